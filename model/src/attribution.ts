@@ -1,0 +1,50 @@
+import { z } from "zod";
+
+export const FailureClass = z.enum([
+  "specification",
+  "permission",
+  "transient-tool",
+  "permanent-tool",
+  "resource",
+  "world",
+  "verification",
+  "timeout",
+  "human-rejection",
+  "misread-observation",
+  "invented-value",
+  "unknown",
+]);
+export type FailureClass = z.infer<typeof FailureClass>;
+
+export const Suspect = z.object({
+  event: z.string(),
+  /** It ranks; it is not a probability. */
+  score: z.number(),
+  reasons: z.array(z.string()),
+  /** The names of the signals behind the reasons, strongest first. */
+  signals: z.array(z.string()),
+  class: FailureClass,
+  /** The events that the reasons point at. */
+  evidence: z.array(z.string()),
+  /** From the suspect to the surface, both included. Empty where the trace records no dependency between them. */
+  path: z.array(z.string()),
+});
+export type Suspect = z.infer<typeof Suspect>;
+
+export const Attribution = z.object({
+  /** Where the failure showed, and why that event was chosen. */
+  surface: z.string(),
+  surfaceReason: z.string(),
+  verdict: z.enum(["likely-cause", "no-clear-cause"]),
+  /** The verdict in a sentence or two. */
+  summary: z.string(),
+  suspects: z.array(Suspect),
+  /** From the first suspect to the surface. */
+  distance: z.object({ steps: z.int(), edges: z.int().nullable() }).nullable(),
+  /** What depends on the first suspect, the surface apart. */
+  contaminated: z.array(z.string()),
+  lastCheckpoint: z.string().nullable(),
+  /** Effects since that checkpoint, or the start, that a rollback would not undo. */
+  lastingEffects: z.array(z.string()),
+});
+export type Attribution = z.infer<typeof Attribution>;

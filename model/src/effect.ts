@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { Reversibility } from "./details.ts";
+import { EventStatus } from "./event.ts";
+import { json } from "./record.ts";
+
+export const Grounding = z.enum(["copied", "derived", "ungrounded", "trivial", "unknown"]);
+export type Grounding = z.infer<typeof Grounding>;
+
+/** One leaf of an event's input, and where it came from. */
+export const Argument = z.object({
+  /** A JSON Pointer. */
+  path: z.string(),
+  value: json,
+  grounding: Grounding,
+  /** The event that first brought the value into the run. For an ungrounded value, the one that made it up. */
+  origin: z.string().optional(),
+  /** Where it stood in the origin, and the text around it. */
+  originPath: z.string().optional(),
+  excerpt: z.string().optional(),
+  /** Later events that also held it. */
+  alternatives: z.array(z.string()).optional(),
+  /** For a derived value: the sum, such as "305 - 250", and the events that gave its operands. */
+  derivation: z.object({ expression: z.string(), origins: z.array(z.string()) }).optional(),
+  confidence: z.number().optional(),
+});
+export type Argument = z.infer<typeof Argument>;
+
+export const Effect = z.object({
+  event: z.string(),
+  tool: z.string(),
+  status: EventStatus,
+  basis: z.enum(["declared", "policy", "inferred"]),
+  /** Why it counts as an effect. */
+  reason: z.string(),
+  reversibility: Reversibility,
+  arguments: z.array(Argument),
+});
+export type Effect = z.infer<typeof Effect>;

@@ -1,0 +1,27 @@
+import { z } from "zod";
+
+/** Something that the trace lacks or gets wrong, and that could change an answer. */
+export const Gap = z.object({
+  kind: z.enum([
+    "missing-parent",
+    "missing-cause",
+    "missing-result",
+    "sequence-hole",
+    "dropped-attributes",
+    "content-not-captured",
+    "content-cut",
+    "event-limit",
+    "conflicting-duplicate",
+    "parent-cycle",
+    "several-roots",
+    "several-run-ids",
+    "edge-cycle",
+    "clock-skew",
+    "missing-time",
+    "invented-time",
+    "invalid-attribute",
+  ]),
+  message: z.string(),
+  events: z.array(z.string()),
+});
+export type Gap = z.infer<typeof Gap>;

@@ -1,0 +1,74 @@
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/**
+ * `JSON.parse`, except that an integer which a double cannot hold becomes a string of its digits.
+ * The native parser still does the work: it is fast, takes any depth, and treats `__proto__` as data.
+ */
+export function parseJson(text: string): Json {
+  const quoted = MAY_HOLD_LONG_INTEGER.test(text) ? quoteLongIntegers(text) : text;
+  try {
+    return JSON.parse(quoted);
+  } catch {
+    // Fail on the original, so that the position in the message is the user's.
+    return JSON.parse(text);
+  }
+}
+
+/** Opens a string that holds a JSON object or array. Anything else comes back as it is. */
+export function unwrapJson(value: Json): Json {
+  if (typeof value !== "string" || !OPENS_LIKE_JSON.test(value)) return value;
+  try {
+    return parseJson(value);
+  } catch {
+    return value;
+  }
+}
+
+/** JSON with sorted keys, so that equal values give equal text. */
+export function canonicalJson(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  if (!isObject(value)) return JSON.stringify(value) ?? "null";
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  const members = keys.sort().map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
+  return `{${members.join(",")}}`;
+}
+
+/** Sets a key that came from a user. Plain assignment would treat `__proto__` as an instruction. */
+export function setKey<T>(target: Record<string, T>, key: string, value: T): void {
+  if (key !== "__proto__") target[key] = value;
+  else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+const OPENS_LIKE_JSON = /^\s*[[{]/;
+const MAY_HOLD_LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
+
+function quoteLongIntegers(text: string): string {
+  const token = /"|-?\d[\d.eE+-]*/g;
+  const pieces: string[] = [];
+  let copied = 0;
+  for (let match = token.exec(text); match; match = token.exec(text)) {
+    if (match[0] === '"') {
+      token.lastIndex = endOfString(text, token.lastIndex);
+    } else if (/^-?[1-9]\d{15,}$/.test(match[0]) && !Number.isSafeInteger(Number(match[0]))) {
+      pieces.push(text.slice(copied, match.index), `"${match[0]}"`);
+      copied = token.lastIndex;
+    }
+  }
+  return pieces.join("") + text.slice(copied);
+}
+
+function endOfString(text: string, from: number): number {
+  for (let quote = text.indexOf('"', from); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (text[quote - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return quote + 1;
+  }
+  return text.length;
+}

@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { Attribution } from "./attribution.ts";
+import { RunStatus } from "./details.ts";
+import { Edge } from "./edge.ts";
+import { Effect } from "./effect.ts";
+import { RunEvent, Usage } from "./event.ts";
+import { Expansion } from "./expansion.ts";
+import { Gap } from "./gap.ts";
+import { nanos } from "./record.ts";
+
+export const Run = z.object({
+  id: z.string(),
+  name: z.string(),
+  status: RunStatus,
+  service: z.string().optional(),
+  agent: z.string().optional(),
+  task: z.string().optional(),
+  traceIds: z.array(z.string()),
+  /** Null where the source holds no real times. */
+  start: nanos.nullable(),
+  end: nanos.nullable(),
+  /** From a file: which one, and which run in it. */
+  source: z.object({ file: z.string(), index: z.int() }).optional(),
+});
+export type Run = z.infer<typeof Run>;
+
+export const Finding = z.object({
+  rule: z.string(),
+  severity: z.enum(["high", "medium", "low"]),
+  message: z.string(),
+  advice: z.string(),
+  events: z.array(z.string()),
+});
+export type Finding = z.infer<typeof Finding>;
+
+export const Report = z.object({
+  run: Run,
+  /** Causes come before their consequences. */
+  events: z.array(RunEvent),
+  edges: z.array(Edge),
+  effects: z.array(Effect),
+  /** Null if nothing failed. */
+  attribution: Attribution.nullable(),
+  usage: Usage,
+  expansion: Expansion,
+  horizon: z.object({ depth: z.int() }),
+  drift: z.object({ unmeasured: z.string() }),
+  findings: z.array(Finding),
+  gaps: z.array(Gap),
+});
+export type Report = z.infer<typeof Report>;
+
+/** A run as a list shows it. */
+export const RunSummary = Run.extend({
+  /** The cause of its failure, or else what it changed, in one line. */
+  headline: z.string(),
+  counts: z.object({
+    events: z.int(),
+    steps: z.int(),
+    rounds: z.int(),
+    modelCalls: z.int(),
+    toolCalls: z.int(),
+    effects: z.int(),
+    errors: z.int(),
+    findings: z.int(),
+    gaps: z.int(),
+  }),
+  usage: Usage,
+});
+export type RunSummary = z.infer<typeof RunSummary>;

@@ -1,0 +1,17 @@
+/** The first `length` UTF-16 units, or one fewer where that would split a character. */
+export function cutText(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const last = text.charCodeAt(length - 1);
+  return text.slice(0, last >= 0xd800 && last <= 0xdbff ? length - 1 : length);
+}
+
+/** One line of at most `length` units, with an ellipsis where something was left out. */
+export function oneLine(text: string, length: number): string {
+  const head = cutText(text, length * 4);
+  const line = head.replace(/\s+/g, " ").trim();
+  return line.length > length || head.length < text.length ? `${cutText(line, length - 1).trimEnd()}…` : line;
+}
+
+export function plural(count: number, noun: string, many = `${noun}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : many}`;
+}

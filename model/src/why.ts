@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { Argument } from "./effect.ts";
+import { RunEvent } from "./event.ts";
+import { Gap } from "./gap.ts";
+
+/** One plain sentence, and the events that back it. */
+export const Statement = z.object({ text: z.string(), events: z.array(z.string()), inferred: z.boolean() });
+export type Statement = z.infer<typeof Statement>;
+
+const part = <Shape extends z.ZodRawShape>(facts: Shape) => z.object({ ...facts, statements: z.array(Statement) });
+const maybeEvent = z.string().nullable();
+
+/** Why an event happened. A part with no statements does not apply to it. */
+export const Why = z.object({
+  event: z.string(),
+  summary: z.string(),
+  trigger: part({ event: maybeEvent, decidedBy: maybeEvent }),
+  arguments: z.array(Argument),
+  priorAttempts: part({ events: z.array(z.string()) }),
+  idempotency: part({
+    key: z.string().nullable(),
+    execution: z.enum(["first", "deduplicated", "duplicate", "possible-duplicate"]).nullable(),
+  }),
+  authorization: part({ intent: maybeEvent, lease: maybeEvent, approval: maybeEvent }),
+  worldState: part({
+    observations: z.array(z.object({ event: z.string(), ageMs: z.number().nullable(), overwrittenBy: maybeEvent })),
+  }),
+  result: part({}),
+  gaps: z.array(Gap),
+  /** Every event cited above, so that the report can be read alone. */
+  events: z.array(RunEvent),
+});
+export type Why = z.infer<typeof Why>;
