@@ -1,0 +1,79 @@
+// Makes dist/: the command, the analysis worker, the example agents and the UI.
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { join } from "node:path";
+import { build as bundle } from "esbuild";
+import { build as buildSite } from "vite";
+import { digestOfInputs, dist, readJson, root, stampFile } from "./inputs.mjs";
+
+const forNode = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  format: "esm",
+  logLevel: "warning",
+};
+
+/** An installed package has only its `dependencies`, so any other import would fail there and nowhere else. */
+const dependenciesStayOutside = {
+  name: "dependencies-stay-outside",
+  setup(build) {
+    const { dependencies } = readJson("package.json");
+    build.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
+      if (kind === "entry-point" || path.startsWith("@headwater/")) return undefined;
+      const [name] = path.match(/^(@[^/]+\/)?[^/]+/);
+      if (isBuiltin(path) || Object.hasOwn(dependencies, name)) return { external: true };
+      return { errors: [{ text: `The command imports "${name}", which is not among the root's dependencies.` }] };
+    });
+  },
+};
+
+const existing = (entries) => Object.fromEntries(entries.filter(([, file]) => existsSync(join(root, file))));
+
+/** Split, so that a command loads only what it uses: `analyze` needs no web server and no database. */
+function buildCommand() {
+  return bundle({
+    ...forNode,
+    entryPoints: existing([
+      ["headwater", "cli/src/main.ts"],
+      ["analysis-worker", "server/src/analysis-worker.ts"],
+    ]),
+    outdir: dist,
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    plugins: [dependenciesStayOutside],
+  });
+}
+
+/** Bundled whole, since the SDK and OpenTelemetry are not installed with the command. */
+function buildExamples() {
+  return bundle({
+    ...forNode,
+    entryPoints: existing(readdirSync(join(root, "examples")).map((name) => [name, `examples/${name}/main.ts`])),
+    outdir: join(dist, "examples"),
+    // OpenTelemetry is CommonJS, and an ES module has no `require` of its own to lend it.
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+    },
+  });
+}
+
+async function buildUi() {
+  const configFile = join(root, "ui", "vite.config.ts");
+  if (!existsSync(configFile)) return;
+  // A test runner's NODE_ENV would otherwise select React's development build.
+  process.env.NODE_ENV = "production";
+  await buildSite({ configFile, root: join(root, "ui"), logLevel: "warn", build: { outDir: join(dist, "ui") } });
+}
+
+const digest = digestOfInputs();
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+try {
+  await Promise.all([buildCommand(), buildExamples(), buildUi()]);
+  writeFileSync(stampFile, digest);
+} catch (error) {
+  console.error(`The build failed: ${error.message}`);
+  process.exitCode = 1;
+}
