@@ -28,6 +28,8 @@ export const RunStatus = z.enum([
   "expired",
   "revoked",
   "lost",
+  /** The run could not be analysed. */
+  "unknown",
 ]);
 export type RunStatus = z.infer<typeof RunStatus>;
 
