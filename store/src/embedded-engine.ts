@@ -1,0 +1,91 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "@headwater/model";
+import type { Session } from "chdb";
+import type { Engine } from "./engine.ts";
+
+const SETTINGS = [
+  "--async_insert=0",
+  "--output_format_json_quote_64bit_integers=1",
+  // The parallel parser refuses very long rows.
+  "--input_format_parallel_parsing=0",
+  "--max_execution_time=120",
+  // A result is held in one buffer.
+  `--max_result_bytes=${2 ** 31}`,
+];
+
+/** ClickHouse inside this process. A process can have only one data directory open at a time. */
+export async function openEmbeddedEngine(dataDir: string): Promise<Engine> {
+  const path = makeEngineDirectory(dataDir);
+  const lockFile = join(path, "status");
+  const locked = new InputError(
+    `The data directory ${dataDir} is in use by another Headwater process; stop that one, or choose another with --data.`,
+  );
+  // Look first, because the engine prints its own complaint before it throws.
+  if (isHeldOpen(lockFile)) throw locked;
+
+  // Loaded late: the library is large, and worker threads import this room only to decode records.
+  const chdb = await import("chdb");
+  const connect = (): Session => {
+    const session = new chdb.Session(path, { connectionArgs: SETTINGS });
+    session.query("CREATE DATABASE IF NOT EXISTS headwater");
+    session.query("USE headwater");
+    return session;
+  };
+  let writer: Session;
+  try {
+    writer = connect();
+  } catch (error) {
+    throw (error as Error).name === "ChdbConnectionError" && existsSync(lockFile) ? locked : error;
+  }
+  const reader = connect();
+
+  // A session runs one statement at a time. chdb queues bound queries itself, so reads never hold up a write.
+  let lastWrite: Promise<unknown> = Promise.resolve();
+  const write = async (statement: () => Promise<unknown>): Promise<void> => {
+    const done = lastWrite.then(statement);
+    lastWrite = done.catch(() => {});
+    await done;
+  };
+
+  return {
+    command: (sql) => write(() => writer.queryAsync(sql)),
+    insert: (table, values) => write(() => writer.insert({ table, values, format: "JSONEachRow" })),
+    // Not a stream: chdb plans those on the calling thread, which is the one that takes in traces.
+    query: async (sql, params, format) => (await reader.queryBindAsync(sql, params, { format })).bytes(),
+    async close() {
+      await lastWrite;
+      await chdb.drainPending();
+      reader.close();
+      writer.close();
+    },
+  };
+}
+
+function makeEngineDirectory(dataDir: string): string {
+  const path = join(dataDir, "clickhouse");
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    return realpathSync(path);
+  } catch (error) {
+    throw new InputError(`The data directory ${dataDir} cannot be used (${(error as Error).message}).`);
+  }
+}
+
+/** The engine's lock dies with its process, but the file stays and its process id may be reused. Linux only. */
+function isHeldOpen(lockFile: string): boolean {
+  try {
+    const descriptors = `/proc/${/^PID: (\d+)/.exec(readFileSync(lockFile, "utf8"))?.[1]}/fd`;
+    return readdirSync(descriptors).some((name) => linkTarget(join(descriptors, name)) === lockFile);
+  } catch {
+    return false;
+  }
+}
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,39 @@
+export type Params = Record<string, string | number | string[]>;
+
+/** What the store needs from a ClickHouse, wherever it runs. Values reach a query only as bound `{name:Type}` params. */
+export interface Engine {
+  /** Runs a statement that takes no values and returns nothing. */
+  command(sql: string): Promise<void>;
+  /** Takes JSONEachRow. Once this resolves, the rows are on disk. */
+  insert(table: string, rows: Buffer): Promise<void>;
+  /** 64-bit integers come back quoted. */
+  query(sql: string, params: Params, format: "JSONEachRow" | "TabSeparatedRaw"): Promise<Uint8Array>;
+  close(): Promise<void>;
+}
+
+/** One project's part of an engine. */
+export interface Scope {
+  engine: Engine;
+  project: string;
+}
+
+export async function select<Row>(engine: Engine, sql: string, params: Params = {}): Promise<Row[]> {
+  const lines = new TextDecoder().decode(await engine.query(sql, params, "JSONEachRow")).split("\n");
+  return lines.filter((line) => line !== "").map((line) => JSON.parse(line));
+}
+
+/** ClickHouse refuses a whole insert for one lone surrogate, so text columns must be well formed. */
+export function jsonRows(rows: object[]): Buffer {
+  return Buffer.concat(rows.map((row) => Buffer.from(`${JSON.stringify(row)}\n`)));
+}
+
+const LIST_PARAM_LENGTH = 1000;
+
+/** Asks about a long list in pieces, since a bound list has to fit in a query. */
+export async function inPieces<Row>(list: string[], ask: (piece: string[]) => Promise<Row[]>): Promise<Row[]> {
+  const answers: Row[][] = [];
+  for (let from = 0; from < list.length; from += LIST_PARAM_LENGTH) {
+    answers.push(await ask(list.slice(from, from + LIST_PARAM_LENGTH)));
+  }
+  return answers.flat();
+}

@@ -1,0 +1,6 @@
+export { openEmbeddedEngine } from "./embedded-engine.ts";
+export { parseRecords, type RawRecords } from "./record-columns.ts";
+export { StoreBusyError } from "./record-writer.ts";
+export type { StoredRun } from "./run-membership.ts";
+export type { SummarisedRun } from "./run-summaries.ts";
+export { openStore, type Store } from "./store.ts";

@@ -1,0 +1,84 @@
+import { InputError } from "@headwater/model";
+import { type Engine, jsonRows, select } from "./engine.ts";
+
+/** Merged parts are synced too, so the parts that they replace can go soon. */
+const DURABLE = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
+  old_parts_lifetime = 10`;
+
+/**
+ * Migration N is entry N - 1. Never edit a released one; add another.
+ * A crash can interrupt a migration, so every statement must be safe to run twice.
+ */
+const MIGRATIONS: string[][] = [
+  [
+    // Of the copies of a record, the one with the greatest `precedence` stands, and that is the first.
+    // There are no partitions by date, because copies in two partitions would never be folded.
+    `CREATE TABLE IF NOT EXISTS records (
+      project LowCardinality(String),
+      trace_id String CODEC(ZSTD(1)),
+      span_id String CODEC(ZSTD(1)),
+      digest String CODEC(ZSTD(1)),
+      received_at UInt64 CODEC(ZSTD(1)),
+      precedence UInt64 MATERIALIZED bitNot(received_at) CODEC(ZSTD(1)),
+      start UInt64 CODEC(Delta, ZSTD(1)),
+      run_key String CODEC(ZSTD(1)),
+      run_key_rank UInt8 CODEC(ZSTD(1)),
+      structure String CODEC(ZSTD(3)),
+      content String CODEC(ZSTD(3))
+    ) ENGINE = ReplacingMergeTree(precedence) ORDER BY (project, trace_id, span_id, digest)
+    SETTINGS ${DURABLE}, index_granularity = 512, index_granularity_bytes = 4194304`,
+
+    `CREATE TABLE IF NOT EXISTS trace_keys (
+      project LowCardinality(String),
+      key String CODEC(ZSTD(1)),
+      trace_id String CODEC(ZSTD(1)),
+      written_at UInt64 CODEC(ZSTD(1))
+    ) ENGINE = ReplacingMergeTree(written_at) ORDER BY (project, key, trace_id)
+    SETTINGS ${DURABLE}, index_granularity = 1024`,
+
+    // Derived, and rebuilt from the records at need. The last row written for a run stands.
+    `CREATE TABLE IF NOT EXISTS runs (
+      project LowCardinality(String),
+      run_id String CODEC(ZSTD(1)),
+      retired Bool,
+      analyzer_version UInt32,
+      covers UInt64 CODEC(ZSTD(1)),
+      review_at UInt64 CODEC(ZSTD(1)),
+      trace_ids Array(String) CODEC(ZSTD(1)),
+      received_at UInt64 CODEC(ZSTD(1)),
+      listed_at UInt64 CODEC(ZSTD(1)),
+      source_index Int64 CODEC(ZSTD(1)),
+      status LowCardinality(String),
+      service LowCardinality(String),
+      agent LowCardinality(String),
+      name String CODEC(ZSTD(1)),
+      headline String CODEC(ZSTD(1)),
+      summary String CODEC(ZSTD(3))
+    ) ENGINE = ReplacingMergeTree ORDER BY (project, run_id)
+    SETTINGS ${DURABLE}, index_granularity = 1024`,
+
+    `CREATE TABLE IF NOT EXISTS secrets (project String, name String, value String, created_at DateTime64(9) DEFAULT now64(9))
+    ENGINE = MergeTree ORDER BY (project, name) SETTINGS ${DURABLE}`,
+
+    `CREATE TABLE IF NOT EXISTS write_checks (project String)
+    ENGINE = ReplacingMergeTree ORDER BY project SETTINGS ${DURABLE}`,
+  ],
+];
+
+export async function migrate(engine: Engine): Promise<void> {
+  await engine.command(
+    `CREATE TABLE IF NOT EXISTS migrations (version UInt32, applied_at DateTime DEFAULT now())
+    ENGINE = MergeTree ORDER BY version SETTINGS ${DURABLE}`,
+  );
+  const [{ applied }] = await select<{ applied: number }>(engine, "SELECT max(version) AS applied FROM migrations");
+  if (applied > MIGRATIONS.length) {
+    throw new InputError(
+      `This store was written by a newer Headwater (schema ${applied}, and this program knows up to ${MIGRATIONS.length}); ` +
+        "upgrade Headwater, or choose another directory with --data.",
+    );
+  }
+  for (let version = applied + 1; version <= MIGRATIONS.length; version++) {
+    for (const statement of MIGRATIONS[version - 1]) await engine.command(statement);
+    await engine.insert("migrations", jsonRows([{ version }]));
+  }
+}

@@ -1,0 +1,117 @@
+import { ATTR, GEN_AI } from "@headwater/model";
+import { expect, test } from "vitest";
+import { jsonRows, select } from "./engine.ts";
+import { parseRecords, StoreBusyError } from "./index.ts";
+import { span } from "./testing/samples.ts";
+import { temporaryEngine } from "./testing/temporary-store.ts";
+
+const db = temporaryEngine();
+const read = async (store, ...traceIds) => [...parseRecords(await store.readRecords(traceIds))];
+
+test("a record comes back as it went in, however odd its text", async () => {
+  const odd = "nul\0 tab\t line\n\r \\N ' \" half\ud83d 日本語 مرحبا \u2028";
+  const record = span({
+    signal: "log",
+    spanId: "",
+    name: odd,
+    start: "99999999999999999999999",
+    body: null,
+    status: { code: "error", message: odd },
+    attributes: { ...JSON.parse('{"__proto__":{"a":1}}'), [ATTR.input]: odd, [ATTR.runId]: odd, last: [1.5, null] },
+    events: [{ time: "1", name: "exception", attributes: { "exception.message": odd } }],
+  });
+  const store = await db.open();
+  await store.write([record]);
+  const [stored] = await read(store, record.traceId);
+  expect(stored).toEqual(record);
+  expect(JSON.stringify(stored.attributes)).toBe(JSON.stringify(record.attributes));
+  expect((await store.resolveRun(odd.toWellFormed())).traceIds).toEqual([record.traceId]);
+});
+
+test("a value of 16 MiB is stored beside small records", async () => {
+  const big = span({ attributes: { [ATTR.output]: '"\n'.repeat(2 ** 23) } });
+  const store = await db.open();
+  await store.write([big, span({ traceId: big.traceId })]);
+  const lengths = (await read(store, big.traceId)).map((record) => record.attributes[ATTR.output]?.length);
+  expect(lengths.sort()).toEqual([2 ** 24, undefined]);
+});
+
+test("what was said is kept out of the structure column", async () => {
+  const record = span({
+    body: "secret 1",
+    status: { code: "error", message: "secret 2" },
+    attributes: { [GEN_AI.toolArguments]: "secret 3", "llm.input_messages.0.content": "secret 4", plain: "visible" },
+    events: [{ time: "1", name: "note", attributes: { text: "secret 5" } }],
+  });
+  await (await db.open()).write([record]);
+  const sql = "SELECT structure, content FROM records WHERE trace_id = {id:String}";
+  const [row] = await select(db.engine, sql, { id: record.traceId });
+  expect(row.structure).toContain("visible");
+  expect(row.structure).not.toContain("secret");
+  expect(row.content.match(/secret/g)).toHaveLength(5);
+});
+
+test("the first copy stands, before and after a merge, whichever file the second came from", async () => {
+  const first = span({ attributes: { a: 1, b: 2 }, resource: { [ATTR.sourceFile]: "a.json", [ATTR.sourceIndex]: 0 } });
+  const again = { ...first, attributes: { b: 2, a: 1 }, resource: { [ATTR.sourceFile]: "b.json" } };
+  const store = await db.open({ project: "copies" });
+  await store.write([first]);
+  const before = await store.resolveRun(first.traceId);
+
+  const reopened = await db.open({ project: "copies" });
+  expect(await reopened.unheld([again])).toEqual([]);
+  await reopened.write([again, again]);
+  for (const step of ["SELECT 1", "OPTIMIZE TABLE records FINAL"]) {
+    await db.engine.command(step);
+    expect(await read(store, first.traceId)).toEqual([first]);
+    expect(await store.resolveRun(first.traceId)).toEqual(before);
+  }
+});
+
+test("one span id with two contents keeps both", async () => {
+  const one = span();
+  const other = { ...one, name: "other" };
+  const store = await db.open();
+  await store.write([one]);
+  expect(await store.unheld([one, other, other])).toEqual([other]);
+  await store.write([other]);
+  expect(await read(store, one.traceId)).toHaveLength(2);
+});
+
+test("a project sees nothing of another", async () => {
+  const record = span();
+  await (await db.open()).write([record]);
+  const other = await db.open();
+  expect(await read(other, record.traceId)).toEqual([]);
+  await expect(other.resolveRun(record.traceId)).rejects.toThrow("No run");
+});
+
+test("concurrent writes share an insert", async () => {
+  const tables = [];
+  const insert = (table, rows) => {
+    tables.push(table);
+    return db.engine.insert(table, rows);
+  };
+  const store = await db.open({ engine: { insert } });
+  const records = Array.from({ length: 1500 }, () => span());
+  await Promise.all(records.map((record) => store.write([record])));
+  expect(tables.filter((table) => table === "records")).toHaveLength(2);
+  expect(await read(store, ...records.map((record) => record.traceId))).toHaveLength(1500);
+});
+
+test("a full queue refuses a write, and takes it once there is room", async () => {
+  const store = await db.open({ maxQueuedBytes: 10 });
+  const [first, second] = [span(), span()];
+  const accepted = store.write([first]);
+  await expect(store.write([second])).rejects.toThrow(StoreBusyError);
+  await accepted;
+  await store.write([second]);
+  expect(await read(store, first.traceId, second.traceId)).toHaveLength(2);
+});
+
+test("a store from a newer program is refused", async () => {
+  await db.open();
+  await db.engine.insert("migrations", jsonRows([{ version: 999 }]));
+  await expect(db.open()).rejects.toThrow(/newer Headwater \(schema 999/);
+  await db.engine.command("DELETE FROM migrations WHERE version = 999");
+});

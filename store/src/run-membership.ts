@@ -1,0 +1,99 @@
+// Which traces make up a run. `trace_keys` only says where to look; the stored records decide.
+import { createHash } from "node:crypto";
+import { betterRunKey, type RunKey } from "@headwater/model";
+import { inPieces, type Scope, select } from "./engine.ts";
+
+export interface StoredTrace {
+  id: string;
+  runId: string;
+  /** Every run that it belongs to now, or may have belonged to earlier. */
+  keys: string[];
+  records: number;
+  /** When the first copy of its newest record came. */
+  receivedAt: bigint;
+}
+
+export interface StoredRun {
+  id: string;
+  traceIds: string[];
+  records: number;
+  receivedAt: bigint;
+  /** It differs whenever the run's records do. */
+  revision: string;
+}
+
+interface Vote {
+  trace_id: string;
+  run_key: string;
+  run_key_rank: number;
+  first_start: string;
+  records: string;
+  last_received_at: string;
+}
+
+const VOTES = `SELECT trace_id, run_key, run_key_rank,
+    min(start) AS first_start, count() AS records, max(received_at) AS last_received_at
+  FROM records FINAL
+  WHERE project = {project:String} AND trace_id IN (
+    SELECT trace_id FROM trace_keys WHERE project = {project:String} AND key IN {keys:Array(String)})
+  GROUP BY trace_id, run_key, run_key_rank`;
+
+/** The traces that have one of these as their id, or as the run key of some record. */
+export async function tracesUnder({ engine, project }: Scope, keys: string[]): Promise<StoredTrace[]> {
+  const traces = await inPieces(keys, async (piece) => {
+    const votes = await select<Vote>(engine, VOTES, { project, keys: piece });
+    return [...groupBy(votes, (vote) => vote.trace_id)].map(([id, own]) => countVotes(id, own));
+  });
+  const distinct = new Map(traces.map((trace) => [trace.id, trace]));
+  return [...distinct.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** Those of the runs that exist now. */
+export async function findRuns(scope: Scope, runIds: string[]): Promise<StoredRun[]> {
+  const runs = groupBy(await tracesUnder(scope, runIds), (trace) => trace.runId);
+  return runIds.flatMap((id) => {
+    const traces = runs.get(id);
+    return traces ? [runOf(id, traces)] : [];
+  });
+}
+
+export function runOf(id: string, traces: StoredTrace[]): StoredRun {
+  return {
+    id,
+    traceIds: traces.map((trace) => trace.id),
+    records: traces.reduce((sum, trace) => sum + trace.records, 0),
+    receivedAt: traces.map((trace) => trace.receivedAt).reduce(later),
+    // Records are only ever added, so a trace with the same count has the same records.
+    revision: createHash("sha256")
+      .update(traces.map((trace) => `${trace.id}:${trace.records}`).join())
+      .digest("base64"),
+  };
+}
+
+/** The winner is picked here and not in SQL, so that the model's rule is the only one. */
+function countVotes(id: string, votes: Vote[]): StoredTrace {
+  const keys = votes.map(
+    (vote): RunKey => ({ rank: vote.run_key_rank, start: BigInt(vote.first_start), id: vote.run_key }),
+  );
+  return {
+    id,
+    runId: keys.reduce(betterRunKey).id,
+    keys: [...new Set(keys.map((key) => key.id))],
+    records: votes.reduce((sum, vote) => sum + Number(vote.records), 0),
+    receivedAt: votes.map((vote) => BigInt(vote.last_received_at)).reduce(later),
+  };
+}
+
+function later(a: bigint, b: bigint): bigint {
+  return a > b ? a : b;
+}
+
+function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
