@@ -1,0 +1,61 @@
+import { InputError, type Json, LimitError } from "@headwater/model";
+import { JsonSyntaxError, readJson } from "../json-syntax.ts";
+import type { Document, FileContext } from "./format.ts";
+
+/** Parses text as one JSON value, or as JSON Lines if its first line is a whole value and more follows. */
+export function parseDocuments(text: string, { warn }: FileContext): Document[] {
+  const [, firstLine, more] = /^\s*([^\r\n]*)\s*(\S?)/.exec(text) as RegExpExecArray;
+  if (!more || !isJson(firstLine)) return [{ value: readJson(text) }];
+
+  const lines = text.trimEnd().split(/\r\n?|\n/);
+  const documents: Document[] = [];
+  for (const [index, content] of lines.entries()) {
+    const line = index + 1;
+    if (content.trim() === "") continue;
+    try {
+      // Files that were joined keep their byte order marks.
+      documents.push({ value: readJson(content.replace(/^\uFEFF/, ""), line), line });
+    } catch (error) {
+      if (!(line === lines.length && error instanceof JsonSyntaxError && error.endsEarly)) throw error;
+      warn(`line ${line} is cut off and was left out; the file may still be being written`);
+    }
+  }
+  return documents;
+}
+
+/** One value of a file, with its place there. */
+export interface Item extends Document {
+  path: string;
+}
+
+/** The documents, with each list that `holdsSeveral` replaced by its members. */
+export function itemsOf(documents: Document[], holdsSeveral: (list: Json[]) => boolean = () => true): Item[] {
+  return documents.flatMap(({ value, line }) =>
+    Array.isArray(value) && holdsSeveral(value)
+      ? value.map((member, index) => ({ value: member, line, path: `[${index}]` }))
+      : [{ value, line, path: "" }],
+  );
+}
+
+export function lineLabel(line: number | undefined): string {
+  return line === undefined ? "" : `line ${line}: `;
+}
+
+/** Puts `label` before the message of any fault in the input. */
+export function labelled<T>(label: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (label === "" || !(error instanceof InputError)) throw error;
+    throw new (error instanceof LimitError ? LimitError : InputError)(label + error.message);
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,91 @@
+import { InputError, isObject, type Json, type JsonObject } from "@headwater/model";
+import { FieldError, mapList, within } from "../../fields.ts";
+import { checkDepth } from "../../limits.ts";
+import { textOf } from "../../transcript/chat-content.ts";
+import { label, readMessage } from "../../transcript/chat-message.ts";
+import { transcriptsToRecords } from "../../transcript/to-records.ts";
+import type { Step, Transcript } from "../../transcript/transcript.ts";
+import { type Item, itemsOf, labelled, lineLabel } from "../documents.ts";
+import type { Document, FileContext, Format } from "../format.ts";
+
+const LIST_KEYS = ["messages", "traj", "history", "conversation"];
+const KEY_NAMES = '"messages", "traj", "history" or "conversation"';
+
+export const chat: Format = {
+  name: "chat",
+  description: `OpenAI or Anthropic chat messages (a list, bare or under ${KEY_NAMES}; one run, a list of runs, or JSON Lines)`,
+  whole: true,
+
+  matches: (documents) => runsOf(documents).some(({ value }) => isMessage(value) || isRun(value)),
+
+  read(documents, context) {
+    const transcripts = documents.some(({ value }) => isMessage(value))
+      ? [readMessageLines(documents, context)]
+      : runsOf(documents).map((run) => readRun(run, context));
+    if (transcripts.every(({ steps }) => steps.length === 0)) throw new InputError("the file holds no messages");
+    return transcriptsToRecords(transcripts, context.limits);
+  },
+};
+
+function isMessage(value: Json): boolean {
+  return isObject(value) && "role" in value && listKeyOf(value) === undefined;
+}
+
+function isRun(value: Json): boolean {
+  return Array.isArray(value) ? value.some(isMessage) : isObject(value) && listKeyOf(value) !== undefined;
+}
+
+/** A run may use one of the keys for something else, such as a conversation's id. */
+function listKeyOf(run: JsonObject): string | undefined {
+  const keys = LIST_KEYS.filter((key) => key in run);
+  const lists = keys.filter((key) => Array.isArray(run[key]));
+  return lists.find((key) => isRun(run[key])) ?? lists[0] ?? ("role" in run ? undefined : keys[0]);
+}
+
+function runsOf(documents: Document[]): Item[] {
+  return itemsOf(documents, (list) => !list.some(isMessage));
+}
+
+function readMessageLines(documents: Document[], context: FileContext): Transcript {
+  const steps = documents.flatMap(({ value, line }, index) =>
+    labelled(lineLabel(line), () => readMessage(value, index, context)),
+  );
+  return { content: [{}, documents.map(({ value }) => value)], steps };
+}
+
+function readRun({ value, line, path }: Item, context: FileContext): Transcript {
+  const read = (): Transcript => {
+    if (Array.isArray(value)) return readTranscript({}, "", value, context);
+    const key = isObject(value) ? listKeyOf(value) : undefined;
+    if (key === undefined) throw new FieldError("", `has no list of messages under ${KEY_NAMES}`);
+    // Benchmarks keep the expected answers under `info`. An analysis must never see them.
+    const { info: _, [key]: messages, ...about } = value as JsonObject;
+    return readTranscript(about, key, messages, context);
+  };
+  return labelled(lineLabel(line), () => within(path, read));
+}
+
+function readTranscript(about: JsonObject, key: string, messages: Json, context: FileContext): Transcript {
+  for (const [field, value] of Object.entries(about)) within(field, () => checkDepth(value, context.limits));
+  const steps = mapList(messages, key, (message, index) => readMessage(message as Json, index, context)).flat();
+  const system: Step[] = about.system ? [{ kind: "input", role: "system", text: textOf(about.system) }] : [];
+  const score = scoreOf(about.reward);
+  const tools = about.tools ?? about.functions;
+  return {
+    content: [about, messages],
+    name: label(about.name) ?? label(about.title),
+    task: label(about.task_id),
+    model: label(about.model),
+    tools: tools == null || typeof tools === "string" ? (tools ?? undefined) : JSON.stringify(tools),
+    score,
+    failed: score === 0,
+    steps: [...system, ...steps],
+  };
+}
+
+/** Tools that export tables write a reward as text, or as true and false. */
+function scoreOf(reward: Json | undefined): number | undefined {
+  const spelled = typeof reward === "boolean" || (typeof reward === "string" && reward.trim() !== "");
+  const score = spelled ? Number(reward) : reward;
+  return Number.isFinite(score) ? (score as number) + 0 : undefined;
+}

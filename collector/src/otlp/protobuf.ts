@@ -1,0 +1,68 @@
+import protobuf from "protobufjs";
+import { FieldError, type Fields, object } from "../fields.ts";
+
+// The fields of OTLP that records keep, under the names of its JSON form, so that one reader serves both.
+// Spans and nested values are declared as bytes and opened one by one: a corrupt or very deep one then fails alone.
+// It is proto2 because proto3 would refuse a whole message for one string of bad UTF-8.
+const { root } = protobuf.parse(`
+  syntax = "proto2";
+  message Request { repeated ResourceSpans resourceSpans = 1; }
+  message ResourceSpans { optional Resource resource = 1; repeated ScopeSpans scopeSpans = 2; }
+  message Resource { repeated KeyValue attributes = 1; }
+  message ScopeSpans { optional Scope scope = 1; repeated bytes spans = 2; }
+  message Scope { optional string name = 1; optional string version = 2; }
+  message Span {
+    optional bytes traceId = 1; optional bytes spanId = 2; optional bytes parentSpanId = 4;
+    optional string name = 5; optional int32 kind = 6;
+    optional fixed64 startTimeUnixNano = 7; optional fixed64 endTimeUnixNano = 8;
+    repeated KeyValue attributes = 9; optional uint32 droppedAttributesCount = 10;
+    repeated Event events = 11; optional uint32 droppedEventsCount = 12;
+    repeated Link links = 13; optional uint32 droppedLinksCount = 14;
+    optional Status status = 15;
+  }
+  message Event {
+    optional fixed64 timeUnixNano = 1; optional string name = 2;
+    repeated KeyValue attributes = 3; optional uint32 droppedAttributesCount = 4;
+  }
+  message Link {
+    optional bytes traceId = 1; optional bytes spanId = 2;
+    repeated KeyValue attributes = 4; optional uint32 droppedAttributesCount = 5;
+  }
+  message Status { optional string message = 2; optional int32 code = 3; }
+  message KeyValue { optional string key = 1; optional AnyValue value = 2; }
+  message AnyValue {
+    optional string stringValue = 1; optional bool boolValue = 2; optional int64 intValue = 3;
+    optional double doubleValue = 4; optional bytes arrayValue = 5; optional bytes kvlistValue = 6;
+    optional bytes bytesValue = 7;
+  }
+  message ArrayValue { repeated AnyValue values = 1; }
+  message KeyValueList { repeated KeyValue values = 1; }
+
+  message Response { optional PartialSuccess partialSuccess = 1; }
+  message PartialSuccess { optional int64 rejectedSpans = 1; optional string errorMessage = 2; }
+  message RpcStatus { optional int32 code = 1; optional string message = 2; }
+`);
+
+const TYPES = {
+  Request: root.lookupType("Request"),
+  Span: root.lookupType("Span"),
+  ArrayValue: root.lookupType("ArrayValue"),
+  KeyValueList: root.lookupType("KeyValueList"),
+  Response: root.lookupType("Response"),
+  RpcStatus: root.lookupType("RpcStatus"),
+};
+export type MessageType = keyof typeof TYPES;
+
+/** The fields of a message, whether it is parsed JSON or still protobuf. */
+export function openMessage(type: MessageType, message: unknown): Fields {
+  if (!(message instanceof Uint8Array)) return object(message);
+  try {
+    return TYPES[type].decode(message) as unknown as Fields;
+  } catch (error) {
+    throw new FieldError("", `is not valid OTLP protobuf (${(error as Error).message})`);
+  }
+}
+
+export function encodeMessage(type: MessageType, fields: object): Uint8Array {
+  return TYPES[type].encode(TYPES[type].fromObject(fields)).finish();
+}
