@@ -1,0 +1,37 @@
+import type { Edge } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Marked } from "../parts/marked.tsx";
+import { EventLink } from "../run/event-link.tsx";
+import { BASIS_WORDS, EDGE_VERBS } from "../words/edges.ts";
+import { pathText } from "../words/format.ts";
+
+const VALUES_SHOWN = 3;
+
+export function EdgeEvidence({ edge }: { edge: Edge }): ReactNode {
+  const { evidence = [] } = edge;
+  return (
+    <div className="edge-evidence card" role="tooltip">
+      <p>
+        <EventLink id={edge.from} /> {EDGE_VERBS[edge.kind]} <EventLink id={edge.to} />
+        {edge.relation && ` (${edge.relation.replaceAll("-", " ")})`}
+      </p>
+      <p className="muted">
+        {BASIS_WORDS[edge.basis]}
+        {edge.basis === "inferred" && `, with confidence ${edge.confidence.toFixed(2)}`}.
+      </p>
+      {evidence.slice(0, VALUES_SHOWN).map(({ value, toPath, excerpt }) => (
+        <div key={value + toPath}>
+          <p className="clip">
+            <code>{value}</code> {toPath && <span className="muted">used as {pathText(toPath)}</span>}
+          </p>
+          {excerpt && (
+            <p className="excerpt">
+              <Marked text={excerpt} value={value} />
+            </p>
+          )}
+        </div>
+      ))}
+      {evidence.length > VALUES_SHOWN && <p className="muted">and {evidence.length - VALUES_SHOWN} more</p>}
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import type { Edge } from "@headwater/model";
+import type { ReactNode } from "react";
+import { useRun } from "../run/run-context.ts";
+import { carriesData, EDGE_VERBS } from "../words/edges.ts";
+import type { Link } from "./drawn-graph.ts";
+import type { Layout, Route } from "./layout.ts";
+
+const LOOKS = ["data", "control", "faint", "pointed"] as const;
+
+interface Props {
+  layout: Layout;
+  lit: Set<string> | undefined;
+  pointed: Link | undefined;
+  onPoint(link: Link | undefined): void;
+}
+
+export function Edges({ layout: { routes, width, height }, lit, pointed, onPoint }: Props): ReactNode {
+  const { events, selected } = useRun();
+  const isLit = ({ link }: Route): boolean => !lit || lit.has(link.id);
+  const ordered = [...routes.filter((route) => !isLit(route)), ...routes.filter(isLit)];
+  const pointedRoute = routes.find(({ link }) => link.id === pointed?.id);
+  return (
+    <svg width={width} height={height} aria-label="Edges">
+      {LOOKS.map((look) => (
+        <marker
+          key={look}
+          id={`arrow-${look}`}
+          markerUnits="userSpaceOnUse"
+          markerWidth={7}
+          markerHeight={7}
+          refX={7}
+          refY={3.5}
+          orient="auto"
+        >
+          <path className="arrowhead" data-look={look} d="M0 0L7 3.5L0 7z" />
+        </marker>
+      ))}
+      {ordered.map((route) => {
+        const { link, path } = route;
+        const look = !isLit(route) ? "faint" : carriesData(link.edge.kind) ? "data" : "control";
+        return (
+          // biome-ignore lint/a11y/noStaticElementInteractions: pointing only reveals the evidence, as a tooltip does
+          <g
+            key={link.id}
+            className="edge"
+            aria-label={`Step ${events.get(link.from)?.step} ${EDGE_VERBS[link.edge.kind]} step ${events.get(link.to)?.step}`}
+            // Only the selection's own edges are tab stops: there can be hundreds.
+            tabIndex={link.from === selected?.id || link.to === selected?.id ? 0 : undefined}
+            onMouseEnter={() => onPoint(link)}
+            onMouseLeave={() => onPoint(undefined)}
+            onFocus={() => onPoint(link)}
+            onBlur={() => onPoint(undefined)}
+          >
+            <path className="reach" d={path} />
+            <Line edge={link.edge} path={path} look={look} />
+          </g>
+        );
+      })}
+      {pointedRoute && <Line edge={pointedRoute.link.edge} path={pointedRoute.path} look="pointed" />}
+    </svg>
+  );
+}
+
+function Line({ edge, path, look }: { edge: Edge; path: string; look: (typeof LOOKS)[number] }): ReactNode {
+  return (
+    <path
+      className="stroke"
+      d={path}
+      data-look={look}
+      data-kind={edge.kind}
+      data-basis={edge.basis}
+      markerEnd={`url(#arrow-${look})`}
+    />
+  );
+}

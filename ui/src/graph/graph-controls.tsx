@@ -1,0 +1,97 @@
+import type { ReactNode } from "react";
+import { useRun } from "../run/run-context.ts";
+import type { Layout } from "./layout.ts";
+import type { Viewport } from "./use-viewport.ts";
+
+const ZOOM_STEP = 1.25;
+
+export function GraphToolbar({ hasSlice }: { hasSlice: boolean }): ReactNode {
+  return (
+    <div className="toolbar">
+      <Either choice="impact" label="Slice" off="Causes" on="Impact" disabled={!hasSlice} />
+      <Tick choice="only" label="Slice only" disabled={!hasSlice} />
+      <Tick choice="context" label="Context edges" hint="Weak edges, from all that a model saw" />
+      <span className="push" />
+      <Either choice="depth" label="Arrangement" off="By step" on="By depth" />
+    </div>
+  );
+}
+
+function Either(props: {
+  choice: "impact" | "depth";
+  label: string;
+  off: string;
+  on: string;
+  disabled?: boolean;
+}): ReactNode {
+  const { view, go } = useRun();
+  return (
+    <fieldset className="segments" aria-label={props.label} disabled={props.disabled}>
+      {[false, true].map((value) => (
+        <button
+          key={String(value)}
+          type="button"
+          aria-pressed={view[props.choice] === value}
+          onClick={() => go({ [props.choice]: value })}
+        >
+          {value ? props.on : props.off}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+function Tick(props: { choice: "only" | "context"; label: string; hint?: string; disabled?: boolean }): ReactNode {
+  const { view, go } = useRun();
+  return (
+    <label className="tick" title={props.hint}>
+      <input
+        type="checkbox"
+        checked={view[props.choice]}
+        disabled={props.disabled}
+        onChange={({ target }) => go({ [props.choice]: target.checked })}
+      />
+      {props.label}
+    </label>
+  );
+}
+
+export function GraphFooter({ viewport, layout }: { viewport: Viewport; layout: Layout | undefined }): ReactNode {
+  const { scale, zoomTo, scroller } = viewport;
+  function fit(): void {
+    if (!layout || !scroller.current) return;
+    zoomTo(Math.min(1, scroller.current.clientWidth / layout.width, scroller.current.clientHeight / layout.height));
+  }
+  return (
+    <div className="toolbar legend">
+      <Key look="control" basis="declared" label="Recorded" />
+      <Key look="control" basis="inferred" label="Inferred" />
+      <Key look="data" basis="inferred" label="Carries a value" />
+      <fieldset className="segments push" aria-label="Zoom">
+        <button type="button" aria-label="Zoom out" onClick={() => zoomTo(scale / ZOOM_STEP)}>
+          −
+        </button>
+        <button type="button" title="Back to full size" onClick={() => zoomTo(1)}>
+          {Math.round(scale * 100)}%
+        </button>
+        <button type="button" aria-label="Zoom in" onClick={() => zoomTo(scale * ZOOM_STEP)}>
+          +
+        </button>
+        <button type="button" onClick={fit}>
+          Fit
+        </button>
+      </fieldset>
+    </div>
+  );
+}
+
+function Key({ look, basis, label }: { look: string; basis: string; label: string }): ReactNode {
+  return (
+    <span className="tick muted">
+      <svg width={24} height={8} aria-hidden="true">
+        <path className="stroke" data-look={look} data-basis={basis} d="M0 4H24" />
+      </svg>
+      {label}
+    </span>
+  );
+}

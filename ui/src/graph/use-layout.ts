@@ -1,0 +1,36 @@
+import { useEffect, useState } from "react";
+import type { Graph } from "./drawn-graph.ts";
+import type { Layout, LayoutRequest } from "./layout.ts";
+
+let idle: Worker | undefined;
+
+interface Progress {
+  /** The last one finished. It stays on screen while the next is worked out. */
+  layout?: Layout;
+  error?: string;
+  busy: boolean;
+}
+
+/** Lays a graph out off the main thread. A layout that is no longer wanted is stopped. */
+export function useLayout(graph: Graph, arrangement: LayoutRequest["arrangement"], width: number): Progress {
+  const [done, setDone] = useState<Omit<Progress, "busy"> & { request?: LayoutRequest }>({});
+  useEffect(() => {
+    if (width === 0 || graph.steps.length === 0) return;
+    const request = { graph, arrangement, width };
+    const worker = idle ?? new Worker(new URL("./layout-worker.ts", import.meta.url), { type: "module" });
+    idle = undefined;
+    let finished = false;
+    worker.onmessage = ({ data }: MessageEvent<Layout>) => {
+      finished = true;
+      idle = worker;
+      setDone({ request, layout: data });
+    };
+    worker.onerror = ({ message }) => setDone({ request, error: message ?? "The layout worker did not start." });
+    worker.postMessage(request);
+    return () => {
+      if (!finished) worker.terminate();
+    };
+  }, [graph, arrangement, width]);
+  const { layout, error, request } = done;
+  return { layout, error, busy: request?.graph !== graph || request.arrangement !== arrangement };
+}

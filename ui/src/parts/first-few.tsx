@@ -1,0 +1,15 @@
+import { type ReactNode, useState } from "react";
+
+const MORE = 200;
+
+/** For lists that are nearly always short: the first few, and a button for more. */
+export function useFirstFew<T>(items: T[], few: number): [shown: T[], more: ReactNode] {
+  const [limit, setLimit] = useState(few);
+  const hidden = items.length - limit;
+  const more = hidden > 0 && (
+    <button type="button" className="link" onClick={() => setLimit(limit + MORE)}>
+      {hidden > MORE ? `Show ${MORE} of ${hidden} more` : `Show ${hidden} more`}
+    </button>
+  );
+  return [items.slice(0, limit), more];
+}

@@ -1,0 +1,67 @@
+import type { RunEvent } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { Badge } from "../parts/badge.tsx";
+import { useFirstFew } from "../parts/first-few.tsx";
+import type { RunView } from "../url/run-url.ts";
+import { eventLine, eventTitle } from "../words/events.ts";
+import { selecting, useRun } from "./run-context.ts";
+
+/** An event by its step number and name. Following it selects that event. */
+export function EventLink(props: { id: string; words?(event: RunEvent): string; opens?: RunView }): ReactNode {
+  const { events, view, href } = useRun();
+  const event = events.get(props.id);
+  if (!event) return <code>{props.id}</code>;
+  return (
+    <Link className="event-link" href={href({ ...selecting(event.id, view), ...props.opens })} title={eventLine(event)}>
+      <StepNumber event={event} /> <span className="clip">{(props.words ?? eventTitle)(event)}</span>
+    </Link>
+  );
+}
+
+export function EventLinks({ ids, few = 6 }: { ids: string[]; few?: number }): ReactNode {
+  const [shown, more] = useFirstFew([...new Set(ids)], few);
+  return (
+    <span className="event-links">
+      {shown.map((id) => (
+        <EventLink key={id} id={id} />
+      ))}
+      {more}
+    </span>
+  );
+}
+
+export function StepNumber({ event }: { event: RunEvent }): ReactNode {
+  if (event.step === undefined) return <span className="step">{event.kind}</span>;
+  return (
+    <span className="step">
+      <span className="unseen">Step </span>
+      {event.step}
+    </span>
+  );
+}
+
+/** What sets an event apart, in words. */
+export function EventMarks({ event }: { event: RunEvent }): ReactNode {
+  const { attribution } = useRun().report;
+  const isSurface = attribution?.surface === event.id;
+  return (
+    <>
+      {event.effect && <Badge tone="effect">Effect</Badge>}
+      {event.status === "error" && (
+        <Badge tone={event.recovered ? "plain" : "bad"}>{event.recovered ? "Error, recovered" : "Error"}</Badge>
+      )}
+      {(event.status === "running" || event.status === "waiting") && <Badge tone="info">{event.status}</Badge>}
+      {attribution?.suspects[0]?.event === event.id && (
+        <Badge tone="warn" solid={attribution.verdict === "likely-cause"}>
+          {attribution.verdict === "likely-cause" ? "Likely cause" : "Suspect"}
+        </Badge>
+      )}
+      {isSurface && (
+        <Badge tone="bad" solid>
+          Surface
+        </Badge>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import type { Effect, Finding } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Badge, Inferred } from "../parts/badge.tsx";
+import { useFirstFew } from "../parts/first-few.tsx";
+import { GroundingTally } from "../why/arguments-table.tsx";
+import { EventLink, EventLinks } from "./event-link.tsx";
+import { Gaps } from "./gaps.tsx";
+import { useRun } from "./run-context.ts";
+import { Verdict } from "./verdict.tsx";
+
+export function Overview(): ReactNode {
+  const { report } = useRun();
+  return (
+    <div className="panel-body">
+      {report.attribution && <Verdict attribution={report.attribution} />}
+      <Effects effects={report.effects} />
+      {report.findings.length > 0 && <Findings findings={report.findings} />}
+      <Gaps gaps={report.gaps} />
+    </div>
+  );
+}
+
+function Effects({ effects }: { effects: Effect[] }): ReactNode {
+  const { events } = useRun();
+  const [shown, more] = useFirstFew(effects, 20);
+  return (
+    <section aria-label="Effects">
+      <h3>Effects</h3>
+      <p className="muted">
+        {effects.length > 0
+          ? "What the run tried to change. Choose one to see why it happened."
+          : "None. Choose any step in the graph to see why it happened."}
+      </p>
+      <ul className="entries">
+        {shown.map((effect) => (
+          <li key={effect.event}>
+            <div className="row wrap">
+              <EventLink id={effect.event} />
+              {effect.status !== "ok" && (
+                <Badge tone={effect.status === "error" ? "bad" : "warn"}>{effect.status}</Badge>
+              )}
+              {effect.reversibility !== "unknown" && <Badge tone="plain">{effect.reversibility}</Badge>}
+              {effect.basis === "inferred" && <Inferred />}
+              <GroundingTally args={effect.arguments} />
+            </div>
+            <p className="muted clip">{events.get(effect.event)?.error ?? events.get(effect.event)?.preview}</p>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </section>
+  );
+}
+
+function Findings({ findings }: { findings: Finding[] }): ReactNode {
+  const [shown, more] = useFirstFew(findings, 20);
+  return (
+    <section aria-label="Findings">
+      <h3>Findings</h3>
+      <ul className="entries">
+        {shown.map((finding) => (
+          <li key={finding.message + finding.events}>
+            <Badge tone={finding.severity === "high" ? "bad" : "warn"}>{finding.severity}</Badge> {finding.message}{" "}
+            <EventLinks ids={finding.events} />
+            <p className="muted">{finding.advice}</p>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </section>
+  );
+}

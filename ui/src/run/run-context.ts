@@ -1,0 +1,29 @@
+import type { Report, RunEvent } from "@headwater/model";
+import { createContext, use } from "react";
+import type { RunView } from "../url/run-url.ts";
+
+/** What the views of one run share: its report, and the choices that the URL holds. */
+export interface RunScope {
+  report: Report;
+  events: Map<string, RunEvent>;
+  view: RunView;
+  selected: RunEvent | undefined;
+  /** The address of this page with some choices changed. */
+  href(change: RunView): string;
+  go(change: RunView, options?: { replace: boolean }): void;
+}
+
+export const RunContext = createContext<RunScope | null>(null);
+
+export function useRun(): RunScope {
+  const scope = use(RunContext);
+  if (!scope) throw new Error("This view belongs on a run's page.");
+  return scope;
+}
+
+/** Selects an event. The inspector stays open for someone who is reading payloads. */
+export function selecting(event: string, view: RunView): RunView {
+  return { event, mark: undefined, panel: view.panel === "inspect" ? "inspect" : undefined };
+}
+
+export const NO_SELECTION: RunView = { event: undefined, mark: undefined, panel: undefined };

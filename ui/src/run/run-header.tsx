@@ -1,0 +1,52 @@
+import type { Report } from "@headwater/model";
+import type { ReactNode } from "react";
+import { StatusBadge } from "../parts/badge.tsx";
+import { count, duration, moment } from "../words/format.ts";
+import { isUnfinished } from "../words/runs.ts";
+import { EventLink } from "./event-link.tsx";
+import { useRun } from "./run-context.ts";
+
+const EFFECTS_NAMED = 4;
+
+/** The run's name and its answer in a sentence. It stays in view whatever is selected. */
+export function RunHeader(): ReactNode {
+  const { report } = useRun();
+  return (
+    <header className="run-header">
+      <div className="row">
+        <h1 className="clip" title={report.run.name}>
+          {report.run.name}
+        </h1>
+        <StatusBadge status={report.run.status} />
+        <span className="muted push facts">{factsOf(report).join(" · ")}</span>
+      </div>
+      <p className="verdict">{report.attribution ? report.attribution.summary : <EffectsSentence report={report} />}</p>
+    </header>
+  );
+}
+
+function factsOf({ run, events, usage, gaps }: Report): string[] {
+  return [
+    run.agent ?? run.service,
+    count(events.filter((event) => event.step !== undefined).length, "step"),
+    usage.inputTokens !== null && count(usage.inputTokens + (usage.outputTokens ?? 0), "token"),
+    gaps.length > 0 && count(gaps.length, "gap"),
+    run.start ? moment(run.start) : "no times in the source",
+    run.start && run.end && duration(run.start, run.end),
+  ].filter((fact) => typeof fact === "string");
+}
+
+function EffectsSentence({ report: { run, effects } }: { report: Report }): ReactNode {
+  const soFar = isUnfinished(run.status) ? " so far" : "";
+  if (effects.length === 0) return `The trace shows no attempt to change anything${soFar}.`;
+  return (
+    <>
+      {count(effects.length, "effect")}
+      {soFar}:{" "}
+      {effects.slice(0, EFFECTS_NAMED).map(({ event }) => (
+        <EventLink key={event} id={event} />
+      ))}
+      {effects.length > EFFECTS_NAMED && ` and ${effects.length - EFFECTS_NAMED} more`}
+    </>
+  );
+}

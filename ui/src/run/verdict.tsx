@@ -1,0 +1,89 @@
+import type { Attribution } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Badge } from "../parts/badge.tsx";
+import { eventLine } from "../words/events.ts";
+import { count, sentenceCase } from "../words/format.ts";
+import type { Tone } from "../words/tone.ts";
+import { EventLink, EventLinks } from "./event-link.tsx";
+import { useRun } from "./run-context.ts";
+
+export function Verdict({ attribution }: { attribution: Attribution }): ReactNode {
+  const { suspects, distance, contaminated, lastingEffects, lastCheckpoint } = attribution;
+  const cause = attribution.verdict === "likely-cause" ? suspects[0] : undefined;
+  return (
+    <>
+      <div className="ends">
+        <End title="Where it likely began" tone={cause ? "warn" : "plain"} event={cause?.event}>
+          {cause ? sentenceCase(cause.class) : "The trace shows no clear cause."}
+          {cause &&
+            distance &&
+            (distance.steps > 0 ? `, ${count(distance.steps, "step")} earlier.` : ", at the same step.")}
+        </End>
+        <End title="Where it showed" tone="bad" event={attribution.surface}>
+          {attribution.surfaceReason}
+        </End>
+      </div>
+      {suspects.length > 0 && (
+        <section aria-label="Suspects">
+          <h3>Suspects</h3>
+          <ol className="entries">
+            {suspects.map((suspect, place) => (
+              <li key={suspect.event}>
+                <div className="row">
+                  <span className="muted">{place + 1}.</span>
+                  <EventLink id={suspect.event} />
+                  {suspect.class !== "unknown" && <Badge tone="plain">{sentenceCase(suspect.class)}</Badge>}
+                  <span className="push muted figure">score {suspect.score.toFixed(2)}</span>
+                </div>
+                <ul className="reasons">
+                  {suspect.reasons.map((reason) => (
+                    <li key={reason}>{reason}</li>
+                  ))}
+                </ul>
+                <dl className="facts-list indented">
+                  <Cited term="Evidence" ids={suspect.evidence} />
+                  <Cited term="Path" ids={suspect.path.length > 1 ? suspect.path : []} />
+                </dl>
+              </li>
+            ))}
+          </ol>
+          <p className="muted">Suspects are inferred. Scores rank them, and are not probabilities.</p>
+        </section>
+      )}
+      {(contaminated.length > 0 || lastingEffects.length > 0 || lastCheckpoint) && (
+        <section aria-label="What else it touched">
+          <h3>What else it touched</h3>
+          <dl className="facts-list">
+            <Cited term="Depends on suspect 1" ids={contaminated} />
+            <Cited term="A rollback would leave" ids={lastingEffects} />
+            <Cited term="Last checkpoint" ids={lastCheckpoint ? [lastCheckpoint] : []} />
+          </dl>
+        </section>
+      )}
+    </>
+  );
+}
+
+function End(props: { title: string; tone: Tone; event: string | undefined; children: ReactNode }): ReactNode {
+  const event = useRun().events.get(props.event ?? "");
+  return (
+    <section className="end" data-tone={props.tone} aria-label={props.title}>
+      <h3>{props.title}</h3>
+      {event && <EventLink id={event.id} />}
+      {event && <p className="excerpt">{eventLine(event)}</p>}
+      <p>{props.children}</p>
+    </section>
+  );
+}
+
+function Cited({ term, ids }: { term: string; ids: string[] }): ReactNode {
+  if (ids.length === 0) return null;
+  return (
+    <>
+      <dt>{term}</dt>
+      <dd>
+        <EventLinks ids={ids} />
+      </dd>
+    </>
+  );
+}

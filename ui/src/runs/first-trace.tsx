@@ -1,0 +1,40 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { makeSamples } from "../api/queries.ts";
+
+/** What an empty install shows. */
+export function FirstTrace(): ReactNode {
+  const samples = useMutation({ mutationFn: makeSamples });
+  return (
+    <div className="first-trace">
+      <h2>No runs yet</h2>
+      <p className="muted">
+        Headwater records what an agent does, and explains what caused what. Start in any of three ways.
+      </p>
+      <section className="card">
+        <h3>Look at a sample</h3>
+        <p>This runs the example agents on the server, with a scripted model. It needs no key and no network.</p>
+        <button type="button" className="primary" disabled={samples.isPending} onClick={() => samples.mutate()}>
+          {samples.isPending ? "Running the examples…" : "Add sample runs"}
+        </button>
+        {samples.error && (
+          <p className="notice" data-tone="bad" role="alert">
+            {samples.error.message}
+          </p>
+        )}
+      </section>
+      <section className="card">
+        <h3>Send a trace</h3>
+        <p>Point an agent's OpenTelemetry exporter here, and run the agent. Its run appears by itself.</p>
+        <pre>export OTEL_EXPORTER_OTLP_ENDPOINT={location.origin}</pre>
+        <p>With the Headwater SDK:</p>
+        <pre>export HEADWATER_URL={location.origin}</pre>
+      </section>
+      <section className="card">
+        <h3>Import a file</h3>
+        <p>Drop an OTLP export or a chat transcript on this page, or run:</p>
+        <pre>headwater import --url {location.origin} trace.json</pre>
+      </section>
+    </div>
+  );
+}

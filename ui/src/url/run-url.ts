@@ -1,0 +1,49 @@
+import { oneOf, searchOf } from "./search.ts";
+
+const PANELS = ["overview", "why", "inspect", "events"] as const;
+export type Panel = (typeof PANELS)[number];
+
+/** Everything that a person can choose on a run's page. What is absent has its default. */
+export type RunView = {
+  /** The selection, which every view shares. */
+  event?: string;
+  panel?: Panel;
+  /** Light up what the selection led to, and not what led to it. */
+  impact?: boolean;
+  /** Draw nothing but the slice. */
+  only?: boolean;
+  /** Draw and follow the weak context edges. */
+  context?: boolean;
+  /** Arrange the graph by depth of dependency, and not by step. */
+  depth?: boolean;
+  /** Text to mark in the inspector. */
+  mark?: string;
+  /** Text that narrows the list of events. */
+  find?: string;
+};
+
+export function parseRunView(params: URLSearchParams): RunView {
+  return {
+    event: params.get("event") || undefined,
+    panel: oneOf(PANELS, params.get("panel")),
+    impact: params.get("impact") === "true",
+    only: params.get("only") === "true",
+    context: params.get("context") === "true",
+    depth: params.get("depth") === "true",
+    mark: params.get("mark") || undefined,
+    find: params.get("find") || undefined,
+  };
+}
+
+export function runHref(runId: string, view: RunView = {}): string {
+  return `/runs/${encodeURIComponent(runId)}${searchOf(view)}`;
+}
+
+export function runIdIn(path: string): string | undefined {
+  const encoded = /^\/runs\/([^/]+)\/?$/.exec(path)?.[1];
+  try {
+    return encoded && decodeURIComponent(encoded);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,105 @@
+import type { Argument, Grounding } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Badge } from "../parts/badge.tsx";
+import { useFirstFew } from "../parts/first-few.tsx";
+import { Marked } from "../parts/marked.tsx";
+import { EventLink, EventLinks } from "../run/event-link.tsx";
+import { sourceText } from "../words/events.ts";
+import { pathText, sentenceCase, valueText } from "../words/format.ts";
+import { GROUNDINGS } from "../words/grounding.ts";
+
+/** A longer value is prose: it stays out of the URL. */
+const LONGEST_MARK = 100;
+
+export function ArgumentsTable({ args }: { args: Argument[] }): ReactNode {
+  const [shown, more] = useFirstFew(args, 60);
+  return (
+    <section aria-label="Arguments">
+      <div className="row wrap">
+        <h3>Where each argument came from</h3>
+        <GroundingTally args={args} />
+      </div>
+      <table className="arguments">
+        <thead>
+          <tr>
+            <th scope="col">Argument</th>
+            <th scope="col">Grounding</th>
+            <th scope="col">Source, found by matching values</th>
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map((argument) => (
+            <tr key={argument.path} data-grounding={argument.grounding}>
+              <th scope="row">
+                <span className="muted">{pathText(argument.path) || "input"}</span>
+                <code>{valueText(argument.value)}</code>
+              </th>
+              <td>
+                <Badge tone={GROUNDINGS[argument.grounding].tone} title={GROUNDINGS[argument.grounding].meaning}>
+                  {sentenceCase(argument.grounding)}
+                </Badge>
+              </td>
+              <td>
+                <Source argument={argument} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {more}
+    </section>
+  );
+}
+
+function Source({ argument }: { argument: Argument }): ReactNode {
+  const { grounding, origin, originPath, excerpt, derivation, alternatives = [] } = argument;
+  const value = valueText(argument.value);
+  const mark = value.length <= LONGEST_MARK ? value : undefined;
+  if (derivation) {
+    return (
+      <>
+        <p>
+          Equals <code>{derivation.expression}</code>
+        </p>
+        {[...new Set(derivation.origins)].map((id) => (
+          <EventLink key={id} id={id} words={sourceText} opens={{ panel: "inspect" }} />
+        ))}
+      </>
+    );
+  }
+  return (
+    <>
+      {grounding !== "copied" && <p className={origin ? undefined : "muted"}>{GROUNDINGS[grounding].meaning}</p>}
+      {origin && <EventLink id={origin} words={sourceText} opens={{ panel: "inspect", mark }} />}
+      {originPath && <span className="muted origin-path"> at {pathText(originPath)}</span>}
+      {excerpt && (
+        <p className="excerpt">
+          <Marked text={excerpt} value={mark} />
+        </p>
+      )}
+      {alternatives.length > 0 && (
+        <details className="muted">
+          <summary>also in {alternatives.length} more</summary>
+          <EventLinks ids={alternatives} />
+        </details>
+      )}
+    </>
+  );
+}
+
+export function GroundingTally({ args }: { args: Argument[] }): ReactNode {
+  return (
+    <span className="row push tally">
+      {(Object.keys(GROUNDINGS) as Grounding[]).map((grounding) => {
+        const { tone, meaning } = GROUNDINGS[grounding];
+        const amount = args.filter((argument) => argument.grounding === grounding).length;
+        if (amount === 0) return null;
+        return (
+          <Badge key={grounding} tone={tone} title={meaning}>
+            {amount} {grounding}
+          </Badge>
+        );
+      })}
+    </span>
+  );
+}

@@ -1,0 +1,56 @@
+import "./why.css";
+import type { RunEvent, Statement } from "@headwater/model";
+import type { ReactNode } from "react";
+import { useWhy } from "../api/queries.ts";
+import { Inferred } from "../parts/badge.tsx";
+import { useFirstFew } from "../parts/first-few.tsx";
+import { Loaded } from "../parts/states.tsx";
+import { EventLinks } from "../run/event-link.tsx";
+import { Gaps } from "../run/gaps.tsx";
+import { useRun } from "../run/run-context.ts";
+import { ArgumentsTable } from "./arguments-table.tsx";
+
+const PARTS = [
+  ["trigger", "What set it off"],
+  ["authorization", "On whose authority"],
+  ["priorAttempts", "Earlier attempts"],
+  ["idempotency", "Whether it was a repeat"],
+  ["worldState", "What it relied on"],
+  ["result", "How it ended"],
+] as const;
+
+export function WhyReport({ event }: { event: RunEvent }): ReactNode {
+  const { report } = useRun();
+  return (
+    <Loaded query={useWhy(report, event.id)} what="the explanation">
+      {(why) => (
+        <>
+          <p>{why.summary}</p>
+          <Gaps gaps={why.gaps} />
+          {why.arguments.length > 0 && <ArgumentsTable args={why.arguments} />}
+          {PARTS.map(([part, title]) => (
+            <Part key={part} title={title} about={why.event} statements={why[part].statements} />
+          ))}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Part({ title, about, statements }: { title: string; about: string; statements: Statement[] }): ReactNode {
+  const [shown, more] = useFirstFew(statements, 10);
+  if (statements.length === 0) return null;
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      <ul className="statements">
+        {shown.map(({ text, events, inferred }) => (
+          <li key={text}>
+            {text} {inferred && <Inferred />} <EventLinks ids={events.filter((id) => id !== about)} />
+          </li>
+        ))}
+      </ul>
+      {more}
+    </section>
+  );
+}

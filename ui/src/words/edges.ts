@@ -1,0 +1,24 @@
+import type { Basis, EdgeKind } from "@headwater/model";
+
+/** Each reads from cause to consequence. */
+export const EDGE_VERBS: Record<EdgeKind, string> = {
+  prompted: "prompted",
+  requested: "asked for",
+  value: "gave a value to",
+  resource: "wrote what was read by",
+  authority: "permitted",
+  lineage: "was followed up by",
+  evidence: "is evidence for",
+  declared: "was depended on by",
+  context: "was seen by",
+};
+
+export const BASIS_WORDS: Record<Basis, string> = {
+  declared: "Declared by the agent",
+  protocol: "Read from call ids and message structure",
+  inferred: "Inferred",
+};
+
+export function carriesData(kind: EdgeKind): boolean {
+  return kind === "value" || kind === "resource";
+}

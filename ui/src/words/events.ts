@@ -1,0 +1,32 @@
+import type { RunEvent } from "@headwater/model";
+import { sentenceCase } from "./format.ts";
+
+/** Who speaks, or what ran. */
+export function eventTitle(event: RunEvent): string {
+  switch (event.kind) {
+    case "input":
+      return event.actor ?? sentenceCase(event.role ?? "input");
+    case "output":
+      return "Reply";
+    case "model":
+      return event.actor ?? "Model";
+    default:
+      return event.name;
+  }
+}
+
+/** The one line that stands for an event. */
+export function eventLine(event: RunEvent): string {
+  if (event.error) return event.error;
+  if (event.kind === "model") return event.resultPreview || event.preview;
+  return [event.preview, event.resultPreview].filter(Boolean).join(" → ");
+}
+
+/** An event as the source of a value: "the result of find_order". */
+export function sourceText(event: RunEvent): string {
+  if (event.kind === "tool") return `result of ${event.name}`;
+  if (event.kind === "model" || event.kind === "output") return "the model's own output";
+  if (event.kind !== "input") return `${event.kind} ${event.name}`;
+  if (event.role === "system") return "the system prompt";
+  return event.role === "person" ? `message from ${event.actor ?? "the person"}` : `message from ${eventTitle(event)}`;
+}

@@ -1,0 +1,42 @@
+import type { Json } from "@headwater/model";
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** "misread-observation" as "Misread observation". */
+export function sentenceCase(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
+}
+
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
+
+export function moment(nanos: string): string {
+  return MOMENT.format(Number(BigInt(nanos) / 1_000_000n));
+}
+
+const UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["min", 60_000],
+  ["s", 1_000],
+] as const;
+
+export function duration(startNanos: string, endNanos: string): string {
+  const ms = Number(BigInt(endNanos) - BigInt(startNanos)) / 1e6;
+  const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ["ms", 1];
+  return `${Number((ms / size).toFixed(1))} ${unit}`;
+}
+
+export function valueText(value: Json): string {
+  return typeof value === "string" && value !== "" ? value : JSON.stringify(value);
+}
+
+/** The JSON Pointer "/flights/0/date" as "flights[0].date". */
+export function pathText(pointer: string): string {
+  const keys = pointer.split("/").slice(1);
+  return keys
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"))
+    .map((key, place) => (/^\d+$/.test(key) ? `[${key}]` : place === 0 ? key : `.${key}`))
+    .join("");
+}
