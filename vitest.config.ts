@@ -1,15 +1,21 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const slow = { testTimeout: 60_000, hookTimeout: 60_000 };
 
 export default defineConfig({
+  // The SDK's package.json names its built files. Here, as in tsconfig.json, its source stands in for them.
+  resolve: { alias: { "@headwater/sdk": fileURLToPath(new URL("sdk/src/index.ts", import.meta.url)) } },
   test: {
     projects: [
-      { test: { name: "unit", include: ["*/src/**/*.test.ts"], ...slow } },
+      { extends: true, test: { name: "unit", include: ["*/src/**/*.test.ts"], ...slow } },
       // The rest drive the built command, as a user does.
-      { test: { name: "service", include: ["test/*.test.ts"], ...slow } },
-      { test: { name: "browser", include: ["test/browser/*.test.ts"], ...slow } },
-      { test: { name: "install", include: ["test/install/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000 } },
+      { extends: true, test: { name: "service", include: ["test/*.test.ts"], ...slow } },
+      { extends: true, test: { name: "browser", include: ["test/browser/*.test.ts"], ...slow } },
+      {
+        extends: true,
+        test: { name: "install", include: ["test/install/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000 },
+      },
     ],
   },
 });

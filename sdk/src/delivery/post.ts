@@ -1,0 +1,44 @@
+import http from "node:http";
+import https from "node:https";
+import { context, ROOT_CONTEXT } from "@opentelemetry/api";
+import { suppressTracing } from "@opentelemetry/core";
+import { messageOf } from "../guard.ts";
+
+/** `busy` and `unreachable` are worth another try. */
+export type Delivery = { outcome: "delivered" } | { outcome: "busy" | "unreachable" | "refused"; reason: string };
+
+const CONNECT_TIMEOUT_MS = 2000;
+const TIMEOUT_MS = 30_000;
+const BUSY_STATUSES = new Set([429, 502, 503, 504]);
+
+export function deliveryOf(status: number): Delivery {
+  if (status >= 200 && status < 300) return { outcome: "delivered" };
+  return { outcome: BUSY_STATUSES.has(status) ? "busy" : "refused", reason: `HTTP ${status}` };
+}
+
+/** Sends one OTLP request. It never rejects, and waiting for the reply does not keep the process alive. */
+export function post(url: string, body: Uint8Array): Promise<Delivery> {
+  const send = (resolve: (status: number) => void, reject: (error: unknown) => void): void => {
+    const options = {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      agent: false,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    };
+    const request = (/^https:/i.test(url) ? https : http).request(url, options, (response) => {
+      response.on("error", () => {}).resume();
+      resolve(response.statusCode ?? 0);
+    });
+    request.on("socket", (socket) => {
+      socket.unref();
+      // Connecting does keep the process alive, so it gets little time.
+      const giveUp = (): unknown => socket.connecting && request.destroy(new Error("no connection in time"));
+      setTimeout(() => setImmediate(giveUp), CONNECT_TIMEOUT_MS).unref();
+    });
+    request.on("error", reject).end(body);
+  };
+  // Were this request traced, each delivery would make a span to deliver.
+  return context
+    .with(suppressTracing(ROOT_CONTEXT), () => new Promise(send))
+    .then(deliveryOf, (error) => ({ outcome: "unreachable", reason: messageOf(error) }));
+}

@@ -1,0 +1,134 @@
+import { randomUUID } from "node:crypto";
+import type { EventKind } from "@headwater/model";
+import { ATTR, GEN_AI } from "@headwater/model/attributes";
+import {
+  type Attributes,
+  type Context,
+  type HrTime,
+  type Link,
+  type Span,
+  type SpanKind,
+  SpanStatusCode,
+} from "@opentelemetry/api";
+import type { Step } from "./api.ts";
+import { linksTo, type Origin, remember } from "./causes.ts";
+import { now } from "./clock.ts";
+import { type Fields, toAttributes } from "./fields.ts";
+import { guard } from "./guard.ts";
+import type { Pipeline } from "./pipeline.ts";
+import { Recent } from "./recent.ts";
+
+/** How one step is to be recorded. Each word of the vocabulary is a function that makes one of these. */
+export interface StepSpec extends Fields {
+  kind: EventKind;
+  name: string;
+  /** The GenAI operation, where the conventions have one. */
+  operation?: string;
+  spanKind?: SpanKind;
+  links?: Link[];
+  /** It begins this process's share of that run. */
+  runId?: string;
+  /** It starts a trace of its own. */
+  root?: boolean;
+  /** A span leaves only when it ends, so what a killed process must not hide is announced when it starts. */
+  announce?: boolean;
+  heartbeatMs?: number;
+  onStart?(step: OpenStep): void;
+  onResult?(step: OpenStep, result: unknown): void;
+  onError?(step: OpenStep, error: unknown): void;
+}
+
+/** One process's share of one run. */
+interface Stream {
+  id: string;
+  runId: string | undefined;
+  sequence: number;
+}
+
+/** The latest of the steps that share a parent, a kind and a name. */
+export interface Sibling extends Origin {
+  number: number;
+}
+
+const MAX_NAME_LENGTH = 1000;
+const MAX_MESSAGE_LENGTH = 16_000;
+const MAX_CHILD_NAMES = 1000;
+
+export class OpenStep {
+  readonly span: Span;
+  readonly origin: Origin;
+  readonly handle: Step;
+  private readonly stream: Stream;
+  private readonly cutKeys: string[] = [];
+  private readonly linked = new Set<string>();
+  private children: Recent<Sibling> | undefined;
+  private heartbeat: NodeJS.Timeout | undefined;
+
+  constructor(pipeline: Pipeline, spec: StepSpec, parent: OpenStep | undefined, parentContext: Context) {
+    const stream = parent && !spec.runId ? parent.stream : { id: randomUUID(), runId: spec.runId, sequence: 0 };
+    const name = String(spec.name).slice(0, MAX_NAME_LENGTH);
+    const spanName = `${spec.operation ?? spec.kind} ${name}`;
+    const links = this.unseen(spec.links ?? []);
+    const attributes: Attributes = {
+      [ATTR.kind]: spec.kind,
+      [ATTR.name]: name,
+      [ATTR.runId]: stream.runId,
+      [ATTR.stream]: stream.id,
+      [GEN_AI.operation]: spec.operation,
+      ...toAttributes(spec, this.cutKeys),
+    };
+    const start = (startTime: HrTime, more?: Attributes, traceId?: string): Span => {
+      const numbered = { ...attributes, ...more, [ATTR.sequence]: ++stream.sequence };
+      const options = { startTime, attributes: numbered, links, kind: spec.spanKind, root: spec.root };
+      return pipeline.startSpan(spec.name === spec.kind ? name : spanName, options, parentContext, traceId);
+    };
+
+    const startTime = now();
+    this.stream = stream;
+    this.span = start(startTime);
+    this.origin = { span: this.span.spanContext(), runId: stream.runId };
+    const { spanId, traceId } = this.origin.span;
+    this.handle = { id: spanId, dependsOn: (...causes) => guard("a dependency", () => this.link(linksTo(causes))) };
+    remember(this.handle, this.origin);
+
+    const announce = (time: HrTime): void =>
+      start(time, { [ATTR.announces]: spanId, [ATTR.heartbeat]: spec.heartbeatMs }, traceId).end(time);
+    if (spec.announce) announce(startTime);
+    if (spec.heartbeatMs) {
+      const beat = (): void => (pipeline.closed ? clearInterval(this.heartbeat) : announce(now()));
+      // Twice as often as promised, so that one slow delivery does not make the run look lost.
+      this.heartbeat = setInterval(beat, spec.heartbeatMs / 2).unref();
+    }
+  }
+
+  set(fields: Fields): void {
+    this.span.setAttributes(toAttributes(fields, this.cutKeys));
+  }
+
+  link(links: Link[]): void {
+    this.span.addLinks(this.unseen(links));
+  }
+
+  fail(type: string, message: string): void {
+    this.span.setAttribute(GEN_AI.errorType, type.slice(0, MAX_NAME_LENGTH));
+    this.span.setStatus({ code: SpanStatusCode.ERROR, message: message.slice(0, MAX_MESSAGE_LENGTH) });
+  }
+
+  end(): void {
+    clearInterval(this.heartbeat);
+    this.span.end(now());
+  }
+
+  /** The latest child to be counted under each key. */
+  get latestChildren(): Recent<Sibling> {
+    this.children ??= new Recent(MAX_CHILD_NAMES);
+    return this.children;
+  }
+
+  private unseen(links: Link[]): Link[] {
+    return links.filter(({ context, attributes }) => {
+      const key = `${context.spanId} ${attributes?.[ATTR.edgeKind]} ${attributes?.[ATTR.edgeRelation]}`;
+      return !this.linked.has(key) && this.linked.add(key);
+    });
+  }
+}

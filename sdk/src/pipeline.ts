@@ -1,0 +1,85 @@
+import {
+  type Context,
+  context,
+  createContextKey,
+  ProxyTracerProvider,
+  propagation,
+  ROOT_CONTEXT,
+  type Span,
+  type SpanOptions,
+  type Tracer,
+  trace,
+} from "@opentelemetry/api";
+import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-hooks";
+import { unsuppressTracing, W3CTraceContextPropagator } from "@opentelemetry/core";
+import { defaultResource, resourceFromAttributes } from "@opentelemetry/resources";
+import { AlwaysOnSampler, RandomIdGenerator, type SpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
+import type { Outbox } from "./delivery/outbox.ts";
+
+/** The SDK's own tracer provider, which no sampler, limit or `OTEL_*` variable of the application reaches. */
+export class Pipeline {
+  private readonly outbox: Outbox;
+  private readonly processor: SpanProcessor;
+  private readonly provider: TracerProvider;
+  private readonly tracer: Tracer;
+  private rootTraceId: string | undefined;
+  private applicationHasProvider = false;
+  private joined = false;
+
+  constructor(service: string | undefined, outbox: Outbox) {
+    const ids = new RandomIdGenerator();
+    const flush = async (): Promise<void> => void (await outbox.flush());
+    this.outbox = outbox;
+    // The application shutting its provider down must not end the SDK's own recording.
+    this.processor = { onStart: () => {}, onEnd: (span) => outbox.add(span), forceFlush: flush, shutdown: flush };
+    this.provider = new TracerProvider({
+      resource: defaultResource().merge(resourceFromAttributes({ "service.name": service })),
+      sampler: new AlwaysOnSampler(),
+      spanLimits: { attributeCountLimit: 10_000, linkCountLimit: 10_000 },
+      idGenerator: {
+        generateSpanId: () => ids.generateSpanId(),
+        generateTraceId: () => this.rootTraceId ?? ids.generateTraceId(),
+      },
+      spanProcessors: [this.processor],
+    });
+    this.tracer = this.provider.getTracer("@headwater/sdk");
+  }
+
+  get closed(): boolean {
+    return this.outbox.closed;
+  }
+
+  /** `traceId` puts a span that has no parent into a trace that exists, as the announcement of a root needs. */
+  startSpan(name: string, options: SpanOptions, parent: Context, traceId?: string): Span {
+    this.joinApplication();
+    this.rootTraceId = traceId;
+    const span = this.tracer.startSpan(name, options, unsuppressTracing(parent));
+    this.rootTraceId = undefined;
+    return span;
+  }
+
+  lendProcessor(): SpanProcessor {
+    this.applicationHasProvider = true;
+    return this.processor;
+  }
+
+  /** Fills in what the application has not set up. It waits for the first step, as each global can be set only once. */
+  private joinApplication(): void {
+    if (this.joined) return;
+    this.joined = true;
+    if (!hasContextManager()) context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
+    if (this.applicationHasProvider || hasProvider()) return;
+    trace.setGlobalTracerProvider(this.provider);
+    if (propagation.fields().length === 0) propagation.setGlobalPropagator(new W3CTraceContextPropagator());
+  }
+}
+
+function hasContextManager(): boolean {
+  const probe = ROOT_CONTEXT.setValue(createContextKey("headwater probe"), true);
+  return context.with(probe, () => context.active() === probe);
+}
+
+function hasProvider(): boolean {
+  const provider = trace.getTracerProvider();
+  return !(provider instanceof ProxyTracerProvider) || provider.getDelegateTracer("@headwater/sdk") !== undefined;
+}

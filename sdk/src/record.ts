@@ -1,0 +1,103 @@
+import { types } from "node:util";
+import { ATTR } from "@headwater/model/attributes";
+import { type Context, context, createContextKey, trace } from "@opentelemetry/api";
+import type { CallOptions, Step } from "./api.ts";
+import { linksTo, originOf, remember } from "./causes.ts";
+import { isDeferred } from "./content.ts";
+import { guard, messageOf } from "./guard.ts";
+import { OpenStep, type StepSpec } from "./open-step.ts";
+import type { Pipeline } from "./pipeline.ts";
+
+const STEP = createContextKey("headwater step");
+const CALL = createContextKey("headwater call options");
+
+/** These only hold other steps: call options pass through them, and a result that passes through keeps its origin. */
+const WRAPPERS = new Set(["round", "attempt", "loop"]);
+
+const UNRECORDED: Step = { id: "", dependsOn: () => {} };
+
+export function currentStep(): OpenStep | undefined {
+  return context.active().getValue(STEP) as OpenStep | undefined;
+}
+
+export function currentCall(): CallOptions | undefined {
+  return context.active().getValue(CALL) as CallOptions | undefined;
+}
+
+export function withCall<T>(options: CallOptions, body: () => T): T {
+  return context.with(context.active().setValue(CALL, { ...currentCall(), ...options }), body);
+}
+
+/** Calls `body` once, inside a new step. Whatever goes wrong with the recording, its result or error comes through. */
+export function record<T>(pipeline: Pipeline, describe: () => StepSpec, body: (step: Step) => T): T {
+  const opened = pipeline.closed ? undefined : guard("a step", () => open(pipeline, describe()));
+  if (!opened) return body(UNRECORDED);
+  const { spec, step, inside } = opened;
+
+  const finish = (note: () => void): void => {
+    guard("the end of a step", () => context.with(inside, note));
+    guard("the end of a step", () => step.end());
+  };
+  const claim = (value: unknown): void => {
+    const passesThrough = WRAPPERS.has(spec.kind) || spec.kind === "run";
+    if (!(passesThrough && originOf(value))) remember(value, step.origin);
+  };
+  const succeed = (result: unknown): unknown => {
+    finish(() => {
+      claim(result);
+      if (isDeferred(result)) step.set({ attributes: { [ATTR.status]: "unknown" } });
+      else spec.onResult?.(step, result);
+    });
+    return result;
+  };
+  const fail = (error: unknown): void =>
+    finish(() => {
+      step.fail(guard("an error's type", () => typeOf(error)) ?? "Error", messageOf(error));
+      spec.onError?.(step, error);
+    });
+  const rethrow = (error: unknown): never => {
+    fail(error);
+    throw error;
+  };
+
+  let result: T;
+  try {
+    result = context.with(inside, body, undefined, step.handle);
+  } catch (error) {
+    return rethrow(error);
+  }
+  if (!types.isPromise(result)) return succeed(result) as T;
+
+  // A plain promise is chained, so that a rejection which nobody handles is still reported.
+  // One with methods of its own has to be handed back itself.
+  const pending = result;
+  const plain = Object.getPrototypeOf(pending) === Promise.prototype && Object.keys(pending).length === 0;
+  if (!plain) guard("a promise", () => pending.then(succeed, fail));
+  const promise = plain ? pending.then(succeed, rethrow) : pending;
+  claim(promise);
+  return promise as T;
+}
+
+/** Records a step that takes no time. */
+export function mark(pipeline: Pipeline, spec: StepSpec): void {
+  record(
+    pipeline,
+    () => spec,
+    () => {},
+  );
+}
+
+function open(pipeline: Pipeline, spec: StepSpec): { spec: StepSpec; step: OpenStep; inside: Context } {
+  const outside = context.active();
+  const wrapper = WRAPPERS.has(spec.kind);
+  const links = [...(spec.links ?? []), ...(wrapper ? [] : linksTo(currentCall()?.dependsOn))];
+  const step = new OpenStep(pipeline, { ...spec, links }, currentStep(), outside);
+  const inside = trace.setSpan(wrapper ? outside : outside.deleteValue(CALL), step.span).setValue(STEP, step);
+  if (spec.onStart) guard("the start of a step", () => context.with(inside, () => spec.onStart?.(step)));
+  return { spec, step, inside };
+}
+
+function typeOf(error: unknown): string {
+  const { code, name } = Object(error);
+  return [code, name].find((text) => typeof text === "string") ?? "Error";
+}

@@ -1,0 +1,42 @@
+import { ATTR, GEN_AI } from "@headwater/model/attributes";
+import { SpanKind } from "@opentelemetry/api";
+import type { AnyFunction, ModelOptions } from "../api.ts";
+import { guard } from "../guard.ts";
+import type { Pipeline } from "../pipeline.ts";
+import { readReply, readRequest, readUsage } from "./messages.ts";
+import { wrap } from "./wrap.ts";
+
+type Result<F extends AnyFunction> = Awaited<ReturnType<F>>;
+
+export function model<F extends AnyFunction>(
+  pipeline: Pipeline,
+  name: string,
+  fn: F,
+  { provider, input, output, usage }: ModelOptions<Parameters<F>, Result<F>>,
+): F {
+  return wrap(pipeline, fn, (args) => {
+    const request = guard("a model's input", () => readRequest(input ? input(...args) : args[0]));
+    return {
+      kind: "model",
+      name,
+      operation: "chat",
+      spanKind: SpanKind.CLIENT,
+      attributes: { [GEN_AI.requestModel]: name, [GEN_AI.provider]: provider },
+      content: { [GEN_AI.systemInstructions]: request?.system, [GEN_AI.inputMessages]: request?.messages },
+      onResult: (step, result) => {
+        const reply = guard("a model's output", () => readReply(output ? output(result as Result<F>) : result));
+        const used = guard("a model's usage", () => (usage ?? readUsage)(result as Result<F>));
+        step.set({
+          content: { [GEN_AI.outputMessages]: reply },
+          attributes: {
+            [GEN_AI.inputTokens]: used?.inputTokens,
+            [GEN_AI.outputTokens]: used?.outputTokens,
+            [GEN_AI.cacheReadTokens]: used?.cacheReadTokens,
+            [GEN_AI.cacheWriteTokens]: used?.cacheWriteTokens,
+            [ATTR.cost]: used?.costUsd,
+          },
+        });
+      },
+    };
+  });
+}

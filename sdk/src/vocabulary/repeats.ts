@@ -1,0 +1,24 @@
+// Attempts and loops: the steps that are counted among their namesakes in one parent.
+import type { LoopOptions, StepOptions } from "../api.ts";
+import { link, linksTo } from "../causes.ts";
+import type { Sibling, StepSpec } from "../open-step.ts";
+import { currentStep } from "../record.ts";
+
+export function attempt({ name, dependsOn }: StepOptions): StepSpec {
+  const { previous, number, onStart } = count(`attempt ${name}`);
+  const retry = previous ? [link(previous, "lineage", "retry-of")] : [];
+  return { kind: "attempt", name, details: { attempt: { number } }, links: [...retry, ...linksTo(dependsOn)], onStart };
+}
+
+export function loop({ name, dependsOn, class: loopClass, owner, budget, exit }: LoopOptions): StepSpec {
+  const { number, onStart } = count(`loop ${name}`);
+  const details = { loop: { class: loopClass, owner, budget, exit, iteration: number } };
+  return { kind: "loop", name, details, links: linksTo(dependsOn), onStart };
+}
+
+function count(key: string): { previous: Sibling | undefined; number: number; onStart: StepSpec["onStart"] } {
+  const siblings = currentStep()?.latestChildren;
+  const previous = siblings?.get(key);
+  const number = (previous?.number ?? 0) + 1;
+  return { previous, number, onStart: (step) => siblings?.set(key, { ...step.origin, number }) };
+}
