@@ -10,17 +10,28 @@ export class JsonSyntaxError extends InputError {
   }
 }
 
-/** `parseJson`, with an error that names the line and column. */
+/** `parseJson`, which also takes Python's bare NaN and Infinity, and whose error names the line and column. */
 export function readJson(text: string, firstLine = 1): Json {
   try {
     return parseJson(text);
   } catch (error) {
+    const quoted = quoteNonFinite(text);
+    if (quoted !== text) return readJson(quoted, firstLine);
     const { message } = error as SyntaxError;
     const end = text.trimEnd().length;
     const offset = Math.min(offsetOf(message, text), end);
     const problem = offset === end ? "it ends too early" : describe(message, text, offset);
     throw new JsonSyntaxError(`${placeOf(text, offset, firstLine)}: not valid JSON: ${problem}`, offset === end);
   }
+}
+
+function quoteNonFinite(text: string): string {
+  if (!/NaN|Infinity/.test(text)) return text;
+  let inString = false;
+  return text.replace(/\\.|"|(NaN|-?Infinity)/g, (token, bare) => {
+    if (token === '"') inString = !inString;
+    return bare && !inString ? `"${bare}"` : token;
+  });
 }
 
 const STRAY_TOKEN = /is not valid JSON$/;

@@ -53,7 +53,7 @@ export function labelled<T>(label: string, read: () => T): T {
 
 function isJson(text: string): boolean {
   try {
-    JSON.parse(text);
+    readJson(text);
     return true;
   } catch {
     return false;

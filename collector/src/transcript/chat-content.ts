@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from "@headwater/model";
+import { canonicalJson, isObject, type Json, type JsonObject } from "@headwater/model";
 
 const TEXT_TYPES = new Set<Json>(["text", "input_text", "output_text"]);
 const BINARY_TYPE = /^(?:input_|output_)?(image|audio|video|file|document)(?:_url|_file)?$/;
@@ -8,9 +8,9 @@ const PAYLOAD_KEYS = ["source", "data", "image_url", "file_data", "file_id", "fi
 /** Content as text: a list of parts is joined, and any other structure is written as JSON. */
 export function textOf(content: Json | undefined): string {
   if (content == null) return "";
-  if (!Array.isArray(content)) return partText(content) ?? JSON.stringify(content);
-  if (!content.some((part) => isObject(part) && partText(part) !== undefined)) return JSON.stringify(content);
-  return content.map((part) => partText(part) ?? JSON.stringify(part)).join("\n");
+  if (!Array.isArray(content)) return partText(content) ?? canonicalJson(content);
+  if (!content.some((part) => isObject(part) && partText(part) !== undefined)) return canonicalJson(content);
+  return content.map((part) => partText(part) ?? canonicalJson(part)).join("\n");
 }
 
 /** The text of one content part, a placeholder for a binary one, or undefined for a part of another kind. */

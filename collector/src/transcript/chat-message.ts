@@ -1,5 +1,5 @@
 // One OpenAI or Anthropic message. The two shapes do not clash, so a file may mix them.
-import { isObject, type Json, type JsonObject } from "@headwater/model";
+import { canonicalJson, isObject, type Json, type JsonObject } from "@headwater/model";
 import { expected, mapList, object, quote, within } from "../fields.ts";
 import type { FileContext } from "../files/format.ts";
 import { checkDepth } from "../limits.ts";
@@ -74,7 +74,7 @@ function readBlock(block: Json, index: number, { warn }: FileContext): Part | Re
     if (TOOL_RESULT.test(block.type)) return readResult(block, index);
     warn(`content parts of type ${quote(block.type)} are not known, and were kept as JSON text`);
   }
-  return { type: "text", content: JSON.stringify(block) };
+  return { type: "text", content: canonicalJson(block) };
 }
 
 function reasoningOf(message: JsonObject): Part[] {
@@ -105,7 +105,7 @@ function readCall(id: Json, value: Json): Call {
     type: "tool_call",
     id: label(id),
     name,
-    arguments: typeof given === "string" ? given : JSON.stringify(given),
+    arguments: typeof given === "string" ? given : canonicalJson(given),
   };
 }
 

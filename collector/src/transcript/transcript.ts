@@ -2,7 +2,10 @@
 import type { Json } from "@headwater/model";
 
 export interface Transcript {
-  /** The run as its file has it. Its hash is the trace id, so a run keeps its id when a reader improves. */
+  /**
+   * The run as its file has it. Its hash is the trace id, so a run keeps its id when a reader improves.
+   * The hash ignores the order of keys, so readers must too: they write structures with `canonicalJson`.
+   */
   content: Json;
   name?: string;
   task?: string;

@@ -1,4 +1,4 @@
-import { InputError, isObject, type Json, type JsonObject } from "@headwater/model";
+import { canonicalJson, InputError, isObject, type Json, type JsonObject } from "@headwater/model";
 import { FieldError, mapList, within } from "../../fields.ts";
 import { checkDepth } from "../../limits.ts";
 import { textOf } from "../../transcript/chat-content.ts";
@@ -76,7 +76,7 @@ function readTranscript(about: JsonObject, key: string, messages: Json, context:
     name: label(about.name) ?? label(about.title),
     task: label(about.task_id),
     model: label(about.model),
-    tools: tools == null || typeof tools === "string" ? (tools ?? undefined) : JSON.stringify(tools),
+    tools: tools == null || typeof tools === "string" ? (tools ?? undefined) : canonicalJson(tools),
     score,
     failed: score === 0,
     steps: [...system, ...steps],
