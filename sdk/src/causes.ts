@@ -27,7 +27,8 @@ export function link({ span }: Origin, kind: EdgeKind, relation?: Relation): Lin
 
 export function linksTo(causes: unknown, kind: EdgeKind = "declared", relation?: Relation): Link[] {
   if (causes === undefined) return [];
-  const list = Array.isArray(causes) ? causes : [causes];
+  // A step may have returned a list, and then the list itself is the cause.
+  const list = Array.isArray(causes) && !originOf(causes) ? causes : [causes];
   return list.flatMap((cause) => {
     const origin = originOf(cause);
     if (origin) return [link(origin, kind, relation)];

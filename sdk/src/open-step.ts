@@ -52,7 +52,7 @@ export interface Sibling extends Origin {
 
 const MAX_NAME_LENGTH = 1000;
 const MAX_MESSAGE_LENGTH = 16_000;
-const MAX_CHILD_NAMES = 1000;
+const MAX_REMEMBERED = 1000;
 
 export class OpenStep {
   readonly span: Span;
@@ -60,7 +60,7 @@ export class OpenStep {
   readonly handle: Step;
   private readonly stream: Stream;
   private readonly cutKeys: string[] = [];
-  private readonly linked = new Set<string>();
+  private readonly linked = new Recent<true>(MAX_REMEMBERED);
   private children: Recent<Sibling> | undefined;
   private heartbeat: NodeJS.Timeout | undefined;
 
@@ -121,14 +121,14 @@ export class OpenStep {
 
   /** The latest child to be counted under each key. */
   get latestChildren(): Recent<Sibling> {
-    this.children ??= new Recent(MAX_CHILD_NAMES);
+    this.children ??= new Recent(MAX_REMEMBERED);
     return this.children;
   }
 
   private unseen(links: Link[]): Link[] {
     return links.filter(({ context, attributes }) => {
       const key = `${context.spanId} ${attributes?.[ATTR.edgeKind]} ${attributes?.[ATTR.edgeRelation]}`;
-      return !this.linked.has(key) && this.linked.add(key);
+      return !this.linked.has(key) && this.linked.set(key, true);
     });
   }
 }

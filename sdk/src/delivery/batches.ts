@@ -7,6 +7,7 @@ const MAX_BATCH_SIZE = 2 * 2 ** 20;
 const OVERHEAD = 500;
 
 interface Batch {
+  number: number;
   size: number;
   spans: ReadableSpan[];
   /** Once it is encoded, it takes no more spans. */
@@ -17,24 +18,34 @@ interface Batch {
 export class Batches {
   private readonly batches: Batch[] = [];
   private size = 0;
+  /** The number of the latest batch. They count up from 1. */
+  newest = 0;
 
   get length(): number {
     return this.batches.length;
   }
 
-  /** False if there is no room. */
+  holdsAnyUpTo(number: number): boolean {
+    return this.batches.length > 0 && this.batches[0].number <= number;
+  }
+
+  /** False if older spans had to make room. Those leave a hole that shows, and the way that a run ended is kept. */
   add(span: ReadableSpan): boolean {
     const size = sizeOf(span);
-    if (this.size + size > MAX_QUEUED_SIZE) return false;
+    if (size > MAX_QUEUED_SIZE) return false;
+    const fits = this.size + size <= MAX_QUEUED_SIZE;
+    // The oldest stays, as it may be on its way.
+    while (this.size + size > MAX_QUEUED_SIZE && this.batches.length > 1)
+      this.size -= this.batches.splice(1, 1)[0].size;
     let last = this.batches.at(-1);
     if (!last || last.body || last.size + size > MAX_BATCH_SIZE) {
-      last = { size: 0, spans: [] };
+      last = { number: ++this.newest, size: 0, spans: [] };
       this.batches.push(last);
     }
     last.spans.push(span);
     last.size += size;
     this.size += size;
-    return true;
+    return fits;
   }
 
   /** A batch as an OTLP request. The oldest has index 0. */

@@ -24,7 +24,6 @@ export class Outbox {
   private timer: NodeJS.Timeout | undefined;
   private sending: Promise<Delivery> | undefined;
   private retryMs = FIRST_RETRY_MS;
-  private batchesDone = 0;
 
   constructor(url: string) {
     this.url = url;
@@ -33,7 +32,7 @@ export class Outbox {
   add(span: ReadableSpan): void {
     if (this.closed) return;
     if (guard("a span", () => this.batches.add(span)) === false) {
-      warnOnce("full", "too much is waiting to be sent, so new spans are being dropped");
+      warnOnce("full", "too much is waiting to be sent, so older spans are being dropped");
     }
     if (unsent.size === 0) process.on("exit", sendAllAtExit);
     unsent.add(this);
@@ -63,9 +62,9 @@ export class Outbox {
 
   /** Sends the batches that wait now, and not those that a busy agent keeps adding. */
   private async drain(signal: AbortSignal): Promise<boolean> {
-    const target = this.batchesDone + this.batches.length;
+    const { newest } = this.batches;
     let accepted = true;
-    while (this.batchesDone < target && !signal.aborted) {
+    while (this.batches.holdsAnyUpTo(newest) && !signal.aborted) {
       const { outcome } = await this.sendOldest();
       if (outcome === "unreachable") return false;
       if (outcome === "refused") accepted = false;
@@ -102,7 +101,6 @@ export class Outbox {
 
   private removeOldest(): void {
     this.batches.removeOldest();
-    this.batchesDone++;
     if (this.batches.length === 0 && unsent.delete(this) && unsent.size === 0) process.off("exit", sendAllAtExit);
   }
 

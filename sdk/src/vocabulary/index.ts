@@ -1,4 +1,4 @@
-import type { Vocabulary } from "../api.ts";
+import type { StepOptions, Vocabulary } from "../api.ts";
 import type { Pipeline } from "../pipeline.ts";
 import { record, withCall } from "../record.ts";
 import { attempt, loop } from "./repeats.ts";
@@ -16,8 +16,6 @@ export function vocabulary(pipeline: Pipeline, enter: <T>(work: () => T) => T = 
   };
 }
 
-export function named<Options>(options: string | Options): Options | (Partial<Options> & { name: string }) {
-  return typeof options === "object" && options !== null
-    ? options
-    : ({ name: `${options}` } as Partial<Options> & { name: string });
+export function named<Options extends StepOptions>(options: string | Options): Options {
+  return typeof options === "object" && options !== null ? options : ({ name: String(options) } as Options);
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { context, isSpanContextValid, trace } from "@opentelemetry/api";
 import type { Run, RunOptions, RunStatus, Step } from "../api.ts";
 import { linksTo, originOf, remember } from "../causes.ts";
+import { guard } from "../guard.ts";
 import type { OpenStep, StepSpec } from "../open-step.ts";
 import type { Pipeline } from "../pipeline.ts";
 import { Recent } from "../recent.ts";
@@ -14,13 +15,13 @@ const HEARTBEAT_MS = 30_000;
 const traceOwners = new Recent<string>(10_000);
 
 export function run<T>(pipeline: Pipeline, url: string, options: string | RunOptions, body: (run: Run) => T): T {
-  const { name, id: givenId, dependsOn } = named(options);
-  const id = `${givenId ?? ""}`.toWellFormed() || randomUUID();
+  const id = guard("a run's id", () => `${named(options).id ?? ""}`.toWellFormed()) || randomUUID();
   let status: RunStatus | undefined;
 
   const end = (step: OpenStep, fallback: RunStatus): void =>
     step.set({ details: { run: { status: status ?? fallback } } });
   const describe = (): StepSpec => {
+    const { name, dependsOn } = named(options);
     const outer = trace.getSpanContext(context.active());
     const root = outer !== undefined && isSpanContextValid(outer) && !claimTrace(outer.traceId, id);
     return {
