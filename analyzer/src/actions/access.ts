@@ -1,0 +1,85 @@
+import { isObject, type Json } from "@headwater/model";
+import type { Event } from "../events/event.ts";
+import { type Leaf, leavesOf, nameWords } from "../events/payloads.ts";
+import { shellAccess } from "./shell.ts";
+import { sqlAccess } from "./sql.ts";
+import { verbOf } from "./verbs.ts";
+
+/** What a tool call does to the world, as far as its name and arguments show. */
+export interface Access {
+  /** Resource ids, such as `file:src/app.ts`, `table:orders` or `record:ORD-1`. */
+  reads: string[];
+  writes: string[];
+  /** If it tries to change the world: how we can tell. */
+  change?: string;
+  /** It runs tests or a checker. */
+  checks?: boolean;
+  /** It only fetches, so its result is somebody else's text. */
+  fetches?: boolean;
+  /** What it acts on, which a retry shares. */
+  target?: string;
+}
+
+const SHELL_TOOL = /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell)\b/;
+const FILE_KEY = /^(?:(?:file|notebook|target)[_ ]?)?(?:path|file|filename|name)$/i;
+const PATCHED_FILE = /^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ b\/)(.+)$/gm;
+
+export function accessOf(event: Event): Access {
+  const leaves = leavesOf(event.input);
+  const field = (key: RegExp): string | undefined =>
+    leaves.find((leaf) => key.test(leaf.key) && typeof leaf.value === "string")?.value as string | undefined;
+
+  const command = SHELL_TOOL.test(nameWords(event.name).join(" ")) ? commandLine(event.input) : undefined;
+  if (command !== undefined && !command.includes("*** Begin Patch")) return shellAccess(command);
+  const sql = sqlAccess(field(/^(?:sql|query|statement|)$/i) ?? "");
+  if (sql) return { ...sql, target: sql.writes[0] ?? sql.reads[0], fetches: !sql.change };
+  const patched = Array.from(
+    (command ?? field(/^(?:patch|diff|input|)$/i) ?? "").matchAll(PATCHED_FILE),
+    (match) => `file:${match[1].trim()}`,
+  );
+  if (patched.length > 0) return { reads: patched, writes: patched, change: "it applies a patch", target: patched[0] };
+
+  const method = field(/^(?:http_?)?method$/i) ?? `${event.span.attributes["http.request.method"] ?? ""}`;
+  const operation = verbOf(field(/^(?:command|action|operation)$/i) ?? "") ?? verbOf(event.name);
+  const isHttp = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE)$/i.test(method);
+  const writes = isHttp ? !/^(?:GET|HEAD)$/i.test(method) && operation?.verb !== "search" : operation?.writes;
+  const resource = resourceOf(leaves);
+  const resources = resource ? [resource] : [];
+  if (!writes)
+    return {
+      reads: resources,
+      writes: [],
+      target: resource,
+      fetches: writes === false && operation?.verb !== "test",
+      checks: /^(?:run )?(?:\w+ )?(?:tests?|lint)$/.test(nameWords(event.name).join(" ")),
+    };
+  const change = isHttp
+    ? `it makes an HTTP ${method.toUpperCase()} request`
+    : `its name or operation says "${operation?.verb}"`;
+  const overwrites = /^(?:write|create|save|put|upload)$/.test(operation?.verb ?? "");
+  return { reads: overwrites ? [] : resources, writes: resources, change, target: resource };
+}
+
+function commandLine(input: Json | undefined): string | undefined {
+  const command = isObject(input)
+    ? (input.command ?? input.cmd ?? input.keystrokes ?? input.script ?? input.code)
+    : input;
+  if (!Array.isArray(command)) return typeof command === "string" ? command : undefined;
+  return /^-l?c$/.test(`${command[1]}`) ? `${command[2]}` : command.join(" ");
+}
+
+/** The file, page or record that the first identifying argument names. */
+function resourceOf(leaves: Leaf[]): string | undefined {
+  for (const { key, path, value } of leaves) {
+    if (path.lastIndexOf("/") > 0 || value === "" || (typeof value !== "string" && typeof value !== "number")) continue;
+    const text = `${value}`;
+    if (text.length > 400) continue;
+    if (/^https?:\/\/\S+$/.test(text)) return text;
+    if (FILE_KEY.test(key) && (key !== "name" || /\.\w{1,5}$/.test(text))) return `file:${text.replace(/^\.\//, "")}`;
+    const words = nameWords(key);
+    if (!["id", "key", "number", "sku", "ref"].includes(words.at(-1) ?? "") || words[0] === "idempotency") continue;
+    // A short number is unique only among its own kind.
+    return /^\d{1,4}$/.test(text) ? `record:${words.slice(0, -1).join("_")}/${text}` : `record:${text}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,61 @@
+import { isObject, type JsonObject, type Resource } from "@headwater/model";
+import { unique } from "../collections.ts";
+import { list, object, text } from "../dialects/fields.ts";
+import { type Event, isAction, markInferred } from "../events/event.ts";
+import { type Access, accessOf } from "./access.ts";
+import { failureInResult } from "./failure-in-result.ts";
+
+/** Works out what each action did, where the trace does not say: its effect, its resources, and how it ended. */
+export function readActions(events: Event[]): void {
+  const hints = toolHints(events);
+  for (const event of events) {
+    const verdict = event.details?.validation?.verdict;
+    if (verdict === "fail" || (event.kind === "outcome" && event.details?.outcome?.verdict === "bad"))
+      event.status = "error";
+    if (!isAction(event)) continue;
+    const access = event.kind === "tool" ? accessOf(event) : { reads: [], writes: [] };
+    event.effect = effectOf(event, access, hints.get(event.name));
+    event.target = event.details?.effect?.target ?? access.target;
+    event.reads ??= event.details?.validation?.checked;
+    if (!event.reads && !event.writes) inferResources(event, access);
+    if (access.checks && !event.effect) {
+      event.kind = "validation";
+      markInferred(event, "kind");
+    }
+    const failure = verdict ? undefined : failureInResult(event.output, access.fetches ?? false);
+    if (failure !== undefined && event.status === "ok") {
+      event.status = "error";
+      markInferred(event, "status");
+    }
+    if (event.status === "error") event.error ??= failure;
+  }
+}
+
+function effectOf(event: Event, access: Access, hints: JsonObject = {}): Event["effect"] {
+  const declared = event.details?.effect;
+  const { reversibility = "unknown" } = declared ?? {};
+  if (reversibility === "none") return undefined;
+  if (declared || event.writes?.length) return { basis: "declared", reason: "the agent declared it", reversibility };
+  const annotated = hints.readOnlyHint === false || hints.destructiveHint === true;
+  const reason = annotated ? "the tool's annotations say that it writes" : access.change;
+  if (!reason || hints.readOnlyHint === true) return undefined;
+  markInferred(event, "effect");
+  return { basis: "inferred", reason, reversibility };
+}
+
+function inferResources(event: Event, access: Access): void {
+  const resources = (ids: string[]): Resource[] | undefined =>
+    ids.length > 0 ? unique(ids).map((id) => ({ id })) : undefined;
+  event.reads = resources(access.reads);
+  // A declared effect writes what it names, whatever its verb.
+  event.writes = event.effect && resources(access.change ? access.writes : access.reads);
+  if (event.reads || event.writes) markInferred(event, "resources");
+}
+
+/** MCP's tool annotations, by tool name. */
+function toolHints(events: Event[]): Map<string | undefined, JsonObject> {
+  const definitions = unique(events.map((event) => event.toolDefinitions))
+    .flatMap(list)
+    .filter(isObject);
+  return new Map(definitions.map((tool) => [text(tool.name ?? object(tool.function).name), object(tool.annotations)]));
+}

@@ -1,0 +1,146 @@
+import {
+  type Attribution,
+  DEFAULT_LIMITS,
+  type Effect,
+  type EventDetail,
+  NotFoundError,
+  type Report,
+  type RunSummary,
+  type Slice,
+  type SliceQuery,
+  type TraceRecord,
+  type Why,
+} from "@headwater/model";
+import { attribute } from "./attribution/attribute.ts";
+import { findSurface } from "./attribution/surface.ts";
+import { count, unique } from "./collections.ts";
+import { describeEffects, describeRun } from "./describe-run.ts";
+import { type Event, isAction } from "./events/event.ts";
+import { findEvent } from "./events/find-event.ts";
+import { toRunEvent, usageOf } from "./events/to-run-event.ts";
+import { expansion } from "./expansion/expansion.ts";
+import { findings } from "./findings/index.ts";
+import { toEdge } from "./graph/link.ts";
+import { buildRun, type Run } from "./run.ts";
+import { standingOf } from "./run-status.ts";
+import { slice } from "./slices/slice.ts";
+import { argumentsOf } from "./values/arguments.ts";
+import { why } from "./why/why.ts";
+
+/** Raise it whenever the same records would give another answer, so that stored summaries are rebuilt. */
+export const ANALYZER_VERSION = 1;
+
+export interface AnalyzeOptions {
+  /** The outcome was wrong, even if nothing raised an error. */
+  failed?: boolean;
+  /** How long ago the run's last record was received. By default, long ago. */
+  silenceMs?: number;
+  maxEvents?: number;
+}
+
+/** An event is named by its id, its step number or its name. */
+export interface Analysis {
+  report(): Report;
+  summary(): RunSummary;
+  /** By default, about the last effect. */
+  why(event?: string): Why;
+  /** By default, the causes of the failure, or else of the last effect. */
+  slice(query: SliceQuery): Slice;
+  event(event: string): EventDetail;
+  /** The silence at which the answers would change with no new record. */
+  changesAtSilenceMs: number | null;
+}
+
+/** The answers do not depend on the order of the records, or on how often each was delivered. */
+export function analyze(runId: string, records: TraceRecord[], options: AnalyzeOptions = {}): Analysis {
+  const run = buildRun(records, options.maxEvents ?? DEFAULT_LIMITS.events);
+  const { events, steps } = run;
+  const surface = findSurface(run, options.failed ?? false);
+  const { status, changesAtSilenceMs } = standingOf(
+    events,
+    surface !== undefined,
+    options.silenceMs ?? Number.POSITIVE_INFINITY,
+  );
+  const described = describeRun(runId, run, status);
+  const attribution = once((): Attribution | null => (surface ? attribute(run, surface) : null));
+  const found = once(() => findings(run));
+
+  return {
+    changesAtSilenceMs,
+    report() {
+      const expanded = expansion(run);
+      return {
+        run: described,
+        events: events.map(toRunEvent),
+        edges: run.graph.links.map(toEdge),
+        effects: effectsOf(run),
+        attribution: attribution(),
+        usage: usageOf(steps),
+        expansion: expanded,
+        horizon: { depth: expanded.total.depth },
+        drift: { unmeasured: "This version does not measure drift." },
+        findings: found(),
+        gaps: run.gaps.list(),
+      };
+    },
+    summary: () => ({
+      ...described,
+      headline: attribution()?.summary ?? describeEffects(steps),
+      counts: {
+        events: events.length,
+        steps: steps.length,
+        rounds: unique(events.map((event) => event.round)).length,
+        modelCalls: count(steps, (event) => event.kind === "model"),
+        toolCalls: count(steps, isAction),
+        effects: count(steps, (event) => event.effect),
+        errors: count(steps, (event) => event.status === "error"),
+        findings: found().length,
+        gaps: run.gaps.list().length,
+      },
+      usage: usageOf(steps),
+    }),
+    why: (reference) => why(run, reference === undefined ? lastEffect(run) : findEvent(run, reference)),
+    slice: (query) =>
+      slice(run, (query.causes ?? query.impact) ? query : { ...query, causes: (surface?.event ?? lastEffect(run)).id }),
+    event(reference) {
+      const event = findEvent(run, reference);
+      const { input, output, reply, span, folded = [] } = event;
+      const calls =
+        event.kind === "model" && reply?.calls.map((call) => ({ name: call.name, arguments: call.arguments ?? null }));
+      return {
+        event: toRunEvent(event),
+        input,
+        output: calls && calls.length > 0 ? { text: output ?? "", calls } : output,
+        records: [span, ...folded],
+      };
+    },
+  };
+}
+
+function lastEffect({ events, steps }: Run): Event {
+  const event = steps.findLast(({ effect }) => effect) ?? steps.at(-1) ?? events.at(-1);
+  if (!event) throw new NotFoundError("The run has no events.");
+  return event;
+}
+
+function effectsOf({ steps, uses }: Run): Effect[] {
+  return steps.flatMap((event) =>
+    event.effect
+      ? {
+          event: event.id,
+          tool: event.name,
+          status: event.status,
+          ...event.effect,
+          arguments: argumentsOf(event, uses[event.index]),
+        }
+      : [],
+  );
+}
+
+function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => {
+    result ??= { value: compute() };
+    return result.value;
+  };
+}

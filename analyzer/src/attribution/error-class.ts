@@ -1,0 +1,19 @@
+import type { FailureClass } from "@headwater/model";
+import type { Event } from "../events/event.ts";
+
+const CLASSES: [FailureClass, RegExp][] = [
+  ["timeout", /time(?:d)?[ _-]?out|deadline|ETIMEDOUT|\b504\b/i],
+  ["permission", /permission|denied|unauthori[sz]ed|forbidden|not allowed|EACCES|\b40[13]\b/i],
+  ["resource", /quota|out of memory|no space|ENOSPC|budget|context length|insufficient|not enough/i],
+  ["transient-tool", /rate.?limit|too many requests|unavailable|overloaded|try again|ECONN|\b(?:429|502|503)\b/i],
+  ["world", /conflict|no longer|has changed|already exists|expired|\b409\b/i],
+  ["specification", /invalid|malformed|required|missing|unexpected|SyntaxError|TypeError|\b4(?:00|22)\b/i],
+];
+
+export function classOfError(event: Event): FailureClass {
+  if (event.kind === "validation") return "verification";
+  return (
+    CLASSES.find(([, words]) => words.test(event.error ?? ""))?.[0] ??
+    (event.kind === "tool" ? "permanent-tool" : "unknown")
+  );
+}

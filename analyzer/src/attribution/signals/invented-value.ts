@@ -1,0 +1,33 @@
+import { groupBy, unique } from "../../collections.ts";
+import { type Event, isAction } from "../../events/event.ts";
+import { textOf } from "../../events/payloads.ts";
+import { listed, quoted, stepName } from "../../phrases.ts";
+import type { Signal } from "./signal.ts";
+
+/** A specific value with no source, which an action then ran on. The blame goes to where it was first stated. */
+export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
+  const firstStated = new Map<string, Event>();
+  const complaint = `${surface.error ?? ""} ${surface.status === "error" ? textOf(surface.output) : ""}`;
+  const acted = candidates.flatMap((user) =>
+    uses[user.index].flatMap(({ grounding, whole, value }) => {
+      if (grounding !== "ungrounded") return [];
+      const inventor = firstStated.get(value.text) ?? user;
+      firstStated.set(value.text, inventor);
+      return whole && isAction(user) ? { inventor, user, text: value.text } : [];
+    }),
+  );
+  for (const [event, inventions] of groupBy(acted, ({ inventor }) => inventor)) {
+    const values = unique(inventions.map(({ text }) => text));
+    const users = unique(inventions.map(({ user }) => user));
+    const didHarm =
+      users.some((user) => user.effect || user.status === "error") || values.some((text) => complaint.includes(text));
+    const later = users.find((user) => user !== event);
+    yield {
+      event,
+      strength: didHarm ? 1 : 0.3,
+      reason: `the agent came up with ${listed(values.map((text) => quoted(text, 60)))}, which nothing before it had supplied${later ? `, and ${stepName(later)} used it` : ""}`,
+      class: "invented-value",
+      evidence: users,
+    };
+  }
+};

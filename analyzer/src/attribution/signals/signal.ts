@@ -1,0 +1,25 @@
+import type { FailureClass } from "@headwater/model";
+import type { Event } from "../../events/event.ts";
+import type { Run } from "../../run.ts";
+
+/** A failed run, as the signals see it. */
+export interface Failure extends Run {
+  surface: Event;
+  /** The steps that could be to blame: up to the surface, and not errors that were recovered. */
+  candidates: Event[];
+  /** What the surface depends on by strong edges. */
+  upstream: ReadonlyMap<Event, unknown>;
+}
+
+/** One reason to suspect one step. */
+export interface Clue {
+  event: Event;
+  /** From 0 to 1. The signal's weight multiplies it. */
+  strength: number;
+  /** Completes "It began at step 12, where ...". */
+  reason: string;
+  class?: FailureClass;
+  evidence?: Event[];
+}
+
+export type Signal = (failure: Failure) => Iterable<Clue>;

@@ -1,0 +1,61 @@
+import { count } from "../collections.ts";
+import { type Event, isAction, isContainer, isStep } from "../events/event.ts";
+import type { Run } from "../run.ts";
+
+/** Where a failure showed. */
+export interface Surface {
+  event: Event;
+  reason: string;
+}
+
+export function isUnrecovered(event: Event): boolean {
+  return event.status === "error" && !event.recoveredBy;
+}
+
+/** Undefined if nothing failed. `markedFailed` is the caller's word that the outcome was wrong. */
+export function findSurface({ events, steps }: Run, markedFailed: boolean): Surface | undefined {
+  const badOutcome = steps.findLast((event) => event.kind === "outcome" && event.status === "error");
+  if (badOutcome) return { event: badOutcome, reason: "a bad outcome was recorded" };
+
+  const whole =
+    events.findLast((event) => event.kind === "run") ?? events.findLast((event) => !event.parent && !isStep(event));
+  const declared = whole?.details?.run?.status;
+  const raised = whole?.status === "error" && (declared ?? "failed") === "failed";
+  const failed = markedFailed || raised || declared === "failed";
+  const judgedGood =
+    (whole?.details?.outcome?.score ?? 0) > 0 || steps.some(({ details }) => details?.outcome?.verdict === "good");
+  if (!failed && (judgedGood || whole?.status === "running")) return undefined;
+
+  const error = steps.findLast(isUnrecovered);
+  if (error && (raised || wasLastWord(error, steps))) {
+    return {
+      event: error,
+      reason: error.kind === "validation" ? "a check failed" : "the last error that was not recovered",
+    };
+  }
+  const failedCheck = steps.findLast((event) => event.details?.validation?.verdict === "fail" && !event.recoveredBy);
+  if (failedCheck) return { event: failedCheck, reason: "a check failed" };
+  if (!failed) return undefined;
+
+  if (raised) {
+    const innermost =
+      events.findLast((event) => isUnrecovered(event) && !isContainer(event)) ?? events.findLast(isUnrecovered);
+    if (innermost) return { event: innermost, reason: "the run ended in this error" };
+  }
+  const answer = steps.findLast((event) => (event.kind === "model" || event.kind === "output") && event.output);
+  const event = answer ?? steps.at(-1) ?? whole ?? events.at(-1);
+  return (
+    event && { event, reason: `the run is marked as failed, and this is its ${answer ? "final answer" : "last step"}` }
+  );
+}
+
+/** After it the agent got nothing more done, and said little. */
+function wasLastWord(error: Event, steps: Event[]): boolean {
+  const after = steps
+    .slice(error.step)
+    .filter((event) => !error.requestedBy || event.requestedBy !== error.requestedBy);
+  return (
+    !after.some((event) => isAction(event) && event.status === "ok") &&
+    count(after, ({ kind }) => kind === "model") <= 2
+  );
+}

@@ -1,0 +1,38 @@
+export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
+  const groups = new Map<K, V[]>();
+  for (const value of values) append(groups, keyOf(value), value);
+  return groups;
+}
+
+export function unique<T>(values: Iterable<T | undefined>): T[] {
+  const set = new Set(values);
+  set.delete(undefined);
+  return [...set] as T[];
+}
+
+export function count<T>(values: Iterable<T>, test: (value: T) => unknown): number {
+  let total = 0;
+  for (const value of values) if (test(value)) total++;
+  return total;
+}
+
+/** The first of the values that score highest. */
+export function maxBy<T>(values: Iterable<T>, score: (value: T) => number): T | undefined {
+  let best: T | undefined;
+  let highest = Number.NEGATIVE_INFINITY;
+  for (const value of values) {
+    const points = score(value);
+    if (points > highest) [best, highest] = [value, points];
+  }
+  return best;
+}
+
+export function compare<T extends bigint | number | string>(a: T, b: T): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

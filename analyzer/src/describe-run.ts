@@ -1,0 +1,46 @@
+import { ATTR, oneLine, plural, type Report, type RunStatus } from "@headwater/model";
+import { compare, groupBy, unique } from "./collections.ts";
+import { amount, text } from "./dialects/fields.ts";
+import { type Event, hasRealTime, isContainer, isRequest } from "./events/event.ts";
+import { textOf } from "./events/payloads.ts";
+import { listed } from "./phrases.ts";
+import type { Run } from "./run.ts";
+
+export function describeRun(id: string, { events, steps }: Run, status: RunStatus): Report["run"] {
+  const top = events.find((event) => event.kind === "run") ?? events.find(isContainer) ?? events[0];
+  const timed = events.filter(hasRealTime);
+  const extreme = (times: bigint[], sign: number): string | null =>
+    times.length === 0 ? null : `${times.reduce((a, b) => (compare(b, a) === sign ? b : a))}`;
+  const resource = top?.span.resource ?? {};
+  const file = text(resource[ATTR.sourceFile]);
+  const request = textOf(steps.find(isRequest)?.input);
+  const isNamed = top?.kind === "run" && top.name !== "conversation";
+  return {
+    id,
+    name: oneLine((isNamed ? top.name : request) || top?.name || id, 120),
+    status,
+    service: text(resource["service.name"]),
+    agent: events.find((event) => event.kind !== "input" && event.actor)?.actor,
+    task: top?.task,
+    traceIds: unique(events.map(({ span }) => span.traceId)),
+    start: extreme(
+      timed.map((event) => event.start),
+      -1,
+    ),
+    end: extreme(
+      timed.flatMap((event) => [event.start, event.end]),
+      1,
+    ),
+    source: file === undefined ? undefined : { file, index: amount(resource[ATTR.sourceIndex]) ?? 0 },
+  };
+}
+
+/** What a run that did not fail changed, in one line. */
+export function describeEffects(steps: Event[]): string {
+  const done = groupBy(
+    steps.filter((event) => event.effect && event.status === "ok"),
+    (event) => oneLine(event.name, 60),
+  );
+  const names = Array.from(done, ([name, { length }]) => (length > 1 ? `${name} (${plural(length, "time")})` : name));
+  return names.length > 0 ? `Ran ${listed(names)}.` : "No successful effect is recorded.";
+}

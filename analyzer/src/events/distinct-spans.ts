@@ -1,0 +1,49 @@
+import { ATTR, canonicalJson, type TraceRecord } from "@headwater/model";
+import { compare, groupBy } from "../collections.ts";
+
+/** One span id, and everything that was sent about it. */
+export interface SpanCopies {
+  key: string;
+  span: TraceRecord;
+  /** Records with the same id and other content. They lost to `span`. */
+  rivals: TraceRecord[];
+  announcements: TraceRecord[];
+}
+
+export function spanKey(traceId: string, spanId: string): string {
+  return traceId + spanId;
+}
+
+/** Each span once, whatever the order and number of deliveries. A span that was only announced stands as announced. */
+export function distinctSpans(records: TraceRecord[]): SpanCopies[] {
+  const groups = groupBy(records, (record) => spanKey(record.traceId, announcedId(record) ?? record.spanId));
+  return Array.from(groups, ([key, copies]) => {
+    const distinct = withoutRepeats(copies);
+    const announcements = distinct.filter(announcedId).reverse();
+    const [span = announcements[0], ...rivals] = distinct.filter((record) => !announcedId(record));
+    return { key, span, rivals, announcements };
+  });
+}
+
+export function announcedId(record: TraceRecord): string | undefined {
+  const id = record.attributes[ATTR.announces];
+  return typeof id === "string" && /^[0-9a-f]{16}$/.test(id) ? id : undefined;
+}
+
+/** Latest first, since the copy that ended later knows more. Ties go by content, so that arrival never decides. */
+export function withoutRepeats(copies: TraceRecord[]): TraceRecord[] {
+  if (copies.length === 1) return copies;
+  const origin = (record: TraceRecord): string => canonicalJson(record.resource);
+  const byContent = groupBy(copies, contentOf);
+  return Array.from(byContent, ([content, same]) => ({
+    content,
+    record: same.sort((a, b) => compare(origin(a), origin(b)))[0],
+  }))
+    .sort((a, b) => compare(BigInt(b.record.end), BigInt(a.record.end)) || compare(a.content, b.content))
+    .map(({ record }) => record);
+}
+
+function contentOf(record: TraceRecord): string {
+  const resource = { ...record.resource, [ATTR.sourceFile]: undefined, [ATTR.sourceIndex]: undefined };
+  return canonicalJson({ ...record, resource });
+}

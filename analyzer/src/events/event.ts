@@ -1,0 +1,106 @@
+import {
+  CONTAINER_KINDS,
+  type Effect,
+  type EventKind,
+  type EventStatus,
+  type RunEvent,
+  type TraceRecord,
+} from "@headwater/model";
+import type { Reading } from "../dialects/dialect.ts";
+
+/** An event as the analyzer works on it. The passes of `buildRun` fill it in, in the order of these fields. */
+export interface Event extends Reading {
+  id: string;
+  kind: EventKind;
+  name: string;
+  status: EventStatus;
+  start: bigint;
+  end: bigint;
+  /** The span that it was read from, or found inside. */
+  span: TraceRecord;
+  /** Other records that are part of it. */
+  folded?: TraceRecord[];
+  inferred?: RunEvent["inferred"];
+  parent?: Event;
+  /** The nearest agent, or delegating tool call, above it. Model calls of one thread share a history. */
+  thread?: Event;
+  /** The nearest tool call above it: it is the work of a sub-agent. */
+  delegation?: Event;
+
+  /** For a tool call: the model call that asked for it. */
+  requestedBy?: Event;
+  round?: number;
+  /** The input that opened its round. */
+  request?: Event;
+
+  /** Its place in the run's causal order. */
+  index: number;
+  step?: number;
+  loop?: number;
+
+  effect?: Pick<Effect, "basis" | "reason" | "reversibility">;
+  /** What an action acts on, which a retry shares. */
+  target?: string;
+  attempt?: number;
+  retryOf?: Event;
+  recoveredBy?: Event;
+}
+
+const containers = new Set<EventKind>(CONTAINER_KINDS);
+
+export function isContainer(event: Event): boolean {
+  return containers.has(event.kind);
+}
+
+export function isStep(event: Event): boolean {
+  return event.kind !== "other" && !isContainer(event);
+}
+
+export function isAction(event: Event): boolean {
+  return event.kind === "tool" || event.kind === "validation";
+}
+
+export function isRequest(event: Event): boolean {
+  return event.kind === "input" && event.role === "person";
+}
+
+export function markInferred(event: Event, what: NonNullable<Event["inferred"]>[number]): void {
+  if (!event.inferred?.includes(what)) event.inferred = [...(event.inferred ?? []), what];
+}
+
+export function hasRealTime(event: Event): boolean {
+  return event.start > 0n && !event.inferred?.includes("time");
+}
+
+export function ancestorOf(event: Event, test: (ancestor: Event) => boolean): Event | undefined {
+  let ancestor = event.parent;
+  while (ancestor && !test(ancestor)) ancestor = ancestor.parent;
+  return ancestor;
+}
+
+/** An event that has no span of its own, and shows only inside what `host` sent or received. */
+export function eventInside(
+  host: Event,
+  suffix: string,
+  at: bigint,
+  reading: Reading & Pick<Event, "kind" | "name">,
+): Event {
+  const { parent, thread, delegation } = isContainer(host) ? { ...host, parent: host, thread: host } : host;
+  return {
+    status: "ok",
+    ...reading,
+    id: `${host.id}.${suffix}`,
+    start: at,
+    end: at,
+    span: host.span,
+    inferred: hasRealTime(host) ? ["event"] : ["event", "time"],
+    parent,
+    thread,
+    delegation,
+    index: -1,
+  };
+}
+
+export function ids(events: Iterable<Event>): string[] {
+  return Array.from(events, (event) => event.id);
+}

@@ -1,0 +1,20 @@
+import { NotFoundError, oneLine, plural } from "@headwater/model";
+import { unique } from "../collections.ts";
+import { listed } from "../phrases.ts";
+import type { Run } from "../run.ts";
+import type { Event } from "./event.ts";
+
+/** The event with this id or step number, or else the last with this name. */
+export function findEvent({ events, steps }: Run, reference: string): Event {
+  const event =
+    events.find(({ id }) => id === reference) ??
+    (/^\d+$/.test(reference) ? steps[+reference - 1] : undefined) ??
+    steps.findLast(({ name }) => name === reference) ??
+    events.findLast(({ name }) => name === reference);
+  if (event) return event;
+  const tools = unique(steps.filter(({ kind }) => kind === "tool").map(({ name }) => oneLine(name, 60)));
+  const hint = tools.length > 0 ? `, and its tools are ${listed(tools, 12)}` : "";
+  throw new NotFoundError(
+    `No event has the id, step number or name "${oneLine(reference, 80)}". The run has ${plural(steps.length, "step")}${hint}.`,
+  );
+}

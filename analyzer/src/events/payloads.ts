@@ -1,0 +1,65 @@
+import { DEFAULT_LIMITS, isObject, type Json, unwrapJson } from "@headwater/model";
+
+export type Scalar = string | number | boolean | null;
+
+export interface Leaf {
+  /** A JSON Pointer. */
+  path: string;
+  /** The nearest name above it, list places aside. */
+  key: string;
+  value: Scalar;
+}
+
+export function textOf(payload: Json | undefined): string {
+  if (payload === undefined || payload === null) return "";
+  return typeof payload === "string" ? payload : JSON.stringify(payload);
+}
+
+/** Every scalar of a payload, in order. JSON inside a string is opened as well. */
+export function leavesOf(payload: Json | undefined): Leaf[] {
+  const leaves: Leaf[] = [];
+  if (payload !== undefined)
+    visitPayload(payload, (value, path, key) => leaves.push({ path: pointer(path), key, value }));
+  return leaves;
+}
+
+type Path = (string | number)[];
+
+/** The same walk without building a pointer for each leaf. `path` is reused between calls. */
+export function visitPayload(
+  payload: Json,
+  onLeaf: (value: Scalar, path: Path, key: string) => void,
+  onKey?: (key: string, path: Path) => void,
+): void {
+  const path: Path = [];
+  const visit = (raw: Json, key: string): void => {
+    const value = unwrapJson(raw);
+    if (!isObject(value) && !Array.isArray(value)) {
+      onLeaf(value, path, key);
+    } else if (path.length < DEFAULT_LIMITS.valueDepth) {
+      for (const [name, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+        path.push(name);
+        if (typeof name === "string") onKey?.(name, path);
+        visit(child, typeof name === "string" ? name : key);
+        path.pop();
+      }
+    }
+  };
+  visit(payload, "");
+}
+
+export function pointer(path: Path): string {
+  let text = "";
+  for (const name of path)
+    text += `/${typeof name === "number" ? name : name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  return text;
+}
+
+/** `mcp__shop__getOrderId` gives mcp, shop, get, order, id. */
+export function nameWords(name: string): string[] {
+  return name
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean);
+}

@@ -1,0 +1,77 @@
+import { ATTR, type TraceRecord } from "@headwater/model";
+import { compare, unique } from "../collections.ts";
+import { amount } from "../dialects/fields.ts";
+import { readSpan } from "../dialects/index.ts";
+import { announcedId, distinctSpans, type SpanCopies, spanKey } from "./distinct-spans.ts";
+import { type Event, markInferred } from "./event.ts";
+import type { Gaps } from "./gaps.ts";
+import { linkParents } from "./span-tree.ts";
+
+export interface ReadEvents {
+  /** By start time, parents before their children. */
+  events: Event[];
+  /** By `spanKey`. */
+  bySpan: Map<string, Event>;
+}
+
+export function readEvents(records: TraceRecord[], maxEvents: number, gaps: Gaps): ReadEvents {
+  const spans = distinctSpans(records)
+    .map((copies) => ({ copies, start: BigInt(copies.span.start), end: BigInt(copies.span.end) }))
+    .sort(
+      (a, b) =>
+        compare(a.start, b.start) ||
+        sequenceOf(a.copies.span) - sequenceOf(b.copies.span) ||
+        compare(a.end, b.end) ||
+        compare(a.copies.key, b.copies.key),
+    );
+  if (spans.length > maxEvents) {
+    gaps.add(
+      "event-limit",
+      `The run has ${spans.length} spans. Only the first ${maxEvents}, the limit for one analysis, were read.`,
+    );
+    spans.length = maxEvents;
+  }
+
+  const bySpan = new Map<string, Event>();
+  const takenIds = new Set<string>();
+  for (const { copies, start, end } of spans) {
+    const { span } = copies;
+    const spanId = announcedId(span) ?? span.spanId;
+    const id = takenIds.has(spanId) ? `${span.traceId}-${spanId}` : spanId;
+    takenIds.add(spanId);
+    bySpan.set(copies.key, readEvent(id, copies, start, end, gaps));
+  }
+  const parentOf = ({ span }: Event): Event | undefined => bySpan.get(spanKey(span.traceId, span.parentSpanId));
+  return { events: linkParents([...bySpan.values()], parentOf, gaps), bySpan };
+}
+
+function sequenceOf(span: TraceRecord): number {
+  return amount(span.attributes[ATTR.sequence]) ?? 0;
+}
+
+function readEvent(
+  id: string,
+  { span, rivals, announcements }: SpanCopies,
+  start: bigint,
+  end: bigint,
+  gaps: Gaps,
+): Event {
+  const reading = readSpan(span);
+  const event: Event = { kind: "other", name: span.name, status: "ok", ...reading, id, start, end, span, index: -1 };
+  const folded = unique([...announcements, ...rivals]).filter((record) => record !== span);
+  if (folded.length > 0) event.folded = folded;
+  if (announcedId(span)) event.status = event.kind === "wait" || event.kind === "approval" ? "waiting" : "running";
+  if (event.kind === "model") event.output ??= event.reply?.text;
+  if (span.attributes[ATTR.inventedTime] === "all") markInferred(event, "time");
+  if (rivals.length > 0) {
+    gaps.add(
+      "conflicting-duplicate",
+      "{n} arrived twice with different content. Both copies are kept; the one that ended later is used.",
+      event,
+    );
+  }
+  for (const key of reading.invalid ?? []) {
+    gaps.add("invalid-attribute", `{n} had a value in ${key} that could not be read.`, event);
+  }
+  return event;
+}

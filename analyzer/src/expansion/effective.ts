@@ -1,0 +1,48 @@
+import { canonicalJson } from "@headwater/model";
+import { groupBy } from "../collections.ts";
+import { type Event, isAction } from "../events/event.ts";
+import type { Run } from "../run.ts";
+
+const COUNTED = new Set(["model", "tool", "validation", "recovery", "checkpoint"]);
+
+/** Whether the event is of a kind that is either effective or wasted. */
+export function isWork(event: Event): boolean {
+  return COUNTED.has(event.kind);
+}
+
+/**
+ * The events that changed the world, brought new information or produced new evidence. A repeat with the same input
+ * and the same result did not; nor did a model call that asked for nothing else.
+ */
+export function effectiveEvents({ steps, repeats }: Run): Set<Event> {
+  const effective = new Set<Event>();
+  const seen = new Set<string>();
+  let changes = 0;
+  for (const event of steps) {
+    if (!isWork(event) || (event.kind === "tool" && /^(?:sleep|wait)$/i.test(event.name))) continue;
+    const changed =
+      event.effect !== undefined && event.status !== "error" && repeats.get(event)?.execution !== "deduplicated";
+    if (changed) changes++;
+    // The same check says something new once the world has changed.
+    const call = canonicalJson([
+      event.name,
+      event.input,
+      event.output,
+      event.status,
+      event.error,
+      event.kind === "validation" ? changes : event.kind === "model" ? event.round : 0,
+    ]);
+    const comparable =
+      (isAction(event) && (event.input !== undefined || event.output !== undefined)) ||
+      (event.kind === "model" && !!event.output);
+    if (changed || !comparable || !seen.has(call)) effective.add(event);
+    if (comparable) seen.add(call);
+  }
+  for (const [model, calls] of groupBy(steps, (event) => event.requestedBy)) {
+    if (model?.kind !== "model") continue;
+    if (calls.some((call) => effective.has(call))) effective.add(model);
+    else effective.delete(model);
+  }
+  for (const event of steps) if (event.kind === "model" && event.status === "error") effective.delete(event);
+  return effective;
+}

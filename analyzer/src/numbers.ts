@@ -1,0 +1,15 @@
+export function rounded(value: number, digits = 3): number {
+  return Number(value.toFixed(digits));
+}
+
+/** Null where there is nothing to take a share of. */
+export function share(part: number, whole: number): number | null {
+  return whole === 0 ? null : rounded(part / whole);
+}
+
+/** The sum of the figures that are known, or null if none is. */
+export function sumKnown(figures: Iterable<number | null | undefined>): number | null {
+  let total: number | null = null;
+  for (const figure of figures) if (figure != null) total = (total ?? 0) + figure;
+  return total;
+}

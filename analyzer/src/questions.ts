@@ -1,0 +1,28 @@
+import type { SliceQuery } from "@headwater/model";
+import type { Analysis } from "./analysis.ts";
+
+/** A question about one run, as plain data, so that it can cross to a worker thread or a server. */
+export type Question =
+  | { ask: "report" }
+  | { ask: "summary" }
+  | { ask: "why"; event?: string }
+  | { ask: "slice"; query: SliceQuery }
+  | { ask: "event"; event: string };
+
+export type Answer<Q extends Question> = ReturnType<Analysis[Q["ask"]]>;
+
+export function answer<Q extends Question>(analysis: Analysis, question: Q): Answer<Q>;
+export function answer(analysis: Analysis, question: Question): Answer<Question> {
+  switch (question.ask) {
+    case "report":
+      return analysis.report();
+    case "summary":
+      return analysis.summary();
+    case "why":
+      return analysis.why(question.event);
+    case "slice":
+      return analysis.slice(question.query);
+    case "event":
+      return analysis.event(question.event);
+  }
+}

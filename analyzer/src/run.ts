@@ -1,0 +1,59 @@
+import type { TraceRecord } from "@headwater/model";
+import { readActions } from "./actions/read-actions.ts";
+import { findRepeats, type Repeat } from "./actions/repeats.ts";
+import { linkResources } from "./actions/resource-links.ts";
+import { linkRetries } from "./actions/retries.ts";
+import { readConversation } from "./conversation/index.ts";
+import { linkPrompted } from "./conversation/prompted-links.ts";
+import { assignLoops, assignRounds } from "./conversation/rounds.ts";
+import { type Event, isStep } from "./events/event.ts";
+import { Gaps } from "./events/gaps.ts";
+import { readEvents } from "./events/read-events.ts";
+import { findRecordGaps } from "./events/record-gaps.ts";
+import { assignThreads } from "./events/threads.ts";
+import { orderByCause } from "./graph/causal-order.ts";
+import { declaredLinks } from "./graph/declared-links.ts";
+import { Graph } from "./graph/graph.ts";
+import type { Link } from "./graph/link.ts";
+import { traceValues } from "./values/trace-values.ts";
+import type { Use } from "./values/use.ts";
+import { valueLinks } from "./values/value-links.ts";
+
+/** A run's events and what depends on what. Every analysis starts from this. */
+export interface Run {
+  /** Causes before their consequences. */
+  events: Event[];
+  steps: Event[];
+  graph: Graph;
+  /** By event index. */
+  uses: Use[][];
+  repeats: Map<Event, Repeat>;
+  gaps: Gaps;
+}
+
+export function buildRun(records: TraceRecord[], maxEvents: number): Run {
+  const gaps = new Gaps();
+  const spans = readEvents(records, maxEvents, gaps);
+  findRecordGaps(spans.events, records, gaps);
+  assignThreads(spans.events);
+
+  // What the trace states may contradict its clocks, so it settles the order. What is inferred follows that order.
+  const stated = declaredLinks(spans.bySpan, gaps);
+  const { events, links } = orderByCause(readConversation(spans.events, stated), stated, gaps);
+  assignRounds(events);
+  assignLoops(events);
+  linkPrompted(events, links);
+  readActions(events);
+  const uses = traceValues(events, links, gaps);
+  linkRetries(events, links);
+  linkResources(events, links);
+
+  const graph = new Graph(events.length, distinctLinks(links.concat(valueLinks(events, uses))));
+  return { events, steps: events.filter(isStep), graph, uses, repeats: findRepeats(events), gaps };
+}
+
+/** Of links of one kind between the same events, the first stands: declared ones come first. */
+function distinctLinks(links: Link[]): Link[] {
+  const seen = new Set<string>();
+  return links.filter(({ from, to, kind }) => seen.size < seen.add(`${from.index} ${to.index} ${kind}`).size);
+}

@@ -1,0 +1,51 @@
+import { type Argument, oneLine } from "@headwater/model";
+import { groupBy, maxBy } from "../collections.ts";
+import { type Event, ids } from "../events/event.ts";
+import { type Leaf, leavesOf } from "../events/payloads.ts";
+import { rounded } from "../numbers.ts";
+import { isGrounded, statedBy, type Use } from "./use.ts";
+import { excerptOf } from "./value-links.ts";
+
+const MAX_SHOWN = 500;
+/** Under these names a text is an instruction to a machine, and is as grounded as the values in it. */
+const INSTRUCTION_KEY = /^(?:command|cmd|sql|statement|expression)$/i;
+
+/** Each leaf of an action's input, with its grounding. For a model's words: each specific value in them. */
+export function argumentsOf(event: Event, uses: Use[]): Argument[] {
+  if (event.kind === "model" || event.kind === "output") {
+    return uses
+      .filter((use) => use.grounding !== "trivial")
+      .map((use) => argumentOf(event, use.path, use.value.text.replace(/^--/, ""), use));
+  }
+  const byPath = groupBy(uses, (use) => use.path);
+  return leavesOf(statedBy(event)).map((leaf) =>
+    argumentOf(event, leaf.path, leaf.value, decidingUse(leaf, byPath.get(leaf.path) ?? [])),
+  );
+}
+
+/** The use that speaks for a whole leaf. */
+export function decidingUse({ key }: Pick<Leaf, "key">, uses: Use[]): Use | undefined {
+  const whole = uses.find((use) => (use.whole || use.value.type === "passage") && use.grounding !== "trivial");
+  if (whole || !INSTRUCTION_KEY.test(key)) return whole;
+  const identifiers = uses.filter((use) => use.value.type === "identifier" && /\d/.test(use.value.text));
+  return (
+    identifiers.find((use) => use.grounding === "ungrounded") ?? maxBy(uses.filter(isGrounded), (use) => use.confidence)
+  );
+}
+
+function argumentOf(event: Event, path: string, leaf: Leaf["value"], use: Use | undefined): Argument {
+  const value = typeof leaf === "string" && leaf.length > MAX_SHOWN ? oneLine(leaf, MAX_SHOWN) : leaf;
+  if (!use || use.grounding === "unknown") return { path, value, grounding: use?.grounding ?? "trivial" };
+  const { grounding, origin, derivation, alternatives } = use;
+  return {
+    path,
+    value,
+    grounding,
+    origin: (origin?.event ?? event.requestedBy ?? event).id,
+    originPath: origin?.how === "given" ? origin.path : undefined,
+    excerpt: origin && excerptOf(origin),
+    alternatives: alternatives?.length ? ids(alternatives) : undefined,
+    derivation: derivation && { expression: derivation.expression, origins: ids(derivation.origins) },
+    confidence: grounding === "ungrounded" ? undefined : rounded(use.confidence, 2),
+  };
+}

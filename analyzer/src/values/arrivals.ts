@@ -1,0 +1,41 @@
+import { ATTR } from "@headwater/model";
+import { Heap } from "mnemonist";
+import { compare, groupBy } from "../collections.ts";
+import { type Event, hasRealTime } from "../events/event.ts";
+import { CLOCK_TOLERANCE } from "../events/record-gaps.ts";
+import type { Link } from "../graph/link.ts";
+
+/**
+ * Walks a run, and gives with each event those whose results have arrived since the one before. A result arrives
+ * when its event has ended, or is known to have been seen, and never before the work inside it.
+ */
+export function* withArrivals(events: Event[], links: Link[]): Generator<[event: Event, arrived: Event[]]> {
+  const lastInside = events.map((event) => event.index);
+  for (const { index, parent } of events.toReversed()) {
+    if (parent) lastInside[parent.index] = Math.max(lastInside[parent.index], lastInside[index]);
+  }
+  const doneAfter = groupBy(events, (event) => lastInside[event.index]);
+  const causes = groupBy(links, (link) => link.to);
+  const pending = new Set<Event>();
+  const byEnd = new Heap<[bigint, Event]>((a, b) => compare(a[0], b[0]) || a[1].index - b[1].index);
+
+  for (const event of events) {
+    const arrived = (causes.get(event) ?? []).map((link) => link.from);
+    for (let next = byEnd.peek(); next && next[0] <= event.start; next = byEnd.peek()) {
+      arrived.push(next[1]);
+      byEnd.pop();
+    }
+    const innerFirst = (a: Event, b: Event): number => lastInside[a.index] - lastInside[b.index] || b.index - a.index;
+    yield [event, arrived.filter((done) => pending.delete(done)).sort(innerFirst)];
+    for (const done of doneAfter.get(event.index) ?? []) {
+      pending.add(done);
+      byEnd.push([earliestEnd(done), done]);
+    }
+  }
+}
+
+function earliestEnd(event: Event): bigint {
+  if (!hasRealTime(event) || event.kind === "input") return 0n;
+  // Our own SDK reads one precise clock.
+  return event.span.attributes[ATTR.stream] === undefined ? event.end - CLOCK_TOLERANCE : event.end;
+}

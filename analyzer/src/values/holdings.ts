@@ -1,0 +1,153 @@
+import type { Json } from "@headwater/model";
+import type { Event } from "../events/event.ts";
+import { pointer, visitPayload } from "../events/payloads.ts";
+import type { Derivation } from "./derive.ts";
+import { MAX_PHRASE_WORDS, PhraseTable } from "./phrase-table.ts";
+import { quantitiesIn } from "./quantities.ts";
+import type { Value } from "./value.ts";
+import { Words } from "./words.ts";
+
+/** An event had a value at some place in its payload. */
+export interface Holding {
+  event: Event;
+  /** `given` to the agent; `authored` by it; or `echoed` by a tool that had been passed it. */
+  how: "given" | "authored" | "echoed";
+  path: string;
+  key: string;
+  /** The leaf that held it, and where. */
+  text: string;
+  start: number;
+  end: number;
+  derivation?: Derivation;
+}
+
+/** Who has held one spelling of one value, so far. */
+export interface Ledger {
+  /** The first few and the latest few, which keeps a value that is in every step cheap. */
+  holdings: Holding[];
+  holders: number;
+  /** The names of the arguments that want it. Within a payload, a place of the same name is the best evidence. */
+  keys?: Set<string>;
+  isPassage?: boolean;
+}
+
+const FIRST_KEPT = 4;
+const LATEST_KEPT = 8;
+const PASSAGE_WORDS = 8;
+const PASSAGE_SAMPLES = 24;
+
+/**
+ * Who held which value. All values that some step uses are named first, so that a payload is read once, for those
+ * alone, and memory follows what is used rather than what is seen.
+ */
+export class Holdings {
+  private readonly phrases = new PhraseTable<Ledger>();
+  private readonly quantities = new Map<string, Ledger>();
+  private readonly words = new Words();
+
+  /** Starts to watch for a value. Gives one ledger for each way in which it can be held. */
+  watch({ type, text }: Value, key: string): Ledger[] {
+    const ledgers =
+      type === "number" || type === "date"
+        ? spellingsSought(text, type).map((name) => this.quantity(name))
+        : this.phrase(text);
+    for (const ledger of key ? ledgers : []) {
+      ledger.keys ??= new Set();
+      ledger.keys.add(key);
+    }
+    return ledgers;
+  }
+
+  /** Starts to watch for evenly spread samples of a longer text. */
+  watchPassage(text: string): Ledger[] {
+    if (text.length < PASSAGE_WORDS) return [];
+    const words = this.words.read(text);
+    const stride = Math.max(PASSAGE_WORDS / 2, Math.ceil(words.count / PASSAGE_SAMPLES));
+    const ledgers = new Set<Ledger>();
+    for (let from = 0; from + PASSAGE_WORDS <= words.count; from += stride) {
+      ledgers.add(
+        this.phrases.add(words, from, from + PASSAGE_WORDS, () => ({ holdings: [], holders: 0, isPassage: true })),
+      );
+    }
+    return [...ledgers];
+  }
+
+  /** Notes every watched value in `payload` as held by `event`. What `passedIn` holds too is an echo. */
+  record(event: Event, payload: Json | undefined, how: "given" | "authored", passedIn?: Json): void {
+    const echoes = new Set<Ledger>();
+    this.search(passedIn, (ledger) => echoes.add(ledger));
+    this.search(payload, (ledger, path, key, text, start, end) => {
+      const { holdings, keys } = ledger;
+      const last = holdings.at(-1);
+      if (last?.event === event) {
+        if (!keys?.has(key) || keys.has(last.key)) return;
+        holdings.pop();
+      } else if (ledger.holders++ >= FIRST_KEPT + LATEST_KEPT) holdings.splice(FIRST_KEPT, 1);
+      holdings.push({ event, how: echoes.has(ledger) ? "echoed" : how, path: pointer(path), key, text, start, end });
+    });
+  }
+
+  private search(
+    payload: Json | undefined,
+    found: (ledger: Ledger, path: (string | number)[], key: string, text: string, start: number, end: number) => void,
+  ): void {
+    if (payload === undefined) return;
+    const inText = (text: string, path: (string | number)[], key: string): void => {
+      this.phrases.find(this.words.read(text), (ledger, start, end) => {
+        if (ledger.isPassage || isWholeToken(text, start, end)) found(ledger, path, key, text, start, end);
+      });
+      if (this.quantities.size === 0 || !/\p{Nd}/u.test(text)) return;
+      for (const { type, canonical, start, end } of quantitiesIn(text)) {
+        for (const name of type === "date" ? datesOffered(canonical) : [canonical]) {
+          const ledger = this.quantities.get(name);
+          if (ledger) found(ledger, path, key, text, start, end);
+        }
+      }
+    };
+    visitPayload(
+      payload,
+      (value, path, key) => {
+        if (typeof value === "string") inText(value, path, key);
+        const ledger = typeof value === "number" && this.quantities.get(`${Math.abs(value)}`);
+        if (ledger) found(ledger, path, key, `${value}`, 0, `${value}`.length);
+      },
+      // A key is data too where a map is keyed by id. A plain word there is only a field's name.
+      (key, path) => {
+        if (!/^[a-zA-Z_]*$/.test(key) || /^[A-Z]+$/.test(key)) inText(key, path, "");
+      },
+    );
+  }
+
+  private phrase(text: string): Ledger[] {
+    const words = this.words.read(text);
+    if (words.count === 0) return [];
+    const ledger = this.phrases.add(words, Math.max(0, words.count - MAX_PHRASE_WORDS), words.count, () => ({
+      holdings: [],
+      holders: 0,
+    }));
+    return [ledger];
+  }
+
+  private quantity(name: string): Ledger {
+    const ledger = this.quantities.get(name) ?? { holdings: [], holders: 0 };
+    this.quantities.set(name, ledger);
+    return ledger;
+  }
+}
+
+/** A date matches the same date, or the same day where either side gives no year. */
+function spellingsSought(canonical: string, type: "number" | "date"): string[] {
+  if (type === "number") return [canonical];
+  const day = canonical.slice(-5);
+  return [canonical.startsWith("--") ? `any-${day}` : canonical, `--${day}`];
+}
+
+function datesOffered(canonical: string): string[] {
+  return canonical.startsWith("--") ? [canonical] : [canonical, `any-${canonical.slice(-5)}`];
+}
+
+/** `ORD-12` is not in `ORD-12-B`, nor `v1.2` in `v1.2.3`. */
+function isWholeToken(text: string, start: number, end: number): boolean {
+  const joinedBefore = /[-_.]/.test(text[start - 1] ?? "") && /[\p{L}\d]/u.test(text[start - 2] ?? "");
+  return !joinedBefore && !/^(?:[-_][\p{L}\d]|\.\d)/u.test(text.slice(end, end + 2));
+}

@@ -1,0 +1,96 @@
+import { monthOf } from "./months.ts";
+import { digitValue } from "./words.ts";
+
+/** A number or date in a text, in one spelling: `1200.5`, `2024-05-20`, or `--05-20` where it has no year. */
+export interface Quantity {
+  type: "number" | "date";
+  canonical: string;
+  start: number;
+  end: number;
+}
+
+const QUANTITY = new RegExp(
+  `(?<![A-Za-z\\d]|\\d\\.)(?:${[
+    /(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(?:T[\d:.+-]+)?/,
+    /(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]/,
+    /(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)/,
+    /\d\d?:\d\d(?::\d\d(?:\.\d+)?)?/,
+    /(\d{1,3}(?:\.\d{3})+,\d\d?(?!\d)|\d{1,3}(?:[\u00a0\u202f']\d{3})+(?:[.,]\d+)?|\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)(?:\.\d+)?|\d+,\d\d(?![\d,.]?\d)|\d+(?:\.\d+)*)/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|")})`,
+  "g",
+);
+const CURRENCY_CODE = /\b([A-Z]{3})(?=\d+[.,]\d)/g;
+
+/** Where a spelling has two readings, such as 01/02/2024, both are given. */
+export function quantitiesIn(original: string): Quantity[] {
+  const text = withPlainDigits(original);
+  const found: Quantity[] = [];
+  QUANTITY.lastIndex = 0;
+  for (let match = QUANTITY.exec(text); match; match = QUANTITY.exec(text)) {
+    const start = match.index;
+    const end = QUANTITY.lastIndex;
+    const addDate = (year: string | undefined, month: number | string, day: number | string, to = end): boolean => {
+      if (+month < 1 || +month > 12 || +day < 1 || +day > 31) return false;
+      found.push({ type: "date", canonical: `${year ?? "-"}-${twoDigits(month)}-${twoDigits(day)}`, start, end: to });
+      return true;
+    };
+    if (match[1]) addDate(match[1], match[2], match[3]);
+    else if (match[5]) addDate(match[4], match[5], match[6]);
+    else if (match[9]) {
+      addDate(match[9], match[7], match[8]);
+      if (match[7] !== match[8]) addDate(match[9], match[8], match[7]);
+    } else if (match[10]) {
+      const named = match[10].length <= 2 ? namedDate(text, start, end) : undefined;
+      if (named && addDate(named.year, named.month, match[10], named.end)) QUANTITY.lastIndex = named.end;
+      else if (standsAsNumber(text, start, end))
+        found.push({ type: "number", canonical: canonicalNumber(match[10]), start, end });
+    }
+  }
+  return found;
+}
+
+function withPlainDigits(text: string): string {
+  const spaced = text.replace(CURRENCY_CODE, "   ");
+  if (!/[\u0660-\uffff]/.test(text)) return spaced;
+  return spaced.replace(/[^\P{Nd}0-9]/gu, (digit) =>
+    digit.length === 1 ? `${digitValue(digit.charCodeAt(0))}` : digit,
+  );
+}
+
+/** "20 May 2024", "20th of May", "May 20th, 2024": the day is at `start`. */
+function namedDate(
+  text: string,
+  start: number,
+  end: number,
+): { year?: string; month: number; end: number } | undefined {
+  const rest = text.slice(end, end + 40);
+  const after = /^(?:st|nd|rd|th|er|\.)?[ -](?:of |de )?([\p{L}\p{M}]+)(?:\.?,?[ -](?:de )?(\d{4})(?!\d))?/u.exec(rest);
+  const monthAfter = monthOf(after?.[1]);
+  if (after && monthAfter) return { year: after[2], month: monthAfter, end: end + after[0].length };
+  if (text[start - 1] !== " ") return undefined;
+  const month = monthOf(/(\p{L}+)\.? (?:the )?$/u.exec(text.slice(Math.max(0, start - 18), start))?.[1]);
+  const tail = /^(?:st|nd|rd|th)?(?:,? (\d{4})(?!\d))?/.exec(rest);
+  return month && tail ? { year: tail[1], month, end: end + tail[0].length } : undefined;
+}
+
+/** Digits inside a longer token count only when they are many, as in `card_4421486`. */
+function standsAsNumber(text: string, start: number, end: number): boolean {
+  if (/\..*\./.test(text.slice(start, end)) && !text.slice(start, end).includes(",")) return false;
+  const after = text.slice(end, end + 6);
+  if (/^[A-Za-z]+\d|^[A-Za-z]{4}/.test(after)) return false;
+  const joined = /[A-Za-z\d][-_]$/.test(text.slice(Math.max(0, start - 2), start)) || /^(?:_|-\d)/.test(after);
+  return !joined || end - start >= 5 || (end - start === 4 && !/^(?:19|20)/.test(text.slice(start, end)));
+}
+
+export function canonicalNumber(spelling: string): string {
+  const decimalComma = /,\d\d?$/.test(spelling);
+  const plain = decimalComma ? spelling.replace(/[^\d,]/g, "").replace(",", ".") : spelling.replace(/[^\d.]/g, "");
+  const trimmed = plain.replace(/^0+(?=\d)/, "");
+  return trimmed.includes(".") ? trimmed.replace(/\.?0*$/, "") : trimmed;
+}
+
+function twoDigits(part: number | string): string {
+  return `${+part}`.padStart(2, "0");
+}

@@ -1,0 +1,144 @@
+import { groupBy } from "../collections.ts";
+import { type Event, isStep } from "../events/event.ts";
+import type { Gaps } from "../events/gaps.ts";
+import { nameWords } from "../events/payloads.ts";
+import type { Link } from "../graph/link.ts";
+import { withArrivals } from "./arrivals.ts";
+import { enumMembers, lacksContent, lostContent } from "./capture.ts";
+import { type Derivation, deriveDate, deriveNumber } from "./derive.ts";
+import { Holdings } from "./holdings.ts";
+import { mergeOperands, type Operands, operandsGiven, operandsQuoted } from "./operands.ts";
+import { holdingsOf, type Origin, originOf, type User } from "./origin.ts";
+import { statedBy, type Use, usesOf } from "./use.ts";
+
+/** For each event, by its index, the values that it relied on and where they came from. */
+export function traceValues(events: Event[], links: Link[], gaps: Gaps): Use[][] {
+  const tracer = new Tracer(events);
+  const askedFor = groupBy(events, (event) => event.requestedBy);
+  for (const [event, arrived] of withArrivals(events, links)) {
+    for (const source of arrived) tracer.receive(source);
+    if (lacksContent(event)) {
+      gaps.add("content-not-captured", "The content of {n} was not captured, so no value can be traced to it.", event);
+    }
+    // Arguments were settled when the model asked, so calls asked for together cannot feed one another.
+    if (!event.requestedBy || event.requestedBy.index > event.index) tracer.state(event, event);
+    for (const call of askedFor.get(event) ?? []) if (call.index > event.index) tracer.state(call, event);
+  }
+  return tracer.uses;
+}
+
+/** How many of the latest steps may supply the operands of a sum. */
+const OPERAND_STEPS = 8;
+/** Under these names, plain words identify someone or somewhere, and so need a source. */
+const NAMING_KEYS = new Set(
+  "id name user username recipient payee customer owner account address street city email".split(" "),
+);
+
+class Tracer {
+  readonly uses: Use[][];
+  private readonly holdings = new Holdings();
+  private readonly enums: Set<string>;
+  private readonly latest: { event: Event; given: boolean }[] = [];
+  private readonly givenOperands = new Map<Event, Operands>();
+  private instructions?: Event;
+  private modelHasSpoken = false;
+  private contentIsMissing = false;
+
+  constructor(events: Event[]) {
+    this.uses = events.map((event) => usesOf(event, this.holdings));
+    this.enums = enumMembers(events);
+  }
+
+  /** Takes in what a finished step gave the agent. */
+  receive(event: Event): void {
+    if (!isStep(event) || event.kind === "model" || event.kind === "output") return;
+    this.contentIsMissing ||= lacksContent(event) || lostContent(event);
+    const given =
+      event.kind === "input" || event.kind === "world" ? (event.output ?? event.input) : (event.output ?? event.error);
+    const stated = event.kind === "input" ? undefined : statedBy(event);
+    this.holdings.record(event, given, "given", stated);
+    if (event.kind === "intent") this.holdings.record(event, event.details?.intent?.contract?.goals, "given");
+    if (event.role === "system") this.instructions = event;
+    else if (given !== undefined) this.remember(event, true);
+  }
+
+  /** Finds the origin of each value that `event` states, and notes `author` as having stated it. */
+  state(event: Event, author: Event): void {
+    if (event.kind === "model") {
+      this.modelHasSpoken = true;
+      this.contentIsMissing ||= lacksContent(event) || lostContent(event);
+    }
+    const uses = this.uses[event.index];
+    const identifiers = uses.filter(
+      ({ value }) => value.type === "identifier" || (value.type === "number" && value.text.length >= 7),
+    );
+    const user = {
+      event,
+      related: new Set(identifiers.flatMap((use) => holdingsOf(use.ledgers).map((holding) => holding.event))),
+    };
+    const unsourced = uses.filter((use) => {
+      if (use.whole && this.enums.has(use.value.text)) return false;
+      const origin = originOf(use, user);
+      Object.assign(use, origin);
+      return !origin;
+    });
+    for (const use of unsourced)
+      Object.assign(use, this.derive(use, user) ?? { grounding: mayBeOwnWords(use) ? "trivial" : "ungrounded" });
+    for (const use of uses) {
+      if (use.grounding !== "ungrounded") continue;
+      if (use.value.type === "name" && mayBeOwnWords(use))
+        Object.assign(use, { grounding: "trivial", origin: undefined });
+      // With no model before it, the program supplied the value, and the trace cannot say from where.
+      else if (this.contentIsMissing || !this.modelHasSpoken) use.grounding = "unknown";
+    }
+    if (uses.length === 0 || event.kind === "input") return;
+
+    this.holdings.record(author, statedBy(event), "authored");
+    for (const use of unsourced) {
+      const holding = holdingsOf(use.ledgers).findLast(({ event }) => event === author);
+      if (holding) holding.derivation = use.derivation;
+    }
+    this.remember(event, false);
+  }
+
+  private derive(use: Use, user: User): Origin | undefined {
+    const { value } = use;
+    let derivation: Derivation | undefined;
+    if (value.core) {
+      const core = originOf({ ...use, value: value.core, ledgers: use.coreLedgers ?? [] }, user);
+      if (core?.grounding === "copied" && core.origin) {
+        derivation = { expression: `built on ${value.core.text}`, origins: [core.origin.event], confidence: 0.7 };
+      }
+    } else if (value.type === "number" || value.type === "date") {
+      const { numbers, dates, offsets } = this.operandsFor(user.event);
+      derivation = value.type === "number" ? deriveNumber(value.text, numbers) : deriveDate(value.text, dates, offsets);
+    }
+    return derivation && { grounding: "derived", confidence: derivation.confidence, derivation };
+  }
+
+  private operandsFor(event: Event): Operands {
+    const given = (source: Event): Operands => {
+      const operands = this.givenOperands.get(source) ?? operandsGiven(source);
+      this.givenOperands.set(source, operands);
+      return operands;
+    };
+    const quoted = (source: Event): Operands => operandsQuoted(source, this.uses[source.index]);
+    return mergeOperands([
+      quoted(event),
+      ...this.latest.map((step) => (step.given ? given : quoted)(step.event)),
+      ...[event.request, this.instructions].flatMap((source) => (source ? given(source) : [])),
+    ]);
+  }
+
+  private remember(event: Event, given: boolean): void {
+    this.latest.unshift({ event, given });
+    if (this.latest.length > OPERAND_STEPS) this.latest.pop();
+  }
+}
+
+function mayBeOwnWords({ value, key, whole }: Use): boolean {
+  const naming = whole && NAMING_KEYS.has(nameWords(key).at(-1) ?? "");
+  // A word in capitals is a booking code where an id is asked for, and an enum member anywhere else.
+  if (value.type === "identifier") return /^[A-Z]+$/.test(value.text) && !naming && !/code|ref|number|key/i.test(key);
+  return value.type === "passage" || (value.type === "name" && !(naming && /^\P{Ll}/u.test(value.text)));
+}

@@ -1,0 +1,58 @@
+import type { Grounding, Json } from "@headwater/model";
+import { type Event, isContainer } from "../events/event.ts";
+import { leavesOf } from "../events/payloads.ts";
+import type { Derivation } from "./derive.ts";
+import type { Holding, Holdings, Ledger } from "./holdings.ts";
+import { type Value, valueOfLeaf, valuesInText } from "./value.ts";
+
+/** One value that a step relied on, and, once resolved, where it came from. */
+export interface Use {
+  value: Value | { type: "passage"; text: string; core?: undefined };
+  path: string;
+  key: string;
+  /** It is a whole argument, rather than something inside a text. */
+  whole: boolean;
+  ledgers: Ledger[];
+  coreLedgers?: Ledger[];
+
+  grounding: Grounding;
+  confidence: number;
+  origin?: Holding;
+  alternatives?: Event[];
+  derivation?: Derivation;
+}
+
+const MAX_VALUES_IN_TEXT = 200;
+
+/** What a step says on its own account: a model's words, or an action's arguments. */
+export function statedBy(event: Event): Json | undefined {
+  if (event.kind === "model" || event.kind === "output") return event.output;
+  if (event.kind === "other" || event.kind === "world" || isContainer(event)) return undefined;
+  return event.kind === "input" && event.role !== "agent" ? undefined : event.input;
+}
+
+/** Lists what `event` relies on, and has `holdings` watch for it. */
+export function usesOf(event: Event, holdings: Holdings): Use[] {
+  const uses: Use[] = [];
+  const isSpeech = event.kind === "model" || event.kind === "output" || event.kind === "input";
+  for (const leaf of leavesOf(statedBy(event))) {
+    const { path, key } = leaf;
+    const add = (value: Use["value"], whole: boolean, ledgers: Ledger[]): void => {
+      const coreLedgers = value.core && holdings.watch(value.core, "");
+      uses.push({ value, path, key, whole, ledgers, coreLedgers, grounding: "trivial", confidence: 0 });
+    };
+    const value = isSpeech && path === "" ? undefined : valueOfLeaf(leaf);
+    if (value) add(value, !isSpeech, holdings.watch(value, key));
+    if (typeof leaf.value !== "string" || (value && value.type !== "name")) continue;
+    for (const inner of valuesInText(leaf.value).slice(0, MAX_VALUES_IN_TEXT)) {
+      if (inner.text !== value?.text) add(inner, false, holdings.watch(inner, ""));
+    }
+    const samples = value ? [] : holdings.watchPassage(leaf.value);
+    if (samples.length > 0) add({ type: "passage", text: leaf.value }, false, samples);
+  }
+  return uses;
+}
+
+export function isGrounded(use: Use): boolean {
+  return use.grounding === "copied" || use.grounding === "derived";
+}

@@ -1,0 +1,49 @@
+import { cutText, type Evidence, oneLine } from "@headwater/model";
+import type { Event } from "../events/event.ts";
+import { inferredLink, type Link } from "../graph/link.ts";
+import { rounded } from "../numbers.ts";
+import type { Holding } from "./holdings.ts";
+import type { Use } from "./use.ts";
+
+const MAX_EVIDENCE = 4;
+
+/** One link for each pair of events between which values passed. */
+export function valueLinks(events: Event[], uses: Use[][]): Link[] {
+  return events.flatMap((to) => {
+    const links = new Map<Event, Link>();
+    for (const use of uses[to.index].toSorted((a, b) => b.confidence - a.confidence)) {
+      const { origin, derivation } = use;
+      const own = origin?.event === to.requestedBy;
+      for (const from of origin && !own ? [origin.event] : (derivation?.origins ?? [])) {
+        if (from.index >= to.index || from === to.requestedBy) continue;
+        const link = links.get(from) ?? {
+          ...inferredLink(from, to, "value", rounded(use.confidence, 2)),
+          evidence: [],
+        };
+        links.set(from, link);
+        if (link.evidence && link.evidence.length < MAX_EVIDENCE)
+          link.evidence.push(evidenceOf(use, own ? undefined : origin));
+      }
+    }
+    return [...links.values()];
+  });
+}
+
+function evidenceOf({ value, path, derivation }: Use, origin: Holding | undefined): Evidence {
+  const text =
+    value.type === "passage" && origin
+      ? `${origin.text.slice(origin.start, origin.end)}…`
+      : value.text.replace(/^--/, "");
+  return {
+    value: oneLine(text, 120),
+    fromPath: origin?.path,
+    toPath: path,
+    excerpt: origin ? excerptOf(origin) : derivation?.expression,
+  };
+}
+
+export function excerptOf({ text, key, start, end }: Holding): string {
+  if (key !== "" && end - start === text.length) return oneLine(`${key}: ${text}`, 160);
+  const from = cutText(text, Math.max(0, start - 40)).length;
+  return `${from > 0 ? "…" : ""}${oneLine(text.slice(from, end + 200), Math.min(end - from + 40, 200))}`;
+}

@@ -1,0 +1,42 @@
+import type { Why } from "@headwater/model";
+import { idempotencyKeyOf } from "../actions/repeats.ts";
+import type { Event } from "../events/event.ts";
+import { ending, quoted, stepName } from "../phrases.ts";
+import type { Run } from "../run.ts";
+import { inferred, stated } from "./statements.ts";
+
+export function idempotency({ repeats }: Run, event: Event): Why["idempotency"] {
+  if (!event.effect) return { key: null, execution: null, statements: [] };
+  const key = idempotencyKeyOf(event) ?? null;
+  const statements = [
+    stated(key === null ? "It carried no idempotency key." : `Its idempotency key was ${quoted(key)}.`),
+  ];
+  const repeat = repeats.get(event);
+  if (event.input === undefined) {
+    return {
+      key,
+      execution: null,
+      statements: [...statements, stated("Its arguments were not captured, so a repeat would not show.")],
+    };
+  }
+  if (!repeat)
+    return {
+      key,
+      execution: "first",
+      statements: [...statements, stated("No earlier call in this run took effect with the same arguments.")],
+    };
+
+  const earlier = `${stepName(repeat.of)} had the same arguments`;
+  const otherKey = key !== null && idempotencyKeyOf(repeat.of) !== key ? " under another key" : "";
+  const verdict = {
+    deduplicated: event.details?.effect?.deduplicated
+      ? stated(`It was deduplicated: ${earlier}, and the other side reported the repeat.`, repeat.of)
+      : inferred(`It should have been deduplicated: ${earlier} and the same key.`, repeat.of),
+    duplicate: inferred(`It is a duplicate: ${earlier}${otherKey}, and ${ending(repeat.of)}.`, repeat.of),
+    "possible-duplicate": inferred(
+      `It may be a duplicate: ${earlier}${otherKey}, and ${ending(repeat.of)}. A call with no answer may still have taken effect.`,
+      repeat.of,
+    ),
+  }[repeat.execution];
+  return { key, execution: repeat.execution, statements: [...statements, verdict] };
+}

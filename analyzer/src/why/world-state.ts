@@ -1,0 +1,39 @@
+import type { Why } from "@headwater/model";
+import { overwriterOf } from "../actions/staleness.ts";
+import { unique } from "../collections.ts";
+import { type Event, hasRealTime } from "../events/event.ts";
+import { duration, stepName } from "../phrases.ts";
+import type { Run } from "../run.ts";
+import { inferred, stated } from "./statements.ts";
+
+const OBSERVES = new Set(["tool", "validation", "world", "memory"]);
+const RELIANCE = new Set(["value", "declared", "evidence"]);
+
+/** The observations that an event relied on, how old they were, and whether anything overwrote them first. */
+export function worldState({ graph, steps }: Run, event: Event): Why["worldState"] {
+  const links = graph.into(event).filter(({ from, kind }) => RELIANCE.has(kind) && OBSERVES.has(from.kind));
+  const observations = unique(links.map((link) => link.from))
+    .sort((a, b) => a.index - b.index)
+    .map((seen) => ({
+      seen,
+      ageMs: hasRealTime(seen) && hasRealTime(event) ? Math.max(0, Number(event.start - seen.end) / 1e6) : null,
+      overwriter: overwriterOf(steps, seen, event),
+    }));
+  const statements = observations.map(({ seen, ageMs, overwriter }) => {
+    const say = links.some((link) => link.from === seen && link.basis === "declared") ? stated : inferred;
+    const text = `It relied on ${stepName(seen)}${ageMs === null ? "" : `, which was ${duration(ageMs)} old`}`;
+    return overwriter
+      ? inferred(`${text}, but ${stepName(overwriter)} had since written to what that read.`, seen, overwriter)
+      : say(`${text}.`, seen);
+  });
+  if (event.effect && statements.length === 0)
+    statements.push(stated("The trace shows no observation that it relied on."));
+  return {
+    observations: observations.map(({ seen, ageMs, overwriter }) => ({
+      event: seen.id,
+      ageMs,
+      overwrittenBy: overwriter?.id ?? null,
+    })),
+    statements,
+  };
+}
