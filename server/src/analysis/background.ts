@@ -1,0 +1,181 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ANALYZER_VERSION } from "@headwater/analyzer";
+import type { Store, StoredRun } from "@headwater/store";
+import type { Logger } from "pino";
+import { RunQueue } from "./run-queue.ts";
+import type { Summariser } from "./summariser.ts";
+
+export const CONCURRENT_BATCHES = 2;
+/** Small runs share a read, a task and an insert. A large one goes alone, so that it holds up no other. */
+const BATCH_RECORDS = 2000;
+const IDS_PER_PASS = 500;
+const POLL_MS = 25;
+const RETRY_MS = 2000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Keeps the store's run summaries in step with its records. What a crash makes it forget, `catchUp` finds again. */
+export class BackgroundAnalysis {
+  /** When each trace changed. A write names traces; which runs those are in is for the store to say. */
+  readonly #changedTraces = new Map<string, number>();
+  /** The change times of the traces that are being looked up. */
+  #lookingUp: number[] = [];
+  readonly #runs = new RunQueue();
+  readonly #batches = new Set<Promise<void>>();
+  readonly #timers = new Map<string, NodeJS.Timeout>();
+  #loop: Promise<void> | undefined;
+  #stopped = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly summarise: Summariser,
+    private readonly log: Logger,
+  ) {}
+
+  async catchUp(): Promise<void> {
+    const { traceIds, reviews } = await this.store.findBacklog(ANALYZER_VERSION);
+    for (const { runId, reviewAt } of reviews) this.#reviewAt(runId, reviewAt);
+    this.changed(traceIds);
+  }
+
+  changed(traceIds: string[]): void {
+    const now = performance.now();
+    for (const id of traceIds) if (!this.#changedTraces.has(id)) this.#changedTraces.set(id, now);
+    this.#wake();
+  }
+
+  /**
+   * Waits until the changes of the last `withinMs` are in the summaries, but for no change beyond that age.
+   * So a slow run delays callers only briefly, and only while it is new.
+   */
+  async settle(withinMs: number): Promise<void> {
+    const asked = performance.now();
+    const awaited = (changedAt: number): boolean => changedAt <= asked && changedAt > performance.now() - withinMs;
+    while (!this.#stopped && this.#changeTimes().some(awaited)) {
+      this.#runs.hurry(asked);
+      await sleep(POLL_MS);
+    }
+  }
+
+  /** The age of the oldest change that the summaries lack. */
+  lagMs(): number {
+    const now = performance.now();
+    return this.#changeTimes().reduce((lag, changedAt) => Math.max(lag, now - changedAt), 0);
+  }
+
+  /** Starts nothing new, and resolves when what is under way has ended. */
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    for (const timer of this.#timers.values()) clearTimeout(timer);
+    await this.#loop;
+    await Promise.all(this.#batches);
+  }
+
+  #changeTimes(): number[] {
+    return [...this.#changedTraces.values(), ...this.#lookingUp, ...this.#runs.changeTimes()];
+  }
+
+  #wake(): void {
+    this.#loop ??= this.#work();
+  }
+
+  async #work(): Promise<void> {
+    do {
+      await sleep(POLL_MS);
+      await this.#queueChangedRuns();
+      await this.#startDueRuns();
+    } while (!this.#stopped && this.#changedTraces.size + this.#runs.size > 0);
+    this.#loop = undefined;
+  }
+
+  async #queueChangedRuns(): Promise<void> {
+    const changes = new Map<string, number>();
+    for (const [traceId, changedAt] of this.#changedTraces) {
+      if (changes.size === IDS_PER_PASS) break;
+      changes.set(traceId, changedAt);
+      this.#changedTraces.delete(traceId);
+    }
+    this.#lookingUp = [...changes.values()];
+    try {
+      for (const trace of await this.store.findTraces([...changes.keys()])) {
+        const changedAt = changes.get(trace.id);
+        // Not only its run: a late key may have taken the trace away from any of the others.
+        if (changedAt !== undefined) for (const runId of trace.keys) this.#runs.add(runId, changedAt);
+      }
+    } catch (error) {
+      this.#report(error);
+      for (const [traceId, changedAt] of changes) this.#changedTraces.set(traceId, changedAt);
+      await sleep(RETRY_MS);
+    }
+    this.#lookingUp = [];
+  }
+
+  async #startDueRuns(): Promise<void> {
+    const due = this.#runs.take(performance.now(), 2 * IDS_PER_PASS);
+    const covers = this.store.writtenThrough();
+    let runs: StoredRun[];
+    try {
+      runs = await this.store.findRuns(due);
+      const existing = new Set(runs.map((run) => run.id));
+      const gone = due.filter((id) => !existing.has(id));
+      await this.store.retireRuns(gone);
+      this.#runs.release(gone);
+    } catch (error) {
+      return this.#retryLater(due, error);
+    }
+    for (const batch of inBatches(runs)) {
+      while (this.#batches.size >= CONCURRENT_BATCHES) await Promise.race(this.#batches);
+      if (this.#stopped) return;
+      const done: Promise<void> = this.#summariseBatch(batch, covers).finally(() => this.#batches.delete(done));
+      this.#batches.add(done);
+    }
+  }
+
+  async #summariseBatch(runs: StoredRun[], covers: bigint): Promise<void> {
+    const runIds = runs.map((run) => run.id);
+    try {
+      const summaries = await this.summarise(runs, covers);
+      await this.store.saveSummaries(summaries);
+      for (const { run, reviewAt } of summaries) this.#reviewAt(run.id, reviewAt);
+      this.#runs.release(runIds);
+    } catch (error) {
+      this.#retryLater(runIds, error);
+    }
+  }
+
+  #retryLater(runIds: string[], error: unknown): void {
+    this.#report(error);
+    this.#runs.release(runIds);
+    for (const runId of runIds) this.#reviewAt(runId, Date.now() + RETRY_MS);
+  }
+
+  #reviewAt(runId: string, time: number | null): void {
+    clearTimeout(this.#timers.get(runId));
+    this.#timers.delete(runId);
+    if (time === null || this.#stopped) return;
+    const review = (): void => {
+      this.#timers.delete(runId);
+      this.#runs.add(runId, performance.now());
+      this.#wake();
+    };
+    this.#timers.set(runId, setTimeout(review, Math.min(Math.max(0, time - Date.now()), LONGEST_TIMER_MS)));
+  }
+
+  #report(error: unknown): void {
+    if (!this.#stopped) this.log.error({ err: error }, "Background analysis could not use the store, and will retry.");
+  }
+}
+
+/** Smallest first. */
+function inBatches(runs: StoredRun[]): StoredRun[][] {
+  const batches: StoredRun[][] = [];
+  let room = 0;
+  for (const run of runs.toSorted((a, b) => a.records - b.records)) {
+    if (run.records > room) {
+      batches.push([]);
+      room = BATCH_RECORDS;
+    }
+    batches[batches.length - 1].push(run);
+    room -= run.records;
+  }
+  return batches;
+}

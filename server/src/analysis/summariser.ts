@@ -1,0 +1,74 @@
+import { ANALYZER_VERSION } from "@headwater/analyzer";
+import { oneLine, type RunSummary } from "@headwater/model";
+import type { Store, StoredRun, SummarisedRun } from "@headwater/store";
+import type { Logger } from "pino";
+import type { Metrics } from "../metrics.ts";
+import { type Outcome, receivedAtMs, subjectOf } from "./tasks.ts";
+import type { WorkerPool } from "./worker-pool.ts";
+
+/** No analyzer has this version, so the run is tried again at the next start. */
+const NOT_ANALYSED = 0;
+
+/** Gives a summary for every run, even for one that cannot be analysed. */
+export type Summariser = (runs: StoredRun[], covers: bigint) => Promise<SummarisedRun[]>;
+
+export function summariser(parts: {
+  store: Store;
+  workers: WorkerPool;
+  maxEvents: number;
+  metrics: Metrics;
+  log: Logger;
+}): Summariser {
+  const { store, workers, maxEvents, metrics, log } = parts;
+
+  async function analyse(runs: StoredRun[]): Promise<Outcome[]> {
+    try {
+      const records = await store.readRecords(runs.flatMap((run) => run.traceIds));
+      return await workers.summarise({ subjects: runs.map(subjectOf), records, maxEvents });
+    } catch (error) {
+      if (workers.closed) throw error;
+      if (runs.length === 1) return [{ error: String(error) }];
+      // One of them brought the thread down. Find it, and let the rest through.
+      const outcomes: Outcome[] = [];
+      for (const run of runs) outcomes.push(...(await analyse([run])));
+      return outcomes;
+    }
+  }
+
+  return async (runs, covers) =>
+    (await analyse(runs)).map((outcome, index) => {
+      const run = runs[index];
+      metrics.analyses.inc({ result: "error" in outcome ? "failed" : "ok" });
+      if ("error" in outcome) {
+        log.error({ runId: run.id, reason: outcome.error }, "A run could not be analysed.");
+        return { run, covers, summary: unanalysed(run, outcome.error), analyzerVersion: NOT_ANALYSED, reviewAt: null };
+      }
+      const { summary, changesAtSilenceMs } = outcome;
+      const reviewAt = changesAtSilenceMs === null ? null : receivedAtMs(run) + changesAtSilenceMs;
+      return { run, covers, summary, analyzerVersion: ANALYZER_VERSION, reviewAt };
+    });
+}
+
+function unanalysed(run: StoredRun, reason: string): RunSummary {
+  return {
+    id: run.id,
+    name: oneLine(run.id, 80),
+    status: "unknown",
+    traceIds: run.traceIds,
+    start: null,
+    end: null,
+    headline: `This run could not be analysed, though its records are stored: ${oneLine(reason, 200)}`,
+    counts: {
+      events: 0,
+      steps: 0,
+      rounds: 0,
+      modelCalls: 0,
+      toolCalls: 0,
+      effects: 0,
+      errors: 0,
+      findings: 0,
+      gaps: 0,
+    },
+    usage: { inputTokens: null, outputTokens: null, cacheReadTokens: null, cacheWriteTokens: null, costUsd: null },
+  };
+}

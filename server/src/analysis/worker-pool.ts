@@ -1,0 +1,47 @@
+import { Piscina } from "piscina";
+import type { AskTask, Outcome, Reply, SummariseTask } from "./tasks.ts";
+
+const TIME_LIMIT_MINUTES = 5;
+const IDLE_MS = 5 * 60_000;
+
+/** Threads that start on first use and end when idle. One that dies or runs too long is replaced. */
+export class WorkerPool {
+  readonly #threads: Piscina;
+  /** Tasks that are running or waiting. */
+  load = 0;
+  closed = false;
+
+  constructor(workerFile: string, maxThreads: number) {
+    this.#threads = new Piscina({ filename: workerFile, minThreads: 0, maxThreads, idleTimeout: IDLE_MS });
+    // The task that a dying thread held is rejected, and that is where the error is handled.
+    this.#threads.on("error", () => {});
+  }
+
+  summarise(task: SummariseTask): Promise<Outcome[]> {
+    return this.#run("summarise", task);
+  }
+
+  ask(task: AskTask): Promise<Reply> {
+    return this.#run("ask", task);
+  }
+
+  close(): Promise<void> {
+    this.closed = true;
+    return this.#threads.destroy();
+  }
+
+  async #run<Result>(name: string, task: unknown): Promise<Result> {
+    if (this.closed) throw new Error("The server is shutting down.");
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(), TIME_LIMIT_MINUTES * 60_000);
+    this.load++;
+    try {
+      return await this.#threads.run(task, { name, signal: limit.signal });
+    } catch (error) {
+      throw limit.signal.aborted ? new Error(`The analysis took over ${TIME_LIMIT_MINUTES} minutes.`) : error;
+    } finally {
+      clearTimeout(timer);
+      this.load--;
+    }
+  }
+}

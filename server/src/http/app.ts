@@ -1,0 +1,68 @@
+import express, { type Express, type RequestHandler } from "express";
+import helmet from "helmet";
+import type { Service } from "../service.ts";
+import { HttpError, problemHandler } from "./problem.ts";
+import { ROUTES } from "./routes.ts";
+
+const SELF = ["'self'"];
+const NONE = ["'none'"];
+
+// Helmet's defaults assume https. Here they would send the browser to a port that does not speak it.
+const securityHeaders = helmet({
+  strictTransportSecurity: false,
+  contentSecurityPolicy: {
+    useDefaults: false,
+    directives: {
+      defaultSrc: SELF,
+      imgSrc: [...SELF, "data:"],
+      objectSrc: NONE,
+      baseUri: NONE,
+      formAction: SELF,
+      frameAncestors: NONE,
+    },
+  },
+});
+
+export function createApp(service: Service, options: { uiDir: string; guards: RequestHandler[] }): Express {
+  const app = express();
+  // Hashing a large report would hold up the thread that takes in traces.
+  app.set("etag", false);
+  app.use(observe(service), securityHeaders, ...options.guards);
+
+  for (const { method, path, handler } of ROUTES) app[method](expressPath(path), handler(service));
+  for (const { path } of ROUTES) app.all(expressPath(path), wrongMethod(path));
+
+  // With `root`, a dot in the name of a folder above it does not hide the file.
+  app.get(["/", "/runs/:id"], (_req, res) => res.sendFile("index.html", { root: options.uiDir }));
+  app.use(express.static(options.uiDir, { index: false, redirect: false }));
+
+  app.use((req) => {
+    throw new HttpError(404, `There is no route ${req.method} ${req.path}. /api/v1/openapi.json lists them all.`);
+  });
+  app.use(problemHandler(service.log));
+  return app;
+}
+
+function expressPath(path: string): string {
+  return path.replace(/\{(\w+)\}/g, ":$1");
+}
+
+function wrongMethod(path: string): RequestHandler {
+  const allowed = ROUTES.filter((route) => route.path === path).map((route) => route.method.toUpperCase());
+  return (req, res) => {
+    res.set("Allow", allowed.join(", "));
+    throw new HttpError(405, `${path} takes ${allowed.join(" or ")}, not ${req.method}.`);
+  };
+}
+
+function observe({ metrics, log }: Service): RequestHandler {
+  return (req, res, next) => {
+    const stopTimer = metrics.requests.startTimer();
+    res.once("finish", () => {
+      // The route's pattern, because ids would make a label, and a log line, out of users' text.
+      const labels = { method: req.method, route: String(req.route?.path ?? "other"), status: res.statusCode };
+      log.debug({ ...labels, seconds: stopTimer(labels) }, "Answered a request.");
+    });
+    next();
+  };
+}

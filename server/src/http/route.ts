@@ -1,0 +1,48 @@
+import type { Request, RequestHandler, Response } from "express";
+import { z } from "zod";
+import type { Service } from "../service.ts";
+import { parseQuery } from "./query.ts";
+
+/** One line of the table that both the server and its OpenAPI description are made from. */
+export interface Route {
+  name: string;
+  method: "get" | "post";
+  /** In OpenAPI's spelling: `/runs/{id}`. */
+  path: string;
+  summary: string;
+  query?: z.ZodObject;
+  /** The media types of the request's body. */
+  accepts?: string[];
+  /** The schema of a JSON reply, or the media types of any other. */
+  gives: z.ZodType | string[];
+  handler(service: Service): RequestHandler;
+}
+
+interface Call<Query> {
+  service: Service;
+  params: Record<string, string>;
+  query: Query;
+  req: Request;
+}
+
+const NO_QUERY = z.strictObject({});
+
+/** A route with a checked query and a JSON reply. `answer` may give bytes that are JSON already. */
+export function jsonRoute<Result extends z.ZodType, Query extends z.ZodObject = typeof NO_QUERY>(
+  route: Omit<Route, "handler" | "query" | "gives"> & {
+    query?: Query;
+    gives: Result;
+    answer(call: Call<z.infer<Query>>): Promise<z.infer<Result> | Uint8Array>;
+  },
+): Route {
+  const { answer, ...description } = route;
+  return {
+    ...description,
+    handler: (service) => async (req: Request, res: Response) => {
+      const query = parseQuery(route.query ?? NO_QUERY, req.query) as z.infer<Query>;
+      const result = await answer({ service, params: req.params as Record<string, string>, query, req });
+      res.set("Cache-Control", "no-store").type("json");
+      res.send(result instanceof Uint8Array ? result : JSON.stringify(result));
+    },
+  };
+}

@@ -1,0 +1,128 @@
+import type { AddressInfo } from "node:net";
+import { otlpHttpHandler, readBody } from "@headwater/collector";
+import { EventDetail, ImportResult, Report, RunFilter, RunPage, Slice, SliceQuery, Why } from "@headwater/model";
+import { z } from "zod";
+import { urlOf } from "./address.ts";
+import { describeApi } from "./openapi.ts";
+import { HttpError } from "./problem.ts";
+import { jsonRoute, type Route } from "./route.ts";
+
+const OTLP_TYPES = ["application/x-protobuf", "application/json"];
+const Health = z.object({ status: z.literal("ok") });
+
+export const ROUTES: Route[] = [
+  {
+    name: "exportTraces",
+    method: "post",
+    path: "/v1/traces",
+    summary: "Take OTLP spans. A 200 means that they are on disk. Errors follow OTLP, too.",
+    accepts: OTLP_TYPES,
+    gives: OTLP_TYPES,
+    handler: ({ limits, ingest }) => otlpHttpHandler({ signal: "traces", limits, accept: ingest }),
+  },
+  jsonRoute({
+    name: "listRuns",
+    method: "get",
+    path: "/api/v1/runs",
+    summary: "List runs, newest first.",
+    query: RunFilter,
+    gives: RunPage,
+    answer: ({ service, query }) => service.listRuns(query),
+  }),
+  jsonRoute({
+    name: "getReport",
+    method: "get",
+    path: "/api/v1/runs/{id}/report",
+    summary: "A run's events, dependencies, effects and cause of failure.",
+    gives: Report,
+    answer: ({ service, params }) => service.ask(params.id, { ask: "report" }),
+  }),
+  jsonRoute({
+    name: "getWhy",
+    method: "get",
+    path: "/api/v1/runs/{id}/why",
+    summary: "Why an event happened. By default, the run's last effect.",
+    query: z.strictObject({ event: z.string().optional() }),
+    gives: Why,
+    answer: ({ service, params, query }) => service.ask(params.id, { ask: "why", event: query.event }),
+  }),
+  jsonRoute({
+    name: "getSlice",
+    method: "get",
+    path: "/api/v1/runs/{id}/slice",
+    summary: "What led to an event, or what it led to.",
+    query: SliceQuery,
+    gives: Slice,
+    answer: ({ service, params, query }) => service.ask(params.id, { ask: "slice", query }),
+  }),
+  jsonRoute({
+    name: "getEvent",
+    method: "get",
+    path: "/api/v1/runs/{id}/events/{event}",
+    summary: "One event, with its payloads and records.",
+    gives: EventDetail,
+    answer: ({ service, params }) => service.ask(params.id, { ask: "event", event: params.event }),
+  }),
+  jsonRoute({
+    name: "importFile",
+    method: "post",
+    path: "/api/v1/import",
+    summary: "Store the runs in a trace file of any readable format.",
+    query: z.strictObject({ name: z.string().default("upload") }),
+    accepts: ["application/octet-stream"],
+    gives: ImportResult,
+    answer: async ({ service, query, req }) =>
+      service.importFile({ name: query.name, bytes: await readBody(req, service.limits) }),
+  }),
+  jsonRoute({
+    name: "makeSamples",
+    method: "post",
+    path: "/api/v1/samples",
+    summary: "Run the example agents against this server.",
+    gives: z.object({ runIds: z.array(z.string()) }),
+    answer: async ({ service, req }) => ({
+      runIds: await service.makeSamples(urlOf(req.socket.address() as AddressInfo)),
+    }),
+  }),
+  jsonRoute({
+    name: "getOpenApi",
+    method: "get",
+    path: "/api/v1/openapi.json",
+    summary: "This description.",
+    gives: z.record(z.string(), z.unknown()),
+    answer: async () => describeApi(ROUTES),
+  }),
+  jsonRoute({
+    name: "checkAlive",
+    method: "get",
+    path: "/healthz",
+    summary: "The process is alive.",
+    gives: Health,
+    answer: async () => ({ status: "ok" as const }),
+  }),
+  jsonRoute({
+    name: "checkReady",
+    method: "get",
+    path: "/readyz",
+    summary: "The store has just written a row to disk.",
+    gives: Health,
+    async answer({ service }) {
+      await service.checkReady().catch((error: Error) => {
+        throw new HttpError(503, `The store cannot write: ${error.message}`);
+      });
+      return { status: "ok" as const };
+    },
+  }),
+  {
+    name: "getMetrics",
+    method: "get",
+    path: "/metrics",
+    summary: "Prometheus metrics.",
+    gives: ["text/plain"],
+    handler:
+      ({ metrics: { registry } }) =>
+      async (_req, res) => {
+        res.type(registry.contentType).send(await registry.metrics());
+      },
+  },
+];

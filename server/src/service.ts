@@ -1,0 +1,104 @@
+import { join } from "node:path";
+import type { Question } from "@headwater/analyzer";
+import { readTraceFile } from "@headwater/collector";
+import type { ImportResult, Limits, RunFilter, RunPage, TraceRecord } from "@headwater/model";
+import { type Store, StoreBusyError } from "@headwater/store";
+import type { Logger } from "pino";
+import { BackgroundAnalysis, CONCURRENT_BATCHES } from "./analysis/background.ts";
+import { Questions } from "./analysis/questions.ts";
+import { summariser } from "./analysis/summariser.ts";
+import { WorkerPool } from "./analysis/worker-pool.ts";
+import { createMetrics, type Metrics } from "./metrics.ts";
+import { runSamples } from "./samples.ts";
+
+const LIST_WAIT_MS = 3000;
+const IMPORT_WAIT_MS = 15_000;
+
+/** What Headwater does, apart from HTTP. */
+export interface Service {
+  limits: Limits;
+  metrics: Metrics;
+  log: Logger;
+  /** Resolves once the records are durable. */
+  ingest(records: TraceRecord[]): Promise<void>;
+  importFile(file: { name: string; bytes: Uint8Array }): Promise<ImportResult>;
+  /** Runs the example agents against the server at `url`. */
+  makeSamples(url: string): Promise<string[]>;
+  listRuns(filter: RunFilter): Promise<RunPage>;
+  /** The answer, as JSON. */
+  ask(run: string, question: Question): Promise<Uint8Array>;
+  checkReady(): Promise<void>;
+  /** Finishes accepted writes and recent analysis, and closes the store. */
+  close(): Promise<void>;
+}
+
+export function createService(store: Store, options: { limits: Limits; distDir: string; log: Logger }): Service {
+  const { limits, distDir, log } = options;
+  const maxEvents = limits.events;
+  const metrics = createMetrics({ queuedBytes: store.queuedBytes, analysisLagMs: () => background.lagMs() });
+  // Questions have threads of their own, so that nobody waits behind a backlog.
+  const pool = (threads: number): WorkerPool => new WorkerPool(join(distDir, "analysis-worker.js"), threads);
+  const workers = pool(CONCURRENT_BATCHES);
+  const lanes = [pool(1), pool(1)];
+  const questions = new Questions(store, lanes, maxEvents, metrics);
+  const background = new BackgroundAnalysis(store, summariser({ store, workers, maxEvents, metrics, log }), log);
+  const caughtUp = background.catchUp().catch((err) => log.error({ err }, "Could not look for runs to catch up on."));
+  let samples: Promise<string[]> | undefined;
+
+  async function ingest(records: TraceRecord[]): Promise<void> {
+    try {
+      await store.write(records);
+    } catch (error) {
+      metrics.records.inc({ result: "refused" }, records.length);
+      if (!(error instanceof StoreBusyError)) log.error({ err: error }, "Records could not be stored.");
+      throw error;
+    }
+    metrics.records.inc({ result: "accepted" }, records.length);
+    background.changed(records.map((record) => record.traceId));
+  }
+
+  return {
+    limits,
+    metrics,
+    log,
+    ingest,
+
+    async importFile(file) {
+      const { batches, warnings } = readTraceFile(file, limits);
+      const records = batches.flatMap((batch) => batch.records);
+      const unheld = await store.unheld(records);
+      await ingest(unheld);
+      await background.settle(IMPORT_WAIT_MS);
+      // The store knows better than the file: a trace's run key may have come in another.
+      const traces = await store.findTraces([...new Set(records.map((record) => record.traceId))]);
+      const runOfTrace = new Map(traces.map((trace) => [trace.id, trace.runId]));
+      const runIds = new Set(records.flatMap((record) => runOfTrace.get(record.traceId) ?? []));
+      return { runIds: [...runIds], records: records.length, newRecords: unheld.length, warnings };
+    },
+
+    makeSamples(url) {
+      // A second click joins the first.
+      samples ??= runSamples(join(distDir, "examples"), url).finally(() => {
+        samples = undefined;
+      });
+      return samples;
+    },
+
+    async listRuns(filter) {
+      await caughtUp;
+      await background.settle(LIST_WAIT_MS);
+      return store.listRuns(filter);
+    },
+
+    ask: (run, question) => questions.ask(run, question),
+    checkReady: () => store.checkWritable(),
+
+    async close() {
+      await caughtUp;
+      await background.settle(LIST_WAIT_MS);
+      // Whatever is cut short here is caught up on at the next start.
+      await Promise.all([background.stop(), ...[workers, ...lanes].map((threads) => threads.close())]);
+      await store.close();
+    },
+  };
+}
