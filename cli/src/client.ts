@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { InputError, LimitError, Problem } from "@headwater/model";
+import type { ZodType } from "zod";
+import { OutsideError } from "./errors.ts";
+import { commandLine } from "./terminal/command-line.ts";
+
+interface ApiCall<T> {
+  /** Under /api/v1. */
+  path: string;
+  query?: Record<string, string | number | boolean | undefined>;
+  /** Makes it a POST. */
+  body?: string;
+  reply: ZodType<T>;
+}
+
+/** No Headwater server answers at the address, so no later call will do better. */
+export class NoServerError extends InputError {}
+
+const TRIES_WHILE_BUSY = 10;
+
+export async function callApi<T>(url: string, call: ApiCall<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    const { response, text } = await send(url, call);
+    const pauseSeconds = Number(response.headers.get("retry-after"));
+    if (response.status !== 503 || !(pauseSeconds > 0) || tries === TRIES_WHILE_BUSY)
+      return readReply(url, response.status, text, call.reply);
+    await sleep(Math.min(pauseSeconds, 30) * 1000);
+  }
+}
+
+export function runLink(url: string, runId: string): string {
+  return `${url}/runs/${encodeURIComponent(runId.toWellFormed())}`;
+}
+
+async function send(
+  url: string,
+  { path, query = {}, body }: ApiCall<unknown>,
+): Promise<{ response: Response; text: string }> {
+  const target = new URL(`${url}/api/v1/${path}`);
+  for (const [name, value] of Object.entries(query)) if (value !== undefined) target.searchParams.set(name, `${value}`);
+  const post = { method: "POST", body, headers: { "content-type": "application/octet-stream" } };
+  try {
+    const response = await fetch(target, body === undefined ? {} : post);
+    return { response, text: await response.text() };
+  } catch (error) {
+    const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+    const reason = code === "ECONNREFUSED" ? "" : ` (${message || code})`;
+    throw new NoServerError(
+      `No Headwater server answers at ${url}${reason}; start one with \`${commandLine("serve")}\`, or give its address with --url.`,
+    );
+  }
+}
+
+function readReply<T>(url: string, status: number, text: string, reply: ZodType<T>): T {
+  const body = jsonOrNothing(text);
+  if (status < 300) {
+    // The body itself is passed on, so that `--json` keeps the fields that a newer server adds.
+    if (reply.safeParse(body).success) return body as T;
+  } else {
+    const detail = Problem.safeParse(body).data?.detail;
+    if (status === 413) throw new LimitError(detail ?? `The request is too large for ${url}.`);
+    if (status >= 500) throw new OutsideError(`The server at ${url} failed: ${detail ?? `status ${status}.`}`);
+    if (detail) throw new InputError(detail);
+  }
+  throw new NoServerError(
+    `What answers at ${url} is not a Headwater server of this version (status ${status}); check --url.`,
+  );
+}
+
+function jsonOrNothing(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,53 @@
+import { type Analysis, analyze } from "@headwater/analyzer";
+import { InputError } from "@headwater/model";
+import { Command } from "commander";
+import { reportFailure } from "../failure.ts";
+import { limitsOf } from "../options.ts";
+import { reportStory } from "../stories/report.ts";
+import { type AnalysedRun, fileRunsStory } from "../stories/runs.ts";
+import { type FileOptions, fileTelling, withFileOptions } from "../subject.ts";
+import { clearStatus, printJson, printStory } from "../terminal/output.ts";
+import { startProgress } from "../terminal/progress.ts";
+import { type FileRun, readOneRun, readRuns } from "../trace-files.ts";
+
+export function analyzeCommand(): Command {
+  return withFileOptions(new Command("analyze"))
+    .description("report on trace files, with no server")
+    .argument("<file...>", "chat transcripts or OTLP files")
+    .action(async (files: string[], options: FileOptions) => {
+      const analyses = analyzeFiles(files, options);
+      if (options.json) for await (const { analysis } of analyses) await printJson(analysis.report());
+      else await tellAbout(analyses, files, options);
+    });
+}
+
+type Analyses = AsyncGenerator<{ run: FileRun; analysis: Analysis }>;
+
+async function* analyzeFiles(files: string[], options: FileOptions): Analyses {
+  if (options.run !== undefined && files.length > 1) throw new InputError("--run takes one file.");
+  const limits = limitsOf(options);
+  const runs = options.run === undefined ? readRuns(files, limits) : [await readOneRun(files[0], options.run, limits)];
+  for await (const run of runs) {
+    try {
+      yield { run, analysis: analyze(run.id, run.records, { failed: options.failed, maxEvents: limits.events }) };
+    } catch (error) {
+      reportFailure(error);
+    }
+  }
+}
+
+/** One run gets its story. Several get a list. */
+async function tellAbout(analyses: Analyses, files: string[], options: FileOptions): Promise<void> {
+  const progress = startProgress();
+  const listed: AnalysedRun[] = [];
+  let first: Analysis | undefined;
+  for await (const { run, analysis } of analyses) {
+    first ??= analysis;
+    const place = [files.length > 1 ? run.files.join(", ") : [], run.index === undefined ? [] : `--run ${run.index}`];
+    listed.push({ summary: analysis.summary(), place: place.flat().join(" "), telling: fileTelling(run, options) });
+    progress(`Analysed ${listed.length} runs so far.`);
+  }
+  clearStatus();
+  if (listed.length > 1) await printStory(fileRunsStory(listed, files));
+  else if (first) await printStory(reportStory(first.report(), listed[0].telling));
+}

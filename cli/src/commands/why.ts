@@ -1,0 +1,14 @@
+import type { Command } from "commander";
+import { whyStory } from "../stories/why.ts";
+import { openSubject, type SubjectOptions, show, subjectCommand } from "../subject.ts";
+
+export function whyCommand(): Command {
+  return subjectCommand("why")
+    .description("explain why a step happened, and where its values came from")
+    .argument("[event]", "a step's number, name or id (default: the last effect)")
+    .action(async (name: string, event: string | undefined, options: SubjectOptions) => {
+      const subject = await openSubject(name, options);
+      const why = await subject.ask({ ask: "why", event });
+      await show(why, () => whyStory(why, subject), options);
+    });
+}

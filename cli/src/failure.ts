@@ -1,0 +1,22 @@
+import { InputError } from "@headwater/model";
+import { CommanderError } from "commander";
+import { OutputClosed, OutsideError } from "./errors.ts";
+import { tell } from "./terminal/output.ts";
+
+const FAILED = 1;
+const BAD_INPUT = 2;
+
+/** Says what went wrong and sets the exit status. Only a fault of our own shows a stack trace. */
+export function reportFailure(error: unknown): void {
+  if (error instanceof OutputClosed) return;
+  if (error instanceof CommanderError) {
+    if (error.exitCode !== 0) process.exitCode = BAD_INPUT;
+  } else if (error instanceof InputError || error instanceof OutsideError) {
+    tell(`error: ${error.message}`);
+    process.exitCode = error instanceof InputError ? BAD_INPUT : FAILED;
+  } else {
+    tell("error: Headwater met a fault of its own. Please report it with these details:");
+    for (const line of String(error instanceof Error ? error.stack : error).split("\n")) tell(line);
+    process.exitCode = FAILED;
+  }
+}

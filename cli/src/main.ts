@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { Command } from "commander";
+import { analyzeCommand } from "./commands/analyze.ts";
+import { blameCommand } from "./commands/blame.ts";
+import { importCommand } from "./commands/import.ts";
+import { runsCommand } from "./commands/runs.ts";
+import { serveCommand } from "./commands/serve.ts";
+import { impactCommand, sliceCommand } from "./commands/slice.ts";
+import { whyCommand } from "./commands/why.ts";
+import { reportFailure } from "./failure.ts";
+import { cleanLines } from "./terminal/clean.ts";
+
+// Built, this file is dist/headwater.js.
+const distDir = fileURLToPath(new URL(".", import.meta.url));
+const { description, version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+
+const program = new Command("headwater")
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError("Add --help to see the usage.")
+  .configureOutput({ outputError: (text, write) => write(cleanLines(text)) });
+
+const commands = [
+  serveCommand(distDir),
+  analyzeCommand(),
+  importCommand(),
+  runsCommand(),
+  whyCommand(),
+  blameCommand(),
+  sliceCommand(),
+  impactCommand(),
+];
+for (const command of commands) program.addCommand(command.copyInheritedSettings(program));
+
+// Never process.exit(): it would cut off output that a pipe has not taken yet.
+await program.parseAsync().catch(reportFailure);

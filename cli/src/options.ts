@@ -1,0 +1,71 @@
+// The flags that several commands share.
+import { DEFAULT_LIMITS, type Limits } from "@headwater/model";
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+export const DEFAULT_HOST = "127.0.0.1";
+export const DEFAULT_PORT = 4318;
+export const DEFAULT_URL = `http://${DEFAULT_HOST}:${DEFAULT_PORT}`;
+
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  const range = most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`;
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+  };
+}
+
+export function notEmpty(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("It cannot be empty.");
+  return text;
+}
+
+function serverUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
+    throw new InvalidArgumentError(`Give an address such as ${DEFAULT_URL}.`);
+  return url.origin + url.pathname.replace(/\/+$/, "");
+}
+
+/** A flag with a variable of the same name: `--max-events` is also HEADWATER_MAX_EVENTS. */
+export function setting<T>(flags: string, description: string, parse: (text: string) => T, fallback: T): Option {
+  const option = new Option(flags, description).argParser(parse).default(fallback);
+  return option.env(`HEADWATER_${option.name().toUpperCase().replaceAll("-", "_")}`);
+}
+
+export const urlOption = (): Option => setting("--url <url>", "the server's address", serverUrl, DEFAULT_URL);
+export const jsonOption = (): Option => new Option("--json", "print JSON, for scripts");
+export const allOption = (): Option => new Option("--all", "print long lists in full");
+
+const LIMIT_FLAGS: Record<keyof Limits, [flags: string, description: string]> = {
+  requestBytes: ["--max-request-bytes <n>", "one request, after decompression"],
+  valueBytes: ["--max-value-bytes <n>", "one value; a longer one is cut"],
+  valueDepth: ["--max-value-depth <n>", "levels of nesting in one value"],
+  events: ["--max-events <n>", "events in one analysis"],
+};
+
+export interface LimitOptions {
+  maxRequestBytes?: number;
+  maxValueBytes?: number;
+  maxValueDepth?: number;
+  maxEvents?: number;
+}
+
+export function withLimits(command: Command, limits: (keyof Limits)[]): Command {
+  for (const limit of limits)
+    command.addOption(setting(...LIMIT_FLAGS[limit], wholeNumber(1), DEFAULT_LIMITS[limit]).helpGroup("Limits:"));
+  return command;
+}
+
+export function limitsOf(options: LimitOptions): Limits {
+  return {
+    requestBytes: options.maxRequestBytes ?? DEFAULT_LIMITS.requestBytes,
+    valueBytes: options.maxValueBytes ?? DEFAULT_LIMITS.valueBytes,
+    valueDepth: options.maxValueDepth ?? DEFAULT_LIMITS.valueDepth,
+    events: options.maxEvents ?? DEFAULT_LIMITS.events,
+  };
+}
+
+/** The flags that send a suggested command to the same server. */
+export function urlFlags(url: string): string[] {
+  return url === (process.env.HEADWATER_URL ?? DEFAULT_URL) ? [] : ["--url", url];
+}

@@ -1,0 +1,75 @@
+import { type Effect, oneLine, plural, type Report, type RunEvent } from "@headwater/model";
+import { indented, type Line, type Story, section } from "../terminal/story.ts";
+import { verdictLines } from "./blame.ts";
+import {
+  capped,
+  eventIndex,
+  gapsSection,
+  handleOf,
+  listed,
+  nameOf,
+  nextSection,
+  outcomeWords,
+  runHeading,
+  type Suggestion,
+  type Telling,
+} from "./parts.ts";
+
+export function reportStory(report: Report, telling: Telling): Story {
+  const { attribution, effects, findings } = report;
+  const eventOf = eventIndex(report.events);
+  const effectLines = capped(effects, 8, telling, (effect) => describeEffect(effect, eventOf(effect.event), telling));
+  const findingLines = capped(findings, 5, telling, ({ severity, message, advice }) => ({
+    lead: "  - ",
+    text: `${message} ${advice} (${severity})`,
+  }));
+  return [
+    [runHeading(report.run), { text: sizeOf(report) }],
+    section("What went wrong", attribution ? verdictLines(attribution, eventOf) : []),
+    section("What it changed", effects.length > 0 ? effectLines : [indented("No step is known to change anything.")]),
+    section("Findings", findingLines),
+    gapsSection(report.gaps, telling),
+    nextSection(nextSteps(report, eventOf, telling), telling),
+  ];
+}
+
+function sizeOf({ events, expansion, usage }: Report): string {
+  const { modelCalls, actions, wastedEvents } = expansion.total;
+  const steps = events.filter((event) => event.step !== undefined).length;
+  const tokens = [
+    ...(usage.inputTokens === null ? [] : [plural(usage.inputTokens, "input token")]),
+    ...(usage.outputTokens === null ? [] : [plural(usage.outputTokens, "output token")]),
+  ];
+  return [
+    `It took ${plural(steps, "step")} in ${plural(expansion.rounds.length, "round")},`,
+    `with ${plural(modelCalls, "model call")} and ${plural(actions, "tool call")}.`,
+    ...(wastedEvents > 0 ? [`${plural(wastedEvents, "step")} added nothing new.`] : []),
+    ...(tokens.length > 0 ? [`It used ${tokens.join(" and ")}.`] : []),
+  ].join(" ");
+}
+
+function describeEffect(effect: Effect, event: RunEvent, telling: Telling): Line[] {
+  const notes = [
+    ...(effect.reversibility === "unknown" ? [] : [effect.reversibility]),
+    ...(effect.basis === "inferred" ? ["inferred to be a change"] : []),
+  ];
+  const text = `${nameOf(event)} ${outcomeWords(event)}${notes.length > 0 ? ` [${notes.join(", ")}]` : ""}`;
+  const ungrounded = effect.arguments
+    .filter(({ grounding }) => grounding === "ungrounded")
+    .map(({ path, value }) => `${path.slice(1)} = ${oneLine(JSON.stringify(value), 40)}`);
+  const warning = indented(`No source in the run for ${listed(ungrounded, 2, telling)}`, "doubt", 2);
+  return [indented(text, event.status === "error" ? "bad" : undefined), ...(ungrounded.length > 0 ? [warning] : [])];
+}
+
+function nextSteps(
+  { attribution, effects, events }: Report,
+  eventOf: (id: string) => RunEvent,
+  telling: Telling,
+): Suggestion[] {
+  const lastEffect = effects.at(-1);
+  const last = lastEffect ? eventOf(lastEffect.event) : events.findLast(({ step }) => step !== undefined);
+  const next: Suggestion[] = [];
+  if (attribution) next.push(["Every suspect, with the evidence", telling.command("blame")]);
+  if (last) next.push([`Why ${nameOf(last)} happened`, telling.command("why", handleOf(last))]);
+  return next;
+}

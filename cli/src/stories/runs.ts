@@ -1,0 +1,71 @@
+import { oneLine, plural, type RunSummary } from "@headwater/model";
+import { urlFlags } from "../options.ts";
+import { commandLine } from "../terminal/command-line.ts";
+import { indented, type Line, type Story } from "../terminal/story.ts";
+import { capped, listed, type Suggestion, statusWords, suggestions, type Telling } from "./parts.ts";
+
+export interface AnalysedRun {
+  summary: RunSummary;
+  /** Its file and its `--run`, as far as they tell it from the others. */
+  place: string;
+  telling: Telling;
+}
+
+const hasFailed = (run: RunSummary): boolean => run.status === "failed";
+
+/** Several runs of files, the failed ones first. */
+export function fileRunsStory(runs: AnalysedRun[], files: string[]): Story {
+  const sorted = runs.toSorted((a, b) => Number(hasFailed(b.summary)) - Number(hasFailed(a.summary)));
+  const [{ summary, telling }] = sorted;
+  const tally = new Map<string, number>();
+  for (const { summary } of sorted) tally.set(statusWords(summary), (tally.get(statusWords(summary)) ?? 0) + 1);
+  const counts = [...tally].map(([status, count]) => `${count} ${status}`);
+  return [
+    [{ text: `${plural(runs.length, "run")}: ${listed(counts, 0, { all: true })}.`, tone: "strong" }],
+    capped(sorted, 10, telling, (run) => runLines(run.summary, run.place)),
+    suggestions("Next", [
+      firstQuestion(summary, telling.command),
+      ["Browse them all, with a server running", commandLine("import", files.length > 3 ? ["FILE..."] : files)],
+    ]),
+  ];
+}
+
+export function storedRunsStory(runs: RunSummary[], list: { total: number; url: string; filtered: boolean }): Story {
+  const { total, url, filtered } = list;
+  if (runs.length === 0 && filtered) return [[{ text: "No run matches." }]];
+  if (runs.length === 0) {
+    const next: Suggestion[] = [
+      ["Import a file", commandLine("import", ["FILE"], urlFlags(url))],
+      ["Or make sample runs in the browser", url],
+    ];
+    return [[{ text: "The server holds no runs yet.", tone: "strong" }], suggestions("Next", next)];
+  }
+  const count = plural(total, filtered ? "matching run" : "run");
+  const text =
+    runs.length < total ? `The newest ${runs.length} of ${count} (--limit shows more).` : `${count}, newest first.`;
+  const chosen = runs.find(hasFailed) ?? runs[0];
+  return [
+    [{ text, tone: "strong" }],
+    runs.flatMap((run) => runLines(run, run.id)),
+    suggestions("Next", [
+      firstQuestion(chosen, (name) => commandLine(name, [chosen.id], urlFlags(url))),
+      ["In the browser", url],
+    ]),
+  ];
+}
+
+function firstQuestion(run: RunSummary, command: (name: string) => string): Suggestion {
+  return hasFailed(run)
+    ? ["Where the first failed run went wrong", command("blame")]
+    : ["Why the first run did what it did", command("why")];
+}
+
+function runLines(run: RunSummary, handle: string): Line[] {
+  const started =
+    run.start === null ? [] : [new Date(Number(BigInt(run.start) / 1_000_000n)).toISOString().replace(/\.\d+/, "")];
+  const facts = [statusWords(run), plural(run.counts.steps, "step"), ...started].join(", ");
+  return [
+    { text: `${handle}  ${oneLine(run.name, 50)} (${facts})`, tone: hasFailed(run) ? "bad" : undefined },
+    indented(oneLine(run.headline, 200), "quiet", 2),
+  ];
+}

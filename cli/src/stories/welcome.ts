@@ -1,0 +1,34 @@
+import { randomBytes } from "node:crypto";
+import { urlFlags } from "../options.ts";
+import { commandLine, shellQuote } from "../terminal/command-line.ts";
+import type { Story } from "../terminal/story.ts";
+import { suggestions } from "./parts.ts";
+
+export function welcomeStory(url: string, dataDir: string): Story {
+  const curl = ["curl", `${url}/v1/traces`, "-H", "content-type: application/json", "-d", firstTrace()];
+  return [
+    [
+      { text: `Headwater is ready at ${url}`, tone: "strong" },
+      { text: "Open that address to see your runs, or to make sample runs with one click." },
+      { text: `Runs are stored in ${dataDir}`, tone: "quiet" },
+    ],
+    suggestions("Send a first trace", [
+      ["From an agent that uses OpenTelemetry", `export OTEL_EXPORTER_OTLP_ENDPOINT=${shellQuote(url)}`],
+      ["From a chat transcript or an OTLP file", commandLine("import", ["FILE"], urlFlags(url))],
+      ["By hand", curl.map(shellQuote).join(" ")],
+    ]),
+  ];
+}
+
+function firstTrace(): string {
+  const now = `${Date.now()}000000`;
+  const span = {
+    traceId: randomBytes(16).toString("hex"),
+    spanId: randomBytes(8).toString("hex"),
+    name: "hello",
+    startTimeUnixNano: now,
+    endTimeUnixNano: now,
+    attributes: [{ key: "gen_ai.operation.name", value: { stringValue: "execute_tool" } }],
+  };
+  return JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: [span] }] }] });
+}

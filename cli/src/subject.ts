@@ -1,0 +1,103 @@
+// The run that a command is about. In a file or on a server, it takes the same questions and gives the same answers.
+import { statSync } from "node:fs";
+import { type Answer, analyze, answer, type Question } from "@headwater/analyzer";
+import { InputError, Report, Slice, Why } from "@headwater/model";
+import { Command, Option } from "commander";
+import type { ZodType } from "zod";
+import { callApi, runLink } from "./client.ts";
+import { allOption, jsonOption, type LimitOptions, limitsOf, urlFlags, urlOption, withLimits } from "./options.ts";
+import type { Telling } from "./stories/parts.ts";
+import { commandLine } from "./terminal/command-line.ts";
+import { printJson, printStory } from "./terminal/output.ts";
+import type { Story } from "./terminal/story.ts";
+import { type FileRun, readOneRun } from "./trace-files.ts";
+
+type Asked = Extract<Question, { ask: "report" | "why" | "slice" }>;
+
+export interface Subject extends Telling {
+  ask<Q extends Asked>(question: Q): Promise<Answer<Q>>;
+}
+
+export interface FileOptions extends LimitOptions {
+  run?: string;
+  failed?: boolean;
+  json?: boolean;
+  all?: boolean;
+}
+
+export interface SubjectOptions extends FileOptions {
+  url: string;
+}
+
+export function withFileOptions(command: Command): Command {
+  command
+    .addOption(jsonOption())
+    .addOption(allOption())
+    .addOption(new Option("--run <index|id>", "which run, in a file of several; the first is 0"))
+    .addOption(new Option("--failed", "a file's run had a wrong outcome, though nothing raised an error"));
+  return withLimits(command, ["valueBytes", "valueDepth", "events"]);
+}
+
+export function subjectCommand(name: string): Command {
+  return withFileOptions(new Command(name))
+    .argument("<run|file>", "a run's id on the server, or its first 6 or more characters; or a trace file")
+    .addOption(urlOption());
+}
+
+export async function openSubject(name: string, options: SubjectOptions): Promise<Subject> {
+  if (namesFile(name)) return fileSubject(await readOneRun(name, options.run, limitsOf(options)), options);
+  if (options.run !== undefined || options.failed)
+    throw new InputError(`--run and --failed are for files, and there is no file "${name}".`);
+  if (/^\.{0,2}$/.test(name)) throw new InputError(`"${name}" names no run and no file.`);
+  return serverSubject(name, options);
+}
+
+export function show(json: unknown, story: () => Story, options: { json?: boolean }): Promise<void> {
+  return options.json ? printJson(json) : printStory(story());
+}
+
+/** A mistyped file name should be told as that, and not as a run that the server lacks. */
+function namesFile(name: string): boolean {
+  if (/\.(json|jsonl|ndjson|gz)$|^\.{0,2}[\\/]/i.test(name)) return true;
+  try {
+    return !statSync(name).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+export function fileSubject(run: FileRun, options: FileOptions): Subject {
+  const analysis = analyze(run.id, run.records, { failed: options.failed, maxEvents: options.maxEvents });
+  return { ...fileTelling(run, options), ask: async (question) => answer(analysis, question) };
+}
+
+export function fileTelling({ id, files, index }: Omit<FileRun, "records">, options: FileOptions): Telling {
+  const flags = [...(index === undefined ? [] : ["--run", `${index}`]), ...(options.failed ? ["--failed"] : [])];
+  return {
+    all: Boolean(options.all),
+    // These commands read one file, so a run that is spread over several has to be asked about on a server.
+    command: (name, ...operands) =>
+      files.length === 1
+        ? commandLine(name, [files[0], ...operands], flags)
+        : `${commandLine("import", files)} && ${commandLine(name, [id, ...operands])}`,
+  };
+}
+
+const REPLIES: Record<Asked["ask"], ZodType> = { report: Report, why: Why, slice: Slice };
+
+function serverSubject(id: string, { url, all }: SubjectOptions): Subject {
+  return {
+    all: Boolean(all),
+    link: runLink(url, id),
+    command: (name, ...operands) => commandLine(name, [id, ...operands], urlFlags(url)),
+    ask<Q extends Asked>(question: Q) {
+      const path = `runs/${encodeURIComponent(id)}/${question.ask}`;
+      return callApi(url, { path, query: parametersOf(question), reply: REPLIES[question.ask] as ZodType<Answer<Q>> });
+    },
+  };
+}
+
+function parametersOf(question: Asked): Record<string, string | number | boolean | undefined> {
+  if (question.ask === "slice") return question.query;
+  return question.ask === "why" ? { event: question.event } : {};
+}
