@@ -33,7 +33,7 @@ function layOutLine({ text, lead = "", tone }: Line, { width, colour }: Screen):
   const rows = tone === "command" ? [clean(text)] : wrapAnsi(clean(text), room).split("\n");
   return rows
     .map((row, at) => (at === 0 ? clean(lead) : " ".repeat(lead.length)) + row)
-    .map((row) => `${colour && tone ? styleText(TONES[tone], row) : row}\n`)
+    .map((row) => `${colour && tone ? styleText(TONES[tone], row, { validateStream: false }) : row}\n`)
     .join("");
 }
 
