@@ -10,7 +10,13 @@ export function linkPrompted(events: Event[], links: Link[]): void {
   let proposal: Event | undefined;
   for (const event of events) {
     const { delegation } = event;
-    if (delegation && isStep(event) && !briefs.has(delegation) && event.role !== "system") {
+    if (
+      delegation &&
+      delegation.index < event.index &&
+      isStep(event) &&
+      !briefs.has(delegation) &&
+      event.role !== "system"
+    ) {
       briefs.set(delegation, event.kind === "input" ? event : delegation);
       links.push({ ...protocolLink(delegation, event, "requested"), relation: "delegates" });
     } else if (event.kind === "model") {

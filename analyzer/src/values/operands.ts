@@ -17,7 +17,11 @@ const MAX_TEXT = 20_000;
 
 const OFFSET_WORDS: [RegExp, number][] = [
   [/day after tomorrow|two days/i, 2],
-  [/tomorrow|yesterday|(?:next|following|previous) day|day (?:after|before|later|earlier)|明天|明日|mañana|demain/i, 1],
+  [
+    /tomorrow|yesterday|(?:next|following|previous|one|by a) day|day (?:after|before|later|earlier)|明天|明日|mañana|demain/i,
+    1,
+  ],
+  [/three days/i, 3],
   [/(?:next|last|a|one) week/i, 7],
   [/two weeks|fortnight/i, 14],
 ];

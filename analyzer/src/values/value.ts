@@ -45,7 +45,9 @@ export function valueOfLeaf({ key, value }: Leaf): Value | undefined {
   if (isIdentifier(text) || /^[A-Z]{5,8}$/.test(text)) return identifier(text);
   const words = text.split(/\s+/);
   const isName =
-    words.length <= MAX_NAME_WORDS && text.length <= 60 && text.length >= (UNSPACED_LETTER.test(text) ? 2 : 3);
+    words.length <= MAX_NAME_WORDS &&
+    text.length <= 60 &&
+    text.length >= (UNSPACED_LETTER.test(text) || /^\p{Lu}\p{Ll}/u.test(text) ? 2 : 3);
   if (!isName || PLAIN_ANSWERS.test(text) || !/[\p{L}\p{N}]/u.test(text) || /[\n;|&=<>*(){}]| [-+/]/.test(text))
     return undefined;
   return words.length > 1 && words.some(isIdentifier) ? undefined : { type: "name", text };

@@ -1,0 +1,102 @@
+import { expect, test } from "vitest";
+import { declared, explain, tool } from "../testing/spans.ts";
+
+const step = (name, input, output = "fine") => explain(declared([tool(name, input, output)])).steps[0];
+const bash = (command, output = "fine") => tool("bash", { command }, output);
+
+test.each([
+  ["refund", {}],
+  ["mcp__github__createIssue", {}],
+  ["find_or_create_user", {}],
+  ["transfer_to_account", {}],
+  ["http", { method: "POST", url: "https://example.com/a" }],
+  ["query", { sql: "with old as (select 1) DELETE FROM orders" }],
+  ["bash", { command: "cd app && git push origin main" }],
+  ["shell", { command: ["bash", "-lc", "echo hi > out.txt"] }],
+  ["str_replace_editor", { command: "create", path: "a.py" }],
+])("%s %j is an effect, labelled as inferred", (name, input) => {
+  expect(step(name, input)).toMatchObject({ effect: true, inferred: expect.arrayContaining(["effect"]) });
+});
+
+test.each([
+  ["get_refund", {}],
+  ["order_status", {}],
+  ["transfer_to_agent", {}],
+  ["TodoWrite", {}],
+  ["http", { method: "GET", url: "https://example.com/delete" }],
+  ["query", { sql: "select * from t where note = 'x; delete from t'" }],
+  ["search", { query: "update on the merger" }],
+  ["bash", { command: "git status 2>/dev/null | grep 'a > b'" }],
+  ["str_replace_editor", { command: "view", path: "a.py" }],
+])("%s %j is no effect", (name, input) => {
+  expect(step(name, input).effect).toBeUndefined();
+});
+
+test("a declaration or an annotation beats the name", () => {
+  const definitions = {
+    "gen_ai.tool.definitions": JSON.stringify([{ name: "zap", annotations: { readOnlyHint: false } }]),
+  };
+  const run = explain(
+    declared(
+      [
+        tool("send_ping", {}, "", {}, { "headwater.effect.reversibility": "none" }),
+        tool("get_ticket", {}, "", {}, { "headwater.effect.reversibility": "irreversible" }),
+        tool("zap", {}, ""),
+      ],
+      definitions,
+    ),
+  );
+  expect(run.effects.map(({ tool, basis }) => [tool, basis])).toEqual([
+    ["get_ticket", "declared"],
+    ["zap", "inferred"],
+  ]);
+});
+
+test.each([
+  ["Error: no such order"],
+  [{ error: { code: 7 } }],
+  [{ success: false }],
+  [{ exit_code: 2, stdout: "" }],
+  ["exitcode: 1 (execution failed)"],
+  ["starting\nTraceback (most recent call last):\n  File x\nValueError: bad"],
+])("the result %j is a failure, labelled as inferred", (result) => {
+  expect(step("run", {}, result)).toMatchObject({ status: "error", inferred: ["status"] });
+});
+
+test.each([
+  ["run", "0 errors found"],
+  ["run", { error: null, data: 1 }],
+  ["run", "Error handling is covered in chapter 2"],
+  ["read_file", "log\nTraceback (most recent call last):\nValueError: bad"],
+  ["get_job", { id: 1, name: "a", state: "failed", error: "out of memory" }],
+])("for %s, the result %j is no failure", (name, result) => {
+  expect(step(name, {}, result).status).toBe("ok");
+});
+
+test("an error is recovered by a later success on the same target, and by no other", () => {
+  const run = explain(
+    declared([
+      tool("cancel", { id: "A-100" }, "Error: busy"),
+      tool("cancel", { id: "B-200" }, "Error: busy"),
+      tool("cancel", { id: "B-200" }, "Error: busy"),
+      tool("cancel", { id: "B-200" }, "done"),
+    ]),
+  );
+  expect(run.steps.map((event) => event.recovered)).toEqual([false, true, true, undefined]);
+  expect(run.edgesOf("lineage")).toEqual(["2>3", "3>4"]);
+  expect(run.steps[3].attempt).toBe(3);
+});
+
+test("a reader depends on the last writer of its file", () => {
+  const run = explain(
+    declared([
+      tool("Write", { file_path: "/repo/src/a.ts" }, "ok"),
+      bash("cat <<EOF > src/a.ts\nrm b.ts\nEOF"),
+      tool("Write", { file_path: "/repo/src/a.ts" }, "Error: denied"),
+      bash("cd src && cat a.ts b.ts"),
+      bash("npm test"),
+    ]),
+  );
+  expect(run.edgesOf("resource")).toEqual(["2>4"]);
+  expect(run.steps[4].kind).toBe("validation");
+});

@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { call, chat, say, user } from "../testing/chat.ts";
+import { declared, explain, tool } from "../testing/spans.ts";
+
+const blame = (run) => ({
+  surface: run.stepOf(run.attribution.surface),
+  cause: run.stepOf(run.attribution.suspects[0].event),
+  class: run.attribution.suspects[0].class,
+});
+
+test("a migration whose first step is caught by its fifth", () => {
+  const check = { "headwater.kind": "validation", "headwater.validation.verdict": "fail" };
+  const run = explain(
+    declared([
+      tool("create_column", { type: "DateTime" }, "ok"),
+      tool("copy_rows", {}, "ok", { links: [1] }),
+      tool("create_index", {}, "ok", { links: [2] }),
+      tool("switch_reads", {}, "ok", { links: [3] }),
+      [check, { links: [4, [1, "evidence", "verifies"]] }],
+    ]),
+  );
+  expect(blame(run)).toMatchObject({ surface: 5, cause: 1 });
+  expect(run.attribution.distance.steps).toBe(4);
+  expect(run.attribution.contaminated.map(run.stepOf)).toEqual([2, 3, 4]);
+});
+
+const orders = [
+  { id: "ORD-1001", total: 284.15 },
+  { id: "ORD-1002", total: 48.65 },
+];
+const refunding = (amount) => [
+  user("refund my lamp"),
+  call("list_orders", {}, orders),
+  say(`The lamp is ORD-1002, for ${amount}.`),
+  user("yes"),
+  call("get_policy", {}, "Error: timeout"),
+  call("get_policy", {}, "refundable"),
+  call("refund", { order_id: "ORD-1002", amount }, "Error: the books do not balance"),
+];
+
+test("a value read from the neighbouring row is blamed where it was first stated, and a recovered error is no suspect", () => {
+  const run = explain(chat(refunding(284.15)));
+  expect(blame(run)).toEqual({ surface: 11, cause: 4, class: "misread-observation" });
+  expect(run.attribution.summary).toContain("284.15 belongs to ORD-1001");
+  expect(run.attribution.suspects.map(({ event }) => run.stepOf(event))).not.toContain(7);
+});
+
+test("with the right value, nothing earlier is blamed", () => {
+  expect(blame(explain(chat(refunding(48.65))))).toMatchObject({ surface: 11, cause: 11 });
+});
+
+test("an invented value is blamed where it was first stated", () => {
+  const run = explain(
+    chat([
+      user("pay it"),
+      say("I will use card_998877."),
+      user("ok"),
+      call("pay", { card: "card_998877" }, "Error: declined"),
+    ]),
+  );
+  expect(blame(run)).toEqual({ surface: 5, cause: 2, class: "invented-value" });
+});
+
+test("a run with no fault has no attribution, unless it is marked as failed, and then no clear cause", () => {
+  const records = chat([user("what is 2+2?"), call("search", {}, "Error: busy"), call("calculate", {}, "5"), say("5")]);
+  expect(explain(records)).toMatchObject({ attribution: null, run: { status: "completed" } });
+  const marked = explain(chat([user("what is 2+2?"), say("5")]), { failed: true });
+  expect(marked).toMatchObject({ attribution: { verdict: "no-clear-cause" }, run: { status: "failed" } });
+  expect(marked.stepOf(marked.attribution.surface)).toBe(2);
+});

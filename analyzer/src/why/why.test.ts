@@ -1,0 +1,51 @@
+import { Why } from "@headwater/model";
+import { expect, test } from "vitest";
+import { call, chat, say, user } from "../testing/chat.ts";
+import { declared, explain, tool } from "../testing/spans.ts";
+
+const deploy = (key, options) =>
+  tool("deploy_preview", { app: "shop" }, "ok", options, { "headwater.effect.idempotency_key": key });
+
+test("a deploy that timed out and was retried under a new key", () => {
+  const run = explain(declared([deploy("k1", { error: "timed out" }), deploy("k2")]));
+  const why = Why.parse(run.why());
+  expect(run.stepOf(why.trigger.event)).toBe(1);
+  expect(why.priorAttempts.events.map(run.stepOf)).toEqual([1]);
+  expect(why.idempotency).toMatchObject({ key: "k2", execution: "possible-duplicate" });
+  expect(run.findings.map(({ rule }) => rule)).toEqual(["duplicate-effect"]);
+});
+
+test("a retry under the same key, or after a refusal, is no duplicate", () => {
+  const sameKey = explain(declared([deploy("k1", { error: "timed out" }), deploy("k1")]));
+  const refused = explain(declared([deploy("k1", { error: "quota exceeded" }), deploy("k2")]));
+  expect([sameKey, refused].map((run) => run.why().idempotency.execution)).toEqual(["deduplicated", "first"]);
+  expect([...sameKey.findings, ...refused.findings]).toEqual([]);
+});
+
+test("in a plain chat, the person's last message is the only evidence of authority", () => {
+  const run = explain(
+    chat([user("cancel ORD-1234"), say("Sure?"), user("yes, do it"), call("cancel", { id: "ORD-1234" }, "ok")]),
+  );
+  const { authorization, events } = run.why();
+  expect(authorization).toMatchObject({ intent: null, lease: null, approval: null });
+  expect(authorization.statements.at(-1).text).toContain("yes, do it");
+  expect(events.map((event) => event.step)).toEqual([1, 2, 3, 4, 5]);
+});
+
+test("an observation has an age, and shows what overwrote it", () => {
+  const run = explain(
+    declared([
+      tool("get_account", { id: "ACC-100" }, { balance: 512.4 }),
+      tool("charge", { id: "ACC-100" }, "ok"),
+      tool("withdraw", { id: "ACC-100", amount: 512.4 }, "ok"),
+    ]),
+  );
+  const [observation] = run.why().worldState.observations;
+  expect([run.stepOf(observation.event), observation.ageMs, run.stepOf(observation.overwrittenBy)]).toEqual([
+    1, 1500, 2,
+  ]);
+});
+
+test("an unknown event is refused with what there is", () => {
+  expect(() => explain(declared([deploy("k")])).why("refund")).toThrow(/"refund".*1 step.*deploy_preview/);
+});
