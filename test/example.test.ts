@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { analyze } from "@headwater/analyzer";
 import { otlpHttpHandler } from "@headwater/collector";
 import { ATTR, DEFAULT_LIMITS, groupRuns } from "@headwater/model";
 import { beforeAll, expect, test } from "vitest";
@@ -45,4 +46,16 @@ test("in the failed run, only the retried call and the final check show an error
     "track_parcel",
   ]);
   expect(JSON.stringify(records)).not.toMatch(/careless|misread|slip/i);
+});
+
+test("the failure is traced to the misreading, and the surface error is shown apart from it", () => {
+  const [good, bad] = runIds.map((id) => analyze(id, groupRuns(records).get(id)));
+  const { attribution, events } = bad.report();
+  const event = (id) => events.find((event) => event.id === id);
+  expect(event(attribution.surface)).toMatchObject({ name: "reconcile_refund", status: "error" });
+  expect(event(attribution.suspects[0].event)).toMatchObject({ kind: "model", status: "ok", step: 7 });
+  expect(attribution).toMatchObject({ verdict: "likely-cause", distance: { steps: 11 } });
+  expect(attribution.suspects.map((suspect) => event(suspect.event).name)).not.toContain("track_parcel");
+  expect(bad.why("issue_refund").summary).toContain("took 284.15 as the total of ORD-58461");
+  expect(good.report()).toMatchObject({ attribution: null, findings: [], gaps: [] });
 });

@@ -22,7 +22,8 @@ function labelOf({ kind, role, actor, name }: Event): string {
 }
 
 export function quoted(payload: Event["input"], length = 120): string {
-  return `"${oneLine(textOf(payload), length)}"`;
+  const text = oneLine(textOf(payload), length);
+  return typeof payload === "object" && payload !== null ? text : `"${text}"`;
 }
 
 export function capitalized(text: string): string {

@@ -1,6 +1,8 @@
+import { oneLine } from "@headwater/model";
 import { groupBy } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { type Leaf, leavesOf, nameWords } from "../events/payloads.ts";
+import { stepName } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { holdingsOf } from "./origin.ts";
 import { canonicalNumber } from "./quantities.ts";
@@ -20,14 +22,14 @@ export interface Misreading {
   belongsTo?: string;
 }
 
-export function findMisreadings({ steps, uses }: Pick<Run, "steps" | "uses">): Misreading[] {
+export function findMisreadings({ steps, uses }: Run, actions: Event[]): Misreading[] {
   const tables = new Map<Event, Table>();
   const tableOf = (source: Event): Table => {
     const table = tables.get(source) ?? new Table(leavesOf(source.output));
     tables.set(source, table);
     return table;
   };
-  return steps.flatMap((action) => {
+  return actions.flatMap((action) => {
     const whole = uses[action.index].filter((use) => use.whole);
     return [...groupBy(whole, (use) => parentOf(use.path)).values()].flatMap((siblings) => {
       const idUses = siblings
@@ -82,6 +84,13 @@ function compareWithRecord(
   }
   const actual = use.grounding === "ungrounded" ? table.at(`${record}/${use.key}`) : undefined;
   return actual && { ...found, field: use.key, actual: `${actual.value}` };
+}
+
+/** Completes "the agent ...". */
+export function describeMisreading({ source, id, field, used, actual, belongsTo }: Misreading): string {
+  const short = (text: string): string => oneLine(text, 60);
+  const owner = belongsTo ? ` (${short(used)} belongs to ${short(belongsTo)})` : "";
+  return `took ${short(used)} as the ${short(field)} of ${short(id)}, but ${stepName(source)} gave ${short(actual)}${owner}`;
 }
 
 /** A result's leaves, by value and by place. */

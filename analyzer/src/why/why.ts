@@ -5,10 +5,12 @@ import { toRunEvent } from "../events/to-run-event.ts";
 import { capitalized, ending, listed, quoted, stepName } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { argumentsOf } from "../values/arguments.ts";
+import { describeMisreading, findMisreadings } from "../values/misreadings.ts";
 import { authorization } from "./authorization.ts";
 import { idempotency } from "./idempotency.ts";
 import { priorAttempts } from "./prior-attempts.ts";
 import { result } from "./result.ts";
+import { inferred } from "./statements.ts";
 import { trigger } from "./trigger.ts";
 import { worldState } from "./world-state.ts";
 
@@ -22,6 +24,10 @@ export function why(run: Run, event: Event): Why {
     worldState: worldState(run, event),
     result: result(run, event),
   };
+  const cautions = findMisreadings(run, [event]).map((misreading) =>
+    inferred(`The agent ${describeMisreading(misreading)}.`, misreading.source, misreading.reader),
+  );
+  parts.worldState.statements.push(...cautions);
   const cited = new Set([
     event.id,
     parts.trigger.event,
@@ -35,11 +41,15 @@ export function why(run: Run, event: Event): Why {
   const events = run.events.filter(({ id }) => cited.has(id));
   return {
     event: event.id,
-    summary: summarize(
-      event,
-      events.find(({ id }) => id === parts.trigger.event),
-      args,
-    ),
+    summary: [
+      opening(
+        event,
+        events.find(({ id }) => id === parts.trigger.event),
+      ),
+      cautions[0]?.text ?? groundingSentence(args),
+    ]
+      .join(" ")
+      .trim(),
     ...parts,
     arguments: args,
     gaps: run.gaps.list(({ index }) => index <= event.index),
@@ -47,7 +57,7 @@ export function why(run: Run, event: Event): Why {
   };
 }
 
-function summarize(event: Event, cause: Event | undefined, args: Argument[]): string {
+function opening(event: Event, cause: Event | undefined): string {
   const subject = capitalized(stepName(event));
   if (event.kind === "input") return `${subject} said ${quoted(event.input)}`;
   const origin = !cause
@@ -55,14 +65,14 @@ function summarize(event: Event, cause: Event | undefined, args: Argument[]): st
     : cause === event.retryOf
       ? ` It was a retry of step ${cause.step ?? cause.name}.`
       : ` It was set off by ${stepName(cause)}.`;
-  return `${subject} ${ending(event)}.${origin}${groundingSentence(args)}`;
+  return `${subject} ${ending(event)}.${origin}`;
 }
 
 function groundingSentence(args: Argument[]): string {
   const ungrounded = args.filter(({ grounding }) => grounding === "ungrounded");
   if (ungrounded.length > 0)
-    return ` The trace holds no source for ${listed(ungrounded.map(({ value }) => quoted(value, 40)))}.`;
+    return `The trace holds no source for ${listed(ungrounded.map(({ value }) => quoted(value, 40)))}.`;
   if (args.some(({ grounding }) => grounding === "unknown"))
-    return " The trace cannot tell where some of its values came from.";
-  return count(args, ({ grounding }) => grounding !== "trivial") > 0 ? " Each specific value in it has a source." : "";
+    return "The trace cannot tell where some of its values came from.";
+  return count(args, ({ grounding }) => grounding !== "trivial") > 0 ? "Each specific value in it has a source." : "";
 }
