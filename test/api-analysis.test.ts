@@ -69,7 +69,7 @@ test("a run whose heartbeats stop becomes lost with no new record, across a rest
     const attributes = {
       "headwater.kind": "run",
       "headwater.announces": "00000000000000a1",
-      "headwater.heartbeat_ms": 1500,
+      "headwater.heartbeat_ms": 2500,
     };
     return sendSpans(service, [inRun(id, attributes, { seconds: 0 })]);
   };
