@@ -79,14 +79,18 @@ export function usageOf(events: Event[]): Usage {
   };
 }
 
-function sourceOf({ span, folded }: Event): EventSource {
+function sourceOf({ span, folded, kind, requestedBy }: Event): EventSource {
   const others = new Set(folded?.map((record) => record.spanId));
   others.delete(span.spanId);
+  const own = amount(span.attributes[ATTR.sourceMessage]);
   return {
     traceId: span.traceId,
     spanId: span.spanId,
     foldedSpanIds: others.size > 0 ? [...others] : undefined,
-    message: amount(span.attributes[ATTR.sourceMessage]),
-    resultMessage: amount(span.attributes[ATTR.sourceResultMessage]),
+    // For code in a reply, the call was made in the model's message, and the event's own is the result.
+    message: amount(requestedBy?.span.attributes[ATTR.sourceMessage]) ?? own,
+    resultMessage:
+      amount(span.attributes[ATTR.sourceResultMessage]) ??
+      (kind !== "input" && span.attributes[ATTR.kind] === "input" ? own : undefined),
   };
 }
