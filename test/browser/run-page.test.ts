@@ -1,0 +1,160 @@
+import { existsSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { argumentRow, browserOnService, eventually, graphOf, openRun, region, stepNamed } from "./browser.ts";
+
+const app = browserOnService();
+const FERRY = readFileSync(new URL("fixtures/ferry-booking.json", import.meta.url));
+const AIRLINE = new URL("../../../shared/data/traces/chat/tau-airline.json", import.meta.url);
+
+async function openBooking() {
+  await openRun(app, "ferry-booking.json", FERRY);
+  await region(app.page, "Effects").getByRole("link", { name: "book_crossing" }).click();
+  await region(app.page, "Arguments").waitFor();
+  return app.page;
+}
+
+const sliceOf = (name) => eventually(() => stepNamed(app.page, name).getAttribute("data-slice"));
+const selectedStep = () => eventually(() => graphOf(app.page).locator(".node[aria-current] strong").allTextContents());
+
+test("a booking shows where each argument came from, one click from its source", async () => {
+  const page = await openBooking();
+  const row = (name) => argumentRow(page, name).textContent();
+  expect(await row("account_id")).toMatch(/Copied.*message from the person.*My account is ACC-70412/);
+  expect(await row("sailing")).toMatch(/Copied.*result of search_sailings/);
+  expect(await row("card")).toMatch(/Copied.*result of get_account at cards\[0\]/);
+  expect(await row("voucher")).toContain("Ungrounded");
+  expect(await row("insured")).toContain("Trivial");
+
+  await argumentRow(page, "card").getByRole("link", { name: "result of get_account" }).click();
+  expect(await region(page, "Result").locator("mark").textContent()).toBe("card_5530981");
+});
+
+test("choosing an effect lights its causes, and not what merely came earlier", async () => {
+  const page = await openBooking();
+  await sliceOf("book_crossing").toBe("target");
+  await sliceOf("search_sailings").toBe("selected");
+  await sliceOf("get_weather").toBe("outside");
+
+  await page.getByLabel("Slice only").check();
+  await eventually(() => stepNamed(page, "get_weather").count()).toBe(0);
+  await stepNamed(page, "get_account").waitFor();
+  await page.getByLabel("Slice only").uncheck();
+
+  await stepNamed(page, "get_account").click();
+  await sliceOf("book_crossing").toBe("outside");
+  await page.getByRole("button", { name: "Impact" }).click();
+  await sliceOf("book_crossing").toBe("selected");
+});
+
+test("the address holds the view, and Back undoes each choice", async () => {
+  const page = await openBooking();
+  await page.getByRole("button", { name: "By depth" }).click();
+  await stepNamed(page, "get_account").click();
+  await page.getByRole("link", { name: "Inspector" }).click();
+
+  await page.reload();
+  await selectedStep().toEqual(["get_account"]);
+  await region(page, "Result").waitFor();
+  await page.locator("[data-arrangement=depth]").waitFor();
+
+  await page.goBack();
+  await region(page, "What set it off").waitFor();
+  await page.goBack();
+  await selectedStep().toEqual(["book_crossing"]);
+  await page.goBack();
+  await page.locator("[data-arrangement=step]").waitFor();
+  await page.goBack();
+  await region(page, "Effects").waitFor();
+  await selectedStep().toEqual([]);
+});
+
+test("the keyboard moves the selection and reaches an edge's evidence", async () => {
+  const page = await openBooking();
+  await stepNamed(page, "book_crossing").focus();
+  await page.keyboard.press("ArrowUp");
+  await selectedStep().toEqual(["Model"]);
+  await page.keyboard.press("ArrowDown");
+  await selectedStep().toEqual(["book_crossing"]);
+
+  const evidence = [];
+  const edges = await graphOf(page).locator(".edge[tabindex]").count();
+  while (evidence.length < edges) {
+    await page.keyboard.press("Tab");
+    evidence.push(await page.getByRole("tooltip").textContent());
+  }
+  expect(evidence).toContainEqual(expect.stringMatching(/get_account gave a value to.*Inferred.*card_5530981/));
+  await page.keyboard.press("Escape");
+  await selectedStep().toEqual([]);
+});
+
+test("context edges are off until asked for, and the graph zooms", async () => {
+  const page = await openBooking();
+  const context = graphOf(page).locator(".stroke[data-kind=context]");
+  const width = async () => (await stepNamed(page, "book_crossing").boundingBox()).width;
+  const full = await width();
+  expect(await context.count()).toBe(0);
+  await page.getByRole("button", { name: "Zoom out" }).click();
+  expect(await width()).toBeCloseTo(full * 0.8, 0);
+  await page.getByLabel("Context edges").check();
+  await eventually(() => context.count()).toBeGreaterThan(0);
+});
+
+const call = (id, name, input, result) => [
+  { role: "assistant", tool_calls: [{ id, type: "function", function: { name, arguments: JSON.stringify(input) } }] },
+  { role: "tool", tool_call_id: id, content: result },
+];
+
+test("markup in a trace stays text", async () => {
+  const { page } = app;
+  const markup = `<img src=x onerror="alert(7041)"><script>alert(7042)</script><b>bold</b>`;
+  const messages = [{ role: "user", content: markup }, ...call("1", "send_<b>note</b>", { [markup]: markup }, markup)];
+  const { headers } = await app.service.fetch("/");
+  expect(headers.get("content-security-policy")).toMatch(/script-src 'self'(;|$)/);
+
+  await openRun(app, "<b>markup.json", JSON.stringify(messages));
+  await stepNamed(page, "send_<b>note</b>").click();
+  for (const panel of ["Why", "Inspector", "All events", "Overview", "Runs"]) {
+    await page.getByRole("link", { name: panel, exact: true }).click();
+    await page.locator(".side-panel, .run-list").getByText("<b>").first().waitFor();
+    expect(await page.locator("main :is(img, script, b)").count()).toBe(0);
+  }
+});
+
+test("a run too large to draw says so, and any step can still be reached", async () => {
+  const { page } = app;
+  const calls = Array.from({ length: 400 }, (_, at) => call(`c${at}`, `read_page_${at}`, {}, "nothing")).flat();
+  await openRun(app, "long.json", JSON.stringify([{ role: "user", content: "Read it all." }, ...calls]));
+  await graphOf(page).getByText("Too large to draw whole").waitFor();
+  expect(await graphOf(page).locator(".node").count()).toBeLessThanOrEqual(300);
+
+  await page.getByRole("link", { name: "Find any other" }).click();
+  const rows = page.getByRole("list", { name: "Events" }).getByRole("link");
+  await rows.first().waitFor();
+  expect(await rows.count()).toBeLessThan(100);
+  await page.getByRole("searchbox").fill("read_page_399");
+  await rows.filter({ has: page.locator("strong", { hasText: "read_page_399" }) }).click();
+  await selectedStep().toEqual(["read_page_399"]);
+});
+
+test("an unknown run says what is wrong and where to go", async () => {
+  await app.page.goto("/runs/no-such-run");
+  await app.page.getByRole("alert").getByText("no-such-run").waitFor();
+  await app.page.getByRole("link", { name: "Go to the runs" }).waitFor();
+  expect(app.faults.splice(0)).toEqual([expect.stringContaining("404")]);
+});
+
+test("a real airline booking shows its sources and lights them", async ({ skip }) => {
+  skip(!existsSync(AIRLINE), "the airline traces are not beside this checkout");
+  const { page } = app;
+  const runs = JSON.parse(readFileSync(AIRLINE, "utf8"));
+  const booking = runs.find((run) => JSON.stringify(run).includes('"name":"book_reservation"'));
+  await openRun(app, "airline.json", JSON.stringify(booking));
+  await region(page, "Effects").getByRole("link", { name: "book_reservation" }).first().click();
+
+  expect(await argumentRow(page, "user_id").textContent()).toMatch(/Copied.*message from the person/);
+  expect(await argumentRow(page, "flights[0].flight_number").textContent()).toMatch(/Copied.*result of search_/);
+  expect(await argumentRow(page, "payment_methods[0].payment_id").textContent()).toMatch(
+    /Copied.*result of get_user_details/,
+  );
+  await sliceOf("get_user_details").toBe("selected");
+});

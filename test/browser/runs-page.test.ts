@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { browserOnService, eventually } from "./browser.ts";
+
+const app = browserOnService();
+
+const chat = (topic, more = {}) => ({
+  messages: [
+    { role: "user", content: `Tell me about ${topic}.` },
+    { role: "assistant", content: "There is little to tell." },
+  ],
+  ...more,
+});
+const shows = (text) => app.page.getByText(text).first().waitFor();
+const rows = () => app.page.getByRole("list", { name: "Runs" }).getByRole("link");
+
+test("new runs appear unasked, and can be filtered and paged, with Back", async () => {
+  const { page, service } = app;
+  await page.goto("/");
+  await shows("No runs yet");
+  const many = Array.from({ length: 59 }, (_, at) => chat(`topic ${at}`));
+  await service.importFile("many.json", JSON.stringify(many));
+  await service.importFile("otters.json", JSON.stringify(chat("otters", { reward: 0 })));
+  await shows("50 of 60 runs");
+  await shows("No times in the source");
+
+  await page.getByRole("link", { name: "Older" }).click();
+  await shows("10 of 60 runs");
+  await page.getByLabel("Status").selectOption("failed");
+  await eventually(() => rows().allTextContents()).toEqual([expect.stringContaining("otters")]);
+  await page.goBack();
+  await shows("10 of 60 runs");
+
+  await page.keyboard.press("/");
+  await page.keyboard.type("otters");
+  await eventually(() => rows().count()).toBe(1);
+  await page.keyboard.type(" 100%");
+  await shows("No run matches");
+  await page.reload();
+  expect(await page.getByRole("searchbox").inputValue()).toBe("otters 100%");
+  await page.goBack();
+  await shows("10 of 60 runs");
+});
+
+test("a dropped file is imported once, and a bad file is named without costing the good one", async () => {
+  const { page } = app;
+  await page.goto("/");
+  const text = JSON.stringify(chat("herons"));
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "herons.json"));
+    return transfer;
+  }, text);
+  await page.getByRole("heading", { name: "Runs", exact: true }).dispatchEvent("drop", { dataTransfer });
+  await shows("Imported 1 run from herons.json");
+
+  const file = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(content) });
+  const choosing = page.waitForEvent("filechooser");
+  await page.getByRole("button", { name: "Import a file" }).click();
+  await (await choosing).setFiles([file("broken.json", "{oops"), file("herons.json", text)]);
+  await shows("Could not import broken.json");
+  await shows("Nothing new in herons.json");
+  expect(app.faults.splice(0)).toEqual([expect.stringContaining("400")]);
+  await page.getByRole("link", { name: "Open the run" }).click();
+  await shows("There is little to tell.");
+});
