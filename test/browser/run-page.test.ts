@@ -21,7 +21,7 @@ test("a booking shows where each argument came from, one click from its source",
   const row = (name) => argumentRow(page, name).textContent();
   expect(await row("account_id")).toMatch(/Copied.*message from the person.*My account is ACC-70412/);
   expect(await row("sailing")).toMatch(/Copied.*result of search_sailings/);
-  expect(await row("card")).toMatch(/Copied.*result of get_account at cards\[0\]/);
+  expect(await row("card")).toMatch(/Copied.*result of get_account.*cards\[0\]/);
   expect(await row("voucher")).toContain("Ungrounded");
   expect(await row("insured")).toContain("Trivial");
 
@@ -48,21 +48,21 @@ test("choosing an effect lights its causes, and not what merely came earlier", a
 
 test("the address holds the view, and Back undoes each choice", async () => {
   const page = await openBooking();
-  await page.getByRole("button", { name: "By depth" }).click();
+  await page.getByLabel("Context edges").check();
   await stepNamed(page, "get_account").click();
   await page.getByRole("link", { name: "Inspector" }).click();
 
   await page.reload();
   await selectedStep().toEqual(["get_account"]);
   await region(page, "Result").waitFor();
-  await page.locator("[data-arrangement=depth]").waitFor();
+  expect(await page.getByLabel("Context edges").isChecked()).toBe(true);
 
   await page.goBack();
   await region(page, "What set it off").waitFor();
   await page.goBack();
   await selectedStep().toEqual(["book_crossing"]);
   await page.goBack();
-  await page.locator("[data-arrangement=step]").waitFor();
+  await eventually(() => page.getByLabel("Context edges").isChecked()).toBe(false);
   await page.goBack();
   await region(page, "Effects").waitFor();
   await selectedStep().toEqual([]);
@@ -109,7 +109,8 @@ test("markup in a trace stays text", async () => {
   const markup = `<img src=x onerror="alert(7041)"><script>alert(7042)</script><b>bold</b>`;
   const messages = [{ role: "user", content: markup }, ...call("1", "send_<b>note</b>", { [markup]: markup }, markup)];
   const { headers } = await app.service.fetch("/");
-  expect(headers.get("content-security-policy")).toMatch(/script-src 'self'(;|$)/);
+  expect(headers.get("content-security-policy")).toContain("default-src 'self'");
+  expect(headers.get("content-security-policy")).not.toContain("unsafe");
 
   await openRun(app, "<b>markup.json", JSON.stringify(messages));
   await stepNamed(page, "send_<b>note</b>").click();
@@ -120,12 +121,20 @@ test("markup in a trace stays text", async () => {
   }
 });
 
-test("a run too large to draw says so, and any step can still be reached", async () => {
+test("a run too large to draw says so, pans, and any step can still be reached", async () => {
   const { page } = app;
   const calls = Array.from({ length: 400 }, (_, at) => call(`c${at}`, `read_page_${at}`, {}, "nothing")).flat();
   await openRun(app, "long.json", JSON.stringify([{ role: "user", content: "Read it all." }, ...calls]));
   await graphOf(page).getByText("Too large to draw whole").waitFor();
   expect(await graphOf(page).locator(".node").count()).toBeLessThanOrEqual(300);
+
+  const scroller = page.locator(".graph-scroller");
+  const { x, y } = await scroller.boundingBox();
+  await page.mouse.move(x + 4, y + 300);
+  await page.mouse.down();
+  await page.mouse.move(x + 4, y + 100, { steps: 4 });
+  await page.mouse.up();
+  expect(await scroller.evaluate((element) => element.scrollTop)).toBe(200);
 
   await page.getByRole("link", { name: "Find any other" }).click();
   const rows = page.getByRole("list", { name: "Events" }).getByRole("link");

@@ -56,11 +56,7 @@ export function Drawing({ layout, lighting, centre, viewport, pointed, onPoint }
 
   return (
     <div className="graph-extent" style={{ width: width * scale, height: height * scale }}>
-      <div
-        className="graph"
-        data-arrangement={layout.arrangement}
-        style={{ width, height, transform: `scale(${scale})` }}
-      >
+      <div className="graph" style={{ width, height, transform: `scale(${scale})` }}>
         <ol ref={nodes} aria-label="Steps">
           {boxes.map((box, place) => (
             <li key={box.event.id} style={{ left: box.x, top: box.y, width: box.width, height: box.height }}>

@@ -1,8 +1,10 @@
 import type { Edge } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Marked } from "../parts/marked.tsx";
-import { EventLink } from "../run/event-link.tsx";
+import { StepNumber } from "../run/event-link.tsx";
+import { useRun } from "../run/run-context.ts";
 import { BASIS_WORDS, EDGE_VERBS } from "../words/edges.ts";
+import { eventTitle } from "../words/events.ts";
 import { pathText } from "../words/format.ts";
 
 const VALUES_SHOWN = 3;
@@ -12,7 +14,7 @@ export function EdgeEvidence({ edge }: { edge: Edge }): ReactNode {
   return (
     <div className="edge-evidence card" role="tooltip">
       <p>
-        <EventLink id={edge.from} /> {EDGE_VERBS[edge.kind]} <EventLink id={edge.to} />
+        <Named id={edge.from} /> {EDGE_VERBS[edge.kind]} <Named id={edge.to} />
         {edge.relation && ` (${edge.relation.replaceAll("-", " ")})`}
       </p>
       <p className="muted">
@@ -33,5 +35,16 @@ export function EdgeEvidence({ edge }: { edge: Edge }): ReactNode {
       ))}
       {evidence.length > VALUES_SHOWN && <p className="muted">and {evidence.length - VALUES_SHOWN} more</p>}
     </div>
+  );
+}
+
+function Named({ id }: { id: string }): ReactNode {
+  const event = useRun().events.get(id);
+  return (
+    event && (
+      <strong>
+        <StepNumber event={event} /> {eventTitle(event)}
+      </strong>
+    )
   );
 }

@@ -17,7 +17,7 @@ interface Props {
 export function Edges({ layout: { routes, width, height }, lit, pointed, onPoint }: Props): ReactNode {
   const { events, selected } = useRun();
   const isLit = ({ link }: Route): boolean => !lit || lit.has(link.id);
-  const ordered = [...routes.filter((route) => !isLit(route)), ...routes.filter(isLit)];
+  const ordered = routes.toSorted((a, b) => Number(isLit(a)) - Number(isLit(b)));
   const pointedRoute = routes.find(({ link }) => link.id === pointed?.id);
   return (
     <svg width={width} height={height} aria-label="Edges">
@@ -63,13 +63,16 @@ export function Edges({ layout: { routes, width, height }, lit, pointed, onPoint
 
 function Line({ edge, path, look }: { edge: Edge; path: string; look: (typeof LOOKS)[number] }): ReactNode {
   return (
-    <path
-      className="stroke"
-      d={path}
-      data-look={look}
-      data-kind={edge.kind}
-      data-basis={edge.basis}
-      markerEnd={`url(#arrow-${look})`}
-    />
+    <>
+      <path className="casing" d={path} />
+      <path
+        className="stroke"
+        d={path}
+        data-look={look}
+        data-kind={edge.kind}
+        data-basis={edge.basis}
+        markerEnd={`url(#arrow-${look})`}
+      />
+    </>
   );
 }

@@ -6,38 +6,20 @@ import type { Viewport } from "./use-viewport.ts";
 const ZOOM_STEP = 1.25;
 
 export function GraphToolbar({ hasSlice }: { hasSlice: boolean }): ReactNode {
-  return (
-    <div className="toolbar">
-      <Either choice="impact" label="Slice" off="Causes" on="Impact" disabled={!hasSlice} />
-      <Tick choice="only" label="Slice only" disabled={!hasSlice} />
-      <Tick choice="context" label="Context edges" hint="Weak edges, from all that a model saw" />
-      <span className="push" />
-      <Either choice="depth" label="Arrangement" off="By step" on="By depth" />
-    </div>
-  );
-}
-
-function Either(props: {
-  choice: "impact" | "depth";
-  label: string;
-  off: string;
-  on: string;
-  disabled?: boolean;
-}): ReactNode {
   const { view, go } = useRun();
   return (
-    <fieldset className="segments" aria-label={props.label} disabled={props.disabled}>
-      {[false, true].map((value) => (
-        <button
-          key={String(value)}
-          type="button"
-          aria-pressed={view[props.choice] === value}
-          onClick={() => go({ [props.choice]: value })}
-        >
-          {value ? props.on : props.off}
+    <div className="toolbar">
+      <fieldset className="segments" aria-label="Slice" disabled={!hasSlice}>
+        <button type="button" aria-pressed={!view.impact} onClick={() => go({ impact: false })}>
+          Causes
         </button>
-      ))}
-    </fieldset>
+        <button type="button" aria-pressed={view.impact} onClick={() => go({ impact: true })}>
+          Impact
+        </button>
+      </fieldset>
+      <Tick choice="only" label="Slice only" disabled={!hasSlice} />
+      <Tick choice="context" label="Context edges" hint="Weak edges, from all that a model saw" />
+    </div>
   );
 }
 

@@ -5,6 +5,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { Link } from "wouter";
 import { useSlice } from "../api/queries.ts";
 import { Empty } from "../parts/states.tsx";
+import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { count } from "../words/format.ts";
 import { Drawing, type Lighting } from "./drawing.tsx";
@@ -36,7 +37,7 @@ export function GraphPane(): ReactNode {
 
   const viewport = useViewport();
   const awaitsSlice = view.only && slice.isLoading;
-  const { layout, error, busy } = useLayout(graph, view.depth ? "depth" : "step", awaitsSlice ? 0 : viewport.width);
+  const { layout, error, busy } = useLayout(graph, awaitsSlice ? 0 : viewport.width);
   const [pointed, setPointed] = useState<DrawnLink>();
 
   return (
@@ -46,7 +47,7 @@ export function GraphPane(): ReactNode {
       aria-busy={graph.steps.length > 0 && (busy || slice.isLoading)}
     >
       <GraphToolbar hasSlice={target !== undefined} />
-      <p className="caption muted" role="status">
+      <div className="caption muted" role="status">
         {target ? <SliceCaption slice={slice} target={target} /> : "Choose a step to light up what led to it."}
         {graph !== wanted && (
           <strong>
@@ -55,7 +56,7 @@ export function GraphPane(): ReactNode {
             selection. <Link href={href({ panel: "events" })}>Find any other</Link>.
           </strong>
         )}
-      </p>
+      </div>
       <div className="graph-frame">
         <div className="graph-scroller" ref={viewport.scroller}>
           {graph.steps.length === 0 ? (
@@ -64,7 +65,7 @@ export function GraphPane(): ReactNode {
               <Link href={href({ panel: "events" })}>See all events</Link>.
             </Empty>
           ) : error ? (
-            <Empty title="The graph could not be arranged">{error} Try the other arrangement, or the slice only.</Empty>
+            <Empty title="The graph could not be arranged">{error} Reload the page. The panels work without it.</Empty>
           ) : layout ? (
             <Drawing {...{ layout, lighting, centre, viewport, pointed }} onPoint={setPointed} />
           ) : (
@@ -92,13 +93,13 @@ function SliceCaption({ slice: { data, error }, target }: { slice: UseQueryResul
   const beside = steps.filter(({ membership }) => membership === "context").length;
   return (
     <>
-      Lit: {linked} of {count(data.runSteps, "step")} {view.impact ? "followed from" : "led to"} {name}
-      {beside > 0 && `; ${beside} more, outlined in dots, give context`}.
+      {linked} of {count(data.runSteps, "step")} {view.impact ? "depend on" : "led to"} {name}
+      {beside > 0 && `; ${beside} more, outlined in dots, give context`}.{" "}
       {data.gaps.length > 0 && (
-        <span title={data.gaps.map((gap) => gap.message).join("\n")}>
-          {" "}
-          The slice has {count(data.gaps.length, "gap")}.
-        </span>
+        <details>
+          <summary>{count(data.gaps.length, "gap")}</summary>
+          <Gaps gaps={data.gaps} />
+        </details>
       )}
     </>
   );

@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { around, MOST_STEPS, stepGraph } from "./drawn-graph.ts";
-import { layoutByDepth } from "./layout-by-depth.ts";
-import { layoutByStep } from "./layout-by-step.ts";
+import { layOut } from "./layout.ts";
 
 const step = (number, more = {}) => ({ id: `s${number}`, kind: "tool", step: number, ...more });
 const edge = (from, to, kind = "value") => ({ from, to, kind, basis: "inferred", confidence: 1 });
@@ -64,9 +63,9 @@ const graphs = fc
     }),
   );
 
-test.each([layoutByStep, layoutByDepth])("%o keeps steps apart, in bounds, and below their causes", (arrange) => {
+test("the layout keeps steps apart, in bounds, and below their causes", () => {
   const property = fc.property(graphs, (graph) => {
-    const { boxes, routes, width, height } = arrange({ graph, width: 700 });
+    const { boxes, routes, width, height } = layOut({ graph, width: 700 });
     const overlap = (a, b) =>
       a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
     expect(boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))).toEqual([]);

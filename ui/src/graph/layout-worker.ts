@@ -1,9 +1,3 @@
-import type { LayoutRequest } from "./layout.ts";
-import { layoutByDepth } from "./layout-by-depth.ts";
-import { layoutByStep } from "./layout-by-step.ts";
+import { type LayoutRequest, layOut } from "./layout.ts";
 
-const ARRANGEMENTS = { step: layoutByStep, depth: layoutByDepth };
-
-addEventListener("message", ({ data }: MessageEvent<LayoutRequest>) => {
-  postMessage(ARRANGEMENTS[data.arrangement](data));
-});
+addEventListener("message", ({ data }: MessageEvent<LayoutRequest>) => postMessage(layOut(data)));

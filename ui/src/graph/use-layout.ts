@@ -12,11 +12,11 @@ interface Progress {
 }
 
 /** Lays a graph out off the main thread. A layout that is no longer wanted is stopped. */
-export function useLayout(graph: Graph, arrangement: LayoutRequest["arrangement"], width: number): Progress {
+export function useLayout(graph: Graph, width: number): Progress {
   const [done, setDone] = useState<Omit<Progress, "busy"> & { request?: LayoutRequest }>({});
   useEffect(() => {
     if (width === 0 || graph.steps.length === 0) return;
-    const request = { graph, arrangement, width };
+    const request = { graph, width };
     const worker = idle ?? new Worker(new URL("./layout-worker.ts", import.meta.url), { type: "module" });
     idle = undefined;
     let finished = false;
@@ -30,7 +30,7 @@ export function useLayout(graph: Graph, arrangement: LayoutRequest["arrangement"
     return () => {
       if (!finished) worker.terminate();
     };
-  }, [graph, arrangement, width]);
+  }, [graph, width]);
   const { layout, error, request } = done;
-  return { layout, error, busy: request?.graph !== graph || request.arrangement !== arrangement };
+  return { layout, error, busy: request?.graph !== graph };
 }

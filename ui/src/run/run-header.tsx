@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { StatusBadge } from "../parts/badge.tsx";
 import { count, duration, moment } from "../words/format.ts";
 import { isUnfinished } from "../words/runs.ts";
-import { EventLink } from "./event-link.tsx";
+import { EventLinks } from "./event-link.tsx";
 import { useRun } from "./run-context.ts";
 
 const EFFECTS_NAMED = 4;
@@ -20,7 +20,10 @@ export function RunHeader(): ReactNode {
         <StatusBadge status={report.run.status} />
         <span className="muted push facts">{factsOf(report).join(" · ")}</span>
       </div>
-      <p className="verdict">{report.attribution ? report.attribution.summary : <EffectsSentence report={report} />}</p>
+      {report.attribution && <p className="verdict">{report.attribution.summary}</p>}
+      <p className={report.attribution ? "muted" : "verdict"}>
+        <EffectsSentence report={report} />
+      </p>
     </header>
   );
 }
@@ -38,14 +41,11 @@ function factsOf({ run, events, usage, gaps }: Report): string[] {
 
 function EffectsSentence({ report: { run, effects } }: { report: Report }): ReactNode {
   const soFar = isUnfinished(run.status) ? " so far" : "";
-  if (effects.length === 0) return `The trace shows no attempt to change anything${soFar}.`;
+  if (effects.length === 0) return `No attempt to change anything was found${soFar}.`;
   return (
     <>
       {count(effects.length, "effect")}
-      {soFar}:{" "}
-      {effects.slice(0, EFFECTS_NAMED).map(({ event }) => (
-        <EventLink key={event} id={event} />
-      ))}
+      {soFar}: <EventLinks ids={effects.slice(0, EFFECTS_NAMED).map(({ event }) => event)} />
       {effects.length > EFFECTS_NAMED && ` and ${effects.length - EFFECTS_NAMED} more`}
     </>
   );

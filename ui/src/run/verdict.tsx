@@ -1,14 +1,16 @@
 import type { Attribution } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Badge } from "../parts/badge.tsx";
+import { useFirstFew } from "../parts/first-few.tsx";
 import { eventLine } from "../words/events.ts";
-import { count, sentenceCase } from "../words/format.ts";
+import { capitalised, count, sentenceCase } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 import { EventLink, EventLinks } from "./event-link.tsx";
 import { useRun } from "./run-context.ts";
 
 export function Verdict({ attribution }: { attribution: Attribution }): ReactNode {
   const { suspects, distance, contaminated, lastingEffects, lastCheckpoint } = attribution;
+  const [ranked, moreSuspects] = useFirstFew(suspects, 3);
   const cause = attribution.verdict === "likely-cause" ? suspects[0] : undefined;
   return (
     <>
@@ -20,14 +22,14 @@ export function Verdict({ attribution }: { attribution: Attribution }): ReactNod
             (distance.steps > 0 ? `, ${count(distance.steps, "step")} earlier.` : ", at the same step.")}
         </End>
         <End title="Where it showed" tone="bad" event={attribution.surface}>
-          {attribution.surfaceReason}
+          {capitalised(attribution.surfaceReason)}.
         </End>
       </div>
       {suspects.length > 0 && (
         <section aria-label="Suspects">
           <h3>Suspects</h3>
           <ol className="entries">
-            {suspects.map((suspect, place) => (
+            {ranked.map((suspect, place) => (
               <li key={suspect.event}>
                 <div className="row">
                   <span className="muted">{place + 1}.</span>
@@ -47,6 +49,7 @@ export function Verdict({ attribution }: { attribution: Attribution }): ReactNod
               </li>
             ))}
           </ol>
+          {moreSuspects}
           <p className="muted">Suspects are inferred. Scores rank them, and are not probabilities.</p>
         </section>
       )}

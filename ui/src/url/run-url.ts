@@ -14,8 +14,6 @@ export type RunView = {
   only?: boolean;
   /** Draw and follow the weak context edges. */
   context?: boolean;
-  /** Arrange the graph by depth of dependency, and not by step. */
-  depth?: boolean;
   /** Text to mark in the inspector. */
   mark?: string;
   /** Text that narrows the list of events. */
@@ -29,7 +27,6 @@ export function parseRunView(params: URLSearchParams): RunView {
     impact: params.get("impact") === "true",
     only: params.get("only") === "true",
     context: params.get("context") === "true",
-    depth: params.get("depth") === "true",
     mark: params.get("mark") || undefined,
     find: params.get("find") || undefined,
   };

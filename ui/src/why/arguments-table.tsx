@@ -71,20 +71,26 @@ function Source({ argument }: { argument: Argument }): ReactNode {
     <>
       {grounding !== "copied" && <p className={origin ? undefined : "muted"}>{GROUNDINGS[grounding].meaning}</p>}
       {origin && <EventLink id={origin} words={sourceText} opens={{ panel: "inspect", mark }} />}
-      {originPath && <span className="muted origin-path"> at {pathText(originPath)}</span>}
-      {excerpt && (
-        <p className="excerpt">
-          <Marked text={excerpt} value={mark} />
-        </p>
-      )}
       {alternatives.length > 0 && (
         <details className="muted">
-          <summary>also in {alternatives.length} more</summary>
+          <summary>also in {alternatives.length}</summary>
           <EventLinks ids={alternatives} />
         </details>
       )}
+      {excerpt && (
+        <p className="excerpt">
+          <Marked text={placed(excerpt, originPath)} value={mark} />
+        </p>
+      )}
     </>
   );
+}
+
+/** An excerpt after its place in the source. One that opens with its own key does not repeat it. */
+function placed(excerpt: string, pointer = ""): string {
+  if (pointer === "") return excerpt;
+  const key = `${pointer.split("/").at(-1)}: `;
+  return `${pathText(pointer)}: ${excerpt.startsWith(key) ? excerpt.slice(key.length) : excerpt}`;
 }
 
 export function GroundingTally({ args }: { args: Argument[] }): ReactNode {
