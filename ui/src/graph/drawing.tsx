@@ -74,7 +74,7 @@ export function Drawing({ layout, lighting, centre, viewport, pointed, onPoint }
               >
                 <StepNumber event={box.event} />
                 <strong className="clip">{eventTitle(box.event)}</strong>
-                <span className="line clip">{eventLine(box.event)}</span>
+                <span className="line clip">{eventLine(box.event) || `${box.event.kind}, with no content`}</span>
                 <span className="marks">
                   <EventMarks event={box.event} />
                 </span>

@@ -90,11 +90,13 @@ function SliceCaption({ slice: { data, error }, target }: { slice: UseQueryResul
   const name = event?.step === undefined ? event?.name : `step ${event.step}`;
   const steps = data.events.filter(({ step }) => step !== undefined);
   const linked = steps.filter(({ membership }) => membership === "selected").length;
+  const unseen = !view.context && data.edges.some(({ kind }) => kind === "context");
   const beside = steps.filter(({ membership }) => membership === "context").length;
   return (
     <>
       {linked} of {count(data.runSteps, "step")} {view.impact ? "depend on" : "led to"} {name}
-      {beside > 0 && `; ${beside} more, outlined in dots, give context`}.{" "}
+      {unseen && ", counting hidden context edges"}
+      {beside > 0 && `; ${beside} more, dotted, shown for reference`}.{" "}
       {data.gaps.length > 0 && (
         <details>
           <summary>{count(data.gaps.length, "gap")}</summary>
