@@ -12,6 +12,7 @@ export * from "./expansion.ts";
 export * from "./gap.ts";
 export * from "./json.ts";
 export * from "./limits.ts";
+export * from "./phrases.ts";
 export * from "./record.ts";
 export * from "./report.ts";
 export * from "./run-key.ts";

@@ -1,0 +1,29 @@
+// How answers speak of events, so that every report and screen uses the same words.
+import type { RunEvent } from "./event.ts";
+import { oneLine } from "./text.ts";
+
+type Named = Pick<RunEvent, "step" | "kind" | "name" | "role" | "actor">;
+
+/** "step 12 (get_order)" */
+export function stepName(event: Named): string {
+  if (event.step) return `step ${event.step} (${labelOf(event)})`;
+  return `${event.kind === "other" ? "span" : event.kind} "${oneLine(event.name, 60)}"`;
+}
+
+function labelOf({ kind, role, actor, name }: Named): string {
+  if (kind === "model") return actor ? `${oneLine(actor, 40)}'s model call` : "a model call";
+  if (kind === "output") return "the reply";
+  if (kind !== "input") return oneLine(name, 60);
+  if (role === "system") return "the instructions";
+  return role === "agent" ? "an agent's message" : `${oneLine(actor ?? "the person", 40)}'s message`;
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** "a, b and c", or "a, b, c and 4 more". */
+export function listed(items: string[], most = 3): string {
+  const shown = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length <= 1 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+}
