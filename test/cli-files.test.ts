@@ -36,7 +36,7 @@ describe("analyze", () => {
 
   it("lists several runs with the failed ones first", async () => {
     const { stdout } = await headwater("analyze", REFUNDS);
-    expect(stdout).toMatch(/^2 runs: 1 failed and 1 completed\.\n\n--run 1 /);
+    expect(stdout).toMatch(/^2 runs: 1 failed and 1 completed\..*--run 1\n.*--run 0\n/s);
   });
 
   it("tells one run's story, with the value that has no source", async () => {
@@ -129,6 +129,17 @@ describe("questions about one run", () => {
     expect(declared.stdout).not.toContain("refund_payment");
   });
 
+  it("slice tells a path between two steps from the lack of one", async () => {
+    const between = (from, to) => headwater("slice", REFUNDS, to, "--from", from, "--run", "0");
+    expect((await between("get_order", "refund_payment")).stdout).toMatch(
+      /^Step 3 \(get_order\) led to step 5 .* directly/,
+    );
+    expect(await between("refund_payment", "get_order")).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^The trace records no path/),
+    });
+  });
+
   it.each(["analyze", "why", "blame", "slice"])("%s suggests commands that work as printed", async (command) => {
     const { stdout } = await headwater(command, file("it's $HOME.json", [passed, failed]), "--run", "1");
     const suggested = stdout.match(/(?<=^ {4})node .*/gm);
@@ -164,7 +175,7 @@ describe("output", () => {
 
   it("caps a long list, unless told not to", async () => {
     expect((await headwater("analyze", many())).stdout).toContain("and 190 more");
-    expect((await headwater("analyze", many(), "--all")).stdout).toContain("--run 199 ");
+    expect((await headwater("analyze", many(), "--all")).stdout).toContain("--run 199\n");
   });
 
   it("arrives whole, however large", async () => {

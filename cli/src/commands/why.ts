@@ -5,7 +5,7 @@ import { openSubject, type SubjectOptions, show, subjectCommand } from "../subje
 export function whyCommand(): Command {
   return subjectCommand("why")
     .description("explain why a step happened, and where its values came from")
-    .argument("[event]", "a step's number, name or id (default: the last effect)")
+    .argument("[event]", "a step's number, name or id (default: the last effect, or else the last step)")
     .action(async (name: string, event: string | undefined, options: SubjectOptions) => {
       const subject = await openSubject(name, options);
       const why = await subject.ask({ ask: "why", event });

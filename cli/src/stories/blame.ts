@@ -1,21 +1,29 @@
-import { type Attribution, plural, type Report, type RunEvent, type Suspect } from "@headwater/model";
-import { indented, type Line, type Paragraph, type Story, section } from "../terminal/story.ts";
 import {
-  capitalised,
+  type Attribution,
+  capitalized,
+  listed,
+  plural,
+  type Report,
+  type RunEvent,
+  type Suspect,
+  stepName,
+} from "@headwater/model";
+import { indented, type Line, type Story, section } from "../terminal/story.ts";
+import {
+  bullet,
   capped,
+  type EventOf,
   eventIndex,
   gapsSection,
   glimpseLines,
   handleOf,
-  listed,
-  nameOf,
+  marked,
   nextSection,
+  room,
   runHeading,
   type Suggestion,
   type Telling,
 } from "./parts.ts";
-
-type EventOf = (id: string) => RunEvent;
 
 export function blameStory(report: Report, telling: Telling): Story {
   const { attribution } = report;
@@ -23,33 +31,24 @@ export function blameStory(report: Report, telling: Telling): Story {
   const eventOf = eventIndex(report.events);
   const surface = eventOf(attribution.surface);
   const [first, ...others] = attribution.suspects;
-  const heading = attribution.verdict === "likely-cause" ? "Where it most likely began" : "The leading suspect";
-  const otherLines = capped(others, 2, telling, (suspect) => ({
-    lead: "  - ",
-    text: `${suspectWords(suspect, eventOf)}. ${suspect.reasons[0] ?? ""}`,
-  }));
+  const heading = attribution.verdict === "likely-cause" ? "Where it most likely began" : "Where to look first";
+  const otherLines = capped(others, 2, telling, (suspect) =>
+    bullet([`${suspectWords(suspect, eventOf)}.`, ...suspect.reasons.slice(0, room(1, telling))].join(" ")),
+  );
   return [
     [runHeading(report.run), { text: attribution.summary }],
-    section(`${heading} [inferred]`, first ? suspectLines(first, eventOf, telling) : []),
+    section(marked(heading, true), first ? suspectLines(first, eventOf, telling) : []),
     section("Where it showed", [
-      indented(capitalised(nameOf(surface)), "bad"),
-      ...glimpseLines(surface, 2),
-      { lead: "  - ", text: attribution.surfaceReason },
+      indented(`${capitalized(stepName(surface))}: ${attribution.surfaceReason}`, "bad"),
+      ...glimpseLines(surface),
     ]),
-    consequences(attribution, eventOf, telling),
-    section("Other suspects (scores rank them, and are not probabilities)", otherLines),
+    section(
+      "What it touched",
+      consequences(attribution, eventOf, telling).map((text) => bullet(text)),
+    ),
+    section("Other suspects (a score ranks them, and is not a probability)", otherLines),
     gapsSection(report.gaps, telling),
     nextSection(nextSteps(first ? eventOf(first.event) : surface, telling), telling),
-  ];
-}
-
-/** The verdict in brief, for a story that has more to tell. */
-export function verdictLines(attribution: Attribution, eventOf: EventOf): Line[] {
-  const surface = eventOf(attribution.surface);
-  return [
-    indented(`${attribution.summary} [inferred]`),
-    indented(`It showed at ${nameOf(surface)}:`),
-    ...glimpseLines(surface, 2),
   ];
 }
 
@@ -60,42 +59,42 @@ function noFailureStory({ run, gaps }: Report, telling: Telling): Story {
 
 function suspectWords(suspect: Suspect, eventOf: EventOf): string {
   const kind = suspect.class === "unknown" ? "" : `${suspect.class.replace("-", " ")}, `;
-  return `${capitalised(nameOf(eventOf(suspect.event)))}: ${kind}score ${suspect.score.toFixed(2)}`;
+  return `${capitalized(stepName(eventOf(suspect.event)))}: ${kind}score ${suspect.score.toFixed(2)}`;
 }
 
 function suspectLines(suspect: Suspect, eventOf: EventOf, telling: Telling): Line[] {
   return [
     indented(suspectWords(suspect, eventOf), "doubt"),
-    ...glimpseLines(eventOf(suspect.event), 2),
-    ...capped(suspect.reasons, 4, telling, (text) => ({ lead: "  - ", text })),
+    ...glimpseLines(eventOf(suspect.event)),
+    ...capped(suspect.reasons, 4, telling, (reason) => bullet(reason)),
   ];
 }
 
-function consequences(attribution: Attribution, eventOf: EventOf, telling: Telling): Paragraph {
+function consequences(attribution: Attribution, eventOf: EventOf, telling: Telling): string[] {
   const { suspects, surface, distance, contaminated, lastingEffects, lastCheckpoint } = attribution;
-  const names = (ids: string[]): string[] => ids.map((id) => nameOf(eventOf(id)));
+  const names = (ids: string[]): string =>
+    listed(
+      ids.map((id) => stepName(eventOf(id))),
+      room(4, telling),
+    );
   const sentences: string[] = [];
   if (distance && suspects[0].event !== surface) {
-    const path = names(suspects[0].path);
-    const shown =
-      telling.all || path.length <= 7 ? path : [...path.slice(0, 3), `${path.length - 6} more`, ...path.slice(-3)];
-    const how =
-      path.length > 0 ? `, by way of ${shown.join(" → ")}.` : ". The trace records no dependency between the two.";
-    sentences.push(`It showed ${plural(distance.steps, "step")} later${how}`);
+    const { path } = suspects[0];
+    const gap = `The failure showed ${plural(Math.abs(distance.steps), "step")} ${distance.steps < 0 ? "earlier" : "later"}`;
+    if (path.length === 0) sentences.push(`${gap}. The trace records no dependency between the two.`);
+    else sentences.push(path.length > 2 ? `${gap}, by way of ${names(path.slice(1, -1))}.` : `${gap}.`);
   }
-  if (contaminated.length > 0) sentences.push(`Also depending on it: ${listed(names(contaminated), 5, telling)}.`);
-  if (lastCheckpoint) sentences.push(`The last checkpoint before it is ${nameOf(eventOf(lastCheckpoint))}.`);
-  if (lastingEffects.length > 0)
-    sentences.push(`A rollback would not undo ${listed(names(lastingEffects), 5, telling)}.`);
-  return section(
-    "What it touched",
-    sentences.map((text) => ({ lead: "  - ", text })),
-  );
+  const onPath = new Set(suspects[0]?.path);
+  const others = contaminated.filter((id) => !onPath.has(id));
+  if (others.length > 0) sentences.push(`It also led to ${names(others)}.`);
+  if (lastCheckpoint) sentences.push(`The last checkpoint before it is ${names([lastCheckpoint])}.`);
+  if (lastingEffects.length > 0) sentences.push(`A rollback would not undo ${names(lastingEffects)}.`);
+  return sentences;
 }
 
 function nextSteps(event: RunEvent, telling: Telling): Suggestion[] {
   return [
-    [`Why ${nameOf(event)} happened`, telling.command("why", handleOf(event))],
+    [`Why ${stepName(event)} happened`, telling.command("why", handleOf(event))],
     ["Everything it led to", telling.command("impact", handleOf(event))],
   ];
 }

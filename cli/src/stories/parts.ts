@@ -1,6 +1,6 @@
 // The pieces that stories share.
 import { type EventStatus, type Gap, oneLine, type Run, type RunEvent } from "@headwater/model";
-import { indented, type Line, type Paragraph, section } from "../terminal/story.ts";
+import { indented, type Line, type Paragraph, section, type Tone } from "../terminal/story.ts";
 
 /** How a story is to be told. */
 export interface Telling {
@@ -14,8 +14,10 @@ export interface Telling {
 
 export type Suggestion = [purpose: string, command: string];
 
+export type EventOf = (id: string) => RunEvent;
+
 /** Finds the events of one answer by id. */
-export function eventIndex<Event extends RunEvent>(events: Event[]): (id: string) => Event {
+export function eventIndex(events: RunEvent[]): EventOf {
   const byId = new Map(events.map((event) => [event.id, event]));
   return (id) => {
     const event = byId.get(id);
@@ -24,48 +26,35 @@ export function eventIndex<Event extends RunEvent>(events: Event[]): (id: string
   };
 }
 
-/** "step 12 (get_order)". */
-export function nameOf(event: RunEvent): string {
-  const name = oneLine(event.name, 60);
-  return event.step === undefined
-    ? `${event.kind === "other" ? "span" : event.kind} "${name}"`
-    : `step ${event.step} (${name})`;
-}
-
 /** The shortest way to name an event in a command. */
 export function handleOf(event: RunEvent): string {
   return `${event.step ?? event.id}`;
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function statusWords(run: Run): string {
   return run.status.replace("-", " ");
 }
 
-/** "a, b, c and 4 more". */
-export function listed(items: string[], most: number, telling: Pick<Telling, "all">): string {
-  const shown =
-    telling.all || items.length <= most + 1 ? items : [...items.slice(0, most), `${items.length - most} more`];
-  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+/** How many items a list may show. */
+export function room(most: number, { all }: Telling): number {
+  return all ? Number.POSITIVE_INFINITY : most;
 }
 
 /** The lines of the first few items, and a count of the rest. */
-export function capped<T>(
-  items: T[],
-  most: number,
-  telling: Pick<Telling, "all">,
-  linesOf: (item: T) => Line | Line[],
-): Line[] {
-  if (telling.all || items.length <= most + 1) return items.flatMap(linesOf);
+export function capped<T>(items: T[], most: number, telling: Telling, linesOf: (item: T) => Line | Line[]): Line[] {
+  if (items.length <= room(most, telling) + 1) return items.flatMap(linesOf);
+  const lines = items.slice(0, most).flatMap(linesOf);
   const rest = (items.length - most).toLocaleString("en-US");
-  return [...items.slice(0, most).flatMap(linesOf), indented(`… and ${rest} more (--all shows them)`, "quiet")];
+  const lead = lines[0].lead?.replace(/\S/g, " ");
+  return [...lines, { lead, text: `… and ${rest} more (--all shows them)`, tone: "quiet" }];
+}
+
+export function bullet(text: string, tone?: Tone): Line {
+  return { lead: "  - ", text, tone };
 }
 
 export function gapsSection(gaps: Gap[], telling: Telling): Paragraph {
-  const lines = capped(gaps, 4, telling, (gap) => ({ lead: "  - ", text: gap.message, tone: "doubt" }));
+  const lines = capped(gaps, 4, telling, (gap) => bullet(gap.message, "doubt"));
   return section("Gaps in the trace", lines);
 }
 
@@ -92,19 +81,24 @@ const OUTCOMES: Record<EventStatus, string> = {
   unknown: "has no recorded result",
 };
 
-export function outcomeWords(event: RunEvent): string {
-  const inferred = event.status === "error" && event.inferred?.includes("status") ? " (inferred from its result)" : "";
-  return `${OUTCOMES[event.status]}${inferred}${event.recovered ? ", and was recovered from" : ""}`;
+export function outcomeWords({ status, inferred, recovered }: RunEvent): string {
+  const words = `${OUTCOMES[status]}${recovered ? ", but the run recovered" : ""}`;
+  return marked(words, status === "error" && Boolean(inferred?.includes("status")));
 }
 
-/** What an event said, or was asked and answered, in one short line. */
-export function glimpse(event: RunEvent): string {
-  const result = event.error ?? event.resultPreview;
-  if (!event.preview || !result || result === event.preview) return oneLine(event.preview || result || "", 160);
-  return `${oneLine(event.preview, 70)} → ${oneLine(result, 90)}`;
+export function marked(text: string, inferred: boolean): string {
+  return inferred ? `${text} [inferred]` : text;
 }
 
-export function glimpseLines(event: RunEvent, depth: number): Line[] {
-  const text = glimpse(event);
-  return text === "" ? [] : [indented(text, "quiet", depth)];
+/** What an event said, or was asked and answered, in about `length` characters. */
+function glimpse({ preview, resultPreview, error }: RunEvent, length: number): string {
+  const result = error ?? resultPreview;
+  if (!preview || !result || result === preview) return oneLine(preview || result || "", length);
+  const asked = oneLine(preview, Math.max(Math.floor(length * 0.4), length - result.length));
+  return `${asked} → ${oneLine(result, length - asked.length)}`;
+}
+
+export function glimpseLines(event: RunEvent, length = 180): Line[] {
+  const text = glimpse(event, length);
+  return text === "" ? [] : [indented(text, "quiet", 2)];
 }

@@ -1,15 +1,25 @@
-import { type Effect, oneLine, plural, type Report, type RunEvent } from "@headwater/model";
-import { indented, type Line, type Story, section } from "../terminal/story.ts";
-import { verdictLines } from "./blame.ts";
 import {
+  capitalized,
+  type Effect,
+  listed,
+  oneLine,
+  plural,
+  type Report,
+  type RunEvent,
+  stepName,
+} from "@headwater/model";
+import { indented, type Line, type Story, section } from "../terminal/story.ts";
+import {
+  bullet,
   capped,
+  type EventOf,
   eventIndex,
   gapsSection,
   handleOf,
-  listed,
-  nameOf,
+  marked,
   nextSection,
   outcomeWords,
+  room,
   runHeading,
   type Suggestion,
   type Telling,
@@ -19,14 +29,16 @@ export function reportStory(report: Report, telling: Telling): Story {
   const { attribution, effects, findings } = report;
   const eventOf = eventIndex(report.events);
   const effectLines = capped(effects, 8, telling, (effect) => describeEffect(effect, eventOf(effect.event), telling));
-  const findingLines = capped(findings, 5, telling, ({ severity, message, advice }) => ({
-    lead: "  - ",
-    text: `${message} ${advice} (${severity})`,
-  }));
+  const findingLines = capped(findings, 5, telling, ({ severity, message, advice }) =>
+    bullet(`${message} ${advice} (${severity})`),
+  );
   return [
     [runHeading(report.run), { text: sizeOf(report) }],
-    section("What went wrong", attribution ? verdictLines(attribution, eventOf) : []),
-    section("What it changed", effects.length > 0 ? effectLines : [indented("No step is known to change anything.")]),
+    section(marked("What went wrong", true), attribution ? [indented(attribution.summary)] : []),
+    section(
+      "What it tried to change",
+      effects.length > 0 ? effectLines : [indented("Nothing, as far as the trace shows.")],
+    ),
     section("Findings", findingLines),
     gapsSection(report.gaps, telling),
     nextSection(nextSteps(report, eventOf, telling), telling),
@@ -49,27 +61,20 @@ function sizeOf({ events, expansion, usage }: Report): string {
 }
 
 function describeEffect(effect: Effect, event: RunEvent, telling: Telling): Line[] {
-  const notes = [
-    ...(effect.reversibility === "unknown" ? [] : [effect.reversibility]),
-    ...(effect.basis === "inferred" ? ["inferred to be a change"] : []),
-  ];
-  const text = `${nameOf(event)} ${outcomeWords(event)}${notes.length > 0 ? ` [${notes.join(", ")}]` : ""}`;
+  const reversibility = effect.reversibility === "unknown" ? "" : ` (${effect.reversibility})`;
+  const text = `${capitalized(stepName(event))} ${outcomeWords(event)}${reversibility}`;
   const ungrounded = effect.arguments
     .filter(({ grounding }) => grounding === "ungrounded")
     .map(({ path, value }) => `${path.slice(1)} = ${oneLine(JSON.stringify(value), 40)}`);
-  const warning = indented(`No source in the run for ${listed(ungrounded, 2, telling)}`, "doubt", 2);
-  return [indented(text, event.status === "error" ? "bad" : undefined), ...(ungrounded.length > 0 ? [warning] : [])];
+  const warning = indented(`No source in the run for ${listed(ungrounded, room(2, telling))}`, "doubt", 2);
+  return [bullet(text, event.status === "error" ? "bad" : undefined), ...(ungrounded.length > 0 ? [warning] : [])];
 }
 
-function nextSteps(
-  { attribution, effects, events }: Report,
-  eventOf: (id: string) => RunEvent,
-  telling: Telling,
-): Suggestion[] {
+function nextSteps({ attribution, effects, events }: Report, eventOf: EventOf, telling: Telling): Suggestion[] {
   const lastEffect = effects.at(-1);
   const last = lastEffect ? eventOf(lastEffect.event) : events.findLast(({ step }) => step !== undefined);
   const next: Suggestion[] = [];
   if (attribution) next.push(["Every suspect, with the evidence", telling.command("blame")]);
-  if (last) next.push([`Why ${nameOf(last)} happened`, telling.command("why", handleOf(last))]);
+  if (last) next.push([`Why ${stepName(last)} happened`, telling.command("why", handleOf(last))]);
   return next;
 }

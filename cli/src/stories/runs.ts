@@ -1,8 +1,8 @@
-import { oneLine, plural, type RunSummary } from "@headwater/model";
+import { listed, oneLine, plural, type RunSummary } from "@headwater/model";
 import { urlFlags } from "../options.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { indented, type Line, type Story } from "../terminal/story.ts";
-import { capped, listed, type Suggestion, statusWords, suggestions, type Telling } from "./parts.ts";
+import { capped, type Suggestion, statusWords, suggestions, type Telling } from "./parts.ts";
 
 export interface AnalysedRun {
   summary: RunSummary;
@@ -21,11 +21,11 @@ export function fileRunsStory(runs: AnalysedRun[], files: string[]): Story {
   for (const { summary } of sorted) tally.set(statusWords(summary), (tally.get(statusWords(summary)) ?? 0) + 1);
   const counts = [...tally].map(([status, count]) => `${count} ${status}`);
   return [
-    [{ text: `${plural(runs.length, "run")}: ${listed(counts, 0, { all: true })}.`, tone: "strong" }],
+    [{ text: `${plural(runs.length, "run")}: ${listed(counts, counts.length)}.`, tone: "strong" }],
     capped(sorted, 10, telling, (run) => runLines(run.summary, run.place)),
     suggestions("Next", [
       firstQuestion(summary, telling.command),
-      ["Browse them all, with a server running", commandLine("import", files.length > 3 ? ["FILE..."] : files)],
+      ["Browse them all, with a server running", commandLine("import", files.length > 2 ? ["FILE..."] : files)],
     ]),
   ];
 }
@@ -61,11 +61,11 @@ function firstQuestion(run: RunSummary, command: (name: string) => string): Sugg
 }
 
 function runLines(run: RunSummary, handle: string): Line[] {
-  const started =
-    run.start === null ? [] : [new Date(Number(BigInt(run.start) / 1_000_000n)).toISOString().replace(/\.\d+/, "")];
-  const facts = [statusWords(run), plural(run.counts.steps, "step"), ...started].join(", ");
+  const facts = [statusWords(run), plural(run.counts.steps, "step")];
+  if (run.start !== null) facts.push(new Date(Number(run.start) / 1e6).toISOString().replace(/\.\d+/, ""));
   return [
-    { text: `${handle}  ${oneLine(run.name, 50)} (${facts})`, tone: hasFailed(run) ? "bad" : undefined },
-    indented(oneLine(run.headline, 200), "quiet", 2),
+    { text: `${oneLine(run.name, 60)} (${facts.join(", ")})`, tone: hasFailed(run) ? "bad" : "strong" },
+    indented(oneLine(run.headline, 400)),
+    indented(handle, "command"),
   ];
 }

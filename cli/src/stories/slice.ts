@@ -1,31 +1,45 @@
-import { type Edge, type EdgeKind, oneLine, plural, type RunEvent, type Slice } from "@headwater/model";
+import {
+  capitalized,
+  type Edge,
+  type EdgeKind,
+  listed,
+  oneLine,
+  plural,
+  type Relation,
+  type RunEvent,
+  type Slice,
+  type SliceQuery,
+  stepName,
+} from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import {
-  capitalised,
   capped,
+  type EventOf,
   eventIndex,
   gapsSection,
   glimpseLines,
   handleOf,
-  listed,
-  nameOf,
+  marked,
   nextSection,
   outcomeWords,
   type Suggestion,
   type Telling,
 } from "./parts.ts";
 
-const MOST_EVENTS = 15;
+const MOST_EVENTS = 10;
+const GLIMPSE_LENGTH = 72;
 
 export function sliceStory(slice: Slice, telling: Telling): Story {
+  const ends = [slice.query.causes, slice.query.impact].filter((end) => end !== undefined);
+  if (!ends.every((end) => slice.events.some(({ id }) => id === end))) return noPathStory(slice, telling);
   const eventOf = eventIndex(slice.events);
   const members = slice.events.filter(({ membership }) => membership !== "context");
   const qualifiers = slice.events.filter(({ membership }) => membership === "context");
   const incoming = new Map<string, Edge[]>(slice.events.map(({ id }) => [id, []]));
-  for (const edge of slice.edges) incoming.get(edge.to)?.push(edge);
+  const byInterest = slice.edges.toSorted((a, b) => EDGE_ORDER.indexOf(a.kind) - EDGE_ORDER.indexOf(b.kind));
+  for (const edge of byInterest) incoming.get(edge.to)?.push(edge);
   const linesOf = (event: RunEvent): Line[] => [
-    eventLine(event),
-    ...glimpseLines(event, 2),
+    ...eventLines(event),
     ...capped(incoming.get(event.id) ?? [], 3, telling, (edge) => ({
       lead: "    ← ",
       text: edgeWords(edge, eventOf(edge.from)),
@@ -37,59 +51,74 @@ export function sliceStory(slice: Slice, telling: Telling): Story {
   return [
     heading(slice, eventOf),
     [...earlier, ...capped(members.slice(skipped), MOST_EVENTS, telling, linesOf)],
-    section(
-      "Not on these paths, but bearing on them",
-      capped(qualifiers, 5, telling, (event) => [eventLine(event), ...glimpseLines(event, 2)]),
-    ),
+    section("Not on these paths, but bearing on them", capped(qualifiers, 5, telling, eventLines)),
     gapsSection(slice.gaps, telling),
     nextSection(nextSteps(slice, telling), telling),
   ];
 }
 
-function heading({ query, events, runSteps }: Slice, eventOf: (id: string) => RunEvent): Line[] {
+function noPathStory({ query, gaps }: Slice, telling: Telling): Story {
+  const text = "The trace records no path from the one step to the other. That does not prove them independent.";
+  return [[{ text, tone: "strong" }, ...contextNote(query)], gapsSection(gaps, telling)];
+}
+
+function contextNote({ context }: SliceQuery): Line[] {
+  const text = "A model may also have relied on what it merely saw; --context follows that too.";
+  return context ? [] : [{ text, tone: "quiet" }];
+}
+
+function heading({ query, events, runSteps }: Slice, eventOf: EventOf): Line[] {
   const selected = events.filter(({ membership, step }) => membership === "selected" && step !== undefined);
   const share = `${selected.length === 0 ? "None" : selected.length} of the run's ${plural(runSteps, "step")}`;
-  const [cause, consequence] = [query.impact, query.causes].map((id) => id && nameOf(eventOf(id)));
-  const effects = selected.filter(({ effect }) => effect).map(nameOf);
-  const one = selected.length < 2;
+  const [cause, consequence] = [query.impact, query.causes].map((id) => id && stepName(eventOf(id)));
+  const effects = selected.filter(({ effect }) => effect).map(stepName);
   let text = `${share} led to ${consequence}.`;
-  if (cause && consequence) text = `${share} ${one ? "lies" : "lie"} between ${cause} and ${consequence}.`;
-  else if (cause) text = `${share} ${one ? "depends" : "depend"} on ${cause}.`;
+  if (cause && consequence)
+    text = `${capitalized(cause)} led to ${consequence} ${selected.length === 0 ? "directly" : `by way of ${plural(selected.length, "step")}`}.`;
+  else if (cause) text = `${share} ${selected.length < 2 ? "depends" : "depend"} on ${cause}.`;
   const lines: Line[] = [{ text, tone: "strong" }];
-  if (effects.length > 0)
-    lines.push({ text: `Of those, ${listed(effects, 5, { all: false })} tried to change something.` });
-  if (!query.context)
-    lines.push({
-      text: "A model may also have relied on what it merely saw; --context follows that too.",
-      tone: "quiet",
-    });
-  return lines;
+  if (effects.length > 0) lines.push({ text: `Of those, ${listed(effects, 5)} tried to change something.` });
+  return [...lines, ...contextNote(query)];
 }
 
-function eventLine(event: RunEvent): Line {
+function eventLines(event: RunEvent): Line[] {
   const outcome = event.status === "ok" ? "" : ` ${outcomeWords(event)}`;
-  return indented(`${capitalised(nameOf(event))}${outcome}`, event.status === "error" ? "bad" : undefined);
+  return [
+    indented(`${capitalized(stepName(event))}${outcome}`, event.status === "error" ? "bad" : undefined),
+    ...glimpseLines(event, GLIMPSE_LENGTH),
+  ];
 }
 
+/** In the order in which they are shown: what says most about an event comes first. */
 const EDGE_WORDS: Record<EdgeKind, string> = {
-  prompted: "prompted by",
-  requested: "asked for by",
-  value: "uses a value from",
-  resource: "reads what was written by",
-  authority: "permitted by",
   lineage: "follows from",
   evidence: "has evidence from",
+  authority: "permitted by",
   declared: "says that it depends on",
+  value: "takes a value from",
+  resource: "reads what was written by",
+  requested: "asked for by",
+  prompted: "prompted by",
   context: "saw",
 };
+const EDGE_ORDER = Object.keys(EDGE_WORDS);
 
 function edgeWords({ kind, basis, relation, evidence = [] }: Edge, from: RunEvent): string {
   const values = [...new Set(evidence.map(({ value }) => `"${oneLine(value, 30)}"`))];
-  const verb =
-    kind === "value" && values.length > 0
-      ? `takes ${listed(values, 2, { all: false })} from`
-      : relation?.replace("-", " ");
-  return `${verb ?? EDGE_WORDS[kind]} ${nameOf(from)}${basis === "inferred" ? " [inferred]" : ""}`;
+  const verb = kind === "value" && values.length > 0 ? `takes ${listed(values, 2)} from` : relationWords(relation);
+  return marked(`${verb ?? EDGE_WORDS[kind]} ${stepName(from)}`, basis === "inferred");
+}
+
+/** Most relations are said of the consequence ("retry of"). These are said of the cause. */
+const OF_THE_CAUSE: Partial<Record<Relation, string>> = {
+  delegates: "delegated by",
+  supports: "supported by",
+  refutes: "refuted by",
+  answers: "answered by",
+};
+
+function relationWords(relation: Relation | undefined): string | undefined {
+  return relation && (OF_THE_CAUSE[relation] ?? relation.replace("-", " "));
 }
 
 function nextSteps({ query, events }: Slice, telling: Telling): Suggestion[] {
@@ -97,5 +126,5 @@ function nextSteps({ query, events }: Slice, telling: Telling): Suggestion[] {
     events.find(({ id }) => id === query.causes) ??
     events.findLast(({ membership, effect }) => membership === "selected" && effect) ??
     events.find(({ id }) => id === query.impact);
-  return event ? [[`Why ${nameOf(event)} happened`, telling.command("why", handleOf(event))]] : [];
+  return event ? [[`Why ${stepName(event)} happened`, telling.command("why", handleOf(event))]] : [];
 }

@@ -1,6 +1,16 @@
-import { type Argument, oneLine, plural, type RunEvent, type Statement, type Why } from "@headwater/model";
+import { type Argument, listed, oneLine, plural, type Statement, stepName, type Why } from "@headwater/model";
 import { indented, type Line, type Paragraph, type Story, section } from "../terminal/story.ts";
-import { capped, eventIndex, gapsSection, handleOf, listed, nameOf, nextSection, type Telling } from "./parts.ts";
+import {
+  bullet,
+  capped,
+  type EventOf,
+  eventIndex,
+  gapsSection,
+  handleOf,
+  marked,
+  nextSection,
+  type Telling,
+} from "./parts.ts";
 
 export function whyStory(why: Why, telling: Telling): Story {
   const eventOf = eventIndex(why.events);
@@ -10,7 +20,7 @@ export function whyStory(why: Why, telling: Telling): Story {
       heading,
       capped(
         parts.flatMap(({ statements }) => statements),
-        5,
+        6,
         telling,
         statementLine,
       ),
@@ -29,11 +39,11 @@ export function whyStory(why: Why, telling: Telling): Story {
 }
 
 function statementLine({ text, inferred }: Statement): Line {
-  return { lead: "  - ", text: inferred ? `${text} [inferred]` : text };
+  return bullet(marked(text, inferred));
 }
 
 /** Values under their source, with those that have none first: they are what a reader must not miss. */
-function argumentLines(all: Argument[], eventOf: (id: string) => RunEvent, telling: Telling): Line[] {
+function argumentLines(all: Argument[], eventOf: EventOf, telling: Telling): Line[] {
   const order = ["ungrounded", "unknown", "derived", "copied", "trivial"];
   const groups = new Map<string, Argument[]>();
   for (const argument of all.toSorted((a, b) => order.indexOf(a.grounding) - order.indexOf(b.grounding))) {
@@ -45,22 +55,22 @@ function argumentLines(all: Argument[], eventOf: (id: string) => RunEvent, telli
   return capped([...groups], 12, telling, ([source, values]) => {
     const { grounding } = values[0];
     if (grounding === "trivial" && !telling.all)
-      return indented(`${source}: ${listed(values.map(fieldOf), 4, telling)}`, "quiet");
+      return indented(`${source}: ${listed(values.map(fieldOf), 4)}`, "quiet");
     return [
       indented(`${source}:`, grounding === "ungrounded" ? "doubt" : undefined),
-      ...capped(values, 8, telling, (argument) => indented(assignment(argument), undefined, 2)),
+      ...capped(values, 8, telling, (argument) => indented(assignment(argument, telling), undefined, 2)),
     ];
   });
 }
 
-function sourceWords({ grounding, origin, derivation }: Argument, eventOf: (id: string) => RunEvent): string {
-  const from = origin === undefined ? undefined : nameOf(eventOf(origin));
+function sourceWords({ grounding, origin, derivation }: Argument, eventOf: EventOf): string {
+  const from = origin === undefined ? undefined : stepName(eventOf(origin));
   switch (grounding) {
     case "copied":
       return `Copied from ${from}`;
     case "derived": {
-      const origins = [...new Set(derivation?.origins)].map((id) => nameOf(eventOf(id)));
-      return `Worked out from ${listed(origins, 0, { all: true }) || "other values"}`;
+      const origins = [...new Set(derivation?.origins)].map((id) => stepName(eventOf(id)));
+      return `Worked out from ${listed(origins, origins.length) || "other values"}`;
     }
     case "ungrounded":
       return `No source in the run${from ? `; first written by ${from}` : ""}`;
@@ -75,12 +85,12 @@ function fieldOf({ path }: Argument): string {
   return oneLine(path.slice(1), 60) || "its input";
 }
 
-function assignment(argument: Argument): string {
+function assignment(argument: Argument, telling: Telling): string {
   const { value, derivation, originPath, alternatives = [] } = argument;
   const notes = [
     ...(derivation ? [derivation.expression] : []),
-    ...(originPath && argument.grounding === "copied" ? [`there at ${oneLine(originPath.slice(1), 60)}`] : []),
-    ...(alternatives.length > 0 ? [`also in ${plural(alternatives.length, "later step")}`] : []),
+    ...(originPath && argument.grounding === "copied" ? [`at ${oneLine(originPath.slice(1), 60)}`] : []),
+    ...(telling.all && alternatives.length > 0 ? [`also in ${plural(alternatives.length, "later step")}`] : []),
   ];
   return `${fieldOf(argument)} = ${oneLine(JSON.stringify(value), 80)}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`;
 }
