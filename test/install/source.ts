@@ -1,0 +1,35 @@
+import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { ROOT, run } from "../../cli/src/testing/process.ts";
+
+/** Runs a command that must succeed, and gives its stdout. */
+export async function succeed(command, args, options) {
+  const { status, stdout, stderr } = await run(command, args, options);
+  expect(status, `${command} ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
+  return stdout;
+}
+
+/** A repository of the working tree as it stands, so that changes are tested before they are committed. */
+export async function freshClone(cwd) {
+  const files = await succeed("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: ROOT });
+  for (const file of files.split("\0")) {
+    if (file !== "" && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(cwd, file));
+  }
+  const author = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+  for (const args of [["init"], ["add", "."], [...author, "commit", "-m", "snapshot"]])
+    await succeed("git", args, { cwd });
+  return cwd;
+}
+
+export async function pack(destination, args = []) {
+  const printed = await succeed("npm", ["pack", "--silent", "--pack-destination", destination, ...args], { cwd: ROOT });
+  return join(destination, printed.trim().split("\n").at(-1));
+}
+
+export async function installInEmptyFolder(cwd, source) {
+  mkdirSync(cwd);
+  // Without this, npm would install into any project that it finds further up.
+  writeFileSync(join(cwd, "package.json"), "{}");
+  await succeed("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", source], { cwd });
+}
