@@ -131,9 +131,7 @@ describe("questions about one run", () => {
 
   it("slice tells a path between two steps from the lack of one", async () => {
     const between = (from, to) => headwater("slice", REFUNDS, to, "--from", from, "--run", "0");
-    expect((await between("get_order", "refund_payment")).stdout).toMatch(
-      /^Step 3 \(get_order\) led to step 5 .* directly/,
-    );
+    expect((await between("get_order", "refund_payment")).stdout).toMatch(/^Step 3 \(get_order\) led to step 5 /);
     expect(await between("refund_payment", "get_order")).toMatchObject({
       status: 0,
       stdout: expect.stringMatching(/^The trace records no path/),

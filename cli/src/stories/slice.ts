@@ -14,7 +14,6 @@ import {
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import {
   capped,
-  type EventOf,
   eventIndex,
   gapsSection,
   glimpseLines,
@@ -30,8 +29,7 @@ const MOST_EVENTS = 10;
 const GLIMPSE_LENGTH = 72;
 
 export function sliceStory(slice: Slice, telling: Telling): Story {
-  const ends = [slice.query.causes, slice.query.impact].filter((end) => end !== undefined);
-  if (!ends.every((end) => slice.events.some(({ id }) => id === end))) return noPathStory(slice, telling);
+  if (!slice.events.some(({ membership }) => membership === "target")) return noPathStory(slice, telling);
   const eventOf = eventIndex(slice.events);
   const members = slice.events.filter(({ membership }) => membership !== "context");
   const qualifiers = slice.events.filter(({ membership }) => membership === "context");
@@ -49,7 +47,7 @@ export function sliceStory(slice: Slice, telling: Telling): Story {
   const skipped = slice.query.causes === undefined || telling.all ? 0 : Math.max(members.length - MOST_EVENTS, 0);
   const earlier = skipped > 0 ? [indented(`… ${plural(skipped, "earlier step")} (--all shows them)`, "quiet")] : [];
   return [
-    heading(slice, eventOf),
+    heading(slice),
     [...earlier, ...capped(members.slice(skipped), MOST_EVENTS, telling, linesOf)],
     section("Not on these paths, but bearing on them", capped(qualifiers, 5, telling, eventLines)),
     gapsSection(slice.gaps, telling),
@@ -67,18 +65,24 @@ function contextNote({ context }: SliceQuery): Line[] {
   return context ? [] : [{ text, tone: "quiet" }];
 }
 
-function heading({ query, events, runSteps }: Slice, eventOf: EventOf): Line[] {
+function heading(slice: Slice): Line[] {
+  const { query, events } = slice;
   const selected = events.filter(({ membership, step }) => membership === "selected" && step !== undefined);
-  const share = `${selected.length === 0 ? "None" : selected.length} of the run's ${plural(runSteps, "step")}`;
-  const [cause, consequence] = [query.impact, query.causes].map((id) => id && stepName(eventOf(id)));
   const effects = selected.filter(({ effect }) => effect).map(stepName);
-  let text = `${share} led to ${consequence}.`;
-  if (cause && consequence)
-    text = `${capitalized(cause)} led to ${consequence} ${selected.length === 0 ? "directly" : `by way of ${plural(selected.length, "step")}`}.`;
-  else if (cause) text = `${share} ${selected.length < 2 ? "depends" : "depend"} on ${cause}.`;
+  const text = verdict(slice, selected.length);
   const lines: Line[] = [{ text, tone: "strong" }];
   if (effects.length > 0) lines.push({ text: `Of those, ${listed(effects, 5)} tried to change something.` });
   return [...lines, ...contextNote(query)];
+}
+
+function verdict({ query, events, runSteps }: Slice, steps: number): string {
+  const [cause, consequence] = [query.impact, query.causes].map((end) => events.find(({ id }) => id === end));
+  const share = `${steps === 0 ? "None" : steps} of the run's ${plural(runSteps, "step")}`;
+  if (cause && !consequence) return `${share} ${steps < 2 ? "depends" : "depend"} on ${stepName(cause)}.`;
+  const end = stepName(consequence as RunEvent);
+  if (query.impact === undefined) return `${share} led to ${end}.`;
+  const start = cause ? capitalized(stepName(cause)) : "The earlier step";
+  return `${start} led to ${end}. ${share} ${steps < 2 ? "lies" : "lie"} on the paths between them.`;
 }
 
 function eventLines(event: RunEvent): Line[] {
