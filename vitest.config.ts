@@ -8,7 +8,7 @@ export default defineConfig({
   resolve: { alias: { "@headwater/sdk": fileURLToPath(new URL("sdk/src/index.ts", import.meta.url)) } },
   test: {
     projects: [
-      { extends: true, test: { name: "unit", include: ["*/src/**/*.test.ts"], ...slow } },
+      { extends: true, test: { name: "unit", include: ["*/src/**/*.test.ts", "bench/**/*.test.ts"], ...slow } },
       // The rest drive the built command, as a user does.
       { extends: true, test: { name: "service", include: ["test/*.test.ts"], ...slow } },
       { extends: true, test: { name: "browser", include: ["test/browser/*.test.ts"], ...slow } },
