@@ -1,5 +1,5 @@
 import { type Analysis, analyze } from "@headwater/analyzer";
-import { InputError } from "@headwater/model";
+import { InputError, plural } from "@headwater/model";
 import { Command } from "commander";
 import { reportFailure } from "../failure.ts";
 import { limitsOf } from "../options.ts";
@@ -45,7 +45,7 @@ async function tellAbout(analyses: Analyses, files: string[], options: FileOptio
     first ??= analysis;
     const place = [files.length > 1 ? run.files.join(", ") : [], run.index === undefined ? [] : `--run ${run.index}`];
     listed.push({ summary: analysis.summary(), place: place.flat().join(" "), telling: fileTelling(run, options) });
-    progress(`Analysed ${listed.length} runs so far.`);
+    progress(`Analysed ${plural(listed.length, "run")} so far.`);
   }
   clearStatus();
   if (listed.length > 1) await printStory(fileRunsStory(listed, files));
