@@ -1,0 +1,24 @@
+// npm run bench -- edges [--seed FIRST] [--runs COUNT] [--mistakes] [FILE]
+import { parseArgs } from "node:util";
+import { precision, recall, score } from "./score.ts";
+import { printSliceSizes } from "./slice-sizes.ts";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    seed: { type: "string", default: "100000" },
+    runs: { type: "string", default: "1000" },
+    mistakes: { type: "boolean" },
+  },
+});
+
+if (positionals.length > 0) positionals.forEach(printSliceSizes);
+else {
+  const tallies = score(Number(values.seed), Number(values.runs), values.mistakes ? console.log : undefined);
+  console.log("| Edges | True | Precision | Recall |\n|---|---|---|---|");
+  for (const [row, tally] of [...tallies].sort(([a], [b]) => a.localeCompare(b))) {
+    // A false edge has no true type of value to be charged to.
+    const shown = row.startsWith("value: ") ? "" : precision(tally).toFixed(3);
+    console.log(`| ${row} | ${tally.right + tally.missed} | ${shown} | ${recall(tally).toFixed(3)} |`);
+  }
+}
