@@ -6,6 +6,7 @@ import { linkRetries } from "./actions/retries.ts";
 import { readConversation } from "./conversation/index.ts";
 import { linkPrompted } from "./conversation/prompted-links.ts";
 import { assignLoops, assignRounds } from "./conversation/rounds.ts";
+import { priceCalls } from "./cost/price-calls.ts";
 import { type Event, isStep } from "./events/event.ts";
 import { Gaps } from "./events/gaps.ts";
 import { readEvents } from "./events/read-events.ts";
@@ -43,6 +44,7 @@ export function buildRun(records: TraceRecord[], maxEvents: number): Run {
   assignRounds(events);
   assignLoops(events);
   linkPrompted(events, links);
+  priceCalls(events, gaps);
   readActions(events);
   const uses = traceValues(events, links, gaps);
   linkRetries(events, links);

@@ -25,6 +25,8 @@ export const ATTR = {
   stateAfter: "headwater.state.after",
   /** In US dollars. */
   cost: "headwater.cost",
+  /** Of the tokens written to the cache, those that are kept for an hour. They cost more. */
+  cacheWrite1hTokens: "headwater.usage.cache_write_1h_tokens",
 
   /** A stream is one process's share of one run. Its records are numbered from 1, so that a hole shows. */
   stream: "headwater.stream",
@@ -48,6 +50,8 @@ export const ATTR = {
   sourceResultMessage: "headwater.source.result_message",
   /** On a model call from a transcript: it saw every earlier message under the same parent span. */
   sawHistory: "headwater.saw_history",
+  /** On a span read from a file that grows: a copy with a higher number replaces this one, and is no conflict. */
+  revision: "headwater.revision",
   /** `all` where a reader made up the record's times, `duration` where it knew only one of them. */
   inventedTime: "headwater.invented_time",
   /** JSON list of `{ key, bytes, sha256 }` for values that a limit cut. */

@@ -6,6 +6,7 @@ export const Gap = z.object({
     "missing-parent",
     "missing-cause",
     "missing-result",
+    "missing-usage",
     "sequence-hole",
     "dropped-attributes",
     "content-not-captured",

@@ -1,5 +1,6 @@
 import { ATTR, canonicalJson, type TraceRecord } from "@headwater/model";
 import { compare, groupBy } from "../collections.ts";
+import { amount } from "../dialects/fields.ts";
 
 /** One span id, and everything that was sent about it. */
 export interface SpanCopies {
@@ -18,7 +19,7 @@ export function spanKey(traceId: string, spanId: string): string {
 export function distinctSpans(records: TraceRecord[]): SpanCopies[] {
   const groups = groupBy(records, (record) => spanKey(record.traceId, announcedId(record) ?? record.spanId));
   return Array.from(groups, ([key, copies]) => {
-    const distinct = withoutRepeats(copies);
+    const distinct = withoutRepeats(latestRevision(copies));
     const announcements = distinct.filter(announcedId).reverse();
     const [span = announcements[0], ...rivals] = distinct.filter((record) => !announcedId(record));
     return { key, span, rivals, announcements };
@@ -28,6 +29,13 @@ export function distinctSpans(records: TraceRecord[]): SpanCopies[] {
 export function announcedId(record: TraceRecord): string | undefined {
   const id = record.attributes[ATTR.announces];
   return typeof id === "string" && /^[0-9a-f]{16}$/.test(id) ? id : undefined;
+}
+
+function latestRevision(copies: TraceRecord[]): TraceRecord[] {
+  if (copies.length === 1) return copies;
+  const revisions = copies.map((record) => amount(record.attributes[ATTR.revision]));
+  const latest = revisions.reduce<number>((most, revision) => Math.max(most, revision ?? 0), 0);
+  return copies.filter((_, at) => (revisions[at] ?? latest) === latest);
 }
 
 /** Latest first, since the copy that ended later knows more. Ties go by content, so that arrival never decides. */

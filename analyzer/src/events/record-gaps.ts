@@ -9,6 +9,7 @@ export const CLOCK_TOLERANCE = 2_000_000n;
 
 /** Reports what the records themselves show to be missing or wrong. */
 export function findRecordGaps(events: Event[], records: TraceRecord[], gaps: Gaps): void {
+  const hasClock = events.some(hasRealTime);
   for (const event of events) {
     const { span, parent } = event;
     if (span.dropped > 0) {
@@ -20,8 +21,11 @@ export function findRecordGaps(events: Event[], records: TraceRecord[], gaps: Ga
     }
     if (span.attributes[ATTR.cut] !== undefined)
       gaps.add("content-cut", "A value of {n} was cut at a size limit.", event);
+    if (span.attributes[ATTR.inventedTime] === "duration")
+      gaps.add("invented-time", "The source says when steps were written down, so some durations are estimates.");
     if (event.inferred?.includes("time")) {
-      gaps.add("invented-time", "The source holds no times. Order is known; durations and ages are not.");
+      if (hasClock) gaps.add("invented-time", "The source holds no time for {n}. Only the order is known.", event);
+      else gaps.add("invented-time", "The source holds no times. Order is known; durations and ages are not.");
     } else if (event.start === 0n || event.end < event.start) {
       gaps.add("missing-time", "The times of {n} are missing, or end before they start.", event);
     } else if (parent && hasRealTime(parent) && event.start + CLOCK_TOLERANCE < parent.start) {

@@ -1,4 +1,5 @@
 import { ATTR, type EventSource, oneLine, type RunEvent, type Usage } from "@headwater/model";
+import { totalCost } from "../cost/price-calls.ts";
 import { amount } from "../dialects/fields.ts";
 import { sumKnown } from "../numbers.ts";
 import type { Event } from "./event.ts";
@@ -64,18 +65,13 @@ export function toRunEvent(event: Event): RunEvent {
 /** Wrappers repeat their children's tokens, so only model calls count. */
 export function usageOf(events: Event[]): Usage {
   const models = events.filter((event) => event.kind === "model");
-  const total = (field: keyof Usage, among = models): number | null =>
-    sumKnown(among.map((event) => event.usage?.[field]));
-  const cost = total(
-    "costUsd",
-    events.filter((event) => event.kind === "model" || event.kind === "tool"),
-  );
+  const total = (field: keyof Usage): number | null => sumKnown(models.map((event) => event.usage?.[field]));
   return {
     inputTokens: total("inputTokens"),
     outputTokens: total("outputTokens"),
     cacheReadTokens: total("cacheReadTokens"),
     cacheWriteTokens: total("cacheWriteTokens"),
-    costUsd: cost === null ? null : Number(cost.toPrecision(9)),
+    costUsd: totalCost(events),
   };
 }
 

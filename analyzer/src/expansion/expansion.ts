@@ -14,7 +14,7 @@ const EQUAL_WEIGHTS: ExpansionWeights = { completion: 1, knowledge: 1, risk: 1, 
 const WHY_NULL: Record<string, string> = {
   inputTokens: "No model call reports its tokens.",
   outputTokens: "No model call reports its tokens.",
-  costUsd: "No cost is recorded.",
+  costUsd: "Not every model call has a stated cost, or tokens and a known price.",
   redundantRetryRate: "The run has no actions.",
   firstTrySuccess: "The run has no actions.",
   success: "The run has no actions.",

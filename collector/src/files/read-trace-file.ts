@@ -4,11 +4,14 @@ import { decodeText } from "../decode-text.ts";
 import { gunzipError } from "../gunzip-error.ts";
 import { labelled, parseDocuments } from "./documents.ts";
 import type { FileContext, Format } from "./format.ts";
+import { atif } from "./formats/atif.ts";
 import { chat } from "./formats/chat.ts";
+import { claudeCode } from "./formats/claude-code.ts";
+import { codex } from "./formats/codex.ts";
 import { otlpJson } from "./formats/otlp-json.ts";
 
 /** The first that matches reads the file, so the loosest shapes come last. */
-const FORMATS: Format[] = [otlpJson, chat];
+const FORMATS: Format[] = [otlpJson, atif, claudeCode, codex, chat];
 
 const WARNINGS_SHOWN = 20;
 

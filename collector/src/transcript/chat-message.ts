@@ -54,16 +54,16 @@ export function label(value: Json | undefined): string | undefined {
   return typeof value === "number" || (typeof value === "string" && value !== "") ? `${value}` : undefined;
 }
 
-function isCall(part: Part): part is Call {
+export function isCall(part: Part): part is Call {
   return part.type === "tool_call";
 }
 
-function blocksOf({ content }: JsonObject): Json[] {
+export function blocksOf({ content }: JsonObject): Json[] {
   if (content == null || content === "") return [];
   return Array.isArray(content) ? content : [content];
 }
 
-function readBlock(block: Json, index: number, { warn }: FileContext): Part | Result {
+export function readBlock(block: Json, index: number, { warn }: FileContext): Part | Result {
   const content = partText(block);
   if (content !== undefined) return { type: "text", content };
   if (isObject(block) && typeof block.type === "string") {
@@ -96,7 +96,7 @@ function extraPartsOf({ refusal, audio, tool_calls: calls, function_call: legacy
   return [...parts, ...called];
 }
 
-function readCall(id: Json, value: Json): Call {
+export function readCall(id: Json, value: Json): Call {
   const call = object(value) as JsonObject;
   const name = label(call.name);
   if (name === undefined) throw expected("name", "the tool's name", call.name);

@@ -1,59 +1,59 @@
 import { createHash } from "node:crypto";
-import {
-  ATTR,
-  canonicalJson,
-  detailAttribute,
-  GEN_AI,
-  type Json,
-  type JsonObject,
-  type Limits,
-  type TraceRecord,
-} from "@headwater/model";
+import { ATTR, canonicalJson, GEN_AI, type JsonObject, type Limits, type TraceRecord } from "@headwater/model";
 import { limitRecord } from "../limits.ts";
-import { pairResults } from "./pair-results.ts";
-import type { Call, Input, Reply, Result, Transcript } from "./transcript.ts";
-
-/** A span before it has ids and times. */
-interface Draft {
-  name: string;
-  attributes: Record<string, Json | undefined>;
-  isError?: boolean;
-}
+import { type Draft, draftsOf } from "./drafts.ts";
+import type { Transcript } from "./transcript.ts";
 
 const INTERNAL_SPAN = 1;
+const MILLISECOND = 1_000_000n;
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 /** One trace for each of a file's transcripts. The same run always gives the same records, whatever file holds it. */
 export function transcriptsToRecords(transcripts: Transcript[], limits: Limits): TraceRecord[][] {
   const copies = new Map<string, number>();
   return transcripts.map((transcript) => {
-    const digest = sha256(canonicalJson(transcript.content));
-    const copy = copies.get(digest) ?? 0;
+    const digest = digestOf(transcript);
+    const copy = transcript.grows ? 0 : (copies.get(digest) ?? 0);
     copies.set(digest, copy + 1);
     const traceId = (copy === 0 ? digest : sha256(`${digest}:${copy}`)).slice(0, 32);
-    return toRecords(traceId, [rootSpan(transcript), ...stepSpans(transcript)], limits);
+    return toRecords(traceId, transcript, limits);
   });
 }
 
-function toRecords(traceId: string, drafts: Draft[], limits: Limits): TraceRecord[] {
-  const spanId = (index: number): string => sha256(`${traceId}:${index}`).slice(0, 16);
-  // A transcript has an order but no clock, so each step is an instant, a millisecond after the one before.
-  const time = (index: number): string => `${index + 1}000000`;
-  const rootId = spanId(0);
+/** A session's UUID serves as it is, so that its owner can find the run. */
+function digestOf({ content }: Transcript): string {
+  const isUuid = typeof content === "string" && UUID.test(content) && /[1-9a-f]/.test(content);
+  return isUuid ? content.replaceAll("-", "") : sha256(canonicalJson(content));
+}
+
+function toRecords(traceId: string, transcript: Transcript, limits: Limits): TraceRecord[] {
+  const spanId = (key: string): string => sha256(`${traceId}:${key}`).slice(0, 16);
+  const drafts = draftsOf(transcript);
+  const hasClock = drafts.some(({ start }) => start !== undefined);
+  const timesOf = clock(drafts, transcript.stepsBefore ?? 0);
+  const runId = transcript.runKey && sha256(canonicalJson(transcript.runKey)).slice(0, 32);
   const resource = {};
   const scope = { name: "headwater.transcript", version: "" };
-  return drafts.map(({ name, attributes, isError }, index) => {
-    const given = Object.entries(attributes).filter(([, value]) => value !== undefined);
+  return drafts.map((draft, index) => {
+    const { start, end, invented } = timesOf(draft, index);
+    const given = Object.entries({
+      ...draft.attributes,
+      [GEN_AI.conversationId]: index === 0 ? runId : undefined,
+      [ATTR.inventedTime]: invented,
+      [ATTR.sequence]: hasClock ? draft.sequence : undefined,
+      [ATTR.revision]: transcript.grows ? draft.revision : undefined,
+    }).filter(([, value]) => value !== undefined);
     const record: TraceRecord = {
       signal: "span",
       traceId,
-      spanId: spanId(index),
-      parentSpanId: index === 0 ? "" : rootId,
-      name,
+      spanId: spanId(draft.key),
+      parentSpanId: draft.parent === undefined ? "" : spanId(draft.parent),
+      name: draft.name,
       kind: INTERNAL_SPAN,
-      start: time(index),
-      end: time(index === 0 ? drafts.length : index),
-      status: { code: isError ? "error" : "unset", message: "" },
-      attributes: { ...(Object.fromEntries(given) as JsonObject), [ATTR.inventedTime]: "all" },
+      start: `${start}`,
+      end: `${end}`,
+      status: { code: draft.error === undefined ? "unset" : "error", message: draft.error ?? "" },
+      attributes: Object.fromEntries(given) as JsonObject,
       events: [],
       links: [],
       dropped: 0,
@@ -64,82 +64,20 @@ function toRecords(traceId: string, drafts: Draft[], limits: Limits): TraceRecor
   });
 }
 
-function rootSpan({ name = "conversation", task, tools, score, failed }: Transcript): Draft {
-  const attributes = {
-    [ATTR.kind]: "run",
-    [ATTR.task]: task,
-    [GEN_AI.toolDefinitions]: tools,
-    [detailAttribute("run", "status")]: failed ? "failed" : undefined,
-    [detailAttribute("outcome", "score")]: score,
-  };
-  return { name, attributes };
-}
+type Times = { start: bigint; end: bigint; invented?: "all" | "duration" };
 
-function stepSpans({ steps, model }: Transcript): Draft[] {
-  const results = pairResults(steps);
-  const paired = new Set(results.values());
-  const uniqueId = uniqueIds();
-  return steps.flatMap((step) => {
-    if (step.kind === "input") return inputSpan(step);
-    if (step.kind === "result") return paired.has(step) ? [] : toolSpan(step.message, undefined, step);
-    const tools: Draft[] = [];
-    const parts = step.parts.map((part) => {
-      if (part.type !== "tool_call") return part;
-      const call = { ...part, id: uniqueId(part.id ?? "call") };
-      tools.push(toolSpan(step.message, call, results.get(part)));
-      return call;
-    });
-    return [modelSpan({ ...step, model: step.model ?? model, parts }), ...tools];
-  });
-}
-
-function inputSpan({ role, text, actor, message }: Input): Draft {
-  const attributes = {
-    [ATTR.kind]: "input",
-    [ATTR.role]: role,
-    [ATTR.input]: text,
-    [ATTR.actor]: actor,
-    [ATTR.sourceMessage]: message,
-  };
-  return { name: role === "person" ? "user" : "system", attributes };
-}
-
-function modelSpan({ parts, model, actor, message }: Reply): Draft {
-  const attributes = {
-    [GEN_AI.operation]: "chat",
-    [GEN_AI.requestModel]: model,
-    [GEN_AI.outputMessages]: JSON.stringify([{ role: "assistant", parts }]),
-    [ATTR.sawHistory]: true,
-    [ATTR.actor]: actor,
-    [ATTR.sourceMessage]: message,
-  };
-  return { name: model ? `chat ${model}` : "chat", attributes };
-}
-
-function toolSpan(message: number, call: Call | undefined, result: Result | undefined): Draft {
-  const name = call?.name ?? result?.name ?? "tool";
-  const attributes = {
-    [GEN_AI.operation]: "execute_tool",
-    [GEN_AI.toolName]: name,
-    [GEN_AI.toolCallId]: call?.id,
-    [GEN_AI.toolArguments]: call?.arguments,
-    [GEN_AI.toolResult]: result?.text,
-    [ATTR.status]: result ? undefined : "unknown",
-    [ATTR.sourceMessage]: message,
-    [ATTR.sourceResultMessage]: result?.message,
-  };
-  return { name: `execute_tool ${name}`, attributes, isError: result?.isError };
-}
-
-/** Hands out an id as it is the first time, and numbered after that. */
-function uniqueIds(): (wanted: string) => string {
-  const uses = new Map<string, number>();
-  return (wanted) => {
-    let id = wanted;
-    let use = uses.get(wanted) ?? 1;
-    while (uses.has(id)) id = `${wanted}#${++use}`;
-    uses.set(id, 1).set(wanted, use);
-    return id;
+/** Gives each draft its times, in order. One that has none takes those of the draft before it. */
+function clock(drafts: Draft[], stepsBefore: number): (draft: Draft, index: number) => Times {
+  let now = drafts.find(({ start }) => start !== undefined)?.start;
+  return ({ start, end, estimated, parent }, index) => {
+    if (start !== undefined) {
+      now = parent === undefined ? start : (end ?? start);
+      return { start, end: end ?? start, invented: estimated ? "duration" : undefined };
+    }
+    if (now !== undefined) return { start: now, end: now, invented: "all" };
+    // With no clock at all, each step is an instant, a millisecond after the one before.
+    const tick = (at: number): bigint => BigInt(stepsBefore + at + 1) * MILLISECOND;
+    return { start: tick(index), end: tick(parent === undefined ? drafts.length : index), invented: "all" };
   };
 }
 

@@ -22,7 +22,7 @@ export const chat: Format = {
     const transcripts = documents.some(({ value }) => isMessage(value))
       ? [readMessageLines(documents, context)]
       : runsOf(documents).map((run) => readRun(run, context));
-    if (transcripts.every(({ steps }) => steps.length === 0)) throw new InputError("the file holds no messages");
+    if (transcripts.every(({ steps }) => !steps?.length)) throw new InputError("the file holds no messages");
     return transcriptsToRecords(transcripts, context.limits);
   },
 };
