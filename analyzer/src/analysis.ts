@@ -1,8 +1,10 @@
 import {
   type Attribution,
+  type Brief,
   DEFAULT_LIMITS,
   type Effect,
   type EventDetail,
+  InputError,
   NotFoundError,
   type Report,
   type RunSummary,
@@ -12,6 +14,7 @@ import {
   type Why,
 } from "@headwater/model";
 import { attribute } from "./attribution/attribute.ts";
+import { brief } from "./attribution/brief.ts";
 import { findSurface } from "./attribution/surface.ts";
 import { count, unique } from "./collections.ts";
 import { describeEffects, describeRun } from "./describe-run.ts";
@@ -42,6 +45,7 @@ export interface AnalyzeOptions {
 export interface Analysis {
   report(): Report;
   summary(): RunSummary;
+  brief(): Brief;
   /** By default, about the last effect. */
   why(event?: string): Why;
   /** By default, the causes of the failure, or else of the last effect. */
@@ -99,6 +103,11 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
       },
       usage: usageOf(steps),
     }),
+    brief() {
+      const blame = attribution();
+      if (!blame) throw new InputError("The run shows no failure to judge.");
+      return brief(run, blame);
+    },
     why: (reference) => why(run, reference === undefined ? lastEffect(run) : findEvent(run, reference)),
     slice: (query) =>
       slice(run, (query.causes ?? query.impact) ? query : { ...query, causes: (surface?.event ?? lastEffect(run)).id }),

@@ -5,6 +5,7 @@ import type { Analysis } from "./analysis.ts";
 export type Question =
   | { ask: "report" }
   | { ask: "summary" }
+  | { ask: "brief" }
   | { ask: "why"; event?: string }
   | { ask: "slice"; query: SliceQuery }
   | { ask: "event"; event: string };
@@ -18,6 +19,8 @@ export function answer(analysis: Analysis, question: Question): Answer<Question>
       return analysis.report();
     case "summary":
       return analysis.summary();
+    case "brief":
+      return analysis.brief();
     case "why":
       return analysis.why(question.event);
     case "slice":

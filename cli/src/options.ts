@@ -19,7 +19,7 @@ export function notEmpty(text: string): string {
   return text;
 }
 
-function serverUrl(text: string): string {
+export function serverUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
     throw new InvalidArgumentError(`Give an address such as ${DEFAULT_URL}.`);

@@ -1,7 +1,7 @@
 // The run that a command is about. In a file or on a server, it takes the same questions and gives the same answers.
 import { statSync } from "node:fs";
 import { type Answer, analyze, answer, type Question } from "@headwater/analyzer";
-import { InputError, Report, Slice, Why } from "@headwater/model";
+import { Brief, InputError, Report, Slice, Why } from "@headwater/model";
 import { Command, Option } from "commander";
 import type { ZodType } from "zod";
 import { callApi, runLink } from "./client.ts";
@@ -12,7 +12,7 @@ import { printJson, printStory } from "./terminal/output.ts";
 import type { Story } from "./terminal/story.ts";
 import { type FileRun, readOneRun } from "./trace-files.ts";
 
-type Asked = Extract<Question, { ask: "report" | "why" | "slice" }>;
+type Asked = Extract<Question, { ask: "report" | "brief" | "why" | "slice" }>;
 
 export interface Subject extends Telling {
   ask<Q extends Asked>(question: Q): Promise<Answer<Q>>;
@@ -83,7 +83,7 @@ export function fileTelling({ id, files, index }: Omit<FileRun, "records">, opti
   };
 }
 
-const REPLIES: Record<Asked["ask"], ZodType> = { report: Report, why: Why, slice: Slice };
+const REPLIES: Record<Asked["ask"], ZodType> = { report: Report, brief: Brief, why: Why, slice: Slice };
 
 function serverSubject(id: string, { url, all }: SubjectOptions): Subject {
   return {

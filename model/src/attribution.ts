@@ -48,3 +48,7 @@ export const Attribution = z.object({
   lastingEffects: z.array(z.string()),
 });
 export type Attribution = z.infer<typeof Attribution>;
+
+/** A failed run as numbered steps, for a language model to judge. */
+export const Brief = z.object({ text: z.string() });
+export type Brief = z.infer<typeof Brief>;

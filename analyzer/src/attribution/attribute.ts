@@ -1,36 +1,34 @@
 import { type Attribution, plural, type Suspect } from "@headwater/model";
 import { isUnanswered } from "../actions/repeats.ts";
-import { groupBy, maxBy, unique } from "../collections.ts";
-import { type Event, ids, isStep } from "../events/event.ts";
+import { unique } from "../collections.ts";
+import { type Event, ids } from "../events/event.ts";
 import type { Link } from "../graph/link.ts";
 import { rounded } from "../numbers.ts";
 import { capitalized, ending, stepName } from "../phrases.ts";
 import type { Run } from "../run.ts";
-import { SIGNALS } from "./signals/index.ts";
-import type { Clue, Failure } from "./signals/signal.ts";
+import { failureOf, pointsOf, type Ranked, rank } from "./rank.ts";
 import type { Surface } from "./surface.ts";
 
 const MAX_SUSPECTS = 5;
-/** With fewer points than this, or too small a lead, the first suspect is only a place to start. */
+/** With a weaker sign of a fault than this, or too small a lead, the first suspect is only a place to start. */
 const CLEAR_POINTS = 1.5;
+/** Where no error confirms that things went wrong that way, it takes more. */
+const CLEAR_POINTS_UNCONFIRMED = 3;
 const CLEAR_LEAD = 1.2;
 
-interface Ranked {
-  event: Event;
-  points: number;
-  clues: (Clue & { signal: string; points: number })[];
-}
-
 export function attribute(run: Run, { event: surface, reason }: Surface): Attribution {
+  const ranked = rank(failureOf(run, surface)).slice(0, MAX_SUSPECTS);
   const upstream = run.graph.walk([surface], "causes");
-  const candidates = run.steps.filter(
-    (event) => (event.index <= surface.index || !isStep(surface)) && !(event.status === "error" && event.recoveredBy),
-  );
-  const ranked = rank({ ...run, surface, candidates, upstream }).slice(0, MAX_SUSPECTS);
   const suspects = ranked.map((suspect) => toSuspect(suspect, upstream));
   const [first, second] = ranked;
-  const clear =
-    first !== undefined && first.points >= CLEAR_POINTS && first.points >= CLEAR_LEAD * (second?.points ?? 0);
+  const shown =
+    first?.clues.some(
+      (clue) =>
+        clue.signal.showsFault &&
+        pointsOf(clue) >=
+          (first.event === surface || surface.status === "error" ? CLEAR_POINTS : CLEAR_POINTS_UNCONFIRMED),
+    ) ?? false;
+  const clear = shown && first.points >= CLEAR_LEAD * (second?.points ?? 0);
   const cause = first?.event;
   const steps = cause ? Math.max(0, (surface.step ?? run.steps.length) - (cause.step ?? 0)) : 0;
   const checkpoint = run.steps.findLast(
@@ -53,35 +51,16 @@ export function attribute(run: Run, { event: surface, reason }: Surface): Attrib
   };
 }
 
-function rank(failure: Failure): Ranked[] {
-  const candidates = new Set(failure.candidates);
-  const clues = SIGNALS.flatMap(({ name, weight, find }) => {
-    const byEvent = groupBy(find(failure), (clue) => clue.event);
-    return Array.from(byEvent.values(), (all) => {
-      const clue = maxBy(all, ({ strength }) => strength) as Clue;
-      return { ...clue, signal: name, points: weight * clue.strength };
-    });
-  });
-  return Array.from(
-    groupBy(clues, (clue) => clue.event),
-    ([event, clues]) => ({
-      event,
-      clues: clues.sort((a, b) => b.points - a.points),
-      points: clues.reduce((sum, clue) => sum + clue.points, 0),
-    }),
-  )
-    .filter(({ event, points }) => candidates.has(event) && points > 0)
-    .sort((a, b) => b.points - a.points || a.event.index - b.event.index);
-}
-
 function toSuspect({ event, points, clues }: Ranked, upstream: Map<Event, Link | undefined>): Suspect {
   const path = upstream.has(event) ? [event] : [];
   for (let link = upstream.get(event); link; link = upstream.get(link.to)) path.push(link.to);
+  // Beside a real reason, "it came before" says nothing.
+  const told = clues.filter((clue, place) => place === 0 || pointsOf(clue) >= 0.1);
   return {
     event: event.id,
     score: rounded(points / (points + 2), 2),
-    reasons: clues.map(({ reason }) => `${capitalized(reason)}.`),
-    signals: clues.map(({ signal }) => signal),
+    reasons: told.map(({ reason }) => `${capitalized(reason)}.`),
+    signals: told.map(({ signal }) => signal.name),
     class: clues.find((clue) => clue.class)?.class ?? "unknown",
     evidence: ids(unique(clues.flatMap((clue) => clue.evidence ?? []))),
     path: ids(path),
@@ -92,14 +71,13 @@ function summarize(surface: Event, first: Ranked | undefined, clear: boolean, st
   const showed =
     surface.status === "error"
       ? `${capitalized(stepName(surface))} ${ending(surface)}.`
-      : `The run ended wrongly at ${stepName(surface)}, with no error there.`;
+      : `Marked as failed, with no error at its end (step ${surface.step ?? 0}).`;
   if (!first) return `${showed} The trace shows no cause.`;
-  if (first.event === surface && surface.status === "error" && first.clues[0].signal === "unrecovered-error") {
+  if (first.event === surface && surface.status === "error" && first.clues[0].signal.name === "unrecovered-error") {
     return `${showed} Nothing earlier in the trace explains it.`;
   }
   const place = first.event === surface ? "that same step" : stepName(first.event);
-  if (!clear)
-    return `${showed} There is no clear cause. The first place to look is ${place}, where ${first.clues[0].reason}.`;
+  if (!clear) return `${showed} No clear cause; look first at ${place}, where ${first.clues[0].reason}.`;
   return `${showed} It likely began at ${place}${steps > 0 ? `, ${plural(steps, "step")} earlier` : ""}, where ${first.clues[0].reason}.`;
 }
 

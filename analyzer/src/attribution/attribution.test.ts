@@ -68,3 +68,43 @@ test("a run with no fault has no attribution, unless it is marked as failed, and
   expect(marked).toMatchObject({ attribution: { verdict: "no-clear-cause" }, run: { status: "failed" } });
   expect(marked.stepOf(marked.attribution.surface)).toBe(2);
 });
+
+const signalsOf = (...turns) =>
+  explain(chat(turns), { failed: true }).attribution.suspects.flatMap(({ signals }) => signals);
+
+test("a count is checked against the list that it speaks of", () => {
+  const variants = Array.from({ length: 12 }, (_, n) => ({ size: n, available: n < 10 }));
+  const counting = (said) =>
+    signalsOf(user("how many?"), call("get_product", {}, { variants }), say(`There are ${said} available options.`));
+  expect(counting(11)).toContain("misread-result");
+  expect(counting(10)).not.toContain("misread-result");
+});
+
+test("an earlier write is blamed for a refusal that it can explain, and not for a timeout", () => {
+  const failingWith = (error) =>
+    blame(
+      explain(
+        chat([
+          user("change ORD-1002"),
+          call("modify_items", { id: "ORD-1002" }, "ok"),
+          call("modify_address", { id: "ORD-1002" }, error),
+        ]),
+      ),
+    );
+  expect(failingWith("Error: the order is locked").cause).toBe(3);
+  expect(failingWith("Error: timed out").cause).toBe(5);
+});
+
+test("leads alone never give a likely cause", () => {
+  const run = explain(
+    chat([
+      user("how tall?"),
+      say("Let's assume 312.5 metres, built in 1887."),
+      user("in feet?"),
+      say("312.5 m is a lot."),
+    ]),
+    { failed: true },
+  );
+  expect(blame(run).cause).toBe(2);
+  expect(run.attribution.verdict).toBe("no-clear-cause");
+});

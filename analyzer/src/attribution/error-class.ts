@@ -17,3 +17,10 @@ export function classOfError(event: Event): FailureClass {
     (event.kind === "tool" ? "permanent-tool" : "unknown")
   );
 }
+
+const FROM_OUTSIDE = new Set<FailureClass>(["timeout", "permission", "resource", "transient-tool"]);
+
+/** Whether an earlier write could be behind it. Nothing that the agent wrote makes a server time out. */
+export function mayFollowFromWrite(error: Event): boolean {
+  return !FROM_OUTSIDE.has(classOfError(error));
+}

@@ -1,11 +1,11 @@
 import type { Argument, Why } from "@headwater/model";
+import { findMisreadings } from "../attribution/misreadings.ts";
 import { count } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { toRunEvent } from "../events/to-run-event.ts";
 import { capitalized, ending, listed, quoted, stepName } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { argumentsOf } from "../values/arguments.ts";
-import { describeMisreading, findMisreadings } from "../values/misreadings.ts";
 import { authorization } from "./authorization.ts";
 import { idempotency } from "./idempotency.ts";
 import { priorAttempts } from "./prior-attempts.ts";
@@ -25,7 +25,7 @@ export function why(run: Run, event: Event): Why {
     result: result(run, event),
   };
   const cautions = findMisreadings(run, [event]).map((misreading) =>
-    inferred(`The agent ${describeMisreading(misreading)}.`, misreading.source, misreading.reader),
+    inferred(`The agent ${misreading.description}.`, misreading.source, misreading.reader),
   );
   parts.worldState.statements.push(...cautions);
   const cited = new Set([

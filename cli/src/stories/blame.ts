@@ -8,6 +8,7 @@ import {
   type Suspect,
   stepName,
 } from "@headwater/model";
+import type { Opinion } from "../judge.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import {
   bullet,
@@ -49,6 +50,17 @@ export function blameStory(report: Report, telling: Telling): Story {
     section("Other suspects (a score ranks them, and is not a probability)", otherLines),
     gapsSection(report.gaps, telling),
     nextSection(nextSteps(first ? eventOf(first.event) : surface, telling), telling),
+  ];
+}
+
+export function opinionStory(opinion: Opinion | undefined, events: RunEvent[]): Story {
+  if (!opinion) return [];
+  const event = events.find(({ id }) => id === opinion.event);
+  const choice = event ? capitalized(stepName(event)) : "No clear cause";
+  return [
+    section(`The opinion of ${opinion.model} (a model's, and not evidence)`, [
+      indented(`${choice}: ${opinion.reason}`),
+    ]),
   ];
 }
 

@@ -1,6 +1,6 @@
 import type { AddressInfo } from "node:net";
 import { otlpHttpHandler, readBody } from "@headwater/collector";
-import { EventDetail, ImportResult, Report, RunFilter, RunPage, Slice, SliceQuery, Why } from "@headwater/model";
+import { Brief, EventDetail, ImportResult, Report, RunFilter, RunPage, Slice, SliceQuery, Why } from "@headwater/model";
 import { z } from "zod";
 import { urlOf } from "./address.ts";
 import { describeApi } from "./openapi.ts";
@@ -54,6 +54,14 @@ export const ROUTES: Route[] = [
     query: SliceQuery,
     gives: Slice,
     answer: ({ service, params, query }) => service.ask(params.id, { ask: "slice", query }),
+  }),
+  jsonRoute({
+    name: "getBrief",
+    method: "get",
+    path: "/api/v1/runs/{id}/brief",
+    summary: "A failed run as numbered steps with the suspects in full, for a language model to judge.",
+    gives: Brief,
+    answer: ({ service, params }) => service.ask(params.id, { ask: "brief" }),
   }),
   jsonRoute({
     name: "getEvent",

@@ -1,14 +1,32 @@
-import { failedCheck } from "./failed-check.ts";
+import { earlyWork } from "./early-work.ts";
+import { fruitlessStep } from "./fruitless-step.ts";
 import { inventedValue } from "./invented-value.ts";
 import { misreadResult } from "./misread-result.ts";
 import type { Signal } from "./signal.ts";
+import { staleRead } from "./stale-read.ts";
+import { trippedOn } from "./tripped-on.ts";
 import { unrecoveredError } from "./unrecovered-error.ts";
+import { unsupportedClaim } from "./unsupported-claim.ts";
 import { upstream } from "./upstream.ts";
+import { wrongArgument } from "./wrong-argument.ts";
 
-export const SIGNALS: { name: string; weight: number; find: Signal }[] = [
-  { name: "misread-result", weight: 4, find: misreadResult },
-  { name: "invented-value", weight: 3, find: inventedValue },
-  { name: "unrecovered-error", weight: 2.5, find: unrecoveredError },
-  { name: "failed-check", weight: 1.5, find: failedCheck },
-  { name: "upstream", weight: 0.5, find: upstream },
+export interface WeightedSignal {
+  name: string;
+  weight: number;
+  /** It shows that something went wrong at the step. The others only say where faults tend to lie. */
+  showsFault: boolean;
+  find: Signal;
+}
+
+export const SIGNALS: WeightedSignal[] = [
+  { name: "misread-result", weight: 5, showsFault: true, find: misreadResult },
+  { name: "stale-read", weight: 5, showsFault: true, find: staleRead },
+  { name: "wrong-argument", weight: 4.5, showsFault: true, find: wrongArgument },
+  { name: "invented-value", weight: 4.5, showsFault: true, find: inventedValue },
+  { name: "unrecovered-error", weight: 4, showsFault: true, find: unrecoveredError },
+  { name: "tripped-on", weight: 2, showsFault: true, find: trippedOn },
+  { name: "early-work", weight: 1.25, showsFault: false, find: earlyWork },
+  { name: "unsupported-claim", weight: 1, showsFault: false, find: unsupportedClaim },
+  { name: "fruitless-step", weight: 1, showsFault: false, find: fruitlessStep },
+  { name: "upstream", weight: 0.25, showsFault: false, find: upstream },
 ];

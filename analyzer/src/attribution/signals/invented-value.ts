@@ -13,7 +13,7 @@ export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
       if (grounding !== "ungrounded") return [];
       const inventor = firstStated.get(value.text) ?? user;
       firstStated.set(value.text, inventor);
-      return whole && isAction(user) ? { inventor, user, text: value.text } : [];
+      return whole && isAction(user) ? { inventor, user, ...value } : [];
     }),
   );
   for (const [event, inventions] of groupBy(acted, ({ inventor }) => inventor)) {
@@ -24,7 +24,8 @@ export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
     const later = users.find((user) => user !== event);
     yield {
       event,
-      strength: didHarm ? 1 : 0.3,
+      // A number may be a sum that we could not retrace.
+      strength: (didHarm ? 1 : 0.3) * (inventions.every(({ type }) => type === "number") ? 0.6 : 1),
       reason: `the agent came up with ${listed(values.map((text) => quoted(text, 60)))}, which nothing before it had supplied${later ? `, and ${stepName(later)} used it` : ""}`,
       class: "invented-value",
       evidence: users,

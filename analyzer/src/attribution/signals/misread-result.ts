@@ -1,12 +1,17 @@
-import { describeMisreading, findMisreadings } from "../../values/misreadings.ts";
+import { isAction } from "../../events/event.ts";
+import { findMiscounts } from "../miscounts.ts";
+import { findMisreadings } from "../misreadings.ts";
 import type { Signal } from "./signal.ts";
 
-/** A value that contradicts the record that it is used with. */
-export const misreadResult: Signal = (failure) =>
-  findMisreadings(failure, failure.candidates).map((misreading) => ({
-    event: misreading.reader,
+/** A value or a count that contradicts the result which the agent was shown. */
+export const misreadResult: Signal = (failure) => {
+  const models = failure.candidates.filter((event) => event.kind === "model");
+  const found = [...findMisreadings(failure, failure.candidates.filter(isAction)), ...findMiscounts(failure, models)];
+  return found.map(({ reader, source, action, description }) => ({
+    event: reader,
     strength: 1,
-    reason: `the agent ${describeMisreading(misreading)}`,
+    reason: `the agent ${description}`,
     class: "misread-observation",
-    evidence: [misreading.source, misreading.action],
+    evidence: [source, action],
   }));
+};

@@ -23,3 +23,10 @@ export interface Clue {
 }
 
 export type Signal = (failure: Failure) => Iterable<Clue>;
+
+/** Trouble breeds trouble, so of like clues the first keeps its strength, the second half of it, and so on. */
+export function earliestFirst(clues: Clue[]): Clue[] {
+  return clues
+    .sort((a, b) => a.event.index - b.event.index)
+    .map((clue, place) => ({ ...clue, strength: clue.strength / (place + 1) }));
+}

@@ -1,16 +1,35 @@
+import { type Event, isAction } from "../../events/event.ts";
 import { ending } from "../../phrases.ts";
-import { classOfError } from "../error-class.ts";
-import type { Signal } from "./signal.ts";
+import { classOfError, mayFollowFromWrite } from "../error-class.ts";
+import type { Failure, Signal } from "./signal.ts";
 
 /** An error that nothing made up for. Of a run of failed retries, the first. */
-export const unrecoveredError: Signal = function* ({ candidates, surface }) {
-  for (const event of candidates) {
+export const unrecoveredError: Signal = function* (failure) {
+  for (const event of failure.candidates) {
     if (event.details?.approval?.decision === "rejected") {
       yield { event, strength: 0.5, reason: "a person refused approval", class: "human-rejection" };
     }
     if (event.status !== "error" || event.retryOf?.status === "error" || event.kind === "outcome") continue;
-    // A check only reports a fault, and the error that showed is the cause only if nothing explains it.
-    const strength = event.kind === "validation" ? 0.1 : event === surface ? 0.6 : 1;
-    yield { event, strength, reason: `it ${ending(event)}, and nothing made up for that`, class: classOfError(event) };
+    yield {
+      event,
+      strength: harmOf(event, failure),
+      reason: `it ${ending(event)}, and nothing made up for that`,
+      class: classOfError(event),
+    };
   }
 };
+
+const STEPS_AFTER = 20;
+
+function harmOf(error: Event, { surface, upstream, steps, uses, graph }: Failure): number {
+  // A check only reports a fault, and the error that showed is the cause only if nothing explains it.
+  if (error.kind === "validation") return 0.1;
+  if (mayFollowFromWrite(error) && graph.into(error).some((link) => link.kind === "resource")) return 0.3;
+  if (error === surface) return 0.45;
+  const later = steps.slice(error.step, (error.step ?? 0) + STEPS_AFTER).filter(isAction);
+  const wentAhead = error.target !== undefined && later.some((step) => step.effect && step.target === error.target);
+  const guessedInstead = later
+    .slice(0, 1)
+    .some((step) => uses[step.index].some((use) => use.whole && use.grounding === "ungrounded"));
+  return error.effect || upstream.has(error) || wentAhead || guessedInstead ? 1 : 0.5;
+}

@@ -1,16 +1,37 @@
-import { isAction } from "../../events/event.ts";
+import { isAction, isRequest } from "../../events/event.ts";
 import type { Signal } from "./signal.ts";
 
-/** The failure depends on it. Of such steps, the earlier had more to spoil. */
-export const upstream: Signal = function* ({ candidates, upstream, surface }) {
-  const sources = candidates.filter(
-    (event) => upstream.has(event) && event !== surface && (isAction(event) || event.kind === "model"),
-  );
-  for (const [place, event] of sources.entries()) {
-    yield {
-      event,
-      strength: 1 - place / (2 * sources.length),
-      reason: "it produced something that the failure depends on",
-    };
+/**
+ * The failure depends on it, the earlier the more. An omission leaves no edge, so other steps that decide or act
+ * count a little too, and so does a person's later message that an effect was based on.
+ */
+export const upstream: Signal = function* ({ candidates, upstream, surface, graph }) {
+  const effects = candidates.filter((event) => event.effect);
+  const behindEffects = graph.walk(effects, "causes", (link) => link.kind === "requested" || link.kind === "prompted");
+  const opening = candidates.find(isRequest);
+  for (const [place, event] of candidates.entries()) {
+    const earliness = 1 - place / (2 * candidates.length);
+    if (isRequest(event)) {
+      const isChoice =
+        event !== opening &&
+        behindEffects.has(event) &&
+        !graph.into(event).some((link) => link.relation === "confirms");
+      if (isChoice)
+        yield {
+          event,
+          strength: earliness,
+          reason: "the person made the request that an effect was based on",
+          class: "specification",
+        };
+    } else if (isAction(event) || event.kind === "model") {
+      const feeds = upstream.has(event) && event !== surface;
+      yield {
+        event,
+        strength: feeds ? earliness : earliness / 4,
+        reason: feeds
+          ? "it produced something that the failure depends on"
+          : "the agent acted before the failure, with no recorded link to it",
+      };
+    }
   }
 };

@@ -1,0 +1,16 @@
+import type { Event } from "../events/event.ts";
+import type { Run } from "../run.ts";
+import type { Use } from "../values/use.ts";
+
+const LOOK_BACK = 50;
+
+/** A wrong value is blamed where the agent first stated it after `since`, which may be before `action` ran on it. */
+export function firstToState({ steps, uses }: Run, { value }: Use, since: Event, action: Event): Event {
+  const between = steps.slice(Math.max(since.step ?? 0, (action.step ?? 0) - LOOK_BACK), action.step);
+  // Words that list several values of the kind have not picked one yet.
+  const picks = (step: Event): boolean => {
+    const alike = uses[step.index].filter((use) => use.value.type === value.type);
+    return alike.some((use) => use.value.text === value.text) && (step.kind !== "model" || alike.length <= 2);
+  };
+  return between.find(picks) ?? action;
+}

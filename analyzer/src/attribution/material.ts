@@ -1,0 +1,30 @@
+// What a model call brought to the run on its own account.
+import type { Event } from "../events/event.ts";
+import { textOf } from "../events/payloads.ts";
+import type { Run } from "../run.ts";
+
+/** The specific values that nothing held before this step stated them. */
+export function novelValues({ uses }: Run, event: Event): string[] {
+  return uses[event.index]
+    .filter(({ grounding, origin }) => grounding === "ungrounded" && !origin)
+    .map(({ value }) => value.text);
+}
+
+/** The program that it wrote in its reply, if that was run. */
+export function programOf({ graph }: Run, model: Event): Event | undefined {
+  return model.reply?.calls.length ? undefined : graph.outOf(model).find((link) => link.to.requestedBy === model)?.to;
+}
+
+const QUOTED_LENGTH = 80;
+
+/** A message that quotes the request is a brief or a plan. It passes the task on, and does none of it. */
+export function restatesRequest({ request, output }: Event): boolean {
+  const flat = (text: string): string => text.slice(0, 20_000).replace(/\s+/g, " ").trim();
+  const opening = flat(textOf(request?.input)).slice(0, QUOTED_LENGTH);
+  return opening.length >= QUOTED_LENGTH / 2 && flat(textOf(output)).includes(opening);
+}
+
+/** The model calls that spoke for themselves, rather than passing the task on. */
+export function speakers(candidates: Event[]): Event[] {
+  return candidates.filter((event) => event.kind === "model" && event.output && !restatesRequest(event));
+}

@@ -1,0 +1,41 @@
+import { isObject, type Json } from "@headwater/model";
+import { count, maxBy } from "../collections.ts";
+import type { Event } from "../events/event.ts";
+import { nameWords, textOf } from "../events/payloads.ts";
+import { stepName } from "../phrases.ts";
+import type { Run } from "../run.ts";
+import type { Misreading } from "./misreadings.ts";
+
+const COUNT = /\b(?:there (?:are|were)|found|have|has|total of) (?:\w+ )?\**(\d{1,3})\** (\p{L}[^.!?\n]*)/iu;
+
+/** A model told how many records it had just been shown, and was a little off. */
+export function findMiscounts({ graph }: Run, models: Event[]): Misreading[] {
+  return models.flatMap((model) => {
+    const [, said, what] = COUNT.exec(textOf(model.output).slice(0, 500)) ?? [];
+    const source = said ? graph.into(model).findLast(({ from }) => from.kind === "tool")?.from : undefined;
+    const records = source && longestList(source.output);
+    if (!source || !records || Math.abs(records.length - +said) > records.length / 4) return [];
+    // "11 available options" is a count of those whose `available` is true.
+    const words = new Set(nameWords(what));
+    const flag = Object.keys(records[0]).find(
+      (key) => typeof records[0][key] === "boolean" && nameWords(key).some((word) => words.has(word)),
+    );
+    const actual = flag ? count(records, (record) => record[flag]) : records.length;
+    if (actual === +said || (!flag && +said < actual)) return [];
+    return {
+      action: model,
+      reader: model,
+      source,
+      description: `counted ${said} where ${stepName(source)} gave ${actual}`,
+    };
+  });
+}
+
+function longestList(result: Json | undefined): Record<string, Json>[] | undefined {
+  const children = (value: Json | undefined): Json[] =>
+    typeof value === "object" && value !== null ? Object.values(value) : [];
+  const lists = [result, ...children(result)]
+    .map(children)
+    .flatMap((items) => (items.length > 1 && items.every(isObject) ? [items] : []));
+  return maxBy(lists, (items) => items.length);
+}

@@ -1,0 +1,72 @@
+import { groupBy, maxBy } from "../collections.ts";
+import { type Event, isStep } from "../events/event.ts";
+import type { Run } from "../run.ts";
+import { SIGNALS, type WeightedSignal } from "./signals/index.ts";
+import type { Clue, Failure } from "./signals/signal.ts";
+
+export interface SignalClue extends Clue {
+  signal: WeightedSignal;
+}
+
+export interface Ranked {
+  event: Event;
+  points: number;
+  /** Strongest first, and one for each signal. */
+  clues: SignalClue[];
+}
+
+/** A fault that follows an earlier one is most often its consequence. */
+const LATER_FAULT = 0.5;
+/** A clue of this strength from a signal that shows a fault is taken as one. */
+const CERTAIN = 0.75;
+
+export function failureOf(run: Run, surface: Event): Failure {
+  const recovered = (event: Event): boolean => event.status === "error" && event.recoveredBy !== undefined;
+  const askedInVain = new Set(
+    run.steps.flatMap((step) =>
+      recovered(step) && step.requestedBy?.reply?.calls.length === 1 ? step.requestedBy : [],
+    ),
+  );
+  const candidates = run.steps.filter(
+    (event) => (event.index <= surface.index || !isStep(surface)) && !recovered(event) && !askedInVain.has(event),
+  );
+  return { ...run, surface, candidates, upstream: run.graph.walk([surface], "causes") };
+}
+
+/** The clues for each decision. A model call and the one call that it asked for are one decision. */
+export function gatherClues(failure: Failure): SignalClue[][] {
+  const candidates = new Set(failure.candidates);
+  const clues = SIGNALS.flatMap((signal) => Array.from(signal.find(failure), (clue) => ({ ...clue, signal }))).filter(
+    ({ event }) => candidates.has(event),
+  );
+  const decisionOf = (event: Event): Event =>
+    event.requestedBy && (event.requestedBy.reply?.calls.length ?? 0) <= 1 ? event.requestedBy : event;
+  const faults = clues.filter(({ signal, strength }) => signal.showsFault && strength >= CERTAIN);
+  const firstFault = maxBy(
+    faults.map(({ event }) => decisionOf(event)),
+    (event) => -event.index,
+  );
+  return Array.from(
+    groupBy(clues, (clue) => decisionOf(clue.event)),
+    ([decision, all]) =>
+      Array.from(groupBy(all, (clue) => clue.signal).values(), (same) => {
+        const clue = maxBy(same, ({ strength }) => strength) as SignalClue;
+        const follows = clue.signal.showsFault && firstFault !== undefined && decision.index > firstFault.index;
+        return follows ? { ...clue, strength: clue.strength * LATER_FAULT } : clue;
+      }),
+  );
+}
+
+export function pointsOf({ signal, strength }: SignalClue): number {
+  return signal.weight * strength;
+}
+
+export function rank(failure: Failure): Ranked[] {
+  return gatherClues(failure)
+    .map((clues) => ({
+      clues: clues.sort((a, b) => pointsOf(b) - pointsOf(a)),
+      event: clues[0].event,
+      points: clues.reduce((sum, clue) => sum + pointsOf(clue), 0),
+    }))
+    .sort((a, b) => b.points - a.points || a.event.index - b.event.index);
+}

@@ -1,0 +1,57 @@
+import type { Event } from "../../events/event.ts";
+import { textOf } from "../../events/payloads.ts";
+import { listed, quoted } from "../../phrases.ts";
+import { novelValues, programOf, speakers } from "../material.ts";
+import { type Clue, earliestFirst, type Failure, type Signal } from "./signal.ts";
+
+const SUPPOSES =
+  /\b(?:assum(?:e|ing|ption)|simulat\w+|hypothetical\w*|placeholder|mock|dummy|for (?:the sake of|demonstration|illustration)|let'?s (?:say|suppose))\b/i;
+const CLAIMS_WORK =
+  /\b(?:I|we)(?:'ve| have)? (?:\w+ly )?(?:found|retrieved|located|checked|verified|reviewed|gathered|accessed|confirmed|identified|watched|visited)\b|\bmanually\b|\bbased on the (?:\w+ )?(?:search|results)|\baccording to\b/i;
+
+/** The agent supposed what it should have looked up, reported findings without acting, or stated facts of its own that others took up. */
+export const unsupportedClaim: Signal = (failure) => {
+  const models = speakers(failure.candidates);
+  return [supposition, claim, takenUp].flatMap((find) =>
+    earliestFirst(models.flatMap((model) => find(model, failure) ?? [])),
+  );
+};
+
+function supposition(event: Event): Clue | undefined {
+  const words = SUPPOSES.exec(textOf(event.output))?.[0];
+  return words
+    ? {
+        event,
+        strength: 0.8,
+        reason: `the agent went on from a supposition (${quoted(words)})`,
+        class: "invented-value",
+      }
+    : undefined;
+}
+
+function claim(event: Event, failure: Failure): Clue | undefined {
+  const words =
+    event.reply?.calls.length || programOf(failure, event) ? undefined : CLAIMS_WORK.exec(textOf(event.output))?.[0];
+  return words
+    ? {
+        event,
+        strength: 0.8,
+        reason: `the agent drew a conclusion (${quoted(words)}) that no action checked`,
+        class: "verification",
+      }
+    : undefined;
+}
+
+function takenUp(event: Event, failure: Failure): Clue | undefined {
+  const values = programOf(failure, event) ? [] : novelValues(failure, event);
+  const users = failure.graph
+    .outOf(event)
+    .filter((link) => link.kind === "value")
+    .map((link) => link.to);
+  if (values.length === 0 || users.length === 0) return undefined;
+  const reason = `the agent stated ${listed(
+    values.map((text) => quoted(text, 40)),
+    2,
+  )} with no recorded source, and later steps drew on it`;
+  return { event, strength: 1, reason, class: "invented-value", evidence: users.slice(0, 5) };
+}

@@ -1,0 +1,48 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { readTraceFile } from "@headwater/collector";
+import { DEFAULT_LIMITS } from "@headwater/model";
+import { attribute } from "../../analyzer/src/attribution/attribute.ts";
+import { failureOf, gatherClues } from "../../analyzer/src/attribution/rank.ts";
+import { SIGNALS } from "../../analyzer/src/attribution/signals/index.ts";
+import { findSurface } from "../../analyzer/src/attribution/surface.ts";
+import { toRunEvent } from "../../analyzer/src/events/to-run-event.ts";
+import { buildRun } from "../../analyzer/src/run.ts";
+
+/** A labelled failure, reduced to what the weights act on. */
+export interface Case {
+  set: string;
+  /** The message at which it went wrong. */
+  label: number;
+  /** The shipped ranker called its first suspect the likely cause. */
+  clear: boolean;
+  /** In the order of the run: each suspect's message, and its strength on each of SIGNALS. */
+  suspects: { message: number | undefined; strengths: number[] }[];
+}
+
+/** `folder` holds SET/labels.json and SET/runs/FILE. */
+export function readCases(folder: string): Case[] {
+  return readdirSync(folder).flatMap((set) => {
+    const labels: Record<string, { message: number }> = JSON.parse(
+      readFileSync(join(folder, set, "labels.json"), "utf8"),
+    );
+    return Object.entries(labels).map(([name, { message }]) => ({
+      set,
+      label: message,
+      ...suspectsIn(join(folder, set, "runs", name)),
+    }));
+  });
+}
+
+function suspectsIn(name: string): Pick<Case, "clear" | "suspects"> {
+  const run = buildRun(readTraceFile({ name, bytes: readFileSync(name) }).batches[0].records, DEFAULT_LIMITS.events);
+  const surface = findSurface(run, true);
+  if (!surface) return { clear: false, suspects: [] };
+  const suspects = gatherClues(failureOf(run, surface.event))
+    .sort(([a], [b]) => a.event.index - b.event.index)
+    .map((clues) => ({
+      message: toRunEvent(clues[0].event).source.message,
+      strengths: SIGNALS.map((signal) => clues.find((clue) => clue.signal === signal)?.strength ?? 0),
+    }));
+  return { clear: attribute(run, surface).verdict === "likely-cause", suspects };
+}
