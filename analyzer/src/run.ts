@@ -1,8 +1,10 @@
 import type { TraceRecord } from "@headwater/model";
+import { linkChecks } from "./actions/check-links.ts";
 import { readActions } from "./actions/read-actions.ts";
 import { findRepeats, type Repeat } from "./actions/repeats.ts";
 import { linkResources } from "./actions/resource-links.ts";
 import { linkRetries } from "./actions/retries.ts";
+import { linkAnswers, linkHandovers } from "./conversation/agent-links.ts";
 import { readConversation } from "./conversation/index.ts";
 import { linkPrompted } from "./conversation/prompted-links.ts";
 import { assignLoops, assignRounds } from "./conversation/rounds.ts";
@@ -44,11 +46,14 @@ export function buildRun(records: TraceRecord[], maxEvents: number): Run {
   assignRounds(events);
   assignLoops(events);
   linkPrompted(events, links);
+  linkHandovers(events, links);
+  linkAnswers(events, links);
   priceCalls(events, gaps);
   readActions(events);
   const uses = traceValues(events, links, gaps);
   linkRetries(events, links);
   linkResources(events, links);
+  linkChecks(events, links);
 
   const graph = new Graph(events.length, distinctLinks(links.concat(valueLinks(events, uses))));
   return { events, steps: events.filter(isStep), graph, uses, repeats: findRepeats(events), gaps };

@@ -4,7 +4,7 @@ import { textOf } from "../events/payloads.ts";
 const OPENS_WITH_FAILURE =
   /^\W{0,3}(?:(?:\w*(?:error|exception)|fatal|failed|failure)\s*[:!]|error (?:executing|calling|running|while|in|code|occurred|\d)|an (?:unexpected )?error (?:has )?occurred|failed to |traceback \(most recent|<tool_use_error>|permission denied|command (?:failed|timed out))/i;
 const EXIT_CODE =
-  /(?:^|\n|\b(?:process|command) )(?:exit ?code|exit status|exited with (?:exit )?(?:code|status)|finished with exit code)[: ]+(-?\d+)/i;
+  /(?:^|\n|\b(?:process|command|then) )(?:exit ?code|exit status|exited with (?:exit )?(?:code|status)|(?:exited|finished) with (?:\w+ )?exit code)[: ]+(-?\d+)/i;
 const TRACEBACK = /^Traceback \(most recent call last\):/m;
 /** Statuses and codes stand at either end of a long output. */
 const EDGE = 400;
@@ -30,16 +30,16 @@ function failureInFields(fields: Record<string, Json>, onlyReads: boolean): stri
     fields.exitCode ??
     fields.returncode ??
     (isObject(fields.metadata) ? fields.metadata.exit_code : 0);
-  const httpStatus = fields.status_code ?? fields.statusCode;
   // A record that was looked up may carry an error of its own, among many other fields.
   const isEnvelope = !onlyReads || Object.keys(fields).length <= 3;
+  const httpStatus = fields.status_code ?? fields.statusCode ?? (isEnvelope ? fields.status : undefined);
   const failed =
     fields.isError === true ||
     fields.is_error === true ||
     (isEnvelope &&
       (hasContent(error) || fields.success === false || fields.ok === false || fields.status === "error")) ||
     (!onlyReads && typeof exitCode === "number" && exitCode !== 0) ||
-    (typeof httpStatus === "number" && httpStatus >= 400);
+    (typeof httpStatus === "number" && httpStatus >= 400 && httpStatus < 600);
   if (failed)
     return oneLine(
       textOf([error, message, stderr, output, content].find((said) => hasContent(said) && said !== true) ?? fields),

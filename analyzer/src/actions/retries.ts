@@ -15,6 +15,8 @@ export function linkRetries(events: Event[], links: Link[]): void {
   for (const event of events) {
     if (!isAction(event) && event.kind !== "model") continue;
     const tool = event.kind === "model" ? `model ${event.thread?.id}` : `tool ${event.name}`;
+    // A call that was given nothing to do tries nothing again.
+    if (isAction(event) && event.input === undefined && lastCall.get(tool)?.input !== undefined) continue;
     const key = `${tool} ${event.target ?? ""}`;
     const failed = failedOnTarget.get(key) ?? corrected(lastCall.get(tool), event);
     lastCall.set(tool, event);

@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.ts";
+import { groupBy, unique } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { significantDigits } from "./value.ts";
 
@@ -7,6 +7,8 @@ export interface Operand {
   text: string;
   /** The field that it stood in. */
   key: string;
+  /** What it measures: `money`, or else the field of a result that it stood in. Undefined for a number in prose. */
+  unit?: string;
   event: Event;
 }
 
@@ -21,6 +23,7 @@ export interface Derivation {
  * tried simplest first, and the search stops once a hit would be too likely by chance.
  */
 const MAX_CHANCE = 0.25;
+const RATE_KEY = /%|percent|pct|rate|discount|tax/i;
 
 export function deriveNumber(target: string, operands: Operand[]): Derivation | undefined {
   const possibilities = 10 ** Math.max(significantDigits(target), 2);
@@ -59,9 +62,10 @@ function* sums(operands: Operand[]): Generator<Sum> {
       const [large, small] = +a.text > +b.text ? [a, b] : [b, a];
       const [x, y] = [+large.text, +small.text];
       const isCount = Number.isInteger(y) && y <= 10;
-      if (y !== 1) yield [x * y, () => `${large.text} × ${small.text}`, [large, small]];
+      if (y !== 1 && !(a.unit === "money" && b.unit === "money"))
+        yield [x * y, () => `${large.text} × ${small.text}`, [large, small]];
       if (isCount && y > 1) yield [x / y, () => `${large.text} / ${small.text}`, [large, small]];
-      if (!isCount || /fee|price|amount|cost|tax|ship|discount/i.test(small.key)) {
+      if (addUp([a, b]) && (!isCount || small.unit === "money")) {
         yield total([large, small]);
         yield [x - y, () => `${large.text} - ${small.text}`, [large, small]];
       }
@@ -69,7 +73,7 @@ function* sums(operands: Operand[]): Generator<Sum> {
         [a, b],
         [b, a],
       ]) {
-        if (!/%|percent|pct|rate|discount|tax/i.test(rate.key)) continue;
+        if (!RATE_KEY.test(rate.key)) continue;
         const part = (+base.text * +rate.text) / (+rate.text < 1 ? 1 : 100);
         const percent = `${+rate.text < 1 ? +(+rate.text * 100).toFixed(4) : rate.text}%`;
         yield [part, () => `${percent} of ${base.text}`, [base, rate]];
@@ -77,9 +81,16 @@ function* sums(operands: Operand[]): Generator<Sum> {
         yield [+base.text + part, () => `${base.text} + ${percent}`, [base, rate]];
       }
     }
-    for (let length = 3; length <= Math.min(place + 1, 5); length++)
-      yield total(near.slice(place + 1 - length, place + 1).reverse());
+    for (let length = 3; length <= Math.min(place + 1, 5); length++) {
+      const terms = near.slice(place + 1 - length, place + 1).reverse();
+      if (addUp(terms)) yield total(terms);
+    }
   }
+}
+
+/** Prices are not added to seats. */
+function addUp(terms: Operand[]): boolean {
+  return unique(terms.map(({ unit }) => unit)).length <= 1;
 }
 
 const DAY = 86_400_000;

@@ -2,8 +2,9 @@ import type { Json } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { pointer, visitPayload } from "../events/payloads.ts";
 import type { Derivation } from "./derive.ts";
+import { isMarkedAsId } from "./labels.ts";
 import { MAX_PHRASE_WORDS, PhraseTable } from "./phrase-table.ts";
-import { quantitiesIn } from "./quantities.ts";
+import { type Quantity, quantitiesIn } from "./quantities.ts";
 import type { Value } from "./value.ts";
 import { Words } from "./words.ts";
 
@@ -31,10 +32,15 @@ export interface Ledger {
   isPassage?: boolean;
 }
 
+type Path = (string | number)[];
+
 const FIRST_KEPT = 4;
 const LATEST_KEPT = 8;
 const PASSAGE_WORDS = 8;
-const PASSAGE_SAMPLES = 24;
+/** Where each character is a word, eight of them are only a stock phrase. */
+const PASSAGE_CHARACTERS = 16;
+const PASSAGE_SAMPLES = 48;
+const MIN_STRIDE = 3;
 
 /**
  * Who held which value. All values that some step uses are named first, so that a payload is read once, for those
@@ -46,11 +52,13 @@ export class Holdings {
   private readonly words = new Words();
 
   /** Starts to watch for a value. Gives one ledger for each way in which it can be held. */
-  watch({ type, text }: Value, key: string): Ledger[] {
+  watch({ type, text, idOf }: Value, key: string): Ledger[] {
     const ledgers =
       type === "number" || type === "date"
         ? spellingsSought(text, type).map((name) => this.quantity(name))
         : this.phrase(text);
+    // An id has a ledger of its own, so that counts of the same size cannot crowd it out.
+    if (idOf !== undefined) ledgers.unshift(this.quantity(`id ${text}`));
     for (const ledger of key ? ledgers : []) {
       ledger.keys ??= new Set();
       ledger.keys.add(key);
@@ -62,12 +70,13 @@ export class Holdings {
   watchPassage(text: string): Ledger[] {
     if (text.length < PASSAGE_WORDS) return [];
     const words = this.words.read(text);
-    const stride = Math.max(PASSAGE_WORDS / 2, Math.ceil(words.count / PASSAGE_SAMPLES));
+    const stride = Math.max(MIN_STRIDE, Math.ceil(words.count / PASSAGE_SAMPLES));
     const ledgers = new Set<Ledger>();
     for (let from = 0; from + PASSAGE_WORDS <= words.count; from += stride) {
-      ledgers.add(
-        this.phrases.add(words, from, from + PASSAGE_WORDS, () => ({ holdings: [], holders: 0, isPassage: true })),
-      );
+      let to = from + PASSAGE_WORDS;
+      while (to <= words.count && words.end(to - 1) - words.start(from) < PASSAGE_CHARACTERS) to++;
+      if (to > words.count) break;
+      ledgers.add(this.phrases.add(words, from, to, () => ({ holdings: [], holders: 0, isPassage: true })));
     }
     return [...ledgers];
   }
@@ -80,36 +89,45 @@ export class Holdings {
       const { holdings, keys } = ledger;
       const last = holdings.at(-1);
       if (last?.event === event) {
-        if (!keys?.has(key) || keys.has(last.key)) return;
-        holdings.pop();
-      } else if (ledger.holders++ >= FIRST_KEPT + LATEST_KEPT) holdings.splice(FIRST_KEPT, 1);
+        // What a model said in words stays its first statement, whatever its calls go on to pass.
+        if (how === "given" && keys?.has(key) && !keys.has(last.key))
+          Object.assign(last, { path: pointer(path), key, text, start, end });
+        return;
+      }
+      if (ledger.holders++ >= FIRST_KEPT + LATEST_KEPT) holdings.splice(FIRST_KEPT, 1);
       holdings.push({ event, how: echoes.has(ledger) ? "echoed" : how, path: pointer(path), key, text, start, end });
     });
   }
 
   private search(
     payload: Json | undefined,
-    found: (ledger: Ledger, path: (string | number)[], key: string, text: string, start: number, end: number) => void,
+    found: (ledger: Ledger, path: Path, key: string, text: string, start: number, end: number) => void,
   ): void {
     if (payload === undefined) return;
-    const inText = (text: string, path: (string | number)[], key: string): void => {
+    const inText = (text: string, path: Path, key: string): void => {
       this.phrases.find(this.words.read(text), (ledger, start, end) => {
         if (ledger.isPassage || isWholeToken(text, start, end)) found(ledger, path, key, text, start, end);
       });
       if (this.quantities.size === 0 || !/\p{Nd}/u.test(text)) return;
-      for (const { type, canonical, start, end } of quantitiesIn(text)) {
-        for (const name of type === "date" ? datesOffered(canonical) : [canonical]) {
-          const ledger = this.quantities.get(name);
-          if (ledger) found(ledger, path, key, text, start, end);
-        }
+      for (const quantity of quantitiesIn(text)) offer(quantity, text, path, key);
+    };
+    const offer = ({ type, canonical, start, end }: Quantity, text: string, path: Path, key: string): void => {
+      for (const name of type === "date" ? datesOffered(canonical) : [canonical]) {
+        const ledger = this.quantities.get(name);
+        if (!ledger) continue;
+        found(ledger, path, key, text, start, end);
+        const asId = this.quantities.get(`id ${name}`);
+        if (asId && isMarkedAsId(key, text, start)) found(asId, path, key, text, start, end);
       }
     };
     visitPayload(
       payload,
       (value, path, key) => {
         if (typeof value === "string") inText(value, path, key);
-        const ledger = typeof value === "number" && this.quantities.get(`${Math.abs(value)}`);
-        if (ledger) found(ledger, path, key, `${value}`, 0, `${value}`.length);
+        else if (typeof value === "number") {
+          const text = `${value}`;
+          offer({ type: "number", canonical: `${Math.abs(value)}`, start: 0, end: text.length }, text, path, key);
+        }
       },
       // A key is data too where a map is keyed by id. A plain word there is only a field's name.
       (key, path) => {

@@ -1,31 +1,25 @@
 const LANGUAGES = ["en", "de", "fr", "es", "pt", "it", "nl", "sv", "pl", "ru", "uk", "tr", "ar", "hi", "id"];
 
-let months: Map<string, number> | undefined;
+let names: Record<"long" | "short", Map<string, number>> | undefined;
 
 /** The month, from 1, that a word names in one of the common languages. */
-export function monthOf(word: string | undefined): number | undefined {
+export function monthOf(word: string | undefined, beforeYear = false): number | undefined {
   if (!word) return undefined;
-  months ??= monthNames();
-  return months.get(word.toLowerCase());
+  names ??= {
+    long: new Map([["sept", 9], ...monthNames(["en"], "short"), ...monthNames(LANGUAGES, "long")]),
+    short: new Map(monthNames(LANGUAGES, "short")),
+  };
+  // Other languages' short forms are too often ordinary words, unless a year follows.
+  return names.long.get(word.toLowerCase()) ?? (beforeYear ? names.short.get(word.toLowerCase()) : undefined);
 }
 
-function monthNames(): Map<string, number> {
-  const names = new Map([["sept", 9]]);
-  for (const language of LANGUAGES) {
+function monthNames(languages: string[], month: "long" | "short"): [string, number][] {
+  return languages.flatMap((language) => {
     // With a day beside it, the name takes the case that it has in a date.
-    const format = new Intl.DateTimeFormat(language, {
-      day: "numeric",
-      month: "long",
-      timeZone: "UTC",
-      calendar: "gregory",
+    const format = new Intl.DateTimeFormat(language, { day: "numeric", month, timeZone: "UTC", calendar: "gregory" });
+    return Array.from({ length: 12 }, (_, index): [string, number] => {
+      const name = format.formatToParts(Date.UTC(2000, index, 15)).find((part) => part.type === "month")?.value ?? "";
+      return [name.toLowerCase().replace(/[.॰]$/, ""), index + 1];
     });
-    for (let month = 1; month <= 12; month++) {
-      const parts = format.formatToParts(Date.UTC(2000, month - 1, 15));
-      const name = parts.find((part) => part.type === "month")?.value.toLowerCase() ?? "";
-      names.set(name, month);
-      // Other languages' short forms are too often ordinary words.
-      if (language === "en") names.set(name.slice(0, 3), month);
-    }
-  }
-  return names;
+  });
 }

@@ -1,11 +1,13 @@
+import { canonicalJson } from "@headwater/model";
 import { groupBy, maxBy, unique } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { nameWords } from "../events/payloads.ts";
 import type { Holding, Ledger } from "./holdings.ts";
+import { fieldAt, isMarkedAsId, kindNamedBy, wordBefore } from "./labels.ts";
 import type { Use } from "./use.ts";
-import { significantDigits } from "./value.ts";
+import { SMALL_COUNT, significantDigits } from "./value.ts";
 
-export type Origin = Pick<Use, "grounding" | "confidence" | "origin" | "alternatives" | "derivation">;
+export type Origin = Pick<Use, "grounding" | "confidence" | "origin" | "alsoFrom" | "alternatives" | "derivation">;
 
 /** What is known about the step that uses a value. */
 export interface User {
@@ -19,6 +21,7 @@ const RECENT_STEPS = 8;
 const MAX_ALTERNATIVES = 5;
 /** A passage that this many events hold is boilerplate. */
 const BOILERPLATE_HOLDERS = 8;
+const TRIVIAL: Origin = { grounding: "trivial", confidence: 0 };
 
 export function holdingsOf(ledgers: Ledger[] = []): Holding[] {
   return ledgers.length === 1
@@ -26,17 +29,27 @@ export function holdingsOf(ledgers: Ledger[] = []): Holding[] {
     : ledgers.flatMap((ledger) => ledger.holdings).sort((a, b) => a.event.index - b.event.index);
 }
 
+/** Whether chance is ruled out: an identifier, or a number as long as one. */
+export function isUnique({ type, text }: Use["value"]): boolean {
+  return type === "identifier" || (type === "number" && text.length >= 7 && !text.includes("."));
+}
+
 /** Where a value came from, if anything held it before. */
 export function originOf(use: Use, user: User): Origin | undefined {
-  if (use.value.type === "passage") return originOfPassage(use, user);
+  const { value, whole } = use;
+  if (value.type === "passage") return originOfPassage(use, user);
   const held = holdingsOf(use.ledgers).filter(({ how, event }) => how !== "echoed" && event !== user.event);
   const [first] = held;
-  if (!first) return undefined;
+  if (!first) return value.idOf !== undefined && +value.text <= 1 ? TRIVIAL : undefined;
+  // A delegating call that passes on what its sub-agent found is not a second source.
+  const delegations = new Set(held.map(({ event }) => event.delegation));
   const given = held.filter(({ how }) => how === "given");
+  const sources = given.filter(({ event }) => !delegations.has(event));
   const found = (origin: Holding, confidence: number): Origin => ({
     grounding: origin.how === "given" ? "copied" : origin.derivation ? "derived" : "ungrounded",
     confidence,
     origin,
+    alsoFrom: given.filter(({ event }) => readsAgain(event, origin.event)).slice(-1),
     derivation: origin.derivation,
     alternatives: unique(given.map(({ event }) => event).filter((event) => event !== origin.event)).slice(
       0,
@@ -44,48 +57,83 @@ export function originOf(use: Use, user: User): Origin | undefined {
     ),
   });
 
-  const digits = use.value.type === "number" ? significantDigits(use.value.text) : 0;
-  if (use.value.type === "identifier" || digits >= 5) return found(first, 0.95);
-  if (use.value.type === "name") {
+  const digits = value.type === "number" ? significantDigits(value.text) : 0;
+  if (isUnique(value) || (digits >= 5 && first.how === "authored")) return found(first, 0.95);
+  if (value.type === "name") {
     // Words that the instructions introduce are the task's vocabulary: its enum members.
-    if (first.event.role === "system" && !/\p{Lu}|\d/u.test(use.value.text)) return undefined;
-    if (!use.whole && (first.event.role === "system" || first.how === "authored")) return undefined;
+    if (first.event.role === "system" && !/\p{Lu}|\d/u.test(value.text)) return undefined;
+    if (!whole && (first.event.role === "system" || first.how === "authored")) return undefined;
+  }
+  if (value.idOf !== undefined) {
+    const { idOf } = value;
+    const marked = maxBy(sources, (holding) => marks(holding, idOf));
+    if (marked && marks(marked, idOf) > 0) return found(marked, marks(marked, idOf) > 1 ? 0.9 : 0.7);
+    if (+value.text <= SMALL_COUNT) return TRIVIAL;
   }
 
   // The rest can coincide, so the first holder stands only until a later one is better tied to this step.
   const repeatsModel = (holding: Holding): boolean =>
     first.how === "authored" && holding.event.kind === "input" && (digits >= 3 || !!first.derivation);
-  const best = maxBy(
-    given.filter((holding) => !repeatsModel(holding)),
-    (holding) => ties(holding, use, user),
-  );
-  if (!best) return use.value.type === "name" && !use.whole ? undefined : found(first, 0.6);
+  const candidates = sources.filter((holding) => !repeatsModel(holding));
+  const best = maxBy(candidates, (holding) => ties(holding, use, user));
+  if (!best) return value.type === "name" && !whole ? undefined : found(first, 0.6);
+  if (digits >= 5) return found(best, 0.95);
   const tied = ties(best, use, user);
   if (first.derivation && tied === 0) return found(first, 0.6);
-  if (tied === 0 && !use.whole && use.value.type === "number" && digits < 3)
-    return { grounding: "trivial", confidence: 0 };
-  return found(best, tied >= 2 ? 0.9 : tied === 1 || digits >= 4 ? 0.75 : 0.55);
+  if (tied === 0 && !whole && value.type === "number" && digits < 3) return TRIVIAL;
+  if (tied >= 2) return found(best, 0.9);
+  // With nothing to choose between two holders, the first is a guess.
+  const rivalled = candidates.some(
+    (other) => other.event !== best.event && !readsAgain(other.event, best.event) && ties(other, use, user) === tied,
+  );
+  return found(best, rivalled ? 0.5 : tied === 1 || digits >= 4 ? 0.75 : 0.55);
 }
 
-function ties({ event, key }: Holding, use: Use, user: User): number {
+function readsAgain(later: Event, first: Event): boolean {
+  if (later.index <= first.index || later.kind !== "tool" || later.effect || later.name !== first.name) return false;
+  return later.target === first.target && canonicalJson(later.input) === canonicalJson(first.input);
+}
+
+/** How well a holder is tied to the step that uses its value, from 0 to 2. */
+function ties({ event, key, text, start }: Holding, use: Use, user: User): number {
   if (event.role === "system") return 0;
-  const sameField = key !== "" && nameWords(key).at(-1) === nameWords(use.key).at(-1);
+  const field = fieldAt(key, text, start);
+  const sameField = field !== "" && nameWords(field).at(-1) === nameWords(use.key).at(-1);
   const recent = (user.event.step ?? 0) - (event.step ?? 0) <= RECENT_STEPS;
   const related = user.related.has(event);
   if (event.role === "person") return use.whole || recent || related ? 2 : 1;
   return related || (sameField && use.value.type === "name") ? 2 : sameField || recent ? 1 : 0;
 }
 
-/** The event that first held most of the passage's samples. */
-function originOfPassage({ ledgers }: Use, { event: user }: User): Origin | undefined {
+/** How clearly a holder shows a short number to be an id of this kind: 1 for an id, and 1 for the kind. */
+function marks({ event, path, key, text, start }: Holding, kind: string): number {
+  const label = start > 0 ? wordBefore(text, start) : key;
+  const named = kindNamedBy(label);
+  if (kind !== "" && named === kind) return 2;
+  if (!isMarkedAsId(key, text, start) || (kind !== "" && named !== "" && label !== "#")) return 0;
+  return kind !== "" && `${event.name} ${path}`.toLowerCase().includes(kind) ? 2 : 1;
+}
+
+/** The event that first held most of the passage's samples, and others that first held several. */
+function originOfPassage({ ledgers, key }: Use, { event: user }: User): Origin | undefined {
+  // An agent that repeats its own phrasing, or its own command, has learnt nothing from itself.
+  const repeatsItself = (held: Holding): boolean =>
+    held.how === "authored" &&
+    held.event.actor === user.actor &&
+    (user.kind === "model" || (key !== "" && held.key === key));
   const firsts = ledgers.flatMap(({ holdings: [first], holders }) =>
-    first && first.event !== user && holders < BOILERPLATE_HOLDERS ? first : [],
+    first && first.event !== user && holders < BOILERPLATE_HOLDERS && !repeatsItself(first) ? first : [],
   );
-  const samples = maxBy(groupBy(firsts, ({ event }) => event).values(), ({ length }) => length) ?? [];
+  const [samples, ...others] = [...groupBy(firsts, ({ event }) => event).values()]
+    .filter(({ length }) => length >= Math.min(2, ledgers.length))
+    .sort((a, b) => b.length - a.length);
+  if (!samples) return undefined;
   const [origin] = samples;
-  if (!origin || samples.length < Math.min(2, ledgers.length)) return undefined;
-  // An agent that repeats its own phrasing has learnt nothing from itself.
-  if (origin.how === "authored" && user.kind === "model" && origin.event.actor === user.actor) return undefined;
   const mostly = samples.length >= 0.8 * ledgers.length && origin.how === "given";
-  return { grounding: mostly ? "copied" : "trivial", confidence: samples.length > 2 ? 0.9 : 0.7, origin };
+  return {
+    grounding: mostly ? "copied" : "trivial",
+    confidence: samples.length > 2 ? 0.9 : 0.7,
+    origin,
+    alsoFrom: others.map(([first]) => first),
+  };
 }

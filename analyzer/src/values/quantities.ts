@@ -9,19 +9,31 @@ export interface Quantity {
   end: number;
 }
 
+/** Arabic dates carry a mark of direction after each part. */
+const DATE_SEPARATOR = String.raw`[\u200e\u200f]?[-/.]`;
+const YEAR_FIRST = String.raw`(\d{4})${DATE_SEPARATOR}(\d\d?)${DATE_SEPARATOR}(\d\d?)(?!\d)(?:T[\d:.+-]+)?`;
+const EAST_ASIAN_DATE = String.raw`(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]`;
+const YEAR_LAST = String.raw`(\d\d?)${DATE_SEPARATOR}(\d\d?)${DATE_SEPARATOR}(\d{4})(?!\d)`;
+const TIME = String.raw`\d\d?:\d\d(?::\d\d(?:\.\d+)?)?`;
+const NUMBER = [
+  /\d{1,3}(?:\.\d{3}){1,6},\d\d?(?!\d)/, // 1.200,50
+  /\d{1,3}(?:[\u00a0\u202f']\d{3}){1,6}(?:[.,]\d+)?/, // 1'200.50
+  /\d{1,3}(?:,\d{2,3}){0,6},\d{3}(?!\d)(?:\.\d+)?/, // 1,200.50 and 1,20,000
+  /\d{1,18},\d\d(?![\d,.]?\d)/, // 1200,50
+  /\d+(?:\.\d+){0,8}/,
+]
+  .map((pattern) => pattern.source)
+  .join("|");
 const QUANTITY = new RegExp(
-  `(?<![A-Za-z\\d]|\\d\\.)(?:${[
-    /(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(?:T[\d:.+-]+)?/,
-    /(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]/,
-    /(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)/,
-    /\d\d?:\d\d(?::\d\d(?:\.\d+)?)?/,
-    /(\d{1,3}(?:\.\d{3})+,\d\d?(?!\d)|\d{1,3}(?:[\u00a0\u202f']\d{3})+(?:[.,]\d+)?|\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)(?:\.\d+)?|\d+,\d\d(?![\d,.]?\d)|\d+(?:\.\d+)*)/,
-  ]
-    .map((pattern) => pattern.source)
-    .join("|")})`,
+  String.raw`(?<![A-Za-z\d]|\d\.)(?:${YEAR_FIRST}|${EAST_ASIAN_DATE}|${YEAR_LAST}|${TIME}|(${NUMBER}))`,
   "g",
 );
-const CURRENCY_CODE = /\b([A-Z]{3})(?=\d+[.,]\d)/g;
+const CURRENCY_CODE = /\b([A-Z]{3})(?=\d{1,18}[.,]\d)/g;
+const MAX_NUMBER_LENGTH = 100;
+const MONTH_AND_YEAR_AFTER =
+  /^(?:st|nd|rd|th|er|\.)?[ -](?:of |de )?([\p{L}\p{M}]+)(?:[.॰]?,?[ -](?:de )?(\d{4})(?!\d))?/u;
+const MONTH_BEFORE = /(\p{L}+)\.? (?:the )?$/u;
+const YEAR_AFTER = /^(?:st|nd|rd|th)?(?:,? (\d{4})(?!\d))?/;
 
 /** Where a spelling has two readings, such as 01/02/2024, both are given. */
 export function quantitiesIn(original: string): Quantity[] {
@@ -41,7 +53,7 @@ export function quantitiesIn(original: string): Quantity[] {
     else if (match[9]) {
       addDate(match[9], match[7], match[8]);
       if (match[7] !== match[8]) addDate(match[9], match[8], match[7]);
-    } else if (match[10]) {
+    } else if (match[10] && match[10].length <= MAX_NUMBER_LENGTH) {
       const named = match[10].length <= 2 ? namedDate(text, start, end) : undefined;
       if (named && addDate(named.year, named.month, match[10], named.end)) QUANTITY.lastIndex = named.end;
       else if (standsAsNumber(text, start, end))
@@ -54,9 +66,10 @@ export function quantitiesIn(original: string): Quantity[] {
 function withPlainDigits(text: string): string {
   const spaced = text.replace(CURRENCY_CODE, "   ");
   if (!/[\u0660-\uffff]/.test(text)) return spaced;
-  return spaced.replace(/[^\P{Nd}0-9]/gu, (digit) =>
-    digit.length === 1 ? `${digitValue(digit.charCodeAt(0))}` : digit,
-  );
+  return spaced
+    .replaceAll("٫", ".")
+    .replaceAll("٬", ",")
+    .replace(/[^\P{Nd}0-9]/gu, (digit) => (digit.length === 1 ? `${digitValue(digit.charCodeAt(0))}` : digit));
 }
 
 /** "20 May 2024", "20th of May", "May 20th, 2024": the day is at `start`. */
@@ -66,12 +79,12 @@ function namedDate(
   end: number,
 ): { year?: string; month: number; end: number } | undefined {
   const rest = text.slice(end, end + 40);
-  const after = /^(?:st|nd|rd|th|er|\.)?[ -](?:of |de )?([\p{L}\p{M}]+)(?:\.?,?[ -](?:de )?(\d{4})(?!\d))?/u.exec(rest);
-  const monthAfter = monthOf(after?.[1]);
+  const after = MONTH_AND_YEAR_AFTER.exec(rest);
+  const monthAfter = monthOf(after?.[1], after?.[2] !== undefined);
   if (after && monthAfter) return { year: after[2], month: monthAfter, end: end + after[0].length };
   if (text[start - 1] !== " ") return undefined;
-  const month = monthOf(/(\p{L}+)\.? (?:the )?$/u.exec(text.slice(Math.max(0, start - 18), start))?.[1]);
-  const tail = /^(?:st|nd|rd|th)?(?:,? (\d{4})(?!\d))?/.exec(rest);
+  const month = monthOf(MONTH_BEFORE.exec(text.slice(Math.max(0, start - 18), start))?.[1]);
+  const tail = YEAR_AFTER.exec(rest);
   return month && tail ? { year: tail[1], month, end: end + tail[0].length } : undefined;
 }
 

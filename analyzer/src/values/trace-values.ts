@@ -7,9 +7,10 @@ import { withArrivals } from "./arrivals.ts";
 import { enumMembers, lacksContent, lostContent } from "./capture.ts";
 import { type Derivation, deriveDate, deriveNumber } from "./derive.ts";
 import { Holdings } from "./holdings.ts";
+import { KnownNames } from "./known-names.ts";
 import { mergeOperands, type Operands, operandsGiven, operandsQuoted } from "./operands.ts";
-import { holdingsOf, type Origin, originOf, type User } from "./origin.ts";
-import { statedBy, type Use, usesOf } from "./use.ts";
+import { holdingsOf, isUnique, type Origin, originOf, type User } from "./origin.ts";
+import { isGrounded, statedBy, type Use, usesOf } from "./use.ts";
 
 /** For each event, by its index, the values that it relied on and where they came from. */
 export function traceValues(events: Event[], links: Link[], gaps: Gaps): Use[][] {
@@ -45,7 +46,8 @@ class Tracer {
   private contentIsMissing = false;
 
   constructor(events: Event[]) {
-    this.uses = events.map((event) => usesOf(event, this.holdings));
+    const names = new KnownNames(events);
+    this.uses = events.map((event) => usesOf(event, this.holdings, names));
     this.enums = enumMembers(events);
   }
 
@@ -69,9 +71,7 @@ class Tracer {
       this.contentIsMissing ||= lacksContent(event) || lostContent(event);
     }
     const uses = this.uses[event.index];
-    const identifiers = uses.filter(
-      ({ value }) => value.type === "identifier" || (value.type === "number" && value.text.length >= 7),
-    );
+    const identifiers = uses.filter(({ value }) => isUnique(value));
     const user = {
       event,
       related: new Set(identifiers.flatMap((use) => holdingsOf(use.ledgers).map((holding) => holding.event))),
@@ -86,7 +86,9 @@ class Tracer {
       Object.assign(use, this.derive(use, user) ?? { grounding: mayBeOwnWords(use) ? "trivial" : "ungrounded" });
     for (const use of uses) {
       if (use.grounding !== "ungrounded") continue;
-      if (use.value.type === "name" && mayBeOwnWords(use))
+      const { type, otherReading } = use.value;
+      const misread = otherReading && uses.some((other) => other.value.text === otherReading && isGrounded(other));
+      if (misread || (type === "name" && mayBeOwnWords(use)))
         Object.assign(use, { grounding: "trivial", origin: undefined });
       // With no model before it, the program supplied the value, and the trace cannot say from where.
       else if (this.contentIsMissing || !this.modelHasSpoken) use.grounding = "unknown";
@@ -109,21 +111,24 @@ class Tracer {
       if (core?.grounding === "copied" && core.origin) {
         derivation = { expression: `built on ${value.core.text}`, origins: [core.origin.event], confidence: 0.7 };
       }
-    } else if (value.type === "number" || value.type === "date") {
-      const { numbers, dates, offsets } = this.operandsFor(user.event);
+    } else if (value.type === "date" || (value.type === "number" && value.idOf === undefined && !isUnique(value))) {
+      const { numbers, dates, offsets } = this.operandsFor(user.event, use);
       derivation = value.type === "number" ? deriveNumber(value.text, numbers) : deriveDate(value.text, dates, offsets);
     }
     return derivation && { grounding: "derived", confidence: derivation.confidence, derivation };
   }
 
-  private operandsFor(event: Event): Operands {
+  private operandsFor(event: Event, result: Use): Operands {
     const given = (source: Event): Operands => {
       const operands = this.givenOperands.get(source) ?? operandsGiven(source);
       this.givenOperands.set(source, operands);
       return operands;
     };
     const quoted = (source: Event): Operands => operandsQuoted(source, this.uses[source.index]);
+    const uses = this.uses[event.index];
     return mergeOperands([
+      // A sum is most often written just before its result.
+      operandsQuoted(event, uses.slice(0, uses.indexOf(result))),
       quoted(event),
       ...this.latest.map((step) => (step.given ? given : quoted)(step.event)),
       ...[event.request, this.instructions].flatMap((source) => (source ? given(source) : [])),

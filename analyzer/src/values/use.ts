@@ -3,11 +3,13 @@ import { type Event, isContainer } from "../events/event.ts";
 import { leavesOf } from "../events/payloads.ts";
 import type { Derivation } from "./derive.ts";
 import type { Holding, Holdings, Ledger } from "./holdings.ts";
-import { type Value, valueOfLeaf, valuesInText } from "./value.ts";
+import type { KnownNames } from "./known-names.ts";
+import { type Value, valueOfLeaf } from "./value.ts";
+import { valuesInText } from "./values-in-text.ts";
 
 /** One value that a step relied on, and, once resolved, where it came from. */
 export interface Use {
-  value: Value | { type: "passage"; text: string; core?: undefined };
+  value: Value | { type: "passage"; text: string; core?: undefined; otherReading?: undefined };
   path: string;
   key: string;
   /** It is a whole argument, rather than something inside a text. */
@@ -18,6 +20,8 @@ export interface Use {
   grounding: Grounding;
   confidence: number;
   origin?: Holding;
+  /** It relied on these too: the latest time that the origin was read again, or the other sources of a passage. */
+  alsoFrom?: Holding[];
   alternatives?: Event[];
   derivation?: Derivation;
 }
@@ -28,11 +32,13 @@ const MAX_VALUES_IN_TEXT = 200;
 export function statedBy(event: Event): Json | undefined {
   if (event.kind === "model" || event.kind === "output") return event.output;
   if (event.kind === "other" || event.kind === "world" || isContainer(event)) return undefined;
-  return event.kind === "input" && event.role !== "agent" ? undefined : event.input;
+  if (event.kind !== "input") return event.input;
+  // A sub-agent's brief only passes on what the delegating call stated.
+  return event.role === "agent" && event.delegation?.input === undefined ? event.input : undefined;
 }
 
 /** Lists what `event` relies on, and has `holdings` watch for it. */
-export function usesOf(event: Event, holdings: Holdings): Use[] {
+export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use[] {
   const uses: Use[] = [];
   const isSpeech = event.kind === "model" || event.kind === "output" || event.kind === "input";
   for (const leaf of leavesOf(statedBy(event))) {
@@ -44,7 +50,11 @@ export function usesOf(event: Event, holdings: Holdings): Use[] {
     const value = isSpeech && path === "" ? undefined : valueOfLeaf(leaf);
     if (value) add(value, !isSpeech, holdings.watch(value, key));
     if (typeof leaf.value !== "string" || (value && value.type !== "name")) continue;
-    for (const inner of valuesInText(leaf.value).slice(0, MAX_VALUES_IN_TEXT)) {
+    const inside = [...valuesInText(leaf.value, key), ...names.in(leaf.value)];
+    for (const inner of [...new Map(inside.map((inner) => [inner.text, inner])).values()].slice(
+      0,
+      MAX_VALUES_IN_TEXT,
+    )) {
       if (inner.text !== value?.text) add(inner, false, holdings.watch(inner, ""));
     }
     const samples = value ? [] : holdings.watchPassage(leaf.value);

@@ -12,21 +12,27 @@ export function valueLinks(events: Event[], uses: Use[][]): Link[] {
   return events.flatMap((to) => {
     const links = new Map<Event, Link>();
     for (const use of uses[to.index].toSorted((a, b) => b.confidence - a.confidence)) {
-      const { origin, derivation } = use;
-      const own = origin?.event === to.requestedBy;
-      for (const from of origin && !own ? [origin.event] : (derivation?.origins ?? [])) {
+      for (const [from, holding] of sourcesOf(use)) {
         if (from.index >= to.index || from === to.requestedBy) continue;
         const link = links.get(from) ?? {
           ...inferredLink(from, to, "value", rounded(use.confidence, 2)),
           evidence: [],
         };
         links.set(from, link);
-        if (link.evidence && link.evidence.length < MAX_EVIDENCE)
-          link.evidence.push(evidenceOf(use, own ? undefined : origin));
+        if (link.evidence && link.evidence.length < MAX_EVIDENCE) link.evidence.push(evidenceOf(use, holding));
       }
     }
     return [...links.values()];
   });
+}
+
+function sourcesOf({ origin, alsoFrom = [], derivation }: Use): [Event, Holding?][] {
+  // A value worked out in an earlier call's arguments owes nothing to that call: it rests on its operands.
+  const holdings = origin && !(derivation && origin.path !== "") ? [origin, ...alsoFrom] : [];
+  return [
+    ...holdings.map((holding): [Event, Holding] => [holding.event, holding]),
+    ...(derivation?.origins ?? []).map((operand): [Event] => [operand]),
+  ];
 }
 
 function evidenceOf({ value, path, derivation }: Use, origin: Holding | undefined): Evidence {

@@ -6,14 +6,14 @@ const ALONE = 0x10000;
 /** Scripts that put no spaces between words, or join particles to them. */
 export const UNSPACED =
   "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
-const unspaced = new RegExp(`[${UNSPACED}]`, "u");
+export const UNSPACED_LETTER = new RegExp(`[${UNSPACED}]`, "u");
 
 /** For each UTF-16 unit, filled in when it is first met: what it folds to. */
 const folded = new Int32Array(0x10000);
 
 function fold(code: number): number {
   const character = String.fromCharCode(code);
-  if (unspaced.test(character)) return ALONE + character.normalize("NFKC").charCodeAt(0);
+  if (UNSPACED_LETTER.test(character)) return ALONE + character.normalize("NFKC").charCodeAt(0);
   if (/\p{M}/u.test(character))
     return code <= 0x36f || /\p{scx=Arabic}|\p{scx=Hebrew}/u.test(character) ? IGNORED : code;
   if (/\p{Nd}/u.test(character)) return 0x30 + digitValue(code);

@@ -1,0 +1,38 @@
+import { type Event, isAction } from "../events/event.ts";
+import { visitPayload } from "../events/payloads.ts";
+import { PhraseTable } from "./phrase-table.ts";
+import { type Value, valueOfLeaf } from "./value.ts";
+import { MAX_SEARCHED } from "./values-in-text.ts";
+import { Words } from "./words.ts";
+
+const NAME_KEY = /name$/i;
+
+/**
+ * The names of several words that a run's calls pass, or that its results label as names. Capitals show where a name
+ * stands in a sentence only in some scripts, and only if they are used with care. These are found in any.
+ */
+export class KnownNames {
+  private readonly names = new PhraseTable<Value>();
+  private readonly words = new Words();
+
+  constructor(events: Event[]) {
+    for (const { input = null, output = null } of events.filter(isAction)) {
+      visitPayload(input, (value, _, key) => typeof value === "string" && this.add(key, value));
+      visitPayload(output, (value, _, key) => typeof value === "string" && NAME_KEY.test(key) && this.add(key, value));
+    }
+  }
+
+  in(text: string): Value[] {
+    const found = new Set<Value>();
+    this.names.find(this.words.read(text.slice(0, MAX_SEARCHED)), (name) => found.add(name));
+    return [...found];
+  }
+
+  private add(key: string, text: string): void {
+    // Lower-case words, and those joined by signs, are a phrase or a keyword.
+    if (text.length > 60 || !/^[\p{Lu}\p{Lo}][\p{L}\p{M}'’. -]+$/u.test(text)) return;
+    const name = valueOfLeaf({ key, value: text });
+    const words = this.words.read(text);
+    if (name?.type === "name" && words.count > 1) this.names.add(words, 0, words.count, () => name);
+  }
+}
