@@ -28,7 +28,7 @@ const COMMAND_SETTING = /(?<= )-(?:[a-zA-Z] ?)?\d{1,4}(?![\w.-])|\b\d{1,6},\d{1,
 const SUBSTITUTION = /(?<=["' ])s\/([^/\n]{1,200})\/([^/\n]{0,200})\/[gi]?/g;
 
 /** The specific values inside prose, a command or code. `key` names the argument that the text is. */
-export function valuesInText(whole: string, key: string): Value[] {
+export function valuesInText(whole: string, key = ""): Value[] {
   const values = new Map<string, Value>();
   const add = (value: Value | undefined): void => {
     if (value) values.set(value.text, value);

@@ -2,7 +2,7 @@ import { oneLine } from "@headwater/model";
 import { groupBy } from "../../collections.ts";
 import { type Event, isAction, isRequest } from "../../events/event.ts";
 import { textOf } from "../../events/payloads.ts";
-import { valuesInText } from "../../values/value.ts";
+import { valuesInText } from "../../values/values-in-text.ts";
 import { firstToState } from "../first-to-state.ts";
 import type { Signal } from "./signal.ts";
 
