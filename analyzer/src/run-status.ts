@@ -38,6 +38,8 @@ export function standingOf(events: Event[], hasFailed: boolean, silenceMs: numbe
           : "completed";
   // A root span leaves last, so while it is missing the trace may still be going.
   const latestTrace = events.at(-1)?.span.traceId;
-  const rootHasEnded = events.some(({ span }) => span.traceId === latestTrace && span.parentSpanId === "");
+  const rootHasEnded = events.some(
+    ({ span }) => span.traceId === latestTrace && span.signal === "span" && span.parentSpanId === "",
+  );
   return until(whole || rootHasEnded ? 0 : QUIET_MS, "running", ended);
 }

@@ -12,6 +12,10 @@ const RUN_KEYS = [
   "ai.telemetry.metadata.sessionId",
   "traceloop.association.properties.session_id",
   "traceloop.association.properties.thread_id",
+  "ai.telemetry.metadata.threadId",
+  "langsmith.metadata.session_id",
+  "langsmith.metadata.thread_id",
+  "langfuse.observation.metadata.thread_id",
 ];
 
 /** One record's vote on which run its trace belongs to. The least (rank, start, id) among a trace's records wins. */

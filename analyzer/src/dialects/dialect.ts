@@ -26,12 +26,21 @@ export interface Reading {
   /** Parsed on demand and never kept, because every call may resend the whole history. */
   prompt?: () => Message[];
   reply?: Message;
+  /** For a wrapper: what each of the model calls inside it answered. */
+  turns?: () => Message[];
+  /** An embedding has no reply, and asks for nothing. */
+  embeds?: boolean;
   finishReason?: string;
   toolDefinitions?: Json;
+
+  /** For a log record, which is written when the work has ended. */
+  durationMs?: number;
+  /** The span only tells how its parent went. */
+  partOfParent?: boolean;
 
   /** Attributes that were there, and could not be read. */
   invalid?: string[];
 }
 
-/** Gives nothing for a span that is not in this dialect. */
-export type Dialect = (span: TraceRecord) => Reading | undefined;
+/** Gives nothing for a span that is not in this dialect. `known` is what the dialects before it have read. */
+export type Dialect = (span: TraceRecord, known: Reading) => Reading | undefined;

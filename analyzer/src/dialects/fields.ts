@@ -1,5 +1,5 @@
 // Attributes come from strangers, so each of these gives undefined for a value of the wrong type.
-import { isObject, type Json, type JsonObject, unwrapJson } from "@headwater/model";
+import { isObject, type Json, type JsonObject, setKey, type TraceRecord, unwrapJson } from "@headwater/model";
 
 type Field = Json | undefined;
 
@@ -28,6 +28,39 @@ export function list(value: Field): Json[] {
 export function object(value: Field): JsonObject {
   const fields = payload(value);
   return isObject(fields) ? fields : {};
+}
+
+/** Free text, unless the sender masked it. */
+export function words(value: Field): string | undefined {
+  return typeof value === "string" && MASKS.has(value) ? undefined : text(value);
+}
+
+/** The sum of the amounts that are there, if any is. */
+export function total(...values: Field[]): number | undefined {
+  const amounts = values.map(amount).filter((value) => value !== undefined);
+  return amounts.length > 0 ? amounts.reduce((a, b) => a + b) : undefined;
+}
+
+/** The members of a list that was flattened into `prefix.0.key`, in numeric order. Numbers may be missing. */
+export function flattened(attributes: JsonObject, prefix: string): JsonObject[] {
+  const members = new Map<number, JsonObject>();
+  for (const key in attributes) {
+    const match = key.startsWith(prefix) && /^\.(\d+)(?:\.|$)/.exec(key.slice(prefix.length));
+    if (!match) continue;
+    const member = members.get(+match[1]) ?? {};
+    members.set(+match[1], member);
+    setKey(member, key.slice(prefix.length + match[0].length), attributes[key]);
+  }
+  return [...members].sort(([a], [b]) => a - b).map(([, member]) => member);
+}
+
+/** Emitters put a log record's event name in one of three places. This gives what follows `prefix` in it. */
+export function eventName({ name, attributes, body }: TraceRecord, prefix: string): string | undefined {
+  for (const candidate of [attributes["event.name"], name, body]) {
+    if (typeof candidate === "string" && candidate !== "" && candidate.startsWith(prefix))
+      return candidate.slice(prefix.length);
+  }
+  return undefined;
 }
 
 const MASKS = new Set(["__REDACTED__", "<REDACTED>", "[REDACTED]"]);

@@ -1,12 +1,14 @@
 import { type EventKind, GEN_AI, type JsonObject } from "@headwater/model";
 import type { Dialect, Reading } from "./dialect.ts";
-import { amount, list, payload, text } from "./fields.ts";
-import { readMessages, readReply } from "./messages.ts";
+import { lazyPrompt } from "./exchange.ts";
+import { amount, list, payload, text, total } from "./fields.ts";
+import { readMessages, readReply, readTurns } from "./messages.ts";
 
 const KINDS = new Map<unknown, EventKind>([
   ["chat", "model"],
   ["generate_content", "model"],
   ["text_completion", "model"],
+  ["call_llm", "model"],
   ["embeddings", "model"],
   ["execute_tool", "tool"],
   ["retrieval", "tool"],
@@ -20,67 +22,73 @@ const KINDS = new Map<unknown, EventKind>([
   ["delete_memory", "memory"],
 ]);
 
-/** The OpenTelemetry GenAI conventions. */
-export const genAi: Dialect = ({ attributes }) => {
-  const kind = KINDS.get(attributes[GEN_AI.operation]);
-  if (!kind) return undefined;
+/** The OpenTelemetry GenAI conventions. Other dialects borrow its keys, so they are read with no operation too. */
+export const genAi: Dialect = ({ attributes }, known) => {
+  if (!speaksGenAi(attributes)) return undefined;
+  const operation = attributes[GEN_AI.operation];
+  const namesOnlyTool = !operation && attributes[GEN_AI.toolName] && !attributes[GEN_AI.requestModel];
+  const kind = KINDS.get(operation) ?? (namesOnlyTool ? "tool" : known.kind);
   const actor = text(attributes[GEN_AI.agentName]);
-  const toolDefinitions = attributes[GEN_AI.toolDefinitions];
   switch (kind) {
-    case "model":
-      return { kind, actor, toolDefinitions, ...readModelCall(attributes) };
     case "tool":
       return { kind, actor, ...readToolCall(attributes) };
-    case "memory": {
-      const operation = attributes[GEN_AI.operation] === "search_memory" ? "read" : "write";
-      const input = payload(attributes["gen_ai.memory.query.text"]);
+    case "memory":
       return {
         kind,
         actor,
-        input,
+        input: payload(attributes["gen_ai.memory.query.text"]),
         output: payload(attributes["gen_ai.memory.records"]),
-        details: { memory: { operation } },
+        details: { memory: { operation: operation === "search_memory" ? "read" : "write" } },
       };
-    }
+    case "agent":
+      return { kind, actor, name: actor ?? text(attributes["gen_ai.workflow.name"]), ...readModelCall(attributes) };
     default:
-      return {
-        kind,
-        actor,
-        toolDefinitions,
-        name: actor ?? text(attributes["gen_ai.workflow.name"]),
-        ...readModelCall(attributes),
-      };
+      return { kind, actor, embeds: operation === "embeddings" || undefined, ...readModelCall(attributes) };
   }
 };
 
+export function speaksGenAi(attributes: JsonObject): boolean {
+  for (const key in attributes) if (key.startsWith("gen_ai.")) return true;
+  return false;
+}
+
 function readModelCall(attributes: JsonObject): Reading {
-  const input = attributes[GEN_AI.inputMessages];
+  const messages = lazyPrompt(attributes[GEN_AI.inputMessages]);
+  const output = attributes[GEN_AI.outputMessages] ?? attributes["gen_ai.output"];
+  const usage = (...names: string[]): number | undefined =>
+    amount(names.map((name) => attributes[`gen_ai.usage.${name}`]).find((value) => value !== undefined));
   return {
     model: text(attributes[GEN_AI.responseModel] ?? attributes[GEN_AI.requestModel]),
-    provider: text(attributes[GEN_AI.provider]),
+    provider: text(attributes[GEN_AI.provider] ?? attributes["gen_ai.system"]),
     responseId: text(attributes[GEN_AI.responseId]),
     finishReason: text(list(attributes["gen_ai.response.finish_reasons"])[0]),
-    prompt:
-      input === undefined
-        ? undefined
-        : () => [...readMessages(attributes[GEN_AI.systemInstructions], "system"), ...readMessages(input)],
-    reply: readReply(attributes[GEN_AI.outputMessages]),
+    toolDefinitions: attributes[GEN_AI.toolDefinitions],
+    prompt: messages && (() => [...readMessages(attributes[GEN_AI.systemInstructions], "system"), ...messages()]),
+    reply: readReply(output),
+    turns: output === undefined ? undefined : () => readTurns(output),
     usage: {
-      inputTokens: amount(attributes[GEN_AI.inputTokens]),
-      outputTokens: amount(attributes[GEN_AI.outputTokens]),
-      cacheReadTokens: amount(attributes[GEN_AI.cacheReadTokens]),
-      cacheWriteTokens: amount(
-        attributes[GEN_AI.cacheWriteTokens] ?? attributes["gen_ai.usage.cache_write.input_tokens"],
+      inputTokens: usage("input_tokens", "prompt_tokens"),
+      outputTokens: usage("output_tokens", "completion_tokens"),
+      cacheReadTokens: usage("cache_read.input_tokens", "cache_read_input_tokens", "details.cache_read_tokens"),
+      cacheWriteTokens: usage(
+        "cache_creation.input_tokens",
+        "cache_write.input_tokens",
+        "cache_creation_input_tokens",
+        "cache_write_input_tokens",
+        "details.cache_write_tokens",
       ),
+      costUsd: usage("cost") ?? total(usage("input_cost"), usage("output_cost")),
     },
   };
 }
 
 function readToolCall(attributes: JsonObject): Reading {
+  const input = attributes[GEN_AI.toolArguments] ?? attributes["gen_ai.tool.args"];
+  const output = attributes[GEN_AI.toolResult] ?? attributes["gen_ai.output"];
   return {
     name: text(attributes[GEN_AI.toolName]),
     callId: text(attributes[GEN_AI.toolCallId]),
-    input: payload(attributes[GEN_AI.toolArguments] ?? attributes["gen_ai.retrieval.query.text"]),
-    output: payload(attributes[GEN_AI.toolResult] ?? attributes["gen_ai.retrieval.documents"]),
+    input: payload(input ?? attributes["gen_ai.retrieval.query.text"]),
+    output: payload(output ?? attributes["gen_ai.retrieval.documents"]),
   };
 }

@@ -1,15 +1,41 @@
-import type { TraceRecord } from "@headwater/model";
+import type { TraceRecord, Usage } from "@headwater/model";
+import { claudeCode } from "./claude-code.ts";
+import { codex } from "./codex.ts";
 import type { Dialect, Reading } from "./dialect.ts";
 import { genAi } from "./gen-ai.ts";
+import { genAiEvents } from "./gen-ai-events.ts";
+import { googleAdk } from "./google-adk.ts";
 import { headwater } from "./headwater.ts";
+import { langfuse } from "./langfuse.ts";
+import { openInference } from "./open-inference.ts";
+import { openLlmetry } from "./open-llmetry.ts";
+import { pydanticAi } from "./pydantic-ai.ts";
 import { spanStatus } from "./span-status.ts";
+import { vercelAi } from "./vercel-ai.ts";
 
 /** A span may speak several dialects at once. For each field, the first that knows it wins. */
-const DIALECTS: Dialect[] = [headwater, genAi, spanStatus];
+const DIALECTS: Dialect[] = [
+  headwater,
+  claudeCode,
+  codex,
+  googleAdk,
+  vercelAi,
+  genAi,
+  pydanticAi,
+  openInference,
+  openLlmetry,
+  langfuse,
+  genAiEvents,
+  spanStatus,
+];
 
 export function readSpan(span: TraceRecord): Reading {
   const reading: Reading = {};
-  for (const dialect of DIALECTS) fillReading(reading, dialect(span) ?? {});
+  for (const dialect of DIALECTS) {
+    const more = dialect(span, reading);
+    if (more) fillReading(reading, more);
+  }
+  if (reading.usage) includeCache(reading.usage);
   return reading;
 }
 
@@ -22,4 +48,10 @@ export function fillReading(reading: Reading, other: Reading): void {
 
 function fill<T extends object>(target: T, source: T): void {
   for (const key in source) if (source[key] !== undefined) target[key] ??= source[key];
+}
+
+/** Some emitters pass on Anthropic's input count, which leaves the cache out. It shows when the cache is the larger. */
+function includeCache(usage: Partial<Usage>): void {
+  const cached = (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0);
+  if (typeof usage.inputTokens === "number" && cached > usage.inputTokens) usage.inputTokens += cached;
 }

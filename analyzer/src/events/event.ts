@@ -46,6 +46,24 @@ export interface Event extends Reading {
   recoveredBy?: Event;
 }
 
+export function newEvent(id: string, span: TraceRecord, start: bigint, end: bigint, reading: Reading): Event {
+  const event: Event = { kind: "other", name: span.name, status: "ok", ...reading, id, start, end, span, index: -1 };
+  if (event.kind === "model") event.output ??= event.reply?.text;
+  return event;
+}
+
+export function foldRecords(event: Event, records: TraceRecord[]): void {
+  for (const record of records) {
+    event.folded ??= [];
+    event.folded.push(record);
+  }
+}
+
+/** A log record hangs from the span that it names. */
+export function parentIdOf({ signal, spanId, parentSpanId }: TraceRecord): string {
+  return signal === "log" ? spanId : parentSpanId;
+}
+
 const containers = new Set<EventKind>(CONTAINER_KINDS);
 
 export function isContainer(event: Event): boolean {

@@ -3,9 +3,13 @@ import { compare, unique } from "../collections.ts";
 import { amount } from "../dialects/fields.ts";
 import { readSpan } from "../dialects/index.ts";
 import { announcedId, distinctSpans, type SpanCopies, spanKey } from "./distinct-spans.ts";
-import { type Event, markInferred } from "./event.ts";
+import { type Event, markInferred, newEvent, parentIdOf } from "./event.ts";
 import type { Gaps } from "./gaps.ts";
+import { readLogs } from "./read-logs.ts";
+import { renest } from "./renest.ts";
 import { linkParents } from "./span-tree.ts";
+import { foldTwins } from "./twins.ts";
+import { openWrappers } from "./wrappers.ts";
 
 export interface ReadEvents {
   /** By start time, parents before their children. */
@@ -15,7 +19,7 @@ export interface ReadEvents {
 }
 
 export function readEvents(records: TraceRecord[], maxEvents: number, gaps: Gaps): ReadEvents {
-  const spans = distinctSpans(records)
+  const spans = distinctSpans(records.filter(({ signal }) => signal === "span"))
     .map((copies) => ({ copies, start: BigInt(copies.span.start), end: BigInt(copies.span.end) }))
     .sort(
       (a, b) =>
@@ -41,8 +45,19 @@ export function readEvents(records: TraceRecord[], maxEvents: number, gaps: Gaps
     takenIds.add(spanId);
     bySpan.set(copies.key, readEvent(id, copies, start, end, gaps));
   }
-  const parentOf = ({ span }: Event): Event | undefined => bySpan.get(spanKey(span.traceId, span.parentSpanId));
-  return { events: linkParents([...bySpan.values()], parentOf, gaps), bySpan };
+  const logs = readLogs(
+    records.filter(({ signal }) => signal === "log"),
+    bySpan,
+  );
+  if (logs.length > maxEvents - spans.length) {
+    gaps.add("event-limit", `Log records beyond ${maxEvents} events, the limit for one analysis, were not read.`);
+    logs.length = maxEvents - spans.length;
+  }
+  const byStart = [...bySpan.values(), ...logs].sort((a, b) => compare(a.start, b.start));
+  const parentOf = ({ span }: Event): Event | undefined => bySpan.get(spanKey(span.traceId, parentIdOf(span)));
+  const events = foldTwins(linkParents(byStart, parentOf, gaps), bySpan);
+  renest(events);
+  return { events: openWrappers(events, gaps), bySpan };
 }
 
 function sequenceOf(span: TraceRecord): number {
@@ -57,11 +72,10 @@ function readEvent(
   gaps: Gaps,
 ): Event {
   const reading = readSpan(span);
-  const event: Event = { kind: "other", name: span.name, status: "ok", ...reading, id, start, end, span, index: -1 };
+  const event = newEvent(id, span, start, end, reading);
   const folded = unique([...announcements, ...rivals]).filter((record) => record !== span);
   if (folded.length > 0) event.folded = folded;
   if (announcedId(span)) event.status = event.kind === "wait" || event.kind === "approval" ? "waiting" : "running";
-  if (event.kind === "model") event.output ??= event.reply?.text;
   if (span.attributes[ATTR.inventedTime] === "all") markInferred(event, "time");
   if (rivals.length > 0) {
     gaps.add(

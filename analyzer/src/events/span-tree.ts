@@ -1,5 +1,5 @@
 import { append } from "../collections.ts";
-import type { Event } from "./event.ts";
+import { type Event, parentIdOf } from "./event.ts";
 import type { Gaps } from "./gaps.ts";
 
 /**
@@ -9,11 +9,10 @@ import type { Gaps } from "./gaps.ts";
 export function linkParents(events: Event[], parentOf: (event: Event) => Event | undefined, gaps: Gaps): Event[] {
   const roots = new Map<string, Event[]>();
   for (const event of events) {
-    if (event.span.parentSpanId === "") append(roots, event.span.traceId, event);
-    else event.parent = parentOf(event);
-    if (event.span.parentSpanId !== "" && !event.parent) {
-      gaps.add("missing-parent", "The parent span of {n} has not arrived.", event);
-    }
+    if (parentIdOf(event.span) !== "") {
+      event.parent = parentOf(event);
+      if (!event.parent) gaps.add("missing-parent", "The parent span of {n} has not arrived.", event);
+    } else if (event.span.signal === "span") append(roots, event.span.traceId, event);
   }
   for (const rivals of roots.values()) {
     if (rivals.length === 1) continue;

@@ -78,6 +78,7 @@ export function usageOf(events: Event[]): Usage {
 function sourceOf({ span, folded, kind, requestedBy }: Event): EventSource {
   const others = new Set(folded?.map((record) => record.spanId));
   others.delete(span.spanId);
+  others.delete("");
   const own = amount(span.attributes[ATTR.sourceMessage]);
   return {
     traceId: span.traceId,

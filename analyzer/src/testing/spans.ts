@@ -34,6 +34,11 @@ export function span(n, attributes = {}, { parent, links = [], at = n * 1000, ms
   };
 }
 
+/** A log record written at `at` milliseconds. `of` is the number of its span. */
+export function log(name, at, attributes = {}, { of, ...rest } = {}) {
+  return span(0, attributes, { signal: "log", spanId: of ? spanId(of) : "", name, kind: 0, at, ms: 0, ...rest });
+}
+
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 
 export const toolAttributes = (name, input, output, callId) => ({

@@ -1,0 +1,97 @@
+import { type EventKind, isObject, type Json, type JsonObject } from "@headwater/model";
+import type { Dialect, Reading } from "./dialect.ts";
+import { lazyPrompt, readExchange } from "./exchange.ts";
+import { amount, flattened, object, text } from "./fields.ts";
+import { readMessages, readReply, readTurns } from "./messages.ts";
+
+const KINDS = new Map<unknown, EventKind>([
+  ["LLM", "model"],
+  ["EMBEDDING", "model"],
+  ["TOOL", "tool"],
+  ["RETRIEVER", "tool"],
+  ["RERANKER", "tool"],
+  ["AGENT", "agent"],
+]);
+
+export const openInference: Dialect = ({ attributes, dropped }, known) => {
+  const stated = text(attributes["openinference.span.kind"])?.toUpperCase();
+  if (!stated) return undefined;
+  const kind = known.kind ?? KINDS.get(stated);
+  if (stated === "EMBEDDING") {
+    return { kind, embeds: true, ...readUsage(attributes), model: text(attributes["embedding.model_name"]) };
+  }
+  const exchange = readExchange(kind, attributes["input.value"], attributes["output.value"]);
+  if (kind === "tool") {
+    const documents = flattened(attributes, "retrieval.documents");
+    return {
+      kind,
+      ...exchange,
+      name: text(attributes["tool.name"]),
+      callId: text(attributes["tool.id"] ?? attributes["tool_call.id"]) ?? exchange.callId,
+      output: documents.length > 0 ? documents : exchange.output,
+    };
+  }
+  if (kind !== "model" && kind !== "agent") return exchange;
+
+  const actor = text(attributes["agent.name"] ?? (kind === "agent" ? attributes["graph.node.id"] : undefined));
+  const sent = (): Json[] => flattened(attributes, "llm.input_messages").map(toMessage);
+  const listed = Object.keys(attributes).some((key) => key.startsWith("llm.input_messages."));
+  const prompt = listed ? () => readMessages(sent()) : lazyPrompt(attributes["llm.prompts"]);
+  const answers = flattened(attributes, "llm.output_messages").map(toMessage);
+  return {
+    kind,
+    actor,
+    ...exchange,
+    ...readUsage(attributes),
+    // A long list overruns the sender's limit on attributes, while the raw request is one attribute.
+    prompt: dropped > 0 && exchange.prompt?.().length ? exchange.prompt : (prompt ?? exchange.prompt),
+    reply: readReply(answers) ?? exchange.reply,
+    turns: answers.length > 0 ? () => readTurns(answers) : undefined,
+    toolDefinitions: nonEmpty(flattened(attributes, "llm.tools").map((tool) => object(tool["tool.json_schema"]))),
+  };
+};
+
+function readUsage(attributes: JsonObject): Reading {
+  const tokens = (name: string): number | undefined => amount(attributes[`llm.token_count.${name}`]);
+  return {
+    model: text(attributes["llm.response.model_name"] ?? attributes["llm.model_name"]),
+    provider: text(attributes["llm.provider"] ?? attributes["llm.system"]),
+    finishReason: text(attributes["llm.finish_reason"]),
+    usage: {
+      inputTokens: tokens("prompt"),
+      outputTokens: tokens("completion"),
+      cacheReadTokens: tokens("prompt_details.cache_read"),
+      cacheWriteTokens: tokens("prompt_details.cache_write"),
+      costUsd: amount(attributes["llm.cost.total"]),
+    },
+  };
+}
+
+function toMessage(flat: JsonObject): Json {
+  const contents = flattened(flat, "message.contents");
+  const calls = [...flattened(flat, "message.tool_calls"), ...contents].filter((call) => call[CALL_NAME]);
+  const older = flat["message.function_call_name"];
+  return {
+    role: flat["message.role"] ?? null,
+    name: flat["message.name"] ?? null,
+    tool_call_id: flat["message.tool_call_id"] ?? null,
+    content: [
+      flat["message.content"] ?? null,
+      ...flattened(flat, "message.content").map((piece) => piece[""]),
+      ...contents.map((part) => ({ type: part["message_content.type"], text: part["message_content.text"] })),
+    ].filter((part) => part !== null && !(isObject(part) && part.type === "tool_use")),
+    tool_calls: older
+      ? [{ name: older, arguments: flat["message.function_call_arguments_json"] }]
+      : calls.map((call) => ({
+          id: call["tool_call.id"],
+          name: call[CALL_NAME],
+          arguments: call["tool_call.function.arguments"],
+        })),
+  };
+}
+
+const CALL_NAME = "tool_call.function.name";
+
+function nonEmpty(items: Json[]): Json[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
