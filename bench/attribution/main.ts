@@ -63,7 +63,17 @@ console.table({
     ]),
   ),
 });
-console.log("Fitted on all:", SIGNALS.map(({ name }, at) => `${name} ${bySet.get("all")?.[at].toFixed(1)}`).join(", "));
+console.log("Weights fitted without each set");
+console.table(
+  Object.fromEntries(
+    SIGNALS.map(({ name }, at) => [
+      name,
+      Object.fromEntries(
+        Array.from(bySet, ([set, weights]) => [set === "all" ? "none left out" : set, +weights[at].toFixed(1)]),
+      ),
+    ]),
+  ),
+);
 for (const [clear, group] of groupBy(cases, (failure) => failure.clear)) {
   const right = group.filter((failure) => placeOfLabel(failure, shipped) === 0).length;
   console.log(`${clear ? "likely-cause" : "no-clear-cause"}: first suspect right in ${right} of ${group.length}`);

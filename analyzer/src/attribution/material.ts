@@ -24,7 +24,13 @@ export function restatesRequest({ request, output }: Event): boolean {
   return opening.length >= QUOTED_LENGTH / 2 && flat(textOf(output)).includes(opening);
 }
 
-/** The model calls that spoke for themselves, rather than passing the task on. */
+/** A reply that is a JSON object, perhaps under a heading, is an orchestrator's bookkeeping. */
+const BOOKKEEPING = /^[^\n{]{0,40}\n?\s*\{\s*"/;
+
+/** The model calls that spoke for themselves, rather than passing the task on or keeping track of it. */
 export function speakers(candidates: Event[]): Event[] {
-  return candidates.filter((event) => event.kind === "model" && event.output && !restatesRequest(event));
+  return candidates.filter(
+    (event) =>
+      event.kind === "model" && event.output && !restatesRequest(event) && !BOOKKEEPING.test(textOf(event.output)),
+  );
 }

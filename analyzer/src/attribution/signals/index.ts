@@ -28,5 +28,5 @@ export const SIGNALS: WeightedSignal[] = [
   { name: "early-work", weight: 1.25, showsFault: false, find: earlyWork },
   { name: "unsupported-claim", weight: 1, showsFault: false, find: unsupportedClaim },
   { name: "fruitless-step", weight: 1, showsFault: false, find: fruitlessStep },
-  { name: "upstream", weight: 0.25, showsFault: false, find: upstream },
+  { name: "upstream", weight: 0.5, showsFault: false, find: upstream },
 ];

@@ -30,8 +30,11 @@ function supposition(event: Event): Clue | undefined {
 }
 
 function claim(event: Event, failure: Failure): Clue | undefined {
-  const words =
-    event.reply?.calls.length || programOf(failure, event) ? undefined : CLAIMS_WORK.exec(textOf(event.output))?.[0];
+  const acts = event.reply?.calls.length || programOf(failure, event);
+  const reportsResult = failure.graph
+    .into(event)
+    .some(({ from, kind }) => kind === "context" && from.callId && from.status === "ok");
+  const words = acts || reportsResult ? undefined : CLAIMS_WORK.exec(textOf(event.output))?.[0];
   return words
     ? {
         event,

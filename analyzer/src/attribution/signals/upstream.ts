@@ -19,7 +19,7 @@ export const upstream: Signal = function* ({ candidates, upstream, surface, grap
       if (isChoice)
         yield {
           event,
-          strength: earliness,
+          strength: 1,
           reason: "the person made the request that an effect was based on",
           class: "specification",
         };
@@ -27,7 +27,7 @@ export const upstream: Signal = function* ({ candidates, upstream, surface, grap
       const feeds = upstream.has(event) && event !== surface;
       yield {
         event,
-        strength: feeds ? earliness : earliness / 4,
+        strength: earliness / (feeds ? 2 : 8),
         reason: feeds
           ? "it produced something that the failure depends on"
           : "the agent acted before the failure, with no recorded link to it",
