@@ -12,7 +12,8 @@ import type { Link } from "../graph/link.ts";
 export function* withArrivals(events: Event[], links: Link[]): Generator<[event: Event, arrived: Event[]]> {
   const lastInside = events.map((event) => event.index);
   for (const { index, parent } of events.toReversed()) {
-    if (parent) lastInside[parent.index] = Math.max(lastInside[parent.index], lastInside[index]);
+    if (parent && !returnedBefore(parent, events[lastInside[index]]))
+      lastInside[parent.index] = Math.max(lastInside[parent.index], lastInside[index]);
   }
   const doneAfter = groupBy(events, (event) => lastInside[event.index]);
   const causes = groupBy(links, (link) => link.to);
@@ -32,6 +33,12 @@ export function* withArrivals(events: Event[], links: Link[]): Generator<[event:
       byEnd.push([earliestEnd(done), done]);
     }
   }
+}
+
+/** A call that starts a sub-agent in the background returns while that still works. */
+function returnedBefore(call: Event, inside: Event): boolean {
+  const hasOwnEnd = call.kind === "tool" && hasRealTime(call) && call.span.attributes[ATTR.inventedTime] === undefined;
+  return hasOwnEnd && call.end + CLOCK_TOLERANCE < inside.start;
 }
 
 function earliestEnd(event: Event): bigint {

@@ -65,7 +65,7 @@ function stepDrafts(parent: string, steps: Step[], transcript: Transcript, uniqu
   return steps.flatMap((step, position): Draft[] => {
     const { time, message = -1, lastMessage = message } = step;
     const before = previous;
-    previous = time ?? previous;
+    previous = time;
     const key = `${parent} ${step.id ?? position}`;
     const sequence = (message + 1) * PER_MESSAGE;
     const place = { key, parent, start: time, end: time, sequence, revision: lastMessage + 1 };
