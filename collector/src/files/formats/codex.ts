@@ -28,7 +28,9 @@ export const codex: Format = {
   read(documents, context) {
     const lines = itemsOf(documents);
     // Without turn ids, a fork's copied lines cannot be told from its own.
-    const hasTurnIds = lines.map(({ value }) => fieldsOf(value)).every((line) => line.type !== "turn_context" || turnIdOf(line));
+    const hasTurnIds = lines
+      .map(({ value }) => fieldsOf(value))
+      .every((line) => line.type !== "turn_context" || turnIdOf(line));
     const rollouts: Rollout[] = [];
     for (const [index, { value, line }] of lines.entries()) {
       labelled(lineLabel(line), () => {
