@@ -34,7 +34,7 @@ it.each([
   ["an unknown model", "our-own-model", {}, null],
   ["a model run at home", "mistral-small-latest", { [GEN_AI.provider]: "ollama" }, null],
   ["no output count", "gpt-4o", { [GEN_AI.outputTokens]: undefined }, null],
-  ["more cache than input", "gpt-4o", { [GEN_AI.cacheReadTokens]: 200_000 }, null],
+  ["counts that contradict each other", SONNET, { [GEN_AI.cacheWriteTokens]: 1, [ATTR.cacheWrite1hTokens]: 2 }, null],
 ])("prices %s", (_, model, more, cost) => {
   expect(costOf(call(model, more))).toBe(cost);
 });
