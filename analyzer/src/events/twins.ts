@@ -68,7 +68,9 @@ function isSameCall(outer: Event, inner: Event): boolean {
   if (outer.callId && inner.callId) return outer.callId === inner.callId;
   // A client may prefix an MCP tool's name with its server's.
   const isNamedAlike = outer.name === inner.name || outer.name.endsWith(`_${inner.name}`);
-  return isNamedAlike && !sameSource(outer, inner);
+  // Within one instrumentation, that is a tool which calls itself.
+  const [a, b] = [outer.span, inner.span];
+  return isNamedAlike && (a.scope.name !== b.scope.name || a.kind !== b.kind);
 }
 
 /** What two records of one call would share, wherever they sit. */
