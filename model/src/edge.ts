@@ -29,6 +29,7 @@ export const Relation = z.enum([
   "outcome-of",
   "verifies",
   "supports",
+  "opposes",
   "refutes",
   "confirms",
   "delegates",
