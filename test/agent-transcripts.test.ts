@@ -132,6 +132,10 @@ describe("ATIF", () => {
     expect([report.expansion.rounds.length, report.usage.inputTokens]).toEqual([1, 357]);
   });
 
+  it("reads counts that are written as text", () => {
+    expect(reportOf(JSON.stringify(ATIF).replace(/(_tokens":)(\d+)/g, '$1"$2"')).usage).toEqual(reportOf(ATIF).usage);
+  });
+
   it("keeps runs apart whose session id is a placeholder", () => {
     const runs = [ATIF.steps, ATIF.steps.slice(0, 2)].map((steps) => ({ ...ATIF, session_id: "unknown", steps }));
     expect(reportsOf(...runs)).toHaveLength(2);

@@ -9,7 +9,8 @@ export function fieldsOf(value: Json | undefined): JsonObject {
 }
 
 export function countOf(value: Json | undefined): number | undefined {
-  return typeof value === "number" && Number.isFinite(value) && value >= 0 ? value : undefined;
+  const count = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
+  return typeof count === "number" && Number.isFinite(count) && count >= 0 ? count : undefined;
 }
 
 /** Nanoseconds. A time with no zone is read as UTC, so that every machine makes the same records. */
