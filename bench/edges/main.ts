@@ -1,5 +1,6 @@
-// npm run bench -- edges [--seed FIRST] [--runs COUNT] [--mistakes] [FILE]
+// npm run bench -- edges [--seed FIRST] [--runs COUNT] [--mistakes] | --scaling | FILE
 import { parseArgs } from "node:util";
+import { printScaling } from "./scaling.ts";
 import { precision, recall, score } from "./score.ts";
 import { printSliceSizes } from "./slice-sizes.ts";
 
@@ -8,11 +9,13 @@ const { values, positionals } = parseArgs({
   options: {
     seed: { type: "string", default: "100000" },
     runs: { type: "string", default: "1000" },
+    scaling: { type: "boolean" },
     mistakes: { type: "boolean" },
   },
 });
 
-if (positionals.length > 0) positionals.forEach(printSliceSizes);
+if (values.scaling) printScaling();
+else if (positionals.length > 0) positionals.forEach(printSliceSizes);
 else {
   const tallies = score(Number(values.seed), Number(values.runs), values.mistakes ? console.log : undefined);
   console.log("| Edges | True | Precision | Recall |\n|---|---|---|---|");

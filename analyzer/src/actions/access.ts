@@ -7,7 +7,7 @@ import { verbOf } from "./verbs.ts";
 
 /** What a tool call does to the world, as far as its name and arguments show. */
 export interface Access {
-  /** Resource ids, such as `file:src/app.ts`, `table:orders` or `record:ORD-1`. */
+  /** Resource ids, such as `file:src/app.ts`, `table:orders`, `table:orders#7` or `record:ORD-1`. */
   reads: string[];
   writes: string[];
   /** If it tries to change the world: how we can tell. */

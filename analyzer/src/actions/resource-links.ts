@@ -16,7 +16,7 @@ export function linkResources(events: Event[], links: Link[]): void {
   }
 }
 
-/** A map by resource id, in which a relative path also finds the absolute one that ends with it, and the reverse. */
+/** A map by resource id, in which a relative path and the absolute one find each other, as do a row and its table. */
 export class ResourceMap<T> {
   private readonly byName = new Map<string, Map<string, T>>();
 
@@ -30,8 +30,8 @@ export class ResourceMap<T> {
   /** The value set last under any spelling of `id`. */
   get(id: string): T | undefined {
     const sameName = this.byName.get(baseName(id));
-    if (!sameName || sameName.size > MAX_NAMESAKES) return sameName?.get(id);
-    return [...sameName].findLast(([other]) => other === id || endsWithPath(id, other) || endsWithPath(other, id))?.[1];
+    if (!sameName || sameName.size > MAX_NAMESAKES) return sameName?.get(id) ?? sameName?.get(baseName(id));
+    return [...sameName].findLast(([other]) => other === id || covers(id, other) || covers(other, id))?.[1];
   }
 }
 
@@ -39,9 +39,11 @@ export class ResourceMap<T> {
 const MAX_NAMESAKES = 32;
 
 function baseName(id: string): string {
+  if (id.startsWith("table:")) return id.split("#")[0];
   return id.startsWith("file:") ? id.slice(Math.max(id.lastIndexOf("/") + 1, 5)) : id;
 }
 
-function endsWithPath(absolute: string, relative: string): boolean {
-  return absolute.startsWith("file:/") && absolute.endsWith(`/${relative.slice(5)}`);
+function covers(vague: string, exact: string): boolean {
+  if (vague.startsWith("table:")) return exact.startsWith(`${vague}#`);
+  return exact.startsWith("file:/") && exact.endsWith(`/${vague.slice(5)}`);
 }

@@ -10,6 +10,11 @@ const READS_FILES = words(
 /** Their first operand is a pattern or a program, and the rest are files. */
 const FILTERS = words("grep egrep rg sed awk jq");
 const WRITES_FILES = words("rm rmdir touch mkdir tee truncate unlink");
+const OUTPUT_OPTION = /^--out(?:put)?(?:-?file|-document)?$/;
+const SHORT_OUTPUT_OPTIONS = new Map([
+  ["wget", "-O"],
+  ...[...words("curl sort gcc g++ cc clang go pandoc")].map((program) => [program, "-o"] as const),
+]);
 const WRAPPERS = words("sudo env time nohup xargs npx exec command");
 const CHANGES_SYSTEM = words("chmod chown kill pkill dd patch reboot shutdown sendmail rsync scp");
 const TOOLS_WITH_VERBS = words(
@@ -32,7 +37,8 @@ export function shellAccess(line: string): Access {
   let folder = "";
   for (const { words, from, into } of commandsIn(line)) {
     const [program = "", ...rest] = words;
-    const operands = rest.filter((word) => !word.startsWith("-") && !/^\d+$/.test(word));
+    const outputs = outputsOf(program, rest);
+    const operands = rest.filter((word) => !word.startsWith("-") && !/^\d+$/.test(word) && !outputs.includes(word));
     const read = [...from];
     const written = [...into];
     if (program === "cd") folder = operands[0] ? inFolder(folder, operands[0]) : "";
@@ -46,10 +52,7 @@ export function shellAccess(line: string): Access {
         written.push(...operands.slice(1));
     } else if (READS_FILES.has(program)) read.push(...operands.filter((word) => !/[\s(;]/.test(word)));
     else if (WRITES_FILES.has(program)) written.push(...operands);
-    else if (program === "curl" || program === "wget")
-      written.push(
-        ...rest.filter((_, at) => /^(?:-o|--output)$/i.test(rest[at - 1] ?? "") && !rest[at].includes("://")),
-      );
+    written.push(...outputs);
 
     const isFile = (path: string): boolean => path !== "" && !/^\/dev\/|^\$/.test(path);
     const files = written.filter(isFile).map((path) => `file:${inFolder(folder, path)}`);
@@ -63,8 +66,22 @@ export function shellAccess(line: string): Access {
   return access;
 }
 
+/** The files that options name as output. `-o` means that only to some programs; `--output json` names a format. */
+function outputsOf(program: string, rest: string[]): string[] {
+  return rest.flatMap((word, at) => {
+    const [option, joined] = word.split("=");
+    const file = joined ?? rest[at + 1] ?? "";
+    const names = OUTPUT_OPTION.test(option)
+      ? /[./]/.test(file) && !TOOLS_WITH_VERBS.has(program)
+      : SHORT_OUTPUT_OPTIONS.get(program) === word;
+    return names && file !== "-" && !file.includes("://") ? file : [];
+  });
+}
+
 function changeBy(program: string, rest: string[], operands: string[]): string | undefined {
-  if (CHANGES_SYSTEM.has(program)) return `it runs ${program}`;
+  if (CHANGES_SYSTEM.has(program) || program.startsWith("create-")) return `it runs ${program}`;
+  // This runs the project, where `docker start` starts a service.
+  if (operands[0] === "start" && /^(?:p?npm|yarn)$/.test(program)) return undefined;
   const verb =
     TOOLS_WITH_VERBS.has(program) &&
     operands.slice(0, ["gh", "aws", "gcloud", "az"].includes(program) ? 3 : 1).find((word) => CHANGING_VERB.test(word));
@@ -108,9 +125,9 @@ const MAX_COMMAND_LENGTH = 20_000;
 function tokensOf(line: string): ReturnType<typeof parse> {
   const withoutDocuments = line
     .slice(0, MAX_COMMAND_LENGTH)
-    .replace(/<<-? ?["']?(\w+)["']?([^\n]*)\n[\s\S]*?(?:\n\s*\1\b|$)/g, "$2");
+    .replace(/<<-? ?["']?(\w+)["']?([^\n]*)\n[\s\S]*?(?:\n[ \t]*\1\b|$)/g, "$2");
   const oneLine = withoutDocuments
-    .replace(/^\s*#.*$/gm, "")
+    .replace(/^[ \t]*#.*$/gm, "")
     .replace(/\\\n/g, " ")
     .replace(/\n/g, " ; ");
   try {

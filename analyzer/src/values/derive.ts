@@ -1,4 +1,4 @@
-import { groupBy, unique } from "../collections.ts";
+import { unique } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { significantDigits } from "./value.ts";
 
@@ -11,6 +11,8 @@ export interface Operand {
   unit?: string;
   event: Event;
 }
+
+export const MONEY = "money";
 
 export interface Derivation {
   expression: string;
@@ -25,10 +27,10 @@ export interface Derivation {
 const MAX_CHANCE = 0.25;
 const RATE_KEY = /%|percent|pct|rate|discount|tax/i;
 
-export function deriveNumber(target: string, operands: Operand[]): Derivation | undefined {
+export function deriveNumber(target: string, operands: Operand[], columns: Operand[][]): Derivation | undefined {
   const possibilities = 10 ** Math.max(significantDigits(target), 2);
   let tried = 0;
-  for (const [result, expression, used] of sums(operands)) {
+  for (const [result, expression, used] of sums(operands, columns)) {
     // Only a result of about the right size could have been a coincidence.
     if (result > +target / 3 && result < +target * 3 && ++tried / possibilities > MAX_CHANCE) return undefined;
     if (Math.abs(result - +target) < (target.includes(".") ? 0.0051 : 1e-9)) {
@@ -45,15 +47,13 @@ export function deriveNumber(target: string, operands: Operand[]): Derivation | 
 type Sum = [result: number, expression: () => string, operands: Operand[]];
 
 /** `operands` come nearest first. */
-function* sums(operands: Operand[]): Generator<Sum> {
+function* sums(operands: Operand[], columns: Operand[][]): Generator<Sum> {
   const total = (terms: Operand[]): Sum => [
     terms.reduce((sum, { text }) => sum + +text, 0),
     () => terms.map(({ text }) => text).join(" + "),
     terms,
   ];
-  for (const column of groupBy(operands, ({ event, key }) => `${event.id} ${key}`).values()) {
-    if (column.length > 2 && column[0].key !== "") yield total(column);
-  }
+  for (const column of columns) yield total(column);
   const near = operands.slice(0, 16);
   for (const [place, a] of near.entries()) {
     if (a.text.includes(".")) yield [+a.text * 100, () => `${a.text} × 100`, [a]];
@@ -62,10 +62,10 @@ function* sums(operands: Operand[]): Generator<Sum> {
       const [large, small] = +a.text > +b.text ? [a, b] : [b, a];
       const [x, y] = [+large.text, +small.text];
       const isCount = Number.isInteger(y) && y <= 10;
-      if (y !== 1 && !(a.unit === "money" && b.unit === "money"))
+      if (y !== 1 && !(a.unit === MONEY && b.unit === MONEY))
         yield [x * y, () => `${large.text} × ${small.text}`, [large, small]];
       if (isCount && y > 1) yield [x / y, () => `${large.text} / ${small.text}`, [large, small]];
-      if (addUp([a, b]) && (!isCount || small.unit === "money")) {
+      if (addUp([a, b]) && (!isCount || small.unit === MONEY)) {
         yield total([large, small]);
         yield [x - y, () => `${large.text} - ${small.text}`, [large, small]];
       }

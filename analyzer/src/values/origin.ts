@@ -134,6 +134,6 @@ function originOfPassage({ ledgers, key }: Use, { event: user }: User): Origin |
     grounding: mostly ? "copied" : "trivial",
     confidence: samples.length > 2 ? 0.9 : 0.7,
     origin,
-    alsoFrom: others.map(([first]) => first),
+    alsoFrom: others.map(([first]) => first).filter(({ how }) => how === "given"),
   };
 }

@@ -93,6 +93,8 @@ function standsAsNumber(text: string, start: number, end: number): boolean {
   if (/\..*\./.test(text.slice(start, end)) && !text.slice(start, end).includes(",")) return false;
   const after = text.slice(end, end + 6);
   if (/^[A-Za-z]+\d|^[A-Za-z]{4}/.test(after)) return false;
+  // The number of a line in a listing, or a terminal's code for a colour.
+  if (after.startsWith("→") || text[start - 2] === "\x1b") return false;
   const joined = /[A-Za-z\d][-_]$/.test(text.slice(Math.max(0, start - 2), start)) || /^(?:_|-\d)/.test(after);
   return !joined || end - start >= 5 || (end - start === 4 && !/^(?:19|20)/.test(text.slice(start, end)));
 }

@@ -6,9 +6,16 @@ import type { Link } from "../graph/link.ts";
 import { withArrivals } from "./arrivals.ts";
 import { enumMembers, lacksContent, lostContent } from "./capture.ts";
 import { type Derivation, deriveDate, deriveNumber } from "./derive.ts";
-import { Holdings } from "./holdings.ts";
+import { type Holding, Holdings } from "./holdings.ts";
 import { KnownNames } from "./known-names.ts";
-import { mergeOperands, type Operands, operandsGiven, operandsQuoted } from "./operands.ts";
+import {
+  type GivenOperands,
+  mergeOperands,
+  type Operands,
+  operandsBeside,
+  operandsGiven,
+  operandsQuoted,
+} from "./operands.ts";
 import { holdingsOf, isUnique, type Origin, originOf, type User } from "./origin.ts";
 import { isGrounded, statedBy, type Use, usesOf } from "./use.ts";
 
@@ -40,7 +47,7 @@ class Tracer {
   private readonly holdings = new Holdings();
   private readonly enums: Set<string>;
   private readonly latest: { event: Event; given: boolean }[] = [];
-  private readonly givenOperands = new Map<Event, Operands>();
+  private readonly givenOperands = new Map<Event, GivenOperands>();
   private instructions?: Event;
   private modelHasSpoken = false;
   private contentIsMissing = false;
@@ -107,19 +114,26 @@ class Tracer {
     const { value } = use;
     let derivation: Derivation | undefined;
     if (value.core) {
-      const core = originOf({ ...use, value: value.core, ledgers: use.coreLedgers ?? [] }, user);
+      const ledgers = (use.coreLedgers ?? []).map((ledger) => ({
+        ...ledger,
+        holdings: ledger.holdings.filter(
+          (holding) => value.core?.type !== "identifier" || sharesFolder(holding, value.text),
+        ),
+      }));
+      const core = originOf({ ...use, value: value.core, ledgers }, user);
       if (core?.grounding === "copied" && core.origin) {
         derivation = { expression: `built on ${value.core.text}`, origins: [core.origin.event], confidence: 0.7 };
       }
     } else if (value.type === "date" || (value.type === "number" && value.idOf === undefined && !isUnique(value))) {
-      const { numbers, dates, offsets } = this.operandsFor(user.event, use);
-      derivation = value.type === "number" ? deriveNumber(value.text, numbers) : deriveDate(value.text, dates, offsets);
+      const { numbers, columns, dates, offsets } = this.operandsFor(user.event, use);
+      derivation =
+        value.type === "number" ? deriveNumber(value.text, numbers, columns) : deriveDate(value.text, dates, offsets);
     }
     return derivation && { grounding: "derived", confidence: derivation.confidence, derivation };
   }
 
   private operandsFor(event: Event, result: Use): Operands {
-    const given = (source: Event): Operands => {
+    const given = (source: Event): GivenOperands => {
       const operands = this.givenOperands.get(source) ?? operandsGiven(source);
       this.givenOperands.set(source, operands);
       return operands;
@@ -131,6 +145,7 @@ class Tracer {
       operandsQuoted(event, uses.slice(0, uses.indexOf(result))),
       quoted(event),
       ...this.latest.map((step) => (step.given ? given : quoted)(step.event)),
+      ...this.latest.flatMap((step) => (step.given ? [] : operandsBeside(this.uses[step.event.index], given))),
       ...[event.request, this.instructions].flatMap((source) => (source ? given(source) : [])),
     ]);
   }
@@ -139,6 +154,12 @@ class Tracer {
     this.latest.unshift({ event, given });
     if (this.latest.length > OPERAND_STEPS) this.latest.pop();
   }
+}
+
+/** A file's name grounds a path only if it was seen alone, or in folders that the path has too. */
+function sharesFolder({ text, start }: Holding, path: string): boolean {
+  const folders = /(?:[\p{L}\p{N}_.-]+[/\\])*$/u.exec(text.slice(Math.max(0, start - 100), start))?.[0] ?? "";
+  return path.includes(folders.replace(/^(?:\.+[/\\])+/, ""));
 }
 
 function mayBeOwnWords({ value, key, whole }: Use): boolean {

@@ -18,6 +18,11 @@ const PUNCTUATION_AROUND = /^[-+#$@_]+|[.:!?_\\-]{1,8}$/g;
 const LINE_AND_COLUMN = /(?<=\.[a-z]{1,5})(?::\d+){1,2}$/;
 const PROPER_NAME = /\p{Lu}\p{Ll}{1,30}(?: \p{Lu}\p{Ll}{1,30}){1,3}/gu;
 const CODE_NAME = /^[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+$|^[A-Z]{5,}$/;
+/** `text-gray-500`, `all/active/done`: shaped like identifiers, but as often the words of a language. */
+const VOCABULARY = /^[a-z]+(?:-[a-z]+)*-\d{1,3}[a-z]{0,2}$|^[A-Za-z]+(?:\/[A-Za-z]+)+$/;
+/** `python3`, `utf-8`, and the `/div` of a closing tag, which any text may hold. */
+const STOCK_WORD =
+  /^(?:python|pip|sqlite|utf-?|sha-?|md|base|u?int|float|ipv|oauth|html|es|x)\d{1,4}(?:\.\d+)?$|^\.{0,2}\/[a-z]+\/?$/i;
 const MAX_CODE_NAME = 80;
 const ESCAPE = /\\n|\\u[\da-f]{4}/g;
 const FULL_WIDTH = /[－０-９Ａ-Ｚ＿ａ-ｚ]/g;
@@ -33,13 +38,16 @@ export function valuesInText(whole: string, key = ""): Value[] {
   const add = (value: Value | undefined): void => {
     if (value) values.set(value.text, value);
   };
+  // Outside code and documents, such a token is more often a host or a folder.
+  const isCode = key !== "" && whole.includes("\n");
   /** Gives back what is left of the piece to be searched for quantities. */
   const takeIdentifier = (piece: string): string => {
     const text = piece.replace(PUNCTUATION_AROUND, "");
     if (text.length >= 6 && text.length <= MAX_CODE_NAME && CODE_NAME.test(text)) add({ type: "name", text });
     if (!isIdentifier(text) || quantitiesIn(text).some(({ type, start }) => type === "date" && start === 0))
       return piece;
-    add(identifier(text.replace(LINE_AND_COLUMN, "")));
+    if (STOCK_WORD.test(text)) return "";
+    add(isCode && VOCABULARY.test(text) ? { type: "name", text } : identifier(text.replace(LINE_AND_COLUMN, "")));
     return "";
   };
   const rest = plainText(whole, key).replace(TOKEN, (token) => {
