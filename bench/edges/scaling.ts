@@ -84,6 +84,9 @@ export function printScaling(): void {
     ),
   );
   row("Four values of 16 MiB", 16 * MIB, (length) => longValue("Order ORD-1234 costs $1,200.50 on May 20. ", length));
+  row("Two calls with 40,000 numbers each", 40_000, (length) =>
+    recordsOf([0.25, 0.5].map((part) => ["plot", { points: Array.from({ length }, (_, n) => n + part) }, "ok"])),
+  );
   // Some expressions see only the first 20,000 characters, so they would hide in a longer text.
   for (const length of [20_000, MIB]) {
     for (const piece of REPEATED)

@@ -100,3 +100,39 @@ test("a reader depends on the last writer of its file", () => {
   expect(run.edgesOf("resource")).toEqual(["2>4"]);
   expect(run.steps[4].kind).toBe("validation");
 });
+
+test("checks in a row verify the edits of code since the checks before them", () => {
+  const edit = (path, result = "ok") => tool("Edit", { file_path: path }, result);
+  const steps = [edit("a.py"), edit("notes.md"), edit("b.py", "Error: denied"), bash("mypy ."), bash("pytest")];
+  const run = explain(declared([...steps, edit("c.py"), bash("pytest")]));
+  expect(run.edgesOf("evidence")).toEqual(["1>4", "1>5", "6>7"]);
+});
+
+test("a row's writer leads to readers of that row or of its table, and of no other row", () => {
+  const statements = [
+    "update t set a = 1 where id = 7",
+    "select a from t where id = 8",
+    "select a from t where id = 7",
+    "select a from t",
+  ];
+  expect(explain(declared(statements.map((sql) => tool("db", { sql }, "ok")))).edgesOf("resource")).toEqual([
+    "1>3",
+    "1>4",
+  ]);
+});
+
+test.each([
+  ["python clean.py in.csv --output out.csv", ["file:out.csv"]],
+  ["wget -q https://example.com/a -O out.csv", ["file:out.csv"]],
+  ["kubectl get pods --output jsonpath={.items}", undefined],
+  ["grep -o a.b in.csv", undefined],
+])("%j writes %j", (command, files) => {
+  expect(step("bash", { command }).writes?.map(({ id }) => id)).toEqual(files);
+});
+
+test("a call that was given nothing to do recovers no failure", () => {
+  const run = explain(
+    declared([tool("run", { code: "1/0" }, "Error: zero"), tool("run", undefined, "nothing to run")]),
+  );
+  expect(run.steps[0].recovered).toBe(false);
+});

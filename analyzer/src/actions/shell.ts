@@ -121,11 +121,11 @@ function commandsIn(line: string): Command[] {
 }
 
 const MAX_COMMAND_LENGTH = 20_000;
+/** The second group is the rest of the line that opens it. */
+const HERE_DOCUMENT = /<<-? ?["']?(\w{1,40})\b["']?([^\n]{0,400})\n[\s\S]*?(?:\n[ \t]*\1\b|$)/g;
 
 function tokensOf(line: string): ReturnType<typeof parse> {
-  const withoutDocuments = line
-    .slice(0, MAX_COMMAND_LENGTH)
-    .replace(/<<-? ?["']?(\w+)["']?([^\n]*)\n[\s\S]*?(?:\n[ \t]*\1\b|$)/g, "$2");
+  const withoutDocuments = line.slice(0, MAX_COMMAND_LENGTH).replace(HERE_DOCUMENT, "$2");
   const oneLine = withoutDocuments
     .replace(/^[ \t]*#.*$/gm, "")
     .replace(/\\\n/g, " ")

@@ -37,6 +37,8 @@ export function traceValues(events: Event[], links: Link[], gaps: Gaps): Use[][]
 
 /** How many of the latest steps may supply the operands of a sum. */
 const OPERAND_STEPS = 8;
+/** For how many values of one step a derivation is sought. */
+const MAX_DERIVED = 200;
 /** Under these names, plain words identify someone or somewhere, and so need a source. */
 const NAMING_KEYS = new Set(
   "id name user username recipient payee customer owner account address street city email".split(" "),
@@ -89,12 +91,19 @@ class Tracer {
       Object.assign(use, origin);
       return !origin;
     });
-    for (const use of unsourced)
-      Object.assign(use, this.derive(use, user) ?? { grounding: mayBeOwnWords(use) ? "trivial" : "ungrounded" });
+    unsourced.forEach((use, at) => {
+      const derived = at < MAX_DERIVED ? this.derive(use, user) : undefined;
+      const mayBeSum = at >= MAX_DERIVED && (use.value.type === "number" || use.value.type === "date");
+      Object.assign(
+        use,
+        derived ?? { grounding: mayBeOwnWords(use) ? "trivial" : mayBeSum ? "unknown" : "ungrounded" },
+      );
+    });
+    const grounded = new Set(uses.filter(isGrounded).map(({ value }) => value.text));
     for (const use of uses) {
       if (use.grounding !== "ungrounded") continue;
       const { type, otherReading } = use.value;
-      const misread = otherReading && uses.some((other) => other.value.text === otherReading && isGrounded(other));
+      const misread = otherReading && grounded.has(otherReading);
       if (misread || (type === "name" && mayBeOwnWords(use)))
         Object.assign(use, { grounding: "trivial", origin: undefined });
       // With no model before it, the program supplied the value, and the trace cannot say from where.

@@ -22,7 +22,7 @@ const CODE_NAME = /^[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+$|^[A-Z]{5,}$/;
 const VOCABULARY = /^[a-z]+(?:-[a-z]+)*-\d{1,3}[a-z]{0,2}$|^[A-Za-z]+(?:\/[A-Za-z]+)+$/;
 /** `python3`, `utf-8`, and the `/div` of a closing tag, which any text may hold. */
 const STOCK_WORD =
-  /^(?:python|pip|sqlite|utf-?|sha-?|md|base|u?int|float|ipv|oauth|html|es|x)\d{1,4}(?:\.\d+)?$|^\.{0,2}\/[a-z]+\/?$/i;
+  /^(?:python|pip|sqlite|utf-?|sha-?|md|base|u?int|float|ipv|oauth|html|es|x)\d{1,4}(?:\.\d+)?$|^\.{0,2}\/[a-z]+\/?$|^\/dev\/(?:null|std\w+)$/i;
 const MAX_CODE_NAME = 80;
 const ESCAPE = /\\n|\\u[\da-f]{4}/g;
 const FULL_WIDTH = /[－０-９Ａ-Ｚ＿ａ-ｚ]/g;
