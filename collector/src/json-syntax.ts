@@ -35,11 +35,20 @@ function quoteNonFinite(text: string): string {
 }
 
 const STRAY_TOKEN = /is not valid JSON$/;
+const SURROUNDINGS = /^Unexpected token '.+?', (\.{3})?"(.*)"(?:\.{3})? is not valid JSON$/s;
+const QUOTED_BEFORE_TOKEN = 10;
+const LONG_TEXT = 2 ** 20;
 const POSITION = /(?: in JSON)? at position (\d+)(?: \(line.*)?$/;
 
 function offsetOf(message: string, text: string): number {
   if (!STRAY_TOKEN.test(message)) return Number(POSITION.exec(message)?.[1] ?? text.length);
-  // V8 gives no position for a stray token, so find the shortest prefix that holds one.
+  // V8 gives no position for a stray token, only the text round it. Each try below parses the text again, so in a
+  // long one the first place with such surroundings has to do.
+  if (text.length > LONG_TEXT) {
+    const [, before, surroundings = ""] = SURROUNDINGS.exec(message) ?? [];
+    if (before) return text.indexOf(surroundings) + QUOTED_BEFORE_TOKEN;
+  }
+  // Find the shortest prefix that holds one.
   let [clean, faulty] = [0, text.length];
   while (faulty - clean > 1) {
     const middle = (clean + faulty) >>> 1;

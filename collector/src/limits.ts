@@ -9,6 +9,7 @@ export function limitRecord(record: TraceRecord, { valueBytes }: Limits): TraceR
   const cuts: Cut[] = [];
   record.name = cutValue("name", record.name, valueBytes, cuts);
   record.status.message = cutValue("status.message", record.status.message, valueBytes, cuts);
+  if (record.body !== undefined) record.body = cutJson("body", record.body, valueBytes, cuts);
   cutAttributes("", record.attributes, valueBytes, cuts);
   for (const group of ["events", "links"] as const) {
     for (const [index, { attributes }] of record[group].entries()) {
@@ -44,12 +45,15 @@ export function describeBytes(bytes: number): string {
 function cutAttributes(prefix: string, attributes: JsonObject, limit: number, cuts: Cut[]): void {
   for (const key in attributes) {
     const value = attributes[key];
-    // A list or a map is measured, and cut, as its JSON text.
-    const whole = typeof value === "object" && value !== null ? JSON.stringify(value) : value;
-    if (typeof whole === "string" && isLong(whole, limit)) {
-      setKey<Json>(attributes, key, cutValue(prefix + key, whole, limit, cuts));
-    }
+    const kept = cutJson(prefix + key, value, limit, cuts);
+    if (kept !== value) setKey(attributes, key, kept);
   }
+}
+
+/** A list or a map is measured, and cut, as its JSON text. */
+function cutJson(key: string, value: Json, limit: number, cuts: Cut[]): Json {
+  const whole = typeof value === "object" && value !== null ? JSON.stringify(value) : value;
+  return typeof whole === "string" && isLong(whole, limit) ? cutValue(key, whole, limit, cuts) : value;
 }
 
 function isLong(value: string, limit: number): boolean {

@@ -1,20 +1,21 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join, resolve } from "node:path";
 import { InputError, type Limits } from "@headwater/model";
 import { openEmbeddedEngine, openStore } from "@headwater/store";
 import { urlOf } from "./http/address.ts";
 import { createApp } from "./http/app.ts";
 import { isLoopback, localOnly } from "./http/local-only.ts";
+import { type GrpcListener, listenForGrpc } from "./grpc.ts";
+import { DRAIN_MS, listen } from "./listener.ts";
 import { createLog } from "./log.ts";
 import { createService } from "./service.ts";
-
-const DRAIN_MS = 20_000;
 
 export interface ServerOptions {
   host: string;
   port: number;
+  /** Unless it is required, a port that cannot be had costs only a warning. */
+  grpc?: { port: number; required: boolean };
   dataDir: string;
   limits: Limits;
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
@@ -23,6 +24,9 @@ export interface ServerOptions {
 
 export interface RunningServer {
   url: string;
+  grpcUrl?: string;
+  /** What did not start as planned. */
+  warnings: string[];
   /** Takes no new requests, finishes those under way, and releases the data directory. */
   close(): Promise<void>;
 }
@@ -33,34 +37,33 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const log = createLog();
   const store = await openStore(await openEmbeddedEngine(dataDir));
   const server = createServer();
-  try {
-    await once(server.listen(port, host), "listening");
-  } catch (error) {
+  const address = await listen(server, host, port, "--port").catch(async (error) => {
     await store.close();
-    throw new InputError(whyNotListening(error as NodeJS.ErrnoException, options));
-  }
+    throw error;
+  });
 
-  const address = server.address() as AddressInfo;
   const service = createService(store, { limits, distDir, log });
   const guards = isLoopback(address.address) ? [localOnly(host)] : [];
   if (guards.length === 0) log.warn({ host }, "Anyone who can reach this address can read and write every trace.");
   server.on("request", createApp(service, { uiDir: join(distDir, "ui"), guards }));
 
+  let grpc: GrpcListener | undefined;
   let closing: Promise<void> | undefined;
-  return {
-    url: urlOf(address),
-    close() {
-      closing ??= drain(server).then(service.close);
-      return closing;
-    },
+  const close = (): Promise<void> => {
+    closing ??= Promise.all([drain(server), grpc?.close()]).then(service.close);
+    return closing;
   };
-}
-
-function whyNotListening({ code, message }: NodeJS.ErrnoException, { host, port }: ServerOptions): string {
-  if (code === "EADDRINUSE") {
-    return `Port ${port} on ${host} is already in use; stop what is listening there, or choose another with --port.`;
+  const warnings: string[] = [];
+  try {
+    if (options.grpc) grpc = await listenForGrpc(service, { host, address: address.address, port: options.grpc.port });
+  } catch (error) {
+    if (options.grpc?.required || !(error instanceof InputError)) {
+      await close();
+      throw error;
+    }
+    warnings.push(`OTLP/gRPC is off. ${error.message}`);
   }
-  return `Cannot listen on port ${port} of ${host} (${message}); check --host and --port.`;
+  return { url: urlOf(address), grpcUrl: grpc?.url, warnings, close };
 }
 
 async function drain(server: Server): Promise<void> {

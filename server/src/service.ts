@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Question } from "@headwater/analyzer";
-import { readTraceFile } from "@headwater/collector";
+import { checkStorable, readTraceFile } from "@headwater/collector";
 import type { ImportResult, Limits, RunFilter, RunPage, TraceRecord } from "@headwater/model";
 import { type Store, StoreBusyError } from "@headwater/store";
 import type { Logger } from "pino";
@@ -66,6 +66,7 @@ export function createService(store: Store, options: { limits: Limits; distDir: 
     async importFile(file) {
       const { batches, warnings } = readTraceFile(file, limits);
       const records = batches.flatMap((batch) => batch.records);
+      checkStorable(records, limits);
       const unheld = await store.unheld(records);
       await ingest(unheld);
       await background.settle(IMPORT_WAIT_MS);

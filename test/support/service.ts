@@ -39,6 +39,7 @@ export async function startService({ args = [], env = {}, command = HEADWATER } 
   const service = {
     url: "",
     dataDir,
+    grpcUrl: () => /gRPC is at (\S+)/.exec(running.output.stdout)?.[1],
     stderr: () => running.output.stderr,
 
     /** Starts again, on the same data and a new port, after `kill()`. */

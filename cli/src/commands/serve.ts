@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { Command } from "commander";
+import type { ServerOptions } from "@headwater/server";
+import { Command, InvalidArgumentError } from "commander";
 import { reportFailure } from "../failure.ts";
 import {
   DEFAULT_HOST,
@@ -17,13 +18,17 @@ import { printStory, tell } from "../terminal/output.ts";
 interface ServeOptions extends LimitOptions {
   host: string;
   port: number;
+  grpcPort: number | "off";
   data: string;
 }
+
+const DEFAULT_GRPC_PORT = 4317;
 
 export function serveCommand(distDir: string): Command {
   const command = new Command("serve")
     .description("receive traces, and serve the API and the web interface")
     .addOption(setting("--port <port>", "the port; 0 takes a free one", wholeNumber(0, 65_535), DEFAULT_PORT))
+    .addOption(setting("--grpc-port <port|off>", "the port for OTLP/gRPC", portOrOff, DEFAULT_GRPC_PORT))
     .addOption(setting("--host <host>", "the address to listen on", notEmpty, DEFAULT_HOST))
     .addOption(setting("--data <dir>", "where runs are stored", notEmpty, ".headwater"));
   return withLimits(command, ["requestBytes", "valueBytes", "valueDepth", "events"]).action(
@@ -31,14 +36,28 @@ export function serveCommand(distDir: string): Command {
       const { startServer } = await import("@headwater/server");
       const { host, port } = options;
       const dataDir = resolve(options.data);
-      const server = await startServer({ host, port, dataDir, distDir, limits: limitsOf(options) });
+      const grpc = grpcOf(options, command.getOptionValueSource("grpcPort") !== "default");
+      const server = await startServer({ host, port, grpc, dataDir, distDir, limits: limitsOf(options) });
+      for (const warning of server.warnings) tell(`warning: ${warning}`);
       const stopped = stopSignal();
-      await printStory(welcomeStory(server.url, dataDir)).catch(reportFailure);
+      await printStory(welcomeStory(server, dataDir)).catch(reportFailure);
       await stopped;
       tell("Stopping: finishing the requests in flight.");
       await server.close();
     },
   );
+}
+
+function portOrOff(text: string): number | "off" {
+  if (text === "off") return text;
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("Give a port from 0 to 65535, or off.");
+}
+
+function grpcOf({ port, grpcPort }: ServeOptions, wasAsked: boolean): ServerOptions["grpc"] {
+  if (grpcPort === "off") return undefined;
+  // Whoever asks for any free port wants to stay out of other servers' way.
+  return { port: wasAsked || port !== 0 ? grpcPort : 0, required: wasAsked };
 }
 
 /** One Ctrl-C can arrive twice, from the terminal and from npm. So only a later signal ends the process at once. */

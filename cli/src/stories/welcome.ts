@@ -4,12 +4,13 @@ import { commandLine, shellQuote } from "../terminal/command-line.ts";
 import type { Story } from "../terminal/story.ts";
 import { suggestions } from "./parts.ts";
 
-export function welcomeStory(url: string, dataDir: string): Story {
+export function welcomeStory({ url, grpcUrl }: { url: string; grpcUrl?: string }, dataDir: string): Story {
   const curl = ["curl", `${url}/v1/traces`, "-H", "content-type: application/json", "-d", firstTrace()];
   return [
     [
       { text: `Headwater is ready at ${url}`, tone: "strong" },
       { text: "Open that address to see your runs, or to make sample runs with one click." },
+      ...(grpcUrl ? [{ text: `OTLP/gRPC is at ${grpcUrl}`, tone: "quiet" as const }] : []),
       { text: `Runs are stored in ${dataDir}`, tone: "quiet" },
     ],
     suggestions("Send a first trace", [

@@ -1,13 +1,16 @@
 import { InputError, type Json, LimitError } from "@headwater/model";
+import { checkCount, checkJsonFields, mostRecords } from "../crowding.ts";
 import { JsonSyntaxError, readJson } from "../json-syntax.ts";
-import type { Document, FileContext } from "./format.ts";
+import { type Document, type FileContext, UnknownFormatError } from "./format.ts";
 
 /** Parses text as one JSON value, or as JSON Lines if its first line is a whole value and more follows. */
-export function parseDocuments(text: string, { warn }: FileContext): Document[] {
+export function parseDocuments(text: string, { limits, warn }: FileContext): Document[] {
+  checkJsonFields(text, limits);
   const [, firstLine, more] = /^\s*([^\r\n]*)\s*(\S?)/.exec(text) as RegExpExecArray;
   if (!more || !isJson(firstLine)) return [{ value: readJson(text) }];
 
-  const lines = text.trimEnd().split(/\r\n?|\n/);
+  const lines = text.trimEnd().split(/\r\n?|\n/, mostRecords(limits) + 1);
+  checkCount(lines.length, mostRecords(limits), "line");
   const documents: Document[] = [];
   for (const [index, content] of lines.entries()) {
     const line = index + 1;
@@ -47,7 +50,8 @@ export function labelled<T>(label: string, read: () => T): T {
     return read();
   } catch (error) {
     if (label === "" || !(error instanceof InputError)) throw error;
-    throw new (error instanceof LimitError ? LimitError : InputError)(label + error.message);
+    const Kind = [LimitError, UnknownFormatError].find((kind) => error instanceof kind) ?? InputError;
+    throw new Kind(label + error.message);
   }
 }
 

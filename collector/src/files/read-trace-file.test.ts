@@ -51,11 +51,11 @@ describe("OTLP JSON", () => {
   });
 
   it("keeps the good spans, and warns of bad ones and of other signals", () => {
-    const { warnings, batches } = read(jsonLines([request(span(), span({ spanId: "" })), { resourceLogs: [] }]));
+    const { warnings, batches } = read(jsonLines([request(span(), span({ spanId: "" })), { resourceMetrics: [] }]));
     expect(batches[0].records).toHaveLength(1);
     expect(warnings).toEqual([
       expect.stringMatching(/^f.json: line 1: 1 span rejected: .*spans\[1\].spanId/),
-      expect.stringContaining("line 2: this is OTLP logs"),
+      expect.stringContaining("OTLP metrics were left out"),
     ]);
   });
 });
@@ -96,7 +96,7 @@ it.each([
   [`[{"role":"user","content":${"[".repeat(50_000)}${"]".repeat(50_000)}}]`, "[0] is over the limit of 128 levels"],
   ['{"resourceSpans":{}}', "resourceSpans must be a list"],
   ['[{"resourceSpans":[]},{"a":1}]', "[1] has no resourceSpans"],
-  ['{"resourceMetrics":[]}', "this is OTLP metrics"],
+  ['{"resourceMetrics":[]}', "OTLP metrics were left out"],
   [request(span({ traceId: "x" })), "1 span rejected: resourceSpans[0].scopeSpans[0].spans[0].traceId"],
 ])("names the file and the fault: %#", (content, message) => {
   expect(() => read(content)).toThrow(InputError);

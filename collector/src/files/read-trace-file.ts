@@ -3,17 +3,19 @@ import { ATTR, DEFAULT_LIMITS, InputError, type JsonObject, type Limits, type Tr
 import { decodeText } from "../decode-text.ts";
 import { gunzipError } from "../gunzip-error.ts";
 import { labelled, parseDocuments } from "./documents.ts";
-import type { FileContext, Format } from "./format.ts";
+import { type FileContext, type Format, UnknownFormatError } from "./format.ts";
 import { atif } from "./formats/atif.ts";
 import { chat } from "./formats/chat.ts";
 import { claudeCode } from "./formats/claude-code.ts";
 import { codex } from "./formats/codex.ts";
 import { otlpJson } from "./formats/otlp-json.ts";
+import { otlpProtobuf } from "./formats/otlp-protobuf.ts";
 
 /** The first that matches reads the file, so the loosest shapes come last. */
 const FORMATS: Format[] = [otlpJson, atif, claudeCode, codex, chat];
 
 const WARNINGS_SHOWN = 20;
+const ZSTD = Buffer.from("28b52ffd", "hex");
 
 interface TraceFile {
   format: string;
@@ -27,10 +29,7 @@ export function readTraceFile(file: { name: string; bytes: Uint8Array }, limits:
   const warnings = new Set<string>();
   const context: FileContext = { limits, warn: (message) => warnings.add(message) };
   return labelled(`${file.name}: `, () => {
-    const documents = parseDocuments(textOf(file.bytes, context), context);
-    const format = FORMATS.find(({ matches }) => matches(documents));
-    if (!format) throw unknownFormat();
-    const runs = format.read(documents, context);
+    const { format, runs } = readRuns(isGzip(file.bytes) ? gunzip(file.bytes, limits) : file.bytes, context);
     return {
       format: format.name,
       warnings: firstFew([...warnings]).map((warning) => `${file.name}: ${warning}`),
@@ -39,12 +38,33 @@ export function readTraceFile(file: { name: string; bytes: Uint8Array }, limits:
   });
 }
 
-function textOf(bytes: Uint8Array, { limits, warn }: FileContext): string {
-  const { text, damaged } = decodeText(bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzip(bytes, limits) : bytes);
+/** Whether a file that begins with these bytes is worth reading. A few thousand are enough. */
+export function startsLikeTraceFile(head: Uint8Array): boolean {
+  return isGzip(head) || otlpProtobuf.matches(head) || /^\s*(\[\s*)*\{\s*["}]/.test(decodeText(head).text);
+}
+
+function readRuns(bytes: Uint8Array, context: FileContext): { format: Format<never>; runs: TraceRecord[][] } {
+  if (otlpProtobuf.matches(bytes)) return { format: otlpProtobuf, runs: otlpProtobuf.read(bytes, context) };
+  const documents = parseDocuments(textOf(bytes, context), context);
+  const format = FORMATS.find(({ matches }) => matches(documents));
+  if (!format) throw new UnknownFormatError(`it holds no spans or messages in a known form. ${whatIsRead()}`);
+  return { format, runs: format.read(documents, context) };
+}
+
+function textOf(bytes: Uint8Array, { warn }: FileContext): string {
+  // The OpenTelemetry Collector puts a length before each compressed request.
+  if ([0, 4].some((at) => ZSTD.equals(bytes.subarray(at, at + 4)))) {
+    throw new InputError("it is compressed with zstd; only gzip is unpacked here");
+  }
+  const { text, damaged } = decodeText(bytes);
   if (text.trim() === "") throw new InputError("the file is empty");
-  if (!/^\s*[[{]/.test(text)) throw unknownFormat("it does not start as JSON does");
+  if (!/^\s*[[{]/.test(text)) throw new InputError(`it does not start as JSON does. ${whatIsRead()}`);
   if (damaged) warn("some bytes are not UTF-8 and were replaced by \uFFFD; save the file as UTF-8 to keep them");
   return text;
+}
+
+function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
 function gunzip(bytes: Uint8Array, limits: Limits): Buffer {
@@ -55,8 +75,9 @@ function gunzip(bytes: Uint8Array, limits: Limits): Buffer {
   }
 }
 
-function unknownFormat(reason = "it holds no spans or messages in a known form"): InputError {
-  return new InputError(`${reason}. Headwater reads ${FORMATS.map(({ description }) => description).join("; and ")}.`);
+function whatIsRead(): string {
+  const descriptions = FORMATS.map(({ description }) => description);
+  return `Headwater reads ${descriptions.join("; ")}; and ${otlpProtobuf.description}.`;
 }
 
 function firstFew(warnings: string[]): string[] {

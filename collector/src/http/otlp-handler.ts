@@ -1,17 +1,17 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
-import { InputError, isObject, LimitError, type Limits, type TraceRecord } from "@headwater/model";
+import { InputError, LimitError, type Limits } from "@headwater/model";
+import { checkJsonFields } from "../crowding.ts";
 import { decodeText } from "../decode-text.ts";
 import { expected } from "../fields.ts";
 import { readJson } from "../json-syntax.ts";
 import { encodeMessage } from "../otlp/protobuf.ts";
-import { decodeRequest, describeRejections, resourceSpansOf } from "../otlp/request.ts";
+import { type Receiver, receive, UnavailableError } from "../otlp/receive.ts";
+import { type AnySignal, NO_METRICS } from "../otlp/signal.ts";
 import { readBody, UnsupportedMediaError } from "./read-body.ts";
 
-interface Options {
-  signal: "traces";
-  limits: Limits;
-  /** Resolves once the records are durable. If it throws, the sender is told to try again. */
-  accept(records: TraceRecord[]): Promise<unknown>;
+interface Options extends Receiver {
+  /** Metrics are refused. */
+  signal: AnySignal;
 }
 
 interface Reply {
@@ -25,12 +25,13 @@ const PROTOBUF = "application/x-protobuf";
 const JSON_TYPE = "application/json";
 
 /** The google.rpc.Code that goes with each HTTP status. */
-const RPC_CODES = { 400: 3, 405: 12, 413: 8, 415: 3, 503: 14 };
+const RPC_CODES = { 400: 3, 404: 12, 405: 12, 413: 8, 415: 3, 503: 14 };
+const REJECTED_IN_JSON = { traces: "rejectedSpans", logs: "rejectedLogRecords" };
 
 /** Serves OTLP/HTTP. It answers every fault of the sender's; it rejects only for a fault of our own. */
 export function otlpHttpHandler(options: Options): (req: IncomingMessage, res: ServerResponse) => Promise<void> {
   return async (req, res) => {
-    const { status, body, headers } = await exportSpans(req, options).catch(refusalFor);
+    const { status, body, headers } = await answer(req, options).catch(refusalFor);
     const isProtobuf = mediaTypeOf(req) === PROTOBUF;
     const bytes = isProtobuf
       ? encodeMessage(status === 200 ? "Response" : "RpcStatus", body)
@@ -44,19 +45,13 @@ export function otlpHttpHandler(options: Options): (req: IncomingMessage, res: S
   };
 }
 
-async function exportSpans(req: IncomingMessage, { limits, accept }: Options): Promise<Reply> {
+async function answer(req: IncomingMessage, { signal, ...receiver }: Options): Promise<Reply> {
+  if (signal === "metrics") return failure(404, NO_METRICS);
   if (req.method !== "POST") return failure(405, "OTLP is sent with POST", { Allow: "POST" });
-  const request = await readRequest(req, limits);
-  const decoded = decodeRequest(request, limits);
-  const { records, rejected } = decoded;
-  if (records.length === 0) return rejected > 0 ? failure(400, describeRejections(decoded)) : nothingSent(request);
-  try {
-    await accept(records);
-  } catch {
-    // The store's own words may quote other senders' data, so they stay here.
-    return failure(503, "the spans could not be stored just now; send them again", { "Retry-After": "1" });
-  }
-  return rejected > 0 ? partialSuccess(rejected, describeRejections(decoded)) : { status: 200, body: {} };
+  const response = await receive(signal, await readRequest(req, receiver.limits), receiver);
+  if (!response.partialSuccess || mediaTypeOf(req) === PROTOBUF) return { status: 200, body: response };
+  const { rejected, errorMessage } = response.partialSuccess;
+  return { status: 200, body: { partialSuccess: { [REJECTED_IN_JSON[signal]]: `${rejected}`, errorMessage } } };
 }
 
 async function readRequest(req: IncomingMessage, limits: Limits): Promise<unknown> {
@@ -66,27 +61,17 @@ async function readRequest(req: IncomingMessage, limits: Limits): Promise<unknow
   }
   const body = await readBody(req, limits);
   if (type === PROTOBUF || body.length === 0) return body;
-  const charset = /charset="?([\w-]+)/i.exec(req.headers["content-type"] ?? "")?.[1];
-  return readJson(decodeText(body, charset).text);
+  const { text } = decodeText(body, /charset="?([\w-]+)/i.exec(req.headers["content-type"] ?? "")?.[1]);
+  checkJsonFields(text, limits);
+  return readJson(text);
 }
 
 function mediaTypeOf(req: IncomingMessage): string | undefined {
   return req.headers["content-type"]?.split(";")[0].trim().toLowerCase();
 }
 
-/** OTLP ignores unknown fields, so JSON of another kind succeeds. A warning keeps that from passing unseen. */
-function nothingSent(request: unknown): Reply {
-  const isJson = isObject(request) && !Buffer.isBuffer(request);
-  return isJson && Object.keys(request).length > 0 && resourceSpansOf(request) === undefined
-    ? partialSuccess(0, "the request has no resourceSpans, so nothing was stored")
-    : { status: 200, body: {} };
-}
-
-function partialSuccess(rejected: number, errorMessage: string): Reply {
-  return { status: 200, body: { partialSuccess: { rejectedSpans: `${rejected}`, errorMessage } } };
-}
-
 function refusalFor(error: unknown): Reply {
+  if (error instanceof UnavailableError) return failure(503, error.message, { "Retry-After": "1" });
   if (error instanceof LimitError) return failure(413, error.message);
   if (error instanceof UnsupportedMediaError) return failure(415, error.message);
   if (error instanceof InputError) return failure(400, error.message);

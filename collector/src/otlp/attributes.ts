@@ -22,7 +22,7 @@ export function readAttributes(pairs: unknown, limits: Limits, depth = 0): JsonO
   return attributes;
 }
 
-function readValue(typed: unknown, limits: Limits, depth: number): Json {
+export function readValue(typed: unknown, limits: Limits, depth = 0): Json {
   if (typed == null) return null;
   const variants = object(typed, "value");
   for (const variant of Object.keys(variants)) {

@@ -1,20 +1,50 @@
 import type { Json, JsonObject, TraceRecord } from "@headwater/model";
 import { STATUS_CODES } from "./span.ts";
 
-/** An OTLP JSON export request that reads back to the same spans, in the same order. */
+/**
+ * OTLP JSON that reads back to the same records, in the same order.
+ * An export request holds one signal, so a new one starts on a new line wherever the signal changes.
+ */
 export function encodeOtlpJson(records: TraceRecord[]): string {
-  const groups: { origin: string; first: TraceRecord; spans: object[] }[] = [];
+  const requests = stretches(records, ({ signal }) => signal).map(encodeRequest);
+  return requests.map((request) => JSON.stringify(request)).join("\n") || "{}";
+}
+
+function encodeRequest(records: TraceRecord[]): object {
+  const isLogs = records[0].signal === "log";
+  const groups = stretches(records, ({ resource, scope }) => JSON.stringify([resource, scope])).map((group) => {
+    const { scope } = group[0];
+    const resource = { attributes: encodeAttributes(group[0].resource) };
+    return isLogs
+      ? { resource, scopeLogs: [{ scope, logRecords: group.map(encodeLog) }] }
+      : { resource, scopeSpans: [{ scope, spans: group.map(encodeSpan) }] };
+  });
+  return isLogs ? { resourceLogs: groups } : { resourceSpans: groups };
+}
+
+/** Neighbours with the same key, together. */
+function stretches(records: TraceRecord[], keyOf: (record: TraceRecord) => string): TraceRecord[][] {
+  const all: TraceRecord[][] = [];
+  let lastKey: string | undefined;
   for (const record of records) {
-    const origin = JSON.stringify([record.resource, record.scope]);
-    const last = groups.at(-1);
-    if (last?.origin === origin) last.spans.push(encodeSpan(record));
-    else groups.push({ origin, first: record, spans: [encodeSpan(record)] });
+    const key = keyOf(record);
+    if (key !== lastKey) all.push([]);
+    all[all.length - 1].push(record);
+    lastKey = key;
   }
-  const resourceSpans = groups.map(({ first, spans }) => ({
-    resource: { attributes: encodeAttributes(first.resource) },
-    scopeSpans: [{ scope: first.scope, spans }],
-  }));
-  return JSON.stringify({ resourceSpans });
+  return all;
+}
+
+function encodeLog(record: TraceRecord): object {
+  return {
+    traceId: record.traceId,
+    spanId: record.spanId,
+    eventName: record.name,
+    timeUnixNano: record.start,
+    body: record.body === undefined ? undefined : encodeValue(record.body),
+    attributes: encodeAttributes(record.attributes),
+    droppedAttributesCount: record.dropped,
+  };
 }
 
 function encodeSpan(record: TraceRecord): object {

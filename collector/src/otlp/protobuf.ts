@@ -1,15 +1,17 @@
 import protobuf from "protobufjs";
 import { FieldError, type Fields, object } from "../fields.ts";
+import { wireFields } from "./wire.ts";
 
 // The fields of OTLP that records keep, under the names of its JSON form, so that one reader serves both.
-// Spans and nested values are declared as bytes and opened one by one: a corrupt or very deep one then fails alone.
+// All signals share the envelope, so its names are neutral. Items and nested values are declared as bytes and opened one
+// by one: a corrupt or very deep one then fails alone.
 // It is proto2 because proto3 would refuse a whole message for one string of bad UTF-8.
 const { root } = protobuf.parse(`
   syntax = "proto2";
-  message Request { repeated ResourceSpans resourceSpans = 1; }
-  message ResourceSpans { optional Resource resource = 1; repeated ScopeSpans scopeSpans = 2; }
+  message Request { repeated Group groups = 1; }
+  message Group { optional Resource resource = 1; repeated Scoped scopes = 2; }
   message Resource { repeated KeyValue attributes = 1; }
-  message ScopeSpans { optional Scope scope = 1; repeated bytes spans = 2; }
+  message Scoped { optional Scope scope = 1; repeated bytes items = 2; }
   message Scope { optional string name = 1; optional string version = 2; }
   message Span {
     optional bytes traceId = 1; optional bytes spanId = 2; optional bytes parentSpanId = 4;
@@ -29,6 +31,12 @@ const { root } = protobuf.parse(`
     repeated KeyValue attributes = 4; optional uint32 droppedAttributesCount = 5;
   }
   message Status { optional string message = 2; optional int32 code = 3; }
+  message LogRecord {
+    optional fixed64 timeUnixNano = 1; optional AnyValue body = 5;
+    repeated KeyValue attributes = 6; optional uint32 droppedAttributesCount = 7;
+    optional bytes traceId = 9; optional bytes spanId = 10;
+    optional fixed64 observedTimeUnixNano = 11; optional string eventName = 12;
+  }
   message KeyValue { optional string key = 1; optional AnyValue value = 2; }
   message AnyValue {
     optional string stringValue = 1; optional bool boolValue = 2; optional int64 intValue = 3;
@@ -39,13 +47,16 @@ const { root } = protobuf.parse(`
   message KeyValueList { repeated KeyValue values = 1; }
 
   message Response { optional PartialSuccess partialSuccess = 1; }
-  message PartialSuccess { optional int64 rejectedSpans = 1; optional string errorMessage = 2; }
+  message PartialSuccess { optional int64 rejected = 1; optional string errorMessage = 2; }
   message RpcStatus { optional int32 code = 1; optional string message = 2; }
 `);
+
+root.resolveAll();
 
 const TYPES = {
   Request: root.lookupType("Request"),
   Span: root.lookupType("Span"),
+  LogRecord: root.lookupType("LogRecord"),
   ArrayValue: root.lookupType("ArrayValue"),
   KeyValueList: root.lookupType("KeyValueList"),
   Response: root.lookupType("Response"),
@@ -61,6 +72,27 @@ export function openMessage(type: MessageType, message: unknown): Fields {
   } catch (error) {
     throw new FieldError("", `is not valid OTLP protobuf (${(error as Error).message})`);
   }
+}
+
+/** How many fields a request of such items holds at all depths. It stops counting once past `most`. */
+export function countFields(request: Uint8Array, item: MessageType, most: number): number {
+  const openedLater: Record<string, protobuf.Type | undefined> = {
+    items: TYPES[item],
+    arrayValue: TYPES.ArrayValue,
+    kvlistValue: TYPES.KeyValueList,
+  };
+  let count = 0;
+  const pending = [{ type: TYPES.Request, from: 0, to: request.length }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    for (const wire of wireFields(request, next.from, next.to)) {
+      if (++count > most) return count;
+      if (!wire || wire.tag % 8 !== 2 || wire.start === wire.end) continue;
+      const field = next.type.fieldsById[Math.floor(wire.tag / 8)];
+      const type = field && (field.resolvedType ?? openedLater[field.name]);
+      if (type instanceof protobuf.Type) pending.push({ type, from: wire.start, to: wire.end });
+    }
+  }
+  return count;
 }
 
 export function encodeMessage(type: MessageType, fields: object): Uint8Array {

@@ -6,7 +6,7 @@ import { encode, envelope, field, request, SPAN_ID, span, TRACE_ID, toProtobuf, 
 import { encodeOtlpJson } from "./encode-json.ts";
 import { decodeRequest } from "./request.ts";
 
-const decode = (message, limits = {}) => decodeRequest(message, { ...DEFAULT_LIMITS, ...limits });
+const decode = (message, limits = {}) => decodeRequest("traces", message, { ...DEFAULT_LIMITS, ...limits });
 const only = (fields, limits) => decode(request(fields), limits).records[0];
 const bareSpan = encode("Span", { traceId: Buffer.from(TRACE_ID, "hex"), spanId: Buffer.from(SPAN_ID, "hex") });
 

@@ -63,6 +63,6 @@ export function readSpan(message: unknown, { resource, scope }: Origin, limits: 
   return limitRecord(record, limits);
 }
 
-function droppedAttributes(holder: Fields): number {
+export function droppedAttributes(holder: Fields): number {
   return uint32(holder.droppedAttributesCount ?? holder.dropped_attributes_count, "droppedAttributesCount");
 }

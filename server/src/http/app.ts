@@ -1,3 +1,4 @@
+import { otlpHttpHandler } from "@headwater/collector";
 import express, { type Express, type RequestHandler } from "express";
 import helmet from "helmet";
 import type { Service } from "../service.ts";
@@ -31,6 +32,8 @@ export function createApp(service: Service, options: { uiDir: string; guards: Re
 
   for (const { method, path, handler } of ROUTES) app[method](expressPath(path), handler(service));
   for (const { path } of ROUTES) app.all(expressPath(path), wrongMethod(path));
+  // Exporters send metrics to the same address unless told otherwise, and should hear why they are refused.
+  app.all("/v1/metrics", otlpHttpHandler({ signal: "metrics", limits: service.limits, accept: service.ingest }));
 
   // With `root`, a dot in the name of a folder above it does not hide the file.
   app.get(["/", "/runs/:id"], (_req, res) => res.sendFile("index.html", { root: options.uiDir }));

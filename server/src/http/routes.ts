@@ -20,6 +20,15 @@ export const ROUTES: Route[] = [
     gives: OTLP_TYPES,
     handler: ({ limits, ingest }) => otlpHttpHandler({ signal: "traces", limits, accept: ingest }),
   },
+  {
+    name: "exportLogs",
+    method: "post",
+    path: "/v1/logs",
+    summary: "Take OTLP log records that belong to a trace or a run, or that name an event.",
+    accepts: OTLP_TYPES,
+    gives: OTLP_TYPES,
+    handler: ({ limits, ingest }) => otlpHttpHandler({ signal: "logs", limits, accept: ingest }),
+  },
   jsonRoute({
     name: "listRuns",
     method: "get",

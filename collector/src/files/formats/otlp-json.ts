@@ -1,47 +1,42 @@
-import { groupRuns, InputError, isObject, type Json } from "@headwater/model";
+import { isObject, type Json, type JsonObject } from "@headwater/model";
+import { joinPath } from "../../fields.ts";
 import { FieldError } from "../../fields.ts";
-import { OtherSignalError, otherSignalOfJson } from "../../otlp/other-signal.ts";
-import { decodeRequest, describeRejections, resourceSpansOf } from "../../otlp/request.ts";
-import { itemsOf, labelled, lineLabel } from "../documents.ts";
+import { signalsOfJson } from "../../otlp/signal.ts";
+import { type Item, itemsOf, labelled, lineLabel } from "../documents.ts";
 import type { Format } from "../format.ts";
+import { type FiledRequest, runsOfRequests } from "../otlp-requests.ts";
+
+/** Tempo's API wraps a request in `trace`, and Jaeger's in `result`. */
+const WRAPPERS = ["trace", "result"];
 
 export const otlpJson: Format = {
   name: "otlp-json",
-  description: "OTLP JSON (one export request, a list of them, or JSON Lines)",
+  description: "OTLP JSON (one export request, a list of them, JSON Lines, or a Tempo export)",
   whole: false,
 
-  matches: (documents) => itemsOf(documents).some(({ value }) => holdsSpans(value) || otherSignalOf(value)),
+  matches: (documents) => itemsOf(documents).some(({ value }) => isRequest(value) || wrapperOf(value) !== undefined),
 
-  read(documents, { limits, warn }) {
-    // Why the file gave no span, should it come to that.
-    let firstLoss: string | undefined;
-    const lose = (message: string): void => {
-      firstLoss ??= message;
-      warn(message);
-    };
-    const records = itemsOf(documents).flatMap(({ value, line, path }) =>
-      labelled(lineLabel(line), () => {
-        if (holdsSpans(value)) {
-          const decoded = decodeRequest(value, limits, path);
-          if (decoded.rejected > 0) lose(lineLabel(line) + describeRejections(decoded));
-          return decoded.records;
-        }
-        // An OpenTelemetry Collector may write every signal to one file, and writes `{}` for an empty request.
-        const signal = otherSignalOf(value);
-        if (signal) lose(lineLabel(line) + new OtherSignalError(signal).message);
-        else if (!isObject(value) || Object.keys(value).length > 0) throw new FieldError(path, "has no resourceSpans");
-        return [];
-      }),
-    );
-    if (records.length === 0) throw new InputError(firstLoss ?? "the file holds no spans");
-    return [...groupRuns(records).values()];
+  read(documents, context) {
+    const requests = itemsOf(documents).flatMap((item) => labelled(lineLabel(item.line), () => requestsOf(item)));
+    return runsOfRequests(requests, context);
   },
 };
 
-function holdsSpans(value: Json): boolean {
-  return isObject(value) && resourceSpansOf(value) !== undefined;
+function requestsOf({ value, line, path }: Item): FiledRequest[] {
+  if (isRequest(value)) {
+    return signalsOfJson(value).map((signal) => ({ signal, message: value, label: lineLabel(line), path }));
+  }
+  const wrapper = wrapperOf(value);
+  if (wrapper) return requestsOf({ value: (value as JsonObject)[wrapper], line, path: joinPath(path, wrapper) });
+  // An OpenTelemetry Collector writes `{}` for an empty request.
+  if (isObject(value) && Object.keys(value).length === 0) return [];
+  throw new FieldError(path, "has no resourceSpans or resourceLogs");
 }
 
-function otherSignalOf(value: Json): ReturnType<typeof otherSignalOfJson> {
-  return isObject(value) ? otherSignalOfJson(value) : undefined;
+function isRequest(value: Json): value is JsonObject {
+  return isObject(value) && signalsOfJson(value).length > 0;
+}
+
+function wrapperOf(value: Json): string | undefined {
+  return isObject(value) ? WRAPPERS.find((key) => isRequest(value[key])) : undefined;
 }
