@@ -93,7 +93,10 @@ async function* send(records: TraceRecord[], file: string, url: string): AsyncGe
       yield* send(records.slice(0, half), file, url);
       yield* send(records.slice(half), file, url);
     } else {
-      const what = records.length === 1 ? `${records[0].signal} ${records[0].spanId || records[0].name}` : plural(records.length, "record");
+      const what =
+        records.length === 1
+          ? `${records[0].signal} ${records[0].spanId || records[0].name}`
+          : plural(records.length, "record");
       reportFailure(new InputError(`${file}: the server refused ${what}. ${error.message}`));
     }
   }

@@ -111,7 +111,10 @@ function groupsOf(signal: Signal, message: unknown, limits: Limits): { group: Fi
   };
   return mapList(groups, shape.groups, (value) => {
     const group = object(value);
-    return { group, scopes: mapList(isProtobuf ? group.scopes : pick(group, shape.scopes), shape.scopes[0], readScoped) };
+    return {
+      group,
+      scopes: mapList(isProtobuf ? group.scopes : pick(group, shape.scopes), shape.scopes[0], readScoped),
+    };
   });
 }
 

@@ -5,6 +5,7 @@ export const SPAN_ID = "b7ad6b7169203331";
 
 export const span = (fields = {}) => ({ traceId: TRACE_ID, spanId: SPAN_ID, name: "step", ...fields });
 export const request = (...spans) => ({ resourceSpans: [{ scopeSpans: [{ spans }] }] });
+export const logsRequest = (...logRecords) => ({ resourceLogs: [{ scopeLogs: [{ logRecords }] }] });
 export const withValue = (value, key = "k") => span({ attributes: [{ key, value }] });
 
 // A sender's view of the protocol, kept apart from the collector's own so that a slip in one shows.
@@ -33,7 +34,10 @@ const { root } = protobuf.parse(`
   message Values { repeated Value values = 1; }
   message Pairs { repeated Pair values = 1; }
 
-  message Log { fixed64 time_unix_nano = 1; Value body = 5; bytes trace_id = 9; fixed64 observed_time_unix_nano = 11; }
+  message Log {
+    fixed64 time_unix_nano = 1; Value body = 5; repeated Pair attributes = 6; bytes trace_id = 9; bytes span_id = 10;
+    fixed64 observed_time_unix_nano = 11; string event_name = 12;
+  }
   message Metric { string name = 1; string description = 2; Values gauge = 5; Values sum = 7; }
   message Response { Partial partial_success = 1; }
   message Partial { int64 rejected_spans = 1; string error_message = 2; }
@@ -50,10 +54,19 @@ export function decode(name, bytes) {
   return type.toObject(type.decode(bytes), { longs: String });
 }
 
-/** The protobuf form of an OTLP JSON request. */
+/** The protobuf form of an OTLP JSON request. Of logs, it keeps only the records. */
 export function toProtobuf(json) {
-  const idsAsBytes = (key, value) => (key.endsWith("Id") ? Buffer.from(value, "hex") : value);
-  return encode("Traces", JSON.parse(JSON.stringify(json), idsAsBytes));
+  const idsAsBytes = (key, value) => (/^(trace|span|parentSpan)Id$/.test(key) ? Buffer.from(value, "hex") : value);
+  const fields = JSON.parse(JSON.stringify(json), idsAsBytes);
+  if (!fields.resourceLogs) return encode("Traces", fields);
+  const logs = fields.resourceLogs.flatMap(({ scopeLogs }) => scopeLogs.flatMap(({ logRecords }) => logRecords));
+  return envelope(...logs.map((log) => encode("Log", log)));
+}
+
+/** Requests as the OpenTelemetry Collector's file exporter writes them. */
+export function lengthPrefixed(...requests) {
+  const lengthOf = (bytes) => Buffer.from(bytes.length.toString(16).padStart(8, "0"), "hex");
+  return Buffer.concat(requests.flatMap((bytes) => [lengthOf(bytes), bytes]));
 }
 
 /** Bytes as one length-delimited field, for what no encoder would write. */

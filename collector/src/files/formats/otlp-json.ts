@@ -1,6 +1,5 @@
 import { isObject, type Json, type JsonObject } from "@headwater/model";
-import { joinPath } from "../../fields.ts";
-import { FieldError } from "../../fields.ts";
+import { FieldError, joinPath } from "../../fields.ts";
 import { signalsOfJson } from "../../otlp/signal.ts";
 import { type Item, itemsOf, labelled, lineLabel } from "../documents.ts";
 import type { Format } from "../format.ts";
@@ -24,7 +23,12 @@ export const otlpJson: Format = {
 
 function requestsOf({ value, line, path }: Item): FiledRequest[] {
   if (isRequest(value)) {
-    return signalsOfJson(value).map((signal) => ({ signal, message: value, label: lineLabel(line), path }));
+    return signalsOfJson(value as JsonObject).map((signal) => ({
+      signal,
+      message: value,
+      label: lineLabel(line),
+      path,
+    }));
   }
   const wrapper = wrapperOf(value);
   if (wrapper) return requestsOf({ value: (value as JsonObject)[wrapper], line, path: joinPath(path, wrapper) });
@@ -33,7 +37,7 @@ function requestsOf({ value, line, path }: Item): FiledRequest[] {
   throw new FieldError(path, "has no resourceSpans or resourceLogs");
 }
 
-function isRequest(value: Json): value is JsonObject {
+function isRequest(value: Json): boolean {
   return isObject(value) && signalsOfJson(value).length > 0;
 }
 
