@@ -14,6 +14,13 @@ function requireNode() {
   process.exit(1);
 }
 
+/** `npm start` goes on with `exec`, so that a signal to npm reaches the server and does not stop at a shell. */
+function requireServerPlatform() {
+  if (process.platform !== "win32" || process.env.npm_lifecycle_event !== "start") return;
+  console.error("The embedded ClickHouse has no build for Windows. Run `npm start` in WSL.");
+  process.exit(1);
+}
+
 function isInstalled() {
   return Object.entries(readJson("package-lock.json").packages).every(([path, locked]) => {
     if (!path.includes("node_modules/") || locked.optional || locked.devOptional) return true;
@@ -47,6 +54,7 @@ function install() {
 
 if (!process.env[INSTALLING]) {
   requireNode();
+  requireServerPlatform();
   if (!isInstalled()) install();
   if (!isBuilt()) run("Building Headwater…", process.execPath, [join(root, "scripts", "build.mjs")]);
 }

@@ -76,6 +76,7 @@ it("npm start on a fresh clone installs, builds once, and does either again only
     const server = await serve("npm", ["start", "--"], clone);
     await expectInterface(server.url);
     const { stderr } = await server.stop();
+    expect(stderr).toContain("Stopping");
     return stderr.match(/^(Installing|Building)/gm) ?? [];
   }
   expect(existsSync(join(clone, "node_modules"))).toBe(false);
