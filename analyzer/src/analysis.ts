@@ -31,7 +31,7 @@ import { argumentsOf } from "./values/arguments.ts";
 import { why } from "./why/why.ts";
 
 /** Raise it whenever the same records would give another answer, so that stored summaries are rebuilt. */
-export const ANALYZER_VERSION = 1;
+export const ANALYZER_VERSION = 2;
 
 export interface AnalyzeOptions {
   /** The outcome was wrong, even if nothing raised an error. */

@@ -13,7 +13,7 @@ export function describeRun(id: string, { events, steps }: Run, status: RunStatu
     times.length === 0 ? null : `${times.reduce((a, b) => (compare(b, a) === sign ? b : a))}`;
   const resource = top?.span.resource ?? {};
   const file = text(resource[ATTR.sourceFile]);
-  const request = textOf(steps.find(isRequest)?.input);
+  const request = textOf((steps.find((step) => step.request)?.request ?? steps.find(isRequest))?.input);
   const isNamed = top?.kind === "run" && top.name !== "conversation";
   return {
     id,

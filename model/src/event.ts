@@ -91,7 +91,7 @@ export const RunEvent = z.object({
   usage: Usage.optional(),
   details: Details.optional(),
   /** What the trace does not state, and the analyzer or a file's reader worked out. */
-  inferred: z.array(z.enum(["event", "kind", "status", "effect", "resources", "time", "cost"])).optional(),
+  inferred: z.array(z.enum(["event", "kind", "status", "effect", "resources", "time", "cost", "reply"])).optional(),
   source: EventSource,
 });
 export type RunEvent = z.infer<typeof RunEvent>;

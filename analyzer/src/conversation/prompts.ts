@@ -1,11 +1,14 @@
-import { canonicalJson, type Role } from "@headwater/model";
+import { canonicalJson } from "@headwater/model";
 import { append } from "../collections.ts";
 import type { Message, ToolResult } from "../dialects/messages.ts";
-import { type Event, eventInside } from "../events/event.ts";
+import { type Event, eventInside, isRequest } from "../events/event.ts";
 import { textOf } from "../events/payloads.ts";
 import { type Link, protocolLink } from "../graph/link.ts";
+import { readCodeActions } from "./code-actions.ts";
+import { historyKey } from "./lost-replies.ts";
 import { OpenCalls } from "./open-calls.ts";
-import { toolInside } from "./tool-calls.ts";
+import { giveResult, toolInside } from "./tool-calls.ts";
+import { isResultInWords, speakerOf } from "./voices.ts";
 
 /**
  * Reads what each model call was sent. Every message is matched to the event that produced it, and one that
@@ -13,18 +16,20 @@ import { toolInside } from "./tool-calls.ts";
  */
 export function readPrompts(events: Event[], links: Link[]): Event[] {
   const reader = new PromptReader(links);
-  return events.flatMap((event) => [...reader.visit(event), event]);
+  return events.flatMap((event) => reader.visit(event));
 }
 
 class PromptReader {
   /** The events that said each distinct thing. */
   private readonly said = new Map<string, Event[]>();
-  /** For an input that a model has seen: the reply that it followed there. */
-  private readonly cameAfter = new Map<Event, string>();
+  private readonly order = new Map<Event | undefined, number>();
+  /** What has stood in any prompt, and what a model has been shown. */
+  private readonly sent = new Set<Event>();
   private readonly shown = new Set<Event>();
   private readonly open = new OpenCalls();
-  private readonly lastModel = new Map<Event | undefined, Event>();
+  private readonly lastOfHistory = new Map<string, Event>();
   private readonly tracesWithReplies = new Set<string>();
+  private readonly tracesWithRequests = new Set<string>();
   private found: Event[] = [];
 
   constructor(private readonly links: Link[]) {}
@@ -33,105 +38,116 @@ class PromptReader {
     this.found = [];
     if (event.kind === "input") append(this.said, textKey(event.role === "system", textOf(event.input)), event);
     if (event.kind === "tool") this.open.add(event);
-    if (event.prompt && (event.kind === "model" || event.kind === "agent")) this.read(event, event.prompt());
+    if (event.prompt && !event.embeds && (event.kind === "model" || event.kind === "agent")) {
+      this.read(event, event.prompt());
+    }
     if (event.kind === "model") {
-      if (event.reply) append(this.said, replyKey(event.reply), event);
-      this.lastModel.set(event.thread, event);
+      for (const key of event.reply ? replyKeys(event.reply) : []) append(this.said, key, event);
       this.tracesWithReplies.add(event.span.traceId);
     }
-    return this.found;
+    const visited = [...this.found, event];
+    for (const next of visited) this.order.set(next, this.order.size);
+    if (visited.some(isRequest)) this.tracesWithRequests.add(event.span.traceId);
+    return visited;
   }
 
   private read(host: Event, prompt: Message[]): void {
+    if (prompt.length === 0) host.prompt = undefined;
     const lastReply = prompt.findLastIndex((message) => message.role === "assistant");
+    const history = historyKey(prompt);
+    const asker = this.lastOfHistory.get(history);
     const occurrences = new Map<string, number>();
     const isNew = (key: string): boolean => {
       occurrences.set(key, (occurrences.get(key) ?? 0) + 1);
       return (occurrences.get(key) ?? 0) > (this.said.get(key)?.length ?? 0);
     };
-    let reply = "";
+    let follows: Event | undefined;
     prompt.forEach((message, place) => {
       const inTail = place > lastReply;
       for (const result of message.results) {
-        const key = `result ${result.id} ${textOf(result.output)}`;
+        // A framework may shorten a result as it ages, so its id alone identifies it.
+        const key = `result ${result.id ?? textOf(result.output)}`;
         const fresh = isNew(key);
         if (fresh || inTail) this.readResult(host, result, key, fresh);
       }
       if (message.role === "assistant") {
-        reply = replyKey(message);
-        if (isNew(reply)) this.readUnknownReply(host, message, reply);
-        else if (place === lastReply) this.show(this.said.get(reply)?.at(-1), host);
+        const key = this.replyKey(message);
+        if (isNew(key)) this.readUnknownReply(host, message, key);
+        follows = this.said.get(key)?.at(-1);
+        this.show(follows, host);
       } else if (message.text.trim() !== "") {
         const key = textKey(message.role === "system", message.text);
         const known = this.said.get(key)?.at(-1);
-        const saidAgain = known && inTail && message.role === "user" && this.isSaidAgain(known, host, reply);
-        const input = isNew(key) || saidAgain || !known ? this.addInput(host, message, key) : known;
-        if (!this.cameAfter.has(input)) this.cameAfter.set(input, reply);
+        const saidAgain = known && inTail && message.role === "user" && this.isSaidAgain(known, host, follows);
+        const input =
+          isNew(key) || saidAgain || !known
+            ? (this.readResultInWords(host, message, asker) ?? this.addInput(host, message, follows, prompt[place + 1]))
+            : known;
+        if (input !== known) append(this.said, key, input);
+        // Other agents may have worked between the code in a reply and this report of what it printed.
+        if (input !== known && asker) readCodeActions([asker, input], this.links);
+        this.sent.add(input);
         this.show(input, host);
       }
     });
+    if (host.kind === "model") this.lastOfHistory.set(history, host);
+  }
+
+  private replyKey(message: Message): string {
+    const keys = replyKeys(message);
+    return keys.find((key) => this.said.has(key)) ?? keys[0];
   }
 
   /** Tells a person who repeats "yes" from a message that is merely sent again. */
-  private isSaidAgain(known: Event, host: Event, reply: string): boolean {
-    const before = this.cameAfter.get(known);
-    if (before === undefined) return false;
-    return reply === "" ? known.span.traceId !== host.span.traceId && !host.delegation : reply !== before;
+  private isSaidAgain(known: Event, host: Event, follows: Event | undefined): boolean {
+    if (!this.sent.has(known)) return false;
+    if (follows) return (this.order.get(follows) ?? -1) > (this.order.get(known) ?? Number.POSITIVE_INFINITY);
+    return known.span.traceId !== host.span.traceId && !host.delegation;
   }
 
-  private addInput(host: Event, message: Message, key: string): Event {
-    const role = message.role === "system" ? "system" : this.speaker(host);
+  private addInput(host: Event, message: Message, follows: Event | undefined, next: Message | undefined): Event {
+    const answeredBy = next?.role === "assistant" ? this.said.get(this.replyKey(next))?.at(-1) : undefined;
+    const traceHasRequest = this.tracesWithRequests.has(host.span.traceId);
+    const role =
+      message.role === "system" ? "system" : speakerOf(message, { host, traceHasRequest, follows, answeredBy });
     const name = role === "person" ? "user" : role;
-    return this.add(
-      key,
-      eventInside(host, this.suffix(), host.start, {
-        kind: "input",
-        name,
-        role,
-        actor: message.name,
-        input: message.text,
-      }),
-    );
-  }
-
-  /** Frameworks speak in the user's voice too: to brief a sub-agent, or in the middle of a turn. */
-  private speaker(host: Event): Role {
-    const previous = this.lastModel.get(host.thread);
-    const midTurn = previous?.span.traceId === host.span.traceId && previous.reply?.calls.length;
-    return host.delegation || midTurn ? "agent" : "person";
+    const reading = { kind: "input", name, role, actor: message.name, input: message.text } as const;
+    return this.add(eventInside(host, this.suffix(), host.start, reading));
   }
 
   private readResult(host: Event, result: ToolResult, key: string, fresh: boolean): void {
-    let tool = this.open.take(result);
-    if (tool) append(this.said, key, tool);
-    else if (!fresh) return;
-    else
-      tool = this.add(key, toolInside(host, this.suffix(), host.start, { id: result.id, name: result.name ?? "tool" }));
-    tool.output ??= result.output;
-    if (tool.status === "unknown" || result.failed) tool.status = result.failed ? "error" : "ok";
+    const call = { id: result.id, name: result.name ?? "tool" };
+    const tool = this.open.take(result) ?? (fresh && this.add(toolInside(host, this.suffix(), host.start, call)));
+    if (!tool) return;
+    append(this.said, key, tool);
+    giveResult(tool, result);
     this.show(tool, host);
+  }
+
+  private readResultInWords(host: Event, message: Message, asker: Event | undefined): Event | undefined {
+    const tools = asker && isResultInWords(message) ? this.open.takeAskedBy(asker, message.text) : [];
+    for (const tool of tools) {
+      giveResult(tool, { output: message.text });
+      this.show(tool, host);
+    }
+    return tools[0];
   }
 
   /** Before the trace's first model call, this is a turn that was not traced. After it, a framework's rewording. */
   private readUnknownReply(host: Event, message: Message, key: string): void {
-    if (this.tracesWithReplies.has(host.span.traceId)) return;
-    const output = eventInside(host, this.suffix(), host.start, {
-      kind: "output",
-      name: "earlier reply",
-      output: message.text,
-    });
-    this.show(this.add(key, output), host);
+    if (this.tracesWithReplies.has(host.span.traceId) || (message.text === "" && message.calls.length === 0)) return;
+    const reading = { kind: "output", name: "earlier reply", output: message.text } as const;
+    const output = this.add(eventInside(host, this.suffix(), host.start, reading));
+    append(this.said, key, output);
     for (const call of message.calls) {
-      const tool = toolInside(host, this.suffix(), host.start, call);
+      const tool = this.add(toolInside(host, this.suffix(), host.start, call));
       tool.requestedBy = output;
       this.links.push(protocolLink(output, tool, "requested"));
-      this.found.push(tool);
       this.open.add(tool);
     }
   }
 
-  private add(key: string, event: Event): Event {
-    append(this.said, key, event);
+  private add(event: Event): Event {
     this.found.push(event);
     return event;
   }
@@ -151,7 +167,12 @@ function textKey(system: boolean, text: string): string {
   return `${system ? "system" : "user"} ${text.trim()}`;
 }
 
-/** Frameworks often drop or reword the text of a reply that makes calls, so the calls alone identify it. */
-function replyKey({ text, calls }: Message): string {
-  return `reply ${calls.length > 0 ? canonicalJson(calls.map((call) => call.id ?? [call.name, call.arguments])) : text.trim()}`;
+/**
+ * Frameworks often drop or reword the text of a reply that makes calls, so the calls alone identify it: by their
+ * ids, or else by what they ask, since an id may be recorded on one side only.
+ */
+function replyKeys({ text, calls }: Message): string[] {
+  if (calls.length === 0) return [`reply ${text.trim()}`];
+  const asked = `asks ${canonicalJson(calls.map((call) => [call.name, call.arguments]))}`;
+  return calls.every((call) => call.id) ? [`calls ${calls.map((call) => call.id).join(" ")}`, asked] : [asked];
 }

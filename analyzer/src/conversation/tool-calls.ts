@@ -1,7 +1,8 @@
-import { canonicalJson } from "@headwater/model";
+import { canonicalJson, isObject, type Json } from "@headwater/model";
 import { append, groupBy } from "../collections.ts";
-import type { ToolCall } from "../dialects/messages.ts";
+import type { ToolCall, ToolResult } from "../dialects/messages.ts";
 import { type Event, eventInside } from "../events/event.ts";
+import { leavesOf } from "../events/payloads.ts";
 import { inferredLink, type Link, protocolLink } from "../graph/link.ts";
 
 interface Request {
@@ -27,7 +28,11 @@ export function pairToolCalls(events: Event[], links: Link[]): Event[] {
     request.tool = tool;
     tool.requestedBy = request.model;
     tool.callId ??= request.call.id;
-    tool.input ??= request.call.arguments;
+    if (tool.input === undefined || isRetelling(tool.input, request.call.arguments))
+      tool.input = request.call.arguments;
+    // The provider ran this tool itself, so the reply holds its result too.
+    const result = request.model.reply?.results.find(({ id }) => id === request.call.id);
+    if (result) giveResult(tool, result);
     tool.actor ??= request.model.actor;
     links.push(link);
   };
@@ -45,7 +50,7 @@ export function pairToolCalls(events: Event[], links: Link[]): Event[] {
   const open = new Map<string, Request[]>();
   const lastModel = new Map<Event | undefined, Event>();
   for (const event of events) {
-    if (event.kind === "model") lastModel.set(event.thread, event);
+    if (event.kind === "model" && !event.embeds) lastModel.set(event.thread, event);
     // Reversed, so that the end of a list holds the first call of the latest model call.
     for (const request of requests.get(event)?.toReversed() ?? []) {
       append(open, `name ${request.call.name}`, request);
@@ -60,7 +65,7 @@ export function pairToolCalls(events: Event[], links: Link[]): Event[] {
         ? protocolLink(request.model, event, "requested")
         : inferredLink(request.model, event, "requested", 0.9);
       pair(request, event, link);
-    } else if (model && !model.reply && /tool|function/i.test(model.finishReason ?? "")) {
+    } else if (model && mayHaveAsked(model, event)) {
       event.requestedBy = model;
       links.push(inferredLink(model, event, "requested", 0.6));
     }
@@ -75,6 +80,38 @@ export function pairToolCalls(events: Event[], links: Link[]): Event[] {
     });
     return [event, ...unrun];
   });
+}
+
+function mayHaveAsked({ reply, finishReason }: Event, tool: Event): boolean {
+  // Only a model gives a call an id.
+  if (!reply) return tool.callId !== undefined || /tool|function/i.test(finishReason ?? "");
+  // Some agents ask in words or in code: `Action: search`, `search(query)`.
+  const asks = [`${tool.name}(`, `Action: ${tool.name}`, `"${tool.name}"`, `<${tool.name}>`];
+  return reply.calls.length === 0 && asks.some((words) => reply.text.includes(words));
+}
+
+/** Whether a span holds the model's arguments in a worse form: wrapped, or as Python prints them. */
+function isRetelling(input: Json | undefined, asked: Json | undefined): boolean {
+  if (!isObject(asked) || Object.keys(asked).length === 0) return false;
+  if (typeof input === "string") return leavesOf(asked).every(({ value }) => input.includes(`${value}`));
+  return canonicalJson(input) === canonicalJson({ input: asked });
+}
+
+export function giveResult(tool: Event, { output, failed }: ToolResult): void {
+  tool.output ??= output;
+  if (tool.status === "unknown" || failed) tool.status = failed ? "error" : "ok";
+}
+
+/** Links a person's approval to the call whose id it names. */
+export function linkApprovals(events: Event[], links: Link[]): void {
+  const approvals = groupBy(
+    events.filter(({ callId, details }) => callId && details?.approval?.decision === "approved"),
+    (event) => event.callId,
+  );
+  for (const tool of events) {
+    const approval = tool.kind === "tool" && approvals.get(tool.callId)?.shift();
+    if (approval) links.push(protocolLink(approval, tool, "authority"));
+  }
 }
 
 export function toolInside(host: Event, suffix: string, at: bigint, call: ToolCall): Event {
@@ -94,6 +131,9 @@ function nearestOpen(requests: Request[] | undefined, tool: Event): Request | un
   const input = canonicalJson(tool.input);
   const named = candidates.filter((request) => request.call.name === tool.name);
   return (
-    named.findLast((request) => canonicalJson(request.call.arguments) === input) ?? named.at(-1) ?? candidates.at(-1)
+    named.findLast(({ call }) => canonicalJson(call.arguments) === input) ??
+    named.findLast(({ call }) => isRetelling(tool.input, call.arguments)) ??
+    named.at(-1) ??
+    candidates.at(-1)
   );
 }

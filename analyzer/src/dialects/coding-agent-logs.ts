@@ -9,7 +9,7 @@ export function readUserPrompt(attributes: JsonObject): Reading {
 
 /** `success` is a boolean on spans, and text in logs. */
 export function readOutcome(attributes: JsonObject): Reading {
-  const failed = `${attributes.success}` === "false";
+  const failed = attributes.success === false || attributes.success === "false";
   return {
     status: failed ? "error" : undefined,
     error: failed ? words(attributes.error ?? attributes.error_type) : undefined,

@@ -1,12 +1,12 @@
 import { type EventKind, isObject, type Json } from "@headwater/model";
 import type { Reading } from "./dialect.ts";
-import { payload, text } from "./fields.ts";
+import { encoded, payload, text } from "./fields.ts";
 import { openLangChain, readPrompt, readReply } from "./messages.ts";
 
 /** Reads an input and an output that a dialect keeps under the same two keys, whatever the span is. */
 export function readExchange(kind: EventKind | undefined, input: Json | undefined, output: Json | undefined): Reading {
   if (kind === "model") return { prompt: lazyPrompt(input), reply: readReply(output) };
-  return { input: argumentsOf(payload(input)), ...readToolOutput(payload(output)) };
+  return { input: argumentsOf(encoded(input)), ...readToolOutput(encoded(output)) };
 }
 
 export function lazyPrompt(input: Json | undefined): Reading["prompt"] {
@@ -16,7 +16,7 @@ export function lazyPrompt(input: Json | undefined): Reading["prompt"] {
 }
 
 /** A LangChain tool returns a whole message, which holds the call's id and how it ended. */
-export function readToolOutput(output: Json | undefined): Reading {
+function readToolOutput(output: Json | undefined): Reading {
   const message = isObject(output) ? openLangChain(output) : {};
   if (message.role !== "tool") return { output };
   return {

@@ -30,6 +30,12 @@ export function object(value: Field): JsonObject {
   return isObject(fields) ? fields : {};
 }
 
+/** A payload from an emitter that writes everything as JSON, and so puts plain text in quotes. */
+export function encoded(value: Field): Json | undefined {
+  const items = typeof value === "string" && value.startsWith('"') ? list(`[${value}]`) : [];
+  return payload(items.length === 1 ? items[0] : value);
+}
+
 /** Free text, unless the sender masked it. */
 export function words(value: Field): string | undefined {
   return typeof value === "string" && MASKS.has(value) ? undefined : text(value);

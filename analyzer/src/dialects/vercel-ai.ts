@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "@headwater/model";
 import type { Dialect, Reading } from "./dialect.ts";
 import { lazyPrompt } from "./exchange.ts";
-import { amount, list, object, payload, text } from "./fields.ts";
+import { amount, encoded, list, object, payload, text } from "./fields.ts";
 import { readReply } from "./messages.ts";
 
 /** The Vercel AI SDK up to version 6. Version 7 speaks GenAI. */
@@ -14,14 +14,17 @@ export const vercelAi: Dialect = ({ attributes }) => {
       name: text(attributes["ai.toolCall.name"]),
       callId: text(attributes["ai.toolCall.id"]),
       input: payload(attributes["ai.toolCall.args"] ?? attributes["ai.toolCall.input"]),
-      output: payload(attributes["ai.toolCall.result"] ?? attributes["ai.toolCall.output"]),
+      output: encoded(attributes["ai.toolCall.result"] ?? attributes["ai.toolCall.output"]),
     };
   }
   const call = readModelCall(attributes);
   const embeds = /^ai\.(?:embed|rerank)/.test(operation) || undefined;
   if (/\.do[A-Z]\w+$/.test(operation)) return { kind: "model", embeds, ...call };
   const actor = text(attributes["ai.telemetry.functionId"]);
-  return embeds ? { kind: "other", embeds, ...call } : { kind: "agent", name: actor, actor, ...call };
+  // A wrapper's calls always have spans of their own, if only in another trace, so its tokens are left to them.
+  return embeds
+    ? { kind: "other" }
+    : { kind: "agent", name: actor, actor, prompt: call.prompt, output: call.reply?.text };
 };
 
 function readModelCall(attributes: JsonObject): Reading {

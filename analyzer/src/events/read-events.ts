@@ -9,6 +9,7 @@ import { readLogs } from "./read-logs.ts";
 import { renest } from "./renest.ts";
 import { linkParents } from "./span-tree.ts";
 import { foldTwins } from "./twins.ts";
+import { findUnmarkedTools } from "./unmarked-tools.ts";
 import { openWrappers } from "./wrappers.ts";
 
 export interface ReadEvents {
@@ -56,6 +57,7 @@ export function readEvents(records: TraceRecord[], maxEvents: number, gaps: Gaps
   const byStart = [...bySpan.values(), ...logs].sort((a, b) => compare(a.start, b.start));
   const parentOf = ({ span }: Event): Event | undefined => bySpan.get(spanKey(span.traceId, parentIdOf(span)));
   const events = foldTwins(linkParents(byStart, parentOf, gaps), bySpan);
+  findUnmarkedTools(events);
   renest(events);
   return { events: openWrappers(events, gaps), bySpan };
 }

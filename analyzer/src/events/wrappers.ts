@@ -39,6 +39,9 @@ export function openWrappers(events: Event[], gaps: Gaps): Event[] {
         gaps.add("content-not-captured", NO_SPAN, held.lastModel);
       }
     }
+    if (isWrapper && event.prompt && !held.lastModel) {
+      gaps.add("content-not-captured", "The model calls of {n} are not in its trace.", event);
+    }
     if (isWrapper && held.lastModel && hasTokens(event) && !held.hasTokens) {
       held.lastModel.usage = event.usage;
       held.hasTokens = true;

@@ -3,23 +3,31 @@ import { checkCount, checkJsonFields, mostRecords } from "../crowding.ts";
 import { JsonSyntaxError, readJson } from "../json-syntax.ts";
 import { type Document, type FileContext, UnknownFormatError } from "./format.ts";
 
-/** Parses text as one JSON value, or as JSON Lines if its first line is a whole value and more follows. */
+const LINE_BREAK = /\r\n?|\n/;
+/** Console exporters print indented objects one after another. */
+const BETWEEN_OBJECTS = /(?<=[\r\n]\})(?:\r\n?|\n)(?=\s*\{)/;
+
+/** Parses text as one JSON value, as several indented ones, or as JSON Lines if its first line is a whole value. */
 export function parseDocuments(text: string, { limits, warn }: FileContext): Document[] {
   checkJsonFields(text, limits);
   const [, firstLine, more] = /^\s*([^\r\n]*)\s*(\S?)/.exec(text) as RegExpExecArray;
-  if (!more || !isJson(firstLine)) return [{ value: readJson(text) }];
+  const isLines = more !== "" && isJson(firstLine);
+  const isPrinted = firstLine.trim() === "{" && BETWEEN_OBJECTS.test(text);
+  if (!isLines && !isPrinted) return [{ value: readJson(text) }];
 
-  const lines = text.trimEnd().split(/\r\n?|\n/, mostRecords(limits) + 1);
-  checkCount(lines.length, mostRecords(limits), "line");
+  const pieces = text.trimEnd().split(isLines ? LINE_BREAK : BETWEEN_OBJECTS, mostRecords(limits) + 1);
+  checkCount(pieces.length, mostRecords(limits), isLines ? "line" : "value");
   const documents: Document[] = [];
-  for (const [index, content] of lines.entries()) {
-    const line = index + 1;
+  let nextLine = 1;
+  for (const [index, content] of pieces.entries()) {
+    const line = nextLine;
+    nextLine += isLines ? 1 : content.split(LINE_BREAK).length;
     if (content.trim() === "") continue;
     try {
       // Files that were joined keep their byte order marks.
       documents.push({ value: readJson(content.replace(/^\uFEFF/, ""), line), line });
     } catch (error) {
-      if (!(line === lines.length && error instanceof JsonSyntaxError && error.endsEarly)) throw error;
+      if (!(index === pieces.length - 1 && error instanceof JsonSyntaxError && error.endsEarly)) throw error;
       warn(`line ${line} is cut off and was left out; the file may still be being written`);
     }
   }

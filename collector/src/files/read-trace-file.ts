@@ -8,11 +8,14 @@ import { atif } from "./formats/atif.ts";
 import { chat } from "./formats/chat.ts";
 import { claudeCode } from "./formats/claude-code.ts";
 import { codex } from "./formats/codex.ts";
+import { jaeger } from "./formats/jaeger.ts";
+import { langfuse } from "./formats/langfuse.ts";
 import { otlpJson } from "./formats/otlp-json.ts";
 import { otlpProtobuf } from "./formats/otlp-protobuf.ts";
+import { spanDump } from "./formats/span-dump.ts";
 
 /** The first that matches reads the file, so the loosest shapes come last. */
-const FORMATS: Format[] = [otlpJson, atif, claudeCode, codex, chat];
+const FORMATS: Format[] = [otlpJson, atif, claudeCode, codex, jaeger, langfuse, spanDump, chat];
 
 const WARNINGS_SHOWN = 20;
 const ZSTD = Buffer.from("28b52ffd", "hex");
