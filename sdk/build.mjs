@@ -20,8 +20,8 @@ await build({
 
 const typescript = dirname(createRequire(import.meta.url).resolve("typescript/package.json"));
 execFileSync(process.execPath, [join(typescript, "bin/tsc"), "-p", "tsconfig.build.json"], { stdio: "inherit" });
-// Only these two are public. The others name packages that a user does not have.
-for (const file of ["index.d.ts", "api.d.ts"]) {
+// Only these are public. The others name packages that a user does not have.
+for (const file of ["index.d.ts", "api.d.ts", "options.d.ts", "call-options.d.ts", "contract.d.ts"]) {
   writeFileSync(`dist/${file}`, readFileSync(`dist/types/sdk/src/${file}`, "utf8").replaceAll('.ts"', '.js"'));
 }
 rmSync("dist/types", { recursive: true });

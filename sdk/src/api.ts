@@ -1,14 +1,45 @@
-// Every public type. This file is published, so it may import nothing from the other rooms.
+// The public words and handles. This file and the options are published, so they import nothing from the other rooms.
 import type { SpanProcessor } from "@opentelemetry/sdk-trace";
+import type { CallOptions, ModelOptions, ToolOptions } from "./call-options.ts";
+import type { Contract } from "./contract.ts";
+import type {
+  Amounts,
+  Answer,
+  ApprovalOptions,
+  BranchOptions,
+  Cause,
+  CheckpointOptions,
+  ClaimOptions,
+  HandoffOptions,
+  LeaseOptions,
+  LeaseTerm,
+  LoopOptions,
+  MemoryOptions,
+  OutcomeOptions,
+  Progress,
+  RecallOptions,
+  RecoveryOptions,
+  ResumeOptions,
+  Revision,
+  RunOptions,
+  StepOptions,
+  ValidationOptions,
+  WaitOptions,
+  WorldOptions,
+} from "./options.ts";
 
 export interface HeadwaterOptions {
   /** The agent's name. */
   service: string;
   /** Where Headwater listens. By default `HEADWATER_URL`, else `http://127.0.0.1:4318`. */
   url?: string;
+  /** The agent's version, which each run records. */
+  version?: string;
+  /** The time in milliseconds since 1970, for a simulation. */
+  clock?: () => number;
 }
 
-/** What can happen in a run. Each calls `body` at once, and returns or throws what it does. */
+/** What can happen in a run. A word with a `body` calls it at once, and returns or throws what it does. */
 export interface Vocabulary {
   /** One request from a person. What `body` returns is the reply that they saw. */
   round<T>(request: unknown, body: (step: Step) => T): T;
@@ -18,15 +49,47 @@ export interface Vocabulary {
   loop<T>(options: string | LoopOptions, body: (step: Step) => T): T;
   /** A check. It fails if `body` returns `false` or `{ ok: false, reason? }`, or an assertion in it fails. */
   validate<T>(options: string | ValidationOptions<Awaited<T>>, body: (step: Step) => T): T;
-  /** Says more about the tool calls, model calls and validations that `body` makes. */
+  /** One of several ways forward. */
+  branch<T>(options: string | BranchOptions, body: (branch: Branch) => T): T;
+  /** Work that answers a failure. It has failed if `body` throws. */
+  recover<T>(options: RecoveryOptions, body: (recovery: Recovery) => T): T;
+  /** Asks a person. Only `true` or `{ approved: true }` approves; no answer is a timeout. */
+  approval<T extends Answer | PromiseLike<Answer>>(options: string | ApprovalOptions, ask: (step: Step) => T): T;
+  /** A wait within this process. What `body` returns is what ended it. */
+  wait<T>(options: WaitOptions, body: (step: Step) => T): T;
+  /** The next version of the whole contract. */
+  intent(contract: Contract, revision: Revision & { by: "human" | "agent" }): Step;
+  /** The next version of the plan. Its `dependsOn` are its premises. */
+  plan(steps: string[], revision?: Revision): Step;
+  /** Authority for a limited time. */
+  lease(options: LeaseOptions): Lease;
+  /** Something that happened outside the agent. */
+  world(name: string, payload: unknown, options?: WorldOptions): Step;
+  /** The agent has saved its state. The handle's `id` is the checkpoint's. */
+  checkpoint(options: CheckpointOptions): Step;
+  /** What the agent holds to be true, and why. */
+  claim(statement: string, options?: ClaimOptions): Step;
+  /** The agent wrote this to its memory. Headwater does not keep it for the agent. */
+  remember(key: string, value: unknown, options?: MemoryOptions): Step;
+  /** The agent read this from its memory. Returns `value`. */
+  recall<T>(key: string, value: T, options?: RecallOptions): T;
+  /** Adds to what the run has used, on the current step. */
+  spend(amounts: Amounts): void;
+  /** How far the run has come, on the current step. */
+  progress(progress: Progress): void;
+  /** Says more about the steps that `body` makes. */
   with<T>(options: CallOptions, body: () => T): T;
 }
 
 export interface Headwater extends Vocabulary {
   /** One job of the agent, from start to end. */
   run<T>(options: string | RunOptions, body: (run: Run) => T): T;
+  /** Carries on the run that a token names, in any process. A bad token starts a new run. */
+  resume<T>(options: string | ResumeOptions, body: (run: Run) => T): T;
+  /** What came of an earlier action, however much later. It joins that action's run. */
+  outcome(action: Cause, options: OutcomeOptions): Step;
   /** Wraps a function, so that each call of it is recorded as a tool call. */
-  tool<F extends AnyFunction>(name: string, fn: F, options?: ToolOptions<Parameters<F>>): F;
+  tool<F extends AnyFunction>(name: string, fn: F, options?: ToolOptions<Parameters<F>, Awaited<ReturnType<F>>>): F;
   /** Wraps a function that calls the named language model. */
   model<F extends AnyFunction>(name: string, fn: F, options?: ModelOptions<Parameters<F>, Awaited<ReturnType<F>>>): F;
   /** The step that the calling code runs in. */
@@ -41,21 +104,42 @@ export interface Headwater extends Vocabulary {
 
 export type AnyFunction = (...args: never[]) => unknown;
 
-/** An earlier step: its `Step`, or the very object or promise that it returned. */
-export type Cause = object;
-
 export interface Step {
   /** Its span's id. */
   readonly id: string;
+  /** Names the step and its run in another process. It is short, safe in a URL, and no secret. */
+  readonly token: string;
   /** Declares, while the step is open, that it relies on earlier ones. */
   dependsOn(...causes: Cause[]): void;
 }
 
-export interface Run extends Step, Vocabulary {
+export interface Branch extends Step {
+  /** Says, while the branch is open, that its work is given up. */
+  abandon(): void;
+}
+
+export interface Recovery extends Step {
+  setResult(result: "succeeded" | "partial" | "failed"): void;
+}
+
+export interface Lease extends Step {
+  /** The lease's id. */
+  readonly id: string;
+  renew(term: LeaseTerm): Step;
+  revoke(options?: Omit<LeaseTerm, "expiresAt" | "ttlMs">): Step;
+}
+
+export interface Run extends Omit<Step, "token">, Vocabulary {
   /** The run's id. */
   readonly id: string;
   /** Its page in Headwater. */
   readonly url: string;
+  /** The token of an earlier step, by default of the run itself. */
+  token(step?: Cause): string;
+  /** Begins a wait that outlives this process, and gives the token to resume from. Return after calling it. */
+  suspend(options: WaitOptions): string;
+  /** Passes the run on, and gives the token that the receiver resumes from. Return after calling it. */
+  handoff(options: HandoffOptions): string;
   /** How the run ends. By default `completed` if its body returns, and `failed` if that throws. */
   setStatus(status: RunStatus): void;
 }
@@ -70,83 +154,3 @@ export type RunStatus =
   | "handed-off"
   | "suspended"
   | "blocked";
-
-export interface StepOptions {
-  name: string;
-  dependsOn?: Cause[];
-}
-
-export interface RunOptions extends StepOptions {
-  /** By default a new UUID. Everything recorded under one id is one run. */
-  id?: string;
-}
-
-export interface LoopOptions extends StepOptions {
-  class?:
-    | "bounded"
-    | "conditional"
-    | "event"
-    | "periodic"
-    | "persistence"
-    | "supervisory"
-    | "recovery"
-    | "reflexive"
-    | "human-gate";
-  owner?: string;
-  /** Amounts by unit, such as `{ steps: 20 }`. */
-  budget?: Record<string, number>;
-  /** What ends the loop, in words. */
-  exit?: string;
-}
-
-export type Verdict = "pass" | "fail" | "inconclusive";
-
-export interface ValidationOptions<Result> extends StepOptions {
-  /** The steps whose work it checks. */
-  verifies?: Cause[];
-  /** The values that it checks. */
-  input?: unknown;
-  /** Reads the verdict from a result of another shape. */
-  verdict?: (result: Result) => Verdict;
-}
-
-export interface CallOptions {
-  /** The id that the model gave the tool call. */
-  callId?: string;
-  dependsOn?: Cause[];
-}
-
-/** A fixed value, or one worked out from the arguments of each call. */
-export type PerCall<Args extends unknown[], Value> = Value | ((...args: Args) => Value | undefined);
-
-export interface ToolOptions<Args extends unknown[]> {
-  /** The tool changes the world, and this is how far that can be undone. `none` says that it only reads. */
-  effect?: "reversible" | "compensatable" | "partial" | "irreversible" | "unknown" | "none";
-  /** What it changes. */
-  target?: PerCall<Args, string>;
-  /** Whom it affects. */
-  subjects?: PerCall<Args, string[]>;
-  idempotencyKey?: PerCall<Args, string>;
-  /** It changes only a sandbox. */
-  sandbox?: PerCall<Args, boolean>;
-}
-
-export interface ModelOptions<Args extends unknown[], Result> {
-  /** Such as `openai` or `anthropic`. */
-  provider?: string;
-  /** Picks the prompt, the messages or `{ messages, system? }`. By default, the first argument. */
-  input?: (...args: Args) => unknown;
-  /** Picks the reply: a text, a message or a chat completion. By default, the result. */
-  output?: (result: Result) => unknown;
-  /** By default, read from the result's `usage`. */
-  usage?: (result: Result) => Usage | undefined;
-}
-
-export interface Usage {
-  /** Includes both cache counts. */
-  inputTokens?: number;
-  outputTokens?: number;
-  cacheReadTokens?: number;
-  cacheWriteTokens?: number;
-  costUsd?: number;
-}

@@ -3,11 +3,14 @@ import type { EdgeKind, Relation } from "@headwater/model";
 import { ATTR } from "@headwater/model/attributes";
 import type { Link, SpanContext } from "@opentelemetry/api";
 import { warnOnce } from "./guard.ts";
+import { fromToken } from "./token.ts";
 
 /** All that is kept of a finished step. */
 export interface Origin {
   span: SpanContext;
   runId: string | undefined;
+  /** The run's latest, shared by its steps. */
+  versions: { intent: number; plan: number };
 }
 
 /** Weak, and beside the values: the agent's objects are neither marked nor kept alive. */
@@ -21,6 +24,11 @@ export function originOf(value: unknown): Origin | undefined {
   return origins.get(value as object);
 }
 
+/** The step that the agent named, in any of the ways that it can. */
+export function resolve(cause: unknown): Origin | undefined {
+  return originOf(cause) ?? fromToken(cause);
+}
+
 export function link({ span }: Origin, kind: EdgeKind, relation?: Relation): Link {
   return { context: span, attributes: { [ATTR.edgeKind]: kind, [ATTR.edgeRelation]: relation } };
 }
@@ -30,9 +38,9 @@ export function linksTo(causes: unknown, kind: EdgeKind = "declared", relation?:
   // A step may have returned a list, and then the list itself is the cause.
   const list = Array.isArray(causes) && !originOf(causes) ? causes : [causes];
   return list.flatMap((cause) => {
-    const origin = originOf(cause);
+    const origin = resolve(cause);
     if (origin) return [link(origin, kind, relation)];
-    warnOnce("cause", "left out a dependency that is neither a step nor the very object that a step returned");
+    warnOnce("cause", "left out a dependency that is not a step, a token or the very object that a step returned");
     return [];
   });
 }

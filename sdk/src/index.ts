@@ -1,29 +1,18 @@
 import type { Headwater, HeadwaterOptions } from "./api.ts";
+import { clock } from "./clock.ts";
 import { Outbox } from "./delivery/outbox.ts";
 import { Pipeline } from "./pipeline.ts";
-import { currentStep } from "./record.ts";
+import { currentStep, mark } from "./record.ts";
 import { vocabulary } from "./vocabulary/index.ts";
 import { model } from "./vocabulary/model.ts";
-import { run } from "./vocabulary/run.ts";
+import { outcome } from "./vocabulary/outcome.ts";
+import { resume, run } from "./vocabulary/run.ts";
 import { tool } from "./vocabulary/tool.ts";
 
-export type {
-  CallOptions,
-  Cause,
-  Headwater,
-  HeadwaterOptions,
-  LoopOptions,
-  ModelOptions,
-  Run,
-  RunOptions,
-  RunStatus,
-  Step,
-  StepOptions,
-  ToolOptions,
-  Usage,
-  ValidationOptions,
-  Verdict,
-} from "./api.ts";
+export type { Branch, Headwater, HeadwaterOptions, Lease, Recovery, Run, RunStatus, Step } from "./api.ts";
+export type { CallOptions, ModelOptions, ToolOptions, Usage } from "./call-options.ts";
+export type { Contract } from "./contract.ts";
+export type { Cause, LoopOptions, Resource, RunOptions, StepOptions, ValidationOptions, Verdict } from "./options.ts";
 
 const DEFAULT_URL = "http://127.0.0.1:4318";
 
@@ -31,10 +20,13 @@ const DEFAULT_URL = "http://127.0.0.1:4318";
 export function headwater(options: HeadwaterOptions): Headwater {
   const url = String(options?.url || process.env.HEADWATER_URL || DEFAULT_URL).replace(/\/+$/, "");
   const outbox = new Outbox(`${url}/v1/traces`);
-  const pipeline = new Pipeline(options?.service, outbox);
+  const pipeline = new Pipeline(options?.service, outbox, clock(options?.clock));
+  const agent = { pipeline, url, version: options?.version };
   return {
     ...vocabulary(pipeline),
-    run: (options, body) => run(pipeline, url, options, body),
+    run: (options, body) => run(agent, options, body),
+    resume: (options, body) => resume(agent, options, body),
+    outcome: (action, options) => mark(pipeline, () => outcome(action, options)),
     tool: (name, fn, options) => tool(pipeline, name, fn, options ?? {}),
     model: (name, fn, options) => model(pipeline, name, fn, options ?? {}),
     current: () => currentStep()?.handle,

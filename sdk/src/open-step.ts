@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { EventKind } from "@headwater/model";
 import { ATTR, GEN_AI } from "@headwater/model/attributes";
 import {
@@ -12,11 +11,14 @@ import {
 } from "@opentelemetry/api";
 import type { Step } from "./api.ts";
 import { linksTo, type Origin, remember } from "./causes.ts";
-import { now } from "./clock.ts";
+import type { Clock } from "./clock.ts";
 import { type Fields, toAttributes } from "./fields.ts";
 import { guard } from "./guard.ts";
+import type { CommonOptions } from "./options.ts";
 import type { Pipeline } from "./pipeline.ts";
 import { Recent } from "./recent.ts";
+import { newStream, type Stream } from "./stream.ts";
+import { toToken } from "./token.ts";
 
 /** How one step is to be recorded. Each word of the vocabulary is a function that makes one of these. */
 export interface StepSpec extends Fields {
@@ -26,23 +28,21 @@ export interface StepSpec extends Fields {
   operation?: string;
   spanKind?: SpanKind;
   links?: Link[];
-  /** It begins this process's share of that run. */
-  runId?: string;
-  /** It starts a trace of its own. */
+  /** The labels and dependencies that the agent gave. */
+  common?: CommonOptions;
+  /** It begins this process's share of a run. */
+  stream?: Stream;
+  /** It has no parent, and starts a trace of its own unless `traceId` names one. */
   root?: boolean;
+  traceId?: string;
+  /** It ends when it starts. */
+  instant?: boolean;
   /** A span leaves only when it ends, so what a killed process must not hide is announced when it starts. */
   announce?: boolean;
   heartbeatMs?: number;
   onStart?(step: OpenStep): void;
   onResult?(step: OpenStep, result: unknown): void;
   onError?(step: OpenStep, error: unknown): void;
-}
-
-/** One process's share of one run. */
-interface Stream {
-  id: string;
-  runId: string | undefined;
-  sequence: number;
 }
 
 /** The latest of the steps that share a parent, a kind and a name. */
@@ -54,18 +54,36 @@ const MAX_NAME_LENGTH = 1000;
 const MAX_MESSAGE_LENGTH = 16_000;
 const MAX_REMEMBERED = 1000;
 
+class Handle implements Step {
+  readonly id: string;
+  readonly dependsOn: Step["dependsOn"];
+  readonly #origin: Origin;
+
+  constructor(origin: Origin, dependsOn: Step["dependsOn"]) {
+    this.id = origin.span.spanId;
+    this.dependsOn = dependsOn;
+    this.#origin = origin;
+  }
+
+  get token(): string {
+    return toToken(this.#origin);
+  }
+}
+
 export class OpenStep {
   readonly span: Span;
   readonly origin: Origin;
   readonly handle: Step;
-  private readonly stream: Stream;
+  readonly stream: Stream;
+  private readonly endTime: Clock;
   private readonly cutKeys: string[] = [];
   private readonly linked = new Recent<true>(MAX_REMEMBERED);
   private children: Recent<Sibling> | undefined;
   private heartbeat: NodeJS.Timeout | undefined;
 
   constructor(pipeline: Pipeline, spec: StepSpec, parent: OpenStep | undefined, parentContext: Context) {
-    const stream = parent && !spec.runId ? parent.stream : { id: randomUUID(), runId: spec.runId, sequence: 0 };
+    const stream = spec.stream ?? parent?.stream ?? newStream();
+    const { now } = pipeline;
     const name = String(spec.name).slice(0, MAX_NAME_LENGTH);
     const spanName = `${spec.operation ?? spec.kind} ${name}`;
     const links = this.unseen(spec.links ?? []);
@@ -85,10 +103,11 @@ export class OpenStep {
 
     const startTime = now();
     this.stream = stream;
-    this.span = start(startTime);
-    this.origin = { span: this.span.spanContext(), runId: stream.runId };
+    this.endTime = spec.instant ? () => startTime : now;
+    this.span = start(startTime, undefined, spec.traceId);
+    this.origin = { span: this.span.spanContext(), runId: stream.runId, versions: stream.versions };
     const { spanId, traceId } = this.origin.span;
-    this.handle = { id: spanId, dependsOn: (...causes) => guard("a dependency", () => this.link(linksTo(causes))) };
+    this.handle = new Handle(this.origin, (...causes) => guard("a dependency", () => this.link(linksTo(causes))));
     remember(this.handle, this.origin);
 
     const announce = (time: HrTime): void =>
@@ -116,7 +135,7 @@ export class OpenStep {
 
   end(): void {
     clearInterval(this.heartbeat);
-    this.span.end(now());
+    this.span.end(this.endTime());
   }
 
   /** The latest child to be counted under each key. */

@@ -14,10 +14,12 @@ import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-ho
 import { unsuppressTracing, W3CTraceContextPropagator } from "@opentelemetry/core";
 import { defaultResource, resourceFromAttributes } from "@opentelemetry/resources";
 import { AlwaysOnSampler, RandomIdGenerator, type SpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
+import type { Clock } from "./clock.ts";
 import type { Outbox } from "./delivery/outbox.ts";
 
 /** The SDK's own tracer provider, which no sampler, limit or `OTEL_*` variable of the application reaches. */
 export class Pipeline {
+  readonly now: Clock;
   private readonly outbox: Outbox;
   private readonly processor: SpanProcessor;
   private readonly provider: TracerProvider;
@@ -26,10 +28,11 @@ export class Pipeline {
   private applicationHasProvider = false;
   private joined = false;
 
-  constructor(service: string | undefined, outbox: Outbox) {
+  constructor(service: string | undefined, outbox: Outbox, now: Clock) {
     const ids = new RandomIdGenerator();
     const flush = async (): Promise<void> => void (await outbox.flush());
     this.outbox = outbox;
+    this.now = now;
     // The application shutting its provider down must not end the SDK's own recording.
     this.processor = { onStart: () => {}, onEnd: (span) => outbox.add(span), forceFlush: flush, shutdown: flush };
     this.provider = new TracerProvider({

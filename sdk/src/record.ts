@@ -1,20 +1,20 @@
 import { types } from "node:util";
 import { ATTR } from "@headwater/model/attributes";
-import { type Context, context, createContextKey, trace } from "@opentelemetry/api";
-import type { CallOptions, Step } from "./api.ts";
+import { type Attributes, type Context, context, createContextKey, trace } from "@opentelemetry/api";
+import type { Step } from "./api.ts";
+import type { CallOptions } from "./call-options.ts";
 import { linksTo, originOf, remember } from "./causes.ts";
-import { isDeferred } from "./content.ts";
+import { isDeferred, toContent } from "./content.ts";
 import { guard, messageOf } from "./guard.ts";
 import { OpenStep, type StepSpec } from "./open-step.ts";
+import type { Labels } from "./options.ts";
 import type { Pipeline } from "./pipeline.ts";
 
 const STEP = createContextKey("headwater step");
 const CALL = createContextKey("headwater call options");
 
 /** These only hold other steps: call options pass through them, and a result that passes through keeps its origin. */
-const WRAPPERS = new Set(["round", "attempt", "loop"]);
-
-const UNRECORDED: Step = { id: "", dependsOn: () => {} };
+const WRAPPERS = new Set(["round", "attempt", "loop", "branch", "recovery"]);
 
 export function currentStep(): OpenStep | undefined {
   return context.active().getValue(STEP) as OpenStep | undefined;
@@ -25,13 +25,14 @@ export function currentCall(): CallOptions | undefined {
 }
 
 export function withCall<T>(options: CallOptions, body: () => T): T {
-  return context.with(context.active().setValue(CALL, { ...currentCall(), ...options }), body);
+  const call = guard("a call's options", () => ({ ...currentCall(), ...options }));
+  return context.with(context.active().setValue(CALL, call), body);
 }
 
 /** Calls `body` once, inside a new step. Whatever goes wrong with the recording, its result or error comes through. */
 export function record<T>(pipeline: Pipeline, describe: () => StepSpec, body: (step: Step) => T): T {
   const opened = pipeline.closed ? undefined : guard("a step", () => open(pipeline, describe()));
-  if (!opened) return body(UNRECORDED);
+  if (!opened) return body({ id: "", token: "", dependsOn: () => {} });
   const { spec, step, inside } = opened;
 
   const finish = (note: () => void): void => {
@@ -79,22 +80,33 @@ export function record<T>(pipeline: Pipeline, describe: () => StepSpec, body: (s
 }
 
 /** Records a step that takes no time. */
-export function mark(pipeline: Pipeline, spec: StepSpec): void {
-  record(
+export function mark(pipeline: Pipeline, describe: () => StepSpec): Step {
+  return record(
     pipeline,
-    () => spec,
-    () => {},
+    () => ({ ...describe(), instant: true }),
+    (step) => step,
   );
 }
 
 function open(pipeline: Pipeline, spec: StepSpec): { spec: StepSpec; step: OpenStep; inside: Context } {
   const outside = context.active();
   const wrapper = WRAPPERS.has(spec.kind);
-  const links = [...(spec.links ?? []), ...(wrapper ? [] : linksTo(currentCall()?.dependsOn))];
-  const step = new OpenStep(pipeline, { ...spec, links }, currentStep(), outside);
+  const call = wrapper ? undefined : currentCall();
+  const links = [...(spec.links ?? []), ...linksTo(spec.common?.dependsOn), ...linksTo(call?.dependsOn)];
+  const attributes = { ...spec.attributes, ...labels(spec.common), ...labels(call) };
+  const step = new OpenStep(pipeline, { ...spec, links, attributes }, currentStep(), outside);
   const inside = trace.setSpan(wrapper ? outside : outside.deleteValue(CALL), step.span).setValue(STEP, step);
   if (spec.onStart) guard("the start of a step", () => context.with(inside, () => spec.onStart?.(step)));
   return { spec, step, inside };
+}
+
+function labels(given: Labels | undefined): Attributes | undefined {
+  if (!given) return undefined;
+  const attributes: Attributes = {};
+  for (const label of ["actor", "goal", "task", "tags"] as const) {
+    if (given[label]) attributes[ATTR[label]] = toContent(given[label]).text;
+  }
+  return attributes;
 }
 
 function typeOf(error: unknown): string {

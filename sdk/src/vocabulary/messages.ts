@@ -1,5 +1,5 @@
 // Turns what a model function takes and gives (text, or OpenAI, Anthropic or GenAI messages) into GenAI messages.
-import type { Usage } from "../api.ts";
+import type { Usage } from "../call-options.ts";
 import { toContent } from "../content.ts";
 
 type Loose = Record<string, unknown>;

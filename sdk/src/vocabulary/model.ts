@@ -1,6 +1,7 @@
 import { ATTR, GEN_AI } from "@headwater/model/attributes";
 import { SpanKind } from "@opentelemetry/api";
-import type { AnyFunction, ModelOptions } from "../api.ts";
+import type { AnyFunction } from "../api.ts";
+import type { ModelOptions } from "../call-options.ts";
 import { guard } from "../guard.ts";
 import type { Pipeline } from "../pipeline.ts";
 import { readReply, readRequest, readUsage } from "./messages.ts";
@@ -12,14 +13,16 @@ export function model<F extends AnyFunction>(
   pipeline: Pipeline,
   name: string,
   fn: F,
-  { provider, input, output, usage }: ModelOptions<Parameters<F>, Result<F>>,
+  options: ModelOptions<Parameters<F>, Result<F>>,
 ): F {
   return wrap(pipeline, fn, (args) => {
+    const { provider, input, output, usage } = options;
     const request = guard("a model's input", () => readRequest(input ? input(...args) : args[0]));
     return {
       kind: "model",
       name,
       operation: "chat",
+      common: options,
       spanKind: SpanKind.CLIENT,
       attributes: { [GEN_AI.requestModel]: name, [GEN_AI.provider]: provider },
       content: { [GEN_AI.systemInstructions]: request?.system, [GEN_AI.inputMessages]: request?.messages },

@@ -7,9 +7,10 @@ export function round(pipeline: Pipeline, request: unknown): StepSpec {
   return {
     kind: "round",
     name: "round",
-    onStart: () => mark(pipeline, { kind: "input", name: "request", content: { [ATTR.input]: request } }),
+    onStart: () => mark(pipeline, () => ({ kind: "input", name: "request", content: { [ATTR.input]: request } })),
     onResult: (_, reply) => {
-      if (reply !== undefined) mark(pipeline, { kind: "output", name: "reply", content: { [ATTR.output]: reply } });
+      if (reply !== undefined)
+        mark(pipeline, () => ({ kind: "output", name: "reply", content: { [ATTR.output]: reply } }));
     },
   };
 }

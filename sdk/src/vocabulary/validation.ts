@@ -1,16 +1,19 @@
 import { ATTR } from "@headwater/model/attributes";
-import type { ValidationOptions, Verdict } from "../api.ts";
 import { linksTo } from "../causes.ts";
 import { guard } from "../guard.ts";
 import type { StepSpec } from "../open-step.ts";
+import type { ValidationOptions, Verdict } from "../options.ts";
+import { resources } from "./values.ts";
 
 export function validation<Result>(options: ValidationOptions<Result>): StepSpec {
-  const { name, input, verifies, dependsOn, verdict: readVerdict = verdictOf } = options;
+  const { name, input, verifies, checked, verdict: readVerdict = verdictOf } = options;
   return {
     kind: "validation",
     name,
     content: { [ATTR.input]: input },
-    links: [...linksTo(verifies, "evidence", "verifies"), ...linksTo(dependsOn)],
+    details: { validation: { checked: resources(checked) } },
+    links: linksTo(verifies, "evidence", "verifies"),
+    common: options,
     onResult: (step, result) => {
       const verdict = guard("a verdict", () => readVerdict(result as Result)) ?? "inconclusive";
       step.set({ content: { [ATTR.output]: result }, details: { validation: { verdict } } });
