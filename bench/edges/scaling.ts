@@ -51,10 +51,12 @@ function recordsOf(calls: [string, object, string][]): TraceRecord[] {
   return recording.records;
 }
 
+/** Processor time, which other work on the machine disturbs less than it does the clock. */
 function seconds(records: TraceRecord[]): number {
-  const start = performance.now();
+  const start = process.cpuUsage();
   analyze("run", records).report();
-  return (performance.now() - start) / 1000;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
 }
 
 function longValue(piece: string, length: number): TraceRecord[] {
