@@ -1,0 +1,56 @@
+import base64
+import time
+from contextlib import closing
+from http.client import HTTPConnection, HTTPSConnection
+from typing import Literal, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from opentelemetry import context
+
+from .._guard import message_of
+
+_CONNECT_SECONDS = 2
+_BUSY_STATUSES = {429, 502, 503, 504}
+
+
+class Delivery(NamedTuple):
+    """`busy` and `unreachable` are worth another try."""
+
+    outcome: Literal["delivered", "busy", "unreachable", "refused"]
+    reason: str = ""
+
+
+def post(url: str, body: bytes, deadline: float) -> Delivery:
+    """Sends one OTLP request, and never raises. `deadline` is on the monotonic clock."""
+    # Were this request traced, each delivery would make a span to deliver.
+    outside = context.attach(context.set_value(context._SUPPRESS_INSTRUMENTATION_KEY, True, context.Context()))
+    try:
+        status = _request(url, body, deadline)
+    except Exception as error:
+        return Delivery("unreachable", message_of(error))
+    finally:
+        context.detach(outside)
+    if 200 <= status < 300:
+        return Delivery("delivered")
+    return Delivery("busy" if status in _BUSY_STATUSES else "refused", f"HTTP {status}")
+
+
+def _request(url: str, body: bytes, deadline: float) -> int:
+    def seconds_left() -> float:
+        return max(deadline - time.monotonic(), 0.001)
+
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("the address must start with http:// or https://")
+    headers = {"content-type": "application/json"}
+    if parts.username:
+        credentials = unquote(f"{parts.username}:{parts.password or ''}")
+        headers["authorization"] = f"Basic {base64.b64encode(credentials.encode()).decode()}"
+    connect = HTTPSConnection if parts.scheme == "https" else HTTPConnection
+    with closing(connect(parts.netloc.rpartition("@")[2], timeout=min(_CONNECT_SECONDS, seconds_left()))) as connection:
+        connection.connect()
+        connection.sock.settimeout(seconds_left())
+        connection.request("POST", parts.path, body, headers)
+        connection.sock.settimeout(seconds_left())
+        with connection.getresponse() as response:
+            return response.status

@@ -1,0 +1,170 @@
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from datetime import datetime
+
+from opentelemetry import context, trace
+from opentelemetry.context import Context
+from opentelemetry.sdk.trace import ReadableSpan
+from opentelemetry.trace import Link, SpanContext, SpanKind, StatusCode
+
+from ._causes import Edge, Origin
+from ._clock import to_iso
+from ._content import Copier, text_of, to_json, to_text
+from ._guard import guard
+from ._pipeline import HEARTBEAT_MS, Pipeline, SystemIds
+from ._recent import Recent
+from ._spec import Fields, Share, Spec
+from ._token import Token, write_token
+
+STEP = context.create_key("headwater step")
+
+_MAX_NAME_LENGTH = 1000
+_MAX_MESSAGE_LENGTH = 16_000
+_MAX_REMEMBERED = 1000
+
+Attributes = dict[str, str | bool | int | float]
+
+
+def current_step() -> OpenStep | None:
+    step = context.get_value(STEP)
+    return step if isinstance(step, OpenStep) else None
+
+
+class OpenStep:
+    """The span of one step, and what the SDK keeps about it while it is open."""
+
+    def __init__(self, pipeline: Pipeline, spec: Spec, outside: Context) -> None:
+        self.pipeline = pipeline
+        self.spec = spec
+        self.parent = current_step()
+        self.share: Share = spec.share or (self.parent.share if self.parent else Share(None))
+        self.name = str(spec.name)[:_MAX_NAME_LENGTH]
+        self.ended = False
+        # What its body gave as the output, where that cannot return one.
+        self.output: object = None
+        self._pid = os.getpid()
+        self._cut_keys: list[str] = []
+        self._edges: Recent[object, bool] | None = None
+        self._children: Recent[str, tuple[Origin, int]] | None = None
+
+        attributes: Attributes = {"headwater.kind": spec.kind, "headwater.name": self.name}
+        if self.share.run_id:
+            attributes["headwater.run.id"] = self.share.run_id
+        if spec.operation:
+            attributes["gen_ai.operation.name"] = spec.operation
+        attributes |= self._to_attributes(spec.attributes, spec.content)
+        links = self._new_links(spec.edges)
+        start = pipeline.clock.now_ns()
+        self.span = pipeline.tracer.start_span(
+            self.name if self.name == spec.kind else f"{spec.operation or spec.kind} {self.name}",
+            Context() if spec.root else outside,
+            SpanKind.CLIENT if spec.kind == "model" else SpanKind.INTERNAL,
+            attributes | self.share.number_next(),
+            links,
+            start,
+        )
+        self.origin = Origin(self.span.get_span_context(), self.share.run_id)
+        self._at_start = attributes, links
+        if spec.announce:
+            self._announce(start)
+        if spec.heartbeat:
+            pipeline.add_heartbeat(self._announce)
+
+    @property
+    def token(self) -> str:
+        span, share = self.origin.span, self.share
+        versions = share.intent_version, share.plan_version
+        return write_token(Token(span.trace_id, span.span_id, *versions, share.run_id or ""))
+
+    @property
+    def latest_children(self) -> Recent[str, tuple[Origin, int]]:
+        """The latest child to be counted under each key, and its number."""
+        if self._children is None:
+            self._children = Recent(_MAX_REMEMBERED)
+        return self._children
+
+    def set(self, attributes: Fields | None = None, content: Fields | None = None) -> None:
+        if not self.ended:
+            self.span.set_attributes(self._to_attributes(attributes, content))
+
+    def link(self, edges: Iterable[Edge]) -> None:
+        for link in () if self.ended else self._new_links(edges):
+            self.span.add_link(link.context, link.attributes)
+
+    def fail(self, error_type: str, message: str) -> None:
+        self.span.set_attribute("error.type", error_type[:_MAX_NAME_LENGTH])
+        self.span.set_status(StatusCode.ERROR, message[:_MAX_MESSAGE_LENGTH])
+
+    def end(self, *, instant: bool = False) -> None:
+        self.ended, self.output = True, None
+        if self.spec.heartbeat:
+            self.pipeline.remove_heartbeat(self._announce)
+        # A step that a forked child inherited is the parent's to end.
+        if self._pid == os.getpid():
+            self.span.end(self._readable.start_time if instant else self.pipeline.clock.now_ns())
+
+    def is_within(self, other: OpenStep) -> bool:
+        step: OpenStep | None = self
+        while step and step is not other:
+            step = step.parent
+        return step is other
+
+    @property
+    def _readable(self) -> ReadableSpan:
+        assert isinstance(self.span, ReadableSpan)
+        return self.span
+
+    def _announce(self, time: int | None = None) -> None:
+        span, time = self._readable, time or self.pipeline.clock.now_ns()
+        attributes, links = self._at_start
+        attributes = attributes | self.share.number_next() | {"headwater.announces": f"{span.context.span_id:016x}"}
+        if self.spec.heartbeat:
+            attributes["headwater.heartbeat_ms"] = HEARTBEAT_MS
+        twin = SpanContext(span.context.trace_id, SystemIds().generate_span_id(), is_remote=False)
+        self.pipeline.outbox.add(
+            ReadableSpan(
+                span.name,
+                twin,
+                span.parent,
+                span.resource,
+                attributes,
+                links=links,
+                kind=span.kind,
+                start_time=time,
+                end_time=time,
+                instrumentation_scope=span.instrumentation_scope,
+            )
+        )
+
+    def _to_attributes(self, structure: Fields | None, content: Fields | None) -> Attributes:
+        attributes: Attributes = {}
+        for key, value in structure.items() if structure else ():
+            if value is not None and (written := guard(key, _to_attribute, value)) is not None:
+                attributes[key] = written
+        for key, value in content.items() if content else ():
+            if value is not None:
+                copier = Copier()
+                attributes[key] = to_text(copier.read(value))
+                if copier.cut:
+                    self._cut_keys.append(key)
+        if self._cut_keys:
+            attributes["headwater.cut"] = to_json([{"key": key} for key in self._cut_keys])
+        return attributes
+
+    def _new_links(self, edges: Iterable[Edge]) -> list[trace.Link]:
+        links = []
+        for cause, kind, relation in edges:
+            self._edges = self._edges or Recent(_MAX_REMEMBERED)
+            if not self._edges.get((cause.span_id, kind, relation)):
+                self._edges.set((cause.span_id, kind, relation), True)
+                labels = {"headwater.edge.kind": kind, "headwater.edge.relation": relation}
+                links.append(Link(cause, {key: label for key, label in labels.items() if label}))
+        return links
+
+
+def _to_attribute(value: object) -> str | bool | int | float:
+    if isinstance(value, bool | int | float):
+        return value
+    return to_iso(value) if isinstance(value, datetime) else text_of(value)

@@ -1,0 +1,98 @@
+import os
+from collections.abc import Callable
+
+from opentelemetry import trace
+from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.trace import ReadableSpan, SpanLimits, SpanProcessor, TracerProvider
+from opentelemetry.sdk.trace.id_generator import IdGenerator
+from opentelemetry.sdk.trace.sampling import ALWAYS_ON
+
+from ._clock import Clock
+from ._delivery.outbox import Outbox
+from ._guard import guard
+from ._worker import Worker
+
+HEARTBEAT_MS = 30_000
+# Twice as often as promised, so that one slow delivery does not make a run look lost.
+_BEAT_SECONDS = HEARTBEAT_MS / 2000
+# Each is named, as one that is left out is read from the application's environment.
+_COUNT_LIMITS = (
+    "max_attributes",
+    "max_events",
+    "max_links",
+    "max_span_attributes",
+    "max_event_attributes",
+    "max_link_attributes",
+)
+_LENGTH_LIMITS = ("max_attribute_length", "max_span_attribute_length")
+
+
+class SystemIds(IdGenerator):
+    """The stock generator draws on `random`: it would disturb a seeded host, and repeat its ids on each start."""
+
+    def generate_span_id(self) -> int:
+        return int.from_bytes(os.urandom(8), "big")
+
+    def generate_trace_id(self) -> int:
+        return int.from_bytes(os.urandom(16), "big")
+
+
+class Processor(SpanProcessor):
+    def __init__(self, outbox: Outbox) -> None:
+        self._outbox = outbox
+
+    def on_end(self, span: ReadableSpan) -> None:
+        guard("a span", self._outbox.add, span)
+
+    def force_flush(self, timeout_millis: int = 30_000) -> bool:
+        return self._outbox.flush(min(timeout_millis / 1000, 5))
+
+
+class Pipeline:
+    """The SDK's own tracer provider, which no sampler or limit of the application reaches."""
+
+    def __init__(self, service: str, url: str, clock: Clock) -> None:
+        self.url = url
+        self.clock = clock
+        self.outbox = Outbox(f"{url}/v1/traces")
+        self.processor = Processor(self.outbox)
+        self.may_register = True
+        self._provider = TracerProvider(
+            sampler=ALWAYS_ON,
+            resource=Resource.create().merge(Resource({"service.name": service})),
+            id_generator=SystemIds(),
+            shutdown_on_exit=False,
+            span_limits=SpanLimits(
+                **dict.fromkeys(_COUNT_LIMITS, 10_000), **dict.fromkeys(_LENGTH_LIMITS, SpanLimits.UNSET)
+            ),
+        )
+        # OTEL_SDK_DISABLED is for the application's own tracing, and no argument overrides it.
+        self._provider._disabled = False
+        self._provider.add_span_processor(self.processor)
+        self.tracer = self._provider.get_tracer("headwater")
+        self._start_beating()
+
+    def join_application(self) -> None:
+        """Fills in for a missing global provider. It waits for the first step, as that can be set only once."""
+        self.may_register = False
+        if isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):
+            trace.set_tracer_provider(self._provider)
+
+    def add_heartbeat(self, beat: Callable[[], None]) -> None:
+        if self._pid != os.getpid():
+            self._start_beating()
+        self._beats.add(beat)
+        self._beater.wake()
+
+    def remove_heartbeat(self, beat: Callable[[], None]) -> None:
+        self._beats.discard(beat)
+
+    def _start_beating(self) -> None:
+        self._pid = os.getpid()
+        self._beats: set[Callable[[], None]] = set()
+        self._beater = Worker("headwater-heartbeat", self._beat, _BEAT_SECONDS)
+
+    def _beat(self) -> float | None:
+        for beat in self._beats.copy():
+            guard("a heartbeat", beat)
+        return _BEAT_SECONDS if self._beats and not self.outbox.closed else None
