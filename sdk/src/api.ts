@@ -37,6 +37,14 @@ export interface HeadwaterOptions {
   version?: string;
   /** The time in milliseconds since 1970, for a simulation. */
   clock?: () => number;
+  /** How much content leaves the process. By default `HEADWATER_CAPTURE`, else `full`. */
+  capture?: "full" | "hashed" | "none";
+  /** The secret for `hashed`. By default `HEADWATER_HASH_KEY`. Give all of an agent's processes the same one. */
+  hashKey?: string;
+  /** Gets a copy of each piece of content, and gives what to record. If it gives nothing or throws, nothing is. */
+  redact?: (value: unknown, where: { kind: string; name: string; field: string }) => unknown;
+  /** A folder in which records wait until Headwater has them. By default `HEADWATER_SPOOL`, else only memory. */
+  spool?: string;
 }
 
 /** What can happen in a run. A word with a `body` calls it at once, and returns or throws what it does. */

@@ -1,4 +1,5 @@
 import type { Headwater, HeadwaterOptions } from "./api.ts";
+import { Capture } from "./capture/capture.ts";
 import { clock } from "./clock.ts";
 import { Outbox } from "./delivery/outbox.ts";
 import { Pipeline } from "./pipeline.ts";
@@ -19,8 +20,8 @@ const DEFAULT_URL = "http://127.0.0.1:4318";
 /** Starts recording. Call it once, and share what it returns. */
 export function headwater(options: HeadwaterOptions): Headwater {
   const url = String(options?.url || process.env.HEADWATER_URL || DEFAULT_URL).replace(/\/+$/, "");
-  const outbox = new Outbox(`${url}/v1/traces`);
-  const pipeline = new Pipeline(options?.service, outbox, clock(options?.clock));
+  const outbox = new Outbox(`${url}/v1/traces`, options?.spool || process.env.HEADWATER_SPOOL);
+  const pipeline = new Pipeline(options?.service, outbox, new Capture(options ?? {}), clock(options?.clock));
   const agent = { pipeline, url, version: options?.version };
   return {
     ...vocabulary(pipeline),

@@ -14,8 +14,11 @@ import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-ho
 import { unsuppressTracing, W3CTraceContextPropagator } from "@opentelemetry/core";
 import { defaultResource, resourceFromAttributes } from "@opentelemetry/resources";
 import { AlwaysOnSampler, RandomIdGenerator, type SpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
+import type { Capture } from "./capture/capture.ts";
 import type { Clock } from "./clock.ts";
 import type { Outbox } from "./delivery/outbox.ts";
+import { watchOverflow, withOverflow } from "./delivery/overflow.ts";
+import { guard } from "./guard.ts";
 
 /** The SDK's own tracer provider, which no sampler, limit or `OTEL_*` variable of the application reaches. */
 export class Pipeline {
@@ -28,13 +31,18 @@ export class Pipeline {
   private applicationHasProvider = false;
   private joined = false;
 
-  constructor(service: string | undefined, outbox: Outbox, now: Clock) {
+  constructor(service: string | undefined, outbox: Outbox, capture: Capture, now: Clock) {
     const ids = new RandomIdGenerator();
     const flush = async (): Promise<void> => void (await outbox.flush());
     this.outbox = outbox;
     this.now = now;
     // The application shutting its provider down must not end the SDK's own recording.
-    this.processor = { onStart: () => {}, onEnd: (span) => outbox.add(span), forceFlush: flush, shutdown: flush };
+    this.processor = {
+      onStart: () => {},
+      onEnd: (span) => guard("a span", () => outbox.closed || outbox.add(capture.apply(withOverflow(span)))),
+      forceFlush: flush,
+      shutdown: flush,
+    };
     this.provider = new TracerProvider({
       resource: defaultResource().merge(resourceFromAttributes({ "service.name": service })),
       sampler: new AlwaysOnSampler(),
@@ -63,7 +71,7 @@ export class Pipeline {
 
   lendProcessor(): SpanProcessor {
     this.applicationHasProvider = true;
-    return this.processor;
+    return { ...this.processor, onStart: (span) => guard("a span", () => watchOverflow(span)) };
   }
 
   /** Fills in what the application has not set up. It waits for the first step, as each global can be set only once. */

@@ -17,8 +17,9 @@ export function lacksContent(event: Event): boolean {
   );
 }
 
-export function lostContent(event: Event): boolean {
-  return event.span.dropped > 0 || event.span.attributes[ATTR.cut] !== undefined;
+/** Whether part of it is out of sight. Hashes show a copy, but hide a sum or a new spelling. */
+export function lostContent({ span }: Event): boolean {
+  return span.dropped > 0 || span.attributes[ATTR.cut] !== undefined || span.attributes[ATTR.capture] === "hashed";
 }
 
 /** The members of every `enum` in the tools' schemas. */

@@ -1,32 +1,40 @@
-import { JsonTraceSerializer } from "@opentelemetry/otlp-transformer";
 import type { ReadableSpan } from "@opentelemetry/sdk-trace";
+import { encode } from "./encode.ts";
 
 const MAX_QUEUED_SIZE = 64 * 2 ** 20;
 const MAX_BATCH_SIZE = 2 * 2 ** 20;
 /** Roughly what a span or one of its links takes, apart from its text. */
 const OVERHEAD = 500;
 
-interface Batch {
-  number: number;
-  size: number;
-  spans: ReadableSpan[];
-  /** Once it is encoded, it takes no more spans. */
-  body?: Uint8Array;
+/** What one request carries. */
+export interface Batch {
+  /** The memory that it takes. One that waits on disk takes none. */
+  readonly size: number;
+  /** An OTLP request, or undefined if nothing is left to send. From now on the batch takes no more spans. */
+  body(): Uint8Array | undefined;
+  /** It will not be needed again, by any process. */
+  discard?(): void;
 }
 
-/** Spans that wait to be sent, in batches. The bound is on their size, as one span may hold megabytes. */
-export class Batches {
-  private readonly batches: Batch[] = [];
-  private size = 0;
-  /** The number of the latest batch. They count up from 1. */
-  newest = 0;
+class MemoryBatch implements Batch {
+  size = 0;
+  readonly spans: ReadableSpan[] = [];
+  encoded: Uint8Array | undefined;
 
-  get length(): number {
-    return this.batches.length;
+  body(): Uint8Array {
+    this.encoded ??= encode(this.spans.splice(0));
+    return this.encoded;
   }
+}
 
-  holdsAnyUpTo(number: number): boolean {
-    return this.batches.length > 0 && this.batches[0].number <= number;
+/** The batches that wait to be sent, oldest first. The bound is on their size, as one span may hold megabytes. */
+export class Batches {
+  readonly waiting = new Set<Batch>();
+  private size = 0;
+  private latest: MemoryBatch | undefined;
+
+  get oldest(): Batch | undefined {
+    return this.waiting.values().next().value;
   }
 
   /** False if older spans had to make room. Those leave a hole that shows, and the way that a run ended is kept. */
@@ -34,29 +42,28 @@ export class Batches {
     const size = sizeOf(span);
     if (size > MAX_QUEUED_SIZE) return false;
     const fits = this.size + size <= MAX_QUEUED_SIZE;
-    // The oldest stays, as it may be on its way.
-    while (this.size + size > MAX_QUEUED_SIZE && this.batches.length > 1)
-      this.size -= this.batches.splice(1, 1)[0].size;
-    let last = this.batches.at(-1);
-    if (!last || last.body || last.size + size > MAX_BATCH_SIZE) {
-      last = { number: ++this.newest, size: 0, spans: [] };
-      this.batches.push(last);
+    if (!fits) this.makeRoom(size);
+    if (!this.latest || this.latest.encoded || this.latest.size + size > MAX_BATCH_SIZE) {
+      this.latest = new MemoryBatch();
+      this.waiting.add(this.latest);
     }
-    last.spans.push(span);
-    last.size += size;
+    this.latest.spans.push(span);
+    this.latest.size += size;
     this.size += size;
     return fits;
   }
 
-  /** A batch as an OTLP request. The oldest has index 0. */
-  body(index: number): Uint8Array {
-    const batch = this.batches[index];
-    batch.body ??= JsonTraceSerializer.serializeRequest(batch.spans.splice(0)) as Uint8Array;
-    return batch.body;
+  remove(batch: Batch): void {
+    if (this.waiting.delete(batch)) this.size -= batch.size;
+    if (batch === this.latest) this.latest = undefined;
   }
 
-  removeOldest(): void {
-    this.size -= this.batches.shift()?.size ?? 0;
+  private makeRoom(size: number): void {
+    // The oldest stays, as it may be on its way.
+    for (const batch of [...this.waiting].slice(1)) {
+      if (this.size + size <= MAX_QUEUED_SIZE) return;
+      if (batch.size > 0) this.remove(batch);
+    }
   }
 }
 

@@ -1,14 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { ATTR, detailAttribute } from "@headwater/model/attributes";
 import type { ReadableSpan } from "@opentelemetry/sdk-trace";
-import { guard, warnOnce } from "../guard.ts";
-import { Batches } from "./batches.ts";
+import { guard, messageOf, warnOnce } from "../guard.ts";
+import { type Batch, Batches } from "./batches.ts";
+import { encode } from "./encode.ts";
 import { type Delivery, post } from "./post.ts";
 import { postAtExit } from "./post-at-exit.ts";
+import { Spool } from "./spool.ts";
 
 const GATHER_MS = 100;
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 15_000;
+const COLLECT_MS = 15_000;
 const FLUSH_TIMEOUT_MS = 5000;
+const MAX_FILES_AT_EXIT = 8;
+const REVERSIBILITY = detailAttribute("effect", "reversibility");
 
 /** The outboxes that hold spans. One listener serves them all. */
 const unsent = new Set<Outbox>();
@@ -21,22 +27,27 @@ export class Outbox {
   closed = false;
   private readonly url: string;
   private readonly batches = new Batches();
+  private readonly spool: Spool | undefined;
+  private readonly collector: NodeJS.Timeout | undefined;
   private timer: NodeJS.Timeout | undefined;
   private sending: Promise<Delivery> | undefined;
   private retryMs = FIRST_RETRY_MS;
 
-  constructor(url: string) {
+  constructor(url: string, spoolFolder?: string) {
     this.url = url;
+    if (!spoolFolder) return;
+    this.spool = guard("to the spool", () => new Spool(spoolFolder, this.batches.waiting));
+    this.collector = setInterval(() => this.collect(), COLLECT_MS).unref();
+    this.collect();
   }
 
   add(span: ReadableSpan): void {
     if (this.closed) return;
-    if (guard("a span", () => this.batches.add(span)) === false) {
+    const startsEffect = ATTR.announces in span.attributes && REVERSIBILITY in span.attributes;
+    if (!this.spool?.append(encode([span]), startsEffect) && !this.batches.add(span)) {
       warnOnce("full", "too much is waiting to be sent, so older spans are being dropped");
     }
-    if (unsent.size === 0) process.on("exit", sendAllAtExit);
-    unsent.add(this);
-    this.schedule(GATHER_MS);
+    this.wake();
   }
 
   async flush(): Promise<boolean> {
@@ -49,49 +60,70 @@ export class Outbox {
   }
 
   async close(): Promise<boolean> {
+    const flushed = this.flush();
     this.closed = true;
-    const sent = await this.flush();
-    while (this.batches.length > 0) this.removeOldest();
+    clearInterval(this.collector);
+    this.spool?.close();
+    const sent = await flushed;
+    for (const batch of this.batches.waiting) this.forget(batch);
     return sent;
   }
 
+  /** Of a long spool, the newest files go now, and the next process sends the rest. */
   sendAtExit(): void {
-    const bodies = Array.from({ length: this.batches.length }, (_, index) => this.batches.body(index));
-    if (bodies.length > 0) this.warnOf(postAtExit(this.url, bodies));
+    const waiting = [...this.batches.waiting];
+    const files = waiting.filter(({ size }) => size === 0).slice(-MAX_FILES_AT_EXIT);
+    const read = [...files, ...waiting.filter(({ size }) => size > 0)].flatMap(
+      (batch) => guard("a batch of spans", () => ({ batch, body: batch.body() })) ?? [],
+    );
+    const bodies = read.flatMap(({ body }) => (body ? [body] : []));
+    const delivery: Delivery = bodies.length > 0 ? postAtExit(this.url, bodies) : { outcome: "delivered" };
+    this.warnOf(delivery);
+    if (delivery.outcome === "delivered") for (const { batch } of read) batch.discard?.();
+  }
+
+  private collect(): void {
+    if (!this.closed) this.spool?.collect();
+    if (this.batches.oldest) this.wake();
+  }
+
+  private wake(): void {
+    if (unsent.size === 0) process.on("exit", sendAllAtExit);
+    unsent.add(this);
+    this.schedule(GATHER_MS);
   }
 
   /** Sends the batches that wait now, and not those that a busy agent keeps adding. */
   private async drain(signal: AbortSignal): Promise<boolean> {
-    const { newest } = this.batches;
+    this.collect();
     let accepted = true;
-    while (this.batches.holdsAnyUpTo(newest) && !signal.aborted) {
-      const { outcome } = await this.sendOldest();
-      if (outcome === "unreachable") return false;
-      if (outcome === "refused") accepted = false;
-      if (outcome === "busy") await sleep(FIRST_RETRY_MS, undefined, { ref: false });
+    for (const batch of [...this.batches.waiting]) {
+      while (this.batches.waiting.has(batch)) {
+        if (signal.aborted) return false;
+        const { outcome } = await this.sendOldest();
+        if (outcome === "unreachable") return false;
+        if (outcome === "refused") accepted = false;
+        if (outcome === "busy") await sleep(FIRST_RETRY_MS, undefined, { ref: false });
+      }
     }
     return accepted;
   }
 
   private schedule(delayMs: number): void {
     this.timer ??= setTimeout(async () => {
-      const outcome = this.batches.length > 0 && (await this.sendOldest()).outcome;
+      const { outcome } = await this.sendOldest();
       const failed = outcome === "busy" || outcome === "unreachable";
+      const left = this.batches.waiting.size;
       this.timer = undefined;
-      if (this.batches.length > 0) this.schedule(failed ? this.retryMs : this.batches.length > 1 ? 0 : GATHER_MS);
+      if (left > 0) this.schedule(failed ? this.retryMs : left > 1 ? 0 : GATHER_MS);
       this.retryMs = failed ? Math.min(this.retryMs * 2, LAST_RETRY_MS) : FIRST_RETRY_MS;
     }, delayMs).unref();
   }
 
   /** One request at a time: a second caller shares the one in flight. */
   private sendOldest(): Promise<Delivery> {
-    const send = async (): Promise<Delivery> => {
-      const body = guard("a batch of spans", () => this.batches.body(0));
-      return body ? post(this.url, body) : { outcome: "refused", reason: "they could not be encoded" };
-    };
-    this.sending ??= send().then((delivery) => {
+    this.sending ??= this.send(this.batches.oldest).then((delivery) => {
       this.sending = undefined;
-      if (delivery.outcome === "delivered" || delivery.outcome === "refused") this.removeOldest();
       // A busy server is routine, and loses nothing while there is time to retry.
       if (delivery.outcome !== "busy") this.warnOf(delivery);
       return delivery;
@@ -99,9 +131,25 @@ export class Outbox {
     return this.sending;
   }
 
-  private removeOldest(): void {
-    this.batches.removeOldest();
-    if (this.batches.length === 0 && unsent.delete(this) && unsent.size === 0) process.off("exit", sendAllAtExit);
+  private async send(batch: Batch | undefined): Promise<Delivery> {
+    if (!batch) return { outcome: "delivered" };
+    try {
+      const body = batch.body();
+      const delivery: Delivery = body ? await post(this.url, body) : { outcome: "delivered" };
+      if (delivery.outcome === "delivered" || delivery.outcome === "refused") {
+        this.forget(batch);
+        batch.discard?.();
+      }
+      return delivery;
+    } catch (error) {
+      this.forget(batch);
+      return { outcome: "refused", reason: messageOf(error) };
+    }
+  }
+
+  private forget(batch: Batch): void {
+    this.batches.remove(batch);
+    if (!this.batches.oldest && unsent.delete(this) && unsent.size === 0) process.off("exit", sendAllAtExit);
   }
 
   private warnOf(delivery: Delivery): void {

@@ -10,10 +10,13 @@ export type Delivery = { outcome: "delivered" } | { outcome: "busy" | "unreachab
 const CONNECT_TIMEOUT_MS = 2000;
 const TIMEOUT_MS = 30_000;
 const BUSY_STATUSES = new Set([429, 502, 503, 504]);
+/** These blame the request itself. Any other error may be a wrong address or a proxy, and can be put right. */
+const REFUSALS = new Set([400, 413]);
 
 export function deliveryOf(status: number): Delivery {
   if (status >= 200 && status < 300) return { outcome: "delivered" };
-  return { outcome: BUSY_STATUSES.has(status) ? "busy" : "refused", reason: `HTTP ${status}` };
+  const outcome = BUSY_STATUSES.has(status) ? "busy" : REFUSALS.has(status) ? "refused" : "unreachable";
+  return { outcome, reason: `HTTP ${status}` };
 }
 
 /** Sends one OTLP request. It never rejects, and waiting for the reply does not keep the process alive. */
