@@ -7,7 +7,9 @@ import { fromToken, toToken } from "./token.ts";
 
 const folder = new URL("../vectors/", import.meta.url);
 const read = (file) => JSON.parse(readFileSync(new URL(file, folder), "utf8"));
-const scripts = readdirSync(folder).filter((file) => file.endsWith(".json") && file !== "tokens.json");
+const scripts = readdirSync(folder).filter(
+  (file) => file.endsWith(".json") && !["tokens.json", "capture.json"].includes(file),
+);
 
 describe.each(scripts)("%s", (file) => {
   const vectors = read(file);
