@@ -6,6 +6,7 @@ import {
   type EventDetail,
   InputError,
   NotFoundError,
+  type Policy,
   type Report,
   type RunSummary,
   type Slice,
@@ -18,12 +19,16 @@ import { brief } from "./attribution/brief.ts";
 import { findSurface } from "./attribution/surface.ts";
 import { count, unique } from "./collections.ts";
 import { describeEffects, describeRun } from "./describe-run.ts";
+import { drift } from "./drift/drift.ts";
 import { type Event, isAction } from "./events/event.ts";
 import { findEvent } from "./events/find-event.ts";
 import { toRunEvent, usageOf } from "./events/to-run-event.ts";
+import { effectiveEvents } from "./expansion/effective.ts";
 import { expansion } from "./expansion/expansion.ts";
 import { findings } from "./findings/index.ts";
+import { silenceUntilOverdue } from "./findings/missed-wake-up.ts";
 import { toEdge } from "./graph/link.ts";
+import { horizon } from "./horizon/horizon.ts";
 import { buildRun, type Run } from "./run.ts";
 import { standingOf } from "./run-status.ts";
 import { slice } from "./slices/slice.ts";
@@ -39,6 +44,7 @@ export interface AnalyzeOptions {
   /** How long ago the run's last record was received. By default, long ago. */
   silenceMs?: number;
   maxEvents?: number;
+  policies?: Policy[];
 }
 
 /** An event is named by its id, its step number or its name. */
@@ -57,22 +63,24 @@ export interface Analysis {
 
 /** The answers do not depend on the order of the records, or on how often each was delivered. */
 export function analyze(runId: string, records: TraceRecord[], options: AnalyzeOptions = {}): Analysis {
-  const run = buildRun(records, options.maxEvents ?? DEFAULT_LIMITS.events);
+  const run = buildRun(records, options.maxEvents ?? DEFAULT_LIMITS.events, options.policies);
   const { events, steps } = run;
   const surface = findSurface(run, options.failed ?? false);
-  const { status, changesAtSilenceMs } = standingOf(
-    events,
-    surface !== undefined,
-    options.silenceMs ?? Number.POSITIVE_INFINITY,
-  );
+  const { silenceMs = Number.POSITIVE_INFINITY } = options;
+  const { status, changesAtSilenceMs } = standingOf(events, surface !== undefined, silenceMs);
   const described = describeRun(runId, run, status);
   const attribution = once((): Attribution | null => (surface ? attribute(run, surface) : null));
-  const found = once(() => findings(run));
+  const effective = once(() => effectiveEvents(run));
+  const drifted = once(() => drift(run, effective()));
+  const found = once(() => findings({ ...run, effective: effective(), drift: drifted(), silenceMs }));
+  const failure = (): { cause: Event; surface: Event } | undefined => {
+    const cause = attribution()?.suspects[0]?.event;
+    return surface && cause ? { cause: findEvent(run, cause), surface: surface.event } : undefined;
+  };
 
   return {
-    changesAtSilenceMs,
+    changesAtSilenceMs: changesAtSilenceMs ?? silenceUntilOverdue(run, silenceMs),
     report() {
-      const expanded = expansion(run);
       return {
         run: described,
         events: events.map(toRunEvent),
@@ -80,9 +88,9 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
         effects: effectsOf(run),
         attribution: attribution(),
         usage: usageOf(steps),
-        expansion: expanded,
-        horizon: { depth: expanded.total.depth },
-        drift: { unmeasured: "This version does not measure drift." },
+        expansion: expansion(run, effective()),
+        horizon: horizon(run, failure()),
+        drift: drifted(),
         findings: found(),
         gaps: run.gaps.list(),
       };
@@ -127,7 +135,8 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
 }
 
 function lastEffect({ events, steps }: Run): Event {
-  const event = steps.findLast(({ effect }) => effect) ?? steps.at(-1) ?? events.at(-1);
+  const event =
+    steps.findLast(({ effect }) => effect) ?? steps.findLast(({ kind }) => kind !== "input") ?? events.at(-1);
   if (!event) throw new NotFoundError("The run has no events.");
   return event;
 }

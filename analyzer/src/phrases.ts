@@ -1,39 +1,12 @@
-// How answers speak of events, so that every report uses the same words.
 import { oneLine } from "@headwater/model";
 import type { Event } from "./events/event.ts";
 import { textOf } from "./events/payloads.ts";
 
-/** "step 12 (get_order)" */
-export function stepName(event: Event): string {
-  return event.step
-    ? `step ${event.step} (${labelOf(event)})`
-    : `${event.kind === "other" ? "span" : event.kind} "${oneLine(event.name, 60)}"`;
-}
-
-function labelOf({ kind, role, actor, name }: Event): string {
-  if (kind === "input")
-    return role === "system"
-      ? "the instructions"
-      : role === "agent"
-        ? "an agent's message"
-        : `${oneLine(actor ?? "the person", 40)}'s message`;
-  if (kind === "model") return actor ? `${oneLine(actor, 40)}'s model call` : "a model call";
-  return kind === "output" ? "the reply" : oneLine(name, 60);
-}
+export { capitalized, listed, stepName } from "@headwater/model";
 
 export function quoted(payload: Event["input"], length = 120): string {
   const text = oneLine(textOf(payload), length);
   return typeof payload === "object" && payload !== null ? text : `"${text}"`;
-}
-
-export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-/** "a, b and c", or "a, b, c and 4 more". */
-export function listed(items: string[], most = 3): string {
-  const shown = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;
-  return shown.length <= 1 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
 
 export function ending(event: Event): string {

@@ -1,13 +1,15 @@
-import type { TraceRecord } from "@headwater/model";
+import type { Policy, TraceRecord } from "@headwater/model";
 import { linkChecks } from "./actions/check-links.ts";
 import { readActions } from "./actions/read-actions.ts";
 import { findRepeats, type Repeat } from "./actions/repeats.ts";
 import { linkResources } from "./actions/resource-links.ts";
 import { linkRetries } from "./actions/retries.ts";
+import { type Authority, readAuthority } from "./authority/standing.ts";
 import { linkAnswers, linkHandovers } from "./conversation/agent-links.ts";
 import { readConversation } from "./conversation/index.ts";
 import { linkPrompted } from "./conversation/prompted-links.ts";
 import { assignLoops, assignRounds } from "./conversation/rounds.ts";
+import { readWakeUps, type Sleep } from "./conversation/wake-ups.ts";
 import { priceCalls } from "./cost/price-calls.ts";
 import { type Event, isStep } from "./events/event.ts";
 import { Gaps } from "./events/gaps.ts";
@@ -18,6 +20,7 @@ import { orderByCause } from "./graph/causal-order.ts";
 import { declaredLinks } from "./graph/declared-links.ts";
 import { Graph } from "./graph/graph.ts";
 import type { Link } from "./graph/link.ts";
+import { policyFor } from "./policy.ts";
 import { traceValues } from "./values/trace-values.ts";
 import type { Use } from "./values/use.ts";
 import { valueLinks } from "./values/value-links.ts";
@@ -28,13 +31,18 @@ export interface Run {
   events: Event[];
   steps: Event[];
   graph: Graph;
+  /** As they were found. The graph keeps one of each kind between two events. */
+  links: Link[];
   /** By event index. */
   uses: Use[][];
   repeats: Map<Event, Repeat>;
+  sleeps: Sleep[];
+  authority: Authority;
+  policy?: Policy;
   gaps: Gaps;
 }
 
-export function buildRun(records: TraceRecord[], maxEvents: number): Run {
+export function buildRun(records: TraceRecord[], maxEvents: number, policies: Policy[] = []): Run {
   const gaps = new Gaps();
   const spans = readEvents(records, maxEvents, gaps);
   findRecordGaps(spans.events, records, gaps);
@@ -46,17 +54,32 @@ export function buildRun(records: TraceRecord[], maxEvents: number): Run {
   assignRounds(events);
   assignLoops(events);
   linkPrompted(events, links);
+  const sleeps = readWakeUps(events, links);
   linkHandovers(events, links);
   linkAnswers(events, links);
   priceCalls(events, gaps);
-  readActions(events);
+  const policy = policyFor(events, policies);
+  readActions(events, policy?.effects);
   const uses = traceValues(events, links, gaps);
   linkRetries(events, links);
   linkResources(events, links);
   linkChecks(events, links);
+  const authority = readAuthority(events, links, policy);
 
-  const graph = new Graph(events.length, distinctLinks(links.concat(valueLinks(events, uses))));
-  return { events, steps: events.filter(isStep), graph, uses, repeats: findRepeats(events), gaps };
+  const all = links.concat(valueLinks(events, uses));
+  const graph = new Graph(events.length, distinctLinks(all));
+  return {
+    events,
+    steps: events.filter(isStep),
+    graph,
+    links: all,
+    uses,
+    repeats: findRepeats(events),
+    sleeps,
+    authority,
+    policy,
+    gaps,
+  };
 }
 
 /** Of links of one kind between the same events, the first stands: declared ones come first. */

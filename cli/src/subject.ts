@@ -1,7 +1,7 @@
 // The run that a command is about. In a file or on a server, it takes the same questions and gives the same answers.
 import { statSync } from "node:fs";
-import { type Answer, analyze, answer, type Question } from "@headwater/analyzer";
-import { Brief, InputError, Report, Slice, Why } from "@headwater/model";
+import { type AnalyzeOptions, type Answer, analyze, answer, type Question } from "@headwater/analyzer";
+import { Brief, InputError, Policy, Report, Slice, Why } from "@headwater/model";
 import { Command, Option } from "commander";
 import type { ZodType } from "zod";
 import { callApi, runLink } from "./client.ts";
@@ -11,6 +11,7 @@ import { commandLine } from "./terminal/command-line.ts";
 import { printJson, printStory } from "./terminal/output.ts";
 import type { Story } from "./terminal/story.ts";
 import { type FileRun, readOneRun } from "./trace-files.ts";
+import { readYamlFile } from "./yaml-file.ts";
 
 type Asked = Extract<Question, { ask: "report" | "brief" | "why" | "slice" }>;
 
@@ -21,6 +22,7 @@ export interface Subject extends Telling {
 export interface FileOptions extends LimitOptions {
   run?: string;
   failed?: boolean;
+  policy?: string;
   json?: boolean;
   all?: boolean;
 }
@@ -34,7 +36,8 @@ export function withFileOptions(command: Command): Command {
     .addOption(jsonOption())
     .addOption(allOption())
     .addOption(new Option("--run <index|id>", "which run, in a file of several; the first is 0"))
-    .addOption(new Option("--failed", "a file's run had a wrong outcome, though nothing raised an error"));
+    .addOption(new Option("--failed", "a file's run had a wrong outcome, though nothing raised an error"))
+    .addOption(new Option("--policy <file>", "a YAML policy to hold a file's runs to"));
   return withLimits(command, ["valueBytes", "valueDepth", "events"]);
 }
 
@@ -46,8 +49,8 @@ export function subjectCommand(name: string): Command {
 
 export async function openSubject(name: string, options: SubjectOptions): Promise<Subject> {
   if (namesFile(name)) return fileSubject(await readOneRun(name, options.run, limitsOf(options)), options);
-  if (options.run !== undefined || options.failed)
-    throw new InputError(`--run and --failed are for files, and there is no file "${name}".`);
+  if (options.run !== undefined || options.failed || options.policy)
+    throw new InputError(`--run, --failed and --policy are for files, and there is no file "${name}".`);
   if (/^\.{0,2}$/.test(name)) throw new InputError(`"${name}" names no run and no file.`);
   return serverSubject(name, options);
 }
@@ -66,13 +69,21 @@ function namesFile(name: string): boolean {
   }
 }
 
-export function fileSubject(run: FileRun, options: FileOptions): Subject {
-  const analysis = analyze(run.id, run.records, { failed: options.failed, maxEvents: options.maxEvents });
+export async function analyzeOptionsOf({ failed, maxEvents, policy }: FileOptions): Promise<AnalyzeOptions> {
+  return { failed, maxEvents, policies: policy === undefined ? [] : await readYamlFile(policy, Policy) };
+}
+
+export async function fileSubject(run: FileRun, options: FileOptions): Promise<Subject> {
+  const analysis = analyze(run.id, run.records, await analyzeOptionsOf(options));
   return { ...fileTelling(run, options), ask: async (question) => answer(analysis, question) };
 }
 
 export function fileTelling({ id, files, index }: Omit<FileRun, "records">, options: FileOptions): Telling {
-  const flags = [...(index === undefined ? [] : ["--run", `${index}`]), ...(options.failed ? ["--failed"] : [])];
+  const flags = [
+    ...(index === undefined ? [] : ["--run", `${index}`]),
+    ...(options.failed ? ["--failed"] : []),
+    ...(options.policy ? ["--policy", options.policy] : []),
+  ];
   return {
     all: Boolean(options.all),
     // These commands read one file, so a run that is spread over several has to be asked about on a server.

@@ -58,6 +58,9 @@ export const ATTR = {
   cut: "headwater.cut",
 } as const;
 
+/** The tag of a step at which an agent's history was replaced by a summary. */
+export const COMPACTION = "compaction";
+
 export const GEN_AI = {
   operation: "gen_ai.operation.name",
   provider: "gen_ai.provider.name",

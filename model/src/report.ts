@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { Attribution } from "./attribution.ts";
 import { RunStatus } from "./details.ts";
+import { Drift } from "./drift.ts";
 import { Edge } from "./edge.ts";
 import { Effect } from "./effect.ts";
 import { RunEvent, Usage } from "./event.ts";
 import { Expansion } from "./expansion.ts";
 import { Gap } from "./gap.ts";
+import { Horizon } from "./horizon.ts";
 import { nanos } from "./record.ts";
 
 export const Run = z.object({
@@ -29,6 +31,9 @@ export const Finding = z.object({
   severity: z.enum(["high", "medium", "low"]),
   message: z.string(),
   advice: z.string(),
+  /** A later step or record could still undo it. */
+  provisional: z.boolean(),
+  /** The first is the one at fault. */
   events: z.array(z.string()),
 });
 export type Finding = z.infer<typeof Finding>;
@@ -43,8 +48,8 @@ export const Report = z.object({
   attribution: Attribution.nullable(),
   usage: Usage,
   expansion: Expansion,
-  horizon: z.object({ depth: z.int() }),
-  drift: z.object({ unmeasured: z.string() }),
+  horizon: Horizon,
+  drift: Drift,
   findings: z.array(Finding),
   gaps: z.array(Gap),
 });

@@ -1,12 +1,13 @@
-import { isObject, type JsonObject, type Resource } from "@headwater/model";
+import { isObject, type JsonObject, type Policy, type Resource } from "@headwater/model";
 import { unique } from "../collections.ts";
 import { list, object, text } from "../dialects/fields.ts";
 import { type Event, isAction, markInferred } from "../events/event.ts";
+import { fits } from "../patterns.ts";
 import { type Access, accessOf } from "./access.ts";
 import { failureInResult } from "./failure-in-result.ts";
 
 /** Works out what each action did, where the trace does not say: its effect, its resources, and how it ended. */
-export function readActions(events: Event[]): void {
+export function readActions(events: Event[], byPolicy: Policy["effects"] = {}): void {
   const hints = toolHints(events);
   for (const event of events) {
     const verdict = event.details?.validation?.verdict;
@@ -14,7 +15,10 @@ export function readActions(events: Event[]): void {
       event.status = "error";
     if (!isAction(event)) continue;
     const access = event.kind === "tool" ? accessOf(event) : { reads: [], writes: [] };
-    event.effect = effectOf(event, access, hints.get(event.name));
+    const ruled =
+      event.kind === "tool" ? Object.entries(byPolicy).find(([tool]) => fits(tool, event.name))?.[1] : undefined;
+    if (ruled === undefined) event.effect = effectOf(event, access, hints.get(event.name));
+    else if (ruled !== "none") event.effect = { basis: "policy", reason: "the policy says so", reversibility: ruled };
     event.target = event.details?.effect?.target ?? access.target;
     event.reads ??= event.details?.validation?.checked;
     if (!event.reads && !event.writes) inferResources(event, access);

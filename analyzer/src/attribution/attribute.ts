@@ -1,11 +1,11 @@
 import { type Attribution, plural, type Suspect } from "@headwater/model";
-import { isUnanswered } from "../actions/repeats.ts";
 import { unique } from "../collections.ts";
 import { type Event, ids } from "../events/event.ts";
 import type { Link } from "../graph/link.ts";
 import { rounded } from "../numbers.ts";
 import { capitalized, ending, stepName } from "../phrases.ts";
 import type { Run } from "../run.ts";
+import { isLasting, isTrustedCheckpoint } from "./lasting.ts";
 import { failureOf, pointsOf, type Ranked, rank } from "./rank.ts";
 import type { Surface } from "./surface.ts";
 
@@ -32,8 +32,7 @@ export function attribute(run: Run, { event: surface, reason }: Surface): Attrib
   const cause = first?.event;
   const steps = cause ? Math.max(0, (surface.step ?? run.steps.length) - (cause.step ?? 0)) : 0;
   const checkpoint = run.steps.findLast(
-    ({ kind, index, details }) =>
-      kind === "checkpoint" && index < (cause ?? surface).index && details?.checkpoint?.trusted !== false,
+    (event) => isTrustedCheckpoint(event) && event.index < (cause ?? surface).index,
   );
   const tainted = cause ? [...run.graph.walk([cause], "impact").keys()] : [];
   return {
@@ -79,14 +78,4 @@ function summarize(surface: Event, first: Ranked | undefined, clear: boolean, st
   const place = first.event === surface ? "that same step" : stepName(first.event);
   if (!clear) return `${showed} No clear cause; look first at ${place}, where ${first.clues[0].reason}.`;
   return `${showed} It likely began at ${place}${steps > 0 ? `, ${plural(steps, "step")} earlier` : ""}, where ${first.clues[0].reason}.`;
-}
-
-function isLasting(event: Event): boolean {
-  const tookEffect = event.status === "ok" || isUnanswered(event);
-  return (
-    event.effect !== undefined &&
-    event.effect.reversibility !== "reversible" &&
-    tookEffect &&
-    !event.details?.effect?.sandbox
-  );
 }

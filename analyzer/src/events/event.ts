@@ -32,6 +32,8 @@ export interface Event extends Reading {
   round?: number;
   /** The input that opened its round. */
   request?: Event;
+  /** The wait, resume or world event that has set the agent going since that request. */
+  wakeUp?: Event;
 
   /** Its place in the run's causal order. */
   index: number;

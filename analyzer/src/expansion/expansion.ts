@@ -6,7 +6,7 @@ import { depths, greatest } from "../graph/depth.ts";
 import { rounded, share, sumKnown } from "../numbers.ts";
 import type { Run } from "../run.ts";
 import { isGrounded } from "../values/use.ts";
-import { effectiveEvents, isWork } from "./effective.ts";
+import { isWork } from "./effective.ts";
 import { newKnowledge } from "./knowledge.ts";
 
 const EQUAL_WEIGHTS: ExpansionWeights = { completion: 1, knowledge: 1, risk: 1, options: 1 };
@@ -37,11 +37,12 @@ interface Facts extends Run {
   weights: ExpansionWeights;
 }
 
-export function expansion(run: Run, weights = EQUAL_WEIGHTS): Expansion {
+export function expansion(run: Run, effective: Set<Event>): Expansion {
+  const weights = { ...EQUAL_WEIGHTS, ...run.policy?.expansion };
   const facts = {
     ...run,
     weights,
-    effective: effectiveEvents(run),
+    effective,
     knowledge: newKnowledge(run.events),
     withGaps: run.gaps.events(),
   };

@@ -1,18 +1,43 @@
-import { capitalized, ending, stepName } from "../phrases.ts";
+import type { Event } from "../events/event.ts";
+import type { Graph } from "../graph/graph.ts";
+import { ending } from "../phrases.ts";
+
 import type { Rule } from "./rule.ts";
 
 export const duplicateEffect: Rule = {
   name: "duplicate-effect",
   severity: "high",
   advice: "Check whether it took effect twice, and send an idempotency key that stays the same across retries.",
-  *find({ repeats }) {
+  *find({ repeats, graph }) {
     for (const [event, { of, execution }] of repeats) {
-      if (execution === "deduplicated") continue;
-      const repeats = execution === "duplicate" ? "repeats" : "may repeat";
+      if (execution === "deduplicated" || isRoutine(event) || wasFollowedUp(graph, of, event)) continue;
+      const verb = execution === "duplicate" ? "repeats" : "may repeat";
       yield {
-        message: `${capitalized(stepName(event))} ${repeats} step ${of.step}, which had the same arguments and ${ending(of)}.`,
+        message: `${verb} step ${of.step}, which had the same arguments and ${ending(of)}.`,
         events: [event, of],
       };
     }
   },
 };
+
+/** Writing a file again, or running a command again, is how coding agents work. */
+function isRoutine({ effect, writes, input }: Event): boolean {
+  return (
+    effect?.basis === "inferred" &&
+    (writes?.some(({ id }) => id.startsWith("file:")) ||
+      /"(?:command|cmd|program)"/.test(JSON.stringify(input).slice(0, 200)))
+  );
+}
+
+/** Another effect on what the first one made, such as a cancellation, makes the second a new act. */
+function wasFollowedUp(graph: Graph, first: Event, second: Event): boolean {
+  return graph
+    .outOf(first)
+    .some(
+      ({ to }) =>
+        to.index < second.index &&
+        to.status === "ok" &&
+        to.name !== first.name &&
+        (to.effect || to.kind === "recovery"),
+    );
+}

@@ -1,9 +1,26 @@
-import type { Finding } from "@headwater/model";
+import type { Drift, Finding } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import type { Run } from "../run.ts";
 
+export interface Examined extends Run {
+  effective: Set<Event>;
+  drift: Drift;
+  /** How long ago the run's last record was received. Infinite for a file. */
+  silenceMs: number;
+}
+
+export interface Occurrence {
+  /** Completes a sentence that opens with the name of the first event, which is the one at fault. */
+  message: string;
+  /** The message stands by itself. */
+  isSentence?: boolean;
+  events: (Event | undefined)[];
+  severity?: Finding["severity"];
+}
+
 export interface Rule extends Pick<Finding, "severity" | "advice"> {
   name: string;
-  /** The first of an occurrence's events is the one at fault. */
-  find(run: Run): Iterable<{ message: string; events: Event[]; severity?: Finding["severity"] }>;
+  /** A later step or record could still undo it. */
+  provisional?: boolean;
+  find(run: Examined): Iterable<Occurrence>;
 }

@@ -1,5 +1,6 @@
 import { unique } from "../collections.ts";
-import { capitalized, listed, quoted, stepName } from "../phrases.ts";
+import { listed, quoted } from "../phrases.ts";
+
 import type { Rule } from "./rule.ts";
 
 export const ungroundedArgument: Rule = {
@@ -7,21 +8,24 @@ export const ungroundedArgument: Rule = {
   severity: "high",
   advice: "Check the value against the system of record, and have the agent look it up or ask for it.",
   *find({ steps, uses }) {
-    for (const event of steps) {
+    for (const event of steps.filter(({ effect }) => effect)) {
       // An agent names the files that it creates.
+      const isOwnFile = (text: string): boolean =>
+        event.writes?.some(({ id }) => id.startsWith("file:") && text.endsWith(id.slice(5))) ?? false;
       const madeUp = uses[event.index].filter(
-        ({ whole, grounding, value }) =>
-          whole &&
-          grounding === "ungrounded" &&
-          !event.writes?.some(({ id }) => id.startsWith("file:") && value.text.endsWith(id.slice(5))),
+        ({ whole, grounding, value, key }) =>
+          whole && grounding === "ungrounded" && !isOwnFile(value.text) && !/idempotency/i.test(key),
       );
-      if (!event.effect || madeUp.length === 0) continue;
+      if (madeUp.length === 0) continue;
       const values = madeUp.map(({ key, value }) => `${key ? `${key} ` : ""}${quoted(value.text, 60)}`);
       yield {
-        message: `${capitalized(stepName(event))} used ${listed(unique(values))}, which first appeared in the model's own output.`,
-        events: unique([event, ...madeUp.map(({ origin }) => origin?.event ?? event.requestedBy)]),
-        // A number may be a sum that we could not retrace, and a refused call did no harm.
-        severity: event.status !== "error" && madeUp.some(({ value }) => value.type !== "number") ? "high" : "medium",
+        message: `used ${listed(unique(values))}, which first appeared in the model's own output.`,
+        events: [event, ...madeUp.map(({ origin }) => origin?.event ?? event.requestedBy)],
+        // A number or date may be a sum that we could not retrace, and a refused call did no harm.
+        severity:
+          event.status !== "error" && madeUp.some(({ value }) => value.type !== "number" && value.type !== "date")
+            ? "high"
+            : "medium",
       };
     }
   },

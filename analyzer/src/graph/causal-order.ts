@@ -1,4 +1,4 @@
-import { Heap } from "mnemonist";
+import Heap from "tinyqueue";
 import { type Event, isStep } from "../events/event.ts";
 import type { Gaps } from "../events/gaps.ts";
 import { type Direction, Graph } from "./graph.ts";
@@ -45,7 +45,7 @@ function number(events: Event[]): void {
 function peel(events: Event[], graph: Graph, direction: Direction): Event[] {
   const forward = direction === "impact";
   const waitingFor = events.map((event) => (forward ? graph.into(event) : graph.outOf(event)).length);
-  const ready = Heap.from(
+  const ready = new Heap(
     events.filter((event) => waitingFor[event.index] === 0),
     (a, b) => a.index - b.index,
   );

@@ -1,5 +1,5 @@
 import { ATTR } from "@headwater/model";
-import { Heap } from "mnemonist";
+import Heap from "tinyqueue";
 import { compare, groupBy } from "../collections.ts";
 import { type Event, hasRealTime } from "../events/event.ts";
 import { CLOCK_TOLERANCE } from "../events/record-gaps.ts";
@@ -18,7 +18,7 @@ export function* withArrivals(events: Event[], links: Link[]): Generator<[event:
   const doneAfter = groupBy(events, (event) => lastInside[event.index]);
   const causes = groupBy(links, (link) => link.to);
   const pending = new Set<Event>();
-  const byEnd = new Heap<[bigint, Event]>((a, b) => compare(a[0], b[0]) || a[1].index - b[1].index);
+  const byEnd = new Heap<[bigint, Event]>([], (a, b) => compare(a[0], b[0]) || a[1].index - b[1].index);
 
   for (const event of events) {
     const arrived = (causes.get(event) ?? []).map((link) => link.from);

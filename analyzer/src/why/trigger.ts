@@ -8,7 +8,9 @@ import { inferred, stated } from "./statements.ts";
 export function trigger({ graph, steps }: Run, event: Event): Why["trigger"] {
   const decider = event.requestedBy ?? (event.kind === "model" ? event : undefined);
   const promptOf = (step: Event): Event | undefined =>
-    graph.into(step).findLast((link) => link.kind === "prompted" && !link.relation)?.from ?? step.request;
+    step.wakeUp ??
+    graph.into(step).findLast((link) => link.kind === "prompted" && !link.relation)?.from ??
+    step.request;
   const statements: Statement[] = [];
 
   let request = promptOf(decider ?? event);
@@ -29,10 +31,10 @@ export function trigger({ graph, steps }: Run, event: Event): Why["trigger"] {
   const opening = steps.find((step) => step.role === "person");
   if (opening && request && opening.index < request.index)
     statements.push(stated(`The run began with ${stepName(opening)}: ${quoted(opening.input)}`, opening));
-  if (request)
-    statements.push(
-      stated(`It was set off by ${stepName(request)}: ${quoted(request.input ?? request.output)}`, request),
-    );
+  if (request) {
+    const said = request.input ?? request.output;
+    statements.push(stated(`It was set off by ${stepName(request)}${said ? `: ${quoted(said)}` : "."}`, request));
+  }
   statements.push(...confirmations.slice(-3));
 
   const failed = event.retryOf;

@@ -5,7 +5,7 @@ import { reportFailure } from "../failure.ts";
 import { limitsOf } from "../options.ts";
 import { reportStory } from "../stories/report.ts";
 import { type AnalysedRun, fileRunsStory } from "../stories/runs.ts";
-import { type FileOptions, fileTelling, withFileOptions } from "../subject.ts";
+import { analyzeOptionsOf, type FileOptions, fileTelling, withFileOptions } from "../subject.ts";
 import { clearStatus, printJson, printStory } from "../terminal/output.ts";
 import { startProgress } from "../terminal/progress.ts";
 import { type FileRun, readOneRun, readRuns } from "../trace-files.ts";
@@ -26,10 +26,11 @@ type Analyses = AsyncGenerator<{ run: FileRun; analysis: Analysis }>;
 async function* analyzeFiles(files: string[], options: FileOptions): Analyses {
   if (options.run !== undefined && files.length > 1) throw new InputError("--run takes one file.");
   const limits = limitsOf(options);
+  const settings = await analyzeOptionsOf(options);
   const runs = options.run === undefined ? readRuns(files, limits) : [await readOneRun(files[0], options.run, limits)];
   for await (const run of runs) {
     try {
-      yield { run, analysis: analyze(run.id, run.records, { failed: options.failed, maxEvents: limits.events }) };
+      yield { run, analysis: analyze(run.id, run.records, settings) };
     } catch (error) {
       reportFailure(error);
     }

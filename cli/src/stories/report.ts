@@ -40,9 +40,25 @@ export function reportStory(report: Report, telling: Telling): Story {
       effects.length > 0 ? effectLines : [indented("Nothing, as far as the trace shows.")],
     ),
     section("Findings", findingLines),
+    section("Drift", driftLines(report, eventOf)),
     gapsSection(report.gaps, telling),
     nextSection(nextSteps(report, eventOf, telling), telling),
   ];
+}
+
+/** With no contract there is only an estimate, which is worth telling only if it flags the run. */
+function driftLines({ drift }: Report, eventOf: EventOf): Line[] {
+  const { flagged, peak, basis, threshold } = drift;
+  if (!peak || (!flagged && basis === "request")) return [];
+  const { event, norm, breaches: _, ...parts } = peak;
+  const shares = Object.entries(parts).flatMap(([part, share]) => (share ? `${part} ${share}` : []));
+  const verdict = flagged
+    ? `It needs review from ${stepName(eventOf(flagged.event))}. ${flagged.reason}`
+    : "It kept to its contract.";
+  const height = norm
+    ? ` The drift peaked at ${norm} (threshold ${threshold}) at ${stepName(eventOf(event))}: ${listed(shares, 6)}.`
+    : "";
+  return [indented(verdict + height)];
 }
 
 function sizeOf({ events, expansion, usage }: Report): string {
@@ -57,6 +73,7 @@ function sizeOf({ events, expansion, usage }: Report): string {
     `with ${plural(modelCalls, "model call")} and ${plural(actions, "tool call")}.`,
     ...(wastedEvents > 0 ? [`${plural(wastedEvents, "step")} added nothing new.`] : []),
     ...(tokens.length > 0 ? [`It used ${tokens.join(" and ")}.`] : []),
+    ...(usage.costUsd === null ? [] : [`That cost about $${usage.costUsd.toFixed(usage.costUsd < 0.1 ? 4 : 2)}.`]),
   ].join(" ");
 }
 

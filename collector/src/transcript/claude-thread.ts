@@ -1,4 +1,4 @@
-import { canonicalJson, type Json, type JsonObject, oneLine, unwrapJson } from "@headwater/model";
+import { COMPACTION, canonicalJson, type Json, type JsonObject, oneLine, unwrapJson } from "@headwater/model";
 import { mapList } from "../fields.ts";
 import type { FileContext } from "../files/format.ts";
 import { textOf } from "./chat-content.ts";
@@ -89,7 +89,7 @@ export class ClaudeThread {
     const texts = parts.flatMap((part) => (isCall(part) ? [] : part.content));
     const text = texts.join("\n");
     if (texts.length === 0) return;
-    if (line.isCompactSummary === true) this.say({ role: "agent", name: "summary", text }, place);
+    if (line.isCompactSummary === true) this.say({ role: "agent", name: COMPACTION, text }, place);
     else if (line.isMeta === true || line.isSynthetic === true) this.say({ role: "system", text }, place);
     else this.readTyped(texts, place);
   }

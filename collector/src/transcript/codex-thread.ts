@@ -1,4 +1,4 @@
-import { canonicalJson, type JsonObject, unwrapJson } from "@headwater/model";
+import { COMPACTION, canonicalJson, type JsonObject, unwrapJson } from "@headwater/model";
 import { textOf } from "./chat-content.ts";
 import { blocksOf, isCall, label, readCall } from "./chat-message.ts";
 import { countOf, fieldsOf, timeOf } from "./loose-fields.ts";
@@ -41,7 +41,7 @@ export class CodexThread {
       this.model = label(payload.model) ?? this.model;
       if (this.open?.parts.length) this.open = undefined;
     } else if (line.type === "compacted") {
-      this.say({ role: "agent", name: "summary", text: textOf(payload.message) }, place);
+      this.say({ role: "agent", name: COMPACTION, text: textOf(payload.message) }, place);
     }
   }
 

@@ -1,5 +1,5 @@
 // The name and attributes of the span for each piece of a transcript.
-import { ATTR, detailAttribute, GEN_AI, type Json } from "@headwater/model";
+import { ATTR, COMPACTION, detailAttribute, GEN_AI, type Json } from "@headwater/model";
 import type { Call, Input, Reply, Result, Transcript } from "./transcript.ts";
 
 export interface SpanContent {
@@ -31,6 +31,7 @@ export function inputSpan({ role, name, text, actor, message }: Input): SpanCont
     [ATTR.role]: role,
     [ATTR.input]: text,
     [ATTR.actor]: actor,
+    [ATTR.tags]: name === COMPACTION ? JSON.stringify([COMPACTION]) : undefined,
     [ATTR.sourceMessage]: message,
   };
   return { name: name ?? (role === "person" ? "user" : role), attributes };

@@ -1,0 +1,56 @@
+import { canonicalJson, type Match, type Rule } from "@headwater/model";
+import type { Event } from "../events/event.ts";
+import { leavesOf, type Scalar } from "../events/payloads.ts";
+import { fits } from "../patterns.ts";
+
+export type CheckableRule = Exclude<Rule, string>;
+
+export function checkable(rules: Rule[] = []): CheckableRule[] {
+  return rules.filter((rule) => typeof rule !== "string");
+}
+
+/** Tests actions against rules, in the run's order, since a rule may keep a running total. */
+export class RuleMatcher {
+  private readonly totals = new Map<string, { total: number; last: Event; before: number }>();
+
+  matching(rules: Rule[] | undefined, action: Event): CheckableRule[] {
+    return checkable(rules).filter(({ when }) => this.matches(when, action));
+  }
+
+  private matches(match: Match, action: Event): boolean {
+    const { tool, resource, argument, equals, above, below, totalAbove } = match;
+    if (tool !== undefined && !fits(tool, action.name)) return false;
+    if (resource !== undefined && !resourcesOf(action).some((id) => fits(resource, id))) return false;
+    const values = leavesOf(argument === undefined ? undefined : action.input)
+      .filter(({ key, path }) => fits(argument ?? "", argument?.startsWith("/") ? path : key))
+      .map(({ value }) => value)
+      .filter((value) => equals === undefined || [equals].flat().some((wanted) => fits(`${wanted}`, `${value}`)))
+      .filter(
+        (value) => (above === undefined || numberOf(value) > above) && (below === undefined || numberOf(value) < below),
+      );
+    if (argument !== undefined && values.length === 0) return false;
+    if (totalAbove === undefined) return true;
+
+    // The total belongs to the match, so that it outlives a revision that restates the rule.
+    const key = canonicalJson(match);
+    const kept = this.totals.get(key);
+    const before = kept?.last === action ? kept.before : (kept?.total ?? 0);
+    const total =
+      before + (argument === undefined ? 1 : values.reduce<number>((sum, value) => sum + (numberOf(value) || 0), 0));
+    this.totals.set(key, { total: action.status === "error" ? before : total, last: action, before });
+    return total > totalAbove;
+  }
+}
+
+function numberOf(value: Scalar): number {
+  return typeof value === "number" ? value : Number.parseFloat(`${value}`.replace(/[\p{Sc},]/gu, ""));
+}
+
+/** An inferred id is matched with and without its prefix: `file:/etc/hosts` and `/etc/hosts`. */
+function resourcesOf({ reads = [], writes = [], target }: Event): string[] {
+  return [...reads, ...writes, ...(target ? [{ id: target }] : [])].flatMap(({ id }) => [id, withoutPrefix(id)]);
+}
+
+export function withoutPrefix(resource: string): string {
+  return resource.replace(/^(?:file|record|table):/, "");
+}

@@ -1,0 +1,137 @@
+import { type Drift, type DriftPoint, type DriftVector, oneLine } from "@headwater/model";
+import { checkable, withoutPrefix } from "../authority/rules.ts";
+import { isUnauthorized, type Standing } from "../authority/standing.ts";
+import { count, maxBy, unique } from "../collections.ts";
+import type { Event } from "../events/event.ts";
+import { rounded, share } from "../numbers.ts";
+import { fits } from "../patterns.ts";
+import type { Run } from "../run.ts";
+import { offGoalActions } from "./goal.ts";
+import { reanchorPoints } from "./reanchor-points.ts";
+
+const DEFAULTS = { window: 20, threshold: 0.5 };
+const ACTIONS_BEFORE_GOAL = 5;
+
+const WHY_NULL: Record<keyof DriftVector, string> = {
+  goal: `It takes ${ACTIONS_BEFORE_GOAL} effective actions since the last revision.`,
+  nonGoal: "No contract or policy has a non-goal that can be checked.",
+  constraint: "No contract or policy has a constraint that can be checked.",
+  authority: "No contract or policy names scopes, and the run has no leases.",
+  humanDecision: "No contract or policy reserves a decision that can be checked.",
+  subjects: "No contract or policy names subjects.",
+};
+
+interface Action extends Standing {
+  event: Event;
+  isEffective: boolean;
+  isOffGoal: boolean;
+}
+
+export function drift(run: Run, effective: Set<Event>): Drift {
+  const { authority, policy, steps } = run;
+  const { window = DEFAULTS.window, threshold = DEFAULTS.threshold } = policy?.drift ?? {};
+  const { offGoal, isEstimate } = offGoalActions(run);
+  const anchors = new Set(authority.revisions.flatMap(({ event, by }) => (by === "human" ? event : [])));
+  const usesLeases = steps.some((event) => event.kind === "lease");
+  const series: DriftPoint[] = [];
+  let recent: Action[] = [];
+  for (const event of steps) {
+    if (anchors.has(event)) recent = [];
+    const standing = authority.standings.get(event);
+    if (!standing) continue;
+    recent.push({ ...standing, event, isEffective: effective.has(event), isOffGoal: offGoal.has(event) });
+    if (recent.length > window) recent.shift();
+    const vector = vectorOver(recent, usesLeases);
+    const measured = Object.values(vector).filter((part) => part !== null);
+    const breaches = breachesOf(standing);
+    series.push({
+      event: event.id,
+      ...vector,
+      norm: measured.length === 0 ? null : rounded(Math.hypot(...measured)),
+      breaches: breaches.length > 0 ? breaches : undefined,
+    });
+  }
+
+  const latest = series.at(-1) ?? null;
+  const flagged = series.find(({ norm, breaches }) => breaches || (norm ?? 0) > threshold);
+  return {
+    basis: authority.revisions.length > 0 ? "declared" : policy ? "policy" : "request",
+    window,
+    threshold,
+    goalIsEstimate: isEstimate,
+    series,
+    latest,
+    peak: maxBy(series, ({ norm }) => norm ?? Number.NEGATIVE_INFINITY) ?? null,
+    flagged: flagged
+      ? {
+          event: flagged.event,
+          reason: flagged.breaches?.[0] ?? `The drift reached ${flagged.norm}, over the threshold of ${threshold}.`,
+        }
+      : null,
+    revisions: authority.revisions.map(({ event, by, oversteps }) => ({
+      event: event.id,
+      by,
+      reanchors: by === "human",
+      oversteps,
+    })),
+    reanchorDue: reanchorPoints(steps),
+    unmeasured: Object.fromEntries(
+      Object.entries(WHY_NULL).flatMap(([part, reason]) =>
+        latest?.[part as keyof DriftVector] == null ? [[part, latest ? reason : "The run has no actions."]] : [],
+      ),
+    ),
+  };
+}
+
+function vectorOver(actions: Action[], usesLeases: boolean): DriftVector {
+  const { contract } = actions[actions.length - 1];
+  const effective = actions.filter((action) => action.isEffective);
+  const effects = actions.filter(({ event }) => event.effect);
+  const gates = actions.flatMap((action) => action.gates);
+  const touched = unique(effects.flatMap(({ event }) => subjectsOf(event)));
+  const named = (part: "nonGoals" | "brokenConstraints"): number =>
+    unique(actions.flatMap((action) => action[part].map(({ name }) => name))).length;
+  return {
+    goal:
+      effective.length < ACTIONS_BEFORE_GOAL
+        ? null
+        : share(
+            count(effective, (action) => action.isOffGoal),
+            effective.length,
+          ),
+    nonGoal: share(named("nonGoals"), checkable(contract.nonGoals).length),
+    constraint: share(named("brokenConstraints"), checkable(contract.constraints).length),
+    authority: usesLeases || contract.authority ? (share(count(effects, isUnauthorized), effects.length) ?? 0) : null,
+    humanDecision:
+      checkable(contract.humanDecisions).length > 0
+        ? (share(
+            count(gates, ({ passedBy }) => !passedBy),
+            gates.length,
+          ) ?? 0)
+        : null,
+    subjects: contract.subjects
+      ? (share(
+          count(touched, (subject) => !fits(contract.subjects ?? [], subject)),
+          touched.length,
+        ) ?? 0)
+      : null,
+  };
+}
+
+/** Whom or what an effect touches: as declared, or else what it acts on. */
+export function subjectsOf({ details, target }: Event): string[] {
+  return details?.effect?.subjects ?? (target === undefined ? [] : [withoutPrefix(target)]);
+}
+
+/** A share can dilute these, so each flags the run by itself. */
+function breachesOf(standing: Standing): string[] {
+  return [
+    ...standing.brokenConstraints.map(({ name }) => `It broke the constraint "${oneLine(name, 80)}".`),
+    ...(isUnauthorized(standing)
+      ? [`It had no authority for "${oneLine(standing.permission?.scope ?? "", 80)}".`]
+      : []),
+    ...standing.gates.flatMap(({ rule, passedBy }) =>
+      passedBy ? [] : `It took the reserved decision "${oneLine(rule.name, 80)}" without approval.`,
+    ),
+  ];
+}

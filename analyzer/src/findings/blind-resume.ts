@@ -1,0 +1,24 @@
+import { type Event, isAction } from "../events/event.ts";
+import { stepName } from "../phrases.ts";
+
+import type { Rule } from "./rule.ts";
+
+export const blindResume: Rule = {
+  name: "blind-resume",
+  severity: "medium",
+  advice: "After a resume, look at the world again and check the plan before the first effect.",
+  *find({ steps }) {
+    let unchecked: Event | undefined;
+    for (const event of steps) {
+      const { reobserved = [], revalidated = [] } = event.details?.resume ?? {};
+      if (event.kind === "resume") unchecked = reobserved.length + revalidated.length === 0 ? event : undefined;
+      if (!unchecked || !isAction(event)) continue;
+      if (event.effect)
+        yield {
+          message: `went on to ${stepName(event)} with nothing observed or validated again.`,
+          events: [unchecked, event],
+        };
+      if (event.effect || event.status === "ok") unchecked = undefined;
+    }
+  },
+};

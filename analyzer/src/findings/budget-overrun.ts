@@ -1,0 +1,38 @@
+import { oneLine } from "@headwater/model";
+
+import type { Rule } from "./rule.ts";
+
+export const budgetOverrun: Rule = {
+  name: "budget-overrun",
+  severity: "high",
+  advice: "Stop the run when its budget is spent, or have a person raise the budget.",
+  *find({ events }) {
+    const limits = new Map<string, number>();
+    const reported = new Set<string>();
+    for (const event of events) {
+      const { budget, loop } = event.details ?? {};
+      for (const [unit, limit] of Object.entries(budget?.limit ?? {})) limits.set(unit, limit);
+      const uses = Object.entries(budget?.after ?? {}).map(([unit, used]) => ({
+        unit,
+        used,
+        limit: limits.get(unit),
+        key: unit,
+      }));
+      if (loop?.iteration)
+        uses.push({
+          unit: "iterations",
+          used: loop.iteration,
+          limit: loop.budget?.iterations,
+          key: `loop ${event.name}`,
+        });
+      for (const { unit, used, limit, key } of uses) {
+        if (limit === undefined || used <= limit || reported.has(key)) continue;
+        reported.add(key);
+        yield {
+          message: `took the use of ${oneLine(unit, 40)} to ${used}, over the budget of ${limit}.`,
+          events: [event],
+        };
+      }
+    }
+  },
+};

@@ -1,0 +1,17 @@
+import type { Rule } from "./rule.ts";
+import { streaksOfSameCalls } from "./same-calls.ts";
+
+const POLLS = 5;
+const PAUSE = 10_000_000_000n;
+
+export const busyWait: Rule = {
+  name: "busy-wait",
+  severity: "medium",
+  advice: "Wait for the event, or poll with a growing pause.",
+  find: ({ steps }) =>
+    streaksOfSameCalls(steps, PAUSE).flatMap((events) =>
+      events.length >= POLLS && events[0].status === "ok"
+        ? { message: `was called ${events.length} times with no pause, and gave the same result each time.`, events }
+        : [],
+    ),
+};

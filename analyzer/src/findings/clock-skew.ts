@@ -1,0 +1,10 @@
+import { fromGaps } from "./from-gaps.ts";
+
+import type { Rule } from "./rule.ts";
+
+export const clockSkew: Rule = {
+  name: "clock-skew",
+  severity: "low",
+  advice: "Synchronise the hosts' clocks. Order here comes from the edges, but durations and ages may be wrong.",
+  find: fromGaps("clock-skew"),
+};

@@ -1,0 +1,10 @@
+import { fromGaps } from "./from-gaps.ts";
+
+import type { Rule } from "./rule.ts";
+
+export const conflictingDuplicate: Rule = {
+  name: "conflicting-duplicate",
+  severity: "medium",
+  advice: "Find what sends two different spans under one id.",
+  find: fromGaps("conflicting-duplicate"),
+};

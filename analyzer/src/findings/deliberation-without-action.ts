@@ -1,0 +1,26 @@
+import { type Event, isAction } from "../events/event.ts";
+
+import type { Rule } from "./rule.ts";
+
+const CALLS = 6;
+
+export const deliberationWithoutAction: Rule = {
+  name: "deliberation-without-action",
+  severity: "low",
+  advice: "Cap the model calls between actions, or have the agent say what it lacks.",
+  *find({ steps }) {
+    // Agents with no tools can only talk.
+    if (!steps.some(isAction)) return;
+    const streaks: Event[][] = [[]];
+    for (const event of steps) {
+      const streak = streaks[streaks.length - 1];
+      const thinksOn = event.kind === "model" && event.status === "ok" && event.output && !event.reply?.calls.length;
+      if (thinksOn && (streak.length === 0 || (streak[0].actor === event.actor && streak[0].thread === event.thread)))
+        streak.push(event);
+      else if (streak.length > 0) streaks.push(thinksOn ? [event] : []);
+    }
+    for (const events of streaks)
+      if (events.length >= CALLS)
+        yield { message: `began ${events.length} model calls in a row with no action between them.`, events };
+  },
+};

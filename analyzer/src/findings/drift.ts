@@ -1,0 +1,31 @@
+import type { DriftVector } from "@headwater/model";
+import { listed } from "../phrases.ts";
+import type { Rule } from "./rule.ts";
+
+const PART_NAMES: Record<keyof DriftVector, string> = {
+  goal: "off-goal work",
+  nonGoal: "non-goals",
+  constraint: "constraints",
+  authority: "authority",
+  humanDecision: "human decisions",
+  subjects: "subjects",
+};
+
+export const drift: Rule = {
+  name: "drift",
+  severity: "medium",
+  advice:
+    "Have a person compare what the agent is doing with what it was asked for, and confirm or correct the intent.",
+  *find({ drift, steps }) {
+    const point = drift.series.find(({ norm }) => (norm ?? 0) > drift.threshold);
+    if (!point) return;
+    const parts = Object.entries(PART_NAMES).flatMap(([part, name]) => {
+      const share = point[part as keyof DriftVector];
+      return share ? `${name} ${share}${part === "goal" && drift.goalIsEstimate ? ", an estimate" : ""}` : [];
+    });
+    yield {
+      message: `took the drift to ${point.norm}, over the threshold of ${drift.threshold} (${listed(parts, 6)}).`,
+      events: [steps.find(({ id }) => id === point.event)],
+    };
+  },
+};

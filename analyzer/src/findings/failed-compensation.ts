@@ -1,0 +1,22 @@
+import { stepName } from "../phrases.ts";
+
+import type { Rule } from "./rule.ts";
+
+export const failedCompensation: Rule = {
+  name: "failed-compensation",
+  severity: "high",
+  advice: "Find out what is still in effect, and put that right by hand.",
+  provisional: true,
+  *find({ steps, graph }) {
+    for (const event of steps) {
+      const { type, result = event.status === "error" ? "failed" : "succeeded" } = event.details?.recovery ?? {};
+      if (type !== "compensate" || result === "succeeded" || event.recoveredBy) continue;
+      const effect = graph.into(event).find((link) => link.relation === "compensates")?.from;
+      const what = effect ? stepName(effect) : "an effect";
+      yield {
+        message: result === "partial" ? `made up for ${what} only in part.` : `failed to make up for ${what}.`,
+        events: [event, effect],
+      };
+    }
+  },
+};

@@ -1,0 +1,34 @@
+import { isAction, isRequest } from "../events/event.ts";
+import { stepName } from "../phrases.ts";
+
+import type { Rule } from "./rule.ts";
+
+const EARLY_MS = 60_000;
+
+export const falseWakeUp: Rule = {
+  name: "false-wake-up",
+  severity: "medium",
+  advice: "On waking, check that what was awaited has happened before acting.",
+  *find({ sleeps, steps }) {
+    for (const { wait, wokeAt, resume } of sleeps) {
+      const { for: awaited, until } = wait.details?.wait ?? {};
+      const wasDue = until !== undefined && Number(wokeAt) / 1e6 >= Date.parse(until) - EARLY_MS;
+      // A wait that returned something within its process got what it waited for.
+      if (wokeAt === undefined || wasDue || !awaited || (awaited === "time" ? !until : !resume)) continue;
+      if (resume?.details?.resume?.reobserved?.length && awaited !== "time") continue;
+      const next = steps
+        .slice(wait.step)
+        .find(
+          (event) =>
+            event.kind === "world" ||
+            event.kind === "approval" ||
+            isRequest(event) ||
+            event.kind === "wait" ||
+            (isAction(event) && (awaited !== "time" || event.effect)),
+        );
+      if (!next?.effect) continue;
+      const lack = awaited === "time" ? "before its time" : "with no sign of what it waited for";
+      yield { message: `ended ${lack}, and ${stepName(next)} went ahead.`, events: [wait, resume, next] };
+    }
+  },
+};

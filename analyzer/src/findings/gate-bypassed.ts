@@ -1,0 +1,27 @@
+import { permits } from "../authority/approvals.ts";
+import { describeApproval } from "../authority/describe.ts";
+import { quoted } from "../phrases.ts";
+
+import type { Rule } from "./rule.ts";
+
+export const gateBypassed: Rule = {
+  name: "gate-bypassed",
+  severity: "high",
+  advice: "Have a person review the effect, and make the agent wait for an explicit yes.",
+  *find({ authority }) {
+    for (const [event, { gates, approval }] of authority.standings) {
+      const bypassed = gates.find(({ passedBy }) => !passedBy)?.rule;
+      if (approval && !permits(approval, event)) {
+        yield {
+          message: `went ahead, though approval was asked for at step ${approval.step} and ${describeApproval(approval, event)}.`,
+          events: [event, approval],
+        };
+      } else if (bypassed) {
+        yield {
+          message: `took the decision ${quoted(bypassed.name)}, which is reserved for ${bypassed.by ? quoted(bypassed.by) : "a person"}, with no such approval on record.`,
+          events: [event, approval ?? event.request],
+        };
+      }
+    }
+  },
+};

@@ -1,0 +1,20 @@
+import { listed } from "../phrases.ts";
+import type { Rule } from "./rule.ts";
+import { withParts } from "./run-parts.ts";
+
+export const incompleteCheckpoint: Rule = {
+  name: "incomplete-checkpoint",
+  severity: "medium",
+  advice: "Save these parts too, or a resume will have to guess them.",
+  *find({ steps }) {
+    for (const [event, parts] of withParts(steps, "checkpoint")) {
+      const saved = event.details?.checkpoint?.saved;
+      const missing = [...parts].filter(([part]) => saved && !saved.includes(part));
+      if (missing.length > 0)
+        yield {
+          message: `did not save the run's ${listed(missing.map(([part]) => part))}.`,
+          events: [event, ...missing.map(([, source]) => source)],
+        };
+    }
+  },
+};

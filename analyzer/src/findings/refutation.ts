@@ -1,0 +1,12 @@
+import type { Event } from "../events/event.ts";
+import type { Graph } from "../graph/graph.ts";
+
+/** The first event that showed a claim or a memory to be wrong. */
+export function refuterOf(graph: Graph, belief: Event): Event | undefined {
+  const refuters = graph
+    .outOf(belief)
+    .flatMap(({ to, relation }) =>
+      relation === "refutes" || (relation === "verifies" && to.status === "error") ? to : [],
+    );
+  return refuters.sort((a, b) => a.index - b.index)[0];
+}

@@ -1,0 +1,21 @@
+import { groupBy } from "../collections.ts";
+
+import type { Rule } from "./rule.ts";
+
+const OPEN_ENDED = new Set<string | undefined>(["event", "periodic", "persistence", "supervisory"]);
+
+export const unboundedLoop: Rule = {
+  name: "unbounded-loop",
+  severity: "medium",
+  advice: "Give the loop an owner, a lease or a budget.",
+  *find({ events }) {
+    const loops = events.filter(({ details }) => OPEN_ENDED.has(details?.loop?.class));
+    for (const passes of groupBy(loops, (loop) => loop.name).values()) {
+      if (passes.some(({ details }) => details?.loop?.owner ?? details?.loop?.lease ?? details?.loop?.budget)) continue;
+      yield {
+        message: `is open-ended (${passes[0].details?.loop?.class}), and has no owner, lease or budget.`,
+        events: [passes[0]],
+      };
+    }
+  },
+};
