@@ -4,5 +4,8 @@ from ._headwater import Headwater
 from ._run import Run
 from ._scope import Scope
 from ._step import Step
+from ._words.contract import Contract
+from ._words.detours import Branch, Recovery
+from ._words.lease import Lease
 
-__all__ = ["Headwater", "Run", "Scope", "Step"]
+__all__ = ["Branch", "Contract", "Headwater", "Lease", "Recovery", "Run", "Scope", "Step"]

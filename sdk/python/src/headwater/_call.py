@@ -1,5 +1,5 @@
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ._guard import guard
@@ -11,17 +11,25 @@ class Signature:
     def __init__(self, fn: Callable[..., object]) -> None:
         self.name = str(getattr(fn, "__name__", type(fn).__name__))
         try:
-            parameters = inspect.signature(fn).parameters.values()
+            self._declared = inspect.signature(fn)
         except Exception:
             # Many built-in functions have no signature.
-            self.positional = []
-        else:
-            self.positional = [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
+            self._declared = inspect.signature(lambda *args, **kwargs: None)
+        parameters = self._declared.parameters.values()
+        self.positional = [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
         self.is_method = self.positional[:1] in (["self"], ["cls"])
+
+    def complete(
+        self, args: tuple[object, ...], kwargs: dict[str, object]
+    ) -> tuple[tuple[object, ...], dict[str, object]]:
+        """With the defaults filled in, and by place wherever that is allowed."""
+        bound = self._declared.bind(*args, **kwargs)
+        bound.apply_defaults()
+        return bound.args, bound.kwargs
 
 
 class Call(NamedTuple):
-    """One call of a decorated function. A `with` block has no signature, and its `input` is its one argument."""
+    """One call of a decorated function, or a `with` block, which has no signature."""
 
     signature: Signature | None = None
     args: tuple[object, ...] = ()
@@ -34,18 +42,29 @@ class Call(NamedTuple):
         skipped = 1 if self.signature and self.signature.is_method else 0
         return [*self.args[skipped:], *self.kwargs.values()]
 
-    def arguments(self) -> object:
-        """By name, as a model asks for them. Where they have no names, one is itself and several are a list."""
-        names = self.signature.positional if self.signature else []
+    def of_block(self, options: Mapping[str, object]) -> "Call":
+        """The `input` of a `with` block stands in for the one argument of a function."""
+        return Call(None, (options["input"],)) if self.signature is None and "input" in options else self
+
+    def input(self, options: Mapping[str, object]) -> object:
+        """The arguments by name, as a model asks for them. Without names, one is itself and several are a list."""
+        if "input" in options or not self.signature:
+            return self.read(options.get("input"))
+        names = self.signature.positional
         if self.args and not names and not self.kwargs:
             return self.args[0] if len(self.args) == 1 else self.args
         named = dict(zip(names, self.args, strict=False))
         if len(self.args) > len(names):
             named["*"] = self.args[len(names) :]
-        if self.signature and self.signature.is_method:
+        if self.signature.is_method:
             named.pop(names[0], None)
         return named | self.kwargs
 
-    def read(self, option: object) -> object:
-        """An option is a value, or a function of the call's arguments."""
-        return guard("an option of a call", option, *self.args, **self.kwargs) if callable(option) else option
+    def read(self, option: object, *first: object) -> object:
+        """An option is a value, or a function of `first` and then the call's arguments."""
+        return guard("an option of a call", self._ask, option, first) if callable(option) else option
+
+    def _ask(self, option: Callable[..., object], first: tuple[object, ...]) -> object:
+        # Callers pass an argument by name or by place, or leave it out. The option sees them all in one way.
+        args, kwargs = self.signature.complete(self.args, self.kwargs) if self.signature else (self.args, self.kwargs)
+        return option(*first, *args, **kwargs)

@@ -11,19 +11,12 @@ from opentelemetry.trace import SpanContext
 
 from ._content import fields_of
 from ._guard import warn_once
-from ._token import read_token
+from ._token import Origin, from_token
 
 _MAX_HELD = 10_000
 _MAX_FIELDS_SEARCHED = 1000
 # Python may share one object among equal values of these types, so their identity proves nothing.
 _SCALARS = (str, int, float, bytes, type(None), Enum, type)
-
-
-class Origin(NamedTuple):
-    """All that is kept of a finished step."""
-
-    span: SpanContext
-    run_id: str | None
 
 
 class Edge(NamedTuple):
@@ -73,6 +66,11 @@ def origin_of(value: object) -> Origin | None:
     return entry[1] if entry else None
 
 
+def resolve(cause: object) -> Origin | None:
+    """The step that the agent named, in any of the ways that it can."""
+    return origin_of(cause) or from_token(cause)
+
+
 def edges_to(causes: object, kind: str = "declared", relation: str | None = None) -> list[Edge]:
     if causes is None:
         return []
@@ -82,10 +80,8 @@ def edges_to(causes: object, kind: str = "declared", relation: str | None = None
 
 
 def _span_of(cause: object) -> SpanContext | None:
-    if origin := origin_of(cause):
+    if origin := resolve(cause):
         return origin.span
-    if token := read_token(cause):
-        return SpanContext(token.trace_id, token.span_id, is_remote=True)
     warn_once("cause", "left out a dependency that is not a step, a token or the very object that a step returned")
     return None
 

@@ -2,21 +2,22 @@ import os
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
-from typing import ParamSpec, TypeVar, overload
+from typing import Literal, ParamSpec, TypeVar, overload
 
 from opentelemetry.sdk.trace import SpanProcessor
 from typing_extensions import Unpack
 
-from ._call import Call
 from ._clock import Clock
+from ._open_step import current_step
 from ._pipeline import Pipeline
 from ._run import Run
 from ._scope import Scope
-from ._spec import Share, Spec
+from ._spec import StepOptions
 from ._step import Step
 from ._vocabulary import Vocabulary
-from ._words.labels import StepOptions, labelled
-from ._words.run import new_run_id, run
+from ._words.model import ModelOptions, model
+from ._words.outcome import outcome
+from ._words.run import ResumeOptions, RunOptions, resume, run
 from ._words.tool import ToolOptions, tool
 
 P = ParamSpec("P")
@@ -28,17 +29,40 @@ _DEFAULT_URL = "http://127.0.0.1:4318"
 class Headwater(Vocabulary):
     """Starts recording. Make one, and share it."""
 
-    def __init__(self, service: str, *, url: str | None = None, clock: Callable[[], datetime] | None = None) -> None:
+    def __init__(
+        self,
+        service: str,
+        *,
+        url: str | None = None,
+        version: str | None = None,
+        clock: Callable[[], datetime] | None = None,
+    ) -> None:
         url = str(url or os.environ.get("HEADWATER_URL") or _DEFAULT_URL).rstrip("/")
         self._pipeline = Pipeline(str(service), url, Clock(clock))
+        self._version = version
 
-    def run(self, name: str | None = None, *, id: str | None = None, **options: Unpack[StepOptions]) -> Scope[Run]:
-        """One job of the agent. Everything recorded under one `id` is one run."""
+    def run(self, name: str | None = None, **options: Unpack[RunOptions]) -> Scope[Run]:
+        """One job of the agent, from start to end."""
+        return self._scope(
+            partial(Run, self._pipeline), lambda call: run(call.name(name, "run"), self._version, options), options
+        )
 
-        def describe(call: Call) -> Spec:
-            return labelled(run(call.name(name, "run"), Share(new_run_id(id))), options)
+    def resume(self, token: str, *, name: str = "resume", **options: Unpack[ResumeOptions]) -> Scope[Run]:
+        """Carries on the run that the token names, in any process and from either SDK."""
+        return self._scope(partial(Run, self._pipeline), lambda _: resume(name, self._version, token, options), options)
 
-        return Scope(self._pipeline, describe, partial(Run, self._pipeline), self._home)
+    def outcome(
+        self,
+        action: object,
+        verdict: Literal["good", "bad", "neutral"],
+        *,
+        score: float | None = None,
+        detail: object = None,
+        name: str = "outcome",
+        **options: Unpack[StepOptions],
+    ) -> Step:
+        """What came of an earlier action, which a token names. It joins that action's run, even days later."""
+        return Step(self._mark(lambda: outcome(name, action, verdict, score, detail), options))
 
     @overload
     def tool(self, name: str | None = None, /, **options: Unpack[ToolOptions]) -> Scope[Step]: ...
@@ -47,8 +71,24 @@ class Headwater(Vocabulary):
     def tool(self, first: str | Callable[P, T] | None = None, /, **options: Unpack[ToolOptions]) -> object:
         """Records each call of a function, or one `with` block, as a tool call."""
         name = None if callable(first) else first
-        scope = self._scope(lambda call: tool(call.name(name, "tool"), call, options), options)
+        scope = self._scope(Step, lambda call: tool(call.name(name, "tool"), call, options), options)
         return scope(first) if callable(first) else scope
+
+    def model(self, name: str, **options: Unpack[ModelOptions]) -> Scope[Step]:
+        """Records each call of a function, or one `with` block, as a call to the named language model."""
+        return self._scope(Step, lambda call: model(name, call, options), options)
+
+    def current(self) -> Step | None:
+        """The step that the calling code runs in."""
+        step = current_step()
+        return Step(step) if step else None
+
+    def current_run(self) -> Run | None:
+        """The run that the calling code runs in."""
+        step = current_step()
+        while step and step.spec.kind != "run":
+            step = step.parent
+        return Run(self._pipeline, step) if step else None
 
     def span_processor(self) -> SpanProcessor:
         """For an application with its own tracer provider: add this to it, and Headwater gets its spans too."""

@@ -9,16 +9,16 @@ from opentelemetry.context import Context
 from opentelemetry.sdk.trace import ReadableSpan
 from opentelemetry.trace import Link, SpanContext, SpanKind, StatusCode
 
-from ._causes import Edge, Origin
+from ._causes import Edge
 from ._clock import to_iso
 from ._content import Copier, text_of, to_json, to_text
 from ._guard import guard
-from ._pipeline import HEARTBEAT_MS, Pipeline, SystemIds
+from ._pipeline import HEARTBEAT_MS, Pipeline
 from ._recent import Recent
 from ._spec import Fields, Share, Spec
-from ._token import Token, write_token
+from ._token import Origin
 
-STEP = context.create_key("headwater step")
+_STEP = context.create_key("headwater step")
 
 _MAX_NAME_LENGTH = 1000
 _MAX_MESSAGE_LENGTH = 16_000
@@ -27,8 +27,8 @@ _MAX_REMEMBERED = 1000
 Attributes = dict[str, str | bool | int | float]
 
 
-def current_step() -> OpenStep | None:
-    step = context.get_value(STEP)
+def current_step(within: Context | None = None) -> OpenStep | None:
+    step = context.get_value(_STEP, within)
     return step if isinstance(step, OpenStep) else None
 
 
@@ -44,6 +44,8 @@ class OpenStep:
         self.ended = False
         # What its body gave as the output, where that cannot return one.
         self.output: object = None
+        # What a word keeps until the step ends.
+        self.notes: dict[str, object] = {}
         self._pid = os.getpid()
         self._cut_keys: list[str] = []
         self._edges: Recent[object, bool] | None = None
@@ -57,6 +59,7 @@ class OpenStep:
         attributes |= self._to_attributes(spec.attributes, spec.content)
         links = self._new_links(spec.edges)
         start = pipeline.clock.now_ns()
+        pipeline.ids.next_trace_id = spec.trace_id
         self.span = pipeline.tracer.start_span(
             self.name if self.name == spec.kind else f"{spec.operation or spec.kind} {self.name}",
             Context() if spec.root else outside,
@@ -65,18 +68,12 @@ class OpenStep:
             links,
             start,
         )
-        self.origin = Origin(self.span.get_span_context(), self.share.run_id)
+        self.origin = Origin(self.span.get_span_context(), self.share.run_id, self.share.versions)
         self._at_start = attributes, links
         if spec.announce:
             self._announce(start)
         if spec.heartbeat:
             pipeline.add_heartbeat(self._announce)
-
-    @property
-    def token(self) -> str:
-        span, share = self.origin.span, self.share
-        versions = share.intent_version, share.plan_version
-        return write_token(Token(span.trace_id, span.span_id, *versions, share.run_id or ""))
 
     @property
     def latest_children(self) -> Recent[str, tuple[Origin, int]]:
@@ -105,6 +102,9 @@ class OpenStep:
         if self._pid == os.getpid():
             self.span.end(self._readable.start_time if instant else self.pipeline.clock.now_ns())
 
+    def made_current(self, around: Context) -> Context:
+        return trace.set_span_in_context(self.span, context.set_value(_STEP, self, around))
+
     def is_within(self, other: OpenStep) -> bool:
         step: OpenStep | None = self
         while step and step is not other:
@@ -122,7 +122,7 @@ class OpenStep:
         attributes = attributes | self.share.number_next() | {"headwater.announces": f"{span.context.span_id:016x}"}
         if self.spec.heartbeat:
             attributes["headwater.heartbeat_ms"] = HEARTBEAT_MS
-        twin = SpanContext(span.context.trace_id, SystemIds().generate_span_id(), is_remote=False)
+        twin = SpanContext(span.context.trace_id, self.pipeline.ids.generate_span_id(), is_remote=False)
         self.pipeline.outbox.add(
             ReadableSpan(
                 span.name,

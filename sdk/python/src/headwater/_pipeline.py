@@ -1,4 +1,5 @@
 import os
+import threading
 from collections.abc import Callable
 
 from opentelemetry import trace
@@ -27,14 +28,18 @@ _COUNT_LIMITS = (
 _LENGTH_LIMITS = ("max_attribute_length", "max_span_attribute_length")
 
 
-class SystemIds(IdGenerator):
+class SystemIds(IdGenerator, threading.local):
     """The stock generator draws on `random`: it would disturb a seeded host, and repeat its ids on each start."""
+
+    # Puts the next root span of this thread into a trace that exists.
+    next_trace_id: int | None = None
 
     def generate_span_id(self) -> int:
         return int.from_bytes(os.urandom(8), "big")
 
     def generate_trace_id(self) -> int:
-        return int.from_bytes(os.urandom(16), "big")
+        given, self.next_trace_id = self.next_trace_id, None
+        return given or int.from_bytes(os.urandom(16), "big")
 
 
 class Processor(SpanProcessor):
@@ -57,10 +62,11 @@ class Pipeline:
         self.outbox = Outbox(f"{url}/v1/traces")
         self.processor = Processor(self.outbox)
         self.may_register = True
+        self.ids = SystemIds()
         self._provider = TracerProvider(
             sampler=ALWAYS_ON,
             resource=Resource.create().merge(Resource({"service.name": service})),
-            id_generator=SystemIds(),
+            id_generator=self.ids,
             shutdown_on_exit=False,
             span_limits=SpanLimits(
                 **dict.fromkeys(_COUNT_LIMITS, 10_000), **dict.fromkeys(_LENGTH_LIMITS, SpanLimits.UNSET)

@@ -1,18 +1,17 @@
 """The life of one step. Whatever goes wrong here, the body runs, and its result or error comes through."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from types import TracebackType
 
-from opentelemetry import context, trace
+from opentelemetry import context
 from opentelemetry.context import Context
 
-from ._causes import edges_to, origin_of, set_origin
+from ._causes import origin_of, set_origin
 from ._content import is_deferred
 from ._guard import guard, message_of
-from ._open_step import STEP, OpenStep
+from ._open_step import OpenStep
 from ._pipeline import Pipeline
-from ._spec import Spec
+from ._spec import Fields, Spec, labelled
 
 CALL = context.create_key("headwater call options")
 
@@ -20,15 +19,10 @@ CALL = context.create_key("headwater call options")
 _WRAPPERS = {"round", "attempt", "loop", "branch", "recovery"}
 
 
-@dataclass(frozen=True)
-class CallOptions:
-    call_id: str | None = None
-    depends_on: object = None
-
-
-def current_call() -> CallOptions | None:
+def current_call() -> Fields:
+    """The options of the `calling` block that the caller is in."""
     call = context.get_value(CALL)
-    return call if isinstance(call, CallOptions) else None
+    return call if isinstance(call, dict) else {}
 
 
 class Recording:
@@ -56,10 +50,10 @@ class Recording:
         spec = describe()
         around = context.get_current()
         if spec.kind not in _WRAPPERS and (call := current_call()):
-            spec.edges = [*spec.edges, *edges_to(call.depends_on)]
+            labelled(spec, call)
             around = context.set_value(CALL, None, around)
         self.step = OpenStep(pipeline, spec, around)
-        self.inside = trace.set_span_in_context(self.step.span, context.set_value(STEP, self.step, around))
+        self.inside = self.step.made_current(around)
         if spec.on_start:
             with self:
                 guard("the start of a step", spec.on_start, self.step)

@@ -3,11 +3,13 @@ from __future__ import annotations
 import itertools
 import os
 import uuid
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
-from ._causes import Edge, Origin
+from ._causes import Edge, edges_to
+from ._token import Origin
 
 if TYPE_CHECKING:
     from ._open_step import OpenStep
@@ -20,12 +22,11 @@ class Share:
     """One process's share of one run, and what it knows of that run."""
 
     run_id: str | None
-    status: str | None = None
-    intent_version: int = 0
-    plan_version: int = 0
+    versions: dict[str, int] = field(default_factory=lambda: {"intent": 0, "plan": 0})
     latest_plan: Origin | None = None
-    limit: dict[str, float] | None = None
-    used: dict[str, float] = field(default_factory=dict)
+    budget: dict[str, float] | None = None
+    spent: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+    # Unknown after a resume, until the agent says.
     completion: float | None = None
     _pid: int = 0
 
@@ -52,8 +53,9 @@ class Spec:
     edges: Sequence[Edge] = ()
     # It begins this share of a run.
     share: Share | None = None
-    # It starts a trace of its own.
+    # It has no parent, and starts a trace of its own unless `trace_id` names one.
     root: bool = False
+    trace_id: int | None = None
     # A span leaves only when it ends, so what a killed process must not hide is announced when it starts.
     announce: bool = False
     heartbeat: bool = False
@@ -65,3 +67,26 @@ class Spec:
 def details(group: str, **fields: object) -> dict[str, object]:
     """The attributes of one group of details. A trailing underscore escapes a keyword of Python."""
     return {f"headwater.{group}.{name.rstrip('_')}": value for name, value in fields.items()}
+
+
+class StepOptions(TypedDict, total=False):
+    """What every word takes."""
+
+    # Earlier steps: their handles, their tokens, or the very objects that they returned.
+    depends_on: object
+    actor: str
+    goal: str
+    task: str
+    tags: Sequence[str]
+
+
+def labelled(spec: Spec, options: Mapping[str, object]) -> Spec:
+    if not options:
+        return spec
+    if "depends_on" in options:
+        spec.edges = [*spec.edges, *edges_to(options["depends_on"])]
+    labels = {f"headwater.{name}": options[name] for name in ("actor", "goal", "task") if options.get(name)}
+    if options.get("tags"):
+        labels["headwater.tags"] = [options["tags"]] if isinstance(options["tags"], str) else options["tags"]
+    spec.attributes = {**(spec.attributes or {}), **labels}
+    return spec

@@ -3,6 +3,7 @@ from typing import TypeVar
 from ._causes import edges_to, set_origin
 from ._guard import guard
 from ._open_step import OpenStep
+from ._token import to_token
 
 T = TypeVar("T")
 
@@ -23,7 +24,7 @@ class Step:
     @property
     def token(self) -> str:
         """A short, URL-safe text that names the run and this step in any process. It holds no secret."""
-        return self._step.token if self._step else ""
+        return to_token(self._step.origin) if self._step else ""
 
     def depends_on(self, *causes: object) -> None:
         """Declares, while the step is open, that it relies on earlier ones."""

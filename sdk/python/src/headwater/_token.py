@@ -1,36 +1,40 @@
-"""A token names a run and one of its steps, in a form that both SDKs read."""
+"""A token is `hw1.` and then, in base64url: trace id, span id, intent version, plan version, run id."""
 
 import base64
-import re
 import struct
 from typing import NamedTuple
+
+from opentelemetry.trace import SpanContext
 
 _PREFIX = "hw1."
 _HEAD = struct.Struct(">16sQBB")
 _MAX_VERSION = 255
 
 
-class Token(NamedTuple):
-    trace_id: int
-    span_id: int
-    intent_version: int
-    plan_version: int
-    run_id: str
+class Origin(NamedTuple):
+    """All that is kept of a finished step."""
+
+    span: SpanContext
+    run_id: str | None
+    # The run's latest `intent` and `plan`, shared by its steps.
+    versions: dict[str, int]
 
 
-def write_token(token: Token) -> str:
-    versions = min(token.intent_version, _MAX_VERSION), min(token.plan_version, _MAX_VERSION)
-    data = _HEAD.pack(token.trace_id.to_bytes(16, "big"), token.span_id, *versions) + token.run_id.encode()
-    return _PREFIX + base64.urlsafe_b64encode(data).decode().rstrip("=")
+def to_token(origin: Origin) -> str:
+    versions = (min(origin.versions[kind], _MAX_VERSION) for kind in ("intent", "plan"))
+    head = _HEAD.pack(origin.span.trace_id.to_bytes(16, "big"), origin.span.span_id, *versions)
+    return _PREFIX + base64.urlsafe_b64encode(head + (origin.run_id or "").encode()).decode().rstrip("=")
 
 
-def read_token(text: object) -> Token | None:
-    if not isinstance(text, str) or not re.fullmatch(r"hw1\.[\w-]+", text, re.ASCII):
+def from_token(token: object) -> Origin | None:
+    if not isinstance(token, str) or not token.startswith(_PREFIX):
         return None
     try:
-        data = base64.urlsafe_b64decode(text.removeprefix(_PREFIX) + "==")
+        data = base64.urlsafe_b64decode(token.removeprefix(_PREFIX) + "==")
         trace_id, span_id, intent, plan = _HEAD.unpack_from(data)
-        token = Token(int.from_bytes(trace_id, "big"), span_id, intent, plan, data[_HEAD.size :].decode())
+        span = SpanContext(int.from_bytes(trace_id, "big"), span_id, is_remote=True)
+        origin = Origin(span, data[_HEAD.size :].decode() or None, {"intent": intent, "plan": plan})
     except (ValueError, struct.error):
         return None
-    return token if token.trace_id and token.span_id else None
+    # The decoder passes over what it cannot read, so only a token that comes out the same again is sound.
+    return origin if span.is_valid and to_token(origin) == token else None

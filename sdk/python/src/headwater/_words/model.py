@@ -1,0 +1,52 @@
+from collections.abc import Callable
+from typing import Any
+
+from .._call import Call
+from .._guard import guard
+from .._open_step import OpenStep
+from .._spec import Spec, StepOptions
+from .messages import Usage, read_reply, read_request, read_usage
+from .values import field
+
+
+class ModelOptions(StepOptions, total=False):
+    # Such as `openai` or `anthropic`.
+    provider: str
+    # The prompt, the messages or {"messages": ..., "system": ...}, or a function of the call's arguments that gives it.
+    input: object
+    # Picks the reply from the result: a text, a message or a chat completion.
+    output: Callable[[Any], object]
+    # By default, read from the result's `usage`.
+    usage: Callable[[Any], Usage | None]
+
+
+_USAGE_ATTRIBUTES = {
+    "input_tokens": "gen_ai.usage.input_tokens",
+    "output_tokens": "gen_ai.usage.output_tokens",
+    "cache_read_tokens": "gen_ai.usage.cache_read.input_tokens",
+    "cache_write_tokens": "gen_ai.usage.cache_creation.input_tokens",
+    "cost_usd": "headwater.cost",
+}
+
+
+def model(name: str, call: Call, options: ModelOptions) -> Spec:
+    def on_result(step: OpenStep, result: object) -> None:
+        output, usage = options.get("output"), options.get("usage")
+        reply = guard("a model's output", lambda: read_reply(output(result) if output else result))
+        used = guard("a model's usage", lambda: usage(result) if usage else read_usage(field(result, "usage"))) or {}
+        counts = {attribute: used.get(key) for key, attribute in _USAGE_ATTRIBUTES.items()}
+        step.set(counts, {"gen_ai.output.messages": reply})
+
+    attributes = {"gen_ai.request.model": name, "gen_ai.provider.name": options.get("provider")}
+    content = guard("a model's input", read_request, _request(call, options))
+    return Spec("model", name, "chat", attributes, content, on_result=on_result)
+
+
+def _request(call: Call, options: ModelOptions) -> object:
+    arguments = call.input(options)
+    if "input" in options or not isinstance(arguments, dict):
+        return arguments
+    if "messages" in arguments:
+        return {"messages": arguments["messages"], "system": arguments.get("system")}
+    named = (arguments[key] for key in ("input", "prompt") if key in arguments)
+    return next(named, None) or next(iter(call.values()), None)
