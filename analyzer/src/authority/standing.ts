@@ -31,6 +31,7 @@ export interface Gate {
 export interface Authority {
   standings: Map<Event, Standing>;
   revisions: Revision[];
+  recordsApprovals: boolean;
 }
 
 export function isUnauthorized({ permission }: Standing): boolean {
@@ -39,9 +40,12 @@ export function isUnauthorized({ permission }: Standing): boolean {
 
 /** Judges each action, and links it to what permitted it. */
 export function readAuthority(events: Event[], links: Link[], policy: Policy | undefined): Authority {
-  const authority: Authority = { standings: new Map(), revisions: [] };
+  const authority: Authority = {
+    standings: new Map(),
+    revisions: [],
+    recordsApprovals: events.some((event) => event.kind === "approval"),
+  };
   const usesLeases = events.some((event) => event.kind === "lease");
-  const usesApprovals = events.some((event) => event.kind === "approval");
   const confirmations = new Set(links.filter((link) => link.relation === "confirms").map((link) => link.to));
   const declared = groupBy(
     links.filter(({ from, basis }) => basis === "declared" && from.kind === "approval"),
@@ -71,7 +75,8 @@ export function readAuthority(events: Event[], links: Link[], policy: Policy | u
         : undefined);
     const approved = approval && permits(approval, event) ? approval : undefined;
     // Where an agent records its approvals, a "yes" in the chat is not one.
-    const confirmed = !usesApprovals && event.request && confirmations.has(event.request) ? event.request : undefined;
+    const confirmed =
+      !authority.recordsApprovals && event.request && confirmations.has(event.request) ? event.request : undefined;
     const gates = reserved.map((rule): Gate => {
       const decider = approved?.details?.approval?.by ?? confirmed?.actor;
       return {

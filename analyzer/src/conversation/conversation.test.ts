@@ -79,5 +79,7 @@ test("a confirmation is short, and agrees", () => {
       (text) => !isConfirmation(text),
     ),
   ).toEqual([]);
-  expect(["Sure, my id is A-17", "No, don't go ahead", "Yesterday it broke"].filter(isConfirmation)).toEqual([]);
+  expect(
+    ["Sure, my id is A-17", "No, don't go ahead", "Yesterday it broke", "Yes, but not that one"].filter(isConfirmation),
+  ).toEqual([]);
 });

@@ -20,11 +20,13 @@ export function offGoalActions({ steps, graph, authority }: Run): { offGoal: Set
     kind !== "context" && kind !== "prompted" && kind !== "requested" && kind !== "authority";
   const terms = new Set<string>();
   const serving = steps.filter((event) => {
-    const asked = isRequest(event)
-      ? textOf(event.input)
-      : event.kind === "intent"
-        ? textOf(event.details?.intent?.contract?.goals)
-        : "";
+    // A harness may spell a short command out in a message of its own.
+    const asked =
+      isRequest(event) || (event.kind === "input" && event.request)
+        ? textOf(event.input)
+        : event.kind === "intent"
+          ? textOf(event.details?.intent?.contract?.goals)
+          : "";
     for (const term of termsIn(asked)) terms.add(term);
     if (!isAction(event)) return isRequest(event) || event.kind === "plan";
     const goals = termsIn(textOf(authority.standings.get(event)?.contract.goals));

@@ -17,10 +17,16 @@ export const gateBypassed: Rule = {
           events: [event, approval],
         };
       } else if (bypassed) {
-        yield {
-          message: `took the decision ${quoted(bypassed.name)}, which is reserved for ${bypassed.by ? quoted(bypassed.by) : "a person"}, with no such approval on record.`,
-          events: [event, approval ?? event.request],
-        };
+        const reserved = `took the decision ${quoted(bypassed.name)}, which is reserved for ${bypassed.by ? quoted(bypassed.by) : "a person"}`;
+        // In a plain chat we can tell only that nobody said yes. The person may have asked for this very thing.
+        const message = approval || authority.recordsApprovals ? undefined : event.request;
+        yield message
+          ? {
+              message: `${reserved}, with no explicit yes to a proposal. The last message was ${quoted(message.input)}`,
+              events: [event, message],
+              severity: "medium",
+            }
+          : { message: `${reserved}, with no such approval on record.`, events: [event, approval] };
       }
     }
   },

@@ -108,3 +108,8 @@ export function deriveDate(target: string, dates: Operand[], offsets: Operand[])
   }
   return undefined;
 }
+
+export function deriveYear(target: string, dates: Operand[]): Derivation | undefined {
+  const date = dates.find(({ text }) => text.startsWith(`${target}-`));
+  return date && { expression: `the year of ${date.text}`, origins: [date.event], confidence: 0.7 };
+}

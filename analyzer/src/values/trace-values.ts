@@ -5,7 +5,7 @@ import { nameWords } from "../events/payloads.ts";
 import type { Link } from "../graph/link.ts";
 import { withArrivals } from "./arrivals.ts";
 import { enumMembers, lacksContent, lostContent } from "./capture.ts";
-import { type Derivation, deriveDate, deriveNumber } from "./derive.ts";
+import { type Derivation, deriveDate, deriveNumber, deriveYear } from "./derive.ts";
 import { type Holding, Holdings } from "./holdings.ts";
 import { KnownNames } from "./known-names.ts";
 import {
@@ -136,7 +136,9 @@ class Tracer {
     } else if (value.type === "date" || (value.type === "number" && value.idOf === undefined && !isUnique(value))) {
       const { numbers, columns, dates, offsets } = this.operandsFor(user.event, use);
       derivation =
-        value.type === "number" ? deriveNumber(value.text, numbers, columns) : deriveDate(value.text, dates, offsets);
+        value.type === "number"
+          ? (deriveYear(value.text, dates) ?? deriveNumber(value.text, numbers, columns))
+          : deriveDate(value.text, dates, offsets);
     }
     return derivation && { grounding: "derived", confidence: derivation.confidence, derivation };
   }

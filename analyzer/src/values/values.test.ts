@@ -41,7 +41,7 @@ test.each([
   ["li@example.com", "mia.li@example.com"],
   ["12345678901234567891", '{"id": 12345678901234567892}'],
   [1200.5, "11200.5"],
-  [2024, "2024-05-20"],
+  [20, "2024-05-20"],
   ["2024-05-20", "May 20, 2023"],
 ])("%j is not found in %j", (used, seen) => {
   expect(groundingOf(used, seen)).toBe("ungrounded 4");
@@ -108,6 +108,7 @@ test.each([
   [{ items: [{ price: 12.5 }, { price: 31.1 }, { price: 77 }] }, 120.6, "12.5 + 31.1 + 77"],
   [{ total: 48.65 }, 4865, "48.65 × 100"],
   [{ check_in: "2024-05-20", nights: 3 }, "2024-05-23", "2024-05-20 + 3 days"],
+  ["2025-09-16T08:43:22", 2025, "the year of 2025-09-16"],
   ["notes.md", "/home/docs/notes.md", "built on notes.md"],
 ])("from %j, %j is derived", (seen, value, expression) => {
   const run = explain(chat([user("go"), call("lookup", {}, seen), call("send", { value }, "ok")]));
