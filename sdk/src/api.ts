@@ -1,6 +1,6 @@
 // The public words and handles. This file and the options are published, so they import nothing from the other rooms.
 import type { SpanProcessor } from "@opentelemetry/sdk-trace";
-import type { CallOptions, ModelOptions, ToolOptions } from "./call-options.ts";
+import type { CallOptions, ModelOptions, Recorded, ToolOptions } from "./call-options.ts";
 import type { Contract } from "./contract.ts";
 import type {
   Amounts,
@@ -97,9 +97,9 @@ export interface Headwater extends Vocabulary {
   /** What came of an earlier action, however much later. It joins that action's run. */
   outcome(action: Cause, options: OutcomeOptions): Step;
   /** Wraps a function, so that each call of it is recorded as a tool call. */
-  tool<F extends AnyFunction>(name: string, fn: F, options?: ToolOptions<Parameters<F>, Awaited<ReturnType<F>>>): F;
+  tool<F extends AnyFunction>(name: string, fn: F, options?: ToolOptions<Parameters<F>, Recorded<ReturnType<F>>>): F;
   /** Wraps a function that calls the named language model. */
-  model<F extends AnyFunction>(name: string, fn: F, options?: ModelOptions<Parameters<F>, Awaited<ReturnType<F>>>): F;
+  model<F extends AnyFunction>(name: string, fn: F, options?: ModelOptions<Parameters<F>, Recorded<ReturnType<F>>>): F;
   /** The step that the calling code runs in. */
   current(): Step | undefined;
   /** For an application with its own tracer provider: add this to it, and Headwater gets its spans too. */

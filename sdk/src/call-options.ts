@@ -6,6 +6,10 @@ export interface CallOptions extends CommonOptions {
   callId?: string;
 }
 
+/** What a call came to: its result, or the items of the stream that it returned. */
+export type Recorded<Returned> =
+  Awaited<Returned> extends AsyncIterable<infer Item> | Generator<infer Item> ? Item[] : Awaited<Returned>;
+
 /** A fixed value, or one worked out from the arguments of each call. */
 export type PerCall<Args extends unknown[], Value> = Value | ((...args: Args) => Value | undefined);
 

@@ -5,6 +5,9 @@ const MAX_DEPTH = 64;
 /** What a value counts for besides its text, so that many tiny ones are bounded too. */
 const VALUE_COST = 8;
 
+/** Stands for what was dropped before the value came here. */
+export const LEFT_OUT = Symbol("left out");
+
 export interface Content {
   /** A string as it is; anything else as JSON. */
   text: string | undefined;
@@ -36,6 +39,7 @@ class Copier {
 
   private copy(value: unknown): unknown {
     if (typeof value === "string") return this.text(value);
+    if (value === LEFT_OUT) return this.leaveOut();
     if (typeof value === "bigint") return this.text(`${value}`);
     if (typeof value === "number") return Number.isFinite(value) ? value : `${value}`;
     if (typeof value === "function" || typeof value === "symbol") return undefined;

@@ -2,6 +2,7 @@ import type { Headwater, HeadwaterOptions } from "./api.ts";
 import { Capture } from "./capture/capture.ts";
 import { clock } from "./clock.ts";
 import { Outbox } from "./delivery/outbox.ts";
+import { giveUpStreams } from "./lazy/follower.ts";
 import { Pipeline } from "./pipeline.ts";
 import { currentStep, mark } from "./record.ts";
 import { vocabulary } from "./vocabulary/index.ts";
@@ -33,6 +34,9 @@ export function headwater(options: HeadwaterOptions): Headwater {
     current: () => currentStep()?.handle,
     spanProcessor: () => pipeline.lendProcessor(),
     flush: () => outbox.flush(),
-    shutdown: () => outbox.close(),
+    shutdown: () => {
+      giveUpStreams(pipeline);
+      return outbox.close();
+    },
   };
 }

@@ -41,6 +41,8 @@ export interface StepSpec extends Fields {
   announce?: boolean;
   heartbeatMs?: number;
   onStart?(step: OpenStep): void;
+  /** What the items of a stream add up to, for `onResult`. By default, their list. */
+  fromItems?(items: unknown[]): unknown;
   onResult?(step: OpenStep, result: unknown): void;
   onError?(step: OpenStep, error: unknown): void;
 }
@@ -133,9 +135,9 @@ export class OpenStep {
     this.span.setStatus({ code: SpanStatusCode.ERROR, message: message.slice(0, MAX_MESSAGE_LENGTH) });
   }
 
-  end(): void {
+  end(time = this.endTime()): void {
     clearInterval(this.heartbeat);
-    this.span.end(this.endTime());
+    this.span.end(time);
   }
 
   /** The latest child to be counted under each key. */

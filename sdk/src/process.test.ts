@@ -39,6 +39,13 @@ test.each([
   expect(span("job").attributes["headwater.run.status"]).toBe(status);
 });
 
+test("a stream left half read does not hold the process, and its step is delivered", async () => {
+  const { url, span } = await startReceiver();
+  const script = `globalThis.kept = hw.tool("count", function* () { yield* [1, 2]; })(); kept.next();`;
+  expect((await runScript(url, script)).code).toBe(0);
+  expect(span("count").attributes).toMatchObject({ "headwater.status": "unknown", "gen_ai.tool.call.result": "[1]" });
+});
+
 test("a run left open does not hold the process, and its effect is known to have started", async () => {
   const { url, all, spans } = await startReceiver();
   const script = `hw.run("job", hw.tool("pay", () => new Promise(() => {}), { effect: "irreversible" }))`;

@@ -41,7 +41,7 @@ test("a promise with methods of its own comes back itself", async () => {
   expect(span("job").attributes["gen_ai.tool.call.result"]).toBe("done");
 });
 
-test("a lazy query or a generator is not started, and its outcome is unknown", async () => {
+test("a lazy query or an unread generator is not started, and its outcome is unknown", async () => {
   const { hw, spans } = await startRecording();
   const started = vi.fn();
   // biome-ignore lint/suspicious/noThenProperty: query builders run when they are awaited
@@ -49,7 +49,7 @@ test("a lazy query or a generator is not started, and its outcome is unknown", a
   hw.tool("stream", async function* () {
     yield started();
   })();
-  await hw.flush();
+  await hw.shutdown();
   expect(started).not.toHaveBeenCalled();
   expect(spans().map(({ attributes }) => attributes["headwater.status"])).toEqual(["unknown", "unknown"]);
 });
@@ -80,6 +80,9 @@ test("an option that throws costs one field and one warning", async () => {
 test("options of the wrong type do not stop the agent", async () => {
   silenceWarnings();
   const { hw } = await startRecording();
+  const refuse = () => {
+    throw new Error("no");
+  };
   for (const wrong of [
     undefined,
     null,
@@ -88,10 +91,22 @@ test("options of the wrong type do not stop the agent", async () => {
     Object.create(null),
     { name: {}, id: Symbol("s"), dependsOn: 3 },
     { id: "\ud800" },
+    { token: 3, until: "soon", ttlMs: {}, expiresAt: Number.NaN, checked: [null], checklist: 1, spent: 1, of: "x" },
+    new Proxy({}, { get: refuse, has: refuse, ownKeys: refuse }),
   ]) {
-    for (const word of ["run", "round", "attempt", "loop", "validate", "with"])
+    for (const word of "run resume round attempt loop validate branch recover approval wait with".split(" "))
       expect(hw[word](wrong, () => 1)).toBe(1);
+    hw.run("job", (run) => {
+      for (const word of "intent plan world checkpoint claim remember outcome".split(" "))
+        expect(hw[word](wrong, wrong, wrong).id).toBeDefined();
+      for (const word of ["suspend", "handoff", "token"]) expect(run[word](wrong)).toMatch(/^hw1\./);
+      hw.lease(wrong).renew(wrong);
+      hw.spend(wrong);
+      hw.progress(wrong);
+      expect(hw.recall(wrong, 1, wrong)).toBe(1);
+    });
     for (const word of ["tool", "model"]) expect(hw[word](wrong, () => 1, wrong)(wrong)).toBe(1);
+    expect(hw.tool("echo", () => wrong)() === wrong).toBe(true);
   }
   expect(await hw.flush()).toBe(true);
 });

@@ -3,9 +3,12 @@ import { ATTR } from "@headwater/model/attributes";
 import { type Attributes, type Context, context, createContextKey, trace } from "@opentelemetry/api";
 import type { Step } from "./api.ts";
 import type { CallOptions } from "./call-options.ts";
-import { linksTo, originOf, remember } from "./causes.ts";
+import { linksTo } from "./causes.ts";
 import { isDeferred, toContent } from "./content.ts";
-import { guard, messageOf } from "./guard.ts";
+import { Ending } from "./ending.ts";
+import { guard } from "./guard.ts";
+import { Follower } from "./lazy/follower.ts";
+import { canFollow, follow } from "./lazy/taps.ts";
 import { OpenStep, type StepSpec } from "./open-step.ts";
 import type { Labels } from "./options.ts";
 import type { Pipeline } from "./pipeline.ts";
@@ -15,6 +18,7 @@ const CALL = createContextKey("headwater call options");
 
 /** These only hold other steps: call options pass through them, and a result that passes through keeps its origin. */
 const WRAPPERS = new Set(["round", "attempt", "loop", "branch", "recovery"]);
+const CALLS = new Set(["tool", "model"]);
 
 export function currentStep(): OpenStep | undefined {
   return context.active().getValue(STEP) as OpenStep | undefined;
@@ -34,28 +38,18 @@ export function record<T>(pipeline: Pipeline, describe: () => StepSpec, body: (s
   const opened = pipeline.closed ? undefined : guard("a step", () => open(pipeline, describe()));
   if (!opened) return body({ id: "", token: "", dependsOn: () => {} });
   const { spec, step, inside } = opened;
+  const holder = WRAPPERS.has(spec.kind) || spec.kind === "run";
+  const ending = new Ending(spec, step, inside, holder);
 
-  const finish = (note: () => void): void => {
-    guard("the end of a step", () => context.with(inside, note));
-    guard("the end of a step", () => step.end());
-  };
-  const claim = (value: unknown): void => {
-    const passesThrough = WRAPPERS.has(spec.kind) || spec.kind === "run";
-    if (!(passesThrough && originOf(value))) remember(value, step.origin);
-  };
   const succeed = (result: unknown): unknown => {
-    finish(() => {
-      claim(result);
-      if (isDeferred(result)) step.set({ attributes: { [ATTR.status]: "unknown" } });
-      else spec.onResult?.(step, result);
-    });
+    ending.claim(result);
+    if (!guard("a result", () => isDeferred(result))) ending.succeed(result);
+    else if ((holder || CALLS.has(spec.kind)) && guard("a stream", () => canFollow(result))) {
+      guard("a stream", () => follow(result as object, new Follower(pipeline, ending)));
+    } else ending.lose();
     return result;
   };
-  const fail = (error: unknown): void =>
-    finish(() => {
-      step.fail(guard("an error's type", () => typeOf(error)) ?? "Error", messageOf(error));
-      spec.onError?.(step, error);
-    });
+  const fail = (error: unknown): void => ending.fail(error);
   const rethrow = (error: unknown): never => {
     fail(error);
     throw error;
@@ -75,7 +69,7 @@ export function record<T>(pipeline: Pipeline, describe: () => StepSpec, body: (s
   const plain = Object.getPrototypeOf(pending) === Promise.prototype && Object.keys(pending).length === 0;
   if (!plain) guard("a promise", () => pending.then(succeed, fail));
   const promise = plain ? pending.then(succeed, rethrow) : pending;
-  claim(promise);
+  ending.claim(promise);
   return promise as T;
 }
 
@@ -107,9 +101,4 @@ function labels(given: Labels | undefined): Attributes | undefined {
     if (given[label]) attributes[ATTR[label]] = toContent(given[label]).text;
   }
   return attributes;
-}
-
-function typeOf(error: unknown): string {
-  const { code, name } = Object(error);
-  return [code, name].find((text) => typeof text === "string") ?? "Error";
 }

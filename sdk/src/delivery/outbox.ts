@@ -18,8 +18,9 @@ const REVERSIBILITY = detailAttribute("effect", "reversibility");
 
 /** The outboxes that hold spans. One listener serves them all. */
 const unsent = new Set<Outbox>();
-const sendAllAtExit = (): void => {
+export const sendAllAtExit = (): void => {
   for (const outbox of unsent) guard("the last spans", () => outbox.sendAtExit());
+  unsent.clear();
 };
 
 /** Takes ended spans and delivers them in the background, in order, at least once. */

@@ -1,13 +1,14 @@
 import { ATTR, GEN_AI } from "@headwater/model/attributes";
 import { SpanKind } from "@opentelemetry/api";
 import type { AnyFunction } from "../api.ts";
-import type { ModelOptions } from "../call-options.ts";
+import type { ModelOptions, Recorded } from "../call-options.ts";
 import { guard } from "../guard.ts";
 import type { Pipeline } from "../pipeline.ts";
+import { Chunks } from "./chunks.ts";
 import { readReply, readRequest, readUsage } from "./messages.ts";
 import { wrap } from "./wrap.ts";
 
-type Result<F extends AnyFunction> = Awaited<ReturnType<F>>;
+type Result<F extends AnyFunction> = Recorded<ReturnType<F>>;
 
 export function model<F extends AnyFunction>(
   pipeline: Pipeline,
@@ -26,9 +27,12 @@ export function model<F extends AnyFunction>(
       spanKind: SpanKind.CLIENT,
       attributes: { [GEN_AI.requestModel]: name, [GEN_AI.provider]: provider },
       content: { [GEN_AI.systemInstructions]: request?.system, [GEN_AI.inputMessages]: request?.messages },
-      onResult: (step, result) => {
-        const reply = guard("a model's output", () => readReply(output ? output(result as Result<F>) : result));
-        const used = guard("a model's usage", () => (usage ?? readUsage)(result as Result<F>));
+      fromItems: (items) => new Chunks(items),
+      onResult: (step, returned) => {
+        const chunks = returned instanceof Chunks ? returned : undefined;
+        const result = (chunks?.items ?? returned) as Result<F>;
+        const reply = guard("a model's output", () => readReply(output ? output(result) : (chunks?.reply ?? result)));
+        const used = guard("a model's usage", () => (usage ? usage(result) : readUsage(chunks?.billed ?? result)));
         step.set({
           content: { [GEN_AI.outputMessages]: reply },
           attributes: {

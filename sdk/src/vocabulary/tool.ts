@@ -1,6 +1,6 @@
 import { ATTR, GEN_AI } from "@headwater/model/attributes";
 import type { AnyFunction } from "../api.ts";
-import type { PerCall, ToolOptions } from "../call-options.ts";
+import type { PerCall, Recorded, ToolOptions } from "../call-options.ts";
 import { linksFromArguments } from "../causes.ts";
 import type { Fields } from "../fields.ts";
 import { guard } from "../guard.ts";
@@ -13,7 +13,7 @@ export function tool<F extends AnyFunction>(
   pipeline: Pipeline,
   name: string,
   fn: F,
-  options: ToolOptions<Parameters<F>, Awaited<ReturnType<F>>>,
+  options: ToolOptions<Parameters<F>, Recorded<ReturnType<F>>>,
 ): F {
   return wrap(pipeline, fn, (args) => {
     const read = <Value>(option: PerCall<Parameters<F>, Value> | undefined): Value | undefined =>

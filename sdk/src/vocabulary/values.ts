@@ -1,6 +1,6 @@
 // Options as the wire wants them. One that cannot be read costs its own field, and not the step.
 import type { Resource } from "@headwater/model";
-import { toContent } from "../content.ts";
+import { LEFT_OUT, toContent } from "../content.ts";
 import { guard } from "../guard.ts";
 import type { Moment, StepOptions } from "../options.ts";
 
@@ -26,4 +26,10 @@ export function resources(given: unknown): Resource[] | undefined {
 export function resourceList(given: unknown): string | undefined {
   const list = resources(given);
   return list && toContent(list).text;
+}
+
+/** Pieces of text are one text. Items of any other kind stay a list. */
+export function joined(items: unknown[]): unknown {
+  if (!items.every((item) => typeof item === "string" || item === LEFT_OUT)) return items;
+  return items.map((item) => toContent(item).text).join("");
 }
