@@ -49,6 +49,10 @@ describe("a span dump", () => {
     expect(recordsOf([{ ...span, start_time }])[0].start).toBe("1767225600250000000");
   });
 
+  test("may hold a duration as text", () => {
+    expect(recordsOf([{ ...span, timestamp: "1767225600250000", duration: "1.5" }])[0].end).toBe("1767225600250001500");
+  });
+
   test("loses only a bad span, and says which", () => {
     const file = read([span, { ...span, start_time: "noon" }]);
     expect(file.batches[0].records).toHaveLength(1);

@@ -61,7 +61,7 @@ function timeOf(value: unknown): bigint | undefined {
       : undefined;
   }
   if (typeof value === "string" && /^\d{18,20}$/.test(value)) return BigInt(value);
-  const number = typeof value === "string" && /^\d+(?:\.\d+)?$/.test(value) ? Number(value) : value;
+  const number = unquoted(value);
   if (typeof number === "number")
     return scaled(number, number < 1e11 ? 1e9 : number < 1e14 ? 1e6 : number < 1e17 ? 1e3 : 1);
   const [, day, clock, fraction = "", zone = "Z"] = (typeof value === "string" && ISO_TIME.exec(value)) || [];
@@ -72,11 +72,16 @@ function timeOf(value: unknown): bigint | undefined {
 
 /** A length or time in microseconds, as nanoseconds. */
 export function readMicroseconds(value: unknown, path: string): bigint {
-  const nanoseconds = typeof value === "number" ? scaled(value, 1e3) : value == null ? 0n : undefined;
+  const number = unquoted(value ?? 0);
+  const nanoseconds = typeof number === "number" ? scaled(number, 1e3) : undefined;
   if (nanoseconds === undefined || nanoseconds < 0n || nanoseconds >= 2n ** 63n) {
     throw expected(path, "a number of microseconds", value);
   }
   return nanoseconds;
+}
+
+function unquoted(value: unknown): unknown {
+  return typeof value === "string" && /^\d+(?:\.\d+)?$/.test(value) ? Number(value) : value;
 }
 
 function scaled(number: number, unit: number): bigint | undefined {
