@@ -34,6 +34,7 @@ export class Ending {
   }
 
   fail(error: unknown, items?: unknown[]): void {
+    this.claim(error);
     this.finish(() => {
       if (items?.length) guard("what a stream gave", () => this.report(items));
       this.step.fail(guard("an error's type", () => typeOf(error)) ?? "Error", messageOf(error));

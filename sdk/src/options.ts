@@ -1,7 +1,7 @@
 // What the words take.
 import type { Contract } from "./contract.ts";
 
-/** An earlier step: its handle, its token, or the very object or promise that it returned. */
+/** An earlier step: its handle, its token, or the very object or promise that it returned or threw. */
 export type Cause = object | string;
 
 /** A date, milliseconds since 1970, or ISO 8601 text. */
@@ -105,7 +105,8 @@ export interface ApprovalOptions extends StepOptions {
   input?: unknown;
 }
 
-export type Answer = boolean | { approved: boolean; by?: string; attentionSeconds?: number } | null | undefined;
+// biome-ignore lint/suspicious/noConfusingVoidType: a function that answers nothing returns void
+export type Answer = void | boolean | { approved: boolean; by?: string; attentionSeconds?: number } | null | undefined;
 
 export interface WaitOptions extends StepOptions {
   for: "event" | "time" | "human";

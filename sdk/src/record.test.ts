@@ -32,6 +32,15 @@ test.each([
   expect(spans().map(({ status }) => status.code)).toEqual([2, 2]);
 });
 
+test("an error names the step that threw it, and not one that passed it on", async () => {
+  const { hw, span } = await startRecording();
+  const error = new Error("no answer");
+  const deploy = hw.tool("deploy", () => Promise.reject(error));
+  await hw.attempt("try", deploy).catch((thrown) => hw.recover({ type: "retry", of: thrown }, () => {}));
+  await hw.flush();
+  expect(span("retry").links).toMatchObject([{ to: span("deploy").spanId }]);
+});
+
 test("a promise with methods of its own comes back itself", async () => {
   const { hw, span } = await startRecording();
   const promise = Object.assign(Promise.resolve("done"), { cancel() {} });
