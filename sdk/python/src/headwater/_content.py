@@ -32,6 +32,11 @@ def text_of(value: object) -> str:
     return to_text(Copier().read(value))
 
 
+def well_formed(text: str) -> str:
+    """A lone surrogate has no UTF-8."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def is_deferred(value: object) -> bool:
     """A coroutine, future, stream or iterator. To look inside would start it or use it up."""
     return type(value) not in _PLAIN and isinstance(value, Awaitable | AsyncIterable | Iterator | Future)

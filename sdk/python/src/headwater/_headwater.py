@@ -2,12 +2,16 @@ import os
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import Literal, ParamSpec, TypeVar, overload
 
 from opentelemetry.sdk.trace import SpanProcessor
 from typing_extensions import Unpack
 
+from ._capture.capture import Capture, Mode, Redact
 from ._clock import Clock
+from ._delivery.outbox import Outbox
+from ._guard import guard
 from ._open_step import current_step
 from ._pipeline import Pipeline
 from ._run import Run
@@ -36,9 +40,16 @@ class Headwater(Vocabulary):
         url: str | None = None,
         version: str | None = None,
         clock: Callable[[], datetime] | None = None,
+        capture: Mode | None = None,
+        hash_key: str | None = None,
+        redact: Redact | None = None,
+        spool: str | os.PathLike[str] | None = None,
     ) -> None:
+        """`url`, `capture`, `hash_key` and `spool` fall back on their `HEADWATER_*` variables."""
         url = str(url or os.environ.get("HEADWATER_URL") or _DEFAULT_URL).rstrip("/")
-        self._pipeline = Pipeline(str(service), url, Clock(clock))
+        folder = spool or os.environ.get("HEADWATER_SPOOL")
+        outbox = Outbox(f"{url}/v1/traces", guard("to the spool", lambda: Path(folder).absolute()) if folder else None)
+        self._pipeline = Pipeline(str(service), url, outbox, Capture(capture, hash_key, redact), Clock(clock))
         self._version = version
 
     def run(self, name: str | None = None, **options: Unpack[RunOptions]) -> Scope[Run]:
@@ -92,8 +103,7 @@ class Headwater(Vocabulary):
 
     def span_processor(self) -> SpanProcessor:
         """For an application with its own tracer provider: add this to it, and Headwater gets its spans too."""
-        self._pipeline.may_register = False
-        return self._pipeline.processor
+        return self._pipeline.lend_processor()
 
     def flush(self) -> bool:
         """Sends what has been recorded. Takes at most five seconds, and gives False if something is still unsent."""

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Iterable
 from datetime import datetime
@@ -15,6 +16,7 @@ from ._content import Copier, text_of, to_json, to_text
 from ._guard import guard
 from ._pipeline import HEARTBEAT_MS, Pipeline
 from ._recent import Recent
+from ._record import to_record
 from ._spec import Fields, Share, Spec
 from ._token import Origin
 
@@ -57,7 +59,6 @@ class OpenStep:
         if spec.operation:
             attributes["gen_ai.operation.name"] = spec.operation
         attributes |= self._to_attributes(spec.attributes, spec.content)
-        links = self._new_links(spec.edges)
         start = pipeline.clock.now_ns()
         pipeline.ids.next_trace_id = spec.trace_id
         self.span = pipeline.tracer.start_span(
@@ -65,12 +66,12 @@ class OpenStep:
             Context() if spec.root else outside,
             SpanKind.CLIENT if spec.kind == "model" else SpanKind.INTERNAL,
             attributes | self.share.number_next(),
-            links,
+            self._new_links(spec.edges),
             start,
         )
         self.origin = Origin(self.span.get_span_context(), self.share.run_id, self.share.versions)
-        self._at_start = attributes, links
         if spec.announce:
+            self._at_start = to_record(self._readable)
             self._announce(start)
         if spec.heartbeat:
             pipeline.add_heartbeat(self._announce)
@@ -117,26 +118,14 @@ class OpenStep:
         return self.span
 
     def _announce(self, time: int | None = None) -> None:
-        span, time = self._readable, time or self.pipeline.clock.now_ns()
-        attributes, links = self._at_start
-        attributes = attributes | self.share.number_next() | {"headwater.announces": f"{span.context.span_id:016x}"}
+        record = copy.copy(self._at_start)
+        record.attributes = {**record.attributes, **self.share.number_next()}
+        record.attributes["headwater.announces"] = f"{record.context.span_id:016x}"
         if self.spec.heartbeat:
-            attributes["headwater.heartbeat_ms"] = HEARTBEAT_MS
-        twin = SpanContext(span.context.trace_id, self.pipeline.ids.generate_span_id(), is_remote=False)
-        self.pipeline.outbox.add(
-            ReadableSpan(
-                span.name,
-                twin,
-                span.parent,
-                span.resource,
-                attributes,
-                links=links,
-                kind=span.kind,
-                start_time=time,
-                end_time=time,
-                instrumentation_scope=span.instrumentation_scope,
-            )
-        )
+            record.attributes["headwater.heartbeat_ms"] = HEARTBEAT_MS
+        record.context = SpanContext(record.context.trace_id, self.pipeline.ids.generate_span_id(), is_remote=False)
+        record.start = record.end = time or self.pipeline.clock.now_ns()
+        guard("an announcement", self.pipeline.send, record)
 
     def _to_attributes(self, structure: Fields | None, content: Fields | None) -> Attributes:
         attributes: Attributes = {}

@@ -3,14 +3,18 @@ import threading
 from collections.abc import Callable
 
 from opentelemetry import trace
+from opentelemetry.context import Context
 from opentelemetry.sdk.resources import Resource
-from opentelemetry.sdk.trace import ReadableSpan, SpanLimits, SpanProcessor, TracerProvider
+from opentelemetry.sdk.trace import ReadableSpan, Span, SpanLimits, SpanProcessor, TracerProvider
 from opentelemetry.sdk.trace.id_generator import IdGenerator
 from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 
+from ._capture.capture import Capture
 from ._clock import Clock
-from ._delivery.outbox import Outbox
+from ._delivery.outbox import FLUSH_SECONDS, Outbox
+from ._delivery.overflow import restore_overflow, watch_overflow
 from ._guard import guard
+from ._record import Record, to_record
 from ._worker import Worker
 
 HEARTBEAT_MS = 30_000
@@ -42,25 +46,32 @@ class SystemIds(IdGenerator, threading.local):
         return given or int.from_bytes(os.urandom(16), "big")
 
 
-class Processor(SpanProcessor):
-    def __init__(self, outbox: Outbox) -> None:
-        self._outbox = outbox
+class _Processor(SpanProcessor):
+    """Its `shutdown` does nothing, as the end of the application's provider is not the end of the SDK's."""
+
+    def __init__(self, pipeline: "Pipeline") -> None:
+        self._pipeline = pipeline
 
     def on_end(self, span: ReadableSpan) -> None:
-        guard("a span", self._outbox.add, span)
+        guard("a span", lambda: self._pipeline.send(to_record(span)))
 
     def force_flush(self, timeout_millis: int = 30_000) -> bool:
-        return self._outbox.flush(min(timeout_millis / 1000, 5))
+        return self._pipeline.outbox.flush(min(timeout_millis / 1000, FLUSH_SECONDS))
+
+
+class _LentProcessor(_Processor):
+    def on_start(self, span: Span, parent_context: Context | None = None) -> None:
+        guard("a span", watch_overflow, span)
 
 
 class Pipeline:
     """The SDK's own tracer provider, which no sampler or limit of the application reaches."""
 
-    def __init__(self, service: str, url: str, clock: Clock) -> None:
+    def __init__(self, service: str, url: str, outbox: Outbox, capture: Capture, clock: Clock) -> None:
         self.url = url
+        self.outbox = outbox
         self.clock = clock
-        self.outbox = Outbox(f"{url}/v1/traces")
-        self.processor = Processor(self.outbox)
+        self._capture = capture
         self.may_register = True
         self.ids = SystemIds()
         self._provider = TracerProvider(
@@ -74,9 +85,19 @@ class Pipeline:
         )
         # OTEL_SDK_DISABLED is for the application's own tracing, and no argument overrides it.
         self._provider._disabled = False
-        self._provider.add_span_processor(self.processor)
+        self._provider.add_span_processor(_Processor(self))
         self.tracer = self._provider.get_tracer("headwater")
         self._start_beating()
+
+    def send(self, record: Record) -> None:
+        if not self.outbox.closed:
+            restore_overflow(record)
+            self._capture.apply(record)
+            self.outbox.add(record)
+
+    def lend_processor(self) -> SpanProcessor:
+        self.may_register = False
+        return _LentProcessor(self)
 
     def join_application(self) -> None:
         """Fills in for a missing global provider. It waits for the first step, as that can be set only once."""

@@ -1,81 +1,98 @@
+from __future__ import annotations
+
 import threading
-from collections import deque
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from typing import Protocol
 
-from opentelemetry.sdk.trace import ReadableSpan
-
+from .._record import Record
 from .otlp import encode
 
-MAX_QUEUED_SIZE = 64 * 2**20
+_MAX_QUEUED_SIZE = 64 * 2**20
 _MAX_BATCH_SIZE = 2 * 2**20
-# Roughly what a span or one of its links takes in memory, apart from its text.
-_OVERHEAD = 2000
+# Roughly what a record or one of its links takes in memory, apart from its text.
+_OVERHEAD = 1000
 
 
-@dataclass
+class Parcel(Protocol):
+    """What one request carries."""
+
+    waiting: bool
+
+    def body(self) -> bytes | None:
+        """After this, it takes no more records. None if there is nothing to send."""
+
+    def discard(self) -> None: ...
+
+    def set_aside(self) -> None:
+        """It could not be read. It stops waiting, and what is on disk stays there."""
+
+
 class Batch:
-    number: int
-    size: int = 0
-    spans: list[ReadableSpan] = field(default_factory=list)
-    # Once it is on its way, it takes no more spans.
-    sealed: bool = False
-    _body: bytes = b""
+    def __init__(self, lock: threading.RLock, remove: Callable[[Batch], None]) -> None:
+        self.waiting = True
+        self.sealed = False
+        self.size = 0
+        self.records: list[Record] = []
+        self._body = b""
+        self._lock = lock
+        self._remove = remove
 
     def body(self) -> bytes:
+        with self._lock:
+            self.sealed = True
         if not self._body:
-            self._body, self.spans = encode(self.spans), []
+            self._body, self.records = encode(self.records), []
         return self._body
+
+    def discard(self) -> None:
+        self._remove(self)
+
+    set_aside = discard
 
 
 class Batches:
-    """Spans that wait to be sent. The bound is on their size, as one span may hold megabytes."""
+    """Records that wait in memory. The bound is on their size, as one record may hold megabytes."""
 
     def __init__(self) -> None:
-        self.newest = 0
-        self._batches: deque[Batch] = deque()
+        self._batches: list[Batch] = []
         self._size = 0
         # Reentrant, as a finalizer or a signal handler can end a step at any point.
         self._lock = threading.RLock()
 
-    def __len__(self) -> int:
-        return len(self._batches)
+    def waiting(self) -> list[Parcel]:
+        return [*self._batches]
 
-    def add(self, span: ReadableSpan) -> bool:
-        """False if older spans had to make room. Those leave a hole that shows, and the end of a run is kept."""
-        size = _size_of(span)
-        if size > MAX_QUEUED_SIZE:
+    def add(self, record: Record) -> bool:
+        """False if older records had to make room. Those leave a hole that shows, and the end of a run is kept."""
+        size = _size_of(record)
+        if size > _MAX_QUEUED_SIZE:
             return False
         with self._lock:
-            fits = self._size + size <= MAX_QUEUED_SIZE
+            fits = self._size + size <= _MAX_QUEUED_SIZE
             # The oldest stays, as it may be on its way.
-            while self._size + size > MAX_QUEUED_SIZE and len(self._batches) > 1:
-                self._size -= self._batches[1].size
-                del self._batches[1]
-            if not self._batches or self._batches[-1].sealed or self._batches[-1].size + size > _MAX_BATCH_SIZE:
-                self.newest += 1
-                self._batches.append(Batch(self.newest))
-            self._batches[-1].spans.append(span)
-            self._batches[-1].size += size
+            while self._size + size > _MAX_QUEUED_SIZE and len(self._batches) > 1:
+                self._remove(self._batches[1])
+            last = self._batches[-1] if self._batches else None
+            if not last or last.sealed or last.size + size > _MAX_BATCH_SIZE:
+                last = Batch(self._lock, self._remove)
+                self._batches.append(last)
+            last.records.append(record)
+            last.size += size
             self._size += size
         return fits
 
-    def seal_oldest(self) -> Batch | None:
+    def _remove(self, batch: Batch) -> None:
         with self._lock:
-            if not self._batches:
-                return None
-            self._batches[0].sealed = True
-            return self._batches[0]
-
-    def remove(self, batch: Batch) -> None:
-        with self._lock:
-            if self._batches and self._batches[0] is batch:
-                self._size -= self._batches.popleft().size
+            if batch.waiting:
+                batch.waiting, batch.records = False, []
+                self._batches.remove(batch)
+                self._size -= batch.size
 
 
-def _size_of(span: ReadableSpan) -> int:
-    size = len(span.status.description or "")
-    for attributes in (span.attributes, *(part.attributes for part in span.events), *(None for _ in span.links)):
+def _size_of(record: Record) -> int:
+    size = len(record.message or "") + _OVERHEAD * len(record.links)
+    for attributes in [record.attributes, *(event[2] for event in record.events)]:
         size += _OVERHEAD
-        for value in attributes.values() if attributes else ():
-            size += len(value) if isinstance(value, str) else len(str(value))
+        for value in attributes.values():
+            size += len(value if type(value) is str else str(value))
     return size

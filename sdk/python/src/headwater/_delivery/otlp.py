@@ -5,20 +5,21 @@ import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from opentelemetry.sdk.trace import ReadableSpan
 from opentelemetry.trace import SpanContext
+
+from .._record import Record
 
 Json = dict[str, object]
 
 
-def encode(spans: Iterable[ReadableSpan]) -> bytes:
+def encode(records: Iterable[Record]) -> bytes:
     resources: dict[int, tuple[Json, dict[tuple[str, str | None], list[Json]]]] = {}
-    for span in spans:
-        if id(span.resource) not in resources:
-            resources[id(span.resource)] = {"attributes": _attributes(span.resource.attributes)}, {}
-        scope = span.instrumentation_scope
+    for record in records:
+        if id(record.resource) not in resources:
+            resources[id(record.resource)] = {"attributes": _attributes(record.resource.attributes)}, {}
+        scope = record.scope
         key = (scope.name, scope.version) if scope else ("", None)
-        resources[id(span.resource)][1].setdefault(key, []).append(_span(span))
+        resources[id(record.resource)][1].setdefault(key, []).append(_span(record))
     request = [
         {
             "resource": resource,
@@ -34,24 +35,24 @@ def encode(spans: Iterable[ReadableSpan]) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-def _span(span: ReadableSpan) -> Json:
+def _span(record: Record) -> Json:
     return {
-        **_ids(span.context),
-        "parentSpanId": f"{span.parent.span_id:016x}" if span.parent else "",
-        "name": span.name,
-        "kind": span.kind.value + 1,
-        "startTimeUnixNano": str(span.start_time),
-        "endTimeUnixNano": str(span.end_time),
-        "attributes": _attributes(span.attributes),
-        "droppedAttributesCount": span.dropped_attributes,
+        **_ids(record.context),
+        "parentSpanId": f"{record.parent.span_id:016x}" if record.parent else "",
+        "name": record.name,
+        "kind": record.kind + 1,
+        "startTimeUnixNano": str(record.start),
+        "endTimeUnixNano": str(record.end),
+        "attributes": _attributes(record.attributes),
+        "droppedAttributesCount": record.dropped_attributes,
         "events": [
-            {"name": event.name, "timeUnixNano": str(event.timestamp), "attributes": _attributes(event.attributes)}
-            for event in span.events
+            {"name": name, "timeUnixNano": str(time), "attributes": _attributes(attributes)}
+            for name, time, attributes in record.events
         ],
-        "droppedEventsCount": span.dropped_events,
-        "links": [{**_ids(link.context), "attributes": _attributes(link.attributes)} for link in span.links],
-        "droppedLinksCount": span.dropped_links,
-        "status": {"code": span.status.status_code.value, "message": span.status.description or ""},
+        "droppedEventsCount": record.dropped_events,
+        "links": [{**_ids(context), "attributes": _attributes(attributes)} for context, attributes in record.links],
+        "droppedLinksCount": record.dropped_links,
+        "status": {"code": record.status, "message": record.message or ""},
     }
 
 

@@ -5,96 +5,156 @@ import sys
 import threading
 import time
 import weakref
+from pathlib import Path
 
-from opentelemetry.sdk.trace import ReadableSpan
-
-from .._guard import guard, warn_once
+from .._guard import guard, message_of, warn_once
+from .._record import Record
 from .._worker import Worker
-from .batches import Batch, Batches
-from .post import Delivery, post
+from .batches import Batches, Parcel
+from .otlp import encode
+from .post import Delivery, Outcome, post
+from .spool import Spool
 
+_COLLECT_SECONDS = 15.0
 _GATHER_SECONDS = 0.1
 _FIRST_RETRY_SECONDS = 1.0
 _LAST_RETRY_SECONDS = 15.0
 _REQUEST_SECONDS = 30.0
-_FLUSH_SECONDS = 5.0
+FLUSH_SECONDS = 5.0
 _EXIT_SECONDS = 2.0
 
 
 class Outbox:
-    """Takes ended spans and delivers them in the background, in order, at least once."""
+    """Takes records and delivers them in the background, at least once."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, spool_folder: Path | None) -> None:
         self.closed = False
         self._url = url
+        self._spool_folder = spool_folder
         self._start_empty()
         _outboxes.add(self)
+        if self._spool:
+            self._collect()
+            self._start()
 
     def _start_empty(self) -> None:
         self._batches = Batches()
+        self._spool = Spool(self._spool_folder) if self._spool_folder else None
         self._sending = threading.Lock()
         self._retry_seconds = _FIRST_RETRY_SECONDS
-        self._worker = Worker("headwater-delivery", self._turn, _GATHER_SECONDS)
-        self._watches_exit = False
+        self._sender = Worker("headwater-delivery", self._turn, _GATHER_SECONDS)
+        self._started = False
 
-    def add(self, span: ReadableSpan) -> None:
+    def _start(self) -> None:
+        self._started = True
+        _watch_multiprocessing_exit()
+        if self._spool:
+            Worker("headwater-spool", self._collect, _COLLECT_SECONDS).wake()
+
+    def add(self, record: Record) -> None:
         if self.closed:
             return
-        if not self._batches.add(span):
+        if not self._started:
+            self._start()
+        starts_effect = (
+            "headwater.announces" in record.attributes and "headwater.effect.reversibility" in record.attributes
+        )
+        spooled = self._spool and self._spool.append(encode([record]), synced=starts_effect)
+        if not spooled and not self._batches.add(record):
             warn_once("full", "too much is waiting to be sent, so older spans are being dropped")
-        if not self._watches_exit:
-            self._watches_exit = True
-            _watch_multiprocessing_exit()
-        self._worker.wake()
+        self._sender.wake()
 
-    def flush(self, seconds: float = _FLUSH_SECONDS) -> bool:
-        """Sends the batches that wait now, and not those that a busy agent keeps adding."""
-        deadline = time.monotonic() + seconds
-        newest = self._batches.newest
-        accepted = True
-        while (left := deadline - time.monotonic()) > 0 and self._sending.acquire(timeout=left):
-            try:
-                batch = self._batches.seal_oldest()
-                if not batch or batch.number > newest:
-                    return accepted
-                outcome = self._send(batch, deadline)
-            finally:
-                self._sending.release()
-            if outcome == "unreachable":
-                return False
-            if outcome == "busy":
-                time.sleep(max(min(_FIRST_RETRY_SECONDS, deadline - time.monotonic()), 0))
-            accepted = accepted and outcome != "refused"
-        self._warn("unreachable", "no answer in time")
-        return False
+    def flush(self, seconds: float = FLUSH_SECONDS) -> bool:
+        """Sends what waits now, and not what a busy agent keeps adding."""
+        self._collect()
+        return self._drain(self._waiting(), seconds)
 
     def close(self) -> bool:
+        if self.closed:
+            return True
+        self._collect()
         self.closed = True
-        sent = self.flush()
-        self._batches = Batches()
+        sent = self._drain(self._waiting(), FLUSH_SECONDS)
+        if self._spool:
+            self._spool.close()
+        self._batches, self._spool, self._spool_folder = Batches(), None, None
         return sent
 
+    def send_at_exit(self) -> None:
+        """Memory first, then the newest files. The next process sends the rest of a long spool."""
+        self._drain(self._batches.waiting() + self._files()[::-1], _EXIT_SECONDS)
+
+    def leave_to_parent(self) -> None:
+        """After a fork: what waits is the parent's to send, and its threads and locks did not come along."""
+        if self._spool:
+            self._spool.drop_writer()
+        self._start_empty()
+
+    def _files(self) -> list[Parcel]:
+        spool = self._spool
+        return spool.waiting() if spool else []
+
+    def _waiting(self) -> list[Parcel]:
+        return self._files() + self._batches.waiting()
+
+    def _collect(self) -> float | None:
+        spool = self._spool
+        if not spool or self.closed:
+            return None
+        spool.collect()
+        self._sender.wake()
+        return _COLLECT_SECONDS
+
+    def _drain(self, parcels: list[Parcel], seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        accepted = True
+        for parcel in parcels:
+            while parcel.waiting:
+                outcome = self._send(parcel, deadline)
+                if outcome == "unreachable":
+                    return False
+                if outcome == "busy":
+                    time.sleep(max(min(_FIRST_RETRY_SECONDS, deadline - time.monotonic()), 0))
+                accepted = accepted and outcome != "refused"
+        return accepted
+
     def _turn(self) -> float | None:
-        with self._sending:
-            batch = self._batches.seal_oldest()
-            if not batch:
-                return None
-            outcome = self._send(batch, time.monotonic() + _REQUEST_SECONDS)
-        if outcome in ("busy", "unreachable"):
+        waiting = self._waiting()
+        if not waiting:
+            return None
+        if self._send(waiting[0], time.monotonic() + _REQUEST_SECONDS) in ("busy", "unreachable"):
             pause, self._retry_seconds = self._retry_seconds, min(self._retry_seconds * 2, _LAST_RETRY_SECONDS)
             return pause
         self._retry_seconds = _FIRST_RETRY_SECONDS
-        return 0 if len(self._batches) > 1 else _GATHER_SECONDS
+        return 0 if len(waiting) > 1 else _GATHER_SECONDS
 
-    def _send(self, batch: Batch, deadline: float) -> str:
-        body = guard("a batch of spans", batch.body)
-        outcome, reason = post(self._url, body, deadline) if body else Delivery("refused", "they could not be encoded")
-        if outcome in ("delivered", "refused"):
-            self._batches.remove(batch)
+    def _send(self, parcel: Parcel, deadline: float) -> Outcome:
+        """One request at a time."""
+        seconds = deadline - time.monotonic()
+        if seconds > 0 and self._sending.acquire(timeout=seconds):
+            try:
+                outcome, reason = self._deliver(parcel, deadline)
+            finally:
+                self._sending.release()
+        else:
+            outcome, reason = Delivery("unreachable", "no answer in time")
         # A busy server is routine, and loses nothing while there is time to retry.
         if outcome in ("unreachable", "refused"):
             self._warn(outcome, reason)
         return outcome
+
+    def _deliver(self, parcel: Parcel, deadline: float) -> Delivery:
+        if not parcel.waiting:
+            return Delivery("delivered")
+        try:
+            body = parcel.body()
+        except Exception as error:
+            parcel.set_aside()
+            return Delivery("refused", message_of(error))
+        delivery = post(self._url, body, deadline) if body else Delivery("delivered")
+        if delivery.outcome in ("delivered", "refused"):
+            guard("a delivery", parcel.discard)
+        return delivery
 
     def _warn(self, outcome: str, reason: str) -> None:
         address = re.sub(r"//[^/]*@", "//", self._url)
@@ -110,8 +170,7 @@ _outboxes: "weakref.WeakSet[Outbox]" = weakref.WeakSet()
 
 def _send_at_exit() -> None:
     for outbox in list(_outboxes):
-        if outbox._batches:
-            guard("the last spans", outbox.flush, _EXIT_SECONDS)
+        guard("the last spans", outbox.send_at_exit)
 
 
 def _watch_multiprocessing_exit() -> None:
@@ -122,9 +181,8 @@ def _watch_multiprocessing_exit() -> None:
 
 
 def _after_fork() -> None:
-    """What waits is the parent's to send, and its thread and locks did not come along."""
     for outbox in list(_outboxes):
-        outbox._start_empty()
+        outbox.leave_to_parent()
 
 
 # On import, so that it runs after the handlers that the application registers later.

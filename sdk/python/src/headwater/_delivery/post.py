@@ -9,14 +9,17 @@ from opentelemetry import context
 
 from .._guard import message_of
 
+Outcome = Literal["delivered", "busy", "unreachable", "refused"]
+
 _CONNECT_SECONDS = 2
-_BUSY_STATUSES = {429, 502, 503, 504}
+# Only a request that can never succeed is given up. A wrong address may be put right.
+_OUTCOMES: dict[int, Outcome] = {**dict.fromkeys((429, 502, 503, 504), "busy"), 400: "refused", 413: "refused"}
 
 
 class Delivery(NamedTuple):
     """`busy` and `unreachable` are worth another try."""
 
-    outcome: Literal["delivered", "busy", "unreachable", "refused"]
+    outcome: Outcome
     reason: str = ""
 
 
@@ -32,7 +35,7 @@ def post(url: str, body: bytes, deadline: float) -> Delivery:
         context.detach(outside)
     if 200 <= status < 300:
         return Delivery("delivered")
-    return Delivery("busy" if status in _BUSY_STATUSES else "refused", f"HTTP {status}")
+    return Delivery(_OUTCOMES.get(status, "unreachable"), f"HTTP {status}")
 
 
 def _request(url: str, body: bytes, deadline: float) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from opentelemetry import trace
 
 from .._causes import Edge, sweep
+from .._content import well_formed
 from .._guard import guard, warn_once
 from .._open_step import OpenStep, current_step
 from .._recent import Recent
@@ -42,8 +43,7 @@ class ResumeOptions(StepOptions, total=False):
 
 def run(name: str, version: str | None, options: RunOptions) -> Spec:
     given, contract = options.get("id"), options.get("intent")
-    # A lone surrogate has no UTF-8, which a token and an address need.
-    text = "" if given is None else str(given).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = "" if given is None else well_formed(str(given))
     share = Share(text or str(uuid.uuid4()), budget=_amounts(options.get("budget")), completion=0)
     first_step = None if contract is None else lambda: intent(contract, {"by": "human"})
     return _share(name, share, details("run", version=version, rerun_of=options.get("rerun_of")), first_step)
