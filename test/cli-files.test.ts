@@ -81,7 +81,6 @@ describe("malformed input ends with status 2 and one line", () => {
   });
 
   it.each([
-    [["analyze", "."], /is a folder/],
     [["why", REFUNDS], /holds 2 runs; choose one with --run/],
     [["why", REFUNDS, "--run", "7"], /0 to 1/],
     [["why", REFUNDS, "99", "--run", "0"], /99/],

@@ -1,10 +1,11 @@
 // The run that a command is about. In a file or on a server, it takes the same questions and gives the same answers.
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { type AnalyzeOptions, type Answer, analyze, answer, type Question } from "@headwater/analyzer";
 import { Brief, InputError, Policy, Report, Slice, Why } from "@headwater/model";
 import { Command, Option } from "commander";
 import type { ZodType } from "zod";
 import { callApi, runLink } from "./client.ts";
+import { TRACE_FILE_NAME } from "./find-files.ts";
 import { allOption, jsonOption, type LimitOptions, limitsOf, urlFlags, urlOption, withLimits } from "./options.ts";
 import type { Telling } from "./stories/parts.ts";
 import { commandLine } from "./terminal/command-line.ts";
@@ -35,7 +36,7 @@ export function withFileOptions(command: Command): Command {
   command
     .addOption(jsonOption())
     .addOption(allOption())
-    .addOption(new Option("--run <index|id>", "which run, in a file of several; the first is 0"))
+    .addOption(new Option("--run <index|id>", "which run, in a file or folder of several; the first is 0"))
     .addOption(new Option("--failed", "a file's run had a wrong outcome, though nothing raised an error"))
     .addOption(new Option("--policy <file>", "a YAML policy to hold a file's runs to"));
   return withLimits(command, ["valueBytes", "valueDepth", "events"]);
@@ -43,7 +44,7 @@ export function withFileOptions(command: Command): Command {
 
 export function subjectCommand(name: string): Command {
   return withFileOptions(new Command(name))
-    .argument("<run|file>", "a run's id on the server, or its first 6 or more characters; or a trace file")
+    .argument("<run|file>", "a run's id on the server, or its first 6 or more characters; or a trace file or folder")
     .addOption(urlOption());
 }
 
@@ -51,7 +52,7 @@ export async function openSubject(name: string, options: SubjectOptions): Promis
   if (namesFile(name)) return fileSubject(await readOneRun(name, options.run, limitsOf(options)), options);
   if (options.run !== undefined || options.failed || options.policy)
     throw new InputError(`--run, --failed and --policy are for files, and there is no file "${name}".`);
-  if (/^\.{0,2}$/.test(name)) throw new InputError(`"${name}" names no run and no file.`);
+  if (name === "") throw new InputError(`"${name}" names no run and no file.`);
   return serverSubject(name, options);
 }
 
@@ -61,12 +62,7 @@ export function show(json: unknown, story: () => Story, options: { json?: boolea
 
 /** A mistyped file name should be told as that, and not as a run that the server lacks. */
 function namesFile(name: string): boolean {
-  if (/\.(json|jsonl|ndjson|gz)$|^\.{0,2}[\\/]/i.test(name)) return true;
-  try {
-    return !statSync(name).isDirectory();
-  } catch {
-    return false;
-  }
+  return TRACE_FILE_NAME.test(name) || /^\.{0,2}[\\/]/.test(name) || existsSync(name);
 }
 
 export async function analyzeOptionsOf({ failed, maxEvents, policy }: FileOptions): Promise<AnalyzeOptions> {
@@ -78,9 +74,9 @@ export async function fileSubject(run: FileRun, options: FileOptions): Promise<S
   return { ...fileTelling(run, options), ask: async (question) => answer(analysis, question) };
 }
 
-export function fileTelling({ id, files, index }: Omit<FileRun, "records">, options: FileOptions): Telling {
+export function fileTelling({ id, files, choice }: Omit<FileRun, "records">, options: FileOptions): Telling {
   const flags = [
-    ...(index === undefined ? [] : ["--run", `${index}`]),
+    ...(choice === undefined ? [] : ["--run", choice]),
     ...(options.failed ? ["--failed"] : []),
     ...(options.policy ? ["--policy", options.policy] : []),
   ];

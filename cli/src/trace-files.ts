@@ -1,8 +1,9 @@
 import { constants } from "node:buffer";
 import { readFile } from "node:fs/promises";
-import { readTraceFile } from "@headwater/collector";
-import { betterRunKey, groupRuns, InputError, type Limits, runKeyOf, type TraceRecord } from "@headwater/model";
+import { readTraceFile, UnknownFormatError, whatIsRead } from "@headwater/collector";
+import { betterRunKey, groupRuns, InputError, type Limits, listed, runKeyOf, type TraceRecord } from "@headwater/model";
 import { reportFailure } from "./failure.ts";
+import { type FoundFile, findFiles, isFolder } from "./find-files.ts";
 import { tell } from "./terminal/output.ts";
 
 type Batch = ReturnType<typeof readTraceFile>["batches"][number];
@@ -11,19 +12,22 @@ type Batch = ReturnType<typeof readTraceFile>["batches"][number];
 export interface FileRun {
   id: string;
   records: TraceRecord[];
+  /** A folder stands for the files in it, where the run is spread over several. */
   files: string[];
-  /** Its place in its file, if that holds others too. */
-  index?: number;
+  /** What `--run` takes to pick it out there, if it needs picking out. */
+  choice?: string;
 }
+
+const SKIPPED_SHOWN = 5;
 
 const READ_FAILURES: Record<string, string> = {
   ENOENT: "there is no such file",
   ENOTDIR: "there is no such file",
-  EISDIR: "it is a folder; name the files in it",
+  ELOOP: "it is a link that leads back to itself",
   EACCES: "permission to read it is denied",
 };
 
-export async function readBatches(file: string, limits: Limits): Promise<Batch[]> {
+async function readBatches(file: string, limits: Limits): Promise<Batch[]> {
   const bytes = await readFile(file).catch(({ code = "", message }: NodeJS.ErrnoException) => {
     throw new InputError(`${file}: ${READ_FAILURES[code] ?? message}.`);
   });
@@ -34,38 +38,60 @@ export async function readBatches(file: string, limits: Limits): Promise<Batch[]
   return read.batches;
 }
 
-/** A file that cannot be read is reported, and does not stop the rest. */
-export async function* readEach(files: string[], limits: Limits): AsyncGenerator<{ file: string; batches: Batch[] }> {
-  for (const file of new Set(files)) {
-    const batches = await readBatches(file, limits).catch(reportFailure);
-    if (batches) yield { file, batches };
+interface ReadFile extends FoundFile {
+  batches: Batch[];
+  /** Its 1-based place among all the files, and how many those are. */
+  place: [number, number];
+}
+
+/** Reads files and folders. A file that cannot be read is reported, and does not stop the rest. */
+export async function* readEach(names: string[], limits: Limits): AsyncGenerator<ReadFile> {
+  const { files, skipped } = await findFiles(names);
+  let unrelated = 0;
+  for (const [at, file] of files.entries()) {
+    try {
+      yield { ...file, batches: await readBatches(file.path, limits), place: [at + 1, files.length] };
+    } catch (error) {
+      if (file.folder === undefined || !(error instanceof UnknownFormatError)) reportFailure(error);
+      else {
+        skipped.push(file.path);
+        unrelated++;
+      }
+    }
   }
+  if (skipped.length > 0) tell(`note: skipped as hidden or not traces: ${listed(skipped.sort(), SKIPPED_SHOWN)}.`);
+  if (unrelated === files.length) throw new InputError(`${names.join(", ")}: no trace file is there. ${whatIsRead()}`);
 }
 
 /** Whole runs come as soon as their file is read. The rest come last, since any file may hold more of them. */
-export async function* readRuns(files: string[], limits: Limits): AsyncGenerator<FileRun> {
-  const partOf = new Map<TraceRecord, FileRun>();
-  for await (const { file, batches } of readEach(files, limits)) {
-    for (const [at, run] of runsOf(file, batches).entries()) {
+export async function* readRuns(names: string[], limits: Limits): AsyncGenerator<FileRun> {
+  const partOf = new Map<TraceRecord, { run: FileRun; source: string }>();
+  for await (const { path, folder, batches } of readEach(names, limits)) {
+    for (const [at, run] of runsOf(path, batches).entries()) {
+      const part = { run, source: folder ?? path };
       if (batches[at].whole) yield run;
-      else for (const record of run.records) partOf.set(record, run);
+      else for (const record of run.records) partOf.set(record, part);
     }
   }
   for (const [id, records] of groupRuns([...partOf.keys()])) {
-    const parts = [...new Set(records.map((record) => partOf.get(record) as FileRun))];
-    yield parts.length === 1 ? parts[0] : { id, records, files: [...new Set(parts.flatMap((part) => part.files))] };
+    const parts = [...new Set(records.flatMap((record) => partOf.get(record) ?? []))];
+    const files = [...new Set(parts.map(({ source }) => source))];
+    yield parts.length === 1 ? parts[0].run : { id, records, files, choice: files.length === 1 ? id : undefined };
   }
 }
 
-/** The run that `--run` names, or the only one. */
-export async function readOneRun(file: string, wanted: string | undefined, limits: Limits): Promise<FileRun> {
-  const runs = runsOf(file, await readBatches(file, limits));
+/** The run that `--run` names, or the only one, in a file or a folder. */
+export async function readOneRun(name: string, wanted: string | undefined, limits: Limits): Promise<FileRun> {
+  const runs: FileRun[] = [];
+  if (await isFolder(name)) for await (const run of readRuns([name], limits)) runs.push(run);
+  else for (const run of runsOf(name, await readBatches(name, limits))) runs.push(run);
   const found = wanted === undefined ? runs.length === 1 && runs[0] : findRun(runs, wanted);
   if (found) return found;
-  if (runs.length === 1) throw new InputError(`${file} holds one run, which is not "${wanted}"; leave out --run.`);
+  if (runs.length === 0) throw new InputError(`${name} holds no run that could be read.`);
+  if (runs.length === 1) throw new InputError(`${name} holds one run, which is not "${wanted}"; leave out --run.`);
   const problem = wanted === undefined ? "" : `, and "${wanted}" does not pick out one of them`;
   throw new InputError(
-    `${file} holds ${runs.length} runs${problem}; choose one with --run, by id or by index (0 to ${runs.length - 1}).`,
+    `${name} holds ${runs.length} runs${problem}; choose one with --run, by id or by index (0 to ${runs.length - 1}).`,
   );
 }
 
@@ -74,7 +100,7 @@ function runsOf(file: string, batches: Batch[]): FileRun[] {
     id: records.map(runKeyOf).reduce(betterRunKey).id,
     records,
     files: [file],
-    index: batches.length > 1 ? index : undefined,
+    choice: batches.length > 1 ? `${index}` : undefined,
   }));
 }
 

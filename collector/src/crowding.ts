@@ -1,20 +1,43 @@
 // Bytes do not bound the work of a request: two bytes of protobuf make a span, and each record is stored with its own
 // copy of the resource. These limits do, and they grow with the limit in bytes.
-import { DEFAULT_LIMITS, LimitError, type Limits, plural, type TraceRecord } from "@headwater/model";
+import { DEFAULT_LIMITS, LimitError, type Limits, type TraceRecord } from "@headwater/model";
 import { describeBytes } from "./limits.ts";
 
 const allowance = ({ requestBytes }: Limits): number => Math.max(requestBytes, DEFAULT_LIMITS.requestBytes);
 
-export const mostRecords = (limits: Limits): number => Math.floor(allowance(limits) / 512);
-export const mostFields = (limits: Limits): number => Math.floor(allowance(limits) / 16);
+/** One of each is allowed for so many bytes of the request limit. */
+const BYTES_EACH = {
+  records: 512,
+  resources: 512,
+  scopes: 512,
+  lines: 512,
+  requests: 512,
+  "span events and links": 128,
+  fields: 16,
+};
+export type Counted = keyof typeof BYTES_EACH;
 
-export function checkCount(count: number, most: number, noun: string): void {
-  if (count > most) throw new LimitError(`it is over the limit of ${plural(most, noun)} at once; split it`);
+export function mostOf(counted: Counted, limits: Limits): number {
+  return Math.floor(allowance(limits) / BYTES_EACH[counted]);
+}
+
+/** Adds to the counts of one request or file, and throws once one is over its limit. */
+export type Tally = (counted: Counted, more: number) => void;
+
+export function newTally(limits: Limits): Tally {
+  const counts = new Map<Counted, number>();
+  return (counted, more) => {
+    const count = (counts.get(counted) ?? 0) + more;
+    const most = mostOf(counted, limits);
+    if (count > most)
+      throw new LimitError(`it is over the limit of ${most.toLocaleString("en-US")} ${counted}; split it`);
+    counts.set(counted, count);
+  };
 }
 
 /** Counts the members of all lists and objects, before a parser makes room for them. */
 export function checkJsonFields(text: string, limits: Limits): void {
-  const most = mostFields(limits);
+  const most = mostOf("fields", limits);
   if (text.length <= most) return;
   let fields = 0;
   let inString = false;
@@ -24,14 +47,14 @@ export function checkJsonFields(text: string, limits: Limits): void {
     else if (code === BACKSLASH) at++;
     else if (!inString && (code === COMMA || code === BRACE || code === BRACKET)) fields++;
   }
-  checkCount(fields, most, "field");
+  newTally(limits)("fields", fields);
 }
 
 const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Array.from('"\\,{[', (mark) => mark.charCodeAt(0));
 
 /** Refuses records that are too many, or too large once each has its own resource and scope, to be stored at once. */
 export function checkStorable(records: TraceRecord[], limits: Limits): void {
-  checkCount(records.length, mostRecords(limits), "record");
+  newTally(limits)("records", records.length);
   const sizes = new Map<object, number>();
   const sizeOf = (shared: object): number => {
     if (!sizes.has(shared)) sizes.set(shared, Buffer.byteLength(JSON.stringify(shared)));

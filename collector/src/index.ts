@@ -1,6 +1,6 @@
 export { checkStorable } from "./crowding.ts";
 export { UnknownFormatError } from "./files/format.ts";
-export { readTraceFile, startsLikeTraceFile } from "./files/read-trace-file.ts";
+export { readTraceFile, startsLikeTraceFile, whatIsRead } from "./files/read-trace-file.ts";
 export { otlpGrpcReceiver } from "./grpc/otlp-grpc.ts";
 export { otlpHttpHandler } from "./http/otlp-handler.ts";
 export { readBody } from "./http/read-body.ts";

@@ -26,6 +26,22 @@ export function otlpSpan({
   };
 }
 
+/** A tool call. Its input and output are JSON text already, or values to write so. */
+export function toolSpan(tool, input, output, { attributes = {}, ...rest } = {}) {
+  const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+  return otlpSpan({
+    name: `execute_tool ${tool}`,
+    attributes: {
+      "gen_ai.operation.name": "execute_tool",
+      "gen_ai.tool.name": tool,
+      "gen_ai.tool.call.arguments": asText(input),
+      "gen_ai.tool.call.result": asText(output),
+      ...attributes,
+    },
+    ...rest,
+  });
+}
+
 export function otlpRequest(spans) {
   const resource = { attributes: [{ key: "service.name", value: { stringValue: "shop" } }] };
   return JSON.stringify({ resourceSpans: [{ resource, scopeSpans: [{ spans }] }] });
@@ -46,19 +62,12 @@ export function refundRun(runId) {
       seconds: 9,
       attributes: { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "clerk", "headwater.run.id": runId },
     });
-  const tool = (parent, at, name, input, output, rest = {}) =>
-    otlpSpan({
-      traceId: parent.traceId,
-      parentSpanId: parent.spanId,
-      name: `execute_tool ${name}`,
+  const tool = ({ traceId, spanId }, at, name, input, output, rest = {}) =>
+    toolSpan(name, input, output, {
+      traceId,
+      parentSpanId: spanId,
       at,
-      attributes: {
-        "gen_ai.operation.name": "execute_tool",
-        "gen_ai.tool.name": name,
-        "gen_ai.tool.call.arguments": JSON.stringify(input),
-        "gen_ai.tool.call.result": JSON.stringify(output),
-        "session.id": `session of ${runId}`,
-      },
+      attributes: { "session.id": `session of ${runId}` },
       ...rest,
     });
   const [first, second] = [root(0), root(10)];

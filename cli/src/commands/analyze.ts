@@ -13,7 +13,7 @@ import { type FileRun, readOneRun, readRuns } from "../trace-files.ts";
 export function analyzeCommand(): Command {
   return withFileOptions(new Command("analyze"))
     .description("report on trace files, with no server")
-    .argument("<file...>", "chat transcripts or OTLP files")
+    .argument("<file...>", "trace files, or folders of them")
     .action(async (files: string[], options: FileOptions) => {
       const analyses = analyzeFiles(files, options);
       if (options.json) for await (const { analysis } of analyses) await printJson(analysis.report());
@@ -24,7 +24,7 @@ export function analyzeCommand(): Command {
 type Analyses = AsyncGenerator<{ run: FileRun; analysis: Analysis }>;
 
 async function* analyzeFiles(files: string[], options: FileOptions): Analyses {
-  if (options.run !== undefined && files.length > 1) throw new InputError("--run takes one file.");
+  if (options.run !== undefined && files.length > 1) throw new InputError("--run takes one file or folder.");
   const limits = limitsOf(options);
   const settings = await analyzeOptionsOf(options);
   const runs = options.run === undefined ? readRuns(files, limits) : [await readOneRun(files[0], options.run, limits)];
@@ -44,7 +44,8 @@ async function tellAbout(analyses: Analyses, files: string[], options: FileOptio
   let first: Analysis | undefined;
   for await (const { run, analysis } of analyses) {
     first ??= analysis;
-    const place = [files.length > 1 ? run.files.join(", ") : [], run.index === undefined ? [] : `--run ${run.index}`];
+    const isObvious = files.length === 1 && run.files[0] === files[0];
+    const place = [isObvious ? [] : run.files.join(", "), run.choice === undefined ? [] : `--run ${run.choice}`];
     listed.push({ summary: analysis.summary(), place: place.flat().join(" "), telling: fileTelling(run, options) });
     progress(`Analysed ${plural(listed.length, "run")} so far.`);
   }

@@ -30,7 +30,7 @@ const CHUNK_LENGTH = 2 ** 21;
 export function importCommand(): Command {
   return withLimits(new Command("import"), ["valueBytes", "valueDepth"])
     .description("send trace files to the server")
-    .argument("<file...>", "chat transcripts or OTLP files")
+    .argument("<file...>", "trace files, or folders of them")
     .addOption(jsonOption())
     .addOption(urlOption())
     .action(async (files: string[], options: ImportOptions) => {
@@ -45,9 +45,9 @@ async function importFiles(files: string[], options: ImportOptions): Promise<Imp
   const total = { records: 0, newRecords: 0, warnings: [] as string[] };
   // The server names the runs of each chunk alone, but a trace's run key may come in another chunk.
   const runKeys = new Map<string, RunKey>();
-  for await (const { file, batches } of readEach(files, limitsOf(options))) {
+  for await (const { path: file, batches, place } of readEach(files, limitsOf(options))) {
     const records = batches.flatMap((batch) => batch.records);
-    const which = files.length > 1 ? ` (file ${files.indexOf(file) + 1} of ${files.length})` : "";
+    const which = place[1] > 1 ? ` (file ${place.join(" of ")})` : "";
     let sent = 0;
     for (const chunk of chunksOf(records)) {
       progress(

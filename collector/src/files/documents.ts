@@ -1,5 +1,5 @@
 import { InputError, type Json, LimitError } from "@headwater/model";
-import { checkCount, checkJsonFields, mostRecords } from "../crowding.ts";
+import { checkJsonFields, mostOf, newTally } from "../crowding.ts";
 import { JsonSyntaxError, readJson } from "../json-syntax.ts";
 import { type Document, type FileContext, UnknownFormatError } from "./format.ts";
 
@@ -15,8 +15,8 @@ export function parseDocuments(text: string, { limits, warn }: FileContext): Doc
   const isPrinted = firstLine.trim() === "{" && BETWEEN_OBJECTS.test(text);
   if (!isLines && !isPrinted) return [{ value: readJson(text) }];
 
-  const pieces = text.trimEnd().split(isLines ? LINE_BREAK : BETWEEN_OBJECTS, mostRecords(limits) + 1);
-  checkCount(pieces.length, mostRecords(limits), isLines ? "line" : "value");
+  const pieces = text.trimEnd().split(isLines ? LINE_BREAK : BETWEEN_OBJECTS, mostOf("lines", limits) + 1);
+  newTally(limits)("lines", pieces.length);
   const documents: Document[] = [];
   let nextLine = 1;
   for (const [index, content] of pieces.entries()) {

@@ -1,5 +1,5 @@
 import { groupRuns, InputError, type TraceRecord } from "@headwater/model";
-import { checkCount, mostRecords } from "../crowding.ts";
+import { newTally } from "../crowding.ts";
 import { decodeRequest, describeRejections } from "../otlp/request.ts";
 import type { AnySignal } from "../otlp/signal.ts";
 import { labelled } from "./documents.ts";
@@ -22,16 +22,14 @@ export function runsOfRequests(requests: FiledRequest[], { limits, warn }: FileC
     firstLoss ??= message;
     warn(message);
   };
-  let items = 0;
+  const tally = newTally(limits);
   const records = requests.flatMap(({ signal, message, label, path }) => {
     if (signal === "metrics") {
       lose("OTLP metrics were left out; only traces and logs are read");
       return [];
     }
-    const decoded = labelled(label, () => decodeRequest(signal, message, limits, path));
+    const decoded = labelled(label, () => decodeRequest(signal, message, limits, { path, tally }));
     if (decoded.rejected > 0) lose(label + describeRejections(decoded));
-    items += decoded.records.length + decoded.rejected;
-    checkCount(items, mostRecords(limits), "record");
     return decoded.records;
   });
   if (records.length === 0) throw new InputError(firstLoss ?? "the file holds no spans or log records");

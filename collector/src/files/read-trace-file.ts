@@ -78,7 +78,7 @@ function gunzip(bytes: Uint8Array, limits: Limits): Buffer {
   }
 }
 
-function whatIsRead(): string {
+export function whatIsRead(): string {
   const descriptions = FORMATS.map(({ description }) => description);
   return `Headwater reads ${descriptions.join("; ")}; and ${otlpProtobuf.description}.`;
 }

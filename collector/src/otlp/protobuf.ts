@@ -1,4 +1,5 @@
 import protobuf from "protobufjs";
+import type { Counted, Tally } from "../crowding.ts";
 import { FieldError, type Fields, object } from "../fields.ts";
 import { wireFields } from "./wire.ts";
 
@@ -74,25 +75,35 @@ export function openMessage(type: MessageType, message: unknown): Fields {
   }
 }
 
-/** How many fields a request of such items holds at all depths. It stops counting once past `most`. */
-export function countFields(request: Uint8Array, item: MessageType, most: number): number {
+const COUNTED: Record<string, Counted | undefined> = {
+  groups: "resources",
+  scopes: "scopes",
+  items: "records",
+  events: "span events and links",
+  links: "span events and links",
+};
+
+/** Counts what a request of such items holds at all depths, before a decoder makes room for it. */
+export function tallyRequest(request: Uint8Array, item: MessageType, tally: Tally): void {
   const openedLater: Record<string, protobuf.Type | undefined> = {
     items: TYPES[item],
     arrayValue: TYPES.ArrayValue,
     kvlistValue: TYPES.KeyValueList,
   };
-  let count = 0;
   const pending = [{ type: TYPES.Request, from: 0, to: request.length }];
   for (let next = pending.pop(); next; next = pending.pop()) {
+    const { fieldsById } = next.type;
     for (const wire of wireFields(request, next.from, next.to)) {
-      if (++count > most) return count;
-      if (!wire || wire.tag % 8 !== 2 || wire.start === wire.end) continue;
-      const field = next.type.fieldsById[Math.floor(wire.tag / 8)];
-      const type = field && (field.resolvedType ?? openedLater[field.name]);
-      if (type instanceof protobuf.Type) pending.push({ type, from: wire.start, to: wire.end });
+      tally("fields", 1);
+      const field = wire && wire.tag % 8 === 2 && fieldsById[Math.floor(wire.tag / 8)];
+      if (!field) continue;
+      const counted = COUNTED[field.name];
+      if (counted) tally(counted, 1);
+      const type = field.resolvedType ?? openedLater[field.name];
+      if (type instanceof protobuf.Type && wire.end > wire.start)
+        pending.push({ type, from: wire.start, to: wire.end });
     }
   }
-  return count;
 }
 
 export function encodeMessage(type: MessageType, fields: object): Uint8Array {

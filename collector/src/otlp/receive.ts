@@ -1,8 +1,9 @@
 // What the HTTP and gRPC receivers have in common.
 import { InputError, type Limits, type TraceRecord } from "@headwater/model";
 import { checkStorable } from "../crowding.ts";
+import type { Fields } from "../fields.ts";
 import { decodeRequest, describeRejections, SHAPES } from "./request.ts";
-import { type Signal, signalsOfJson } from "./signal.ts";
+import { GROUP_KEYS, type Signal, signalsOfJson } from "./signal.ts";
 
 export interface Receiver {
   limits: Limits;
@@ -21,7 +22,7 @@ export class UnavailableError extends Error {}
 export async function receive(signal: Signal, request: unknown, { limits, accept }: Receiver): Promise<ExportResponse> {
   const decoded = decodeRequest(signal, request, limits);
   const { records, rejected, strays } = decoded;
-  if (records.length === 0 && rejected === 0) return nothingSent(signal, request as object);
+  if (records.length === 0 && rejected === 0) return nothingSent(signal, request as Fields | Buffer);
   if (records.length === 0 && strays === 0) throw new InputError(describeRejections(decoded));
   checkStorable(records, limits);
   try {
@@ -34,9 +35,9 @@ export async function receive(signal: Signal, request: unknown, { limits, accept
 }
 
 /** OTLP ignores unknown fields, so JSON of another kind succeeds. A warning keeps that from passing unseen. */
-function nothingSent(signal: Signal, request: object): ExportResponse {
+function nothingSent(signal: Signal, request: Fields | Buffer): ExportResponse {
   if (request instanceof Uint8Array || Object.keys(request).length === 0) return {};
-  if (signalsOfJson({ ...request }).includes(signal)) return {};
-  const errorMessage = `the request has no ${SHAPES[signal].groups}, so nothing was stored`;
+  if (signalsOfJson(request).includes(signal)) return {};
+  const errorMessage = `the request has no ${GROUP_KEYS[signal][0]}, so nothing was stored`;
   return { partialSuccess: { rejected: 0, errorMessage } };
 }

@@ -1,11 +1,11 @@
-import { type Limits, plural, type TraceRecord } from "@headwater/model";
-import { checkCount, mostFields, mostRecords } from "../crowding.ts";
+import { isObject, type Limits, plural, type TraceRecord } from "@headwater/model";
+import { newTally, type Tally } from "../crowding.ts";
 import { FieldError, type Fields, joinPath, list, mapList, object, text, under, within } from "../fields.ts";
 import { limitResource } from "../limits.ts";
 import { readAttributes } from "./attributes.ts";
 import { readLog } from "./log.ts";
-import { countFields, openMessage } from "./protobuf.ts";
-import { groupsOfJson, type Signal, signalOfProtobuf, signalsOfJson, wrongSignal } from "./signal.ts";
+import { openMessage, tallyRequest } from "./protobuf.ts";
+import { GROUP_KEYS, type Signal, signalOfProtobuf, signalsOfJson, wrongSignal } from "./signal.ts";
 import { type Origin, readSpan } from "./span.ts";
 
 export interface Decoded {
@@ -27,7 +27,6 @@ export const SHAPES = {
     noun: "span",
     type: "Span",
     read: readSpan,
-    groups: "resourceSpans",
     scopes: ["scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans"],
     items: ["spans"],
   },
@@ -35,7 +34,6 @@ export const SHAPES = {
     noun: "log record",
     type: "LogRecord",
     read: readLog,
-    groups: "resourceLogs",
     scopes: ["scopeLogs", "scope_logs", "instrumentationLibraryLogs", "instrumentation_library_logs"],
     items: ["logRecords", "log_records"],
   },
@@ -43,9 +41,15 @@ export const SHAPES = {
 
 /**
  * Reads an export request: parsed JSON, or a Buffer of protobuf. A bad item is counted and left out.
- * It throws only where the request has no readable lists of items. `path` is the request's place in a file.
+ * It throws only where the request has no readable lists of items, or holds too much.
+ * In a file, `path` is the request's place, and `tally` counts for all its requests.
  */
-export function decodeRequest(signal: Signal, message: unknown, limits: Limits, path = ""): Decoded {
+export function decodeRequest(
+  signal: Signal,
+  message: unknown,
+  limits: Limits,
+  { path = "", tally = newTally(limits) } = {},
+): Decoded {
   const shape = SHAPES[signal];
   const decoded: Decoded = { signal, records: [], rejected: 0, strays: 0, faults: [] };
   const reject = (items: number, at: string, error: unknown): void => {
@@ -54,16 +58,18 @@ export function decodeRequest(signal: Signal, message: unknown, limits: Limits, 
     if (decoded.faults.length < FAULTS_SHOWN) decoded.faults.push((under(joinPath(path, at), error) as Error).message);
   };
 
-  const groups = within(path, () => groupsOf(signal, message, limits));
-  const itemCount = groups.reduce((sum, { scopes }) => sum + countItems(scopes), 0);
-  checkCount(itemCount, mostRecords(limits), shape.noun);
+  const groups = within(path, () =>
+    message instanceof Uint8Array
+      ? groupsOfProtobuf(signal, message, tally)
+      : groupsOfJson(signal, object(message), tally),
+  );
   for (const [groupIndex, { group, scopes }] of groups.entries()) {
-    const groupPath = `${shape.groups}[${groupIndex}]`;
+    const groupPath = `${GROUP_KEYS[signal][0]}[${groupIndex}]`;
     let resource: Origin["resource"];
     try {
       resource = readResource(group, limits);
     } catch (error) {
-      reject(countItems(scopes), groupPath, error);
+      reject(scopes.flatMap(({ items }) => items).length, groupPath, error);
       continue;
     }
     for (const [scopeIndex, { scope, items }] of scopes.entries()) {
@@ -92,49 +98,53 @@ interface Scoped {
   items: unknown[];
 }
 
-function countItems(scopes: Scoped[]): number {
-  return scopes.reduce((sum, { items }) => sum + items.length, 0);
+interface Group {
+  group: Fields;
+  scopes: Scoped[];
 }
 
-function groupsOf(signal: Signal, message: unknown, limits: Limits): { group: Fields; scopes: Scoped[] }[] {
-  const shape = SHAPES[signal];
-  const isProtobuf = message instanceof Uint8Array;
-  const groups = isProtobuf ? protobufGroups(signal, message, limits) : jsonGroups(signal, object(message));
-  checkCount(list(groups, shape.groups).length, mostRecords(limits), "resource");
-  const pick = (fields: Fields, keys: readonly string[]): unknown => keys.map((key) => fields[key]).find(isGiven);
+function groupsOfProtobuf(signal: Signal, request: Uint8Array, tally: Tally): Group[] {
+  tallyRequest(request, SHAPES[signal].type, tally);
+  const found = signalOfProtobuf(request) ?? signal;
+  if (found !== signal) throw wrongSignal(found, signal);
+  return (openMessage("Request", request).groups as Fields[]).map((group) => ({
+    group,
+    scopes: (group.scopes as Fields[]).map(({ scope, items }) => ({
+      scope: readScope(scope),
+      items: items as Buffer[],
+    })),
+  }));
+}
 
+function groupsOfJson(signal: Signal, request: Fields, tally: Tally): Group[] {
+  const signals = signalsOfJson(request);
+  if (signals.length > 0 && !signals.includes(signal)) throw wrongSignal(signals[0], signal);
+  const shape = SHAPES[signal];
   const readScoped = (value: unknown): Scoped => {
     const fields = object(value);
-    const items = list(isProtobuf ? fields.items : pick(fields, shape.items), shape.items[0]);
-    const scope = object(pick(fields, ["scope", "instrumentationLibrary", "instrumentation_library"]) ?? {}, "scope");
-    return { scope: { name: text(scope.name, "scope.name"), version: text(scope.version, "scope.version") }, items };
+    const items = list(pick(fields, shape.items), shape.items[0]);
+    tally("scopes", 1);
+    tally("records", items.length);
+    for (const { events, links } of items.filter(isObject)) {
+      for (const parts of [events, links]) if (Array.isArray(parts)) tally("span events and links", parts.length);
+    }
+    return { scope: readScope(pick(fields, ["scope", "instrumentationLibrary", "instrumentation_library"])), items };
   };
-  return mapList(groups, shape.groups, (value) => {
+  return mapList(pick(request, GROUP_KEYS[signal]), GROUP_KEYS[signal][0], (value) => {
+    tally("resources", 1);
     const group = object(value);
-    return {
-      group,
-      scopes: mapList(isProtobuf ? group.scopes : pick(group, shape.scopes), shape.scopes[0], readScoped),
-    };
+    return { group, scopes: mapList(pick(group, shape.scopes), shape.scopes[0], readScoped) };
   });
 }
 
-function isGiven(value: unknown): boolean {
-  return value != null;
+/** The value under the first of a key's spellings that has one. */
+function pick(fields: Fields, spellings: readonly string[]): unknown {
+  return spellings.map((key) => fields[key]).find((value) => value != null);
 }
 
-function jsonGroups(signal: Signal, request: Fields): unknown {
-  const signals = signalsOfJson(request);
-  if (signals.length > 0 && !signals.includes(signal)) throw wrongSignal(signals[0], signal);
-  return groupsOfJson(request, signal);
-}
-
-function protobufGroups(signal: Signal, request: Uint8Array, limits: Limits): unknown {
-  const most = mostFields(limits);
-  // A field takes a byte at least, so most requests need no count.
-  if (request.length > most) checkCount(countFields(request, SHAPES[signal].type, most), most, "field");
-  const found = signalOfProtobuf(request) ?? signal;
-  if (found !== signal) throw wrongSignal(found, signal);
-  return openMessage("Request", request).groups;
+function readScope(value: unknown): Origin["scope"] {
+  const scope = object(value ?? {}, "scope");
+  return { name: text(scope.name, "scope.name"), version: text(scope.version, "scope.version") };
 }
 
 function readResource(group: Fields, limits: Limits): Origin["resource"] {

@@ -15,18 +15,16 @@ export function wrongSignal(found: AnySignal, wanted: Signal): InputError {
 }
 
 /** What each signal calls the request's list. `batches` is Grafana Tempo's name. */
-const GROUP_KEYS: Record<AnySignal, string[]> = {
+export const GROUP_KEYS: Record<AnySignal, string[]> = {
   traces: ["resourceSpans", "resource_spans", "batches"],
   logs: ["resourceLogs", "resource_logs"],
   metrics: ["resourceMetrics", "resource_metrics"],
 };
 
-export function groupsOfJson(request: Fields, signal: AnySignal): unknown {
-  return GROUP_KEYS[signal].map((key) => request[key]).find((groups) => groups != null);
-}
-
 export function signalsOfJson(request: Fields): AnySignal[] {
-  return (Object.keys(GROUP_KEYS) as AnySignal[]).filter((signal) => groupsOfJson(request, signal) !== undefined);
+  return (Object.keys(GROUP_KEYS) as AnySignal[]).filter((signal) =>
+    GROUP_KEYS[signal].some((key) => request[key] != null),
+  );
 }
 
 const [VARINT, FIXED64, BYTES] = [0, 1, 2];
@@ -41,6 +39,7 @@ const METRIC_NAME = /^[a-z][\w./:-]*$/i;
 /** A request holds groups in its field 1, a group holds scopes in its field 2, and so does a scope its items. */
 const PATH_TO_ITEMS = [1, 2, 2].map((field) => tag(field, BYTES));
 const ITEMS_LOOKED_AT = 10;
+const FIELDS_LOOKED_AT = 1000;
 
 /** In protobuf all signals share one envelope. Only the field numbers and wire types of an item tell them apart. */
 export function signalOfProtobuf(request: Uint8Array): AnySignal | undefined {
@@ -56,7 +55,7 @@ export function signalOfProtobuf(request: Uint8Array): AnySignal | undefined {
 }
 
 function* nestedFields(message: Uint8Array, [wanted, ...deeper]: number[]): Generator<Uint8Array> {
-  for (const field of wireFields(message)) {
+  for (const field of firstFields(message)) {
     if (field?.tag !== wanted || field.start === field.end) continue;
     const content = message.subarray(field.start, field.end);
     if (deeper.length > 0) yield* nestedFields(content, deeper);
@@ -64,12 +63,20 @@ function* nestedFields(message: Uint8Array, [wanted, ...deeper]: number[]): Gene
   }
 }
 
+function* firstFields(message: Uint8Array): Generator<WireField | undefined> {
+  let looks = 0;
+  for (const field of wireFields(message)) {
+    yield field;
+    if (++looks === FIELDS_LOOKED_AT) return;
+  }
+}
+
 function signalOfItem(item: Uint8Array): AnySignal | undefined {
   const fields = new Map<number, WireField>();
-  for (const field of wireFields(item)) {
+  for (const field of firstFields(item)) {
     // Corrupt bytes are of no signal. The item's reader reports them.
     if (field === undefined) return undefined;
-    if (field.tag < 128) fields.set(field.tag, field);
+    fields.set(field.tag, field);
   }
   const has = (tag: number): boolean => fields.has(tag);
   if (SPAN_TIMES.some(has)) return "traces";

@@ -1,6 +1,5 @@
 import { InputError } from "@headwater/model";
-import { checkCount, mostFields, mostRecords } from "../../crowding.ts";
-import { countFields } from "../../otlp/protobuf.ts";
+import { newTally } from "../../crowding.ts";
 import { signalOfProtobuf } from "../../otlp/signal.ts";
 import type { FileContext, Format } from "../format.ts";
 import { runsOfRequests } from "../otlp-requests.ts";
@@ -19,15 +18,11 @@ export const otlpProtobuf: Format<Uint8Array> = {
   read(bytes, context) {
     const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
     const isOne = startsAsRequest(file);
-    const most = mostFields(context.limits);
-    let fields = 0;
-    const requests = (isOne ? [file] : splitRequests(file, context)).map((message, index) => {
-      const signal = signalOfProtobuf(message) ?? "traces";
-      // Each request may be within the limit, and the file far over it.
-      fields += countFields(message, signal === "logs" ? "LogRecord" : "Span", most - fields);
-      checkCount(fields, most, "field");
-      return { signal, message, label: isOne ? "" : `request ${index + 1}: ` };
-    });
+    const requests = (isOne ? [file] : splitRequests(file, context)).map((message, index) => ({
+      signal: signalOfProtobuf(message) ?? "traces",
+      message,
+      label: isOne ? "" : `request ${index + 1}: `,
+    }));
     return runsOfRequests(requests, context);
   },
 };
@@ -43,6 +38,7 @@ function startsAsRequest(bytes: Uint8Array): boolean {
 }
 
 function splitRequests(file: Buffer, { limits, warn }: FileContext): Buffer[] {
+  const tally = newTally(limits);
   const requests: Buffer[] = [];
   for (let start = PREFIX; start < file.length + PREFIX; ) {
     const end = start > file.length ? start : start + file.readUInt32BE(start - PREFIX);
@@ -51,7 +47,8 @@ function splitRequests(file: Buffer, { limits, warn }: FileContext): Buffer[] {
       warn(`request ${requests.length + 1} is cut off and was left out; the file may still be being written`);
       break;
     }
-    checkCount(requests.push(file.subarray(start, end)), mostRecords(limits), "request");
+    tally("requests", 1);
+    requests.push(file.subarray(start, end));
     start = end + PREFIX;
   }
   return requests;
