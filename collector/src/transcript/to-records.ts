@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { ATTR, canonicalJson, GEN_AI, type JsonObject, type Limits, type TraceRecord } from "@headwater/model";
+import { newTally } from "../crowding.ts";
 import { limitRecord } from "../limits.ts";
 import { type Draft, draftsOf } from "./drafts.ts";
-import type { Transcript } from "./transcript.ts";
+import type { Step, Transcript } from "./transcript.ts";
 
 const INTERNAL_SPAN = 1;
 const MILLISECOND = 1_000_000n;
@@ -11,13 +12,20 @@ const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 /** One trace for each of a file's transcripts. The same run always gives the same records, whatever file holds it. */
 export function transcriptsToRecords(transcripts: Transcript[], limits: Limits): TraceRecord[][] {
   const copies = new Map<string, number>();
+  const tally = newTally(limits);
   return transcripts.map((transcript) => {
+    const steps = [transcript.steps ?? [], ...(transcript.agents?.values() ?? [])].flat();
+    for (const step of steps) tally("records", step.kind === "result" ? 0 : 1 + countCalls(step));
     const digest = digestOf(transcript);
     const copy = transcript.grows ? 0 : (copies.get(digest) ?? 0);
     copies.set(digest, copy + 1);
     const traceId = (copy === 0 ? digest : sha256(`${digest}:${copy}`)).slice(0, 32);
     return toRecords(traceId, transcript, limits);
   });
+}
+
+function countCalls(step: Step): number {
+  return step.kind === "reply" ? step.parts.filter(({ type }) => type === "tool_call").length : 0;
 }
 
 /** A session's UUID serves as it is, so that its owner can find the run. */

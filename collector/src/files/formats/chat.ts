@@ -1,4 +1,5 @@
 import { canonicalJson, InputError, isObject, type Json, type JsonObject } from "@headwater/model";
+import { newTally } from "../../crowding.ts";
 import { FieldError, mapList, within } from "../../fields.ts";
 import { checkDepth } from "../../limits.ts";
 import { textOf } from "../../transcript/chat-content.ts";
@@ -19,6 +20,8 @@ export const chat: Format = {
   matches: (documents) => runsOf(documents).some(({ value }) => isMessage(value) || isRun(value)),
 
   read(documents, context) {
+    const tally = newTally(context.limits);
+    for (const { value } of runsOf(documents)) tally("records", 1 + countMessages(value));
     const transcripts = documents.some(({ value }) => isMessage(value))
       ? [readMessageLines(documents, context)]
       : runsOf(documents).map((run) => readRun(run, context));
@@ -40,6 +43,11 @@ function listKeyOf(run: JsonObject): string | undefined {
   const keys = LIST_KEYS.filter((key) => key in run);
   const lists = keys.filter((key) => Array.isArray(run[key]));
   return lists.find((key) => isRun(run[key])) ?? lists[0] ?? ("role" in run ? undefined : keys[0]);
+}
+
+function countMessages(run: Json): number {
+  const messages = isObject(run) ? run[listKeyOf(run) ?? ""] : run;
+  return Array.isArray(messages) ? messages.length : 0;
 }
 
 function runsOf(documents: Document[]): Item[] {
