@@ -16,7 +16,8 @@ afterAll(() => service.stop());
 
 async function post(path, body) {
   const type = Buffer.isBuffer(body) ? "application/x-protobuf" : "application/json";
-  const headers = { "content-type": type, "content-encoding": "gzip" };
+  // Making the next body can outlast a kept-alive connection.
+  const headers = { "content-type": type, "content-encoding": "gzip", connection: "close" };
   const response = await service.fetch(path, { method: "POST", headers, body: gzipSync(body, { level: 1 }) });
   return { status: response.status, text: await response.text() };
 }
@@ -50,6 +51,7 @@ test.each([
 });
 
 test.each([
+  ["131,072 records", () => `{"traceID":"1","spans":[${"0,".repeat(1e6)}0]}`],
   ["131,072 lines", () => "{}\n".repeat(1e6)],
   ["131,072 records", () => `[${'{"role":"user","content":""},'.repeat(1e6)}{"role":"user","content":""}]`],
   ["131,072 records", () => `[${'[{"role":"user","content":""}],'.repeat(1e6)}[]]`],

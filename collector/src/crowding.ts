@@ -60,9 +60,11 @@ export function checkStorable(records: TraceRecord[], limits: Limits): void {
     if (!sizes.has(shared)) sizes.set(shared, Buffer.byteLength(JSON.stringify(shared)));
     return sizes.get(shared) as number;
   };
-  const copies = records.reduce((sum, { resource, scope }) => sum + sizeOf(resource) + sizeOf(scope), 0);
-  if (copies <= allowance(limits)) return;
-  throw new LimitError(
-    `its resources and scopes, counted once for each record, are over the limit of ${describeBytes(allowance(limits))}; split it`,
-  );
+  let copied = 0;
+  for (const { resource, scope } of records) {
+    copied += sizeOf(resource) + sizeOf(scope);
+    if (copied <= allowance(limits)) continue;
+    const limit = describeBytes(allowance(limits));
+    throw new LimitError(`its resources, counted once for each record, are over the limit of ${limit}; split it`);
+  }
 }

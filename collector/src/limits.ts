@@ -1,5 +1,14 @@
 import { createHash } from "node:crypto";
-import { ATTR, type Json, type JsonObject, type Limits, setKey, type TraceRecord, unwrapJson } from "@headwater/model";
+import {
+  ATTR,
+  isDeeperThan,
+  type Json,
+  type JsonObject,
+  type Limits,
+  setKey,
+  type TraceRecord,
+  unwrapJson,
+} from "@headwater/model";
 import { FieldError } from "./fields.ts";
 
 type Cut = { key: string; bytes: number; sha256: string };
@@ -32,10 +41,8 @@ export function tooDeep({ valueDepth }: Limits): FieldError {
 }
 
 /** Refuses a value that would be too deep for the recursive code that follows. */
-export function checkDepth(value: unknown, limits: Limits, depth = 0): void {
-  if (typeof value !== "object" || value === null) return;
-  if (depth >= limits.valueDepth) throw tooDeep(limits);
-  for (const child of Object.values(value)) checkDepth(child, limits, depth + 1);
+export function checkDepth(value: unknown, limits: Limits): void {
+  if (isDeeperThan(value, limits.valueDepth)) throw tooDeep(limits);
 }
 
 export function describeBytes(bytes: number): string {

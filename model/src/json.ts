@@ -1,3 +1,5 @@
+import { DEFAULT_LIMITS } from "./limits.ts";
+
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 export interface JsonObject {
   [key: string]: Json;
@@ -21,14 +23,23 @@ export function parseJson(text: string): Json {
   }
 }
 
-/** Opens a string that holds a JSON object or array. Anything else comes back as it is. */
+/**
+ * Opens a string that holds a JSON object or array. Anything else comes back as it is, and so does JSON that is too
+ * deep for recursive code: no limit on nesting has seen inside the string.
+ */
 export function unwrapJson(value: Json): Json {
   if (typeof value !== "string" || !OPENS_LIKE_JSON.test(value)) return value;
   try {
-    return parseJson(value);
+    const opened = parseJson(value);
+    return isDeeperThan(opened, DEFAULT_LIMITS.valueDepth) ? value : opened;
   } catch {
     return value;
   }
+}
+
+export function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels <= 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
 }
 
 /** JSON with sorted keys, so that equal values give equal text. */

@@ -1,5 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { ATTR, DEFAULT_LIMITS, InputError, type JsonObject, type Limits, type TraceRecord } from "@headwater/model";
+import { newTally, type Tally } from "../crowding.ts";
 import { decodeText } from "../decode-text.ts";
 import { gunzipError } from "../gunzip-error.ts";
 import { labelled, parseDocuments } from "./documents.ts";
@@ -33,10 +34,14 @@ export function readTraceFile(file: { name: string; bytes: Uint8Array }, limits:
   const context: FileContext = { limits, warn: (message) => warnings.add(message) };
   return labelled(`${file.name}: `, () => {
     const { format, runs } = readRuns(isGzip(file.bytes) ? gunzip(file.bytes, limits) : file.bytes, context);
+    const tally = newTally(limits);
     return {
       format: format.name,
       warnings: firstFew([...warnings]).map((warning) => `${file.name}: ${warning}`),
-      batches: runs.map((records, index) => ({ records: withSource(records, file.name, index), whole: format.whole })),
+      batches: runs.map((records, index) => ({
+        records: withSource(records, file.name, index, tally),
+        whole: format.whole,
+      })),
     };
   });
 }
@@ -49,6 +54,9 @@ export function startsLikeTraceFile(head: Uint8Array): boolean {
 function readRuns(bytes: Uint8Array, context: FileContext): { format: Format<never>; runs: TraceRecord[][] } {
   if (otlpProtobuf.matches(bytes)) return { format: otlpProtobuf, runs: otlpProtobuf.read(bytes, context) };
   const documents = parseDocuments(textOf(bytes, context), context);
+  // Every format looks at each of these, so they are counted first.
+  const tally = newTally(context.limits);
+  for (const { value } of documents) tally("records", Array.isArray(value) ? value.length : 1);
   const format = FORMATS.find(({ matches }) => matches(documents));
   if (!format) throw new UnknownFormatError(`it holds no spans or messages in a known form. ${whatIsRead()}`);
   return { format, runs: format.read(documents, context) };
@@ -89,11 +97,13 @@ function firstFew(warnings: string[]): string[] {
 }
 
 /** A record that already names a file keeps it: it was read from that one first, and is only passing through. */
-function withSource(records: TraceRecord[], file: string, index: number): TraceRecord[] {
+function withSource(records: TraceRecord[], file: string, index: number, tally: Tally): TraceRecord[] {
   const sourced = new Map<JsonObject, JsonObject>();
   for (const record of records) {
     const { resource } = record;
     if (ATTR.sourceFile in resource) continue;
+    // Each run gets its own copy of a resource that many may have shared.
+    if (!sourced.has(resource)) tally("fields", Object.keys(resource).length);
     record.resource = sourced.get(resource) ?? { ...resource, [ATTR.sourceFile]: file, [ATTR.sourceIndex]: index };
     sourced.set(resource, record.resource);
   }

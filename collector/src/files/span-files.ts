@@ -1,6 +1,7 @@
 // What the formats that hold spans, but are not OTLP, have in common.
 import { createHash } from "node:crypto";
 import { groupRuns, InputError, type JsonObject, type Limits, type TraceRecord } from "@headwater/model";
+import { newTally, type Tally } from "../crowding.ts";
 import { expected, FieldError, object, under, within } from "../fields.ts";
 import { checkDepth, limitRecord } from "../limits.ts";
 import { type Item, lineLabel } from "./documents.ts";
@@ -10,10 +11,14 @@ import type { FileContext } from "./format.ts";
 export class SpanList {
   private readonly records: TraceRecord[] = [];
   private firstFault: string | undefined;
+  private readonly tally: Tally;
 
-  constructor(private readonly context: FileContext) {}
+  constructor(private readonly context: FileContext) {
+    this.tally = newTally(context.limits);
+  }
 
   add({ line, path }: Pick<Item, "line" | "path">, read: () => TraceRecord): void {
+    this.tally("records", 1);
     try {
       this.records.push(limitRecord(read(), this.context.limits));
     } catch (error) {
@@ -33,7 +38,7 @@ export class SpanList {
 /** Absent attributes are none. */
 export function plainAttributes(value: unknown, path: string, limits: Limits): JsonObject {
   const attributes = object(value ?? {}, path) as JsonObject;
-  within(path, () => checkDepth(attributes, limits, -1));
+  for (const value of Object.values(attributes)) within(path, () => checkDepth(value, limits));
   return attributes;
 }
 

@@ -1,5 +1,4 @@
 import { isObject, type Json, type JsonObject } from "@headwater/model";
-import { newTally } from "../../crowding.ts";
 import { FieldError, joinPath } from "../../fields.ts";
 import { signalsOfJson } from "../../otlp/signal.ts";
 import { type Item, itemsOf, labelled, lineLabel } from "../documents.ts";
@@ -17,9 +16,7 @@ export const otlpJson: Format = {
   matches: (documents) => itemsOf(documents).some(({ value }) => isRequest(value) || wrapperOf(value) !== undefined),
 
   read(documents, context) {
-    const items = itemsOf(documents);
-    newTally(context.limits)("requests", items.length);
-    const requests = items.flatMap((item) => labelled(lineLabel(item.line), () => requestsOf(item)));
+    const requests = itemsOf(documents).flatMap((item) => labelled(lineLabel(item.line), () => requestsOf(item)));
     return runsOfRequests(requests, context);
   },
 };
