@@ -99,6 +99,12 @@ describe("values", () => {
     expect(Object.values(keys).map((key) => attributes[key])).toEqual(Object.keys(keys));
   });
 
+  test("a place in a transcript that is no whole number is left out of the report", async () => {
+    const attributes = { "headwater.source.message": "0.5", "headwater.source.result_message": "1e30" };
+    const { events } = await reportOn(toolSpan("echo", {}, "", { attributes }));
+    expect(Object.keys(events[0].source)).toEqual(["traceId", "spanId"]);
+  });
+
   test("previews and headlines split no character", async () => {
     const texts = ["", "x"].map((shift) => shift + "😀".repeat(3000));
     const report = await reportOn(

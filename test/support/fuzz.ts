@@ -3,20 +3,20 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { analyze } from "@headwater/analyzer";
-import { encodeOtlpJson, readTraceFile } from "@headwater/collector";
+import { encodeOtlpJson, readTraceFile, startsLikeTraceFile } from "@headwater/collector";
 import { groupRuns, InputError, Report, RunSummary, TraceRecord } from "@headwater/model";
 import fc from "fast-check";
 import { lengthPrefixed, toProtobuf } from "../../collector/src/testing/otlp.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-/** Matches `**\/fixtures/**`, outside what is hidden, built or installed. */
+/** The trace files under any folder named `fixtures`, outside what is hidden, built or installed. */
 export function findFixtures(folder = "", inFixtures = false): string[] {
   return readdirSync(join(ROOT, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (/^(\.|node_modules$|dist$)/.test(entry.name)) return [];
     if (entry.isDirectory()) return findFixtures(path, inFixtures || entry.name === "fixtures");
-    return inFixtures && /\.(jsonl?|pb)$/.test(path) ? [path] : [];
+    return inFixtures && startsLikeTraceFile(readFixture(path)) ? [path] : [];
   });
 }
 
@@ -57,7 +57,7 @@ export function damaged(bytes): fc.Arbitrary<Buffer> {
 
 function documentsOf(bytes) {
   const text = bytes.toString().trim();
-  for (const parts of [[text], text.split(/\n+/)]) {
+  for (const parts of [[text], text.split(/\n+(?=[[{])/)]) {
     try {
       return parts.map((part) => JSON.parse(part));
     } catch {

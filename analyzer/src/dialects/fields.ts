@@ -14,6 +14,12 @@ export function amount(value: Field): number | undefined {
   return typeof number === "number" && Number.isFinite(number) && number >= 0 ? number : undefined;
 }
 
+/** A place in a list. */
+export function position(value: Field): number | undefined {
+  const number = amount(value);
+  return Number.isSafeInteger(number) ? number : undefined;
+}
+
 /** A payload, whether it was sent as JSON text or as a structure. A sender's mask is no payload. */
 export function payload(value: Field): Json | undefined {
   if (value === undefined || (typeof value === "string" && MASKS.has(value))) return undefined;

@@ -1,6 +1,6 @@
 import { ATTR, type EventSource, oneLine, type RunEvent, type Usage } from "@headwater/model";
 import { totalCost } from "../cost/price-calls.ts";
-import { amount } from "../dialects/fields.ts";
+import { position } from "../dialects/fields.ts";
 import { sumKnown } from "../numbers.ts";
 import type { Event } from "./event.ts";
 import { textOf } from "./payloads.ts";
@@ -79,15 +79,15 @@ function sourceOf({ span, folded, kind, requestedBy }: Event): EventSource {
   const others = new Set(folded?.map((record) => record.spanId));
   others.delete(span.spanId);
   others.delete("");
-  const own = amount(span.attributes[ATTR.sourceMessage]);
+  const own = position(span.attributes[ATTR.sourceMessage]);
   return {
     traceId: span.traceId,
     spanId: span.spanId,
     foldedSpanIds: others.size > 0 ? [...others] : undefined,
     // For code in a reply, the call was made in the model's message, and the event's own is the result.
-    message: amount(requestedBy?.span.attributes[ATTR.sourceMessage]) ?? own,
+    message: position(requestedBy?.span.attributes[ATTR.sourceMessage]) ?? own,
     resultMessage:
-      amount(span.attributes[ATTR.sourceResultMessage]) ??
+      position(span.attributes[ATTR.sourceResultMessage]) ??
       (kind !== "input" && span.attributes[ATTR.kind] === "input" ? own : undefined),
   };
 }
