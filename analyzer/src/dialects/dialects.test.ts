@@ -270,3 +270,19 @@ test("a span in no dialect is plumbing", () => {
     { kind: "other" },
   ]);
 });
+
+test("a LangChain tool's span gives its arguments, result and status without their wrappings", () => {
+  const message = { lc: 1, id: ["ToolMessage"], kwargs: { content: "lost", tool_call_id: "c1", status: "error" } };
+  const call = {
+    arguments: json({ input_str: "A-17", inputs: ARGS, kwargs: {} }),
+    result: json({ output: message, kwargs: {} }),
+  };
+  const { steps } = explain([span(1, flatten("gen_ai.tool", { name: "track", call }))]);
+  expect(steps).toMatchObject([{ preview: json(ARGS), resultPreview: "lost", status: "error" }]);
+});
+
+test("the first message of the history on an OpenInference agent is no new request", () => {
+  const stale = flatten("llm.input_messages", [{ message: { role: "user", content: "Hello" } }]);
+  const agent = span(99, { "openinference.span.kind": "AGENT", ...stale }, { at: 0, ms: 9000 });
+  expect(explain([agent, ...recordsIn(DIALECTS.OpenInference).slice(1)]).steps[0].preview).toBe(ASK);
+});

@@ -6,6 +6,7 @@ import { genAi } from "./gen-ai.ts";
 import { genAiEvents } from "./gen-ai-events.ts";
 import { googleAdk } from "./google-adk.ts";
 import { headwater } from "./headwater.ts";
+import { unwrapLangChain } from "./lang-chain.ts";
 import { langfuse } from "./langfuse.ts";
 import { openInference } from "./open-inference.ts";
 import { openLlmetry } from "./open-llmetry.ts";
@@ -35,6 +36,7 @@ export function readSpan(span: TraceRecord): Reading {
     const more = dialect(span, reading);
     if (more) fillReading(reading, more);
   }
+  unwrapLangChain(reading);
   if (reading.usage) includeCache(reading.usage);
   return reading;
 }

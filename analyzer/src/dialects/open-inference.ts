@@ -27,7 +27,7 @@ export const openInference: Dialect = ({ attributes, dropped }, known) => {
       kind,
       ...exchange,
       name: text(attributes["tool.name"]),
-      callId: text(attributes["tool.id"] ?? attributes["tool_call.id"]) ?? exchange.callId,
+      callId: text(attributes["tool.id"] ?? attributes["tool_call.id"]),
       output: documents.length > 0 ? documents : exchange.output,
     };
   }
@@ -35,7 +35,8 @@ export const openInference: Dialect = ({ attributes, dropped }, known) => {
 
   const actor = text(attributes["agent.name"] ?? (kind === "agent" ? attributes["graph.node.id"] : undefined));
   const sent = (): Json[] => flattened(attributes, "llm.input_messages").map(toMessage);
-  const listed = Object.keys(attributes).some((key) => key.startsWith("llm.input_messages."));
+  // On an agent, the LangChain instrumentation lists only the first message of the whole history.
+  const listed = kind === "model" && Object.keys(attributes).some((key) => key.startsWith("llm.input_messages."));
   const prompt = listed ? () => readMessages(sent()) : lazyPrompt(attributes["llm.prompts"]);
   const answers = flattened(attributes, "llm.output_messages").map(toMessage);
   return {

@@ -1,4 +1,4 @@
-import type { EventKind, Json, JsonObject } from "@headwater/model";
+import type { EventKind, JsonObject } from "@headwater/model";
 import type { Dialect } from "./dialect.ts";
 import { readExchange } from "./exchange.ts";
 import { flattened, list, object, text } from "./fields.ts";
@@ -33,11 +33,7 @@ export const openLlmetry: Dialect = ({ attributes }, known) => {
     kind,
     name,
     actor: kind === "agent" ? name : undefined,
-    ...readExchange(
-      kind,
-      withoutCallbackFields(input, "inputs", "input_str"),
-      withoutCallbackFields(output, "outputs", "output"),
-    ),
+    ...readExchange(kind, input, output),
   };
 };
 
@@ -52,10 +48,4 @@ function toMessage(flat: JsonObject): JsonObject {
     tool_call_id: flat.tool_call_id ?? null,
     tool_calls: older ? [{ name: older, arguments: flat["function_call.arguments"] }] : calls,
   };
-}
-
-/** The LangChain instrumentation records all that its callback was given, beside `kwargs`. */
-function withoutCallbackFields(value: Json | undefined, ...keys: string[]): Json | undefined {
-  const fields = object(value);
-  return (fields.kwargs && keys.map((key) => fields[key]).find((held) => held != null)) ?? value;
 }

@@ -70,3 +70,7 @@ test("an agent that runs during a call, and is told its argument, is that call's
     ]).events.find(({ kind }) => kind === "agent").parent;
   expect([parentOfAgent("price of tin"), parentOfAgent("something else")]).toEqual([spanId(2), spanId(1)]);
 });
+
+test("in a dump that names no scopes, span names tell two instrumentations apart", () => {
+  expect(explain([span(1, chat(10)), span(2, chat(10), { at: 1100 })]).steps).toHaveLength(1);
+});

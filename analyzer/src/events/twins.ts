@@ -87,7 +87,8 @@ function isSeenAgain(a: Event, b: Event, mark: string): boolean {
   const overlap = Math.min(Number(a.end - b.start), Number(b.end - a.start));
   if (isLog(a) || isLog(b)) return overlap > -LOG_DELAY;
   if (!mark.startsWith("tokens")) return overlap > -CLOCK_TOLERANCE;
-  return overlap > 0 && a.span.scope.name !== b.span.scope.name;
+  // A dump may name no scopes.
+  return overlap > 0 && (a.span.scope.name === "" || a.span.scope.name !== b.span.scope.name);
 }
 
 /** How long after a call its log record may be written. */

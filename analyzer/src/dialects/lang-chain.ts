@@ -1,0 +1,23 @@
+import { isObject, type Json } from "@headwater/model";
+import type { Reading } from "./dialect.ts";
+import { payload, text } from "./fields.ts";
+import { openLangChain } from "./messages.ts";
+
+/** Takes LangChain's wrappings off a call's input and output, whichever dialect recorded them. */
+export function unwrapLangChain(reading: Reading): void {
+  if (reading.input !== undefined) reading.input = withoutCallbackFields(reading.input, "inputs", "input_str");
+  if (reading.kind !== "tool" && reading.kind !== undefined) return;
+  if (reading.output !== undefined) reading.output = withoutCallbackFields(reading.output, "outputs", "output");
+  // A tool returns a whole message, which holds the call's id and how it ended. Its span may be unmarked.
+  const message = isObject(reading.output) ? openLangChain(reading.output) : {};
+  if (message.role !== "tool") return;
+  reading.output = payload(message.content);
+  reading.callId ??= text(message.tool_call_id);
+  if (message.status === "error") reading.status = "error";
+}
+
+/** An instrumentation may record all that LangChain's callback was given, beside `kwargs`. */
+function withoutCallbackFields(value: Json, ...keys: string[]): Json | undefined {
+  if (!isObject(value) || !isObject(value.kwargs)) return value;
+  return payload(keys.map((key) => value[key]).find((held) => held != null)) ?? value;
+}
