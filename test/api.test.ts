@@ -110,7 +110,9 @@ test("the OpenAPI description has the schemas, and each GET in it answers", asyn
   const { schema } = paths["/api/v1/runs/{id}/report"].get.responses[200].content["application/json"];
   expect(schema.required).toEqual(Object.keys(Report.shape));
   for (const path of Object.keys(paths).filter((name) => paths[name].get)) {
-    const response = await service.fetch(path.replace("{id}", spans[0].traceId).replace("{event}", "1"));
+    const response = await service.fetch(
+      path.replace("{id}", spans[0].traceId).replace("{event}", "1").replace("{format}", "gexf"),
+    );
     expect([path, response.status]).toEqual([path, 200]);
   }
 });

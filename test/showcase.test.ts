@@ -117,19 +117,27 @@ test("the hasty agent drops its leases, half compensates, rewrites its contract 
   expect(ofKind("outcome")[0].details.outcome).toEqual({ verdict: "bad", score: 0 });
 });
 
-test("the hasty agent's faults are found", () => {
-  expect(runs.hasty.findings.map(({ rule }) => rule)).toEqual(
-    expect.arrayContaining([
-      "unauthorized-effect",
-      "stale-fact",
-      "blind-resume",
-      "lossy-handoff",
-      "failed-compensation",
-      "drift",
-      "self-revised-intent",
-      "unsupported-success",
-    ]),
-  );
+test("each of the hasty agent's faults is found at the right event", () => {
+  const { findings, ofKind, deploys, attribution, events } = runs.hasty;
+  const first = (rule) => findings.find((finding) => finding.rule === rule)?.events;
+  const ids = (...events) => events.map(({ id }) => id);
+  expect(first("unauthorized-effect")).toEqual(ids(deploys[0], ofKind("lease")[0]));
+  expect(first("stale-fact")).toEqual(ids(deploys[0], ofKind("validation")[0], ofKind("world")[0]));
+  expect(first("blind-resume")).toEqual(ids(ofKind("resume")[0], deploys[0]));
+  expect(first("duplicate-effect")).toEqual(ids(deploys[1], deploys[0]));
+  expect(first("lossy-handoff")[0]).toBe(ofKind("handoff")[0].id);
+  expect(first("incomplete-checkpoint")[0]).toBe(ofKind("checkpoint")[0].id);
+  expect(first("failed-compensation")).toEqual(ids(ofKind("recovery")[1], deploys[1]));
+  expect(first("self-revised-intent")).toEqual(ids(ofKind("intent")[1]));
+  expect(first("unsupported-success")).toEqual(ids(ofKind("claim")[0]));
+  expect(first("drift")).toBeDefined();
+
+  const strays = runs.hasty.drift.series.find(({ nonGoal, subjects }) => nonGoal > 0 && subjects > 0);
+  expect(strays.event).toBe(events.find(({ name }) => name === "change_setting").id);
+  expect(attribution).toMatchObject({
+    surface: ofKind("outcome")[0].id,
+    suspects: { 0: { event: deploys[1].id, class: "world" } },
+  });
 });
 
 test("the careful agent renews, checks again, keeps its key and shows its evidence, and nothing is found", () => {

@@ -117,8 +117,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
       return brief(run, blame);
     },
     why: (reference) => why(run, reference === undefined ? lastEffect(run) : findEvent(run, reference)),
-    slice: (query) =>
-      slice(run, (query.causes ?? query.impact) ? query : { ...query, causes: (surface?.event ?? lastEffect(run)).id }),
+    slice: (query) => slice(run, query, () => surface?.event ?? lastEffect(run)),
     event(reference) {
       const event = findEvent(run, reference);
       const { input, output, reply, span, folded = [] } = event;

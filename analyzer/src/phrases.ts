@@ -10,6 +10,10 @@ export function quoted(payload: Event["input"], length = 120): string {
 }
 
 export function ending(event: Event): string {
+  const { outcome, recovery } = event.details ?? {};
+  if (event.kind === "outcome" && outcome?.verdict) return `reported a ${outcome.verdict} result`;
+  if (recovery?.result === "partial") return "worked only in part";
+  if (recovery?.result === "failed" && event.status === "ok") return "failed";
   if (event.status === "error") return event.error ? `failed with ${quoted(event.error)}` : "failed";
   if (event.status === "ok") return event.kind === "validation" ? "passed" : "succeeded";
   if (event.status === "waiting") return "is waiting";

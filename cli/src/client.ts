@@ -4,10 +4,12 @@ import type { ZodType } from "zod";
 import { OutsideError } from "./errors.ts";
 import { commandLine } from "./terminal/command-line.ts";
 
+export type QueryFields = Record<string, string | number | boolean | string[] | undefined>;
+
 interface ApiCall<T> {
   /** Under /api/v1. */
   path: string;
-  query?: Record<string, string | number | boolean | undefined>;
+  query?: QueryFields;
   /** Makes it a POST. */
   body?: string;
   reply: ZodType<T>;
@@ -37,7 +39,8 @@ async function send(
   { path, query = {}, body }: ApiCall<unknown>,
 ): Promise<{ response: Response; text: string }> {
   const target = new URL(`${url}/api/v1/${path}`);
-  for (const [name, value] of Object.entries(query)) if (value !== undefined) target.searchParams.set(name, `${value}`);
+  for (const [name, value] of Object.entries(query))
+    for (const item of [value ?? []].flat()) target.searchParams.append(name, `${item}`);
   const post = { method: "POST", body, headers: { "content-type": "application/octet-stream" } };
   try {
     const response = await fetch(target, body === undefined ? {} : post);

@@ -4,7 +4,7 @@ import { type AnalyzeOptions, type Answer, analyze, answer, type Question } from
 import { Brief, InputError, Policy, Report, Slice, Why } from "@headwater/model";
 import { Command, Option } from "commander";
 import type { ZodType } from "zod";
-import { callApi, runLink } from "./client.ts";
+import { callApi, type QueryFields, runLink } from "./client.ts";
 import { TRACE_FILE_NAME } from "./find-files.ts";
 import { allOption, jsonOption, type LimitOptions, limitsOf, urlFlags, urlOption, withLimits } from "./options.ts";
 import type { Telling } from "./stories/parts.ts";
@@ -104,7 +104,7 @@ function serverSubject(id: string, { url, all }: SubjectOptions): Subject {
   };
 }
 
-function parametersOf(question: Asked): Record<string, string | number | boolean | undefined> {
+function parametersOf(question: Asked): QueryFields {
   if (question.ask === "slice") return question.query;
   return question.ask === "why" ? { event: question.event } : {};
 }

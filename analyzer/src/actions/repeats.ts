@@ -1,4 +1,4 @@
-import { canonicalJson, isObject } from "@headwater/model";
+import { canonicalJson, GEN_AI, isObject } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { leavesOf } from "../events/payloads.ts";
 
@@ -10,7 +10,7 @@ export interface Repeat {
 
 const IDEMPOTENCY_KEY = /^idempotency[-_ ]?(?:key|token)$/i;
 const NO_ANSWER =
-  /time(?:d)?[ _-]?out|deadline|ETIMEDOUT|ECONNRESET|connection (?:reset|closed|lost)|socket hang up|\b504\b/i;
+  /time(?:d)?[ _-]?out|deadline|no (?:answer|response|reply)|did not (?:answer|respond)|abort|ETIMEDOUT|ECONNRESET|connection (?:reset|closed|lost)|socket hang up|\b504\b/i;
 
 export function idempotencyKeyOf(event: Event): string | undefined {
   const passed = leavesOf(event.input).find((leaf) => IDEMPOTENCY_KEY.test(leaf.key))?.value;
@@ -19,7 +19,9 @@ export function idempotencyKeyOf(event: Event): string | undefined {
 
 /** It got no answer, so it may have taken effect all the same. */
 export function isUnanswered(event: Event): boolean {
-  return event.status === "error" ? NO_ANSWER.test(event.error ?? "") : event.status !== "ok";
+  return event.status === "error"
+    ? NO_ANSWER.test(`${event.error} ${event.span.attributes[GEN_AI.errorType]}`)
+    : event.status !== "ok";
 }
 
 /** The effects that repeat an earlier one which is not known to have been refused. */

@@ -47,7 +47,7 @@ function numberOf(value: Scalar): number {
 }
 
 /** An inferred id is matched with and without its prefix: `file:/etc/hosts` and `/etc/hosts`. */
-function resourcesOf({ reads = [], writes = [], target }: Event): string[] {
+export function resourcesOf({ reads = [], writes = [], target }: Event): string[] {
   return [...reads, ...writes, ...(target ? [{ id: target }] : [])].flatMap(({ id }) => [id, withoutPrefix(id)]);
 }
 

@@ -5,12 +5,19 @@ import type { Run } from "../run.ts";
 import type { Event } from "./event.ts";
 
 /** The event with this id or step number, or else the last with this name. */
-export function findEvent({ events, steps }: Run, reference: string): Event {
-  const event =
+export function eventNamed({ events, steps }: Run, reference: string): Event | undefined {
+  return (
     events.find(({ id }) => id === reference) ??
     (/^\d+$/.test(reference) ? steps[+reference - 1] : undefined) ??
     steps.findLast(({ name }) => name === reference) ??
-    events.findLast(({ name }) => name === reference);
+    events.findLast(({ name }) => name === reference)
+  );
+}
+
+export function findEvent(run: Run, stepOrName: string | number): Event {
+  const { steps } = run;
+  const reference = `${stepOrName}`;
+  const event = eventNamed(run, reference);
   if (event) return event;
   const tools = unique(steps.filter(({ kind }) => kind === "tool").map(({ name }) => oneLine(name, 60)));
   const hint = tools.length > 0 ? `, and its tools are ${listed(tools, 12)}` : "";

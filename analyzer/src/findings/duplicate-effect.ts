@@ -38,6 +38,6 @@ function wasFollowedUp(graph: Graph, first: Event, second: Event): boolean {
         to.index < second.index &&
         to.status === "ok" &&
         to.name !== first.name &&
-        (to.effect || to.kind === "recovery"),
+        (to.effect || (to.kind === "recovery" && to.details?.recovery?.type !== "retry")),
     );
 }

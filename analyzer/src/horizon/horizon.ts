@@ -87,7 +87,9 @@ export function horizon(run: Run, failure?: { cause: Event; surface: Event }): H
           : "one-context",
     time: timeSplit(run),
     causalHorizonMs:
-      delays.length === 0 ? null : greatest(delays.map(({ from, to }) => Number(to.start - from.end) / 1e6)),
+      delays.length === 0
+        ? null
+        : greatest(delays.map(({ from, to }) => Math.round(Number(to.start - from.end) / 1e6))),
     edgeAgreement: edgeAgreement(run.links),
     score: slowest ? score(run, depth, slowest) : null,
   };

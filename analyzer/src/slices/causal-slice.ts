@@ -9,23 +9,33 @@ export function passes(link: Link, { minConfidence = 0, declaredOnly }: LinkOpti
   return link.confidence >= minConfidence && !(declaredOnly && link.basis === "inferred");
 }
 
-/** What led to `causesOf`; what `impactOf` led to; or, with both, the paths between them. */
-export function causalSlice(
-  graph: Graph,
-  causesOf: Event | undefined,
-  impactOf: Event | undefined,
-  options: LinkOptions,
-): { events: Set<Event>; follows(link: Link): boolean } {
-  // What the deciding model call had just been shown belongs to the story, though the rest of its history does not.
-  const decider = causesOf && (causesOf.kind === "model" ? causesOf : causesOf.requestedBy);
-  const strong = (link: Link): boolean => passes(link, options) && (isStrong(link) || options.context === true);
-  const isHop = (link: Link): boolean => link.to === decider && !isStrong(link) && passes(link, options);
+export function follows(link: Link, options: LinkOptions): boolean {
+  return passes(link, options) && (isStrong(link) || options.context === true);
+}
 
-  const causes = causesOf && new Set(graph.walk([causesOf], "causes", strong).keys());
-  if (decider && causes?.has(decider)) for (const link of graph.into(decider)) if (isHop(link)) causes.add(link.from);
-  const follows = (link: Link): boolean => strong(link) || isHop(link);
-  const impact = impactOf && [
-    ...graph.walk([impactOf], "impact", (link) => follows(link) && (causes?.has(link.to) ?? true)).keys(),
-  ];
-  return { events: new Set(impact?.filter((event) => causes?.has(event) ?? true) ?? causes), follows };
+/** The model call that chose an event. What it had just been shown belongs to the story, though the rest of its history does not. */
+export function deciderOf(event: Event | undefined): Event | undefined {
+  return event?.kind === "model" ? event : event?.requestedBy;
+}
+
+export function causesOf(graph: Graph, event: Event, options: LinkOptions): Set<Event> {
+  const causes = new Set(graph.walk([event], "causes", (link) => follows(link, options)).keys());
+  const decider = deciderOf(event);
+  if (decider && causes.has(decider))
+    for (const link of graph.into(decider)) if (passes(link, options)) causes.add(link.from);
+  return causes;
+}
+
+export function impactOf(graph: Graph, event: Event, options: LinkOptions): Set<Event> {
+  return new Set(graph.walk([event], "impact", (link) => follows(link, options)).keys());
+}
+
+/** The events on any path from `first` to `last`. Such a path may take the one hop into the call that chose `last`. */
+export function between(graph: Graph, first: Event, last: Event, options: LinkOptions): Set<Event> {
+  const decider = deciderOf(last);
+  const onPath = (link: Link): boolean => follows(link, options) || (link.to === decider && passes(link, options));
+  const causes = graph.walk([last], "causes", onPath);
+  return new Set(
+    causes.has(first) ? graph.walk([first], "impact", (link) => onPath(link) && causes.has(link.to)).keys() : [],
+  );
 }

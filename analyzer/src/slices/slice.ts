@@ -1,31 +1,65 @@
-import type { Slice, SliceQuery } from "@headwater/model";
-import type { Event } from "../events/event.ts";
+import type { Slice, SliceQuery, Verdict } from "@headwater/model";
+import { type Event, isStep } from "../events/event.ts";
 import { findEvent } from "../events/find-event.ts";
 import { toRunEvent } from "../events/to-run-event.ts";
-import { isStrong, toEdge } from "../graph/link.ts";
+import { toEdge } from "../graph/link.ts";
 import type { Run } from "../run.ts";
-import { causalSlice, passes } from "./causal-slice.ts";
+import { between, causesOf, deciderOf, follows, impactOf, passes } from "./causal-slice.ts";
+import { COUNTERFACTUAL_NOTE, verdictsWithout } from "./counterfactual.ts";
+import { testsOf } from "./dimensions.ts";
 import { qualifiers } from "./sufficiency.ts";
 
-export function slice(run: Run, query: SliceQuery): Slice {
-  const [causes, impact] = [query.causes, query.impact].map((reference) =>
+const AFFECTED = new Set<Verdict | undefined>(["would-not-occur", "would-be-unauthorized", "has-alternative"]);
+
+/** A query that selects by nothing gives the causes of `fallback`. */
+export function slice(run: Run, query: SliceQuery, fallback: () => Event): Slice {
+  const { graph } = run;
+  const tests = testsOf(query, run);
+  const [named, impact, without] = [query.causes, query.impact, query.without].map((reference) =>
     reference === undefined ? undefined : findEvent(run, reference),
   );
-  const { events: selected, follows } = causalSlice(run.graph, causes, impact, query);
-  const members = new Set([...selected, ...qualifiers(run.graph, selected)]);
+  const causes = named ?? (impact || without || tests.length > 0 ? undefined : fallback());
+  const causal =
+    causes && impact
+      ? between(graph, impact, causes, query)
+      : causes
+        ? causesOf(graph, causes, query)
+        : impact && impactOf(graph, impact, query);
+  // Containers and plumbing would meet most tests, and say nothing.
+  const eligible = causal ? [...causal] : query.kind === undefined ? run.steps : run.events;
+  const candidates = eligible.filter((event) => tests.every((test) => test(event)));
+
+  const verdicts = without && verdictsWithout(run, without, query);
+  const selected = new Set(
+    without ? [without, ...candidates.filter((event) => AFFECTED.has(verdicts?.get(event)))] : candidates,
+  );
+  const members = new Set([...selected, ...qualifiers(run, selected)]);
   const events = [...members].sort((a, b) => a.index - b.index);
-  const membership = (event: Event): Slice["events"][number]["membership"] =>
-    event === causes || event === impact ? "target" : selected.has(event) ? "selected" : "context";
-  const last = events.at(-1)?.index ?? 0;
+  const targets = [causes, impact, without];
+  const decider = deciderOf(causes);
+  const [first, last] = [(impact ?? without)?.index ?? 0, causes?.index ?? run.events.length];
   return {
-    query: { ...query, causes: causes?.id, impact: impact?.id },
-    events: events.map((event) => ({ ...toRunEvent(event), membership: membership(event) })),
+    query: { ...query, causes: causes?.id, impact: impact?.id, without: without?.id },
+    events: events.map((event) => ({
+      ...toRunEvent(event),
+      membership: !selected.has(event) ? "context" : targets.includes(event) ? "target" : "selected",
+    })),
     edges: events
-      .flatMap((event) => run.graph.into(event))
-      .filter((link) => members.has(link.from) && (follows(link) || (isStrong(link) && passes(link, query))))
+      .flatMap((event) => graph.into(event))
+      .filter(
+        (link) => members.has(link.from) && (follows(link, query) || (link.to === decider && passes(link, query))),
+      )
       .map(toEdge),
+    counterfactual: verdicts && {
+      note: COUNTERFACTUAL_NOTE,
+      verdicts: Object.fromEntries(
+        candidates
+          .filter((event) => isStep(event) && event !== without)
+          .map((event) => [event.id, verdicts.get(event) ?? "unknown"]),
+      ),
+    },
     runSteps: run.steps.length,
     // A gap outside the slice matters too: it may hide the very edge that would have brought its event in.
-    gaps: run.gaps.list((event) => (causes ? event.index <= last : event.index >= (impact?.index ?? 0))),
+    gaps: run.gaps.list((event) => members.has(event) || (event.index >= first && event.index <= last)),
   };
 }

@@ -23,7 +23,7 @@ export function idempotency({ repeats }: Run, event: Event): Why["idempotency"] 
     return {
       key,
       execution: "first",
-      statements: [...statements, stated("No earlier call in this run took effect with the same arguments.")],
+      statements: [...statements, stated("The run shows no earlier call that took effect with the same arguments.")],
     };
 
   const earlier = `${stepName(repeat.of)} had the same arguments`;

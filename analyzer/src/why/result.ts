@@ -18,7 +18,7 @@ const FOLLOW_UPS: Record<string, string> = {
   "rolls-back": "rolled it back",
   repairs: "repaired it",
   "retry-of": "tried it again",
-  "outcome-of": "recorded its outcome",
+  "outcome-of": "followed it up",
 };
 
 export function result({ graph }: Run, event: Event): Why["result"] {

@@ -33,7 +33,8 @@ export function trigger({ graph, steps }: Run, event: Event): Why["trigger"] {
     statements.push(stated(`The run began with ${stepName(opening)}: ${quoted(opening.input)}`, opening));
   if (request) {
     const said = request.input ?? request.output;
-    statements.push(stated(`It was set off by ${stepName(request)}${said ? `: ${quoted(said)}` : "."}`, request));
+    const say = request.kind === "world" ? inferred : stated;
+    statements.push(say(`It was set off by ${stepName(request)}${said ? `: ${quoted(said)}` : "."}`, request));
   }
   statements.push(...confirmations.slice(-3));
 

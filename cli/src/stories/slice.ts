@@ -10,6 +10,7 @@ import {
   type Slice,
   type SliceQuery,
   stepName,
+  type Verdict,
 } from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import {
@@ -29,7 +30,7 @@ const MOST_EVENTS = 10;
 const GLIMPSE_LENGTH = 72;
 
 export function sliceStory(slice: Slice, telling: Telling): Story {
-  if (!slice.events.some(({ membership }) => membership === "target")) return noPathStory(slice, telling);
+  if (slice.events.length === 0) return emptyStory(slice, telling);
   const eventOf = eventIndex(slice.events);
   const members = slice.events.filter(({ membership }) => membership !== "context");
   const qualifiers = slice.events.filter(({ membership }) => membership === "context");
@@ -37,7 +38,7 @@ export function sliceStory(slice: Slice, telling: Telling): Story {
   const byInterest = slice.edges.toSorted((a, b) => EDGE_ORDER.indexOf(a.kind) - EDGE_ORDER.indexOf(b.kind));
   for (const edge of byInterest) incoming.get(edge.to)?.push(edge);
   const linesOf = (event: RunEvent): Line[] => [
-    ...eventLines(event),
+    ...eventLines(event, slice.counterfactual?.verdicts[event.id]),
     ...capped(incoming.get(event.id) ?? [], 3, telling, (edge) => ({
       lead: "    ← ",
       text: edgeWords(edge, eventOf(edge.from)),
@@ -49,20 +50,32 @@ export function sliceStory(slice: Slice, telling: Telling): Story {
   return [
     heading(slice),
     [...earlier, ...capped(members.slice(skipped), MOST_EVENTS, telling, linesOf)],
-    section("Not on these paths, but bearing on them", capped(qualifiers, 5, telling, eventLines)),
+    section(
+      "Not selected, but bearing on them",
+      capped(qualifiers, 5, telling, (event) => eventLines(event)),
+    ),
     gapsSection(slice.gaps, telling),
     nextSection(nextSteps(slice, telling), telling),
   ];
 }
 
-function noPathStory({ query, gaps }: Slice, telling: Telling): Story {
-  const text = "The trace records no path from the one step to the other. That does not prove them independent.";
+function emptyStory({ query, gaps }: Slice, telling: Telling): Story {
+  const isPath = query.causes !== undefined && query.impact !== undefined && !isNarrowed(query);
+  const text = isPath
+    ? "The trace records no path from the one step to the other. That does not prove them independent."
+    : "No step meets the query.";
   return [[{ text, tone: "strong" }, ...contextNote(query)], gapsSection(gaps, telling)];
 }
 
-function contextNote({ context }: SliceQuery): Line[] {
+const CAUSAL_FIELDS = new Set(["causes", "impact", "context", "minConfidence", "declaredOnly"]);
+
+function isNarrowed(query: SliceQuery): boolean {
+  return Object.entries(query).some(([field, value]) => value !== undefined && !CAUSAL_FIELDS.has(field));
+}
+
+function contextNote({ context, causes, impact }: SliceQuery): Line[] {
   const text = "A model may also have relied on what it merely saw; --context follows that too.";
-  return context ? [] : [{ text, tone: "quiet" }];
+  return context || (causes ?? impact) === undefined ? [] : [{ text, tone: "quiet" }];
 }
 
 function heading(slice: Slice): Line[] {
@@ -72,12 +85,23 @@ function heading(slice: Slice): Line[] {
   const text = verdict(slice, selected.length);
   const lines: Line[] = [{ text, tone: "strong" }];
   if (effects.length > 0) lines.push({ text: `Of those, ${listed(effects, 5)} tried to change something.` });
+  if (slice.counterfactual) {
+    const unknown = Object.values(slice.counterfactual.verdicts).filter((verdict) => verdict === "unknown").length;
+    if (unknown > 0)
+      lines.push({
+        text: `For ${unknown} more the trace cannot tell: a model saw it, or a gap may hide a dependency.`,
+      });
+    lines.push({ text: slice.counterfactual.note, tone: "quiet" });
+  }
   return [...lines, ...contextNote(query)];
 }
 
 function verdict({ query, events, runSteps }: Slice, steps: number): string {
   const [cause, consequence] = [query.impact, query.causes].map((end) => events.find(({ id }) => id === end));
   const share = `${steps === 0 ? "None" : steps} of the run's ${plural(runSteps, "step")}`;
+  const removed = events.find(({ id }) => id === query.without);
+  if (removed) return `${share} would be affected without ${stepName(removed)}.`;
+  if (isNarrowed(query)) return `${share} ${steps < 2 ? "meets" : "meet"} the query.`;
   if (cause && !consequence) return `${share} ${steps < 2 ? "depends" : "depend"} on ${stepName(cause)}.`;
   const end = stepName(consequence as RunEvent);
   if (query.impact === undefined) return `${share} led to ${end}.`;
@@ -85,8 +109,8 @@ function verdict({ query, events, runSteps }: Slice, steps: number): string {
   return `${start} led to ${end}. ${share} ${steps < 2 ? "lies" : "lie"} on the paths between them.`;
 }
 
-function eventLines(event: RunEvent): Line[] {
-  const outcome = event.status === "ok" ? "" : ` ${outcomeWords(event)}`;
+function eventLines(event: RunEvent, verdict?: Verdict): Line[] {
+  const outcome = verdict ? ` ${verdict.replaceAll("-", " ")}` : event.status === "ok" ? "" : ` ${outcomeWords(event)}`;
   return [
     indented(`${capitalized(stepName(event))}${outcome}`, event.status === "error" ? "bad" : undefined),
     ...glimpseLines(event, GLIMPSE_LENGTH),
@@ -117,7 +141,7 @@ function edgeWords({ kind, basis, relation, evidence = [] }: Edge, from: RunEven
 const OF_THE_CAUSE: Partial<Record<Relation, string>> = {
   delegates: "delegated by",
   supports: "supported by",
-  refutes: "refuted by",
+  opposes: "opposed by",
   answers: "answered by",
 };
 

@@ -24,6 +24,11 @@ export function printJson(value: unknown): Promise<void> {
   return write(`${safeJson(value)}\n`);
 }
 
+/** For a format whose writer has made the text safe. */
+export function printText(text: string): Promise<void> {
+  return write(text);
+}
+
 export function printStory(story: Story): Promise<void> {
   const width = Math.min(stdout.columns || Number(process.env.COLUMNS) || 100, WIDEST);
   const colour = Boolean(stdout.isTTY) && !process.env.NO_COLOR && stdout.hasColors();

@@ -10,7 +10,8 @@ export function parseQuery<Schema extends z.ZodObject>(schema: Schema, query: ob
       const known = fields.length > 0 ? `This route takes ${fields.join(", ")}.` : "This route takes none.";
       throw new InputError(`Unknown query parameter "${name}". ${known}`);
     }
-    if (Array.isArray(value)) throw new InputError(`The query parameter "${name}" is given more than once.`);
+    if (Array.isArray(value) && !takesList(schema.shape[name]))
+      throw new InputError(`The query parameter "${name}" is given more than once.`);
   }
   const result = schema.safeParse(
     Object.fromEntries(given.map(([name, text]) => [name, read(text, schema.shape[name])])),
@@ -25,4 +26,8 @@ function read(text: string, field: z.ZodType): unknown {
   if (type instanceof z.ZodNumber && /^-?\d*\.?\d+(e-?\d+)?$/.test(text)) return Number(text);
   if (type instanceof z.ZodBoolean && (text === "true" || text === "false")) return text === "true";
   return text;
+}
+
+function takesList(field: z.ZodType): boolean {
+  return field.safeParse([]).success;
 }

@@ -1,10 +1,23 @@
 import type { AddressInfo } from "node:net";
+import { exportSlice } from "@headwater/analyzer/export";
 import { otlpHttpHandler, readBody } from "@headwater/collector";
-import { Brief, EventDetail, ImportResult, Report, RunFilter, RunPage, Slice, SliceQuery, Why } from "@headwater/model";
+import {
+  Brief,
+  EventDetail,
+  ImportResult,
+  Report,
+  RunFilter,
+  RunPage,
+  Slice,
+  SliceFormat,
+  SliceQuery,
+  Why,
+} from "@headwater/model";
 import { z } from "zod";
 import { urlOf } from "./address.ts";
 import { describeApi } from "./openapi.ts";
 import { HttpError } from "./problem.ts";
+import { parseQuery } from "./query.ts";
 import { jsonRoute, type Route } from "./route.ts";
 
 const OTLP_TYPES = ["application/x-protobuf", "application/json"];
@@ -59,11 +72,26 @@ export const ROUTES: Route[] = [
     name: "getSlice",
     method: "get",
     path: "/api/v1/runs/{id}/slice",
-    summary: "What led to an event, or what it led to.",
+    summary: "The events that meet a query, such as what led to an event, or what it led to.",
     query: SliceQuery,
     gives: Slice,
     answer: ({ service, params, query }) => service.ask(params.id, { ask: "slice", query }),
   }),
+  {
+    name: "exportSlice",
+    method: "get",
+    path: "/api/v1/runs/{id}/slice/{format}",
+    summary: "That slice as graphml, gexf or mermaid.",
+    query: SliceQuery,
+    gives: ["application/octet-stream"],
+    handler: (service) => async (req, res) => {
+      const format = SliceFormat.safeParse(req.params.format).data;
+      if (!format) throw new HttpError(404, `A slice is exported as one of ${SliceFormat.options.join(", ")}.`);
+      const json = await service.ask(`${req.params.id}`, { ask: "slice", query: parseQuery(SliceQuery, req.query) });
+      const text = exportSlice(JSON.parse(new TextDecoder().decode(json)), format);
+      res.attachment(`slice.${format}`).type("application/octet-stream").send(text);
+    },
+  },
   jsonRoute({
     name: "getBrief",
     method: "get",

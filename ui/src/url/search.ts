@@ -3,9 +3,11 @@ import { useMemo } from "react";
 import { useSearch } from "wouter/use-browser-location";
 
 /** A query string with its "?", or nothing. What is absent, empty or false is left out. */
-export function searchOf(values: Record<string, string | number | boolean | undefined>): string {
+export function searchOf(values: Record<string, string | number | boolean | string[] | undefined>): string {
   const given = Object.entries(values).filter(([, value]) => value !== undefined && value !== "" && value !== false);
-  const search = new URLSearchParams(given.map(([key, value]) => [key, String(value)])).toString();
+  const search = new URLSearchParams(
+    given.flatMap(([key, value]) => [value].flat().map((item) => [key, String(item)])),
+  ).toString();
   return search && `?${search}`;
 }
 

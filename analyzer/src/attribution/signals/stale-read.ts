@@ -1,4 +1,5 @@
 import { oneLine } from "@headwater/model";
+import { staleChecks } from "../../actions/stale-checks.ts";
 import { overwriterOf } from "../../actions/staleness.ts";
 import { type Event, isAction } from "../../events/event.ts";
 import { leavesOf, nameWords } from "../../events/payloads.ts";
@@ -15,7 +16,11 @@ const MAX_AGE_IN_STEPS = 200;
 const EDITS = /\b(?:update|set|edit|modify|change|patch|write|add|remove|charge|withdraw|deposit|transfer|reserve)\b/;
 
 /** An action ran on a value from an observation that had been overtaken: by a newer one, or by a write. */
-export const staleRead: Signal = function* ({ candidates, steps, uses }) {
+export const staleRead: Signal = function* ({ candidates, steps, uses, graph }) {
+  for (const { effect, check, change } of staleChecks(steps, graph)) {
+    const reason = `the agent relied on ${stepName(check)}, though ${stepName(change)} had since changed what that checked`;
+    yield { event: effect, strength: 1, reason, class: "world", evidence: [check, change] };
+  }
   for (const event of candidates.filter(isAction)) {
     for (const use of uses[event.index]) {
       if (!use.whole || use.grounding !== "copied" || namesRecord(use.key)) continue;

@@ -1,0 +1,18 @@
+// Apart from the analyzer's index, so that graphology loads only when a slice is exported.
+import type { Slice, SliceFormat } from "@headwater/model";
+import gexf from "graphology-gexf";
+import { toGraphMl } from "./graphml.ts";
+import { toMermaid } from "./mermaid.ts";
+import { type SliceGraph, toGraph } from "./to-graph.ts";
+
+export { type SliceGraph, toGraph };
+
+const WRITERS: Record<SliceFormat, (graph: SliceGraph) => string> = {
+  graphml: toGraphMl,
+  gexf: (graph) => `${gexf.write(graph)}\n`,
+  mermaid: toMermaid,
+};
+
+export function exportSlice(slice: Slice, format: SliceFormat): string {
+  return WRITERS[format](toGraph(slice));
+}
