@@ -16,6 +16,8 @@ export interface Access {
   checks?: boolean;
   /** It only fetches, so its result is somebody else's text. */
   fetches?: boolean;
+  /** It ends in a search, which exits with 1 when it finds nothing. */
+  searches?: boolean;
   /** What it acts on, which a retry shares. */
   target?: string;
 }
@@ -56,8 +58,9 @@ export function accessOf(event: Event): Access {
   const change = isHttp
     ? `it makes an HTTP ${method.toUpperCase()} request`
     : `its name or operation says "${operation?.verb}"`;
-  const overwrites = /^(?:write|create|save|put|upload)$/.test(operation?.verb ?? "");
-  return { reads: overwrites ? [] : resources, writes: resources, change, target: resource };
+  const overwrites = /^(?:write|create|save|put)$/.test(operation?.verb ?? "");
+  const sendsFile = /^(?:upload|send|email)$/.test(operation?.verb ?? "") && resource?.startsWith("file:");
+  return { reads: overwrites ? [] : resources, writes: sendsFile ? [] : resources, change, target: resource };
 }
 
 function commandLine(input: Json | undefined): string | undefined {

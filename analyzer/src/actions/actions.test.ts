@@ -136,3 +136,12 @@ test("a call that was given nothing to do recovers no failure", () => {
   );
   expect(run.steps[0].recovered).toBe(false);
 });
+
+test("a search that finds nothing has not failed", () => {
+  const statusOf = (command, code) => step("bash", { command }, `Exit code ${code}`).status;
+  expect([statusOf("rg needle", 1), statusOf("rg needle", 2), statusOf("rg needle && make", 1)]).toEqual([
+    "ok",
+    "error",
+    "error",
+  ]);
+});

@@ -2,9 +2,12 @@ import { isObject, type JsonObject, type Policy, type Resource } from "@headwate
 import { unique } from "../collections.ts";
 import { list, object, text } from "../dialects/fields.ts";
 import { type Event, isAction, markInferred } from "../events/event.ts";
+import { textOf } from "../events/payloads.ts";
 import { fits } from "../patterns.ts";
 import { type Access, accessOf } from "./access.ts";
 import { failureInResult } from "./failure-in-result.ts";
+
+const FOUND_NOTHING = /exit(?:ed with)?[ _]code\W{1,3}1\b/i;
 
 /** Works out what each action did, where the trace does not say: its effect, its resources, and how it ended. */
 export function readActions(events: Event[], byPolicy: Policy["effects"] = {}): void {
@@ -27,7 +30,10 @@ export function readActions(events: Event[], byPolicy: Policy["effects"] = {}): 
       markInferred(event, "kind");
     }
     const failure = verdict ? undefined : failureInResult(event.output, access.fetches ?? false);
-    if (failure !== undefined && event.status === "ok") {
+    if (access.searches && FOUND_NOTHING.test(textOf(event.output ?? event.error).slice(0, 400))) {
+      if (event.status === "error") markInferred(event, "status");
+      Object.assign(event, { status: "ok", error: undefined });
+    } else if (failure !== undefined && event.status === "ok") {
       event.status = "error";
       markInferred(event, "status");
     }

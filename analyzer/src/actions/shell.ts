@@ -23,7 +23,7 @@ const TOOLS_WITH_VERBS = words(
 const CHANGING_VERB =
   /^(?:push|commit|merge|rebase|reset|revert|checkout|restore|clean|install|uninstall|add|remove|publish|apply|delete|destroy|create|upgrade|rollback|scale|restart|start|stop|deploy|rm|cp|sync|put)(?:-|$)/;
 const TEST_RUN =
-  /^(?:(?:python3? -m |uv run |poetry run )?(?:pytest|unittest|mypy|tox)|vitest|jest|mocha|rspec|phpunit|ctest|tsc|eslint|(?:ruff|biome) check|(?:npm|pnpm|yarn|bun) (?:run )?(?:test|lint|typecheck)\S*|(?:go|cargo|mvn|dotnet|make|gradle|gradlew) (?:test|check|verify|vet|clippy)|node --test)(?: |$)/;
+  /^(?:(?:python3? -m |uv run |poetry run )?(?:pytest|unittest|mypy|tox)|vitest|jest|mocha|rspec|phpunit|ctest|tsc|eslint|(?:ruff|biome) check|(?:npm|pnpm|yarn|bun) (?:run )?(?:test|lint|typecheck|build)\S*|(?:go|cargo|mvn|dotnet|make|gradle|gradlew) (?:test|check|verify|vet|clippy)|node --test)(?: |$)/;
 
 interface Command {
   words: string[];
@@ -61,6 +61,7 @@ export function shellAccess(line: string): Access {
     access.writes.push(...files, ...(sql?.writes ?? []));
     access.change ??=
       sql?.change ?? changeBy(program, rest, operands) ?? (files[0] && `its command writes ${files[0].slice(5)}`);
+    access.searches = /^(?:grep|egrep|rg)$/.test(program);
     access.target ??= program === "cd" ? undefined : [program, operands[0]].join(" ").trim();
   }
   return access;

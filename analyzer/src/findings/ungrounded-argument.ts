@@ -9,13 +9,7 @@ export const ungroundedArgument: Rule = {
   advice: "Check the value against the system of record, and have the agent look it up or ask for it.",
   *find({ steps, uses }) {
     for (const event of steps.filter(({ effect }) => effect)) {
-      // An agent names the files that it creates.
-      const isOwnFile = (text: string): boolean =>
-        event.writes?.some(({ id }) => id.startsWith("file:") && text.endsWith(id.slice(5))) ?? false;
-      const madeUp = uses[event.index].filter(
-        ({ whole, grounding, value, key }) =>
-          whole && grounding === "ungrounded" && !isOwnFile(value.text) && !/idempotency/i.test(key),
-      );
+      const madeUp = uses[event.index].filter(({ whole, grounding }) => whole && grounding === "ungrounded");
       if (madeUp.length === 0) continue;
       const values = madeUp.map(({ key, value }) => `${key ? `${key} ` : ""}${quoted(value.text, 60)}`);
       yield {

@@ -20,6 +20,8 @@ export interface Holding {
   start: number;
   end: number;
   derivation?: Derivation;
+  /** The agent went on to give this name to something that it made. */
+  coined?: boolean;
 }
 
 /** Who has held one spelling of one value, so far. */

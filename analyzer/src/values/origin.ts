@@ -38,7 +38,10 @@ export function isUnique({ type, text }: Use["value"]): boolean {
 export function originOf(use: Use, user: User): Origin | undefined {
   const { value, whole } = use;
   if (value.type === "passage") return originOfPassage(use, user);
-  const held = holdingsOf(use.ledgers).filter(({ how, event }) => how !== "echoed" && event !== user.event);
+  const held = seenBy(
+    user.event,
+    holdingsOf(use.ledgers).filter(({ how, event }) => how !== "echoed" && event !== user.event),
+  );
   const [first] = held;
   if (!first) return value.idOf !== undefined && +value.text <= 1 ? TRIVIAL : undefined;
   // A delegating call that passes on what its sub-agent found is not a second source.
@@ -46,7 +49,8 @@ export function originOf(use: Use, user: User): Origin | undefined {
   const given = held.filter(({ how }) => how === "given");
   const sources = given.filter(({ event }) => !delegations.has(event));
   const found = (origin: Holding, confidence: number): Origin => ({
-    grounding: origin.how === "given" ? "copied" : origin.derivation ? "derived" : "ungrounded",
+    grounding:
+      origin.how === "given" ? "copied" : origin.derivation ? "derived" : origin.coined ? "trivial" : "ungrounded",
     confidence,
     origin,
     alsoFrom: given.filter(({ event }) => readsAgain(event, origin.event)).slice(-1),
@@ -87,6 +91,12 @@ export function originOf(use: Use, user: User): Origin | undefined {
     (other) => other.event !== best.event && !readsAgain(other.event, best.event) && ties(other, use, user) === tied,
   );
   return found(best, rivalled ? 0.5 : tied === 1 || digits >= 4 ? 0.75 : 0.55);
+}
+
+/** A sub-agent that found a value for itself, before any brief gave it, did not get it from the rest of the run. */
+function seenBy({ delegation }: Event, held: Holding[]): Holding[] {
+  const own = delegation ? held.filter(({ event }) => event.delegation === delegation) : [];
+  return own[0]?.how === "given" && own[0].event.kind !== "input" ? own : held;
 }
 
 function readsAgain(later: Event, first: Event): boolean {

@@ -99,10 +99,12 @@ class Tracer {
         derived ?? { grounding: mayBeOwnWords(use) ? "trivial" : mayBeSum ? "unknown" : "ungrounded" },
       );
     });
+    const coined: Use[] = [];
     const grounded = new Set(uses.filter(isGrounded).map(({ value }) => value.text));
     for (const use of uses) {
       if (use.grounding !== "ungrounded") continue;
       const { type, otherReading } = use.value;
+      if (isCoined(use, event)) coined.push(use);
       const misread = otherReading && grounded.has(otherReading);
       if (misread || (type === "name" && mayBeOwnWords(use)))
         Object.assign(use, { grounding: "trivial", origin: undefined });
@@ -115,6 +117,10 @@ class Tracer {
     for (const use of unsourced) {
       const holding = holdingsOf(use.ledgers).findLast(({ event }) => event === author);
       if (holding) holding.derivation = use.derivation;
+    }
+    for (const use of coined) {
+      use.grounding = "trivial";
+      for (const holding of holdingsOf(use.ledgers)) holding.coined = true;
     }
     this.remember(event, false);
   }
@@ -171,6 +177,13 @@ class Tracer {
 function sharesFolder({ text, start }: Holding, path: string): boolean {
   const folders = /(?:[\p{L}\p{N}_.-]+[/\\])*$/u.exec(text.slice(Math.max(0, start - 100), start))?.[0] ?? "";
   return path.includes(folders.replace(/^(?:\.+[/\\])+/, ""));
+}
+
+/** An agent has to make up the name of a file that it creates, and an idempotency key. Neither claims anything. */
+function isCoined({ value, key }: Use, { writes = [], reads = [], status }: Event): boolean {
+  const isIt = ({ id }: { id: string }): boolean =>
+    id.startsWith("file:") && (id.endsWith(value.text) || value.text.endsWith(id.slice(5)));
+  return /idempotency/i.test(key) || (status !== "error" && writes.some(isIt) && !reads.some(isIt));
 }
 
 function mayBeOwnWords({ value, key, whole }: Use): boolean {

@@ -148,3 +148,22 @@ test("keys that every object inherits are plain data", () => {
   const run = explain(chat([user("ORD-1234"), call("send", input, "ok")]));
   expect(run.origins).toEqual({ "/__proto__": "copied 1", "/constructor/a~1b": "copied 1" });
 });
+
+test("the name of a file that the agent creates is its own, but one that it edits needs a source", () => {
+  const after = (...calls) => explain(chat([user("go"), ...calls])).origins["/path"];
+  const edit = call("edit_file", { path: "src/new-thing.ts" }, "ok");
+  expect(after(call("write_file", { path: "src/new-thing.ts" }, "ok"), edit)).toMatch(/^trivial/);
+  expect(after(edit)).toBe("ungrounded 2");
+});
+
+test("a sub-agent that finds a value for itself does not take it from a sibling", () => {
+  const delegate = (at) => tool("Task", {}, "done", { at, ms: 2900 });
+  const steps = [
+    delegate(1000),
+    tool("ls", {}, "ORD-1234", { parent: 1 }),
+    delegate(4000),
+    tool("find", {}, "ORD-1234", { parent: 3, at: 4100 }),
+    tool("get", { id: "ORD-1234" }, "x", { parent: 3 }),
+  ];
+  expect(explain(declared(steps)).edgesOf("value")).toEqual(["4>5"]);
+});
