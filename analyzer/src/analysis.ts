@@ -8,6 +8,7 @@ import {
   NotFoundError,
   type Policy,
   type Report,
+  type RunFacts,
   type RunSummary,
   type Slice,
   type SliceQuery,
@@ -25,6 +26,7 @@ import { findEvent } from "./events/find-event.ts";
 import { toRunEvent, usageOf } from "./events/to-run-event.ts";
 import { effectiveEvents } from "./expansion/effective.ts";
 import { expansion } from "./expansion/expansion.ts";
+import { facts } from "./facts/facts.ts";
 import { findings } from "./findings/index.ts";
 import { silenceUntilOverdue } from "./findings/missed-wake-up.ts";
 import { toEdge } from "./graph/link.ts";
@@ -51,6 +53,8 @@ export interface AnalyzeOptions {
 export interface Analysis {
   report(): Report;
   summary(): RunSummary;
+  /** What questions across runs need to know of this one. */
+  facts(): RunFacts;
   brief(): Brief;
   /** By default, about the last effect. */
   why(event?: string): Why;
@@ -111,6 +115,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
       },
       usage: usageOf(steps),
     }),
+    facts: () => facts(run, { described, attribution: attribution(), findings: found(), measures: {} }),
     brief() {
       const blame = attribution();
       if (!blame) throw new InputError("The run shows no failure to judge.");

@@ -12,6 +12,7 @@ export * from "./effect.ts";
 export * from "./errors.ts";
 export * from "./event.ts";
 export * from "./expansion.ts";
+export * from "./facts.ts";
 export * from "./gap.ts";
 export * from "./horizon.ts";
 export * from "./json.ts";

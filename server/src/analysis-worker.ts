@@ -1,7 +1,7 @@
 // The entry point of the worker threads. Records are parsed, analysed and turned into JSON only here.
 import { type Analysis, analyze, answer } from "@headwater/analyzer";
 import { InputError, NotFoundError, type TraceRecord } from "@headwater/model";
-import { parseRecords } from "@headwater/store";
+import { derivedRows, parseRecords } from "@headwater/store";
 import { LRUCache } from "lru-cache";
 import type { AskTask, Outcome, Reply, Subject, SummariseTask } from "./analysis/tasks.ts";
 
@@ -10,27 +10,28 @@ const CACHE_BYTES = 256 * 2 ** 20;
 /** Weighed by the bytes of their records. One that is over the limit is still kept, alone. */
 const recent = new LRUCache<string, { revision: string; analysis: Analysis }>({ max: 64, maxSize: CACHE_BYTES });
 
-export function summarise({ subjects, records, maxEvents }: SummariseTask): Outcome[] {
+export function summarise({ project, subjects, records, settings }: SummariseTask): Outcome[] {
   const traces = new Map(subjects.flatMap(({ run }) => run.traceIds).map((id): [string, TraceRecord[]] => [id, []]));
   for (const record of parseRecords(records)) traces.get(record.traceId)?.push(record);
   return subjects.map(({ run, silenceMs }) => {
     try {
       const own = run.traceIds.flatMap((id) => traces.get(id) ?? []);
-      const analysis = analyze(run.id, own, { silenceMs, maxEvents });
-      return { summary: analysis.summary(), changesAtSilenceMs: analysis.changesAtSilenceMs };
+      const analysis = analyze(run.id, own, { ...settings, silenceMs });
+      const rows = derivedRows(project, run, analysis.summary(), analysis.facts());
+      return { rows, changesAtSilenceMs: analysis.changesAtSilenceMs };
     } catch (error) {
       return { error: String(error) };
     }
   });
 }
 
-export function ask({ subject, question, records, maxEvents }: AskTask): Reply {
+export function ask({ subject, question, records, settings }: AskTask): Reply {
   const { run, silenceMs } = subject;
   try {
     let analysis = stillValid(subject);
     if (!analysis) {
       if (!records) return { kind: "needs-records" };
-      analysis = analyze(run.id, [...parseRecords(records)], { silenceMs, maxEvents });
+      analysis = analyze(run.id, [...parseRecords(records)], { ...settings, silenceMs });
       const bytes = records.reduce((sum, piece) => sum + piece.length, 1);
       recent.set(run.id, { revision: run.revision, analysis }, { size: Math.min(bytes, CACHE_BYTES) });
     }

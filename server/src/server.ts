@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { join, resolve } from "node:path";
-import { InputError, type Limits } from "@headwater/model";
+import { InputError, type Limits, type Policy } from "@headwater/model";
 import { openEmbeddedEngine, openStore } from "@headwater/store";
 import { type GrpcListener, listenForGrpc } from "./grpc.ts";
 import { urlOf } from "./http/address.ts";
@@ -18,6 +18,7 @@ export interface ServerOptions {
   grpc?: { port: number; required: boolean };
   dataDir: string;
   limits: Limits;
+  policies?: Policy[];
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
   distDir: string;
 }
@@ -32,7 +33,7 @@ export interface RunningServer {
 }
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { host, port, dataDir, limits } = options;
+  const { host, port, dataDir, limits, policies = [] } = options;
   const distDir = resolve(options.distDir);
   const log = createLog();
   const store = await openStore(await openEmbeddedEngine(dataDir));
@@ -42,7 +43,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     throw error;
   });
 
-  const service = createService(store, { limits, distDir, log });
+  const service = createService(store, { limits, policies, distDir, log });
   const guards = isLoopback(address.address) ? [localOnly(host)] : [];
   if (guards.length === 0) log.warn({ host }, "Anyone who can reach this address can read and write every trace.");
   server.on("request", createApp(service, { uiDir: join(distDir, "ui"), guards }));

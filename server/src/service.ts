@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { Question } from "@headwater/analyzer";
 import { checkStorable, readTraceFile } from "@headwater/collector";
-import type { ImportResult, Limits, RunFilter, RunPage, TraceRecord } from "@headwater/model";
+import type { ImportResult, Limits, Policy, RunFilter, RunPage, TraceRecord } from "@headwater/model";
 import { type Store, StoreBusyError } from "@headwater/store";
 import type { Logger } from "pino";
 import { BackgroundAnalysis, CONCURRENT_BATCHES } from "./analysis/background.ts";
 import { Questions } from "./analysis/questions.ts";
-import { summariser } from "./analysis/summariser.ts";
+import { stampOf, summariser } from "./analysis/summariser.ts";
 import { WorkerPool } from "./analysis/worker-pool.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
 import { runSamples } from "./samples.ts";
@@ -32,17 +32,22 @@ export interface Service {
   close(): Promise<void>;
 }
 
-export function createService(store: Store, options: { limits: Limits; distDir: string; log: Logger }): Service {
-  const { limits, distDir, log } = options;
-  const maxEvents = limits.events;
+export function createService(
+  store: Store,
+  options: { limits: Limits; policies: Policy[]; distDir: string; log: Logger },
+): Service {
+  const { limits, policies, distDir, log } = options;
+  const settings = { maxEvents: limits.events, policies };
   const metrics = createMetrics({ queuedBytes: store.queuedBytes, analysisLagMs: () => background.lagMs() });
   // Questions have threads of their own, so that nobody waits behind a backlog.
   const pool = (threads: number): WorkerPool => new WorkerPool(join(distDir, "analysis-worker.js"), threads);
   const workers = pool(CONCURRENT_BATCHES);
   const lanes = [pool(1), pool(1)];
-  const questions = new Questions(store, lanes, maxEvents, metrics);
-  const background = new BackgroundAnalysis(store, summariser({ store, workers, maxEvents, metrics, log }), log);
-  const caughtUp = background.catchUp().catch((err) => log.error({ err }, "Could not look for runs to catch up on."));
+  const questions = new Questions(store, lanes, settings, metrics);
+  const background = new BackgroundAnalysis(store, summariser({ store, workers, settings, metrics, log }), log);
+  const caughtUp = background
+    .catchUp(stampOf(settings))
+    .catch((err) => log.error({ err }, "Could not look for runs to catch up on."));
   let samples: Promise<string[]> | undefined;
 
   async function ingest(records: TraceRecord[]): Promise<void> {

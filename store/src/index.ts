@@ -1,6 +1,7 @@
+export { type DerivedRows, derivedRows } from "./derived-rows.ts";
 export { openEmbeddedEngine } from "./embedded-engine.ts";
 export { parseRecords, type RawRecords } from "./record-columns.ts";
 export { StoreBusyError } from "./record-writer.ts";
 export type { StoredRun } from "./run-membership.ts";
-export type { SummarisedRun } from "./run-summaries.ts";
+export type { Stamp, SummarisedRun } from "./run-summaries.ts";
 export { openStore, type Store } from "./store.ts";

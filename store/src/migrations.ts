@@ -41,7 +41,9 @@ const MIGRATIONS: string[][] = [
       project LowCardinality(String),
       run_id String CODEC(ZSTD(1)),
       retired Bool,
+      edition UUID,
       analyzer_version UInt32,
+      policy_digest LowCardinality(String),
       covers UInt64 CODEC(ZSTD(1)),
       review_at UInt64 CODEC(ZSTD(1)),
       trace_ids Array(String) CODEC(ZSTD(1)),
@@ -51,10 +53,56 @@ const MIGRATIONS: string[][] = [
       status LowCardinality(String),
       service LowCardinality(String),
       agent LowCardinality(String),
-      name String CODEC(ZSTD(1)),
-      headline String CODEC(ZSTD(1)),
+      task String CODEC(ZSTD(1)),
+      version LowCardinality(String),
+      models Array(LowCardinality(String)),
+      measures Map(LowCardinality(String), Float64) CODEC(ZSTD(1)),
+      incident String CODEC(ZSTD(1)),
+      cause String CODEC(ZSTD(3)),
+      text String CODEC(ZSTD(1)),
       summary String CODEC(ZSTD(3))
     ) ENGINE = ReplacingMergeTree ORDER BY (project, run_id)
+    SETTINGS ${DURABLE}, index_granularity = 1024`,
+
+    // Derived too. Each analysis of a run writes a new edition, and merges drop the rows that it has replaced.
+    `CREATE TABLE IF NOT EXISTS steps (
+      project LowCardinality(String),
+      run_id String CODEC(ZSTD(1)),
+      edition UUID CODEC(ZSTD(1)),
+      step UInt32 CODEC(Delta, ZSTD(1)),
+      event String CODEC(ZSTD(1)),
+      at UInt64 CODEC(Delta, ZSTD(1)),
+      ended_at UInt64 CODEC(Delta, ZSTD(1)),
+      timed Bool,
+      kind LowCardinality(String),
+      name String CODEC(ZSTD(1)),
+      status LowCardinality(String),
+      recovered Bool,
+      effect Bool,
+      version LowCardinality(String),
+      lease String CODEC(ZSTD(1)),
+      tags Array(String) CODEC(ZSTD(1)),
+      reads Array(Tuple(id String, version String)) CODEC(ZSTD(1)),
+      writes Array(Tuple(id String, version String)) CODEC(ZSTD(1)),
+      used Array(String) CODEC(ZSTD(1)),
+      causes Array(UInt32) CODEC(ZSTD(1)),
+      text String CODEC(ZSTD(1)),
+      summary String CODEC(ZSTD(1))
+    ) ENGINE = ReplacingMergeTree ORDER BY (project, run_id, step)
+    SETTINGS ${DURABLE}, index_granularity = 1024`,
+
+    `CREATE TABLE IF NOT EXISTS findings (
+      project LowCardinality(String),
+      run_id String CODEC(ZSTD(1)),
+      edition UUID CODEC(ZSTD(1)),
+      place UInt32,
+      rule LowCardinality(String),
+      severity LowCardinality(String),
+      provisional Bool,
+      message String CODEC(ZSTD(1)),
+      advice LowCardinality(String),
+      events Array(String) CODEC(ZSTD(1))
+    ) ENGINE = ReplacingMergeTree ORDER BY (project, run_id, place)
     SETTINGS ${DURABLE}, index_granularity = 1024`,
 
     `CREATE TABLE IF NOT EXISTS secrets (project String, name String, value String, created_at DateTime64(9) DEFAULT now64(9))

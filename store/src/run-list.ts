@@ -1,4 +1,4 @@
-import { InputError, nanos, type RunFilter, type RunPage } from "@headwater/model";
+import { InputError, nanos, type RunFilter, type RunPage, searchForm } from "@headwater/model";
 import { z } from "zod";
 import { type Params, type Scope, select } from "./engine.ts";
 
@@ -8,7 +8,7 @@ const CONDITIONS = {
   status: "status = {status:String}",
   service: "service = {service:String}",
   agent: "agent = {agent:String}",
-  text: "arrayExists(field -> position(lowerUTF8(field), lowerUTF8({text:String})) > 0, [name, run_id, headline])",
+  text: "position(text, {text:String}) > 0",
 };
 
 /** Runs that came in one file share a time, and keep the file's order. */
@@ -32,7 +32,7 @@ export async function listRuns({ engine, project }: Scope, filter: RunFilter): P
   for (const name of Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]) {
     const value = filter[name];
     if (value === undefined) continue;
-    params[name] = value.toWellFormed();
+    params[name] = name === "text" ? searchForm(value) : value.toWellFormed();
     conditions.push(CONDITIONS[name]);
   }
   const matching = `FROM runs FINAL WHERE ${conditions.join(" AND ")}`;

@@ -1,40 +1,42 @@
-// The derived `runs` table: writing it, and finding where it has fallen behind the records.
-import type { RunSummary } from "@headwater/model";
+// The derived tables: writing them, and finding where they have fallen behind the records.
+import { type DerivedRows, wellFormedRows } from "./derived-rows.ts";
+import { LIVE_RUNS } from "./derived-tables.ts";
 import { inPieces, jsonRows, type Scope, select } from "./engine.ts";
 import type { StoredRun } from "./run-membership.ts";
 import { timeColumn } from "./time.ts";
 
+/** What an analysis depends on, apart from the records. Rows with another stamp are rebuilt. */
+export interface Stamp {
+  analyzerVersion: number;
+  policyDigest: string;
+}
+
 export interface SummarisedRun {
   run: StoredRun;
-  summary: RunSummary;
-  analyzerVersion: number;
+  rows: DerivedRows;
+  stamp: Stamp;
   /** The store's `writtenThrough()`, as it was before the run was looked up. */
   covers: bigint;
   /** When the summary will be out of date even with no new record, in milliseconds since the epoch. */
   reviewAt: number | null;
 }
 
-const LIVE_RUNS = "runs FINAL WHERE project = {project:String} AND NOT retired";
-
-export function saveSummaries({ engine, project }: Scope, summaries: SummarisedRun[]): Promise<void> {
-  const rows = summaries.map(({ run, summary, analyzerVersion, covers, reviewAt }) => ({
-    project,
-    run_id: run.id,
-    analyzer_version: analyzerVersion,
+/** The run's own row goes last: it switches readers from the old edition of the others to the new. */
+export async function saveSummaries({ engine }: Scope, summaries: SummarisedRun[]): Promise<void> {
+  for (const table of ["steps", "findings"] as const) {
+    const bytes = Buffer.concat(summaries.map(({ rows }) => rows[table]));
+    if (bytes.length > 0) await engine.insert(table, bytes);
+  }
+  const runs = summaries.map(({ run, rows, stamp, covers, reviewAt }) => ({
+    ...rows.run,
+    analyzer_version: stamp.analyzerVersion,
+    policy_digest: stamp.policyDigest,
     covers: `${covers}`,
     review_at: timeColumn(`${BigInt(Math.ceil(reviewAt ?? 0)) * 1_000_000n}`),
     trace_ids: run.traceIds,
     received_at: `${run.receivedAt}`,
-    listed_at: timeColumn(summary.start ?? `${run.receivedAt}`),
-    source_index: Number.isSafeInteger(summary.source?.index) ? summary.source?.index : 0,
-    status: summary.status,
-    service: summary.service?.toWellFormed(),
-    agent: summary.agent?.toWellFormed(),
-    name: summary.name.toWellFormed(),
-    headline: summary.headline.toWellFormed(),
-    summary: JSON.stringify(summary),
   }));
-  return engine.insert("runs", jsonRows(rows));
+  await engine.insert("runs", wellFormedRows(runs));
 }
 
 /** Takes runs off the list. Ids that are not on it are ignored. */
@@ -51,18 +53,19 @@ export interface Backlog {
   reviews: { runId: string; reviewAt: number }[];
 }
 
-export async function findBacklog({ engine, project }: Scope, analyzerVersion: number): Promise<Backlog> {
+export async function findBacklog({ engine, project }: Scope, stamp: Stamp): Promise<Backlog> {
   // A trace that no summary holds is joined to a `covered` of 0.
   const traces = await select<{ trace_id: string }>(
     engine,
     `SELECT trace_id FROM (
       SELECT trace_id, max(written_at) AS written FROM trace_keys WHERE project = {project:String} GROUP BY trace_id
     ) AS writes LEFT JOIN (
-      SELECT arrayJoin(trace_ids) AS trace_id, min(if(analyzer_version = {analyzerVersion:UInt32}, covers, 0)) AS covered
+      SELECT arrayJoin(trace_ids) AS trace_id,
+        min(if(analyzer_version = {analyzerVersion:UInt32} AND policy_digest = {policyDigest:String}, covers, 0)) AS covered
       FROM ${LIVE_RUNS} GROUP BY trace_id
     ) AS summaries USING trace_id
     WHERE written > covered ORDER BY written DESC`,
-    { project, analyzerVersion },
+    { project, ...stamp },
   );
   const reviews = await select<Backlog["reviews"][number]>(
     engine,

@@ -1,7 +1,7 @@
 import { ATTR, GEN_AI, groupRuns, NotFoundError } from "@headwater/model";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { newTraceId, span, summarise } from "./testing/samples.ts";
+import { newTraceId, span, stamp, summarise } from "./testing/samples.ts";
 import { temporaryEngine } from "./testing/temporary-store.ts";
 
 const db = temporaryEngine();
@@ -61,11 +61,11 @@ test("a whole id wins over a longer id that starts with it", async () => {
 test("the backlog holds what is new, changed, or read by another analyzer", async () => {
   const store = await db.open();
   const record = inRun("r");
-  const behind = async (version) => (await store.findBacklog(version)).traceIds;
+  const behind = async (version) => (await store.findBacklog(stamp(version))).traceIds;
   await store.write([record]);
   expect(await behind(1)).toEqual([record.traceId]);
   await summarise(store, "r", { reviewAt: 1234 });
-  expect(await store.findBacklog(1)).toEqual({ traceIds: [], reviews: [{ runId: "r", reviewAt: 1234 }] });
+  expect(await store.findBacklog(stamp(1))).toEqual({ traceIds: [], reviews: [{ runId: "r", reviewAt: 1234 }] });
   expect(await behind(2)).toEqual([record.traceId]);
   await store.write([span({ traceId: record.traceId })]);
   expect(await behind(1)).toEqual([record.traceId]);
@@ -78,9 +78,9 @@ test("a trace that moved stays in the backlog until its old run is retired", asy
   await summarise(store, traceId);
   await store.write([inRun("new", { traceId })]);
   await summarise(store, "new");
-  expect((await store.findBacklog(1)).traceIds).toEqual([traceId]);
+  expect((await store.findBacklog(stamp(1))).traceIds).toEqual([traceId]);
   await store.retireRuns([traceId]);
-  expect((await store.findBacklog(1)).traceIds).toEqual([]);
+  expect((await store.findBacklog(stamp(1))).traceIds).toEqual([]);
   expect(await listed(store)).toEqual(["new"]);
 });
 

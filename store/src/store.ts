@@ -8,9 +8,17 @@ import { RecordWriter } from "./record-writer.ts";
 import { resolveRun } from "./resolve-run.ts";
 import { listRuns } from "./run-list.ts";
 import { findRuns, type StoredRun, type StoredTrace, tracesUnder } from "./run-membership.ts";
-import { type Backlog, findBacklog, retireRuns, type SummarisedRun, saveSummaries } from "./run-summaries.ts";
+import {
+  type Backlog,
+  findBacklog,
+  retireRuns,
+  type Stamp,
+  type SummarisedRun,
+  saveSummaries,
+} from "./run-summaries.ts";
 
 export interface Store {
+  project: string;
   /** Resolves once the records are on disk. Writing a record again changes nothing that can be read. */
   write(records: TraceRecord[]): Promise<void>;
   /** A mark in the order of writes: whatever is read after this call reflects every write up to it. */
@@ -25,7 +33,7 @@ export interface Store {
 
   saveSummaries(summaries: SummarisedRun[]): Promise<void>;
   retireRuns(runIds: string[]): Promise<void>;
-  findBacklog(analyzerVersion: number): Promise<Backlog>;
+  findBacklog(stamp: Stamp): Promise<Backlog>;
   listRuns(filter: RunFilter): Promise<RunPage>;
 
   /** Throws unless a row can be written to disk now. */
@@ -48,6 +56,7 @@ export async function openStore(engine: Engine, options: StoreOptions = {}): Pro
     const digest = await openDigester(scope);
     const writer = await RecordWriter.open(scope, digest, maxQueuedBytes);
     return {
+      project,
       write: (records) => writer.write(records),
       writtenThrough: () => writer.writtenThrough,
       queuedBytes: () => writer.queuedBytes,
@@ -58,7 +67,7 @@ export async function openStore(engine: Engine, options: StoreOptions = {}): Pro
       resolveRun: (reference) => resolveRun(scope, reference),
       saveSummaries: (summaries) => saveSummaries(scope, summaries),
       retireRuns: (runIds) => retireRuns(scope, runIds),
-      findBacklog: (analyzerVersion) => findBacklog(scope, analyzerVersion),
+      findBacklog: (stamp) => findBacklog(scope, stamp),
       listRuns: (filter) => listRuns(scope, filter),
       checkWritable: () => engine.insert("write_checks", jsonRows([{ project }])),
       async close() {

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { Policy } from "@headwater/model";
 import type { ServerOptions } from "@headwater/server";
 import { Command, InvalidArgumentError } from "commander";
 import { reportFailure } from "../failure.ts";
@@ -14,12 +15,14 @@ import {
 } from "../options.ts";
 import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
+import { readYamlFile } from "../yaml-file.ts";
 
 interface ServeOptions extends LimitOptions {
   host: string;
   port: number;
   grpcPort: number | "off";
   data: string;
+  policy?: string;
 }
 
 const DEFAULT_GRPC_PORT = 4317;
@@ -30,14 +33,16 @@ export function serveCommand(distDir: string): Command {
     .addOption(setting("--port <port>", "the port; 0 takes a free one", wholeNumber(0, 65_535), DEFAULT_PORT))
     .addOption(setting("--grpc-port <port|off>", "the port for OTLP/gRPC", portOrOff, DEFAULT_GRPC_PORT))
     .addOption(setting("--host <host>", "the address to listen on", notEmpty, DEFAULT_HOST))
-    .addOption(setting("--data <dir>", "where runs are stored", notEmpty, ".headwater"));
+    .addOption(setting("--data <dir>", "where runs are stored", notEmpty, ".headwater"))
+    .addOption(setting<string | undefined>("--policy <file>", "a YAML policy to hold runs to", notEmpty, undefined));
   return withLimits(command, ["requestBytes", "valueBytes", "valueDepth", "events"]).action(
     async (options: ServeOptions) => {
       const { startServer } = await import("@headwater/server");
       const { host, port } = options;
       const dataDir = resolve(options.data);
       const grpc = grpcOf(options, command.getOptionValueSource("grpcPort") !== "default");
-      const server = await startServer({ host, port, grpc, dataDir, distDir, limits: limitsOf(options) });
+      const policies = options.policy === undefined ? [] : await readYamlFile(options.policy, Policy);
+      const server = await startServer({ host, port, grpc, dataDir, distDir, policies, limits: limitsOf(options) });
       for (const warning of server.warnings) tell(`warning: ${warning}`);
       const stopped = stopSignal();
       await printStory(welcomeStory(server, dataDir)).catch(reportFailure);

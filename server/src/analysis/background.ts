@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ANALYZER_VERSION } from "@headwater/analyzer";
-import type { Store, StoredRun } from "@headwater/store";
+import type { Stamp, Store, StoredRun } from "@headwater/store";
 import type { Logger } from "pino";
 import { RunQueue } from "./run-queue.ts";
 import type { Summariser } from "./summariser.ts";
@@ -31,8 +30,8 @@ export class BackgroundAnalysis {
     private readonly log: Logger,
   ) {}
 
-  async catchUp(): Promise<void> {
-    const { traceIds, reviews } = await this.store.findBacklog(ANALYZER_VERSION);
+  async catchUp(stamp: Stamp): Promise<void> {
+    const { traceIds, reviews } = await this.store.findBacklog(stamp);
     for (const { runId, reviewAt } of reviews) this.#reviewAt(runId, reviewAt);
     this.changed(traceIds);
   }

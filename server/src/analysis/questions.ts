@@ -3,7 +3,7 @@ import { InputError, NotFoundError } from "@headwater/model";
 import type { Store } from "@headwater/store";
 import { LRUCache } from "lru-cache";
 import type { Metrics } from "../metrics.ts";
-import { subjectOf } from "./tasks.ts";
+import { type Settings, subjectOf } from "./tasks.ts";
 import type { WorkerPool } from "./worker-pool.ts";
 
 /** Answers questions about a run from all the records that have been acknowledged. */
@@ -15,7 +15,7 @@ export class Questions {
     private readonly store: Store,
     /** Pools of one thread each. */
     private readonly lanes: WorkerPool[],
-    private readonly maxEvents: number,
+    private readonly settings: Settings,
     private readonly metrics: Metrics,
   ) {}
 
@@ -25,7 +25,7 @@ export class Questions {
     const lane = this.#laneOfRun.get(run.id) ?? this.lanes.reduce((a, b) => (b.load < a.load ? b : a));
     this.#laneOfRun.set(run.id, lane);
 
-    const task = { subject: subjectOf(run), question, maxEvents: this.maxEvents };
+    const task = { subject: subjectOf(run), question, settings: this.settings };
     let reply = await lane.ask(task);
     this.metrics.questions.inc({ cache: reply.kind === "needs-records" ? "miss" : "hit" });
     while (reply.kind === "needs-records") {

@@ -1,13 +1,19 @@
+import { createHash } from "node:crypto";
 import { ANALYZER_VERSION } from "@headwater/analyzer";
 import { oneLine, type RunSummary } from "@headwater/model";
-import type { Store, StoredRun, SummarisedRun } from "@headwater/store";
+import { derivedRows, type Stamp, type Store, type StoredRun, type SummarisedRun } from "@headwater/store";
 import type { Logger } from "pino";
 import type { Metrics } from "../metrics.ts";
-import { type Outcome, receivedAtMs, subjectOf } from "./tasks.ts";
+import { type Outcome, receivedAtMs, type Settings, subjectOf } from "./tasks.ts";
 import type { WorkerPool } from "./worker-pool.ts";
 
 /** No analyzer has this version, so the run is tried again at the next start. */
-const NOT_ANALYSED = 0;
+const NOT_ANALYSED: Stamp = { analyzerVersion: 0, policyDigest: "" };
+
+export function stampOf({ policies }: Settings): Stamp {
+  const policyDigest = createHash("sha256").update(JSON.stringify(policies)).digest("hex");
+  return { analyzerVersion: ANALYZER_VERSION, policyDigest };
+}
 
 /** Gives a summary for every run, even for one that cannot be analysed. */
 export type Summariser = (runs: StoredRun[], covers: bigint) => Promise<SummarisedRun[]>;
@@ -15,16 +21,18 @@ export type Summariser = (runs: StoredRun[], covers: bigint) => Promise<Summaris
 export function summariser(parts: {
   store: Store;
   workers: WorkerPool;
-  maxEvents: number;
+  settings: Settings;
   metrics: Metrics;
   log: Logger;
 }): Summariser {
-  const { store, workers, maxEvents, metrics, log } = parts;
+  const { store, workers, settings, metrics, log } = parts;
+  const { project } = store;
+  const stamp = stampOf(settings);
 
   async function analyse(runs: StoredRun[]): Promise<Outcome[]> {
     try {
       const records = await store.readRecords(runs.flatMap((run) => run.traceIds));
-      return await workers.summarise({ subjects: runs.map(subjectOf), records, maxEvents });
+      return await workers.summarise({ project, subjects: runs.map(subjectOf), records, settings });
     } catch (error) {
       if (workers.closed) throw error;
       if (runs.length === 1) return [{ error: String(error) }];
@@ -41,11 +49,12 @@ export function summariser(parts: {
       metrics.analyses.inc({ result: "error" in outcome ? "failed" : "ok" });
       if ("error" in outcome) {
         log.error({ runId: run.id, reason: outcome.error }, "A run could not be analysed.");
-        return { run, covers, summary: unanalysed(run, outcome.error), analyzerVersion: NOT_ANALYSED, reviewAt: null };
+        const rows = derivedRows(project, run, unanalysed(run, outcome.error));
+        return { run, covers, rows, stamp: NOT_ANALYSED, reviewAt: null };
       }
-      const { summary, changesAtSilenceMs } = outcome;
+      const { rows, changesAtSilenceMs } = outcome;
       const reviewAt = changesAtSilenceMs === null ? null : receivedAtMs(run) + changesAtSilenceMs;
-      return { run, covers, summary, analyzerVersion: ANALYZER_VERSION, reviewAt };
+      return { run, covers, rows, stamp, reviewAt };
     });
 }
 

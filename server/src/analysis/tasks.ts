@@ -1,7 +1,7 @@
 // What passes between the server's main thread and its analysis workers.
 import type { Question } from "@headwater/analyzer";
-import type { RunSummary } from "@headwater/model";
-import type { RawRecords, StoredRun } from "@headwater/store";
+import type { Policy } from "@headwater/model";
+import type { DerivedRows, RawRecords, StoredRun } from "@headwater/store";
 
 /** A run, and how long it has been since its last record came. */
 export interface Subject {
@@ -17,20 +17,27 @@ export function receivedAtMs(run: StoredRun): number {
   return Number(run.receivedAt / 1_000_000n);
 }
 
-export interface SummariseTask {
-  subjects: Subject[];
-  records: RawRecords;
+/** What every analysis on this server is given. */
+export interface Settings {
   maxEvents: number;
+  policies: Policy[];
 }
 
-export type Outcome = { summary: RunSummary; changesAtSilenceMs: number | null } | { error: string };
+export interface SummariseTask {
+  project: string;
+  subjects: Subject[];
+  records: RawRecords;
+  settings: Settings;
+}
+
+export type Outcome = { rows: DerivedRows; changesAtSilenceMs: number | null } | { error: string };
 
 /** Sent first without records, in case the worker still has the analysis. */
 export interface AskTask {
   subject: Subject;
   question: Question;
   records?: RawRecords;
-  maxEvents: number;
+  settings: Settings;
 }
 
 /** An error's class does not survive the trip between threads, so refusals travel as data. */

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { derivedRows } from "../derived-rows.ts";
 
 export const newTraceId = () => randomBytes(16).toString("hex");
 
@@ -23,10 +24,19 @@ export function span(fields = {}) {
   };
 }
 
+export const stamp = (analyzerVersion, policyDigest = "") => ({ analyzerVersion, policyDigest });
+
 /** Saves a summary of the run as it stands in the store now. */
-export async function summarise(store, runId, { analyzerVersion = 1, reviewAt = null, ...fields } = {}) {
+export async function summarise(store, runId, { analyzerVersion = 1, reviewAt = null, facts = {}, ...fields } = {}) {
   const covers = store.writtenThrough();
   const [run] = await store.findRuns([runId]);
   const summary = { id: runId, name: "run", status: "completed", headline: "", start: null, ...fields };
-  await store.saveSummaries([{ run, summary, analyzerVersion, covers, reviewAt }]);
+  const rows = derivedRows(store.project, run, summary, {
+    steps: [],
+    findings: [],
+    models: [],
+    measures: {},
+    ...facts,
+  });
+  await store.saveSummaries([{ run, rows, stamp: stamp(analyzerVersion), covers, reviewAt }]);
 }

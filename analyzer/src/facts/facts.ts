@@ -1,0 +1,27 @@
+import type { Attribution, Finding, Report, RunFacts } from "@headwater/model";
+import { unique } from "../collections.ts";
+import { text } from "../dialects/fields.ts";
+import type { Run } from "../run.ts";
+import { causeOf } from "./cause.ts";
+import { stepFacts } from "./steps.ts";
+
+interface Answers {
+  described: Report["run"];
+  attribution: Attribution | null;
+  findings: Finding[];
+  measures: RunFacts["measures"];
+}
+
+export function facts(run: Run, { described, attribution, findings, measures }: Answers): RunFacts {
+  const version =
+    run.events.findLast((event) => event.details?.run?.version)?.details?.run?.version ??
+    text(run.events[0]?.span.resource["service.version"]);
+  return {
+    steps: stepFacts(run, version),
+    findings,
+    cause: attribution && causeOf(run, attribution, described.agent ?? described.service ?? ""),
+    version,
+    models: unique(run.steps.map((event) => event.model)),
+    measures,
+  };
+}

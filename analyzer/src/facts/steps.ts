@@ -1,0 +1,90 @@
+import { cutText, type StepFacts } from "@headwater/model";
+import type { Standing } from "../authority/standing.ts";
+import { unique } from "../collections.ts";
+import { text } from "../dialects/fields.ts";
+import { type Event, hasRealTime, isAction, isStep } from "../events/event.ts";
+import { visitPayload } from "../events/payloads.ts";
+import { toRunEvent } from "../events/to-run-event.ts";
+import { isStrong } from "../graph/link.ts";
+import type { Run } from "../run.ts";
+
+/** Of a step's input, and again of its output. */
+const SEARCHED_LENGTH = 100_000;
+
+export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts[] {
+  const causes = causingSteps(run);
+  return run.steps.map((event) => {
+    const { name, preview, error, recovered } = toRunEvent(event);
+    const standing = run.authority.standings.get(event);
+    const timed = hasRealTime(event);
+    return {
+      event: event.id,
+      step: event.step ?? 0,
+      kind: event.kind,
+      name,
+      status: event.status,
+      start: timed ? `${event.start}` : null,
+      end: timed ? `${event.end}` : null,
+      actor: event.actor,
+      model: event.model,
+      version: isAction(event) ? toolVersion(event, agentVersion) : undefined,
+      preview,
+      error,
+      recovered,
+      reads: [...(event.reads ?? []), ...(event.details?.validation?.checked ?? [])],
+      writes: event.writes ?? [],
+      resourcesInferred: event.inferred?.includes("resources") ?? false,
+      lease: leaseOf(event, standing),
+      effect: effectOf(event, standing),
+      tags: event.tags ?? [],
+      values: unique(run.uses[event.index].map(({ value }) => (value.type === "passage" ? undefined : value.text))),
+      causes: causes[event.index],
+      text: [name, wordsOf(event.input), wordsOf(event.output), wordsOf(event.error)].join("\n"),
+    };
+  });
+}
+
+/** By event index. A path through a container or plumbing counts as one edge between the steps at its ends. */
+function causingSteps({ events, graph }: Run): number[][] {
+  const causes: number[][] = [];
+  for (const event of events) {
+    const sources = graph.into(event).filter(isStrong);
+    causes.push(unique(sources.flatMap(({ from }) => (isStep(from) ? from.step : causes[from.index]))));
+  }
+  return causes;
+}
+
+function toolVersion({ span }: Event, agentVersion: string | undefined): string | undefined {
+  return text(span.attributes["tool.version"]) ?? text(span.resource["service.version"]) ?? agentVersion;
+}
+
+function leaseOf(event: Event, standing: Standing | undefined): string | undefined {
+  if (event.kind === "lease") return event.details?.lease?.id ?? event.id;
+  return standing?.permission?.state === "standing" ? undefined : standing?.permission?.lease?.id;
+}
+
+function effectOf({ effect, details }: Event, standing: Standing | undefined): StepFacts["effect"] {
+  if (!effect) return undefined;
+  const { target, idempotencyKey, deduplicated, sandbox } = details?.effect ?? {};
+  const approval = standing?.approval?.details?.approval;
+  return {
+    basis: effect.basis,
+    reversibility: effect.reversibility,
+    target,
+    idempotencyKey,
+    deduplicated,
+    sandbox,
+    permission: standing?.permission?.state,
+    approvedBy: approval?.decision === "approved" ? approval.by : undefined,
+  };
+}
+
+/** Keys and values as they read, since JSON text may spell any script in escapes. */
+function wordsOf(payload: Event["input"]): string {
+  let words = "";
+  const add = (word: unknown): void => {
+    if (words.length < SEARCHED_LENGTH) words += `${word} `;
+  };
+  if (payload !== undefined) visitPayload(payload, add, add);
+  return cutText(words, SEARCHED_LENGTH);
+}

@@ -1,0 +1,93 @@
+// What the analyzer says about one run so that questions across runs need not analyse it again.
+import { z } from "zod";
+import { FailureClass } from "./attribution.ts";
+import { Resource } from "./details.ts";
+import { Effect } from "./effect.ts";
+import { EventKind, EventStatus } from "./event.ts";
+import { nanos } from "./record.ts";
+import type { Finding } from "./report.ts";
+
+/** A step as lists across runs show it. */
+export const StepSummary = z.object({
+  event: z.string(),
+  step: z.int(),
+  kind: EventKind,
+  /** For a tool call, the tool. */
+  name: z.string(),
+  status: EventStatus,
+  /** Null where the source holds no real times. */
+  start: nanos.nullable(),
+  end: nanos.nullable(),
+  actor: z.string().optional(),
+  model: z.string().optional(),
+  /** Of the tool or, failing that, of the agent that ran it. */
+  version: z.string().optional(),
+  preview: z.string(),
+  error: z.string().optional(),
+  recovered: z.boolean().optional(),
+  reads: z.array(Resource),
+  writes: z.array(Resource),
+  /** The trace does not state those resources; they were read from the arguments. */
+  resourcesInferred: z.boolean(),
+  /** The lease that it granted, renewed or revoked, or that it acted under. */
+  lease: z.string().optional(),
+  effect: Effect.pick({ basis: true, reversibility: true })
+    .extend({
+      target: z.string().optional(),
+      idempotencyKey: z.string().optional(),
+      deduplicated: z.boolean().optional(),
+      sandbox: z.boolean().optional(),
+      /** Absent where the run has no leases, and no contract with scopes. */
+      permission: z.enum(["live", "standing", "expired", "revoked", "missing"]).optional(),
+      approvedBy: z.string().optional(),
+    })
+    .optional(),
+});
+export type StepSummary = z.infer<typeof StepSummary>;
+
+export interface StepFacts extends StepSummary {
+  tags: string[];
+  /** The specific values in its arguments or words. */
+  values: string[];
+  /** The steps that it depends on directly, by strong edges. */
+  causes: number[];
+  /** What it said, was given and gave back. */
+  text: string;
+}
+
+/** What failed runs must share to be one incident. It holds nothing that is particular to one run. */
+export const CauseSignature = z.object({
+  /** If false, no cause stood out, and the rest says only how the failure showed. */
+  clear: z.boolean(),
+  /** The agent or, failing that, the service. */
+  agent: z.string(),
+  /** A tool, or a kind of event. */
+  place: z.string(),
+  /** The leading attribution signal. */
+  reason: z.string(),
+  /** The error with its values masked, or the argument at fault. */
+  detail: z.string(),
+});
+export type CauseSignature = z.infer<typeof CauseSignature>;
+
+export const Cause = z.object({
+  signature: CauseSignature,
+  class: FailureClass,
+  /** The first suspect or, with no clear cause, the surface. */
+  event: z.string(),
+  /** How the failure showed, with its values masked. */
+  surface: z.string(),
+});
+export type Cause = z.infer<typeof Cause>;
+
+export interface RunFacts {
+  steps: StepFacts[];
+  findings: Finding[];
+  /** Null if nothing failed. */
+  cause: Cause | null;
+  /** The agent's version. */
+  version?: string;
+  models: string[];
+  /** Figures by name. One that the trace cannot support is left out. */
+  measures: Record<string, number>;
+}
