@@ -5,6 +5,8 @@ import {
   type Effect,
   type EventDetail,
   InputError,
+  isAnnotation,
+  type NewAnnotation,
   NotFoundError,
   type Policy,
   type Report,
@@ -15,6 +17,9 @@ import {
   type TraceRecord,
   type Why,
 } from "@headwater/model";
+import { annotate, type DraftAnnotation } from "./annotations/annotate.ts";
+import { judgementOf } from "./annotations/judgement.ts";
+import { readAnnotations } from "./annotations/records.ts";
 import { attribute } from "./attribution/attribute.ts";
 import { brief } from "./attribution/brief.ts";
 import { findSurface } from "./attribution/surface.ts";
@@ -61,19 +66,25 @@ export interface Analysis {
   /** By default, the causes of the failure, or else of the last effect. */
   slice(query: SliceQuery): Slice;
   event(event: string): EventDetail;
+  /** Stores nothing. `at` is the time, in nanoseconds. */
+  draftAnnotation(given: NewAnnotation, at: string): DraftAnnotation;
   /** The silence at which the answers would change with no new record. */
   changesAtSilenceMs: number | null;
 }
 
 /** The answers do not depend on the order of the records, or on how often each was delivered. */
 export function analyze(runId: string, records: TraceRecord[], options: AnalyzeOptions = {}): Analysis {
-  const run = buildRun(records, options.maxEvents ?? DEFAULT_LIMITS.events, options.policies);
+  const recorded = records.filter((record) => !isAnnotation(record));
+  const run = buildRun(recorded, options.maxEvents ?? DEFAULT_LIMITS.events, options.policies);
   const { events, steps } = run;
-  const surface = findSurface(run, options.failed ?? false);
+  const annotations = readAnnotations(records.filter(isAnnotation));
+  const judgement = judgementOf(annotations, events);
+  const outcome = options.failed ? "failed" : judgement.outcome;
+  const surface = outcome === "good" ? undefined : findSurface(run, outcome === "failed");
   const { silenceMs = Number.POSITIVE_INFINITY } = options;
   const { status, changesAtSilenceMs } = standingOf(events, surface !== undefined, silenceMs);
-  const described = describeRun(runId, run, status);
-  const attribution = once((): Attribution | null => (surface ? attribute(run, surface) : null));
+  const described = describeRun(runId, run, outcome === "good" && status === "failed" ? "completed" : status);
+  const attribution = once((): Attribution | null => (surface ? attribute(run, surface, judgement.cause) : null));
   const effective = once(() => effectiveEvents(run));
   const drifted = once(() => drift(run, effective()));
   const found = once(() => findings({ ...run, effective: effective(), drift: drifted(), silenceMs }));
@@ -97,6 +108,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
         drift: drifted(),
         findings: found(),
         gaps: run.gaps.list(),
+        annotations,
       };
     },
     summary: () => ({
@@ -121,6 +133,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
       if (!blame) throw new InputError("The run shows no failure to judge.");
       return brief(run, blame);
     },
+    draftAnnotation: (given, at) => annotate(run, attribution(), given, at),
     why: (reference) => why(run, reference === undefined ? lastEffect(run) : findEvent(run, reference)),
     slice: (query) => slice(run, query, () => surface?.event ?? lastEffect(run)),
     event(reference) {

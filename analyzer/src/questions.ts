@@ -1,4 +1,4 @@
-import type { SliceQuery } from "@headwater/model";
+import type { NewAnnotation, SliceQuery } from "@headwater/model";
 import type { Analysis } from "./analysis.ts";
 
 /** A question about one run, as plain data, so that it can cross to a worker thread or a server. */
@@ -6,6 +6,7 @@ export type Question =
   | { ask: "report" }
   | { ask: "summary" }
   | { ask: "brief" }
+  | { ask: "draftAnnotation"; given: NewAnnotation; at: string }
   | { ask: "why"; event?: string }
   | { ask: "slice"; query: SliceQuery }
   | { ask: "event"; event: string };
@@ -21,6 +22,8 @@ export function answer(analysis: Analysis, question: Question): Answer<Question>
       return analysis.summary();
     case "brief":
       return analysis.brief();
+    case "draftAnnotation":
+      return analysis.draftAnnotation(question.given, question.at);
     case "why":
       return analysis.why(question.event);
     case "slice":

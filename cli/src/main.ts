@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import { analyzeCommand } from "./commands/analyze.ts";
+import { annotateCommand } from "./commands/annotate.ts";
 import { blameCommand } from "./commands/blame.ts";
 import { importCommand } from "./commands/import.ts";
 import { runsCommand } from "./commands/runs.ts";
@@ -30,6 +31,7 @@ const commands = [
   runsCommand(),
   whyCommand(),
   blameCommand(),
+  annotateCommand(),
   sliceCommand(),
   impactCommand(),
 ];

@@ -61,7 +61,7 @@ export function show(json: unknown, story: () => Story, options: { json?: boolea
 }
 
 /** A mistyped file name should be told as that, and not as a run that the server lacks. */
-function namesFile(name: string): boolean {
+export function namesFile(name: string): boolean {
   return TRACE_FILE_NAME.test(name) || /^\.{0,2}[\\/]/.test(name) || existsSync(name);
 }
 

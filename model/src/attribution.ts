@@ -35,7 +35,9 @@ export const Attribution = z.object({
   /** Where the failure showed, and why that event was chosen. */
   surface: z.string(),
   surfaceReason: z.string(),
-  verdict: z.enum(["likely-cause", "no-clear-cause"]),
+  /** With `named-cause`, a person chose the first suspect, and the ranker's follow it. */
+  verdict: z.enum(["named-cause", "likely-cause", "no-clear-cause"]),
+  namedBy: z.string().optional(),
   /** The verdict in a sentence or two. */
   summary: z.string(),
   suspects: z.array(Suspect),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Annotation } from "./annotation.ts";
 import { Attribution } from "./attribution.ts";
 import { RunStatus } from "./details.ts";
 import { Drift } from "./drift.ts";
@@ -52,6 +53,8 @@ export const Report = z.object({
   drift: Drift,
   findings: z.array(Finding),
   gaps: z.array(Gap),
+  /** Oldest first. */
+  annotations: z.array(Annotation),
 });
 export type Report = z.infer<typeof Report>;
 

@@ -1,7 +1,16 @@
 import { join } from "node:path";
-import type { Question } from "@headwater/analyzer";
+import type { Answer, Question } from "@headwater/analyzer";
 import { checkStorable, readTraceFile } from "@headwater/collector";
-import type { ImportResult, Limits, Policy, RunFilter, RunPage, TraceRecord } from "@headwater/model";
+import type {
+  Annotation,
+  ImportResult,
+  Limits,
+  NewAnnotation,
+  Policy,
+  RunFilter,
+  RunPage,
+  TraceRecord,
+} from "@headwater/model";
 import { type Store, StoreBusyError } from "@headwater/store";
 import type { Logger } from "pino";
 import { BackgroundAnalysis, CONCURRENT_BATCHES } from "./analysis/background.ts";
@@ -27,6 +36,8 @@ export interface Service {
   listRuns(filter: RunFilter): Promise<RunPage>;
   /** The answer, as JSON. */
   ask(run: string, question: Question): Promise<Uint8Array>;
+  /** Resolves once the annotation is durable. */
+  annotate(run: string, given: NewAnnotation): Promise<Annotation>;
   checkReady(): Promise<void>;
   /** Finishes accepted writes and recent analysis, and closes the store. */
   close(): Promise<void>;
@@ -98,6 +109,13 @@ export function createService(
 
     ask: (run, question) => questions.ask(run, question),
     checkReady: () => store.checkWritable(),
+
+    async annotate(run, given) {
+      const question = { ask: "draftAnnotation", given, at: `${Date.now()}000000` } as const;
+      const draft: Answer<typeof question> = JSON.parse(new TextDecoder().decode(await questions.ask(run, question)));
+      await ingest([draft.record]);
+      return draft.annotation;
+    },
 
     async close() {
       await caughtUp;

@@ -23,6 +23,7 @@ const MIGRATIONS: string[][] = [
       start UInt64 CODEC(Delta, ZSTD(1)),
       run_key String CODEC(ZSTD(1)),
       run_key_rank UInt8 CODEC(ZSTD(1)),
+      annotation Bool,
       structure String CODEC(ZSTD(3)),
       content String CODEC(ZSTD(3))
     ) ENGINE = ReplacingMergeTree(precedence) ORDER BY (project, trace_id, span_id, digest)

@@ -1,4 +1,4 @@
-import { runKeyOf, type TraceRecord } from "@headwater/model";
+import { isAnnotation, runKeyOf, type TraceRecord } from "@headwater/model";
 import type { Digester } from "./digest.ts";
 import { jsonRows, type Scope, select } from "./engine.ts";
 import { splitRecord } from "./record-columns.ts";
@@ -84,6 +84,7 @@ export class RecordWriter {
         start: timeColumn(record.start),
         run_key: runId,
         run_key_rank: runKey.rank,
+        annotation: isAnnotation(record),
         ...splitRecord(record),
       };
     });

@@ -9,7 +9,7 @@ export interface StoredTrace {
   /** Every run that it belongs to now, or may have belonged to earlier. */
   keys: string[];
   records: number;
-  /** When the first copy of its newest record came. */
+  /** When the first copy of its newest record came. An annotation is no sign of life, and does not count. */
   receivedAt: bigint;
 }
 
@@ -32,7 +32,7 @@ interface Vote {
 }
 
 const VOTES = `SELECT trace_id, run_key, run_key_rank,
-    min(start) AS first_start, count() AS records, max(received_at) AS last_received_at
+    min(start) AS first_start, count() AS records, maxIf(received_at, NOT annotation) AS last_received_at
   FROM records FINAL
   WHERE project = {project:String} AND trace_id IN (
     SELECT trace_id FROM trace_keys WHERE project = {project:String} AND key IN {keys:Array(String)})

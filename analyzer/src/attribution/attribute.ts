@@ -1,4 +1,5 @@
-import { type Attribution, plural, type Suspect } from "@headwater/model";
+import { type Attribution, oneLine, plural, type Suspect } from "@headwater/model";
+import type { NamedCause } from "../annotations/judgement.ts";
 import { unique } from "../collections.ts";
 import { type Event, ids } from "../events/event.ts";
 import type { Link } from "../graph/link.ts";
@@ -6,6 +7,7 @@ import { rounded } from "../numbers.ts";
 import { capitalized, ending, stepName } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { isLasting, isTrustedCheckpoint } from "./lasting.ts";
+import { leadWith } from "./named-cause.ts";
 import { failureOf, pointsOf, type Ranked, rank } from "./rank.ts";
 import type { Surface } from "./surface.ts";
 
@@ -16,10 +18,12 @@ const CLEAR_POINTS = 1.5;
 const CLEAR_POINTS_UNCONFIRMED = 3;
 const CLEAR_LEAD = 1.2;
 
-export function attribute(run: Run, { event: surface, reason }: Surface): Attribution {
-  const ranked = rank(failureOf(run, surface)).slice(0, MAX_SUSPECTS);
+export function attribute(run: Run, { event: surface, reason }: Surface, named?: NamedCause): Attribution {
+  const all = rank(failureOf(run, surface));
+  const ranked = named ? leadWith(named, all, MAX_SUSPECTS) : all.slice(0, MAX_SUSPECTS);
   const upstream = run.graph.walk([surface], "causes");
   const suspects = ranked.map((suspect) => toSuspect(suspect, upstream));
+  if (named?.annotation.class) suspects[0].class = named.annotation.class;
   const [first, second] = ranked;
   const shown =
     first?.clues.some(
@@ -38,8 +42,9 @@ export function attribute(run: Run, { event: surface, reason }: Surface): Attrib
   return {
     surface: surface.id,
     surfaceReason: reason,
-    verdict: clear ? "likely-cause" : "no-clear-cause",
-    summary: summarize(surface, first, clear, steps),
+    verdict: named ? "named-cause" : clear ? "likely-cause" : "no-clear-cause",
+    namedBy: named?.annotation.by,
+    summary: summarize(surface, first, clear, steps, named),
     suspects,
     distance: cause ? { steps, edges: suspects[0].path.length > 0 ? suspects[0].path.length - 1 : null } : null,
     contaminated: ids(
@@ -54,7 +59,7 @@ function toSuspect({ event, points, clues }: Ranked, upstream: Map<Event, Link |
   const path = upstream.has(event) ? [event] : [];
   for (let link = upstream.get(event); link; link = upstream.get(link.to)) path.push(link.to);
   // Beside a real reason, "it came before" says nothing.
-  const told = clues.filter((clue, place) => place === 0 || pointsOf(clue) >= 0.1);
+  const told = clues.filter((clue, place) => place === 0 || clue.signal.weight === 0 || pointsOf(clue) >= 0.1);
   return {
     event: event.id,
     score: rounded(points / (points + 2), 2),
@@ -66,11 +71,22 @@ function toSuspect({ event, points, clues }: Ranked, upstream: Map<Event, Link |
   };
 }
 
-function summarize(surface: Event, first: Ranked | undefined, clear: boolean, steps: number): string {
+function summarize(
+  surface: Event,
+  first: Ranked | undefined,
+  clear: boolean,
+  steps: number,
+  named?: NamedCause,
+): string {
   const showed =
     surface.status === "error"
       ? `${capitalized(stepName(surface))} ${ending(surface)}.`
       : `Marked as failed, with no error at its end (step ${surface.step ?? 0}).`;
+  if (named) {
+    const { by, cause, note } = named.annotation;
+    const verb = cause === "confirmed" ? "confirmed" : "says";
+    return `${showed} A person, ${oneLine(by, 60)}, ${verb} that it began at ${stepName(named.event)}${note ? `: “${oneLine(note, 200)}”` : "."}`;
+  }
   if (!first) return `${showed} The trace shows no cause.`;
   if (first.event === surface && surface.status === "error" && first.clues[0].signal.name === "unrecovered-error") {
     return `${showed} Nothing earlier in the trace explains it.`;

@@ -10,6 +10,7 @@ import {
 } from "@headwater/model";
 import type { Opinion } from "../judge.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
+import { annotationsSection } from "./annotations.ts";
 import {
   bullet,
   capped,
@@ -26,19 +27,24 @@ import {
   type Telling,
 } from "./parts.ts";
 
+const HEADINGS: Record<Attribution["verdict"], string> = {
+  "named-cause": "Where a person says it began",
+  "likely-cause": marked("Where it most likely began", true),
+  "no-clear-cause": marked("Where to look first", true),
+};
+
 export function blameStory(report: Report, telling: Telling): Story {
   const { attribution } = report;
   if (!attribution) return noFailureStory(report, telling);
   const eventOf = eventIndex(report.events);
   const surface = eventOf(attribution.surface);
   const [first, ...others] = attribution.suspects;
-  const heading = attribution.verdict === "likely-cause" ? "Where it most likely began" : "Where to look first";
   const otherLines = capped(others, 2, telling, (suspect) =>
     bullet([`${suspectWords(suspect, eventOf)}.`, ...suspect.reasons.slice(0, room(1, telling))].join(" ")),
   );
   return [
     [runHeading(report.run), { text: attribution.summary }],
-    section(marked(heading, true), first ? suspectLines(first, eventOf, telling) : []),
+    section(HEADINGS[attribution.verdict], first ? suspectLines(first, eventOf, telling) : []),
     section("Where it showed", [
       indented(`${capitalized(stepName(surface))}: ${attribution.surfaceReason}`, "bad"),
       ...glimpseLines(surface),
@@ -48,6 +54,7 @@ export function blameStory(report: Report, telling: Telling): Story {
       consequences(attribution, eventOf, telling).map((text) => bullet(text)),
     ),
     section("Other suspects (a score ranks them, and is not a probability)", otherLines),
+    annotationsSection(report, telling),
     gapsSection(report.gaps, telling),
     nextSection(nextSteps(first ? eventOf(first.event) : surface, telling), telling),
   ];
@@ -64,9 +71,14 @@ export function opinionStory(opinion: Opinion | undefined, events: RunEvent[]): 
   ];
 }
 
-function noFailureStory({ run, gaps }: Report, telling: Telling): Story {
+function noFailureStory(report: Report, telling: Telling): Story {
+  const { run, gaps } = report;
   const advice = telling.link ? "" : " If its outcome was wrong all the same, add --failed.";
-  return [[runHeading(run), { text: `The trace shows no failure to explain.${advice}` }], gapsSection(gaps, telling)];
+  return [
+    [runHeading(run), { text: `The trace shows no failure to explain.${advice}` }],
+    annotationsSection(report, telling),
+    gapsSection(gaps, telling),
+  ];
 }
 
 function suspectWords(suspect: Suspect, eventOf: EventOf): string {

@@ -9,6 +9,7 @@ import {
   stepName,
 } from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
+import { annotationsSection } from "./annotations.ts";
 import {
   bullet,
   capped,
@@ -34,13 +35,14 @@ export function reportStory(report: Report, telling: Telling): Story {
   );
   return [
     [runHeading(report.run), { text: sizeOf(report) }],
-    section(marked("What went wrong", true), attribution ? [indented(attribution.summary)] : []),
+    section(marked("What went wrong", !attribution?.namedBy), attribution ? [indented(attribution.summary)] : []),
     section(
       "What it tried to change",
       effects.length > 0 ? effectLines : [indented("Nothing, as far as the trace shows.")],
     ),
     section("Findings", findingLines),
     section("Drift", driftLines(report, eventOf)),
+    annotationsSection(report, telling),
     gapsSection(report.gaps, telling),
     nextSection(nextSteps(report, eventOf, telling), telling),
   ];

@@ -11,8 +11,8 @@ export interface Route {
   path: string;
   summary: string;
   query?: z.ZodObject;
-  /** The media types of the request's body. */
-  accepts?: string[];
+  /** The schema of a JSON request, or the media types of any other. */
+  accepts?: z.ZodType | string[];
   /** The schema of a JSON reply, or the media types of any other. */
   gives: z.ZodType | string[];
   handler(service: Service): RequestHandler;

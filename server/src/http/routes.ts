@@ -15,6 +15,7 @@ import {
 } from "@headwater/model";
 import { z } from "zod";
 import { urlOf } from "./address.ts";
+import { ANNOTATION_ROUTES } from "./annotation-routes.ts";
 import { describeApi } from "./openapi.ts";
 import { HttpError } from "./problem.ts";
 import { parseQuery } from "./query.ts";
@@ -108,6 +109,7 @@ export const ROUTES: Route[] = [
     gives: EventDetail,
     answer: ({ service, params }) => service.ask(params.id, { ask: "event", event: params.event }),
   }),
+  ...ANNOTATION_ROUTES,
   jsonRoute({
     name: "importFile",
     method: "post",

@@ -53,8 +53,8 @@ export function EventMarks({ event }: { event: RunEvent }): ReactNode {
       )}
       {(event.status === "running" || event.status === "waiting") && <Badge tone="info">{event.status}</Badge>}
       {attribution?.suspects[0]?.event === event.id && (
-        <Badge tone="warn" solid={attribution.verdict === "likely-cause"}>
-          {attribution.verdict === "likely-cause" ? "Likely cause" : "Suspect"}
+        <Badge tone="warn" solid={attribution.verdict !== "no-clear-cause"}>
+          {attribution.namedBy ? "Named cause" : attribution.verdict === "likely-cause" ? "Likely cause" : "Suspect"}
         </Badge>
       )}
       {isSurface && (

@@ -11,11 +11,15 @@ import { useRun } from "./run-context.ts";
 export function Verdict({ attribution }: { attribution: Attribution }): ReactNode {
   const { suspects, distance, contaminated, lastingEffects, lastCheckpoint } = attribution;
   const [ranked, moreSuspects] = useFirstFew(suspects, 3);
-  const cause = attribution.verdict === "likely-cause" ? suspects[0] : undefined;
+  const cause = attribution.verdict === "no-clear-cause" ? undefined : suspects[0];
   return (
     <>
       <div className="ends">
-        <End title="Where it likely began" tone={cause ? "warn" : "plain"} event={cause?.event}>
+        <End
+          title={attribution.namedBy ? "Where a person says it began" : "Where it likely began"}
+          tone={cause ? "warn" : "plain"}
+          event={cause?.event}
+        >
           {cause ? sentenceCase(cause.class) : "The trace shows no clear cause."}
           {cause &&
             distance &&

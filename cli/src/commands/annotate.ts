@@ -1,0 +1,45 @@
+import { userInfo } from "node:os";
+import { Annotation, checked, FailureClass, InputError, NewAnnotation } from "@headwater/model";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { callApi } from "../client.ts";
+import { jsonOption, notEmpty, setting, urlOption } from "../options.ts";
+import { annotationWords } from "../stories/annotations.ts";
+import { namesFile, show } from "../subject.ts";
+
+type AnnotateOptions = Partial<NewAnnotation> & { url: string; json?: boolean };
+
+export function annotateCommand(): Command {
+  return new Command("annotate")
+    .description("confirm or correct a run's cause, or add a note or a score")
+    .argument("<run>", "a run's id on the server, or its first 6 or more characters")
+    .argument("[event]", "a step's number, name or id (default: the whole run)")
+    .option("--cause", "the failure began at the event; with no event, confirms the first suspect")
+    .addOption(new Option("--class <class>", "what kind of cause it is").choices(FailureClass.options))
+    .option("--note <text>", "a note")
+    .option("--score <0..1>", "a score; on a run, 0 marks it as failed and 1 as good", score)
+    .addOption(setting("--by <name>", "who says so (default: your user name)", notEmpty, undefined))
+    .addOption(jsonOption())
+    .addOption(urlOption())
+    .action(async (run: string, event: string | undefined, { url, json, by, ...said }: AnnotateOptions) => {
+      if (namesFile(run))
+        throw new InputError(`Annotations are kept on a server. Import ${run}, and give its run's id.`);
+      const body = JSON.stringify(checked(NewAnnotation, { ...said, event, by: by ?? userName() }, "annotation"));
+      const path = `runs/${encodeURIComponent(run)}/annotations`;
+      const annotation = await callApi(url, { path, body, reply: Annotation });
+      const target = annotation.event && (event ? `event ${event}` : "the first suspect");
+      await show(annotation, () => [[{ text: annotationWords(annotation, target) }]], { json });
+    });
+}
+
+function score(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) <= 1) return Number(text);
+  throw new InvalidArgumentError("Give a number from 0 to 1.");
+}
+
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    throw new InputError("This user has no name. Give one with --by.");
+  }
+}

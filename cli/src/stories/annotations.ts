@@ -1,0 +1,23 @@
+import { type Annotation, listed, type Report, stepName } from "@headwater/model";
+import { type Paragraph, section } from "../terminal/story.ts";
+import { bullet, capped, type Telling } from "./parts.ts";
+
+/** Newest first, since the latest verdict is the one that stands. */
+export function annotationsSection({ annotations, events }: Report, telling: Telling): Paragraph {
+  const lines = capped(annotations.toReversed(), 5, telling, (annotation) => {
+    const event = events.find(({ id }) => id === annotation.event);
+    return bullet(annotationWords(annotation, event ? stepName(event) : annotation.event));
+  });
+  return section("What people said", lines);
+}
+
+export function annotationWords({ at, by, cause, score, note }: Annotation, event: string | undefined): string {
+  const target = event ?? "the run";
+  const mark = event ? undefined : score === 0 ? "failed" : score === 1 ? "good" : undefined;
+  const deeds = [
+    ...(cause ? [cause === "confirmed" ? `confirmed ${target} as the cause` : `corrected the cause to ${target}`] : []),
+    ...(score === undefined ? [] : [`scored ${target} ${score}${mark ? ` (${mark})` : ""}`]),
+  ];
+  const time = new Date(Number(at) / 1e6).toJSON()?.slice(0, 16).replace("T", " ");
+  return `${by}, ${time} UTC, ${listed(deeds) || `noted on ${target}`}${note ? `: ${note}` : "."}`;
+}
