@@ -33,6 +33,7 @@ def spans_of(request):
 class Receiver:
     def __init__(self):
         self.status = 200
+        self.requests = 0
         self.records = []
         self.bodies = []
         receiver = self
@@ -40,6 +41,7 @@ class Receiver:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body, status = self.rfile.read(int(self.headers["content-length"])).decode(), receiver.status
+                receiver.requests += 1
                 if status == 200:
                     receiver.bodies.append(body)
                     receiver.records.extend(spans_of(json.loads(body)))

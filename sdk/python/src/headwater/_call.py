@@ -23,6 +23,8 @@ class Signature:
         self, args: tuple[object, ...], kwargs: dict[str, object]
     ) -> tuple[tuple[object, ...], dict[str, object]]:
         """With the defaults filled in, and by place wherever that is allowed."""
+        if not kwargs and len(args) == len(self._declared.parameters):
+            return args, kwargs
         bound = self._declared.bind(*args, **kwargs)
         bound.apply_defaults()
         return bound.args, bound.kwargs

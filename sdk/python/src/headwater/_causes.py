@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Iterable
 from enum import Enum
 from itertools import islice
+from traceback import walk_tb
 from typing import NamedTuple
 
 from opentelemetry.trace import SpanContext
@@ -33,14 +34,14 @@ _sweep_at = 0
 
 
 def set_origin(value: object, origin: Origin) -> None:
-    if isinstance(value, _SCALARS) or (type(value) is tuple and not value):
+    if issubclass(type(value), _SCALARS) or (type(value) is tuple and not value):
         return
     key = id(value)
     if type(value).__weakrefoffset__:
         # `pop` is bound now, as the module may be gone when the last values die.
         forget = _weak.pop
         _weak[key] = weakref.ref(value, lambda _: forget(key, None)), origin
-    elif isinstance(value, dict | list | tuple):
+    elif issubclass(type(value), dict | list | tuple):
         _held[key] = value, origin
         if len(_held) > _sweep_at:
             sweep()
@@ -68,7 +69,16 @@ def origin_of(value: object) -> Origin | None:
 
 def resolve(cause: object) -> Origin | None:
     """The step that the agent named, in any of the ways that it can."""
-    return origin_of(cause) or from_token(cause)
+    return origin_of(cause) or (_raiser_of(cause) if isinstance(cause, BaseException) else from_token(cause))
+
+
+def _raiser_of(error: BaseException) -> Origin | None:
+    """The innermost decorated call that it came through. Holding errors instead would keep their frames alive."""
+    frames = [
+        frame for frame, _ in walk_tb(error.__traceback__) if frame.f_globals.get("__name__") == "headwater._wrap"
+    ]
+    step = getattr(frames[-1].f_locals.get("recording"), "step", None) if frames else None
+    return step.origin if step else None
 
 
 def edges_to(causes: object, kind: str = "declared", relation: str | None = None) -> list[Edge]:

@@ -6,7 +6,7 @@ import math
 from collections import deque
 from collections.abc import AsyncIterable, Awaitable, Iterable, Iterator, Mapping, Set, ValuesView
 from concurrent.futures import Future
-from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, suppress
 from datetime import date, time
 from enum import Enum
 from numbers import Integral, Number
@@ -20,6 +20,9 @@ MAX_DEPTH = 64
 VALUE_COST = 8
 MAX_EXACT_INTEGER = 2**53 - 1
 
+_PLAIN = {str, int, float, bool, dict, list, tuple, type(None)}
+_DEFERRED = (Awaitable, AsyncIterable, Iterator, Future)
+
 to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
@@ -29,7 +32,60 @@ def to_text(copy: object) -> str:
 
 
 def text_of(value: object) -> str:
-    return to_text(Copier().read(value))
+    return to_content(value)[0]
+
+
+def to_content(value: object) -> tuple[str, bool]:
+    """Its text, and whether a limit left part of it out."""
+    try:
+        if _is_small_json(value):
+            return to_text(value), False
+    except Exception:
+        # A key is not text, or another thread is changing the value.
+        pass
+    copier = Copier()
+    return to_text(copier.read(value)), copier.cut
+
+
+def to_data(value: object) -> object:
+    """Plain JSON data, which may be the value itself."""
+    with suppress(Exception):
+        if _is_small_json(value):
+            return value
+    return Copier().read(value)
+
+
+def _is_small_json(value: object) -> bool:
+    """Most values need no copy, and to look takes a fraction of the time."""
+    room = MAX_CHARACTERS // 8
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        below: list[object] = []
+        for item in level:
+            if type(item) is str:
+                room -= len(item)
+            elif type(item) is dict or type(item) is list:
+                room -= len(item) * VALUE_COST
+                if room < 0:
+                    return False
+                if type(item) is dict:
+                    room -= len("".join(item))
+                    below += item.values()
+                else:
+                    below += item
+            elif type(item) is int:
+                if abs(item) > MAX_EXACT_INTEGER:
+                    return False
+            elif type(item) is float:
+                # A whole or endless number is written in another way.
+                if not item % 1 > 0:
+                    return False
+            elif item is not None and type(item) is not bool:
+                return False
+        if not below:
+            return room >= 0
+        level = below
+    return False
 
 
 def well_formed(text: str) -> str:
@@ -39,10 +95,7 @@ def well_formed(text: str) -> str:
 
 def is_deferred(value: object) -> bool:
     """A coroutine, future, stream or iterator. To look inside would start it or use it up."""
-    return type(value) not in _PLAIN and isinstance(value, Awaitable | AsyncIterable | Iterator | Future)
-
-
-_PLAIN = {str, int, float, bool, dict, list, tuple, type(None)}
+    return type(value) not in _PLAIN and issubclass(type(value), _DEFERRED)
 
 
 class Copier:
@@ -51,28 +104,30 @@ class Copier:
     def __init__(self) -> None:
         self.cut = False
         self.room = MAX_CHARACTERS
-        self._ancestors: list[int] = []
+        self._ancestors: set[int] = set()
 
     def read(self, value: object) -> object:
         self.room -= VALUE_COST
         try:
-            if isinstance(value, str):
-                return self._text(str.__str__(value))
+            if type(value) is str:
+                return self._text(value)
             if value is None or value is True or value is False:
                 return value
             if type(value) is int:
                 return value if abs(value) <= MAX_EXACT_INTEGER else self._text(str(value))
-            if isinstance(value, float):
-                return _number(float(value))
+            if type(value) is float:
+                return _number(value)
             if id(value) in self._ancestors:
                 return "[circular]"
             if len(self._ancestors) >= MAX_DEPTH:
                 return self.leave_out()
-            self._ancestors.append(id(value))
+            self._ancestors.add(id(value))
             try:
-                return self._fields(value.items()) if type(value) is dict else self._other(value)
+                if type(value) is dict:
+                    return self._fields(value.items())
+                return self._items(value) if type(value) is list else self._other(value)
             finally:
-                self._ancestors.pop()
+                self._ancestors.remove(id(value))
         except Exception:
             return "[unreadable]"
 
@@ -81,6 +136,10 @@ class Copier:
         return "[cut]"
 
     def _other(self, value: object) -> object:
+        if isinstance(value, str):
+            return self._text(str.__str__(value))
+        if isinstance(value, float):
+            return _number(float(value))
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             return self._fields(zip(value._fields, value, strict=False))
         if isinstance(value, list | tuple | deque | range | Set | ValuesView):

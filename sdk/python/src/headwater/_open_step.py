@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import copy
-import os
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -10,9 +9,10 @@ from opentelemetry.context import Context
 from opentelemetry.sdk.trace import ReadableSpan
 from opentelemetry.trace import Link, SpanContext, SpanKind, StatusCode
 
+from . import _fork
 from ._causes import Edge
 from ._clock import to_iso
-from ._content import Copier, text_of, to_json, to_text
+from ._content import text_of, to_content, to_json
 from ._guard import guard
 from ._pipeline import HEARTBEAT_MS, Pipeline
 from ._recent import Recent
@@ -48,7 +48,7 @@ class OpenStep:
         self.output: object = None
         # What a word keeps until the step ends.
         self.notes: dict[str, object] = {}
-        self._pid = os.getpid()
+        self._generation = _fork.generation
         self._cut_keys: list[str] = []
         self._edges: Recent[object, bool] | None = None
         self._children: Recent[str, tuple[Origin, int]] | None = None
@@ -100,7 +100,7 @@ class OpenStep:
         if self.spec.heartbeat:
             self.pipeline.remove_heartbeat(self._announce)
         # A step that a forked child inherited is the parent's to end.
-        if self._pid == os.getpid():
+        if self._generation == _fork.generation:
             self.span.end(self._readable.start_time if instant else self.pipeline.clock.now_ns())
 
     def made_current(self, around: Context) -> Context:
@@ -130,13 +130,14 @@ class OpenStep:
     def _to_attributes(self, structure: Fields | None, content: Fields | None) -> Attributes:
         attributes: Attributes = {}
         for key, value in structure.items() if structure else ():
-            if value is not None and (written := guard(key, _to_attribute, value)) is not None:
+            if type(value) is str and len(value) < _MAX_NAME_LENGTH:
+                attributes[key] = value
+            elif value is not None and (written := guard(key, _to_attribute, value)) is not None:
                 attributes[key] = written
         for key, value in content.items() if content else ():
             if value is not None:
-                copier = Copier()
-                attributes[key] = to_text(copier.read(value))
-                if copier.cut:
+                attributes[key], cut = to_content(value)
+                if cut:
                     self._cut_keys.append(key)
         if self._cut_keys:
             attributes["headwater.cut"] = to_json([{"key": key} for key in self._cut_keys])

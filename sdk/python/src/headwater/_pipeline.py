@@ -1,4 +1,4 @@
-import os
+import random
 import threading
 from collections.abc import Callable
 
@@ -9,6 +9,7 @@ from opentelemetry.sdk.trace import ReadableSpan, Span, SpanLimits, SpanProcesso
 from opentelemetry.sdk.trace.id_generator import IdGenerator
 from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 
+from . import _fork
 from ._capture.capture import Capture
 from ._clock import Clock
 from ._delivery.outbox import FLUSH_SECONDS, Outbox
@@ -31,19 +32,22 @@ _COUNT_LIMITS = (
 )
 _LENGTH_LIMITS = ("max_attribute_length", "max_span_attribute_length")
 
+_random = random.Random()
+_fork.after_fork(_random.seed)
 
-class SystemIds(IdGenerator, threading.local):
-    """The stock generator draws on `random`: it would disturb a seeded host, and repeat its ids on each start."""
+
+class _Ids(IdGenerator, threading.local):
+    """The stock one shares `random` with the host: it would disturb a seeded one, and repeat its ids on each start."""
 
     # Puts the next root span of this thread into a trace that exists.
     next_trace_id: int | None = None
 
     def generate_span_id(self) -> int:
-        return int.from_bytes(os.urandom(8), "big")
+        return _random.getrandbits(64)
 
     def generate_trace_id(self) -> int:
         given, self.next_trace_id = self.next_trace_id, None
-        return given or int.from_bytes(os.urandom(16), "big")
+        return given or _random.getrandbits(128)
 
 
 class _Processor(SpanProcessor):
@@ -73,7 +77,7 @@ class Pipeline:
         self.clock = clock
         self._capture = capture
         self.may_register = True
-        self.ids = SystemIds()
+        self.ids = _Ids()
         self._provider = TracerProvider(
             sampler=ALWAYS_ON,
             resource=Resource.create().merge(Resource({"service.name": service})),
@@ -106,7 +110,7 @@ class Pipeline:
             trace.set_tracer_provider(self._provider)
 
     def add_heartbeat(self, beat: Callable[[], None]) -> None:
-        if self._pid != os.getpid():
+        if self._generation != _fork.generation:
             self._start_beating()
         self._beats.add(beat)
         self._beater.wake()
@@ -115,7 +119,7 @@ class Pipeline:
         self._beats.discard(beat)
 
     def _start_beating(self) -> None:
-        self._pid = os.getpid()
+        self._generation = _fork.generation
         self._beats: set[Callable[[], None]] = set()
         self._beater = Worker("headwater-heartbeat", self._beat, _BEAT_SECONDS)
 

@@ -33,7 +33,7 @@ class Recording:
 
     def __init__(self, pipeline: Pipeline, describe: Callable[[], Spec], home: Context | None = None) -> None:
         self.step: OpenStep | None = None
-        self.outside = self.inside = context.get_current()
+        caller = self.outside = self.inside = context.get_current()
         if pipeline.outbox.closed:
             return
         if home:
@@ -42,7 +42,7 @@ class Recording:
             guard("a step", self._open, pipeline, describe)
         finally:
             if home:
-                context.attach(self.outside)
+                context.attach(caller)
 
     def _open(self, pipeline: Pipeline, describe: Callable[[], Spec]) -> None:
         if pipeline.may_register:

@@ -8,7 +8,7 @@ from opentelemetry.context import Context
 from typing_extensions import Unpack
 
 from ._causes import resolve
-from ._guard import warn_once
+from ._guard import guard, warn_once
 from ._open_step import OpenStep, current_step
 from ._pipeline import Pipeline
 from ._spec import Spec, StepOptions, details
@@ -50,7 +50,7 @@ class Run(Step, Vocabulary):
 
     def token_of(self, step: object) -> str:
         """The token of the step that returned this very object."""
-        if origin := resolve(step):
+        if origin := guard("a token", resolve, step):
             return to_token(origin)
         warn_once("token of", "gave the run's token for a value that names no step")
         return self.token

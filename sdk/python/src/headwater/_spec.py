@@ -1,13 +1,13 @@
 from __future__ import annotations
 
 import itertools
-import os
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypedDict
 
+from . import _fork
 from ._causes import Edge, edges_to
 from ._token import Origin
 
@@ -28,13 +28,13 @@ class Share:
     spent: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     # Unknown after a resume, until the agent says.
     completion: float | None = None
-    _pid: int = 0
+    _generation: int | None = None
 
     def number_next(self) -> dict[str, str | int]:
         # A forked child numbers its records in a stream of its own.
-        if self._pid != os.getpid():
+        if self._generation != _fork.generation:
             self._stream, self._sequence = str(uuid.uuid4()), itertools.count(1)
-            self._pid = os.getpid()
+            self._generation = _fork.generation
         return {"headwater.stream": self._stream, "headwater.sequence": next(self._sequence)}
 
 
@@ -72,7 +72,7 @@ def details(group: str, **fields: object) -> dict[str, object]:
 class StepOptions(TypedDict, total=False):
     """What every word takes."""
 
-    # Earlier steps: their handles, their tokens, or the very objects that they returned.
+    # Earlier steps: their handles, their tokens, or the very objects that they returned or raised.
     depends_on: object
     actor: str
     goal: str

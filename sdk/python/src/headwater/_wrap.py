@@ -4,6 +4,7 @@ import functools
 import inspect
 import sys
 from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+from types import CoroutineType
 from typing import Any
 
 from ._content import Copier
@@ -18,7 +19,8 @@ def wrap(fn: AnyFunction, begin: Begin) -> AnyFunction:
         recording = begin(args, kwargs)
         with recording:
             result = fn(*args, **kwargs)
-        if inspect.iscoroutine(result):
+        # Not `isinstance`, which asks the value for its class, and a proxy may raise at that.
+        if type(result) is CoroutineType:
             return _await(recording, result)
         recording.succeed(result)
         return result
@@ -31,7 +33,7 @@ def wrap(fn: AnyFunction, begin: Begin) -> AnyFunction:
         return result
 
     def generator(*args: object, **kwargs: object) -> Generator[object, object, object]:
-        recording, items = begin(args, kwargs), _Items()
+        recording, items = begin(args, kwargs), Items()
         with recording:
             inner = fn(*args, **kwargs)
         resume, sent = inner.send, None
@@ -51,7 +53,7 @@ def wrap(fn: AnyFunction, begin: Begin) -> AnyFunction:
                 resume, sent = inner.throw, error
 
     async def async_generator(*args: object, **kwargs: object) -> AsyncGenerator[object, object]:
-        recording, items = begin(args, kwargs), _Items()
+        recording, items = begin(args, kwargs), Items()
         with recording:
             inner = fn(*args, **kwargs)
         resume, sent = functools.partial(_start_unhooked, inner), None
@@ -97,29 +99,25 @@ def _start_unhooked(inner: AsyncGenerator[object, object], sent: object) -> Awai
         sys.set_asyncgen_hooks(*hooks)
 
 
-class _Items:
+class Items(list[object]):
     """Copies of what a generator yielded, up to the limit for one value."""
 
     def __init__(self) -> None:
         self._copier = Copier()
-        self._copies: list[object] = []
 
     def add(self, item: object) -> object:
         if self._copier.room > 0:
-            self._copies.append(self._copier.read(item))
+            self.append(self._copier.read(item))
+        elif not self._copier.cut:
+            self.append(self._copier.leave_out())
         return item
 
     def output(self, recording: Recording) -> object:
-        """Pieces of text are one text."""
-        if not self._copies or (recording.step and recording.step.output is not None):
-            return None
-        texts = [copy for copy in self._copies if isinstance(copy, str)]
-        if len(texts) < len(self._copies):
-            return [*self._copies, "[cut]"] if self._copier.room <= 0 else self._copies
-        return "".join(texts) + ("[cut]" if self._copier.room <= 0 and not self._copier.cut else "")
+        """None leaves it to `set_output`."""
+        return self if self and not (recording.step and recording.step.output is not None) else None
 
     def stop_early(self, recording: Recording) -> None:
         """What the reader did get is part of the record."""
-        if recording.step and recording.step.spec.kind in ("tool", "model"):
+        if recording.step and recording.step.spec.kind in ("tool", "model", "round"):
             recording.step.set({"headwater.status": "unknown"})
             recording.succeed(self.output(recording))

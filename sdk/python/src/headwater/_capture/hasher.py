@@ -18,8 +18,8 @@ _NUMBER = "|".join(
 _UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # These tell how a call ended, and nothing about whom.
 _KEPT_WORDS = {"error", "failed", "true", "false", "null"}
-_MAX_CACHED = 20_000
-_MAX_CACHED_LENGTH = 100
+_MAX_CACHED_SIZE = 4 * 2**20
+_ENTRY_SIZE = 100
 
 
 @cache
@@ -51,10 +51,19 @@ class Hasher:
 
     def __init__(self, key: str) -> None:
         self._key = well_formed(key).encode()
-        self._digests: dict[str, bytes] = {}
+        self._hashed: dict[str, str] = {}
+        self._cached_size = 0
 
     def text(self, text: str) -> str:
-        return _pieces().sub(self._piece, unicodedata.normalize("NFKC", well_formed(text)))
+        # Each model call sends the whole history again.
+        hashed = self._hashed.get(text)
+        if hashed is None:
+            hashed = _pieces().sub(self._piece, unicodedata.normalize("NFKC", well_formed(text)))
+            self._cached_size += len(text) + _ENTRY_SIZE
+            self._hashed[text] = hashed
+            if self._cached_size > _MAX_CACHED_SIZE:
+                self._hashed, self._cached_size = {}, 0
+        return hashed
 
     def id(self, text: str) -> str:
         """One token for exactly this spelling."""
@@ -111,12 +120,7 @@ class Hasher:
         return "".join([str(1 + byte % 9) for byte in self._digest(message)[:12]])
 
     def _digest(self, message: str) -> bytes:
-        digest = self._digests.get(message) or hmac.digest(self._key, message.encode(), "sha256")
-        if len(self._digests) >= _MAX_CACHED:
-            self._digests.clear()
-        if len(message) <= _MAX_CACHED_LENGTH:
-            self._digests[message] = digest
-        return digest
+        return hmac.digest(self._key, message.encode(), "sha256")
 
 
 def _fold(word: str) -> str:

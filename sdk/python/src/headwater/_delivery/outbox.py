@@ -1,5 +1,4 @@
 import atexit
-import os
 import re
 import sys
 import threading
@@ -7,6 +6,7 @@ import time
 import weakref
 from pathlib import Path
 
+from .._fork import after_fork
 from .._guard import guard, message_of, warn_once
 from .._record import Record
 from .._worker import Worker
@@ -180,12 +180,11 @@ def _watch_multiprocessing_exit() -> None:
         util.Finalize(None, _send_at_exit, exitpriority=-100)
 
 
-def _after_fork() -> None:
+def _leave_all_to_parent() -> None:
     for outbox in list(_outboxes):
         outbox.leave_to_parent()
 
 
 # On import, so that it runs after the handlers that the application registers later.
 atexit.register(_send_at_exit)
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_after_fork)
+after_fork(_leave_all_to_parent)

@@ -3,7 +3,7 @@ from typing import TypedDict
 
 from typing_extensions import NotRequired
 
-from .._content import Copier
+from .._content import to_data
 
 _Scalar = str | float | bool
 
@@ -47,7 +47,7 @@ _WIRE_NAMES = {"non_goals": "nonGoals", "human_decisions": "humanDecisions", "to
 
 
 def to_wire(contract: Contract) -> object:
-    return _renamed(Copier().read(contract))
+    return _renamed(to_data(contract))
 
 
 def _renamed(value: object) -> object:

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from .._content import Copier, to_text
+from .._content import to_data, to_text
 
 Json = dict[str, object]
 
@@ -19,7 +19,7 @@ class Usage(TypedDict, total=False):
 
 
 def read_request(given: object) -> Json:
-    request = Copier().read(given)
+    request = to_data(given)
     fields = _fields(request)
     messages = [_message(message, "user") for message in _list(fields.get("messages", request))]
     return {
@@ -29,12 +29,12 @@ def read_request(given: object) -> Json:
 
 
 def read_reply(given: object) -> list[Json]:
-    reply = Copier().read(given)
+    reply = to_data(given)
     return [_choice(choice) for choice in _list(_fields(reply).get("choices", reply))]
 
 
 def read_usage(given: object) -> Usage:
-    usage = _fields(Copier().read(given))
+    usage = _fields(to_data(given))
     cache_read, cache_write = _count(usage, "cache_read_input_tokens"), _count(usage, "cache_creation_input_tokens")
     total = _count(usage, "input_tokens", "prompt_tokens")
     if total is not None and "input_tokens" in usage:
@@ -59,6 +59,8 @@ def _choice(choice: object) -> Json:
 
 
 def _message(message: object, default_role: str) -> Json:
+    if type(message) is dict and len(message) == 2 and type(message.get("content")) is str and message.get("role"):
+        return {"role": message["role"], "parts": [{"type": "text", "content": message["content"]}]}
     fields = _fields(message)
     role, name, content = fields.get("role", default_role), fields.get("name"), fields.get("content")
     if isinstance(fields.get("parts"), list):

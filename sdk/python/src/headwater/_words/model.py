@@ -5,6 +5,8 @@ from .._call import Call
 from .._guard import guard
 from .._open_step import OpenStep
 from .._spec import Spec, StepOptions
+from .._wrap import Items
+from .chunks import streamed_reply, streamed_usage
 from .messages import Usage, read_reply, read_request, read_usage
 from .values import field
 
@@ -31,15 +33,22 @@ _USAGE_ATTRIBUTES = {
 
 def model(name: str, call: Call, options: ModelOptions) -> Spec:
     def on_result(step: OpenStep, result: object) -> None:
-        output, usage = options.get("output"), options.get("usage")
-        reply = guard("a model's output", lambda: read_reply(output(result) if output else result))
-        used = guard("a model's usage", lambda: usage(result) if usage else read_usage(field(result, "usage"))) or {}
+        reply = guard("a model's output", lambda: read_reply((options.get("output") or _reply_of)(result)))
+        used = guard("a model's usage", options.get("usage") or _usage_of, result) or {}
         counts = {attribute: used.get(key) for key, attribute in _USAGE_ATTRIBUTES.items()}
         step.set(counts, {"gen_ai.output.messages": reply})
 
     attributes = {"gen_ai.request.model": name, "gen_ai.provider.name": options.get("provider")}
-    content = guard("a model's input", read_request, _request(call, options))
+    content = guard("a model's input", lambda: read_request(_request(call, options)))
     return Spec("model", name, "chat", attributes, content, on_result=on_result)
+
+
+def _reply_of(result: object) -> object:
+    return streamed_reply(result) if isinstance(result, Items) else result
+
+
+def _usage_of(result: object) -> Usage:
+    return read_usage(streamed_usage(result) if isinstance(result, Items) else field(result, "usage"))
 
 
 def _request(call: Call, options: ModelOptions) -> object:

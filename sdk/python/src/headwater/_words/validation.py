@@ -27,7 +27,7 @@ def validation(name: str, call: Call, options: ValidationOptions) -> Spec:
         verdict = guard("a verdict", options.get("verdict") or _verdict_of, result) or "inconclusive"
         step.set(details("validation", verdict=verdict), {"headwater.output": result})
         if verdict == "fail":
-            reason = guard("a check's reason", field, result, "reason")
+            reason = field(result, "reason")
             step.fail("validation_failed", reason if isinstance(reason, str) else "The check failed.")
 
     def on_error(step: OpenStep, error: BaseException) -> None:

@@ -39,6 +39,10 @@ def listed(given: object) -> list[object] | None:
 
 def field(value: object, name: str) -> object:
     """Of a mapping, a named tuple or an object alike."""
+    return guard("a field of a value", _field, value, name)
+
+
+def _field(value: object, name: str) -> object:
     if isinstance(value, Mapping):
         return value.get(name)
     return getattr(value, name, None) if isinstance(value, tuple) else dict(fields_of(value)).get(name)
