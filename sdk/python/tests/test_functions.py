@@ -317,3 +317,15 @@ def test_a_streamed_reply_is_put_together(hw, receiver):
         "Find it",
         "On On it.",
     )
+
+
+@pytest.mark.parametrize("word", ["run", "round", "attempt", "loop", "validate", "branch", "approval", "model", "tool"])
+def test_a_decorator_may_lack_its_parentheses(word, hw, receiver):
+    assert getattr(hw, word)(lambda n: n + 1)(1) == 2
+    hw.flush()
+    assert receiver.spans
+
+
+def test_a_misspelt_option_is_named(hw, caplog):
+    assert hw.tool("pay", efect="irreversible", target="ledger")(lambda: "paid")() == "paid"
+    assert caplog.messages == ["headwater: tool has no option efect, so it was left out"]

@@ -11,6 +11,7 @@ from typing_extensions import Unpack
 from ._capture.capture import Capture, Mode, Redact
 from ._clock import Clock
 from ._delivery.outbox import Outbox
+from ._forgiving import forgiving
 from ._guard import guard
 from ._open_step import current_step
 from ._pipeline import Pipeline
@@ -52,16 +53,19 @@ class Headwater(Vocabulary):
         self._pipeline = Pipeline(str(service), url, outbox, Capture(capture, hash_key, redact), Clock(clock))
         self._version = version
 
+    @forgiving
     def run(self, name: str | None = None, **options: Unpack[RunOptions]) -> Scope[Run]:
         """One job of the agent, from start to end."""
         return self._scope(
             partial(Run, self._pipeline), lambda call: run(call.name(name, "run"), self._version, options), options
         )
 
+    @forgiving
     def resume(self, token: str, *, name: str = "resume", **options: Unpack[ResumeOptions]) -> Scope[Run]:
         """Carries on the run that the token names, in any process and from either SDK."""
         return self._scope(partial(Run, self._pipeline), lambda _: resume(name, self._version, token, options), options)
 
+    @forgiving
     def outcome(
         self,
         action: object,
@@ -79,15 +83,17 @@ class Headwater(Vocabulary):
     def tool(self, name: str | None = None, /, **options: Unpack[ToolOptions]) -> Scope[Step]: ...
     @overload
     def tool(self, fn: Callable[P, T], /, **options: Unpack[ToolOptions]) -> Callable[P, T]: ...
+    @forgiving
     def tool(self, first: str | Callable[P, T] | None = None, /, **options: Unpack[ToolOptions]) -> object:
         """Records each call of a function, or one `with` block, as a tool call."""
         name = None if callable(first) else first
         scope = self._scope(Step, lambda call: tool(call.name(name, "tool"), call, options), options)
         return scope(first) if callable(first) else scope
 
-    def model(self, name: str, **options: Unpack[ModelOptions]) -> Scope[Step]:
+    @forgiving
+    def model(self, name: str | None = None, **options: Unpack[ModelOptions]) -> Scope[Step]:
         """Records each call of a function, or one `with` block, as a call to the named language model."""
-        return self._scope(Step, lambda call: model(name, call, options), options)
+        return self._scope(Step, lambda call: model(call.name(name, "model"), call, options), options)
 
     def current(self) -> Step | None:
         """The step that the calling code runs in."""

@@ -8,6 +8,7 @@ from opentelemetry.context import Context
 from typing_extensions import Unpack
 
 from ._causes import resolve
+from ._forgiving import forgiving
 from ._guard import guard, warn_once
 from ._open_step import OpenStep, current_step
 from ._pipeline import Pipeline
@@ -55,12 +56,14 @@ class Run(Step, Vocabulary):
         warn_once("token of", "gave the run's token for a value that names no step")
         return self.token
 
+    @forgiving
     def suspend(
         self, name: str, *, for_: Awaited, until: datetime | None = None, **options: Unpack[StepOptions]
     ) -> str:
         """The run will end as `waiting` in this process. Gives the token for `resume`."""
         return self._part("waiting", lambda: suspension(name, for_, until), options)
 
+    @forgiving
     def handoff(self, to: str, *, passed: Sequence[str], **options: Unpack[StepOptions]) -> str:
         """The run will end as `handed-off` in this process. Gives the token for the receiver's `resume`."""
         return self._part(

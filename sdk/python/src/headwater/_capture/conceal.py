@@ -22,7 +22,7 @@ def conceal(key: str, value: object, shape: Shape, hasher: Hasher | None) -> obj
         return None if concealed is _GONE else concealed
     # Half a rule would match what the whole does not, so of a contract only the scopes stay.
     match shape, unwrap_json(value):
-        case "detail", {"authority": authority} if authority:
+        case "detail", {"authority": authority} if authority not in (None, False, ""):
             return to_json({"authority": authority})
     return None
 
