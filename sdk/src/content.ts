@@ -1,4 +1,5 @@
 import { types } from "node:util";
+import { setKey } from "@headwater/model";
 
 const MAX_CHARACTERS = 4 * 2 ** 20;
 const MAX_DEPTH = 64;
@@ -17,8 +18,9 @@ export interface Content {
 
 /** Any value as text of bounded length, in bounded time. What JSON cannot hold becomes a note in brackets. */
 export function toContent(value: unknown): Content {
+  if (typeof value === "string" && value.length < MAX_CHARACTERS - VALUE_COST) return { text: value, cut: false };
   const copier = new Copier();
-  const copy = copier.read(() => value);
+  const copy = copier.read([value], 0);
   return { text: typeof copy === "string" ? copy : JSON.stringify(copy), cut: copier.cut };
 }
 
@@ -28,10 +30,10 @@ class Copier {
   private readonly ancestors: object[] = [];
 
   /** Getters, proxies and `toJSON` can all throw. */
-  read(get: () => unknown): unknown {
+  read(holder: object, key: string | number): unknown {
     this.room -= VALUE_COST;
     try {
-      return this.copy(get());
+      return this.copy((holder as Record<string, unknown>)[key]);
     } catch {
       return "[unreadable]";
     }
@@ -44,26 +46,30 @@ class Copier {
     if (typeof value === "number") return Number.isFinite(value) ? value : `${value}`;
     if (typeof value === "function" || typeof value === "symbol") return undefined;
     if (typeof value !== "object" || value === null) return value;
-    if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) return `[${value.byteLength} bytes]`;
+    const plain = isPlain(value);
+    if (!plain && (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value))) return `[${value.byteLength} bytes]`;
     if (this.ancestors.includes(value)) return "[circular]";
     if (this.ancestors.length >= MAX_DEPTH) return this.leaveOut();
     this.ancestors.push(value);
     try {
-      return this.object(value);
+      return this.object(value, plain);
     } finally {
       this.ancestors.pop();
     }
   }
 
-  private object(value: object): unknown {
+  private object(value: object, plain: boolean): unknown {
     if ("toJSON" in value && typeof value.toJSON === "function") {
       const json = value.toJSON();
       if (json !== value) return this.copy(json);
     }
-    if (Array.isArray(value) || types.isSet(value) || types.isMap(value)) return this.list(value);
-    if (types.isBoxedPrimitive(value)) return this.copy(value.valueOf());
-    if (types.isNativeError(value)) return this.fields(value, ["name", "message", ...Object.keys(value)]);
-    if (isDeferred(value)) return "[not yet available]";
+    if (Array.isArray(value)) return this.list(value);
+    if (!plain) {
+      if (types.isSet(value) || types.isMap(value)) return this.list(value);
+      if (types.isBoxedPrimitive(value)) return this.copy(value.valueOf());
+      if (types.isNativeError(value)) return this.fields(value, ["name", "message", ...Object.keys(value)]);
+    }
+    if (plain ? isThenableOrStream(value) : isDeferred(value)) return "[not yet available]";
     return this.fields(value, Object.keys(value));
   }
 
@@ -71,17 +77,16 @@ class Copier {
     const copy: unknown[] = [];
     for (const item of items) {
       if (this.room <= 0) return [...copy, this.leaveOut()];
-      copy.push(this.read(() => item));
+      copy.push(this.read([item], 0));
     }
     return copy;
   }
 
   private fields(value: object, keys: string[]): object {
-    // With no prototype, `__proto__` is a key like any other.
-    const copy: Record<string, unknown> = Object.create(null);
+    const copy: Record<string, unknown> = {};
     for (const key of keys) {
       if (this.room <= 0) return Object.assign(copy, { "…": this.leaveOut() });
-      copy[this.text(key)] = this.read(() => Reflect.get(value, key));
+      setKey(copy, this.text(key), this.read(value, key));
     }
     return copy;
   }
@@ -102,9 +107,14 @@ class Copier {
 /** A promise, lazy query, stream or generator. To look inside would start it or use it up. */
 export function isDeferred(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return (
-    ("then" in value && typeof value.then === "function") ||
-    Symbol.asyncIterator in value ||
-    types.isGeneratorObject(value)
-  );
+  return isThenableOrStream(value) || (!isPlain(value) && types.isGeneratorObject(value));
+}
+
+function isThenableOrStream(value: object): boolean {
+  return ("then" in value && typeof value.then === "function") || Symbol.asyncIterator in value;
+}
+
+/** Each of Node's type checks is a call out of JavaScript. Most values need none. */
+function isPlain(value: object): boolean {
+  return Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
 }

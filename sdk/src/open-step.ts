@@ -1,18 +1,11 @@
 import type { EventKind } from "@headwater/model";
 import { ATTR, GEN_AI } from "@headwater/model/attributes";
-import {
-  type Attributes,
-  type Context,
-  type HrTime,
-  type Link,
-  type Span,
-  type SpanKind,
-  SpanStatusCode,
-} from "@opentelemetry/api";
+import { type Context, type HrTime, type Link, type SpanKind, SpanStatusCode } from "@opentelemetry/api";
+import type { Span } from "@opentelemetry/sdk-trace";
 import type { Step } from "./api.ts";
 import { linksTo, type Origin, remember } from "./causes.ts";
 import type { Clock } from "./clock.ts";
-import { type Fields, toAttributes } from "./fields.ts";
+import { type Fields, writeFields } from "./fields.ts";
 import { guard } from "./guard.ts";
 import type { CommonOptions } from "./options.ts";
 import type { Pipeline } from "./pipeline.ts";
@@ -79,7 +72,7 @@ export class OpenStep {
   readonly stream: Stream;
   private readonly endTime: Clock;
   private readonly cutKeys: string[] = [];
-  private readonly linked = new Recent<true>(MAX_REMEMBERED);
+  private linked: Recent<true> | undefined;
   private children: Recent<Sibling> | undefined;
   private heartbeat: NodeJS.Timeout | undefined;
 
@@ -89,31 +82,24 @@ export class OpenStep {
     const name = String(spec.name).slice(0, MAX_NAME_LENGTH);
     const spanName = `${spec.operation ?? spec.kind} ${name}`;
     const links = this.unseen(spec.links ?? []);
-    const attributes: Attributes = {
-      [ATTR.kind]: spec.kind,
-      [ATTR.name]: name,
-      [ATTR.runId]: stream.runId,
-      [ATTR.stream]: stream.id,
-      [GEN_AI.operation]: spec.operation,
-      ...toAttributes(spec, this.cutKeys),
-    };
-    const start = (startTime: HrTime, more?: Attributes, traceId?: string): Span => {
-      const numbered = { ...attributes, ...more, [ATTR.sequence]: ++stream.sequence };
-      const options = { startTime, attributes: numbered, links, kind: spec.spanKind, root: spec.root };
-      return pipeline.startSpan(spec.name === spec.kind ? name : spanName, options, parentContext, traceId);
-    };
-
     const startTime = now();
+    const options = { startTime, links, kind: spec.spanKind, root: spec.root };
     this.stream = stream;
     this.endTime = spec.instant ? () => startTime : now;
-    this.span = start(startTime, undefined, spec.traceId);
+    this.span = pipeline.startSpan(spec.name === spec.kind ? name : spanName, options, parentContext, spec.traceId);
+    const { attributes } = this.span;
+    attributes[ATTR.kind] = spec.kind;
+    attributes[ATTR.name] = name;
+    attributes[ATTR.runId] = stream.runId;
+    attributes[ATTR.stream] = stream.id;
+    attributes[GEN_AI.operation] = spec.operation;
+    this.set(spec);
+    attributes[ATTR.sequence] = ++stream.sequence;
     this.origin = { span: this.span.spanContext(), runId: stream.runId, versions: stream.versions };
-    const { spanId, traceId } = this.origin.span;
     this.handle = new Handle(this.origin, (...causes) => guard("a dependency", () => this.link(linksTo(causes))));
     remember(this.handle, this.origin);
 
-    const announce = (time: HrTime): void =>
-      start(time, { [ATTR.announces]: spanId, [ATTR.heartbeat]: spec.heartbeatMs }, traceId).end(time);
+    const announce = (time: HrTime): void => pipeline.announce(this.span, time, ++stream.sequence, spec.heartbeatMs);
     if (spec.announce) announce(startTime);
     if (spec.heartbeatMs) {
       const beat = (): void => (pipeline.closed ? clearInterval(this.heartbeat) : announce(now()));
@@ -123,7 +109,7 @@ export class OpenStep {
   }
 
   set(fields: Fields): void {
-    this.span.setAttributes(toAttributes(fields, this.cutKeys));
+    if (!this.span.ended) writeFields(this.span.attributes, fields, this.cutKeys);
   }
 
   link(links: Link[]): void {
@@ -149,6 +135,7 @@ export class OpenStep {
   private unseen(links: Link[]): Link[] {
     return links.filter(({ context, attributes }) => {
       const key = `${context.spanId} ${attributes?.[ATTR.edgeKind]} ${attributes?.[ATTR.edgeRelation]}`;
+      this.linked ??= new Recent(MAX_REMEMBERED);
       return !this.linked.has(key) && this.linked.set(key, true);
     });
   }

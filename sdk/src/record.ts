@@ -86,10 +86,10 @@ function open(pipeline: Pipeline, spec: StepSpec): { spec: StepSpec; step: OpenS
   const outside = context.active();
   const wrapper = WRAPPERS.has(spec.kind);
   const call = wrapper ? undefined : currentCall();
-  const links = [...(spec.links ?? []), ...linksTo(spec.common?.dependsOn), ...linksTo(call?.dependsOn)];
-  const attributes = { ...spec.attributes, ...labels(spec.common), ...labels(call) };
-  const step = new OpenStep(pipeline, { ...spec, links, attributes }, currentStep(), outside);
-  const inside = trace.setSpan(wrapper ? outside : outside.deleteValue(CALL), step.span).setValue(STEP, step);
+  spec.links = [...(spec.links ?? []), ...linksTo(spec.common?.dependsOn), ...linksTo(call?.dependsOn)];
+  spec.attributes = Object.assign(spec.attributes ?? {}, labels(spec.common), labels(call));
+  const step = new OpenStep(pipeline, spec, currentStep(), outside);
+  const inside = trace.setSpan(call ? outside.deleteValue(CALL) : outside, step.span).setValue(STEP, step);
   if (spec.onStart) guard("the start of a step", () => context.with(inside, () => spec.onStart?.(step)));
   return { spec, step, inside };
 }

@@ -4,10 +4,9 @@ import type { Json } from "@headwater/model";
 import { unwrapJson } from "@headwater/model";
 import { ATTR, detailAttribute } from "@headwater/model/attributes";
 import type { Attributes, AttributeValue } from "@opentelemetry/api";
-import type { ReadableSpan } from "@opentelemetry/sdk-trace";
 import type { HeadwaterOptions } from "../api.ts";
 import { toContent } from "../content.ts";
-import { withChanges } from "../delivery/span-copy.ts";
+import { copyOf, type EndedSpan } from "../delivery/ended-span.ts";
 import { warnOnce } from "../guard.ts";
 import { conceal } from "./conceal.ts";
 import { Hasher } from "./hasher.ts";
@@ -32,7 +31,7 @@ export class Capture {
   }
 
   /** Gives a copy, as the application's exporters may hold the same span. */
-  apply(span: ReadableSpan): ReadableSpan {
+  apply(span: EndedSpan): EndedSpan {
     if (this.mode === "full" && this.hook === undefined) return span;
     const kind = `${span.attributes[ATTR.kind] ?? "other"}`;
     const name = `${span.attributes[ATTR.name] ?? span.name}`;
@@ -46,23 +45,24 @@ export class Capture {
       if (redacted === undefined || this.mode === "full") return redacted as AttributeValue | undefined;
       return conceal(field, redacted, shape, this.hasher) as AttributeValue | undefined;
     };
-    const passAll = (attributes: Attributes = {}): Attributes =>
-      Object.fromEntries(
-        Object.entries(attributes)
-          .map(([key, value]) => [key, pass(key, value)])
-          .filter(([, value]) => value !== undefined),
-      );
+    const passAll = (attributes: Attributes = {}): Attributes => {
+      const passed: Attributes = {};
+      for (const key in attributes) passed[key] = pass(key, attributes[key]);
+      return passed;
+    };
 
-    const attributes = passAll(span.attributes);
-    const events = span.events.map((event) => ({ ...event, attributes: passAll(event.attributes) }));
-    const links = span.links.map((link) => ({ ...link, attributes: passAll(link.attributes) }));
-    const status = { ...span.status, message: pass(ERROR, span.status.message)?.toString() };
-    if (mode !== "full") attributes[ATTR.capture] = mode;
-    if (!(MEMORY_KEY in span.attributes && ATTR.name in attributes))
-      return withChanges(span, { attributes, events, links, status });
+    const copy = copyOf(span);
+    copy.attributes = passAll(span.attributes);
+    copy.events = span.events.map((event) => ({ ...event, attributes: passAll(event.attributes) }));
+    copy.links = span.links.map((link) => ({ ...link, attributes: passAll(link.attributes) }));
+    copy.status = { ...span.status, message: pass(ERROR, span.status.message)?.toString() };
+    if (mode !== "full") copy.attributes[ATTR.capture] = mode;
     // A memory is named after its key.
-    attributes[ATTR.name] = attributes[MEMORY_KEY] ?? kind;
-    return withChanges(span, { name: `${kind} ${attributes[ATTR.name]}`, attributes, events, links, status });
+    if (MEMORY_KEY in span.attributes && ATTR.name in span.attributes) {
+      copy.attributes[ATTR.name] = copy.attributes[MEMORY_KEY] ?? kind;
+      copy.name = `${kind} ${copy.attributes[ATTR.name]}`;
+    }
+    return copy;
   }
 
   private redact(value: Json, where: Parameters<NonNullable<Options["redact"]>>[1]): Json | undefined {

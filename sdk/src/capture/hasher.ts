@@ -46,7 +46,7 @@ const MAX_CACHED_LENGTH = 100;
  */
 export class Hasher {
   private readonly key: string;
-  private readonly digests = new Map<string, Buffer>();
+  private readonly tokens = new Map<string, string>();
 
   constructor(key: string) {
     this.key = key;
@@ -104,31 +104,28 @@ export class Hasher {
   }
 
   private letters(message: string): string {
-    const digest = this.digest(message);
-    let letters = "";
-    for (let at = 0; at < 8; at++) letters += String.fromCharCode(97 + (digest[at] % 26));
-    return letters;
+    return this.spell(message, "abcdefghijklmnopqrstuvwxyz", 8);
   }
 
   /** No zeros, which a reader of numbers would trim. */
   private digits(message: string): string {
-    const digest = this.digest(message);
-    let digits = "";
-    for (let at = 0; at < 12; at++) digits += 1 + (digest[at] % 9);
-    return digits;
+    return this.spell(message, "123456789", 12);
   }
 
-  private digest(message: string): Buffer {
-    const known = this.digests.get(message);
-    if (known) return known;
+  private spell(message: string, alphabet: string, length: number): string {
+    let token = this.tokens.get(message);
+    if (token) return token;
     const digest = createHmac("sha256", this.key).update(message).digest();
-    if (this.digests.size >= MAX_CACHED) this.digests.clear();
-    if (message.length <= MAX_CACHED_LENGTH) this.digests.set(message, digest);
-    return digest;
+    token = "";
+    for (let at = 0; at < length; at++) token += alphabet[digest[at] % alphabet.length];
+    if (this.tokens.size >= MAX_CACHED) this.tokens.clear();
+    if (message.length <= MAX_CACHED_LENGTH) this.tokens.set(message, token);
+    return token;
   }
 }
 
 function fold(word: string): string {
+  if (/^\w+$/.test(word)) return word.toLowerCase();
   return word
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")

@@ -1,10 +1,9 @@
-import type { ReadableSpan } from "@opentelemetry/sdk-trace";
-import { encode } from "./encode.ts";
+import type { Encoded } from "./encode.ts";
+import { Request } from "./request.ts";
 
 const MAX_QUEUED_SIZE = 64 * 2 ** 20;
-const MAX_BATCH_SIZE = 2 * 2 ** 20;
-/** Roughly what a span or one of its links takes, apart from its text. */
-const OVERHEAD = 500;
+/** Just under a power of two, to which its buffer grows. */
+const MAX_BATCH_SIZE = 2_000_000;
 
 /** What one request carries. */
 export interface Batch {
@@ -18,11 +17,11 @@ export interface Batch {
 
 class MemoryBatch implements Batch {
   size = 0;
-  readonly spans: ReadableSpan[] = [];
+  readonly request = new Request();
   encoded: Uint8Array | undefined;
 
   body(): Uint8Array {
-    this.encoded ??= encode(this.spans.splice(0));
+    this.encoded ??= this.request.close();
     return this.encoded;
   }
 }
@@ -38,18 +37,18 @@ export class Batches {
   }
 
   /** False if older spans had to make room. Those leave a hole that shows, and the way that a run ended is kept. */
-  add(span: ReadableSpan): boolean {
-    const size = sizeOf(span);
-    if (size > MAX_QUEUED_SIZE) return false;
-    const fits = this.size + size <= MAX_QUEUED_SIZE;
-    if (!fits) this.makeRoom(size);
-    if (!this.latest || this.latest.encoded || this.latest.size + size > MAX_BATCH_SIZE) {
+  add(span: Encoded): boolean {
+    const { length } = span.text;
+    if (length > MAX_QUEUED_SIZE) return false;
+    const fits = this.size + length <= MAX_QUEUED_SIZE;
+    if (!fits) this.makeRoom(length);
+    if (!this.latest || this.latest.encoded || this.latest.size + length > MAX_BATCH_SIZE) {
       this.latest = new MemoryBatch();
       this.waiting.add(this.latest);
     }
-    this.latest.spans.push(span);
-    this.latest.size += size;
-    this.size += size;
+    const size = this.latest.request.add(span).length;
+    this.size += size - this.latest.size;
+    this.latest.size = size;
     return fits;
   }
 
@@ -65,13 +64,4 @@ export class Batches {
       if (batch.size > 0) this.remove(batch);
     }
   }
-}
-
-function sizeOf(span: ReadableSpan): number {
-  let size = span.status.message?.length ?? 0;
-  for (const { attributes = {} } of [span, ...span.events, ...span.links]) {
-    size += OVERHEAD;
-    for (const key in attributes) size += key.length + `${attributes[key]}`.length;
-  }
-  return size;
 }

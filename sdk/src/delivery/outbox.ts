@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ATTR, detailAttribute } from "@headwater/model/attributes";
-import type { ReadableSpan } from "@opentelemetry/sdk-trace";
 import { guard, messageOf, warnOnce } from "../guard.ts";
 import { type Batch, Batches } from "./batches.ts";
 import { encode } from "./encode.ts";
+import type { EndedSpan } from "./ended-span.ts";
 import { type Delivery, post } from "./post.ts";
 import { postAtExit } from "./post-at-exit.ts";
+import { Request } from "./request.ts";
 import { Spool } from "./spool.ts";
 
 const GATHER_MS = 100;
@@ -42,10 +43,11 @@ export class Outbox {
     this.collect();
   }
 
-  add(span: ReadableSpan): void {
+  add(span: EndedSpan): void {
     if (this.closed) return;
-    const startsEffect = ATTR.announces in span.attributes && REVERSIBILITY in span.attributes;
-    if (!this.spool?.append(encode([span]), startsEffect) && !this.batches.add(span)) {
+    const encoded = encode(span);
+    const startsEffect = ATTR.announces in span.attributes && span.attributes[REVERSIBILITY] !== undefined;
+    if (!this.spool?.append(new Request().add(encoded).close(), startsEffect) && !this.batches.add(encoded)) {
       warnOnce("full", "too much is waiting to be sent, so older spans are being dropped");
     }
     this.wake();

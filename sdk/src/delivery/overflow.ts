@@ -1,7 +1,7 @@
 // A provider drops a span's attributes past the 128th. In a long chat those are the reply, its usage and its kind.
 import type { Attributes } from "@opentelemetry/api";
-import type { ReadableSpan, Span } from "@opentelemetry/sdk-trace";
-import { withChanges } from "./span-copy.ts";
+import type { Span } from "@opentelemetry/sdk-trace";
+import { copyOf, type EndedSpan } from "./ended-span.ts";
 
 const MAX_KEPT = 10_000;
 
@@ -26,11 +26,12 @@ export function watchOverflow(span: Span): void {
   Object.defineProperty(span, "setAttribute", { value: watching, configurable: true, writable: true });
 }
 
-export function withOverflow(span: ReadableSpan): ReadableSpan {
+export function withOverflow(span: EndedSpan): EndedSpan {
   const overflow = overflows.get(span);
   if (!overflow) return span;
-  return withChanges(span, {
+  return {
+    ...copyOf(span),
     attributes: { ...span.attributes, ...overflow.attributes },
     droppedAttributesCount: span.droppedAttributesCount - overflow.count,
-  });
+  };
 }

@@ -10,7 +10,6 @@ const MAX_FILE_BYTES = 2 * 2 ** 20;
 /** What the smallest file counts for, so that their number is bounded too. */
 const MIN_FILE_BYTES = 32 * 2 ** 10;
 const PAUSE_MS = 1000;
-const NEWLINE = Buffer.from("\n");
 
 interface Writing {
   file: SpoolFile;
@@ -33,10 +32,9 @@ export class Spool {
   }
 
   /** False if the disk did not take it. A written record outlives the process, and a `synced` one a power cut too. */
-  append(record: Uint8Array, synced: boolean): boolean {
+  append(line: Buffer, synced: boolean): boolean {
     if (!synced && performance.now() < this.pausedUntil) return false;
     try {
-      const line = Buffer.concat([record, NEWLINE]);
       for (let tries = 0; tries < 3; tries++) if (this.write(line, synced)) return true;
     } catch (error) {
       this.close();

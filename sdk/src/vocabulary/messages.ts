@@ -12,7 +12,8 @@ interface Message {
 }
 
 const fieldsOf = (value: unknown): Loose => (typeof value === "object" && value !== null ? (value as Loose) : {});
-const listOf = (value: unknown): unknown[] => (value === undefined || value === null ? [] : [value].flat());
+const listOf = (value: unknown): unknown[] =>
+  value === undefined || value === null ? [] : Array.isArray(value) ? value : [value];
 const count = (value: unknown): number | undefined => (typeof value === "number" ? value : undefined);
 
 export function readRequest(request: unknown): { system?: unknown[]; messages?: Message[] } {

@@ -43,7 +43,8 @@ export function tool<F extends AnyFunction>(
         const learned = touched(options, (option) =>
           typeof option === "function" ? guard("a tool's option", () => option(result, ...args)) : undefined,
         );
-        step.set({ ...learned, content: { [GEN_AI.toolResult]: result } });
+        step.set(learned);
+        step.set({ content: { [GEN_AI.toolResult]: result } });
       },
     };
   });
@@ -53,6 +54,7 @@ type ResultOption = "reads" | "writes" | "artifacts" | "deduplicated";
 
 /** The fields that may depend on a call's result. */
 function touched(options: Partial<Record<ResultOption, unknown>>, read: (option: unknown) => unknown): Fields {
+  if (!(options.reads ?? options.writes ?? options.artifacts) && options.deduplicated === undefined) return {};
   return {
     attributes: {
       [ATTR.reads]: resourceList(read(options.reads)),
