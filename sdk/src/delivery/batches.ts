@@ -2,8 +2,7 @@ import type { Encoded } from "./encode.ts";
 import { Request } from "./request.ts";
 
 const MAX_QUEUED_SIZE = 64 * 2 ** 20;
-/** Just under a power of two, to which its buffer grows. */
-const MAX_BATCH_SIZE = 2_000_000;
+const MAX_BATCH_SIZE = 1_000_000;
 
 /** What one request carries. */
 export interface Batch {
@@ -42,11 +41,11 @@ export class Batches {
     if (length > MAX_QUEUED_SIZE) return false;
     const fits = this.size + length <= MAX_QUEUED_SIZE;
     if (!fits) this.makeRoom(length);
-    if (!this.latest || this.latest.encoded || this.latest.size + length > MAX_BATCH_SIZE) {
+    if (!this.latest || this.latest.encoded || this.latest.request.length + length > MAX_BATCH_SIZE) {
       this.latest = new MemoryBatch();
       this.waiting.add(this.latest);
     }
-    const size = this.latest.request.add(span).length;
+    const size = this.latest.request.add(span).size;
     this.size += size - this.latest.size;
     this.latest.size = size;
     return fits;

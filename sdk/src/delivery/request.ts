@@ -9,6 +9,11 @@ export class Request {
   private head: string | undefined;
   length = 0;
 
+  /** The memory that it takes, with its room to grow. */
+  get size(): number {
+    return this.bytes.length;
+  }
+
   add({ head, text }: Encoded): this {
     this.write(head === this.head ? `,${text}` : `${this.head ? "]}]}," : OPENING}${head}${text}`);
     this.head = head;
