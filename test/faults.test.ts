@@ -105,6 +105,13 @@ describe("values", () => {
     expect(Object.keys(events[0].source)).toEqual(["traceId", "spanId"]);
   });
 
+  test("amounts too large to add up are left out of the totals", async () => {
+    const attributes = { "gen_ai.operation.name": "chat", "gen_ai.usage.input_tokens": "1e308" };
+    const usual = { ...attributes, "gen_ai.usage.input_tokens": 5 };
+    const calls = [attributes, attributes, usual].map((attributes, at) => otlpSpan({ attributes, at: at * 2 }));
+    expect((await reportOn(...calls)).usage.inputTokens).toBe(5);
+  });
+
   test("previews and headlines split no character", async () => {
     const texts = ["", "x"].map((shift) => shift + "😀".repeat(3000));
     const report = await reportOn(
@@ -135,7 +142,12 @@ describe("values", () => {
     const keys = ["__proto__", "constructor", "hasOwnProperty", "gen_ai.prompt", "gen_ai.prompt.0.__proto__.content"];
     const span = toolSpan("constructor", json, json, { attributes: { "headwater.run.id": "__proto__" } });
     span.attributes.push(...keys.map((key) => ({ key, value: { stringValue: key } })));
-    await sendSpans(service, [span]);
+    const definitions = `[{"name":"constructor","parameters":{"enum":[${json}]}}]`;
+    const model = otlpSpan({
+      traceId: span.traceId,
+      attributes: { "gen_ai.operation.name": "chat", "gen_ai.tool.definitions": definitions },
+    });
+    await sendSpans(service, [span, model]);
     const { input, records } = await ask("__proto__", "events/constructor");
     expect(JSON.stringify(input)).toBe(json);
     expect(Object.entries(records[0].attributes).slice(-keys.length)).toEqual(keys.map((key) => [key, key]));

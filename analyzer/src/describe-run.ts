@@ -1,6 +1,6 @@
 import { ATTR, oneLine, plural, type Report, type RunStatus } from "@headwater/model";
 import { compare, groupBy, unique } from "./collections.ts";
-import { amount, text } from "./dialects/fields.ts";
+import { position, text } from "./dialects/fields.ts";
 import { type Event, hasRealTime, isContainer, isRequest } from "./events/event.ts";
 import { textOf } from "./events/payloads.ts";
 import { listed } from "./phrases.ts";
@@ -31,7 +31,7 @@ export function describeRun(id: string, { events, steps }: Run, status: RunStatu
       timed.flatMap((event) => [event.start, event.end]),
       1,
     ),
-    source: file === undefined ? undefined : { file, index: amount(resource[ATTR.sourceIndex]) ?? 0 },
+    source: file === undefined ? undefined : { file, index: position(resource[ATTR.sourceIndex]) ?? 0 },
   };
 }
 

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { analyze } from "@headwater/analyzer";
 import { encodeOtlpJson, readTraceFile, startsLikeTraceFile } from "@headwater/collector";
-import { groupRuns, InputError, Report, RunSummary, TraceRecord } from "@headwater/model";
+import { groupRuns, InputError, Report, RunSummary, TraceRecord, unwrapJson } from "@headwater/model";
 import fc from "fast-check";
 import { lengthPrefixed, toProtobuf } from "../../collector/src/testing/otlp.ts";
 
@@ -114,8 +114,8 @@ function applyEdit(root, [kind, place, choice, gently]) {
   const slots = slotsOf(root);
   if (slots.length === 0) return;
   const slot = slots[place % slots.length];
-  const [inner] = typeof slot.holder[slot.key] === "string" ? documentsOf(slot.holder[slot.key]) : [];
-  if (gently && typeof inner === "object" && inner !== null) {
+  const inner = unwrapJson(slot.holder[slot.key]);
+  if (gently && inner !== slot.holder[slot.key]) {
     applyEdit(inner, [kind, Math.floor(place / slots.length), choice, gently]);
     slot.holder[slot.key] = written(inner);
     return;

@@ -8,10 +8,10 @@ export function text(value: Field): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
-/** Some emitters send their numbers as strings. */
+/** Some emitters send their numbers as strings. Nothing real is beyond 64 bits, and sums of such would overflow. */
 export function amount(value: Field): number | undefined {
   const number = typeof value === "string" && value !== "" ? Number(value) : value;
-  return typeof number === "number" && Number.isFinite(number) && number >= 0 ? number : undefined;
+  return typeof number === "number" && number >= 0 && number <= 2 ** 64 ? number : undefined;
 }
 
 /** A place in a list. */

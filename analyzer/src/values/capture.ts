@@ -28,7 +28,8 @@ export function enumMembers(events: Event[]): Set<string> {
   const open: (Json | undefined)[] = [...new Set(events.map((event) => event.toolDefinitions))];
   while (open.length > 0) {
     const value = payload(open.pop());
-    if (isObject(value) && Array.isArray(value.enum)) for (const member of value.enum) members.add(`${member}`);
+    const listed = isObject(value) && Array.isArray(value.enum) ? value.enum : [];
+    for (const member of listed) if (typeof member !== "object" || member === null) members.add(`${member}`);
     if (typeof value === "object" && value !== null) for (const child of Object.values(value)) open.push(child);
   }
   return members;
