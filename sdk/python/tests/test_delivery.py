@@ -1,5 +1,7 @@
 import os
+import socket
 import stat
+import threading
 import time
 
 import pytest
@@ -105,3 +107,12 @@ def test_a_spool_that_cannot_be_used_costs_one_warning(fault, make, receiver, tm
     assert hw.flush()
     assert (len(receiver.records), len(caplog.records)) == (2, 1)
     assert "cannot use the spool" in caplog.text
+
+
+def test_a_stalled_name_look_up_does_not_hold_up_a_flush(hw, monkeypatch):
+    released, look_up = threading.Event(), socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *args: released.wait(30) and look_up(*args))
+    hw.claim("late")
+    assert not hw.span_processor().force_flush(100)
+    released.set()
+    assert hw.flush()

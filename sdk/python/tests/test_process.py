@@ -148,3 +148,13 @@ def test_memory_stays_bounded_while_headwater_is_down(script, receiver):
     first, second = map(float, done.stdout.split())
     assert second < first + 30
     assert done.stderr.count("older spans are being dropped") == 1
+
+
+def test_delivery_imports_nothing_that_a_fork_could_interrupt(script):
+    code = """
+        import sys
+        before = set(sys.modules)
+        hw.claim("sent")
+        print(hw.flush(), set(sys.modules) - before)
+    """
+    assert script(code).stdout == "True set()\n"

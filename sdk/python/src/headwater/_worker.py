@@ -37,3 +37,16 @@ class Worker:
         # Work that came during the last turn found the thread still there.
         if self._wanted:
             self.wake()
+
+
+def within(seconds: float, work: Callable[[], bool]) -> bool | None:
+    """The result of `work`, or None if it takes longer. It is then left to itself."""
+    results: list[bool | None] = []
+    thread = threading.Thread(target=lambda: results.append(guard("in the background", work)), daemon=True)
+    try:
+        thread.start()
+    except RuntimeError:
+        # Some versions of Python start no thread while they exit.
+        return work()
+    thread.join(seconds)
+    return results[0] if results else None

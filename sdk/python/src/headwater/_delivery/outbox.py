@@ -9,7 +9,7 @@ from pathlib import Path
 from .._fork import after_fork
 from .._guard import guard, message_of, warn_once
 from .._record import Record
-from .._worker import Worker
+from .._worker import Worker, within
 from .batches import Batches, Parcel
 from .otlp import encode
 from .post import Delivery, Outcome, post
@@ -22,6 +22,7 @@ _LAST_RETRY_SECONDS = 15.0
 _REQUEST_SECONDS = 30.0
 FLUSH_SECONDS = 5.0
 _EXIT_SECONDS = 2.0
+_GRACE_SECONDS = 0.5
 
 
 class Outbox:
@@ -107,6 +108,10 @@ class Outbox:
 
     def _drain(self, parcels: list[Parcel], seconds: float) -> bool:
         deadline = time.monotonic() + seconds
+        # No socket timeout covers the look-up of a name.
+        return not parcels or bool(within(seconds + _GRACE_SECONDS, lambda: self._send_all(parcels, deadline)))
+
+    def _send_all(self, parcels: list[Parcel], deadline: float) -> bool:
         accepted = True
         for parcel in parcels:
             while parcel.waiting:

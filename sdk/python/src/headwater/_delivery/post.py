@@ -1,4 +1,5 @@
 import base64
+import codecs
 import time
 from contextlib import closing
 from http.client import HTTPConnection, HTTPSConnection
@@ -14,6 +15,9 @@ Outcome = Literal["delivered", "busy", "unreachable", "refused"]
 _CONNECT_SECONDS = 2
 # Only a request that can never succeed is given up. A wrong address may be put right.
 _OUTCOMES: dict[int, Outcome] = {**dict.fromkeys((429, 502, 503, 504), "busy"), 400: "refused", 413: "refused"}
+
+# A first connection imports this codec. A child that was forked during that import would wait for its lock for ever.
+codecs.lookup("idna")
 
 
 class Delivery(NamedTuple):
