@@ -3,6 +3,7 @@ import { type Analysis, analyze, answer } from "@headwater/analyzer";
 import { InputError, NotFoundError, type TraceRecord } from "@headwater/model";
 import { derivedRows, parseRecords } from "@headwater/store";
 import { LRUCache } from "lru-cache";
+import { occurrencesOf } from "./alerts/occurrences.ts";
 import type { AskTask, Outcome, Reply, Subject, SummariseTask } from "./analysis/tasks.ts";
 
 const CACHE_BYTES = 256 * 2 ** 20;
@@ -17,8 +18,9 @@ export function summarise({ project, subjects, records, settings }: SummariseTas
     try {
       const own = run.traceIds.flatMap((id) => traces.get(id) ?? []);
       const analysis = analyze(run.id, own, { ...settings, silenceMs });
-      const rows = derivedRows(project, run, analysis.summary(), analysis.facts());
-      return { rows, changesAtSilenceMs: analysis.changesAtSilenceMs };
+      const [summary, facts] = [analysis.summary(), analysis.facts()];
+      const rows = derivedRows(project, run, summary, facts);
+      return { rows, occurrences: occurrencesOf(summary, facts), changesAtSilenceMs: analysis.changesAtSilenceMs };
     } catch (error) {
       return { error: String(error) };
     }

@@ -1,1 +1,2 @@
+export { AlertRule } from "./alerts/rules.ts";
 export { type RunningServer, type ServerOptions, startServer } from "./server.ts";

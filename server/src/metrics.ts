@@ -6,6 +6,7 @@ export interface Metrics {
   requests: Histogram<"method" | "route" | "status">;
   analyses: Counter<"result">;
   questions: Counter<"cache">;
+  alerts: Counter<"result">;
 }
 
 export function createMetrics(readings: { queuedBytes(): number; analysisLagMs(): number }): Metrics {
@@ -35,6 +36,7 @@ export function createMetrics(readings: { queuedBytes(): number; analysisLagMs()
     registry,
     records: counter("headwater_records_total", "Records that the store accepted or refused.", "result"),
     analyses: counter("headwater_analyses_total", "Background analyses of runs.", "result"),
+    alerts: counter("headwater_alerts_total", "Tries to post an alert.", "result"),
     questions: counter(
       "headwater_questions_total",
       "Questions about runs, by whether an analysis was reused.",

@@ -3,6 +3,7 @@ import { createServer, type Server } from "node:http";
 import { join, resolve } from "node:path";
 import { InputError, type Limits, type Policy } from "@headwater/model";
 import { openEmbeddedEngine, openStore } from "@headwater/store";
+import type { AlertRule } from "./alerts/rules.ts";
 import { type GrpcListener, listenForGrpc } from "./grpc.ts";
 import { urlOf } from "./http/address.ts";
 import { createApp } from "./http/app.ts";
@@ -19,6 +20,9 @@ export interface ServerOptions {
   dataDir: string;
   limits: Limits;
   policies?: Policy[];
+  alerts?: AlertRule[];
+  /** The address in the links that alerts carry. By default, the one that it listens on. */
+  publicUrl?: string;
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
   distDir: string;
 }
@@ -43,7 +47,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     throw error;
   });
 
-  const service = createService(store, { limits, policies, distDir, log });
+  const alerts = { rules: options.alerts ?? [], publicUrl: options.publicUrl ?? urlOf(address) };
+  const service = createService(store, { limits, policies, alerts, distDir, log });
   const guards = isLoopback(address.address) ? [localOnly(host)] : [];
   if (guards.length === 0) log.warn({ host }, "Anyone who can reach this address can read and write every trace.");
   server.on("request", createApp(service, { uiDir: join(distDir, "ui"), guards }));

@@ -13,6 +13,7 @@ import type {
 } from "@headwater/model";
 import { type Store, StoreBusyError } from "@headwater/store";
 import type { Logger } from "pino";
+import { type AlertOptions, Alerts } from "./alerts/alerts.ts";
 import { BackgroundAnalysis, CONCURRENT_BATCHES } from "./analysis/background.ts";
 import { Questions } from "./analysis/questions.ts";
 import { stampOf, summariser } from "./analysis/summariser.ts";
@@ -45,7 +46,7 @@ export interface Service {
 
 export function createService(
   store: Store,
-  options: { limits: Limits; policies: Policy[]; distDir: string; log: Logger },
+  options: { limits: Limits; policies: Policy[]; alerts: AlertOptions; distDir: string; log: Logger },
 ): Service {
   const { limits, policies, distDir, log } = options;
   const settings = { maxEvents: limits.events, policies };
@@ -55,7 +56,8 @@ export function createService(
   const workers = pool(CONCURRENT_BATCHES);
   const lanes = [pool(1), pool(1)];
   const questions = new Questions(store, lanes, settings, metrics);
-  const background = new BackgroundAnalysis(store, summariser({ store, workers, settings, metrics, log }), log);
+  const alerts = new Alerts(options.alerts, store.alerts, { stamp: stampOf(settings), metrics, log });
+  const background = new BackgroundAnalysis(store, summariser({ store, workers, settings, alerts, metrics, log }), log);
   const caughtUp = background
     .catchUp(stampOf(settings))
     .catch((err) => log.error({ err }, "Could not look for runs to catch up on."));
@@ -121,7 +123,7 @@ export function createService(
       await caughtUp;
       await background.settle(LIST_WAIT_MS);
       // Whatever is cut short here is caught up on at the next start.
-      await Promise.all([background.stop(), ...[workers, ...lanes].map((threads) => threads.close())]);
+      await Promise.all([background.stop(), alerts.stop(), ...[workers, ...lanes].map((threads) => threads.close())]);
       await store.close();
     },
   };

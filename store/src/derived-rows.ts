@@ -62,7 +62,7 @@ export function derivedRows(project: string, run: StoredRun, summary: RunSummary
   };
 }
 
-function incidentId({ clear, agent, place, reason, detail }: CauseSignature): string {
+export function incidentId({ clear, agent, place, reason, detail }: CauseSignature): string {
   return createHash("sha256")
     .update(JSON.stringify([clear, agent, place, reason, detail]))
     .digest("hex")

@@ -1,4 +1,5 @@
-export { type DerivedRows, derivedRows } from "./derived-rows.ts";
+export type { AlertStore, StoredAlert } from "./alerts.ts";
+export { type DerivedRows, derivedRows, incidentId } from "./derived-rows.ts";
 export { openEmbeddedEngine } from "./embedded-engine.ts";
 export { parseRecords, type RawRecords } from "./record-columns.ts";
 export { StoreBusyError } from "./record-writer.ts";

@@ -109,6 +109,22 @@ const MIGRATIONS: string[][] = [
     `CREATE TABLE IF NOT EXISTS secrets (project String, name String, value String, created_at DateTime64(9) DEFAULT now64(9))
     ENGINE = MergeTree ORDER BY (project, name) SETTINGS ${DURABLE}`,
 
+    // Each try to post an alert adds a row, and the last stands. Times are in milliseconds.
+    `CREATE TABLE IF NOT EXISTS alerts (
+      project LowCardinality(String),
+      rule LowCardinality(String),
+      subject String CODEC(ZSTD(1)),
+      occurrence String CODEC(ZSTD(1)),
+      state LowCardinality(String),
+      body String CODEC(ZSTD(3)),
+      raised_at UInt64 CODEC(ZSTD(1)),
+      attempts UInt32,
+      due_at UInt64 CODEC(ZSTD(1))
+    ) ENGINE = ReplacingMergeTree(attempts) ORDER BY (project, rule, subject, occurrence) SETTINGS ${DURABLE}`,
+
+    `CREATE TABLE IF NOT EXISTS alert_watches (project String, since String)
+    ENGINE = ReplacingMergeTree ORDER BY project SETTINGS ${DURABLE}`,
+
     `CREATE TABLE IF NOT EXISTS write_checks (project String)
     ENGINE = ReplacingMergeTree ORDER BY project SETTINGS ${DURABLE}`,
   ],

@@ -1,4 +1,5 @@
 import type { RunFilter, RunPage, TraceRecord } from "@headwater/model";
+import { type AlertStore, alertStore } from "./alerts.ts";
 import { openDigester } from "./digest.ts";
 import { type Engine, jsonRows } from "./engine.ts";
 import { migrate } from "./migrations.ts";
@@ -36,6 +37,8 @@ export interface Store {
   findBacklog(stamp: Stamp): Promise<Backlog>;
   listRuns(filter: RunFilter): Promise<RunPage>;
 
+  alerts: AlertStore;
+
   /** Throws unless a row can be written to disk now. */
   checkWritable(): Promise<void>;
   /** Finishes the writes that it has accepted, and closes the engine. */
@@ -69,6 +72,7 @@ export async function openStore(engine: Engine, options: StoreOptions = {}): Pro
       retireRuns: (runIds) => retireRuns(scope, runIds),
       findBacklog: (stamp) => findBacklog(scope, stamp),
       listRuns: (filter) => listRuns(scope, filter),
+      alerts: alertStore(scope),
       checkWritable: () => engine.insert("write_checks", jsonRows([{ project }])),
       async close() {
         await writer.drain();

@@ -5,7 +5,7 @@ import type { Run } from "../run.ts";
 import { masked } from "./masked.ts";
 
 export function causeOf(run: Run, { verdict, suspects, surface }: Attribution, agent: string): Cause {
-  const suspect = verdict === "likely-cause" ? suspects[0] : undefined;
+  const suspect = verdict === "no-clear-cause" ? undefined : suspects[0];
   const showed = findEvent(run, surface);
   const event = suspect ? findEvent(run, suspect.event) : showed;
   const failed = event.status === "error";

@@ -69,6 +69,8 @@ const RULES: Rule[] = [
   lateEvent,
 ];
 
+export const FINDING_RULES = RULES.map((rule) => rule.name);
+
 const SEVERITIES: Finding["severity"][] = ["high", "medium", "low"];
 const MAX_EVENTS_CITED = 50;
 

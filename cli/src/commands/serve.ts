@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { Policy } from "@headwater/model";
-import type { ServerOptions } from "@headwater/server";
+import { InputError, Policy } from "@headwater/model";
+import type { AlertRule, ServerOptions } from "@headwater/server";
 import { Command, InvalidArgumentError } from "commander";
 import { reportFailure } from "../failure.ts";
 import {
@@ -9,6 +9,7 @@ import {
   type LimitOptions,
   limitsOf,
   notEmpty,
+  serverUrl,
   setting,
   wholeNumber,
   withLimits,
@@ -23,6 +24,8 @@ interface ServeOptions extends LimitOptions {
   grpcPort: number | "off";
   data: string;
   policy?: string;
+  alerts?: string;
+  publicUrl?: string;
 }
 
 const DEFAULT_GRPC_PORT = 4317;
@@ -33,16 +36,29 @@ export function serveCommand(distDir: string): Command {
     .addOption(setting("--port <port>", "the port; 0 takes a free one", wholeNumber(0, 65_535), DEFAULT_PORT))
     .addOption(setting("--grpc-port <port|off>", "the port for OTLP/gRPC", portOrOff, DEFAULT_GRPC_PORT))
     .addOption(setting("--host <host>", "the address to listen on", notEmpty, DEFAULT_HOST))
+    .addOption(setting("--alerts <file>", "YAML rules for what to post to a webhook", notEmpty, undefined))
+    .addOption(setting("--public-url <url>", "this server's address, for the links in alerts", serverUrl, undefined))
     .addOption(setting("--data <dir>", "where runs are stored", notEmpty, ".headwater"))
     .addOption(setting<string | undefined>("--policy <file>", "a YAML policy to hold runs to", notEmpty, undefined));
   return withLimits(command, ["requestBytes", "valueBytes", "valueDepth", "events"]).action(
     async (options: ServeOptions) => {
       const { startServer } = await import("@headwater/server");
-      const { host, port } = options;
+      const { host, port, publicUrl } = options;
       const dataDir = resolve(options.data);
       const grpc = grpcOf(options, command.getOptionValueSource("grpcPort") !== "default");
       const policies = options.policy === undefined ? [] : await readYamlFile(options.policy, Policy);
-      const server = await startServer({ host, port, grpc, dataDir, distDir, policies, limits: limitsOf(options) });
+      const alerts = options.alerts === undefined ? [] : await readAlerts(options.alerts);
+      const server = await startServer({
+        host,
+        port,
+        grpc,
+        dataDir,
+        distDir,
+        policies,
+        alerts,
+        publicUrl,
+        limits: limitsOf(options),
+      });
       for (const warning of server.warnings) tell(`warning: ${warning}`);
       const stopped = stopSignal();
       await printStory(welcomeStory(server, dataDir)).catch(reportFailure);
@@ -51,6 +67,13 @@ export function serveCommand(distDir: string): Command {
       await server.close();
     },
   );
+}
+
+async function readAlerts(file: string): Promise<AlertRule[]> {
+  const rules = await readYamlFile(file, (await import("@headwater/server")).AlertRule);
+  const twin = rules.find((rule) => rule !== rules.find(({ name }) => name === rule.name));
+  if (twin) throw new InputError(`${file}: two rules have the name "${twin.name}". Give each its own.`);
+  return rules;
 }
 
 function portOrOff(text: string): number | "off" {

@@ -3,6 +3,7 @@ import { ANALYZER_VERSION } from "@headwater/analyzer";
 import { oneLine, type RunSummary } from "@headwater/model";
 import { derivedRows, type Stamp, type Store, type StoredRun, type SummarisedRun } from "@headwater/store";
 import type { Logger } from "pino";
+import type { Alerts } from "../alerts/alerts.ts";
 import type { Metrics } from "../metrics.ts";
 import { type Outcome, receivedAtMs, type Settings, subjectOf } from "./tasks.ts";
 import type { WorkerPool } from "./worker-pool.ts";
@@ -22,10 +23,11 @@ export function summariser(parts: {
   store: Store;
   workers: WorkerPool;
   settings: Settings;
+  alerts: Alerts;
   metrics: Metrics;
   log: Logger;
 }): Summariser {
-  const { store, workers, settings, metrics, log } = parts;
+  const { store, workers, settings, alerts, metrics, log } = parts;
   const { project } = store;
   const stamp = stampOf(settings);
 
@@ -43,8 +45,15 @@ export function summariser(parts: {
     }
   }
 
-  return async (runs, covers) =>
-    (await analyse(runs)).map((outcome, index) => {
+  return async (runs, covers) => {
+    const startedAt = Date.now();
+    const outcomes = await analyse(runs);
+    const analysed = outcomes.map((outcome, index) => ({
+      run: runs[index],
+      occurrences: "error" in outcome ? [] : outcome.occurrences,
+    }));
+    const settlings = await alerts.raise(analysed, startedAt);
+    return outcomes.map((outcome, index) => {
       const run = runs[index];
       metrics.analyses.inc({ result: "error" in outcome ? "failed" : "ok" });
       if ("error" in outcome) {
@@ -53,9 +62,10 @@ export function summariser(parts: {
         return { run, covers, rows, stamp: NOT_ANALYSED, reviewAt: null };
       }
       const { rows, changesAtSilenceMs } = outcome;
-      const reviewAt = changesAtSilenceMs === null ? null : receivedAtMs(run) + changesAtSilenceMs;
-      return { run, covers, rows, stamp, reviewAt };
+      const next = Math.min(receivedAtMs(run) + (changesAtSilenceMs ?? Infinity), settlings.get(run.id) ?? Infinity);
+      return { run, covers, rows, stamp, reviewAt: next === Infinity ? null : next };
     });
+  };
 }
 
 function unanalysed(run: StoredRun, reason: string): RunSummary {

@@ -2,6 +2,7 @@
 import type { Question } from "@headwater/analyzer";
 import type { Policy } from "@headwater/model";
 import type { DerivedRows, RawRecords, StoredRun } from "@headwater/store";
+import type { Occurrence } from "../alerts/occurrences.ts";
 
 /** A run, and how long it has been since its last record came. */
 export interface Subject {
@@ -30,7 +31,8 @@ export interface SummariseTask {
   settings: Settings;
 }
 
-export type Outcome = { rows: DerivedRows; changesAtSilenceMs: number | null } | { error: string };
+export type Outcome =
+  { rows: DerivedRows; occurrences: Occurrence[]; changesAtSilenceMs: number | null } | { error: string };
 
 /** Sent first without records, in case the worker still has the analysis. */
 export interface AskTask {

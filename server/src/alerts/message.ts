@@ -1,0 +1,52 @@
+import { oneLine } from "@headwater/model";
+import type { Occurrence } from "./occurrences.ts";
+
+interface Posting {
+  id: string;
+  rule: string;
+  runId: string;
+  publicUrl: string;
+  /** The rule will post nothing more about this run. */
+  isLast: boolean;
+}
+
+/** The JSON that is posted: `text` for Slack and its like, and `headwater` for programs. */
+export function messageOf(occurrence: Occurrence, { id, rule, runId, publicUrl, isLast }: Posting): string {
+  const { finding, incident, event, name, service, agent, message } = occurrence;
+  // A finding is explained by what led to it. An incident's event is its cause, so there the slice runs forward.
+  const view = event && `?${new URLSearchParams({ event, only: "true", ...(incident && { impact: "true" }) })}`;
+  const link = `${publicUrl}/runs/${encodeURIComponent(runId)}${view ?? ""}`;
+  const owner = agent ?? service;
+  const lines = [
+    `*${escaped(rule)}*: ${finding ? `${finding.rule} (${finding.severity})` : "a new incident"}`,
+    `In ${quoted(name, 120)}${owner ? ` by ${quoted(owner, 60)}` : ""}: ${quoted(message, 700)}`,
+    ...(finding ? [escaped(finding.advice)] : []),
+    ...(isLast ? ["This rule will post no more about this run."] : []),
+    `<${escaped(link)}|Open the slice>`,
+  ];
+  const headwater = {
+    id,
+    alert: rule,
+    run: runId,
+    event,
+    rule: finding?.rule,
+    severity: finding?.severity,
+    incident,
+    link,
+  };
+  return JSON.stringify({ text: lines.join("\n"), unfurl_links: false, headwater });
+}
+
+function escaped(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+/** What chat programs turn into a mention or a link unasked: @here, a scheme, a domain name. */
+const LIVE_MARK = /@|:(?=\S)|\.(?=\p{L})|(?<=\p{L})\.(?=\d)/gu;
+const ZERO_WIDTH_SPACE = "\u200b";
+
+/** Text from a trace, as code that it cannot break out of. */
+function quoted(text: string, length: number): string {
+  const plain = oneLine(text, length).replace(/[\p{Cc}\p{Bidi_Control}]/gu, "");
+  return `\`${escaped(plain.toWellFormed().replaceAll("`", "'").replace(LIVE_MARK, `$&${ZERO_WIDTH_SPACE}`))}\``;
+}

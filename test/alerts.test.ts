@@ -1,0 +1,137 @@
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { scratchFolder } from "../cli/src/testing/process.ts";
+import { runHeadwater, startService } from "./support/service.ts";
+import { newTraceId, otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
+
+const scratch = scratchFolder();
+afterAll(scratch.remove);
+const SECRET = "/hooks/s3cr3t";
+const HOOK = "$" + "{HOOK}";
+const DUPLICATES = { name: "twice", on: "finding", rule: "duplicate-effect", webhook: HOOK };
+
+function written(name, value) {
+  writeFileSync(join(scratch.path, name), JSON.stringify(value, null, 1));
+  return join(scratch.path, name);
+}
+
+async function setUp(rules) {
+  const hook = { status: 200, tries: [], posts: [] };
+  const server = createServer(async (req, res) => {
+    const body = JSON.parse(Buffer.concat(await req.toArray()).toString() || "{}");
+    hook.tries.push(req.url);
+    if (hook.status === 200) hook.posts.push(body);
+    res.writeHead(hook.status, { location: "/elsewhere" }).end(req.url);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const env = {
+    HOOK: `http://127.0.0.1:${server.address().port}${SECRET}`,
+    HEADWATER_ALERTS: written("a.yaml", rules),
+  };
+  const service = await startService({ args: ["--public-url", "https://hw.example.com/"], env });
+  onTestFinished(() => service.stop().then(() => server.close()));
+  /** A rule posts in order, so once the last of these has come, nothing earlier is still on its way. */
+  const expectRuns = (runs) =>
+    expect.poll(() => hook.posts.map(({ headwater }) => headwater.run), { timeout: 30_000 }).toEqual(runs);
+  async function restart(change = () => {}) {
+    await service.kill("SIGTERM");
+    change();
+    await service.start();
+    await service.json("/api/v1/runs");
+  }
+  return { hook, service, env, expectRuns, restart };
+}
+
+function paidTwice(runId, tool = "send_payment") {
+  const traceId = newTraceId();
+  const attributes = { "session.id": runId };
+  return [1, 3].map((at) => toolSpan(tool, { invoice: "INV-20417" }, { ok: at }, { traceId, at, attributes }));
+}
+
+test("a finding is posted once, across redelivery, a late run key and a restart", async () => {
+  const others = [{ service: "other-*" }, { agent: "nobody" }, { rule: "busy-wait" }];
+  const rules = [
+    { ...DUPLICATES, service: "sh*" },
+    ...others.map((only, at) => ({ ...DUPLICATES, name: `${at}`, ...only })),
+  ];
+  const { hook, service, expectRuns, restart } = await setUp(rules);
+  const spans = paidTwice("first", "send_payment <!channel> @here `https://evil.example/x`");
+  await sendSpans(service, spans);
+  await expectRuns(["first"]);
+  const [{ text, headwater }] = hook.posts;
+  expect(headwater.link).toBe(`https://hw.example.com/runs/first?event=${spans[1].spanId}&only=true`);
+  expect(text).toContain("&lt;!channel&gt;");
+  expect(text.split("\n").slice(0, -1).join()).not.toMatch(/[<>]|@here|:\/\/|evil\.example/);
+
+  await restart();
+  await sendSpans(service, [
+    ...spans,
+    otlpSpan({ traceId: spans[0].traceId, attributes: { "headwater.run.id": "moved" } }),
+  ]);
+  await service.json("/api/v1/runs");
+  await sendSpans(service, paidTwice("second"));
+  await expectRuns(["first", "second"]);
+});
+
+test("a refused post outlives a crash, follows no redirect, and never shows its address", async () => {
+  const { hook, service, expectRuns } = await setUp([DUPLICATES]);
+  hook.status = 307;
+  await sendSpans(service, paidTwice("first"));
+  await expect.poll(service.stderr, { timeout: 30_000 }).toContain('"attempts":2,"reason":"status 307"');
+  expect(JSON.stringify(await service.kill())).not.toContain(SECRET);
+  hook.status = 500;
+  await service.start();
+  await expect.poll(service.stderr, { timeout: 30_000 }).toMatch(/"attempts":[23],"reason":"status 500"/);
+  expect(service.stderr()).not.toContain('"attempts":1');
+  hook.status = 200;
+  await expectRuns(["first"]);
+  expect(new Set(hook.tries)).toEqual(new Set([SECRET]));
+});
+
+test("old runs stay silent when they are analysed again under a new rule and policy", async () => {
+  const { service, env, expectRuns, restart } = await setUp([{ ...DUPLICATES, service: "none" }]);
+  await sendSpans(service, paidTwice("old"));
+  await restart(() => {
+    written("a.yaml", [DUPLICATES]);
+    env.HEADWATER_POLICY = written("policy.yaml", { effects: { send_payment: "irreversible" } });
+  });
+  await expect.poll(async () => (await service.fetch("/metrics")).text()).toContain('analyses_total{result="ok"}');
+  await sendSpans(service, paidTwice("new"));
+  await expectRuns(["new"]);
+});
+
+test("an incident is posted for its first run only, and a provisional finding only if it lasts", async () => {
+  const { hook, service, expectRuns } = await setUp([
+    { name: "failures", on: "incident", webhook: HOOK },
+    { name: "holes", on: "finding", rule: "missing-events", webhook: HOOK },
+  ]);
+  const root = otlpSpan();
+  const child = (more = {}) => otlpSpan({ traceId: root.traceId, parentSpanId: root.spanId, ...more });
+  const otherRoot = otlpSpan({ traceId: root.traceId, at: 5 });
+  await sendSpans(service, [child(), otherRoot]);
+  expect((await service.json("/api/v1/runs")).runs[0].counts.findings).toBe(1);
+  await sendSpans(service, [root, ...refundRun("first")]);
+  await service.json("/api/v1/runs");
+  await sendSpans(service, refundRun("second"));
+  await service.json("/api/v1/runs");
+  const traceId = newTraceId();
+  await sendSpans(service, [child({ traceId }), otlpSpan({ traceId, at: 5 })]);
+  await expectRuns(["first", traceId]);
+  expect(hook.posts[0].text).toMatch(/a new incident.*refund_order/s);
+});
+
+test.each([
+  [[{ ...DUPLICATES, rule: "duplicate" }], /line 5: rule\.0: .*duplicate-effect/],
+  [[{ ...DUPLICATES, webhook: `ftp://127.0.0.1${SECRET}` }], /line 6: webhook: Give an http/],
+  [[{ ...DUPLICATES, webhook: "$" + "{UNSET}" }], /The variable UNSET must hold/],
+  [[{ ...DUPLICATES, on: "incident" }], /Only findings have/],
+  [[DUPLICATES, DUPLICATES], /two rules have the name "twice"/],
+])("a mistake in the rules stops the start (%#)", async (rules, words) => {
+  const args = ["serve", "--port", "0", "--data", join(scratch.path, "data"), "--alerts", written("bad.yaml", rules)];
+  const { status, stderr } = await runHeadwater(args, { env: { HOOK: `http://127.0.0.1${SECRET}` } });
+  expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringMatching(words) });
+  expect(stderr).not.toContain(SECRET);
+});
