@@ -1,7 +1,7 @@
 import { ATTR, type RunStatus } from "@headwater/model";
-import { maxBy } from "./collections.ts";
 import { amount } from "./dialects/fields.ts";
-import { type Event, isStep } from "./events/event.ts";
+import { type Event, isRequest } from "./events/event.ts";
+import { isPause } from "./events/pauses.ts";
 
 /** A run that declares no end has settled after this much silence. */
 const QUIET_MS = 30_000;
@@ -16,7 +16,6 @@ export interface Standing {
 export function standingOf(events: Event[], hasFailed: boolean, silenceMs: number): Standing {
   const until = (ms: number, before: RunStatus, after: RunStatus): Standing =>
     silenceMs < ms ? { status: before, changesAtSilenceMs: ms } : { status: after, changesAtSilenceMs: null };
-  const last = events.findLast(isStep);
   const whole = events.findLast((event) => event.kind === "run");
   if (whole?.status === "running") {
     const waits = events.some((event) => event.status === "waiting" && event.index > whole.index);
@@ -25,19 +24,16 @@ export function standingOf(events: Event[], hasFailed: boolean, silenceMs: numbe
   }
 
   const declared = whole?.details?.run?.status;
-  const paused =
-    last?.status === "waiting" ||
-    maxBy(events, (event) => Number(event.end) + (event.status === "waiting" ? 1e9 : 0))?.status === "waiting";
-  const ended: RunStatus =
-    declared && declared !== "completed"
-      ? declared
-      : hasFailed
-        ? "failed"
-        : !declared && paused
-          ? "waiting"
-          : "completed";
-  // A root span leaves last, so while it is missing the trace may still be going.
   const latestTrace = events.at(-1)?.span.traceId;
+  // The code that called a paused framework returns as usual, so its run may well say that it completed.
+  const pause = events.findLast((event) => (declared ? isPause(event) : event.status === "waiting"));
+  const paused =
+    pause !== undefined &&
+    pause.span.traceId === latestTrace &&
+    !events.some((event) => event.index > pause.index && isRequest(event));
+  const ended: RunStatus =
+    declared && declared !== "completed" ? declared : hasFailed ? "failed" : paused ? "waiting" : "completed";
+  // A root span leaves last, so while it is missing the trace may still be going.
   const rootHasEnded = events.some(
     ({ span }) => span.traceId === latestTrace && span.signal === "span" && span.parentSpanId === "",
   );

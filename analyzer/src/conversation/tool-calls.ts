@@ -100,6 +100,8 @@ function isRetelling(input: Json | undefined, asked: Json | undefined): boolean 
 export function giveResult(tool: Event, { output, failed }: ToolResult): void {
   tool.output ??= output;
   if (tool.status === "unknown" || failed) tool.status = failed ? "error" : "ok";
+  // A paused call that was answered without being run again may have been done elsewhere, or refused.
+  else if (tool.status === "waiting") tool.status = "unknown";
 }
 
 /** Links a person's approval to the call whose id it names. */

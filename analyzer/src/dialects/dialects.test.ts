@@ -286,3 +286,40 @@ test("the first message of the history on an OpenInference agent is no new reque
   const agent = span(99, { "openinference.span.kind": "AGENT", ...stale }, { at: 0, ms: 9000 });
   expect(explain([agent, ...recordsIn(DIALECTS.OpenInference).slice(1)]).steps[0].preview).toBe(ASK);
 });
+
+test("LangChain.js calls and results are read from the raw exchange, where OpenInference's lists lack them", () => {
+  const message = (type, kwargs) => ({ lc: 1, type: "constructor", id: ["langchain_core", "messages", type], kwargs });
+  const history = [
+    message("HumanMessage", { content: ASK }),
+    message("AIMessage", { content: "", tool_calls: [{ id: "c1", name: "track", args: ARGS }] }),
+    message("ToolMessage", { content: RESULT, tool_call_id: "c1" }),
+    message("AIMessage", { content: ANSWER }),
+  ];
+  const listed = OPENAI.map(({ role, content }) => ({ "message.role": role, "message.content": content ?? "" }));
+  const model = (at) => ({
+    "openinference.span.kind": "LLM",
+    "input.value": json({ messages: [history.slice(0, at)] }),
+    "output.value": json({ generations: [[{ text: "", message: history[at] }]] }),
+    ...flatten("llm.input_messages", listed.slice(0, at)),
+    ...flatten("llm.output_messages", [listed[at]]),
+  });
+  const tool = { ...DIALECTS.OpenInference.tool[0], "output.value": json({ output: history[2] }) };
+  const run = explain([span(1, model(1)), span(2, tool), span(3, model(3))]);
+  expect(run.steps).toMatchObject([
+    { preview: ASK },
+    { preview: "asks for track" },
+    { preview: json(ARGS), resultPreview: RESULT },
+    { preview: ANSWER },
+  ]);
+  expect(run.edges.filter(({ kind }) => kind === "requested")).toMatchObject([{ basis: "protocol" }]);
+});
+
+test("an OpenInference text that is given both whole and in parts is read once", () => {
+  const answer = {
+    "message.role": "assistant",
+    "message.content": ANSWER,
+    "message.contents.0.message_content.text": ANSWER,
+  };
+  const model = { "openinference.span.kind": "LLM", ...flatten("llm.output_messages", [answer]) };
+  expect(explain([span(1, model)]).steps).toMatchObject([{ preview: ANSWER }]);
+});

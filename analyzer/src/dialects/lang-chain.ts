@@ -9,7 +9,9 @@ export function unwrapLangChain(reading: Reading): void {
   if (reading.kind !== "tool" && reading.kind !== undefined) return;
   if (reading.output !== undefined) reading.output = withoutCallbackFields(reading.output, "outputs", "output");
   // A tool returns a whole message, which holds the call's id and how it ended. Its span may be unmarked.
-  const message = isObject(reading.output) ? openLangChain(reading.output) : {};
+  // LangChain.js holds it under `output`.
+  const held = isObject(reading.output) && isObject(reading.output.output) ? reading.output.output : reading.output;
+  const message = isObject(held) ? openLangChain(held) : {};
   if (message.role !== "tool") return;
   reading.output = payload(message.content);
   reading.callId ??= text(message.tool_call_id);

@@ -2,7 +2,7 @@ import { type EventKind, isObject, type Json, type JsonObject } from "@headwater
 import type { Dialect, Reading } from "./dialect.ts";
 import { lazyPrompt, readExchange } from "./exchange.ts";
 import { amount, flattened, object, text } from "./fields.ts";
-import { readMessages, readReply, readTurns } from "./messages.ts";
+import { type Message, readMessages, readReply, readTurns } from "./messages.ts";
 
 const KINDS = new Map<unknown, EventKind>([
   ["LLM", "model"],
@@ -37,8 +37,11 @@ export const openInference: Dialect = ({ attributes, dropped }, known) => {
   const sent = (): Json[] => flattened(attributes, "llm.input_messages").map(toMessage);
   // On an agent, the LangChain instrumentation lists only the first message of the whole history.
   const listed = kind === "model" && Object.keys(attributes).some((key) => key.startsWith("llm.input_messages."));
-  const prompt = listed ? () => readMessages(sent()) : lazyPrompt(attributes["llm.prompts"]);
+  const prompt = listed
+    ? () => withCalls(readMessages(sent()), exchange.prompt)
+    : lazyPrompt(attributes["llm.prompts"]);
   const answers = flattened(attributes, "llm.output_messages").map(toMessage);
+  const reply = readReply(answers);
   return {
     kind,
     actor,
@@ -46,11 +49,22 @@ export const openInference: Dialect = ({ attributes, dropped }, known) => {
     ...readUsage(attributes),
     // A long list overruns the sender's limit on attributes, while the raw request is one attribute.
     prompt: dropped > 0 && exchange.prompt?.().length ? exchange.prompt : (prompt ?? exchange.prompt),
-    reply: readReply(answers) ?? exchange.reply,
+    reply: reply && (hasCalls(reply) || !hasCalls(exchange.reply)) ? reply : exchange.reply,
     turns: answers.length > 0 ? () => readTurns(answers) : undefined,
     toolDefinitions: nonEmpty(flattened(attributes, "llm.tools").map((tool) => object(tool["tool.json_schema"]))),
   };
 };
+
+/** The LangChain.js instrumentation lists only those calls that are in OpenAI's own shape. The raw request has all. */
+function withCalls(listed: Message[], raw: Reading["prompt"]): Message[] {
+  if (listed.some(hasCalls) || listed.every(({ results }) => results.length === 0)) return listed;
+  const whole = raw?.() ?? [];
+  return whole.some(hasCalls) ? whole : listed;
+}
+
+function hasCalls(message: Message | undefined): boolean {
+  return Boolean(message?.calls.length);
+}
 
 function readUsage(attributes: JsonObject): Reading {
   const tokens = (name: string): number | undefined => amount(attributes[`llm.token_count.${name}`]);
@@ -72,12 +86,15 @@ function toMessage(flat: JsonObject): Json {
   const contents = flattened(flat, "message.contents");
   const calls = [...flattened(flat, "message.tool_calls"), ...contents].filter((call) => call[CALL_NAME]);
   const older = flat["message.function_call_name"];
+  // The OpenAI Agents instrumentation gives a text twice: whole, and in parts.
+  const parts = contents.map((part) => text(part["message_content.text"])).filter(Boolean);
+  const isRepeated = parts.length > 0 && ["", "\n"].some((glue) => parts.join(glue) === flat["message.content"]);
   return {
     role: flat["message.role"] ?? null,
     name: flat["message.name"] ?? null,
     tool_call_id: flat["message.tool_call_id"] ?? null,
     content: [
-      flat["message.content"] ?? null,
+      isRepeated ? null : (flat["message.content"] ?? null),
       ...flattened(flat, "message.content").map((piece) => piece[""]),
       ...contents.map((part) => ({ type: part["message_content.type"], text: part["message_content.text"] })),
     ].filter((part) => part !== null && !(isObject(part) && part.type === "tool_use")),

@@ -5,6 +5,7 @@ import { readSpan } from "../dialects/index.ts";
 import { announcedId, distinctSpans, type SpanCopies, spanKey } from "./distinct-spans.ts";
 import { type Event, markInferred, newEvent, parentIdOf } from "./event.ts";
 import type { Gaps } from "./gaps.ts";
+import { endPauses } from "./pauses.ts";
 import { readLogs } from "./read-logs.ts";
 import { renest } from "./renest.ts";
 import { linkParents } from "./span-tree.ts";
@@ -58,6 +59,7 @@ export function readEvents(records: TraceRecord[], maxEvents: number, gaps: Gaps
   const parentOf = ({ span }: Event): Event | undefined => bySpan.get(spanKey(span.traceId, parentIdOf(span)));
   const events = foldTwins(linkParents(byStart, parentOf, gaps), bySpan);
   findUnmarkedTools(events);
+  endPauses(events);
   renest(events);
   return { events: openWrappers(events, gaps), bySpan };
 }

@@ -74,3 +74,27 @@ test("an agent that runs during a call, and is told its argument, is that call's
 test("in a dump that names no scopes, span names tell two instrumentations apart", () => {
   expect(explain([span(1, chat(10)), span(2, chat(10), { at: 1100 })]).steps).toHaveLength(1);
 });
+
+test.each([
+  ["the same arguments", { to: "kim" }, {}, 1],
+  ["its lone argument, unnamed", "kim", {}, 1],
+  ["its arguments as Python prints them", "{'to': 'kim'}", {}, 1],
+  ["other arguments", { to: "lee" }, {}, 2],
+  ["another time", { to: "kim" }, { at: 5000 }, 2],
+])("our own span beside a framework's for the same tool, with %s", (_, input, options, expected) => {
+  const ours = { ...toolAttributes("pay", { to: "kim" }, "ok"), "headwater.stream": "s" };
+  const theirs = span(1, toolAttributes("pay", input, "ok"), from("framework", options));
+  expect(explain([theirs, span(2, ours, { at: 1100, ms: 100 })]).steps).toHaveLength(expected);
+});
+
+test("wrapped calls that run at once each join the framework's span with their own arguments", () => {
+  const ours = (to) => ({ ...toolAttributes("pay", [{ to }, { context: 1 }], "ok"), "headwater.stream": "s" });
+  const run = explain([
+    ...["kim", "lee"].map((to, at) => span(1 + at, toolAttributes("pay", { to }), from("framework", LONG))),
+    ...["lee", "kim"].map((to, at) => span(3 + at, ours(to))),
+  ]);
+  expect(run.steps).toMatchObject([
+    { id: spanId(4), preview: '{"to":"kim"}' },
+    { id: spanId(3), preview: '{"to":"lee"}' },
+  ]);
+});

@@ -4,6 +4,7 @@ import { eventName } from "../dialects/fields.ts";
 import { fillReading } from "../dialects/index.ts";
 import { type Event, foldRecords } from "./event.ts";
 import { CLOCK_TOLERANCE } from "./record-gaps.ts";
+import { findWrappedTools } from "./wrapped-tools.ts";
 
 /** Makes one event of a call that was recorded twice: by two instrumentations, or by a span and a log record. */
 export function foldTwins(events: Event[], bySpan: Map<string, Event>): Event[] {
@@ -39,6 +40,10 @@ export function foldTwins(events: Event[], bySpan: Map<string, Event>): Event[] 
       else if (isLog(a) && !isLog(b)) fold(b, a);
       else fold(a, b);
     }
+  }
+
+  for (const [framework, ours] of findWrappedTools(events.filter((event) => !foldedInto.has(event)))) {
+    fold(framework, ours);
   }
 
   if (foldedInto.size === 0) return events;
