@@ -17,6 +17,15 @@ export default defineConfig({
         extends: true,
         test: { name: "install", include: ["test/install/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000 },
       },
+      {
+        extends: true,
+        test: {
+          name: "frameworks",
+          include: ["test/frameworks/*.test.ts"],
+          globalSetup: "test/frameworks/install.ts",
+          ...slow,
+        },
+      },
     ],
   },
 });

@@ -20,8 +20,8 @@ const userEnv = Object.fromEntries(
   ),
 );
 
-export function start(command, args, { env = {}, cwd = ROOT } = {}) {
-  const child = spawn(command, args, { cwd, env: { ...userEnv, ...env }, stdio: ["ignore", "pipe", "pipe"] });
+export function start(command, args, { env = {}, cwd = ROOT, stdin = "ignore" } = {}) {
+  const child = spawn(command, args, { cwd, env: { ...userEnv, ...env }, stdio: [stdin, "pipe", "pipe"] });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
   const ended = once(child, "close").then(([status]) => ({ status, ...output }));

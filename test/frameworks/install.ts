@@ -1,0 +1,22 @@
+// Runs once before the tests: installs the frameworks, and checks the examples with the tools that need them.
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { ROOT } from "../../cli/src/testing/process.ts";
+
+function run(folder, command, ...args) {
+  execFileSync(command, args, { cwd: join(ROOT, folder), stdio: "inherit" });
+}
+
+export function setup() {
+  const typescript = "examples/frameworks/typescript";
+  run("sdk", "npm", "run", "--silent", "prepack");
+  run(typescript, "npm", "ci", "--prefer-offline", "--ignore-scripts");
+  run(typescript, join(ROOT, "node_modules/.bin/tsc"));
+
+  const python = "examples/frameworks/python";
+  const quickly = ["--quiet", "--no-compile", "--disable-pip-version-check"];
+  run(python, "python3", "-m", "venv", ".venv");
+  run(python, ".venv/bin/pip", "install", ...quickly, "-r", "requirements.txt", "-e", join(ROOT, "sdk/python"));
+  run(python, ".venv/bin/ruff", "check", "--no-cache");
+  run(python, ".venv/bin/ruff", "format", "--check", "--no-cache");
+}
