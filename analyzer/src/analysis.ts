@@ -2,6 +2,7 @@ import {
   type Attribution,
   type Brief,
   DEFAULT_LIMITS,
+  type Diff,
   type Effect,
   type EventDetail,
   InputError,
@@ -14,6 +15,7 @@ import {
   type RunSummary,
   type Slice,
   type SliceQuery,
+  type Spectrum,
   type TraceRecord,
   type Why,
 } from "@headwater/model";
@@ -25,6 +27,8 @@ import { brief } from "./attribution/brief.ts";
 import { findSurface } from "./attribution/surface.ts";
 import { count, unique } from "./collections.ts";
 import { describeEffects, describeRun } from "./describe-run.ts";
+import { diff } from "./diff/diff.ts";
+import { type Outline, outline } from "./diff/outline.ts";
 import { drift } from "./drift/drift.ts";
 import { type Event, isAction } from "./events/event.ts";
 import { findEvent } from "./events/find-event.ts";
@@ -36,6 +40,8 @@ import { findings } from "./findings/index.ts";
 import { silenceUntilOverdue } from "./findings/missed-wake-up.ts";
 import { toEdge } from "./graph/link.ts";
 import { horizon } from "./horizon/horizon.ts";
+import { hasPassed, measure } from "./measures/measures.ts";
+import { type Trial, traitKeys } from "./measures/traits.ts";
 import { buildRun, type Run } from "./run.ts";
 import { standingOf } from "./run-status.ts";
 import { slice } from "./slices/slice.ts";
@@ -52,6 +58,8 @@ export interface AnalyzeOptions {
   silenceMs?: number;
   maxEvents?: number;
   policies?: Policy[];
+  /** What other runs of the same task did, as evidence of where this one went wrong. */
+  spectrum?: Spectrum;
 }
 
 /** An event is named by its id, its step number or its name. */
@@ -60,6 +68,11 @@ export interface Analysis {
   summary(): RunSummary;
   /** What questions across runs need to know of this one. */
   facts(): RunFacts;
+  /** What this run adds to the `spectrum` of others. */
+  trial(): Trial;
+  outline(): Outline;
+  /** This run is A. */
+  diff(other: Outline): Diff;
   brief(): Brief;
   /** By default, about the last effect. */
   why(event?: string): Why;
@@ -84,7 +97,9 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
   const { silenceMs = Number.POSITIVE_INFINITY } = options;
   const { status, changesAtSilenceMs } = standingOf(events, surface !== undefined, silenceMs);
   const described = describeRun(runId, run, outcome === "good" && status === "failed" ? "completed" : status);
-  const attribution = once((): Attribution | null => (surface ? attribute(run, surface, judgement.cause) : null));
+  const attribution = once((): Attribution | null =>
+    surface ? attribute({ ...run, spectrum: options.spectrum }, surface, judgement.cause) : null,
+  );
   const effective = once(() => effectiveEvents(run));
   const drifted = once(() => drift(run, effective()));
   const found = once(() => findings({ ...run, effective: effective(), drift: drifted(), silenceMs }));
@@ -127,7 +142,16 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
       },
       usage: usageOf(steps),
     }),
-    facts: () => facts(run, { described, attribution: attribution(), findings: found(), measures: {} }),
+    facts: () =>
+      facts(run, {
+        described,
+        attribution: attribution(),
+        findings: found(),
+        measured: measure({ ...run, drift: drifted(), findings: found() }, described),
+      }),
+    trial: () => ({ run: described, passed: hasPassed(described.status), traits: traitKeys(run) }),
+    outline: () => outline(run, described),
+    diff: (other) => diff(outline(run, described), other),
     brief() {
       const blame = attribution();
       if (!blame) throw new InputError("The run shows no failure to judge.");

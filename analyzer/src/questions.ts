@@ -1,11 +1,14 @@
 import type { NewAnnotation, SliceQuery } from "@headwater/model";
 import type { Analysis } from "./analysis.ts";
+import type { Outline } from "./diff/outline.ts";
 
 /** A question about one run, as plain data, so that it can cross to a worker thread or a server. */
 export type Question =
   | { ask: "report" }
   | { ask: "summary" }
   | { ask: "brief" }
+  | { ask: "outline" }
+  | { ask: "diff"; other: Outline }
   | { ask: "draftAnnotation"; given: NewAnnotation; at: string }
   | { ask: "why"; event?: string }
   | { ask: "slice"; query: SliceQuery }
@@ -24,6 +27,10 @@ export function answer(analysis: Analysis, question: Question): Answer<Question>
       return analysis.brief();
     case "draftAnnotation":
       return analysis.draftAnnotation(question.given, question.at);
+    case "outline":
+      return analysis.outline();
+    case "diff":
+      return analysis.diff(question.other);
     case "why":
       return analysis.why(question.event);
     case "slice":

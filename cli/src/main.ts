@@ -5,6 +5,8 @@ import { Command } from "commander";
 import { analyzeCommand } from "./commands/analyze.ts";
 import { annotateCommand } from "./commands/annotate.ts";
 import { blameCommand } from "./commands/blame.ts";
+import { compareCommand, scorecardCommand, survivalCommand } from "./commands/cohorts.ts";
+import { diffCommand } from "./commands/diff.ts";
 import { importCommand } from "./commands/import.ts";
 import { runsCommand } from "./commands/runs.ts";
 import { serveCommand } from "./commands/serve.ts";
@@ -34,6 +36,10 @@ const commands = [
   annotateCommand(),
   sliceCommand(),
   impactCommand(),
+  diffCommand(),
+  compareCommand(),
+  survivalCommand(),
+  scorecardCommand(),
 ];
 for (const command of commands) program.addCommand(command.copyInheritedSettings(program));
 

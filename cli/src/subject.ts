@@ -1,10 +1,11 @@
 // The run that a command is about. In a file or on a server, it takes the same questions and gives the same answers.
 import { existsSync } from "node:fs";
-import { type AnalyzeOptions, type Answer, analyze, answer, type Question } from "@headwater/analyzer";
+import { type AnalyzeOptions, type Answer, answer, type Question } from "@headwater/analyzer";
 import { Brief, InputError, Policy, Report, Slice, Why } from "@headwater/model";
 import { Command, Option } from "commander";
 import type { ZodType } from "zod";
 import { callApi, type QueryFields, runLink } from "./client.ts";
+import { analyzeFileRun } from "./file-analysis.ts";
 import { TRACE_FILE_NAME } from "./find-files.ts";
 import { allOption, jsonOption, type LimitOptions, limitsOf, urlFlags, urlOption, withLimits } from "./options.ts";
 import type { Telling } from "./stories/parts.ts";
@@ -70,7 +71,7 @@ export async function analyzeOptionsOf({ failed, maxEvents, policy }: FileOption
 }
 
 export async function fileSubject(run: FileRun, options: FileOptions): Promise<Subject> {
-  const analysis = analyze(run.id, run.records, await analyzeOptionsOf(options));
+  const analysis = analyzeFileRun(run, await analyzeOptionsOf(options));
   return { ...fileTelling(run, options), ask: async (question) => answer(analysis, question) };
 }
 

@@ -1,7 +1,16 @@
 import { constants } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { readTraceFile, UnknownFormatError, whatIsRead } from "@headwater/collector";
-import { betterRunKey, groupRuns, InputError, type Limits, listed, runKeyOf, type TraceRecord } from "@headwater/model";
+import {
+  ATTR,
+  betterRunKey,
+  groupRuns,
+  InputError,
+  type Limits,
+  listed,
+  runKeyOf,
+  type TraceRecord,
+} from "@headwater/model";
 import { reportFailure } from "./failure.ts";
 import { type FoundFile, findFiles, isFolder } from "./find-files.ts";
 import { tell } from "./terminal/output.ts";
@@ -16,6 +25,8 @@ export interface FileRun {
   files: string[];
   /** What `--run` takes to pick it out there, if it needs picking out. */
   choice?: string;
+  /** The runs of its file that name the same task, itself among them. */
+  trials?: FileRun[];
 }
 
 const SKIPPED_SHOWN = 5;
@@ -82,26 +93,46 @@ export async function* readRuns(names: string[], limits: Limits): AsyncGenerator
 
 /** The run that `--run` names, or the only one, in a file or a folder. */
 export async function readOneRun(name: string, wanted: string | undefined, limits: Limits): Promise<FileRun> {
+  return pickRun(name, await readRunsOf(name, limits), wanted, "--run");
+}
+
+export async function readRunsOf(name: string, limits: Limits): Promise<FileRun[]> {
   const runs: FileRun[] = [];
   if (await isFolder(name)) for await (const run of readRuns([name], limits)) runs.push(run);
   else for (const run of runsOf(name, await readBatches(name, limits))) runs.push(run);
+  return runs;
+}
+
+export function pickRun(name: string, runs: FileRun[], wanted: string | undefined, flag: string): FileRun {
   const found = wanted === undefined ? runs.length === 1 && runs[0] : findRun(runs, wanted);
   if (found) return found;
   if (runs.length === 0) throw new InputError(`${name} holds no run that could be read.`);
-  if (runs.length === 1) throw new InputError(`${name} holds one run, which is not "${wanted}"; leave out --run.`);
+  if (runs.length === 1) throw new InputError(`${name} holds one run, which is not "${wanted}"; leave out ${flag}.`);
   const problem = wanted === undefined ? "" : `, and "${wanted}" does not pick out one of them`;
   throw new InputError(
-    `${name} holds ${runs.length} runs${problem}; choose one with --run, by id or by index (0 to ${runs.length - 1}).`,
+    `${name} holds ${runs.length} runs${problem}; choose one with ${flag}, by id or by index (0 to ${runs.length - 1}).`,
   );
 }
 
 function runsOf(file: string, batches: Batch[]): FileRun[] {
-  return batches.map(({ records }, index) => ({
-    id: records.map(runKeyOf).reduce(betterRunKey).id,
-    records,
-    files: [file],
-    choice: batches.length > 1 ? `${index}` : undefined,
-  }));
+  const runs = batches.map(
+    ({ records }, index): FileRun => ({
+      id: records.map(runKeyOf).reduce(betterRunKey).id,
+      records,
+      files: [file],
+      choice: batches.length > 1 ? `${index}` : undefined,
+    }),
+  );
+  const byTask = new Map<unknown, FileRun[]>();
+  for (const run of runs) {
+    const task = run.records.find(({ parentSpanId, attributes }) => parentSpanId === "" && ATTR.task in attributes)
+      ?.attributes[ATTR.task];
+    if (task === undefined) continue;
+    run.trials = byTask.get(task) ?? [];
+    byTask.set(task, run.trials);
+    run.trials.push(run);
+  }
+  return runs;
 }
 
 const SHORTEST_PREFIX = 6;

@@ -53,7 +53,7 @@ export const Diff = z.object({
   summary: z.string(),
   /** The first different choice: a call that only one run made, or made with other values. */
   firstDivergence: parting,
-  /** The first such choice that changed the world. */
+  /** The first effect that went through in one run only, or with other values. */
   firstEffectDivergence: parting,
   /** The first call that both made alike, and that was answered differently. */
   firstResultDivergence: parting,

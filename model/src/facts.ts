@@ -90,4 +90,8 @@ export interface RunFacts {
   models: string[];
   /** Figures by name. One that the trace cannot support is left out. */
   measures: Record<string, number>;
+  /** Each change in its declared progress. */
+  progress: { step: number; gain: number }[];
+  /** What its actions did, in terms that other runs of its task would share. Empty if it names no task. */
+  traits: string[];
 }

@@ -19,6 +19,7 @@ export * from "./gap.ts";
 export * from "./horizon.ts";
 export * from "./json.ts";
 export * from "./limits.ts";
+export * from "./measures.ts";
 export * from "./moment.ts";
 export * from "./phrases.ts";
 export * from "./policy.ts";

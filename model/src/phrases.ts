@@ -10,7 +10,7 @@ export function stepName(event: Named): string {
   return `${event.kind === "other" ? "span" : event.kind} "${oneLine(event.name, 60)}"`;
 }
 
-function labelOf({ kind, role, actor, name }: Named): string {
+export function labelOf({ kind, role, actor, name }: Named): string {
   if (kind === "model") return actor ? `${oneLine(actor, 40)}'s model call` : "a model call";
   if (kind === "output") return "the reply";
   if (kind !== "input") return oneLine(name, 60);

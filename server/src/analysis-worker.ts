@@ -27,15 +27,16 @@ export function summarise({ project, subjects, records, settings }: SummariseTas
   });
 }
 
-export function ask({ subject, question, records, settings }: AskTask): Reply {
+export function ask({ subject, question, spectrum, records, settings }: AskTask): Reply {
   const { run, silenceMs } = subject;
+  const revision = JSON.stringify([run.revision, spectrum]);
   try {
-    let analysis = stillValid(subject);
+    let analysis = stillValid(subject, revision);
     if (!analysis) {
       if (!records) return { kind: "needs-records" };
-      analysis = analyze(run.id, [...parseRecords(records)], { ...settings, silenceMs });
+      analysis = analyze(run.id, [...parseRecords(records)], { ...settings, silenceMs, spectrum });
       const bytes = records.reduce((sum, piece) => sum + piece.length, 1);
-      recent.set(run.id, { revision: run.revision, analysis }, { size: Math.min(bytes, CACHE_BYTES) });
+      recent.set(run.id, { revision, analysis }, { size: Math.min(bytes, CACHE_BYTES) });
     }
     return { kind: "answer", json: new TextEncoder().encode(JSON.stringify(answer(analysis, question))) };
   } catch (error) {
@@ -44,8 +45,8 @@ export function ask({ subject, question, records, settings }: AskTask): Reply {
   }
 }
 
-function stillValid({ run, silenceMs }: Subject): Analysis | undefined {
+function stillValid({ run, silenceMs }: Subject, revision: string): Analysis | undefined {
   const kept = recent.get(run.id);
-  if (kept?.revision !== run.revision) return undefined;
+  if (kept?.revision !== revision) return undefined;
   return silenceMs < (kept.analysis.changesAtSilenceMs ?? Number.POSITIVE_INFINITY) ? kept.analysis : undefined;
 }

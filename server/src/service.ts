@@ -35,6 +35,8 @@ export interface Service {
   /** Runs the example agents against the server at `url`. */
   makeSamples(url: string): Promise<string[]>;
   listRuns(filter: RunFilter): Promise<RunPage>;
+  /** Resolves once recent changes have reached the derived tables. */
+  cohorts(): Promise<Store["cohorts"]>;
   /** The answer, as JSON. */
   ask(run: string, question: Question): Promise<Uint8Array>;
   /** Resolves once the annotation is durable. */
@@ -107,6 +109,12 @@ export function createService(
       await caughtUp;
       await background.settle(LIST_WAIT_MS);
       return store.listRuns(filter);
+    },
+
+    async cohorts() {
+      await caughtUp;
+      await background.settle(LIST_WAIT_MS);
+      return store.cohorts;
     },
 
     ask: (run, question) => questions.ask(run, question),

@@ -12,7 +12,7 @@ export interface DerivedRows {
   findings: Uint8Array;
 }
 
-const NO_FACTS: RunFacts = { steps: [], findings: [], cause: null, models: [], measures: {} };
+const NO_FACTS: RunFacts = { steps: [], findings: [], cause: null, models: [], measures: {}, progress: [], traits: [] };
 
 export function derivedRows(project: string, run: StoredRun, summary: RunSummary, facts = NO_FACTS): DerivedRows {
   const key = { project, run_id: run.id, edition: randomUUID() };
@@ -52,6 +52,8 @@ export function derivedRows(project: string, run: StoredRun, summary: RunSummary
       version: facts.version,
       models: facts.models,
       measures: Object.fromEntries(Object.entries(facts.measures).filter(([, value]) => Number.isFinite(value))),
+      progress: facts.progress,
+      traits: facts.traits,
       incident: facts.cause ? incidentId(facts.cause.signature) : "",
       cause: facts.cause ? JSON.stringify(facts.cause) : "",
       text: searchForm([summary.name, run.id, summary.headline].join("\n")),

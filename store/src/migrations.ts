@@ -58,6 +58,8 @@ const MIGRATIONS: string[][] = [
       version LowCardinality(String),
       models Array(LowCardinality(String)),
       measures Map(LowCardinality(String), Float64) CODEC(ZSTD(1)),
+      progress Array(Tuple(step UInt32, gain Float64)) CODEC(ZSTD(1)),
+      traits Array(String) CODEC(ZSTD(1)),
       incident String CODEC(ZSTD(1)),
       cause String CODEC(ZSTD(3)),
       text String CODEC(ZSTD(1)),

@@ -1,5 +1,6 @@
-import type { RunFilter, RunPage, TraceRecord } from "@headwater/model";
+import type { RunFilter, RunPage, Spectrum, TraceRecord } from "@headwater/model";
 import { type AlertStore, alertStore } from "./alerts.ts";
+import { type CohortQueries, cohortQueries } from "./cohort-queries.ts";
 import { openDigester } from "./digest.ts";
 import { type Engine, jsonRows } from "./engine.ts";
 import { migrate } from "./migrations.ts";
@@ -17,6 +18,7 @@ import {
   type SummarisedRun,
   saveSummaries,
 } from "./run-summaries.ts";
+import { spectrumFor } from "./spectrum.ts";
 
 export interface Store {
   project: string;
@@ -36,6 +38,8 @@ export interface Store {
   retireRuns(runIds: string[]): Promise<void>;
   findBacklog(stamp: Stamp): Promise<Backlog>;
   listRuns(filter: RunFilter): Promise<RunPage>;
+  cohorts: CohortQueries;
+  spectrumFor(runId: string): Promise<Spectrum | undefined>;
 
   alerts: AlertStore;
 
@@ -73,6 +77,8 @@ export async function openStore(engine: Engine, options: StoreOptions = {}): Pro
       findBacklog: (stamp) => findBacklog(scope, stamp),
       listRuns: (filter) => listRuns(scope, filter),
       alerts: alertStore(scope),
+      cohorts: cohortQueries(scope),
+      spectrumFor: (runId) => spectrumFor(scope, runId),
       checkWritable: () => engine.insert("write_checks", jsonRows([{ project }])),
       async close() {
         await writer.drain();

@@ -9,6 +9,7 @@ import type { Run } from "../run.ts";
 import { isLasting, isTrustedCheckpoint } from "./lasting.ts";
 import { leadWith } from "./named-cause.ts";
 import { failureOf, pointsOf, type Ranked, rank } from "./rank.ts";
+import type { Failure } from "./signals/signal.ts";
 import type { Surface } from "./surface.ts";
 
 const MAX_SUSPECTS = 5;
@@ -18,7 +19,11 @@ const CLEAR_POINTS = 1.5;
 const CLEAR_POINTS_UNCONFIRMED = 3;
 const CLEAR_LEAD = 1.2;
 
-export function attribute(run: Run, { event: surface, reason }: Surface, named?: NamedCause): Attribution {
+export function attribute(
+  run: Run & Pick<Failure, "spectrum">,
+  { event: surface, reason }: Surface,
+  named?: NamedCause,
+): Attribution {
   const all = rank(failureOf(run, surface));
   const ranked = named ? leadWith(named, all, MAX_SUSPECTS) : all.slice(0, MAX_SUSPECTS);
   const upstream = run.graph.walk([surface], "causes");

@@ -148,7 +148,7 @@ function quality({ knowledge, weights }: Facts, event: Event): number {
   );
 }
 
-function progressOf(events: Event[]): number | null {
+export function progressOf(events: Event[]): number | null {
   const { checklist, after } =
     events.findLast(({ details }) => details?.progress?.checklist ?? details?.progress?.after !== undefined)?.details
       ?.progress ?? {};

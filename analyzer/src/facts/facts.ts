@@ -9,10 +9,10 @@ interface Answers {
   described: Report["run"];
   attribution: Attribution | null;
   findings: Finding[];
-  measures: RunFacts["measures"];
+  measured: Pick<RunFacts, "measures" | "progress" | "traits">;
 }
 
-export function facts(run: Run, { described, attribution, findings, measures }: Answers): RunFacts {
+export function facts(run: Run, { described, attribution, findings, measured }: Answers): RunFacts {
   const version =
     run.events.findLast((event) => event.details?.run?.version)?.details?.run?.version ??
     text(run.events[0]?.span.resource["service.version"]);
@@ -22,6 +22,6 @@ export function facts(run: Run, { described, attribution, findings, measures }: 
     cause: attribution && causeOf(run, attribution, described.agent ?? described.service ?? ""),
     version,
     models: unique(run.steps.map((event) => event.model)),
-    measures,
+    ...measured,
   };
 }

@@ -1,7 +1,8 @@
-import { type Analysis, analyze } from "@headwater/analyzer";
+import type { Analysis } from "@headwater/analyzer";
 import { InputError, plural } from "@headwater/model";
 import { Command } from "commander";
 import { reportFailure } from "../failure.ts";
+import { analyzeFileRun } from "../file-analysis.ts";
 import { limitsOf } from "../options.ts";
 import { reportStory } from "../stories/report.ts";
 import { type AnalysedRun, fileRunsStory } from "../stories/runs.ts";
@@ -30,7 +31,9 @@ async function* analyzeFiles(files: string[], options: FileOptions): Analyses {
   const runs = options.run === undefined ? readRuns(files, limits) : [await readOneRun(files[0], options.run, limits)];
   for await (const run of runs) {
     try {
-      yield { run, analysis: analyze(run.id, run.records, settings) };
+      // With no --run, --failed is said of them all, so none is a passing trial.
+      const allFailed = options.failed && options.run === undefined;
+      yield { run, analysis: analyzeFileRun(allFailed ? { ...run, trials: [] } : run, settings) };
     } catch (error) {
       reportFailure(error);
     }

@@ -12,6 +12,8 @@ export interface Telling {
   link?: string;
 }
 
+export type Listing = Pick<Telling, "all">;
+
 export type Suggestion = [purpose: string, command: string];
 
 export type EventOf = (id: string) => RunEvent;
@@ -36,12 +38,12 @@ export function statusWords(run: Run): string {
 }
 
 /** How many items a list may show. */
-export function room(most: number, { all }: Telling): number {
+export function room(most: number, { all }: Listing): number {
   return all ? Number.POSITIVE_INFINITY : most;
 }
 
 /** The lines of the first few items, and a count of the rest. */
-export function capped<T>(items: T[], most: number, telling: Telling, linesOf: (item: T) => Line | Line[]): Line[] {
+export function capped<T>(items: T[], most: number, telling: Listing, linesOf: (item: T) => Line | Line[]): Line[] {
   if (items.length <= room(most, telling) + 1) return items.flatMap(linesOf);
   const lines = items.slice(0, most).flatMap(linesOf);
   const rest = (items.length - most).toLocaleString("en-US");

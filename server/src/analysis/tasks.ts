@@ -1,6 +1,6 @@
 // What passes between the server's main thread and its analysis workers.
 import type { Question } from "@headwater/analyzer";
-import type { Policy } from "@headwater/model";
+import type { Policy, Spectrum } from "@headwater/model";
 import type { DerivedRows, RawRecords, StoredRun } from "@headwater/store";
 import type { Occurrence } from "../alerts/occurrences.ts";
 
@@ -38,6 +38,7 @@ export type Outcome =
 export interface AskTask {
   subject: Subject;
   question: Question;
+  spectrum?: Spectrum;
   records?: RawRecords;
   settings: Settings;
 }

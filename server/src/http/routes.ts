@@ -16,6 +16,7 @@ import {
 import { z } from "zod";
 import { urlOf } from "./address.ts";
 import { ANNOTATION_ROUTES } from "./annotation-routes.ts";
+import { COMPARING_ROUTES } from "./comparing-routes.ts";
 import { describeApi } from "./openapi.ts";
 import { HttpError } from "./problem.ts";
 import { parseQuery } from "./query.ts";
@@ -110,6 +111,7 @@ export const ROUTES: Route[] = [
     answer: ({ service, params }) => service.ask(params.id, { ask: "event", event: params.event }),
   }),
   ...ANNOTATION_ROUTES,
+  ...COMPARING_ROUTES,
   jsonRoute({
     name: "importFile",
     method: "post",

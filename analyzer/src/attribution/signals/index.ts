@@ -5,6 +5,7 @@ import { misreadResult } from "./misread-result.ts";
 import type { Signal } from "./signal.ts";
 import { staleRead } from "./stale-read.ts";
 import { trippedOn } from "./tripped-on.ts";
+import { unlikePassingRuns } from "./unlike-passing-runs.ts";
 import { unrecoveredError } from "./unrecovered-error.ts";
 import { unsupportedClaim } from "./unsupported-claim.ts";
 import { upstream } from "./upstream.ts";
@@ -25,6 +26,7 @@ export const SIGNALS: WeightedSignal[] = [
   { name: "invented-value", weight: 4.5, showsFault: true, find: inventedValue },
   { name: "unrecovered-error", weight: 4, showsFault: true, find: unrecoveredError },
   { name: "tripped-on", weight: 2, showsFault: true, find: trippedOn },
+  { name: "unlike-passing-runs", weight: 3, showsFault: false, find: unlikePassingRuns },
   { name: "early-work", weight: 1.25, showsFault: false, find: earlyWork },
   { name: "unsupported-claim", weight: 1, showsFault: false, find: unsupportedClaim },
   { name: "fruitless-step", weight: 1, showsFault: false, find: fruitlessStep },

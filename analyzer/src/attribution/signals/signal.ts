@@ -1,4 +1,4 @@
-import type { FailureClass } from "@headwater/model";
+import type { FailureClass, Spectrum } from "@headwater/model";
 import type { Event } from "../../events/event.ts";
 import type { Run } from "../../run.ts";
 
@@ -9,6 +9,7 @@ export interface Failure extends Run {
   candidates: Event[];
   /** What the surface depends on by strong edges. */
   upstream: ReadonlyMap<Event, unknown>;
+  spectrum?: Spectrum;
 }
 
 /** One reason to suspect one step. */

@@ -1,0 +1,78 @@
+import type { Report, RunFacts, RunStatus } from "@headwater/model";
+import { type Event, hasRealTime } from "../events/event.ts";
+import { usageOf } from "../events/to-run-event.ts";
+import { progressOf } from "../expansion/expansion.ts";
+import { horizon } from "../horizon/horizon.ts";
+import { sumKnown } from "../numbers.ts";
+import { exposureOf, lifetimeOf } from "./first-error.ts";
+import { CAPABILITIES, errorsOf, RATES, type Scored } from "./score-lines.ts";
+import { asMeasures } from "./tally.ts";
+import { traitKeys } from "./traits.ts";
+
+/** Undefined for a run that neither passed nor failed, such as one that is unfinished or was cancelled. */
+export function hasPassed(status: RunStatus): boolean | undefined {
+  if (status === "completed") return true;
+  return status === "failed" || status === "partially-completed" || status === "expired" ? false : undefined;
+}
+
+/** What one run adds to the figures over many. */
+export function measure(
+  run: Scored,
+  { status, task, start, end }: Report["run"],
+): Pick<RunFacts, "measures" | "progress" | "traits"> {
+  const passed = hasPassed(status);
+  const lifetime = lifetimeOf(run, status);
+  const progress = progressGains(run.events);
+  const { depth, validationDistance, irreversibleRisk, boundaries } = horizon(run);
+  const figures = Object.entries({
+    passed,
+    steps: run.steps.length,
+    costUsd: usageOf(run.steps).costUsd,
+    durationMs: start && end ? Number(BigInt(end) - BigInt(start)) / 1e6 : null,
+    ...lifetime,
+    failedWithoutError: status === "failed" && !lifetime.metError,
+    declaresProgress: progress.length > 0,
+    depth,
+    validationDistance: validationDistance?.steps.max,
+    irreversibleRisk,
+    boundaries: boundaries.total,
+  }).flatMap(([name, value]) => (value == null ? [] : [[name, Number(value)]]));
+  const ratios = [
+    ...[...RATES, ...CAPABILITIES].map(({ name, tally }) => (tally ? asMeasures(name, tally(run)) : {})),
+    ...Array.from(exposureOf(run, lifetime), ([trigger, tally]) => asMeasures(`after-${trigger}`, tally)),
+    ...timesToRecover(errorsOf(run)),
+  ];
+  return {
+    measures: Object.assign(Object.fromEntries(figures), ...ratios),
+    progress,
+    traits: task === undefined ? [] : traitKeys(run),
+  };
+}
+
+/** From the first error of each series of tries to the end of what made up for it. */
+function timesToRecover(errors: Event[]): Record<string, number>[] {
+  const spells = errors.flatMap((from) =>
+    from.recoveredBy && from.retryOf?.status !== "error" ? { from, to: from.recoveredBy } : [],
+  );
+  const steps = spells.flatMap(({ from, to }) => (from.step && to.step ? to.step - from.step : []));
+  const times = spells
+    .filter(({ from, to }) => hasRealTime(from) && hasRealTime(to))
+    .map(({ from, to }) => Math.max(0, Number(to.end - from.end) / 1e6));
+  return [
+    asMeasures("recovery-steps", [sumKnown(steps) ?? 0, steps.length]),
+    asMeasures("recovery-ms", [sumKnown(times) ?? 0, times.length]),
+  ];
+}
+
+function progressGains(events: Event[]): RunFacts["progress"] {
+  const gains: RunFacts["progress"] = [];
+  let [step, reached] = [0, 0];
+  for (const event of events) {
+    step = event.step ?? step;
+    const progress = event.step ? progressOf([event]) : null;
+    if (progress === null) continue;
+    gains.push({ step, gain: progress - reached });
+    reached = progress;
+  }
+  return gains;
+}

@@ -1,0 +1,22 @@
+// A ratio is kept as two measures, so that each can be summed over runs before one is divided by the other.
+import type { Ratio, Totals } from "@headwater/model";
+import { count } from "../collections.ts";
+import { rounded } from "../numbers.ts";
+
+export type Tally = [numerator: number, denominator: number];
+
+export function tally<T>(items: T[], test: (item: T) => unknown): Tally {
+  return [count(items, test), items.length];
+}
+
+export function asMeasures(name: string, [numerator, denominator]: Tally): Record<string, number> {
+  return denominator === 0 ? {} : { [name]: numerator, [`${name}/of`]: denominator };
+}
+
+export function ratio(numerator: number, denominator: number): Ratio {
+  return { numerator, denominator, value: denominator === 0 ? null : rounded(numerator / denominator, 4) };
+}
+
+export function ratioIn(totals: Totals, name: string): Ratio {
+  return ratio(totals[name] ?? 0, totals[`${name}/of`] ?? 0);
+}

@@ -1,0 +1,52 @@
+// The commands that give figures over many of the server's runs.
+import { type CohortFilter, CohortKey, Comparison, Scorecard, Survival } from "@headwater/model";
+import { Argument, Command } from "commander";
+import { callApi } from "../client.ts";
+import { allOption, jsonOption, notEmpty, urlOption } from "../options.ts";
+import { comparisonStory } from "../stories/comparison.ts";
+import { scorecardStory } from "../stories/scorecard.ts";
+import { survivalStory } from "../stories/survival.ts";
+import { show } from "../subject.ts";
+
+type CohortOptions = CohortFilter & { url: string; json?: boolean; all?: boolean };
+
+function cohortCommand(name: string): Command {
+  const command = new Command(name);
+  for (const key of CohortKey.options) command.option(`--${key} <name>`, `only runs with this ${key}`, notEmpty);
+  return command
+    .option("--since <time>", "only runs from this time on: 2h, a date, or ISO 8601")
+    .option("--until <time>", "only runs before this time")
+    .addOption(jsonOption())
+    .addOption(allOption())
+    .addOption(urlOption());
+}
+
+export function compareCommand(): Command {
+  return cohortCommand("compare")
+    .description("compare two models, services, versions or agents on the tasks that both ran")
+    .addArgument(new Argument("<by>", "what tells the cohorts apart").choices(CohortKey.options))
+    .argument("<a>", "the baseline", notEmpty)
+    .argument("<b>", "the one to judge against it", notEmpty)
+    .action(async (by: CohortKey, a: string, b: string, { url, json, all = false, ...filter }: CohortOptions) => {
+      const comparison = await callApi(url, { path: "compare", query: { ...filter, by, a, b }, reply: Comparison });
+      await show(comparison, () => comparisonStory(comparison, { all }, url), { json });
+    });
+}
+
+export function survivalCommand(): Command {
+  return cohortCommand("survival")
+    .description("show how many steps runs last before an unrecovered error")
+    .action(async ({ url, json, all = false, ...query }: CohortOptions) => {
+      const survival = await callApi(url, { path: "survival", query, reply: Survival });
+      await show(survival, () => survivalStory(survival, { all }), { json });
+    });
+}
+
+export function scorecardCommand(): Command {
+  return cohortCommand("scorecard")
+    .description("give each agent's rates and capabilities, with their counts")
+    .action(async ({ url, json, all = false, ...query }: CohortOptions) => {
+      const scorecard = await callApi(url, { path: "scorecard", query, reply: Scorecard });
+      await show(scorecard, () => scorecardStory(scorecard, { all }), { json });
+    });
+}

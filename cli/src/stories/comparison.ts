@@ -1,0 +1,67 @@
+import { type Comparison, oneLine, plural } from "@headwater/model";
+import { urlFlags } from "../options.ts";
+import { commandLine } from "../terminal/command-line.ts";
+import { indented, type Line, type Story, section } from "../terminal/story.ts";
+import { figure, percent, range, table } from "./figures.ts";
+import { capped, type Listing, suggestions } from "./parts.ts";
+
+const dollars = (usd: number): string => `${usd < 0 ? "-" : ""}$${figure(Math.abs(usd))}`;
+
+const FIGURES: [keyof Comparison["differences"], label: string, write: (value: number) => string][] = [
+  ["passRate", "Passed", percent],
+  ["costUsd", "Cost", dollars],
+  ["steps", "Steps", figure],
+  ["durationMs", "Time", (ms) => `${figure(ms / 1000)} s`],
+];
+
+export function comparisonStory(comparison: Comparison, listing: Listing, url: string): Story {
+  const { a, b, summary, pValue, differences, tasks } = comparison;
+  const rows = FIGURES.flatMap(([name, label, write]) => {
+    const found = differences[name];
+    if (!found) return [];
+    const { tasks, meanA, meanB, mean, meanInterval, median, medianInterval } = found;
+    return [
+      [
+        label,
+        `${tasks}`,
+        write(meanA),
+        write(meanB),
+        write(mean),
+        range(meanInterval, write),
+        write(median),
+        range(medianInterval, write),
+      ],
+    ];
+  });
+  const heading = ["", "Tasks", "A", "B", "Mean", "95% interval", "Median", "95% interval"];
+  const differing = tasks.filter(({ a, b }) => a.passed * b.runs !== b.passed * a.runs);
+  return [
+    [{ text: pValue === null ? summary : `${summary} (Sign test: p = ${figure(pValue)}.)`, tone: "strong" }],
+    [cohortLine("A", a), cohortLine("B", b)],
+    section("For each run, with the difference as B minus A", rows.length > 0 ? table([heading, ...rows]) : []),
+    section(
+      "Tasks that differ most",
+      capped(differing, 5, listing, ({ task, a, b }) =>
+        indented(`${oneLine(task, 60)}: A passed ${a.passed} of ${a.runs}, and B ${b.passed} of ${b.runs}`),
+      ),
+    ),
+    suggestions(
+      "Next",
+      differing
+        .slice(0, 1)
+        .map(({ a, b }) => [
+          "Where they part on the first",
+          commandLine("diff", [a.example, b.example], urlFlags(url)),
+        ]),
+    ),
+  ];
+}
+
+function cohortLine(side: string, { value, runs, passed, costUsd, priced, leftOut }: Comparison["a"]): Line {
+  const cost = costUsd === null ? "no cost is known" : `${dollars(costUsd)} for ${plural(priced, "priced run")}`;
+  const rest = leftOut > 0 ? `; ${plural(leftOut, "unmatched run")} left out` : "";
+  return {
+    lead: `${side}: `,
+    text: `${oneLine(value, 60)} passed ${passed} of ${plural(runs, "run")}; ${cost}${rest}.`,
+  };
+}
