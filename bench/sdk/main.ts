@@ -11,7 +11,6 @@ import { type Call, plainCalls, sdkCalls } from "./calls.ts";
 
 const CALLS = 2000;
 const WARM_UP_ROUNDS = 5;
-const ROUNDS = 21;
 const TARGET = 1.5;
 
 /** In a process of its own, so that its work is not counted. Told a number of spans, it answers once they are in. */
@@ -49,6 +48,8 @@ const MODES = { default: {}, hashed: { capture: "hashed", hashKey: "bench" }, sp
 const mode = (process.argv[2] ?? "default") as keyof typeof MODES;
 if (!(mode in MODES)) throw new Error(`The mode must be one of: ${Object.keys(MODES).join(", ")}`);
 const ours = sdk(headwater({ service: "bench", url, ...MODES[mode] }));
+/** The other modes have no target, and the spool waits for the disk. */
+const rounds = mode === "default" ? 21 : 5;
 
 /** Microseconds of CPU, of all threads, for one call. */
 async function measure(side: Side, name: string): Promise<number> {
@@ -72,7 +73,7 @@ const median = (values: number[]): number => values.toSorted((a, b) => a - b)[va
 // The SDK's first step sets up the async context, which both sides then use.
 await measure(ours, "tool");
 const times = Object.keys(plain.calls).map((call) => ({ call, plain: [] as number[], ours: [] as number[] }));
-for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
+for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
   for (const row of times) {
     // The sides take turns to go first, as each pays for some of the garbage of the one before.
     for (const side of round % 2 === 0 ? [plain, ours] : [ours, plain]) {
