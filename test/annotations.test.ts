@@ -29,7 +29,11 @@ test("a corrected cause reaches the report, blame and the list", async () => {
   expect((await headwater("blame", "corrected")).stdout).toMatch(
     /Where a person says it began\n +Step 3 \(get_policy\)/,
   );
-  expect(await listed("corrected")).toEqual({ ...before, headline: expect.stringContaining("A person, kim, says") });
+  expect(await listed("corrected")).toEqual({
+    ...before,
+    headline: expect.stringContaining("A person, kim, says"),
+    incident: expect.not.stringContaining(before.incident),
+  });
 });
 
 test("a note does not bring a lost run back to life", async () => {

@@ -111,7 +111,11 @@ test("the OpenAPI description has the schemas, and each GET in it answers", asyn
   expect(schema.required).toEqual(Object.keys(Report.shape));
   for (const path of Object.keys(paths).filter((name) => paths[name].get)) {
     const response = await service.fetch(
-      path.replace("{id}", spans[0].traceId).replace("{event}", "1").replace("{format}", "gexf"),
+      path
+        .replace("{id}", spans[0].traceId)
+        .replace("{event}", "1")
+        .replace("{format}", "gexf")
+        .replace(/blast-radius$/, "$&?tool=refund_order"),
     );
     expect([path, response.status]).toEqual([path, 200]);
   }

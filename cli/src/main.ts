@@ -5,12 +5,15 @@ import { Command } from "commander";
 import { analyzeCommand } from "./commands/analyze.ts";
 import { annotateCommand } from "./commands/annotate.ts";
 import { blameCommand } from "./commands/blame.ts";
+import { blastRadiusCommand, resourceEdgesCommand } from "./commands/blast-radius.ts";
 import { compareCommand, scorecardCommand, survivalCommand } from "./commands/cohorts.ts";
 import { diffCommand } from "./commands/diff.ts";
 import { importCommand } from "./commands/import.ts";
+import { incidentsCommand } from "./commands/incidents.ts";
 import { runsCommand } from "./commands/runs.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { impactCommand, sliceCommand } from "./commands/slice.ts";
+import { stepsCommand } from "./commands/steps.ts";
 import { whyCommand } from "./commands/why.ts";
 import { reportFailure } from "./failure.ts";
 import { cleanLines } from "./terminal/clean.ts";
@@ -31,6 +34,10 @@ const commands = [
   analyzeCommand(),
   importCommand(),
   runsCommand(),
+  stepsCommand(),
+  incidentsCommand(),
+  blastRadiusCommand(),
+  resourceEdgesCommand(),
   whyCommand(),
   blameCommand(),
   annotateCommand(),

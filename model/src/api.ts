@@ -1,23 +1,15 @@
 // The shapes of the HTTP API that are not a run's own answers.
 import { z } from "zod";
-import { RunStatus } from "./details.ts";
 import { nanos } from "./record.ts";
 import { RunSummary } from "./report.ts";
+import { PAGING, RunSearch } from "./search.ts";
 
-export const RunFilter = z.strictObject({
-  status: RunStatus.optional(),
-  service: z.string().optional(),
-  agent: z.string().optional(),
-  /** Part of a run's name, id or headline. */
-  text: z.string().optional(),
-  limit: z.int().min(1).max(1000).optional(),
-  cursor: z.string().optional(),
-});
+export const RunFilter = RunSearch.extend(PAGING);
 export type RunFilter = z.infer<typeof RunFilter>;
 
 /** Newest first: by `start`, or by `receivedAt` for a run with no real times. */
 export const RunPage = z.object({
-  runs: z.array(RunSummary.extend({ receivedAt: nanos })),
+  runs: z.array(RunSummary.extend({ receivedAt: nanos, incident: z.string().optional() })),
   /** How many runs match, over all pages. */
   total: z.int(),
   nextCursor: z.string().nullable(),

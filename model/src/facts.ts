@@ -1,6 +1,5 @@
 // What the analyzer says about one run so that questions across runs need not analyse it again.
 import { z } from "zod";
-import { FailureClass } from "./attribution.ts";
 import { Resource } from "./details.ts";
 import { Effect } from "./effect.ts";
 import { EventKind, EventStatus } from "./event.ts";
@@ -57,23 +56,24 @@ export interface StepFacts extends StepSummary {
 
 /** What failed runs must share to be one incident. It holds nothing that is particular to one run. */
 export const CauseSignature = z.object({
-  /** If false, no cause stood out, and the rest says only how the failure showed. */
+  /** If false, no cause stood out, and the rest is only a lead. */
   clear: z.boolean(),
   /** The agent or, failing that, the service. */
   agent: z.string(),
   /** A tool, or a kind of event. */
   place: z.string(),
-  /** The leading attribution signal. */
+  /** The leading attribution signal, or for a lead: `error`, `finding`, `first-effect` or `no-effect`. */
   reason: z.string(),
-  /** The error with its values masked, or the argument at fault. */
+  /** The error with its values masked, the argument at fault, or the finding's rule. */
   detail: z.string(),
 });
 export type CauseSignature = z.infer<typeof CauseSignature>;
 
 export const Cause = z.object({
   signature: CauseSignature,
-  class: FailureClass,
-  /** The first suspect or, with no clear cause, the surface. */
+  /** The signature in words. */
+  title: z.string(),
+  /** The first suspect or, with no clear cause, the step that the lead is about. */
   event: z.string(),
   /** How the failure showed, with its values masked. */
   surface: z.string(),
@@ -83,8 +83,10 @@ export type Cause = z.infer<typeof Cause>;
 export interface RunFacts {
   steps: StepFacts[];
   findings: Finding[];
-  /** Null if nothing failed. */
+  /** Null unless the run failed. */
   cause: Cause | null;
+  /** For a completed run: the lead that it shares with failed ones, which shows how much that lead says. */
+  lookalike?: CauseSignature;
   /** The agent's version. */
   version?: string;
   models: string[];

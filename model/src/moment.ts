@@ -23,3 +23,8 @@ export function parseMoment(typed: string, nowMs: number): bigint {
   }
   return BigInt(ms) * 1_000_000n + BigInt(fraction.padEnd(9, "0"));
 }
+
+/** Nanoseconds as ISO 8601 in UTC, to the millisecond. "" for a time that no calendar holds. */
+export function isoTime(nanos: string): string {
+  return new Date(Number(BigInt(nanos) / 1_000_000n)).toJSON() ?? "";
+}

@@ -11,7 +11,7 @@ import type {
   RunPage,
   TraceRecord,
 } from "@headwater/model";
-import { type Store, StoreBusyError } from "@headwater/store";
+import { type Search, type Store, StoreBusyError } from "@headwater/store";
 import type { Logger } from "pino";
 import { type AlertOptions, Alerts } from "./alerts/alerts.ts";
 import { BackgroundAnalysis, CONCURRENT_BATCHES } from "./analysis/background.ts";
@@ -35,8 +35,9 @@ export interface Service {
   /** Runs the example agents against the server at `url`. */
   makeSamples(url: string): Promise<string[]>;
   listRuns(filter: RunFilter): Promise<RunPage>;
-  /** Resolves once recent changes have reached the derived tables. */
+  /** These two resolve once recent changes have reached the derived tables. */
   cohorts(): Promise<Store["cohorts"]>;
+  search(): Promise<Search>;
   /** The answer, as JSON. */
   ask(run: string, question: Question): Promise<Uint8Array>;
   /** Resolves once the annotation is durable. */
@@ -64,6 +65,11 @@ export function createService(
     .catchUp(stampOf(settings))
     .catch((err) => log.error({ err }, "Could not look for runs to catch up on."));
   let samples: Promise<string[]> | undefined;
+
+  async function settled(): Promise<void> {
+    await caughtUp;
+    await background.settle(LIST_WAIT_MS);
+  }
 
   async function ingest(records: TraceRecord[]): Promise<void> {
     try {
@@ -105,17 +111,9 @@ export function createService(
       return samples;
     },
 
-    async listRuns(filter) {
-      await caughtUp;
-      await background.settle(LIST_WAIT_MS);
-      return store.listRuns(filter);
-    },
-
-    async cohorts() {
-      await caughtUp;
-      await background.settle(LIST_WAIT_MS);
-      return store.cohorts;
-    },
+    listRuns: (filter) => settled().then(() => store.listRuns(filter)),
+    search: () => settled().then(() => store.search),
+    cohorts: () => settled().then(() => store.cohorts),
 
     ask: (run, question) => questions.ask(run, question),
     checkReady: () => store.checkWritable(),
@@ -128,8 +126,7 @@ export function createService(
     },
 
     async close() {
-      await caughtUp;
-      await background.settle(LIST_WAIT_MS);
+      await settled();
       // Whatever is cut short here is caught up on at the next start.
       await Promise.all([background.stop(), alerts.stop(), ...[workers, ...lanes].map((threads) => threads.close())]);
       await store.close();

@@ -44,6 +44,8 @@ export function derivedRows(project: string, run: StoredRun, summary: RunSummary
     run: {
       ...key,
       listed_at: listedAt,
+      ended_at: summary.end ? timeColumn(summary.end) : listedAt,
+      timed: summary.start !== null,
       source_index: Number.isSafeInteger(summary.source?.index) ? summary.source?.index : 0,
       status: summary.status,
       service: summary.service,
@@ -55,6 +57,7 @@ export function derivedRows(project: string, run: StoredRun, summary: RunSummary
       progress: facts.progress,
       traits: facts.traits,
       incident: facts.cause ? incidentId(facts.cause.signature) : "",
+      lookalike: facts.lookalike && incidentId(facts.lookalike),
       cause: facts.cause ? JSON.stringify(facts.cause) : "",
       text: searchForm([summary.name, run.id, summary.headline].join("\n")),
       summary: JSON.stringify(summary),

@@ -50,6 +50,8 @@ const MIGRATIONS: string[][] = [
       trace_ids Array(String) CODEC(ZSTD(1)),
       received_at UInt64 CODEC(ZSTD(1)),
       listed_at UInt64 CODEC(ZSTD(1)),
+      ended_at UInt64 CODEC(ZSTD(1)),
+      timed Bool,
       source_index Int64 CODEC(ZSTD(1)),
       status LowCardinality(String),
       service LowCardinality(String),
@@ -61,6 +63,7 @@ const MIGRATIONS: string[][] = [
       progress Array(Tuple(step UInt32, gain Float64)) CODEC(ZSTD(1)),
       traits Array(String) CODEC(ZSTD(1)),
       incident String CODEC(ZSTD(1)),
+      lookalike String CODEC(ZSTD(1)),
       cause String CODEC(ZSTD(3)),
       text String CODEC(ZSTD(1)),
       summary String CODEC(ZSTD(3))

@@ -8,7 +8,6 @@ import type { RawRecords } from "./record-columns.ts";
 import { readRecords, unheldRecords } from "./record-reader.ts";
 import { RecordWriter } from "./record-writer.ts";
 import { resolveRun } from "./resolve-run.ts";
-import { listRuns } from "./run-list.ts";
 import { findRuns, type StoredRun, type StoredTrace, tracesUnder } from "./run-membership.ts";
 import {
   type Backlog,
@@ -18,6 +17,8 @@ import {
   type SummarisedRun,
   saveSummaries,
 } from "./run-summaries.ts";
+import { type Search, searchIn } from "./search/index.ts";
+import { listRuns } from "./search/runs.ts";
 import { spectrumFor } from "./spectrum.ts";
 
 export interface Store {
@@ -40,6 +41,7 @@ export interface Store {
   listRuns(filter: RunFilter): Promise<RunPage>;
   cohorts: CohortQueries;
   spectrumFor(runId: string): Promise<Spectrum | undefined>;
+  search: Search;
 
   alerts: AlertStore;
 
@@ -79,6 +81,7 @@ export async function openStore(engine: Engine, options: StoreOptions = {}): Pro
       alerts: alertStore(scope),
       cohorts: cohortQueries(scope),
       spectrumFor: (runId) => spectrumFor(scope, runId),
+      search: searchIn(scope),
       checkWritable: () => engine.insert("write_checks", jsonRows([{ project }])),
       async close() {
         await writer.drain();

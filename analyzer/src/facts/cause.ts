@@ -1,29 +1,80 @@
-import type { Attribution, Cause, CauseSignature } from "@headwater/model";
+import {
+  type Attribution,
+  type Cause,
+  type CauseSignature,
+  type Finding,
+  oneLine,
+  type Suspect,
+} from "@headwater/model";
+import { unique } from "../collections.ts";
 import { type Event, isAction } from "../events/event.ts";
 import { findEvent } from "../events/find-event.ts";
 import type { Run } from "../run.ts";
 import { masked } from "./masked.ts";
+import { titleOf } from "./title.ts";
 
-export function causeOf(run: Run, { verdict, suspects, surface }: Attribution, agent: string): Cause {
-  const suspect = verdict === "no-clear-cause" ? undefined : suspects[0];
-  const showed = findEvent(run, surface);
-  const event = suspect ? findEvent(run, suspect.event) : showed;
-  const failed = event.status === "error";
-  const signature: CauseSignature = {
-    clear: suspect !== undefined,
-    agent,
-    place: suspect || failed ? placeOf(event) : "",
-    reason: suspect?.signals[0] ?? "",
-    detail: failed ? masked(event.error ?? "") : "",
-  };
+type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: Event };
+
+export function causeOf(run: Run, attribution: Attribution, findings: Finding[], agent: string): Cause {
+  const surface = findEvent(run, attribution.surface);
+  const suspect = attribution.verdict === "likely-cause" ? attribution.suspects[0] : undefined;
+  const { event, ...likeness } = suspect ? ofSuspect(run, suspect) : (errorLead(run, surface) ?? leadOf(run, findings));
+  const signature = { clear: suspect !== undefined, agent, ...likeness };
   return {
     signature,
-    class: suspect?.class ?? "unknown",
-    event: event.id,
-    surface: showed.status === "error" ? `${placeOf(showed)}: ${masked(showed.error ?? "failed")}` : "",
+    title: titleOf(signature),
+    event: (event ?? surface).id,
+    surface: surface.status === "error" ? `${placeOf(surface)}: ${errorOf(run, surface) || "failed"}` : "",
   };
 }
 
+/** The lead that a run would be filed under, had it failed with no error and no clear cause. */
+export function lookalikeOf(run: Run, findings: Finding[], agent: string): CauseSignature {
+  const { event: _, ...likeness } = leadOf(run, findings);
+  return { clear: false, agent, ...likeness };
+}
+
+function ofSuspect(run: Run, { event: id, signals: [reason], evidence }: Suspect): Likeness {
+  const event = findEvent(run, id);
+  if (reason === "unrecovered-error") {
+    const refused = event.details?.approval?.decision === "rejected";
+    return { event, reason, place: placeOf(event), detail: refused ? "a person refused" : errorOf(run, event) };
+  }
+  // Every slip of a model is at a model call, so what tells them apart is the action that it led to.
+  const action = [event, ...evidence.map((cited) => findEvent(run, cited))].find(
+    (step) => isAction(step) && step.index >= event.index,
+  );
+  const invented = reason === "invented-value" && action ? run.uses[action.index] : [];
+  const names = unique(invented.map((use) => (use.whole && use.grounding === "ungrounded" ? use.key : undefined)));
+  return { event, reason, place: placeOf(action ?? event), detail: masked(names.sort().join(", ")) };
+}
+
+function errorLead(run: Run, surface: Event): Likeness | undefined {
+  const isError = surface.status === "error" && surface.kind !== "outcome";
+  return isError ? at(surface, "error", errorOf(run, surface)) : undefined;
+}
+
+/** With no clear cause and no error, the most telling plain fact about the run. */
+function leadOf(run: Run, findings: Finding[]): Likeness {
+  for (const { rule, severity, events } of findings) {
+    // Drift only sums up other findings.
+    const event = severity !== "low" && rule !== "drift" && events.length > 0 && findEvent(run, events[0]);
+    if (event && isAction(event)) return at(event, "finding", rule);
+  }
+  const change = run.steps.find((step) => step.effect && step.status === "ok");
+  if (change) return at(change, "first-effect");
+  const last = run.steps.findLast(isAction);
+  return last ? at(last, "no-effect") : { reason: "no-effect", place: "", detail: "" };
+}
+
+function at(event: Event, reason: string, detail = ""): Likeness {
+  return { event, reason, place: placeOf(event), detail };
+}
+
 function placeOf(event: Event): string {
-  return isAction(event) ? event.name : event.kind;
+  return isAction(event) ? oneLine(event.name, 200) : event.kind;
+}
+
+function errorOf({ uses }: Run, event: Event): string {
+  return masked(event.error ?? "", unique(uses[event.index].map((use) => (use.whole ? use.value.text : undefined))));
 }

@@ -2,7 +2,7 @@ import type { Attribution, Finding, Report, RunFacts } from "@headwater/model";
 import { unique } from "../collections.ts";
 import { text } from "../dialects/fields.ts";
 import type { Run } from "../run.ts";
-import { causeOf } from "./cause.ts";
+import { causeOf, lookalikeOf } from "./cause.ts";
 import { stepFacts } from "./steps.ts";
 
 interface Answers {
@@ -16,10 +16,12 @@ export function facts(run: Run, { described, attribution, findings, measured }: 
   const version =
     run.events.findLast((event) => event.details?.run?.version)?.details?.run?.version ??
     text(run.events[0]?.span.resource["service.version"]);
+  const agent = described.agent ?? described.service ?? "";
   return {
     steps: stepFacts(run, version),
     findings,
-    cause: attribution && causeOf(run, attribution, described.agent ?? described.service ?? ""),
+    cause: attribution && described.status === "failed" ? causeOf(run, attribution, findings, agent) : null,
+    lookalike: described.status === "completed" ? lookalikeOf(run, findings, agent) : undefined,
     version,
     models: unique(run.steps.map((event) => event.model)),
     ...measured,

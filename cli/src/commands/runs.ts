@@ -1,38 +1,33 @@
-import { type RunFilter, RunPage, RunStatus } from "@headwater/model";
+import { Facets, RunPage, type RunSearch, RunStatus } from "@headwater/model";
 import { Command, Option } from "commander";
 import { callApi } from "../client.ts";
-import { jsonOption, urlOption, wholeNumber } from "../options.ts";
+import { wholeNumber } from "../options.ts";
+import { pagesOf } from "../pages.ts";
+import { RUN_FILTERS, type ServerOptions, withFilters } from "../search-options.ts";
 import { storedRunsStory } from "../stories/runs.ts";
+import { facetsStory } from "../stories/search.ts";
 import { printJson, printStory } from "../terminal/output.ts";
 
-type RunsOptions = Omit<RunFilter, "cursor"> & { limit: number; url: string; json?: boolean };
-
-const LARGEST_PAGE = 1000;
+type RunsOptions = RunSearch & ServerOptions & { limit: number; facets?: boolean };
 
 export function runsCommand(): Command {
-  return new Command("runs")
-    .description("list the server's runs, newest first")
+  return withFilters(new Command("runs"), RUN_FILTERS)
+    .description("search the server's runs, newest first")
     .addOption(new Option("--status <status>", "only runs with this status").choices(RunStatus.options))
-    .option("--service <name>", "only this service's runs")
-    .option("--agent <name>", "only this agent's runs")
-    .option("--text <text>", "only runs with this in their name, id or headline")
+    .option("--facets", "count the runs by status, service, agent, task, tool, finding and time instead")
     .option("--limit <n>", "how many to list", wholeNumber(1), 20)
-    .addOption(jsonOption())
-    .addOption(urlOption())
-    .action(async ({ url, json, limit, ...filter }: RunsOptions) => {
-      const { runs, total } = await fetchRuns(url, filter, limit);
+    .action(async ({ url, json, limit, facets, ...query }: RunsOptions) => {
+      if (facets) {
+        const counts = await callApi(url, { path: "facets", query, reply: Facets });
+        return json ? printJson(counts) : printStory(facetsStory(counts));
+      }
+      const runs: RunPage["runs"] = [];
+      let total = 0;
+      for await (const page of pagesOf(url, { path: "runs", query, reply: RunPage }, limit)) {
+        runs.push(...page.runs);
+        total = page.total;
+      }
       if (json) for (const run of runs) await printJson(run);
-      else await printStory(storedRunsStory(runs, { total, url, filtered: Object.keys(filter).length > 0 }));
+      else await printStory(storedRunsStory(runs, { total, url, filtered: Object.keys(query).length > 0 }));
     });
-}
-
-async function fetchRuns(url: string, filter: RunFilter, limit: number): Promise<Omit<RunPage, "nextCursor">> {
-  const runs: RunPage["runs"] = [];
-  for (let cursor: string | undefined; ; ) {
-    const query = { ...filter, cursor, limit: Math.min(limit - runs.length, LARGEST_PAGE) };
-    const page: RunPage = await callApi(url, { path: "runs", query, reply: RunPage });
-    runs.push(...page.runs);
-    if (page.nextCursor === null || runs.length >= limit) return { runs, total: page.total };
-    cursor = page.nextCursor;
-  }
 }

@@ -75,7 +75,7 @@ export function runHeading(run: Run): Line {
   return { text: `Run "${oneLine(run.name, 80)}": ${statusWords(run)}`, tone: "strong" };
 }
 
-const OUTCOMES: Record<EventStatus, string> = {
+export const OUTCOMES: Record<EventStatus, string> = {
   ok: "succeeded",
   error: "failed",
   waiting: "is waiting",

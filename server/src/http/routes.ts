@@ -21,6 +21,7 @@ import { describeApi } from "./openapi.ts";
 import { HttpError } from "./problem.ts";
 import { parseQuery } from "./query.ts";
 import { jsonRoute, type Route } from "./route.ts";
+import { SEARCH_ROUTES } from "./search-routes.ts";
 
 const OTLP_TYPES = ["application/x-protobuf", "application/json"];
 const Health = z.object({ status: z.literal("ok") });
@@ -53,6 +54,7 @@ export const ROUTES: Route[] = [
     gives: RunPage,
     answer: ({ service, query }) => service.listRuns(query),
   }),
+  ...SEARCH_ROUTES,
   jsonRoute({
     name: "getReport",
     method: "get",

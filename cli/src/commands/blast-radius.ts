@@ -1,0 +1,45 @@
+import { type BlastQuery, BlastRadius, ResourceEdges } from "@headwater/model";
+import { Command } from "commander";
+import { callApi } from "../client.ts";
+import { allOption, jsonOption, notEmpty, urlOption, wholeNumber } from "../options.ts";
+import { pagesOf } from "../pages.ts";
+import { type ServerOptions, suggestAt, withFilters } from "../search-options.ts";
+import { blastStory, resourceEdgesStory } from "../stories/blast-radius.ts";
+import { printJson, printStory } from "../terminal/output.ts";
+
+type BlastOptions = Omit<BlastQuery, "version"> & ServerOptions & { atVersion?: string; all?: boolean };
+
+const SUBJECTS = {
+  "--resource <id>": "a file, record or URL that was read; * stands for any text",
+  "--value <value>": "an id, amount, date or name that was used",
+  "--tool <name>": "a tool that was called",
+  "--lease <id>": "a lease that was acted under",
+  // `--version` is the program's own.
+  "--at-version <version>": "only this version of the resource or tool",
+};
+
+export function blastRadiusCommand(): Command {
+  return withFilters(new Command("blast-radius"), SUBJECTS)
+    .description("find every run and effect that consumed a bad resource, value, tool or lease")
+    .addOption(allOption())
+    .action(async ({ url, json, all = false, atVersion, ...filter }: BlastOptions) => {
+      const call = { path: "blast-radius", query: { ...filter, version: atVersion }, reply: BlastRadius };
+      let radius: BlastRadius = { runs: [], total: 0, unversioned: 0, nextCursor: null };
+      for await (const page of pagesOf(url, call)) radius = { ...page, runs: radius.runs.concat(page.runs) };
+      await (json ? printJson(radius) : printStory(blastStory(radius, all, suggestAt(url))));
+    });
+}
+
+export function resourceEdgesCommand(): Command {
+  return new Command("resource-edges")
+    .description("list what a run read from other runs, and what they read from it")
+    .argument("<run>", "a run on the server", notEmpty)
+    .option("--limit <n>", "how many to list each way", wholeNumber(1, 1000), 50)
+    .addOption(jsonOption())
+    .addOption(urlOption())
+    .action(async (run: string, { url, json, limit }: ServerOptions & { limit: number }) => {
+      const path = `runs/${encodeURIComponent(run.toWellFormed())}/resource-edges`;
+      const edges = await callApi(url, { path, query: { limit }, reply: ResourceEdges });
+      await (json ? printJson(edges) : printStory(resourceEdgesStory(edges)));
+    });
+}

@@ -1,0 +1,19 @@
+import { type IncidentFilter, IncidentList } from "@headwater/model";
+import { Command } from "commander";
+import { callApi } from "../client.ts";
+import { wholeNumber } from "../options.ts";
+import { RUN_FILTERS, type ServerOptions, suggestAt, withFilters } from "../search-options.ts";
+import { incidentsStory } from "../stories/incidents.ts";
+import { printJson, printStory } from "../terminal/output.ts";
+
+export function incidentsCommand(): Command {
+  return withFilters(new Command("incidents"), RUN_FILTERS)
+    .description("group the server's failed runs by their cause")
+    .option("--limit <n>", "how many incidents to list, and how many leads", wholeNumber(1, 1000), 20)
+    .action(async ({ url, json, ...query }: IncidentFilter & ServerOptions) => {
+      const list = await callApi(url, { path: "incidents", query, reply: IncidentList });
+      const { limit: _, incident: __, ...filter } = query;
+      const flags = Object.entries(filter).flatMap(([name, value]) => [`--${name}`, value]);
+      await (json ? printJson(list) : printStory(incidentsStory(list, flags, suggestAt(url))));
+    });
+}

@@ -1,0 +1,47 @@
+import {
+  EventKind,
+  EventStatus,
+  type FoundStep,
+  STEP_CSV_HEADER,
+  StepPage,
+  type StepSearch,
+  stepCsvRow,
+} from "@headwater/model";
+import { Command, Option } from "commander";
+import { wholeNumber } from "../options.ts";
+import { pagesOf } from "../pages.ts";
+import { type ServerOptions, suggestAt, withFilters } from "../search-options.ts";
+import { stepsStory } from "../stories/search.ts";
+import { printJson, printStory, printText } from "../terminal/output.ts";
+
+type StepsOptions = StepSearch & ServerOptions & { limit?: number; csv?: boolean; effects?: boolean };
+
+const FILTERS = {
+  "--run <run>": "only this run's steps",
+  "--tool <name>": "only calls of this tool; * stands for any text",
+  "--resource <id>": "only steps that read or wrote this file, record or URL",
+  "--text <text>": "only steps with this in their message, arguments or result",
+};
+
+export function stepsCommand(): Command {
+  return withFilters(new Command("steps"), FILTERS)
+    .description("search steps across runs, or list their effects")
+    .option("--effects", "only steps that tried to change the world")
+    .addOption(new Option("--kind <kind>", "only steps of this kind").choices(EventKind.options))
+    .addOption(new Option("--status <status>", "only steps with this status").choices(EventStatus.options))
+    .addOption(new Option("--csv", "print CSV, for a spreadsheet").conflicts("json"))
+    .option("--limit <n>", "how many to list (default: 20, or all with --csv or --json)", wholeNumber(1))
+    .action(async ({ url, json, csv, effects, limit, ...filter }: StepsOptions) => {
+      const call = { path: "steps", query: { ...filter, effect: effects }, reply: StepPage };
+      const steps: FoundStep[] = [];
+      let total = 0;
+      let header = STEP_CSV_HEADER;
+      for await (const page of pagesOf(url, call, limit ?? (json || csv ? undefined : 20))) {
+        if (csv) await printText(header + page.steps.map(stepCsvRow).join(""));
+        else if (json) for (const step of page.steps) await printJson(step);
+        else steps.push(...page.steps);
+        [total, header] = [page.total, ""];
+      }
+      if (!json && !csv) await printStory(stepsStory(steps, total, effects ? "effect" : "step", suggestAt(url)));
+    });
+}

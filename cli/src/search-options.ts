@@ -1,0 +1,38 @@
+// The flags of the commands that ask across runs.
+import type { Command } from "commander";
+import { jsonOption, notEmpty, urlFlags, urlOption } from "./options.ts";
+import { commandLine } from "./terminal/command-line.ts";
+
+export interface ServerOptions {
+  url: string;
+  json?: boolean;
+}
+
+/** Makes a command for the same server, ready to paste. */
+export type Suggest = (name: string, operands: string[], flags?: string[]) => string;
+
+export function suggestAt(url: string): Suggest {
+  return (name, operands, flags = []) => commandLine(name, operands, [...flags, ...urlFlags(url)]);
+}
+
+/** An empty value is refused: the API would ignore it, and an unset shell variable would then match everything. */
+export function withFilters(command: Command, filters: Record<string, string>): Command {
+  const all = {
+    "--since <time>": "from this time on: 2h, 2026-05-20, or ISO 8601",
+    "--until <time>": "before this time",
+    "--service <name>": "only this service's runs",
+    "--agent <name>": "only this agent's runs",
+    "--task <task>": "only runs of this task",
+    ...filters,
+  };
+  for (const [flags, description] of Object.entries(all)) command.option(flags, description, notEmpty);
+  return command.addOption(jsonOption()).addOption(urlOption());
+}
+
+export const RUN_FILTERS = {
+  "--tool <name>": "only runs that called this tool; * stands for any text",
+  "--resource <id>": "only runs that read or wrote this file, record or URL",
+  "--finding <rule>": "only runs with this finding",
+  "--incident <id>": "only the runs of this incident",
+  "--text <text>": "only runs with this in a message, argument or result, or in their name, id or headline",
+};

@@ -1,0 +1,89 @@
+import {
+  type BlastRadius,
+  type FoundStep,
+  listed,
+  oneLine,
+  plural,
+  type ResourceEdge,
+  type ResourceEdges,
+  type TouchedRun,
+} from "@headwater/model";
+import type { Suggest } from "../search-options.ts";
+import { indented, type Line, type Story, section } from "../terminal/story.ts";
+import { bullet, capped, marked, statusWords, suggestions } from "./parts.ts";
+import { stepWords } from "./search.ts";
+
+export function blastStory({ runs, unversioned }: BlastRadius, all: boolean, suggest: Suggest): Story {
+  const doubt = `${plural(unversioned, "other run")} consumed it at no recorded version, and may be touched too.`;
+  const doubts: Line[] = unversioned > 0 ? [{ text: doubt, tone: "doubt" }] : [];
+  if (runs.length === 0) return [[{ text: "No run is recorded as having consumed it." }, ...doubts]];
+  const dependent = runs.flatMap((run) => run.dependentEffects);
+  const failed = dependent.filter((effect) => effect.status === "error").length;
+  const later = runs.flatMap((run) => run.laterEffects);
+  const sorted = runs.toSorted((a, b) => b.dependentEffects.length - a.dependentEffects.length);
+  const [{ run, consumers }] = sorted;
+  return [
+    [
+      { text: `${plural(runs.length, "run")} consumed it.`, tone: "strong" },
+      indented(`Effects that depend on it: ${dependent.length}${failed > 0 ? `, of which ${failed} failed` : ""}`),
+      indented(`Effects that only came later: ${later.length}. A missing edge does not prove that they are safe.`),
+      ...doubts,
+    ],
+    capped(sorted, 10, { all }, (touched) => touchedLines(touched, all)),
+    suggestions("Next", [
+      ["The edges in the first run, and which are inferred", suggest("impact", [run.id, `${consumers[0].step}`])],
+      ["Which other runs read what it wrote", suggest("resource-edges", [run.id])],
+    ]),
+  ];
+}
+
+function touchedLines({ run, consumers, dependentEffects, laterEffects }: TouchedRun, all: boolean): Line[] {
+  const places = consumers.map(({ step, name }) => `${step} (${oneLine(name, 40)})`);
+  return [
+    { text: `${oneLine(run.name, 60)} (${statusWords(run)})`, tone: "strong" },
+    indented(run.id, "command"),
+    indented(`Consumed at ${places.length > 1 ? "steps" : "step"} ${listed(places)}.`),
+    ...capped(dependentEffects, 5, { all }, (effect) =>
+      bullet(
+        `${effect.consumer === effect.step ? "Directly" : `Through step ${effect.consumer}`}: ${stepWords(effect)}`,
+        "bad",
+      ),
+    ),
+    ...capped(laterEffects, 3, { all }, (effect) => bullet(`Only later: ${stepWords(effect)}`, "quiet")),
+  ];
+}
+
+const VERSIONS: Record<ResourceEdge["versions"], string> = {
+  same: "The versions agree.",
+  different: "The versions differ, so the reader saw some other write.",
+  unknown: "No versions confirm it [inferred].",
+};
+
+export function resourceEdgesStory({ incoming, outgoing, cut, untimed }: ResourceEdges): Story {
+  const notes = [
+    incoming.length + outgoing.length === 0 && "No recorded read or write joins this run to another.",
+    untimed > 0 && `Left out: ${plural(untimed, "step")} with no real time.`,
+    cut && "There are more (--limit shows them).",
+  ];
+  return [
+    section(
+      "It read what other runs wrote",
+      incoming.flatMap((edge) => edgeLines(edge, edge.writer)),
+    ),
+    section(
+      "Other runs read what it wrote",
+      outgoing.flatMap((edge) => edgeLines(edge, edge.reader)),
+    ),
+    notes.flatMap((text) => (text ? { text } : [])),
+  ];
+}
+
+function edgeLines({ resource, writer, reader, versions }: ResourceEdge, other: FoundStep): Line[] {
+  const place = (end: FoundStep): string =>
+    `step ${end.step} (${oneLine(end.name, 60)})${end === other ? ` of "${oneLine(end.run.name, 60)}"` : ""}`;
+  const name = marked(oneLine(resource, 120), writer.resourcesInferred || reader.resourcesInferred);
+  return [
+    bullet(`${name}: last written by ${place(writer)}, read by ${place(reader)}. ${VERSIONS[versions]}`),
+    indented(other.run.id, "command", 2),
+  ];
+}

@@ -1,0 +1,67 @@
+import { type Incident, type IncidentList, oneLine, plural, type Tally } from "@headwater/model";
+import type { Suggest } from "../search-options.ts";
+import { indented, type Paragraph, type Story } from "../terminal/story.ts";
+import { suggestions } from "./parts.ts";
+import { sparkline, timeWords } from "./search.ts";
+
+/** `flags` repeat the filter that the list was made with. */
+export function incidentsStory(list: IncidentList, flags: string[], suggest: Suggest): Story {
+  const { runs, failed, unexplained, incidents, leads, omitted } = list;
+  const [first] = [...incidents, ...leads];
+  if (!first) return [[{ text: runs === 0 ? "No run matches." : `No incident among ${plural(runs, "run")}.` }]];
+  const heading = `${failed} of ${plural(runs, "run")} failed: ${failed - unexplained} with a likely cause, ${unexplained} with none that is clear.`;
+  const untimed = [...incidents, ...leads].some((incident) => incident.untimed > 0);
+  return [
+    [{ text: heading, tone: "strong" }],
+    incidents.length > 0 ? [{ text: "Incidents, by likely cause [inferred]", tone: "strong" }] : [],
+    ...incidents.map(groupLines),
+    leads.length > 0
+      ? [
+          { text: "No clear cause", tone: "strong" },
+          {
+            text: "These are grouped by what they have in common. That is a place to look, and not a cause.",
+            tone: "doubt",
+          },
+        ]
+      : [],
+    ...leads.map(groupLines),
+    [
+      ...(omitted > 0 ? [`${plural(omitted, "smaller group")} left out (--limit shows more).`] : []),
+      ...(untimed ? ["Runs with no real times are placed by when they were received, and show no trend."] : []),
+    ].map((text) => ({ text, tone: "quiet" })),
+    suggestions("Next", [
+      ["The runs of the first group", suggest("runs", [], ["--incident", first.id, ...flags])],
+      ["Where its newest run went wrong", suggest("blame", [first.examples[0].runId])],
+    ]),
+  ];
+}
+
+function groupLines(incident: Incident): Paragraph {
+  const { id, title, signature, runs, completedAlike, surfaces, tasks, examples } = incident;
+  const shown = surfaces.map((surface) => ({ ...surface, value: surface.value || "marked as failed, with no error" }));
+  const facts = [
+    signature.agent && `Agent: ${oneLine(signature.agent, 80)}`,
+    incident.untimed < runs && timesOf(incident),
+    completedAlike !== null && `${runs} of the ${plural(runs + completedAlike, "run")} like this failed.`,
+    `Showed as: ${shown.length === 1 ? shown[0].value : tallyWords(shown, runs, "; ")}`,
+    tasks.length > 0 && `Tasks: ${tallyWords(tasks, runs, ", ")}`,
+  ];
+  return [
+    { lead: `${id}  `, text: `${plural(runs, "run")}: ${title}`, tone: signature.clear ? "bad" : "doubt" },
+    ...facts.flatMap((fact) => (fact ? indented(fact) : [])),
+    ...(signature.clear ? [indented(`Newest: ${oneLine(examples[0].headline, 300)}`, "quiet")] : []),
+    indented(examples[0].runId, "command"),
+  ];
+}
+
+function timesOf({ firstSeen, lastSeen, trend, series }: Incident): string {
+  if (firstSeen === lastSeen) return `Seen at ${timeWords(lastSeen)}`;
+  const course = trend === null ? "" : `; ${trend.replaceAll("-", " ")} ${sparkline(series)}`;
+  return `First seen ${timeWords(firstSeen)}, last ${timeWords(lastSeen)}${course}`;
+}
+
+function tallyWords(tally: Tally, total: number, separator: string): string {
+  const rest = total - tally.reduce((sum, { runs }) => sum + runs, 0);
+  const words = tally.map(({ value, runs }) => `${oneLine(value, 160)}${runs > 1 ? ` (${runs} runs)` : ""}`);
+  return words.join(separator) + (rest > 0 ? `${separator}and ${plural(rest, "other run")}` : "");
+}

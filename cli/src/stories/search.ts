@@ -1,0 +1,65 @@
+import { capitalized, type Facets, type FoundStep, isoTime, oneLine, plural, type StepSummary } from "@headwater/model";
+import type { Suggest } from "../search-options.ts";
+import { indented, type Story, section } from "../terminal/story.ts";
+import { marked, OUTCOMES, suggestions } from "./parts.ts";
+
+const BARS = "▁▂▃▄▅▆▇█";
+
+export function timeWords(nanos: string): string {
+  return isoTime(nanos).replace(/\.\d+/, "");
+}
+
+export function sparkline(counts: number[]): string {
+  const most = Math.max(...counts);
+  return counts.map((count) => (count === 0 ? "·" : BARS[Math.ceil((count / most) * BARS.length) - 1])).join("");
+}
+
+export function stepWords({ step, name, status, effect, lease }: StepSummary): string {
+  const notes = [
+    effect &&
+      marked(
+        effect.reversibility === "unknown" ? "effect" : `${effect.reversibility} effect`,
+        effect.basis === "inferred",
+      ),
+    effect?.sandbox && "in a sandbox",
+    effect?.deduplicated && "deduplicated",
+    effect?.permission === "missing" && "not authorized",
+    effect && lease !== undefined && `${effect.permission} lease ${lease}`,
+    effect?.approvedBy && `approved by ${effect.approvedBy}`,
+  ].filter(Boolean);
+  return `step ${step} (${oneLine(name, 60)}) ${OUTCOMES[status]}${notes.length > 0 ? `; ${notes.join(", ")}` : ""}`;
+}
+
+export function facetsStory({ total, facets, histogram }: Facets): Story {
+  if (total === 0) return [[{ text: "No run matches." }]];
+  const range = `From ${timeWords(histogram[0].start)} to ${timeWords(histogram[histogram.length - 1].end)}`;
+  return [
+    [{ text: `${plural(total, "run")}.`, tone: "strong" }],
+    section(range, [indented(sparkline(histogram.map(({ runs }) => runs)))]),
+    ...Object.entries(facets).map(([facet, tally]) =>
+      section(
+        capitalized(facet),
+        tally.map(({ value, runs }) => ({ lead: `${runs}  `.padStart(8), text: oneLine(value, 80) })),
+      ),
+    ),
+  ];
+}
+
+export function stepsStory(steps: FoundStep[], total: number, noun: string, suggest: Suggest): Story {
+  if (steps.length === 0) return [[{ text: `No ${noun} matches.` }]];
+  const count = plural(total, noun);
+  const text =
+    steps.length < total ? `The newest ${steps.length} of ${count} (--limit shows more).` : `${count}, newest first.`;
+  return [
+    [{ text, tone: "strong" }],
+    steps.flatMap((step) => [
+      {
+        text: `${step.start === null ? "No time" : timeWords(step.start)}, ${stepWords(step)}`,
+        tone: step.status === "error" ? "bad" : "strong",
+      },
+      ...[step.preview, step.error].flatMap((words) => (words ? indented(words, "quiet") : [])),
+      indented(step.run.id, "command"),
+    ]),
+    suggestions("Next", [["Why the first one happened", suggest("why", [steps[0].run.id, `${steps[0].step}`])]]),
+  ];
+}

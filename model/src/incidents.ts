@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { Cause } from "./facts.ts";
+import { nanos } from "./record.ts";
+import { PAGING, RunSearch, Tally } from "./search.ts";
+
+export const IncidentFilter = RunSearch.omit({ status: true }).extend({ limit: PAGING.limit });
+export type IncidentFilter = z.infer<typeof IncidentFilter>;
+
+/** Failed runs with one signature. A run counts at its end or, with no real times, when it was received. */
+export const Incident = Cause.pick({ signature: true, title: true }).extend({
+  /** A digest of the signature, so it is the same in any range and on any server. */
+  id: z.string(),
+  runs: z.int(),
+  /** For a lead other than an error: the completed runs that fit it too. The more there are, the less it says. */
+  completedAlike: z.int().nullable(),
+  /** Over all stored runs, whatever the filter. */
+  firstSeen: nanos,
+  lastSeen: nanos,
+  /** How many of its runs have no real times. */
+  untimed: z.int(),
+  /** Its share of the runs in the later half of the range, against the earlier. Null if that cannot be told. */
+  trend: z.enum(["rising", "falling", "no-clear-change"]).nullable(),
+  /** Its runs in each of the list's buckets. */
+  series: z.array(z.int()),
+  /** How the failures showed. "" stands for no error at all. */
+  surfaces: Tally,
+  tasks: Tally,
+  /** The newest few. `event` is the cause, or the step that the lead is about. */
+  examples: z.array(z.object({ runId: z.string(), name: z.string(), headline: z.string(), event: z.string() })),
+});
+export type Incident = z.infer<typeof Incident>;
+
+export const IncidentList = z.object({
+  /** The runs that match, those of them that failed, and those of them with no clear cause. */
+  runs: z.int(),
+  failed: z.int(),
+  unexplained: z.int(),
+  /** Groups with a likely cause, the largest first. */
+  incidents: z.array(Incident),
+  /** Groups of the unexplained runs, by what they have in common. That is a place to look, and not a cause. */
+  leads: z.array(Incident),
+  /** How many groups of either kind `limit` left out. */
+  omitted: z.int(),
+  buckets: z.array(z.object({ start: nanos, end: nanos })),
+});
+export type IncidentList = z.infer<typeof IncidentList>;

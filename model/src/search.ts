@@ -1,0 +1,73 @@
+// Searches across runs: what they take and what they give.
+import { z } from "zod";
+import { RunStatus } from "./details.ts";
+import { EventKind, EventStatus } from "./event.ts";
+import { StepSummary } from "./facts.ts";
+import { nanos } from "./record.ts";
+
+export const optionalText = z.string().max(2000).optional();
+export const PAGING = { limit: z.int().min(1).max(1000).optional(), cursor: z.string().optional() };
+
+/** What narrows any question across runs. Times are as `parseMoment` reads them. */
+export const RunScope = z.strictObject({
+  since: optionalText,
+  until: optionalText,
+  service: optionalText,
+  agent: optionalText,
+  task: optionalText,
+});
+export type RunScope = z.infer<typeof RunScope>;
+
+/** A run matches if it meets every part that is given. In a tool or a resource, `*` stands for any text. */
+export const RunSearch = RunScope.extend({
+  status: RunStatus.optional(),
+  tool: optionalText,
+  finding: optionalText,
+  resource: optionalText,
+  incident: optionalText,
+  /** Part of its name, id or headline, or of any message, argument or result. */
+  text: optionalText,
+});
+export type RunSearch = z.infer<typeof RunSearch>;
+
+/** Buckets of equal width, oldest first, with the empty ones. Each is `[start, end)`. */
+export const Histogram = z.array(z.object({ start: nanos, end: nanos, runs: z.int(), failed: z.int() }));
+export type Histogram = z.infer<typeof Histogram>;
+
+export const Facet = z.enum(["status", "service", "agent", "task", "tool", "finding"]);
+export type Facet = z.infer<typeof Facet>;
+
+/** The commonest values first. */
+export const Tally = z.array(z.object({ value: z.string(), runs: z.int() }));
+export type Tally = z.infer<typeof Tally>;
+
+export const Facets = z.object({
+  total: z.int(),
+  /** Each is counted without its own filter, so that it shows what choosing another value would give. */
+  facets: z.record(Facet, Tally),
+  histogram: Histogram,
+});
+export type Facets = z.infer<typeof Facets>;
+
+/** `since` and `until` are about the step's own start. */
+export const StepSearch = RunScope.extend({
+  run: optionalText,
+  kind: EventKind.optional(),
+  status: EventStatus.optional(),
+  tool: optionalText,
+  resource: optionalText,
+  effect: z.boolean().optional(),
+  text: optionalText,
+});
+export type StepSearch = z.infer<typeof StepSearch>;
+export const StepFilter = StepSearch.extend(PAGING);
+export type StepFilter = z.infer<typeof StepFilter>;
+
+export const FoundStep = StepSummary.extend({
+  run: z.object({ id: z.string(), name: z.string(), service: z.string().optional(), agent: z.string().optional() }),
+});
+export type FoundStep = z.infer<typeof FoundStep>;
+
+/** Newest first. */
+export const StepPage = z.object({ steps: z.array(FoundStep), total: z.int(), nextCursor: z.string().nullable() });
+export type StepPage = z.infer<typeof StepPage>;

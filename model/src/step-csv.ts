@@ -1,0 +1,52 @@
+import type { Resource } from "./details.ts";
+import { isoTime } from "./moment.ts";
+import type { FoundStep } from "./search.ts";
+
+const resources = (list: Resource[]): string =>
+  list.map(({ id, version }) => (version === undefined ? id : `${id}@${version}`)).join(" ");
+
+const COLUMNS: Record<string, (step: FoundStep) => string | number | boolean | undefined> = {
+  time: ({ start }) => (start === null ? "" : isoTime(start)),
+  run: ({ run }) => run.id,
+  run_name: ({ run }) => run.name,
+  service: ({ run }) => run.service,
+  agent: ({ run, actor }) => actor ?? run.agent,
+  step: ({ step }) => step,
+  event: ({ event }) => event,
+  kind: ({ kind }) => kind,
+  name: ({ name }) => name,
+  version: ({ version }) => version,
+  status: ({ status }) => status,
+  preview: ({ preview }) => preview,
+  error: ({ error }) => error,
+  reads: ({ reads }) => resources(reads),
+  writes: ({ writes }) => resources(writes),
+  resources_inferred: ({ resourcesInferred }) => resourcesInferred,
+  effect_basis: ({ effect }) => effect?.basis,
+  reversibility: ({ effect }) => effect?.reversibility,
+  target: ({ effect }) => effect?.target,
+  idempotency_key: ({ effect }) => effect?.idempotencyKey,
+  deduplicated: ({ effect }) => effect?.deduplicated,
+  sandbox: ({ effect }) => effect?.sandbox,
+  permission: ({ effect }) => effect?.permission,
+  lease: ({ lease }) => lease,
+  approved_by: ({ effect }) => effect?.approvedBy,
+};
+
+/** The byte order mark makes a spreadsheet read the file as UTF-8. */
+export const STEP_CSV_HEADER = `\ufeff${Object.keys(COLUMNS).join(",")}\r\n`;
+
+export function stepCsvRow(step: FoundStep): string {
+  return `${Object.values(COLUMNS).map((column) => cell(`${column(step) ?? ""}`))}\r\n`;
+}
+
+/** Where a cell would be run as a formula. A spreadsheet in some locales starts a new cell at each semicolon. */
+const BEFORE_FORMULA = /(?<=^|;)(?=[\s"]{0,200}[=+\-@＝＋－＠])/g;
+/** It would be rounded, or lose its zeros, as a number. */
+const LOOKS_NUMERIC = /^(?:0\d+|\d{12,}|\d+e\d+)$/i;
+
+function cell(text: string): string {
+  const line = text.replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, " ").trim();
+  const inert = LOOKS_NUMERIC.test(line) ? `'${line}` : line.replace(BEFORE_FORMULA, "'");
+  return inert === "" ? "" : `"${inert.replaceAll('"', '""')}"`;
+}

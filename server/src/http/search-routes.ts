@@ -1,0 +1,93 @@
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { spellingsOf } from "@headwater/analyzer";
+import {
+  BlastQuery,
+  BlastRadius,
+  Facets,
+  IncidentFilter,
+  IncidentList,
+  PAGING,
+  ResourceEdges,
+  RunSearch,
+  STEP_CSV_HEADER,
+  StepFilter,
+  StepPage,
+  StepSearch,
+  stepCsvRow,
+} from "@headwater/model";
+import { z } from "zod";
+import { parseQuery } from "./query.ts";
+import { jsonRoute, type Route } from "./route.ts";
+
+export const SEARCH_ROUTES: Route[] = [
+  jsonRoute({
+    name: "countFacets",
+    method: "get",
+    path: "/api/v1/facets",
+    summary:
+      "How many of the matching runs have each status, service, agent, task, tool and finding, and when they ran.",
+    query: RunSearch,
+    gives: Facets,
+    answer: async ({ service, query }) => (await service.search()).facets(query),
+  }),
+  jsonRoute({
+    name: "listSteps",
+    method: "get",
+    path: "/api/v1/steps",
+    summary: "Steps across runs, newest first. With effect=true, the ledger of effects.",
+    query: StepFilter,
+    gives: StepPage,
+    answer: async ({ service, query }) => (await service.search()).steps(query),
+  }),
+  {
+    name: "exportSteps",
+    method: "get",
+    path: "/api/v1/steps.csv",
+    summary: "All of those steps, as CSV for a spreadsheet.",
+    query: StepSearch,
+    gives: ["text/csv"],
+    handler: (service) => async (req, res) => {
+      const filter = { ...parseQuery(StepSearch, req.query), limit: 1000 };
+      const search = await service.search();
+      // Read before the headers go, so that a bad filter is still a 400.
+      let page = await search.steps(filter);
+      async function* text(): AsyncGenerator<string> {
+        yield STEP_CSV_HEADER + page.steps.map(stepCsvRow).join("");
+        while (page.nextCursor !== null) {
+          page = await search.steps({ ...filter, cursor: page.nextCursor });
+          yield page.steps.map(stepCsvRow).join("");
+        }
+      }
+      await pipeline(Readable.from(text()), res.set("Cache-Control", "no-store").attachment("steps.csv"));
+    },
+  },
+  jsonRoute({
+    name: "listIncidents",
+    method: "get",
+    path: "/api/v1/incidents",
+    summary: "Failed runs, grouped by their cause.",
+    query: IncidentFilter,
+    gives: IncidentList,
+    answer: async ({ service, query }) => (await service.search()).incidents(query),
+  }),
+  jsonRoute({
+    name: "getBlastRadius",
+    method: "get",
+    path: "/api/v1/blast-radius",
+    summary: "The runs that consumed a resource, value, tool or lease, and their effects that depend on it.",
+    query: BlastQuery,
+    gives: BlastRadius,
+    answer: async ({ service, query }) =>
+      (await service.search()).blastRadius(query, query.value === undefined ? [] : spellingsOf(query.value)),
+  }),
+  jsonRoute({
+    name: "getResourceEdges",
+    method: "get",
+    path: "/api/v1/runs/{id}/resource-edges",
+    summary: "What a run read that another had last written, and what others read that it had last written.",
+    query: z.strictObject({ limit: PAGING.limit }),
+    gives: ResourceEdges,
+    answer: async ({ service, params, query }) => (await service.search()).resourceEdges(params.id, query.limit),
+  }),
+];

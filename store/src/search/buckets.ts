@@ -1,0 +1,40 @@
+import { type Engine, type Params, select } from "../engine.ts";
+
+const MOST_BUCKETS = 60n;
+const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
+const WIDTHS = [1, 5, 15, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, DAY, 7 * DAY].map(
+  (seconds) => BigInt(seconds) * 1_000_000_000n,
+);
+
+export interface Buckets {
+  spans: { start: string; end: string }[];
+  /** SQL for a row's 0-based bucket. A run that reaches outside the range is in the nearest. */
+  index: string;
+  /** Halfway through the range. */
+  middle: bigint;
+}
+
+/** Cuts the range that was asked for, or else the one that the rows fill, at round times. */
+export async function bucketsOf(engine: Engine, time: string, from: string, params: Params): Promise<Buckets> {
+  const [found] = await select<{ first: string; last: string; total: string }>(
+    engine,
+    `SELECT min(${time}) AS first, max(${time}) AS last, count() AS total FROM ${from}`,
+    params,
+  );
+  if (found.total === "0") return { spans: [], index: "0", middle: 0n };
+  const first = BigInt(`${params.since ?? found.first}`);
+  const end = params.until === undefined ? BigInt(found.last) : BigInt(`${params.until}`) - 1n;
+  const [low, high] = first <= end ? [first, end] : [end, first];
+  const fits = (width: bigint): boolean => high / width - low / width < MOST_BUCKETS;
+  let width = WIDTHS.find(fits) ?? WIDTHS[WIDTHS.length - 1];
+  while (!fits(width)) width *= 2n;
+  const start = low / width;
+  return {
+    spans: Array.from({ length: Number(high / width - start) + 1 }, (_, at) => ({
+      start: `${(start + BigInt(at)) * width}`,
+      end: `${(start + BigInt(at + 1)) * width}`,
+    })),
+    index: `toUInt32(intDiv(clamp(${time}, toUInt64(${low}), toUInt64(${high})), ${width}) - ${start})`,
+    middle: (low + high) / 2n,
+  };
+}

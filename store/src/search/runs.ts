@@ -1,0 +1,22 @@
+import type { RunFilter, RunPage } from "@headwater/model";
+import type { Scope } from "../engine.ts";
+import { matchingRuns, paramsOf } from "./conditions.ts";
+import { type Order, readPage } from "./page.ts";
+
+/** Runs that came in one file share a time, and keep the file's order. */
+export const RUN_ORDER: Order = ["listed_at", "source_index", "run_id"];
+
+export async function listRuns({ engine, project }: Scope, { limit, cursor, ...search }: RunFilter): Promise<RunPage> {
+  const { rows, ...page } = await readPage<{ summary: string; received_at: string; incident: string }>(
+    engine,
+    { columns: "summary, received_at, incident", from: matchingRuns(search), order: RUN_ORDER },
+    paramsOf(project, search),
+    { limit, cursor },
+  );
+  const runs = rows.map((row) => ({
+    ...JSON.parse(row.summary),
+    receivedAt: row.received_at,
+    incident: row.incident || undefined,
+  }));
+  return { runs, ...page };
+}
