@@ -6,6 +6,7 @@ import {
   oneLine,
   type Suspect,
 } from "@headwater/model";
+import { SIGNALS } from "../attribution/signals/index.ts";
 import { unique } from "../collections.ts";
 import { type Event, isAction } from "../events/event.ts";
 import { findEvent } from "../events/find-event.ts";
@@ -17,7 +18,7 @@ type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: 
 
 export function causeOf(run: Run, attribution: Attribution, findings: Finding[], agent: string): Cause {
   const surface = findEvent(run, attribution.surface);
-  const suspect = attribution.verdict === "likely-cause" ? attribution.suspects[0] : undefined;
+  const suspect = attribution.verdict === "no-clear-cause" ? undefined : attribution.suspects[0];
   const { event, ...likeness } = suspect ? ofSuspect(run, suspect) : (errorLead(run, surface) ?? leadOf(run, findings));
   const signature = { clear: suspect !== undefined, agent, ...likeness };
   return {
@@ -34,7 +35,10 @@ export function lookalikeOf(run: Run, findings: Finding[], agent: string): Cause
   return { clear: false, agent, ...likeness };
 }
 
-function ofSuspect(run: Run, { event: id, signals: [reason], evidence }: Suspect): Likeness {
+function ofSuspect(run: Run, { event: id, signals, evidence }: Suspect): Likeness {
+  // Only a person's word makes a clear cause of a step that shows no fault.
+  const showsFault = (signal: string): boolean => SIGNALS.some((known) => known.name === signal && known.showsFault);
+  const reason = signals.find(showsFault) ?? "annotation";
   const event = findEvent(run, id);
   if (reason === "unrecovered-error") {
     const refused = event.details?.approval?.decision === "rejected";
@@ -72,6 +76,7 @@ function at(event: Event, reason: string, detail = ""): Likeness {
 }
 
 function placeOf(event: Event): string {
+  if (event.kind === "outcome") return masked(event.name);
   return isAction(event) ? oneLine(event.name, 200) : event.kind;
 }
 

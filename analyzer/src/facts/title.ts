@@ -8,9 +8,10 @@ const WORDINGS: Record<string, Wording> = {
   "unrecovered-error": (place, error) => `${place} fails, unrecovered${saying(error)}`,
   "invented-value": (place, names) => `${place} is given ${names ? `an invented ${names}` : "an invented value"}`,
   "wrong-argument": (place) => `${place} acts on something other than what was asked about`,
-  "misread-result": (place) => `${place} follows a misread result`,
+  "misread-result": (place) => `The agent misreads a result${place === "model" ? "" : ` before it calls ${place}`}`,
   "stale-read": (place) => `${place} relies on something that has since changed`,
   "tripped-on": (place) => `${place} does work that a later step fails on`,
+  annotation: (place) => `A person named ${place} as the cause`,
 
   error: (place, error) => `Ended in an error from ${place}${saying(error)}`,
   finding: (place, rule) => `Had the finding ${rule} at ${place}`,

@@ -16,7 +16,13 @@ import { stepWords } from "./search.ts";
 export function blastStory({ runs, unversioned }: BlastRadius, all: boolean, suggest: Suggest): Story {
   const doubt = `${plural(unversioned, "other run")} consumed it at no recorded version, and may be touched too.`;
   const doubts: Line[] = unversioned > 0 ? [{ text: doubt, tone: "doubt" }] : [];
-  if (runs.length === 0) return [[{ text: "No run is recorded as having consumed it." }, ...doubts]];
+  if (runs.length === 0)
+    return [
+      [
+        { text: "No run is recorded as having consumed it. A search with --text also finds runs that only saw it." },
+        ...doubts,
+      ],
+    ];
   const dependent = runs.flatMap((run) => run.dependentEffects);
   const failed = dependent.filter((effect) => effect.status === "error").length;
   const later = runs.flatMap((run) => run.laterEffects);

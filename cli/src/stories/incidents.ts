@@ -13,7 +13,9 @@ export function incidentsStory(list: IncidentList, flags: string[], suggest: Sug
   const untimed = [...incidents, ...leads].some((incident) => incident.untimed > 0);
   return [
     [{ text: heading, tone: "strong" }],
-    incidents.length > 0 ? [{ text: "Incidents, by likely cause [inferred]", tone: "strong" }] : [],
+    incidents.length > 0
+      ? [{ text: "Incidents, by likely cause (inferred, unless a person named it)", tone: "strong" }]
+      : [],
     ...incidents.map(groupLines),
     leads.length > 0
       ? [
@@ -42,7 +44,8 @@ function groupLines(incident: Incident): Paragraph {
   const facts = [
     signature.agent && `Agent: ${oneLine(signature.agent, 80)}`,
     incident.untimed < runs && timesOf(incident),
-    completedAlike !== null && `${runs} of the ${plural(runs + completedAlike, "run")} like this failed.`,
+    completedAlike === 0 && "No completed run was like this.",
+    completedAlike && `${runs} of the ${plural(runs + completedAlike, "run")} like this failed.`,
     `Showed as: ${shown.length === 1 ? shown[0].value : tallyWords(shown, runs, "; ")}`,
     tasks.length > 0 && `Tasks: ${tallyWords(tasks, runs, ", ")}`,
   ];
