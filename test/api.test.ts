@@ -109,14 +109,15 @@ test("the OpenAPI description has the schemas, and each GET in it answers", asyn
   );
   const { schema } = paths["/api/v1/runs/{id}/report"].get.responses[200].content["application/json"];
   expect(schema.required).toEqual(Object.keys(Report.shape));
+  const rival = { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "rival" };
+  await sendSpans(service, [otlpSpan({ attributes: rival })]);
+  const needed = { "/api/v1/blast-radius": "?tool=refund_order", "/api/v1/compare": "?by=agent&a=clerk&b=rival" };
   for (const path of Object.keys(paths).filter((name) => paths[name].get)) {
-    const response = await service.fetch(
-      path
-        .replace("{id}", spans[0].traceId)
-        .replace("{event}", "1")
-        .replace("{format}", "gexf")
-        .replace(/blast-radius$/, "$&?tool=refund_order"),
-    );
+    const filled = path
+      .replace(/\{(?:id|other)\}/g, spans[0].traceId)
+      .replace("{event}", "1")
+      .replace("{format}", "gexf");
+    const response = await service.fetch(filled + (needed[path] ?? ""));
     expect([path, response.status]).toEqual([path, 200]);
   }
 });
