@@ -77,7 +77,7 @@ export const RATES: Line[] = [
   {
     name: "false-alarm",
     counts: "ended for no reason, and an effect followed",
-    of: "waits that ended",
+    of: "finished waits",
     better: "lower",
     tally(run) {
       const asleep = new Set(run.sleeps.flatMap(({ wait, wokeAt }) => (wokeAt === undefined ? wait : [])));

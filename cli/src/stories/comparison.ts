@@ -2,7 +2,7 @@ import { type Comparison, oneLine, plural } from "@headwater/model";
 import { urlFlags } from "../options.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
-import { figure, percent, range, table } from "./figures.ts";
+import { duration, figure, percent, range, table } from "./figures.ts";
 import { capped, type Listing, suggestions } from "./parts.ts";
 
 const dollars = (usd: number): string => `${usd < 0 ? "-" : ""}$${figure(Math.abs(usd))}`;
@@ -11,7 +11,7 @@ const FIGURES: [keyof Comparison["differences"], label: string, write: (value: n
   ["passRate", "Passed", percent],
   ["costUsd", "Cost", dollars],
   ["steps", "Steps", figure],
-  ["durationMs", "Time", (ms) => `${figure(ms / 1000)} s`],
+  ["durationMs", "Time", duration],
 ];
 
 export function comparisonStory(comparison: Comparison, listing: Listing, url: string): Story {

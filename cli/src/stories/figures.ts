@@ -12,6 +12,10 @@ export function figure(value: number): string {
   );
 }
 
+export function duration(ms: number): string {
+  return Math.abs(ms) < 1000 ? `${figure(ms)} ms` : `${figure(ms / 1000)} s`;
+}
+
 export function range(interval: { low: number; high: number } | null, write: (value: number) => string): string {
   return interval ? `${write(interval.low)} to ${write(interval.high)}` : "-";
 }

@@ -1,6 +1,6 @@
 import { oneLine, plural, type Scorecard, type ScoreLine } from "@headwater/model";
 import { indented, type Line, type Story } from "../terminal/story.ts";
-import { figure, percent, table } from "./figures.ts";
+import { duration, figure, percent, table } from "./figures.ts";
 import { type Listing, room } from "./parts.ts";
 
 type Agent = Scorecard["agents"][number];
@@ -37,10 +37,10 @@ function recoveryLines({ ms, steps }: Agent["timeToRecover"]): Line[] {
   const means = [
     ms.value === null
       ? []
-      : `${figure(ms.value / 1000)} s, over ${plural(ms.denominator, "timed recovery", "timed recoveries")}`,
+      : `${duration(ms.value)}, over ${plural(ms.denominator, "timed recovery", "timed recoveries")}`,
     steps.value === null
       ? []
-      : `${figure(steps.value)} steps, over ${plural(steps.denominator, "recovery", "recoveries")}`,
+      : `${plural(steps.value, "step")}, over ${plural(steps.denominator, "recovery", "recoveries")}`,
   ].flat();
   return means.length > 0 ? [indented(`Mean time to recover: ${means.join("; ")}.`)] : [];
 }
