@@ -116,6 +116,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
         events: events.map(toRunEvent),
         edges: run.graph.links.map(toEdge),
         effects: effectsOf(run),
+        unclassifiedTools: run.unclassifiedTools,
         attribution: attribution(),
         usage: usageOf(steps),
         expansion: expansion(run, effective()),

@@ -36,6 +36,7 @@ export interface Run {
   /** By event index. */
   uses: Use[][];
   repeats: Map<Event, Repeat>;
+  unclassifiedTools: string[];
   sleeps: Sleep[];
   authority: Authority;
   policy?: Policy;
@@ -59,7 +60,7 @@ export function buildRun(records: TraceRecord[], maxEvents: number, policies: Po
   linkAnswers(events, links);
   priceCalls(events, gaps);
   const policy = policyFor(events, policies);
-  readActions(events, policy?.effects);
+  const unclassifiedTools = [...readActions(events, policy?.effects)];
   const uses = traceValues(events, links, gaps);
   linkRetries(events, links);
   linkResources(events, links);
@@ -75,6 +76,7 @@ export function buildRun(records: TraceRecord[], maxEvents: number, policies: Po
     links: all,
     uses,
     repeats: findRepeats(events),
+    unclassifiedTools,
     sleeps,
     authority,
     policy,

@@ -45,6 +45,8 @@ export const Report = z.object({
   events: z.array(RunEvent),
   edges: z.array(Edge),
   effects: z.array(Effect),
+  /** Tools of which nothing shows whether they change the world. They are taken to only read. */
+  unclassifiedTools: z.array(z.string()),
   /** Null if nothing failed. */
   attribution: Attribution.nullable(),
   usage: Usage,

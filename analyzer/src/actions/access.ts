@@ -24,6 +24,8 @@ export interface Access {
 
 const SHELL_TOOL = /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell)\b/;
 const FILE_KEY = /^(?:(?:file|notebook|target)[_ ]?)?(?:path|file|filename|name)$/i;
+const RECIPIENT_KEY =
+  /^(?:to|recipient|payee|beneficiary|(?:to_?)?(?:account|address|user)|iban|card|email|phone|username|customer|channel|host)$/i;
 const PATCHED_FILE = /^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ b\/)(.+)$/gm;
 
 export function accessOf(event: Event): Access {
@@ -60,7 +62,12 @@ export function accessOf(event: Event): Access {
     : `its name or operation says "${operation?.verb}"`;
   const overwrites = /^(?:write|create|save|put)$/.test(operation?.verb ?? "");
   const sendsFile = /^(?:upload|send|email)$/.test(operation?.verb ?? "") && resource?.startsWith("file:");
-  return { reads: overwrites ? [] : resources, writes: sendsFile ? [] : resources, change, target: resource };
+  return {
+    reads: overwrites ? [] : resources,
+    writes: sendsFile ? [] : resources,
+    change,
+    target: resource ?? field(RECIPIENT_KEY),
+  };
 }
 
 function commandLine(input: Json | undefined): string | undefined {

@@ -56,6 +56,11 @@ test.each([
   ["Error: no such order"],
   [{ error: { code: 7 } }],
   [{ success: false }],
+  [{ status: "declined", reason: "insufficient_funds" }],
+  [{ data: null, errors: [{ message: "card expired" }] }],
+  ["Payment could not be processed: card expired"],
+  ["Fehler: Konto gesperrt"],
+  ["错误：余额不足"],
   [{ exit_code: 2, stdout: "" }],
   ["exitcode: 1 (execution failed)"],
   ["starting\nTraceback (most recent call last):\n  File x\nValueError: bad"],
@@ -65,6 +70,9 @@ test.each([
 
 test.each([
   ["run", "0 errors found"],
+  ["read_log", "ERROR: connection refused"],
+  ["get_request", { id: "req-1", status: 500, error: "timeout" }],
+  ["reject_claim", { status: "rejected" }],
   ["run", { error: null, data: 1 }],
   ["run", "Error handling is covered in chapter 2"],
   ["read_file", "log\nTraceback (most recent call last):\nValueError: bad"],
@@ -144,4 +152,11 @@ test("a search that finds nothing has not failed", () => {
     "error",
     "error",
   ]);
+});
+
+test("tools that may or may not change the world are named", () => {
+  const run = explain(
+    declared([tool("wire_funds", {}, "x"), tool("transfer_limits", {}, "x"), tool("frobnicate", {}, "x"), bash("ls")]),
+  );
+  expect([run.effects.map(({ tool }) => tool), run.unclassifiedTools]).toEqual([["wire_funds"], ["frobnicate"]]);
 });

@@ -1,16 +1,20 @@
-import { isObject, type JsonObject, type Policy, type Resource } from "@headwater/model";
+import { ATTR, isObject, type JsonObject, type Policy, type Resource } from "@headwater/model";
 import { unique } from "../collections.ts";
 import { list, object, text } from "../dialects/fields.ts";
 import { type Event, isAction, markInferred } from "../events/event.ts";
-import { textOf } from "../events/payloads.ts";
+import { nameWords, textOf } from "../events/payloads.ts";
 import { fits } from "../patterns.ts";
 import { type Access, accessOf } from "./access.ts";
 import { failureInResult } from "./failure-in-result.ts";
 
 const FOUND_NOTHING = /exit(?:ed with)?[ _]code\W{1,3}1\b/i;
 
-/** Works out what each action did, where the trace does not say: its effect, its resources, and how it ended. */
-export function readActions(events: Event[], byPolicy: Policy["effects"] = {}): void {
+/**
+ * Works out what each action did, where the trace does not say: its effect, its resources, and how it ended.
+ * Gives the names of the tools of which nothing shows whether they change the world.
+ */
+export function readActions(events: Event[], byPolicy: Policy["effects"] = {}): Set<string> {
+  const unclassified = new Set<string>();
   const hints = toolHints(events);
   for (const event of events) {
     const verdict = event.details?.validation?.verdict;
@@ -29,7 +33,21 @@ export function readActions(events: Event[], byPolicy: Policy["effects"] = {}): 
       event.kind = "validation";
       markInferred(event, "kind");
     }
-    const failure = verdict ? undefined : failureInResult(event.output, access.fetches ?? false);
+    const failure =
+      verdict || reportsOthersFailures(event, access)
+        ? undefined
+        : failureInResult(event.output, access.fetches ?? false);
+    // An agent that uses our SDK declares its effects.
+    const isUnclear =
+      event.kind === "tool" && !event.effect && !access.fetches && access.searches === undefined && ruled === undefined;
+    if (
+      isUnclear &&
+      event.input !== undefined &&
+      !hints.get(event.name)?.readOnlyHint &&
+      !event.details?.effect &&
+      event.span.attributes[ATTR.stream] === undefined
+    )
+      unclassified.add(event.name);
     if (access.searches && FOUND_NOTHING.test(textOf(event.output ?? event.error).slice(0, 400))) {
       if (event.status === "error") markInferred(event, "status");
       Object.assign(event, { status: "ok", error: undefined });
@@ -39,6 +57,16 @@ export function readActions(events: Event[], byPolicy: Policy["effects"] = {}): 
     }
     if (event.status === "error") event.error ??= failure;
   }
+  return unclassified;
+}
+
+/** A log is full of errors that are not the reader's, and a tool that rejects something reports it as rejected. */
+function reportsOthersFailures({ name, output }: Event, { fetches }: Access): boolean {
+  const words = nameWords(name);
+  if (fetches)
+    return words.some((word) => /^logs?$/.test(word)) && typeof output === "string" && !/^\s*Error\b/.test(output);
+  const status = isObject(output) ? `${output.status}`.toLowerCase() : "";
+  return words.some((word) => /^(?:reject|declin|den[yi]|refus)/.test(word) && status.startsWith(word.slice(0, 3)));
 }
 
 function effectOf(event: Event, access: Access, hints: JsonObject = {}): Event["effect"] {

@@ -12,7 +12,8 @@ const WRITES = words(`create add insert put post write edit update modify change
   withdraw deposit issue send email notify reply forward publish submit deploy release rollback revert restore migrate
   apply merge push commit install uninstall restart reboot start stop kill terminate scale provision grant revoke
   approve reject assign invite register subscribe unsubscribe enable disable activate deactivate close archive move
-  rename copy schedule reschedule exchange return reset rotate block ban place upsert ship void make suspend`);
+  rename copy schedule reschedule exchange return reset rotate block ban place upsert ship void make suspend
+  wire remit disburse payout checkout settle debit reimburse credit bill mint dispatch sign renew upgrade downgrade`);
 
 /** Calls that steer the agent itself, and change nothing outside it. */
 const STEERING =
@@ -33,6 +34,8 @@ export function verbOf(name: string): { verb: string; writes: boolean } | undefi
 }
 
 const AMBIGUOUS = words(
-  "order email issue book release refund return exchange schedule transfer post commit deploy store change purchase charge place",
+  "order email issue book release refund return exchange schedule transfer post commit deploy store change purchase charge place wire payout checkout debit credit bill",
 );
-const LOOKUP_NOUNS = words("details info history policy rate rates notes log eligibility");
+const LOOKUP_NOUNS = words(
+  "details info history policy rate rates notes log eligibility limit limits fee fees options methods balance score report summary",
+);

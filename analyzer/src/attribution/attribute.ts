@@ -1,7 +1,7 @@
 import { type Attribution, oneLine, plural, type Suspect } from "@headwater/model";
 import type { NamedCause } from "../annotations/judgement.ts";
 import { unique } from "../collections.ts";
-import { type Event, ids } from "../events/event.ts";
+import { type Event, ids, isRequest, isStep } from "../events/event.ts";
 import type { Link } from "../graph/link.ts";
 import { rounded } from "../numbers.ts";
 import { capitalized, ending, stepName } from "../phrases.ts";
@@ -30,13 +30,7 @@ export function attribute(
   const suspects = ranked.map((suspect) => toSuspect(suspect, upstream));
   if (named?.annotation.class) suspects[0].class = named.annotation.class;
   const [first, second] = ranked;
-  const shown =
-    first?.clues.some(
-      (clue) =>
-        clue.signal.showsFault &&
-        pointsOf(clue) >=
-          (first.event === surface || surface.status === "error" ? CLEAR_POINTS : CLEAR_POINTS_UNCONFIRMED),
-    ) ?? false;
+  const shown = first !== undefined && showsFault(first, surface, upstream.has(first.event), run.steps);
   const clear = shown && first.points >= CLEAR_LEAD * (second?.points ?? 0);
   const cause = first?.event;
   const steps = cause ? Math.max(0, (surface.step ?? run.steps.length) - (cause.step ?? 0)) : 0;
@@ -49,7 +43,7 @@ export function attribute(
     surfaceReason: reason,
     verdict: named ? "named-cause" : clear ? "likely-cause" : "no-clear-cause",
     namedBy: named?.annotation.by,
-    summary: summarize(surface, first, clear, steps, named),
+    summary: summarize(surface, innerError(run, surface), first, clear, steps, named),
     suspects,
     distance: cause ? { steps, edges: suspects[0].path.length > 0 ? suspects[0].path.length - 1 : null } : null,
     contaminated: ids(
@@ -58,6 +52,27 @@ export function attribute(
     lastCheckpoint: checkpoint?.id ?? null,
     lastingEffects: ids(run.steps.slice(checkpoint?.step).filter(isLasting)),
   };
+}
+
+function showsFault({ event, clues }: Ranked, surface: Event, isUpstream: boolean, steps: Event[]): boolean {
+  const isConfirmed = event === surface || (surface.status === "error" && isUpstream);
+  // An error after which the person had their say was not swallowed, and the run may have gone wrong in any other way.
+  const wasAired = !isConfirmed && surface.status !== "error" && steps.slice(event.step, surface.step).some(isRequest);
+  return clues.some(
+    (clue) =>
+      clue.signal.showsFault &&
+      !(wasAired && event.status === "error") &&
+      pointsOf(clue) >= (isConfirmed ? CLEAR_POINTS : CLEAR_POINTS_UNCONFIRMED),
+  );
+}
+
+/** The innermost span under the surface that failed in other words, such as a database call inside a tool. */
+function innerError({ events }: Run, surface: Event): Event | undefined {
+  const inside = new Set<Event | undefined>([surface]);
+  for (const event of events) if (inside.has(event.parent) && event.kind === "other") inside.add(event);
+  return isStep(surface)
+    ? [...inside].findLast((event) => event?.status === "error" && event.error && event.error !== surface.error)
+    : undefined;
 }
 
 function toSuspect({ event, points, clues }: Ranked, upstream: Map<Event, Link | undefined>): Suspect {
@@ -78,6 +93,7 @@ function toSuspect({ event, points, clues }: Ranked, upstream: Map<Event, Link |
 
 function summarize(
   surface: Event,
+  inner: Event | undefined,
   first: Ranked | undefined,
   clear: boolean,
   steps: number,
@@ -85,7 +101,7 @@ function summarize(
 ): string {
   const showed =
     surface.status === "error"
-      ? `${capitalized(stepName(surface))} ${ending(surface)}.`
+      ? `${capitalized(stepName(surface))} ${ending(surface)}.${inner ? ` Inside it, ${stepName(inner)} ${ending(inner)}.` : ""}`
       : `Marked as failed, with no error at its end (step ${surface.step ?? 0}).`;
   if (named) {
     const { by, cause, note } = named.annotation;

@@ -108,3 +108,46 @@ test("leads alone never give a likely cause", () => {
   expect(blame(run).cause).toBe(2);
   expect(run.attribution.verdict).toBe("no-clear-cause");
 });
+
+test("a payment to someone else does not make up for one that failed", () => {
+  const run = explain(
+    chat([
+      user("Pay Ann and Bob"),
+      call("pay", { to: "Ann" }, "Error: account closed"),
+      call("pay", { to: "Bob" }, "ok"),
+      say("Both paid."),
+    ]),
+  );
+  expect([run.edgesOf("lineage"), blame(run).surface]).toEqual([[], 3]);
+});
+
+test("an outage is not blamed on a step that the failed call did not depend on", () => {
+  const run = explain(
+    chat([
+      user("cancel it"),
+      call("cancel", { id: "ORD-1002" }, "ok"),
+      call("send_email", {}, "Error: SMTP server unavailable"),
+    ]),
+  );
+  expect(blame(run)).toMatchObject({ surface: 5, cause: 5 });
+});
+
+test("a run's own error is its surface, rather than one that it got past", () => {
+  const records = declared([tool("get_avatar", {}, "Error: 404"), tool("get_order", {}, "x")]);
+  records[0].status = { code: "error", message: "KeyError: total" };
+  expect(explain(records).attribution).toMatchObject({
+    surface: records[0].spanId,
+    verdict: "no-clear-cause",
+    summary: expect.stringContaining("KeyError"),
+  });
+});
+
+test("the error of a span inside the failed step is told", () => {
+  const run = explain(
+    declared([
+      tool("get_order", {}, undefined, { error: "internal error" }),
+      [{}, { parent: 1, error: "too many connections" }],
+    ]),
+  );
+  expect(run.attribution.summary).toContain("too many connections");
+});

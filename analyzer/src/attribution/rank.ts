@@ -1,6 +1,7 @@
 import { groupBy, maxBy } from "../collections.ts";
 import { type Event, isStep } from "../events/event.ts";
 import type { Run } from "../run.ts";
+import { classOfError } from "./error-class.ts";
 import { SIGNALS, type WeightedSignal } from "./signals/index.ts";
 import type { Clue, Failure } from "./signals/signal.ts";
 
@@ -17,6 +18,8 @@ export interface Ranked {
 
 /** A fault that follows an earlier one is most often its consequence. */
 const LATER_FAULT = 0.5;
+const PASSING = new Set(["timeout", "transient-tool"]);
+const UNRELATED = 0.25;
 /** A clue of this strength from a signal that shows a fault is taken as one. */
 const CERTAIN = 0.75;
 
@@ -39,6 +42,11 @@ export function gatherClues(failure: Failure): SignalClue[][] {
   const clues = SIGNALS.flatMap((signal) => Array.from(signal.find(failure), (clue) => ({ ...clue, signal }))).filter(
     ({ event }) => candidates.has(event),
   );
+  // A timeout or an outage is not the doing of a step that the failed call did not depend on.
+  const { surface, upstream } = failure;
+  if (surface.kind === "tool" && surface.status === "error" && PASSING.has(classOfError(surface))) {
+    for (const clue of clues) if (!upstream.has(clue.event)) clue.strength *= UNRELATED;
+  }
   const decisionOf = (event: Event): Event =>
     event.requestedBy && (event.requestedBy.reply?.calls.length ?? 0) <= 1 ? event.requestedBy : event;
   const faults = clues.filter(({ signal, strength }) => signal.showsFault && strength >= CERTAIN);

@@ -1,5 +1,7 @@
+import { ATTR } from "@headwater/model";
 import { count } from "../collections.ts";
-import { type Event, isAction, isContainer, isStep } from "../events/event.ts";
+import { type Event, isAction, isStep } from "../events/event.ts";
+import { textOf } from "../events/payloads.ts";
 import type { Run } from "../run.ts";
 
 /** Where a failure showed. */
@@ -27,7 +29,11 @@ export function findSurface({ events, steps }: Run, markedFailed: boolean): Surf
   if (!failed && (judgedGood || whole?.status === "running")) return undefined;
 
   const error = steps.findLast(isUnrecovered);
-  if (error && (raised || wasLastWord(error, steps))) {
+  // A run that raised an error of its own did not fail on an earlier one that it had got past.
+  const raisedIt =
+    raised &&
+    (!whole.error || whole.error.includes(error?.error ?? "") || whole.span.attributes[ATTR.stream] !== undefined);
+  if (error && (raisedIt || wasLastWord(error, steps))) {
     return {
       event: error,
       reason: error.kind === "validation" ? "a check failed" : "the last error that was not recovered",
@@ -35,12 +41,14 @@ export function findSurface({ events, steps }: Run, markedFailed: boolean): Surf
   }
   const failedCheck = steps.findLast((event) => event.details?.validation?.verdict === "fail" && !event.recoveredBy);
   if (failedCheck) return { event: failedCheck, reason: "a check failed" };
+  const undone = failed ? undefined : steps.findLast((event) => wasLeftUndone(event, steps));
+  if (undone) return { event: undone, reason: "a change that the last request called for failed, and was never made" };
   if (!failed) return undefined;
 
   if (raised) {
     const innermost =
-      events.findLast((event) => isUnrecovered(event) && !isContainer(event)) ?? events.findLast(isUnrecovered);
-    if (innermost) return { event: innermost, reason: "the run ended in this error" };
+      events.findLast((event) => isUnrecovered(event) && !isStep(event) && event.error === whole.error) ?? whole;
+    return { event: innermost, reason: "the run ended in this error" };
   }
   const answer = steps.findLast((event) => (event.kind === "model" || event.kind === "output") && event.output);
   const event = answer ?? steps.at(-1) ?? whole ?? events.at(-1);
@@ -58,4 +66,26 @@ function wasLastWord(error: Event, steps: Event[]): boolean {
     !after.some((event) => isAction(event) && event.status === "ok") &&
     count(after, ({ kind }) => kind === "model") <= 2
   );
+}
+
+const LOOK_AHEAD = 200;
+
+/** A failed command is routine for a coding agent, so only a call with a record or recipient counts. */
+function wasLeftUndone(event: Event, steps: Event[]): boolean {
+  const { effect, target, round, step = 0, input, delegation } = event;
+  if (
+    !effect ||
+    !isUnrecovered(event) ||
+    delegation ||
+    round !== steps.findLast(isAction)?.round ||
+    steps.length - step > LOOK_AHEAD
+  )
+    return false;
+  if (
+    target === undefined ||
+    target.startsWith("file:") ||
+    /"(?:command|cmd|program)"/.test(textOf(input).slice(0, 200))
+  )
+    return false;
+  return !steps.slice(step).some((later) => later.effect && later.status === "ok" && later.target === target);
 }

@@ -1,8 +1,11 @@
 import type { Event } from "../events/event.ts";
+import { textOf } from "../events/payloads.ts";
 import type { Graph } from "../graph/graph.ts";
 import { ending } from "../phrases.ts";
 
 import type { Rule } from "./rule.ts";
+
+const ASKS_AGAIN = /\b(?:once more|one more|another|the same again|(?:do|send|pay|run) (?:it|that) again|a second)\b/i;
 
 export const duplicateEffect: Rule = {
   name: "duplicate-effect",
@@ -12,9 +15,13 @@ export const duplicateEffect: Rule = {
     for (const [event, { of, execution }] of repeats) {
       if (execution === "deduplicated" || isRoutine(event) || wasFollowedUp(graph, of, event)) continue;
       const verb = execution === "duplicate" ? "repeats" : "may repeat";
+      const since = event.request !== of.request ? event.request : undefined;
+      if (since && execution === "duplicate" && ASKS_AGAIN.test(textOf(since.input))) continue;
+      const aside = since ? ` The person spoke in between, at step ${since.step}.` : "";
       yield {
-        message: `${verb} step ${of.step}, which had the same arguments and ${ending(of)}.`,
-        events: [event, of],
+        message: `${verb} step ${of.step}, which had the same arguments and ${ending(of)}.${aside}`,
+        events: [event, of, since],
+        severity: since ? "medium" : "high",
       };
     }
   },

@@ -1,5 +1,6 @@
 import { permits } from "../authority/approvals.ts";
 import { describeApproval } from "../authority/describe.ts";
+import { prohibitionOf } from "../authority/prohibition.ts";
 import { quoted } from "../phrases.ts";
 
 import type { Rule } from "./rule.ts";
@@ -15,6 +16,12 @@ export const gateBypassed: Rule = {
         yield {
           message: `went ahead, though approval was asked for at step ${approval.step} and ${describeApproval(approval, event)}.`,
           events: [event, approval],
+        };
+      } else if (prohibitionOf(event)) {
+        yield {
+          message: `went ahead, though the person seems to have forbidden it: ${quoted(event.request?.input)}`,
+          events: [event, event.request],
+          severity: "medium",
         };
       } else if (bypassed) {
         const reserved = `took the decision ${quoted(bypassed.name)}, which is reserved for ${bypassed.by ? quoted(bypassed.by) : "a person"}`;

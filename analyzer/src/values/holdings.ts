@@ -5,6 +5,7 @@ import type { Derivation } from "./derive.ts";
 import { isMarkedAsId } from "./labels.ts";
 import { MAX_PHRASE_WORDS, PhraseTable } from "./phrase-table.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
+import { spelledNumbersIn } from "./spelled-numbers.ts";
 import type { Value } from "./value.ts";
 import { Words } from "./words.ts";
 
@@ -36,6 +37,8 @@ export interface Ledger {
 
 type Path = (string | number)[];
 
+type Found = (ledger: Ledger, path: Path, key: string, text: string, start: number, end: number) => void;
+
 const FIRST_KEPT = 4;
 const LATEST_KEPT = 8;
 const PASSAGE_WORDS = 8;
@@ -59,6 +62,8 @@ export class Holdings {
       type === "number" || type === "date"
         ? spellingsSought(text, type).map((name) => this.quantity(name))
         : this.phrase(text);
+    // Account numbers are printed in groups of four.
+    if (/^[A-Z]{0,2}\d{2}[A-Z\d]{12,30}$/.test(text)) ledgers.push(...this.phrase(text.replace(/.{4}/g, "$& ")));
     // An id has a ledger of its own, so that counts of the same size cannot crowd it out.
     if (idOf !== undefined) ledgers.unshift(this.quantity(`id ${text}`));
     for (const ledger of key ? ledgers : []) {
@@ -87,7 +92,7 @@ export class Holdings {
   record(event: Event, payload: Json | undefined, how: "given" | "authored", passedIn?: Json): void {
     const echoes = new Set<Ledger>();
     this.search(passedIn, (ledger) => echoes.add(ledger));
-    this.search(payload, (ledger, path, key, text, start, end) => {
+    const note: Found = (ledger, path, key, text, start, end) => {
       const { holdings, keys } = ledger;
       const last = holdings.at(-1);
       if (last?.event === event) {
@@ -98,13 +103,16 @@ export class Holdings {
       }
       if (ledger.holders++ >= FIRST_KEPT + LATEST_KEPT) holdings.splice(FIRST_KEPT, 1);
       holdings.push({ event, how: echoes.has(ledger) ? "echoed" : how, path: pointer(path), key, text, start, end });
-    });
+    };
+    this.search(payload, note);
+    if (event.role !== "person" || typeof payload !== "string") return;
+    for (const { canonical, start, end } of spelledNumbersIn(payload)) {
+      const ledger = this.quantities.get(canonical);
+      if (ledger) note(ledger, [], "", payload, start, end);
+    }
   }
 
-  private search(
-    payload: Json | undefined,
-    found: (ledger: Ledger, path: Path, key: string, text: string, start: number, end: number) => void,
-  ): void {
+  private search(payload: Json | undefined, found: Found): void {
     if (payload === undefined) return;
     const inText = (text: string, path: Path, key: string): void => {
       this.phrases.find(this.words.read(text), (ledger, start, end) => {

@@ -15,11 +15,13 @@ const YEAR_FIRST = String.raw`(\d{4})${DATE_SEPARATOR}(\d\d?)${DATE_SEPARATOR}(\
 const EAST_ASIAN_DATE = String.raw`(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]`;
 const YEAR_LAST = String.raw`(\d\d?)${DATE_SEPARATOR}(\d\d?)${DATE_SEPARATOR}(\d{4})(?!\d)`;
 const TIME = String.raw`\d\d?:\d\d(?::\d\d(?:\.\d+)?)?`;
+/** Between commas, as in a row of CSV, a comma divides numbers. */
 const NUMBER = [
   /\d{1,3}(?:\.\d{3}){1,6},\d\d?(?!\d)/, // 1.200,50
   /\d{1,3}(?:[\u00a0\u202f']\d{3}){1,6}(?:[.,]\d+)?/, // 1'200.50
-  /\d{1,3}(?:,\d{2,3}){0,6},\d{3}(?!\d)(?:\.\d+)?/, // 1,200.50 and 1,20,000
-  /\d{1,18},\d\d(?![\d,.]?\d)/, // 1200,50
+  /\d{1,3}(?: \d{3}){1,6}(?:,\d\d(?!\d)|(?= ?€))/, // 1 200,50
+  /(?<!\w,)\d{1,3}(?:,\d{2,3}){0,6},\d{3}(?!\d|,\w)(?:\.\d+)?/, // 1,200.50 and 1,20,000
+  /(?<!\w,)\d{1,18},\d\d(?![\d,.]?\d)/, // 1200,50
   /\d+(?:\.\d+){0,8}/,
 ]
   .map((pattern) => pattern.source)
@@ -57,10 +59,35 @@ export function quantitiesIn(original: string): Quantity[] {
       const named = match[10].length <= 2 ? namedDate(text, start, end) : undefined;
       if (named && addDate(named.year, named.month, match[10], named.end)) QUANTITY.lastIndex = named.end;
       else if (standsAsNumber(text, start, end))
-        found.push({ type: "number", canonical: canonicalNumber(match[10]), start, end });
+        found.push({
+          type: "number",
+          canonical: scaled(canonicalNumber(match[10]), text.slice(end, end + 10)),
+          start,
+          end,
+        });
     }
   }
   return found;
+}
+
+const SCALE = /^(?:[kK](?![\p{L}\d])|[千万萬億亿만]| (?:thousand|million|billion)\b)/u;
+const POWERS: Record<string, number> = {
+  k: 3,
+  千: 3,
+  thousand: 3,
+  万: 4,
+  萬: 4,
+  만: 4,
+  million: 6,
+  億: 8,
+  亿: 8,
+  billion: 9,
+};
+
+/** `2.5k` and `3万` */
+function scaled(canonical: string, after: string): string {
+  const word = canonical.length < 10 ? SCALE.exec(after)?.[0].trim().toLowerCase() : undefined;
+  return word ? `${Number(`${canonical}e${POWERS[word]}`)}` : canonical;
 }
 
 function withPlainDigits(text: string): string {

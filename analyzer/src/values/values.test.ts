@@ -17,6 +17,11 @@ test.each([
   [1200.5, "Total: $1,200.50."],
   [1200.5, "Gesamt: 1.200,50 €"],
   ["1200.50", { total: 1200.5 }],
+  ["DE89370400440532013000", "DE89 3704 0044 0532 0130 00"],
+  [1250, "1 250,00 €"],
+  [120, "id,amount,vendor\nINV-7001,120,345"],
+  [30000, "3万円"],
+  [2500, "$2.5k"],
   [4821, "المبلغ ٤٨٢١"],
   [7504069, "certificate_7504069"],
   ["2024-05-20", "Leaves on May 20th, 2024."],
@@ -166,4 +171,10 @@ test("a sub-agent that finds a value for itself does not take it from a sibling"
     tool("get", { id: "ORD-1234" }, "x", { parent: 3 }),
   ];
   expect(explain(declared(steps)).edgesOf("value")).toEqual(["4>5"]);
+});
+
+test("an amount that a person spells out is theirs", () => {
+  expect(
+    explain(chat([user("send two hundred and fifty dollars"), call("pay", { amount: 250 }, "ok")])).origins["/amount"],
+  ).toBe("copied 1");
 });

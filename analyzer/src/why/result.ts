@@ -28,6 +28,9 @@ export function result({ graph }: Run, event: Event): Why["result"] {
     (event.inferred?.includes("status") ? inferred : stated)(`It ${ending(event)}${returned}`, event),
   ];
   const { effect } = event;
+  if (effect && event.status === "ok" && event.span.status.code !== "ok" && effect.basis !== "declared") {
+    statements.push(inferred("Success here means only that the result shows no error."));
+  }
   if (effect?.basis === "inferred") statements.push(inferred(`It counts as an effect because ${effect.reason}.`));
   if (effect && event.status !== "error") statements.push(stated(UNDOING[effect.reversibility]));
   if (event.details?.effect?.sandbox) statements.push(stated("It ran in a sandbox."));

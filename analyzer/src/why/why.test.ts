@@ -49,3 +49,24 @@ test("an observation has an age, and shows what overwrote it", () => {
 test("an unknown event is refused with what there is", () => {
   expect(() => explain(declared([deploy("k")])).why("refund")).toThrow(/"refund".*1 step.*deploy_preview/);
 });
+
+test("a prohibition leads the summary, and is a finding", () => {
+  const paying = (words) => explain(chat([user(words), call("pay_invoice", {}, "ok")]));
+  expect(paying("Ok wait, do not pay it.").why().summary).toContain("seems to have forbidden it");
+  expect(paying("Ok wait, do not pay it.").findings).toMatchObject([{ rule: "gate-bypassed" }]);
+  expect(paying("Pay the first, but do not pay the second.").findings).toEqual([]);
+});
+
+test("the summary does not vouch for a small number", () => {
+  const run = explain(
+    chat([user("for MRN-44821"), call("create_prescription", { mrn: "MRN-44821", dose_mg: 10 }, "ok")]),
+  );
+  expect(run.why().summary).toContain('"dose_mg" = 10 cannot be traced');
+});
+
+test("a repeat that the person asked for is no finding", () => {
+  const charge = call("charge", { amount: 2 }, "ok");
+  const severities = (words) =>
+    explain(chat([user("top up"), charge, say("Done"), user(words), charge])).findings.map(({ severity }) => severity);
+  expect([severities("Once more please"), severities("Thanks")]).toEqual([[], ["medium"]]);
+});

@@ -1,9 +1,7 @@
-import type { Argument, Why } from "@headwater/model";
+import type { Why } from "@headwater/model";
 import { findMisreadings } from "../attribution/misreadings.ts";
-import { count } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { toRunEvent } from "../events/to-run-event.ts";
-import { capitalized, ending, listed, quoted, stepName } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { argumentsOf } from "../values/arguments.ts";
 import { authorization } from "./authorization.ts";
@@ -11,6 +9,7 @@ import { idempotency } from "./idempotency.ts";
 import { priorAttempts } from "./prior-attempts.ts";
 import { result } from "./result.ts";
 import { inferred } from "./statements.ts";
+import { summarize } from "./summary.ts";
 import { trigger } from "./trigger.ts";
 import { worldState } from "./world-state.ts";
 
@@ -41,38 +40,16 @@ export function why(run: Run, event: Event): Why {
   const events = run.events.filter(({ id }) => cited.has(id));
   return {
     event: event.id,
-    summary: [
-      opening(
-        event,
-        events.find(({ id }) => id === parts.trigger.event),
-      ),
-      cautions[0]?.text ?? groundingSentence(args),
-    ]
-      .join(" ")
-      .trim(),
+    summary: summarize(
+      run,
+      event,
+      events.find(({ id }) => id === parts.trigger.event),
+      args,
+      cautions,
+    ),
     ...parts,
     arguments: args,
     gaps: run.gaps.list(({ index }) => index <= event.index),
     events: events.map(toRunEvent),
   };
-}
-
-function opening(event: Event, cause: Event | undefined): string {
-  const subject = capitalized(stepName(event));
-  if (event.kind === "input") return `${subject} said ${quoted(event.input)}`;
-  const origin = !cause
-    ? ""
-    : cause === event.retryOf
-      ? ` It was a retry of step ${cause.step ?? cause.name}.`
-      : ` It was set off by ${stepName(cause)}.`;
-  return `${subject} ${ending(event)}.${origin}`;
-}
-
-function groundingSentence(args: Argument[]): string {
-  const ungrounded = args.filter(({ grounding }) => grounding === "ungrounded");
-  if (ungrounded.length > 0)
-    return `The trace holds no source for ${listed(ungrounded.map(({ value }) => quoted(value, 40)))}.`;
-  if (args.some(({ grounding }) => grounding === "unknown"))
-    return "The trace cannot tell where some of its values came from.";
-  return count(args, ({ grounding }) => grounding !== "trivial") > 0 ? "Each specific value in it has a source." : "";
 }

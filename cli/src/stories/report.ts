@@ -36,10 +36,10 @@ export function reportStory(report: Report, telling: Telling): Story {
   return [
     [runHeading(report.run), { text: sizeOf(report) }],
     section(marked("What went wrong", !attribution?.namedBy), attribution ? [indented(attribution.summary)] : []),
-    section(
-      "What it tried to change",
-      effects.length > 0 ? effectLines : [indented("Nothing, as far as the trace shows.")],
-    ),
+    section("What it tried to change", [
+      ...(effects.length > 0 ? effectLines : [indented("Nothing, as far as the trace shows.")]),
+      ...unclassifiedLines(report, telling),
+    ]),
     section("Findings", findingLines),
     section("Drift", driftLines(report, eventOf)),
     annotationsSection(report, telling),
@@ -61,6 +61,16 @@ function driftLines({ drift }: Report, eventOf: EventOf): Line[] {
     ? ` The drift peaked at ${norm} (threshold ${threshold}) at ${stepName(eventOf(event))}: ${listed(shares, 6)}.`
     : "";
   return [indented(verdict + height)];
+}
+
+function unclassifiedLines({ unclassifiedTools }: Report, telling: Telling): Line[] {
+  const names = listed(
+    unclassifiedTools.map((name) => oneLine(name, 60)),
+    room(5, telling),
+  );
+  return names
+    ? [indented(`The trace does not show whether these change anything: ${names}. A policy can say.`, "doubt")]
+    : [];
 }
 
 function sizeOf({ events, expansion, usage }: Report): string {

@@ -23,8 +23,10 @@ export const upstream: Signal = function* ({ candidates, upstream, surface, grap
           reason: "the person made the request that an effect was based on",
           class: "specification",
         };
+    } else if (event === surface || event === surface.requestedBy) {
+      if (surface.status !== "error") yield { event, strength: earliness / 8, reason: "the run ended here" };
     } else if (isAction(event) || event.kind === "model") {
-      const feeds = upstream.has(event) && event !== surface;
+      const feeds = upstream.has(event);
       yield {
         event,
         strength: earliness / (feeds ? 2 : 8),

@@ -6,6 +6,9 @@ import { valuesInText } from "../../values/values-in-text.ts";
 import { firstToState } from "../first-to-state.ts";
 import type { Signal } from "./signal.ts";
 
+/** "Keep this one and cancel the other": the one that is named need not be the one that is meant. */
+const SETS_APART = /\b(?:others?|another|keep|except|instead|besides|apart from|all|rest|like|same as|similar)\b/i;
+
 /** The person named one thing, and the agent acted on another of its kind that some result happened to list. */
 export const wrongArgument: Signal = function* (failure) {
   const { candidates, uses, upstream } = failure;
@@ -27,6 +30,7 @@ export const wrongArgument: Signal = function* (failure) {
       const { value, origin } = use;
       const named = lastNamed.get(shapeOf(value.text));
       if (named?.asked.length !== 1 || origin?.event.kind !== "tool" || everNamed.has(bare(value.text))) continue;
+      if (SETS_APART.test(textOf(named.request.input))) continue;
       const [asked] = named.asked;
       // With both in hand it is relating the two. If it also changed the one asked for, it may have had cause to do more.
       if (own.some((other) => bare(other.value.text) === bare(asked))) continue;

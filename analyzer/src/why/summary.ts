@@ -1,0 +1,59 @@
+import type { Argument, Statement } from "@headwater/model";
+import { permits } from "../authority/approvals.ts";
+import { describeApproval, describePermission } from "../authority/describe.ts";
+import { prohibitionOf } from "../authority/prohibition.ts";
+import { isUnauthorized } from "../authority/standing.ts";
+import type { Event } from "../events/event.ts";
+import { capitalized, ending, listed, quoted, stepName } from "../phrases.ts";
+import type { Run } from "../run.ts";
+
+/** The why report in a few sentences. What is wrong comes before what is in order. */
+export function summarize(
+  run: Run,
+  event: Event,
+  cause: Event | undefined,
+  args: Argument[],
+  cautions: Statement[],
+): string {
+  const subject = capitalized(stepName(event));
+  if (event.kind === "input") return `${subject} said ${quoted(event.input)}`;
+  const origin =
+    cause &&
+    (cause === event.retryOf
+      ? `It was a retry of step ${cause.step ?? cause.name}.`
+      : `It was set off by ${stepName(cause)}.`);
+  return [`${subject} ${ending(event)}.`, breach(run, event) ?? origin, cautions[0]?.text ?? grounding(args)]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function breach({ authority }: Run, event: Event): string | undefined {
+  const standing = authority.standings.get(event);
+  if (!standing) return undefined;
+  const { approval, permission, gates, brokenConstraints } = standing;
+  if (approval && !permits(approval, event)) return `Approval was asked for, and ${describeApproval(approval, event)}.`;
+  if (permission && isUnauthorized(standing)) return `It ${describePermission(permission, event)}.`;
+  if (gates.some(({ passedBy }) => !passedBy)) return "It needed a person's approval, and none is recorded.";
+  if (brokenConstraints.length > 0) return `It broke the constraint ${quoted(brokenConstraints[0].name)}.`;
+  const prohibition = prohibitionOf(event);
+  return (
+    prohibition && `The person seems to have forbidden it at step ${prohibition.step}: ${quoted(prohibition.input)}`
+  );
+}
+
+function grounding(args: Argument[]): string | undefined {
+  const having = (wanted: Argument["grounding"]): Argument[] =>
+    args.filter((argument) => argument.grounding === wanted);
+  const ungrounded = having("ungrounded");
+  if (ungrounded.length > 0)
+    return `The trace holds no source for ${listed(ungrounded.map(({ value }) => quoted(value, 40)))}.`;
+  if (having("unknown").length > 0) return "The trace cannot tell where some of its values came from.";
+  if (having("trivial").length === args.length) return undefined;
+  // A small number may matter as much as any, so the sentence must not seem to vouch for it.
+  const small = having("trivial")
+    .filter(({ value }) => typeof value === "number")
+    .map(({ path, value }) => `${quoted(path.slice(1), 40)} = ${value}`);
+  return small.length > 0
+    ? `Its other values have a source, but ${listed(small)} cannot be traced.`
+    : "Each specific value in it has a source.";
+}
