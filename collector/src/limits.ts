@@ -19,6 +19,7 @@ export function limitRecord(record: TraceRecord, { valueBytes }: Limits): TraceR
   record.name = cutValue("name", record.name, valueBytes, cuts);
   record.status.message = cutValue("status.message", record.status.message, valueBytes, cuts);
   if (record.body !== undefined) record.body = cutJson("body", record.body, valueBytes, cuts);
+  if (record.severity) record.severity.text = cutValue("severity.text", record.severity.text, valueBytes, cuts);
   cutAttributes("", record.attributes, valueBytes, cuts);
   for (const group of ["events", "links"] as const) {
     for (const [index, { attributes }] of record[group].entries()) {

@@ -29,6 +29,8 @@ export const TraceRecord = z.object({
   attributes,
   /** Only log records have one. */
   body: json.optional(),
+  /** Only log records that state one. `number` is OTLP's, from 1 (trace) to 24 (fatal), or 0 if only text was given. */
+  severity: z.object({ number: z.int(), text: z.string() }).optional(),
   events: z.array(z.object({ time: nanos, name: z.string(), attributes })),
   links: z.array(z.object({ traceId, spanId, attributes })),
   /** How many attributes, events and links the sender's own limits dropped. */

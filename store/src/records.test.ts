@@ -16,6 +16,7 @@ test("a record comes back as it went in, however odd its text", async () => {
     name: odd,
     start: "99999999999999999999999",
     body: null,
+    severity: { number: 17, text: odd },
     status: { code: "error", message: odd },
     attributes: { ...JSON.parse('{"__proto__":{"a":1}}'), [ATTR.input]: odd, [ATTR.runId]: odd, last: [1.5, null] },
     events: [{ time: "1", name: "exception", attributes: { "exception.message": odd } }],

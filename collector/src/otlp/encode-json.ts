@@ -41,6 +41,8 @@ function encodeLog(record: TraceRecord): object {
     spanId: record.spanId,
     eventName: record.name,
     timeUnixNano: record.start,
+    severityNumber: record.severity?.number,
+    severityText: record.severity?.text,
     body: record.body === undefined ? undefined : encodeValue(record.body),
     attributes: encodeAttributes(record.attributes),
     droppedAttributesCount: record.dropped,

@@ -28,6 +28,17 @@ describe.each([
     ]);
   });
 
+  it("a log record keeps its severity, if it states one", () => {
+    const stated = [{ severityNumber: 17, severityText: "Error" }, { severityNumber: 9 }, { severityText: "loud" }, {}];
+    const { records } = decode(...stated.map((fields) => ({ traceId: TRACE_ID, ...fields })));
+    expect(records.map((record) => TraceRecord.parse(record).severity)).toEqual([
+      { number: 17, text: "Error" },
+      { number: 9, text: "" },
+      { number: 0, text: "loud" },
+      undefined,
+    ]);
+  });
+
   it("without a trace id, it shares a trace with its session, or else has one of its own", () => {
     const named = (timeUnixNano) => ({ eventName: "tick", timeUnixNano });
     const logs = [inSession("a", named("1")), inSession("a"), inSession("b"), named("1"), named("2")];
@@ -47,6 +58,11 @@ describe.each([
   });
 });
 
+it("reads a severity by its name", () => {
+  const [record] = recordsOf(logsRequest({ traceId: TRACE_ID, severity_number: "SEVERITY_NUMBER_WARN2" }));
+  expect(record.severity).toEqual({ number: 14, text: "" });
+});
+
 it("cuts a long body, and says so", () => {
   const json = logsRequest({ traceId: TRACE_ID, body: { stringValue: "😀".repeat(9) } });
   const [record] = decodeRequest("logs", json, { ...DEFAULT_LIMITS, valueBytes: 10 }).records;
@@ -55,7 +71,7 @@ it("cuts a long body, and says so", () => {
 });
 
 it("spans and logs survive being written as OTLP JSON, in their order", () => {
-  const log = { traceId: TRACE_ID, eventName: "said", body: { intValue: 0 } };
+  const log = { traceId: TRACE_ID, eventName: "said", body: { intValue: 0 }, severityNumber: 13, severityText: "W" };
   const records = recordsOf([request(span()), logsRequest(log, inSession("a")), request(span({ name: "last" }))]);
   expect(records.map(({ name }) => name)).toEqual(["step", "said", "last", ""]);
   expect(recordsOf(encodeOtlpJson(records))).toEqual(records);

@@ -4,8 +4,12 @@ import { text, within } from "../fields.ts";
 import { limitRecord } from "../limits.ts";
 import { readAttributes, readValue } from "./attributes.ts";
 import { openMessage } from "./protobuf.ts";
-import { nanos, optionalId } from "./scalars.ts";
+import { enumeration, nanos, optionalId } from "./scalars.ts";
 import { droppedAttributes, type Origin } from "./span.ts";
+
+const LEVELS = ["TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL"];
+/** By OTLP's number. */
+const SEVERITY_NAMES = ["UNSPECIFIED", ...LEVELS.flatMap((level) => ["", 2, 3, 4].map((step) => level + step))];
 
 /** Gives nothing for an application's ordinary log line, which no trace, run key or event name ties to a run. */
 export function readLog(message: unknown, { resource, scope }: Origin, limits: Limits): TraceRecord | undefined {
@@ -16,6 +20,15 @@ export function readLog(message: unknown, { resource, scope }: Origin, limits: L
   const observed = nanos(log.observedTimeUnixNano ?? log.observed_time_unix_nano, "observedTimeUnixNano");
   const time = stated === "0" ? observed : stated;
   const olderName = attributes["event.name"];
+  const severity = {
+    number: enumeration(
+      log.severityNumber ?? log.severity_number,
+      "SEVERITY_NUMBER_",
+      SEVERITY_NAMES,
+      "severityNumber",
+    ),
+    text: text(log.severityText ?? log.severity_text, "severityText"),
+  };
 
   const record: TraceRecord = {
     signal: "log",
@@ -29,6 +42,7 @@ export function readLog(message: unknown, { resource, scope }: Origin, limits: L
     status: { code: "unset", message: "" },
     attributes,
     ...(body === null ? {} : { body }),
+    ...(severity.number === 0 && severity.text === "" ? {} : { severity }),
     events: [],
     links: [],
     dropped: droppedAttributes(log),

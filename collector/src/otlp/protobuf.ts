@@ -33,7 +33,8 @@ const { root } = protobuf.parse(`
   }
   message Status { optional string message = 2; optional int32 code = 3; }
   message LogRecord {
-    optional fixed64 timeUnixNano = 1; optional AnyValue body = 5;
+    optional fixed64 timeUnixNano = 1; optional int32 severityNumber = 2; optional string severityText = 3;
+    optional AnyValue body = 5;
     repeated KeyValue attributes = 6; optional uint32 droppedAttributesCount = 7;
     optional bytes traceId = 9; optional bytes spanId = 10;
     optional fixed64 observedTimeUnixNano = 11; optional string eventName = 12;

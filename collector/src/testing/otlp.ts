@@ -36,7 +36,7 @@ const { root } = protobuf.parse(`
 
   message Log {
     fixed64 time_unix_nano = 1; Value body = 5; repeated Pair attributes = 6; bytes trace_id = 9; bytes span_id = 10;
-    fixed64 observed_time_unix_nano = 11; string event_name = 12;
+    fixed64 observed_time_unix_nano = 11; string event_name = 12; int32 severity_number = 2; string severity_text = 3;
   }
   message Metric { string name = 1; string description = 2; Values gauge = 5; Values sum = 7; }
   message Response { Partial partial_success = 1; }
