@@ -1,6 +1,6 @@
 // Bytes do not bound the work of a request: two bytes of protobuf make a span, and each record is stored with its own
 // copy of the resource. These limits do, and they grow with the limit in bytes.
-import { DEFAULT_LIMITS, LimitError, type Limits, type TraceRecord } from "@headwater/model";
+import { DEFAULT_LIMITS, isObject, type Json, LimitError, type Limits, type TraceRecord } from "@headwater/model";
 import { describeBytes } from "./limits.ts";
 
 const allowance = ({ requestBytes }: Limits): number => Math.max(requestBytes, DEFAULT_LIMITS.requestBytes);
@@ -12,6 +12,8 @@ const BYTES_EACH = {
   scopes: 512,
   lines: 512,
   requests: 512,
+  "attributes in one list": 512,
+  "different attribute keys": 512,
   "span events and links": 128,
   fields: 16,
 };
@@ -21,6 +23,12 @@ export function mostOf(counted: Counted, limits: Limits): number {
   return Math.floor(allowance(limits) / BYTES_EACH[counted]);
 }
 
+export function checkCount(counted: Counted, count: number, limits: Limits): void {
+  const most = mostOf(counted, limits);
+  if (count > most)
+    throw new LimitError(`it is over the limit of ${most.toLocaleString("en-US")} ${counted}; split it`);
+}
+
 /** Adds to the counts of one request or file, and throws once one is over its limit. */
 export type Tally = (counted: Counted, more: number) => void;
 
@@ -28,9 +36,7 @@ export function newTally(limits: Limits): Tally {
   const counts = new Map<Counted, number>();
   return (counted, more) => {
     const count = (counts.get(counted) ?? 0) + more;
-    const most = mostOf(counted, limits);
-    if (count > most)
-      throw new LimitError(`it is over the limit of ${most.toLocaleString("en-US")} ${counted}; split it`);
+    checkCount(counted, count, limits);
     counts.set(counted, count);
   };
 }
@@ -47,14 +53,15 @@ export function checkJsonFields(text: string, limits: Limits): void {
     else if (code === BACKSLASH) at++;
     else if (!inString && (code === COMMA || code === BRACE || code === BRACKET)) fields++;
   }
-  newTally(limits)("fields", fields);
+  checkCount("fields", fields, limits);
 }
 
 const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Array.from('"\\,{[', (mark) => mark.charCodeAt(0));
 
 /** Refuses records that are too many, or too large once each has its own resource and scope, to be stored at once. */
 export function checkStorable(records: TraceRecord[], limits: Limits): void {
-  newTally(limits)("records", records.length);
+  checkCount("records", records.length, limits);
+  checkKeys(records, limits);
   const sizes = new Map<object, number>();
   const sizeOf = (shared: object): number => {
     if (!sizes.has(shared)) sizes.set(shared, Buffer.byteLength(JSON.stringify(shared)));
@@ -66,5 +73,23 @@ export function checkStorable(records: TraceRecord[], limits: Limits): void {
     if (copied <= allowance(limits)) continue;
     const limit = describeBytes(allowance(limits));
     throw new LimitError(`its resources, counted once for each record, are over the limit of ${limit}; split it`);
+  }
+}
+
+/** A key that was not seen before costs far more than a repeated one, in every object that it is copied to. */
+function checkKeys(records: TraceRecord[], limits: Limits): void {
+  const seen = new Set<string>();
+  const visit = (value: Json | undefined): void => {
+    if (Array.isArray(value)) value.forEach(visit);
+    if (!isObject(value)) return;
+    for (const key in value) {
+      checkCount("different attribute keys", seen.add(key).size, limits);
+      visit(value[key]);
+    }
+  };
+  for (const resource of new Set(records.map(({ resource }) => resource))) visit(resource);
+  for (const record of records) {
+    for (const { attributes } of [record, ...record.events, ...record.links]) visit(attributes);
+    visit(record.body);
   }
 }

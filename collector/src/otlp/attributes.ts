@@ -1,4 +1,5 @@
 import { type Json, type JsonObject, type Limits, setKey } from "@headwater/model";
+import { checkCount } from "../crowding.ts";
 import { expected, FieldError, list, object, quote, text, under } from "../fields.ts";
 import { tooDeep } from "../limits.ts";
 import { openMessage } from "./protobuf.ts";
@@ -8,6 +9,7 @@ import { double, int64 } from "./scalars.ts";
 export function readAttributes(pairs: unknown, limits: Limits, depth = 0): JsonObject {
   const attributes: JsonObject = {};
   const items = list(pairs, "attributes");
+  checkCount("attributes in one list", items.length, limits);
   for (let index = 0; index < items.length; index++) {
     let key: string | undefined;
     try {
