@@ -44,7 +44,7 @@ export function readAtifStep(step: JsonObject, message: number, setting: Setting
   ];
   const model = label(step.model_name) ?? setting.model;
   const usage = usageOf(fieldsOf(step.metrics));
-  return [{ kind: "reply", ...place, model, usage, scripted: step.llm_call_count === 0, parts }, ...results];
+  return [{ kind: "reply", ...place, model, usage, scripted: countOf(step.llm_call_count) === 0, parts }, ...results];
 }
 
 function objects(value: Json | undefined, path: string): JsonObject[] {

@@ -1,9 +1,9 @@
 import { canonicalJson, InputError, type Json, type JsonObject, plural } from "@headwater/model";
-import { list, mapList, object, within } from "../../fields.ts";
+import { list, mapList, object, quote, within } from "../../fields.ts";
 import { checkDepth } from "../../limits.ts";
 import { readAtifStep } from "../../transcript/atif-step.ts";
 import { label } from "../../transcript/chat-message.ts";
-import { countOf, fieldsOf } from "../../transcript/loose-fields.ts";
+import { countOf, fieldsOf, timeOf } from "../../transcript/loose-fields.ts";
 import { transcriptsToRecords } from "../../transcript/to-records.ts";
 import type { Input, Step, Transcript } from "../../transcript/transcript.ts";
 import { itemsOf, labelled, lineLabel } from "../documents.ts";
@@ -65,6 +65,7 @@ function readSteps(
       return [own ?? id, { id, name: label(fieldsOf(inner.agent).name) }];
     }),
   );
+  checkTimes(trajectory, context);
   const setting = { speaker, model: label(fieldsOf(trajectory.agent).model_name), embedded, warn: context.warn };
   return mapList(trajectory.steps, "steps", (step, index) =>
     readAtifStep(object(step) as JsonObject, index, setting),
@@ -104,4 +105,15 @@ function checkTotals({ final_metrics: totals }: JsonObject, steps: Step[], { war
     warn(
       `final_metrics counts ${plural(stated, "input token")}, and the steps in this file only ${found.toLocaleString("en-US")}; the steps' figures are used`,
     );
+}
+
+function checkTimes({ steps }: JsonObject, { warn }: FileContext): void {
+  const unread = mapList(steps, "steps", (step) => fieldsOf(step as Json).timestamp).filter(
+    (time) => time != null && time !== "" && timeOf(time) === undefined,
+  );
+  if (unread.length === 0) return;
+  const first = quote(label(unread[0]) ?? canonicalJson(unread[0]));
+  warn(
+    `${plural(unread.length, "timestamp")}, such as ${first}, could not be read, so times were invented; write them in ISO 8601, as in 2025-10-01T09:00:00Z`,
+  );
 }
