@@ -91,7 +91,7 @@ it.each([
   ['{"messages":"hi"}', 'messages must be a list, not "hi"'],
   ['{"messages":[]}', "the file holds no messages"],
   [`[${hello},7]`, "[1] must be an object, not 7"],
-  ['[{"role":"user","parts":["hi"]}]', "[0].content is missing"],
+  ['[{"role":"user","words":["hi"]}]', "[0].content is missing"],
   ['[{"role":"assistant","tool_calls":[{"function":{}}]}]', "[0].tool_calls[0].function.name is missing"],
   [`[{"role":"user","content":${"[".repeat(50_000)}${"]".repeat(50_000)}}]`, "[0] is over the limit of 128 levels"],
   ['{"resourceSpans":{}}', "resourceSpans must be a list"],

@@ -1,4 +1,5 @@
 import { canonicalJson, isObject, type Json, type JsonObject } from "@headwater/model";
+import { fieldsOf } from "./loose-fields.ts";
 
 const TEXT_TYPES = new Set<Json>(["text", "input_text", "output_text"]);
 const BINARY_TYPE = /^(?:input_|output_)?(image|audio|video|file|document)(?:_url|_file)?$/;
@@ -29,4 +30,10 @@ function documentText({ source }: JsonObject): string | undefined {
   if (!isObject(source)) return undefined;
   if (source.type === "text") return textOf(source.data);
   return source.type === "content" ? textOf(source.content) : undefined;
+}
+
+/** What an OpenAI reasoning item shows. */
+export function reasoningText({ summary, content }: JsonObject): string {
+  const parts = [summary, content].flatMap((list) => (Array.isArray(list) ? list : []));
+  return parts.map((part) => textOf(fieldsOf(part).text ?? part)).join("\n");
 }

@@ -1,9 +1,12 @@
-// One OpenAI or Anthropic message. The two shapes do not clash, so a file may mix them.
+// One OpenAI or Anthropic message, or one that can be respelled so. The shapes do not clash, so a file may mix them.
 import { canonicalJson, isObject, type Json, type JsonObject } from "@headwater/model";
 import { expected, mapList, object, quote, within } from "../fields.ts";
 import type { FileContext } from "../files/format.ts";
 import { checkDepth } from "../limits.ts";
-import { partText, textOf } from "./chat-content.ts";
+import { usualBlocks } from "./block-shapes.ts";
+import { partText, reasoningText, textOf } from "./chat-content.ts";
+import { fieldsOf, usedKeys } from "./loose-fields.ts";
+import { usualMessage } from "./message-shapes.ts";
 import type { Call, Part, Result, Step } from "./transcript.ts";
 
 const ROLES = new Map<string, "person" | "system" | "model" | "tool">([
@@ -13,6 +16,7 @@ const ROLES = new Map<string, "person" | "system" | "model" | "tool">([
   ["developer", "system"],
   ["assistant", "model"],
   ["ai", "model"],
+  ["model", "model"],
   ["tool", "tool"],
   ["function", "tool"],
 ]);
@@ -25,28 +29,45 @@ const TOOL_RESULT = /(^|_)tool_result$/;
 const ENVELOPE_KEYS = new Set(["role", "name", "tool_call_id"]);
 
 export function readMessage(value: Json, index: number, context: FileContext): Step[] {
-  const message = object(value) as JsonObject;
-  checkDepth(message, context.limits);
+  checkDepth(value, context.limits);
+  const message = usualMessage(object(value) as JsonObject);
   const role = ROLES.get(label(message.role)?.trim().toLowerCase() ?? "");
   if (!role) throw expected("role", "user, assistant, system, developer, tool or function", message.role);
 
   const actor = label(message.name);
-  const blocks =
-    role === "tool" ? [] : mapList(blocksOf(message), "content", (b) => readBlock(b as Json, index, context));
+  const isOneResult = role === "tool" && !listsResults(message);
+  const blocks = mapList(isOneResult ? [] : blocksOf(message), "content", (block) =>
+    usualBlocks(block as Json).map((usual) => readBlock(usual, index, context)),
+  ).flat();
   const results = blocks.filter((block) => "kind" in block);
-  const parts = [...reasoningOf(message), ...blocks.filter((block) => "type" in block), ...extraPartsOf(message)];
+  const extras = extraPartsOf(message);
+  // LangChain lists a call both in the content and beside it.
+  const listed = new Set(extras.filter(isCall).flatMap(({ id }) => id ?? []));
+  const own = blocks.filter((block) => "type" in block).filter((part) => !(isCall(part) && listed.has(part.id ?? "")));
+  const parts = [...reasoningOf(message), ...own, ...extras];
   if (!("content" in message) && parts.length === 0 && Object.keys(message).some((key) => !ENVELOPE_KEYS.has(key))) {
     throw expected("content", "text or a list of parts", undefined);
   }
 
-  if (role === "tool") return readToolMessage(message, index);
+  if (isOneResult) return readToolMessage(message, index);
   if (role === "model")
     return [{ kind: "reply", message: index, actor, model: label(message.model), parts }, ...results];
   // Some frameworks give every other speaker the role of user, even one that calls tools.
   if (parts.some(isCall)) return [...results, { kind: "reply", message: index, actor, parts }];
   if (results.length > 0 && parts.length === 0) return results;
   const text = parts.flatMap((part) => (isCall(part) ? [] : part.content)).join("\n");
-  return [...results, { kind: "input", message: index, role, actor, text }];
+  return [...results, { kind: "input", message: index, role: role === "tool" ? "system" : role, actor, text }];
+}
+
+/** Whether a tool message holds blocks that each name their call, rather than one tool's own data. */
+function listsResults(message: JsonObject): boolean {
+  const types =
+    message.tool_call_id == null
+      ? blocksOf(message)
+          .flatMap(usualBlocks)
+          .map((block) => fieldsOf(block).type)
+      : [];
+  return types.some((type) => type === "tool_result" || label(type)?.startsWith("tool-"));
 }
 
 /** A name or an id, which a file may write as a number. */
@@ -68,13 +89,21 @@ export function readBlock(block: Json, index: number, { warn }: FileContext): Pa
   if (content !== undefined) return { type: "text", content };
   if (isObject(block) && typeof block.type === "string") {
     if (block.type === "thinking") return { type: "reasoning", content: textOf(block.thinking) };
-    if (block.type === "reasoning") return { type: "reasoning", content: textOf(block.text ?? block.summary) };
+    if (block.type === "reasoning") return { type: "reasoning", content: reasoningIn(block) };
     if (block.type === "redacted_thinking") return { type: "reasoning", content: "[redacted]" };
     if (TOOL_USE.test(block.type)) return readCall(block.id, block);
     if (TOOL_RESULT.test(block.type)) return readResult(block, index);
     warn(`content parts of type ${quote(block.type)} are not known, and were kept as JSON text`);
+  } else if (typeof block === "object" && block !== null) {
+    const shape = Array.isArray(block) ? "that are lists" : `with the keys ${quote(usedKeys(block).sort().join(", "))}`;
+    warn(`content parts ${shape} are not known, and were kept as JSON text`);
   }
   return { type: "text", content: canonicalJson(block) };
+}
+
+function reasoningIn(block: JsonObject): string {
+  const said = [block.text, block.reasoning, block.summary].find((text) => typeof text === "string");
+  return said ?? reasoningText(block);
 }
 
 function reasoningOf(message: JsonObject): Part[] {

@@ -1,5 +1,5 @@
 import { COMPACTION, canonicalJson, type JsonObject, unwrapJson } from "@headwater/model";
-import { textOf } from "./chat-content.ts";
+import { reasoningText, textOf } from "./chat-content.ts";
 import { blocksOf, isCall, label, readCall } from "./chat-message.ts";
 import { countOf, fieldsOf, timeOf } from "./loose-fields.ts";
 import type { Call, Input, Part, Reply, Result, Step, Usage } from "./transcript.ts";
@@ -58,7 +58,7 @@ export class CodexThread {
     const type = label(item.type) ?? "";
     if (type === "message" && item.role !== "assistant") this.readMessage(item, place);
     else if (type === "message") this.add({ type: "text", content: textOf(item.content) }, place);
-    else if (type === "reasoning") this.add({ type: "reasoning", content: reasoningOf(item) }, place);
+    else if (type === "reasoning") this.add({ type: "reasoning", content: reasoningText(item) }, place);
     else if (type.endsWith("_call")) this.readCall(type, item, place);
     else if (type.endsWith("_output")) this.readOutput(item, place);
   }
@@ -142,11 +142,6 @@ export class CodexThread {
     this.open = undefined;
     if (said.role === this.speaker) this.uncounted = undefined;
   }
-}
-
-function reasoningOf({ summary, content }: JsonObject): string {
-  const parts = [summary, content].flatMap((list) => (Array.isArray(list) ? list : []));
-  return parts.map((part) => textOf(fieldsOf(part).text)).join("\n");
 }
 
 function usageOf(tokens: JsonObject): Usage {

@@ -8,6 +8,11 @@ export function fieldsOf(value: Json | undefined): JsonObject {
   return isObject(value) ? value : {};
 }
 
+/** Python's SDKs write every unused key as null. */
+export function usedKeys(fields: JsonObject): string[] {
+  return Object.keys(fields).filter((key) => fields[key] !== null);
+}
+
 export function countOf(value: Json | undefined): number | undefined {
   const count = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
   return typeof count === "number" && Number.isFinite(count) && count >= 0 ? count : undefined;

@@ -2,19 +2,24 @@ import { canonicalJson, InputError, isObject, type Json, type JsonObject } from 
 import { newTally } from "../../crowding.ts";
 import { FieldError, mapList, within } from "../../fields.ts";
 import { checkDepth } from "../../limits.ts";
+import { usualBlocks } from "../../transcript/block-shapes.ts";
 import { textOf } from "../../transcript/chat-content.ts";
 import { label, readMessage } from "../../transcript/chat-message.ts";
+import { fieldsOf } from "../../transcript/loose-fields.ts";
+import { isModelItem, usualMessage } from "../../transcript/message-shapes.ts";
 import { transcriptsToRecords } from "../../transcript/to-records.ts";
-import type { Step, Transcript } from "../../transcript/transcript.ts";
+import type { Reply, Step, Transcript } from "../../transcript/transcript.ts";
 import { type Item, itemsOf, labelled, lineLabel } from "../documents.ts";
 import type { Document, FileContext, Format } from "../format.ts";
 
 const LIST_KEYS = ["messages", "traj", "history", "conversation"];
-const KEY_NAMES = '"messages", "traj", "history" or "conversation"';
+/** Common words in any JSON, so they count only where they hold messages. */
+const VAGUE_KEYS = ["contents", "input"];
+const KEY_NAMES = '"messages", "traj", "history", "conversation", "contents" or "input"';
 
 export const chat: Format = {
   name: "chat",
-  description: `OpenAI or Anthropic chat messages (a list, bare or under ${KEY_NAMES}; one run, a list of runs, or JSON Lines)`,
+  description: `OpenAI, Anthropic, Bedrock, Gemini, LangChain or Vercel chat messages (a list, bare or under ${KEY_NAMES}; one run, a list of runs, or JSON Lines)`,
   whole: true,
 
   matches: (documents) => runsOf(documents).some(({ value }) => isMessage(value) || isRun(value)),
@@ -31,7 +36,11 @@ export const chat: Format = {
 };
 
 function isMessage(value: Json): boolean {
-  return isObject(value) && "role" in value && listKeyOf(value) === undefined;
+  return hasRole(value) && listKeyOf(value as JsonObject) === undefined;
+}
+
+function hasRole(value: Json): boolean {
+  return isObject(value) && "role" in usualMessage(value);
 }
 
 function isRun(value: Json): boolean {
@@ -40,7 +49,8 @@ function isRun(value: Json): boolean {
 
 /** A run may use one of the keys for something else, such as a conversation's id. */
 function listKeyOf(run: JsonObject): string | undefined {
-  const keys = LIST_KEYS.filter((key) => key in run);
+  const holdsMessages = (key: string): boolean => Array.isArray(run[key]) && run[key].some(hasRole);
+  const keys = [...LIST_KEYS.filter((key) => key in run), ...VAGUE_KEYS.filter(holdsMessages)];
   const lists = keys.filter((key) => Array.isArray(run[key]));
   return lists.find((key) => isRun(run[key])) ?? lists[0] ?? ("role" in run ? undefined : keys[0]);
 }
@@ -55,10 +65,11 @@ function runsOf(documents: Document[]): Item[] {
 }
 
 function readMessageLines(documents: Document[], context: FileContext): Transcript {
-  const steps = documents.flatMap(({ value, line }, index) =>
+  const steps = documents.map(({ value, line }, index) =>
     labelled(lineLabel(line), () => readMessage(value, index, context)),
   );
-  return { content: [{}, documents.map(({ value }) => value)], steps };
+  const messages = documents.map(({ value }) => value);
+  return { content: [{}, messages], steps: joinItems(messages, steps) };
 }
 
 function readRun({ value, line, path }: Item, context: FileContext): Transcript {
@@ -75,20 +86,53 @@ function readRun({ value, line, path }: Item, context: FileContext): Transcript 
 
 function readTranscript(about: JsonObject, key: string, messages: Json, context: FileContext): Transcript {
   for (const [field, value] of Object.entries(about)) within(field, () => checkDepth(value, context.limits));
-  const steps = mapList(messages, key, (message, index) => readMessage(message as Json, index, context)).flat();
-  const system: Step[] = about.system ? [{ kind: "input", role: "system", text: textOf(about.system) }] : [];
+  const steps = mapList(messages, key, (message, index) => readMessage(message as Json, index, context));
+  // A logged Responses call has the answer beside its input.
+  const output = key === "input" && Array.isArray(about.output) && about.output.some(hasRole) ? about.output : [];
+  const answer = mapList(output, "output", (item, index) => readMessage(item as Json, steps.length + index, context));
+  const system =
+    about.system ??
+    about.systemInstruction ??
+    about.system_instruction ??
+    (key === "input" ? about.instructions : null);
   const score = scoreOf(about.reward);
-  const tools = about.tools ?? about.functions;
+  const tools = about.tools ?? about.functions ?? fieldsOf(about.toolConfig).tools;
   return {
     content: [about, messages],
     name: label(about.name) ?? label(about.title),
     task: label(about.task_id),
-    model: label(about.model),
+    model: label(about.model ?? about.modelId),
     tools: tools == null || typeof tools === "string" ? (tools ?? undefined) : canonicalJson(tools),
     score,
     failed: score === 0,
-    steps: [...system, ...steps],
+    steps: [
+      ...(system ? [systemStep(system)] : []),
+      ...joinItems([messages ?? [], output].flat(), [...steps, ...answer]),
+    ],
   };
+}
+
+function systemStep(system: Json): Step {
+  const blocks = fieldsOf(system).parts ?? system;
+  return {
+    kind: "input",
+    role: "system",
+    text: Array.isArray(blocks) ? blocks.flatMap(usualBlocks).map(textOf).join("\n") : textOf(blocks),
+  };
+}
+
+/** Takes the steps of each message. Responses items that the model wrote in a row are one reply. */
+function joinItems(messages: Json[], steps: Step[][]): Step[] {
+  let open: Reply | undefined;
+  return steps.flatMap((own, at) => {
+    const [first, ...rest] = own;
+    if (open && first?.kind === "reply" && (isModelItem(messages[at]) || isModelItem(messages[at - 1]))) {
+      for (const part of first.parts) open.parts.push(part);
+      return rest;
+    }
+    open = first?.kind === "reply" ? first : undefined;
+    return own;
+  });
 }
 
 /** Tools that export tables write a reward as text, or as true and false. */
