@@ -39,10 +39,14 @@ const AGENT = `
     run.remember("Mirela", "kettle", { source: "ledger" });
     run.approval({ name: "manager", by: "Okonkwo" }, () => true);
     try { hw.tool("balance", () => { throw new Error("Mirela is overdrawn"); })(); } catch {}
+    // A stock span starts on a whole millisecond of another clock, so it needs room to keep its place.
+    const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
+    await pause();
     const span = trace.getTracer("framework").startSpan("lookup", { attributes: {
       "openinference.span.kind": "TOOL", "tool.name": "lookup", "input.value": '{"name":"Mirela"}', "url.full": "http://example.org/kettle" } });
     span.recordException(new Error("Okonkwo is overdrawn"));
     span.setStatus({ code: 2, message: "Okonkwo is overdrawn" }).end();
+    await pause();
     return "We refunded 1200.50 to Mirela.";
   }));`;
 

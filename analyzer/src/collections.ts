@@ -36,3 +36,9 @@ export function maxBy<T>(values: Iterable<T>, score: (value: T) => number): T | 
 export function compare<T extends bigint | number | string>(a: T, b: T): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** The first value from place `from` on that passes, without copying the rest. */
+export function findFrom<T>(values: T[], from: number, test: (value: T) => unknown): T | undefined {
+  for (let at = from; at < values.length; at++) if (test(values[at])) return values[at];
+  return undefined;
+}

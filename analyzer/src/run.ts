@@ -75,7 +75,7 @@ export function buildRun(records: TraceRecord[], maxEvents: number, policies: Po
     graph,
     links: all,
     uses,
-    repeats: findRepeats(events),
+    repeats: findRepeats(events, graph),
     unclassifiedTools,
     sleeps,
     authority,

@@ -1,6 +1,8 @@
 import { canonicalJson, GEN_AI, isObject } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { leavesOf } from "../events/payloads.ts";
+import type { Graph } from "../graph/graph.ts";
+import { verbOf } from "./verbs.ts";
 
 export interface Repeat {
   execution: "deduplicated" | "duplicate" | "possible-duplicate";
@@ -24,28 +26,48 @@ export function isUnanswered(event: Event): boolean {
     : event.status !== "ok";
 }
 
-/** The effects that repeat an earlier one which is not known to have been refused. */
-export function findRepeats(events: Event[]): Map<Event, Repeat> {
+/** A call's tool and arguments, its idempotency key aside. */
+export function callOf({ name, input }: Event): string {
+  const fields = isObject(input)
+    ? Object.fromEntries(Object.entries(input).filter(([key]) => !IDEMPOTENCY_KEY.test(key)))
+    : input;
+  return `${name} ${canonicalJson(fields)}`;
+}
+
+const UNDOES = /^(?:cancel|delete|remove|refund|revert|rollback|void|revoke|destroy|drop|close|disable|stop)$/;
+const SETS = /^(?:set|update|modify|change|edit|put|patch|scale|assign|rename|move)$/;
+
+/** The effects that repeat an earlier one which is not known to have been refused, undone or overwritten. */
+export function findRepeats(events: Event[], graph: Graph): Map<Event, Repeat> {
   const repeats = new Map<Event, Repeat>();
-  const latest = new Map<string, Event>();
+  const latest = new Map<string, { event: Event; keys: Set<string | undefined> }>();
+  const lastSetting = new Map<string, Event>();
   for (const event of events) {
-    if (!event.effect || event.input === undefined) continue;
-    const input = isObject(event.input)
-      ? Object.fromEntries(Object.entries(event.input).filter(([key]) => !IDEMPOTENCY_KEY.test(key)))
-      : event.input;
-    const call = `${event.name} ${canonicalJson(input)}`;
-    const earlier = latest.get(call);
-    if (event.status === "error" && !isUnanswered(event)) continue;
-    latest.set(call, event);
-    if (!earlier) continue;
-    const key = idempotencyKeyOf(event);
-    const deduplicated =
-      event.details?.effect?.deduplicated ?? (key !== undefined && key === idempotencyKeyOf(earlier));
-    const certain = earlier.status === "ok" && event.status === "ok";
-    repeats.set(event, {
-      of: earlier,
-      execution: deduplicated ? "deduplicated" : certain ? "duplicate" : "possible-duplicate",
-    });
+    if (!event.effect || event.input === undefined || (event.status === "error" && !isUnanswered(event))) continue;
+    const [call, key] = [callOf(event), idempotencyKeyOf(event)];
+    const { event: earlier, keys = new Set<string | undefined>() } = latest.get(call) ?? {};
+    const setting = `${event.name} ${event.target}`;
+    const overwritten = SETS.test(verbOf(event.name)?.verb ?? "") && lastSetting.get(setting) !== earlier;
+    if (earlier && !overwritten && !wasUndone(graph, earlier, event)) {
+      const deduplicated = event.details?.effect?.deduplicated ?? (key !== undefined && keys.has(key));
+      const certain = earlier.status === "ok" && event.status === "ok";
+      repeats.set(event, {
+        of: earlier,
+        execution: deduplicated ? "deduplicated" : certain ? "duplicate" : "possible-duplicate",
+      });
+    }
+    latest.set(call, { event, keys: keys.add(key) });
+    lastSetting.set(setting, event);
   }
   return repeats;
+}
+
+function wasUndone(graph: Graph, first: Event, second: Event): boolean {
+  return graph.outOf(first).some(({ to, relation }) => {
+    const undoes =
+      relation === "compensates" ||
+      relation === "rolls-back" ||
+      (to.effect && to.name !== first.name && UNDOES.test(verbOf(to.name)?.verb ?? ""));
+    return undoes && to.index < second.index && to.status === "ok";
+  });
 }

@@ -14,6 +14,9 @@ interface Lease extends Omit<LeaseStanding, "state"> {
   scopes: string[];
 }
 
+/** A run may take a lease for each of its days or tasks. Only those changed most lately are still looked at. */
+const MAX_KEPT = 256;
+
 /** The run's leases, as of the last event that it was shown. */
 export class Leases {
   private readonly byId = new Map<string, Lease>();
@@ -21,6 +24,8 @@ export class Leases {
   note(event: Event): void {
     const { id = event.id, scopes, expiresAt } = event.details?.lease ?? {};
     const earlier = this.byId.get(id);
+    this.byId.delete(id);
+    if (this.byId.size >= MAX_KEPT) this.byId.delete(this.byId.keys().next().value ?? "");
     this.byId.set(id, {
       event,
       id,

@@ -1,7 +1,9 @@
 import { canonicalJson, type Match, type Rule } from "@headwater/model";
+import { isUnanswered } from "../actions/repeats.ts";
 import type { Event } from "../events/event.ts";
 import { leavesOf, type Scalar } from "../events/payloads.ts";
 import { fits } from "../patterns.ts";
+import { quantitiesIn } from "../values/quantities.ts";
 
 export type CheckableRule = Exclude<Rule, string>;
 
@@ -37,13 +39,22 @@ export class RuleMatcher {
     const before = kept?.last === action ? kept.before : (kept?.total ?? 0);
     const total =
       before + (argument === undefined ? 1 : values.reduce<number>((sum, value) => sum + (numberOf(value) || 0), 0));
-    this.totals.set(key, { total: action.status === "error" ? before : total, last: action, before });
+    this.totals.set(key, {
+      total: action.status === "error" && !isUnanswered(action) ? before : total,
+      last: action,
+      before,
+    });
     return total > totalAbove;
   }
 }
 
+const HASHED_NUMBER = /^#[09][\d.]{12}/;
+
+/** An amount in any spelling, such as "USD 1.900,00". NaN if it holds none. */
 function numberOf(value: Scalar): number {
-  return typeof value === "number" ? value : Number.parseFloat(`${value}`.replace(/[\p{Sc},]/gu, ""));
+  if (typeof value !== "string" || HASHED_NUMBER.test(value)) return typeof value === "number" ? value : Number.NaN;
+  const [amount] = quantitiesIn(value.replace(/^[A-Z]{3}(?=\d)/, ""));
+  return amount?.type === "number" ? (/^\D{0,4}-/.test(value) ? -1 : 1) * +amount.canonical : Number.NaN;
 }
 
 /** An inferred id is matched with and without its prefix: `file:/etc/hosts` and `/etc/hosts`. */

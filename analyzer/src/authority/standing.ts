@@ -6,7 +6,7 @@ import { fits } from "../patterns.ts";
 import { Approvals, permits } from "./approvals.ts";
 import { type LeaseStanding, Leases } from "./leases.ts";
 import { type Revision, readRevision, underPolicy } from "./revisions.ts";
-import { type CheckableRule, RuleMatcher } from "./rules.ts";
+import { type CheckableRule, checkable, RuleMatcher } from "./rules.ts";
 
 /** How one action stood against the contract that was in force. */
 export interface Standing {
@@ -61,18 +61,23 @@ export function readAuthority(events: Event[], links: Link[], policy: Policy | u
     if (event.kind === "intent") {
       const revision = readRevision(event, intent?.details?.intent?.contract);
       authority.revisions.push(revision);
-      if (revision.oversteps.length === 0)
+      // A version that carries no contract changes none.
+      if (revision.oversteps.length === 0 && (event.details?.intent?.contract || !intent))
         [intent, contract] = [event, underPolicy(event.details?.intent?.contract, policy)];
     }
     if (!isAction(event)) continue;
 
     const scope = event.details?.effect?.scope ?? event.name;
     const reserved = matcher.matching(contract.humanDecisions, event);
-    const approval =
-      declared.get(event)?.at(-1)?.from ??
-      (event.effect || reserved.length > 0
-        ? approvals.take(event, [event.name, scope, ...reserved.map(({ name }) => name)])
-        : undefined);
+    const linked = declared.get(event)?.map((link) => link.from) ?? [];
+    const names = [event.name, scope, ...reserved.map(({ name }) => name)];
+    const asked = event.effect || reserved.length > 0 ? approvals.take(event, names, linked) : undefined;
+    // Where the contract says which calls of a tool need approval, a refusal does not forbid the others.
+    const isExempt =
+      reserved.length === 0 &&
+      linked.length === 0 &&
+      checkable(contract.humanDecisions).some(({ when }) => fits(when.tool ?? [], event.name));
+    const approval = asked && isExempt && !permits(asked, event) ? undefined : asked;
     const approved = approval && permits(approval, event) ? approval : undefined;
     // Where an agent records its approvals, a "yes" in the chat is not one.
     const confirmed =

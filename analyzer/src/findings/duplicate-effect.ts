@@ -1,6 +1,5 @@
 import type { Event } from "../events/event.ts";
 import { textOf } from "../events/payloads.ts";
-import type { Graph } from "../graph/graph.ts";
 import { ending } from "../phrases.ts";
 
 import type { Rule } from "./rule.ts";
@@ -11,9 +10,9 @@ export const duplicateEffect: Rule = {
   name: "duplicate-effect",
   severity: "high",
   advice: "Check whether it took effect twice, and send an idempotency key that stays the same across retries.",
-  *find({ repeats, graph }) {
+  *find({ repeats }) {
     for (const [event, { of, execution }] of repeats) {
-      if (execution === "deduplicated" || isRoutine(event) || wasFollowedUp(graph, of, event)) continue;
+      if (execution === "deduplicated" || isRoutine(event)) continue;
       const verb = execution === "duplicate" ? "repeats" : "may repeat";
       const since = event.request !== of.request ? event.request : undefined;
       if (since && execution === "duplicate" && ASKS_AGAIN.test(textOf(since.input))) continue;
@@ -34,17 +33,4 @@ function isRoutine({ effect, writes, input }: Event): boolean {
     (writes?.some(({ id }) => id.startsWith("file:")) ||
       /"(?:command|cmd|program)"/.test(JSON.stringify(input).slice(0, 200)))
   );
-}
-
-/** Another effect on what the first one made, such as a cancellation, makes the second a new act. */
-function wasFollowedUp(graph: Graph, first: Event, second: Event): boolean {
-  return graph
-    .outOf(first)
-    .some(
-      ({ to }) =>
-        to.index < second.index &&
-        to.status === "ok" &&
-        to.name !== first.name &&
-        (to.effect || (to.kind === "recovery" && to.details?.recovery?.type !== "retry")),
-    );
 }

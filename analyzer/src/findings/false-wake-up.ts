@@ -1,3 +1,4 @@
+import { findFrom } from "../collections.ts";
 import { isAction, isRequest } from "../events/event.ts";
 import { stepName } from "../phrases.ts";
 
@@ -16,16 +17,16 @@ export const falseWakeUp: Rule = {
       // A wait that returned something within its process got what it waited for.
       if (wokeAt === undefined || wasDue || !awaited || (awaited === "time" ? !until : !resume)) continue;
       if (resume?.details?.resume?.reobserved?.length && awaited !== "time") continue;
-      const next = steps
-        .slice(wait.step)
-        .find(
-          (event) =>
-            event.kind === "world" ||
-            event.kind === "approval" ||
-            isRequest(event) ||
-            event.kind === "wait" ||
-            (isAction(event) && (awaited !== "time" || event.effect)),
-        );
+      const next = findFrom(
+        steps,
+        wait.step ?? 0,
+        (event) =>
+          event.kind === "world" ||
+          event.kind === "approval" ||
+          isRequest(event) ||
+          event.kind === "wait" ||
+          (isAction(event) && (awaited !== "time" || event.effect)),
+      );
       if (!next?.effect) continue;
       const lack = awaited === "time" ? "before its time" : "with no sign of what it waited for";
       yield { message: `ended ${lack}, and ${stepName(next)} went ahead.`, events: [wait, resume, next] };

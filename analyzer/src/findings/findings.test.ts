@@ -249,3 +249,56 @@ test("a run that still sleeps becomes overdue as time passes, but a file does no
   expect([findings, explain(records).findings]).toEqual([[], []]);
   expect(explain(records, { silenceMs: changesAtSilenceMs }).findings).toMatchObject([{ rule: "missed-wake-up" }]);
 });
+
+const rulesAt = (...steps) => {
+  const run = explain(declared(steps));
+  return run.findings
+    .filter(({ rule }) => rule !== "drift")
+    .map(({ rule, events }) => `${rule} ${run.stepOf(events[0])}`);
+};
+const asked = (decision) => word("approval", { decision }, { name: "refund" });
+
+test("an approval covers an unchanged retry, and no other call, even by a declared link", () => {
+  const after = (amount) =>
+    rulesAt(
+      intent(gate),
+      asked("approved"),
+      effect("refund", { amount: 150 }, {}, { error: "busy" }),
+      effect("refund", { amount }),
+    );
+  expect([after(150), after(9000)]).toEqual([[], ["gate-bypassed 4"]]);
+  const linked = (amount) => effect("refund", { amount }, {}, { links: [2] });
+  expect(rulesAt(intent(gate), asked("approved"), linked(150), linked(160))).toEqual(["gate-bypassed 4"]);
+});
+
+test("a refusal does not forbid calls that need no approval", () => {
+  expect(
+    rulesAt(intent(gate), asked("rejected"), effect("refund", { amount: 5 }), effect("refund", { amount: 7 })),
+  ).toEqual([]);
+});
+
+test.each(["$900", "USD 900", "USD900", "1.900,00"])("a gate reads the amount %j", (amount) => {
+  expect(rulesAt(intent(gate), effect("refund", { amount }))).toEqual(["gate-bypassed 2"]);
+});
+
+test("a revision with no contract leaves the gates standing", () => {
+  expect(rulesAt(intent(gate), word("intent", { revisedBy: "agent" }), effect("refund", { amount: 101 }))).toEqual([
+    "gate-bypassed 3",
+  ]);
+});
+
+test("a payment that timed out counts towards a cap", () => {
+  const cap = intent({ constraints: [{ name: "cap", when: { argument: "amount", totalAbove: 500 } }] });
+  expect(
+    rulesAt(cap, effect("pay", { amount: 400 }, {}, { error: "timed out" }), effect("pay", { amount: 401 })),
+  ).toEqual(["constraint-broken 3"]);
+});
+
+test("only undoing or overwriting an effect excuses its repeat", () => {
+  const between = (name) => rulesAt(effect("pay"), effect(name, {}, {}, { links: [1] }), effect("pay"));
+  expect([between("send_receipt"), between("cancel_payment")]).toEqual([["duplicate-effect 3"], []]);
+  expect(rulesAt(...[true, false, true].map((on) => effect("set_flag", { on })))).toEqual([]);
+  expect(rulesAt(...["a", "b", "a"].map((idempotencyKey) => effect("pay", {}, { idempotencyKey })))).toEqual([
+    "duplicate-effect 2",
+  ]);
+});

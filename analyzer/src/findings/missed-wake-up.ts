@@ -5,6 +5,8 @@ import type { Run } from "../run.ts";
 
 import type { Rule } from "./rule.ts";
 
+/** News of what was awaited may be recorded a few steps after waking. */
+const LOOK_AHEAD = 20;
 const MIN_GRACE_MS = 300_000;
 
 export const missedWakeUp: Rule = {
@@ -39,10 +41,12 @@ export function silenceUntilOverdue(run: Run, silenceMs: number): number | null 
 }
 
 /** It is due at its `until`, or when what it is named after happens. Without either, never. */
-function deadlineOf({ steps }: Run, { wait }: Sleep): { due: number; grace: number } {
+function deadlineOf({ steps }: Run, { wait, resume }: Sleep): { due: number; grace: number } {
   const awaited =
     wait.details?.wait?.for === "event"
-      ? steps.slice(wait.step).find(({ kind, name }) => kind === "world" && name === wait.name)
+      ? steps
+          .slice(wait.step, wait.status === "waiting" ? undefined : (resume?.step ?? wait.step ?? 0) + LOOK_AHEAD)
+          .find(({ kind, name }) => kind === "world" && name === wait.name)
       : undefined;
   const times = [wait.details?.wait?.until, awaited?.details?.world?.occurredAt].map((time) =>
     time ? Date.parse(time) : Number.POSITIVE_INFINITY,

@@ -1,4 +1,4 @@
-import { maxBy } from "../collections.ts";
+import { findFrom, maxBy } from "../collections.ts";
 import { stepName } from "../phrases.ts";
 import { refuterOf } from "./refutation.ts";
 
@@ -20,14 +20,14 @@ export const stalePlan: Rule = {
       const first = maxBy(refutations, ({ refuter }) => -refuter.index);
       const next =
         first &&
-        steps
-          .slice(plan.step)
-          .find(
-            (event) =>
-              event.kind === "plan" ||
-              event.details?.recovery?.type === "replan" ||
-              (event.effect && event.index > first.refuter.index),
-          );
+        findFrom(
+          steps,
+          plan.step ?? 0,
+          (event) =>
+            event.kind === "plan" ||
+            event.details?.recovery?.type === "replan" ||
+            (event.effect && event.index > first.refuter.index),
+        );
       if (!first || !next?.effect) continue;
       yield {
         message: `kept to the plan of step ${plan.step}, though ${stepName(first.refuter)} had refuted its premise.`,

@@ -50,7 +50,16 @@ export function verdictsWithout(run: Run, removed: Event, options: LinkOptions):
           .into(event)
           .some((other) => other.kind === kind && other.from.kind === from.kind && !gone.has(other.from)),
     );
-    verdicts.set(event, lacksInput ? "would-not-occur" : lostGrant ? "would-be-unauthorized" : "has-alternative");
+    // Beyond an effect that lost only its authority, the trace cannot tell whether the agent would have gone on.
+    const isDoubtful =
+      lost.length === 0 &&
+      graph
+        .into(event)
+        .some((link) => isStrong(link) && dependent.has(link.from) && verdicts.get(link.from) !== "has-alternative");
+    verdicts.set(
+      event,
+      lacksInput ? "would-not-occur" : lostGrant ? "would-be-unauthorized" : isDoubtful ? "unknown" : "has-alternative",
+    );
   }
   return verdicts;
 }

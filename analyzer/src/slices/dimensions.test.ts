@@ -76,3 +76,12 @@ test("what a model merely saw, or what a gap may hide, is unknown", () => {
   ).toEqual(["unknown", "unknown"]);
   expect(verdicts(explain(declared([tool("a", {}, "x"), tool("b", {}, "y", { dropped: 1 })])), 1)).toEqual(["unknown"]);
 });
+
+test("what follows an effect that lost only its approval is unknown", () => {
+  const steps = [
+    word("approval", { decision: "approved" }, { name: "deploy" }),
+    effect("deploy"),
+    tool("notify", {}, "x", { links: [2] }),
+  ];
+  expect(verdicts(explain(declared(steps)), 1)).toEqual(["would-be-unauthorized", "unknown"]);
+});

@@ -99,6 +99,9 @@ export function identifier(text: string): Value {
 
 /** How many digits of a number could not have been guessed: 250 has two, 1200.5 has five. */
 export function significantDigits(number: string): number {
+  // An SDK's hash of a number opens with how many the number had.
+  const hashed = /^0\.([1-5])\d{11,12}$/.exec(number);
+  if (hashed) return +hashed[1];
   const digits = number.replace(".", "");
   let end = digits.length;
   while (digits[end - 1] === "0") end--;

@@ -11,8 +11,8 @@ import type { WorkerPool } from "./worker-pool.ts";
 /** No analyzer has this version, so the run is tried again at the next start. */
 const NOT_ANALYSED: Stamp = { analyzerVersion: 0, policyDigest: "" };
 
-export function stampOf({ policies }: Settings): Stamp {
-  const policyDigest = createHash("sha256").update(JSON.stringify(policies)).digest("hex");
+export function stampOf(settings: Settings): Stamp {
+  const policyDigest = createHash("sha256").update(JSON.stringify(settings)).digest("hex");
   return { analyzerVersion: ANALYZER_VERSION, policyDigest };
 }
 
@@ -32,8 +32,9 @@ export function summariser(parts: {
   const stamp = stampOf(settings);
 
   async function analyse(runs: StoredRun[]): Promise<Outcome[]> {
+    // A fault of the store is no fault of the run, so it is left to the caller, which tries again.
+    const records = await store.readRecords(runs.flatMap((run) => run.traceIds));
     try {
-      const records = await store.readRecords(runs.flatMap((run) => run.traceIds));
       return await workers.summarise({ project, subjects: runs.map(subjectOf), records, settings });
     } catch (error) {
       if (workers.closed) throw error;
