@@ -3,13 +3,14 @@ import type { Report } from "@headwater/model";
 import { type ReactNode, useEffect, useMemo } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { useReport } from "../api/queries.ts";
-import { GraphPane } from "../graph/graph-pane.tsx";
 import { Boundary, Loaded } from "../parts/states.tsx";
 import { parseRunView, type RunView, runHref } from "../url/run-url.ts";
 import { useSearchAs } from "../url/search.ts";
 import { NO_SELECTION, RunContext, type RunScope } from "./run-context.ts";
 import { RunHeader } from "./run-header.tsx";
 import { SidePanel } from "./side-panel.tsx";
+import { VIEWS } from "./views.ts";
+import { ViewsBar } from "./views-bar.tsx";
 
 export function RunPage({ runId }: { runId: string }): ReactNode {
   return (
@@ -38,6 +39,7 @@ function Workbench({ runId, report }: { runId: string; report: Report }): ReactN
     return () => removeEventListener("keydown", clear);
   }, [scope]);
 
+  const open = VIEWS.find(({ id }) => id === view.view) ?? VIEWS[0];
   return (
     <RunContext value={scope}>
       <title>{`${report.run.name} · Headwater`}</title>
@@ -47,11 +49,12 @@ function Workbench({ runId, report }: { runId: string; report: Report }): ReactN
           This run has no event with the id {view.event}. Choose a step in the graph.
         </p>
       )}
-      <div className="workbench">
-        <Boundary>
-          <GraphPane />
+      <ViewsBar open={open} />
+      <div className="workbench" data-wide={open.wide}>
+        <Boundary key={open.id}>
+          <open.Pane />
         </Boundary>
-        <SidePanel />
+        {!open.wide && <SidePanel />}
       </div>
     </RunContext>
   );

@@ -5,6 +5,8 @@ export type Panel = (typeof PANELS)[number];
 
 /** Everything that a person can choose on a run's page. What is absent has its default. */
 export type RunView = {
+  /** The id of the open view. */
+  view?: string;
   /** The selection, which every view shares. */
   event?: string;
   panel?: Panel;
@@ -22,6 +24,7 @@ export type RunView = {
 
 export function parseRunView(params: URLSearchParams): RunView {
   return {
+    view: params.get("view") || undefined,
     event: params.get("event") || undefined,
     panel: oneOf(PANELS, params.get("panel")),
     impact: params.get("impact") === "true",

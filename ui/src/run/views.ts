@@ -1,0 +1,21 @@
+import type { Report } from "@headwater/model";
+import type { ComponentType } from "react";
+import { GraphPane } from "../graph/graph-pane.tsx";
+
+/** One way to look at a run. It takes the report and the shared selection from `useRun()`. */
+export interface View {
+  /** Its `view` parameter in the address. */
+  id: string;
+  label: string;
+  Pane: ComponentType;
+  /** It takes the page's whole width, with no side panel. */
+  wide?: boolean;
+  /** Whether the bar offers it for this run. By default it does. */
+  suits?(report: Report): boolean;
+}
+
+/** In the order of the bar. The first is the default. */
+export const VIEWS: View[] = [
+  // One line a view.
+  { id: "graph", label: "Graph", Pane: GraphPane },
+];
