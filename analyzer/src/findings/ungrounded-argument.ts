@@ -12,14 +12,12 @@ export const ungroundedArgument: Rule = {
       const madeUp = uses[event.index].filter(({ whole, grounding }) => whole && grounding === "ungrounded");
       if (madeUp.length === 0) continue;
       const values = madeUp.map(({ key, value }) => `${key ? `${key} ` : ""}${quoted(value.text, 60)}`);
+      const mayBeSum = madeUp.every(({ value }) => value.type === "number" || value.type === "date");
       yield {
-        message: `used ${listed(unique(values))}, which first appeared in the model's own output.`,
+        message: `used ${listed(unique(values))}, which first appeared in the model's own output.${mayBeSum ? " It may be a calculation that could not be retraced." : ""}`,
         events: [event, ...madeUp.map(({ origin }) => origin?.event ?? event.requestedBy)],
-        // A number or date may be a sum that we could not retrace, and a refused call did no harm.
-        severity:
-          event.status !== "error" && madeUp.some(({ value }) => value.type !== "number" && value.type !== "date")
-            ? "high"
-            : "medium",
+        // A refused call did no harm.
+        severity: event.status === "error" || mayBeSum ? "medium" : "high",
       };
     }
   },

@@ -36,7 +36,7 @@ export function traceValues(events: Event[], links: Link[], gaps: Gaps): Use[][]
 }
 
 /** How many of the latest steps may supply the operands of a sum. */
-const OPERAND_STEPS = 8;
+const OPERAND_STEPS = 12;
 /** For how many values of one step a derivation is sought. */
 const MAX_DERIVED = 200;
 /** Under these names, plain words identify someone or somewhere, and so need a source. */

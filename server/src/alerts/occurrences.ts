@@ -25,7 +25,8 @@ export function occurrencesOf(summary: RunSummary, { findings, cause }: RunFacts
     provisional,
     finding,
   }));
-  if (!cause) return found;
+  // A failure with no clear cause is only a lead, and not an incident to wake anyone for.
+  if (!cause?.signature.clear) return found;
   const incident = incidentId(cause.signature);
   return [...found, { ...run, id: incident, message: headline, event: cause.event, provisional: true, incident }];
 }
