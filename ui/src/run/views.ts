@@ -1,5 +1,8 @@
 import type { Report } from "@headwater/model";
 import type { ComponentType } from "react";
+import { DriftView } from "../drift/drift-view.tsx";
+import { ExpansionView } from "../expansion/expansion-view.tsx";
+import { FindingsView } from "../findings/findings-view.tsx";
 import { GraphPane } from "../graph/graph-pane.tsx";
 
 /** One way to look at a run. It takes the report and the shared selection from `useRun()`. */
@@ -18,4 +21,7 @@ export interface View {
 export const VIEWS: View[] = [
   // One line a view.
   { id: "graph", label: "Graph", Pane: GraphPane },
+  { id: "findings", label: "Findings", Pane: FindingsView },
+  { id: "drift", label: "Drift", Pane: DriftView },
+  { id: "expansion", label: "Expansion", Pane: ExpansionView },
 ];

@@ -1,0 +1,82 @@
+import "./expansion.css";
+import type { Expansion } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Measure, Sheet } from "../parts/sheet.tsx";
+import { useRun } from "../run/run-context.ts";
+import { decimal, percent } from "../words/figures.ts";
+import { count } from "../words/format.ts";
+import { HorizonFigures } from "./horizon-figures.tsx";
+import { Rounds } from "./rounds.tsx";
+
+export function ExpansionView(): ReactNode {
+  const { expansion, horizon } = useRun().report;
+  const { effectiveEvents, wastedEvents } = expansion.total;
+  const steps = `${count(effectiveEvents, "effective step")} and ${wastedEvents.toLocaleString("en")} wasted`;
+  return (
+    <Sheet
+      name="Expansion and horizon"
+      answer={
+        expansion.rounds.length > 0
+          ? `${count(expansion.rounds.length, "round")} took ${steps}`
+          : `The run took ${steps}`
+      }
+      note="A step is effective if it changed the world, or brought new information or evidence. Waiting and plain repeats are wasted."
+    >
+      <div className="expansion-columns">
+        <div>
+          <Rounds />
+          <Totals expansion={expansion} />
+        </div>
+        <HorizonFigures horizon={horizon} />
+      </div>
+    </Sheet>
+  );
+}
+
+const SHARES = [
+  ["goal", "Checklist done"],
+  ["action", "Calls that succeeded"],
+  ["efficiency", "Steps that were effective"],
+  ["observation", "Specific arguments with a source"],
+  ["verification", "Successful effects that were checked"],
+  ["recovery", "Errors recovered"],
+  ["provenance", "Steps with no gap"],
+] as const;
+
+const RARER = [
+  ["firstTrySuccess", "Worked at the first try", percent],
+  ["success", "Worked in the end", percent],
+  ["redundantRetryRate", "Actions that were wasted retries", percent],
+  ["actionsPerHumanTurn", "Effective actions for each turn of a person", decimal],
+  ["actionsPerAttentionMinute", "Effective actions for each minute of attention", decimal],
+  ["qualityAdjusted", "Quality-adjusted expansion", decimal],
+  ["width", "Most work at one depth", decimal],
+  ["inputTokens", "Tokens in", decimal],
+  ["outputTokens", "Tokens out", decimal],
+  ["costUsd", "Cost in US dollars", decimal],
+] as const;
+
+function Totals({ expansion: { total, unmeasured } }: { expansion: Expansion }): ReactNode {
+  return (
+    <section aria-label="The whole run">
+      <h3>The whole run</h3>
+      <dl className="measures">
+        {SHARES.map(([share, name]) => (
+          <Measure key={share} name={name} lacking={unmeasured[share]}>
+            {percent(total.trajectory[share])}
+          </Measure>
+        ))}
+      </dl>
+      <details>
+        <summary>More figures</summary>
+        <dl className="measures">
+          {RARER.map(([figure, name, format]) => (
+            <Measure key={figure} name={name} lacking={unmeasured[figure]}>
+              {format(total[figure])}
+            </Measure>
+          ))}
+        </dl>
+      </details>
+    </section>
+  );
+}
