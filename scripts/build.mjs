@@ -1,10 +1,13 @@
-// Makes dist/: the command, the analysis worker, the example agents and the UI.
+// Makes dist/: the command, the library, the analysis worker, the example agents and the UI.
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { build as bundle } from "esbuild";
 import { build as buildSite } from "vite";
+import { buildTypes } from "./build-types.mjs";
 import { digestOfInputs, dist, readJson, root, stampFile } from "./inputs.mjs";
+
+const LIBRARY = "cli/src/library/index.ts";
 
 const forNode = {
   absWorkingDir: root,
@@ -37,6 +40,7 @@ function buildCommand() {
     ...forNode,
     entryPoints: existing([
       ["headwater", "cli/src/main.ts"],
+      ["library", LIBRARY],
       ["analysis-worker", "server/src/analysis-worker.ts"],
     ]),
     outdir: dist,
@@ -71,7 +75,7 @@ const digest = digestOfInputs();
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 try {
-  await Promise.all([buildCommand(), buildExamples(), buildUi()]);
+  await Promise.all([buildCommand(), buildTypes(LIBRARY), buildExamples(), buildUi()]);
   writeFileSync(stampFile, digest);
 } catch (error) {
   console.error(`The build failed: ${error.message}`);

@@ -2,7 +2,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, LimitError, Problem } from "@headwater/model";
 import type { ZodType } from "zod";
 import { OutsideError } from "./errors.ts";
-import { commandLine } from "./terminal/command-line.ts";
 
 export type QueryFields = Record<string, string | number | boolean | string[] | undefined>;
 
@@ -17,6 +16,9 @@ interface ApiCall<T> {
 
 /** No Headwater server answers at the address, so no later call will do better. */
 export class NoServerError extends InputError {}
+
+/** Nothing answers there at all. */
+export class NoAnswerError extends NoServerError {}
 
 const TRIES_WHILE_BUSY = 10;
 
@@ -48,9 +50,7 @@ async function send(
   } catch (error) {
     const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
     const reason = code === "ECONNREFUSED" ? "" : ` (${message || code})`;
-    throw new NoServerError(
-      `No Headwater server answers at ${url}${reason}; start one with \`${commandLine("serve")}\`, or give its address with --url.`,
-    );
+    throw new NoAnswerError(`No Headwater server answers at ${url}${reason}.`);
   }
 }
 

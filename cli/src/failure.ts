@@ -1,6 +1,8 @@
 import { InputError } from "@headwater/model";
 import { CommanderError } from "commander";
+import { NoAnswerError } from "./client.ts";
 import { OutputClosed, OutsideError } from "./errors.ts";
+import { commandLine } from "./terminal/command-line.ts";
 import { tell } from "./terminal/output.ts";
 
 const FAILED = 1;
@@ -12,7 +14,8 @@ export function reportFailure(error: unknown): void {
   if (error instanceof CommanderError) {
     if (error.exitCode !== 0) process.exitCode = BAD_INPUT;
   } else if (error instanceof InputError || error instanceof OutsideError) {
-    tell(`error: ${error.message}`);
+    const advice = ` Start one with \`${commandLine("serve")}\`, or give its address with --url.`;
+    tell(`error: ${error.message}${error instanceof NoAnswerError ? advice : ""}`);
     process.exitCode = error instanceof InputError ? BAD_INPUT : FAILED;
   } else {
     tell("error: Headwater met a fault of its own. Please report it with these details:");

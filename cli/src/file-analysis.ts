@@ -1,11 +1,13 @@
 import { type Analysis, type AnalyzeOptions, analyze, spectrumOf, type Trial } from "@headwater/analyzer";
 import { InputError, MOST_TRIALS } from "@headwater/model";
-import type { FileRun } from "./trace-files.ts";
+import type { FileRun } from "./read-runs.ts";
 
-const known = new WeakMap<FileRun, Trial[]>();
+type Run = Pick<FileRun, "id" | "records" | "trials">;
+
+const known = new WeakMap<Run, Trial[]>();
 
 /** Analyses a run, with the other trials of its task in the same file as evidence. */
-export function analyzeFileRun(run: FileRun, options: AnalyzeOptions): Analysis {
+export function analyzeFileRun(run: Run, options: AnalyzeOptions): Analysis {
   const { id, records, trials = [] } = run;
   const [own] = trials.length > 1 ? trialOf(run, options) : [];
   if (!own || (own.passed && !options.failed)) return analyze(id, records, options);
@@ -19,7 +21,7 @@ export function analyzeFileRun(run: FileRun, options: AnalyzeOptions): Analysis 
 }
 
 /** Empty for a run that is refused: that is told when it is the one asked about. */
-function trialOf(run: FileRun, options: AnalyzeOptions): Trial[] {
+function trialOf(run: Run, options: AnalyzeOptions): Trial[] {
   try {
     if (!known.has(run)) known.set(run, [analyze(run.id, run.records, { ...options, failed: false }).trial()]);
   } catch (error) {

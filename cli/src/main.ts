@@ -10,6 +10,7 @@ import { compareCommand, scorecardCommand, survivalCommand } from "./commands/co
 import { diffCommand } from "./commands/diff.ts";
 import { importCommand } from "./commands/import.ts";
 import { incidentsCommand } from "./commands/incidents.ts";
+import { mcpCommand } from "./commands/mcp.ts";
 import { runsCommand } from "./commands/runs.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { impactCommand, sliceCommand } from "./commands/slice.ts";
@@ -30,7 +31,7 @@ const program = new Command("headwater")
   .configureOutput({ outputError: (text, write) => write(cleanLines(text)) });
 
 const commands = [
-  serveCommand(distDir),
+  serveCommand(distDir, version),
   analyzeCommand(),
   importCommand(),
   runsCommand(),
@@ -47,6 +48,7 @@ const commands = [
   compareCommand(),
   survivalCommand(),
   scorecardCommand(),
+  mcpCommand(version),
 ];
 for (const command of commands) program.addCommand(command.copyInheritedSettings(program));
 

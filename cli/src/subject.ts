@@ -8,11 +8,12 @@ import { callApi, type QueryFields, runLink } from "./client.ts";
 import { analyzeFileRun } from "./file-analysis.ts";
 import { TRACE_FILE_NAME } from "./find-files.ts";
 import { allOption, jsonOption, type LimitOptions, limitsOf, urlFlags, urlOption, withLimits } from "./options.ts";
+import type { FileRun } from "./read-runs.ts";
 import type { Telling } from "./stories/parts.ts";
 import { commandLine } from "./terminal/command-line.ts";
 import { printJson, printStory } from "./terminal/output.ts";
 import type { Story } from "./terminal/story.ts";
-import { type FileRun, readOneRun } from "./trace-files.ts";
+import { readOneRun } from "./trace-files.ts";
 import { readYamlFile } from "./yaml-file.ts";
 
 type Asked = Extract<Question, { ask: "report" | "brief" | "why" | "slice" }>;

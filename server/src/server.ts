@@ -25,6 +25,7 @@ export interface ServerOptions {
   publicUrl?: string;
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
   distDir: string;
+  version: string;
 }
 
 export interface RunningServer {
@@ -48,7 +49,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   });
 
   const alerts = { rules: options.alerts ?? [], publicUrl: options.publicUrl ?? urlOf(address) };
-  const service = createService(store, { limits, policies, alerts, distDir, log });
+  const service = createService(store, { limits, policies, alerts, distDir, log, version: options.version });
   const guards = isLoopback(address.address) ? [localOnly(host)] : [];
   if (guards.length === 0) log.warn({ host }, "Anyone who can reach this address can read and write every trace.");
   server.on("request", createApp(service, { uiDir: join(distDir, "ui"), guards }));

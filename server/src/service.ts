@@ -26,6 +26,7 @@ const IMPORT_WAIT_MS = 15_000;
 
 /** What Headwater does, apart from HTTP. */
 export interface Service {
+  version: string;
   limits: Limits;
   metrics: Metrics;
   log: Logger;
@@ -49,7 +50,7 @@ export interface Service {
 
 export function createService(
   store: Store,
-  options: { limits: Limits; policies: Policy[]; alerts: AlertOptions; distDir: string; log: Logger },
+  options: { limits: Limits; policies: Policy[]; alerts: AlertOptions; distDir: string; version: string; log: Logger },
 ): Service {
   const { limits, policies, distDir, log } = options;
   const settings = { maxEvents: limits.events, policies };
@@ -84,6 +85,7 @@ export function createService(
   }
 
   return {
+    version: options.version,
     limits,
     metrics,
     log,

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { HEADWATER, jsonLines, REFUNDS, scratchFolder, startServing } from "../../cli/src/testing/process.ts";
+import { HEADWATER, jsonLines, REFUNDS, ROOT, scratchFolder, startServing } from "../../cli/src/testing/process.ts";
 import { freshClone, installInEmptyFolder, pack, succeed } from "./source.ts";
 
 const scratch = scratchFolder();
@@ -39,6 +39,28 @@ describe.each([
   it("analyses a file", async () => {
     const reports = jsonLines(await succeed(headwater, ["analyze", "--json", REFUNDS], { cwd }));
     expect(reports.map(({ run }) => run.status)).toEqual(["completed", "failed"]);
+  });
+
+  it("is a library whose types resolve, with no sibling package", async () => {
+    expect(existsSync(join(cwd, "node_modules", "@headwater"))).toBe(false);
+    writeFileSync(
+      join(cwd, "use.mts"),
+      `import { analyze, createClient, type Report, readRuns, sliceToGraph } from "headwater";
+       const analysis = analyze((await readRuns(${JSON.stringify(REFUNDS)}))[1]);
+       const report: Report = analysis.report();
+       // @ts-expect-error A type that did not resolve would let this through.
+       void (report.run.status === "no such status");
+       // @ts-expect-error
+       void sliceToGraph(analysis.slice()).noSuchField;
+       // @ts-expect-error
+       void (() => createClient({ url: "" }).runs({ limit: "ten" }));
+       console.log(report.run.status);`,
+    );
+    const tsc = join(ROOT, "node_modules", ".bin", "tsc");
+    await succeed(tsc, ["--ignoreConfig", "--strict", "--module", "nodenext", "--target", "es2022", "use.mts"], {
+      cwd,
+    });
+    expect(await succeed(process.execPath, ["use.mjs"], { cwd })).toBe("failed\n");
   });
 
   it("serves the interface, and makes and explains the sample runs", async () => {

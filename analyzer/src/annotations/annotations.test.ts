@@ -37,7 +37,7 @@ test("a corrected cause leads, as a person's, and the ranker's suspects follow",
   expect(run.attribution).toMatchObject({ verdict: "named-cause", namedBy: "kim", distance: { steps: 2 } });
   expect(run.attribution.summary).toContain("A person, kim, says that it began at step 1 (get_rates): “Old rates.”");
   const [first, ...rest] = run.attribution.suspects;
-  expect(first).toMatchObject({ class: "world", signals: ["annotation"] });
+  expect([first.class, first.signals[0]]).toEqual(["world", "annotation"]);
   expect(rest).toEqual(before.suspects.filter(({ event }) => event !== first.event));
   expect(run.annotations[0].cause).toBe("corrected");
 });

@@ -12,7 +12,7 @@ export function leadWith({ event, annotation }: NamedCause, ranked: Ranked[], mo
   const reason = `a person, ${oneLine(annotation.by, 60)}, ${annotation.cause === "confirmed" ? "confirmed" : "named"} this as the cause${note}`;
   const clue: SignalClue = { event, reason, strength: 1, signal: ANNOTATION_SIGNAL };
   // The ranker's signs of a fault stay first, so that confirming a cause does not move the run to another incident.
-  const clues = annotation.cause === "confirmed" || own?.clues[0].signal.showsFault ? (own?.clues ?? []) : [];
-  const lead = { event, points: own?.points ?? 0, clues: [...clues, clue] };
+  const clues = own?.clues[0].signal.showsFault ? [...own.clues, clue] : [clue, ...(own?.clues ?? [])];
+  const lead = { event, points: own?.points ?? 0, clues };
   return [lead, ...ranked.slice(0, most).filter((suspect) => suspect !== own)];
 }

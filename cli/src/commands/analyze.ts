@@ -4,12 +4,13 @@ import { Command } from "commander";
 import { reportFailure } from "../failure.ts";
 import { analyzeFileRun } from "../file-analysis.ts";
 import { limitsOf } from "../options.ts";
+import { type FileRun, readRuns } from "../read-runs.ts";
 import { reportStory } from "../stories/report.ts";
 import { type AnalysedRun, fileRunsStory } from "../stories/runs.ts";
 import { analyzeOptionsOf, type FileOptions, fileTelling, withFileOptions } from "../subject.ts";
 import { clearStatus, printJson, printStory } from "../terminal/output.ts";
 import { startProgress } from "../terminal/progress.ts";
-import { type FileRun, readOneRun, readRuns } from "../trace-files.ts";
+import { readOneRun, TERMINAL } from "../trace-files.ts";
 
 export function analyzeCommand(): Command {
   return withFileOptions(new Command("analyze"))
@@ -28,7 +29,8 @@ async function* analyzeFiles(files: string[], options: FileOptions): Analyses {
   if (options.run !== undefined && files.length > 1) throw new InputError("--run takes one file or folder.");
   const limits = limitsOf(options);
   const settings = await analyzeOptionsOf(options);
-  const runs = options.run === undefined ? readRuns(files, limits) : [await readOneRun(files[0], options.run, limits)];
+  const runs =
+    options.run === undefined ? readRuns(files, limits, TERMINAL) : [await readOneRun(files[0], options.run, limits)];
   for await (const run of runs) {
     try {
       // With no --run, --failed is said of them all, so none is a passing trial.

@@ -13,11 +13,12 @@ import { Command } from "commander";
 import { callApi, NoServerError } from "../client.ts";
 import { reportFailure } from "../failure.ts";
 import { jsonOption, type LimitOptions, limitsOf, urlOption, withLimits } from "../options.ts";
+import { readEach } from "../read-runs.ts";
 import { importStory } from "../stories/import.ts";
 import { show } from "../subject.ts";
 import { clearStatus, tell } from "../terminal/output.ts";
 import { startProgress } from "../terminal/progress.ts";
-import { readEach } from "../trace-files.ts";
+import { TERMINAL } from "../trace-files.ts";
 
 interface ImportOptions extends LimitOptions {
   url: string;
@@ -45,7 +46,7 @@ async function importFiles(files: string[], options: ImportOptions): Promise<Imp
   const total = { records: 0, newRecords: 0, warnings: [] as string[] };
   // The server names the runs of each chunk alone, but a trace's run key may come in another chunk.
   const runKeys = new Map<string, RunKey>();
-  for await (const { path: file, batches, place } of readEach(files, limitsOf(options))) {
+  for await (const { path: file, batches, place } of readEach(files, limitsOf(options), TERMINAL)) {
     const records = batches.flatMap((batch) => batch.records);
     const which = place[1] > 1 ? ` (file ${place.join(" of ")})` : "";
     let sent = 0;

@@ -30,7 +30,7 @@ interface ServeOptions extends LimitOptions {
 
 const DEFAULT_GRPC_PORT = 4317;
 
-export function serveCommand(distDir: string): Command {
+export function serveCommand(distDir: string, version: string): Command {
   const command = new Command("serve")
     .description("receive traces, and serve the API and the web interface")
     .addOption(setting("--port <port>", "the port; 0 takes a free one", wholeNumber(0, 65_535), DEFAULT_PORT))
@@ -54,6 +54,7 @@ export function serveCommand(distDir: string): Command {
         grpc,
         dataDir,
         distDir,
+        version,
         policies,
         alerts,
         publicUrl,

@@ -17,6 +17,7 @@ import { z } from "zod";
 import { urlOf } from "./address.ts";
 import { ANNOTATION_ROUTES } from "./annotation-routes.ts";
 import { COMPARING_ROUTES } from "./comparing-routes.ts";
+import { MCP_ROUTE } from "./mcp-route.ts";
 import { describeApi } from "./openapi.ts";
 import { HttpError } from "./problem.ts";
 import { parseQuery } from "./query.ts";
@@ -113,6 +114,7 @@ export const ROUTES: Route[] = [
     answer: ({ service, params }) => service.ask(params.id, { ask: "event", event: params.event }),
   }),
   ...ANNOTATION_ROUTES,
+  MCP_ROUTE,
   ...COMPARING_ROUTES,
   jsonRoute({
     name: "importFile",

@@ -17,6 +17,7 @@ import {
   stepCsvRow,
 } from "@headwater/model";
 import { z } from "zod";
+import type { Service } from "../service.ts";
 import { parseQuery } from "./query.ts";
 import { jsonRoute, type Route } from "./route.ts";
 
@@ -78,8 +79,7 @@ export const SEARCH_ROUTES: Route[] = [
     summary: "The runs that consumed a resource, value, tool or lease, and their effects that depend on it.",
     query: BlastQuery,
     gives: BlastRadius,
-    answer: async ({ service, query }) =>
-      (await service.search()).blastRadius(query, query.value === undefined ? [] : spellingsOf(query.value)),
+    answer: ({ service, query }) => blastRadius(service, query),
   }),
   jsonRoute({
     name: "getResourceEdges",
@@ -91,3 +91,7 @@ export const SEARCH_ROUTES: Route[] = [
     answer: async ({ service, params, query }) => (await service.search()).resourceEdges(params.id, query.limit),
   }),
 ];
+
+export async function blastRadius(service: Service, query: BlastQuery): Promise<BlastRadius> {
+  return (await service.search()).blastRadius(query, query.value === undefined ? [] : spellingsOf(query.value));
+}

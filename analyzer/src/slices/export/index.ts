@@ -1,5 +1,5 @@
 // Apart from the analyzer's index, so that graphology loads only when a slice is exported.
-import type { Slice, SliceFormat } from "@headwater/model";
+import { checked, type Slice, SliceFormat } from "@headwater/model";
 import gexf from "graphology-gexf";
 import { toGraphMl } from "./graphml.ts";
 import { toMermaid } from "./mermaid.ts";
@@ -14,5 +14,5 @@ const WRITERS: Record<SliceFormat, (graph: SliceGraph) => string> = {
 };
 
 export function exportSlice(slice: Slice, format: SliceFormat): string {
-  return WRITERS[format](toGraph(slice));
+  return WRITERS[checked(SliceFormat, format, "slice format")](toGraph(slice));
 }

@@ -1,8 +1,9 @@
 import type { Slice } from "@headwater/model";
-import Graph from "graphology";
+import Graph, { type MultiDirectedGraph } from "graphology";
 
 export type Fields = Record<string, string | number | boolean>;
-export type SliceGraph = Graph<Fields, Fields>;
+// Under `nodenext`, a user's compiler takes the default export for a namespace.
+export type SliceGraph = MultiDirectedGraph<Fields, Fields>;
 
 /** A slice as a graphology DAG, with flat attributes that any graph format can hold. */
 export function toGraph({ events, edges, counterfactual }: Slice): SliceGraph {

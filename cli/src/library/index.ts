@@ -1,0 +1,33 @@
+// What `import ... from "headwater"` gives. Each name is kept for ever, so add few.
+export { exportSlice, type SliceGraph, toGraph as sliceToGraph } from "@headwater/analyzer/export";
+export type {
+  Annotation,
+  Attribution,
+  BlastRadius,
+  Comparison,
+  Diff,
+  Edge,
+  EventDetail,
+  Finding,
+  IncidentList,
+  Policy,
+  Report,
+  RunEvent,
+  RunSummary,
+  Scorecard,
+  Slice,
+  SliceQuery,
+  Survival,
+  Why,
+} from "@headwater/model";
+export { InputError } from "@headwater/model";
+export {
+  type Analysis,
+  type AnalyzeOptions,
+  analyze,
+  diff,
+  type RecordedRun,
+  readPolicies,
+  readRuns,
+} from "./analysis.ts";
+export { type Client, createClient } from "./client.ts";

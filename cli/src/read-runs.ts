@@ -1,0 +1,118 @@
+import { constants } from "node:buffer";
+import { readFile } from "node:fs/promises";
+import { readTraceFile, UnknownFormatError, whatIsRead } from "@headwater/collector";
+import {
+  ATTR,
+  betterRunKey,
+  groupRuns,
+  InputError,
+  type Limits,
+  listed,
+  runKeyOf,
+  type TraceRecord,
+} from "@headwater/model";
+import { type FoundFile, findFiles } from "./find-files.ts";
+
+type Batch = ReturnType<typeof readTraceFile>["batches"][number];
+
+/** The records of one run, and where they were read. */
+export interface FileRun {
+  id: string;
+  records: TraceRecord[];
+  /** A folder stands for the files in it, where the run is spread over several. */
+  files: string[];
+  /** What `--run` takes to pick it out there, if it needs picking out. */
+  choice?: string;
+  /** The runs of its file that name the same task, itself among them. */
+  trials?: FileRun[];
+}
+
+/** Who hears of what goes wrong with a file. Unless `failed` throws, the other files are still read. */
+export interface Listener {
+  tell(message: string): void;
+  failed(error: unknown): void;
+}
+
+const SKIPPED_SHOWN = 5;
+
+const READ_FAILURES: Record<string, string> = {
+  ENOENT: "there is no such file",
+  ENOTDIR: "there is no such file",
+  ELOOP: "it is a link that leads back to itself",
+  EACCES: "permission to read it is denied",
+};
+
+export async function readBatches(file: string, limits: Limits, { tell }: Listener): Promise<Batch[]> {
+  const bytes = await readFile(file).catch(({ code = "", message }: NodeJS.ErrnoException) => {
+    throw new InputError(`${file}: ${READ_FAILURES[code] ?? message}.`);
+  });
+  // The request limit protects a server. A file here is bounded only by the longest text that Node can hold.
+  const read = readTraceFile({ name: file, bytes }, { ...limits, requestBytes: constants.MAX_STRING_LENGTH });
+  for (const warning of read.warnings) tell(`warning: ${warning}`);
+  if (read.batches.every(({ records }) => records.length === 0)) throw new InputError(`${file}: it holds no runs.`);
+  return read.batches;
+}
+
+interface ReadFile extends FoundFile {
+  batches: Batch[];
+  /** Its 1-based place among all the files, and how many those are. */
+  place: [number, number];
+}
+
+/** Reads files and folders. */
+export async function* readEach(names: string[], limits: Limits, listener: Listener): AsyncGenerator<ReadFile> {
+  const { files, skipped } = await findFiles(names);
+  let unrelated = 0;
+  for (const [at, file] of files.entries()) {
+    try {
+      yield { ...file, batches: await readBatches(file.path, limits, listener), place: [at + 1, files.length] };
+    } catch (error) {
+      if (file.folder === undefined || !(error instanceof UnknownFormatError)) listener.failed(error);
+      else {
+        skipped.push(file.path);
+        unrelated++;
+      }
+    }
+  }
+  if (skipped.length > 0)
+    listener.tell(`note: skipped as hidden or not traces: ${listed(skipped.sort(), SKIPPED_SHOWN)}.`);
+  if (unrelated === files.length) throw new InputError(`${names.join(", ")}: no trace file is there. ${whatIsRead()}`);
+}
+
+/** Whole runs come as soon as their file is read. The rest come last, since any file may hold more of them. */
+export async function* readRuns(names: string[], limits: Limits, listener: Listener): AsyncGenerator<FileRun> {
+  const partOf = new Map<TraceRecord, { run: FileRun; source: string }>();
+  for await (const { path, folder, batches } of readEach(names, limits, listener)) {
+    for (const [at, run] of runsOf(path, batches).entries()) {
+      const part = { run, source: folder ?? path };
+      if (batches[at].whole) yield run;
+      else for (const record of run.records) partOf.set(record, part);
+    }
+  }
+  for (const [id, records] of groupRuns([...partOf.keys()])) {
+    const parts = [...new Set(records.flatMap((record) => partOf.get(record) ?? []))];
+    const files = [...new Set(parts.map(({ source }) => source))];
+    yield parts.length === 1 ? parts[0].run : { id, records, files, choice: files.length === 1 ? id : undefined };
+  }
+}
+
+export function runsOf(file: string, batches: Batch[]): FileRun[] {
+  const runs = batches.map(
+    ({ records }, index): FileRun => ({
+      id: records.map(runKeyOf).reduce(betterRunKey).id,
+      records,
+      files: [file],
+      choice: batches.length > 1 ? `${index}` : undefined,
+    }),
+  );
+  const byTask = new Map<unknown, FileRun[]>();
+  for (const run of runs) {
+    const task = run.records.find(({ parentSpanId, attributes }) => parentSpanId === "" && ATTR.task in attributes)
+      ?.attributes[ATTR.task];
+    if (task === undefined) continue;
+    run.trials = byTask.get(task) ?? [];
+    byTask.set(task, run.trials);
+    run.trials.push(run);
+  }
+  return runs;
+}

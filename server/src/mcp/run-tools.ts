@@ -1,0 +1,154 @@
+// The questions about one run.
+import { isoTime, type Json, SliceQuery, type Statement } from "@headwater/model";
+import { z } from "zod";
+import { Paged } from "./bounded.ts";
+import { gapLines, handles, offset, run, step, stepLine, type Tool, tool } from "./tool.ts";
+
+const PARTS = ["input", "output", "records"] as const;
+
+export const RUN_TOOLS: Tool[] = [
+  tool({
+    name: "get_run",
+    description: "A run's verdict, its findings, what it changed and what people said of it. Start here.",
+    input: z.strictObject({ run, offset }),
+    forMore: "slice lists steps, a page at a time.",
+    async answer(source, { run, offset }) {
+      const { events, attribution, findings, effects, annotations, gaps, usage, run: about } = await source.report(run);
+      const handle = handles(events);
+      const { name, status, service, agent, start, end } = about;
+      return {
+        ...{ name, status, service, agent, start: start && isoTime(start), end: end && isoTime(end), usage },
+        steps: events.filter((event) => event.step).length,
+        verdict: attribution?.summary ?? "The trace shows no failure.",
+        findings: new Paged(
+          findings.map(({ events, ...finding }) => ({ ...finding, steps: events.map(handle) })),
+          offset,
+        ),
+        effects: new Paged(
+          effects.map(({ event, tool, status, reversibility, basis }) => ({
+            step: handle(event),
+            tool,
+            status,
+            reversibility,
+            basis,
+          })),
+          offset,
+        ),
+        annotations: new Paged(
+          annotations
+            .toReversed()
+            .map(({ at, event, ...said }) => ({ ...said, at: isoTime(at), step: event && handle(event) })),
+          offset,
+        ),
+        gaps: gapLines(gaps),
+      };
+    },
+  }),
+
+  tool({
+    name: "blame",
+    description:
+      "Where a failed run's failure showed, and the ranked steps where it may have begun, with evidence. The ranking is inferred, and a score is not a probability. `named-cause` means that a person chose the first suspect.",
+    input: z.strictObject({ run }),
+    forMore: "slice with `impact` set to the suspect lists all that it led to.",
+    async answer(source, { run }) {
+      const { attribution, events, gaps } = await source.report(run);
+      if (!attribution) return { summary: "The trace shows no failure to explain.", gaps: gapLines(gaps) };
+      const handle = handles(events);
+      const line = (id: string): object | undefined => events.filter((event) => event.id === id).map(stepLine)[0];
+      const { surface, suspects, contaminated, lastingEffects, lastCheckpoint, ...verdict } = attribution;
+      return {
+        ...verdict,
+        surface: line(surface),
+        suspects: suspects.map(({ event, evidence, path, signals: _, ...suspect }) => ({
+          ...line(event),
+          ...suspect,
+          evidence: evidence.map(handle),
+          path: path.map(handle),
+        })),
+        contaminated: contaminated.map(handle),
+        lastingEffects: lastingEffects.map(handle),
+        lastCheckpoint: lastCheckpoint && handle(lastCheckpoint),
+        gaps: gapLines(gaps),
+      };
+    },
+  }),
+
+  tool({
+    name: "why",
+    description:
+      "Why a step happened: its trigger, where each argument came from, earlier attempts, its authority, what it relied on and its result. By default, the run's last effect.",
+    input: z.strictObject({ run, step: step.optional(), offset }),
+    forMore: "slice with `causes` set to this step lists all that led to it.",
+    async answer(source, { run, step, offset }) {
+      const why = await source.why(run, step?.toString());
+      const handle = handles(why.events);
+      const told = ({ statements }: { statements: Statement[] }): object[] =>
+        statements.map(({ events, ...statement }) => ({ ...statement, steps: events.map(handle) }));
+      const origins = why.arguments.map(({ origin, alternatives: _, derivation, ...argument }) => ({
+        ...argument,
+        origin: origin && handle(origin),
+        derivation: derivation && { ...derivation, origins: derivation.origins.map(handle) },
+      }));
+      const parts = ["trigger", "priorAttempts", "idempotency", "authorization", "worldState", "result"] as const;
+      return {
+        step: handle(why.event),
+        summary: why.summary,
+        arguments: new Paged(origins, offset),
+        ...Object.fromEntries(parts.map((part) => [part, told(why[part])])),
+        gaps: gapLines(why.gaps),
+      };
+    },
+  }),
+
+  tool({
+    name: "slice",
+    description:
+      "The steps of a run that meet every field given. `causes`: what led to a step. `impact`: what it led to. `without`: what would be missing had it not happened. Or select by `kind`, `tool`, `text`, `resource` and so on. With no field, the causes of the failure. Steps marked `context` only qualify the others.",
+    input: SliceQuery.extend({ run, offset }),
+    forMore: "Narrow the query.",
+    async answer(source, { run, offset, ...query }) {
+      const { events, edges, counterfactual, runSteps, gaps } = await source.slice(run, query);
+      const handle = handles(events);
+      const causes = new Map(events.map(({ id }): [string, string[]] => [id, []]));
+      for (const { from, to, kind, basis } of edges) causes.get(to)?.push(`${handle(from)} (${kind}, ${basis})`);
+      const lines = events.map((event) => ({
+        ...stepLine(event),
+        membership: event.membership,
+        dependsOn: causes.get(event.id),
+        whatIf: counterfactual?.verdicts[event.id],
+      }));
+      return {
+        selected: events.length,
+        runSteps,
+        note: counterfactual?.note,
+        steps: new Paged(lines, offset),
+        gaps: gapLines(gaps),
+      };
+    },
+  }),
+
+  tool({
+    name: "get_event",
+    description: "What went into one step and what came out, in full. `part: records` gives its raw spans.",
+    input: z.strictObject({
+      run,
+      step,
+      part: z.enum(PARTS).optional().describe("By default, input and output."),
+      offset,
+    }),
+    forMore: "Ask for one part.",
+    async answer(source, { run, step, part, offset }) {
+      const detail = await source.event(run, `${step}`);
+      const text = (value: Json | object): string => (typeof value === "string" ? value : JSON.stringify(value));
+      const payloads = (part ? [part] : PARTS.slice(0, 2)).map((name) => {
+        const value = detail[name];
+        return [
+          name,
+          value === undefined ? null : new Paged(text(value), offset, `Call again with part=${name} and offset`),
+        ];
+      });
+      return { event: stepLine(detail.event), ...Object.fromEntries(payloads) };
+    },
+  }),
+];

@@ -1,0 +1,44 @@
+import type { Gap, RunEvent, RunSummary } from "@headwater/model";
+import { z } from "zod";
+import type { Source } from "./source.ts";
+
+/** One line of the table that both transports serve. None changes anything. */
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  description: string;
+  input: Input;
+  /** How to get the rest of a list that was cut. */
+  forMore: string;
+  answer(source: Source, input: z.infer<Input>): Promise<object>;
+}
+
+export function tool<Input extends z.ZodObject>(definition: Tool<Input>): Tool {
+  return definition;
+}
+
+export const run = z.string().min(1).describe("A run's id, or one of its trace ids.");
+export const step = z.union([z.int(), z.string()]).describe("A step's number, or an event's id or name.");
+export const offset = z.int().min(0).optional().describe("Where to read on from, as `leftOut` says.");
+
+export type Handle = string | number;
+
+/** Answers name an event by its step number, which is shorter than its id and shows the order. */
+export function handles(events: RunEvent[]): (id: string) => Handle {
+  const steps = new Map(events.map(({ id, step }) => [id, step]));
+  return (id) => steps.get(id) ?? id;
+}
+
+export function stepLine(
+  event: Pick<RunEvent, "id" | "kind" | "name" | "status" | "preview"> & Partial<RunEvent>,
+): object {
+  const { id, step, kind, name, status, effect, recovered, preview, resultPreview, error, inferred } = event;
+  return { step: step ?? id, kind, name, status, effect, recovered, preview, result: resultPreview, error, inferred };
+}
+
+export function runLine({ id, name, status, service, agent, task, headline, counts }: RunSummary): object {
+  return { run: id, name, status, service, agent, task, headline, steps: counts.steps, findings: counts.findings };
+}
+
+export function gapLines(gaps: Gap[]): string[] {
+  return gaps.map((gap) => gap.message);
+}
