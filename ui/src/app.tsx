@@ -1,10 +1,19 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { usePathname } from "wouter/use-browser-location";
+import { BlastPage } from "./blast/blast-page.tsx";
+import { IncidentsPage } from "./incidents/incidents-page.tsx";
 import { Boundary, Empty } from "./parts/states.tsx";
 import { RunPage } from "./run/run-page.tsx";
 import { RunsPage } from "./runs/runs-page.tsx";
 import { runIdIn } from "./url/run-url.ts";
+
+/** The server must list each path too, so that a link to it loads the page. */
+const SCREENS = [
+  { path: "/", name: "Runs", Page: RunsPage },
+  { path: "/incidents", name: "Incidents", Page: IncidentsPage },
+  { path: "/blast-radius", name: "Blast radius", Page: BlastPage },
+];
 
 export function App(): ReactNode {
   const path = usePathname();
@@ -15,9 +24,11 @@ export function App(): ReactNode {
           <img src="/icon.svg" alt="" width={20} height={20} />
           Headwater
         </Link>
-        <Link href="/" aria-current={path === "/" ? "page" : undefined}>
-          Runs
-        </Link>
+        {SCREENS.map((screen) => (
+          <Link key={screen.path} href={screen.path} aria-current={path === screen.path ? "page" : undefined}>
+            {screen.name}
+          </Link>
+        ))}
       </nav>
       <main>
         <Boundary key={path}>{pageAt(path)}</Boundary>
@@ -27,7 +38,8 @@ export function App(): ReactNode {
 }
 
 function pageAt(path: string): ReactNode {
-  if (path === "/") return <RunsPage />;
+  const screen = SCREENS.find((screen) => screen.path === path);
+  if (screen) return <screen.Page />;
   const runId = runIdIn(path);
   if (runId !== undefined) return <RunPage runId={runId} />;
   return (

@@ -5,6 +5,8 @@ import type { Service } from "../service.ts";
 import { HttpError, problemHandler } from "./problem.ts";
 import { ROUTES } from "./routes.ts";
 
+const UI_PATHS = ["/", "/runs/:id", "/incidents", "/blast-radius"];
+
 const SELF = ["'self'"];
 const NONE = ["'none'"];
 
@@ -36,7 +38,7 @@ export function createApp(service: Service, options: { uiDir: string; guards: Re
   app.all("/v1/metrics", otlpHttpHandler({ signal: "metrics", limits: service.limits, accept: service.ingest }));
 
   // With `root`, a dot in the name of a folder above it does not hide the file.
-  app.get(["/", "/runs/:id"], (_req, res) => res.sendFile("index.html", { root: options.uiDir }));
+  app.get(UI_PATHS, (_req, res) => res.sendFile("index.html", { root: options.uiDir }));
   app.use(express.static(options.uiDir, { index: false, redirect: false }));
 
   app.use((req) => {

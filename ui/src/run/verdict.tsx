@@ -1,5 +1,6 @@
 import type { Attribution } from "@headwater/model";
 import type { ReactNode } from "react";
+import { BlastLinks } from "../blast/blast-links.tsx";
 import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { eventLine } from "../words/events.ts";
@@ -10,6 +11,7 @@ import { useRun } from "./run-context.ts";
 
 export function Verdict({ attribution }: { attribution: Attribution }): ReactNode {
   const { suspects, distance, contaminated, lastingEffects, lastCheckpoint } = attribution;
+  const { report } = useRun();
   const [ranked, moreSuspects] = useFirstFew(suspects, 3);
   const cause = attribution.verdict === "no-clear-cause" ? undefined : suspects[0];
   return (
@@ -29,6 +31,7 @@ export function Verdict({ attribution }: { attribution: Attribution }): ReactNod
           {capitalised(attribution.surfaceReason)}.
         </End>
       </div>
+      <BlastLinks report={report} />
       {suspects.length > 0 && (
         <section aria-label="Suspects">
           <h3>Suspects</h3>

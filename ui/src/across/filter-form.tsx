@@ -1,0 +1,45 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+import type { Filters } from "../url/filters.ts";
+import { capitalised } from "../words/format.ts";
+
+const HINTS: Record<string, string> = {
+  since: "2h, 7d or a date",
+  until: "now",
+  tool: "refund*",
+  resource: "prices.csv",
+};
+
+interface Props<K extends string> {
+  filters: Filters<K>;
+  fields: readonly K[];
+  submit?: string;
+  children?: ReactNode;
+}
+
+/** A text box for each field. Nothing is asked until the form is sent, since half a date is no date. */
+export function FilterForm<K extends string>({ filters, fields, submit = "Apply", children }: Props<K>): ReactNode {
+  const hrefWith = (value: (name: K) => string): string =>
+    filters.href(Object.fromEntries(fields.map((name) => [name, value(name)])) as Record<K | "cursor", string>);
+  return (
+    <form
+      className="filter-form"
+      onSubmit={(sent) => {
+        sent.preventDefault();
+        const typed = new FormData(sent.currentTarget);
+        navigate(hrefWith((name) => String(typed.get(name)).trim()));
+      }}
+    >
+      {fields.map((name) => (
+        <label key={`${name}=${filters.values[name]}`}>
+          {capitalised(name)}
+          <input type="text" name={name} defaultValue={filters.values[name]} placeholder={HINTS[name]} />
+        </label>
+      ))}
+      <button type="submit">{submit}</button>
+      {fields.some((name) => filters.values[name]) && <Link href={hrefWith(() => "")}>Clear</Link>}
+      {children}
+    </form>
+  );
+}

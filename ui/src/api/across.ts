@@ -1,0 +1,41 @@
+import type {
+  BlastRadius,
+  Cohorts,
+  Comparison,
+  Facets,
+  IncidentList,
+  RunPage,
+  Scorecard,
+  StepPage,
+  Survival,
+} from "@headwater/model";
+import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { searchOf } from "../url/search.ts";
+import { request } from "./request.ts";
+
+interface Answers {
+  runs: RunPage;
+  facets: Facets;
+  steps: StepPage;
+  incidents: IncidentList;
+  "blast-radius": BlastRadius;
+  cohorts: Cohorts;
+  compare: Comparison;
+  survival: Survival;
+  scorecard: Scorecard;
+}
+
+const REFRESH_MS = 15_000;
+
+/** Asks a question across runs, unless `query` is absent. An import makes every such answer stale. */
+export function useAcross<R extends keyof Answers>(
+  route: R,
+  query: Parameters<typeof searchOf>[0] | undefined,
+): UseQueryResult<Answers[R]> {
+  const path = query && `/${route}${searchOf(query)}`;
+  return useQuery({
+    queryKey: ["runs", path],
+    queryFn: path ? ({ signal }) => request<Answers[R]>(path, { signal }) : skipToken,
+    refetchInterval: REFRESH_MS,
+  });
+}

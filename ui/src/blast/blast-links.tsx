@@ -1,0 +1,38 @@
+import "./blast.css";
+import type { Report } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { useFirstFew } from "../parts/first-few.tsx";
+import { searchOf } from "../url/search.ts";
+import { type Subject, subjectText } from "./subject.ts";
+
+/** The resources and tools of a run's likely cause and of its evidence, each a way into a blast radius. */
+export function BlastLinks({ report }: { report: Report }): ReactNode {
+  const [shown, more] = useFirstFew(subjectsOf(report), 4);
+  if (shown.length === 0) return null;
+  return (
+    <section aria-label="Blast radius">
+      <h3>Blast radius: which other runs used the same?</h3>
+      <ul className="blast-links">
+        {shown.map((subject) => (
+          <li key={searchOf(subject)}>
+            <Link href={`/blast-radius${searchOf(subject)}`}>Runs that {subjectText(subject)}</Link>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </section>
+  );
+}
+
+function subjectsOf({ attribution, events }: Report): Subject[] {
+  const cause = attribution?.verdict === "no-clear-cause" ? undefined : attribution?.suspects[0];
+  if (!cause) return [];
+  const involved = [cause.event, ...cause.evidence].flatMap((id) => events.find((event) => event.id === id) ?? []);
+  const subjects: Subject[] = [
+    ...involved.flatMap(({ reads = [] }) => reads.map(({ id, version }) => ({ resource: id, version }))),
+    ...involved.filter(({ kind }) => kind === "tool").map(({ name }) => ({ tool: name })),
+    ...(involved[0]?.writes ?? []).map(({ id, version }) => ({ resource: id, version })),
+  ];
+  return [...new Map(subjects.map((subject) => [searchOf(subject), subject])).values()];
+}

@@ -1,0 +1,112 @@
+import "./blast.css";
+import type { BlastRadius, StepSummary } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { FilterForm } from "../across/filter-form.tsx";
+import { Pager } from "../across/pager.tsx";
+import { Screen, Table } from "../across/screen.tsx";
+import { useAcross } from "../api/across.ts";
+import { Badge, StatusBadge } from "../parts/badge.tsx";
+import { useFirstFew } from "../parts/first-few.tsx";
+import { Empty, Loaded } from "../parts/states.tsx";
+import { useFilters } from "../url/filters.ts";
+import { runHref } from "../url/run-url.ts";
+import { count, moment, sentenceCase } from "../words/format.ts";
+import { SUBJECT_KINDS, subjectText } from "./subject.ts";
+
+const FIELDS = [...SUBJECT_KINDS, "version", "since", "until", "agent"] as const;
+
+export function BlastPage(): ReactNode {
+  const filters = useFilters("/blast-radius", [...FIELDS, "cursor"]);
+  const { values } = filters;
+  const asked = SUBJECT_KINDS.filter((kind) => values[kind]).length === 1;
+  const query = useAcross("blast-radius", asked ? values : undefined);
+
+  function body(radius: BlastRadius): ReactNode {
+    const { runs, total, unversioned } = radius;
+    const dependent = runs.flatMap((touched) => touched.dependentEffects).length;
+    return (
+      <>
+        <p className="screen-answer">
+          {total === 0 ? "No recorded run" : count(total, "run")} {subjectText(values)}.{" "}
+          {total === 0
+            ? "Check the spelling, or widen the filters."
+            : `${count(dependent, "effect")} depended on that${runs.length < total ? ", in the runs on this page" : ""}.`}
+        </p>
+        {unversioned > 0 && (
+          <p className="notice" data-tone="warn">
+            {count(unversioned, "more run")} used it at no recorded version, and may be touched too.{" "}
+            <Link href={filters.href({ version: undefined })}>Show every version</Link>
+          </p>
+        )}
+        {total > 0 && (
+          <>
+            <TouchedRuns runs={runs} />
+            <Pager filters={filters} page={radius} shown={runs.length} noun="run" />
+          </>
+        )}
+      </>
+    );
+  }
+
+  return (
+    <Screen title="Blast radius">
+      <FilterForm filters={filters} fields={FIELDS} submit="Find" />
+      {asked ? (
+        <Loaded query={query} what="the blast radius">
+          {body}
+        </Loaded>
+      ) : (
+        <Empty title="What was bad?">
+          Give just one resource, value, tool or lease, to see the runs that used it and the effects that followed. Or
+          start from <Link href="/incidents">an incident</Link>.
+        </Empty>
+      )}
+    </Screen>
+  );
+}
+
+function TouchedRuns({ runs }: { runs: BlastRadius["runs"] }): ReactNode {
+  return (
+    <section className="blast-runs screen-section card" aria-label="Touched runs">
+      <Table columns={["Run", "Used it at", "Effects that depend on it", "Effects that only came later"]}>
+        {runs.map(({ run, consumers, dependentEffects, laterEffects }) => (
+          <tr key={run.id}>
+            <th scope="row">
+              <Link href={runHref(run.id)}>{run.name}</Link> <StatusBadge status={run.status} />
+              <small>{[run.agent ?? run.service, run.start && moment(run.start)].filter(Boolean).join(" · ")}</small>
+            </th>
+            <Steps runId={run.id} steps={consumers} />
+            <Steps runId={run.id} steps={dependentEffects} />
+            <Steps runId={run.id} steps={laterEffects} />
+          </tr>
+        ))}
+      </Table>
+      <p className="muted">
+        A dependency may be declared or inferred; open a step for the evidence. A later effect is not proven safe, since
+        a model can act on what it saw without copying from it.
+      </p>
+    </section>
+  );
+}
+
+function Steps({ runId, steps }: { runId: string; steps: StepSummary[] }): ReactNode {
+  const [shown, more] = useFirstFew(steps, 4);
+  if (steps.length === 0) return <td className="muted">None</td>;
+  return (
+    <td>
+      <ul>
+        {shown.map(({ event, step, name, status, effect }) => (
+          <li key={event}>
+            <Link href={runHref(runId, { event })}>
+              Step {step} {name}
+            </Link>{" "}
+            {effect?.reversibility === "irreversible" && <Badge tone="effect">Irreversible</Badge>}{" "}
+            {status !== "ok" && <Badge tone={status === "error" ? "bad" : "plain"}>{sentenceCase(status)}</Badge>}
+          </li>
+        ))}
+      </ul>
+      {more}
+    </td>
+  );
+}

@@ -1,0 +1,74 @@
+import type { Incident, Tally } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { Section, Table } from "../across/screen.tsx";
+import { useReport } from "../api/queries.ts";
+import { BlastLinks } from "../blast/blast-links.tsx";
+import { Badge } from "../parts/badge.tsx";
+import { Loaded } from "../parts/states.tsx";
+import { runHref } from "../url/run-url.ts";
+import { searchOf } from "../url/search.ts";
+import { count, moment } from "../words/format.ts";
+import { alikeText, surfaceText, Trend } from "./incident-parts.tsx";
+
+export function IncidentDetail({ incident, scope }: { incident: Incident; scope: Record<string, string> }): ReactNode {
+  const { id, title, signature, runs, firstSeen, lastSeen, examples, surfaces, tasks } = incident;
+  return (
+    <>
+      <Section title={title}>
+        <p className="row wrap">
+          <Badge tone={signature.clear ? "warn" : "plain"}>
+            {signature.clear ? "Likely cause" : "A lead, not a cause"}
+          </Badge>
+          <Link href={`/${searchOf({ ...scope, incident: id })}`}>{count(runs, "failed run")}</Link>
+          {signature.agent && <span>of {signature.agent}</span>}
+          <span className="muted">
+            First seen {moment(firstSeen)}, last seen {moment(lastSeen)}. {alikeText(incident)}
+          </span>
+        </p>
+        <Trend incident={incident} />
+        {signature.clear && examples[0] && <Reach runId={examples[0].runId} />}
+      </Section>
+      <Section title="Newest runs">
+        <ul className="incident-examples">
+          {examples.map(({ runId, name, headline, event }) => (
+            <li key={runId}>
+              <strong>{name}</strong>
+              <p>{headline}</p>
+              <Link href={runHref(runId, { event, panel: "overview" })}>
+                {signature.clear ? "Open the cause" : "Open the step"}
+              </Link>
+            </li>
+          ))}
+        </ul>
+      </Section>
+      <div className="screen-columns">
+        <Counts title="How it showed" heading="Error" tally={surfaces} text={surfaceText} />
+        {tasks.length > 0 && <Counts title="Tasks that it hit" heading="Task" tally={tasks} text={String} />}
+      </div>
+    </>
+  );
+}
+
+function Reach({ runId }: { runId: string }): ReactNode {
+  return (
+    <Loaded query={useReport(runId)} what="the newest run">
+      {(report) => <BlastLinks report={report} />}
+    </Loaded>
+  );
+}
+
+function Counts(props: { title: string; heading: string; tally: Tally; text(value: string): string }): ReactNode {
+  return (
+    <Section title={props.title}>
+      <Table columns={[props.heading, "#Runs"]}>
+        {props.tally.map(({ value, runs }) => (
+          <tr key={value}>
+            <td>{props.text(value)}</td>
+            <td className="figure">{runs.toLocaleString("en")}</td>
+          </tr>
+        ))}
+      </Table>
+    </Section>
+  );
+}

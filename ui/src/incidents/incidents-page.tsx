@@ -1,0 +1,110 @@
+import "./incidents.css";
+import type { Incident, IncidentList } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { FilterForm } from "../across/filter-form.tsx";
+import { Screen, Section, Table } from "../across/screen.tsx";
+import { useAcross } from "../api/across.ts";
+import { useFirstFew } from "../parts/first-few.tsx";
+import { Empty, Loaded } from "../parts/states.tsx";
+import { useFilters } from "../url/filters.ts";
+import { count, moment } from "../words/format.ts";
+import { IncidentDetail } from "./incident-detail.tsx";
+import { alikeText, surfaceText, Trend } from "./incident-parts.tsx";
+
+const FIELDS = ["since", "until", "service", "agent", "task", "tool"] as const;
+const MOST_GROUPS = 200;
+
+export function IncidentsPage(): ReactNode {
+  const filters = useFilters("/incidents", [...FIELDS, "incident"]);
+  // An incident is picked from the whole list, since its trend is measured against all the traffic.
+  const { incident: chosen, ...scope } = filters.values;
+  const query = useAcross("incidents", { ...scope, limit: MOST_GROUPS });
+  const hrefOf = (incident?: string): string => filters.href({ incident });
+
+  function body(list: IncidentList): ReactNode {
+    if (!chosen) return <Groups list={list} hrefOf={hrefOf} />;
+    const incident = [...list.incidents, ...list.leads].find(({ id }) => id === chosen);
+    if (incident) return <IncidentDetail incident={incident} scope={scope} />;
+    return (
+      <Empty title="This incident is not among those that match">
+        Change the filters, or <Link href={hrefOf()}>see those that do</Link>.
+      </Empty>
+    );
+  }
+
+  return (
+    <Screen title="Incidents">
+      <FilterForm filters={filters} fields={FIELDS}>
+        {chosen && (
+          <Link className="push" href={hrefOf()}>
+            ← All incidents
+          </Link>
+        )}
+      </FilterForm>
+      <Loaded query={query} what="the incidents">
+        {body}
+      </Loaded>
+    </Screen>
+  );
+}
+
+function Groups({ list, hrefOf }: { list: IncidentList; hrefOf(id: string): string }): ReactNode {
+  const { runs, failed, unexplained, incidents, leads, omitted } = list;
+  if (failed === 0) {
+    return (
+      <Empty title={runs === 0 ? "No run matches" : `No failure in ${count(runs, "run")}`}>
+        Failed runs are grouped here by where the failure began. Widen the filters, or <Link href="/">add runs</Link>.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <p className="screen-answer">
+        {failed.toLocaleString("en")} of {count(runs, "run")} failed: {(failed - unexplained).toLocaleString("en")} with
+        a likely cause, and {unexplained.toLocaleString("en")} with no clear one.
+      </p>
+      {incidents.length > 0 && (
+        <Section title="Likely causes" note="Grouped by where the failure began, and not by where it showed.">
+          <GroupTable groups={incidents} heading="Cause" hrefOf={hrefOf} />
+        </Section>
+      )}
+      {leads.length > 0 && (
+        <Section title="Leads" note="No cause stands out in these runs. What they share is only a place to look.">
+          <GroupTable groups={leads} heading="What they share" hrefOf={hrefOf} />
+        </Section>
+      )}
+      {omitted > 0 && (
+        <p className="muted">Left out: {count(omitted, "smaller group")}. Narrow the filters for those.</p>
+      )}
+    </>
+  );
+}
+
+function GroupTable(props: { groups: Incident[]; heading: string; hrefOf(id: string): string }): ReactNode {
+  const [shown, more] = useFirstFew(props.groups, 10);
+  return (
+    <div className="incident-table">
+      <Table columns={[props.heading, "#Runs", "Trend", "#Last seen"]}>
+        {shown.map((incident) => (
+          <tr key={incident.id}>
+            <th scope="row">
+              <Link href={props.hrefOf(incident.id)}>{incident.title}</Link>{" "}
+              <span className="muted">{incident.signature.agent}</span>
+              <small>{alikeText(incident) ?? `Showed as: ${surfaceText(incident.surfaces[0]?.value)}`}</small>
+            </th>
+            <td className="figure">{incident.runs.toLocaleString("en")}</td>
+            <td>
+              <Trend incident={incident} />
+            </td>
+            <td className="figure">
+              {moment(incident.lastSeen)}
+              {incident.untimed === incident.runs && <small>when received</small>}
+            </td>
+          </tr>
+        ))}
+      </Table>
+      {more}
+    </div>
+  );
+}
