@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { browserOnService, eventually, region } from "./browser.ts";
 
@@ -52,4 +53,73 @@ test("a lead stands apart from the causes, and a bad filter is explained", async
   expect(app.faults.splice(0)).toEqual([expect.stringContaining("400")]);
   await page.goBack();
   await eventually(() => page.getByLabel("Since").inputValue()).toBe("");
+});
+
+test("an effect is found in the ledger as text, exported, and followed to its why", async () => {
+  const { page } = app;
+  await page.goto("/effects");
+  await page.getByLabel("Tool").fill("cancel_ord*");
+  await page.keyboard.press("Enter");
+  await shows("1 attempt to change something.");
+  expect(await region(page, "Ledger").textContent()).toContain("<b>ORD-7731</b>");
+
+  const downloading = page.waitForEvent("download");
+  await follow("Export as CSV");
+  const [, ...rows] = readFileSync(await (await downloading).path(), "utf8")
+    .trim()
+    .split("\r\n");
+  expect(rows).toEqual([expect.stringContaining('"cancel_order"')]);
+
+  await follow("cancel_order");
+  await eventually(() => page.getByRole("row").filter({ hasText: "ORD-7731" }).first().textContent()).toContain(
+    "Copied",
+  );
+});
+
+test("two picked runs are diffed, with the first difference in effects first", async () => {
+  const { page } = app;
+  await page.goto("/diff");
+  for (const [side, tool] of [
+    ["Run A", "refund_order"],
+    ["Run B", "cancel_order"],
+  ]) {
+    const { runs } = await app.service.json(`/api/v1/runs?task=a&tool=${tool}`);
+    await region(page, side).getByRole("searchbox").fill(runs[0].id);
+    await eventually(() => region(page, side).getByRole("link").count()).toBe(1);
+    await follow("Please deal with", region(page, side));
+  }
+  expect(await region(page, "First difference in effects").textContent()).toMatch(
+    /A ran refund_order.*B ran cancel_order/,
+  );
+  const equalRows = () => region(page, "Step by step").getByRole("rowheader", { name: "Same" }).count();
+  expect(await equalRows()).toBe(0);
+  await page.getByLabel("Show equal steps").click();
+  await eventually(equalRows).toBeGreaterThan(0);
+});
+
+test("two versions are compared, and a task leads to a diff", async () => {
+  const { page } = app;
+  await page.goto("/compare");
+  await shows("v2 won 1, tied 0 and lost 0 against v1");
+  await page.getByLabel("Cohort A").selectOption("v2");
+  await shows("A comparison needs two different versions");
+  await page.goBack();
+  await follow("Diff two runs");
+  await eventually(() => region(page, "Run B").textContent()).toContain("agent v2");
+});
+
+test("survival and the scorecard show the server's figures", async () => {
+  const { page, service } = app;
+  const { errors, curve } = await service.json("/api/v1/survival");
+  await page.goto("/survival");
+  await shows(`${errors} of 6 runs met an error`);
+  await page.getByText("The curve as a table").click();
+  const steps = page.locator("details tbody td:first-child");
+  expect(await steps.allTextContents()).toEqual(curve.map(({ step }) => `${step}`));
+
+  const { agents } = await service.json("/api/v1/scorecard?service=release-agent");
+  const { numerator, denominator } = agents[0].rates.find(({ name }) => name === "duplicate-effect");
+  await page.goto("/scorecard?service=release-agent");
+  const row = page.getByRole("row", { name: /^Duplicate effect/ });
+  expect(await row.getByRole("cell").first().textContent()).toBe(`${numerator} of ${denominator}`);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { browserOnService, eventually } from "./browser.ts";
+import { otlpSpan, sendSpans } from "../support/spans.ts";
+import { browserOnService, eventually, region } from "./browser.ts";
 
 const app = browserOnService();
 
@@ -62,4 +63,29 @@ test("a dropped file is imported once, and a bad file is named without costing t
   expect(app.faults.splice(0)).toEqual([expect.stringContaining("400")]);
   await page.getByRole("link", { name: "Open the run" }).click();
   await shows("There is little to tell.");
+});
+
+test("runs are narrowed by a facet, by a brushed range of time, and to the lost ones", async () => {
+  const { page, service } = app;
+  const run = (name, hour, more = {}) =>
+    otlpSpan({ name, at: hour * 3600, attributes: { "headwater.kind": "run", "headwater.run.id": name, ...more } });
+  const silent = { "headwater.announces": "00000000000000aa", "headwater.heartbeat_ms": 300 };
+  await sendSpans(service, [run("dawn", 0), run("morning", 2), run("dusk", 12, silent)]);
+  await page.goto("/");
+  await region(page, "Service").getByRole("link", { name: "shop 3" }).click();
+  await eventually(() => rows().count()).toBe(3);
+
+  const bars = page.getByRole("img", { name: "Runs over time: at most 1 in one period" });
+  const { x, y, width } = await bars.boundingBox();
+  await page.mouse.move(x + width / 2, y + 20);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 10, y + 20);
+  await page.mouse.up();
+  await eventually(() => rows().allTextContents()).toEqual([expect.stringContaining("morning")]);
+  await page.getByRole("link", { name: "Remove Since" }).click();
+  await eventually(() => rows().count()).toBe(2);
+
+  await page.goto("/");
+  await page.getByRole("link", { name: "1 lost" }).click();
+  await eventually(() => rows().allTextContents()).toEqual([expect.stringMatching(/^Lost/)]);
 });

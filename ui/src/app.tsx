@@ -2,10 +2,15 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { usePathname } from "wouter/use-browser-location";
 import { BlastPage } from "./blast/blast-page.tsx";
+import { ComparePage } from "./compare/compare-page.tsx";
+import { DiffPage } from "./diff/diff-page.tsx";
 import { IncidentsPage } from "./incidents/incidents-page.tsx";
+import { LedgerPage } from "./ledger/ledger-page.tsx";
 import { Boundary, Empty } from "./parts/states.tsx";
 import { RunPage } from "./run/run-page.tsx";
 import { RunsPage } from "./runs/runs-page.tsx";
+import { ScorecardPage } from "./scorecard/scorecard-page.tsx";
+import { SurvivalPage } from "./survival/survival-page.tsx";
 import { runIdIn } from "./url/run-url.ts";
 
 /** The server must list each path too, so that a link to it loads the page. */
@@ -13,6 +18,11 @@ const SCREENS = [
   { path: "/", name: "Runs", Page: RunsPage },
   { path: "/incidents", name: "Incidents", Page: IncidentsPage },
   { path: "/blast-radius", name: "Blast radius", Page: BlastPage },
+  { path: "/effects", name: "Effects", Page: LedgerPage },
+  { path: "/diff", name: "Diff", Page: DiffPage },
+  { path: "/compare", name: "Cohorts", Page: ComparePage },
+  { path: "/survival", name: "Survival", Page: SurvivalPage },
+  { path: "/scorecard", name: "Scorecard", Page: ScorecardPage },
 ];
 
 export function App(): ReactNode {

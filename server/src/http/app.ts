@@ -5,7 +5,17 @@ import type { Service } from "../service.ts";
 import { HttpError, problemHandler } from "./problem.ts";
 import { ROUTES } from "./routes.ts";
 
-const UI_PATHS = ["/", "/runs/:id", "/incidents", "/blast-radius"];
+const UI_PATHS = [
+  "/",
+  "/runs/:id",
+  "/incidents",
+  "/blast-radius",
+  "/effects",
+  "/diff",
+  "/compare",
+  "/survival",
+  "/scorecard",
+];
 
 const SELF = ["'self'"];
 const NONE = ["'none'"];

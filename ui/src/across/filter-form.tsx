@@ -5,7 +5,7 @@ import type { Filters } from "../url/filters.ts";
 import { capitalised } from "../words/format.ts";
 
 const HINTS: Record<string, string> = {
-  since: "2h, 7d or a date",
+  since: "2h or a date",
   until: "now",
   tool: "refund*",
   resource: "prices.csv",

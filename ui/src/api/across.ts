@@ -2,9 +2,8 @@ import type {
   BlastRadius,
   Cohorts,
   Comparison,
-  Facets,
+  Diff,
   IncidentList,
-  RunPage,
   Scorecard,
   StepPage,
   Survival,
@@ -14,8 +13,6 @@ import { searchOf } from "../url/search.ts";
 import { request } from "./request.ts";
 
 interface Answers {
-  runs: RunPage;
-  facets: Facets;
   steps: StepPage;
   incidents: IncidentList;
   "blast-radius": BlastRadius;
@@ -37,5 +34,13 @@ export function useAcross<R extends keyof Answers>(
     queryKey: ["runs", path],
     queryFn: path ? ({ signal }) => request<Answers[R]>(path, { signal }) : skipToken,
     refetchInterval: REFRESH_MS,
+  });
+}
+
+export function useDiff(a: string | undefined, b: string | undefined): UseQueryResult<Diff> {
+  const path = a && b && `/runs/${encodeURIComponent(a)}/diff/${encodeURIComponent(b)}`;
+  return useQuery({
+    queryKey: ["runs", path],
+    queryFn: path ? ({ signal }) => request<Diff>(path, { signal }) : skipToken,
   });
 }

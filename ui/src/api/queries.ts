@@ -1,11 +1,13 @@
 // Server data. Nothing else in the UI fetches, or keeps a copy of what was fetched.
-import type { EventDetail, ImportResult, Report, RunFilter, RunPage, Slice, SliceQuery, Why } from "@headwater/model";
+import type { EventDetail, Facets, ImportResult, Report, RunPage, Slice, SliceQuery, Why } from "@headwater/model";
 import { keepPreviousData, QueryClient, skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { searchOf } from "../url/search.ts";
 import { isUnfinished } from "../words/runs.ts";
 import { Refusal, request } from "./request.ts";
 
 const LIVE_REFRESH_MS = 2_000;
+/** Counting facets takes several queries, where the list takes one. */
+const FACETS_REFRESH_MS = 5_000;
 /** A run that has ended may still wake. */
 const SETTLED_REFRESH_MS = 30_000;
 
@@ -22,12 +24,21 @@ export const queryClient = new QueryClient({
 
 const runPath = (runId: string): string => `/runs/${encodeURIComponent(runId)}`;
 
-export function useRuns(filter: RunFilter): UseQueryResult<RunPage> {
+export function useRuns(filter: Record<string, string>): UseQueryResult<RunPage> {
   return useQuery({
     queryKey: ["runs", filter],
     queryFn: ({ signal }) => request<RunPage>(`/runs${searchOf(filter)}`, { signal }),
     placeholderData: keepPreviousData,
     refetchInterval: LIVE_REFRESH_MS,
+  });
+}
+
+export function useFacets(filter: Record<string, string>): UseQueryResult<Facets> {
+  return useQuery({
+    queryKey: ["runs", "facets", filter],
+    queryFn: ({ signal }) => request<Facets>(`/facets${searchOf(filter)}`, { signal }),
+    placeholderData: keepPreviousData,
+    refetchInterval: FACETS_REFRESH_MS,
   });
 }
 

@@ -14,7 +14,7 @@ import { runHref } from "../url/run-url.ts";
 import { count, moment, sentenceCase } from "../words/format.ts";
 import { SUBJECT_KINDS, subjectText } from "./subject.ts";
 
-const FIELDS = [...SUBJECT_KINDS, "version", "since", "until", "agent"] as const;
+const FIELDS = [...SUBJECT_KINDS, "version", "since", "until", "service", "agent", "task"] as const;
 
 export function BlastPage(): ReactNode {
   const filters = useFilters("/blast-radius", [...FIELDS, "cursor"]);

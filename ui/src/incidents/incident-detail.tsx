@@ -38,6 +38,8 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
               <Link href={runHref(runId, { event, panel: "overview" })}>
                 {signature.clear ? "Open the cause" : "Open the step"}
               </Link>
+              {" · "}
+              <Link href={`/diff${searchOf({ a: runId })}`}>Diff with another run</Link>
             </li>
           ))}
         </ul>

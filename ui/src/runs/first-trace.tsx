@@ -2,6 +2,34 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { makeSamples } from "../api/queries.ts";
 
+const SDKS = [
+  {
+    language: "TypeScript",
+    install: `npm install && npm pack -w sdk                      # in the clone
+npm install /path/to/clone/headwater-sdk-*.tgz      # in your project`,
+    code: `import { headwater } from "@headwater/sdk";
+
+const hw = headwater({ service: "my-agent", url: "${location.origin}" });
+const findOrder = hw.tool("find_order", async (id) => ({ id, total: 48.65 }));
+
+await hw.run("first run", () => findOrder("ORD-58461"));`,
+  },
+  {
+    language: "Python",
+    install: "pip install /path/to/clone/sdk/python",
+    code: `from headwater import Headwater
+
+hw = Headwater(service="my-agent", url="${location.origin}")
+
+@hw.tool
+def find_order(order_id):
+    return {"id": order_id, "total": 48.65}
+
+with hw.run("first run"):
+    find_order("ORD-58461")`,
+  },
+];
+
 /** What an empty install shows. */
 export function FirstTrace(): ReactNode {
   const samples = useMutation({ mutationFn: makeSamples });
@@ -27,8 +55,14 @@ export function FirstTrace(): ReactNode {
         <h3>Send a trace</h3>
         <p>Point an agent's OpenTelemetry exporter here, and run the agent. Its run appears by itself.</p>
         <pre>export OTEL_EXPORTER_OTLP_ENDPOINT={location.origin}</pre>
-        <p>With the Headwater SDK:</p>
-        <pre>export HEADWATER_URL={location.origin}</pre>
+        <p>Or record it with a Headwater SDK, installed from a clone of the repository:</p>
+        {SDKS.map(({ language, install, code }) => (
+          <details key={language}>
+            <summary>{language}</summary>
+            <pre>{install}</pre>
+            <pre>{code}</pre>
+          </details>
+        ))}
       </section>
       <section className="card">
         <h3>Import a file</h3>

@@ -1,38 +1,41 @@
+import "../across/across.css";
 import "./runs.css";
 import type { RunPage } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
-import { useRuns } from "../api/queries.ts";
+import { Pager } from "../across/pager.tsx";
+import { useFacets, useRuns } from "../api/queries.ts";
 import { SearchBox } from "../parts/search-box.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { parseRunsView, type RunsView, runsHref } from "../url/runs-url.ts";
-import { oneOf, useSearchAs } from "../url/search.ts";
-import { count, sentenceCase } from "../words/format.ts";
+import { useFilters } from "../url/filters.ts";
+import { sentenceCase } from "../words/format.ts";
 import { RUN_STATUSES } from "../words/runs.ts";
+import { ActiveFilters, FacetPanel, Glance, RUN_FILTERS } from "./facets.tsx";
 import { FirstTrace } from "./first-trace.tsx";
 import { useImporter } from "./importer.tsx";
 import { RunList } from "./run-list.tsx";
-
-const PAGE_SIZE = 50;
+import { TimeBrush } from "./time-brush.tsx";
 
 export function RunsPage(): ReactNode {
-  const view = useSearchAs(parseRunsView);
-  const runs = useRuns({ ...view, limit: PAGE_SIZE });
+  const filters = useFilters("/", RUN_FILTERS);
+  const { cursor, ...search } = filters.values;
+  const runs = useRuns(filters.values);
+  const facets = useFacets(search).data;
   const importer = useImporter();
-  const narrowed = Boolean(view.text || view.status || view.cursor);
+  const emptyInstall = runs.data?.total === 0 && !runs.isPlaceholderData && Object.keys(filters.values).length === 0;
 
-  function body(page: RunPage): ReactNode {
+  function list(page: RunPage): ReactNode {
     if (page.runs.length > 0) {
       return (
         <>
-          <RunList key={runsHref(view)} runs={page.runs} />
-          <Pager page={page} view={view} />
+          {facets && <TimeBrush buckets={facets.histogram} onChoose={(range) => navigate(filters.href(range))} />}
+          <RunList key={filters.href({ cursor })} runs={page.runs} />
+          <Pager filters={filters} page={page} shown={page.runs.length} noun="run" />
         </>
       );
     }
     if (runs.isPlaceholderData) return null;
-    if (!narrowed) return <FirstTrace />;
     return (
       <Empty title="No run matches">
         <Link href="/">Clear the filters</Link>
@@ -43,17 +46,17 @@ export function RunsPage(): ReactNode {
   return (
     <div className="runs-page">
       <title>Runs · Headwater</title>
-      <header className="row">
+      <header className="row wrap">
         <h1>Runs</h1>
         <SearchBox
-          label="Search names, ids and headlines"
-          value={view.text}
-          onChange={(text, replace) => navigate(runsHref({ status: view.status, text }), { replace })}
+          label="Search names, messages and results"
+          value={search.text}
+          onChange={(text, replace) => navigate(filters.href({ text }), { replace })}
         />
         <select
           aria-label="Status"
-          value={view.status ?? ""}
-          onChange={({ target }) => navigate(runsHref({ text: view.text, status: oneOf(RUN_STATUSES, target.value) }))}
+          value={search.status ?? ""}
+          onChange={({ target }) => navigate(filters.href({ status: target.value }))}
         >
           <option value="">Any status</option>
           {RUN_STATUSES.map((status) => (
@@ -62,23 +65,23 @@ export function RunsPage(): ReactNode {
             </option>
           ))}
         </select>
+        {facets && !emptyInstall && <Glance statuses={facets.facets.status} filters={filters} />}
         {importer.button}
       </header>
       {importer.notices}
-      <Loaded query={runs} what="the runs">
-        {body}
-      </Loaded>
+      {emptyInstall && !runs.error ? (
+        <FirstTrace />
+      ) : (
+        <div className="runs-body">
+          <div className="runs-found">
+            <ActiveFilters filters={filters} />
+            <Loaded query={runs} what="the runs">
+              {list}
+            </Loaded>
+          </div>
+          {facets && <FacetPanel facets={facets.facets} filters={filters} />}
+        </div>
+      )}
     </div>
-  );
-}
-
-function Pager({ page, view }: { page: RunPage; view: RunsView }): ReactNode {
-  const shown = page.runs.length < page.total ? `${page.runs.length} of ` : "";
-  return (
-    <nav className="pager row" aria-label="Pages">
-      <span className="muted">{shown + count(page.total, "run")}, newest first</span>
-      {view.cursor && <Link href={runsHref({ ...view, cursor: undefined })}>← Newest</Link>}
-      {page.nextCursor && <Link href={runsHref({ ...view, cursor: page.nextCursor })}>Older →</Link>}
-    </nav>
   );
 }

@@ -1,0 +1,53 @@
+import { type Diff, type DiffRow, labelOf } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { Badge } from "../parts/badge.tsx";
+import { runHref } from "../url/run-url.ts";
+import { pathText, valueText } from "../words/format.ts";
+import type { Tone } from "../words/tone.ts";
+
+const CHANGES: Record<DiffRow["change"], [Tone, string]> = {
+  unmatched: ["warn", "In one run only"],
+  arguments: ["warn", "Other values"],
+  result: ["info", "Other answer"],
+  inherited: ["plain", "Inherited values"],
+  moved: ["plain", "Moved"],
+  reworded: ["plain", "Reworded"],
+  "extra-talk": ["plain", "Extra talk"],
+  same: ["plain", "Same"],
+};
+
+export function AlignedRow({ diff, row }: { diff: Diff; row: DiffRow }): ReactNode {
+  const [tone, words] = CHANGES[row.change];
+  return (
+    <tr>
+      <th scope="row">
+        <Badge tone={tone}>{words}</Badge>
+      </th>
+      <Side runId={diff.a.id} row={row} side="a" />
+      <Side runId={diff.b.id} row={row} side="b" />
+    </tr>
+  );
+}
+
+function Side({ runId, row, side }: { runId: string; row: DiffRow; side: "a" | "b" }): ReactNode {
+  const step = row[side];
+  if (!step) return <td className="muted">No such step here</td>;
+  const line = step.error ?? [step.preview, step.resultPreview].filter(Boolean).join(" → ");
+  return (
+    <td>
+      <Link href={runHref(runId, { event: step.id })}>
+        Step {step.step} {labelOf(step)}
+      </Link>{" "}
+      {step.effect && <Badge tone="effect">Effect</Badge>} {step.status === "error" && <Badge tone="bad">Error</Badge>}
+      <small className="clip" title={line}>
+        {line}
+      </small>
+      {row.arguments?.map(({ path, [side]: value }) => (
+        <code key={path} className="diff-value">
+          {pathText(path) || "input"}: {value === undefined ? "not passed" : <mark>{valueText(value)}</mark>}
+        </code>
+      ))}
+    </td>
+  );
+}

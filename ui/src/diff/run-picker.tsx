@@ -1,0 +1,38 @@
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+import { useRuns } from "../api/queries.ts";
+import { StatusBadge } from "../parts/badge.tsx";
+import { Loaded } from "../parts/states.tsx";
+
+export function RunPicker({ hrefOf }: { hrefOf(runId: string): string }): ReactNode {
+  const [text, setText] = useState("");
+  const query = useRuns({ text, limit: "8" });
+  return (
+    <>
+      <input
+        type="search"
+        aria-label="Find a run"
+        placeholder="Find a run by name, id or text"
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      <Loaded query={query} what="the runs">
+        {({ runs }) =>
+          runs.length === 0 ? (
+            <p className="muted">No run matches. Try other words, or add runs.</p>
+          ) : (
+            runs.map((run) => (
+              <p key={run.id} className="row">
+                <Link className="clip" href={hrefOf(run.id)} title={run.headline}>
+                  {run.name}
+                </Link>
+                <code className="push figure muted">{run.id.slice(0, 8)}</code>
+                <StatusBadge status={run.status} />
+              </p>
+            ))
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

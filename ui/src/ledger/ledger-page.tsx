@@ -1,0 +1,116 @@
+import "./ledger.css";
+import type { FoundStep, StepPage } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { FilterForm } from "../across/filter-form.tsx";
+import { Pager } from "../across/pager.tsx";
+import { Screen, Table } from "../across/screen.tsx";
+import { useAcross } from "../api/across.ts";
+import { Badge, Inferred } from "../parts/badge.tsx";
+import { Empty, Loaded } from "../parts/states.tsx";
+import { useFilters } from "../url/filters.ts";
+import { runHref } from "../url/run-url.ts";
+import { searchOf } from "../url/search.ts";
+import { count, moment, sentenceCase } from "../words/format.ts";
+
+const FIELDS = ["text", "tool", "resource", "since", "until", "service", "agent"] as const;
+
+const PERMISSIONS = {
+  live: ["good", "Live lease"],
+  standing: ["good", "Standing permission"],
+  expired: ["bad", "Expired lease"],
+  revoked: ["bad", "Revoked lease"],
+  missing: ["bad", "No permission"],
+} as const;
+
+export function LedgerPage(): ReactNode {
+  const filters = useFilters("/effects", [...FIELDS, "cursor"]);
+  const search = { ...filters.values, effect: true };
+  const query = useAcross("steps", search);
+
+  function body(page: StepPage): ReactNode {
+    if (page.total === 0) {
+      return (
+        <Empty title="No effect matches">
+          An effect is a step that tried to change the world. Widen the filters, or <Link href="/">add runs</Link>.
+        </Empty>
+      );
+    }
+    return (
+      <>
+        <p className="row">
+          <span className="screen-answer">{count(page.total, "attempt")} to change something.</span>
+          <a
+            className="push"
+            href={`/api/v1/steps.csv${searchOf({ ...search, cursor: undefined })}`}
+            download="effects.csv"
+          >
+            Export as CSV
+          </a>
+        </p>
+        <section className="ledger screen-section card" aria-label="Ledger">
+          <Table columns={["Effect", "Outcome", "Authority", "Run"]}>
+            {page.steps.map((step) => (
+              <Entry key={`${step.run.id} ${step.event}`} step={step} />
+            ))}
+          </Table>
+        </section>
+        <Pager filters={filters} page={page} shown={page.steps.length} noun="effect" />
+      </>
+    );
+  }
+
+  return (
+    <Screen title="Effects">
+      <FilterForm filters={filters} fields={FIELDS} />
+      <Loaded query={query} what="the effects">
+        {body}
+      </Loaded>
+    </Screen>
+  );
+}
+
+function Entry({ step }: { step: FoundStep }): ReactNode {
+  const { run, effect, status, lease } = step;
+  const permission = effect?.permission && PERMISSIONS[effect.permission];
+  return (
+    <tr>
+      <th scope="row">
+        <Link href={runHref(run.id, { event: step.event, panel: "why" })}>{step.name}</Link>{" "}
+        {effect && effect.reversibility !== "unknown" && (
+          <Badge tone="effect">{sentenceCase(effect.reversibility)}</Badge>
+        )}{" "}
+        {effect?.basis === "inferred" && <Inferred />} <span className="muted">{effect?.target}</span>
+        <small className="clip" title={step.preview}>
+          {step.preview}
+        </small>
+      </th>
+      <td>
+        <Badge tone={status === "error" ? "bad" : "plain"}>{status === "ok" ? "Done" : sentenceCase(status)}</Badge>{" "}
+        {effect?.deduplicated && <Badge tone="plain">Deduplicated</Badge>}{" "}
+        {effect?.sandbox && <Badge tone="plain">Sandbox</Badge>}
+        <small className="clip" title={step.error}>
+          {step.error}
+        </small>
+      </td>
+      <td>
+        {permission && <Badge tone={permission[0]}>{permission[1]}</Badge>}{" "}
+        {effect?.approvedBy && `Approved by ${effect.approvedBy}`}
+        {!permission && !effect?.approvedBy && <span className="muted">No lease or approval recorded</span>}
+        {lease && (
+          <small className="clip">
+            <Link href={`/blast-radius${searchOf({ lease })}`}>Lease {lease}</Link>
+          </small>
+        )}
+      </td>
+      <td>
+        <div className="clip" title={run.name}>
+          {run.name}
+        </div>
+        <small>
+          Step {step.step} · {step.start ? moment(step.start) : "no times in the source"}
+        </small>
+      </td>
+    </tr>
+  );
+}
