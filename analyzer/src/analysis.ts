@@ -42,11 +42,13 @@ import { toEdge } from "./graph/link.ts";
 import { horizon } from "./horizon/horizon.ts";
 import { hasPassed, measure } from "./measures/measures.ts";
 import { type Trial, traitKeys } from "./measures/traits.ts";
+import { once } from "./once.ts";
 import { buildRun, type Run } from "./run.ts";
 import { standingOf } from "./run-status.ts";
 import { slice } from "./slices/slice.ts";
 import { argumentsOf } from "./values/arguments.ts";
 import { why } from "./why/why.ts";
+import { type Windows, windowsOn } from "./windows/windows.ts";
 
 /** Raise it whenever the same records would give another answer, so that stored summaries are rebuilt. */
 export const ANALYZER_VERSION = 2;
@@ -63,7 +65,7 @@ export interface AnalyzeOptions {
 }
 
 /** An event is named by its id, its step number or its name. */
-export interface Analysis {
+export interface Analysis extends Windows {
   report(): Report;
   summary(): RunSummary;
   /** What questions across runs need to know of this one. */
@@ -108,7 +110,11 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
     return surface && cause ? { cause: findEvent(run, cause), surface: surface.event } : undefined;
   };
 
-  return {
+  const analysis: Analysis = {
+    ...windowsOn(
+      () => analysis.report(),
+      (query) => analysis.slice(query),
+    ),
     changesAtSilenceMs: changesAtSilenceMs ?? silenceUntilOverdue(run, silenceMs),
     report() {
       return {
@@ -174,6 +180,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
       };
     },
   };
+  return analysis;
 }
 
 function lastEffect({ events, steps }: Run): Event {
@@ -195,12 +202,4 @@ function effectsOf({ steps, uses }: Run): Effect[] {
         }
       : [],
   );
-}
-
-function once<T>(compute: () => T): () => T {
-  let result: { value: T } | undefined;
-  return () => {
-    result ??= { value: compute() };
-    return result.value;
-  };
 }

@@ -1,4 +1,4 @@
-import type { NewAnnotation, SliceQuery } from "@headwater/model";
+import type { EventPageQuery, GraphQuery, NewAnnotation, SliceQuery, TimelineQuery } from "@headwater/model";
 import type { Analysis } from "./analysis.ts";
 import type { Outline } from "./diff/outline.ts";
 
@@ -10,6 +10,10 @@ export type Question =
   | { ask: "outline" }
   | { ask: "diff"; other: Outline }
   | { ask: "draftAnnotation"; given: NewAnnotation; at: string }
+  | { ask: "opening" }
+  | { ask: "eventPage"; query: EventPageQuery }
+  | { ask: "graphWindow"; query: GraphQuery }
+  | { ask: "timeline"; query: TimelineQuery }
   | { ask: "why"; event?: string }
   | { ask: "slice"; query: SliceQuery }
   | { ask: "event"; event: string };
@@ -31,6 +35,14 @@ export function answer(analysis: Analysis, question: Question): Answer<Question>
       return analysis.outline();
     case "diff":
       return analysis.diff(question.other);
+    case "opening":
+      return analysis.opening();
+    case "eventPage":
+      return analysis.eventPage(question.query);
+    case "graphWindow":
+      return analysis.graphWindow(question.query);
+    case "timeline":
+      return analysis.timeline(question.query);
     case "why":
       return analysis.why(question.event);
     case "slice":

@@ -23,6 +23,7 @@ import { HttpError } from "./problem.ts";
 import { parseQuery } from "./query.ts";
 import { jsonRoute, type Route } from "./route.ts";
 import { SEARCH_ROUTES } from "./search-routes.ts";
+import { WINDOW_ROUTES } from "./window-routes.ts";
 
 const OTLP_TYPES = ["application/x-protobuf", "application/json"];
 const Health = z.object({ status: z.literal("ok") });
@@ -113,6 +114,7 @@ export const ROUTES: Route[] = [
     gives: EventDetail,
     answer: ({ service, params }) => service.ask(params.id, { ask: "event", event: params.event }),
   }),
+  ...WINDOW_ROUTES,
   ...ANNOTATION_ROUTES,
   MCP_ROUTE,
   ...COMPARING_ROUTES,

@@ -1,6 +1,13 @@
 // Server data. Nothing else in the UI fetches, or keeps a copy of what was fetched.
-import type { EventDetail, Facets, ImportResult, Report, RunPage, Slice, SliceQuery, Why } from "@headwater/model";
-import { keepPreviousData, QueryClient, skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { EventDetail, Facets, ImportResult, Report, Run, RunPage, Slice, SliceQuery, Why } from "@headwater/model";
+import {
+  keepPreviousData,
+  QueryClient,
+  skipToken,
+  type UseQueryOptions,
+  type UseQueryResult,
+  useQuery,
+} from "@tanstack/react-query";
 import { searchOf } from "../url/search.ts";
 import { isUnfinished } from "../words/runs.ts";
 import { Refusal, request } from "./request.ts";
@@ -22,7 +29,7 @@ export const queryClient = new QueryClient({
   },
 });
 
-const runPath = (runId: string): string => `/runs/${encodeURIComponent(runId)}`;
+export const runPath = (runId: string): string => `/runs/${encodeURIComponent(runId)}`;
 
 export function useRuns(filter: Record<string, string>): UseQueryResult<RunPage> {
   return useQuery({
@@ -42,22 +49,30 @@ export function useFacets(filter: Record<string, string>): UseQueryResult<Facets
   });
 }
 
-export function useReport(runId: string): UseQueryResult<Report> {
+export function refreshMs(run: Run | undefined): number {
+  return run && isUnfinished(run.status) ? LIVE_REFRESH_MS : SETTLED_REFRESH_MS;
+}
+
+/** The whole report, however large. */
+export function useReport(runId: string | undefined): UseQueryResult<Report> {
   return useQuery({
     queryKey: ["report", runId],
-    queryFn: ({ signal }) => request<Report>(`${runPath(runId)}/report`, { signal }),
-    refetchInterval: ({ state }) =>
-      state.data && isUnfinished(state.data.run.status) ? LIVE_REFRESH_MS : SETTLED_REFRESH_MS,
+    queryFn: runId ? ({ signal }) => request<Report>(`${runPath(runId)}/report`, { signal }) : skipToken,
+    refetchInterval: ({ state }) => refreshMs(state.data?.run),
   });
 }
 
 /** A question about a run is asked again whenever its report is, so that the two agree. */
-function useAnswer<T>({ run }: Report, path: string | undefined): UseQueryResult<T> {
-  return useQuery({
+export function answerOptions<T>({ run }: Report, path: string | undefined): UseQueryOptions<T> {
+  return {
     queryKey: ["answer", run.id, path],
     queryFn: path ? ({ signal }) => request<T>(runPath(run.id) + path, { signal }) : skipToken,
-    refetchInterval: isUnfinished(run.status) ? LIVE_REFRESH_MS : SETTLED_REFRESH_MS,
-  });
+    refetchInterval: refreshMs(run),
+  };
+}
+
+function useAnswer<T>(report: Report, path: string | undefined): UseQueryResult<T> {
+  return useQuery(answerOptions<T>(report, path));
 }
 
 export function useWhy(report: Report, event: string): UseQueryResult<Why> {

@@ -1,15 +1,16 @@
-import type { Edge } from "@headwater/model";
+import type { GraphLink } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Marked } from "../parts/marked.tsx";
 import { StepNumber } from "../run/event-link.tsx";
-import { useRun } from "../run/run-context.ts";
+import { useEvent } from "../run/run-context.ts";
 import { BASIS_WORDS, EDGE_VERBS } from "../words/edges.ts";
 import { eventTitle } from "../words/events.ts";
-import { pathText } from "../words/format.ts";
+import { count, pathText } from "../words/format.ts";
 
 const VALUES_SHOWN = 3;
 
-export function EdgeEvidence({ edge }: { edge: Edge }): ReactNode {
+export function EdgeEvidence({ link }: { link: GraphLink }): ReactNode {
+  const { edge } = link;
   const { evidence = [] } = edge;
   return (
     <div className="edge-evidence card" role="tooltip">
@@ -34,12 +35,13 @@ export function EdgeEvidence({ edge }: { edge: Edge }): ReactNode {
         </div>
       ))}
       {evidence.length > VALUES_SHOWN && <p className="muted">and {evidence.length - VALUES_SHOWN} more</p>}
+      {link.count > 1 && <p className="muted">This line stands for {count(link.count, "edge")}. Unfold to see each.</p>}
     </div>
   );
 }
 
 function Named({ id }: { id: string }): ReactNode {
-  const event = useRun().events.get(id);
+  const event = useEvent(id);
   return (
     event && (
       <strong>

@@ -1,8 +1,9 @@
-import type { Edge } from "@headwater/model";
+import type { Edge, GraphLink } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useRun } from "../run/run-context.ts";
 import { carriesData, EDGE_VERBS } from "../words/edges.ts";
-import type { Link } from "./drawn-graph.ts";
+import { capitalised } from "../words/format.ts";
+import { rowName } from "./fold.tsx";
 import type { Layout, Route } from "./layout.ts";
 
 const LOOKS = ["data", "control", "faint", "pointed"] as const;
@@ -10,12 +11,13 @@ const LOOKS = ["data", "control", "faint", "pointed"] as const;
 interface Props {
   layout: Layout;
   lit: Set<string> | undefined;
-  pointed: Link | undefined;
-  onPoint(link: Link | undefined): void;
+  pointed: GraphLink | undefined;
+  onPoint(link: GraphLink | undefined): void;
 }
 
-export function Edges({ layout: { routes, width, height }, lit, pointed, onPoint }: Props): ReactNode {
-  const { events, selected } = useRun();
+export function Edges({ layout: { boxes, routes, width, height }, lit, pointed, onPoint }: Props): ReactNode {
+  const { event } = useRun().view;
+  const names = new Map(boxes.map(({ row }) => [row.id, rowName(row)]));
   const isLit = ({ link }: Route): boolean => !lit || lit.has(link.id);
   const ordered = routes.toSorted((a, b) => Number(isLit(a)) - Number(isLit(b)));
   const pointedRoute = routes.find(({ link }) => link.id === pointed?.id);
@@ -43,9 +45,9 @@ export function Edges({ layout: { routes, width, height }, lit, pointed, onPoint
           <g
             key={link.id}
             className="edge"
-            aria-label={`Step ${events.get(link.from)?.step} ${EDGE_VERBS[link.edge.kind]} step ${events.get(link.to)?.step}`}
+            aria-label={capitalised(`${names.get(link.from)} ${EDGE_VERBS[link.edge.kind]} ${names.get(link.to)}`)}
             // Only the selection's own edges are tab stops: there can be hundreds.
-            tabIndex={link.from === selected?.id || link.to === selected?.id ? 0 : undefined}
+            tabIndex={link.from === event || link.to === event ? 0 : undefined}
             onMouseEnter={() => onPoint(link)}
             onMouseLeave={() => onPoint(undefined)}
             onFocus={() => onPoint(link)}

@@ -1,11 +1,14 @@
+import type { FoldUnit } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useRun } from "../run/run-context.ts";
+import { FOLD_UNITS } from "../url/run-url.ts";
+import { oneOf } from "../url/search.ts";
 import type { Layout } from "./layout.ts";
 import type { Viewport } from "./use-viewport.ts";
 
 const ZOOM_STEP = 1.25;
 
-export function GraphToolbar({ hasSlice }: { hasSlice: boolean }): ReactNode {
+export function GraphToolbar({ hasSlice, units }: { hasSlice: boolean; units: FoldUnit[] }): ReactNode {
   const { view, go } = useRun();
   return (
     <div className="toolbar">
@@ -19,6 +22,19 @@ export function GraphToolbar({ hasSlice }: { hasSlice: boolean }): ReactNode {
       </fieldset>
       <Tick choice="only" label="Slice only" disabled={!hasSlice} />
       <Tick choice="context" label="Context edges" hint="Weak edges, from all that a model saw" />
+      <select
+        className="push"
+        aria-label="Fold"
+        value={view.fold ?? ""}
+        onChange={({ target }) => go({ fold: oneOf(FOLD_UNITS, target.value), unfold: undefined })}
+      >
+        <option value="">Every step</option>
+        {FOLD_UNITS.map((unit) => (
+          <option key={unit} value={unit} disabled={!units.includes(unit)}>
+            Fold by {unit}
+          </option>
+        ))}
+      </select>
     </div>
   );
 }

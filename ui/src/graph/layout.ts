@@ -1,19 +1,18 @@
 // One layer for each step, in order, so that a long conversation reads downwards at full size.
 // Who asked for what runs down the left, and where values came from down the right.
 // (Layers by depth of dependency spread such a run over many screens, joined by long empty edges.)
-import type { RunEvent } from "@headwater/model";
+import type { GraphLink, GraphRow, GraphWindow } from "@headwater/model";
 import { max, path } from "d3";
 import { carriesData } from "../words/edges.ts";
-import type { Graph, Link } from "./drawn-graph.ts";
 
 export interface LayoutRequest {
-  graph: Graph;
+  graph: GraphWindow["graph"];
   /** The room there is, in pixels. */
   width: number;
 }
 
 interface Box {
-  event: RunEvent;
+  row: GraphRow;
   x: number;
   y: number;
   width: number;
@@ -21,7 +20,7 @@ interface Box {
 }
 
 export interface Route {
-  link: Link;
+  link: GraphLink;
   /** SVG path data. */
   path: string;
 }
@@ -44,18 +43,18 @@ const CORNER = 6;
 const NARROWEST = 380;
 
 type Point = [x: number, y: number];
-type Span = { link: Link; from: number; to: number };
+type Span = { link: GraphLink; from: number; to: number };
 
 /** Who asks, who decides, and who acts. */
-export function laneOf({ kind }: RunEvent): 0 | 1 | 2 {
-  if (["input", "intent", "approval", "lease", "world", "outcome"].includes(kind)) return 0;
+export function indentOf({ event: { kind }, fold }: GraphRow): 0 | 1 | 2 {
+  if (fold || ["input", "intent", "approval", "lease", "world", "outcome"].includes(kind)) return 0;
   return ["model", "plan", "claim", "recovery", "handoff", "resume"].includes(kind) ? 1 : 2;
 }
 
-export function layOut({ graph: { steps, links }, width: room }: LayoutRequest): Layout {
-  const rows = new Map(steps.map((step, row) => [step.id, row]));
-  const lanes = steps.map(laneOf);
-  const spans = links.map((link) => ({ link, from: rows.get(link.from) ?? 0, to: rows.get(link.to) ?? 0 }));
+export function layOut({ graph: { rows, links }, width: room }: LayoutRequest): Layout {
+  const places = new Map(rows.map((row, place) => [row.id, place]));
+  const lanes = rows.map(indentOf);
+  const spans = links.map((link) => ({ link, from: places.get(link.from) ?? 0, to: places.get(link.to) ?? 0 }));
   const isData = ({ link }: Span): boolean => carriesData(link.edge.kind) || link.edge.kind === "context";
   // As in an outline: everything down to the consequence is indented further than the cause.
   const isNested = ({ from, to }: Span): boolean =>
@@ -68,9 +67,9 @@ export function layOut({ graph: { steps, links }, width: room }: LayoutRequest):
   const right = gutter(spans.filter(isData), room * 0.25);
   const leftEdge = MARGIN + left.width;
   const rightEdge = Math.max(leftEdge + NARROWEST, room - MARGIN - right.width);
-  const boxes = steps.map((event, row): Box => {
-    const x = leftEdge + lanes[row] * INDENT;
-    return { event, x, y: MARGIN + row * PITCH, width: rightEdge - x, height: HEIGHT };
+  const boxes = rows.map((row, place): Box => {
+    const x = leftEdge + lanes[place] * INDENT;
+    return { row, x, y: MARGIN + place * PITCH, width: rightEdge - x, height: HEIGHT };
   });
 
   function corners(span: Span): Point[] {
@@ -97,7 +96,7 @@ export function layOut({ graph: { steps, links }, width: room }: LayoutRequest):
 
   return {
     width: rightEdge + right.width + MARGIN,
-    height: 2 * MARGIN + steps.length * PITCH,
+    height: 2 * MARGIN + rows.length * PITCH,
     boxes,
     // Short edges lie on top, so that each edge of a shared trunk can be pointed at.
     routes: spans

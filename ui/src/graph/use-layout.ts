@@ -1,5 +1,4 @@
 import { useEffect, useState } from "react";
-import type { Graph } from "./drawn-graph.ts";
 import type { Layout, LayoutRequest } from "./layout.ts";
 
 let idle: Worker | undefined;
@@ -12,10 +11,10 @@ interface Progress {
 }
 
 /** Lays a graph out off the main thread. A layout that is no longer wanted is stopped. */
-export function useLayout(graph: Graph, width: number): Progress {
+export function useLayout(graph: LayoutRequest["graph"] | undefined, width: number): Progress {
   const [done, setDone] = useState<Omit<Progress, "busy"> & { request?: LayoutRequest }>({});
   useEffect(() => {
-    if (width === 0 || graph.steps.length === 0) return;
+    if (width === 0 || !graph?.rows.length) return;
     const request = { graph, width };
     const worker = idle ?? new Worker(new URL("./layout-worker.ts", import.meta.url), { type: "module" });
     idle = undefined;
@@ -32,5 +31,5 @@ export function useLayout(graph: Graph, width: number): Progress {
     };
   }, [graph, width]);
   const { layout, error, request } = done;
-  return { layout, error, busy: request?.graph !== graph };
+  return { layout, error, busy: Boolean(graph?.rows.length) && request?.graph !== graph };
 }

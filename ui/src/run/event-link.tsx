@@ -5,12 +5,12 @@ import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import type { RunView } from "../url/run-url.ts";
 import { eventLine, eventTitle } from "../words/events.ts";
-import { selecting, useRun } from "./run-context.ts";
+import { selecting, useEvent, useRun } from "./run-context.ts";
 
 /** An event by its step number and name. Following it selects that event. */
 export function EventLink(props: { id: string; words?(event: RunEvent): string; opens?: RunView }): ReactNode {
-  const { events, view, href } = useRun();
-  const event = events.get(props.id);
+  const { view, href } = useRun();
+  const event = useEvent(props.id);
   if (!event) return <code>{props.id}</code>;
   return (
     <Link className="event-link" href={href({ ...selecting(event.id, view), ...props.opens })} title={eventLine(event)}>
@@ -43,8 +43,6 @@ export function StepNumber({ event }: { event: RunEvent }): ReactNode {
 
 /** What sets an event apart, in words. */
 export function EventMarks({ event }: { event: RunEvent }): ReactNode {
-  const { attribution } = useRun().report;
-  const isSurface = attribution?.surface === event.id;
   return (
     <>
       {event.effect && <Badge tone="effect">Effect</Badge>}
@@ -52,12 +50,23 @@ export function EventMarks({ event }: { event: RunEvent }): ReactNode {
         <Badge tone={event.recovered ? "plain" : "bad"}>{event.recovered ? "Error, recovered" : "Error"}</Badge>
       )}
       {(event.status === "running" || event.status === "waiting") && <Badge tone="info">{event.status}</Badge>}
-      {attribution?.suspects[0]?.event === event.id && (
+      <BlameMarks is={(id) => id === event.id} />
+    </>
+  );
+}
+
+/** Whether a failure began or showed here. */
+export function BlameMarks({ is }: { is(id: string): boolean }): ReactNode {
+  const { attribution } = useRun().report;
+  if (!attribution) return null;
+  return (
+    <>
+      {attribution.suspects.length > 0 && is(attribution.suspects[0].event) && (
         <Badge tone="warn" solid={attribution.verdict !== "no-clear-cause"}>
           {attribution.namedBy ? "Named cause" : attribution.verdict === "likely-cause" ? "Likely cause" : "Suspect"}
         </Badge>
       )}
-      {isSurface && (
+      {is(attribution.surface) && (
         <Badge tone="bad" solid>
           Surface
         </Badge>

@@ -1,5 +1,6 @@
 import type { Effect, Finding } from "@headwater/model";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { Badge, Inferred } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { GroundingTally } from "../why/arguments-table.tsx";
@@ -9,10 +10,16 @@ import { useRun } from "./run-context.ts";
 import { Verdict } from "./verdict.tsx";
 
 export function Overview(): ReactNode {
-  const { report } = useRun();
+  const { report, cutAt, view, href } = useRun();
   return (
     <div className="panel-body">
       {report.attribution && <Verdict attribution={report.attribution} />}
+      {cutAt !== null && (
+        <p className="notice" data-tone="plain">
+          This run is large, so each list in this panel stops at {cutAt} entries.{" "}
+          {view.whole ? "Loading the rest…" : <Link href={href({ whole: true })}>Load them all</Link>}
+        </p>
+      )}
       <Effects effects={report.effects} />
       {report.findings.length > 0 && <Findings findings={report.findings} />}
       <Gaps gaps={report.gaps} />

@@ -1,10 +1,11 @@
-import type { Report, RunEvent } from "@headwater/model";
+import type { Opening, RunEvent } from "@headwater/model";
 import { createContext, use } from "react";
+import { useEventPage } from "../api/windows.ts";
 import type { RunView } from "../url/run-url.ts";
 
 /** What the views of one run share: its report, and the choices that the URL holds. */
-export interface RunScope {
-  report: Report;
+export interface RunScope extends Opening {
+  /** Those of the report. Only a `windowed` view and the side panel can find it abridged. */
   events: Map<string, RunEvent>;
   view: RunView;
   selected: RunEvent | undefined;
@@ -21,9 +22,17 @@ export function useRun(): RunScope {
   return scope;
 }
 
+/** An event by its id, fetched if the report is abridged and lacks it. */
+export function useEvent(id: string): RunEvent | undefined {
+  const { report, cutAt, events } = useRun();
+  const known = events.get(id);
+  const { data } = useEventPage(report, known || cutAt === null ? undefined : { id });
+  return known ?? data?.events.find((event) => event.id === id);
+}
+
 /** Selects an event. The inspector stays open for someone who is reading payloads. */
 export function selecting(event: string, view: RunView): RunView {
-  return { event, mark: undefined, panel: view.panel === "inspect" ? "inspect" : undefined };
+  return { event, at: undefined, mark: undefined, panel: view.panel === "inspect" ? "inspect" : undefined };
 }
 
 export const NO_SELECTION: RunView = { event: undefined, mark: undefined, panel: undefined };

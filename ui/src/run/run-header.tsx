@@ -1,16 +1,16 @@
-import type { Report } from "@headwater/model";
 import type { ReactNode } from "react";
 import { StatusBadge } from "../parts/badge.tsx";
 import { count, duration, moment } from "../words/format.ts";
 import { isUnfinished } from "../words/runs.ts";
 import { EventLinks } from "./event-link.tsx";
-import { useRun } from "./run-context.ts";
+import { type RunScope, useRun } from "./run-context.ts";
 
 const EFFECTS_NAMED = 4;
 
 /** The run's name and its answer in a sentence. It stays in view whatever is selected. */
 export function RunHeader(): ReactNode {
-  const { report } = useRun();
+  const scope = useRun();
+  const { report } = scope;
   return (
     <header className="run-header">
       <div className="row">
@@ -18,35 +18,35 @@ export function RunHeader(): ReactNode {
           {report.run.name}
         </h1>
         <StatusBadge status={report.run.status} />
-        <span className="muted push facts">{factsOf(report).join(" · ")}</span>
+        <span className="muted push facts">{factsOf(scope).join(" · ")}</span>
       </div>
       {report.attribution && <p className="verdict">{report.attribution.summary}</p>}
       <p className={report.attribution ? "muted" : "verdict"}>
-        <EffectsSentence report={report} />
+        <EffectsSentence {...scope} />
       </p>
     </header>
   );
 }
 
-function factsOf({ run, events, usage, gaps }: Report): string[] {
+function factsOf({ report: { run, usage }, totals }: RunScope): string[] {
   return [
     run.agent ?? run.service,
-    count(events.filter((event) => event.step !== undefined).length, "step"),
+    count(totals.steps, "step"),
     usage.inputTokens !== null && count(usage.inputTokens + (usage.outputTokens ?? 0), "token"),
-    gaps.length > 0 && count(gaps.length, "gap"),
+    totals.gaps > 0 && count(totals.gaps, "gap"),
     run.start ? moment(run.start) : "no times in the source",
     run.start && run.end && duration(run.start, run.end),
   ].filter((fact) => typeof fact === "string");
 }
 
-function EffectsSentence({ report: { run, effects } }: { report: Report }): ReactNode {
+function EffectsSentence({ report: { run, effects }, totals }: RunScope): ReactNode {
   const soFar = isUnfinished(run.status) ? " so far" : "";
   if (effects.length === 0) return `No attempt to change anything was found${soFar}.`;
   return (
     <>
-      {count(effects.length, "effect")}
+      {count(totals.effects, "effect")}
       {soFar}: <EventLinks ids={effects.slice(0, EFFECTS_NAMED).map(({ event }) => event)} />
-      {effects.length > EFFECTS_NAMED && ` and ${effects.length - EFFECTS_NAMED} more`}
+      {effects.length > EFFECTS_NAMED && ` and ${(totals.effects - EFFECTS_NAMED).toLocaleString("en")} more`}
     </>
   );
 }

@@ -1,11 +1,13 @@
 import "./run.css";
-import type { Report } from "@headwater/model";
+import type { Opening } from "@headwater/model";
 import { type ReactNode, useEffect, useMemo } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { useReport } from "../api/queries.ts";
+import { useEventPage, useOpening } from "../api/windows.ts";
 import { Boundary, Loaded } from "../parts/states.tsx";
 import { parseRunView, type RunView, runHref } from "../url/run-url.ts";
 import { useSearchAs } from "../url/search.ts";
+import { count } from "../words/format.ts";
 import { NO_SELECTION, RunContext, type RunScope } from "./run-context.ts";
 import { RunHeader } from "./run-header.tsx";
 import { SidePanel } from "./side-panel.tsx";
@@ -14,22 +16,33 @@ import { ViewsBar } from "./views-bar.tsx";
 
 export function RunPage({ runId }: { runId: string }): ReactNode {
   return (
-    <Loaded query={useReport(runId)} what="the run">
-      {(report) => <Workbench runId={runId} report={report} />}
+    <Loaded query={useOpening(runId)} what="the run">
+      {(opening) => <Workbench runId={runId} opening={opening} />}
     </Loaded>
   );
 }
 
-function Workbench({ runId, report }: { runId: string; report: Report }): ReactNode {
+function Workbench({ runId, opening }: { runId: string; opening: Opening }): ReactNode {
   const view = useSearchAs(parseRunView);
+  const open = VIEWS.find(({ id }) => id === view.view) ?? VIEWS[0];
+  const wantsWhole = opening.cutAt !== null && (view.whole || !open.windowed);
+  const whole = useReport(wantsWhole ? runId : undefined);
+  const report = whole.data ?? opening.report;
+  const cutAt = whole.data ? null : opening.cutAt;
   const events = useMemo(() => new Map(report.events.map((event) => [event.id, event])), [report]);
+
+  const fetchesSelection = cutAt !== null && view.event !== undefined && !events.has(view.event);
+  const found = useEventPage(report, fetchesSelection ? { id: view.event } : undefined);
+  const selected = fetchesSelection ? found.data?.events[0] : events.get(view.event ?? "");
+  const isMissing = fetchesSelection ? found.data?.total === 0 && !found.isPlaceholderData : view.event && !selected;
+
   const scope = useMemo((): RunScope => {
     const href = (change: RunView): string => runHref(runId, { ...view, ...change });
     const go: RunScope["go"] = (change, options) => {
       if (href(change) !== href({})) navigate(href(change), options);
     };
-    return { report, events, view, selected: events.get(view.event ?? ""), href, go };
-  }, [runId, report, events, view]);
+    return { ...opening, report, cutAt, events, view, selected, href, go };
+  }, [runId, opening, report, cutAt, events, view, selected]);
 
   useEffect(() => {
     const clear = (press: KeyboardEvent): void => {
@@ -39,12 +52,11 @@ function Workbench({ runId, report }: { runId: string; report: Report }): ReactN
     return () => removeEventListener("keydown", clear);
   }, [scope]);
 
-  const open = VIEWS.find(({ id }) => id === view.view) ?? VIEWS[0];
   return (
     <RunContext value={scope}>
       <title>{`${report.run.name} · Headwater`}</title>
       <RunHeader />
-      {view.event && !scope.selected && (
+      {isMissing && (
         <p className="notice" data-tone="warn" role="alert">
           This run has no event with the id {view.event}. Choose a step in the graph.
         </p>
@@ -52,7 +64,13 @@ function Workbench({ runId, report }: { runId: string; report: Report }): ReactN
       <ViewsBar open={open} />
       <div className="workbench" data-wide={open.wide}>
         <Boundary key={open.id}>
-          <open.Pane />
+          {open.windowed || cutAt === null ? (
+            <open.Pane />
+          ) : (
+            <Loaded query={whole} what={`all ${count(opening.totals.events, "event")}, which this view needs`}>
+              {() => null}
+            </Loaded>
+          )}
         </Boundary>
         {!open.wide && <SidePanel />}
       </div>

@@ -4,6 +4,7 @@ import { DriftView } from "../drift/drift-view.tsx";
 import { ExpansionView } from "../expansion/expansion-view.tsx";
 import { FindingsView } from "../findings/findings-view.tsx";
 import { GraphPane } from "../graph/graph-pane.tsx";
+import { TimelinePane } from "../timeline/timeline-pane.tsx";
 
 /** One way to look at a run. It takes the report and the shared selection from `useRun()`. */
 export interface View {
@@ -13,6 +14,8 @@ export interface View {
   Pane: ComponentType;
   /** It takes the page's whole width, with no side panel. */
   wide?: boolean;
+  /** It fetches the part that it draws. Any other view waits for the whole report, which is slow on a large run. */
+  windowed?: boolean;
   /** Whether the bar offers it for this run. By default it does. */
   suits?(report: Report): boolean;
 }
@@ -20,7 +23,8 @@ export interface View {
 /** In the order of the bar. The first is the default. */
 export const VIEWS: View[] = [
   // One line a view.
-  { id: "graph", label: "Graph", Pane: GraphPane },
+  { id: "graph", label: "Graph", Pane: GraphPane, windowed: true },
+  { id: "timeline", label: "Timeline", Pane: TimelinePane, windowed: true },
   { id: "findings", label: "Findings", Pane: FindingsView },
   { id: "drift", label: "Drift", Pane: DriftView },
   { id: "expansion", label: "Expansion", Pane: ExpansionView },

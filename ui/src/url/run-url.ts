@@ -1,6 +1,8 @@
+import type { FoldUnit } from "@headwater/model";
 import { oneOf, searchOf } from "./search.ts";
 
 const PANELS = ["overview", "why", "inspect", "events"] as const;
+export const FOLD_UNITS: FoldUnit[] = ["round", "attempt", "loop"];
 export type Panel = (typeof PANELS)[number];
 
 /** Everything that a person can choose on a run's page. What is absent has its default. */
@@ -16,6 +18,15 @@ export type RunView = {
   only?: boolean;
   /** Draw and follow the weak context edges. */
   context?: boolean;
+  /** Draw each round, attempt or loop as one row, but for those that begin at the steps in `unfold`: "3,40". */
+  fold?: FoldUnit;
+  unfold?: string;
+  /** The step that the graph is drawn around, if not the selection. */
+  at?: number;
+  /** The part of the timeline that is shown: "0.25-0.5". */
+  span?: string;
+  /** Fetch all of a large run's report. */
+  whole?: boolean;
   /** Text to mark in the inspector. */
   mark?: string;
   /** Text that narrows the list of events. */
@@ -30,6 +41,11 @@ export function parseRunView(params: URLSearchParams): RunView {
     impact: params.get("impact") === "true",
     only: params.get("only") === "true",
     context: params.get("context") === "true",
+    fold: oneOf(FOLD_UNITS, params.get("fold")),
+    unfold: params.get("unfold") || undefined,
+    at: Number(/^\d{1,9}$/.exec(params.get("at") ?? "")) || undefined,
+    span: params.get("span") || undefined,
+    whole: params.get("whole") === "true",
     mark: params.get("mark") || undefined,
     find: params.get("find") || undefined,
   };

@@ -27,7 +27,10 @@ const UNITS = [
 ] as const;
 
 export function duration(startNanos: string, endNanos: string): string {
-  const ms = Number(BigInt(endNanos) - BigInt(startNanos)) / 1e6;
+  return lasting(Number(BigInt(endNanos) - BigInt(startNanos)) / 1e6);
+}
+
+export function lasting(ms: number): string {
   const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ["ms", 1];
   return `${Number((ms / size).toFixed(1))} ${unit}`;
 }

@@ -1,0 +1,129 @@
+// How soon a large run's page is of use, and how it scrolls. Usage: npm run bench -- ui [EVENTS]
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, loadavg, tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import type { Opening } from "@headwater/model";
+import { median, quantile } from "d3";
+import { type Browser, chromium, type Page } from "playwright-core";
+import { longRun } from "./long-run.ts";
+
+const LOADS = 5;
+const FRAMES = 240;
+const PIXELS_A_FRAME = 30;
+const GRAPH = ".graph-pane[aria-busy=false] .node";
+
+const whole = (value: number | undefined): string => Math.round(value ?? Number.NaN).toLocaleString("en");
+
+/** From navigation, with an empty cache, to the first frame after the verdict and the lit graph are on the page. */
+async function open(browser: Browser, url: string): Promise<{ page: Page; ms: number }> {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  await page.goto(url, { waitUntil: "commit" });
+  const ready = await page.waitForFunction(
+    `document.querySelector(".verdict") && document.querySelector('${GRAPH}[data-slice]') && performance.now()`,
+    undefined,
+    { timeout: 600_000 },
+  );
+  return { page, ms: (await ready.jsonValue()) as number };
+}
+
+async function timed(what: string, act: () => Promise<unknown>): Promise<void> {
+  const start = performance.now();
+  await act();
+  console.log(`${what}: ${whole(performance.now() - start)} ms`);
+}
+
+async function scroll(what: string, page: Page, selector: string): Promise<void> {
+  const gaps: number[] = await page.evaluate(`(async () => {
+    const scroller = document.querySelector("${selector}");
+    const frame = () => new Promise(requestAnimationFrame);
+    const gaps = [];
+    scroller.scrollTop = 0;
+    for (let last = await frame(); gaps.length < ${FRAMES}; ) {
+      scroller.scrollTop += ${PIXELS_A_FRAME};
+      const now = await frame();
+      gaps.push(now - last);
+      last = now;
+    }
+    return gaps;
+  })()`);
+  console.log(
+    `Scrolling ${what}: median frame ${whole(median(gaps))} ms, 95th percentile ${whole(quantile(gaps, 0.95))} ms`,
+  );
+}
+
+async function measure(browser: Browser, server: string, events: number): Promise<void> {
+  const spans = longRun(events);
+  for (let at = 0; at < spans.length; at += 20_000) {
+    const body = JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: spans.slice(at, at + 20_000) }] }] });
+    const reply = await fetch(`${server}/v1/traces`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body,
+    });
+    if (!reply.ok) throw new Error(`The server refused the spans: ${await reply.text()}`);
+  }
+  const run = `/runs/${(spans[0] as { traceId: string }).traceId}`;
+  const read = async (path: string): Promise<string> => (await fetch(server + path)).text();
+  while (!/^headwater_analysis_lag_seconds 0$/m.test(await read("/metrics")))
+    await new Promise((resolve) => setTimeout(resolve, 500));
+
+  const first = await open(browser, server + run);
+  await first.page.close();
+  const { totals }: Opening = JSON.parse(await read(`/api/v1${run}/windows/opening`));
+  console.log(`${whole(totals.events)} events, ${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}`);
+  console.log(`First visit, which analyses the run: ${whole(first.ms)} ms`);
+
+  const times: number[] = [];
+  while (times.length < LOADS) {
+    const { page, ms } = await open(browser, server + run);
+    times.push(ms);
+    await page.close();
+  }
+  console.log(`First useful view: median ${whole(median(times))} ms, of ${times.map(whole).join("; ")}`);
+
+  const { page } = await open(browser, server + run);
+  const bytes: number = await page.evaluate(
+    `performance.getEntriesByType("resource").reduce((sum, { name, decodedBodySize }) => sum + (name.includes("/api/") ? decodedBodySize : 0), 0)`,
+  );
+  console.log(`Data fetched for it: ${whole(bytes / 1e3)} kB`);
+  await scroll("the graph", page, ".graph-scroller");
+  await timed("Choosing another step", async () => {
+    await page.locator(GRAPH).first().click();
+    await page.locator(`${GRAPH}[aria-current][data-slice=target]`).waitFor();
+  });
+  await timed("Folding by round", async () => {
+    await page.getByLabel("Fold", { exact: true }).selectOption("round");
+    await page.locator(`${GRAPH}.fold`).first().waitFor();
+  });
+  await timed("Opening the timeline", async () => {
+    await page.getByRole("link", { name: "Timeline" }).click();
+    await page.locator(".timeline .virtual-rows a").first().waitFor();
+  });
+  await scroll("the timeline's rows", page, ".timeline .virtual-rows");
+  console.log(`The whole report: ${whole((await read(`/api/v1${run}/report`)).length / 1e6)} MB`);
+}
+
+execFileSync(process.execPath, ["scripts/ensure-built.mjs"], { stdio: "inherit" });
+const onPath = process.env.PATH?.split(delimiter).map((folder) => join(folder, "chromium"));
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM_PATH ?? onPath?.find((path) => existsSync(path)),
+  args: ["--disable-gpu"],
+});
+const data = mkdtempSync(join(tmpdir(), "headwater-bench-"));
+const server = spawn(process.execPath, ["dist/headwater.js", "serve", "--port", "0", "--data", data], {
+  stdio: ["ignore", "pipe", "inherit"],
+});
+const ended = once(server, "close");
+try {
+  const url = await new Promise<string>((resolve, reject) => {
+    server.stdout.on("data", (line) => /http:\/\/\S+:\d+/.exec(`${line}`)?.forEach((address) => void resolve(address)));
+    ended.then(() => reject(new Error("The server did not start.")));
+  });
+  await measure(browser, url, Number(process.argv[2] ?? 100_000));
+} finally {
+  server.kill();
+  await Promise.all([browser.close(), ended]);
+  rmSync(data, { recursive: true, force: true });
+}

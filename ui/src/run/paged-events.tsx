@@ -1,0 +1,55 @@
+import type { EventPageQuery, RunEvent } from "@headwater/model";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type ReactNode, useEffect, useRef } from "react";
+import { useEventPages } from "../api/windows.ts";
+import { useRun } from "./run-context.ts";
+
+const PAGE = 200;
+const ROW_HEIGHT = 30;
+
+interface Props {
+  label: string;
+  query: EventPageQuery;
+  total: number;
+  /** The 0-based row to bring into view. */
+  reveal?: number;
+  children(event: RunEvent): ReactNode;
+}
+
+/** A list of any length that fetches and mounts only the rows in view. */
+export function PagedEvents({ label, query, total, reveal, children }: Props): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtual = useVirtualizer({
+    count: total,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 12,
+  });
+  useEffect(() => {
+    if (reveal !== undefined) virtual.scrollToIndex(reveal);
+  }, [virtual, reveal]);
+
+  const items = virtual.getVirtualItems();
+  // Half a page on each side, so that steady scrolling finds its rows waiting.
+  const nearby = items.flatMap(({ index }) => [index - PAGE / 2, index, index + PAGE / 2]);
+  const numbers = [...new Set(nearby.filter((row) => row >= 0 && row < total).map((row) => Math.floor(row / PAGE)))];
+  const pages = useEventPages(
+    useRun().report,
+    numbers.map((number) => ({ ...query, offset: number * PAGE, limit: PAGE })),
+  );
+  return (
+    <div className="virtual-rows" ref={scroller}>
+      <ul aria-label={label} style={{ height: virtual.getTotalSize() }}>
+        {items.map(({ index, start }) => {
+          const { data, error } = pages[numbers.indexOf(Math.floor(index / PAGE))];
+          const event = data?.events[index % PAGE];
+          return (
+            <li key={index} aria-posinset={index + 1} aria-setsize={total} style={{ top: start, height: ROW_HEIGHT }}>
+              {event ? children(event) : <p className="event-row clip muted">{error?.message ?? "Loading…"}</p>}
+            </li>
+          );
+        })}
+      </ul>
+    </div>
+  );
+}
