@@ -1,5 +1,16 @@
 // Server data. Nothing else in the UI fetches, or keeps a copy of what was fetched.
-import type { EventDetail, Facets, ImportResult, Report, Run, RunPage, Slice, SliceQuery, Why } from "@headwater/model";
+import type {
+  EventDetail,
+  Facets,
+  ImportResult,
+  Report,
+  Run,
+  RunPage,
+  Slice,
+  SliceFormat,
+  SliceQuery,
+  Why,
+} from "@headwater/model";
 import {
   keepPreviousData,
   QueryClient,
@@ -81,6 +92,15 @@ export function useWhy(report: Report, event: string): UseQueryResult<Why> {
 
 export function useSlice(report: Report, query: SliceQuery | undefined): UseQueryResult<Slice> {
   return useAnswer(report, query && `/slice${searchOf(query)}`);
+}
+
+/** The slice for a query as it was typed. The server reads it, and says what is wrong with it. */
+export function useTypedSlice(report: Report, query: URLSearchParams): UseQueryResult<Slice> {
+  return useAnswer(report, `/slice?${query}`);
+}
+
+export function sliceExportUrl({ run }: Report, query: URLSearchParams, format: SliceFormat | "json"): string {
+  return `/api/v1${runPath(run.id)}/slice${format === "json" ? "" : `/${format}`}?${query}`;
 }
 
 export function useEventDetail(report: Report, event: string): UseQueryResult<EventDetail> {

@@ -4,7 +4,9 @@ import { DriftView } from "../drift/drift-view.tsx";
 import { ExpansionView } from "../expansion/expansion-view.tsx";
 import { FindingsView } from "../findings/findings-view.tsx";
 import { GraphPane } from "../graph/graph-pane.tsx";
+import { SliceView } from "../slice/slice-view.tsx";
 import { TimelinePane } from "../timeline/timeline-pane.tsx";
+import { AuditView } from "../why/audit-view.tsx";
 
 /** One way to look at a run. It takes the report and the shared selection from `useRun()`. */
 export interface View {
@@ -25,6 +27,8 @@ export const VIEWS: View[] = [
   // One line a view.
   { id: "graph", label: "Graph", Pane: GraphPane, windowed: true },
   { id: "timeline", label: "Timeline", Pane: TimelinePane, windowed: true },
+  { id: "audit", label: "Audit", Pane: AuditView },
+  { id: "slice", label: "Slice", Pane: SliceView },
   { id: "findings", label: "Findings", Pane: FindingsView },
   { id: "drift", label: "Drift", Pane: DriftView },
   { id: "expansion", label: "Expansion", Pane: ExpansionView },

@@ -31,6 +31,10 @@ export type RunView = {
   mark?: string;
   /** Text that narrows the list of events. */
   find?: string;
+  /** The event that the audit record is about. The selection is then free to visit its evidence. */
+  of?: string;
+  /** The slice builder's query, as the API's query string. */
+  slice?: string;
 };
 
 export function parseRunView(params: URLSearchParams): RunView {
@@ -48,6 +52,8 @@ export function parseRunView(params: URLSearchParams): RunView {
     whole: params.get("whole") === "true",
     mark: params.get("mark") || undefined,
     find: params.get("find") || undefined,
+    of: params.get("of") || undefined,
+    slice: params.get("slice") || undefined,
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Argument, Grounding } from "@headwater/model";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import { Badge } from "../parts/badge.tsx";
-import { useFirstFew } from "../parts/first-few.tsx";
+import { Unabridged, useFirstFew } from "../parts/first-few.tsx";
 import { Marked } from "../parts/marked.tsx";
 import { EventLink, EventLinks } from "../run/event-link.tsx";
 import { sourceText } from "../words/events.ts";
@@ -53,6 +53,7 @@ export function ArgumentsTable({ args }: { args: Argument[] }): ReactNode {
 
 function Source({ argument }: { argument: Argument }): ReactNode {
   const { grounding, origin, originPath, excerpt, derivation, alternatives = [] } = argument;
+  const isUnabridged = use(Unabridged);
   const value = valueText(argument.value);
   const mark = value.length <= LONGEST_MARK ? value : undefined;
   if (derivation) {
@@ -72,7 +73,7 @@ function Source({ argument }: { argument: Argument }): ReactNode {
       {grounding !== "copied" && <p className={origin ? undefined : "muted"}>{GROUNDINGS[grounding].meaning}</p>}
       {origin && <EventLink id={origin} words={sourceText} opens={{ panel: "inspect", mark }} />}
       {alternatives.length > 0 && (
-        <details className="muted">
+        <details className="muted" open={isUnabridged}>
           <summary>also in {alternatives.length}</summary>
           <EventLinks ids={alternatives} />
         </details>

@@ -1,6 +1,7 @@
 import "./why.css";
 import type { RunEvent, Statement } from "@headwater/model";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { useWhy } from "../api/queries.ts";
 import { Inferred } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
@@ -8,9 +9,10 @@ import { Loaded } from "../parts/states.tsx";
 import { EventLinks } from "../run/event-link.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
+import { WhatIf } from "../slice/what-if.tsx";
 import { ArgumentsTable } from "./arguments-table.tsx";
 
-const PARTS = [
+export const PARTS = [
   ["trigger", "What set it off"],
   ["authorization", "On whose authority"],
   ["priorAttempts", "Earlier attempts"],
@@ -20,12 +22,16 @@ const PARTS = [
 ] as const;
 
 export function WhyReport({ event }: { event: RunEvent }): ReactNode {
-  const { report } = useRun();
+  const { report, href } = useRun();
   return (
     <Loaded query={useWhy(report, event.id)} what="the explanation">
       {(why) => (
         <>
           <p>{why.summary}</p>
+          <p className="row wrap why-actions">
+            <Link href={href({ view: "audit", of: event.id })}>Open as a record to print</Link>
+            <WhatIf event={event.id} />
+          </p>
           <Gaps gaps={why.gaps} />
           {why.arguments.length > 0 && <ArgumentsTable args={why.arguments} />}
           {PARTS.map(([part, title]) => (
@@ -37,7 +43,13 @@ export function WhyReport({ event }: { event: RunEvent }): ReactNode {
   );
 }
 
-function Part({ title, about, statements }: { title: string; about: string; statements: Statement[] }): ReactNode {
+interface PartProps {
+  title: string;
+  about: string;
+  statements: Statement[];
+}
+
+export function Part({ title, about, statements }: PartProps): ReactNode {
   const [shown, more] = useFirstFew(statements, 10);
   if (statements.length === 0) return null;
   return (

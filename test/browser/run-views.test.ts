@@ -1,0 +1,126 @@
+import { readFileSync } from "node:fs";
+import { beforeAll, expect, test } from "vitest";
+import { argumentRow, browserOnService, eventually, openRun, region } from "./browser.ts";
+
+const app = browserOnService();
+const ferry = readFileSync(new URL("fixtures/ferry-booking.json", import.meta.url), "utf8");
+
+/** The showcase's two runs. */
+const showcase = { careful: undefined, hasty: undefined };
+beforeAll(async () => {
+  const { runIds } = await app.service.json("/api/v1/samples", { method: "POST" });
+  const reports = await Promise.all(runIds.map((id) => app.service.json(`/api/v1/runs/${id}/report`)));
+  showcase.hasty = reports.find(({ run }) => run.name.endsWith("agent v1"));
+  showcase.careful = reports.find(({ run }) => run.name.endsWith("agent v2"));
+}, 120_000);
+
+const openView = (name) => app.page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
+const parameter = (name) => new URL(app.page.url()).searchParams.get(name);
+const textOf = (name) => () => region(app.page, name).textContent();
+
+test("an auditor goes from the deploy to its authority and its sources, and prints the record", async () => {
+  const { page } = app;
+  const { run, events } = showcase.careful;
+  const deploy = events.find(({ name }) => name === "deploy_production");
+  await page.goto(`/runs/${run.id}`);
+  await openView("Audit");
+  await region(page, "Effects to audit").getByRole("link", { name: "deploy_production" }).first().click();
+
+  const record = page.getByRole("article", { name: "Audit record" });
+  const authority = region(record, "On whose authority");
+  expect(await authority.textContent()).toContain("release-manager");
+  await authority.getByRole("link", { name: "go live" }).click();
+  await eventually(textOf("Declared details")).toContain('"decision": "approved"');
+  await authority.getByRole("link", { name: "production-window" }).click();
+  await eventually(textOf("Declared details")).toContain("production:*");
+
+  const artifact = argumentRow(page, "artifact");
+  const built = await artifact.getByRole("rowheader").locator("code").textContent();
+  await artifact.getByRole("link", { name: "result of build" }).click();
+  expect(await region(page, "Result").locator("mark").first().textContent()).toBe(built);
+  expect(parameter("of")).toBe(deploy.id);
+
+  await page.emulateMedia({ media: "print", colorScheme: "dark" });
+  const paper = await page.locator("body").innerText();
+  expect(paper.trim()).toBe((await record.innerText()).trim());
+  const started = new Date(Number(BigInt(deploy.start) / 1_000_000n)).toISOString();
+  for (const text of [run.id, started, deploy.source.spanId, "Gaps in the trace", "Earlier attempts"])
+    expect(paper).toContain(text);
+  expect(await record.getByRole("button").count()).toBe(0);
+  const heights = await record.evaluate((article) => [article.offsetHeight, document.documentElement.scrollHeight]);
+  expect(heights[1]).toBeGreaterThanOrEqual(heights[0]);
+});
+
+test("a record of a transcript invents no times", async () => {
+  await openRun(app, "ferry.json", ferry);
+  await app.page.getByRole("link", { name: "book_crossing" }).first().click();
+  await app.page.getByRole("link", { name: "Open as a record to print" }).click();
+  await eventually(textOf("Particulars")).toContain("Step timesnot in the source");
+});
+
+test("findings are grouped by rule, and lead to the step at fault", async () => {
+  const { run, findings } = showcase.hasty;
+  await app.page.goto(`/runs/${run.id}?view=findings`);
+  await app.page.getByRole("heading", { name: `${findings.length} findings` }).waitFor();
+  await region(app.page, "Unauthorized effect").getByRole("link").first().click();
+  expect(parameter("event")).toBe(findings.find(({ rule }) => rule === "unauthorized-effect").events[0]);
+});
+
+test("a click on the drift chart goes to the action, and the arrow keys to the next", async () => {
+  const { page } = app;
+  const { run, drift } = showcase.hasty;
+  await page.goto(`/runs/${run.id}?view=drift`);
+  const flag = await page.locator(".drift-rule.flag").boundingBox();
+  await page.mouse.click(flag.x, flag.y + 30);
+  await eventually(() => parameter("event")).toBe(drift.flagged.event);
+  await page.getByRole("slider").press("ArrowRight");
+  const place = drift.series.findIndex(({ event }) => event === drift.flagged.event);
+  await eventually(() => parameter("event")).toBe(drift.series[place + 1].event);
+});
+
+test("a round opens into its steps, with a plain repeat marked as wasted", async () => {
+  const { messages } = JSON.parse(ferry);
+  const again = JSON.parse(JSON.stringify(messages.slice(4, 6)).replaceAll('"c2"', '"c9"'));
+  await openRun(app, "repeat.json", JSON.stringify({ messages: messages.toSpliced(6, 0, ...again) }));
+  await openView("Expansion");
+  const rounds = region(app.page, "Rounds");
+  await rounds.getByText("Round 1").click();
+  const weather = rounds.getByRole("listitem").filter({ has: app.page.getByRole("link", { name: "get_weather" }) });
+  await eventually(async () => (await weather.allTextContents()).map((row) => row.includes("Wasted"))).toEqual([
+    false,
+    true,
+  ]);
+  expect(await textOf("Horizon")()).toContain("not measured");
+});
+
+test("the slice builder combines dimensions, exports, explains a bad query, and goes back", async () => {
+  const { page } = app;
+  await openRun(app, "ferry.json", ferry);
+  await openView("Slice");
+  const names = () => page.getByRole("list", { name: "Steps in the slice" }).locator("strong").allTextContents();
+  await page.getByLabel("What led to").fill("book_crossing");
+  await page.getByRole("button", { name: "Semantic" }).click();
+  await page.getByLabel("Tools").fill("get_*, search_*");
+  await page.keyboard.press("Enter");
+  await eventually(names).toEqual(["get_account", "search_sailings"]);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Mermaid").click()]);
+  expect(readFileSync(await download.path(), "utf8")).toMatch(/get.*account.*search.*sailings/s);
+
+  await page.getByLabel("What led to").fill("no_such_tool");
+  await page.keyboard.press("Enter");
+  expect(await page.getByRole("alert").textContent()).toContain("no_such_tool");
+  expect(app.faults.splice(0)).toEqual([expect.stringContaining("404")]);
+  await page.goBack();
+  await eventually(() => page.getByLabel("What led to").inputValue()).toBe("book_crossing");
+  await eventually(names).toEqual(["get_account", "search_sailings"]);
+});
+
+test("without its approval, the deploy would be unauthorized", async () => {
+  const { page } = app;
+  const { run, events } = showcase.careful;
+  await page.goto(`/runs/${run.id}?event=${events.find(({ kind }) => kind === "approval").id}`);
+  await page.getByRole("link", { name: "What if this had not happened?" }).click();
+  const steps = page.getByRole("list", { name: "Steps in the slice" }).getByRole("link");
+  expect(await steps.filter({ hasText: "deploy_production" }).first().textContent()).toContain("would be unauthorized");
+});

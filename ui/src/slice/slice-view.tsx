@@ -1,0 +1,156 @@
+import "./slice.css";
+import type { Slice, Verdict } from "@headwater/model";
+import { type ReactNode, useMemo } from "react";
+import { Link } from "wouter";
+import { sliceExportUrl, useTypedSlice } from "../api/queries.ts";
+import { Refusal } from "../api/request.ts";
+import { Badge } from "../parts/badge.tsx";
+import { Empty, Loaded } from "../parts/states.tsx";
+import { VirtualRows } from "../parts/virtual-rows.tsx";
+import { EventLink, EventMarks, StepNumber } from "../run/event-link.tsx";
+import { Gaps } from "../run/gaps.tsx";
+import { selecting, useRun } from "../run/run-context.ts";
+import { eventLine, eventTitle } from "../words/events.ts";
+import { count } from "../words/format.ts";
+import type { Tone } from "../words/tone.ts";
+import { SliceForm } from "./slice-form.tsx";
+
+const FORMATS = [
+  ["json", "JSON"],
+  ["graphml", "GraphML"],
+  ["gexf", "GEXF"],
+  ["mermaid", "Mermaid"],
+] as const;
+
+const VERDICTS: [Verdict, string, Tone][] = [
+  ["would-not-occur", "would not occur", "bad"],
+  ["would-be-unauthorized", "would be unauthorized", "warn"],
+  ["has-alternative", "could use another source", "info"],
+  ["unknown", "cannot be judged", "plain"],
+  ["no-recorded-dependency", "with no recorded dependency", "plain"],
+];
+
+export function SliceView(): ReactNode {
+  const { report, view } = useRun();
+  const query = useMemo(() => new URLSearchParams(view.slice), [view.slice]);
+  const answer = useTypedSlice(report, query);
+  return (
+    <section className="slice-view" aria-label="Slice builder">
+      <SliceForm query={query} />
+      {answer.error instanceof Refusal ? (
+        <p className="notice" data-tone="warn" role="alert">
+          {answer.error.message} Change the query, and slice again.
+        </p>
+      ) : (
+        <Loaded query={answer} what="the slice">
+          {(slice) => <Result slice={slice} query={query} />}
+        </Loaded>
+      )}
+    </section>
+  );
+}
+
+function Result({ slice, query }: { slice: Slice; query: URLSearchParams }): ReactNode {
+  const { report } = useRun();
+  return (
+    <>
+      <header className="slice-answer">
+        <Answer slice={slice} />
+        <p className="row wrap muted">
+          Export
+          {FORMATS.map(([format, label]) => (
+            <a key={format} href={sliceExportUrl(report, query, format)} download={`slice.${format}`}>
+              {label}
+            </a>
+          ))}
+          <span>Only JSON carries the gaps.</span>
+        </p>
+      </header>
+      <div className="slice-gaps">
+        {slice.gaps.length > 0 ? (
+          <Gaps gaps={slice.gaps} />
+        ) : (
+          <p className="notice gaps" data-tone="plain">
+            No gap was found in this part of the trace.
+          </p>
+        )}
+      </div>
+      {slice.events.length > 0 ? (
+        <Members key={`${query}`} slice={slice} />
+      ) : (
+        <Empty title="No step meets every part of the query">Leave a part out, or use * for any text in a name.</Empty>
+      )}
+    </>
+  );
+}
+
+function Answer({ slice: { events, query, counterfactual, runSteps } }: { slice: Slice }): ReactNode {
+  if (counterfactual) {
+    const verdicts = Object.values(counterfactual.verdicts);
+    const tally = VERDICTS.flatMap(([verdict, words]) => {
+      const amount = verdicts.filter((given) => given === verdict).length;
+      return amount > 0 ? `${count(amount, "step")} ${words}` : [];
+    });
+    return (
+      <>
+        <h2>
+          Without <EventLink id={`${query.without}`} />: {tally.join("; ") || "no other step meets the query"}
+        </h2>
+        <p className="muted">{counterfactual.note}</p>
+      </>
+    );
+  }
+  const selected = events.filter(({ membership }) => membership !== "context");
+  const steps = selected.filter(({ step }) => step !== undefined).length;
+  const [others, context] = [selected.length - steps, events.length - selected.length];
+  return (
+    <>
+      <h2>
+        {steps.toLocaleString("en")} of {count(runSteps, "step")}
+        {others > 0 && ` and ${count(others, "other event")}`}
+        {query.impact !== undefined && (
+          <>
+            {" "}
+            that follow from <EventLink id={`${query.impact}`} />
+          </>
+        )}
+        {query.causes !== undefined && (
+          <>
+            {" "}
+            on the way to <EventLink id={`${query.causes}`} />
+          </>
+        )}
+      </h2>
+      {context > 0 && (
+        <p className="muted">
+          With {context} more as context: authority, earlier attempts, or checks that found fault.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Members({ slice }: { slice: Slice }): ReactNode {
+  const { view, selected, href } = useRun();
+  return (
+    <VirtualRows label="Steps in the slice" rows={slice.events} rowHeight={30}>
+      {(event) => {
+        const verdict = VERDICTS.find(([name]) => name === slice.counterfactual?.verdicts[event.id]);
+        return (
+          <Link
+            className="event-row row"
+            href={href(selecting(event.id, view))}
+            aria-current={event.id === selected?.id}
+          >
+            <StepNumber event={event} />
+            <strong className="clip">{eventTitle(event)}</strong>
+            <span className="line clip muted">{eventLine(event)}</span>
+            <EventMarks event={event} />
+            {event.membership === "context" && <Badge tone="plain">Context</Badge>}
+            {verdict && event.membership === "selected" && <Badge tone={verdict[2]}>{verdict[1]}</Badge>}
+          </Link>
+        );
+      }}
+    </VirtualRows>
+  );
+}
