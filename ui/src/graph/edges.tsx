@@ -41,9 +41,10 @@ export function Edges({ layout: { boxes, routes, width, height }, lit, pointed, 
         const { link, path } = route;
         const look = !isLit(route) ? "faint" : carriesData(link.edge.kind) ? "data" : "control";
         return (
-          // biome-ignore lint/a11y/noStaticElementInteractions: pointing only reveals the evidence, as a tooltip does
+          // biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: pointing only reveals the evidence, as a tooltip does
           <g
             key={link.id}
+            role="img"
             className="edge"
             aria-label={capitalised(`${names.get(link.from)} ${EDGE_VERBS[link.edge.kind]} ${names.get(link.to)}`)}
             // Only the selection's own edges are tab stops: there can be hundreds.

@@ -18,7 +18,8 @@ export function Payload({ title, value, mark }: { title: string; value: Json | u
   return (
     <section aria-label={title}>
       <h3>{title}</h3>
-      <pre className="payload" ref={box}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must reach it to scroll it */}
+      <pre className="payload" ref={box} tabIndex={0}>
         <Marked text={text.slice(0, limit)} value={mark} />
       </pre>
       {text.length > limit && (
