@@ -55,7 +55,7 @@ test("a lead stands apart from the causes, and a bad filter is explained", async
   await eventually(() => page.getByLabel("Since").inputValue()).toBe("");
 });
 
-test("an effect is found in the ledger as text, exported, and followed to its why", async () => {
+test("an effect is found in the ledger as text, exported, and followed to its audit record", async () => {
   const { page } = app;
   await page.goto("/effects");
   await page.getByLabel("Tool").fill("cancel_ord*");
@@ -71,6 +71,7 @@ test("an effect is found in the ledger as text, exported, and followed to its wh
   expect(rows).toEqual([expect.stringContaining('"cancel_order"')]);
 
   await follow("cancel_order");
+  await page.getByRole("article", { name: "Audit record" }).waitFor();
   await eventually(() => page.getByRole("row").filter({ hasText: "ORD-7731" }).first().textContent()).toContain(
     "Copied",
   );

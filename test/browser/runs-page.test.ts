@@ -44,14 +44,14 @@ test("new runs appear unasked, and can be filtered and paged, with Back", async 
 
 test("a dropped file is imported once, and a bad file is named without costing the good one", async () => {
   const { page } = app;
-  await page.goto("/");
+  await page.goto("/incidents");
   const text = JSON.stringify(chat("herons"));
   const dataTransfer = await page.evaluateHandle((text) => {
     const transfer = new DataTransfer();
     transfer.items.add(new File([text], "herons.json"));
     return transfer;
   }, text);
-  await page.getByRole("heading", { name: "Runs", exact: true }).dispatchEvent("drop", { dataTransfer });
+  await page.getByRole("heading", { name: "Incidents", exact: true }).dispatchEvent("drop", { dataTransfer });
   await shows("Imported 1 run from herons.json");
 
   const file = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(content) });
@@ -63,6 +63,7 @@ test("a dropped file is imported once, and a bad file is named without costing t
   expect(app.faults.splice(0)).toEqual([expect.stringContaining("400")]);
   await page.getByRole("link", { name: "Open the run" }).click();
   await shows("There is little to tell.");
+  await eventually(() => page.getByText("Nothing new in").count()).toBe(0);
 });
 
 test("runs are narrowed by a facet, by a brushed range of time, and to the lost ones", async () => {

@@ -8,6 +8,7 @@ import { IncidentsPage } from "./incidents/incidents-page.tsx";
 import { LedgerPage } from "./ledger/ledger-page.tsx";
 import { Boundary, Empty } from "./parts/states.tsx";
 import { RunPage } from "./run/run-page.tsx";
+import { useImporter } from "./runs/importer.tsx";
 import { RunsPage } from "./runs/runs-page.tsx";
 import { ScorecardPage } from "./scorecard/scorecard-page.tsx";
 import { SurvivalPage } from "./survival/survival-page.tsx";
@@ -27,6 +28,7 @@ const SCREENS = [
 
 export function App(): ReactNode {
   const path = usePathname();
+  const importer = useImporter(path);
   return (
     <div className="app">
       <nav className="top-bar" aria-label="Main">
@@ -39,7 +41,9 @@ export function App(): ReactNode {
             {screen.name}
           </Link>
         ))}
+        {importer.button}
       </nav>
+      {importer.notices}
       <main>
         <Boundary key={path}>{pageAt(path)}</Boundary>
       </main>

@@ -5,6 +5,7 @@ import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { Screen, Section, Table } from "../across/screen.tsx";
 import { useDiff } from "../api/across.ts";
+import { useReport } from "../api/queries.ts";
 import { StatusBadge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
@@ -20,11 +21,12 @@ export function DiffPage(): ReactNode {
   const filters = useFilters("/diff", ["a", "b", "all"]);
   const { a, b } = filters.values;
   const query = useDiff(a, b);
+  const lone = useReport(a && b ? undefined : (a ?? b)).data?.run;
   return (
     <Screen title="Diff">
       <div className="screen-columns">
         {(["a", "b"] as const).map((side) => {
-          const [id, run] = [filters.values[side], query.data?.[side]];
+          const [id, run] = [filters.values[side], query.data?.[side] ?? lone];
           return (
             <Section key={side} title={`Run ${side.toUpperCase()}`}>
               {id ? (
@@ -38,7 +40,7 @@ export function DiffPage(): ReactNode {
                   </Link>
                 </p>
               ) : (
-                <RunPicker hrefOf={(id) => filters.href({ [side]: id })} />
+                <RunPicker task={lone?.task} hrefOf={(id) => filters.href({ [side]: id })} />
               )}
             </Section>
           );

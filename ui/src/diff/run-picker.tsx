@@ -4,9 +4,10 @@ import { useRuns } from "../api/queries.ts";
 import { StatusBadge } from "../parts/badge.tsx";
 import { Loaded } from "../parts/states.tsx";
 
-export function RunPicker({ hrefOf }: { hrefOf(runId: string): string }): ReactNode {
+/** Until something is typed, it offers the runs of `task`. */
+export function RunPicker({ task = "", hrefOf }: { task?: string; hrefOf(runId: string): string }): ReactNode {
   const [text, setText] = useState("");
-  const query = useRuns({ text, limit: "8" });
+  const query = useRuns({ text, task: text ? "" : task, limit: "8" });
   return (
     <>
       <input
@@ -16,6 +17,7 @@ export function RunPicker({ hrefOf }: { hrefOf(runId: string): string }): ReactN
         value={text}
         onChange={({ target }) => setText(target.value)}
       />
+      {task && !text && <p className="muted">Runs of the same task:</p>}
       <Loaded query={query} what="the runs">
         {({ runs }) =>
           runs.length === 0 ? (

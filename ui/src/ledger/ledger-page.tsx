@@ -76,9 +76,11 @@ function Entry({ step }: { step: FoundStep }): ReactNode {
   return (
     <tr>
       <th scope="row">
-        <Link href={runHref(run.id, { event: step.event, panel: "why" })}>{step.name}</Link>{" "}
+        <Link href={runHref(run.id, { event: step.event, view: "audit" })}>{step.name}</Link>{" "}
         {effect && effect.reversibility !== "unknown" && (
-          <Badge tone="effect">{sentenceCase(effect.reversibility)}</Badge>
+          <Badge tone="effect">
+            {effect.reversibility === "partial" ? "Partly reversible" : sentenceCase(effect.reversibility)}
+          </Badge>
         )}{" "}
         {effect?.basis === "inferred" && <Inferred />} <span className="muted">{effect?.target}</span>
         <small className="clip" title={step.preview}>

@@ -21,11 +21,15 @@ async function importEach(files: File[]): Promise<Outcome[]> {
   return outcomes;
 }
 
-/** Imports the files that are picked with its button or dropped anywhere on the page. */
-export function useImporter(): { button: ReactNode; notices: ReactNode } {
+/** Imports the files that are picked with its button or dropped anywhere on the page. Its notices end with `path`. */
+export function useImporter(path: string): { button: ReactNode; notices: ReactNode } {
   const picker = useRef<HTMLInputElement>(null);
-  const { mutate, data, variables, isPending } = useMutation({ mutationFn: importEach });
+  const { mutate, reset, data, variables, isPending } = useMutation({ mutationFn: importEach });
   const dragging = useFileDrop(mutate);
+  // Only a move to another page clears what was reported.
+  useEffect(() => {
+    if (!isPending) reset();
+  }, [path]);
   const button = (
     <>
       <button type="button" className="push" disabled={isPending} onClick={() => picker.current?.click()}>

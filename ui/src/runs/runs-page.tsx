@@ -13,7 +13,7 @@ import { sentenceCase } from "../words/format.ts";
 import { RUN_STATUSES } from "../words/runs.ts";
 import { ActiveFilters, FacetPanel, Glance, RUN_FILTERS } from "./facets.tsx";
 import { FirstTrace } from "./first-trace.tsx";
-import { useImporter } from "./importer.tsx";
+
 import { RunList } from "./run-list.tsx";
 import { TimeBrush } from "./time-brush.tsx";
 
@@ -22,7 +22,7 @@ export function RunsPage(): ReactNode {
   const { cursor, ...search } = filters.values;
   const runs = useRuns(filters.values);
   const facets = useFacets(search).data;
-  const importer = useImporter();
+
   const emptyInstall = runs.data?.total === 0 && !runs.isPlaceholderData && Object.keys(filters.values).length === 0;
 
   function list(page: RunPage): ReactNode {
@@ -66,9 +66,8 @@ export function RunsPage(): ReactNode {
           ))}
         </select>
         {facets && !emptyInstall && <Glance statuses={facets.facets.status} filters={filters} />}
-        {importer.button}
       </header>
-      {importer.notices}
+
       {emptyInstall && !runs.error ? (
         <FirstTrace />
       ) : (

@@ -11,7 +11,7 @@ export function TimeBrush({ buckets, onChoose }: Props): ReactNode {
   const [drag, setDrag] = useState<{ from: Histogram[number]; to: Histogram[number] }>();
   if (buckets.length === 0) return null;
   const most = Math.max(...buckets.map(({ runs }) => runs), 1);
-  const scale = scaleLinear([0, most], [3, 100]);
+  const scale = scaleLinear([0, most], [6, 100]);
   const height = (runs: number): number => (runs > 0 ? scale(runs) : 0);
   const [first, last] = drag ? [drag.from, drag.to].sort((a, b) => Number(a.start) - Number(b.start)) : [];
   const brushed = ({ start }: Histogram[number]): boolean =>
@@ -47,7 +47,10 @@ export function TimeBrush({ buckets, onChoose }: Props): ReactNode {
             <title>{`${moment(bucket.start)}: ${count(bucket.runs, "run")}, ${bucket.failed} failed`}</title>
             <rect className={brushed(bucket) ? "brushed" : "clear"} x={at} width={1} height={100} />
             <path className="all" d={`M${at + 0.08} 100h0.84v${-height(bucket.runs)}h-0.84z`} />
-            <path className="failed" d={`M${at + 0.08} 100h0.84v${-height(bucket.failed)}h-0.84z`} />
+            <path
+              className="failed"
+              d={`M${at + 0.08} 100h0.84v${-height(bucket.runs) * (bucket.failed / Math.max(bucket.runs, 1))}h-0.84z`}
+            />
           </g>
         ))}
       </svg>
