@@ -1,6 +1,8 @@
 import {
   type Attribution,
   type Brief,
+  type Conversation,
+  type ConversationQuery,
   DEFAULT_LIMITS,
   type Diff,
   type Effect,
@@ -12,6 +14,7 @@ import {
   type Policy,
   type Report,
   type RunFacts,
+  type RunState,
   type RunSummary,
   type Slice,
   type SliceQuery,
@@ -46,6 +49,9 @@ import { once } from "./once.ts";
 import { buildRun, type Run } from "./run.ts";
 import { standingOf } from "./run-status.ts";
 import { slice } from "./slices/slice.ts";
+import { runState } from "./state/run-state.ts";
+import { trailsOf } from "./transcript/trails.ts";
+import { transcript } from "./transcript/transcript.ts";
 import { argumentsOf } from "./values/arguments.ts";
 import { why } from "./why/why.ts";
 import { type Windows, windowsOn } from "./windows/windows.ts";
@@ -81,6 +87,8 @@ export interface Analysis extends Windows {
   /** By default, the causes of the failure, or else of the last effect. */
   slice(query: SliceQuery): Slice;
   event(event: string): EventDetail;
+  conversation(query: ConversationQuery): Conversation;
+  state(nowMs: number): RunState;
   /** Stores nothing. `at` is the time, in nanoseconds. */
   draftAnnotation(given: NewAnnotation, at: string): DraftAnnotation;
   /** The silence at which the answers would change with no new record. */
@@ -105,6 +113,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
   const effective = once(() => effectiveEvents(run));
   const drifted = once(() => drift(run, effective()));
   const found = once(() => findings({ ...run, effective: effective(), drift: drifted(), silenceMs }));
+  const trails = once(() => trailsOf(run));
   const failure = (): { cause: Event; surface: Event } | undefined => {
     const cause = attribution()?.suspects[0]?.event;
     return surface && cause ? { cause: findEvent(run, cause), surface: surface.event } : undefined;
@@ -167,6 +176,8 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
     draftAnnotation: (given, at) => annotate(run, attribution(), given, at),
     why: (reference) => why(run, reference === undefined ? lastEffect(run) : findEvent(run, reference)),
     slice: (query) => slice(run, query, () => surface?.event ?? lastEffect(run)),
+    conversation: (query) => transcript(run, trails(), query),
+    state: (nowMs) => runState(run, described.status, nowMs),
     event(reference) {
       const event = findEvent(run, reference);
       const { input, output, reply, span, folded = [] } = event;

@@ -1,4 +1,11 @@
-import type { EventPageQuery, GraphQuery, NewAnnotation, SliceQuery, TimelineQuery } from "@headwater/model";
+import type {
+  ConversationQuery,
+  EventPageQuery,
+  GraphQuery,
+  NewAnnotation,
+  SliceQuery,
+  TimelineQuery,
+} from "@headwater/model";
 import type { Analysis } from "./analysis.ts";
 import type { Outline } from "./diff/outline.ts";
 
@@ -16,6 +23,8 @@ export type Question =
   | { ask: "timeline"; query: TimelineQuery }
   | { ask: "why"; event?: string }
   | { ask: "slice"; query: SliceQuery }
+  | { ask: "conversation"; query: ConversationQuery }
+  | { ask: "state"; nowMs: number }
   | { ask: "event"; event: string };
 
 export type Answer<Q extends Question> = ReturnType<Analysis[Q["ask"]]>;
@@ -47,6 +56,10 @@ export function answer(analysis: Analysis, question: Question): Answer<Question>
       return analysis.why(question.event);
     case "slice":
       return analysis.slice(question.query);
+    case "conversation":
+      return analysis.conversation(question.query);
+    case "state":
+      return analysis.state(question.nowMs);
     case "event":
       return analysis.event(question.event);
   }

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { headwater } from "@headwater/sdk";
 import { beforeAll, expect, test } from "vitest";
 import { argumentRow, browserOnService, eventually, openRun, region } from "./browser.ts";
 
@@ -123,4 +124,64 @@ test("without its approval, the deploy would be unauthorized", async () => {
   await page.getByRole("link", { name: "What if this had not happened?" }).click();
   const steps = page.getByRole("list", { name: "Steps in the slice" }).getByRole("link");
   expect(await steps.filter({ hasText: "deploy_production" }).first().textContent()).toContain("would be unauthorized");
+});
+
+test("a value in the conversation lights up where it came from and where it went", async () => {
+  const { page } = app;
+  await openRun(app, "ferry.json", ferry);
+  await openView("Conversation");
+  const turn = (name) => page.getByRole("article", { name });
+  await turn("Model").getByRole("link", { name: "FRY-2208" }).click();
+  await turn("search_sailings").getByText("Came from here").waitFor();
+  expect(await turn("search_sailings").locator("mark").allTextContents()).toEqual(["FRY-2208"]);
+  await page.reload();
+  await region(page, "The chosen value").getByRole("link", { name: "book_crossing" }).click();
+  await turn("book_crossing").getByText("Used here").waitFor();
+  await page.goBack();
+  await page.goBack();
+  await eventually(() => region(page, "Conversation").locator("mark").count()).toBe(0);
+});
+
+test("a long conversation loads only the text in view, whole and as text", async () => {
+  const { page } = app;
+  const text = (n) => `<b>Message ${n}</b> ${"and more ".repeat(40)}ends here`;
+  const messages = Array.from({ length: 200 }, (_, n) => ({ role: n % 2 ? "assistant" : "user", content: text(n) }));
+  const { runIds } = await app.service.importFile("long.json", JSON.stringify({ messages }));
+  const { events } = await app.service.json(`/api/v1/runs/${runIds[0]}/report`);
+  const windows = new Set();
+  page.on("request", (request) => windows.add(new URL(request.url()).searchParams.get("from")));
+  const { id } = events.find(({ preview }) => preview.startsWith("<b>Message 190<"));
+  await page.goto(`/runs/${runIds[0]}?view=conversation&event=${id}`);
+  await region(page, "Conversation").getByText(text(190), { exact: true }).waitFor();
+  expect(windows).not.toContain("121");
+});
+
+test("a live run shows the decision that it is owed, and then the effect that followed", async () => {
+  const { page, service } = app;
+  const hw = headwater({ url: service.url, service: "payouts" });
+  let decide = (_: boolean) => {};
+  const decision = new Promise((resolve) => {
+    decide = resolve;
+  });
+  const pay = hw.tool("pay", () => "paid", { effect: "irreversible" });
+  const intent = { goals: ["Pay the supplier"] };
+  await hw.run({ id: "live-payout", name: "payout", intent }, async (run) => {
+    run.lease({ id: "till", scopes: ["pay"], ttlMs: 7_200_000 });
+    const approved = run.approval({ name: "pay", by: "treasurer" }, () => decision);
+    await eventually(async () => (await (await service.fetch("/api/v1/runs/live-payout/state")).json()).status).toBe(
+      "waiting",
+    );
+    await page.goto("/runs/live-payout");
+    await openView("Live state");
+    await eventually(textOf("Decisions owed")).toContain("is for treasurer to decide");
+    expect(await textOf("Goal")()).toContain("Pay the supplier");
+    expect(await textOf("Leases")()).toContain("2 h left");
+
+    decide(true);
+    await approved;
+    await pay();
+    await eventually(textOf("Live state of the run")).toContain("Done (1)");
+    expect(await textOf("Decisions owed")()).toContain("None is on record");
+  });
+  await hw.shutdown();
 });

@@ -38,20 +38,25 @@ export class Leases {
   at(event: Event, scope?: string): LeaseStanding[] {
     return [...this.byId.values()]
       .filter(({ scopes }) => scope === undefined || fits(scopes, scope))
-      .map(({ scopes: _, ...lease }) => {
-        const expired =
-          lease.expiresAt !== undefined &&
-          hasRealTime(event) &&
-          BigInt(Date.parse(lease.expiresAt)) * 1_000_000n <= event.start;
-        return {
-          ...lease,
-          state: lease.event.details?.lease?.action === "revoke" ? "revoked" : expired ? "expired" : "live",
-        };
-      });
+      .map(({ scopes: _, ...lease }) => ({
+        ...lease,
+        state: stateOf(lease, hasRealTime(event) ? event.start : undefined),
+      }));
+  }
+
+  /** Each lease as it stands at a time in nanoseconds. */
+  asOf(now: bigint): (Lease & LeaseStanding)[] {
+    return [...this.byId.values()].map((lease) => ({ ...lease, state: stateOf(lease, now) }));
   }
 
   /** A live lease of the scope, or else the one that lapsed last. */
   covering(effect: Event, scope: string): LeaseStanding | undefined {
     return maxBy(this.at(effect, scope), ({ state, event }) => (state === "live" ? 2 ** 32 : 0) + event.index);
   }
+}
+
+function stateOf({ event, expiresAt }: Omit<Lease, "scopes">, now: bigint | undefined): LeaseStanding["state"] {
+  if (event.details?.lease?.action === "revoke") return "revoked";
+  const expired = expiresAt !== undefined && now !== undefined && BigInt(Date.parse(expiresAt)) * 1_000_000n <= now;
+  return expired ? "expired" : "live";
 }

@@ -1,4 +1,14 @@
-import { EventPage, EventPageQuery, GraphQuery, GraphWindow, Opening, Timeline, TimelineQuery } from "@headwater/model";
+import {
+  Conversation,
+  ConversationQuery,
+  EventPage,
+  EventPageQuery,
+  GraphQuery,
+  GraphWindow,
+  Opening,
+  Timeline,
+  TimelineQuery,
+} from "@headwater/model";
 import { jsonRoute, type Route } from "./route.ts";
 
 export const WINDOW_ROUTES: Route[] = [
@@ -36,5 +46,14 @@ export const WINDOW_ROUTES: Route[] = [
     query: TimelineQuery,
     gives: Timeline,
     answer: ({ service, params, query }) => service.ask(params.id, { ask: "timeline", query }),
+  }),
+  jsonRoute({
+    name: "getConversation",
+    method: "get",
+    path: "/api/v1/runs/{id}/windows/conversation",
+    summary: "Some of a run's steps in full text, with where each value came from and went.",
+    query: ConversationQuery,
+    gives: Conversation,
+    answer: ({ service, params, query }) => service.ask(params.id, { ask: "conversation", query }),
   }),
 ];

@@ -1,11 +1,13 @@
 // Server data. Nothing else in the UI fetches, or keeps a copy of what was fetched.
 import type {
+  Conversation,
   EventDetail,
   Facets,
   ImportResult,
   Report,
   Run,
   RunPage,
+  RunState,
   Slice,
   SliceFormat,
   SliceQuery,
@@ -101,6 +103,19 @@ export function useTypedSlice(report: Report, query: URLSearchParams): UseQueryR
 
 export function sliceExportUrl({ run }: Report, query: URLSearchParams, format: SliceFormat | "json"): string {
   return `/api/v1${runPath(run.id)}/slice${format === "json" ? "" : `/${format}`}?${query}`;
+}
+
+const STEPS_AT_ONCE = 40;
+
+/** The window of text that holds a step. Each step in view asks, so one that scrolls in does not load it anew. */
+export function useConversationAround(report: Report, step: number | undefined): UseQueryResult<Conversation> {
+  const from = step && step - ((step - 1) % STEPS_AT_ONCE);
+  const path = from ? `/windows/conversation${searchOf({ from, limit: STEPS_AT_ONCE })}` : undefined;
+  return useQuery({ ...answerOptions<Conversation>(report, path), staleTime: refreshMs(report.run) });
+}
+
+export function useRunState(report: Report): UseQueryResult<RunState> {
+  return useAnswer(report, "/state");
 }
 
 export function useEventDetail(report: Report, event: string): UseQueryResult<EventDetail> {

@@ -1,7 +1,8 @@
 import "./inspector.css";
 import type { Json, RunEvent } from "@headwater/model";
-import { Fragment, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useEventDetail } from "../api/queries.ts";
+import { FactsList } from "../parts/facts-list.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
@@ -65,16 +66,7 @@ function Facts({ event }: { event: RunEvent }): ReactNode {
   return (
     <section aria-label="Facts">
       <h3>Facts</h3>
-      <dl className="facts-list">
-        {Object.entries(facts)
-          .filter(([, fact]) => fact || fact === 0)
-          .map(([term, fact]) => (
-            <Fragment key={term}>
-              <dt>{term}</dt>
-              <dd>{fact}</dd>
-            </Fragment>
-          ))}
-      </dl>
+      <FactsList facts={facts} />
     </section>
   );
 }

@@ -1,10 +1,12 @@
 import type { Report } from "@headwater/model";
 import type { ComponentType } from "react";
+import { ConversationView } from "../conversation/conversation-view.tsx";
 import { DriftView } from "../drift/drift-view.tsx";
 import { ExpansionView } from "../expansion/expansion-view.tsx";
 import { FindingsView } from "../findings/findings-view.tsx";
 import { GraphPane } from "../graph/graph-pane.tsx";
 import { SliceView } from "../slice/slice-view.tsx";
+import { hasLiveState, StateView } from "../state/state-view.tsx";
 import { TimelinePane } from "../timeline/timeline-pane.tsx";
 import { AuditView } from "../why/audit-view.tsx";
 
@@ -27,8 +29,10 @@ export const VIEWS: View[] = [
   // One line a view.
   { id: "graph", label: "Graph", Pane: GraphPane, windowed: true },
   { id: "timeline", label: "Timeline", Pane: TimelinePane, windowed: true },
+  { id: "conversation", label: "Conversation", Pane: ConversationView },
+  { id: "state", label: "Live state", Pane: StateView, windowed: true, suits: hasLiveState },
   { id: "audit", label: "Audit", Pane: AuditView },
-  { id: "slice", label: "Slice", Pane: SliceView },
+  { id: "slice", label: "Slice", Pane: SliceView, windowed: true },
   { id: "findings", label: "Findings", Pane: FindingsView },
   { id: "drift", label: "Drift", Pane: DriftView },
   { id: "expansion", label: "Expansion", Pane: ExpansionView },

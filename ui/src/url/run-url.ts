@@ -35,6 +35,8 @@ export type RunView = {
   of?: string;
   /** The slice builder's query, as the API's query string. */
   slice?: string;
+  /** The value chosen in the conversation: the step in which it stands, a colon, and its trail. */
+  value?: string;
 };
 
 export function parseRunView(params: URLSearchParams): RunView {
@@ -53,6 +55,7 @@ export function parseRunView(params: URLSearchParams): RunView {
     mark: params.get("mark") || undefined,
     find: params.get("find") || undefined,
     of: params.get("of") || undefined,
+    value: params.get("value") || undefined,
     slice: params.get("slice") || undefined,
   };
 }

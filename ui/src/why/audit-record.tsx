@@ -1,6 +1,7 @@
 import type { RunEvent, Why } from "@headwater/model";
-import { Fragment, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Inferred } from "../parts/badge.tsx";
+import { FactsList } from "../parts/facts-list.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
@@ -79,16 +80,7 @@ function Particulars({ event }: { event: RunEvent }): ReactNode {
   };
   return (
     <section aria-label="Particulars">
-      <dl className="facts-list">
-        {Object.entries(facts)
-          .filter(([, fact]) => fact)
-          .map(([term, fact]) => (
-            <Fragment key={term}>
-              <dt>{term}</dt>
-              <dd>{fact}</dd>
-            </Fragment>
-          ))}
-      </dl>
+      <FactsList facts={facts} />
     </section>
   );
 }

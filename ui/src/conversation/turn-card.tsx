@@ -1,0 +1,72 @@
+import type { RunEvent, Turn } from "@headwater/model";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { useConversationAround } from "../api/queries.ts";
+import { Badge } from "../parts/badge.tsx";
+import { EventLink, EventMarks } from "../run/event-link.tsx";
+import { useRun } from "../run/run-context.ts";
+import { eventLine, eventTitle } from "../words/events.ts";
+import { Fields } from "./fields.tsx";
+import type { ChosenTrail } from "./trail-bar.tsx";
+
+const MESSAGES = ["input", "output", "model"];
+
+export function TurnCard({ event, chosen }: { event: RunEvent; chosen: ChosenTrail | undefined }): ReactNode {
+  const { report, selected, href } = useRun();
+  const { data, error, refetch } = useConversationAround(report, event.step);
+  const turn = data?.turns.find((candidate) => candidate.event === event.id);
+  const part = chosen && partIn(chosen, event.id);
+  const isMessage = MESSAGES.includes(event.kind);
+  const isSilent = turn !== undefined && turn.said.length + turn.result.length === 0;
+  return (
+    <article
+      className="turn"
+      aria-label={`Step ${event.step}, ${eventTitle(event)}`}
+      aria-current={event === selected}
+      data-voice={isSilent ? "silent" : event.role === "person" ? "person" : isMessage ? "agent" : "action"}
+      data-lit={part !== undefined}
+    >
+      <header className="row">
+        <EventLink id={event.id} />
+        {!isMessage && event.kind !== event.name && <span className="muted kind">{event.kind}</span>}
+        {isSilent && <span className="muted clip">{turn.repliesNext ? "wrote the reply below" : event.preview}</span>}
+        <span className="push row">
+          {part && (
+            <Badge tone="info" solid={part !== "Used here"}>
+              {part}
+            </Badge>
+          )}
+          <EventMarks event={event} />
+        </span>
+      </header>
+      {turn ? <Body event={event} turn={turn} lit={chosen?.id} /> : <p className="muted">{eventLine(event)}</p>}
+      {!turn && error && (
+        <button type="button" className="link" onClick={() => refetch()}>
+          This is only a preview. Try again to load the text
+        </button>
+      )}
+      {turn?.cut && <Link href={href({ event: event.id, panel: "inspect" })}>The inspector has the rest</Link>}
+    </article>
+  );
+}
+
+function Body({ event, turn, lit }: { event: RunEvent; turn: Turn; lit: string | undefined }): ReactNode {
+  const isSpeech = MESSAGES.includes(event.kind) && event.role !== "system";
+  return (
+    <>
+      <Fields event={event} fields={turn.said} lit={lit} room={isSpeech ? 4_000 : 500} />
+      {turn.result.length > 0 && (
+        <div className="turn-result">
+          <span className="muted">Result</span>
+          <Fields event={event} fields={turn.result} lit={lit} room={500} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function partIn({ origin, grounding, derivation, usedBy }: ChosenTrail, event: string): string | undefined {
+  if (derivation?.origins.includes(event)) return "Worked out from here";
+  if (origin === event) return grounding === "copied" ? "Came from here" : "First stated here";
+  return usedBy.includes(event) ? "Used here" : undefined;
+}
