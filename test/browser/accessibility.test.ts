@@ -1,6 +1,6 @@
 import axe from "axe-core";
 import { beforeAll, describe, expect, test } from "vitest";
-import { otlpSpan, sendSpans } from "../support/spans.ts";
+import { otlpSpan, sendSpans, toolSpan } from "../support/spans.ts";
 import { browserOnService } from "./browser.ts";
 
 const app = browserOnService();
@@ -66,7 +66,12 @@ describe("with the samples", { timeout: 5 * MINUTES }, () => {
       "headwater.run.id": "live",
       "headwater.announces": "00000000000000aa",
     };
-    await sendSpans(app.service, [otlpSpan({ seconds: 0, attributes })]);
+    const root = otlpSpan({ seconds: 0, attributes });
+    const write = toolSpan("write_file", { content: "A long file.\n".repeat(200) }, "ok", {
+      traceId: root.traceId,
+      parentSpanId: root.spanId,
+    });
+    await sendSpans(app.service, [root, write]);
     for (const { status, id, incident } of (await app.service.json("/api/v1/runs?service=release-agent")).runs) {
       showcase[status] = id;
       if (status === "failed") showcase.incident = incident;
@@ -86,6 +91,7 @@ describe("with the samples", { timeout: 5 * MINUTES }, () => {
       `/diff?a=${showcase.failed}&b=${showcase.completed}`,
       "/?service=release-agent&status=failed",
       "/runs/live",
+      "/runs/live?view=audit",
     ]) {
       await app.page.goto(path);
       found.push(...(await violations()));

@@ -32,7 +32,7 @@ export function ArgumentsTable({ args }: { args: Argument[] }): ReactNode {
             <tr key={argument.path} data-grounding={argument.grounding}>
               <th scope="row">
                 <span className="muted">{pathText(argument.path) || "input"}</span>
-                <code>{valueText(argument.value)}</code>
+                <Value text={valueText(argument.value)} />
               </th>
               <td>
                 <Badge tone={GROUNDINGS[argument.grounding].tone} title={GROUNDINGS[argument.grounding].meaning}>
@@ -109,4 +109,9 @@ export function GroundingTally({ args }: { args: Argument[] }): ReactNode {
       })}
     </span>
   );
+}
+
+/** One that may be tall enough to scroll is a tab stop, so that the keyboard can scroll it. */
+function Value({ text }: { text: string }): ReactNode {
+  return <code tabIndex={text.length > LONGEST_MARK || text.includes("\n") ? 0 : undefined}>{text}</code>;
 }
