@@ -16,16 +16,22 @@ const GRAPH = ".graph-pane[aria-busy=false] .node";
 
 const whole = (value: number | undefined): string => Math.round(value ?? Number.NaN).toLocaleString("en");
 
-/** From navigation, with an empty cache, to the first frame after the verdict and the lit graph are on the page. */
+/** From navigation, with an empty cache, to the first frame that has the verdict and the lit graph. */
 async function open(browser: Browser, url: string): Promise<{ page: Page; ms: number }> {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   await page.goto(url, { waitUntil: "commit" });
-  const ready = await page.waitForFunction(
-    `document.querySelector(".verdict") && document.querySelector('${GRAPH}[data-slice]') && performance.now()`,
-    undefined,
-    { timeout: 600_000 },
-  );
-  return { page, ms: (await ready.jsonValue()) as number };
+  return { page, ms: await shown(page, `body:has(.verdict) ${GRAPH}[data-slice]`) };
+}
+
+/** Looks on every frame, since Playwright's own waits look less and less often. */
+function shown(page: Page, selector: string): Promise<number> {
+  return page.evaluate(`(async () => {
+    while (!document.querySelector("${selector}")) {
+      if (document.querySelector(".state[role=alert]")) throw new Error(document.body.innerText);
+      await new Promise(requestAnimationFrame);
+    }
+    return performance.now();
+  })()`);
 }
 
 async function timed(what: string, act: () => Promise<unknown>): Promise<void> {
@@ -91,15 +97,15 @@ async function measure(browser: Browser, server: string, events: number): Promis
   await scroll("the graph", page, ".graph-scroller");
   await timed("Choosing another step", async () => {
     await page.locator(GRAPH).first().click();
-    await page.locator(`${GRAPH}[aria-current][data-slice=target]`).waitFor();
+    await shown(page, `${GRAPH}[aria-current][data-slice=target]`);
   });
   await timed("Folding by round", async () => {
     await page.getByLabel("Fold", { exact: true }).selectOption("round");
-    await page.locator(`${GRAPH}.fold`).first().waitFor();
+    await shown(page, `${GRAPH}.fold`);
   });
   await timed("Opening the timeline", async () => {
     await page.getByRole("link", { name: "Timeline" }).click();
-    await page.locator(".timeline .virtual-rows a").first().waitFor();
+    await shown(page, ".timeline .virtual-rows a");
   });
   await scroll("the timeline's rows", page, ".timeline .virtual-rows");
   console.log(`The whole report: ${whole((await read(`/api/v1${run}/report`)).length / 1e6)} MB`);

@@ -49,9 +49,10 @@ export function timeAxis(steps: RunEvent[]): Axis {
   const folded = toFold(stretches);
   const unfoldedMs = total(stretches.filter((stretch) => !folded.has(stretch))) || 1;
   const foldMs = unfoldedMs * Math.min(FOLD_SHARE, ALL_FOLDS_SHARE / folded.size);
+  for (const stretch of folded) if (stretch.ms <= foldMs) folded.delete(stretch);
   const offsets = [0];
   for (const stretch of stretches)
-    offsets.push(offsets[offsets.length - 1] + (folded.has(stretch) ? Math.min(foldMs, stretch.ms) : stretch.ms));
+    offsets.push(offsets[offsets.length - 1] + (folded.has(stretch) ? foldMs : stretch.ms));
   const places = offsets.map((offset) => offset / (offsets[offsets.length - 1] || 1));
   const placeOf = new Map(moments.map((moment, at) => [moment, places[at]]));
   return {

@@ -8,7 +8,7 @@ const SLOTS = 100;
 /** With this few in range, every step has a mark of its own. */
 const FEW = 150;
 const MOST_FOLDS = 100;
-const TICKS = [0, 0.25, 0.5, 0.75, 1];
+const TICKS = [0, 1 / 3, 2 / 3, 1];
 
 export function timeline(steps: RunEvent[], axis: Axis, timed: boolean, query: TimelineQuery): Timeline {
   const { from = 0, to = 1, event } = query;

@@ -20,7 +20,7 @@ const TRACKS = 3;
 const TRACK_HEIGHT = 20;
 /** As shares of the width. */
 const NARROWEST_MARK = 0.01;
-const NARROWEST_LABEL = 0.03;
+const NARROWEST_LABEL = 0.05;
 
 const CLOCK = new Intl.DateTimeFormat(undefined, {
   hour: "2-digit",
@@ -43,7 +43,7 @@ export function Lanes({ timeline: { marks, folds, ticks, timed } }: { timeline: 
       <div className="folds">
         {folds.map((fold) => (
           <span key={fold.from} style={boxOf(fold)} title={`${lasting(fold.ms)}, folded`}>
-            {shareOf(fold.to) - shareOf(fold.from) > NARROWEST_LABEL * 2 && lasting(fold.ms)}
+            {shareOf(fold.to) - shareOf(fold.from) > NARROWEST_LABEL && lasting(fold.ms)}
           </span>
         ))}
       </div>
@@ -61,12 +61,7 @@ export function Lanes({ timeline: { marks, folds, ticks, timed } }: { timeline: 
             >
               {own.map((mark, at) => (
                 <li key={mark.event.id} style={{ ...boxOf(mark), top: tracks[at] * TRACK_HEIGHT }}>
-                  <MarkLink
-                    mark={mark}
-                    timed={timed}
-                    labelled={shareOf(mark.to) - shareOf(mark.from) > NARROWEST_LABEL}
-                    shown={to - from}
-                  />
+                  <MarkLink mark={mark} timed={timed} shown={to - from} />
                 </li>
               ))}
             </ol>
@@ -74,14 +69,8 @@ export function Lanes({ timeline: { marks, folds, ticks, timed } }: { timeline: 
         );
       })}
       <div className="ticks muted">
-        {ticks.map(({ at, value }, place) => (
-          <span key={at}>
-            {timed ? CLOCK.format(value) : `Step ${value}`}
-            {place < ticks.length - 1 && <br />}
-            {timed &&
-              (place === 0 || DAY.format(value) !== DAY.format(ticks[place - 1].value)) &&
-              ` ${DAY.format(value)}`}
-          </span>
+        {ticks.map(({ at, value }) => (
+          <span key={at}>{timed ? `${CLOCK.format(value)}\n${DAY.format(value)}` : `Step ${value}`}</span>
         ))}
       </div>
     </div>
@@ -99,12 +88,16 @@ function tracksOf(marks: Mark[], narrowest: number): number[] {
   });
 }
 
-function MarkLink(props: { mark: Mark; timed: boolean; labelled: boolean; shown: number }): ReactNode {
+function MarkLink(props: { mark: Mark; timed: boolean; shown: number }): ReactNode {
   const { report, events, view, href } = useRun();
   const { event, steps, errors, effects, from, to, lane, lastStep } = props.mark;
   const { attribution } = report;
   const holds = (other: RunEvent | undefined): boolean =>
-    other?.step !== undefined && laneOf(other) === lane && other.step >= (event.step ?? 0) && other.step <= lastStep;
+    other?.step !== undefined &&
+    (steps === 1 || other.id !== view.event) &&
+    laneOf(other) === lane &&
+    other.step >= (event.step ?? 0) &&
+    other.step <= lastStep;
   const isCause = attribution?.verdict !== "no-clear-cause" && holds(events.get(attribution?.suspects[0]?.event ?? ""));
   const signs = [
     [isCause, "★", "cause", "warn"],
@@ -112,8 +105,9 @@ function MarkLink(props: { mark: Mark; timed: boolean; labelled: boolean; shown:
     [errors > 0, "✕", count(errors, "error"), "bad"],
     [effects > 0, "◆", count(effects, "effect"), "effect"],
   ].filter(([applies]) => applies);
-  const name = steps > 1 ? `${count(steps, "step")} from step ${event.step}` : `${event.step} ${eventTitle(event)}`;
-  const words = [steps > 1 ? name : `Step ${name}`, ...signs.map(([, , word]) => word)].join(", ");
+  const name =
+    steps > 1 ? `${count(steps, "step")} from step ${event.step}` : `Step ${event.step} ${eventTitle(event)}`;
+  const words = [name, ...signs.map(([, , word]) => word)].join(", ");
   const closer = zoomed((from + to) / 2, Math.min(props.shown / 4, Math.max((to - from) * 2, props.shown / 50)));
   return (
     <Link
@@ -127,8 +121,15 @@ function MarkLink(props: { mark: Mark; timed: boolean; labelled: boolean; shown:
       data-tone={signs[0]?.[3] ?? "info"}
       data-estimated={(props.timed && event.inferred?.includes("time")) || undefined}
     >
-      {signs[0]?.[1]}
-      {props.labelled && <span className="clip">{name}</span>}
+      <b>{signs[0]?.[1]}</b>
+      {steps > 1 ? (
+        <span>{count(steps, "step")}</span>
+      ) : (
+        <>
+          <span>{event.step}</span>
+          <span>{eventTitle(event)}</span>
+        </>
+      )}
     </Link>
   );
 }

@@ -18,8 +18,7 @@ const NEIGHBOURS: Record<string, "nextElementSibling" | "previousElementSibling"
 export function StepRows({ timeline: { timed, marks } }: { timeline: Timeline }): ReactNode {
   const { report, totals, view, selected, href, go } = useRun();
   const { start } = report.run;
-  const shown = marks.find(({ event }) => event.id === selected?.id) ?? marks[0];
-  const step = view.span ? shown?.event.step : selected?.step;
+  const step = selected?.step ?? marks[0]?.event.step;
 
   function move(press: KeyboardEvent): void {
     if (!(press.key in NEIGHBOURS) || press.ctrlKey || press.metaKey || press.altKey) return;

@@ -62,7 +62,11 @@ function Toolbar({ timeline, span }: { timeline: Timeline; span: Span }): ReactN
             </button>
           ))}
         </fieldset>
-        <span className="push muted key">◆ effect ✕ error ★ cause ▲ surface</span>
+        <span className="push muted row">
+          {["◆ effect", "✕ error", "★ cause", "▲ surface"].map((sign) => (
+            <span key={sign}>{sign}</span>
+          ))}
+        </span>
       </div>
       <p className="caption muted" role="status">
         {captionOf(timeline)}
