@@ -1,6 +1,5 @@
 import { ATTR, GEN_AI } from "@headwater/model";
 
-const TRACE = "b".repeat(32);
 const LOOPS_A_ROUND = 12;
 const DAY_MS = 86_400_000;
 
@@ -9,12 +8,13 @@ const DAY_MS = 86_400_000;
  * result of the one before, so the failure's causes reach back to the start: the worst case for a slice.
  */
 export function longRun(events: number): object[] {
+  const traceId = events.toString(16).padStart(32, "b");
   const spans: object[] = [];
   const idOf = (number: number): string => number.toString(16).padStart(16, "0");
   let clockMs = 1_750_000_000_000;
   function add(name: string, ms: number, attributes: Record<string, string>, error?: string): void {
     spans.push({
-      traceId: TRACE,
+      traceId,
       spanId: idOf(spans.length + 2),
       parentSpanId: idOf(1),
       name,
@@ -45,7 +45,7 @@ export function longRun(events: number): object[] {
   }
   call("refund_order", loop, "The order is locked");
   const root = {
-    traceId: TRACE,
+    traceId,
     spanId: idOf(1),
     name: "long run",
     startTimeUnixNano: `${startMs}000000`,

@@ -9,6 +9,8 @@ import { median, quantile } from "d3";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { longRun } from "./long-run.ts";
 
+/** Loaded in turn with the large run, to show what the machine takes for any page. */
+const SMALL_RUN = 100;
 const LOADS = 5;
 const FRAMES = 240;
 const PIXELS_A_FRAME = 30;
@@ -59,7 +61,10 @@ async function scroll(what: string, page: Page, selector: string): Promise<void>
   );
 }
 
-async function measure(browser: Browser, server: string, events: number): Promise<void> {
+const read = async (url: string): Promise<string> => (await fetch(url)).text();
+
+/** Gives the run's path, once the server is at rest. */
+async function send(server: string, events: number): Promise<string> {
   const spans = longRun(events);
   for (let at = 0; at < spans.length; at += 20_000) {
     const body = JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: spans.slice(at, at + 20_000) }] }] });
@@ -70,30 +75,42 @@ async function measure(browser: Browser, server: string, events: number): Promis
     });
     if (!reply.ok) throw new Error(`The server refused the spans: ${await reply.text()}`);
   }
-  const run = `/runs/${(spans[0] as { traceId: string }).traceId}`;
-  const read = async (path: string): Promise<string> => (await fetch(server + path)).text();
-  while (!/^headwater_analysis_lag_seconds 0$/m.test(await read("/metrics")))
+  while (!/^headwater_analysis_lag_seconds 0$/m.test(await read(`${server}/metrics`)))
     await new Promise((resolve) => setTimeout(resolve, 500));
+  return `/runs/${(spans[0] as { traceId: string }).traceId}`;
+}
 
+async function measure(browser: Browser, server: string, events: number): Promise<void> {
+  const small = await send(server, SMALL_RUN);
+  const run = await send(server, events);
   const first = await open(browser, server + run);
   await first.page.close();
-  const { totals }: Opening = JSON.parse(await read(`/api/v1${run}/windows/opening`));
+  const { totals }: Opening = JSON.parse(await read(`${server}/api/v1${run}/windows/opening`));
   console.log(`${whole(totals.events)} events, ${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}`);
   console.log(`First visit, which analyses the run: ${whole(first.ms)} ms`);
 
-  const times: number[] = [];
-  while (times.length < LOADS) {
-    const { page, ms } = await open(browser, server + run);
-    times.push(ms);
-    await page.close();
+  const loads = [
+    { what: "First useful view", path: run, times: [] as number[] },
+    { what: `The same for ${SMALL_RUN} events`, path: small, times: [] as number[] },
+  ];
+  for (let turn = 0; turn < LOADS; turn++) {
+    for (const { path, times } of loads) {
+      const { page, ms } = await open(browser, server + path);
+      times.push(ms);
+      await page.close();
+    }
   }
-  console.log(`First useful view: median ${whole(median(times))} ms, of ${times.map(whole).join("; ")}`);
+  for (const { what, times } of loads)
+    console.log(`${what}: median ${whole(median(times))} ms, of ${times.map(whole).join("; ")}`);
 
   const { page } = await open(browser, server + run);
-  const bytes: number = await page.evaluate(
-    `performance.getEntriesByType("resource").reduce((sum, { name, decodedBodySize }) => sum + (name.includes("/api/") ? decodedBodySize : 0), 0)`,
+  const fetched: { name: string; startTime: number; duration: number; decodedBodySize: number }[] = await page.evaluate(
+    `performance.getEntriesByType("resource").map((entry) => entry.toJSON())`,
   );
-  console.log(`Data fetched for it: ${whole(bytes / 1e3)} kB`);
+  for (const { name, startTime, duration, decodedBodySize } of fetched)
+    console.log(
+      `  ${name.split("/").at(-1)}: ${whole(decodedBodySize / 1e3)} kB, at ${whole(startTime)} ms for ${whole(duration)} ms`,
+    );
   await scroll("the graph", page, ".graph-scroller");
   await timed("Choosing another step", async () => {
     await page.locator(GRAPH).first().click();
@@ -108,7 +125,7 @@ async function measure(browser: Browser, server: string, events: number): Promis
     await shown(page, ".timeline .virtual-rows a");
   });
   await scroll("the timeline's rows", page, ".timeline .virtual-rows");
-  console.log(`The whole report: ${whole((await read(`/api/v1${run}/report`)).length / 1e6)} MB`);
+  console.log(`The whole report: ${whole((await read(`${server}/api/v1${run}/report`)).length / 1e6)} MB`);
 }
 
 execFileSync(process.execPath, ["scripts/ensure-built.mjs"], { stdio: "inherit" });

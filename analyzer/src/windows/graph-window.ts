@@ -15,10 +15,11 @@ const STRONGEST_FIRST: Membership[] = ["target", "selected", "context"];
 /** A graph small enough to draw: the rows near one, and those joined directly to it, however far away. */
 export function graphWindow(whole: StepGraph, query: GraphQuery, slice?: Slice, suspect?: string): GraphWindow {
   const { steps, placeOf } = whole;
-  const members = new Map(slice?.events.map(({ id, membership }) => [id, membership]));
+  const members = new Array<Membership | undefined>(steps.length);
+  for (const { step, membership } of slice?.events ?? []) if (step) members[step - 1] = membership;
   const selected = placeOf(query.event ?? "");
   const opened = new Set(query.unfold?.split(",").map((step) => Number(step) - 1));
-  const kept = (place: number): boolean => !query.only || !slice || members.has(steps[place].id);
+  const kept = (place: number): boolean => !query.only || !slice || members[place] !== undefined;
   const rows = foldedRows(steps, query.fold, (place) => place === selected || opened.has(place)).filter((row) =>
     placesUnder(row).some(kept),
   );
@@ -63,7 +64,7 @@ export function graphWindow(whole: StepGraph, query: GraphQuery, slice?: Slice, 
     slice:
       slice &&
       lighting(slice, drawn, bundles, (row) => {
-        const held = new Set(placesUnder(row).map((place) => members.get(steps[place].id)));
+        const held = new Set(placesUnder(row).map((place) => members[place]));
         return STRONGEST_FIRST.find((membership) => held.has(membership));
       }),
   };
