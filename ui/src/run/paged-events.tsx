@@ -1,6 +1,6 @@
 import type { EventPageQuery, RunEvent } from "@headwater/model";
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useEffect, useRef } from "react";
+import { memo, type ReactNode, useEffect, useRef } from "react";
 import { useEventPages } from "../api/windows.ts";
 import { useRun } from "./run-context.ts";
 
@@ -15,6 +15,9 @@ interface Props {
   reveal?: number;
   children(event: RunEvent): ReactNode;
 }
+
+/** Scrolling then draws only the rows that come into view. */
+const Row = memo(({ event, draw }: { event: RunEvent; draw: Props["children"] }): ReactNode => draw(event));
 
 /** A list of any length that fetches and mounts only the rows in view. */
 export function PagedEvents({ label, query, total, reveal, children }: Props): ReactNode {
@@ -45,7 +48,11 @@ export function PagedEvents({ label, query, total, reveal, children }: Props): R
           const event = data?.events[index % PAGE];
           return (
             <li key={index} aria-posinset={index + 1} aria-setsize={total} style={{ top: start, height: ROW_HEIGHT }}>
-              {event ? children(event) : <p className="event-row clip muted">{error?.message ?? "Loading…"}</p>}
+              {event ? (
+                <Row event={event} draw={children} />
+              ) : (
+                <p className="event-row clip muted">{error?.message ?? "Loading…"}</p>
+              )}
             </li>
           );
         })}
