@@ -90,7 +90,7 @@ describe("with the samples", { timeout: 5 * MINUTES }, () => {
       "/blast-radius?tool=deploy_production",
       `/diff?a=${showcase.failed}&b=${showcase.completed}`,
       "/?service=release-agent&status=failed",
-      "/runs/live",
+      "/runs/live?view=state",
       "/runs/live?view=audit",
     ]) {
       await app.page.goto(path);

@@ -88,6 +88,9 @@ test("two picked runs are diffed, with the first difference in effects first", a
     await region(page, side).getByRole("searchbox").fill(runs[0].id);
     await eventually(() => region(page, side).getByRole("link").count()).toBe(1);
     await follow("Please deal with", region(page, side));
+    if (side === "Run B") break;
+    await shows("Runs of the same task");
+    await eventually(() => region(page, "Run B").getByRole("link").count()).toBe(2);
   }
   expect(await region(page, "First difference in effects").textContent()).toMatch(
     /A ran refund_order.*B ran cancel_order/,

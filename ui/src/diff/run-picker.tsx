@@ -17,7 +17,7 @@ export function RunPicker({ task = "", hrefOf }: { task?: string; hrefOf(runId: 
         value={text}
         onChange={({ target }) => setText(target.value)}
       />
-      {task && !text && <p className="muted">Runs of the same task:</p>}
+      {task && !text && !query.isPlaceholderData && <p className="muted">Runs of the same task:</p>}
       <Loaded query={query} what="the runs">
         {({ runs }) =>
           runs.length === 0 ? (
