@@ -9,15 +9,15 @@ import type {
   Timeline,
   TimelineQuery,
 } from "@headwater/model";
-import { keepPreviousData, type UseQueryResult, useQueries, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, skipToken, type UseQueryResult, useQueries, useQuery } from "@tanstack/react-query";
 import { searchOf } from "../url/search.ts";
 import { answerOptions, refreshMs, runPath } from "./queries.ts";
 import { request } from "./request.ts";
 
-export function useOpening(runId: string): UseQueryResult<Opening> {
+export function useOpening(runId: string | undefined): UseQueryResult<Opening> {
   return useQuery({
     queryKey: ["report", runId, "opening"],
-    queryFn: ({ signal }) => request<Opening>(`${runPath(runId)}/windows/opening`, { signal }),
+    queryFn: runId ? ({ signal }) => request<Opening>(`${runPath(runId)}/windows/opening`, { signal }) : skipToken,
     refetchInterval: ({ state }) => refreshMs(state.data?.report.run),
   });
 }

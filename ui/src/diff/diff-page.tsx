@@ -5,7 +5,7 @@ import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { Screen, Section, Table } from "../across/screen.tsx";
 import { useDiff } from "../api/across.ts";
-import { useReport } from "../api/queries.ts";
+import { useOpening } from "../api/windows.ts";
 import { StatusBadge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
@@ -21,7 +21,7 @@ export function DiffPage(): ReactNode {
   const filters = useFilters("/diff", ["a", "b", "all"]);
   const { a, b } = filters.values;
   const query = useDiff(a, b);
-  const lone = useReport(a && b ? undefined : (a ?? b)).data?.run;
+  const lone = useOpening(a && b ? undefined : (a ?? b)).data?.report.run;
   return (
     <Screen title="Diff">
       <div className="screen-columns">

@@ -2,7 +2,7 @@ import type { Incident, Tally } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Section, Table } from "../across/screen.tsx";
-import { useReport } from "../api/queries.ts";
+import { useOpening } from "../api/windows.ts";
 import { BlastLinks } from "../blast/blast-links.tsx";
 import { Badge } from "../parts/badge.tsx";
 import { Loaded } from "../parts/states.tsx";
@@ -54,8 +54,8 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
 
 function Reach({ runId }: { runId: string }): ReactNode {
   return (
-    <Loaded query={useReport(runId)} what="the newest run">
-      {(report) => <BlastLinks report={report} />}
+    <Loaded query={useOpening(runId)} what="the newest run">
+      {({ report }) => <BlastLinks report={report} />}
     </Loaded>
   );
 }

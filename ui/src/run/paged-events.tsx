@@ -41,7 +41,7 @@ export function PagedEvents({ label, query, total, reveal, children }: Props): R
     numbers.map((number) => ({ ...query, offset: number * PAGE, limit: PAGE })),
   );
   return (
-    <div className="virtual-rows" ref={scroller}>
+    <div className="virtual-rows" ref={scroller} aria-busy={pages.some(({ isPending }) => isPending)}>
       <ul aria-label={label} style={{ height: virtual.getTotalSize() }}>
         {items.map(({ index, start }) => {
           const { data, error } = pages[numbers.indexOf(Math.floor(index / PAGE))];
