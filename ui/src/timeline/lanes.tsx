@@ -126,8 +126,7 @@ function MarkLink(props: { mark: Mark; timed: boolean; shown: number }): ReactNo
         <span>{count(steps, "step")}</span>
       ) : (
         <>
-          <span>{event.step}</span>
-          <span>{eventTitle(event)}</span>
+          <span>{event.step}</span> <span>{eventTitle(event)}</span>
         </>
       )}
     </Link>
