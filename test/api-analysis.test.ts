@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { HEADWATER, startService } from "./support/service.ts";
-import { otlpSpan, sendSpans } from "./support/spans.ts";
+import { newTraceId, otlpSpan, sendSpans, toolSpan } from "./support/spans.ts";
 
 const PATIENTLY = { timeout: 30_000 };
 
@@ -83,4 +83,26 @@ test("a run whose heartbeats stop becomes lost with no new record, across a rest
 
   await expect.poll(() => statuses(service), PATIENTLY).toEqual({ before: "lost", after: "lost" });
   expect(await status("after")).toBe("lost");
+});
+
+test("a large run opens on stored answers, which equal fresh ones and give way to a new record", async (context) => {
+  const built = copyOfBuild(context);
+  const service = await startService({ command: built("headwater.js") });
+  context.onTestFinished(() => service.stop());
+  const traceId = newTraceId();
+  const steps = Array.from({ length: 3001 }, (_, at) => toolSpan("look", { at }, "ok", { traceId, at }));
+  await sendSpans(service, steps);
+  await expect.poll(() => statuses(service), PATIENTLY).toHaveProperty(traceId);
+  const window = (name) => `/api/v1/runs/${traceId}/windows/${name}`;
+  const fresh = await service.json(window("graph?context=false"));
+
+  await service.kill("SIGTERM");
+  const refuse = `() => { throw new Error("asked to analyse"); }`;
+  writeFileSync(built("analysis-worker.js"), `export const ask = ${refuse}; export const summarise = ${refuse};`);
+  await service.start();
+  expect((await service.json(window("opening"))).totals.steps).toBe(3001);
+  expect(await service.json(window("graph"))).toEqual(fresh);
+
+  await sendSpans(service, [toolSpan("look", {}, "ok", { traceId, at: 4000 })]);
+  await expect(service.json(window("opening"))).rejects.toThrow("asked to analyse");
 });

@@ -4,6 +4,7 @@ import { InputError, NotFoundError, type TraceRecord } from "@headwater/model";
 import { derivedRows, parseRecords } from "@headwater/store";
 import { LRUCache } from "lru-cache";
 import { occurrencesOf } from "./alerts/occurrences.ts";
+import { firstView } from "./analysis/first-view.ts";
 import type { AskTask, Outcome, Reply, Subject, SummariseTask } from "./analysis/tasks.ts";
 
 const CACHE_BYTES = 256 * 2 ** 20;
@@ -19,7 +20,7 @@ export function summarise({ project, subjects, records, settings }: SummariseTas
       const own = run.traceIds.flatMap((id) => traces.get(id) ?? []);
       const analysis = analyze(run.id, own, { ...settings, silenceMs });
       const [summary, facts] = [analysis.summary(), analysis.facts()];
-      const rows = derivedRows(project, run, summary, facts);
+      const rows = derivedRows(project, run, summary, facts, firstView(run, analysis));
       return { rows, occurrences: occurrencesOf(summary, facts), changesAtSilenceMs: analysis.changesAtSilenceMs };
     } catch (error) {
       return { error: String(error) };

@@ -14,7 +14,13 @@ export interface DerivedRows {
 
 const NO_FACTS: RunFacts = { steps: [], findings: [], cause: null, models: [], measures: {}, progress: [], traits: [] };
 
-export function derivedRows(project: string, run: StoredRun, summary: RunSummary, facts = NO_FACTS): DerivedRows {
+export function derivedRows(
+  project: string,
+  run: StoredRun,
+  summary: RunSummary,
+  facts = NO_FACTS,
+  firstView: Record<string, string> = {},
+): DerivedRows {
   const key = { project, run_id: run.id, edition: randomUUID() };
   const listedAt = timeColumn(summary.start ?? `${run.receivedAt}`);
   const steps = facts.steps.map(({ tags, values, causes, text, ...step }) => ({
@@ -61,6 +67,7 @@ export function derivedRows(project: string, run: StoredRun, summary: RunSummary
       cause: facts.cause ? JSON.stringify(facts.cause) : "",
       text: searchForm([summary.name, run.id, summary.headline].join("\n")),
       summary: JSON.stringify(summary),
+      first_view: firstView,
     },
     steps: wellFormedRows(steps),
     findings: wellFormedRows(findings),

@@ -44,7 +44,7 @@ const MIGRATIONS: string[][] = [
       retired Bool,
       edition UUID,
       analyzer_version UInt32,
-      policy_digest LowCardinality(String),
+      settings_digest LowCardinality(String),
       covers UInt64 CODEC(ZSTD(1)),
       review_at UInt64 CODEC(ZSTD(1)),
       trace_ids Array(String) CODEC(ZSTD(1)),
@@ -66,7 +66,8 @@ const MIGRATIONS: string[][] = [
       lookalike String CODEC(ZSTD(1)),
       cause String CODEC(ZSTD(3)),
       text String CODEC(ZSTD(1)),
-      summary String CODEC(ZSTD(3))
+      summary String CODEC(ZSTD(3)),
+      first_view Map(String, String) CODEC(ZSTD(3))
     ) ENGINE = ReplacingMergeTree ORDER BY (project, run_id)
     SETTINGS ${DURABLE}, index_granularity = 1024`,
 

@@ -3,12 +3,12 @@ import { type DerivedRows, wellFormedRows } from "./derived-rows.ts";
 import { LIVE_RUNS } from "./derived-tables.ts";
 import { inPieces, jsonRows, type Scope, select } from "./engine.ts";
 import type { StoredRun } from "./run-membership.ts";
-import { timeColumn } from "./time.ts";
+import { nowNanos, timeColumn } from "./time.ts";
 
 /** What an analysis depends on, apart from the records. Rows with another stamp are rebuilt. */
 export interface Stamp {
   analyzerVersion: number;
-  policyDigest: string;
+  settingsDigest: string;
 }
 
 export interface SummarisedRun {
@@ -30,13 +30,30 @@ export async function saveSummaries({ engine }: Scope, summaries: SummarisedRun[
   const runs = summaries.map(({ run, rows, stamp, covers, reviewAt }) => ({
     ...rows.run,
     analyzer_version: stamp.analyzerVersion,
-    policy_digest: stamp.policyDigest,
+    settings_digest: stamp.settingsDigest,
     covers: `${covers}`,
     review_at: timeColumn(`${BigInt(Math.ceil(reviewAt ?? 0)) * 1_000_000n}`),
     trace_ids: run.traceIds,
     received_at: `${run.receivedAt}`,
   }));
   await engine.insert("runs", wellFormedRows(runs));
+}
+
+/** A stored answer, unless another analyzer gave it or silence has overtaken it. */
+export async function readFirstView(
+  { engine, project }: Scope,
+  runId: string,
+  key: string,
+  stamp: Stamp,
+): Promise<Uint8Array | undefined> {
+  const answer = await engine.query(
+    `SELECT first_view[{key:String}] AS answer FROM ${LIVE_RUNS} AND run_id = {runId:String} AND answer != ''
+      AND analyzer_version = {analyzerVersion:UInt32} AND settings_digest = {settingsDigest:String}
+      AND (review_at = 0 OR review_at > {now:UInt64})`,
+    { project, runId, key, ...stamp, now: `${nowNanos()}` },
+    "TabSeparatedRaw",
+  );
+  return answer.length > 0 ? answer : undefined;
 }
 
 /** Takes runs off the list. Ids that are not on it are ignored. */
@@ -61,7 +78,7 @@ export async function findBacklog({ engine, project }: Scope, stamp: Stamp): Pro
       SELECT trace_id, max(written_at) AS written FROM trace_keys WHERE project = {project:String} GROUP BY trace_id
     ) AS writes LEFT JOIN (
       SELECT arrayJoin(trace_ids) AS trace_id,
-        min(if(analyzer_version = {analyzerVersion:UInt32} AND policy_digest = {policyDigest:String}, covers, 0)) AS covered
+        min(if(analyzer_version = {analyzerVersion:UInt32} AND settings_digest = {settingsDigest:String}, covers, 0)) AS covered
       FROM ${LIVE_RUNS} GROUP BY trace_id
     ) AS summaries USING trace_id
     WHERE written > covered ORDER BY written DESC`,

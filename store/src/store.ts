@@ -12,6 +12,7 @@ import { findRuns, type StoredRun, type StoredTrace, tracesUnder } from "./run-m
 import {
   type Backlog,
   findBacklog,
+  readFirstView,
   retireRuns,
   type Stamp,
   type SummarisedRun,
@@ -36,6 +37,7 @@ export interface Store {
   resolveRun(reference: string): Promise<StoredRun>;
 
   saveSummaries(summaries: SummarisedRun[]): Promise<void>;
+  readFirstView(runId: string, key: string, stamp: Stamp): Promise<Uint8Array | undefined>;
   retireRuns(runIds: string[]): Promise<void>;
   findBacklog(stamp: Stamp): Promise<Backlog>;
   listRuns(filter: RunFilter): Promise<RunPage>;
@@ -75,6 +77,7 @@ export async function openStore(engine: Engine, options: StoreOptions = {}): Pro
       findRuns: (runIds) => findRuns(scope, runIds),
       resolveRun: (reference) => resolveRun(scope, reference),
       saveSummaries: (summaries) => saveSummaries(scope, summaries),
+      readFirstView: (runId, key, stamp) => readFirstView(scope, runId, key, stamp),
       retireRuns: (runIds) => retireRuns(scope, runIds),
       findBacklog: (stamp) => findBacklog(scope, stamp),
       listRuns: (filter) => listRuns(scope, filter),

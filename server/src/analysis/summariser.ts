@@ -1,20 +1,13 @@
-import { createHash } from "node:crypto";
-import { ANALYZER_VERSION } from "@headwater/analyzer";
 import { oneLine, type RunSummary } from "@headwater/model";
 import { derivedRows, type Stamp, type Store, type StoredRun, type SummarisedRun } from "@headwater/store";
 import type { Logger } from "pino";
 import type { Alerts } from "../alerts/alerts.ts";
 import type { Metrics } from "../metrics.ts";
-import { type Outcome, receivedAtMs, type Settings, subjectOf } from "./tasks.ts";
+import { type Outcome, receivedAtMs, type Settings, stampOf, subjectOf } from "./tasks.ts";
 import type { WorkerPool } from "./worker-pool.ts";
 
 /** No analyzer has this version, so the run is tried again at the next start. */
-const NOT_ANALYSED: Stamp = { analyzerVersion: 0, policyDigest: "" };
-
-export function stampOf(settings: Settings): Stamp {
-  const policyDigest = createHash("sha256").update(JSON.stringify(settings)).digest("hex");
-  return { analyzerVersion: ANALYZER_VERSION, policyDigest };
-}
+const NOT_ANALYSED: Stamp = { analyzerVersion: 0, settingsDigest: "" };
 
 /** Gives a summary for every run, even for one that cannot be analysed. */
 export type Summariser = (runs: StoredRun[], covers: bigint) => Promise<SummarisedRun[]>;

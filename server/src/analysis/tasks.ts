@@ -1,7 +1,8 @@
 // What passes between the server's main thread and its analysis workers.
-import type { Question } from "@headwater/analyzer";
+import { createHash } from "node:crypto";
+import { ANALYZER_VERSION, type Question } from "@headwater/analyzer";
 import type { Policy, Spectrum } from "@headwater/model";
-import type { DerivedRows, RawRecords, StoredRun } from "@headwater/store";
+import type { DerivedRows, RawRecords, Stamp, StoredRun } from "@headwater/store";
 import type { Occurrence } from "../alerts/occurrences.ts";
 
 /** A run, and how long it has been since its last record came. */
@@ -22,6 +23,11 @@ export function receivedAtMs(run: StoredRun): number {
 export interface Settings {
   maxEvents: number;
   policies: Policy[];
+}
+
+export function stampOf(settings: Settings): Stamp {
+  const settingsDigest = createHash("sha256").update(JSON.stringify(settings)).digest("hex");
+  return { analyzerVersion: ANALYZER_VERSION, settingsDigest };
 }
 
 export interface SummariseTask {

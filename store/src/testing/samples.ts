@@ -24,7 +24,7 @@ export function span(fields = {}) {
   };
 }
 
-export const stamp = (analyzerVersion, policyDigest = "") => ({ analyzerVersion, policyDigest });
+export const stamp = (analyzerVersion, settingsDigest = "") => ({ analyzerVersion, settingsDigest });
 
 /** Saves a summary of the run as it stands in the store now. */
 export async function summarise(store, runId, { analyzerVersion = 1, reviewAt = null, facts = {}, ...fields } = {}) {
