@@ -107,6 +107,7 @@ test("the OpenAPI description has the schemas, and each GET in it answers", asyn
   expect(paths["/api/v1/runs"].get.parameters).toContainEqual(
     expect.objectContaining({ name: "limit", required: false, schema: expect.objectContaining({ maximum: 1000 }) }),
   );
+  expect(Object.keys(paths).filter((path) => path.startsWith("/api/ui"))).toEqual([]);
   const { schema } = paths["/api/v1/runs/{id}/report"].get.responses[200].content["application/json"];
   expect(schema.required).toEqual(Object.keys(Report.shape));
   const rival = { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "rival" };

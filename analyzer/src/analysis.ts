@@ -123,6 +123,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
     ...windowsOn(
       () => analysis.report(),
       (query) => analysis.slice(query),
+      (event) => analysis.why(event),
     ),
     changesAtSilenceMs: changesAtSilenceMs ?? silenceUntilOverdue(run, silenceMs),
     report() {

@@ -1,7 +1,9 @@
 import type {
   ConversationQuery,
+  DriftQuery,
   EventPageQuery,
   GraphQuery,
+  ListQuery,
   NewAnnotation,
   SliceQuery,
   TimelineQuery,
@@ -18,7 +20,11 @@ export type Question =
   | { ask: "diff"; other: Outline }
   | { ask: "draftAnnotation"; given: NewAnnotation; at: string }
   | { ask: "opening" }
-  | { ask: "eventPage"; query: EventPageQuery }
+  | { ask: "eventPage"; query: EventPageQuery; slice?: SliceQuery }
+  | { ask: "listPage"; query: ListQuery }
+  | { ask: "sliceSummary"; query: SliceQuery }
+  | { ask: "driftWindow"; query: DriftQuery }
+  | { ask: "whyWindow"; event: string }
   | { ask: "graphWindow"; query: GraphQuery }
   | { ask: "timeline"; query: TimelineQuery }
   | { ask: "why"; event?: string }
@@ -47,7 +53,15 @@ export function answer(analysis: Analysis, question: Question): Answer<Question>
     case "opening":
       return analysis.opening();
     case "eventPage":
-      return analysis.eventPage(question.query);
+      return analysis.eventPage(question.query, question.slice);
+    case "listPage":
+      return analysis.listPage(question.query);
+    case "sliceSummary":
+      return analysis.sliceSummary(question.query);
+    case "driftWindow":
+      return analysis.driftWindow(question.query);
+    case "whyWindow":
+      return analysis.whyWindow(question.event);
     case "graphWindow":
       return analysis.graphWindow(question.query);
     case "timeline":

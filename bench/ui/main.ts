@@ -15,6 +15,16 @@ const LOADS = 5;
 const FRAMES = 240;
 const PIXELS_A_FRAME = 30;
 const GRAPH = ".graph-pane[aria-busy=false] .node";
+const VIEWS = [
+  ["the conversation", "view=conversation", ".turn .fields"],
+  ["the live state", "view=state", ".run-state .event-link"],
+  ["the effects to audit", "view=audit", ".sheet .entries .event-link"],
+  ["an audit record", "view=audit&of=refund_order", ".audit-record"],
+  ["the slice", "view=slice", ".slice-view .virtual-rows a"],
+  ["the findings", "view=findings", ".sheet:not(:has([aria-busy=true]))"],
+  ["the drift", "view=drift", ".drift-plots"],
+  ["the expansion", "view=expansion", ".round"],
+];
 
 const whole = (value: number | undefined): string => Math.round(value ?? Number.NaN).toLocaleString("en");
 
@@ -80,12 +90,28 @@ async function send(server: string, events: number): Promise<string> {
   return `/runs/${(spans[0] as { traceId: string }).traceId}`;
 }
 
+/** Each by its address, with an empty cache, until its content is on the page. */
+async function openViews(browser: Browser, url: string): Promise<void> {
+  for (const [what, search, selector] of VIEWS) {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    await page.goto(`${url}?${search}`, { waitUntil: "commit" });
+    const ms = await shown(page, selector);
+    const bytes: number = await page.evaluate(`performance.getEntriesByType("resource")
+      .filter(({ name }) => name.includes("/api/"))
+      .reduce((sum, { decodedBodySize }) => sum + decodedBodySize, 0)`);
+    console.log(`Opening ${what}: ${whole(ms)} ms, ${whole(bytes / 1e3)} kB of data`);
+    if (what === "the conversation") await scroll(what, page, ".turns");
+    if (what === "the slice") await scroll(what, page, ".slice-view .virtual-rows");
+    await page.close();
+  }
+}
+
 async function measure(browser: Browser, server: string, events: number): Promise<void> {
   const small = await send(server, SMALL_RUN);
   const run = await send(server, events);
   const first = await open(browser, server + run);
   await first.page.close();
-  const { totals }: Opening = JSON.parse(await read(`${server}/api/v1${run}/windows/opening`));
+  const { totals }: Opening = JSON.parse(await read(`${server}/api/ui${run}/opening`));
   console.log(`${whole(totals.events)} events, ${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}`);
   console.log(`First visit, which analyses the run: ${whole(first.ms)} ms`);
 
@@ -125,6 +151,8 @@ async function measure(browser: Browser, server: string, events: number): Promis
     await shown(page, ".timeline .virtual-rows a");
   });
   await scroll("the timeline's rows", page, ".timeline .virtual-rows");
+  await page.close();
+  await openViews(browser, server + run);
   console.log(`The whole report: ${whole((await read(`${server}/api/v1${run}/report`)).length / 1e6)} MB`);
 }
 

@@ -1,9 +1,13 @@
 // Parts of a run that are the size of a screen, however large the run is.
 import { z } from "zod";
+import { Drift, DriftPoint } from "./drift.ts";
 import { Edge } from "./edge.ts";
+import { Effect } from "./effect.ts";
 import { RunEvent } from "./event.ts";
+import { Expansion } from "./expansion.ts";
 import { Gap } from "./gap.ts";
-import { Report } from "./report.ts";
+import { Finding, Report } from "./report.ts";
+import { Slice, SliceQuery, Verdict } from "./slice.ts";
 
 /** Errors that nothing made up for, and effects, among some steps. */
 const Tally = z.object({ steps: z.int(), errors: z.int(), effects: z.int() });
@@ -13,25 +17,89 @@ export const Opening = z.object({
   report: Report,
   /** Null if the report is whole. Otherwise its lists stop at this length, and it has only the events that it cites first. */
   cutAt: z.int().nullable(),
-  totals: z.object({ events: z.int(), steps: z.int(), effects: z.int(), gaps: z.int() }),
+  totals: z.object({ events: z.int(), steps: z.int(), effects: z.int(), gaps: z.int(), rounds: z.int() }),
+  /** How often each rule found a fault of each severity, the most severe first. */
+  findingGroups: z.array(Finding.pick({ rule: true, severity: true, advice: true }).extend({ total: z.int() })),
+  /** The most effective and wasted steps, together, of any round. */
+  largestRound: z.int(),
   /** The steps in order, in stretches of equal length. */
   stretches: z.array(Tally),
 });
 export type Opening = z.infer<typeof Opening>;
 
+const paging = { offset: z.int().min(0).optional(), limit: z.int().min(1).max(1000).optional() };
+
 export const EventPageQuery = z.strictObject({
-  offset: z.int().min(0).optional(),
-  limit: z.int().min(1).max(1000).optional(),
+  ...paging,
   /** Only steps, in step order. */
   steps: z.boolean().optional(),
   /** Only events with this in their name or previews. */
   text: z.string().optional(),
-  id: z.string().optional(),
+  id: z.union([z.string(), z.array(z.string())]).optional(),
+  /** Only the events of a slice, given by its query string with the "?". */
+  slice: z.string().optional(),
 });
 export type EventPageQuery = z.infer<typeof EventPageQuery>;
 
-export const EventPage = z.object({ events: z.array(RunEvent), total: z.int() });
+/** The events of a slice also say what part they have in it. */
+const PagedEvent = Slice.shape.events.element.partial({ membership: true }).extend({ verdict: Verdict.optional() });
+export type PagedEvent = z.infer<typeof PagedEvent>;
+
+export const EventPage = z.object({ events: z.array(PagedEvent), total: z.int() });
 export type EventPage = z.infer<typeof EventPage>;
+
+/** An entry of each list that grows with the run. */
+const ListEntries = z.object({
+  effects: Effect.omit({ arguments: true }),
+  findings: Finding,
+  gaps: Gap,
+  breaches: DriftPoint,
+  revisions: Drift.shape.revisions.element,
+  reanchorDue: Drift.shape.reanchorDue.element,
+  rounds: Expansion.shape.rounds.element,
+  roundSteps: RunEvent.extend({ wasted: z.boolean() }),
+});
+export type ListEntries = z.infer<typeof ListEntries>;
+
+export const ListQuery = z.strictObject({
+  ...paging,
+  list: ListEntries.keyof(),
+  /** Only the effect of an event, the findings of "RULE SEVERITY", or a round or its steps. */
+  of: z.string().optional(),
+});
+export type ListQuery = z.infer<typeof ListQuery>;
+
+export const ListPage = z.object({ entries: z.array(z.union(Object.values(ListEntries.shape))), total: z.int() });
+export type ListPage = z.infer<typeof ListPage>;
+
+/** What a slice comes to. Its events are read by the page. */
+export const SliceSummary = z.object({
+  query: SliceQuery,
+  events: z.int(),
+  /** Of those events: the steps that were selected, and the events that only qualify the selection. */
+  selectedSteps: z.int(),
+  contextEvents: z.int(),
+  counterfactual: z.object({ note: z.string(), steps: z.partialRecord(Verdict, z.int()) }).optional(),
+  gaps: z.array(Gap),
+  totalGaps: z.int(),
+});
+export type SliceSummary = z.infer<typeof SliceSummary>;
+
+export const DriftQuery = z.strictObject({
+  /** The id of the action around which none is left out. By default the last. */
+  event: z.string().optional(),
+});
+export type DriftQuery = z.infer<typeof DriftQuery>;
+
+export const DriftWindow = z.object({
+  /** All of a short series, or the points that give a long one its shape. `action` is the 1-based place in it. */
+  points: z.array(DriftPoint.omit({ breaches: true }).extend({ action: z.int(), step: z.int() })),
+  actions: z.int(),
+  flaggedStep: z.int().optional(),
+  /** Versions of the intent that are too close to tell apart share a step. */
+  revisionSteps: z.array(z.int()),
+});
+export type DriftWindow = z.infer<typeof DriftWindow>;
 
 export const FoldUnit = z.enum(["round", "attempt", "loop"]);
 export type FoldUnit = z.infer<typeof FoldUnit>;

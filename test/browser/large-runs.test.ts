@@ -62,6 +62,37 @@ test("a large run is read window by window, without its whole report", async () 
 
   await page.getByRole("list", { name: "Tool lane" }).getByRole("link", { name: "surface" }).click();
   await page.getByRole("list", { name: "Tool lane" }).getByRole("link", { name: "refund_order" }).waitFor();
+
+  const open = (name) => page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
+  await open("Drift");
+  await page.getByText(/The plots draw \d+ of 1,536 actions/).waitFor();
+  await page.getByRole("slider").press("End");
+  await page.getByRole("slider").press("ArrowLeft");
+  await page.getByText("The figures are those at step 3198, get_order").waitFor();
+
+  await open("Conversation");
+  await page.getByRole("article", { name: "Step 3198," }).getByRole("link", { name: "ORD-101534" }).waitFor();
+
+  await open("Expansion");
+  await page.getByRole("heading", { name: "128 rounds took" }).waitFor();
+  await page.locator(".round", { hasText: "Round 128" }).locator("[aria-current=true]").waitFor();
+  await page.getByRole("button", { name: "Show 98 more" }).click();
+  await page.getByText("Round 127").waitFor();
+
+  await open("Findings");
+  await region(page, "Findings of the run").getByRole("heading", { level: 2 }).waitFor();
+
+  await open("Slice");
+  const members = region(page, "Slice builder").locator(".virtual-rows");
+  await members.getByRole("link").first().waitFor();
+  await members.evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await members.getByText("refund_order").waitFor();
+
+  await open("Audit");
+  await page.getByRole("link", { name: "Choose another effect" }).click();
+  await region(page, "Effects to audit").getByRole("link", { name: "update_order" }).last().click();
+  await region(page, "Particulars").getByText("Effect, because").waitFor();
+  expect(asked.filter((url) => /\/api\/v1\/.*\/(slice|why)/.test(url))).toEqual([]);
   expect(asked.filter((url) => url.endsWith("/report"))).toEqual([]);
 
   await page.getByRole("link", { name: "Overview" }).click();

@@ -37,6 +37,11 @@ test("a value is marked as it was spelled, where it came from and wherever it we
   ]);
 });
 
+test("a date is marked with its month", () => {
+  const run = explain(chat([user("Fly on May 20th, 2031"), call("search", { date: "2031-05-20" }, "none")]));
+  expect(marksOf(run)).toContain("1: May 20th, 2031 <- 1 -> 3");
+});
+
 test("a window holds its own steps, and trails that reach beyond it", () => {
   expect(marksOf(booking, { from: 3, limit: 1 })).toEqual(["3: 2031-03-14 <- 1 -> 3", "3: 1184.5 <- 3 -> 5,6"]);
   expect(booking.conversation({ from: 99 })).toEqual({ turns: [], trails: {} });

@@ -10,7 +10,8 @@ import { groupBy } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { leavesOf, textOf } from "../events/payloads.ts";
 import type { Run } from "../run.ts";
-import { type Quantity, quantitiesIn } from "../values/quantities.ts";
+import { monthOf } from "../values/months.ts";
+import { MONTH_BEFORE, type Quantity, quantitiesIn } from "../values/quantities.ts";
 import type { Use } from "../values/use.ts";
 import { repliesNext, type Trails } from "./trails.ts";
 
@@ -19,6 +20,7 @@ const MOST_CHARACTERS = 50_000;
 const MOST_FIELDS = 1_000;
 /** Of one value in one field. */
 const MOST_MARKS = 20;
+const DAY_AND_YEAR = /^\d\d?(?:st|nd|rd|th)?(?:,? \d{4})?$/;
 
 /** A window of steps in full text, with the places of the values that were traced. */
 export function transcript(run: Run, trails: Trails, { from = 1, limit = 50 }: ConversationQuery): Conversation {
@@ -59,7 +61,7 @@ function turnOf(event: Event, trails: Trails): Turn {
     // It was found as the key of a map, and such a key is often a field of its entry too.
     else fields.find((field) => field.text === spelling)?.marks.push({ start: 0, end: spelling.length, trail });
   }
-  for (const field of fields) field.marks = apart(field.marks);
+  for (const field of fields) field.marks = apart(field.marks.map((mark) => withMonth(mark, field.text)));
   return { event: event.id, said: said.fields, result: result.fields, cut: said.cut || result.cut || undefined };
 }
 
@@ -100,6 +102,13 @@ function placesOf({ value, whole }: Use, text: string, quantities: Quantity[]): 
     if (!/[a-z\d]/i.test(text.charAt(at - 1) + text.charAt(at + length))) places.push([at, at + length]);
   }
   return places;
+}
+
+/** A date such as "May 20th" is found at its day. */
+function withMonth(mark: TurnField["marks"][number], text: string): TurnField["marks"][number] {
+  if (!DAY_AND_YEAR.test(text.slice(mark.start, mark.end))) return mark;
+  const before = MONTH_BEFORE.exec(text.slice(Math.max(0, mark.start - 18), mark.start));
+  return before && monthOf(before[1]) ? { ...mark, start: mark.start - before[0].length } : mark;
 }
 
 /** Of marks that overlap, the first and longest stands. */

@@ -34,7 +34,7 @@ const CURRENCY_CODE = /\b([A-Z]{3})(?=\d{1,18}[.,]\d)/g;
 const MAX_NUMBER_LENGTH = 100;
 const MONTH_AND_YEAR_AFTER =
   /^(?:st|nd|rd|th|er|\.)?[ -](?:of |de )?([\p{L}\p{M}]+)(?:[.॰]?,?[ -](?:de )?(\d{4})(?!\d))?/u;
-const MONTH_BEFORE = /(\p{L}+)\.? (?:the )?$/u;
+export const MONTH_BEFORE = /(\p{L}+)\.? (?:the )?$/u;
 const YEAR_AFTER = /^(?:st|nd|rd|th)?(?:,? (\d{4})(?!\d))?/;
 
 /** Where a spelling has two readings, such as 01/02/2024, both are given. */

@@ -1,10 +1,9 @@
-import type { EventPage, EventPageQuery, RunEvent } from "@headwater/model";
+import type { EventPage, EventPageQuery, PagedEvent, RunEvent } from "@headwater/model";
 
-export function eventPage(events: RunEvent[], { offset = 0, limit = 200, text, id }: EventPageQuery): EventPage {
+export function eventPage(events: PagedEvent[], { offset = 0, limit = 200, text, id }: EventPageQuery): EventPage {
   const wanted = text?.toLowerCase();
-  const found = events.filter(
-    (event) => (id === undefined || event.id === id) && (!wanted || wordsOf(event).includes(wanted)),
-  );
+  const ids = id === undefined ? undefined : new Set([id].flat());
+  const found = events.filter((event) => (!ids || ids.has(event.id)) && (!wanted || wordsOf(event).includes(wanted)));
   return { events: found.slice(offset, offset + limit), total: found.length };
 }
 

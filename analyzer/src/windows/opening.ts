@@ -1,4 +1,5 @@
-import type { Opening, Report, RunEvent } from "@headwater/model";
+import { Finding, type Opening, type Report, type RunEvent } from "@headwater/model";
+import { groupBy } from "../collections.ts";
 import { tally } from "./tally.ts";
 
 /** Up to this many events, the whole report is quick to send and to read. */
@@ -7,17 +8,41 @@ export const LONGEST_LIST = 50;
 const STRETCHES = 200;
 
 export function opening(report: Report, steps: RunEvent[]): Opening {
-  const { events, effects, gaps } = report;
+  const {
+    events,
+    effects,
+    gaps,
+    findings,
+    expansion: { rounds },
+  } = report;
   const size = Math.ceil(steps.length / STRETCHES) || 1;
   const whole = events.length <= WHOLE_UP_TO;
   return {
     report: whole ? report : abridged(report),
     cutAt: whole ? null : LONGEST_LIST,
-    totals: { events: events.length, steps: steps.length, effects: effects.length, gaps: gaps.length },
+    totals: {
+      events: events.length,
+      steps: steps.length,
+      effects: effects.length,
+      gaps: gaps.length,
+      rounds: rounds.length,
+    },
+    findingGroups: findingGroups(findings),
+    largestRound: rounds.reduce((most, round) => Math.max(most, round.effectiveEvents + round.wastedEvents), 0),
     stretches: Array.from({ length: Math.ceil(steps.length / size) }, (_, at) =>
       tally(steps.slice(at * size, (at + 1) * size)),
     ),
   };
+}
+
+function findingGroups(findings: Finding[]): Opening["findingGroups"] {
+  return Finding.shape.severity.options.flatMap((severity) => {
+    const byRule = groupBy(
+      findings.filter((finding) => finding.severity === severity),
+      ({ rule }) => rule,
+    );
+    return [...byRule].map(([rule, found]) => ({ rule, severity, advice: found[0].advice, total: found.length }));
+  });
 }
 
 function abridged(report: Report): Report {

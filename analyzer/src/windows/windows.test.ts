@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { analyze } from "../analysis.ts";
 import { span, toolAttributes } from "../testing/spans.ts";
+import { driftWindows } from "./drift-window.ts";
 import { graphWindow } from "./graph-window.ts";
 import { stepGraph } from "./step-graph.ts";
 
@@ -131,4 +132,43 @@ test("a large run's answers are bounded, and still count and reach every step", 
   expect(total(marks)).toBe(3100);
   expect(analysis.eventPage({ steps: true, offset: 3099 }).events.map(({ step }) => step)).toEqual([3100]);
   expect(analysis.eventPage({ text: "READ_2999" }).total).toBe(1);
+});
+
+test("a long drift series is thinned, and keeps a lone peak, a lone crossing and the chosen action's neighbours", () => {
+  const steps = Array.from({ length: 10_000 }, (_, at) => step(at + 1));
+  const odd = { 4321: { norm: 0.9 }, 4330: { norm: 0.6 }, 7007: { authority: 0.3 } };
+  const series = steps.map(({ id, step }) => ({ event: id, norm: 0.4, authority: 0, ...odd[step] }));
+  const windowOn = driftWindows({ series, threshold: 0.5, revisions: [], flagged: { event: "s4321" } }, steps);
+  const { points, actions, flaggedStep } = windowOn({ event: "s2222" });
+  expect([actions, flaggedStep]).toEqual([10_000, 4321]);
+  expect(points.length).toBeLessThan(600);
+  expect(points.map(({ action }) => action)).toEqual(expect.arrayContaining([1, 2221, 2223, 4321, 4331, 7007, 10_000]));
+});
+
+test("a call with very many earlier attempts is explained in bounds, with the true count", () => {
+  const records = Array.from({ length: 301 }, (_, at) =>
+    span(at + 1, toolAttributes("poll", { job: "J-100" }, "busy"), { error: "busy" }),
+  );
+  const analysis = analyze("run", records);
+  expect(analysis.why("301").priorAttempts.statements).toHaveLength(300);
+  const { priorAttempts, events } = analysis.whyWindow("301");
+  expect(priorAttempts.statements[0].text).toContain("Of 300 entries, 100 in the middle are left out");
+  expect(priorAttempts.statements.at(-1).text).toContain("Step 300");
+  expect(events).toHaveLength(201);
+});
+
+test("findings are counted whole and read by the page", () => {
+  const refund = (n) => span(n, toolAttributes("refund_order", { order: "ORD-70412" }, "done"));
+  const analysis = analyze(
+    "run",
+    Array.from({ length: 70 }, (_, at) => refund(at + 1)),
+  );
+  const { findings } = analysis.report();
+  const { rule, severity, total } = analysis.opening().findingGroups[0];
+  const ofRule = findings.filter((finding) => finding.rule === rule && finding.severity === severity);
+  expect(total).toBeGreaterThan(60);
+  expect(analysis.listPage({ list: "findings", of: `${rule} ${severity}`, offset: 55, limit: 5 })).toEqual({
+    entries: ofRule.slice(55, 60),
+    total: ofRule.length,
+  });
 });

@@ -1,19 +1,29 @@
 import type {
+  DriftQuery,
+  DriftWindow,
   EventPage,
   EventPageQuery,
   GraphQuery,
   GraphWindow,
+  ListPage,
+  ListQuery,
   Opening,
   Report,
   Slice,
   SliceQuery,
+  SliceSummary,
   Timeline,
   TimelineQuery,
+  Why,
 } from "@headwater/model";
 import { once } from "../once.ts";
+import { boundedWhy } from "./citations.ts";
+import { driftWindows } from "./drift-window.ts";
 import { eventPage } from "./event-page.ts";
 import { graphWindow } from "./graph-window.ts";
+import { listPage } from "./list-page.ts";
 import { opening } from "./opening.ts";
+import { sliceSummary } from "./slice-summary.ts";
 import { stepGraph } from "./step-graph.ts";
 import { orderAxis, timeAxis } from "./time-axis.ts";
 import { timeline } from "./timeline.ts";
@@ -21,12 +31,21 @@ import { timeline } from "./timeline.ts";
 /** Answers whose size follows the screen's, and not the run's. */
 export interface Windows {
   opening(): Opening;
-  eventPage(query: EventPageQuery): EventPage;
+  /** `slice` is `query.slice`, once read. */
+  eventPage(query: EventPageQuery, slice?: SliceQuery): EventPage;
+  listPage(query: ListQuery): ListPage;
+  sliceSummary(query: SliceQuery): SliceSummary;
+  driftWindow(query: DriftQuery): DriftWindow;
+  whyWindow(event: string): Why;
   graphWindow(query: GraphQuery): GraphWindow;
   timeline(query: TimelineQuery): Timeline;
 }
 
-export function windowsOn(makeReport: () => Report, makeSlice: (query: SliceQuery) => Slice): Windows {
+export function windowsOn(
+  makeReport: () => Report,
+  makeSlice: (query: SliceQuery) => Slice,
+  makeWhy: (event: string) => Why,
+): Windows {
   const report = once(makeReport);
   const steps = once(() =>
     report()
@@ -36,8 +55,9 @@ export function windowsOn(makeReport: () => Report, makeSlice: (query: SliceQuer
   const graph = once(() => stepGraph(steps(), report().events, report().edges));
   const timed = (): boolean => report().run.start !== null;
   const axis = once(() => (timed() && steps().length > 0 ? timeAxis : orderAxis)(steps()));
+  const drift = once(() => driftWindows(report().drift, steps()));
 
-  // Folding and moving the window ask for the same slice again.
+  // Folding, moving the window and turning a page ask for the same slice again.
   let latest: { key: string; slice: Slice } | undefined;
   function sliceFor(query: SliceQuery): Slice {
     const key = JSON.stringify(query);
@@ -47,7 +67,19 @@ export function windowsOn(makeReport: () => Report, makeSlice: (query: SliceQuer
 
   return {
     opening: once(() => opening(report(), steps())),
-    eventPage: (query) => eventPage(query.steps ? steps() : report().events, query),
+    eventPage(query, sliceQuery) {
+      if (!sliceQuery) return eventPage(query.steps ? steps() : report().events, query);
+      const { events, counterfactual } = sliceFor(sliceQuery);
+      const page = eventPage(events, query);
+      return {
+        ...page,
+        events: page.events.map((event) => ({ ...event, verdict: counterfactual?.verdicts[event.id] })),
+      };
+    },
+    listPage: (query) => listPage(report(), query),
+    sliceSummary: (query) => sliceSummary(sliceFor(query)),
+    whyWindow: (event) => boundedWhy(makeWhy(event)),
+    driftWindow: (query) => drift()(query),
     graphWindow(query) {
       const { events, attribution } = report();
       const target = events.find(({ id }) => id === query.event)?.id ?? attribution?.surface;

@@ -9,7 +9,8 @@ const PATH_PARAMETERS: Record<string, string> = {
 
 export function describeApi(routes: Route[]): Record<string, unknown> {
   const paths: Record<string, object> = {};
-  for (const route of routes) paths[route.path] = { ...paths[route.path], [route.method]: operation(route) };
+  const promised = routes.filter(({ path }) => !path.startsWith("/api/ui/"));
+  for (const route of promised) paths[route.path] = { ...paths[route.path], [route.method]: operation(route) };
   return {
     openapi: "3.1.0",
     info: { title: "Headwater", version: "1" },

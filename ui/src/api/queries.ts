@@ -1,18 +1,5 @@
 // Server data. Nothing else in the UI fetches, or keeps a copy of what was fetched.
-import type {
-  Conversation,
-  EventDetail,
-  Facets,
-  ImportResult,
-  Report,
-  Run,
-  RunPage,
-  RunState,
-  Slice,
-  SliceFormat,
-  SliceQuery,
-  Why,
-} from "@headwater/model";
+import type { EventDetail, Facets, ImportResult, Report, Run, RunPage, RunState, SliceFormat } from "@headwater/model";
 import {
   keepPreviousData,
   QueryClient,
@@ -23,7 +10,7 @@ import {
 } from "@tanstack/react-query";
 import { searchOf } from "../url/search.ts";
 import { isUnfinished } from "../words/runs.ts";
-import { Refusal, request } from "./request.ts";
+import { type Api, Refusal, request } from "./request.ts";
 
 const LIVE_REFRESH_MS = 2_000;
 /** Counting facets takes several queries, where the list takes one. */
@@ -76,10 +63,10 @@ export function useReport(runId: string | undefined): UseQueryResult<Report> {
 }
 
 /** A question about a run is asked again whenever its report is, so that the two agree. */
-export function answerOptions<T>({ run }: Report, path: string | undefined): UseQueryOptions<T> {
+export function answerOptions<T>({ run }: Report, path: string | undefined, api: Api = "v1"): UseQueryOptions<T> {
   return {
-    queryKey: ["answer", run.id, path],
-    queryFn: path ? ({ signal }) => request<T>(runPath(run.id) + path, { signal }) : skipToken,
+    queryKey: ["answer", run.id, api, path],
+    queryFn: path ? ({ signal }) => request<T>(runPath(run.id) + path, { signal }, api) : skipToken,
     refetchInterval: refreshMs(run),
   };
 }
@@ -88,30 +75,8 @@ function useAnswer<T>(report: Report, path: string | undefined): UseQueryResult<
   return useQuery(answerOptions<T>(report, path));
 }
 
-export function useWhy(report: Report, event: string): UseQueryResult<Why> {
-  return useAnswer(report, `/why${searchOf({ event })}`);
-}
-
-export function useSlice(report: Report, query: SliceQuery | undefined): UseQueryResult<Slice> {
-  return useAnswer(report, query && `/slice${searchOf(query)}`);
-}
-
-/** The slice for a query as it was typed. The server reads it, and says what is wrong with it. */
-export function useTypedSlice(report: Report, query: URLSearchParams): UseQueryResult<Slice> {
-  return useAnswer(report, `/slice?${query}`);
-}
-
 export function sliceExportUrl({ run }: Report, query: URLSearchParams, format: SliceFormat | "json"): string {
   return `/api/v1${runPath(run.id)}/slice${format === "json" ? "" : `/${format}`}?${query}`;
-}
-
-const STEPS_AT_ONCE = 40;
-
-/** The window of text that holds a step. Each step in view asks, so one that scrolls in does not load it anew. */
-export function useConversationAround(report: Report, step: number | undefined): UseQueryResult<Conversation> {
-  const from = step && step - ((step - 1) % STEPS_AT_ONCE);
-  const path = from ? `/windows/conversation${searchOf({ from, limit: STEPS_AT_ONCE })}` : undefined;
-  return useQuery({ ...answerOptions<Conversation>(report, path), staleTime: refreshMs(report.run) });
 }
 
 export function useRunState(report: Report): UseQueryResult<RunState> {

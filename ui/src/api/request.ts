@@ -3,8 +3,11 @@ import type { Problem } from "@headwater/model";
 /** The server answered, and said no. Asking again will not help. */
 export class Refusal extends Error {}
 
-export async function request<T>(path: string, init?: RequestInit): Promise<T> {
-  const response = await fetch(`/api/v1${path}`, init).catch((cause) => {
+/** The public API, or the routes that are shaped for the UI. */
+export type Api = "v1" | "ui";
+
+export async function request<T>(path: string, init?: RequestInit, api: Api = "v1"): Promise<T> {
+  const response = await fetch(`/api/${api}${path}`, init).catch((cause) => {
     throw new Error("The server does not answer. Check that Headwater is still running.", { cause });
   });
   if (response.ok) return response.json();

@@ -1,46 +1,105 @@
-// The parts of a run that fit a screen. A large run is never fetched whole unless a view needs it.
+// The parts of a run that fit a screen. No view needs a large run whole.
 import type {
+  Conversation,
+  DriftQuery,
+  DriftWindow,
   EventPage,
   EventPageQuery,
   GraphQuery,
   GraphWindow,
+  ListEntries,
+  ListQuery,
   Opening,
   Report,
+  RunEvent,
+  SliceSummary,
   Timeline,
   TimelineQuery,
+  Why,
 } from "@headwater/model";
 import { keepPreviousData, skipToken, type UseQueryResult, useQueries, useQuery } from "@tanstack/react-query";
 import { searchOf } from "../url/search.ts";
+import { lookUpEvent } from "./event-lookup.ts";
 import { answerOptions, refreshMs, runPath } from "./queries.ts";
 import { request } from "./request.ts";
 
 export function useOpening(runId: string | undefined): UseQueryResult<Opening> {
   return useQuery({
     queryKey: ["report", runId, "opening"],
-    queryFn: runId ? ({ signal }) => request<Opening>(`${runPath(runId)}/windows/opening`, { signal }) : skipToken,
+    queryFn: runId ? ({ signal }) => request<Opening>(`${runPath(runId)}/opening`, { signal }, "ui") : skipToken,
     refetchInterval: ({ state }) => refreshMs(state.data?.report.run),
   });
 }
 
 /** The last window stays on screen while the next is fetched. */
 function useWindow<T>(report: Report, path: string | undefined): UseQueryResult<T> {
-  return useQuery({ ...answerOptions<T>(report, path), placeholderData: keepPreviousData });
+  return useQuery({ ...answerOptions<T>(report, path, "ui"), placeholderData: keepPreviousData });
 }
 
 export function useGraphWindow(report: Report, query: GraphQuery): UseQueryResult<GraphWindow> {
-  return useWindow(report, `/windows/graph${searchOf(query)}`);
+  return useWindow(report, `/graph${searchOf(query)}`);
 }
 
 export function useTimeline(report: Report, query: TimelineQuery): UseQueryResult<Timeline> {
-  return useWindow(report, `/windows/timeline${searchOf(query)}`);
+  return useWindow(report, `/timeline${searchOf(query)}`);
 }
 
-const pagePath = (query: EventPageQuery): string => `/windows/events${searchOf(query)}`;
+const pagePath = (query: EventPageQuery): string => `/events${searchOf(query)}`;
 
 export function useEventPage(report: Report, query: EventPageQuery | undefined): UseQueryResult<EventPage> {
   return useWindow(report, query && pagePath(query));
 }
 
 export function useEventPages(report: Report, queries: EventPageQuery[]): UseQueryResult<EventPage>[] {
-  return useQueries({ queries: queries.map((query) => answerOptions<EventPage>(report, pagePath(query))) });
+  return useQueries({ queries: queries.map((query) => answerOptions<EventPage>(report, pagePath(query), "ui")) });
+}
+
+/** An event that some answer cites by its id. Null if the run has none such. */
+export function useCitedEvent({ run }: Report, id: string | undefined): UseQueryResult<RunEvent | null> {
+  return useQuery({
+    queryKey: ["answer", run.id, "event", id],
+    queryFn: id ? () => lookUpEvent(run.id, id) : skipToken,
+    staleTime: refreshMs(run),
+    refetchInterval: refreshMs(run),
+  });
+}
+
+export function useListPages<List extends keyof ListEntries>(
+  report: Report,
+  queries: (ListQuery & { list: List })[],
+): UseQueryResult<{ entries: ListEntries[List][]; total: number }>[] {
+  type Page = { entries: ListEntries[List][]; total: number };
+  return useQueries({ queries: queries.map((query) => answerOptions<Page>(report, `/list${searchOf(query)}`, "ui")) });
+}
+
+export function useWhy(report: Report, event: string): UseQueryResult<Why> {
+  return useQuery(answerOptions<Why>(report, `/why${searchOf({ event })}`, "ui"));
+}
+
+export function useDriftWindow(report: Report, query: DriftQuery): UseQueryResult<DriftWindow> {
+  return useWindow(report, `/drift${searchOf(query)}`);
+}
+
+/** For a query as it was typed. The server reads it, and says what is wrong with it. */
+export function useSliceSummary(report: Report, query: URLSearchParams): UseQueryResult<SliceSummary> {
+  return useQuery(answerOptions<SliceSummary>(report, `/slice?${query}`, "ui"));
+}
+
+const STEPS_AT_ONCE = 40;
+
+/** Each step in view asks for the window that holds it, so one that scrolls in does not load it anew. */
+function useAround<T>(report: Report, step: number | undefined, path: (from: number) => string): UseQueryResult<T> {
+  const window = step ? path(step - ((step - 1) % STEPS_AT_ONCE)) : undefined;
+  return useQuery({ ...answerOptions<T>(report, window, "ui"), staleTime: refreshMs(report.run) });
+}
+
+export function useConversationAround(report: Report, step: number | undefined): UseQueryResult<Conversation> {
+  return useAround(report, step, (from) => `/conversation${searchOf({ from, limit: STEPS_AT_ONCE })}`);
+}
+
+/** It always holds the step before, too. */
+export function useStepsAround(report: Report, step: number | undefined): UseQueryResult<EventPage> {
+  return useAround(report, step, (from) =>
+    pagePath({ steps: true, offset: Math.max(0, from - 2), limit: STEPS_AT_ONCE + 1 }),
+  );
 }

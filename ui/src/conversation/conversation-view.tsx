@@ -1,28 +1,30 @@
 import "./conversation.css";
-import type { RunEvent } from "@headwater/model";
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useEffect, useMemo, useRef } from "react";
-import { useConversationAround } from "../api/queries.ts";
+import { memo, type ReactNode, useEffect, useRef } from "react";
+import { useConversationAround, useStepsAround } from "../api/windows.ts";
 import { Empty } from "../parts/states.tsx";
 import { useRun } from "../run/run-context.ts";
-import { TrailBar, useChosenTrail } from "./trail-bar.tsx";
+import { type ChosenTrail, TrailBar, useChosenTrail } from "./trail-bar.tsx";
 import { TurnCard } from "./turn-card.tsx";
+
+const USUAL_HEIGHT = 110;
 
 /** Every step in order. Only the steps in view are mounted, and only their windows of text are loaded. */
 export function ConversationView(): ReactNode {
-  const { report, selected } = useRun();
-  const steps = useMemo(() => report.events.filter(({ step }) => step !== undefined), [report]);
+  const { report, totals, selected } = useRun();
   const chosen = useChosenTrail();
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtualizer({
-    count: steps.length,
+    count: totals.steps,
     getScrollElement: () => scroller.current,
-    estimateSize: () => 110,
+    estimateSize: () => USUAL_HEIGHT,
     overscan: 6,
   });
 
   const step = selected?.step;
-  const isLoaded = useConversationAround(report, step).isSuccess;
+  const isLoaded = [useConversationAround(report, step), useStepsAround(report, step)].every(
+    ({ isSuccess }) => isSuccess,
+  );
   useEffect(() => {
     if (step === undefined || !isLoaded) return;
     // A value that was just chosen stays under the pointer.
@@ -30,24 +32,21 @@ export function ConversationView(): ReactNode {
     if (!card?.contains(document.activeElement)) virtual.scrollToIndex(step - 1, { align: "start" });
   }, [step, isLoaded, virtual]);
 
-  if (steps.length === 0) return <Empty title="The run has no steps">“All events” lists what the trace holds.</Empty>;
-  const opensRound = (event: RunEvent, place: number): boolean =>
-    event.round !== undefined && event.round !== steps[place - 1]?.round;
+  if (totals.steps === 0) return <Empty title="The run has no steps">“All events” lists what the trace holds.</Empty>;
   return (
     <section className="conversation" aria-label="Conversation">
       <div className="turns" ref={scroller}>
         <ol style={{ height: virtual.getTotalSize() }}>
           {virtual.getVirtualItems().map(({ index, start }) => (
             <li
-              key={steps[index].id}
+              key={index}
               ref={virtual.measureElement}
               data-index={index}
               aria-posinset={index + 1}
-              aria-setsize={steps.length}
+              aria-setsize={totals.steps}
               style={{ top: start }}
             >
-              {opensRound(steps[index], index) && <h2 className="round-start">Round {steps[index].round}</h2>}
-              <TurnCard event={steps[index]} chosen={chosen} />
+              <Step number={index + 1} chosen={chosen} />
             </li>
           ))}
         </ol>
@@ -56,3 +55,23 @@ export function ConversationView(): ReactNode {
     </section>
   );
 }
+
+const Step = memo(({ number, chosen }: { number: number; chosen: ChosenTrail | undefined }): ReactNode => {
+  const { data, error } = useStepsAround(useRun().report, number);
+  const [before, event] = [number - 1, number].map((wanted) => data?.events.find(({ step }) => step === wanted));
+  if (!event) {
+    return (
+      <p className="muted" style={{ height: USUAL_HEIGHT }}>
+        {error?.message ?? "Loading…"}
+      </p>
+    );
+  }
+  return (
+    <>
+      {event.round !== undefined && event.round !== before?.round && (
+        <h2 className="round-start">Round {event.round}</h2>
+      )}
+      <TurnCard event={event} chosen={chosen} />
+    </>
+  );
+});

@@ -1,7 +1,7 @@
 import type { Trail } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { useConversationAround } from "../api/queries.ts";
+import { useConversationAround } from "../api/windows.ts";
 import { Badge, Inferred } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { EventLink } from "../run/event-link.tsx";

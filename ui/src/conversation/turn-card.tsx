@@ -1,9 +1,9 @@
 import type { RunEvent, Turn } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { useConversationAround } from "../api/queries.ts";
+import { useConversationAround } from "../api/windows.ts";
 import { Badge } from "../parts/badge.tsx";
-import { EventLink, EventMarks } from "../run/event-link.tsx";
+import { EventMarks, LinkTo } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
 import { eventLine, eventTitle } from "../words/events.ts";
 import { Fields } from "./fields.tsx";
@@ -22,12 +22,12 @@ export function TurnCard({ event, chosen }: { event: RunEvent; chosen: ChosenTra
     <article
       className="turn"
       aria-label={`Step ${event.step}, ${eventTitle(event)}`}
-      aria-current={event === selected}
+      aria-current={event.id === selected?.id}
       data-voice={isSilent ? "silent" : event.role === "person" ? "person" : isMessage ? "agent" : "action"}
       data-lit={part !== undefined}
     >
       <header className="row">
-        <EventLink id={event.id} />
+        <LinkTo event={event} />
         {!isMessage && event.kind !== event.name && <span className="muted kind">{event.kind}</span>}
         {isSilent && <span className="muted clip">{turn.repliesNext ? "wrote the reply below" : event.preview}</span>}
         <span className="push row">

@@ -1,7 +1,7 @@
-import type { Drift, DriftPoint, DriftVector } from "@headwater/model";
-import { bisectCenter, curveStepAfter, area as d3Area, line as d3Line, max, scaleLinear } from "d3";
+import type { Drift, DriftVector, DriftWindow } from "@headwater/model";
+import { bisectCenter, curveStepAfter, area as d3Area, line as d3Line, scaleLinear } from "d3";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo } from "react";
-import { selecting, useRun } from "../run/run-context.ts";
+import { selecting, useEvent, useRun } from "../run/run-context.ts";
 import { eventTitle } from "../words/events.ts";
 import { decimal } from "../words/figures.ts";
 import { DRIFT_PARTS } from "./parts.ts";
@@ -11,19 +11,19 @@ const SIZE = 100;
 const MOVES: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 /** One plot for the whole and one for each part, over the run's steps. So no colour has to tell them apart. */
-export function DriftChart({ drift }: { drift: Drift }): ReactNode {
-  const { events, selected, view, go } = useRun();
-  const { series, threshold, flagged, revisions } = drift;
-  const stepOf = (id: string): number => events.get(id)?.step ?? 0;
-  const steps = useMemo(() => series.map(({ event }) => events.get(event)?.step ?? 0), [series, events]);
-  const end = useMemo(() => (max(events.values(), ({ step }) => step) ?? 0) + 1, [events]);
+export function DriftChart({ drift, shape }: { drift: Drift; shape: DriftWindow }): ReactNode {
+  const { totals, view, go } = useRun();
+  const { threshold } = drift;
+  const { points: series, actions, flaggedStep, revisionSteps } = shape;
+  const steps = series.map(({ step }) => step);
+  const end = totals.steps + 1;
   const x = scaleLinear([0, end], [0, SIZE]);
-  const chosen = series.findIndex(({ event }) => event === selected?.id);
+  const chosen = series.findIndex(({ event }) => event === view.event);
   const place = chosen < 0 ? series.length - 1 : chosen;
   const point = series[place];
   const top = Math.max(1, threshold, drift.peak?.norm ?? 0);
-  const named = events.get(point.event);
-  const pointName = `step ${steps[place]}${named ? `, ${eventTitle(named)}` : ""}`;
+  const named = useEvent(point.event);
+  const pointName = `step ${point.step}${named ? `, ${eventTitle(named)}` : ""}`;
 
   const choose = (index: number, replace: boolean): void =>
     go(selecting(series[Math.max(0, Math.min(series.length - 1, index))].event, view), { replace });
@@ -36,13 +36,13 @@ export function DriftChart({ drift }: { drift: Drift }): ReactNode {
     key.preventDefault();
     choose(place + MOVES[key.key], chosen >= 0);
   };
-  const rule = (id: string, kind: string, label?: string): ReactNode => (
-    <span key={kind + id} className={`drift-rule ${kind}`} style={{ left: `${x(stepOf(id))}%` }}>
-      {label && <span data-side={x(stepOf(id)) > SIZE / 2 ? "left" : "right"}>{label}</span>}
+  const rule = (step: number, kind: string, label?: string): ReactNode => (
+    <span key={kind + step} className={`drift-rule ${kind}`} style={{ left: `${x(step)}%` }}>
+      {label && <span data-side={x(step) > SIZE / 2 ? "left" : "right"}>{label}</span>}
     </span>
   );
   const plot = (part: keyof DriftVector | "norm", top: number): ReactNode => (
-    <Plot series={series} steps={steps} end={end} part={part} top={top} />
+    <Plot series={series} end={end} part={part} top={top} />
   );
 
   return (
@@ -68,8 +68,8 @@ export function DriftChart({ drift }: { drift: Drift }): ReactNode {
         tabIndex={0}
         aria-label="Drift at each action"
         aria-valuemin={1}
-        aria-valuemax={series.length}
-        aria-valuenow={place + 1}
+        aria-valuemax={actions}
+        aria-valuenow={point.action}
         aria-valuetext={`${pointName}: ${decimal(point.norm) ?? "not measured"}`}
         onClick={click}
         onKeyDown={press}
@@ -85,9 +85,9 @@ export function DriftChart({ drift }: { drift: Drift }): ReactNode {
             {series.some((at) => at[part] !== null) ? plot(part, 1) : <small>{drift.unmeasured[part]}</small>}
           </div>
         ))}
-        {revisions.map(({ event }) => rule(event, "revision", "◆"))}
-        {flagged && rule(flagged.event, "flag", "⚑ flagged")}
-        {chosen >= 0 && rule(point.event, "chosen")}
+        {revisionSteps.map((step) => rule(step, "revision", "◆"))}
+        {flaggedStep !== undefined && rule(flaggedStep, "flag", "⚑ flagged")}
+        {chosen >= 0 && rule(point.step, "chosen")}
       </div>
       <span className="muted">Step</span>
       <div className="drift-axis" aria-hidden="true">
@@ -105,18 +105,17 @@ export function DriftChart({ drift }: { drift: Drift }): ReactNode {
 }
 
 interface PlotProps {
-  series: DriftPoint[];
-  steps: number[];
+  series: DriftWindow["points"];
   end: number;
   part: keyof DriftVector | "norm";
   top: number;
 }
 
-function Plot({ series, steps, end, part, top }: PlotProps): ReactNode {
+function Plot({ series, end, part, top }: PlotProps): ReactNode {
   const [outline, fill] = useMemo(() => {
     type Corner = [step: number, value: number | null];
     const corners = series
-      .map((point, place): Corner => [steps[place], point[part]])
+      .map((point): Corner => [point.step, point[part]])
       .filter(([, value], place, all) => value !== all[place - 1]?.[1]);
     // A value holds until the next one, also where the next is not measured.
     const held = corners.flatMap(([step, value], place): Corner[] => [
@@ -127,7 +126,7 @@ function Plot({ series, steps, end, part, top }: PlotProps): ReactNode {
     const y = ([, value]: Corner): number => SIZE - ((value ?? 0) / top) * SIZE;
     const isMeasured = ([, value]: Corner): boolean => value !== null;
     return [d3Line(x, y), d3Area(x, SIZE, y)].map((shape) => shape.curve(curveStepAfter).defined(isMeasured)(held));
-  }, [series, steps, end, part, top]);
+  }, [series, end, part, top]);
   return (
     <svg viewBox={`0 0 ${SIZE} ${SIZE}`} preserveAspectRatio="none" aria-hidden="true">
       <path className="fill" d={fill ?? ""} />

@@ -1,11 +1,13 @@
 import "./drift.css";
-import type { Drift } from "@headwater/model";
+import type { Drift, DriftWindow, ListEntries } from "@headwater/model";
 import type { ReactNode } from "react";
+import { useDriftWindow } from "../api/windows.ts";
 import { Badge } from "../parts/badge.tsx";
-import { useFirstFew } from "../parts/first-few.tsx";
 import { Sheet } from "../parts/sheet.tsx";
+import { Loaded } from "../parts/states.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
+import { useList } from "../run/use-list.tsx";
 import { capitalised, count } from "../words/format.ts";
 import { DriftChart } from "./drift-chart.tsx";
 
@@ -25,12 +27,20 @@ const OCCASIONS: Record<Drift["reanchorDue"][number]["reason"], string> = {
 };
 
 export function DriftView(): ReactNode {
-  const { report, events } = useRun();
-  const { drift } = report;
-  const { flagged, series, revisions, reanchorDue } = drift;
+  const { report, view } = useRun();
+  return (
+    <Loaded query={useDriftWindow(report, { event: view.event })} what="the drift">
+      {(series) => <DriftSheet drift={report.drift} series={series} />}
+    </Loaded>
+  );
+}
+
+function DriftSheet({ drift, series }: { drift: Drift; series: DriftWindow }): ReactNode {
+  const { flagged } = drift;
+  const { points, actions, flaggedStep } = series;
   const answer = flagged
-    ? `The run needs review from step ${events.get(flagged.event)?.step}`
-    : series.some(({ norm }) => norm !== null)
+    ? `The run needs review from step ${flaggedStep}`
+    : points.some(({ norm }) => norm !== null)
       ? "No drift over the threshold, in the parts that could be measured"
       : "Drift could not be measured";
   const estimate = drift.goalIsEstimate ? " The goal part is an estimate, and can miss drift." : "";
@@ -41,54 +51,54 @@ export function DriftView(): ReactNode {
           <EventLink id={flagged.event} /> {capitalised(flagged.reason)}
         </p>
       )}
-      {series.length > 0 ? (
+      {actions > 0 ? (
         <div>
-          <DriftChart drift={drift} />
+          <DriftChart drift={drift} shape={series} />
           <p className="muted">
             Click a plot, or use the arrow keys on it, to go to an action. ◆ marks a version of the intent. Each part is
             a share from 0 to 1, over the last {count(drift.window, "action")} since a person revised the intent. “All
             parts” is their Euclidean norm.
+            {points.length < actions &&
+              ` The plots draw ${points.length.toLocaleString("en")} of ${count(actions, "action")}: in each short stretch of the run, the highest, the lowest, and the first and last to cross the threshold.`}
           </p>
         </div>
       ) : (
         <p>Drift is measured at each tool call or check, and this run has none.</p>
       )}
+      <Moments title="Breaches" list="breaches" says={({ breaches = [] }) => capitalised(breaches.join("; "))} />
       <Moments
-        title="Breaches"
-        moments={series.flatMap(({ event, breaches }) =>
-          breaches?.length ? { event, says: capitalised(breaches.join("; ")) } : [],
+        title="Versions of the intent"
+        list="revisions"
+        says={({ by, reanchors, oversteps }) => (
+          <>
+            Set by {by === "human" ? "a person" : "the agent"}. {reanchors && "Drift counts from here. "}
+            {oversteps.length > 0 && <Badge tone="bad">Oversteps</Badge>} {oversteps.join("; ")}
+          </>
         )}
       />
       <Moments
-        title="Versions of the intent"
-        moments={revisions.map(({ event, by, reanchors, oversteps }) => ({
-          event,
-          says: (
-            <>
-              Set by {by === "human" ? "a person" : "the agent"}. {reanchors && "Drift counts from here. "}
-              {oversteps.length > 0 && <Badge tone="bad">Oversteps</Badge>} {oversteps.join("; ")}
-            </>
-          ),
-        }))}
-      />
-      <Moments
         title="Where a person should confirm the intent again"
-        moments={reanchorDue.map(({ event, reason }) => ({ event, reason, says: OCCASIONS[reason] }))}
+        list="reanchorDue"
+        says={({ reason }) => OCCASIONS[reason]}
       />
     </Sheet>
   );
 }
 
-function Moments(props: { title: string; moments: { event: string; reason?: string; says: ReactNode }[] }): ReactNode {
-  const [shown, more] = useFirstFew(props.moments, 6);
-  if (shown.length === 0) return null;
+function Moments<List extends "breaches" | "revisions" | "reanchorDue">(props: {
+  title: string;
+  list: List;
+  says(moment: ListEntries[List]): ReactNode;
+}): ReactNode {
+  const [shown, more] = useList(props.list, 6);
+  if (shown.length === 0) return more;
   return (
     <section aria-label={props.title}>
       <h3>{props.title}</h3>
       <ul className="entries">
-        {shown.map(({ event, reason, says }) => (
-          <li key={event + reason}>
-            <EventLink id={event} /> {says}
+        {shown.map((moment) => (
+          <li key={JSON.stringify(moment)}>
+            <EventLink id={moment.event} /> {props.says(moment)}
           </li>
         ))}
       </ul>

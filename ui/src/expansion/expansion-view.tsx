@@ -9,17 +9,14 @@ import { HorizonFigures } from "./horizon-figures.tsx";
 import { Rounds } from "./rounds.tsx";
 
 export function ExpansionView(): ReactNode {
-  const { expansion, horizon } = useRun().report;
+  const { report, totals } = useRun();
+  const { expansion, horizon } = report;
   const { effectiveEvents, wastedEvents } = expansion.total;
   const steps = `${count(effectiveEvents, "effective step")} and ${wastedEvents.toLocaleString("en")} wasted`;
   return (
     <Sheet
       name="Expansion and horizon"
-      answer={
-        expansion.rounds.length > 0
-          ? `${count(expansion.rounds.length, "round")} took ${steps}`
-          : `The run took ${steps}`
-      }
+      answer={totals.rounds > 0 ? `${count(totals.rounds, "round")} took ${steps}` : `The run took ${steps}`}
       note="A step is effective if it changed the world, or brought new information or evidence. Waiting and plain repeats are wasted."
     >
       <div className="expansion-columns">

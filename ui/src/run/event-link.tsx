@@ -7,14 +7,22 @@ import type { RunView } from "../url/run-url.ts";
 import { eventLine, eventTitle } from "../words/events.ts";
 import { selecting, useEvent, useRun } from "./run-context.ts";
 
+interface LinkProps {
+  words?(event: RunEvent): string;
+  opens?: RunView;
+}
+
+export function EventLink({ id, ...props }: LinkProps & { id: string }): ReactNode {
+  const event = useEvent(id);
+  return event ? <LinkTo event={event} {...props} /> : <code>{id}</code>;
+}
+
 /** An event by its step number and name. Following it selects that event. */
-export function EventLink(props: { id: string; words?(event: RunEvent): string; opens?: RunView }): ReactNode {
+export function LinkTo({ event, words = eventTitle, opens }: LinkProps & { event: RunEvent }): ReactNode {
   const { view, href } = useRun();
-  const event = useEvent(props.id);
-  if (!event) return <code>{props.id}</code>;
   return (
-    <Link className="event-link" href={href({ ...selecting(event.id, view), ...props.opens })} title={eventLine(event)}>
-      <StepNumber event={event} /> <span className="clip">{(props.words ?? eventTitle)(event)}</span>
+    <Link className="event-link" href={href({ ...selecting(event.id, view), ...opens })} title={eventLine(event)}>
+      <StepNumber event={event} /> <span className="clip">{words(event)}</span>
     </Link>
   );
 }

@@ -1,11 +1,11 @@
 import type { Opening, RunEvent } from "@headwater/model";
 import { createContext, use } from "react";
-import { useEventPage } from "../api/windows.ts";
+import { useCitedEvent } from "../api/windows.ts";
 import type { RunView } from "../url/run-url.ts";
 
 /** What the views of one run share: its report, and the choices that the URL holds. */
 export interface RunScope extends Opening {
-  /** Those of the report. Only a `windowed` view and the side panel can find it abridged. */
+  /** Those of the report, which may be abridged. `useEvent` finds any. */
   events: Map<string, RunEvent>;
   view: RunView;
   selected: RunEvent | undefined;
@@ -23,11 +23,11 @@ export function useRun(): RunScope {
 }
 
 /** An event by its id, fetched if the report is abridged and lacks it. */
-export function useEvent(id: string): RunEvent | undefined {
+export function useEvent(id: string | undefined): RunEvent | undefined {
   const { report, cutAt, events } = useRun();
-  const known = events.get(id);
-  const { data } = useEventPage(report, known || cutAt === null ? undefined : { id });
-  return known ?? data?.events.find((event) => event.id === id);
+  const known = events.get(id ?? "");
+  const { data } = useCitedEvent(report, known || cutAt === null ? undefined : id);
+  return known ?? data ?? undefined;
 }
 
 /** Selects an event. The inspector stays open for someone who is reading payloads. */

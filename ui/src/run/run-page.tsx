@@ -7,7 +7,6 @@ import { useEventPage, useOpening } from "../api/windows.ts";
 import { Boundary, Loaded } from "../parts/states.tsx";
 import { parseRunView, type RunView, runHref } from "../url/run-url.ts";
 import { useSearchAs } from "../url/search.ts";
-import { count } from "../words/format.ts";
 import { NO_SELECTION, RunContext, type RunScope } from "./run-context.ts";
 import { RunHeader } from "./run-header.tsx";
 import { SidePanel } from "./side-panel.tsx";
@@ -25,7 +24,7 @@ export function RunPage({ runId }: { runId: string }): ReactNode {
 function Workbench({ runId, opening }: { runId: string; opening: Opening }): ReactNode {
   const view = useSearchAs(parseRunView);
   const open = VIEWS.find(({ id }) => id === view.view) ?? VIEWS[0];
-  const wantsWhole = opening.cutAt !== null && (view.whole || !open.windowed);
+  const wantsWhole = opening.cutAt !== null && view.whole;
   const whole = useReport(wantsWhole ? runId : undefined);
   const report = whole.data ?? opening.report;
   const cutAt = whole.data ? null : opening.cutAt;
@@ -64,13 +63,7 @@ function Workbench({ runId, opening }: { runId: string; opening: Opening }): Rea
       <ViewsBar open={open} />
       <div className="workbench" data-wide={open.wide}>
         <Boundary key={open.id}>
-          {open.windowed || cutAt === null ? (
-            <open.Pane />
-          ) : (
-            <Loaded query={whole} what={`all ${count(opening.totals.events, "event")}, which this view needs`}>
-              {() => null}
-            </Loaded>
-          )}
+          <open.Pane />
         </Boundary>
         {!open.wide && <SidePanel />}
       </div>

@@ -10,7 +10,7 @@ import { hasLiveState, StateView } from "../state/state-view.tsx";
 import { TimelinePane } from "../timeline/timeline-pane.tsx";
 import { AuditView } from "../why/audit-view.tsx";
 
-/** One way to look at a run. It takes the report and the shared selection from `useRun()`. */
+/** One way to look at a run. `useRun()` gives it the selection and the report, abridged if the run is large. */
 export interface View {
   /** Its `view` parameter in the address. */
   id: string;
@@ -18,8 +18,6 @@ export interface View {
   Pane: ComponentType;
   /** It takes the page's whole width, with no side panel. */
   wide?: boolean;
-  /** It fetches the part that it draws. Any other view waits for the whole report, which is slow on a large run. */
-  windowed?: boolean;
   /** Whether the bar offers it for this run. By default it does. */
   suits?(report: Report): boolean;
 }
@@ -27,12 +25,12 @@ export interface View {
 /** In the order of the bar. The first is the default. */
 export const VIEWS: View[] = [
   // One line a view.
-  { id: "graph", label: "Graph", Pane: GraphPane, windowed: true },
-  { id: "timeline", label: "Timeline", Pane: TimelinePane, windowed: true },
+  { id: "graph", label: "Graph", Pane: GraphPane },
+  { id: "timeline", label: "Timeline", Pane: TimelinePane },
   { id: "conversation", label: "Conversation", Pane: ConversationView },
-  { id: "state", label: "Live state", Pane: StateView, windowed: true, suits: hasLiveState },
+  { id: "state", label: "Live state", Pane: StateView, suits: hasLiveState },
   { id: "audit", label: "Audit", Pane: AuditView },
-  { id: "slice", label: "Slice", Pane: SliceView, windowed: true },
+  { id: "slice", label: "Slice", Pane: SliceView },
   { id: "findings", label: "Findings", Pane: FindingsView },
   { id: "drift", label: "Drift", Pane: DriftView },
   { id: "expansion", label: "Expansion", Pane: ExpansionView },

@@ -1,14 +1,15 @@
 import "./slice.css";
-import type { Slice, Verdict } from "@headwater/model";
+import type { PagedEvent, SliceSummary, Verdict } from "@headwater/model";
 import { type ReactNode, useMemo } from "react";
 import { Link } from "wouter";
-import { sliceExportUrl, useTypedSlice } from "../api/queries.ts";
+import { sliceExportUrl } from "../api/queries.ts";
 import { Refusal } from "../api/request.ts";
+import { useSliceSummary } from "../api/windows.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { VirtualRows } from "../parts/virtual-rows.tsx";
 import { EventLink, EventMarks, StepNumber } from "../run/event-link.tsx";
 import { Gaps } from "../run/gaps.tsx";
+import { PagedEvents } from "../run/paged-events.tsx";
 import { selecting, useRun } from "../run/run-context.ts";
 import { eventLine, eventTitle } from "../words/events.ts";
 import { count } from "../words/format.ts";
@@ -33,7 +34,7 @@ const VERDICTS: [Verdict, string, Tone][] = [
 export function SliceView(): ReactNode {
   const { report, view } = useRun();
   const query = useMemo(() => new URLSearchParams(view.slice), [view.slice]);
-  const answer = useTypedSlice(report, query);
+  const answer = useSliceSummary(report, query);
   return (
     <section className="slice-view" aria-label="Slice builder">
       <SliceForm query={query} />
@@ -50,7 +51,7 @@ export function SliceView(): ReactNode {
   );
 }
 
-function Result({ slice, query }: { slice: Slice; query: URLSearchParams }): ReactNode {
+function Result({ slice, query }: { slice: SliceSummary; query: URLSearchParams }): ReactNode {
   const { report } = useRun();
   return (
     <>
@@ -74,9 +75,14 @@ function Result({ slice, query }: { slice: Slice; query: URLSearchParams }): Rea
             No gap was found in this part of the trace.
           </p>
         )}
+        {slice.gaps.length < slice.totalGaps && (
+          <p className="muted">
+            These are the first {slice.gaps.length} of {count(slice.totalGaps, "gap")}. The JSON export has them all.
+          </p>
+        )}
       </div>
-      {slice.events.length > 0 ? (
-        <Members key={`${query}`} slice={slice} />
+      {slice.events > 0 ? (
+        <Members key={`${query}`} query={query} total={slice.events} />
       ) : (
         <Empty title="No step meets every part of the query">Leave a part out, or use * for any text in a name.</Empty>
       )}
@@ -84,11 +90,12 @@ function Result({ slice, query }: { slice: Slice; query: URLSearchParams }): Rea
   );
 }
 
-function Answer({ slice: { events, query, counterfactual, runSteps } }: { slice: Slice }): ReactNode {
+function Answer({ slice }: { slice: SliceSummary }): ReactNode {
+  const { totals } = useRun();
+  const { query, counterfactual, selectedSteps: steps, contextEvents: context } = slice;
   if (counterfactual) {
-    const verdicts = Object.values(counterfactual.verdicts);
     const tally = VERDICTS.flatMap(([verdict, words]) => {
-      const amount = verdicts.filter((given) => given === verdict).length;
+      const amount = counterfactual.steps[verdict] ?? 0;
       return amount > 0 ? `${count(amount, "step")} ${words}` : [];
     });
     return (
@@ -100,13 +107,11 @@ function Answer({ slice: { events, query, counterfactual, runSteps } }: { slice:
       </>
     );
   }
-  const selected = events.filter(({ membership }) => membership !== "context");
-  const steps = selected.filter(({ step }) => step !== undefined).length;
-  const [others, context] = [selected.length - steps, events.length - selected.length];
+  const others = slice.events - steps - context;
   return (
     <>
       <h2>
-        {steps.toLocaleString("en")} of {count(runSteps, "step")}
+        {steps.toLocaleString("en")} of {count(totals.steps, "step")}
         {others > 0 && ` and ${count(others, "other event")}`}
         {query.impact !== undefined && (
           <>
@@ -123,19 +128,19 @@ function Answer({ slice: { events, query, counterfactual, runSteps } }: { slice:
       </h2>
       {context > 0 && (
         <p className="muted">
-          With {context} more as context: authority, earlier attempts, or checks that found fault.
+          With {context.toLocaleString("en")} more as context: authority, earlier attempts, or checks that found fault.
         </p>
       )}
     </>
   );
 }
 
-function Members({ slice }: { slice: Slice }): ReactNode {
+function Members({ query, total }: { query: URLSearchParams; total: number }): ReactNode {
   const { view, selected, href } = useRun();
   return (
-    <VirtualRows label="Steps in the slice" rows={slice.events} rowHeight={30}>
-      {(event) => {
-        const verdict = VERDICTS.find(([name]) => name === slice.counterfactual?.verdicts[event.id]);
+    <PagedEvents label="Steps in the slice" query={{ slice: `?${query}` }} total={total}>
+      {(event: PagedEvent) => {
+        const verdict = VERDICTS.find(([name]) => name === event.verdict);
         return (
           <Link
             className="event-row row"
@@ -151,6 +156,6 @@ function Members({ slice }: { slice: Slice }): ReactNode {
           </Link>
         );
       }}
-    </VirtualRows>
+    </PagedEvents>
   );
 }

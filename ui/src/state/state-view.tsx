@@ -3,6 +3,7 @@ import type { Report, RunState } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useRunState } from "../api/queries.ts";
 import { Badge, Inferred } from "../parts/badge.tsx";
+import { useFirstFew } from "../parts/first-few.tsx";
 import { Sheet } from "../parts/sheet.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { EventLink, EventLinks } from "../run/event-link.tsx";
@@ -117,10 +118,14 @@ function Facts({ state }: { state: RunState }): ReactNode {
 }
 
 function Fact({ title, none, children }: { title: string; none: string; children: ReactNode[] }): ReactNode {
+  const [shown, more] = useFirstFew(children, 20);
   return (
     <section aria-label={title}>
       <h3>{title}</h3>
-      <div className="state-lines">{children.length > 0 ? children : <p className="muted">{none}</p>}</div>
+      <div className="state-lines">
+        {shown.length > 0 ? shown : <p className="muted">{none}</p>}
+        {more && <p>{more}</p>}
+      </div>
     </section>
   );
 }

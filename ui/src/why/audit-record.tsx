@@ -1,4 +1,4 @@
-import type { RunEvent, Why } from "@headwater/model";
+import type { ListEntries, RunEvent, Why } from "@headwater/model";
 import { type ReactNode, useState } from "react";
 import { Inferred } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
@@ -11,10 +11,12 @@ import { isUnfinished } from "../words/runs.ts";
 import { ArgumentsTable } from "./arguments-table.tsx";
 import { PARTS, Part } from "./why-report.tsx";
 
+type Effect = ListEntries["effects"];
+
 const NO_TIME = "not in the source";
 
 /** Why one event happened, complete enough to be read on paper: nothing is folded, and an empty part says so. */
-export function AuditRecord({ why }: { why: Why }): ReactNode {
+export function AuditRecord({ why, effect }: { why: Why; effect?: Effect }): ReactNode {
   const event = why.events.find(({ id }) => id === why.event);
   if (!event) return null;
   return (
@@ -27,7 +29,7 @@ export function AuditRecord({ why }: { why: Why }): ReactNode {
         </h2>
         <p>{why.summary}</p>
       </header>
-      <Particulars event={event} />
+      <Particulars event={event} effect={effect} />
       {why.gaps.length > 0 ? (
         <Gaps gaps={why.gaps} />
       ) : (
@@ -56,10 +58,9 @@ export function AuditRecord({ why }: { why: Why }): ReactNode {
   );
 }
 
-function Particulars({ event }: { event: RunEvent }): ReactNode {
-  const { run, effects } = useRun().report;
+function Particulars({ event, effect }: { event: RunEvent; effect?: Effect }): ReactNode {
+  const { run } = useRun().report;
   const [madeAt] = useState(() => new Date().toISOString());
-  const effect = effects.find((candidate) => candidate.event === event.id);
   const facts: Record<string, ReactNode> = {
     Run: run.name,
     "Run id": <code>{run.id}</code>,

@@ -1,12 +1,13 @@
 import "./audit.css";
 import { type ReactNode, useMemo } from "react";
 import { Link } from "wouter";
-import { useWhy } from "../api/queries.ts";
-import { Unabridged, useFirstFew } from "../parts/first-few.tsx";
+import { useListPages, useWhy } from "../api/windows.ts";
+import { Unabridged } from "../parts/first-few.tsx";
 import { Sheet } from "../parts/sheet.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { EventLink, EventMarks } from "../run/event-link.tsx";
-import { NO_SELECTION, RunContext, type RunScope, useRun } from "../run/run-context.ts";
+import { NO_SELECTION, RunContext, type RunScope, useEvent, useRun } from "../run/run-context.ts";
+import { useList } from "../run/use-list.tsx";
 import { count } from "../words/format.ts";
 import { AuditRecord } from "./audit-record.tsx";
 
@@ -18,17 +19,23 @@ export function AuditView(): ReactNode {
 
 function RecordOf({ subject }: { subject: string }): ReactNode {
   const scope = useRun();
+  const query = useWhy(scope.report, subject);
+  const cited = query.data?.events;
   // Following a piece of evidence opens it beside the record, which stays.
   const pinned = useMemo(
-    (): RunScope => ({ ...scope, href: (change) => scope.href({ of: subject, ...change, panel: "inspect" }) }),
-    [scope, subject],
+    (): RunScope => ({
+      ...scope,
+      events: new Map([...scope.events, ...(cited ?? []).map((event) => [event.id, event] as const)]),
+      href: (change) => scope.href({ of: subject, ...change, panel: "inspect" }),
+    }),
+    [scope, subject, cited],
   );
-  const query = useWhy(scope.report, subject);
+  const [effects] = useListPages(scope.report, [{ list: "effects", of: query.data?.event ?? subject }]);
   return (
     <div className="sheet audit">
       <p className="row audit-actions">
         <Link href={scope.href({ ...NO_SELECTION, of: undefined })}>Choose another effect</Link>
-        <button type="button" className="primary push" disabled={!query.data} onClick={() => print()}>
+        <button type="button" className="primary push" disabled={!query.data || !effects.data} onClick={() => print()}>
           Print
         </button>
       </p>
@@ -36,7 +43,9 @@ function RecordOf({ subject }: { subject: string }): ReactNode {
         {(why) => (
           <RunContext value={pinned}>
             <Unabridged value={true}>
-              <AuditRecord why={why} />
+              <Loaded query={effects} what="the record">
+                {({ entries }) => <AuditRecord why={why} effect={entries[0]} />}
+              </Loaded>
             </Unabridged>
           </RunContext>
         )}
@@ -46,28 +55,33 @@ function RecordOf({ subject }: { subject: string }): ReactNode {
 }
 
 function EffectChoice(): ReactNode {
-  const { report, events } = useRun();
-  const [shown, more] = useFirstFew(report.effects, 50);
+  const { effects } = useRun().totals;
+  const [shown, more] = useList("effects", 50);
   return (
     <Sheet
       name="Effects to audit"
-      answer={shown.length > 0 ? `The run has ${count(report.effects.length, "effect")}` : "No effect was found"}
-      note={`Choose ${shown.length > 0 ? "one" : "any step in another view"} for a record that you can print: why it happened, on whose authority, and from which data.`}
+      answer={effects > 0 ? `The run has ${count(effects, "effect")}` : "No effect was found"}
+      note={`Choose ${effects > 0 ? "one" : "any step in another view"} for a record that you can print: why it happened, on whose authority, and from which data.`}
     >
       <ul className="entries">
-        {shown
-          .flatMap(({ event }) => events.get(event) ?? [])
-          .map((event) => (
-            <li key={event.id}>
-              <div className="row">
-                <EventLink id={event.id} opens={{ of: event.id, panel: "inspect" }} />
-                <EventMarks event={event} />
-              </div>
-              <p className="muted clip">{event.preview}</p>
-            </li>
-          ))}
+        {shown.map(({ event }) => (
+          <EffectEntry key={event} id={event} />
+        ))}
         {more && <li>{more}</li>}
       </ul>
     </Sheet>
+  );
+}
+
+function EffectEntry({ id }: { id: string }): ReactNode {
+  const event = useEvent(id);
+  return (
+    <li>
+      <div className="row">
+        <EventLink id={id} opens={{ of: id, panel: "inspect" }} />
+        {event && <EventMarks event={event} />}
+      </div>
+      <p className="muted clip">{event?.preview}</p>
+    </li>
   );
 }

@@ -2,7 +2,7 @@ import "./why.css";
 import type { RunEvent, Statement } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { useWhy } from "../api/queries.ts";
+import { useWhy } from "../api/windows.ts";
 import { Inferred } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Loaded } from "../parts/states.tsx";

@@ -1,0 +1,50 @@
+import type { Gap, Statement, Why } from "@headwater/model";
+
+/** One gap can concern every event of a run, and a call that polls can have as many earlier attempts. */
+const MOST = 200;
+
+const figure = (amount: number): string => amount.toLocaleString("en");
+
+export function boundedGap(gap: Gap): Gap {
+  if (gap.events.length <= MOST) return gap;
+  const message = `${gap.message} The first ${MOST} of its ${figure(gap.events.length)} events are listed.`;
+  return { ...gap, message, events: gap.events.slice(0, MOST) };
+}
+
+/** A long part keeps its start and its end, and says what it leaves out. */
+export function boundedWhy(why: Why): Why {
+  const leftOut = new Set<string>();
+  function bounded<Part extends { statements: Statement[] }>(part: Part): Part {
+    const statements = [...part.statements];
+    if (statements.length <= MOST) return part;
+    const surplus = statements.length - MOST;
+    const text = `Of ${figure(statements.length)} entries, ${figure(surplus)} in the middle are left out. The command “headwater why” gives them all.`;
+    for (const { events } of statements.splice(MOST / 2, surplus)) for (const id of events) leftOut.add(id);
+    return { ...part, statements: [{ text, events: [], inferred: false }, ...statements] };
+  }
+  const parts = {
+    trigger: bounded(why.trigger),
+    priorAttempts: bounded(why.priorAttempts),
+    idempotency: bounded(why.idempotency),
+    authorization: bounded(why.authorization),
+    worldState: bounded(why.worldState),
+    result: bounded(why.result),
+  };
+  const stillCited = [
+    ...Object.values(parts).flatMap(({ statements }) => statements.flatMap(({ events }) => events)),
+    ...why.arguments.flatMap(({ origin = [], alternatives = [], derivation }) =>
+      [origin, alternatives, derivation?.origins ?? []].flat(),
+    ),
+  ];
+  for (const id of [why.event, ...stillCited]) leftOut.delete(id);
+  const isKept = (id: string): boolean => !leftOut.has(id);
+  const { priorAttempts, worldState } = parts;
+  return {
+    ...why,
+    ...parts,
+    priorAttempts: { ...priorAttempts, events: priorAttempts.events.filter(isKept) },
+    worldState: { ...worldState, observations: worldState.observations.filter(({ event }) => isKept(event)) },
+    gaps: why.gaps.map(boundedGap),
+    events: why.events.filter(({ id }) => isKept(id)),
+  };
+}
