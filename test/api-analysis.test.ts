@@ -93,7 +93,7 @@ test("a large run opens on stored answers, which equal fresh ones and give way t
   const steps = Array.from({ length: 3001 }, (_, at) => toolSpan("look", { at }, "ok", { traceId, at }));
   await sendSpans(service, steps);
   await expect.poll(() => statuses(service), PATIENTLY).toHaveProperty(traceId);
-  const window = (name) => `/api/v1/runs/${traceId}/windows/${name}`;
+  const window = (name) => `/api/ui/runs/${traceId}/${name}`;
   const fresh = await service.json(window("graph?context=false"));
 
   await service.kill("SIGTERM");
