@@ -42,3 +42,7 @@ export function findFrom<T>(values: T[], from: number, test: (value: T) => unkno
   for (let at = from; at < values.length; at++) if (test(values[at])) return values[at];
   return undefined;
 }
+
+export function wordSet(list: string): Set<string> {
+  return new Set(list.split(/\s+/));
+}

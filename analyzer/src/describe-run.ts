@@ -1,16 +1,13 @@
-import { ATTR, oneLine, plural, type Report, type RunStatus } from "@headwater/model";
-import { compare, groupBy, unique } from "./collections.ts";
+import { ATTR, listed, oneLine, plural, type Report, type RunStatus } from "@headwater/model";
+import { groupBy, unique } from "./collections.ts";
 import { position, text } from "./dialects/fields.ts";
-import { type Event, hasRealTime, isContainer, isRequest } from "./events/event.ts";
+import { type Event, extentOf, hasRealTime, isContainer, isRequest } from "./events/event.ts";
 import { textOf } from "./events/payloads.ts";
-import { listed } from "./phrases.ts";
 import type { Run } from "./run.ts";
 
 export function describeRun(id: string, { events, steps }: Run, status: RunStatus): Report["run"] {
   const top = events.find((event) => event.kind === "run") ?? events.find(isContainer) ?? events[0];
   const timed = events.filter(hasRealTime);
-  const extreme = (times: bigint[], sign: number): string | null =>
-    times.length === 0 ? null : `${times.reduce((a, b) => (compare(b, a) === sign ? b : a))}`;
   const resource = top?.span.resource ?? {};
   const file = text(resource[ATTR.sourceFile]);
   const request = textOf((steps.find((step) => step.request)?.request ?? steps.find(isRequest))?.input);
@@ -23,14 +20,8 @@ export function describeRun(id: string, { events, steps }: Run, status: RunStatu
     agent: events.find((event) => event.kind !== "input" && event.actor)?.actor,
     task: top?.task,
     traceIds: unique(events.map(({ span }) => span.traceId)),
-    start: extreme(
-      timed.map((event) => event.start),
-      -1,
-    ),
-    end: extreme(
-      timed.flatMap((event) => [event.start, event.end]),
-      1,
-    ),
+    start: timed.length === 0 ? null : `${timed.reduce((a, b) => (b.start < a.start ? b : a)).start}`,
+    end: timed.length === 0 ? null : `${extentOf(timed)[1]}`,
     source: file === undefined ? undefined : { file, index: position(resource[ATTR.sourceIndex]) ?? 0 },
   };
 }

@@ -1,5 +1,5 @@
 export function rounded(value: number, digits = 3): number {
-  return Number(value.toFixed(digits));
+  return Number.isInteger(value) ? value : Number(value.toFixed(digits));
 }
 
 /** Null where there is nothing to take a share of. */

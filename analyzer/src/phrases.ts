@@ -2,8 +2,6 @@ import { oneLine } from "@headwater/model";
 import type { Event } from "./events/event.ts";
 import { textOf } from "./events/payloads.ts";
 
-export { capitalized, listed, stepName } from "@headwater/model";
-
 export function quoted(payload: Event["input"], length = 120): string {
   const text = oneLine(textOf(payload), length);
   return typeof payload === "object" && payload !== null ? text : `"${text}"`;

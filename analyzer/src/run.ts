@@ -11,6 +11,7 @@ import { linkPrompted } from "./conversation/prompted-links.ts";
 import { assignLoops, assignRounds } from "./conversation/rounds.ts";
 import { readWakeUps, type Sleep } from "./conversation/wake-ups.ts";
 import { priceCalls } from "./cost/price-calls.ts";
+import { firstAlike } from "./events/alike.ts";
 import { type Event, isStep } from "./events/event.ts";
 import { Gaps } from "./events/gaps.ts";
 import { readEvents } from "./events/read-events.ts";
@@ -35,6 +36,8 @@ export interface Run {
   links: Link[];
   /** By event index. */
   uses: Use[][];
+  /** By event index: the first step with the same name, input, output and error. */
+  alike: Event[];
   repeats: Map<Event, Repeat>;
   unclassifiedTools: string[];
   sleeps: Sleep[];
@@ -68,13 +71,14 @@ export function buildRun(records: TraceRecord[], maxEvents: number, policies: Po
   const authority = readAuthority(events, links, policy);
 
   const all = links.concat(valueLinks(events, uses));
-  const graph = new Graph(events.length, distinctLinks(all));
+  const graph = new Graph(events.length, all);
   return {
     events,
     steps: events.filter(isStep),
     graph,
     links: all,
     uses,
+    alike: firstAlike(events),
     repeats: findRepeats(events, graph),
     unclassifiedTools,
     sleeps,
@@ -82,10 +86,4 @@ export function buildRun(records: TraceRecord[], maxEvents: number, policies: Po
     policy,
     gaps,
   };
-}
-
-/** Of links of one kind between the same events, the first stands: declared ones come first. */
-function distinctLinks(links: Link[]): Link[] {
-  const seen = new Set<string>();
-  return links.filter(({ from, to, kind }) => seen.size < seen.add(`${from.index} ${to.index} ${kind}`).size);
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { canonicalJson, parseJson, setKey, unwrapJson } from "./json.ts";
+import { canonicalJson, parseJson, sameJson, setKey, unwrapJson } from "./json.ts";
 
 test("an integer beyond 2^53 keeps its digits, and nothing else changes", () => {
   const text = String.raw`{"a": 9007199254740993, "b": [-12345678901234567890, 9007199254740991], "c": "\\", "d": ": 12345678901234567890 \" ,12345678901234567890", "e": 0.12345678901234567, "f": 1234567890123456789e2}`;
@@ -28,4 +28,13 @@ test("canonical JSON ignores key order and keeps __proto__ as data", () => {
   const value = { b: 1 };
   setKey(value, "__proto__", { z: 1, a: 2 });
   expect(canonicalJson(value)).toBe('{"__proto__":{"a":2,"z":1},"b":1}');
+});
+
+test("two values are the same exactly when their canonical JSON is", () => {
+  const values = `null 1e999 0 -0 "0" "" false [] {} [null] [[]] {"a":null} {"b":null} {"a":1,"b":[2]} {"b":[2],"a":1}
+    {"a":1} {"0":null} {"__proto__":{}}`
+    .split(/\s+/)
+    .map(parseJson);
+  for (const a of [undefined, ...values])
+    for (const b of values) expect(sameJson(a, b), JSON.stringify([a, b])).toBe(canonicalJson(a) === canonicalJson(b));
 });

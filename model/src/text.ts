@@ -5,10 +5,13 @@ export function cutText(text: string, length: number): string {
   return text.slice(0, last >= 0xd800 && last <= 0xdbff ? length - 1 : length);
 }
 
+/** All white space but a lone space, which would be replaced by itself. */
+const UNEVEN_SPACE = /\s{2,}|[^\S ]/g;
+
 /** One line of at most `length` units, with an ellipsis where something was left out. */
 export function oneLine(text: string, length: number): string {
   const head = cutText(text, length * 4);
-  const line = head.replace(/\s+/g, " ").trim();
+  const line = head.replace(UNEVEN_SPACE, " ").trim();
   return line.length > length || head.length < text.length ? `${cutText(line, length - 1).trimEnd()}…` : line;
 }
 

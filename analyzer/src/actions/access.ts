@@ -1,4 +1,4 @@
-import { isObject, type Json } from "@headwater/model";
+import { isObject } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { type Leaf, leavesOf, nameWords } from "../events/payloads.ts";
 import { shellAccess } from "./shell.ts";
@@ -23,6 +23,7 @@ export interface Access {
 }
 
 const SHELL_TOOL = /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell)\b/;
+const COMMAND_KEY = /^(?:command|cmd|program)$/;
 const FILE_KEY = /^(?:(?:file|notebook|target)[_ ]?)?(?:path|file|filename|name)$/i;
 const RECIPIENT_KEY =
   /^(?:to|recipient|payee|beneficiary|(?:to_?)?(?:account|address|user)|iban|card|email|phone|username|customer|channel|host)$/i;
@@ -33,7 +34,7 @@ export function accessOf(event: Event): Access {
   const field = (key: RegExp): string | undefined =>
     leaves.find((leaf) => key.test(leaf.key) && typeof leaf.value === "string")?.value as string | undefined;
 
-  const command = SHELL_TOOL.test(nameWords(event.name).join(" ")) ? commandLine(event.input) : undefined;
+  const command = shellCommandOf(event);
   if (command !== undefined && !command.includes("*** Begin Patch")) return shellAccess(command);
   const sql = sqlAccess(field(/^(?:sql|query|statement|)$/i) ?? "");
   if (sql) return { ...sql, target: sql.writes[0] ?? sql.reads[0], fetches: !sql.change };
@@ -70,7 +71,13 @@ export function accessOf(event: Event): Access {
   };
 }
 
-function commandLine(input: Json | undefined): string | undefined {
+/** Whether it hands a command or a program to something that runs it, be that a shell or not. */
+export function runsCommand(event: Event): boolean {
+  return shellCommandOf(event) !== undefined || leavesOf(event.input).some(({ key }) => COMMAND_KEY.test(key));
+}
+
+function shellCommandOf({ name, input }: Event): string | undefined {
+  if (!SHELL_TOOL.test(nameWords(name).join(" "))) return undefined;
   const command = isObject(input)
     ? (input.command ?? input.cmd ?? input.keystrokes ?? input.script ?? input.code)
     : input;

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@headwater/model";
+import { sameJson } from "@headwater/model";
 import { append } from "../collections.ts";
 import { type Event, isAction } from "../events/event.ts";
 import { inferredLink, type Link } from "../graph/link.ts";
@@ -23,7 +23,7 @@ export function linkRetries(events: Event[], links: Link[]): void {
     if (failed && (!event.requestedBy || failed.requestedBy !== event.requestedBy)) {
       event.retryOf = failed;
       event.attempt = (failed.attempt ?? 1) + 1;
-      const same = canonicalJson(failed.input) === canonicalJson(event.input);
+      const same = sameJson(failed.input, event.input);
       links.push({ ...inferredLink(failed, event, "lineage", same ? 0.95 : 0.75), relation: "retry-of" });
       failedOnTarget.delete(`${tool} ${failed.target ?? ""}`);
       for (let earlier: Event | undefined = failed; earlier && event.status === "ok"; earlier = earlier.retryOf)

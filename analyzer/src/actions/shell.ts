@@ -1,23 +1,22 @@
 import { parse } from "shell-quote";
+import { wordSet } from "../collections.ts";
 import type { Access } from "./access.ts";
 import { sqlAccess } from "./sql.ts";
 
-const words = (list: string): Set<string> => new Set(list.split(/\s+/));
-
-const READS_FILES = words(
+const READS_FILES = wordSet(
   "cat head tail less more wc sort uniq cut nl diff cmp stat file md5sum sha256sum source python python3 node bash sh ruby",
 );
 /** Their first operand is a pattern or a program, and the rest are files. */
-const FILTERS = words("grep egrep rg sed awk jq");
-const WRITES_FILES = words("rm rmdir touch mkdir tee truncate unlink");
+const FILTERS = wordSet("grep egrep rg sed awk jq");
+const WRITES_FILES = wordSet("rm rmdir touch mkdir tee truncate unlink");
 const OUTPUT_OPTION = /^--out(?:put)?(?:-?file|-document)?$/;
 const SHORT_OUTPUT_OPTIONS = new Map([
   ["wget", "-O"],
-  ...[...words("curl sort gcc g++ cc clang go pandoc")].map((program) => [program, "-o"] as const),
+  ...[...wordSet("curl sort gcc g++ cc clang go pandoc")].map((program) => [program, "-o"] as const),
 ]);
-const WRAPPERS = words("sudo env time nohup xargs npx exec command");
-const CHANGES_SYSTEM = words("chmod chown kill pkill dd patch reboot shutdown sendmail rsync scp");
-const TOOLS_WITH_VERBS = words(
+const WRAPPERS = wordSet("sudo env time nohup xargs npx exec command");
+const CHANGES_SYSTEM = wordSet("chmod chown kill pkill dd patch reboot shutdown sendmail rsync scp");
+const TOOLS_WITH_VERBS = wordSet(
   "git gh npm pnpm yarn pip pip3 uv cargo apt apt-get brew docker kubectl helm terraform systemctl aws gcloud az",
 );
 const CHANGING_VERB =

@@ -1,13 +1,13 @@
+import { wordSet } from "../collections.ts";
 import { nameWords } from "../events/payloads.ts";
+import { remembered } from "../remembered.ts";
 
-const words = (list: string): Set<string> => new Set(list.split(/\s+/));
-
-const READS = words(`get list search find read fetch lookup look query check view describe show inspect retrieve load
+const READS = wordSet(`get list search find read fetch lookup look query check view describe show inspect retrieve load
   browse scrape crawl grep glob ls cat count calculate calc compute estimate think analyze analyse summarize summarise
   parse validate verify compare preview quote is has can explain classify extract translate convert download visit
   simulate test status track`);
 
-const WRITES = words(`create add insert put post write edit update modify change set patch replace append save store
+const WRITES = wordSet(`create add insert put post write edit update modify change set patch replace append save store
   upload delete remove drop destroy purge clear cancel book reserve order purchase buy sell pay charge refund transfer
   withdraw deposit issue send email notify reply forward publish submit deploy release rollback revert restore migrate
   apply merge push commit install uninstall restart reboot start stop kill terminate scale provision grant revoke
@@ -20,7 +20,7 @@ const STEERING =
   /^(?:(?:transfer|handoff|delegate) to .*\b(?:agents?|assistant|coworker)\b|todo |write todos|update plan$|final (?:answer|output|result)$|(?:close|spawn|wait|send input)(?: agent)?$)/;
 
 /** What a tool's name says that it does, going by the first verb in it. */
-export function verbOf(name: string): { verb: string; writes: boolean } | undefined {
+export const verbOf = remembered((name): { verb: string; writes: boolean } | undefined => {
   const own = nameWords(name.replace(/^mcp__.*?__/, ""));
   if (STEERING.test(own.join(" "))) return { verb: own[0], writes: false };
   // In `order_status` and `email_search` the first word is a noun; in `find_or_create_user` the second verb counts.
@@ -31,11 +31,11 @@ export function verbOf(name: string): { verb: string; writes: boolean } | undefi
     own.find((word, at) => WRITES.has(word) && ["or", "and"].includes(own[at - 1])) ??
     own.find((word) => READS.has(word) || WRITES.has(word));
   return verb === undefined ? undefined : { verb, writes: WRITES.has(verb) };
-}
+});
 
-const AMBIGUOUS = words(
+const AMBIGUOUS = wordSet(
   "order email issue book release refund return exchange schedule transfer post commit deploy store change purchase charge place wire payout checkout debit credit bill",
 );
-const LOOKUP_NOUNS = words(
+const LOOKUP_NOUNS = wordSet(
   "details info history policy rate rates notes log eligibility limit limits fee fees options methods balance score report summary",
 );

@@ -1,10 +1,9 @@
-import { type Attribution, oneLine, plural, type Suspect } from "@headwater/model";
+import { type Attribution, capitalized, oneLine, plural, type Suspect, stepName } from "@headwater/model";
 import type { NamedCause } from "../annotations/judgement.ts";
 import { unique } from "../collections.ts";
 import { type Event, ids, isRequest, isStep } from "../events/event.ts";
-import type { Link } from "../graph/link.ts";
 import { rounded } from "../numbers.ts";
-import { capitalized, ending, stepName } from "../phrases.ts";
+import { ending } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { isLasting, isTrustedCheckpoint } from "./lasting.ts";
 import { leadWith } from "./named-cause.ts";
@@ -24,9 +23,10 @@ export function attribute(
   { event: surface, reason }: Surface,
   named?: NamedCause,
 ): Attribution {
-  const all = rank(failureOf(run, surface));
+  const failure = failureOf(run, surface);
+  const { upstream } = failure;
+  const all = rank(failure);
   const ranked = named ? leadWith(named, all, MAX_SUSPECTS) : all.slice(0, MAX_SUSPECTS);
-  const upstream = run.graph.walk([surface], "causes");
   const suspects = ranked.map((suspect) => toSuspect(suspect, upstream));
   if (named?.annotation.class) suspects[0].class = named.annotation.class;
   const [first, second] = ranked;
@@ -75,7 +75,7 @@ function innerError({ events }: Run, surface: Event): Event | undefined {
     : undefined;
 }
 
-function toSuspect({ event, points, clues }: Ranked, upstream: Map<Event, Link | undefined>): Suspect {
+function toSuspect({ event, points, clues }: Ranked, upstream: Failure["upstream"]): Suspect {
   const path = upstream.has(event) ? [event] : [];
   for (let link = upstream.get(event); link; link = upstream.get(link.to)) path.push(link.to);
   // Beside a real reason, "it came before" says nothing.

@@ -1,8 +1,7 @@
-import { isObject, type Json } from "@headwater/model";
+import { isObject, type Json, stepName } from "@headwater/model";
 import { count, maxBy } from "../collections.ts";
 import type { Event } from "../events/event.ts";
-import { nameWords, textOf } from "../events/payloads.ts";
-import { stepName } from "../phrases.ts";
+import { nameWords, textOf, textWords } from "../events/payloads.ts";
 import type { Run } from "../run.ts";
 import type { Misreading } from "./misreadings.ts";
 
@@ -16,7 +15,7 @@ export function findMiscounts({ graph }: Run, models: Event[]): Misreading[] {
     const records = source && longestList(source.output);
     if (!source || !records || Math.abs(records.length - +said) > records.length / 4) return [];
     // "11 available options" is a count of those whose `available` is true.
-    const words = new Set(nameWords(what));
+    const words = new Set(textWords(what));
     const flag = Object.keys(records[0]).find(
       (key) => typeof records[0][key] === "boolean" && nameWords(key).some((word) => words.has(word)),
     );

@@ -1,8 +1,7 @@
-import { oneLine } from "@headwater/model";
+import { oneLine, stepName } from "@headwater/model";
 import { groupBy } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import type { Leaf } from "../events/payloads.ts";
-import { stepName } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { holdingsOf } from "../values/origin.ts";
 import type { Use } from "../values/use.ts";
@@ -57,6 +56,7 @@ export function findMisreadings(run: Run, actions: Event[]): Misreading[] {
     const whole = run.uses[action.index].filter(
       (use) => use.whole && use.value.type !== "name" && use.grounding !== "derived",
     );
+    if (whole.length < 2) return [];
     return [...groupBy(whole, (use) => recordOf(use.path)).values()].flatMap((siblings) => {
       const ids = siblings.filter((use) => use.grounding === "copied" && namesRecord(use.key)).slice(0, MAX_IDS);
       return siblings.flatMap((use) => ids.flatMap((id) => (id !== use && check(action, id, use)) || [])).slice(0, 1);

@@ -1,7 +1,7 @@
 import { ATTR } from "@headwater/model";
+import { runsCommand } from "../actions/access.ts";
 import { count } from "../collections.ts";
 import { type Event, isAction, isStep } from "../events/event.ts";
-import { textOf } from "../events/payloads.ts";
 import type { Run } from "../run.ts";
 
 /** Where a failure showed. */
@@ -72,7 +72,7 @@ const LOOK_AHEAD = 200;
 
 /** A failed command is routine for a coding agent, so only a call with a record or recipient counts. */
 function wasLeftUndone(event: Event, steps: Event[]): boolean {
-  const { effect, target, round, step = 0, input, delegation } = event;
+  const { effect, target, round, step = 0, delegation } = event;
   if (
     !effect ||
     !isUnrecovered(event) ||
@@ -81,11 +81,6 @@ function wasLeftUndone(event: Event, steps: Event[]): boolean {
     steps.length - step > LOOK_AHEAD
   )
     return false;
-  if (
-    target === undefined ||
-    target.startsWith("file:") ||
-    /"(?:command|cmd|program)"/.test(textOf(input).slice(0, 200))
-  )
-    return false;
+  if (target === undefined || target.startsWith("file:") || runsCommand(event)) return false;
   return !steps.slice(step).some((later) => later.effect && later.status === "ok" && later.target === target);
 }

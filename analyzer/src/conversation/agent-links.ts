@@ -1,6 +1,6 @@
 import { oneLine } from "@headwater/model";
 import type { Event } from "../events/event.ts";
-import { nameWords, textOf } from "../events/payloads.ts";
+import { nameWords, textOf, textWords } from "../events/payloads.ts";
 import { inferredLink, type Link, protocolLink } from "../graph/link.ts";
 
 /** Links a sub-agent's last reply to the model call of its caller that was first shown the result. */
@@ -46,7 +46,7 @@ function handover(from: Event, to: Event, taker: string): Link[] {
   const words = isSpeech ? said : `${from.name} ${said}`;
   const ends =
     words.length > MAX_SEARCHED ? `${words.slice(0, MAX_SEARCHED / 2)} ${words.slice(-MAX_SEARCHED / 2)}` : words;
-  const names = ` ${nameWords(ends).join(" ")} `.includes(` ${nameWords(taker).join(" ")} `);
+  const names = ` ${textWords(ends).join(" ")} `.includes(` ${nameWords(taker).join(" ")} `);
   if (!names && !(isSpeech && OPENS_WITH_REQUEST.test(ends))) return [];
   const evidence = [{ value: names ? taker : oneLine(ends, 80) }];
   return [{ ...inferredLink(from, to, "prompted", names ? 0.75 : 0.6), relation: "delegates", evidence }];

@@ -1,4 +1,4 @@
-import { canonicalJson, isObject, type Json } from "@headwater/model";
+import { isObject, type Json, sameJson } from "@headwater/model";
 import { append, groupBy } from "../collections.ts";
 import type { ToolCall, ToolResult } from "../dialects/messages.ts";
 import { type Event, eventInside } from "../events/event.ts";
@@ -94,7 +94,7 @@ function mayHaveAsked({ reply, finishReason }: Event, tool: Event): boolean {
 function isRetelling(input: Json | undefined, asked: Json | undefined): boolean {
   if (!isObject(asked) || Object.keys(asked).length === 0) return false;
   if (typeof input === "string") return leavesOf(asked).every(({ value }) => input.includes(`${value}`));
-  return canonicalJson(input) === canonicalJson({ input: asked });
+  return sameJson(input, { input: asked });
 }
 
 export function giveResult(tool: Event, { output, failed }: ToolResult): void {
@@ -130,10 +130,9 @@ function nearestOpen(requests: Request[] | undefined, tool: Event): Request | un
   while (requests?.at(-1)?.tool) requests.pop();
   const candidates = requests?.slice(-LOOK_BACK).filter((request) => !request.tool) ?? [];
   if (candidates.length <= 1) return candidates[0];
-  const input = canonicalJson(tool.input);
   const named = candidates.filter((request) => request.call.name === tool.name);
   return (
-    named.findLast(({ call }) => canonicalJson(call.arguments) === input) ??
+    named.findLast(({ call }) => sameJson(call.arguments, tool.input)) ??
     named.findLast(({ call }) => isRetelling(tool.input, call.arguments)) ??
     named.at(-1) ??
     candidates.at(-1)

@@ -18,6 +18,8 @@ export const genAiEvents: Dialect = (span, known) => {
   if (inEvents.length === 0 && !speaksGenAi(attributes)) return undefined;
   const callsModel = !attributes[GEN_AI.operation] && attributes[GEN_AI.requestModel] && known.provider;
   const kind = known.kind ?? (callsModel ? "model" : undefined);
+  if (inEvents.length === 0 && (attributes["gen_ai.prompt"] ?? attributes["gen_ai.completion"]) === undefined)
+    return { kind };
   const all: JsonObject = Object.fromEntries(inEvents.flatMap((event) => Object.entries(event.attributes)));
   const { prompt, reply } = (all[GEN_AI.inputMessages] ?? all[GEN_AI.outputMessages]) ? readDetails(span, all) : NONE;
   const exchange = readExchange(

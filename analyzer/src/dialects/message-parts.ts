@@ -1,5 +1,5 @@
 // The parts of a message, as GenAI, OpenAI, Anthropic, Gemini, Bedrock, LangChain and Vercel spell them.
-import { canonicalJson, isObject, type Json, type JsonObject } from "@headwater/model";
+import { isObject, type Json, type JsonObject, sameJson } from "@headwater/model";
 import { object, payload, text, words } from "./fields.ts";
 import type { Message, ToolCall, ToolResult } from "./messages.ts";
 
@@ -49,7 +49,7 @@ export function addCall(message: Message, part: JsonObject): void {
     ),
   };
   const isSame = ({ id, name, arguments: given }: ToolCall): boolean =>
-    id === call.id && name === call.name && canonicalJson(given) === canonicalJson(call.arguments);
+    id === call.id && name === call.name && sameJson(given, call.arguments);
   if (!call.id || !message.calls.some(isSame)) message.calls.push(call);
 }
 

@@ -21,7 +21,8 @@ const WHY_NULL: Record<keyof DriftVector, string> = {
   subjects: "No contract or policy names subjects.",
 };
 
-interface Action extends Standing {
+interface Action {
+  standing: Standing;
   event: Event;
   isEffective: boolean;
   isOffGoal: boolean;
@@ -39,7 +40,7 @@ export function drift(run: Run, effective: Set<Event>): Drift {
     if (anchors.has(event)) recent = [];
     const standing = authority.standings.get(event);
     if (!standing) continue;
-    recent.push({ ...standing, event, isEffective: effective.has(event), isOffGoal: offGoal.has(event) });
+    recent.push({ standing, event, isEffective: effective.has(event), isOffGoal: offGoal.has(event) });
     if (recent.length > window) recent.shift();
     const vector = vectorOver(recent, usesLeases);
     const measured = Object.values(vector).filter((part) => part !== null);
@@ -83,39 +84,36 @@ export function drift(run: Run, effective: Set<Event>): Drift {
   };
 }
 
+/** It is worked out anew for each action, so a part that the contract says nothing of is not looked at. */
 function vectorOver(actions: Action[], usesLeases: boolean): DriftVector {
-  const { contract } = actions[actions.length - 1];
+  const { contract } = actions[actions.length - 1].standing;
   const effective = actions.filter((action) => action.isEffective);
   const effects = actions.filter(({ event }) => event.effect);
-  const gates = actions.flatMap((action) => action.gates);
-  const touched = unique(effects.flatMap(({ event }) => subjectsOf(event)));
-  const named = (part: "nonGoals" | "brokenConstraints"): number =>
-    unique(actions.flatMap((action) => action[part].map(({ name }) => name))).length;
+  const broken = (part: "nonGoals" | "brokenConstraints", rules: unknown[]): number | null =>
+    rules.length === 0
+      ? null
+      : share(unique(actions.flatMap(({ standing }) => standing[part].map(({ name }) => name))).length, rules.length);
+  const { subjects } = contract;
   return {
-    goal:
-      effective.length < ACTIONS_BEFORE_GOAL
-        ? null
-        : share(
-            count(effective, (action) => action.isOffGoal),
-            effective.length,
-          ),
-    nonGoal: share(named("nonGoals"), checkable(contract.nonGoals).length),
-    constraint: share(named("brokenConstraints"), checkable(contract.constraints).length),
-    authority: usesLeases || contract.authority ? (share(count(effects, isUnauthorized), effects.length) ?? 0) : null,
+    goal: effective.length < ACTIONS_BEFORE_GOAL ? null : shareOf(effective, (action) => action.isOffGoal),
+    nonGoal: broken("nonGoals", checkable(contract.nonGoals)),
+    constraint: broken("brokenConstraints", checkable(contract.constraints)),
+    authority: usesLeases || contract.authority ? shareOf(effects, ({ standing }) => isUnauthorized(standing)) : null,
     humanDecision:
       checkable(contract.humanDecisions).length > 0
-        ? (share(
-            count(gates, ({ passedBy }) => !passedBy),
-            gates.length,
-          ) ?? 0)
+        ? shareOf(
+            actions.flatMap(({ standing }) => standing.gates),
+            ({ passedBy }) => !passedBy,
+          )
         : null,
-    subjects: contract.subjects
-      ? (share(
-          count(touched, (subject) => !fits(contract.subjects ?? [], subject)),
-          touched.length,
-        ) ?? 0)
+    subjects: subjects
+      ? shareOf(unique(effects.flatMap(({ event }) => subjectsOf(event))), (subject) => !fits(subjects, subject))
       : null,
   };
+}
+
+function shareOf<T>(values: T[], test: (value: T) => boolean): number {
+  return share(count(values, test), values.length) ?? 0;
 }
 
 /** Whom or what an effect touches: as declared, or else what it acts on. */

@@ -1,5 +1,5 @@
 import { type Event, isAction, isRequest } from "../events/event.ts";
-import { leavesOf, nameWords, textOf } from "../events/payloads.ts";
+import { leavesOf, textOf, textWords } from "../events/payloads.ts";
 import type { Link } from "../graph/link.ts";
 import type { Run } from "../run.ts";
 
@@ -56,7 +56,8 @@ export function offGoalActions({ steps, graph, authority }: Run): { offGoal: Set
 }
 
 function termsIn(text: string): string[] {
-  return nameWords(text.slice(0, MAX_TEXT))
+  if (text === "") return [];
+  return textWords(text.slice(0, MAX_TEXT))
     .filter((word) => word.length >= 4)
     .map((word) => word.slice(0, STEM_LENGTH))
     .filter((stem) => !COMMON.has(stem));

@@ -14,16 +14,16 @@ export function reanchorPoints(steps: Event[]): Drift["reanchorDue"] {
     toolsOf.set(thread, now);
     return before !== undefined && before !== now;
   };
-  return steps.flatMap((event, at) => {
+  const points: Drift["reanchorDue"] = [];
+  steps.forEach((event, at) => {
     const previous = steps[at - 1];
-    const reasons: [boolean, Reason][] = [
-      [event.kind === "handoff", "handoff"],
-      [at > 0 && hasRealTime(previous) && event.start - previous.start >= LONG_SLEEP, "long-sleep"],
-      [event.kind === "lease" && event.details?.lease?.action !== "grant", "lease-change"],
-      [toolsChanged(event), "tool-change"],
-      [isAction(event) && isUnrecovered(event), "failure"],
-      [event.kind === "checkpoint" || event.details?.progress?.checklist !== undefined, "milestone"],
-    ];
-    return reasons.flatMap(([due, reason]) => (due ? { event: event.id, reason } : []));
+    const due = (reason: Reason): unknown => points.push({ event: event.id, reason });
+    if (event.kind === "handoff") due("handoff");
+    if (at > 0 && hasRealTime(previous) && event.start - previous.start >= LONG_SLEEP) due("long-sleep");
+    if (event.kind === "lease" && event.details?.lease?.action !== "grant") due("lease-change");
+    if (toolsChanged(event)) due("tool-change");
+    if (isAction(event) && isUnrecovered(event)) due("failure");
+    if (event.kind === "checkpoint" || event.details?.progress?.checklist !== undefined) due("milestone");
   });
+  return points;
 }

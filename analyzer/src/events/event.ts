@@ -49,9 +49,65 @@ export interface Event extends Reading {
 }
 
 export function newEvent(id: string, span: TraceRecord, start: bigint, end: bigint, reading: Reading): Event {
-  const event: Event = { kind: "other", name: span.name, status: "ok", ...reading, id, start, end, span, index: -1 };
+  const event = eventOf(id, span, start, end, reading);
   if (event.kind === "model") event.output ??= event.reply?.text;
   return event;
+}
+
+/** Every field is there from the start, so that all events share one layout. With many, each pass is far slower. */
+function eventOf(id: string, span: TraceRecord, start: bigint, end: bigint, reading: Reading): Event {
+  const event = {
+    id,
+    index: -1,
+    kind: "other",
+    name: span.name,
+    status: "ok",
+    step: undefined,
+    parent: undefined,
+    requestedBy: undefined,
+    span,
+    start,
+    end,
+    inferred: undefined,
+    details: undefined,
+    effect: undefined,
+    input: undefined,
+    output: undefined,
+    error: undefined,
+    reply: undefined,
+    role: undefined,
+    actor: undefined,
+    thread: undefined,
+    delegation: undefined,
+    round: undefined,
+    request: undefined,
+    loop: undefined,
+    target: undefined,
+    attempt: undefined,
+    retryOf: undefined,
+    recoveredBy: undefined,
+    reads: undefined,
+    writes: undefined,
+    usage: undefined,
+    task: undefined,
+    goal: undefined,
+    tags: undefined,
+    callId: undefined,
+    model: undefined,
+    provider: undefined,
+    responseId: undefined,
+    prompt: undefined,
+    turns: undefined,
+    embeds: undefined,
+    finishReason: undefined,
+    toolDefinitions: undefined,
+    durationMs: undefined,
+    partOfParent: undefined,
+    invalid: undefined,
+    folded: undefined,
+    wakeUp: undefined,
+  } satisfies Event & Record<keyof Event, unknown>;
+  return Object.assign(event, reading);
 }
 
 export function foldRecords(event: Event, records: TraceRecord[]): void {
@@ -85,11 +141,23 @@ export function isRequest(event: Event): boolean {
 }
 
 export function markInferred(event: Event, what: NonNullable<Event["inferred"]>[number]): void {
-  if (!event.inferred?.includes(what)) event.inferred = [...(event.inferred ?? []), what];
+  if (!event.inferred?.includes(what)) event.inferred = event.inferred?.concat(what) ?? [what];
 }
 
 export function hasRealTime(event: Event): boolean {
   return event.start > 0n && !event.inferred?.includes("time");
+}
+
+/** From the earliest time that any of the events bears to the latest. There must be an event. */
+export function extentOf(events: Event[]): [start: bigint, end: bigint] {
+  let [first, last] = [events[0].start, events[0].start];
+  for (const { start, end } of events) {
+    for (const time of [start, end]) {
+      if (time < first) first = time;
+      if (time > last) last = time;
+    }
+  }
+  return [first, last];
 }
 
 export function ancestorOf(event: Event, test: (ancestor: Event) => boolean): Event | undefined {
@@ -105,20 +173,12 @@ export function eventInside(
   at: bigint,
   reading: Reading & Pick<Event, "kind" | "name">,
 ): Event {
-  const { parent, thread, delegation } = isContainer(host) ? { ...host, parent: host, thread: host } : host;
-  return {
-    status: "ok",
-    ...reading,
-    id: `${host.id}.${suffix}`,
-    start: at,
-    end: at,
-    span: host.span,
-    inferred: hasRealTime(host) ? ["event"] : ["event", "time"],
-    parent,
-    thread,
-    delegation,
-    index: -1,
-  };
+  const event = eventOf(`${host.id}.${suffix}`, host.span, at, at, reading);
+  event.inferred = hasRealTime(host) ? ["event"] : ["event", "time"];
+  event.parent = isContainer(host) ? host : host.parent;
+  event.thread = isContainer(host) ? host : host.thread;
+  event.delegation = host.delegation;
+  return event;
 }
 
 export function ids(events: Iterable<Event>): string[] {

@@ -1,6 +1,5 @@
-import { NotFoundError, oneLine, plural } from "@headwater/model";
+import { listed, NotFoundError, oneLine, plural } from "@headwater/model";
 import { unique } from "../collections.ts";
-import { listed } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import type { Event } from "./event.ts";
 

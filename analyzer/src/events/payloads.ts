@@ -1,4 +1,5 @@
-import { DEFAULT_LIMITS, isObject, type Json, unwrapJson } from "@headwater/model";
+import { DEFAULT_LIMITS, type Json, type JsonObject, unwrapJson } from "@headwater/model";
+import { remembered } from "../remembered.ts";
 
 export type Scalar = string | number | boolean | null;
 
@@ -34,15 +35,16 @@ export function visitPayload(
   const path: Path = [];
   const visit = (raw: Json, key: string): void => {
     const value = unwrapJson(raw);
-    if (!isObject(value) && !Array.isArray(value)) {
+    if (typeof value !== "object" || value === null) {
       onLeaf(value, path, key);
-    } else if (path.length < DEFAULT_LIMITS.valueDepth) {
-      for (const [name, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-        path.push(name);
-        if (typeof name === "string") onKey?.(name, path);
-        visit(child, typeof name === "string" ? name : key);
-        path.pop();
-      }
+      return;
+    }
+    if (path.length >= DEFAULT_LIMITS.valueDepth) return;
+    for (const name of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+      path.push(name);
+      if (typeof name === "string") onKey?.(name, path);
+      visit((value as JsonObject)[name], typeof name === "string" ? name : key);
+      path.pop();
     }
   };
   visit(payload, "");
@@ -50,16 +52,21 @@ export function visitPayload(
 
 export function pointer(path: Path): string {
   let text = "";
-  for (const name of path)
-    text += `/${typeof name === "number" ? name : name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  for (const name of path) text += typeof name === "number" ? `/${name}` : segment(name);
   return text;
 }
 
-/** `mcp__shop__getOrderId` gives mcp, shop, get, order, id. */
-export function nameWords(name: string): string[] {
-  return name
-    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-    .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u)
-    .filter(Boolean);
+const segment = remembered((name) => `/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`);
+
+/** In lower case, and split where an identifier changes case. */
+export function textWords(text: string): string[] {
+  return (
+    text
+      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  );
 }
+
+/** `mcp__shop__getOrderId` gives mcp, shop, get, order, id. */
+export const nameWords = remembered<readonly string[]>(textWords);

@@ -1,4 +1,5 @@
 import { ATTR, type EventSource, oneLine, type RunEvent, type Usage } from "@headwater/model";
+import { unique } from "../collections.ts";
 import { totalCost } from "../cost/price-calls.ts";
 import { position } from "../dialects/fields.ts";
 import { sumKnown } from "../numbers.ts";
@@ -27,13 +28,11 @@ export function toRunEvent(event: Event): RunEvent {
     details,
     inferred,
   } = event;
-  const speaks = kind === "model" || kind === "output";
-  const calls = event.reply?.calls.map((call) => call.name).join(", ");
-  const preview = textOf(speaks ? event.output : event.input) || (calls ? `asks for ${calls}` : "");
+  const { name, preview, error, recovered } = captionOf(event);
   return {
     id,
     kind,
-    name: oneLine(event.name, PREVIEW_LENGTH),
+    name,
     status,
     step,
     parent: event.parent?.id,
@@ -48,10 +47,11 @@ export function toRunEvent(event: Event): RunEvent {
     task,
     goal,
     tags,
-    preview: oneLine(preview, PREVIEW_LENGTH),
-    resultPreview: speaks || event.output === undefined ? undefined : oneLine(textOf(event.output), PREVIEW_LENGTH),
-    error: event.error && oneLine(event.error, PREVIEW_LENGTH),
-    recovered: status === "error" ? event.recoveredBy !== undefined : undefined,
+    preview,
+    resultPreview:
+      speaks(event) || event.output === undefined ? undefined : oneLine(textOf(event.output), PREVIEW_LENGTH),
+    error,
+    recovered,
     effect: event.effect ? true : undefined,
     reads,
     writes,
@@ -60,6 +60,22 @@ export function toRunEvent(event: Event): RunEvent {
     inferred,
     source: sourceOf(event),
   };
+}
+
+/** What a list of events shows of each. */
+export function captionOf(event: Event): Pick<RunEvent, "name" | "preview" | "error" | "recovered"> {
+  const said = textOf(speaks(event) ? event.output : event.input);
+  const calls = said ? undefined : event.reply?.calls.map((call) => call.name).join(", ");
+  return {
+    name: oneLine(event.name, PREVIEW_LENGTH),
+    preview: oneLine(calls ? `asks for ${calls}` : said, PREVIEW_LENGTH),
+    error: event.error && oneLine(event.error, PREVIEW_LENGTH),
+    recovered: event.status === "error" ? event.recoveredBy !== undefined : undefined,
+  };
+}
+
+function speaks({ kind }: Event): boolean {
+  return kind === "model" || kind === "output";
 }
 
 /** Wrappers repeat their children's tokens, so only model calls count. */
@@ -76,14 +92,12 @@ export function usageOf(events: Event[]): Usage {
 }
 
 function sourceOf({ span, folded, kind, requestedBy }: Event): EventSource {
-  const others = new Set(folded?.map((record) => record.spanId));
-  others.delete(span.spanId);
-  others.delete("");
+  const others = folded ? unique(folded.map(({ spanId }) => spanId)).filter((id) => id && id !== span.spanId) : [];
   const own = position(span.attributes[ATTR.sourceMessage]);
   return {
     traceId: span.traceId,
     spanId: span.spanId,
-    foldedSpanIds: others.size > 0 ? [...others] : undefined,
+    foldedSpanIds: others.length > 0 ? others : undefined,
     // For code in a reply, the call was made in the model's message, and the event's own is the result.
     message: position(requestedBy?.span.attributes[ATTR.sourceMessage]) ?? own,
     resultMessage:

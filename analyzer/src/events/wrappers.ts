@@ -104,5 +104,5 @@ function modelInside(wrapper: Event, place: number, at: bigint, reply: Message |
   const { model, provider, embeds } = wrapper;
   const name = [embeds ? "embeddings" : "chat", model].filter(Boolean).join(" ");
   const reading = { kind: "model", name, model, provider, embeds, reply, output: reply?.text } as const;
-  return { ...eventInside(wrapper, `model${place}`, at, reading), parent: wrapper };
+  return Object.assign(eventInside(wrapper, `model${place}`, at, reading), { parent: wrapper });
 }

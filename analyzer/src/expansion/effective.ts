@@ -1,4 +1,3 @@
-import { canonicalJson } from "@headwater/model";
 import { groupBy } from "../collections.ts";
 import { type Event, isAction } from "../events/event.ts";
 import type { Run } from "../run.ts";
@@ -14,7 +13,7 @@ export function isWork(event: Event): boolean {
  * The events that changed the world, brought new information or produced new evidence. A repeat with the same input
  * and the same result did not; nor did a model call that asked for nothing else.
  */
-export function effectiveEvents({ steps, repeats }: Run): Set<Event> {
+export function effectiveEvents({ steps, repeats, alike }: Run): Set<Event> {
   const effective = new Set<Event>();
   const seen = new Set<string>();
   let changes = 0;
@@ -24,14 +23,8 @@ export function effectiveEvents({ steps, repeats }: Run): Set<Event> {
       event.effect !== undefined && event.status !== "error" && repeats.get(event)?.execution !== "deduplicated";
     if (changed) changes++;
     // The same check says something new once the world has changed.
-    const call = canonicalJson([
-      event.name,
-      event.input,
-      event.output,
-      event.status,
-      event.error,
-      event.kind === "validation" ? changes : event.kind === "model" ? event.round : 0,
-    ]);
+    const occasion = event.kind === "validation" ? changes : event.kind === "model" ? event.round : 0;
+    const call = `${alike[event.index].index} ${event.status} ${occasion}`;
     const comparable =
       (isAction(event) && (event.input !== undefined || event.output !== undefined)) ||
       (event.kind === "model" && !!event.output);

@@ -78,10 +78,9 @@ function figures(facts: Facts, events: Event[]): ExpansionFigures {
   const attention = sumKnown(steps.map((event) => event.details?.approval?.attentionSeconds)) ?? 0;
   const depthOf = depths(graph, events);
   // A model call and its tool calls are one step, so the model call does not widen their layer.
-  const layers = groupBy(
-    work.filter((event) => !event.reply?.calls.length),
-    (event) => depthOf.get(event),
-  );
+  const widths = new Uint32Array(events.length);
+  for (const [place, event] of events.entries())
+    if (isWork(event) && !event.reply?.calls.length) widths[depthOf[place]]++;
   const { inputTokens, outputTokens, costUsd } = usageOf(steps);
   const progress = progressOf(events);
   return {
@@ -112,8 +111,8 @@ function figures(facts: Facts, events: Event[]): ExpansionFigures {
     ),
     actionsPerAttentionMinute: share(effectiveActions, attention / 60),
     progress,
-    depth: greatest(depthOf.values()),
-    width: greatest(Array.from(layers.values(), (layer) => layer.length)),
+    depth: greatest(depthOf),
+    width: greatest(widths),
     trajectory: {
       goal: progress,
       action: share(

@@ -19,14 +19,12 @@ export function newKnowledge(events: Event[]): Float32Array {
   for (const event of events) {
     if (!event.step) continue;
     words.read(textOf(event.kind === "input" ? event.input : (event.output ?? event.error)).slice(0, MAX_TEXT));
-    const pairs = Array.from(
-      { length: words.count },
-      (_, word) => (words.low(word) + Math.imul(word > 0 ? words.high(word - 1) : 0, 0x9e3779b1)) & (bits - 1),
-    );
+    const bitOf = (word: number): number =>
+      (words.low(word) + Math.imul(word > 0 ? words.high(word - 1) : 0, 0x9e3779b1)) & (bits - 1);
     let fresh = 0;
-    for (const bit of pairs) if (!(seen[bit >>> 3] & (1 << (bit & 7)))) fresh++;
-    for (const bit of pairs) seen[bit >>> 3] |= 1 << (bit & 7);
-    shares[event.index] = pairs.length === 0 ? 0 : fresh / pairs.length;
+    for (let word = 0; word < words.count; word++) if (!(seen[bitOf(word) >>> 3] & (1 << (bitOf(word) & 7)))) fresh++;
+    for (let word = 0; word < words.count; word++) seen[bitOf(word) >>> 3] |= 1 << (bitOf(word) & 7);
+    shares[event.index] = words.count === 0 ? 0 : fresh / words.count;
   }
   return shares;
 }

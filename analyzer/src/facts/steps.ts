@@ -4,7 +4,7 @@ import { unique } from "../collections.ts";
 import { text } from "../dialects/fields.ts";
 import { type Event, hasRealTime, isAction, isStep } from "../events/event.ts";
 import { visitPayload } from "../events/payloads.ts";
-import { toRunEvent } from "../events/to-run-event.ts";
+import { captionOf } from "../events/to-run-event.ts";
 import { isStrong } from "../graph/link.ts";
 import type { Run } from "../run.ts";
 
@@ -14,7 +14,7 @@ const SEARCHED_LENGTH = 100_000;
 export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts[] {
   const causes = causingSteps(run);
   return run.steps.map((event) => {
-    const { name, preview, error, recovered } = toRunEvent(event);
+    const { name, preview, error, recovered } = captionOf(event);
     const standing = run.authority.standings.get(event);
     const timed = hasRealTime(event);
     return {

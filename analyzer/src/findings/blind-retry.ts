@@ -10,8 +10,8 @@ export const blindRetry: Rule = {
   name: "blind-retry",
   severity: "medium",
   advice: "Change something before trying again: read the error, or back off.",
-  find: ({ steps }) =>
-    streaksOfSameCalls(steps, BACKOFF).flatMap((events) => {
+  find: (run) =>
+    streaksOfSameCalls(run, BACKOFF).flatMap((events) => {
       if (events[0].status !== "error") return [];
       // The same call may well work next time where the error says so.
       const passes = ["timeout", "transient-tool"].includes(classOfError(events[0]));

@@ -8,8 +8,8 @@ export const busyWait: Rule = {
   name: "busy-wait",
   severity: "medium",
   advice: "Wait for the event, or poll with a growing pause.",
-  find: ({ steps }) =>
-    streaksOfSameCalls(steps, PAUSE).flatMap((events) =>
+  find: (run) =>
+    streaksOfSameCalls(run, PAUSE).flatMap((events) =>
       events.length >= POLLS && events[0].status === "ok"
         ? { message: `was called ${events.length} times with no pause, and gave the same result each time.`, events }
         : [],

@@ -1,4 +1,5 @@
-import { listed, quoted } from "../phrases.ts";
+import { listed } from "@headwater/model";
+import { quoted } from "../phrases.ts";
 
 import type { Rule } from "./rule.ts";
 

@@ -1,5 +1,4 @@
-import type { DriftVector } from "@headwater/model";
-import { listed } from "../phrases.ts";
+import { type DriftVector, listed } from "@headwater/model";
 import type { Rule } from "./rule.ts";
 
 const PART_NAMES: Record<keyof DriftVector, string> = {

@@ -1,3 +1,4 @@
+import { runsCommand } from "../actions/access.ts";
 import type { Event } from "../events/event.ts";
 import { textOf } from "../events/payloads.ts";
 import { ending } from "../phrases.ts";
@@ -27,10 +28,7 @@ export const duplicateEffect: Rule = {
 };
 
 /** Writing a file again, or running a command again, is how coding agents work. */
-function isRoutine({ effect, writes, input }: Event): boolean {
-  return (
-    effect?.basis === "inferred" &&
-    (writes?.some(({ id }) => id.startsWith("file:")) ||
-      /"(?:command|cmd|program)"/.test(JSON.stringify(input).slice(0, 200)))
-  );
+function isRoutine(event: Event): boolean {
+  const writesFile = event.writes?.some(({ id }) => id.startsWith("file:"));
+  return event.effect?.basis === "inferred" && (writesFile || runsCommand(event));
 }

@@ -1,5 +1,4 @@
-import { stepName } from "../phrases.ts";
-
+import { stepName } from "@headwater/model";
 import type { Rule } from "./rule.ts";
 
 export const failedCompensation: Rule = {

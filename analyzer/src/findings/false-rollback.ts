@@ -1,5 +1,5 @@
+import { listed, stepName } from "@headwater/model";
 import { isLasting } from "../attribution/lasting.ts";
-import { listed, stepName } from "../phrases.ts";
 
 import type { Rule } from "./rule.ts";
 

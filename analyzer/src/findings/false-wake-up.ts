@@ -1,6 +1,6 @@
+import { stepName } from "@headwater/model";
 import { findFrom } from "../collections.ts";
 import { isAction, isRequest } from "../events/event.ts";
-import { stepName } from "../phrases.ts";
 
 import type { Rule } from "./rule.ts";
 

@@ -1,7 +1,6 @@
-import type { Finding } from "@headwater/model";
+import { capitalized, type Finding, stepName } from "@headwater/model";
 import { unique } from "../collections.ts";
 import { ids } from "../events/event.ts";
-import { capitalized, stepName } from "../phrases.ts";
 import { blindResume } from "./blind-resume.ts";
 import { blindRetry } from "./blind-retry.ts";
 import { budgetOverrun } from "./budget-overrun.ts";

@@ -1,5 +1,5 @@
+import { stepName } from "@headwater/model";
 import { type Event, hasRealTime } from "../events/event.ts";
-import { stepName } from "../phrases.ts";
 
 import type { Rule } from "./rule.ts";
 

@@ -1,4 +1,4 @@
-import { listed } from "../phrases.ts";
+import { listed } from "@headwater/model";
 import type { Rule } from "./rule.ts";
 import { withParts } from "./run-parts.ts";
 

@@ -1,5 +1,5 @@
+import { stepName } from "@headwater/model";
 import type { Event } from "../events/event.ts";
-import { stepName } from "../phrases.ts";
 import { refuterOf } from "./refutation.ts";
 
 import type { Rule } from "./rule.ts";

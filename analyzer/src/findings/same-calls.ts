@@ -1,15 +1,15 @@
-import { canonicalJson } from "@headwater/model";
 import { type Event, hasRealTime, isAction, isRequest } from "../events/event.ts";
+import type { Run } from "../run.ts";
 
 /** Runs of calls with the same input and the same result, that no pause, effect or word from a person divides. */
-export function streaksOfSameCalls(steps: Event[], pauseNanos: bigint): Event[][] {
+export function streaksOfSameCalls({ steps, alike }: Run, pauseNanos: bigint): Event[][] {
   const streaks: Event[][] = [];
-  const open = new Map<string, Event[]>();
+  const open = new Map<Event, Event[]>();
   for (const event of steps) {
     const isPause = event.kind === "wait" || event.kind === "resume" || /^(?:sleep|wait)/i.test(event.name);
     if (isPause || isRequest(event) || (event.effect && event.status === "ok")) open.clear();
     if (isPause || !isAction(event) || event.input === undefined) continue;
-    const call = canonicalJson([event.name, event.input, event.output, event.error]);
+    const call = alike[event.index];
     const streak = open.get(call);
     const last = streak?.at(-1);
     if (streak && last && !(hasRealTime(event) && event.start - last.end >= pauseNanos)) streak.push(event);

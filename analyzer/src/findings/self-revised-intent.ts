@@ -1,5 +1,4 @@
-import { listed } from "../phrases.ts";
-
+import { listed } from "@headwater/model";
 import type { Rule } from "./rule.ts";
 
 export const selfRevisedIntent: Rule = {

@@ -1,5 +1,5 @@
+import { stepName } from "@headwater/model";
 import { staleChecks } from "../actions/stale-checks.ts";
-import { stepName } from "../phrases.ts";
 import type { Rule } from "./rule.ts";
 
 export const staleFact: Rule = {

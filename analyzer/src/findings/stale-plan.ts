@@ -1,5 +1,5 @@
+import { stepName } from "@headwater/model";
 import { findFrom, maxBy } from "../collections.ts";
-import { stepName } from "../phrases.ts";
 import { refuterOf } from "./refutation.ts";
 
 import type { Rule } from "./rule.ts";

@@ -1,5 +1,6 @@
+import { listed } from "@headwater/model";
 import { unique } from "../collections.ts";
-import { listed, quoted } from "../phrases.ts";
+import { quoted } from "../phrases.ts";
 
 import type { Rule } from "./rule.ts";
 

@@ -2,7 +2,7 @@ import { ATTR, EdgeKind, Relation } from "@headwater/model";
 import { spanKey } from "../events/distinct-spans.ts";
 import type { Event } from "../events/event.ts";
 import type { Gaps } from "../events/gaps.ts";
-import type { Link } from "./link.ts";
+import { type Link, newLink } from "./link.ts";
 
 /** A span link sits on the consequence and points at the cause. */
 export function declaredLinks(bySpan: Map<string, Event>, gaps: Gaps): Link[] {
@@ -13,7 +13,7 @@ export function declaredLinks(bySpan: Map<string, Event>, gaps: Gaps): Link[] {
       if (from) {
         const kind = EdgeKind.safeParse(attributes[ATTR.edgeKind]).data ?? "declared";
         const relation = Relation.safeParse(attributes[ATTR.edgeRelation]).data;
-        links.push({ from, to, kind, basis: "declared", confidence: 1, relation });
+        links.push({ ...newLink(from, to, kind, "declared", 1), relation });
       } else if (attributes[ATTR.edgeKind] !== undefined || traceId === to.span.traceId) {
         gaps.add("missing-cause", "A declared cause of {n} is not among this run's records.", to);
       }

@@ -1,3 +1,4 @@
+import { EdgeKind } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { isStrong, type Link } from "./link.ts";
 
@@ -8,7 +9,9 @@ export class Graph {
   private readonly incoming: Adjacency;
   private readonly outgoing: Adjacency;
 
-  constructor(size: number, links: Link[]) {
+  /** Of links of one kind between the same events, the first stands. */
+  constructor(size: number, all: Link[]) {
+    const links = distinctLinks(size, all);
     this.incoming = new Adjacency(size, links, (link) => link.to.index);
     this.outgoing = new Adjacency(size, links, (link) => link.from.index);
   }
@@ -38,6 +41,22 @@ export class Graph {
     }
     return reached;
   }
+}
+
+function distinctLinks(size: number, links: Link[]): Link[] {
+  const repeats = new Set<Link>();
+  // For each cause: the consequence that it was last seen with, and a bit for each kind of link between the two.
+  const lastTo = new Int32Array(size).fill(-1);
+  const kinds = new Int32Array(size);
+  for (const link of new Adjacency(size, links, ({ to }) => to.index).links) {
+    const from = link.from.index;
+    const kind = 1 << EdgeKind.options.indexOf(link.kind);
+    if (lastTo[from] !== link.to.index) kinds[from] = 0;
+    if (kinds[from] & kind) repeats.add(link);
+    lastTo[from] = link.to.index;
+    kinds[from] |= kind;
+  }
+  return repeats.size === 0 ? links : links.filter((link) => !repeats.has(link));
 }
 
 class Adjacency {

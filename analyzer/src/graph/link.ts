@@ -11,14 +11,19 @@ export function isStrong(link: Link): boolean {
   return link.kind !== "context";
 }
 
+/** All links have all fields, in one order, so that they share one layout. */
+export function newLink(from: Event, to: Event, kind: Link["kind"], basis: Link["basis"], confidence: number): Link {
+  return { from, to, kind, basis, confidence, relation: undefined, evidence: undefined };
+}
+
 export function protocolLink(from: Event, to: Event, kind: Link["kind"]): Link {
-  return { from, to, kind, basis: "protocol", confidence: 1 };
+  return newLink(from, to, kind, "protocol", 1);
 }
 
 export function inferredLink(from: Event, to: Event, kind: Link["kind"], confidence: number): Link {
-  return { from, to, kind, basis: "inferred", confidence };
+  return newLink(from, to, kind, "inferred", confidence);
 }
 
-export function toEdge(link: Link): Edge {
-  return { ...link, from: link.from.id, to: link.to.id };
+export function toEdge({ from, to, kind, basis, confidence, relation, evidence }: Link): Edge {
+  return { from: from.id, to: to.id, kind, basis, confidence, relation, evidence };
 }

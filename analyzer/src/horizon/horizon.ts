@@ -33,7 +33,7 @@ const WHY_NULL: Partial<Record<keyof Horizon, string>> = {
 
 export function horizon(run: Run, failure?: { cause: Event; surface: Event }): Horizon {
   const { events, steps, graph } = run;
-  const depth = greatest(depths(graph, events).values());
+  const depth = greatest(depths(graph, events));
   const coverage = coverageOf(run);
   const { counts, exact } = descendantCounts(run);
   const crossed = [...boundariesOf(steps).values()];
@@ -55,14 +55,7 @@ export function horizon(run: Run, failure?: { cause: Event; surface: Event }): H
         }
       : null,
     stateSize: stateSize(run),
-    irreversibleRisk: actions.reduce(
-      (sum, event) =>
-        sum +
-        (event.effect && mayHaveTakenEffect(event) && !event.details?.effect?.sandbox
-          ? RISK[event.effect.reversibility]
-          : 0),
-      0,
-    ),
+    irreversibleRisk: irreversibleRisk(steps),
     boundaries: {
       total: crossed.length,
       process: crossings("process"),
@@ -100,6 +93,15 @@ export function horizon(run: Run, failure?: { cause: Event; surface: Event }): H
   return { ...figures, unmeasured };
 }
 
+export function irreversibleRisk(steps: Event[]): number {
+  let risk = 0;
+  for (const event of steps) {
+    if (event.kind === "tool" && event.effect && mayHaveTakenEffect(event) && !event.details?.effect?.sandbox)
+      risk += RISK[event.effect.reversibility];
+  }
+  return risk;
+}
+
 function score({ graph, policy }: Run, depth: number, { action, validation, edges }: Coverage): Horizon["score"] {
   const descendants = [...graph.walk([action], "impact").keys()].filter((event) => event !== action && isStep(event));
   const blastBeforeCaught = count(descendants, ({ index }) => index <= validation.index);
@@ -118,6 +120,7 @@ function scaled(
 
 /** Only the kinds of edge that can be both declared and inferred are compared. */
 function edgeAgreement(links: Link[]): number | null {
+  if (!links.some(({ basis }) => basis === "declared")) return null;
   const comparable = links.filter(
     (link) => isStrong(link) && !["prompted", "requested", "authority"].includes(link.kind),
   );

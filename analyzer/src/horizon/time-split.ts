@@ -1,6 +1,6 @@
 import type { Horizon } from "@headwater/model";
 import { compare } from "../collections.ts";
-import { type Event, hasRealTime, isAction, isRequest } from "../events/event.ts";
+import { type Event, extentOf, hasRealTime, isAction, isRequest } from "../events/event.ts";
 import { rounded } from "../numbers.ts";
 import type { Run } from "../run.ts";
 
@@ -20,8 +20,7 @@ export function timeSplit({ steps, sleeps }: Run): Horizon["time"] {
       wait.details?.wait?.for === "human" && wokeAt ? [[wait.start, wokeAt]] : [],
     ),
   ];
-  const times = timed.flatMap(spanOf).sort(compare);
-  const whole = coveredMs([[times[0], times[times.length - 1]]]);
+  const whole = coveredMs([extentOf(timed)]);
   const executionMs = coveredMs(working);
   const occupied = coveredMs([...working, ...withPeople]);
   return {

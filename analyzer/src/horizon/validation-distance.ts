@@ -13,6 +13,7 @@ export interface Coverage {
 
 /** For each action that some validation depends on: the first such validation, and how far off it is. */
 export function coverageOf({ events, steps, graph }: Run): Coverage[] {
+  if (!steps.some(({ kind }) => kind === "validation")) return [];
   const first = new Map<Event, { validation: Event; edges: number }>();
   for (const event of events.toReversed()) {
     for (const { to } of graph.outOf(event).filter(isStrong)) {

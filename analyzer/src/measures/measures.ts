@@ -1,8 +1,12 @@
 import type { Report, RunFacts, RunStatus } from "@headwater/model";
+import { maxBy } from "../collections.ts";
 import { type Event, hasRealTime } from "../events/event.ts";
 import { usageOf } from "../events/to-run-event.ts";
 import { progressOf } from "../expansion/expansion.ts";
-import { horizon } from "../horizon/horizon.ts";
+import { depths, greatest } from "../graph/depth.ts";
+import { boundariesOf } from "../horizon/boundaries.ts";
+import { irreversibleRisk } from "../horizon/horizon.ts";
+import { coverageOf } from "../horizon/validation-distance.ts";
 import { sumKnown } from "../numbers.ts";
 import { exposureOf, lifetimeOf } from "./first-error.ts";
 import { CAPABILITIES, errorsOf, RATES, type Scored } from "./score-lines.ts";
@@ -23,7 +27,7 @@ export function measure(
   const passed = hasPassed(status);
   const lifetime = lifetimeOf(run, status);
   const progress = progressGains(run.events);
-  const { depth, validationDistance, irreversibleRisk, boundaries } = horizon(run);
+  const slowestCheck = maxBy(coverageOf(run), ({ steps }) => steps);
   const figures = Object.entries({
     passed,
     steps: run.steps.length,
@@ -32,10 +36,10 @@ export function measure(
     ...lifetime,
     failedWithoutError: status === "failed" && !lifetime.metError,
     declaresProgress: progress.length > 0,
-    depth,
-    validationDistance: validationDistance?.steps.max,
-    irreversibleRisk,
-    boundaries: boundaries.total,
+    depth: greatest(depths(run.graph, run.events)),
+    validationDistance: slowestCheck?.steps,
+    irreversibleRisk: irreversibleRisk(run.steps),
+    boundaries: boundariesOf(run.steps).size,
   }).flatMap(([name, value]) => (value == null ? [] : [[name, Number(value)]]));
   const ratios = [
     ...[...RATES, ...CAPABILITIES].map(({ name, tally }) => (tally ? asMeasures(name, tally(run)) : {})),

@@ -32,12 +32,18 @@ export interface Ledger {
   holders: number;
   /** The names of the arguments that want it. Within a payload, a place of the same name is the best evidence. */
   keys?: Set<string>;
-  isPassage?: boolean;
+}
+
+/** A few words from a longer text. There are many, so each keeps only what tells where the text came from. */
+export interface Sample {
+  first?: Holding;
+  last?: Event;
+  holders: number;
 }
 
 type Path = (string | number)[];
 
-type Found = (ledger: Ledger, path: Path, key: string, text: string, start: number, end: number) => void;
+type Found<T> = (what: T, path: Path, key: string, text: string, start: number, end: number) => void;
 
 const FIRST_KEPT = 4;
 const LATEST_KEPT = 8;
@@ -53,6 +59,7 @@ const MIN_STRIDE = 3;
  */
 export class Holdings {
   private readonly phrases = new PhraseTable<Ledger>();
+  private readonly samples = new PhraseTable<Sample>(PASSAGE_WORDS);
   private readonly quantities = new Map<string, Ledger>();
   private readonly words = new Words();
 
@@ -74,25 +81,47 @@ export class Holdings {
   }
 
   /** Starts to watch for evenly spread samples of a longer text. */
-  watchPassage(text: string): Ledger[] {
+  watchPassage(text: string): Sample[] {
     if (text.length < PASSAGE_WORDS) return [];
     const words = this.words.read(text);
     const stride = Math.max(MIN_STRIDE, Math.ceil(words.count / PASSAGE_SAMPLES));
-    const ledgers = new Set<Ledger>();
+    const samples = new Set<Sample>();
     for (let from = 0; from + PASSAGE_WORDS <= words.count; from += stride) {
       let to = from + PASSAGE_WORDS;
       while (to <= words.count && words.end(to - 1) - words.start(from) < PASSAGE_CHARACTERS) to++;
       if (to > words.count) break;
-      ledgers.add(this.phrases.add(words, from, to, () => ({ holdings: [], holders: 0, isPassage: true })));
+      samples.add(this.samples.add(words, from, to, newSample));
     }
-    return [...ledgers];
+    return [...samples];
   }
 
   /** Notes every watched value in `payload` as held by `event`. What `passedIn` holds too is an echo. */
   record(event: Event, payload: Json | undefined, how: "given" | "authored", passedIn?: Json): void {
-    const echoes = new Set<Ledger>();
-    this.search(passedIn, (ledger) => echoes.add(ledger));
-    const note: Found = (ledger, path, key, text, start, end) => {
+    const echoes = new Set<Ledger | Sample>();
+    const echo = (what: Ledger | Sample): unknown => echoes.add(what);
+    this.search(passedIn, echo, echo);
+    const holding = (
+      what: Ledger | Sample,
+      path: Path,
+      key: string,
+      text: string,
+      start: number,
+      end: number,
+    ): Holding => ({
+      event,
+      how: echoes.has(what) ? "echoed" : how,
+      path: pointer(path),
+      key,
+      text,
+      start,
+      end,
+    });
+    const noteSample: Found<Sample> = (sample, path, key, text, start, end) => {
+      sample.first ??= holding(sample, path, key, text, start, end);
+      if (sample.last !== event) sample.holders++;
+      sample.last = event;
+    };
+    const note: Found<Ledger> = (ledger, path, key, text, start, end) => {
       const { holdings, keys } = ledger;
       const last = holdings.at(-1);
       if (last?.event === event) {
@@ -102,9 +131,9 @@ export class Holdings {
         return;
       }
       if (ledger.holders++ >= FIRST_KEPT + LATEST_KEPT) holdings.splice(FIRST_KEPT, 1);
-      holdings.push({ event, how: echoes.has(ledger) ? "echoed" : how, path: pointer(path), key, text, start, end });
+      holdings.push(holding(ledger, path, key, text, start, end));
     };
-    this.search(payload, note);
+    this.search(payload, note, noteSample);
     if (event.role !== "person" || typeof payload !== "string") return;
     for (const { canonical, start, end } of spelledNumbersIn(payload)) {
       const ledger = this.quantities.get(canonical);
@@ -112,12 +141,14 @@ export class Holdings {
     }
   }
 
-  private search(payload: Json | undefined, found: Found): void {
+  private search(payload: Json | undefined, found: Found<Ledger>, foundSample: Found<Sample>): void {
     if (payload === undefined) return;
     const inText = (text: string, path: Path, key: string): void => {
-      this.phrases.find(this.words.read(text), (ledger, start, end) => {
-        if (ledger.isPassage || isWholeToken(text, start, end)) found(ledger, path, key, text, start, end);
+      const words = this.words.read(text);
+      this.phrases.find(words, (ledger, start, end) => {
+        if (isWholeToken(text, start, end)) found(ledger, path, key, text, start, end);
       });
+      this.samples.find(words, (sample, start, end) => foundSample(sample, path, key, text, start, end));
       if (this.quantities.size === 0 || !/\p{Nd}/u.test(text)) return;
       for (const quantity of quantitiesIn(text)) offer(quantity, text, path, key);
     };
@@ -149,18 +180,22 @@ export class Holdings {
   private phrase(text: string): Ledger[] {
     const words = this.words.read(text);
     if (words.count === 0) return [];
-    const ledger = this.phrases.add(words, Math.max(0, words.count - MAX_PHRASE_WORDS), words.count, () => ({
-      holdings: [],
-      holders: 0,
-    }));
-    return [ledger];
+    return [this.phrases.add(words, Math.max(0, words.count - MAX_PHRASE_WORDS), words.count, newLedger)];
   }
 
   private quantity(name: string): Ledger {
-    const ledger = this.quantities.get(name) ?? { holdings: [], holders: 0 };
+    const ledger = this.quantities.get(name) ?? newLedger();
     this.quantities.set(name, ledger);
     return ledger;
   }
+}
+
+function newLedger(): Ledger {
+  return { holdings: [], holders: 0, keys: undefined };
+}
+
+function newSample(): Sample {
+  return { first: undefined, last: undefined, holders: 0 };
 }
 
 /** A date matches the same date, or the same day where either side gives no year. */

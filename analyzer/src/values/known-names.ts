@@ -23,6 +23,7 @@ export class KnownNames {
   }
 
   in(text: string): Value[] {
+    if (this.names.isEmpty) return [];
     const found = new Set<Value>();
     this.names.find(this.words.read(text.slice(0, MAX_SEARCHED)), (name) => found.add(name));
     return [...found];

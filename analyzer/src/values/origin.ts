@@ -1,4 +1,4 @@
-import { canonicalJson } from "@headwater/model";
+import { sameJson } from "@headwater/model";
 import { groupBy, maxBy, unique } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { nameWords } from "../events/payloads.ts";
@@ -101,7 +101,7 @@ function seenBy({ delegation }: Event, held: Holding[]): Holding[] {
 
 function readsAgain(later: Event, first: Event): boolean {
   if (later.index <= first.index || later.kind !== "tool" || later.effect || later.name !== first.name) return false;
-  return later.target === first.target && canonicalJson(later.input) === canonicalJson(first.input);
+  return later.target === first.target && sameJson(later.input, first.input);
 }
 
 /** How well a holder is tied to the step that uses its value, from 0 to 2. */
@@ -125,24 +125,25 @@ function marks({ event, path, key, text, start }: Holding, kind: string): number
 }
 
 /** The event that first held most of the passage's samples, and others that first held several. */
-function originOfPassage({ ledgers, key }: Use, { event: user }: User): Origin | undefined {
+function originOfPassage({ samples = [], key }: Use, { event: user }: User): Origin | undefined {
   // An agent that repeats its own phrasing, or its own command, has learnt nothing from itself.
   const repeatsItself = (held: Holding): boolean =>
     held.how === "authored" &&
     held.event.actor === user.actor &&
     (user.kind === "model" || (key !== "" && held.key === key));
-  const firsts = ledgers.flatMap(({ holdings: [first], holders }) =>
-    first && first.event !== user && holders < BOILERPLATE_HOLDERS && !repeatsItself(first) ? first : [],
-  );
-  const [samples, ...others] = [...groupBy(firsts, ({ event }) => event).values()]
-    .filter(({ length }) => length >= Math.min(2, ledgers.length))
+  const firsts: Holding[] = [];
+  for (const { first, holders } of samples)
+    if (first && first.event !== user && holders < BOILERPLATE_HOLDERS && !repeatsItself(first)) firsts.push(first);
+  if (firsts.length === 0) return undefined;
+  const [most, ...others] = [...groupBy(firsts, ({ event }) => event).values()]
+    .filter(({ length }) => length >= Math.min(2, samples.length))
     .sort((a, b) => b.length - a.length);
-  if (!samples) return undefined;
-  const [origin] = samples;
-  const mostly = samples.length >= 0.8 * ledgers.length && origin.how === "given";
+  if (!most) return undefined;
+  const [origin] = most;
+  const mostly = most.length >= 0.8 * samples.length && origin.how === "given";
   return {
     grounding: mostly ? "copied" : "trivial",
-    confidence: samples.length > 2 ? 0.9 : 0.7,
+    confidence: most.length > 2 ? 0.9 : 0.7,
     origin,
     alsoFrom: others.map(([first]) => first).filter(({ how }) => how === "given"),
   };

@@ -2,7 +2,7 @@ import type { Grounding, Json } from "@headwater/model";
 import { type Event, isContainer } from "../events/event.ts";
 import { leavesOf } from "../events/payloads.ts";
 import type { Derivation } from "./derive.ts";
-import type { Holding, Holdings, Ledger } from "./holdings.ts";
+import type { Holding, Holdings, Ledger, Sample } from "./holdings.ts";
 import type { KnownNames } from "./known-names.ts";
 import { type Value, valueOfLeaf } from "./value.ts";
 import { valuesInText } from "./values-in-text.ts";
@@ -16,6 +16,8 @@ export interface Use {
   whole: boolean;
   ledgers: Ledger[];
   coreLedgers?: Ledger[];
+  /** A passage has these, and no ledgers. */
+  samples?: Sample[];
 
   grounding: Grounding;
   confidence: number;
@@ -43,9 +45,23 @@ export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use
   const isSpeech = event.kind === "model" || event.kind === "output" || event.kind === "input";
   for (const leaf of leavesOf(statedBy(event))) {
     const { path, key } = leaf;
-    const add = (value: Use["value"], whole: boolean, ledgers: Ledger[]): void => {
+    const add = (value: Use["value"], whole: boolean, ledgers: Ledger[], samples?: Sample[]): void => {
       const coreLedgers = value.core && holdings.watch(value.core, "");
-      uses.push({ value, path, key, whole, ledgers, coreLedgers, grounding: "trivial", confidence: 0 });
+      uses.push({
+        value,
+        path,
+        key,
+        whole,
+        ledgers,
+        coreLedgers,
+        samples,
+        grounding: "trivial",
+        confidence: 0,
+        origin: undefined,
+        alsoFrom: undefined,
+        alternatives: undefined,
+        derivation: undefined,
+      });
     };
     const value = isSpeech && path === "" ? undefined : valueOfLeaf(leaf);
     if (value) add(value, !isSpeech, holdings.watch(value, key));
@@ -58,7 +74,7 @@ export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use
       if (inner.text !== value?.text) add(inner, false, holdings.watch(inner, ""));
     }
     const samples = value ? [] : holdings.watchPassage(leaf.value);
-    if (samples.length > 0) add({ type: "passage", text: leaf.value }, false, samples);
+    if (samples.length > 0) add({ type: "passage", text: leaf.value }, false, [], samples);
   }
   return uses;
 }

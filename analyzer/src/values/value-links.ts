@@ -9,21 +9,24 @@ const MAX_EVIDENCE = 4;
 
 /** One link for each pair of events between which values passed. */
 export function valueLinks(events: Event[], uses: Use[][]): Link[] {
-  return events.flatMap((to) => {
-    const links = new Map<Event, Link>();
+  const links: Link[] = [];
+  const latestFrom = new Array<Link | undefined>(events.length);
+  for (const to of events) {
     for (const use of uses[to.index].toSorted((a, b) => b.confidence - a.confidence)) {
       for (const [from, holding] of sourcesOf(use)) {
         if (from.index >= to.index || from === to.requestedBy) continue;
-        const link = links.get(from) ?? {
-          ...inferredLink(from, to, "value", rounded(use.confidence, 2)),
-          evidence: [],
-        };
-        links.set(from, link);
-        if (link.evidence && link.evidence.length < MAX_EVIDENCE) link.evidence.push(evidenceOf(use, holding));
+        let link = latestFrom[from.index];
+        if (link?.to !== to) {
+          link = inferredLink(from, to, "value", rounded(use.confidence, 2));
+          latestFrom[from.index] = link;
+          links.push(link);
+        }
+        if (!link.evidence) link.evidence = [evidenceOf(use, holding)];
+        else if (link.evidence.length < MAX_EVIDENCE) link.evidence.push(evidenceOf(use, holding));
       }
     }
-    return [...links.values()];
-  });
+  }
+  return links;
 }
 
 function sourcesOf({ origin, alsoFrom = [], derivation }: Use): [Event, Holding?][] {

@@ -1,8 +1,8 @@
-import { oneLine, type Statement, type Why } from "@headwater/model";
+import { listed, oneLine, type Statement, stepName, type Why } from "@headwater/model";
 import { describeApproval, describePermission } from "../authority/describe.ts";
 import type { Standing } from "../authority/standing.ts";
 import { type Event, isRequest } from "../events/event.ts";
-import { listed, quoted, stepName } from "../phrases.ts";
+import { quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { inferred, stated } from "./statements.ts";
 

@@ -1,7 +1,7 @@
-import type { Why } from "@headwater/model";
+import { stepName, type Why } from "@headwater/model";
 import { idempotencyKeyOf } from "../actions/repeats.ts";
 import type { Event } from "../events/event.ts";
-import { ending, quoted, stepName } from "../phrases.ts";
+import { ending, quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { inferred, stated } from "./statements.ts";
 

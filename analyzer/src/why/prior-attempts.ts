@@ -1,6 +1,6 @@
-import type { Why } from "@headwater/model";
+import { capitalized, stepName, type Why } from "@headwater/model";
 import { ancestorOf, type Event, ids } from "../events/event.ts";
-import { capitalized, ending, stepName } from "../phrases.ts";
+import { ending } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { inferred, stated } from "./statements.ts";
 

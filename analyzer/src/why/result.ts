@@ -1,6 +1,6 @@
-import type { Reversibility, Why } from "@headwater/model";
+import { capitalized, type Reversibility, stepName, type Why } from "@headwater/model";
 import { type Event, isAction } from "../events/event.ts";
-import { capitalized, ending, quoted, stepName } from "../phrases.ts";
+import { ending, quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { inferred, stated } from "./statements.ts";
 

@@ -1,10 +1,10 @@
-import type { Argument, Statement } from "@headwater/model";
+import { type Argument, capitalized, listed, type Statement, stepName } from "@headwater/model";
 import { permits } from "../authority/approvals.ts";
 import { describeApproval, describePermission } from "../authority/describe.ts";
 import { prohibitionOf } from "../authority/prohibition.ts";
 import { isUnauthorized } from "../authority/standing.ts";
 import type { Event } from "../events/event.ts";
-import { capitalized, ending, listed, quoted, stepName } from "../phrases.ts";
+import { ending, quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
 
 /** The why report in a few sentences. What is wrong comes before what is in order. */

@@ -1,6 +1,6 @@
-import type { Statement, Why } from "@headwater/model";
+import { capitalized, type Statement, stepName, type Why } from "@headwater/model";
 import type { Event } from "../events/event.ts";
-import { capitalized, ending, quoted, stepName } from "../phrases.ts";
+import { ending, quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { inferred, stated } from "./statements.ts";
 

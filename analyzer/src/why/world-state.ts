@@ -1,8 +1,8 @@
-import type { Why } from "@headwater/model";
+import { stepName, type Why } from "@headwater/model";
 import { overwriterOf } from "../actions/staleness.ts";
 import { unique } from "../collections.ts";
 import { type Event, hasRealTime } from "../events/event.ts";
-import { duration, stepName } from "../phrases.ts";
+import { duration } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { inferred, stated } from "./statements.ts";
 

@@ -1,7 +1,9 @@
+import { stepName } from "@headwater/model";
 import { count } from "../../collections.ts";
 import type { Event } from "../../events/event.ts";
-import { nameWords, textOf } from "../../events/payloads.ts";
-import { ending, stepName } from "../../phrases.ts";
+import { textOf, textWords } from "../../events/payloads.ts";
+import { once } from "../../once.ts";
+import { ending } from "../../phrases.ts";
 import { programOf } from "../material.ts";
 import { type Clue, earliestFirst, type Failure, type Signal } from "./signal.ts";
 
@@ -45,23 +47,21 @@ const REPEAT_WINDOW = 5;
 
 /** One agent asks another, and soon asks nearly the same again. The onset of that loop is the answer in between. */
 function askedAgain(models: Event[]): Clue[] {
-  const words = models.map(
-    (model) => new Set(nameWords(textOf(model.output).slice(0, 2000)).filter((word) => word.length > 3)),
+  const words = models.map((model) =>
+    once(() => new Set(textWords(textOf(model.output).slice(0, 2000)).filter((word) => word.length > 3))),
   );
   return models.flatMap((request, at) => {
-    if (words[at].size <= 5 || words[at].size >= 60) return [];
     const following = models.slice(at + 1, at + 1 + REPEAT_WINDOW);
     const answer = following.find((model) => model.actor !== request.actor);
+    if (!answer) return [];
+    const asked = words[at]();
+    if (asked.size <= 5 || asked.size >= 60) return [];
     const repeat = following.find((model, offset) => {
-      const shared = count(words[at + 1 + offset], (word) => words[at].has(word));
-      return (
-        answer &&
-        model.index > answer.index &&
-        model.actor === request.actor &&
-        3 * shared > words[at].size + words[at + 1 + offset].size
-      );
+      if (model.index <= answer.index || model.actor !== request.actor) return false;
+      const again = words[at + 1 + offset]();
+      return 3 * count(again, (word) => asked.has(word)) > asked.size + again.size;
     });
-    return answer && repeat
+    return repeat
       ? {
           event: answer,
           strength: 1,

@@ -1,7 +1,8 @@
+import { listed, stepName } from "@headwater/model";
 import { groupBy, unique } from "../../collections.ts";
 import { type Event, isAction } from "../../events/event.ts";
 import { textOf } from "../../events/payloads.ts";
-import { listed, quoted, stepName } from "../../phrases.ts";
+import { quoted } from "../../phrases.ts";
 import type { Signal } from "./signal.ts";
 
 /** A specific value with no source, which an action then ran on. The blame goes to where it was first stated. */

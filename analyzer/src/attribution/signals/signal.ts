@@ -1,5 +1,6 @@
 import type { FailureClass, Spectrum } from "@headwater/model";
 import type { Event } from "../../events/event.ts";
+import type { Link } from "../../graph/link.ts";
 import type { Run } from "../../run.ts";
 
 /** A failed run, as the signals see it. */
@@ -7,8 +8,8 @@ export interface Failure extends Run {
   surface: Event;
   /** The steps that could be to blame: up to the surface, and not errors that were recovered. */
   candidates: Event[];
-  /** What the surface depends on by strong edges. */
-  upstream: ReadonlyMap<Event, unknown>;
+  /** What the surface depends on by strong edges, each with the first link of its way there. */
+  upstream: ReadonlyMap<Event, Link | undefined>;
   spectrum?: Spectrum;
 }
 

@@ -1,9 +1,8 @@
-import { oneLine } from "@headwater/model";
+import { oneLine, stepName } from "@headwater/model";
 import { staleChecks } from "../../actions/stale-checks.ts";
 import { overwriterOf } from "../../actions/staleness.ts";
 import { type Event, isAction } from "../../events/event.ts";
 import { leavesOf, nameWords } from "../../events/payloads.ts";
-import { stepName } from "../../phrases.ts";
 import { holdingsOf } from "../../values/origin.ts";
 import type { Use } from "../../values/use.ts";
 import { namesRecord } from "../record-table.ts";

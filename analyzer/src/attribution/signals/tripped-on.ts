@@ -1,4 +1,4 @@
-import { stepName } from "../../phrases.ts";
+import { stepName } from "@headwater/model";
 import { mayFollowFromWrite } from "../error-class.ts";
 import type { Signal } from "./signal.ts";
 

@@ -1,8 +1,7 @@
-import { oneLine, plural } from "@headwater/model";
+import { listed, oneLine, plural } from "@headwater/model";
 import { maxBy } from "../../collections.ts";
 import { type Event, isAction } from "../../events/event.ts";
 import { alwaysDone, effectsDone, type Trait, traitsOf } from "../../measures/traits.ts";
-import { listed } from "../../phrases.ts";
 import { type Clue, earliestFirst, type Signal } from "./signal.ts";
 
 /** Looking at something more seldom does harm, and nor does a call that was refused. */

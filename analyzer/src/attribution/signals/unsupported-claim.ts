@@ -1,6 +1,7 @@
+import { listed } from "@headwater/model";
 import type { Event } from "../../events/event.ts";
 import { textOf } from "../../events/payloads.ts";
-import { listed, quoted } from "../../phrases.ts";
+import { quoted } from "../../phrases.ts";
 import { novelValues, programOf, speakers } from "../material.ts";
 import { type Clue, earliestFirst, type Failure, type Signal } from "./signal.ts";
 
