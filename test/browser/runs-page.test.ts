@@ -76,7 +76,7 @@ test("runs are narrowed by a facet, by a brushed range of time, and to the lost 
   await region(page, "Service").getByRole("link", { name: "shop 3" }).click();
   await eventually(() => rows().count()).toBe(3);
 
-  const bars = page.getByRole("img", { name: "Runs over time: at most 1 in one period" });
+  const bars = page.getByRole("slider", { name: "Runs over time: at most 1 in one period" });
   const { x, y, width } = await bars.boundingBox();
   await page.mouse.move(x + width / 2, y + 20);
   await page.mouse.down();
@@ -85,6 +85,14 @@ test("runs are narrowed by a facet, by a brushed range of time, and to the lost 
   await eventually(() => rows().allTextContents()).toEqual([expect.stringContaining("morning")]);
   await page.getByRole("link", { name: "Remove Since" }).click();
   await eventually(() => rows().count()).toBe(2);
+
+  await page.goto("/?service=shop");
+  await bars.waitFor();
+  await page.getByRole("link", { name: "Remove Service" }).focus();
+  for (const key of ["Tab", "Home", "Shift+End", "Shift+ArrowLeft"]) await page.keyboard.press(key);
+  expect(await bars.getAttribute("aria-valuetext")).toContain("2 runs, 0 failed");
+  await page.keyboard.press("Enter");
+  await eventually(() => rows().locator("strong").allTextContents()).toEqual(["morning", "dawn"]);
 
   await page.goto("/");
   await page.getByRole("link", { name: "1 lost" }).click();

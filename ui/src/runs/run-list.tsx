@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { StatusBadge } from "../parts/badge.tsx";
 import { VirtualRows } from "../parts/virtual-rows.tsx";
 import { runHref } from "../url/run-url.ts";
-import { duration, moment } from "../words/format.ts";
+import { briefMoment, duration, moment } from "../words/format.ts";
 
 const COUNTS = ["steps", "effects", "errors"] as const;
 
@@ -21,7 +21,7 @@ export function RunList({ runs }: { runs: RunPage["runs"] }): ReactNode {
         ))}
         <span className="figure">Started</span>
       </div>
-      <VirtualRows label="Runs" rows={runs} rowHeight={52}>
+      <VirtualRows label="Runs" rows={runs} rowHeight={62}>
         {(run) => <RunRow run={run} />}
       </VirtualRows>
     </div>
@@ -38,7 +38,7 @@ function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
         <span className="clip">
           <strong>{run.name}</strong> <span className="muted">{run.agent ?? run.service}</span>
         </span>
-        <span className="clip muted" title={run.headline}>
+        <span className="run-headline muted" title={run.headline}>
           {run.headline}
         </span>
       </span>
@@ -56,7 +56,7 @@ function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
       ) : (
         <span className="lines figure muted">
           <span>No times in the source</span>
-          <span>received {moment(run.receivedAt)}</span>
+          <span title={moment(run.receivedAt)}>received {briefMoment(run.receivedAt)}</span>
         </span>
       )}
     </Link>

@@ -19,6 +19,18 @@ export function moment(nanos: string): string {
   return MOMENT.format(Number(BigInt(nanos) / 1_000_000n));
 }
 
+const BRIEF = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  hourCycle: "h23",
+});
+
+export function briefMoment(nanos: string): string {
+  return BRIEF.format(Number(BigInt(nanos) / 1_000_000n));
+}
+
 const UNITS = [
   ["d", 86_400_000],
   ["h", 3_600_000],
