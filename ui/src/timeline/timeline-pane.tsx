@@ -36,7 +36,7 @@ export function TimelinePane(): ReactNode {
 }
 
 function Toolbar({ timeline, span }: { timeline: Timeline; span: Span }): ReactNode {
-  const { view, go } = useRun();
+  const { report, view, go } = useRun();
   const width = span.to - span.from;
   const middle = span.from + width / 2;
   const focus = timeline.marks.find(({ event }) => event.id === view.event)?.from ?? middle;
@@ -69,7 +69,7 @@ function Toolbar({ timeline, span }: { timeline: Timeline; span: Span }): ReactN
         </span>
       </div>
       <p className="caption muted" role="status">
-        {captionOf(timeline)}
+        {captionOf(timeline)} {timeline.timed && report.gaps.find(({ kind }) => kind === "invented-time")?.message}
       </p>
     </>
   );
