@@ -105,6 +105,9 @@ test("two versions are compared, and a task leads to a diff", async () => {
   const { page } = app;
   await page.goto("/compare");
   await shows("v2 won 1, tied 0 and lost 0 against v1");
+  const cells = (name) => page.getByRole("row", { name }).getByRole("cell").allTextContents();
+  expect(await cells(/^Pass rate/)).toEqual(["0%", "100%", "+100 points", "cannot tell", "1"]);
+  expect(await cells(/^Release checkout/)).toEqual(["0 of 1 passed", "1 of 1 passed", "B", "Diff two runs"]);
   await page.getByLabel("Cohort A").selectOption("v2");
   await shows("A comparison needs two different versions");
   await page.goBack();

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { Filters } from "../url/filters.ts";
@@ -14,12 +14,20 @@ const HINTS: Record<string, string> = {
 interface Props<K extends string> {
   filters: Filters<K>;
   fields: readonly K[];
+  /** The field that starts a second row. */
+  breakAt?: K;
   submit?: string;
   children?: ReactNode;
 }
 
 /** A text box for each field. Nothing is asked until the form is sent, since half a date is no date. */
-export function FilterForm<K extends string>({ filters, fields, submit = "Apply", children }: Props<K>): ReactNode {
+export function FilterForm<K extends string>({
+  filters,
+  fields,
+  breakAt,
+  submit = "Apply",
+  children,
+}: Props<K>): ReactNode {
   const hrefWith = (value: (name: K) => string): string =>
     filters.href(Object.fromEntries(fields.map((name) => [name, value(name)])) as Record<K | "cursor", string>);
   return (
@@ -32,10 +40,13 @@ export function FilterForm<K extends string>({ filters, fields, submit = "Apply"
       }}
     >
       {fields.map((name) => (
-        <label key={`${name}=${filters.values[name]}`}>
-          {capitalised(name)}
-          <input type="text" name={name} defaultValue={filters.values[name]} placeholder={HINTS[name]} />
-        </label>
+        <Fragment key={`${name}=${filters.values[name]}`}>
+          {name === breakAt && <hr />}
+          <label>
+            {capitalised(name)}
+            <input type="text" size={12} name={name} defaultValue={filters.values[name]} placeholder={HINTS[name]} />
+          </label>
+        </Fragment>
       ))}
       <button type="submit">{submit}</button>
       {fields.some((name) => filters.values[name]) && <Link href={hrefWith(() => "")}>Clear</Link>}

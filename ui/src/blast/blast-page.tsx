@@ -51,7 +51,7 @@ export function BlastPage(): ReactNode {
 
   return (
     <Screen title="Blast radius">
-      <FilterForm filters={filters} fields={FIELDS} submit="Find" />
+      <FilterForm filters={filters} fields={FIELDS} breakAt="since" submit="Find" />
       {asked ? (
         <Loaded query={query} what="the blast radius">
           {body}

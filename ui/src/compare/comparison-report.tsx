@@ -23,23 +23,31 @@ export function ComparisonReport({ comparison }: { comparison: Comparison }): Re
     <>
       <p className="screen-answer">{summary}</p>
       <p className="muted">
-        Left out: {count(a.leftOut, "run")} of A and {count(b.leftOut, "run")} of B, which share no task or neither
-        passed nor failed. Cohorts may differ in more than their {comparison.by}.
+        {a.leftOut + b.leftOut > 0 &&
+          `Left out: ${count(a.leftOut, "run")} of A and ${count(b.leftOut, "run")} of B, which share no task or neither passed nor failed. `}
+        Cohorts may differ in more than their {comparison.by}.
       </p>
       {matchedTasks > 0 && (
         <>
-          <Section title="Means" note="Each task weighs the same. Pass rates differ by percentage points.">
+          <Section
+            title="Means"
+            note="Each task weighs the same. Where the interval holds 0, chance could explain the difference."
+          >
             <Table columns={["Measure", ...sides, "#B minus A", "#95% interval", "#Tasks"]}>
               {MEASURES.map(([key, name, text]) => {
                 const difference = differences[key];
+                const change = (value: number): string =>
+                  (value > 0 ? "+" : "") + (key === "passRate" ? `${figure(value * 100)} points` : text(value));
                 return (
                   difference && (
                     <tr key={key}>
                       <th scope="row">{name}</th>
                       <td className="figure">{text(difference.meanA)}</td>
                       <td className="figure">{text(difference.meanB)}</td>
-                      <td className="figure">{`${difference.mean > 0 ? "+" : ""}${text(difference.mean)}`}</td>
-                      <td className="figure">{range(difference.meanInterval, text)}</td>
+                      <td className="figure">{change(difference.mean)}</td>
+                      <td className="figure">
+                        {difference.meanInterval ? range(difference.meanInterval, change) : "cannot tell"}
+                      </td>
                       <td className="figure">{difference.tasks}</td>
                     </tr>
                   )
@@ -48,12 +56,13 @@ export function ComparisonReport({ comparison }: { comparison: Comparison }): Re
             </Table>
           </Section>
           <Section title="Tasks" note="Those whose pass rates differ most come first.">
-            <Table columns={["Task", ...sides, "#Where they part"]}>
+            <Table columns={["Task", ...sides, "#Passed more often", "#Where they part"]}>
               {tasks.map(({ task, a, b }) => (
                 <tr key={task}>
                   <th scope="row">{task}</th>
                   <Passed side={a} />
                   <Passed side={b} />
+                  <td className="figure">{ahead(a, b)}</td>
                   <td className="figure">
                     <Link href={`/diff${searchOf({ a: a.example, b: b.example })}`}>Diff two runs</Link>
                   </td>
@@ -66,6 +75,11 @@ export function ComparisonReport({ comparison }: { comparison: Comparison }): Re
       )}
     </>
   );
+}
+
+function ahead(a: TaskSide, b: TaskSide): ReactNode {
+  const lead = b.passed * a.runs - a.passed * b.runs;
+  return lead === 0 ? <span className="muted">Tie</span> : <strong>{lead > 0 ? "B" : "A"}</strong>;
 }
 
 function Passed({ side }: { side: TaskSide }): ReactNode {

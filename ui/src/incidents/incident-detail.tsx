@@ -13,6 +13,7 @@ import { alikeText, surfaceText, Trend } from "./incident-parts.tsx";
 
 export function IncidentDetail({ incident, scope }: { incident: Incident; scope: Record<string, string> }): ReactNode {
   const { id, title, signature, runs, firstSeen, lastSeen, examples, surfaces, tasks } = incident;
+  const seen = incident.untimed === runs ? "received" : "seen";
   return (
     <>
       <Section title={title}>
@@ -23,10 +24,14 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
           <Link href={`/${searchOf({ ...scope, incident: id })}`}>{count(runs, "failed run")}</Link>
           {signature.agent && <span>of {signature.agent}</span>}
           <span className="muted">
-            First seen {moment(firstSeen)}, last seen {moment(lastSeen)}. {alikeText(incident)}
+            First {seen} {moment(firstSeen)}, last {seen} {moment(lastSeen)}. {alikeText(incident)}
           </span>
         </p>
-        <Trend incident={incident} />
+        {seen === "seen" ? (
+          <Trend incident={incident} />
+        ) : (
+          <p className="muted">These runs have no times of their own, so there is no trend.</p>
+        )}
         {signature.clear && examples[0] && <Reach runId={examples[0].runId} />}
       </Section>
       <Section title="Newest runs">

@@ -15,9 +15,10 @@ import { count, moment, sentenceCase } from "../words/format.ts";
 
 const FIELDS = ["text", "tool", "resource", "since", "until", "service", "agent"] as const;
 
+/** Never "good": an effect within its permission may still have lacked an approval that it needed. */
 const PERMISSIONS = {
-  live: ["good", "Live lease"],
-  standing: ["good", "Standing permission"],
+  live: ["plain", "Live lease"],
+  standing: ["plain", "Standing permission"],
   expired: ["bad", "Expired lease"],
   revoked: ["bad", "Revoked lease"],
   missing: ["bad", "No permission"],
@@ -49,6 +50,11 @@ export function LedgerPage(): ReactNode {
           </a>
         </p>
         <section className="ledger screen-section card" aria-label="Ledger">
+          <p className="muted">
+            Permission does not mean approval: an effect may have needed a person's yes too, and lacked it. Open an
+            effect for its audit record, or see{" "}
+            <Link href="/?finding=gate-bypassed">the runs that lacked an approval</Link>.
+          </p>
           <Table columns={["Effect", "Outcome", "Authority", "Run"]}>
             {page.steps.map((step) => (
               <Entry key={`${step.run.id} ${step.event}`} step={step} />

@@ -49,7 +49,7 @@ function AgentCard({ card }: { card: Scorecard["agents"][number] }): ReactNode {
       </div>
       {uncounted.length > 0 && (
         <details className="muted">
-          <summary>Nothing to count for {count(uncounted.length, "line")}</summary>
+          <summary>Nothing to count for {count(uncounted.length, "other measure")}</summary>
           Most need declared events or a policy: {uncounted.map(({ name }) => name.replaceAll("-", " ")).join(", ")}.
         </details>
       )}

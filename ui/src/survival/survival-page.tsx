@@ -49,7 +49,7 @@ function SurvivalReport({ survival }: { survival: Survival }): ReactNode {
       <p className="screen-answer">
         {figure(errors)} of {count(runs, "run")} met an error that was never recovered.{" "}
         {median
-          ? `The curve falls to a half or less at step ${median.step}, with ${count(median.atRisk, "run")} still going.`
+          ? `The curve falls to a half or less at step ${median.step}, which ${count(median.atRisk, "run")} reached with no such error.`
           : "The curve stays above a half."}
       </p>
       {failedWithoutError > 0 && (
@@ -62,7 +62,7 @@ function SurvivalReport({ survival }: { survival: Survival }): ReactNode {
         <SurvivalChart survival={survival} />
         <details>
           <summary>The curve as a table</summary>
-          <Table columns={["#Step", "#Still going", "#Met an error", "#Ended without", "#Survival", "#95% interval"]}>
+          <Table columns={["#Step", "#Got this far", "#Met an error", "#Ended without", "#Survival", "#95% interval"]}>
             {points.map(({ step, atRisk, errors, censored, survival, interval }) => (
               <tr key={step} className="figure">
                 <td>{step}</td>
