@@ -121,6 +121,36 @@ test("markup in a trace stays text", async () => {
   }
 });
 
+test("a person names a step as the cause, and then takes it back", async () => {
+  const { page } = app;
+  const messages = [{ role: "user", content: "Pay it." }, ...call("1", "send_payment", {}, "Error: declined")];
+  await openRun(app, "payment.json", JSON.stringify(messages));
+  const header = () => eventually(() => page.locator(".run-header").textContent());
+  await header().toMatch(/1 effect: Step 3 send_payment\s*error/);
+
+  await stepNamed(page, "Model").click();
+  await page.getByText("Annotate this step").click();
+  await page.getByLabel("Your name").fill("kim");
+  await page.getByLabel("Verdict").selectOption("The run failed, and it began here");
+  await page.getByLabel("What went wrong").selectOption("world");
+  await page.getByRole("textbox", { name: "Note" }).fill("An <b>old</b> card.");
+  await page.getByRole("button", { name: "Add annotation" }).click();
+  await region(page, "Annotations").getByRole("listitem").getByText("An <b>old</b> card.").waitFor();
+
+  await page.getByRole("link", { name: "Overview" }).click();
+  expect(await region(page, "Where a person says it began").textContent()).toMatch(
+    /Step 2.*Something that the run relied on changed/,
+  );
+  await page.getByText("Annotate this run").click();
+  await page.getByLabel("Verdict").selectOption("The run was good");
+  await page.getByRole("button", { name: "Add annotation" }).click();
+  await header().toContain("Completed");
+  expect(await region(page, "Annotations").getByRole("listitem").allTextContents()).toEqual([
+    expect.stringContaining("Named this as the cause"),
+    expect.stringMatching(/^kim.*Marked the run as good/),
+  ]);
+});
+
 test("a run too large to draw says so, pans, and any step can still be reached", async () => {
   const { page } = app;
   const calls = Array.from({ length: 400 }, (_, at) => call(`c${at}`, `read_page_${at}`, {}, "nothing")).flat();

@@ -34,7 +34,6 @@ export function GraphPane(): ReactNode {
         {part?.slice ? <SliceCaption slice={part.slice} /> : "Choose a step to light up what led to it."}
         {part && part.graph.rows.length < part.totalRows && (
           <strong>
-            {" "}
             Too large to draw whole: this is steps {part.range.first.toLocaleString("en")} to{" "}
             {part.range.last.toLocaleString("en")}. <Link href={href({ panel: "events" })}>Find any other</Link>.
           </strong>

@@ -20,7 +20,7 @@ export function Payload({ title, value, mark }: { title: string; value: Json | u
       <h3>{title}</h3>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must reach it to scroll it */}
       <pre className="payload" ref={box} tabIndex={0}>
-        <Marked text={text.slice(0, limit)} value={mark} />
+        {text === "" ? <i className="muted">Empty text</i> : <Marked text={text.slice(0, limit)} value={mark} />}
       </pre>
       {text.length > limit && (
         <button type="button" className="link" onClick={() => setLimit(limit * 4)}>

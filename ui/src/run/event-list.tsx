@@ -31,6 +31,7 @@ export function EventList(): ReactNode {
               <Link
                 className="event-row row"
                 href={href({ ...selecting(event.id, view), panel: "inspect", mark: view.find })}
+                aria-current={event.id === view.event || undefined}
               >
                 <StepNumber event={event} />
                 <strong className="clip">{eventTitle(event)}</strong>

@@ -1,9 +1,12 @@
-import type { Effect, Finding } from "@headwater/model";
+import type { Effect, Finding, RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge, Inferred } from "../parts/badge.tsx";
+import { FactsList } from "../parts/facts-list.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
+import { searchOf } from "../url/search.ts";
 import { GroundingTally } from "../why/arguments-table.tsx";
+import { Annotations } from "./annotations.tsx";
 import { EventLink, EventLinks } from "./event-link.tsx";
 import { Gaps } from "./gaps.tsx";
 import { useRun } from "./run-context.ts";
@@ -20,10 +23,29 @@ export function Overview(): ReactNode {
           {view.whole ? "Loading the rest…" : <Link href={href({ whole: true })}>Load them all</Link>}
         </p>
       )}
+      <Annotations />
       <Effects effects={report.effects} />
       {report.findings.length > 0 && <Findings findings={report.findings} />}
       <Gaps gaps={report.gaps} />
+      <About />
     </div>
+  );
+}
+
+function About(): ReactNode {
+  const { id, task, service } = useRun().report.run;
+  return (
+    <section aria-label="This run">
+      <h3>This run</h3>
+      <FactsList
+        facts={{
+          Id: <code>{id}</code>,
+          Service: service,
+          Task: task && <Link href={`/${searchOf({ task })}`}>{task}</Link>,
+        }}
+      />
+      <Link href={`/diff${searchOf({ a: id })}`}>Diff with another run</Link>
+    </section>
   );
 }
 
@@ -43,6 +65,7 @@ function Effects({ effects }: { effects: Effect[] }): ReactNode {
           <li key={effect.event}>
             <div className="row wrap">
               <EventLink id={effect.event} />
+              <Written event={events.get(effect.event)} />
               {effect.status !== "ok" && (
                 <Badge tone={effect.status === "error" ? "bad" : "warn"}>{effect.status}</Badge>
               )}
@@ -56,6 +79,18 @@ function Effects({ effects }: { effects: Effect[] }): ReactNode {
       </ul>
       {more}
     </section>
+  );
+}
+
+/** A preview of a file's new content seldom reaches its name. */
+function Written({ event }: { event: RunEvent | undefined }): ReactNode {
+  const names = event?.writes?.map(({ id }) => id).join(", ");
+  return (
+    names && (
+      <span className="written muted clip" title={names}>
+        {names}
+      </span>
+    )
   );
 }
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { StatusBadge } from "../parts/badge.tsx";
+import { Badge, StatusBadge } from "../parts/badge.tsx";
 import { count, duration, moment } from "../words/format.ts";
 import { isUnfinished } from "../words/runs.ts";
-import { EventLinks } from "./event-link.tsx";
+import { EventLink } from "./event-link.tsx";
 import { type RunScope, useRun } from "./run-context.ts";
 
 const EFFECTS_NAMED = 4;
@@ -45,7 +45,13 @@ function EffectsSentence({ report: { run, effects }, totals }: RunScope): ReactN
   return (
     <>
       {count(totals.effects, "effect")}
-      {soFar}: <EventLinks ids={effects.slice(0, EFFECTS_NAMED).map(({ event }) => event)} />
+      {soFar}:{" "}
+      {effects.slice(0, EFFECTS_NAMED).map(({ event, status }) => (
+        <span key={event} className="named-effect">
+          <EventLink id={event} />
+          {status !== "ok" && <Badge tone={status === "error" ? "bad" : "warn"}>{status}</Badge>}
+        </span>
+      ))}
       {effects.length > EFFECTS_NAMED && ` and ${(totals.effects - EFFECTS_NAMED).toLocaleString("en")} more`}
     </>
   );

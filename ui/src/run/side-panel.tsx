@@ -5,6 +5,7 @@ import { Boundary, Empty } from "../parts/states.tsx";
 import type { Panel } from "../url/run-url.ts";
 import { WhyReport } from "../why/why-report.tsx";
 import { eventTitle } from "../words/events.ts";
+import { Annotations } from "./annotations.tsx";
 import { EventMarks, StepNumber } from "./event-link.tsx";
 import { EventList } from "./event-list.tsx";
 import { Overview } from "./overview.tsx";
@@ -49,6 +50,7 @@ function PanelBody({ panel }: { panel: Panel }): ReactNode {
         <EventMarks event={selected} />
       </h2>
       {panel === "why" ? <WhyReport event={selected} /> : <Inspector event={selected} />}
+      <Annotations event={selected} />
     </div>
   );
 }

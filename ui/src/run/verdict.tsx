@@ -4,7 +4,8 @@ import { BlastLinks } from "../blast/blast-links.tsx";
 import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { eventLine } from "../words/events.ts";
-import { capitalised, count, sentenceCase } from "../words/format.ts";
+import { FAILURE_CLASSES } from "../words/failure-classes.ts";
+import { capitalised, count } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 import { EventLink, EventLinks } from "./event-link.tsx";
 import { useRun } from "./run-context.ts";
@@ -22,10 +23,17 @@ export function Verdict({ attribution }: { attribution: Attribution }): ReactNod
           tone={cause ? "warn" : "plain"}
           event={cause?.event}
         >
-          {cause ? sentenceCase(cause.class) : "The trace shows no clear cause."}
-          {cause &&
-            distance &&
-            (distance.steps > 0 ? `, ${count(distance.steps, "step")} earlier.` : ", at the same step.")}
+          {cause ? (
+            <>
+              {cause.class !== "unknown" && `${FAILURE_CLASSES[cause.class]}. `}
+              {distance &&
+                (distance.steps > 0
+                  ? `It showed ${count(distance.steps, "step")} later.`
+                  : "It showed at the same step.")}
+            </>
+          ) : (
+            <>The trace shows no clear cause. {suspects.length > 0 && "The suspects below are only places to look."}</>
+          )}
         </End>
         <End title="Where it showed" tone="bad" event={attribution.surface}>
           {capitalised(attribution.surfaceReason)}.
@@ -38,10 +46,14 @@ export function Verdict({ attribution }: { attribution: Attribution }): ReactNod
           <ol className="entries">
             {ranked.map((suspect, place) => (
               <li key={suspect.event}>
-                <div className="row">
+                <div className="row wrap">
                   <span className="muted">{place + 1}.</span>
                   <EventLink id={suspect.event} />
-                  {suspect.class !== "unknown" && <Badge tone="plain">{sentenceCase(suspect.class)}</Badge>}
+                  {suspect.class !== "unknown" && (
+                    <Badge tone="plain" title={`Class: ${suspect.class}`}>
+                      {FAILURE_CLASSES[suspect.class]}
+                    </Badge>
+                  )}
                   <span className="push muted figure">score {suspect.score.toFixed(2)}</span>
                 </div>
                 <ul className="reasons">

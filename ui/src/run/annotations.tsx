@@ -1,0 +1,57 @@
+import type { Annotation, RunEvent } from "@headwater/model";
+import type { ReactNode } from "react";
+import { FAILURE_CLASSES } from "../words/failure-classes.ts";
+import { moment } from "../words/format.ts";
+import { AnnotationForm } from "./annotation-form.tsx";
+import { EventLink } from "./event-link.tsx";
+import { useRun } from "./run-context.ts";
+
+/** What people said of one event, or else all that they said of the run, and a form to say more. */
+export function Annotations({ event }: { event?: RunEvent }): ReactNode {
+  const { annotations } = useRun().report;
+  const shown = annotations.filter((annotation) => !event || annotation.event === event.id);
+  return (
+    <section aria-label="Annotations">
+      {shown.length > 0 && (
+        <>
+          <h3>Annotations</h3>
+          <ul className="entries">
+            {shown.map((annotation) => (
+              <Entry key={JSON.stringify(annotation)} annotation={annotation} />
+            ))}
+          </ul>
+        </>
+      )}
+      <details>
+        <summary>Annotate this {event ? "step" : "run"}</summary>
+        <AnnotationForm event={event} />
+      </details>
+    </section>
+  );
+}
+
+function Entry({ annotation }: { annotation: Annotation }): ReactNode {
+  const { by, at, event, note } = annotation;
+  return (
+    <li>
+      <div className="row wrap">
+        <strong className="clip">{by}</strong>
+        {event && <EventLink id={event} />}
+        <span className="push muted">{moment(at)}</span>
+      </div>
+      <p>{verdictOf(annotation)}</p>
+      {note && <p className="annotation-note">{note}</p>}
+    </li>
+  );
+}
+
+function verdictOf({ event, cause, class: kind, score }: Annotation): string {
+  const marked = !event && (score === 0 || score === 1);
+  return [
+    cause && (cause === "confirmed" ? "Confirmed this as the cause." : "Named this as the cause."),
+    kind && kind !== "unknown" && `${FAILURE_CLASSES[kind]}.`,
+    score !== undefined && (marked ? `Marked the run as ${score === 0 ? "failed" : "good"}.` : `Scored it ${score}.`),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
