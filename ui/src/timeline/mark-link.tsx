@@ -60,7 +60,7 @@ export function MarkLink(props: { box: Box<Mark>; timed: boolean; shown: number 
     >
       <b>{signs[0]?.symbol}</b>
       {steps > 1 ? (
-        <span>{count(steps, "step")}</span>
+        <span>({count(steps, "step")})</span>
       ) : (
         <>
           <span>{event.step}</span> <span>{eventTitle(event)}</span>
