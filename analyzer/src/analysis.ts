@@ -35,7 +35,7 @@ import { type Outline, outline } from "./diff/outline.ts";
 import { drift } from "./drift/drift.ts";
 import { type Event, isAction } from "./events/event.ts";
 import { findEvent } from "./events/find-event.ts";
-import { toRunEvent, usageOf } from "./events/to-run-event.ts";
+import { usageOf } from "./events/to-run-event.ts";
 import { effectiveEvents } from "./expansion/effective.ts";
 import { expansion } from "./expansion/expansion.ts";
 import { facts } from "./facts/facts.ts";
@@ -129,7 +129,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
     report() {
       return {
         run: described,
-        events: events.map(toRunEvent),
+        events: events.map(run.shown),
         edges: run.graph.links.map(toEdge),
         effects: effectsOf(run),
         unclassifiedTools: run.unclassifiedTools,
@@ -185,7 +185,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
       const calls =
         event.kind === "model" && reply?.calls.map((call) => ({ name: call.name, arguments: call.arguments ?? null }));
       return {
-        event: toRunEvent(event),
+        event: run.shown(event),
         input,
         output: calls && calls.length > 0 ? { text: output ?? "", calls } : output,
         records: [span, ...folded],

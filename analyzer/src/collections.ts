@@ -46,3 +46,7 @@ export function findFrom<T>(values: T[], from: number, test: (value: T) => unkno
 export function wordSet(list: string): Set<string> {
   return new Set(list.split(/\s+/));
 }
+
+export function asList<T>(value: T | T[]): T[] {
+  return Array.isArray(value) ? value : [value];
+}

@@ -1,6 +1,8 @@
+import { asList } from "./collections.ts";
+
 /** Whether `text` fits one of the patterns, in which `*` stands for any text. */
 export function fits(patterns: string | string[], text: string): boolean {
-  return [patterns].flat().some((pattern) => {
+  return asList(patterns).some((pattern) => {
     const [first, ...rest] = pattern.split("*");
     const last = rest.pop();
     if (last === undefined) return text === first;

@@ -1,4 +1,4 @@
-import type { Policy, TraceRecord } from "@headwater/model";
+import type { Policy, RunEvent, TraceRecord } from "@headwater/model";
 import { linkChecks } from "./actions/check-links.ts";
 import { readActions } from "./actions/read-actions.ts";
 import { findRepeats, type Repeat } from "./actions/repeats.ts";
@@ -17,6 +17,7 @@ import { Gaps } from "./events/gaps.ts";
 import { readEvents } from "./events/read-events.ts";
 import { findRecordGaps } from "./events/record-gaps.ts";
 import { assignThreads } from "./events/threads.ts";
+import { toRunEvent } from "./events/to-run-event.ts";
 import { orderByCause } from "./graph/causal-order.ts";
 import { declaredLinks } from "./graph/declared-links.ts";
 import { Graph } from "./graph/graph.ts";
@@ -31,6 +32,8 @@ export interface Run {
   /** Causes before their consequences. */
   events: Event[];
   steps: Event[];
+  /** An event as answers give it. It is made once, and shared among them. */
+  shown(event: Event): RunEvent;
   graph: Graph;
   /** As they were found. The graph keeps one of each kind between two events. */
   links: Link[];
@@ -72,9 +75,11 @@ export function buildRun(records: TraceRecord[], maxEvents: number, policies: Po
 
   const all = links.concat(valueLinks(events, uses));
   const graph = new Graph(events.length, all);
+  const shown = new Array<RunEvent | undefined>(events.length);
   return {
     events,
     steps: events.filter(isStep),
+    shown: (event) => (shown[event.index] ??= toRunEvent(event)),
     graph,
     links: all,
     uses,

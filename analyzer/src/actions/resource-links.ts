@@ -4,10 +4,12 @@ import { inferredLink, type Link } from "../graph/link.ts";
 /** Links the last writer of each file or record to those that read it. A write that was refused wrote nothing. */
 export function linkResources(events: Event[], links: Link[]): void {
   const writers = new ResourceMap<Event>();
+  const parents = new Set(events.map(({ parent }) => parent));
   for (const event of events) {
     for (const { id } of event.reads ?? []) {
       const writer = writers.get(id);
-      if (!writer || (event.delegation && ancestorOf(event, (above) => above === writer))) continue;
+      if (!writer || (event.delegation && parents.has(writer) && ancestorOf(event, (above) => above === writer)))
+        continue;
       const guessed = [writer, event].some(({ inferred }) => inferred?.includes("resources"));
       const link = inferredLink(writer, event, "resource", 0.85);
       links.push({ ...link, ...(guessed ? {} : { basis: "declared", confidence: 1 }), evidence: [{ value: id }] });

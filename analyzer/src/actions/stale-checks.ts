@@ -8,7 +8,7 @@ export function* staleChecks(steps: Event[], graph: Graph): Generator<{ effect: 
   const changedBy = new Map<Event, Event>();
   const latestOfName = new Map<string, Event>();
   for (const event of steps) {
-    if (event.effect) {
+    if (event.effect && changedBy.size > 0) {
       const linked = graph
         .into(event)
         .flatMap(({ from, kind }) => (from.kind === "validation" && kind !== "context" ? from : []));

@@ -1,4 +1,5 @@
 // What a model call brought to the run on its own account.
+import { oneLine } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { textOf } from "../events/payloads.ts";
 import type { Run } from "../run.ts";
@@ -16,10 +17,11 @@ export function programOf({ graph }: Run, model: Event): Event | undefined {
 }
 
 const QUOTED_LENGTH = 80;
+const MAX_TEXT = 20_000;
 
 /** A message that quotes the request is a brief or a plan. It passes the task on, and does none of it. */
 export function restatesRequest({ request, output }: Event): boolean {
-  const flat = (text: string): string => text.slice(0, 20_000).replace(/\s+/g, " ").trim();
+  const flat = (text: string): string => oneLine(text.slice(0, MAX_TEXT), MAX_TEXT);
   const opening = flat(textOf(request?.input)).slice(0, QUOTED_LENGTH);
   return opening.length >= QUOTED_LENGTH / 2 && flat(textOf(output)).includes(opening);
 }
@@ -28,7 +30,7 @@ export function restatesRequest({ request, output }: Event): boolean {
 const BOOKKEEPING = /^[^\n{]{0,40}\n?\s*\{\s*"/;
 
 /** The model calls that spoke for themselves, rather than passing the task on or keeping track of it. */
-export function speakers(candidates: Event[]): Event[] {
+export function speakersAmong(candidates: Event[]): Event[] {
   return candidates.filter(
     (event) =>
       event.kind === "model" && event.output && !restatesRequest(event) && !BOOKKEEPING.test(textOf(event.output)),

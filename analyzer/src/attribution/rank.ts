@@ -2,6 +2,7 @@ import { groupBy, maxBy } from "../collections.ts";
 import { type Event, isStep } from "../events/event.ts";
 import type { Run } from "../run.ts";
 import { classOfError } from "./error-class.ts";
+import { speakersAmong } from "./material.ts";
 import { SIGNALS, type WeightedSignal } from "./signals/index.ts";
 import type { Clue, Failure } from "./signals/signal.ts";
 
@@ -26,22 +27,29 @@ const CERTAIN = 0.75;
 export function failureOf(run: Run, surface: Event): Failure {
   const recovered = (event: Event): boolean => event.status === "error" && event.recoveredBy !== undefined;
   const askedInVain = new Set(
-    run.steps.flatMap((step) =>
-      recovered(step) && step.requestedBy?.reply?.calls.length === 1 ? step.requestedBy : [],
-    ),
+    run.steps
+      .filter((step) => recovered(step) && step.requestedBy?.reply?.calls.length === 1)
+      .map((step) => step.requestedBy),
   );
   const candidates = run.steps.filter(
     (event) => (event.index <= surface.index || !isStep(surface)) && !recovered(event) && !askedInVain.has(event),
   );
-  return { ...run, surface, candidates, upstream: run.graph.walk([surface], "causes") };
+  return {
+    ...run,
+    surface,
+    candidates,
+    speakers: speakersAmong(candidates),
+    upstream: run.graph.walk([surface], "causes"),
+  };
 }
 
 /** The clues for each decision. A model call and the one call that it asked for are one decision. */
 export function gatherClues(failure: Failure): SignalClue[][] {
   const candidates = new Set(failure.candidates);
-  const clues = SIGNALS.flatMap((signal) => Array.from(signal.find(failure), (clue) => ({ ...clue, signal }))).filter(
-    ({ event }) => candidates.has(event),
-  );
+  const clues: SignalClue[] = [];
+  for (const signal of SIGNALS) {
+    for (const clue of signal.find(failure)) if (candidates.has(clue.event)) clues.push({ signal, ...clue });
+  }
   // A timeout or an outage is not the doing of a step that the failed call did not depend on.
   const { surface, upstream } = failure;
   if (surface.kind === "tool" && surface.status === "error" && PASSING.has(classOfError(surface))) {
@@ -57,12 +65,22 @@ export function gatherClues(failure: Failure): SignalClue[][] {
   return Array.from(
     groupBy(clues, (clue) => decisionOf(clue.event)),
     ([decision, all]) =>
-      Array.from(groupBy(all, (clue) => clue.signal).values(), (same) => {
-        const clue = maxBy(same, ({ strength }) => strength) as SignalClue;
+      strongestOfEach(all).map((clue) => {
         const follows = clue.signal.showsFault && firstFault !== undefined && decision.index > firstFault.index;
         return follows ? { ...clue, strength: clue.strength * LATER_FAULT } : clue;
       }),
   );
+}
+
+/** One clue for each signal. */
+function strongestOfEach(clues: SignalClue[]): SignalClue[] {
+  const kept: SignalClue[] = [];
+  for (const clue of clues) {
+    const at = kept.findIndex(({ signal }) => signal === clue.signal);
+    if (at < 0) kept.push(clue);
+    else if (clue.strength > kept[at].strength) kept[at] = clue;
+  }
+  return kept;
 }
 
 export function pointsOf({ signal, strength }: SignalClue): number {

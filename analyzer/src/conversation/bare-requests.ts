@@ -10,6 +10,7 @@ export function addBareRequests(events: Event[]): Event[] {
   if (requests.has(undefined)) return events;
   const silent = new Set(events.filter(isStep).map(({ span }) => span.traceId));
   for (const event of events) if (event.prompt || isRequest(event)) silent.delete(event.span.traceId);
+  if (silent.size === 0) return events;
 
   const covered = new Set<Event | undefined>();
   const entryPoints = new Map<string, string>();

@@ -15,6 +15,7 @@ import { isResultInWords, speakerOf } from "./voices.ts";
  * no span recorded becomes an event, placed before the call. History that is sent again adds nothing.
  */
 export function readPrompts(events: Event[], links: Link[]): Event[] {
+  if (!events.some(({ prompt }) => prompt)) return events;
   const reader = new PromptReader(links);
   return events.flatMap((event) => reader.visit(event));
 }

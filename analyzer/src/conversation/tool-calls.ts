@@ -71,15 +71,17 @@ export function pairToolCalls(events: Event[], links: Link[]): Event[] {
     }
   }
 
-  return events.flatMap((event) => {
-    const unrun = (requests.get(event) ?? []).flatMap((request, place) => {
-      if (request.tool) return [];
+  const all: Event[] = [];
+  for (const event of events) {
+    all.push(event);
+    requests.get(event)?.forEach((request, place) => {
+      if (request.tool) return;
       const tool = toolInside(event, `call${place}`, event.end, request.call);
       pair(request, tool, protocolLink(event, tool, "requested"));
-      return tool;
+      all.push(tool);
     });
-    return [event, ...unrun];
-  });
+  }
+  return all;
 }
 
 function mayHaveAsked({ reply, finishReason }: Event, tool: Event): boolean {

@@ -1,6 +1,6 @@
 import { type EventKind, isObject, type Json } from "@headwater/model";
 import type { Reading } from "./dialect.ts";
-import { encoded, payload } from "./fields.ts";
+import { encoded, isMasked } from "./fields.ts";
 import { readPrompt, readReply } from "./messages.ts";
 
 /** Reads an input and an output that a dialect keeps under the same two keys, whatever the span is. */
@@ -10,8 +10,7 @@ export function readExchange(kind: EventKind | undefined, input: Json | undefine
 }
 
 export function lazyPrompt(input: Json | undefined): Reading["prompt"] {
-  // Text is parsed later, so a mask is told by its first characters.
-  const absent = input === null || payload(typeof input === "string" ? input.slice(0, 20) : input) === undefined;
+  const absent = input === undefined || input === null || isMasked(input);
   return absent ? undefined : () => readPrompt(input);
 }
 

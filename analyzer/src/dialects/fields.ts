@@ -22,7 +22,7 @@ export function position(value: Field): number | undefined {
 
 /** A payload, whether it was sent as JSON text or as a structure. A sender's mask is no payload. */
 export function payload(value: Field): Json | undefined {
-  if (value === undefined || (typeof value === "string" && MASKS.has(value))) return undefined;
+  if (value === undefined || isMasked(value)) return undefined;
   return unwrapJson(value);
 }
 
@@ -44,7 +44,7 @@ export function encoded(value: Field): Json | undefined {
 
 /** Free text, unless the sender masked it. */
 export function words(value: Field): string | undefined {
-  return typeof value === "string" && MASKS.has(value) ? undefined : text(value);
+  return isMasked(value) ? undefined : text(value);
 }
 
 /** The sum of the amounts that are there, if any is. */
@@ -75,4 +75,8 @@ export function eventName({ name, attributes, body }: TraceRecord, prefix: strin
   return undefined;
 }
 
-const MASKS = new Set(["__REDACTED__", "<REDACTED>", "[REDACTED]"]);
+const MASKS: Field[] = ["__REDACTED__", "<REDACTED>", "[REDACTED]"];
+
+export function isMasked(value: Field): boolean {
+  return MASKS.includes(value);
+}

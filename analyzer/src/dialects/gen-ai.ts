@@ -1,4 +1,5 @@
 import { type EventKind, GEN_AI, type JsonObject } from "@headwater/model";
+import { remembered } from "../remembered.ts";
 import type { Dialect, Reading } from "./dialect.ts";
 import { lazyPrompt } from "./exchange.ts";
 import { amount, list, payload, text, total } from "./fields.ts";
@@ -52,11 +53,15 @@ export function speaksGenAi(attributes: JsonObject): boolean {
   return false;
 }
 
+const usageKey = remembered((name) => `gen_ai.usage.${name}`);
+
 function readModelCall(attributes: JsonObject): Reading {
   const messages = lazyPrompt(attributes[GEN_AI.inputMessages]);
   const output = attributes[GEN_AI.outputMessages] ?? attributes["gen_ai.output"];
-  const usage = (...names: string[]): number | undefined =>
-    amount(names.map((name) => attributes[`gen_ai.usage.${name}`]).find((value) => value !== undefined));
+  const usage = (...names: string[]): number | undefined => {
+    const name = names.find((name) => attributes[usageKey(name)] !== undefined);
+    return name === undefined ? undefined : amount(attributes[usageKey(name)]);
+  };
   return {
     model: text(attributes[GEN_AI.responseModel] ?? attributes[GEN_AI.requestModel]),
     provider: text(attributes[GEN_AI.provider] ?? attributes["gen_ai.system"]),

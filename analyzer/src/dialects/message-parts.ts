@@ -40,7 +40,7 @@ function resultIn(part: JsonObject): JsonObject | undefined {
 
 /** Some messages list a call twice: among their parts, and among their calls. */
 export function addCall(message: Message, part: JsonObject): void {
-  const fields = { ...part, ...object(part.function) };
+  const fields = part.function === undefined ? part : { ...part, ...object(part.function) };
   const call: ToolCall = {
     id: callIdOf(fields),
     name: text(fields.name ?? fields.toolName ?? fields["tool.name"]) ?? "tool",

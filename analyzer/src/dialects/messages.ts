@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject } from "@headwater/model";
+import { asList } from "../collections.ts";
 import { list, object, payload, text } from "./fields.ts";
 import { addCall, addPart, isPart, joinText } from "./message-parts.ts";
 
@@ -42,7 +43,7 @@ export function readMessages(value: Json | undefined, defaultRole: Message["role
   const messages: Message[] = [];
   const called = new Set<unknown>();
   // LangChain sends a batch: a list of lists.
-  for (const item of [payload(value) ?? []].flat(2)) {
+  for (const item of itemsOf(payload(value) ?? [])) {
     const message = readMessage(item, defaultRole, called);
     if (!message) continue;
     for (const call of message.calls) called.add(call.name);
@@ -59,6 +60,7 @@ export function readMessages(value: Json | undefined, defaultRole: Message["role
 export function readReply(value: Json | undefined): Message | undefined {
   const messages = readTurns(value).filter((message) => message.role !== "user");
   if (messages.length === 0) return undefined;
+  if (messages.length === 1) return { ...messages[0], role: "assistant", name: undefined };
   return {
     role: "assistant",
     text: joinText(messages.map((message) => message.text)),
@@ -70,7 +72,7 @@ export function readReply(value: Json | undefined): Message | undefined {
 export function readTurns(value: Json | undefined): Message[] {
   const response = payload(value);
   if (response === undefined || response === null) return [];
-  const items = [response].flat().flatMap(openResponse);
+  const items = asList(response).flatMap(openResponse);
   if (items.every((item) => isObject(item) && isMessage(item))) return readMessages(items, "assistant");
   // Plain text, or structured output.
   return readMessages({ role: "assistant", content: typeof value === "string" ? value : JSON.stringify(value) });
@@ -129,7 +131,7 @@ function readMessage(value: Json, defaultRole: Message["role"], called: Set<unkn
   const role = namesTool ? "tool" : (ROLES.get(text(fields.role)?.toLowerCase()) ?? defaultRole);
   const name = isBare ? undefined : text(namesTool ? fields.role : fields.name);
   const message: Message = { role, name, text: "", calls: [], results: [] };
-  for (const part of [content].flat()) addPart(message, part);
+  for (const part of asList(content)) addPart(message, part);
   for (const call of callsOf(fields)) if (isObject(call)) addCall(message, call);
 
   if (isBare && message.calls.length > 0) message.role = "assistant";
@@ -139,6 +141,11 @@ function readMessage(value: Json, defaultRole: Message["role"], called: Set<unkn
     message.text = "";
   }
   return isBare && message.text === "" && message.calls.length + message.results.length === 0 ? undefined : message;
+}
+
+function itemsOf(value: Json): Json[] {
+  const items = asList(value);
+  return items.some(Array.isArray) ? items.flat() : items;
 }
 
 function callsOf(message: JsonObject): Json[] {

@@ -19,6 +19,7 @@ export function spanKey(traceId: string, spanId: string): string {
 export function distinctSpans(records: TraceRecord[]): SpanCopies[] {
   const groups = groupBy(records, (record) => spanKey(record.traceId, announcedId(record) ?? record.spanId));
   return Array.from(groups, ([key, copies]) => {
+    if (copies.length === 1 && !announcedId(copies[0])) return { key, span: copies[0], rivals: [], announcements: [] };
     const distinct = withoutRepeats(latestRevision(copies));
     const announcements = distinct.filter(announcedId).reverse();
     const [span = announcements[0], ...rivals] = distinct.filter((record) => !announcedId(record));

@@ -35,7 +35,7 @@ export interface Event extends Reading {
   /** The wait, resume or world event that has set the agent going since that request. */
   wakeUp?: Event;
 
-  /** Its place in the run's causal order. */
+  /** Its place in the run's causal order, once that is settled. */
   index: number;
   step?: number;
   loop?: number;

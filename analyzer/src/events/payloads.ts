@@ -58,14 +58,12 @@ export function pointer(path: Path): string {
 
 const segment = remembered((name) => `/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`);
 
+const CHANGE_OF_CASE = /(\p{Ll})(\p{Lu})/gu;
+const WORD = /[\p{L}\p{N}]+/gu;
+
 /** In lower case, and split where an identifier changes case. */
 export function textWords(text: string): string[] {
-  return (
-    text
-      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  );
+  return text.replace(CHANGE_OF_CASE, "$1 $2").toLowerCase().match(WORD) ?? [];
 }
 
 /** `mcp__shop__getOrderId` gives mcp, shop, get, order, id. */

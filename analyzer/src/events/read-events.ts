@@ -1,9 +1,9 @@
 import { ATTR, type TraceRecord } from "@headwater/model";
-import { compare, unique } from "../collections.ts";
+import { compare } from "../collections.ts";
 import { amount } from "../dialects/fields.ts";
 import { readSpan } from "../dialects/index.ts";
 import { announcedId, distinctSpans, type SpanCopies, spanKey } from "./distinct-spans.ts";
-import { type Event, markInferred, newEvent, parentIdOf } from "./event.ts";
+import { type Event, foldRecords, markInferred, newEvent, parentIdOf } from "./event.ts";
 import type { Gaps } from "./gaps.ts";
 import { endPauses } from "./pauses.ts";
 import { readLogs } from "./read-logs.ts";
@@ -77,8 +77,10 @@ function readEvent(
 ): Event {
   const reading = readSpan(span);
   const event = newEvent(id, span, start, end, reading);
-  const folded = unique([...announcements, ...rivals]).filter((record) => record !== span);
-  if (folded.length > 0) event.folded = folded;
+  foldRecords(
+    event,
+    [...announcements, ...rivals].filter((record) => record !== span),
+  );
   if (announcedId(span)) event.status = event.kind === "wait" || event.kind === "approval" ? "waiting" : "running";
   if (span.attributes[ATTR.inventedTime] === "all") markInferred(event, "time");
   if (rivals.length > 0) {

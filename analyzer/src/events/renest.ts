@@ -25,6 +25,7 @@ function liftOutOfModels(events: Event[]): void {
 
 /** An agent that runs during a tool call, and is first told one of that call's arguments, works for it. */
 function nestSubAgents(events: Event[]): void {
+  if (!events.some(({ kind }) => kind === "agent")) return;
   const agentOf = new Map<Event | undefined, Event>();
   const callers = new Map<Event, Event[]>();
   let running: Event[] = [];

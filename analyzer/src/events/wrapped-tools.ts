@@ -12,11 +12,12 @@ const MAX_RUNNING = 64;
  * tool, the two spans lie side by side, and share only the name, the time and the arguments.
  */
 export function findWrappedTools(events: Event[]): [framework: Event, ours: Event][] {
+  if (!events.some(isOurs) || events.every(isOurs)) return [];
   const pairs: [Event, Event][] = [];
   const running = new Map<string, Event[]>();
   const keyOf = ({ span, name }: Event, ours: boolean): string => `${span.traceId} ${ours} ${name}`;
   for (const event of events) {
-    const ours = event.span.attributes[ATTR.stream] !== undefined;
+    const ours = isOurs(event);
     const isPaired = ours && event.folded?.some(({ attributes }) => attributes[ATTR.stream] === undefined);
     if (event.kind !== "tool" || isPaired) continue;
     const others = (running.get(keyOf(event, !ours)) ?? [])
@@ -29,4 +30,8 @@ export function findWrappedTools(events: Event[]): [framework: Event, ours: Even
     else append(running, keyOf(event, ours), event);
   }
   return pairs;
+}
+
+function isOurs({ span }: Event): boolean {
+  return span.attributes[ATTR.stream] !== undefined;
 }

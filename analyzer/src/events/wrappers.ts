@@ -17,6 +17,7 @@ interface Contents {
  * calls or of their tokens, this makes those calls events, and gives the last of them the total.
  */
 export function openWrappers(events: Event[], gaps: Gaps): Event[] {
+  if (!events.some((event) => !isStep(event) && (event.reply || event.prompt || event.usage))) return events;
   const inModel = new Set<Event | undefined>();
   const mayRepeat = findBrokenTrees(events);
   const toolsByCall = new Map<string | undefined, Event>();

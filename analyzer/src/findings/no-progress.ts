@@ -1,21 +1,23 @@
 import { groupBy } from "../collections.ts";
-import { ancestorOf, type Event, isAction } from "../events/event.ts";
+import { type Event, isAction } from "../events/event.ts";
 
 import type { Rule } from "./rule.ts";
 
 const LOOPS = 5;
+const WATCHES = new Set<unknown>(["periodic", "event", "supervisory"]);
 
 export const noProgress: Rule = {
   name: "no-progress",
   severity: "medium",
   advice: "Give the loop an exit: replan, ask a person, or stop.",
   *find({ events, effective }) {
+    const watching = watchingIn(events);
     const stalls: Event[][] = [[]];
     let completion = 0;
     let round: number | undefined;
     for (const [loop, inside] of groupBy(events, (event) => event.loop)) {
       const actions = inside.filter(isAction);
-      if (loop === undefined || actions.length === 0 || isWatching(actions[0])) continue;
+      if (loop === undefined || actions.length === 0 || watching.has(actions[0])) continue;
       const declared = inside.findLast((event) => event.details?.progress?.after !== undefined)?.details?.progress
         ?.after;
       const advanced = declared === undefined ? actions.some((event) => effective.has(event)) : declared > completion;
@@ -30,8 +32,11 @@ export const noProgress: Rule = {
   },
 };
 
-/** A loop that is meant to keep watch finds nothing new most of the time. */
-function isWatching(action: Event): boolean {
-  const loopClass = ancestorOf(action, ({ kind }) => kind === "loop")?.details?.loop?.class;
-  return loopClass === "periodic" || loopClass === "event" || loopClass === "supervisory";
+/** The loops that are meant to keep watch, and what they hold. Such a loop finds nothing new most of the time. */
+function watchingIn(events: Event[]): Set<Event> {
+  const children = groupBy(events, ({ parent }) => parent);
+  const watching = new Set(events.filter(({ kind, details }) => kind === "loop" && WATCHES.has(details?.loop?.class)));
+  for (const event of watching)
+    for (const child of children.get(event) ?? []) if (child.kind !== "loop") watching.add(child);
+  return watching;
 }

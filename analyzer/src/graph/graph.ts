@@ -1,24 +1,25 @@
 import { EdgeKind } from "@headwater/model";
 import type { Event } from "../events/event.ts";
+import { Groups } from "../groups.ts";
 import { isStrong, type Link } from "./link.ts";
 
 export type Direction = "causes" | "impact";
 
-/** A run's links, indexed both ways in two flat arrays. Events must carry their `index`. */
+/** A run's links, indexed both ways. Events must carry their `index`. */
 export class Graph {
-  private readonly incoming: Adjacency;
-  private readonly outgoing: Adjacency;
+  private readonly incoming: Groups<Link>;
+  private readonly outgoing: Groups<Link>;
 
   /** Of links of one kind between the same events, the first stands. */
   constructor(size: number, all: Link[]) {
     const links = distinctLinks(size, all);
-    this.incoming = new Adjacency(size, links, (link) => link.to.index);
-    this.outgoing = new Adjacency(size, links, (link) => link.from.index);
+    this.incoming = new Groups(size, links, (link) => link.to.index);
+    this.outgoing = new Groups(size, links, (link) => link.from.index);
   }
 
   /** Ordered by their consequences. */
   get links(): Link[] {
-    return this.incoming.links;
+    return this.incoming.all;
   }
 
   into(event: Event): Link[] {
@@ -48,7 +49,7 @@ function distinctLinks(size: number, links: Link[]): Link[] {
   // For each cause: the consequence that it was last seen with, and a bit for each kind of link between the two.
   const lastTo = new Int32Array(size).fill(-1);
   const kinds = new Int32Array(size);
-  for (const link of new Adjacency(size, links, ({ to }) => to.index).links) {
+  for (const link of new Groups(size, links, ({ to }) => to.index).all) {
     const from = link.from.index;
     const kind = 1 << EdgeKind.options.indexOf(link.kind);
     if (lastTo[from] !== link.to.index) kinds[from] = 0;
@@ -57,22 +58,4 @@ function distinctLinks(size: number, links: Link[]): Link[] {
     kinds[from] |= kind;
   }
   return repeats.size === 0 ? links : links.filter((link) => !repeats.has(link));
-}
-
-class Adjacency {
-  readonly links: Link[];
-  private readonly offsets: Uint32Array;
-
-  constructor(size: number, links: Link[], indexOf: (link: Link) => number) {
-    this.offsets = new Uint32Array(size + 1);
-    for (const link of links) this.offsets[indexOf(link) + 1]++;
-    for (let index = 0; index < size; index++) this.offsets[index + 1] += this.offsets[index];
-    const free = this.offsets.slice();
-    this.links = links.slice();
-    for (const link of links) this.links[free[indexOf(link)]++] = link;
-  }
-
-  of(index: number): Link[] {
-    return this.links.slice(this.offsets[index], this.offsets[index + 1]);
-  }
 }

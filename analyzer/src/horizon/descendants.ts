@@ -14,10 +14,13 @@ export function descendantCounts({ events, steps, graph }: Run): { counts: Uint3
   const counts = new Uint32Array(events.length);
   for (const event of events.toReversed()) {
     const own = event.index * words;
-    for (const { to } of graph.outOf(event).filter(isStrong)) {
-      for (let word = 0; word < words; word++) bits[own + word] |= bits[to.index * words + word];
+    for (const link of graph.outOf(event)) {
+      const next = link.to.index * words;
+      if (isStrong(link)) for (let word = 0; word < words; word++) bits[own + word] |= bits[next + word];
     }
-    for (let word = 0; word < words; word++) counts[event.index] += bitCount(bits[own + word]) * stride;
+    let sampled = 0;
+    for (let word = 0; word < words; word++) sampled += bitCount(bits[own + word]);
+    counts[event.index] = sampled * stride;
     if (event.step && (event.step - 1) % stride === 0) {
       const lane = (event.step - 1) / stride;
       bits[own + (lane >>> 5)] |= 1 << (lane & 31);

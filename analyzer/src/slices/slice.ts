@@ -1,7 +1,6 @@
 import type { Slice, SliceQuery, Verdict } from "@headwater/model";
 import { type Event, isStep } from "../events/event.ts";
 import { findEvent } from "../events/find-event.ts";
-import { toRunEvent } from "../events/to-run-event.ts";
 import { toEdge } from "../graph/link.ts";
 import type { Run } from "../run.ts";
 import { between, causesOf, deciderOf, follows, impactOf, passes } from "./causal-slice.ts";
@@ -33,21 +32,25 @@ export function slice(run: Run, query: SliceQuery, fallback: () => Event): Slice
   const selected = new Set(
     without ? [without, ...candidates.filter((event) => AFFECTED.has(verdicts?.get(event)))] : candidates,
   );
-  const members = new Set([...selected, ...qualifiers(run, selected)]);
-  const events = [...members].sort((a, b) => a.index - b.index);
+  const context = qualifiers(run, selected);
+  const isMember = new Uint8Array(run.events.length);
+  for (const { index } of [...selected, ...context]) isMember[index] = 1;
+  const events = run.events.filter((_, index) => isMember[index]);
   const targets = [causes, impact, without];
   const decider = deciderOf(causes);
   const [first, last] = [(impact ?? without)?.index ?? 0, causes?.index ?? run.events.length];
   return {
     query: { ...query, causes: causes?.id, impact: impact?.id, without: without?.id },
     events: events.map((event) => ({
-      ...toRunEvent(event),
-      membership: !selected.has(event) ? "context" : targets.includes(event) ? "target" : "selected",
+      ...run.shown(event),
+      membership: context.has(event) ? "context" : targets.includes(event) ? "target" : "selected",
     })),
-    edges: events
-      .flatMap((event) => graph.into(event))
+    edges: graph.links
       .filter(
-        (link) => members.has(link.from) && (follows(link, query) || (link.to === decider && passes(link, query))),
+        (link) =>
+          isMember[link.to.index] &&
+          isMember[link.from.index] &&
+          (follows(link, query) || (link.to === decider && passes(link, query))),
       )
       .map(toEdge),
     counterfactual: verdicts && {
@@ -60,6 +63,6 @@ export function slice(run: Run, query: SliceQuery, fallback: () => Event): Slice
     },
     runSteps: run.steps.length,
     // A gap outside the slice matters too: it may hide the very edge that would have brought its event in.
-    gaps: run.gaps.list((event) => members.has(event) || (event.index >= first && event.index <= last)),
+    gaps: run.gaps.list((event) => isMember[event.index] === 1 || (event.index >= first && event.index <= last)),
   };
 }

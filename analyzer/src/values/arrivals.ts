@@ -1,9 +1,10 @@
 import { ATTR } from "@headwater/model";
 import Heap from "tinyqueue";
-import { compare, groupBy } from "../collections.ts";
+import { compare } from "../collections.ts";
 import { type Event, hasRealTime } from "../events/event.ts";
 import { CLOCK_TOLERANCE } from "../events/record-gaps.ts";
 import type { Link } from "../graph/link.ts";
+import { Groups } from "../groups.ts";
 
 /**
  * Walks a run, and gives with each event those whose results have arrived since the one before. A result arrives
@@ -15,21 +16,26 @@ export function* withArrivals(events: Event[], links: Link[]): Generator<[event:
     if (parent && !returnedBefore(parent, events[lastInside[index]]))
       lastInside[parent.index] = Math.max(lastInside[parent.index], lastInside[index]);
   }
-  const doneAfter = groupBy(events, (event) => lastInside[event.index]);
-  const causes = groupBy(links, (link) => link.to);
-  const pending = new Set<Event>();
+  const doneAfter = new Groups(events.length, events, (event) => lastInside[event.index]);
+  const causes = new Groups(events.length, links, (link) => link.to.index);
+  const isPending = new Uint8Array(events.length);
   const byEnd = new Heap<[bigint, Event]>([], (a, b) => compare(a[0], b[0]) || a[1].index - b[1].index);
+  const innerFirst = (a: Event, b: Event): number => lastInside[a.index] - lastInside[b.index] || b.index - a.index;
 
   for (const event of events) {
-    const arrived = (causes.get(event) ?? []).map((link) => link.from);
+    const arrived: Event[] = [];
+    const arrive = (done: Event): void => {
+      if (isPending[done.index]) arrived.push(done);
+      isPending[done.index] = 0;
+    };
+    for (const { from } of causes.of(event.index)) arrive(from);
     for (let next = byEnd.peek(); next && next[0] <= event.start; next = byEnd.peek()) {
-      arrived.push(next[1]);
+      arrive(next[1]);
       byEnd.pop();
     }
-    const innerFirst = (a: Event, b: Event): number => lastInside[a.index] - lastInside[b.index] || b.index - a.index;
-    yield [event, arrived.filter((done) => pending.delete(done)).sort(innerFirst)];
-    for (const done of doneAfter.get(event.index) ?? []) {
-      pending.add(done);
+    yield [event, arrived.length > 1 ? arrived.sort(innerFirst) : arrived];
+    for (const done of doneAfter.of(event.index)) {
+      isPending[done.index] = 1;
       byEnd.push([earliestEnd(done), done]);
     }
   }

@@ -45,6 +45,9 @@ type Path = (string | number)[];
 
 type Found<T> = (what: T, path: Path, key: string, text: string, start: number, end: number) => void;
 
+const JOINED_BEFORE = /^[\p{L}\d][-_.]$/u;
+const JOINED_AFTER = /^(?:[-_][\p{L}\d]|\.\d)/u;
+const FIELD_NAME = /^(?![A-Z]+$)[a-zA-Z_]*$/;
 const FIRST_KEPT = 4;
 const LATEST_KEPT = 8;
 const PASSAGE_WORDS = 8;
@@ -149,7 +152,7 @@ export class Holdings {
         if (isWholeToken(text, start, end)) found(ledger, path, key, text, start, end);
       });
       this.samples.find(words, (sample, start, end) => foundSample(sample, path, key, text, start, end));
-      if (this.quantities.size === 0 || !/\p{Nd}/u.test(text)) return;
+      if (this.quantities.size === 0) return;
       for (const quantity of quantitiesIn(text)) offer(quantity, text, path, key);
     };
     const offer = ({ type, canonical, start, end }: Quantity, text: string, path: Path, key: string): void => {
@@ -172,7 +175,7 @@ export class Holdings {
       },
       // A key is data too where a map is keyed by id. A plain word there is only a field's name.
       (key, path) => {
-        if (!/^[a-zA-Z_]*$/.test(key) || /^[A-Z]+$/.test(key)) inText(key, path, "");
+        if (!FIELD_NAME.test(key)) inText(key, path, "");
       },
     );
   }
@@ -211,6 +214,5 @@ function datesOffered(canonical: string): string[] {
 
 /** `ORD-12` is not in `ORD-12-B`, nor `v1.2` in `v1.2.3`. */
 function isWholeToken(text: string, start: number, end: number): boolean {
-  const joinedBefore = /[-_.]/.test(text[start - 1] ?? "") && /[\p{L}\d]/u.test(text[start - 2] ?? "");
-  return !joinedBefore && !/^(?:[-_][\p{L}\d]|\.\d)/u.test(text.slice(end, end + 2));
+  return !JOINED_BEFORE.test(text.slice(Math.max(0, start - 2), start)) && !JOINED_AFTER.test(text.slice(end, end + 2));
 }

@@ -1,3 +1,4 @@
+import { DIGIT } from "./quantities.ts";
 import { UNSPACED_LETTER } from "./words.ts";
 
 export const MAX_IDENTIFIER_LENGTH = 400;
@@ -16,12 +17,14 @@ const FILE_OR_HOST = new RegExp(
   "u",
 );
 const PHONE_OR_VERSION = /^\+?\d+(?:(?:-\d+){2,}|(?:\.\d+){2,})$|^\+\d{7,}$|^\d{3,}-\d{5,}$/;
+const FORMS = [EMAIL, URL, ROOTED_PATH, LONG_PATH, FILE_OR_HOST, PHONE_OR_VERSION];
+const LETTER = /\p{L}/u;
 /** "3rd", "10am", "64GB", "7-inch". */
 const MEASURE = /^\p{Sc}?[\d.,]+(?:st|nd|rd|th|[ap]m|[kmgt]i?b|[a-z]{1,2}|-[a-z-]+)$/iu;
 
 /** Whether a token is one that does not occur twice by chance. */
 export function isIdentifier(text: string): boolean {
   if (text.length < 4 || text.length > MAX_IDENTIFIER_LENGTH || /\s/.test(text)) return false;
-  if ([EMAIL, URL, ROOTED_PATH, LONG_PATH, FILE_OR_HOST, PHONE_OR_VERSION].some((form) => form.test(text))) return true;
-  return /\p{Nd}/u.test(text) && /\p{L}/u.test(text) && !MEASURE.test(text) && !UNSPACED_LETTER.test(text);
+  const isCode = DIGIT.test(text) && LETTER.test(text) && !MEASURE.test(text) && !UNSPACED_LETTER.test(text);
+  return isCode || FORMS.some((form) => form.test(text));
 }

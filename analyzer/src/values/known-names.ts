@@ -6,6 +6,8 @@ import { MAX_SEARCHED } from "./values-in-text.ts";
 import { Words } from "./words.ts";
 
 const NAME_KEY = /name$/i;
+/** Lower-case words, and those joined by signs, are a phrase or a keyword. */
+const MAY_BE_NAME = /^[\p{Lu}\p{Lo}][\p{L}\p{M}'’. -]+$/u;
 
 /**
  * The names of several words that a run's calls pass, or that its results label as names. Capitals show where a name
@@ -30,8 +32,7 @@ export class KnownNames {
   }
 
   private add(key: string, text: string): void {
-    // Lower-case words, and those joined by signs, are a phrase or a keyword.
-    if (text.length > 60 || !/^[\p{Lu}\p{Lo}][\p{L}\p{M}'’. -]+$/u.test(text)) return;
+    if (text.length > 60 || !MAY_BE_NAME.test(text)) return;
     const name = valueOfLeaf({ key, value: text });
     const words = this.words.read(text);
     if (name?.type === "name" && words.count > 1) this.names.add(words, 0, words.count, () => name);

@@ -13,7 +13,7 @@ export type Origin = Pick<Use, "grounding" | "confidence" | "origin" | "alsoFrom
 export interface User {
   event: Event;
   /** Events that also held one of the identifiers that it uses: they are about the same thing. */
-  related: Set<Event>;
+  related(): Set<Event>;
 }
 
 /** Within this many steps, a bare number in a text is fresh enough to be the one that was meant. */
@@ -24,9 +24,8 @@ const BOILERPLATE_HOLDERS = 8;
 const TRIVIAL: Origin = { grounding: "trivial", confidence: 0 };
 
 export function holdingsOf(ledgers: Ledger[] = []): Holding[] {
-  return ledgers.length === 1
-    ? ledgers[0].holdings
-    : ledgers.flatMap((ledger) => ledger.holdings).sort((a, b) => a.event.index - b.event.index);
+  if (ledgers.length <= 1) return ledgers[0]?.holdings ?? [];
+  return ledgers.flatMap((ledger) => ledger.holdings).sort((a, b) => a.event.index - b.event.index);
 }
 
 /** Whether chance is ruled out: an identifier, or a number as long as one. */
@@ -45,9 +44,8 @@ export function originOf(use: Use, user: User): Origin | undefined {
   const [first] = held;
   if (!first) return value.idOf !== undefined && +value.text <= 1 ? TRIVIAL : undefined;
   // A delegating call that passes on what its sub-agent found is not a second source.
-  const delegations = new Set(held.map(({ event }) => event.delegation));
   const given = held.filter(({ how }) => how === "given");
-  const sources = given.filter(({ event }) => !delegations.has(event));
+  const sources = given.filter(({ event }) => !held.some((other) => other.event.delegation === event));
   const found = (origin: Holding, confidence: number): Origin => ({
     grounding:
       origin.how === "given" ? "copied" : origin.derivation ? "derived" : origin.coined ? "trivial" : "ungrounded",
@@ -110,7 +108,7 @@ function ties({ event, key, text, start }: Holding, use: Use, user: User): numbe
   const field = fieldAt(key, text, start);
   const sameField = field !== "" && nameWords(field).at(-1) === nameWords(use.key).at(-1);
   const recent = (user.event.step ?? 0) - (event.step ?? 0) <= RECENT_STEPS;
-  const related = user.related.has(event);
+  const related = user.related().has(event);
   if (event.role === "person") return use.whole || recent || related ? 2 : 1;
   return related || (sameField && use.value.type === "name") ? 2 : sameField || recent ? 1 : 0;
 }

@@ -30,6 +30,7 @@ const QUANTITY = new RegExp(
   String.raw`(?<![A-Za-z\d]|\d\.)(?:${YEAR_FIRST}|${EAST_ASIAN_DATE}|${YEAR_LAST}|${TIME}|(${NUMBER}))`,
   "g",
 );
+export const DIGIT = /\p{Nd}/u;
 const CURRENCY_CODE = /\b([A-Z]{3})(?=\d{1,18}[.,]\d)/g;
 const MAX_NUMBER_LENGTH = 100;
 const MONTH_AND_YEAR_AFTER =
@@ -39,6 +40,7 @@ const YEAR_AFTER = /^(?:st|nd|rd|th)?(?:,? (\d{4})(?!\d))?/;
 
 /** Where a spelling has two readings, such as 01/02/2024, both are given. */
 export function quantitiesIn(original: string): Quantity[] {
+  if (!DIGIT.test(original)) return [];
   const text = withPlainDigits(original);
   const found: Quantity[] = [];
   QUANTITY.lastIndex = 0;

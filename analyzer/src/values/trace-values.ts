@@ -1,8 +1,9 @@
-import { groupBy } from "../collections.ts";
 import { type Event, isStep } from "../events/event.ts";
 import type { Gaps } from "../events/gaps.ts";
 import { nameWords } from "../events/payloads.ts";
 import type { Link } from "../graph/link.ts";
+import { Groups } from "../groups.ts";
+import { once } from "../once.ts";
 import { withArrivals } from "./arrivals.ts";
 import { enumMembers, lacksContent, lostContent } from "./capture.ts";
 import { type Derivation, deriveDate, deriveNumber, deriveYear } from "./derive.ts";
@@ -22,7 +23,8 @@ import { isGrounded, statedBy, type Use, usesOf } from "./use.ts";
 /** For each event, by its index, the values that it relied on and where they came from. */
 export function traceValues(events: Event[], links: Link[], gaps: Gaps): Use[][] {
   const tracer = new Tracer(events);
-  const askedFor = groupBy(events, (event) => event.requestedBy);
+  const asked = events.filter(({ requestedBy }) => requestedBy);
+  const askedFor = new Groups(events.length, asked, ({ requestedBy }) => requestedBy?.index ?? 0);
   for (const [event, arrived] of withArrivals(events, links)) {
     for (const source of arrived) tracer.receive(source);
     if (lacksContent(event)) {
@@ -30,7 +32,7 @@ export function traceValues(events: Event[], links: Link[], gaps: Gaps): Use[][]
     }
     // Arguments were settled when the model asked, so calls asked for together cannot feed one another.
     if (!event.requestedBy || event.requestedBy.index > event.index) tracer.state(event, event);
-    for (const call of askedFor.get(event) ?? []) if (call.index > event.index) tracer.state(call, event);
+    for (const call of askedFor.of(event.index)) if (call.index > event.index) tracer.state(call, event);
   }
   return tracer.uses;
 }
@@ -80,11 +82,12 @@ class Tracer {
       this.contentIsMissing ||= lacksContent(event) || lostContent(event);
     }
     const uses = this.uses[event.index];
-    const identifiers = uses.filter(({ value }) => isUnique(value));
-    const user = {
-      event,
-      related: new Set(identifiers.flatMap((use) => holdingsOf(use.ledgers).map((holding) => holding.event))),
-    };
+    if (uses.length === 0) return;
+    const related = once(() => {
+      const identifiers = uses.filter(({ value }) => isUnique(value));
+      return new Set(identifiers.flatMap((use) => holdingsOf(use.ledgers).map((holding) => holding.event)));
+    });
+    const user = { event, related };
     const unsourced = uses.filter((use) => {
       if (use.whole && this.enums.has(use.value.text)) return false;
       const origin = originOf(use, user);
@@ -100,18 +103,18 @@ class Tracer {
       );
     });
     const coined: Use[] = [];
-    const grounded = new Set(uses.filter(isGrounded).map(({ value }) => value.text));
+    const grounded = once(() => new Set(uses.filter(isGrounded).map(({ value }) => value.text)));
     for (const use of uses) {
       if (use.grounding !== "ungrounded") continue;
       const { type, otherReading } = use.value;
       if (isCoined(use, event)) coined.push(use);
-      const misread = otherReading && grounded.has(otherReading);
+      const misread = otherReading && grounded().has(otherReading);
       if (misread || (type === "name" && mayBeOwnWords(use)))
         Object.assign(use, { grounding: "trivial", origin: undefined });
       // With no model before it, the program supplied the value, and the trace cannot say from where.
       else if (this.contentIsMissing || !this.modelHasSpoken) use.grounding = "unknown";
     }
-    if (uses.length === 0 || event.kind === "input") return;
+    if (event.kind === "input") return;
 
     this.holdings.record(author, statedBy(event), "authored");
     for (const use of unsourced) {

@@ -66,8 +66,7 @@ export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use
     const value = isSpeech && path === "" ? undefined : valueOfLeaf(leaf);
     if (value) add(value, !isSpeech, holdings.watch(value, key));
     if (typeof leaf.value !== "string" || (value && value.type !== "name")) continue;
-    const inside = [...valuesInText(leaf.value, key), ...names.in(leaf.value)];
-    for (const inner of [...new Map(inside.map((inner) => [inner.text, inner])).values()].slice(
+    for (const inner of distinctValues(valuesInText(leaf.value, key), names.in(leaf.value)).slice(
       0,
       MAX_VALUES_IN_TEXT,
     )) {
@@ -77,6 +76,10 @@ export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use
     if (samples.length > 0) add({ type: "passage", text: leaf.value }, false, [], samples);
   }
   return uses;
+}
+
+function distinctValues(values: Value[], names: Value[]): Value[] {
+  return names.length === 0 ? values : [...new Map([...values, ...names].map((value) => [value.text, value])).values()];
 }
 
 export function isGrounded(use: Use): boolean {

@@ -32,10 +32,9 @@ export function valueLinks(events: Event[], uses: Use[][]): Link[] {
 function sourcesOf({ origin, alsoFrom = [], derivation }: Use): [Event, Holding?][] {
   // A value worked out in an earlier call's arguments owes nothing to that call: it rests on its operands.
   const holdings = origin && !(derivation && origin.path !== "") ? [origin, ...alsoFrom] : [];
-  return [
-    ...holdings.map((holding): [Event, Holding] => [holding.event, holding]),
-    ...(derivation?.origins ?? []).map((operand): [Event] => [operand]),
-  ];
+  const sources = holdings.map((holding): [Event, Holding?] => [holding.event, holding]);
+  for (const operand of derivation?.origins ?? []) sources.push([operand]);
+  return sources;
 }
 
 function evidenceOf({ value, path, derivation }: Use, origin: Holding | undefined): Evidence {

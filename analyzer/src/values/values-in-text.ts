@@ -10,8 +10,10 @@ export const MAX_SEARCHED = 20_000;
 const NOT_IN_TOKEN = `\\s"'\`<>()[\\]{},;|*，。、：；（）“”‘’！？«»،؛।`;
 /** A path may hold words of an unspaced script, between a folder and an ending that show where it stands. */
 const PATH_WITH_UNSPACED = `(?<![\\w./~-])[\\w./~-]{0,200}/(?=[\\w-]{0,40}[${UNSPACED}])[\\w/ー${UNSPACED}-]{1,100}\\.[a-z][a-z\\d]{0,4}`;
-const TOKEN = new RegExp(`${PATH_WITH_UNSPACED}|[^${NOT_IN_TOKEN}${UNSPACED}]+`, "gu");
 const PLAIN_WORD = /^[a-zA-Z][a-z]*[.:!?]?$/;
+/** Most of a text is plain words, so a row of them is passed over in one match, as the first group. */
+const PLAIN_WORDS = "((?:[a-zA-Z][a-z]*[.:!?]?[, ]+)+)";
+const TOKEN = new RegExp(`${PLAIN_WORDS}|${PATH_WITH_UNSPACED}|[^${NOT_IN_TOKEN}${UNSPACED}]+`, "gu");
 const URL_OR_DRIVE = /^\w+:\/\/|^[A-Z]:\\/;
 const ASSIGNMENT = /(?<!\d):|:(?!\d)|=+/;
 const PUNCTUATION_AROUND = /^[-+#$@_]+|[.:!?_\\-]{1,8}$/g;
@@ -50,8 +52,8 @@ export function valuesInText(whole: string, key = ""): Value[] {
     add(isCode && VOCABULARY.test(text) ? { type: "name", text } : identifier(text.replace(LINE_AND_COLUMN, "")));
     return "";
   };
-  const rest = plainText(whole, key).replace(TOKEN, (token) => {
-    if (token.length < 4 || PLAIN_WORD.test(token)) return token;
+  const rest = plainText(whole, key).replace(TOKEN, (token, plainWords) => {
+    if (plainWords || token.length < 4 || PLAIN_WORD.test(token)) return token;
     return (URL_OR_DRIVE.test(token) ? [token] : token.split(ASSIGNMENT)).map(takeIdentifier).join(" ");
   });
 
@@ -63,7 +65,7 @@ export function valuesInText(whole: string, key = ""): Value[] {
     if (twin) add({ type: "date", text: canonical, otherReading: twin.canonical });
     else add(isIdKey(label) ? shortId(canonical, label) : quantityValue(quantity));
   });
-  for (const [text] of rest.matchAll(PROPER_NAME)) add({ type: "name", text });
+  for (const text of rest.match(PROPER_NAME) ?? []) add({ type: "name", text });
   return [...values.values()];
 }
 

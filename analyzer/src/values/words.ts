@@ -49,7 +49,7 @@ export class Words {
       let code = folded[unit];
       if (code === IGNORED) continue;
       // An escaped line break, as in a printed string, is not the first letter of the next word.
-      if (start < 0 && (unit === 0x6e || unit === 0x74) && text.charCodeAt(at - 1) === 0x5c) code = SEPARATOR;
+      if (start < 0 && at > 0 && (unit === 0x6e || unit === 0x74) && text.charCodeAt(at - 1) === 0x5c) code = SEPARATOR;
       if (code === SEPARATOR || code >= ALONE) {
         if (start >= 0) this.push(low, high, start, at);
         if (code >= ALONE) this.push(code, Math.imul(code, 0x9e3779b1), at, at + 1);

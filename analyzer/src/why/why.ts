@@ -1,7 +1,6 @@
 import type { Why } from "@headwater/model";
 import { findMisreadings } from "../attribution/misreadings.ts";
 import type { Event } from "../events/event.ts";
-import { toRunEvent } from "../events/to-run-event.ts";
 import type { Run } from "../run.ts";
 import { argumentsOf } from "../values/arguments.ts";
 import { authorization } from "./authorization.ts";
@@ -50,6 +49,6 @@ export function why(run: Run, event: Event): Why {
     ...parts,
     arguments: args,
     gaps: run.gaps.list(({ index }) => index <= event.index),
-    events: events.map(toRunEvent),
+    events: events.map(run.shown),
   };
 }

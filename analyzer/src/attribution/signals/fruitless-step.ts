@@ -24,6 +24,7 @@ export const fruitlessStep: Signal = (failure) => {
 };
 
 function isEmpty({ status, output }: Event): boolean {
+  if (typeof output === "object" && output !== null) return status === "ok" && Object.keys(output).length === 0;
   const printed = textOf(output)
     .replace(/^exit ?code.*\n(?:.*output:)?/i, "")
     .trim();

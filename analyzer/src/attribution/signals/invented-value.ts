@@ -9,14 +9,15 @@ import type { Signal } from "./signal.ts";
 export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
   const firstStated = new Map<string, Event>();
   const complaint = `${surface.error ?? ""} ${surface.status === "error" ? textOf(surface.output) : ""}`;
-  const acted = candidates.flatMap((user) =>
-    uses[user.index].flatMap(({ grounding, whole, value }) => {
-      if (grounding !== "ungrounded") return [];
+  const acted: { inventor: Event; user: Event; type: string; text: string }[] = [];
+  for (const user of candidates) {
+    for (const { grounding, whole, value } of uses[user.index]) {
+      if (grounding !== "ungrounded") continue;
       const inventor = firstStated.get(value.text) ?? user;
       firstStated.set(value.text, inventor);
-      return whole && isAction(user) ? { inventor, user, ...value } : [];
-    }),
-  );
+      if (whole && isAction(user)) acted.push({ inventor, user, ...value });
+    }
+  }
   for (const [event, inventions] of groupBy(acted, ({ inventor }) => inventor)) {
     const values = unique(inventions.map(({ text }) => text));
     const users = unique(inventions.map(({ user }) => user));

@@ -8,6 +8,8 @@ export interface Failure extends Run {
   surface: Event;
   /** The steps that could be to blame: up to the surface, and not errors that were recovered. */
   candidates: Event[];
+  /** The model calls among them that spoke for themselves. */
+  speakers: Event[];
   /** What the surface depends on by strong edges, each with the first link of its way there. */
   upstream: ReadonlyMap<Event, Link | undefined>;
   spectrum?: Spectrum;

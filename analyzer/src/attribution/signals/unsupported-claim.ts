@@ -2,7 +2,7 @@ import { listed } from "@headwater/model";
 import type { Event } from "../../events/event.ts";
 import { textOf } from "../../events/payloads.ts";
 import { quoted } from "../../phrases.ts";
-import { novelValues, programOf, speakers } from "../material.ts";
+import { novelValues, programOf } from "../material.ts";
 import { type Clue, earliestFirst, type Failure, type Signal } from "./signal.ts";
 
 const SUPPOSES =
@@ -12,9 +12,8 @@ const CLAIMS_WORK =
 
 /** The agent supposed what it should have looked up, reported findings without acting, or stated facts of its own that others took up. */
 export const unsupportedClaim: Signal = (failure) => {
-  const models = speakers(failure.candidates);
   return [supposition, claim, takenUp].flatMap((find) =>
-    earliestFirst(models.flatMap((model) => find(model, failure) ?? [])),
+    earliestFirst(failure.speakers.flatMap((model) => find(model, failure) ?? [])),
   );
 };
 
@@ -31,11 +30,11 @@ function supposition(event: Event): Clue | undefined {
 }
 
 function claim(event: Event, failure: Failure): Clue | undefined {
-  const acts = event.reply?.calls.length || programOf(failure, event);
+  if (event.reply?.calls.length || programOf(failure, event)) return undefined;
   const reportsResult = failure.graph
     .into(event)
     .some(({ from, kind }) => kind === "context" && from.callId && from.status === "ok");
-  const words = acts || reportsResult ? undefined : CLAIMS_WORK.exec(textOf(event.output))?.[0];
+  const words = reportsResult ? undefined : CLAIMS_WORK.exec(textOf(event.output))?.[0];
   return words
     ? {
         event,
@@ -48,11 +47,12 @@ function claim(event: Event, failure: Failure): Clue | undefined {
 
 function takenUp(event: Event, failure: Failure): Clue | undefined {
   const values = programOf(failure, event) ? [] : novelValues(failure, event);
+  if (values.length === 0) return undefined;
   const users = failure.graph
     .outOf(event)
     .filter((link) => link.kind === "value")
     .map((link) => link.to);
-  if (values.length === 0 || users.length === 0) return undefined;
+  if (users.length === 0) return undefined;
   const reason = `the agent stated ${listed(
     values.map((text) => quoted(text, 40)),
     2,
