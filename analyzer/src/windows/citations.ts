@@ -1,14 +1,16 @@
 import type { Gap, Statement, Why } from "@headwater/model";
+import { LONGEST_LIST } from "./opening.ts";
 
-/** One gap can concern every event of a run, and a call that polls can have as many earlier attempts. */
-const MOST = 200;
+/** A call that polls can have thousands of earlier attempts. */
+const MOST_STATEMENTS = 200;
 
 const figure = (amount: number): string => amount.toLocaleString("en");
 
+/** One gap can concern every event of a run. */
 export function boundedGap(gap: Gap): Gap {
-  if (gap.events.length <= MOST) return gap;
-  const message = `${gap.message} The first ${MOST} of its ${figure(gap.events.length)} events are listed.`;
-  return { ...gap, message, events: gap.events.slice(0, MOST) };
+  if (gap.events.length <= LONGEST_LIST) return gap;
+  const message = `${gap.message} The first ${LONGEST_LIST} of its ${figure(gap.events.length)} events are listed.`;
+  return { ...gap, message, events: gap.events.slice(0, LONGEST_LIST) };
 }
 
 /** A long part keeps its start and its end, and says what it leaves out. */
@@ -16,10 +18,10 @@ export function boundedWhy(why: Why): Why {
   const leftOut = new Set<string>();
   function bounded<Part extends { statements: Statement[] }>(part: Part): Part {
     const statements = [...part.statements];
-    if (statements.length <= MOST) return part;
-    const surplus = statements.length - MOST;
+    if (statements.length <= MOST_STATEMENTS) return part;
+    const surplus = statements.length - MOST_STATEMENTS;
     const text = `Of ${figure(statements.length)} entries, ${figure(surplus)} in the middle are left out. The command “headwater why” gives them all.`;
-    for (const { events } of statements.splice(MOST / 2, surplus)) for (const id of events) leftOut.add(id);
+    for (const { events } of statements.splice(MOST_STATEMENTS / 2, surplus)) for (const id of events) leftOut.add(id);
     return { ...part, statements: [{ text, events: [], inferred: false }, ...statements] };
   }
   const parts = {

@@ -1,10 +1,11 @@
-import { Finding, type Opening, type Report, type RunEvent } from "@headwater/model";
+import type { Finding, Opening, Report, RunEvent } from "@headwater/model";
 import { groupBy } from "../collections.ts";
 import { tally } from "./tally.ts";
 
 /** Up to this many events, the whole report is quick to send and to read. */
 const WHOLE_UP_TO = 3_000;
 export const LONGEST_LIST = 50;
+const FIRST_FINDINGS = 5;
 const STRETCHES = 200;
 
 export function opening(report: Report, steps: RunEvent[]): Opening {
@@ -36,13 +37,8 @@ export function opening(report: Report, steps: RunEvent[]): Opening {
 }
 
 function findingGroups(findings: Finding[]): Opening["findingGroups"] {
-  return Finding.shape.severity.options.flatMap((severity) => {
-    const byRule = groupBy(
-      findings.filter((finding) => finding.severity === severity),
-      ({ rule }) => rule,
-    );
-    return [...byRule].map(([rule, found]) => ({ rule, severity, advice: found[0].advice, total: found.length }));
-  });
+  const groups = groupBy(findings, ({ rule, severity }) => `${rule} ${severity}`);
+  return [...groups.values()].map((found) => ({ entries: found.slice(0, FIRST_FINDINGS), total: found.length }));
 }
 
 function abridged(report: Report): Report {

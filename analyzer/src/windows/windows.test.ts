@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { analyze } from "../analysis.ts";
 import { span, toolAttributes } from "../testing/spans.ts";
+import { boundedGap } from "./citations.ts";
 import { driftWindows } from "./drift-window.ts";
 import { graphWindow } from "./graph-window.ts";
 import { stepGraph } from "./step-graph.ts";
@@ -164,11 +165,20 @@ test("findings are counted whole and read by the page", () => {
     Array.from({ length: 70 }, (_, at) => refund(at + 1)),
   );
   const { findings } = analysis.report();
-  const { rule, severity, total } = analysis.opening().findingGroups[0];
+  const { entries, total } = analysis.opening().findingGroups[0];
+  const [{ rule, severity }] = entries;
   const ofRule = findings.filter((finding) => finding.rule === rule && finding.severity === severity);
   expect(total).toBeGreaterThan(60);
   expect(analysis.listPage({ list: "findings", of: `${rule} ${severity}`, offset: 55, limit: 5 })).toEqual({
     entries: ofRule.slice(55, 60),
     total: ofRule.length,
+  });
+});
+
+test("a gap that concerns many events lists the first, and says so", () => {
+  const events = Array.from({ length: 1200 }, (_, at) => `s${at}`);
+  expect(boundedGap({ kind: "missing-usage", message: "No usage.", events })).toMatchObject({
+    message: "No usage. The first 50 of its 1,200 events are listed.",
+    events: events.slice(0, 50),
   });
 });

@@ -64,12 +64,15 @@ export function useCitedEvent({ run }: Report, id: string | undefined): UseQuery
   });
 }
 
+export type ListPageOf<List extends keyof ListEntries> = { entries: ListEntries[List][]; total: number };
+
 export function useListPages<List extends keyof ListEntries>(
   report: Report,
   queries: (ListQuery & { list: List })[],
-): UseQueryResult<{ entries: ListEntries[List][]; total: number }>[] {
-  type Page = { entries: ListEntries[List][]; total: number };
-  return useQueries({ queries: queries.map((query) => answerOptions<Page>(report, `/list${searchOf(query)}`, "ui")) });
+): UseQueryResult<ListPageOf<List>>[] {
+  return useQueries({
+    queries: queries.map((query) => answerOptions<ListPageOf<List>>(report, `/list${searchOf(query)}`, "ui")),
+  });
 }
 
 export function useWhy(report: Report, event: string): UseQueryResult<Why> {

@@ -57,7 +57,10 @@ export function ConversationView(): ReactNode {
 }
 
 const Step = memo(({ number, chosen }: { number: number; chosen: ChosenTrail | undefined }): ReactNode => {
-  const { data, error } = useStepsAround(useRun().report, number);
+  const { report } = useRun();
+  const { data, error } = useStepsAround(report, number);
+  // The card's text need not wait for its event.
+  useConversationAround(report, number);
   const [before, event] = [number - 1, number].map((wanted) => data?.events.find(({ step }) => step === wanted));
   if (!event) {
     return (

@@ -12,7 +12,7 @@ export function HorizonFigures({ horizon }: { horizon: Horizon }): ReactNode {
       <h3>Horizon: how hard the run was</h3>
       <dl className="measures">
         <Measure name="Depth" means="The longest chain of dependencies">
-          {horizon.depth}
+          {horizon.depth.toLocaleString("en")}
         </Measure>
         <Measure
           name="From an action to its check"
@@ -24,10 +24,10 @@ export function HorizonFigures({ horizon }: { horizon: Horizon }): ReactNode {
           {checks && count(checks.steps.median, "step")}
         </Measure>
         <Measure name="State to hold" means="The most values in use at once">
-          {horizon.stateSize}
+          {horizon.stateSize.toLocaleString("en")}
         </Measure>
         <Measure name="Irreversible risk" means="1 for each effect that is not known to be undoable, ½ if partly">
-          {horizon.irreversibleRisk}
+          {horizon.irreversibleRisk.toLocaleString("en")}
         </Measure>
         <Measure name="Boundaries" means="New processes, compactions, resumes and handoffs">
           {boundaries.total}

@@ -19,7 +19,7 @@ export function FindingsView(): ReactNode {
   const tally = rollups(
     findingGroups,
     (groups) => sum(groups, (group) => group.total),
-    ({ severity }) => severity,
+    ({ entries }) => entries[0].severity,
   ).map(([severity, amount]) => `${amount.toLocaleString("en")} ${severity}`);
   return (
     <Sheet
@@ -32,7 +32,7 @@ export function FindingsView(): ReactNode {
       }
     >
       {findingGroups.map((group) => (
-        <RuleFindings key={group.rule + group.severity} {...group} />
+        <RuleFindings key={group.entries[0].rule + group.entries[0].severity} group={group} />
       ))}
       <Gaps gaps={gaps} />
       {gaps.length < totals.gaps && <p>Further gaps: {moreGaps}</p>}
@@ -40,15 +40,16 @@ export function FindingsView(): ReactNode {
   );
 }
 
-function RuleFindings({ rule, severity, advice, total }: Opening["findingGroups"][number]): ReactNode {
+function RuleFindings({ group }: { group: Opening["findingGroups"][number] }): ReactNode {
+  const [{ rule, severity, advice }] = group.entries;
   const { selected } = useRun();
-  const [shown, more] = useList("findings", 5, `${rule} ${severity}`);
+  const [shown, more] = useList("findings", group, `${rule} ${severity}`);
   return (
     <section className="card finding-group" data-tone={TONES[severity]} aria-label={sentenceCase(rule)}>
       <div className="row">
         <h3>{sentenceCase(rule)}</h3>
         <Badge tone={TONES[severity]}>{severity}</Badge>
-        {total > 1 && <span className="push muted">{count(total, "time")}</span>}
+        {group.total > 1 && <span className="push muted">{count(group.total, "time")}</span>}
       </div>
       <p className="muted">{advice}</p>
       <ul className="entries">

@@ -1,24 +1,28 @@
 import type { ListEntries } from "@headwater/model";
 import { type ReactNode, useState } from "react";
-import { useListPages } from "../api/windows.ts";
+import { type ListPageOf, useListPages } from "../api/windows.ts";
 import { useRun } from "./run-context.ts";
 
 const MORE = 200;
 
-/** The first few entries of a list that grows with the run, and a button that fetches more and says how many are left. */
+/**
+ * The start of a list that grows with the run, and a button that fetches more and says how many are left.
+ * `first` is how many entries to fetch at once, or else those that are at hand.
+ */
 export function useList<List extends keyof ListEntries>(
   list: List,
-  few: number,
+  first: number | ListPageOf<List>,
   of?: string,
 ): [shown: ListEntries[List][], more: ReactNode] {
   const [added, setAdded] = useState(0);
+  const [few, atHand] = typeof first === "number" ? [first] : [first.entries.length, first];
   const pages = useListPages(useRun().report, [
-    { list, of, limit: few },
+    ...(atHand ? [] : [{ list, of, limit: few }]),
     ...Array.from({ length: added }, (_, page) => ({ list, of, offset: few + page * MORE, limit: MORE })),
   ]);
-  const shown = pages.flatMap(({ data }) => data?.entries ?? []);
+  const shown = [atHand, ...pages.map(({ data }) => data)].flatMap((page) => page?.entries ?? []);
   const awaited = pages.find(({ data }) => !data);
-  const hidden = (pages[0].data?.total ?? 0) - shown.length;
+  const hidden = ((atHand ?? pages[0].data)?.total ?? 0) - shown.length;
   const label = awaited?.error
     ? `${awaited.error.message} Try again`
     : awaited

@@ -60,7 +60,7 @@ function Source({ argument }: { argument: Argument }): ReactNode {
     return (
       <>
         <p>
-          Equals <code>{derivation.expression}</code>
+          Worked out: <code>{derivation.expression}</code>
         </p>
         {[...new Set(derivation.origins)].map((id) => (
           <EventLink key={id} id={id} words={sourceText} opens={{ panel: "inspect" }} />
