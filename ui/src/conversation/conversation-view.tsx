@@ -64,7 +64,7 @@ const Step = memo(({ number, chosen }: { number: number; chosen: ChosenTrail | u
   const [before, event] = [number - 1, number].map((wanted) => data?.events.find(({ step }) => step === wanted));
   if (!event) {
     return (
-      <p className="muted" style={{ height: USUAL_HEIGHT }}>
+      <p className="muted" style={{ height: USUAL_HEIGHT }} aria-busy={!error}>
         {error?.message ?? "Loading…"}
       </p>
     );
