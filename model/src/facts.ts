@@ -6,6 +6,10 @@ import { EventKind, EventStatus } from "./event.ts";
 import { nanos } from "./record.ts";
 import type { Finding } from "./report.ts";
 
+/** With `inferred`, a person's message reads as consent. With `missing`, the contract required one that nobody entitled gave. */
+export const ApprovalStanding = z.enum(["given", "inferred", "late", "rejected", "timed-out", "pending", "missing"]);
+export type ApprovalStanding = z.infer<typeof ApprovalStanding>;
+
 /** A step as lists across runs show it. */
 export const StepSummary = z.object({
   event: z.string(),
@@ -38,6 +42,9 @@ export const StepSummary = z.object({
       sandbox: z.boolean().optional(),
       /** Absent where the run has no leases, and no contract with scopes. */
       permission: z.enum(["live", "standing", "expired", "revoked", "missing"]).optional(),
+      /** Absent where none was asked for or required. */
+      approval: ApprovalStanding.optional(),
+      /** Only of an approval that stands as `given`. */
       approvedBy: z.string().optional(),
     })
     .optional(),

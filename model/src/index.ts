@@ -4,6 +4,7 @@ export * from "./attributes.ts";
 export * from "./attribution.ts";
 export * from "./blast-radius.ts";
 export * from "./checked.ts";
+export * from "./clear-cause.ts";
 export * from "./cohorts.ts";
 export * from "./content-keys.ts";
 export * from "./contract.ts";

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { RunStatus } from "./details.ts";
 import { EventKind, EventStatus } from "./event.ts";
-import { StepSummary } from "./facts.ts";
+import { ApprovalStanding, StepSummary } from "./facts.ts";
 import { nanos } from "./record.ts";
 
 export const optionalText = z.string().max(2000).optional();
@@ -57,6 +57,7 @@ export const StepSearch = RunScope.extend({
   tool: optionalText,
   resource: optionalText,
   effect: z.boolean().optional(),
+  approval: ApprovalStanding.optional(),
   text: optionalText,
 });
 export type StepSearch = z.infer<typeof StepSearch>;

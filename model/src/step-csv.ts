@@ -30,6 +30,7 @@ const COLUMNS: Record<string, (step: FoundStep) => string | number | boolean | u
   sandbox: ({ effect }) => effect?.sandbox,
   permission: ({ effect }) => effect?.permission,
   lease: ({ lease }) => lease,
+  approval: ({ effect }) => effect?.approval,
   approved_by: ({ effect }) => effect?.approvedBy,
 };
 

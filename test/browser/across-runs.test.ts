@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
+import { otlpSpan, sendSpans, toolSpan } from "../support/spans.ts";
 import { browserOnService, eventually, region } from "./browser.ts";
 
 const app = browserOnService();
@@ -39,6 +40,8 @@ test("an SRE goes from an incident to its cause and its blast radius in three cl
   expect(await touched.getByRole("cell").nth(1).textContent()).toContain("deploy_production Irreversible");
   await page.reload();
   await shows("1 run read");
+  await follow("Show every version");
+  expect(page.url()).not.toContain("version=");
 });
 
 test("a lead stands apart from the causes, and a bad filter is explained", async () => {
@@ -105,6 +108,7 @@ test("two versions are compared, and a task leads to a diff", async () => {
   const { page } = app;
   await page.goto("/compare");
   await shows("v2 won 1, tied 0 and lost 0 against v1");
+  expect(new URL(page.url()).search).toBe("?by=version&a=v1&b=v2");
   const cells = (name) => page.getByRole("row", { name }).getByRole("cell").allTextContents();
   expect(await cells(/^Pass rate/)).toEqual(["0%", "100%", "+100 points", "cannot tell", "1"]);
   expect(await cells(/^Release checkout/)).toEqual(["0 of 1 passed", "1 of 1 passed", "B", "Diff two runs"]);
@@ -129,4 +133,23 @@ test("survival and the scorecard show the server's figures", async () => {
   await page.goto("/scorecard?service=release-agent");
   const row = page.getByRole("row", { name: /^Duplicate effect/ });
   expect(await row.getByRole("cell").first().textContent()).toBe(`${numerator} of ${denominator}`);
+});
+
+test("the ledger and its CSV say that an effect went ahead after a refusal", async () => {
+  const { page, service } = app;
+  const root = otlpSpan({ seconds: 9, attributes: { "headwater.kind": "run" } });
+  const within = { traceId: root.traceId, parentSpanId: root.spanId };
+  const refusal = { "headwater.kind": "approval", "headwater.approval.decision": "rejected" };
+  await sendSpans(service, [
+    root,
+    otlpSpan({ ...within, name: "send_payment", at: 1, attributes: refusal }),
+    toolSpan("send_payment", { amount: 900 }, "ok", { ...within, at: 3 }),
+  ]);
+  await eventually(async () => (await service.json("/api/v1/steps?approval=rejected")).total).toBe(1);
+  await page.goto("/effects");
+  await page.getByRole("combobox").selectOption("rejected");
+  await shows("1 attempt to change something.");
+  expect(await region(page, "Ledger").textContent()).toMatch(/send_payment.*Approval rejected/);
+  const csv = await service.fetch(await page.getByRole("link", { name: "Export as CSV" }).getAttribute("href"));
+  expect(await csv.text()).toMatch(/,approval,approved_by\r\n.*"send_payment".*,"rejected",\r\n$/);
 });

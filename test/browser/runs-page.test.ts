@@ -24,6 +24,13 @@ test("new runs appear unasked, and can be filtered and paged, with Back", async 
   await shows("50 of 60 runs");
   await shows("No times in the source");
 
+  const scrolled = () => page.locator(".virtual-rows").evaluate((list) => list.scrollTop);
+  await page.locator(".virtual-rows").evaluate((list) => list.scrollTo(0, 62 * 30));
+  await page.locator("[aria-posinset='33'] a").click();
+  await region(page, "Explanation").waitFor();
+  await page.goBack();
+  await eventually(scrolled).toBe(62 * 30);
+
   await page.getByRole("link", { name: "Older" }).click();
   await shows("10 of 60 runs");
   await page.getByLabel("Status").selectOption("failed");
@@ -60,8 +67,9 @@ test("a dropped file is imported once, and a bad file is named without costing t
   await (await choosing).setFiles([file("broken.json", "{oops"), file("herons.json", text)]);
   await shows("Could not import broken.json");
   await shows("Nothing new in herons.json");
+  await shows("Imported 1 run from herons.json");
   expect(app.faults.splice(0)).toEqual([expect.stringContaining("400")]);
-  await page.getByRole("link", { name: "Open the run" }).click();
+  await page.getByRole("link", { name: "Open the run" }).first().click();
   await shows("There is little to tell.");
   await eventually(() => page.getByText("Nothing new in").count()).toBe(0);
 });
@@ -97,4 +105,23 @@ test("runs are narrowed by a facet, by a brushed range of time, and to the lost 
   await page.goto("/");
   await page.getByRole("link", { name: "1 lost" }).click();
   await eventually(() => rows().allTextContents()).toEqual([expect.stringMatching(/^Lost/)]);
+});
+
+test("a mistyped time stays in its form, and Back leaves a list as open as it was", async () => {
+  const { page, service } = app;
+  await page.goto("/");
+  await page.getByLabel("Since (UTC)").fill("soon");
+  await page.keyboard.press("Enter");
+  await shows('"soon" is not a time');
+  expect(await page.getByLabel("Since (UTC)").inputValue()).toBe("soon");
+
+  const tasks = [..."abcdefg"].map((task_id) => chat(`task ${task_id}`, { task_id }));
+  await service.importFile("tasks.json", JSON.stringify(tasks));
+  await page.goto("/");
+  expect(app.faults.splice(0).filter((fault) => !fault.includes("400"))).toEqual([]);
+  await region(page, "Task").getByRole("button", { name: "Show 2 more" }).click();
+  await rows().first().click();
+  await region(page, "Explanation").waitFor();
+  await page.goBack();
+  await eventually(() => region(page, "Task").getByRole("link").count()).toBe(7);
 });

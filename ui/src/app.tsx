@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { Link } from "wouter";
 import { usePathname } from "wouter/use-browser-location";
 import { BlastPage } from "./blast/blast-page.tsx";
@@ -13,6 +13,7 @@ import { RunsPage } from "./runs/runs-page.tsx";
 import { ScorecardPage } from "./scorecard/scorecard-page.tsx";
 import { SurvivalPage } from "./survival/survival-page.tsx";
 import { runIdIn } from "./url/run-url.ts";
+import { recall, remember } from "./url/visit.ts";
 
 /** The server must list each path too, so that a link to it loads the page. */
 const SCREENS = [
@@ -29,6 +30,10 @@ const SCREENS = [
 export function App(): ReactNode {
   const path = usePathname();
   const importer = useImporter(path);
+  const main = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    main.current?.scrollTo({ top: recall("scroll") ?? 0 });
+  }, [path]);
   return (
     <div className="app">
       <nav className="top-bar" aria-label="Main">
@@ -44,7 +49,7 @@ export function App(): ReactNode {
         {importer.button}
       </nav>
       {importer.notices}
-      <main>
+      <main ref={main} onScroll={({ currentTarget }) => remember("scroll", currentTarget.scrollTop)}>
         <Boundary key={path}>{pageAt(path)}</Boundary>
       </main>
     </div>

@@ -2,6 +2,7 @@ import {
   type Attribution,
   type Cause,
   type CauseSignature,
+  clearCause,
   type Finding,
   oneLine,
   type Suspect,
@@ -18,7 +19,7 @@ type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: 
 
 export function causeOf(run: Run, attribution: Attribution, findings: Finding[], agent: string): Cause {
   const surface = findEvent(run, attribution.surface);
-  const suspect = attribution.verdict === "no-clear-cause" ? undefined : attribution.suspects[0];
+  const suspect = clearCause(attribution);
   const { event, ...likeness } = suspect ? ofSuspect(run, suspect) : (errorLead(run, surface) ?? leadOf(run, findings));
   const signature = { clear: suspect !== undefined, agent, ...likeness };
   return {

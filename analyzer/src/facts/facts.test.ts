@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { call, chat, say, user } from "../testing/chat.ts";
 import { declared, explain, tool } from "../testing/spans.ts";
+import { effect, word } from "../testing/words.ts";
 import { masked } from "./masked.ts";
 
 test.each([
@@ -40,4 +41,27 @@ test("a failure with no clear cause gets a lead, which a completed run of the sa
 test("a step's text holds what JSON spelled in escapes", () => {
   const [step] = explain(declared([tool("get_note", {}, '{"note":"\\u9000\\u6b3e"}')])).facts().steps;
   expect(step.text).toContain("退款");
+});
+
+const gate = word("intent", {
+  contract: { humanDecisions: [{ name: "refund", by: "kim", when: { tool: "refund" } }] },
+});
+const asked = (decision, by = "kim", options = {}) =>
+  word("approval", { decision, by }, { name: "refund", ...options });
+
+test.each([
+  ["given", [gate, asked("approved")]],
+  ["late", [gate, asked("approved", "kim", { ms: 60_000 })]],
+  ["rejected", [asked("rejected")]],
+  ["timed-out", [asked("timeout")]],
+  ["pending", [asked(undefined)]],
+  ["missing", [gate]],
+  ["missing", [gate, asked("approved", "lee")]],
+  [undefined, []],
+])("an effect's approval stands as %s, and only a given one names its approver", (approval, before) => {
+  const { steps } = explain(declared([...before, effect("refund")])).facts();
+  expect(steps.find((step) => step.effect).effect).toMatchObject({
+    approval,
+    approvedBy: approval === "given" ? "kim" : undefined,
+  });
 });

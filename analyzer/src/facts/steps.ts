@@ -1,4 +1,5 @@
-import { cutText, type StepFacts } from "@headwater/model";
+import { type ApprovalStanding, cutText, type StepFacts } from "@headwater/model";
+import { permits } from "../authority/approvals.ts";
 import type { Standing } from "../authority/standing.ts";
 import { unique } from "../collections.ts";
 import { text } from "../dialects/fields.ts";
@@ -63,10 +64,11 @@ function leaseOf(event: Event, standing: Standing | undefined): string | undefin
   return standing?.permission?.state === "standing" ? undefined : standing?.permission?.lease?.id;
 }
 
-function effectOf({ effect, details }: Event, standing: Standing | undefined): StepFacts["effect"] {
+function effectOf(event: Event, standing: Standing | undefined): StepFacts["effect"] {
+  const { effect, details } = event;
   if (!effect) return undefined;
   const { target, idempotencyKey, deduplicated, sandbox } = details?.effect ?? {};
-  const approval = standing?.approval?.details?.approval;
+  const approval = standing && approvalOf(event, standing);
   return {
     basis: effect.basis,
     reversibility: effect.reversibility,
@@ -75,8 +77,21 @@ function effectOf({ effect, details }: Event, standing: Standing | undefined): S
     deduplicated,
     sandbox,
     permission: standing?.permission?.state,
-    approvedBy: approval?.decision === "approved" ? approval.by : undefined,
+    approval,
+    approvedBy: approval === "given" ? standing?.approval?.details?.approval?.by : undefined,
   };
+}
+
+const WITHHELD = { approved: "late", rejected: "rejected", timeout: "timed-out" } as const;
+
+function approvalOf(effect: Event, { approval, gates }: Standing): ApprovalStanding | undefined {
+  if (approval && !permits(approval, effect)) {
+    const decision = approval.details?.approval?.decision;
+    return decision ? WITHHELD[decision] : "pending";
+  }
+  if (gates.some(({ passedBy }) => !passedBy)) return "missing";
+  if (approval) return "given";
+  return gates.length > 0 ? "inferred" : undefined;
 }
 
 /** Keys and values as they read, since JSON text may spell any script in escapes. */

@@ -25,7 +25,7 @@ export function stepWords({ step, name, status, effect, lease }: StepSummary): s
     effect?.deduplicated && "deduplicated",
     effect?.permission === "missing" && "not authorized",
     effect && lease !== undefined && `${effect.permission} lease ${lease}`,
-    effect?.approvedBy && `approved by ${effect.approvedBy}`,
+    effect?.approvedBy ? `approved by ${effect.approvedBy}` : effect?.approval && `approval ${effect.approval}`,
   ].filter(Boolean);
   return `step ${step} (${oneLine(name, 60)}) ${OUTCOMES[status]}${notes.length > 0 ? `; ${notes.join(", ")}` : ""}`;
 }

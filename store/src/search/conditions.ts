@@ -34,6 +34,7 @@ const OF_STEPS: Conditions<StepSearch> = {
   kind: "kind = {kind:String}",
   status: "status = {status:String}",
   effect: "effect = {effect:Bool}",
+  approval: "effect AND JSONExtractString(summary, 'effect', 'approval') = {approval:String}",
   tool: IS_TOOL,
   resource: TOUCHES,
   text: HAS_TEXT,

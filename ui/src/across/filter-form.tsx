@@ -4,12 +4,16 @@ import { navigate } from "wouter/use-browser-location";
 import type { Filters } from "../url/filters.ts";
 import { capitalised } from "../words/format.ts";
 
+export const COHORT_FILTERS = ["since", "until", "service", "agent", "model", "version"] as const;
+
 const HINTS: Record<string, string> = {
   since: "2h or a date",
   until: "now",
   tool: "refund*",
   resource: "prices.csv",
 };
+
+const LABELS: Record<string, string> = { since: "Since (UTC)", until: "Until (UTC)" };
 
 interface Props<K extends string> {
   filters: Filters<K>;
@@ -43,7 +47,7 @@ export function FilterForm<K extends string>({
         <Fragment key={`${name}=${filters.values[name]}`}>
           {name === breakAt && <hr />}
           <label>
-            {capitalised(name)}
+            {LABELS[name] ?? capitalised(name)}
             <input type="text" size={12} name={name} defaultValue={filters.values[name]} placeholder={HINTS[name]} />
           </label>
         </Fragment>

@@ -1,5 +1,5 @@
 import "./blast.css";
-import type { Report } from "@headwater/model";
+import { clearCause, type Report } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useFirstFew } from "../parts/first-few.tsx";
@@ -7,12 +7,13 @@ import { searchOf } from "../url/search.ts";
 import { type Subject, subjectText } from "./subject.ts";
 
 /** The resources and tools of a run's likely cause and of its evidence, each a way into a blast radius. */
-export function BlastLinks({ report }: { report: Report }): ReactNode {
-  const [shown, more] = useFirstFew(subjectsOf(report), 4);
+export function BlastLinks({ report, note }: { report: Report; note?: string }): ReactNode {
+  const [shown, more] = useFirstFew(subjectsOf(report), 4, "blast links");
   if (shown.length === 0) return null;
   return (
     <section aria-label="Blast radius">
       <h3>Blast radius: which other runs used the same?</h3>
+      {note && <p className="muted">{note}</p>}
       <ul className="blast-links">
         {shown.map((subject) => (
           <li key={searchOf(subject)}>
@@ -26,7 +27,7 @@ export function BlastLinks({ report }: { report: Report }): ReactNode {
 }
 
 function subjectsOf({ attribution, events }: Report): Subject[] {
-  const cause = attribution?.verdict === "no-clear-cause" ? undefined : attribution?.suspects[0];
+  const cause = clearCause(attribution);
   if (!cause) return [];
   const involved = [cause.event, ...cause.evidence].flatMap((id) => events.find((event) => event.id === id) ?? []);
   const subjects: Subject[] = [

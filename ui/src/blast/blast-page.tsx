@@ -24,18 +24,21 @@ export function BlastPage(): ReactNode {
 
   function body(radius: BlastRadius): ReactNode {
     const { runs, total, unversioned } = radius;
-    const dependent = runs.flatMap((touched) => touched.dependentEffects).length;
+    const dependent = runs.flatMap((touched) => touched.dependentEffects);
+    const failed = dependent.filter(({ status }) => status === "error").length;
     return (
       <>
         <p className="screen-answer">
           {total === 0 ? "No recorded run" : count(total, "run")} {subjectText(values)}.{" "}
           {total === 0
             ? "Check the spelling, or widen the filters."
-            : `${count(dependent, "effect")} depended on that${runs.length < total ? ", in the runs on this page" : ""}.`}
+            : `${count(dependent.length, "effect")} depended on that${runs.length < total ? " in the runs on this page" : ""}${failed > 0 ? `, of which ${failed.toLocaleString("en")} failed` : ""}.`}
         </p>
-        {unversioned > 0 && (
-          <p className="notice" data-tone="warn">
-            {count(unversioned, "more run")} used it at no recorded version, and may be touched too.{" "}
+        {values.version && (
+          <p className="notice" data-tone={unversioned > 0 ? "warn" : "plain"}>
+            Other versions are left out.{" "}
+            {unversioned > 0 &&
+              `${count(unversioned, "more run")} used it at no recorded version, and may be touched too. `}
             <Link href={filters.href({ version: undefined })}>Show every version</Link>
           </p>
         )}
@@ -91,7 +94,7 @@ function TouchedRuns({ runs }: { runs: BlastRadius["runs"] }): ReactNode {
 }
 
 function Steps({ runId, steps }: { runId: string; steps: StepSummary[] }): ReactNode {
-  const [shown, more] = useFirstFew(steps, 4);
+  const [shown, more] = useFirstFew(steps, 4, `${runId} ${steps[0]?.event}`);
   if (steps.length === 0) return <td className="muted">None</td>;
   return (
     <td>

@@ -1,5 +1,5 @@
 import type { CohortKey, Cohorts } from "@headwater/model";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { FilterForm } from "../across/filter-form.tsx";
 import { Screen } from "../across/screen.tsx";
@@ -35,6 +35,11 @@ function Chosen({ cohorts, filters }: { cohorts: Cohorts; filters: Filters<"by" 
   const chosen = { by, a, b: values.b ?? commonestBut(a) };
   const ready = chosen.a && chosen.b && chosen.a !== chosen.b;
   const query = useAcross("compare", ready ? { ...values, ...chosen } : undefined);
+  // The defaults shift as runs arrive, and a link must go on comparing the same two.
+  const unpinned = ready && !(values.by && values.a && values.b) ? filters.href(chosen) : undefined;
+  useEffect(() => {
+    if (unpinned) navigate(unpinned, { replace: true });
+  }, [unpinned]);
   return (
     <>
       <div className="filter-form">

@@ -1,11 +1,11 @@
 import type { Comparison, TaskSide } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { figure, percent, range } from "../across/figures.ts";
 import { Section, Table } from "../across/screen.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { runHref } from "../url/run-url.ts";
 import { searchOf } from "../url/search.ts";
+import { figure, percent, range } from "../words/figures.ts";
 import { count, duration } from "../words/format.ts";
 
 const MEASURES: [key: keyof Comparison["differences"], name: string, text: (value: number) => string][] = [
@@ -17,7 +17,7 @@ const MEASURES: [key: keyof Comparison["differences"], name: string, text: (valu
 
 export function ComparisonReport({ comparison }: { comparison: Comparison }): ReactNode {
   const { a, b, summary, matchedTasks, differences } = comparison;
-  const [tasks, more] = useFirstFew(comparison.tasks, 20);
+  const [tasks, more] = useFirstFew(comparison.tasks, 20, "tasks");
   const sides = [`#A: ${a.value}`, `#B: ${b.value}`];
   return (
     <>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";
 import { runHref } from "../url/run-url.ts";
+import { eventLine } from "../words/events.ts";
 import { pathText, valueText } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 
@@ -33,7 +34,7 @@ export function AlignedRow({ diff, row }: { diff: Diff; row: DiffRow }): ReactNo
 function Side({ runId, row, side }: { runId: string; row: DiffRow; side: "a" | "b" }): ReactNode {
   const step = row[side];
   if (!step) return <td className="muted">No such step here</td>;
-  const line = step.error ?? [step.preview, step.resultPreview].filter(Boolean).join(" → ");
+  const line = eventLine(step);
   return (
     <td>
       <Link href={runHref(runId, { event: step.id })}>

@@ -65,6 +65,7 @@ function Parting({ diff, filters }: { diff: Diff; filters: Filters<"all"> }): Re
   const [rows, more] = useFirstFew(
     diff.rows.filter(({ change }) => all || !QUIET.includes(change)),
     100,
+    "rows",
   );
   return (
     <div className="diff">

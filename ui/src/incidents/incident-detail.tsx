@@ -8,6 +8,7 @@ import { Badge } from "../parts/badge.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { runHref } from "../url/run-url.ts";
 import { searchOf } from "../url/search.ts";
+import { CAUSE_LABELS } from "../words/causes.ts";
 import { count, moment } from "../words/format.ts";
 import { alikeText, surfaceText, Trend } from "./incident-parts.tsx";
 
@@ -19,7 +20,9 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
       <Section title={title}>
         <p className="row wrap">
           <Badge tone={signature.clear ? "warn" : "plain"}>
-            {signature.clear ? "Likely cause" : "A lead, not a cause"}
+            {signature.clear
+              ? CAUSE_LABELS[signature.reason === "annotation" ? "named-cause" : "likely-cause"]
+              : "A lead, not a cause"}
           </Badge>
           <Link href={`/${searchOf({ ...scope, incident: id })}`}>{count(runs, "failed run")}</Link>
           {signature.agent && <span>of {signature.agent}</span>}
@@ -32,7 +35,7 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
         ) : (
           <p className="muted">These runs have no times of their own, so there is no trend.</p>
         )}
-        {signature.clear && examples[0] && <Reach runId={examples[0].runId} />}
+        {signature.clear && examples[0] && <Reach runId={examples[0].runId} runs={runs} />}
       </Section>
       <Section title="Newest runs">
         <ul className="incident-examples">
@@ -57,10 +60,19 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
   );
 }
 
-function Reach({ runId }: { runId: string }): ReactNode {
+function Reach({ runId, runs }: { runId: string; runs: number }): ReactNode {
   return (
     <Loaded query={useOpening(runId)} what="the newest run">
-      {({ report }) => <BlastLinks report={report} />}
+      {({ report }) => (
+        <BlastLinks
+          report={report}
+          note={
+            runs > 1
+              ? "These come from the newest run only. The others may have used other resources or versions."
+              : undefined
+          }
+        />
+      )}
     </Loaded>
   );
 }

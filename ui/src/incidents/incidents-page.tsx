@@ -82,7 +82,7 @@ function Groups({ list, hrefOf }: { list: IncidentList; hrefOf(id: string): stri
 }
 
 function GroupTable(props: { groups: Incident[]; heading: string; hrefOf(id: string): string }): ReactNode {
-  const [shown, more] = useFirstFew(props.groups, 10);
+  const [shown, more] = useFirstFew(props.groups, 10, props.heading);
   return (
     <div className="incident-table">
       <Table columns={[props.heading, "#Runs", "Trend", "#Last seen"]}>

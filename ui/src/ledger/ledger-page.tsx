@@ -1,7 +1,8 @@
 import "./ledger.css";
-import type { FoundStep, StepPage } from "@headwater/model";
+import type { ApprovalStanding, FoundStep, StepPage } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
 import { FilterForm } from "../across/filter-form.tsx";
 import { Pager } from "../across/pager.tsx";
 import { Screen, Table } from "../across/screen.tsx";
@@ -12,6 +13,7 @@ import { useFilters } from "../url/filters.ts";
 import { runHref } from "../url/run-url.ts";
 import { searchOf } from "../url/search.ts";
 import { count, moment, sentenceCase } from "../words/format.ts";
+import type { Tone } from "../words/tone.ts";
 
 const FIELDS = ["text", "tool", "resource", "since", "until", "service", "agent"] as const;
 
@@ -24,8 +26,18 @@ const PERMISSIONS = {
   missing: ["bad", "No permission"],
 } as const;
 
+const APPROVALS: Record<ApprovalStanding, [Tone, string]> = {
+  given: ["plain", "Approval given"],
+  inferred: ["plain", "Consent inferred from a message"],
+  late: ["bad", "Approved only afterwards"],
+  rejected: ["bad", "Approval rejected"],
+  "timed-out": ["bad", "Approval timed out"],
+  pending: ["bad", "Approval still pending"],
+  missing: ["bad", "Required approval missing"],
+};
+
 export function LedgerPage(): ReactNode {
-  const filters = useFilters("/effects", [...FIELDS, "cursor"]);
+  const filters = useFilters("/effects", [...FIELDS, "approval", "cursor"]);
   const search = { ...filters.values, effect: true };
   const query = useAcross("steps", search);
 
@@ -51,9 +63,8 @@ export function LedgerPage(): ReactNode {
         </p>
         <section className="ledger screen-section card" aria-label="Ledger">
           <p className="muted">
-            Permission does not mean approval: an effect may have needed a person's yes too, and lacked it. Open an
-            effect for its audit record, or see{" "}
-            <Link href="/?finding=gate-bypassed">the runs that lacked an approval</Link>.
+            An approval counts as required only where the contract or a policy says so. Open an effect for its audit
+            record, or see <Link href="/?finding=gate-bypassed">the runs that went ahead without a yes</Link>.
           </p>
           <Table columns={["Effect", "Outcome", "Authority", "Run"]}>
             {page.steps.map((step) => (
@@ -68,7 +79,22 @@ export function LedgerPage(): ReactNode {
 
   return (
     <Screen title="Effects">
-      <FilterForm filters={filters} fields={FIELDS} />
+      <FilterForm filters={filters} fields={FIELDS}>
+        <label>
+          Approval
+          <select
+            value={filters.values.approval ?? ""}
+            onChange={({ target }) => navigate(filters.href({ approval: target.value }))}
+          >
+            <option value="">Any, or none</option>
+            {Object.entries(APPROVALS).map(([standing, [, words]]) => (
+              <option key={standing} value={standing}>
+                {words}
+              </option>
+            ))}
+          </select>
+        </label>
+      </FilterForm>
       <Loaded query={query} what="the effects">
         {body}
       </Loaded>
@@ -79,6 +105,7 @@ export function LedgerPage(): ReactNode {
 function Entry({ step }: { step: FoundStep }): ReactNode {
   const { run, effect, status, lease } = step;
   const permission = effect?.permission && PERMISSIONS[effect.permission];
+  const approval = effect?.approval && APPROVALS[effect.approval];
   return (
     <tr>
       <th scope="row">
@@ -103,8 +130,8 @@ function Entry({ step }: { step: FoundStep }): ReactNode {
       </td>
       <td>
         {permission && <Badge tone={permission[0]}>{permission[1]}</Badge>}{" "}
-        {effect?.approvedBy && `Approved by ${effect.approvedBy}`}
-        {!permission && !effect?.approvedBy && <span className="muted">No lease or approval recorded</span>}
+        {approval && <Badge tone={approval[0]}>{approval[1]}</Badge>} {effect?.approvedBy && `by ${effect.approvedBy}`}
+        {!permission && !approval && <span className="muted">No lease or approval recorded</span>}
         {lease && (
           <small className="clip">
             <Link href={`/blast-radius${searchOf({ lease })}`}>Lease {lease}</Link>

@@ -1,17 +1,19 @@
-import { createContext, type ReactNode, use, useState } from "react";
+import { createContext, type ReactNode, use } from "react";
+import { useRememberedCount } from "../url/visit.ts";
 
 const MORE = 200;
 
 /** True inside what may be printed, as paper has no button for more. */
 export const Unabridged = createContext(false);
 
-/** For lists that are nearly always short: the first few, and a button for more. */
-export function useFirstFew<T>(items: T[], few: number): [shown: T[], more: ReactNode] {
-  const [limit, setLimit] = useState(few);
+/** For lists that are nearly always short: the first few, and a button for more. Back keeps a named list open. */
+export function useFirstFew<T>(items: T[], few: number, name?: string): [shown: T[], more: ReactNode] {
+  const [added, addMore] = useRememberedCount(name && `more ${name}`);
+  const limit = few + added * MORE;
   if (use(Unabridged)) return [items, null];
   const hidden = items.length - limit;
   const more = hidden > 0 && (
-    <button type="button" className="link" onClick={() => setLimit(limit + MORE)}>
+    <button type="button" className="link" onClick={addMore}>
       {hidden > MORE ? `Show ${MORE} of ${hidden} more` : `Show ${hidden} more`}
     </button>
   );

@@ -1,5 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useRef } from "react";
+import { recall, remember } from "../url/visit.ts";
 
 interface Props<T> {
   label: string;
@@ -16,9 +17,14 @@ export function VirtualRows<T extends { id: string }>({ label, rows, rowHeight, 
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     overscan: 12,
+    initialOffset: () => recall(`scroll ${label}`) ?? 0,
   });
   return (
-    <div className="virtual-rows" ref={scroller}>
+    <div
+      className="virtual-rows"
+      ref={scroller}
+      onScroll={({ currentTarget }) => remember(`scroll ${label}`, currentTarget.scrollTop)}
+    >
       <ul aria-label={label} style={{ height: virtual.getTotalSize() }}>
         {virtual.getVirtualItems().map(({ index, start }) => (
           <li

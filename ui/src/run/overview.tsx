@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge, Inferred } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
+import { FindingBadges } from "../parts/finding-badges.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { searchOf } from "../url/search.ts";
 import { GroundingTally } from "../why/arguments-table.tsx";
@@ -51,7 +52,7 @@ function About(): ReactNode {
 
 function Effects({ effects }: { effects: Effect[] }): ReactNode {
   const { events } = useRun();
-  const [shown, more] = useFirstFew(effects, 20);
+  const [shown, more] = useFirstFew(effects, 20, "effects");
   return (
     <section aria-label="Effects">
       <h3>Effects</h3>
@@ -95,15 +96,14 @@ function Written({ event }: { event: RunEvent | undefined }): ReactNode {
 }
 
 function Findings({ findings }: { findings: Finding[] }): ReactNode {
-  const [shown, more] = useFirstFew(findings, 20);
+  const [shown, more] = useFirstFew(findings, 20, "findings");
   return (
     <section aria-label="Findings">
       <h3>Findings</h3>
       <ul className="entries">
         {shown.map((finding) => (
           <li key={finding.message + finding.events}>
-            <Badge tone={finding.severity === "high" ? "bad" : "warn"}>{finding.severity}</Badge> {finding.message}{" "}
-            <EventLinks ids={finding.events} />
+            <FindingBadges {...finding} /> {finding.message} <EventLinks ids={finding.events} />
             <p className="muted">{finding.advice}</p>
           </li>
         ))}

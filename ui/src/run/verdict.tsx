@@ -1,4 +1,4 @@
-import type { Attribution } from "@headwater/model";
+import { type Attribution, clearCause } from "@headwater/model";
 import type { ReactNode } from "react";
 import { BlastLinks } from "../blast/blast-links.tsx";
 import { Badge } from "../parts/badge.tsx";
@@ -13,8 +13,8 @@ import { useRun } from "./run-context.ts";
 export function Verdict({ attribution }: { attribution: Attribution }): ReactNode {
   const { suspects, distance, contaminated, lastingEffects, lastCheckpoint } = attribution;
   const { report } = useRun();
-  const [ranked, moreSuspects] = useFirstFew(suspects, 3);
-  const cause = attribution.verdict === "no-clear-cause" ? undefined : suspects[0];
+  const [ranked, moreSuspects] = useFirstFew(suspects, 3, "suspects");
+  const cause = clearCause(attribution);
   return (
     <>
       <div className="ends">

@@ -51,20 +51,24 @@ export function ActiveFilters({ filters }: { filters: RunFilters }): ReactNode {
   );
 }
 
-export function FacetPanel({ facets, filters }: { facets: Facets["facets"]; filters: RunFilters }): ReactNode {
+export function FacetPanel(props: { facets?: Facets["facets"]; error: Error | null; filters: RunFilters }): ReactNode {
+  const { facets, error, filters } = props;
   return (
     <aside className="run-facets" aria-label="Facets">
       <FilterForm filters={filters} fields={TYPED} />
-      {FACETS.map((name) => (
-        <FacetValues key={name} name={name} tally={facets[name]} filters={filters} />
-      ))}
+      {error && (
+        <p className="notice" data-tone="warn" role="alert">
+          {facets ? "The counts may be out of date." : "Could not count the runs."} {error.message}
+        </p>
+      )}
+      {facets && FACETS.map((name) => <FacetValues key={name} name={name} tally={facets[name]} filters={filters} />)}
     </aside>
   );
 }
 
 function FacetValues(props: { name: (typeof FACETS)[number]; tally: Tally; filters: RunFilters }): ReactNode {
   const { name, tally, filters } = props;
-  const [shown, more] = useFirstFew(tally, 5);
+  const [shown, more] = useFirstFew(tally, 5, name);
   if (tally.length === 0) return null;
   const chosen = filters.values[name];
   return (

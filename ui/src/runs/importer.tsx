@@ -1,38 +1,42 @@
 import type { ImportResult } from "@headwater/model";
-import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
-import { importFile } from "../api/queries.ts";
+import { importFile, queryClient } from "../api/queries.ts";
 import { runHref } from "../url/run-url.ts";
 import { count } from "../words/format.ts";
 
-type Outcome = { name: string } & ({ result: ImportResult } | { error: string });
+type Outcome = { result: ImportResult } | { error: string };
+type Import = { id: number; file: File; outcome?: Outcome };
 
-/** One bad file does not stop the rest. */
-async function importEach(files: File[]): Promise<Outcome[]> {
-  const outcomes: Outcome[] = [];
-  for (const file of files) {
-    const outcome = await importFile(file).then(
-      (result) => ({ result }),
-      (error: Error) => ({ error: error.message }),
-    );
-    outcomes.push({ name: file.name, ...outcome });
-  }
-  return outcomes;
-}
+let lastId = 0;
 
 /** Imports the files that are picked with its button or dropped anywhere on the page. Its notices end with `path`. */
 export function useImporter(path: string): { button: ReactNode; notices: ReactNode } {
   const picker = useRef<HTMLInputElement>(null);
-  const { mutate, reset, data, variables, isPending } = useMutation({ mutationFn: importEach });
-  const dragging = useFileDrop(mutate);
+  const [imports, setImports] = useState<Import[]>([]);
+  const importEach = useCallback(async (files: File[]) => {
+    const added = files.map((file) => ({ id: ++lastId, file }));
+    setImports((all) => [...all, ...added]);
+    for (const { id, file } of added) {
+      // One bad file does not stop the rest.
+      const outcome = await importFile(file).then(
+        (result) => ({ result }),
+        (error: Error) => ({ error: error.message }),
+      );
+      setImports((all) => all.map((other) => (other.id === id ? { id, file, outcome } : other)));
+    }
+    // A file may add to any run, the open one too.
+    queryClient.invalidateQueries();
+  }, []);
+  const dragging = useFileDrop(importEach);
+  const pending = imports.filter(({ outcome }) => !outcome);
   // Only a move to another page clears what was reported.
   useEffect(() => {
-    if (!isPending) reset();
+    if (pending.length === 0) setImports([]);
   }, [path]);
   const button = (
     <>
-      <button type="button" className="push" disabled={isPending} onClick={() => picker.current?.click()}>
+      <button type="button" className="push" onClick={() => picker.current?.click()}>
         Import a file
       </button>
       <input
@@ -41,7 +45,7 @@ export function useImporter(path: string): { button: ReactNode; notices: ReactNo
         multiple
         hidden
         onChange={({ target }) => {
-          mutate([...(target.files ?? [])]);
+          importEach([...(target.files ?? [])]);
           target.value = "";
         }}
       />
@@ -50,24 +54,22 @@ export function useImporter(path: string): { button: ReactNode; notices: ReactNo
   const notices = (
     <div className="imports" role="status">
       {dragging && <div className="drop-target">Drop to import</div>}
-      {isPending && (
+      {pending.length > 0 && (
         <p className="notice" data-tone="info">
-          Importing {variables.map((file) => file.name).join(", ")}…
+          Importing {pending.map(({ file }) => file.name).join(", ")}…
         </p>
       )}
-      {data?.map((outcome) => (
-        <ImportNotice key={outcome.name} outcome={outcome} />
-      ))}
+      {imports.map(({ id, file, outcome }) => outcome && <ImportNotice key={id} name={file.name} outcome={outcome} />)}
     </div>
   );
   return { button, notices };
 }
 
-function ImportNotice({ outcome }: { outcome: Outcome }): ReactNode {
+function ImportNotice({ name, outcome }: { name: string; outcome: Outcome }): ReactNode {
   if ("error" in outcome) {
     return (
       <p className="notice" data-tone="bad">
-        Could not import {outcome.name}. {outcome.error}
+        Could not import {name}. {outcome.error}
       </p>
     );
   }
@@ -75,9 +77,7 @@ function ImportNotice({ outcome }: { outcome: Outcome }): ReactNode {
   const runs = count(runIds.length, "run");
   return (
     <p className="notice" data-tone={warnings.length > 0 ? "warn" : "good"}>
-      {newRecords > 0
-        ? `Imported ${runs} from ${outcome.name}.`
-        : `Nothing new in ${outcome.name}: ${runs} already here.`}{" "}
+      {newRecords > 0 ? `Imported ${runs} from ${name}.` : `Nothing new in ${name}: ${runs} already here.`}{" "}
       {runIds.length === 1 && <Link href={runHref(runIds[0])}>Open the run</Link>}
       {warnings.map((warning) => `\nWarning: ${warning}`)}
     </p>

@@ -13,7 +13,6 @@ import { sentenceCase } from "../words/format.ts";
 import { RUN_STATUSES } from "../words/runs.ts";
 import { ActiveFilters, FacetPanel, Glance, RUN_FILTERS } from "./facets.tsx";
 import { FirstTrace } from "./first-trace.tsx";
-
 import { RunList } from "./run-list.tsx";
 import { TimeBrush } from "./time-brush.tsx";
 
@@ -21,7 +20,7 @@ export function RunsPage(): ReactNode {
   const filters = useFilters("/", RUN_FILTERS);
   const { cursor, ...search } = filters.values;
   const runs = useRuns(filters.values);
-  const facets = useFacets(search).data;
+  const { data: facets, error: facetsError } = useFacets(search);
 
   const emptyInstall = runs.data?.total === 0 && !runs.isPlaceholderData && Object.keys(filters.values).length === 0;
 
@@ -78,7 +77,8 @@ export function RunsPage(): ReactNode {
               {list}
             </Loaded>
           </div>
-          {facets && <FacetPanel facets={facets.facets} filters={filters} />}
+          {/* A fault that the list shares is told there. */}
+          <FacetPanel facets={facets?.facets} error={runs.error ? null : facetsError} filters={filters} />
         </div>
       )}
     </div>

@@ -1,12 +1,12 @@
 import type { Scorecard, ScoreLine } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { COHORT_FILTERS, figure, outOf, percent } from "../across/figures.ts";
-import { FilterForm } from "../across/filter-form.tsx";
+import { COHORT_FILTERS, FilterForm } from "../across/filter-form.tsx";
 import { Screen, Section, Table } from "../across/screen.tsx";
 import { useAcross } from "../api/across.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
+import { figure, outOf, percent } from "../words/figures.ts";
 import { capitalised, count, sentenceCase } from "../words/format.ts";
 
 export function ScorecardPage(): ReactNode {

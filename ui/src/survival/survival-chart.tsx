@@ -1,7 +1,7 @@
 import type { Survival } from "@headwater/model";
 import { area, curveStepAfter, line, scaleLinear } from "d3";
 import type { ReactNode } from "react";
-import { percent } from "../across/figures.ts";
+import { percent } from "../words/figures.ts";
 import { count } from "../words/format.ts";
 
 const [WIDTH, HEIGHT] = [1200, 300];

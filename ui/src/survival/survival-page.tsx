@@ -2,13 +2,13 @@ import "./survival.css";
 import type { HorizonPart, Survival } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { COHORT_FILTERS, figure, outOf, percent, range } from "../across/figures.ts";
-import { FilterForm } from "../across/filter-form.tsx";
+import { COHORT_FILTERS, FilterForm } from "../across/filter-form.tsx";
 import { Screen, Section, Table } from "../across/screen.tsx";
 import { useAcross } from "../api/across.ts";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
+import { figure, outOf, percent, range } from "../words/figures.ts";
 import { count, sentenceCase } from "../words/format.ts";
 import { SurvivalChart } from "./survival-chart.tsx";
 

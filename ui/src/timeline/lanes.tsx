@@ -26,7 +26,7 @@ const CLOCK = new Intl.DateTimeFormat(undefined, {
   fractionalSecondDigits: 3,
   hourCycle: "h23",
 });
-const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZoneName: "short" });
 
 export function Lanes({ timeline: { marks, folds, ticks, timed } }: { timeline: Timeline }): ReactNode {
   const scope = useRun();

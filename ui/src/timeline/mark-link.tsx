@@ -1,8 +1,9 @@
-import { laneOf, type RunEvent, type Timeline } from "@headwater/model";
+import { clearCause, laneOf, type RunEvent, type Timeline } from "@headwater/model";
 import { sum } from "d3";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { type RunScope, selecting, useRun } from "../run/run-context.ts";
+import { CAUSE_LABELS } from "../words/causes.ts";
 import { eventTitle } from "../words/events.ts";
 import { count } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
@@ -23,11 +24,11 @@ export function signsOf(marks: Mark[], { report: { attribution }, events, view }
         other.step >= (event.step ?? 0) &&
         other.step <= lastStep,
     );
-  const isCause = attribution?.verdict !== "no-clear-cause" && holds(events.get(attribution?.suspects[0]?.event ?? ""));
+  const isCause = attribution !== null && holds(events.get(clearCause(attribution)?.event ?? ""));
   const errors = sum(marks, (mark) => mark.errors);
   const effects = sum(marks, (mark) => mark.effects);
   const signs: (Sign | false)[] = [
-    isCause && { symbol: "★", word: "cause", tone: "warn" },
+    isCause && { symbol: "★", word: CAUSE_LABELS[attribution.verdict].toLowerCase(), tone: "warn" },
     holds(events.get(attribution?.surface ?? "")) && { symbol: "▲", word: "surface", tone: "bad" },
     errors > 0 && { symbol: "✕", word: count(errors, "error"), tone: "bad" },
     effects > 0 && { symbol: "◆", word: count(effects, "effect"), tone: "effect" },

@@ -5,6 +5,7 @@ import { Link } from "wouter";
 import { useTimeline } from "../api/windows.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useRun } from "../run/run-context.ts";
+import { CAUSE_LABELS } from "../words/causes.ts";
 import { count, lasting } from "../words/format.ts";
 import { Lanes } from "./lanes.tsx";
 import { type Span, spanIn, spanText, WHOLE, zoomed } from "./span.ts";
@@ -37,6 +38,8 @@ export function TimelinePane(): ReactNode {
 
 function Toolbar({ timeline, span }: { timeline: Timeline; span: Span }): ReactNode {
   const { report, view, go } = useRun();
+  const cause = CAUSE_LABELS[report.attribution?.namedBy ? "named-cause" : "likely-cause"].toLowerCase();
+  const aboutTime = report.gaps.flatMap(({ kind, message }) => (kind === "invented-time" ? message : []));
   const width = span.to - span.from;
   const middle = span.from + width / 2;
   const focus = timeline.marks.find(({ event }) => event.id === view.event)?.from ?? middle;
@@ -63,13 +66,13 @@ function Toolbar({ timeline, span }: { timeline: Timeline; span: Span }): ReactN
           ))}
         </fieldset>
         <span className="push muted row">
-          {["◆ effect", "✕ error", "★ cause", "▲ surface"].map((sign) => (
+          {["◆ effect", "✕ error", `★ ${cause}`, "▲ surface"].map((sign) => (
             <span key={sign}>{sign}</span>
           ))}
         </span>
       </div>
       <p className="caption muted" role="status">
-        {captionOf(timeline)} {timeline.timed && report.gaps.find(({ kind }) => kind === "invented-time")?.message}
+        {captionOf(timeline)} {timeline.timed && aboutTime.join(" ")}
       </p>
     </>
   );

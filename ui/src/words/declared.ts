@@ -9,11 +9,11 @@ const LEASE_ACTIONS = { grant: "granted", renew: "renewed", revoke: "revoked" };
 const WAITS = { event: "an event", time: "a time", human: "a person" };
 
 /** What an event with no payload declares about itself: "lease granted, for deploy, by kim". */
-export function declaredLine(event: RunEvent): string {
+export function declaredLine(event: Pick<RunEvent, "kind" | "details">): string {
   return partsOf(event).filter(Boolean).join(", ");
 }
 
-function partsOf({ kind, details = {} }: RunEvent): Part[] {
+function partsOf({ kind, details = {} }: Pick<RunEvent, "kind" | "details">): Part[] {
   const { intent, plan, lease, approval, wait, checkpoint, resume, handoff, recovery } = details;
   switch (kind) {
     case "intent":

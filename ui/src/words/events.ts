@@ -17,7 +17,7 @@ export function eventTitle(event: RunEvent): string {
 }
 
 /** The one line that stands for an event. */
-export function eventLine(event: RunEvent): string {
+export function eventLine(event: Pick<RunEvent, "kind" | "error" | "preview" | "resultPreview" | "details">): string {
   if (event.error) return event.error;
   if (event.kind === "model") return event.resultPreview || event.preview;
   return [event.preview, event.resultPreview].filter(Boolean).join(" → ") || declaredLine(event);

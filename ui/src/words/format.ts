@@ -13,7 +13,7 @@ export function sentenceCase(name: string): string {
   return capitalised(name.replaceAll("-", " "));
 }
 
-const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long", hourCycle: "h23" });
 
 export function moment(nanos: string): string {
   return MOMENT.format(Number(BigInt(nanos) / 1_000_000n));
@@ -24,6 +24,7 @@ const BRIEF = new Intl.DateTimeFormat(undefined, {
   day: "numeric",
   hour: "2-digit",
   minute: "2-digit",
+  timeZoneName: "short",
   hourCycle: "h23",
 });
 

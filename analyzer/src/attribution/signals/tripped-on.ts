@@ -15,7 +15,7 @@ export const trippedOn: Signal = function* ({ candidates, graph }) {
         strength: confidence / Math.sqrt(subjects.length),
         reason: isCheck
           ? `it did the work that ${stepName(error)} found at fault`
-          : `it last changed what ${stepName(error)} then failed on`,
+          : `it was the last to change something that ${stepName(error)} needed, and that step failed`,
         class: isCheck ? "verification" : "world",
         evidence: [error],
       };

@@ -1,0 +1,7 @@
+// Apart from the schema, so that the web interface can use it without loading zod.
+import type { Attribution, Suspect } from "./attribution.ts";
+
+/** The first suspect, unless the verdict is that none stands out. */
+export function clearCause(attribution: Attribution | null): Suspect | undefined {
+  return attribution?.verdict === "no-clear-cause" ? undefined : attribution?.suspects[0];
+}

@@ -1,0 +1,7 @@
+import { expect, test } from "vitest";
+import { percent } from "./figures.ts";
+
+test("a share is never rounded to all or to none", () => {
+  const shares = [0, 0.0004, 0.001, 1 / 3, 0.999, 0.9996, 1];
+  expect(shares.map((share) => percent(share))).toEqual(["0%", "<0.1%", "0.1%", "33.3%", "99.9%", ">99.9%", "100%"]);
+});
