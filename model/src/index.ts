@@ -28,6 +28,7 @@ export * from "./measures.ts";
 export * from "./moment.ts";
 export * from "./phrases.ts";
 export * from "./policy.ts";
+export * from "./project.ts";
 export * from "./record.ts";
 export * from "./report.ts";
 export * from "./run-key.ts";

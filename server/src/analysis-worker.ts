@@ -5,7 +5,7 @@ import { derivedRows, parseRecords } from "@headwater/store";
 import { LRUCache } from "lru-cache";
 import { occurrencesOf } from "./alerts/occurrences.ts";
 import { firstView } from "./analysis/first-view.ts";
-import type { AskTask, Outcome, Reply, Subject, SummariseTask } from "./analysis/tasks.ts";
+import type { AskTask, Outcome, Reply, SummariseTask } from "./analysis/tasks.ts";
 
 const CACHE_BYTES = 256 * 2 ** 20;
 
@@ -28,16 +28,17 @@ export function summarise({ project, subjects, records, settings }: SummariseTas
   });
 }
 
-export function ask({ subject, question, spectrum, records, settings }: AskTask): Reply {
+export function ask({ project, subject, question, spectrum, records, settings }: AskTask): Reply {
   const { run, silenceMs } = subject;
+  const key = `${project}/${run.id}`;
   const revision = JSON.stringify([run.revision, spectrum]);
   try {
-    let analysis = stillValid(subject, revision);
+    let analysis = stillValid(key, revision, silenceMs);
     if (!analysis) {
       if (!records) return { kind: "needs-records" };
       analysis = analyze(run.id, [...parseRecords(records)], { ...settings, silenceMs, spectrum });
       const bytes = records.reduce((sum, piece) => sum + piece.length, 1);
-      recent.set(run.id, { revision, analysis }, { size: Math.min(bytes, CACHE_BYTES) });
+      recent.set(key, { revision, analysis }, { size: Math.min(bytes, CACHE_BYTES) });
     }
     return { kind: "answer", json: new TextEncoder().encode(JSON.stringify(answer(analysis, question))) };
   } catch (error) {
@@ -46,8 +47,8 @@ export function ask({ subject, question, spectrum, records, settings }: AskTask)
   }
 }
 
-function stillValid({ run, silenceMs }: Subject, revision: string): Analysis | undefined {
-  const kept = recent.get(run.id);
+function stillValid(key: string, revision: string, silenceMs: number): Analysis | undefined {
+  const kept = recent.get(key);
   if (kept?.revision !== revision) return undefined;
   return silenceMs < (kept.analysis.changesAtSilenceMs ?? Number.POSITIVE_INFINITY) ? kept.analysis : undefined;
 }

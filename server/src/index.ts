@@ -1,2 +1,3 @@
 export { AlertRule } from "./alerts/rules.ts";
 export { type RunningServer, type ServerOptions, startServer } from "./server.ts";
+export type { StorageOptions } from "./storage.ts";

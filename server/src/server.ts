@@ -1,23 +1,25 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { join, resolve } from "node:path";
-import { InputError, type Limits, type Policy } from "@headwater/model";
-import { openEmbeddedEngine, openStore } from "@headwater/store";
+import { resolve } from "node:path";
+import { DEFAULT_PROJECT, InputError, type Limits, type Policy } from "@headwater/model";
 import type { AlertRule } from "./alerts/rules.ts";
 import { type GrpcListener, listenForGrpc } from "./grpc.ts";
 import { urlOf } from "./http/address.ts";
 import { createApp } from "./http/app.ts";
 import { isLoopback, localOnly } from "./http/local-only.ts";
+import { startInstance } from "./instance.ts";
 import { DRAIN_MS, listen } from "./listener.ts";
 import { createLog } from "./log.ts";
-import { createService } from "./service.ts";
+import { ROLES, type Role } from "./roles.ts";
+import { servicesOf } from "./service.ts";
+import { openStorage, type StorageOptions } from "./storage.ts";
 
-export interface ServerOptions {
+export interface ServerOptions extends StorageOptions {
+  roles?: Role[];
   host: string;
   port: number;
   /** Unless it is required, a port that cannot be had costs only a warning. */
   grpc?: { port: number; required: boolean };
-  dataDir: string;
   limits: Limits;
   policies?: Policy[];
   alerts?: AlertRule[];
@@ -38,31 +40,37 @@ export interface RunningServer {
 }
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { host, port, dataDir, limits, policies = [] } = options;
+  const { host, port, limits, version, policies = [], roles = [...ROLES] } = options;
   const distDir = resolve(options.distDir);
   const log = createLog();
-  const store = await openStore(await openEmbeddedEngine(dataDir));
+  const database = await openStorage(options);
   const server = createServer();
   const address = await listen(server, host, port, "--port").catch(async (error) => {
-    await store.close();
+    await database.close();
     throw error;
   });
 
   const alerts = { rules: options.alerts ?? [], publicUrl: options.publicUrl ?? urlOf(address) };
-  const service = createService(store, { limits, policies, alerts, distDir, log, version: options.version });
+  const instance = await startInstance(database, { roles, limits, policies, alerts, distDir, log, version });
+  const services = servicesOf(instance);
   const guards = isLoopback(address.address) ? [localOnly(host)] : [];
   if (guards.length === 0) log.warn({ host }, "Anyone who can reach this address can read and write every trace.");
-  server.on("request", createApp(service, { uiDir: join(distDir, "ui"), guards }));
+  server.on("request", createApp(instance, services, guards));
 
   let grpc: GrpcListener | undefined;
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => {
-    closing ??= Promise.all([drain(server), grpc?.close()]).then(service.close);
+    closing ??= Promise.all([drain(server), grpc?.close()]).then(instance.close);
     return closing;
   };
   const warnings: string[] = [];
   try {
-    if (options.grpc) grpc = await listenForGrpc(service, { host, address: address.address, port: options.grpc.port });
+    if (options.grpc && roles.includes("collector"))
+      grpc = await listenForGrpc(services(DEFAULT_PROJECT), {
+        host,
+        address: address.address,
+        port: options.grpc.port,
+      });
   } catch (error) {
     if (options.grpc?.required || !(error instanceof InputError)) {
       await close();

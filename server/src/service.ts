@@ -1,36 +1,21 @@
 import { join } from "node:path";
 import type { Answer, Question } from "@headwater/analyzer";
 import { checkStorable, readTraceFile } from "@headwater/collector";
-import type {
-  Annotation,
-  ImportResult,
-  Limits,
-  NewAnnotation,
-  Policy,
-  RunFilter,
-  RunPage,
-  TraceRecord,
-} from "@headwater/model";
-import { type Search, type Store, StoreBusyError } from "@headwater/store";
-import type { Logger } from "pino";
-import { type AlertOptions, Alerts } from "./alerts/alerts.ts";
-import { BackgroundAnalysis, CONCURRENT_BATCHES } from "./analysis/background.ts";
+import type { Annotation, ImportResult, NewAnnotation, RunFilter, RunPage, TraceRecord } from "@headwater/model";
+import { type Search, type Store, StoreBusyError, type StoredRecord } from "@headwater/store";
 import { Questions } from "./analysis/questions.ts";
-import { summariser } from "./analysis/summariser.ts";
-import { stampOf } from "./analysis/tasks.ts";
-import { WorkerPool } from "./analysis/worker-pool.ts";
-import { createMetrics, type Metrics } from "./metrics.ts";
+import type { Instance } from "./instance.ts";
+import { traceIdsOf } from "./pipeline/pipeline.ts";
 import { runSamples } from "./samples.ts";
 
 const LIST_WAIT_MS = 3000;
 const IMPORT_WAIT_MS = 15_000;
 
-/** What Headwater does, apart from HTTP. */
-export interface Service {
-  version: string;
-  limits: Limits;
-  metrics: Metrics;
-  log: Logger;
+/** What Headwater does for one project, apart from HTTP. */
+export interface Service extends Pick<Instance, "version" | "limits" | "metrics" | "log" | "checkReady"> {
+  store: Store;
+  /** Every record passes here on its way to the store. */
+  prepare(records: TraceRecord[]): StoredRecord[];
   /** Resolves once the records are durable. */
   ingest(records: TraceRecord[]): Promise<void>;
   importFile(file: { name: string; bytes: Uint8Array }): Promise<ImportResult>;
@@ -44,71 +29,77 @@ export interface Service {
   ask(run: string, question: Question): Promise<Uint8Array>;
   /** Resolves once the annotation is durable. */
   annotate(run: string, given: NewAnnotation): Promise<Annotation>;
-  checkReady(): Promise<void>;
-  /** Finishes accepted writes and recent analysis, and closes the store. */
-  close(): Promise<void>;
 }
 
-export function createService(
-  store: Store,
-  options: { limits: Limits; policies: Policy[]; alerts: AlertOptions; distDir: string; version: string; log: Logger },
-): Service {
-  const { limits, policies, distDir, log } = options;
-  const settings = { maxEvents: limits.events, policies };
-  const metrics = createMetrics({ queuedBytes: store.queuedBytes, analysisLagMs: () => background.lagMs() });
-  // Questions have threads of their own, so that nobody waits behind a backlog.
-  const pool = (threads: number): WorkerPool => new WorkerPool(join(distDir, "analysis-worker.js"), threads);
-  const workers = pool(CONCURRENT_BATCHES);
-  const lanes = [pool(1), pool(1)];
-  const questions = new Questions(store, lanes, settings, metrics);
-  const alerts = new Alerts(options.alerts, store.alerts, { stamp: stampOf(settings), metrics, log });
-  const background = new BackgroundAnalysis(store, summariser({ store, workers, settings, alerts, metrics, log }), log);
-  const caughtUp = background
-    .catchUp(stampOf(settings))
-    .catch((err) => log.error({ err }, "Could not look for runs to catch up on."));
+export type Services = (project: string) => Service;
+
+export function servicesOf(instance: Instance): Services {
+  const made = new Map<string, Service>();
+  return (project) => {
+    const service = made.get(project) ?? createService(instance.database.project(project), instance);
+    made.set(project, service);
+    return service;
+  };
+}
+
+function createService(store: Store, instance: Instance): Service {
+  const { version, limits, metrics, log, checkReady, pipeline } = instance;
+  const questions = new Questions(store, instance.lanes, instance.settings, metrics);
+  const settled = async (withinMs = LIST_WAIT_MS): Promise<void> =>
+    pipeline.analyzer?.settle(withinMs, [store.project]);
+  const prepare = (records: TraceRecord[]): StoredRecord[] => records.map((record) => store.prepare(record));
   let samples: Promise<string[]> | undefined;
 
-  async function settled(): Promise<void> {
-    await caughtUp;
-    await background.settle(LIST_WAIT_MS);
-  }
-
-  async function ingest(records: TraceRecord[]): Promise<void> {
+  async function counted(records: StoredRecord[], writing: Promise<void>): Promise<void> {
     try {
-      await store.write(records);
+      await writing;
     } catch (error) {
       metrics.records.inc({ result: "refused" }, records.length);
       if (!(error instanceof StoreBusyError)) log.error({ err: error }, "Records could not be stored.");
       throw error;
     }
     metrics.records.inc({ result: "accepted" }, records.length);
-    background.changed(records.map((record) => record.traceId));
+  }
+
+  /** Past any queue, so that the caller can read what it has written. Gives the number of new records. */
+  async function writeNow(records: StoredRecord[]): Promise<number> {
+    const unheld = await store.unheld(records);
+    await counted(unheld, store.write(unheld));
+    await pipeline.announce(store, traceIdsOf(records));
+    return unheld.length;
   }
 
   return {
-    version: options.version,
+    version,
     limits,
     metrics,
     log,
-    ingest,
+    checkReady,
+    store,
+    prepare,
+
+    ingest(arrived) {
+      const records = prepare(arrived);
+      return counted(records, pipeline.accept(store, records));
+    },
 
     async importFile(file) {
       const { batches, warnings } = readTraceFile(file, limits);
-      const records = batches.flatMap((batch) => batch.records);
-      checkStorable(records, limits);
-      const unheld = await store.unheld(records);
-      await ingest(unheld);
-      await background.settle(IMPORT_WAIT_MS);
+      const arrived = batches.flatMap((batch) => batch.records);
+      checkStorable(arrived, limits);
+      const records = prepare(arrived);
+      const newRecords = await writeNow(records);
+      await settled(IMPORT_WAIT_MS);
       // The store knows better than the file: a trace's run key may have come in another.
-      const traces = await store.findTraces([...new Set(records.map((record) => record.traceId))]);
+      const traces = await store.findTraces(traceIdsOf(records));
       const runOfTrace = new Map(traces.map((trace) => [trace.id, trace.runId]));
-      const runIds = new Set(records.flatMap((record) => runOfTrace.get(record.traceId) ?? []));
-      return { runIds: [...runIds], records: records.length, newRecords: unheld.length, warnings };
+      const runIds = new Set(records.flatMap((record) => runOfTrace.get(record.trace_id) ?? []));
+      return { runIds: [...runIds], records: records.length, newRecords, warnings };
     },
 
     makeSamples(url) {
       // A second click joins the first.
-      samples ??= runSamples(join(distDir, "examples"), url).finally(() => {
+      samples ??= runSamples(join(instance.distDir, "examples"), url).finally(() => {
         samples = undefined;
       });
       return samples;
@@ -119,20 +110,12 @@ export function createService(
     cohorts: () => settled().then(() => store.cohorts),
 
     ask: (run, question) => questions.ask(run, question),
-    checkReady: () => store.checkWritable(),
 
     async annotate(run, given) {
       const question = { ask: "draftAnnotation", given, at: `${Date.now()}000000` } as const;
       const draft: Answer<typeof question> = JSON.parse(new TextDecoder().decode(await questions.ask(run, question)));
-      await ingest([draft.record]);
+      await writeNow(prepare([draft.record]));
       return draft.annotation;
-    },
-
-    async close() {
-      await settled();
-      // Whatever is cut short here is caught up on at the next start.
-      await Promise.all([background.stop(), alerts.stop(), ...[workers, ...lanes].map((threads) => threads.close())]);
-      await store.close();
     },
   };
 }

@@ -1,9 +1,12 @@
 export type { AlertStore, StoredAlert } from "./alerts.ts";
+export { type Database, openDatabase } from "./database.ts";
 export { type DerivedRows, derivedRows, incidentId } from "./derived-rows.ts";
 export { openEmbeddedEngine } from "./embedded-engine.ts";
 export { parseRecords, type RawRecords } from "./record-columns.ts";
 export { StoreBusyError } from "./record-writer.ts";
+export { openRemoteEngine, type RemoteOptions } from "./remote-engine.ts";
 export type { StoredRun } from "./run-membership.ts";
 export type { Stamp, SummarisedRun } from "./run-summaries.ts";
 export type { Search } from "./search/index.ts";
-export { openStore, type Store } from "./store.ts";
+export type { Store } from "./store.ts";
+export { StoredRecord } from "./stored-record.ts";

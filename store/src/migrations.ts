@@ -112,8 +112,8 @@ const MIGRATIONS: string[][] = [
     ) ENGINE = ReplacingMergeTree ORDER BY (project, run_id, place)
     SETTINGS ${DURABLE}, index_granularity = 1024`,
 
-    `CREATE TABLE IF NOT EXISTS secrets (project String, name String, value String, created_at DateTime64(9) DEFAULT now64(9))
-    ENGINE = MergeTree ORDER BY (project, name) SETTINGS ${DURABLE}`,
+    `CREATE TABLE IF NOT EXISTS secret_checks (fingerprint String, created_at DateTime64(9) DEFAULT now64(9))
+    ENGINE = MergeTree ORDER BY created_at SETTINGS ${DURABLE}`,
 
     // Each try to post an alert adds a row, and the last stands. Times are in milliseconds.
     `CREATE TABLE IF NOT EXISTS alerts (
@@ -131,8 +131,8 @@ const MIGRATIONS: string[][] = [
     `CREATE TABLE IF NOT EXISTS alert_watches (project String, since String)
     ENGINE = ReplacingMergeTree ORDER BY project SETTINGS ${DURABLE}`,
 
-    `CREATE TABLE IF NOT EXISTS write_checks (project String)
-    ENGINE = ReplacingMergeTree ORDER BY project SETTINGS ${DURABLE}`,
+    `CREATE TABLE IF NOT EXISTS write_checks (id UInt8)
+    ENGINE = ReplacingMergeTree ORDER BY id SETTINGS ${DURABLE}`,
   ],
 ];
 

@@ -1,7 +1,6 @@
-import type { TraceRecord } from "@headwater/model";
-import type { Digester } from "./digest.ts";
 import { inPieces, type Scope, select } from "./engine.ts";
 import { RAW_COLUMNS, type RawRecords } from "./record-columns.ts";
+import type { StoredRecord } from "./stored-record.ts";
 
 const OF_TRACES = "project = {project:String} AND trace_id IN {traceIds:Array(String)}";
 
@@ -12,14 +11,11 @@ export function readRecords({ engine, project }: Scope, traces: string[]): Promi
 }
 
 /** The records that the store does not hold yet, each once. */
-export async function unheldRecords(scope: Scope, digest: Digester, records: TraceRecord[]): Promise<TraceRecord[]> {
+export async function unheldRecords(scope: Scope, records: StoredRecord[]): Promise<StoredRecord[]> {
   const sql = `SELECT digest FROM records WHERE ${OF_TRACES}`;
-  const rows = await inPieces([...new Set(records.map((record) => record.traceId))], (traceIds) =>
+  const rows = await inPieces([...new Set(records.map((record) => record.trace_id))], (traceIds) =>
     select<{ digest: string }>(scope.engine, sql, { project: scope.project, traceIds }),
   );
   const seen = new Set(rows.map((row) => row.digest));
-  return records.filter((record) => {
-    const identity = digest(record);
-    return !seen.has(identity) && seen.add(identity);
-  });
+  return records.filter(({ digest }) => !seen.has(digest) && seen.add(digest));
 }

@@ -22,7 +22,7 @@ test("a record comes back as it went in, however odd its text", async () => {
     events: [{ time: "1", name: "exception", attributes: { "exception.message": odd } }],
   });
   const store = await db.open();
-  await store.write([record]);
+  await store.put([record]);
   const [stored] = await read(store, record.traceId);
   expect(stored).toEqual(record);
   expect(JSON.stringify(stored.attributes)).toBe(JSON.stringify(record.attributes));
@@ -32,7 +32,7 @@ test("a record comes back as it went in, however odd its text", async () => {
 test("a value of 16 MiB is stored beside small records", async () => {
   const big = span({ attributes: { [ATTR.output]: '"\n'.repeat(2 ** 23) } });
   const store = await db.open();
-  await store.write([big, span({ traceId: big.traceId })]);
+  await store.put([big, span({ traceId: big.traceId })]);
   const lengths = (await read(store, big.traceId)).map((record) => record.attributes[ATTR.output]?.length);
   expect(lengths.sort()).toEqual([2 ** 24, undefined]);
 });
@@ -44,7 +44,7 @@ test("what was said is kept out of the structure column", async () => {
     attributes: { [GEN_AI.toolArguments]: "secret 3", "llm.input_messages.0.content": "secret 4", plain: "visible" },
     events: [{ time: "1", name: "note", attributes: { text: "secret 5" } }],
   });
-  await (await db.open()).write([record]);
+  await (await db.open()).put([record]);
   const sql = "SELECT structure, content FROM records WHERE trace_id = {id:String}";
   const [row] = await select(db.engine, sql, { id: record.traceId });
   expect(row.structure).toContain("visible");
@@ -56,12 +56,12 @@ test("the first copy stands, before and after a merge, whichever file the second
   const first = span({ attributes: { a: 1, b: 2 }, resource: { [ATTR.sourceFile]: "a.json", [ATTR.sourceIndex]: 0 } });
   const again = { ...first, attributes: { b: 2, a: 1 }, resource: { [ATTR.sourceFile]: "b.json" } };
   const store = await db.open({ project: "copies" });
-  await store.write([first]);
+  await store.put([first]);
   const before = await store.resolveRun(first.traceId);
 
   const reopened = await db.open({ project: "copies" });
-  expect(await reopened.unheld([again])).toEqual([]);
-  await reopened.write([again, again]);
+  expect(await reopened.unheld([reopened.prepare(again)])).toEqual([]);
+  await reopened.put([again, again]);
   for (const step of ["SELECT 1", "OPTIMIZE TABLE records FINAL"]) {
     await db.engine.command(step);
     expect(await read(store, first.traceId)).toEqual([first]);
@@ -73,15 +73,17 @@ test("one span id with two contents keeps both", async () => {
   const one = span();
   const other = { ...one, name: "other" };
   const store = await db.open();
-  await store.write([one]);
-  expect(await store.unheld([one, other, other])).toEqual([other]);
-  await store.write([other]);
+  await store.put([one]);
+  expect(await store.unheld([one, other, other].map((record) => store.prepare(record)))).toEqual([
+    store.prepare(other),
+  ]);
+  await store.put([other]);
   expect(await read(store, one.traceId)).toHaveLength(2);
 });
 
 test("a project sees nothing of another", async () => {
   const record = span();
-  await (await db.open()).write([record]);
+  await (await db.open()).put([record]);
   const other = await db.open();
   expect(await read(other, record.traceId)).toEqual([]);
   await expect(other.resolveRun(record.traceId)).rejects.toThrow("No run");
@@ -95,7 +97,7 @@ test("concurrent writes share an insert", async () => {
   };
   const store = await db.open({ engine: { insert } });
   const records = Array.from({ length: 1500 }, () => span());
-  await Promise.all(records.map((record) => store.write([record])));
+  await Promise.all(records.map((record) => store.put([record])));
   expect(tables.filter((table) => table === "records")).toHaveLength(2);
   expect(await read(store, ...records.map((record) => record.traceId))).toHaveLength(1500);
 });
@@ -103,11 +105,16 @@ test("concurrent writes share an insert", async () => {
 test("a full queue refuses a write, and takes it once there is room", async () => {
   const store = await db.open({ maxQueuedBytes: 10 });
   const [first, second] = [span(), span()];
-  const accepted = store.write([first]);
-  await expect(store.write([second])).rejects.toThrow(StoreBusyError);
+  const accepted = store.put([first]);
+  await expect(store.put([second])).rejects.toThrow(StoreBusyError);
   await accepted;
-  await store.write([second]);
+  await store.put([second]);
   expect(await read(store, first.traceId, second.traceId)).toHaveLength(2);
+});
+
+test("a store is refused under another secret than it was made with", async () => {
+  await db.open();
+  await expect(db.open({ secret: "another" })).rejects.toThrow("made with another secret");
 });
 
 test("a store from a newer program is refused", async () => {

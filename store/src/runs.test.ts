@@ -27,8 +27,8 @@ test("runs are those that the model finds in the stored records, through crashes
     const store = await db.open({ engine: { insert } });
     for (const next of batches) {
       crashAt = next.crashAt;
-      if (crashAt) await expect(store.write(next.records)).rejects.toThrow();
-      else await store.write(next.records);
+      if (crashAt) await expect(store.put(next.records)).rejects.toThrow();
+      else await store.put(next.records);
     }
     const expected = [...groupRuns(batches.flatMap((next) => (next.crashAt ? [] : next.records)))].map(
       ([id, records]) => [id, [records.length, ...new Set(records.map(({ traceId }) => traceId).sort())]],
@@ -42,8 +42,8 @@ test("runs are those that the model finds in the stored records, through crashes
 test("a run is found by its id, an earlier id, a trace id in either case, or a prefix", async () => {
   const store = await db.open();
   const traceId = `abcdef${newTraceId().slice(6)}`;
-  await store.write([inSession("session 7", { traceId }), inRun("ticket-4812"), inRun("ticket-5")]);
-  await store.write([inRun("ticket-4812", { traceId })]);
+  await store.put([inSession("session 7", { traceId }), inRun("ticket-4812"), inRun("ticket-5")]);
+  await store.put([inRun("ticket-4812", { traceId })]);
   for (const name of ["ticket-4812", "session 7", traceId, traceId.toUpperCase(), "abcdef", "ticket-4"]) {
     expect(await store.resolveRun(name)).toMatchObject({ id: "ticket-4812", records: 3 });
   }
@@ -54,7 +54,7 @@ test("a run is found by its id, an earlier id, a trace id in either case, or a p
 
 test("a whole id wins over a longer id that starts with it", async () => {
   const store = await db.open();
-  await store.write([inRun("ticket-1"), inRun("ticket-12")]);
+  await store.put([inRun("ticket-1"), inRun("ticket-12")]);
   expect((await store.resolveRun("ticket-1")).id).toBe("ticket-1");
 });
 
@@ -62,21 +62,21 @@ test("the backlog holds what is new, changed, or read by another analyzer", asyn
   const store = await db.open();
   const record = inRun("r");
   const behind = async (version) => (await store.findBacklog(stamp(version))).traceIds;
-  await store.write([record]);
+  await store.put([record]);
   expect(await behind(1)).toEqual([record.traceId]);
   await summarise(store, "r", { reviewAt: 1234 });
   expect(await store.findBacklog(stamp(1))).toEqual({ traceIds: [], reviews: [{ runId: "r", reviewAt: 1234 }] });
   expect(await behind(2)).toEqual([record.traceId]);
-  await store.write([span({ traceId: record.traceId })]);
+  await store.put([span({ traceId: record.traceId })]);
   expect(await behind(1)).toEqual([record.traceId]);
 });
 
 test("a trace that moved stays in the backlog until its old run is retired", async () => {
   const store = await db.open();
   const traceId = newTraceId();
-  await store.write([span({ traceId })]);
+  await store.put([span({ traceId })]);
   await summarise(store, traceId);
-  await store.write([inRun("new", { traceId })]);
+  await store.put([inRun("new", { traceId })]);
   await summarise(store, "new");
   expect((await store.findBacklog(stamp(1))).traceIds).toEqual([traceId]);
   await store.retireRuns([traceId]);
@@ -86,7 +86,7 @@ test("a trace that moved stays in the backlog until its old run is retired", asy
 
 test("pages give each run once, newest first, and a file's runs in the file's order", async () => {
   const store = await db.open();
-  await store.write(["old", "new", "z", "y", "x"].map((id) => inRun(id)));
+  await store.put(["old", "new", "z", "y", "x"].map((id) => inRun(id)));
   await summarise(store, "old", { start: "9" });
   await summarise(store, "new", { start: "10" });
   for (const [index, id] of ["z", "y", "x"].entries()) await summarise(store, id, { source: { file: "f", index } });
@@ -103,7 +103,7 @@ test("pages give each run once, newest first, and a file's runs in the file's or
 
 test("filters see only a run's latest summary, and take text as text", async () => {
   const store = await db.open();
-  await store.write([inRun("a"), inRun("b")]);
+  await store.put([inRun("a"), inRun("b")]);
   await summarise(store, "a", { status: "running" });
   await summarise(store, "a", { status: "failed", service: "shop", headline: "Возврат of 100% didn't go \ud83d" });
   await summarise(store, "b", { agent: "clerk" });

@@ -1,12 +1,11 @@
+import type { KeyObject } from "node:crypto";
 import type { RunFilter, RunPage, Spectrum, TraceRecord } from "@headwater/model";
 import { type AlertStore, alertStore } from "./alerts.ts";
 import { type CohortQueries, cohortQueries } from "./cohort-queries.ts";
-import { openDigester } from "./digest.ts";
-import { type Engine, jsonRows } from "./engine.ts";
-import { migrate } from "./migrations.ts";
+import type { Scope } from "./engine.ts";
 import type { RawRecords } from "./record-columns.ts";
 import { readRecords, unheldRecords } from "./record-reader.ts";
-import { RecordWriter } from "./record-writer.ts";
+import type { RecordWriter } from "./record-writer.ts";
 import { resolveRun } from "./resolve-run.ts";
 import { findRuns, type StoredRun, type StoredTrace, tracesUnder } from "./run-membership.ts";
 import {
@@ -20,16 +19,22 @@ import {
 } from "./run-summaries.ts";
 import { type Search, searchIn } from "./search/index.ts";
 import { listRuns } from "./search/runs.ts";
+import { deriveKey } from "./secret.ts";
 import { spectrumFor } from "./spectrum.ts";
+import { type StoredRecord, storedRecord } from "./stored-record.ts";
 
+/** One project's data. Nothing here reads or writes another's. */
 export interface Store {
   project: string;
+  /** The same in every process that has the secret. */
+  key(purpose: string): KeyObject;
+  /** Touches no table. `kept` is what redaction has left of the record. */
+  prepare(arrived: TraceRecord, kept?: TraceRecord): StoredRecord;
   /** Resolves once the records are on disk. Writing a record again changes nothing that can be read. */
-  write(records: TraceRecord[]): Promise<void>;
+  write(records: StoredRecord[]): Promise<void>;
   /** A mark in the order of writes: whatever is read after this call reflects every write up to it. */
   writtenThrough(): bigint;
-  queuedBytes(): number;
-  unheld(records: TraceRecord[]): Promise<TraceRecord[]>;
+  unheld(records: StoredRecord[]): Promise<StoredRecord[]>;
   readRecords(traceIds: string[]): Promise<RawRecords>;
 
   findTraces(traceIds: string[]): Promise<StoredTrace[]>;
@@ -46,53 +51,31 @@ export interface Store {
   search: Search;
 
   alerts: AlertStore;
-
-  /** Throws unless a row can be written to disk now. */
-  checkWritable(): Promise<void>;
-  /** Finishes the writes that it has accepted, and closes the engine. */
-  close(): Promise<void>;
 }
 
-interface StoreOptions {
-  project?: string;
-  maxQueuedBytes?: number;
-}
-
-/** Brings the schema up to date. The store owns the engine from here on, and closes it if it cannot open. */
-export async function openStore(engine: Engine, options: StoreOptions = {}): Promise<Store> {
-  const { project = "default", maxQueuedBytes = 64 * 2 ** 20 } = options;
-  const scope = { engine, project };
-  try {
-    await migrate(engine);
-    const digest = await openDigester(scope);
-    const writer = await RecordWriter.open(scope, digest, maxQueuedBytes);
-    return {
-      project,
-      write: (records) => writer.write(records),
-      writtenThrough: () => writer.writtenThrough,
-      queuedBytes: () => writer.queuedBytes,
-      unheld: (records) => unheldRecords(scope, digest, records),
-      readRecords: (traceIds) => readRecords(scope, traceIds),
-      findTraces: (traceIds) => tracesUnder(scope, traceIds),
-      findRuns: (runIds) => findRuns(scope, runIds),
-      resolveRun: (reference) => resolveRun(scope, reference),
-      saveSummaries: (summaries) => saveSummaries(scope, summaries),
-      readFirstView: (runId, key, stamp) => readFirstView(scope, runId, key, stamp),
-      retireRuns: (runIds) => retireRuns(scope, runIds),
-      findBacklog: (stamp) => findBacklog(scope, stamp),
-      listRuns: (filter) => listRuns(scope, filter),
-      alerts: alertStore(scope),
-      cohorts: cohortQueries(scope),
-      spectrumFor: (runId) => spectrumFor(scope, runId),
-      search: searchIn(scope),
-      checkWritable: () => engine.insert("write_checks", jsonRows([{ project }])),
-      async close() {
-        await writer.drain();
-        await engine.close();
-      },
-    };
-  } catch (error) {
-    await engine.close();
-    throw error;
-  }
+export function projectStore(scope: Scope, writer: RecordWriter, secret: string): Store {
+  const { project } = scope;
+  const key = (purpose: string): KeyObject => deriveKey(secret, project, purpose);
+  const digestKey = key("record-digest");
+  return {
+    project,
+    key,
+    prepare: (arrived, kept = arrived) => storedRecord(digestKey, arrived, kept),
+    write: (records) => writer.write(project, records),
+    writtenThrough: () => writer.writtenThrough(),
+    unheld: (records) => unheldRecords(scope, records),
+    readRecords: (traceIds) => readRecords(scope, traceIds),
+    findTraces: (traceIds) => tracesUnder(scope, traceIds),
+    findRuns: (runIds) => findRuns(scope, runIds),
+    resolveRun: (reference) => resolveRun(scope, reference),
+    saveSummaries: (summaries) => saveSummaries(scope, summaries),
+    readFirstView: (runId, key, stamp) => readFirstView(scope, runId, key, stamp),
+    retireRuns: (runIds) => retireRuns(scope, runIds),
+    findBacklog: (stamp) => findBacklog(scope, stamp),
+    listRuns: (filter) => listRuns(scope, filter),
+    alerts: alertStore(scope),
+    cohorts: cohortQueries(scope),
+    spectrumFor: (runId) => spectrumFor(scope, runId),
+    search: searchIn(scope),
+  };
 }

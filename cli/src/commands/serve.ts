@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { InputError, Policy } from "@headwater/model";
 import type { AlertRule, ServerOptions } from "@headwater/server";
 import { Command, InvalidArgumentError } from "commander";
@@ -14,15 +13,15 @@ import {
   wholeNumber,
   withLimits,
 } from "../options.ts";
+import { type StorageFlags, storageOf, withStorage } from "../storage-options.ts";
 import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
 import { readYamlFile } from "../yaml-file.ts";
 
-interface ServeOptions extends LimitOptions {
+interface ServeOptions extends LimitOptions, StorageFlags {
   host: string;
   port: number;
   grpcPort: number | "off";
-  data: string;
   policy?: string;
   alerts?: string;
   publicUrl?: string;
@@ -38,13 +37,12 @@ export function serveCommand(distDir: string, version: string): Command {
     .addOption(setting("--host <host>", "the address to listen on", notEmpty, DEFAULT_HOST))
     .addOption(setting("--alerts <file>", "YAML rules for what to post to a webhook", notEmpty, undefined))
     .addOption(setting("--public-url <url>", "this server's address, for the links in alerts", serverUrl, undefined))
-    .addOption(setting("--data <dir>", "where runs are stored", notEmpty, ".headwater"))
     .addOption(setting<string | undefined>("--policy <file>", "a YAML policy to hold runs to", notEmpty, undefined));
-  return withLimits(command, ["requestBytes", "valueBytes", "valueDepth", "events"]).action(
+  return withLimits(withStorage(command), ["requestBytes", "valueBytes", "valueDepth", "events"]).action(
     async (options: ServeOptions) => {
       const { startServer } = await import("@headwater/server");
       const { host, port, publicUrl } = options;
-      const dataDir = resolve(options.data);
+      const storage = storageOf(options);
       const grpc = grpcOf(options, command.getOptionValueSource("grpcPort") !== "default");
       const policies = options.policy === undefined ? [] : await readYamlFile(options.policy, Policy);
       const alerts = options.alerts === undefined ? [] : await readAlerts(options.alerts);
@@ -52,7 +50,7 @@ export function serveCommand(distDir: string, version: string): Command {
         host,
         port,
         grpc,
-        dataDir,
+        ...storage,
         distDir,
         version,
         policies,
@@ -62,7 +60,7 @@ export function serveCommand(distDir: string, version: string): Command {
       });
       for (const warning of server.warnings) tell(`warning: ${warning}`);
       const stopped = stopSignal();
-      await printStory(welcomeStory(server, dataDir)).catch(reportFailure);
+      await printStory(welcomeStory(server, storage.clickhouse?.url ?? storage.dataDir)).catch(reportFailure);
       await stopped;
       tell("Stopping: finishing the requests in flight.");
       await server.close();

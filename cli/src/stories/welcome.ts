@@ -4,14 +4,14 @@ import { commandLine, shellQuote } from "../terminal/command-line.ts";
 import type { Story } from "../terminal/story.ts";
 import { suggestions } from "./parts.ts";
 
-export function welcomeStory({ url, grpcUrl }: { url: string; grpcUrl?: string }, dataDir: string): Story {
+export function welcomeStory({ url, grpcUrl }: { url: string; grpcUrl?: string }, storedIn: string): Story {
   const curl = ["curl", `${url}/v1/traces`, "-H", "content-type: application/json", "-d", firstTrace()];
   return [
     [
       { text: `Headwater is ready at ${url}`, tone: "strong" },
       { text: "Open that address to see your runs, or to make sample runs with one click." },
       ...(grpcUrl ? [{ text: `OTLP/gRPC is at ${grpcUrl}`, tone: "quiet" as const }] : []),
-      { text: `Runs are stored in ${dataDir}`, tone: "quiet" },
+      { text: `Runs are stored in ${storedIn}`, tone: "quiet" },
     ],
     suggestions("Send a first trace", [
       ["From an agent that uses OpenTelemetry", `export OTEL_EXPORTER_OTLP_ENDPOINT=${shellQuote(url)}`],

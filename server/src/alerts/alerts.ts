@@ -34,7 +34,7 @@ export class Alerts {
   constructor(
     private readonly options: AlertOptions,
     private readonly store: AlertStore,
-    { stamp, metrics, log }: { stamp: Stamp; metrics: Metrics; log: Logger },
+    { stamp, metrics, log, mayPost }: { stamp: Stamp; metrics: Metrics; log: Logger; mayPost(): boolean },
   ) {
     const watches = options.rules.map(({ webhook: _secret, ...rule }) => digest([rule, stamp]));
     const started = Date.now();
@@ -45,7 +45,11 @@ export class Alerts {
         return watches.map(() => started);
       },
     );
-    this.#couriers = options.rules.map((rule) => new Courier(rule, store, metrics, log));
+    this.#couriers = options.rules.map((rule) => new Courier(rule, store, metrics, log, mayPost));
+  }
+
+  /** Posts whatever is pending in the store. */
+  deliver(): void {
     for (const courier of this.#couriers) courier.wake();
   }
 

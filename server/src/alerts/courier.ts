@@ -28,9 +28,11 @@ export class Courier {
     private readonly store: AlertStore,
     private readonly metrics: Metrics,
     private readonly log: Logger,
+    private readonly mayPost: () => boolean,
   ) {}
 
   wake(): void {
+    if (!this.mayPost()) return;
     this.#woken = true;
     this.#loop ??= this.#work();
   }
@@ -45,7 +47,7 @@ export class Courier {
     do {
       this.#woken = false;
       const alert = await this.#persist(() => this.store.oldestPending(this.rule.name));
-      if (alert && (await this.#pause(alert.dueAt - Date.now()))) {
+      if (alert && (await this.#pause(alert.dueAt - Date.now())) && this.mayPost()) {
         const tried = await this.#deliver(alert);
         await this.#persist(() => this.store.save([tried]));
         this.#woken = true;

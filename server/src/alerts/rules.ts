@@ -1,5 +1,5 @@
 import { FINDING_RULES, fits } from "@headwater/analyzer";
-import { Finding } from "@headwater/model";
+import { DEFAULT_PROJECT, Finding, ProjectName } from "@headwater/model";
 import { z } from "zod";
 import type { Occurrence } from "./occurrences.ts";
 
@@ -21,6 +21,7 @@ export const AlertRule = z
   .strictObject({
     /** What has been sent is remembered under it. */
     name: z.string().min(1).max(100),
+    project: ProjectName.default(DEFAULT_PROJECT),
     on: z.enum(["finding", "incident"]),
     rule: oneOrMore(z.enum(FINDING_RULES)).optional(),
     /** This or worse. */

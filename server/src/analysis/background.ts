@@ -28,15 +28,26 @@ export class BackgroundAnalysis {
     private readonly store: Store,
     private readonly summarise: Summariser,
     private readonly log: Logger,
+    /** With several analyzers, runs that this one finds go through here, and come back to one as `runsChanged`. */
+    private readonly handOver?: (runIds: string[]) => Promise<void>,
   ) {}
 
   async catchUp(stamp: Stamp): Promise<void> {
     const { traceIds, reviews } = await this.store.findBacklog(stamp);
     for (const { runId, reviewAt } of reviews) this.#reviewAt(runId, reviewAt);
-    this.changed(traceIds);
+    this.tracesChanged(traceIds);
   }
 
-  changed(traceIds: string[]): void {
+  runsChanged(runIds: string[]): void {
+    for (const runId of runIds) this.#runs.add(runId, performance.now());
+    this.#wake();
+  }
+
+  waitingRuns(): number {
+    return this.#runs.size;
+  }
+
+  tracesChanged(traceIds: string[]): void {
     const now = performance.now();
     for (const id of traceIds) if (!this.#changedTraces.has(id)) this.#changedTraces.set(id, now);
     this.#wake();
@@ -95,11 +106,9 @@ export class BackgroundAnalysis {
     }
     this.#lookingUp = [...changes.values()];
     try {
-      for (const trace of await this.store.findTraces([...changes.keys()])) {
-        const changedAt = changes.get(trace.id);
-        // Not only its run: a late key may have taken the trace away from any of the others.
-        if (changedAt !== undefined) for (const runId of trace.keys) this.#runs.add(runId, changedAt);
-      }
+      const runs = await runsTouchedBy(this.store, [...changes.keys()]);
+      if (this.handOver) await this.handOver(runs.map(({ runId }) => runId));
+      else for (const { runId, traceId } of runs) this.#runs.add(runId, changes.get(traceId) as number);
     } catch (error) {
       this.#report(error);
       for (const [traceId, changedAt] of changes) this.#changedTraces.set(traceId, changedAt);
@@ -143,8 +152,7 @@ export class BackgroundAnalysis {
 
   #retryLater(runIds: string[], error: unknown): void {
     this.#report(error);
-    this.#runs.release(runIds);
-    for (const runId of runIds) this.#reviewAt(runId, Date.now() + RETRY_MS);
+    this.#runs.putBack(runIds, performance.now() + RETRY_MS);
   }
 
   #reviewAt(runId: string, time: number | null): void {
@@ -153,8 +161,8 @@ export class BackgroundAnalysis {
     if (time === null || this.#stopped) return;
     const review = (): void => {
       this.#timers.delete(runId);
-      this.#runs.add(runId, performance.now());
-      this.#wake();
+      if (this.handOver) this.handOver([runId]).catch(() => this.#reviewAt(runId, Date.now() + RETRY_MS));
+      else this.runsChanged([runId]);
     };
     this.#timers.set(runId, setTimeout(review, Math.min(Math.max(0, time - Date.now()), LONGEST_TIMER_MS)));
   }
@@ -162,6 +170,13 @@ export class BackgroundAnalysis {
   #report(error: unknown): void {
     if (!this.#stopped) this.log.error({ err: error }, "Background analysis could not use the store, and will retry.");
   }
+}
+
+/** Not only each trace's run: a late key may have taken the trace away from any of the others that it names. */
+export async function runsTouchedBy(store: Store, traceIds: string[]): Promise<{ runId: string; traceId: string }[]> {
+  const asked = new Set(traceIds);
+  const traces = (await store.findTraces(traceIds)).filter(({ id }) => asked.has(id));
+  return traces.flatMap(({ id, keys }) => keys.map((runId) => ({ runId, traceId: id })));
 }
 
 /** Smallest first. */

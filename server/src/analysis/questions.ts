@@ -48,7 +48,7 @@ export class Questions {
     const lane = this.#laneOfRun.get(run.id) ?? this.lanes.reduce((a, b) => (b.load < a.load ? b : a));
     this.#laneOfRun.set(run.id, lane);
 
-    const task = { subject: subjectOf(run), question, spectrum, settings: this.settings };
+    const task = { project: this.store.project, subject: subjectOf(run), question, spectrum, settings: this.settings };
     let reply = await lane.ask(task);
     this.metrics.questions.inc({ cache: reply.kind === "needs-records" ? "miss" : "hit" });
     while (reply.kind === "needs-records") {

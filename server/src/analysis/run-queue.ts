@@ -34,6 +34,15 @@ export class RunQueue {
     for (const runId of runIds) this.#taken.delete(runId);
   }
 
+  /** Releases runs whose analysis has to be tried again. Their changes keep their age. */
+  putBack(runIds: string[], dueAt: number): void {
+    for (const runId of runIds) {
+      const since = this.#taken.get(runId);
+      if (since !== undefined) this.#waiting.set(runId, { since, dueAt });
+    }
+    this.release(runIds);
+  }
+
   /** When each run that is waiting or being analysed first changed. */
   *changeTimes(): Generator<number> {
     for (const { since } of this.#waiting.values()) yield since;

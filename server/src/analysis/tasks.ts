@@ -42,6 +42,7 @@ export type Outcome =
 
 /** Sent first without records, in case the worker still has the analysis. */
 export interface AskTask {
+  project: string;
   subject: Subject;
   question: Question;
   spectrum?: Spectrum;

@@ -1,7 +1,11 @@
+import { join } from "node:path";
 import { otlpHttpHandler } from "@headwater/collector";
+import { DEFAULT_PROJECT } from "@headwater/model";
 import express, { type Express, type RequestHandler } from "express";
 import helmet from "helmet";
-import type { Service } from "../service.ts";
+import type { Instance } from "../instance.ts";
+import type { Role } from "../roles.ts";
+import type { Services } from "../service.ts";
 import { HttpError, problemHandler } from "./problem.ts";
 import { ROUTES } from "./routes.ts";
 
@@ -36,30 +40,42 @@ const securityHeaders = helmet({
   },
 });
 
-export function createApp(service: Service, options: { uiDir: string; guards: RequestHandler[] }): Express {
+export function createApp(instance: Instance, services: Services, guards: RequestHandler[]): Express {
+  const uiDir = join(instance.distDir, "ui");
   const app = express();
   // Hashing a large report would hold up the thread that takes in traces.
   app.set("etag", false);
-  app.use(observe(service), securityHeaders, ...options.guards);
+  app.use(observe(instance), securityHeaders, ...guards);
 
-  for (const { method, path, handler } of ROUTES) app[method](expressPath(path), handler(service));
+  for (const { method, path, role = "api", handler } of ROUTES) {
+    app[method](expressPath(path), onlyAs(role, instance), (req, res, next) =>
+      handler(services(DEFAULT_PROJECT))(req, res, next),
+    );
+  }
   for (const { path } of ROUTES) app.all(expressPath(path), wrongMethod(path));
   // Exporters send metrics to the same address unless told otherwise, and should hear why they are refused.
-  app.all("/v1/metrics", otlpHttpHandler({ signal: "metrics", limits: service.limits, accept: service.ingest }));
+  app.all("/v1/metrics", otlpHttpHandler({ signal: "metrics", limits: instance.limits, accept: async () => {} }));
 
   // With `root`, a dot in the name of a folder above it does not hide the file.
-  app.get(UI_PATHS, (_req, res) => res.sendFile("index.html", { root: options.uiDir }));
-  app.use(express.static(options.uiDir, { index: false, redirect: false }));
+  app.get(UI_PATHS, onlyAs("api", instance), (_req, res) => res.sendFile("index.html", { root: uiDir }));
+  app.use(express.static(uiDir, { index: false, redirect: false }));
 
   app.use((req) => {
     throw new HttpError(404, `There is no route ${req.method} ${req.path}. /api/v1/openapi.json lists them all.`);
   });
-  app.use(problemHandler(service.log));
+  app.use(problemHandler(instance.log));
   return app;
 }
 
 function expressPath(path: string): string {
   return path.replace(/\{(\w+)\}/g, ":$1");
+}
+
+function onlyAs(role: Role | "any", { roles }: Instance): RequestHandler {
+  return (_req, _res, next) => {
+    if (role === "any" || roles.includes(role)) return next();
+    throw new HttpError(404, `That is for the ${role} role, and this process runs only as ${roles.join(", ")}.`);
+  };
 }
 
 function wrongMethod(path: string): RequestHandler {
@@ -70,7 +86,7 @@ function wrongMethod(path: string): RequestHandler {
   };
 }
 
-function observe({ metrics, log }: Service): RequestHandler {
+function observe({ metrics, log }: Instance): RequestHandler {
   return (req, res, next) => {
     const stopTimer = metrics.requests.startTimer();
     res.once("finish", () => {

@@ -1,5 +1,6 @@
 import type { Request, RequestHandler, Response } from "express";
 import { z } from "zod";
+import type { Role } from "../roles.ts";
 import type { Service } from "../service.ts";
 import { parseQuery } from "./query.ts";
 
@@ -10,6 +11,8 @@ export interface Route {
   /** In OpenAPI's spelling: `/runs/{id}`. */
   path: string;
   summary: string;
+  /** Which processes serve it. By default, those with the api role. */
+  role?: Role | "any";
   query?: z.ZodObject;
   /** The schema of a JSON request, or the media types of any other. */
   accepts?: z.ZodType | string[];

@@ -34,6 +34,7 @@ export const ROUTES: Route[] = [
     name: "exportTraces",
     method: "post",
     path: "/v1/traces",
+    role: "collector",
     summary: "Take OTLP spans. A 200 means that they are on disk. Errors follow OTLP, too.",
     accepts: OTLP_TYPES,
     gives: OTLP_TYPES,
@@ -43,6 +44,7 @@ export const ROUTES: Route[] = [
     name: "exportLogs",
     method: "post",
     path: "/v1/logs",
+    role: "collector",
     summary: "Take OTLP log records that belong to a trace or a run, or that name an event.",
     accepts: OTLP_TYPES,
     gives: OTLP_TYPES,
@@ -160,6 +162,7 @@ export const ROUTES: Route[] = [
     name: "checkAlive",
     method: "get",
     path: "/healthz",
+    role: "any",
     summary: "The process is alive.",
     gives: Health,
     answer: async () => ({ status: "ok" as const }),
@@ -168,11 +171,12 @@ export const ROUTES: Route[] = [
     name: "checkReady",
     method: "get",
     path: "/readyz",
-    summary: "The store has just written a row to disk.",
+    role: "any",
+    summary: "This process can do the work of its roles: the store takes a write, and Kafka answers.",
     gives: Health,
     async answer({ service }) {
       await service.checkReady().catch((error: Error) => {
-        throw new HttpError(503, `The store cannot write: ${error.message}`);
+        throw new HttpError(503, `Not ready: ${error.message}`);
       });
       return { status: "ok" as const };
     },
@@ -181,6 +185,7 @@ export const ROUTES: Route[] = [
     name: "getMetrics",
     method: "get",
     path: "/metrics",
+    role: "any",
     summary: "Prometheus metrics.",
     gives: ["text/plain"],
     handler:

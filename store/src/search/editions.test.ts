@@ -23,7 +23,7 @@ test("only a run's last whole edition counts, through a crash, a merge and its r
     steps: (await store.search.steps({})).steps.map((step) => step.name),
     findings: (await store.search.facets({})).facets.finding.map(({ value }) => value),
   });
-  await store.write([span({ attributes: { [ATTR.runId]: "r" } })]);
+  await store.put([span({ attributes: { [ATTR.runId]: "r" } })]);
   await summarise(store, "r", calls("a", "b", "c"));
   crashAt = "runs";
   await expect(summarise(store, "r", calls("x", "y"))).rejects.toThrow();

@@ -3,15 +3,19 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll } from "vitest";
-import { openEmbeddedEngine, openStore } from "../index.ts";
+import { openDatabase, openEmbeddedEngine } from "../index.ts";
 
 /** One real engine for a test file. Each store opened on it is a project of its own, unless one is named. */
 export function temporaryEngine() {
   const dataDir = mkdtempSync(join(tmpdir(), "headwater-store-"));
   const context = {
     engine: undefined,
-    open: ({ engine = {}, ...options } = {}) =>
-      openStore({ ...context.engine, close: async () => {}, ...engine }, { project: randomUUID(), ...options }),
+    /** `put` prepares and writes records as they arrived. */
+    async open({ engine = {}, project = randomUUID(), ...options } = {}) {
+      const database = await openDatabase({ ...context.engine, ...engine }, { secret: "for tests", ...options });
+      const store = database.project(project);
+      return { ...store, put: (records) => store.write(records.map((record) => store.prepare(record))) };
+    },
   };
   beforeAll(async () => {
     context.engine = await openEmbeddedEngine(dataDir);

@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Database } from "@headwater/store";
+import type { Logger } from "pino";
+import { type AlertOptions, Alerts } from "../alerts/alerts.ts";
+import type { Metrics } from "../metrics.ts";
+import { persistently } from "../persistently.ts";
+import { BackgroundAnalysis, CONCURRENT_BATCHES } from "./background.ts";
+import { summariser } from "./summariser.ts";
+import { type Settings, stampOf } from "./tasks.ts";
+import { WorkerPool } from "./worker-pool.ts";
+
+/** How often the leader looks for alerts that other copies have raised. */
+const ALERT_POLL_MS = 2000;
+
+interface AnalyzerParts {
+  database: Database;
+  workerFile: string;
+  settings: Settings;
+  alerts: AlertOptions;
+  metrics: Metrics;
+  log: Logger;
+  /** With several copies, it sends changed runs to whichever copy they belong to. */
+  handOver?(project: string, runIds: string[]): Promise<void>;
+}
+
+/** The analyzer role: background analysis and alerts, for every project. */
+export class Analyzer {
+  readonly #projects = new Map<string, { background: BackgroundAnalysis; alerts: Alerts }>();
+  readonly #workers: WorkerPool;
+  #term: AbortController | undefined;
+  #caughtUp: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly parts: AnalyzerParts) {
+    this.#workers = new WorkerPool(parts.workerFile, CONCURRENT_BATCHES);
+  }
+
+  of(project: string): BackgroundAnalysis {
+    return (this.#projects.get(project) ?? this.#open(project)).background;
+  }
+
+  /** One copy leads. It looks for runs whose summaries are behind, and it alone posts alerts. */
+  lead(): void {
+    this.follow();
+    this.#term = new AbortController();
+    const { signal } = this.#term;
+    const { database, settings, alerts, log, handOver } = this.parts;
+    const deliver = (): void => {
+      for (const project of this.#projects.values()) project.alerts.deliver();
+    };
+    for (const { project } of alerts.rules) this.of(project);
+    deliver();
+    if (handOver) {
+      const timer = setInterval(deliver, ALERT_POLL_MS);
+      signal.addEventListener("abort", () => clearInterval(timer));
+    }
+    const catchUp = async (): Promise<void> => {
+      for (const project of await database.projects()) await this.of(project).catchUp(stampOf(settings));
+    };
+    this.#caughtUp = persistently("Looking for runs to catch up on", catchUp, { log, signal }).catch(() => {});
+  }
+
+  follow(): void {
+    this.#term?.abort();
+    this.#term = undefined;
+  }
+
+  /** See `BackgroundAnalysis.settle`. */
+  async settle(withinMs: number, projects = [...this.#projects.keys()]): Promise<void> {
+    await Promise.race([this.#caughtUp, sleep(withinMs, undefined, { ref: false })]);
+    await Promise.all(projects.map((project) => this.of(project).settle(withinMs)));
+  }
+
+  lagMs(): number {
+    return Math.max(0, ...[...this.#projects.values()].map(({ background }) => background.lagMs()));
+  }
+
+  waitingRuns(): number {
+    return [...this.#projects.values()].reduce((sum, { background }) => sum + background.waitingRuns(), 0);
+  }
+
+  /** Whatever is cut short here is caught up on at the next start. */
+  async stop(): Promise<void> {
+    this.follow();
+    const stops = [...this.#projects.values()].flatMap(({ background, alerts }) => [background.stop(), alerts.stop()]);
+    await Promise.all([...stops, this.#workers.close(), this.#caughtUp]);
+  }
+
+  #open(project: string): { background: BackgroundAnalysis; alerts: Alerts } {
+    const { database, settings, metrics, log, handOver } = this.parts;
+    const store = database.project(project);
+    const rules = this.parts.alerts.rules.filter((rule) => rule.project === project);
+    const alerts = new Alerts({ ...this.parts.alerts, rules }, store.alerts, {
+      stamp: stampOf(settings),
+      metrics,
+      log,
+      mayPost: () => this.#term !== undefined,
+    });
+    const summarise = summariser({ store, workers: this.#workers, settings, alerts, metrics, log });
+    const background = new BackgroundAnalysis(store, summarise, log, handOver && ((runs) => handOver(project, runs)));
+    this.#projects.set(project, { background, alerts });
+    return { background, alerts };
+  }
+}

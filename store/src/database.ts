@@ -1,0 +1,45 @@
+import { type Engine, jsonRows, select } from "./engine.ts";
+import { migrate } from "./migrations.ts";
+import { RecordWriter } from "./record-writer.ts";
+import { checkSecret } from "./secret.ts";
+import { projectStore, type Store } from "./store.ts";
+
+/** What all projects share. */
+export interface Database {
+  project(name: string): Store;
+  /** Those that hold records. */
+  projects(): Promise<string[]>;
+  queuedBytes(): number;
+  /** Throws unless a row can be written to disk now. */
+  checkWritable(): Promise<void>;
+  /** Finishes the writes that it has accepted, and closes the engine. */
+  close(): Promise<void>;
+}
+
+export interface DatabaseOptions {
+  secret: string;
+  /** Other processes write records too. */
+  shared?: boolean;
+  maxQueuedBytes?: number;
+}
+
+/** Brings the schema up to date. Once it is open, the database owns the engine. */
+export async function openDatabase(engine: Engine, options: DatabaseOptions): Promise<Database> {
+  const { secret, shared = false, maxQueuedBytes = 64 * 2 ** 20 } = options;
+  await migrate(engine);
+  await checkSecret(engine, secret);
+  const writer = await RecordWriter.open(engine, { shared, maxQueuedBytes });
+  return {
+    project: (project) => projectStore({ engine, project }, writer, secret),
+    async projects() {
+      const rows = await select<{ project: string }>(engine, "SELECT DISTINCT project FROM trace_keys");
+      return rows.map((row) => row.project);
+    },
+    queuedBytes: () => writer.queuedBytes,
+    checkWritable: () => engine.insert("write_checks", jsonRows([{ id: 0 }])),
+    async close() {
+      await writer.drain();
+      await engine.close();
+    },
+  };
+}
