@@ -13,6 +13,11 @@ export default defineConfig({
       { extends: true, test: { name: "service", include: ["test/*.test.ts"], ...slow } },
       { extends: true, test: { name: "python", include: ["test/python/*.test.ts"], ...slow } },
       { extends: true, test: { name: "browser", include: ["test/browser/*.test.ts"], ...slow } },
+      // These start real Kafka brokers and ClickHouse servers.
+      {
+        extends: true,
+        test: { name: "stack", include: ["test/stack/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 },
+      },
       {
         extends: true,
         test: { name: "install", include: ["test/install/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000 },

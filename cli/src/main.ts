@@ -7,6 +7,7 @@ import { annotateCommand } from "./commands/annotate.ts";
 import { blameCommand } from "./commands/blame.ts";
 import { blastRadiusCommand, resourceEdgesCommand } from "./commands/blast-radius.ts";
 import { compareCommand, scorecardCommand, survivalCommand } from "./commands/cohorts.ts";
+import { deadLettersCommand } from "./commands/dead-letters.ts";
 import { diffCommand } from "./commands/diff.ts";
 import { importCommand } from "./commands/import.ts";
 import { incidentsCommand } from "./commands/incidents.ts";
@@ -49,6 +50,7 @@ const commands = [
   survivalCommand(),
   scorecardCommand(),
   mcpCommand(version),
+  deadLettersCommand(),
 ];
 for (const command of commands) program.addCommand(command.copyInheritedSettings(program));
 

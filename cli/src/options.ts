@@ -19,6 +19,17 @@ export function notEmpty(text: string): string {
   return text;
 }
 
+export function oneOf<Choice extends string>(choices: readonly Choice[]): (text: string) => Choice {
+  return (text) => {
+    if (choices.includes(text as Choice)) return text as Choice;
+    throw new InvalidArgumentError(`Give one of ${choices.join(", ")}.`);
+  };
+}
+
+export function commaList<Item>(parse: (text: string) => Item): (text: string) => Item[] {
+  return (text) => [...new Set(text.split(",").map((item) => item.trim()))].map(parse);
+}
+
 export function serverUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)

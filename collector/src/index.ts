@@ -5,3 +5,4 @@ export { otlpGrpcReceiver } from "./grpc/otlp-grpc.ts";
 export { otlpHttpHandler } from "./http/otlp-handler.ts";
 export { readBody } from "./http/read-body.ts";
 export { encodeOtlpJson } from "./otlp/encode-json.ts";
+export { decodeUnlabelled } from "./otlp/unlabelled.ts";

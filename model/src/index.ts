@@ -34,6 +34,7 @@ export * from "./report.ts";
 export * from "./run-key.ts";
 export * from "./run-state.ts";
 export * from "./search.ts";
+export * from "./server-roles.ts";
 export * from "./slice.ts";
 export * from "./step-csv.ts";
 export * from "./text.ts";

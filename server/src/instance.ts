@@ -1,18 +1,21 @@
 import { join } from "node:path";
-import type { Limits, Policy } from "@headwater/model";
+import type { Limits, Policy, ServerRole } from "@headwater/model";
 import type { Database } from "@headwater/store";
 import type { Logger } from "pino";
 import type { AlertOptions } from "./alerts/alerts.ts";
 import { Analyzer } from "./analysis/analyzer.ts";
 import type { Settings } from "./analysis/tasks.ts";
 import { WorkerPool } from "./analysis/worker-pool.ts";
+import { type Intake, intakeOf } from "./intake.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
+import { perProject } from "./per-project.ts";
 import { directPipeline } from "./pipeline/direct.ts";
-import type { Pipeline } from "./pipeline/pipeline.ts";
-import type { Role } from "./roles.ts";
+import type { KafkaOptions } from "./pipeline/kafka/options.ts";
+import type { Pipeline, PipelineParts } from "./pipeline/pipeline.ts";
 
 export interface InstanceOptions {
-  roles: Role[];
+  roles: ServerRole[];
+  kafka?: KafkaOptions;
   limits: Limits;
   policies: Policy[];
   alerts: AlertOptions;
@@ -25,6 +28,7 @@ export interface InstanceOptions {
 /** What the projects in one process share. */
 export interface Instance extends InstanceOptions {
   database: Database;
+  intakeOf(project: string): Intake;
   pipeline: Pipeline;
   settings: Settings;
   metrics: Metrics;
@@ -36,18 +40,30 @@ export interface Instance extends InstanceOptions {
 }
 
 export async function startInstance(database: Database, options: InstanceOptions): Promise<Instance> {
-  const { limits, policies, alerts, log } = options;
+  const { limits, policies, alerts, kafka, log } = options;
   const settings = { maxEvents: limits.events, policies };
   const workerFile = join(options.distDir, "analysis-worker.js");
   const lanes = [new WorkerPool(workerFile, 1), new WorkerPool(workerFile, 1)];
   const metrics = createMetrics({
-    queuedBytes: database.queuedBytes,
+    queuedBytes: () => pipeline.queuedBytes(),
+    consumerLags: () => pipeline.consumerLags(),
     analysisLagMs: () => pipeline.analyzer?.lagMs() ?? 0,
   });
-  const pipeline = directPipeline(database, new Analyzer({ database, workerFile, settings, alerts, metrics, log }));
+  const parts: PipelineParts = {
+    ...options,
+    database,
+    metrics,
+    intakeOf: perProject((project) => intakeOf(database.project(project))),
+    makeAnalyzer: (handOver) => new Analyzer({ database, workerFile, settings, alerts, metrics, log, handOver }),
+  };
+  // Most servers have no Kafka, and need not load its client.
+  const pipeline: Pipeline = kafka
+    ? await (await import("./pipeline/kafka/index.ts")).kafkaPipeline(kafka, parts)
+    : directPipeline(parts);
   return {
     ...options,
     database,
+    intakeOf: parts.intakeOf,
     pipeline,
     settings,
     metrics,

@@ -3,13 +3,21 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom
 export interface Metrics {
   registry: Registry;
   records: Counter<"result">;
+  written: Counter;
+  deadLetters: Counter;
   requests: Histogram<"method" | "route" | "status">;
   analyses: Counter<"result">;
   questions: Counter<"cache">;
   alerts: Counter<"result">;
 }
 
-export function createMetrics(readings: { queuedBytes(): number; analysisLagMs(): number }): Metrics {
+interface Readings {
+  queuedBytes(): number;
+  analysisLagMs(): number;
+  consumerLags(): Promise<{ topic: string; messages?: number }[]>;
+}
+
+export function createMetrics(readings: Readings): Metrics {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
@@ -29,12 +37,25 @@ export function createMetrics(readings: { queuedBytes(): number; analysisLagMs()
     "Age of the oldest change that the run list lacks.",
     () => readings.analysisLagMs() / 1000,
   );
+  new Gauge({
+    name: "headwater_consumer_lag_messages",
+    help: "Kafka messages in this process's partitions that are not yet committed.",
+    labelNames: ["topic"],
+    registers,
+    async collect() {
+      const lags = await readings.consumerLags();
+      this.reset();
+      for (const { topic, messages } of lags) if (messages !== undefined) this.set({ topic }, messages);
+    },
+  });
 
-  const counter = <Label extends string>(name: string, help: string, label: Label): Counter<Label> =>
-    new Counter({ name, help, labelNames: [label], registers });
+  const counter = <Label extends string>(name: string, help: string, ...labelNames: Label[]): Counter<Label> =>
+    new Counter({ name, help, labelNames, registers });
   return {
     registry,
-    records: counter("headwater_records_total", "Records that the store accepted or refused.", "result"),
+    records: counter("headwater_records_total", "Records that were made durable, or refused for now.", "result"),
+    written: counter("headwater_written_records_total", "Records that a writer took from Kafka to the store."),
+    deadLetters: counter("headwater_dead_letters_total", "Kafka messages that could not be stored."),
     analyses: counter("headwater_analyses_total", "Background analyses of runs.", "result"),
     alerts: counter("headwater_alerts_total", "Tries to post an alert.", "result"),
     questions: counter(

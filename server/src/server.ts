@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, type RequestListener, type Server } from "node:http";
 import { resolve } from "node:path";
-import { DEFAULT_PROJECT, InputError, type Limits, type Policy } from "@headwater/model";
+import { DEFAULT_PROJECT, InputError, type Limits, type Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
 import type { AlertRule } from "./alerts/rules.ts";
 import { type GrpcListener, listenForGrpc } from "./grpc.ts";
 import { urlOf } from "./http/address.ts";
@@ -10,12 +10,13 @@ import { isLoopback, localOnly } from "./http/local-only.ts";
 import { startInstance } from "./instance.ts";
 import { DRAIN_MS, listen } from "./listener.ts";
 import { createLog } from "./log.ts";
-import { ROLES, type Role } from "./roles.ts";
+import type { KafkaOptions } from "./pipeline/kafka/options.ts";
 import { servicesOf } from "./service.ts";
 import { openStorage, type StorageOptions } from "./storage.ts";
 
 export interface ServerOptions extends StorageOptions {
-  roles?: Role[];
+  roles?: ServerRole[];
+  kafka?: KafkaOptions;
   host: string;
   port: number;
   /** Unless it is required, a port that cannot be had costs only a warning. */
@@ -40,22 +41,41 @@ export interface RunningServer {
 }
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { host, port, limits, version, policies = [], roles = [...ROLES] } = options;
+  const { host, port, limits, version, kafka, policies = [], roles = [...SERVER_ROLES] } = options;
   const distDir = resolve(options.distDir);
   const log = createLog();
-  const database = await openStorage(options);
+  if (kafka && !options.clickhouse && roles.length < SERVER_ROLES.length)
+    throw new InputError("Roles in separate processes need a ClickHouse server to share. Give --clickhouse-url.");
+  if (!kafka && roles.length < SERVER_ROLES.length)
+    throw new InputError(
+      "Roles in separate processes need Kafka between them. Give --kafka-brokers, or run all roles.",
+    );
+  const database = await openStorage(options, kafka !== undefined);
   const server = createServer();
-  const address = await listen(server, host, port, "--port").catch(async (error) => {
+  const abandon = async (error: unknown): Promise<never> => {
+    server.close().closeAllConnections();
     await database.close();
     throw error;
-  });
+  };
+  const address = await listen(server, host, port, "--port").catch(abandon);
+  const notYet: RequestListener = (_req, res) => res.writeHead(503, { "Retry-After": "1" }).end();
+  server.on("request", notYet);
 
   const alerts = { rules: options.alerts ?? [], publicUrl: options.publicUrl ?? urlOf(address) };
-  const instance = await startInstance(database, { roles, limits, policies, alerts, distDir, log, version });
+  const instance = await startInstance(database, {
+    roles,
+    kafka,
+    limits,
+    policies,
+    alerts,
+    distDir,
+    log,
+    version,
+  }).catch(abandon);
   const services = servicesOf(instance);
   const guards = isLoopback(address.address) ? [localOnly(host)] : [];
   if (guards.length === 0) log.warn({ host }, "Anyone who can reach this address can read and write every trace.");
-  server.on("request", createApp(instance, services, guards));
+  server.off("request", notYet).on("request", createApp(instance, services, guards));
 
   let grpc: GrpcListener | undefined;
   let closing: Promise<void> | undefined;

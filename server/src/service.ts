@@ -5,6 +5,8 @@ import type { Annotation, ImportResult, NewAnnotation, RunFilter, RunPage, Trace
 import { type Search, type Store, StoreBusyError, type StoredRecord } from "@headwater/store";
 import { Questions } from "./analysis/questions.ts";
 import type { Instance } from "./instance.ts";
+import type { Intake } from "./intake.ts";
+import { perProject } from "./per-project.ts";
 import { traceIdsOf } from "./pipeline/pipeline.ts";
 import { runSamples } from "./samples.ts";
 
@@ -14,8 +16,6 @@ const IMPORT_WAIT_MS = 15_000;
 /** What Headwater does for one project, apart from HTTP. */
 export interface Service extends Pick<Instance, "version" | "limits" | "metrics" | "log" | "checkReady"> {
   store: Store;
-  /** Every record passes here on its way to the store. */
-  prepare(records: TraceRecord[]): StoredRecord[];
   /** Resolves once the records are durable. */
   ingest(records: TraceRecord[]): Promise<void>;
   importFile(file: { name: string; bytes: Uint8Array }): Promise<ImportResult>;
@@ -34,20 +34,14 @@ export interface Service extends Pick<Instance, "version" | "limits" | "metrics"
 export type Services = (project: string) => Service;
 
 export function servicesOf(instance: Instance): Services {
-  const made = new Map<string, Service>();
-  return (project) => {
-    const service = made.get(project) ?? createService(instance.database.project(project), instance);
-    made.set(project, service);
-    return service;
-  };
+  return perProject((project) => createService(instance.intakeOf(project), instance));
 }
 
-function createService(store: Store, instance: Instance): Service {
+function createService({ store, prepare }: Intake, instance: Instance): Service {
   const { version, limits, metrics, log, checkReady, pipeline } = instance;
   const questions = new Questions(store, instance.lanes, instance.settings, metrics);
   const settled = async (withinMs = LIST_WAIT_MS): Promise<void> =>
     pipeline.analyzer?.settle(withinMs, [store.project]);
-  const prepare = (records: TraceRecord[]): StoredRecord[] => records.map((record) => store.prepare(record));
   let samples: Promise<string[]> | undefined;
 
   async function counted(records: StoredRecord[], writing: Promise<void>): Promise<void> {
@@ -76,7 +70,6 @@ function createService(store: Store, instance: Instance): Service {
     log,
     checkReady,
     store,
-    prepare,
 
     ingest(arrived) {
       const records = prepare(arrived);

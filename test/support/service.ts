@@ -48,12 +48,14 @@ export async function startService({ args = [], env = {}, command = HEADWATER } 
       const { child, output, ended } = running;
       service.url = await new Promise((resolve, reject) => {
         child.stdout.on("data", () => {
-          const address = /(http:\/\/\S+:\d+)\D/.exec(output.stdout);
+          const address = /ready at (http:\/\/\S+:\d+)\D/.exec(output.stdout);
           if (address) resolve(address[1]);
         });
         ended.then(({ status, stderr }) => reject(new Error(`headwater serve ended with ${status}: ${stderr}`)));
       });
     },
+
+    signal: (name) => running.child.kill(name),
 
     /** Ends the process and keeps its data. Gives `{ status, stdout, stderr }`. */
     kill(signal = "SIGKILL") {

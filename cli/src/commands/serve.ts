@@ -1,13 +1,16 @@
-import { InputError, Policy } from "@headwater/model";
+import { InputError, Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
 import type { AlertRule, ServerOptions } from "@headwater/server";
 import { Command, InvalidArgumentError } from "commander";
 import { reportFailure } from "../failure.ts";
+import { type KafkaFlags, kafkaOf, withKafka } from "../kafka-options.ts";
 import {
+  commaList,
   DEFAULT_HOST,
   DEFAULT_PORT,
   type LimitOptions,
   limitsOf,
   notEmpty,
+  oneOf,
   serverUrl,
   setting,
   wholeNumber,
@@ -18,7 +21,8 @@ import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
 import { readYamlFile } from "../yaml-file.ts";
 
-interface ServeOptions extends LimitOptions, StorageFlags {
+interface ServeOptions extends LimitOptions, StorageFlags, KafkaFlags {
+  roles?: ServerRole[];
   host: string;
   port: number;
   grpcPort: number | "off";
@@ -35,10 +39,13 @@ export function serveCommand(distDir: string, version: string): Command {
     .addOption(setting("--port <port>", "the port; 0 takes a free one", wholeNumber(0, 65_535), DEFAULT_PORT))
     .addOption(setting("--grpc-port <port|off>", "the port for OTLP/gRPC", portOrOff, DEFAULT_GRPC_PORT))
     .addOption(setting("--host <host>", "the address to listen on", notEmpty, DEFAULT_HOST))
+    .addOption(
+      setting("--roles <role,...>", `some of ${SERVER_ROLES.join(", ")}`, commaList(oneOf(SERVER_ROLES)), undefined),
+    )
     .addOption(setting("--alerts <file>", "YAML rules for what to post to a webhook", notEmpty, undefined))
     .addOption(setting("--public-url <url>", "this server's address, for the links in alerts", serverUrl, undefined))
     .addOption(setting<string | undefined>("--policy <file>", "a YAML policy to hold runs to", notEmpty, undefined));
-  return withLimits(withStorage(command), ["requestBytes", "valueBytes", "valueDepth", "events"]).action(
+  return withLimits(withKafka(withStorage(command)), ["requestBytes", "valueBytes", "valueDepth", "events"]).action(
     async (options: ServeOptions) => {
       const { startServer } = await import("@headwater/server");
       const { host, port, publicUrl } = options;
@@ -51,6 +58,8 @@ export function serveCommand(distDir: string, version: string): Command {
         port,
         grpc,
         ...storage,
+        roles: options.roles,
+        kafka: kafkaOf(options),
         distDir,
         version,
         policies,
@@ -60,7 +69,9 @@ export function serveCommand(distDir: string, version: string): Command {
       });
       for (const warning of server.warnings) tell(`warning: ${warning}`);
       const stopped = stopSignal();
-      await printStory(welcomeStory(server, storage.clickhouse?.url ?? storage.dataDir)).catch(reportFailure);
+      await printStory(welcomeStory(server, storage.clickhouse?.url ?? storage.dataDir, options.roles)).catch(
+        reportFailure,
+      );
       await stopped;
       tell("Stopping: finishing the requests in flight.");
       await server.close();

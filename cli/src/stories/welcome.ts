@@ -1,16 +1,24 @@
 import { randomBytes } from "node:crypto";
+import { SERVER_ROLES, type ServerRole } from "@headwater/model";
 import { urlFlags } from "../options.ts";
 import { commandLine, shellQuote } from "../terminal/command-line.ts";
 import type { Story } from "../terminal/story.ts";
 import { suggestions } from "./parts.ts";
 
-export function welcomeStory({ url, grpcUrl }: { url: string; grpcUrl?: string }, storedIn: string): Story {
+export function welcomeStory(
+  { url, grpcUrl }: { url: string; grpcUrl?: string },
+  storedIn: string,
+  roles: readonly ServerRole[] = SERVER_ROLES,
+): Story {
+  const grpc = grpcUrl ? [{ text: `OTLP/gRPC is at ${grpcUrl}`, tone: "quiet" as const }] : [];
+  if (roles.length < SERVER_ROLES.length)
+    return [[{ text: `Headwater is ready at ${url} as ${roles.join(", ")}` }, ...grpc]];
   const curl = ["curl", `${url}/v1/traces`, "-H", "content-type: application/json", "-d", firstTrace()];
   return [
     [
       { text: `Headwater is ready at ${url}`, tone: "strong" },
       { text: "Open that address to see your runs, or to make sample runs with one click." },
-      ...(grpcUrl ? [{ text: `OTLP/gRPC is at ${grpcUrl}`, tone: "quiet" as const }] : []),
+      ...grpc,
       { text: `Runs are stored in ${storedIn}`, tone: "quiet" },
     ],
     suggestions("Send a first trace", [

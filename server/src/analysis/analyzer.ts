@@ -12,6 +12,9 @@ import { WorkerPool } from "./worker-pool.ts";
 /** How often the leader looks for alerts that other copies have raised. */
 const ALERT_POLL_MS = 2000;
 
+/** With several copies, it sends changed runs to whichever copy they belong to. */
+export type HandOver = (project: string, runIds: string[]) => Promise<void>;
+
 interface AnalyzerParts {
   database: Database;
   workerFile: string;
@@ -19,8 +22,7 @@ interface AnalyzerParts {
   alerts: AlertOptions;
   metrics: Metrics;
   log: Logger;
-  /** With several copies, it sends changed runs to whichever copy they belong to. */
-  handOver?(project: string, runIds: string[]): Promise<void>;
+  handOver?: HandOver;
 }
 
 /** The analyzer role: background analysis and alerts, for every project. */

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { otlpHttpHandler } from "@headwater/collector";
+import type { ServerRole } from "@headwater/model";
 import { DEFAULT_PROJECT } from "@headwater/model";
 import express, { type Express, type RequestHandler } from "express";
 import helmet from "helmet";
 import type { Instance } from "../instance.ts";
-import type { Role } from "../roles.ts";
 import type { Services } from "../service.ts";
 import { HttpError, problemHandler } from "./problem.ts";
 import { ROUTES } from "./routes.ts";
@@ -71,7 +71,7 @@ function expressPath(path: string): string {
   return path.replace(/\{(\w+)\}/g, ":$1");
 }
 
-function onlyAs(role: Role | "any", { roles }: Instance): RequestHandler {
+function onlyAs(role: ServerRole | "any", { roles }: Instance): RequestHandler {
   return (_req, _res, next) => {
     if (role === "any" || roles.includes(role)) return next();
     throw new HttpError(404, `That is for the ${role} role, and this process runs only as ${roles.join(", ")}.`);

@@ -1,6 +1,6 @@
+import type { ServerRole } from "@headwater/model";
 import type { Request, RequestHandler, Response } from "express";
 import { z } from "zod";
-import type { Role } from "../roles.ts";
 import type { Service } from "../service.ts";
 import { parseQuery } from "./query.ts";
 
@@ -12,7 +12,7 @@ export interface Route {
   path: string;
   summary: string;
   /** Which processes serve it. By default, those with the api role. */
-  role?: Role | "any";
+  role?: ServerRole | "any";
   query?: z.ZodObject;
   /** The schema of a JSON request, or the media types of any other. */
   accepts?: z.ZodType | string[];

@@ -1,11 +1,10 @@
-import type { Database } from "@headwater/store";
-import type { Analyzer } from "../analysis/analyzer.ts";
-import { type Pipeline, traceIdsOf } from "./pipeline.ts";
+import { type Pipeline, type PipelineParts, traceIdsOf } from "./pipeline.ts";
 
 const LAST_ANALYSIS_MS = 3000;
 
 /** One process with every role. */
-export function directPipeline(database: Database, analyzer: Analyzer): Pipeline {
+export function directPipeline({ database, makeAnalyzer }: PipelineParts): Pipeline {
+  const analyzer = makeAnalyzer();
   analyzer.lead();
   return {
     analyzer,
@@ -14,6 +13,8 @@ export function directPipeline(database: Database, analyzer: Analyzer): Pipeline
       analyzer.of(store.project).tracesChanged(traceIdsOf(records));
     },
     announce: async (store, traceIds) => analyzer.of(store.project).tracesChanged(traceIds),
+    queuedBytes: database.queuedBytes,
+    consumerLags: async () => [],
     checkReady: database.checkWritable,
     async close() {
       await analyzer.settle(LAST_ANALYSIS_MS);

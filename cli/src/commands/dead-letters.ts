@@ -1,0 +1,38 @@
+import { InputError, plural } from "@headwater/model";
+import { Command } from "commander";
+import { OutsideError } from "../errors.ts";
+import { type KafkaFlags, kafkaOf, withKafka } from "../kafka-options.ts";
+import { jsonOption } from "../options.ts";
+import { printJson, printStory, tell } from "../terminal/output.ts";
+
+export function deadLettersCommand(): Command {
+  const command = new Command("dead-letters")
+    .description("list the Kafka messages that could not be stored, or replay them")
+    .option("--replay", "send them to the writers again")
+    .addOption(jsonOption());
+  return withKafka(command).action(async (options: KafkaFlags & { replay?: boolean; json?: boolean }) => {
+    const kafka = kafkaOf(options);
+    if (!kafka) throw new InputError("Say where Kafka is, with --kafka-brokers or HEADWATER_KAFKA_BROKERS.");
+    const { replay = false } = options;
+    const letters = (await import("@headwater/server/kafka")).deadLetters(kafka, { replay });
+    let count = 0;
+    for await (const letter of fromOutside(letters)) {
+      const { origin, project, bytes, reason } = letter;
+      const lines = [
+        { text: `${origin}, project ${project || "unknown"}, ${plural(bytes, "byte")}` },
+        { lead: "  ", text: reason },
+      ];
+      await (options.json ? printJson(letter) : printStory([lines]));
+      count++;
+    }
+    tell(`${plural(count, "dead letter")}${replay ? " replayed. Any that fail again are listed anew" : ""}.`);
+  });
+}
+
+async function* fromOutside<Item>(items: AsyncIterable<Item>): AsyncGenerator<Item> {
+  try {
+    yield* items;
+  } catch (error) {
+    throw error instanceof InputError ? error : new OutsideError((error as Error).message);
+  }
+}

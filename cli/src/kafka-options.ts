@@ -1,0 +1,84 @@
+// The flags that say where Kafka is.
+import { DEFAULT_PROJECT, InputError, ProjectName } from "@headwater/model";
+import type { KafkaOptions } from "@headwater/server";
+import { type Command, InvalidArgumentError } from "commander";
+import { commaList, notEmpty, oneOf, setting, wholeNumber } from "./options.ts";
+import { readPem } from "./pem-file.ts";
+
+const MECHANISMS = ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] as const;
+
+export interface KafkaFlags {
+  kafkaBrokers?: string[];
+  kafkaPrefix: string;
+  kafkaPartitions: number;
+  kafkaSessionMs: number;
+  kafkaOtlpTopics?: KafkaOptions["otlpTopics"];
+  kafkaTls: "on" | "off";
+  kafkaCa?: string;
+  kafkaCert?: string;
+  kafkaKey?: string;
+  kafkaUser?: string;
+  kafkaSasl: (typeof MECHANISMS)[number];
+}
+
+export function withKafka(command: Command): Command {
+  const options = [
+    setting("--kafka-brokers <host:port,...>", "put Kafka in front of the store", commaList(broker), undefined),
+    setting("--kafka-prefix <name>", "starts the names of topics and groups", topicName, "headwater"),
+    setting("--kafka-partitions <n>", "of the topics, if they have to be made", wholeNumber(1, 10_000), 12),
+    setting("--kafka-session-ms <n>", "the silence after which a copy's work moves on", wholeNumber(1000), 15_000),
+    setting("--kafka-otlp-topics <topic=project,...>", "others' topics of OTLP to read", commaList(binding), undefined),
+    setting("--kafka-tls <on|off>", "--kafka-ca and --kafka-cert turn it on too", oneOf(["on", "off"]), "off"),
+    setting("--kafka-ca <file>", "the authorities to trust, in PEM", notEmpty, undefined),
+    setting("--kafka-cert <file>", "a client certificate, in PEM", notEmpty, undefined),
+    setting("--kafka-key <file>", "that certificate's key, in PEM", notEmpty, undefined),
+    setting("--kafka-user <name>", "for SASL; its password is HEADWATER_KAFKA_PASSWORD", notEmpty, undefined),
+    setting("--kafka-sasl <mechanism>", MECHANISMS.join(", "), oneOf(MECHANISMS), "SCRAM-SHA-512"),
+  ];
+  for (const option of options) command.addOption(option.helpGroup("Kafka:"));
+  return command;
+}
+
+export function kafkaOf(flags: KafkaFlags): KafkaOptions | undefined {
+  const { kafkaBrokers: brokers, kafkaPrefix: prefix, kafkaOtlpTopics: otlpTopics = [] } = flags;
+  if (!brokers && otlpTopics.length > 0) throw new InputError("--kafka-otlp-topics needs --kafka-brokers.");
+  if (!brokers) return undefined;
+  for (const [at, { topic }] of otlpTopics.entries()) {
+    if (otlpTopics.findIndex((other) => other.topic === topic) < at)
+      throw new InputError(`--kafka-otlp-topics names ${topic} twice. A topic belongs to one project.`);
+    if (["records", "runs", "dead-letters"].some((own) => topic === `${prefix}.${own}`))
+      throw new InputError(`--kafka-otlp-topics names ${topic}, which is one of Headwater's own.`);
+  }
+  const { kafkaPartitions: partitions, kafkaSessionMs: sessionMs } = flags;
+  return { brokers, prefix, partitions, sessionMs, otlpTopics, tls: tlsOf(flags), sasl: saslOf(flags) };
+}
+
+function tlsOf({ kafkaTls, kafkaCa, kafkaCert, kafkaKey }: KafkaFlags): KafkaOptions["tls"] {
+  if (!kafkaCert !== !kafkaKey) throw new InputError("--kafka-cert and --kafka-key go together.");
+  if (kafkaTls === "off" && !kafkaCa && !kafkaCert) return undefined;
+  return { ca: readPem(kafkaCa), cert: readPem(kafkaCert), key: readPem(kafkaKey) };
+}
+
+function saslOf({ kafkaUser: username, kafkaSasl: mechanism }: KafkaFlags): KafkaOptions["sasl"] {
+  if (username === undefined) return undefined;
+  const password = process.env.HEADWATER_KAFKA_PASSWORD;
+  if (!password) throw new InputError("--kafka-user needs a password in HEADWATER_KAFKA_PASSWORD.");
+  return { mechanism, username, password };
+}
+
+function broker(text: string): string {
+  if (!/^([\w.-]+|\[[\da-f:]+\]):\d{1,5}$/i.test(text)) throw new InvalidArgumentError("Give each as host:port.");
+  return text;
+}
+
+function topicName(text: string): string {
+  if (!/^[\w.-]{1,200}$/.test(text)) throw new InvalidArgumentError("A topic's name has letters, digits, . - and _.");
+  return text;
+}
+
+function binding(text: string): KafkaOptions["otlpTopics"][number] {
+  const [topic, project = DEFAULT_PROJECT] = text.split(/=(.*)/s);
+  const { error } = ProjectName.safeParse(project);
+  if (error) throw new InvalidArgumentError(`${error.issues[0].message}.`);
+  return { topic: topicName(topic), project };
+}

@@ -1,0 +1,181 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Consumer } from "@platformatic/kafka";
+import { clientOptions, type KafkaConnection, kafkaError } from "./cluster.ts";
+import { fetchFrom, type Offsets, reassemble } from "./fetch.ts";
+import { PIECE_HEADER, type Received } from "./message.ts";
+
+export interface ReaderOptions {
+  group: string;
+  topic: string;
+  /** How long a member can be silent before its partitions go to the others. */
+  sessionMs: number;
+  /** The group's place is gone from the topic, so it starts again from the oldest message there. */
+  onGap(gap: { partition: number; committed: bigint; resumesAt: bigint }): void;
+}
+
+/** A stretch of time in which a member reads the same partitions. */
+export interface Term {
+  partitions: number[];
+}
+
+export interface Batch {
+  term: Term;
+  /** Large ones are put together one at a time, as they are asked for. */
+  messages: AsyncIterable<Received>;
+  /** The offsets that follow it. */
+  next: Offsets;
+  /** Marks all before those as done. False if the term is over, so that another may read them again. */
+  commit(upTo?: Offsets): Promise<boolean>;
+}
+
+interface Member {
+  consumer: Consumer;
+  failure?: unknown;
+  seat?: Seat;
+}
+
+interface Seat {
+  term: Term;
+  generation: number;
+  position: Offsets;
+  committed: Offsets;
+}
+
+const IDLE_MS = 100;
+
+/** A member of a consumer group that reads one topic a batch at a time, and commits only when told to. */
+export class GroupReader {
+  #member: Member | undefined;
+
+  constructor(
+    private readonly connection: KafkaConnection,
+    private readonly options: ReaderOptions,
+  ) {}
+
+  /** After an error, here or among a batch's messages, the next call joins anew and reads on from the last commit. */
+  async poll(): Promise<Batch> {
+    try {
+      const member = this.#member ?? (await this.#join());
+      const { consumer } = member;
+      const seat = await this.#seat(member);
+      const { messages, next } = await fetchFrom(consumer, this.options.topic, seat.position);
+      if (seat.position.size === 0) await sleep(5 * IDLE_MS);
+      seat.position = next;
+      return {
+        term: seat.term,
+        messages: this.#whole(consumer, messages),
+        next,
+        commit: (upTo = next) => this.#commit(member, seat, upTo),
+      };
+    } catch (error) {
+      await this.close();
+      throw kafkaError(error);
+    }
+  }
+
+  /** How many messages of this member's partitions are not yet committed. Unknown while it is not in the group. */
+  async lag(): Promise<number | undefined> {
+    const seat = this.#member?.seat;
+    const ends = await this.ends().catch(() => undefined);
+    return ends && seat && [...seat.committed].reduce((sum, [at, offset]) => sum + Number(ends[at] - offset), 0);
+  }
+
+  /** For each partition, the offset that its next message will have. */
+  async ends(): Promise<bigint[]> {
+    const { topic } = this.options;
+    const ends = (await this.#member?.consumer.listOffsets({ topics: [topic] }))?.get(topic);
+    if (!ends) throw new Error("This reader is not in its group.");
+    return ends;
+  }
+
+  /** Leaves the group. */
+  async close(): Promise<void> {
+    const consumer = this.#member?.consumer;
+    this.#member = undefined;
+    // If the broker cannot be told, the library keeps its connections open.
+    await consumer?.close().catch(() => consumer.connections.close().catch(() => {}));
+  }
+
+  /** A new client each time, since one never looks for its group's coordinator again. */
+  async #join(): Promise<Member> {
+    const { group, topic, sessionMs } = this.options;
+    const consumer = new Consumer({
+      ...clientOptions(this.connection),
+      groupId: group,
+      sessionTimeout: sessionMs,
+      rebalanceTimeout: sessionMs,
+      heartbeatInterval: Math.min(1000, Math.floor(sessionMs / 4)),
+      requestTimeout: sessionMs + 15_000,
+    });
+    const member: Member = { consumer };
+    this.#member = member;
+    const fail = (error: unknown): void => {
+      member.failure = error;
+    };
+    consumer.on("error", fail).on("consumer:heartbeat:error", ({ error }) => fail(error));
+    consumer.topics.track(topic);
+    await consumer.joinGroup({});
+    return member;
+  }
+
+  async #seat(member: Member): Promise<Seat> {
+    const { consumer } = member;
+    const deadline = performance.now() + 3 * this.options.sessionMs;
+    while (!member.failure && !consumer.isActive()) {
+      if (performance.now() > deadline) throw new Error("The group has not finished rebalancing.");
+      await sleep(IDLE_MS);
+    }
+    if (member.failure) throw member.failure;
+    const generation = consumer.generationId;
+    if (member.seat?.generation === generation) return member.seat;
+    const partitions = consumer.assignments?.[0]?.partitions ?? [];
+    const position = await this.#committed(consumer, partitions);
+    member.seat = { term: { partitions }, generation, position, committed: position };
+    return member.seat;
+  }
+
+  async #committed(consumer: Consumer, partitions: number[]): Promise<Offsets> {
+    const { topic, onGap } = this.options;
+    if (partitions.length === 0) return new Map();
+    const [commits, starts, ends] = [
+      await consumer.listCommittedOffsets({ topics: [{ topic, partitions }] }),
+      await consumer.listOffsets({ topics: [topic], timestamp: -2n }),
+      await consumer.listOffsets({ topics: [topic] }),
+    ].map((offsets) => offsets.get(topic) ?? []);
+    return new Map(
+      partitions.map((partition) => {
+        const [committed = -1n, resumesAt] = [commits[partition], starts[partition]];
+        if (committed >= resumesAt && committed <= ends[partition]) return [partition, committed];
+        if (committed >= 0n) onGap({ partition, committed, resumesAt });
+        return [partition, resumesAt];
+      }),
+    );
+  }
+
+  async *#whole(consumer: Consumer, messages: Received[]): AsyncGenerator<Received> {
+    try {
+      for (const message of messages) if (!(PIECE_HEADER in message.headers)) yield await reassemble(consumer, message);
+    } catch (error) {
+      await this.close();
+      throw kafkaError(error);
+    }
+  }
+
+  async #commit(member: Member, seat: Seat, next: Offsets): Promise<boolean> {
+    const { consumer } = member;
+    const lasts = (): boolean =>
+      this.#member === member && consumer.isActive() && consumer.generationId === seat.generation;
+    const offsets = [...next]
+      .filter(([partition, offset]) => offset !== seat.committed.get(partition))
+      .map(([partition, offset]) => ({ topic: this.options.topic, partition, offset, leaderEpoch: -1 }));
+    if (!lasts() || offsets.length === 0) return lasts();
+    try {
+      await consumer.commit({ offsets });
+    } catch (error) {
+      member.failure = error;
+      return false;
+    }
+    seat.committed = next;
+    return lasts();
+  }
+}

@@ -1,0 +1,83 @@
+import { ensureTopics, Publisher } from "@headwater/collector/kafka";
+import { StoreBusyError } from "@headwater/store";
+import { runsTouchedBy } from "../../analysis/background.ts";
+import type { Pipeline, PipelineParts } from "../pipeline.ts";
+import { recordMessages, runMessages } from "./messages.ts";
+import { type KafkaOptions, topicsOf } from "./options.ts";
+import { readerOf, readTopic } from "./read-topic.ts";
+import { RunFeed } from "./run-feed.ts";
+import { writeBatch } from "./writer.ts";
+
+const MAX_UNSENT_BYTES = 64 * 2 ** 20;
+
+/** Any of the roles, in any number of processes. */
+export async function kafkaPipeline(kafka: KafkaOptions, parts: PipelineParts): Promise<Pipeline> {
+  const { roles, database, log } = parts;
+  const topics = topicsOf(kafka);
+  const { partitions, otlpTopics } = kafka;
+  await ensureTopics(kafka, [
+    ...[topics.records, topics.runs, ...otlpTopics.map(({ topic }) => topic)].map((name) => ({ name, partitions })),
+    { name: topics.deadLetters, partitions: 1, keepForever: true },
+  ]);
+  const publisher = new Publisher(kafka);
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const loops: Promise<void>[] = [];
+  const lags = new Map<string, () => Promise<number | undefined>>();
+
+  const handOver = (project: string, runIds: string[]): Promise<void> =>
+    publisher.publish(topics.runs, runMessages(project, runIds));
+  const announce: Pipeline["announce"] = async (store, traceIds) => {
+    const runIds = (await runsTouchedBy(store, traceIds)).map(({ runId }) => runId);
+    await handOver(store.project, runIds);
+  };
+
+  const sources = [{ topic: topics.records, project: undefined }, ...otlpTopics];
+  for (const { topic, project } of roles.includes("writer") ? sources : []) {
+    // A group for each topic, so that one which cannot be read holds up no other.
+    const reader = readerOf(kafka, `writers.${topic}`, topic, log);
+    const writer = { ...parts, announce, publisher, deadLetterTopic: topics.deadLetters, signal };
+    lags.set(topic, () => reader.lag());
+    loops.push(readTopic(reader, (batch) => writeBatch(batch, writer, project), writer).then(() => reader.close()));
+  }
+
+  const analyzer = roles.includes("analyzer") ? parts.makeAnalyzer(handOver) : undefined;
+  if (analyzer) {
+    const reader = readerOf(kafka, "analyzers", topics.runs, log);
+    const feed = new RunFeed(analyzer, handOver, signal);
+    lags.set(topics.runs, () => reader.lag());
+    const reading = readTopic(reader, (batch) => feed.take(batch), { log, signal, onFailure: () => analyzer.follow() });
+    // It stays in the group until its last summary is saved, so that none can overtake another copy's.
+    loops.push(reading.then(() => analyzer.stop()).then(() => reader.close()));
+  }
+
+  let unsentBytes = 0;
+  return {
+    analyzer,
+    announce,
+    queuedBytes: () => unsentBytes + database.queuedBytes(),
+    consumerLags: () => Promise.all([...lags].map(async ([topic, lag]) => ({ topic, messages: await lag() }))),
+
+    async accept({ project }, records) {
+      if (unsentBytes >= MAX_UNSENT_BYTES) throw new StoreBusyError("Too much is waiting to be sent to Kafka.");
+      const messages = recordMessages(project, records);
+      const bytes = messages.reduce((sum, { value }) => sum + value.length, 0);
+      unsentBytes += bytes;
+      await publisher.publish(topics.records, messages).finally(() => {
+        unsentBytes -= bytes;
+      });
+    },
+
+    async checkReady() {
+      await publisher.checkReachable(topics.records);
+      // A collector goes on taking records while ClickHouse is away.
+      if (!roles.includes("collector")) await database.checkWritable();
+    },
+
+    async close() {
+      stopping.abort();
+      await Promise.all(loops);
+      await publisher.close();
+    },
+  };
+}

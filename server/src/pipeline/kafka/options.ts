@@ -1,0 +1,15 @@
+import type { KafkaConnection } from "@headwater/collector/kafka";
+
+export interface KafkaOptions extends KafkaConnection {
+  /** It starts the names of our topics and consumer groups. */
+  prefix: string;
+  /** Of the topics that we make. */
+  partitions: number;
+  sessionMs: number;
+  /** Topics that others write OTLP to. */
+  otlpTopics: { topic: string; project: string }[];
+}
+
+export function topicsOf({ prefix }: KafkaOptions): Record<"records" | "runs" | "deadLetters", string> {
+  return { records: `${prefix}.records`, runs: `${prefix}.runs`, deadLetters: `${prefix}.dead-letters` };
+}

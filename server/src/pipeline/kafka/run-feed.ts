@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Batch, Term } from "@headwater/collector/kafka";
+import { ProjectName } from "@headwater/model";
+import type { Analyzer, HandOver } from "../../analysis/analyzer.ts";
+import { HEADERS } from "./messages.ts";
+
+/** Beyond this, changes wait in Kafka and not in memory. */
+const MOST_WAITING_RUNS = 50_000;
+
+interface Fed {
+  at: number;
+  commit: Batch["commit"];
+  runs: Map<string, string[]>;
+}
+
+/**
+ * Feeds an analyzer from the topic of changed runs. Whoever reads partition 0 leads.
+ * A batch is committed once its runs are analysed, but later batches are not held up for that.
+ */
+export class RunFeed {
+  #term: Term | undefined;
+  readonly #unfinished: Fed[] = [];
+
+  constructor(
+    private readonly analyzer: Analyzer,
+    private readonly handOver: HandOver,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async take({ term, messages, commit }: Batch): Promise<void> {
+    if (term !== this.#term) {
+      this.#term = term;
+      if (term.partitions.includes(0)) this.analyzer.lead();
+      else this.analyzer.follow();
+    }
+    const runs = new Map<string, string[]>();
+    for await (const { headers, value } of messages) {
+      const project = ProjectName.safeParse(headers[HEADERS.project]).data;
+      if (project)
+        runs
+          .set(project, runs.get(project) ?? [])
+          .get(project)
+          ?.push(value.toString());
+    }
+    for (const [project, runIds] of runs) this.analyzer.of(project).runsChanged(runIds);
+    if (runs.size > 0) this.#unfinished.push({ at: performance.now(), commit, runs });
+    await this.#commitFinished();
+    while (!this.signal.aborted && this.analyzer.waitingRuns() > MOST_WAITING_RUNS) await sleep(200);
+  }
+
+  async #commitFinished(): Promise<void> {
+    const oldestChange = performance.now() - this.analyzer.lagMs();
+    while (this.#unfinished.length > 0 && this.#unfinished[0].at < oldestChange) {
+      const [{ commit, runs }] = this.#unfinished;
+      // The runs may have gone to another copy, and our summary may have replaced its newer one. It has to look again.
+      if (!(await commit())) for (const [project, runIds] of runs) await this.handOver(project, runIds);
+      this.#unfinished.shift();
+    }
+  }
+}

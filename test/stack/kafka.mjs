@@ -1,0 +1,53 @@
+import { execFile } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { freePort, startDaemon, temporaryFolder } from "./daemon.mjs";
+import { javaArgs } from "./java.mjs";
+
+/**
+ * One Apache Kafka broker in KRaft mode, on loopback. `listeners` maps the names of further ones to their ports.
+ * `format` holds further arguments for the storage tool, such as SCRAM users.
+ */
+export async function startKafka({ port: wanted = 0, listeners = {}, settings = {}, format = [] } = {}) {
+  const folder = temporaryFolder("kafka");
+  const [port, controller] = [wanted || (await freePort()), await freePort()];
+  const ports = { PLAINTEXT: port, CONTROLLER: controller, ...listeners };
+  const properties = {
+    "process.roles": "broker,controller",
+    "node.id": 1,
+    "controller.quorum.voters": `1@127.0.0.1:${controller}`,
+    "controller.listener.names": "CONTROLLER",
+    listeners: Object.entries(ports).map(([name, at]) => `${name}://127.0.0.1:${at}`),
+    "log.dirs": join(folder, "data"),
+    "auto.create.topics.enable": false,
+    "offsets.topic.replication.factor": 1,
+    "offsets.topic.num.partitions": 1,
+    "group.initial.rebalance.delay.ms": 0,
+    // A broker that was killed can register again only once its old session has run out.
+    "broker.heartbeat.interval.ms": 500,
+    "broker.session.timeout.ms": 3000,
+    "group.min.session.timeout.ms": 1000,
+    ...settings,
+  };
+  const file = join(folder, "server.properties");
+  writeFileSync(
+    file,
+    Object.entries(properties)
+      .map(([name, value]) => `${name}=${value}\n`)
+      .join(""),
+  );
+  const cluster = `--cluster-id=${randomBytes(16).toString("base64url")}`;
+  await promisify(execFile)("java", [
+    ...javaArgs(),
+    "kafka.tools.StorageTool",
+    "format",
+    cluster,
+    "-c",
+    file,
+    ...format,
+  ]);
+  const daemon = await startDaemon({ command: "java", args: [...javaArgs(), "kafka.Kafka", file], port, folder });
+  return { ...daemon, brokers: `127.0.0.1:${port}` };
+}

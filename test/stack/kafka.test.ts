@@ -1,0 +1,155 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { Producer } from "@platformatic/kafka";
+import { expect, onTestFinished, test } from "vitest";
+import { runHeadwater, startService } from "../support/service.ts";
+import { newTraceId, otlpRequest, otlpSpan, refundRun, sendSpans, toolSpan } from "../support/spans.ts";
+import { freePort } from "./daemon.mjs";
+import { deployment, metric, PATIENTLY, useStack } from "./deployment.ts";
+
+const stack = useStack();
+const ALL = "collector,writer,analyzer,api";
+
+const statuses = async (api) =>
+  Object.fromEntries((await api.json("/api/v1/runs")).runs.map((run) => [run.id, run.status]));
+const inRun = (id, rest = {}) => otlpSpan({ attributes: { "headwater.run.id": id }, ...rest });
+
+async function produce(topic, values, { headers = {}, compression = "none" } = {}) {
+  const producer = new Producer({ clientId: "test", bootstrapBrokers: [stack.kafka.brokers], compression });
+  const pairs = new Map(Object.entries(headers).map((pair) => pair.map((text) => Buffer.from(text))));
+  await producer.send({ messages: values.map((value) => ({ topic, value: Buffer.from(value), headers: pairs })) });
+  await producer.close();
+}
+
+async function webhook() {
+  const bodies = [];
+  const server = createServer(async (req, res) => {
+    bodies.push(JSON.parse(Buffer.concat(await req.toArray()).toString()));
+    res.end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, bodies };
+}
+
+test("roles in separate processes share the work, and answer as one embedded process does", async () => {
+  const hook = await webhook();
+  const alerts = join(stack.kafka.folder, "alerts.yaml");
+  writeFileSync(alerts, `- { name: pager, on: incident, webhook: "${hook.url}" }`);
+  const headwater = deployment(stack, { HEADWATER_ALERTS: alerts });
+  const api = await headwater.start("api");
+  const [collector, embedded, ...workers] = await Promise.all([
+    headwater.start("collector"),
+    startService(),
+    headwater.start("writer,analyzer"),
+    headwater.start("writer,analyzer"),
+  ]);
+  onTestFinished(() => embedded.stop());
+  expect((await api.fetch("/v1/traces", { method: "POST" })).status).toBe(404);
+  expect((await (await collector.fetch("/api/v1/runs")).json()).detail).toContain("for the api role");
+  for (const service of [api, collector, ...workers]) expect((await service.fetch("/readyz")).status).toBe(200);
+
+  // Fresh runs until both copies have joined their groups and had some.
+  const runs = new Map();
+  const shares = async () => {
+    const id = `refund-${runs.size}`;
+    runs.set(id, refundRun(id));
+    // The roots hold the key, and come last.
+    for (const span of runs.get(id).toReversed()) await sendSpans(collector, [span]);
+    const names = ["headwater_written_records_total", 'headwater_analyses_total{result="ok"}'];
+    return (await Promise.all(workers.flatMap((one) => names.map((name) => metric(one, name))))).every(Boolean);
+  };
+  await expect.poll(shares, PATIENTLY).toBe(true);
+  const failed = Object.fromEntries([...runs.keys()].map((id) => [id, "failed"]));
+  const listed = async () => (await api.json("/api/v1/runs?limit=500")).runs.map((run) => [run.id, run.status]);
+  await expect.poll(async () => Object.fromEntries(await listed()), PATIENTLY).toEqual(failed);
+
+  await sendSpans(embedded, runs.get("refund-0"));
+  expect(await api.json("/api/v1/runs/refund-0/report")).toEqual(await embedded.json("/api/v1/runs/refund-0/report"));
+  for (const topic of ["records", "runs"]) {
+    const lag = `headwater_consumer_lag_messages{topic="${headwater.name}.${topic}"}`;
+    await expect.poll(() => Promise.all(workers.map((one) => metric(one, lag))), PATIENTLY).toEqual([0, 0]);
+  }
+
+  // What the API writes itself reaches an analyzer too.
+  await api.importFile("one.json", otlpRequest([inRun("imported")]));
+  await expect.poll(async () => Object.fromEntries(await listed()), PATIENTLY).toHaveProperty("imported");
+  await expect.poll(() => hook.bodies, PATIENTLY).toHaveLength(1);
+  for (const service of [collector, ...workers]) expect((await service.kill("SIGTERM")).status).toBe(0);
+  expect(hook.bodies).toHaveLength(1);
+});
+
+test("a request, and a span, larger than a Kafka record get through", async () => {
+  const service = await deployment(stack).start(ALL);
+  const traceId = newTraceId();
+  const noise = (bytes) => randomBytes(bytes / 2).toString("hex");
+  const huge = noise(5_000_000);
+  const spans = [huge, ...Array.from({ length: 30 }, () => noise(100_000))].map((text, at) =>
+    toolSpan("read", { at }, text, { traceId, at }),
+  );
+  await sendSpans(service, spans);
+  const steps = async () => (await service.json("/api/v1/runs")).runs[0]?.counts.steps;
+  await expect.poll(steps, PATIENTLY).toBe(31);
+  expect((await service.json(`/api/v1/runs/${traceId}/events/1`)).output === huge).toBe(true);
+});
+
+test("a ClickHouse outage is waited out, and the collector goes on acknowledging", async () => {
+  const headwater = deployment(stack);
+  const service = await headwater.start(ALL);
+  await stack.clickhouse.kill();
+  await sendSpans(service, [inRun("during")]);
+  const lag = () => metric(service, `headwater_consumer_lag_messages{topic="${headwater.name}.records"}`);
+  await expect.poll(service.stderr, PATIENTLY).toContain("Writing records failed");
+  expect(await lag()).toBe(1);
+
+  await stack.clickhouse.start();
+  await expect.poll(() => statuses(service), PATIENTLY).toEqual({ during: "completed" });
+  await expect.poll(lag, PATIENTLY).toBe(0);
+  expect(await headwater.run(["dead-letters"])).toMatchObject({ status: 0, stdout: "", stderr: "0 dead letters.\n" });
+});
+
+test("others' OTLP goes to its topic's project, and what cannot be stored is kept for a replay", async () => {
+  const [ours, theirs] = ["a", "b"].map((name) => `otlp-${name}-${randomBytes(4).toString("hex")}`);
+  const headwater = deployment(stack, { HEADWATER_KAFKA_OTLP_TOPICS: `${ours},${theirs}=other` });
+  const strict = await headwater.start(ALL, { HEADWATER_MAX_REQUEST_BYTES: "2000" });
+  const large = otlpRequest([inRun("large", { name: "x".repeat(3000) })]);
+  const mixed = otlpRequest([inRun("mixed"), inRun("bad", { traceId: "no" })]);
+  await produce(ours, [otlpRequest([inRun("plain")]), "\x01 not OTLP", large, mixed], { compression: "snappy" });
+  await produce(theirs, [otlpRequest([inRun("elsewhere")])], { headers: { "headwater-project": "default" } });
+  const future = { "headwater-project": "default", "headwater-format": "records/99" };
+  await produce(`${headwater.name}.records`, ["{}"], { headers: future });
+
+  await expect.poll(() => statuses(strict), PATIENTLY).toEqual({ plain: "completed", mixed: "completed" });
+  const elsewhere = () => headwater.sql("SELECT project FROM records WHERE run_key = 'elsewhere'");
+  await expect.poll(elsewhere, PATIENTLY).toBe("other");
+  await expect.poll(() => metric(strict, "headwater_dead_letters_total"), PATIENTLY).toBe(4);
+  const reasons = async () => {
+    const { stdout } = await headwater.run(["dead-letters", "--json"]);
+    return stdout.split("\n").flatMap((line) => (line ? [JSON.parse(line).reason] : []));
+  };
+  const lasting = [/protobuf/, /The rest of it was stored.*traceId/, /format, "records\/99", is unknown/];
+  const matching = (patterns) => expect.arrayContaining(patterns.map((pattern) => expect.stringMatching(pattern)));
+  expect(await reasons()).toEqual(matching([...lasting, /--max-request-bytes/]));
+
+  await strict.kill("SIGTERM");
+  const relaxed = await headwater.start(ALL);
+  expect((await headwater.run(["dead-letters", "--replay"])).stderr).toContain("4 dead letters replayed");
+  await expect.poll(() => statuses(relaxed), PATIENTLY).toHaveProperty("large");
+  await expect.poll(() => metric(relaxed, "headwater_dead_letters_total"), PATIENTLY).toBe(3);
+  const left = await reasons();
+  expect(left).toHaveLength(3);
+  expect(left).toEqual(matching(lasting));
+});
+
+test("settings that cannot work are refused, with the cause", async () => {
+  const headwater = deployment(stack);
+  const serve = ["serve", "--port", "0", "--data", join(stack.kafka.folder, "unused")];
+  const refused = (stderr) => ({ status: 2, stderr: expect.stringMatching(stderr) });
+  expect(await runHeadwater([...serve, "--roles", "api"])).toMatchObject(refused(/need Kafka between them/));
+  const nobody = { HEADWATER_KAFKA_BROKERS: `127.0.0.1:${await freePort()}` };
+  expect(await headwater.run(serve, nobody)).toMatchObject(refused(/brokers at .* cannot be used .*ECONNREFUSED/));
+  expect(await headwater.run(serve, { HEADWATER_SECRET: "x".repeat(32) })).toMatchObject(refused(/another secret/));
+});
