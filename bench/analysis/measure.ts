@@ -2,18 +2,11 @@ import { readFileSync } from "node:fs";
 import { type Analysis, analyze } from "@headwater/analyzer";
 import { readTraceFile } from "@headwater/collector";
 import { DEFAULT_LIMITS, type TraceRecord } from "@headwater/model";
+import { cpuSeconds } from "../cpu-seconds.ts";
 import { generate } from "../edges/generate.ts";
 import { chain, SHAPES } from "./shapes.ts";
 
 const SMALL_RUNS = 1000;
-
-/** Processor time of all threads, which other work on the machine disturbs less than it does the clock. */
-function seconds(work: () => unknown): number {
-  const start = process.cpuUsage();
-  work();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1e6;
-}
 
 function megabytesOf(records: TraceRecord[]): number {
   return records.reduce((sum, record) => sum + JSON.stringify(record).length, 0) / 1e6;
@@ -29,7 +22,7 @@ export const MEASURES = {
   run(shape: string, events: number, answer: keyof typeof ANSWERS) {
     const records = SHAPES[shape](events);
     const megabytes = megabytesOf(records);
-    const took = seconds(() => ANSWERS[answer](analyze("run", records)));
+    const took = cpuSeconds(() => ANSWERS[answer](analyze("run", records)));
     return { megabytes, seconds: took, peakMegabytes: (process.resourceUsage().maxRSS * 1024) / 1e6 };
   },
 
@@ -44,7 +37,7 @@ export const MEASURES = {
     };
     return Object.entries(questions).map(([name, ask]) => ({
       name,
-      ms: 1000 * Math.max(...Array.from({ length: 5 }, () => seconds(ask))),
+      ms: 1000 * Math.max(...Array.from({ length: 5 }, () => cpuSeconds(ask))),
       events: ask().events.length,
     }));
   },
@@ -55,16 +48,16 @@ export const MEASURES = {
     );
     const records = runs.flat();
     const megabytes = megabytesOf(records);
-    const took = seconds(() => {
+    const took = cpuSeconds(() => {
       for (const run of runs) ANSWERS.facts(analyze("run", run));
     });
     return { runs: runs.length, spans: records.length, megabytes, seconds: took };
   },
 
-  parseFile: (file: string) => seconds(() => JSON.parse(readFileSync(file, "utf8"))),
+  parseFile: (file: string) => cpuSeconds(() => JSON.parse(readFileSync(file, "utf8"))),
 
   analyzeFile: (file: string) =>
-    seconds(() => {
+    cpuSeconds(() => {
       const bytes = readFileSync(file);
       const requestBytes = Math.max(DEFAULT_LIMITS.requestBytes, bytes.length);
       const { batches } = readTraceFile({ name: file, bytes }, { ...DEFAULT_LIMITS, requestBytes });

@@ -1,5 +1,6 @@
 import { analyze } from "@headwater/analyzer";
 import type { TraceRecord } from "@headwater/model";
+import { cpuSeconds } from "../cpu-seconds.ts";
 import { Recording } from "./recording.ts";
 
 const MIB = 2 ** 20;
@@ -51,12 +52,8 @@ function recordsOf(calls: [string, object, string][]): TraceRecord[] {
   return recording.records;
 }
 
-/** Processor time, which other work on the machine disturbs less than it does the clock. */
 function seconds(records: TraceRecord[]): number {
-  const start = process.cpuUsage();
-  analyze("run", records).report();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1e6;
+  return cpuSeconds(() => analyze("run", records).report());
 }
 
 function longValue(piece: string, length: number): TraceRecord[] {

@@ -36,7 +36,8 @@ export function accessOf(event: Event): Access {
 
   const command = shellCommandOf(event);
   if (command !== undefined && !command.includes("*** Begin Patch")) return shellAccess(command);
-  const sql = sqlAccess(field(/^(?:sql|query|statement|)$/i) ?? "");
+  const statement = field(/^(?:sql|query|statement|)$/i);
+  const sql = statement && sqlAccess(statement);
   if (sql) return { ...sql, target: sql.writes[0] ?? sql.reads[0], fetches: !sql.change };
   const patched = Array.from(
     (command ?? field(/^(?:patch|diff|input|)$/i) ?? "").matchAll(PATCHED_FILE),

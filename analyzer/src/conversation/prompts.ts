@@ -1,5 +1,5 @@
 import { canonicalJson } from "@headwater/model";
-import { append } from "../collections.ts";
+import { append, unique } from "../collections.ts";
 import type { Message, ToolResult } from "../dialects/messages.ts";
 import { type Event, eventInside, isRequest } from "../events/event.ts";
 import { textOf } from "../events/payloads.ts";
@@ -95,6 +95,8 @@ class PromptReader {
   }
 
   private replyKey(message: Message): string {
+    const byIds = callIdsKey(message);
+    if (byIds && this.said.has(byIds)) return byIds;
     const keys = replyKeys(message);
     return keys.find((key) => this.said.has(key)) ?? keys[0];
   }
@@ -172,8 +174,13 @@ function textKey(system: boolean, text: string): string {
  * Frameworks often drop or reword the text of a reply that makes calls, so the calls alone identify it: by their
  * ids, or else by what they ask, since an id may be recorded on one side only.
  */
-function replyKeys({ text, calls }: Message): string[] {
+function replyKeys(reply: Message): string[] {
+  const { text, calls } = reply;
   if (calls.length === 0) return [`reply ${text.trim()}`];
   const asked = `asks ${canonicalJson(calls.map((call) => [call.name, call.arguments]))}`;
-  return calls.every((call) => call.id) ? [`calls ${calls.map((call) => call.id).join(" ")}`, asked] : [asked];
+  return unique([callIdsKey(reply), asked]);
+}
+
+function callIdsKey({ calls }: Message): string | undefined {
+  return calls.length > 0 && calls.every(({ id }) => id) ? `calls ${calls.map(({ id }) => id).join(" ")}` : undefined;
 }

@@ -92,6 +92,7 @@ class Tracer {
       if (use.whole && this.enums.has(use.value.text)) return false;
       const origin = originOf(use, user);
       Object.assign(use, origin);
+      use.samples = undefined;
       return !origin;
     });
     unsourced.forEach((use, at) => {

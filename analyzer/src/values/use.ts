@@ -16,7 +16,7 @@ export interface Use {
   whole: boolean;
   ledgers: Ledger[];
   coreLedgers?: Ledger[];
-  /** A passage has these, and no ledgers. */
+  /** A passage has these, and no ledgers. They are many, and are let go once it is resolved. */
   samples?: Sample[];
 
   grounding: Grounding;
