@@ -2,6 +2,8 @@ export type Params = Record<string, string | number | string[]>;
 
 /** What the store needs from a ClickHouse, wherever it runs. Values reach a query only as bound `{name:Type}` params. */
 export interface Engine {
+  /** The cluster that the tables are spread over, if any. */
+  cluster?: string;
   /** Runs a statement that takes no values and returns nothing. */
   command(sql: string): Promise<void>;
   /** Takes JSONEachRow. Once this resolves, the rows are on disk. */

@@ -1,146 +1,195 @@
 import { InputError } from "@headwater/model";
 import { type Engine, jsonRows, select } from "./engine.ts";
+import { createTable, type Table } from "./table.ts";
 
-/** Merged parts are synced too, so the parts that they replace can go soon. */
-const DURABLE = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
-  old_parts_lifetime = 10`;
+/** A table to make, or statements for one server or the named cluster. */
+type Change = Table | ((cluster: string | undefined) => string[]);
 
 /**
  * Migration N is entry N - 1. Never edit a released one; add another.
- * A crash can interrupt a migration, so every statement must be safe to run twice.
+ * A crash can interrupt a migration, and several processes can run it at once, so every change must be safe to repeat.
  */
-const MIGRATIONS: string[][] = [
+const MIGRATIONS: Change[][] = [
   [
     // Of the copies of a record, the one with the greatest `precedence` stands, and that is the first.
     // There are no partitions by date, because copies in two partitions would never be folded.
-    `CREATE TABLE IF NOT EXISTS records (
-      project LowCardinality(String),
-      trace_id String CODEC(ZSTD(1)),
-      span_id String CODEC(ZSTD(1)),
-      digest String CODEC(ZSTD(1)),
-      received_at UInt64 CODEC(ZSTD(1)),
-      precedence UInt64 MATERIALIZED bitNot(received_at) CODEC(ZSTD(1)),
-      start UInt64 CODEC(Delta, ZSTD(1)),
-      run_key String CODEC(ZSTD(1)),
-      run_key_rank UInt8 CODEC(ZSTD(1)),
-      annotation Bool,
-      structure String CODEC(ZSTD(3)),
-      content String CODEC(ZSTD(3))
-    ) ENGINE = ReplacingMergeTree(precedence) ORDER BY (project, trace_id, span_id, digest)
-    SETTINGS ${DURABLE}, index_granularity = 512, index_granularity_bytes = 4194304`,
+    {
+      name: "records",
+      columns: `
+        project LowCardinality(String),
+        trace_id String CODEC(ZSTD(1)),
+        span_id String CODEC(ZSTD(1)),
+        digest String CODEC(ZSTD(1)),
+        received_at UInt64 CODEC(ZSTD(1)),
+        precedence UInt64 MATERIALIZED bitNot(received_at) CODEC(ZSTD(1)),
+        start UInt64 CODEC(Delta, ZSTD(1)),
+        run_key String CODEC(ZSTD(1)),
+        run_key_rank UInt8 CODEC(ZSTD(1)),
+        annotation Bool,
+        structure String CODEC(ZSTD(3)),
+        content String CODEC(ZSTD(3))`,
+      engine: "ReplacingMergeTree(precedence)",
+      key: "project, trace_id, span_id, digest",
+      shardKey: "project, trace_id",
+      settings: { index_granularity: 512, index_granularity_bytes: 4194304 },
+    },
 
-    `CREATE TABLE IF NOT EXISTS trace_keys (
-      project LowCardinality(String),
-      key String CODEC(ZSTD(1)),
-      trace_id String CODEC(ZSTD(1)),
-      written_at UInt64 CODEC(ZSTD(1))
-    ) ENGINE = ReplacingMergeTree(written_at) ORDER BY (project, key, trace_id)
-    SETTINGS ${DURABLE}, index_granularity = 1024`,
+    {
+      name: "trace_keys",
+      columns: `
+        project LowCardinality(String),
+        key String CODEC(ZSTD(1)),
+        trace_id String CODEC(ZSTD(1)),
+        written_at UInt64 CODEC(ZSTD(1))`,
+      engine: "ReplacingMergeTree(written_at)",
+      key: "project, key, trace_id",
+      shardKey: "project, trace_id",
+      settings: { index_granularity: 1024 },
+      backup: "last",
+    },
 
     // Derived, and rebuilt from the records at need. The last row written for a run stands.
-    `CREATE TABLE IF NOT EXISTS runs (
-      project LowCardinality(String),
-      run_id String CODEC(ZSTD(1)),
-      retired Bool,
-      edition UUID,
-      analyzer_version UInt32,
-      settings_digest LowCardinality(String),
-      covers UInt64 CODEC(ZSTD(1)),
-      review_at UInt64 CODEC(ZSTD(1)),
-      trace_ids Array(String) CODEC(ZSTD(1)),
-      received_at UInt64 CODEC(ZSTD(1)),
-      listed_at UInt64 CODEC(ZSTD(1)),
-      ended_at UInt64 CODEC(ZSTD(1)),
-      timed Bool,
-      source_index Int64 CODEC(ZSTD(1)),
-      status LowCardinality(String),
-      service LowCardinality(String),
-      agent LowCardinality(String),
-      task String CODEC(ZSTD(1)),
-      version LowCardinality(String),
-      models Array(LowCardinality(String)),
-      measures Map(LowCardinality(String), Float64) CODEC(ZSTD(1)),
-      progress Array(Tuple(step UInt32, gain Float64)) CODEC(ZSTD(1)),
-      traits Array(String) CODEC(ZSTD(1)),
-      incident String CODEC(ZSTD(1)),
-      lookalike String CODEC(ZSTD(1)),
-      cause String CODEC(ZSTD(3)),
-      text String CODEC(ZSTD(1)),
-      summary String CODEC(ZSTD(3)),
-      first_view Map(String, String) CODEC(ZSTD(3))
-    ) ENGINE = ReplacingMergeTree ORDER BY (project, run_id)
-    SETTINGS ${DURABLE}, index_granularity = 1024`,
+    {
+      name: "runs",
+      columns: `
+        project LowCardinality(String),
+        run_id String CODEC(ZSTD(1)),
+        retired Bool,
+        edition UUID,
+        analyzer_version UInt32,
+        settings_digest LowCardinality(String),
+        covers UInt64 CODEC(ZSTD(1)),
+        review_at UInt64 CODEC(ZSTD(1)),
+        trace_ids Array(String) CODEC(ZSTD(1)),
+        received_at UInt64 CODEC(ZSTD(1)),
+        listed_at UInt64 CODEC(ZSTD(1)),
+        ended_at UInt64 CODEC(ZSTD(1)),
+        timed Bool,
+        source_index Int64 CODEC(ZSTD(1)),
+        status LowCardinality(String),
+        service LowCardinality(String),
+        agent LowCardinality(String),
+        task String CODEC(ZSTD(1)),
+        version LowCardinality(String),
+        models Array(LowCardinality(String)),
+        measures Map(LowCardinality(String), Float64) CODEC(ZSTD(1)),
+        progress Array(Tuple(step UInt32, gain Float64)) CODEC(ZSTD(1)),
+        traits Array(String) CODEC(ZSTD(1)),
+        incident String CODEC(ZSTD(1)),
+        lookalike String CODEC(ZSTD(1)),
+        cause String CODEC(ZSTD(3)),
+        text String CODEC(ZSTD(1)),
+        summary String CODEC(ZSTD(3)),
+        first_view Map(String, String) CODEC(ZSTD(3))`,
+      engine: "ReplacingMergeTree",
+      key: "project, run_id",
+      settings: { index_granularity: 1024 },
+      backup: "never",
+    },
 
     // Derived too. Each analysis of a run writes a new edition, and merges drop the rows that it has replaced.
-    `CREATE TABLE IF NOT EXISTS steps (
-      project LowCardinality(String),
-      run_id String CODEC(ZSTD(1)),
-      edition UUID CODEC(ZSTD(1)),
-      step UInt32 CODEC(Delta, ZSTD(1)),
-      event String CODEC(ZSTD(1)),
-      at UInt64 CODEC(Delta, ZSTD(1)),
-      ended_at UInt64 CODEC(Delta, ZSTD(1)),
-      timed Bool,
-      kind LowCardinality(String),
-      name String CODEC(ZSTD(1)),
-      status LowCardinality(String),
-      recovered Bool,
-      effect Bool,
-      version LowCardinality(String),
-      lease String CODEC(ZSTD(1)),
-      tags Array(String) CODEC(ZSTD(1)),
-      reads Array(Tuple(id String, version String)) CODEC(ZSTD(1)),
-      writes Array(Tuple(id String, version String)) CODEC(ZSTD(1)),
-      used Array(String) CODEC(ZSTD(1)),
-      causes Array(UInt32) CODEC(ZSTD(1)),
-      text String CODEC(ZSTD(1)),
-      summary String CODEC(ZSTD(1))
-    ) ENGINE = ReplacingMergeTree ORDER BY (project, run_id, step)
-    SETTINGS ${DURABLE}, index_granularity = 1024`,
+    {
+      name: "steps",
+      columns: `
+        project LowCardinality(String),
+        run_id String CODEC(ZSTD(1)),
+        edition UUID CODEC(ZSTD(1)),
+        step UInt32 CODEC(Delta, ZSTD(1)),
+        event String CODEC(ZSTD(1)),
+        at UInt64 CODEC(Delta, ZSTD(1)),
+        ended_at UInt64 CODEC(Delta, ZSTD(1)),
+        timed Bool,
+        kind LowCardinality(String),
+        name String CODEC(ZSTD(1)),
+        status LowCardinality(String),
+        recovered Bool,
+        effect Bool,
+        version LowCardinality(String),
+        lease String CODEC(ZSTD(1)),
+        tags Array(String) CODEC(ZSTD(1)),
+        reads Array(Tuple(id String, version String)) CODEC(ZSTD(1)),
+        writes Array(Tuple(id String, version String)) CODEC(ZSTD(1)),
+        used Array(String) CODEC(ZSTD(1)),
+        causes Array(UInt32) CODEC(ZSTD(1)),
+        text String CODEC(ZSTD(1)),
+        summary String CODEC(ZSTD(1))`,
+      engine: "ReplacingMergeTree",
+      key: "project, run_id, step",
+      shardKey: "project, run_id",
+      settings: { index_granularity: 1024 },
+      backup: "never",
+    },
 
-    `CREATE TABLE IF NOT EXISTS findings (
-      project LowCardinality(String),
-      run_id String CODEC(ZSTD(1)),
-      edition UUID CODEC(ZSTD(1)),
-      place UInt32,
-      rule LowCardinality(String),
-      severity LowCardinality(String),
-      provisional Bool,
-      message String CODEC(ZSTD(1)),
-      advice LowCardinality(String),
-      events Array(String) CODEC(ZSTD(1))
-    ) ENGINE = ReplacingMergeTree ORDER BY (project, run_id, place)
-    SETTINGS ${DURABLE}, index_granularity = 1024`,
+    {
+      name: "findings",
+      columns: `
+        project LowCardinality(String),
+        run_id String CODEC(ZSTD(1)),
+        edition UUID CODEC(ZSTD(1)),
+        place UInt32,
+        rule LowCardinality(String),
+        severity LowCardinality(String),
+        provisional Bool,
+        message String CODEC(ZSTD(1)),
+        advice LowCardinality(String),
+        events Array(String) CODEC(ZSTD(1))`,
+      engine: "ReplacingMergeTree",
+      key: "project, run_id, place",
+      shardKey: "project, run_id",
+      settings: { index_granularity: 1024 },
+      backup: "never",
+    },
 
-    `CREATE TABLE IF NOT EXISTS secret_checks (fingerprint String, created_at DateTime64(9) DEFAULT now64(9))
-    ENGINE = MergeTree ORDER BY created_at SETTINGS ${DURABLE}`,
+    {
+      name: "secret_checks",
+      columns: "fingerprint String, created_at DateTime64(9) DEFAULT now64(9)",
+      engine: "MergeTree",
+      key: "created_at",
+    },
 
     // Each try to post an alert adds a row, and the last stands. Times are in milliseconds.
-    `CREATE TABLE IF NOT EXISTS alerts (
-      project LowCardinality(String),
-      rule LowCardinality(String),
-      subject String CODEC(ZSTD(1)),
-      occurrence String CODEC(ZSTD(1)),
-      state LowCardinality(String),
-      body String CODEC(ZSTD(3)),
-      raised_at UInt64 CODEC(ZSTD(1)),
-      attempts UInt32,
-      due_at UInt64 CODEC(ZSTD(1))
-    ) ENGINE = ReplacingMergeTree(attempts) ORDER BY (project, rule, subject, occurrence) SETTINGS ${DURABLE}`,
+    {
+      name: "alerts",
+      columns: `
+        project LowCardinality(String),
+        rule LowCardinality(String),
+        subject String CODEC(ZSTD(1)),
+        occurrence String CODEC(ZSTD(1)),
+        state LowCardinality(String),
+        body String CODEC(ZSTD(3)),
+        raised_at UInt64 CODEC(ZSTD(1)),
+        attempts UInt32,
+        due_at UInt64 CODEC(ZSTD(1))`,
+      engine: "ReplacingMergeTree(attempts)",
+      key: "project, rule, subject, occurrence",
+    },
 
-    `CREATE TABLE IF NOT EXISTS alert_watches (project String, since String)
-    ENGINE = ReplacingMergeTree ORDER BY project SETTINGS ${DURABLE}`,
+    {
+      name: "alert_watches",
+      columns: "project String, since String",
+      engine: "ReplacingMergeTree",
+      key: "project",
+    },
 
-    `CREATE TABLE IF NOT EXISTS write_checks (id UInt8)
-    ENGINE = ReplacingMergeTree ORDER BY id SETTINGS ${DURABLE}`,
+    {
+      name: "write_checks",
+      columns: "id UInt8",
+      engine: "ReplacingMergeTree",
+      key: "id",
+      backup: "never",
+    },
   ],
 ];
 
+const APPLIED: Table = {
+  name: "migrations",
+  columns: "version UInt32, applied_at DateTime DEFAULT now()",
+  engine: "MergeTree",
+  key: "version",
+};
+
 export async function migrate(engine: Engine): Promise<void> {
-  await engine.command(
-    `CREATE TABLE IF NOT EXISTS migrations (version UInt32, applied_at DateTime DEFAULT now())
-    ENGINE = MergeTree ORDER BY version SETTINGS ${DURABLE}`,
-  );
+  await apply(engine, APPLIED);
   const [{ applied }] = await select<{ applied: number }>(engine, "SELECT max(version) AS applied FROM migrations");
   if (applied > MIGRATIONS.length) {
     throw new InputError(
@@ -149,7 +198,12 @@ export async function migrate(engine: Engine): Promise<void> {
     );
   }
   for (let version = applied + 1; version <= MIGRATIONS.length; version++) {
-    for (const statement of MIGRATIONS[version - 1]) await engine.command(statement);
+    for (const change of MIGRATIONS[version - 1]) await apply(engine, change);
     await engine.insert("migrations", jsonRows([{ version }]));
   }
+}
+
+async function apply(engine: Engine, change: Change): Promise<void> {
+  const statements = typeof change === "function" ? change(engine.cluster) : createTable(change, engine.cluster);
+  for (const statement of statements) await engine.command(statement);
 }
