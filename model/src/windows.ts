@@ -38,6 +38,8 @@ export const EventPageQuery = z.strictObject({
   id: z.union([z.string(), z.array(z.string())]).optional(),
   /** Only the events of a slice, given by its query string with the "?". */
   slice: z.string().optional(),
+  /** With a counterfactual slice: the steps with this verdict, in the slice or not. */
+  verdict: Verdict.optional(),
 });
 export type EventPageQuery = z.infer<typeof EventPageQuery>;
 
@@ -45,7 +47,12 @@ export type EventPageQuery = z.infer<typeof EventPageQuery>;
 const PagedEvent = Slice.shape.events.element.partial({ membership: true }).extend({ verdict: Verdict.optional() });
 export type PagedEvent = z.infer<typeof PagedEvent>;
 
-export const EventPage = z.object({ events: z.array(PagedEvent), total: z.int() });
+export const EventPage = z.object({
+  events: z.array(PagedEvent),
+  total: z.int(),
+  /** With `id`: the 0-based place of the first event found, in the whole list. */
+  place: z.int().optional(),
+});
 export type EventPage = z.infer<typeof EventPage>;
 
 /** An entry of each list that grows with the run. */
@@ -105,7 +112,7 @@ export const FoldUnit = z.enum(["round", "attempt", "loop"]);
 export type FoldUnit = z.infer<typeof FoldUnit>;
 
 export const GraphQuery = z.strictObject({
-  /** The id of the selection. By default, a failed run's slice is that of its failure. */
+  /** The id of the selection. By default, a failed run shows the causes of its failure, or the impact of a clear cause. */
   event: z.string().optional(),
   /** The step to draw around. By default the selection, or else the first suspect. */
   at: z.int().optional(),

@@ -84,7 +84,7 @@ test("a large run is read window by window, without its whole report", async () 
 
   await open("Slice");
   const members = region(page, "Slice builder").locator(".virtual-rows");
-  await members.getByRole("link").first().waitFor();
+  await members.locator("[aria-current]").waitFor();
   await members.evaluate((list) => list.scrollTo(0, list.scrollHeight));
   await members.getByText("refund_order").waitFor();
 

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { headwater } from "@headwater/sdk";
 import { beforeAll, expect, test } from "vitest";
-import { argumentRow, browserOnService, eventually, openRun, region } from "./browser.ts";
+import { otlpRequest, refundRun } from "../support/spans.ts";
+import { argumentRow, browserOnService, eventually, openRun, region, stepNamed } from "./browser.ts";
 
 const app = browserOnService();
 const ferry = readFileSync(new URL("fixtures/ferry-booking.json", import.meta.url), "utf8");
@@ -50,6 +51,46 @@ test("an auditor goes from the deploy to its authority and its sources, and prin
   expect(await record.getByRole("button").count()).toBe(0);
   const heights = await record.evaluate((article) => [article.offsetHeight, document.documentElement.scrollHeight]);
   expect(heights[1]).toBeGreaterThanOrEqual(heights[0]);
+
+  await page.route("**/why?*", (route) => route.fulfill({ status: 404, json: { detail: "It is gone." } }));
+  await page.evaluate(() => dispatchEvent(new Event("visibilitychange")));
+  await eventually(() => page.locator("body").innerText()).toContain("This may be out of date");
+  expect(app.faults.splice(0).filter((fault) => !fault.includes("404"))).toEqual([]);
+  await page.unrouteAll();
+
+  await page.emulateMedia({ media: "screen" });
+  await openView("Timeline");
+  expect(parameter("of")).toBeNull();
+});
+
+test("with nothing selected, the impact is that of the cause", async () => {
+  const { run, attribution, events } = showcase.hasty;
+  await app.page.goto(`/runs/${run.id}?impact=true`);
+  const { step } = events.find(({ id }) => id === attribution.suspects[0].event);
+  expect(attribution.suspects[0].event).not.toBe(attribution.surface);
+  await app.page.getByText(`depend on step ${step}`).waitFor();
+});
+
+test("one Tab leaves a list of steps, and P goes to the side panel", async () => {
+  const { page } = app;
+  const holdsFocus = () => region(page, "Explanation").evaluate((panel) => panel.contains(document.activeElement));
+  await page.goto(`/runs/${showcase.hasty.run.id}?view=timeline`);
+  const first = page.getByRole("list", { name: "Steps in order" }).getByRole("link").first();
+  for (const key of ["Tab", "p"]) {
+    await first.press(key);
+    expect(await holdsFocus()).toBe(true);
+  }
+});
+
+test("an import that adds to the open run shows in its views at once", async () => {
+  const { page, service } = app;
+  const [root, ...steps] = refundRun("growing").slice(0, 3);
+  await service.importFile("start.json", otlpRequest([root, steps[0]]));
+  await page.goto("/runs/growing");
+  await stepNamed(page, "find_customer").waitFor();
+  const rest = { name: "rest.json", mimeType: "application/json", buffer: Buffer.from(otlpRequest([steps[1]])) };
+  await page.locator("input[type=file]").setInputFiles(rest);
+  await stepNamed(page, "find_order").waitFor();
 });
 
 test("a record of a transcript invents no times", async () => {
@@ -124,6 +165,16 @@ test("without its approval, the deploy would be unauthorized", async () => {
   await page.getByRole("link", { name: "What if this had not happened?" }).click();
   const steps = page.getByRole("list", { name: "Steps in the slice" }).getByRole("link");
   expect(await steps.filter({ hasText: "deploy_production" }).first().textContent()).toContain("would be unauthorized");
+
+  const asked = parameter("slice");
+  await page.getByRole("button", { name: "Slice", exact: true }).click();
+  expect(parameter("slice")).toBe(asked);
+
+  const { counterfactual } = await app.service.json(`/api/v1/runs/${run.id}/slice?${asked}`);
+  const unjudged = events.filter(({ id }) => counterfactual.verdicts[id] === "unknown");
+  await page.getByLabel("List the steps that cannot be judged").check();
+  const listed = page.getByRole("list", { name: "Steps that cannot be judged" }).getByRole("link");
+  expect(await listed.first().getAttribute("data-event")).toBe(unjudged[0].id);
 });
 
 test("a value in the conversation lights up where it came from and where it went", async () => {

@@ -1,4 +1,4 @@
-import type { Gap, Statement, Why } from "@headwater/model";
+import type { Gap, RunEvent, Statement, Why } from "@headwater/model";
 import { LONGEST_LIST } from "./opening.ts";
 
 /** A call that polls can have thousands of earlier attempts. */
@@ -13,8 +13,8 @@ export function boundedGap(gap: Gap): Gap {
   return { ...gap, message, events: gap.events.slice(0, LONGEST_LIST) };
 }
 
-/** A long part keeps its start and its end, and says what it leaves out. */
-export function boundedWhy(why: Why): Why {
+/** A long part keeps its start and its end, and says what it leaves out. `events` gains those that gaps cite. */
+export function boundedWhy(why: Why, ofRun: RunEvent[]): Why {
   const leftOut = new Set<string>();
   function bounded<Part extends { statements: Statement[] }>(part: Part): Part {
     const statements = [...part.statements];
@@ -41,12 +41,14 @@ export function boundedWhy(why: Why): Why {
   for (const id of [why.event, ...stillCited]) leftOut.delete(id);
   const isKept = (id: string): boolean => !leftOut.has(id);
   const { priorAttempts, worldState } = parts;
+  const gaps = why.gaps.map(boundedGap);
+  const cited = new Set([...why.events.map(({ id }) => id).filter(isKept), ...gaps.flatMap(({ events }) => events)]);
   return {
     ...why,
     ...parts,
     priorAttempts: { ...priorAttempts, events: priorAttempts.events.filter(isKept) },
     worldState: { ...worldState, observations: worldState.observations.filter(({ event }) => isKept(event)) },
-    gaps: why.gaps.map(boundedGap),
-    events: why.events.filter(({ id }) => isKept(id)),
+    gaps,
+    events: ofRun.filter(({ id }) => cited.has(id)),
   };
 }

@@ -182,3 +182,12 @@ test("a gap that concerns many events lists the first, and says so", () => {
     events: events.slice(0, 50),
   });
 });
+
+test("a why window holds the events that its gaps cite", () => {
+  const records = [
+    span(1, toolAttributes("get_note", {}, "ok"), { dropped: 2 }),
+    span(2, toolAttributes("pay", {}, "ok")),
+  ];
+  const { gaps, events } = analyze("run", records).whyWindow("pay");
+  expect(gaps.flatMap((gap) => gap.events)).toContain(events.find(({ name }) => name === "get_note")?.id);
+});

@@ -9,6 +9,7 @@ import type {
   ListQuery,
   Opening,
   Report,
+  RunEvent,
   Slice,
   SliceQuery,
   SliceSummary,
@@ -16,6 +17,7 @@ import type {
   TimelineQuery,
   Why,
 } from "@headwater/model";
+import { clearCause } from "@headwater/model";
 import { once } from "../once.ts";
 import { boundedWhy } from "./citations.ts";
 import { driftWindows } from "./drift-window.ts";
@@ -70,7 +72,8 @@ export function windowsOn(
     eventPage(query, sliceQuery) {
       if (!sliceQuery) return eventPage(query.steps ? steps() : report().events, query);
       const { events, counterfactual } = sliceFor(sliceQuery);
-      const page = eventPage(events, query);
+      const judgedSo = ({ id }: RunEvent): boolean => counterfactual?.verdicts[id] === query.verdict;
+      const page = eventPage(query.verdict ? steps().filter(judgedSo) : events, query);
       return {
         ...page,
         events: page.events.map((event) => ({ ...event, verdict: counterfactual?.verdicts[event.id] })),
@@ -78,11 +81,12 @@ export function windowsOn(
     },
     listPage: (query) => listPage(report(), query),
     sliceSummary: (query) => sliceSummary(sliceFor(query)),
-    whyWindow: (event) => boundedWhy(makeWhy(event)),
+    whyWindow: (event) => boundedWhy(makeWhy(event), report().events),
     driftWindow: (query) => drift()(query),
     graphWindow(query) {
       const { events, attribution } = report();
-      const target = events.find(({ id }) => id === query.event)?.id ?? attribution?.surface;
+      const cause = query.impact ? clearCause(attribution) : undefined;
+      const target = events.find(({ id }) => id === query.event)?.id ?? cause?.event ?? attribution?.surface;
       const slice = target && sliceFor({ [query.impact ? "impact" : "causes"]: target, context: query.context });
       return graphWindow(graph(), query, slice || undefined, attribution?.suspects[0]?.event ?? target);
     },

@@ -31,6 +31,14 @@ export const queryClient = new QueryClient({
 
 export const runPath = (runId: string): string => `/runs/${encodeURIComponent(runId)}`;
 
+/** Asks again all that was asked about a run, but for its opening. */
+export function refreshAnswers({ id, status }: Run): void {
+  // While a run keeps changing, a slow answer that was begun anew each time would never arrive.
+  const options = { cancelRefetch: !isUnfinished(status) };
+  queryClient.invalidateQueries({ queryKey: ["answer", id] }, options);
+  queryClient.invalidateQueries({ queryKey: ["report", id], exact: true }, options);
+}
+
 export function useRuns(filter: Record<string, string>): UseQueryResult<RunPage> {
   return useQuery({
     queryKey: ["runs", filter],
@@ -62,7 +70,7 @@ export function useReport(runId: string | undefined): UseQueryResult<Report> {
   });
 }
 
-/** A question about a run is asked again whenever its report is, so that the two agree. */
+/** A question about a run is asked again as often as its report is, and at once when that changes. */
 export function answerOptions<T>({ run }: Report, path: string | undefined, api: Api = "v1"): UseQueryOptions<T> {
   return {
     queryKey: ["answer", run.id, api, path],

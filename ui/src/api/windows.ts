@@ -17,16 +17,30 @@ import type {
   TimelineQuery,
   Why,
 } from "@headwater/model";
-import { keepPreviousData, skipToken, type UseQueryResult, useQueries, useQuery } from "@tanstack/react-query";
+import {
+  keepPreviousData,
+  replaceEqualDeep,
+  skipToken,
+  type UseQueryResult,
+  useQueries,
+  useQuery,
+} from "@tanstack/react-query";
 import { searchOf } from "../url/search.ts";
 import { lookUpEvent } from "./event-lookup.ts";
-import { answerOptions, refreshMs, runPath } from "./queries.ts";
+import { answerOptions, refreshAnswers, refreshMs, runPath } from "./queries.ts";
 import { request } from "./request.ts";
 
 export function useOpening(runId: string | undefined): UseQueryResult<Opening> {
   return useQuery({
     queryKey: ["report", runId, "opening"],
-    queryFn: runId ? ({ signal }) => request<Opening>(`${runPath(runId)}/opening`, { signal }, "ui") : skipToken,
+    queryFn: runId
+      ? async ({ signal, client, queryKey }) => {
+          const opening = await request<Opening>(`${runPath(runId)}/opening`, { signal }, "ui");
+          const known = client.getQueryData(queryKey);
+          if (known && replaceEqualDeep(known, opening) !== known) refreshAnswers(opening.report.run);
+          return opening;
+        }
+      : skipToken,
     refetchInterval: ({ state }) => refreshMs(state.data?.report.run),
   });
 }

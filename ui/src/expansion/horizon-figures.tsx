@@ -2,8 +2,8 @@ import type { Horizon } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Measure } from "../parts/sheet.tsx";
 import { EventLink } from "../run/event-link.tsx";
-import { decimal, lasting, percent } from "../words/figures.ts";
-import { count, sentenceCase } from "../words/format.ts";
+import { decimal, percent } from "../words/figures.ts";
+import { count, lasting, sentenceCase } from "../words/format.ts";
 
 export function HorizonFigures({ horizon }: { horizon: Horizon }): ReactNode {
   const { validationDistance: checks, recoveryCost: cost, boundaries, blastRadius, unmeasured } = horizon;

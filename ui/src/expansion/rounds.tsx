@@ -1,5 +1,6 @@
 import type { ListEntries } from "@headwater/model";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
+import { useListPages } from "../api/windows.ts";
 import { Badge } from "../parts/badge.tsx";
 import { EventMarks, LinkTo } from "../run/event-link.tsx";
 import { useEvent, useRun } from "../run/run-context.ts";
@@ -33,7 +34,11 @@ function FarRound({ number }: { number: number }): ReactNode {
 function Round({ round }: { round: ListEntries["rounds"] }): ReactNode {
   const { selected, totals, largestRound } = useRun();
   const request = useEvent(round.request ?? undefined);
-  const [isOpen, setOpen] = useState(selected?.round === round.round || totals.rounds === 1);
+  const held = selected?.round === round.round ? selected.id : undefined;
+  const [isOpen, setOpen] = useState(held !== undefined || totals.rounds === 1);
+  useEffect(() => {
+    if (held !== undefined) setOpen(true);
+  }, [held]);
   const width = (amount: number): { width: string } => ({ width: `${(amount / (largestRound || 1)) * 100}%` });
   return (
     <details className="round" open={isOpen} onToggle={(toggle) => setOpen(toggle.currentTarget.open)}>
@@ -65,25 +70,45 @@ function Round({ round }: { round: ListEntries["rounds"] }): ReactNode {
 }
 
 function Steps({ round }: { round: number }): ReactNode {
-  const { selected } = useRun();
+  const { report, selected } = useRun();
   const [shown, more] = useList("roundSteps", 25, `${round}`);
+  // A selection that the list has not yet reached comes after it.
+  const offset = selected?.round === round ? (selected.step ?? 0) - (shown[0]?.step ?? Infinity) : 0;
+  const [far] = useListPages(
+    report,
+    offset > 0 && offset >= shown.length ? [{ list: "roundSteps", of: `${round}`, offset, limit: 1 }] : [],
+  );
+  const farStep = far?.data?.entries.find(({ id }) => id === selected?.id);
   return (
     <>
       <ol className="round-steps">
-        {shown.map((step, place) => {
-          const opensLoop = step.loop !== shown[place - 1]?.loop;
-          return (
-            <li key={step.id} className="row" data-opens={opensLoop} aria-current={step.id === selected?.id}>
-              <span className="loop-name muted">{opensLoop && step.loop !== undefined && `Loop ${step.loop}`}</span>
-              <LinkTo event={step} />
-              <span className="clip muted">{eventLine(step)}</span>
-              {step.wasted && <Badge tone="warn">Wasted</Badge>}
-              <EventMarks event={step} />
-            </li>
-          );
-        })}
+        {shown.map((step, place) => (
+          <Step key={step.id} step={step} opensLoop={step.loop !== shown[place - 1]?.loop} />
+        ))}
       </ol>
       {more}
+      {farStep && (
+        <ol className="round-steps">
+          <Step step={farStep} opensLoop />
+        </ol>
+      )}
     </>
+  );
+}
+
+function reveal(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: "nearest" });
+}
+
+function Step({ step, opensLoop }: { step: ListEntries["roundSteps"]; opensLoop: boolean }): ReactNode {
+  const isSelected = step.id === useRun().selected?.id;
+  return (
+    <li className="row" data-opens={opensLoop} aria-current={isSelected} ref={isSelected ? reveal : undefined}>
+      <span className="loop-name muted">{opensLoop && step.loop !== undefined && `Loop ${step.loop}`}</span>
+      <LinkTo event={step} />
+      <span className="clip muted">{eventLine(step)}</span>
+      {step.wasted && <Badge tone="warn">Wasted</Badge>}
+      <EventMarks event={step} />
+    </li>
   );
 }

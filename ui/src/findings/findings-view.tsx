@@ -2,15 +2,13 @@ import "./findings.css";
 import type { Opening } from "@headwater/model";
 import { rollups, sum } from "d3";
 import type { ReactNode } from "react";
-import { Badge } from "../parts/badge.tsx";
+import { FindingBadges, SEVERITY_TONES } from "../parts/finding-badges.tsx";
 import { Sheet } from "../parts/sheet.tsx";
 import { EventLinks } from "../run/event-link.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { useList } from "../run/use-list.tsx";
 import { count, sentenceCase } from "../words/format.ts";
-
-const TONES = { high: "bad", medium: "warn", low: "plain" } as const;
 
 export function FindingsView(): ReactNode {
   const { findingGroups, totals } = useRun();
@@ -45,10 +43,10 @@ function RuleFindings({ group }: { group: Opening["findingGroups"][number] }): R
   const { selected } = useRun();
   const [shown, more] = useList("findings", group, `${rule} ${severity}`);
   return (
-    <section className="card finding-group" data-tone={TONES[severity]} aria-label={sentenceCase(rule)}>
+    <section className="card finding-group" data-tone={SEVERITY_TONES[severity]} aria-label={sentenceCase(rule)}>
       <div className="row">
         <h3>{sentenceCase(rule)}</h3>
-        <Badge tone={TONES[severity]}>{severity}</Badge>
+        <FindingBadges severity={severity} />
         {group.total > 1 && <span className="push muted">{count(group.total, "time")}</span>}
       </div>
       <p className="muted">{advice}</p>
@@ -56,12 +54,7 @@ function RuleFindings({ group }: { group: Opening["findingGroups"][number] }): R
         {shown.map(({ message, events, provisional }) => (
           <li key={message + events} aria-current={selected && events.includes(selected.id)}>
             <p>
-              {message}{" "}
-              {provisional && (
-                <Badge tone="plain" title="A later step or record could still undo it.">
-                  provisional
-                </Badge>
-              )}
+              {message} <FindingBadges provisional={provisional} />
             </p>
             <EventLinks ids={events} />
           </li>

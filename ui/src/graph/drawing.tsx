@@ -46,7 +46,7 @@ export function Drawing({ layout, slice, centre, viewport, pointed, onPoint }: P
     press.preventDefault();
     const to = Math.min(boxes.length - 1, Math.max(0, from + MOVES[press.key]));
     nodes.current?.querySelectorAll("a")[to].focus();
-    if (!boxes[to].row.fold) go(selecting(boxes[to].row.id, view), { replace: selected !== undefined });
+    if (!boxes[to].row.fold) go(selecting(boxes[to].row.id, view), { replace: view.event !== undefined });
   }
 
   return (

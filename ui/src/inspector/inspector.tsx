@@ -6,6 +6,7 @@ import { FactsList } from "../parts/facts-list.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
+import { hasTime } from "../words/events.ts";
 import { count, duration, moment } from "../words/format.ts";
 import { Payload } from "./payload.tsx";
 
@@ -42,7 +43,6 @@ export function Inspector({ event }: { event: RunEvent }): ReactNode {
 
 function Facts({ event }: { event: RunEvent }): ReactNode {
   const { source, usage } = event;
-  const timed = event.start !== "0" && !event.inferred?.includes("time");
   const facts: Record<string, ReactNode> = {
     Name: event.name,
     Kind: event.kind,
@@ -52,7 +52,7 @@ function Facts({ event }: { event: RunEvent }): ReactNode {
     Inside: event.parent && <EventLink id={event.parent} />,
     Round: event.round,
     Attempt: event.attempt,
-    Time: timed ? `${moment(event.start)}, for ${duration(event.start, event.end)}` : "not in the source",
+    Time: hasTime(event) ? `${moment(event.start)}, for ${duration(event.start, event.end)}` : "not in the source",
     "Tokens in": usage?.inputTokens,
     "Tokens out": usage?.outputTokens,
     Reads: event.reads?.map((resource) => resource.id).join(", "),

@@ -33,7 +33,7 @@ export function Loaded<T>(props: { query: UseQueryResult<T>; what: string; child
     return (
       <>
         {error && (
-          <p className="notice" data-tone="warn" role="alert">
+          <p className="notice stale" data-tone="warn" role="alert">
             This may be out of date. {error.message}
           </p>
         )}

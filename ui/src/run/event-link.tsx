@@ -1,9 +1,10 @@
-import type { RunEvent } from "@headwater/model";
+import { clearCause, type RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import type { RunView } from "../url/run-url.ts";
+import { CAUSE_LABELS } from "../words/causes.ts";
 import { eventLine, eventTitle } from "../words/events.ts";
 import { selecting, useEvent, useRun } from "./run-context.ts";
 
@@ -70,8 +71,8 @@ export function BlameMarks({ is }: { is(id: string): boolean }): ReactNode {
   return (
     <>
       {attribution.suspects.length > 0 && is(attribution.suspects[0].event) && (
-        <Badge tone="warn" solid={attribution.verdict !== "no-clear-cause"}>
-          {attribution.namedBy ? "Named cause" : attribution.verdict === "likely-cause" ? "Likely cause" : "Suspect"}
+        <Badge tone="warn" solid={clearCause(attribution) !== undefined}>
+          {CAUSE_LABELS[attribution.verdict]}
         </Badge>
       )}
       {is(attribution.surface) && (

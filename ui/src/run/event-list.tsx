@@ -1,17 +1,15 @@
 import { type ReactNode, useDeferredValue } from "react";
-import { Link } from "wouter";
 import { useEventPage } from "../api/windows.ts";
 import { SearchBox } from "../parts/search-box.tsx";
 import { Loaded } from "../parts/states.tsx";
-import { eventLine, eventTitle } from "../words/events.ts";
 import { count } from "../words/format.ts";
-import { EventMarks, StepNumber } from "./event-link.tsx";
+import { EventRow } from "./event-row.tsx";
 import { PagedEvents } from "./paged-events.tsx";
-import { selecting, useRun } from "./run-context.ts";
+import { useRun } from "./run-context.ts";
 
 /** Every event, with the containers and plumbing that the graph leaves out. */
 export function EventList(): ReactNode {
-  const { report, view, href, go } = useRun();
+  const { report, view, go } = useRun();
   const text = useDeferredValue(view.find);
   const found = useEventPage(report, { text, limit: 1 });
   return (
@@ -27,18 +25,7 @@ export function EventList(): ReactNode {
       <Loaded query={found} what="the events">
         {({ total }) => (
           <PagedEvents key={text} label="Events" query={{ text }} total={found.isPlaceholderData ? 0 : total}>
-            {(event) => (
-              <Link
-                className="event-row row"
-                href={href({ ...selecting(event.id, view), panel: "inspect", mark: view.find })}
-                aria-current={event.id === view.event || undefined}
-              >
-                <StepNumber event={event} />
-                <strong className="clip">{eventTitle(event)}</strong>
-                <span className="line clip muted">{eventLine(event)}</span>
-                <EventMarks event={event} />
-              </Link>
-            )}
+            {(event) => <EventRow event={event} opens={{ panel: "inspect", mark: view.find }} />}
           </PagedEvents>
         )}
       </Loaded>

@@ -1,6 +1,6 @@
 import type { EventPageQuery, RunEvent } from "@headwater/model";
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { memo, type ReactNode, useEffect, useRef } from "react";
+import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef } from "react";
 import { useEventPages } from "../api/windows.ts";
 import { useRun } from "./run-context.ts";
 
@@ -18,6 +18,11 @@ interface Props {
 
 /** Scrolling then draws only the rows that come into view. */
 const Row = memo(({ event, draw }: { event: RunEvent; draw: Props["children"] }): ReactNode => draw(event));
+
+/** The list is one stop: Tab goes on from its last row, or back from its first. The arrow keys move within it. */
+function leaveOnTab({ key, shiftKey, currentTarget }: KeyboardEvent): void {
+  if (key === "Tab") [...currentTarget.querySelectorAll("a")].at(shiftKey ? 0 : -1)?.focus({ preventScroll: true });
+}
 
 /** A list of any length that fetches and mounts only the rows in view. */
 export function PagedEvents({ label, query, total, reveal, children }: Props): ReactNode {
@@ -42,7 +47,7 @@ export function PagedEvents({ label, query, total, reveal, children }: Props): R
   );
   return (
     <div className="virtual-rows" ref={scroller} aria-busy={pages.some(({ isPending }) => isPending)}>
-      <ul aria-label={label} style={{ height: virtual.getTotalSize() }}>
+      <ul aria-label={label} onKeyDown={leaveOnTab} style={{ height: virtual.getTotalSize() }}>
         {items.map(({ index, start }) => {
           const { data, error } = pages[numbers.indexOf(Math.floor(index / PAGE))];
           const event = data?.events[index % PAGE];

@@ -9,6 +9,8 @@ export interface RunScope extends Opening {
   events: Map<string, RunEvent>;
   view: RunView;
   selected: RunEvent | undefined;
+  /** An event is chosen, and is still being fetched. */
+  awaitsSelection: boolean;
   /** The address of this page with some choices changed. */
   href(change: RunView): string;
   go(change: RunView, options?: { replace: boolean }): void;

@@ -3,13 +3,13 @@ import type { Opening } from "@headwater/model";
 import { type ReactNode, useEffect, useMemo } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { useReport } from "../api/queries.ts";
-import { useEventPage, useOpening } from "../api/windows.ts";
+import { useCitedEvent, useOpening } from "../api/windows.ts";
 import { Boundary, Loaded } from "../parts/states.tsx";
 import { parseRunView, type RunView, runHref } from "../url/run-url.ts";
 import { useSearchAs } from "../url/search.ts";
 import { NO_SELECTION, RunContext, type RunScope } from "./run-context.ts";
 import { RunHeader } from "./run-header.tsx";
-import { SidePanel } from "./side-panel.tsx";
+import { focusSidePanel, SidePanel } from "./side-panel.tsx";
 import { VIEWS } from "./views.ts";
 import { ViewsBar } from "./views-bar.tsx";
 
@@ -31,24 +31,28 @@ function Workbench({ runId, opening }: { runId: string; opening: Opening }): Rea
   const events = useMemo(() => new Map(report.events.map((event) => [event.id, event])), [report]);
 
   const fetchesSelection = cutAt !== null && view.event !== undefined && !events.has(view.event);
-  const found = useEventPage(report, fetchesSelection ? { id: view.event } : undefined);
-  const selected = fetchesSelection ? found.data?.events[0] : events.get(view.event ?? "");
-  const isMissing = fetchesSelection ? found.data?.total === 0 && !found.isPlaceholderData : view.event && !selected;
+  const found = useCitedEvent(report, fetchesSelection ? view.event : undefined);
+  const selected = found.data ?? events.get(view.event ?? "");
+  const awaitsSelection = fetchesSelection && found.isPending;
+  const isMissing = view.event && !selected && !awaitsSelection;
 
   const scope = useMemo((): RunScope => {
     const href = (change: RunView): string => runHref(runId, { ...view, ...change });
     const go: RunScope["go"] = (change, options) => {
       if (href(change) !== href({})) navigate(href(change), options);
     };
-    return { ...opening, report, cutAt, events, view, selected, href, go };
-  }, [runId, opening, report, cutAt, events, view, selected]);
+    return { ...opening, report, cutAt, events, view, selected, awaitsSelection, href, go };
+  }, [runId, opening, report, cutAt, events, view, selected, awaitsSelection]);
 
   useEffect(() => {
-    const clear = (press: KeyboardEvent): void => {
+    const obey = (press: KeyboardEvent): void => {
       if (press.key === "Escape" && !(press.target as Element).matches("input[type=search]")) scope.go(NO_SELECTION);
+      const isPlain = !(press.ctrlKey || press.metaKey || press.altKey);
+      if (press.key === "p" && isPlain && !(press.target as Element).matches("input, textarea, select"))
+        focusSidePanel();
     };
-    addEventListener("keydown", clear);
-    return () => removeEventListener("keydown", clear);
+    addEventListener("keydown", obey);
+    return () => removeEventListener("keydown", obey);
   }, [scope]);
 
   return (
@@ -57,10 +61,15 @@ function Workbench({ runId, opening }: { runId: string; opening: Opening }): Rea
       <RunHeader />
       {isMissing && (
         <p className="notice" data-tone="warn" role="alert">
-          This run has no event with the id {view.event}. Choose a step in the graph.
+          {found.error?.message ?? `This run has no event with the id ${view.event}. Choose a step in the graph.`}
         </p>
       )}
       <ViewsBar open={open} />
+      {!open.wide && (
+        <button type="button" className="skip" onClick={focusSidePanel}>
+          Skip to the side panel (P)
+        </button>
+      )}
       <div className="workbench" data-wide={open.wide}>
         <Boundary key={open.id}>
           <open.Pane />

@@ -18,11 +18,17 @@ const TABS: [Panel, string][] = [
   ["events", "All events"],
 ];
 
+export function focusSidePanel(): void {
+  document.querySelector<HTMLElement>(".side-panel")?.focus();
+}
+
 export function SidePanel(): ReactNode {
-  const { view, selected, href } = useRun();
-  const open = view.panel ?? (selected ? "why" : "overview");
+  const { view, selected, awaitsSelection, href } = useRun();
+  // The audit record already says why.
+  const ofSelection = view.view === "audit" ? "inspect" : "why";
+  const open = view.panel ?? (selected || awaitsSelection ? ofSelection : "overview");
   return (
-    <section className="side-panel" aria-label="Explanation">
+    <section className="side-panel" aria-label="Explanation" tabIndex={-1}>
       <nav className="tabs" aria-label="Panels">
         {TABS.map(([panel, label]) => (
           <Link key={panel} href={href({ panel })} aria-current={panel === open ? "page" : undefined}>
@@ -38,9 +44,15 @@ export function SidePanel(): ReactNode {
 }
 
 function PanelBody({ panel }: { panel: Panel }): ReactNode {
-  const { selected } = useRun();
+  const { selected, awaitsSelection } = useRun();
   if (panel === "overview") return <Overview />;
   if (panel === "events") return <EventList />;
+  if (awaitsSelection)
+    return (
+      <p className="state loading" role="status">
+        Loading the step…
+      </p>
+    );
   if (!selected)
     return <Empty title="Nothing is selected">Choose a step in the graph, or an effect in the overview.</Empty>;
   return (

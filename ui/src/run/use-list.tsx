@@ -1,6 +1,7 @@
 import type { ListEntries } from "@headwater/model";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { type ListPageOf, useListPages } from "../api/windows.ts";
+import { useRememberedCount } from "../url/visit.ts";
 import { useRun } from "./run-context.ts";
 
 const MORE = 200;
@@ -14,7 +15,7 @@ export function useList<List extends keyof ListEntries>(
   first: number | ListPageOf<List>,
   of?: string,
 ): [shown: ListEntries[List][], more: ReactNode] {
-  const [added, setAdded] = useState(0);
+  const [added, addMore] = useRememberedCount(`more ${list} of ${of}`);
   const [few, atHand] = typeof first === "number" ? [first] : [first.entries.length, first];
   const pages = useListPages(useRun().report, [
     ...(atHand ? [] : [{ list, of, limit: few }]),
@@ -34,7 +35,7 @@ export function useList<List extends keyof ListEntries>(
       type="button"
       className="link"
       aria-busy={awaited?.isPending}
-      onClick={() => (awaited ? awaited.refetch() : setAdded(added + 1))}
+      onClick={() => (awaited ? awaited.refetch() : addMore())}
     >
       {label}
     </button>

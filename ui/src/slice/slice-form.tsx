@@ -63,9 +63,9 @@ function Input({ field: { name, label, hint, takes, offers }, given }: { field: 
     () => (offers ? [...new Set(report.events.flatMap(offers))].filter(Boolean).slice(0, MOST_SUGGESTIONS) : []),
     [report, offers],
   );
-  const initial = `${(takes === "event" && events.get(given)?.step) || given}`;
-  const [draft, setDraft] = useState({ from: given, text: initial });
-  if (draft.from !== given) setDraft({ from: given, text: initial });
+  const [draft, setDraft] = useState<{ from: string; text?: string }>({ from: given });
+  if (draft.from !== given) setDraft({ from: given });
+  const shown = draft.text ?? `${(takes === "event" && events.get(given)?.step) || given}`;
   const type = (text: string): void => setDraft({ from: given, text });
   if (takes === "tick") {
     return (
@@ -74,7 +74,7 @@ function Input({ field: { name, label, hint, takes, offers }, given }: { field: 
           type="checkbox"
           name={name}
           value="true"
-          checked={draft.text === "true"}
+          checked={shown === "true"}
           onChange={({ target }) => type(target.checked ? "true" : "")}
         />
         {label}
@@ -87,13 +87,14 @@ function Input({ field: { name, label, hint, takes, offers }, given }: { field: 
       <input
         id={`${list}-input`}
         type="search"
-        name={name}
         placeholder={hint}
         autoComplete="off"
         list={suggestions.length > 0 ? list : undefined}
-        value={draft.text}
+        value={shown}
         onChange={({ target }) => type(target.value)}
       />
+      {/* An id is shown as its step number but sent as it came, since a late event can renumber the steps. */}
+      <input type="hidden" name={name} value={draft.text ?? given} />
       <datalist id={list}>
         {suggestions.map((suggestion) => (
           <option key={suggestion} value={suggestion} />

@@ -1,17 +1,16 @@
 import "./slice.css";
 import type { PagedEvent, SliceSummary, Verdict } from "@headwater/model";
-import { type ReactNode, useMemo } from "react";
-import { Link } from "wouter";
+import { type ReactNode, useMemo, useState } from "react";
 import { sliceExportUrl } from "../api/queries.ts";
 import { Refusal } from "../api/request.ts";
-import { useSliceSummary } from "../api/windows.ts";
+import { useEventPage, useSliceSummary } from "../api/windows.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { EventLink, EventMarks, StepNumber } from "../run/event-link.tsx";
+import { EventLink } from "../run/event-link.tsx";
+import { EventRow } from "../run/event-row.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { PagedEvents } from "../run/paged-events.tsx";
-import { selecting, useRun } from "../run/run-context.ts";
-import { eventLine, eventTitle } from "../words/events.ts";
+import { useRun } from "../run/run-context.ts";
 import { count } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 import { SliceForm } from "./slice-form.tsx";
@@ -44,7 +43,7 @@ export function SliceView(): ReactNode {
         </p>
       ) : (
         <Loaded query={answer} what="the slice">
-          {(slice) => <Result slice={slice} query={query} />}
+          {(slice) => <Result key={`${query}`} slice={slice} query={query} />}
         </Loaded>
       )}
     </section>
@@ -53,10 +52,22 @@ export function SliceView(): ReactNode {
 
 function Result({ slice, query }: { slice: SliceSummary; query: URLSearchParams }): ReactNode {
   const { report } = useRun();
+  const unjudged = slice.counterfactual?.steps.unknown ?? 0;
+  const [listsUnjudged, setListsUnjudged] = useState(false);
   return (
     <>
       <header className="slice-answer">
         <Answer slice={slice} />
+        {unjudged > 0 && (
+          <label className="tick">
+            <input
+              type="checkbox"
+              checked={listsUnjudged}
+              onChange={({ target }) => setListsUnjudged(target.checked)}
+            />
+            List the steps that cannot be judged
+          </label>
+        )}
         <p className="row wrap muted">
           Export
           {FORMATS.map(([format, label]) => (
@@ -81,8 +92,10 @@ function Result({ slice, query }: { slice: SliceSummary; query: URLSearchParams 
           </p>
         )}
       </div>
-      {slice.events > 0 ? (
-        <Members key={`${query}`} query={query} total={slice.events} />
+      {listsUnjudged && unjudged > 0 ? (
+        <Members key="unknown" query={query} total={unjudged} verdict="unknown" />
+      ) : slice.events > 0 ? (
+        <Members query={query} total={slice.events} />
       ) : (
         <Empty title="No step meets every part of the query">Leave a part out, or use * for any text in a name.</Empty>
       )}
@@ -135,25 +148,20 @@ function Answer({ slice }: { slice: SliceSummary }): ReactNode {
   );
 }
 
-function Members({ query, total }: { query: URLSearchParams; total: number }): ReactNode {
-  const { view, selected, href } = useRun();
+function Members({ query, total, verdict }: { query: URLSearchParams; total: number; verdict?: Verdict }): ReactNode {
+  const { report, view } = useRun();
+  const members = { slice: `?${query}`, verdict };
+  const found = useEventPage(report, view.event === undefined ? undefined : { ...members, id: view.event });
+  const label = verdict ? "Steps that cannot be judged" : "Steps in the slice";
   return (
-    <PagedEvents label="Steps in the slice" query={{ slice: `?${query}` }} total={total}>
+    <PagedEvents label={label} query={members} total={total} reveal={found.data?.place}>
       {(event: PagedEvent) => {
-        const verdict = VERDICTS.find(([name]) => name === event.verdict);
+        const judged = VERDICTS.find(([name]) => name === event.verdict);
         return (
-          <Link
-            className="event-row row"
-            href={href(selecting(event.id, view))}
-            aria-current={event.id === selected?.id}
-          >
-            <StepNumber event={event} />
-            <strong className="clip">{eventTitle(event)}</strong>
-            <span className="line clip muted">{eventLine(event)}</span>
-            <EventMarks event={event} />
+          <EventRow event={event}>
             {event.membership === "context" && <Badge tone="plain">Context</Badge>}
-            {verdict && event.membership === "selected" && <Badge tone={verdict[2]}>{verdict[1]}</Badge>}
-          </Link>
+            {judged && event.membership !== "context" && <Badge tone={judged[2]}>{judged[1]}</Badge>}
+          </EventRow>
         );
       }}
     </PagedEvents>

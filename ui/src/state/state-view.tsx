@@ -8,8 +8,8 @@ import { Sheet } from "../parts/sheet.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { EventLink, EventLinks } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
-import { decimal, lasting } from "../words/figures.ts";
-import { count, moment, sentenceCase } from "../words/format.ts";
+import { decimal } from "../words/figures.ts";
+import { count, lasting, moment, sentenceCase } from "../words/format.ts";
 import { isUnfinished } from "../words/runs.ts";
 
 const AWAITED = { event: "an event", time: "a set time", human: "a person", unknown: "something that it did not name" };

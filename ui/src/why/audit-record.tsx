@@ -1,12 +1,12 @@
-import type { ListEntries, RunEvent, Why } from "@headwater/model";
-import { type ReactNode, useState } from "react";
+import { isoTime, type ListEntries, type RunEvent, type Why } from "@headwater/model";
+import type { ReactNode } from "react";
 import { Inferred } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { runHref } from "../url/run-url.ts";
-import { eventLine, eventTitle } from "../words/events.ts";
+import { eventLine, eventTitle, hasTime } from "../words/events.ts";
 import { isUnfinished } from "../words/runs.ts";
 import { ArgumentsTable } from "./arguments-table.tsx";
 import { PARTS, Part } from "./why-report.tsx";
@@ -16,7 +16,7 @@ type Effect = ListEntries["effects"];
 const NO_TIME = "not in the source";
 
 /** Why one event happened, complete enough to be read on paper: nothing is folded, and an empty part says so. */
-export function AuditRecord({ why, effect }: { why: Why; effect?: Effect }): ReactNode {
+export function AuditRecord({ why, effect, madeAt }: { why: Why; effect?: Effect; madeAt: number }): ReactNode {
   const event = why.events.find(({ id }) => id === why.event);
   if (!event) return null;
   return (
@@ -29,7 +29,7 @@ export function AuditRecord({ why, effect }: { why: Why; effect?: Effect }): Rea
         </h2>
         <p>{why.summary}</p>
       </header>
-      <Particulars event={event} effect={effect} />
+      <Particulars event={event} effect={effect} madeAt={madeAt} />
       {why.gaps.length > 0 ? (
         <Gaps gaps={why.gaps} />
       ) : (
@@ -58,25 +58,25 @@ export function AuditRecord({ why, effect }: { why: Why; effect?: Effect }): Rea
   );
 }
 
-function Particulars({ event, effect }: { event: RunEvent; effect?: Effect }): ReactNode {
+/** Times are in UTC, as paper does not know its reader's zone. */
+function Particulars({ event, effect, madeAt }: { event: RunEvent; effect?: Effect; madeAt: number }): ReactNode {
   const { run } = useRun().report;
-  const [madeAt] = useState(() => new Date().toISOString());
   const facts: Record<string, ReactNode> = {
     Run: run.name,
     "Run id": <code>{run.id}</code>,
     "Run status": isUnfinished(run.status) ? `${run.status}, so this record may yet change` : run.status,
-    "Run times": run.start && run.end ? `${utc(run.start)} to ${utc(run.end)}` : NO_TIME,
+    "Run times": run.start && run.end ? `${isoTime(run.start)} to ${isoTime(run.end)}` : NO_TIME,
     Service: run.service,
     File: run.source?.file,
     "Done by": event.actor,
-    "Step times": hasTime(event) ? `${utc(event.start)} to ${utc(event.end)}` : NO_TIME,
+    "Step times": hasTime(event) ? `${isoTime(event.start)} to ${isoTime(event.end)}` : NO_TIME,
     "Step status": event.status,
     "Effect, because": effect && (
       <>
         {effect.reason} {effect.basis === "inferred" && <Inferred />}
       </>
     ),
-    "Record made": madeAt,
+    "Record made": new Date(madeAt).toISOString(),
     Address: <code>{location.origin + runHref(run.id, { view: "audit", of: event.id })}</code>,
   };
   return (
@@ -97,7 +97,7 @@ function Evidence({ events }: { events: RunEvent[] }): ReactNode {
               <EventLink id={event.id} />
               <span className="muted">{event.kind}</span>
               {event.inferred?.includes("event") && <Inferred />}
-              <span className="push figure">{hasTime(event) ? utc(event.start) : `time ${NO_TIME}`}</span>
+              <span className="push figure">{hasTime(event) ? isoTime(event.start) : `time ${NO_TIME}`}</span>
             </div>
             <p>{eventLine(event)}</p>
             {event.details && <code>{JSON.stringify(event.details)}</code>}
@@ -121,13 +121,4 @@ function Blank({ title, children }: { title: string; children: ReactNode }): Rea
       <p className="muted">{children}</p>
     </section>
   );
-}
-
-function hasTime({ start, inferred }: RunEvent): boolean {
-  return start !== "0" && !inferred?.includes("time");
-}
-
-/** Paper does not know its reader's time zone. */
-function utc(nanos: string): string {
-  return new Date(Number(BigInt(nanos) / 1_000_000n)).toISOString();
 }

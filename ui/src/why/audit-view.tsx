@@ -12,8 +12,8 @@ import { count } from "../words/format.ts";
 import { AuditRecord } from "./audit-record.tsx";
 
 export function AuditView(): ReactNode {
-  const { view, selected } = useRun();
-  const subject = view.of ?? selected?.id;
+  const { view, selected, awaitsSelection } = useRun();
+  const subject = view.of ?? (awaitsSelection ? view.event : selected?.id);
   return subject ? <RecordOf key={subject} subject={subject} /> : <EffectChoice />;
 }
 
@@ -44,7 +44,7 @@ function RecordOf({ subject }: { subject: string }): ReactNode {
           <RunContext value={pinned}>
             <Unabridged value={true}>
               <Loaded query={effects} what="the record">
-                {({ entries }) => <AuditRecord why={why} effect={entries[0]} />}
+                {({ entries }) => <AuditRecord why={why} effect={entries[0]} madeAt={query.dataUpdatedAt} />}
               </Loaded>
             </Unabridged>
           </RunContext>

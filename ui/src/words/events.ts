@@ -31,3 +31,7 @@ export function sourceText(event: RunEvent): string {
   if (event.role === "system") return "the system prompt";
   return event.role === "person" ? `message from ${event.actor ?? "the person"}` : `message from ${eventTitle(event)}`;
 }
+
+export function hasTime({ start, inferred }: RunEvent): boolean {
+  return start !== "0" && !inferred?.includes("time");
+}

@@ -1,5 +1,3 @@
-import { duration } from "./format.ts";
-
 /** Only all is 100%, and only none is 0%. */
 export function percent(share: number): string;
 export function percent(share: number | null): string | null;
@@ -12,10 +10,6 @@ export function percent(share: number | null): string | null {
 
 export function decimal(figure: number | null): string | null {
   return figure?.toLocaleString("en", { maximumFractionDigits: Math.abs(figure) < 1 ? 4 : 2 }) ?? null;
-}
-
-export function lasting(ms: number): string {
-  return duration("0", `${BigInt(Math.round(ms * 1e6))}`);
 }
 
 /** Three significant digits, and every digit of a whole part. */
