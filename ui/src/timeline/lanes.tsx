@@ -26,7 +26,9 @@ const CLOCK = new Intl.DateTimeFormat(undefined, {
   fractionalSecondDigits: 3,
   hourCycle: "h23",
 });
-const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZoneName: "short" });
+const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+/** For the first tick. The last two have no room for it. */
+const DAY_AND_ZONE = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZoneName: "short" });
 
 export function Lanes({ timeline: { marks, folds, ticks, timed } }: { timeline: Timeline }): ReactNode {
   const scope = useRun();
@@ -83,7 +85,9 @@ export function Lanes({ timeline: { marks, folds, ticks, timed } }: { timeline: 
       })}
       <div className="ticks muted" ref={measure}>
         {ticks.map(({ at, value }) => (
-          <span key={at}>{timed ? `${CLOCK.format(value)}\n${DAY.format(value)}` : `Step ${value}`}</span>
+          <span key={at}>
+            {timed ? `${CLOCK.format(value)}\n${(at === from ? DAY_AND_ZONE : DAY).format(value)}` : `Step ${value}`}
+          </span>
         ))}
       </div>
     </div>
