@@ -5,16 +5,18 @@ import { OutsideError } from "./errors.ts";
 
 export type QueryFields = Record<string, string | number | boolean | string[] | undefined>;
 
-interface ApiCall<T> {
+export interface ApiCall<T> {
   /** Under /api/v1. */
   path: string;
   query?: QueryFields;
   /** Makes it a POST. */
   body?: string;
   reply: ZodType<T>;
+  /** By default, HEADWATER_API_KEY. */
+  apiKey?: string;
 }
 
-/** No Headwater server answers at the address, so no later call will do better. */
+/** No Headwater server answers at the address, or none that takes the key, so no later call will do better. */
 export class NoServerError extends InputError {}
 
 /** Nothing answers there at all. */
@@ -26,7 +28,7 @@ export async function callApi<T>(url: string, call: ApiCall<T>): Promise<T> {
   for (let tries = 1; ; tries++) {
     const { response, text } = await send(url, call);
     const pauseSeconds = Number(response.headers.get("retry-after"));
-    if (response.status !== 503 || !(pauseSeconds > 0) || tries === TRIES_WHILE_BUSY)
+    if (![429, 503].includes(response.status) || !(pauseSeconds > 0) || tries === TRIES_WHILE_BUSY)
       return readReply(url, response.status, text, call.reply);
     await sleep(Math.min(pauseSeconds, 30) * 1000);
   }
@@ -38,20 +40,28 @@ export function runLink(url: string, runId: string): string {
 
 async function send(
   url: string,
-  { path, query = {}, body }: ApiCall<unknown>,
+  { path, query = {}, body, apiKey = process.env.HEADWATER_API_KEY }: ApiCall<unknown>,
 ): Promise<{ response: Response; text: string }> {
   const target = new URL(`${url}/api/v1/${path}`);
   for (const [name, value] of Object.entries(query))
     for (const item of [value ?? []].flat()) target.searchParams.append(name, `${item}`);
-  const post = { method: "POST", body, headers: { "content-type": "application/octet-stream" } };
+  const headers = keyHeader(apiKey?.trim());
+  const post = { method: "POST", body, headers: { ...headers, "content-type": "application/octet-stream" } };
   try {
-    const response = await fetch(target, body === undefined ? {} : post);
+    const response = await fetch(target, body === undefined ? { headers } : post);
     return { response, text: await response.text() };
   } catch (error) {
     const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
     const reason = code === "ECONNREFUSED" ? "" : ` (${message || code})`;
     throw new NoAnswerError(`No Headwater server answers at ${url}${reason}.`);
   }
+}
+
+function keyHeader(key: string | undefined): Record<string, string> {
+  if (!key) return {};
+  // Checked here, because fetch's own complaint would quote the key.
+  if (/^[!-~]+$/.test(key)) return { authorization: `Bearer ${key}` };
+  throw new NoServerError("The API key holds a space or a character that no key has. Check HEADWATER_API_KEY.");
 }
 
 function readReply<T>(url: string, status: number, text: string, reply: ZodType<T>): T {
@@ -63,6 +73,9 @@ function readReply<T>(url: string, status: number, text: string, reply: ZodType<
     const detail = Problem.safeParse(body).data?.detail;
     if (status === 413) throw new LimitError(detail ?? `The request is too large for ${url}.`);
     if (status >= 500) throw new OutsideError(`The server at ${url} failed: ${detail ?? `status ${status}.`}`);
+    if (status === 429) throw new OutsideError(detail ?? `${url} takes no more requests just now.`);
+    if (status === 401 || status === 403)
+      throw new NoServerError(detail ?? `${url} refused access (status ${status}). Check HEADWATER_API_KEY.`);
     if (detail) throw new InputError(detail);
   }
   throw new NoServerError(

@@ -11,6 +11,7 @@ import { deadLettersCommand } from "./commands/dead-letters.ts";
 import { diffCommand } from "./commands/diff.ts";
 import { importCommand } from "./commands/import.ts";
 import { incidentsCommand } from "./commands/incidents.ts";
+import { keysCommand } from "./commands/keys.ts";
 import { mcpCommand } from "./commands/mcp.ts";
 import { runsCommand } from "./commands/runs.ts";
 import { serveCommand } from "./commands/serve.ts";
@@ -50,9 +51,13 @@ const commands = [
   survivalCommand(),
   scorecardCommand(),
   mcpCommand(version),
+  keysCommand(),
   deadLettersCommand(),
 ];
-for (const command of commands) program.addCommand(command.copyInheritedSettings(program));
+for (const command of commands) {
+  for (const each of [command, ...command.commands]) each.copyInheritedSettings(program);
+  program.addCommand(command);
+}
 
 // Never process.exit(): it would cut off output that a pipe has not taken yet.
 await program.parseAsync().catch(reportFailure);

@@ -43,7 +43,8 @@ export function setting<T>(flags: string, description: string, parse: (text: str
   return option.env(`HEADWATER_${option.name().toUpperCase().replaceAll("-", "_")}`);
 }
 
-export const urlOption = (): Option => setting("--url <url>", "the server's address", serverUrl, DEFAULT_URL);
+export const urlOption = (): Option =>
+  setting("--url <url>", "the server's address; its key is HEADWATER_API_KEY", serverUrl, DEFAULT_URL);
 export const jsonOption = (): Option => new Option("--json", "print JSON, for scripts");
 export const allOption = (): Option => new Option("--all", "print long lists in full");
 

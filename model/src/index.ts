@@ -1,3 +1,4 @@
+export * from "./access.ts";
 export * from "./annotation.ts";
 export * from "./api.ts";
 export * from "./attributes.ts";

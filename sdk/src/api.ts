@@ -33,6 +33,8 @@ export interface HeadwaterOptions {
   service: string;
   /** Where Headwater listens. By default `HEADWATER_URL`, else `http://127.0.0.1:4318`. */
   url?: string;
+  /** A key with the ingest scope, which chooses the project. By default `HEADWATER_API_KEY`. */
+  apiKey?: string;
   /** The agent's version, which each run records. */
   version?: string;
   /** The time in milliseconds since 1970, for a simulation. */

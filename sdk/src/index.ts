@@ -2,6 +2,7 @@ import type { Headwater, HeadwaterOptions } from "./api.ts";
 import { Capture } from "./capture/capture.ts";
 import { clock } from "./clock.ts";
 import { Outbox } from "./delivery/outbox.ts";
+import { endpointOf } from "./delivery/post.ts";
 import { giveUpStreams } from "./lazy/follower.ts";
 import { Pipeline } from "./pipeline.ts";
 import { currentStep, mark } from "./record.ts";
@@ -21,7 +22,8 @@ const DEFAULT_URL = "http://127.0.0.1:4318";
 /** Starts recording. Call it once, and share what it returns. */
 export function headwater(options: HeadwaterOptions): Headwater {
   const url = String(options?.url || process.env.HEADWATER_URL || DEFAULT_URL).replace(/\/+$/, "");
-  const outbox = new Outbox(`${url}/v1/traces`, options?.spool || process.env.HEADWATER_SPOOL);
+  const apiKey = String(options?.apiKey || process.env.HEADWATER_API_KEY || "").trim();
+  const outbox = new Outbox(endpointOf(url, apiKey), options?.spool || process.env.HEADWATER_SPOOL);
   const pipeline = new Pipeline(options?.service, outbox, new Capture(options ?? {}), clock(options?.clock));
   const agent = { pipeline, url, version: options?.version };
   return {

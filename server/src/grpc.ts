@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { otlpGrpcReceiver } from "@headwater/collector";
+import { AccessError } from "@headwater/model";
 import { urlOf } from "./http/address.ts";
-import { isLoopback, whyForeignHost } from "./http/local-only.ts";
+import { whyForeignHost } from "./http/local-only.ts";
+import type { Instance } from "./instance.ts";
 import { DRAIN_MS, listen } from "./listener.ts";
-import type { Service } from "./service.ts";
+import type { Services } from "./service.ts";
 
 export interface GrpcListener {
   url: string;
@@ -14,13 +16,17 @@ export interface GrpcListener {
 
 /** `address` is what the name `host` stood for when HTTP was bound to it. */
 export async function listenForGrpc(
-  { limits, ingest, log }: Service,
+  { limits, access, log }: Instance,
+  services: Services,
   { host, address, port }: { host: string; address: string; port: number },
 ): Promise<GrpcListener> {
   const receiver = await otlpGrpcReceiver({
     limits,
-    accept: ingest,
-    whyForbidden: (authority) => (isLoopback(address) ? whyForeignHost(authority, host) : undefined),
+    admit({ authority, authorization }) {
+      const foreign = access.trustsLoopback && whyForeignHost(authority, host);
+      if (foreign) throw new AccessError(403, foreign);
+      return services(access.admit({ authorization }, "ingest").project).ingest;
+    },
     onFault: (err) => log.error({ err }, "A gRPC call failed."),
   });
   const connections = new Set<Socket>();

@@ -1,3 +1,4 @@
+export { type KeyKeeper, withStoredKeys } from "./access/stored-keys.ts";
 export { AlertRule } from "./alerts/rules.ts";
 export type { KafkaOptions } from "./pipeline/kafka/options.ts";
 export { type RunningServer, type ServerOptions, startServer } from "./server.ts";

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Limits, Policy, ServerRole } from "@headwater/model";
 import type { Database } from "@headwater/store";
 import type { Logger } from "pino";
+import type { Access } from "./access/access.ts";
 import type { AlertOptions } from "./alerts/alerts.ts";
 import { Analyzer } from "./analysis/analyzer.ts";
 import type { Settings } from "./analysis/tasks.ts";
@@ -15,6 +16,7 @@ import type { Pipeline, PipelineParts } from "./pipeline/pipeline.ts";
 
 export interface InstanceOptions {
   roles: ServerRole[];
+  access: Access;
   kafka?: KafkaOptions;
   limits: Limits;
   policies: Policy[];

@@ -1,9 +1,19 @@
+import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import type { AddressInfo, Server } from "node:net";
 import { InputError } from "@headwater/model";
 
 /** How long the requests under way have to finish, once the server is told to stop. */
 export const DRAIN_MS = 20_000;
+
+/** The address that a name stands for. Whether keys are needed depends on it, and is settled before anything listens. */
+export async function addressOf(host: string): Promise<string> {
+  try {
+    return (await lookup(host)).address;
+  } catch (error) {
+    throw new InputError(`Cannot listen on ${host} (${(error as Error).message}); check --host.`);
+  }
+}
 
 /** `flag` is the one that chooses the port. */
 export async function listen(server: Server, host: string, port: number, flag: string): Promise<AddressInfo> {

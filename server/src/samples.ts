@@ -1,13 +1,39 @@
 import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { readdir } from "node:fs/promises";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { oneLine } from "@headwater/model";
+import { otlpHttpHandler } from "@headwater/collector";
+import { type Limits, oneLine, type TraceRecord } from "@headwater/model";
+import { urlOf } from "./http/address.ts";
+import { listen } from "./listener.ts";
 
 const TIME_LIMIT_MS = 60_000;
 
-/** Runs each example agent in a process of its own, and gives the ids of the runs that they made. */
-export async function runSamples(examplesDir: string, url: string): Promise<string[]> {
+/**
+ * Runs the example agents, and gives the ids of the runs that they made. They send to a listener of their own,
+ * since the server's may need a key, or take no OTLP.
+ */
+export async function runSamples(
+  examplesDir: string,
+  receiver: { limits: Limits; accept(records: TraceRecord[]): Promise<unknown> },
+): Promise<string[]> {
+  // Only the examples are told the path, so no other user of this machine can write to the project.
+  const path = `/${randomUUID()}`;
+  const handle = otlpHttpHandler({ signal: "traces", ...receiver });
+  const server = createServer((req, res) => {
+    if (req.url === `${path}/v1/traces`) handle(req, res).catch(() => res.destroy());
+    else res.writeHead(404).end();
+  });
+  try {
+    return await runExamples(examplesDir, urlOf(await listen(server, "127.0.0.1", 0, "--port")) + path);
+  } finally {
+    server.close().closeAllConnections();
+  }
+}
+
+async function runExamples(examplesDir: string, url: string): Promise<string[]> {
   // The user's own exporter settings must not send the samples elsewhere, or rename them.
   const inherited = Object.entries(process.env).filter(([name]) => !/^(OTEL|HEADWATER)_/.test(name));
   const env = { ...Object.fromEntries(inherited), HEADWATER_URL: url };

@@ -1,20 +1,22 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import { resolve } from "node:path";
-import { DEFAULT_PROJECT, InputError, type Limits, type Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
+import { InputError, type Limits, type Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
+import { type AccessOptions, noKeysError, openAccess } from "./access/access.ts";
+import { watchKeys } from "./access/watch-keys.ts";
 import type { AlertRule } from "./alerts/rules.ts";
 import { type GrpcListener, listenForGrpc } from "./grpc.ts";
 import { urlOf } from "./http/address.ts";
 import { createApp } from "./http/app.ts";
 import { isLoopback, localOnly } from "./http/local-only.ts";
 import { startInstance } from "./instance.ts";
-import { DRAIN_MS, listen } from "./listener.ts";
+import { addressOf, DRAIN_MS, listen } from "./listener.ts";
 import { createLog } from "./log.ts";
 import type { KafkaOptions } from "./pipeline/kafka/options.ts";
 import { servicesOf } from "./service.ts";
 import { openStorage, type StorageOptions } from "./storage.ts";
 
-export interface ServerOptions extends StorageOptions {
+export interface ServerOptions extends StorageOptions, AccessOptions {
   roles?: ServerRole[];
   kafka?: KafkaOptions;
   host: string;
@@ -24,7 +26,7 @@ export interface ServerOptions extends StorageOptions {
   limits: Limits;
   policies?: Policy[];
   alerts?: AlertRule[];
-  /** The address in the links that alerts carry. By default, the one that it listens on. */
+  /** The address at which users reach it, as in the links that alerts carry. By default, the one that it listens on. */
   publicUrl?: string;
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
   distDir: string;
@@ -34,6 +36,7 @@ export interface ServerOptions extends StorageOptions {
 export interface RunningServer {
   url: string;
   grpcUrl?: string;
+  keysNeeded: boolean;
   /** What did not start as planned. */
   warnings: string[];
   /** Takes no new requests, finishes those under way, and releases the data directory. */
@@ -50,6 +53,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     throw new InputError(
       "Roles in separate processes need Kafka between them. Give --kafka-brokers, or run all roles.",
     );
+  const ip = await addressOf(host);
   const database = await openStorage(options, kafka !== undefined);
   const server = createServer();
   const abandon = async (error: unknown): Promise<never> => {
@@ -57,13 +61,17 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     await database.close();
     throw error;
   };
-  const address = await listen(server, host, port, "--port").catch(abandon);
+  const access = await openAccess(database, options, isLoopback(ip)).catch(abandon);
+  const servesData = roles.includes("collector") || roles.includes("api");
+  if (servesData && access.keysNeeded && !access.keyring.hasLiveKey()) await abandon(noKeysError(host));
+  const address = await listen(server, ip, port, "--port").catch(abandon);
   const notYet: RequestListener = (_req, res) => res.writeHead(503, { "Retry-After": "1" }).end();
   server.on("request", notYet);
 
   const alerts = { rules: options.alerts ?? [], publicUrl: options.publicUrl ?? urlOf(address) };
   const instance = await startInstance(database, {
     roles,
+    access,
     kafka,
     limits,
     policies,
@@ -73,24 +81,26 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     version,
   }).catch(abandon);
   const services = servicesOf(instance);
-  const guards = isLoopback(address.address) ? [localOnly(host)] : [];
-  if (guards.length === 0) log.warn({ host }, "Anyone who can reach this address can read and write every trace.");
+  const guards = access.trustsLoopback ? [localOnly(host)] : [];
+  if (servesData && !access.keysNeeded && !access.trustsLoopback)
+    log.warn({ host }, "Anyone who can reach this address is an admin of the default project.");
   server.off("request", notYet).on("request", createApp(instance, services, guards));
+
+  const stopping = new AbortController();
+  // Nobody else can change an embedded store's keys.
+  if (servesData && options.clickhouse) watchKeys(access.keyring, log, stopping.signal);
 
   let grpc: GrpcListener | undefined;
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => {
+    stopping.abort();
     closing ??= Promise.all([drain(server), grpc?.close()]).then(instance.close);
     return closing;
   };
   const warnings: string[] = [];
   try {
     if (options.grpc && roles.includes("collector"))
-      grpc = await listenForGrpc(services(DEFAULT_PROJECT), {
-        host,
-        address: address.address,
-        port: options.grpc.port,
-      });
+      grpc = await listenForGrpc(instance, services, { host, address: ip, port: options.grpc.port });
   } catch (error) {
     if (options.grpc?.required || !(error instanceof InputError)) {
       await close();
@@ -98,7 +108,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     }
     warnings.push(`OTLP/gRPC is off. ${error.message}`);
   }
-  return { url: urlOf(address), grpcUrl: grpc?.url, warnings, close };
+  return { url: urlOf(address), grpcUrl: grpc?.url, keysNeeded: access.keysNeeded, warnings, close };
 }
 
 async function drain(server: Server): Promise<void> {

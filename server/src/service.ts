@@ -14,13 +14,13 @@ const LIST_WAIT_MS = 3000;
 const IMPORT_WAIT_MS = 15_000;
 
 /** What Headwater does for one project, apart from HTTP. */
-export interface Service extends Pick<Instance, "version" | "limits" | "metrics" | "log" | "checkReady"> {
+export interface Service extends Pick<Instance, "version" | "limits" | "metrics" | "log" | "checkReady" | "access"> {
   store: Store;
   /** Resolves once the records are durable. */
   ingest(records: TraceRecord[]): Promise<void>;
   importFile(file: { name: string; bytes: Uint8Array }): Promise<ImportResult>;
-  /** Runs the example agents against the server at `url`. */
-  makeSamples(url: string): Promise<string[]>;
+  /** Runs the example agents, and gives the ids of their runs. */
+  makeSamples(): Promise<string[]>;
   listRuns(filter: RunFilter): Promise<RunPage>;
   /** These two resolve once recent changes have reached the derived tables. */
   cohorts(): Promise<Store["cohorts"]>;
@@ -38,7 +38,7 @@ export function servicesOf(instance: Instance): Services {
 }
 
 function createService({ store, prepare }: Intake, instance: Instance): Service {
-  const { version, limits, metrics, log, checkReady, pipeline } = instance;
+  const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
   const questions = new Questions(store, instance.lanes, instance.settings, metrics);
   const settled = async (withinMs = LIST_WAIT_MS): Promise<void> =>
     pipeline.analyzer?.settle(withinMs, [store.project]);
@@ -69,6 +69,7 @@ function createService({ store, prepare }: Intake, instance: Instance): Service 
     metrics,
     log,
     checkReady,
+    access,
     store,
 
     ingest(arrived) {
@@ -90,9 +91,10 @@ function createService({ store, prepare }: Intake, instance: Instance): Service 
       return { runIds: [...runIds], records: records.length, newRecords, warnings };
     },
 
-    makeSamples(url) {
+    makeSamples() {
+      const accept = (arrived: TraceRecord[]): Promise<number> => writeNow(prepare(arrived));
       // A second click joins the first.
-      samples ??= runSamples(join(instance.distDir, "examples"), url).finally(() => {
+      samples ??= runSamples(join(instance.distDir, "examples"), { limits, accept }).finally(() => {
         samples = undefined;
       });
       return samples;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { InputError } from "@headwater/model";
 import {
   type Database,
+  type Engine,
   openDatabase,
   openEmbeddedEngine,
   openRemoteEngine,
@@ -20,14 +21,17 @@ export interface StorageOptions {
 }
 
 export async function openStorage(options: StorageOptions, shared = false): Promise<Database> {
-  const { dataDir, clickhouse } = options;
-  const engine = await (clickhouse ? openRemoteEngine(clickhouse) : openEmbeddedEngine(dataDir));
+  const engine = await openEngine(options);
   try {
-    return await openDatabase(engine, { secret: options.secret ?? secretIn(dataDir), shared });
+    return await openDatabase(engine, { secret: options.secret ?? secretIn(options.dataDir), shared });
   } catch (error) {
     await engine.close();
     throw error;
   }
+}
+
+export function openEngine({ dataDir, clickhouse }: StorageOptions): Promise<Engine> {
+  return clickhouse ? openRemoteEngine(clickhouse) : openEmbeddedEngine(dataDir);
 }
 
 /** Made on first use. */

@@ -1,4 +1,5 @@
 import { type Engine, jsonRows, select } from "./engine.ts";
+import { type KeyTable, keyTable } from "./keys.ts";
 import { migrate } from "./migrations.ts";
 import { RecordWriter } from "./record-writer.ts";
 import { checkSecret } from "./secret.ts";
@@ -9,6 +10,7 @@ export interface Database {
   project(name: string): Store;
   /** Those that hold records. */
   projects(): Promise<string[]>;
+  keys: KeyTable;
   queuedBytes(): number;
   /** Throws unless a row can be written to disk now. */
   checkWritable(): Promise<void>;
@@ -35,6 +37,7 @@ export async function openDatabase(engine: Engine, options: DatabaseOptions): Pr
       const rows = await select<{ project: string }>(engine, "SELECT DISTINCT project FROM trace_keys");
       return rows.map((row) => row.project);
     },
+    keys: keyTable(engine),
     queuedBytes: () => writer.queuedBytes,
     checkWritable: () => engine.insert("write_checks", jsonRows([{ id: 0 }])),
     async close() {

@@ -2,6 +2,8 @@ export type { AlertStore, StoredAlert } from "./alerts.ts";
 export { type Database, openDatabase } from "./database.ts";
 export { type DerivedRows, derivedRows, incidentId } from "./derived-rows.ts";
 export { openEmbeddedEngine } from "./embedded-engine.ts";
+export type { Engine } from "./engine.ts";
+export { type KeyTable, openKeyTable, type StoredKey } from "./keys.ts";
 export { parseRecords, type RawRecords } from "./record-columns.ts";
 export { StoreBusyError } from "./record-writer.ts";
 export { openRemoteEngine, type RemoteOptions } from "./remote-engine.ts";

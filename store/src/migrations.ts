@@ -171,6 +171,15 @@ const MIGRATIONS: Change[][] = [
       key: "project",
     },
 
+    // A revocation outranks the row that made the key, in whatever order they come. Times are in milliseconds.
+    {
+      name: "api_keys",
+      columns:
+        "id String, name String, project String, scope String, hash String, created_at UInt64, revoked_at UInt64",
+      engine: "ReplacingMergeTree(revoked_at)",
+      key: "id",
+    },
+
     {
       name: "write_checks",
       columns: "id UInt8",

@@ -1,6 +1,7 @@
 import { InputError, Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
 import type { AlertRule, ServerOptions } from "@headwater/server";
 import { Command, InvalidArgumentError } from "commander";
+import { type AccessFlags, accessOf, withAccess } from "../access-options.ts";
 import { reportFailure } from "../failure.ts";
 import { type KafkaFlags, kafkaOf, withKafka } from "../kafka-options.ts";
 import {
@@ -21,7 +22,7 @@ import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
 import { readYamlFile } from "../yaml-file.ts";
 
-interface ServeOptions extends LimitOptions, StorageFlags, KafkaFlags {
+interface ServeOptions extends LimitOptions, StorageFlags, KafkaFlags, AccessFlags {
   roles?: ServerRole[];
   host: string;
   port: number;
@@ -43,40 +44,44 @@ export function serveCommand(distDir: string, version: string): Command {
       setting("--roles <role,...>", `some of ${SERVER_ROLES.join(", ")}`, commaList(oneOf(SERVER_ROLES)), undefined),
     )
     .addOption(setting("--alerts <file>", "YAML rules for what to post to a webhook", notEmpty, undefined))
-    .addOption(setting("--public-url <url>", "this server's address, for the links in alerts", serverUrl, undefined))
+    .addOption(setting("--public-url <url>", "the address at which users reach this server", serverUrl, undefined))
     .addOption(setting<string | undefined>("--policy <file>", "a YAML policy to hold runs to", notEmpty, undefined));
-  return withLimits(withKafka(withStorage(command)), ["requestBytes", "valueBytes", "valueDepth", "events"]).action(
-    async (options: ServeOptions) => {
-      const { startServer } = await import("@headwater/server");
-      const { host, port, publicUrl } = options;
-      const storage = storageOf(options);
-      const grpc = grpcOf(options, command.getOptionValueSource("grpcPort") !== "default");
-      const policies = options.policy === undefined ? [] : await readYamlFile(options.policy, Policy);
-      const alerts = options.alerts === undefined ? [] : await readAlerts(options.alerts);
-      const server = await startServer({
-        host,
-        port,
-        grpc,
-        ...storage,
-        roles: options.roles,
-        kafka: kafkaOf(options),
-        distDir,
-        version,
-        policies,
-        alerts,
-        publicUrl,
-        limits: limitsOf(options),
-      });
-      for (const warning of server.warnings) tell(`warning: ${warning}`);
-      const stopped = stopSignal();
-      await printStory(welcomeStory(server, storage.clickhouse?.url ?? storage.dataDir, options.roles)).catch(
-        reportFailure,
-      );
-      await stopped;
-      tell("Stopping: finishing the requests in flight.");
-      await server.close();
-    },
-  );
+  return withLimits(withKafka(withStorage(withAccess(command))), [
+    "requestBytes",
+    "valueBytes",
+    "valueDepth",
+    "events",
+  ]).action(async (options: ServeOptions) => {
+    const { startServer } = await import("@headwater/server");
+    const { host, port, publicUrl } = options;
+    const storage = storageOf(options);
+    const grpc = grpcOf(options, command.getOptionValueSource("grpcPort") !== "default");
+    const policies = options.policy === undefined ? [] : await readYamlFile(options.policy, Policy);
+    const alerts = options.alerts === undefined ? [] : await readAlerts(options.alerts);
+    const server = await startServer({
+      host,
+      port,
+      grpc,
+      ...storage,
+      ...accessOf(options),
+      roles: options.roles,
+      kafka: kafkaOf(options),
+      distDir,
+      version,
+      policies,
+      alerts,
+      publicUrl,
+      limits: limitsOf(options),
+    });
+    for (const warning of server.warnings) tell(`warning: ${warning}`);
+    const stopped = stopSignal();
+    await printStory(welcomeStory(server, storage.clickhouse?.url ?? storage.dataDir, options.roles)).catch(
+      reportFailure,
+    );
+    await stopped;
+    tell("Stopping: finishing the requests in flight.");
+    await server.close();
+  });
 }
 
 async function readAlerts(file: string): Promise<AlertRule[]> {

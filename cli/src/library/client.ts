@@ -21,7 +21,7 @@ import {
   Survival,
   Why,
 } from "@headwater/model";
-import { callApi } from "../client.ts";
+import { type ApiCall, callApi } from "../client.ts";
 
 /** A server's HTTP API. A run is named by its id or a trace id, and an event by its step number, id or name. */
 export interface Client {
@@ -40,23 +40,24 @@ export interface Client {
   scorecard(filter?: CohortFilter): Promise<Scorecard>;
 }
 
-export function createClient(options: { url: string }): Client {
+/** Without `apiKey`, it sends HEADWATER_API_KEY if that is set. */
+export function createClient(options: { url: string; apiKey?: string }): Client {
   const url = options.url.replace(/\/+$/, "");
+  const call = <T>(what: ApiCall<T>): Promise<T> => callApi(url, { ...what, apiKey: options.apiKey });
   const of = (...parts: (string | number)[]): string => `runs/${parts.map(encodeURIComponent).join("/")}`;
   return {
-    runs: (query) => callApi(url, { path: "runs", query, reply: RunPage }),
-    steps: (query) => callApi(url, { path: "steps", query, reply: StepPage }),
-    report: (run) => callApi(url, { path: of(run, "report"), reply: Report }),
-    why: (run, event) => callApi(url, { path: of(run, "why"), query: { event }, reply: Why }),
-    slice: (run, query) => callApi(url, { path: of(run, "slice"), query, reply: Slice }),
-    event: (run, event) => callApi(url, { path: of(run, "events", event), reply: EventDetail }),
-    annotate: (run, given) =>
-      callApi(url, { path: of(run, "annotations"), body: JSON.stringify(given), reply: Annotation }),
-    diff: (a, b) => callApi(url, { path: of(a, "diff", b), reply: Diff }),
-    incidents: (query) => callApi(url, { path: "incidents", query, reply: IncidentList }),
-    blastRadius: (query) => callApi(url, { path: "blast-radius", query, reply: BlastRadius }),
-    compare: (query) => callApi(url, { path: "compare", query, reply: Comparison }),
-    survival: (query) => callApi(url, { path: "survival", query, reply: Survival }),
-    scorecard: (query) => callApi(url, { path: "scorecard", query, reply: Scorecard }),
+    runs: (query) => call({ path: "runs", query, reply: RunPage }),
+    steps: (query) => call({ path: "steps", query, reply: StepPage }),
+    report: (run) => call({ path: of(run, "report"), reply: Report }),
+    why: (run, event) => call({ path: of(run, "why"), query: { event }, reply: Why }),
+    slice: (run, query) => call({ path: of(run, "slice"), query, reply: Slice }),
+    event: (run, event) => call({ path: of(run, "events", event), reply: EventDetail }),
+    annotate: (run, given) => call({ path: of(run, "annotations"), body: JSON.stringify(given), reply: Annotation }),
+    diff: (a, b) => call({ path: of(a, "diff", b), reply: Diff }),
+    incidents: (query) => call({ path: "incidents", query, reply: IncidentList }),
+    blastRadius: (query) => call({ path: "blast-radius", query, reply: BlastRadius }),
+    compare: (query) => call({ path: "compare", query, reply: Comparison }),
+    survival: (query) => call({ path: "survival", query, reply: Survival }),
+    scorecard: (query) => call({ path: "scorecard", query, reply: Scorecard }),
   };
 }

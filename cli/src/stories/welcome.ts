@@ -6,13 +6,22 @@ import type { Story } from "../terminal/story.ts";
 import { suggestions } from "./parts.ts";
 
 export function welcomeStory(
-  { url, grpcUrl }: { url: string; grpcUrl?: string },
+  { url, grpcUrl, keysNeeded }: { url: string; grpcUrl?: string; keysNeeded: boolean },
   storedIn: string,
   roles: readonly ServerRole[] = SERVER_ROLES,
 ): Story {
   const grpc = grpcUrl ? [{ text: `OTLP/gRPC is at ${grpcUrl}`, tone: "quiet" as const }] : [];
   if (roles.length < SERVER_ROLES.length)
     return [[{ text: `Headwater is ready at ${url} as ${roles.join(", ")}` }, ...grpc]];
+  if (keysNeeded)
+    return [
+      [
+        { text: `Headwater is ready at ${url}`, tone: "strong" },
+        { text: "It needs API keys. Open that address and sign in with one, to see your runs and how to send more." },
+        ...grpc,
+        { text: `Runs are stored in ${storedIn}`, tone: "quiet" },
+      ],
+    ];
   const curl = ["curl", `${url}/v1/traces`, "-H", "content-type: application/json", "-d", firstTrace()];
   return [
     [

@@ -10,8 +10,7 @@ import { otlpGrpcReceiver } from "./otlp-grpc.ts";
 it("answers UNAVAILABLE when the store fails, without the store's words", async () => {
   const receiver = await otlpGrpcReceiver({
     limits: DEFAULT_LIMITS,
-    accept: () => Promise.reject(new Error("disk full")),
-    whyForbidden: () => undefined,
+    admit: () => () => Promise.reject(new Error("disk full")),
     onFault: (error) => expect.unreachable(String(error)),
   });
   const server = createServer(receiver.serve).listen(0, "127.0.0.1");

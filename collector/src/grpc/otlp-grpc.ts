@@ -1,13 +1,14 @@
 import type { Socket } from "node:net";
-import type { ServerUnaryCall, sendUnaryData, status } from "@grpc/grpc-js";
-import { InputError, LimitError, oneLine } from "@headwater/model";
+import type { Metadata, ServerInterceptor, ServerUnaryCall, sendUnaryData, status } from "@grpc/grpc-js";
+import { AccessError, InputError, LimitError, type Limits, oneLine } from "@headwater/model";
 import { encodeMessage } from "../otlp/protobuf.ts";
 import { type Receiver, receive, UnavailableError } from "../otlp/receive.ts";
 import { type AnySignal, NO_METRICS } from "../otlp/signal.ts";
 
-interface Options extends Receiver {
-  /** Why a call to this authority is not answered, if it is not. */
-  whyForbidden(authority: string): string | undefined;
+interface Options {
+  limits: Limits;
+  /** Gives where a call's records go, or throws an `AccessError`. It is asked before the request is read. */
+  admit(call: { authority: string; authorization?: string }): Receiver["accept"];
   /** Hears of faults of our own. */
   onFault(error: unknown): void;
 }
@@ -30,13 +31,41 @@ const DETAILS_LENGTH = 600;
 /** Serves OTLP/gRPC on connections that the caller accepts, so that it listens as it does for HTTP. */
 export async function otlpGrpcReceiver(options: Options): Promise<GrpcReceiver> {
   // Loaded late, because commands that only read files import this room too.
-  const { Server, ServerCredentials, status } = await import("@grpc/grpc-js");
+  const { Metadata, Server, ServerCredentials, ServerInterceptingCall, status } = await import("@grpc/grpc-js");
+  const accessCodes = { 401: status.UNAUTHENTICATED, 403: status.PERMISSION_DENIED, 429: status.RESOURCE_EXHAUSTED };
+  const admitted = new WeakMap<Metadata, Receiver["accept"]>();
+
+  const gate: ServerInterceptor = (_method, call) => {
+    const onReceiveMetadata = (metadata: Metadata, pass: (metadata: Metadata) => void): void => {
+      try {
+        const authorization = metadata.get("authorization")[0]?.toString();
+        admitted.set(metadata, options.admit({ authority: call.getHost(), authorization }));
+      } catch (error) {
+        call.sendStatus(statusFor(error));
+        return;
+      }
+      pass(metadata);
+    };
+    return new ServerInterceptingCall(call, { start: (next) => next({ onReceiveMetadata }) });
+  };
   const server = new Server({
     "grpc.max_receive_message_length": options.limits.requestBytes,
     "grpc.enable_channelz": 0,
+    interceptors: [gate],
   });
 
+  function statusFor(error: unknown): { code: status; details: string; metadata: Metadata } {
+    const [code, message] = refusalFor(error);
+    const details = oneLine(message, DETAILS_LENGTH).toWellFormed();
+    const metadata = new Metadata();
+    // Without this, senders take RESOURCE_EXHAUSTED as final, and drop their spans.
+    if (error instanceof AccessError && error.status === 429)
+      metadata.set("grpc-status-details-bin", retryStatus(code, details));
+    return { code, details, metadata };
+  }
+
   function refusalFor(error: unknown): [status, string] {
+    if (error instanceof AccessError) return [accessCodes[error.status], error.message];
     if (error instanceof UnavailableError) return [status.UNAVAILABLE, error.message];
     if (error instanceof LimitError) return [status.RESOURCE_EXHAUSTED, error.message];
     if (error instanceof InputError) return [status.INVALID_ARGUMENT, error.message];
@@ -46,15 +75,12 @@ export async function otlpGrpcReceiver(options: Options): Promise<GrpcReceiver> 
 
   for (const signal of Object.keys(METHODS) as AnySignal[]) {
     const handle = (call: ServerUnaryCall<Buffer, object>, reply: sendUnaryData<object>): void => {
-      const refuse = (code: status, message: string): void =>
-        reply({ code, details: oneLine(message, DETAILS_LENGTH).toWellFormed() });
-      const forbidden = options.whyForbidden(call.getHost() ?? "");
-      if (forbidden) refuse(status.PERMISSION_DENIED, forbidden);
-      else if (signal === "metrics") refuse(status.UNIMPLEMENTED, NO_METRICS);
+      const accept = admitted.get(call.metadata) as Receiver["accept"];
+      if (signal === "metrics") reply({ code: status.UNIMPLEMENTED, details: NO_METRICS });
       else {
-        receive(signal, call.request, options).then(
+        receive(signal, call.request, { ...options, accept }).then(
           (response) => reply(null, response),
-          (error) => refuse(...refusalFor(error)),
+          (error) => reply(statusFor(error)),
         );
       }
     };
@@ -64,4 +90,10 @@ export async function otlpGrpcReceiver(options: Options): Promise<GrpcReceiver> 
 
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
   return { serve: (connection) => injector.injectConnection(connection), drain: () => server.tryShutdown(() => {}) };
+}
+
+/** A google.rpc.Status that asks for another try in a second. */
+function retryStatus(code: status, message: string): Buffer {
+  const details = [{ typeUrl: "type.googleapis.com/google.rpc.RetryInfo", value: { retryDelay: { seconds: 1 } } }];
+  return Buffer.from(encodeMessage("RpcStatus", { code, message, details }));
 }

@@ -1,5 +1,5 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
-import { InputError, LimitError, type Limits } from "@headwater/model";
+import { type AccessError, InputError, LimitError, type Limits } from "@headwater/model";
 import { checkJsonFields } from "../crowding.ts";
 import { decodeText } from "../decode-text.ts";
 import { expected } from "../fields.ts";
@@ -25,24 +25,30 @@ const PROTOBUF = "application/x-protobuf";
 const JSON_TYPE = "application/json";
 
 /** The google.rpc.Code that goes with each HTTP status. */
-const RPC_CODES = { 400: 3, 404: 12, 405: 12, 413: 8, 415: 3, 503: 14 };
+const RPC_CODES = { 400: 3, 401: 16, 403: 7, 404: 12, 405: 12, 413: 8, 415: 3, 429: 8, 503: 14 };
 const REJECTED_IN_JSON = { traces: "rejectedSpans", logs: "rejectedLogRecords" };
 
 /** Serves OTLP/HTTP. It answers every fault of the sender's; it rejects only for a fault of our own. */
 export function otlpHttpHandler(options: Options): (req: IncomingMessage, res: ServerResponse) => Promise<void> {
-  return async (req, res) => {
-    const { status, body, headers } = await answer(req, options).catch(refusalFor);
-    const isProtobuf = mediaTypeOf(req) === PROTOBUF;
-    const bytes = isProtobuf
-      ? encodeMessage(status === 200 ? "Response" : "RpcStatus", body)
-      : Buffer.from(JSON.stringify(body));
-    res.writeHead(status, {
-      "Content-Type": isProtobuf ? PROTOBUF : JSON_TYPE,
-      "Content-Length": bytes.length,
-      ...headers,
-    });
-    res.end(bytes);
-  };
+  return async (req, res) => send(req, res, await answer(req, options).catch(refusalFor));
+}
+
+/** Turns a sender away in OTLP's own terms. */
+export function refuseOtlp(req: IncomingMessage, res: ServerResponse, { status, message }: AccessError): void {
+  send(req, res, failure(status, message));
+}
+
+function send(req: IncomingMessage, res: ServerResponse, { status, body, headers }: Reply): void {
+  const isProtobuf = mediaTypeOf(req) === PROTOBUF;
+  const bytes = isProtobuf
+    ? encodeMessage(status === 200 ? "Response" : "RpcStatus", body)
+    : Buffer.from(JSON.stringify(body));
+  res.writeHead(status, {
+    "Content-Type": isProtobuf ? PROTOBUF : JSON_TYPE,
+    "Content-Length": bytes.length,
+    ...headers,
+  });
+  res.end(bytes);
 }
 
 async function answer(req: IncomingMessage, { signal, ...receiver }: Options): Promise<Reply> {

@@ -50,7 +50,10 @@ const { root } = protobuf.parse(`
 
   message Response { optional PartialSuccess partialSuccess = 1; }
   message PartialSuccess { optional int64 rejected = 1; optional string errorMessage = 2; }
-  message RpcStatus { optional int32 code = 1; optional string message = 2; }
+  message RpcStatus { optional int32 code = 1; optional string message = 2; repeated RetryDetail details = 3; }
+  message RetryDetail { optional string typeUrl = 1; optional RetryInfo value = 2; }
+  message RetryInfo { optional Duration retryDelay = 1; }
+  message Duration { optional int64 seconds = 1; }
 `);
 
 root.resolveAll();

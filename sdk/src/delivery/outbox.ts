@@ -4,7 +4,7 @@ import { guard, messageOf, warnOnce } from "../guard.ts";
 import { type Batch, Batches } from "./batches.ts";
 import { encode } from "./encode.ts";
 import type { EndedSpan } from "./ended-span.ts";
-import { type Delivery, post } from "./post.ts";
+import { type Delivery, type Endpoint, post } from "./post.ts";
 import { postAtExit } from "./post-at-exit.ts";
 import { Request } from "./request.ts";
 import { Spool } from "./spool.ts";
@@ -27,7 +27,7 @@ export const sendAllAtExit = (): void => {
 /** Takes ended spans and delivers them in the background, in order, at least once. */
 export class Outbox {
   closed = false;
-  private readonly url: string;
+  private readonly endpoint: Endpoint;
   private readonly batches = new Batches();
   private readonly spool: Spool | undefined;
   private readonly collector: NodeJS.Timeout | undefined;
@@ -35,8 +35,8 @@ export class Outbox {
   private sending: Promise<Delivery> | undefined;
   private retryMs = FIRST_RETRY_MS;
 
-  constructor(url: string, spoolFolder?: string) {
-    this.url = url;
+  constructor(endpoint: Endpoint, spoolFolder?: string) {
+    this.endpoint = endpoint;
     if (!spoolFolder) return;
     this.spool = guard("to the spool", () => new Spool(spoolFolder, this.batches.waiting));
     this.collector = setInterval(() => this.collect(), COLLECT_MS).unref();
@@ -80,7 +80,7 @@ export class Outbox {
       (batch) => guard("a batch of spans", () => ({ batch, body: batch.body() })) ?? [],
     );
     const bodies = read.flatMap(({ body }) => (body ? [body] : []));
-    const delivery: Delivery = bodies.length > 0 ? postAtExit(this.url, bodies) : { outcome: "delivered" };
+    const delivery: Delivery = bodies.length > 0 ? postAtExit(this.endpoint, bodies) : { outcome: "delivered" };
     this.warnOf(delivery);
     if (delivery.outcome === "delivered") for (const { batch } of read) batch.discard?.();
   }
@@ -104,7 +104,7 @@ export class Outbox {
       while (this.batches.waiting.has(batch)) {
         if (signal.aborted) return false;
         const { outcome } = await this.sendOldest();
-        if (outcome === "unreachable") return false;
+        if (outcome === "unreachable" || outcome === "denied") return false;
         if (outcome === "refused") accepted = false;
         if (outcome === "busy") await sleep(FIRST_RETRY_MS, undefined, { ref: false });
       }
@@ -115,7 +115,7 @@ export class Outbox {
   private schedule(delayMs: number): void {
     this.timer ??= setTimeout(async () => {
       const { outcome } = await this.sendOldest();
-      const failed = outcome === "busy" || outcome === "unreachable";
+      const failed = outcome !== "delivered" && outcome !== "refused";
       const left = this.batches.waiting.size;
       this.timer = undefined;
       if (left > 0) this.schedule(failed ? this.retryMs : left > 1 ? 0 : GATHER_MS);
@@ -138,7 +138,7 @@ export class Outbox {
     if (!batch) return { outcome: "delivered" };
     try {
       const body = batch.body();
-      const delivery: Delivery = body ? await post(this.url, body) : { outcome: "delivered" };
+      const delivery: Delivery = body ? await post(this.endpoint, body) : { outcome: "delivered" };
       if (delivery.outcome === "delivered" || delivery.outcome === "refused") {
         this.forget(batch);
         batch.discard?.();
@@ -157,10 +157,15 @@ export class Outbox {
 
   private warnOf(delivery: Delivery): void {
     if (delivery.outcome === "delivered") return;
-    const address = this.url.replace(/\/\/[^/]*@/, "//");
+    const address = this.endpoint.url.replace(/\/\/[^/]*@/, "//");
+    const kept = this.spool ? "in the spool" : "only until this process ends";
+    const advice =
+      delivery.outcome === "denied"
+        ? `Set HEADWATER_API_KEY to a key with the ingest scope. Its spans are kept ${kept}.`
+        : "Is Headwater running there? HEADWATER_URL sets the address.";
     warnOnce(
       `${delivery.outcome} ${address}`,
-      `could not send spans to ${address} (${delivery.reason}). The agent carries on. Is Headwater running there? HEADWATER_URL sets the address.`,
+      `could not send spans to ${address} (${delivery.reason}). The agent carries on. ${advice}`,
     );
   }
 }

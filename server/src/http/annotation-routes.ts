@@ -1,5 +1,5 @@
-import { readBody } from "@headwater/collector";
-import { Annotation, checked, InputError, NewAnnotation } from "@headwater/model";
+import { Annotation, checked, NewAnnotation } from "@headwater/model";
+import { readJsonBody } from "./json-body.ts";
 import { jsonRoute, type Route } from "./route.ts";
 
 export const ANNOTATION_ROUTES: Route[] = [
@@ -7,20 +7,13 @@ export const ANNOTATION_ROUTES: Route[] = [
     name: "annotateRun",
     method: "post",
     path: "/api/v1/runs/{id}/annotations",
+    scope: "admin",
     summary: "Confirm or correct a run's cause, or add a note or a score. The report lists them.",
     accepts: NewAnnotation,
     gives: Annotation,
     async answer({ service, params, req }) {
-      const given = jsonOf(await readBody(req, service.limits));
+      const given = await readJsonBody(req, service.limits, '{ "by": "kim", "note": "Checked." }');
       return service.annotate(params.id, checked(NewAnnotation, given, "annotation"));
     },
   }),
 ];
-
-function jsonOf(body: Uint8Array): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(body));
-  } catch {
-    throw new InputError('The body must be JSON, such as { "by": "kim", "note": "Checked." }.');
-  }
-}

@@ -1,12 +1,13 @@
 import { join } from "node:path";
-import { otlpHttpHandler } from "@headwater/collector";
-import type { ServerRole } from "@headwater/model";
-import { DEFAULT_PROJECT } from "@headwater/model";
+import { otlpHttpHandler, refuseOtlp } from "@headwater/collector";
+import { AccessError, type ServerRole } from "@headwater/model";
 import express, { type Express, type RequestHandler } from "express";
 import helmet from "helmet";
 import type { Instance } from "../instance.ts";
 import type { Services } from "../service.ts";
+import { admit } from "./admit.ts";
 import { HttpError, problemHandler } from "./problem.ts";
+import type { Route } from "./route.ts";
 import { ROUTES } from "./routes.ts";
 
 const UI_PATHS = [
@@ -47,11 +48,8 @@ export function createApp(instance: Instance, services: Services, guards: Reques
   app.set("etag", false);
   app.use(observe(instance), securityHeaders, ...guards);
 
-  for (const { method, path, role = "api", handler } of ROUTES) {
-    app[method](expressPath(path), onlyAs(role, instance), (req, res, next) =>
-      handler(services(DEFAULT_PROJECT))(req, res, next),
-    );
-  }
+  for (const route of ROUTES)
+    app[route.method](expressPath(route.path), onlyAs(route.role ?? "api", instance), serve(route, instance, services));
   for (const { path } of ROUTES) app.all(expressPath(path), wrongMethod(path));
   // Exporters send metrics to the same address unless told otherwise, and should hear why they are refused.
   app.all("/v1/metrics", otlpHttpHandler({ signal: "metrics", limits: instance.limits, accept: async () => {} }));
@@ -65,6 +63,22 @@ export function createApp(instance: Instance, services: Services, guards: Reques
   });
   app.use(problemHandler(instance.log));
   return app;
+}
+
+/** The one way to a project's service over HTTP. */
+function serve({ scope, handler }: Route, { access, alerts }: Instance, services: Services): RequestHandler {
+  return async (req, res, next) => {
+    try {
+      const caller = admit(req, scope, access, alerts.publicUrl);
+      await handler(services(caller.project), caller)(req, res, next);
+    } catch (error) {
+      if (!(error instanceof AccessError)) throw error;
+      if (error.status === 401) res.set("WWW-Authenticate", "Bearer");
+      if (error.status === 429) res.set("Retry-After", "1");
+      if (scope !== "ingest") throw error;
+      refuseOtlp(req, res, error);
+    }
+  };
 }
 
 function expressPath(path: string): string {

@@ -8,6 +8,7 @@ export const MCP_ROUTE: Route = {
   name: "callMcp",
   method: "post",
   path: "/mcp",
+  scope: "read",
   summary: "The Model Context Protocol, over streamable HTTP. It keeps no sessions, and errors follow JSON-RPC.",
   accepts: ["application/json"],
   gives: ["application/json"],

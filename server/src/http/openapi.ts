@@ -4,6 +4,7 @@ import type { Route } from "./route.ts";
 
 const PATH_PARAMETERS: Record<string, string> = {
   id: "A run id, any of its trace ids, or at least the first 6 characters of either.",
+  keyId: "A key's id.",
   event: "An event's id, step number or name.",
 };
 
@@ -15,7 +16,10 @@ export function describeApi(routes: Route[]): Record<string, unknown> {
     openapi: "3.1.0",
     info: { title: "Headwater", version: "1" },
     paths,
-    components: { schemas: { Problem: jsonSchema(Problem) } },
+    components: {
+      schemas: { Problem: jsonSchema(Problem) },
+      securitySchemes: { key: { type: "http", scheme: "bearer" } },
+    },
   };
 }
 
@@ -37,6 +41,7 @@ function operation(route: Route): object {
   return {
     operationId: route.name,
     summary: route.summary,
+    security: route.scope === "public" ? [] : [{ key: [route.scope] }],
     parameters: [...inPath, ...inQuery],
     requestBody: route.accepts && { required: true, content: content(route.accepts) },
     responses: {

@@ -1,6 +1,7 @@
 import type { ServerRole } from "@headwater/model";
 import type { Request, RequestHandler, Response } from "express";
 import { z } from "zod";
+import type { Caller, Scope } from "../access/caller.ts";
 import type { Service } from "../service.ts";
 import { parseQuery } from "./query.ts";
 
@@ -10,6 +11,8 @@ export interface Route {
   method: "get" | "post";
   /** In OpenAPI's spelling: `/runs/{id}`. */
   path: string;
+  /** The least that a caller's key must allow. */
+  scope: Scope;
   summary: string;
   /** Which processes serve it. By default, those with the api role. */
   role?: ServerRole | "any";
@@ -18,14 +21,17 @@ export interface Route {
   accepts?: z.ZodType | string[];
   /** The schema of a JSON reply, or the media types of any other. */
   gives: z.ZodType | string[];
-  handler(service: Service): RequestHandler;
+  /** `service` is that of the caller's project. */
+  handler(service: Service, caller: Caller): RequestHandler;
 }
 
 interface Call<Query> {
   service: Service;
+  caller: Caller;
   params: Record<string, string>;
   query: Query;
   req: Request;
+  res: Response;
 }
 
 const NO_QUERY = z.strictObject({});
@@ -41,9 +47,9 @@ export function jsonRoute<Result extends z.ZodType, Query extends z.ZodObject = 
   const { answer, ...description } = route;
   return {
     ...description,
-    handler: (service) => async (req: Request, res: Response) => {
+    handler: (service, caller) => async (req: Request, res: Response) => {
       const query = parseQuery(route.query ?? NO_QUERY, req.query) as z.infer<Query>;
-      const result = await answer({ service, params: req.params as Record<string, string>, query, req });
+      const result = await answer({ service, caller, params: req.params as Record<string, string>, query, req, res });
       res.set("Cache-Control", "no-store").type("json");
       res.send(result instanceof Uint8Array ? result : JSON.stringify(result));
     },

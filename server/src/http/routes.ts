@@ -1,4 +1,3 @@
-import type { AddressInfo } from "node:net";
 import { exportSlice } from "@headwater/analyzer/export";
 import { otlpHttpHandler, readBody } from "@headwater/collector";
 import {
@@ -15,7 +14,7 @@ import {
   Why,
 } from "@headwater/model";
 import { z } from "zod";
-import { urlOf } from "./address.ts";
+import { ACCESS_ROUTES } from "./access-routes.ts";
 import { ANNOTATION_ROUTES } from "./annotation-routes.ts";
 import { COMPARING_ROUTES } from "./comparing-routes.ts";
 import { MCP_ROUTE } from "./mcp-route.ts";
@@ -34,6 +33,7 @@ export const ROUTES: Route[] = [
     name: "exportTraces",
     method: "post",
     path: "/v1/traces",
+    scope: "ingest",
     role: "collector",
     summary: "Take OTLP spans. A 200 means that they are on disk. Errors follow OTLP, too.",
     accepts: OTLP_TYPES,
@@ -44,6 +44,7 @@ export const ROUTES: Route[] = [
     name: "exportLogs",
     method: "post",
     path: "/v1/logs",
+    scope: "ingest",
     role: "collector",
     summary: "Take OTLP log records that belong to a trace or a run, or that name an event.",
     accepts: OTLP_TYPES,
@@ -54,6 +55,7 @@ export const ROUTES: Route[] = [
     name: "listRuns",
     method: "get",
     path: "/api/v1/runs",
+    scope: "read",
     summary: "List runs, newest first.",
     query: RunFilter,
     gives: RunPage,
@@ -64,6 +66,7 @@ export const ROUTES: Route[] = [
     name: "getReport",
     method: "get",
     path: "/api/v1/runs/{id}/report",
+    scope: "read",
     summary: "A run's events, dependencies, effects and cause of failure.",
     gives: Report,
     answer: ({ service, params }) => service.ask(params.id, { ask: "report" }),
@@ -72,6 +75,7 @@ export const ROUTES: Route[] = [
     name: "getWhy",
     method: "get",
     path: "/api/v1/runs/{id}/why",
+    scope: "read",
     summary: "Why an event happened. By default, the run's last effect.",
     query: z.strictObject({ event: z.string().optional() }),
     gives: Why,
@@ -81,6 +85,7 @@ export const ROUTES: Route[] = [
     name: "getSlice",
     method: "get",
     path: "/api/v1/runs/{id}/slice",
+    scope: "read",
     summary: "The events that meet a query, such as what led to an event, or what it led to.",
     query: SliceQuery,
     gives: Slice,
@@ -90,6 +95,7 @@ export const ROUTES: Route[] = [
     name: "exportSlice",
     method: "get",
     path: "/api/v1/runs/{id}/slice/{format}",
+    scope: "read",
     summary: "That slice as graphml, gexf or mermaid.",
     query: SliceQuery,
     gives: ["application/octet-stream"],
@@ -105,6 +111,7 @@ export const ROUTES: Route[] = [
     name: "getBrief",
     method: "get",
     path: "/api/v1/runs/{id}/brief",
+    scope: "read",
     summary: "A failed run as numbered steps with the suspects in full, for a language model to judge.",
     gives: Brief,
     answer: ({ service, params }) => service.ask(params.id, { ask: "brief" }),
@@ -113,6 +120,7 @@ export const ROUTES: Route[] = [
     name: "getEvent",
     method: "get",
     path: "/api/v1/runs/{id}/events/{event}",
+    scope: "read",
     summary: "One event, with its payloads and records.",
     gives: EventDetail,
     answer: ({ service, params }) => service.ask(params.id, { ask: "event", event: params.event }),
@@ -122,17 +130,20 @@ export const ROUTES: Route[] = [
     name: "getState",
     method: "get",
     path: "/api/v1/runs/{id}/state",
+    scope: "read",
     summary: "Where a run stands now: its goal, waits, budget, leases and effects.",
     gives: RunState,
     answer: ({ service, params }) => service.ask(params.id, { ask: "state", nowMs: Date.now() }),
   }),
   ...ANNOTATION_ROUTES,
+  ...ACCESS_ROUTES,
   MCP_ROUTE,
   ...COMPARING_ROUTES,
   jsonRoute({
     name: "importFile",
     method: "post",
     path: "/api/v1/import",
+    scope: "admin",
     summary: "Store the runs in a trace file of any readable format.",
     query: z.strictObject({ name: z.string().default("upload") }),
     accepts: ["application/octet-stream"],
@@ -144,16 +155,16 @@ export const ROUTES: Route[] = [
     name: "makeSamples",
     method: "post",
     path: "/api/v1/samples",
-    summary: "Run the example agents against this server.",
+    scope: "admin",
+    summary: "Run the example agents, and store their runs.",
     gives: z.object({ runIds: z.array(z.string()) }),
-    answer: async ({ service, req }) => ({
-      runIds: await service.makeSamples(urlOf(req.socket.address() as AddressInfo)),
-    }),
+    answer: async ({ service }) => ({ runIds: await service.makeSamples() }),
   }),
   jsonRoute({
     name: "getOpenApi",
     method: "get",
     path: "/api/v1/openapi.json",
+    scope: "read",
     summary: "This description.",
     gives: z.record(z.string(), z.unknown()),
     answer: async () => describeApi(ROUTES),
@@ -162,6 +173,7 @@ export const ROUTES: Route[] = [
     name: "checkAlive",
     method: "get",
     path: "/healthz",
+    scope: "public",
     role: "any",
     summary: "The process is alive.",
     gives: Health,
@@ -171,12 +183,14 @@ export const ROUTES: Route[] = [
     name: "checkReady",
     method: "get",
     path: "/readyz",
+    scope: "public",
     role: "any",
     summary: "This process can do the work of its roles: the store takes a write, and Kafka answers.",
     gives: Health,
     async answer({ service }) {
-      await service.checkReady().catch((error: Error) => {
-        throw new HttpError(503, `Not ready: ${error.message}`);
+      await service.checkReady().catch((err: Error) => {
+        service.log.warn({ err }, "Not ready.");
+        throw new HttpError(503, "Not ready. The server's log says why.");
       });
       return { status: "ok" as const };
     },
@@ -185,6 +199,7 @@ export const ROUTES: Route[] = [
     name: "getMetrics",
     method: "get",
     path: "/metrics",
+    scope: "public",
     role: "any",
     summary: "Prometheus metrics.",
     gives: ["text/plain"],

@@ -11,6 +11,7 @@ from typing_extensions import Unpack
 from ._capture.capture import Capture, Mode, Redact
 from ._clock import Clock
 from ._delivery.outbox import Outbox
+from ._delivery.post import Endpoint
 from ._forgiving import forgiving
 from ._guard import guard
 from ._open_step import current_step
@@ -39,6 +40,7 @@ class Headwater(Vocabulary):
         service: str,
         *,
         url: str | None = None,
+        api_key: str | None = None,
         version: str | None = None,
         clock: Callable[[], datetime] | None = None,
         capture: Mode | None = None,
@@ -46,10 +48,11 @@ class Headwater(Vocabulary):
         redact: Redact | None = None,
         spool: str | os.PathLike[str] | None = None,
     ) -> None:
-        """`url`, `capture`, `hash_key` and `spool` fall back on their `HEADWATER_*` variables."""
+        """`url`, `api_key`, `capture`, `hash_key` and `spool` fall back on their `HEADWATER_*` variables."""
         url = str(url or os.environ.get("HEADWATER_URL") or _DEFAULT_URL).rstrip("/")
         folder = spool or os.environ.get("HEADWATER_SPOOL")
-        outbox = Outbox(f"{url}/v1/traces", guard("to the spool", lambda: Path(folder).absolute()) if folder else None)
+        endpoint = Endpoint(f"{url}/v1/traces", str(api_key or os.environ.get("HEADWATER_API_KEY") or "").strip())
+        outbox = Outbox(endpoint, guard("to the spool", lambda: Path(folder).absolute()) if folder else None)
         self._pipeline = Pipeline(str(service), url, outbox, Capture(capture, hash_key, redact), Clock(clock))
         self._version = version
 

@@ -12,7 +12,7 @@ from .._record import Record
 from .._worker import Worker, within
 from .batches import Batches, Parcel
 from .otlp import encode
-from .post import Delivery, Outcome, post
+from .post import Delivery, Endpoint, Outcome, post
 from .spool import Spool
 
 _COLLECT_SECONDS = 15.0
@@ -28,9 +28,9 @@ _GRACE_SECONDS = 0.5
 class Outbox:
     """Takes records and delivers them in the background, at least once."""
 
-    def __init__(self, url: str, spool_folder: Path | None) -> None:
+    def __init__(self, endpoint: Endpoint, spool_folder: Path | None) -> None:
         self.closed = False
-        self._url = url
+        self._endpoint = endpoint
         self._spool_folder = spool_folder
         self._start_empty()
         _outboxes.add(self)
@@ -116,7 +116,7 @@ class Outbox:
         for parcel in parcels:
             while parcel.waiting:
                 outcome = self._send(parcel, deadline)
-                if outcome == "unreachable":
+                if outcome in ("unreachable", "denied"):
                     return False
                 if outcome == "busy":
                     time.sleep(max(min(_FIRST_RETRY_SECONDS, deadline - time.monotonic()), 0))
@@ -127,7 +127,7 @@ class Outbox:
         waiting = self._waiting()
         if not waiting:
             return None
-        if self._send(waiting[0], time.monotonic() + _REQUEST_SECONDS) in ("busy", "unreachable"):
+        if self._send(waiting[0], time.monotonic() + _REQUEST_SECONDS) in ("busy", "unreachable", "denied"):
             pause, self._retry_seconds = self._retry_seconds, min(self._retry_seconds * 2, _LAST_RETRY_SECONDS)
             return pause
         self._retry_seconds = _FIRST_RETRY_SECONDS
@@ -144,7 +144,7 @@ class Outbox:
         else:
             outcome, reason = Delivery("unreachable", "no answer in time")
         # A busy server is routine, and loses nothing while there is time to retry.
-        if outcome in ("unreachable", "refused"):
+        if outcome in ("unreachable", "denied", "refused"):
             self._warn(outcome, reason)
         return outcome
 
@@ -156,17 +156,20 @@ class Outbox:
         except Exception as error:
             parcel.set_aside()
             return Delivery("refused", message_of(error))
-        delivery = post(self._url, body, deadline) if body else Delivery("delivered")
+        delivery = post(self._endpoint, body, deadline) if body else Delivery("delivered")
         if delivery.outcome in ("delivered", "refused"):
             guard("a delivery", parcel.discard)
         return delivery
 
     def _warn(self, outcome: str, reason: str) -> None:
-        address = re.sub(r"//[^/]*@", "//", self._url)
+        address = re.sub(r"//[^/]*@", "//", self._endpoint.url)
+        advice = "Is Headwater running there? HEADWATER_URL sets the address."
+        if outcome == "denied":
+            kept = "in the spool" if self._spool else "only until this process ends"
+            advice = f"Set HEADWATER_API_KEY to a key with the ingest scope. Its spans are kept {kept}."
         warn_once(
             f"{outcome} {address}",
-            f"could not send spans to {address} ({reason}). The agent carries on. "
-            "Is Headwater running there? HEADWATER_URL sets the address.",
+            f"could not send spans to {address} ({reason}). The agent carries on. {advice}",
         )
 
 

@@ -1,7 +1,9 @@
 import base64
 import codecs
+import re
 import time
 from contextlib import closing
+from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPSConnection
 from typing import Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -10,29 +12,39 @@ from opentelemetry import context
 
 from .._guard import message_of
 
-Outcome = Literal["delivered", "busy", "unreachable", "refused"]
+Outcome = Literal["delivered", "busy", "unreachable", "denied", "refused"]
 
 _CONNECT_SECONDS = 2
-# Only a request that can never succeed is given up. A wrong address may be put right.
-_OUTCOMES: dict[int, Outcome] = {**dict.fromkeys((429, 502, 503, 504), "busy"), 400: "refused", 413: "refused"}
+# Only a request that can never succeed is given up. A wrong address or key may be put right.
+_OUTCOMES: dict[int, Outcome] = {
+    **dict.fromkeys((429, 502, 503, 504), "busy"),
+    **dict.fromkeys((401, 403), "denied"),
+    **dict.fromkeys((400, 413), "refused"),
+}
 
 # A first connection imports this codec. A child that was forked during that import would wait for its lock for ever.
 codecs.lookup("idna")
 
 
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    api_key: str = field(repr=False)
+
+
 class Delivery(NamedTuple):
-    """`busy` and `unreachable` are worth another try."""
+    """Only what is `refused` is not worth another try."""
 
     outcome: Outcome
     reason: str = ""
 
 
-def post(url: str, body: bytes, deadline: float) -> Delivery:
+def post(endpoint: Endpoint, body: bytes, deadline: float) -> Delivery:
     """Sends one OTLP request, and never raises. `deadline` is on the monotonic clock."""
     # Were this request traced, each delivery would make a span to deliver.
     outside = context.attach(context.set_value(context._SUPPRESS_INSTRUMENTATION_KEY, True, context.Context()))
     try:
-        status = _request(url, body, deadline)
+        status = _request(endpoint, body, deadline)
     except Exception as error:
         return Delivery("unreachable", message_of(error))
     finally:
@@ -42,15 +54,20 @@ def post(url: str, body: bytes, deadline: float) -> Delivery:
     return Delivery(_OUTCOMES.get(status, "unreachable"), f"HTTP {status}")
 
 
-def _request(url: str, body: bytes, deadline: float) -> int:
+def _request(endpoint: Endpoint, body: bytes, deadline: float) -> int:
     def seconds_left() -> float:
         return max(deadline - time.monotonic(), 0.001)
 
-    parts = urlsplit(url)
+    parts = urlsplit(endpoint.url)
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise ValueError("the address must start with http:// or https://")
     headers = {"content-type": "application/json"}
-    if parts.username:
+    if endpoint.api_key:
+        # Checked here, because the library's own complaint would quote the key.
+        if not re.fullmatch("[ -~]+", endpoint.api_key):
+            raise ValueError("the API key holds a character that no key has")
+        headers["authorization"] = f"Bearer {endpoint.api_key}"
+    elif parts.username:
         credentials = unquote(f"{parts.username}:{parts.password or ''}")
         headers["authorization"] = f"Basic {base64.b64encode(credentials.encode()).decode()}"
     connect = HTTPSConnection if parts.scheme == "https" else HTTPConnection

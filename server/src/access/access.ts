@@ -1,0 +1,92 @@
+import { AccessError, type ApiKey, type AuthMode, DEFAULT_PROJECT, InputError, type KeyScope } from "@headwater/model";
+import type { Database } from "@headwater/store";
+import type { Caller } from "./caller.ts";
+import { Keyring } from "./keyring.ts";
+import { rateLimit } from "./rate-limit.ts";
+import { type Sessions, sessionsOf } from "./sessions.ts";
+
+export interface AccessOptions {
+  /** By default, `auto`. */
+  auth?: AuthMode;
+  /** An admin key of the default project. */
+  adminKey?: string;
+  /** Requests a second for each key, in this process. Without a figure, there is no limit. */
+  rates?: { ingest?: number; api?: number };
+}
+
+export interface Credentials {
+  /** The header of that name. It counts for more than a session. */
+  authorization?: string;
+  session?: string;
+}
+
+/** Who may do what, over any transport. */
+export interface Access {
+  keysNeeded: boolean;
+  /** Nothing but the address keeps others out, so the Host must be checked. */
+  trustsLoopback: boolean;
+  keyring: Keyring;
+  sessions: Sessions;
+  /** Throws an `AccessError` unless the caller has this scope, and is within its rate. */
+  admit(credentials: Credentials, scope: KeyScope): Caller;
+}
+
+const HOW_TO_SEND =
+  'Send a key as "Authorization: Bearer KEY"; the command and the SDKs read it from HEADWATER_API_KEY. ' +
+  "An admin makes one with `headwater keys create`.";
+
+export async function openAccess(database: Database, options: AccessOptions, onLoopback: boolean): Promise<Access> {
+  const { auth = "auto", rates = {} } = options;
+  const keysNeeded = auth === "required" || (auth === "auto" && !onLoopback);
+  const keyring = await Keyring.open(database.keys, options.adminKey);
+  const sessions = sessionsOf(database, keyring);
+  const limits = { ingest: rateLimit(rates.ingest ?? 0), api: rateLimit(rates.api ?? 0) };
+
+  function keyOf({ authorization, session }: Credentials): ApiKey | undefined {
+    const bearer = /^Bearer(?: +(.*))?$/i.exec(authorization ?? "");
+    if (bearer) {
+      const key = keyring.withText(bearer[1] ?? "");
+      if (!key) throw new AccessError(401, `This server does not know that key. ${HOW_TO_SEND}`);
+      if (key.revokedAt) throw new AccessError(401, `That key was revoked at ${key.revokedAt}. ${HOW_TO_SEND}`);
+      return key;
+    }
+    // Basic is what a proxy in front asks for. Anything else is a key sent wrongly, and meant to choose a project.
+    if (authorization && !/^Basic /i.test(authorization))
+      throw new AccessError(401, `The Authorization header does not start with "Bearer". ${HOW_TO_SEND}`);
+    if (session === undefined) return undefined;
+    const key = sessions.keyOf(session);
+    if (!key || key.revokedAt) throw new AccessError(401, "Your session has ended. Sign in again.");
+    return key;
+  }
+
+  function admit(credentials: Credentials, needed: KeyScope): Caller {
+    const key = keyOf(credentials);
+    if (!key && keysNeeded) throw new AccessError(401, `This server needs a key. ${HOW_TO_SEND}`);
+    if (!key)
+      return { actor: { kind: onLoopback ? "loopback" : "anonymous" }, project: DEFAULT_PROJECT, scope: "admin" };
+
+    const { id, name, project, scope } = key;
+    if (scope !== needed && scope !== "admin") {
+      const wanted = needed === "admin" ? "admin" : `${needed} or admin`;
+      const advice = `An admin makes one with \`headwater keys create NAME --scope ${needed}\`.`;
+      throw new AccessError(403, `That needs a key with the scope ${wanted}, and yours has ${scope}. ${advice}`);
+    }
+    const kind = needed === "ingest" ? "ingest" : "api";
+    if (rates[kind] && !limits[kind](id))
+      throw new AccessError(
+        429,
+        `This key is over its rate of ${rates[kind]} a second. Try again in a second, or raise --${kind}-rate.`,
+      );
+    return { actor: { kind: "key", id, name }, project, scope };
+  }
+
+  return { keysNeeded, trustsLoopback: onLoopback && !keysNeeded, keyring, sessions, admit };
+}
+
+export function noKeysError(host: string): InputError {
+  return new InputError(
+    `To serve on ${host}, this server needs API keys, and it has none in force. Make one with ` +
+      "`headwater keys create NAME --scope admin` and the same storage flags, or set HEADWATER_ADMIN_KEY. " +
+      "To let in anyone who can reach it, give --auth off.",
+  );
+}

@@ -1,0 +1,13 @@
+import type { KeyScope } from "@headwater/model";
+
+/** What a route asks of its callers. A public one needs no key, so it must give nothing of any project's. */
+export type Scope = KeyScope | "public";
+
+/** Without a key: someone on `loopback`, an `anonymous` caller from anywhere, or an `operator` on the store itself. */
+export type Actor = { kind: "key"; id: string; name: string } | { kind: "loopback" | "anonymous" | "operator" };
+
+export interface Caller {
+  actor: Actor;
+  project: string;
+  scope: Scope;
+}

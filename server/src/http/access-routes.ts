@@ -1,0 +1,89 @@
+import { AccessError, ApiKey, CreatedKey, checked, KeyList, NewKey, ProjectName, Session } from "@headwater/model";
+import type { CookieOptions, Request } from "express";
+import { z } from "zod";
+import type { Caller } from "../access/caller.ts";
+import { SESSION_MS } from "../access/sessions.ts";
+import { readJsonBody } from "./json-body.ts";
+import { jsonRoute, type Route } from "./route.ts";
+
+export const ACCESS_ROUTES: Route[] = [
+  jsonRoute({
+    name: "listKeys",
+    method: "get",
+    path: "/api/v1/keys",
+    scope: "admin",
+    summary: "The project's keys, oldest first, without their text.",
+    query: z.strictObject({ project: ProjectName.optional() }),
+    gives: KeyList,
+    answer: async ({ service, caller, query }) => ({ keys: await service.access.keyring.list(caller, query.project) }),
+  }),
+  jsonRoute({
+    name: "createKey",
+    method: "post",
+    path: "/api/v1/keys",
+    scope: "admin",
+    summary: "Make a key of the project. Only this reply holds its text.",
+    accepts: NewKey,
+    gives: CreatedKey,
+    async answer({ service, caller, req }) {
+      const given = await readJsonBody(req, service.limits, '{ "name": "checkout", "scope": "ingest" }');
+      return service.access.keyring.create(caller, checked(NewKey, given, "key"));
+    },
+  }),
+  jsonRoute({
+    name: "revokeKey",
+    method: "post",
+    path: "/api/v1/keys/{keyId}/revoke",
+    scope: "admin",
+    summary: "End a key, and the sessions that began with it.",
+    gives: ApiKey,
+    answer: ({ service, caller, params }) => service.access.keyring.revoke(caller, params.keyId),
+  }),
+  jsonRoute({
+    name: "getSession",
+    method: "get",
+    path: "/api/ui/session",
+    scope: "read",
+    summary: "Who the server takes this browser for.",
+    gives: Session,
+    answer: async ({ caller }) => sessionOf(caller),
+  }),
+  jsonRoute({
+    name: "signIn",
+    method: "post",
+    path: "/api/ui/sign-in",
+    scope: "read",
+    summary: "Trade the key in the Authorization header for a cookie.",
+    gives: Session,
+    async answer({ service, caller, req, res }) {
+      // If a session could begin another, it would never end.
+      if (caller.actor.kind !== "key" || !/^Bearer /i.test(req.headers.authorization ?? ""))
+        throw new AccessError(401, 'To sign in, send a key as "Authorization: Bearer KEY".');
+      const { cookieName, begin } = service.access.sessions;
+      res.cookie(cookieName, begin(caller.actor.id, caller.project), { ...cookieOptions(req), maxAge: SESSION_MS });
+      return sessionOf(caller);
+    },
+  }),
+  jsonRoute({
+    name: "signOut",
+    method: "post",
+    path: "/api/ui/sign-out",
+    scope: "public",
+    summary: "Drop the cookie.",
+    gives: z.object({}),
+    async answer({ service, req, res }) {
+      res.clearCookie(service.access.sessions.cookieName, cookieOptions(req));
+      return {};
+    },
+  }),
+];
+
+function sessionOf({ project, scope, actor }: Caller): Session {
+  return { project, canWrite: scope === "admin", keyName: actor.kind === "key" ? actor.name : null };
+}
+
+function cookieOptions(req: Request): CookieOptions {
+  // TLS ends at a proxy. Whoever lies about it harms only their own cookie.
+  const secure = [req.get("origin"), req.get("x-forwarded-proto")].some((value) => value?.startsWith("https"));
+  return { httpOnly: true, sameSite: "strict", secure };
+}
