@@ -1,5 +1,6 @@
 // This folder is all that knows the client library. It is not kafkajs, whose idle connections take a twentieth of a
 // core, and which reads no batch compressed with snappy or lz4.
+import { isIP } from "node:net";
 import { InputError } from "@headwater/model";
 import { Admin, type BaseOptions, type GenericError, type SASLOptions } from "@platformatic/kafka";
 
@@ -14,7 +15,10 @@ export interface KafkaConnection {
 export function clientOptions({ brokers, tls, sasl }: KafkaConnection): BaseOptions {
   // Callers do the patient retrying. The library's one retry is for a connection that has gone stale.
   const patience = { retries: 1, retryDelay: 100, timeout: 10_000 };
-  return { clientId: "headwater", bootstrapBrokers: brokers, ...patience, ...(tls && { tls }), ...(sasl && { sasl }) };
+  // Hosted brokers and ingresses route by the name in the TLS greeting, where an IP address is not allowed.
+  const tlsServerName = !brokers.some((broker) => isIP(broker.replace(/^\[|\]?:\d+$/g, "")));
+  const security = { ...(tls && { tls, tlsServerName }), ...(sasl && { sasl }) };
+  return { clientId: "headwater", bootstrapBrokers: brokers, ...patience, ...security };
 }
 
 /** The library wraps errors in layers, and only the innermost says what happened. */
@@ -51,8 +55,28 @@ export async function ensureTopics(connection: KafkaConnection, plans: TopicPlan
     }
   } catch (error) {
     const brokers = connection.brokers.join(", ");
-    throw new InputError(`The brokers at ${brokers} cannot be used (${kafkaError(error).message}); check --kafka-*.`);
+    const { message } = kafkaError(error);
+    throw new InputError(`The brokers at ${brokers} cannot be used (${message}). ${adviceOn(message, connection)}`);
   } finally {
     await admin.close();
   }
+}
+
+function adviceOn(failure: string, { tls, sasl }: KafkaConnection): string {
+  if (/SASL (mechanism|state)/i.test(failure)) return "Check --kafka-sasl, and that this listener takes SASL.";
+  if (sasl && /authentication failed/i.test(failure))
+    return `They refused the user "${sasl.username}" or its password. Check HEADWATER_KAFKA_PASSWORD and --kafka-sasl.`;
+  if (/key values mismatch|bad decrypt|PEM routines|DECODER routines/.test(failure))
+    return "--kafka-key must be the key of --kafka-cert, with no passphrase.";
+  if (/altnames/.test(failure)) return "Their certificate is for another name. Check --kafka-brokers.";
+  if (/certificate/.test(failure) && !/alert/.test(failure))
+    return "Their certificate is not trusted. Give its authority with --kafka-ca.";
+  if (!/closed|alert|ECONNRESET|EPIPE/.test(failure)) return "Check --kafka-*.";
+  // A broker that dislikes a client hangs up, and gives no reason.
+  const wants = [
+    !tls && "TLS (--kafka-tls)",
+    tls && `${tls.cert ? "another" : "a"} client certificate (--kafka-cert)`,
+    !sasl && "a user (--kafka-user)",
+  ];
+  return `They hung up, and may want ${wants.filter(Boolean).join(" or ")}.`;
 }
