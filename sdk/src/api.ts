@@ -47,7 +47,26 @@ export interface HeadwaterOptions {
   redact?: (value: unknown, where: { kind: string; name: string; field: string }) => unknown;
   /** A folder in which records wait until Headwater has them. By default `HEADWATER_SPOOL`, else only memory. */
   spool?: string;
+  /** Sends to a Kafka topic through a producer of yours. `url` then serves only for the links to runs. */
+  kafka?: KafkaOptions;
 }
+
+export interface KafkaOptions {
+  /** Produces the records to your topic, and resolves once the brokers have them all. */
+  send(records: KafkaRecord[]): PromiseLike<unknown>;
+  /** The most that one call's records take, before compression. By default 900 KiB. */
+  maxBytes?: number;
+}
+
+export interface KafkaRecord {
+  /** The trace's id, in hex. */
+  key: NodeBuffer;
+  /** An OTLP export request, in protobuf. */
+  value: NodeBuffer;
+}
+
+/** `Buffer`, written so that a project without Node's types still compiles. */
+type NodeBuffer = typeof globalThis extends { Buffer: { concat(list: never[]): infer Made } } ? Made : Uint8Array;
 
 /** What can happen in a run. A word with a `body` calls it at once, and returns or throws what it does. */
 export interface Vocabulary {

@@ -2,10 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ATTR, detailAttribute } from "@headwater/model/attributes";
 import { guard, messageOf, warnOnce } from "../guard.ts";
 import { type Batch, Batches } from "./batches.ts";
+import type { Delivery, Destination } from "./destination.ts";
 import { encode } from "./encode.ts";
 import type { EndedSpan } from "./ended-span.ts";
-import { type Delivery, type Endpoint, post } from "./post.ts";
-import { postAtExit } from "./post-at-exit.ts";
 import { Request } from "./request.ts";
 import { Spool } from "./spool.ts";
 
@@ -27,7 +26,7 @@ export const sendAllAtExit = (): void => {
 /** Takes ended spans and delivers them in the background, in order, at least once. */
 export class Outbox {
   closed = false;
-  private readonly endpoint: Endpoint;
+  private readonly destination: Destination;
   private readonly batches = new Batches();
   private readonly spool: Spool | undefined;
   private readonly collector: NodeJS.Timeout | undefined;
@@ -35,8 +34,8 @@ export class Outbox {
   private sending: Promise<Delivery> | undefined;
   private retryMs = FIRST_RETRY_MS;
 
-  constructor(endpoint: Endpoint, spoolFolder?: string) {
-    this.endpoint = endpoint;
+  constructor(destination: Destination, spoolFolder?: string) {
+    this.destination = destination;
     if (!spoolFolder) return;
     this.spool = guard("to the spool", () => new Spool(spoolFolder, this.batches.waiting));
     this.collector = setInterval(() => this.collect(), COLLECT_MS).unref();
@@ -80,7 +79,7 @@ export class Outbox {
       (batch) => guard("a batch of spans", () => ({ batch, body: batch.body() })) ?? [],
     );
     const bodies = read.flatMap(({ body }) => (body ? [body] : []));
-    const delivery: Delivery = bodies.length > 0 ? postAtExit(this.endpoint, bodies) : { outcome: "delivered" };
+    const delivery: Delivery = bodies.length > 0 ? this.destination.sendAtExit(bodies) : { outcome: "delivered" };
     this.warnOf(delivery);
     if (delivery.outcome === "delivered") for (const { batch } of read) batch.discard?.();
   }
@@ -138,7 +137,7 @@ export class Outbox {
     if (!batch) return { outcome: "delivered" };
     try {
       const body = batch.body();
-      const delivery: Delivery = body ? await post(this.endpoint, body) : { outcome: "delivered" };
+      const delivery: Delivery = body ? await this.destination.send(body) : { outcome: "delivered" };
       if (delivery.outcome === "delivered" || delivery.outcome === "refused") {
         this.forget(batch);
         batch.discard?.();
@@ -157,15 +156,15 @@ export class Outbox {
 
   private warnOf(delivery: Delivery): void {
     if (delivery.outcome === "delivered") return;
-    const address = this.endpoint.url.replace(/\/\/[^/]*@/, "//");
+    const { name } = this.destination;
     const kept = this.spool ? "in the spool" : "only until this process ends";
     const advice =
       delivery.outcome === "denied"
         ? `Set HEADWATER_API_KEY to a key with the ingest scope. Its spans are kept ${kept}.`
-        : "Is Headwater running there? HEADWATER_URL sets the address.";
+        : this.destination.advice;
     warnOnce(
-      `${delivery.outcome} ${address}`,
-      `could not send spans to ${address} (${delivery.reason}). The agent carries on. ${advice}`,
+      `${delivery.outcome} ${name}`,
+      `could not send spans to ${name} (${delivery.reason}). The agent carries on. ${advice}`,
     );
   }
 }

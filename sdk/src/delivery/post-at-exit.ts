@@ -1,5 +1,6 @@
 import { Worker } from "node:worker_threads";
-import { type Delivery, deliveryOf, type Endpoint } from "./post.ts";
+import type { Delivery } from "./destination.ts";
+import { deliveryOf, type Endpoint } from "./post.ts";
 
 const TIMEOUT_MS = 2000;
 const WAITING = 0;

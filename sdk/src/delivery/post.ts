@@ -1,28 +1,18 @@
 import http from "node:http";
 import https from "node:https";
-import { context, ROOT_CONTEXT } from "@opentelemetry/api";
-import { suppressTracing } from "@opentelemetry/core";
 import { messageOf } from "../guard.ts";
+import { type Delivery, untraced } from "./destination.ts";
 
 export interface Endpoint {
   url: string;
   headers: Record<string, string>;
 }
 
-/** Only what is `refused` is not worth another try. A key that is `denied` can be put right. */
-export type Delivery =
-  { outcome: "delivered" } | { outcome: "busy" | "unreachable" | "denied" | "refused"; reason: string };
-
 const CONNECT_TIMEOUT_MS = 2000;
 const TIMEOUT_MS = 30_000;
 const BUSY_STATUSES = new Set([429, 502, 503, 504]);
 /** These blame the request itself. Any other error may be a wrong address or a proxy, and can be put right. */
 const REFUSALS = new Set([400, 413]);
-
-export function endpointOf(url: string, apiKey: string): Endpoint {
-  const headers = { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
-  return { url: `${url}/v1/traces`, headers };
-}
 
 export function deliveryOf(status: number): Delivery {
   if (status >= 200 && status < 300) return { outcome: "delivered" };
@@ -52,8 +42,8 @@ export function post({ url, headers }: Endpoint, body: Uint8Array): Promise<Deli
     });
     request.on("error", reject).end(body);
   };
-  // Were this request traced, each delivery would make a span to deliver.
-  return context
-    .with(suppressTracing(ROOT_CONTEXT), () => new Promise(send))
-    .then(deliveryOf, (error) => ({ outcome: "unreachable", reason: messageOf(error) }));
+  return untraced(() => new Promise(send)).then(deliveryOf, (error) => ({
+    outcome: "unreachable",
+    reason: messageOf(error),
+  }));
 }

@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+import { ATTR } from "@headwater/model/attributes";
+import { type Bytes, spanField } from "./protobuf.ts";
+
+/** Shorter values are names and ids, which a span is no use without. */
+const LEAST_LENGTH = 256;
+const STEP = 0.8;
+
+export interface JsonSpan {
+  traceId: string;
+  attributes?: { key: string; value: { stringValue?: string } }[];
+}
+
+/** Encodes a span within `room`, cutting its longest texts if it must. Undefined if that is not enough. */
+export function encodeWithin(span: JsonSpan, room: number): Bytes | undefined {
+  let bytes = spanField(span);
+  for (let length = room * STEP; bytes.length > room; length *= STEP) {
+    if (length < LEAST_LENGTH) return undefined;
+    bytes = spanField(shortened(span, Math.floor(length)));
+  }
+  return bytes;
+}
+
+function shortened(span: JsonSpan, length: number): JsonSpan {
+  const isNote = ({ key }: { key: string }): boolean => key === ATTR.cut;
+  const cuts: object[] = JSON.parse(span.attributes?.find(isNote)?.value.stringValue ?? "[]");
+  const shorten = (value: unknown, key: string): unknown => {
+    if (typeof value === "string" && value.length > length) {
+      cuts.push({ key, bytes: Buffer.byteLength(value), sha256: createHash("sha256").update(value).digest("hex") });
+      return value.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+    }
+    if (typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return value.map((item) => shorten(item, key));
+    // A text is known by its attribute's key, or else by the span's own field.
+    const owner = "key" in value ? `${value.key}` : key;
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, shorten(item, owner || name)]));
+  };
+  const copy = shorten({ ...span, attributes: span.attributes?.filter((one) => !isNote(one)) ?? [] }, "") as JsonSpan;
+  copy.attributes?.push({ key: ATTR.cut, value: { stringValue: JSON.stringify(cuts) } });
+  return copy;
+}
