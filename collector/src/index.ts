@@ -6,3 +6,5 @@ export { otlpHttpHandler, refuseOtlp } from "./http/otlp-handler.ts";
 export { readBody } from "./http/read-body.ts";
 export { encodeOtlpJson } from "./otlp/encode-json.ts";
 export { decodeUnlabelled } from "./otlp/unlabelled.ts";
+export { createRedactor, type Redactor } from "./redaction/redactor.ts";
+export { type RedactionOptions, RedactionRules } from "./redaction/settings.ts";

@@ -89,7 +89,7 @@ const CONTENT_KEYS = {
 };
 
 /** Attributes that hold nothing but a model's private reasoning. Reasoning also occurs as a part of a message. */
-const REASONING_KEYS = ["ai.response.reasoning"];
+export const REASONING_KEYS = ["ai.response.reasoning"];
 
 const contentKeys = new Set([...Object.values(CONTENT_KEYS).flat(), ...REASONING_KEYS]);
 

@@ -31,6 +31,7 @@ export * from "./phrases.ts";
 export * from "./policy.ts";
 export * from "./project.ts";
 export * from "./record.ts";
+export * from "./redaction.ts";
 export * from "./report.ts";
 export * from "./run-key.ts";
 export * from "./run-state.ts";

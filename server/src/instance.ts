@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { RedactionOptions } from "@headwater/collector";
 import type { Limits, Policy, ServerRole } from "@headwater/model";
 import type { Database } from "@headwater/store";
 import type { Logger } from "pino";
@@ -21,6 +22,7 @@ export interface InstanceOptions {
   limits: Limits;
   policies: Policy[];
   alerts: AlertOptions;
+  redaction?: RedactionOptions;
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
   distDir: string;
   version: string;
@@ -55,7 +57,7 @@ export async function startInstance(database: Database, options: InstanceOptions
     ...options,
     database,
     metrics,
-    intakeOf: perProject((project) => intakeOf(database.project(project))),
+    intakeOf: perProject((project) => intakeOf(database.project(project), options.redaction)),
     makeAnalyzer: (handOver) => new Analyzer({ database, workerFile, settings, alerts, metrics, log, handOver }),
   };
   // Most servers have no Kafka, and need not load its client.

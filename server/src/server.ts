@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import { resolve } from "node:path";
+import type { RedactionOptions } from "@headwater/collector";
 import { InputError, type Limits, type Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
 import { type AccessOptions, noKeysError, openAccess } from "./access/access.ts";
 import { watchKeys } from "./access/watch-keys.ts";
@@ -26,6 +27,7 @@ export interface ServerOptions extends StorageOptions, AccessOptions {
   limits: Limits;
   policies?: Policy[];
   alerts?: AlertRule[];
+  redaction?: RedactionOptions;
   /** The address at which users reach it, as in the links that alerts carry. By default, the one that it listens on. */
   publicUrl?: string;
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
@@ -76,6 +78,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     limits,
     policies,
     alerts,
+    redaction: options.redaction,
     distDir,
     log,
     version,

@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { Producer } from "@platformatic/kafka";
+import { Consumer, Producer } from "@platformatic/kafka";
 import { expect, onTestFinished, test } from "vitest";
+import { SECRETS, TOKEN } from "../../collector/src/testing/secrets.ts";
 import { runHeadwater, startService } from "../support/service.ts";
 import { newTraceId, otlpRequest, otlpSpan, refundRun, sendSpans, toolSpan } from "../support/spans.ts";
 import { freePort } from "./daemon.mjs";
@@ -142,6 +143,23 @@ test("others' OTLP goes to its topic's project, and what cannot be stored is kep
   const left = await reasons();
   expect(left).toHaveLength(3);
   expect(left).toEqual(matching(lasting));
+});
+
+test("secrets reach neither the store nor our own topic", async () => {
+  const topic = `otlp-${randomBytes(4).toString("hex")}`;
+  const headwater = deployment(stack, { HEADWATER_KAFKA_OTLP_TOPICS: topic });
+  const service = await headwater.start(ALL);
+  await produce(topic, [otlpRequest([inRun("theirs", { name: SECRETS.gitHub })])]);
+  await sendSpans(service, [inRun("ours", { name: SECRETS.gitHub })]);
+  await expect.poll(() => headwater.sql("SELECT uniqExact(run_key) FROM records"), PATIENTLY).toBe("2");
+
+  const consumer = new Consumer({ clientId: "test", groupId: topic, bootstrapBrokers: [stack.kafka.brokers] });
+  onTestFinished(() => consumer.close(true));
+  const messages = await consumer.consume({ topics: [`${headwater.name}.records`], mode: "earliest" });
+  const [{ value }] = await once(messages, "data");
+  const rows = (await headwater.sql("SELECT structure, content FROM records")).split("\n");
+  for (const text of [`${value}`, ...rows]) expect(text).not.toContain(SECRETS.gitHub);
+  expect(new Set([`${value}`, ...rows].map((text) => text.match(TOKEN)[0])).size).toBe(1);
 });
 
 test("settings that cannot work are refused, with the cause", async () => {

@@ -1,5 +1,5 @@
 // Attributes come from strangers, so each of these gives undefined for a value of the wrong type.
-import { isObject, type Json, type JsonObject, setKey, type TraceRecord, unwrapJson } from "@headwater/model";
+import { isObject, type Json, type JsonObject, setKey, type TraceRecord, unwrapJson, WITHHELD } from "@headwater/model";
 
 type Field = Json | undefined;
 
@@ -75,7 +75,7 @@ export function eventName({ name, attributes, body }: TraceRecord, prefix: strin
   return undefined;
 }
 
-const MASKS: Field[] = ["__REDACTED__", "<REDACTED>", "[REDACTED]"];
+const MASKS: Field[] = ["__REDACTED__", "<REDACTED>", "[REDACTED]", WITHHELD];
 
 export function isMasked(value: Field): boolean {
   return MASKS.includes(value);

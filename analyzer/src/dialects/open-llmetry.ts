@@ -16,7 +16,8 @@ export const openLlmetry: Dialect = ({ attributes }, known) => {
   if (requestType === "embedding") return { kind, embeds: true };
   // Others flatten their messages the same way, and state neither key.
   if (kind === "model" || attributes["gen_ai.prompt.0.role"]) {
-    const [completion] = flattened(attributes, "gen_ai.completion");
+    // Anthropic's reasoning comes first, as a completion of its own.
+    const completion = flattened(attributes, "gen_ai.completion").find(({ role }) => role !== "thinking");
     const hasPrompt = Object.keys(attributes).some((key) => /^gen_ai\.prompt\.\d/.test(key));
     const reply = completion && readReply({ ...toMessage(completion), role: "assistant" });
     return {

@@ -1,3 +1,4 @@
+import { TOKEN_PREFIX } from "@headwater/model";
 import { type Event, isStep } from "../events/event.ts";
 import type { Gaps } from "../events/gaps.ts";
 import { nameWords } from "../events/payloads.ts";
@@ -114,6 +115,8 @@ class Tracer {
         Object.assign(use, { grounding: "trivial", origin: undefined });
       // With no model before it, the program supplied the value, and the trace cannot say from where.
       else if (this.contentIsMissing || !this.modelHasSpoken) use.grounding = "unknown";
+      // Its source may hold it in the clear, where nothing marked it as a secret.
+      else if (use.value.text.includes(TOKEN_PREFIX.place)) use.grounding = "unknown";
     }
     if (event.kind === "input") return;
 

@@ -17,12 +17,13 @@ import {
   wholeNumber,
   withLimits,
 } from "../options.ts";
+import { type RedactionFlags, redactionOf, withRedaction } from "../redaction-options.ts";
 import { type StorageFlags, storageOf, withStorage } from "../storage-options.ts";
 import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
 import { readYamlFile } from "../yaml-file.ts";
 
-interface ServeOptions extends LimitOptions, StorageFlags, KafkaFlags, AccessFlags {
+interface ServeOptions extends LimitOptions, RedactionFlags, StorageFlags, KafkaFlags, AccessFlags {
   roles?: ServerRole[];
   host: string;
   port: number;
@@ -46,6 +47,7 @@ export function serveCommand(distDir: string, version: string): Command {
     .addOption(setting("--alerts <file>", "YAML rules for what to post to a webhook", notEmpty, undefined))
     .addOption(setting("--public-url <url>", "the address at which users reach this server", serverUrl, undefined))
     .addOption(setting<string | undefined>("--policy <file>", "a YAML policy to hold runs to", notEmpty, undefined));
+  withRedaction(command);
   return withLimits(withKafka(withStorage(withAccess(command))), [
     "requestBytes",
     "valueBytes",
@@ -70,6 +72,7 @@ export function serveCommand(distDir: string, version: string): Command {
       version,
       policies,
       alerts,
+      redaction: await redactionOf(options),
       publicUrl,
       limits: limitsOf(options),
     });

@@ -1,0 +1,23 @@
+import type { RedactionOptions } from "@headwater/collector";
+import type { Command } from "commander";
+import { notEmpty, oneOf, setting } from "./options.ts";
+import { readYamlFile } from "./yaml-file.ts";
+
+export interface RedactionFlags {
+  redaction?: string;
+  storeReasoning: "on" | "off";
+}
+
+export function withRedaction(command: Command): Command {
+  return command
+    .addOption(setting("--redaction <file>", "YAML that adds to what is redacted, or limits it", notEmpty, undefined))
+    .addOption(setting("--store-reasoning <on|off>", "store a model's private reasoning", oneOf(["on", "off"]), "off"));
+}
+
+export async function redactionOf({ redaction, storeReasoning }: RedactionFlags): Promise<RedactionOptions> {
+  const { RedactionRules } = await import("@headwater/collector");
+  return {
+    rules: redaction === undefined ? [] : await readYamlFile(redaction, RedactionRules),
+    storeReasoning: storeReasoning === "on",
+  };
+}

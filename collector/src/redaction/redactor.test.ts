@@ -1,0 +1,112 @@
+import { WITHHELD } from "@headwater/model";
+import { expect, test } from "vitest";
+import { fixture, recordsOf } from "../testing/files.ts";
+import { redactorWith, SECRETS } from "../testing/secrets.ts";
+
+const redactor = redactorWith();
+const [plain] = recordsOf(fixture("otlp-two-runs.jsonl"));
+const keptOf = (attributes, by = redactor) => by.record({ ...plain, attributes }).attributes;
+
+test("a record with nothing to redact is not copied", () => {
+  expect(redactor.record(plain)).toBe(plain);
+});
+
+test("every place that holds text is redacted, in a copy", () => {
+  const holding = (text) => {
+    const attributes = { said: text, [text]: 1, ["__proto__"]: { list: [{ [text]: text }] } };
+    return {
+      ...plain,
+      name: text,
+      status: { code: "error" as const, message: text },
+      attributes,
+      body: { parts: [text] },
+      severity: { number: 9, text },
+      events: [{ time: "1", name: text, attributes }],
+      links: [{ traceId: plain.traceId, spanId: plain.spanId, attributes }],
+      resource: attributes,
+      scope: { name: text, version: text },
+    };
+  };
+  const arrived = holding(SECRETS.gitHub);
+  const kept = redactor.record(arrived);
+  expect(JSON.stringify(kept)).toBe(JSON.stringify(holding(redactor.text(SECRETS.gitHub))));
+  expect(arrived).toEqual(holding(SECRETS.gitHub));
+  expect(redactor.record(kept)).toBe(kept);
+});
+
+test("an attribute's name marks its value as a secret", () => {
+  const given = (value, pin) => ({
+    "db.password": value,
+    "http.request.header.authorization": [`Bearer ${value}`],
+    "http.request.header.x-api-key.0": value,
+    "vault.passphrase": pin,
+    "gen_ai.request.max_tokens": 4096,
+    "headwater.effect.idempotency_key": "refund-8842-a1b2c3d4e5",
+  });
+  expect(keptOf(given("open5esame", 4711))).toEqual(given(redactor.conceal("open5esame"), redactor.conceal("4711")));
+});
+
+const assistant = (...content) => ({ role: "assistant", content });
+const MESSAGES = {
+  GenAI: (r) => ({
+    role: "assistant",
+    parts: [
+      { type: "reasoning", content: r },
+      { type: "text", content: "Hi" },
+    ],
+  }),
+  Anthropic: (r) => assistant({ signature: r, thinking: r, type: "thinking" }, { type: "redacted_thinking", data: r }),
+  "OpenAI Responses": (r) => ({
+    id: "rs_1",
+    type: "reasoning",
+    summary: [{ type: "summary_text", text: r }],
+    encrypted_content: r,
+  }),
+  DeepSeek: (r) => ({ role: "assistant", content: "Hi", reasoning_content: r }),
+  OpenRouter: (r) => ({ role: "assistant", reasoning: r, reasoning_details: [{ type: "reasoning.text", text: r }] }),
+  Ollama: (r) => ({ role: "assistant", content: "Hi", thinking: r }),
+  Gemini: (r) => ({
+    role: "model",
+    parts: [
+      { text: r, thought: true },
+      { text: "Hi", thought: false },
+    ],
+  }),
+  Bedrock: (r) => assistant({ reasoningContent: { reasoningText: { text: r } } }, { text: "Hi" }),
+  LangChain: (r) => ({
+    type: "ai",
+    content: [{ type: "reasoning", reasoning: r }],
+    additional_kwargs: { reasoning: r },
+  }),
+  Vercel: (r) => assistant({ type: "reasoning", text: r }),
+  "Pydantic AI": (r) => ({ parts: [{ content: r, part_kind: "thinking" }] }),
+};
+
+test.each(Object.entries(MESSAGES))("reasoning is withheld from a message of %s", (_, message) => {
+  const given = (r) => ({
+    whole: message(r),
+    text: JSON.stringify([message(r)]),
+    twice: JSON.stringify(JSON.stringify(message(r))),
+  });
+  expect(keptOf(given("Hmm."))).toEqual(given(WITHHELD));
+  expect(keptOf(given("Hmm."), redactorWith({}, { storeReasoning: true }))).toEqual(given("Hmm."));
+});
+
+test("reasoning is withheld from flattened and cut messages, and its counts and settings stay", () => {
+  const part = "llm.output_messages.0.message.contents";
+  const given = (r) => ({
+    "ai.response.reasoning": r,
+    [`${part}.0.message_content.type`]: "reasoning",
+    [`${part}.0.message_content.text`]: r,
+    [`${part}.1.message_content.type`]: "text",
+    [`${part}.1.message_content.text`]: "Hi",
+    "gen_ai.completion.0.role": "thinking",
+    "gen_ai.completion.0.content": r,
+    "gen_ai.completion.1.reasoning": r,
+    cut: `[{"role":"assistant","parts":[{"type":"reasoning","content":"${r}`,
+    "llm.token_count.completion_details.reasoning": 64,
+    "llm.invocation_parameters": '{"reasoning":{"effort":"high"},"thinking":{"type":"enabled"}}',
+    "gen_ai.tool.call.arguments": '{"reasoning":"It is overdue.","thought":"Add them up."}',
+  });
+  expect(keptOf(given("Hmm."))).toEqual(given(WITHHELD));
+});

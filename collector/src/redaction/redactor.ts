@@ -1,0 +1,103 @@
+import type { KeyObject } from "node:crypto";
+import { isContentKey, type Json, type JsonObject, type TraceRecord } from "@headwater/model";
+import { isReasoningAttribute, mayBeReasoning } from "./reasoning.ts";
+import type { ValueTest } from "./secret-names.ts";
+import type { RedactionOptions } from "./settings.ts";
+import { type Standing, textRedactor } from "./text.ts";
+
+export interface Redactor {
+  /** What may be stored of a record. The record is not changed, and is itself the answer if all of it may. */
+  record(record: TraceRecord): TraceRecord;
+  text(text: string): string;
+  /** What a value is stored as where its name or place marks it as a secret. */
+  conceal(value: string): string;
+}
+
+interface KeyFacts {
+  kept: string;
+  isSecret?: ValueTest;
+  isContent: boolean;
+  mayBeReasoning: boolean;
+}
+
+/** The same few attribute keys come in every span, so what is known of them is kept, within these bounds. */
+const KNOWN_KEYS = 10_000;
+const KNOWN_KEY_LENGTH = 200;
+
+export function createRedactor(secret: KeyObject, options: RedactionOptions = {}): Redactor {
+  const { redact, conceal, testFor } = textRedactor(secret, options);
+  const knownKeys = new Map<string, KeyFacts>();
+  /** The records of one request share their resource. */
+  const resources = new WeakMap<JsonObject, JsonObject>();
+
+  function factsOf(key: string): KeyFacts {
+    const known = knownKeys.get(key);
+    if (known) return known;
+    const isShort = key.length <= KNOWN_KEY_LENGTH;
+    const facts = {
+      kept: redact(key),
+      isSecret: testFor(key),
+      isContent: isShort && isContentKey(key),
+      mayBeReasoning: !options.storeReasoning && mayBeReasoning(key),
+    };
+    if (knownKeys.size >= KNOWN_KEYS) knownKeys.clear();
+    if (isShort) knownKeys.set(key, facts);
+    return facts;
+  }
+
+  /** A structure is redacted as its JSON text, so that both spellings of a value fare alike. */
+  function redactValue(value: Json, standing?: Standing): Json {
+    if (typeof value === "string") return redact(value, standing);
+    const text = JSON.stringify([value]);
+    const kept = redact(text, standing);
+    return kept === text ? value : JSON.parse(kept)[0];
+  }
+
+  function redactAttributes(attributes: JsonObject): JsonObject {
+    let changes: Map<string, [string, Json]> | undefined;
+    for (const key in attributes) {
+      const value = attributes[key];
+      const { kept: keptKey, isSecret, isContent, mayBeReasoning } = factsOf(key);
+      const isReasoning = mayBeReasoning && isReasoningAttribute(key, attributes);
+      // Counts and times are not for patterns to match.
+      const isMeasure = typeof value === "number" && !isSecret && !isContent;
+      const kept = isMeasure ? value : redactValue(value, { isSecret, isReasoning });
+      if (kept !== value || keptKey !== key) changes = (changes ?? new Map()).set(key, [keptKey, kept]);
+    }
+    if (!changes) return attributes;
+    return Object.fromEntries(Object.entries(attributes).map((entry) => changes.get(entry[0]) ?? entry));
+  }
+
+  function redactRecord(record: TraceRecord): TraceRecord {
+    const { status, scope, severity, body } = record;
+    const resource = resources.get(record.resource) ?? redactAttributes(record.resource);
+    resources.set(record.resource, resource);
+    return changed(record, {
+      name: redact(record.name),
+      status: changed(status, { message: redact(status.message) }),
+      attributes: redactAttributes(record.attributes),
+      body: body === undefined ? body : redactValue(body),
+      severity: severity && changed(severity, { text: redact(severity.text) }),
+      events: each(record.events, (event) =>
+        changed(event, { name: redact(event.name), attributes: redactAttributes(event.attributes) }),
+      ),
+      links: each(record.links, (link) => changed(link, { attributes: redactAttributes(link.attributes) })),
+      resource,
+      scope: changed(scope, { name: redact(scope.name), version: redact(scope.version) }),
+    });
+  }
+
+  return { record: redactRecord, text: (text) => redact(text), conceal };
+}
+
+/** The original itself, unless one of these fields differs. */
+function changed<T extends object>(original: T, fields: Partial<T>): T {
+  let result = original;
+  for (const name in fields) if (fields[name] !== original[name]) result = { ...result, [name]: fields[name] };
+  return result;
+}
+
+function each<T>(items: T[], change: (item: T) => T): T[] {
+  const results = items.map(change);
+  return results.some((result, at) => result !== items[at]) ? results : items;
+}
