@@ -82,7 +82,7 @@ test.each([{}, GZIP])("the size limit is ours and not the library's 4 MiB, with 
   expect(await call(TRACES, ofMiB(5))).toEqual({});
   expect(await call(TRACES, ofMiB(7))).toEqual({
     code: status.RESOURCE_EXHAUSTED,
-    details: expect.stringContaining(`${6 * 2 ** 20}`),
+    details: expect.stringMatching(/6291456|6 MiB/),
   });
 });
 

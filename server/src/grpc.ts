@@ -16,12 +16,13 @@ export interface GrpcListener {
 
 /** `address` is what the name `host` stood for when HTTP was bound to it. */
 export async function listenForGrpc(
-  { limits, access, log }: Instance,
+  { limits, admission, access, log }: Instance,
   services: Services,
   { host, address, port }: { host: string; address: string; port: number },
 ): Promise<GrpcListener> {
   const receiver = await otlpGrpcReceiver({
     limits,
+    admission,
     admit({ authority, authorization }) {
       const foreign = access.trustsLoopback && whyForeignHost(authority, host);
       if (foreign) throw new AccessError(403, foreign);

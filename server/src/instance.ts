@@ -1,19 +1,21 @@
 import { join } from "node:path";
-import type { RedactionOptions } from "@headwater/collector";
+import { Admission, type RedactionOptions } from "@headwater/collector";
 import type { Limits, Policy, ServerRole } from "@headwater/model";
 import type { Database } from "@headwater/store";
 import type { Logger } from "pino";
 import type { Access } from "./access/access.ts";
 import type { AlertOptions } from "./alerts/alerts.ts";
 import { Analyzer } from "./analysis/analyzer.ts";
+import { Lane } from "./analysis/lane.ts";
 import type { Settings } from "./analysis/tasks.ts";
-import { WorkerPool } from "./analysis/worker-pool.ts";
 import { type Intake, intakeOf } from "./intake.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
 import { perProject } from "./per-project.ts";
 import { directPipeline } from "./pipeline/direct.ts";
 import type { KafkaOptions } from "./pipeline/kafka/options.ts";
 import type { Pipeline, PipelineParts } from "./pipeline/pipeline.ts";
+
+const READY_MS = 5000;
 
 export interface InstanceOptions {
   roles: ServerRole[];
@@ -37,7 +39,8 @@ export interface Instance extends InstanceOptions {
   settings: Settings;
   metrics: Metrics;
   /** Questions have threads of their own, so that nobody waits behind a backlog. */
-  lanes: WorkerPool[];
+  lanes: Lane[];
+  admission: Admission;
   checkReady(): Promise<void>;
   /** Finishes accepted writes and recent analysis, and closes the database. */
   close(): Promise<void>;
@@ -47,9 +50,12 @@ export async function startInstance(database: Database, options: InstanceOptions
   const { limits, policies, alerts, kafka, log } = options;
   const settings = { maxEvents: limits.events, policies };
   const workerFile = join(options.distDir, "analysis-worker.js");
-  const lanes = [new WorkerPool(workerFile, 1), new WorkerPool(workerFile, 1)];
+  const refused = (reason: string): void => metrics.overloads.inc({ reason });
+  const lanes = [0, 1].map(() => new Lane(workerFile, () => refused("questions")));
+  const admission = new Admission(limits, refused);
   const metrics = createMetrics({
     queuedBytes: () => pipeline.queuedBytes(),
+    requestBytes: () => admission.bytes,
     consumerLags: () => pipeline.consumerLags(),
     analysisLagMs: () => pipeline.analyzer?.lagMs() ?? 0,
   });
@@ -72,10 +78,24 @@ export async function startInstance(database: Database, options: InstanceOptions
     settings,
     metrics,
     lanes,
-    checkReady: pipeline.checkReady,
+    admission,
+    checkReady: promptly(pipeline.checkReady),
     async close() {
       await Promise.all([pipeline.close(), ...lanes.map((lane) => lane.close())]);
       await database.close();
     },
   };
+}
+
+/** A store that hangs gets one check at a time, however many probes come, and each probe gets its answer. */
+function promptly(check: () => Promise<void>): () => Promise<void> {
+  let checking: Promise<void> | undefined;
+  return () =>
+    new Promise((resolve, reject) => {
+      checking ??= check().finally(() => {
+        checking = undefined;
+      });
+      const timer = setTimeout(() => reject(new Error(`No answer came within ${READY_MS / 1000} s.`)), READY_MS);
+      checking.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
 }

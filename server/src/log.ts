@@ -6,5 +6,9 @@ export function createLog(): Logger {
   const level = process.env.HEADWATER_LOG_LEVEL || "warn";
   const known = [...Object.keys(levels.values), "silent"];
   if (!known.includes(level)) throw new InputError(`HEADWATER_LOG_LEVEL must be one of ${known.join(", ")}.`);
-  return pino({ level }, destination({ fd: 2, sync: true }));
+  // A log on a full disk loses lines, and must not end the process.
+  return pino(
+    { level },
+    destination({ fd: 2, sync: true, maxLength: 2 ** 20 }).on("error", () => {}),
+  );
 }

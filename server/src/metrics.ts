@@ -3,6 +3,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom
 export interface Metrics {
   registry: Registry;
   records: Counter<"result">;
+  overloads: Counter<"reason">;
   written: Counter;
   deadLetters: Counter;
   requests: Histogram<"method" | "route" | "status">;
@@ -13,6 +14,7 @@ export interface Metrics {
 
 interface Readings {
   queuedBytes(): number;
+  requestBytes(): number;
   analysisLagMs(): number;
   consumerLags(): Promise<{ topic: string; messages?: number }[]>;
 }
@@ -31,6 +33,7 @@ export function createMetrics(readings: Readings): Metrics {
         this.set(read());
       },
     });
+  gauge("headwater_request_bytes_in_flight", "Bytes of requests not yet answered.", readings.requestBytes);
   gauge("headwater_write_queue_bytes", "Bytes that wait to be written.", readings.queuedBytes);
   gauge(
     "headwater_analysis_lag_seconds",
@@ -54,6 +57,7 @@ export function createMetrics(readings: Readings): Metrics {
   return {
     registry,
     records: counter("headwater_records_total", "Records that were made durable, or refused for now.", "result"),
+    overloads: counter("headwater_overload_refusals_total", "Requests refused for want of room.", "reason"),
     written: counter("headwater_written_records_total", "Records that a writer took from Kafka to the store."),
     deadLetters: counter("headwater_dead_letters_total", "Kafka messages that could not be stored."),
     analyses: counter("headwater_analyses_total", "Background analyses of runs.", "result"),

@@ -4,7 +4,7 @@ import { readdir } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { otlpHttpHandler } from "@headwater/collector";
+import { type Admission, otlpHttpHandler } from "@headwater/collector";
 import { type Limits, oneLine, type TraceRecord } from "@headwater/model";
 import { urlOf } from "./http/address.ts";
 import { listen } from "./listener.ts";
@@ -17,7 +17,7 @@ const TIME_LIMIT_MS = 60_000;
  */
 export async function runSamples(
   examplesDir: string,
-  receiver: { limits: Limits; accept(records: TraceRecord[]): Promise<unknown> },
+  receiver: { limits: Limits; admission: Admission; accept(records: TraceRecord[]): Promise<unknown> },
 ): Promise<string[]> {
   // Only the examples are told the path, so no other user of this machine can write to the project.
   const path = `/${randomUUID()}`;

@@ -1,17 +1,17 @@
-import { once } from "node:events";
-import { createServer, type RequestListener, type Server } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import { resolve } from "node:path";
 import type { RedactionOptions } from "@headwater/collector";
 import { InputError, type Limits, type Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
 import { type AccessOptions, noKeysError, openAccess } from "./access/access.ts";
 import { watchKeys } from "./access/watch-keys.ts";
 import type { AlertRule } from "./alerts/rules.ts";
+import { serveUntilDrained } from "./drain.ts";
 import { type GrpcListener, listenForGrpc } from "./grpc.ts";
 import { urlOf } from "./http/address.ts";
 import { createApp } from "./http/app.ts";
 import { isLoopback, localOnly } from "./http/local-only.ts";
 import { startInstance } from "./instance.ts";
-import { addressOf, DRAIN_MS, listen } from "./listener.ts";
+import { addressOf, listen } from "./listener.ts";
 import { createLog } from "./log.ts";
 import type { KafkaOptions } from "./pipeline/kafka/options.ts";
 import { servicesOf } from "./service.ts";
@@ -87,7 +87,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const guards = access.trustsLoopback ? [localOnly(host)] : [];
   if (servesData && !access.keysNeeded && !access.trustsLoopback)
     log.warn({ host }, "Anyone who can reach this address is an admin of the default project.");
-  server.off("request", notYet).on("request", createApp(instance, services, guards));
+  const drain = serveUntilDrained(server.off("request", notYet), createApp(instance, services, guards));
 
   const stopping = new AbortController();
   // Nobody else can change an embedded store's keys.
@@ -97,7 +97,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => {
     stopping.abort();
-    closing ??= Promise.all([drain(server), grpc?.close()]).then(instance.close);
+    closing ??= drain(grpc?.close(), instance.close);
     return closing;
   };
   const warnings: string[] = [];
@@ -112,14 +112,4 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     warnings.push(`OTLP/gRPC is off. ${error.message}`);
   }
   return { url: urlOf(address), grpcUrl: grpc?.url, keysNeeded: access.keysNeeded, warnings, close };
-}
-
-async function drain(server: Server): Promise<void> {
-  // A kept-alive connection would otherwise stay open, and could go on bringing requests.
-  server.prependListener("request", (_req, res) => res.setHeader("Connection", "close"));
-  const sweep = setInterval(() => server.closeIdleConnections(), 50);
-  const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-  await once(server.close(), "close");
-  clearInterval(sweep);
-  clearTimeout(deadline);
 }

@@ -14,7 +14,8 @@ const LIST_WAIT_MS = 3000;
 const IMPORT_WAIT_MS = 15_000;
 
 /** What Headwater does for one project, apart from HTTP. */
-export interface Service extends Pick<Instance, "version" | "limits" | "metrics" | "log" | "checkReady" | "access"> {
+export interface Service
+  extends Pick<Instance, "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access"> {
   store: Store;
   /** Resolves once the records are durable. */
   ingest(records: TraceRecord[]): Promise<void>;
@@ -59,13 +60,15 @@ function createService({ store, prepare }: Intake, instance: Instance): Service 
   async function writeNow(records: StoredRecord[]): Promise<number> {
     const unheld = await store.unheld(records);
     await counted(unheld, store.write(unheld));
-    await pipeline.announce(store, traceIdsOf(records));
+    // Through Kafka, an earlier try may have stored them and failed to announce them.
+    await pipeline.announce(store, traceIdsOf(instance.kafka ? records : unheld));
     return unheld.length;
   }
 
   return {
     version,
     limits,
+    admission: instance.admission,
     metrics,
     log,
     checkReady,
@@ -94,7 +97,11 @@ function createService({ store, prepare }: Intake, instance: Instance): Service 
     makeSamples() {
       const accept = (arrived: TraceRecord[]): Promise<number> => writeNow(prepare(arrived));
       // A second click joins the first.
-      samples ??= runSamples(join(instance.distDir, "examples"), { limits, accept }).finally(() => {
+      samples ??= runSamples(join(instance.distDir, "examples"), {
+        limits,
+        admission: instance.admission,
+        accept,
+      }).finally(() => {
         samples = undefined;
       });
       return samples;

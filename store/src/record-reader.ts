@@ -1,3 +1,4 @@
+import { LimitError } from "@headwater/model";
 import { inPieces, type Scope, select } from "./engine.ts";
 import { RAW_COLUMNS, type RawRecords } from "./record-columns.ts";
 import type { StoredRecord } from "./stored-record.ts";
@@ -5,9 +6,20 @@ import type { StoredRecord } from "./stored-record.ts";
 const OF_TRACES = "project = {project:String} AND trace_id IN {traceIds:Array(String)}";
 
 /** Each record once, as its first copy. */
-export function readRecords({ engine, project }: Scope, traces: string[]): Promise<RawRecords> {
+export function readRecords({ engine, project }: Scope, traces: string[], mostBytes = 2 ** 31): Promise<RawRecords> {
   const sql = `SELECT ${RAW_COLUMNS} FROM records FINAL WHERE ${OF_TRACES}`;
-  return inPieces(traces, async (traceIds) => [await engine.query(sql, { project, traceIds }, "TabSeparatedRaw")]);
+  let room = mostBytes;
+  return inPieces(traces, async (traceIds) => {
+    const bounded = `${sql} SETTINGS max_result_bytes = ${Math.max(1, room)}`;
+    const piece = await engine.query(bounded, { project, traceIds }, "TabSeparatedRaw").catch((error: Error) => {
+      if (!error.message.includes("Limit for result exceeded")) throw error;
+      throw new LimitError(
+        `The run's records are over ${Math.round(mostBytes / 2 ** 20)} MiB, too much for one analysis.`,
+      );
+    });
+    room -= piece.length;
+    return [piece];
+  });
 }
 
 /** The records that the store does not hold yet, each once. */

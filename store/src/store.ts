@@ -35,7 +35,8 @@ export interface Store {
   /** A mark in the order of writes: whatever is read after this call reflects every write up to it. */
   writtenThrough(): bigint;
   unheld(records: StoredRecord[]): Promise<StoredRecord[]>;
-  readRecords(traceIds: string[]): Promise<RawRecords>;
+  /** Over `mostBytes`, it stops reading and throws a `LimitError`. */
+  readRecords(traceIds: string[], mostBytes?: number): Promise<RawRecords>;
 
   findTraces(traceIds: string[]): Promise<StoredTrace[]>;
   findRuns(runIds: string[]): Promise<StoredRun[]>;
@@ -64,7 +65,7 @@ export function projectStore(scope: Scope, writer: RecordWriter, secret: string)
     write: (records) => writer.write(project, records),
     writtenThrough: () => writer.writtenThrough(),
     unheld: (records) => unheldRecords(scope, records),
-    readRecords: (traceIds) => readRecords(scope, traceIds),
+    readRecords: (traceIds, mostBytes) => readRecords(scope, traceIds, mostBytes),
     findTraces: (traceIds) => tracesUnder(scope, traceIds),
     findRuns: (runIds) => findRuns(scope, runIds),
     resolveRun: (reference) => resolveRun(scope, reference),

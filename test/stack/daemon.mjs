@@ -50,6 +50,8 @@ export async function startDaemon({ command, args, port, folder }) {
         if (child.exitCode !== null || Date.now() > deadline) throw new Error(`${command} did not start: ${output}`);
       }
     },
+    pid: () => child.pid,
+    signal: (name) => child.kill(name),
     async kill() {
       process.off("exit", killNow);
       killNow();

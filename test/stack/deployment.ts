@@ -4,6 +4,8 @@ import { runHeadwater, startService } from "../support/service.ts";
 import { startClickHouse } from "./clickhouse.mjs";
 import { startKafka } from "./kafka.mjs";
 
+export { metric } from "../support/metric.ts";
+
 export const PATIENTLY = { timeout: 60_000, interval: 200 };
 
 /** One broker and one ClickHouse server for a test file. */
@@ -44,11 +46,4 @@ export function deployment({ kafka, clickhouse }, shared = {}) {
       return text.trim();
     },
   };
-}
-
-/** The value of one line of a process's metrics, or undefined. */
-export async function metric(service, name) {
-  const lines = (await (await service.fetch("/metrics")).text()).split("\n");
-  const line = lines.find((text) => text.startsWith(`${name} `));
-  return line && Number(line.split(" ").at(-1));
 }

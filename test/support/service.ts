@@ -55,6 +55,7 @@ export async function startService({ args = [], env = {}, command = HEADWATER } 
       });
     },
 
+    pid: () => running.child.pid,
     signal: (name) => running.child.kill(name),
 
     /** Ends the process and keeps its data. Gives `{ status, stdout, stderr }`. */

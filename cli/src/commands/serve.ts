@@ -34,6 +34,8 @@ interface ServeOptions extends LimitOptions, RedactionFlags, StorageFlags, Kafka
 }
 
 const DEFAULT_GRPC_PORT = 4317;
+/** Within the 30 seconds that Kubernetes allows by default. */
+const STOP_MS = 27_000;
 
 export function serveCommand(distDir: string, version: string): Command {
   const command = new Command("serve")
@@ -83,8 +85,14 @@ export function serveCommand(distDir: string, version: string): Command {
     );
     await stopped;
     tell("Stopping: finishing the requests in flight.");
+    setTimeout(giveUp, STOP_MS).unref();
     await server.close();
   });
+}
+
+function giveUp(): never {
+  tell("error: The store or Kafka has not answered, so the server ends without it. Nothing acknowledged is lost.");
+  process.exit(1);
 }
 
 async function readAlerts(file: string): Promise<AlertRule[]> {

@@ -5,11 +5,13 @@ import { DEFAULT_LIMITS } from "@headwater/model";
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-grpc";
 import { BasicTracerProvider } from "@opentelemetry/sdk-trace-base";
 import { expect, it, onTestFinished } from "vitest";
+import { Admission } from "../admission.ts";
 import { otlpGrpcReceiver } from "./otlp-grpc.ts";
 
 it("answers UNAVAILABLE when the store fails, without the store's words", async () => {
   const receiver = await otlpGrpcReceiver({
     limits: DEFAULT_LIMITS,
+    admission: new Admission(DEFAULT_LIMITS),
     admit: () => () => Promise.reject(new Error("disk full")),
     onFault: (error) => expect.unreachable(String(error)),
   });

@@ -1,12 +1,15 @@
 import type { Socket } from "node:net";
 import type { Metadata, ServerInterceptor, ServerUnaryCall, sendUnaryData, status } from "@grpc/grpc-js";
 import { AccessError, InputError, LimitError, type Limits, oneLine } from "@headwater/model";
+import { type Admission, UnavailableError } from "../admission.ts";
 import { encodeMessage } from "../otlp/protobuf.ts";
-import { type Receiver, receive, UnavailableError } from "../otlp/receive.ts";
+import { type Receiver, receive } from "../otlp/receive.ts";
 import { type AnySignal, NO_METRICS } from "../otlp/signal.ts";
+import { meterCall } from "./meter-call.ts";
 
 interface Options {
   limits: Limits;
+  admission: Admission;
   /** Gives where a call's records go, or throws an `AccessError`. It is asked before the request is read. */
   admit(call: { authority: string; authorization?: string }): Receiver["accept"];
   /** Hears of faults of our own. */
@@ -40,6 +43,7 @@ export async function otlpGrpcReceiver(options: Options): Promise<GrpcReceiver> 
       try {
         const authorization = metadata.get("authorization")[0]?.toString();
         admitted.set(metadata, options.admit({ authority: call.getHost(), authorization }));
+        meterCall(call, options, statusFor);
       } catch (error) {
         call.sendStatus(statusFor(error));
         return;

@@ -6,7 +6,7 @@ import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { otlpHttpHandler } from "../index.ts";
+import { Admission, otlpHttpHandler } from "../index.ts";
 import { decode, encode, envelope, request, span, toProtobuf } from "../testing/otlp.ts";
 
 const JSON_TYPE = "application/json";
@@ -19,7 +19,9 @@ async function start({ failures = 0 } = {}) {
     stored.push(...records);
   };
   const limits = { ...DEFAULT_LIMITS, requestBytes: 10_000 };
-  const server = createServer(otlpHttpHandler({ signal: "traces", limits, accept })).listen(0, "127.0.0.1");
+  const server = createServer(
+    otlpHttpHandler({ signal: "traces", limits, accept, admission: new Admission(limits) }),
+  ).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}/v1/traces`;

@@ -1,13 +1,14 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { type AccessError, InputError, LimitError, type Limits } from "@headwater/model";
+import { UnavailableError } from "../admission.ts";
 import { checkJsonFields } from "../crowding.ts";
 import { decodeText } from "../decode-text.ts";
 import { expected } from "../fields.ts";
 import { readJson } from "../json-syntax.ts";
 import { encodeMessage } from "../otlp/protobuf.ts";
-import { type Receiver, receive, UnavailableError } from "../otlp/receive.ts";
+import { type Receiver, receive } from "../otlp/receive.ts";
 import { type AnySignal, NO_METRICS } from "../otlp/signal.ts";
-import { readBody, UnsupportedMediaError } from "./read-body.ts";
+import { UnsupportedMediaError, withBody } from "./read-body.ts";
 
 interface Options extends Receiver {
   /** Metrics are refused. */
@@ -54,19 +55,20 @@ function send(req: IncomingMessage, res: ServerResponse, { status, body, headers
 async function answer(req: IncomingMessage, { signal, ...receiver }: Options): Promise<Reply> {
   if (signal === "metrics") return failure(404, NO_METRICS);
   if (req.method !== "POST") return failure(405, "OTLP is sent with POST", { Allow: "POST" });
-  const response = await receive(signal, await readRequest(req, receiver.limits), receiver);
-  if (!response.partialSuccess || mediaTypeOf(req) === PROTOBUF) return { status: 200, body: response };
-  const { rejected, errorMessage } = response.partialSuccess;
-  return { status: 200, body: { partialSuccess: { [REJECTED_IN_JSON[signal]]: `${rejected}`, errorMessage } } };
-}
-
-async function readRequest(req: IncomingMessage, limits: Limits): Promise<unknown> {
   const type = mediaTypeOf(req);
   if (type !== PROTOBUF && type !== JSON_TYPE) {
     throw new UnsupportedMediaError(expected("Content-Type", `${PROTOBUF} or ${JSON_TYPE}`, type).message);
   }
-  const body = await readBody(req, limits);
-  if (type === PROTOBUF || body.length === 0) return body;
+  const response = await withBody(req, receiver, (body) =>
+    receive(signal, type === PROTOBUF ? body : jsonOf(body, req, receiver.limits), receiver),
+  );
+  if (!response.partialSuccess || type === PROTOBUF) return { status: 200, body: response };
+  const { rejected, errorMessage } = response.partialSuccess;
+  return { status: 200, body: { partialSuccess: { [REJECTED_IN_JSON[signal]]: `${rejected}`, errorMessage } } };
+}
+
+function jsonOf(body: Buffer, req: IncomingMessage, limits: Limits): unknown {
+  if (body.length === 0) return body;
   const { text } = decodeText(body, /charset="?([\w-]+)/i.exec(req.headers["content-type"] ?? "")?.[1]);
   checkJsonFields(text, limits);
   return readJson(text);

@@ -1,49 +1,66 @@
 import type { IncomingMessage } from "node:http";
 import { finished } from "node:stream";
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
 import { InputError, LimitError, type Limits } from "@headwater/model";
+import { type Admission, type Share, unpack } from "../admission.ts";
 import { quote } from "../fields.ts";
-import { gunzipError } from "../gunzip-error.ts";
 import { describeBytes } from "../limits.ts";
 
 export class UnsupportedMediaError extends InputError {}
 
-/** The request's body, decompressed. The size limit holds both before and after. */
-export async function readBody(req: IncomingMessage, limits: Limits): Promise<Buffer> {
+/**
+ * Hands `use` the request's body, decompressed. The size limit holds both before and after.
+ * The body counts against the budget until `use` is done, even if its sender has gone.
+ */
+export async function withBody<Result>(
+  req: IncomingMessage,
+  { limits, admission }: { limits: Limits; admission: Admission },
+  use: (body: Buffer) => Promise<Result>,
+): Promise<Result> {
   const encoding = req.headers["content-encoding"]?.trim().toLowerCase() || "identity";
   if (encoding !== "identity" && encoding !== "gzip") {
     throw new UnsupportedMediaError(`Content-Encoding must be gzip or absent, not ${quote(encoding)}`);
   }
-  const body = await receive(req, limits.requestBytes);
-  if (encoding === "identity") return body;
+  const share = admission.enter();
   try {
-    return await promisify(gunzip)(body, { maxOutputLength: limits.requestBytes });
-  } catch (error) {
-    throw gunzipError(error, "the request", limits);
+    const body = await receive(req, share, limits.requestBytes);
+    return await use(encoding === "gzip" ? await unpack(body, encoding, share, limits) : body);
+  } finally {
+    share.release();
   }
 }
 
-function receive(req: IncomingMessage, limit: number): Promise<Buffer> {
+function receive(req: IncomingMessage, share: Share, limit: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
-    const collect = (chunk: Buffer): void => {
-      size += chunk.length;
-      if (size > limit) refuse();
-      else chunks.push(chunk);
-    };
-    // The rest is read and thrown away: a sender whose connection broke would retry instead of seeing the refusal.
-    const refuse = (): void => {
+    // The rest is read and thrown away: a sender whose connection broke would not see the refusal.
+    const refuse = (error: unknown): void => {
+      stopWatching();
       chunks.length = 0;
       req.off("data", collect).resume();
-      reject(new LimitError(`the request is over the limit of ${describeBytes(limit)}`));
+      reject(error);
     };
+    const admit = (total: number, count: () => void): void => {
+      try {
+        if (total > limit) throw new LimitError(`the request is over the limit of ${describeBytes(limit)}`);
+        count();
+      } catch (error) {
+        refuse(error);
+      }
+    };
+    const collect = (chunk: Buffer): void => {
+      size += chunk.length;
+      chunks.push(chunk);
+      admit(size, () => share.take(chunk.length));
+    };
+    const stopWatching = share.watch(refuse);
     req.on("data", collect);
     finished(req, (error) => {
-      if (error) reject(new InputError("the connection closed before the whole request had arrived"));
-      else resolve(Buffer.concat(chunks.splice(0)));
+      if (error) return refuse(new InputError("the connection closed before the whole request had arrived"));
+      stopWatching();
+      resolve(Buffer.concat(chunks.splice(0)));
     });
-    if (Number(req.headers["content-length"]) > limit) refuse();
+    const declared = Number(req.headers["content-length"] ?? 0);
+    admit(declared, () => share.expect(declared));
   });
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Consumer } from "@platformatic/kafka";
 import { clientOptions, type KafkaConnection, kafkaError } from "./cluster.ts";
+import { answerWithin, severable } from "./deadline.ts";
 import { fetchFrom, type Offsets, reassemble } from "./fetch.ts";
 import { PIECE_HEADER, type Received } from "./message.ts";
 
@@ -24,12 +25,15 @@ export interface Batch {
   messages: AsyncIterable<Received>;
   /** The offsets that follow it. */
   next: Offsets;
+  /** Whether its term does, as far as this member has heard. */
+  lasts(): boolean;
   /** Marks all before those as done. False if the term is over, so that another may read them again. */
   commit(upTo?: Offsets): Promise<boolean>;
 }
 
 interface Member {
   consumer: Consumer;
+  sever(): void;
   failure?: unknown;
   seat?: Seat;
 }
@@ -42,6 +46,10 @@ interface Seat {
 }
 
 const IDLE_MS = 100;
+/** For a leave, and for a reading that a scrape waits on. */
+const BRIEF_MS = 2000;
+/** Beyond a session, which is as long as a join can hold up a connection. */
+const PATIENCE_MS = 10_000;
 
 /** A member of a consumer group that reads one topic a batch at a time, and commits only when told to. */
 export class GroupReader {
@@ -53,30 +61,40 @@ export class GroupReader {
   ) {}
 
   /** After an error, here or among a batch's messages, the next call joins anew and reads on from the last commit. */
-  async poll(): Promise<Batch> {
+  async poll(signal?: AbortSignal): Promise<Batch> {
+    // A stop does not wait for a join, or for a broker that hangs.
+    let cutOff: NodeJS.Timeout | undefined;
+    const hurry = (): void => {
+      cutOff = setTimeout(() => this.close(), BRIEF_MS);
+    };
+    signal?.addEventListener("abort", hurry);
     try {
       const member = this.#member ?? (await this.#join());
       const { consumer } = member;
       const seat = await this.#seat(member);
-      const { messages, next } = await fetchFrom(consumer, this.options.topic, seat.position);
+      const { messages, next } = await this.#ask(fetchFrom(consumer, this.options.topic, seat.position));
       if (seat.position.size === 0) await sleep(5 * IDLE_MS);
       seat.position = next;
       return {
         term: seat.term,
         messages: this.#whole(consumer, messages),
         next,
+        lasts: () => this.#lasts(member, seat),
         commit: (upTo = next) => this.#commit(member, seat, upTo),
       };
     } catch (error) {
       await this.close();
       throw kafkaError(error);
+    } finally {
+      signal?.removeEventListener("abort", hurry);
+      clearTimeout(cutOff);
     }
   }
 
   /** How many messages of this member's partitions are not yet committed. Unknown while it is not in the group. */
   async lag(): Promise<number | undefined> {
     const seat = this.#member?.seat;
-    const ends = await this.ends().catch(() => undefined);
+    const ends = await answerWithin(BRIEF_MS, this.ends()).catch(() => undefined);
     return ends && seat && [...seat.committed].reduce((sum, [at, offset]) => sum + Number(ends[at] - offset), 0);
   }
 
@@ -90,10 +108,16 @@ export class GroupReader {
 
   /** Leaves the group. */
   async close(): Promise<void> {
-    const consumer = this.#member?.consumer;
+    const member = this.#member;
+    if (!member) return;
     this.#member = undefined;
-    // If the broker cannot be told, the library keeps its connections open.
-    await consumer?.close().catch(() => consumer.connections.close().catch(() => {}));
+    member.failure ??= new Error("This reader has left its group.");
+    await answerWithin(BRIEF_MS, member.consumer.close()).catch(() => {});
+    member.sever();
+  }
+
+  #ask<Result>(asking: Promise<Result>): Promise<Result> {
+    return answerWithin(this.options.sessionMs + PATIENCE_MS, asking);
   }
 
   /** A new client each time, since one never looks for its group's coordinator again. */
@@ -105,16 +129,16 @@ export class GroupReader {
       sessionTimeout: sessionMs,
       rebalanceTimeout: sessionMs,
       heartbeatInterval: Math.min(1000, Math.floor(sessionMs / 4)),
-      requestTimeout: sessionMs + 15_000,
+      requestTimeout: sessionMs + 2 * PATIENCE_MS,
     });
-    const member: Member = { consumer };
+    const member: Member = { consumer, sever: severable(consumer) };
     this.#member = member;
     const fail = (error: unknown): void => {
       member.failure = error;
     };
     consumer.on("error", fail).on("consumer:heartbeat:error", ({ error }) => fail(error));
     consumer.topics.track(topic);
-    await consumer.joinGroup({});
+    await this.#ask(consumer.joinGroup({}));
     return member;
   }
 
@@ -129,7 +153,7 @@ export class GroupReader {
     const generation = consumer.generationId;
     if (member.seat?.generation === generation) return member.seat;
     const partitions = consumer.assignments?.[0]?.partitions ?? [];
-    const position = await this.#committed(consumer, partitions);
+    const position = await this.#ask(this.#committed(consumer, partitions));
     member.seat = { term: { partitions }, generation, position, committed: position };
     return member.seat;
   }
@@ -154,23 +178,26 @@ export class GroupReader {
 
   async *#whole(consumer: Consumer, messages: Received[]): AsyncGenerator<Received> {
     try {
-      for (const message of messages) if (!(PIECE_HEADER in message.headers)) yield await reassemble(consumer, message);
+      for (const message of messages)
+        if (!(PIECE_HEADER in message.headers)) yield await this.#ask(reassemble(consumer, message));
     } catch (error) {
       await this.close();
       throw kafkaError(error);
     }
   }
 
+  #lasts(member: Member, { generation }: Seat): boolean {
+    return !member.failure && member.consumer.isActive() && member.consumer.generationId === generation;
+  }
+
   async #commit(member: Member, seat: Seat, next: Offsets): Promise<boolean> {
-    const { consumer } = member;
-    const lasts = (): boolean =>
-      this.#member === member && consumer.isActive() && consumer.generationId === seat.generation;
+    const lasts = (): boolean => this.#lasts(member, seat);
     const offsets = [...next]
       .filter(([partition, offset]) => offset !== seat.committed.get(partition))
       .map(([partition, offset]) => ({ topic: this.options.topic, partition, offset, leaderEpoch: -1 }));
     if (!lasts() || offsets.length === 0) return lasts();
     try {
-      await consumer.commit({ offsets });
+      await this.#ask(member.consumer.commit({ offsets }));
     } catch (error) {
       member.failure = error;
       return false;

@@ -1,19 +1,20 @@
 import { ProduceAcks, type ProduceResult, Producer } from "@platformatic/kafka";
 import { clientOptions, type KafkaConnection, kafkaError } from "./cluster.ts";
+import { answerWithin, NoAnswerError, severable } from "./deadline.ts";
 import { type Message, PIECE_HEADER, PIECES_HEADER } from "./message.ts";
 
 /** A broker's default limit is 1 MiB, and it holds for all that one request brings to a partition. */
 export const MESSAGE_BYTES = 900 * 1024;
 /** More than a record's framing and our headers take. */
 const OVERHEAD_BYTES = 200;
+/** Under the ten seconds that exporters wait, so that they hear the refusal. */
+const ANSWER_MS = 8000;
 
 export class Publisher {
-  readonly #producer: Producer;
+  #client: { producer: Producer; sever(): void } | undefined;
+  #closed = false;
 
-  constructor(connection: KafkaConnection) {
-    // Not idempotent: a record that arrives twice is stored once anyway.
-    this.#producer = new Producer({ ...clientOptions(connection), acks: ProduceAcks.ALL, compression: "lz4" });
-  }
+  constructor(private readonly connection: KafkaConnection) {}
 
   /** Resolves once all in-sync replicas have every message, of whatever size. */
   async publish(topic: string, messages: Message[]): Promise<void> {
@@ -36,13 +37,13 @@ export class Publisher {
   }
 
   async checkReachable(topic: string): Promise<void> {
-    await this.#producer.metadata({ topics: [topic], forceUpdate: true }).catch((error) => {
-      throw kafkaError(error);
-    });
+    await this.#ask((producer) => producer.metadata({ topics: [topic], forceUpdate: true }));
   }
 
-  close(): Promise<void> {
-    return this.#producer.close();
+  /** What is still being sent fails. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.#client?.sever();
   }
 
   /** All go to the partition of the first, even if the topic gains partitions meanwhile. */
@@ -67,10 +68,27 @@ export class Publisher {
       value,
       headers: new Map(Object.entries(headers).map(([name, text]) => [Buffer.from(name), Buffer.from(text)])),
     }));
-    return this.#producer.send({ messages }).catch((error) => {
-      this.#producer.clearMetadata();
+    return this.#ask((producer) => producer.send({ messages }));
+  }
+
+  async #ask<Result>(act: (producer: Producer) => Promise<Result>): Promise<Result> {
+    if (this.#closed) throw new Error("Kafka: The publisher is closed.");
+    if (!this.#client) {
+      // Not idempotent: a record that arrives twice is stored once anyway.
+      const producer = new Producer({ ...clientOptions(this.connection), acks: ProduceAcks.ALL, compression: "lz4" });
+      this.#client = { producer, sever: severable(producer) };
+    }
+    const client = this.#client;
+    try {
+      return await answerWithin(ANSWER_MS, act(client.producer));
+    } catch (error) {
+      client.producer.clearMetadata();
+      if (error instanceof NoAnswerError && this.#client === client) {
+        this.#client = undefined;
+        client.sever();
+      }
       throw kafkaError(error);
-    });
+    }
   }
 }
 

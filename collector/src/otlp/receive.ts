@@ -1,5 +1,6 @@
 // What the HTTP and gRPC receivers have in common.
 import { InputError, type Limits, type TraceRecord } from "@headwater/model";
+import { type Admission, UnavailableError } from "../admission.ts";
 import { checkStorable } from "../crowding.ts";
 import type { Fields } from "../fields.ts";
 import { decodeRequest, describeRejections, SHAPES } from "./request.ts";
@@ -7,6 +8,7 @@ import { GROUP_KEYS, type Signal, signalsOfJson } from "./signal.ts";
 
 export interface Receiver {
   limits: Limits;
+  admission: Admission;
   /** Resolves once the records are durable. If it throws, the sender is told to try again. */
   accept(records: TraceRecord[]): Promise<unknown>;
 }
@@ -14,9 +16,6 @@ export interface Receiver {
 export interface ExportResponse {
   partialSuccess?: { rejected: number; errorMessage: string };
 }
-
-/** Nothing was wrong with the request, and the sender should try again. */
-export class UnavailableError extends Error {}
 
 /** Stores what is good in a request. It throws an `InputError` if nothing is, and sending again would not help. */
 export async function receive(signal: Signal, request: unknown, { limits, accept }: Receiver): Promise<ExportResponse> {

@@ -58,7 +58,12 @@ export class Analyzer {
     const catchUp = async (): Promise<void> => {
       for (const project of await database.projects()) await this.of(project).catchUp(stampOf(settings));
     };
-    this.#caughtUp = persistently("Looking for runs to catch up on", catchUp, { log, signal }).catch(() => {});
+    // After the last term's, so that a row of rebalances does not have the store search many times at once.
+    this.#caughtUp = this.#caughtUp
+      .then(() =>
+        signal.aborted ? undefined : persistently("Looking for runs to catch up on", catchUp, { log, signal }),
+      )
+      .catch(() => {});
   }
 
   follow(): void {
@@ -74,6 +79,10 @@ export class Analyzer {
 
   lagMs(): number {
     return Math.max(0, ...[...this.#projects.values()].map(({ background }) => background.lagMs()));
+  }
+
+  forgetWaiting(): void {
+    for (const { background } of this.#projects.values()) background.forgetWaiting();
   }
 
   waitingRuns(): number {

@@ -10,6 +10,7 @@ const BATCH_RECORDS = 2000;
 const IDS_PER_PASS = 500;
 const POLL_MS = 25;
 const RETRY_MS = 2000;
+const RETRY_SLOTS = 4;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Keeps the store's run summaries in step with its records. What a crash makes it forget, `catchUp` finds again. */
@@ -41,6 +42,11 @@ export class BackgroundAnalysis {
   runsChanged(runIds: string[]): void {
     for (const runId of runIds) this.#runs.add(runId, performance.now());
     this.#wake();
+  }
+
+  /** For when the runs that wait will be announced again, here or to another copy. */
+  forgetWaiting(): void {
+    this.#runs.forgetWaiting();
   }
 
   waitingRuns(): number {
@@ -152,7 +158,10 @@ export class BackgroundAnalysis {
 
   #retryLater(runIds: string[], error: unknown): void {
     this.#report(error);
-    this.#runs.putBack(runIds, performance.now() + RETRY_MS);
+    // They come back in new company, so that one which the store always refuses does not take the rest with it.
+    const slot = RETRY_MS / RETRY_SLOTS;
+    const first = Math.ceil(performance.now() / slot) + 1;
+    for (const id of runIds) this.#runs.putBack([id], (first + Math.floor(Math.random() * RETRY_SLOTS)) * slot);
   }
 
   #reviewAt(runId: string, time: number | null): void {

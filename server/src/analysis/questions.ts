@@ -4,20 +4,18 @@ import type { Store, StoredRun } from "@headwater/store";
 import { LRUCache } from "lru-cache";
 import type { Metrics } from "../metrics.ts";
 import { firstViewKey } from "./first-view.ts";
+import type { Lane } from "./lane.ts";
+import { readRuns } from "./read-runs.ts";
 import { type Settings, stampOf, subjectOf } from "./tasks.ts";
-import type { WorkerPool } from "./worker-pool.ts";
 
 /** Answers questions about a run from all the records that have been acknowledged. */
 export class Questions {
   /** An analysis stays in the thread that made it, so a run's questions keep going to the same one. */
-  readonly #laneOfRun = new LRUCache<string, WorkerPool>({ max: 128 });
-  /** A page asks several questions at once. They take turns, so that only the first reads the records. */
-  readonly #lastAsked = new Map<string, Promise<unknown>>();
+  readonly #laneOfRun = new LRUCache<string, Lane>({ max: 128 });
 
   constructor(
     private readonly store: Store,
-    /** Pools of one thread each. */
-    private readonly lanes: WorkerPool[],
+    private readonly lanes: Lane[],
     private readonly settings: Settings,
     private readonly metrics: Metrics,
   ) {}
@@ -29,31 +27,27 @@ export class Questions {
     // What is stored was worked out without other runs as evidence.
     const key = spectrum ? undefined : firstViewKey(run, question);
     const stored = key && (await this.store.readFirstView(run.id, key, stampOf(this.settings)));
-    const analysed = this.#inTurn(run.id, () => this.#analyse(run, question, spectrum));
+    const analysed = this.#analyse(run, question, spectrum);
     if (!stored) return analysed;
     // The analysis goes ahead all the same, to be ready for the questions that follow.
     analysed.catch(() => {});
     return stored;
   }
 
-  #inTurn<Result>(runId: string, act: () => Promise<Result>): Promise<Result> {
-    const done = (this.#lastAsked.get(runId) ?? Promise.resolve()).then(act);
-    const forget = (): unknown => this.#lastAsked.get(runId) === turn && this.#lastAsked.delete(runId);
-    const turn: Promise<unknown> = done.then(forget, forget);
-    this.#lastAsked.set(runId, turn);
-    return done;
-  }
-
   async #analyse(run: StoredRun, question: Question, spectrum: Spectrum | undefined): Promise<Uint8Array> {
     const lane = this.#laneOfRun.get(run.id) ?? this.lanes.reduce((a, b) => (b.load < a.load ? b : a));
     this.#laneOfRun.set(run.id, lane);
 
-    const task = { project: this.store.project, subject: subjectOf(run), question, spectrum, settings: this.settings };
-    let reply = await lane.ask(task);
-    this.metrics.questions.inc({ cache: reply.kind === "needs-records" ? "miss" : "hit" });
-    while (reply.kind === "needs-records") {
-      reply = await lane.ask({ ...task, records: await this.store.readRecords(run.traceIds) });
-    }
+    const { store, settings } = this;
+    const reply = await lane.inTurn(async (worker) => {
+      const task = { project: store.project, subject: subjectOf(run), question, spectrum, settings };
+      let reply = await worker.ask(task);
+      this.metrics.questions.inc({ cache: reply.kind === "needs-records" ? "miss" : "hit" });
+      while (reply.kind === "needs-records") {
+        reply = await worker.ask({ ...task, records: await readRuns(store, [run], settings) });
+      }
+      return reply;
+    });
     if (reply.kind === "refused")
       throw reply.notFound ? new NotFoundError(reply.message) : new InputError(reply.message);
     return reply.json;

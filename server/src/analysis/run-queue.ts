@@ -30,6 +30,10 @@ export class RunQueue {
     return due;
   }
 
+  forgetWaiting(): void {
+    this.#waiting.clear();
+  }
+
   release(runIds: string[]): void {
     for (const runId of runIds) this.#taken.delete(runId);
   }

@@ -1,8 +1,16 @@
-import { oneLine, type RunSummary } from "@headwater/model";
-import { derivedRows, type Stamp, type Store, type StoredRun, type SummarisedRun } from "@headwater/store";
+import { LimitError, oneLine, type RunSummary } from "@headwater/model";
+import {
+  derivedRows,
+  type RawRecords,
+  type Stamp,
+  type Store,
+  type StoredRun,
+  type SummarisedRun,
+} from "@headwater/store";
 import type { Logger } from "pino";
 import type { Alerts } from "../alerts/alerts.ts";
 import type { Metrics } from "../metrics.ts";
+import { readRuns } from "./read-runs.ts";
 import { type Outcome, receivedAtMs, type Settings, stampOf, subjectOf } from "./tasks.ts";
 import type { WorkerPool } from "./worker-pool.ts";
 
@@ -25,14 +33,16 @@ export function summariser(parts: {
   const stamp = stampOf(settings);
 
   async function analyse(runs: StoredRun[]): Promise<Outcome[]> {
-    // A fault of the store is no fault of the run, so it is left to the caller, which tries again.
-    const records = await store.readRecords(runs.flatMap((run) => run.traceIds));
+    let records: RawRecords | undefined;
     try {
+      records = await readRuns(store, runs, settings);
       return await workers.summarise({ project, subjects: runs.map(subjectOf), records, settings });
     } catch (error) {
-      if (workers.closed) throw error;
-      if (runs.length === 1) return [{ error: String(error) }];
-      // One of them brought the thread down. Find it, and let the rest through.
+      // A fault of the store is no fault of the run, so it is left to the caller, which tries again.
+      if (workers.closed || !(records || error instanceof LimitError)) throw error;
+      if (runs.length === 1) return [{ error: error instanceof LimitError ? error.message : String(error) }];
+      records = undefined;
+      // One of them is too large, or brought the thread down. Find it, and let the rest through.
       const outcomes: Outcome[] = [];
       for (const run of runs) outcomes.push(...(await analyse([run])));
       return outcomes;

@@ -7,8 +7,6 @@ const IDLE_MS = 5 * 60_000;
 /** Threads that start on first use and end when idle. One that dies or runs too long is replaced. */
 export class WorkerPool {
   readonly #threads: Piscina;
-  /** Tasks that are running or waiting. */
-  load = 0;
   closed = false;
 
   constructor(workerFile: string, maxThreads: number) {
@@ -34,14 +32,12 @@ export class WorkerPool {
     if (this.closed) throw new Error("The server is shutting down.");
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(), TIME_LIMIT_MINUTES * 60_000);
-    this.load++;
     try {
       return await this.#threads.run(task, { name, signal: limit.signal });
     } catch (error) {
       throw limit.signal.aborted ? new Error(`The analysis took over ${TIME_LIMIT_MINUTES} minutes.`) : error;
     } finally {
       clearTimeout(timer);
-      this.load--;
     }
   }
 }

@@ -26,7 +26,7 @@ export const ACCESS_ROUTES: Route[] = [
     accepts: NewKey,
     gives: CreatedKey,
     async answer({ service, caller, req }) {
-      const given = await readJsonBody(req, service.limits, '{ "name": "checkout", "scope": "ingest" }');
+      const given = await readJsonBody(req, service, '{ "name": "checkout", "scope": "ingest" }');
       return service.access.keyring.create(caller, checked(NewKey, given, "key"));
     },
   }),

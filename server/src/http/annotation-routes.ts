@@ -12,7 +12,7 @@ export const ANNOTATION_ROUTES: Route[] = [
     accepts: NewAnnotation,
     gives: Annotation,
     async answer({ service, params, req }) {
-      const given = await readJsonBody(req, service.limits, '{ "by": "kim", "note": "Checked." }');
+      const given = await readJsonBody(req, service, '{ "by": "kim", "note": "Checked." }');
       return service.annotate(params.id, checked(NewAnnotation, given, "annotation"));
     },
   }),

@@ -52,7 +52,7 @@ export function createApp(instance: Instance, services: Services, guards: Reques
     app[route.method](expressPath(route.path), onlyAs(route.role ?? "api", instance), serve(route, instance, services));
   for (const { path } of ROUTES) app.all(expressPath(path), wrongMethod(path));
   // Exporters send metrics to the same address unless told otherwise, and should hear why they are refused.
-  app.all("/v1/metrics", otlpHttpHandler({ signal: "metrics", limits: instance.limits, accept: async () => {} }));
+  app.all("/v1/metrics", otlpHttpHandler({ ...instance, signal: "metrics", accept: async () => {} }));
 
   // With `root`, a dot in the name of a folder above it does not hide the file.
   app.get(UI_PATHS, onlyAs("api", instance), (_req, res) => res.sendFile("index.html", { root: uiDir }));

@@ -1,5 +1,5 @@
 import { exportSlice } from "@headwater/analyzer/export";
-import { otlpHttpHandler, readBody } from "@headwater/collector";
+import { otlpHttpHandler, withBody } from "@headwater/collector";
 import {
   Brief,
   EventDetail,
@@ -38,7 +38,8 @@ export const ROUTES: Route[] = [
     summary: "Take OTLP spans. A 200 means that they are on disk. Errors follow OTLP, too.",
     accepts: OTLP_TYPES,
     gives: OTLP_TYPES,
-    handler: ({ limits, ingest }) => otlpHttpHandler({ signal: "traces", limits, accept: ingest }),
+    handler: ({ limits, admission, ingest }) =>
+      otlpHttpHandler({ signal: "traces", limits, admission, accept: ingest }),
   },
   {
     name: "exportLogs",
@@ -49,7 +50,7 @@ export const ROUTES: Route[] = [
     summary: "Take OTLP log records that belong to a trace or a run, or that name an event.",
     accepts: OTLP_TYPES,
     gives: OTLP_TYPES,
-    handler: ({ limits, ingest }) => otlpHttpHandler({ signal: "logs", limits, accept: ingest }),
+    handler: ({ limits, admission, ingest }) => otlpHttpHandler({ signal: "logs", limits, admission, accept: ingest }),
   },
   jsonRoute({
     name: "listRuns",
@@ -149,7 +150,7 @@ export const ROUTES: Route[] = [
     accepts: ["application/octet-stream"],
     gives: ImportResult,
     answer: async ({ service, query, req }) =>
-      service.importFile({ name: query.name, bytes: await readBody(req, service.limits) }),
+      withBody(req, service, (bytes) => service.importFile({ name: query.name, bytes })),
   }),
   jsonRoute({
     name: "makeSamples",

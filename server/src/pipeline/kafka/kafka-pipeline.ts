@@ -1,3 +1,4 @@
+import { UnavailableError } from "@headwater/collector";
 import { ensureTopics, Publisher } from "@headwater/collector/kafka";
 import { StoreBusyError } from "@headwater/store";
 import { runsTouchedBy } from "../../analysis/background.ts";
@@ -46,15 +47,20 @@ export async function kafkaPipeline(kafka: KafkaOptions, parts: PipelineParts): 
     const reader = readerOf(kafka, "analyzers", topics.runs, log);
     const feed = new RunFeed(analyzer, handOver, signal);
     lags.set(topics.runs, () => reader.lag());
-    const reading = readTopic(reader, (batch) => feed.take(batch), { log, signal, onFailure: () => analyzer.follow() });
+    const reading = readTopic(reader, (batch) => feed.take(batch), { log, signal, onFailure: () => feed.unseat() });
     // It stays in the group until its last summary is saved, so that none can overtake another copy's.
-    loops.push(reading.then(() => analyzer.stop()).then(() => reader.close()));
+    const finish = (): Promise<void> =>
+      feed.finish().catch((err) => log.warn({ err }, "Runs could not be handed over to another analyzer."));
+    loops.push(reading.then(finish).then(() => reader.close()));
   }
 
   let unsentBytes = 0;
   return {
     analyzer,
-    announce,
+    announce: (store, traceIds) =>
+      announce(store, traceIds).catch((error: Error) => {
+        throw new UnavailableError(`It is stored, but no analyzer could be told (${error.message}). Send it again.`);
+      }),
     queuedBytes: () => unsentBytes + database.queuedBytes(),
     consumerLags: () => Promise.all([...lags].map(async ([topic, lag]) => ({ topic, messages: await lag() }))),
 

@@ -20,7 +20,7 @@ export async function readTopic(
 ): Promise<void> {
   async function next(): Promise<void> {
     try {
-      await handle(await reader.poll());
+      await handle(await reader.poll(signal));
     } catch (error) {
       // Leaving the group makes the next poll start from the last commit, so that the batch is not skipped.
       await reader.close();

@@ -10,6 +10,7 @@ const MOST_WAITING_RUNS = 50_000;
 interface Fed {
   at: number;
   commit: Batch["commit"];
+  lasts: Batch["lasts"];
   runs: Map<string, string[]>;
 }
 
@@ -27,9 +28,11 @@ export class RunFeed {
     private readonly signal: AbortSignal,
   ) {}
 
-  async take({ term, messages, commit }: Batch): Promise<void> {
+  async take({ term, messages, commit, lasts }: Batch): Promise<void> {
     if (term !== this.#term) {
       this.#term = term;
+      // They are not committed, so whoever has their partitions now reads them again.
+      this.analyzer.forgetWaiting();
       if (term.partitions.includes(0)) this.analyzer.lead();
       else this.analyzer.follow();
     }
@@ -43,17 +46,33 @@ export class RunFeed {
           ?.push(value.toString());
     }
     for (const [project, runIds] of runs) this.analyzer.of(project).runsChanged(runIds);
-    if (runs.size > 0) this.#unfinished.push({ at: performance.now(), commit, runs });
+    if (runs.size > 0) this.#unfinished.push({ at: performance.now(), commit, lasts, runs });
     await this.#commitFinished();
-    while (!this.signal.aborted && this.analyzer.waitingRuns() > MOST_WAITING_RUNS) await sleep(200);
+    while (!this.signal.aborted && lasts() && this.analyzer.waitingRuns() > MOST_WAITING_RUNS) await sleep(200);
+  }
+
+  /** A copy that is out of its group neither leads, nor starts on runs that are another's by now. */
+  unseat(): void {
+    this.analyzer.follow();
+    this.analyzer.forgetWaiting();
+  }
+
+  /** Stops the analyzer. What it has not finished stays uncommitted, for the next copy. */
+  async finish(): Promise<void> {
+    await this.#commitFinished().finally(() => this.analyzer.stop());
+    for (const fed of this.#unfinished) if (!fed.lasts()) await this.#handBack(fed);
+  }
+
+  /** The runs may have gone to another copy, and our summary may have replaced its newer one. It has to look again. */
+  async #handBack({ runs }: Fed): Promise<void> {
+    for (const [project, runIds] of runs) await this.handOver(project, runIds);
   }
 
   async #commitFinished(): Promise<void> {
     const oldestChange = performance.now() - this.analyzer.lagMs();
     while (this.#unfinished.length > 0 && this.#unfinished[0].at < oldestChange) {
-      const [{ commit, runs }] = this.#unfinished;
-      // The runs may have gone to another copy, and our summary may have replaced its newer one. It has to look again.
-      if (!(await commit())) for (const [project, runIds] of runs) await this.handOver(project, runIds);
+      const [fed] = this.#unfinished;
+      if (!(await fed.commit())) await this.#handBack(fed);
       this.#unfinished.shift();
     }
   }
