@@ -2,6 +2,8 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const slow = { testTimeout: 60_000, hookTimeout: 60_000 };
+const slower = { testTimeout: 120_000, hookTimeout: 120_000 };
+const STORE_TESTS = "store/src/**/*.test.ts";
 
 export default defineConfig({
   // The SDK's package.json names its built files. Here, as in tsconfig.json, its source stands in for them.
@@ -13,10 +15,29 @@ export default defineConfig({
       { extends: true, test: { name: "service", include: ["test/*.test.ts"], ...slow } },
       { extends: true, test: { name: "python", include: ["test/python/*.test.ts"], ...slow } },
       { extends: true, test: { name: "browser", include: ["test/browser/*.test.ts"], ...slow } },
-      // These start real Kafka brokers and ClickHouse servers.
+      // These start real Kafka brokers and ClickHouse servers. The store's tests run again, over HTTP.
       {
         extends: true,
-        test: { name: "stack", include: ["test/stack/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 },
+        test: {
+          name: "stack",
+          include: ["test/stack/*.test.ts", STORE_TESTS],
+          globalSetup: "test/stack/shared-server.ts",
+          ...slower,
+        },
+      },
+      // Some run once more, on two shards; with WHOLE_STORE_SUITE=1, all of them.
+      {
+        extends: true,
+        test: {
+          name: "cluster",
+          include: [
+            "test/stack/cluster/*.test.ts",
+            "test/stack/moving.test.ts",
+            process.env.WHOLE_STORE_SUITE ? STORE_TESTS : "store/src/search/*.test.ts",
+          ],
+          globalSetup: "test/stack/cluster/shared-cluster.ts",
+          ...slower,
+        },
       },
       {
         extends: true,

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import { analyzeCommand } from "./commands/analyze.ts";
 import { annotateCommand } from "./commands/annotate.ts";
+import { backupCommand, restoreCommand } from "./commands/backup.ts";
 import { blameCommand } from "./commands/blame.ts";
 import { blastRadiusCommand, resourceEdgesCommand } from "./commands/blast-radius.ts";
 import { compareCommand, scorecardCommand, survivalCommand } from "./commands/cohorts.ts";
@@ -53,6 +54,8 @@ const commands = [
   mcpCommand(version),
   keysCommand(),
   deadLettersCommand(),
+  backupCommand(),
+  restoreCommand(),
 ];
 for (const command of commands) {
   for (const each of [command, ...command.commands]) each.copyInheritedSettings(program);

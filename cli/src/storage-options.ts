@@ -2,16 +2,23 @@
 import { resolve } from "node:path";
 import { InputError } from "@headwater/model";
 import type { StorageOptions } from "@headwater/server";
-import type { Command } from "commander";
-import { notEmpty, serverUrl, setting } from "./options.ts";
+import { type Command, InvalidArgumentError } from "commander";
+import { notEmpty, serverUrl, setting, wholeNumber } from "./options.ts";
+import { readPem } from "./pem-file.ts";
 
 const SHORTEST_SECRET = 32;
+const DAY_SECONDS = 86_400;
 
 export interface StorageFlags {
   data: string;
   clickhouseUrl?: string;
   clickhouseDatabase: string;
   clickhouseUser: string;
+  clickhouseCa?: string;
+  clickhouseCluster?: string;
+  clickhouseTimeout: number;
+  maxQuerySeconds?: number;
+  maxQueryMemory?: number;
 }
 
 export function withStorage(command: Command): Command {
@@ -20,19 +27,58 @@ export function withStorage(command: Command): Command {
     setting("--clickhouse-url <url>", "a ClickHouse server's HTTP address", serverUrl, undefined),
     setting("--clickhouse-database <name>", "the database there", notEmpty, "headwater"),
     setting("--clickhouse-user <name>", "its password is HEADWATER_CLICKHOUSE_PASSWORD", notEmpty, "default"),
+    setting("--clickhouse-ca <file>", "the authorities to trust for https, in PEM", notEmpty, undefined),
+    setting("--clickhouse-cluster <name>", "replicate and shard the tables over it", clusterName, undefined),
+    setting(
+      "--clickhouse-timeout <seconds>",
+      "the silence after which a request fails",
+      wholeNumber(1, DAY_SECONDS),
+      120,
+    ),
   ];
   for (const option of options) command.addOption(option.helpGroup("Storage:"));
   return command;
 }
 
+export function withQueryCaps(command: Command): Command {
+  const options = [
+    setting("--max-query-seconds <n>", "one query across runs", wholeNumber(1, DAY_SECONDS), 30),
+    setting("--max-query-memory <bytes>", "one query across runs", wholeNumber(1), 2 ** 31),
+  ];
+  for (const option of options) command.addOption(option.helpGroup("Limits:"));
+  return command;
+}
+
 export function storageOf(flags: StorageFlags): StorageOptions {
-  const { HEADWATER_SECRET: secret, HEADWATER_CLICKHOUSE_PASSWORD: password = "" } = process.env;
+  const { HEADWATER_SECRET: secret } = process.env;
   if (secret !== undefined && secret.trim().length < SHORTEST_SECRET)
     throw new InputError(`HEADWATER_SECRET needs ${SHORTEST_SECRET} characters or more. Try: openssl rand -hex 32`);
-  const { clickhouseUrl: url, clickhouseDatabase: database, clickhouseUser: username } = flags;
+  const { maxQuerySeconds: seconds, maxQueryMemory: memoryBytes } = flags;
   return {
     dataDir: resolve(flags.data),
-    clickhouse: url === undefined ? undefined : { url, database, username, password },
+    clickhouse: clickhouseOf(flags),
     secret: secret?.trim(),
+    queryCaps: seconds && memoryBytes ? { seconds, memoryBytes } : undefined,
   };
+}
+
+function clickhouseOf(flags: StorageFlags): StorageOptions["clickhouse"] {
+  const { clickhouseUrl: url, clickhouseCa: caFile, clickhouseCluster: cluster } = flags;
+  if (caFile && !url?.startsWith("https:")) throw new InputError("--clickhouse-ca needs an https --clickhouse-url.");
+  if (cluster && !url) throw new InputError("--clickhouse-cluster needs --clickhouse-url.");
+  if (!url) return undefined;
+  return {
+    url,
+    database: flags.clickhouseDatabase,
+    username: flags.clickhouseUser,
+    password: process.env.HEADWATER_CLICKHOUSE_PASSWORD ?? "",
+    ca: readPem(caFile),
+    cluster,
+    timeoutSeconds: flags.clickhouseTimeout,
+  };
+}
+
+function clusterName(text: string): string {
+  if (!/^[\w.-]+$/.test(text)) throw new InvalidArgumentError("A cluster's name has letters, digits, . - and _.");
+  return text;
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Answer, Question } from "@headwater/analyzer";
 import { checkStorable, readTraceFile } from "@headwater/collector";
 import type { Annotation, ImportResult, NewAnnotation, RunFilter, RunPage, TraceRecord } from "@headwater/model";
-import { type Search, type Store, StoreBusyError, type StoredRecord } from "@headwater/store";
+import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import { Questions } from "./analysis/questions.ts";
 import type { Instance } from "./instance.ts";
 import type { Intake } from "./intake.ts";
@@ -50,7 +50,8 @@ function createService({ store, prepare }: Intake, instance: Instance): Service 
       await writing;
     } catch (error) {
       metrics.records.inc({ result: "refused" }, records.length);
-      if (!(error instanceof StoreBusyError)) log.error({ err: error }, "Records could not be stored.");
+      const isFull = error instanceof StoreBusyError && !(error instanceof StoreUnavailableError);
+      if (!isFull) log.error({ err: error }, "Records could not be stored.");
       throw error;
     }
     metrics.records.inc({ result: "accepted" }, records.length);

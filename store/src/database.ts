@@ -1,6 +1,8 @@
+import { checkNotRestoring } from "./backup/restores.ts";
 import { type Engine, jsonRows, select } from "./engine.ts";
 import { type KeyTable, keyTable } from "./keys.ts";
 import { migrate } from "./migrations.ts";
+import { capped, type QueryCaps } from "./query-caps.ts";
 import { RecordWriter } from "./record-writer.ts";
 import { checkSecret } from "./secret.ts";
 import { projectStore, type Store } from "./store.ts";
@@ -23,16 +25,20 @@ export interface DatabaseOptions {
   /** Other processes write records too. */
   shared?: boolean;
   maxQueuedBytes?: number;
+  /** For questions across runs. Writes, and reads of one run, have none. */
+  caps?: QueryCaps;
 }
 
 /** Brings the schema up to date. Once it is open, the database owns the engine. */
 export async function openDatabase(engine: Engine, options: DatabaseOptions): Promise<Database> {
   const { secret, shared = false, maxQueuedBytes = 64 * 2 ** 20 } = options;
+  await checkNotRestoring(engine);
   await migrate(engine);
   await checkSecret(engine, secret);
   const writer = await RecordWriter.open(engine, { shared, maxQueuedBytes });
+  const acrossRuns = options.caps ? capped(engine, options.caps) : engine;
   return {
-    project: (project) => projectStore({ engine, project }, writer, secret),
+    project: (project) => projectStore({ engine, project }, writer, secret, acrossRuns),
     async projects() {
       const rows = await select<{ project: string }>(engine, "SELECT DISTINCT project FROM trace_keys");
       return rows.map((row) => row.project);

@@ -2,23 +2,21 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, realpat
 import { join } from "node:path";
 import { InputError } from "@headwater/model";
 import type { Session } from "chdb";
-import type { Engine } from "./engine.ts";
+import { COMMON_SETTINGS, type Engine, type Settings } from "./engine.ts";
+import { engineError } from "./engine-errors.ts";
 
-const SETTINGS = [
-  "--async_insert=0",
-  "--output_format_json_quote_64bit_integers=1",
-  // The parallel parser refuses very long rows.
-  "--input_format_parallel_parsing=0",
-  "--max_execution_time=120",
-  // A result is held in one buffer.
-  `--max_result_bytes=${2 ** 31}`,
-];
+// A result is held in one buffer.
+const SETTINGS = Object.entries({ ...COMMON_SETTINGS, max_result_bytes: 2 ** 31 }).map((pair) => `--${pair.join("=")}`);
+
+export class DirectoryInUseError extends InputError {}
 
 /** ClickHouse inside this process. A process can have only one data directory open at a time. */
-export async function openEmbeddedEngine(dataDir: string): Promise<Engine> {
+export async function openEmbeddedEngine(dataDir: string, { create = true } = {}): Promise<Engine> {
+  if (!create && !existsSync(join(dataDir, "clickhouse")))
+    throw new InputError(`There is no store in ${dataDir}. Say where it is with --data or --clickhouse-url.`);
   const path = makeEngineDirectory(dataDir);
   const lockFile = join(path, "status");
-  const locked = new InputError(
+  const locked = new DirectoryInUseError(
     `The data directory ${dataDir} is in use by another Headwater process; stop that one, or choose another with --data.`,
   );
   // Look first, because the engine prints its own complaint before it throws.
@@ -45,14 +43,23 @@ export async function openEmbeddedEngine(dataDir: string): Promise<Engine> {
   const write = async (statement: () => Promise<unknown>): Promise<void> => {
     const done = lastWrite.then(statement);
     lastWrite = done.catch(() => {});
-    await done;
+    await done.catch(rethrow);
   };
 
   return {
     command: (sql) => write(() => writer.queryAsync(sql)),
-    insert: (table, values) => write(() => writer.insert({ table, values, format: "JSONEachRow" })),
+    insert: (table, values, settings) => write(() => writer.insert({ table, values, format: "JSONEachRow", settings })),
     // Not a stream: chdb plans those on the calling thread, which is the one that takes in traces.
-    query: async (sql, params, format) => (await reader.queryBindAsync(sql, params, { format })).bytes(),
+    query: async (sql, params, format, settings) =>
+      (await reader.queryBindAsync(sql + clause(settings), params, { format }).catch(rethrow)).bytes(),
+    async *stream(sql, settings) {
+      try {
+        for await (const chunk of reader.queryStream(sql + clause(settings), { format: "JSONEachRow" }))
+          yield chunk.raw();
+      } catch (error) {
+        rethrow(error);
+      }
+    },
     async close() {
       await lastWrite;
       await chdb.drainPending();
@@ -60,6 +67,15 @@ export async function openEmbeddedEngine(dataDir: string): Promise<Engine> {
       writer.close();
     },
   };
+}
+
+function rethrow(error: unknown): never {
+  throw engineError((error as Error).message);
+}
+
+function clause(settings: Settings = {}): string {
+  const pairs = Object.entries(settings).map(([name, value]) => `${name} = '${value}'`);
+  return pairs.length > 0 ? `\nSETTINGS ${pairs.join(", ")}` : "";
 }
 
 function makeEngineDirectory(dataDir: string): string {

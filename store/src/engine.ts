@@ -1,5 +1,16 @@
 export type Params = Record<string, string | number | string[]>;
 
+/** ClickHouse's settings for one statement. They are ours, and never hold users' text. */
+export type Settings = Record<string, string | number>;
+
+export const COMMON_SETTINGS: Settings = {
+  async_insert: 0,
+  output_format_json_quote_64bit_integers: 1,
+  // The parallel parser refuses very long rows.
+  input_format_parallel_parsing: 0,
+  date_time_input_format: "best_effort",
+};
+
 /** What the store needs from a ClickHouse, wherever it runs. Values reach a query only as bound `{name:Type}` params. */
 export interface Engine {
   /** The cluster that the tables are spread over, if any. */
@@ -7,9 +18,16 @@ export interface Engine {
   /** Runs a statement that takes no values and returns nothing. */
   command(sql: string): Promise<void>;
   /** Takes JSONEachRow. Once this resolves, the rows are on disk. */
-  insert(table: string, rows: Buffer): Promise<void>;
+  insert(table: string, rows: Buffer, settings?: Settings): Promise<void>;
   /** 64-bit integers come back quoted. */
-  query(sql: string, params: Params, format: "JSONEachRow" | "TabSeparatedRaw"): Promise<Uint8Array>;
+  query(
+    sql: string,
+    params: Params,
+    format: "JSONEachRow" | "TabSeparatedRaw",
+    settings?: Settings,
+  ): Promise<Uint8Array>;
+  /** JSONEachRow, for a result of any size. One at a time, and not beside queries. */
+  stream(sql: string, settings: Settings): AsyncIterable<Uint8Array>;
   close(): Promise<void>;
 }
 

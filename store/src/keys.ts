@@ -1,5 +1,6 @@
 // The API keys of all projects. A key is looked up before its project is known, so this is no part of a `Store`.
 import type { ApiKey } from "@headwater/model";
+import { checkNotRestoring } from "./backup/restores.ts";
 import { type Engine, jsonRows, select } from "./engine.ts";
 import { migrate } from "./migrations.ts";
 
@@ -18,6 +19,7 @@ type Row = Omit<StoredKey, "createdAt" | "revokedAt"> & { created_at: string; re
 
 /** Needs no secret, so that making the first key does not bind a new store to one. */
 export async function openKeyTable(engine: Engine): Promise<KeyTable> {
+  await checkNotRestoring(engine);
   await migrate(engine);
   return keyTable(engine);
 }

@@ -181,6 +181,14 @@ const MIGRATIONS: Change[][] = [
     },
 
     {
+      name: "restores",
+      columns: "backup String, finished UInt8",
+      engine: "ReplacingMergeTree(finished)",
+      key: "backup",
+      backup: "never",
+    },
+
+    {
       name: "write_checks",
       columns: "id UInt8",
       engine: "ReplacingMergeTree",
@@ -197,17 +205,36 @@ const APPLIED: Table = {
   key: "version",
 };
 
-export async function migrate(engine: Engine): Promise<void> {
-  await apply(engine, APPLIED);
+export const LATEST_SCHEMA = MIGRATIONS.length;
+
+export function tablesAt(schema: number): Table[] {
+  return MIGRATIONS.slice(0, schema)
+    .flat()
+    .filter((change) => typeof change !== "function");
+}
+
+/** The last migration that a store has had, or 0. Throws if the store cannot be used as this engine has opened it. */
+export async function schemaOf(engine: Engine): Promise<number> {
+  const sql = "SELECT engine AS kind FROM system.tables WHERE database = currentDatabase() AND name = 'migrations'";
+  const [table] = await select<{ kind: string }>(engine, sql);
+  if (!table) return 0;
+  if (table.kind === "Distributed" && !engine.cluster)
+    throw new InputError("This store was made on a cluster. Name that with --clickhouse-cluster.");
+  if (table.kind !== "Distributed" && engine.cluster)
+    throw new InputError("This store was made without --clickhouse-cluster. To move it, back it up and restore it.");
   const [{ applied }] = await select<{ applied: number }>(engine, "SELECT max(version) AS applied FROM migrations");
-  if (applied > MIGRATIONS.length) {
+  if (applied > LATEST_SCHEMA) {
     throw new InputError(
-      `This store was written by a newer Headwater (schema ${applied}, and this program knows up to ${MIGRATIONS.length}); ` +
-        "upgrade Headwater, or choose another directory with --data.",
+      `This store was written by a newer Headwater (schema ${applied}, and this program knows up to ${LATEST_SCHEMA}); ` +
+        "upgrade Headwater, or choose another store.",
     );
   }
-  for (let version = applied + 1; version <= MIGRATIONS.length; version++) {
-    for (const change of MIGRATIONS[version - 1]) await apply(engine, change);
+  return applied;
+}
+
+export async function migrate(engine: Engine, schema = LATEST_SCHEMA): Promise<void> {
+  for (let version = (await schemaOf(engine)) + 1; version <= schema; version++) {
+    for (const change of [APPLIED, ...MIGRATIONS[version - 1]]) await apply(engine, change);
     await engine.insert("migrations", jsonRows([{ version }]));
   }
 }

@@ -2,6 +2,7 @@ import { ATTR, GEN_AI } from "@headwater/model";
 import { expect, test } from "vitest";
 import { jsonRows, select } from "./engine.ts";
 import { parseRecords, StoreBusyError } from "./index.ts";
+import { storedTable } from "./table.ts";
 import { span } from "./testing/samples.ts";
 import { temporaryEngine } from "./testing/temporary-store.ts";
 
@@ -62,7 +63,7 @@ test("the first copy stands, before and after a merge, whichever file the second
   const reopened = await db.open({ project: "copies" });
   expect(await reopened.unheld([reopened.prepare(again)])).toEqual([]);
   await reopened.put([again, again]);
-  for (const step of ["SELECT 1", "OPTIMIZE TABLE records FINAL"]) {
+  for (const step of ["SELECT 1", `OPTIMIZE TABLE ${storedTable("records", db.engine.cluster)} FINAL`]) {
     await db.engine.command(step);
     expect(await read(store, first.traceId)).toEqual([first]);
     expect(await store.resolveRun(first.traceId)).toEqual(before);
@@ -121,5 +122,5 @@ test("a store from a newer program is refused", async () => {
   await db.open();
   await db.engine.insert("migrations", jsonRows([{ version: 999 }]));
   await expect(db.open()).rejects.toThrow(/newer Headwater \(schema 999/);
-  await db.engine.command("DELETE FROM migrations WHERE version = 999");
+  await db.engine.command(`DELETE FROM ${storedTable("migrations", db.engine.cluster)} WHERE version = 999`);
 });

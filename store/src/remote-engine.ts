@@ -1,48 +1,87 @@
-import { Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
-import type { Engine } from "./engine.ts";
+import { InputError } from "@headwater/model";
+import { clusterSettings } from "./cluster.ts";
+import { COMMON_SETTINGS, type Engine, type Settings, select } from "./engine.ts";
+import { RefusedError, StoreUnavailableError } from "./engine-errors.ts";
+import { type Connection, type ConnectionOptions, connect, type Statement } from "./remote-connection.ts";
+import { onCluster } from "./table.ts";
 
-export interface RemoteOptions {
-  url: string;
+export interface RemoteOptions extends ConnectionOptions {
   database: string;
-  username: string;
-  password: string;
+  cluster?: string;
 }
 
-/** A ClickHouse server, over HTTP. */
-export async function openRemoteEngine(options: RemoteOptions): Promise<Engine> {
-  const { createClient, ClickHouseLogLevel } = await import("@clickhouse/client");
-  const connect = (database?: string) =>
-    createClient({
-      ...options,
-      database,
-      application: "headwater",
-      request_timeout: 150_000,
-      log: { level: ClickHouseLogLevel.OFF },
-      clickhouse_settings: {
-        async_insert: 0,
-        output_format_json_quote_64bit_integers: 1,
-        input_format_parallel_parsing: 0,
-        max_execution_time: 120,
-        // Or an error halfway through a result would come after a 200.
-        wait_end_of_query: 1,
-      },
-    });
-  const outside = connect();
-  await outside
-    .command({ query: "CREATE DATABASE IF NOT EXISTS {name:Identifier}", query_params: { name: options.database } })
-    .finally(() => outside.close());
-  const client = connect(options.database);
+const OLDEST_VERSION = "25.3";
+const GREETING_SECONDS = 10;
+
+/** A ClickHouse server, over HTTP. Unless `create` is false, a database that is not there is made. */
+export async function openRemoteEngine(options: RemoteOptions, { create = true } = {}): Promise<Engine> {
+  const { database, cluster, timeoutSeconds } = options;
+  // With no settings yet, since an old server would refuse some before it told its version.
+  const greeter = engineOn(
+    await connect({ ...options, timeoutSeconds: Math.min(timeoutSeconds, GREETING_SECONDS) }, ""),
+  );
+  const outside = engineOn(await connect(options, ""));
+  try {
+    await checkVersion(greeter);
+    const settings = {
+      ...COMMON_SETTINGS,
+      ...(cluster && (await clusterSettings(greeter, cluster))),
+      insert_quorum_timeout: timeoutSeconds * 1000,
+      http_write_exception_in_output_format: 0,
+    };
+    // Look first: even with IF NOT EXISTS, creating needs a grant that a database's user may lack.
+    const sql = "SELECT 1 FROM system.databases WHERE name = {database:String}";
+    if ((await select(greeter, sql, { database })).length === 0) {
+      if (!create) throw new InputError(`ClickHouse at ${options.url} has no database "${database}".`);
+      await outside.command(`CREATE DATABASE IF NOT EXISTS ${identifier(database)}${onCluster(cluster)}`);
+    }
+    return { ...engineOn(await connect(options, database), settings), cluster };
+  } catch (error) {
+    throw startUpError(error, options);
+  } finally {
+    await Promise.all([greeter.close(), outside.close()]);
+  }
+}
+
+/** What stops a start is for whoever set it up to mend. */
+export function startUpError(error: unknown, { url, username, database }: RemoteOptions): unknown {
+  if (!(error instanceof RefusedError || error instanceof StoreUnavailableError)) return error;
+  const login = `The user "${username}" or its password was refused. See --clickhouse-user and HEADWATER_CLICKHOUSE_PASSWORD.`;
+  const advice: Record<string, string | undefined> = {
+    AUTHENTICATION_FAILED: login,
+    REQUIRED_PASSWORD: login,
+    ACCESS_DENIED: `The user "${username}" lacks a grant. Create the database "${database}" for it, and give it the grants in docs/clickhouse.md.`,
+  };
+  const cause = (error instanceof RefusedError && error.reason && advice[error.reason]) || error.message;
+  return new InputError(`ClickHouse at ${url} cannot be used. ${cause}`);
+}
+
+function engineOn({ send, close }: Connection, common: Settings = {}): Engine {
+  async function whole(statement: Statement): Promise<Buffer> {
+    const chunks: Uint8Array[] = [];
+    // Or an error halfway through a result would come after a 200, as a broken connection.
+    const settings = { ...common, wait_end_of_query: 1, ...statement.settings };
+    for await (const chunk of send({ ...statement, settings })) chunks.push(chunk);
+    return Buffer.concat(chunks);
+  }
   return {
-    async command(query) {
-      await client.command({ query });
+    async command(sql) {
+      await whole({ sql });
     },
-    async insert(table, rows) {
-      const query = `INSERT INTO ${table} FORMAT JSONEachRow`;
-      await buffer((await client.exec({ query, values: Readable.from([rows], { objectMode: false }) })).stream);
+    async insert(table, rows, settings) {
+      await whole({ sql: `INSERT INTO ${table} FORMAT JSONEachRow`, rows, settings });
     },
-    query: async (sql, query_params, format) =>
-      buffer((await client.exec({ query: `${sql}\nFORMAT ${format}`, query_params })).stream),
-    close: () => client.close(),
+    query: (sql, params, format, settings) => whole({ sql: `${sql}\nFORMAT ${format}`, params, settings }),
+    stream: (sql, settings) => send({ sql: `${sql}\nFORMAT JSONEachRow`, settings: { ...common, ...settings } }),
+    close,
   };
 }
+
+async function checkVersion(engine: Engine): Promise<void> {
+  const reply = await engine.query("SELECT version()", {}, "TabSeparatedRaw");
+  const version = /^[\d.]*/.exec(new TextDecoder().decode(reply))?.[0] ?? "";
+  if (version.localeCompare(OLDEST_VERSION, "en", { numeric: true }) < 0)
+    throw new InputError(`ClickHouse ${version} is too old: Headwater needs ${OLDEST_VERSION} or later.`);
+}
+
+const identifier = (name: string): string => `"${name.replace(/[\\"]/g, "\\$&")}"`;

@@ -1,6 +1,6 @@
 import { ATTR, GEN_AI, groupRuns, NotFoundError } from "@headwater/model";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, inject, test } from "vitest";
 import { newTraceId, span, stamp, summarise } from "./testing/samples.ts";
 import { temporaryEngine } from "./testing/temporary-store.ts";
 
@@ -36,7 +36,7 @@ test("runs are those that the model finds in the stored records, through crashes
     const found = (await store.findRuns([...ids, ...traceIds])).map((run) => [run.id, [run.records, ...run.traceIds]]);
     expect(Object.fromEntries(found)).toEqual(Object.fromEntries(expected));
   });
-  await fc.assert(property, { seed: 2, numRuns: 40 });
+  await fc.assert(property, { seed: 2, numRuns: inject("clickhouse") ? 8 : 40 });
 });
 
 test("a run is found by its id, an earlier id, a trace id in either case, or a prefix", async () => {

@@ -2,7 +2,7 @@ import type { KeyObject } from "node:crypto";
 import type { RunFilter, RunPage, Spectrum, TraceRecord } from "@headwater/model";
 import { type AlertStore, alertStore } from "./alerts.ts";
 import { type CohortQueries, cohortQueries } from "./cohort-queries.ts";
-import type { Scope } from "./engine.ts";
+import type { Engine, Scope } from "./engine.ts";
 import type { RawRecords } from "./record-columns.ts";
 import { readRecords, unheldRecords } from "./record-reader.ts";
 import type { RecordWriter } from "./record-writer.ts";
@@ -54,8 +54,9 @@ export interface Store {
   alerts: AlertStore;
 }
 
-export function projectStore(scope: Scope, writer: RecordWriter, secret: string): Store {
+export function projectStore(scope: Scope, writer: RecordWriter, secret: string, cappedEngine: Engine): Store {
   const { project } = scope;
+  const acrossRuns = { engine: cappedEngine, project };
   const key = (purpose: string): KeyObject => deriveKey(secret, project, purpose);
   const digestKey = key("record-digest");
   return {
@@ -73,10 +74,10 @@ export function projectStore(scope: Scope, writer: RecordWriter, secret: string)
     readFirstView: (runId, key, stamp) => readFirstView(scope, runId, key, stamp),
     retireRuns: (runIds) => retireRuns(scope, runIds),
     findBacklog: (stamp) => findBacklog(scope, stamp),
-    listRuns: (filter) => listRuns(scope, filter),
+    listRuns: (filter) => listRuns(acrossRuns, filter),
     alerts: alertStore(scope),
-    cohorts: cohortQueries(scope),
+    cohorts: cohortQueries(acrossRuns),
     spectrumFor: (runId) => spectrumFor(scope, runId),
-    search: searchIn(scope),
+    search: searchIn(acrossRuns),
   };
 }

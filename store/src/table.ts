@@ -27,8 +27,11 @@ const DURABLE = {
   old_parts_lifetime: 10,
 };
 
-/** A replicated table would drop an insert that repeats an earlier one, even if another came between them. */
-const REPLICATED = { replicated_deduplication_window: 0 };
+const REPLICATED = {
+  min_compressed_bytes_to_fsync_after_fetch: 1,
+  // Or an insert that repeats an earlier one would be dropped, even if another came between them.
+  replicated_deduplication_window: 0,
+};
 
 export const onCluster = (cluster: string | undefined): string => (cluster ? ` ON CLUSTER '${cluster}'` : "");
 

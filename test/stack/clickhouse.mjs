@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { freePort, startDaemon, temporaryFolder } from "./daemon.mjs";
@@ -19,10 +19,34 @@ function library() {
     .find(existsSync);
 }
 
-/** ClickHouse over HTTP, on loopback. `args` are further arguments of `clickhouse local`. */
-export async function startClickHouse({ port: wanted = 0, folder = temporaryFolder("clickhouse"), args = [] } = {}) {
+/**
+ * ClickHouse over HTTP, on loopback. `args` are further arguments of `clickhouse local`. `config` and `users` are XML,
+ * for the configuration and for users beside `default`. With `tcpPort`, other nodes can reach it.
+ */
+export async function startClickHouse({
+  port: wanted = 0,
+  folder = temporaryFolder("clickhouse"),
+  args = [],
+  config = "",
+  users = "",
+  tcpPort = 0,
+} = {}) {
   const port = wanted || (await freePort());
-  const local = [`--path=${folder}`, "--listen_host=127.0.0.1", `--http_port=${port}`, `--query=${SERVE}`, ...args];
+  const file = join(folder, "config.xml");
+  writeFileSync(
+    file,
+    `<clickhouse>${config}<users_config>${file}</users_config><profiles><default/></profiles>
+      <users><default><password/></default>${users}</users></clickhouse>`,
+  );
+  const serve = tcpPort ? [`--tcp_port=${tcpPort}`, `--query=SYSTEM START LISTEN TCP; ${SERVE}`] : [`--query=${SERVE}`];
+  const local = [
+    `--path=${folder}`,
+    `--config-file=${file}`,
+    "--listen_host=127.0.0.1",
+    `--http_port=${port}`,
+    ...serve,
+    ...args,
+  ];
   const daemon = await startDaemon({
     command: "python3",
     args: ["-c", RUN_LIBRARY, library(), ...local],

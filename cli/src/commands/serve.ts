@@ -18,7 +18,7 @@ import {
   withLimits,
 } from "../options.ts";
 import { type RedactionFlags, redactionOf, withRedaction } from "../redaction-options.ts";
-import { type StorageFlags, storageOf, withStorage } from "../storage-options.ts";
+import { type StorageFlags, storageOf, withQueryCaps, withStorage } from "../storage-options.ts";
 import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
 import { readYamlFile } from "../yaml-file.ts";
@@ -50,6 +50,7 @@ export function serveCommand(distDir: string, version: string): Command {
     .addOption(setting("--public-url <url>", "the address at which users reach this server", serverUrl, undefined))
     .addOption(setting<string | undefined>("--policy <file>", "a YAML policy to hold runs to", notEmpty, undefined));
   withRedaction(command);
+  withQueryCaps(command);
   return withLimits(withKafka(withStorage(withAccess(command))), [
     "requestBytes",
     "valueBytes",

@@ -1,5 +1,6 @@
 import { ATTR } from "@headwater/model";
 import { expect, test } from "vitest";
+import { storedTable } from "../table.ts";
 import { span, summarise } from "../testing/samples.ts";
 import { temporaryEngine } from "../testing/temporary-store.ts";
 
@@ -32,7 +33,7 @@ test("only a run's last whole edition counts, through a crash, a merge and its r
   crashAt = null;
   await summarise(store, "r", calls("x", "y"));
   expect(await counted()).toEqual({ steps: ["y", "x"], findings: ["x", "y"] });
-  await db.engine.command("OPTIMIZE TABLE steps FINAL");
+  await db.engine.command(`OPTIMIZE TABLE ${storedTable("steps", db.engine.cluster)} FINAL`);
   expect(await counted()).toEqual({ steps: ["y", "x"], findings: ["x", "y"] });
 
   await store.retireRuns(["r"]);

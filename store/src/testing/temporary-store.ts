@@ -2,10 +2,28 @@ import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll } from "vitest";
-import { openDatabase, openEmbeddedEngine } from "../index.ts";
+import { afterAll, beforeAll, inject } from "vitest";
+import { openDatabase, openEmbeddedEngine, openRemoteEngine } from "../index.ts";
 
-/** One real engine for a test file. Each store opened on it is a project of its own, unless one is named. */
+declare module "vitest" {
+  interface ProvidedContext {
+    clickhouse?: { url: string; cluster?: string };
+  }
+}
+
+/** A new database on the server that this run of the tests shares. */
+export const newDatabase = () => ({
+  ...inject("clickhouse"),
+  database: `hw_${randomUUID().slice(0, 8)}`,
+  username: "default",
+  password: "",
+  timeoutSeconds: 60,
+});
+
+/**
+ * One real engine for a test file: a server if the run has one, or else embedded.
+ * Each store opened on it is a project of its own, unless one is named.
+ */
 export function temporaryEngine() {
   const dataDir = mkdtempSync(join(tmpdir(), "headwater-store-"));
   const context = {
@@ -18,7 +36,7 @@ export function temporaryEngine() {
     },
   };
   beforeAll(async () => {
-    context.engine = await openEmbeddedEngine(dataDir);
+    context.engine = await (inject("clickhouse") ? openRemoteEngine(newDatabase()) : openEmbeddedEngine(dataDir));
   });
   afterAll(async () => {
     await context.engine.close();

@@ -1,0 +1,64 @@
+// ClickHouse's errors can quote rows and bound values, so only their code is passed on.
+import { getSystemErrorName } from "node:util";
+import { StoreBusyError } from "./record-writer.ts";
+
+/** ClickHouse is away, or cannot work just now. A write may or may not have been made, and can be tried again. */
+export class StoreUnavailableError extends StoreBusyError {
+  override name = "StoreUnavailableError";
+}
+
+/** ClickHouse refused a statement. `reason` is its name for the error, if that is one of those below. */
+export class RefusedError extends Error {
+  override name = "RefusedError";
+  constructor(
+    readonly reason: string | undefined,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Those that may be over in a moment. */
+const PASSING: Record<string, string | undefined> = {
+  32: "ATTEMPT_TO_READ_AFTER_EOF",
+  198: "DNS_ERROR",
+  202: "TOO_MANY_SIMULTANEOUS_QUERIES",
+  209: "SOCKET_TIMEOUT",
+  210: "NETWORK_ERROR",
+  225: "NO_ZOOKEEPER",
+  242: "TABLE_IS_READ_ONLY",
+  243: "NOT_ENOUGH_SPACE",
+  252: "TOO_MANY_PARTS",
+  279: "ALL_CONNECTION_TRIES_FAILED",
+  285: "TOO_FEW_LIVE_REPLICAS",
+  319: "UNKNOWN_STATUS_OF_INSERT",
+  369: "ALL_REPLICAS_ARE_STALE",
+  394: "QUERY_WAS_CANCELLED",
+  999: "KEEPER_EXCEPTION",
+};
+
+const NAMES: typeof PASSING = {
+  ...PASSING,
+  47: "UNKNOWN_IDENTIFIER",
+  60: "UNKNOWN_TABLE",
+  62: "SYNTAX_ERROR",
+  81: "UNKNOWN_DATABASE",
+  159: "TIMEOUT_EXCEEDED",
+  160: "TOO_SLOW",
+  164: "READONLY",
+  194: "REQUIRED_PASSWORD",
+  241: "MEMORY_LIMIT_EXCEEDED",
+  396: "TOO_MANY_ROWS_OR_BYTES",
+  497: "ACCESS_DENIED",
+  516: "AUTHENTICATION_FAILED",
+};
+
+/** `text` is what ClickHouse said. Not even the error's name is taken from it, since a value can pose as one. */
+export function engineError(text: string, code = /Code: (\d+)/.exec(text)?.[1] ?? "unknown"): Error {
+  const reason = NAMES[code];
+  const errno = /errno: ([1-9]\d{0,2}), strerror/.exec(text)?.[1];
+  const cause = [`code ${code}`, reason, errno && getSystemErrorName(-errno)].filter(Boolean).join(", ");
+  const outOfMemory = reason === "MEMORY_LIMIT_EXCEEDED" && !/Query memory limit|\(for query\)/.test(text);
+  if (PASSING[code] || outOfMemory) return new StoreUnavailableError(`ClickHouse cannot work now (${cause}).`);
+  return new RefusedError(reason, `ClickHouse refused a statement (${cause}).`);
+}

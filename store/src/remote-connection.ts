@@ -1,0 +1,124 @@
+// Requests to a ClickHouse server. Each ends with the whole reply or an error, and no error quotes data.
+import { Agent } from "node:https";
+import { Readable } from "node:stream";
+import type { Params, Settings } from "./engine.ts";
+import { engineError, StoreUnavailableError } from "./engine-errors.ts";
+
+export interface ConnectionOptions {
+  url: string;
+  username: string;
+  password: string;
+  /** The authorities to trust, in PEM. By default, Node's own. */
+  ca?: string;
+  /** The silence after which a request is given up. */
+  timeoutSeconds: number;
+}
+
+export interface Statement {
+  sql: string;
+  params?: Params;
+  settings?: Settings;
+  rows?: Buffer;
+}
+
+export interface Connection {
+  send(statement: Statement): AsyncIterable<Uint8Array>;
+  close(): Promise<void>;
+}
+
+/** Enough that slow questions leave room for inserts. */
+const MOST_SOCKETS = 64;
+/** ClickHouse notices only now and then that a query's time is up. */
+const GRACE_SECONDS = 5;
+const NOT_CLICKHOUSE = "The reply is not from ClickHouse's HTTP interface.";
+
+export async function connect(options: ConnectionOptions, database: string): Promise<Connection> {
+  const { createClient, ClickHouseError, ClickHouseLogLevel } = await import("@clickhouse/client");
+  const { username, password, ca, timeoutSeconds } = options;
+  const { origin, pathname, protocol } = new URL(options.url);
+  const client = createClient({
+    url: origin,
+    pathname: pathname === "/" ? undefined : pathname,
+    username,
+    password,
+    database,
+    application: "headwater",
+    max_open_connections: MOST_SOCKETS,
+    http_agent: protocol === "https:" ? new Agent({ ca, keepAlive: true, maxSockets: MOST_SOCKETS }) : undefined,
+    // The client's own timer does not cover all of a request, so `send` keeps the time.
+    request_timeout: 2 ** 31 - 1,
+    log: { level: ClickHouseLogLevel.OFF },
+  });
+
+  function explain(error: unknown): Error {
+    if (error instanceof StoreUnavailableError) return error;
+    if (error instanceof ClickHouseError) return engineError(error.message, error.code);
+    const { code } = error as NodeJS.ErrnoException;
+    if (!code || code.startsWith("HPE_")) return new StoreUnavailableError(NOT_CLICKHOUSE);
+    const advice = /CERT|SIGNATURE/.test(code) ? " Its certificate is not trusted: see --clickhouse-ca." : "";
+    return new StoreUnavailableError(`The connection to ClickHouse failed (${code}).${advice}`);
+  }
+
+  async function* send(statement: Statement): AsyncIterable<Uint8Array> {
+    const { sql, params, settings, rows } = withLongValuesInBody(statement);
+    const cap = settings?.max_execution_time;
+    const seconds = Math.max(timeoutSeconds, cap ? Number(cap) + GRACE_SECONDS : 0);
+    const abandon = new AbortController();
+    let reply: Readable | undefined;
+    try {
+      const request = client.exec({
+        query: sql,
+        query_params: params,
+        clickhouse_settings: settings,
+        abort_signal: abandon.signal,
+        ...(rows && { values: Readable.from([rows], { objectMode: false }) }),
+      });
+      const { stream, response_headers: headers } = await within(seconds, request);
+      reply = stream;
+      if (!headers["x-clickhouse-query-id"]) throw new StoreUnavailableError(NOT_CLICKHOUSE);
+      const chunks = stream[Symbol.asyncIterator]();
+      for (;;) {
+        const { done, value } = await within(seconds, chunks.next());
+        if (done) return;
+        yield value;
+      }
+    } catch (error) {
+      abandon.abort();
+      throw explain(error);
+    } finally {
+      if (!reply?.readableEnded) reply?.destroy();
+    }
+  }
+
+  return { send, close: () => client.close() };
+}
+
+function within<Result>(seconds: number, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () =>
+      reject(new StoreUnavailableError(`ClickHouse was silent for ${seconds} s (--clickhouse-timeout).`));
+    const timer = setTimeout(giveUp, seconds * 1000);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+const LONGEST_BOUND_VALUE = 1000;
+const DEFAULT_MAX_QUERY_SIZE = 2 ** 18;
+
+/** Bound values travel in the URL, which ClickHouse and proxies limit. So a long one is sent as a literal. */
+function withLongValuesInBody(statement: Statement): Statement {
+  const { params = {}, settings } = statement;
+  const bound: Params = {};
+  const sql = statement.sql.replace(/\{(\w+):([\w()]+)\}/g, (placeholder, name, type) => {
+    const value = params[name];
+    if (value === undefined) return placeholder;
+    if (encodeURIComponent(`${value}`.toWellFormed()).length > LONGEST_BOUND_VALUE)
+      return `CAST(${Array.isArray(value) ? `[${value.map(literal)}]` : literal(`${value}`)} AS ${type})`;
+    bound[name] = value;
+    return placeholder;
+  });
+  const room = sql === statement.sql ? undefined : { max_query_size: DEFAULT_MAX_QUERY_SIZE + Buffer.byteLength(sql) };
+  return { ...statement, sql, params: bound, settings: { ...settings, ...room } };
+}
+
+const literal = (text: string): string => `'${text.replace(/[\\']/g, "\\$&")}'`;
