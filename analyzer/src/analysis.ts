@@ -57,7 +57,7 @@ import { why } from "./why/why.ts";
 import { type Windows, windowsOn } from "./windows/windows.ts";
 
 /** Raise it whenever the same records would give another answer, so that stored summaries are rebuilt. */
-export const ANALYZER_VERSION = 2;
+export const ANALYZER_VERSION = 3;
 
 export interface AnalyzeOptions {
   /** The outcome was wrong, even if nothing raised an error. */

@@ -2,8 +2,11 @@
 import { isPlaceholder } from "./placeholders.ts";
 import { matchesOf, percentDecoded, type Rule, WORD_START } from "./rule.ts";
 
-const BEARER = new RegExp(String.raw`${WORD_START}bearer(?: |%20)(?<found>[\w~+/-][\w.~+/-]{6,}[\w~+/-]={0,2})`, "gi");
-const BASIC = new RegExp(String.raw`${WORD_START}basic (?<found>[a-z\d+/]{8,}={0,2})`, "gi");
+const BEARER = new RegExp(
+  String.raw`${WORD_START}bearer(?: |%20)(?<found>[\w~+/-][\w.~+/-]{6,100000}[\w~+/-]={0,2})`,
+  "gi",
+);
+const BASIC = new RegExp(String.raw`${WORD_START}basic (?<found>[a-z\d+/]{8,100000}={0,2})`, "gi");
 
 export const bearerTokens: Rule = {
   knownBy: "place",

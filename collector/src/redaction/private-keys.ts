@@ -2,7 +2,7 @@
 import type { Find, Rule } from "./rule.ts";
 
 const MARKER = /-----(BEGIN|END) [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
-const LINE = /[A-Za-z\d+/=]{40,}/g;
+const LINE = /[A-Za-z\d+/=]{40,100000}/g;
 /** A short last line, or what a cut has left of one. */
 const LAST_LINE = /^(?:\s|\\{1,8}[nr]){0,40}(?:\d{1,6}[→\t])?[A-Za-z\d+/=]{1,39}(?=$|[\r\n\\"'…]|\.{3})/;
 /** The most that stands between a marker and the key, such as headers, and between two of its lines. */

@@ -1,34 +1,34 @@
 import { matchesOf, type Rule, WORD_START } from "./rule.ts";
 
-/** A prefix, and what follows it. Nothing comes after an open-ended repeat, so no match is ever taken back. */
+/** A prefix, and what follows it. Nothing that can fail comes after a long repeat, so no match is taken back. */
 const FORMATS: Record<string, [prefix: string, rest: string]> = {
-  "OpenAI, Anthropic, OpenRouter, DeepSeek, Langfuse": ["sk-", "[\\w-]{20,}"],
-  Stripe: ["[sr]k_", "(?:live|test)_[A-Za-z\\d]{16,}"],
-  "Stripe webhooks": ["whsec_", "[A-Za-z\\d+/]{24,}={0,2}"],
+  "OpenAI, Anthropic, OpenRouter, DeepSeek, Langfuse": ["sk-", "[\\w-]{20,500}"],
+  Stripe: ["[sr]k_", "(?:live|test)_[A-Za-z\\d]{16,500}"],
+  "Stripe webhooks": ["whsec_", "[A-Za-z\\d+/]{24,500}={0,2}"],
   AWS: ["A[KS]IA", "[A-Z\\d]{16}(?![A-Za-z\\d])"],
   Google: ["AIza", "[\\w-]{35}(?![\\w-])"],
-  "Google OAuth": ["ya29\\.", "(?:c\\.)?[\\w-]{20,}"],
-  "Google OAuth clients": ["GOCSPX-", "[\\w-]{24,}"],
-  GitHub: ["gh[pousr]_", "[A-Za-z\\d]{30,}"],
-  "GitHub, fine-grained": ["github_pat_", "\\w{30,}"],
-  GitLab: ["gl(?:pat|rt|dt|ptt)-", "[\\w-]{20,}"],
-  Slack: ["(?:xox[abeprs]|xapp)-", "\\d[A-Za-z\\d-]{16,}"],
-  "Slack webhooks": ["hooks\\.slack\\.", "com/(?:services|workflows|triggers)/[\\w/]{24,}"],
-  "Hugging Face": ["hf_", "[A-Za-z\\d]{30,}"],
-  Groq: ["gsk_", "[A-Za-z\\d]{40,}"],
-  "xAI, Perplexity": ["(?:xai|pplx)-", "[A-Za-z\\d]{40,}"],
-  Replicate: ["r8_", "[A-Za-z\\d]{30,}"],
-  NVIDIA: ["nvapi-", "[\\w-]{40,}"],
-  Tavily: ["tvly-", "[\\w-]{24,}"],
-  Pinecone: ["pcsk_", "\\w{40,}"],
-  LangSmith: ["lsv2_", "(?:pt|sk)_\\w{30,}"],
-  npm: ["npm_", "[A-Za-z\\d]{36,}"],
-  PyPI: ["pypi-", "AgE[\\w-]{40,}"],
-  Docker: ["dckr_", "[po]at_[\\w-]{24,}"],
-  SendGrid: ["SG\\.", "[\\w-]{22}\\.[\\w-]{20,}"],
-  Shopify: ["shp(?:at|ca|pa|ss)_", "[a-f\\d]{32,}"],
-  DigitalOcean: ["do[opr]_v1_", "[a-f\\d]{40,}"],
-  Vault: ["hv[sb]\\.", "[\\w-]{24,}"],
+  "Google OAuth": ["ya29\\.", "(?:c\\.)?[\\w-]{20,500}"],
+  "Google OAuth clients": ["GOCSPX-", "[\\w-]{24,500}"],
+  GitHub: ["gh[pousr]_", "[A-Za-z\\d]{30,500}"],
+  "GitHub, fine-grained": ["github_pat_", "\\w{30,500}"],
+  GitLab: ["gl(?:pat|rt|dt|ptt)-", "[\\w-]{20,500}"],
+  Slack: ["(?:xox[abeprs]|xapp)-", "\\d[A-Za-z\\d-]{16,500}"],
+  "Slack webhooks": ["hooks\\.slack\\.", "com/(?:services|workflows|triggers)/[\\w/]{24,500}"],
+  "Hugging Face": ["hf_", "[A-Za-z\\d]{30,500}"],
+  Groq: ["gsk_", "[A-Za-z\\d]{40,500}"],
+  "xAI, Perplexity": ["(?:xai|pplx)-", "[A-Za-z\\d]{40,500}"],
+  Replicate: ["r8_", "[A-Za-z\\d]{30,500}"],
+  NVIDIA: ["nvapi-", "[\\w-]{40,500}"],
+  Tavily: ["tvly-", "[\\w-]{24,500}"],
+  Pinecone: ["pcsk_", "\\w{40,500}"],
+  LangSmith: ["lsv2_", "(?:pt|sk)_\\w{30,500}"],
+  npm: ["npm_", "[A-Za-z\\d]{36,500}"],
+  PyPI: ["pypi-", "AgE[\\w-]{40,500}"],
+  Docker: ["dckr_", "[po]at_[\\w-]{24,500}"],
+  SendGrid: ["SG\\.", "[\\w-]{22}\\.[\\w-]{20,500}"],
+  Shopify: ["shp(?:at|ca|pa|ss)_", "[a-f\\d]{32,500}"],
+  DigitalOcean: ["do[opr]_v1_", "[a-f\\d]{40,500}"],
+  Vault: ["hv[sb]\\.", "[\\w-]{24,500}"],
 };
 
 const formats = Object.values(FORMATS);
@@ -51,7 +51,7 @@ export const providerKeys: Rule = {
 export const jwt: Rule = {
   knownBy: "form",
   hint: "eyJ[\\w-]{8}",
-  find: matchesOf(new RegExp(`${WORD_START}eyJ[\\w-]{8,}(?:\\.\\.?[\\w-]{2,}){0,4}`, "g"), (found) =>
+  find: matchesOf(new RegExp(`${WORD_START}eyJ[\\w-]{8,100000}(?:\\.\\.?[\\w-]{2,100000}){0,4}`, "g"), (found) =>
     // One part alone is any JSON in base64, such as a cursor. Two are a token that was cut.
     /\.(?:eyJ|\.?[\w-]{16})/.test(found) ? found : undefined,
   ),

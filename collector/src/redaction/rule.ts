@@ -5,7 +5,10 @@ export interface Find {
   value: string;
 }
 
-/** One kind of thing to redact in plain text. */
+/**
+ * One kind of thing to redact in plain text. Patterns give a counted repeat an upper bound, because `{20,}` overflows
+ * the stack on some megabytes of base64.
+ */
 export interface Rule {
   knownBy: "form" | "place";
   /**

@@ -109,6 +109,12 @@ test("no cut leaves part of a private key", () => {
   expect(text(numbered)).toBe(`    12→${text(SECRETS.pem)}`);
 });
 
+test("megabytes of base64 after the start of a secret are no trouble", () => {
+  const blob = "a1".repeat(5_000_000);
+  const starts = ["sk-", "eyJ", "Bearer ", "Basic ", `${SECRETS.pem.split("\n")[0]}\n`];
+  expect(starts.map((start) => text(start + blob).match(TOKEN)?.length ?? 0)).toEqual([1, 0, 1, 0, 1]);
+});
+
 test("e-mail addresses and card numbers, when they are enabled", () => {
   const [address, card] = ["kim.o+shop@example.co.uk", "4242".repeat(4)].map(personal.text);
   expect([address, card].map(shown)).toEqual(["§", "§"]);
