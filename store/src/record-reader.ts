@@ -1,5 +1,6 @@
 import { LimitError } from "@headwater/model";
 import { inPieces, type Scope, select } from "./engine.ts";
+import { RefusedError } from "./engine-errors.ts";
 import { RAW_COLUMNS, type RawRecords } from "./record-columns.ts";
 import type { StoredRecord } from "./stored-record.ts";
 
@@ -10,9 +11,9 @@ export function readRecords({ engine, project }: Scope, traces: string[], mostBy
   const sql = `SELECT ${RAW_COLUMNS} FROM records FINAL WHERE ${OF_TRACES}`;
   let room = mostBytes;
   return inPieces(traces, async (traceIds) => {
-    const bounded = `${sql} SETTINGS max_result_bytes = ${Math.max(1, room)}`;
-    const piece = await engine.query(bounded, { project, traceIds }, "TabSeparatedRaw").catch((error: Error) => {
-      if (!error.message.includes("Limit for result exceeded")) throw error;
+    const bound = { max_result_bytes: Math.max(1, room) };
+    const piece = await engine.query(sql, { project, traceIds }, "TabSeparatedRaw", bound).catch((error) => {
+      if (!(error instanceof RefusedError && error.reason === "TOO_MANY_ROWS_OR_BYTES")) throw error;
       throw new LimitError(
         `The run's records are over ${Math.round(mostBytes / 2 ** 20)} MiB, too much for one analysis.`,
       );

@@ -9,6 +9,14 @@ import { temporaryEngine } from "./testing/temporary-store.ts";
 const db = temporaryEngine();
 const read = async (store, ...traceIds) => [...parseRecords(await store.readRecords(traceIds))];
 
+test("a read stops at the bytes that it was allowed", async () => {
+  const store = await db.open();
+  const record = span({ attributes: { [ATTR.input]: "x".repeat(3 * 2 ** 20) } });
+  await store.write([store.prepare(record)]);
+  await expect(store.readRecords([record.traceId], 2 ** 20)).rejects.toThrow("over 1 MiB, too much for one analysis");
+  expect(await read(store, record.traceId)).toHaveLength(1);
+});
+
 test("a record comes back as it went in, however odd its text", async () => {
   const odd = "nul\0 tab\t line\n\r \\N ' \" half\ud83d 日本語 مرحبا \u2028";
   const record = span({
