@@ -57,8 +57,10 @@ const NAMES: typeof PASSING = {
 export function engineError(text: string, code = /Code: (\d+)/.exec(text)?.[1] ?? "unknown"): Error {
   const reason = NAMES[code];
   const errno = /errno: ([1-9]\d{0,2}), strerror/.exec(text)?.[1];
-  const cause = [`code ${code}`, reason, errno && getSystemErrorName(-errno)].filter(Boolean).join(", ");
+  const systemError = errno && getSystemErrorName(-errno);
+  const cause = [`code ${code}`, reason, systemError].filter(Boolean).join(", ");
   const outOfMemory = reason === "MEMORY_LIMIT_EXCEEDED" && !/Query memory limit|\(for query\)/.test(text);
-  if (PASSING[code] || outOfMemory) return new StoreUnavailableError(`ClickHouse cannot work now (${cause}).`);
+  if (PASSING[code] || outOfMemory || systemError === "ENOSPC")
+    return new StoreUnavailableError(`ClickHouse cannot work now (${cause}).`);
   return new RefusedError(reason, `ClickHouse refused a statement (${cause}).`);
 }
