@@ -13,7 +13,7 @@ function cleanEnvironment(extra = {}) {
   return { ...Object.fromEntries(inherited), ...extra };
 }
 
-function launch(args, env, command = HEADWATER) {
+export function launch(args, env, command = HEADWATER) {
   const child = spawn(process.execPath, [command, ...args], {
     env: cleanEnvironment(env),
     stdio: ["ignore", "pipe", "pipe"],

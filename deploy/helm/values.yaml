@@ -1,0 +1,53 @@
+image:
+  # Required. No image is published: build deploy/Dockerfile, and push it to your registry.
+  repository: ""
+  # By default, the chart's appVersion.
+  tag: ""
+  pullSecrets: []
+
+# Required, as host:port,host:port.
+kafkaBrokers: ""
+# Required. The server's HTTP address.
+clickhouseUrl: ""
+
+# Required. A Secret of yours with HEADWATER_SECRET and, as needed, HEADWATER_ADMIN_KEY,
+# HEADWATER_CLICKHOUSE_PASSWORD and HEADWATER_KAFKA_PASSWORD.
+secretName: ""
+# A Secret of yours whose keys become files in /etc/headwater: certificates, a policy, alert rules.
+filesSecretName: ""
+
+# Any other variable that `headwater serve --help` lists, for every role. Quote the values.
+settings: {}
+#  HEADWATER_KAFKA_USER: "headwater"
+#  HEADWATER_KAFKA_CA: "/etc/headwater/kafka-ca.pem"
+
+# Writers or analyzers beyond the topics' partitions, 12 by default, stand idle.
+roles:
+  collector:
+    replicas: 2
+    resources:
+      requests: { cpu: 250m, memory: 512Mi }
+  writer:
+    replicas: 2
+    resources:
+      requests: { cpu: 250m, memory: 512Mi }
+  analyzer:
+    replicas: 2
+    resources:
+      requests: { cpu: 500m, memory: 1Gi }
+  api:
+    replicas: 2
+    resources:
+      requests: { cpu: 250m, memory: 1Gi }
+
+# One host for both: /v1 goes to the collectors, and the rest to the API.
+ingress:
+  enabled: false
+  host: ""
+  className: ""
+  tlsSecretName: ""
+  annotations: {}
+
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
