@@ -38,12 +38,12 @@ async function openPage(browser, baseURL) {
 }
 
 /** One service and one browser for a test file, and a new page for each test, which fails on any fault left in `faults`. */
-export function browserOnService() {
+export function browserOnService(serviceOptions = {}) {
   const app = { service: undefined, page: undefined, faults: [] };
   let browser: Awaited<ReturnType<typeof launchBrowser>>;
   beforeAll(async () => {
     browser = await launchBrowser();
-    app.service = await startService();
+    app.service = await startService(serviceOptions);
   });
   afterAll(() => Promise.all([browser?.close(), app.service?.stop()]));
   beforeEach(async () => {

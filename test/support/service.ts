@@ -32,9 +32,10 @@ export function runHeadwater(args, { env = {} } = {}) {
   return launch(args, env).ended;
 }
 
+export const newDataDir = () => mkdtempSync(join(tmpdir(), "headwater-test-"));
+
 /** Starts the built `headwater serve` on a free port, with a temporary data directory. Call `stop()` when done. */
-export async function startService({ args = [], env = {}, command = HEADWATER } = {}) {
-  const dataDir = mkdtempSync(join(tmpdir(), "headwater-test-"));
+export async function startService({ args = [], env = {}, command = HEADWATER, dataDir = newDataDir() } = {}) {
   let running: ReturnType<typeof launch>;
   const service = {
     url: "",

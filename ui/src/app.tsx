@@ -11,6 +11,7 @@ import { RunPage } from "./run/run-page.tsx";
 import { useImporter } from "./runs/importer.tsx";
 import { RunsPage } from "./runs/runs-page.tsx";
 import { ScorecardPage } from "./scorecard/scorecard-page.tsx";
+import { SessionControls } from "./session/sign-in.tsx";
 import { SurvivalPage } from "./survival/survival-page.tsx";
 import { runIdIn } from "./url/run-url.ts";
 import { recall, remember } from "./url/visit.ts";
@@ -47,6 +48,7 @@ export function App(): ReactNode {
           </Link>
         ))}
         {importer.button}
+        <SessionControls />
       </nav>
       {importer.notices}
       <main ref={main} onScroll={({ currentTarget }) => remember("scroll", currentTarget.scrollTop)}>

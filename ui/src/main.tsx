@@ -6,11 +6,14 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/queries.ts";
 import { App } from "./app.tsx";
+import { SignedIn } from "./session/sign-in.tsx";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      <App />
+      <SignedIn>
+        <App />
+      </SignedIn>
     </QueryClientProvider>
   </StrictMode>,
 );

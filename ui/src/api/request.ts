@@ -3,6 +3,11 @@ import type { Problem } from "@headwater/model";
 /** The server answered, and said no. Asking again will not help. */
 export class Refusal extends Error {}
 
+export class KeyNeeded extends Refusal {}
+
+/** Hears `key-needed` when there is no session, or it has ended. */
+export const accessEvents = new EventTarget();
+
 /** The public API, or the routes that are shaped for the UI. */
 export type Api = "v1" | "ui";
 
@@ -13,5 +18,9 @@ export async function request<T>(path: string, init?: RequestInit, api: Api = "v
   if (response.ok) return response.json();
   const problem: Partial<Problem> | null = await response.json().catch(() => null);
   const message = problem?.detail ?? `The server answered with status ${response.status}.`;
-  throw response.status < 500 ? new Refusal(message) : new Error(message);
+  if (response.status === 401) {
+    accessEvents.dispatchEvent(new Event("key-needed"));
+    throw new KeyNeeded(message);
+  }
+  throw response.status < 500 && response.status !== 429 ? new Refusal(message) : new Error(message);
 }

@@ -1,5 +1,6 @@
 import type { Annotation, RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
+import { useIsReadOnly } from "../api/session.ts";
 import { FAILURE_CLASSES } from "../words/failure-classes.ts";
 import { moment } from "../words/format.ts";
 import { AnnotationForm } from "./annotation-form.tsx";
@@ -9,6 +10,7 @@ import { useRun } from "./run-context.ts";
 /** What people said of one event, or else all that they said of the run, and a form to say more. */
 export function Annotations({ event }: { event?: RunEvent }): ReactNode {
   const { annotations } = useRun().report;
+  const isReadOnly = useIsReadOnly();
   const shown = annotations.filter((annotation) => !event || annotation.event === event.id);
   return (
     <section aria-label="Annotations">
@@ -24,7 +26,7 @@ export function Annotations({ event }: { event?: RunEvent }): ReactNode {
       )}
       <details>
         <summary>Annotate this {event ? "step" : "run"}</summary>
-        <AnnotationForm event={event} />
+        {isReadOnly ? <p className="muted">Annotating needs an admin key.</p> : <AnnotationForm event={event} />}
       </details>
     </section>
   );

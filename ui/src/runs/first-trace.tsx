@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { makeSamples } from "../api/queries.ts";
+import { useIsReadOnly, useSession } from "../api/session.ts";
 
 const SDKS = [
   {
@@ -33,6 +34,8 @@ with hw.run("first run"):
 /** What an empty install shows. */
 export function FirstTrace(): ReactNode {
   const samples = useMutation({ mutationFn: makeSamples });
+  const isReadOnly = useIsReadOnly();
+  const hasKey = Boolean(useSession()?.keyName);
   return (
     <div className="first-trace">
       <h2>No runs yet</h2>
@@ -41,10 +44,16 @@ export function FirstTrace(): ReactNode {
       </p>
       <section className="card">
         <h3>Look at a sample</h3>
-        <p>This runs the example agents on the server, with a scripted model. It needs no key and no network.</p>
-        <button type="button" className="primary" disabled={samples.isPending} onClick={() => samples.mutate()}>
+        <p>This runs the example agents on the server, with a scripted model. It needs no model key and no network.</p>
+        <button
+          type="button"
+          className="primary"
+          disabled={isReadOnly || samples.isPending}
+          onClick={() => samples.mutate()}
+        >
           {samples.isPending ? "Running the examples…" : "Add sample runs"}
         </button>
+        {isReadOnly && <p className="muted">Adding samples needs an admin key.</p>}
         {samples.error && (
           <p className="notice" data-tone="bad" role="alert">
             {samples.error.message}
@@ -54,12 +63,17 @@ export function FirstTrace(): ReactNode {
       <section className="card">
         <h3>Send a trace</h3>
         <p>Point an agent's OpenTelemetry exporter here, and run the agent. Its run appears by itself.</p>
-        <pre>export OTEL_EXPORTER_OTLP_ENDPOINT={location.origin}</pre>
+        {hasKey && <pre>headwater keys create my-agent --scope ingest --url {location.origin} # as an admin</pre>}
+        <pre>
+          export OTEL_EXPORTER_OTLP_ENDPOINT={location.origin}
+          {hasKey && '\nexport OTEL_EXPORTER_OTLP_HEADERS="Authorization=Bearer%20YOUR_INGEST_KEY"'}
+        </pre>
         <p>Or record it with a Headwater SDK, installed from a clone of the repository:</p>
         {SDKS.map(({ language, install, code }) => (
           <details key={language}>
             <summary>{language}</summary>
             <pre>{install}</pre>
+            {hasKey && <pre>export HEADWATER_API_KEY=YOUR_INGEST_KEY</pre>}
             <pre>{code}</pre>
           </details>
         ))}
@@ -67,7 +81,9 @@ export function FirstTrace(): ReactNode {
       <section className="card">
         <h3>Import a file</h3>
         <p>Drop an OTLP export or a chat transcript on this page, or run:</p>
-        <pre>headwater import --url {location.origin} trace.json</pre>
+        <pre>
+          {hasKey && "HEADWATER_API_KEY=YOUR_ADMIN_KEY "}headwater import --url {location.origin} trace.json
+        </pre>
       </section>
     </div>
   );

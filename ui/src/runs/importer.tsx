@@ -2,6 +2,7 @@ import type { ImportResult } from "@headwater/model";
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
 import { importFile, queryClient } from "../api/queries.ts";
+import { useIsReadOnly } from "../api/session.ts";
 import { runHref } from "../url/run-url.ts";
 import { count } from "../words/format.ts";
 
@@ -13,6 +14,7 @@ let lastId = 0;
 /** Imports the files that are picked with its button or dropped anywhere on the page. Its notices end with `path`. */
 export function useImporter(path: string): { button: ReactNode; notices: ReactNode } {
   const picker = useRef<HTMLInputElement>(null);
+  const isReadOnly = useIsReadOnly();
   const [imports, setImports] = useState<Import[]>([]);
   const importEach = useCallback(async (files: File[]) => {
     const added = files.map((file) => ({ id: ++lastId, file }));
@@ -36,8 +38,8 @@ export function useImporter(path: string): { button: ReactNode; notices: ReactNo
   }, [path]);
   const button = (
     <>
-      <button type="button" className="push" onClick={() => picker.current?.click()}>
-        Import a file
+      <button type="button" className="push" disabled={isReadOnly} onClick={() => picker.current?.click()}>
+        {isReadOnly ? "Import needs an admin key" : "Import a file"}
       </button>
       <input
         ref={picker}
@@ -53,7 +55,7 @@ export function useImporter(path: string): { button: ReactNode; notices: ReactNo
   );
   const notices = (
     <div className="imports" role="status">
-      {dragging && <div className="drop-target">Drop to import</div>}
+      {dragging && <div className="drop-target">{isReadOnly ? "Import needs an admin key" : "Drop to import"}</div>}
       {pending.length > 0 && (
         <p className="notice" data-tone="info">
           Importing {pending.map(({ file }) => file.name).join(", ")}…

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { ADMIN_KEY, makeKey, withKey } from "../support/keys.ts";
+import { browserOnService } from "./browser.ts";
+
+const app = browserOnService({ args: ["--auth", "required"], env: { HEADWATER_ADMIN_KEY: ADMIN_KEY } });
+
+test("a reader signs in, is told what needs more, and is asked again once the key is revoked", async () => {
+  const { page, service } = app;
+  const reader = await makeKey(service, ADMIN_KEY, "read");
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const signIn = async (key) => {
+    await page.getByLabel("API key").fill(key);
+    await button("Sign in").click();
+  };
+
+  await page.goto("/");
+  await signIn("hw_wrong");
+  await page.getByRole("alert").getByText("does not know that key").waitFor();
+  await signIn(reader.key);
+  await page.getByRole("navigation", { name: "Main" }).getByText("Project default").waitFor();
+  await page.getByText("Authorization=Bearer%20YOUR_INGEST_KEY").waitFor();
+  for (const name of ["Import needs an admin key", "Add sample runs"])
+    expect(await button(name).isDisabled()).toBe(true);
+  expect(await page.evaluate("[document.cookie, localStorage.length]")).toEqual(["", 0]);
+
+  await withKey(service, ADMIN_KEY).json(`/api/v1/keys/${reader.id}/revoke`, { method: "POST" });
+  await signIn(ADMIN_KEY);
+  await button("Sign out").waitFor();
+  expect(await button("Import a file").isEnabled()).toBe(true);
+  await button("Sign out").click();
+  await page.getByLabel("API key").waitFor();
+  expect(await page.context().cookies()).toEqual([]);
+  app.faults = app.faults.filter((fault) => !fault.includes("status of 401"));
+});

@@ -1,0 +1,166 @@
+// No project can see another's data. Every route and MCP tool is tried, with the requests in support/route-examples.ts.
+import { status } from "@grpc/grpc-js";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { ROUTES } from "../server/src/http/routes.ts";
+import { ADMIN_KEY, exportOverGrpc, firstKey, makeKey, withKey } from "./support/keys.ts";
+import { EXAMPLES, markedLog, markedRun, mcpRequest, TOOL_EXAMPLES, traceOf } from "./support/route-examples.ts";
+import { newDataDir, startService } from "./support/service.ts";
+import { otlpRequest, sendSpans } from "./support/spans.ts";
+
+// Alpha is the default project, which is where a route that forgot its caller would look.
+const alpha = { marker: "alpha", project: "default", keys: { admin: ADMIN_KEY } };
+const bravo = { marker: "bravo", project: "bravo", keys: {} };
+const BOTH_WAYS = [
+  [alpha, bravo],
+  [bravo, alpha],
+];
+const TOO_WEAK = { ingest: ["read"], read: ["ingest"], admin: ["ingest", "read"] };
+
+let service: Awaited<ReturnType<typeof startService>>;
+/** What bravo was told while alpha had no runs. */
+const toldAlone = {};
+
+/** `key` is by default the weakest that the route takes. */
+async function call(name, side, { key = undefined, example = EXAMPLES[name], ...values } = {}) {
+  const { method, scope } = ROUTES.find((route) => route.name === name);
+  const fields = { run: "failed", marker: side.marker, keyId: side.spareId, ...values };
+  const fill = (text) => text?.replace(/\{(run|marker|keyId)\}/g, (_, field) => fields[field]);
+  const init = { method, headers: example.headers, body: fill(example.body) };
+  const response = await withKey(service, key ?? side.keys[scope]).fetch(fill(example.url), init);
+  return { status: response.status, text: await response.text() };
+}
+
+const look = async (side, url) =>
+  (await withKey(service, side.keys.admin).fetch(url.replace("{run}", "failed"))).text();
+const callTool = (name, side, values = {}) =>
+  call("callMcp", side, {
+    ...values,
+    example: { url: "/mcp", ...mcpRequest("tools/call", { name, arguments: TOOL_EXAMPLES[name] }) },
+  });
+
+const names = (which) => ROUTES.filter((route) => which(EXAMPLES[route.name] ?? {}, route)).map(({ name }) => name);
+const READS = names((example) => !example.lands && !example.fixed);
+
+beforeAll(async () => {
+  const dataDir = newDataDir();
+  bravo.keys.admin = await firstKey(["--data", dataDir], "bravo", "bravo's admin");
+  service = await startService({
+    dataDir,
+    args: ["--auth", "required", "--api-rate", "0"],
+    env: { HEADWATER_ADMIN_KEY: ADMIN_KEY },
+  });
+  for (const side of [bravo, alpha]) {
+    const make = (scope) => makeKey(service, side.keys.admin, scope, `${side.marker}'s ${scope}`);
+    for (const scope of ["ingest", "read"]) side.keys[scope] = (await make(scope)).key;
+    side.spareId = (await make("admin")).id;
+    const runs = ["passed", "failed", ...(side === alpha ? ["lone"] : [])];
+    await sendSpans(
+      withKey(service, side.keys.ingest),
+      runs.flatMap((run) => markedRun(run, side.marker)),
+    );
+    await vi.waitUntil(async () => JSON.parse(await look(side, "/api/v1/runs")).total === runs.length, 30_000);
+    if (side === bravo) for (const name of READS) if (EXAMPLES[name]) toldAlone[name] = await call(name, bravo);
+  }
+});
+afterAll(() => service.stop());
+
+test("every route has an example in support/route-examples.ts, and so has every tool that the server lists", async () => {
+  expect(Object.keys(EXAMPLES).sort()).toEqual(names(() => true).sort());
+  const { text } = await call("callMcp", alpha, { example: { url: "/mcp", ...mcpRequest("tools/list", {}) } });
+  const listed = JSON.parse(text).result.tools.map(({ name }) => name);
+  expect(Object.keys(TOOL_EXAMPLES).sort()).toEqual(listed.sort());
+});
+
+test("only these routes need no key, and a read key can change nothing", () => {
+  const open = names((_, { scope }) => scope === "public");
+  expect(open.sort()).toEqual(["checkAlive", "checkReady", "getMetrics", "signOut"]);
+  expect(names(({ lands }, { scope }) => lands && scope === "read")).toEqual([]);
+});
+
+test.each(ROUTES.filter(({ scope }) => scope !== "public").map(({ name, scope }) => [name, scope]))(
+  "%s refuses no key, an unknown key, and one without the scope %s",
+  async (name, scope) => {
+    for (const key of ["", "hw_unknown"]) expect((await call(name, bravo, { key })).status).toBe(401);
+    for (const weak of TOO_WEAK[scope]) expect((await call(name, bravo, { key: bravo.keys[weak] })).status).toBe(403);
+  },
+);
+
+test.each(READS)("%s shows each project its own, and nothing of the other's", async (name) => {
+  const texts = [];
+  for (const [own, other] of BOTH_WAYS) {
+    const { status, text } = await call(name, own);
+    expect({ status, text }).toMatchObject({ status: 200 });
+    if (!EXAMPLES[name].figures) expect(text).toContain(own.marker);
+    expect(text).not.toContain(other.marker);
+    texts.push(text);
+  }
+  expect(texts[0]).not.toBe(texts[1]);
+  // A count can leak too, and it holds no marker.
+  if (!EXAMPLES[name].changesWithTime) expect(texts[1]).toBe(toldAlone[name].text);
+});
+
+test.each(names(({ url }) => url?.includes("{run}")))(
+  "%s does not find a run that only the other has",
+  async (name) => {
+    if (!EXAMPLES[name].lands) expect((await call(name, alpha, { run: "lone" })).status).toBe(200);
+    for (const run of ["lone", traceOf("lone"), traceOf("lone").slice(0, 8)]) {
+      const { status, text } = await call(name, bravo, { run });
+      expect([status, text]).toEqual([404, expect.not.stringContaining("alpha")]);
+    }
+  },
+);
+
+test.each(Object.keys(TOOL_EXAMPLES))("the tool %s shows each project its own, and nothing else", async (name) => {
+  for (const [own, other] of BOTH_WAYS) {
+    const { text } = await callTool(name, own);
+    expect(JSON.parse(text).result.isError).toBeUndefined();
+    expect(text).toContain(own.marker);
+    expect(text).not.toContain(other.marker);
+  }
+  expect((await callTool(name, bravo, { run: "lone" })).text).not.toContain("alpha");
+});
+
+test("an admin can neither list, make nor revoke another project's keys", async () => {
+  for (const [own, other] of BOTH_WAYS) {
+    const before = await look(other, "/api/v1/keys");
+    const body = JSON.stringify({ name: "stray", scope: "admin", project: other.project });
+    const replies = [
+      await call("listKeys", own, { example: { url: `/api/v1/keys?project=${other.project}` } }),
+      await call("createKey", own, { example: { url: "/api/v1/keys", body } }),
+      await call("revokeKey", own, { keyId: other.spareId }),
+    ];
+    expect(replies.map(({ status }) => status)).toEqual([403, 403, 404]);
+    expect(await look(other, "/api/v1/keys")).toBe(before);
+  }
+});
+
+describe("a write changes its own project, and not the other", () => {
+  async function landsInBravo(url, write) {
+    const before = [await look(alpha, url), await look(bravo, url)];
+    await write();
+    expect(await look(bravo, url)).not.toBe(before[1]);
+    expect(await look(alpha, url)).toBe(before[0]);
+  }
+
+  test.each(names(({ lands }) => lands))("%s", (name) =>
+    landsInBravo(EXAMPLES[name].lands, async () => {
+      expect(await call(name, bravo)).toEqual({ status: 200, text: expect.not.stringContaining("alpha") });
+    }),
+  );
+
+  test.each([
+    ["trace", JSON.parse(otlpRequest(markedRun("by-grpc-trace", "bravo")))],
+    ["logs", markedLog("by-grpc-logs", "bravo")],
+  ])("gRPC, with %s", (signal, request) =>
+    landsInBravo(`/api/v1/runs/${traceOf(`by-grpc-${signal}`)}/report`, async () => {
+      const codeWith = async (key) => (await exportOverGrpc(service, key, request, signal)).code;
+      for (const key of ["", "hw_unknown"]) expect(await codeWith(key)).toBe(status.UNAUTHENTICATED);
+      expect(await codeWith(bravo.keys.read)).toBe(status.PERMISSION_DENIED);
+      expect(await codeWith(bravo.keys.ingest)).toBe(status.OK);
+    }),
+  );
+});
+
+test.each(names(({ fixed }) => fixed))("after all that, %s holds nothing of any project's", async (name) => {
+  expect(await call(name, bravo)).toEqual({ status: 200, text: expect.not.stringMatching(/alpha|bravo|\blone\b/) });
+});

@@ -1,0 +1,144 @@
+// Two projects' runs, and an example request for each route and MCP tool.
+import { createHash } from "node:crypto";
+import { logsRequest } from "../../collector/src/testing/otlp.ts";
+import { otlpRequest, otlpSpan, toolSpan } from "./spans.ts";
+
+const hex = (text, length) => createHash("sha256").update(text).digest("hex").slice(0, length);
+export const traceOf = (run) => hex(run, 32);
+
+/** Its ids and times depend only on `run`, and every text in it holds the marker. `failed` reads what `passed` wrote. */
+export function markedRun(run, marker) {
+  const failed = run !== "passed";
+  const [traceId, from] = [traceOf(run), failed ? 100 : 0];
+  const id = (place) => hex(`${run} ${place}`, 16);
+  const tool = (place, name, input, output, rest = {}) =>
+    toolSpan(name, input, output, { traceId, spanId: id(place), parentSpanId: id(0), at: from + 2 * place, ...rest });
+  const order = { order: `ORD-${marker}-55213` };
+  const resources = JSON.stringify([{ id: `orders/${marker}` }]);
+  const attributes = {
+    "gen_ai.operation.name": "invoke_agent",
+    "gen_ai.agent.name": `clerk-${marker}`,
+    "headwater.run.id": run,
+    "headwater.run.version": failed ? "new" : "old",
+    "headwater.task": `task-${marker}`,
+  };
+  // Only one project's runs break it, so that their drift differs.
+  const contract = { goals: [marker], constraints: [{ name: "No finding", when: { tool: "find_a*" } }] };
+  const intent = { "headwater.kind": "intent", "headwater.intent.contract": JSON.stringify(contract) };
+  const status = failed ? { code: 2, message: `No, says ${marker}.` } : {};
+  return [
+    otlpSpan({ traceId, spanId: id(0), name: `invoke_agent ${marker}`, at: from, seconds: 9, attributes, status }),
+    otlpSpan({ traceId, spanId: id(3), parentSpanId: id(0), name: "intent", at: from, attributes: intent }),
+    tool(1, `find_${marker}`, { customer: marker }, order, {
+      attributes: { [failed ? "headwater.reads" : "headwater.writes"]: resources },
+    }),
+    tool(2, "refund_order", order, { by: marker }, { status }),
+  ];
+}
+
+const RUN = "/api/v1/runs/{run}";
+const WINDOW = "/api/ui/runs/{run}";
+const JSON_TYPE = { "content-type": "application/json" };
+
+/**
+ * By route name. `{run}` and `{marker}` are filled in. A reply must hold its own project's marker, unless it is:
+ * - `figures`: it has no text of a run's, and must differ between the projects;
+ * - `fixed`: the same for every project;
+ * - a write: `lands` is a request whose reply it changes, in the caller's project alone.
+ */
+export const EXAMPLES = {
+  listRuns: { url: "/api/v1/runs" },
+  countFacets: { url: "/api/v1/facets" },
+  listSteps: { url: "/api/v1/steps" },
+  exportSteps: { url: "/api/v1/steps.csv" },
+  listIncidents: { url: "/api/v1/incidents" },
+  getBlastRadius: { url: "/api/v1/blast-radius?tool=refund_order" },
+  getResourceEdges: { url: `${RUN}/resource-edges` },
+  getReport: { url: `${RUN}/report` },
+  getWhy: { url: `${RUN}/why?event=refund_order` },
+  getSlice: { url: `${RUN}/slice?causes=refund_order` },
+  exportSlice: { url: `${RUN}/slice/mermaid?causes=refund_order` },
+  getBrief: { url: `${RUN}/brief` },
+  getEvent: { url: `${RUN}/events/refund_order` },
+  getState: { url: `${RUN}/state`, changesWithTime: true },
+  getDiff: { url: "/api/v1/runs/passed/diff/{run}" },
+  listCohorts: { url: "/api/v1/cohorts" },
+  compareCohorts: { url: "/api/v1/compare?by=version&a=old&b=new" },
+  getSurvival: { url: "/api/v1/survival", figures: true },
+  getScorecard: { url: "/api/v1/scorecard" },
+
+  getOpening: { url: `${WINDOW}/opening` },
+  getEventPage: { url: `${WINDOW}/events` },
+  getListPage: { url: `${WINDOW}/list?list=findings` },
+  getSliceSummary: { url: `${WINDOW}/slice?text=find_a`, figures: true },
+  getDriftWindow: { url: `${WINDOW}/drift`, figures: true },
+  getWhyWindow: { url: `${WINDOW}/why?event=refund_order` },
+  getGraphWindow: { url: `${WINDOW}/graph` },
+  getTimeline: { url: `${WINDOW}/timeline` },
+  getConversation: { url: `${WINDOW}/conversation` },
+
+  callMcp: { url: "/mcp", ...mcpRequest("tools/call", { name: "find_runs", arguments: {} }) },
+  listKeys: { url: "/api/v1/keys" },
+  getSession: { url: "/api/ui/session" },
+  signIn: { url: "/api/ui/sign-in" },
+
+  getOpenApi: { url: "/api/v1/openapi.json", fixed: true },
+  signOut: { url: "/api/ui/sign-out", fixed: true },
+  checkAlive: { url: "/healthz", fixed: true },
+  checkReady: { url: "/readyz", fixed: true },
+  getMetrics: { url: "/metrics", fixed: true },
+
+  exportTraces: {
+    url: "/v1/traces",
+    headers: JSON_TYPE,
+    body: otlpRequest(markedRun("sent", "{marker}")),
+    lands: "/api/v1/runs/sent/report",
+  },
+  exportLogs: {
+    url: "/v1/logs",
+    headers: JSON_TYPE,
+    body: JSON.stringify(markedLog("logged", "{marker}")),
+    lands: `/api/v1/runs/${traceOf("logged")}/report`,
+  },
+  importFile: {
+    url: "/api/v1/import",
+    body: otlpRequest(markedRun("imported", "{marker}")),
+    lands: "/api/v1/runs/imported/report",
+  },
+  annotateRun: {
+    url: `${RUN}/annotations`,
+    body: '{ "by": "kim", "note": "Noted by {marker}." }',
+    lands: `${RUN}/report`,
+  },
+  createKey: { url: "/api/v1/keys", body: '{ "name": "made by {marker}", "scope": "read" }', lands: "/api/v1/keys" },
+  revokeKey: { url: "/api/v1/keys/{keyId}/revoke", lands: "/api/v1/keys" },
+  makeSamples: { url: "/api/v1/samples", lands: "/api/v1/runs" },
+};
+
+/** By tool name, the arguments of a call whose answer holds the marker. */
+export const TOOL_EXAMPLES = {
+  find_runs: {},
+  incidents: {},
+  blast_radius: { tool: "refund_order" },
+  diff: { a: "passed", b: "{run}" },
+  get_run: { run: "{run}" },
+  blame: { run: "{run}" },
+  why: { run: "{run}", step: "refund_order" },
+  slice: { run: "{run}", causes: "refund_order" },
+  get_event: { run: "{run}", step: "refund_order" },
+};
+
+export function mcpRequest(method, params) {
+  const headers = { ...JSON_TYPE, accept: "application/json, text/event-stream" };
+  return { headers, body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }) };
+}
+
+export function markedLog(run, marker) {
+  const timeUnixNano = "1700000000000000000";
+  return logsRequest({
+    traceId: traceOf(run),
+    timeUnixNano,
+    eventName: `said ${marker}`,
+    body: { stringValue: marker },
+  });
+}
