@@ -39,6 +39,15 @@ test.each([
   expect(span("job").attributes["headwater.run.status"]).toBe(status);
 });
 
+test("what is sent at exit carries the key, and a denial says what to do", async () => {
+  const { url, requests } = await startReceiver([401]);
+  const keyed = `headwater({ service: "keyed", apiKey: "hw_wrong" }).run("job", () => {}); process.exit(3)`;
+  const { code, stderr } = await runScript(url, keyed);
+  expect([code, requests[0].headers.authorization]).toEqual([3, "Bearer hw_wrong"]);
+  expect(stderr).toMatch(/HTTP 401.*HEADWATER_API_KEY.*only until this process ends/);
+  expect(stderr).not.toContain("hw_wrong");
+});
+
 test("a stream left half read does not hold the process, and its step is delivered", async () => {
   const { url, span } = await startReceiver();
   const script = `globalThis.kept = hw.tool("count", function* () { yield* [1, 2]; })(); kept.next();`;

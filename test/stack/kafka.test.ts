@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { Consumer, Producer } from "@platformatic/kafka";
 import { expect, onTestFinished, test } from "vitest";
 import { SECRETS, TOKEN } from "../../collector/src/testing/secrets.ts";
+import { makeKey, withKey } from "../support/keys.ts";
 import { runHeadwater, startService } from "../support/service.ts";
 import { newTraceId, otlpRequest, otlpSpan, refundRun, sendSpans, toolSpan } from "../support/spans.ts";
 import { freePort } from "./daemon.mjs";
@@ -170,4 +171,34 @@ test("settings that cannot work are refused, with the cause", async () => {
   const nobody = { HEADWATER_KAFKA_BROKERS: `127.0.0.1:${await freePort()}` };
   expect(await headwater.run(serve, nobody)).toMatchObject(refused(/brokers at .* cannot be used .*ECONNREFUSED/));
   expect(await headwater.run(serve, { HEADWATER_SECRET: "x".repeat(32) })).toMatchObject(refused(/another secret/));
+});
+
+test("keys and sessions reach every process, and a collector keeps to its keys while ClickHouse is down", async () => {
+  const headwater = deployment(stack, { HEADWATER_AUTH: "required", HEADWATER_LOG_LEVEL: "trace" });
+  const writer = await headwater.start("writer,analyzer");
+  const made = await headwater.run(["keys", "create", "first", "--scope", "admin", "--project", "shop"]);
+  const admin = made.stdout.trim();
+  const [api, other] = await Promise.all([headwater.start("api"), headwater.start("collector,api")]);
+  const [kept, ended] = [await makeKey(api, admin, "ingest"), await makeKey(api, admin, "admin")];
+  const signedIn = await withKey(api, ended.key).fetch("/api/ui/sign-in", { method: "POST" });
+  const [cookie] = signedIn.headers.get("set-cookie").split(";");
+  const session = async () => (await other.fetch("/api/ui/session", { headers: { cookie } })).status;
+  await expect.poll(session, PATIENTLY).toBe(200);
+  await withKey(api, admin).json(`/api/v1/keys/${ended.id}/revoke`, { method: "POST" });
+  await expect.poll(session, PATIENTLY).toBe(401);
+
+  await stack.clickhouse.kill();
+  await expect.poll(other.stderr, PATIENTLY).toContain("The keys cannot be read");
+  await sendSpans(withKey(other, kept.key), [inRun("during")]);
+  await expect(sendSpans(withKey(other, ended.key), [inRun("revoked")])).rejects.toThrow("gave 401");
+  expect((await (await api.fetch("/readyz")).json()).detail).toBe("Not ready. The server's log says why.");
+  await stack.clickhouse.start();
+  await expect.poll(() => statuses(withKey(api, admin)), PATIENTLY).toEqual({ during: "completed" });
+
+  const wrong = { HEADWATER_CLICKHOUSE_USER: "nobody", HEADWATER_CLICKHOUSE_PASSWORD: "not-the-password" };
+  const refused = await headwater.run(["keys", "list"], wrong);
+  expect(refused.status).not.toBe(0);
+  const logs = refused.stderr + [writer, api, other].map((service) => service.stderr()).join();
+  for (const secret of [admin, kept.key, ended.key, cookie.split("=")[1], wrong.HEADWATER_CLICKHOUSE_PASSWORD])
+    expect(logs).not.toContain(secret);
 });

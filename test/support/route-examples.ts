@@ -30,7 +30,7 @@ export function markedRun(run, marker) {
     otlpSpan({ traceId, spanId: id(0), name: `invoke_agent ${marker}`, at: from, seconds: 9, attributes, status }),
     otlpSpan({ traceId, spanId: id(3), parentSpanId: id(0), name: "intent", at: from, attributes: intent }),
     tool(1, `find_${marker}`, { customer: marker }, order, {
-      attributes: { [failed ? "headwater.reads" : "headwater.writes"]: resources },
+      attributes: { [failed ? "headwater.reads" : "headwater.writes"]: resources, "headwater.effect.target": marker },
     }),
     tool(2, "refund_order", order, { by: marker }, { status }),
   ];
@@ -69,7 +69,7 @@ export const EXAMPLES = {
 
   getOpening: { url: `${WINDOW}/opening` },
   getEventPage: { url: `${WINDOW}/events` },
-  getListPage: { url: `${WINDOW}/list?list=findings` },
+  getListPage: { url: `${WINDOW}/list?list=effects` },
   getSliceSummary: { url: `${WINDOW}/slice?text=find_a`, figures: true },
   getDriftWindow: { url: `${WINDOW}/drift`, figures: true },
   getWhyWindow: { url: `${WINDOW}/why?event=refund_order` },

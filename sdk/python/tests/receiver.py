@@ -34,6 +34,7 @@ class Receiver:
     def __init__(self):
         self.status = 200
         self.requests = 0
+        self.authorization = None
         self.records = []
         self.bodies = []
         receiver = self
@@ -41,6 +42,7 @@ class Receiver:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body, status = self.rfile.read(int(self.headers["content-length"])).decode(), receiver.status
+                receiver.authorization = self.headers["authorization"]
                 receiver.requests += 1
                 if status == 200:
                     receiver.bodies.append(body)

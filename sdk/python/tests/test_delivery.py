@@ -116,3 +116,27 @@ def test_a_stalled_name_look_up_does_not_hold_up_a_flush(hw, monkeypatch):
     assert not hw.span_processor().force_flush(100)
     released.set()
     assert hw.flush()
+
+
+@pytest.mark.parametrize("status", [401, 403])
+def test_a_denied_key_costs_a_warning_and_no_spans(status, make, receiver, tmp_path, caplog, monkeypatch):
+    receiver.status = status
+    hw = make(api_key="hw_wrong", spool=tmp_path)
+    hw.remember("kept", 1)
+    assert not hw.shutdown()
+    assert receiver.authorization == "Bearer hw_wrong"
+    assert "HEADWATER_API_KEY" in caplog.text
+    assert "hw_wrong" not in caplog.text
+
+    receiver.status = 200
+    monkeypatch.setenv("HEADWATER_API_KEY", "hw_right\n")
+    assert make(spool=tmp_path).flush()
+    assert list(receiver.parents()) == ["kept"]
+
+
+def test_a_key_that_cannot_be_a_header_is_not_quoted(make, caplog):
+    hw = make(api_key="hw_first\nhw_second")
+    hw.claim("unsent")
+    assert not hw.flush()
+    assert "API key" in caplog.text
+    assert "hw_first" not in caplog.text

@@ -5,7 +5,8 @@ import { request } from "./request.ts";
 /** Undefined until the server has said. */
 export function useSession(): Session | undefined {
   const queryFn = (): Promise<Session> => request("/session", undefined, "ui");
-  return useQuery({ queryKey: ["session"], queryFn, staleTime: Number.POSITIVE_INFINITY }).data;
+  // Only another tab can change it.
+  return useQuery({ queryKey: ["session"], queryFn, staleTime: Infinity, refetchOnWindowFocus: "always" }).data;
 }
 
 export const useIsReadOnly = (): boolean => useSession()?.canWrite === false;
