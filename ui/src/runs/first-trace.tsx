@@ -63,7 +63,11 @@ export function FirstTrace(): ReactNode {
       <section className="card">
         <h3>Send a trace</h3>
         <p>Point an agent's OpenTelemetry exporter here, and run the agent. Its run appears by itself.</p>
-        {hasKey && <pre>HEADWATER_API_KEY=YOUR_ADMIN_KEY headwater keys create my-agent --scope ingest --url {location.origin}</pre>}
+        {hasKey && (
+          <pre>
+            HEADWATER_API_KEY=YOUR_ADMIN_KEY headwater keys create my-agent --scope ingest --url {location.origin}
+          </pre>
+        )}
         <pre>
           export OTEL_EXPORTER_OTLP_ENDPOINT={location.origin}
           {hasKey && '\nexport OTEL_EXPORTER_OTLP_HEADERS="Authorization=Bearer%20YOUR_INGEST_KEY"'}
