@@ -29,6 +29,7 @@ const FORMATS: Record<string, [prefix: string, rest: string]> = {
   Shopify: ["shp(?:at|ca|pa|ss)_", "[a-f\\d]{32,500}"],
   DigitalOcean: ["do[opr]_v1_", "[a-f\\d]{40,500}"],
   Vault: ["hv[sb]\\.", "[\\w-]{24,500}"],
+  Headwater: ["hw_", "[a-f\\d]{64,500}"],
 };
 
 const formats = Object.values(FORMATS);

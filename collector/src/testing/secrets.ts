@@ -24,6 +24,7 @@ export const SECRETS = {
   google: `AI${"za"}${noise(35)}`,
   gitHub: ["ghp", noise(36)].join("_"),
   gitLab: ["glpat", noise(20)].join("-"),
+  headwater: ["hw", "5e07c1d9".repeat(8)].join("_"),
   slack: ["xoxb", "2048", "4096", noise(24)].join("-"),
   slackWebhook: ["hooks.slack.com", "services", "T0AB12CD3", "B0AB12CD3", noise(24)].join("/"),
   huggingFace: ["hf", noise(34)].join("_"),
