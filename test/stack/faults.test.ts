@@ -56,7 +56,7 @@ async function embedded() {
     faults: {
       "kill the server": kill,
       "kill the server again as it catches up": () => kill().then(kill),
-      [`fill the disk (${disk.kind})`]: () => fullDisk(disk, server, unavailable),
+      ...(disk.kind && { [`fill the disk (${disk.kind})`]: () => fullDisk(disk, server, unavailable) }),
     },
     recovered: () => client.sendNext(),
     storedAt: async () => (request) => request.acknowledgedAt,
@@ -119,7 +119,7 @@ async function throughKafka() {
       },
       "pause a writer past its session": () => pause(writer),
       "pause an analyzer past its session": () => pause(analyzer),
-      [`fill ClickHouse's disk (${disk.kind})`]: () => fullDisk(disk, clickhouse, failedWrites),
+      ...(disk.kind && { [`fill ClickHouse's disk (${disk.kind})`]: () => fullDisk(disk, clickhouse, failedWrites) }),
     },
     recovered,
     async storedAt() {

@@ -4,19 +4,22 @@ import { join } from "node:path";
 import { temporaryFolder } from "./daemon.mjs";
 
 /**
- * A folder that can be made full for the process that uses it, without filling a real disk. It is a tmpfs of its own
- * where mounting is allowed. Elsewhere, or with FAULTS_DISK=prlimit, the process may for a while write no byte to a file.
+ * A folder that can be made full without filling a real disk: a tmpfs of its own. Where mounting is not allowed, it
+ * has no `kind`, and cannot be filled. FAULTS_DISK=prlimit limits the size of the process's files instead, which shows
+ * a fault of the engine that docs/storage.md describes.
  */
 export function smallDisk() {
   const root = temporaryFolder("disk");
   const mount = () => spawnSync("mount", ["-t", "tmpfs", "-o", "size=256m", "tmpfs", root]).status === 0;
-  const mounted = process.env.FAULTS_DISK !== "prlimit" && mount();
+  const limited = process.env.FAULTS_DISK === "prlimit";
+  const mounted = !limited && mount();
+  if (!limited && !mounted) console.warn("A tmpfs cannot be mounted here, so a full disk is not tested.");
   const [folder, filler] = [join(root, "data"), join(root, "filler")];
   mkdirSync(folder);
   const limit = (pid, bytes) => execFileSync("prlimit", [`--pid=${pid}`, `--fsize=${bytes}:`]);
   return {
     folder,
-    kind: mounted ? "tmpfs" : "prlimit",
+    kind: (mounted && "tmpfs") || (limited && "prlimit"),
     /** Call it again to take the room that merges have freed since. */
     fill(pid) {
       if (!mounted) return limit(pid, 0);
