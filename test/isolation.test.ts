@@ -32,6 +32,8 @@ async function call(name, side, { key = undefined, example = EXAMPLES[name], ...
 
 const look = async (side, url) =>
   (await withKey(service, side.keys.admin).fetch(url.replace("{run}", "failed"))).text();
+const allSealed = (side) =>
+  vi.waitUntil(async () => JSON.parse(await look(side, "/api/v1/audit/records")).counts.unsealed === 0, 30_000);
 const callTool = (name, side, values = {}) =>
   call("callMcp", side, {
     ...values,
@@ -59,6 +61,7 @@ beforeAll(async () => {
       runs.flatMap((run) => markedRun(run, side.marker)),
     );
     await vi.waitUntil(async () => JSON.parse(await look(side, "/api/v1/runs")).total === runs.length, 30_000);
+    await allSealed(side);
     if (side === bravo) for (const name of READS) if (EXAMPLES[name]) toldAlone[name] = await call(name, bravo);
   }
 });
@@ -90,8 +93,9 @@ test.each(READS)("%s shows each project its own, and nothing of the other's", as
   for (const [own, other] of BOTH_WAYS) {
     const { status, text } = await call(name, own);
     expect({ status, text }).toMatchObject({ status: 200 });
-    if (!EXAMPLES[name].figures) expect(text).toContain(own.marker);
-    expect(text).not.toContain(other.marker);
+    const { figures, names: sign = "marker" } = EXAMPLES[name];
+    if (!figures) expect(text).toContain(own[sign]);
+    for (const foreign of [other.marker, other[sign]]) expect(text).not.toContain(foreign);
     texts.push(text);
   }
   expect(texts[0]).not.toBe(texts[1]);

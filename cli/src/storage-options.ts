@@ -51,15 +51,23 @@ export function withQueryCaps(command: Command): Command {
 
 export function storageOf(flags: StorageFlags): StorageOptions {
   const { HEADWATER_SECRET: secret } = process.env;
-  if (secret !== undefined && secret.trim().length < SHORTEST_SECRET)
-    throw new InputError(`HEADWATER_SECRET needs ${SHORTEST_SECRET} characters or more. Try: openssl rand -hex 32`);
   const { maxQuerySeconds: seconds, maxQueryMemory: memoryBytes } = flags;
   return {
     dataDir: resolve(flags.data),
     clickhouse: clickhouseOf(flags),
-    secret: secret?.trim(),
+    secret: secret === undefined ? undefined : longEnough(secret, "HEADWATER_SECRET"),
     queryCaps: seconds && memoryBytes ? { seconds, memoryBytes } : undefined,
   };
+}
+
+export function signingSecrets(): string[] {
+  const { HEADWATER_SIGNING_SECRETS: list } = process.env;
+  return list ? list.split(",").map((secret) => longEnough(secret, "Each of HEADWATER_SIGNING_SECRETS")) : [];
+}
+
+function longEnough(secret: string, what: string): string {
+  if (secret.trim().length >= SHORTEST_SECRET) return secret.trim();
+  throw new InputError(`${what} needs ${SHORTEST_SECRET} characters or more. Try: openssl rand -hex 32`);
 }
 
 function clickhouseOf(flags: StorageFlags): StorageOptions["clickhouse"] {

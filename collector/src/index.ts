@@ -1,5 +1,6 @@
 export { Admission, UnavailableError } from "./admission.ts";
 export { checkStorable } from "./crowding.ts";
+export { decodeText } from "./decode-text.ts";
 export { UnknownFormatError } from "./files/format.ts";
 export { readTraceFile, startsLikeTraceFile, whatIsRead } from "./files/read-trace-file.ts";
 export { otlpGrpcReceiver } from "./grpc/otlp-grpc.ts";

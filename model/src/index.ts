@@ -3,6 +3,7 @@ export * from "./annotation.ts";
 export * from "./api.ts";
 export * from "./attributes.ts";
 export * from "./attribution.ts";
+export * from "./audit.ts";
 export * from "./blast-radius.ts";
 export * from "./checked.ts";
 export * from "./clear-cause.ts";

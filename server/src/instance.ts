@@ -8,6 +8,8 @@ import type { AlertOptions } from "./alerts/alerts.ts";
 import { Analyzer } from "./analysis/analyzer.ts";
 import { Lane } from "./analysis/lane.ts";
 import type { Settings } from "./analysis/tasks.ts";
+import { SealLog } from "./audit/seal-log.ts";
+import { sealContinually } from "./audit/sealer.ts";
 import { type Intake, intakeOf } from "./intake.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
 import { perProject } from "./per-project.ts";
@@ -25,6 +27,7 @@ export interface InstanceOptions {
   policies: Policy[];
   alerts: AlertOptions;
   redaction?: RedactionOptions;
+  signingSecrets?: string[];
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
   distDir: string;
   version: string;
@@ -35,6 +38,7 @@ export interface InstanceOptions {
 export interface Instance extends InstanceOptions {
   database: Database;
   intakeOf(project: string): Intake;
+  sealLogOf(project: string): SealLog;
   pipeline: Pipeline;
   settings: Settings;
   metrics: Metrics;
@@ -59,12 +63,18 @@ export async function startInstance(database: Database, options: InstanceOptions
     consumerLags: () => pipeline.consumerLags(),
     analysisLagMs: () => pipeline.analyzer?.lagMs() ?? 0,
   });
+  const sealLogOf = perProject((project) => new SealLog(database.project(project), options.signingSecrets ?? []));
+  const leadersDuties = [
+    (signal: AbortSignal) =>
+      sealContinually({ database, sealLogOf, shared: kafka !== undefined, metrics, log }, signal),
+  ];
   const parts: PipelineParts = {
     ...options,
     database,
     metrics,
     intakeOf: perProject((project) => intakeOf(database.project(project), options.redaction)),
-    makeAnalyzer: (handOver) => new Analyzer({ database, workerFile, settings, alerts, metrics, log, handOver }),
+    makeAnalyzer: (handOver) =>
+      new Analyzer({ database, workerFile, settings, alerts, metrics, log, handOver, leadersDuties }),
   };
   // Most servers have no Kafka, and need not load its client.
   const pipeline: Pipeline = kafka
@@ -74,6 +84,7 @@ export async function startInstance(database: Database, options: InstanceOptions
     ...options,
     database,
     intakeOf: parts.intakeOf,
+    sealLogOf,
     pipeline,
     settings,
     metrics,

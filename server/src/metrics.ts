@@ -4,6 +4,7 @@ export interface Metrics {
   registry: Registry;
   records: Counter<"result">;
   overloads: Counter<"reason">;
+  sealing: Counter<"result">;
   written: Counter;
   deadLetters: Counter;
   requests: Histogram<"method" | "route" | "status">;
@@ -58,6 +59,7 @@ export function createMetrics(readings: Readings): Metrics {
     registry,
     records: counter("headwater_records_total", "Records that were made durable, or refused for now.", "result"),
     overloads: counter("headwater_overload_refusals_total", "Requests refused for want of room.", "reason"),
+    sealing: counter("headwater_sealing_total", "Changed traces that the sealer saw to, and its refusals.", "result"),
     written: counter("headwater_written_records_total", "Records that a writer took from Kafka to the store."),
     deadLetters: counter("headwater_dead_letters_total", "Kafka messages that could not be stored."),
     analyses: counter("headwater_analyses_total", "Background analyses of runs.", "result"),

@@ -28,6 +28,8 @@ export interface ServerOptions extends StorageOptions, AccessOptions {
   policies?: Policy[];
   alerts?: AlertRule[];
   redaction?: RedactionOptions;
+  /** What signing keys are derived from, the newest first. The store's secret serves after them. */
+  signingSecrets?: string[];
   /** The address at which users reach it, as in the links that alerts carry. By default, the one that it listens on. */
   publicUrl?: string;
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
@@ -79,6 +81,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     policies,
     alerts,
     redaction: options.redaction,
+    signingSecrets: options.signingSecrets,
     distDir,
     log,
     version,

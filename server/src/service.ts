@@ -4,6 +4,7 @@ import { checkStorable, readTraceFile } from "@headwater/collector";
 import type { Annotation, ImportResult, NewAnnotation, RunFilter, RunPage, TraceRecord } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import { Questions } from "./analysis/questions.ts";
+import type { SealLog } from "./audit/seal-log.ts";
 import type { Instance } from "./instance.ts";
 import type { Intake } from "./intake.ts";
 import { perProject } from "./per-project.ts";
@@ -17,6 +18,7 @@ const IMPORT_WAIT_MS = 15_000;
 export interface Service
   extends Pick<Instance, "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access"> {
   store: Store;
+  sealLog: SealLog;
   /** Resolves once the records are durable. */
   ingest(records: TraceRecord[]): Promise<void>;
   importFile(file: { name: string; bytes: Uint8Array }): Promise<ImportResult>;
@@ -75,6 +77,7 @@ function createService({ store, prepare }: Intake, instance: Instance): Service 
     checkReady,
     access,
     store,
+    sealLog: instance.sealLogOf(store.project),
 
     ingest(arrived) {
       const records = prepare(arrived);

@@ -1,3 +1,4 @@
+import { type Arrivals, arrivals } from "./arrivals.ts";
 import { checkNotRestoring } from "./backup/restores.ts";
 import { type Engine, jsonRows, select } from "./engine.ts";
 import { type KeyTable, keyTable } from "./keys.ts";
@@ -13,6 +14,9 @@ export interface Database {
   /** Those that hold records. */
   projects(): Promise<string[]>;
   keys: KeyTable;
+  arrivals: Arrivals;
+  /** As `Store.writtenThrough`. */
+  writtenThrough(): bigint;
   queuedBytes(): number;
   /** Throws unless a row can be written to disk now. */
   checkWritable(): Promise<void>;
@@ -44,6 +48,8 @@ export async function openDatabase(engine: Engine, options: DatabaseOptions): Pr
       return rows.map((row) => row.project);
     },
     keys: keyTable(engine),
+    arrivals: arrivals(engine),
+    writtenThrough: () => writer.writtenThrough(),
     queuedBytes: () => writer.queuedBytes,
     checkWritable: () => engine.insert("write_checks", jsonRows([{ id: 0 }])),
     async close() {

@@ -11,7 +11,7 @@ type Change = Table | ((cluster: string | undefined) => string[]);
  */
 const MIGRATIONS: Change[][] = [
   [
-    // Of the copies of a record, the one with the greatest `precedence` stands, and that is the first.
+    // Of the copies of a record, the one with the greatest `precedence` stands, and that is the most erased, or else the first.
     // There are no partitions by date, because copies in two partitions would never be folded.
     {
       name: "records",
@@ -21,13 +21,17 @@ const MIGRATIONS: Change[][] = [
         span_id String CODEC(ZSTD(1)),
         digest String CODEC(ZSTD(1)),
         received_at UInt64 CODEC(ZSTD(1)),
-        precedence UInt64 MATERIALIZED bitNot(received_at) CODEC(ZSTD(1)),
+        precedence UInt128 MATERIALIZED bitShiftLeft(toUInt128(erased), 64) + bitNot(received_at) CODEC(ZSTD(1)),
         start UInt64 CODEC(Delta, ZSTD(1)),
         run_key String CODEC(ZSTD(1)),
         run_key_rank UInt8 CODEC(ZSTD(1)),
         annotation Bool,
+        erased UInt8 CODEC(ZSTD(1)),
+        witness String CODEC(ZSTD(1)),
+        mac String CODEC(ZSTD(1)),
         structure String CODEC(ZSTD(3)),
         content String CODEC(ZSTD(3))`,
+      indexes: ["by_receipt received_at TYPE minmax GRANULARITY 16"],
       engine: "ReplacingMergeTree(precedence)",
       key: "project, trace_id, span_id, digest",
       shardKey: "project, trace_id",
@@ -46,6 +50,37 @@ const MIGRATIONS: Change[][] = [
       shardKey: "project, trace_id",
       settings: { index_granularity: 1024 },
       backup: "last",
+    },
+
+    // Each project's log, by the trace that an entry is about. A seal lists its records beside its signed statement.
+    {
+      name: "seals",
+      columns: `
+        project LowCardinality(String),
+        subject String CODEC(ZSTD(1)),
+        sequence UInt64 CODEC(ZSTD(1)),
+        statement String CODEC(ZSTD(3)),
+        signature String CODEC(ZSTD(1)),
+        span_ids Array(String) CODEC(ZSTD(1)),
+        digests Array(String) CODEC(ZSTD(1))`,
+      indexes: ["by_place sequence TYPE minmax GRANULARITY 4"],
+      engine: "MergeTree",
+      key: "project, subject, sequence",
+      shardKey: "project",
+      settings: {
+        index_granularity: 512,
+        // How many inserts' tokens are remembered.
+        non_replicated_deduplication_window: 1000,
+        replicated_deduplication_window: 1000,
+      },
+    },
+
+    {
+      name: "seal_progress",
+      columns: "id UInt8, through UInt64",
+      engine: "ReplacingMergeTree(through)",
+      key: "id",
+      backup: "never",
     },
 
     // Derived, and rebuilt from the records at need. The last row written for a run stands.

@@ -4,6 +4,7 @@ import { type AlertStore, alertStore } from "./alerts.ts";
 import { type CohortQueries, cohortQueries } from "./cohort-queries.ts";
 import type { Engine, Scope } from "./engine.ts";
 import type { RawRecords } from "./record-columns.ts";
+import { type RecordHashes, recordHashes } from "./record-hashes.ts";
 import { readRecords, unheldRecords } from "./record-reader.ts";
 import type { RecordWriter } from "./record-writer.ts";
 import { resolveRun } from "./resolve-run.ts";
@@ -17,6 +18,7 @@ import {
   type SummarisedRun,
   saveSummaries,
 } from "./run-summaries.ts";
+import { type SealLogTable, sealLogTable } from "./seal-log.ts";
 import { type Search, searchIn } from "./search/index.ts";
 import { listRuns } from "./search/runs.ts";
 import { deriveKey } from "./secret.ts";
@@ -27,7 +29,7 @@ import { type StoredRecord, storedRecord } from "./stored-record.ts";
 export interface Store {
   project: string;
   /** The same in every process that has the secret. */
-  key(purpose: string): KeyObject;
+  key(purpose: string, otherSecret?: string): KeyObject;
   /** Touches no table. `kept` is what redaction has left of the record. */
   prepare(arrived: TraceRecord, kept?: TraceRecord): StoredRecord;
   /** Resolves once the records are on disk. Writing a record again changes nothing that can be read. */
@@ -52,17 +54,19 @@ export interface Store {
   search: Search;
 
   alerts: AlertStore;
+  seals: SealLogTable;
+  hashes: RecordHashes;
 }
 
 export function projectStore(scope: Scope, writer: RecordWriter, secret: string, cappedEngine: Engine): Store {
   const { project } = scope;
   const acrossRuns = { engine: cappedEngine, project };
-  const key = (purpose: string): KeyObject => deriveKey(secret, project, purpose);
-  const digestKey = key("record-digest");
+  const key = (purpose: string, otherSecret?: string): KeyObject => deriveKey(otherSecret ?? secret, project, purpose);
+  const recordKeys = { digest: key("record-digest"), mac: key("record-mac") };
   return {
     project,
     key,
-    prepare: (arrived, kept = arrived) => storedRecord(digestKey, arrived, kept),
+    prepare: (arrived, kept = arrived) => storedRecord(recordKeys, arrived, kept),
     write: (records) => writer.write(project, records),
     writtenThrough: () => writer.writtenThrough(),
     unheld: (records) => unheldRecords(scope, records),
@@ -76,6 +80,8 @@ export function projectStore(scope: Scope, writer: RecordWriter, secret: string,
     findBacklog: (stamp) => findBacklog(scope, stamp),
     listRuns: (filter) => listRuns(acrossRuns, filter),
     alerts: alertStore(scope),
+    seals: sealLogTable(scope),
+    hashes: recordHashes(scope, recordKeys.mac),
     cohorts: cohortQueries(acrossRuns),
     spectrumFor: (runId) => spectrumFor(scope, runId),
     search: searchIn(acrossRuns),

@@ -1,4 +1,5 @@
 import { createHmac, type KeyObject } from "node:crypto";
+import { ERASED, recordHash } from "@headwater/audit";
 import { ATTR, canonicalJson, isAnnotation, runKeyOf, TraceRecord } from "@headwater/model";
 import { z } from "zod";
 import { splitRecord } from "./record-columns.ts";
@@ -6,44 +7,80 @@ import { timeColumn } from "./time.ts";
 
 const text = z.string().refine((value) => value.isWellFormed(), "It holds a lone surrogate");
 const oneLineOfJson = text.regex(/^\{[^\t\n]*\}$/);
+const hex32 = z.string().regex(/^[0-9a-f]{32}$/);
 
 /** A record as a row of the `records` table. It crosses Kafka in this form too. */
 export const StoredRecord = z.object({
   trace_id: TraceRecord.shape.traceId,
   span_id: TraceRecord.shape.spanId,
-  digest: z.string().regex(/^[0-9a-f]{32}$/),
+  digest: hex32,
   start: z.string().regex(/^\d{1,20}$/),
   run_key: text,
   run_key_rank: z.int().min(0).max(255),
   annotation: z.boolean(),
+  erased: z.number(),
+  witness: hex32,
   structure: oneLineOfJson,
   content: oneLineOfJson,
+  mac: hex32,
 });
 export type StoredRecord = z.infer<typeof StoredRecord>;
 
+/** The columns that a MAC covers beside the record's hash. With them, nobody can move a record or feign its erasure. */
+export const FILING_COLUMNS = [
+  "trace_id",
+  "span_id",
+  "digest",
+  "start",
+  "run_key",
+  "run_key_rank",
+  "annotation",
+  "erased",
+] as const;
+export type Filing = Pick<StoredRecord, (typeof FILING_COLUMNS)[number]>;
+
+export interface RecordKeys {
+  digest: KeyObject;
+  mac: KeyObject;
+}
+
 /** `kept` is what may be stored of the record that `arrived`. */
-export function storedRecord(digestKey: KeyObject, arrived: TraceRecord, kept: TraceRecord): StoredRecord {
+export function storedRecord(keys: RecordKeys, arrived: TraceRecord, kept: TraceRecord): StoredRecord {
   const runKey = runKeyOf(kept);
-  return {
+  const identity = identityOf(arrived, keys.digest);
+  const { structure, content } = splitRecord(kept);
+  const row = {
     trace_id: kept.traceId,
     span_id: kept.spanId,
-    digest: digestOf(arrived, digestKey),
+    digest: identity.slice(0, 32),
     start: timeColumn(kept.start),
     run_key: runKey.id.toWellFormed(),
     run_key_rank: runKey.rank,
     annotation: isAnnotation(kept),
-    ...splitRecord(kept),
+    erased: ERASED.nothing,
+    // Copies of a record get the same salt, and yet it cannot be worked out from anything that erasure leaves.
+    witness: identity.slice(32),
+    structure,
+    content,
+    mac: "",
   };
+  row.mac = macOf(keys.mac, row, recordHash(row));
+  return row;
+}
+
+/** Shows that a row was made by a process that has the secret. */
+export function macOf(key: KeyObject, filing: Filing, hashOfRecord: string): string {
+  const covered = JSON.stringify([hashOfRecord, ...FILING_COLUMNS.map((column) => filing[column])]);
+  return createHmac("sha256", key).update(covered).digest("hex").slice(0, 32);
 }
 
 /**
- * A record's identity: equal records have equal digests, whichever file they came from.
+ * Equal records have equal identities, whichever file they came from.
  * It is keyed, so that a digest alone cannot confirm a guess at what a record said.
  */
-function digestOf(record: TraceRecord, key: KeyObject): string {
+function identityOf(record: TraceRecord, key: KeyObject): string {
   const { [ATTR.sourceFile]: _file, [ATTR.sourceIndex]: _index, ...resource } = record.resource;
   return createHmac("sha256", key)
     .update(canonicalJson({ ...record, resource }))
-    .digest("hex")
-    .slice(0, 32);
+    .digest("hex");
 }

@@ -11,6 +11,8 @@ export interface Table {
    * must be among the key's.
    */
   shardKey?: string;
+  /** Data-skipping indexes, each as it would follow `INDEX`. */
+  indexes?: string[];
   settings?: Record<string, number>;
   /**
    * A backup reads tables one after another, those declared later first. `last` is for a table whose rows are written
@@ -42,9 +44,9 @@ export function storedTable(name: string, cluster: string | undefined): string {
 
 /** On a cluster, the table's own name goes to a Distributed one, so that queries and inserts need not know. */
 export function createTable(table: Table, cluster: string | undefined): string[] {
-  const { name, columns, key, shardKey = key } = table;
+  const { name, columns, key, shardKey = key, indexes = [] } = table;
   const settings = Object.entries({ ...DURABLE, ...(cluster ? REPLICATED : {}), ...table.settings });
-  const stored = `CREATE TABLE IF NOT EXISTS ${storedTable(name, cluster)} (${columns})
+  const stored = `CREATE TABLE IF NOT EXISTS ${storedTable(name, cluster)} (${[columns, ...indexes].join(", INDEX ")})
     ENGINE = ${cluster ? "Replicated" : ""}${table.engine} ORDER BY (${key})
     SETTINGS ${settings.map((setting) => setting.join(" = ")).join(", ")}`;
   if (!cluster) return [stored];

@@ -1,7 +1,7 @@
 // For a longer search: FAULTS=200 FAULTS_SEED=2 npx vitest run test/stack/faults
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { startService } from "../support/service.ts";
+import { runHeadwater, startService } from "../support/service.ts";
 import { sendSpans, spanIdsOf } from "../support/spans.ts";
 import { startClickHouse } from "./clickhouse.mjs";
 import { deployment, metric } from "./deployment.ts";
@@ -195,6 +195,9 @@ async function expectUndisturbed({ api, client, checkAtRest }) {
     reported.push(...spanIdsOf(ours));
   }
   expect(reported.sort()).toEqual(idsOf(client.acknowledged()));
+  const audit = JSON.parse((await runHeadwater(["audit", "check", "--json", "--url", api.url])).stdout);
+  expect(audit.problems).toEqual([]);
+  expect(audit.records.sealed).toBeGreaterThan(0);
   expect(client.refusals.filter((status) => status !== 503 && status !== "no answer")).toEqual([]);
 }
 

@@ -43,6 +43,7 @@ const JSON_TYPE = { "content-type": "application/json" };
 /**
  * By route name. `{run}` and `{marker}` are filled in. A reply must hold its own project's marker, unless it is:
  * - `figures`: it has no text of a run's, and must differ between the projects;
+ * - `names: "project"`: it must hold the project's name instead;
  * - `fixed`: the same for every project;
  * - a write: `lands` is a request whose reply it changes, in the caller's project alone.
  */
@@ -66,6 +67,10 @@ export const EXAMPLES = {
   compareCohorts: { url: "/api/v1/compare?by=version&a=old&b=new" },
   getSurvival: { url: "/api/v1/survival", figures: true },
   getScorecard: { url: "/api/v1/scorecard" },
+
+  getSealLog: { url: "/api/v1/audit/log", names: "project", changesWithTime: true },
+  getCheckpoint: { url: "/api/v1/audit/checkpoint", names: "project", changesWithTime: true },
+  checkRecords: { url: "/api/v1/audit/records", figures: true },
 
   getOpening: { url: `${WINDOW}/opening` },
   getEventPage: { url: `${WINDOW}/events` },
@@ -112,6 +117,7 @@ export const EXAMPLES = {
   },
   createKey: { url: "/api/v1/keys", body: '{ "name": "made by {marker}", "scope": "read" }', lands: "/api/v1/keys" },
   revokeKey: { url: "/api/v1/keys/{keyId}/revoke", lands: "/api/v1/keys" },
+  rotateSigningKey: { url: "/api/v1/audit/rotate", lands: "/api/v1/audit/log" },
   makeSamples: { url: "/api/v1/samples", lands: "/api/v1/runs" },
 };
 

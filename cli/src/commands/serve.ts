@@ -18,7 +18,7 @@ import {
   withLimits,
 } from "../options.ts";
 import { type RedactionFlags, redactionOf, withRedaction } from "../redaction-options.ts";
-import { type StorageFlags, storageOf, withQueryCaps, withStorage } from "../storage-options.ts";
+import { type StorageFlags, signingSecrets, storageOf, withQueryCaps, withStorage } from "../storage-options.ts";
 import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
 import { readYamlFile } from "../yaml-file.ts";
@@ -76,6 +76,7 @@ export function serveCommand(distDir: string, version: string): Command {
       policies,
       alerts,
       redaction: await redactionOf(options),
+      signingSecrets: signingSecrets(),
       publicUrl,
       limits: limitsOf(options),
     });

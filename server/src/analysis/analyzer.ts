@@ -23,6 +23,8 @@ interface AnalyzerParts {
   metrics: Metrics;
   log: Logger;
   handOver?: HandOver;
+  /** Work that one copy does for all, until the signal comes. */
+  leadersDuties: ((signal: AbortSignal) => Promise<void>)[];
 }
 
 /** The analyzer role: background analysis and alerts, for every project. */
@@ -31,6 +33,7 @@ export class Analyzer {
   readonly #workers: WorkerPool;
   #term: AbortController | undefined;
   #caughtUp: Promise<unknown> = Promise.resolve();
+  #duties: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly parts: AnalyzerParts) {
     this.#workers = new WorkerPool(parts.workerFile, CONCURRENT_BATCHES);
@@ -40,7 +43,7 @@ export class Analyzer {
     return (this.#projects.get(project) ?? this.#open(project)).background;
   }
 
-  /** One copy leads. It looks for runs whose summaries are behind, and it alone posts alerts. */
+  /** One copy leads. It looks for runs whose summaries are behind, and it alone posts alerts and seals. */
   lead(): void {
     this.follow();
     this.#term = new AbortController();
@@ -55,6 +58,9 @@ export class Analyzer {
       const timer = setInterval(deliver, ALERT_POLL_MS);
       signal.addEventListener("abort", () => clearInterval(timer));
     }
+    const perform = (duty: AnalyzerParts["leadersDuties"][number]): Promise<unknown> =>
+      duty(signal).catch((err) => signal.aborted || log.error({ err }, "A duty of the leader has stopped."));
+    this.#duties = this.#duties.then(() => Promise.all(signal.aborted ? [] : this.parts.leadersDuties.map(perform)));
     const catchUp = async (): Promise<void> => {
       for (const project of await database.projects()) await this.of(project).catchUp(stampOf(settings));
     };
@@ -93,7 +99,7 @@ export class Analyzer {
   async stop(): Promise<void> {
     this.follow();
     const stops = [...this.#projects.values()].flatMap(({ background, alerts }) => [background.stop(), alerts.stop()]);
-    await Promise.all([...stops, this.#workers.close(), this.#caughtUp]);
+    await Promise.all([...stops, this.#workers.close(), this.#caughtUp, this.#duties]);
   }
 
   #open(project: string): { background: BackgroundAnalysis; alerts: Alerts } {

@@ -16,6 +16,7 @@ import {
 import { z } from "zod";
 import { ACCESS_ROUTES } from "./access-routes.ts";
 import { ANNOTATION_ROUTES } from "./annotation-routes.ts";
+import { AUDIT_ROUTES } from "./audit-routes.ts";
 import { COMPARING_ROUTES } from "./comparing-routes.ts";
 import { MCP_ROUTE } from "./mcp-route.ts";
 import { describeApi } from "./openapi.ts";
@@ -138,6 +139,7 @@ export const ROUTES: Route[] = [
   }),
   ...ANNOTATION_ROUTES,
   ...ACCESS_ROUTES,
+  ...AUDIT_ROUTES,
   MCP_ROUTE,
   ...COMPARING_ROUTES,
   jsonRoute({

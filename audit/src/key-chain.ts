@@ -1,0 +1,15 @@
+import type { Signed } from "@headwater/model";
+import { openSigned } from "./signing.ts";
+import { Entry, type KeyEntry } from "./statements.ts";
+
+/** Of a log's key entries, in order, those that the key then in office signed. The last names today's key. */
+export function keyChain<Row extends Signed>(rows: Row[]): { row: Row; entry: KeyEntry }[] {
+  const chain: { row: Row; entry: KeyEntry }[] = [];
+  for (const row of rows) {
+    const entry = openSigned(Entry, row);
+    if (entry?.type !== "headwater.key/1") continue;
+    const last = chain.at(-1)?.entry;
+    if (entry.key === (last ?? entry).next && entry.sequence > (last?.sequence ?? -1)) chain.push({ row, entry });
+  }
+  return chain;
+}

@@ -1,0 +1,56 @@
+// What Headwater signs. The text that was signed is kept as it is, so no reader has to write JSON the same way.
+import { z } from "zod";
+
+const hex64 = z.string().regex(/^[0-9a-f]{64}$/);
+const traceId = z.string().regex(/^[0-9a-f]{32}$/);
+const place = z.int().min(0);
+
+/** `key` is the public key that signs the statement, and `time` is the signer's own word. */
+const signed = { project: z.string(), time: z.iso.datetime(), key: hex64 };
+/** `previous` is the hash of the statement before this one in the log. */
+const logged = { ...signed, sequence: place, previous: hex64.nullable() };
+
+/** The records that a trace has gained since its last seal. `part` counts the trace's entries, from 1. */
+const Seal = z.object({
+  type: z.literal("headwater.seal/1"),
+  ...logged,
+  trace: traceId,
+  part: place,
+  records: place,
+  root: hex64,
+});
+
+/** `next` signs from here on. Where that is the signer itself, it takes up its office. */
+const Key = z.object({ type: z.literal("headwater.key/1"), ...logged, next: hex64, generation: place });
+
+/** Retention has deleted the records under the trace's earlier seals. */
+const Expiry = z.object({ type: z.literal("headwater.expiry/1"), ...logged, trace: traceId });
+
+/** Nothing in the log can be erased, so `details` must hold no text from a trace. */
+const Access = z.object({
+  type: z.literal("headwater.access/1"),
+  ...logged,
+  action: z.string(),
+  by: z.string(),
+  details: z.record(z.string(), z.json()),
+});
+
+export const Entry = z.discriminatedUnion("type", [Seal, Key, Expiry, Access]);
+export type Entry = z.infer<typeof Entry>;
+export type SealEntry = z.infer<typeof Seal>;
+export type KeyEntry = z.infer<typeof Key>;
+
+/** An entry before it has its place in the log. */
+export type Draft<Kind = Entry> = Kind extends Entry ? Omit<Kind, keyof typeof logged> : never;
+
+/** The log had `size` entries, and the last had the hash `head`. */
+export const Checkpoint = z.object({ type: z.literal("headwater.checkpoint/1"), ...signed, size: place, head: hex64 });
+export type Checkpoint = z.infer<typeof Checkpoint>;
+
+export const SUBJECTS = { keys: "keys", access: "access" };
+
+/** What an entry is filed under. */
+export function subjectOf(entry: Draft): string {
+  if ("trace" in entry) return entry.trace;
+  return entry.type === "headwater.key/1" ? SUBJECTS.keys : SUBJECTS.access;
+}

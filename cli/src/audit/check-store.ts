@@ -1,0 +1,54 @@
+// The log is checked here and not on the server, so that a checkpoint proves something even if the server lies.
+import { type Checkpoint, LogCheck } from "@headwater/audit";
+import { type AuditProblem, InputError, LogPage, RecordCheck, type RecordCounts, Signed } from "@headwater/model";
+import { callApi, NoServerError } from "../client.ts";
+import { readCheckpoint } from "./checkpoint-file.ts";
+
+export interface StoreCheck {
+  intact: boolean;
+  /** How many the log has. */
+  entries: number;
+  /** Those that have signed it, in order. */
+  keys: string[];
+  /** The times of those that the log was held against. */
+  checkpoints: string[];
+  records: RecordCounts;
+  problems: AuditProblem[];
+}
+
+export async function checkStore(url: string, kept: Checkpoint[]): Promise<StoreCheck> {
+  const { fresh, problems } = await serversCheckpoint(url);
+  const stranger = fresh && kept.find(({ project }) => project !== fresh.project);
+  if (stranger)
+    throw new InputError(`The checkpoint is of project ${stranger.project}, and your key is of ${fresh.project}.`);
+
+  const log = new LogCheck(fresh ? [...kept, fresh] : kept);
+  for (let from: number | null = 0; from !== null; ) {
+    const page: LogPage = await callApi(url, { path: "audit/log", query: { from }, reply: LogPage });
+    for (const row of page.rows) log.add(row);
+    from = page.next;
+  }
+  const found = [problems, log.finish()];
+
+  const records = { traces: 0, sealed: 0, unsealed: 0, erased: 0 };
+  for (let after: string | null = ""; after !== null; ) {
+    const page: RecordCheck = await callApi(url, { path: "audit/records", query: { after }, reply: RecordCheck });
+    for (const name of Object.keys(records) as (keyof RecordCounts)[]) records[name] += page.counts[name];
+    found.push(page.problems);
+    after = page.next;
+  }
+  const all = found.flat();
+  const checkpoints = kept.map(({ time }) => time);
+  return { intact: all.length === 0, entries: log.size, keys: log.keys, checkpoints, records, problems: all };
+}
+
+/** It shows that the log is under a key which the server holds, and how long the server knows it to be. */
+async function serversCheckpoint(url: string): Promise<{ fresh?: Checkpoint; problems: AuditProblem[] }> {
+  try {
+    const signed = await callApi(url, { path: "audit/checkpoint", reply: Signed });
+    return { fresh: readCheckpoint(JSON.stringify(signed), "The server's checkpoint"), problems: [] };
+  } catch (error) {
+    if (!(error instanceof InputError) || error instanceof NoServerError) throw error;
+    return { problems: [{ kind: "bad-seal", message: error.message }] };
+  }
+}

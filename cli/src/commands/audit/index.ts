@@ -1,0 +1,10 @@
+import { Command } from "commander";
+import { checkCommand } from "./check.ts";
+import { checkpointCommand } from "./checkpoint.ts";
+import { rotateCommand } from "./rotate.ts";
+
+export function auditCommand(): Command {
+  const audit = new Command("audit").description("check that the record is intact, and export evidence");
+  for (const command of [checkCommand(), checkpointCommand(), rotateCommand()]) audit.addCommand(command);
+  return audit;
+}

@@ -1,0 +1,39 @@
+import { checkTrace, type HashedRecord } from "@headwater/audit";
+import type { AuditProblem, RecordCheck } from "@headwater/model";
+import type { Store } from "@headwater/store";
+
+const TRACES_A_PAGE = 500;
+
+/** Checks the traces that follow that id against their seals. */
+export async function checkRecords(store: Store, after: string): Promise<RecordCheck> {
+  const traceIds = await store.hashes.tracesAfter(after, TRACES_A_PAGE);
+  const next = traceIds.length === TRACES_A_PAGE ? traceIds[TRACES_A_PAGE - 1] : null;
+  const first = await checkTraces(store, traceIds);
+  // Retention may have deleted records between the two reads. Tampering is still there at a second look.
+  return { ...(first.problems.length === 0 ? first : await checkTraces(store, traceIds)), next };
+}
+
+export async function checkTraces(store: Store, traceIds: string[]): Promise<Omit<RecordCheck, "next">> {
+  // Seals are read first, so that each covers only records that are there to be read.
+  const entries = await store.seals.filedUnder(traceIds);
+  const records = new Map(traceIds.map((id): [string, HashedRecord[]] => [id, []]));
+  for await (const page of store.hashes.of(traceIds, "all"))
+    for (const record of page.records) records.get(record.traceId)?.push(record);
+
+  const counts = { traces: traceIds.length, sealed: 0, unsealed: 0, erased: 0 };
+  const problems: AuditProblem[][] = [];
+  for (const [traceId, own] of records) {
+    const filed = entries.filter(({ subject }) => subject === traceId);
+    const checked = checkTrace(traceId, filed, own);
+    for (const name of ["sealed", "unsealed", "erased"] as const) counts[name] += checked[name];
+    problems.push(checked.problems);
+  }
+  const hidden = (await store.hashes.hidden(traceIds)).map(
+    (traceId): AuditProblem => ({
+      kind: "hidden-trace",
+      traceId,
+      message: `Trace ${traceId} is not filed under all its keys, so its run may be shown without it.`,
+    }),
+  );
+  return { counts, problems: [...problems.flat(), ...hidden] };
+}

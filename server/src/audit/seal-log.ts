@@ -1,0 +1,163 @@
+import {
+  type Draft,
+  Entry,
+  type FiledEntry,
+  keyChain,
+  openSigned,
+  type Signer,
+  SUBJECTS,
+  sha256,
+  signerOf,
+  signStatement,
+  subjectOf,
+} from "@headwater/audit";
+import { InputError, type LogRow, type Signed } from "@headwater/model";
+import type { Store } from "@headwater/store";
+
+const MOST_TRIES = 20;
+/** How many rows that were slipped in after the last true entry are looked past. */
+const LOOKED_AT = 100;
+
+/** The log cannot be added to until an operator has seen to it. */
+export class LogStuckError extends InputError {
+  override name = "LogStuckError";
+}
+
+export interface Addition {
+  draft: Draft;
+  /** For a seal, its records in order. */
+  records?: { spanId: string; digest: string }[];
+  /** By default, the key in office. */
+  signer?: Signer;
+}
+
+interface Head {
+  size: number;
+  hash: string | null;
+  signer: Signer;
+  generation: number;
+}
+
+/**
+ * Adds to a project's log. Any process may: the store takes only one entry at each place, so one that loses a race,
+ * or wakes from a long pause, reads the log again and cannot fork it.
+ */
+export class SealLog {
+  /** It never goes back, so entries that are removed while this process runs stay missing for a check to find. */
+  #head: Head | undefined;
+  /** Signing keys are derived from these, of which the last stands for the store's own. A new key comes from the first. */
+  readonly #secrets: (string | undefined)[];
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly store: Store,
+    signingSecrets: string[],
+  ) {
+    this.#secrets = [...signingSecrets, undefined];
+  }
+
+  /** `compose` runs after the log has been read, and again whenever another process has got in first. */
+  append(compose: (head: Head) => Promise<Addition[]> | Addition[]): Promise<void> {
+    const done = this.#turn.then(() => this.#append(compose));
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
+  async checkpoint(): Promise<Signed> {
+    await this.append(() => []);
+    const { size, hash, signer } = this.#head as Head;
+    return signStatement(signer, { type: "headwater.checkpoint/1", ...this.#heading(), size, head: hash });
+  }
+
+  /** The old key names the new one, and the new one accepts. Gives the new public key. */
+  async rotate(): Promise<string> {
+    await this.append((head) => {
+      const generation = head.generation + 1;
+      const signer = this.#signer(this.#secrets[0], generation);
+      const draft = { type: "headwater.key/1", next: signer.publicKey, generation } as const;
+      return [{ draft }, { draft, signer }];
+    });
+    return (await this.signer()).publicKey;
+  }
+
+  /** The key in office. */
+  async signer(): Promise<Signer> {
+    await this.append(() => []);
+    return (this.#head as Head).signer;
+  }
+
+  async #append(compose: (head: Head) => Promise<Addition[]> | Addition[]): Promise<void> {
+    // A token can be spent with no entry to show for it, by a crash or by the entry's removal. Then the next is used.
+    let spent = { size: -1, tokens: 0 };
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const head = await this.#readHead();
+      const opening = { type: "headwater.key/1", next: head.signer.publicKey, generation: 0 } as const;
+      const additions: Addition[] = [...(head.size === 0 ? [{ draft: opening }] : []), ...(await compose(head))];
+      if (additions.length === 0) return;
+      spent = { size: head.size, tokens: spent.size === head.size ? spent.tokens + 1 : 0 };
+      const rows = this.#rows(head, additions);
+      if (!(await this.store.seals.insertOnce(rows, `${head.size}:${spent.tokens}`))) continue;
+      const { signer = head.signer, draft } = additions[additions.length - 1];
+      const generation = draft.type === "headwater.key/1" ? draft.generation : head.generation;
+      this.#head = { size: head.size + rows.length, hash: sha256(rows[rows.length - 1].statement), signer, generation };
+      return;
+    }
+    throw new Error("Other processes kept adding to the seal log first.");
+  }
+
+  #rows(head: Head, additions: Addition[]): FiledEntry[] {
+    const heading = this.#heading();
+    let previous = head.hash;
+    return additions.map(({ draft, records = [], signer = head.signer }, at) => {
+      const sequence = head.size + at;
+      const signed = signStatement(signer, { ...draft, ...heading, sequence, previous });
+      previous = sha256(signed.statement);
+      const [spanIds, digests] = [records.map(({ spanId }) => spanId), records.map(({ digest }) => digest)];
+      return { ...signed, sequence, subject: subjectOf(draft), spanIds, digests };
+    });
+  }
+
+  #heading(): { project: string; time: string } {
+    return { project: this.store.project, time: new Date().toISOString() };
+  }
+
+  async #readHead(): Promise<Head> {
+    const known = this.#head;
+    const rows = await this.store.seals.newest(known?.size ?? 0, LOOKED_AT);
+    if (known && rows.length === 0) return known;
+    // A handover may come between the two reads, and is then the newest entry that is known.
+    const { handover, ...office } = await this.#office();
+    const newestFirst = [...rows, ...(handover ? [handover] : [])].sort((a, b) => b.sequence - a.sequence);
+    const last = newestFirst.find((row) => {
+      const entry = openSigned(Entry, row);
+      return entry?.key === office.signer.publicKey && entry.sequence === row.sequence;
+    });
+    const isHidden = rows.length === LOOKED_AT && (last?.sequence ?? -1) < rows[LOOKED_AT - 1].sequence;
+    if (isHidden || (!last && !known && rows.length > 0))
+      throw new LogStuckError(
+        "The seal log ends in entries that the key in office did not sign, so nothing can be added.",
+      );
+    if (last && last.sequence >= (known?.size ?? 0))
+      this.#head = { ...office, size: last.sequence + 1, hash: sha256(last.statement) };
+    this.#head ??= { ...office, size: 0, hash: null };
+    return this.#head;
+  }
+
+  async #office(): Promise<Pick<Head, "signer" | "generation"> & { handover?: LogRow }> {
+    const latest = keyChain(await this.store.seals.filedUnder([SUBJECTS.keys])).at(-1);
+    if (!latest) return { signer: this.#signer(this.#secrets[0], 0), generation: 0 };
+    const { generation, next } = latest.entry;
+    const signer = this.#secrets
+      .map((secret) => this.#signer(secret, generation))
+      .find((one) => one.publicKey === next);
+    if (signer) return { signer, generation, handover: latest.row };
+    throw new LogStuckError(
+      `The seal log's key, ${next}, comes from none of this process's secrets. ` +
+        "Add that secret to HEADWATER_SIGNING_SECRETS. If there is no such secret, the log was replaced.",
+    );
+  }
+
+  #signer(secret: string | undefined, generation: number): Signer {
+    return signerOf(this.store.key(`signing-key ${generation}`, secret).export());
+  }
+}

@@ -1,0 +1,77 @@
+// Records as seals see them. ClickHouse works out their hashes, so that their text need not leave it.
+import type { KeyObject } from "node:crypto";
+import { ERASED, type HashedRecord } from "@headwater/audit";
+import { type Params, type Scope, select } from "./engine.ts";
+import { FILING_COLUMNS, type Filing, macOf } from "./stored-record.ts";
+
+const PAGE_ROWS = 5000;
+
+const sha256 = (first: string, second: string): string => `lower(hex(SHA256(concat(${first}, '\\n', ${second}))))`;
+const CONTENT_HASH = `if(erased = ${ERASED.content} AND content = '', witness, ${sha256("witness", "content")})`;
+/** `recordHash`, in SQL. */
+const RECORD_HASH = `if(erased = ${ERASED.everything} AND structure = '' AND content = '', witness,
+  ${sha256(CONTENT_HASH, "structure")})`;
+
+export interface RecordHashes {
+  /** In pages, and in the order of the table's key. At most 1,000 traces. */
+  of(traceIds: string[], which: "all" | "unsealed"): AsyncGenerator<{ records: HashedRecord[]; more: boolean }>;
+  /** The traces that have records or seals, in order. */
+  tracesAfter(traceId: string, most: number): Promise<string[]>;
+  /** Those of the traces that cannot be found under their id or one of their run keys. */
+  hidden(traceIds: string[]): Promise<string[]>;
+}
+
+export function recordHashes({ engine, project }: Scope, macKey: KeyObject): RecordHashes {
+  const OF_TRACES = "project = {project:String} AND trace_id IN {traceIds:Array(String)}";
+  const UNSEALED = `digest NOT IN (
+    SELECT arrayJoin(digests) FROM seals WHERE project = {project:String} AND subject IN {traceIds:Array(String)})`;
+  const traceIdsFrom = async (sql: string, params: Params): Promise<string[]> =>
+    (await select<{ trace_id: string }>(engine, sql, { project, ...params })).map((row) => row.trace_id);
+  return {
+    async *of(traceIds, which) {
+      const sql = `SELECT ${FILING_COLUMNS.join()}, mac, ${RECORD_HASH} AS hash FROM records FINAL
+        WHERE ${OF_TRACES} AND (trace_id, span_id, digest) > ({trace:String}, {span:String}, {digest:String})
+          ${which === "unsealed" ? `AND ${UNSEALED}` : ""}
+        ORDER BY trace_id, span_id, digest LIMIT ${PAGE_ROWS}`;
+      for (let after = { trace: "", span: "", digest: "" }; ; ) {
+        const rows = await select<Filing & { mac: string; hash: string }>(engine, sql, { project, traceIds, ...after });
+        const records = rows.map((row) => ({
+          traceId: row.trace_id,
+          spanId: row.span_id,
+          digest: row.digest,
+          hash: row.hash,
+          erased: row.erased,
+          authentic: row.mac === macOf(macKey, row, row.hash),
+        }));
+        const more = rows.length === PAGE_ROWS;
+        yield { records, more };
+        if (!more) return;
+        const { trace_id: trace, span_id: span, digest } = rows[PAGE_ROWS - 1];
+        after = { trace, span, digest };
+      }
+    },
+
+    tracesAfter(after, most) {
+      const firstIn = (table: string, column: string, condition = "true"): string =>
+        `(SELECT DISTINCT ${column} AS trace_id FROM ${table}
+          WHERE project = {project:String} AND ${column} > {after:String} AND ${condition}
+          ORDER BY trace_id LIMIT {most:UInt32})`;
+      return traceIdsFrom(
+        `SELECT DISTINCT trace_id FROM (
+          ${firstIn("records", "trace_id")} UNION ALL ${firstIn("seals", "subject", "length(subject) = 32")}
+        ) ORDER BY trace_id LIMIT {most:UInt32}`,
+        { after, most },
+      );
+    },
+
+    hidden(traceIds) {
+      const KEYS = `SELECT DISTINCT trace_id, arrayJoin([trace_id, run_key]) AS key FROM records FINAL
+        WHERE ${OF_TRACES} AND erased < ${ERASED.everything}`;
+      return traceIdsFrom(
+        `SELECT DISTINCT trace_id FROM (${KEYS}) WHERE (trace_id, key) NOT IN (
+          SELECT trace_id, key FROM trace_keys WHERE ${OF_TRACES} AND key IN (SELECT key FROM (${KEYS})))`,
+        { traceIds },
+      );
+    },
+  };
+}
