@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, realpathSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@headwater/model";
 import type { Session } from "chdb";
-import { COMMON_SETTINGS, type Engine, type Settings } from "./engine.ts";
-import { engineError } from "./engine-errors.ts";
+import { COMMON_SETTINGS, type Engine, type Settings, SPARE_DISK_BYTES } from "./engine.ts";
+import { engineError, StoreUnavailableError } from "./engine-errors.ts";
 
 // A result is held in one buffer.
 const SETTINGS = Object.entries({ ...COMMON_SETTINGS, max_result_bytes: 2 ** 31 }).map((pair) => `--${pair.join("=")}`);
@@ -48,7 +48,12 @@ export async function openEmbeddedEngine(dataDir: string, { create = true } = {}
 
   return {
     command: (sql) => write(() => writer.queryAsync(sql)),
-    insert: (table, values, settings) => write(() => writer.insert({ table, values, format: "JSONEachRow", settings })),
+    async insert(table, values, settings) {
+      await write(() => writer.insert({ table, values, format: "JSONEachRow", settings }));
+      // If something else filled the disk meanwhile, the rows may not be there.
+      const { bavail, bsize } = statfsSync(path);
+      if (bavail * bsize < SPARE_DISK_BYTES / 2) throw new StoreUnavailableError("The disk filled during a write.");
+    },
     // Not a stream: chdb plans those on the calling thread, which is the one that takes in traces.
     query: async (sql, params, format, settings) =>
       (await reader.queryBindAsync(sql + clause(settings), params, { format }).catch(rethrow)).bytes(),
