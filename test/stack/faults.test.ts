@@ -79,7 +79,8 @@ async function throughKafka() {
   );
   const client = retryingClient(SEED, front);
   const refused = () => untilMore(() => client.refusals.length);
-  const failedWrites = () => (writer.stderr() + both.stderr()).split("Writing records failed").length;
+  const failedWrites = () =>
+    (writer.stderr() + both.stderr()).split(/(?:Writing records|Announcing changed runs) failed/).length;
   const stored = async () => {
     const rows = await headwater.sql("SELECT span_id, intDiv(received_at, 1000000) FROM records FINAL");
     return rows.split("\n").map((row) => row.split("\t"));
