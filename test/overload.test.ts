@@ -87,7 +87,9 @@ test("a run that exhausts a thread's heap takes only that thread down", async ()
   const other = otlpSpan();
   await sendSpans(service, [other]);
 
-  await expect.poll(async () => (await listed(traceId))?.headline, PATIENTLY).toMatch(/not be analysed.*memory/);
+  await expect.poll(async () => (await listed(traceId))?.headline, PATIENTLY).toMatch(/not be analysed.*too large/);
+  const answer = await service.fetch(`/api/v1/runs/${traceId}/report`);
+  expect(await answer.json()).toMatchObject({ status: 413, detail: expect.stringMatching(/too large.*MiB of memory/) });
   await expect.poll(async () => (await listed(other.traceId))?.status, PATIENTLY).toBe("completed");
   expect((await service.json(`/api/v1/runs/${other.traceId}/report`)).run.status).toBe("completed");
 });

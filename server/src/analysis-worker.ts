@@ -36,8 +36,11 @@ export function ask({ project, subject, question, spectrum, records, settings }:
     let analysis = stillValid(key, revision, silenceMs);
     if (!analysis) {
       if (!records) return { kind: "needs-records" };
-      analysis = analyze(run.id, [...parseRecords(records)], { ...settings, silenceMs, spectrum });
       const bytes = records.reduce((sum, piece) => sum + piece.length, 1);
+      // Room is made first, or a run that fits the heap could fail for what was asked before it.
+      recent.delete(key);
+      while (recent.size > 0 && recent.calculatedSize + bytes > CACHE_BYTES) recent.pop();
+      analysis = analyze(run.id, [...parseRecords(records)], { ...settings, silenceMs, spectrum });
       recent.set(key, { revision, analysis }, { size: Math.min(bytes, CACHE_BYTES) });
     }
     return { kind: "answer", json: new TextEncoder().encode(JSON.stringify(answer(analysis, question))) };

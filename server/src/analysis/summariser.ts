@@ -61,7 +61,7 @@ export function summariser(parts: {
       const run = runs[index];
       metrics.analyses.inc({ result: "error" in outcome ? "failed" : "ok" });
       if ("error" in outcome) {
-        log.error({ runId: run.id, reason: outcome.error }, "A run could not be analysed.");
+        log.error({ project, runId: run.id, reason: outcome.error }, "A run could not be analysed.");
         const rows = derivedRows(project, run, unanalysed(run, outcome.error));
         return { run, covers, rows, stamp: NOT_ANALYSED, reviewAt: null };
       }

@@ -1,8 +1,14 @@
+import { getHeapStatistics } from "node:v8";
+import { LimitError } from "@headwater/model";
 import { Piscina } from "piscina";
 import type { AskTask, Outcome, Reply, SummariseTask } from "./tasks.ts";
 
 const TIME_LIMIT_MINUTES = 5;
 const IDLE_MS = 5 * 60_000;
+
+/** Node gives each thread a heap as large as this one's, and ends a thread that outgrows it. */
+export const HEAP_BYTES = getHeapStatistics().heap_size_limit;
+const TOO_LARGE = `The run is too large for an analysis's ${Math.round(HEAP_BYTES / 2 ** 20)} MiB of memory. Raise Node's --max-old-space-size.`;
 
 /** Threads that start on first use and end when idle. One that dies or runs too long is replaced. */
 export class WorkerPool {
@@ -35,6 +41,7 @@ export class WorkerPool {
     try {
       return await this.#threads.run(task, { name, signal: limit.signal });
     } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ERR_WORKER_OUT_OF_MEMORY") throw new LimitError(TOO_LARGE);
       throw limit.signal.aborted ? new Error(`The analysis took over ${TIME_LIMIT_MINUTES} minutes.`) : error;
     } finally {
       clearTimeout(timer);
