@@ -27,6 +27,13 @@ test("a reader signs in, is told what needs more, and is asked again once the ke
   await signIn(ADMIN_KEY);
   await button("Sign out").waitFor();
   expect(await button("Import a file").isEnabled()).toBe(true);
+
+  // Another tab signs in with another key, and this one is looked at again.
+  const other = await makeKey(service, ADMIN_KEY, "read");
+  await page.request.post("/api/ui/sign-in", { headers: { authorization: `Bearer ${other.key}` } });
+  await Promise.all([page.waitForEvent("load"), page.evaluate("dispatchEvent(new Event('visibilitychange'))")]);
+  await button("Import needs an admin key").waitFor();
+
   await button("Sign out").click();
   await page.getByLabel("API key").waitFor();
   expect(await page.context().cookies()).toEqual([]);

@@ -1,12 +1,20 @@
 import type { Session } from "@headwater/model";
-import { useQuery } from "@tanstack/react-query";
+import { type QueryFunctionContext, useQuery } from "@tanstack/react-query";
 import { request } from "./request.ts";
 
 /** Undefined until the server has said. */
 export function useSession(): Session | undefined {
-  const queryFn = (): Promise<Session> => request("/session", undefined, "ui");
   // Only another tab can change it.
-  return useQuery({ queryKey: ["session"], queryFn, staleTime: Infinity, refetchOnWindowFocus: "always" }).data;
+  return useQuery({ queryKey: ["session"], queryFn: readSession, staleTime: Infinity, refetchOnWindowFocus: "always" })
+    .data;
+}
+
+/** What is cached was answered for the last session, and must not show under the next one's project. */
+async function readSession({ client, queryKey }: QueryFunctionContext): Promise<Session> {
+  const session = await request<Session>("/session", undefined, "ui");
+  const before = client.getQueryData<Session>(queryKey) ?? session;
+  if (before.project !== session.project || before.keyName !== session.keyName) location.reload();
+  return session;
 }
 
 export const useIsReadOnly = (): boolean => useSession()?.canWrite === false;
