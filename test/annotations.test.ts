@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { SECRETS } from "../collector/src/testing/secrets.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 import { otlpSpan, refundRun, sendSpans } from "./support/spans.ts";
 
@@ -62,4 +63,38 @@ test.each([
   await sendSpans(service, refundRun("refused"));
   expect(await (await post(run, body)).json()).toMatchObject({ status, detail: expect.stringContaining(words) });
   expect((await service.json("/api/v1/runs/refused/report")).annotations).toEqual([]);
+});
+
+test("an annotation is rejected in OTLP, and taken from a file", async () => {
+  const span = otlpSpan();
+  const { traceId } = span;
+  await sendSpans(service, [span]);
+  const pair = (key, stringValue) => ({ key, value: { stringValue } });
+  const by = pair("headwater.annotation.by", "kim");
+  const logRecords = [
+    { traceId, timeUnixNano: "1", eventName: "headwater.annotation", attributes: [by] },
+    { traceId, timeUnixNano: "2", eventName: "other", attributes: [by, pair("event.name", "headwater.annotation")] },
+    { traceId, timeUnixNano: "3", eventName: "ordinary" },
+  ];
+  const body = JSON.stringify({ resourceLogs: [{ scopeLogs: [{ logRecords }] }] });
+  const annotations = async () => (await service.json(`/api/v1/runs/${traceId}/report`)).annotations;
+
+  expect(
+    await service.json("/v1/logs", { method: "POST", headers: { "content-type": "application/json" }, body }),
+  ).toEqual({
+    partialSuccess: {
+      rejectedLogRecords: "2",
+      errorMessage: expect.stringContaining("logRecords[0] is an annotation"),
+    },
+  });
+  expect(await annotations()).toEqual([]);
+  await service.importFile("notes.json", body);
+  expect(await annotations()).toHaveLength(2);
+});
+
+test("the reply to an annotation is what was stored", async () => {
+  await sendSpans(service, refundRun("leaky"));
+  const reply = await (await post("leaky", JSON.stringify({ by: "kim", note: `It used ${SECRETS.slack}` }))).json();
+  expect(reply.note).toMatch(/^It used REDACTED_/);
+  expect((await service.json("/api/v1/runs/leaky/report")).annotations).toEqual([reply]);
 });

@@ -23,6 +23,7 @@ export interface InstanceOptions {
   roles: ServerRole[];
   access: Access;
   kafka?: KafkaOptions;
+  storeIsRemote: boolean;
   limits: Limits;
   policies: Policy[];
   alerts: AlertOptions;

@@ -6,6 +6,8 @@ import type { Store, StoredRecord } from "@headwater/store";
 export interface Intake {
   store: Store;
   prepare(arrived: TraceRecord[]): StoredRecord[];
+  /** What a text is stored as. */
+  redact(text: string): string;
 }
 
 export function intakeOf(store: Store, redaction?: RedactionOptions): Intake {
@@ -13,6 +15,7 @@ export function intakeOf(store: Store, redaction?: RedactionOptions): Intake {
   return {
     store: searchedByToken(store, redactor),
     prepare: (arrived) => arrived.map((record) => store.prepare(record, redactor.record(record))),
+    redact: redactor.text,
   };
 }
 

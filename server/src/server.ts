@@ -77,6 +77,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     roles,
     access,
     kafka,
+    storeIsRemote: options.clickhouse !== undefined,
     limits,
     policies,
     alerts,

@@ -40,7 +40,7 @@ export function servicesOf(instance: Instance): Services {
   return perProject((project) => createService(instance.intakeOf(project), instance));
 }
 
-function createService({ store, prepare }: Intake, instance: Instance): Service {
+function createService({ store, prepare, redact }: Intake, instance: Instance): Service {
   const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
   const questions = new Questions(store, instance.lanes, instance.settings, metrics);
   const settled = async (withinMs = LIST_WAIT_MS): Promise<void> =>
@@ -62,9 +62,10 @@ function createService({ store, prepare }: Intake, instance: Instance): Service 
   /** Past any queue, so that the caller can read what it has written. Gives the number of new records. */
   async function writeNow(records: StoredRecord[]): Promise<number> {
     const unheld = await store.unheld(records);
-    await counted(unheld, store.write(unheld));
-    // Through Kafka, an earlier try may have stored them and failed to announce them.
-    await pipeline.announce(store, traceIdsOf(instance.kafka ? records : unheld));
+    // With other servers, a try that failed may have left rows that only one replica has, or that no analyzer knows of.
+    const due = instance.kafka || instance.storeIsRemote ? records : unheld;
+    await counted(due, store.write(due));
+    await pipeline.announce(store, traceIdsOf(due));
     return unheld.length;
   }
 
@@ -121,7 +122,8 @@ function createService({ store, prepare }: Intake, instance: Instance): Service 
       const question = { ask: "draftAnnotation", given, at: `${Date.now()}000000` } as const;
       const draft: Answer<typeof question> = JSON.parse(new TextDecoder().decode(await questions.ask(run, question)));
       await writeNow(prepare([draft.record]));
-      return draft.annotation;
+      const { by, note } = draft.annotation;
+      return { ...draft.annotation, by: redact(by), note: note && redact(note) };
     },
   };
 }

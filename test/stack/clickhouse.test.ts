@@ -142,3 +142,22 @@ test("while ClickHouse is away the reply is 503, and afterwards all is as it was
   await clickhouse.start();
   expect((await service.json(report)).events).toHaveLength(1);
 });
+
+test("an import that is sent again after its insert's reply was lost is written and analysed", async () => {
+  let inserts = 0;
+  const forgetful = createServer((req, res) => {
+    if (!decodeURIComponent(req.url).replaceAll("+", " ").includes("INSERT INTO records") || ++inserts > 1)
+      return forward(req, res);
+    const onward = request(clickhouse.url + req.url, { method: req.method, headers: req.headers });
+    req.pipe(onward).on("response", (reply) => reply.resume().on("end", () => res.destroy()));
+  });
+  const args = ["--clickhouse-url", await listening(forgetful), "--clickhouse-database", newDatabase().database];
+  const service = await startService({ args });
+  onTestFinished(() => service.stop());
+  const span = otlpSpan();
+  await expect(service.importFile("one.json", otlpRequest([span]))).rejects.toThrow("gave 503");
+  expect(await service.importFile("one.json", otlpRequest([span]))).toMatchObject({ newRecords: 0 });
+  // On a cluster, the first may have reached only one replica.
+  expect(inserts).toBe(2);
+  expect((await service.json("/api/v1/runs")).runs.map(({ id }) => id)).toEqual([span.traceId]);
+});

@@ -28,7 +28,9 @@ export function runsOfRequests(requests: FiledRequest[], { limits, warn }: FileC
       lose("OTLP metrics were left out; only traces and logs are read");
       return [];
     }
-    const decoded = labelled(label, () => decodeRequest(signal, message, limits, { path, tally }));
+    const decoded = labelled(label, () =>
+      decodeRequest(signal, message, limits, { path, tally, takesAnnotations: true }),
+    );
     if (decoded.rejected > 0) lose(label + describeRejections(decoded));
     return decoded.records;
   });

@@ -1,4 +1,4 @@
-import { isObject, type Limits, plural, type TraceRecord } from "@headwater/model";
+import { isAnnotation, isObject, type Limits, plural, type TraceRecord } from "@headwater/model";
 import { newTally, type Tally } from "../crowding.ts";
 import { FieldError, type Fields, joinPath, list, mapList, object, text, under, within } from "../fields.ts";
 import { limitResource } from "../limits.ts";
@@ -20,6 +20,7 @@ export interface Decoded {
 }
 
 const FAULTS_SHOWN = 3;
+const NO_ANNOTATIONS = "is an annotation, which only an admin can make, through the API or an import";
 
 /** The JSON keys of each level come with the usual one first. Scopes were instrumentation libraries before OTLP 0.15. */
 export const SHAPES = {
@@ -43,12 +44,13 @@ export const SHAPES = {
  * Reads an export request: parsed JSON, or a Buffer of protobuf. A bad item is counted and left out.
  * It throws only where the request has no readable lists of items, or holds too much.
  * In a file, `path` is the request's place, and `tally` counts for all its requests.
+ * An annotation overrules what a run says of itself, so it is left out unless `takesAnnotations`.
  */
 export function decodeRequest(
   signal: Signal,
   message: unknown,
   limits: Limits,
-  { path = "", tally = newTally(limits) } = {},
+  { path = "", tally = newTally(limits), takesAnnotations = false } = {},
 ): Decoded {
   const shape = SHAPES[signal];
   const decoded: Decoded = { signal, records: [], rejected: 0, strays: 0, faults: [] };
@@ -77,6 +79,7 @@ export function decodeRequest(
       for (let index = 0; index < items.length; index++) {
         try {
           const record = shape.read(items[index], origin, limits);
+          if (record && !takesAnnotations && isAnnotation(record)) throw new FieldError("", NO_ANNOTATIONS);
           if (record) decoded.records.push(record);
           else decoded.strays++;
         } catch (error) {
