@@ -12,6 +12,7 @@ import { assignLoops, assignRounds } from "./conversation/rounds.ts";
 import { readWakeUps, type Sleep } from "./conversation/wake-ups.ts";
 import { priceCalls } from "./cost/price-calls.ts";
 import { firstAlike } from "./events/alike.ts";
+import { findErasureGaps, isLeftByErasure } from "./events/erasures.ts";
 import { type Event, isStep } from "./events/event.ts";
 import { Gaps } from "./events/gaps.ts";
 import { readEvents } from "./events/read-events.ts";
@@ -51,7 +52,12 @@ export interface Run {
 
 export function buildRun(records: TraceRecord[], maxEvents: number, policies: Policy[] = []): Run {
   const gaps = new Gaps();
-  const spans = readEvents(records, maxEvents, gaps);
+  const spans = readEvents(
+    records.filter((record) => !isLeftByErasure(record)),
+    maxEvents,
+    gaps,
+  );
+  findErasureGaps(spans.events, records, gaps);
   findRecordGaps(spans.events, records, gaps);
   assignThreads(spans.events);
 

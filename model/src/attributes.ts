@@ -56,6 +56,8 @@ export const ATTR = {
   inventedTime: "headwater.invented_time",
   /** JSON list of `{ key, bytes, sha256 }` for values that a limit cut. */
   cut: "headwater.cut",
+  /** `content` or `everything`, on a record that is read back after an erasure. */
+  erased: "headwater.erased",
 } as const;
 
 /** The tag of a step at which an agent's history was replaced by a summary. */

@@ -11,6 +11,7 @@ export const Gap = z.object({
     "dropped-attributes",
     "content-not-captured",
     "content-cut",
+    "content-erased",
     "event-limit",
     "conflicting-duplicate",
     "parent-cycle",

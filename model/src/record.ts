@@ -39,3 +39,24 @@ export const TraceRecord = z.object({
   scope: z.object({ name: z.string(), version: z.string() }),
 });
 export type TraceRecord = z.infer<typeof TraceRecord>;
+
+/** A log record that says nothing yet. */
+export function bareLog(traceId: string, at = "0"): TraceRecord {
+  return {
+    signal: "log",
+    traceId,
+    spanId: "",
+    parentSpanId: "",
+    name: "",
+    kind: 0,
+    start: at,
+    end: at,
+    status: { code: "unset", message: "" },
+    attributes: {},
+    events: [],
+    links: [],
+    dropped: 0,
+    resource: {},
+    scope: { name: "", version: "" },
+  };
+}

@@ -1,14 +1,24 @@
 import { join } from "node:path";
 import type { Answer, Question } from "@headwater/analyzer";
 import { checkStorable, readTraceFile } from "@headwater/collector";
-import type { Annotation, ImportResult, NewAnnotation, RunFilter, RunPage, TraceRecord } from "@headwater/model";
+import type {
+  Annotation,
+  ImportResult,
+  JsonObject,
+  NewAnnotation,
+  RunFilter,
+  RunPage,
+  TraceRecord,
+} from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
+import type { Caller } from "./access/caller.ts";
 import { Questions } from "./analysis/questions.ts";
 import type { SealLog } from "./audit/seal-log.ts";
 import type { Instance } from "./instance.ts";
 import type { Intake } from "./intake.ts";
 import { perProject } from "./per-project.ts";
 import { traceIdsOf } from "./pipeline/pipeline.ts";
+import { logAccess } from "./privacy/access-log.ts";
 import { runSamples } from "./samples.ts";
 
 const LIST_WAIT_MS = 3000;
@@ -19,6 +29,8 @@ export interface Service
   extends Pick<Instance, "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access"> {
   store: Store;
   sealLog: SealLog;
+  /** Resolves once the entry is in the signed log. That can never be erased, so `details` must hold no text from a trace. */
+  logAccess(caller: Caller, action: string, details: JsonObject): Promise<void>;
   /** Resolves once the records are durable. */
   ingest(records: TraceRecord[]): Promise<void>;
   importFile(file: { name: string; bytes: Uint8Array }): Promise<ImportResult>;
@@ -45,6 +57,7 @@ function createService({ store, prepare, redact }: Intake, instance: Instance): 
   const questions = new Questions(store, instance.lanes, instance.settings, metrics);
   const settled = async (withinMs = LIST_WAIT_MS): Promise<void> =>
     pipeline.analyzer?.settle(withinMs, [store.project]);
+  const sealLog = instance.sealLogOf(store.project);
   let samples: Promise<string[]> | undefined;
 
   async function counted(records: StoredRecord[], writing: Promise<void>): Promise<void> {
@@ -78,7 +91,8 @@ function createService({ store, prepare, redact }: Intake, instance: Instance): 
     checkReady,
     access,
     store,
-    sealLog: instance.sealLogOf(store.project),
+    sealLog,
+    logAccess: (caller, action, details) => logAccess(sealLog, caller.actor, action, details),
 
     ingest(arrived) {
       const records = prepare(arrived);

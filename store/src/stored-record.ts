@@ -1,8 +1,15 @@
 import { createHmac, type KeyObject } from "node:crypto";
 import { ERASED, recordHash } from "@headwater/audit";
-import { ATTR, canonicalJson, isAnnotation, runKeyOf, TraceRecord } from "@headwater/model";
+import {
+  ATTR,
+  canonicalJson,
+  isAnnotation,
+  isErasureNotice,
+  runKeyOf,
+  splitRecord,
+  TraceRecord,
+} from "@headwater/model";
 import { z } from "zod";
-import { splitRecord } from "./record-columns.ts";
 import { timeColumn } from "./time.ts";
 
 const text = z.string().refine((value) => value.isWellFormed(), "It holds a lone surrogate");
@@ -56,7 +63,7 @@ export function storedRecord(keys: RecordKeys, arrived: TraceRecord, kept: Trace
     start: timeColumn(kept.start),
     run_key: runKey.id.toWellFormed(),
     run_key_rank: runKey.rank,
-    annotation: isAnnotation(kept),
+    annotation: isAnnotation(kept) || isErasureNotice(kept),
     erased: ERASED.nothing,
     // Copies of a record get the same salt, and yet it cannot be worked out from anything that erasure leaves.
     witness: identity.slice(32),

@@ -1,5 +1,5 @@
 // An annotation travels as a log record. It is set apart before a run is built, so it can never become an event.
-import { ANNOTATION, Annotation, type TraceRecord } from "@headwater/model";
+import { ANNOTATION, Annotation, bareLog, type TraceRecord } from "@headwater/model";
 import { compare } from "../collections.ts";
 
 const FIELDS = ["by", "event", "cause", "class", "score"] as const;
@@ -10,22 +10,10 @@ export function toRecord(annotation: Annotation, traceId: string): TraceRecord {
     annotation[field] === undefined ? [] : [[`${ANNOTATION}.${field}`, annotation[field]]],
   );
   return {
-    signal: "log",
-    traceId,
-    spanId: "",
-    parentSpanId: "",
+    ...bareLog(traceId, annotation.at),
     name: ANNOTATION,
-    kind: 0,
-    start: annotation.at,
-    end: annotation.at,
-    status: { code: "unset", message: "" },
     attributes: Object.fromEntries(attributes),
     body: annotation.note,
-    events: [],
-    links: [],
-    dropped: 0,
-    resource: {},
-    scope: { name: "", version: "" },
   };
 }
 

@@ -12,6 +12,10 @@ export class Gaps {
     for (const event of events) gap.events.add(event);
   }
 
+  has(kind: Gap["kind"]): boolean {
+    return [...this.found.values()].some((gap) => gap.kind === kind);
+  }
+
   /** All of them, or those that bear on the events that pass `concerns`. */
   list(concerns: (event: Event) => boolean = () => true): Gap[] {
     return [...this.found].flatMap(([message, gap]) => {

@@ -14,6 +14,7 @@ const HIDES_DEPENDENCIES = new Set<Gap["kind"]>([
   "dropped-attributes",
   "content-not-captured",
   "content-cut",
+  "content-erased",
   "event-limit",
   "edge-cycle",
 ]);

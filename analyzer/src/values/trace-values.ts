@@ -1,4 +1,5 @@
 import { TOKEN_PREFIX } from "@headwater/model";
+import { lostToErasure } from "../events/erasures.ts";
 import { type Event, isStep } from "../events/event.ts";
 import type { Gaps } from "../events/gaps.ts";
 import { nameWords } from "../events/payloads.ts";
@@ -23,12 +24,12 @@ import { isGrounded, statedBy, type Use, usesOf } from "./use.ts";
 
 /** For each event, by its index, the values that it relied on and where they came from. */
 export function traceValues(events: Event[], links: Link[], gaps: Gaps): Use[][] {
-  const tracer = new Tracer(events);
+  const tracer = new Tracer(events, gaps.has("content-erased"));
   const asked = events.filter(({ requestedBy }) => requestedBy);
   const askedFor = new Groups(events.length, asked, ({ requestedBy }) => requestedBy?.index ?? 0);
   for (const [event, arrived] of withArrivals(events, links)) {
     for (const source of arrived) tracer.receive(source);
-    if (lacksContent(event)) {
+    if (lacksContent(event) && !lostToErasure(event.span)) {
       gaps.add("content-not-captured", "The content of {n} was not captured, so no value can be traced to it.", event);
     }
     // Arguments were settled when the model asked, so calls asked for together cannot feed one another.
@@ -55,9 +56,11 @@ class Tracer {
   private readonly givenOperands = new Map<Event, GivenOperands>();
   private instructions?: Event;
   private modelHasSpoken = false;
-  private contentIsMissing = false;
 
-  constructor(events: Event[]) {
+  constructor(
+    events: Event[],
+    private contentIsMissing: boolean,
+  ) {
     const names = new KnownNames(events);
     this.uses = events.map((event) => usesOf(event, this.holdings, names));
     this.enums = enumMembers(events);

@@ -1,0 +1,35 @@
+import { joinRecord, noticeRecord, splitRecord } from "@headwater/model";
+import { expect, test } from "vitest";
+import { declared, explain, nanos, TRACE, tool } from "../testing/spans.ts";
+
+const said = (role, content) => JSON.stringify([{ role, parts: [{ type: "text", content }] }]);
+const chat = { "gen_ai.operation.name": "chat", "gen_ai.input.messages": said("user", "Pay the bill.") };
+const records = declared([
+  tool("get_bill", {}, { account: "ACCT-88231" }),
+  [chat],
+  tool("send_payment", { account: "ACCT-88231" }, "ok"),
+]);
+const without = (texts, record) => joinRecord(record.traceId, record.spanId, { ...splitRecord(record), ...texts });
+const CONTENT = { content: "" };
+const EVERYTHING = { content: "", structure: "" };
+
+test.each([CONTENT, EVERYTHING])("a value whose source was erased is not called ungrounded: %o", (texts) => {
+  expect(explain(records).origins).toEqual({ "/account": "copied 1" });
+  expect(explain(records.toSpliced(1, 1)).origins).toEqual({ "/account": "ungrounded 3" });
+
+  const run = explain(records.with(1, without(texts, records[1])));
+  expect(run.origins).toEqual({ "/account": expect.stringMatching(/^unknown/) });
+  expect(run.gapKinds).toContain("content-erased");
+  expect(run.gapKinds).not.toContain("content-not-captured");
+});
+
+test.each([CONTENT, EVERYTHING])("a run that was erased says when, by whom and why: %o", (texts) => {
+  const notice = noticeRecord({ what: "content", by: "kim", reason: "Ticket 12" }, TRACE, nanos(0));
+  const run = explain([...records.map((record) => without(texts, record)), notice]);
+  expect(run.gaps[0].message).toBe(
+    "The content of this run was erased at 2023-11-14T22:13:20.000Z by kim. Reason: Ticket 12",
+  );
+  expect(run.events).toHaveLength(texts === CONTENT ? records.length : 0);
+  expect(run.findings).toEqual([]);
+  expect(JSON.stringify([run.report(), run.summary(), run.facts()])).not.toContain("88231");
+});
