@@ -120,5 +120,8 @@ test("the airline transcripts give 96 runs, and a second import changes nothing"
   expect(await own.importFile("tau-airline.json", readFileSync(AIRLINE))).toEqual({ ...first, newRecords: 0 });
   expect(await own.json("/api/v1/runs?limit=1000")).toEqual(list);
   expect(await report(own, first.runIds[0])).toEqual(sample);
-  expect(await (await own.fetch("/metrics")).text()).not.toMatch(/^headwater_analyses_total/m);
+  expect((await (await own.fetch("/metrics")).text()).match(/^headwater_analyses_total.*/gm)).toEqual([
+    'headwater_analyses_total{result="ok"} 0',
+    'headwater_analyses_total{result="failed"} 0',
+  ]);
 });

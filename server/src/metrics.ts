@@ -53,21 +53,39 @@ export function createMetrics(readings: Readings): Metrics {
     },
   });
 
-  const counter = <Label extends string>(name: string, help: string, ...labelNames: Label[]): Counter<Label> =>
-    new Counter({ name, help, labelNames, registers });
+  const counter = (name: string, help: string): Counter => new Counter({ name, help, registers });
+  /** Each series starts at 0, because Prometheus sees no increase in one that first appears as 1. */
+  const counterBy = <Label extends string>(name: string, help: string, label: Label, values: string[]) => {
+    const made = new Counter({ name, help, labelNames: [label], registers });
+    for (const value of values) made.labels(value).inc(0);
+    return made;
+  };
   return {
     registry,
-    records: counter("headwater_records_total", "Records that were made durable, or refused for now.", "result"),
-    overloads: counter("headwater_overload_refusals_total", "Requests refused for want of room.", "reason"),
-    sealing: counter("headwater_sealing_total", "Changed traces that the sealer saw to, and its refusals.", "result"),
+    records: counterBy("headwater_records_total", "Records that were made durable, or refused for now.", "result", [
+      "accepted",
+      "refused",
+    ]),
+    overloads: counterBy("headwater_overload_refusals_total", "Requests refused for want of room.", "reason", [
+      "bytes",
+      "stalled",
+      "questions",
+    ]),
+    sealing: counterBy(
+      "headwater_sealing_total",
+      "Changed traces that the sealer saw to, and its refusals.",
+      "result",
+      ["sealed-trace", "refused-record", "stuck"],
+    ),
     written: counter("headwater_written_records_total", "Records that a writer took from Kafka to the store."),
     deadLetters: counter("headwater_dead_letters_total", "Kafka messages that could not be stored."),
-    analyses: counter("headwater_analyses_total", "Background analyses of runs.", "result"),
-    alerts: counter("headwater_alerts_total", "Tries to post an alert.", "result"),
-    questions: counter(
+    analyses: counterBy("headwater_analyses_total", "Background analyses of runs.", "result", ["ok", "failed"]),
+    alerts: counterBy("headwater_alerts_total", "Tries to post an alert.", "result", ["sent", "retried", "abandoned"]),
+    questions: counterBy(
       "headwater_questions_total",
       "Questions about runs, by whether an analysis was reused.",
       "cache",
+      ["hit", "miss"],
     ),
     requests: new Histogram({
       name: "headwater_http_request_duration_seconds",
