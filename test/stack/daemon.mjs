@@ -51,6 +51,7 @@ export async function startDaemon({ command, args, port, folder }) {
       }
     },
     pid: () => child.pid,
+    ended: () => ended,
     signal: (name) => child.kill(name),
     async kill() {
       process.off("exit", killNow);
