@@ -15,6 +15,7 @@ beforeAll(async () => {
   const result = await runHeadwater(["backup", backup, "--data", service.dataDir]);
   await service.stop();
   expect(result).toMatchObject({ status: 0, stderr: expect.stringContaining("not in the backup") });
+  expect(result.stdout).toContain(service.dataDir);
 });
 afterAll(() => rmSync(root, { recursive: true }));
 

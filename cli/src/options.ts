@@ -1,5 +1,5 @@
 // The flags that several commands share.
-import { DEFAULT_LIMITS, type Limits } from "@headwater/model";
+import { DEFAULT_LIMITS, InputError, type Limits } from "@headwater/model";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
 export const DEFAULT_HOST = "127.0.0.1";
@@ -30,12 +30,19 @@ export function commaList<Item>(parse: (text: string) => Item): (text: string) =
   return (text) => [...new Set(text.split(",").map((item) => item.trim()))].map(parse);
 }
 
-export function serverUrl(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
-    throw new InvalidArgumentError(`Give an address such as ${DEFAULT_URL}.`);
-  return url.origin + url.pathname.replace(/\/+$/, "");
+export function httpUrl(example: string, whereCredentialsGo: string): (text: string) => string {
+  return (text) => {
+    const url = URL.canParse(text) ? new URL(text) : undefined;
+    if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password)
+      return url.origin + url.pathname.replace(/\/+$/, "");
+    const advice = `Give an address such as ${example}`;
+    // Commander's own error quotes the value, which would put a password in the log.
+    if (text.includes("@")) throw new InputError(`${advice}, with no user or password. ${whereCredentialsGo}`);
+    throw new InvalidArgumentError(`${advice}.`);
+  };
 }
+
+export const serverUrl = httpUrl(DEFAULT_URL, "A key goes in HEADWATER_API_KEY.");
 
 /** A flag with a variable of the same name: `--max-events` is also HEADWATER_MAX_EVENTS. */
 export function setting<T>(flags: string, description: string, parse: (text: string) => T, fallback: T): Option {

@@ -3,11 +3,16 @@ import { resolve } from "node:path";
 import { InputError } from "@headwater/model";
 import type { StorageOptions } from "@headwater/server";
 import { type Command, InvalidArgumentError } from "commander";
-import { notEmpty, serverUrl, setting, wholeNumber } from "./options.ts";
+import { httpUrl, notEmpty, setting, wholeNumber } from "./options.ts";
 import { readPem } from "./pem-file.ts";
 
 const SHORTEST_SECRET = 32;
 const DAY_SECONDS = 86_400;
+
+const clickhouseUrl = httpUrl(
+  "http://clickhouse:8123",
+  "They go in --clickhouse-user and HEADWATER_CLICKHOUSE_PASSWORD.",
+);
 
 export interface StorageFlags {
   data: string;
@@ -24,7 +29,7 @@ export interface StorageFlags {
 export function withStorage(command: Command): Command {
   const options = [
     setting("--data <dir>", "where runs are stored, unless in a ClickHouse server", notEmpty, ".headwater"),
-    setting("--clickhouse-url <url>", "a ClickHouse server's HTTP address", serverUrl, undefined),
+    setting("--clickhouse-url <url>", "a ClickHouse server's HTTP address", clickhouseUrl, undefined),
     setting("--clickhouse-database <name>", "the database there", notEmpty, "headwater"),
     setting("--clickhouse-user <name>", "its password is HEADWATER_CLICKHOUSE_PASSWORD", notEmpty, "default"),
     setting("--clickhouse-ca <file>", "the authorities to trust for https, in PEM", notEmpty, undefined),
@@ -59,6 +64,9 @@ export function storageOf(flags: StorageFlags): StorageOptions {
     queryCaps: seconds && memoryBytes ? { seconds, memoryBytes } : undefined,
   };
 }
+
+export const placeOf = ({ clickhouse, dataDir }: StorageOptions): string =>
+  clickhouse ? `the database ${clickhouse.database} at ${clickhouse.url}` : dataDir;
 
 export function signingSecrets(): string[] {
   const { HEADWATER_SIGNING_SECRETS: list } = process.env;

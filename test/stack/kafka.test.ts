@@ -111,6 +111,8 @@ test("a ClickHouse outage is waited out, and the collector goes on acknowledging
   await expect.poll(() => statuses(service), PATIENTLY).toEqual({ during: "completed" });
   await expect.poll(lag, PATIENTLY).toBe(0);
   expect(await headwater.run(["dead-letters"])).toMatchObject({ status: 0, stdout: "", stderr: "0 dead letters.\n" });
+  const mistyped = await headwater.run(["dead-letters", "--kafka-prefix", "mistyped"]);
+  expect(mistyped).toMatchObject({ status: 2, stderr: expect.stringContaining("no topic mistyped.dead-letters") });
 });
 
 test("others' OTLP goes to its topic's project, and what cannot be stored is kept for a replay", async () => {

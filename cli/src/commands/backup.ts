@@ -4,7 +4,7 @@ import type { Moved } from "@headwater/server";
 import { Command } from "commander";
 import { OutsideError } from "../errors.ts";
 import { notEmpty } from "../options.ts";
-import { type StorageFlags, storageOf, withStorage } from "../storage-options.ts";
+import { placeOf, type StorageFlags, storageOf, withStorage } from "../storage-options.ts";
 import { printStory, tell } from "../terminal/output.ts";
 
 export function backupCommand(): Command {
@@ -13,8 +13,9 @@ export function backupCommand(): Command {
     .argument("<folder>", "a new or empty folder", notEmpty);
   return withStorage(command).action(async (folder: string, flags: StorageFlags) => {
     const { backUpStore } = await import("@headwater/server");
-    const moved = await backUpStore(storageOf(flags), resolve(folder)).catch(unfinished("backup"));
-    await printStory([[{ text: `Backed up ${contentsOf(moved)} to ${folder}.` }]]);
+    const storage = storageOf(flags);
+    const moved = await backUpStore(storage, resolve(folder)).catch(unfinished("backup"));
+    await printStory([[{ text: `Backed up ${contentsOf(moved)} from ${placeOf(storage)} to ${folder}.` }]]);
     tell(
       moved.secretFile
         ? `warning: ${moved.secretFile} is the store's secret, and nothing in the backup is encrypted. Keep it private.`
@@ -33,7 +34,7 @@ export function restoreCommand(): Command {
     const moved = await restoreStore(storage, resolve(folder)).catch(unfinished("restore"));
     const done = moved.wasDone
       ? "This backup was restored there already."
-      : `Restored ${contentsOf(moved)}. Runs are listed once a server has analysed them again.`;
+      : `Restored ${contentsOf(moved)} to ${placeOf(storage)}. Runs are listed once a server has analysed them again.`;
     await printStory([[{ text: done }]]);
     if (moved.secretFile)
       tell(`The store's secret is in ${moved.secretFile}. A server with another --data needs it as HEADWATER_SECRET.`);

@@ -37,9 +37,17 @@ const DEFAULT_GRPC_PORT = 4317;
 /** Within the 30 seconds that Kubernetes allows by default. */
 const STOP_MS = 27_000;
 
+const VARIABLES = `
+Variables with no flag:
+  HEADWATER_SECRET           the store's secret, the same in every process (default: the file "secret" in --data)
+  HEADWATER_SIGNING_SECRETS  what seals are signed with, the newest first (default: the store's secret)
+  HEADWATER_ADMIN_KEY        an admin key of the project "default", which is not stored
+  HEADWATER_LOG_LEVEL        error, warn, debug or silent (default: "warn")`;
+
 export function serveCommand(distDir: string, version: string): Command {
   const command = new Command("serve")
     .description("receive traces, and serve the API and the web interface")
+    .addHelpText("after", VARIABLES)
     .addOption(setting("--port <port>", "the port; 0 takes a free one", wholeNumber(0, 65_535), DEFAULT_PORT))
     .addOption(setting("--grpc-port <port|off>", "the port for OTLP/gRPC", portOrOff, DEFAULT_GRPC_PORT))
     .addOption(setting("--host <host>", "the address to listen on", notEmpty, DEFAULT_HOST))
@@ -81,6 +89,11 @@ export function serveCommand(distDir: string, version: string): Command {
       limits: limitsOf(options),
     });
     for (const warning of server.warnings) tell(`warning: ${warning}`);
+    if (storage.clickhouse && !storage.secret)
+      tell(
+        `warning: HEADWATER_SECRET is not set, so the store's secret is the file \`secret\` in ${storage.dataDir}. ` +
+          "Every other process needs it. Keep a copy: the store does not open without it.",
+      );
     const stopped = stopSignal();
     await printStory(welcomeStory(server, storage.clickhouse?.url ?? storage.dataDir, options.roles)).catch(
       reportFailure,

@@ -39,9 +39,8 @@ export interface TopicPlan {
 const MOST_REPLICAS = 3;
 
 /** Makes those that do not exist, and leaves the others as they are. */
-export async function ensureTopics(connection: KafkaConnection, plans: TopicPlan[]): Promise<void> {
-  const admin = new Admin(clientOptions(connection));
-  try {
+export function ensureTopics(connection: KafkaConnection, plans: TopicPlan[]): Promise<void> {
+  return asAdmin(connection, async (admin) => {
     const existing = await admin.listTopics();
     const replicas = Math.min((await admin.metadata({ topics: [] })).brokers.size, MOST_REPLICAS);
     for (const { name, partitions, keepForever } of plans.filter((plan) => !existing.includes(plan.name))) {
@@ -53,6 +52,16 @@ export async function ensureTopics(connection: KafkaConnection, plans: TopicPlan
         if (!hasKafkaError(error, "TOPIC_ALREADY_EXISTS")) throw error;
       });
     }
+  });
+}
+
+export const listTopics = (connection: KafkaConnection): Promise<string[]> =>
+  asAdmin(connection, (admin) => admin.listTopics());
+
+async function asAdmin<Result>(connection: KafkaConnection, act: (admin: Admin) => Promise<Result>): Promise<Result> {
+  const admin = new Admin(clientOptions(connection));
+  try {
+    return await act(admin);
   } catch (error) {
     const brokers = connection.brokers.join(", ");
     const { message } = kafkaError(error);
@@ -71,6 +80,8 @@ function adviceOn(failure: string, { tls, sasl }: KafkaConnection): string {
   if (/altnames/.test(failure)) return "Their certificate is for another name. Check --kafka-brokers.";
   if (/certificate/.test(failure) && !/alert/.test(failure))
     return "Their certificate is not trusted. Give its authority with --kafka-ca.";
+  if (/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|timed out/.test(failure))
+    return "Check that Kafka is up, and that --kafka-brokers has its address.";
   if (!/closed|alert|ECONNRESET|EPIPE/.test(failure)) return "Check --kafka-*.";
   // A broker that dislikes a client hangs up, and gives no reason.
   const wants = [

@@ -1,4 +1,5 @@
-import { ensureTopics, Publisher, type Received } from "@headwater/collector/kafka";
+import { listTopics, Publisher, type Received } from "@headwater/collector/kafka";
+import { InputError } from "@headwater/model";
 import { createLog } from "../../log.ts";
 import { HEADERS } from "./messages.ts";
 import { type KafkaOptions, topicsOf } from "./options.ts";
@@ -15,7 +16,8 @@ export interface DeadLetter {
 /** Those not yet replayed. With `replay`, each goes back to the writers, and may become a new dead letter. */
 export async function* deadLetters(kafka: KafkaOptions, { replay }: { replay: boolean }): AsyncGenerator<DeadLetter> {
   const topics = topicsOf(kafka);
-  await ensureTopics(kafka, [{ name: topics.deadLetters, partitions: 1, keepForever: true }]);
+  if (!(await listTopics(kafka)).includes(topics.deadLetters))
+    throw new InputError(`There is no topic ${topics.deadLetters}. Give the --kafka-prefix that the servers have.`);
   const reader = readerOf(kafka, "replay", topics.deadLetters, createLog());
   const publisher = new Publisher(kafka);
   try {
