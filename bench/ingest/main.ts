@@ -1,0 +1,118 @@
+// What a span costs each role, to size a deployment by. Usage: npm run bench -- ingest [SPANS] [embedded|kafka]
+import { randomBytes } from "node:crypto";
+import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { availableParallelism, loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SERVER_ROLES } from "@headwater/model";
+import { childNamed, cpuSecondsOf, peakMibOf, type Started, start } from "./processes.ts";
+import { traffic } from "./traffic.ts";
+
+const SENDERS = 4;
+const [size = "100000", only] = process.argv.slice(2);
+const { requests, runs, spans, bytes } = traffic(Number(size));
+const whole = (value: number): string => Math.round(value).toLocaleString("en");
+
+const serve = (settings: Record<string, string>): Promise<Started> =>
+  start(["dist/headwater.js", "serve", "--port", "0"], /ready at (\S+)\s/, settings);
+
+async function sendAll(url: string): Promise<void> {
+  const unsent = requests.toReversed();
+  async function keepSending(): Promise<void> {
+    for (let body = unsent.pop(); body; body = unsent.pop()) {
+      const headers = { "content-type": "application/x-protobuf" };
+      const reply = await fetch(`${url}/v1/traces`, { method: "POST", headers, body: Buffer.from(body) });
+      await reply.arrayBuffer();
+      if (reply.ok) continue;
+      if (reply.status !== 503) throw new Error(`A request was refused with ${reply.status}.`);
+      unsent.push(body);
+      await sleep(1000);
+    }
+  }
+  await Promise.all(Array.from({ length: SENDERS }, keepSending));
+}
+
+const get = async (url: string): Promise<string> => (await fetch(url)).text();
+
+/** Until every run is listed as ended, and the log has a seal for each. Looking costs little beside the work. */
+async function allDone(api: string, analyzer: string): Promise<void> {
+  const sealed = async (): Promise<boolean> =>
+    JSON.parse(JSON.parse(await get(`${api}/api/v1/audit/checkpoint`)).statement).size > runs;
+  const analysed = async (): Promise<boolean> =>
+    !/^headwater_(analysis_lag_seconds|consumer_lag_messages\S*) (?!0$)/m.test(await get(`${analyzer}/metrics`)) &&
+    JSON.parse(await get(`${api}/api/v1/runs?limit=1`)).total === runs;
+  while (!((await analysed()) && (await sealed()))) await sleep(1000);
+}
+
+async function measure(
+  pids: Record<string, number>,
+  urls: Record<"collector" | "analyzer" | "api", string>,
+): Promise<void> {
+  const before = Object.values(pids).map(cpuSecondsOf);
+  const began = performance.now();
+  const rate = (): string => whole((1000 * spans) / (performance.now() - began));
+  await sendAll(urls.collector);
+  console.log(`  Acknowledged: ${rate()} spans/s`);
+  await allDone(urls.api, urls.analyzer);
+  console.log(`  Stored, analysed and sealed: ${rate()} spans/s`);
+  for (const [at, [name, pid]] of Object.entries(pids).entries()) {
+    const micros = (1e6 * (cpuSecondsOf(pid) - before[at])) / spans;
+    console.log(`  ${name}: ${whole(micros)} µs of CPU a span, ${whole(peakMibOf(pid))} MiB at the peak`);
+  }
+}
+
+async function embedded(): Promise<void> {
+  const data = mkdtempSync(join(tmpdir(), "headwater-bench-"));
+  const server = await serve({ HEADWATER_DATA: data });
+  const [url] = server.said;
+  try {
+    await measure({ "all roles": server.pid }, { collector: url, analyzer: url, api: url });
+  } finally {
+    await server.stop();
+    rmSync(data, { recursive: true });
+  }
+}
+
+async function throughKafka(): Promise<void> {
+  const stack = await start(["test/stack/main.mjs"], /BROKERS=(\S+) \w+=(\S+)\n/);
+  const [brokers, clickhouse] = stack.said;
+  const settings = {
+    HEADWATER_KAFKA_BROKERS: brokers,
+    HEADWATER_KAFKA_REPLICAS: "1",
+    HEADWATER_CLICKHOUSE_URL: clickhouse,
+    HEADWATER_SECRET: randomBytes(32).toString("hex"),
+  };
+  const servers: Started[] = [];
+  try {
+    for (const role of SERVER_ROLES) servers.push(await serve({ ...settings, HEADWATER_ROLES: role }));
+    const [collector, , analyzer, api] = servers.map(({ said }) => said[0]);
+    const roles = Object.fromEntries(SERVER_ROLES.map((role, at) => [role, servers[at].pid]));
+    const broker = childNamed(stack.pid, "java");
+    await measure({ ...roles, broker, ClickHouse: childNamed(stack.pid, "python") }, { collector, analyzer, api });
+
+    const sql = `SELECT table, sum(bytes_on_disk) AS bytes FROM system.parts WHERE active AND database = 'headwater'
+      GROUP BY table HAVING bytes >= ${spans} ORDER BY bytes DESC`;
+    for (const row of (await get(`${clickhouse}/?query=${encodeURIComponent(sql)}`)).trim().split("\n")) {
+      const [table, onDisk] = row.split("\t");
+      console.log(`  The table ${table}: ${whole(Number(onDisk) / spans)} bytes a span`);
+    }
+    const logs = `/proc/${broker}/cwd/data`;
+    const segments = readdirSync(logs, { recursive: true, encoding: "utf8" }).filter((file) =>
+      /^headwater.*\.log$/.test(file),
+    );
+    console.log(
+      `  Kafka: ${whole(segments.reduce((sum, file) => sum + statSync(join(logs, file)).size, 0) / spans)} bytes a span`,
+    );
+  } finally {
+    await Promise.all(servers.map((server) => server.stop()));
+    await stack.stop();
+  }
+}
+
+console.log(`${whole(spans)} spans in ${whole(runs)} runs, ${whole(bytes / spans)} bytes a span as protobuf`);
+console.log(`${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}, Node ${process.version}`);
+for (const [name, work] of Object.entries({ embedded, kafka: throughKafka })) {
+  if (only && only !== name) continue;
+  console.log(name);
+  await work();
+}

@@ -1,0 +1,51 @@
+// Starting servers, and reading what they use from /proc. Linux only.
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+
+const TICKS_A_SECOND = 100;
+const proc = (pid: number, file: string): string => readFileSync(`/proc/${pid}/${file}`, "utf8");
+
+export function cpuSecondsOf(pid: number): number {
+  const [user, system] = proc(pid, "stat").split(") ")[1].split(" ").slice(11, 13);
+  return (Number(user) + Number(system)) / TICKS_A_SECOND;
+}
+
+export const peakMibOf = (pid: number): number => Number(/VmHWM:\s+(\d+)/.exec(proc(pid, "status"))?.[1]) / 1024;
+
+export function childNamed(pid: number, name: string): number {
+  const children = proc(pid, `task/${pid}/children`).trim().split(" ").map(Number);
+  return children.find((child) => proc(child, "comm").startsWith(name)) as number;
+}
+
+export interface Started {
+  pid: number;
+  /** What the pattern's groups matched. */
+  said: string[];
+  stop(): Promise<void>;
+}
+
+/** Runs Node until it prints that it is ready. The user's own Headwater settings do not reach it. */
+export async function start(args: string[], ready: RegExp, settings: Record<string, string> = {}): Promise<Started> {
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("HEADWATER_"));
+  const env = { ...Object.fromEntries(inherited), ...settings };
+  const child: ChildProcess = spawn(process.execPath, args, { env, stdio: ["ignore", "pipe", "inherit"] });
+  const ended = once(child, "close");
+  const said = await new Promise<string[]>((resolve, reject) => {
+    let output = "";
+    child.stdout?.on("data", (text) => {
+      output += text;
+      const match = ready.exec(output);
+      if (match) resolve(match.slice(1));
+    });
+    ended.then(() => reject(new Error(`${args.join(" ")} ended before it was ready.`)));
+  });
+  return {
+    pid: child.pid as number,
+    said,
+    async stop() {
+      child.kill();
+      await ended;
+    },
+  };
+}

@@ -1,0 +1,98 @@
+import { ROOT_CONTEXT, SpanStatusCode, trace } from "@opentelemetry/api";
+import { ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer";
+import { BasicTracerProvider, type ReadableSpan, type Span } from "@opentelemetry/sdk-trace-base";
+import { randomInt, randomLcg } from "d3";
+
+/** What an OpenTelemetry SDK sends at once. */
+const BATCH = 512;
+const RUNS_AT_ONCE = 50;
+const LOOPS = 12;
+/** One run in so many sends its whole history with each model call. */
+const RESENDING = 4;
+
+const random = randomLcg(1);
+const upTo = (limit: number): number => randomInt.source(random)(limit)();
+const WORDS = Array.from({ length: 5000 }, (_, rank) =>
+  Array.from({ length: 2 + upTo(3) + Math.floor(Math.log(rank + 1) / 2) }, () =>
+    String.fromCharCode(97 + upTo(26)),
+  ).join(""),
+);
+
+/** Made-up words with the frequencies of real ones, so that it does not compress unduly well. */
+function prose(length: number): string {
+  let text = "";
+  while (text.length < length) text += `${WORDS[Math.floor(WORDS.length ** random()) - 1]} `;
+  return text;
+}
+
+const tracer = new BasicTracerProvider().getTracer("bench");
+
+/** A support agent's run: a model call and a tool call in each loop. One run in ten fails. */
+function* run(number: number): Generator<ReadableSpan> {
+  const root = tracer.startSpan("invoke_agent clerk", {
+    attributes: { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "clerk" },
+  });
+  const step = (name: string, attributes: Record<string, string | number>): Span => {
+    const span = tracer.startSpan(name, { attributes }, trace.setSpan(ROOT_CONTEXT, root));
+    span.end();
+    return span as Span;
+  };
+  const history: object[] = [{ role: "user", parts: [{ type: "text", content: prose(200) }] }];
+  let order = `ORD-${upTo(1e8)}`;
+  for (let loop = 0; loop < LOOPS; loop++) {
+    const name = loop === LOOPS - 1 ? "refund_order" : "get_order";
+    const call = { type: "tool_call", id: `call_${upTo(1e12)}`, name, arguments: { order_id: order } };
+    const reply = { role: "assistant", parts: [{ type: "text", content: prose(550) }, call] };
+    yield step("chat gpt-4o", {
+      "gen_ai.operation.name": "chat",
+      "gen_ai.request.model": "gpt-4o",
+      "gen_ai.usage.input_tokens": 900 + upTo(4000),
+      "gen_ai.usage.output_tokens": 100 + upTo(100),
+      ...((loop === 0 || number % RESENDING === 0) && { "gen_ai.input.messages": JSON.stringify(history) }),
+      "gen_ai.output.messages": JSON.stringify([reply]),
+    });
+    const result = { id: order, total: upTo(90_000) / 100, note: prose(600), next: `ORD-${upTo(1e8)}` };
+    yield step(`execute_tool ${name}`, {
+      "gen_ai.operation.name": "execute_tool",
+      "gen_ai.tool.name": name,
+      "gen_ai.tool.call.id": call.id,
+      "gen_ai.tool.call.arguments": JSON.stringify(call.arguments),
+      "gen_ai.tool.call.result": JSON.stringify(result),
+    });
+    history.push(reply, { role: "tool", parts: [{ type: "tool_call_response", id: call.id, response: result }] });
+    order = result.next;
+  }
+  if (number % 10 === 9) root.setStatus({ code: SpanStatusCode.ERROR, message: `${order} is locked` }).end();
+  else root.end();
+  yield root as Span;
+}
+
+export interface Traffic {
+  /** OTLP requests, in protobuf. */
+  requests: Uint8Array[];
+  runs: number;
+  spans: number;
+  bytes: number;
+}
+
+/** Runs go on side by side, so that each arrives over several requests. */
+export function traffic(leastSpans: number): Traffic {
+  const made: Traffic = { requests: [], runs: 0, spans: 0, bytes: 0 };
+  const waiting: ReadableSpan[] = [];
+  const send = (): void => {
+    const request = ProtobufTraceSerializer.serializeRequest(waiting.splice(0)) as Uint8Array;
+    made.requests.push(request);
+    made.bytes += request.length;
+  };
+  while (made.spans < leastSpans) {
+    const runs = Array.from({ length: RUNS_AT_ONCE }, () => run(made.runs++));
+    for (let steps = runs.map((one) => one.next()); !steps[0].done; steps = runs.map((one) => one.next())) {
+      for (const { value } of steps) {
+        made.spans++;
+        if (waiting.push(value) === BATCH) send();
+      }
+    }
+  }
+  if (waiting.length > 0) send();
+  return made;
+}
