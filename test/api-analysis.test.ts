@@ -13,7 +13,7 @@ const FAULTY_WORKER = `
   function spoil(subject) {
     const { id } = subject.run;
     if (id === "crashes") process.exit(1);
-    if (id === "hangs") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    if (id.startsWith("hangs")) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
     return id === "throws" ? { ...subject, run: { ...subject.run, get id() { throw new Error("too odd"); } } } : subject;
   }
   export const summarise = (task) => real.summarise({ ...task, subjects: task.subjects.map(spoil) });
@@ -59,6 +59,19 @@ test("a run that cannot be analysed is listed, says so, holds up no other, and i
   renameSync(built("real-worker.js"), built("analysis-worker.js"));
   await service.start();
   await expect.poll(async () => Object.values(await statuses(service)), PATIENTLY).toEqual(Array(5).fill("completed"));
+});
+
+test("large runs that take for ever hold up no small one, however many they are", async (context) => {
+  const built = copyOfBuild(context);
+  renameSync(built("analysis-worker.js"), built("real-worker.js"));
+  writeFileSync(built("analysis-worker.js"), FAULTY_WORKER);
+  const service = await startService({ command: built("headwater.js") });
+  context.onTestFinished(() => service.stop());
+  const large = (id, traceId = newTraceId()) => Array.from({ length: 3001 }, () => inRun(id, {}, { traceId }));
+  await sendSpans(service, [...large("hangs 1"), ...large("hangs 2"), ...large("hangs 3"), inRun("first")]);
+  await expect.poll(() => statuses(service), PATIENTLY).toEqual({ first: "completed" });
+  await sendSpans(service, [inRun("second")]);
+  await expect.poll(() => statuses(service), PATIENTLY).toEqual({ first: "completed", second: "completed" });
 });
 
 test("a run whose heartbeats stop becomes lost with no new record, across a restart too", async (context) => {

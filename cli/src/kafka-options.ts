@@ -11,12 +11,13 @@ export interface KafkaFlags {
   kafkaBrokers?: string[];
   kafkaPrefix: string;
   kafkaPartitions: number;
-  kafkaSessionMs: number;
+  kafkaReplicas?: number;
+  kafkaSessionSeconds: number;
   kafkaOtlpTopics?: KafkaOptions["otlpTopics"];
   kafkaTls: "on" | "off";
   kafkaCa?: string;
   kafkaCert?: string;
-  kafkaKey?: string;
+  kafkaCertKey?: string;
   kafkaUser?: string;
   kafkaSasl: (typeof MECHANISMS)[number];
 }
@@ -26,12 +27,18 @@ export function withKafka(command: Command): Command {
     setting("--kafka-brokers <host:port,...>", "put Kafka in front of the store", commaList(broker), undefined),
     setting("--kafka-prefix <name>", "starts the names of topics and groups", topicName, "headwater"),
     setting("--kafka-partitions <n>", "of the topics, if they have to be made", wholeNumber(1, 10_000), 12),
-    setting("--kafka-session-ms <n>", "the silence after which a copy's work moves on", wholeNumber(1000), 15_000),
+    setting(
+      "--kafka-replicas <n>",
+      "likewise (default: 3, or the brokers that are up)",
+      wholeNumber(1, 100),
+      undefined,
+    ),
+    setting("--kafka-session-seconds <n>", "the silence after which a copy's work moves on", wholeNumber(1, 1800), 15),
     setting("--kafka-otlp-topics <topic=project,...>", "others' topics of OTLP to read", commaList(binding), undefined),
     setting("--kafka-tls <on|off>", "--kafka-ca and --kafka-cert turn it on too", oneOf(["on", "off"]), "off"),
     setting("--kafka-ca <file>", "the authorities to trust, in PEM", notEmpty, undefined),
     setting("--kafka-cert <file>", "a client certificate, in PEM", notEmpty, undefined),
-    setting("--kafka-key <file>", "that certificate's key, in PEM", notEmpty, undefined),
+    setting("--kafka-cert-key <file>", "that certificate's key, in PEM", notEmpty, undefined),
     setting("--kafka-user <name>", "for SASL; its password is HEADWATER_KAFKA_PASSWORD", notEmpty, undefined),
     setting("--kafka-sasl <mechanism>", MECHANISMS.join(", "), oneOf(MECHANISMS), "SCRAM-SHA-512"),
   ];
@@ -49,14 +56,23 @@ export function kafkaOf(flags: KafkaFlags): KafkaOptions | undefined {
     if (["records", "runs", "dead-letters"].some((own) => topic === `${prefix}.${own}`))
       throw new InputError(`--kafka-otlp-topics names ${topic}, which is one of Headwater's own.`);
   }
-  const { kafkaPartitions: partitions, kafkaSessionMs: sessionMs } = flags;
-  return { brokers, prefix, partitions, sessionMs, otlpTopics, tls: tlsOf(flags), sasl: saslOf(flags) };
+  const { kafkaPartitions: partitions, kafkaReplicas: replicas } = flags;
+  return {
+    brokers,
+    prefix,
+    partitions,
+    replicas,
+    sessionMs: 1000 * flags.kafkaSessionSeconds,
+    otlpTopics,
+    tls: tlsOf(flags),
+    sasl: saslOf(flags),
+  };
 }
 
-function tlsOf({ kafkaTls, kafkaCa, kafkaCert, kafkaKey }: KafkaFlags): KafkaOptions["tls"] {
-  if (!kafkaCert !== !kafkaKey) throw new InputError("--kafka-cert and --kafka-key go together.");
+function tlsOf({ kafkaTls, kafkaCa, kafkaCert, kafkaCertKey }: KafkaFlags): KafkaOptions["tls"] {
+  if (!kafkaCert !== !kafkaCertKey) throw new InputError("--kafka-cert and --kafka-cert-key go together.");
   if (kafkaTls === "off" && !kafkaCa && !kafkaCert) return undefined;
-  return { ca: readPem(kafkaCa), cert: readPem(kafkaCert), key: readPem(kafkaKey) };
+  return { ca: readPem(kafkaCa), cert: readPem(kafkaCert), key: readPem(kafkaCertKey) };
 }
 
 function saslOf({ kafkaUser: username, kafkaSasl: mechanism }: KafkaFlags): KafkaOptions["sasl"] {

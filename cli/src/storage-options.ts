@@ -21,7 +21,7 @@ export interface StorageFlags {
   clickhouseUser: string;
   clickhouseCa?: string;
   clickhouseCluster?: string;
-  clickhouseTimeout: number;
+  clickhouseTimeoutSeconds: number;
   maxQuerySeconds?: number;
   maxQueryMemory?: number;
 }
@@ -35,7 +35,7 @@ export function withStorage(command: Command): Command {
     setting("--clickhouse-ca <file>", "the authorities to trust for https, in PEM", notEmpty, undefined),
     setting("--clickhouse-cluster <name>", "replicate and shard the tables over it", clusterName, undefined),
     setting(
-      "--clickhouse-timeout <seconds>",
+      "--clickhouse-timeout-seconds <n>",
       "the silence after which a request fails",
       wholeNumber(1, DAY_SECONDS),
       120,
@@ -90,7 +90,7 @@ function clickhouseOf(flags: StorageFlags): StorageOptions["clickhouse"] {
     password: process.env.HEADWATER_CLICKHOUSE_PASSWORD ?? "",
     ca: readPem(caFile),
     cluster,
-    timeoutSeconds: flags.clickhouseTimeout,
+    timeoutSeconds: flags.clickhouseTimeoutSeconds,
   };
 }
 

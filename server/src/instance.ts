@@ -56,7 +56,7 @@ export async function startInstance(database: Database, options: InstanceOptions
   const settings = { maxEvents: limits.events, policies };
   const workerFile = join(options.distDir, "analysis-worker.js");
   const refused = (reason: string): void => metrics.overloads.inc({ reason });
-  const lanes = [0, 1].map(() => new Lane(workerFile, () => refused("questions")));
+  const lanes = [0, 1].map(() => new Lane(workerFile));
   const admission = new Admission(limits, refused);
   const metrics = createMetrics({
     queuedBytes: () => pipeline.queuedBytes(),

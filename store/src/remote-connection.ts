@@ -96,7 +96,7 @@ export async function connect(options: ConnectionOptions, database: string): Pro
 function within<Result>(seconds: number, work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     const giveUp = () =>
-      reject(new StoreUnavailableError(`ClickHouse was silent for ${seconds} s (--clickhouse-timeout).`));
+      reject(new StoreUnavailableError(`ClickHouse was silent for ${seconds} s (--clickhouse-timeout-seconds).`));
     const timer = setTimeout(giveUp, seconds * 1000);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });

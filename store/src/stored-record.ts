@@ -25,7 +25,7 @@ export const StoredRecord = z.object({
   run_key: text,
   run_key_rank: z.int().min(0).max(255),
   annotation: z.boolean(),
-  erased: z.number(),
+  erased: z.int().min(ERASED.nothing).max(ERASED.everything),
   witness: hex32,
   structure: oneLineOfJson,
   content: oneLineOfJson,

@@ -28,7 +28,7 @@ export function deployment({ kafka, clickhouse }, shared = {}) {
     HEADWATER_KAFKA_BROKERS: kafka.brokers,
     HEADWATER_KAFKA_PREFIX: name,
     HEADWATER_KAFKA_PARTITIONS: "4",
-    HEADWATER_KAFKA_SESSION_MS: "3000",
+    HEADWATER_KAFKA_SESSION_SECONDS: "3",
     ...shared,
   };
   return {

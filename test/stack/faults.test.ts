@@ -72,7 +72,7 @@ async function throughKafka() {
       return daemon;
     }),
   );
-  const headwater = deployment({ kafka, clickhouse }, { HEADWATER_KAFKA_SESSION_MS: `${SESSION_MS}` });
+  const headwater = deployment({ kafka, clickhouse }, { HEADWATER_KAFKA_SESSION_SECONDS: `${SESSION_MS / 1000}` });
   const front = await headwater.start("collector,api");
   const [writer, analyzer, both] = await Promise.all(
     ["writer", "analyzer", "writer,analyzer"].map((roles) => headwater.start(roles)),

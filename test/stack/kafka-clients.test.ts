@@ -60,7 +60,7 @@ describe("TLS and SASL", () => {
   const showing = ({ cert, key }) => ({
     ...at(listeners.MUTUAL),
     HEADWATER_KAFKA_CERT: cert,
-    HEADWATER_KAFKA_KEY: key,
+    HEADWATER_KAFKA_CERT_KEY: key,
   });
   const signIn = { ...at(listeners.SIGNIN), HEADWATER_KAFKA_USER: "service", HEADWATER_KAFKA_PASSWORD: password };
   const by = (mechanism) => ({ ...signIn, HEADWATER_KAFKA_SASL: mechanism });

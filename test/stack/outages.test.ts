@@ -21,7 +21,7 @@ function pause(daemon) {
 
 test("SIGTERM has the batch in hand written and committed, and the groups left", async () => {
   // A member that did not leave would hold its partitions for longer than this test waits.
-  const headwater = deployment(stack, { HEADWATER_KAFKA_SESSION_MS: "300000" });
+  const headwater = deployment(stack, { HEADWATER_KAFKA_SESSION_SECONDS: "300" });
   const first = await headwater.start(ALL);
   await sendSpans(first, [inRun("before")]);
   await expect.poll(() => listed(first), PATIENTLY).toEqual(["before"]);

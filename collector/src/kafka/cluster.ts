@@ -38,12 +38,17 @@ export interface TopicPlan {
 
 const MOST_REPLICAS = 3;
 
-/** Makes those that do not exist, and leaves the others as they are. */
-export function ensureTopics(connection: KafkaConnection, plans: TopicPlan[]): Promise<void> {
+/** Makes those that do not exist, and leaves the others as they are. Gives those that it made with one replica. */
+export function ensureTopics(
+  connection: KafkaConnection & { replicas?: number },
+  plans: TopicPlan[],
+): Promise<string[]> {
   return asAdmin(connection, async (admin) => {
     const existing = await admin.listTopics();
-    const replicas = Math.min((await admin.metadata({ topics: [] })).brokers.size, MOST_REPLICAS);
-    for (const { name, partitions, keepForever } of plans.filter((plan) => !existing.includes(plan.name))) {
+    const { brokers } = await admin.metadata({ topics: [] });
+    const { replicas = Math.min(brokers.size, MOST_REPLICAS) } = connection;
+    const missing = plans.filter((plan) => !existing.includes(plan.name));
+    for (const { name, partitions, keepForever } of missing) {
       const configs = [
         { name: "min.insync.replicas", value: `${Math.min(replicas, 2)}` },
         ...(keepForever ? [{ name: "retention.ms", value: "-1" }] : []),
@@ -52,6 +57,7 @@ export function ensureTopics(connection: KafkaConnection, plans: TopicPlan[]): P
         if (!hasKafkaError(error, "TOPIC_ALREADY_EXISTS")) throw error;
       });
     }
+    return replicas === 1 ? missing.map(({ name }) => name) : [];
   });
 }
 
@@ -76,7 +82,8 @@ function adviceOn(failure: string, { tls, sasl }: KafkaConnection): string {
   if (sasl && /authentication failed/i.test(failure))
     return `They refused the user "${sasl.username}" or its password. Check HEADWATER_KAFKA_PASSWORD and --kafka-sasl.`;
   if (/key values mismatch|bad decrypt|PEM routines|DECODER routines/.test(failure))
-    return "--kafka-key must be the key of --kafka-cert, with no passphrase.";
+    return "--kafka-cert-key must be the key of --kafka-cert, with no passphrase.";
+  if (/replication factor/i.test(failure)) return "Fewer brokers are up than --kafka-replicas asks for.";
   if (/altnames/.test(failure)) return "Their certificate is for another name. Check --kafka-brokers.";
   if (/certificate/.test(failure) && !/alert/.test(failure))
     return "Their certificate is not trusted. Give its authority with --kafka-ca.";

@@ -5,6 +5,7 @@ import { type AlertOptions, Alerts } from "../alerts/alerts.ts";
 import type { Metrics } from "../metrics.ts";
 import { persistently } from "../persistently.ts";
 import { BackgroundAnalysis, CONCURRENT_BATCHES } from "./background.ts";
+import { Lane } from "./lane.ts";
 import { summariser } from "./summariser.ts";
 import { type Settings, stampOf } from "./tasks.ts";
 import { WorkerPool } from "./worker-pool.ts";
@@ -31,12 +32,14 @@ interface AnalyzerParts {
 export class Analyzer {
   readonly #projects = new Map<string, { background: BackgroundAnalysis; alerts: Alerts }>();
   readonly #workers: WorkerPool;
+  readonly #largeRuns: Lane;
   #term: AbortController | undefined;
   #caughtUp: Promise<unknown> = Promise.resolve();
   #duties: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly parts: AnalyzerParts) {
     this.#workers = new WorkerPool(parts.workerFile, CONCURRENT_BATCHES);
+    this.#largeRuns = new Lane(parts.workerFile);
   }
 
   of(project: string): BackgroundAnalysis {
@@ -99,7 +102,7 @@ export class Analyzer {
   async stop(): Promise<void> {
     this.follow();
     const stops = [...this.#projects.values()].flatMap(({ background, alerts }) => [background.stop(), alerts.stop()]);
-    await Promise.all([...stops, this.#workers.close(), this.#caughtUp, this.#duties]);
+    await Promise.all([...stops, this.#workers.close(), this.#largeRuns.close(), this.#caughtUp, this.#duties]);
   }
 
   #open(project: string): { background: BackgroundAnalysis; alerts: Alerts } {
@@ -112,7 +115,15 @@ export class Analyzer {
       log,
       mayPost: () => this.#term !== undefined,
     });
-    const summarise = summariser({ store, workers: this.#workers, settings, alerts, metrics, log });
+    const summarise = summariser({
+      store,
+      workers: this.#workers,
+      largeRuns: this.#largeRuns,
+      settings,
+      alerts,
+      metrics,
+      log,
+    });
     const background = new BackgroundAnalysis(store, summarise, log, handOver && ((runs) => handOver(project, runs)));
     this.#projects.set(project, { background, alerts });
     return { background, alerts };

@@ -3,9 +3,10 @@ import type { Stamp, Store, StoredRun } from "@headwater/store";
 import type { Logger } from "pino";
 import { RunQueue } from "./run-queue.ts";
 import type { Summariser } from "./summariser.ts";
+import { isLarge } from "./tasks.ts";
 
 export const CONCURRENT_BATCHES = 2;
-/** Small runs share a read, a task and an insert. A large one goes alone, so that it holds up no other. */
+/** Small runs share a read, a task and an insert. */
 const BATCH_RECORDS = 2000;
 const IDS_PER_PASS = 500;
 const POLL_MS = 25;
@@ -21,6 +22,8 @@ export class BackgroundAnalysis {
   #lookingUp: number[] = [];
   readonly #runs = new RunQueue();
   readonly #batches = new Set<Promise<void>>();
+  /** These wait for a thread of their own, and so take no other batch's place. */
+  readonly #largeRuns = new Set<Promise<void>>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
   #loop: Promise<void> | undefined;
   #stopped = false;
@@ -83,7 +86,7 @@ export class BackgroundAnalysis {
     this.#stopped = true;
     for (const timer of this.#timers.values()) clearTimeout(timer);
     await this.#loop;
-    await Promise.all(this.#batches);
+    await Promise.all([...this.#batches, ...this.#largeRuns]);
   }
 
   #changeTimes(): number[] {
@@ -137,10 +140,11 @@ export class BackgroundAnalysis {
       return this.#retryLater(due, error);
     }
     for (const batch of inBatches(runs)) {
-      while (this.#batches.size >= CONCURRENT_BATCHES) await Promise.race(this.#batches);
+      const underWay = batch.some(isLarge) ? this.#largeRuns : this.#batches;
+      while (underWay === this.#batches && underWay.size >= CONCURRENT_BATCHES) await Promise.race(underWay);
       if (this.#stopped) return;
-      const done: Promise<void> = this.#summariseBatch(batch, covers).finally(() => this.#batches.delete(done));
-      this.#batches.add(done);
+      const done: Promise<void> = this.#summariseBatch(batch, covers).finally(() => underWay.delete(done));
+      underWay.add(done);
     }
   }
 

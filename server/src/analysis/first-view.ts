@@ -2,15 +2,15 @@
 import { type Analysis, answer, type Question } from "@headwater/analyzer";
 import { canonicalJson, type Json } from "@headwater/model";
 import type { StoredRun } from "@headwater/store";
+import { isLarge } from "./tasks.ts";
 
-const LARGE_RECORDS = 3000;
 const FIRST_VIEW: Question[] = [{ ask: "opening" }, { ask: "graphWindow", query: {} }];
 
 const textOf = (question: Question): string => canonicalJson(question as Json);
 
 /** What the answer is stored under, if it is one that is stored. A new record changes the key. */
 export function firstViewKey(run: StoredRun, question: Question): string | undefined {
-  if (run.records <= LARGE_RECORDS || !FIRST_VIEW.some(({ ask }) => ask === question.ask)) return undefined;
+  if (!isLarge(run) || !FIRST_VIEW.some(({ ask }) => ask === question.ask)) return undefined;
   return FIRST_VIEW.map(textOf).includes(textOf(question)) ? `${run.revision} ${textOf(question)}` : undefined;
 }
 

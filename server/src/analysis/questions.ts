@@ -1,4 +1,5 @@
 import type { Question } from "@headwater/analyzer";
+import { UnavailableError } from "@headwater/collector";
 import { InputError, NotFoundError, type Spectrum } from "@headwater/model";
 import type { Store, StoredRun } from "@headwater/store";
 import { LRUCache } from "lru-cache";
@@ -7,6 +8,8 @@ import { firstViewKey } from "./first-view.ts";
 import type { Lane } from "./lane.ts";
 import { readRuns } from "./read-runs.ts";
 import { type Settings, stampOf, subjectOf } from "./tasks.ts";
+
+const MOST_WAITING = 100;
 
 /** Answers questions about a run from all the records that have been acknowledged. */
 export class Questions {
@@ -37,6 +40,10 @@ export class Questions {
   async #analyse(run: StoredRun, question: Question, spectrum: Spectrum | undefined): Promise<Uint8Array> {
     const lane = this.#laneOfRun.get(run.id) ?? this.lanes.reduce((a, b) => (b.load < a.load ? b : a));
     this.#laneOfRun.set(run.id, lane);
+    if (lane.load >= MOST_WAITING) {
+      this.metrics.overloads.inc({ reason: "questions" });
+      throw new UnavailableError("Too many questions are waiting for an analysis. Ask again shortly.");
+    }
 
     const { store, settings } = this;
     const reply = await lane.inTurn(async (worker) => {

@@ -10,8 +10,9 @@ import {
 import type { Logger } from "pino";
 import type { Alerts } from "../alerts/alerts.ts";
 import type { Metrics } from "../metrics.ts";
+import type { Lane } from "./lane.ts";
 import { readRuns } from "./read-runs.ts";
-import { type Outcome, receivedAtMs, type Settings, stampOf, subjectOf } from "./tasks.ts";
+import { isLarge, type Outcome, receivedAtMs, type Settings, stampOf, subjectOf } from "./tasks.ts";
 import type { WorkerPool } from "./worker-pool.ts";
 
 /** No analyzer has this version, so the run is tried again at the next start. */
@@ -23,16 +24,19 @@ export type Summariser = (runs: StoredRun[], covers: bigint) => Promise<Summaris
 export function summariser(parts: {
   store: Store;
   workers: WorkerPool;
+  /** Large runs of all projects take turns here, which bounds their memory and keeps them out of small runs' way. */
+  largeRuns: Lane;
   settings: Settings;
   alerts: Alerts;
   metrics: Metrics;
   log: Logger;
 }): Summariser {
-  const { store, workers, settings, alerts, metrics, log } = parts;
+  const { store, largeRuns, settings, alerts, metrics, log } = parts;
   const { project } = store;
   const stamp = stampOf(settings);
 
-  async function analyse(runs: StoredRun[]): Promise<Outcome[]> {
+  async function analyse(runs: StoredRun[], workers: WorkerPool): Promise<Outcome[]> {
+    if (workers.closed) throw new Error("The server is shutting down.");
     let records: RawRecords | undefined;
     try {
       records = await readRuns(store, runs, settings);
@@ -44,14 +48,16 @@ export function summariser(parts: {
       records = undefined;
       // One of them is too large, or brought the thread down. Find it, and let the rest through.
       const outcomes: Outcome[] = [];
-      for (const run of runs) outcomes.push(...(await analyse([run])));
+      for (const run of runs) outcomes.push(...(await analyse([run], workers)));
       return outcomes;
     }
   }
 
   return async (runs, covers) => {
     const startedAt = Date.now();
-    const outcomes = await analyse(runs);
+    const outcomes = await (runs.some(isLarge)
+      ? largeRuns.inTurn((worker) => analyse(runs, worker))
+      : analyse(runs, parts.workers));
     const analysed = outcomes.map((outcome, index) => ({
       run: runs[index],
       occurrences: "error" in outcome ? [] : outcome.occurrences,

@@ -15,6 +15,9 @@ export function subjectOf(run: StoredRun): Subject {
   return { run, silenceMs: Math.max(0, Date.now() - receivedAtMs(run)) };
 }
 
+/** Its analysis takes long enough to be noticed. */
+export const isLarge = (run: StoredRun): boolean => run.records > 3000;
+
 export function receivedAtMs(run: StoredRun): number {
   return Number(run.receivedAt / 1_000_000n);
 }

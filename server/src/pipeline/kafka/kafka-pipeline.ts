@@ -16,10 +16,12 @@ export async function kafkaPipeline(kafka: KafkaOptions, parts: PipelineParts): 
   const { roles, database, log } = parts;
   const topics = topicsOf(kafka);
   const { partitions, otlpTopics } = kafka;
-  await ensureTopics(kafka, [
+  const unreplicated = await ensureTopics(kafka, [
     ...[topics.records, topics.runs, ...otlpTopics.map(({ topic }) => topic)].map((name) => ({ name, partitions })),
     { name: topics.deadLetters, partitions: 1, keepForever: true },
   ]);
+  if (unreplicated.length > 0 && kafka.replicas === undefined)
+    log.warn({ topics: unreplicated }, "Only one broker is up, so these topics were made with one replica.");
   const publisher = new Publisher(kafka);
   const stopping = new AbortController();
   const { signal } = stopping;

@@ -1,9 +1,8 @@
 // What our topics hold. A message may be read by a later release than wrote it, so each names its format.
 import { createHash } from "node:crypto";
 import { MESSAGE_BYTES, type Message } from "@headwater/collector/kafka";
-import { InputError, oneLine, ProjectName } from "@headwater/model";
+import { checked, InputError, ProjectName } from "@headwater/model";
 import { StoredRecord } from "@headwater/store";
-import type { z } from "zod";
 
 export const HEADERS = {
   format: "headwater-format",
@@ -46,8 +45,9 @@ export function recordMessages(project: string, records: StoredRecord[]): Messag
 }
 
 export function readRecordLines(value: Buffer): StoredRecord[] {
+  if (value.length === 0) throw new InputError("It is empty. If it was sent in pieces, those have expired.");
   const lines = value.toString().split("\n");
-  return lines.filter((line) => line !== "").map((line) => checked(StoredRecord, parsed(line), "A record in it"));
+  return lines.filter((line) => line !== "").map((line) => checked(StoredRecord, parsed(line), "record"));
 }
 
 /** The key is a digest, since a run's id can be longer than a key may be. */
@@ -61,7 +61,7 @@ export function runMessages(project: string, runIds: string[]): Message[] {
 }
 
 export function projectOf({ headers }: Message): string {
-  return checked(ProjectName, headers[HEADERS.project], `Its ${HEADERS.project} header`);
+  return checked(ProjectName, headers[HEADERS.project], `${HEADERS.project} header`);
 }
 
 function parsed(line: string): unknown {
@@ -70,11 +70,4 @@ function parsed(line: string): unknown {
   } catch {
     throw new InputError("A line of it is not JSON.");
   }
-}
-
-function checked<Value>(schema: z.ZodType<Value>, value: unknown, what: string): Value {
-  const { data, error } = schema.safeParse(value);
-  if (!error) return data;
-  const [{ path, message }] = error.issues;
-  throw new InputError(`${what} is not valid: ${oneLine([...path, message].join(": "), 200)}.`);
 }

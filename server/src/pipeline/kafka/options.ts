@@ -5,6 +5,7 @@ export interface KafkaOptions extends KafkaConnection {
   prefix: string;
   /** Of the topics that we make. */
   partitions: number;
+  replicas?: number;
   sessionMs: number;
   /** Topics that others write OTLP to. */
   otlpTopics: { topic: string; project: string }[];
