@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, LimitError, Problem } from "@headwater/model";
-import type { ZodType } from "zod";
+import { type ZodType, z } from "zod";
 import { OutsideError } from "./errors.ts";
 
 export type QueryFields = Record<string, string | number | boolean | string[] | undefined>;
@@ -25,11 +25,24 @@ export class NoAnswerError extends NoServerError {}
 const TRIES_WHILE_BUSY = 10;
 
 export async function callApi<T>(url: string, call: ApiCall<T>): Promise<T> {
+  const { response, text } = await sendUntilTaken(url, call);
+  return readReply(url, response.status, text, call.reply);
+}
+
+/** The text of a file that a route gives. */
+export async function download(url: string, path: string): Promise<string> {
+  const call = { path, reply: z.never() };
+  const { response, text } = await sendUntilTaken(url, call);
+  const isFile = response.ok && response.headers.has("content-disposition");
+  return isFile ? text : readReply(url, response.status, text, call.reply);
+}
+
+async function sendUntilTaken(url: string, call: ApiCall<unknown>): ReturnType<typeof send> {
   for (let tries = 1; ; tries++) {
     const { response, text } = await send(url, call);
     const pauseSeconds = Number(response.headers.get("retry-after"));
     if (![429, 503].includes(response.status) || !(pauseSeconds > 0) || tries === TRIES_WHILE_BUSY)
-      return readReply(url, response.status, text, call.reply);
+      return { response, text };
     await sleep(Math.min(pauseSeconds, 30) * 1000);
   }
 }
@@ -49,7 +62,8 @@ async function send(
   const post = { method: "POST", body, headers: { ...headers, "content-type": "application/octet-stream" } };
   try {
     const response = await fetch(target, body === undefined ? { headers } : post);
-    return { response, text: await response.text() };
+    // `response.text()` would drop a CSV's byte order mark.
+    return { response, text: Buffer.from(await response.arrayBuffer()).toString() };
   } catch (error) {
     const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
     const reason = code === "ECONNREFUSED" ? "" : ` (${message || code})`;

@@ -11,6 +11,7 @@ import { blastRadiusCommand, resourceEdgesCommand } from "./commands/blast-radiu
 import { compareCommand, scorecardCommand, survivalCommand } from "./commands/cohorts.ts";
 import { deadLettersCommand } from "./commands/dead-letters.ts";
 import { diffCommand } from "./commands/diff.ts";
+import { exportCommand } from "./commands/export.ts";
 import { importCommand } from "./commands/import.ts";
 import { incidentsCommand } from "./commands/incidents.ts";
 import { keysCommand } from "./commands/keys.ts";
@@ -48,6 +49,7 @@ const commands = [
   annotateCommand(),
   sliceCommand(),
   impactCommand(),
+  exportCommand(),
   diffCommand(),
   compareCommand(),
   survivalCommand(),

@@ -35,9 +35,11 @@ export interface SubjectOptions extends FileOptions {
 }
 
 export function withFileOptions(command: Command): Command {
+  return withRunOptions(command.addOption(jsonOption()).addOption(allOption()));
+}
+
+function withRunOptions(command: Command): Command {
   command
-    .addOption(jsonOption())
-    .addOption(allOption())
     .addOption(new Option("--run <index|id>", "which run, in a file or folder of several; the first is 0"))
     .addOption(new Option("--failed", "a file's run had a wrong outcome, though nothing raised an error"))
     .addOption(new Option("--policy <file>", "a YAML policy to hold a file's runs to"));
@@ -45,17 +47,26 @@ export function withFileOptions(command: Command): Command {
 }
 
 export function subjectCommand(name: string): Command {
-  return withFileOptions(new Command(name))
+  return withSubject(new Command(name).addOption(jsonOption()).addOption(allOption()));
+}
+
+export function withSubject(command: Command): Command {
+  return withRunOptions(command)
     .argument("<run|file>", "a run's id on the server, or its first 6 or more characters; or a trace file or folder")
     .addOption(urlOption());
 }
 
 export async function openSubject(name: string, options: SubjectOptions): Promise<Subject> {
   if (namesFile(name)) return fileSubject(await readOneRun(name, options.run, limitsOf(options)), options);
+  checkRunName(name, options);
+  return serverSubject(name, options);
+}
+
+/** For a name that is not a file's. */
+export function checkRunName(name: string, options: FileOptions): void {
   if (options.run !== undefined || options.failed || options.policy)
     throw new InputError(`--run, --failed and --policy are for files, and there is no file "${name}".`);
   if (name === "") throw new InputError(`"${name}" names no run and no file.`);
-  return serverSubject(name, options);
 }
 
 export function show(json: unknown, story: () => Story, options: { json?: boolean }): Promise<void> {

@@ -6,7 +6,7 @@ export { readTraceFile, startsLikeTraceFile, whatIsRead } from "./files/read-tra
 export { otlpGrpcReceiver } from "./grpc/otlp-grpc.ts";
 export { otlpHttpHandler, refuseOtlp } from "./http/otlp-handler.ts";
 export { withBody } from "./http/read-body.ts";
-export { encodeOtlpJson } from "./otlp/encode-json.ts";
+export { encodeOtlpDocument, encodeOtlpJson } from "./otlp/encode-json.ts";
 export { decodeUnlabelled } from "./otlp/unlabelled.ts";
 export { createRedactor, type Redactor } from "./redaction/redactor.ts";
 export { type RedactionOptions, RedactionRules } from "./redaction/settings.ts";

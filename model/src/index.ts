@@ -20,6 +20,7 @@ export * from "./erasure-notice.ts";
 export * from "./errors.ts";
 export * from "./event.ts";
 export * from "./expansion.ts";
+export * from "./export-format.ts";
 export * from "./facts.ts";
 export * from "./gap.ts";
 export * from "./horizon.ts";

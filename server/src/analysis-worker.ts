@@ -1,5 +1,6 @@
 // The entry point of the worker threads. Records are parsed, analysed and turned into JSON only here.
-import { type Analysis, analyze, answer } from "@headwater/analyzer";
+import { type Analysis, analyze, answer, exportAnalysis } from "@headwater/analyzer";
+import { encodeOtlpDocument } from "@headwater/collector";
 import { InputError, NotFoundError, type TraceRecord } from "@headwater/model";
 import { derivedRows, parseRecords } from "@headwater/store";
 import { LRUCache } from "lru-cache";
@@ -32,7 +33,7 @@ export function ask({ project, subject, question, spectrum, records, settings }:
   const { run, silenceMs } = subject;
   const key = `${project}/${run.id}`;
   const revision = JSON.stringify([run.revision, spectrum]);
-  try {
+  const fromAnalysis = (write: (analysis: Analysis) => string): Reply => {
     let analysis = stillValid(key, revision, silenceMs);
     if (!analysis) {
       if (!records) return { kind: "needs-records" };
@@ -43,11 +44,21 @@ export function ask({ project, subject, question, spectrum, records, settings }:
       analysis = analyze(run.id, [...parseRecords(records)], { ...settings, silenceMs, spectrum });
       recent.set(key, { revision, analysis }, { size: Math.min(bytes, CACHE_BYTES) });
     }
-    return { kind: "answer", json: new TextEncoder().encode(JSON.stringify(answer(analysis, question))) };
+    return replyOf(write(analysis));
+  };
+  try {
+    if (question.ask !== "export") return fromAnalysis((analysis) => JSON.stringify(answer(analysis, question)));
+    const { format } = question;
+    if (format !== "otlp") return fromAnalysis((analysis) => exportAnalysis(analysis, format));
+    return records ? replyOf(encodeOtlpDocument([...parseRecords(records)])) : { kind: "needs-records" };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { kind: "refused", message: error.message, notFound: error instanceof NotFoundError };
   }
+}
+
+function replyOf(text: string): Reply {
+  return { kind: "answer", bytes: new TextEncoder().encode(text) };
 }
 
 function stillValid(key: string, revision: string, silenceMs: number): Analysis | undefined {

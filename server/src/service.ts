@@ -42,6 +42,7 @@ export interface Service
   search(): Promise<Search>;
   /** The answer, as JSON. */
   ask(run: string, question: Question): Promise<Uint8Array>;
+  exportRun: Questions["export"];
   /** Resolves once the annotation is durable. */
   annotate(run: string, given: NewAnnotation): Promise<Annotation>;
 }
@@ -131,6 +132,7 @@ function createService({ store, prepare, redact }: Intake, instance: Instance): 
     cohorts: () => settled().then(() => store.cohorts),
 
     ask: (run, question) => questions.ask(run, question),
+    exportRun: (run, format) => questions.export(run, format),
 
     async annotate(run, given) {
       const question = { ask: "draftAnnotation", given, at: `${Date.now()}000000` } as const;

@@ -10,16 +10,25 @@ export function encodeOtlpJson(records: TraceRecord[]): string {
   return requests.map((request) => JSON.stringify(request)).join("\n") || "{}";
 }
 
+/** One JSON object with spans and then log records. A receiver of either signal takes it, and ignores the other. */
+export function encodeOtlpDocument(records: TraceRecord[]): string {
+  const groupsOf = (wanted: TraceRecord["signal"]): object[] =>
+    encodeGroups(records.filter(({ signal }) => signal === wanted));
+  return `${JSON.stringify({ resourceSpans: groupsOf("span"), resourceLogs: groupsOf("log") })}\n`;
+}
+
 function encodeRequest(records: TraceRecord[]): object {
-  const isLogs = records[0].signal === "log";
-  const groups = stretches(records, ({ resource, scope }) => JSON.stringify([resource, scope])).map((group) => {
-    const { scope } = group[0];
+  return { [records[0].signal === "log" ? "resourceLogs" : "resourceSpans"]: encodeGroups(records) };
+}
+
+function encodeGroups(records: TraceRecord[]): object[] {
+  return stretches(records, ({ resource, scope }) => JSON.stringify([resource, scope])).map((group) => {
+    const { scope, signal } = group[0];
     const resource = { attributes: encodeAttributes(group[0].resource) };
-    return isLogs
+    return signal === "log"
       ? { resource, scopeLogs: [{ scope, logRecords: group.map(encodeLog) }] }
       : { resource, scopeSpans: [{ scope, spans: group.map(encodeSpan) }] };
   });
-  return isLogs ? { resourceLogs: groups } : { resourceSpans: groups };
 }
 
 /** Neighbours with the same key, together. */
@@ -60,7 +69,8 @@ function encodeSpan(record: TraceRecord): object {
     endTimeUnixNano: record.end,
     status: { code: STATUS_CODES.indexOf(record.status.code), message: record.status.message },
     attributes: encodeAttributes(record.attributes),
-    droppedAttributesCount: record.dropped,
+    // A record keeps only the sum of its counts, which may be more than one of them can hold.
+    droppedAttributesCount: Math.min(record.dropped, 2 ** 32 - 1),
     events: record.events.map(({ time, name, attributes }) => ({
       timeUnixNano: time,
       name,

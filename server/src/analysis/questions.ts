@@ -1,13 +1,13 @@
 import type { Question } from "@headwater/analyzer";
 import { UnavailableError } from "@headwater/collector";
-import { InputError, NotFoundError, type Spectrum } from "@headwater/model";
+import { type ExportFormat, InputError, NotFoundError, type Spectrum } from "@headwater/model";
 import type { Store, StoredRun } from "@headwater/store";
 import { LRUCache } from "lru-cache";
 import type { Metrics } from "../metrics.ts";
 import { firstViewKey } from "./first-view.ts";
 import type { Lane } from "./lane.ts";
 import { readRuns } from "./read-runs.ts";
-import { type Settings, stampOf, subjectOf } from "./tasks.ts";
+import { type AskTask, type Settings, stampOf, subjectOf } from "./tasks.ts";
 
 const MOST_WAITING = 100;
 
@@ -37,7 +37,14 @@ export class Questions {
     return stored;
   }
 
-  async #analyse(run: StoredRun, question: Question, spectrum: Spectrum | undefined): Promise<Uint8Array> {
+  async export(reference: string, format: ExportFormat): Promise<{ run: StoredRun; bytes: Uint8Array }> {
+    const run = await this.store.resolveRun(reference);
+    // No export depends on the spectrum, but with it the worker can use the analysis that it has.
+    const bytes = await this.#analyse(run, { ask: "export", format }, await this.store.spectrumFor(run.id));
+    return { run, bytes };
+  }
+
+  async #analyse(run: StoredRun, question: AskTask["question"], spectrum: Spectrum | undefined): Promise<Uint8Array> {
     const lane = this.#laneOfRun.get(run.id) ?? this.lanes.reduce((a, b) => (b.load < a.load ? b : a));
     this.#laneOfRun.set(run.id, lane);
     if (lane.load >= MOST_WAITING) {
@@ -57,6 +64,6 @@ export class Questions {
     });
     if (reply.kind === "refused")
       throw reply.notFound ? new NotFoundError(reply.message) : new InputError(reply.message);
-    return reply.json;
+    return reply.bytes;
   }
 }

@@ -1,7 +1,7 @@
 // What passes between the server's main thread and its analysis workers.
 import { createHash } from "node:crypto";
 import { ANALYZER_VERSION, type Question } from "@headwater/analyzer";
-import type { Policy, Spectrum } from "@headwater/model";
+import type { ExportFormat, Policy, Spectrum } from "@headwater/model";
 import type { DerivedRows, RawRecords, Stamp, StoredRun } from "@headwater/store";
 import type { Occurrence } from "../alerts/occurrences.ts";
 
@@ -47,7 +47,7 @@ export type Outcome =
 export interface AskTask {
   project: string;
   subject: Subject;
-  question: Question;
+  question: Question | { ask: "export"; format: ExportFormat };
   spectrum?: Spectrum;
   records?: RawRecords;
   settings: Settings;
@@ -55,6 +55,6 @@ export interface AskTask {
 
 /** An error's class does not survive the trip between threads, so refusals travel as data. */
 export type Reply =
-  | { kind: "answer"; json: Uint8Array }
+  | { kind: "answer"; bytes: Uint8Array }
   | { kind: "refused"; message: string; notFound: boolean }
   | { kind: "needs-records" };

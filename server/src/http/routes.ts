@@ -18,6 +18,7 @@ import { ACCESS_ROUTES } from "./access-routes.ts";
 import { ANNOTATION_ROUTES } from "./annotation-routes.ts";
 import { AUDIT_ROUTES } from "./audit-routes.ts";
 import { COMPARING_ROUTES } from "./comparing-routes.ts";
+import { EXPORT_ROUTES } from "./export-routes.ts";
 import { MCP_ROUTE } from "./mcp-route.ts";
 import { describeApi } from "./openapi.ts";
 import { HttpError } from "./problem.ts";
@@ -137,6 +138,7 @@ export const ROUTES: Route[] = [
     gives: RunState,
     answer: ({ service, params }) => service.ask(params.id, { ask: "state", nowMs: Date.now() }),
   }),
+  ...EXPORT_ROUTES,
   ...ANNOTATION_ROUTES,
   ...ACCESS_ROUTES,
   ...AUDIT_ROUTES,

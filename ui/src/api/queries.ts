@@ -1,5 +1,15 @@
 // Server data. Nothing else in the UI fetches, or keeps a copy of what was fetched.
-import type { EventDetail, Facets, ImportResult, Report, Run, RunPage, RunState, SliceFormat } from "@headwater/model";
+import type {
+  EventDetail,
+  ExportFormat,
+  Facets,
+  ImportResult,
+  Report,
+  Run,
+  RunPage,
+  RunState,
+  SliceFormat,
+} from "@headwater/model";
 import {
   keepPreviousData,
   QueryClient,
@@ -85,6 +95,10 @@ function useAnswer<T>(report: Report, path: string | undefined): UseQueryResult<
 
 export function sliceExportUrl({ run }: Report, query: URLSearchParams, format: SliceFormat | "json"): string {
   return `/api/v1${runPath(run.id)}/slice${format === "json" ? "" : `/${format}`}?${query}`;
+}
+
+export function runExportUrl(id: string, format: ExportFormat): string {
+  return `/api/v1${runPath(id)}/export/${format}`;
 }
 
 export function useRunState(report: Report): UseQueryResult<RunState> {

@@ -1,6 +1,7 @@
-import type { Effect, Finding, RunEvent } from "@headwater/model";
+import type { Effect, ExportFormat, Finding, RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { runExportUrl } from "../api/queries.ts";
 import { Badge, Inferred } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
 import { FindingBadges } from "../parts/finding-badges.tsx";
@@ -33,6 +34,12 @@ export function Overview(): ReactNode {
   );
 }
 
+const EXPORTS: [ExportFormat, string][] = [
+  ["prov", "PROV-JSON"],
+  ["otlp", "OTLP JSON"],
+  ["csv", "Effects as CSV"],
+];
+
 function About(): ReactNode {
   const { id, task, service } = useRun().report.run;
   return (
@@ -46,6 +53,14 @@ function About(): ReactNode {
         }}
       />
       <Link href={`/diff${searchOf({ a: id })}`}>Diff with another run</Link>
+      <p className="row wrap muted">
+        Download
+        {EXPORTS.map(([format, label]) => (
+          <a key={format} href={runExportUrl(id, format)} download>
+            {label}
+          </a>
+        ))}
+      </p>
     </section>
   );
 }
