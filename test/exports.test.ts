@@ -123,6 +123,8 @@ describe("on a server", () => {
     expect(report.annotations).toHaveLength(1);
     const analysed = JSON.parse((await headwater("analyze", file, "--json")).stdout);
     expect(analysed).toEqual({ ...report, run: { ...report.run, source: { file, index: 0 } } });
+    const overwriting = await headwater("export", file, "--format", "csv", "--out", file);
+    expect(overwriting).toMatchObject({ status: 2, stderr: expect.stringContaining("would overwrite") });
     expect((await headwater("export", file, "--format", "csv")).stdout).toBe(await exported("csv"));
   });
 

@@ -1,3 +1,4 @@
+import { stat } from "node:fs/promises";
 import { exportAnalysis } from "@headwater/analyzer";
 import { encodeOtlpDocument } from "@headwater/collector";
 import { ExportFormat, InputError } from "@headwater/model";
@@ -30,9 +31,16 @@ async function fromFile(name: string, options: ExportOptions): Promise<string> {
   const { format, failed, policy } = options;
   if (format === "otlp" && (failed || policy))
     throw new InputError("--failed and --policy change the analysis, and OTLP holds only the records.");
+  if (options.out !== undefined && (await isSameFile(name, options.out)))
+    throw new InputError(`--out would overwrite ${name}, the file that is being exported.`);
   const run = await readOneRun(name, options.run, limitsOf(options));
   if (format === "otlp") return encodeOtlpDocument(run.records);
   return exportAnalysis(analyzeFileRun(run, await analyzeOptionsOf(options)), format);
+}
+
+async function isSameFile(...paths: [string, string]): Promise<boolean> {
+  const [a, b] = await Promise.all(paths.map((path) => stat(path, { bigint: true }).catch(() => undefined)));
+  return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
 }
 
 function fromServer(id: string, options: ExportOptions): Promise<string> {
