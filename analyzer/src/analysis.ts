@@ -56,7 +56,10 @@ import { argumentsOf } from "./values/arguments.ts";
 import { why } from "./why/why.ts";
 import { type Windows, windowsOn } from "./windows/windows.ts";
 
-/** Raise it whenever the same records would give another answer, so that stored summaries are rebuilt. */
+/**
+ * Raise it whenever the same records would give another answer, so that stored summaries are rebuilt, and bundles that
+ * were exported earlier do not fail to verify.
+ */
 export const ANALYZER_VERSION = 3;
 
 export interface AnalyzeOptions {
@@ -91,6 +94,8 @@ export interface Analysis extends Windows {
   state(nowMs: number): RunState;
   /** Stores nothing. `at` is the time, in nanoseconds. */
   draftAnnotation(given: NewAnnotation, at: string): DraftAnnotation;
+  /** Of the policies that were given, the one that applies. */
+  policy: Policy | undefined;
   /** The silence at which the answers would change with no new record. */
   changesAtSilenceMs: number | null;
 }
@@ -125,6 +130,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
       (query) => analysis.slice(query),
       (event) => analysis.why(event),
     ),
+    policy: run.policy,
     changesAtSilenceMs: changesAtSilenceMs ?? silenceUntilOverdue(run, silenceMs),
     report() {
       return {

@@ -1,4 +1,5 @@
 export { ANALYZER_VERSION, type Analysis, type AnalyzeOptions, analyze } from "./analysis.ts";
+export { bundleReport } from "./bundle-report.ts";
 export { exportAnalysis } from "./exports/index.ts";
 export { spellingsOf } from "./facts/spellings.ts";
 export { FINDING_RULES } from "./findings/index.ts";

@@ -1,6 +1,13 @@
+export { checkBundle } from "./bundle/check.ts";
+export { checkSeals } from "./bundle/check-seals.ts";
+export { type Bundle, type BundleProblem, type BundleRecord, type BundleTrace, recordsOf } from "./bundle/format.ts";
+export { PAGE_LAYOUT, renderPage } from "./bundle/page.ts";
+export { readBundle } from "./bundle/read.ts";
+export { pointerTo } from "./bundle/strict-json.ts";
+export { type Contents, writeBundle } from "./bundle/write.ts";
 export { LogCheck } from "./check-log.ts";
 export { checkTrace, type FiledEntry, type HashedRecord, rootOf, standingSeals } from "./check-trace.ts";
 export { ERASED, type RecordParts, recordHash, sha256 } from "./hash.ts";
 export { keyChain } from "./key-chain.ts";
-export { openSigned, readStatement, type Signer, signerOf, signStatement } from "./signing.ts";
+export { openSigned, readStatement, type Signer, signerOf, signerWith, signStatement } from "./signing.ts";
 export { Checkpoint, type Draft, Entry, type KeyEntry, SUBJECTS, subjectOf } from "./statements.ts";

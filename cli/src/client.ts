@@ -88,6 +88,7 @@ function readReply<T>(url: string, status: number, text: string, reply: ZodType<
     if (status === 413) throw new LimitError(detail ?? `The request is too large for ${url}.`);
     if (status >= 500) throw new OutsideError(`The server at ${url} failed: ${detail ?? `status ${status}.`}`);
     if (status === 429) throw new OutsideError(detail ?? `${url} takes no more requests just now.`);
+    if (status === 409 && detail) throw new OutsideError(detail);
     if (status === 401 || status === 403)
       throw new NoServerError(detail ?? `${url} refused access (status ${status}). Check HEADWATER_API_KEY.`);
     if (detail) throw new InputError(detail);

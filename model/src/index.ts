@@ -5,6 +5,7 @@ export * from "./attributes.ts";
 export * from "./attribution.ts";
 export * from "./audit.ts";
 export * from "./blast-radius.ts";
+export * from "./bundle.ts";
 export * from "./checked.ts";
 export * from "./clear-cause.ts";
 export * from "./cohorts.ts";

@@ -100,7 +100,8 @@ function quoteLongIntegers(text: string): string {
   return pieces.join("") + text.slice(copied);
 }
 
-function endOfString(text: string, from: number): number {
+/** The place after the quote that closes a JSON string, whose text starts at `from`. */
+export function endOfString(text: string, from: number): number {
   for (let quote = text.indexOf('"', from); quote >= 0; quote = text.indexOf('"', quote + 1)) {
     let backslashes = 0;
     while (text[quote - 1 - backslashes] === "\\") backslashes++;

@@ -27,3 +27,13 @@ export function listed(items: string[], most = 3): string {
   const shown = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;
   return shown.length <= 1 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
+
+/** The parts of a why report that are made of statements, with their headings, in the order of a page. */
+export const WHY_PARTS = [
+  ["trigger", "What set it off"],
+  ["authorization", "On whose authority"],
+  ["priorAttempts", "Earlier attempts"],
+  ["idempotency", "Whether it was a repeat"],
+  ["worldState", "What it relied on"],
+  ["result", "How it ended"],
+] as const;

@@ -8,6 +8,8 @@ import { occurrencesOf } from "./alerts/occurrences.ts";
 import { firstView } from "./analysis/first-view.ts";
 import type { AskTask, Outcome, Reply, SummariseTask } from "./analysis/tasks.ts";
 
+export { buildBundle as bundle } from "./audit/build-bundle.ts";
+
 const CACHE_BYTES = 256 * 2 ** 20;
 
 /** Weighed by the bytes of their records. One that is over the limit is still kept, alone. */

@@ -3,6 +3,7 @@ import type { Answer, Question } from "@headwater/analyzer";
 import { checkStorable, readTraceFile } from "@headwater/collector";
 import type {
   Annotation,
+  BundleQuery,
   ImportResult,
   JsonObject,
   NewAnnotation,
@@ -13,6 +14,7 @@ import type {
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import type { Caller } from "./access/caller.ts";
 import { Questions } from "./analysis/questions.ts";
+import { type ExportedBundle, exportBundle } from "./audit/export-bundle.ts";
 import type { SealLog } from "./audit/seal-log.ts";
 import type { Instance } from "./instance.ts";
 import type { Intake } from "./intake.ts";
@@ -43,6 +45,7 @@ export interface Service
   /** The answer, as JSON. */
   ask(run: string, question: Question): Promise<Uint8Array>;
   exportRun: Questions["export"];
+  exportBundle(run: string, query: BundleQuery): Promise<ExportedBundle>;
   /** Resolves once the annotation is durable. */
   annotate(run: string, given: NewAnnotation): Promise<Annotation>;
 }
@@ -133,6 +136,7 @@ function createService({ store, prepare, redact }: Intake, instance: Instance): 
 
     ask: (run, question) => questions.ask(run, question),
     exportRun: (run, format) => questions.export(run, format),
+    exportBundle: (run, query) => exportBundle({ store, sealLog, questions, settings: instance.settings }, run, query),
 
     async annotate(run, given) {
       const question = { ask: "draftAnnotation", given, at: `${Date.now()}000000` } as const;

@@ -9,7 +9,7 @@ export type { Engine } from "./engine.ts";
 export { StoreUnavailableError } from "./engine-errors.ts";
 export { type KeyTable, openKeyTable, type StoredKey } from "./keys.ts";
 export type { QueryCaps } from "./query-caps.ts";
-export { parseRecords, type RawRecords } from "./record-columns.ts";
+export { parseRecordParts, parseRecords, type RawRecords } from "./record-columns.ts";
 export { StoreBusyError } from "./record-writer.ts";
 export { openRemoteEngine, type RemoteOptions, startUpError } from "./remote-engine.ts";
 export type { StoredRun } from "./run-membership.ts";

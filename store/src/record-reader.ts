@@ -7,8 +7,17 @@ import type { StoredRecord } from "./stored-record.ts";
 const OF_TRACES = "project = {project:String} AND trace_id IN {traceIds:Array(String)}";
 
 /** Each record once, as its first copy. */
-export function readRecords({ engine, project }: Scope, traces: string[], mostBytes = 2 ** 31): Promise<RawRecords> {
-  const sql = `SELECT ${RAW_COLUMNS} FROM records FINAL WHERE ${OF_TRACES}`;
+export function readRecords(scope: Scope, traces: string[], mostBytes = 2 ** 31): Promise<RawRecords> {
+  return readColumns(scope, RAW_COLUMNS, traces, mostBytes);
+}
+
+export function readColumns(
+  { engine, project }: Scope,
+  columns: string,
+  traces: string[],
+  mostBytes: number,
+): Promise<RawRecords> {
+  const sql = `SELECT ${columns} FROM records FINAL WHERE ${OF_TRACES}`;
   let room = mostBytes;
   return inPieces(traces, async (traceIds) => {
     const bound = { max_result_bytes: Math.max(1, room) };

@@ -3,9 +3,9 @@ import type { RunFilter, RunPage, Spectrum, TraceRecord } from "@headwater/model
 import { type AlertStore, alertStore } from "./alerts.ts";
 import { type CohortQueries, cohortQueries } from "./cohort-queries.ts";
 import type { Engine, Scope } from "./engine.ts";
-import type { RawRecords } from "./record-columns.ts";
+import { PART_COLUMNS, type RawRecords } from "./record-columns.ts";
 import { type RecordHashes, recordHashes } from "./record-hashes.ts";
-import { readRecords, unheldRecords } from "./record-reader.ts";
+import { readColumns, readRecords, unheldRecords } from "./record-reader.ts";
 import type { RecordWriter } from "./record-writer.ts";
 import { resolveRun } from "./resolve-run.ts";
 import { findRuns, type StoredRun, type StoredTrace, tracesUnder } from "./run-membership.ts";
@@ -39,6 +39,8 @@ export interface Store {
   unheld(records: StoredRecord[]): Promise<StoredRecord[]>;
   /** Over `mostBytes`, it stops reading and throws a `LimitError`. */
   readRecords(traceIds: string[], mostBytes?: number): Promise<RawRecords>;
+  /** The same, for `parseRecordParts`. */
+  readRecordParts(traceIds: string[], mostBytes: number): Promise<RawRecords>;
 
   findTraces(traceIds: string[]): Promise<StoredTrace[]>;
   findRuns(runIds: string[]): Promise<StoredRun[]>;
@@ -71,6 +73,7 @@ export function projectStore(scope: Scope, writer: RecordWriter, secret: string,
     writtenThrough: () => writer.writtenThrough(),
     unheld: (records) => unheldRecords(scope, records),
     readRecords: (traceIds, mostBytes) => readRecords(scope, traceIds, mostBytes),
+    readRecordParts: (traceIds, mostBytes) => readColumns(scope, PART_COLUMNS, traceIds, mostBytes),
     findTraces: (traceIds) => tracesUnder(scope, traceIds),
     findRuns: (runIds) => findRuns(scope, runIds),
     resolveRun: (reference) => resolveRun(scope, reference),

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
-const PYTHON = fileURLToPath(new URL("../../sdk/python/.venv/bin/python", import.meta.url));
+export const PYTHON = fileURLToPath(new URL("../../sdk/python/.venv/bin/python", import.meta.url));
 
 /** Runs Python in a process of its own, with `hw` made from `env`. The code may be indented as a whole. */
 export async function runPython(env, code, input = "") {

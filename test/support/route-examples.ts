@@ -73,6 +73,7 @@ export const EXAMPLES = {
 
   getSealLog: { url: "/api/v1/audit/log", names: "project", changesWithTime: true },
   getCheckpoint: { url: "/api/v1/audit/checkpoint", names: "project", changesWithTime: true },
+  exportBundle: { url: `${RUN}/bundle`, changesWithTime: true },
   checkRecords: { url: "/api/v1/audit/records", figures: true },
 
   getOpening: { url: `${WINDOW}/opening` },

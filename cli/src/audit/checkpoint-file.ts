@@ -1,7 +1,6 @@
-import { readFile } from "node:fs/promises";
 import { Checkpoint, openSigned, readStatement } from "@headwater/audit";
-import { decodeText } from "@headwater/collector";
 import { InputError, Signed } from "@headwater/model";
+import { readAuditFile } from "./audit-file.ts";
 
 export function readCheckpoint(text: string, what: string): Checkpoint {
   const signed = readStatement(Signed, text);
@@ -13,8 +12,5 @@ export function readCheckpoint(text: string, what: string): Checkpoint {
 }
 
 export async function readCheckpointFile(file: string): Promise<Checkpoint> {
-  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
-    throw new InputError(`${file} cannot be read (${error.code}).`);
-  });
-  return readCheckpoint(decodeText(bytes).text, file);
+  return readCheckpoint(await readAuditFile(file), file);
 }

@@ -44,16 +44,20 @@ export class Questions {
     return { run, bytes };
   }
 
-  async #analyse(run: StoredRun, question: AskTask["question"], spectrum: Spectrum | undefined): Promise<Uint8Array> {
-    const lane = this.#laneOfRun.get(run.id) ?? this.lanes.reduce((a, b) => (b.load < a.load ? b : a));
-    this.#laneOfRun.set(run.id, lane);
+  /** It throws if too many wait there. */
+  laneFor(runId: string): Lane {
+    const lane = this.#laneOfRun.get(runId) ?? this.lanes.reduce((a, b) => (b.load < a.load ? b : a));
+    this.#laneOfRun.set(runId, lane);
     if (lane.load >= MOST_WAITING) {
       this.metrics.overloads.inc({ reason: "questions" });
       throw new UnavailableError("Too many questions are waiting for an analysis. Ask again shortly.");
     }
+    return lane;
+  }
 
+  async #analyse(run: StoredRun, question: AskTask["question"], spectrum: Spectrum | undefined): Promise<Uint8Array> {
     const { store, settings } = this;
-    const reply = await lane.inTurn(async (worker) => {
+    const reply = await this.laneFor(run.id).inTurn(async (worker) => {
       const task = { project: store.project, subject: subjectOf(run), question, spectrum, settings };
       let reply = await worker.ask(task);
       this.metrics.questions.inc({ cache: reply.kind === "needs-records" ? "miss" : "hit" });

@@ -1,6 +1,7 @@
 import { getHeapStatistics } from "node:v8";
 import { LimitError } from "@headwater/model";
 import { Piscina } from "piscina";
+import type { BundleReply, BundleTask } from "../audit/build-bundle.ts";
 import type { AskTask, Outcome, Reply, SummariseTask } from "./tasks.ts";
 
 const TIME_LIMIT_MINUTES = 5;
@@ -27,6 +28,10 @@ export class WorkerPool {
 
   ask(task: AskTask): Promise<Reply> {
     return this.#run("ask", task);
+  }
+
+  bundle(task: BundleTask): Promise<BundleReply> {
+    return this.#run("bundle", task);
   }
 
   close(): Promise<void> {

@@ -1,6 +1,7 @@
-import { LogPage, RecordCheck, Signed } from "@headwater/model";
+import { BundleQuery, LogPage, RecordCheck, Signed } from "@headwater/model";
 import { z } from "zod";
 import { checkRecords } from "../audit/check-records.ts";
+import { parseQuery } from "./query.ts";
 import { jsonRoute, type Route } from "./route.ts";
 
 export const AUDIT_ROUTES: Route[] = [
@@ -33,6 +34,21 @@ export const AUDIT_ROUTES: Route[] = [
     gives: Signed,
     answer: ({ service }) => service.sealLog.checkpoint(),
   }),
+  {
+    name: "exportBundle",
+    method: "get",
+    path: "/api/v1/runs/{id}/bundle",
+    scope: "read",
+    summary: "The run's records, their seals and the why report, as one signed file. 409 if the record is not intact.",
+    query: BundleQuery,
+    gives: ["application/octet-stream"],
+    handler: (service, caller) => async (req, res) => {
+      const { format, event } = parseQuery(BundleQuery, req.query);
+      const { bytes, traceIds } = await service.exportBundle(`${req.params.id}`, { format, event });
+      await service.logAccess(caller, "export", { format: `bundle-${format}`, traceIds });
+      res.set("Cache-Control", "no-store").attachment(`bundle.${format}`).type("application/octet-stream").end(bytes);
+    },
+  },
   jsonRoute({
     name: "rotateSigningKey",
     method: "post",

@@ -12,10 +12,15 @@ export const accessEvents = new EventTarget();
 export type Api = "v1" | "ui";
 
 export async function request<T>(path: string, init?: RequestInit, api: Api = "v1"): Promise<T> {
+  return (await send(path, init, api)).json();
+}
+
+/** Gives only a response that succeeded. */
+export async function send(path: string, init?: RequestInit, api: Api = "v1"): Promise<Response> {
   const response = await fetch(`/api/${api}${path}`, init).catch((cause) => {
     throw new Error("The server does not answer. Check that Headwater is still running.", { cause });
   });
-  if (response.ok) return response.json();
+  if (response.ok) return response;
   const problem: Partial<Problem> | null = await response.json().catch(() => null);
   const message = problem?.detail ?? `The server answered with status ${response.status}.`;
   if (response.status === 401) {

@@ -1,4 +1,4 @@
-import { isoTime, type ListEntries, type RunEvent, type Why } from "@headwater/model";
+import { isoTime, type ListEntries, type RunEvent, WHY_PARTS, type Why } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Inferred } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
@@ -9,7 +9,7 @@ import { runHref } from "../url/run-url.ts";
 import { eventLine, eventTitle, hasTime } from "../words/events.ts";
 import { isUnfinished } from "../words/runs.ts";
 import { ArgumentsTable } from "./arguments-table.tsx";
-import { PARTS, Part } from "./why-report.tsx";
+import { Part } from "./why-report.tsx";
 
 type Effect = ListEntries["effects"];
 
@@ -35,7 +35,7 @@ export function AuditRecord({ why, effect, madeAt }: { why: Why; effect?: Effect
       ) : (
         <Blank title="Gaps in the trace">None was found that bears on this step.</Blank>
       )}
-      {PARTS.map(([part, title]) =>
+      {WHY_PARTS.map(([part, title]) =>
         why[part].statements.length > 0 ? (
           <Part key={part} title={title} about={why.event} statements={why[part].statements} />
         ) : (

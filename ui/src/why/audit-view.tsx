@@ -10,6 +10,7 @@ import { NO_SELECTION, RunContext, type RunScope, useEvent, useRun } from "../ru
 import { useList } from "../run/use-list.tsx";
 import { count } from "../words/format.ts";
 import { AuditRecord } from "./audit-record.tsx";
+import { ExportBundle } from "./export-bundle.tsx";
 
 export function AuditView(): ReactNode {
   const { view, selected, awaitsSelection } = useRun();
@@ -39,6 +40,7 @@ function RecordOf({ subject }: { subject: string }): ReactNode {
           Print
         </button>
       </p>
+      <ExportBundle event={query.data?.event ?? subject} />
       <Loaded query={query} what="the record">
         {(why) => (
           <RunContext value={pinned}>
@@ -63,6 +65,7 @@ function EffectChoice(): ReactNode {
       answer={effects > 0 ? `The run has ${count(effects, "effect")}` : "No effect was found"}
       note={`Choose ${effects > 0 ? "one" : "any step in another view"} for a record that you can print: why it happened, on whose authority, and from which data.`}
     >
+      <ExportBundle />
       <ul className="entries">
         {shown.map(({ event }) => (
           <EffectEntry key={event} id={event} />

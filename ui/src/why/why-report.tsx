@@ -1,5 +1,5 @@
 import "./why.css";
-import type { RunEvent, Statement } from "@headwater/model";
+import { type RunEvent, type Statement, WHY_PARTS } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useWhy } from "../api/windows.ts";
@@ -11,15 +11,6 @@ import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { WhatIf } from "../slice/what-if.tsx";
 import { ArgumentsTable } from "./arguments-table.tsx";
-
-export const PARTS = [
-  ["trigger", "What set it off"],
-  ["authorization", "On whose authority"],
-  ["priorAttempts", "Earlier attempts"],
-  ["idempotency", "Whether it was a repeat"],
-  ["worldState", "What it relied on"],
-  ["result", "How it ended"],
-] as const;
 
 export function WhyReport({ event }: { event: RunEvent }): ReactNode {
   const { report, href } = useRun();
@@ -34,7 +25,7 @@ export function WhyReport({ event }: { event: RunEvent }): ReactNode {
           </p>
           <Gaps gaps={why.gaps} />
           {why.arguments.length > 0 && <ArgumentsTable args={why.arguments} />}
-          {PARTS.map(([part, title]) => (
+          {WHY_PARTS.map(([part, title]) => (
             <Part key={part} title={title} about={why.event} statements={why[part].statements} />
           ))}
         </>

@@ -1,0 +1,67 @@
+// Version 1 of the format that docs/bundles.md describes. Files are kept for years, so a change needs a new version.
+import { canonicalJson, joinRecord, type TraceRecord } from "@headwater/model";
+import { z } from "zod";
+import { ERASED, sha256 } from "../hash.ts";
+
+export const FORMAT = "headwater.bundle/1";
+export const SECTIONS = ["about", "analysis", "report", "keys", "traces"] as const;
+
+const hex = (length: number) => z.string().regex(new RegExp(`^[0-9a-f]{${length}}$`), `Expected ${length} hex digits`);
+const anyObject = z.record(z.string(), z.unknown());
+const signed = { statement: z.string(), signature: hex(128) };
+const [kept, gone] = [z.string().min(1), z.literal("")];
+
+const erasedTo = (level: number, witness: z.ZodString, structure: z.ZodType<string>, content: z.ZodType<string>) =>
+  z.strictObject({ span: hex(16).or(gone), hash: hex(64), erased: z.literal(level), witness, structure, content });
+
+const BundleRecord = z.discriminatedUnion("erased", [
+  erasedTo(ERASED.nothing, hex(32), kept, kept),
+  erasedTo(ERASED.content, hex(64), kept, gone),
+  erasedTo(ERASED.everything, hex(64), gone, gone),
+]);
+export type BundleRecord = z.infer<typeof BundleRecord>;
+
+/** All the log's entries about a trace. A seal that stands holds its records, in the order of its leaves. */
+const BundleTrace = z.strictObject({
+  id: hex(32),
+  entries: z.array(z.strictObject({ ...signed, records: z.array(BundleRecord) })).min(1),
+});
+export type BundleTrace = z.infer<typeof BundleTrace>;
+
+export const Bundle = z.strictObject({
+  format: z.literal(FORMAT),
+  about: z.strictObject({
+    project: z.string(),
+    run: z.string(),
+    event: z.string().nullable(),
+    time: z.iso.datetime(),
+    /** Of a bundle that was made as a web page. */
+    page: z.strictObject({ layout: z.int(), hash: hex(64) }).nullable(),
+  }),
+  analysis: z.strictObject({ version: z.int(), inputs: anyObject }),
+  report: anyObject,
+  keys: z.array(z.strictObject(signed)).min(1),
+  traces: z.array(BundleTrace).min(1),
+  hashes: z.record(z.enum(SECTIONS), hex(64)),
+  key: hex(64),
+  signature: hex(128),
+});
+export type Bundle = z.infer<typeof Bundle>;
+
+export interface BundleProblem {
+  /** A JSON Pointer into the bundle, or `page` for the web page around it. */
+  at: string;
+  message: string;
+}
+
+export const sectionHash = (section: unknown): string => sha256(canonicalJson(section));
+
+export function signedText({ format, hashes, key }: Pick<Bundle, "format" | "hashes" | "key">): string {
+  return canonicalJson({ format, hashes, key });
+}
+
+export function recordsOf(traces: BundleTrace[]): TraceRecord[] {
+  return traces.flatMap(({ id, entries }) =>
+    entries.flatMap(({ records }) => records.map((record) => joinRecord(id, record.span, record))),
+  );
+}

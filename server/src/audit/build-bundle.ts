@@ -1,0 +1,77 @@
+// Runs in a worker thread.
+import type { KeyObject } from "node:crypto";
+import { ANALYZER_VERSION, bundleReport } from "@headwater/analyzer";
+import {
+  type BundleRecord,
+  type BundleTrace,
+  type Contents,
+  checkSeals,
+  type FiledEntry,
+  recordHash,
+  recordsOf,
+  signerWith,
+  standingSeals,
+  writeBundle,
+} from "@headwater/audit";
+import { type BundleInputs, type BundleQuery, NotFoundError, type Signed } from "@headwater/model";
+import { parseRecordParts, type RawRecords } from "@headwater/store";
+
+export interface BundleTask {
+  about: Contents["about"];
+  format: BundleQuery["format"];
+  inputs: BundleInputs;
+  keys: Signed[];
+  /** The log's entries about the run's traces. */
+  entries: FiledEntry[];
+  /** They may include some that came after those entries. */
+  records: RawRecords;
+  privateKey: KeyObject;
+}
+
+export type BundleReply =
+  | { kind: "file"; bytes: Uint8Array }
+  | { kind: "not-intact"; problems: string[] }
+  | { kind: "no-such-event"; message: string }
+  | { kind: "too-large" };
+
+export function buildBundle(task: BundleTask): BundleReply {
+  const { about, keys } = task;
+  const signer = signerWith(task.privateKey);
+  const traces = sealedTraces(task);
+  const { problems } = checkSeals(about.project, { keys, traces, key: signer.publicKey });
+  if (problems.length > 0) return { kind: "not-intact", problems: problems.map(({ message }) => message) };
+  try {
+    const { report, inputs } = bundleReport(about.run, recordsOf(traces), task.inputs, about.event);
+    const event = about.event === null ? null : report.why[0].event;
+    const analysis = { version: ANALYZER_VERSION, inputs };
+    const text = writeBundle({ about: { ...about, event }, analysis, report, keys, traces }, signer, task.format);
+    return { kind: "file", bytes: new TextEncoder().encode(text) };
+  } catch (error) {
+    if (error instanceof NotFoundError) return { kind: "no-such-event", message: error.message };
+    if (error instanceof RangeError && /string length/.test(error.message)) return { kind: "too-large" };
+    throw error;
+  }
+}
+
+function sealedTraces({ entries, records }: BundleTask): BundleTrace[] {
+  const held = new Map<string, BundleRecord>();
+  for (const { traceId, spanId, digest, ...parts } of parseRecordParts(records))
+    held.set(traceId + spanId + digest, { span: spanId, hash: recordHash(parts), ...parts });
+
+  const filed = new Map<string, FiledEntry[]>();
+  for (const row of entries) if (!filed.get(row.subject)?.push(row)) filed.set(row.subject, [row]);
+  return [...filed.keys()].sort().map((id) => {
+    const rows = filed.get(id) ?? [];
+    const standing = new Set(standingSeals(rows).map(({ row }) => row));
+    const leavesOf = ({ spanIds, digests }: FiledEntry): BundleRecord[] =>
+      spanIds.flatMap((spanId, at) => held.get(id + spanId + digests[at]) ?? []);
+    return {
+      id,
+      entries: rows.map((row) => ({
+        statement: row.statement,
+        signature: row.signature,
+        records: standing.has(row) ? leavesOf(row) : [],
+      })),
+    };
+  });
+}

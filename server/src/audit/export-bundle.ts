@@ -1,0 +1,80 @@
+import { keyChain, SUBJECTS } from "@headwater/audit";
+import { type BundleQuery, LimitError, NotFoundError, plural } from "@headwater/model";
+import type { Store } from "@headwater/store";
+import type { Questions } from "../analysis/questions.ts";
+import { type Settings, subjectOf } from "../analysis/tasks.ts";
+import { HttpError } from "../http/problem.ts";
+import type { BundleTask } from "./build-bundle.ts";
+import { checkTraces } from "./check-records.ts";
+import type { SealLog } from "./seal-log.ts";
+import { sealTraces } from "./seal-traces.ts";
+
+/** A bundle is one text, of at most 512 MiB, and quoting can double a record. */
+const MOST_BYTES = 192 * 2 ** 20;
+const TRACES_AT_ONCE = 500;
+const PROBLEMS_NAMED = 10;
+
+interface Parts {
+  store: Store;
+  sealLog: SealLog;
+  questions: Questions;
+  settings: Settings;
+}
+
+export interface ExportedBundle {
+  bytes: Uint8Array;
+  traceIds: string[];
+}
+
+/** Seals the run, and gives the file for exactly what is sealed. */
+export async function exportBundle(parts: Parts, reference: string, query: BundleQuery): Promise<ExportedBundle> {
+  const { store, sealLog, questions } = parts;
+  const { id, traceIds } = await store.resolveRun(reference);
+  await sealTraces(store, sealLog, traceIds);
+  const reply = await questions.laneFor(id).inTurn(async (worker) => {
+    const task = await gather(parts, id, traceIds, query);
+    // After the reading, so that it vouches for what was read. Only it can tell a true erasure from a feigned one.
+    await checkStored(store, traceIds);
+    return worker.bundle(task);
+  });
+  if (reply.kind === "not-intact") throw refusal(reply.problems);
+  if (reply.kind === "no-such-event") throw new NotFoundError(reply.message);
+  if (reply.kind === "too-large") throw new LimitError("The bundle would be over 512 MiB. Ask for one effect.");
+  return { bytes: reply.bytes, traceIds };
+}
+
+/** Seals are read before the records that they cover, and before the keys that signed them. */
+async function gather(parts: Parts, run: string, traceIds: string[], query: BundleQuery): Promise<BundleTask> {
+  const { store, sealLog, settings } = parts;
+  const entries = await store.seals.filedUnder(traceIds);
+  const records = await store.readRecordParts(traceIds, MOST_BYTES);
+  const { silenceMs } = subjectOf(await store.resolveRun(traceIds[0]));
+  const { publicKey, privateKey } = await sealLog.signer();
+  const chain = keyChain(await store.seals.filedUnder([SUBJECTS.keys]));
+  const keys = chain
+    .slice(0, chain.findLastIndex(({ entry }) => entry.next === publicKey) + 1)
+    .map(({ row: { statement, signature } }) => ({ statement, signature }));
+  const policies = settings.policies.map((policy) => JSON.stringify(policy));
+  return {
+    about: { project: store.project, run, event: query.event ?? null, time: new Date().toISOString() },
+    format: query.format,
+    inputs: { maxEvents: settings.maxEvents, silenceMs, policies },
+    keys,
+    entries,
+    records,
+    privateKey,
+  };
+}
+
+async function checkStored(store: Store, traceIds: string[]): Promise<void> {
+  for (let from = 0; from < traceIds.length; from += TRACES_AT_ONCE) {
+    const { problems } = await checkTraces(store, traceIds.slice(from, from + TRACES_AT_ONCE));
+    if (problems.length > 0) throw refusal(problems.map(({ message }) => message));
+  }
+}
+
+function refusal(problems: string[]): HttpError {
+  const found = `The run's record is not intact, so no bundle was made. The check found ${plural(problems.length, "problem")}.`;
+  const rest = problems.length > PROBLEMS_NAMED ? ["`headwater audit check` lists the rest."] : [];
+  return new HttpError(409, [found, ...problems.slice(0, PROBLEMS_NAMED), ...rest].join(" "));
+}

@@ -1,0 +1,69 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { awkwardRun, withSortedKeys } from "../support/bundles.ts";
+import { FIRST_KEY, FROZEN, resigned, SAMPLE } from "../support/sample-bundle.ts";
+import { startService } from "../support/service.ts";
+import { sendSpans } from "../support/spans.ts";
+import { PYTHON } from "./agents.ts";
+
+const VERIFIER = fileURLToPath(new URL("verify_bundle.py", import.meta.url));
+
+let service: Awaited<ReturnType<typeof startService>>;
+let [json, page, key] = ["", "", ""];
+beforeAll(async () => {
+  service = await startService();
+  const bundle = async (format) => (await service.fetch(`/api/v1/runs/awkward/bundle?format=${format}`)).text();
+  await sendSpans(service, awkwardRun("awkward"));
+  page = await bundle("html");
+  key = JSON.parse(await bundle("json")).key;
+  await service.json("/api/v1/audit/rotate", { method: "POST" });
+  json = await bundle("json");
+});
+afterAll(() => service.stop());
+
+function verdicts(pinned, texts) {
+  const files = texts.map((_, at) => join(service.dataDir, `bundle-${at}`));
+  for (const [at, file] of files.entries()) writeFileSync(file, texts[at]);
+  const { stdout, stderr } = spawnSync(PYTHON, [VERIFIER, pinned, ...files], { encoding: "utf8" });
+  expect(stderr).toBe("");
+  return stdout.trim().split("\n");
+}
+
+test("it accepts real bundles, however they are laid out", () => {
+  for (const awkward of ["1e-7", "1.5e+300", "123456789012345678901234567890", "\u{1f600}", "half \ufffd"])
+    expect(JSON.stringify(JSON.parse(json).report)).toContain(awkward);
+  const texts = [json, page, `\ufeff${withSortedKeys(json)}`, page.replaceAll("\n", "\r\n")];
+  expect(verdicts(key, texts)).toEqual(["ok", "ok", "ok", "ok"]);
+});
+
+test("it rejects altered ones", () => {
+  const altered = [
+    json.replace("412.5", "912.5"),
+    json.replace('"about": {', '"about": {"run": "other",'),
+    json.replace('"value": 0.1', '"value": 0.10000000000000000001'),
+    page.replace("412.5", "912.5"),
+  ];
+  expect(verdicts(key, altered)).toEqual([
+    "a section's hash",
+    "a key is there twice",
+    "the number 0.10000000000000000001",
+    "the page",
+  ]);
+  expect(verdicts(FIRST_KEY, [json])).toEqual(["not pinned"]);
+});
+
+test("it takes erased and expired records, and does not take the signer's word for the rest", () => {
+  const texts = [
+    readFileSync(FROZEN),
+    SAMPLE,
+    resigned(({ traces }) => Object.assign(traces[0].entries[0].records[0], { content: "{}" })),
+    resigned(({ traces }) => traces[0].entries[0].records.pop()),
+    resigned(({ traces }) => traces[0].entries.shift()),
+    resigned(({ keys }) => keys.splice(1, 1)),
+  ];
+  const reasons = ["a record's hash", "a seal's root", "a missing seal", "the chain of keys"];
+  expect(verdicts(FIRST_KEY, texts)).toEqual(["ok", "ok", ...reasons]);
+});
