@@ -4,6 +4,7 @@ name: headwater
 x-settings: &settings
   HEADWATER_SECRET: ${HEADWATER_SECRET:?see docs/deploy.md}
   HEADWATER_KAFKA_BROKERS: kafka:9092
+  HEADWATER_KAFKA_REPLICAS: "1"
   HEADWATER_CLICKHOUSE_URL: http://clickhouse:8123
   HEADWATER_CLICKHOUSE_USER: headwater
   HEADWATER_CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:?see docs/deploy.md}

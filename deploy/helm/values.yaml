@@ -18,6 +18,7 @@ filesSecretName: ""
 
 # Any other variable that `headwater serve --help` lists, for every role. Quote the values.
 settings: {}
+#  HEADWATER_KAFKA_REPLICAS: "3"
 #  HEADWATER_KAFKA_USER: "headwater"
 #  HEADWATER_KAFKA_CA: "/etc/headwater/kafka-ca.pem"
 

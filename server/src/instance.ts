@@ -27,6 +27,8 @@ export interface InstanceOptions {
   limits: Limits;
   policies: Policy[];
   alerts: AlertOptions;
+  /** Only if the operator has given one. */
+  publicUrl?: string;
   redaction?: RedactionOptions;
   signingSecrets?: string[];
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */

@@ -81,6 +81,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     limits,
     policies,
     alerts,
+    publicUrl: options.publicUrl,
     redaction: options.redaction,
     signingSecrets: options.signingSecrets,
     distDir,

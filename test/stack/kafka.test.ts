@@ -44,7 +44,7 @@ test("roles in separate processes share the work, and answer as one embedded pro
   const headwater = deployment(stack, { HEADWATER_ALERTS: alerts });
   const api = await headwater.start("api");
   const [collector, embedded, ...workers] = await Promise.all([
-    headwater.start("collector"),
+    headwater.start("collector", { HEADWATER_PUBLIC_URL: api.url }),
     startService(),
     headwater.start("writer,analyzer"),
     headwater.start("writer,analyzer"),
@@ -52,6 +52,7 @@ test("roles in separate processes share the work, and answer as one embedded pro
   onTestFinished(() => embedded.stop());
   expect((await api.fetch("/v1/traces", { method: "POST" })).status).toBe(404);
   expect((await (await collector.fetch("/api/v1/runs")).json()).detail).toContain("for the api role");
+  expect((await collector.fetch("/runs/a%2Fb?event=1")).url).toBe(`${api.url}/runs/a%2Fb?event=1`);
   for (const service of [api, collector, ...workers]) expect((await service.fetch("/readyz")).status).toBe(200);
 
   // Fresh runs until both copies have joined their groups and had some.

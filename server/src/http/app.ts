@@ -55,7 +55,9 @@ export function createApp(instance: Instance, services: Services, guards: Reques
   app.all("/v1/metrics", otlpHttpHandler({ ...instance, signal: "metrics", accept: async () => {} }));
 
   // With `root`, a dot in the name of a folder above it does not hide the file.
-  app.get(UI_PATHS, onlyAs("api", instance), (_req, res) => res.sendFile("index.html", { root: uiDir }));
+  app.get(UI_PATHS, toPublicUrl(instance), onlyAs("api", instance), (_req, res) =>
+    res.sendFile("index.html", { root: uiDir }),
+  );
   app.use(express.static(uiDir, { index: false, redirect: false }));
 
   app.use((req) => {
@@ -89,6 +91,14 @@ function onlyAs(role: ServerRole | "any", { roles }: Instance): RequestHandler {
   return (_req, _res, next) => {
     if (role === "any" || roles.includes(role)) return next();
     throw new HttpError(404, `That is for the ${role} role, and this process runs only as ${roles.join(", ")}.`);
+  };
+}
+
+/** An SDK links to its run at the address that it sends to, which may be a collector's. */
+function toPublicUrl({ roles, publicUrl }: Instance): RequestHandler {
+  return (req, res, next) => {
+    if (roles.includes("api") || !publicUrl || new URL(publicUrl).host === req.headers.host) next();
+    else res.redirect(publicUrl + req.originalUrl);
   };
 }
 
