@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -9,6 +10,8 @@ export default defineConfig({
   // The SDK's package.json names its built files. Here, as in tsconfig.json, its source stands in for them.
   resolve: { alias: { "@headwater/sdk": fileURLToPath(new URL("sdk/src/index.ts", import.meta.url)) } },
   test: {
+    // The tests wait for other processes much of the time, so one worker for each core would leave cores idle.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       { extends: true, test: { name: "unit", include: ["*/src/**/*.test.ts", "bench/**/*.test.ts"], ...slow } },
       // The rest drive the built command, as a user does.

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { analyze } from "@headwater/analyzer";
-import { otlpHttpHandler } from "@headwater/collector";
+import { Admission, otlpHttpHandler } from "@headwater/collector";
 import { ATTR, DEFAULT_LIMITS, groupRuns } from "@headwater/model";
 import { beforeAll, expect, test } from "vitest";
 
@@ -14,7 +14,9 @@ let runIds = [];
 
 beforeAll(async () => {
   const accept = async (batch) => records.push(...batch);
-  const server = createServer(otlpHttpHandler({ signal: "traces", limits: DEFAULT_LIMITS, accept }));
+  const server = createServer(
+    otlpHttpHandler({ signal: "traces", limits: DEFAULT_LIMITS, admission: new Admission(DEFAULT_LIMITS), accept }),
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${server.address().port}`;
   const { stdout } = await promisify(execFile)(process.execPath, [example], { env: { HEADWATER_URL: url } });

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { analyze } from "@headwater/analyzer";
-import { otlpHttpHandler } from "@headwater/collector";
+import { Admission, otlpHttpHandler } from "@headwater/collector";
 import { ATTR, DEFAULT_LIMITS, groupRuns } from "@headwater/model";
 import { beforeAll, describe, expect, test } from "vitest";
 
@@ -37,7 +37,9 @@ const millis = (nanos) => Number(BigInt(nanos) / 1_000_000n);
 
 beforeAll(async () => {
   const accept = async (batch) => records.push(...batch);
-  const server = createServer(otlpHttpHandler({ signal: "traces", limits: DEFAULT_LIMITS, accept }));
+  const server = createServer(
+    otlpHttpHandler({ signal: "traces", limits: DEFAULT_LIMITS, admission: new Admission(DEFAULT_LIMITS), accept }),
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${server.address().port}`;
   const TMPDIR = mkdtempSync(join(tmpdir(), "headwater-test-"));
