@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { bundleReport } from "../analyzer/src/index.ts";
 import { sectionHash, signedText } from "../audit/src/bundle/format.ts";
-import { checkBundle, PAGE_LAYOUT, pointerTo, readBundle, renderPage, sha256 } from "../audit/src/index.ts";
+import { checkBundle, PAGE_LAYOUT, pointerTo, readBundle, recordsOf, renderPage, sha256 } from "../audit/src/index.ts";
 import { verifyBundle } from "../cli/src/audit/verify-bundle.ts";
 import { withSortedKeys } from "./support/bundles.ts";
 import {
@@ -23,13 +24,33 @@ const places = (text, pinned = []) => verify(text, pinned).problems.map(({ at })
 
 test("a bundle with a rotation, an expiry and erased records verifies, however it is laid out", () => {
   const respelled = SAMPLE.replace('"value": 412.5', '"value": 4.1250E2').replace('"refund"', '"\\u0072efund"');
-  for (const text of [SAMPLE, withSortedKeys(SAMPLE), respelled, PAGE, PAGE.replaceAll("\n", "\r\n")])
+  for (const text of [
+    SAMPLE,
+    withSortedKeys(SAMPLE),
+    respelled,
+    PAGE,
+    PAGE.replaceAll("\n", "\r\n"),
+    PAGE.trim(),
+    `${PAGE} \n`,
+  ])
     expect(verify(text)).toMatchObject({
       verified: true,
       report: "same",
       notices: [],
       bundle: { records: 4, erased: 2 },
     });
+});
+
+test("a run of which nothing is left but hashes verifies", () => {
+  const text = resigned(
+    (contents) => {
+      for (const record of contents.traces.flatMap(({ entries }) => entries.flatMap(({ records }) => records)))
+        Object.assign(record, { erased: 2, witness: record.hash, structure: "", content: "" });
+      contents.report = bundleReport("refund", recordsOf(contents.traces), contents.analysis.inputs, null).report;
+    },
+    { form: "html" },
+  );
+  expect(verify(text)).toMatchObject({ verified: true, report: "same", bundle: { records: 4, erased: 4 } });
 });
 
 test("a file from when the format was new still opens, and its layout still gives the same page", () => {

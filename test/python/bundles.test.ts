@@ -35,7 +35,7 @@ function verdicts(pinned, texts) {
 test("it accepts real bundles, however they are laid out", () => {
   for (const awkward of ["1e-7", "1.5e+300", "123456789012345678901234567890", "\u{1f600}", "half \ufffd"])
     expect(JSON.stringify(JSON.parse(json).report)).toContain(awkward);
-  const texts = [json, page, `\ufeff${withSortedKeys(json)}`, page.replaceAll("\n", "\r\n")];
+  const texts = [json, page, `\ufeff${withSortedKeys(json)}`, page.trim().replaceAll("\n", "\r\n")];
   expect(verdicts(key, texts)).toEqual(["ok", "ok", "ok", "ok"]);
 });
 

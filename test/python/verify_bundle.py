@@ -104,7 +104,7 @@ def verify(text: str, pinned: str) -> None:
     if not text.lstrip().startswith("{"):
         start = text.index(OPENING) + len(OPENING)
         end = text.index("<", start)
-        text, page = text[start:end], re.sub("\r\n?", "\n", text[:start] + text[end:])
+        text, page = text[start:end], re.sub("\r\n?", "\n", text[:start] + text[end:]).rstrip(" \t\n") + "\n"
     bundle = json.loads(text, object_pairs_hook=members, parse_float=number, parse_int=number)
     need(set(bundle) == {"format", *SECTIONS, "hashes", "key", "signature"}, "the members")
     need(bundle["format"] == "headwater.bundle/1", "the format")

@@ -1,6 +1,6 @@
 import { keyChain, SUBJECTS } from "@headwater/audit";
 import { type BundleQuery, LimitError, NotFoundError, plural } from "@headwater/model";
-import type { Store } from "@headwater/store";
+import type { Store, StoredRun } from "@headwater/store";
 import type { Questions } from "../analysis/questions.ts";
 import { type Settings, subjectOf } from "../analysis/tasks.ts";
 import { HttpError } from "../http/problem.ts";
@@ -29,10 +29,11 @@ export interface ExportedBundle {
 /** Seals the run, and gives the file for exactly what is sealed. */
 export async function exportBundle(parts: Parts, reference: string, query: BundleQuery): Promise<ExportedBundle> {
   const { store, sealLog, questions } = parts;
-  const { id, traceIds } = await store.resolveRun(reference);
+  const run = await store.resolveRun(reference);
+  const { id, traceIds } = run;
   await sealTraces(store, sealLog, traceIds);
   const reply = await questions.laneFor(id).inTurn(async (worker) => {
-    const task = await gather(parts, id, traceIds, query);
+    const task = await gather(parts, run, query);
     // After the reading, so that it vouches for what was read. Only it can tell a true erasure from a feigned one.
     await checkStored(store, traceIds);
     return worker.bundle(task);
@@ -44,11 +45,13 @@ export async function exportBundle(parts: Parts, reference: string, query: Bundl
 }
 
 /** Seals are read before the records that they cover, and before the keys that signed them. */
-async function gather(parts: Parts, run: string, traceIds: string[], query: BundleQuery): Promise<BundleTask> {
+async function gather(parts: Parts, run: StoredRun, query: BundleQuery): Promise<BundleTask> {
   const { store, sealLog, settings } = parts;
-  const entries = await store.seals.filedUnder(traceIds);
-  const records = await store.readRecordParts(traceIds, MOST_BYTES);
-  const { silenceMs } = subjectOf(await store.resolveRun(traceIds[0]));
+  const entries = await store.seals.filedUnder(run.traceIds);
+  const records = await store.readRecordParts(run.traceIds, MOST_BYTES);
+  // Records may have come while this waited its turn.
+  const [latest = run] = await store.findRuns([run.id]);
+  const { silenceMs } = subjectOf(latest);
   const { publicKey, privateKey } = await sealLog.signer();
   const chain = keyChain(await store.seals.filedUnder([SUBJECTS.keys]));
   const keys = chain
@@ -56,7 +59,7 @@ async function gather(parts: Parts, run: string, traceIds: string[], query: Bund
     .map(({ row: { statement, signature } }) => ({ statement, signature }));
   const policies = settings.policies.map((policy) => JSON.stringify(policy));
   return {
-    about: { project: store.project, run, event: query.event ?? null, time: new Date().toISOString() },
+    about: { project: store.project, run: run.id, event: query.event ?? null, time: new Date().toISOString() },
     format: query.format,
     inputs: { maxEvents: settings.maxEvents, silenceMs, policies },
     keys,
