@@ -36,6 +36,7 @@ export default defineConfig({
           include: [
             "test/stack/cluster/*.test.ts",
             "test/stack/moving.test.ts",
+            "store/src/erasure/*.test.ts",
             process.env.WHOLE_STORE_SUITE ? STORE_TESTS : "store/src/search/*.test.ts",
           ],
           globalSetup: "test/stack/cluster/shared-cluster.ts",

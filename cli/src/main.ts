@@ -11,11 +11,14 @@ import { blastRadiusCommand, resourceEdgesCommand } from "./commands/blast-radiu
 import { compareCommand, scorecardCommand, survivalCommand } from "./commands/cohorts.ts";
 import { deadLettersCommand } from "./commands/dead-letters.ts";
 import { diffCommand } from "./commands/diff.ts";
+import { eraseCommand } from "./commands/erase.ts";
 import { exportCommand } from "./commands/export.ts";
+import { holdsCommand } from "./commands/holds.ts";
 import { importCommand } from "./commands/import.ts";
 import { incidentsCommand } from "./commands/incidents.ts";
 import { keysCommand } from "./commands/keys.ts";
 import { mcpCommand } from "./commands/mcp.ts";
+import { retentionCommand } from "./commands/retention.ts";
 import { runsCommand } from "./commands/runs.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { impactCommand, sliceCommand } from "./commands/slice.ts";
@@ -56,6 +59,9 @@ const commands = [
   scorecardCommand(),
   mcpCommand(version),
   auditCommand(),
+  eraseCommand(),
+  retentionCommand(),
+  holdsCommand(),
   keysCommand(),
   deadLettersCommand(),
   backupCommand(),

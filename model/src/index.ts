@@ -33,6 +33,7 @@ export * from "./measures.ts";
 export * from "./moment.ts";
 export * from "./phrases.ts";
 export * from "./policy.ts";
+export * from "./privacy.ts";
 export * from "./project.ts";
 export * from "./record.ts";
 export * from "./record-parts.ts";

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Admission, type RedactionOptions } from "@headwater/collector";
 import type { Limits, Policy, ServerRole } from "@headwater/model";
 import type { Database } from "@headwater/store";
@@ -16,8 +17,13 @@ import { perProject } from "./per-project.ts";
 import { directPipeline } from "./pipeline/direct.ts";
 import type { KafkaOptions } from "./pipeline/kafka/options.ts";
 import type { Pipeline, PipelineParts } from "./pipeline/pipeline.ts";
+import { inRounds } from "./privacy/duties.ts";
+import type { ErasingParts } from "./privacy/erase.ts";
+import { logKeyChanges } from "./privacy/key-changes.ts";
+import { applyRetention } from "./privacy/retention.ts";
 
 const READY_MS = 5000;
+const KEY_LOG_WAIT_MS = 2000;
 
 export interface InstanceOptions {
   roles: ServerRole[];
@@ -42,6 +48,7 @@ export interface Instance extends InstanceOptions {
   database: Database;
   intakeOf(project: string): Intake;
   sealLogOf(project: string): SealLog;
+  erasingIn(project: string): ErasingParts;
   pipeline: Pipeline;
   settings: Settings;
   metrics: Metrics;
@@ -67,7 +74,22 @@ export async function startInstance(database: Database, options: InstanceOptions
     analysisLagMs: () => pipeline.analyzer?.lagMs() ?? 0,
   });
   const sealLogOf = perProject((project) => new SealLog(database.project(project), options.signingSecrets ?? []));
+  const erasingIn = (project: string): ErasingParts => {
+    const intake = parts.intakeOf(project);
+    return { intake, sealLog: sealLogOf(project), announce: (traceIds) => pipeline.announce(intake.store, traceIds) };
+  };
+  const logKeys = (project: string): Promise<void> => logKeyChanges(database, sealLogOf(project), project);
+  // The change is made by now, so a log that is stuck or slow must not fail it. The leader tries again.
+  options.access.keyring.onChange = (project) =>
+    Promise.race([
+      logKeys(project).catch((err) => log.error({ err, project }, "A change to a key is not in the access log yet.")),
+      sleep(KEY_LOG_WAIT_MS, undefined, { ref: false }),
+    ]);
+  const withKeys = async (): Promise<string[]> => [...new Set((await database.keys.all()).map((key) => key.project))];
+  const retain = (project: string, signal: AbortSignal): Promise<void> => applyRetention(erasingIn(project), signal);
   const leadersDuties = [
+    inRounds({ what: "Logging changes to keys", everyMs: 60_000, projects: withKeys, act: logKeys }, log),
+    inRounds({ what: "Retention", everyMs: 3_600_000, projects: database.projects, act: retain }, log),
     (signal: AbortSignal) =>
       sealContinually({ database, sealLogOf, shared: kafka !== undefined, metrics, log }, signal),
   ];
@@ -88,6 +110,7 @@ export async function startInstance(database: Database, options: InstanceOptions
     database,
     intakeOf: parts.intakeOf,
     sealLogOf,
+    erasingIn,
     pipeline,
     settings,
     metrics,

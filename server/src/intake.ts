@@ -1,11 +1,13 @@
 import { createRedactor, type RedactionOptions, type Redactor } from "@headwater/collector";
-import type { TraceRecord } from "@headwater/model";
+import { TOKEN_PREFIX, type TraceRecord } from "@headwater/model";
 import type { Store, StoredRecord } from "@headwater/store";
 
 /** The one way into a project's store, whether records come by OTLP, from a file or from a topic. */
 export interface Intake {
   store: Store;
   prepare(arrived: TraceRecord[]): StoredRecord[];
+  /** What redaction may have stored in place of a value. */
+  tokensOf(value: string): string[];
   /** What a text is stored as. */
   redact(text: string): string;
 }
@@ -15,6 +17,11 @@ export function intakeOf(store: Store, redaction?: RedactionOptions): Intake {
   return {
     store: searchedByToken(store, redactor),
     prepare: (arrived) => arrived.map((record) => store.prepare(record, redactor.record(record))),
+    tokensOf(value) {
+      // The rule that made a token of it may have been switched off since.
+      const concealed = redactor.conceal(value);
+      return [redactor.text(value), concealed, concealed.replace(TOKEN_PREFIX.place, TOKEN_PREFIX.form)];
+    },
     redact: redactor.text,
   };
 }

@@ -4,6 +4,8 @@ import { checkStorable, readTraceFile } from "@headwater/collector";
 import type {
   Annotation,
   BundleQuery,
+  Erasure,
+  ErasureRequest,
   ImportResult,
   JsonObject,
   NewAnnotation,
@@ -12,7 +14,7 @@ import type {
   TraceRecord,
 } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
-import type { Caller } from "./access/caller.ts";
+import { type Caller, nameOf } from "./access/caller.ts";
 import { Questions } from "./analysis/questions.ts";
 import { type ExportedBundle, exportBundle } from "./audit/export-bundle.ts";
 import type { SealLog } from "./audit/seal-log.ts";
@@ -21,6 +23,7 @@ import type { Intake } from "./intake.ts";
 import { perProject } from "./per-project.ts";
 import { traceIdsOf } from "./pipeline/pipeline.ts";
 import { logAccess } from "./privacy/access-log.ts";
+import { erase } from "./privacy/erase.ts";
 import { runSamples } from "./samples.ts";
 
 const LIST_WAIT_MS = 3000;
@@ -48,6 +51,7 @@ export interface Service
   exportBundle(run: string, query: BundleQuery): Promise<ExportedBundle>;
   /** Resolves once the annotation is durable. */
   annotate(run: string, given: NewAnnotation): Promise<Annotation>;
+  erase(caller: Caller, request: ErasureRequest): Promise<Erasure>;
 }
 
 export type Services = (project: string) => Service;
@@ -133,6 +137,8 @@ function createService({ store, prepare, redact }: Intake, instance: Instance): 
     listRuns: (filter) => settled().then(() => store.listRuns(filter)),
     search: () => settled().then(() => store.search),
     cohorts: () => settled().then(() => store.cohorts),
+
+    erase: (caller, request) => erase(instance.erasingIn(store.project), request, nameOf(caller.actor)),
 
     ask: (run, question) => questions.ask(run, question),
     exportRun: (run, format) => questions.export(run, format),

@@ -2,6 +2,7 @@
 import { wellFormedRows } from "./derived-rows.ts";
 import { LIVE_RUNS } from "./derived-tables.ts";
 import { inPieces, type Scope, select } from "./engine.ts";
+import type { Fence } from "./erasure/fence.ts";
 
 interface AlertKey {
   rule: string;
@@ -24,6 +25,9 @@ export interface AlertStore {
   arm(watches: string[], now: number): Promise<Record<string, number>>;
   raised(rule: string, subjects: string[]): Promise<AlertKey[]>;
   save(alerts: StoredAlert[]): Promise<void>;
+  /** Saves how a try went, unless an erasure has given the alert up meanwhile. */
+  saveTry(alert: StoredAlert): Promise<void>;
+  isPending(alert: AlertKey): Promise<boolean>;
   oldestPending(rule: string): Promise<StoredAlert | undefined>;
   /** Those of the runs whose stored summary has been overtaken by silence. */
   dueForReview(runIds: string[]): Promise<string[]>;
@@ -31,9 +35,9 @@ export interface AlertStore {
   hadIncident(incident: string, before: number, exceptRun: string): Promise<boolean>;
 }
 
-export function alertStore({ engine, project }: Scope): AlertStore {
+export function alertStore({ engine, project }: Scope, fence: Fence): AlertStore {
   const ALERTS = "alerts FINAL WHERE project = {project:String} AND rule = {rule:String}";
-  return {
+  const store: AlertStore = {
     async arm(watches, now) {
       const sql = "SELECT since FROM alert_watches FINAL WHERE project = {project:String}";
       const [{ since: stored } = { since: "{}" }] = await select<{ since: string }>(engine, sql, { project });
@@ -59,6 +63,14 @@ export function alertStore({ engine, project }: Scope): AlertStore {
       if (rows.length > 0) await engine.insert("alerts", wellFormedRows(rows));
     },
 
+    saveTry: (alert) => fence.pass(async () => store.save((await store.isPending(alert)) ? [alert] : [])),
+
+    async isPending({ rule, subject, occurrence }) {
+      const sql = `SELECT 1 FROM ${ALERTS}
+        AND subject = {subject:String} AND occurrence = {occurrence:String} AND state = 'pending'`;
+      return (await select(engine, sql, { project, rule, subject, occurrence })).length > 0;
+    },
+
     async oldestPending(rule) {
       const sql = `SELECT rule, subject, occurrence, state, body, attempts,
           toFloat64(raised_at) AS raisedAt, toFloat64(due_at) AS dueAt
@@ -80,4 +92,5 @@ export function alertStore({ engine, project }: Scope): AlertStore {
       return (await select(engine, sql, { project, incident, before, exceptRun })).length > 0;
     },
   };
+  return store;
 }

@@ -1,6 +1,7 @@
 import { type Arrivals, arrivals } from "./arrivals.ts";
 import { checkNotRestoring } from "./backup/restores.ts";
 import { type Engine, jsonRows, select } from "./engine.ts";
+import { Fence } from "./erasure/fence.ts";
 import { type KeyTable, keyTable } from "./keys.ts";
 import { migrate } from "./migrations.ts";
 import { capped, type QueryCaps } from "./query-caps.ts";
@@ -39,10 +40,11 @@ export async function openDatabase(engine: Engine, options: DatabaseOptions): Pr
   await checkNotRestoring(engine);
   await migrate(engine);
   await checkSecret(engine, secret);
-  const writer = await RecordWriter.open(engine, { shared, maxQueuedBytes });
+  const fence = await Fence.open(engine, shared);
+  const writer = await RecordWriter.open(engine, { fence, shared, maxQueuedBytes });
   const acrossRuns = options.caps ? capped(engine, options.caps) : engine;
   return {
-    project: (project) => projectStore({ engine, project }, writer, secret, acrossRuns),
+    project: (project) => projectStore({ engine, project }, writer, fence, secret, acrossRuns),
     async projects() {
       const rows = await select<{ project: string }>(engine, "SELECT DISTINCT project FROM trace_keys");
       return rows.map((row) => row.project);

@@ -40,11 +40,12 @@ export async function openEmbeddedEngine(dataDir: string, { create = true } = {}
 
   // A session runs one statement at a time. chdb queues bound queries itself, so reads never hold up a write.
   let lastWrite: Promise<unknown> = Promise.resolve();
-  const write = async (statement: () => Promise<unknown>): Promise<void> => {
+  const inTurn = <Result>(statement: () => Promise<Result>): Promise<Result> => {
     const done = lastWrite.then(statement);
     lastWrite = done.catch(() => {});
-    await done.catch(rethrow);
+    return done.catch(rethrow);
   };
+  const write = async (statement: () => Promise<unknown>): Promise<void> => void (await inTurn(statement));
 
   return {
     command: (sql) => write(() => writer.queryAsync(sql)),
@@ -57,6 +58,8 @@ export async function openEmbeddedEngine(dataDir: string, { create = true } = {}
     // Not a stream: chdb plans those on the calling thread, which is the one that takes in traces.
     query: async (sql, params, format, settings) =>
       (await reader.queryBindAsync(sql + clause(settings), params, { format }).catch(rethrow)).bytes(),
+    queryPromptly: async (sql, params, format, settings) =>
+      (await inTurn(() => writer.queryBindAsync(sql + clause(settings), params, { format }))).bytes(),
     async *stream(sql, settings) {
       try {
         for await (const chunk of reader.queryStream(sql + clause(settings), { format: "JSONEachRow" }))

@@ -30,6 +30,8 @@ export interface Engine {
     format: "JSONEachRow" | "TabSeparatedRaw",
     settings?: Settings,
   ): Promise<Uint8Array>;
+  /** For a short query that a write waits for, where `query` would wait behind slow ones. */
+  queryPromptly?: Engine["query"];
   /** JSONEachRow, for a result of any size. One at a time, and not beside queries. */
   stream(sql: string, settings: Settings): AsyncIterable<Uint8Array>;
   close(): Promise<void>;

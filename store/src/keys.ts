@@ -6,6 +6,9 @@ import { migrate } from "./migrations.ts";
 
 export interface StoredKey extends ApiKey {
   hash: string;
+  /** As the access log names them. */
+  createdBy: string;
+  revokedBy: string;
 }
 
 export interface KeyTable {
@@ -28,16 +31,17 @@ export function keyTable(engine: Engine): KeyTable {
   const iso = (ms: string): string => new Date(Number(ms)).toISOString();
   return {
     async all() {
-      const sql = "SELECT id, name, project, scope, hash, created_at, revoked_at FROM api_keys FINAL";
+      const sql = `SELECT id, name, project, scope, hash, created_at, revoked_at, created_by AS createdBy, revoked_by AS revokedBy
+        FROM api_keys FINAL`;
       return (await select<Row>(engine, sql)).map(({ created_at, revoked_at, ...key }) => ({
         ...key,
         createdAt: iso(created_at),
         revokedAt: revoked_at === "0" ? null : iso(revoked_at),
       }));
     },
-    save({ createdAt, revokedAt, ...key }) {
+    save({ createdAt, revokedAt, createdBy, revokedBy, ...key }) {
       const row = { ...key, created_at: Date.parse(createdAt), revoked_at: revokedAt ? Date.parse(revokedAt) : 0 };
-      return engine.insert("api_keys", jsonRows([row]));
+      return engine.insert("api_keys", jsonRows([{ ...row, created_by: createdBy, revoked_by: revokedBy }]));
     },
   };
 }

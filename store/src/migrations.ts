@@ -31,7 +31,7 @@ const MIGRATIONS: Change[][] = [
         mac String CODEC(ZSTD(1)),
         structure String CODEC(ZSTD(3)),
         content String CODEC(ZSTD(3))`,
-      indexes: ["by_receipt received_at TYPE minmax GRANULARITY 16"],
+      indexes: ["by_receipt received_at TYPE minmax GRANULARITY 16", "by_erasure erased TYPE minmax GRANULARITY 1"],
       engine: "ReplacingMergeTree(precedence)",
       key: "project, trace_id, span_id, digest",
       shardKey: "project, trace_id",
@@ -73,6 +73,15 @@ const MIGRATIONS: Change[][] = [
         non_replicated_deduplication_window: 1000,
         replicated_deduplication_window: 1000,
       },
+    },
+
+    // Traces in which an erasure has begun, and whether every table has been swept since.
+    {
+      name: "sweeps",
+      columns: "project LowCardinality(String), id UUID, trace_ids Array(String) CODEC(ZSTD(1)), done UInt8",
+      engine: "ReplacingMergeTree(done)",
+      key: "project, id",
+      backup: "last",
     },
 
     {
@@ -209,8 +218,8 @@ const MIGRATIONS: Change[][] = [
     // A revocation outranks the row that made the key, in whatever order they come. Times are in milliseconds.
     {
       name: "api_keys",
-      columns:
-        "id String, name String, project String, scope String, hash String, created_at UInt64, revoked_at UInt64",
+      columns: `id String, name String, project String, scope String, hash String,
+        created_at UInt64, created_by String, revoked_at UInt64, revoked_by String`,
       engine: "ReplacingMergeTree(revoked_at)",
       key: "id",
     },

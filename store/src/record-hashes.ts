@@ -7,9 +7,9 @@ import { FILING_COLUMNS, type Filing, macOf } from "./stored-record.ts";
 const PAGE_ROWS = 5000;
 
 const sha256 = (first: string, second: string): string => `lower(hex(SHA256(concat(${first}, '\\n', ${second}))))`;
-const CONTENT_HASH = `if(erased = ${ERASED.content} AND content = '', witness, ${sha256("witness", "content")})`;
+export const CONTENT_HASH = `if(erased = ${ERASED.content} AND content = '', witness, ${sha256("witness", "content")})`;
 /** `recordHash`, in SQL. */
-const RECORD_HASH = `if(erased = ${ERASED.everything} AND structure = '' AND content = '', witness,
+export const RECORD_HASH = `if(erased = ${ERASED.everything} AND structure = '' AND content = '', witness,
   ${sha256(CONTENT_HASH, "structure")})`;
 
 export interface RecordHashes {

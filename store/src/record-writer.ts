@@ -1,4 +1,6 @@
 import { type Engine, jsonRows, select } from "./engine.ts";
+import type { Fence } from "./erasure/fence.ts";
+import { erasedDigests } from "./erasure/tombstones.ts";
 import type { StoredRecord } from "./stored-record.ts";
 import { nowNanos } from "./time.ts";
 
@@ -7,15 +9,21 @@ export class StoreBusyError extends Error {
   override name = "StoreBusyError";
 }
 
-interface Write {
-  stamp: bigint;
+interface Rows {
   keys: Buffer;
   records: Buffer;
+}
+
+interface Write extends Rows {
+  stamp: bigint;
+  project: string;
+  given: StoredRecord[];
   resolve(): void;
   reject(error: unknown): void;
 }
 
 interface WriterOptions {
+  fence: Fence;
   shared: boolean;
   maxQueuedBytes: number;
 }
@@ -52,7 +60,7 @@ export class RecordWriter {
     const rows = rowsOf(project, records, `${stamp}`);
     this.queuedBytes += rows.records.length;
     await new Promise<void>((resolve, reject) => {
-      this.#queue.push({ stamp, ...rows, resolve, reject });
+      this.#queue.push({ stamp, project, given: records, ...rows, resolve, reject });
       this.#flushing ??= this.#flush();
     });
   }
@@ -80,9 +88,7 @@ export class RecordWriter {
     while (this.#queue.length > 0) {
       const writes = this.#queue.splice(0);
       try {
-        // Keys go first. A crash in between leaves a key that leads to nothing, never a record that cannot be found.
-        await this.engine.insert("trace_keys", Buffer.concat(writes.map((write) => write.keys)));
-        await this.engine.insert("records", Buffer.concat(writes.map((write) => write.records)));
+        await this.options.fence.pass(async (erasing) => this.#insert(await this.#withoutErased(writes, erasing)));
         for (const write of writes) write.resolve();
       } catch (error) {
         for (const write of writes) write.reject(error);
@@ -92,9 +98,32 @@ export class RecordWriter {
     }
     this.#flushing = undefined;
   }
+
+  async #insert(rows: Rows[]): Promise<void> {
+    if (rows.every(({ records }) => records.length === 0)) return;
+    // Keys go first. A crash in between leaves a key that leads to nothing, never a record that cannot be found.
+    await this.engine.insert("trace_keys", Buffer.concat(rows.map(({ keys }) => keys)));
+    await this.engine.insert("records", Buffer.concat(rows.map(({ records }) => records)));
+  }
+
+  /** A record that is sent again after its erasure would be hidden, but its text would be back on the disk. */
+  async #withoutErased(writes: Write[], erasing: ReadonlySet<string>): Promise<Rows[]> {
+    const erased = new Map<string, Set<string>>();
+    for (const project of new Set(writes.map((write) => write.project))) {
+      if (!erasing.has(project)) continue;
+      const records = writes.flatMap((write) => (write.project === project ? write.given : []));
+      erased.set(project, await erasedDigests({ engine: this.engine, project }, records));
+    }
+    return writes.map((write) => {
+      const digests = erased.get(write.project);
+      if (!digests?.size) return write;
+      const kept = write.given.filter(({ digest, content }) => content === "" || !digests.has(digest));
+      return rowsOf(write.project, kept, `${write.stamp}`);
+    });
+  }
 }
 
-function rowsOf(project: string, records: StoredRecord[], stamp: string): { keys: Buffer; records: Buffer } {
+function rowsOf(project: string, records: StoredRecord[], stamp: string): Rows {
   const keyRows = new Map<string, object>();
   for (const { trace_id, run_key } of records) {
     for (const key of [trace_id, run_key]) keyRows.set(trace_id + key, { project, key, trace_id, written_at: stamp });

@@ -9,6 +9,8 @@ export interface StoredTrace {
   /** Every run that it belongs to now, or may have belonged to earlier. */
   keys: string[];
   records: number;
+  /** The sum of its records' `erased`. */
+  erasedLevels: number;
   /** When the first copy of its newest record came. An annotation is no sign of life, and does not count. */
   receivedAt: bigint;
 }
@@ -17,6 +19,7 @@ export interface StoredRun {
   id: string;
   traceIds: string[];
   records: number;
+  erasedLevels: number;
   receivedAt: bigint;
   /** It differs whenever the run's records do. */
   revision: string;
@@ -28,11 +31,13 @@ interface Vote {
   run_key_rank: number;
   first_start: string;
   records: string;
+  levels: string;
   last_received_at: string;
 }
 
 const VOTES = `SELECT trace_id, run_key, run_key_rank,
-    min(start) AS first_start, count() AS records, maxIf(received_at, NOT annotation) AS last_received_at
+    min(start) AS first_start, count() AS records, sum(erased) AS levels,
+    maxIf(received_at, NOT annotation) AS last_received_at
   FROM records FINAL
   WHERE project = {project:String} AND trace_id IN (
     SELECT trace_id FROM trace_keys WHERE project = {project:String} AND key IN {keys:Array(String)})
@@ -62,10 +67,11 @@ export function runOf(id: string, traces: StoredTrace[]): StoredRun {
     id,
     traceIds: traces.map((trace) => trace.id),
     records: traces.reduce((sum, trace) => sum + trace.records, 0),
+    erasedLevels: traces.reduce((sum, trace) => sum + trace.erasedLevels, 0),
     receivedAt: traces.map((trace) => trace.receivedAt).reduce(later),
-    // Records are only ever added, so a trace with the same count has the same records.
+    // An addition changes the count, an erasure the levels, and a trace sent again after it expired the time.
     revision: createHash("sha256")
-      .update(traces.map((trace) => `${trace.id}:${trace.records}`).join())
+      .update(traces.map((trace) => `${trace.id}:${trace.records}:${trace.erasedLevels}:${trace.receivedAt}`).join())
       .digest("base64"),
   };
 }
@@ -80,6 +86,7 @@ function countVotes(id: string, votes: Vote[]): StoredTrace {
     runId: keys.reduce(betterRunKey).id,
     keys: [...new Set(keys.map((key) => key.id))],
     records: votes.reduce((sum, vote) => sum + Number(vote.records), 0),
+    erasedLevels: votes.reduce((sum, vote) => sum + Number(vote.levels), 0),
     receivedAt: votes.map((vote) => BigInt(vote.last_received_at)).reduce(later),
   };
 }

@@ -1,4 +1,5 @@
 // The derived tables: writing them, and finding where they have fallen behind the records.
+import { randomUUID } from "node:crypto";
 import { type DerivedRows, wellFormedRows } from "./derived-rows.ts";
 import { LIVE_RUNS } from "./derived-tables.ts";
 import { inPieces, jsonRows, type Scope, select } from "./engine.ts";
@@ -61,7 +62,9 @@ export async function retireRuns({ engine, project }: Scope, runIds: string[]): 
   const sql = `SELECT run_id FROM ${LIVE_RUNS} AND run_id IN {ids:Array(String)}`;
   const listed = await inPieces(runIds, (ids) => select<{ run_id: string }>(engine, sql, { project, ids }));
   if (listed.length === 0) return;
-  await engine.insert("runs", jsonRows(listed.map(({ run_id }) => ({ project, run_id, retired: true }))));
+  // An erasure names rows by their edition, so these have one too.
+  const rows = listed.map(({ run_id }) => ({ project, run_id, retired: true, edition: randomUUID() }));
+  await engine.insert("runs", jsonRows(rows));
 }
 
 export interface Backlog {

@@ -1,5 +1,5 @@
 // The table that holds each project's append-only log.
-import type { FiledEntry } from "@headwater/audit";
+import { type FiledEntry, SUBJECTS } from "@headwater/audit";
 import type { LogPage, LogRow } from "@headwater/model";
 import { inPieces, jsonRows, type Scope, select } from "./engine.ts";
 
@@ -17,6 +17,10 @@ export interface SealLogTable {
   newest(from: number, most: number): Promise<LogRow[]>;
   /** In order. */
   filedUnder(subjects: string[]): Promise<FiledEntry[]>;
+  /** Those before that place, the newest first. */
+  newestUnder(subject: string, before: number, most: number): Promise<LogRow[]>;
+  /** The access entries with one of these actions, in order. */
+  withAction(actions: string[]): Promise<LogRow[]>;
   countsUnder(subjects: string[]): Promise<Map<string, number>>;
   page(from: number): Promise<LogPage>;
 }
@@ -43,6 +47,18 @@ export function sealLogTable({ engine, project }: Scope): SealLogTable {
 
     filedUnder: (subjects) =>
       under(`SELECT ${ROW}, span_ids AS spanIds, digests FROM ${UNDER} ORDER BY sequence`, subjects),
+
+    newestUnder(subject, before, most) {
+      const sql = `SELECT ${ROW} FROM ${OURS} AND subject = {subject:String} AND seals.sequence < {before:UInt64}
+        ORDER BY sequence DESC LIMIT ${Math.trunc(most)} WITH TIES`;
+      return select(engine, sql, { project, subject, before });
+    },
+
+    withAction(actions) {
+      const sql = `SELECT ${ROW} FROM ${OURS} AND subject = {subject:String}
+        AND JSONExtractString(statement, 'action') IN {actions:Array(String)} ORDER BY sequence`;
+      return select(engine, sql, { project, subject: SUBJECTS.access, actions });
+    },
 
     async countsUnder(subjects) {
       const sql = `SELECT subject, toUInt32(uniqExact(sequence)) AS entries FROM ${UNDER} GROUP BY subject`;

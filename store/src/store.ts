@@ -3,6 +3,8 @@ import type { RunFilter, RunPage, Spectrum, TraceRecord } from "@headwater/model
 import { type AlertStore, alertStore } from "./alerts.ts";
 import { type CohortQueries, cohortQueries } from "./cohort-queries.ts";
 import type { Engine, Scope } from "./engine.ts";
+import type { Fence } from "./erasure/fence.ts";
+import { type Eraser, eraserIn } from "./erasure/index.ts";
 import { PART_COLUMNS, type RawRecords } from "./record-columns.ts";
 import { type RecordHashes, recordHashes } from "./record-hashes.ts";
 import { readColumns, readRecords, unheldRecords } from "./record-reader.ts";
@@ -58,15 +60,24 @@ export interface Store {
   alerts: AlertStore;
   seals: SealLogTable;
   hashes: RecordHashes;
+  eraser: Eraser;
 }
 
-export function projectStore(scope: Scope, writer: RecordWriter, secret: string, cappedEngine: Engine): Store {
+export function projectStore(
+  scope: Scope,
+  writer: RecordWriter,
+  fence: Fence,
+  secret: string,
+  cappedEngine: Engine,
+): Store {
   const { project } = scope;
   const acrossRuns = { engine: cappedEngine, project };
   const key = (purpose: string, otherSecret?: string): KeyObject => deriveKey(otherSecret ?? secret, project, purpose);
   const recordKeys = { digest: key("record-digest"), mac: key("record-mac") };
+  const eraser = eraserIn(scope, writer, fence, recordKeys.mac);
   return {
     project,
+    eraser,
     key,
     prepare: (arrived, kept = arrived) => storedRecord(recordKeys, arrived, kept),
     write: (records) => writer.write(project, records),
@@ -77,12 +88,16 @@ export function projectStore(scope: Scope, writer: RecordWriter, secret: string,
     findTraces: (traceIds) => tracesUnder(scope, traceIds),
     findRuns: (runIds) => findRuns(scope, runIds),
     resolveRun: (reference) => resolveRun(scope, reference),
-    saveSummaries: (summaries) => saveSummaries(scope, summaries),
+    saveSummaries: (summaries) =>
+      eraser.unlessErased(
+        summaries.map(({ run }) => run),
+        () => saveSummaries(scope, summaries),
+      ),
     readFirstView: (runId, key, stamp) => readFirstView(scope, runId, key, stamp),
-    retireRuns: (runIds) => retireRuns(scope, runIds),
+    retireRuns: (runIds) => fence.pass(() => retireRuns(scope, runIds)),
     findBacklog: (stamp) => findBacklog(scope, stamp),
     listRuns: (filter) => listRuns(acrossRuns, filter),
-    alerts: alertStore(scope),
+    alerts: alertStore(scope, fence),
     seals: sealLogTable(scope),
     hashes: recordHashes(scope, recordKeys.mac),
     cohorts: cohortQueries(acrossRuns),

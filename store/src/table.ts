@@ -26,7 +26,11 @@ const DURABLE = {
   fsync_after_insert: 1,
   fsync_part_directory: 1,
   min_rows_to_fsync_after_merge: 1,
-  old_parts_lifetime: 10,
+  old_parts_lifetime: 1,
+  // An erasure waits for old parts to go, and by default an idle table looks for them only every five minutes.
+  cleanup_delay_period: 1,
+  max_cleanup_delay_period: 3,
+  cleanup_delay_period_random_add: 0,
 };
 
 const REPLICATED = {

@@ -17,7 +17,7 @@ const GRANT = "GRANT SELECT, INSERT, CREATE TABLE, ALTER, OPTIMIZE, TRUNCATE ON 
 let clickhouse: Awaited<ReturnType<typeof startClickHouse>>;
 
 beforeAll(async () => {
-  const users = `<clerk><password>${PASSWORD}</password><grants><query>${GRANT}</query><query>GRANT TABLE ENGINE ON *</query></grants></clerk>`;
+  const users = `<clerk><password>${PASSWORD}</password><grants><query>${GRANT}</query><query>GRANT TABLE ENGINE ON *</query><query>GRANT SELECT ON system.parts</query><query>GRANT SELECT ON system.mutations</query></grants></clerk>`;
   clickhouse = await startClickHouse({ users });
 });
 afterAll(() => clickhouse.stop());
@@ -67,6 +67,8 @@ test("a user with a password and grants on one database gets in over TLS", async
   const span = otlpSpan();
   await sendSpans(service, [span]);
   expect((await service.json(`/api/v1/runs/${span.traceId}/report`)).events).toHaveLength(1);
+  const body = JSON.stringify({ run: span.traceId, confirm: true });
+  expect(await service.json("/api/v1/erasures", { method: "POST", body })).toMatchObject({ done: true, content: 1 });
 });
 
 test("a start says what is wrong with the address", async () => {

@@ -7,6 +7,7 @@ import { Consumer, Producer } from "@platformatic/kafka";
 import { expect, onTestFinished, test } from "vitest";
 import { SECRETS, TOKEN } from "../../collector/src/testing/secrets.ts";
 import { makeKey, withKey } from "../support/keys.ts";
+import { filesHolding, newMarker, tablesHolding } from "../support/on-disk.ts";
 import { runHeadwater, startService } from "../support/service.ts";
 import { newTraceId, otlpRequest, otlpSpan, refundRun, sendSpans, toolSpan } from "../support/spans.ts";
 import { freePort } from "./daemon.mjs";
@@ -164,6 +165,28 @@ test("secrets reach neither the store nor our own topic", async () => {
   const rows = (await headwater.sql("SELECT structure, content FROM records")).split("\n");
   for (const text of [`${value}`, ...rows]) expect(text).not.toContain(SECRETS.gitHub);
   expect(new Set([`${value}`, ...rows].map((text) => text.match(TOKEN)[0])).size).toBe(1);
+});
+
+test("what one process erases leaves the server's disk, and another's writer does not bring it back", async () => {
+  const topic = `otlp-${randomBytes(4).toString("hex")}`;
+  const headwater = deployment(stack, { HEADWATER_KAFKA_OTLP_TOPICS: topic });
+  const api = await headwater.start("api");
+  const worker = await headwater.start("collector,writer,analyzer");
+  const subject = newMarker();
+  const spans = [toolSpan("greet", { name: subject }, "ok", { attributes: { "headwater.run.id": `chat-${subject}` } })];
+  await sendSpans(worker, spans);
+  await expect.poll(() => statuses(api), PATIENTLY).toHaveProperty(`chat-${subject}`);
+  expect(await tablesHolding(headwater.sql, subject)).toEqual(["records", "runs", "steps", "trace_keys"]);
+  expect(filesHolding(stack.clickhouse.folder, subject)).not.toEqual([]);
+
+  expect((await runHeadwater(["erase", "--subject", subject, "--yes", "--url", api.url])).status).toBe(0);
+  await sendSpans(worker, spans);
+  await produce(topic, [otlpRequest(spans)]);
+  await expect.poll(() => metric(worker, "headwater_written_records_total"), PATIENTLY).toBe(3);
+  expect(await tablesHolding(headwater.sql, subject)).toEqual([]);
+  expect(filesHolding(stack.clickhouse.folder, subject)).toEqual([]);
+  await expect.poll(async () => Object.keys(await statuses(api)), PATIENTLY).toEqual([spans[0].traceId]);
+  expect((await runHeadwater(["audit", "check", "--url", api.url])).status).toBe(0);
 });
 
 test("settings that cannot work are refused, with the cause", async () => {

@@ -74,6 +74,9 @@ export const EXAMPLES = {
   getSealLog: { url: "/api/v1/audit/log", names: "project", changesWithTime: true },
   getCheckpoint: { url: "/api/v1/audit/checkpoint", names: "project", changesWithTime: true },
   exportBundle: { url: `${RUN}/bundle`, changesWithTime: true },
+  getAccessLog: { url: "/api/v1/audit/access", names: "project", changesWithTime: true },
+  listHolds: { url: "/api/v1/holds", names: "project" },
+  getRetention: { url: "/api/v1/retention", figures: true },
   checkRecords: { url: "/api/v1/audit/records", figures: true },
 
   getOpening: { url: `${WINDOW}/opening` },
@@ -122,6 +125,14 @@ export const EXAMPLES = {
   createKey: { url: "/api/v1/keys", body: '{ "name": "made by {marker}", "scope": "read" }', lands: "/api/v1/keys" },
   revokeKey: { url: "/api/v1/keys/{keyId}/revoke", lands: "/api/v1/keys" },
   rotateSigningKey: { url: "/api/v1/audit/rotate", lands: "/api/v1/audit/log" },
+  setRetention: {
+    url: "/api/v1/retention",
+    body: '{ "contentDays": 9, "structureDays": 90 }',
+    lands: "/api/v1/retention",
+  },
+  placeHold: { url: "/api/v1/holds", body: '{ "run": "failed", "reason": "{marker}" }', lands: "/api/v1/holds" },
+  releaseHold: { url: "/api/v1/holds/{hold}/release", lands: "/api/v1/holds" },
+  erase: { url: "/api/v1/erasures", body: '{ "run": "passed", "confirm": true }', lands: "/api/v1/runs/passed/report" },
   makeSamples: { url: "/api/v1/samples", lands: "/api/v1/runs" },
 };
 

@@ -11,3 +11,8 @@ export interface Caller {
   project: string;
   scope: Scope;
 }
+
+/** As the access log gives it. */
+export function nameOf(actor: Actor): string {
+  return actor.kind === "key" ? `key ${actor.id} (${actor.name})` : actor.kind;
+}

@@ -8,7 +8,7 @@ import {
   NotFoundError,
 } from "@headwater/model";
 import type { KeyTable, StoredKey } from "@headwater/store";
-import type { Caller } from "./caller.ts";
+import { type Caller, nameOf } from "./caller.ts";
 
 const ID_LENGTH = 16;
 
@@ -16,12 +16,16 @@ const ID_LENGTH = 16;
 export class Keyring {
   readonly #byId = new Map<string, StoredKey>();
 
+  /** Called once a change is saved. It must not fail. */
+  onChange: (project: string) => Promise<void> = async () => {};
+
   private constructor(private readonly table: KeyTable) {}
 
   /** `adminKey` is stored only if it is revoked, so it ends with the setting that gave it. */
   static async open(table: KeyTable, adminKey?: string): Promise<Keyring> {
     const keyring = new Keyring(table);
-    if (adminKey) keyring.#learn(described(adminKey, { name: "HEADWATER_ADMIN_KEY", scope: "admin" }, DEFAULT_PROJECT));
+    if (adminKey)
+      keyring.#learn(described(adminKey, { name: "HEADWATER_ADMIN_KEY", scope: "admin" }, DEFAULT_PROJECT, "operator"));
     await keyring.refresh();
     return keyring;
   }
@@ -51,12 +55,15 @@ export class Keyring {
     return [...this.#byId.values()]
       .filter((key) => (project ? key.project === project : reaches(caller, key.project)))
       .sort((a, b) => a.createdAt.localeCompare(b.createdAt))
-      .map(withoutHash);
+      .map(shown);
   }
 
   async create(caller: Caller, given: NewKey): Promise<CreatedKey> {
     const key = `hw_${randomBytes(32).toString("hex")}`;
-    return { ...(await this.#change(caller, described(key, given, given.project ?? caller.project))), key };
+    return {
+      ...(await this.#change(caller, described(key, given, given.project ?? caller.project, nameOf(caller.actor)))),
+      key,
+    };
   }
 
   async revoke(caller: Caller, id: string): Promise<ApiKey> {
@@ -65,7 +72,8 @@ export class Keyring {
     // What was given is not quoted, since it may be a key in place of its id.
     if (!key || !reaches(caller, key.project))
       throw new NotFoundError("No key has that id. `headwater keys list` shows the ids.");
-    return key.revokedAt ? withoutHash(key) : this.#change(caller, { ...key, revokedAt: new Date().toISOString() });
+    if (key.revokedAt) return shown(key);
+    return this.#change(caller, { ...key, revokedAt: new Date().toISOString(), revokedBy: nameOf(caller.actor) });
   }
 
   /** Every change to a key passes through here. */
@@ -73,7 +81,8 @@ export class Keyring {
     checkReach(caller, key.project);
     await this.table.save(key);
     this.#learn(key);
-    return withoutHash(key);
+    await this.onChange(key.project);
+    return shown(key);
   }
 
   /** A read that began before a revocation, or that a lagging replica answered, must not undo it. */
@@ -100,12 +109,22 @@ function hashOf(text: string): string {
   return createHash("sha256").update(text).digest("hex");
 }
 
-function described(text: string, { name, scope }: NewKey, project: string): StoredKey {
+function described(text: string, { name, scope }: NewKey, project: string, createdBy: string): StoredKey {
   const hash = hashOf(text);
   const createdAt = new Date().toISOString();
-  return { id: hash.slice(0, ID_LENGTH), name, project, scope, createdAt, revokedAt: null, hash };
+  return {
+    id: hash.slice(0, ID_LENGTH),
+    name,
+    project,
+    scope,
+    createdAt,
+    createdBy,
+    revokedAt: null,
+    revokedBy: "",
+    hash,
+  };
 }
 
-function withoutHash({ hash: _, ...key }: StoredKey): ApiKey {
+function shown({ hash: _, createdBy: _created, revokedBy: _revoked, ...key }: StoredKey): ApiKey {
   return key;
 }

@@ -48,8 +48,9 @@ export class Courier {
       this.#woken = false;
       const alert = await this.#persist(() => this.store.oldestPending(this.rule.name));
       if (alert && (await this.#pause(alert.dueAt - Date.now())) && this.mayPost()) {
-        const tried = await this.#deliver(alert);
-        await this.#persist(() => this.store.save([tried]));
+        // Its run may have been erased during the pause.
+        const tried = (await this.#persist(() => this.store.isPending(alert))) && (await this.#deliver(alert));
+        if (tried) await this.#persist(() => this.store.saveTry(tried));
         this.#woken = true;
       }
     } while (this.#woken && !this.#stopping.signal.aborted);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Stamp, Store, StoredRun } from "@headwater/store";
+import { OvertakenError, type Stamp, type Store, type StoredRun } from "@headwater/store";
 import type { Logger } from "pino";
 import { RunQueue } from "./run-queue.ts";
 import type { Summariser } from "./summariser.ts";
@@ -161,7 +161,7 @@ export class BackgroundAnalysis {
   }
 
   #retryLater(runIds: string[], error: unknown): void {
-    this.#report(error);
+    if (!(error instanceof OvertakenError)) this.#report(error);
     // They come back in new company, so that one which the store always refuses does not take the rest with it.
     const slot = RETRY_MS / RETRY_SLOTS;
     const first = Math.ceil(performance.now() / slot) + 1;

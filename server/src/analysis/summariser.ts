@@ -62,7 +62,7 @@ export function summariser(parts: {
       run: runs[index],
       occurrences: "error" in outcome ? [] : outcome.occurrences,
     }));
-    const settlings = await alerts.raise(analysed, startedAt);
+    const settlings = await store.eraser.unlessErased(runs, () => alerts.raise(analysed, startedAt));
     return outcomes.map((outcome, index) => {
       const run = runs[index];
       metrics.analyses.inc({ result: "error" in outcome ? "failed" : "ok" });

@@ -70,12 +70,17 @@ export class SealLog {
   }
 
   /** The old key names the new one, and the new one accepts. Gives the new public key. */
-  async rotate(): Promise<string> {
+  async rotate(by: string): Promise<string> {
     await this.append((head) => {
       const generation = head.generation + 1;
       const signer = this.#signer(this.#secrets[0], generation);
       const draft = { type: "headwater.key/1", next: signer.publicKey, generation } as const;
-      return [{ draft }, { draft, signer }];
+      const details = { next: signer.publicKey };
+      return [
+        { draft: { type: "headwater.access/1", action: "signing-key.rotate", by, details } },
+        { draft },
+        { draft, signer },
+      ];
     });
     return (await this.signer()).publicKey;
   }

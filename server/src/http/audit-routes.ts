@@ -1,5 +1,6 @@
 import { BundleQuery, LogPage, RecordCheck, Signed } from "@headwater/model";
 import { z } from "zod";
+import { nameOf } from "../access/caller.ts";
 import { checkRecords } from "../audit/check-records.ts";
 import { parseQuery } from "./query.ts";
 import { jsonRoute, type Route } from "./route.ts";
@@ -56,6 +57,6 @@ export const AUDIT_ROUTES: Route[] = [
     scope: "admin",
     summary: "Hand the log over to a new signing key.",
     gives: z.object({ key: z.string() }),
-    answer: async ({ service }) => ({ key: await service.sealLog.rotate() }),
+    answer: async ({ service, caller }) => ({ key: await service.sealLog.rotate(nameOf(caller.actor)) }),
   }),
 ];

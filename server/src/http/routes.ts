@@ -21,6 +21,7 @@ import { COMPARING_ROUTES } from "./comparing-routes.ts";
 import { EXPORT_ROUTES } from "./export-routes.ts";
 import { MCP_ROUTE } from "./mcp-route.ts";
 import { describeApi } from "./openapi.ts";
+import { PRIVACY_ROUTES } from "./privacy-routes.ts";
 import { HttpError } from "./problem.ts";
 import { parseQuery } from "./query.ts";
 import { jsonRoute, type Route } from "./route.ts";
@@ -102,11 +103,13 @@ export const ROUTES: Route[] = [
     summary: "That slice as graphml, gexf or mermaid.",
     query: SliceQuery,
     gives: ["application/octet-stream"],
-    handler: (service) => async (req, res) => {
+    handler: (service, caller) => async (req, res) => {
       const format = SliceFormat.safeParse(req.params.format).data;
       if (!format) throw new HttpError(404, `A slice is exported as one of ${SliceFormat.options.join(", ")}.`);
       const json = await service.ask(`${req.params.id}`, { ask: "slice", query: parseQuery(SliceQuery, req.query) });
       const text = exportSlice(JSON.parse(new TextDecoder().decode(json)), format);
+      const { traceIds } = await service.store.resolveRun(`${req.params.id}`);
+      await service.logAccess(caller, "export.slice", { format, traceIds });
       res.attachment(`slice.${format}`).type("application/octet-stream").send(text);
     },
   },
@@ -142,6 +145,7 @@ export const ROUTES: Route[] = [
   ...ANNOTATION_ROUTES,
   ...ACCESS_ROUTES,
   ...AUDIT_ROUTES,
+  ...PRIVACY_ROUTES,
   MCP_ROUTE,
   ...COMPARING_ROUTES,
   jsonRoute({

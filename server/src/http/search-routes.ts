@@ -51,11 +51,13 @@ export const SEARCH_ROUTES: Route[] = [
     summary: "All of those steps, as CSV for a spreadsheet.",
     query: StepSearch,
     gives: ["text/csv"],
-    handler: (service) => async (req, res) => {
+    handler: (service, caller) => async (req, res) => {
       const filter = { ...parseQuery(StepSearch, req.query), limit: 1000 };
       const search = await service.search();
       // Read before the headers go, so that a bad filter is still a 400.
       let page = await search.steps(filter);
+      // A filter's value can be text from a trace.
+      await service.logAccess(caller, "export.steps", { filters: Object.keys(req.query) });
       async function* text(): AsyncGenerator<string> {
         yield STEP_CSV_HEADER + page.steps.map(stepCsvRow).join("");
         while (page.nextCursor !== null) {

@@ -2,12 +2,20 @@ import { Command } from "commander";
 import { checkCommand } from "./check.ts";
 import { checkpointCommand } from "./checkpoint.ts";
 import { exportCommand } from "./export.ts";
+import { logCommand } from "./log.ts";
 import { rotateCommand } from "./rotate.ts";
 import { verifyCommand } from "./verify.ts";
 
 export function auditCommand(): Command {
   const audit = new Command("audit").description("check that the record is intact, and export evidence");
-  for (const command of [checkCommand(), checkpointCommand(), rotateCommand(), exportCommand(), verifyCommand()])
+  for (const command of [
+    checkCommand(),
+    checkpointCommand(),
+    logCommand(),
+    rotateCommand(),
+    exportCommand(),
+    verifyCommand(),
+  ])
     audit.addCommand(command);
   return audit;
 }

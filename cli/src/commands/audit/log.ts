@@ -1,0 +1,43 @@
+import { type AccessEntry, AccessPage } from "@headwater/model";
+import { Command } from "commander";
+import { callApi } from "../../client.ts";
+import { jsonOption, urlOption, wholeNumber } from "../../options.ts";
+import { show } from "../../subject.ts";
+import { indented, type Line, type Story } from "../../terminal/story.ts";
+
+const MOST_IDS = 3;
+
+export function logCommand(): Command {
+  return new Command("log")
+    .description("who exported, erased or changed what, newest first")
+    .option("--limit <n>", "how many entries", wholeNumber(1, 1000), 50)
+    .option("--before <entry>", "only those before that place in the log", wholeNumber(0))
+    .addOption(jsonOption())
+    .addOption(urlOption())
+    .action(async ({ url, json, ...query }: { url: string; json?: boolean; limit: number; before?: number }) => {
+      const page = await callApi(url, { path: "audit/access", query, reply: AccessPage });
+      await show(page, () => logStory(page), { json });
+    });
+}
+
+function logStory({ entries, unsound, next }: AccessPage): Story {
+  return [
+    entries.length > 0 ? entries.flatMap(entryLines) : [{ text: "The access log has no entries here." }],
+    unsound.map((place) => ({
+      text: `Entry ${place} is not signed by the log's key. Run \`headwater audit check\`.`,
+      tone: "bad",
+    })),
+    next === null ? [] : [{ text: `For earlier entries, add --before ${next}.`, tone: "quiet" }],
+  ];
+}
+
+function entryLines({ sequence, time, action, by, details: { mac: _, ...details } }: AccessEntry): Line[] {
+  const facts = Object.entries(details).map(([name, value]) => {
+    const isLong = Array.isArray(value) && value.length > MOST_IDS;
+    return `${name} ${isLong ? `${value.slice(0, MOST_IDS)} and ${value.length - MOST_IDS} more` : JSON.stringify(value)}`;
+  });
+  return [
+    { text: `${sequence}  ${time}  ${action}  by ${by}` },
+    ...(facts.length > 0 ? [indented(facts.join(", "), "quiet")] : []),
+  ];
+}

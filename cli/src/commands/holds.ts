@@ -1,0 +1,49 @@
+import { checked, Hold, HoldList, NewHold, plural } from "@headwater/model";
+import { Command } from "commander";
+import { callApi } from "../client.ts";
+import { jsonOption, urlOption, wholeNumber } from "../options.ts";
+import { show } from "../subject.ts";
+import { indented, type Paragraph } from "../terminal/story.ts";
+
+interface HoldOptions {
+  url: string;
+  json?: boolean;
+}
+
+export function holdsCommand(): Command {
+  const holds = new Command("holds").description("keep runs from retention and erasure");
+  const subcommand = (name: string, description: string): Command =>
+    holds.command(name).description(description).addOption(jsonOption()).addOption(urlOption());
+
+  subcommand("place", "put a run, or the whole project, under a legal hold")
+    .argument("[run]", "a run's id on the server, or its first 6 or more characters")
+    .option("--project", "every run, also those to come")
+    .requiredOption("--reason <text>", "it goes into the signed log, where it can never be erased")
+    .action(async (run: string | undefined, { url, json, ...given }: HoldOptions) => {
+      const body = JSON.stringify(checked(NewHold, { ...given, run }, "hold"));
+      const hold = await callApi(url, { path: "holds", body, reply: Hold });
+      await show(hold, () => [holdLines(hold)], { json });
+    });
+
+  subcommand("list", "list the holds in force").action(async ({ url, json }: HoldOptions) => {
+    const list = await callApi(url, { path: "holds", reply: HoldList });
+    const text = `${plural(list.holds.length, "hold")} in project ${list.project}.`;
+    await show(list, () => [[{ text }], ...list.holds.map(holdLines)], { json });
+  });
+
+  subcommand("release", "end a hold")
+    .argument("<number>", "as `holds list` shows it", wholeNumber(0))
+    .action(async (id: number, { url, json }: HoldOptions) => {
+      const hold = await callApi(url, { path: `holds/${id}/release`, body: "", reply: Hold });
+      await show(hold, () => [[{ text: `Hold ${id} is released.` }]], { json });
+    });
+  return holds;
+}
+
+function holdLines({ id, traceIds, reason, by, time }: Hold): Paragraph {
+  return [
+    { text: `Hold ${id}, on ${traceIds ? `the run of trace ${traceIds[0]}` : "the whole project"}`, tone: "strong" },
+    indented(reason),
+    indented(`Placed by ${by} at ${time}.`, "quiet"),
+  ];
+}

@@ -1,0 +1,161 @@
+import { ERASED } from "@headwater/audit";
+import {
+  ATTR,
+  type Erasure,
+  type ErasureNotice,
+  type ErasureRequest,
+  InputError,
+  isErasureNotice,
+  type JsonObject,
+  noticeRecord,
+  oneLine,
+  type TraceRecord,
+} from "@headwater/model";
+import type { Copy, Doomed, Level, Store, StoredTrace } from "@headwater/store";
+import type { SealLog } from "../audit/seal-log.ts";
+import type { Intake } from "../intake.ts";
+import { accessDraft } from "./access-log.ts";
+import { inBatches, runsOf } from "./batches.ts";
+import { mentionOf, partWith } from "./mentions.ts";
+import { holdOn, readRules, tokenOf } from "./rules.ts";
+
+const MOST_LISTED = 100;
+
+export interface ErasingParts {
+  intake: Intake;
+  sealLog: SealLog;
+  /** Has the runs of these traces analysed again. */
+  announce(traceIds: string[]): Promise<void>;
+}
+
+interface Target {
+  what: ErasureNotice["what"];
+  /** With how many records each has, roughly. */
+  traces: { id: string; records: number }[];
+  levelOf(copy: Copy): Level;
+  mention?: RegExp;
+}
+
+/** It resolves only when the text is off the disk. If it is cut short, the same request finishes the work. */
+export async function erase(parts: ErasingParts, request: ErasureRequest, by: string): Promise<Erasure> {
+  const { intake, sealLog, announce } = parts;
+  const { store } = intake;
+  const { subject, reason = "", confirm = false } = request;
+  const target = subject ? await subjectTarget(intake, subject, reason) : await runTarget(store, request);
+  const traceIds = target.traces.map(({ id }) => id);
+  const runs = await runsOf(store, traceIds);
+  const runOfTrace = new Map([...runs.values()].flat().map(({ id, runId }) => [id, runId]));
+  const log = (action: string, details: JsonObject) => [
+    {
+      draft: accessDraft(by, action, {
+        what: target.what,
+        ...(subject && { subject: tokenOf(store, subject) }),
+        ...details,
+      }),
+    },
+  ];
+
+  if (!confirm) await checkNotHeld(store, runs);
+  else {
+    // In the log's own turn, so that a hold is either before the erasure and stops it, or after it.
+    await sealLog.append(async () => {
+      await checkNotHeld(store, runs);
+      return log("erasure.begin", { traces: traceIds.length, traceIds: traceIds.slice(0, MOST_LISTED) });
+    });
+  }
+
+  const counts = { content: 0, everything: 0, forged: 0 };
+  for (const batch of inBatches(target.traces)) {
+    const doomed = await store.eraser.plan(
+      batch.map(({ id }) => id),
+      target.levelOf,
+    );
+    for (const { level, isForged, forgeries } of doomed) {
+      if (!isForged) counts[level === ERASED.content ? "content" : "everything"]++;
+      counts.forged += forgeries;
+    }
+    if (!confirm || doomed.length === 0) continue;
+    const notices = noticesOf(doomed, { what: target.what, by, reason }, runOfTrace, target.mention);
+    await announce(await store.eraser.erase(doomed, intake.prepare(notices)));
+  }
+  if (confirm) {
+    // Even with nothing found, since an earlier try may have been cut short.
+    await announce(await store.eraser.resume());
+    await store.eraser.offDisk();
+    await sealLog.append(() => log("erasure.finish", counts));
+  }
+  return { done: confirm, runs: runs.size, runIds: [...runs.keys()].sort().slice(0, MOST_LISTED), ...counts };
+}
+
+async function runTarget(store: Store, { run = "", everything }: ErasureRequest): Promise<Target> {
+  const { traceIds } = await store.resolveRun(run);
+  const level = everything ? ERASED.everything : ERASED.content;
+  return {
+    what: everything ? "everything" : "content",
+    traces: [...(await runsOf(store, traceIds)).values()].flat(),
+    levelOf: (copy) => (isNotice(copy) ? ERASED.nothing : level),
+  };
+}
+
+function isNotice({ annotation, structure }: Copy): boolean {
+  try {
+    return annotation && isErasureNotice(JSON.parse(structure));
+  } catch {
+    return false;
+  }
+}
+
+async function subjectTarget({ store, tokensOf }: Intake, subject: string, reason: string): Promise<Target> {
+  const mention = mentionOf([subject, ...[subject, subject.toLowerCase(), subject.toUpperCase()].flatMap(tokensOf)]);
+  if (mention.test(reason))
+    throw new InputError("The reason is kept with each run, so it must not mention the subject.");
+  const levels = new Map<string, Level>();
+  const records = new Map<string, number>();
+  for await (const page of store.eraser.allTexts()) {
+    for (const copy of page) {
+      const part = partWith(mention, copy);
+      if (!part) continue;
+      if (part === "structure" || !levels.has(copy.id))
+        levels.set(copy.id, part === "structure" ? ERASED.everything : ERASED.content);
+      records.set(copy.trace_id, (records.get(copy.trace_id) ?? 0) + 1);
+    }
+  }
+  return {
+    what: "subject",
+    traces: [...records].map(([id, count]) => ({ id, records: count })),
+    levelOf: ({ id }) => levels.get(id) ?? ERASED.nothing,
+    mention,
+  };
+}
+
+async function checkNotHeld(store: Store, runs: Map<string, StoredTrace[]>): Promise<void> {
+  const { holds } = await readRules(store);
+  for (const [runId, traces] of runs) {
+    const hold = holdOn(store, holds, traces);
+    if (!hold) continue;
+    throw new InputError(
+      `Nothing was erased: ${hold.traceIds ? `run ${oneLine(runId, 80)}` : "the project"} is under legal hold ${hold.id}, ` +
+        `placed by ${hold.by} at ${hold.time} (${oneLine(hold.reason, 200)}).`,
+    );
+  }
+}
+
+/** One for each trace that changes now. In a repeat, the others have theirs. */
+function noticesOf(
+  doomed: Doomed[],
+  notice: ErasureNotice,
+  runOfTrace: Map<string, string>,
+  mention: RegExp | undefined,
+): TraceRecord[] {
+  const at = `${Date.now()}000000`;
+  const notices = new Map<string, TraceRecord>();
+  for (const { traceId, level } of doomed.filter(({ replacement, isForged }) => replacement || isForged)) {
+    const record = notices.get(traceId) ?? noticeRecord(notice, traceId, at);
+    notices.set(traceId, record);
+    // A record that loses its structure names no run any more, so the notice keeps the trace in its run.
+    const runId = runOfTrace.get(traceId) ?? traceId;
+    if (level === ERASED.everything && runId !== traceId && !mention?.test(runId))
+      record.attributes[ATTR.runId] = runId;
+  }
+  return [...notices.values()];
+}

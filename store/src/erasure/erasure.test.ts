@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { jsonRows, select } from "../engine.ts";
+import { OvertakenError } from "../index.ts";
+import { span, summarise } from "../testing/samples.ts";
+import { temporaryEngine } from "../testing/temporary-store.ts";
+
+const db = temporaryEngine();
+const saying = (text, runId = "run") => span({ attributes: { "headwater.input": text, "headwater.run.id": runId } });
+const column = async ({ project }, table, name) =>
+  (await select(db.engine, `SELECT ${name} AS value FROM ${table} WHERE project = {project:String}`, { project }))
+    .map((row) => row.value)
+    .sort();
+
+test("an erasure that was cut short is finished, and the record keeps its hash", async () => {
+  const project = "cut-short";
+  const store = await db.open({ project });
+  const record = saying("Kim's address", "chat with Kim");
+  await store.put([record]);
+  await summarise(store, "chat with Kim");
+  const hashed = async () => (await store.hashes.of([record.traceId], "all").next()).value.records;
+  const [before] = await hashed();
+
+  const doomed = await store.eraser.plan([record.traceId], () => 2);
+  const broken = {
+    command: (sql) => (sql.startsWith("ALTER") ? Promise.reject(new Error("Gone.")) : db.engine.command(sql)),
+  };
+  await expect((await db.open({ project, engine: broken })).eraser.erase(doomed, [])).rejects.toThrow("Gone.");
+  expect(await column(store, "runs", "run_id")).toEqual(["chat with Kim"]);
+
+  expect(await store.eraser.resume()).toEqual([record.traceId]);
+  await store.eraser.offDisk();
+  expect(await hashed()).toEqual([{ ...before, erased: 2 }]);
+  expect(await column(store, "records", "concat(structure, content)")).toEqual([""]);
+  expect(await column(store, "runs", "run_id")).toEqual([]);
+  expect(new Set(await column(store, "trace_keys", "key"))).toEqual(new Set([record.traceId]));
+  expect(await store.eraser.resume()).toEqual([]);
+});
+
+test("a forged row gets no replacement, and an analysis from before the erasure is not saved", async () => {
+  const store = await db.open();
+  const record = saying("Kim's address");
+  await store.put([record]);
+  const forged = { ...store.prepare({ ...record, spanId: "f".repeat(16) }), mac: "0".repeat(32) };
+  await db.engine.insert("records", jsonRows([{ project: store.project, received_at: 1, ...forged }]));
+  const runs = await store.findRuns(["run"]);
+
+  await store.eraser.erase(await store.eraser.plan([record.traceId], () => 1), []);
+  await store.put([record]);
+  expect(await column(store, "records", "concat(span_id, content)")).toEqual([record.spanId]);
+  await expect(store.saveSummaries([{ run: runs[0] }])).rejects.toThrow(OvertakenError);
+  expect((await store.findRuns(["run"]))[0].revision).not.toBe(runs[0].revision);
+});
