@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const slow = { testTimeout: 60_000, hookTimeout: 60_000 };
-const slower = { testTimeout: 120_000, hookTimeout: 120_000 };
+const slower = { testTimeout: 240_000, hookTimeout: 240_000 };
 const STORE_TESTS = "store/src/**/*.test.ts";
 
 export default defineConfig({

@@ -67,7 +67,9 @@ async function answers(service) {
 test("a store gives the same answers embedded, on a server, and embedded again", async () => {
   const folder = mkdtempSync(join(tmpdir(), "headwater-moving-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  const [out, back, onServer, last] = ["out", "back", "server", "last"].map((name) => join(folder, name));
+  const [out, back, onServer, last, checkpoint] = ["out", "back", "server", "last", "checkpoint"].map((name) =>
+    join(folder, name),
+  );
   const serve = async (args = []) => {
     const service = await startService({ args });
     onTestFinished(() => service.stop());
@@ -92,6 +94,7 @@ test("a store gives the same answers embedded, on a server, and embedded again",
   const locked = await runHeadwater(["backup", out, "--data", first.dataDir]);
   expect(locked).toMatchObject({ status: 2, stderr: expect.stringContaining("locked while its server runs") });
   expect(existsSync(out)).toBe(false);
+  await succeed("audit", "checkpoint", "--out", checkpoint, "--url", first.url);
   await first.kill("SIGTERM");
   expect((await succeed("backup", out, "--data", first.dataDir)).stderr).toContain("is the store's secret");
   expect(statSync(join(out, "secret")).mode & 0o777).toBe(0o600);
@@ -99,6 +102,9 @@ test("a store gives the same answers embedded, on a server, and embedded again",
   await succeed("restore", out, ...remote);
   const second = await serve(remote);
   expect(await answers(second)).toEqual(expected);
+  await expect.poll(async () => (await second.json("/api/v1/audit/records")).counts.unsealed, PATIENTLY).toBe(0);
+  await succeed("audit", "rotate", "--url", second.url);
+  await succeed("audit", "check", "--checkpoint", checkpoint, "--url", second.url);
   await succeed("backup", back, ...remote);
 
   await succeed("restore", back, "--data", last);
