@@ -14,6 +14,7 @@ export interface Standing {
 }
 
 export function standingOf(events: Event[], hasFailed: boolean, silenceMs: number): Standing {
+  if (events.length === 0) return { status: "unknown", changesAtSilenceMs: null };
   const until = (ms: number, before: RunStatus, after: RunStatus): Standing =>
     silenceMs < ms ? { status: before, changesAtSilenceMs: ms } : { status: after, changesAtSilenceMs: null };
   const whole = events.findLast((event) => event.kind === "run");

@@ -31,7 +31,8 @@ export function attribute(
   if (named?.annotation.class) suspects[0].class = named.annotation.class;
   const [first, second] = ranked;
   const shown = first !== undefined && showsFault(first, surface, upstream.has(first.event), run.steps);
-  const clear = shown && first.points >= CLEAR_LEAD * (second?.points ?? 0);
+  // The true cause may have shown only in what was erased.
+  const clear = shown && !run.gaps.has("content-erased") && first.points >= CLEAR_LEAD * (second?.points ?? 0);
   const cause = first?.event;
   const steps = cause ? Math.max(0, (surface.step ?? run.steps.length) - (cause.step ?? 0)) : 0;
   const checkpoint = run.steps.findLast(

@@ -30,6 +30,19 @@ test.each([CONTENT, EVERYTHING])("a run that was erased says when, by whom and w
     "The content of this run was erased at 2023-11-14T22:13:20.000Z by kim. Reason: Ticket 12",
   );
   expect(run.events).toHaveLength(texts === CONTENT ? records.length : 0);
+  expect(run.run.status).toBe(texts === CONTENT ? "completed" : "unknown");
   expect(run.findings).toEqual([]);
   expect(JSON.stringify([run.report(), run.summary(), run.facts()])).not.toContain("88231");
+});
+
+test("erasure makes no finding out of a lost edge, and leaves no cause looking clear", () => {
+  const irreversible = { "headwater.effect.reversibility": "irreversible" };
+  const failing = declared([
+    tool("get_bill", {}, { account: "ACCT-88231" }),
+    tool("send_payment", { account: "ACCT-88231" }, "", { error: "Refused." }, irreversible),
+  ]);
+  const before = explain(failing);
+  const after = explain(failing.with(1, without(CONTENT, failing[1])));
+  expect([before.findings, after.findings]).toEqual([[], []]);
+  expect([before.attribution.verdict, after.attribution.verdict]).toEqual(["likely-cause", "no-clear-cause"]);
 });

@@ -83,6 +83,7 @@ export function findings(run: Examined): Finding[] {
       events: unique(occurrence.events),
     })),
   );
+  const doubt = run.gaps.has("content-erased") ? " This rests on what erasure has left of the run." : "";
   return found
     .sort(
       (a, b) =>
@@ -92,7 +93,7 @@ export function findings(run: Examined): Finding[] {
     .map(({ rule, severity, message, isSentence, events }) => ({
       rule: rule.name,
       severity,
-      message: isSentence ? message : `${capitalized(stepName(events[0]))} ${message}`,
+      message: (isSentence ? message : `${capitalized(stepName(events[0]))} ${message}`) + doubt,
       advice: rule.advice,
       provisional: rule.provisional ?? false,
       events: ids(events.slice(0, MAX_EVENTS_CITED)),
