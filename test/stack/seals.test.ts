@@ -181,5 +181,8 @@ test("a log that was made under another secret is refused, and not added to", as
   await server.start();
   const { problems } = await server.check();
   expect(problems[0].message).toContain("the log was replaced");
+  // Keys can still be revoked.
+  const { id } = await server.json("/api/v1/keys", { method: "POST", body: '{ "name": "kim", "scope": "read" }' });
+  expect((await server.json(`/api/v1/keys/${id}/revoke`, { method: "POST" })).revokedAt).not.toBeNull();
   expect(await ours.sql("SELECT count() FROM seals")).toBe("2");
 });
