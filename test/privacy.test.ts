@@ -131,6 +131,51 @@ test("a subject goes from content, structure, run ids, tokens and pending alerts
   });
 });
 
+test("a sender's word of an erasure is labelled as that, and is erased like anything else", async () => {
+  const marker = newMarker();
+  const messages = async (run) => (await report(run)).gaps.map(({ message }) => message);
+  const exported = async (run) => (await service.fetch(`/api/v1/runs/${run}/export/otlp`)).text();
+  const send = async (text) => {
+    for (const signal of ["traces", "logs"])
+      await service.json(`/v1/${signal}`, {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: text,
+      });
+  };
+  const spans = payingRun("genuine", "someone");
+  await sendSpans(service, spans);
+
+  for (const everything of [false, true]) {
+    await post("erasures", { run: "genuine", everything, reason: "Ticket 14", confirm: true });
+    const [before, text] = [await messages("genuine"), await exported("genuine")];
+    if (everything) expect(before).toContain("Erasure left only the ids of 10 records.");
+    await send(text);
+    expect(await messages("genuine")).toEqual(before);
+
+    const traceId = (everything ? "a" : "b").repeat(32);
+    const moved = text.replaceAll(spans[0].traceId, traceId).replaceAll("genuine", traceId);
+    await send(everything ? moved.replaceAll("Ticket 14", marker) : moved);
+    const feigned = (await report(traceId)).gaps.filter(({ kind }) => kind === "content-erased");
+    expect(feigned.length).toBeGreaterThanOrEqual(2);
+    for (const { message } of feigned) expect(message).toMatch(/^By a sender's word alone/);
+  }
+  expect(onDisk(marker)).not.toEqual([]);
+  await post("erasures", { run: "a".repeat(32), everything: true, confirm: true });
+  expect(onDisk(marker)).toEqual([]);
+  await allSealed();
+  expect(await problems()).toEqual([]);
+});
+
+test("a checkpoint does not replace an earlier one", async () => {
+  const file = join(newDataDir(), "march.json");
+  expect((await cli("audit", "checkpoint", "--out", file)).status).toBe(0);
+  expect(await cli("audit", "checkpoint", "--out", file)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("exists"),
+  });
+});
+
 test.each([
   [{ subject: "kim" }, "would match too much"],
   [{ subject: "Kim Lee", reason: "KIM LEE asked" }, "must not mention the subject"],
@@ -178,7 +223,7 @@ test("the access log says who exported, erased and changed what", async () => {
   const { entries, unsound } = await service.json("/api/v1/audit/access");
   expect([...new Set(entries.toReversed().map(({ action, by }) => `${action} by ${by}`))]).toEqual([
     "key.create by operator",
-    ...["erasure.begin", "erasure.finish", "hold.place", "hold.release", "retention.set"].map(
+    ...["erasure.begin", "erasure.finish", "hold.place", "hold.release", "export", "retention.set"].map(
       (it) => `${it} by loopback`,
     ),
     "expiry.content by retention",

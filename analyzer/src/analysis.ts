@@ -151,7 +151,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
     },
     summary: () => ({
       ...described,
-      headline: attribution()?.summary ?? describeEffects(steps),
+      headline: attribution()?.summary ?? describeEffects(run),
       counts: {
         events: events.length,
         steps: steps.length,

@@ -1,7 +1,7 @@
 import { ATTR, listed, oneLine, plural, type Report, type RunStatus } from "@headwater/model";
 import { groupBy, unique } from "./collections.ts";
 import { position, text } from "./dialects/fields.ts";
-import { type Event, extentOf, hasRealTime, isContainer, isRequest } from "./events/event.ts";
+import { extentOf, hasRealTime, isContainer, isRequest } from "./events/event.ts";
 import { textOf } from "./events/payloads.ts";
 import type { Run } from "./run.ts";
 
@@ -27,11 +27,14 @@ export function describeRun(id: string, { events, steps }: Run, status: RunStatu
 }
 
 /** What a run that did not fail changed, in one line. */
-export function describeEffects(steps: Event[]): string {
+export function describeEffects({ steps, gaps }: Run): string {
   const done = groupBy(
     steps.filter((event) => event.effect && event.status === "ok"),
     (event) => oneLine(event.name, 60),
   );
   const names = Array.from(done, ([name, { length }]) => (length > 1 ? `${name} (${plural(length, "time")})` : name));
-  return names.length > 0 ? `Ran ${listed(names)}.` : "No successful effect is recorded.";
+  if (names.length > 0) return `Ran ${listed(names)}.`;
+  return gaps.has("content-erased")
+    ? "What erasure has left shows no successful effect."
+    : "No successful effect is recorded.";
 }

@@ -58,6 +58,8 @@ export const ATTR = {
   cut: "headwater.cut",
   /** `content` or `everything`, on a record that is read back after an erasure. */
   erased: "headwater.erased",
+  /** The store sets it on a record that already told of an erasure when it arrived. */
+  erasureClaimed: "headwater.erasure_claimed",
 } as const;
 
 /** The tag of a step at which an agent's history was replaced by a summary. */

@@ -28,7 +28,7 @@ export const RunStatus = z.enum([
   "expired",
   "revoked",
   "lost",
-  /** The run could not be analysed. */
+  /** The run could not be analysed, or has no events left. */
   "unknown",
 ]);
 export type RunStatus = z.infer<typeof RunStatus>;

@@ -1,5 +1,6 @@
 // An erasure leaves a log record in each trace that it touched.
 import { z } from "zod";
+import { ATTR } from "./attributes.ts";
 import { bareLog, type TraceRecord } from "./record.ts";
 
 /** The record's event name, and the prefix of its attributes. */
@@ -14,6 +15,16 @@ export type ErasureNotice = z.infer<typeof ErasureNotice>;
 
 export function isErasureNotice(record: TraceRecord): boolean {
   return record.signal === "log" && record.name === ERASURE;
+}
+
+/** Any sender can write a notice or a mark of erasure, so one that arrives is told apart from the store's own. */
+export function markIfClaimed(record: TraceRecord): TraceRecord {
+  if (!isErasureNotice(record) && record.attributes[ATTR.erased] === undefined) return record;
+  return { ...record, attributes: { ...record.attributes, [ATTR.erasureClaimed]: true } };
+}
+
+export function isClaimed(record: TraceRecord): boolean {
+  return record.attributes[ATTR.erasureClaimed] === true;
 }
 
 /** All of it is structure, so that it outlasts the erasure of content. */

@@ -1,11 +1,13 @@
 import { createRedactor, type RedactionOptions, type Redactor } from "@headwater/collector";
-import { TOKEN_PREFIX, type TraceRecord } from "@headwater/model";
+import { markIfClaimed, TOKEN_PREFIX, type TraceRecord } from "@headwater/model";
 import type { Store, StoredRecord } from "@headwater/store";
 
 /** The one way into a project's store, whether records come by OTLP, from a file or from a topic. */
 export interface Intake {
   store: Store;
   prepare(arrived: TraceRecord[]): StoredRecord[];
+  /** For the notices of an erasure that this server carries out. */
+  prepareOwn(notices: TraceRecord[]): StoredRecord[];
   /** What redaction may have stored in place of a value. */
   tokensOf(value: string): string[];
   /** What a text is stored as. */
@@ -16,7 +18,8 @@ export function intakeOf(store: Store, redaction?: RedactionOptions): Intake {
   const redactor = createRedactor(store.key("redaction"), redaction);
   return {
     store: searchedByToken(store, redactor),
-    prepare: (arrived) => arrived.map((record) => store.prepare(record, redactor.record(record))),
+    prepare: (arrived) => arrived.map((record) => store.prepare(record, markIfClaimed(redactor.record(record)))),
+    prepareOwn: (notices) => notices.map((record) => store.prepare(record, redactor.record(record))),
     tokensOf(value) {
       // The rule that made a token of it may have been switched off since.
       const concealed = redactor.conceal(value);

@@ -1,4 +1,4 @@
-import { ATTR, canonicalJson, type TraceRecord } from "@headwater/model";
+import { ATTR, canonicalJson, isClaimed, type TraceRecord } from "@headwater/model";
 import { compare, groupBy } from "../collections.ts";
 import { amount } from "../dialects/fields.ts";
 
@@ -46,7 +46,7 @@ export function withoutRepeats(copies: TraceRecord[]): TraceRecord[] {
   const byContent = groupBy(copies, contentOf);
   return Array.from(byContent, ([content, same]) => ({
     content,
-    record: same.sort((a, b) => compare(origin(a), origin(b)))[0],
+    record: same.sort((a, b) => Number(isClaimed(a)) - Number(isClaimed(b)) || compare(origin(a), origin(b)))[0],
   }))
     .sort((a, b) => compare(BigInt(b.record.end), BigInt(a.record.end)) || compare(a.content, b.content))
     .map(({ record }) => record);
@@ -54,5 +54,6 @@ export function withoutRepeats(copies: TraceRecord[]): TraceRecord[] {
 
 function contentOf(record: TraceRecord): string {
   const resource = { ...record.resource, [ATTR.sourceFile]: undefined, [ATTR.sourceIndex]: undefined };
-  return canonicalJson({ ...record, resource });
+  const attributes = { ...record.attributes, [ATTR.erasureClaimed]: undefined };
+  return canonicalJson({ ...record, resource, attributes });
 }

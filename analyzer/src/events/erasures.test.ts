@@ -46,3 +46,9 @@ test("erasure makes no finding out of a lost edge, and leaves no cause looking c
   expect([before.findings, after.findings]).toEqual([[], []]);
   expect([before.attribution.verdict, after.attribution.verdict]).toEqual(["likely-cause", "no-clear-cause"]);
 });
+
+test.each([CONTENT, EVERYTHING])("a second payment is not called the first once the first is erased: %o", (texts) => {
+  const payments = declared([1, 2].map(() => tool("send_payment", { account: "ACCT-88231" }, "ok")));
+  expect(explain(payments).why().idempotency.execution).toBe("duplicate");
+  expect(explain(payments.with(1, without(texts, payments[1]))).why().idempotency.execution).toBeNull();
+});

@@ -5,20 +5,16 @@ import { ending, quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { inferred, stated } from "./statements.ts";
 
-export function idempotency({ repeats }: Run, event: Event): Why["idempotency"] {
+export function idempotency({ repeats, gaps }: Run, event: Event): Why["idempotency"] {
   if (!event.effect) return { key: null, execution: null, statements: [] };
   const key = idempotencyKeyOf(event) ?? null;
   const statements = [
     stated(key === null ? "It carried no idempotency key." : `Its idempotency key was ${quoted(key)}.`),
   ];
   const repeat = repeats.get(event);
-  if (event.input === undefined) {
-    return {
-      key,
-      execution: null,
-      statements: [...statements, stated("Its arguments were not captured, so a repeat would not show.")],
-    };
-  }
+  const untold = (why: string) => ({ key, execution: null, statements: [...statements, stated(why)] });
+  if (!repeat && gaps.has("content-erased")) return untold("The run has erased records, so a repeat might not show.");
+  if (event.input === undefined) return untold("Its arguments were not captured, so a repeat would not show.");
   if (!repeat)
     return {
       key,

@@ -10,7 +10,7 @@ const OBSERVES = new Set(["tool", "validation", "world", "memory"]);
 const RELIANCE = new Set(["value", "declared", "evidence"]);
 
 /** The observations that an event relied on, how old they were, and whether anything overwrote them first. */
-export function worldState({ graph, steps }: Run, event: Event): Why["worldState"] {
+export function worldState({ graph, steps, gaps }: Run, event: Event): Why["worldState"] {
   const links = graph.into(event).filter(({ from, kind }) => RELIANCE.has(kind) && OBSERVES.has(from.kind));
   const observations = unique(links.map((link) => link.from))
     .sort((a, b) => a.index - b.index)
@@ -26,8 +26,10 @@ export function worldState({ graph, steps }: Run, event: Event): Why["worldState
       ? inferred(`${text}, but ${stepName(overwriter)} had since written to what that read.`, seen, overwriter)
       : say(`${text}.`, seen);
   });
-  if (event.effect && statements.length === 0)
-    statements.push(stated("The trace shows no observation that it relied on."));
+  if (event.effect && statements.length === 0) {
+    const trace = gaps.has("content-erased") ? "What erasure has left" : "The trace";
+    statements.push(stated(`${trace} shows no observation that it relied on.`));
+  }
   return {
     observations: observations.map(({ seen, ageMs, overwriter }) => ({
       event: seen.id,

@@ -5,6 +5,7 @@ import {
   type ErasureNotice,
   type ErasureRequest,
   InputError,
+  isClaimed,
   isErasureNotice,
   type JsonObject,
   noticeRecord,
@@ -76,7 +77,7 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
     }
     if (!confirm || doomed.length === 0) continue;
     const notices = noticesOf(doomed, { what: target.what, by, reason }, runOfTrace, target.mention);
-    await announce(await store.eraser.erase(doomed, intake.prepare(notices)));
+    await announce(await store.eraser.erase(doomed, intake.prepareOwn(notices)));
   }
   if (confirm) {
     // Even with nothing found, since an earlier try may have been cut short.
@@ -93,13 +94,14 @@ async function runTarget(store: Store, { run = "", everything }: ErasureRequest)
   return {
     what: everything ? "everything" : "content",
     traces: [...(await runsOf(store, traceIds)).values()].flat(),
-    levelOf: (copy) => (isNotice(copy) ? ERASED.nothing : level),
+    levelOf: (copy) => (isOwnNotice(copy) ? ERASED.nothing : level),
   };
 }
 
-function isNotice({ annotation, structure }: Copy): boolean {
+function isOwnNotice({ annotation, structure }: Copy): boolean {
   try {
-    return annotation && isErasureNotice(JSON.parse(structure));
+    const record = annotation && JSON.parse(structure);
+    return record && isErasureNotice(record) && !isClaimed(record);
   } catch {
     return false;
   }

@@ -39,7 +39,9 @@ function factsOf({ report: { run, usage }, totals }: RunScope): string[] {
   ].filter((fact) => typeof fact === "string");
 }
 
-function EffectsSentence({ report: { run, effects }, totals }: RunScope): ReactNode {
+function EffectsSentence({ report: { run, effects, gaps }, totals }: RunScope): ReactNode {
+  if (effects.length === 0 && gaps.some(({ kind }) => kind === "content-erased"))
+    return "What erasure has left shows no attempt to change anything.";
   const soFar = isUnfinished(run.status) ? " so far" : "";
   if (effects.length === 0) return `No attempt to change anything was found${soFar}.`;
   return (
