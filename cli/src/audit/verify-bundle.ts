@@ -33,7 +33,8 @@ export function verifyBundle(text: string, name: string, pinned: string[]): Veri
   const problems = [...changes, ...(again?.problems ?? [])];
   const pinnedKey = keys.findLast((key) => pinned.includes(key)) ?? null;
   if (pinned.length > 0 && pinnedKey === null) {
-    const message = "The bundle's key is none that you pinned, and none of yours handed over to it.";
+    const message =
+      "The bundle's key is none that you pinned, and none of yours handed over to it. If it was exported before a rotation, pin the key of that time.";
     problems.push({ at: "/key", message });
   }
   const { project, run, event, time } = bundle.about;

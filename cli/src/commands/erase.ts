@@ -27,7 +27,13 @@ export function eraseCommand(): Command {
 function erasureStory({ done, runs, runIds, content, everything, forged }: Erasure, request: ErasureRequest): Story {
   if (content + everything + forged === 0)
     return [
-      [{ text: request.run ? "The run has nothing of that kind left to erase." : "No record mentions the subject." }],
+      [
+        {
+          text: request.run
+            ? "The run has nothing of that kind left to erase."
+            : "No record was found to mention the subject, as it is spelled here.",
+        },
+      ],
     ];
   const losses = [
     content > 0 && `the content of ${plural(content, "record")}`,
@@ -38,8 +44,10 @@ function erasureStory({ done, runs, runIds, content, everything, forged }: Erasu
     request.run &&
       !request.everything &&
       "Names, times and attributes that Headwater does not know to be content are structure, and stay. --everything erases them too.",
+    request.subject &&
+      "Only this text is looked for. Other records of these runs stay, and may hold the subject's other names, ids or details.",
     done
-      ? "It is off the disk. Copies in Kafka, backups, bundles, SDK spools and sent alerts are not reached."
+      ? "It is off the disk. Copies in Kafka, backups, bundles and other exports, SDK spools and sent alerts are not reached."
       : "Nothing was erased. It cannot be undone; to go ahead, add --yes.",
   ];
   return [

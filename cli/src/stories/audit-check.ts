@@ -13,7 +13,9 @@ export function auditCheckStory({ intact, entries, keys, checkpoints, records, p
   ];
   const history: Line =
     checkpoints.length > 0
-      ? { text: `The log was held against your checkpoint of ${listed(checkpoints)}.` }
+      ? {
+          text: `The log was held against your ${checkpoints.length > 1 ? "checkpoints" : "checkpoint"} of ${listed(checkpoints)}. What was sealed later rests on the server's key alone.`,
+        }
       : {
           text: "With no --checkpoint, this cannot tell whether the log's end was cut off, or whoever holds the key rewrote it.",
           tone: "doubt",

@@ -3,6 +3,8 @@ import type { Verification } from "../audit/verify-bundle.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 
 const MOST_SHOWN = 20;
+const LIMIT =
+  "This shows what the key's holder sealed. It does not show that the agent told the truth, or that no trace or late record was left out.";
 
 export function auditVerifyStory(result: Verification): Story {
   const { verified, bundle, pinnedKey, report, problems, notices } = result;
@@ -28,7 +30,7 @@ export function auditVerifyStory(result: Verification): Story {
     "Anyone could have made this file, with a key of their own. Get the project's key from a source that you trust, and give it with --key.";
   return [
     [verdict, ...facts.map((text) => ({ text }))],
-    pinnedKey ? [] : [{ text: warning, tone: "doubt" }],
+    [{ text: pinnedKey ? LIMIT : warning, tone: "doubt" }],
     section(
       "Notices",
       notices.map((notice) => indented(notice, "doubt")),
