@@ -70,6 +70,10 @@ export function checkTrace(traceId: string, rows: FiledEntry[], records: HashedR
     if (unlisted > 0) {
       const message = `Seal ${sequence} of trace ${traceId} covers ${plural(unlisted, "record")} that its list no longer names.`;
       problems.push({ kind: "removed-record", traceId, sequence, message });
+    } else if (row.digests.length > seal.records) {
+      // The sealer passes over whatever a list names.
+      const message = `The list of seal ${sequence} of trace ${traceId} names more records than the seal covers.`;
+      problems.push({ kind: "bad-seal", traceId, sequence, message });
     } else if (problems.length === earlier && rootOf(leaves) !== seal.root) {
       const message =
         `The records under seal ${sequence} of trace ${traceId} do not give its root, though each has a valid MAC. ` +

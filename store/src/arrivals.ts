@@ -1,5 +1,6 @@
 // Which traces have had records lately, in any project, and how far the sealer has got with them.
 import { type Engine, jsonRows, select } from "./engine.ts";
+import { nowNanos } from "./time.ts";
 
 /** It bounds the answer when there is much to catch up on. */
 const LONGEST_NANOS = 30_000_000_000n;
@@ -28,7 +29,8 @@ export function arrivals(engine: Engine): Arrivals {
 
     async sealedThrough() {
       const [{ time }] = await select<{ time: string }>(engine, "SELECT max(through) AS time FROM seal_progress");
-      return BigInt(time);
+      // A mark in the future, as from a clock that was once ahead, would stop all sealing until then.
+      return BigInt(time) > nowNanos() ? 0n : BigInt(time);
     },
 
     markSealedThrough: (time) => engine.insert("seal_progress", jsonRows([{ id: 0, through: `${time}` }])),

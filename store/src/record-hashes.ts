@@ -5,6 +5,7 @@ import { type Params, type Scope, select } from "./engine.ts";
 import { FILING_COLUMNS, type Filing, macOf } from "./stored-record.ts";
 
 const PAGE_ROWS = 5000;
+const isTraceId = (column: string): string => `(length(${column}) = 32 AND match(${column}, '^[0-9a-f]{32}$'))`;
 
 const sha256 = (first: string, second: string): string => `lower(hex(SHA256(concat(${first}, '\\n', ${second}))))`;
 export const CONTENT_HASH = `if(erased = ${ERASED.content} AND content = '', witness, ${sha256("witness", "content")})`;
@@ -17,6 +18,8 @@ export interface RecordHashes {
   of(traceIds: string[], which: "all" | "unsealed"): AsyncGenerator<{ records: HashedRecord[]; more: boolean }>;
   /** The traces that have records or seals, in order. */
   tracesAfter(traceId: string, most: number): Promise<string[]>;
+  /** How many rows stand under something that is no trace id. `tracesAfter` leaves those out. */
+  strays(): Promise<number>;
   /** Those of the traces that cannot be found under their id or one of their run keys. */
   hidden(traceIds: string[]): Promise<string[]>;
 }
@@ -52,16 +55,22 @@ export function recordHashes({ engine, project }: Scope, macKey: KeyObject): Rec
     },
 
     tracesAfter(after, most) {
-      const firstIn = (table: string, column: string, condition = "true"): string =>
+      const firstIn = (table: string, column: string): string =>
         `(SELECT DISTINCT ${column} AS trace_id FROM ${table}
-          WHERE project = {project:String} AND ${column} > {after:String} AND ${condition}
+          WHERE project = {project:String} AND ${column} > {after:String} AND ${isTraceId(column)}
           ORDER BY trace_id LIMIT {most:UInt32})`;
       return traceIdsFrom(
         `SELECT DISTINCT trace_id FROM (
-          ${firstIn("records", "trace_id")} UNION ALL ${firstIn("seals", "subject", "length(subject) = 32")}
+          ${firstIn("records", "trace_id")} UNION ALL ${firstIn("seals", "subject")}
         ) ORDER BY trace_id LIMIT {most:UInt32}`,
         { after, most },
       );
+    },
+
+    async strays() {
+      const sql = `SELECT toFloat64(count()) AS strays FROM records
+        WHERE project = {project:String} AND NOT ${isTraceId("trace_id")}`;
+      return (await select<{ strays: number }>(engine, sql, { project }))[0].strays;
     },
 
     hidden(traceIds) {

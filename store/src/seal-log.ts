@@ -15,7 +15,7 @@ export interface SealLogTable {
   insertOnce(rows: FiledEntry[], token: string): Promise<boolean>;
   /** The last rows from that place on, the newest first. */
   newest(from: number, most: number): Promise<LogRow[]>;
-  /** In order. */
+  /** In order. Rows that are the same in every column count as one. */
   filedUnder(subjects: string[]): Promise<FiledEntry[]>;
   /** Those before that place, the newest first. */
   newestUnder(subject: string, before: number, most: number): Promise<LogRow[]>;
@@ -46,7 +46,7 @@ export function sealLogTable({ engine, project }: Scope): SealLogTable {
     },
 
     filedUnder: (subjects) =>
-      under(`SELECT ${ROW}, span_ids AS spanIds, digests FROM ${UNDER} ORDER BY sequence`, subjects),
+      under(`SELECT DISTINCT ${ROW}, span_ids AS spanIds, digests FROM ${UNDER} ORDER BY sequence`, subjects),
 
     newestUnder(subject, before, most) {
       const sql = `SELECT ${ROW} FROM ${OURS} AND subject = {subject:String} AND seals.sequence < {before:UInt64}

@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { signerOf, signStatement } from "../../audit/src/index.ts";
 import { runHeadwater, startService } from "../support/service.ts";
 import { newTraceId, sendSpans, toolSpan } from "../support/spans.ts";
 import { startClickHouse } from "./clickhouse.mjs";
@@ -83,7 +84,12 @@ test("each record that is changed, removed or slipped in is named, and none of t
   await expect
     .poll(() => metric(server, 'headwater_sealing_total{result="refused-record"}'), PATIENTLY)
     .toBeGreaterThan(0);
+  await sql(`ALTER TABLE seals UPDATE digests = arrayPushBack(digests, 'of a record to come')
+    WHERE subject = '${hidden.traceId}'`);
+  await sql(`INSERT INTO records SELECT * REPLACE (arrayJoin(['', unhex('ff')]) AS trace_id) FROM records
+    WHERE span_id = '${hidden.spanId}'`);
   const result = await server.check();
+  expect(result.problems.at(-1).message).toContain("2 records whose trace id is not");
   const named = result.problems.map(({ kind, traceId, spanId }) => `${kind} ${traceId} ${spanId}`);
   const of = (kind, ...spans) => spans.map(({ traceId, spanId }) => `${kind} ${traceId} ${spanId}`);
   expect(named.sort()).toEqual(
@@ -92,9 +98,11 @@ test("each record that is changed, removed or slipped in is named, and none of t
       ...of("removed-record", removed, { traceId: unlisted.traceId }, ...traces[6]),
       ...of("slipped-in-record", { ...forged, spanId: "00000000000000ff" }),
       ...of("hidden-trace", { traceId: hidden.traceId }),
+      ...of("bad-seal", { traceId: hidden.traceId }),
+      ...of("slipped-in-record", {}),
     ].sort(),
   );
-  expect((await server.audit("check")).stdout).toMatch(/NOT intact: 11 problems/);
+  expect((await server.audit("check")).stdout).toMatch(/NOT intact: 13 problems/);
 });
 
 test("late records and redeliveries never alter a seal, and a seal that is changed or missing is named", async () => {
@@ -185,4 +193,62 @@ test("a log that was made under another secret is refused, and not added to", as
   const { id } = await server.json("/api/v1/keys", { method: "POST", body: '{ "name": "kim", "scope": "read" }' });
   expect((await server.json(`/api/v1/keys/${id}/revoke`, { method: "POST" })).revokedAt).not.toBeNull();
   expect(await ours.sql("SELECT count() FROM seals")).toBe("2");
+});
+
+test("an export takes a copied entry as one, and refuses a key that poses as the true key's forerunner", async () => {
+  const { sql, serve } = await newStore();
+  const server = await serve();
+  const [first, second] = [payments(1), payments(1)];
+  for (const spans of [first, second]) await server.sealed(spans);
+  const bundle = ([{ traceId }]) => server.fetch(`/api/v1/runs/${traceId}/bundle`);
+  await sql("INSERT INTO seals SELECT * FROM seals WHERE sequence = 2");
+  expect((await bundle(second)).status).toBe(200);
+
+  const { project, time, key } = JSON.parse(await sql("SELECT statement FROM seals WHERE sequence = 0 FORMAT Raw"));
+  const poser = signerOf(randomBytes(32));
+  const rows = [poser.publicKey, key].map((next, sequence) => {
+    const entry = { type: "headwater.key/1", project, time, sequence, previous: null, next, generation: 0 };
+    return JSON.stringify({ project, subject: "keys", sequence, ...signStatement(poser, entry) });
+  });
+  await sql("DELETE FROM seals WHERE sequence < 2");
+  await sql(`INSERT INTO seals FORMAT JSONEachRow\n${rows.join("\n")}`);
+  expect((await bundle(second)).status).toBe(409);
+});
+
+test("retention trusts no changed date, and what an expiry that was cut short has left is sealed again", async () => {
+  const { sql, serve } = await newStore();
+  const first = await serve();
+  const post = (server, path, body) =>
+    server.json(`/api/v1/${path}`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(body),
+    });
+  const [spared, redated] = [payments(2), payments(2)];
+  await first.sealed([...spared, ...redated]);
+  await post(first, "retention", { contentDays: null, structureDays: 1 });
+  await first.kill();
+  const redate = (from, to) =>
+    sql(`ALTER TABLE seals UPDATE statement = replaceOne(statement, '"time":"${from}', '"time":"${to}')
+      WHERE subject = '${redated[0].traceId}'`);
+  await redate(2, 1);
+  await sql("INSERT INTO seal_progress VALUES (0, 18000000000000000000)");
+
+  // The expiry is logged, and then fails before it deletes anything.
+  await sql("ALTER TABLE sweeps ADD CONSTRAINT refuse CHECK done = 9");
+  const later = { NODE_OPTIONS: "--import=data:text/javascript,Date.now=(now=>()=>now()+2e8)(Date.now)" };
+  const second = await serve(later);
+  const expired = () => sql("SELECT subject FROM seals WHERE statement LIKE '%headwater.expiry/1%'");
+  await expect.poll(expired, PATIENTLY).toBe(spared[0].traceId);
+  const bundle = async (server) => (await server.fetch(`/api/v1/runs/${spared[0].traceId}/bundle`)).status;
+  expect(await bundle(second)).toBe(409);
+  await post(second, "holds", { project: true, reason: "Case 1" });
+  await second.kill();
+
+  await sql("ALTER TABLE sweeps DROP CONSTRAINT refuse");
+  await redate(1, 2);
+  const third = await serve(later);
+  await third.sealed(payments(1));
+  expect(await third.check()).toMatchObject({ intact: true, records: { sealed: 5 } });
+  expect(await bundle(third)).toBe(200);
 });

@@ -17,7 +17,7 @@ export function checkSeals(project: string, bundle: Sealed): { keys: string[]; p
   if (broken >= 0) {
     const message = "This key entry is not one that the key before it signed for this project.";
     problems.push({ at: `/keys/${broken}`, message });
-  } else if (chain[0].sequence !== 0) {
+  } else if (chain[0]?.sequence !== 0) {
     problems.push({ at: "/keys/0", message: "The key entries do not start where the log does." });
   } else if (chain.at(-1)?.next !== bundle.key) {
     problems.push({ at: "/keys", message: "The key entries do not lead to the key that the bundle names." });

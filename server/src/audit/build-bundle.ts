@@ -31,15 +31,17 @@ export interface BundleTask {
 export type BundleReply =
   | { kind: "file"; bytes: Uint8Array }
   | { kind: "not-intact"; problems: string[] }
+  | { kind: "expiring" }
   | { kind: "no-such-event"; message: string }
   | { kind: "too-large" };
 
 export function buildBundle(task: BundleTask): BundleReply {
   const { about, keys } = task;
   const signer = signerWith(task.privateKey);
-  const traces = sealedTraces(task);
+  const { traces, isExpiring } = sealedTraces(task);
   const { problems } = checkSeals(about.project, { keys, traces, key: signer.publicKey });
   if (problems.length > 0) return { kind: "not-intact", problems: problems.map(({ message }) => message) };
+  if (isExpiring) return { kind: "expiring" };
   try {
     const { report, inputs } = bundleReport(about.run, recordsOf(traces), task.inputs, about.event);
     const event = about.event === null ? null : report.why[0].event;
@@ -53,18 +55,21 @@ export function buildBundle(task: BundleTask): BundleReply {
   }
 }
 
-function sealedTraces({ entries, records }: BundleTask): BundleTrace[] {
+/** `isExpiring` if a seal that has expired still lists a record that is there. No other seal covers that record. */
+function sealedTraces({ entries, records }: BundleTask): { traces: BundleTrace[]; isExpiring: boolean } {
   const held = new Map<string, BundleRecord>();
   for (const { traceId, spanId, digest, ...parts } of parseRecordParts(records))
     held.set(traceId + spanId + digest, { span: spanId, hash: recordHash(parts), ...parts });
 
   const filed = new Map<string, FiledEntry[]>();
   for (const row of entries) if (!filed.get(row.subject)?.push(row)) filed.set(row.subject, [row]);
-  return [...filed.keys()].sort().map((id) => {
+  let isExpiring = false;
+  const traces = [...filed.keys()].sort().map((id) => {
     const rows = filed.get(id) ?? [];
     const standing = new Set(standingSeals(rows).map(({ row }) => row));
     const leavesOf = ({ spanIds, digests }: FiledEntry): BundleRecord[] =>
       spanIds.flatMap((spanId, at) => held.get(id + spanId + digests[at]) ?? []);
+    isExpiring ||= rows.some((row) => !standing.has(row) && leavesOf(row).length > 0);
     return {
       id,
       entries: rows.map((row) => ({
@@ -74,4 +79,5 @@ function sealedTraces({ entries, records }: BundleTask): BundleTrace[] {
       })),
     };
   });
+  return { traces, isExpiring };
 }

@@ -1,5 +1,5 @@
 import { checkTrace, type HashedRecord } from "@headwater/audit";
-import type { AuditProblem, RecordCheck } from "@headwater/model";
+import { type AuditProblem, plural, type RecordCheck } from "@headwater/model";
 import type { Store } from "@headwater/store";
 
 const TRACES_A_PAGE = 500;
@@ -10,7 +10,13 @@ export async function checkRecords(store: Store, after: string): Promise<RecordC
   const next = traceIds.length === TRACES_A_PAGE ? traceIds[TRACES_A_PAGE - 1] : null;
   const first = await checkTraces(store, traceIds);
   // Retention may have deleted records between the two reads. Tampering is still there at a second look.
-  return { ...(first.problems.length === 0 ? first : await checkTraces(store, traceIds)), next };
+  const { counts, problems } = first.problems.length === 0 ? first : await checkTraces(store, traceIds);
+  const strays = after === "" ? await store.hashes.strays() : 0;
+  if (strays > 0) {
+    const message = `The store holds ${plural(strays, "record")} whose trace id is not 32 hex digits.`;
+    problems.push({ kind: "slipped-in-record", message });
+  }
+  return { counts, problems, next };
 }
 
 export async function checkTraces(store: Store, traceIds: string[]): Promise<Omit<RecordCheck, "next">> {

@@ -1,4 +1,3 @@
-import { keyChain, SUBJECTS } from "@headwater/audit";
 import { type BundleQuery, LimitError, NotFoundError, plural } from "@headwater/model";
 import type { Store, StoredRun } from "@headwater/store";
 import type { Questions } from "../analysis/questions.ts";
@@ -8,6 +7,7 @@ import type { BundleTask } from "./build-bundle.ts";
 import { checkTraces } from "./check-records.ts";
 import type { SealLog } from "./seal-log.ts";
 import { sealTraces } from "./seal-traces.ts";
+import { trustedKeys } from "./trusted-keys.ts";
 
 /** A bundle is one text, of at most 512 MiB, and quoting can double a record. */
 const MOST_BYTES = 192 * 2 ** 20;
@@ -39,6 +39,8 @@ export async function exportBundle(parts: Parts, reference: string, query: Bundl
     return worker.bundle(task);
   });
   if (reply.kind === "not-intact") throw refusal(reply.problems);
+  if (reply.kind === "expiring")
+    throw new HttpError(409, "Retention has begun to delete this run, so a bundle would lack some of its records.");
   if (reply.kind === "no-such-event") throw new NotFoundError(reply.message);
   if (reply.kind === "too-large") throw new LimitError("The bundle would be over 512 MiB. Ask for one effect.");
   return { bytes: reply.bytes, traceIds };
@@ -53,7 +55,7 @@ async function gather(parts: Parts, run: StoredRun, query: BundleQuery): Promise
   const [latest = run] = await store.findRuns([run.id]);
   const { silenceMs } = subjectOf(latest);
   const { publicKey, privateKey } = await sealLog.signer();
-  const chain = keyChain(await store.seals.filedUnder([SUBJECTS.keys]));
+  const chain = await trustedKeys(store);
   const keys = chain
     .slice(0, chain.findLastIndex(({ entry }) => entry.next === publicKey) + 1)
     .map(({ row: { statement, signature } }) => ({ statement, signature }));

@@ -1,9 +1,10 @@
 // Who exported, erased or changed what, as entries of the project's signed log.
-import { type Draft, Entry, keyChain, openSigned, SUBJECTS } from "@headwater/audit";
+import { type Draft, Entry, openSigned, SUBJECTS } from "@headwater/audit";
 import type { AccessEntry, AccessPage, JsonObject } from "@headwater/model";
 import type { Store } from "@headwater/store";
 import { type Actor, nameOf } from "../access/caller.ts";
 import type { SealLog } from "../audit/seal-log.ts";
+import { trustedKeys } from "../audit/trusted-keys.ts";
 
 export function accessDraft(by: string, action: string, details: JsonObject): Draft {
   return { type: "headwater.access/1", action, by, details };
@@ -15,7 +16,7 @@ export function logAccess(log: SealLog, actor: Actor, action: string, details: J
 
 export async function readAccessLog(store: Store, before: number, most: number): Promise<AccessPage> {
   const rows = await store.seals.newestUnder(SUBJECTS.access, before, most);
-  const chain = keyChain(await store.seals.filedUnder([SUBJECTS.keys]));
+  const chain = await trustedKeys(store);
   const entries: AccessEntry[] = [];
   const unsound: number[] = [];
   for (const row of rows) {

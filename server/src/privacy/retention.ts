@@ -1,6 +1,7 @@
-import { ERASED } from "@headwater/audit";
+import { Entry, ERASED, openSigned } from "@headwater/audit";
 import type { Store, StoredTrace } from "@headwater/store";
 import { sealTraces } from "../audit/seal-traces.ts";
+import { trustedKeys } from "../audit/trusted-keys.ts";
 import { accessDraft } from "./access-log.ts";
 import { inBatches, runsOf, TRACES_AT_ONCE } from "./batches.ts";
 import type { ErasingParts } from "./erase.ts";
@@ -30,15 +31,35 @@ export async function applyRetention(parts: ErasingParts, signal: AbortSignal): 
       after = ids[ids.length - 1];
     }
   }
+  // Last, since a record that no list names can be sealed again, and would then be missed once it was deleted.
+  while (!signal.aborted) {
+    const traceIds = await store.eraser.emptyExpiredLists(signal);
+    if (traceIds.length === 0) return;
+    // A record has outlived its seal if it came at the last moment, or was put on hold after a pass was cut short.
+    await sealTraces(store, parts.sealLog, traceIds);
+  }
 }
 
 /** A row's time of receipt is not sealed, so the seals must agree: a stray row can make a run younger, never older. */
 async function runsOlderThan(store: Store, traceIds: string[], cutoffMs: number): Promise<Map<string, StoredTrace[]>> {
   const runs = await runsOf(store, traceIds);
-  const sealedAt = await store.eraser.lastSealed([...runs.values()].flat().map(({ id }) => id));
+  const sealedAt = await lastSealed(
+    store,
+    [...runs.values()].flat().map(({ id }) => id),
+  );
   const isOld = ({ id, receivedAt }: StoredTrace): boolean =>
     receivedAt < nanos(cutoffMs) && (sealedAt.get(id) ?? cutoffMs) < cutoffMs;
   return new Map([...runs].filter(([, traces]) => traces.every(isOld)));
+}
+
+/** In milliseconds. A trace whose last seal is unsound has no time, or a changed date could have it deleted. */
+async function lastSealed(store: Store, traceIds: string[]): Promise<Map<string, number>> {
+  const seals = await store.eraser.lastSeals(traceIds);
+  const keys = new Set((await trustedKeys(store)).map(({ entry }) => entry.next));
+  const times = new Map<string, number>();
+  for (const seal of seals.map((row) => openSigned(Entry, row)))
+    if (seal?.type === "headwater.seal/1" && keys.has(seal.key)) times.set(seal.trace, Date.parse(seal.time));
+  return times;
 }
 
 async function expire(
@@ -49,13 +70,13 @@ async function expire(
   signal: AbortSignal,
 ): Promise<void> {
   const time = nanos(cutoffMs);
-  let [traceIds, sequence]: [string[], number] = [[], 0];
+  let traceIds: string[] = [];
   // The rules are read again in the log's own turn, so that none that was set before these entries is missed.
-  await sealLog.append(async ({ size }) => {
+  await sealLog.append(async () => {
     const { retention, holds } = await readRules(store);
     const isFree = (run: StoredTrace[]): boolean => retention[`${part}Days`] === days && !holdOn(store, holds, run);
     const free = new Set([...runs].filter(([, run]) => isFree(run)).map(([id]) => id));
-    [traceIds, sequence] = [traces.filter(({ runId }) => free.has(runId)).map(({ id }) => id), size];
+    traceIds = traces.filter(({ runId }) => free.has(runId)).map(({ id }) => id);
     if (traceIds.length === 0) return [];
     const expiries =
       part === "structure" ? traceIds.map((trace) => ({ type: "headwater.expiry/1", trace }) as const) : [];
@@ -63,11 +84,7 @@ async function expire(
   });
   if (traceIds.length === 0) return;
 
-  if (part === "structure") {
-    await announce(await store.eraser.expire(traceIds, { time, sequence }, signal));
-    // A record that came at the last moment has outlived its seal.
-    return void (await sealTraces(store, sealLog, traceIds));
-  }
+  if (part === "structure") return announce(await store.eraser.expire(traceIds, time, signal));
   const doomed = await store.eraser.plan(traceIds, (copy) =>
     BigInt(copy.received_at) < time ? ERASED.content : ERASED.nothing,
   );

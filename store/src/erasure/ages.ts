@@ -1,3 +1,4 @@
+import type { Signed } from "@headwater/model";
 import { inPieces, type Scope, select } from "../engine.ts";
 
 /** In order, the traces after that one which began before the time. `holding` is what they must have left. */
@@ -14,14 +15,21 @@ export async function tracesBefore(
   return rows.map((row) => row.trace_id);
 }
 
-/** For each trace that has a seal, the latest time that one states, in milliseconds. */
-export async function lastSealed({ engine, project }: Scope, traceIds: string[]): Promise<Map<string, number>> {
-  const sql = `SELECT subject, max(JSONExtractString(statement, 'time')) AS time FROM seals
+/** For each trace that has a seal, the one that states the latest time. Nothing here vouches for it. */
+export function lastSeals({ engine, project }: Scope, traceIds: string[]): Promise<Signed[]> {
+  const sql = `SELECT statement, signature FROM seals
     WHERE project = {project:String} AND subject IN {subjects:Array(String)}
       AND JSONExtractString(statement, 'type') = 'headwater.seal/1'
-    GROUP BY subject`;
-  const rows = await inPieces(traceIds, (subjects) =>
-    select<{ subject: string; time: string }>(engine, sql, { project, subjects }),
-  );
-  return new Map(rows.map(({ subject, time }) => [subject, Date.parse(time)]));
+    ORDER BY JSONExtractString(statement, 'time') DESC LIMIT 1 BY subject`;
+  return inPieces(traceIds, (subjects) => select<Signed>(engine, sql, { project, subjects }));
+}
+
+/** Up to 1,000 traces, each with the places of its seals that have expired and still list their records. */
+export function expiredLists({ engine, project }: Scope): Promise<{ subject: string; places: string[] }[]> {
+  const sql = `SELECT subject, arrayMap(toString, arrayFilter(place -> place < expiry, listing)) AS places FROM (
+      SELECT subject, groupArrayIf(sequence, notEmpty(digests)) AS listing,
+        maxIf(sequence, JSONExtractString(statement, 'type') = 'headwater.expiry/1') AS expiry
+      FROM seals WHERE project = {project:String} GROUP BY subject
+    ) WHERE notEmpty(places) LIMIT 1000`;
+  return select(engine, sql, { project });
 }

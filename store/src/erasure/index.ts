@@ -1,12 +1,13 @@
 import { type KeyObject, randomUUID } from "node:crypto";
+import type { Signed } from "@headwater/model";
 import { jsonRows, type Scope, select } from "../engine.ts";
 import type { RecordWriter } from "../record-writer.ts";
 import type { StoredRun } from "../run-membership.ts";
 import type { StoredRecord } from "../stored-record.ts";
-import { lastSealed, tracesBefore } from "./ages.ts";
+import { expiredLists, lastSeals, tracesBefore } from "./ages.ts";
 import { allTexts, type Copy, type Doomed, deleteCopies, planErasure } from "./copies.ts";
 import type { Fence } from "./fence.ts";
-import { listOf, mutate, oldParts, outlast, unfinishedMutations } from "./mutations.ts";
+import { listOf, mutate, oldParts, outlast, piecesOf, unfinishedMutations } from "./mutations.ts";
 import { deleteDerived, deleteOutdatedKeys, filedKeys } from "./side-tables.ts";
 import { checkNotErasedSince } from "./tombstones.ts";
 
@@ -16,16 +17,18 @@ export interface Eraser {
   plan(traceIds: string[], levelOf: (copy: Copy, isAuthentic: boolean) => number): Promise<Doomed[]>;
   /** The notices are stored with the replacements, all or none. The old rows leave the disk later. */
   erase(doomed: Doomed[], notices: StoredRecord[]): Promise<string[]>;
-  /** Deletes the records received before the time, and the lists of the seals before that place in the log. */
-  expire(traceIds: string[], before: { time: bigint; sequence: number }, signal?: AbortSignal): Promise<string[]>;
+  /** Deletes the records received before the time. */
+  expire(traceIds: string[], time: bigint, signal?: AbortSignal): Promise<string[]>;
   /** Finishes those of the two that were cut short. It erases no further record. */
   resume(signal?: AbortSignal): Promise<string[]>;
   /** Resolves when all that has been deleted so far, by any process, is off the disk. */
   offDisk(signal?: AbortSignal): Promise<void>;
   /** For a write of what was derived from these runs. Throws an `OvertakenError` if they have been erased since. */
   unlessErased<Result>(runs: StoredRun[], write: () => Promise<Result>): Promise<Result>;
+  /** Empties the lists of some traces' expired seals, and gives those traces. None, when no such list is left. */
+  emptyExpiredLists(signal?: AbortSignal): Promise<string[]>;
   tracesBefore(time: bigint, page: Parameters<typeof tracesBefore>[2]): Promise<string[]>;
-  lastSealed(traceIds: string[]): Promise<Map<string, number>>;
+  lastSeals(traceIds: string[]): Promise<Signed[]>;
 }
 
 interface Sweep {
@@ -81,11 +84,9 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
       return finish(sweep, doomed);
     },
 
-    async expire(traceIds, { time, sequence }, signal) {
-      const [sweep, traces] = [await begin(traceIds), listOf(traceIds)];
-      const listed = `subject IN ${traces} AND sequence < ${sequence} AND notEmpty(digests)`;
-      await mutate(scope, "seals", listed, "UPDATE span_ids = [], digests = []");
-      await mutate(scope, "records", `trace_id IN ${traces} AND received_at < ${time}`);
+    async expire(traceIds, time, signal) {
+      const sweep = await begin(traceIds);
+      await mutate(scope, "records", `trace_id IN ${listOf(traceIds)} AND received_at < ${time}`);
       await applied(signal);
       return finish(sweep, []);
     },
@@ -112,7 +113,15 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
         return write();
       }),
 
+    async emptyExpiredLists(signal) {
+      const traces = await expiredLists(scope);
+      for (const piece of piecesOf(traces.flatMap(({ places }) => places)))
+        await mutate(scope, "seals", `sequence IN (${piece.map(BigInt)})`, "UPDATE span_ids = [], digests = []");
+      if (traces.length > 0) await applied(signal);
+      return traces.map(({ subject }) => subject);
+    },
+
     tracesBefore: (time, page) => tracesBefore(scope, time, page),
-    lastSealed: (traceIds) => lastSealed(scope, traceIds),
+    lastSeals: (traceIds) => lastSeals(scope, traceIds),
   };
 }
