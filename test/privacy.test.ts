@@ -187,7 +187,8 @@ test.each([
 test("retention takes content and then structure, and spares a held run that has changed its id", async () => {
   const secret = newMarker();
   const [root, ...steps] = refundRun("renamed");
-  await sendSpans(service, [...steps.slice(0, 2), ...payingRun(`old-${secret}`, "someone")]);
+  const old = payingRun(`old-${secret}`, "someone");
+  await sendSpans(service, [...steps.slice(0, 2), ...old]);
   await post("holds", { run: "session of renamed", reason: "Case 115" });
   await sendSpans(service, [root]);
   expect((await cli("retention", "--content", "2", "--structure", "5")).stdout).toContain(
@@ -210,6 +211,9 @@ test("retention takes content and then structure, and spares a held run that has
   await expect.poll(() => onDisk(secret), SOON).toEqual([]);
   await expect.poll(listed, SOON).toEqual(["renamed"]);
   expect(JSON.stringify(await report("renamed"))).toContain("CUS-90417");
+  // What is sent again after its expiry is sealed anew.
+  await sendSpans(service, old);
+  await allSealed();
   expect(await problems()).toEqual([]);
 });
 
