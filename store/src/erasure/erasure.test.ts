@@ -50,3 +50,25 @@ test("a forged row gets no replacement, and an analysis from before the erasure 
   await expect(store.saveSummaries([{ run: runs[0] }])).rejects.toThrow(OvertakenError);
   expect((await store.findRuns(["run"]))[0].revision).not.toBe(runs[0].revision);
 });
+
+test("only the lists of the seals before a trace's last expiry are emptied", async () => {
+  const store = await db.open();
+  const [expired, standing] = ["a".repeat(32), "b".repeat(32)];
+  const log = [
+    [standing, "seal"],
+    [expired, "seal"],
+    [expired, "expiry"],
+    [expired, "seal"],
+  ].map(([subject, type], sequence) => {
+    const statement = JSON.stringify({ type: `headwater.${type}/1`, time: `${sequence}` });
+    const list = type === "seal" ? [`${sequence}`] : [];
+    return { subject, sequence, statement, signature: `${sequence}`, spanIds: list, digests: list };
+  });
+  await store.seals.insertOnce(log, "0");
+
+  expect(await store.eraser.emptyExpiredLists()).toEqual([expired]);
+  expect(await store.eraser.emptyExpiredLists()).toEqual([]);
+  expect((await store.seals.filedUnder([expired, standing])).flatMap((row) => row.digests)).toEqual(["0", "3"]);
+  expect((await store.eraser.lastSeals([expired, standing])).map((row) => row.signature)).toEqual(["3", "0"]);
+  expect(await store.hashes.strays()).toBe(0);
+});
