@@ -113,7 +113,7 @@ async function measure(browser: Browser, server: string, events: number): Promis
   await first.page.close();
   const { totals }: Opening = JSON.parse(await read(`${server}/api/ui${run}/opening`));
   console.log(`${whole(totals.events)} events, ${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}`);
-  console.log(`First visit, which analyses the run: ${whole(first.ms)} ms`);
+  console.log(`First visit: ${whole(first.ms)} ms`);
 
   const loads = [
     { what: "First useful view", path: run, times: [] as number[] },
