@@ -191,7 +191,12 @@ test("retention takes content and then structure, and spares a held run that has
   await sendSpans(service, [...steps.slice(0, 2), ...old]);
   await post("holds", { run: "session of renamed", reason: "Case 115" });
   await sendSpans(service, [root]);
-  expect((await cli("retention", "--content", "2", "--structure", "5")).stdout).toContain(
+  expect(await cli("retention", "--structure", "1")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("--yes"),
+  });
+  expect(await service.json("/api/v1/retention")).toEqual({ contentDays: null, structureDays: null });
+  expect((await cli("retention", "--content", "2", "--structure", "5", "--yes")).stdout).toContain(
     "for 2 days, and structure for 5",
   );
   await allSealed();

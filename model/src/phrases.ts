@@ -1,5 +1,6 @@
 // How answers speak of events, so that every report and screen uses the same words.
 import type { RunEvent } from "./event.ts";
+import type { Gap } from "./gap.ts";
 import { oneLine } from "./text.ts";
 
 type Named = Pick<RunEvent, "step" | "kind" | "name" | "role" | "actor">;
@@ -16,6 +17,11 @@ export function labelOf({ kind, role, actor, name }: Named): string {
   if (kind !== "input") return oneLine(name, 60);
   if (role === "system") return "the instructions";
   return role === "agent" ? "an agent's message" : `${oneLine(actor ?? "the person", 40)}'s message`;
+}
+
+/** What an absence can be said of: nothing is known of what was erased. */
+export function whatIsKnown(gaps: Pick<Gap, "kind">[]): string {
+  return gaps.some(({ kind }) => kind === "content-erased") ? "What erasure has left" : "The trace";
 }
 
 export function capitalized(text: string): string {

@@ -1,4 +1,4 @@
-import { checked, plural, Retention } from "@headwater/model";
+import { checked, InputError, plural, Retention } from "@headwater/model";
 import { Command, InvalidArgumentError } from "commander";
 import { callApi } from "../client.ts";
 import { jsonOption, urlOption } from "../options.ts";
@@ -6,31 +6,50 @@ import { show } from "../subject.ts";
 
 type Days = number | "forever";
 
+interface RetentionOptions {
+  content?: Days;
+  structure?: Days;
+  yes?: boolean;
+  url: string;
+  json?: boolean;
+}
+
 export function retentionCommand(): Command {
   return new Command("retention")
     .description("show or set for how long runs are kept after their last record")
     .option("--content <days>", "then what was said is erased; or `forever`", days)
     .option("--structure <days>", "then the whole run is deleted; or `forever`", days)
+    .option("--yes", "needed to shorten either, since what expires cannot be brought back")
     .addOption(jsonOption())
     .addOption(urlOption())
-    .action(
-      async ({ content, structure, url, json }: { content?: Days; structure?: Days; url: string; json?: boolean }) => {
-        let retention = await callApi(url, { path: "retention", reply: Retention });
-        if (content || structure) {
-          const chosen = (given: Days | undefined, now: number | null) => (given === "forever" ? null : (given ?? now));
-          const wanted = {
-            contentDays: chosen(content, retention.contentDays),
-            structureDays: chosen(structure, retention.structureDays),
-          };
-          const body = JSON.stringify(checked(Retention, wanted, "retention"));
-          retention = await callApi(url, { path: "retention", body, reply: Retention });
-        }
-        const { contentDays, structureDays } = retention;
-        const contentLasts = Math.min(contentDays ?? Infinity, structureDays ?? Infinity);
-        const text = `Content is kept ${span(contentLasts)}, and structure ${span(structureDays ?? Infinity)}.`;
-        await show(retention, () => [[{ text }]], { json });
-      },
-    );
+    .action(async ({ content, structure, yes, url, json }: RetentionOptions) => {
+      let retention = await callApi(url, { path: "retention", reply: Retention });
+      if (content || structure) {
+        const chosen = (flag: Days | undefined, now: number | null) => (flag === "forever" ? null : (flag ?? now));
+        const given = {
+          contentDays: chosen(content, retention.contentDays),
+          structureDays: chosen(structure, retention.structureDays),
+        };
+        const wanted = checked(Retention, given, "retention");
+        const [before, after] = [retention, wanted].map(lifetimes);
+        if (!yes && after.some((lifetime, at) => lifetime < before[at]))
+          throw new InputError(
+            `That would keep ${described(wanted)}. What is older goes for good. To set it, add --yes.`,
+          );
+        retention = await callApi(url, { path: "retention", body: JSON.stringify(wanted), reply: Retention });
+      }
+      await show(retention, () => [[{ text: `This project keeps ${described(retention)}.` }]], { json });
+    });
+}
+
+/** In days, of content and of structure. Content goes with the structure at the latest. */
+function lifetimes({ contentDays, structureDays }: Retention): number[] {
+  return [Math.min(contentDays ?? Infinity, structureDays ?? Infinity), structureDays ?? Infinity];
+}
+
+function described(retention: Retention): string {
+  const [content, structure] = lifetimes(retention).map(span);
+  return `content ${content}, and structure ${structure}`;
 }
 
 const span = (count: number): string => (count === Infinity ? "for ever" : `for ${plural(count, "day")}`);

@@ -7,6 +7,7 @@ import {
   type RunEvent,
   type Suspect,
   stepName,
+  whatIsKnown,
 } from "@headwater/model";
 import type { Opinion } from "../judge.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
@@ -74,9 +75,8 @@ export function opinionStory(opinion: Opinion | undefined, events: RunEvent[]): 
 function noFailureStory(report: Report, telling: Telling): Story {
   const { run, gaps } = report;
   const advice = telling.link ? "" : " If its outcome was wrong all the same, add --failed.";
-  const trace = gaps.some(({ kind }) => kind === "content-erased") ? "What erasure has left" : "The trace";
   return [
-    [runHeading(run), { text: `${trace} shows no failure to explain.${advice}` }],
+    [runHeading(run), { text: `${whatIsKnown(gaps)} shows no failure to explain.${advice}` }],
     annotationsSection(report, telling),
     gapsSection(gaps, telling),
   ];

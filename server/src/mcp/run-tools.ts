@@ -1,5 +1,5 @@
 // The questions about one run.
-import { isoTime, type Json, SliceQuery, type Statement } from "@headwater/model";
+import { isoTime, type Json, SliceQuery, type Statement, whatIsKnown } from "@headwater/model";
 import { z } from "zod";
 import { Paged } from "./bounded.ts";
 import { gapLines, handles, offset, run, step, stepLine, type Tool, tool } from "./tool.ts";
@@ -19,7 +19,7 @@ export const RUN_TOOLS: Tool[] = [
       return {
         ...{ name, status, service, agent, start: start && isoTime(start), end: end && isoTime(end), usage },
         steps: events.filter((event) => event.step).length,
-        verdict: attribution?.summary ?? "The trace shows no failure.",
+        verdict: attribution?.summary ?? `${whatIsKnown(gaps)} shows no failure.`,
         findings: new Paged(
           findings.map(({ events, ...finding }) => ({ ...finding, steps: events.map(handle) })),
           offset,
@@ -53,7 +53,7 @@ export const RUN_TOOLS: Tool[] = [
     forMore: "slice with `impact` set to the suspect lists all that it led to.",
     async answer(source, { run }) {
       const { attribution, events, gaps } = await source.report(run);
-      if (!attribution) return { summary: "The trace shows no failure to explain.", gaps: gapLines(gaps) };
+      if (!attribution) return { summary: `${whatIsKnown(gaps)} shows no failure to explain.`, gaps: gapLines(gaps) };
       const handle = handles(events);
       const line = (id: string): object | undefined => events.filter((event) => event.id === id).map(stepLine)[0];
       const { surface, suspects, contaminated, lastingEffects, lastCheckpoint, ...verdict } = attribution;
