@@ -24,7 +24,10 @@ export function derivedRows(
   const key = { project, run_id: run.id, edition: randomUUID() };
   const listedAt = timeColumn(summary.start ?? `${run.receivedAt}`);
   const steps = facts.steps.map(({ tags, values, causes, text, ...step }) => ({
-    ...key,
+    // Not `...key`: V8 is slow to add many fields to an object that begins with a spread.
+    project,
+    run_id: key.run_id,
+    edition: key.edition,
     step: step.step,
     event: step.event,
     at: step.start === null ? listedAt : timeColumn(step.start),
@@ -83,5 +86,10 @@ export function incidentId({ clear, agent, place, reason, detail }: CauseSignatu
 
 export function wellFormedRows(rows: object[]): Buffer {
   const mend = (_key: string, value: unknown): unknown => (typeof value === "string" ? value.toWellFormed() : value);
-  return Buffer.concat(rows.map((row) => Buffer.from(`${JSON.stringify(row, mend)}\n`)));
+  const lineOf = (row: object): string => {
+    // A replacer is slow and seldom needed: a lone surrogate always shows as an escape.
+    const line = JSON.stringify(row);
+    return line.includes("\\ud") ? JSON.stringify(row, mend) : line;
+  };
+  return Buffer.concat(rows.map((row) => Buffer.from(`${lineOf(row)}\n`)));
 }
