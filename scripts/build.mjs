@@ -15,6 +15,8 @@ const forNode = {
   platform: "node",
   target: "node20.19",
   format: "esm",
+  // Node has these. Otherwise each /\p{…}/u becomes a `new RegExp`, built anew whenever its line runs.
+  supported: { "regexp-unicode-property-escapes": true },
   logLevel: "warning",
 };
 
