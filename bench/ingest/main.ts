@@ -3,46 +3,14 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { SERVER_ROLES } from "@headwater/model";
+import { allDone, get, sendAll, serve } from "./client.ts";
 import { childNamed, cpuSecondsOf, peakMibOf, type Started, start } from "./processes.ts";
 import { traffic } from "./traffic.ts";
+import { whole } from "./whole.ts";
 
-const SENDERS = 4;
 const [size = "100000", only] = process.argv.slice(2);
 const { requests, runs, spans, bytes } = traffic(Number(size));
-const whole = (value: number): string => Math.round(value).toLocaleString("en");
-
-const serve = (settings: Record<string, string>): Promise<Started> =>
-  start(["dist/headwater.js", "serve", "--port", "0"], /ready at (\S+)\s/, settings);
-
-async function sendAll(url: string): Promise<void> {
-  const unsent = requests.toReversed();
-  async function keepSending(): Promise<void> {
-    for (let body = unsent.pop(); body; body = unsent.pop()) {
-      const headers = { "content-type": "application/x-protobuf" };
-      const reply = await fetch(`${url}/v1/traces`, { method: "POST", headers, body: Buffer.from(body) });
-      await reply.arrayBuffer();
-      if (reply.ok) continue;
-      if (reply.status !== 503) throw new Error(`A request was refused with ${reply.status}.`);
-      unsent.push(body);
-      await sleep(1000);
-    }
-  }
-  await Promise.all(Array.from({ length: SENDERS }, keepSending));
-}
-
-const get = async (url: string): Promise<string> => (await fetch(url)).text();
-
-/** Until every run is listed as ended, and the log has a seal for each. Looking costs little beside the work. */
-async function allDone(api: string, analyzer: string): Promise<void> {
-  const sealed = async (): Promise<boolean> =>
-    JSON.parse(JSON.parse(await get(`${api}/api/v1/audit/checkpoint`)).statement).size > runs;
-  const analysed = async (): Promise<boolean> =>
-    !/^headwater_(analysis_lag_seconds|consumer_lag_messages\S*) (?!0$)/m.test(await get(`${analyzer}/metrics`)) &&
-    JSON.parse(await get(`${api}/api/v1/runs?limit=1`)).total === runs;
-  while (!((await analysed()) && (await sealed()))) await sleep(1000);
-}
 
 async function measure(
   pids: Record<string, number>,
@@ -51,9 +19,9 @@ async function measure(
   const before = Object.values(pids).map(cpuSecondsOf);
   const began = performance.now();
   const rate = (): string => whole((1000 * spans) / (performance.now() - began));
-  await sendAll(urls.collector);
+  await sendAll(urls.collector, requests);
   console.log(`  Acknowledged: ${rate()} spans/s`);
-  await allDone(urls.api, urls.analyzer);
+  await allDone(urls.api, urls.analyzer, runs);
   console.log(`  Stored, analysed and sealed: ${rate()} spans/s`);
   for (const [at, [name, pid]] of Object.entries(pids).entries()) {
     const micros = (1e6 * (cpuSecondsOf(pid) - before[at])) / spans;

@@ -11,7 +11,11 @@ export function cpuSecondsOf(pid: number): number {
   return (Number(user) + Number(system)) / TICKS_A_SECOND;
 }
 
-export const peakMibOf = (pid: number): number => Number(/VmHWM:\s+(\d+)/.exec(proc(pid, "status"))?.[1]) / 1024;
+const mibOf = (pid: number, field: string): number =>
+  Number(new RegExp(`${field}:\\s+(\\d+)`).exec(proc(pid, "status"))?.[1]) / 1024;
+
+export const peakMibOf = (pid: number): number => mibOf(pid, "VmHWM");
+export const residentMibOf = (pid: number): number => mibOf(pid, "VmRSS");
 
 export function childNamed(pid: number, name: string): number {
   const children = proc(pid, `task/${pid}/children`).trim().split(" ").map(Number);

@@ -9,6 +9,8 @@ const RUNS_AT_ONCE = 50;
 const LOOPS = 12;
 /** One run in so many sends its whole history with each model call. */
 const RESENDING = 4;
+/** One run in so many fails. */
+const FAILING = 10;
 
 const random = randomLcg(1);
 const upTo = (limit: number): number => randomInt.source(random)(limit)();
@@ -27,8 +29,8 @@ function prose(length: number): string {
 
 const tracer = new BasicTracerProvider().getTracer("bench");
 
-/** A support agent's run: a model call and a tool call in each loop. One run in ten fails. */
-function* run(number: number): Generator<ReadableSpan> {
+/** A support agent's run: a model call and a tool call in each loop. */
+function* run(number: number, loops = LOOPS): Generator<ReadableSpan> {
   const root = tracer.startSpan("invoke_agent clerk", {
     attributes: { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "clerk" },
   });
@@ -39,8 +41,8 @@ function* run(number: number): Generator<ReadableSpan> {
   };
   const history: object[] = [{ role: "user", parts: [{ type: "text", content: prose(200) }] }];
   let order = `ORD-${upTo(1e8)}`;
-  for (let loop = 0; loop < LOOPS; loop++) {
-    const name = loop === LOOPS - 1 ? "refund_order" : "get_order";
+  for (let loop = 0; loop < loops; loop++) {
+    const name = loop === loops - 1 ? "refund_order" : "get_order";
     const call = { type: "tool_call", id: `call_${upTo(1e12)}`, name, arguments: { order_id: order } };
     const reply = { role: "assistant", parts: [{ type: "text", content: prose(550) }, call] };
     yield step("chat gpt-4o", {
@@ -62,10 +64,13 @@ function* run(number: number): Generator<ReadableSpan> {
     history.push(reply, { role: "tool", parts: [{ type: "tool_call_response", id: call.id, response: result }] });
     order = result.next;
   }
-  if (number % 10 === 9) root.setStatus({ code: SpanStatusCode.ERROR, message: `${order} is locked` }).end();
+  if (number % FAILING === FAILING - 1)
+    root.setStatus({ code: SpanStatusCode.ERROR, message: `${order} is locked` }).end();
   else root.end();
   yield root as Span;
 }
+
+const requestOf = (spans: ReadableSpan[]): Uint8Array => ProtobufTraceSerializer.serializeRequest(spans) as Uint8Array;
 
 export interface Traffic {
   /** OTLP requests, in protobuf. */
@@ -80,7 +85,7 @@ export function traffic(leastSpans: number): Traffic {
   const made: Traffic = { requests: [], runs: 0, spans: 0, bytes: 0 };
   const waiting: ReadableSpan[] = [];
   const send = (): void => {
-    const request = ProtobufTraceSerializer.serializeRequest(waiting.splice(0)) as Uint8Array;
+    const request = requestOf(waiting.splice(0));
     made.requests.push(request);
     made.bytes += request.length;
   };
@@ -95,4 +100,13 @@ export function traffic(leastSpans: number): Traffic {
   }
   if (waiting.length > 0) send();
   return made;
+}
+
+/** One failed run, of one span more than is asked for. It does not resend its history. */
+export function longRun(steps: number): Traffic {
+  const spans = [...run(FAILING - 1, steps / 2)];
+  const requests = Array.from({ length: Math.ceil(spans.length / BATCH) }, (_, at) =>
+    requestOf(spans.slice(at * BATCH, (at + 1) * BATCH)),
+  );
+  return { requests, runs: 1, spans: spans.length, bytes: requests.reduce((sum, { length }) => sum + length, 0) };
 }

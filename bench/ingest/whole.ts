@@ -1,0 +1,1 @@
+export const whole = (value: number): string => Math.round(value).toLocaleString("en");

@@ -1,0 +1,40 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Traffic } from "../ingest/traffic.ts";
+
+/** A server that is ready for traces. */
+export interface Running {
+  pid: number;
+  /** Takes waves as it has room for them, and resolves once all their spans can be read. */
+  store(waves: Iterable<Traffic>): Promise<void>;
+  /** Resolves once it has no more work to do on what it has stored. */
+  settle(): Promise<void>;
+  /** Finds its only run, and gives a function that makes the requests which that run's page opens on. */
+  opener(): Promise<() => Promise<string>>;
+  stop(): Promise<void>;
+}
+
+export type Contender = (folder: string) => Promise<Running>;
+
+export async function inNewFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = mkdtempSync(join(tmpdir(), "headwater-bench-"));
+  try {
+    return await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export async function whileRunning<Result>(
+  contender: Contender,
+  folder: string,
+  work: (server: Running) => Promise<Result>,
+): Promise<Result> {
+  const server = await contender(folder);
+  try {
+    return await work(server);
+  } finally {
+    await server.stop();
+  }
+}

@@ -1,0 +1,35 @@
+import { lstatSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { sum } from "d3";
+import type { Traffic } from "../ingest/traffic.ts";
+import { whole } from "../ingest/whole.ts";
+import { inNewFolder, whileRunning } from "./contender.ts";
+import { headwater } from "./headwater.ts";
+import { heading, line, under } from "./report.ts";
+import { selectOne, withEngine } from "./store.ts";
+
+/** The blocks in use, since a small file takes a whole one. Links are not followed. */
+function bytesIn(path: string): number {
+  const stats = lstatSync(path);
+  return 512 * stats.blocks + (stats.isDirectory() ? sum(readdirSync(path), (name) => bytesIn(join(path, name))) : 0);
+}
+
+/** Sends a new Headwater exactly the waves that Phoenix's folder holds. */
+export async function compareDisk(waves: Traffic[], phoenixFolder: string): Promise<void> {
+  const spans = sum(waves, (wave) => wave.spans);
+  const aSpan = (bytes: number): string => `${whole(bytes / spans)} bytes a span`;
+  heading(`Disk for the same ${whole(spans)} spans: the whole data folder, after a clean stop`);
+  await inNewFolder(async (folder) => {
+    await whileRunning(headwater, folder, async (server) => {
+      await server.store(waves);
+      await server.settle();
+    });
+    const [ours, theirs] = [folder, phoenixFolder].map(bytesIn);
+    // ClickHouse keeps the parts that it has merged for some minutes.
+    const sql = "SELECT sum(bytes_on_disk) FROM system.parts WHERE active AND database = 'headwater'";
+    const active = Number(await withEngine(folder, (engine) => selectOne(engine, sql)));
+    line(`Headwater, analysed and sealed: ${aSpan(ours)}, of which active parts are ${aSpan(active)}`);
+    line(`Phoenix: ${aSpan(theirs)}`);
+    under("Against Phoenix", ours / theirs, 0.2, "times");
+  });
+}

@@ -1,0 +1,31 @@
+// Headwater beside Arize Phoenix and bare ClickHouse, one at a time. Linux only, with Python 3 for Phoenix.
+// Usage, after `npm run build`: npm run bench -- peer [SECONDS]
+import { readFileSync } from "node:fs";
+import { availableParallelism, cpus, totalmem } from "node:os";
+import { timeAnalyze } from "./analyze.ts";
+import { inNewFolder } from "./contender.ts";
+import { compareDisk } from "./disk.ts";
+import { compareIdle } from "./idle.ts";
+import { compareIngest } from "./ingest.ts";
+import { compareOpening } from "./opening.ts";
+import { installPhoenix, PHOENIX_VERSION, pythonVersion } from "./phoenix-process.ts";
+import { figure } from "./report.ts";
+import { selectOne, withEngine } from "./store.ts";
+
+const seconds = Number(process.argv[2] ?? 60);
+if (!(Number.isFinite(seconds) && seconds > 0)) {
+  console.error("Usage: npm run bench -- peer [SECONDS], where SECONDS is a number above 0.");
+  process.exit(2);
+}
+
+installPhoenix();
+const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+const clickhouse = await inNewFolder((folder) => withEngine(folder, (engine) => selectOne(engine, "SELECT version()")));
+console.log(`Headwater ${version} on Node ${process.version}, with ClickHouse ${clickhouse} embedded`);
+console.log(`Phoenix ${PHOENIX_VERSION} on ${pythonVersion()}, with SQLite`);
+console.log(`${availableParallelism()} cores of ${cpus()[0].model}, ${figure(totalmem() / 2 ** 30)} GiB`);
+
+await timeAnalyze();
+await compareIdle(seconds);
+await inNewFolder(async (phoenixFolder) => compareDisk(await compareIngest(seconds, phoenixFolder), phoenixFolder));
+await compareOpening();
