@@ -22,11 +22,25 @@ export function childNamed(pid: number, name: string): number {
   return children.find((child) => proc(child, "comm").startsWith(name)) as number;
 }
 
-export interface Started {
+export interface Handle {
   pid: number;
+  stop(): Promise<void>;
+}
+
+export function handleOf(child: ChildProcess): Handle {
+  const ended = once(child, "close");
+  return {
+    pid: child.pid as number,
+    async stop() {
+      child.kill();
+      await ended;
+    },
+  };
+}
+
+export interface Started extends Handle {
   /** What the pattern's groups matched. */
   said: string[];
-  stop(): Promise<void>;
 }
 
 /** Runs Node until it prints that it is ready. The user's own Headwater settings do not reach it. */
@@ -34,7 +48,7 @@ export async function start(args: string[], ready: RegExp, settings: Record<stri
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("HEADWATER_"));
   const env = { ...Object.fromEntries(inherited), ...settings };
   const child: ChildProcess = spawn(process.execPath, args, { env, stdio: ["ignore", "pipe", "inherit"] });
-  const ended = once(child, "close");
+  const handle = handleOf(child);
   const said = await new Promise<string[]>((resolve, reject) => {
     let output = "";
     child.stdout?.on("data", (text) => {
@@ -42,14 +56,7 @@ export async function start(args: string[], ready: RegExp, settings: Record<stri
       const match = ready.exec(output);
       if (match) resolve(match.slice(1));
     });
-    ended.then(() => reject(new Error(`${args.join(" ")} ended before it was ready.`)));
+    child.once("close", () => reject(new Error(`${args.join(" ")} ended before it was ready.`)));
   });
-  return {
-    pid: child.pid as number,
-    said,
-    async stop() {
-      child.kill();
-      await ended;
-    },
-  };
+  return { ...handle, said };
 }

@@ -1,18 +1,17 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Handle } from "../ingest/processes.ts";
 import type { Traffic } from "../ingest/traffic.ts";
 
 /** A server that is ready for traces. */
-export interface Running {
-  pid: number;
+export interface Running extends Handle {
   /** Takes waves as it has room for them, and resolves once all their spans can be read. */
   store(waves: Iterable<Traffic>): Promise<void>;
   /** Resolves once it has no more work to do on what it has stored. */
   settle(): Promise<void>;
   /** Finds its only run, and gives a function that makes the requests which that run's page opens on. */
   opener(): Promise<() => Promise<string>>;
-  stop(): Promise<void>;
 }
 
 export type Contender = (folder: string) => Promise<Running>;

@@ -5,6 +5,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Handle, handleOf } from "../ingest/processes.ts";
 
 /** Before changing it, read what the new version binds and fetches, and check the launcher and settings against that. */
 export const PHOENIX_VERSION = "20.26.1";
@@ -59,7 +60,7 @@ async function freePort(): Promise<number> {
 }
 
 /** None of the user's environment reaches it, so neither do their own Phoenix settings. */
-export async function startPhoenix(folder: string): Promise<{ pid: number; url: string; stop(): Promise<void> }> {
+export async function startPhoenix(folder: string): Promise<Handle & { url: string }> {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const child = spawn(PYTHON, [resolve("bench/peer/phoenix_on_loopback.py"), "serve"], {
@@ -67,7 +68,7 @@ export async function startPhoenix(folder: string): Promise<{ pid: number; url: 
     env: { ...SETTINGS, HOME: folder, PHOENIX_WORKING_DIR: folder, PHOENIX_PORT: `${port}` },
     stdio: ["ignore", "ignore", "pipe"],
   });
-  const ended = once(child, "close");
+  const handle = handleOf(child);
   let complaints = "";
   child.stderr.on("data", (text) => {
     complaints += text;
@@ -77,12 +78,5 @@ export async function startPhoenix(folder: string): Promise<{ pid: number; url: 
       throw new Error(`Phoenix ended before it was ready.\n${complaints}`);
     await sleep(50);
   }
-  return {
-    pid: child.pid as number,
-    url,
-    async stop() {
-      child.kill();
-      await ended;
-    },
-  };
+  return { ...handle, url };
 }
