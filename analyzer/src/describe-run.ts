@@ -1,5 +1,5 @@
-import { ATTR, listed, oneLine, plural, type Report, type RunStatus } from "@headwater/model";
-import { groupBy, unique } from "./collections.ts";
+import { ATTR, groupBy, listed, oneLine, plural, type Report, type RunStatus } from "@headwater/model";
+import { unique } from "./collections.ts";
 import { position, text } from "./dialects/fields.ts";
 import { extentOf, hasRealTime, isContainer, isRequest } from "./events/event.ts";
 import { textOf } from "./events/payloads.ts";

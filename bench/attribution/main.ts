@@ -1,6 +1,7 @@
 // Scores the ranker on labelled failures: `npm run bench -- attribution FOLDER`.
+import { groupBy } from "@headwater/model";
 import { SIGNALS } from "../../analyzer/src/attribution/signals/index.ts";
-import { groupBy, maxBy } from "../../analyzer/src/collections.ts";
+import { maxBy } from "../../analyzer/src/collections.ts";
 import { type Case, readCases } from "./cases.ts";
 import { fitWeights, placeOfLabel } from "./weights.ts";
 

@@ -24,6 +24,7 @@ export * from "./expansion.ts";
 export * from "./export-format.ts";
 export * from "./facts.ts";
 export * from "./gap.ts";
+export * from "./group-by.ts";
 export * from "./horizon.ts";
 export * from "./incidents.ts";
 export * from "./json.ts";

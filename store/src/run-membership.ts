@@ -1,6 +1,6 @@
 // Which traces make up a run. `trace_keys` only says where to look; the stored records decide.
 import { createHash } from "node:crypto";
-import { betterRunKey, type RunKey } from "@headwater/model";
+import { betterRunKey, groupBy, type RunKey } from "@headwater/model";
 import { inPieces, type Scope, select } from "./engine.ts";
 
 export interface StoredTrace {
@@ -93,14 +93,4 @@ function countVotes(id: string, votes: Vote[]): StoredTrace {
 
 function later(a: bigint, b: bigint): bigint {
   return a > b ? a : b;
-}
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

@@ -1,5 +1,4 @@
-import { sameJson } from "@headwater/model";
-import { append } from "../collections.ts";
+import { append, sameJson } from "@headwater/model";
 import { type Event, isAction } from "../events/event.ts";
 import { inferredLink, type Link } from "../graph/link.ts";
 

@@ -1,5 +1,4 @@
-import { oneLine, stepName } from "@headwater/model";
-import { groupBy } from "../collections.ts";
+import { groupBy, oneLine, stepName } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import type { Leaf } from "../events/payloads.ts";
 import type { Run } from "../run.ts";

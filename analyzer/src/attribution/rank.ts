@@ -1,4 +1,5 @@
-import { groupBy, maxBy } from "../collections.ts";
+import { groupBy } from "@headwater/model";
+import { maxBy } from "../collections.ts";
 import { type Event, isStep } from "../events/event.ts";
 import type { Run } from "../run.ts";
 import { classOfError } from "./error-class.ts";

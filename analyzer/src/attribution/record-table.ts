@@ -1,5 +1,4 @@
-import type { Json } from "@headwater/model";
-import { groupBy } from "../collections.ts";
+import { groupBy, type Json } from "@headwater/model";
 import { type Leaf, leavesOf, nameWords } from "../events/payloads.ts";
 import { canonicalNumber } from "../values/quantities.ts";
 

@@ -1,5 +1,4 @@
-import type { Contract, Policy } from "@headwater/model";
-import { groupBy } from "../collections.ts";
+import { type Contract, groupBy, type Policy } from "@headwater/model";
 import { type Event, isAction } from "../events/event.ts";
 import { inferredLink, type Link, protocolLink } from "../graph/link.ts";
 import { fits } from "../patterns.ts";

@@ -1,4 +1,4 @@
-import { append } from "../collections.ts";
+import { append } from "@headwater/model";
 import type { ToolResult } from "../dialects/messages.ts";
 import type { Event } from "../events/event.ts";
 import { leavesOf } from "../events/payloads.ts";

@@ -1,5 +1,5 @@
-import { canonicalJson } from "@headwater/model";
-import { append, unique } from "../collections.ts";
+import { append, canonicalJson } from "@headwater/model";
+import { unique } from "../collections.ts";
 import type { Message, ToolResult } from "../dialects/messages.ts";
 import { type Event, eventInside, isRequest } from "../events/event.ts";
 import { textOf } from "../events/payloads.ts";

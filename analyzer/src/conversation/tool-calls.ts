@@ -1,5 +1,4 @@
-import { isObject, type Json, sameJson } from "@headwater/model";
-import { append, groupBy } from "../collections.ts";
+import { append, groupBy, isObject, type Json, sameJson } from "@headwater/model";
 import type { ToolCall, ToolResult } from "../dialects/messages.ts";
 import { type Event, eventInside } from "../events/event.ts";
 import { leavesOf } from "../events/payloads.ts";

@@ -1,5 +1,4 @@
-import { ATTR } from "@headwater/model";
-import { append } from "../collections.ts";
+import { ATTR, append } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { inferredLink, type Link, protocolLink } from "../graph/link.ts";
 

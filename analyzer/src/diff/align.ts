@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "@headwater/model";
 import { commonSubsequence } from "./common-subsequence.ts";
 import type { Move } from "./outline.ts";
 

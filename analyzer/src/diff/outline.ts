@@ -1,5 +1,4 @@
-import { type DiffStep, oneLine, type Report, unwrapJson } from "@headwater/model";
-import { groupBy } from "../collections.ts";
+import { type DiffStep, groupBy, oneLine, type Report, unwrapJson } from "@headwater/model";
 import { type Event, isAction } from "../events/event.ts";
 import type { Scalar } from "../events/payloads.ts";
 import { toRunEvent } from "../events/to-run-event.ts";

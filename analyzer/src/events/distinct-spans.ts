@@ -1,5 +1,5 @@
-import { ATTR, canonicalJson, isClaimed, type TraceRecord } from "@headwater/model";
-import { compare, groupBy } from "../collections.ts";
+import { ATTR, canonicalJson, groupBy, isClaimed, type TraceRecord } from "@headwater/model";
+import { compare } from "../collections.ts";
 import { amount } from "../dialects/fields.ts";
 
 /** One span id, and everything that was sent about it. */

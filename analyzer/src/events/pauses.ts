@@ -1,4 +1,4 @@
-import { append } from "../collections.ts";
+import { append } from "@headwater/model";
 import type { Event } from "./event.ts";
 import { argumentsAgree } from "./same-arguments.ts";
 

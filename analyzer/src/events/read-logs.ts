@@ -1,5 +1,5 @@
-import { GEN_AI, isObject, type TraceRecord } from "@headwater/model";
-import { compare, groupBy } from "../collections.ts";
+import { GEN_AI, groupBy, isObject, type TraceRecord } from "@headwater/model";
+import { compare } from "../collections.ts";
 import type { Reading } from "../dialects/dialect.ts";
 import { amount, eventName, payload } from "../dialects/fields.ts";
 import { MESSAGE_EVENTS } from "../dialects/gen-ai-events.ts";

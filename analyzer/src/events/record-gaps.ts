@@ -1,5 +1,5 @@
-import { ATTR, oneLine, plural, type TraceRecord } from "@headwater/model";
-import { groupBy, unique } from "../collections.ts";
+import { ATTR, groupBy, oneLine, plural, type TraceRecord } from "@headwater/model";
+import { unique } from "../collections.ts";
 import { amount, text } from "../dialects/fields.ts";
 import { type Event, hasRealTime } from "./event.ts";
 import type { Gaps } from "./gaps.ts";

@@ -1,4 +1,4 @@
-import { append } from "../collections.ts";
+import { append } from "@headwater/model";
 import { type Event, parentIdOf } from "./event.ts";
 import type { Gaps } from "./gaps.ts";
 

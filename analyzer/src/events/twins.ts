@@ -1,5 +1,4 @@
-import { ATTR } from "@headwater/model";
-import { append } from "../collections.ts";
+import { ATTR, append } from "@headwater/model";
 import { eventName } from "../dialects/fields.ts";
 import { fillReading } from "../dialects/index.ts";
 import { type Event, foldRecords } from "./event.ts";

@@ -1,5 +1,4 @@
-import { ATTR } from "@headwater/model";
-import { append } from "../collections.ts";
+import { ATTR, append } from "@headwater/model";
 import type { Event } from "./event.ts";
 import { CLOCK_TOLERANCE } from "./record-gaps.ts";
 import { argumentsAgree } from "./same-arguments.ts";

@@ -1,4 +1,4 @@
-import { append } from "../collections.ts";
+import { append } from "@headwater/model";
 import { joinText } from "../dialects/message-parts.ts";
 import type { Message } from "../dialects/messages.ts";
 import { type Event, eventInside, isStep } from "./event.ts";

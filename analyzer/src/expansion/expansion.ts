@@ -1,5 +1,5 @@
-import type { Expansion, ExpansionFigures, ExpansionWeights } from "@headwater/model";
-import { count, groupBy, unique } from "../collections.ts";
+import { type Expansion, type ExpansionFigures, type ExpansionWeights, groupBy } from "@headwater/model";
+import { count, unique } from "../collections.ts";
 import { type Event, ids, isAction, isRequest, isStep } from "../events/event.ts";
 import { usageOf } from "../events/to-run-event.ts";
 import { depths, greatest } from "../graph/depth.ts";

@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "@headwater/model";
 import { type Event, isAction } from "../events/event.ts";
 
 import type { Rule } from "./rule.ts";

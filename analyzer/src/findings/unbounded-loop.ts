@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.ts";
+import { groupBy } from "@headwater/model";
 
 import type { Rule } from "./rule.ts";
 

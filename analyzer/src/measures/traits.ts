@@ -1,6 +1,6 @@
 // What an action did, in terms that another run of the same task would share.
-import type { Report, Spectrum } from "@headwater/model";
-import { groupBy, unique } from "../collections.ts";
+import { groupBy, type Report, type Spectrum } from "@headwater/model";
+import { unique } from "../collections.ts";
 import { argumentLeaves, isMusing, isProse } from "../diff/choices.ts";
 import { digest } from "../diff/digest.ts";
 import { type Event, isAction } from "../events/event.ts";

@@ -1,5 +1,4 @@
-import type { Trail } from "@headwater/model";
-import { append } from "../collections.ts";
+import { append, type Trail } from "@headwater/model";
 import { type Event, ids } from "../events/event.ts";
 import { textOf } from "../events/payloads.ts";
 import type { Run } from "../run.ts";

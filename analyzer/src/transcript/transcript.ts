@@ -2,11 +2,11 @@ import {
   type Conversation,
   type ConversationQuery,
   cutText,
+  groupBy,
   type Json,
   type Turn,
   type TurnField,
 } from "@headwater/model";
-import { groupBy } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { leavesOf, textOf } from "../events/payloads.ts";
 import type { Run } from "../run.ts";

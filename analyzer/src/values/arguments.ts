@@ -1,5 +1,5 @@
-import { type Argument, oneLine } from "@headwater/model";
-import { groupBy, maxBy } from "../collections.ts";
+import { type Argument, groupBy, oneLine } from "@headwater/model";
+import { maxBy } from "../collections.ts";
 import { type Event, ids } from "../events/event.ts";
 import { type Leaf, leavesOf } from "../events/payloads.ts";
 import { rounded } from "../numbers.ts";

@@ -1,4 +1,5 @@
-import { append, unique } from "../collections.ts";
+import { append } from "@headwater/model";
+import { unique } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { leavesOf, textOf } from "../events/payloads.ts";
 import { MONEY, type Operand } from "./derive.ts";

@@ -1,5 +1,5 @@
-import { sameJson } from "@headwater/model";
-import { groupBy, maxBy, unique } from "../collections.ts";
+import { groupBy, sameJson } from "@headwater/model";
+import { maxBy, unique } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { nameWords } from "../events/payloads.ts";
 import type { Holding, Ledger } from "./holdings.ts";

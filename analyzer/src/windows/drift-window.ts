@@ -1,5 +1,5 @@
-import { type Drift, type DriftQuery, DriftVector, type DriftWindow, type RunEvent } from "@headwater/model";
-import { groupBy, maxBy } from "../collections.ts";
+import { type Drift, type DriftQuery, DriftVector, type DriftWindow, groupBy, type RunEvent } from "@headwater/model";
+import { maxBy } from "../collections.ts";
 
 type Point = DriftWindow["points"][number];
 

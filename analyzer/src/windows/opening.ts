@@ -1,5 +1,4 @@
-import type { Finding, Opening, Report, RunEvent } from "@headwater/model";
-import { groupBy } from "../collections.ts";
+import { type Finding, groupBy, type Opening, type Report, type RunEvent } from "@headwater/model";
 import { tally } from "./tally.ts";
 
 /** Up to this many events, the whole report is quick to send and to read. */

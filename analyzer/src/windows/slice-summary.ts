@@ -1,5 +1,5 @@
-import type { Slice, SliceSummary } from "@headwater/model";
-import { count, groupBy } from "../collections.ts";
+import { groupBy, type Slice, type SliceSummary } from "@headwater/model";
+import { count } from "../collections.ts";
 import { boundedGap } from "./citations.ts";
 import { LONGEST_LIST } from "./opening.ts";
 

@@ -1,4 +1,5 @@
 import { type HashedRecord, rootOf } from "@headwater/audit";
+import { append } from "@headwater/model";
 import type { Store } from "@headwater/store";
 import type { Addition, SealLog } from "./seal-log.ts";
 
@@ -14,11 +15,7 @@ export async function sealTraces(store: Store, log: SealLog, traceIds: string[])
       const byTrace = new Map<string, HashedRecord[]>();
       for (const record of records) {
         const { traceId, spanId, digest, authentic } = record;
-        if (authentic)
-          byTrace
-            .set(traceId, byTrace.get(traceId) ?? [])
-            .get(traceId)
-            ?.push(record);
+        if (authentic) append(byTrace, traceId, record);
         else refused.set(traceId + spanId + digest, record);
       }
       if (byTrace.size === 0) continue;

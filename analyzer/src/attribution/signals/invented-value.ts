@@ -1,5 +1,5 @@
-import { listed, stepName } from "@headwater/model";
-import { groupBy, unique } from "../../collections.ts";
+import { groupBy, listed, stepName } from "@headwater/model";
+import { unique } from "../../collections.ts";
 import { type Event, isAction } from "../../events/event.ts";
 import { textOf } from "../../events/payloads.ts";
 import { quoted } from "../../phrases.ts";

@@ -1,5 +1,4 @@
-import { oneLine } from "@headwater/model";
-import { groupBy } from "../../collections.ts";
+import { groupBy, oneLine } from "@headwater/model";
 import { type Event, isAction, isRequest } from "../../events/event.ts";
 import { textOf } from "../../events/payloads.ts";
 import { valuesInText } from "../../values/values-in-text.ts";

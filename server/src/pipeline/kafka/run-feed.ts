@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Term } from "@headwater/collector/kafka";
-import { ProjectName } from "@headwater/model";
+import { append, ProjectName } from "@headwater/model";
 import type { Analyzer, HandOver } from "../../analysis/analyzer.ts";
 import { HEADERS } from "./messages.ts";
 
@@ -39,11 +39,7 @@ export class RunFeed {
     const runs = new Map<string, string[]>();
     for await (const { headers, value } of messages) {
       const project = ProjectName.safeParse(headers[HEADERS.project]).data;
-      if (project)
-        runs
-          .set(project, runs.get(project) ?? [])
-          .get(project)
-          ?.push(value.toString());
+      if (project) append(runs, project, value.toString());
     }
     for (const [project, runIds] of runs) this.analyzer.of(project).runsChanged(runIds);
     if (runs.size > 0) this.#unfinished.push({ at: performance.now(), commit, lasts, runs });

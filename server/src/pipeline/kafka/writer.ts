@@ -1,7 +1,7 @@
 // The writer role: from topics to the store. An offset is committed only when nothing that it covers can be lost.
 import { decodeUnlabelled } from "@headwater/collector";
 import type { Batch, Message, Publisher, Received } from "@headwater/collector/kafka";
-import { InputError, type Limits, oneLine } from "@headwater/model";
+import { append, InputError, type Limits, oneLine } from "@headwater/model";
 import type { StoredRecord } from "@headwater/store";
 import type { Logger } from "pino";
 import type { Intake } from "../../intake.ts";
@@ -47,10 +47,7 @@ async function writeMessages(messages: Received[], parts: WriterParts): Promise<
     try {
       const project = projectOf(message);
       const { records, fault } = recordsOf(message, intakeOf(project), parts.limits);
-      byProject
-        .set(project, byProject.get(project) ?? [])
-        .get(project)
-        ?.push(records);
+      append(byProject, project, records);
       if (fault) deadLetters.push(deadLetter(message, `The rest of it was stored, but ${fault}`));
     } catch (error) {
       // Nothing here depends on the store, so whatever fails would fail again.
