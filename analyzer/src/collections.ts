@@ -1,3 +1,14 @@
+/** As an array's own `flatMap`, which takes Node 20 several times as long. */
+export function flatMap<T, U>(values: T[], expand: (value: T) => U | U[]): U[] {
+  const all: U[] = [];
+  for (const value of values) {
+    const some = expand(value);
+    if (Array.isArray(some)) for (const one of some) all.push(one);
+    else all.push(some);
+  }
+  return all;
+}
+
 export function unique<T>(values: Iterable<T | undefined>): T[] {
   const set = new Set(values);
   set.delete(undefined);

@@ -83,7 +83,8 @@ export function setKey<T>(target: Record<string, T>, key: string, value: T): voi
 }
 
 const OPENS_LIKE_JSON = /^\s*[[{]/;
-const MAY_HOLD_LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
+/** It opens with digits, spelled out, since the engine then skips through other text eight characters at a time. */
+const MAY_HOLD_LONG_INTEGER = /\d\d\d\d\d\d\d\d(?<=(?:^|[:,[])\s*-?\d{8})\d{8}/;
 
 function quoteLongIntegers(text: string): string {
   const token = /"|-?\d[\d.eE+-]*/g;

@@ -1,6 +1,8 @@
 import { ATTR, GEN_AI } from "@headwater/model";
+import { calcPrice, waitForUpdate } from "@pydantic/genai-prices";
 import { expect, it } from "vitest";
 import { declared, explain } from "../testing/spans.ts";
+import { listPrice } from "./list-price.ts";
 
 const call = (model, more = {}, options = {}) => [
   {
@@ -58,4 +60,33 @@ it.each([
     message: expect.stringContaining(words),
     events: [steps[1].id],
   });
+});
+
+it("agrees with the price table's own sums, for every model that it lists", async () => {
+  const timestamp = new Date("2025-09-01T18:00:00Z");
+  const start = BigInt(+timestamp) * 1_000_000n;
+  let compared = 0;
+  for (const { id: provider, models } of await waitForUpdate()) {
+    for (const { id: model } of models) {
+      for (const [input, output, read, write] of [
+        [1234, 567, 0, 0],
+        [90_000, 800, 70_001, 12_345],
+        [900_000, 800, 70_001, 0],
+      ]) {
+        const counts = {
+          input_tokens: input,
+          output_tokens: output,
+          cache_read_tokens: read,
+          cache_write_tokens: write,
+        };
+        const expected = calcPrice(counts, model, { providerId: provider, timestamp })?.total_price;
+        if (expected === undefined) continue;
+        const usage = { inputTokens: input, outputTokens: output, cacheReadTokens: read, cacheWriteTokens: write };
+        const price = listPrice({ model, provider, usage, start, span: { attributes: {} } });
+        expect(price, `${provider} ${model}`).toBeCloseTo(expected, 11);
+        compared++;
+      }
+    }
+  }
+  expect(compared).toBeGreaterThan(1000);
 });

@@ -10,7 +10,7 @@ export function priceCalls(events: Event[], gaps: Gaps): void {
   for (const call of calls) {
     const costUsd = call.usage?.costUsd == null ? listPrice(call) : undefined;
     if (costUsd === undefined) continue;
-    call.usage = { ...call.usage, costUsd };
+    call.usage = Object.assign({}, call.usage, { costUsd });
     markInferred(call, "cost");
   }
   const someCounted = calls.some(hasTokens);

@@ -1,5 +1,4 @@
 import { type EventKind, GEN_AI, type JsonObject } from "@headwater/model";
-import { remembered } from "../remembered.ts";
 import type { Dialect, Reading } from "./dialect.ts";
 import { lazyPrompt } from "./exchange.ts";
 import { amount, list, payload, text, total } from "./fields.ts";
@@ -32,7 +31,7 @@ export const genAi: Dialect = ({ attributes }, known) => {
   const actor = text(attributes[GEN_AI.agentName]);
   switch (kind) {
     case "tool":
-      return { kind, actor, ...readToolCall(attributes) };
+      return readToolCall(attributes, actor);
     case "memory":
       return {
         kind,
@@ -42,9 +41,9 @@ export const genAi: Dialect = ({ attributes }, known) => {
         details: { memory: { operation: operation === "search_memory" ? "read" : "write" } },
       };
     case "agent":
-      return { kind, actor, name: actor ?? text(attributes["gen_ai.workflow.name"]), ...readModelCall(attributes) };
+      return { ...readModelCall(attributes, kind, actor), name: actor ?? text(attributes["gen_ai.workflow.name"]) };
     default:
-      return { kind, actor, embeds: operation === "embeddings" || undefined, ...readModelCall(attributes) };
+      return readModelCall(attributes, kind, actor);
   }
 };
 
@@ -53,16 +52,13 @@ export function speaksGenAi(attributes: JsonObject): boolean {
   return false;
 }
 
-const usageKey = remembered((name) => `gen_ai.usage.${name}`);
-
-function readModelCall(attributes: JsonObject): Reading {
+function readModelCall(attributes: JsonObject, kind: EventKind | undefined, actor: string | undefined): Reading {
   const messages = lazyPrompt(attributes[GEN_AI.inputMessages]);
   const output = attributes[GEN_AI.outputMessages] ?? attributes["gen_ai.output"];
-  const usage = (...names: string[]): number | undefined => {
-    const name = names.find((name) => attributes[usageKey(name)] !== undefined);
-    return name === undefined ? undefined : amount(attributes[usageKey(name)]);
-  };
   return {
+    kind,
+    actor,
+    embeds: attributes[GEN_AI.operation] === "embeddings" || undefined,
     model: text(attributes[GEN_AI.responseModel] ?? attributes[GEN_AI.requestModel]),
     provider: text(attributes[GEN_AI.provider] ?? attributes["gen_ai.system"]),
     responseId: text(attributes[GEN_AI.responseId]),
@@ -72,25 +68,40 @@ function readModelCall(attributes: JsonObject): Reading {
     reply: readReply(output),
     turns: output === undefined ? undefined : () => readTurns(output),
     usage: {
-      inputTokens: usage("input_tokens", "prompt_tokens"),
-      outputTokens: usage("output_tokens", "completion_tokens"),
-      cacheReadTokens: usage("cache_read.input_tokens", "cache_read_input_tokens", "details.cache_read_tokens"),
-      cacheWriteTokens: usage(
-        "cache_creation.input_tokens",
-        "cache_write.input_tokens",
-        "cache_creation_input_tokens",
-        "cache_write_input_tokens",
-        "details.cache_write_tokens",
-      ),
-      costUsd: usage("cost") ?? total(usage("input_cost"), usage("output_cost")),
+      inputTokens: firstAmount(attributes, INPUT_TOKENS),
+      outputTokens: firstAmount(attributes, OUTPUT_TOKENS),
+      cacheReadTokens: firstAmount(attributes, CACHE_READ_TOKENS),
+      cacheWriteTokens: firstAmount(attributes, CACHE_WRITE_TOKENS),
+      costUsd:
+        amount(attributes["gen_ai.usage.cost"]) ??
+        total(attributes["gen_ai.usage.input_cost"], attributes["gen_ai.usage.output_cost"]),
     },
   };
 }
 
-function readToolCall(attributes: JsonObject): Reading {
+const usageKeys = (...names: string[]): string[] => names.map((name) => `gen_ai.usage.${name}`);
+const INPUT_TOKENS = usageKeys("input_tokens", "prompt_tokens");
+const OUTPUT_TOKENS = usageKeys("output_tokens", "completion_tokens");
+const CACHE_READ_TOKENS = usageKeys("cache_read.input_tokens", "cache_read_input_tokens", "details.cache_read_tokens");
+const CACHE_WRITE_TOKENS = usageKeys(
+  "cache_creation.input_tokens",
+  "cache_write.input_tokens",
+  "cache_creation_input_tokens",
+  "cache_write_input_tokens",
+  "details.cache_write_tokens",
+);
+
+function firstAmount(attributes: JsonObject, keys: string[]): number | undefined {
+  for (const key of keys) if (attributes[key] !== undefined) return amount(attributes[key]);
+  return undefined;
+}
+
+function readToolCall(attributes: JsonObject, actor: string | undefined): Reading {
   const input = attributes[GEN_AI.toolArguments] ?? attributes["gen_ai.tool.args"];
   const output = attributes[GEN_AI.toolResult] ?? attributes["gen_ai.output"];
   return {
+    kind: "tool",
+    actor,
     name: text(attributes[GEN_AI.toolName]),
     callId: text(attributes[GEN_AI.toolCallId]),
     input: payload(input ?? attributes["gen_ai.retrieval.query.text"]),

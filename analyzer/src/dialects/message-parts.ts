@@ -9,7 +9,7 @@ const UNSAID = new Set<unknown>(["reasoning", "thinking", "blob"]);
 
 export function addPart(message: Message, part: Json | undefined): void {
   if (!isObject(part)) {
-    message.text = joinText([message.text, words(part)]);
+    addText(message, words(part));
     return;
   }
   const call = callIn(part);
@@ -17,8 +17,12 @@ export function addPart(message: Message, part: Json | undefined): void {
   if (result) message.results.push(readResult(result));
   else if (call) addCall(message, call);
   else if (!UNSAID.has(part.type) && part.thought !== true) {
-    message.text = joinText([message.text, words(part.text) ?? words(part.content) ?? words(part.refusal)]);
+    addText(message, words(part.text) ?? words(part.content) ?? words(part.refusal));
   }
+}
+
+function addText(message: Message, more: string | undefined): void {
+  if (more) message.text = message.text ? joinText([message.text, more]) : more;
 }
 
 export function isPart(value: JsonObject): boolean {

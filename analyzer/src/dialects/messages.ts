@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from "@headwater/model";
-import { asList } from "../collections.ts";
+import { asList, flatMap } from "../collections.ts";
 import { list, object, payload, text } from "./fields.ts";
 import { addCall, addPart, isPart, joinText } from "./message-parts.ts";
 
@@ -60,7 +60,8 @@ export function readMessages(value: Json | undefined, defaultRole: Message["role
 export function readReply(value: Json | undefined): Message | undefined {
   const messages = readTurns(value).filter((message) => message.role !== "user");
   if (messages.length === 0) return undefined;
-  if (messages.length === 1) return { ...messages[0], role: "assistant", name: undefined };
+  const [{ text, calls, results }] = messages;
+  if (messages.length === 1) return { role: "assistant", name: undefined, text, calls, results };
   return {
     role: "assistant",
     text: joinText(messages.map((message) => message.text)),
@@ -72,7 +73,7 @@ export function readReply(value: Json | undefined): Message | undefined {
 export function readTurns(value: Json | undefined): Message[] {
   const response = payload(value);
   if (response === undefined || response === null) return [];
-  const items = asList(response).flatMap(openResponse);
+  const items = flatMap(asList(response), openResponse);
   if (items.every((item) => isObject(item) && isMessage(item))) return readMessages(items, "assistant");
   // Plain text, or structured output.
   return readMessages({ role: "assistant", content: typeof value === "string" ? value : JSON.stringify(value) });
@@ -113,6 +114,7 @@ function isMessage(value: JsonObject): boolean {
 /** LangChain names a message's role in its class or its `type`, and may hold its fields one level down. */
 export function openLangChain(message: JsonObject): JsonObject {
   const type = message.lc && Array.isArray(message.id) ? message.id.at(-1) : message.type;
+  if (type === undefined) return message;
   const role = text(type)
     ?.replace(/Message(?:Chunk)?$/, "")
     .toLowerCase();
@@ -150,6 +152,7 @@ function itemsOf(value: Json): Json[] {
 
 function callsOf(message: JsonObject): Json[] {
   const { tool_calls, function_call } = message;
+  if (!(tool_calls || function_call || message.additional_kwargs)) return [];
   const lists = [list(tool_calls), list(object(message.additional_kwargs).tool_calls)];
   return lists.find((calls) => calls.length > 0) ?? ("role" in message && function_call ? [function_call] : []);
 }

@@ -1,4 +1,4 @@
-import { DEFAULT_LIMITS, type Json, type JsonObject, unwrapJson } from "@headwater/model";
+import { DEFAULT_LIMITS, type Json, unwrapJson } from "@headwater/model";
 import { remembered } from "../remembered.ts";
 
 export type Scalar = string | number | boolean | null;
@@ -24,30 +24,36 @@ export function leavesOf(payload: Json | undefined): Leaf[] {
   return leaves;
 }
 
-type Path = (string | number)[];
+export type Path = (string | number)[];
+type OnLeaf = (value: Scalar, path: Path, key: string) => void;
+type OnKey = (key: string, path: Path) => void;
 
 /** The same walk without building a pointer for each leaf. `path` is reused between calls. */
-export function visitPayload(
-  payload: Json,
-  onLeaf: (value: Scalar, path: Path, key: string) => void,
-  onKey?: (key: string, path: Path) => void,
-): void {
-  const path: Path = [];
-  const visit = (raw: Json, key: string): void => {
-    const value = unwrapJson(raw);
-    if (typeof value !== "object" || value === null) {
-      onLeaf(value, path, key);
-      return;
-    }
-    if (path.length >= DEFAULT_LIMITS.valueDepth) return;
-    for (const name of Array.isArray(value) ? value.keys() : Object.keys(value)) {
-      path.push(name);
-      if (typeof name === "string") onKey?.(name, path);
-      visit((value as JsonObject)[name], typeof name === "string" ? name : key);
+export function visitPayload(payload: Json, onLeaf: OnLeaf, onKey?: OnKey): void {
+  visit(payload, [], "", onLeaf, onKey);
+}
+
+function visit(raw: Json, path: Path, key: string, onLeaf: OnLeaf, onKey: OnKey | undefined): void {
+  const value = unwrapJson(raw);
+  if (typeof value !== "object" || value === null) {
+    onLeaf(value, path, key);
+    return;
+  }
+  if (path.length >= DEFAULT_LIMITS.valueDepth) return;
+  if (Array.isArray(value)) {
+    for (let place = 0; place < value.length; place++) {
+      path.push(place);
+      visit(value[place], path, key, onLeaf, onKey);
       path.pop();
     }
-  };
-  visit(payload, "");
+    return;
+  }
+  for (const name in value) {
+    path.push(name);
+    onKey?.(name, path);
+    visit(value[name], path, name, onLeaf, onKey);
+    path.pop();
+  }
 }
 
 export function pointer(path: Path): string {

@@ -1,6 +1,6 @@
 import type { Json } from "@headwater/model";
 import type { Event } from "../events/event.ts";
-import { pointer, visitPayload } from "../events/payloads.ts";
+import { type Path, pointer, visitPayload } from "../events/payloads.ts";
 import type { Derivation } from "./derive.ts";
 import { isMarkedAsId } from "./labels.ts";
 import { MAX_PHRASE_WORDS, PhraseTable } from "./phrase-table.ts";
@@ -40,8 +40,6 @@ export interface Sample {
   last?: Event;
   holders: number;
 }
-
-type Path = (string | number)[];
 
 type Found<T> = (what: T, path: Path, key: string, text: string, start: number, end: number) => void;
 
@@ -88,21 +86,20 @@ export class Holdings {
     if (text.length < PASSAGE_WORDS) return [];
     const words = this.words.read(text);
     const stride = Math.max(MIN_STRIDE, Math.ceil(words.count / PASSAGE_SAMPLES));
-    const samples = new Set<Sample>();
+    const samples: Sample[] = [];
     for (let from = 0; from + PASSAGE_WORDS <= words.count; from += stride) {
       let to = from + PASSAGE_WORDS;
       while (to <= words.count && words.end(to - 1) - words.start(from) < PASSAGE_CHARACTERS) to++;
       if (to > words.count) break;
-      samples.add(this.samples.add(words, from, to, newSample));
+      const sample = this.samples.add(words, from, to, newSample);
+      if (!samples.includes(sample)) samples.push(sample);
     }
-    return [...samples];
+    return samples;
   }
 
   /** Notes every watched value in `payload` as held by `event`. What `passedIn` holds too is an echo. */
   record(event: Event, payload: Json | undefined, how: "given" | "authored", passedIn?: Json): void {
-    const echoes = new Set<Ledger | Sample>();
-    const echo = (what: Ledger | Sample): unknown => echoes.add(what);
-    this.search(passedIn, echo, echo);
+    const echoes = passedIn === undefined ? undefined : this.heldIn(passedIn);
     const holding = (
       what: Ledger | Sample,
       path: Path,
@@ -112,7 +109,7 @@ export class Holdings {
       end: number,
     ): Holding => ({
       event,
-      how: echoes.has(what) ? "echoed" : how,
+      how: echoes?.has(what) ? "echoed" : how,
       path: pointer(path),
       key,
       text,
@@ -144,6 +141,13 @@ export class Holdings {
     }
   }
 
+  private heldIn(payload: Json): Set<Ledger | Sample> {
+    const held = new Set<Ledger | Sample>();
+    const add = (what: Ledger | Sample): unknown => held.add(what);
+    this.search(payload, add, add);
+    return held;
+  }
+
   private search(payload: Json | undefined, found: Found<Ledger>, foundSample: Found<Sample>): void {
     if (payload === undefined) return;
     const inText = (text: string, path: Path, key: string): void => {
@@ -168,7 +172,7 @@ export class Holdings {
       payload,
       (value, path, key) => {
         if (typeof value === "string") inText(value, path, key);
-        else if (typeof value === "number") {
+        else if (typeof value === "number" && this.quantities.size > 0) {
           const text = `${value}`;
           offer({ type: "number", canonical: `${Math.abs(value)}`, start: 0, end: text.length }, text, path, key);
         }
@@ -214,5 +218,6 @@ function datesOffered(canonical: string): string[] {
 
 /** `ORD-12` is not in `ORD-12-B`, nor `v1.2` in `v1.2.3`. */
 function isWholeToken(text: string, start: number, end: number): boolean {
+  if (start === 0 && end === text.length) return true;
   return !JOINED_BEFORE.test(text.slice(Math.max(0, start - 2), start)) && !JOINED_AFTER.test(text.slice(end, end + 2));
 }

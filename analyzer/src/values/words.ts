@@ -9,7 +9,12 @@ export const UNSPACED =
 export const UNSPACED_LETTER = new RegExp(`[${UNSPACED}]`, "u");
 
 /** For each UTF-16 unit, filled in when it is first met: what it folds to. */
-const folded = new Int32Array(0x10000);
+const FOLDED = new Int32Array(0x10000);
+
+function learn(unit: number): number {
+  FOLDED[unit] = fold(unit);
+  return FOLDED[unit];
+}
 
 function fold(code: number): number {
   const character = String.fromCharCode(code);
@@ -35,34 +40,38 @@ export function digitValue(code: number): number {
 export class Words {
   count = 0;
   /** Four numbers a word: the two halves of its hash, its start and its end. */
-  private cells = new Int32Array(4096);
+  private cells = new Int32Array(512);
 
   read(text: string): this {
-    if (this.cells.length < text.length * 4) this.cells = new Int32Array(text.length * 4);
+    const folded = FOLDED;
+    const { length } = text;
     this.count = 0;
-    let start = -1;
-    let low = 0;
-    let high = 0;
-    for (let at = 0; at <= text.length; at++) {
-      const unit = at < text.length ? text.charCodeAt(at) : 0x20;
-      if (folded[unit] === 0) folded[unit] = fold(unit);
-      let code = folded[unit];
-      if (code === IGNORED) continue;
-      // An escaped line break, as in a printed string, is not the first letter of the next word.
-      if (start < 0 && at > 0 && (unit === 0x6e || unit === 0x74) && text.charCodeAt(at - 1) === 0x5c) code = SEPARATOR;
-      if (code === SEPARATOR || code >= ALONE) {
-        if (start >= 0) this.push(low, high, start, at);
-        if (code >= ALONE) this.push(code, Math.imul(code, 0x9e3779b1), at, at + 1);
-        start = -1;
+    for (let at = 0; at < length; ) {
+      const start = at;
+      let low = 0x811c9dc5 | 0;
+      let high = 0x1b873593;
+      let unit = text.charCodeAt(at++);
+      let code = folded[unit] || learn(unit);
+      if (code === SEPARATOR || code === IGNORED) continue;
+      if (code >= ALONE) {
+        this.push(code, Math.imul(code, 0x9e3779b1), start, at);
         continue;
       }
-      if (start < 0) {
-        start = at;
-        low = 0x811c9dc5 | 0;
-        high = 0x1b873593;
+      // An escaped line break, as in a printed string, is not the first letter of the next word.
+      if ((unit === 0x6e || unit === 0x74) && start > 0 && text.charCodeAt(start - 1) === 0x5c) continue;
+      for (; ; at++) {
+        if (code !== IGNORED) {
+          low = Math.imul(low ^ code, 0x01000193);
+          high = Math.imul((high << 13) | (high >>> 19), 0x85ebca6b) ^ code;
+        }
+        if (at === length) break;
+        unit = text.charCodeAt(at);
+        if (unit === 0x20) break;
+        code = folded[unit] || learn(unit);
+        if (code === SEPARATOR || code >= ALONE) break;
       }
-      low = Math.imul(low ^ code, 0x01000193);
-      high = Math.imul((high << 13) | (high >>> 19), 0x85ebca6b) ^ code;
+      this.push(low, high, start, at);
+      if (unit === 0x20) at++;
     }
     return this;
   }
@@ -85,9 +94,17 @@ export class Words {
 
   private push(low: number, high: number, start: number, end: number): void {
     const at = this.count++ * 4;
-    this.cells[at] = low;
-    this.cells[at + 1] = high;
-    this.cells[at + 2] = start;
-    this.cells[at + 3] = end;
+    const cells = at < this.cells.length ? this.cells : this.grow();
+    cells[at] = low;
+    cells[at + 1] = high;
+    cells[at + 2] = start;
+    cells[at + 3] = end;
+  }
+
+  private grow(): Int32Array {
+    const old = this.cells;
+    this.cells = new Int32Array(old.length * 4);
+    this.cells.set(old);
+    return this.cells;
   }
 }
