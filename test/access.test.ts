@@ -10,9 +10,9 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import protobuf from "protobufjs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { createClient } from "../cli/src/library/client.ts";
-import { REFUNDS } from "../cli/src/testing/process.ts";
 import { ADMIN_KEY, bearer, exportOverGrpc, firstKey, makeKey, withKey } from "./support/keys.ts";
-import { HEADWATER, newDataDir, runHeadwater, startService } from "./support/service.ts";
+import { HEADWATER, REFUNDS } from "./support/process.ts";
+import { newDataDir, runHeadwater, startService } from "./support/service.ts";
 import { otlpSpan, sendSpans } from "./support/spans.ts";
 
 type Service = Awaited<ReturnType<typeof startService>>;

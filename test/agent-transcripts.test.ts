@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { analyze } from "@headwater/analyzer";
 import { groupRuns } from "@headwater/model";
 import { describe, expect, it } from "vitest";
-import { scratchFolder } from "../cli/src/testing/process.ts";
 import { fixture, jsonLines, read, recordsOf } from "../collector/src/testing/files.ts";
+import { scratchFolder } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 
 const CLAUDE = [fixture("claude-code-session.jsonl"), fixture("claude-code-agent.jsonl")];

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { scratchFolder } from "../cli/src/testing/process.ts";
+import { scratchFolder } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 import { newTraceId, otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
 

@@ -2,7 +2,8 @@ import { cpSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { HEADWATER, startService } from "./support/service.ts";
+import { HEADWATER } from "./support/process.ts";
+import { startService } from "./support/service.ts";
 import { newTraceId, otlpSpan, sendSpans, toolSpan } from "./support/spans.ts";
 
 const PATIENTLY = { timeout: 30_000 };

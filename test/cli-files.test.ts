@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
-import { closedUrl, HEADWATER, jsonLines, REFUNDS, run, scratchFolder, start } from "../cli/src/testing/process.ts";
+import { closedUrl, HEADWATER, jsonLines, REFUNDS, run, scratchFolder, start } from "./support/process.ts";
 
 const folder = scratchFolder();
 afterAll(folder.remove);

@@ -3,8 +3,8 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { closedUrl, HEADWATER, jsonLines, run, scratchFolder } from "../cli/src/testing/process.ts";
 import { toProtobuf } from "../collector/src/testing/otlp.ts";
+import { closedUrl, HEADWATER, jsonLines, run, scratchFolder } from "./support/process.ts";
 import { startService } from "./support/service.ts";
 import { otlpRequest, refundRun } from "./support/spans.ts";
 

@@ -3,15 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import {
-  closedUrl,
-  HEADWATER,
-  jsonLines,
-  REFUNDS,
-  run,
-  scratchFolder,
-  startServing,
-} from "../cli/src/testing/process.ts";
+import { closedUrl, HEADWATER, jsonLines, REFUNDS, run, scratchFolder, startServing } from "./support/process.ts";
 
 const folder = scratchFolder();
 const cwd = folder.path;

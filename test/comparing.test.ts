@@ -1,12 +1,11 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Comparison, Diff, Scorecard, Survival } from "@headwater/model";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { AIRLINE, realTraces } from "./support/real-traces.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 
-const AIRLINE = fileURLToPath(new URL("../../shared/data/traces/chat/tau-airline.json", import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), "headwater-test-"));
 const file = join(folder, "trials.json");
 let service: Awaited<ReturnType<typeof startService>>;
@@ -77,8 +76,7 @@ test.each([
   expect(await cli(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
 
-test("real trials of one task part where one cancelled and the other gave up", async ({ skip }) => {
-  skip(!existsSync(AIRLINE), "the real traces are absent");
-  const { summary } = await json("diff", AIRLINE, "--run-a", "36", "--run-b", "12");
+test("real trials of one task part where one cancelled and the other gave up", async (context) => {
+  const { summary } = await json("diff", realTraces(context, AIRLINE), "--run-a", "36", "--run-b", "12");
   expect(summary).toContain("A ran cancel_reservation at step 26, where B ran transfer_to_human_agents at step 26.");
 });

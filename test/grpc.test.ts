@@ -8,7 +8,8 @@ import { OTLPLogExporter } from "@opentelemetry/exporter-logs-otlp-grpc";
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-grpc";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { decode, logsRequest, request, span, TRACE_ID, toProtobuf } from "../collector/src/testing/otlp.ts";
-import { HEADWATER, runHeadwater, startService } from "./support/service.ts";
+import { HEADWATER } from "./support/process.ts";
+import { runHeadwater, startService } from "./support/service.ts";
 import { otlpSpan, spanIdsOf } from "./support/spans.ts";
 import { exportWith, recordedCall, storedRecords } from "./support/telemetry.ts";
 

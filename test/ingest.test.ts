@@ -1,11 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { AIRLINE, realTraces } from "./support/real-traces.ts";
 import { startService } from "./support/service.ts";
 import { otlpRequest, otlpSpan, refundRun, sendSpans, spanIdsOf } from "./support/spans.ts";
-
-const AIRLINE = new URL("../../shared/data/traces/chat/tau-airline.json", import.meta.url);
 
 let service: Awaited<ReturnType<typeof startService>>;
 beforeAll(async () => {
@@ -104,11 +103,11 @@ test("importing a file again, under any name, changes nothing", async () => {
 });
 
 test("the airline transcripts give 96 runs, and a second import changes nothing", async (context) => {
-  if (!existsSync(AIRLINE)) context.skip("../shared/data/traces/chat/tau-airline.json is not here");
+  const airline = readFileSync(realTraces(context, AIRLINE));
   const own = await startService();
   context.onTestFinished(() => own.stop());
 
-  const first = await own.importFile("tau-airline.json", readFileSync(AIRLINE));
+  const first = await own.importFile("tau-airline.json", airline);
   const list = await own.json("/api/v1/runs?limit=1000");
   expect(first.runIds).toHaveLength(96);
   expect(list.runs.map((run) => run.id)).toEqual(first.runIds);
@@ -117,7 +116,7 @@ test("the airline transcripts give 96 runs, and a second import changes nothing"
 
   await own.kill("SIGTERM");
   await own.start();
-  expect(await own.importFile("tau-airline.json", readFileSync(AIRLINE))).toEqual({ ...first, newRecords: 0 });
+  expect(await own.importFile("tau-airline.json", airline)).toEqual({ ...first, newRecords: 0 });
   expect(await own.json("/api/v1/runs?limit=1000")).toEqual(list);
   expect(await report(own, first.runIds[0])).toEqual(sample);
   expect((await (await own.fetch("/metrics")).text()).match(/^headwater_analyses_total.*/gm)).toEqual([

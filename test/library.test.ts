@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { jsonLines, REFUNDS, ROOT, run, scratchFolder } from "../cli/src/testing/process.ts";
 import * as headwater from "../dist/library.js";
+import { jsonLines, REFUNDS, ROOT, run, scratchFolder } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 
 const { analyze, createClient, diff, exportSlice, InputError, readPolicies, readRuns, sliceToGraph } = headwater;

@@ -1,9 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { analyze } from "@headwater/analyzer";
 import { readTraceFile } from "@headwater/collector";
 import { expect, test } from "vitest";
-
-const TRACES = new URL("../../shared/data/traces/", import.meta.url);
+import { realTraces } from "./support/real-traces.ts";
 
 // Worked out from the files' own spans. Tokens are those of the innermost span of each call, summed over the file.
 // biome-ignore format: a table
@@ -49,19 +48,14 @@ const FILES = {
   "langfuse/vertex-ai-2025-08-01.trace.json":                 [1, 1, 1, 0, 0, 5, 845],
 };
 
-function needsTraces(context) {
-  if (!existsSync(TRACES)) context.skip("../shared/data/traces is not here");
-}
-
-function read(name) {
-  const { batches, warnings } = readTraceFile({ name, bytes: readFileSync(new URL(name, TRACES)) });
+function read(name, path) {
+  const { batches, warnings } = readTraceFile({ name, bytes: readFileSync(path) });
   expect(warnings).toEqual([]);
   return batches.map(({ records }) => ({ records, ...analyze(name, records).report() }));
 }
 
 test.for(Object.entries(FILES))("%s", ([name, expected], context) => {
-  needsTraces(context);
-  const runs = read(name);
+  const runs = read(name, realTraces(context, name));
   const sum = (measure) => runs.reduce((total, run) => total + measure(run), 0);
   const count = (matches) => sum(({ events }) => events.filter(matches).length);
   expect([
@@ -82,9 +76,8 @@ test.for(Object.entries(FILES))("%s", ([name, expected], context) => {
 });
 
 test("the table lists every file", (context) => {
-  needsTraces(context);
   const names = ["otlp", "jaeger", "span-dumps", "langfuse"].flatMap((folder) =>
-    readdirSync(new URL(folder, TRACES)).map((name) => `${folder}/${name}`),
+    readdirSync(realTraces(context, folder)).map((name) => `${folder}/${name}`),
   );
   expect(names.sort()).toEqual(Object.keys(FILES).sort());
 });

@@ -1,9 +1,8 @@
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { HEADWATER, jsonLines, ROOT, run } from "../cli/src/testing/process.ts";
+import { HEADWATER, jsonLines, run } from "./support/process.ts";
+import { realTraces } from "./support/real-traces.ts";
 
-const TRACES = join(ROOT, "..", "shared", "data", "traces");
 const TERMINUS = "atif/terminus_2_hello-world-context-summarization-linear-history.trajectory";
 const PARENT = "codex/rollout-subagents.jsonl";
 const JOKER = "codex/rollout-subagents-019dbc03-79de-7d53-8196-3167d9a32762.jsonl";
@@ -53,18 +52,15 @@ function figuresOf(reports) {
 }
 
 describe("real transcripts", () => {
-  const NOTE = "the public traces are not in ../shared";
-
-  it.for(CASES)("%s", async ([files, figures], { skip }) => {
-    skip(!existsSync(TRACES), NOTE);
-    const { status, stdout } = await run(process.execPath, [HEADWATER, "analyze", "--json", ...files], { cwd: TRACES });
+  it.for(CASES)("%s", async ([files, figures], context) => {
+    const cwd = realTraces(context);
+    const { status, stdout } = await run(process.execPath, [HEADWATER, "analyze", "--json", ...files], { cwd });
     expect(status).toBe(0);
     expect(figuresOf(jsonLines(stdout))).toEqual(figures);
   });
 
-  it("keeps unrelated trajectories apart, though they share a session id", async ({ skip }) => {
-    skip(!existsSync(TRACES), NOTE);
-    const cwd = join(TRACES, "atif");
+  it("keeps unrelated trajectories apart, though they share a session id", async (context) => {
+    const cwd = realTraces(context, "atif");
     const { stdout } = await run(process.execPath, [HEADWATER, "analyze", "--json", ...readdirSync(cwd)], { cwd });
     expect(jsonLines(stdout)).toHaveLength(3);
   });

@@ -2,8 +2,9 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { runAgent, storedRecords } from "./support/agent-process.ts";
+import { runAgent } from "./support/agent-process.ts";
 import { startService } from "./support/service.ts";
+import { storedRecords } from "./support/telemetry.ts";
 
 let service: Awaited<ReturnType<typeof startService>>;
 beforeAll(async () => {

@@ -5,8 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { analyze } from "@headwater/analyzer";
 import { beforeAll, beforeEach, expect, test } from "vitest";
-import { runAgent, storedRecords } from "./support/agent-process.ts";
+import { runAgent } from "./support/agent-process.ts";
 import { startService } from "./support/service.ts";
+import { storedRecords } from "./support/telemetry.ts";
 
 let service: Awaited<ReturnType<typeof startService>>;
 let down = "";

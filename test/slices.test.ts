@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { REFUNDS } from "../cli/src/testing/process.ts";
+import { REFUNDS } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 
 let service: Awaited<ReturnType<typeof startService>>;

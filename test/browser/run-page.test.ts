@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { AIRLINE, realTraces } from "../support/real-traces.ts";
 import { argumentRow, browserOnService, eventually, graphOf, openRun, region, stepNamed } from "./browser.ts";
 
 const app = browserOnService();
 const FERRY = readFileSync(new URL("fixtures/ferry-booking.json", import.meta.url));
-const AIRLINE = new URL("../../../shared/data/traces/chat/tau-airline.json", import.meta.url);
 
 async function openBooking() {
   await openRun(app, "ferry-booking.json", FERRY);
@@ -182,10 +182,9 @@ test("an unknown run says what is wrong and where to go", async () => {
   expect(app.faults.splice(0)).toEqual([expect.stringContaining("404")]);
 });
 
-test("a real airline booking shows its sources and lights them", async ({ skip }) => {
-  skip(!existsSync(AIRLINE), "the airline traces are not beside this checkout");
+test("a real airline booking shows its sources and lights them", async (context) => {
   const { page } = app;
-  const runs = JSON.parse(readFileSync(AIRLINE, "utf8"));
+  const runs = JSON.parse(readFileSync(realTraces(context, AIRLINE), "utf8"));
   const booking = runs.find((run) => JSON.stringify(run).includes('"name":"book_reservation"'));
   await openRun(app, "airline.json", JSON.stringify(booking));
   await region(page, "Effects").getByRole("link", { name: "book_reservation" }).first().click();

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
-import { ROOT, start } from "../../cli/src/testing/process.ts";
+import { ROOT, start } from "../support/process.ts";
 
 const FOLDER = join(ROOT, "examples", "frameworks");
 const PYTHON = join(FOLDER, "python", ".venv", "bin", "python");

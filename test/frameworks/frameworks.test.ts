@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ROOT } from "../../cli/src/testing/process.ts";
+import { ROOT } from "../support/process.ts";
 import { startService } from "../support/service.ts";
 import { sourceOf, startExample } from "./examples.ts";
 

@@ -1,7 +1,7 @@
 // Runs once before the tests: installs the frameworks, and checks the examples with the tools that need them.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { ROOT } from "../../cli/src/testing/process.ts";
+import { ROOT } from "../support/process.ts";
 
 function run(folder, command, ...args) {
   execFileSync(command, args, { cwd: join(ROOT, folder), stdio: "inherit" });

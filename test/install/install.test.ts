@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { HEADWATER, jsonLines, REFUNDS, ROOT, scratchFolder, startServing } from "../../cli/src/testing/process.ts";
+import { HEADWATER, jsonLines, REFUNDS, ROOT, scratchFolder, startServing } from "../support/process.ts";
 import { freshClone, installInEmptyFolder, pack, succeed } from "./source.ts";
 
 const scratch = scratchFolder();

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { ROOT, run } from "../../cli/src/testing/process.ts";
+import { ROOT, run } from "../support/process.ts";
 
 /** Runs a command that must succeed, and gives its stdout. */
 export async function succeed(command, args, options) {

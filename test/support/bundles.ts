@@ -1,7 +1,7 @@
 import { canonicalJson } from "../../model/src/index.ts";
 import { refundRun, toolSpan } from "./spans.ts";
 
-export const MARKUP = `</script><img src=x onerror="alert(1)">\u202e$&`;
+const MARKUP = `</script><img src=x onerror="alert(1)">\u202e$&`;
 
 /** A refund, and then a payment whose values are hard to write the same way twice. */
 export function awkwardRun(runId) {

@@ -1,14 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { analyze } from "@headwater/analyzer";
 import { encodeOtlpJson, readTraceFile, startsLikeTraceFile } from "@headwater/collector";
 import { groupRuns, InputError, Report, RunSummary, TraceRecord, unwrapJson } from "@headwater/model";
 import fc from "fast-check";
 import { lengthPrefixed, toProtobuf } from "../../collector/src/testing/otlp.ts";
-
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+import { ROOT } from "./process.ts";
 
 /** The trace files under any folder named `fixtures`, outside what is hidden, built or installed. */
 export function findFixtures(folder = "", inFixtures = false): string[] {
@@ -21,7 +19,7 @@ export function findFixtures(folder = "", inFixtures = false): string[] {
 }
 
 export const readFixture = (path) => readFileSync(join(ROOT, path));
-export const recordsIn = (bytes) => readTraceFile({ name: "f", bytes }).batches.flatMap(({ records }) => records);
+const recordsIn = (bytes) => readTraceFile({ name: "f", bytes }).batches.flatMap(({ records }) => records);
 
 /** Throws unless the bytes give an InputError, or valid records with valid answers. Says whether they gave records. */
 export function checkReading(bytes): boolean {

@@ -13,7 +13,7 @@ export const FIRST_KEY = FIRST.publicKey;
 const [project, time] = ["default", "2026-01-02T03:04:05.000Z"];
 const [A, B] = ["a".repeat(32), "b".repeat(32)];
 
-export const entry = (signer, sequence, fields) =>
+const entry = (signer, sequence, fields) =>
   signStatement(signer, { project, time, sequence, previous: null, ...fields });
 
 export const keyEntry = (signer, sequence, next) =>
@@ -46,7 +46,7 @@ function toolRecord(step, tool, input, output, erased = 0) {
   return { span: `${step}`.repeat(16), hash, ...left[erased] };
 }
 
-export function sampleContents() {
+function sampleContents() {
   const order = { order: "ORD-55213", amount: 412.5 };
   const traces = [
     {

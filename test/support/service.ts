@@ -1,42 +1,18 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { rmSync } from "node:fs";
+import { HEADWATER, scratchFolder, start, startServing } from "./process.ts";
 
-export const HEADWATER = fileURLToPath(new URL("../../dist/headwater.js", import.meta.url));
-
-/** The user's own Headwater and OpenTelemetry settings must not reach a test. */
-function cleanEnvironment(extra = {}) {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(HEADWATER|OTEL)_/.test(name));
-  return { ...Object.fromEntries(inherited), ...extra };
-}
-
-export function launch(args, env, command = HEADWATER) {
-  const child = spawn(process.execPath, [command, ...args], {
-    env: cleanEnvironment(env),
-    stdio: ["ignore", "pipe", "pipe"],
-  });
-  const output = { stdout: "", stderr: "" };
-  for (const name of ["stdout", "stderr"]) {
-    child[name].setEncoding("utf8").on("data", (text) => {
-      output[name] += text;
-    });
-  }
-  return { child, output, ended: once(child, "close").then(([status]) => ({ status, ...output })) };
-}
+export const launch = (args, env, command = HEADWATER) => start(process.execPath, [command, ...args], { env });
 
 /** Runs the built command to its end. Gives `{ status, stdout, stderr }`. */
 export function runHeadwater(args, { env = {} } = {}) {
   return launch(args, env).ended;
 }
 
-export const newDataDir = () => mkdtempSync(join(tmpdir(), "headwater-test-"));
+export const newDataDir = () => scratchFolder().path;
 
 /** Starts the built `headwater serve` on a free port, with a temporary data directory. Call `stop()` when done. */
 export async function startService({ args = [], env = {}, command = HEADWATER, dataDir = newDataDir() } = {}) {
-  let running: ReturnType<typeof launch>;
+  let running: Awaited<ReturnType<typeof startServing>>;
   const service = {
     url: "",
     dataDir,
@@ -45,25 +21,16 @@ export async function startService({ args = [], env = {}, command = HEADWATER, d
 
     /** Starts again, on the same data and a new port, after `kill()`. */
     async start() {
-      running = launch(["serve", "--port", "0", "--data", dataDir, ...args], env, command);
-      const { child, output, ended } = running;
-      service.url = await new Promise((resolve, reject) => {
-        child.stdout.on("data", () => {
-          const address = /ready at (http:\/\/\S+:\d+)\D/.exec(output.stdout);
-          if (address) resolve(address[1]);
-        });
-        ended.then(({ status, stderr }) => reject(new Error(`headwater serve ended with ${status}: ${stderr}`)));
-      });
+      const serve = [command, "serve", "--port", "0", "--data", dataDir, ...args];
+      running = await startServing(process.execPath, serve, { env });
+      service.url = running.url;
     },
 
     pid: () => running.child.pid,
     signal: (name) => running.child.kill(name),
 
     /** Ends the process and keeps its data. Gives `{ status, stdout, stderr }`. */
-    kill(signal = "SIGKILL") {
-      running.child.kill(signal);
-      return running.ended;
-    },
+    kill: (signal = "SIGKILL") => running.stop(signal),
 
     async stop() {
       await service.kill();

@@ -1,7 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { ATTR, DEFAULT_LIMITS, InputError, LimitError, TraceRecord } from "@headwater/model";
 import { describe, expect, it } from "vitest";
+import { realTraces } from "../../../test/support/real-traces.ts";
 import { encodeOtlpJson, readTraceFile } from "../index.ts";
 import { fixture, jsonLines, read, recordsOf } from "../testing/files.ts";
 import { request, span } from "../testing/otlp.ts";
@@ -103,11 +105,10 @@ it.each([
   expect(() => read(content)).toThrow(`f.json: ${message}`);
 });
 
-const traces = new URL("../../../../shared/data/traces/", import.meta.url);
-it.for(["chat", "otlp"])("reads the real %s traces without a warning", (folder, { skip }) => {
-  skip(!existsSync(traces), "../shared/data is absent");
-  for (const name of readdirSync(new URL(folder, traces))) {
-    const { warnings, batches } = read(readFileSync(new URL(`${folder}/${name}`, traces)));
+it.for(["chat", "otlp"])("reads the real %s traces without a warning", (folder, context) => {
+  const traces = realTraces(context, folder);
+  for (const name of readdirSync(traces)) {
+    const { warnings, batches } = read(readFileSync(join(traces, name)));
     expect(warnings).toEqual([]);
     expectRoundTrip(batches.flatMap(({ records }) => records));
   }

@@ -1,14 +1,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { freePort } from "../stack/daemon.mjs";
 
-export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const HEADWATER = join(ROOT, "dist", "headwater.js");
-export const REFUNDS = join(ROOT, "cli", "src", "fixtures", "refunds.json");
+export const REFUNDS = join(ROOT, "test", "support", "fixtures", "refunds.json");
 
 /** A user's shell: none of the settings of the npm that runs the tests, and none of the developer's for Headwater. */
 const userEnv = Object.fromEntries(
@@ -35,25 +35,21 @@ export async function startServing(command, args, options?) {
   const { child, output, ended } = start(command, args, options);
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout.on("data", () => {
-      const address = output.stdout.match(/ready at (\S+)\n/)?.[1];
+      const address = output.stdout.match(/ready at (http:\/\/\S+:\d+)\D/)?.[1];
       if (address) resolve(address);
     });
-    ended.then(({ stderr }) => reject(new Error(`serve ended early: ${stderr}`)));
+    ended.then(({ status, stderr }) => reject(new Error(`headwater serve ended with ${status}: ${stderr}`)));
   });
   const stop = (signal: NodeJS.Signals = "SIGTERM") => {
     child.kill(signal);
     return ended;
   };
-  return { url, output, stop };
+  return { url, child, output, stop };
 }
 
 /** The address of a port that was ours a moment ago, and that nothing listens on. */
 export async function closedUrl() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return `http://127.0.0.1:${port}`;
+  return `http://127.0.0.1:${await freePort()}`;
 }
 
 export function scratchFolder() {

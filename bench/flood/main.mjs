@@ -1,4 +1,4 @@
-// Floods a server over HTTP and gRPC at once, and prints its peak memory. Linux only. Usage: node test/stack/flood.mjs
+// Floods a server over HTTP and gRPC at once, and prints its peak memory. Linux only. Usage: node bench/flood/main.mjs
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
@@ -9,9 +9,9 @@ import { fileURLToPath } from "node:url";
 import { Client, credentials, status } from "@grpc/grpc-js";
 import { ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer";
 import { BasicTracerProvider } from "@opentelemetry/sdk-trace-base";
-import { startClickHouse } from "./clickhouse.mjs";
-import { freePort, temporaryFolder } from "./daemon.mjs";
-import { startKafka } from "./kafka.mjs";
+import { startClickHouse } from "../../test/stack/clickhouse.mjs";
+import { freePort, temporaryFolder } from "../../test/stack/daemon.mjs";
+import { startKafka } from "../../test/stack/kafka.mjs";
 
 const SENDERS = 100;
 const SECONDS = 15;
