@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, realpat
 import { join } from "node:path";
 import { InputError } from "@headwater/model";
 import type { Session } from "chdb";
+import { CSV_SETTINGS } from "./csv.ts";
 import { COMMON_SETTINGS, type Engine, type Settings, SPARE_DISK_BYTES } from "./engine.ts";
 import { engineError, StoreUnavailableError } from "./engine-errors.ts";
 
@@ -24,42 +25,42 @@ export async function openEmbeddedEngine(dataDir: string, { create = true } = {}
 
   // Loaded late: the library is large, and worker threads import this room only to decode records.
   const chdb = await import("chdb");
+  const sessions: Session[] = [];
   const connect = (): Session => {
     const session = new chdb.Session(path, { connectionArgs: SETTINGS });
+    sessions.push(session);
     session.query("CREATE DATABASE IF NOT EXISTS headwater");
     session.query("USE headwater");
     return session;
   };
-  let writer: Session;
+  let reader: Session;
   try {
-    writer = connect();
+    reader = connect();
   } catch (error) {
     throw (error as Error).name === "ChdbConnectionError" && existsSync(lockFile) ? locked : error;
   }
-  const reader = connect();
+  // A session runs one statement at a time. chdb queues bound queries itself, which is all that the reader needs.
+  const [writer, prompt] = [inTurns(connect()), inTurns(connect())];
 
-  // A session runs one statement at a time. chdb queues bound queries itself, so reads never hold up a write.
-  let lastWrite: Promise<unknown> = Promise.resolve();
-  const inTurn = <Result>(statement: () => Promise<Result>): Promise<Result> => {
-    const done = lastWrite.then(statement);
-    lastWrite = done.catch(() => {});
-    return done.catch(rethrow);
-  };
-  const write = async (statement: () => Promise<unknown>): Promise<void> => void (await inTurn(statement));
+  function checkRoom(): void {
+    // If something else filled the disk meanwhile, the rows may not be there.
+    const { bavail, bsize } = statfsSync(path);
+    if (bavail * bsize < SPARE_DISK_BYTES / 2) throw new StoreUnavailableError("The disk filled during a write.");
+  }
 
   return {
-    command: (sql) => write(() => writer.queryAsync(sql)),
-    async insert(table, values, settings) {
-      await write(() => writer.insert({ table, values, format: "JSONEachRow", settings }));
-      // If something else filled the disk meanwhile, the rows may not be there.
-      const { bavail, bsize } = statfsSync(path);
-      if (bavail * bsize < SPARE_DISK_BYTES / 2) throw new StoreUnavailableError("The disk filled during a write.");
-    },
+    command: async (sql) => void (await writer((session) => session.queryAsync(sql))),
+    insert: (table, values, settings) =>
+      writer((session) => session.insert({ table, values, format: "JSONEachRow", settings })).then(checkRoom),
+    insertPromptly: (table, columns, values) =>
+      prompt((session) => session.insert({ table, columns, values, format: "CSV", settings: CSV_SETTINGS })).then(
+        checkRoom,
+      ),
     // Not a stream: chdb plans those on the calling thread, which is the one that takes in traces.
     query: async (sql, params, format, settings) =>
       (await reader.queryBindAsync(sql + clause(settings), params, { format }).catch(rethrow)).bytes(),
     queryPromptly: async (sql, params, format, settings) =>
-      (await inTurn(() => writer.queryBindAsync(sql + clause(settings), params, { format }))).bytes(),
+      (await prompt((session) => session.queryBindAsync(sql + clause(settings), params, { format }))).bytes(),
     async *stream(sql, settings) {
       try {
         for await (const chunk of reader.queryStream(sql + clause(settings), { format: "JSONEachRow" }))
@@ -69,11 +70,19 @@ export async function openEmbeddedEngine(dataDir: string, { create = true } = {}
       }
     },
     async close() {
-      await lastWrite;
+      await Promise.all([writer, prompt].map((inTurn) => inTurn(async () => {})));
       await chdb.drainPending();
-      reader.close();
-      writer.close();
+      for (const session of sessions) session.close();
     },
+  };
+}
+
+function inTurns(session: Session): <Result>(statement: (session: Session) => Promise<Result>) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (statement) => {
+    const done = last.then(() => statement(session));
+    last = done.catch(() => {});
+    return done.catch(rethrow);
   };
 }
 

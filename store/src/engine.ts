@@ -13,6 +13,8 @@ export const COMMON_SETTINGS: Settings = {
   // The parallel parser refuses very long rows.
   input_format_parallel_parsing: 0,
   date_time_input_format: "best_effort",
+  // Or a read with FINAL unpacks every column of a granule in each part, only to find that the trace is not there.
+  optimize_move_to_prewhere_if_final: 1,
 };
 
 /** What the store needs from a ClickHouse, wherever it runs. Values reach a query only as bound `{name:Type}` params. */
@@ -23,6 +25,8 @@ export interface Engine {
   command(sql: string): Promise<void>;
   /** Takes JSONEachRow. Once this resolves, the rows are on disk. */
   insert(table: string, rows: Buffer, settings?: Settings): Promise<void>;
+  /** For rows that a sender waits for. It takes `csvRow`s, and waits behind no `insert`. */
+  insertPromptly(table: string, columns: readonly string[], rows: Buffer): Promise<void>;
   /** 64-bit integers come back quoted. */
   query(
     sql: string,

@@ -1,7 +1,7 @@
-import { type Engine, jsonRows, select } from "./engine.ts";
+import { type Engine, select } from "./engine.ts";
 import type { Fence } from "./erasure/fence.ts";
 import { erasedDigests } from "./erasure/tombstones.ts";
-import type { StoredRecord } from "./stored-record.ts";
+import { insertRecordRows, type RecordRows, recordRows, type WrittenRecord } from "./record-rows.ts";
 import { nowNanos } from "./time.ts";
 
 /** Too much is waiting to be written. Nothing of this write was stored, and it may be tried again. */
@@ -9,15 +9,10 @@ export class StoreBusyError extends Error {
   override name = "StoreBusyError";
 }
 
-interface Rows {
-  keys: Buffer;
-  records: Buffer;
-}
-
-interface Write extends Rows {
+interface Write extends RecordRows {
   stamp: bigint;
   project: string;
-  given: StoredRecord[];
+  given: WrittenRecord[];
   resolve(): void;
   reject(error: unknown): void;
 }
@@ -52,13 +47,13 @@ export class RecordWriter {
     return new RecordWriter(engine, options, BigInt(stamp));
   }
 
-  async write(project: string, records: StoredRecord[]): Promise<void> {
+  async write(project: string, records: WrittenRecord[]): Promise<void> {
     if (records.length === 0) return;
     // A write that finds room is taken whole, so one larger than the queue still gets through.
     if (this.queuedBytes >= this.options.maxQueuedBytes) throw new StoreBusyError("The store's write queue is full.");
     const stamp = this.#nextStamp();
-    const rows = rowsOf(project, records, `${stamp}`);
-    this.queuedBytes += rows.records.length;
+    const rows = recordRows(project, records, `${stamp}`);
+    this.queuedBytes += rows.bytes;
     await new Promise<void>((resolve, reject) => {
       this.#queue.push({ stamp, project, given: records, ...rows, resolve, reject });
       this.#flushing ??= this.#flush();
@@ -88,26 +83,21 @@ export class RecordWriter {
     while (this.#queue.length > 0) {
       const writes = this.#queue.splice(0);
       try {
-        await this.options.fence.pass(async (erasing) => this.#insert(await this.#withoutErased(writes, erasing)));
+        await this.options.fence.pass(async (erasing) =>
+          insertRecordRows(this.engine, await this.#withoutErased(writes, erasing)),
+        );
         for (const write of writes) write.resolve();
       } catch (error) {
         for (const write of writes) write.reject(error);
       }
-      for (const write of writes) this.queuedBytes -= write.records.length;
+      for (const write of writes) this.queuedBytes -= write.bytes;
       this.#lastEnded = writes[writes.length - 1].stamp;
     }
     this.#flushing = undefined;
   }
 
-  async #insert(rows: Rows[]): Promise<void> {
-    if (rows.every(({ records }) => records.length === 0)) return;
-    // Keys go first. A crash in between leaves a key that leads to nothing, never a record that cannot be found.
-    await this.engine.insert("trace_keys", Buffer.concat(rows.map(({ keys }) => keys)));
-    await this.engine.insert("records", Buffer.concat(rows.map(({ records }) => records)));
-  }
-
   /** A record that is sent again after its erasure would be hidden, but its text would be back on the disk. */
-  async #withoutErased(writes: Write[], erasing: ReadonlySet<string>): Promise<Rows[]> {
+  async #withoutErased(writes: Write[], erasing: ReadonlySet<string>): Promise<RecordRows[]> {
     const erased = new Map<string, Set<string>>();
     for (const project of new Set(writes.map((write) => write.project))) {
       if (!erasing.has(project)) continue;
@@ -118,18 +108,7 @@ export class RecordWriter {
       const digests = erased.get(write.project);
       if (!digests?.size) return write;
       const kept = write.given.filter(({ digest, content }) => content === "" || !digests.has(digest));
-      return rowsOf(write.project, kept, `${write.stamp}`);
+      return recordRows(write.project, kept, `${write.stamp}`);
     });
   }
-}
-
-function rowsOf(project: string, records: StoredRecord[], stamp: string): Rows {
-  const keyRows = new Map<string, object>();
-  for (const { trace_id, run_key } of records) {
-    for (const key of [trace_id, run_key]) keyRows.set(trace_id + key, { project, key, trace_id, written_at: stamp });
-  }
-  return {
-    keys: jsonRows([...keyRows.values()]),
-    records: jsonRows(records.map((record) => ({ project, received_at: stamp, ...record }))),
-  };
 }

@@ -1,7 +1,7 @@
 import { ATTR, GEN_AI } from "@headwater/model";
 import { expect, test } from "vitest";
 import { jsonRows, select } from "./engine.ts";
-import { parseRecords, StoreBusyError } from "./index.ts";
+import { parseRecords, StoreBusyError, StoredRecord } from "./index.ts";
 import { storedTable } from "./table.ts";
 import { span } from "./testing/samples.ts";
 import { temporaryEngine } from "./testing/temporary-store.ts";
@@ -18,7 +18,7 @@ test("a read stops at the bytes that it was allowed", async () => {
 });
 
 test("a record comes back as it went in, however odd its text", async () => {
-  const odd = "nul\0 tab\t line\n\r \\N ' \" half\ud83d 日本語 مرحبا \u2028";
+  const odd = " nul\0 unit\x1f , tab\t line\n\r \\N ' \" half\ud83d 日本語 مرحبا \u2028";
   const record = span({
     signal: "log",
     spanId: "",
@@ -36,6 +36,31 @@ test("a record comes back as it went in, however odd its text", async () => {
   expect(stored).toEqual(record);
   expect(JSON.stringify(stored.attributes)).toBe(JSON.stringify(record.attributes));
   expect((await store.resolveRun(odd.toWellFormed())).traceIds).toEqual([record.traceId]);
+});
+
+test("a run's id is kept whatever CSV would make of it", async () => {
+  const ids = ["\\N", "NULL", '"', '""', "'a'", " ", "a\r\nb", "\x1f", "\ufeffa", "key", "a\\"];
+  const store = await db.open();
+  await store.put(ids.map((id) => span({ attributes: { [ATTR.runId]: id } })));
+  expect((await store.findRuns(ids)).map((run) => run.id)).toEqual(ids);
+});
+
+test("a row from outside cannot hold what delimits rows and fields", async () => {
+  const row = (await db.open()).prepare(span());
+  expect(StoredRecord.safeParse(row).success).toBe(true);
+  for (const mark of ["\x1f", "\r", "\n", "\t"])
+    expect(StoredRecord.safeParse({ ...row, content: `{${mark}}` }).success).toBe(false);
+});
+
+test("records that differ in any way have different digests", async () => {
+  const values = [1, "1", "1;", [1], ["1"], [], {}, "", null, "null", true, "\ud800", "\ud801", "\ufffd"];
+  const nested = [[1, 2], [12], [[1], 2], ["a", "b"], ["a1:b"], { a: "b" }, { a: { b: 1 } }, { a: {}, b: 1 }];
+  const [store, base] = [await db.open(), span()];
+  const records = [...values, ...nested].flatMap((value) => [
+    { ...base, attributes: { value } },
+    { ...base, resource: { value } },
+  ]);
+  expect(new Set(records.map((record) => store.prepare(record).digest)).size).toBe(records.length);
 });
 
 test("a value of 16 MiB is stored beside small records", async () => {
@@ -100,11 +125,11 @@ test("a project sees nothing of another", async () => {
 
 test("concurrent writes share an insert", async () => {
   const tables = [];
-  const insert = (table, rows) => {
+  const insertPromptly = (table, ...rest) => {
     tables.push(table);
-    return db.engine.insert(table, rows);
+    return db.engine.insertPromptly(table, ...rest);
   };
-  const store = await db.open({ engine: { insert } });
+  const store = await db.open({ engine: { insertPromptly } });
   const records = Array.from({ length: 1500 }, () => span());
   await Promise.all(records.map((record) => store.put([record])));
   expect(tables.filter((table) => table === "records")).toHaveLength(2);

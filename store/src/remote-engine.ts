@@ -1,5 +1,6 @@
 import { InputError } from "@headwater/model";
 import { clusterSettings } from "./cluster.ts";
+import { CSV_SETTINGS } from "./csv.ts";
 import { COMMON_SETTINGS, type Engine, type Settings, select } from "./engine.ts";
 import { RefusedError, StoreUnavailableError } from "./engine-errors.ts";
 import { type Connection, type ConnectionOptions, connect, type Statement } from "./remote-connection.ts";
@@ -70,6 +71,9 @@ function engineOn({ send, close }: Connection, common: Settings = {}): Engine {
     },
     async insert(table, rows, settings) {
       await whole({ sql: `INSERT INTO ${table} FORMAT JSONEachRow`, rows, settings });
+    },
+    async insertPromptly(table, columns, rows) {
+      await whole({ sql: `INSERT INTO ${table} (${columns.join()}) FORMAT CSV`, rows, settings: CSV_SETTINGS });
     },
     query: (sql, params, format, settings) => whole({ sql: `${sql}\nFORMAT ${format}`, params, settings }),
     stream: (sql, settings) => send({ sql: `${sql}\nFORMAT JSONEachRow`, settings: { ...common, ...settings } }),

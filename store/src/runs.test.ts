@@ -23,8 +23,9 @@ test("runs are those that the model finds in the stored records, through crashes
   });
   const property = fc.asyncProperty(fc.array(batch, { minLength: 2, maxLength: 6 }), async (batches) => {
     let crashAt = null;
-    const insert = (table, rows) => (table === crashAt ? Promise.reject(new Error()) : db.engine.insert(table, rows));
-    const store = await db.open({ engine: { insert } });
+    const insertPromptly = (table, ...rest) =>
+      table === crashAt ? Promise.reject(new Error()) : db.engine.insertPromptly(table, ...rest);
+    const store = await db.open({ engine: { insertPromptly } });
     for (const next of batches) {
       crashAt = next.crashAt;
       if (crashAt) await expect(store.put(next.records)).rejects.toThrow();

@@ -1,19 +1,13 @@
 import { createHmac, type KeyObject } from "node:crypto";
 import { ERASED, recordHash } from "@headwater/audit";
-import {
-  ATTR,
-  canonicalJson,
-  isAnnotation,
-  isErasureNotice,
-  runKeyOf,
-  splitRecord,
-  TraceRecord,
-} from "@headwater/model";
+import { isAnnotation, isErasureNotice, runKeyOf, splitRecord, TraceRecord } from "@headwater/model";
 import { z } from "zod";
+import { identityOf } from "./record-identity.ts";
 import { timeColumn } from "./time.ts";
 
 const text = z.string().refine((value) => value.isWellFormed(), "It holds a lone surrogate");
-const oneLineOfJson = text.regex(/^\{[^\t\n]*\}$/);
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON text holds none, and rows are delimited by them.
+const oneLineOfJson = text.regex(/^\{[^\0-\x1f]*\}$/);
 const hex32 = z.string().regex(/^[0-9a-f]{32}$/);
 
 /** A record as a row of the `records` table. It crosses Kafka in this form too. */
@@ -79,15 +73,4 @@ export function storedRecord(keys: RecordKeys, arrived: TraceRecord, kept: Trace
 export function macOf(key: KeyObject, filing: Filing, hashOfRecord: string): string {
   const covered = JSON.stringify([hashOfRecord, ...FILING_COLUMNS.map((column) => filing[column])]);
   return createHmac("sha256", key).update(covered).digest("hex").slice(0, 32);
-}
-
-/**
- * Equal records have equal identities, whichever file they came from.
- * It is keyed, so that a digest alone cannot confirm a guess at what a record said.
- */
-function identityOf(record: TraceRecord, key: KeyObject): string {
-  const { [ATTR.sourceFile]: _file, [ATTR.sourceIndex]: _index, ...resource } = record.resource;
-  return createHmac("sha256", key)
-    .update(canonicalJson({ ...record, resource }))
-    .digest("hex");
 }

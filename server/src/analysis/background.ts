@@ -3,13 +3,16 @@ import { OvertakenError, type Stamp, type Store, type StoredRun } from "@headwat
 import type { Logger } from "pino";
 import { RunQueue } from "./run-queue.ts";
 import type { Summariser } from "./summariser.ts";
-import { isLarge } from "./tasks.ts";
+import { isLarge, LARGE_RECORDS } from "./tasks.ts";
 
 export const CONCURRENT_BATCHES = 2;
 /** Small runs share a read, a task and an insert. */
-const BATCH_RECORDS = 2000;
-const IDS_PER_PASS = 500;
+const BATCH_RECORDS = LARGE_RECORDS;
+const TRACES_PER_PASS = 500;
+const RUNS_PER_PASS = 1000;
 const POLL_MS = 25;
+/** A pass costs some queries and inserts however little it finds, so work is left to gather unless somebody waits. */
+const PASS_MS = 400;
 const RETRY_MS = 2000;
 const RETRY_SLOTS = 4;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -26,6 +29,7 @@ export class BackgroundAnalysis {
   readonly #largeRuns = new Set<Promise<void>>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
   #loop: Promise<void> | undefined;
+  #nextPassAt = 0;
   #stopped = false;
 
   constructor(
@@ -71,6 +75,7 @@ export class BackgroundAnalysis {
     const awaited = (changedAt: number): boolean => changedAt <= asked && changedAt > performance.now() - withinMs;
     while (!this.#stopped && this.#changeTimes().some(awaited)) {
       this.#runs.hurry(asked);
+      this.#nextPassAt = 0;
       await sleep(POLL_MS);
     }
   }
@@ -100,6 +105,8 @@ export class BackgroundAnalysis {
   async #work(): Promise<void> {
     do {
       await sleep(POLL_MS);
+      if (performance.now() < this.#nextPassAt) continue;
+      this.#nextPassAt = performance.now() + PASS_MS;
       await this.#queueChangedRuns();
       await this.#startDueRuns();
     } while (!this.#stopped && this.#changedTraces.size + this.#runs.size > 0);
@@ -109,10 +116,11 @@ export class BackgroundAnalysis {
   async #queueChangedRuns(): Promise<void> {
     const changes = new Map<string, number>();
     for (const [traceId, changedAt] of this.#changedTraces) {
-      if (changes.size === IDS_PER_PASS) break;
+      if (changes.size === TRACES_PER_PASS) break;
       changes.set(traceId, changedAt);
       this.#changedTraces.delete(traceId);
     }
+    if (this.#changedTraces.size > 0) this.#nextPassAt = 0;
     this.#lookingUp = [...changes.values()];
     try {
       const runs = await runsTouchedBy(this.store, [...changes.keys()]);
@@ -127,7 +135,8 @@ export class BackgroundAnalysis {
   }
 
   async #startDueRuns(): Promise<void> {
-    const due = this.#runs.take(performance.now(), 2 * IDS_PER_PASS);
+    const due = this.#runs.take(performance.now(), RUNS_PER_PASS);
+    if (due.length === RUNS_PER_PASS) this.#nextPassAt = 0;
     const covers = this.store.writtenThrough();
     let runs: StoredRun[];
     try {

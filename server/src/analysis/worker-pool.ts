@@ -6,6 +6,8 @@ import type { AskTask, Outcome, Reply, SummariseTask } from "./tasks.ts";
 
 const TIME_LIMIT_MINUTES = 5;
 const IDLE_MS = 5 * 60_000;
+/** With this much room, most of what an analysis makes has died before it would be copied. */
+const YOUNG_MIB = 192;
 
 /** Node gives each thread a heap as large as this one's, and ends a thread that outgrows it. */
 export const HEAP_BYTES = getHeapStatistics().heap_size_limit;
@@ -17,7 +19,13 @@ export class WorkerPool {
   closed = false;
 
   constructor(workerFile: string, maxThreads: number) {
-    this.#threads = new Piscina({ filename: workerFile, minThreads: 0, maxThreads, idleTimeout: IDLE_MS });
+    this.#threads = new Piscina({
+      filename: workerFile,
+      minThreads: 0,
+      maxThreads,
+      idleTimeout: IDLE_MS,
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MIB },
+    });
     // The task that a dying thread held is rejected, and that is where the error is handled.
     this.#threads.on("error", () => {});
   }

@@ -4,7 +4,8 @@ import { ERASED } from "@headwater/audit";
 import { NO_RUN_KEY, type RecordTexts } from "@headwater/model";
 import { type Scope, select } from "../engine.ts";
 import { CONTENT_HASH, RECORD_HASH } from "../record-hashes.ts";
-import { FILING_COLUMNS, type Filing, macOf, type StoredRecord } from "../stored-record.ts";
+import type { WrittenRecord } from "../record-rows.ts";
+import { FILING_COLUMNS, type Filing, macOf } from "../stored-record.ts";
 import { listOf, mutate, piecesOf } from "./mutations.ts";
 
 const PAGE_ROWS = 2000;
@@ -35,7 +36,7 @@ export interface Doomed {
   traceId: string;
   level: Level;
   /** Absent if it is there already, or if no copy has a valid MAC. */
-  replacement?: StoredRecord;
+  replacement?: WrittenRecord;
   /** How many of its copies lack a valid MAC, and whether all do. */
   forgeries: number;
   isForged: boolean;
@@ -103,7 +104,7 @@ function byPrecedence(a: Copy, b: Copy): number {
 }
 
 /** It keeps the time of receipt, so that an erasure makes no run look alive or young. */
-function erasedTo(level: Level, copy: Copy, macKey: KeyObject): StoredRecord {
+function erasedTo(level: Level, copy: Copy, macKey: KeyObject): WrittenRecord {
   const filing = Object.fromEntries(FILING_COLUMNS.map((column) => [column, copy[column]])) as Filing;
   const left =
     level === ERASED.content
