@@ -100,7 +100,7 @@ test("a subject goes from content, structure, run ids, tokens and pending alerts
   const spellings = [person, token, JSON.stringify(escaped).slice(1, -1)];
   for (const text of spellings) expect(onDisk(text)).not.toEqual([]);
   await withStore(async (sql) =>
-    expect(await tablesHolding(sql, person)).toEqual(["alerts", "findings", "records", "runs", "steps", "trace_keys"]),
+    expect(await tablesHolding(sql, person)).toEqual(["alerts", "records", "runs", "steps", "trace_keys"]),
   );
 
   const { stdout } = await cli("holds", "place", "named", "--reason", "Case 114", "--json");

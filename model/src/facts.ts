@@ -52,7 +52,6 @@ export const StepSummary = z.object({
 export type StepSummary = z.infer<typeof StepSummary>;
 
 export interface StepFacts extends StepSummary {
-  tags: string[];
   /** The specific values in its arguments or words. */
   values: string[];
   /** The steps that it depends on directly, by strong edges. */

@@ -15,7 +15,7 @@ const CACHE_BYTES = 256 * 2 ** 20;
 /** Weighed by the bytes of their records. One that is over the limit is still kept, alone. */
 const recent = new LRUCache<string, { revision: string; analysis: Analysis }>({ max: 64, maxSize: CACHE_BYTES });
 
-export function summarise({ project, subjects, records, settings }: SummariseTask): Outcome[] {
+export function summarise({ project, generation, subjects, records, settings }: SummariseTask): Outcome[] {
   const traces = new Map(subjects.flatMap(({ run }) => run.traceIds).map((id): [string, TraceRecord[]] => [id, []]));
   for (const record of parseRecords(records)) traces.get(record.traceId)?.push(record);
   return subjects.map(({ run, silenceMs }) => {
@@ -23,7 +23,7 @@ export function summarise({ project, subjects, records, settings }: SummariseTas
       const own = run.traceIds.flatMap((id) => traces.get(id) ?? []);
       const analysis = analyze(run.id, own, { ...settings, silenceMs });
       const [summary, facts] = [analysis.summary(), analysis.facts()];
-      const rows = derivedRows(project, run, summary, facts, firstView(run, analysis));
+      const rows = derivedRows(project, generation, run, summary, facts, firstView(run, analysis));
       return { rows, occurrences: occurrencesOf(summary, facts), changesAtSilenceMs: analysis.changesAtSilenceMs };
     } catch (error) {
       return { error: String(error) };

@@ -142,7 +142,7 @@ async function agentTotals(ask: Ask): Promise<AgentTotals[]> {
     ask<Omit<AgentTotals, "runs">>(
       `SELECT service, agent, map('learning', toFloat64(countIf(later < earlier)), 'learning/of', toFloat64(count())) AS totals FROM (
         SELECT service, agent, incident, countIf(2 * place <= total) AS earlier, countIf(2 * (place - 1) >= total) AS later FROM (
-          SELECT service, agent, incident, JSONExtractBool(cause, 'signature', 'clear') AS clear,
+          SELECT service, agent, incident, clear_cause AS clear,
             row_number() OVER (PARTITION BY service, agent ORDER BY listed_at, run_id) AS place,
             count() OVER (PARTITION BY service, agent) AS total
           FROM cohort WHERE ${JUDGED} AND mapContains(measures, 'durationMs')

@@ -2,6 +2,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type CauseSignature, type RunFacts, type RunSummary, searchForm } from "@headwater/model";
 import type { StoredRun } from "./run-membership.ts";
+import { stepRow } from "./step-rows.ts";
 import { timeColumn } from "./time.ts";
 
 export interface DerivedRows {
@@ -9,49 +10,28 @@ export interface DerivedRows {
   run: object;
   /** JSONEachRow. */
   steps: Uint8Array;
-  findings: Uint8Array;
 }
 
 const NO_FACTS: RunFacts = { steps: [], findings: [], cause: null, models: [], measures: {}, progress: [], traits: [] };
 
+/** The steps that a search for a tool looks at. */
+export const TOOL_KINDS = ["tool", "validation"];
+
 export function derivedRows(
   project: string,
+  generation: bigint,
   run: StoredRun,
   summary: RunSummary,
   facts = NO_FACTS,
   firstView: Record<string, string> = {},
 ): DerivedRows {
-  const key = { project, run_id: run.id, edition: randomUUID() };
+  const edition = { project, run_id: run.id, generation: `${generation}`, edition: randomUUID() };
   const listedAt = timeColumn(summary.start ?? `${run.receivedAt}`);
-  const steps = facts.steps.map(({ tags, values, causes, text, ...step }) => ({
-    // Not `...key`: V8 is slow to add many fields to an object that begins with a spread.
-    project,
-    run_id: key.run_id,
-    edition: key.edition,
-    step: step.step,
-    event: step.event,
-    at: step.start === null ? listedAt : timeColumn(step.start),
-    ended_at: step.end === null ? listedAt : timeColumn(step.end),
-    timed: step.start !== null,
-    kind: step.kind,
-    name: step.name,
-    status: step.status,
-    recovered: step.recovered,
-    effect: step.effect !== undefined,
-    version: step.version,
-    lease: step.lease,
-    tags,
-    reads: step.reads.map(({ id, version = "" }) => ({ id, version })),
-    writes: step.writes.map(({ id, version = "" }) => ({ id, version })),
-    used: values.map(searchForm),
-    causes,
-    text: searchForm(text),
-    summary: JSON.stringify(step),
-  }));
-  const findings = facts.findings.map((finding, place) => ({ ...key, place, ...finding }));
+  const tools = facts.steps.filter(({ kind }) => TOOL_KINDS.includes(kind)).map(({ name }) => name.toWellFormed());
   return {
     run: {
-      ...key,
+      ...edition,
+      step_count: facts.steps.length,
       listed_at: listedAt,
       ended_at: summary.end ? timeColumn(summary.end) : listedAt,
       timed: summary.start !== null,
@@ -62,18 +42,21 @@ export function derivedRows(
       task: summary.task,
       version: facts.version,
       models: facts.models,
+      tools: [...new Set(tools)],
+      findings: [...new Set(facts.findings.map(({ rule }) => rule))],
       measures: Object.fromEntries(Object.entries(facts.measures).filter(([, value]) => Number.isFinite(value))),
       progress: facts.progress,
       traits: facts.traits,
       incident: facts.cause ? incidentId(facts.cause.signature) : "",
       lookalike: facts.lookalike && incidentId(facts.lookalike),
+      clear_cause: facts.cause?.signature.clear,
+      surface: facts.cause?.surface,
       cause: facts.cause ? JSON.stringify(facts.cause) : "",
       text: searchForm([summary.name, run.id, summary.headline].join("\n")),
       summary: JSON.stringify(summary),
       first_view: firstView,
     },
-    steps: wellFormedRows(steps),
-    findings: wellFormedRows(findings),
+    steps: wellFormedRows(facts.steps.map((step) => stepRow(edition, listedAt, step))),
   };
 }
 

@@ -2,7 +2,8 @@
 
 export const LIVE_RUNS = "runs FINAL WHERE project = {project:String} AND NOT retired";
 
-/** Rows count only while their run's row names their edition, so these need no FINAL. */
-const CURRENT = `project = {project:String} AND edition IN (SELECT edition FROM ${LIVE_RUNS})`;
-export const LIVE_STEPS = `steps WHERE ${CURRENT}`;
-export const LIVE_FINDINGS = `findings WHERE ${CURRENT}`;
+/** Those of every edition, including some that have been replaced. */
+export const ALL_STEPS = "steps WHERE project = {project:String}";
+
+/** Steps count only while their run's row names their edition, so they need no FINAL. */
+export const stepsOf = (runs: string): string => `${ALL_STEPS} AND edition IN (SELECT edition FROM ${runs})`;

@@ -1,7 +1,7 @@
 // The derived tables: writing them, and finding where they have fallen behind the records.
 import { randomUUID } from "node:crypto";
 import { type DerivedRows, wellFormedRows } from "./derived-rows.ts";
-import { LIVE_RUNS } from "./derived-tables.ts";
+import { ALL_STEPS, LIVE_RUNS } from "./derived-tables.ts";
 import { inPieces, jsonRows, type Scope, select } from "./engine.ts";
 import type { StoredRun } from "./run-membership.ts";
 import { nowNanos, timeColumn } from "./time.ts";
@@ -22,12 +22,21 @@ export interface SummarisedRun {
   reviewAt: number | null;
 }
 
-/** The run's own row goes last: it switches readers from the old edition of the others to the new. */
+/**
+ * What ranks an analysis that has yet to look up its runs. It is the time by ClickHouse's clock, which all analyzers
+ * share, and is above every stored one even if that clock is set back.
+ */
+export async function nextGeneration({ engine, project }: Scope): Promise<bigint> {
+  const sql = `SELECT greatest(toUInt64(toUnixTimestamp64Nano(now64(9))), max(generation) + 1) AS next
+    FROM runs WHERE project = {project:String}`;
+  return BigInt((await select<{ next: string }>(engine, sql, { project }))[0].next);
+}
+
+/** The run's own row goes last: it switches readers from the old edition of its steps to the new. */
 export async function saveSummaries({ engine }: Scope, summaries: SummarisedRun[]): Promise<void> {
-  for (const table of ["steps", "findings"] as const) {
-    const bytes = Buffer.concat(summaries.map(({ rows }) => rows[table]));
-    if (bytes.length > 0) await engine.insert(table, bytes);
-  }
+  const steps = Buffer.concat(summaries.map(({ rows }) => rows.steps));
+  // Each index is two more files to sync. The first merge builds them.
+  if (steps.length > 0) await engine.insert("steps", steps, { materialize_skip_indexes_on_insert: 0 });
   const runs = summaries.map(({ run, rows, stamp, covers, reviewAt }) => ({
     ...rows.run,
     analyzer_version: stamp.analyzerVersion,
@@ -58,30 +67,32 @@ export async function readFirstView(
 }
 
 /** Takes runs off the list. Ids that are not on it are ignored. */
-export async function retireRuns({ engine, project }: Scope, runIds: string[]): Promise<void> {
+export async function retireRuns({ engine, project }: Scope, runIds: string[], generation: bigint): Promise<void> {
   const sql = `SELECT run_id FROM ${LIVE_RUNS} AND run_id IN {ids:Array(String)}`;
   const listed = await inPieces(runIds, (ids) => select<{ run_id: string }>(engine, sql, { project, ids }));
   if (listed.length === 0) return;
   // An erasure names rows by their edition, so these have one too.
-  const rows = listed.map(({ run_id }) => ({ project, run_id, retired: true, edition: randomUUID() }));
-  await engine.insert("runs", jsonRows(rows));
+  const retired = { project, retired: true, generation: `${generation}` };
+  await engine.insert("runs", jsonRows(listed.map(({ run_id }) => ({ ...retired, run_id, edition: randomUUID() }))));
 }
 
 export interface Backlog {
-  /** Traces that no summary holds, or that one holds as they were earlier or as another analyzer read them. */
+  /** Traces that no summary holds, or that one holds as they were earlier, as another analyzer read them, or in part. */
   traceIds: string[];
   reviews: { runId: string; reviewAt: number }[];
 }
 
 export async function findBacklog({ engine, project }: Scope, stamp: Stamp): Promise<Backlog> {
+  // After a crash between a save's two inserts, a merge can replace the steps that the run's row still names.
+  const isSound = `analyzer_version = {analyzerVersion:UInt32} AND settings_digest = {settingsDigest:String}
+    AND (step_count = 0 OR (edition, step_count) IN (SELECT edition, toUInt32(count()) FROM ${ALL_STEPS} GROUP BY edition))`;
   // A trace that no summary holds is joined to a `covered` of 0.
   const traces = await select<{ trace_id: string }>(
     engine,
     `SELECT trace_id FROM (
       SELECT trace_id, max(written_at) AS written FROM trace_keys WHERE project = {project:String} GROUP BY trace_id
     ) AS writes LEFT JOIN (
-      SELECT arrayJoin(trace_ids) AS trace_id,
-        min(if(analyzer_version = {analyzerVersion:UInt32} AND settings_digest = {settingsDigest:String}, covers, 0)) AS covered
+      SELECT arrayJoin(trace_ids) AS trace_id, min(if(${isSound}, covers, 0)) AS covered
       FROM ${LIVE_RUNS} GROUP BY trace_id
     ) AS summaries USING trace_id
     WHERE written > covered ORDER BY written DESC`,

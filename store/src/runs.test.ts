@@ -80,7 +80,7 @@ test("a trace that moved stays in the backlog until its old run is retired", asy
   await store.put([inRun("new", { traceId })]);
   await summarise(store, "new");
   expect((await store.findBacklog(stamp(1))).traceIds).toEqual([traceId]);
-  await store.retireRuns([traceId]);
+  await store.retireRuns([traceId], await store.nextGeneration());
   expect((await store.findBacklog(stamp(1))).traceIds).toEqual([]);
   expect(await listed(store)).toEqual(["new"]);
 });

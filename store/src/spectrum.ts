@@ -10,7 +10,7 @@ export async function spectrumFor({ engine, project }: Scope, runId: string): Pr
   const params = { project, runId: runId.toWellFormed() };
   const [own] = await select<{ task: string; service: string; agent: string }>(
     engine,
-    `SELECT task, service, agent FROM ${LIVE_RUNS} AND run_id = {runId:String} AND task != '' AND cause != ''`,
+    `SELECT task, service, agent FROM ${LIVE_RUNS} AND run_id = {runId:String} AND task != '' AND incident != ''`,
     params,
   );
   if (!own) return undefined;

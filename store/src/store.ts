@@ -14,6 +14,7 @@ import { findRuns, type StoredRun, type StoredTrace, tracesUnder } from "./run-m
 import {
   type Backlog,
   findBacklog,
+  nextGeneration,
   readFirstView,
   retireRuns,
   type Stamp,
@@ -48,9 +49,11 @@ export interface Store {
   findRuns(runIds: string[]): Promise<StoredRun[]>;
   resolveRun(reference: string): Promise<StoredRun>;
 
+  /** Ask before looking up the runs. Of two summaries or retirements of a run, the greater generation stands. */
+  nextGeneration(): Promise<bigint>;
   saveSummaries(summaries: SummarisedRun[]): Promise<void>;
   readFirstView(runId: string, key: string, stamp: Stamp): Promise<Uint8Array | undefined>;
-  retireRuns(runIds: string[]): Promise<void>;
+  retireRuns(runIds: string[], generation: bigint): Promise<void>;
   findBacklog(stamp: Stamp): Promise<Backlog>;
   listRuns(filter: RunFilter): Promise<RunPage>;
   cohorts: CohortQueries;
@@ -88,13 +91,14 @@ export function projectStore(
     findTraces: (traceIds) => tracesUnder(scope, traceIds),
     findRuns: (runIds) => findRuns(scope, runIds),
     resolveRun: (reference) => resolveRun(scope, reference),
+    nextGeneration: () => nextGeneration(scope),
     saveSummaries: (summaries) =>
       eraser.unlessErased(
         summaries.map(({ run }) => run),
         () => saveSummaries(scope, summaries),
       ),
     readFirstView: (runId, key, stamp) => readFirstView(scope, runId, key, stamp),
-    retireRuns: (runIds) => fence.pass(() => retireRuns(scope, runIds)),
+    retireRuns: (runIds, generation) => fence.pass(() => retireRuns(scope, runIds, generation)),
     findBacklog: (stamp) => findBacklog(scope, stamp),
     listRuns: (filter) => listRuns(acrossRuns, filter),
     alerts: alertStore(scope, fence),

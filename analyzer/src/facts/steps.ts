@@ -37,7 +37,6 @@ export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts
       resourcesInferred: event.inferred?.includes("resources") ?? false,
       lease: leaseOf(event, standing),
       effect: effectOf(event, standing),
-      tags: event.tags ?? [],
       values: unique(run.uses[event.index].map(({ value }) => (value.type === "passage" ? undefined : value.text))),
       causes: causes[event.index],
       text: [name, wordsOf(event.input), wordsOf(event.output), wordsOf(event.error)].join("\n"),

@@ -137,13 +137,16 @@ export class BackgroundAnalysis {
   async #startDueRuns(): Promise<void> {
     const due = this.#runs.take(performance.now(), RUNS_PER_PASS);
     if (due.length === RUNS_PER_PASS) this.#nextPassAt = 0;
+    if (due.length === 0) return;
     const covers = this.store.writtenThrough();
     let runs: StoredRun[];
+    let generation: bigint;
     try {
+      generation = await this.store.nextGeneration();
       runs = await this.store.findRuns(due);
       const existing = new Set(runs.map((run) => run.id));
       const gone = due.filter((id) => !existing.has(id));
-      await this.store.retireRuns(gone);
+      await this.store.retireRuns(gone, generation);
       this.#runs.release(gone);
     } catch (error) {
       return this.#retryLater(due, error);
@@ -152,15 +155,15 @@ export class BackgroundAnalysis {
       const underWay = batch.some(isLarge) ? this.#largeRuns : this.#batches;
       while (underWay === this.#batches && underWay.size >= CONCURRENT_BATCHES) await Promise.race(underWay);
       if (this.#stopped) return;
-      const done: Promise<void> = this.#summariseBatch(batch, covers).finally(() => underWay.delete(done));
+      const done: Promise<void> = this.#summariseBatch(batch, covers, generation).finally(() => underWay.delete(done));
       underWay.add(done);
     }
   }
 
-  async #summariseBatch(runs: StoredRun[], covers: bigint): Promise<void> {
+  async #summariseBatch(runs: StoredRun[], covers: bigint, generation: bigint): Promise<void> {
     const runIds = runs.map((run) => run.id);
     try {
-      const summaries = await this.summarise(runs, covers);
+      const summaries = await this.summarise(runs, covers, generation);
       await this.store.saveSummaries(summaries);
       for (const { run, reviewAt } of summaries) this.#reviewAt(run.id, reviewAt);
       this.#runs.release(runIds);

@@ -19,7 +19,7 @@ import type { WorkerPool } from "./worker-pool.ts";
 const NOT_ANALYSED: Stamp = { analyzerVersion: 0, settingsDigest: "" };
 
 /** Gives a summary for every run, even for one that cannot be analysed. */
-export type Summariser = (runs: StoredRun[], covers: bigint) => Promise<SummarisedRun[]>;
+export type Summariser = (runs: StoredRun[], covers: bigint, generation: bigint) => Promise<SummarisedRun[]>;
 
 export function summariser(parts: {
   store: Store;
@@ -35,12 +35,12 @@ export function summariser(parts: {
   const { project } = store;
   const stamp = stampOf(settings);
 
-  async function analyse(runs: StoredRun[], workers: WorkerPool): Promise<Outcome[]> {
+  async function analyse(runs: StoredRun[], generation: bigint, workers: WorkerPool): Promise<Outcome[]> {
     if (workers.closed) throw new Error("The server is shutting down.");
     let records: RawRecords | undefined;
     try {
       records = await readRuns(store, runs, settings);
-      return await workers.summarise({ project, subjects: runs.map(subjectOf), records, settings });
+      return await workers.summarise({ project, generation, subjects: runs.map(subjectOf), records, settings });
     } catch (error) {
       // A fault of the store is no fault of the run, so it is left to the caller, which tries again.
       if (workers.closed || !(records || error instanceof LimitError)) throw error;
@@ -48,16 +48,16 @@ export function summariser(parts: {
       records = undefined;
       // One of them is too large, or brought the thread down. Find it, and let the rest through.
       const outcomes: Outcome[] = [];
-      for (const run of runs) outcomes.push(...(await analyse([run], workers)));
+      for (const run of runs) outcomes.push(...(await analyse([run], generation, workers)));
       return outcomes;
     }
   }
 
-  return async (runs, covers) => {
+  return async (runs, covers, generation) => {
     const startedAt = Date.now();
     const outcomes = await (runs.some(isLarge)
-      ? largeRuns.inTurn((worker) => analyse(runs, worker))
-      : analyse(runs, parts.workers));
+      ? largeRuns.inTurn((worker) => analyse(runs, generation, worker))
+      : analyse(runs, generation, parts.workers));
     const analysed = outcomes.map((outcome, index) => ({
       run: runs[index],
       occurrences: "error" in outcome ? [] : outcome.occurrences,
@@ -68,7 +68,7 @@ export function summariser(parts: {
       metrics.analyses.inc({ result: "error" in outcome ? "failed" : "ok" });
       if ("error" in outcome) {
         log.error({ project, runId: run.id, reason: outcome.error }, "A run could not be analysed.");
-        const rows = derivedRows(project, run, unanalysed(run, outcome.error));
+        const rows = derivedRows(project, generation, run, unanalysed(run, outcome.error));
         return { run, covers, rows, stamp: NOT_ANALYSED, reviewAt: null };
       }
       const { rows, changesAtSilenceMs } = outcome;

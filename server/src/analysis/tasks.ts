@@ -36,6 +36,7 @@ export function stampOf(settings: Settings): Stamp {
 
 export interface SummariseTask {
   project: string;
+  generation: bigint;
   subjects: Subject[];
   records: RawRecords;
   settings: Settings;

@@ -1,7 +1,7 @@
 // The other tables in which a trace's text can stand. A run's id is such text.
 import { wellFormedRows } from "../derived-rows.ts";
 import { inPieces, jsonRows, type Scope, select } from "../engine.ts";
-import { retireRuns } from "../run-summaries.ts";
+import { nextGeneration, retireRuns } from "../run-summaries.ts";
 import type { Fence } from "./fence.ts";
 import { listOf, mutate, piecesOf } from "./mutations.ts";
 
@@ -32,13 +32,13 @@ export async function deleteDerived(scope: Scope, fence: Fence, filed: TraceKey[
 
   const held = await ask<{ id: string }>(`SELECT DISTINCT arrayJoin(trace_ids) AS id FROM runs WHERE ${OF_RUNS}`);
   // With the runs retired and their alerts given up, nobody has a reason to write such rows again.
-  await retireRuns(scope, keys);
+  await retireRuns(scope, keys, await nextGeneration(scope));
   const pending = await ask<object>(`SELECT rule, subject, occurrence, raised_at FROM alerts FINAL WHERE ${OF_ALERTS}`);
   const abandoned = pending.map((alert) => ({ project, ...alert, state: "abandoned", attempts: LAST_ATTEMPT }));
   if (abandoned.length > 0) await engine.insert("alerts", wellFormedRows(abandoned));
   await fence.cleared();
 
-  for (const table of ["runs", "steps", "findings"] as const) {
+  for (const table of ["runs", "steps"] as const) {
     const rows = await ask<{ edition: string }>(`SELECT DISTINCT edition FROM ${table} WHERE ${OF_RUNS}`);
     for (const piece of piecesOf(rows))
       await mutate(scope, table, `edition IN ${listOf(piece.map(({ edition }) => edition))}`);

@@ -1,62 +1,69 @@
 import { type BlastQuery, type BlastRadius, InputError, searchForm, type TouchedRun } from "@headwater/model";
-import { LIVE_RUNS } from "../derived-tables.ts";
+import { ALL_STEPS, LIVE_RUNS } from "../derived-tables.ts";
 import { type Scope, select } from "../engine.ts";
-import { IS_RESOURCE, IS_TOOL, matchingSteps, paramsOf } from "./conditions.ts";
+import { STORED_STEP, type StoredStep, stepSummary } from "../step-rows.ts";
+import { IS_RESOURCE, IS_TOOL, mayTouch, paramsOf, runConditions, stepConditions } from "./conditions.ts";
+import { mayName } from "./hints.ts";
 import { readPage } from "./page.ts";
 import { RUN_ORDER } from "./runs.ts";
 
+type AtVersion = (column: string) => string;
+
 /** What makes a step a consumer. `atVersion` makes a test of the column that holds the version. */
 const CONSUMES = {
-  resource: (atVersion) => `arrayExists(resource -> ${IS_RESOURCE} AND ${atVersion("resource.version")}, reads)`,
+  resource: (atVersion, { resource }) =>
+    `${mayTouch(resource)} AND arrayExists((id, seen) -> ${IS_RESOURCE} AND ${atVersion("seen")}, reads, read_versions)`,
   tool: (atVersion) => `${IS_TOOL} AND ${atVersion("version")}`,
-  value: () => "hasAny(used, {spellings:Array(String)})",
+  value: () => `${mayName("{spellings:Array(String)}")} AND hasAny(used, {spellings:Array(String)})`,
   lease: () => "lease = {lease:String} AND kind != 'lease'",
-} satisfies Record<string, (atVersion: (column: string) => string) => string>;
+} satisfies Record<string, (atVersion: AtVersion, query: BlastQuery) => string>;
 
-/** Its number, the steps that it depends on, whether it is a consumer, and for a consumer or an effect, its summary. */
-type Step = [step: number, causes: number[], consumes: number, summary: string];
+/** Its number, the steps that it depends on, whether it is a consumer, and for a consumer or an effect, the rest. */
+type Step = [step: number, causes: number[], consumes: number, shown: [StoredStep] | []];
 
 /** `spellings` are the forms that the query's value may have been stored in. */
 export async function findBlastRadius(scope: Scope, query: BlastQuery, spellings: string[]): Promise<BlastRadius> {
   const { engine, project } = scope;
   const { limit, cursor, since, until, service, agent, task, version } = query;
-  const consumes = CONSUMES[subjectOf(query)];
+  const subject = subjectOf(query);
   const params = { ...paramsOf(project, query), spellings: spellings.map(searchForm) };
-  const consumers = (atVersion: (column: string) => string): string =>
-    `${matchingSteps({ since, until, service, agent, task })} AND ${consumes(atVersion)}`;
-  const known = consumers((column) => (version === undefined ? "1" : `${column} = {version:String}`));
+  const consumes = (atVersion: AtVersion): string =>
+    `${stepConditions({ since, until })} AND ${CONSUMES[subject](atVersion, query)}`;
+  const known = consumes((column) => (version === undefined ? "1" : `${column} = {version:String}`));
+  const editionsWith = (step: string): string => `(SELECT edition FROM ${ALL_STEPS} AND ${step})`;
+  const runs = `${LIVE_RUNS} AND ${runConditions({ service, agent, task })}`;
 
   const { rows, ...page } = await readPage<{ summary: string; run_id: string; edition: string }>(
     engine,
     {
+      table: "runs",
       columns: "summary, run_id, edition",
-      from: `${LIVE_RUNS} AND edition IN (SELECT edition FROM ${known})`,
+      from: (among = "1") => `${runs} AND ${among} AND edition IN ${editionsWith(`${among} AND ${known}`)}`,
       order: RUN_ORDER,
     },
     params,
     { limit, cursor },
   );
-  const onPage = "run_id IN {runIds:Array(String)} AND edition IN {editions:Array(UUID)}";
   const graphs = await select<{ run_id: string; graph: Step[] }>(
     engine,
-    `WITH (run_id, step) IN (SELECT run_id, step FROM ${known} AND ${onPage}) AS consumes
-    SELECT run_id, groupArray((step, causes, consumes, if(consumes OR effect, summary, ''))) AS graph
-    FROM steps WHERE project = {project:String} AND ${onPage} GROUP BY run_id`,
+    `WITH toUInt8(${known}) AS consumes
+    SELECT run_id, groupArray((step, causes, consumes, if(consumes OR effect, [${STORED_STEP}], []))) AS graph
+    FROM ${ALL_STEPS} AND run_id IN {runIds:Array(String)} AND edition IN {editions:Array(UUID)} GROUP BY run_id`,
     { ...params, runIds: rows.map((row) => row.run_id), editions: rows.map((row) => row.edition) },
   );
   const graphOf = new Map(graphs.map((row) => [row.run_id, row.graph]));
   const unversioned =
     version === undefined
       ? []
-      : await select<{ runs: string }>(
+      : await select<{ total: string }>(
           engine,
-          `SELECT uniqExact(edition) AS runs FROM ${consumers((column) => `${column} = ''`)}
-          AND edition NOT IN (SELECT edition FROM ${known})`,
+          `SELECT count() AS total FROM ${runs} AND edition IN ${editionsWith(consumes((column) => `${column} = ''`))}
+          AND edition NOT IN ${editionsWith(known)}`,
           params,
         );
   return {
     runs: rows.map((row) => ({ run: JSON.parse(row.summary), ...spread(graphOf.get(row.run_id) ?? []) })),
-    unversioned: Number(unversioned[0]?.runs ?? 0),
+    unversioned: Number(unversioned[0]?.total ?? 0),
     ...page,
   };
 }
@@ -74,11 +81,11 @@ function subjectOf(query: BlastQuery): keyof typeof CONSUMES {
 function spread(steps: Step[]): Omit<TouchedRun, "run"> {
   const touched: Omit<TouchedRun, "run"> = { consumers: [], dependentEffects: [], laterEffects: [] };
   const consumerBehind = new Map<number, number>();
-  for (const [number, causes, consumes, summary] of steps.sort(([a], [b]) => a - b)) {
+  for (const [number, causes, consumes, [shown]] of steps.sort(([a], [b]) => a - b)) {
     const consumer = consumes ? number : causes.map((cause) => consumerBehind.get(cause)).find(Boolean);
     if (consumer) consumerBehind.set(number, consumer);
-    if (summary === "" || consumerBehind.size === 0) continue;
-    const step = JSON.parse(summary);
+    if (!shown || consumerBehind.size === 0) continue;
+    const step = stepSummary(shown);
     if (consumes) touched.consumers.push(step);
     if (step.effect && consumer) touched.dependentEffects.push({ ...step, consumer });
     else if (step.effect) touched.laterEffects.push(step);

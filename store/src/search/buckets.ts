@@ -1,4 +1,4 @@
-import { type Engine, type Params, select } from "../engine.ts";
+import type { Params } from "../engine.ts";
 
 const MOST_BUCKETS = 60n;
 const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
@@ -14,16 +14,18 @@ export interface Buckets {
   middle: bigint;
 }
 
+/** The first and last times of some rows. */
+export type Extent = [first: string, last: string] | [null, null];
+
+/** SQL for the `Extent` of the rows that meet the condition. */
+export const extentOf = (time: string, condition = "1"): string =>
+  `(minOrNullIf(${time}, ${condition}), maxOrNullIf(${time}, ${condition}))`;
+
 /** Cuts the range that was asked for, or else the one that the rows fill, at round times. */
-export async function bucketsOf(engine: Engine, time: string, from: string, params: Params): Promise<Buckets> {
-  const [found] = await select<{ first: string; last: string; total: string }>(
-    engine,
-    `SELECT min(${time}) AS first, max(${time}) AS last, count() AS total FROM ${from}`,
-    params,
-  );
-  if (found.total === "0") return { spans: [], index: "0", middle: 0n };
-  const first = BigInt(`${params.since ?? found.first}`);
-  const end = params.until === undefined ? BigInt(found.last) : BigInt(`${params.until}`) - 1n;
+export function bucketsOf(time: string, [earliest, latest]: Extent, params: Params): Buckets {
+  if (earliest === null) return { spans: [], index: "0", middle: 0n };
+  const first = BigInt(`${params.since ?? earliest}`);
+  const end = params.until === undefined ? BigInt(latest) : BigInt(`${params.until}`) - 1n;
   const [low, high] = first <= end ? [first, end] : [end, first];
   const fits = (width: bigint): boolean => high / width - low / width < MOST_BUCKETS;
   let width = WIDTHS.find(fits) ?? WIDTHS[WIDTHS.length - 1];

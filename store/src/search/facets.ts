@@ -1,47 +1,57 @@
 import { Facet, type Facets, type RunSearch } from "@headwater/model";
-import { LIVE_FINDINGS, LIVE_STEPS } from "../derived-tables.ts";
 import { type Scope, select } from "../engine.ts";
-import { bucketsOf } from "./buckets.ts";
-import { matchingRuns, paramsOf } from "./conditions.ts";
+import { bucketsOf, type Extent, extentOf } from "./buckets.ts";
+import { matchingRuns, paramsOf, runConditions } from "./conditions.ts";
+import { commonest, type Pairs, tally } from "./tallies.ts";
 
 const MOST_VALUES = 20;
 
-/** For facets that are not a column of `runs`: the column, and the rows that have it. */
-const OF_OTHER_TABLES: Partial<Record<Facet, [string, string]>> = {
-  tool: ["name", `${LIVE_STEPS} AND kind IN ('tool', 'validation')`],
-  finding: ["rule", LIVE_FINDINGS],
+/** The values that a run has. */
+const VALUES: Record<Facet, string> = {
+  status: "[status]",
+  service: "[service]",
+  agent: "[agent]",
+  task: "[task]",
+  tool: "tools",
+  finding: "findings",
 };
 
 export async function countFacets({ engine, project }: Scope, search: RunSearch): Promise<Facets> {
   const params = paramsOf(project, search);
-  const counts = await select<{ facet: Facet; value: string; runs: number }>(
+  // All are counted in one pass, over the runs that meet the filters which no facet ignores.
+  const { status, service, agent, task, tool, finding, ...shared } = search;
+  const chosen = { status, service, agent, task, tool, finding };
+  const counts = Facet.options.map(
+    (facet) =>
+      `${commonest(VALUES[facet], MOST_VALUES + 1, runConditions({ ...chosen, [facet]: undefined }))} AS of_${facet}`,
+  );
+  const [found] = await select<Record<`of_${Facet}`, Pairs> & { extent: Extent }>(
     engine,
-    `SELECT * FROM (${Facet.options.map((facet) => facetCounts(facet, search)).join(" UNION ALL ")})
-    ORDER BY facet, runs DESC, value LIMIT ${MOST_VALUES} BY facet`,
+    `SELECT ${counts}, ${extentOf("listed_at", runConditions(chosen))} AS extent FROM ${matchingRuns(shared)}`,
     params,
   );
-  const { spans, index } = await bucketsOf(engine, "listed_at", matchingRuns(search), params);
-  const filled = await select<{ bucket: number; runs: number; failed: number }>(
-    engine,
-    `SELECT toUInt32(${index}) AS bucket, toUInt32(count()) AS runs, toUInt32(countIf(status = 'failed')) AS failed
-    FROM ${matchingRuns(search)} GROUP BY bucket`,
-    params,
-  );
-  const tally = (facet: Facet): Facets["facets"][Facet] =>
-    counts.filter((row) => row.facet === facet).map(({ value, runs }) => ({ value, runs }));
+  const { spans, index } = bucketsOf("listed_at", found.extent, params);
+  const filled =
+    spans.length === 0
+      ? []
+      : await select<{ bucket: number; runs: number; failed: number }>(
+          engine,
+          `SELECT toUInt32(${index}) AS bucket, toUInt32(count()) AS runs, toUInt32(countIf(status = 'failed')) AS failed
+          FROM ${matchingRuns(search)} GROUP BY bucket`,
+          params,
+        );
+  const facets = Facet.options.map((facet) => [
+    facet,
+    tally(found[`of_${facet}`])
+      .filter(({ value }) => value !== "")
+      .slice(0, MOST_VALUES),
+  ]);
   return {
     total: filled.reduce((sum, { runs }) => sum + runs, 0),
-    facets: Object.fromEntries(Facet.options.map((facet) => [facet, tally(facet)])) as Facets["facets"],
+    facets: Object.fromEntries(facets),
     histogram: spans.map((span, at) => {
       const { runs = 0, failed = 0 } = filled.find(({ bucket }) => bucket === at) ?? {};
       return { ...span, runs, failed };
     }),
   };
-}
-
-function facetCounts(facet: Facet, search: RunSearch): string {
-  const runs = matchingRuns({ ...search, [facet]: undefined });
-  const [column, rows] = OF_OTHER_TABLES[facet] ?? [facet];
-  return `SELECT '${facet}' AS facet, CAST(${column} AS String) AS value, toUInt32(uniqExact(edition)) AS runs
-    FROM ${rows ? `${rows} AND edition IN (SELECT edition FROM ${runs})` : runs} AND value != '' GROUP BY value`;
 }

@@ -1,85 +1,97 @@
-import type { Cause, Incident, IncidentFilter, IncidentList, Tally } from "@headwater/model";
+import type { Cause, Incident, IncidentFilter, IncidentList, RunSummary } from "@headwater/model";
 import { LIVE_RUNS } from "../derived-tables.ts";
-import { type Scope, select } from "../engine.ts";
-import { bucketsOf } from "./buckets.ts";
-import { matchingRuns, paramsOf } from "./conditions.ts";
+import { inPieces, type Scope, select } from "../engine.ts";
+import { bucketsOf, type Extent, extentOf } from "./buckets.ts";
+import { matchingRuns, paramsOf, runConditions } from "./conditions.ts";
+import { commonest, type Pairs, tally } from "./tallies.ts";
 
 const MOST_EXAMPLES = 3;
 const MOST_VALUES = 5;
 
 interface Group extends Pick<Incident, "id" | "runs" | "untimed" | "firstSeen" | "lastSeen"> {
-  sample: string;
   later: number;
-  alike: number;
   buckets: Record<string, number>;
-  surfaces: [string, number][];
-  tasks: [string, number][];
+  surfaces: Pairs;
+  tasks: Pairs;
+  /** Run ids. */
   examples: string[];
 }
 
 type Totals = Record<"runs" | "failed" | "unexplained" | "groups" | "earlier" | "later", number>;
 
-const IS_CLEAR = "JSONExtractBool(cause, 'signature', 'clear')";
-
-/** The commonest values of an expression in a group, as pairs with their counts. */
-const commonest = (value: string): string =>
-  `arraySlice(arraySort(pair -> (-toInt64(pair.2), pair.1),
-    CAST(sumMap(map(${value}, 1)) AS Array(Tuple(String, UInt32)))), 1, ${MOST_VALUES})`;
-
-export async function listIncidents({ engine, project }: Scope, filter: IncidentFilter): Promise<IncidentList> {
+export async function listIncidents(scope: Scope, filter: IncidentFilter): Promise<IncidentList> {
+  const { engine, project } = scope;
   const { limit = 50, ...search } = filter;
   const params = paramsOf(project, search);
   // One incident is still measured against all the runs around it.
-  const around = matchingRuns({ ...search, incident: undefined });
+  const around = { ...search, incident: undefined };
   const isCounted = search.incident === undefined ? "incident != ''" : "incident = {incident:String}";
-  const { spans, index } = await bucketsOf(engine, "ended_at", around, params);
-  const { middle } = await bucketsOf(engine, "ended_at", `${around} AND timed`, params);
-  const isLater = `timed AND ended_at > ${middle}`;
-  const [{ groups: groupCount, earlier, later, ...totals }] = await select<Totals>(
+  const [extents] = await select<{ ofAll: Extent; ofTimed: Extent }>(
     engine,
-    `SELECT toUInt32(count()) AS runs, toUInt32(countIf(${isCounted})) AS failed,
-      toUInt32(countIf(${isCounted} AND NOT ${IS_CLEAR})) AS unexplained,
-      toUInt32(uniqExactIf(incident, ${isCounted})) AS groups,
-      toUInt32(countIf(${isLater})) AS later, toUInt32(countIf(timed) - later) AS earlier
-    FROM ${around}`,
+    `SELECT ${extentOf("ended_at")} AS ofAll, ${extentOf("ended_at", "timed")} AS ofTimed FROM ${matchingRuns(around)}`,
     params,
   );
+  const { spans, index } = bucketsOf("ended_at", extents.ofAll, params);
+  const isLater = `timed AND ended_at > ${bucketsOf("ended_at", extents.ofTimed, params).middle}`;
+  // Runs outside the range count only towards when an incident was first and last seen.
   const groups = await select<Group>(
     engine,
-    `SELECT * FROM (
-      SELECT incident AS id, any(cause) AS sample, any(${IS_CLEAR}) AS clear, toUInt32(count()) AS runs,
-        toUInt32(countIf(NOT timed)) AS untimed, toUInt32(countIf(${isLater})) AS later, max(ended_at) AS latest,
-        CAST(sumMap(map(${index}, 1)) AS Map(UInt32, UInt32)) AS buckets,
-        ${commonest("JSONExtractString(cause, 'surface')")} AS surfaces, ${commonest("task")} AS tasks,
-        arrayMap(example -> example.3, groupArraySorted(${MOST_EXAMPLES})((bitNot(ended_at), source_index, toJSONString(map(
-          'runId', run_id, 'name', JSONExtractString(summary, 'name'), 'headline', JSONExtractString(summary, 'headline'),
-          'event', JSONExtractString(cause, 'event')))))) AS examples
-      FROM ${around} AND ${isCounted} GROUP BY incident
-    ) AS matching JOIN (
-      SELECT incident AS id, min(ended_at) AS firstSeen, max(ended_at) AS lastSeen FROM ${LIVE_RUNS} GROUP BY incident
-    ) AS ever USING id LEFT JOIN (
-      SELECT lookalike AS id, toUInt32(count()) AS alike FROM ${around} GROUP BY lookalike
-    ) AS completed USING id ORDER BY runs DESC, latest DESC, id LIMIT {limit:UInt32} BY clear`,
+    `WITH toUInt8(${runConditions(around)}) AS inside
+    SELECT incident AS id, any(clear_cause) AS clear, min(ended_at) AS firstSeen, max(ended_at) AS lastSeen,
+      toUInt32(countIf(inside)) AS runs, toUInt32(countIf(inside AND NOT timed)) AS untimed,
+      toUInt32(countIf(inside AND ${isLater})) AS later, maxIf(ended_at, inside) AS latest,
+      CAST(sumMapIf(map(${index}, 1), inside) AS Map(UInt32, UInt32)) AS buckets,
+      ${commonest("[surface]", MOST_VALUES, "inside")} AS surfaces, ${commonest("[task]", MOST_VALUES, "inside")} AS tasks,
+      arrayMap(example -> example.3,
+        groupArraySortedIf(${MOST_EXAMPLES})((bitNot(ended_at), source_index, run_id), inside)) AS examples
+    FROM ${LIVE_RUNS} AND ${isCounted} GROUP BY incident HAVING runs > 0
+    ORDER BY runs DESC, latest DESC, id LIMIT {limit:UInt32} BY clear`,
     { ...params, limit },
   );
-  const all = groups.map((group): Incident => {
+  const [{ groups: groupCount, earlier, later, alike, ...totals }] = await select<
+    Totals & { alike: Record<string, number> }
+  >(
+    engine,
+    `SELECT toUInt32(count()) AS runs, toUInt32(countIf(${isCounted})) AS failed,
+      toUInt32(countIf(${isCounted} AND NOT clear_cause)) AS unexplained,
+      toUInt32(uniqExactIf(incident, ${isCounted})) AS groups,
+      toUInt32(countIf(${isLater})) AS later, toUInt32(countIf(timed) - later) AS earlier,
+      CAST(sumMapIf(map(lookalike, 1), lookalike IN {ids:Array(String)}) AS Map(String, UInt32)) AS alike
+    FROM ${matchingRuns(around)}`,
+    { ...params, ids: groups.map(({ id }) => id) },
+  );
+  const described = await describe(
+    scope,
+    groups.flatMap(({ examples }) => examples),
+  );
+  const all = groups.flatMap((group): Incident[] => {
     const { id, runs, firstSeen, lastSeen, untimed } = group;
-    const { signature, title }: Cause = JSON.parse(group.sample);
-    return {
-      id,
-      title,
-      signature,
-      runs,
-      completedAlike: signature.clear || signature.reason === "error" ? null : group.alike,
-      firstSeen,
-      lastSeen,
-      untimed,
-      trend: trendOf(runs - untimed, group.later, { earlier, later }),
-      series: spans.map((_, at) => group.buckets[at] ?? 0),
-      surfaces: tally(group.surfaces),
-      tasks: tally(group.tasks).filter(({ value }) => value !== ""),
-      examples: group.examples.map((example) => JSON.parse(example)),
-    };
+    const examples = group.examples.flatMap((runId) => described.get(`${id} ${runId}`) ?? []);
+    // They have all been analysed again since, and are now in another group.
+    if (examples.length === 0) return [];
+    const { signature, title } = examples[0].cause;
+    return [
+      {
+        id,
+        title,
+        signature,
+        runs,
+        completedAlike: signature.clear || signature.reason === "error" ? null : (alike[id] ?? 0),
+        firstSeen,
+        lastSeen,
+        untimed,
+        trend: trendOf(runs - untimed, group.later, { earlier, later }),
+        series: spans.map((_, at) => group.buckets[at] ?? 0),
+        surfaces: tally(group.surfaces),
+        tasks: tally(group.tasks).filter(({ value }) => value !== ""),
+        examples: examples.map(({ run, cause }) => ({
+          runId: run.id,
+          name: run.name,
+          headline: run.headline,
+          event: cause.event,
+        })),
+      },
+    ];
   });
   return {
     ...totals,
@@ -90,8 +102,17 @@ export async function listIncidents({ engine, project }: Scope, filter: Incident
   };
 }
 
-function tally(pairs: [string, number][]): Tally {
-  return pairs.map(([value, runs]) => ({ value, runs }));
+/** Failed runs, by their incident and id with a space between. */
+async function describe(
+  { engine, project }: Scope,
+  runIds: string[],
+): Promise<Map<string, { run: RunSummary; cause: Cause }>> {
+  const sql = `SELECT concat(incident, ' ', run_id) AS key, summary, cause FROM ${LIVE_RUNS}
+    AND run_id IN {ids:Array(String)} AND incident != ''`;
+  const rows = await inPieces(runIds, (ids) =>
+    select<Record<"key" | "summary" | "cause", string>>(engine, sql, { project, ids }),
+  );
+  return new Map(rows.map(({ key, summary, cause }) => [key, { run: JSON.parse(summary), cause: JSON.parse(cause) }]));
 }
 
 const FEWEST_FOR_TREND = 4;

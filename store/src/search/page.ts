@@ -6,9 +6,10 @@ import { type Engine, type Params, select } from "../engine.ts";
 export type Order = [time: string, tie: string, lastTie: string];
 
 interface List {
+  table: "runs" | "steps";
   columns: string;
-  /** Ends in a WHERE clause. */
-  from: string;
+  /** Ends in a WHERE clause. `among` is a condition on `run_id`, which spares it and its subqueries the other runs. */
+  from(among?: string): string;
   order: Order;
 }
 
@@ -20,30 +21,44 @@ interface Page<Row> {
 
 const Cursor = z.tuple([nanos.max(20), z.string().regex(/^-?\d{1,18}$/), z.string()]);
 
+/** One pass over all the rows counts them and finds the page's times. Wide columns are read only for those. */
 export async function readPage<Row>(
   engine: Engine,
-  { columns, from, order }: List,
-  params: Params,
+  list: List,
+  filterParams: Params,
   { limit = 50, cursor }: { limit?: number; cursor?: string },
 ): Promise<Page<Row>> {
+  const { table, columns, from, order } = list;
   const [time, ...ties] = order;
+  const params = { ...filterParams, ...(cursor === undefined ? {} : readCursor(cursor)), limit: limit + 1 };
   const bound = ties.map((tie) => (tie === "run_id" ? "{afterRun:String}" : "{afterPlace:Int64}"));
-  const after = `(${time} < {afterTime:UInt64} OR (${time} = {afterTime:UInt64} AND (${ties}) > (${bound})))`;
-  const [rows, [{ total }]] = await Promise.all([
-    select<Row & { position: string[] }>(
-      engine,
-      `SELECT ${columns}, [toString(${time}), toString(${ties.find((tie) => tie !== "run_id")}), run_id] AS position
-      FROM ${from} ${cursor === undefined ? "" : `AND ${after}`} ORDER BY ${time} DESC, ${ties} LIMIT {limit:UInt32}`,
-      { ...params, ...(cursor === undefined ? {} : readCursor(cursor)), limit: limit + 1 },
-    ),
-    select<{ total: string }>(engine, `SELECT count() AS total FROM ${from}`, params),
-  ]);
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return {
-    rows: rows.slice(0, limit),
-    total: Number(total),
-    nextCursor: last ? Buffer.from(JSON.stringify(last.position)).toString("base64url") : null,
-  };
+  const after =
+    cursor === undefined
+      ? "1"
+      : `(${time} < {afterTime:UInt64} OR (${time} = {afterTime:UInt64} AND (${ties}) > (${bound})))`;
+  const [found] = await select<{ total: string; times: string[] }>(
+    engine,
+    `SELECT count() AS total, arrayMap(bitNot, groupArraySortedIf({limit:UInt32})(bitNot(${time}), ${after})) AS times
+    FROM ${from()}`,
+    params,
+  );
+  const total = Number(found.total);
+  if (found.times.length === 0) return { rows: [], total, nextCursor: null };
+
+  const onPage = `${time} IN (${found.times.map(BigInt)})`;
+  const among = `run_id IN (SELECT run_id FROM ${table} WHERE project = {project:String} AND ${onPage})`;
+  const read = await select<Row & { position: string[] }>(
+    engine,
+    `SELECT ${columns}, [toString(${time}), toString(${ties.find((tie) => tie !== "run_id")}), run_id] AS position
+    FROM ${from(among)} AND ${onPage} AND ${after} ORDER BY ${time} DESC, ${ties} LIMIT {limit:UInt32}`,
+    params,
+  );
+  // Runs may be analysed again between the two queries.
+  if (read.length === 0) return readPage(engine, list, filterParams, { limit, cursor });
+  const rows = read.slice(0, limit);
+  const hasMore = Math.max(found.times.length, read.length) > limit;
+  const { position } = rows[rows.length - 1];
+  return { rows, total, nextCursor: hasMore ? Buffer.from(JSON.stringify(position)).toString("base64url") : null };
 }
 
 function readCursor(cursor: string): Params {

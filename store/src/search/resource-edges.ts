@@ -1,27 +1,29 @@
 import type { ResourceEdge, ResourceEdges } from "@headwater/model";
-import { LIVE_STEPS } from "../derived-tables.ts";
+import { LIVE_RUNS, stepsOf } from "../derived-tables.ts";
 import { type Scope, select } from "../engine.ts";
+import { STORED_STEP, type StoredStep } from "../step-rows.ts";
+import { matchingSteps } from "./conditions.ts";
 import { withRuns } from "./steps.ts";
 
 interface Row extends Pick<ResourceEdge, "resource" | "versions"> {
   reader_run: string;
-  reader: string;
+  reader: StoredStep;
   writer_run: string;
-  writer: string;
+  writer: StoredStep;
 }
 
-const OWN_STEPS = `${LIVE_STEPS} AND run_id = {run:String}`;
+const OWN_STEPS = matchingSteps({ run: "" });
 
 /** A write that was refused, recognised as a repeat or made in a sandbox changed nothing that another run could read. */
 const WROTE = `status != 'error'
-  AND NOT (JSONExtractBool(summary, 'effect', 'deduplicated') OR JSONExtractBool(summary, 'effect', 'sandbox'))`;
+  AND NOT (JSONExtractBool(details, 'effect', 'deduplicated') OR JSONExtractBool(details, 'effect', 'sandbox'))`;
 
 /** Every run's reads or writes of the resources that this run has in `own`. */
 function accesses(column: "reads" | "writes", own: "reads" | "writes"): string {
-  return `SELECT run_id, step, summary, ${column === "reads" ? "at" : "ended_at"} AS moment,
-      (arrayJoin(${column}) AS access).1 AS id, access.2 AS seen
-    FROM ${LIVE_STEPS} AND timed ${column === "writes" ? `AND ${WROTE}` : ""}
-    AND id IN (SELECT arrayJoin(${own}).1 FROM ${OWN_STEPS})`;
+  return `SELECT run_id, step, ${STORED_STEP} AS stored, ${column === "reads" ? "at" : "ended_at"} AS moment,
+      (arrayJoin(arrayZip(${column}, ${column === "reads" ? "read" : "write"}_versions)) AS access).1 AS id, access.2 AS seen
+    FROM ${stepsOf(LIVE_RUNS)} AND timed ${column === "writes" ? `AND ${WROTE}` : ""}
+    AND id IN (SELECT arrayJoin(${own}) FROM ${OWN_STEPS})`;
 }
 
 export async function findResourceEdges(scope: Scope, run: string, limit = 200): Promise<ResourceEdges> {
@@ -30,7 +32,7 @@ export async function findResourceEdges(scope: Scope, run: string, limit = 200):
     // The join takes the last write by any run. If that is the reader's own, there is no edge across runs.
     const rows = await select<Row>(
       scope.engine,
-      `SELECT r.id AS resource, r.run_id AS reader_run, r.summary AS reader, w.run_id AS writer_run, w.summary AS writer,
+      `SELECT r.id AS resource, r.run_id AS reader_run, r.stored AS reader, w.run_id AS writer_run, w.stored AS writer,
         multiIf(r.seen = '' OR w.seen = '', 'unknown', r.seen = w.seen, 'same', 'different') AS versions
       FROM (${accesses("reads", own)}) AS r ASOF JOIN (${accesses("writes", own)}) AS w
         ON r.id = w.id AND r.moment > w.moment
@@ -41,8 +43,8 @@ export async function findResourceEdges(scope: Scope, run: string, limit = 200):
     const ends = await withRuns(
       scope,
       rows.flatMap((row) => [
-        { run_id: row.writer_run, summary: row.writer },
-        { run_id: row.reader_run, summary: row.reader },
+        { run_id: row.writer_run, stored: row.writer },
+        { run_id: row.reader_run, stored: row.reader },
       ]),
     );
     return rows.map(({ resource, versions }, at) => ({

@@ -9,7 +9,12 @@ export const RUN_ORDER: Order = ["listed_at", "source_index", "run_id"];
 export async function listRuns({ engine, project }: Scope, { limit, cursor, ...search }: RunFilter): Promise<RunPage> {
   const { rows, ...page } = await readPage<{ summary: string; received_at: string; incident: string }>(
     engine,
-    { columns: "summary, received_at, incident", from: matchingRuns(search), order: RUN_ORDER },
+    {
+      table: "runs",
+      columns: "summary, received_at, incident",
+      from: (among) => matchingRuns(search, among),
+      order: RUN_ORDER,
+    },
     paramsOf(project, search),
     { limit, cursor },
   );

@@ -1,11 +1,12 @@
 import type { FoundStep, RunSummary, StepFilter, StepPage } from "@headwater/model";
 import { inPieces, type Scope, select } from "../engine.ts";
+import { STORED_STEP, type StoredStep, stepSummary } from "../step-rows.ts";
 import { matchingSteps, paramsOf } from "./conditions.ts";
 import { type Order, readPage } from "./page.ts";
 
 export interface StepRow {
   run_id: string;
-  summary: string;
+  stored: StoredStep;
 }
 
 /** Steps of one run that share a time go latest first, as all others do. */
@@ -14,7 +15,12 @@ const ORDER: Order = ["at", "run_id", "-toInt64(step)"];
 export async function listSteps(scope: Scope, { limit, cursor, ...search }: StepFilter): Promise<StepPage> {
   const { rows, ...page } = await readPage<StepRow>(
     scope.engine,
-    { columns: "run_id, summary", from: matchingSteps(search), order: ORDER },
+    {
+      table: "steps",
+      columns: `run_id, ${STORED_STEP} AS stored`,
+      from: (among) => matchingSteps(search, among),
+      order: ORDER,
+    },
     paramsOf(scope.project, search),
     { limit, cursor },
   );
@@ -25,11 +31,13 @@ export async function withRuns({ engine, project }: Scope, rows: StepRow[]): Pro
   const sql = `SELECT run_id, summary FROM runs FINAL
     WHERE project = {project:String} AND run_id IN {ids:Array(String)} AND NOT retired`;
   const runIds = [...new Set(rows.map((row) => row.run_id))];
-  const found = await inPieces(runIds, (ids) => select<StepRow>(engine, sql, { project, ids }));
+  const found = await inPieces(runIds, (ids) =>
+    select<{ run_id: string; summary: string }>(engine, sql, { project, ids }),
+  );
   const runs = new Map(found.map((row): [string, RunSummary] => [row.run_id, JSON.parse(row.summary)]));
-  return rows.map(({ run_id: id, summary }) => {
+  return rows.map(({ run_id: id, stored }) => {
     // A run may be retired between the two queries.
     const { name = id, service, agent } = runs.get(id) ?? {};
-    return { run: { id, name, service, agent }, ...JSON.parse(summary) };
+    return { run: { id, name, service, agent }, ...stepSummary(stored) };
   });
 }

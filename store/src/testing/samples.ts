@@ -24,19 +24,23 @@ export function span(fields = {}) {
   };
 }
 
+export const stepFacts = (fields = {}) => ({
+  ...{ event: "e", step: 1, kind: "tool", name: "step", status: "ok", start: null, end: null, preview: "", text: "" },
+  ...{ reads: [], writes: [], resourcesInferred: false, values: [], causes: [] },
+  ...fields,
+});
+
 export const stamp = (analyzerVersion, settingsDigest = "") => ({ analyzerVersion, settingsDigest });
 
-/** Saves a summary of the run as it stands in the store now. */
-export async function summarise(store, runId, { analyzerVersion = 1, reviewAt = null, facts = {}, ...fields } = {}) {
+/** A summary of the run as it stands in the store now. */
+export async function summaryOf(store, runId, { analyzerVersion = 1, reviewAt = null, facts = {}, ...fields } = {}) {
   const covers = store.writtenThrough();
+  const generation = await store.nextGeneration();
   const [run] = await store.findRuns([runId]);
   const summary = { id: runId, name: "run", status: "completed", headline: "", start: null, ...fields };
-  const rows = derivedRows(store.project, run, summary, {
-    steps: [],
-    findings: [],
-    models: [],
-    measures: {},
-    ...facts,
-  });
-  await store.saveSummaries([{ run, rows, stamp: stamp(analyzerVersion), covers, reviewAt }]);
+  const allFacts = { steps: [], findings: [], models: [], measures: {}, ...facts };
+  const rows = derivedRows(store.project, generation, run, summary, allFacts);
+  return { run, rows, stamp: stamp(analyzerVersion), covers, reviewAt };
 }
+
+export const summarise = async (store, runId, fields) => store.saveSummaries([await summaryOf(store, runId, fields)]);
