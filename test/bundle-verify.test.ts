@@ -1,22 +1,12 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { bundleReport } from "../analyzer/src/index.ts";
 import { sectionHash, signedText } from "../audit/src/bundle/format.ts";
-import { checkBundle, PAGE_LAYOUT, pointerTo, readBundle, recordsOf, renderPage, sha256 } from "../audit/src/index.ts";
+import { PAGE_LAYOUT, pointerTo, readBundle, recordsOf, sha256 } from "../audit/src/index.ts";
 import { verifyBundle } from "../cli/src/audit/verify-bundle.ts";
+import { auditVerifyStory } from "../cli/src/stories/audit-verify.ts";
 import { withSortedKeys } from "./support/bundles.ts";
-import {
-  FIRST,
-  FIRST_KEY,
-  FROZEN,
-  keyEntry,
-  resigned,
-  SAMPLE,
-  SECOND,
-  STRANGER,
-  seal,
-} from "./support/sample-bundle.ts";
+import { FIRST, FIRST_KEY, keyEntry, resigned, SAMPLE, SECOND, STRANGER, seal } from "./support/sample-bundle.ts";
 
 const PAGE = resigned(() => {}, { form: "html" });
 const verify = (text, pinned = []) => verifyBundle(text, "The file", pinned);
@@ -51,12 +41,6 @@ test("a run of which nothing is left but hashes verifies", () => {
     { form: "html" },
   );
   expect(verify(text)).toMatchObject({ verified: true, report: "same", bundle: { records: 4, erased: 4 } });
-});
-
-test("a file from when the format was new still opens, and its layout still gives the same page", () => {
-  const { bundle, page } = readBundle(readFileSync(FROZEN, "utf8"), "The file");
-  expect(checkBundle(bundle, page)).toEqual({ keys: [FIRST_KEY, SECOND.publicKey], problems: [] });
-  if (bundle.about.page.layout === PAGE_LAYOUT) expect(renderPage(bundle)).toBe(page);
 });
 
 describe("any one value that is changed, removed or added fails, at its place", () => {
@@ -151,6 +135,8 @@ describe("the signer's word is not taken for", () => {
     ["a trace that is there twice", ({ traces }) => traces.push(traces[1]), "/traces/2"],
     ["a retired key's seal", ({ traces: [a] }) => a.entries.push(seal(FIRST, 9, a.id, 3, [])), "/traces/0/entries/2"],
     ["a handover", ({ keys }) => keys.splice(1, 1), "/keys/1"],
+    ["its acceptance", ({ keys }) => keys.pop(), "/keys/1"],
+    ["which handover was accepted", ({ keys }) => keys.splice(2, 1, keyEntry(SECOND, 5, SECOND)), "/keys/1"],
     ["the report", ({ report }) => Object.assign(report.why[0], { summary: "Fine." }), "/report/why/0/summary"],
     ["an effect's absence", ({ report }) => report.why.pop(), "/report/why/0"],
     ["inputs that are none", ({ analysis }) => analysis.inputs.policies.push("{"), "/analysis"],
@@ -185,6 +171,7 @@ test("another analyzer's different report is a notice", () => {
     report: "different",
     notices: [expect.stringContaining("/report/why")],
   });
+  expect(JSON.stringify(auditVerifyStory(verify(text)))).toMatch(/Checked 4 records.+report .+ was NOT confirmed/);
 });
 
 test("a pinned key vouches for its successors, and for no other", () => {

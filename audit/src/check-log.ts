@@ -1,7 +1,7 @@
-import type { AuditProblem, LogRow } from "@headwater/model";
+import { type AuditProblem, InputError, type LogRow } from "@headwater/model";
 import { sha256 } from "./hash.ts";
 import { openSigned } from "./signing.ts";
-import { type Checkpoint, Entry, subjectOf } from "./statements.ts";
+import { AnyEntry, type Checkpoint, Entry, fromLaterRelease, RULE_ACTIONS, subjectOf } from "./statements.ts";
 
 /** Checks a project's log as it is read, in order. It needs no secret, so whoever doubts the server can run it. */
 export class LogCheck {
@@ -15,11 +15,16 @@ export class LogCheck {
   /** The places of unsound entries since then, which are not reported as missing too. */
   #damaged = new Set<number>();
   #foreignKey: string | undefined;
+  /** How many entries so far are about retention or holds. */
+  #rules = 0;
 
   constructor(private readonly checkpoints: Checkpoint[]) {}
 
+  /** It throws at an entry from a later release, since no verdict could be trusted from there on. */
   add(row: LogRow): void {
     const entry = openSigned(Entry, row);
+    const unknown = entry ? undefined : openSigned(AnyEntry, row);
+    if (unknown && unknown.key === this.#keyInOffice) throw new InputError(fromLaterRelease(unknown));
     if (!entry) this.#unsound(row, "was changed or slipped in: its signature does not fit");
     else if (entry.sequence !== row.sequence || subjectOf(entry) !== row.subject)
       this.#unsound(row, "is filed under another place or trace than it names");
@@ -40,11 +45,22 @@ export class LogCheck {
       const message = `Entry ${sequence} is not the one that the checkpoint of ${time} ends on.`;
       if (size === sequence + 1 && head !== hash) this.#report("rewritten-history", sequence, message);
     }
+    if (entry.type === "headwater.access/1") this.#checkRulesRead(entry);
     if (this.keys.at(-1) !== entry.key) this.keys.push(entry.key);
     this.#keyInOffice = entry.type === "headwater.key/1" ? entry.next : entry.key;
     this.#head = hash;
     this.size = sequence + 1;
     this.#damaged.clear();
+  }
+
+  /** An erasure or expiry says how many rules it went by. So one that was out of the log just then is found. */
+  #checkRulesRead({ action, details: { rulesRead }, sequence }: Extract<Entry, { action: string }>): void {
+    if (Object.values(RULE_ACTIONS).includes(action)) this.#rules++;
+    if (typeof rulesRead !== "number" || rulesRead >= this.#rules) return;
+    const message =
+      `Entry ${sequence} (${action}) went by ${rulesRead} of the ${this.#rules} entries about retention and holds ` +
+      "before it. The rest were out of the log at that time.";
+    this.#report("hidden-rule", sequence, message);
   }
 
   /** Call it once, after the last row. */

@@ -28,13 +28,17 @@ export interface TraceCheck {
   problems: AuditProblem[];
 }
 
-/** The seals of a trace whose records should be there: those since it last expired. Signatures are not looked at. */
-export function standingSeals(rows: FiledEntry[]): { row: FiledEntry; seal: SealEntry }[] {
+/** A trace's entries since it last expired. Signatures are not looked at. */
+function standingEntries(rows: FiledEntry[]): { row: FiledEntry; entry?: Entry }[] {
   const entries = rows.map((row) => ({ row, entry: readStatement(Entry, row.statement) }));
-  const expiry = entries.findLastIndex(({ entry }) => entry?.type === "headwater.expiry/1");
-  return entries
-    .slice(expiry + 1)
-    .flatMap(({ row, entry }) => (entry?.type === "headwater.seal/1" ? { row, seal: entry } : []));
+  return entries.slice(entries.findLastIndex(({ entry }) => entry?.type === "headwater.expiry/1") + 1);
+}
+
+/** The seals of a trace whose records should be there. */
+export function standingSeals(rows: FiledEntry[]): { row: FiledEntry; seal: SealEntry }[] {
+  return standingEntries(rows).flatMap(({ row, entry }) =>
+    entry?.type === "headwater.seal/1" ? { row, seal: entry } : [],
+  );
 }
 
 export function rootOf(records: HashedRecord[]): string {
@@ -49,7 +53,9 @@ export function checkTrace(traceId: string, rows: FiledEntry[], records: HashedR
   const named = (spanId: string): string =>
     `${spanId ? `A record of span ${spanId}` : "A log record"} in trace ${traceId}`;
 
-  for (const { row, seal } of standingSeals(rows)) {
+  const standing = standingEntries(rows);
+  for (const { row, entry: seal } of standing) {
+    if (seal?.type !== "headwater.seal/1") continue;
     const { sequence } = row;
     const earlier = problems.length;
     const leaves = row.spanIds.flatMap((spanId, at) => {
@@ -80,6 +86,19 @@ export function checkTrace(traceId: string, rows: FiledEntry[], records: HashedR
         "The seal or its list was changed, or someone who holds the secret changed a record.";
       problems.push({ kind: "changed-record", traceId, sequence, message });
     }
+  }
+
+  const erasures = new Map<string, { erased: number; sequence: number }>();
+  for (const { entry } of standing) {
+    if (entry?.type !== "headwater.erasure/1") continue;
+    for (const hash of entry.hashes) if (entry.erased > (erasures.get(hash)?.erased ?? 0)) erasures.set(hash, entry);
+  }
+  for (const { spanId, hash, erased } of records) {
+    const erasure = erasures.get(hash);
+    if (!erasure || erased >= erasure.erased) continue;
+    const { sequence } = erasure;
+    const message = `${named(spanId)} is back, though entry ${sequence} says that it was erased. Erase it again.`;
+    problems.push({ kind: "restored-record", traceId, spanId, sequence, message });
   }
 
   const unsealed = records.filter((record) => !listed.has(record));

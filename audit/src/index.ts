@@ -8,6 +8,16 @@ export { type Contents, writeBundle } from "./bundle/write.ts";
 export { LogCheck } from "./check-log.ts";
 export { checkTrace, type FiledEntry, type HashedRecord, rootOf, standingSeals } from "./check-trace.ts";
 export { ERASED, type RecordParts, recordHash, sha256 } from "./hash.ts";
-export { keyChain } from "./key-chain.ts";
+export { keyChain, unacceptedHandover } from "./key-chain.ts";
 export { openSigned, readStatement, type Signer, signerOf, signerWith, signStatement } from "./signing.ts";
-export { Checkpoint, type Draft, Entry, type KeyEntry, SUBJECTS, subjectOf } from "./statements.ts";
+export {
+  AnyEntry,
+  Checkpoint,
+  type Draft,
+  Entry,
+  fromLaterRelease,
+  type KeyEntry,
+  RULE_ACTIONS,
+  SUBJECTS,
+  subjectOf,
+} from "./statements.ts";

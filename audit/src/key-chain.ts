@@ -1,4 +1,5 @@
 import type { Signed } from "@headwater/model";
+import { sha256 } from "./hash.ts";
 import { openSigned } from "./signing.ts";
 import { Entry, type KeyEntry } from "./statements.ts";
 
@@ -12,4 +13,14 @@ export function keyChain<Row extends Signed>(rows: Row[]): { row: Row; entry: Ke
     if (entry.key === (last ?? entry).next && entry.sequence > (last?.sequence ?? -1)) chain.push({ row, entry });
   }
   return chain;
+}
+
+/**
+ * The place in the chain of a handover that the new key did not accept, or -1. Anyone can sign a handover to the true
+ * key, and so pose as the one before it.
+ */
+export function unacceptedHandover(chain: { row: Signed; entry: KeyEntry }[]): number {
+  return chain.findIndex(
+    ({ row, entry }, at) => entry.next !== entry.key && chain[at + 1]?.entry.previous !== sha256(row.statement),
+  );
 }

@@ -1,4 +1,5 @@
 // What Headwater signs. The text that was signed is kept as it is, so no reader has to write JSON the same way.
+import { oneLine } from "@headwater/model";
 import { z } from "zod";
 
 const hex64 = z.string().regex(/^[0-9a-f]{64}$/);
@@ -10,7 +11,7 @@ const signed = { project: z.string(), time: z.iso.datetime(), key: hex64 };
 /** `previous` is the hash of the statement before this one in the log. */
 const logged = { ...signed, sequence: place, previous: hex64.nullable() };
 
-/** The records that a trace has gained since its last seal. `part` counts the trace's entries, from 1. */
+/** The records that a trace has gained since its last seal. `part` counts the trace's seals, from 1. */
 const Seal = z.object({
   type: z.literal("headwater.seal/1"),
   ...logged,
@@ -26,6 +27,15 @@ const Key = z.object({ type: z.literal("headwater.key/1"), ...logged, next: hex6
 /** Retention has deleted the records under the trace's earlier seals. */
 const Expiry = z.object({ type: z.literal("headwater.expiry/1"), ...logged, trace: traceId });
 
+/** The trace's records with these hashes have been erased this far, or further. */
+const Erasure = z.object({
+  type: z.literal("headwater.erasure/1"),
+  ...logged,
+  trace: traceId,
+  erased: place,
+  hashes: z.array(hex64),
+});
+
 /** Nothing in the log can be erased, so `details` must hold no text from a trace. */
 const Access = z.object({
   type: z.literal("headwater.access/1"),
@@ -35,10 +45,16 @@ const Access = z.object({
   details: z.record(z.string(), z.json()),
 });
 
-export const Entry = z.discriminatedUnion("type", [Seal, Key, Expiry, Access]);
+export const Entry = z.discriminatedUnion("type", [Seal, Key, Expiry, Erasure, Access]);
 export type Entry = z.infer<typeof Entry>;
 export type SealEntry = z.infer<typeof Seal>;
 export type KeyEntry = z.infer<typeof Key>;
+
+/** What the entries of every release have. A signed one that is this and no `Entry` is from a later release. */
+export const AnyEntry = z.object({ type: z.string(), ...logged });
+
+/** The access entries that say what may be erased or expired. */
+export const RULE_ACTIONS = { retain: "retention.set", hold: "hold.place", release: "hold.release" };
 
 /** An entry before it has its place in the log. */
 export type Draft<Kind = Entry> = Kind extends Entry ? Omit<Kind, keyof typeof logged> : never;
@@ -46,6 +62,10 @@ export type Draft<Kind = Entry> = Kind extends Entry ? Omit<Kind, keyof typeof l
 /** The log had `size` entries, and the last had the hash `head`. */
 export const Checkpoint = z.object({ type: z.literal("headwater.checkpoint/1"), ...signed, size: place, head: hex64 });
 export type Checkpoint = z.infer<typeof Checkpoint>;
+
+export function fromLaterRelease({ sequence, type }: z.infer<typeof AnyEntry>): string {
+  return `Entry ${sequence} of the log was written by a newer Headwater (${oneLine(type, 60)}). Upgrade.`;
+}
 
 export const SUBJECTS = { keys: "keys", access: "access" };
 

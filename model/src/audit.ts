@@ -16,8 +16,10 @@ export const AuditProblem = z.object({
   kind: z.enum([
     "changed-record",
     "removed-record",
+    "restored-record",
     "slipped-in-record",
     "hidden-trace",
+    "hidden-rule",
     "missing-seal",
     "bad-seal",
     "rewritten-history",

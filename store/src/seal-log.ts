@@ -21,6 +21,7 @@ export interface SealLogTable {
   newestUnder(subject: string, before: number, most: number): Promise<LogRow[]>;
   /** The access entries with one of these actions, in order. */
   withAction(actions: string[]): Promise<LogRow[]>;
+  /** How many seals each trace has. Its other entries do not count. */
   countsUnder(subjects: string[]): Promise<Map<string, number>>;
   page(from: number): Promise<LogPage>;
 }
@@ -61,7 +62,8 @@ export function sealLogTable({ engine, project }: Scope): SealLogTable {
     },
 
     async countsUnder(subjects) {
-      const sql = `SELECT subject, toUInt32(uniqExact(sequence)) AS entries FROM ${UNDER} GROUP BY subject`;
+      const sql = `SELECT subject, toUInt32(uniqExact(sequence)) AS entries FROM ${UNDER}
+        AND JSONExtractString(statement, 'type') = 'headwater.seal/1' GROUP BY subject`;
       const rows = await under<{ subject: string; entries: number }>(sql, subjects);
       return new Map(rows.map(({ subject, entries }) => [subject, entries]));
     },

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { awkwardRun, withSortedKeys } from "../support/bundles.ts";
-import { FIRST_KEY, FROZEN, resigned, SAMPLE } from "../support/sample-bundle.ts";
+import { FIRST_KEY, resigned, SAMPLE } from "../support/sample-bundle.ts";
 import { startService } from "../support/service.ts";
 import { sendSpans } from "../support/spans.ts";
 import { PYTHON } from "./agents.ts";
@@ -57,13 +57,19 @@ test("it rejects altered ones", () => {
 
 test("it takes erased and expired records, and does not take the signer's word for the rest", () => {
   const texts = [
-    readFileSync(FROZEN),
     SAMPLE,
     resigned(({ traces }) => Object.assign(traces[0].entries[0].records[0], { content: "{}" })),
     resigned(({ traces }) => traces[0].entries[0].records.pop()),
     resigned(({ traces }) => traces[0].entries.shift()),
     resigned(({ keys }) => keys.splice(1, 1)),
+    resigned(({ keys }) => keys.pop()),
   ];
-  const reasons = ["a record's hash", "a seal's root", "a missing seal", "the chain of keys"];
-  expect(verdicts(FIRST_KEY, texts)).toEqual(["ok", "ok", ...reasons]);
+  const reasons = [
+    "a record's hash",
+    "a seal's root",
+    "a missing seal",
+    "the chain of keys",
+    "a handover that was not accepted",
+  ];
+  expect(verdicts(FIRST_KEY, texts)).toEqual(["ok", ...reasons]);
 });

@@ -81,12 +81,13 @@ def opened(signed: dict[str, Any], project: str) -> Any:
 def check_trace(trace: dict[str, Any], keys: list[Any], project: str) -> None:
     entries = [opened(signed, project) for signed in trace["entries"]]
     need(entries and ascending([entry["sequence"] for entry in entries]), "the order of seals")
+    parts = [entry["part"] for entry in entries if entry["type"] == "headwater.seal/1"]
+    need(parts == list(range(1, len(parts) + 1)), "a missing seal")
     for at, entry in enumerate(entries):
         records = trace["entries"][at]["records"]
         need(entry["trace"] == trace["id"], "another trace")
         need(entry["key"] == [key for key in keys if key["sequence"] < entry["sequence"]][-1]["next"], "out of office")
-        if entry["type"] != "headwater.expiry/1":
-            need(entry["type"] == "headwater.seal/1" and entry["part"] == at + 1, "a missing seal")
+        need(entry["type"] in ("headwater.seal/1", "headwater.expiry/1"), "an entry's type")
         if any(later["type"] == "headwater.expiry/1" for later in entries[at:]):
             need(not records, "expired records")
             continue
@@ -106,8 +107,8 @@ def verify(text: str, pinned: str) -> None:
         end = text.index("<", start)
         text, page = text[start:end], re.sub("\r\n?", "\n", text[:start] + text[end:]).rstrip(" \t\n") + "\n"
     bundle = json.loads(text, object_pairs_hook=members, parse_float=number, parse_int=number)
+    need(bundle["format"] == "headwater.bundle/1", "a format other than headwater.bundle/1")
     need(set(bundle) == {"format", *SECTIONS, "hashes", "key", "signature"}, "the members")
-    need(bundle["format"] == "headwater.bundle/1", "the format")
     need(bundle["hashes"] == {name: sha(canonical(bundle[name])) for name in SECTIONS}, "a section's hash")
     signed = canonical({name: bundle[name] for name in ["format", "hashes", "key"]})
     check_signature(bundle["key"], signed, bundle["signature"])
@@ -119,6 +120,9 @@ def verify(text: str, pinned: str) -> None:
     need(all(key["type"] == "headwater.key/1" for key in keys), "a key entry's type")
     need(keys[0]["sequence"] == 0 and ascending([key["sequence"] for key in keys]), "the order of keys")
     need([key["key"] for key in keys] + [bundle["key"]] == in_office[:1] + in_office, "the chain of keys")
+    previous = [key["previous"] for key in keys[1:]] + [None]
+    for key, row, following in zip(keys, bundle["keys"], previous, strict=True):
+        need(key["next"] == key["key"] or following == sha(row["statement"]), "a handover that was not accepted")
     need(pinned in in_office, "not pinned")
     need(bundle["traces"] and ascending([trace["id"] for trace in bundle["traces"]]), "the order of traces")
     for trace in bundle["traces"]:

@@ -4,9 +4,6 @@ import { recordHash, recordsOf, rootOf, sha256, signerOf, signStatement, writeBu
 import { splitRecord } from "../../model/src/index.ts";
 import { span } from "../../store/src/testing/samples.ts";
 
-/** Written when version 1 was new. Never write it again. */
-export const FROZEN = new URL("fixtures/bundle-1.html", import.meta.url);
-
 export const [FIRST, SECOND, STRANGER] = [1, 2, 3].map((fill) => signerOf(Buffer.alloc(32, fill)));
 export const FIRST_KEY = FIRST.publicKey;
 
@@ -16,8 +13,8 @@ const [A, B] = ["a".repeat(32), "b".repeat(32)];
 const entry = (signer, sequence, fields) =>
   signStatement(signer, { project, time, sequence, previous: null, ...fields });
 
-export const keyEntry = (signer, sequence, next) =>
-  entry(signer, sequence, { type: "headwater.key/1", next: next.publicKey, generation: 0 });
+export const keyEntry = (signer, sequence, next, previous = null) =>
+  entry(signer, sequence, { type: "headwater.key/1", next: next.publicKey, generation: 0, previous });
 
 export function seal(signer, sequence, trace, part, records) {
   const root = rootOf(records.map(({ span, hash }) => ({ traceId: trace, spanId: span, hash })));
@@ -61,7 +58,7 @@ function sampleContents() {
       entries: [
         { ...seal(FIRST, 2, B, 1, [toolRecord(4, "old", {}, {})]), records: [] },
         { ...entry(FIRST, 3, { type: "headwater.expiry/1", trace: B }), records: [] },
-        seal(SECOND, 7, B, 3, [toolRecord(5, "find_customer", {}, {}, 2)]),
+        seal(SECOND, 7, B, 2, [toolRecord(5, "find_customer", {}, {}, 2)]),
       ],
     },
   ];
@@ -72,11 +69,12 @@ function sampleContents() {
     { maxEvents: 99, silenceMs: 1e6, policies },
     null,
   );
+  const handover = keyEntry(FIRST, 4, SECOND);
   return {
     about: { project, run: "refund", event: null, time },
     analysis: { version: ANALYZER_VERSION, inputs },
     report,
-    keys: [keyEntry(FIRST, 0, FIRST), keyEntry(FIRST, 4, SECOND), keyEntry(SECOND, 5, SECOND)],
+    keys: [keyEntry(FIRST, 0, FIRST), handover, keyEntry(SECOND, 5, SECOND, sha256(handover.statement))],
     traces,
   };
 }

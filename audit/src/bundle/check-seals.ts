@@ -1,6 +1,6 @@
 import { plural } from "@headwater/model";
 import { leafOf, recordHash } from "../hash.ts";
-import { keyChain } from "../key-chain.ts";
+import { keyChain, unacceptedHandover } from "../key-chain.ts";
 import { merkleRoot } from "../merkle.ts";
 import { openSigned, readStatement } from "../signing.ts";
 import { Entry, type KeyEntry, type SealEntry } from "../statements.ts";
@@ -14,11 +14,14 @@ export function checkSeals(project: string, bundle: Sealed): { keys: string[]; p
   const chain = links.map(({ entry }) => entry);
   const problems: BundleProblem[] = [];
   const broken = bundle.keys.findIndex((row, at) => row !== links[at]?.row);
+  const unaccepted = unacceptedHandover(links);
   if (broken >= 0) {
     const message = "This key entry is not one that the key before it signed for this project.";
     problems.push({ at: `/keys/${broken}`, message });
   } else if (chain[0]?.sequence !== 0) {
     problems.push({ at: "/keys/0", message: "The key entries do not start where the log does." });
+  } else if (unaccepted >= 0) {
+    problems.push({ at: `/keys/${unaccepted}`, message: "The key that this entry hands over to did not accept it." });
   } else if (chain.at(-1)?.next !== bundle.key) {
     problems.push({ at: "/keys", message: "The key entries do not lead to the key that the bundle names." });
   }
@@ -36,11 +39,13 @@ function checkEntries(
   project: string,
   chain: KeyEntry[],
 ): BundleProblem[] {
-  const expiry = entries.findLastIndex((row) => readStatement(Entry, row.statement)?.type === "headwater.expiry/1");
-  let sequence = -1;
+  const types = entries.map((row) => readStatement(Entry, row.statement)?.type);
+  const expiry = types.lastIndexOf("headwater.expiry/1");
+  let [sequence, part] = [-1, 0];
   return entries.flatMap((row, index) => {
     const at = `${place}/entries/${index}`;
-    const fault = (words: string): BundleProblem => ({ at, message: `Seal ${index + 1} of trace ${id} ${words}.` });
+    const fault = (words: string): BundleProblem => ({ at, message: `Entry ${index + 1} of trace ${id} ${words}.` });
+    if (types[index] !== "headwater.expiry/1") part++;
     const entry = openSigned(Entry, row);
     if (!entry) return fault("was changed: its signature does not fit");
     const isSeal = entry.type === "headwater.seal/1";
@@ -48,7 +53,7 @@ function checkEntries(
       return fault("is about another trace or project");
     if (entry.key !== chain.findLast((link) => link.sequence < entry.sequence)?.next)
       return fault(`was signed by a key that was not in office: ${entry.key}`);
-    if (entry.sequence <= sequence || (isSeal && entry.part !== index + 1))
+    if (entry.sequence <= sequence || (isSeal && entry.part !== part))
       return fault("is out of place: a seal before it is missing, or was added");
     sequence = entry.sequence;
     if (isSeal && index > expiry) return checkLeaves(entry, row.records, at);

@@ -4,8 +4,12 @@ import { readAuditFile } from "./audit-file.ts";
 
 export function readCheckpoint(text: string, what: string): Checkpoint {
   const signed = readStatement(Signed, text);
-  if (!signed || !readStatement(Checkpoint, signed.statement))
+  if (!signed || !readStatement(Checkpoint, signed.statement)) {
+    const version = /"type":"headwater\.checkpoint\/(\d{1,4})"/.exec(signed?.statement ?? "")?.[1];
+    if (Number(version) > 1)
+      throw new InputError(`${what} was made by a newer Headwater (format ${version}). Upgrade.`);
     throw new InputError(`${what} is not what \`headwater audit checkpoint\` writes.`);
+  }
   const checkpoint = openSigned(Checkpoint, signed);
   if (!checkpoint) throw new InputError(`${what} has been changed: its signature does not fit.`);
   return checkpoint;

@@ -21,7 +21,9 @@ export function auditVerifyStory(result: Verification): Story {
     `Run ${oneLine(bundle.run, 200)} of project ${oneLine(bundle.project, 80)}, exported at ${bundle.time}.`,
     `Checked ${plural(bundle.records, "record")} in ${plural(bundle.traces, "trace")} against their seals.`,
     ...(bundle.erased > 0 ? [`Erased, wholly or in part, by the signer's word: ${bundle.erased}.`] : []),
-    ...(report === "same" ? ["The report was worked out again from the records, and is the same."] : []),
+    report === "same"
+      ? "The report was worked out again from the records, and is the same."
+      : "The report is as it was signed, but was NOT confirmed from the records. See the notice.",
   ];
   const verdict: Line = pinnedKey
     ? { text: "The bundle is intact, and its key is pinned.", tone: "strong" }

@@ -6,14 +6,16 @@ import {
   type BundleTrace,
   type Contents,
   checkSeals,
+  Entry,
   type FiledEntry,
+  readStatement,
   recordHash,
   recordsOf,
   signerWith,
   standingSeals,
   writeBundle,
 } from "@headwater/audit";
-import { type BundleInputs, type BundleQuery, NotFoundError, type Signed } from "@headwater/model";
+import { append, type BundleInputs, type BundleQuery, NotFoundError, type Signed } from "@headwater/model";
 import { parseRecordParts, type RawRecords } from "@headwater/store";
 
 export interface BundleTask {
@@ -62,7 +64,9 @@ function sealedTraces({ entries, records }: BundleTask): { traces: BundleTrace[]
     held.set(traceId + spanId + digest, { span: spanId, hash: recordHash(parts), ...parts });
 
   const filed = new Map<string, FiledEntry[]>();
-  for (const row of entries) if (!filed.get(row.subject)?.push(row)) filed.set(row.subject, [row]);
+  // In a bundle, each record shows for itself how far it is erased.
+  for (const row of entries)
+    if (readStatement(Entry, row.statement)?.type !== "headwater.erasure/1") append(filed, row.subject, row);
   let isExpiring = false;
   const traces = [...filed.keys()].sort().map((id) => {
     const rows = filed.get(id) ?? [];

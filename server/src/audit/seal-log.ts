@@ -1,9 +1,12 @@
 import {
+  AnyEntry,
   type Draft,
   Entry,
   type FiledEntry,
+  fromLaterRelease,
   keyChain,
   openSigned,
+  readStatement,
   type Signer,
   SUBJECTS,
   sha256,
@@ -29,6 +32,8 @@ export interface Addition {
   records?: { spanId: string; digest: string }[];
   /** By default, the key in office. */
   signer?: Signer;
+  /** By default, when it is signed. */
+  time?: string;
 }
 
 interface Head {
@@ -113,9 +118,9 @@ export class SealLog {
   #rows(head: Head, additions: Addition[]): FiledEntry[] {
     const heading = this.#heading();
     let previous = head.hash;
-    return additions.map(({ draft, records = [], signer = head.signer }, at) => {
+    return additions.map(({ draft, records = [], signer = head.signer, time = heading.time }, at) => {
       const sequence = head.size + at;
-      const signed = signStatement(signer, { ...draft, ...heading, sequence, previous });
+      const signed = signStatement(signer, { ...draft, ...heading, time, sequence, previous });
       previous = sha256(signed.statement);
       const [spanIds, digests] = [records.map(({ spanId }) => spanId), records.map(({ digest }) => digest)];
       return { ...signed, sequence, subject: subjectOf(draft), spanIds, digests };
@@ -134,9 +139,12 @@ export class SealLog {
     const { handover, ...office } = await this.#office();
     const newestFirst = [...rows, ...(handover ? [handover] : [])].sort((a, b) => b.sequence - a.sequence);
     const last = newestFirst.find((row) => {
-      const entry = openSigned(Entry, row);
+      const entry = openSigned(AnyEntry, row);
       return entry?.key === office.signer.publicKey && entry.sequence === row.sequence;
     });
+    // It may mean something that this release would go against, such as another way of handing over.
+    if (last && !readStatement(Entry, last.statement))
+      throw new LogStuckError(fromLaterRelease(AnyEntry.parse(JSON.parse(last.statement))));
     const isHidden = rows.length === LOOKED_AT && (last?.sequence ?? -1) < rows[LOOKED_AT - 1].sequence;
     if (isHidden || (!last && !known && rows.length > 0))
       throw new LogStuckError(

@@ -1,9 +1,10 @@
-import { ERASED } from "@headwater/audit";
+import { ERASED, recordHash } from "@headwater/audit";
 import {
   ATTR,
   type Erasure,
   type ErasureNotice,
   type ErasureRequest,
+  groupBy,
   InputError,
   isClaimed,
   isErasureNotice,
@@ -13,14 +14,15 @@ import {
   type TraceRecord,
 } from "@headwater/model";
 import type { Copy, Doomed, Level, Store, StoredTrace } from "@headwater/store";
-import type { SealLog } from "../audit/seal-log.ts";
+import type { Addition, SealLog } from "../audit/seal-log.ts";
 import type { Intake } from "../intake.ts";
 import { accessDraft } from "./access-log.ts";
 import { inBatches, runsOf } from "./batches.ts";
 import { mentionOf, partWith } from "./mentions.ts";
-import { holdOn, readRules, tokenOf } from "./rules.ts";
+import { holdOn, type Rules, readRules, tokenOf } from "./rules.ts";
 
 const MOST_LISTED = 100;
+const HASHES_AN_ENTRY = 1000;
 
 export interface ErasingParts {
   intake: Intake;
@@ -60,8 +62,8 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
   else {
     // In the log's own turn, so that a hold is either before the erasure and stops it, or after it.
     await sealLog.append(async () => {
-      await checkNotHeld(store, runs);
-      return log("erasure.begin", { traces: traceIds.length, traceIds: traceIds.slice(0, MOST_LISTED) });
+      const { rulesRead } = await checkNotHeld(store, runs);
+      return log("erasure.begin", { traces: traceIds.length, traceIds: traceIds.slice(0, MOST_LISTED), rulesRead });
     });
   }
 
@@ -78,6 +80,8 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
     if (!confirm || doomed.length === 0) continue;
     const notices = noticesOf(doomed, { what: target.what, by, reason }, runOfTrace, target.mention);
     await announce(await store.eraser.erase(doomed, intake.prepareOwn(notices)));
+    // Afterwards, or a check that ran meanwhile would take the records for ones that were put back.
+    await sealLog.append(() => erasureEntries(doomed));
   }
   if (confirm) {
     // Even with nothing found, since an earlier try may have been cut short.
@@ -130,16 +134,30 @@ async function subjectTarget({ store, tokensOf }: Intake, subject: string, reaso
   };
 }
 
-async function checkNotHeld(store: Store, runs: Map<string, StoredTrace[]>): Promise<void> {
-  const { holds } = await readRules(store);
+async function checkNotHeld(store: Store, runs: Map<string, StoredTrace[]>): Promise<Rules> {
+  const rules = await readRules(store);
   for (const [runId, traces] of runs) {
-    const hold = holdOn(store, holds, traces);
+    const hold = holdOn(store, rules.holds, traces);
     if (!hold) continue;
     throw new InputError(
       `Nothing was erased: ${hold.traceIds ? `run ${oneLine(runId, 80)}` : "the project"} is under legal hold ${hold.id}, ` +
         `placed by ${hold.by} at ${hold.time} (${oneLine(hold.reason, 200)}).`,
     );
   }
+  return rules;
+}
+
+function erasureEntries(doomed: Doomed[]): Addition[] {
+  const replacements = doomed.flatMap(({ replacement }) => replacement ?? []);
+  const additions: Addition[] = [];
+  for (const alike of groupBy(replacements, (row) => row.trace_id + row.erased).values()) {
+    const [{ trace_id: trace, erased }] = alike;
+    for (let from = 0; from < alike.length; from += HASHES_AN_ENTRY) {
+      const hashes = alike.slice(from, from + HASHES_AN_ENTRY).map(recordHash);
+      additions.push({ draft: { type: "headwater.erasure/1", trace, erased, hashes } });
+    }
+  }
+  return additions;
 }
 
 /** One for each trace that changes now. In a repeat, the others have theirs. */

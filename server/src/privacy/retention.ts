@@ -73,14 +73,14 @@ async function expire(
   let traceIds: string[] = [];
   // The rules are read again in the log's own turn, so that none that was set before these entries is missed.
   await sealLog.append(async () => {
-    const { retention, holds } = await readRules(store);
+    const { retention, holds, rulesRead } = await readRules(store);
     const isFree = (run: StoredTrace[]): boolean => retention[`${part}Days`] === days && !holdOn(store, holds, run);
     const free = new Set([...runs].filter(([, run]) => isFree(run)).map(([id]) => id));
     traceIds = traces.filter(({ runId }) => free.has(runId)).map(({ id }) => id);
     if (traceIds.length === 0) return [];
     const expiries =
       part === "structure" ? traceIds.map((trace) => ({ type: "headwater.expiry/1", trace }) as const) : [];
-    return [accessDraft(BY, `expiry.${part}`, { days, traceIds }), ...expiries].map((draft) => ({ draft }));
+    return [accessDraft(BY, `expiry.${part}`, { days, traceIds, rulesRead }), ...expiries].map((draft) => ({ draft }));
   });
   if (traceIds.length === 0) return;
 

@@ -1,13 +1,19 @@
 // A project's retention and legal holds. They are read from its signed log, and each such entry also carries a MAC,
 // so a row that was slipped in or changed cannot make the server delete anything.
 import { createHmac } from "node:crypto";
-import { type Draft, Entry, readStatement } from "@headwater/audit";
-import { canonicalJson, type Hold, InputError, type JsonObject, NotFoundError, type Retention } from "@headwater/model";
+import { Entry, RULE_ACTIONS, readStatement } from "@headwater/audit";
+import {
+  type AccessEntry,
+  canonicalJson,
+  type Hold,
+  InputError,
+  type JsonObject,
+  NotFoundError,
+  type Retention,
+} from "@headwater/model";
 import type { Store, StoredTrace } from "@headwater/store";
 import type { SealLog } from "../audit/seal-log.ts";
 import { accessDraft } from "./access-log.ts";
-
-const ACTIONS = { retain: "retention.set", hold: "hold.place", release: "hold.release" };
 
 /** `runToken` stands for the run's id, which is text from a trace. */
 type PlacedHold = Hold & { runToken: string | null };
@@ -15,6 +21,8 @@ type PlacedHold = Hold & { runToken: string | null };
 export interface Rules {
   retention: Retention;
   holds: PlacedHold[];
+  /** How many entries they came from. Whatever deletes logs this, so that a check can tell if one was hidden. */
+  rulesRead: number;
 }
 
 /** The same for the same text, and of no use for guessing it without the secret. */
@@ -23,19 +31,21 @@ export function tokenOf(store: Store, text: string): string {
 }
 
 export async function readRules(store: Store): Promise<Rules> {
-  const rules: Rules = { retention: { contentDays: null, structureDays: null }, holds: [] };
-  for (const row of await store.seals.withAction(Object.values(ACTIONS))) {
+  const rows = await store.seals.withAction(Object.values(RULE_ACTIONS));
+  const rulesRead = new Set(rows.map(({ sequence }) => sequence)).size;
+  const rules: Rules = { retention: { contentDays: null, structureDays: null }, holds: [], rulesRead };
+  for (const row of rows) {
     const entry = readStatement(Entry, row.statement);
     const { mac, ...details } = (entry?.type === "headwater.access/1" ? entry.details : {}) as JsonObject;
-    if (entry?.type !== "headwater.access/1" || mac !== macOf(store, row.sequence, entry.action, details)) {
+    if (entry?.type !== "headwater.access/1" || mac !== macOf(store, { ...entry, sequence: row.sequence, details })) {
       throw new InputError(
         `Entry ${row.sequence} of the log, about retention or a hold, was changed or slipped in. ` +
           "Nothing is erased or expired until it is restored or removed. See `headwater audit check`.",
       );
     }
     const { action, by, time } = entry;
-    if (action === ACTIONS.retain) rules.retention = details as Retention;
-    else if (action === ACTIONS.release) rules.holds = rules.holds.filter(({ id }) => id !== details.hold);
+    if (action === RULE_ACTIONS.retain) rules.retention = details as Retention;
+    else if (action === RULE_ACTIONS.release) rules.holds = rules.holds.filter(({ id }) => id !== details.hold);
     else rules.holds.push({ ...details, id: row.sequence, by, time } as PlacedHold);
   }
   return rules;
@@ -61,8 +71,9 @@ export function rulesEditor(store: Store, log: SealLog, by: string) {
     let place = 0;
     await log.append(({ size }) => {
       place = size;
-      const draft: Draft = accessDraft(by, action, { ...details, mac: macOf(store, size, action, details) });
-      return [{ draft }];
+      const time = new Date().toISOString();
+      const mac = macOf(store, { sequence: size, time, action, by, details });
+      return [{ draft: accessDraft(by, action, { ...details, mac }), time }];
     });
     return place;
   }
@@ -74,22 +85,22 @@ export function rulesEditor(store: Store, log: SealLog, by: string) {
   }
 
   return {
-    retain: (retention: Retention): Promise<unknown> => append(ACTIONS.retain, retention),
+    retain: (retention: Retention): Promise<unknown> => append(RULE_ACTIONS.retain, retention),
     async hold(reference: string | undefined, reason: string): Promise<Hold> {
       const run = reference === undefined ? undefined : await store.resolveRun(reference);
       const details = { traceIds: run?.traceIds ?? null, runToken: run ? tokenOf(store, run.id) : null, reason };
-      return standing(await append(ACTIONS.hold, details));
+      return standing(await append(RULE_ACTIONS.hold, details));
     },
     async release(id: number): Promise<Hold> {
       const hold = await standing(id);
-      await append(ACTIONS.release, { hold: id });
+      await append(RULE_ACTIONS.release, { hold: id });
       return hold;
     },
   };
 }
 
 /** It covers the entry's place, so an old entry cannot be played again. */
-function macOf(store: Store, sequence: number, action: string, details: JsonObject): string {
-  const covered = canonicalJson([sequence, action, details]);
+function macOf(store: Store, { sequence, time, action, by, details }: AccessEntry): string {
+  const covered = canonicalJson([sequence, time, action, by, details]);
   return createHmac("sha256", store.key("rules-mac")).update(covered).digest("hex").slice(0, 32);
 }

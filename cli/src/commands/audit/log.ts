@@ -1,4 +1,4 @@
-import { type AccessEntry, AccessPage } from "@headwater/model";
+import { type AccessEntry, AccessPage, type Json, plural } from "@headwater/model";
 import { Command } from "commander";
 import { callApi } from "../../client.ts";
 import { jsonOption, urlOption, wholeNumber } from "../../options.ts";
@@ -6,6 +6,8 @@ import { show } from "../../subject.ts";
 import { indented, type Line, type Story } from "../../terminal/story.ts";
 
 const MOST_IDS = 3;
+/** They are there for the server and for checks. `--json` shows them. */
+const NOT_FOR_PEOPLE = ["mac", "runToken", "rulesRead"];
 
 export function logCommand(): Command {
   return new Command("log")
@@ -31,13 +33,20 @@ function logStory({ entries, unsound, next }: AccessPage): Story {
   ];
 }
 
-function entryLines({ sequence, time, action, by, details: { mac: _, ...details } }: AccessEntry): Line[] {
-  const facts = Object.entries(details).map(([name, value]) => {
-    const isLong = Array.isArray(value) && value.length > MOST_IDS;
-    return `${name} ${isLong ? `${value.slice(0, MOST_IDS)} and ${value.length - MOST_IDS} more` : JSON.stringify(value)}`;
-  });
+function entryLines({ sequence, time, action, by, details }: AccessEntry): Line[] {
+  const facts = Object.entries(details).flatMap(([name, value]) => factOf(name, value) ?? []);
   return [
     { text: `${sequence}  ${time}  ${action}  by ${by}` },
     ...(facts.length > 0 ? [indented(facts.join(", "), "quiet")] : []),
   ];
+}
+
+function factOf(name: string, value: Json): string | undefined {
+  if (NOT_FOR_PEOPLE.includes(name)) return undefined;
+  const kept = /^(content|structure)Days$/.exec(name)?.[1];
+  if (kept) return `${kept} is kept for ${value === null ? "ever" : plural(Number(value), "day")}`;
+  if (value === null) return name === "traceIds" ? "the whole project" : undefined;
+  if (!Array.isArray(value)) return `${name} ${JSON.stringify(value)}`;
+  const rest = value.length > MOST_IDS ? ` and ${value.length - MOST_IDS} more` : "";
+  return value.length > 0 ? `${name} ${value.slice(0, MOST_IDS).join(" ")}${rest}` : undefined;
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Term } from "@headwater/collector/kafka";
 import { append, ProjectName } from "@headwater/model";
 import type { Analyzer, HandOver } from "../../analysis/analyzer.ts";
-import { HEADERS } from "./messages.ts";
+import { FORMATS, HEADERS } from "./messages.ts";
 
 /** Beyond this, changes wait in Kafka and not in memory. */
 const MOST_WAITING_RUNS = 50_000;
@@ -39,7 +39,8 @@ export class RunFeed {
     const runs = new Map<string, string[]>();
     for await (const { headers, value } of messages) {
       const project = ProjectName.safeParse(headers[HEADERS.project]).data;
-      if (project) append(runs, project, value.toString());
+      // Passing over a later format loses nothing: the analyzer that replaces this one catches up when it starts.
+      if (project && headers[HEADERS.format] === FORMATS.run) append(runs, project, value.toString());
     }
     for (const [project, runIds] of runs) this.analyzer.of(project).runsChanged(runIds);
     if (runs.size > 0) this.#unfinished.push({ at: performance.now(), commit, lasts, runs });
