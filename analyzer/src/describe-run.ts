@@ -1,4 +1,4 @@
-import { ATTR, groupBy, listed, oneLine, plural, type Report, type RunStatus } from "@headwater/model";
+import { ATTR, groupBy, listed, oneLine, plural, type Report, type RunStatus, whatIsKnown } from "@headwater/model";
 import { unique } from "./collections.ts";
 import { position, text } from "./dialects/fields.ts";
 import { extentOf, hasRealTime, isContainer, isRequest } from "./events/event.ts";
@@ -34,7 +34,5 @@ export function describeEffects({ steps, gaps }: Run): string {
   );
   const names = Array.from(done, ([name, { length }]) => (length > 1 ? `${name} (${plural(length, "time")})` : name));
   if (names.length > 0) return `Ran ${listed(names)}.`;
-  return gaps.has("content-erased")
-    ? "What erasure has left shows no successful effect."
-    : "No successful effect is recorded.";
+  return `${whatIsKnown(gaps.list())} shows no successful effect.`;
 }

@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 4318;
-export const DEFAULT_URL = `http://${DEFAULT_HOST}:${DEFAULT_PORT}`;
+const DEFAULT_URL = `http://${DEFAULT_HOST}:${DEFAULT_PORT}`;
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   const range = most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`;

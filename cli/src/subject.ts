@@ -82,7 +82,7 @@ export async function analyzeOptionsOf({ failed, maxEvents, policy }: FileOption
   return { failed, maxEvents, policies: policy === undefined ? [] : await readYamlFile(policy, Policy) };
 }
 
-export async function fileSubject(run: FileRun, options: FileOptions): Promise<Subject> {
+async function fileSubject(run: FileRun, options: FileOptions): Promise<Subject> {
   const analysis = analyzeFileRun(run, await analyzeOptionsOf(options));
   return { ...fileTelling(run, options), ask: async (question) => answer(analysis, question) };
 }

@@ -1,7 +1,7 @@
 // Stands in for a language model, so that the example needs no key. Like one, it knows only the messages it is sent.
 import type { Order } from "./shop.ts";
 
-export interface ToolCall {
+interface ToolCall {
   id: string;
   type: "function";
   function: { name: string; arguments: string };

@@ -23,6 +23,7 @@ export * from "./event.ts";
 export * from "./expansion.ts";
 export * from "./export-format.ts";
 export * from "./facts.ts";
+export * from "./figures.ts";
 export * from "./gap.ts";
 export * from "./group-by.ts";
 export * from "./horizon.ts";

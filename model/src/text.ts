@@ -21,11 +21,9 @@ export function plural(count: number, noun: string, many = `${noun}s`): string {
 
 /** Accents, the optional vowel marks of Arabic and Hebrew, and the stroke that stretches an Arabic word. */
 const IGNORED_IN_SEARCH = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|\u0670|\u0640/g;
-/** Any white space but a single plain space, which is too common to replace with itself. */
-const ODD_SPACING = /\s{2,}|[^\S ]/g;
 
 /** Text as a search compares it: without case, accents, width or the kind of space. */
 export function searchForm(text: string): string {
   const bare = text.toWellFormed().normalize("NFKD").replace(IGNORED_IN_SEARCH, "").normalize("NFC");
-  return bare.toLowerCase().toUpperCase().toLowerCase().replaceAll("ς", "σ").replace(ODD_SPACING, " ");
+  return bare.toLowerCase().toUpperCase().toLowerCase().replaceAll("ς", "σ").replace(UNEVEN_SPACE, " ");
 }

@@ -14,8 +14,7 @@ export type Recorded<Returned> =
 export type PerCall<Args extends unknown[], Value> = Value | ((...args: Args) => Value | undefined);
 
 /** A fixed value, or one worked out when a call has returned. */
-export type PerResult<Args extends unknown[], Result, Value> =
-  Value | ((result: Result, ...args: Args) => Value | undefined);
+type PerResult<Args extends unknown[], Result, Value> = Value | ((result: Result, ...args: Args) => Value | undefined);
 
 export interface ToolOptions<Args extends unknown[], Result = unknown> extends Labels {
   /** The tool changes the world, and this is how far that can be undone. `none` says that it only reads. */

@@ -37,7 +37,7 @@ export interface ServerOptions extends StorageOptions, AccessOptions {
   version: string;
 }
 
-export interface RunningServer {
+interface RunningServer {
   url: string;
   grpcUrl?: string;
   keysNeeded: boolean;

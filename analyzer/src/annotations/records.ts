@@ -18,7 +18,7 @@ export function toRecord(annotation: Annotation, traceId: string): TraceRecord {
 }
 
 /** Undefined if the record is not a valid annotation. */
-export function fromRecord({ attributes, start, body }: TraceRecord): Annotation | undefined {
+function fromRecord({ attributes, start, body }: TraceRecord): Annotation | undefined {
   const fields = FIELDS.map((field) => [field, attributes[`${ANNOTATION}.${field}`]]);
   return Annotation.safeParse({ ...Object.fromEntries(fields), at: start, note: body || undefined }).data;
 }

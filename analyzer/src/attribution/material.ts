@@ -20,7 +20,7 @@ const QUOTED_LENGTH = 80;
 const MAX_TEXT = 20_000;
 
 /** A message that quotes the request is a brief or a plan. It passes the task on, and does none of it. */
-export function restatesRequest({ request, output }: Event): boolean {
+function restatesRequest({ request, output }: Event): boolean {
   const flat = (text: string): string => oneLine(text.slice(0, MAX_TEXT), MAX_TEXT);
   const opening = flat(textOf(request?.input)).slice(0, QUOTED_LENGTH);
   return opening.length >= QUOTED_LENGTH / 2 && flat(textOf(output)).includes(opening);

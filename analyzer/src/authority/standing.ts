@@ -21,7 +21,7 @@ export interface Standing {
   permission?: { scope: string; state: LeaseStanding["state"] | "standing" | "missing"; lease?: LeaseStanding };
 }
 
-export interface Gate {
+interface Gate {
   rule: CheckableRule;
   /** An approval, or in a plain chat, the person's "yes". */
   passedBy?: Event;

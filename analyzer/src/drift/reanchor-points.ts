@@ -4,7 +4,7 @@ import { type Event, hasRealTime, isAction } from "../events/event.ts";
 
 type Reason = Drift["reanchorDue"][number]["reason"];
 
-export const LONG_SLEEP = 3_600_000_000_000n;
+const LONG_SLEEP = 3_600_000_000_000n;
 
 export function reanchorPoints(steps: Event[]): Drift["reanchorDue"] {
   const toolsOf = new Map<Event | undefined, string>();

@@ -24,7 +24,7 @@ export function argumentsOf(event: Event, uses: Use[]): Argument[] {
 }
 
 /** The use that speaks for a whole leaf. */
-export function decidingUse({ key }: Pick<Leaf, "key">, uses: Use[]): Use | undefined {
+function decidingUse({ key }: Pick<Leaf, "key">, uses: Use[]): Use | undefined {
   const whole = uses.find((use) => (use.whole || use.value.type === "passage") && use.grounding !== "trivial");
   if (whole || !INSTRUCTION_KEY.test(key)) return whole;
   const identifiers = uses.filter((use) => use.value.type === "identifier" && /\d/.test(use.value.text));

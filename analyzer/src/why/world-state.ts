@@ -1,4 +1,4 @@
-import { stepName, type Why } from "@headwater/model";
+import { stepName, type Why, whatIsKnown } from "@headwater/model";
 import { overwriterOf } from "../actions/staleness.ts";
 import { unique } from "../collections.ts";
 import { type Event, hasRealTime } from "../events/event.ts";
@@ -27,8 +27,7 @@ export function worldState({ graph, steps, gaps }: Run, event: Event): Why["worl
       : say(`${text}.`, seen);
   });
   if (event.effect && statements.length === 0) {
-    const trace = gaps.has("content-erased") ? "What erasure has left" : "The trace";
-    statements.push(stated(`${trace} shows no observation that it relied on.`));
+    statements.push(stated(`${whatIsKnown(gaps.list())} shows no observation that it relied on.`));
   }
   return {
     observations: observations.map(({ seen, ageMs, overwriter }) => ({

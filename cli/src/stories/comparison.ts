@@ -1,8 +1,8 @@
-import { type Comparison, oneLine, plural } from "@headwater/model";
+import { type Comparison, figure, intervalText, lasting, oneLine, percent, plural } from "@headwater/model";
 import { urlFlags } from "../options.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
-import { duration, figure, percent, range, table } from "./figures.ts";
+import { table } from "../terminal/table.ts";
 import { capped, type Listing, suggestions } from "./parts.ts";
 
 const dollars = (usd: number): string => `${usd < 0 ? "-" : ""}$${figure(Math.abs(usd))}`;
@@ -11,7 +11,7 @@ const FIGURES: [keyof Comparison["differences"], label: string, write: (value: n
   ["passRate", "Passed", percent],
   ["costUsd", "Cost", dollars],
   ["steps", "Steps", figure],
-  ["durationMs", "Time", duration],
+  ["durationMs", "Time", lasting],
 ];
 
 export function comparisonStory(comparison: Comparison, listing: Listing, url: string): Story {
@@ -27,9 +27,9 @@ export function comparisonStory(comparison: Comparison, listing: Listing, url: s
         write(meanA),
         write(meanB),
         write(mean),
-        range(meanInterval, write),
+        intervalText(meanInterval, write),
         write(median),
-        range(medianInterval, write),
+        intervalText(medianInterval, write),
       ],
     ];
   });

@@ -1,6 +1,6 @@
-import { oneLine, plural, type Scorecard, type ScoreLine } from "@headwater/model";
+import { lasting, oneLine, outOf, percent, plural, type Scorecard, type ScoreLine } from "@headwater/model";
 import { indented, type Line, type Story } from "../terminal/story.ts";
-import { duration, figure, percent, table } from "./figures.ts";
+import { table } from "../terminal/table.ts";
 import { type Listing, room } from "./parts.ts";
 
 type Agent = Scorecard["agents"][number];
@@ -28,7 +28,7 @@ function agentStory({ service, agent, runs, rates, timeToRecover, capabilities }
 
 function scoreTable(heading: string, lines: ScoreLine[]): Line[] {
   const rows = lines.flatMap(({ name, value, numerator, denominator, of, counts }) =>
-    value === null ? [] : [[name, percent(value), `${figure(numerator)} of ${figure(denominator)} ${of} ${counts}`]],
+    value === null ? [] : [[name, percent(value), `${outOf({ numerator, denominator })} ${of} ${counts}`]],
   );
   return rows.length > 0 ? table([[heading, "", ""], ...rows]) : [];
 }
@@ -37,7 +37,7 @@ function recoveryLines({ ms, steps }: Agent["timeToRecover"]): Line[] {
   const means = [
     ms.value === null
       ? []
-      : `${duration(ms.value)}, over ${plural(ms.denominator, "timed recovery", "timed recoveries")}`,
+      : `${lasting(ms.value)}, over ${plural(ms.denominator, "timed recovery", "timed recoveries")}`,
     steps.value === null
       ? []
       : `${plural(steps.value, "step")}, over ${plural(steps.denominator, "recovery", "recoveries")}`,

@@ -1,6 +1,6 @@
-import { type HorizonPart, plural, type Ratio, type Survival } from "@headwater/model";
+import { figure, type HorizonPart, intervalText, percent, plural, type Ratio, type Survival } from "@headwater/model";
 import { indented, type Story, section } from "../terminal/story.ts";
-import { figure, percent, range, table } from "./figures.ts";
+import { table } from "../terminal/table.ts";
 import { type Listing, room } from "./parts.ts";
 
 const PARTS: [HorizonPart, string][] = [
@@ -30,7 +30,7 @@ export function survivalStory(survival: Survival, listing: Listing): Story {
       at === 0 ? label : "",
       bucket.above === null ? "0" : `over ${bucket.above}, to ${bucket.upTo}`,
       counted(bucket),
-      range(bucket.interval, percent),
+      intervalText(bucket.interval, percent),
     ]),
   );
   return [
@@ -57,7 +57,7 @@ function curveLines({ curve, progress }: Survival, listing: Listing): Story[numb
     `${step}`,
     `${atRisk}`,
     percent(survival),
-    range(interval, percent),
+    intervalText(interval, percent),
     progress ? percent(progress.curve.findLast((point) => point.step <= step)?.mean ?? 0) : "-",
   ]);
   return [

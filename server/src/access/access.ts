@@ -14,7 +14,7 @@ export interface AccessOptions {
   rates?: { ingest?: number; api?: number };
 }
 
-export interface Credentials {
+interface Credentials {
   /** The header of that name. It counts for more than a session. */
   authorization?: string;
   session?: string;

@@ -1,8 +1,8 @@
+import { capitalized } from "@headwater/model";
 import { Fragment, type ReactNode } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { Filters } from "../url/filters.ts";
-import { capitalised } from "../words/format.ts";
 
 export const COHORT_FILTERS = ["since", "until", "service", "agent", "model", "version"] as const;
 
@@ -47,7 +47,7 @@ export function FilterForm<K extends string>({
         <Fragment key={`${name}=${filters.values[name]}`}>
           {name === breakAt && <hr />}
           <label>
-            {LABELS[name] ?? capitalised(name)}
+            {LABELS[name] ?? capitalized(name)}
             <input type="text" size={12} name={name} defaultValue={filters.values[name]} placeholder={HINTS[name]} />
           </label>
         </Fragment>

@@ -1,5 +1,5 @@
 import "./blast.css";
-import type { BlastRadius, StepSummary } from "@headwater/model";
+import { type BlastRadius, plural, type StepSummary } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { FilterForm } from "../across/filter-form.tsx";
@@ -11,7 +11,7 @@ import { useFirstFew } from "../parts/first-few.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
 import { runHref } from "../url/run-url.ts";
-import { count, moment, sentenceCase } from "../words/format.ts";
+import { moment, sentenceCase } from "../words/format.ts";
 import { SUBJECT_KINDS, subjectText } from "./subject.ts";
 
 const FIELDS = [...SUBJECT_KINDS, "version", "since", "until", "service", "agent", "task"] as const;
@@ -29,16 +29,16 @@ export function BlastPage(): ReactNode {
     return (
       <>
         <p className="screen-answer">
-          {total === 0 ? "No recorded run" : count(total, "run")} {subjectText(values)}.{" "}
+          {total === 0 ? "No recorded run" : plural(total, "run")} {subjectText(values)}.{" "}
           {total === 0
             ? "Check the spelling, or widen the filters."
-            : `${count(dependent.length, "effect")} depended on that${runs.length < total ? " in the runs on this page" : ""}${failed > 0 ? `, of which ${failed.toLocaleString("en")} failed` : ""}.`}
+            : `${plural(dependent.length, "effect")} depended on that${runs.length < total ? " in the runs on this page" : ""}${failed > 0 ? `, of which ${failed.toLocaleString("en")} failed` : ""}.`}
         </p>
         {values.version && (
           <p className="notice" data-tone={unversioned > 0 ? "warn" : "plain"}>
             Other versions are left out.{" "}
             {unversioned > 0 &&
-              `${count(unversioned, "more run")} used it at no recorded version, and may be touched too. `}
+              `${plural(unversioned, "more run")} used it at no recorded version, and may be touched too. `}
             <Link href={filters.href({ version: undefined })}>Show every version</Link>
           </p>
         )}

@@ -1,4 +1,4 @@
-import type { CohortKey, Cohorts } from "@headwater/model";
+import { type CohortKey, type Cohorts, capitalized, plural } from "@headwater/model";
 import { type ReactNode, useEffect } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { FilterForm } from "../across/filter-form.tsx";
@@ -7,7 +7,6 @@ import { useAcross } from "../api/across.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { type Filters, useFilters } from "../url/filters.ts";
 import { oneOf } from "../url/search.ts";
-import { capitalised, count } from "../words/format.ts";
 import { ComparisonReport } from "./comparison-report.tsx";
 
 const KEYS: CohortKey[] = ["version", "model", "service", "agent"];
@@ -48,7 +47,7 @@ function Chosen({ cohorts, filters }: { cohorts: Cohorts; filters: Filters<"by" 
           <select value={by} onChange={({ target }) => navigate(filters.href({ by: target.value, a: "", b: "" }))}>
             {KEYS.map((key) => (
               <option key={key} value={key}>
-                {capitalised(key)}
+                {capitalized(key)}
               </option>
             ))}
           </select>
@@ -63,7 +62,7 @@ function Chosen({ cohorts, filters }: { cohorts: Cohorts; filters: Filters<"by" 
               {!cohorts[by].some(({ value }) => value === chosen[side]) && <option>{chosen[side]}</option>}
               {cohorts[by].map(({ value, runs }) => (
                 <option key={value} value={value}>
-                  {value} ({count(runs, "run")})
+                  {value} ({plural(runs, "run")})
                 </option>
               ))}
             </select>

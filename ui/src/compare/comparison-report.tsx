@@ -1,18 +1,16 @@
-import type { Comparison, TaskSide } from "@headwater/model";
+import { type Comparison, figure, intervalText, lasting, percent, plural, type TaskSide } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Section, Table } from "../across/screen.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { runHref } from "../url/run-url.ts";
 import { searchOf } from "../url/search.ts";
-import { figure, percent, range } from "../words/figures.ts";
-import { count, duration } from "../words/format.ts";
 
 const MEASURES: [key: keyof Comparison["differences"], name: string, text: (value: number) => string][] = [
   ["passRate", "Pass rate", percent],
   ["costUsd", "Cost", (usd) => `${figure(usd)} USD`],
   ["steps", "Steps", figure],
-  ["durationMs", "Time", (ms) => (ms < 0 ? "-" : "") + duration("0", `${BigInt(Math.round(Math.abs(ms) * 1e6))}`)],
+  ["durationMs", "Time", lasting],
 ];
 
 export function ComparisonReport({ comparison }: { comparison: Comparison }): ReactNode {
@@ -24,7 +22,7 @@ export function ComparisonReport({ comparison }: { comparison: Comparison }): Re
       <p className="screen-answer">{summary}</p>
       <p className="muted">
         {a.leftOut + b.leftOut > 0 &&
-          `Left out: ${count(a.leftOut, "run")} of A and ${count(b.leftOut, "run")} of B, which share no task or neither passed nor failed. `}
+          `Left out: ${plural(a.leftOut, "run")} of A and ${plural(b.leftOut, "run")} of B, which share no task or neither passed nor failed. `}
         Cohorts may differ in more than their {comparison.by}.
       </p>
       {matchedTasks > 0 && (
@@ -46,7 +44,7 @@ export function ComparisonReport({ comparison }: { comparison: Comparison }): Re
                       <td className="figure">{text(difference.meanB)}</td>
                       <td className="figure">{change(difference.mean)}</td>
                       <td className="figure">
-                        {difference.meanInterval ? range(difference.meanInterval, change) : "cannot tell"}
+                        {difference.meanInterval ? intervalText(difference.meanInterval, change) : "cannot tell"}
                       </td>
                       <td className="figure">{difference.tasks}</td>
                     </tr>

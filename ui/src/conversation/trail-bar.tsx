@@ -1,4 +1,4 @@
-import type { Trail } from "@headwater/model";
+import { plural, type Trail } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useConversationAround } from "../api/windows.ts";
@@ -7,7 +7,7 @@ import { useFirstFew } from "../parts/first-few.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
 import { sourceText } from "../words/events.ts";
-import { count, sentenceCase } from "../words/format.ts";
+import { sentenceCase } from "../words/format.ts";
 import { GROUNDINGS } from "../words/grounding.ts";
 
 export type ChosenTrail = Trail & { id: string };
@@ -67,7 +67,7 @@ function TrailFacts({ trail }: { trail: Trail }): ReactNode {
           {users.map((id) => (
             <EventLink key={id} id={id} />
           ))}
-          {more || (uses > usedBy.length && `and ${count(uses - usedBy.length, "later step")}`)}
+          {more || (uses > usedBy.length && `and ${plural(uses - usedBy.length, "later step")}`)}
         </dd>
       </dl>
     </>

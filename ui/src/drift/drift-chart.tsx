@@ -3,7 +3,7 @@ import { bisectCenter, curveStepAfter, area as d3Area, line as d3Line, scaleLine
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo } from "react";
 import { selecting, useEvent, useRun } from "../run/run-context.ts";
 import { eventTitle } from "../words/events.ts";
-import { decimal } from "../words/figures.ts";
+import { decimal } from "../words/format.ts";
 import { DRIFT_PARTS } from "./parts.ts";
 
 /** Plots are drawn in a square of this size, and stretched to fit. */
@@ -48,7 +48,7 @@ export function DriftChart({ drift, shape }: { drift: Drift; shape: DriftWindow 
   return (
     <div className="card drift-chart">
       <p className="drift-heading muted">The figures are those at {pointName}.</p>
-      <div className="drift-names">
+      <div>
         <p className="drift-row whole">
           <strong>All parts: {decimal(point.norm) ?? "not measured"}</strong>
           <small>from 0 to {decimal(top)}</small>

@@ -1,5 +1,5 @@
 import "./drift.css";
-import type { Drift, DriftWindow, ListEntries } from "@headwater/model";
+import { capitalized, type Drift, type DriftWindow, type ListEntries, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useDriftWindow } from "../api/windows.ts";
 import { Badge } from "../parts/badge.tsx";
@@ -8,7 +8,6 @@ import { Loaded } from "../parts/states.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
 import { useList } from "../run/use-list.tsx";
-import { capitalised, count } from "../words/format.ts";
 import { DriftChart } from "./drift-chart.tsx";
 
 const BASES: Record<Drift["basis"], string> = {
@@ -48,7 +47,7 @@ function DriftSheet({ drift, series }: { drift: Drift; series: DriftWindow }): R
     <Sheet name="Drift from the intent" answer={answer} note={BASES[drift.basis] + estimate}>
       {flagged && (
         <p className="notice" data-tone="bad">
-          <EventLink id={flagged.event} /> {capitalised(flagged.reason)}
+          <EventLink id={flagged.event} /> {capitalized(flagged.reason)}
         </p>
       )}
       {actions > 0 ? (
@@ -56,16 +55,16 @@ function DriftSheet({ drift, series }: { drift: Drift; series: DriftWindow }): R
           <DriftChart drift={drift} shape={series} />
           <p className="muted">
             Click a plot, or use the arrow keys on it, to go to an action. ◆ marks a version of the intent. Each part is
-            a share from 0 to 1, over the last {count(drift.window, "action")} since a person revised the intent. “All
+            a share from 0 to 1, over the last {plural(drift.window, "action")} since a person revised the intent. “All
             parts” is their Euclidean norm.
             {points.length < actions &&
-              ` The plots draw ${points.length.toLocaleString("en")} of ${count(actions, "action")}: in each short stretch of the run, the highest, the lowest, and the first and last to cross the threshold.`}
+              ` The plots draw ${points.length.toLocaleString("en")} of ${plural(actions, "action")}: in each short stretch of the run, the highest, the lowest, and the first and last to cross the threshold.`}
           </p>
         </div>
       ) : (
         <p>Drift is measured at each tool call or check, and this run has none.</p>
       )}
-      <Moments title="Breaches" list="breaches" says={({ breaches = [] }) => capitalised(breaches.join("; "))} />
+      <Moments title="Breaches" list="breaches" says={({ breaches = [] }) => capitalized(breaches.join("; "))} />
       <Moments
         title="Versions of the intent"
         list="revisions"

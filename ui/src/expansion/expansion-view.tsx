@@ -1,10 +1,9 @@
 import "./expansion.css";
-import type { Expansion } from "@headwater/model";
+import { type Expansion, percent, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Measure, Sheet } from "../parts/sheet.tsx";
 import { useRun } from "../run/run-context.ts";
-import { decimal, percent } from "../words/figures.ts";
-import { count } from "../words/format.ts";
+import { decimal } from "../words/format.ts";
 import { HorizonFigures } from "./horizon-figures.tsx";
 import { Rounds } from "./rounds.tsx";
 
@@ -12,11 +11,11 @@ export function ExpansionView(): ReactNode {
   const { report, totals } = useRun();
   const { expansion, horizon } = report;
   const { effectiveEvents, wastedEvents } = expansion.total;
-  const steps = `${count(effectiveEvents, "effective step")} and ${wastedEvents.toLocaleString("en")} wasted`;
+  const steps = `${plural(effectiveEvents, "effective step")} and ${wastedEvents.toLocaleString("en")} wasted`;
   return (
     <Sheet
       name="Expansion and horizon"
-      answer={totals.rounds > 0 ? `${count(totals.rounds, "round")} took ${steps}` : `The run took ${steps}`}
+      answer={totals.rounds > 0 ? `${plural(totals.rounds, "round")} took ${steps}` : `The run took ${steps}`}
       note="A step is effective if it changed the world, or brought new information or evidence. Waiting and plain repeats are wasted."
     >
       <div className="expansion-columns">

@@ -1,9 +1,8 @@
-import type { Horizon } from "@headwater/model";
+import { type Horizon, lasting, percent, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Measure } from "../parts/sheet.tsx";
 import { EventLink } from "../run/event-link.tsx";
-import { decimal, percent } from "../words/figures.ts";
-import { count, lasting, sentenceCase } from "../words/format.ts";
+import { decimal, sentenceCase } from "../words/format.ts";
 
 export function HorizonFigures({ horizon }: { horizon: Horizon }): ReactNode {
   const { validationDistance: checks, recoveryCost: cost, boundaries, blastRadius, unmeasured } = horizon;
@@ -21,7 +20,7 @@ export function HorizonFigures({ horizon }: { horizon: Horizon }): ReactNode {
           }
           lacking={unmeasured.validationDistance}
         >
-          {checks && count(checks.steps.median, "step")}
+          {checks && plural(checks.steps.median, "step")}
         </Measure>
         <Measure name="State to hold" means="The most values in use at once">
           {horizon.stateSize.toLocaleString("en")}
@@ -36,11 +35,11 @@ export function HorizonFigures({ horizon }: { horizon: Horizon }): ReactNode {
           name={cost?.of === "failure" ? "Cost to recover from the failure" : "Cost to recover, at worst"}
           means={
             cost &&
-            `Detect ${cost.detect}, roll back ${cost.rollBack}, replay ${cost.replay}; ${count(cost.externalEffects, "lasting effect")}`
+            `Detect ${cost.detect}, roll back ${cost.rollBack}, replay ${cost.replay}; ${plural(cost.externalEffects, "lasting effect")}`
           }
           lacking={unmeasured.recoveryCost}
         >
-          {cost && count(cost.total, "step")}
+          {cost && plural(cost.total, "step")}
         </Measure>
       </dl>
       <details>
@@ -56,7 +55,7 @@ export function HorizonFigures({ horizon }: { horizon: Horizon }): ReactNode {
                 <EventLink id={event} />
                 <span className="push figure">
                   {!blastRadius.exact && "about "}
-                  {count(descendants, "step")}
+                  {plural(descendants, "step")}
                 </span>
               </li>
             ))}

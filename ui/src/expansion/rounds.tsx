@@ -1,4 +1,4 @@
-import type { ListEntries } from "@headwater/model";
+import { type ListEntries, plural } from "@headwater/model";
 import { type ReactNode, useEffect, useState } from "react";
 import { useListPages } from "../api/windows.ts";
 import { Badge } from "../parts/badge.tsx";
@@ -6,7 +6,6 @@ import { EventMarks, LinkTo } from "../run/event-link.tsx";
 import { useEvent, useRun } from "../run/run-context.ts";
 import { useList } from "../run/use-list.tsx";
 import { eventLine } from "../words/events.ts";
-import { count } from "../words/format.ts";
 
 export function Rounds(): ReactNode {
   const { totals, selected } = useRun();
@@ -59,8 +58,8 @@ function Round({ round }: { round: ListEntries["rounds"] }): ReactNode {
       {isOpen && (
         <>
           <p className="muted">
-            {count(round.loops, "loop")} · {count(round.modelCalls, "model call")} · {count(round.actions, "action")} ·{" "}
-            {count(round.validations, "check")} · {round.retries} retried · {count(round.replans, "replan")}
+            {plural(round.loops, "loop")} · {plural(round.modelCalls, "model call")} · {plural(round.actions, "action")}{" "}
+            · {plural(round.validations, "check")} · {round.retries} retried · {plural(round.replans, "replan")}
           </p>
           <Steps round={round.round} />
         </>

@@ -1,5 +1,5 @@
 import "./findings.css";
-import type { Opening } from "@headwater/model";
+import { type Opening, plural } from "@headwater/model";
 import { rollups, sum } from "d3";
 import type { ReactNode } from "react";
 import { FindingBadges, SEVERITY_TONES } from "../parts/finding-badges.tsx";
@@ -8,7 +8,7 @@ import { EventLinks } from "../run/event-link.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { useList } from "../run/use-list.tsx";
-import { count, sentenceCase } from "../words/format.ts";
+import { sentenceCase } from "../words/format.ts";
 
 export function FindingsView(): ReactNode {
   const { findingGroups, totals } = useRun();
@@ -22,7 +22,7 @@ export function FindingsView(): ReactNode {
   return (
     <Sheet
       name="Findings of the run"
-      answer={total > 0 ? `${count(total, "finding")}: ${tally.join(", ")}` : "No rule found a fault"}
+      answer={total > 0 ? `${plural(total, "finding")}: ${tally.join(", ")}` : "No rule found a fault"}
       note={
         total > 0
           ? "Choose a step to see why it happened. In each finding, the first step is the one at fault."
@@ -47,7 +47,7 @@ function RuleFindings({ group }: { group: Opening["findingGroups"][number] }): R
       <div className="row">
         <h3>{sentenceCase(rule)}</h3>
         <FindingBadges severity={severity} />
-        {group.total > 1 && <span className="push muted">{count(group.total, "time")}</span>}
+        {group.total > 1 && <span className="push muted">{plural(group.total, "time")}</span>}
       </div>
       <p className="muted">{advice}</p>
       <ul className="entries">

@@ -1,11 +1,11 @@
-import type { GraphLink } from "@headwater/model";
+import { type GraphLink, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Marked } from "../parts/marked.tsx";
 import { StepNumber } from "../run/event-link.tsx";
 import { useEvent } from "../run/run-context.ts";
 import { BASIS_WORDS, EDGE_VERBS } from "../words/edges.ts";
 import { eventTitle } from "../words/events.ts";
-import { count, pathText } from "../words/format.ts";
+import { pathText } from "../words/format.ts";
 
 const VALUES_SHOWN = 3;
 
@@ -35,7 +35,9 @@ export function EdgeEvidence({ link }: { link: GraphLink }): ReactNode {
         </div>
       ))}
       {evidence.length > VALUES_SHOWN && <p className="muted">and {evidence.length - VALUES_SHOWN} more</p>}
-      {link.count > 1 && <p className="muted">This line stands for {count(link.count, "edge")}. Unfold to see each.</p>}
+      {link.count > 1 && (
+        <p className="muted">This line stands for {plural(link.count, "edge")}. Unfold to see each.</p>
+      )}
     </div>
   );
 }

@@ -1,11 +1,10 @@
-import type { GraphRow, RunEvent } from "@headwater/model";
+import { capitalized, type GraphRow, plural, type RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Badge } from "../parts/badge.tsx";
 import { BlameMarks } from "../run/event-link.tsx";
 import { NO_SELECTION, useRun } from "../run/run-context.ts";
 import type { RunView } from "../url/run-url.ts";
 import { eventLine, eventTitle } from "../words/events.ts";
-import { capitalised, count } from "../words/format.ts";
 
 type Fold = NonNullable<GraphRow["fold"]>;
 
@@ -33,7 +32,7 @@ export function FoldLabel({ event, fold }: { event: RunEvent; fold: Fold }): Rea
   return (
     <>
       <span aria-hidden="true">{fold.open ? "▾" : "▸"}</span>
-      <strong>{capitalised(rowName({ event, fold }))}</strong>
+      <strong>{capitalized(rowName({ event, fold }))}</strong>
       <span className="step">
         steps {event.step}–{(event.step ?? 0) + fold.steps - 1}
       </span>
@@ -41,8 +40,8 @@ export function FoldLabel({ event, fold }: { event: RunEvent; fold: Fold }): Rea
         <>
           <span className="line clip">{eventLine(event) || eventTitle(event)}</span>
           <span className="marks">
-            {fold.effects > 0 && <Badge tone="effect">{count(fold.effects, "effect")}</Badge>}
-            {fold.errors > 0 && <Badge tone="bad">{count(fold.errors, "error")}</Badge>}
+            {fold.effects > 0 && <Badge tone="effect">{plural(fold.effects, "effect")}</Badge>}
+            {fold.errors > 0 && <Badge tone="bad">{plural(fold.errors, "error")}</Badge>}
             <BlameMarks is={(id) => holds(event, fold, events.get(id))} />
           </span>
         </>

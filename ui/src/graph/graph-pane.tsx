@@ -1,12 +1,11 @@
 import "./graph.css";
-import type { GraphLink, GraphWindow } from "@headwater/model";
+import { type GraphLink, type GraphWindow, plural } from "@headwater/model";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { useGraphWindow } from "../api/windows.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
-import { count } from "../words/format.ts";
 import { Drawing } from "./drawing.tsx";
 import { EdgeEvidence } from "./edge-evidence.tsx";
 import { GraphFooter, GraphToolbar } from "./graph-controls.tsx";
@@ -73,13 +72,13 @@ function SliceCaption({ slice }: { slice: NonNullable<GraphWindow["slice"]> }): 
   const { target, selectedSteps, contextSteps, gaps, totalGaps } = slice;
   return (
     <>
-      {selectedSteps.toLocaleString("en")} of {count(totals.steps, "step")} {view.impact ? "depend on" : "led to"}{" "}
+      {selectedSteps.toLocaleString("en")} of {plural(totals.steps, "step")} {view.impact ? "depend on" : "led to"}{" "}
       {target.step === undefined ? target.name : `step ${target.step}`}
       {!view.context && slice.followsContext && ", counting hidden context edges"}
       {contextSteps > 0 && `; ${contextSteps} more, dotted, shown for reference`}.{" "}
       {totalGaps > 0 && (
         <details>
-          <summary>{count(totalGaps, "gap")}</summary>
+          <summary>{plural(totalGaps, "gap")}</summary>
           {gaps.length < totalGaps && `These are the first ${gaps.length}.`}
           <Gaps gaps={gaps} />
         </details>

@@ -1,4 +1,4 @@
-import type { Incident, Tally } from "@headwater/model";
+import { type Incident, plural, type Tally } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Section, Table } from "../across/screen.tsx";
@@ -9,7 +9,7 @@ import { Loaded } from "../parts/states.tsx";
 import { runHref } from "../url/run-url.ts";
 import { searchOf } from "../url/search.ts";
 import { CAUSE_LABELS } from "../words/causes.ts";
-import { count, moment } from "../words/format.ts";
+import { moment } from "../words/format.ts";
 import { alikeText, surfaceText, Trend } from "./incident-parts.tsx";
 
 export function IncidentDetail({ incident, scope }: { incident: Incident; scope: Record<string, string> }): ReactNode {
@@ -24,7 +24,7 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
               ? CAUSE_LABELS[signature.reason === "annotation" ? "named-cause" : "likely-cause"]
               : "A lead, not a cause"}
           </Badge>
-          <Link href={`/${searchOf({ ...scope, incident: id })}`}>{count(runs, "failed run")}</Link>
+          <Link href={`/${searchOf({ ...scope, incident: id })}`}>{plural(runs, "failed run")}</Link>
           {signature.agent && <span>of {signature.agent}</span>}
           <span className="muted">
             First {seen} {moment(firstSeen)}, last {seen} {moment(lastSeen)}. {alikeText(incident)}

@@ -1,7 +1,7 @@
-import type { Incident } from "@headwater/model";
+import { type Incident, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Badge } from "../parts/badge.tsx";
-import { count, sentenceCase } from "../words/format.ts";
+import { sentenceCase } from "../words/format.ts";
 
 const TONES = { rising: "bad", falling: "good", "no-clear-change": "plain" } as const;
 
@@ -30,5 +30,5 @@ export function surfaceText(surface: string | undefined): string {
 
 /** How much a lead says. */
 export function alikeText({ runs, completedAlike }: Incident): string | undefined {
-  return completedAlike === null ? undefined : `${runs} of ${count(runs + completedAlike, "run")} like this failed.`;
+  return completedAlike === null ? undefined : `${runs} of ${plural(runs + completedAlike, "run")} like this failed.`;
 }

@@ -1,5 +1,5 @@
 import "./incidents.css";
-import type { Incident, IncidentList } from "@headwater/model";
+import { type Incident, type IncidentList, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { FilterForm } from "../across/filter-form.tsx";
@@ -8,7 +8,7 @@ import { useAcross } from "../api/across.ts";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
-import { count, moment } from "../words/format.ts";
+import { moment } from "../words/format.ts";
 import { IncidentDetail } from "./incident-detail.tsx";
 import { alikeText, surfaceText, Trend } from "./incident-parts.tsx";
 
@@ -53,7 +53,7 @@ function Groups({ list, hrefOf }: { list: IncidentList; hrefOf(id: string): stri
   const { runs, failed, unexplained, incidents, leads, omitted } = list;
   if (failed === 0) {
     return (
-      <Empty title={runs === 0 ? "No run matches" : `No failure in ${count(runs, "run")}`}>
+      <Empty title={runs === 0 ? "No run matches" : `No failure in ${plural(runs, "run")}`}>
         Failed runs are grouped here by where the failure began. Widen the filters, or <Link href="/">add runs</Link>.
       </Empty>
     );
@@ -61,8 +61,8 @@ function Groups({ list, hrefOf }: { list: IncidentList; hrefOf(id: string): stri
   return (
     <>
       <p className="screen-answer">
-        {failed.toLocaleString("en")} of {count(runs, "run")} failed: {(failed - unexplained).toLocaleString("en")} with
-        a likely cause, and {unexplained.toLocaleString("en")} with no clear one.
+        {failed.toLocaleString("en")} of {plural(runs, "run")} failed: {(failed - unexplained).toLocaleString("en")}{" "}
+        with a likely cause, and {unexplained.toLocaleString("en")} with no clear one.
       </p>
       {incidents.length > 0 && (
         <Section title="Likely causes" note="Grouped by where the failure began, and not by where it showed.">
@@ -75,7 +75,7 @@ function Groups({ list, hrefOf }: { list: IncidentList; hrefOf(id: string): stri
         </Section>
       )}
       {omitted > 0 && (
-        <p className="muted">Left out: {count(omitted, "smaller group")}. Narrow the filters for those.</p>
+        <p className="muted">Left out: {plural(omitted, "smaller group")}. Narrow the filters for those.</p>
       )}
     </>
   );

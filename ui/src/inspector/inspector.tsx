@@ -1,5 +1,5 @@
 import "./inspector.css";
-import type { Json, RunEvent } from "@headwater/model";
+import { type Json, plural, type RunEvent } from "@headwater/model";
 import { type ReactNode, useState } from "react";
 import { useEventDetail } from "../api/queries.ts";
 import { FactsList } from "../parts/facts-list.tsx";
@@ -7,7 +7,7 @@ import { Loaded } from "../parts/states.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
 import { hasTime } from "../words/events.ts";
-import { count, duration, moment } from "../words/format.ts";
+import { duration, moment } from "../words/format.ts";
 import { Payload } from "./payload.tsx";
 
 export function Inspector({ event }: { event: RunEvent }): ReactNode {
@@ -31,7 +31,7 @@ export function Inspector({ event }: { event: RunEvent }): ReactNode {
             <Payload title="Declared details" value={event.details as Json | undefined} />
             <Facts event={event} />
             <details onToggle={(toggle) => setRecordsOpen(toggle.currentTarget.open)}>
-              <summary>Read from {count(records.length, "record")}</summary>
+              <summary>Read from {plural(records.length, "record")}</summary>
               {recordsOpen && <Payload title="Records" value={records as Json} />}
             </details>
           </>

@@ -1,7 +1,6 @@
-import type { Json } from "@headwater/model";
+import { type Json, plural } from "@headwater/model";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { Marked } from "../parts/marked.tsx";
-import { count } from "../words/format.ts";
 
 /** A value may be 16 MiB, which would stall the page. */
 const CHARACTERS_AT_ONCE = 100_000;
@@ -24,7 +23,7 @@ export function Payload({ title, value, mark }: { title: string; value: Json | u
       </pre>
       {text.length > limit && (
         <button type="button" className="link" onClick={() => setLimit(limit * 4)}>
-          Show more ({count(text.length - limit, "character")} left)
+          Show more ({plural(text.length - limit, "character")} left)
         </button>
       )}
     </section>

@@ -1,5 +1,5 @@
 import "./ledger.css";
-import type { ApprovalStanding, FoundStep, StepPage } from "@headwater/model";
+import { type ApprovalStanding, type FoundStep, plural, type StepPage } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
@@ -12,7 +12,7 @@ import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
 import { runHref } from "../url/run-url.ts";
 import { searchOf } from "../url/search.ts";
-import { count, moment, sentenceCase } from "../words/format.ts";
+import { moment, sentenceCase } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 
 const FIELDS = ["text", "tool", "resource", "since", "until", "service", "agent"] as const;
@@ -52,7 +52,7 @@ export function LedgerPage(): ReactNode {
     return (
       <>
         <p className="row">
-          <span className="screen-answer">{count(page.total, "attempt")} to change something.</span>
+          <span className="screen-answer">{plural(page.total, "attempt")} to change something.</span>
           <a
             className="push"
             href={`/api/v1/steps.csv${searchOf({ ...search, cursor: undefined })}`}

@@ -1,8 +1,8 @@
+import { plural } from "@headwater/model";
 import { type ReactNode, useDeferredValue } from "react";
 import { useEventPage } from "../api/windows.ts";
 import { SearchBox } from "../parts/search-box.tsx";
 import { Loaded } from "../parts/states.tsx";
-import { count } from "../words/format.ts";
 import { EventRow } from "./event-row.tsx";
 import { PagedEvents } from "./paged-events.tsx";
 import { useRun } from "./run-context.ts";
@@ -20,7 +20,7 @@ export function EventList(): ReactNode {
           value={view.find}
           onChange={(find, replace) => go({ find }, { replace })}
         />
-        <span className="muted">{found.data && count(found.data.total, "event")}</span>
+        <span className="muted">{found.data && plural(found.data.total, "event")}</span>
       </div>
       <Loaded query={found} what="the events">
         {({ total }) => (

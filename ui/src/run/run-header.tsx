@@ -1,6 +1,7 @@
+import { plural, whatIsKnown } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Badge, StatusBadge } from "../parts/badge.tsx";
-import { count, duration, moment } from "../words/format.ts";
+import { duration, moment } from "../words/format.ts";
 import { isUnfinished } from "../words/runs.ts";
 import { EventLink } from "./event-link.tsx";
 import { type RunScope, useRun } from "./run-context.ts";
@@ -31,22 +32,20 @@ export function RunHeader(): ReactNode {
 function factsOf({ report: { run, usage }, totals }: RunScope): string[] {
   return [
     run.agent ?? run.service,
-    count(totals.steps, "step"),
-    usage.inputTokens !== null && count(usage.inputTokens + (usage.outputTokens ?? 0), "token"),
-    totals.gaps > 0 && count(totals.gaps, "gap"),
+    plural(totals.steps, "step"),
+    usage.inputTokens !== null && plural(usage.inputTokens + (usage.outputTokens ?? 0), "token"),
+    totals.gaps > 0 && plural(totals.gaps, "gap"),
     run.start ? moment(run.start) : "no times in the source",
     run.start && run.end && duration(run.start, run.end),
   ].filter((fact) => typeof fact === "string");
 }
 
 function EffectsSentence({ report: { run, effects, gaps }, totals }: RunScope): ReactNode {
-  if (effects.length === 0 && gaps.some(({ kind }) => kind === "content-erased"))
-    return "What erasure has left shows no attempt to change anything.";
   const soFar = isUnfinished(run.status) ? " so far" : "";
-  if (effects.length === 0) return `No attempt to change anything was found${soFar}.`;
+  if (effects.length === 0) return `${whatIsKnown(gaps)} shows no attempt to change anything${soFar}.`;
   return (
     <>
-      {count(totals.effects, "effect")}
+      {plural(totals.effects, "effect")}
       {soFar}:{" "}
       {effects.slice(0, EFFECTS_NAMED).map(({ event, status }) => (
         <span key={event} className="named-effect">

@@ -1,11 +1,10 @@
-import { type Attribution, clearCause } from "@headwater/model";
+import { type Attribution, capitalized, clearCause, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { BlastLinks } from "../blast/blast-links.tsx";
 import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { eventLine } from "../words/events.ts";
 import { FAILURE_CLASSES } from "../words/failure-classes.ts";
-import { capitalised, count } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 import { EventLink, EventLinks } from "./event-link.tsx";
 import { useRun } from "./run-context.ts";
@@ -28,7 +27,7 @@ export function Verdict({ attribution }: { attribution: Attribution }): ReactNod
               {cause.class !== "unknown" && `${FAILURE_CLASSES[cause.class]}. `}
               {distance &&
                 (distance.steps > 0
-                  ? `It showed ${count(distance.steps, "step")} later.`
+                  ? `It showed ${plural(distance.steps, "step")} later.`
                   : "It showed at the same step.")}
             </>
           ) : (
@@ -36,7 +35,7 @@ export function Verdict({ attribution }: { attribution: Attribution }): ReactNod
           )}
         </End>
         <End title="Where it showed" tone="bad" event={attribution.surface}>
-          {capitalised(attribution.surfaceReason)}.
+          {capitalized(attribution.surfaceReason)}.
         </End>
       </div>
       <BlastLinks report={report} />

@@ -1,10 +1,9 @@
-import type { Facets, Tally } from "@headwater/model";
+import { capitalized, type Facets, type Tally } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { FilterForm } from "../across/filter-form.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import type { Filters } from "../url/filters.ts";
-import { capitalised } from "../words/format.ts";
 import { RUN_STATUS_TONES } from "../words/runs.ts";
 
 const FACETS = ["service", "agent", "tool", "finding", "task"] as const;
@@ -44,7 +43,7 @@ export function ActiveFilters({ filters }: { filters: RunFilters }): ReactNode {
       {active.map((name) => (
         <Link key={name} className="run-chip" data-tone="info" href={filters.href({ [name]: undefined })}>
           <span className="unseen">Remove </span>
-          {capitalised(name)}: {filters.values[name]} <span aria-hidden>×</span>
+          {capitalized(name)}: {filters.values[name]} <span aria-hidden>×</span>
         </Link>
       ))}
     </nav>
@@ -72,8 +71,8 @@ function FacetValues(props: { name: (typeof FACETS)[number]; tally: Tally; filte
   if (tally.length === 0) return null;
   const chosen = filters.values[name];
   return (
-    <section aria-label={capitalised(name)}>
-      <h2>{capitalised(name)}</h2>
+    <section aria-label={capitalized(name)}>
+      <h2>{capitalized(name)}</h2>
       {shown.map(({ value, runs }) => (
         <Link
           key={value}

@@ -1,10 +1,9 @@
-import type { ImportResult } from "@headwater/model";
+import { type ImportResult, plural } from "@headwater/model";
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
 import { importFile, queryClient } from "../api/queries.ts";
 import { useIsReadOnly } from "../api/session.ts";
 import { runHref } from "../url/run-url.ts";
-import { count } from "../words/format.ts";
 
 type Outcome = { result: ImportResult } | { error: string };
 type Import = { id: number; file: File; outcome?: Outcome };
@@ -76,7 +75,7 @@ function ImportNotice({ name, outcome }: { name: string; outcome: Outcome }): Re
     );
   }
   const { runIds, newRecords, warnings } = outcome.result;
-  const runs = count(runIds.length, "run");
+  const runs = plural(runIds.length, "run");
   return (
     <p className="notice" data-tone={warnings.length > 0 ? "warn" : "good"}>
       {newRecords > 0 ? `Imported ${runs} from ${name}.` : `Nothing new in ${name}: ${runs} already here.`}{" "}

@@ -1,7 +1,7 @@
-import { type Histogram, isoTime } from "@headwater/model";
+import { type Histogram, isoTime, plural } from "@headwater/model";
 import { scaleLinear, sum } from "d3";
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
-import { count, moment } from "../words/format.ts";
+import { moment } from "../words/format.ts";
 
 type Props = { buckets: Histogram; onChoose(range: { since: string; until: string }): void };
 
@@ -25,7 +25,7 @@ export function TimeBrush({ buckets, onChoose }: Props): ReactNode {
 
   const head = drag ? buckets.findLastIndex(({ start }) => BigInt(start) <= BigInt(drag.to.start)) : buckets.length - 1;
   const held = buckets.filter(brushed);
-  const tally = `${count(
+  const tally = `${plural(
     sum(held, ({ runs }) => runs),
     "run",
   )}, ${sum(held, ({ failed }) => failed)} failed`;
@@ -77,7 +77,7 @@ export function TimeBrush({ buckets, onChoose }: Props): ReactNode {
         <svg viewBox={`0 0 ${buckets.length} 100`} preserveAspectRatio="none" aria-hidden="true">
           {buckets.map((bucket, at) => (
             <g key={bucket.start}>
-              <title>{`${moment(bucket.start)}: ${count(bucket.runs, "run")}, ${bucket.failed} failed`}</title>
+              <title>{`${moment(bucket.start)}: ${plural(bucket.runs, "run")}, ${bucket.failed} failed`}</title>
               <rect className={brushed(bucket) ? "brushed" : "clear"} x={at} width={1} height={100} />
               <path className="all" d={`M${at + 0.08} 100h0.84v${-height(bucket.runs)}h-0.84z`} />
               <path
@@ -91,7 +91,7 @@ export function TimeBrush({ buckets, onChoose }: Props): ReactNode {
       <figcaption className="muted">
         <span>{moment((first ?? buckets[0]).start)}</span>
         <span>
-          {drag ? `${tally}.` : `Up to ${count(most, "run")} a bar, the failed ones at its foot.`}{" "}
+          {drag ? `${tally}.` : `Up to ${plural(most, "run")} a bar, the failed ones at its foot.`}{" "}
           <span className="by-pointer">Drag to choose a range.</span>
           <span className="by-keys">← → move, Shift widens, Enter chooses.</span>
         </span>

@@ -1,4 +1,4 @@
-import type { Scorecard, ScoreLine } from "@headwater/model";
+import { capitalized, figure, outOf, percent, plural, type Scorecard, type ScoreLine } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { COHORT_FILTERS, FilterForm } from "../across/filter-form.tsx";
@@ -6,8 +6,7 @@ import { Screen, Section, Table } from "../across/screen.tsx";
 import { useAcross } from "../api/across.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
-import { figure, outOf, percent } from "../words/figures.ts";
-import { capitalised, count, sentenceCase } from "../words/format.ts";
+import { sentenceCase } from "../words/format.ts";
 
 export function ScorecardPage(): ReactNode {
   const filters = useFilters("/scorecard", COHORT_FILTERS);
@@ -37,11 +36,11 @@ function AgentCard({ card }: { card: Scorecard["agents"][number] }): ReactNode {
   const recovery =
     steps.value === null
       ? ""
-      : ` Recovery took a mean of ${figure(steps.value)} steps, over ${count(steps.denominator, "error")}.`;
+      : ` Recovery took a mean of ${figure(steps.value)} steps, over ${plural(steps.denominator, "error")}.`;
   return (
     <Section
       title={[service, agent].filter(Boolean).join(" · ") || "Runs that name no agent"}
-      note={`${count(runs, "run")}.${recovery}`}
+      note={`${plural(runs, "run")}.${recovery}`}
     >
       <div className="screen-columns">
         <Lines heading="Rate" lines={rates} />
@@ -49,7 +48,7 @@ function AgentCard({ card }: { card: Scorecard["agents"][number] }): ReactNode {
       </div>
       {uncounted.length > 0 && (
         <details className="muted">
-          <summary>Nothing to count for {count(uncounted.length, "other measure")}</summary>
+          <summary>Nothing to count for {plural(uncounted.length, "other measure")}</summary>
           Most need declared events or a policy: {uncounted.map(({ name }) => name.replaceAll("-", " ")).join(", ")}.
         </details>
       )}
@@ -69,7 +68,7 @@ function Lines({ heading, lines }: { heading: string; lines: ScoreLine[] }): Rea
                 <th scope="row">
                   {sentenceCase(line.name)}
                   <small>
-                    {capitalised(line.of)}: those that {line.counts}. {capitalised(line.better)} is better.
+                    {capitalized(line.of)}: those that {line.counts}. {capitalized(line.better)} is better.
                   </small>
                 </th>
                 <td className="figure">{outOf(line)}</td>

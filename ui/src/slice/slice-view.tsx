@@ -1,5 +1,5 @@
 import "./slice.css";
-import type { PagedEvent, SliceSummary, Verdict } from "@headwater/model";
+import { type PagedEvent, plural, type SliceSummary, type Verdict } from "@headwater/model";
 import { type ReactNode, useMemo, useState } from "react";
 import { sliceExportUrl } from "../api/queries.ts";
 import { Refusal } from "../api/request.ts";
@@ -11,7 +11,6 @@ import { EventRow } from "../run/event-row.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { PagedEvents } from "../run/paged-events.tsx";
 import { useRun } from "../run/run-context.ts";
-import { count } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 import { SliceForm } from "./slice-form.tsx";
 
@@ -88,7 +87,7 @@ function Result({ slice, query }: { slice: SliceSummary; query: URLSearchParams 
         )}
         {slice.gaps.length < slice.totalGaps && (
           <p className="muted">
-            These are the first {slice.gaps.length} of {count(slice.totalGaps, "gap")}. The JSON export has them all.
+            These are the first {slice.gaps.length} of {plural(slice.totalGaps, "gap")}. The JSON export has them all.
           </p>
         )}
       </div>
@@ -109,7 +108,7 @@ function Answer({ slice }: { slice: SliceSummary }): ReactNode {
   if (counterfactual) {
     const tally = VERDICTS.flatMap(([verdict, words]) => {
       const amount = counterfactual.steps[verdict] ?? 0;
-      return amount > 0 ? `${count(amount, "step")} ${words}` : [];
+      return amount > 0 ? `${plural(amount, "step")} ${words}` : [];
     });
     return (
       <>
@@ -124,8 +123,8 @@ function Answer({ slice }: { slice: SliceSummary }): ReactNode {
   return (
     <>
       <h2>
-        {steps.toLocaleString("en")} of {count(totals.steps, "step")}
-        {others > 0 && ` and ${count(others, "other event")}`}
+        {steps.toLocaleString("en")} of {plural(totals.steps, "step")}
+        {others > 0 && ` and ${plural(others, "other event")}`}
         {query.impact !== undefined && (
           <>
             {" "}

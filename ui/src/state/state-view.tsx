@@ -1,5 +1,5 @@
 import "./state.css";
-import type { Report, RunState } from "@headwater/model";
+import { lasting, plural, type Report, type RunState } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useRunState } from "../api/queries.ts";
 import { Badge, Inferred } from "../parts/badge.tsx";
@@ -8,8 +8,7 @@ import { Sheet } from "../parts/sheet.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { EventLink, EventLinks } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
-import { decimal } from "../words/figures.ts";
-import { count, lasting, moment, sentenceCase } from "../words/format.ts";
+import { decimal, moment, sentenceCase } from "../words/format.ts";
 import { isUnfinished } from "../words/runs.ts";
 
 const AWAITED = { event: "an event", time: "a set time", human: "a person", unknown: "something that it did not name" };
@@ -44,7 +43,7 @@ function answerOf({ status, waits, inProgress }: RunState): string {
   if (status === "lost") return "The run has fallen silent. Check whether its process is alive";
   const awaited = [...new Set(waits.map((wait) => AWAITED[wait.for]))];
   if (awaited.length > 0) return `The run is waiting for ${awaited.join(", and for ")}`;
-  if (inProgress.length > 0) return `The run is at work on ${count(inProgress.length, "step")}`;
+  if (inProgress.length > 0) return `The run is at work on ${plural(inProgress.length, "step")}`;
   return `${sentenceCase(status)}, with no wait on record`;
 }
 

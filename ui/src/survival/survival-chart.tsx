@@ -1,8 +1,6 @@
-import type { Survival } from "@headwater/model";
+import { percent, plural, type Survival } from "@headwater/model";
 import { area, curveStepAfter, line, scaleLinear } from "d3";
 import type { ReactNode } from "react";
-import { percent } from "../words/figures.ts";
-import { count } from "../words/format.ts";
 
 const [WIDTH, HEIGHT] = [1200, 300];
 const START = { step: 0, survival: 1, interval: null };
@@ -63,7 +61,7 @@ export function SurvivalChart({ survival: { curve, progress } }: { survival: Sur
       </svg>
       <figcaption className="muted">
         Kaplan-Meier's curve, with its 95% band. A tick marks where a run ended with no such error.
-        {progress && ` The dashed line is the mean declared progress of ${count(progress.runs, "run")}.`}
+        {progress && ` The dashed line is the mean declared progress of ${plural(progress.runs, "run")}.`}
       </figcaption>
     </figure>
   );

@@ -1,5 +1,5 @@
 import "./survival.css";
-import type { HorizonPart, Survival } from "@headwater/model";
+import { figure, type HorizonPart, intervalText, outOf, percent, plural, type Survival } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { COHORT_FILTERS, FilterForm } from "../across/filter-form.tsx";
@@ -8,8 +8,7 @@ import { useAcross } from "../api/across.ts";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
-import { figure, outOf, percent, range } from "../words/figures.ts";
-import { count, sentenceCase } from "../words/format.ts";
+import { sentenceCase } from "../words/format.ts";
 import { SurvivalChart } from "./survival-chart.tsx";
 
 const PARTS: [HorizonPart, string][] = [
@@ -47,14 +46,14 @@ function SurvivalReport({ survival }: { survival: Survival }): ReactNode {
   return (
     <>
       <p className="screen-answer">
-        {figure(errors)} of {count(runs, "run")} met an error that was never recovered.{" "}
+        {figure(errors)} of {plural(runs, "run")} met an error that was never recovered.{" "}
         {median
-          ? `The curve falls to a half or less at step ${median.step}, which ${count(median.atRisk, "run")} reached with no such error.`
+          ? `The curve falls to a half or less at step ${median.step}, which ${plural(median.atRisk, "run")} reached with no such error.`
           : "The curve stays above a half."}
       </p>
       {failedWithoutError > 0 && (
         <p className="notice" data-tone="warn">
-          {count(failedWithoutError, "more run")} failed with no such error. The curve does not see that, so it
+          {plural(failedWithoutError, "more run")} failed with no such error. The curve does not see that, so it
           overstates success.
         </p>
       )}
@@ -70,7 +69,7 @@ function SurvivalReport({ survival }: { survival: Survival }): ReactNode {
                 <td>{errors}</td>
                 <td>{censored}</td>
                 <td>{percent(survival)}</td>
-                <td>{range(interval, percent)}</td>
+                <td>{intervalText(interval, percent)}</td>
               </tr>
             ))}
           </Table>
@@ -103,7 +102,7 @@ function SurvivalReport({ survival }: { survival: Survival }): ReactNode {
                   </th>
                   <td className="figure">{outOf(bucket)}</td>
                   <td className="figure">{bucket.value !== null && percent(bucket.value)}</td>
-                  <td className="figure">{range(bucket.interval, percent)}</td>
+                  <td className="figure">{intervalText(bucket.interval, percent)}</td>
                 </tr>
               ))}
             </Table>

@@ -1,7 +1,6 @@
-import type { Lane, Timeline } from "@headwater/model";
+import { capitalized, type Lane, lasting, type Timeline } from "@headwater/model";
 import { type CSSProperties, type ReactNode, useCallback, useState } from "react";
 import { useRun } from "../run/run-context.ts";
-import { capitalised, lasting } from "../words/format.ts";
 import { type Mark, MarkLink, signsOf } from "./mark-link.tsx";
 import { boxesOf } from "./tracks.ts";
 
@@ -65,10 +64,10 @@ export function Lanes({ timeline: { marks, folds, ticks, timed } }: { timeline: 
         return (
           <div className="lane" key={lane}>
             <span className={own.length > 0 ? undefined : "muted"} title={holds}>
-              {capitalised(lane)}
+              {capitalized(lane)}
             </span>
             <ol
-              aria-label={`${capitalised(lane)} lane`}
+              aria-label={`${capitalized(lane)} lane`}
               style={{ height: (Math.max(0, ...boxes.map(({ track }) => track)) + 1) * TRACK_HEIGHT }}
             >
               {boxes.map((box) => (

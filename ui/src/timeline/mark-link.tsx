@@ -1,11 +1,10 @@
-import { clearCause, laneOf, type RunEvent, type Timeline } from "@headwater/model";
+import { clearCause, laneOf, plural, type RunEvent, type Timeline } from "@headwater/model";
 import { sum } from "d3";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { type RunScope, selecting, useRun } from "../run/run-context.ts";
 import { CAUSE_LABELS } from "../words/causes.ts";
 import { eventTitle } from "../words/events.ts";
-import { count } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 import { spanText, zoomed } from "./span.ts";
 import type { Box } from "./tracks.ts";
@@ -30,8 +29,8 @@ export function signsOf(marks: Mark[], { report: { attribution }, events, view }
   const signs: (Sign | false)[] = [
     isCause && { symbol: "★", word: CAUSE_LABELS[attribution.verdict].toLowerCase(), tone: "warn" },
     holds(events.get(attribution?.surface ?? "")) && { symbol: "▲", word: "surface", tone: "bad" },
-    errors > 0 && { symbol: "✕", word: count(errors, "error"), tone: "bad" },
-    effects > 0 && { symbol: "◆", word: count(effects, "effect"), tone: "effect" },
+    errors > 0 && { symbol: "✕", word: plural(errors, "error"), tone: "bad" },
+    effects > 0 && { symbol: "◆", word: plural(effects, "effect"), tone: "effect" },
   ];
   return signs.filter((sign) => sign !== false);
 }
@@ -44,7 +43,7 @@ export function MarkLink(props: { box: Box<Mark>; timed: boolean; shown: number 
   const steps = sum(marks, (mark) => mark.steps);
   const signs = signsOf(marks, scope);
   const name =
-    steps > 1 ? `${count(steps, "step")} from step ${event.step}` : `Step ${event.step} ${eventTitle(event)}`;
+    steps > 1 ? `${plural(steps, "step")} from step ${event.step}` : `Step ${event.step} ${eventTitle(event)}`;
   const words = [name, ...signs.map(({ word }) => word)].join(", ");
   const closer = zoomed((from + to) / 2, Math.min(props.shown / 4, Math.max((to - from) * 2, props.shown / 50)));
   return (
@@ -61,7 +60,7 @@ export function MarkLink(props: { box: Box<Mark>; timed: boolean; shown: number 
     >
       <b>{signs[0]?.symbol}</b>
       {steps > 1 ? (
-        <span>({count(steps, "step")})</span>
+        <span>({plural(steps, "step")})</span>
       ) : (
         <>
           <span>{event.step}</span> <span>{eventTitle(event)}</span>

@@ -1,9 +1,9 @@
-import { laneOf, type Timeline } from "@headwater/model";
+import { capitalized, laneOf, type Timeline } from "@headwater/model";
 import type { ReactNode } from "react";
 import { EventRow } from "../run/event-row.tsx";
 import { PagedEvents } from "../run/paged-events.tsx";
 import { useRun } from "../run/run-context.ts";
-import { capitalised, duration, moment } from "../words/format.ts";
+import { duration, moment } from "../words/format.ts";
 
 /** Every step. The list follows the selection, or else the part of the timeline that is shown. */
 export function StepRows({ timeline: { timed, marks } }: { timeline: Timeline }): ReactNode {
@@ -22,7 +22,7 @@ export function StepRows({ timeline: { timed, marks } }: { timeline: Timeline })
                   +{duration(start, event.start)}
                 </span>
               )}
-              <span className="lane-name muted">{capitalised(laneOf(event))}</span>
+              <span className="lane-name muted">{capitalized(laneOf(event))}</span>
             </>
           }
         >

@@ -1,12 +1,11 @@
 import "./timeline.css";
-import type { Timeline } from "@headwater/model";
+import { lasting, plural, type Timeline } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useTimeline } from "../api/windows.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useRun } from "../run/run-context.ts";
 import { CAUSE_LABELS } from "../words/causes.ts";
-import { count, lasting } from "../words/format.ts";
 import { Lanes } from "./lanes.tsx";
 import { type Span, spanIn, spanText, WHOLE, zoomed } from "./span.ts";
 import { StepRows } from "./step-rows.tsx";
@@ -84,9 +83,9 @@ function captionOf({ timed, estimatedSteps, folds, totalFolds, marks }: Timeline
     !timed && "The source has no real times, so steps are spaced evenly, in order.",
     timed && totalFolds === 0 && "Time is to scale.",
     totalFolds > 0 &&
-      `Time is to scale, apart from ${count(totalFolds, "hatched fold")} in which nothing began or ended (${lengths}${lasting(folds[0].ms)}).`,
+      `Time is to scale, apart from ${plural(totalFolds, "hatched fold")} in which nothing began or ended (${lengths}${lasting(folds[0].ms)}).`,
     folds.length < totalFolds && `Only the longest ${folds.length} are marked.`,
-    timed && estimatedSteps > 0 && `Times are partly estimated for ${count(estimatedSteps, "step")}, drawn dashed.`,
+    timed && estimatedSteps > 0 && `Times are partly estimated for ${plural(estimatedSteps, "step")}, drawn dashed.`,
     marks.some(({ steps }) => steps > 1) && "Close steps share a mark: choose it to zoom in.",
   ]
     .filter(Boolean)

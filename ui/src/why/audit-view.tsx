@@ -1,3 +1,4 @@
+import { plural } from "@headwater/model";
 import "./audit.css";
 import { type ReactNode, useMemo } from "react";
 import { Link } from "wouter";
@@ -8,7 +9,6 @@ import { Loaded } from "../parts/states.tsx";
 import { EventLink, EventMarks } from "../run/event-link.tsx";
 import { NO_SELECTION, RunContext, type RunScope, useEvent, useRun } from "../run/run-context.ts";
 import { useList } from "../run/use-list.tsx";
-import { count } from "../words/format.ts";
 import { AuditRecord } from "./audit-record.tsx";
 import { ExportBundle } from "./export-bundle.tsx";
 
@@ -34,7 +34,7 @@ function RecordOf({ subject }: { subject: string }): ReactNode {
   const [effects] = useListPages(scope.report, [{ list: "effects", of: query.data?.event ?? subject }]);
   return (
     <div className="sheet audit">
-      <p className="row audit-actions">
+      <p className="row">
         <Link href={scope.href({ ...NO_SELECTION, of: undefined })}>Choose another effect</Link>
         <button type="button" className="primary push" disabled={!query.data || !effects.data} onClick={() => print()}>
           Print
@@ -62,7 +62,7 @@ function EffectChoice(): ReactNode {
   return (
     <Sheet
       name="Effects to audit"
-      answer={effects > 0 ? `The run has ${count(effects, "effect")}` : "No effect was found"}
+      answer={effects > 0 ? `The run has ${plural(effects, "effect")}` : "No effect was found"}
       note={`Choose ${effects > 0 ? "one" : "any step in another view"} for a record that you can print: why it happened, on whose authority, and from which data.`}
     >
       <ExportBundle />

@@ -1,16 +1,12 @@
-import type { Json } from "@headwater/model";
+import { capitalized, type Json, lasting } from "@headwater/model";
 
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+export function decimal(figure: number | null): string | null {
+  return figure?.toLocaleString("en", { maximumFractionDigits: Math.abs(figure) < 1 ? 4 : 2 }) ?? null;
 }
 
 /** "misread-observation" as "Misread observation". */
 export function sentenceCase(name: string): string {
-  return capitalised(name.replaceAll("-", " "));
+  return capitalized(name.replaceAll("-", " "));
 }
 
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long", hourCycle: "h23" });
@@ -32,20 +28,8 @@ export function briefMoment(nanos: string): string {
   return BRIEF.format(Number(BigInt(nanos) / 1_000_000n));
 }
 
-const UNITS = [
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["min", 60_000],
-  ["s", 1_000],
-] as const;
-
 export function duration(startNanos: string, endNanos: string): string {
   return lasting(Number(BigInt(endNanos) - BigInt(startNanos)) / 1e6);
-}
-
-export function lasting(ms: number): string {
-  const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ["ms", 1];
-  return `${Number((ms / size).toFixed(1))} ${unit}`;
 }
 
 export function valueText(value: Json): string {

@@ -1,3 +1,5 @@
+// How the command line and the interface write numbers.
+
 /** Only all is 100%, and only none is 0%. */
 export function percent(share: number): string;
 export function percent(share: number | null): string | null;
@@ -6,10 +8,6 @@ export function percent(share: number | null): string | null {
   if (share > 0 && share < 0.001) return "<0.1%";
   if (share > 0.999 && share < 1) return ">99.9%";
   return `${(share * 100).toLocaleString("en", { maximumFractionDigits: 1 })}%`;
-}
-
-export function decimal(figure: number | null): string | null {
-  return figure?.toLocaleString("en", { maximumFractionDigits: Math.abs(figure) < 1 ? 4 : 2 }) ?? null;
 }
 
 /** Three significant digits, and every digit of a whole part. */
@@ -24,6 +22,19 @@ export function outOf({ numerator, denominator }: { numerator: number; denominat
   return `${figure(numerator)} of ${figure(denominator)}`;
 }
 
-export function range(interval: { low: number; high: number } | null, text: (value: number) => string): string {
-  return interval ? `${text(interval.low)} to ${text(interval.high)}` : "none";
+export function intervalText(interval: { low: number; high: number } | null, write: (value: number) => string): string {
+  return interval ? `${write(interval.low)} to ${write(interval.high)}` : "-";
+}
+
+const UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["min", 60_000],
+  ["s", 1_000],
+] as const;
+
+/** A length of time, or the difference between two. */
+export function lasting(ms: number): string {
+  const [unit, size] = UNITS.find(([, size]) => Math.abs(ms) >= size) ?? ["ms", 1];
+  return `${Number((ms / size).toFixed(1))} ${unit}`;
 }
