@@ -1,5 +1,6 @@
 import { InputError, type Json, LimitError } from "@headwater/model";
 import { checkJsonFields, mostOf, newTally } from "../crowding.ts";
+import { within } from "../fields.ts";
 import { JsonSyntaxError, readJson } from "../json-syntax.ts";
 import { type Document, type FileContext, UnknownFormatError } from "./format.ts";
 
@@ -46,6 +47,11 @@ export function itemsOf(documents: Document[], holdsSeveral: (list: Json[]) => b
       ? value.map((member, index) => ({ value: member, line, path: `[${index}]` }))
       : [{ value, line, path: "" }],
   );
+}
+
+/** A fault that `read` finds is told with the item's line and path. */
+export function readItem<T>({ value, line, path }: Item, read: (value: Json) => T): T {
+  return labelled(lineLabel(line), () => within(path, () => read(value)));
 }
 
 export function lineLabel(line: number | undefined): string {

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { groupRuns, InputError, type JsonObject, type Limits, type TraceRecord } from "@headwater/model";
 import { newTally, type Tally } from "../crowding.ts";
 import { expected, FieldError, object, under, within } from "../fields.ts";
+import { parseIsoTime } from "../iso-time.ts";
 import { checkDepth, limitRecord } from "../limits.ts";
 import { type Item, lineLabel } from "./documents.ts";
 import type { FileContext } from "./format.ts";
@@ -50,8 +51,6 @@ export function asHexId(value: unknown, digits: number, path: string): string {
   return createHash("sha256").update(value).digest("hex").slice(0, digits);
 }
 
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d+))?(Z|[+-]\d\d:?\d\d)?$/;
-
 /** Nanoseconds since 1970, from ISO 8601 text, `[seconds, nanoseconds]`, or a number whose size tells its unit. */
 export function readTime(value: unknown, path: string): bigint {
   const time = value == null ? 0n : timeOf(value);
@@ -69,10 +68,7 @@ function timeOf(value: unknown): bigint | undefined {
   const number = unquoted(value);
   if (typeof number === "number")
     return scaled(number, number < 1e11 ? 1e9 : number < 1e14 ? 1e6 : number < 1e17 ? 1e3 : 1);
-  const [, day, clock, fraction = "", zone = "Z"] = (typeof value === "string" && ISO_TIME.exec(value)) || [];
-  const milliseconds = Date.parse(`${day}T${clock}${zone}`);
-  if (!day || Number.isNaN(milliseconds)) return undefined;
-  return BigInt(milliseconds) * 1_000_000n + BigInt(fraction.slice(0, 9).padEnd(9, "0"));
+  return parseIsoTime(value);
 }
 
 /** A length or time in microseconds, as nanoseconds. */

@@ -2,8 +2,7 @@
 import { canonicalJson, type Json, type JsonObject, unwrapJson } from "@headwater/model";
 import { expected, mapList, object, quote, within } from "../fields.ts";
 import { textOf } from "./chat-content.ts";
-import { label } from "./chat-message.ts";
-import { countOf, fieldsOf, timeOf } from "./loose-fields.ts";
+import { countOf, fieldsOf, label, timeOf } from "./loose-fields.ts";
 import type { Call, Input, Part, Result, Step, SubAgent, Usage } from "./transcript.ts";
 
 interface Setting {

@@ -5,7 +5,7 @@ import type { FileContext } from "../files/format.ts";
 import { checkDepth } from "../limits.ts";
 import { usualBlocks } from "./block-shapes.ts";
 import { partText, reasoningText, textOf } from "./chat-content.ts";
-import { fieldsOf, usedKeys } from "./loose-fields.ts";
+import { fieldsOf, label, usedKeys } from "./loose-fields.ts";
 import { usualMessage } from "./message-shapes.ts";
 import type { Call, Part, Result, Step } from "./transcript.ts";
 
@@ -68,11 +68,6 @@ function listsResults(message: JsonObject): boolean {
           .map((block) => fieldsOf(block).type)
       : [];
   return types.some((type) => type === "tool_result" || label(type)?.startsWith("tool-"));
-}
-
-/** A name or an id, which a file may write as a number. */
-export function label(value: Json | undefined): string | undefined {
-  return typeof value === "number" || (typeof value === "string" && value !== "") ? `${value}` : undefined;
 }
 
 export function isCall(part: Part): part is Call {

@@ -2,8 +2,8 @@ import { COMPACTION, canonicalJson, type Json, type JsonObject, oneLine, unwrapJ
 import { mapList } from "../fields.ts";
 import type { FileContext } from "../files/format.ts";
 import { textOf } from "./chat-content.ts";
-import { blocksOf, isCall, label, readBlock } from "./chat-message.ts";
-import { countOf, fieldsOf, timeOf } from "./loose-fields.ts";
+import { blocksOf, isCall, readBlock } from "./chat-message.ts";
+import { countOf, fieldsOf, label, timeOf } from "./loose-fields.ts";
 import type { Call, Input, Part, Reply, Result, Step, SubAgent, Usage } from "./transcript.ts";
 import { voicesOf } from "./user-turn.ts";
 

@@ -1,7 +1,7 @@
 import { COMPACTION, canonicalJson, type JsonObject, unwrapJson } from "@headwater/model";
 import { reasoningText, textOf } from "./chat-content.ts";
-import { blocksOf, isCall, label, readCall } from "./chat-message.ts";
-import { countOf, fieldsOf, timeOf } from "./loose-fields.ts";
+import { blocksOf, isCall, readCall } from "./chat-message.ts";
+import { countOf, fieldsOf, label, timeOf } from "./loose-fields.ts";
 import type { Call, Input, Part, Reply, Result, Step, Usage } from "./transcript.ts";
 import { voicesOf } from "./user-turn.ts";
 

@@ -1,7 +1,8 @@
 // Agents' own files change from version to version, so a field of an unexpected type counts as absent.
 import { isObject, type Json, type JsonObject } from "@headwater/model";
+import { parseIsoTime } from "../iso-time.ts";
 
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d+))?(Z|[+-]\d\d:?\d\d)?$/;
+const EARLIEST_TIME = 10n ** 9n;
 const LATEST_TIME = 2n ** 63n;
 
 export function fieldsOf(value: Json | undefined): JsonObject {
@@ -13,16 +14,18 @@ export function usedKeys(fields: JsonObject): string[] {
   return Object.keys(fields).filter((key) => fields[key] !== null);
 }
 
+/** A name or an id, which a file may write as a number. */
+export function label(value: Json | undefined): string | undefined {
+  return typeof value === "number" || (typeof value === "string" && value !== "") ? `${value}` : undefined;
+}
+
 export function countOf(value: Json | undefined): number | undefined {
   const count = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
   return typeof count === "number" && Number.isFinite(count) && count >= 0 ? count : undefined;
 }
 
-/** Nanoseconds. A time with no zone is read as UTC, so that every machine makes the same records. */
+/** Nanoseconds. The first second of 1970 stands for no time at all. */
 export function timeOf(value: Json | undefined): bigint | undefined {
-  const [, date, time, fraction = "", zone = "Z"] = ISO_TIME.exec(typeof value === "string" ? value : "") ?? [];
-  const millis = Date.parse(`${date}T${time}${zone}`);
-  if (date === undefined || !(millis > 0)) return undefined;
-  const nanos = BigInt(millis) * 1_000_000n + BigInt(fraction.padEnd(9, "0").slice(0, 9));
-  return nanos < LATEST_TIME ? nanos : undefined;
+  const time = parseIsoTime(value) ?? 0n;
+  return time >= EARLIEST_TIME && time < LATEST_TIME ? time : undefined;
 }

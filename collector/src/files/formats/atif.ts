@@ -1,12 +1,11 @@
 import { canonicalJson, InputError, type Json, type JsonObject, plural } from "@headwater/model";
-import { list, mapList, object, quote, within } from "../../fields.ts";
+import { list, mapList, object, quote } from "../../fields.ts";
 import { checkDepth } from "../../limits.ts";
 import { readAtifStep } from "../../transcript/atif-step.ts";
-import { label } from "../../transcript/chat-message.ts";
-import { countOf, fieldsOf, timeOf } from "../../transcript/loose-fields.ts";
+import { countOf, fieldsOf, label, timeOf } from "../../transcript/loose-fields.ts";
 import { transcriptsToRecords } from "../../transcript/to-records.ts";
 import type { Input, Step, Transcript } from "../../transcript/transcript.ts";
-import { itemsOf, labelled, lineLabel } from "../documents.ts";
+import { itemsOf, readItem } from "../documents.ts";
 import type { FileContext, Format } from "../format.ts";
 
 /** Harbor gives a continuation its session's id, with this added. */
@@ -24,8 +23,8 @@ export const atif: Format = {
     itemsOf(documents).some(({ value }) => /^ATIF/i.test(label(fieldsOf(value).schema_version) ?? "")),
 
   read(documents, context) {
-    const transcripts = itemsOf(documents).map(({ value, line, path }) =>
-      labelled(lineLabel(line), () => within(path, () => readTranscript(object(value) as JsonObject, context))),
+    const transcripts = itemsOf(documents).map((item) =>
+      readItem(item, (value) => readTranscript(object(value) as JsonObject, context)),
     );
     if (transcripts.every(({ steps }) => steps?.length === 0)) throw new InputError("the trajectory holds no steps");
     return transcriptsToRecords(transcripts, context.limits);

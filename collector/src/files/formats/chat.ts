@@ -4,12 +4,12 @@ import { FieldError, mapList, within } from "../../fields.ts";
 import { checkDepth } from "../../limits.ts";
 import { usualBlocks } from "../../transcript/block-shapes.ts";
 import { textOf } from "../../transcript/chat-content.ts";
-import { label, readMessage } from "../../transcript/chat-message.ts";
-import { fieldsOf } from "../../transcript/loose-fields.ts";
+import { readMessage } from "../../transcript/chat-message.ts";
+import { fieldsOf, label } from "../../transcript/loose-fields.ts";
 import { isModelItem, usualMessage } from "../../transcript/message-shapes.ts";
 import { transcriptsToRecords } from "../../transcript/to-records.ts";
 import type { Reply, Step, Transcript } from "../../transcript/transcript.ts";
-import { type Item, itemsOf, labelled, lineLabel } from "../documents.ts";
+import { type Item, itemsOf, labelled, lineLabel, readItem } from "../documents.ts";
 import type { Document, FileContext, Format } from "../format.ts";
 
 const LIST_KEYS = ["messages", "traj", "history", "conversation"];
@@ -29,7 +29,7 @@ export const chat: Format = {
     for (const { value } of runsOf(documents)) tally("records", 1 + countMessages(value));
     const transcripts = documents.some(({ value }) => isMessage(value))
       ? [readMessageLines(documents, context)]
-      : runsOf(documents).map((run) => readRun(run, context));
+      : runsOf(documents).map((item) => readItem(item, (run) => readRun(run, context)));
     if (transcripts.every(({ steps }) => !steps?.length)) throw new InputError("the file holds no messages");
     return transcriptsToRecords(transcripts, context.limits);
   },
@@ -72,16 +72,13 @@ function readMessageLines(documents: Document[], context: FileContext): Transcri
   return { content: [{}, messages], steps: joinItems(messages, steps) };
 }
 
-function readRun({ value, line, path }: Item, context: FileContext): Transcript {
-  const read = (): Transcript => {
-    if (Array.isArray(value)) return readTranscript({}, "", value, context);
-    const key = isObject(value) ? listKeyOf(value) : undefined;
-    if (key === undefined) throw new FieldError("", `has no list of messages under ${KEY_NAMES}`);
-    // Benchmarks keep the expected answers under `info`. An analysis must never see them.
-    const { info: _, [key]: messages, ...about } = value as JsonObject;
-    return readTranscript(about, key, messages, context);
-  };
-  return labelled(lineLabel(line), () => within(path, read));
+function readRun(run: Json, context: FileContext): Transcript {
+  if (Array.isArray(run)) return readTranscript({}, "", run, context);
+  const key = isObject(run) ? listKeyOf(run) : undefined;
+  if (key === undefined) throw new FieldError("", `has no list of messages under ${KEY_NAMES}`);
+  // Benchmarks keep the expected answers under `info`. An analysis must never see them.
+  const { info: _, [key]: messages, ...about } = run as JsonObject;
+  return readTranscript(about, key, messages, context);
 }
 
 function readTranscript(about: JsonObject, key: string, messages: Json, context: FileContext): Transcript {

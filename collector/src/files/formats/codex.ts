@@ -1,8 +1,7 @@
 import { InputError, isObject, type Json, type JsonObject } from "@headwater/model";
 import { checkDepth } from "../../limits.ts";
-import { label } from "../../transcript/chat-message.ts";
 import { CodexThread } from "../../transcript/codex-thread.ts";
-import { fieldsOf, timeOf } from "../../transcript/loose-fields.ts";
+import { fieldsOf, label, timeOf } from "../../transcript/loose-fields.ts";
 import { transcriptsToRecords } from "../../transcript/to-records.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import { itemsOf, labelled, lineLabel } from "../documents.ts";

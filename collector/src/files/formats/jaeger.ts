@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject, type Limits, setKey, type TraceRe
 import { type Fields, joinPath, list, mapList, object, text, within } from "../../fields.ts";
 import { limitResource } from "../../limits.ts";
 import { optionalId, requiredId } from "../../otlp/scalars.ts";
-import { type Item, itemsOf, labelled, lineLabel } from "../documents.ts";
+import { type Item, itemsOf, readItem } from "../documents.ts";
 import type { Document, Format } from "../format.ts";
 import { plainAttributes, readMicroseconds, SpanList, spanKindOf, statusCodeOf } from "../span-files.ts";
 
@@ -28,8 +28,7 @@ export const jaeger: Format = {
         );
       });
     };
-    for (const trace of tracesOf(documents))
-      labelled(lineLabel(trace.line), () => within(trace.path, () => readTrace(trace)));
+    for (const trace of tracesOf(documents)) readItem(trace, () => readTrace(trace));
     return spans.runs();
   },
 };
