@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { call, chat, say, user } from "../testing/chat.ts";
 import { declared, explain, ROOT, span, tool } from "../testing/spans.ts";
 import { details, effect, intent, iso, resources, word } from "../testing/words.ts";
+import { FINDING_RULES } from "./index.ts";
 
 const HOUR = 3_600_000;
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
@@ -190,6 +191,8 @@ const CASES = {
     ]),
   ],
 };
+
+test("every rule has a case", () => expect(Object.keys(CASES).sort()).toEqual(FINDING_RULES.toSorted()));
 
 describe.each(Object.entries(CASES))("%s", (rule, [step, [shown, nearMiss]]) => {
   const found = (records) => {
