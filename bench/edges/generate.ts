@@ -1,7 +1,7 @@
+import { Random } from "../random.ts";
 import { Agent } from "./agent.ts";
 import { delegate, fixCode, moveData, research } from "./episodes/files.ts";
 import { calculate, changeRecord, changeRow, chooseOffer, makeUp, retry } from "./episodes/records.ts";
-import { Random } from "./random.ts";
 import { Recording } from "./recording.ts";
 import { World } from "./world.ts";
 

@@ -1,6 +1,6 @@
+import type { Random } from "../random.ts";
 import { type Content, Fact, render, Text } from "./fact.ts";
 import { LANGUAGES, type Language } from "./languages.ts";
-import type { Random } from "./random.ts";
 
 const DOMAINS = [
   { record: "order", owner: "customer", option: "product", act: "refund", prefix: "ORD" },
