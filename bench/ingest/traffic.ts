@@ -14,7 +14,7 @@ const FAILING = 10;
 
 const random = randomLcg(1);
 const upTo = (limit: number): number => randomInt.source(random)(limit)();
-const WORDS = Array.from({ length: 5000 }, (_, rank) =>
+export const WORDS = Array.from({ length: 5000 }, (_, rank) =>
   Array.from({ length: 2 + upTo(3) + Math.floor(Math.log(rank + 1) / 2) }, () =>
     String.fromCharCode(97 + upTo(26)),
   ).join(""),
@@ -80,8 +80,8 @@ export interface Traffic {
   bytes: number;
 }
 
-/** Runs go on side by side, so that each arrives over several requests. */
-export function traffic(leastSpans: number): Traffic {
+/** Runs go on side by side, so that each arrives over several requests. `vary` may change a span before it is sent. */
+export function traffic(leastSpans: number, vary?: (span: ReadableSpan) => void): Traffic {
   const made: Traffic = { requests: [], runs: 0, spans: 0, bytes: 0 };
   const waiting: ReadableSpan[] = [];
   const send = (): void => {
@@ -94,6 +94,7 @@ export function traffic(leastSpans: number): Traffic {
     for (let steps = runs.map((one) => one.next()); !steps[0].done; steps = runs.map((one) => one.next())) {
       for (const { value } of steps) {
         made.spans++;
+        vary?.(value);
         if (waiting.push(value) === BATCH) send();
       }
     }

@@ -21,9 +21,11 @@ export function plural(count: number, noun: string, many = `${noun}s`): string {
 
 /** Accents, the optional vowel marks of Arabic and Hebrew, and the stroke that stretches an Arabic word. */
 const IGNORED_IN_SEARCH = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|\u0670|\u0640/g;
+const PLAIN_ASCII = /^[\t-~]*$/;
 
 /** Text as a search compares it: without case, accents, width or the kind of space. */
 export function searchForm(text: string): string {
+  if (PLAIN_ASCII.test(text)) return text.toLowerCase().replace(UNEVEN_SPACE, " ");
   const bare = text.toWellFormed().normalize("NFKD").replace(IGNORED_IN_SEARCH, "").normalize("NFC");
   return bare.toLowerCase().toUpperCase().toLowerCase().replaceAll("ς", "σ").replace(UNEVEN_SPACE, " ");
 }

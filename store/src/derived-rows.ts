@@ -2,7 +2,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type CauseSignature, type RunFacts, type RunSummary, searchForm } from "@headwater/model";
 import type { StoredRun } from "./run-membership.ts";
-import { stepRow } from "./step-rows.ts";
+import { hourOf, stepRow } from "./step-rows.ts";
 import { timeColumn } from "./time.ts";
 
 export interface DerivedRows {
@@ -32,6 +32,7 @@ export function derivedRows(
     run: {
       ...edition,
       step_count: facts.steps.length,
+      step_hours: [...new Set(facts.steps.map(hourOf))],
       listed_at: listedAt,
       ended_at: summary.end ? timeColumn(summary.end) : listedAt,
       timed: summary.start !== null,

@@ -2,7 +2,8 @@
 
 export const LIVE_RUNS = "runs FINAL WHERE project = {project:String} AND NOT retired";
 
-/** Those of every edition, including some that have been replaced. */
+/** These two hold every edition, including some that have been replaced. */
+export const ALL_RUNS = "runs WHERE project = {project:String}";
 export const ALL_STEPS = "steps WHERE project = {project:String}";
 
 /** Steps count only while their run's row names their edition, so they need no FINAL. */

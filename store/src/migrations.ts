@@ -107,6 +107,7 @@ const MIGRATIONS: Change[][] = [
         review_at UInt64 CODEC(ZSTD(1)),
         trace_ids Array(String) CODEC(ZSTD(1)),
         step_count UInt32 CODEC(ZSTD(1)),
+        step_hours Array(UInt32) CODEC(ZSTD(1)),
         received_at UInt64 CODEC(ZSTD(1)),
         listed_at UInt64 CODEC(ZSTD(1)),
         ended_at UInt64 CODEC(ZSTD(1)),
@@ -138,13 +139,12 @@ const MIGRATIONS: Change[][] = [
     },
 
     // Derived too. Each analysis of a run writes a new edition, and merges drop the rows that it has replaced.
-    // Steps lie by the hour, so that a range of time is read in one piece. Those with no time of their own are in hour 0,
-    // or a later edition would not replace them.
+    // Steps lie by the hour, so that a range of time is read in one piece.
     {
       name: "steps",
       columns: `
         project LowCardinality(String),
-        hour UInt32 MATERIALIZED if(timed, intDiv(at, 3600000000000), 0),
+        hour UInt32 CODEC(ZSTD(1)),
         run_id String CODEC(ZSTD(1)),
         step UInt32 CODEC(Delta, ZSTD(1)),
         generation UInt64 CODEC(ZSTD(1)),
@@ -160,19 +160,19 @@ const MIGRATIONS: Change[][] = [
         approval LowCardinality(String),
         version LowCardinality(String),
         lease String CODEC(ZSTD(1)),
-        reads Array(String) CODEC(ZSTD(1)),
-        read_versions Array(String) CODEC(ZSTD(1)),
-        writes Array(String) CODEC(ZSTD(1)),
-        write_versions Array(String) CODEC(ZSTD(1)),
+        resources Array(String) CODEC(ZSTD(1)),
+        resource_versions Array(String) CODEC(ZSTD(1)),
+        resource_written Array(Bool) CODEC(ZSTD(1)),
         used Array(String) CODEC(ZSTD(1)),
         causes Array(UInt32) CODEC(ZSTD(1)),
         details String CODEC(ZSTD(1)),
         text String CODEC(ZSTD(3))`,
-      // search/hints.ts repeats the last two expressions.
       indexes: [
         "by_time at TYPE minmax GRANULARITY 1",
         "by_run run_id TYPE bloom_filter(0.001) GRANULARITY 1",
-        "by_name arrayConcat(reads, writes, used) TYPE bloom_filter(0.001) GRANULARITY 1",
+        "by_resource resources TYPE bloom_filter(0.001) GRANULARITY 1",
+        "by_value used TYPE bloom_filter(0.001) GRANULARITY 1",
+        // search/text.ts repeats this expression.
         "by_number translate(text, 'abcdefghijklmnopqrstuvwxyz ', '') TYPE ngrambf_v1(5, 8192, 2, 0) GRANULARITY 1",
       ],
       engine: "ReplacingMergeTree(generation)",

@@ -11,14 +11,15 @@ export interface Edition {
 }
 
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
-const idsOf = (resources: Resource[]): string[] | undefined => unlessEmpty(resources.map(({ id }) => id));
-const versionsOf = (resources: Resource[]): string[] | undefined =>
-  unlessEmpty(resources.map(({ version = "" }) => version));
+
+/** A step with no time of its own moves with each edition, which would then not replace it. So it is in hour 0. */
+export const hourOf = ({ start }: StepFacts): number => Math.floor(Number(timeColumn(start ?? "0")) / 3.6e12);
 
 /** Columns that would hold their default are left out. A step with no time is placed at `listedAt`. */
 export function stepRow(edition: Edition, listedAt: string, step: StepFacts): object {
   const at = timeColumn(step.start ?? listedAt);
   const endedAt = timeColumn(step.end ?? listedAt);
+  const resources = unlessEmpty([...step.reads, ...step.writes]);
   const details: Partial<StepSummary> = {
     // A time too large for its column is still shown as it was sent.
     start: step.start === at ? undefined : step.start,
@@ -33,6 +34,7 @@ export function stepRow(edition: Edition, listedAt: string, step: StepFacts): ob
   return {
     // Not `...edition`: V8 is slow to add many fields to an object that begins with a spread.
     project: edition.project,
+    hour: hourOf(step),
     run_id: edition.run_id,
     generation: edition.generation,
     edition: edition.edition,
@@ -48,10 +50,9 @@ export function stepRow(edition: Edition, listedAt: string, step: StepFacts): ob
     approval: step.effect?.approval,
     version: step.version,
     lease: step.lease,
-    reads: idsOf(step.reads),
-    read_versions: versionsOf(step.reads),
-    writes: idsOf(step.writes),
-    write_versions: versionsOf(step.writes),
+    resources: resources?.map(({ id }) => id),
+    resource_versions: resources?.map(({ version = "" }) => version),
+    resource_written: resources?.map((_, place) => place >= step.reads.length),
     used: unlessEmpty(step.values.map(searchForm)),
     causes: unlessEmpty(step.causes),
     details: JSON.stringify(details),
@@ -65,9 +66,9 @@ export const END_OF_TEXT = "position(text, '\\n')";
 
 /** SQL for a `StoredStep`. */
 export const STORED_STEP = `(event, step, kind, name, status, at, ended_at, version, lease,
-  arrayZip(reads, read_versions), arrayZip(writes, write_versions), details, substring(text, ${END_OF_TEXT} + 1))`;
+  arrayZip(resources, resource_versions, resource_written), details, substring(text, ${END_OF_TEXT} + 1))`;
 
-type Access = [id: string, version: string];
+type Access = [id: string, version: string, written: boolean];
 
 export type StoredStep = [
   event: string,
@@ -79,8 +80,7 @@ export type StoredStep = [
   end: string,
   version: string,
   lease: string,
-  reads: Access[],
-  writes: Access[],
+  accesses: Access[],
   details: string,
   preview: string,
 ];
@@ -88,13 +88,13 @@ export type StoredStep = [
 const resourceOf = ([id, version]: Access): Resource => (version === "" ? { id } : { id, version });
 
 export function stepSummary(stored: StoredStep): StepSummary {
-  const [event, step, kind, name, status, start, end, version, lease, reads, writes, details, preview] = stored;
+  const [event, step, kind, name, status, start, end, version, lease, accesses, details, preview] = stored;
   return {
     ...{ event, step, kind, name, status, start, end, preview },
     ...(version && { version }),
     ...(lease && { lease }),
-    reads: reads.map(resourceOf),
-    writes: writes.map(resourceOf),
+    reads: accesses.filter(([, , written]) => !written).map(resourceOf),
+    writes: accesses.filter(([, , written]) => written).map(resourceOf),
     resourcesInferred: false,
     ...JSON.parse(details),
   };

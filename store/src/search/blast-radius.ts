@@ -2,8 +2,7 @@ import { type BlastQuery, type BlastRadius, InputError, searchForm, type Touched
 import { ALL_STEPS, LIVE_RUNS } from "../derived-tables.ts";
 import { type Scope, select } from "../engine.ts";
 import { STORED_STEP, type StoredStep, stepSummary } from "../step-rows.ts";
-import { IS_RESOURCE, IS_TOOL, mayTouch, paramsOf, runConditions, stepConditions } from "./conditions.ts";
-import { mayName } from "./hints.ts";
+import { IS_RESOURCE, IS_TOOL, paramsOf, runConditions, stepConditions, touches } from "./conditions.ts";
 import { readPage } from "./page.ts";
 import { RUN_ORDER } from "./runs.ts";
 
@@ -12,9 +11,10 @@ type AtVersion = (column: string) => string;
 /** What makes a step a consumer. `atVersion` makes a test of the column that holds the version. */
 const CONSUMES = {
   resource: (atVersion, { resource }) =>
-    `${mayTouch(resource)} AND arrayExists((id, seen) -> ${IS_RESOURCE} AND ${atVersion("seen")}, reads, read_versions)`,
+    `${touches(resource)} AND arrayExists((id, seen, written) -> NOT written AND ${IS_RESOURCE} AND ${atVersion("seen")},
+      resources, resource_versions, resource_written)`,
   tool: (atVersion) => `${IS_TOOL} AND ${atVersion("version")}`,
-  value: () => `${mayName("{spellings:Array(String)}")} AND hasAny(used, {spellings:Array(String)})`,
+  value: () => "hasAny(used, {spellings:Array(String)})",
   lease: () => "lease = {lease:String} AND kind != 'lease'",
 } satisfies Record<string, (atVersion: AtVersion, query: BlastQuery) => string>;
 

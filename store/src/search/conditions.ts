@@ -1,11 +1,10 @@
 // Filters as SQL. Users' text reaches a query only as a bound param.
 import { InputError, parseMoment, type RunSearch, type StepSearch, searchForm } from "@headwater/model";
 import { TOOL_KINDS } from "../derived-rows.ts";
-import { ALL_STEPS, LIVE_RUNS, stepsOf } from "../derived-tables.ts";
+import { ALL_RUNS, ALL_STEPS, LIVE_RUNS, stepsOf } from "../derived-tables.ts";
 import type { Params } from "../engine.ts";
-import { END_OF_TEXT } from "../step-rows.ts";
 import { timeColumn } from "../time.ts";
-import { mayHoldText, mayName, textHint } from "./hints.ts";
+import { holdsText, indexedText } from "./text.ts";
 
 type Conditions<Filter> = Partial<Record<keyof Filter, string>>;
 
@@ -14,39 +13,45 @@ const RESOURCE_PREFIXES = ["", "file:", "record:", "table:"];
 
 export const IS_TOOL = `kind IN ('${TOOL_KINDS.join("', '")}') AND match(name, {tool:String})`;
 export const IS_RESOURCE = "match(id, {resource:String})";
-const hasText = (text?: string): string =>
-  `${mayHoldText(text)} AND position(text, {text:String}) BETWEEN 1 AND ${END_OF_TEXT}`;
 
-/** No index helps with a wildcard. */
-export const mayTouch = (resource = "*"): string =>
-  resource.includes("*") ? "1" : mayName("{resourceIds:Array(String)}");
-
-const touches = (resource?: string): string =>
-  `${mayTouch(resource)} AND (arrayExists(id -> ${IS_RESOURCE}, reads) OR arrayExists(id -> ${IS_RESOURCE}, writes))`;
+/** The index serves only whole ids. */
+export const touches = (resource = "*"): string =>
+  resource.includes("*")
+    ? `arrayExists(id -> ${IS_RESOURCE}, resources)`
+    : "hasAny(resources, {resourceIds:Array(String)})";
 
 const OWNERS = { service: "service = {service:String}", agent: "agent = {agent:String}", task: "task = {task:String}" };
 
-/** Conditions on a row of `runs`. Like the next two, it needs `paramsOf` the filter, and takes `among` as a `List` does. */
-export function runConditions(filter: RunSearch, among = "1"): string {
-  const hasStep = (condition: string): string =>
-    `edition IN (SELECT edition FROM ${ALL_STEPS} AND ${among} AND ${condition})`;
-  const conditions: Conditions<RunSearch> = {
-    ...OWNERS,
-    // A run may last for weeks, so it is in every range that it overlaps.
-    since: "ended_at >= {since:UInt64}",
-    until: "listed_at < {until:UInt64}",
-    status: "status = {status:String}",
-    incident: "incident = {incident:String}",
-    tool: "arrayExists(name -> match(name, {tool:String}), tools)",
-    finding: "has(findings, {finding:String})",
+const OF_RUNS: Conditions<RunSearch> = {
+  ...OWNERS,
+  // A run may last for weeks, so it is in every range that it overlaps.
+  since: "ended_at >= {since:UInt64}",
+  until: "listed_at < {until:UInt64}",
+  status: "status = {status:String}",
+  incident: "incident = {incident:String}",
+  tool: "arrayExists(name -> match(name, {tool:String}), tools)",
+  finding: "has(findings, {finding:String})",
+};
+
+/** Conditions on a row of `runs`. Like all that follow, they need `paramsOf` the filter. `among` is a `List`'s. */
+export function runConditions(filter: RunSearch, among?: string): string {
+  const own = [...(among ? [among] : []), ...given(OF_RUNS, filter)];
+  // Steps are many, so only those of the runs that pass the other filters are looked at.
+  const passing = [ALL_RUNS, ...own].join(" AND ");
+  const steps =
+    own.length === 0
+      ? ALL_STEPS
+      : `${stepsOf(passing)} AND ${among ?? 1} AND hour IN (SELECT arrayJoin(step_hours) FROM ${passing})`;
+  const hasStep = (condition: string): string => `edition IN (SELECT edition FROM ${steps} AND ${condition})`;
+  const bySteps: Conditions<RunSearch> = {
     resource: hasStep(touches(filter.resource)),
-    text: `(position(text, {text:String}) > 0 OR ${hasStep(hasText(filter.text))})`,
+    text: `(position(text, {text:String}) > 0 OR ${hasStep(holdsText(filter.text))})`,
   };
-  return [among, ...given(conditions, filter)].join(" AND ");
+  return ["1", ...own, ...given(bySteps, filter)].join(" AND ");
 }
 
 /** What to read FROM. Like the next, it ends in a WHERE clause. */
-export function matchingRuns(filter: RunSearch, among = "1"): string {
+export function matchingRuns(filter: RunSearch, among?: string): string {
   return `${LIVE_RUNS} AND ${runConditions(filter, among)}`;
 }
 
@@ -67,7 +72,7 @@ export function stepConditions(filter: StepSearch): string {
     approval: "approval = {approval:String}",
     tool: IS_TOOL,
     resource: touches(filter.resource),
-    text: hasText(filter.text),
+    text: holdsText(filter.text),
   };
   return ["1", ...given(conditions, filter)].join(" AND ");
 }
@@ -100,7 +105,7 @@ export function paramsOf(project: string, filter: RunSearch | StepSearch): Param
   const resourceIds = RESOURCE_PREFIXES.map((prefix) => `${prefix}${filter.resource}`.toWellFormed());
   return {
     ...params,
-    ...(filter.text !== undefined && { textHint: textHint(filter.text) }),
+    ...(filter.text !== undefined && { indexedText: indexedText(filter.text) }),
     ...(filter.resource !== undefined && { resourceIds }),
   };
 }

@@ -53,6 +53,6 @@ test.skipIf(inject("clickhouse")?.cluster)("a search for an id or a resource use
   };
   expect(await granulesAfter("by_number", { text: "ord-4821937" })).toBe("1");
   expect(await granulesAfter("by_number", { text: "ord-5550001" })).toBe("0");
-  expect(await granulesAfter("by_name", { resource: "a.csv" })).toBe("1");
-  expect(await granulesAfter("by_name", { resource: "b.csv" })).toBe("0");
+  expect(await granulesAfter("by_resource", { resource: "a.csv" })).toBe("1");
+  expect(await granulesAfter("by_resource", { resource: "b.csv" })).toBe("0");
 });
