@@ -1,11 +1,10 @@
 // What a span costs each role, to size a deployment by. Usage: npm run bench -- ingest [SPANS] [embedded|kafka]
-import { randomBytes } from "node:crypto";
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
-import { availableParallelism, loadavg, tmpdir } from "node:os";
+import { readdirSync, statSync } from "node:fs";
+import { availableParallelism, loadavg } from "node:os";
 import { join } from "node:path";
 import { SERVER_ROLES } from "@headwater/model";
-import { allDone, get, sendAll, serve } from "./client.ts";
-import { childNamed, cpuSecondsOf, peakMibOf, type Started, start } from "./processes.ts";
+import { allDone, sendAll, serve, startStack, withServer } from "./client.ts";
+import { childNamed, cpuSecondsOf, peakMibOf, type Started } from "./processes.ts";
 import { traffic } from "./traffic.ts";
 import { whole } from "./whole.ts";
 
@@ -29,30 +28,14 @@ async function measure(
   }
 }
 
-async function embedded(): Promise<void> {
-  const data = mkdtempSync(join(tmpdir(), "headwater-bench-"));
-  const server = await serve({ HEADWATER_DATA: data });
-  const [url] = server.said;
-  try {
-    await measure({ "all roles": server.pid }, { collector: url, analyzer: url, api: url });
-  } finally {
-    await server.stop();
-    rmSync(data, { recursive: true });
-  }
-}
+const embedded = (): Promise<void> =>
+  withServer((url, pid) => measure({ "all roles": pid }, { collector: url, analyzer: url, api: url }));
 
 async function throughKafka(): Promise<void> {
-  const stack = await start(["test/stack/main.mjs"], /BROKERS=(\S+) \w+=(\S+)\n/);
-  const [brokers, clickhouse] = stack.said;
-  const settings = {
-    HEADWATER_KAFKA_BROKERS: brokers,
-    HEADWATER_KAFKA_REPLICAS: "1",
-    HEADWATER_CLICKHOUSE_URL: clickhouse,
-    HEADWATER_SECRET: randomBytes(32).toString("hex"),
-  };
+  const stack = await startStack();
   const servers: Started[] = [];
   try {
-    for (const role of SERVER_ROLES) servers.push(await serve({ ...settings, HEADWATER_ROLES: role }));
+    for (const role of SERVER_ROLES) servers.push(await serve({ ...stack.settings, HEADWATER_ROLES: role }));
     const [collector, , analyzer, api] = servers.map(({ said }) => said[0]);
     const roles = Object.fromEntries(SERVER_ROLES.map((role, at) => [role, servers[at].pid]));
     const broker = childNamed(stack.pid, "java");
@@ -60,7 +43,7 @@ async function throughKafka(): Promise<void> {
 
     const sql = `SELECT table, sum(bytes_on_disk) AS bytes FROM system.parts WHERE active AND database = 'headwater'
       GROUP BY table HAVING bytes >= ${spans} ORDER BY bytes DESC`;
-    for (const row of (await get(`${clickhouse}/?query=${encodeURIComponent(sql)}`)).trim().split("\n")) {
+    for (const row of (await stack.ask(sql)).trim().split("\n")) {
       const [table, onDisk] = row.split("\t");
       console.log(`  The table ${table}: ${whole(Number(onDisk) / spans)} bytes a span`);
     }

@@ -1,7 +1,7 @@
 import { ROOT_CONTEXT, SpanStatusCode, trace } from "@opentelemetry/api";
 import { ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer";
 import { BasicTracerProvider, type ReadableSpan, type Span } from "@opentelemetry/sdk-trace-base";
-import { randomInt, randomLcg } from "d3";
+import { randomInt, randomLcg, range } from "d3";
 
 /** What an OpenTelemetry SDK sends at once. */
 const BATCH = 512;
@@ -103,11 +103,13 @@ export function traffic(leastSpans: number, vary?: (span: ReadableSpan) => void)
   return made;
 }
 
-/** One failed run, of one span more than is asked for. It does not resend its history. */
-export function longRun(steps: number): Traffic {
+/** One failed run, of one span more than is asked for, that resends no history. Its `late` last spans come one by one. */
+export function longRun(steps: number, late = 0): Traffic {
   const spans = [...run(FAILING - 1, steps / 2)];
-  const requests = Array.from({ length: Math.ceil(spans.length / BATCH) }, (_, at) =>
-    requestOf(spans.slice(at * BATCH, (at + 1) * BATCH)),
-  );
+  const early = spans.length - late;
+  const requests = [
+    ...range(0, early, BATCH).map((from) => requestOf(spans.slice(from, Math.min(from + BATCH, early)))),
+    ...spans.slice(early).map((span) => requestOf([span])),
+  ];
   return { requests, runs: 1, spans: spans.length, bytes: requests.reduce((sum, { length }) => sum + length, 0) };
 }

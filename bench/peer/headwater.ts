@@ -1,4 +1,4 @@
-import { allDone, sendAll, serve } from "../ingest/client.ts";
+import { allDone, get, sendAll, serve } from "../ingest/client.ts";
 import type { Traffic } from "../ingest/traffic.ts";
 import type { Running } from "./contender.ts";
 
@@ -15,12 +15,6 @@ export async function headwater(folder: string): Promise<Running> {
     }
   }
 
-  async function read(path: string): Promise<string> {
-    const reply = await fetch(url + path);
-    if (!reply.ok) throw new Error(`Headwater answered ${path} with ${reply.status}.`);
-    return reply.text();
-  }
-
   return {
     pid,
     stop,
@@ -28,8 +22,8 @@ export async function headwater(folder: string): Promise<Running> {
     store: (waves) => sendAll(url, requestsOf(waves)),
     settle: () => allDone(url, url, runs),
     async opener() {
-      const run = `/api/ui/runs/${JSON.parse(await read("/api/v1/runs")).runs[0].id}`;
-      return async () => (await read(`${run}/opening`)) + (await read(`${run}/graph`));
+      const run = `${url}/api/ui/runs/${JSON.parse(await get(`${url}/api/v1/runs`)).runs[0].id}`;
+      return async () => (await get(`${run}/opening`)) + (await get(`${run}/graph`));
     },
   };
 }

@@ -6,6 +6,7 @@ import { BATCH_ROWS, secondsAtTheLimit } from "./limit.ts";
 import { phoenix } from "./phoenix.ts";
 import { atLeast, figure, heading, line } from "./report.ts";
 import { checkHolds, withEngine } from "./store.ts";
+import { throughKafka } from "./through-kafka.ts";
 import { secondsOf } from "./timing.ts";
 
 /** A wave is whole runs, so that sending can stop after any. */
@@ -20,7 +21,7 @@ interface Taken {
 }
 
 /** No wave begins after the time is up, and the clock stops when the last span can be read. */
-async function offer(server: Running, waves: Traffic[], duration: number): Promise<Taken> {
+async function offer(server: Pick<Running, "store">, waves: Traffic[], duration: number): Promise<Taken> {
   const end = performance.now() + 1000 * duration;
   const taken: Traffic[] = [];
   function* untilTheEnd(): Generator<Traffic> {
@@ -56,10 +57,13 @@ export async function compareIngest(duration: number, phoenixFolder: string): Pr
     const inserting = await secondsAtTheLimit(folder, spans);
     return { ours, limit: rateOf(`The limit, in batches of ${whole(BATCH_ROWS)} rows`, spans, inserting) };
   });
+  const queued = await throughKafka((server) => offer(server, waves, duration));
+  const kafka = rateOf("Headwater through Kafka, readable", queued.spans, queued.seconds);
   const peer = await whileRunning(phoenix, phoenixFolder, (server) => offer(server, waves, duration));
   const theirs = rateOf("Phoenix, readable (it does not fsync)", peer.spans, peer.seconds);
 
   atLeast("Against Phoenix", ours / theirs, 20, "times");
   atLeast("Against the limit", ours / limit, 0.5, "times");
+  atLeast("Kafka against embedded", kafka / ours, 0.5, "times");
   return peer.waves;
 }

@@ -1,30 +1,25 @@
 // The limit: the rows that Headwater wrote, inserted straight into a new store. Only the inserts are timed.
 import { randomBytes } from "node:crypto";
-import { type Engine, openDatabase } from "@headwater/store";
+import { type Engine, insertRecordRows, openDatabase, type RecordRows, recordRows } from "@headwater/store";
 import { inNewFolder } from "./contender.ts";
-import { checkHolds, withEngine } from "./store.ts";
+import { checkHolds, selectOne, withEngine } from "./store.ts";
 import { secondsOf } from "./timing.ts";
 
 export const BATCH_ROWS = 10_000;
-/** What a write goes to before it is acknowledged, each with the column that gives the order of arrival. */
-const TABLES = { trace_keys: "written_at", records: "received_at" };
 
-async function batchesIn(engine: Engine): Promise<[table: string, rows: Buffer][]> {
-  const batches: [string, Buffer][] = [];
-  for (const [table, arrival] of Object.entries(TABLES)) {
-    let lines: Buffer[] = [];
-    for await (const chunk of engine.stream(`SELECT * FROM ${table} ORDER BY ${arrival}`, {})) {
-      const rows = Buffer.from(chunk);
-      for (let from = 0; from < rows.length; ) {
-        const to = rows.indexOf("\n", from) + 1 || rows.length;
-        if (lines.push(rows.subarray(from, to)) === BATCH_ROWS) {
-          batches.push([table, Buffer.concat(lines)]);
-          lines = [];
-        }
-        from = to;
-      }
-    }
-    if (lines.length > 0) batches.push([table, Buffer.concat(lines)]);
+/** In the order of arrival, and in the form that the server inserts. */
+async function batchesIn(engine: Engine): Promise<RecordRows[]> {
+  const stamps = (await selectOne(engine, "SELECT received_at FROM records ORDER BY received_at")).split("\n");
+  const batches: RecordRows[] = [];
+  for (let from = 0; from < stamps.length; from += BATCH_ROWS) {
+    const sql = `SELECT * FROM records
+      WHERE received_at >= ${stamps[from]} AND received_at < ${stamps[from + BATCH_ROWS] ?? 2n ** 63n}`;
+    const lines = new TextDecoder()
+      .decode(await engine.query(sql, {}, "JSONEachRow"))
+      .trim()
+      .split("\n");
+    const records = lines.map((line) => JSON.parse(line));
+    batches.push(recordRows("default", records, stamps[from]));
   }
   return batches;
 }
@@ -35,7 +30,7 @@ export async function secondsAtTheLimit(headwaterFolder: string, spans: number):
     withEngine(folder, async (engine) => {
       await openDatabase(engine, { secret: randomBytes(32).toString("hex") });
       const seconds = await secondsOf(async () => {
-        for (const [table, rows] of batches) await engine.insert(table, rows);
+        for (const batch of batches) await insertRecordRows(engine, [batch]);
       });
       await checkHolds(engine, spans);
       return seconds;

@@ -12,6 +12,7 @@ export { OvertakenError } from "./erasure/tombstones.ts";
 export { type KeyTable, openKeyTable, type StoredKey } from "./keys.ts";
 export type { QueryCaps } from "./query-caps.ts";
 export { parseRecordParts, parseRecords, type RawRecords } from "./record-columns.ts";
+export { insertRecordRows, type RecordRows, recordRows } from "./record-rows.ts";
 export { StoreBusyError } from "./record-writer.ts";
 export { openRemoteEngine, type RemoteOptions, startUpError } from "./remote-engine.ts";
 export type { StoredRun, StoredTrace } from "./run-membership.ts";

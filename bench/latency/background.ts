@@ -1,0 +1,26 @@
+import { max, median } from "d3";
+import { allDone, metric, sendAll, withServer } from "../ingest/client.ts";
+import { traffic } from "../ingest/traffic.ts";
+import { whole } from "../ingest/whole.ts";
+import { figure, heading, line, under } from "../peer/report.ts";
+import { secondsOf } from "../peer/timing.ts";
+import { sampleDuring, sendAtRate } from "./pace.ts";
+
+const WARMING_SPANS = 50_000;
+
+/** The lag is the age of the oldest change that no saved summary covers, so no run waits longer for its findings. */
+export async function timeBackgroundAnalysis(seconds: number, rate: number): Promise<void> {
+  const [warming, timed] = [traffic(WARMING_SPANS), traffic(seconds * rate)];
+  heading(`Background analysis at ${whole(rate)} spans/s for ${seconds} s, after ${whole(warming.spans)} to warm up`);
+  await withServer(async (url) => {
+    await sendAll(url, warming.requests);
+    await allDone(url, url, warming.runs);
+    const sending = sendAtRate(url, timed, rate);
+    const lags = await sampleDuring(sending, 200, () => metric(url, "headwater_analysis_lag_seconds"));
+    const slowest = max(await sending) as number;
+    const tail = await secondsOf(() => allDone(url, url, warming.runs + timed.runs));
+    line(`The slowest acknowledgement: ${whole(slowest)} ms. All analysed and sealed ${figure(tail)} s after the last`);
+    line(`The median wait for findings: ${figure(median(lags) as number)} s, in ${lags.length} readings`);
+    under("The longest wait for findings", max(lags) as number, 2, "s");
+  });
+}

@@ -1,0 +1,23 @@
+// How long senders and readers wait on a busy embedded server. Usage: npm run bench -- latency [SECONDS] [TOP_RATE]
+import { sendAll, withServer } from "../ingest/client.ts";
+import { traffic } from "../ingest/traffic.ts";
+import { whole } from "../ingest/whole.ts";
+import { heading, line } from "../peer/report.ts";
+import { secondsOf } from "../peer/timing.ts";
+import { timeBackgroundAnalysis } from "./background.ts";
+import { timeBesideLongRun } from "./long-run.ts";
+
+const BACKGROUND_RATE = 5000;
+const FLOOD_SPANS = 200_000;
+
+async function measureTopRate(): Promise<number> {
+  const { requests, spans } = traffic(FLOOD_SPANS);
+  heading(`The top rate, over ${whole(spans)} spans`);
+  const rate = spans / (await withServer((url) => secondsOf(() => sendAll(url, requests))));
+  line(`${whole(rate)} spans/s`);
+  return rate;
+}
+
+const [seconds = 60, topRate] = process.argv.slice(2).map(Number);
+await timeBesideLongRun(seconds, (topRate ?? (await measureTopRate())) / 2);
+await timeBackgroundAnalysis(seconds, BACKGROUND_RATE);
