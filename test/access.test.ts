@@ -117,7 +117,7 @@ describe("where keys are required", () => {
       expect(await statusOf(service, { cookie: `other=1; ${cookie}`, origin })).toBe(200);
     for (const origin of ["https://example.test", "http://127.0.0.1:1", "null"])
       expect(await statusOf(service, { cookie, origin })).toBe(403);
-    expect((await service.fetch("/api/v1/samples", { ...POST, headers: { cookie } })).status).toBe(403);
+    expect((await service.fetch("/api/ui/samples", { ...POST, headers: { cookie } })).status).toBe(403);
     expect((await service.fetch("/api/ui/sign-in", { ...POST, headers: { cookie } })).status).toBe(401);
 
     await withKey(service, ADMIN_KEY).json(`/api/v1/keys/${reader.id}/revoke`, POST);
@@ -150,7 +150,7 @@ describe("on loopback", () => {
     payments = await firstKey(["--data", dataDir], "payments", "first");
     // So the first server is still free to bring its own.
     expect(existsSync(join(dataDir, "secret"))).toBe(false);
-    const args = ["--ingest-rate", "1", "--api-rate", "5"];
+    const args = ["--ingest-requests-per-second", "1", "--api-requests-per-second", "5"];
     service = await startService({ dataDir, args, env: { HEADWATER_SECRET: SECRET } });
   });
   afterAll(() => service.stop());

@@ -110,6 +110,8 @@ test("the OpenAPI description has the schemas, and each GET in it answers", asyn
   expect(Object.keys(paths).filter((path) => path.startsWith("/api/ui"))).toEqual([]);
   const { schema } = paths["/api/v1/runs/{id}/report"].get.responses[200].content["application/json"];
   expect(schema.required).toEqual(Object.keys(Report.shape));
+  const statuses = schema.properties.run.properties.status.anyOf;
+  expect(statuses).toEqual([{ type: "string", enum: expect.arrayContaining(["failed"]) }, { type: "string" }]);
   const rival = { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "rival" };
   await sendSpans(service, [otlpSpan({ attributes: rival })]);
   const needed = { "/api/v1/blast-radius": "?tool=refund_order", "/api/v1/compare": "?by=agent&a=clerk&b=rival" };
@@ -138,7 +140,7 @@ test("the UI is served at / and at a run's address, under a strict policy", asyn
 test("the samples are made by running the examples", async () => {
   const accepted = () => metric('headwater_records_total{result="accepted"}');
   const before = await accepted();
-  const { runIds } = await service.json("/api/v1/samples", { method: "POST" });
+  const { runIds } = await service.json("/api/ui/samples", { method: "POST" });
   const samples = (await service.json("/api/v1/runs")).runs.filter((run) => runIds.includes(run.id));
   expect(samples).toHaveLength(runIds.length);
   expect(samples.map((run) => run.status)).toContain("failed");

@@ -100,7 +100,7 @@ test("no runs give empty figures", async () => {
 
 test("cohorts are compared task by task, on the tasks that both finished", async () => {
   const run = (version, task, status, cost) =>
-    declared([word("model", {}, {}, { "headwater.cost": cost })], {
+    declared([word("model", {}, {}, { "headwater.cost_usd": cost })], {
       "headwater.task": task,
       ...details({ run: { version, status } }),
     });

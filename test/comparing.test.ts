@@ -59,8 +59,9 @@ test("a diff is the same from a file and from the server", async () => {
 test("compare, survival and scorecard print for people and for scripts", async () => {
   expect(Comparison.parse(await json("compare", "model", "small", "large"))).toMatchObject({ wins: 1, losses: 0 });
   expect(Survival.parse(await json("survival", "--model", "small", "--since", "1h"))).toMatchObject({ runs: 1 });
+  expect(Survival.parse(await json("survival", "--version", "unreleased"))).toMatchObject({ runs: 0 });
   expect(Scorecard.parse(await json("scorecard")).agents).toMatchObject([{ runs: 2 }]);
-  expect((await service.json("/api/v1/cohorts")).model.map(({ value }) => value)).toEqual(["large", "small"]);
+  expect((await service.json("/api/ui/cohorts")).model.map(({ value }) => value)).toEqual(["large", "small"]);
   expect((await cli("compare", "model", "small", "large")).stdout).toContain("Chance could explain that.");
   expect((await cli("survival")).stdout).toContain("1 run failed with no such error");
   expect((await cli("scorecard")).stdout).toContain("0 of 4 effects");

@@ -48,7 +48,7 @@ beforeAll(async () => {
   bravo.keys.admin = await firstKey(["--data", dataDir], "bravo", "bravo's admin");
   service = await startService({
     dataDir,
-    args: ["--auth", "required", "--api-rate", "0"],
+    args: ["--auth", "required", "--api-requests-per-second", "0"],
     env: { HEADWATER_ADMIN_KEY: ADMIN_KEY },
   });
   for (const side of [bravo, alpha]) {
@@ -80,7 +80,7 @@ test("every route has an example in support/route-examples.ts, and so has every 
 
 test("only these routes need no key, and a read key can change nothing", () => {
   const open = names((_, { scope }) => scope === "public");
-  expect(open.sort()).toEqual(["checkAlive", "checkReady", "getMetrics", "signOut"]);
+  expect(open.sort()).toEqual(["checkAlive", "checkReady", "getMetrics", "getSignInTerms", "signOut"]);
   expect(names(({ lands }, { scope }) => lands && scope === "read")).toEqual([]);
 });
 

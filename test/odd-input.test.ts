@@ -88,7 +88,7 @@ describe("values", () => {
     const keys = {
       NaN: "gen_ai.usage.input_tokens",
       Infinity: "gen_ai.usage.output_tokens",
-      "-Infinity": "headwater.cost",
+      "-Infinity": "headwater.cost_usd",
     };
     const span = otlpSpan({ attributes: { "gen_ai.operation.name": "chat" } });
     for (const [doubleValue, key] of Object.entries(keys)) span.attributes.push({ key, value: { doubleValue } });

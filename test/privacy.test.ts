@@ -191,12 +191,12 @@ test("retention takes content and then structure, and spares a held run that has
   await sendSpans(service, [...steps.slice(0, 2), ...old]);
   await post("holds", { run: "session of renamed", reason: "Case 115" });
   await sendSpans(service, [root]);
-  expect(await cli("retention", "--structure", "1")).toMatchObject({
+  expect(await cli("retention", "--structure-days", "1")).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("--yes"),
   });
   expect(await service.json("/api/v1/retention")).toEqual({ contentDays: null, structureDays: null });
-  expect((await cli("retention", "--content", "2", "--structure", "5", "--yes")).stdout).toContain(
+  expect((await cli("retention", "--content-days", "2", "--structure-days", "5", "--yes")).stdout).toContain(
     "for 2 days, and structure for 5",
   );
   await allSealed();
@@ -245,9 +245,9 @@ test("the access log says who exported, erased and changed what", async () => {
   expect(JSON.stringify(entries)).not.toMatch(/renamed|paying|find_order/);
   await post("holds", { project: true, reason: "Case 116" });
   await post("retention", { contentDays: 30, structureDays: null });
-  const { stdout } = await cli("audit", "log");
+  const { stdout } = await cli("audit", "access");
   expect(stdout).toContain('the whole project, reason "Case 116"');
   expect(stdout).toContain("content is kept for 30 days, structure is kept for ever");
   expect(stdout).not.toMatch(/null|mac |runToken/);
-  expect((await cli("audit", "log", "--limit", "1")).stdout).toMatch(/^\d+ {2}\S+ {2}retention.set {2}by loopback\n/);
+  expect((await cli("audit", "access", "--limit", "1")).stdout).toMatch(/^\d+ {2}\S+ {2}retention.set {2}by loopback\n/);
 });

@@ -151,7 +151,7 @@ test("a blast radius tells effects that depend on a bad version from those that 
     ["create_invoice", "send_invoice"],
     ["send_survey"],
   ]);
-  const { stdout } = await headwater("blast-radius", "--resource", "prices.csv", "--at-version", "v2");
+  const { stdout } = await headwater("blast-radius", "--resource", "prices.csv", "--version", "v2");
   expect(stdout).toMatch(/Through step 2: step 4 \(send_invoice\).*Only later: step 5/s);
 });
 

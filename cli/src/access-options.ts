@@ -6,8 +6,8 @@ import { oneOf, setting, wholeNumber } from "./options.ts";
 
 export interface AccessFlags {
   auth: AuthMode;
-  ingestRate: number;
-  apiRate: number;
+  ingestRequestsPerSecond: number;
+  apiRequestsPerSecond: number;
 }
 
 export function withAccess(command: Command): Command {
@@ -18,8 +18,13 @@ export function withAccess(command: Command): Command {
       oneOf(AUTH_MODES),
       "auto",
     ),
-    setting("--ingest-rate <n>", "OTLP requests a second, for each key in each process; 0: any", wholeNumber(0), 1000),
-    setting("--api-rate <n>", "the same for all other requests", wholeNumber(0), 100),
+    setting(
+      "--ingest-requests-per-second <n>",
+      "OTLP requests a second, for each key in each process; 0: any",
+      wholeNumber(0),
+      1000,
+    ),
+    setting("--api-requests-per-second <n>", "the same for all other requests", wholeNumber(0), 100),
   ];
   for (const option of options) command.addOption(option.helpGroup("Access:"));
   return command;
@@ -31,5 +36,9 @@ export function accessOf(flags: AccessFlags): Pick<ServerOptions, "auth" | "admi
     throw new InputError(
       "HEADWATER_ADMIN_KEY needs 32 ASCII characters or more, and no space. Try: openssl rand -hex 32",
     );
-  return { auth: flags.auth, adminKey, rates: { ingest: flags.ingestRate, api: flags.apiRate } };
+  return {
+    auth: flags.auth,
+    adminKey,
+    rates: { ingest: flags.ingestRequestsPerSecond, api: flags.apiRequestsPerSecond },
+  };
 }

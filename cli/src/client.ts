@@ -82,7 +82,7 @@ function readReply<T>(url: string, status: number, text: string, reply: ZodType<
   const body = jsonOrNothing(text);
   if (status < 300) {
     // The body itself is passed on, so that `--json` keeps the fields that a newer server adds.
-    if (reply.safeParse(body).success) return body as T;
+    if ((reply.safeParse(body, { reportInput: true }).error?.issues ?? []).every(isAddition)) return body as T;
   } else {
     const detail = Problem.safeParse(body).data?.detail;
     if (status === 413) throw new LimitError(detail ?? `The request is too large for ${url}.`);
@@ -96,6 +96,12 @@ function readReply<T>(url: string, status: number, text: string, reply: ZodType<
   throw new NoServerError(
     `What answers at ${url} is not a Headwater server of this version (status ${status}); check --url.`,
   );
+}
+
+/** A field, or a value of an enumeration, that a later release may have added. */
+function isAddition(issue: z.core.$ZodIssue): boolean {
+  if (issue.code === "invalid_union") return issue.errors.some((issues) => issues.every(isAddition));
+  return issue.code === "unrecognized_keys" || (issue.code === "invalid_value" && typeof issue.input === "string");
 }
 
 function jsonOrNothing(text: string): unknown {

@@ -1,5 +1,5 @@
 // The flags that say where Kafka is.
-import { DEFAULT_PROJECT, InputError, ProjectName } from "@headwater/model";
+import { DEFAULT_PROJECT, InputError, ProjectName, topicsOf } from "@headwater/model";
 import type { KafkaOptions } from "@headwater/server";
 import { type Command, InvalidArgumentError } from "commander";
 import { commaList, notEmpty, oneOf, setting, wholeNumber } from "./options.ts";
@@ -53,7 +53,7 @@ export function kafkaOf(flags: KafkaFlags): KafkaOptions | undefined {
   for (const [at, { topic }] of otlpTopics.entries()) {
     if (otlpTopics.findIndex((other) => other.topic === topic) < at)
       throw new InputError(`--kafka-otlp-topics names ${topic} twice. A topic belongs to one project.`);
-    if (["records", "runs", "dead-letters"].some((own) => topic === `${prefix}.${own}`))
+    if (Object.values(topicsOf({ prefix })).includes(topic))
       throw new InputError(`--kafka-otlp-topics names ${topic}, which is one of Headwater's own.`);
   }
   const { kafkaPartitions: partitions, kafkaReplicas: replicas } = flags;

@@ -34,6 +34,8 @@ const { description, version } = JSON.parse(readFileSync(new URL("../package.jso
 const program = new Command("headwater")
   .description(description)
   .version(version)
+  // After a command's name, `--version` is that command's filter.
+  .enablePositionalOptions()
   .exitOverride()
   .showHelpAfterError("Add --help to see the usage.")
   .configureOutput({ outputError: (text, write) => write(cleanLines(text)) });

@@ -23,7 +23,7 @@ export interface StorageFlags {
   clickhouseCluster?: string;
   clickhouseTimeoutSeconds: number;
   maxQuerySeconds?: number;
-  maxQueryMemory?: number;
+  maxQueryMemoryBytes?: number;
 }
 
 export function withStorage(command: Command): Command {
@@ -48,7 +48,7 @@ export function withStorage(command: Command): Command {
 export function withQueryCaps(command: Command): Command {
   const options = [
     setting("--max-query-seconds <n>", "one query across runs", wholeNumber(1, DAY_SECONDS), 30),
-    setting("--max-query-memory <bytes>", "one query across runs", wholeNumber(1), 2 ** 31),
+    setting("--max-query-memory-bytes <n>", "one query across runs", wholeNumber(1), 2 ** 31),
   ];
   for (const option of options) command.addOption(option.helpGroup("Limits:"));
   return command;
@@ -56,7 +56,7 @@ export function withQueryCaps(command: Command): Command {
 
 export function storageOf(flags: StorageFlags): StorageOptions {
   const { HEADWATER_SECRET: secret } = process.env;
-  const { maxQuerySeconds: seconds, maxQueryMemory: memoryBytes } = flags;
+  const { maxQuerySeconds: seconds, maxQueryMemoryBytes: memoryBytes } = flags;
   return {
     dataDir: resolve(flags.data),
     clickhouse: clickhouseOf(flags),

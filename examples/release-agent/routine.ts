@@ -56,7 +56,7 @@ export function deploy(shift: Shift, run: Run, artifact: string, beforeRetry: ()
   const send = (line: string): void => {
     const reliesOn = notes.stagingCheck ? [notes.stagingCheck] : [];
     const rollout = shift.act(line, "deploy_production", { artifact, trafficPercent: 25 }, reliesOn);
-    notes.deploy = run.token(rollout);
+    notes.deploy = run.tokenOf(rollout);
   };
   try {
     send("It is approved, and staging has passed. Deploying.");

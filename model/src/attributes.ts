@@ -24,7 +24,7 @@ export const ATTR = {
   stateBefore: "headwater.state.before",
   stateAfter: "headwater.state.after",
   /** In US dollars. */
-  cost: "headwater.cost",
+  cost: "headwater.cost_usd",
   /** Of the tokens written to the cache, those that are kept for an hour. They cost more. */
   cacheWrite1hTokens: "headwater.usage.cache_write_1h_tokens",
 

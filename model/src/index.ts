@@ -48,5 +48,6 @@ export * from "./server-roles.ts";
 export * from "./slice.ts";
 export * from "./step-csv.ts";
 export * from "./text.ts";
+export * from "./topics.ts";
 export * from "./why.ts";
 export * from "./windows.ts";

@@ -158,13 +158,13 @@ export interface Lease extends Step {
   revoke(options?: Omit<LeaseTerm, "expiresAt" | "ttlMs">): Step;
 }
 
-export interface Run extends Omit<Step, "token">, Vocabulary {
+export interface Run extends Step, Vocabulary {
   /** The run's id. */
   readonly id: string;
   /** Its page in Headwater. */
   readonly url: string;
-  /** The token of an earlier step, by default of the run itself. */
-  token(step?: Cause): string;
+  /** The token of an earlier step. */
+  tokenOf(step: Cause): string;
   /** Begins a wait that outlives this process, and gives the token to resume from. Return after calling it. */
   suspend(options: WaitOptions): string;
   /** Passes the run on, and gives the token that the receiver resumes from. Return after calling it. */

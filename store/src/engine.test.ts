@@ -52,7 +52,7 @@ test("the memory cap stops questions across runs, but no write and no read of on
   await summarise(store, record.traceId, { headline: large });
   const refusal = await store.listRuns({}).catch((error) => error);
   expect(refusal).toBeInstanceOf(LimitError);
-  expect(refusal.message).toContain("--max-query-memory");
+  expect(refusal.message).toContain("--max-query-memory-bytes");
   expect([...parseRecords(await store.readRecords([record.traceId]))]).toHaveLength(1);
   expect((await store.findBacklog(stamp(1))).traceIds).toEqual([]);
 });

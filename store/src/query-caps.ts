@@ -15,7 +15,7 @@ export function capped(engine: Engine, { seconds, memoryBytes }: QueryCaps): Eng
   const overruns: Record<string, string | undefined> = {
     TIMEOUT_EXCEEDED: tooLong,
     TOO_SLOW: tooLong,
-    MEMORY_LIMIT_EXCEEDED: `The query needs over ${memoryBytes} bytes of memory. Narrow it, or raise the server's --max-query-memory.`,
+    MEMORY_LIMIT_EXCEEDED: `The query needs over ${memoryBytes} bytes of memory. Narrow it, or raise the server's --max-query-memory-bytes.`,
   };
   return {
     ...engine,

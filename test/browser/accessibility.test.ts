@@ -60,7 +60,7 @@ test("the empty install passes, and a planted fault does not", async () => {
 describe("with the samples", { timeout: 5 * MINUTES }, () => {
   const showcase = { failed: "", completed: "", incident: "" };
   beforeAll(async () => {
-    await app.service.json("/api/v1/samples", { method: "POST" });
+    await app.service.json("/api/ui/samples", { method: "POST" });
     const attributes = {
       "headwater.kind": "run",
       "headwater.run.id": "live",

@@ -22,7 +22,7 @@ const trial = (task_id, reward, tool, order) => ({
 });
 
 beforeAll(async () => {
-  await app.service.json("/api/v1/samples", { method: "POST" });
+  await app.service.json("/api/ui/samples", { method: "POST" });
   const trials = [trial("a", 1, "refund_order", "ORD-7731"), trial("a", 0, "cancel_order", "ORD-7731")];
   await app.service.importFile("trials.json", JSON.stringify(trials));
 }, 120_000);

@@ -10,7 +10,7 @@ const ferry = readFileSync(new URL("fixtures/ferry-booking.json", import.meta.ur
 /** The showcase's two runs. */
 const showcase = { careful: undefined, hasty: undefined };
 beforeAll(async () => {
-  const { runIds } = await app.service.json("/api/v1/samples", { method: "POST" });
+  const { runIds } = await app.service.json("/api/ui/samples", { method: "POST" });
   const reports = await Promise.all(runIds.map((id) => app.service.json(`/api/v1/runs/${id}/report`)));
   showcase.hasty = reports.find(({ run }) => run.name.endsWith("agent v1"));
   showcase.careful = reports.find(({ run }) => run.name.endsWith("agent v2"));

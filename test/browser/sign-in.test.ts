@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { ADMIN_KEY, makeKey, withKey } from "../support/keys.ts";
+import { startService } from "../support/service.ts";
 import { browserOnService } from "./browser.ts";
 
 const app = browserOnService({ args: ["--auth", "required"], env: { HEADWATER_ADMIN_KEY: ADMIN_KEY } });
@@ -16,6 +17,7 @@ test("a reader signs in, is told what needs more, and is asked again once the ke
   await page.goto("/");
   await signIn("hw_wrong");
   await page.getByRole("alert").getByText("does not know that key").waitFor();
+  expect(await page.getByRole("button").allTextContents()).toEqual(["Sign in"]);
   await signIn(reader.key);
   await page.getByRole("navigation", { name: "Main" }).getByText("Project default").waitFor();
   await page.getByText("Authorization=Bearer%20YOUR_INGEST_KEY").waitFor();
@@ -38,4 +40,15 @@ test("a reader signs in, is told what needs more, and is asked again once the ke
   await page.getByLabel("API key").waitFor();
   expect(await page.context().cookies()).toEqual([]);
   app.faults = app.faults.filter((fault) => !fault.includes("status of 401"));
+});
+
+test("where no key is needed, one can go on without it", async () => {
+  const { page } = app;
+  const open = await startService();
+  onTestFinished(() => open.stop());
+  await page.goto(open.url);
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await page.getByRole("button", { name: "Go on without a key" }).click();
+  await page.getByRole("navigation", { name: "Main" }).getByText("Project default").waitFor();
+  app.faults = app.faults.filter((fault) => !fault.startsWith(`asked ${open.url}/`));
 });

@@ -66,7 +66,7 @@ describe.each([
   it("serves the interface, and makes and explains the sample runs", async () => {
     const { url } = await serve(headwater, ["serve"], cwd);
     await expectInterface(url);
-    const { runIds } = await (await get(`${url}/api/v1/samples`, { method: "POST" })).json();
+    const { runIds } = await (await get(`${url}/api/ui/samples`, { method: "POST" })).json();
     const stories = await Promise.all(runIds.map((id) => succeed(headwater, ["blame", id, "--url", url], { cwd })));
     expect(stories.join("")).toContain("Where it showed");
   });

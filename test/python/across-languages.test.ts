@@ -67,7 +67,7 @@ test("a run begun in Python resumes in TypeScript, and gets its outcome from Pyt
 
   const hw = typescript();
   const deploy = hw.tool("deploy", (_) => ({ ok: true }), { effect: "compensatable" });
-  const action = hw.resume(token, (run) => run.token(deploy({ image: "shop-7f3a91c2" })));
+  const action = hw.resume(token, (run) => run.tokenOf(deploy({ image: "shop-7f3a91c2" })));
   await hw.shutdown();
   await python(`hw.outcome("${action}", "good", name="error rate")`);
 

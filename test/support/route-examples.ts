@@ -66,7 +66,7 @@ export const EXAMPLES = {
   getEvent: { url: `${RUN}/events/refund_order` },
   getState: { url: `${RUN}/state`, changesWithTime: true },
   getDiff: { url: "/api/v1/runs/passed/diff/{run}" },
-  listCohorts: { url: "/api/v1/cohorts" },
+  listCohorts: { url: "/api/ui/cohorts" },
   compareCohorts: { url: "/api/v1/compare?by=version&a=old&b=new" },
   getSurvival: { url: "/api/v1/survival", figures: true },
   getScorecard: { url: "/api/v1/scorecard" },
@@ -95,6 +95,7 @@ export const EXAMPLES = {
   signIn: { url: "/api/ui/sign-in" },
 
   getOpenApi: { url: "/api/v1/openapi.json", fixed: true },
+  getSignInTerms: { url: "/api/ui/sign-in", fixed: true },
   signOut: { url: "/api/ui/sign-out", fixed: true },
   checkAlive: { url: "/healthz", fixed: true },
   checkReady: { url: "/readyz", fixed: true },
@@ -133,7 +134,7 @@ export const EXAMPLES = {
   placeHold: { url: "/api/v1/holds", body: '{ "run": "failed", "reason": "{marker}" }', lands: "/api/v1/holds" },
   releaseHold: { url: "/api/v1/holds/{hold}/release", lands: "/api/v1/holds" },
   erase: { url: "/api/v1/erasures", body: '{ "run": "passed", "confirm": true }', lands: "/api/v1/runs/passed/report" },
-  makeSamples: { url: "/api/v1/samples", lands: "/api/v1/runs" },
+  makeSamples: { url: "/api/ui/samples", lands: "/api/v1/runs" },
 };
 
 /** By tool name, the arguments of a call whose answer holds the marker. */
@@ -144,9 +145,9 @@ export const TOOL_EXAMPLES = {
   diff: { a: "passed", b: "{run}" },
   get_run: { run: "{run}" },
   blame: { run: "{run}" },
-  why: { run: "{run}", step: "refund_order" },
+  why: { run: "{run}", event: "refund_order" },
   slice: { run: "{run}", causes: "refund_order" },
-  get_event: { run: "{run}", step: "refund_order" },
+  get_event: { run: "{run}", event: "refund_order" },
 };
 
 export function mcpRequest(method, params) {

@@ -2,7 +2,7 @@ import { userInfo } from "node:os";
 import { Annotation, checked, FailureClass, InputError, NewAnnotation } from "@headwater/model";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { callApi } from "../client.ts";
-import { jsonOption, notEmpty, setting, urlOption } from "../options.ts";
+import { jsonOption, notEmpty, urlOption } from "../options.ts";
 import { annotationWords } from "../stories/annotations.ts";
 import { namesFile, show } from "../subject.ts";
 
@@ -17,7 +17,7 @@ export function annotateCommand(): Command {
     .addOption(new Option("--class <class>", "what kind of cause it is").choices(FailureClass.options))
     .option("--note <text>", "a note")
     .option("--score <0..1>", "a score; on a run, 0 marks it as failed and 1 as good", score)
-    .addOption(setting("--by <name>", "who says so (default: your user name)", notEmpty, undefined))
+    .option("--by <name>", "who says so (default: your user name)", notEmpty)
     .addOption(jsonOption())
     .addOption(urlOption())
     .action(async (run: string, event: string | undefined, { url, json, by, ...said }: AnnotateOptions) => {

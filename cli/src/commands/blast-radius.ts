@@ -7,23 +7,22 @@ import { type ServerOptions, suggestAt, withFilters } from "../search-options.ts
 import { blastStory, resourceEdgesStory } from "../stories/blast-radius.ts";
 import { printJson, printStory } from "../terminal/output.ts";
 
-type BlastOptions = Omit<BlastQuery, "version"> & ServerOptions & { atVersion?: string; all?: boolean };
+type BlastOptions = BlastQuery & ServerOptions & { all?: boolean };
 
 const SUBJECTS = {
   "--resource <id>": "a file, record or URL that was read; * stands for any text",
   "--value <value>": "an id, amount, date or name that was used",
   "--tool <name>": "a tool that was called",
   "--lease <id>": "a lease that was acted under",
-  // `--version` is the program's own.
-  "--at-version <version>": "only this version of the resource or tool",
+  "--version <version>": "only this version of the resource or tool",
 };
 
 export function blastRadiusCommand(): Command {
   return withFilters(new Command("blast-radius"), SUBJECTS)
     .description("find every run and effect that consumed a bad resource, value, tool or lease")
     .addOption(allOption())
-    .action(async ({ url, json, all = false, atVersion, ...filter }: BlastOptions) => {
-      const call = { path: "blast-radius", query: { ...filter, version: atVersion }, reply: BlastRadius };
+    .action(async ({ url, json, all = false, ...query }: BlastOptions) => {
+      const call = { path: "blast-radius", query, reply: BlastRadius };
       let radius: BlastRadius = { runs: [], total: 0, unversioned: 0, nextCursor: null };
       for await (const page of pagesOf(url, call)) radius = { ...page, runs: radius.runs.concat(page.runs) };
       await (json ? printJson(radius) : printStory(blastStory(radius, all, suggestAt(url))));

@@ -32,7 +32,7 @@ export function holdsCommand(): Command {
   });
 
   subcommand("release", "end a hold")
-    .argument("<number>", "as `holds list` shows it", wholeNumber(0))
+    .argument("<id>", "as `holds list` shows it", wholeNumber(0))
     .action(async (id: number, { url, json }: HoldOptions) => {
       const hold = await callApi(url, { path: `holds/${id}/release`, body: "", reply: Hold });
       await show(hold, () => [[{ text: `Hold ${id} is released.` }]], { json });

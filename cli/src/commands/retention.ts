@@ -7,8 +7,8 @@ import { show } from "../subject.ts";
 type Days = number | "forever";
 
 interface RetentionOptions {
-  content?: Days;
-  structure?: Days;
+  contentDays?: Days;
+  structureDays?: Days;
   yes?: boolean;
   url: string;
   json?: boolean;
@@ -17,18 +17,18 @@ interface RetentionOptions {
 export function retentionCommand(): Command {
   return new Command("retention")
     .description("show or set for how long runs are kept after their last record")
-    .option("--content <days>", "then what was said is erased; or `forever`", days)
-    .option("--structure <days>", "then the whole run is deleted; or `forever`", days)
+    .option("--content-days <n>", "then what was said is erased; or `forever`", days)
+    .option("--structure-days <n>", "then the whole run is deleted; or `forever`", days)
     .option("--yes", "needed to shorten either, since what expires cannot be brought back")
     .addOption(jsonOption())
     .addOption(urlOption())
-    .action(async ({ content, structure, yes, url, json }: RetentionOptions) => {
+    .action(async ({ contentDays, structureDays, yes, url, json }: RetentionOptions) => {
       let retention = await callApi(url, { path: "retention", reply: Retention });
-      if (content || structure) {
+      if (contentDays || structureDays) {
         const chosen = (flag: Days | undefined, now: number | null) => (flag === "forever" ? null : (flag ?? now));
         const given = {
-          contentDays: chosen(content, retention.contentDays),
-          structureDays: chosen(structure, retention.structureDays),
+          contentDays: chosen(contentDays, retention.contentDays),
+          structureDays: chosen(structureDays, retention.structureDays),
         };
         const wanted = checked(Retention, given, "retention");
         const [before, after] = [retention, wanted].map(lifetimes);

@@ -11,7 +11,7 @@ const POSITIONAL = {
   recall: ["key", "value"],
   outcome: ["action"],
   spend: ["amounts"],
-  token: ["step"],
+
   dependsOn: ["cause"],
   setStatus: ["status"],
   setResult: ["result"],
@@ -43,6 +43,7 @@ export function play(hw, calls, names = new Map()) {
     const options = Object.fromEntries(Object.entries(given).filter(([name]) => !positional.includes(name)));
     try {
       if (call === "tool" || call === "model") names.set(as, hw[call](given.name, perform, options)(fill(input)));
+      else if (call === "token") names.set(as, given.step ? target.tokenOf(given.step) : target.token);
       else if (WITH_BODY.includes(call)) target[call](leading[0] ?? options, perform);
       else names.set(as, target[call](...leading, ...(Object.keys(options).length > 0 ? [options] : [])));
     } catch (thrown) {

@@ -91,5 +91,9 @@ test("an unknown shape is kept whole, or picked apart by the options", async () 
     usage: ({ cents }) => ({ costUsd: cents / 100 }),
   };
   const { attributes, input, output } = await recordCall({ q: "Hello" }, result, options);
-  expect([input[0].parts, output[0].parts, attributes["headwater.cost"]]).toEqual([[text("Hello")], [text("Hi")], 0.5]);
+  expect([input[0].parts, output[0].parts, attributes["headwater.cost_usd"]]).toEqual([
+    [text("Hello")],
+    [text("Hi")],
+    0.5,
+  ]);
 });

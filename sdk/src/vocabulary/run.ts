@@ -113,9 +113,12 @@ function share<T>({ pipeline, url, version }: Agent, id: string, begin: () => Be
       id,
       url: `${url}/runs/${encodeURIComponent(id)}`,
       dependsOn: step.dependsOn,
-      token: (cause = step) => {
+      get token() {
+        return step.token;
+      },
+      tokenOf: (cause) => {
         const origin = resolve(cause);
-        if (!origin && cause !== step) warnOnce("token of", "gave the run's token for a value that names no step");
+        if (!origin) warnOnce("token of", "gave the run's token for a value that names no step");
         return origin ? toToken(origin) : step.token;
       },
       suspend: (options) => part("waiting", () => suspension(named(options))),

@@ -75,7 +75,7 @@ export async function openAccess(database: Database, options: AccessOptions, onL
     if (rates[kind] && !limits[kind](id))
       throw new AccessError(
         429,
-        `This key is over its rate of ${rates[kind]} a second. Try again in a second, or raise --${kind}-rate.`,
+        `This key is over its rate of ${rates[kind]} a second. Try again in a second, or raise --${kind}-requests-per-second.`,
       );
     return { actor: { kind: "key", id, name }, project, scope };
   }

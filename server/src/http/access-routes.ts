@@ -49,6 +49,15 @@ export const ACCESS_ROUTES: Route[] = [
     answer: async ({ caller }) => sessionOf(caller),
   }),
   jsonRoute({
+    name: "getSignInTerms",
+    method: "get",
+    path: "/api/ui/sign-in",
+    scope: "public",
+    summary: "Whether a browser can go on without a key.",
+    gives: z.object({ keysNeeded: z.boolean() }),
+    answer: async ({ service }) => ({ keysNeeded: service.access.keysNeeded }),
+  }),
+  jsonRoute({
     name: "signIn",
     method: "post",
     path: "/api/ui/sign-in",

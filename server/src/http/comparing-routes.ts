@@ -18,7 +18,7 @@ export const COMPARING_ROUTES: Route[] = [
   jsonRoute({
     name: "listCohorts",
     method: "get",
-    path: "/api/v1/cohorts",
+    path: "/api/ui/cohorts",
     scope: "read",
     summary: "The models, services, versions and agents that runs have.",
     query: CohortFilter,

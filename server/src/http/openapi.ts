@@ -4,7 +4,9 @@ import type { Route } from "./route.ts";
 
 const PATH_PARAMETERS: Record<string, string> = {
   id: "A run id, any of its trace ids, or at least the first 6 characters of either.",
+  other: "Another run, named in the same way.",
   keyId: "A key's id.",
+  holdId: "A hold's id.",
   event: "An event's id, step number or name.",
 };
 
@@ -43,21 +45,33 @@ function operation(route: Route): object {
     summary: route.summary,
     security: route.scope === "public" ? [] : [{ key: [route.scope] }],
     parameters: [...inPath, ...inQuery],
-    requestBody: route.accepts && { required: true, content: content(route.accepts) },
+    requestBody: route.accepts && { required: true, content: content(route.accepts, jsonSchema) },
     responses: {
-      200: { description: "Success.", content: content(route.gives) },
-      default: { description: "An error.", content: Array.isArray(route.gives) ? content(route.gives) : problem },
+      200: { description: "Success.", content: content(route.gives, replySchema) },
+      default: {
+        description: "An error.",
+        content: Array.isArray(route.gives) ? content(route.gives, replySchema) : problem,
+      },
     },
   };
 }
 
-function content(body: z.ZodType | string[]): object {
+function content(body: z.ZodType | string[], describe: (schema: z.ZodType) => object): object {
   if (Array.isArray(body)) return Object.fromEntries(body.map((mediaType) => [mediaType, {}]));
-  return { "application/json": { schema: jsonSchema(body) } };
+  return { "application/json": { schema: describe(body) } };
 }
 
-/** As input, so that objects stay open: later versions add fields, and clients should let them through. */
-function jsonSchema(schema: z.ZodType): object {
-  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io: "input" });
+function jsonSchema(schema: z.ZodType, override?: z.core.ToJSONSchemaParams["override"]): object {
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io: "input", override });
   return rest;
+}
+
+/** Later releases add fields and values, and a client that is made from this must let them through. */
+function replySchema(schema: z.ZodType): object {
+  return jsonSchema(schema, ({ jsonSchema: part }) => {
+    if (part.additionalProperties === false) delete part.additionalProperties;
+    if (!part.enum) return;
+    part.anyOf = [{ type: "string", enum: part.enum }, { type: "string" }];
+    delete part.enum;
+  });
 }

@@ -76,11 +76,11 @@ export const PRIVACY_ROUTES: Route[] = [
   jsonRoute({
     name: "releaseHold",
     method: "post",
-    path: "/api/v1/holds/{hold}/release",
+    path: "/api/v1/holds/{holdId}/release",
     scope: "admin",
     summary: "End a legal hold.",
     gives: Hold,
-    answer: ({ service, caller, params }) => editor(service, caller).release(Number(params.hold)),
+    answer: ({ service, caller, params }) => editor(service, caller).release(Number(params.holdId)),
   }),
   jsonRoute({
     name: "getAccessLog",

@@ -163,7 +163,7 @@ export const ROUTES: Route[] = [
   jsonRoute({
     name: "makeSamples",
     method: "post",
-    path: "/api/v1/samples",
+    path: "/api/ui/samples",
     scope: "admin",
     summary: "Run the example agents, and store their runs.",
     gives: z.object({ runIds: z.array(z.string()) }),

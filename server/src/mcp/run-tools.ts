@@ -2,7 +2,7 @@
 import { isoTime, type Json, SliceQuery, type Statement, whatIsKnown } from "@headwater/model";
 import { z } from "zod";
 import { Paged } from "./bounded.ts";
-import { gapLines, handles, offset, run, step, stepLine, type Tool, tool } from "./tool.ts";
+import { eventName, gapLines, handles, offset, run, stepLine, type Tool, tool } from "./tool.ts";
 
 const PARTS = ["input", "output", "records"] as const;
 
@@ -78,10 +78,10 @@ export const RUN_TOOLS: Tool[] = [
     name: "why",
     description:
       "Why a step happened: its trigger, where each argument came from, earlier attempts, its authority, what it relied on and its result. By default, the run's last effect.",
-    input: z.strictObject({ run, step: step.optional(), offset }),
+    input: z.strictObject({ run, event: eventName.optional(), offset }),
     forMore: "slice with `causes` set to this step lists all that led to it.",
-    async answer(source, { run, step, offset }) {
-      const why = await source.why(run, step?.toString());
+    async answer(source, { run, event, offset }) {
+      const why = await source.why(run, event?.toString());
       const handle = handles(why.events);
       const told = ({ statements }: { statements: Statement[] }): object[] =>
         statements.map(({ events, ...statement }) => ({ ...statement, steps: events.map(handle) }));
@@ -133,13 +133,13 @@ export const RUN_TOOLS: Tool[] = [
     description: "What went into one step and what came out, in full. `part: records` gives its raw spans.",
     input: z.strictObject({
       run,
-      step,
+      event: eventName,
       part: z.enum(PARTS).optional().describe("By default, input and output."),
       offset,
     }),
     forMore: "Ask for one part.",
-    async answer(source, { run, step, part, offset }) {
-      const detail = await source.event(run, `${step}`);
+    async answer(source, { run, event, part, offset }) {
+      const detail = await source.event(run, `${event}`);
       const text = (value: Json | object): string => (typeof value === "string" ? value : JSON.stringify(value));
       const payloads = (part ? [part] : PARTS.slice(0, 2)).map((name) => {
         const value = detail[name];

@@ -17,7 +17,7 @@ export function tool<Input extends z.ZodObject>(definition: Tool<Input>): Tool {
 }
 
 export const run = z.string().min(1).describe("A run's id, or one of its trace ids.");
-export const step = z.union([z.int(), z.string()]).describe("A step's number, or an event's id or name.");
+export const eventName = z.union([z.int(), z.string()]).describe("A step's number, or an event's id or name.");
 export const offset = z.int().min(0).optional().describe("Where to read on from, as `leftOut` says.");
 
 export type Handle = string | number;

@@ -30,9 +30,10 @@ export function useAcross<R extends keyof Answers>(
   query: Parameters<typeof searchOf>[0] | undefined,
 ): UseQueryResult<Answers[R]> {
   const path = query && `/${route}${searchOf(query)}`;
+  const api = route === "cohorts" ? "ui" : "v1";
   return useQuery({
     queryKey: ["runs", path],
-    queryFn: path ? ({ signal }) => request<Answers[R]>(path, { signal }) : skipToken,
+    queryFn: path ? ({ signal }) => request<Answers[R]>(path, { signal }, api) : skipToken,
     refetchInterval: REFRESH_MS,
   });
 }

@@ -118,5 +118,5 @@ export function importFile(file: File): Promise<ImportResult> {
 }
 
 export function makeSamples(): Promise<{ runIds: string[] }> {
-  return request("/samples", { method: "POST" });
+  return request("/samples", { method: "POST" }, "ui");
 }

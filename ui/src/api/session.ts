@@ -19,6 +19,12 @@ async function readSession({ client, queryKey }: QueryFunctionContext): Promise<
 
 export const useIsReadOnly = (): boolean => useSession()?.canWrite === false;
 
+/** False until the server has said. */
+export function useMayGoWithoutKey(): boolean {
+  const queryFn = (): Promise<{ keysNeeded: boolean }> => request("/sign-in", undefined, "ui");
+  return useQuery({ queryKey: ["sign-in"], queryFn }).data?.keysNeeded === false;
+}
+
 // Both load the page anew, so that nothing of one project is left to show under another.
 
 export async function signIn(key: string): Promise<void> {

@@ -2,7 +2,7 @@ import "./session.css";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
 import { accessEvents, KeyNeeded } from "../api/request.ts";
-import { signIn, signOut, useSession } from "../api/session.ts";
+import { signIn, signOut, useMayGoWithoutKey, useSession } from "../api/session.ts";
 
 /** Gives way to the sign-in page as soon as any request is told that it needs a key. */
 export function SignedIn({ children }: { children: ReactNode }): ReactNode {
@@ -18,6 +18,7 @@ export function SignedIn({ children }: { children: ReactNode }): ReactNode {
 function SignInPage(): ReactNode {
   const attempt = useMutation({ mutationFn: signIn });
   const { error } = attempt;
+  const mayGoWithoutKey = useMayGoWithoutKey();
   return (
     <main className="state">
       <img src="/icon.svg" alt="" width={32} height={32} />
@@ -35,9 +36,11 @@ function SignInPage(): ReactNode {
           <button type="submit" className="primary" disabled={attempt.isPending}>
             Sign in
           </button>
-          <button type="button" onClick={signOut}>
-            Try without a key
-          </button>
+          {mayGoWithoutKey && (
+            <button type="button" onClick={signOut}>
+              Go on without a key
+            </button>
+          )}
         </p>
       </form>
       {error && (

@@ -1,8 +1,8 @@
 import { Command } from "commander";
+import { accessCommand } from "./access.ts";
 import { checkCommand } from "./check.ts";
 import { checkpointCommand } from "./checkpoint.ts";
 import { exportCommand } from "./export.ts";
-import { logCommand } from "./log.ts";
 import { rotateCommand } from "./rotate.ts";
 import { verifyCommand } from "./verify.ts";
 
@@ -11,7 +11,7 @@ export function auditCommand(): Command {
   for (const command of [
     checkCommand(),
     checkpointCommand(),
-    logCommand(),
+    accessCommand(),
     rotateCommand(),
     exportCommand(),
     verifyCommand(),

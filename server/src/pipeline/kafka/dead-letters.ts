@@ -1,8 +1,8 @@
 import { listTopics, Publisher, type Received } from "@headwater/collector/kafka";
-import { InputError } from "@headwater/model";
+import { InputError, topicsOf } from "@headwater/model";
 import { createLog } from "../../log.ts";
 import { HEADERS } from "./messages.ts";
-import { type KafkaOptions, topicsOf } from "./options.ts";
+import type { KafkaOptions } from "./options.ts";
 import { readerOf } from "./read-topic.ts";
 
 export interface DeadLetter {

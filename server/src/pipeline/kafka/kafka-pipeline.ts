@@ -1,10 +1,11 @@
 import { UnavailableError } from "@headwater/collector";
 import { ensureTopics, Publisher } from "@headwater/collector/kafka";
+import { topicsOf } from "@headwater/model";
 import { StoreBusyError } from "@headwater/store";
 import { runsTouchedBy } from "../../analysis/background.ts";
 import type { Pipeline, PipelineParts } from "../pipeline.ts";
 import { recordMessages, runMessages } from "./messages.ts";
-import { type KafkaOptions, topicsOf } from "./options.ts";
+import type { KafkaOptions } from "./options.ts";
 import { readerOf, readTopic } from "./read-topic.ts";
 import { RunFeed } from "./run-feed.ts";
 import { writeBatch } from "./writer.ts";

@@ -10,7 +10,3 @@ export interface KafkaOptions extends KafkaConnection {
   /** Topics that others write OTLP to. */
   otlpTopics: { topic: string; project: string }[];
 }
-
-export function topicsOf({ prefix }: KafkaOptions): Record<"records" | "runs" | "deadLetters", string> {
-  return { records: `${prefix}.records`, runs: `${prefix}.runs`, deadLetters: `${prefix}.dead-letters` };
-}

@@ -27,7 +27,7 @@ _USAGE_ATTRIBUTES = {
     "output_tokens": "gen_ai.usage.output_tokens",
     "cache_read_tokens": "gen_ai.usage.cache_read.input_tokens",
     "cache_write_tokens": "gen_ai.usage.cache_creation.input_tokens",
-    "cost_usd": "headwater.cost",
+    "cost_usd": "headwater.cost_usd",
 }
 
 

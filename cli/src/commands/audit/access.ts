@@ -9,8 +9,8 @@ const MOST_IDS = 3;
 /** They are there for the server and for checks. `--json` shows them. */
 const NOT_FOR_PEOPLE = ["mac", "runToken", "rulesRead"];
 
-export function logCommand(): Command {
-  return new Command("log")
+export function accessCommand(): Command {
+  return new Command("access")
     .description("who exported, erased or changed what, newest first")
     .option("--limit <n>", "how many entries", wholeNumber(1, 1000), 50)
     .option("--before <entry>", "only those before that place in the log", wholeNumber(0))
@@ -18,11 +18,11 @@ export function logCommand(): Command {
     .addOption(urlOption())
     .action(async ({ url, json, ...query }: { url: string; json?: boolean; limit: number; before?: number }) => {
       const page = await callApi(url, { path: "audit/access", query, reply: AccessPage });
-      await show(page, () => logStory(page), { json });
+      await show(page, () => accessStory(page), { json });
     });
 }
 
-function logStory({ entries, unsound, next }: AccessPage): Story {
+function accessStory({ entries, unsound, next }: AccessPage): Story {
   return [
     entries.length > 0 ? entries.flatMap(entryLines) : [{ text: "The access log has no entries here." }],
     unsound.map((place) => ({
