@@ -34,17 +34,11 @@ const dependenciesStayOutside = {
   },
 };
 
-const existing = (entries) => Object.fromEntries(entries.filter(([, file]) => existsSync(join(root, file))));
-
 /** Split, so that a command loads only what it uses: `analyze` needs no web server and no database. */
 function buildCommand() {
   return bundle({
     ...forNode,
-    entryPoints: existing([
-      ["headwater", "cli/src/main.ts"],
-      ["library", LIBRARY],
-      ["analysis-worker", "server/src/analysis-worker.ts"],
-    ]),
+    entryPoints: { headwater: "cli/src/main.ts", library: LIBRARY, "analysis-worker": "server/src/analysis-worker.ts" },
     outdir: dist,
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
@@ -54,9 +48,10 @@ function buildCommand() {
 
 /** Bundled whole, since the SDK and OpenTelemetry are not installed with the command. */
 function buildExamples() {
+  const mains = readdirSync(join(root, "examples")).map((name) => [name, `examples/${name}/main.ts`]);
   return bundle({
     ...forNode,
-    entryPoints: existing(readdirSync(join(root, "examples")).map((name) => [name, `examples/${name}/main.ts`])),
+    entryPoints: Object.fromEntries(mains.filter(([, file]) => existsSync(join(root, file)))),
     outdir: join(dist, "examples"),
     // OpenTelemetry is CommonJS, and an ES module has no `require` of its own to lend it.
     banner: {
@@ -67,7 +62,6 @@ function buildExamples() {
 
 async function buildUi() {
   const configFile = join(root, "ui", "vite.config.ts");
-  if (!existsSync(configFile)) return;
   // A test runner's NODE_ENV would otherwise select React's development build.
   process.env.NODE_ENV = "production";
   await buildSite({ configFile, root: join(root, "ui"), logLevel: "warn", build: { outDir: join(dist, "ui") } });

@@ -3,13 +3,14 @@ import { randomBytes } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { ROOT } from "../support/process.ts";
 import { launch } from "../support/service.ts";
 import { otlpRequest, refundRun } from "../support/spans.ts";
 import { startClickHouse } from "./clickhouse.mjs";
 import { freePort, temporaryFolder } from "./daemon.mjs";
 import { PATIENTLY } from "./deployment.ts";
 import { startKafka } from "./kafka.mjs";
-import { image, output, ROOT, renderers, swapped } from "./manifests.ts";
+import { image, output, renderers, swapped } from "./manifests.ts";
 
 const folder = temporaryFolder("deploy");
 const render = renderers(folder);

@@ -2,11 +2,10 @@
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { parseAllDocuments } from "yaml";
+import { ROOT } from "../support/process.ts";
 
-export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const TOOLS = join(ROOT, "node_modules/.cache/deploy-tools/bin");
 
 /** Gives what a command prints. It gets no setting of the user's but the PATH. */

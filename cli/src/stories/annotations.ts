@@ -1,4 +1,4 @@
-import { type Annotation, listed, type Report, stepName } from "@headwater/model";
+import { type Annotation, isoTime, listed, type Report, stepName } from "@headwater/model";
 import { type Paragraph, section } from "../terminal/story.ts";
 import { bullet, capped, type Telling } from "./parts.ts";
 
@@ -18,6 +18,6 @@ export function annotationWords({ at, by, cause, score, note }: Annotation, even
     ...(cause ? [cause === "confirmed" ? `confirmed ${target} as the cause` : `corrected the cause to ${target}`] : []),
     ...(score === undefined ? [] : [`scored ${target} ${score}${mark ? ` (${mark})` : ""}`]),
   ];
-  const time = new Date(Number(at) / 1e6).toJSON()?.slice(0, 16).replace("T", " ");
+  const time = isoTime(at).slice(0, 16).replace("T", " ");
   return `${by}, ${time} UTC, ${listed(deeds) || `noted on ${target}`}${note ? `: ${note}` : "."}`;
 }

@@ -1,4 +1,4 @@
-import { listed, oneLine, plural, type RunSummary } from "@headwater/model";
+import { isoTime, listed, oneLine, plural, type RunSummary } from "@headwater/model";
 import { urlFlags } from "../options.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { indented, type Line, type Story } from "../terminal/story.ts";
@@ -62,7 +62,7 @@ function firstQuestion(run: RunSummary, command: (name: string) => string): Sugg
 
 function runLines(run: RunSummary, handle: string): Line[] {
   const facts = [statusWords(run), plural(run.counts.steps, "step")];
-  if (run.start !== null) facts.push(new Date(Number(run.start) / 1e6).toISOString().replace(/\.\d+/, ""));
+  if (run.start !== null) facts.push(isoTime(run.start).replace(/\.\d+/, ""));
   return [
     { text: `${oneLine(run.name, 60)} (${facts.join(", ")})`, tone: hasFailed(run) ? "bad" : "strong" },
     indented(oneLine(run.headline, 400)),

@@ -1,30 +1,13 @@
-import { execFile } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { analyze } from "@headwater/analyzer";
-import { Admission, otlpHttpHandler } from "@headwater/collector";
-import { ATTR, DEFAULT_LIMITS, groupRuns } from "@headwater/model";
+import { ATTR, groupRuns } from "@headwater/model";
 import { beforeAll, expect, test } from "vitest";
+import { runExample } from "./support/example-agents.ts";
 
-const example = fileURLToPath(new URL("../dist/examples/support-agent.js", import.meta.url));
-const records = [];
+let records = [];
 let runIds = [];
 
 beforeAll(async () => {
-  const accept = async (batch) => records.push(...batch);
-  const server = createServer(
-    otlpHttpHandler({ signal: "traces", limits: DEFAULT_LIMITS, admission: new Admission(DEFAULT_LIMITS), accept }),
-  );
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${server.address().port}`;
-  const { stdout } = await promisify(execFile)(process.execPath, [example], { env: { HEADWATER_URL: url } });
-  runIds = stdout
-    .trim()
-    .split("\n")
-    .map((line) => line.replace(`${url}/runs/`, ""));
-  return () => server.close();
+  ({ records, runIds } = await runExample("support-agent"));
 });
 
 test("the support agent prints the two runs that the collector received", () => {

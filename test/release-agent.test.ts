@@ -1,19 +1,12 @@
-import { execFile } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
+import { readdirSync } from "node:fs";
 import { analyze } from "@headwater/analyzer";
-import { Admission, otlpHttpHandler } from "@headwater/collector";
-import { ATTR, DEFAULT_LIMITS, groupRuns } from "@headwater/model";
+import { ATTR, groupRuns } from "@headwater/model";
 import { beforeAll, describe, expect, test } from "vitest";
+import { runExample } from "./support/example-agents.ts";
+import { scratchFolder } from "./support/process.ts";
 
-const example = fileURLToPath(new URL("../dist/examples/release-agent.js", import.meta.url));
 const DAY_MS = 86_400_000;
-const records = [];
+let records = [];
 const runs = {};
 let leftBehind = [];
 
@@ -36,22 +29,13 @@ function explore(id) {
 const millis = (nanos) => Number(BigInt(nanos) / 1_000_000n);
 
 beforeAll(async () => {
-  const accept = async (batch) => records.push(...batch);
-  const server = createServer(
-    otlpHttpHandler({ signal: "traces", limits: DEFAULT_LIMITS, admission: new Admission(DEFAULT_LIMITS), accept }),
-  );
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${server.address().port}`;
-  const TMPDIR = mkdtempSync(join(tmpdir(), "headwater-test-"));
-  const { stdout } = await promisify(execFile)(process.execPath, [example], { env: { HEADWATER_URL: url, TMPDIR } });
-  leftBehind = readdirSync(TMPDIR);
-  const ids = stdout.trim().replaceAll(`${url}/runs/`, "").split("\n");
-  [runs.hasty, runs.careful] = ids.map(explore);
-  return () => {
-    server.close();
-    rmSync(TMPDIR, { recursive: true });
-  };
-}, 60_000);
+  const scratch = scratchFolder();
+  const sent = await runExample("release-agent", { TMPDIR: scratch.path });
+  records = sent.records;
+  leftBehind = readdirSync(scratch.path);
+  [runs.hasty, runs.careful] = sent.runIds.map(explore);
+  return scratch.remove;
+});
 
 test("ten processes make two runs, label no fault, and leave no files", () => {
   expect(groupRuns(records).size).toBe(2);
