@@ -41,14 +41,13 @@ import { expansion } from "./expansion/expansion.ts";
 import { facts } from "./facts/facts.ts";
 import { findings } from "./findings/index.ts";
 import { silenceUntilOverdue } from "./findings/missed-wake-up.ts";
-import { toEdge } from "./graph/link.ts";
 import { horizon } from "./horizon/horizon.ts";
 import { hasPassed, measure } from "./measures/measures.ts";
 import { type Trial, traitKeys } from "./measures/traits.ts";
 import { once } from "./once.ts";
 import { buildRun, type Run } from "./run.ts";
 import { standingOf } from "./run-status.ts";
-import { slice } from "./slices/slice.ts";
+import { slicer } from "./slices/slice.ts";
 import { runState } from "./state/run-state.ts";
 import { trailsOf } from "./transcript/trails.ts";
 import { transcript } from "./transcript/transcript.ts";
@@ -136,7 +135,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
       return {
         run: described,
         events: events.map(run.shown),
-        edges: run.graph.links.map(toEdge),
+        edges: run.edges(),
         effects: effectsOf(run),
         unclassifiedTools: run.unclassifiedTools,
         attribution: attribution(),
@@ -182,7 +181,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
     },
     draftAnnotation: (given, at) => annotate(run, attribution(), given, at),
     why: (reference) => why(run, reference === undefined ? lastEffect(run) : findEvent(run, reference)),
-    slice: (query) => slice(run, query, () => surface?.event ?? lastEffect(run)),
+    slice: slicer(run, () => surface?.event ?? lastEffect(run)),
     conversation: (query) => transcript(run, trails(), query),
     state: (nowMs) => runState(run, described.status, nowMs),
     event(reference) {

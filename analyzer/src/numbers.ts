@@ -1,5 +1,7 @@
 export function rounded(value: number, digits = 3): number {
-  return Number.isInteger(value) ? value : Number(value.toFixed(digits));
+  // Most figures need no rounding, and writing one out is slow.
+  const scale = 10 ** digits;
+  return Number.isInteger(value) || Math.round(value * scale) / scale === value ? value : Number(value.toFixed(digits));
 }
 
 /** Null where there is nothing to take a share of. */

@@ -1,4 +1,4 @@
-import type { Policy, RunEvent, TraceRecord } from "@headwater/model";
+import type { Edge, Policy, RunEvent, TraceRecord } from "@headwater/model";
 import { linkChecks } from "./actions/check-links.ts";
 import { readActions } from "./actions/read-actions.ts";
 import { findRepeats, type Repeat } from "./actions/repeats.ts";
@@ -22,7 +22,8 @@ import { toRunEvent } from "./events/to-run-event.ts";
 import { orderByCause } from "./graph/causal-order.ts";
 import { declaredLinks } from "./graph/declared-links.ts";
 import { Graph } from "./graph/graph.ts";
-import type { Link } from "./graph/link.ts";
+import { type Link, toEdge } from "./graph/link.ts";
+import { once } from "./once.ts";
 import { policyFor } from "./policy.ts";
 import { traceValues } from "./values/trace-values.ts";
 import type { Use } from "./values/use.ts";
@@ -35,6 +36,9 @@ export interface Run {
   steps: Event[];
   /** An event as answers give it. It is made once, and shared among them. */
   shown(event: Event): RunEvent;
+  /** The graph's links as answers give them, likewise. */
+  edges(): Edge[];
+  withId(id: string): Event | undefined;
   graph: Graph;
   /** As they were found. The graph keeps one of each kind between two events. */
   links: Link[];
@@ -82,10 +86,17 @@ export function buildRun(records: TraceRecord[], maxEvents: number, policies: Po
   const all = links.concat(valueLinks(events, uses));
   const graph = new Graph(events.length, all);
   const shown = new Array<RunEvent | undefined>(events.length);
+  const byId = once(() => {
+    const byId = new Map<string, Event>();
+    for (const event of events.toReversed()) byId.set(event.id, event);
+    return byId;
+  });
   return {
     events,
     steps: events.filter(isStep),
     shown: (event) => (shown[event.index] ??= toRunEvent(event)),
+    edges: once(() => graph.links.map(toEdge)),
+    withId: (id) => byId().get(id),
     graph,
     links: all,
     uses,

@@ -38,7 +38,7 @@ export function attribute(
   const checkpoint = run.steps.findLast(
     (event) => isTrustedCheckpoint(event) && event.index < (cause ?? surface).index,
   );
-  const tainted = cause ? [...run.graph.walk([cause], "impact").keys()] : [];
+  const tainted = cause ? run.graph.walk([cause], "impact").events : [];
   return {
     surface: surface.id,
     surfaceReason: reason,
@@ -69,16 +69,15 @@ function showsFault({ event, clues }: Ranked, surface: Event, isUpstream: boolea
 
 /** The innermost span under the surface that failed in other words, such as a database call inside a tool. */
 function innerError({ events }: Run, surface: Event): Event | undefined {
+  if (!isStep(surface)) return undefined;
   const inside = new Set<Event | undefined>([surface]);
-  for (const event of events) if (inside.has(event.parent) && event.kind === "other") inside.add(event);
-  return isStep(surface)
-    ? [...inside].findLast((event) => event?.status === "error" && event.error && event.error !== surface.error)
-    : undefined;
+  for (const event of events) if (event.kind === "other" && inside.has(event.parent)) inside.add(event);
+  return [...inside].findLast((event) => event?.status === "error" && event.error && event.error !== surface.error);
 }
 
 function toSuspect({ event, points, clues }: Ranked, upstream: Failure["upstream"]): Suspect {
   const path = upstream.has(event) ? [event] : [];
-  for (let link = upstream.get(event); link; link = upstream.get(link.to)) path.push(link.to);
+  for (let link = upstream.linkTo(event); link; link = upstream.linkTo(link.to)) path.push(link.to);
   // Beside a real reason, "it came before" says nothing.
   const told = clues.filter((clue, place) => place === 0 || clue.signal.weight === 0 || pointsOf(clue) >= 0.1);
   return {

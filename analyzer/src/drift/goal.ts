@@ -1,5 +1,5 @@
 import { type Event, isAction, isRequest } from "../events/event.ts";
-import { leavesOf, textOf, textWords } from "../events/payloads.ts";
+import { leavesOf, textOf, textWords, visitPayload } from "../events/payloads.ts";
 import type { Link } from "../graph/link.ts";
 import type { Run } from "../run.ts";
 
@@ -27,18 +27,18 @@ export function offGoalActions({ steps, graph, authority }: Run): { offGoal: Set
         : event.kind === "intent"
           ? textOf(event.details?.intent?.contract?.goals)
           : "";
-    for (const term of termsIn(asked)) terms.add(term);
+    if (asked !== "") for (const term of termsIn(asked)) terms.add(term);
     if (!isAction(event)) return isRequest(event) || event.kind === "plan";
     const goals = termsIn(textOf(authority.standings.get(event)?.contract.goals));
-    return termsIn([event.name, ...leavesOf(event.input).map(({ value }) => value)].join(" ")).some(
-      (term) => terms.has(term) || goals.includes(term),
-    );
+    let said = event.name;
+    if (event.input !== undefined) visitPayload(event.input, (value) => (said += ` ${value ?? ""}`));
+    return termsIn(said).some((term) => terms.has(term) || goals.includes(term));
   });
   const fed = graph.walk(serving, "impact", carriesData);
   const replies = steps.filter(
     (event) => event.kind === "output" || (event.kind === "model" && !event.reply?.calls.length),
   );
-  const feeding = graph.walk([...fed.keys(), ...replies], "causes", carriesData);
+  const feeding = graph.walk(fed.events.concat(replies), "causes", carriesData);
 
   const offGoal = new Set<Event>();
   let isEstimate = false;
@@ -57,8 +57,10 @@ export function offGoalActions({ steps, graph, authority }: Run): { offGoal: Set
 
 function termsIn(text: string): string[] {
   if (text === "") return [];
-  return textWords(text.slice(0, MAX_TEXT))
-    .filter((word) => word.length >= 4)
-    .map((word) => word.slice(0, STEM_LENGTH))
-    .filter((stem) => !COMMON.has(stem));
+  const terms: string[] = [];
+  for (const word of textWords(text.slice(0, MAX_TEXT))) {
+    const stem = word.slice(0, STEM_LENGTH);
+    if (word.length >= 4 && !COMMON.has(stem)) terms.push(stem);
+  }
+  return terms;
 }

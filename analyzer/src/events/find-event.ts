@@ -4,9 +4,9 @@ import type { Run } from "../run.ts";
 import type { Event } from "./event.ts";
 
 /** The event with this id or step number, or else the last with this name. */
-export function eventNamed({ events, steps }: Run, reference: string): Event | undefined {
+export function eventNamed({ events, steps, withId }: Run, reference: string): Event | undefined {
   return (
-    events.find(({ id }) => id === reference) ??
+    withId(reference) ??
     (/^\d+$/.test(reference) ? steps[+reference - 1] : undefined) ??
     steps.findLast(({ name }) => name === reference) ??
     events.findLast(({ name }) => name === reference)

@@ -2,6 +2,7 @@ import { EdgeKind } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { Groups } from "../groups.ts";
 import { isStrong, type Link } from "./link.ts";
+import { Reach } from "./reach.ts";
 
 export type Direction = "causes" | "impact";
 
@@ -12,14 +13,21 @@ export class Graph {
 
   /** Of links of one kind between the same events, the first stands. */
   constructor(size: number, all: Link[]) {
-    const links = distinctLinks(size, all);
-    this.incoming = new Groups(size, links, (link) => link.to.index);
+    const incoming = new Groups(size, all, (link) => link.to.index);
+    const repeats = repeatsAmong(size, incoming.all);
+    const links = repeats.size === 0 ? all : all.filter((link) => !repeats.has(link));
+    this.incoming = links === all ? incoming : new Groups(size, links, (link) => link.to.index);
     this.outgoing = new Groups(size, links, (link) => link.from.index);
   }
 
   /** Ordered by their consequences. */
   get links(): Link[] {
     return this.incoming.all;
+  }
+
+  /** By event index: where the links into it start in `links`, and so where those into the one before it end. */
+  get offsets(): number[] {
+    return this.incoming.offsets;
   }
 
   into(event: Event): Link[] {
@@ -30,26 +38,28 @@ export class Graph {
     return this.outgoing.of(event.index);
   }
 
-  /** Everything reachable from `starts`, nearest first, each with the link by which it was first reached. */
-  walk(starts: Iterable<Event>, direction: Direction, follows = isStrong): Map<Event, Link | undefined> {
-    const reached = new Map<Event, Link | undefined>();
-    for (const start of starts) reached.set(start, undefined);
-    for (const event of reached.keys()) {
-      for (const link of direction === "causes" ? this.into(event) : this.outOf(event)) {
-        const next = direction === "causes" ? link.from : link.to;
-        if (!reached.has(next) && follows(link)) reached.set(next, link);
+  /** Everything reachable from `starts`. */
+  walk(starts: Event[], direction: Direction, follows = isStrong): Reach {
+    const { all, offsets } = direction === "causes" ? this.incoming : this.outgoing;
+    const reach = new Reach(offsets.length - 1);
+    for (const start of starts) reach.add(start);
+    for (let place = 0; place < reach.events.length; place++) {
+      const { index } = reach.events[place];
+      for (let at = offsets[index]; at < offsets[index + 1]; at++) {
+        const link = all[at];
+        if (follows(link)) reach.add(direction === "causes" ? link.from : link.to, link);
       }
     }
-    return reached;
+    return reach;
   }
 }
 
-function distinctLinks(size: number, links: Link[]): Link[] {
+function repeatsAmong(size: number, byConsequence: Link[]): Set<Link> {
   const repeats = new Set<Link>();
   // For each cause: the consequence that it was last seen with, and a bit for each kind of link between the two.
-  const lastTo = new Int32Array(size).fill(-1);
-  const kinds = new Int32Array(size);
-  for (const link of new Groups(size, links, ({ to }) => to.index).all) {
+  const lastTo = new Array<number>(size).fill(-1);
+  const kinds = new Array<number>(size).fill(0);
+  for (const link of byConsequence) {
     const from = link.from.index;
     const kind = 1 << EdgeKind.options.indexOf(link.kind);
     if (lastTo[from] !== link.to.index) kinds[from] = 0;
@@ -57,5 +67,5 @@ function distinctLinks(size: number, links: Link[]): Link[] {
     lastTo[from] = link.to.index;
     kinds[from] |= kind;
   }
-  return repeats.size === 0 ? links : links.filter((link) => !repeats.has(link));
+  return repeats;
 }

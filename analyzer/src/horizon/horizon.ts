@@ -103,7 +103,7 @@ export function irreversibleRisk(steps: Event[]): number {
 }
 
 function score({ graph, policy }: Run, depth: number, { action, validation, edges }: Coverage): Horizon["score"] {
-  const descendants = [...graph.walk([action], "impact").keys()].filter((event) => event !== action && isStep(event));
+  const descendants = graph.walk([action], "impact").events.filter((event) => event !== action && isStep(event));
   const blastBeforeCaught = count(descendants, ({ index }) => index <= validation.index);
   const value = policy?.horizon ? scaled([depth, edges, blastBeforeCaught], policy.horizon) : null;
   return { value, event: action.id, depth, validationDistance: edges, blast: descendants.length, blastBeforeCaught };

@@ -18,24 +18,22 @@ export function deciderOf(event: Event | undefined): Event | undefined {
   return event?.kind === "model" ? event : event?.requestedBy;
 }
 
-export function causesOf(graph: Graph, event: Event, options: LinkOptions): Set<Event> {
-  const causes = new Set(graph.walk([event], "causes", (link) => follows(link, options)).keys());
+export function causesOf(graph: Graph, event: Event, options: LinkOptions): Event[] {
+  const causes = graph.walk([event], "causes", (link) => follows(link, options));
   const decider = deciderOf(event);
   if (decider && causes.has(decider))
-    for (const link of graph.into(decider)) if (passes(link, options)) causes.add(link.from);
-  return causes;
+    for (const link of graph.into(decider)) if (passes(link, options)) causes.add(link.from, link);
+  return causes.events;
 }
 
-export function impactOf(graph: Graph, event: Event, options: LinkOptions): Set<Event> {
-  return new Set(graph.walk([event], "impact", (link) => follows(link, options)).keys());
+export function impactOf(graph: Graph, event: Event, options: LinkOptions): Event[] {
+  return graph.walk([event], "impact", (link) => follows(link, options)).events;
 }
 
 /** The events on any path from `first` to `last`. Such a path may take the one hop into the call that chose `last`. */
-export function between(graph: Graph, first: Event, last: Event, options: LinkOptions): Set<Event> {
+export function between(graph: Graph, first: Event, last: Event, options: LinkOptions): Event[] {
   const decider = deciderOf(last);
   const onPath = (link: Link): boolean => follows(link, options) || (link.to === decider && passes(link, options));
   const causes = graph.walk([last], "causes", onPath);
-  return new Set(
-    causes.has(first) ? graph.walk([first], "impact", (link) => onPath(link) && causes.has(link.to)).keys() : [],
-  );
+  return causes.has(first) ? graph.walk([first], "impact", (link) => onPath(link) && causes.has(link.to)).events : [];
 }

@@ -5,28 +5,31 @@ import type { Run } from "../run.ts";
 const QUALIFYING = new Set(["authority", "lineage", "evidence"]);
 
 /**
- * A slice must not show a success and hide what qualifies it. Gives the events outside `selected` that do: the intent,
- * leases and approvals that bore on it, lapsed or refused ones too; its earlier attempts; and what found fault with it.
+ * A slice must not show a success and hide what qualifies it: the intent, leases and approvals that bore on it, lapsed
+ * or refused ones too; its earlier attempts; and what found fault with it. Few events have any, so they are listed
+ * once. The function gives those of a selection, and may repeat them.
  */
-export function qualifiers({ graph, authority, repeats }: Run, selected: Set<Event>): Set<Event> {
-  const found = new Set<Event>();
-  const add = (event: Event | undefined): unknown => event && !selected.has(event) && found.add(event);
-  const starts: Event[] = [];
-  for (const event of selected) {
-    const standing = event.effect && authority.standings.get(event);
-    if (standing)
-      for (const grant of [standing.intent, standing.approval, standing.permission?.lease?.event]) add(grant);
-    add(repeats.get(event)?.of);
-    for (const link of graph.into(event)) {
-      if (link.relation === "opposes") add(link.from);
-      if (leadsBack(link)) starts.push(link.from);
-    }
-    for (const { to, kind, relation } of graph.outOf(event)) {
-      if (QUALIFYING.has(kind) && (to.status === "error" || to.kind === "recovery" || relation === "refutes")) add(to);
-    }
+export function qualifiersIn({ graph, authority, repeats }: Run): (isSelected: (event: Event) => boolean) => Event[] {
+  const pairs: { of: Event; qualifier: Event }[] = [];
+  const add = (of: Event, qualifier: Event | undefined): unknown => qualifier && pairs.push({ of, qualifier });
+  for (const [action, { intent, approval, permission }] of authority.standings) {
+    if (action.effect) for (const grant of [intent, approval, permission?.lease?.event]) add(action, grant);
   }
-  for (const event of graph.walk(starts, "causes", leadsBack).keys()) add(event);
-  return found;
+  for (const [repeat, { of }] of repeats) add(repeat, of);
+  for (const { from, to, kind, relation } of graph.links) {
+    if (relation === "opposes") add(to, from);
+    if (QUALIFYING.has(kind) && (to.status === "error" || to.kind === "recovery" || relation === "refutes"))
+      add(from, to);
+  }
+  const leadingBack = graph.links.filter(leadsBack);
+
+  return (isSelected) => {
+    const starts = leadingBack.filter(({ to }) => isSelected(to)).map(({ from }) => from);
+    return pairs
+      .filter(({ of }) => isSelected(of))
+      .map(({ qualifier }) => qualifier)
+      .concat(graph.walk(starts, "causes", leadsBack).events);
+  };
 }
 
 function leadsBack({ kind }: Link): boolean {

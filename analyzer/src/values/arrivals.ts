@@ -7,10 +7,10 @@ import type { Link } from "../graph/link.ts";
 import { Groups } from "../groups.ts";
 
 /**
- * Walks a run, and gives with each event those whose results have arrived since the one before. A result arrives
- * when its event has ended, or is known to have been seen, and never before the work inside it.
+ * Asked of each event in turn, gives those whose results have arrived since the one before. A result arrives when its
+ * event has ended, or is known to have been seen, and never before the work inside it.
  */
-export function* withArrivals(events: Event[], links: Link[]): Generator<[event: Event, arrived: Event[]]> {
+export function arrivals(events: Event[], links: Link[]): (next: Event) => Event[] {
   const lastInside = events.map((event) => event.index);
   for (const { index, parent } of events.toReversed()) {
     if (parent && !returnedBefore(parent, events[lastInside[index]]))
@@ -19,26 +19,33 @@ export function* withArrivals(events: Event[], links: Link[]): Generator<[event:
   const doneAfter = new Groups(events.length, events, (event) => lastInside[event.index]);
   const causes = new Groups(events.length, links, (link) => link.to.index);
   const isPending = new Uint8Array(events.length);
-  const byEnd = new Heap<[bigint, Event]>([], (a, b) => compare(a[0], b[0]) || a[1].index - b[1].index);
+  const byEnd = new Heap<{ end: bigint; done: Event }>(
+    [],
+    (a, b) => compare(a.end, b.end) || a.done.index - b.done.index,
+  );
   const innerFirst = (a: Event, b: Event): number => lastInside[a.index] - lastInside[b.index] || b.index - a.index;
 
-  for (const event of events) {
-    const arrived: Event[] = [];
-    const arrive = (done: Event): void => {
-      if (isPending[done.index]) arrived.push(done);
-      isPending[done.index] = 0;
-    };
-    for (const { from } of causes.of(event.index)) arrive(from);
-    for (let next = byEnd.peek(); next && next[0] <= event.start; next = byEnd.peek()) {
-      arrive(next[1]);
+  let arrived: Event[] = [];
+  const arrive = (done: Event): void => {
+    if (isPending[done.index]) arrived.push(done);
+    isPending[done.index] = 0;
+  };
+  const leave = (done: Event): void => {
+    isPending[done.index] = 1;
+    byEnd.push({ end: earliestEnd(done), done });
+  };
+  const arriveAsCause = ({ from }: Link): void => arrive(from);
+
+  return (event) => {
+    arrived = [];
+    if (event.index > 0) doneAfter.forEach(event.index - 1, leave);
+    causes.forEach(event.index, arriveAsCause);
+    for (let next = byEnd.peek(); next && next.end <= event.start; next = byEnd.peek()) {
+      arrive(next.done);
       byEnd.pop();
     }
-    yield [event, arrived.length > 1 ? arrived.sort(innerFirst) : arrived];
-    for (const done of doneAfter.of(event.index)) {
-      isPending[done.index] = 1;
-      byEnd.push([earliestEnd(done), done]);
-    }
-  }
+    return arrived.length > 1 ? arrived.sort(innerFirst) : arrived;
+  };
 }
 
 /** A call that starts a sub-agent in the background returns while that still works. */

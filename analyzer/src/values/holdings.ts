@@ -3,6 +3,7 @@ import type { Event } from "../events/event.ts";
 import { type Path, pointer, visitPayload } from "../events/payloads.ts";
 import type { Derivation } from "./derive.ts";
 import { isMarkedAsId } from "./labels.ts";
+import { PASSAGE_WORDS, Passages, type Place, type Sample } from "./passages.ts";
 import { MAX_PHRASE_WORDS, PhraseTable } from "./phrase-table.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
 import { spelledNumbersIn } from "./spelled-numbers.ts";
@@ -34,13 +35,6 @@ export interface Ledger {
   keys?: Set<string>;
 }
 
-/** A few words from a longer text. There are many, so each keeps only what tells where the text came from. */
-export interface Sample {
-  first?: Holding;
-  last?: Event;
-  holders: number;
-}
-
 type Found<T> = (what: T, path: Path, key: string, text: string, start: number, end: number) => void;
 
 const JOINED_BEFORE = /^[\p{L}\d][-_.]$/u;
@@ -48,19 +42,14 @@ const JOINED_AFTER = /^(?:[-_][\p{L}\d]|\.\d)/u;
 const FIELD_NAME = /^(?![A-Z]+$)[a-zA-Z_]*$/;
 const FIRST_KEPT = 4;
 const LATEST_KEPT = 8;
-const PASSAGE_WORDS = 8;
-/** Where each character is a word, eight of them are only a stock phrase. */
-const PASSAGE_CHARACTERS = 16;
-const PASSAGE_SAMPLES = 48;
-const MIN_STRIDE = 3;
 
 /**
  * Who held which value. All values that some step uses are named first, so that a payload is read once, for those
  * alone, and memory follows what is used rather than what is seen.
  */
 export class Holdings {
+  readonly passages = new Passages();
   private readonly phrases = new PhraseTable<Ledger>();
-  private readonly samples = new PhraseTable<Sample>(PASSAGE_WORDS);
   private readonly quantities = new Map<string, Ledger>();
   private readonly words = new Words();
 
@@ -74,7 +63,8 @@ export class Holdings {
     if (/^[A-Z]{0,2}\d{2}[A-Z\d]{12,30}$/.test(text)) ledgers.push(...this.phrase(text.replace(/.{4}/g, "$& ")));
     // An id has a ledger of its own, so that counts of the same size cannot crowd it out.
     if (idOf !== undefined) ledgers.unshift(this.quantity(`id ${text}`));
-    for (const ledger of key ? ledgers : []) {
+    if (key === "") return ledgers;
+    for (const ledger of ledgers) {
       ledger.keys ??= new Set();
       ledger.keys.add(key);
     }
@@ -83,43 +73,19 @@ export class Holdings {
 
   /** Starts to watch for evenly spread samples of a longer text. */
   watchPassage(text: string): Sample[] {
-    if (text.length < PASSAGE_WORDS) return [];
-    const words = this.words.read(text);
-    const stride = Math.max(MIN_STRIDE, Math.ceil(words.count / PASSAGE_SAMPLES));
-    const samples: Sample[] = [];
-    for (let from = 0; from + PASSAGE_WORDS <= words.count; from += stride) {
-      let to = from + PASSAGE_WORDS;
-      while (to <= words.count && words.end(to - 1) - words.start(from) < PASSAGE_CHARACTERS) to++;
-      if (to > words.count) break;
-      const sample = this.samples.add(words, from, to, newSample);
-      if (!samples.includes(sample)) samples.push(sample);
-    }
-    return samples;
+    return text.length < PASSAGE_WORDS ? [] : this.passages.watch(this.words.read(text));
   }
 
   /** Notes every watched value in `payload` as held by `event`. What `passedIn` holds too is an echo. */
   record(event: Event, payload: Json | undefined, how: "given" | "authored", passedIn?: Json): void {
     const echoes = passedIn === undefined ? undefined : this.heldIn(passedIn);
-    const holding = (
-      what: Ledger | Sample,
-      path: Path,
-      key: string,
-      text: string,
-      start: number,
-      end: number,
-    ): Holding => ({
-      event,
-      how: echoes?.has(what) ? "echoed" : how,
-      path: pointer(path),
-      key,
-      text,
-      start,
-      end,
-    });
+    const howHeld = (what: Ledger | Sample): Holding["how"] => (echoes?.has(what) ? "echoed" : how);
+    let place: Place | undefined;
     const noteSample: Found<Sample> = (sample, path, key, text, start, end) => {
-      sample.first ??= holding(sample, path, key, text, start, end);
-      if (sample.last !== event) sample.holders++;
-      sample.last = event;
+      const how = howHeld(sample);
+      // A later leaf with the same text holds no sample first, so it needs no place of its own.
+      if (place?.text !== text || place.how !== how) place = { event, how, path: pointer(path), key, text };
+      this.passages.note(sample, place, start, end);
     };
     const note: Found<Ledger> = (ledger, path, key, text, start, end) => {
       const { holdings, keys } = ledger;
@@ -131,7 +97,7 @@ export class Holdings {
         return;
       }
       if (ledger.holders++ >= FIRST_KEPT + LATEST_KEPT) holdings.splice(FIRST_KEPT, 1);
-      holdings.push(holding(ledger, path, key, text, start, end));
+      holdings.push({ event, how: howHeld(ledger), path: pointer(path), key, text, start, end });
     };
     this.search(payload, note, noteSample);
     if (event.role !== "person" || typeof payload !== "string") return;
@@ -155,7 +121,7 @@ export class Holdings {
       this.phrases.find(words, (ledger, start, end) => {
         if (isWholeToken(text, start, end)) found(ledger, path, key, text, start, end);
       });
-      this.samples.find(words, (sample, start, end) => foundSample(sample, path, key, text, start, end));
+      this.passages.find(words, (sample, start, end) => foundSample(sample, path, key, text, start, end));
       if (this.quantities.size === 0) return;
       for (const quantity of quantitiesIn(text)) offer(quantity, text, path, key);
     };
@@ -187,7 +153,7 @@ export class Holdings {
   private phrase(text: string): Ledger[] {
     const words = this.words.read(text);
     if (words.count === 0) return [];
-    return [this.phrases.add(words, Math.max(0, words.count - MAX_PHRASE_WORDS), words.count, newLedger)];
+    return [this.phrases.add(words, Math.max(0, words.count - MAX_PHRASE_WORDS), words.count, newLedger())];
   }
 
   private quantity(name: string): Ledger {
@@ -199,10 +165,6 @@ export class Holdings {
 
 function newLedger(): Ledger {
   return { holdings: [], holders: 0, keys: undefined };
-}
-
-function newSample(): Sample {
-  return { first: undefined, last: undefined, holders: 0 };
 }
 
 /** A date matches the same date, or the same day where either side gives no year. */

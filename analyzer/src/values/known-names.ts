@@ -1,5 +1,5 @@
 import { type Event, isAction } from "../events/event.ts";
-import { visitPayload } from "../events/payloads.ts";
+import { type Path, type Scalar, visitPayload } from "../events/payloads.ts";
 import { PhraseTable } from "./phrase-table.ts";
 import { type Value, valueOfLeaf } from "./value.ts";
 import { MAX_SEARCHED } from "./values-in-text.ts";
@@ -18,9 +18,13 @@ export class KnownNames {
   private readonly words = new Words();
 
   constructor(events: Event[]) {
+    const addArgument = (value: Scalar, _: Path, key: string): unknown =>
+      typeof value === "string" && this.add(key, value);
+    const addResult = (value: Scalar, _: Path, key: string): unknown =>
+      typeof value === "string" && NAME_KEY.test(key) && this.add(key, value);
     for (const { input = null, output = null } of events.filter(isAction)) {
-      visitPayload(input, (value, _, key) => typeof value === "string" && this.add(key, value));
-      visitPayload(output, (value, _, key) => typeof value === "string" && NAME_KEY.test(key) && this.add(key, value));
+      visitPayload(input, addArgument);
+      visitPayload(output, addResult);
     }
   }
 
@@ -35,6 +39,6 @@ export class KnownNames {
     if (text.length > 60 || !MAY_BE_NAME.test(text)) return;
     const name = valueOfLeaf({ key, value: text });
     const words = this.words.read(text);
-    if (name?.type === "name" && words.count > 1) this.names.add(words, 0, words.count, () => name);
+    if (name?.type === "name" && words.count > 1) this.names.add(words, 0, words.count, name);
   }
 }

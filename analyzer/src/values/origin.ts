@@ -4,6 +4,7 @@ import type { Event } from "../events/event.ts";
 import { nameWords } from "../events/payloads.ts";
 import type { Holding, Ledger } from "./holdings.ts";
 import { fieldAt, isMarkedAsId, kindNamedBy, wordBefore } from "./labels.ts";
+import type { Passages, Place } from "./passages.ts";
 import type { Use } from "./use.ts";
 import { SMALL_COUNT, significantDigits } from "./value.ts";
 
@@ -36,27 +37,21 @@ export function isUnique({ type, text }: Use["value"]): boolean {
 /** Where a value came from, if anything held it before. */
 export function originOf(use: Use, user: User): Origin | undefined {
   const { value, whole } = use;
-  if (value.type === "passage") return originOfPassage(use, user);
   const held = seenBy(
     user.event,
     holdingsOf(use.ledgers).filter(({ how, event }) => how !== "echoed" && event !== user.event),
   );
-  const [first] = held;
+  const first = held.at(0);
   if (!first) return value.idOf !== undefined && +value.text <= 1 ? TRIVIAL : undefined;
-  // A delegating call that passes on what its sub-agent found is not a second source.
   const given = held.filter(({ how }) => how === "given");
-  const sources = given.filter(({ event }) => !held.some((other) => other.event.delegation === event));
   const found = (origin: Holding, confidence: number): Origin => ({
     grounding:
       origin.how === "given" ? "copied" : origin.derivation ? "derived" : origin.coined ? "trivial" : "ungrounded",
     confidence,
     origin,
-    alsoFrom: given.filter(({ event }) => readsAgain(event, origin.event)).slice(-1),
+    alsoFrom: rereading(origin, given),
     derivation: origin.derivation,
-    alternatives: unique(given.map(({ event }) => event).filter((event) => event !== origin.event)).slice(
-      0,
-      MAX_ALTERNATIVES,
-    ),
+    alternatives: alternativesTo(origin, given),
   });
 
   const digits = value.type === "number" ? significantDigits(value.text) : 0;
@@ -66,6 +61,8 @@ export function originOf(use: Use, user: User): Origin | undefined {
     if (first.event.role === "system" && !/\p{Lu}|\d/u.test(value.text)) return undefined;
     if (!whole && (first.event.role === "system" || first.how === "authored")) return undefined;
   }
+  // A delegating call that passes on what its sub-agent found is not a second source.
+  const sources = given.filter(({ event }) => !held.some((other) => other.event.delegation === event));
   if (value.idOf !== undefined) {
     const { idOf } = value;
     const marked = maxBy(sources, (holding) => marks(holding, idOf));
@@ -91,9 +88,20 @@ export function originOf(use: Use, user: User): Origin | undefined {
   return found(best, rivalled ? 0.5 : tied === 1 || digits >= 4 ? 0.75 : 0.55);
 }
 
+function rereading(origin: Holding, given: Holding[]): Holding[] | undefined {
+  const latest = given.findLast(({ event }) => readsAgain(event, origin.event));
+  return latest && [latest];
+}
+
+function alternativesTo(origin: Holding, given: Holding[]): Event[] | undefined {
+  const others = given.filter(({ event }) => event !== origin.event);
+  return others.length === 0 ? undefined : unique(others.map(({ event }) => event)).slice(0, MAX_ALTERNATIVES);
+}
+
 /** A sub-agent that found a value for itself, before any brief gave it, did not get it from the rest of the run. */
 function seenBy({ delegation }: Event, held: Holding[]): Holding[] {
-  const own = delegation ? held.filter(({ event }) => event.delegation === delegation) : [];
+  if (!delegation) return held;
+  const own = held.filter(({ event }) => event.delegation === delegation);
   return own[0]?.how === "given" && own[0].event.kind !== "input" ? own : held;
 }
 
@@ -123,26 +131,29 @@ function marks({ event, path, key, text, start }: Holding, kind: string): number
 }
 
 /** The event that first held most of the passage's samples, and others that first held several. */
-function originOfPassage({ samples = [], key }: Use, { event: user }: User): Origin | undefined {
+export function originOfPassage({ samples = [], key }: Use, user: Event, passages: Passages): Origin | undefined {
   // An agent that repeats its own phrasing, or its own command, has learnt nothing from itself.
-  const repeatsItself = (held: Holding): boolean =>
+  const repeatsItself = (held: Place): boolean =>
     held.how === "authored" &&
     held.event.actor === user.actor &&
     (user.kind === "model" || (key !== "" && held.key === key));
-  const firsts: Holding[] = [];
-  for (const { first, holders } of samples)
-    if (first && first.event !== user && holders < BOILERPLATE_HOLDERS && !repeatsItself(first)) firsts.push(first);
-  if (firsts.length === 0) return undefined;
-  const [most, ...others] = [...groupBy(firsts, ({ event }) => event).values()]
+  const telling = samples.filter((sample) => {
+    const holders = passages.holdersOf(sample);
+    if (holders === 0 || holders >= BOILERPLATE_HOLDERS) return false;
+    const first = passages.firstPlaceOf(sample);
+    return first.event !== user && !repeatsItself(first);
+  });
+  if (telling.length === 0) return undefined;
+  const [most, ...others] = [...groupBy(telling, (sample) => passages.firstPlaceOf(sample).event).values()]
     .filter(({ length }) => length >= Math.min(2, samples.length))
     .sort((a, b) => b.length - a.length);
   if (!most) return undefined;
-  const [origin] = most;
+  const origin = passages.firstHoldingOf(most[0]);
   const mostly = most.length >= 0.8 * samples.length && origin.how === "given";
   return {
     grounding: mostly ? "copied" : "trivial",
     confidence: most.length > 2 ? 0.9 : 0.7,
     origin,
-    alsoFrom: others.map(([first]) => first).filter(({ how }) => how === "given"),
+    alsoFrom: others.map(([first]) => passages.firstHoldingOf(first)).filter(({ how }) => how === "given"),
   };
 }

@@ -39,8 +39,8 @@ export class PhraseTable<T> {
     return this.used === 0;
   }
 
-  /** The item for words `from` up to `to`, made by `create` if the phrase is new. */
-  add(words: Words, from: number, to: number, create: () => T): T {
+  /** The item for words `from` up to `to`, which is `fresh` if the phrase is new. */
+  add(words: Words, from: number, to: number, fresh: T): T {
     while ((this.used + to - from) * 6 > this.slots.length) this.grow();
     let low = 0;
     let high = 0;
@@ -55,7 +55,7 @@ export class PhraseTable<T> {
         this.used++;
       }
     }
-    if (this.slots[slot + 2] === PREFIX) this.slots[slot + 2] = this.items.push(create());
+    if (this.slots[slot + 2] === PREFIX) this.slots[slot + 2] = this.items.push(fresh);
     return this.items[this.slots[slot + 2] - 1];
   }
 

@@ -6,7 +6,7 @@ import { nameWords } from "../events/payloads.ts";
 import type { Link } from "../graph/link.ts";
 import { Groups } from "../groups.ts";
 import { once } from "../once.ts";
-import { withArrivals } from "./arrivals.ts";
+import { arrivals } from "./arrivals.ts";
 import { enumMembers, lacksContent, lostContent } from "./capture.ts";
 import { type Derivation, deriveDate, deriveNumber, deriveYear } from "./derive.ts";
 import { type Holding, Holdings } from "./holdings.ts";
@@ -19,7 +19,7 @@ import {
   operandsGiven,
   operandsQuoted,
 } from "./operands.ts";
-import { holdingsOf, isUnique, type Origin, originOf, type User } from "./origin.ts";
+import { holdingsOf, isUnique, type Origin, originOf, originOfPassage, type User } from "./origin.ts";
 import { isGrounded, statedBy, type Use, usesOf } from "./use.ts";
 
 /** For each event, by its index, the values that it relied on and where they came from. */
@@ -27,8 +27,9 @@ export function traceValues(events: Event[], links: Link[], gaps: Gaps): Use[][]
   const tracer = new Tracer(events, gaps.has("content-erased"));
   const asked = events.filter(({ requestedBy }) => requestedBy);
   const askedFor = new Groups(events.length, asked, ({ requestedBy }) => requestedBy?.index ?? 0);
-  for (const [event, arrived] of withArrivals(events, links)) {
-    for (const source of arrived) tracer.receive(source);
+  const arrivalsBefore = arrivals(events, links);
+  for (const event of events) {
+    for (const source of arrivalsBefore(event)) tracer.receive(source);
     if (lacksContent(event) && !lostToErasure(event.span)) {
       gaps.add("content-not-captured", "The content of {n} was not captured, so no value can be traced to it.", event);
     }
@@ -94,18 +95,17 @@ class Tracer {
     const user = { event, related };
     const unsourced = uses.filter((use) => {
       if (use.whole && this.enums.has(use.value.text)) return false;
-      const origin = originOf(use, user);
-      Object.assign(use, origin);
+      const origin =
+        use.value.type === "passage" ? originOfPassage(use, event, this.holdings.passages) : originOf(use, user);
+      if (origin) settle(use, origin);
       use.samples = undefined;
       return !origin;
     });
     unsourced.forEach((use, at) => {
       const derived = at < MAX_DERIVED ? this.derive(use, user) : undefined;
       const mayBeSum = at >= MAX_DERIVED && (use.value.type === "number" || use.value.type === "date");
-      Object.assign(
-        use,
-        derived ?? { grounding: mayBeOwnWords(use) ? "trivial" : mayBeSum ? "unknown" : "ungrounded" },
-      );
+      if (derived) settle(use, derived);
+      else use.grounding = mayBeOwnWords(use) ? "trivial" : mayBeSum ? "unknown" : "ungrounded";
     });
     const coined: Use[] = [];
     const grounded = once(() => new Set(uses.filter(isGrounded).map(({ value }) => value.text)));
@@ -181,6 +181,15 @@ class Tracer {
     this.latest.unshift({ event, given });
     if (this.latest.length > OPERAND_STEPS) this.latest.pop();
   }
+}
+
+function settle(use: Use, { grounding, confidence, origin, alsoFrom, alternatives, derivation }: Origin): void {
+  use.grounding = grounding;
+  use.confidence = confidence;
+  use.origin = origin;
+  use.alsoFrom = alsoFrom;
+  use.alternatives = alternatives;
+  use.derivation = derivation;
 }
 
 /** A file's name grounds a path only if it was seen alone, or in folders that the path has too. */

@@ -2,14 +2,15 @@ import type { Grounding, Json } from "@headwater/model";
 import { type Event, isContainer } from "../events/event.ts";
 import { leavesOf } from "../events/payloads.ts";
 import type { Derivation } from "./derive.ts";
-import type { Holding, Holdings, Ledger, Sample } from "./holdings.ts";
+import type { Holding, Holdings, Ledger } from "./holdings.ts";
 import type { KnownNames } from "./known-names.ts";
+import type { Sample } from "./passages.ts";
 import { type Value, valueOfLeaf } from "./value.ts";
 import { valuesInText } from "./values-in-text.ts";
 
 /** One value that a step relied on, and, once resolved, where it came from. */
 export interface Use {
-  value: Value | { type: "passage"; text: string; core?: undefined; otherReading?: undefined };
+  value: Value | { type: "passage"; text: string; core?: undefined; idOf?: undefined; otherReading?: undefined };
   path: string;
   key: string;
   /** It is a whole argument, rather than something inside a text. */
@@ -75,7 +76,8 @@ export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use
     const samples = value ? [] : holdings.watchPassage(leaf.value);
     if (samples.length > 0) add({ type: "passage", text: leaf.value }, false, [], samples);
   }
-  return uses;
+  // An array that grew has room to spare, and one is kept for each event.
+  return uses.slice();
 }
 
 function distinctValues(values: Value[], names: Value[]): Value[] {

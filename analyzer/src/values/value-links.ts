@@ -11,30 +11,31 @@ const MAX_EVIDENCE = 4;
 export function valueLinks(events: Event[], uses: Use[][]): Link[] {
   const links: Link[] = [];
   const latestFrom = new Array<Link | undefined>(events.length);
+  const connect = (from: Event, to: Event, use: Use, holding?: Holding): void => {
+    if (from.index >= to.index || from === to.requestedBy) return;
+    let link = latestFrom[from.index];
+    if (link?.to !== to) {
+      link = inferredLink(from, to, "value", rounded(use.confidence, 2));
+      latestFrom[from.index] = link;
+      links.push(link);
+    }
+    if (!link.evidence) link.evidence = [evidenceOf(use, holding)];
+    else if (link.evidence.length < MAX_EVIDENCE) link.evidence.push(evidenceOf(use, holding));
+  };
   for (const to of events) {
-    for (const use of uses[to.index].toSorted((a, b) => b.confidence - a.confidence)) {
-      for (const [from, holding] of sourcesOf(use)) {
-        if (from.index >= to.index || from === to.requestedBy) continue;
-        let link = latestFrom[from.index];
-        if (link?.to !== to) {
-          link = inferredLink(from, to, "value", rounded(use.confidence, 2));
-          latestFrom[from.index] = link;
-          links.push(link);
-        }
-        if (!link.evidence) link.evidence = [evidenceOf(use, holding)];
-        else if (link.evidence.length < MAX_EVIDENCE) link.evidence.push(evidenceOf(use, holding));
+    const sourced = uses[to.index].filter(({ origin, derivation }) => origin ?? derivation);
+    if (sourced.length > 1) sourced.sort((a, b) => b.confidence - a.confidence);
+    for (const use of sourced) {
+      const { origin, alsoFrom, derivation } = use;
+      // A value worked out in an earlier call's arguments owes nothing to that call: it rests on its operands.
+      if (origin && !(derivation && origin.path !== "")) {
+        connect(origin.event, to, use, origin);
+        if (alsoFrom) for (const holding of alsoFrom) connect(holding.event, to, use, holding);
       }
+      if (derivation) for (const operand of derivation.origins) connect(operand, to, use);
     }
   }
   return links;
-}
-
-function sourcesOf({ origin, alsoFrom = [], derivation }: Use): [Event, Holding?][] {
-  // A value worked out in an earlier call's arguments owes nothing to that call: it rests on its operands.
-  const holdings = origin && !(derivation && origin.path !== "") ? [origin, ...alsoFrom] : [];
-  const sources = holdings.map((holding): [Event, Holding?] => [holding.event, holding]);
-  for (const operand of derivation?.origins ?? []) sources.push([operand]);
-  return sources;
 }
 
 function evidenceOf({ value, path, derivation }: Use, origin: Holding | undefined): Evidence {

@@ -1,5 +1,6 @@
 import type { Why } from "@headwater/model";
 import { findMisreadings } from "../attribution/misreadings.ts";
+import { unique } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import type { Run } from "../run.ts";
 import { argumentsOf } from "../values/arguments.ts";
@@ -36,7 +37,7 @@ export function why(run: Run, event: Event): Why {
       ...(derivation?.origins ?? []),
     ]),
   ]);
-  const events = run.events.filter(({ id }) => cited.has(id));
+  const events = unique([...cited].map((id) => (id ? run.withId(id) : undefined))).sort((a, b) => a.index - b.index);
   return {
     event: event.id,
     summary: summarize(

@@ -1,6 +1,6 @@
 import type { FailureClass, Spectrum } from "@headwater/model";
 import type { Event } from "../../events/event.ts";
-import type { Link } from "../../graph/link.ts";
+import type { Reach } from "../../graph/reach.ts";
 import type { Run } from "../../run.ts";
 
 /** A failed run, as the signals see it. */
@@ -11,7 +11,7 @@ export interface Failure extends Run {
   /** The model calls among them that spoke for themselves. */
   speakers: Event[];
   /** What the surface depends on by strong edges, each with the first link of its way there. */
-  upstream: ReadonlyMap<Event, Link | undefined>;
+  upstream: Reach;
   spectrum?: Spectrum;
 }
 
