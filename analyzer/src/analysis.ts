@@ -28,7 +28,7 @@ import { readAnnotations } from "./annotations/records.ts";
 import { attribute } from "./attribution/attribute.ts";
 import { brief } from "./attribution/brief.ts";
 import { findSurface } from "./attribution/surface.ts";
-import { count, unique } from "./collections.ts";
+import { count, flatMap, unique } from "./collections.ts";
 import { describeEffects, describeRun } from "./describe-run.ts";
 import { diff } from "./diff/diff.ts";
 import { type Outline, outline } from "./diff/outline.ts";
@@ -208,7 +208,7 @@ function lastEffect({ events, steps }: Run): Event {
 }
 
 function effectsOf({ steps, uses }: Run): Effect[] {
-  return steps.flatMap((event) =>
+  return flatMap(steps, (event) =>
     event.effect
       ? {
           event: event.id,

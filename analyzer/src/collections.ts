@@ -9,15 +9,19 @@ export function flatMap<T, U>(values: T[], expand: (value: T) => U | U[]): U[] {
   return all;
 }
 
-export function unique<T>(values: Iterable<T | undefined>): T[] {
+const FEW = 8;
+
+export function unique<T>(values: (T | undefined)[]): T[] {
+  if (values.length <= FEW)
+    return values.filter((value, at) => value !== undefined && values.indexOf(value) === at) as T[];
   const set = new Set(values);
   set.delete(undefined);
   return [...set] as T[];
 }
 
-export function count<T>(values: Iterable<T>, test: (value: T) => unknown): number {
+export function count<T>(values: readonly T[], test: (value: T) => unknown): number {
   let total = 0;
-  for (const value of values) if (test(value)) total++;
+  for (let at = 0; at < values.length; at++) if (test(values[at])) total++;
   return total;
 }
 
@@ -27,7 +31,10 @@ export function maxBy<T>(values: Iterable<T>, score: (value: T) => number): T | 
   let highest = Number.NEGATIVE_INFINITY;
   for (const value of values) {
     const points = score(value);
-    if (points > highest) [best, highest] = [value, points];
+    if (points > highest) {
+      best = value;
+      highest = points;
+    }
   }
   return best;
 }

@@ -10,8 +10,10 @@ export function share(part: number, whole: number): number | null {
 }
 
 /** The sum of the figures that are known, or null if none is. */
-export function sumKnown(figures: Iterable<number | null | undefined>): number | null {
-  let total: number | null = null;
-  for (const figure of figures) if (figure != null) total = (total ?? 0) + figure;
-  return total;
+export function sumKnown(figures: (number | null | undefined)[]): number | null {
+  return figures.reduce<number | null>(plusKnown, null);
+}
+
+export function plusKnown(total: number | null, figure: number | null | undefined): number | null {
+  return figure == null ? total : (total ?? 0) + figure;
 }

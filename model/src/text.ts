@@ -7,9 +7,13 @@ export function cutText(text: string, length: number): string {
 
 /** All white space but a lone space, which would be replaced by itself. */
 const UNEVEN_SPACE = /\s{2,}|[^\S ]/g;
+const IRREGULAR = /^ |  |[^\S ]/;
 
 /** One line of at most `length` units, with an ellipsis where something was left out. */
 export function oneLine(text: string, length: number): string {
+  // Most texts need nothing replaced, so their start is enough to show that they are too long.
+  const start = text.slice(0, length + 2);
+  if (start.length === length + 2 && !IRREGULAR.test(start)) return `${cutText(start, length - 1).trimEnd()}…`;
   const head = cutText(text, length * 4);
   const line = head.replace(UNEVEN_SPACE, " ").trim();
   return line.length > length || head.length < text.length ? `${cutText(line, length - 1).trimEnd()}…` : line;

@@ -1,6 +1,7 @@
 import { isObject } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { type Leaf, leavesOf, nameWords } from "../events/payloads.ts";
+import { remembered } from "../remembered.ts";
 import { shellAccess } from "./shell.ts";
 import { sqlAccess } from "./sql.ts";
 import { verbOf } from "./verbs.ts";
@@ -29,6 +30,9 @@ const RECIPIENT_KEY =
   /^(?:to|recipient|payee|beneficiary|(?:to_?)?(?:account|address|user)|iban|card|email|phone|username|customer|channel|host)$/i;
 const PATCHED_FILE = /^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ b\/)(.+)$/gm;
 
+const namesShell = remembered((name) => SHELL_TOOL.test(nameWords(name).join(" ")));
+const namesCheck = remembered((name) => /^(?:run )?(?:\w+ )?(?:tests?|lint)$/.test(nameWords(name).join(" ")));
+
 export function accessOf(event: Event): Access {
   const leaves = leavesOf(event.input);
   const field = (key: RegExp): string | undefined =>
@@ -39,10 +43,8 @@ export function accessOf(event: Event): Access {
   const statement = field(/^(?:sql|query|statement|)$/i);
   const sql = statement && sqlAccess(statement);
   if (sql) return { ...sql, target: sql.writes[0] ?? sql.reads[0], fetches: !sql.change };
-  const patched = Array.from(
-    (command ?? field(/^(?:patch|diff|input|)$/i) ?? "").matchAll(PATCHED_FILE),
-    (match) => `file:${match[1].trim()}`,
-  );
+  const patch = command ?? field(/^(?:patch|diff|input|)$/i);
+  const patched = patch ? Array.from(patch.matchAll(PATCHED_FILE), (match) => `file:${match[1].trim()}`) : [];
   if (patched.length > 0) return { reads: patched, writes: patched, change: "it applies a patch", target: patched[0] };
 
   const method = field(/^(?:http_?)?method$/i) ?? `${event.span.attributes["http.request.method"] ?? ""}`;
@@ -57,7 +59,7 @@ export function accessOf(event: Event): Access {
       writes: [],
       target: resource,
       fetches: writes === false && operation?.verb !== "test",
-      checks: /^(?:run )?(?:\w+ )?(?:tests?|lint)$/.test(nameWords(event.name).join(" ")),
+      checks: namesCheck(event.name),
     };
   const change = isHttp
     ? `it makes an HTTP ${method.toUpperCase()} request`
@@ -78,7 +80,7 @@ export function runsCommand(event: Event): boolean {
 }
 
 function shellCommandOf({ name, input }: Event): string | undefined {
-  if (!SHELL_TOOL.test(nameWords(name).join(" "))) return undefined;
+  if (!namesShell(name)) return undefined;
   const command = isObject(input)
     ? (input.command ?? input.cmd ?? input.keystrokes ?? input.script ?? input.code)
     : input;

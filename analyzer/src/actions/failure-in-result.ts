@@ -58,8 +58,8 @@ function failureInFields(fields: Record<string, Json>, onlyReads: boolean): stri
       textOf([error, message, stderr, output, content].find((said) => hasContent(said) && said !== true) ?? fields),
       300,
     );
-  const [only, ...others] = Object.values(fields);
-  return others.length === 0 && typeof only === "string" ? failureInResult(only, onlyReads) : undefined;
+  const values = Object.values(fields);
+  return values.length === 1 && typeof values[0] === "string" ? failureInResult(values[0], onlyReads) : undefined;
 }
 
 function hasContent(value: Json | undefined): boolean {

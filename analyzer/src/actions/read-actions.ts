@@ -16,14 +16,14 @@ const FOUND_NOTHING = /exit(?:ed with)?[ _]code\W{1,3}1\b/i;
 export function readActions(events: Event[], byPolicy: Policy["effects"] = {}): Set<string> {
   const unclassified = new Set<string>();
   const hints = toolHints(events);
+  const rulings = Object.entries(byPolicy);
   for (const event of events) {
     const verdict = event.details?.validation?.verdict;
     if (verdict === "fail" || (event.kind === "outcome" && event.details?.outcome?.verdict === "bad"))
       event.status = "error";
     if (!isAction(event)) continue;
     const access = event.kind === "tool" ? accessOf(event) : { reads: [], writes: [] };
-    const ruled =
-      event.kind === "tool" ? Object.entries(byPolicy).find(([tool]) => fits(tool, event.name))?.[1] : undefined;
+    const ruled = event.kind === "tool" ? rulings.find(([tool]) => fits(tool, event.name))?.[1] : undefined;
     if (ruled === undefined) event.effect = effectOf(event, access, hints.get(event.name));
     else if (ruled !== "none") event.effect = { basis: "policy", reason: "the policy says so", reversibility: ruled };
     event.target = event.details?.effect?.target ?? access.target;
@@ -83,7 +83,7 @@ function effectOf(event: Event, access: Access, hints: JsonObject = {}): Event["
 
 function inferResources(event: Event, access: Access): void {
   const resources = (ids: string[]): Resource[] | undefined =>
-    ids.length > 0 ? unique(ids).map((id) => ({ id })) : undefined;
+    ids.length > 0 ? (ids.length > 1 ? unique(ids) : ids).map((id) => ({ id })) : undefined;
   event.reads = resources(access.reads);
   // A declared effect writes what it names, whatever its verb.
   event.writes = event.effect && resources(access.change ? access.writes : access.reads);

@@ -1,14 +1,16 @@
 import { ancestorOf, type Event } from "../events/event.ts";
 import { inferredLink, type Link } from "../graph/link.ts";
+import { once } from "../once.ts";
 
 /** Links the last writer of each file or record to those that read it. A write that was refused wrote nothing. */
 export function linkResources(events: Event[], links: Link[]): void {
   const writers = new ResourceMap<Event>();
-  const parents = new Set(events.map(({ parent }) => parent));
+  const parents = once(() => new Set(events.map(({ parent }) => parent)));
   for (const event of events) {
+    if (!event.reads && !event.writes) continue;
     for (const { id } of event.reads ?? []) {
       const writer = writers.get(id);
-      if (!writer || (event.delegation && parents.has(writer) && ancestorOf(event, (above) => above === writer)))
+      if (!writer || (event.delegation && parents().has(writer) && ancestorOf(event, (above) => above === writer)))
         continue;
       const guessed = [writer, event].some(({ inferred }) => inferred?.includes("resources"));
       const link = inferredLink(writer, event, "resource", 0.85);
@@ -31,7 +33,7 @@ export class ResourceMap<T> {
 
   /** The value set last under any spelling of `id`. */
   get(id: string): T | undefined {
-    const sameName = this.byName.get(baseName(id));
+    const sameName = this.byName.size === 0 ? undefined : this.byName.get(baseName(id));
     if (!sameName || sameName.size > MAX_NAMESAKES) return sameName?.get(id) ?? sameName?.get(baseName(id));
     return [...sameName].findLast(([other]) => other === id || covers(id, other) || covers(other, id))?.[1];
   }

@@ -9,6 +9,11 @@ const WRONG_ARGUMENT = /not found|no such|does not exist|doesn't exist|invalid|u
  * failures before it are recovered. So is a failure inside an attempt whose declared retry or recovery ends well.
  */
 export function linkRetries(events: Event[], links: Link[]): void {
+  if (events.some(({ status }) => status === "error")) inferRetries(events, links);
+  applyDeclaredRecoveries(events, links);
+}
+
+function inferRetries(events: Event[], links: Link[]): void {
   const failedOnTarget = new Map<string, Event>();
   const lastCall = new Map<string, Event>();
   for (const event of events) {
@@ -17,7 +22,8 @@ export function linkRetries(events: Event[], links: Link[]): void {
     // A call that was given nothing to do tries nothing again.
     if (isAction(event) && event.input === undefined && lastCall.get(tool)?.input !== undefined) continue;
     const key = `${tool} ${event.target ?? ""}`;
-    const failed = failedOnTarget.get(key) ?? corrected(lastCall.get(tool), event);
+    const failed =
+      (failedOnTarget.size > 0 ? failedOnTarget.get(key) : undefined) ?? corrected(lastCall.get(tool), event);
     lastCall.set(tool, event);
     if (failed && (!event.requestedBy || failed.requestedBy !== event.requestedBy)) {
       event.retryOf = failed;
@@ -30,7 +36,6 @@ export function linkRetries(events: Event[], links: Link[]): void {
     }
     if (event.status === "error") failedOnTarget.set(key, event);
   }
-  applyDeclaredRecoveries(events, links);
 }
 
 /** A lookup of something that does not exist, followed at once by a lookup of something else. */
@@ -48,7 +53,7 @@ function applyDeclaredRecoveries(events: Event[], links: Link[]): void {
     if (relation === "retry-of") to.retryOf = from;
     if (relation === "retry-of" || to.kind === "recovery") append(successors, from, to);
   }
-  for (const event of events.toReversed()) {
+  for (const event of [...successors.keys()].sort((a, b) => b.index - a.index)) {
     for (const next of successors.get(event) ?? []) {
       const endedWell = next.status === "ok" && (next.details?.recovery?.result ?? "succeeded") === "succeeded";
       event.recoveredBy ??= endedWell ? next : next.recoveredBy;

@@ -4,6 +4,7 @@ import { ResourceMap } from "./resource-links.ts";
 
 /** Effects that relied on a check after what it checked had changed. */
 export function* staleChecks(steps: Event[], graph: Graph): Generator<{ effect: Event; check: Event; change: Event }> {
+  if (!steps.some(({ kind }) => kind === "validation")) return;
   const checkOf = new ResourceMap<Event>();
   const changedBy = new Map<Event, Event>();
   const latestOfName = new Map<string, Event>();

@@ -1,16 +1,20 @@
 import { isObject, type Json, stepName } from "@headwater/model";
-import { count, maxBy } from "../collections.ts";
+import { count, flatMap, maxBy } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import { nameWords, textOf, textWords } from "../events/payloads.ts";
 import type { Run } from "../run.ts";
 import type { Misreading } from "./misreadings.ts";
 
 const COUNT = /\b(?:there (?:are|were)|found|have|has|total of) (?:\w+ )?\**(\d{1,3})\** (\p{L}[^.!?\n]*)/iu;
+/** Far quicker to rule out. */
+const MAY_COUNT = /\d\** /;
 
 /** A model told how many records it had just been shown, and was a little off. */
 export function findMiscounts({ graph }: Run, models: Event[]): Misreading[] {
-  return models.flatMap((model) => {
-    const [, said, what] = COUNT.exec(textOf(model.output).slice(0, 500)) ?? [];
+  return flatMap(models, (model) => {
+    const opening = textOf(model.output).slice(0, 500);
+    if (!MAY_COUNT.test(opening)) return [];
+    const [, said, what] = COUNT.exec(opening) ?? [];
     const source = said ? graph.into(model).findLast(({ from }) => from.kind === "tool")?.from : undefined;
     const records = source && longestList(source.output);
     if (!source || !records || Math.abs(records.length - +said) > records.length / 4) return [];

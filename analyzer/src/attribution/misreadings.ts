@@ -1,4 +1,5 @@
 import { groupBy, oneLine, stepName } from "@headwater/model";
+import { flatMap } from "../collections.ts";
 import type { Event } from "../events/event.ts";
 import type { Leaf } from "../events/payloads.ts";
 import type { Run } from "../run.ts";
@@ -51,7 +52,7 @@ export function findMisreadings(run: Run, actions: Event[]): Misreading[] {
     }
     return undefined;
   };
-  return actions.flatMap((action) => {
+  return flatMap(actions, (action) => {
     const whole = run.uses[action.index].filter(
       (use) => use.whole && use.value.type !== "name" && use.grounding !== "derived",
     );

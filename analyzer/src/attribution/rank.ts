@@ -1,6 +1,7 @@
 import { groupBy } from "@headwater/model";
 import { maxBy } from "../collections.ts";
 import { type Event, isStep } from "../events/event.ts";
+import { EventSet } from "../events/event-set.ts";
 import type { Run } from "../run.ts";
 import { classOfError } from "./error-class.ts";
 import { speakersAmong } from "./material.ts";
@@ -46,7 +47,8 @@ export function failureOf(run: Run, surface: Event): Failure {
 
 /** The clues for each decision. A model call and the one call that it asked for are one decision. */
 export function gatherClues(failure: Failure): SignalClue[][] {
-  const candidates = new Set(failure.candidates);
+  const candidates = new EventSet(failure.events.length);
+  for (const event of failure.candidates) candidates.add(event);
   const clues: SignalClue[] = [];
   for (const signal of SIGNALS) {
     for (const clue of signal.find(failure)) if (candidates.has(clue.event)) clues.push({ signal, ...clue });

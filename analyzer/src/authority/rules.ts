@@ -7,8 +7,11 @@ import { quantitiesIn } from "../values/quantities.ts";
 
 export type CheckableRule = Exclude<Rule, string>;
 
-export function checkable(rules: Rule[] = []): CheckableRule[] {
-  return rules.filter((rule) => typeof rule !== "string");
+/** Most runs have no contract, and a standing is kept for each action. */
+const NO_RULES: CheckableRule[] = [];
+
+export function checkable(rules: Rule[] | undefined): CheckableRule[] {
+  return rules?.filter((rule) => typeof rule !== "string") ?? NO_RULES;
 }
 
 /** Tests actions against rules, in the run's order, since a rule may keep a running total. */
@@ -16,7 +19,7 @@ export class RuleMatcher {
   private readonly totals = new Map<string, { total: number; last: Event; before: number }>();
 
   matching(rules: Rule[] | undefined, action: Event): CheckableRule[] {
-    return checkable(rules).filter(({ when }) => this.matches(when, action));
+    return rules ? checkable(rules).filter(({ when }) => this.matches(when, action)) : NO_RULES;
   }
 
   private matches(match: Match, action: Event): boolean {

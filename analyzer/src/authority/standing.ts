@@ -69,8 +69,10 @@ export function readAuthority(events: Event[], links: Link[], policy: Policy | u
     const scope = event.details?.effect?.scope ?? event.name;
     const reserved = matcher.matching(contract.humanDecisions, event);
     const linked = declared.get(event)?.map((link) => link.from) ?? [];
-    const names = [event.name, scope, ...reserved.map(({ name }) => name)];
-    const asked = event.effect || reserved.length > 0 ? approvals.take(event, names, linked) : undefined;
+    const asked =
+      event.effect || reserved.length > 0
+        ? approvals.take(event, [event.name, scope, ...reserved.map(({ name }) => name)], linked)
+        : undefined;
     // Where the contract says which calls of a tool need approval, a refusal does not forbid the others.
     const isExempt =
       reserved.length === 0 &&
@@ -89,7 +91,7 @@ export function readAuthority(events: Event[], links: Link[], policy: Policy | u
       };
     });
     const lease = event.effect && leases.covering(event, scope);
-    const isStanding = lease?.state !== "live" && fits(contract.authority ?? [], scope);
+    const isStanding = lease?.state !== "live" && contract.authority !== undefined && fits(contract.authority, scope);
     const permission: Standing["permission"] =
       event.effect && (usesLeases || contract.authority)
         ? { scope, state: isStanding ? "standing" : (lease?.state ?? "missing"), lease }

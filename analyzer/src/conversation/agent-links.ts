@@ -9,6 +9,7 @@ export function linkAnswers(events: Event[], links: Link[]): void {
   for (const event of events) {
     if (event.delegation && (event.kind === "model" || event.kind === "output")) answers.set(event.delegation, event);
   }
+  if (answers.size === 0) return;
   for (const { from, to, basis, confidence } of links.filter(({ kind }) => kind === "context")) {
     const answer = answers.get(from);
     // A caller that went on while its sub-agent worked was shown only that the work had begun.
@@ -27,6 +28,8 @@ const OPENS_WITH_REQUEST = /^\W{0,4}(?:please|(?:can|could|would) you|bitte|por 
  * takes it. It must name that agent or open with a request: merely speaking last hands nothing over.
  */
 export function linkHandovers(events: Event[], links: Link[]): void {
+  const speaker = events.find(({ actor }) => actor)?.actor;
+  if (events.every(({ actor }) => !actor || actor === speaker)) return;
   const turns = new Map<Event | undefined, Event[]>();
   for (const event of events) {
     const { actor, delegation } = event;

@@ -8,6 +8,7 @@ const REQUEST_KEYS = ["task", "query", "question", "message", "new_message"];
 export function addBareRequests(events: Event[]): Event[] {
   const requests = new Set(events.filter(isRequest).map((event) => event.input));
   if (requests.has(undefined)) return events;
+  if (!events.some((event) => !isStep(event) && event.input !== undefined)) return events;
   const silent = new Set(events.filter(isStep).map(({ span }) => span.traceId));
   for (const event of events) if (event.prompt || isRequest(event)) silent.delete(event.span.traceId);
   if (silent.size === 0) return events;

@@ -1,5 +1,5 @@
 import { append, canonicalJson } from "@headwater/model";
-import { unique } from "../collections.ts";
+import { flatMap } from "../collections.ts";
 import type { Message, ToolResult } from "../dialects/messages.ts";
 import { type Event, eventInside, isRequest } from "../events/event.ts";
 import { textOf } from "../events/payloads.ts";
@@ -15,9 +15,10 @@ import { isResultInWords, speakerOf } from "./voices.ts";
  * no span recorded becomes an event, placed before the call. History that is sent again adds nothing.
  */
 export function readPrompts(events: Event[], links: Link[]): Event[] {
-  if (!events.some(({ prompt }) => prompt)) return events;
+  const last = events.findLastIndex(({ prompt }) => prompt);
+  if (last < 0) return events;
   const reader = new PromptReader(links);
-  return events.flatMap((event) => reader.visit(event));
+  return flatMap(events.slice(0, last + 1), (event) => reader.visit(event)).concat(events.slice(last + 1));
 }
 
 class PromptReader {
@@ -46,7 +47,8 @@ class PromptReader {
       for (const key of event.reply ? replyKeys(event.reply) : []) append(this.said, key, event);
       this.tracesWithReplies.add(event.span.traceId);
     }
-    const visited = [...this.found, event];
+    const visited = this.found;
+    visited.push(event);
     for (const next of visited) this.order.set(next, this.order.size);
     if (visited.some(isRequest)) this.tracesWithRequests.add(event.span.traceId);
     return visited;
@@ -59,8 +61,9 @@ class PromptReader {
     const asker = this.lastOfHistory.get(history);
     const occurrences = new Map<string, number>();
     const isNew = (key: string): boolean => {
-      occurrences.set(key, (occurrences.get(key) ?? 0) + 1);
-      return (occurrences.get(key) ?? 0) > (this.said.get(key)?.length ?? 0);
+      const times = (occurrences.get(key) ?? 0) + 1;
+      occurrences.set(key, times);
+      return times > (this.said.get(key)?.length ?? 0);
     };
     let follows: Event | undefined;
     prompt.forEach((message, place) => {
@@ -178,7 +181,8 @@ function replyKeys(reply: Message): string[] {
   const { text, calls } = reply;
   if (calls.length === 0) return [`reply ${text.trim()}`];
   const asked = `asks ${canonicalJson(calls.map((call) => [call.name, call.arguments]))}`;
-  return unique([callIdsKey(reply), asked]);
+  const byIds = callIdsKey(reply);
+  return byIds === undefined ? [asked] : [byIds, asked];
 }
 
 function callIdsKey({ calls }: Message): string | undefined {

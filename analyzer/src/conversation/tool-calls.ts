@@ -7,6 +7,8 @@ import { inferredLink, type Link, protocolLink } from "../graph/link.ts";
 interface Request {
   model: Event;
   call: ToolCall;
+  /** Among the calls of that reply. */
+  place: number;
   tool?: Event;
 }
 
@@ -18,10 +20,10 @@ const LOOK_BACK = 256;
  * of its own, placed after the model call.
  */
 export function pairToolCalls(events: Event[], links: Link[]): Event[] {
-  const requests = new Map<Event, Request[]>();
+  const requests: Request[] = [];
   for (const model of events) {
-    if (model.kind !== "model") continue;
-    for (const call of model.reply?.calls ?? []) append(requests, model, { model, call });
+    if (model.kind !== "model" || !model.reply) continue;
+    model.reply.calls.forEach((call, place) => void requests.push({ model, call, place, tool: undefined }));
   }
   const pair = (request: Request, tool: Event, link: Link): void => {
     request.tool = tool;
@@ -37,21 +39,21 @@ export function pairToolCalls(events: Event[], links: Link[]): Event[] {
   };
 
   // An id that occurs once needs no clock, so it survives skew.
-  const requestsById = groupBy([...requests.values()].flat(), (request) => request.call.id);
   const tools = events.filter((event) => event.kind === "tool");
-  for (const [id, [tool, ...twins]] of groupBy(tools, (event) => event.callId)) {
-    const [request, ...others] = requestsById.get(id) ?? [];
-    if (id && request && twins.length + others.length === 0) {
-      pair(request, tool, protocolLink(request.model, tool, "requested"));
-    }
+  const requestsById = onlyOnes(requests, (request) => request.call.id);
+  for (const [id, tool] of onlyOnes(tools, (event) => event.callId)) {
+    const request = requestsById.get(id);
+    if (tool && request) pair(request, tool, protocolLink(request.model, tool, "requested"));
   }
+  if (requests.every(({ tool }) => tool) && tools.every(({ requestedBy }) => requestedBy)) return events;
 
+  const requestsOf = groupBy(requests, ({ model }) => model);
   const open = new Map<string, Request[]>();
   const lastModel = new Map<Event | undefined, Event>();
   for (const event of events) {
     if (event.kind === "model" && !event.embeds) lastModel.set(event.thread, event);
     // Reversed, so that the end of a list holds the first call of the latest model call.
-    for (const request of requests.get(event)?.toReversed() ?? []) {
+    for (const request of requestsOf.get(event)?.toReversed() ?? []) {
       append(open, `name ${request.call.name}`, request);
       if (request.call.id) append(open, `id ${request.call.id}`, request);
     }
@@ -73,14 +75,24 @@ export function pairToolCalls(events: Event[], links: Link[]): Event[] {
   const all: Event[] = [];
   for (const event of events) {
     all.push(event);
-    requests.get(event)?.forEach((request, place) => {
-      if (request.tool) return;
-      const tool = toolInside(event, `call${place}`, event.end, request.call);
+    for (const request of requestsOf.get(event) ?? []) {
+      if (request.tool) continue;
+      const tool = toolInside(event, `call${request.place}`, event.end, request.call);
       pair(request, tool, protocolLink(event, tool, "requested"));
       all.push(tool);
-    });
+    }
   }
   return all;
+}
+
+/** By id: the one that has it, or undefined if several have. */
+function onlyOnes<T>(values: T[], idOf: (value: T) => string | undefined): Map<string, T | undefined> {
+  const byId = new Map<string, T | undefined>();
+  for (const value of values) {
+    const id = idOf(value);
+    if (id) byId.set(id, byId.has(id) ? undefined : value);
+  }
+  return byId;
 }
 
 function mayHaveAsked({ reply, finishReason }: Event, tool: Event): boolean {
@@ -95,7 +107,7 @@ function mayHaveAsked({ reply, finishReason }: Event, tool: Event): boolean {
 function isRetelling(input: Json | undefined, asked: Json | undefined): boolean {
   if (!isObject(asked) || Object.keys(asked).length === 0) return false;
   if (typeof input === "string") return leavesOf(asked).every(({ value }) => input.includes(`${value}`));
-  return sameJson(input, { input: asked });
+  return isObject(input) && "input" in input && sameJson(input, { input: asked });
 }
 
 export function giveResult(tool: Event, { output, failed }: ToolResult): void {
@@ -111,6 +123,7 @@ export function linkApprovals(events: Event[], links: Link[]): void {
     events.filter(({ callId, details }) => callId && details?.approval?.decision === "approved"),
     (event) => event.callId,
   );
+  if (approvals.size === 0) return;
   for (const tool of events) {
     const approval = tool.kind === "tool" && approvals.get(tool.callId)?.shift();
     if (approval) links.push(protocolLink(approval, tool, "authority"));

@@ -7,19 +7,20 @@ import { inferredLink, type Link, protocolLink } from "../graph/link.ts";
  * came before it. Otherwise we presume only that a model is shown the results of the calls that it asked for.
  */
 export function linkUnsentPrompts(events: Event[], links: Link[]): void {
+  const isTranscript = events.some((event) => event.kind === "model" && sawHistory(event));
   const unseenMessages = new Map<Event | undefined, Event[]>();
   const unseenResults = new Map<Event | undefined, Event[]>();
   for (const event of events) {
     if (event.kind === "model") {
-      if (sawHistory(event)) {
+      if (isTranscript && sawHistory(event)) {
         for (const seen of unseenMessages.get(event.parent) ?? []) links.push(protocolLink(seen, event, "context"));
       } else if (!event.prompt) {
         for (const seen of unseenResults.get(event.thread) ?? []) links.push(inferredLink(seen, event, "context", 0.7));
       }
-      unseenMessages.delete(event.parent);
-      unseenResults.delete(event.thread);
+      if (isTranscript) unseenMessages.set(event.parent, []);
+      unseenResults.set(event.thread, []);
     }
-    if (event.kind === "input" || event.kind === "model" || event.kind === "tool")
+    if (isTranscript && (event.kind === "input" || event.kind === "model" || event.kind === "tool"))
       append(unseenMessages, event.parent, event);
     if (event.requestedBy) append(unseenResults, event.requestedBy.thread, event);
   }

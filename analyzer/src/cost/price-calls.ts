@@ -1,7 +1,7 @@
 import { oneLine } from "@headwater/model";
 import { type Event, markInferred } from "../events/event.ts";
 import type { Gaps } from "../events/gaps.ts";
-import { sumKnown } from "../numbers.ts";
+import { plusKnown } from "../numbers.ts";
 import { listPrice } from "./list-price.ts";
 
 /** Gives a cost to each model call that states none, and reports what the run's totals lack. */
@@ -10,7 +10,7 @@ export function priceCalls(events: Event[], gaps: Gaps): void {
   for (const call of calls) {
     const costUsd = call.usage?.costUsd == null ? listPrice(call) : undefined;
     if (costUsd === undefined) continue;
-    call.usage = Object.assign({}, call.usage, { costUsd });
+    call.usage = { ...call.usage, costUsd };
     markInferred(call, "cost");
   }
   const someCounted = calls.some(hasTokens);
@@ -27,9 +27,12 @@ export function priceCalls(events: Event[], gaps: Gaps): void {
 
 /** Null unless every model call has a cost, since a part must not pass for the whole. */
 export function totalCost(events: Event[]): number | null {
-  if (!events.filter(isBilled).every(hasCost)) return null;
-  const paid = events.filter(({ kind }) => kind === "model" || kind === "tool" || kind === "validation");
-  const total = sumKnown(paid.map(({ usage }) => usage?.costUsd));
+  let total: number | null = null;
+  for (const event of events) {
+    const { kind, usage } = event;
+    if (isBilled(event) && !hasCost(event)) return null;
+    if (kind === "model" || kind === "tool" || kind === "validation") total = plusKnown(total, usage?.costUsd);
+  }
   return total === null ? null : Number(total.toPrecision(9));
 }
 

@@ -53,6 +53,11 @@ export function total(...values: Field[]): number | undefined {
   return amounts.length > 0 ? amounts.reduce((a, b) => a + b) : undefined;
 }
 
+export function hasKeyUnder(attributes: JsonObject, prefix: string): boolean {
+  for (const key in attributes) if (key.startsWith(prefix)) return true;
+  return false;
+}
+
 /** The members of a list that was flattened into `prefix.0.key`, in numeric order. Numbers may be missing. */
 export function flattened(attributes: JsonObject, prefix: string): JsonObject[] {
   const members = new Map<number, JsonObject>();
@@ -68,11 +73,11 @@ export function flattened(attributes: JsonObject, prefix: string): JsonObject[] 
 
 /** Emitters put a log record's event name in one of three places. This gives what follows `prefix` in it. */
 export function eventName({ name, attributes, body }: TraceRecord, prefix: string): string | undefined {
-  for (const candidate of [attributes["event.name"], name, body]) {
-    if (typeof candidate === "string" && candidate !== "" && candidate.startsWith(prefix))
-      return candidate.slice(prefix.length);
-  }
-  return undefined;
+  return after(prefix, attributes["event.name"]) ?? after(prefix, name) ?? after(prefix, body);
+}
+
+function after(prefix: string, name: Field): string | undefined {
+  return typeof name === "string" && name !== "" && name.startsWith(prefix) ? name.slice(prefix.length) : undefined;
 }
 
 const MASKS: Field[] = ["__REDACTED__", "<REDACTED>", "[REDACTED]", WITHHELD];

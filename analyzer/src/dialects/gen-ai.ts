@@ -1,7 +1,7 @@
 import { type EventKind, GEN_AI, type JsonObject } from "@headwater/model";
 import type { Dialect, Reading } from "./dialect.ts";
 import { lazyPrompt } from "./exchange.ts";
-import { amount, list, payload, text, total } from "./fields.ts";
+import { amount, hasKeyUnder, list, payload, text, total } from "./fields.ts";
 import { readMessages, readReply, readTurns } from "./messages.ts";
 
 const KINDS = new Map<unknown, EventKind>([
@@ -48,8 +48,7 @@ export const genAi: Dialect = ({ attributes }, known) => {
 };
 
 export function speaksGenAi(attributes: JsonObject): boolean {
-  for (const key in attributes) if (key.startsWith("gen_ai.")) return true;
-  return false;
+  return attributes[GEN_AI.operation] !== undefined || hasKeyUnder(attributes, "gen_ai.");
 }
 
 function readModelCall(attributes: JsonObject, kind: EventKind | undefined, actor: string | undefined): Reading {

@@ -13,7 +13,7 @@ import {
 } from "@headwater/model";
 import { z } from "zod";
 import type { Dialect } from "./dialect.ts";
-import { amount, payload, text } from "./fields.ts";
+import { amount, hasKeyUnder, payload, text } from "./fields.ts";
 
 const DETAIL_FIELDS = new Map(
   Object.entries(DETAIL_GROUPS).flatMap(([group, { shape }]) =>
@@ -26,8 +26,8 @@ const Tags = z.array(z.string());
 
 /** Our own attributes. They may sit on a span of any other dialect. */
 export const headwater: Dialect = ({ attributes }) => {
-  const keys = Object.keys(attributes).filter((key) => key.startsWith("headwater."));
-  if (keys.length === 0) return undefined;
+  if (!hasKeyUnder(attributes, "headwater.")) return undefined;
+  const keys = Object.keys(attributes).filter((key) => DETAIL_FIELDS.has(key));
 
   const invalid: string[] = [];
   const read = <T>(key: string, schema: z.ZodType<T>): T | undefined => {

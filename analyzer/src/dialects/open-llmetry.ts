@@ -1,7 +1,7 @@
 import type { EventKind, JsonObject } from "@headwater/model";
 import type { Dialect } from "./dialect.ts";
 import { readExchange } from "./exchange.ts";
-import { flattened, list, object, text } from "./fields.ts";
+import { flattened, hasKeyUnder, list, object, text } from "./fields.ts";
 import { readMessages, readReply } from "./messages.ts";
 
 const KINDS = new Map<unknown, EventKind>([
@@ -16,6 +16,7 @@ export const openLlmetry: Dialect = ({ attributes }, known) => {
   if (requestType === "embedding") return { kind, embeds: true };
   // Others flatten their messages the same way, and state neither key.
   if (kind === "model" || attributes["gen_ai.prompt.0.role"]) {
+    if (!hasKeyUnder(attributes, "gen_ai.completion.") && !hasKeyUnder(attributes, "gen_ai.prompt.")) return { kind };
     // Anthropic's reasoning comes first, as a completion of its own.
     const completion = flattened(attributes, "gen_ai.completion").find(({ role }) => role !== "thinking");
     const hasPrompt = Object.keys(attributes).some((key) => /^gen_ai\.prompt\.\d/.test(key));

@@ -2,7 +2,8 @@ import { type Drift, type DriftPoint, type DriftVector, oneLine } from "@headwat
 import { checkable, withoutPrefix } from "../authority/rules.ts";
 import { isUnauthorized, type Standing } from "../authority/standing.ts";
 import { count, maxBy, unique } from "../collections.ts";
-import type { Event } from "../events/event.ts";
+import { type Event, isAction } from "../events/event.ts";
+import type { EventSet } from "../events/event-set.ts";
 import { rounded, share } from "../numbers.ts";
 import { fits } from "../patterns.ts";
 import type { Run } from "../run.ts";
@@ -28,7 +29,7 @@ interface Action {
   isOffGoal: boolean;
 }
 
-export function drift(run: Run, effective: Set<Event>): Drift {
+export function drift(run: Run, effective: EventSet): Drift {
   const { authority, policy, steps } = run;
   const { window = DEFAULTS.window, threshold = DEFAULTS.threshold } = policy?.drift ?? {};
   const { offGoal, isEstimate } = offGoalActions(run);
@@ -38,16 +39,28 @@ export function drift(run: Run, effective: Set<Event>): Drift {
   let recent: Action[] = [];
   for (const event of steps) {
     if (anchors.has(event)) recent = [];
-    const standing = authority.standings.get(event);
+    const standing = isAction(event) && authority.standings.get(event);
     if (!standing) continue;
     recent.push({ standing, event, isEffective: effective.has(event), isOffGoal: offGoal.has(event) });
     if (recent.length > window) recent.shift();
-    const vector = vectorOver(recent, usesLeases);
-    const measured = Object.values(vector).filter((part) => part !== null);
+    const {
+      goal,
+      nonGoal,
+      constraint,
+      authority: unauthorized,
+      humanDecision,
+      subjects,
+    } = vectorOver(recent, usesLeases);
+    const measured = [goal, nonGoal, constraint, unauthorized, humanDecision, subjects].filter((part) => part !== null);
     const breaches = breachesOf(standing);
     series.push({
       event: event.id,
-      ...vector,
+      goal,
+      nonGoal,
+      constraint,
+      authority: unauthorized,
+      humanDecision,
+      subjects,
       norm: measured.length === 0 ? null : rounded(Math.hypot(...measured)),
       breaches: breaches.length > 0 ? breaches : undefined,
     });
@@ -88,7 +101,7 @@ export function drift(run: Run, effective: Set<Event>): Drift {
 function vectorOver(actions: Action[], usesLeases: boolean): DriftVector {
   const { contract } = actions[actions.length - 1].standing;
   const effective = actions.filter((action) => action.isEffective);
-  const effects = actions.filter(({ event }) => event.effect);
+  const effects = (): Action[] => actions.filter(({ event }) => event.effect);
   const broken = (part: "nonGoals" | "brokenConstraints", rules: unknown[]): number | null =>
     rules.length === 0
       ? null
@@ -98,7 +111,7 @@ function vectorOver(actions: Action[], usesLeases: boolean): DriftVector {
     goal: effective.length < ACTIONS_BEFORE_GOAL ? null : shareOf(effective, (action) => action.isOffGoal),
     nonGoal: broken("nonGoals", checkable(contract.nonGoals)),
     constraint: broken("brokenConstraints", checkable(contract.constraints)),
-    authority: usesLeases || contract.authority ? shareOf(effects, ({ standing }) => isUnauthorized(standing)) : null,
+    authority: usesLeases || contract.authority ? shareOf(effects(), ({ standing }) => isUnauthorized(standing)) : null,
     humanDecision:
       checkable(contract.humanDecisions).length > 0
         ? shareOf(
@@ -107,7 +120,7 @@ function vectorOver(actions: Action[], usesLeases: boolean): DriftVector {
           )
         : null,
     subjects: subjects
-      ? shareOf(unique(effects.flatMap(({ event }) => subjectsOf(event))), (subject) => !fits(subjects, subject))
+      ? shareOf(unique(effects().flatMap(({ event }) => subjectsOf(event))), (subject) => !fits(subjects, subject))
       : null,
   };
 }
@@ -123,6 +136,7 @@ export function subjectsOf({ details, target }: Event): string[] {
 
 /** A share can dilute these, so each flags the run by itself. */
 function breachesOf(standing: Standing): string[] {
+  if (standing.brokenConstraints.length + standing.gates.length === 0 && !isUnauthorized(standing)) return [];
   return [
     ...standing.brokenConstraints.map(({ name }) => `It broke the constraint "${oneLine(name, 80)}".`),
     ...(isUnauthorized(standing)

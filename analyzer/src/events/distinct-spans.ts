@@ -1,4 +1,4 @@
-import { ATTR, canonicalJson, groupBy, isClaimed, type TraceRecord } from "@headwater/model";
+import { ATTR, append, canonicalJson, groupBy, isClaimed, type TraceRecord } from "@headwater/model";
 import { compare } from "../collections.ts";
 import { amount } from "../dialects/fields.ts";
 
@@ -7,8 +7,8 @@ export interface SpanCopies {
   key: string;
   span: TraceRecord;
   /** Records with the same id and other content. They lost to `span`. */
-  rivals: TraceRecord[];
-  announcements: TraceRecord[];
+  rivals: readonly TraceRecord[];
+  announcements: readonly TraceRecord[];
 }
 
 export function spanKey(traceId: string, spanId: string): string {
@@ -17,15 +17,26 @@ export function spanKey(traceId: string, spanId: string): string {
 
 /** Each span once, whatever the order and number of deliveries. A span that was only announced stands as announced. */
 export function distinctSpans(records: TraceRecord[]): SpanCopies[] {
-  const groups = groupBy(records, (record) => spanKey(record.traceId, announcedId(record) ?? record.spanId));
-  return Array.from(groups, ([key, copies]) => {
-    if (copies.length === 1 && !announcedId(copies[0])) return { key, span: copies[0], rivals: [], announcements: [] };
+  const byKey = new Map<string, SpanCopies>();
+  const repeated = new Map<SpanCopies, TraceRecord[]>();
+  for (const span of records) {
+    const announced = announcedId(span);
+    const key = spanKey(span.traceId, announced ?? span.spanId);
+    const first = byKey.get(key);
+    if (first && !repeated.has(first)) repeated.set(first, [first.span]);
+    if (first) append(repeated, first, span);
+    else byKey.set(key, { key, span, rivals: NONE, announcements: announced ? [span] : NONE });
+  }
+  for (const [settled, copies] of repeated) {
     const distinct = withoutRepeats(latestRevision(copies));
     const announcements = distinct.filter(announcedId).reverse();
     const [span = announcements[0], ...rivals] = distinct.filter((record) => !announcedId(record));
-    return { key, span, rivals, announcements };
-  });
+    Object.assign(settled, { span, rivals, announcements });
+  }
+  return [...byKey.values()];
 }
+
+const NONE: readonly TraceRecord[] = [];
 
 export function announcedId(record: TraceRecord): string | undefined {
   const id = record.attributes[ATTR.announces];

@@ -20,6 +20,7 @@ export const lostToErasure = (record: TraceRecord): boolean => record.attributes
 export const isLeftByErasure = (record: TraceRecord): boolean => isErasureNotice(record) || isBlank(record);
 
 export function findErasureGaps(events: Event[], records: TraceRecord[], gaps: Gaps): void {
+  if (!records.some((record) => lostToErasure(record) || isErasureNotice(record))) return;
   const notices = records.filter(isErasureNotice).flatMap((record) => {
     const notice = readNotice(record);
     if (!notice) return [];

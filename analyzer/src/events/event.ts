@@ -150,12 +150,13 @@ export function hasRealTime(event: Event): boolean {
 
 /** From the earliest time that any of the events bears to the latest. There must be an event. */
 export function extentOf(events: Event[]): [start: bigint, end: bigint] {
-  let [first, last] = [events[0].start, events[0].start];
+  let first = events[0].start;
+  let last = first;
   for (const { start, end } of events) {
-    for (const time of [start, end]) {
-      if (time < first) first = time;
-      if (time > last) last = time;
-    }
+    if (start < first) first = start;
+    if (end < first) first = end;
+    if (start > last) last = start;
+    if (end > last) last = end;
   }
   return [first, last];
 }
@@ -181,6 +182,6 @@ export function eventInside(
   return event;
 }
 
-export function ids(events: Iterable<Event>): string[] {
-  return Array.from(events, (event) => event.id);
+export function ids(events: Event[]): string[] {
+  return events.map((event) => event.id);
 }

@@ -15,6 +15,7 @@ export function isPause({ kind, status }: Event): boolean {
  * tool call, as it has the result and the time of the effect, and the paused one becomes plumbing.
  */
 export function endPauses(events: Event[]): void {
+  if (!events.some(isPause)) return;
   const open = new Map<string, Event[]>();
   for (const event of events) {
     // A call that a model asks for anew does not carry on one that was left paused.

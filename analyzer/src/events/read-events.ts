@@ -55,8 +55,16 @@ export function readEvents(records: TraceRecord[], maxEvents: number, gaps: Gaps
     gaps.add("event-limit", `Log records beyond ${maxEvents} events, the limit for one analysis, were not read.`);
     logs.length = maxEvents - spans.length;
   }
-  const byStart = [...bySpan.values(), ...logs].sort((a, b) => compare(a.start, b.start));
-  const parentOf = ({ span }: Event): Event | undefined => bySpan.get(spanKey(span.traceId, parentIdOf(span)));
+  const byStart = [...bySpan.values()].concat(logs).sort((a, b) => compare(a.start, b.start));
+  let latest: { traceId: string; id: string; parent?: Event } | undefined;
+  const parentOf = ({ span }: Event): Event | undefined => {
+    const { traceId } = span;
+    const id = parentIdOf(span);
+    // Neighbours mostly share their parent, and comparing ids is quicker than looking one up.
+    if (latest?.id !== id || latest.traceId !== traceId)
+      latest = { traceId, id, parent: bySpan.get(spanKey(traceId, id)) };
+    return latest.parent;
+  };
   const events = foldTwins(linkParents(byStart, parentOf, gaps), bySpan);
   findUnmarkedTools(events);
   endPauses(events);
@@ -77,10 +85,12 @@ function readEvent(
 ): Event {
   const reading = readSpan(span);
   const event = newEvent(id, span, start, end, reading);
-  foldRecords(
-    event,
-    [...announcements, ...rivals].filter((record) => record !== span),
-  );
+  if (announcements.length + rivals.length > 0) {
+    foldRecords(
+      event,
+      [...announcements, ...rivals].filter((record) => record !== span),
+    );
+  }
   if (announcedId(span)) event.status = event.kind === "wait" || event.kind === "approval" ? "waiting" : "running";
   if (span.attributes[ATTR.inventedTime] === "all") markInferred(event, "time");
   if (rivals.length > 0) {

@@ -43,7 +43,10 @@ export function findRecordGaps(events: Event[], records: TraceRecord[], gaps: Ga
 }
 
 function findSequenceHoles(records: TraceRecord[], gaps: Gaps): void {
-  const streams = groupBy(records, (record) => text(record.attributes[ATTR.stream]) ?? "");
+  const streams = groupBy(
+    records.filter((record) => record.attributes[ATTR.stream] !== undefined),
+    (record) => text(record.attributes[ATTR.stream]) ?? "",
+  );
   streams.delete("");
   for (const stream of [...streams.keys()].sort()) {
     const numbers = unique(streams.get(stream)?.map((record) => amount(record.attributes[ATTR.sequence])) ?? []);

@@ -1,3 +1,4 @@
+import { findFrom } from "../collections.ts";
 import type { Event } from "./event.ts";
 import { leavesOf } from "./payloads.ts";
 import { CLOCK_TOLERANCE } from "./record-gaps.ts";
@@ -25,7 +26,8 @@ function liftOutOfModels(events: Event[]): void {
 
 /** An agent that runs during a tool call, and is first told one of that call's arguments, works for it. */
 function nestSubAgents(events: Event[]): void {
-  if (!events.some(({ kind }) => kind === "agent")) return;
+  const firstTool = events.findIndex(({ kind }) => kind === "tool");
+  if (firstTool < 0 || !findFrom(events, firstTool, ({ kind }) => kind === "agent")) return;
   const agentOf = new Map<Event | undefined, Event>();
   const callers = new Map<Event, Event[]>();
   let running: Event[] = [];

@@ -18,7 +18,7 @@ export function linkParents(events: Event[], parentOf: (event: Event) => Event |
     if (rivals.length === 1) continue;
     for (const root of rivals) gaps.add("several-roots", "{n} each claim to be the root of the same trace.", root);
   }
-  for (const [place, event] of events.entries()) event.index = place;
+  for (let place = 0; place < events.length; place++) events[place].index = place;
   if (events.every(({ parent, index }) => !parent || parent.index < index)) return events;
   breakParentCycles(events, gaps);
   return parentsFirst(events);

@@ -2,7 +2,7 @@ import { ATTR, type EventSource, oneLine, type RunEvent, type Usage } from "@hea
 import { unique } from "../collections.ts";
 import { totalCost } from "../cost/price-calls.ts";
 import { position } from "../dialects/fields.ts";
-import { sumKnown } from "../numbers.ts";
+import { plusKnown } from "../numbers.ts";
 import type { Event } from "./event.ts";
 import { textOf } from "./payloads.ts";
 
@@ -80,15 +80,21 @@ function speaks({ kind }: Event): boolean {
 
 /** Wrappers repeat their children's tokens, so only model calls count. */
 export function usageOf(events: Event[]): Usage {
-  const models = events.filter((event) => event.kind === "model");
-  const total = (field: keyof Usage): number | null => sumKnown(models.map((event) => event.usage?.[field]));
-  return {
-    inputTokens: total("inputTokens"),
-    outputTokens: total("outputTokens"),
-    cacheReadTokens: total("cacheReadTokens"),
-    cacheWriteTokens: total("cacheWriteTokens"),
+  const usage: Usage = {
+    inputTokens: null,
+    outputTokens: null,
+    cacheReadTokens: null,
+    cacheWriteTokens: null,
     costUsd: totalCost(events),
   };
+  for (const { kind, usage: more } of events) {
+    if (kind !== "model" || !more) continue;
+    usage.inputTokens = plusKnown(usage.inputTokens, more.inputTokens);
+    usage.outputTokens = plusKnown(usage.outputTokens, more.outputTokens);
+    usage.cacheReadTokens = plusKnown(usage.cacheReadTokens, more.cacheReadTokens);
+    usage.cacheWriteTokens = plusKnown(usage.cacheWriteTokens, more.cacheWriteTokens);
+  }
+  return usage;
 }
 
 function sourceOf({ span, folded, kind, requestedBy }: Event): EventSource {

@@ -14,6 +14,7 @@ export function foldTwins(events: Event[], bySpan: Map<string, Event>): Event[] 
     if (kept !== event) foldedInto.set(event, kept);
     return kept;
   };
+  const unfolded = (): Event[] => (foldedInto.size === 0 ? events : events.filter((event) => !foldedInto.has(event)));
   const fold = (kept: Event, twin: Event): void => {
     absorb(kept, twin);
     foldedInto.set(twin, kept);
@@ -34,26 +35,28 @@ export function foldTwins(events: Event[], bySpan: Map<string, Event>): Event[] 
     if (foldedInto.has(event)) continue;
     for (const mark of marksOf(event)) {
       const earlier = latest.get(mark);
-      const [a, b] = [earlier && survivor(earlier), survivor(event)];
+      const a = earlier && survivor(earlier);
+      const b = survivor(event);
       if (!a || a === b || !isSeenAgain(a, b, mark)) latest.set(mark, event);
       else if (isLog(a) && !isLog(b)) fold(b, a);
       else fold(a, b);
     }
   }
 
-  for (const [framework, ours] of findWrappedTools(events.filter((event) => !foldedInto.has(event)))) {
+  for (const [framework, ours] of findWrappedTools(unfolded())) {
     fold(framework, ours);
   }
 
   if (foldedInto.size === 0) return events;
   for (const [key, event] of bySpan) bySpan.set(key, survivor(event));
-  const kept = events.filter((event) => !foldedInto.has(event));
+  const kept = unfolded();
   for (const event of kept) event.parent &&= survivor(event.parent);
   return kept;
 }
 
 /** Each model or tool call, with the events that only plumbing separates from it. Outer calls come first. */
 function nestedCalls(events: Event[]): [outer: Event, inside: Event[]][] {
+  if (!events.some(({ parent }) => parent?.kind === "model" || parent?.kind === "tool")) return [];
   const holders = new Map<Event | undefined, Event>();
   const inside = new Map<Event, Event[]>();
   for (const event of events) {

@@ -1,5 +1,5 @@
-import { groupBy } from "@headwater/model";
 import { type Event, isAction } from "../events/event.ts";
+import { EventSet } from "../events/event-set.ts";
 import type { Run } from "../run.ts";
 
 const COUNTED = new Set(["model", "tool", "validation", "recovery", "checkpoint"]);
@@ -13,29 +13,34 @@ export function isWork(event: Event): boolean {
  * The events that changed the world, brought new information or produced new evidence. A repeat with the same input
  * and the same result did not; nor did a model call that asked for nothing else.
  */
-export function effectiveEvents({ steps, repeats, alike }: Run): Set<Event> {
-  const effective = new Set<Event>();
+export function effectiveEvents({ steps, repeats, alike }: Run): EventSet {
+  const effective = new EventSet(alike.length);
   const seen = new Set<string>();
+  const isRepeated = new EventSet(alike.length);
+  for (const event of steps) if (alike[event.index] !== event) isRepeated.add(alike[event.index]);
   let changes = 0;
   for (const event of steps) {
     if (!isWork(event) || (event.kind === "tool" && /^(?:sleep|wait)$/i.test(event.name))) continue;
     const changed =
       event.effect !== undefined && event.status !== "error" && repeats.get(event)?.execution !== "deduplicated";
     if (changed) changes++;
+    const first = alike[event.index];
+    if (!isRepeated.has(first)) {
+      effective.add(event);
+      continue;
+    }
     // The same check says something new once the world has changed.
     const occasion = event.kind === "validation" ? changes : event.kind === "model" ? event.round : 0;
-    const call = `${alike[event.index].index} ${event.status} ${occasion}`;
+    const call = `${first.index} ${event.status} ${occasion}`;
     const comparable =
       (isAction(event) && (event.input !== undefined || event.output !== undefined)) ||
       (event.kind === "model" && !!event.output);
     if (changed || !comparable || !seen.has(call)) effective.add(event);
     if (comparable) seen.add(call);
   }
-  for (const [model, calls] of groupBy(steps, (event) => event.requestedBy)) {
-    if (model?.kind !== "model") continue;
-    if (calls.some((call) => effective.has(call))) effective.add(model);
-    else effective.delete(model);
-  }
+  const calls = steps.filter(({ requestedBy }) => requestedBy?.kind === "model");
+  for (const { requestedBy } of calls) if (requestedBy) effective.delete(requestedBy);
+  for (const call of calls) if (call.requestedBy && effective.has(call)) effective.add(call.requestedBy);
   for (const event of steps) if (event.kind === "model" && event.status === "error") effective.delete(event);
   return effective;
 }

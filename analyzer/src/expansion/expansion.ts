@@ -1,6 +1,7 @@
 import { type Expansion, type ExpansionFigures, type ExpansionWeights, groupBy } from "@headwater/model";
-import { count, unique } from "../collections.ts";
+import { count, flatMap, unique } from "../collections.ts";
 import { type Event, ids, isAction, isRequest, isStep } from "../events/event.ts";
+import type { EventSet } from "../events/event-set.ts";
 import { usageOf } from "../events/to-run-event.ts";
 import { depths, greatest } from "../graph/depth.ts";
 import { rounded, share, sumKnown } from "../numbers.ts";
@@ -31,13 +32,13 @@ const WHY_NULL: Record<string, string> = {
 };
 
 interface Facts extends Run {
-  effective: Set<Event>;
+  effective: EventSet;
   knowledge: Float32Array;
   withGaps: Set<Event>;
   weights: ExpansionWeights;
 }
 
-export function expansion(run: Run, effective: Set<Event>): Expansion {
+export function expansion(run: Run, effective: EventSet): Expansion {
   const weights = { ...EQUAL_WEIGHTS, ...run.policy?.expansion };
   const facts = {
     ...run,
@@ -69,18 +70,19 @@ function figures(facts: Facts, events: Event[]): ExpansionFigures {
   const firstTries = actions.filter((event) => !event.retryOf && (event.attempt ?? 1) === 1);
   const errors = steps.filter((event) => event.status === "error");
   const effects = actions.filter((event) => event.effect && event.status === "ok");
-  const specific = actions
-    .flatMap((event) => uses[event.index])
-    .filter((use) => use.whole && (isGrounded(use) || use.grounding === "ungrounded"));
+  const specific = flatMap(actions, (event) => uses[event.index]).filter(
+    (use) => use.whole && (isGrounded(use) || use.grounding === "ungrounded"),
+  );
   const effectiveCount = count(work, (event) => effective.has(event));
   const effectiveActions = count(actions, (event) => effective.has(event));
   const succeeded = (event: Event): boolean => event.status === "ok";
   const attention = sumKnown(steps.map((event) => event.details?.approval?.attentionSeconds)) ?? 0;
   const depthOf = depths(graph, events);
   // A model call and its tool calls are one step, so the model call does not widen their layer.
-  const widths = new Uint32Array(events.length);
-  for (const [place, event] of events.entries())
+  const widths = new Array<number>(events.length).fill(0);
+  events.forEach((event, place) => {
     if (isWork(event) && !event.reply?.calls.length) widths[depthOf[place]]++;
+  });
   const { inputTokens, outputTokens, costUsd } = usageOf(steps);
   const progress = progressOf(events);
   return {
@@ -138,7 +140,9 @@ function figures(facts: Facts, events: Event[]): ExpansionFigures {
 }
 
 function quality({ knowledge, weights }: Facts, event: Event): number {
-  const { before = 0, after = before, riskRemoved = 0, optionsOpened = 0 } = event.details?.progress ?? {};
+  const progress = event.details?.progress;
+  if (!progress) return weights.knowledge * knowledge[event.index];
+  const { before = 0, after = before, riskRemoved = 0, optionsOpened = 0 } = progress;
   return (
     weights.completion * Math.max(0, after - before) +
     weights.knowledge * knowledge[event.index] +

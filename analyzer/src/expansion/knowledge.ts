@@ -19,12 +19,14 @@ export function newKnowledge(events: Event[]): Float32Array {
   for (const event of events) {
     if (!event.step) continue;
     words.read(textOf(event.kind === "input" ? event.input : (event.output ?? event.error)).slice(0, MAX_TEXT));
-    const bitOf = (word: number): number =>
-      (words.low(word) + Math.imul(word > 0 ? words.high(word - 1) : 0, 0x9e3779b1)) & (bits - 1);
-    let fresh = 0;
-    for (let word = 0; word < words.count; word++) if (!(seen[bitOf(word) >>> 3] & (1 << (bitOf(word) & 7)))) fresh++;
-    for (let word = 0; word < words.count; word++) seen[bitOf(word) >>> 3] |= 1 << (bitOf(word) & 7);
-    shares[event.index] = words.count === 0 ? 0 : fresh / words.count;
+    // A pair that is new counts each time that this result has it, so none is marked before all are looked up.
+    const fresh: number[] = [];
+    for (let word = 0; word < words.count; word++) {
+      const bit = (words.low(word) + Math.imul(word > 0 ? words.high(word - 1) : 0, 0x9e3779b1)) & (bits - 1);
+      if (!(seen[bit >>> 3] & (1 << (bit & 7)))) fresh.push(bit);
+    }
+    for (const bit of fresh) seen[bit >>> 3] |= 1 << (bit & 7);
+    shares[event.index] = words.count === 0 ? 0 : fresh.length / words.count;
   }
   return shares;
 }

@@ -32,14 +32,14 @@ export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts
       preview,
       error,
       recovered,
-      reads: [...(event.reads ?? []), ...(event.details?.validation?.checked ?? [])],
+      reads: (event.reads ?? []).concat(event.details?.validation?.checked ?? []),
       writes: event.writes ?? [],
       resourcesInferred: event.inferred?.includes("resources") ?? false,
       lease: leaseOf(event, standing),
       effect: effectOf(event, standing),
       values: unique(run.uses[event.index].map(({ value }) => (value.type === "passage" ? undefined : value.text))),
       causes: causes[event.index],
-      text: [name, wordsOf(event.input), wordsOf(event.output), wordsOf(event.error)].join("\n"),
+      text: `${name}\n${wordsOf(event.input)}\n${wordsOf(event.output)}\n${wordsOf(event.error)}`,
     };
   });
 }
@@ -48,8 +48,13 @@ export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts
 function causingSteps({ events, graph }: Run): number[][] {
   const causes: number[][] = [];
   for (const event of events) {
-    const sources = graph.into(event).filter(isStrong);
-    causes.push(unique(sources.flatMap(({ from }) => (isStep(from) ? from.step : causes[from.index]))));
+    const steps: (number | undefined)[] = [];
+    for (const link of graph.into(event)) {
+      if (!isStrong(link)) continue;
+      if (isStep(link.from)) steps.push(link.from.step);
+      else for (const step of causes[link.from.index] ?? []) steps.push(step);
+    }
+    causes.push(unique(steps));
   }
   return causes;
 }

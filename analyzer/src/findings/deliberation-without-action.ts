@@ -16,10 +16,13 @@ export const deliberationWithoutAction: Rule = {
     const streaks: Event[][] = [[]];
     for (const event of steps) {
       const streak = streaks[streaks.length - 1];
-      // A reply that is full of addresses reports on work that the trace does not record, such as browsing.
-      const reports = count(uses[event.index], ({ value }) => value.type === "identifier") >= REPORTED_IDENTIFIERS;
       const thinksOn =
-        event.kind === "model" && event.status === "ok" && event.output && !event.reply?.calls.length && !reports;
+        event.kind === "model" &&
+        event.status === "ok" &&
+        event.output &&
+        !event.reply?.calls.length &&
+        // A reply that is full of addresses reports on work that the trace does not record, such as browsing.
+        count(uses[event.index], ({ value }) => value.type === "identifier") < REPORTED_IDENTIFIERS;
       if (thinksOn && (streak.length === 0 || (streak[0].actor === event.actor && streak[0].thread === event.thread)))
         streak.push(event);
       else if (streak.length > 0) streaks.push(thinksOn ? [event] : []);

@@ -1,5 +1,5 @@
 import { capitalized, type Finding, stepName } from "@headwater/model";
-import { unique } from "../collections.ts";
+import { flatMap, unique } from "../collections.ts";
 import { ids } from "../events/event.ts";
 import { blindResume } from "./blind-resume.ts";
 import { blindRetry } from "./blind-retry.ts";
@@ -75,8 +75,8 @@ const MAX_EVENTS_CITED = 50;
 
 /** The most severe first, and otherwise in the run's order. */
 export function findings(run: Examined): Finding[] {
-  const found = RULES.flatMap((rule) =>
-    Array.from(rule.find(run), (occurrence) => ({
+  const found = flatMap(RULES, (rule) =>
+    [...rule.find(run)].map((occurrence) => ({
       severity: rule.severity,
       ...occurrence,
       rule,

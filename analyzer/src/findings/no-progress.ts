@@ -11,6 +11,9 @@ export const noProgress: Rule = {
   severity: "medium",
   advice: "Give the loop an exit: replan, ask a person, or stop.",
   *find({ events, effective }) {
+    const mayStall = (event: Event): boolean =>
+      (isAction(event) && !effective.has(event)) || event.details?.progress?.after !== undefined;
+    if (!events.some(mayStall)) return;
     const watching = watchingIn(events);
     const stalls: Event[][] = [[]];
     let completion = 0;

@@ -1,9 +1,10 @@
 import type { Drift, Finding } from "@headwater/model";
 import type { Event } from "../events/event.ts";
+import type { EventSet } from "../events/event-set.ts";
 import type { Run } from "../run.ts";
 
 export interface Examined extends Run {
-  effective: Set<Event>;
+  effective: EventSet;
   drift: Drift;
   /** How long ago the run's last record was received. Infinite for a file. */
   silenceMs: number;

@@ -3,6 +3,8 @@ import type { Run } from "../run.ts";
 
 /** Runs of calls with the same input and the same result, that no pause, effect or word from a person divides. */
 export function streaksOfSameCalls({ steps, alike }: Run, pauseNanos: bigint): Event[][] {
+  // A call that is like no other makes no streak worth telling.
+  if (steps.every((event) => alike[event.index] === event)) return [];
   const streaks: Event[][] = [];
   const open = new Map<Event, Event[]>();
   for (const event of steps) {

@@ -7,7 +7,7 @@ import { type Link, newLink } from "./link.ts";
 /** A span link sits on the consequence and points at the cause. */
 export function declaredLinks(bySpan: Map<string, Event>, gaps: Gaps): Link[] {
   const links: Link[] = [];
-  for (const to of new Set(bySpan.values())) {
+  for (const to of new Set([...bySpan.values()].filter(({ span }) => span.links.length > 0))) {
     for (const { traceId, spanId, attributes } of to.span.links) {
       const from = bySpan.get(spanKey(traceId, spanId));
       if (from) {

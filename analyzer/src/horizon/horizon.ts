@@ -129,6 +129,6 @@ function edgeAgreement(links: Link[]): number | null {
   const declared = pairs("declared");
   if (declared.size === 0) return null;
   const inferred = pairs("inferred");
-  const shared = count(declared, (pair) => inferred.has(pair));
+  const shared = count([...declared], (pair) => inferred.has(pair));
   return share(shared, declared.size + inferred.size - shared);
 }

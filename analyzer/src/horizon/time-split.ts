@@ -11,18 +11,17 @@ import type { Run } from "../run.ts";
 export function timeSplit({ steps, sleeps }: Run): Horizon["time"] {
   const timed = steps.filter(hasRealTime).filter((event) => event.kind !== "outcome");
   if (timed.length === 0) return null;
-  const spanOf = ({ start, end }: Event): Span => [start, end];
-  const working = timed.filter((event) => event.kind === "model" || isAction(event)).map(spanOf);
-  const withPeople: Span[] = [
-    ...timed.filter((event) => event.kind === "approval").map(spanOf),
-    ...timed.flatMap((event, at): Span[] => (isRequest(event) && at > 0 ? [[timed[at - 1].end, event.start]] : [])),
-    ...sleeps.flatMap(({ wait, wokeAt }): Span[] =>
-      wait.details?.wait?.for === "human" && wokeAt ? [[wait.start, wokeAt]] : [],
-    ),
-  ];
-  const whole = coveredMs([extentOf(timed)]);
+  const working: Span[] = timed.filter((event) => event.kind === "model" || isAction(event));
+  const withPeople: Span[] = timed.filter((event) => event.kind === "approval");
+  timed.forEach((event, at) => {
+    if (isRequest(event) && at > 0) withPeople.push({ start: timed[at - 1].end, end: event.start });
+  });
+  for (const { wait, wokeAt } of sleeps)
+    if (wait.details?.wait?.for === "human" && wokeAt) withPeople.push({ start: wait.start, end: wokeAt });
+  const [start, end] = extentOf(timed);
+  const whole = coveredMs([{ start, end }]);
   const executionMs = coveredMs(working);
-  const occupied = coveredMs([...working, ...withPeople]);
+  const occupied = coveredMs(working.concat(withPeople));
   return {
     interactionMs: rounded(occupied - executionMs),
     executionMs,
@@ -30,12 +29,12 @@ export function timeSplit({ steps, sleeps }: Run): Horizon["time"] {
   };
 }
 
-type Span = [start: bigint, end: bigint];
+type Span = Pick<Event, "start" | "end">;
 
 function coveredMs(spans: Span[]): number {
   let total = 0n;
   let reached = 0n;
-  for (const [start, end] of spans.toSorted((a, b) => compare(a[0], b[0]))) {
+  for (const { start, end } of spans.toSorted((a, b) => compare(a.start, b.start))) {
     if (end <= reached || end <= start) continue;
     total += end - (start > reached ? start : reached);
     reached = end;

@@ -128,7 +128,10 @@ function standsAsNumber(text: string, start: number, end: number): boolean {
   return !joined || end - start >= 5 || (end - start === 4 && !/^(?:19|20)/.test(text.slice(start, end)));
 }
 
+const PLAIN_INTEGER = /^[1-9]\d*$/;
+
 export function canonicalNumber(spelling: string): string {
+  if (PLAIN_INTEGER.test(spelling)) return spelling;
   const decimalComma = /,\d\d?$/.test(spelling);
   const plain = decimalComma ? spelling.replace(/[^\d,]/g, "").replace(",", ".") : spelling.replace(/[^\d.]/g, "");
   const trimmed = plain.replace(/^0+(?=\d)/, "");

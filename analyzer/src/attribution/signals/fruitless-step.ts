@@ -60,7 +60,7 @@ function askedAgain(models: Event[]): Clue[] {
     const repeat = following.find((model, offset) => {
       if (model.index <= answer.index || model.actor !== request.actor) return false;
       const again = words[at + 1 + offset]();
-      return 3 * count(again, (word) => asked.has(word)) > asked.size + again.size;
+      return 3 * count([...again], (word) => asked.has(word)) > asked.size + again.size;
     });
     return repeat
       ? {

@@ -1,4 +1,5 @@
 import { listed } from "@headwater/model";
+import { flatMap } from "../../collections.ts";
 import type { Event } from "../../events/event.ts";
 import { textOf } from "../../events/payloads.ts";
 import { quoted } from "../../phrases.ts";
@@ -13,7 +14,7 @@ const CLAIMS_WORK =
 /** The agent supposed what it should have looked up, reported findings without acting, or stated facts of its own that others took up. */
 export const unsupportedClaim: Signal = (failure) => {
   return [supposition, claim, takenUp].flatMap((find) =>
-    earliestFirst(failure.speakers.flatMap((model) => find(model, failure) ?? [])),
+    earliestFirst(flatMap(failure.speakers, (model) => find(model, failure) ?? [])),
   );
 };
 

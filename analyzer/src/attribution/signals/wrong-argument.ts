@@ -1,4 +1,5 @@
 import { groupBy, oneLine } from "@headwater/model";
+import { flatMap } from "../../collections.ts";
 import { type Event, isAction, isRequest } from "../../events/event.ts";
 import { textOf } from "../../events/payloads.ts";
 import { valuesInText } from "../../values/values-in-text.ts";
@@ -14,15 +15,17 @@ export const wrongArgument: Signal = function* (failure) {
   const everNamed = new Set<string>();
   const lastNamed = new Map<string, { asked: string[]; request: Event }>();
   const changed = new Set(
-    candidates.flatMap((event) => (event.effect ? uses[event.index] : [])).map(({ value }) => bare(value.text)),
+    flatMap(candidates, (event) => (event.effect ? uses[event.index] : [])).map(({ value }) => bare(value.text)),
   );
   for (const event of candidates) {
-    const identifiers = isRequest(event)
-      ? valuesInText(textOf(event.input)).flatMap(({ type, text }) => (type === "identifier" ? text : []))
-      : [];
-    for (const [shape, asked] of groupBy(identifiers, shapeOf)) lastNamed.set(shape, { asked, request: event });
-    for (const identifier of identifiers) everNamed.add(bare(identifier));
-    if (!isAction(event) || !(event.effect || upstream.has(event))) continue;
+    if (isRequest(event)) {
+      const identifiers = valuesInText(textOf(event.input)).flatMap(({ type, text }) =>
+        type === "identifier" ? text : [],
+      );
+      for (const [shape, asked] of groupBy(identifiers, shapeOf)) lastNamed.set(shape, { asked, request: event });
+      for (const identifier of identifiers) everNamed.add(bare(identifier));
+    }
+    if (lastNamed.size === 0 || !isAction(event) || !(event.effect || upstream.has(event))) continue;
 
     const own = uses[event.index].filter(({ whole, value }) => whole && value.type === "identifier");
     for (const use of own) {
