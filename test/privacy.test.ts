@@ -243,11 +243,13 @@ test("the access log says who exported, erased and changed what", async () => {
   ]);
   expect(unsound).toEqual([]);
   expect(JSON.stringify(entries)).not.toMatch(/renamed|paying|find_order/);
-  await post("holds", { project: true, reason: "Case 116" });
+  await post("holds", { wholeProject: true, reason: "Case 116" });
   await post("retention", { contentDays: 30, structureDays: null });
   const { stdout } = await cli("audit", "access");
   expect(stdout).toContain('the whole project, reason "Case 116"');
   expect(stdout).toContain("content is kept for 30 days, structure is kept for ever");
   expect(stdout).not.toMatch(/null|mac |runToken/);
-  expect((await cli("audit", "access", "--limit", "1")).stdout).toMatch(/^\d+ {2}\S+ {2}retention.set {2}by loopback\n/);
+  expect((await cli("audit", "access", "--limit", "1")).stdout).toMatch(
+    /^\d+ {2}\S+ {2}retention.set {2}by loopback\n/,
+  );
 });

@@ -49,8 +49,8 @@ export const Retention = z.strictObject({ contentDays: days, structureDays: days
 export type Retention = z.infer<typeof Retention>;
 
 export const NewHold = z
-  .strictObject({ run: z.string().min(1).optional(), project: z.literal(true).optional(), reason })
-  .refine(({ run, project }) => !run !== !project, "Hold a run or the project");
+  .strictObject({ run: z.string().min(1).optional(), wholeProject: z.literal(true).optional(), reason })
+  .refine(({ run, wholeProject }) => !run !== !wholeProject, "Hold a run or the whole project");
 export type NewHold = z.infer<typeof NewHold>;
 
 export const Hold = z.object({

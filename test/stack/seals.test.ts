@@ -242,7 +242,7 @@ test("retention trusts no changed date, and what an expiry that was cut short ha
   await expect.poll(expired, PATIENTLY).toBe(spared[0].traceId);
   const bundle = async (server) => (await server.fetch(`/api/v1/runs/${spared[0].traceId}/bundle`)).status;
   expect(await bundle(second)).toBe(409);
-  await post(second, "holds", { project: true, reason: "Case 1" });
+  await post(second, "holds", { wholeProject: true, reason: "Case 1" });
   await second.kill();
 
   await sql("ALTER TABLE sweeps DROP CONSTRAINT refuse");

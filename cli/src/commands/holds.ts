@@ -17,7 +17,7 @@ export function holdsCommand(): Command {
 
   subcommand("place", "put a run, or the whole project, under a legal hold")
     .argument("[run]", "a run's id on the server, or its first 6 or more characters")
-    .option("--project", "every run, also those to come")
+    .option("--whole-project", "every run, also those to come")
     .requiredOption("--reason <text>", "it goes into the signed log, where it can never be erased")
     .action(async (run: string | undefined, { url, json, ...given }: HoldOptions) => {
       const body = JSON.stringify(checked(NewHold, { ...given, run }, "hold"));

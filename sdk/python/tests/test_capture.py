@@ -89,7 +89,7 @@ def test_the_hook_changes_a_copy(make, receiver):
     places = []
 
     def redact(value, place):
-        places.append(place)
+        places.append((place.kind, place.name, place.field))
         value.pop("card", None)
         return value
 

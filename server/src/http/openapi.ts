@@ -1,4 +1,4 @@
-import { Problem } from "@headwater/model";
+import { Problem, SliceFormat } from "@headwater/model";
 import { z } from "zod";
 import type { Route } from "./route.ts";
 
@@ -31,7 +31,7 @@ function operation(route: Route): object {
     in: "path",
     required: true,
     description: PATH_PARAMETERS[name],
-    schema: { type: "string" },
+    schema: name === "format" ? jsonSchema(SliceFormat) : { type: "string" },
   }));
   const inQuery = Object.entries<z.ZodType>(route.query?.shape ?? {}).map(([name, field]) => ({
     name,

@@ -3,7 +3,8 @@ import os
 import secrets
 import threading
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from .._content import Copier, text_of
 from .._guard import warn_once
@@ -16,7 +17,8 @@ from .shapes import ERROR, shape_of
 Mode = Literal["full", "hashed", "none"]
 
 
-class Place(NamedTuple):
+@dataclass(frozen=True)
+class Place:
     """Where a piece of content stands: the kind and name of its step, and its attribute."""
 
     kind: str
