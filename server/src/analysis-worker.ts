@@ -7,6 +7,7 @@ import { LRUCache } from "lru-cache";
 import { occurrencesOf } from "./alerts/occurrences.ts";
 import { firstView } from "./analysis/first-view.ts";
 import type { AskTask, Outcome, Reply, SummariseTask } from "./analysis/tasks.ts";
+import { moving } from "./analysis/transfer.ts";
 
 export { buildBundle as bundle } from "./audit/build-bundle.ts";
 
@@ -18,7 +19,7 @@ const recent = new LRUCache<string, { revision: string; analysis: Analysis }>({ 
 export function summarise({ project, generation, subjects, records, settings }: SummariseTask): Outcome[] {
   const traces = new Map(subjects.flatMap(({ run }) => run.traceIds).map((id): [string, TraceRecord[]] => [id, []]));
   for (const record of parseRecords(records)) traces.get(record.traceId)?.push(record);
-  return subjects.map(({ run, silenceMs }) => {
+  const outcomes = subjects.map(({ run, silenceMs }): Outcome => {
     try {
       const own = run.traceIds.flatMap((id) => traces.get(id) ?? []);
       const analysis = analyze(run.id, own, { ...settings, silenceMs });
@@ -29,6 +30,8 @@ export function summarise({ project, generation, subjects, records, settings }: 
       return { error: String(error) };
     }
   });
+  const steps = outcomes.flatMap((outcome) => ("rows" in outcome ? [outcome.rows.steps] : []));
+  return moving(outcomes, steps);
 }
 
 export function ask({ project, subject, question, spectrum, records, settings }: AskTask): Reply {
@@ -60,7 +63,8 @@ export function ask({ project, subject, question, spectrum, records, settings }:
 }
 
 function replyOf(text: string): Reply {
-  return { kind: "answer", bytes: new TextEncoder().encode(text) };
+  const bytes = new TextEncoder().encode(text);
+  return moving({ kind: "answer", bytes }, [bytes]);
 }
 
 function stillValid(key: string, revision: string, silenceMs: number): Analysis | undefined {

@@ -1,35 +1,77 @@
 import { LimitError } from "@headwater/model";
 import { inPieces, type Scope, select } from "./engine.ts";
 import { RefusedError } from "./engine-errors.ts";
-import { RAW_COLUMNS, type RawRecords } from "./record-columns.ts";
+import type { RawRecords } from "./record-columns.ts";
 import type { StoredRecord } from "./stored-record.ts";
 
 const OF_TRACES = "project = {project:String} AND trace_id IN {traceIds:Array(String)}";
 
-/** Each record once, as its first copy. */
-export function readRecords(scope: Scope, traces: string[], mostBytes = 2 ** 31): Promise<RawRecords> {
-  return readColumns(scope, RAW_COLUMNS, traces, mostBytes);
+/** A long run comes in pages. Whole, it would hold up other reads, and its copying the thread that takes in traces. */
+const PAGE_ROWS = 10_000;
+
+export interface Reading {
+  /** Over this, it stops and throws a `LimitError`. */
+  mostBytes?: number;
+  /** About how many records there are, if that is known. */
+  expected?: number;
 }
 
+/** Each record once, as its first copy. */
 export function readColumns(
-  { engine, project }: Scope,
+  scope: Scope,
   columns: string,
   traces: string[],
-  mostBytes: number,
+  { mostBytes = 2 ** 31, expected = 0 }: Reading = {},
 ): Promise<RawRecords> {
-  const sql = `SELECT ${columns} FROM records FINAL WHERE ${OF_TRACES}`;
+  const { engine, project } = scope;
+  const sql = `SELECT ${columns} FROM records FINAL WHERE ${OF_TRACES} AND ${isFrom("from")} AND NOT ${isFrom("to")}`;
   let room = mostBytes;
+  const explain = (error: unknown): never => {
+    if (!(error instanceof RefusedError && error.reason === "TOO_MANY_ROWS_OR_BYTES")) throw error;
+    throw new LimitError(
+      `The run's records are over ${Math.round(mostBytes / 2 ** 20)} MiB, too much for one analysis.`,
+    );
+  };
   return inPieces(traces, async (traceIds) => {
-    const bound = { max_result_bytes: Math.max(1, room) };
-    const piece = await engine.query(sql, { project, traceIds }, "TabSeparatedRaw", bound).catch((error) => {
-      if (!(error instanceof RefusedError && error.reason === "TOO_MANY_ROWS_OR_BYTES")) throw error;
-      throw new LimitError(
-        `The run's records are over ${Math.round(mostBytes / 2 ** 20)} MiB, too much for one analysis.`,
-      );
-    });
-    room -= piece.length;
-    return [piece];
+    const breaks = [FIRST, ...(expected > PAGE_ROWS ? await pageBreaks(scope, traceIds) : []), LAST];
+    const pages: RawRecords = [];
+    for (let at = 1; at < breaks.length; at++) {
+      const [from, to] = [breaks[at - 1], breaks[at]];
+      const params = {
+        project,
+        traceIds,
+        fromTrace: from.trace,
+        fromSpan: from.span,
+        toTrace: to.trace,
+        toSpan: to.span,
+      };
+      const page = await engine
+        .query(sql, params, "TabSeparatedRaw", { max_result_bytes: Math.max(1, room) })
+        .catch(explain);
+      room -= page.length;
+      pages.push(page);
+    }
+    return pages;
   });
+}
+
+interface Place {
+  trace: string;
+  span: string;
+}
+const FIRST: Place = { trace: "", span: "" };
+/** After every hex digit. */
+const LAST: Place = { trace: "g", span: "" };
+
+/** Spelled out, since the table's index is of no use in comparing tuples. */
+const isFrom = (place: string): string =>
+  `(trace_id > {${place}Trace:String} OR (trace_id = {${place}Trace:String} AND span_id >= {${place}Span:String}))`;
+
+/** Pages by LIMIT would cost twice as much, for what ClickHouse reads ahead. */
+function pageBreaks({ engine, project }: Scope, traceIds: string[]): Promise<Place[]> {
+  const sql = `SELECT trace_id AS trace, span_id AS span FROM records WHERE ${OF_TRACES}
+    QUALIFY row_number() OVER (ORDER BY trace_id, span_id) % ${PAGE_ROWS} = 0 ORDER BY trace, span`;
+  return select(engine, sql, { project, traceIds });
 }
 
 /** The records that the store does not hold yet, each once. */

@@ -13,7 +13,9 @@ test("a read stops at the bytes that it was allowed", async () => {
   const store = await db.open();
   const record = span({ attributes: { [ATTR.input]: "x".repeat(3 * 2 ** 20) } });
   await store.write([store.prepare(record)]);
-  await expect(store.readRecords([record.traceId], 2 ** 20)).rejects.toThrow("over 1 MiB, too much for one analysis");
+  await expect(store.readRecords([record.traceId], { mostBytes: 2 ** 20 })).rejects.toThrow(
+    "over 1 MiB, too much for one analysis",
+  );
   expect(await read(store, record.traceId)).toHaveLength(1);
 });
 
@@ -101,6 +103,20 @@ test("the first copy stands, before and after a merge, whichever file the second
     expect(await read(store, first.traceId)).toEqual([first]);
     expect(await store.resolveRun(first.traceId)).toEqual(before);
   }
+});
+
+test("a long run is read whole, though a page ends among records that share a span id", async () => {
+  const [early, late] = ["1", "2"].map((digit) => digit.repeat(32));
+  const records = Array.from({ length: 10_020 }, (_, at) => {
+    const spanId = `${at >= 9_990 && at < 10_010 ? 9_990 : at % 10_015}1`.padStart(16, "0");
+    return span({ traceId: at < 10_015 ? early : late, spanId, name: `${at}` });
+  });
+  const store = await db.open();
+  await store.put(records);
+  const pages = await store.readRecords([early, late], { expected: records.length });
+  expect(pages).toHaveLength(2);
+  const names = [...parseRecords(pages)].map(({ name }) => Number(name));
+  expect(names.sort((a, b) => a - b)).toEqual([...records.keys()]);
 });
 
 test("one span id with two contents keeps both", async () => {

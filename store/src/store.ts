@@ -5,9 +5,9 @@ import { type CohortQueries, cohortQueries } from "./cohort-queries.ts";
 import type { Engine, Scope } from "./engine.ts";
 import type { Fence } from "./erasure/fence.ts";
 import { type Eraser, eraserIn } from "./erasure/index.ts";
-import { PART_COLUMNS, type RawRecords } from "./record-columns.ts";
+import { PART_COLUMNS, RAW_COLUMNS, type RawRecords } from "./record-columns.ts";
 import { type RecordHashes, recordHashes } from "./record-hashes.ts";
-import { readColumns, readRecords, unheldRecords } from "./record-reader.ts";
+import { type Reading, readColumns, unheldRecords } from "./record-reader.ts";
 import type { RecordWriter } from "./record-writer.ts";
 import { resolveRun } from "./resolve-run.ts";
 import { findRuns, type StoredRun, type StoredTrace, tracesUnder } from "./run-membership.ts";
@@ -40,10 +40,9 @@ export interface Store {
   /** A mark in the order of writes: whatever is read after this call reflects every write up to it. */
   writtenThrough(): bigint;
   unheld(records: StoredRecord[]): Promise<StoredRecord[]>;
-  /** Over `mostBytes`, it stops reading and throws a `LimitError`. */
-  readRecords(traceIds: string[], mostBytes?: number): Promise<RawRecords>;
+  readRecords(traceIds: string[], how?: Reading): Promise<RawRecords>;
   /** The same, for `parseRecordParts`. */
-  readRecordParts(traceIds: string[], mostBytes: number): Promise<RawRecords>;
+  readRecordParts(traceIds: string[], how: Reading): Promise<RawRecords>;
 
   findTraces(traceIds: string[]): Promise<StoredTrace[]>;
   findRuns(runIds: string[]): Promise<StoredRun[]>;
@@ -86,8 +85,8 @@ export function projectStore(
     write: (records) => writer.write(project, records),
     writtenThrough: () => writer.writtenThrough(),
     unheld: (records) => unheldRecords(scope, records),
-    readRecords: (traceIds, mostBytes) => readRecords(scope, traceIds, mostBytes),
-    readRecordParts: (traceIds, mostBytes) => readColumns(scope, PART_COLUMNS, traceIds, mostBytes),
+    readRecords: (traceIds, how) => readColumns(scope, RAW_COLUMNS, traceIds, how),
+    readRecordParts: (traceIds, how) => readColumns(scope, PART_COLUMNS, traceIds, how),
     findTraces: (traceIds) => tracesUnder(scope, traceIds),
     findRuns: (runIds) => findRuns(scope, runIds),
     resolveRun: (reference) => resolveRun(scope, reference),

@@ -15,5 +15,6 @@ export async function readRuns(store: Store, runs: StoredRun[], { maxEvents }: S
     throw new LimitError(`The run has ${large.records} records, far over the limit of ${maxEvents} (--max-events).`);
   }
   const traceIds = runs.flatMap((run) => run.traceIds);
-  return store.readRecords(traceIds, MOST_BYTES);
+  const expected = runs.reduce((sum, { records }) => sum + records, 0);
+  return store.readRecords(traceIds, { mostBytes: MOST_BYTES, expected });
 }

@@ -1,8 +1,10 @@
 import { getHeapStatistics } from "node:v8";
 import { LimitError } from "@headwater/model";
+import type { RawRecords } from "@headwater/store";
 import { Piscina } from "piscina";
 import type { BundleReply, BundleTask } from "../audit/build-bundle.ts";
 import type { AskTask, Outcome, Reply, SummariseTask } from "./tasks.ts";
+import { memoryOf } from "./transfer.ts";
 
 const TIME_LIMIT_MINUTES = 5;
 const IDLE_MS = 5 * 60_000;
@@ -13,7 +15,10 @@ const YOUNG_MIB = 192;
 export const HEAP_BYTES = getHeapStatistics().heap_size_limit;
 const TOO_LARGE = `The run is too large for an analysis's ${Math.round(HEAP_BYTES / 2 ** 20)} MiB of memory. Raise Node's --max-old-space-size.`;
 
-/** Threads that start on first use and end when idle. One that dies or runs too long is replaced. */
+/**
+ * Threads that start on first use and end when idle. One that dies or runs too long is replaced.
+ * A task's records are moved to its thread, and are empty afterwards.
+ */
 export class WorkerPool {
   readonly #threads: Piscina;
   closed = false;
@@ -47,12 +52,12 @@ export class WorkerPool {
     return this.#threads.destroy();
   }
 
-  async #run<Result>(name: string, task: unknown): Promise<Result> {
+  async #run<Result>(name: string, task: { records?: RawRecords }): Promise<Result> {
     if (this.closed) throw new Error("The server is shutting down.");
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(), TIME_LIMIT_MINUTES * 60_000);
     try {
-      return await this.#threads.run(task, { name, signal: limit.signal });
+      return await this.#threads.run(task, { name, signal: limit.signal, transferList: memoryOf(task.records ?? []) });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === "ERR_WORKER_OUT_OF_MEMORY") throw new LimitError(TOO_LARGE);
       throw limit.signal.aborted ? new Error(`The analysis took over ${TIME_LIMIT_MINUTES} minutes.`) : error;

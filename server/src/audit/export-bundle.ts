@@ -50,7 +50,7 @@ export async function exportBundle(parts: Parts, reference: string, query: Bundl
 async function gather(parts: Parts, run: StoredRun, query: BundleQuery): Promise<BundleTask> {
   const { store, sealLog, settings } = parts;
   const entries = await store.seals.filedUnder(run.traceIds);
-  const records = await store.readRecordParts(run.traceIds, MOST_BYTES);
+  const records = await store.readRecordParts(run.traceIds, { mostBytes: MOST_BYTES, expected: run.records });
   // Records may have come while this waited its turn.
   const [latest = run] = await store.findRuns([run.id]);
   const { silenceMs } = subjectOf(latest);
