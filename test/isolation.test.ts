@@ -1,7 +1,7 @@
 // No project can see another's data. Every route and MCP tool is tried, with the requests in support/route-examples.ts.
 import { status } from "@grpc/grpc-js";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { ROUTES } from "../server/src/http/routes.ts";
+import { ROUTES } from "../server/src/http/routes/index.ts";
 import { ADMIN_KEY, exportOverGrpc, firstKey, makeKey, withKey } from "./support/keys.ts";
 import { EXAMPLES, markedLog, markedRun, mcpRequest, TOOL_EXAMPLES, traceOf } from "./support/route-examples.ts";
 import { newDataDir, startService } from "./support/service.ts";

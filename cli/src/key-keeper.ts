@@ -3,7 +3,7 @@ import { ApiKey, CreatedKey, InputError, KeyList } from "@headwater/model";
 import type { KeyKeeper } from "@headwater/server";
 import type { Command } from "commander";
 import { callApi, NoAnswerError } from "./client.ts";
-import { type StorageFlags, storageOf } from "./storage-options.ts";
+import { type StorageFlags, storageOf } from "./options/storage.ts";
 
 type Use = (keys: KeyKeeper, where: string) => Promise<void>;
 

@@ -1,7 +1,7 @@
 import type { Analysis, AnalyzeOptions } from "@headwater/analyzer";
 import { InputError } from "@headwater/model";
 import type { Source } from "@headwater/server/mcp";
-import { analyzeFileRun } from "./file-analysis.ts";
+import { analyzeFileRun } from "./files/file-analysis.ts";
 import { readRuns } from "./library/analysis.ts";
 import { createClient } from "./library/client.ts";
 import { namesFile } from "./subject.ts";

@@ -5,16 +5,24 @@ import { Brief, InputError, Policy, Report, Slice, Why } from "@headwater/model"
 import { Command, Option } from "commander";
 import type { ZodType } from "zod";
 import { callApi, type QueryFields, runLink } from "./client.ts";
-import { analyzeFileRun } from "./file-analysis.ts";
-import { TRACE_FILE_NAME } from "./find-files.ts";
-import { allOption, jsonOption, type LimitOptions, limitsOf, urlFlags, urlOption, withLimits } from "./options.ts";
-import type { FileRun } from "./read-runs.ts";
+import { analyzeFileRun } from "./files/file-analysis.ts";
+import { TRACE_FILE_NAME } from "./files/find-files.ts";
+import type { FileRun } from "./files/read-runs.ts";
+import { readOneRun } from "./files/trace-files.ts";
+import { readYamlFile } from "./files/yaml-file.ts";
+import {
+  allOption,
+  jsonOption,
+  type LimitOptions,
+  limitsOf,
+  urlFlags,
+  urlOption,
+  withLimits,
+} from "./options/common.ts";
 import type { Telling } from "./stories/parts.ts";
 import { commandLine } from "./terminal/command-line.ts";
 import { printJson, printStory } from "./terminal/output.ts";
 import type { Story } from "./terminal/story.ts";
-import { readOneRun } from "./trace-files.ts";
-import { readYamlFile } from "./yaml-file.ts";
 
 type Asked = Extract<Question, { ask: "report" | "brief" | "why" | "slice" }>;
 

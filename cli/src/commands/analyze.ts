@@ -2,15 +2,15 @@ import type { Analysis } from "@headwater/analyzer";
 import { InputError, plural } from "@headwater/model";
 import { Command } from "commander";
 import { reportFailure } from "../failure.ts";
-import { analyzeFileRun } from "../file-analysis.ts";
-import { limitsOf } from "../options.ts";
-import { type FileRun, readRuns } from "../read-runs.ts";
+import { analyzeFileRun } from "../files/file-analysis.ts";
+import { type FileRun, readRuns } from "../files/read-runs.ts";
+import { readOneRun, TERMINAL } from "../files/trace-files.ts";
+import { limitsOf } from "../options/common.ts";
 import { reportStory } from "../stories/report.ts";
 import { type AnalysedRun, fileRunsStory } from "../stories/runs.ts";
 import { analyzeOptionsOf, type FileOptions, fileTelling, withFileOptions } from "../subject.ts";
 import { clearStatus, printJson, printStory } from "../terminal/output.ts";
 import { startProgress } from "../terminal/progress.ts";
-import { readOneRun, TERMINAL } from "../trace-files.ts";
 
 export function analyzeCommand(): Command {
   return withFileOptions(new Command("analyze"))

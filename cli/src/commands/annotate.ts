@@ -2,7 +2,7 @@ import { userInfo } from "node:os";
 import { Annotation, checked, FailureClass, InputError, NewAnnotation } from "@headwater/model";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { callApi } from "../client.ts";
-import { jsonOption, notEmpty, urlOption } from "../options.ts";
+import { jsonOption, notEmpty, urlOption } from "../options/common.ts";
 import { annotationWords } from "../stories/annotations.ts";
 import { namesFile, show } from "../subject.ts";
 

@@ -3,8 +3,8 @@ import { InputError, plural } from "@headwater/model";
 import type { Moved } from "@headwater/server";
 import { Command } from "commander";
 import { OutsideError } from "../errors.ts";
-import { notEmpty } from "../options.ts";
-import { placeOf, type StorageFlags, storageOf, withStorage } from "../storage-options.ts";
+import { notEmpty } from "../options/common.ts";
+import { placeOf, type StorageFlags, storageOf, withStorage } from "../options/storage.ts";
 import { printStory, tell } from "../terminal/output.ts";
 
 export function backupCommand(): Command {

@@ -1,7 +1,7 @@
 import { InputError } from "@headwater/model";
 import type { Command } from "commander";
 import { askJudge, type Judge } from "../judge.ts";
-import { notEmpty, serverUrl, setting } from "../options.ts";
+import { notEmpty, serverUrl, setting } from "../options/common.ts";
 import { blameStory, opinionStory } from "../stories/blame.ts";
 import { openSubject, type SubjectOptions, show, subjectCommand } from "../subject.ts";
 

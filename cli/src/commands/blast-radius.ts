@@ -1,9 +1,9 @@
 import { type BlastQuery, BlastRadius, ResourceEdges } from "@headwater/model";
 import { Command } from "commander";
 import { callApi } from "../client.ts";
-import { allOption, jsonOption, notEmpty, urlOption, wholeNumber } from "../options.ts";
+import { allOption, jsonOption, notEmpty, urlOption, wholeNumber } from "../options/common.ts";
+import { type ServerOptions, suggestAt, withFilters } from "../options/search.ts";
 import { pagesOf } from "../pages.ts";
-import { type ServerOptions, suggestAt, withFilters } from "../search-options.ts";
 import { blastStory, resourceEdgesStory } from "../stories/blast-radius.ts";
 import { printJson, printStory } from "../terminal/output.ts";
 

@@ -2,7 +2,7 @@
 import { type CohortFilter, CohortKey, Comparison, Scorecard, Survival } from "@headwater/model";
 import { Argument, Command } from "commander";
 import { callApi } from "../client.ts";
-import { allOption, jsonOption, notEmpty, urlOption } from "../options.ts";
+import { allOption, jsonOption, notEmpty, urlOption } from "../options/common.ts";
 import { comparisonStory } from "../stories/comparison.ts";
 import { scorecardStory } from "../stories/scorecard.ts";
 import { survivalStory } from "../stories/survival.ts";

@@ -1,8 +1,8 @@
 import { InputError, plural } from "@headwater/model";
 import { Command } from "commander";
 import { OutsideError } from "../errors.ts";
-import { type KafkaFlags, kafkaOf, withKafka } from "../kafka-options.ts";
-import { jsonOption } from "../options.ts";
+import { jsonOption } from "../options/common.ts";
+import { type KafkaFlags, kafkaOf, withKafka } from "../options/kafka.ts";
 import { printJson, printStory, tell } from "../terminal/output.ts";
 
 export function deadLettersCommand(): Command {

@@ -2,10 +2,10 @@ import { analyze } from "@headwater/analyzer";
 import { Diff, InputError } from "@headwater/model";
 import { Command, Option } from "commander";
 import { callApi } from "../client.ts";
-import { allOption, jsonOption, limitsOf, urlOption, withLimits } from "../options.ts";
+import { pickRun, readRunsOf } from "../files/trace-files.ts";
+import { allOption, jsonOption, limitsOf, urlOption, withLimits } from "../options/common.ts";
 import { diffStory } from "../stories/diff.ts";
 import { analyzeOptionsOf, namesFile, type SubjectOptions, show } from "../subject.ts";
-import { pickRun, readRunsOf } from "../trace-files.ts";
 
 interface DiffOptions extends SubjectOptions {
   runA?: string;

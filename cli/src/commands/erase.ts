@@ -1,7 +1,7 @@
 import { checked, Erasure, ErasureRequest, plural } from "@headwater/model";
 import { Command } from "commander";
 import { callApi } from "../client.ts";
-import { jsonOption, urlOption } from "../options.ts";
+import { jsonOption, urlOption } from "../options/common.ts";
 import { show } from "../subject.ts";
 import { indented, type Story } from "../terminal/story.ts";
 

@@ -4,12 +4,12 @@ import { encodeOtlpDocument } from "@headwater/collector";
 import { ExportFormat, InputError } from "@headwater/model";
 import { Command, Option } from "commander";
 import { download } from "../client.ts";
-import { analyzeFileRun } from "../file-analysis.ts";
-import { limitsOf } from "../options.ts";
-import { writeOut } from "../out-file.ts";
+import { analyzeFileRun } from "../files/file-analysis.ts";
+import { writeOut } from "../files/out-file.ts";
+import { readOneRun } from "../files/trace-files.ts";
+import { limitsOf } from "../options/common.ts";
 import { analyzeOptionsOf, checkRunName, namesFile, type SubjectOptions, withSubject } from "../subject.ts";
 import { safeJson } from "../terminal/clean.ts";
-import { readOneRun } from "../trace-files.ts";
 
 interface ExportOptions extends SubjectOptions {
   format: ExportFormat;

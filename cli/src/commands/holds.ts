@@ -1,7 +1,7 @@
 import { checked, Hold, HoldList, NewHold, plural } from "@headwater/model";
 import { Command } from "commander";
 import { callApi } from "../client.ts";
-import { jsonOption, urlOption, wholeNumber } from "../options.ts";
+import { jsonOption, urlOption, wholeNumber } from "../options/common.ts";
 import { show } from "../subject.ts";
 import { indented, type Paragraph } from "../terminal/story.ts";
 

@@ -12,13 +12,13 @@ import {
 import { Command } from "commander";
 import { callApi, NoServerError } from "../client.ts";
 import { reportFailure } from "../failure.ts";
-import { jsonOption, type LimitOptions, limitsOf, urlOption, withLimits } from "../options.ts";
-import { readEach } from "../read-runs.ts";
+import { readEach } from "../files/read-runs.ts";
+import { TERMINAL } from "../files/trace-files.ts";
+import { jsonOption, type LimitOptions, limitsOf, urlOption, withLimits } from "../options/common.ts";
 import { importStory } from "../stories/import.ts";
 import { show } from "../subject.ts";
 import { clearStatus, tell } from "../terminal/output.ts";
 import { startProgress } from "../terminal/progress.ts";
-import { TERMINAL } from "../trace-files.ts";
 
 interface ImportOptions extends LimitOptions {
   url: string;

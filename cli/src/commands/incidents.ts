@@ -1,8 +1,8 @@
 import { type IncidentFilter, IncidentList } from "@headwater/model";
 import { Command } from "commander";
 import { callApi } from "../client.ts";
-import { wholeNumber } from "../options.ts";
-import { RUN_FILTERS, type ServerOptions, suggestAt, withFilters } from "../search-options.ts";
+import { wholeNumber } from "../options/common.ts";
+import { RUN_FILTERS, type ServerOptions, suggestAt, withFilters } from "../options/search.ts";
 import { incidentsStory } from "../stories/incidents.ts";
 import { printJson, printStory } from "../terminal/output.ts";
 

@@ -1,8 +1,8 @@
 import { type ApiKey, checked, InputError, KeyScope, NewKey, ProjectName, plural } from "@headwater/model";
 import { Command, Option } from "commander";
 import { withKeys } from "../key-keeper.ts";
-import { jsonOption, urlOption } from "../options.ts";
-import { withStorage } from "../storage-options.ts";
+import { jsonOption, urlOption } from "../options/common.ts";
+import { withStorage } from "../options/storage.ts";
 import { printJson, printStory, printText, tell } from "../terminal/output.ts";
 import { indented, type Line } from "../terminal/story.ts";
 

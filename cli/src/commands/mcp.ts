@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { urlOption } from "../options.ts";
+import { urlOption } from "../options/common.ts";
 import { analyzeOptionsOf, type SubjectOptions } from "../subject.ts";
 
 export function mcpCommand(version: string): Command {

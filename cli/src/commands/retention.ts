@@ -1,7 +1,7 @@
 import { checked, InputError, plural, Retention } from "@headwater/model";
 import { Command, InvalidArgumentError } from "commander";
 import { callApi } from "../client.ts";
-import { jsonOption, urlOption } from "../options.ts";
+import { jsonOption, urlOption } from "../options/common.ts";
 import { show } from "../subject.ts";
 
 type Days = number | "forever";

@@ -1,9 +1,9 @@
 import { Facets, RunPage, type RunSearch, RunStatus } from "@headwater/model";
 import { Command, Option } from "commander";
 import { callApi } from "../client.ts";
-import { wholeNumber } from "../options.ts";
+import { wholeNumber } from "../options/common.ts";
+import { RUN_FILTERS, type ServerOptions, withFilters } from "../options/search.ts";
 import { pagesOf } from "../pages.ts";
-import { RUN_FILTERS, type ServerOptions, withFilters } from "../search-options.ts";
 import { storedRunsStory } from "../stories/runs.ts";
 import { facetsStory } from "../stories/search.ts";
 import { printJson, printStory } from "../terminal/output.ts";

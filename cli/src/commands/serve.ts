@@ -1,9 +1,9 @@
 import { InputError, Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
 import type { AlertRule, ServerOptions } from "@headwater/server";
 import { Command, InvalidArgumentError } from "commander";
-import { type AccessFlags, accessOf, withAccess } from "../access-options.ts";
 import { reportFailure } from "../failure.ts";
-import { type KafkaFlags, kafkaOf, withKafka } from "../kafka-options.ts";
+import { readYamlFile } from "../files/yaml-file.ts";
+import { type AccessFlags, accessOf, withAccess } from "../options/access.ts";
 import {
   commaList,
   DEFAULT_HOST,
@@ -16,12 +16,12 @@ import {
   setting,
   wholeNumber,
   withLimits,
-} from "../options.ts";
-import { type RedactionFlags, redactionOf, withRedaction } from "../redaction-options.ts";
-import { type StorageFlags, signingSecrets, storageOf, withQueryCaps, withStorage } from "../storage-options.ts";
+} from "../options/common.ts";
+import { type KafkaFlags, kafkaOf, withKafka } from "../options/kafka.ts";
+import { type RedactionFlags, redactionOf, withRedaction } from "../options/redaction.ts";
+import { type StorageFlags, signingSecrets, storageOf, withQueryCaps, withStorage } from "../options/storage.ts";
 import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
-import { readYamlFile } from "../yaml-file.ts";
 
 interface ServeOptions extends LimitOptions, RedactionFlags, StorageFlags, KafkaFlags, AccessFlags {
   roles?: ServerRole[];

@@ -1,10 +1,10 @@
 import { EventKind, InputError, SliceFormat, SliceQuery } from "@headwater/model";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { wholeNumber } from "../options.ts";
+import { readYamlFile } from "../files/yaml-file.ts";
+import { wholeNumber } from "../options/common.ts";
 import { sliceStory } from "../stories/slice.ts";
 import { openSubject, type SubjectOptions, show, subjectCommand } from "../subject.ts";
 import { printText } from "../terminal/output.ts";
-import { readYamlFile } from "../yaml-file.ts";
 
 type SliceOptions = SubjectOptions & SliceQuery & { from?: string; query?: string; format?: SliceFormat };
 

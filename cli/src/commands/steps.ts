@@ -8,9 +8,9 @@ import {
   stepCsvRow,
 } from "@headwater/model";
 import { Command, Option } from "commander";
-import { wholeNumber } from "../options.ts";
+import { wholeNumber } from "../options/common.ts";
+import { type ServerOptions, suggestAt, withFilters } from "../options/search.ts";
 import { pagesOf } from "../pages.ts";
-import { type ServerOptions, suggestAt, withFilters } from "../search-options.ts";
 import { stepsStory } from "../stories/search.ts";
 import { printJson, printStory, printText } from "../terminal/output.ts";
 

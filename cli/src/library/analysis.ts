@@ -13,9 +13,9 @@ import {
   type TraceRecord,
   type Why,
 } from "@headwater/model";
-import { analyzeFileRun } from "../file-analysis.ts";
-import { readRuns as readFileRuns } from "../read-runs.ts";
-import { readYamlFile } from "../yaml-file.ts";
+import { analyzeFileRun } from "../files/file-analysis.ts";
+import { readRuns as readFileRuns } from "../files/read-runs.ts";
+import { readYamlFile } from "../files/yaml-file.ts";
 
 /** The spans and log records of one run. */
 export interface RecordedRun {

@@ -8,7 +8,7 @@ import {
   type ResourceEdges,
   type TouchedRun,
 } from "@headwater/model";
-import type { Suggest } from "../search-options.ts";
+import type { Suggest } from "../options/search.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { bullet, capped, marked, statusWords, suggestions } from "./parts.ts";
 import { stepWords } from "./search.ts";

@@ -1,5 +1,5 @@
 import { type Comparison, figure, intervalText, lasting, oneLine, percent, plural } from "@headwater/model";
-import { urlFlags } from "../options.ts";
+import { urlFlags } from "../options/common.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { table } from "../terminal/table.ts";

@@ -1,6 +1,6 @@
 import { type ImportResult, plural } from "@headwater/model";
 import { runLink } from "../client.ts";
-import { urlFlags } from "../options.ts";
+import { urlFlags } from "../options/common.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import type { Story } from "../terminal/story.ts";
 import { type Suggestion, suggestions } from "./parts.ts";

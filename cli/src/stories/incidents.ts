@@ -1,5 +1,5 @@
 import { type Incident, type IncidentList, oneLine, plural, type Tally } from "@headwater/model";
-import type { Suggest } from "../search-options.ts";
+import type { Suggest } from "../options/search.ts";
 import { indented, type Paragraph, type Story } from "../terminal/story.ts";
 import { suggestions } from "./parts.ts";
 import { sparkline, timeWords } from "./search.ts";

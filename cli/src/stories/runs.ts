@@ -1,5 +1,5 @@
 import { isoTime, listed, oneLine, plural, type RunSummary } from "@headwater/model";
-import { urlFlags } from "../options.ts";
+import { urlFlags } from "../options/common.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { indented, type Line, type Story } from "../terminal/story.ts";
 import { capped, type Suggestion, statusWords, suggestions, type Telling } from "./parts.ts";

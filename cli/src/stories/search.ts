@@ -1,5 +1,5 @@
 import { capitalized, type Facets, type FoundStep, isoTime, oneLine, plural, type StepSummary } from "@headwater/model";
-import type { Suggest } from "../search-options.ts";
+import type { Suggest } from "../options/search.ts";
 import { indented, type Story, section } from "../terminal/story.ts";
 import { marked, OUTCOMES, suggestions } from "./parts.ts";
 

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { SERVER_ROLES, type ServerRole } from "@headwater/model";
-import { urlFlags } from "../options.ts";
+import { urlFlags } from "../options/common.ts";
 import { commandLine, shellQuote } from "../terminal/command-line.ts";
 import type { Story } from "../terminal/story.ts";
 import { suggestions } from "./parts.ts";

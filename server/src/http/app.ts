@@ -8,7 +8,7 @@ import type { Services } from "../service.ts";
 import { admit } from "./admit.ts";
 import { HttpError, problemHandler } from "./problem.ts";
 import type { Route } from "./route.ts";
-import { ROUTES } from "./routes.ts";
+import { ROUTES } from "./routes/index.ts";
 
 const UI_PATHS = [
   "/",

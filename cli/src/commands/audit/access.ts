@@ -1,7 +1,7 @@
 import { type AccessEntry, AccessPage, type Json, plural } from "@headwater/model";
 import { Command } from "commander";
 import { callApi } from "../../client.ts";
-import { jsonOption, urlOption, wholeNumber } from "../../options.ts";
+import { jsonOption, urlOption, wholeNumber } from "../../options/common.ts";
 import { show } from "../../subject.ts";
 import { indented, type Line, type Story } from "../../terminal/story.ts";
 

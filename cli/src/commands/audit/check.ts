@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { checkStore } from "../../audit/check-store.ts";
 import { readCheckpointFile } from "../../audit/checkpoint-file.ts";
-import { jsonOption, urlOption } from "../../options.ts";
+import { jsonOption, urlOption } from "../../options/common.ts";
 import { auditCheckStory } from "../../stories/audit-check.ts";
 import { printJson, printStory } from "../../terminal/output.ts";
 

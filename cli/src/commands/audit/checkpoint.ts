@@ -3,8 +3,8 @@ import { InputError, Signed } from "@headwater/model";
 import { Command } from "commander";
 import { readCheckpoint } from "../../audit/checkpoint-file.ts";
 import { callApi } from "../../client.ts";
-import { urlOption } from "../../options.ts";
-import { writeOut } from "../../out-file.ts";
+import { writeOut } from "../../files/out-file.ts";
+import { urlOption } from "../../options/common.ts";
 import { tell } from "../../terminal/output.ts";
 
 export function checkpointCommand(): Command {

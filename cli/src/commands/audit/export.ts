@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { download } from "../../client.ts";
-import { urlOption } from "../../options.ts";
-import { writeOut } from "../../out-file.ts";
+import { writeOut } from "../../files/out-file.ts";
+import { urlOption } from "../../options/common.ts";
 import { commandLine } from "../../terminal/command-line.ts";
 import { tell } from "../../terminal/output.ts";
 

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { z } from "zod";
 import { callApi } from "../../client.ts";
-import { urlOption } from "../../options.ts";
+import { urlOption } from "../../options/common.ts";
 import { printText, tell } from "../../terminal/output.ts";
 
 export function rotateCommand(): Command {

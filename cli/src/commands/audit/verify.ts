@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { readAuditFile } from "../../audit/audit-file.ts";
 import { readPinnedKey } from "../../audit/pinned-key.ts";
 import { verifyBundle } from "../../audit/verify-bundle.ts";
-import { jsonOption } from "../../options.ts";
+import { jsonOption } from "../../options/common.ts";
 import { auditVerifyStory } from "../../stories/audit-verify.ts";
 import { printJson, printStory } from "../../terminal/output.ts";
 

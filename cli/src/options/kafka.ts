@@ -2,8 +2,8 @@
 import { DEFAULT_PROJECT, InputError, ProjectName, topicsOf } from "@headwater/model";
 import type { KafkaOptions } from "@headwater/server";
 import { type Command, InvalidArgumentError } from "commander";
-import { commaList, notEmpty, oneOf, setting, wholeNumber } from "./options.ts";
-import { readPem } from "./pem-file.ts";
+import { readPem } from "../files/pem-file.ts";
+import { commaList, notEmpty, oneOf, setting, wholeNumber } from "./common.ts";
 
 const MECHANISMS = ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] as const;
 

@@ -1,6 +1,6 @@
 import { comparisonOf, scorecardOf, survivalOf } from "@headwater/analyzer";
 import { CohortFilter, Cohorts, Comparison, ComparisonQuery, Diff, Scorecard, Survival } from "@headwater/model";
-import { jsonRoute, type Route } from "./route.ts";
+import { jsonRoute, type Route } from "../route.ts";
 
 export const COMPARING_ROUTES: Route[] = [
   jsonRoute({

@@ -1,6 +1,6 @@
 import { Annotation, checked, NewAnnotation } from "@headwater/model";
-import { readJsonBody } from "./json-body.ts";
-import { jsonRoute, type Route } from "./route.ts";
+import { readJsonBody } from "../json-body.ts";
+import { jsonRoute, type Route } from "../route.ts";
 
 export const ANNOTATION_ROUTES: Route[] = [
   jsonRoute({

@@ -17,9 +17,9 @@ import {
   stepCsvRow,
 } from "@headwater/model";
 import { z } from "zod";
-import type { Service } from "../service.ts";
-import { parseQuery } from "./query.ts";
-import { jsonRoute, type Route } from "./route.ts";
+import type { Service } from "../../service.ts";
+import { parseQuery } from "../query.ts";
+import { jsonRoute, type Route } from "../route.ts";
 
 export const SEARCH_ROUTES: Route[] = [
   jsonRoute({

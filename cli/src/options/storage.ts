@@ -3,8 +3,8 @@ import { resolve } from "node:path";
 import { InputError } from "@headwater/model";
 import type { StorageOptions } from "@headwater/server";
 import { type Command, InvalidArgumentError } from "commander";
-import { httpUrl, notEmpty, setting, wholeNumber } from "./options.ts";
-import { readPem } from "./pem-file.ts";
+import { readPem } from "../files/pem-file.ts";
+import { httpUrl, notEmpty, setting, wholeNumber } from "./common.ts";
 
 const SHORTEST_SECRET = 32;
 const DAY_SECONDS = 86_400;

@@ -1,10 +1,10 @@
 import { AccessError, ApiKey, CreatedKey, checked, KeyList, NewKey, ProjectName, Session } from "@headwater/model";
 import type { CookieOptions, Request } from "express";
 import { z } from "zod";
-import type { Caller } from "../access/caller.ts";
-import { SESSION_MS } from "../access/sessions.ts";
-import { readJsonBody } from "./json-body.ts";
-import { jsonRoute, type Route } from "./route.ts";
+import type { Caller } from "../../access/caller.ts";
+import { SESSION_MS } from "../../access/sessions.ts";
+import { readJsonBody } from "../json-body.ts";
+import { jsonRoute, type Route } from "../route.ts";
 
 export const ACCESS_ROUTES: Route[] = [
   jsonRoute({

@@ -1,9 +1,9 @@
 // Trace files as a command takes them: runs are picked by flag, and trouble is told on the terminal.
 import { InputError, type Limits } from "@headwater/model";
-import { reportFailure } from "./failure.ts";
+import { reportFailure } from "../failure.ts";
+import { tell } from "../terminal/output.ts";
 import { isFolder } from "./find-files.ts";
 import { type FileRun, type Listener, readBatches, readRuns, runsOf } from "./read-runs.ts";
-import { tell } from "./terminal/output.ts";
 
 export const TERMINAL: Listener = { tell, failed: reportFailure };
 

@@ -1,11 +1,11 @@
 import { AccessPage, checked, Erasure, ErasureRequest, Hold, HoldList, NewHold, Retention } from "@headwater/model";
 import { z } from "zod";
-import { type Caller, nameOf } from "../access/caller.ts";
-import { readAccessLog } from "../privacy/access-log.ts";
-import { readRules, rulesEditor, shownHold } from "../privacy/rules.ts";
-import type { Service } from "../service.ts";
-import { readJsonBody } from "./json-body.ts";
-import { jsonRoute, type Route } from "./route.ts";
+import { type Caller, nameOf } from "../../access/caller.ts";
+import { readAccessLog } from "../../privacy/access-log.ts";
+import { readRules, rulesEditor, shownHold } from "../../privacy/rules.ts";
+import type { Service } from "../../service.ts";
+import { readJsonBody } from "../json-body.ts";
+import { jsonRoute, type Route } from "../route.ts";
 
 const editor = ({ store, sealLog }: Service, { actor }: Caller) => rulesEditor(store, sealLog, nameOf(actor));
 

@@ -1,7 +1,7 @@
 import type { RedactionOptions } from "@headwater/collector";
 import type { Command } from "commander";
-import { notEmpty, oneOf, setting } from "./options.ts";
-import { readYamlFile } from "./yaml-file.ts";
+import { readYamlFile } from "../files/yaml-file.ts";
+import { notEmpty, oneOf, setting } from "./common.ts";
 
 export interface RedactionFlags {
   redaction?: string;

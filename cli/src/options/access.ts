@@ -2,7 +2,7 @@
 import { AUTH_MODES, type AuthMode, InputError } from "@headwater/model";
 import type { ServerOptions } from "@headwater/server";
 import type { Command } from "commander";
-import { oneOf, setting, wholeNumber } from "./options.ts";
+import { oneOf, setting, wholeNumber } from "./common.ts";
 
 export interface AccessFlags {
   auth: AuthMode;

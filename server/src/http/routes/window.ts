@@ -18,8 +18,8 @@ import {
   Why,
 } from "@headwater/model";
 import { z } from "zod";
-import { parseQuery } from "./query.ts";
-import { jsonRoute, type Route } from "./route.ts";
+import { parseQuery } from "../query.ts";
+import { jsonRoute, type Route } from "../route.ts";
 
 /** Shaped for the UI, and free to change with it. */
 export const WINDOW_ROUTES: Route[] = [

@@ -1,8 +1,8 @@
 import type { Answer, Question } from "@headwater/analyzer";
-import type { Source } from "../mcp/source.ts";
-import type { Service } from "../service.ts";
-import type { Route } from "./route.ts";
-import { blastRadius } from "./search-routes.ts";
+import type { Source } from "../../mcp/source.ts";
+import type { Service } from "../../service.ts";
+import type { Route } from "../route.ts";
+import { blastRadius } from "./search.ts";
 
 export const MCP_ROUTE: Route = {
   name: "callMcp",
@@ -14,7 +14,7 @@ export const MCP_ROUTE: Route = {
   gives: ["application/json"],
   handler: (service) => async (req, res) => {
     // Loaded on first use, since most servers are never asked.
-    const { createMcpServer } = await import("../mcp/index.ts");
+    const { createMcpServer } = await import("../../mcp/index.ts");
     const { StreamableHTTPServerTransport } = await import("@modelcontextprotocol/sdk/server/streamableHttp.js");
     const server = createMcpServer(sourceOf(service), service.version);
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });

@@ -1,6 +1,6 @@
 import { InputError } from "@headwater/model";
 import { expect, test } from "vitest";
-import { serverUrl } from "./options.ts";
+import { serverUrl } from "./common.ts";
 
 test.each([
   "http://kim:hunter2@db:8123",

@@ -1,7 +1,7 @@
 // The flags of the commands that ask across runs.
 import type { Command } from "commander";
-import { jsonOption, notEmpty, urlFlags, urlOption } from "./options.ts";
-import { commandLine } from "./terminal/command-line.ts";
+import { commandLine } from "../terminal/command-line.ts";
+import { jsonOption, notEmpty, urlFlags, urlOption } from "./common.ts";
 
 export interface ServerOptions {
   url: string;

@@ -1,7 +1,7 @@
 import { ExportFormat } from "@headwater/model";
 import { z } from "zod";
-import { parseQuery } from "./query.ts";
-import type { Route } from "./route.ts";
+import { parseQuery } from "../query.ts";
+import type { Route } from "../route.ts";
 
 const FORMATS: Record<ExportFormat, { name: string; summary: string; type: string; ending: string }> = {
   prov: { name: "exportRunProv", summary: "A run as W3C PROV-JSON.", type: "application/json", ending: "prov.json" },

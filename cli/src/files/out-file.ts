@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { InputError } from "@headwater/model";
-import { printText } from "./terminal/output.ts";
+import { printText } from "../terminal/output.ts";
 
 /** To the file that `--out` names, or else to standard output. */
 export async function writeOut(file: string | undefined, text: string): Promise<void> {

@@ -1,9 +1,9 @@
 import { BundleQuery, LogPage, RecordCheck, Signed } from "@headwater/model";
 import { z } from "zod";
-import { nameOf } from "../access/caller.ts";
-import { checkRecords } from "../audit/check-records.ts";
-import { parseQuery } from "./query.ts";
-import { jsonRoute, type Route } from "./route.ts";
+import { nameOf } from "../../access/caller.ts";
+import { checkRecords } from "../../audit/check-records.ts";
+import { parseQuery } from "../query.ts";
+import { jsonRoute, type Route } from "../route.ts";
 
 export const AUDIT_ROUTES: Route[] = [
   jsonRoute({
