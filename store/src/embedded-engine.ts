@@ -6,8 +6,13 @@ import { CSV_SETTINGS } from "./csv.ts";
 import { COMMON_SETTINGS, type Engine, type Settings, SPARE_DISK_BYTES } from "./engine.ts";
 import { engineError, StoreUnavailableError } from "./engine-errors.ts";
 
-// A result is held in one buffer.
-const SETTINGS = Object.entries({ ...COMMON_SETTINGS, max_result_bytes: 2 ** 31 }).map((pair) => `--${pair.join("=")}`);
+const SETTINGS = Object.entries({
+  ...COMMON_SETTINGS,
+  // A result is held in one buffer.
+  max_result_bytes: 2 ** 31,
+  // At the default of 50, this alone is a fifth of what an idle server does.
+  memory_worker_period_ms: 1000,
+}).map((pair) => `--${pair.join("=")}`);
 
 export class DirectoryInUseError extends InputError {}
 
