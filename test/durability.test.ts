@@ -5,6 +5,7 @@ import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { HEADWATER, run } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 import { newTraceId, otlpSpan, sendSpans, spanIdsOf } from "./support/spans.ts";
 
@@ -70,6 +71,12 @@ test("a data directory in use gets one sentence", async () => {
   // Elsewhere the engine adds a line of its own.
   if (process.platform === "linux") expect(stderr.trim().split("\n")).toHaveLength(1);
   expect(await service.json("/readyz")).toEqual({ status: "ok" });
+});
+
+test.runIf(process.platform === "linux")("the embedded store does not start under a limit on file size", async () => {
+  const serve = [process.execPath, HEADWATER, "serve", "--port", "0", "--data", service.dataDir];
+  const { status, stderr } = await run("/bin/sh", ["-c", 'ulimit -f 2048; exec "$@"', "sh", ...serve]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("ulimit -f unlimited")]);
 });
 
 test("a killed owner leaves no lock, even if another process has its id now", async () => {

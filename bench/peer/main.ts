@@ -1,5 +1,5 @@
 // Headwater beside Arize Phoenix and bare ClickHouse, one at a time. Linux only, with Python 3 for Phoenix.
-// Usage, after `npm run build`: npm run bench -- peer [SECONDS]
+// Usage: npm run bench -- peer [SECONDS]
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { timeAnalyze } from "./analyze.ts";

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, realpathSync, statfsSync } from "node:fs";
+import { existsSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@headwater/model";
 import type { Session } from "chdb";
 import { CSV_SETTINGS } from "./csv.ts";
 import { COMMON_SETTINGS, type Engine, type Settings, SPARE_DISK_BYTES } from "./engine.ts";
+import { checkNoFileSizeLimit, isHeldOpen, makeEngineDirectory } from "./engine-directory.ts";
 import { engineError, StoreUnavailableError } from "./engine-errors.ts";
 
 const SETTINGS = Object.entries({
@@ -20,6 +21,7 @@ export class DirectoryInUseError extends InputError {}
 export async function openEmbeddedEngine(dataDir: string, { create = true } = {}): Promise<Engine> {
   if (!create && !existsSync(join(dataDir, "clickhouse")))
     throw new InputError(`There is no store in ${dataDir}. Say where it is with --data or --clickhouse-url.`);
+  checkNoFileSizeLimit();
   const path = makeEngineDirectory(dataDir);
   const lockFile = join(path, "status");
   const locked = new DirectoryInUseError(
@@ -98,32 +100,4 @@ function rethrow(error: unknown): never {
 function clause(settings: Settings = {}): string {
   const pairs = Object.entries(settings).map(([name, value]) => `${name} = '${value}'`);
   return pairs.length > 0 ? `\nSETTINGS ${pairs.join(", ")}` : "";
-}
-
-function makeEngineDirectory(dataDir: string): string {
-  const path = join(dataDir, "clickhouse");
-  try {
-    mkdirSync(path, { recursive: true, mode: 0o700 });
-    return realpathSync(path);
-  } catch (error) {
-    throw new InputError(`The data directory ${dataDir} cannot be used (${(error as Error).message}).`);
-  }
-}
-
-/** The engine's lock dies with its process, but the file stays and its process id may be reused. Linux only. */
-function isHeldOpen(lockFile: string): boolean {
-  try {
-    const descriptors = `/proc/${/^PID: (\d+)/.exec(readFileSync(lockFile, "utf8"))?.[1]}/fd`;
-    return readdirSync(descriptors).some((name) => linkTarget(join(descriptors, name)) === lockFile);
-  } catch {
-    return false;
-  }
-}
-
-function linkTarget(path: string): string | undefined {
-  try {
-    return readlinkSync(path);
-  } catch {
-    return undefined;
-  }
 }
