@@ -26,7 +26,7 @@ export function lastSeals({ engine, project }: Scope, traceIds: string[]): Promi
 
 /** Up to 1,000 traces, each with the places of its seals that have expired and still list their records. */
 export function expiredLists({ engine, project }: Scope): Promise<{ subject: string; places: string[] }[]> {
-  const sql = `SELECT subject, arrayMap(toString, arrayFilter(place -> place < expiry, listing)) AS places FROM (
+  const sql = `SELECT subject, arrayMap(place -> toString(place), arrayFilter(place -> place < expiry, listing)) AS places FROM (
       SELECT subject, groupArrayIf(sequence, notEmpty(digests)) AS listing,
         maxIf(sequence, JSONExtractString(statement, 'type') = 'headwater.expiry/1') AS expiry
       FROM seals WHERE project = {project:String} GROUP BY subject

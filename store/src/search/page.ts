@@ -38,20 +38,20 @@ export async function readPage<Row>(
       : `(${time} < {afterTime:UInt64} OR (${time} = {afterTime:UInt64} AND (${ties}) > (${bound})))`;
   const [found] = await select<{ total: string; times: string[] }>(
     engine,
-    `SELECT count() AS total, arrayMap(bitNot, groupArraySortedIf({limit:UInt32})(bitNot(${time}), ${after})) AS times
+    `SELECT count() AS total, arrayMap(flipped -> bitNot(flipped), groupArraySortedIf({limit:UInt32})(bitNot(${time}), ${after})) AS times
     FROM ${from()}`,
     params,
   );
   const total = Number(found.total);
   if (found.times.length === 0) return { rows: [], total, nextCursor: null };
 
-  const onPage = `${time} IN (${found.times.map(BigInt)})`;
+  const onPage = `${time} IN CAST({times:Array(String)} AS Array(UInt64))`;
   const among = `run_id IN (SELECT run_id FROM ${table} WHERE project = {project:String} AND ${onPage})`;
   const read = await select<Row & { position: string[] }>(
     engine,
     `SELECT ${columns}, [toString(${time}), toString(${ties.find((tie) => tie !== "run_id")}), run_id] AS position
     FROM ${from(among)} AND ${onPage} AND ${after} ORDER BY ${time} DESC, ${ties} LIMIT {limit:UInt32}`,
-    params,
+    { ...params, times: found.times },
   );
   // Runs may be analysed again between the two queries.
   if (read.length === 0) return readPage(engine, list, filterParams, { limit, cursor });

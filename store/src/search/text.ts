@@ -3,7 +3,7 @@
 import { searchForm } from "@headwater/model";
 import { END_OF_TEXT } from "../step-rows.ts";
 
-const NGRAM_BYTES = 5;
+const NGRAM_LENGTH = 5;
 const HOLDS_TEXT = `position(text, {text:String}) BETWEEN 1 AND ${END_OF_TEXT}`;
 /** True of every row that holds the text. */
 const MAY_HOLD_TEXT = "translate(text, 'abcdefghijklmnopqrstuvwxyz ', '') LIKE {indexedText:String}";
@@ -12,6 +12,6 @@ const indexedPart = (typed: string): string => searchForm(typed).replace(/[a-z ]
 
 /** A condition on a row of `steps`. It needs the params `text` and `indexedText`. */
 export const holdsText = (typed = ""): string =>
-  Buffer.byteLength(indexedPart(typed)) < NGRAM_BYTES ? HOLDS_TEXT : `${HOLDS_TEXT} AND ${MAY_HOLD_TEXT}`;
+  [...indexedPart(typed)].length < NGRAM_LENGTH ? HOLDS_TEXT : `${HOLDS_TEXT} AND ${MAY_HOLD_TEXT}`;
 
 export const indexedText = (typed: string): string => `%${indexedPart(typed).replace(/[\\%_]/g, "\\$&")}%`;
