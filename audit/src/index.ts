@@ -16,7 +16,6 @@ export {
   type Draft,
   Entry,
   fromLaterRelease,
-  type KeyEntry,
   RULE_ACTIONS,
   SUBJECTS,
   subjectOf,

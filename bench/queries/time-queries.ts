@@ -26,7 +26,7 @@ export async function timeQueries(spans = 10_000_000): Promise<void> {
 }
 
 /** For a folder that `buildStore` has filled. */
-export async function timeQueriesOn(folder: string): Promise<void> {
+async function timeQueriesOn(folder: string): Promise<void> {
   const [runs, steps, seedRunIds] = await withEngine(folder, (engine) =>
     Promise.all(
       ["count() FROM runs FINAL", "count() FROM steps", `DISTINCT trace_id FROM records LIMIT ${ASKS}`].map((sql) =>

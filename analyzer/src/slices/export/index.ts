@@ -5,6 +5,7 @@ import { toGraphMl } from "./graphml.ts";
 import { toMermaid } from "./mermaid.ts";
 import { type SliceGraph, toGraph } from "./to-graph.ts";
 
+/** @public The library hands these on. */
 export { type SliceGraph, toGraph };
 
 const WRITERS: Record<SliceFormat, (graph: SliceGraph) => string> = {
