@@ -131,7 +131,8 @@ export interface Headwater extends Vocabulary {
   shutdown(): Promise<boolean>;
 }
 
-export type AnyFunction = (...args: never[]) => unknown;
+// biome-ignore lint/suspicious/noExplicitAny: a parameter with no annotation takes this type, and nothing fits `never`.
+export type AnyFunction = (...args: any[]) => unknown;
 
 export interface Step {
   /** Its span's id. */
