@@ -20,6 +20,7 @@ export function blastStory({ runs, unversioned }: BlastRadius, all: boolean, sug
     return [
       [
         { text: "No run is recorded as having consumed it. A search with --text also finds runs that only saw it." },
+        { text: "A resource's id must match in full, but for *, which stands for any text." },
         ...doubts,
       ],
     ];

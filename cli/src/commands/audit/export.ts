@@ -26,7 +26,9 @@ export function exportCommand(): Command {
       const path = `runs/${encodeURIComponent(run.toWellFormed())}/bundle?${query}`;
       await writeOut(out, await download(url, path));
       if (event !== undefined)
-        tell("It holds every record of the run. From a part, nobody could recompute the report or rule out omissions.");
+        tell(
+          "The bundle holds every record of the run. From a part, nobody could recompute the report or rule out omissions.",
+        );
       if (out !== undefined) tell(`Anyone can check it, with no server: ${commandLine("audit", ["verify", out])}`);
     });
 }
