@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ROOT } from "../support/process.ts";
+import { blocksFor } from "../docs/pages.ts";
 import { startService } from "../support/service.ts";
 import { sourceOf, startExample } from "./examples.ts";
 
@@ -91,6 +89,16 @@ const FRAMEWORKS = [
   { name: "Pydantic AI", file: "python/pydantic_agent.py", wrapped: DECORATED },
 ];
 
+/** The lines of code in the manual, less its comments and the bodies that it leaves out. */
+const SHOWN = blocksFor("docs/frameworks.md", "test/frameworks/frameworks.test.ts")
+  .flatMap(({ text }) => text.split("\n"))
+  .map((line) => line.replace(/(\/\/|#|\.\.\.).*/, "").trim());
+
+test("the manual shows only lines that these tests run", () => {
+  const sources = FRAMEWORKS.flatMap(({ file, wrapped }) => [sourceOf(file), ...wrapped.flat()]).join("\n");
+  expect(SHOWN.filter((line) => !sources.includes(line.replace(/,$/, "")))).toEqual([]);
+});
+
 const NOTHING_WRONG = { attribution: null, findings: [], gaps: [] };
 
 async function expectPause(agent) {
@@ -144,7 +152,7 @@ describe.each(FRAMEWORKS)("$name", (framework) => {
     const added = lines.filter((line) => /(\/\/|#) Headwater$/.test(line));
     expect(added.length).toBeLessThanOrEqual(5);
     expect(lines.filter((line) => /headwater|\bhw\b|telemetry|instrument/i.test(line))).toEqual(added);
-    const manual = readFileSync(join(ROOT, "docs", "frameworks.md"), "utf8");
+    const manual = SHOWN.join("\n");
     for (const line of added) expect(manual).toContain(line.replace(/(\/\/|#) Headwater$/, "").trim());
   });
 

@@ -1,17 +1,23 @@
 import { appendFileSync, existsSync, readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { basename, delimiter, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { HEADWATER, jsonLines, REFUNDS, ROOT, scratchFolder, startServing } from "../support/process.ts";
-import { freshClone, installInEmptyFolder, pack, succeed } from "./source.ts";
+import { addSamples } from "../docs/desk.ts";
+import { follow, typed } from "../docs/follow.ts";
+import { blocksFor, commandsOf, GUIDES } from "../docs/pages.ts";
+import { closedUrl, HEADWATER, jsonLines, REFUNDS, ROOT, scratchFolder, startServing } from "../support/process.ts";
+import { freshClone, installNode, pack, readerIn, succeed } from "./source.ts";
+
+const THIS_SUITE = "test/install/install.test.ts";
+const [quickStart, alias, install] = blocksFor("README.md", THIS_SUITE);
+const [fromGit, fromTarball, ...afterInstall] = commandsOf(install);
 
 const scratch = scratchFolder();
 const clone = join(scratch.path, "clone");
 beforeAll(() => freshClone(clone));
 afterAll(scratch.remove);
 
-async function serve(command, args, cwd) {
-  const server = await startServing(command, [...args, "--port", "0"], { cwd });
+async function serve(command, args, cwd, env = {}) {
+  const server = await startServing(command, [...args, "--port", "0"], { cwd, env });
   onTestFinished(() => server.stop());
   return server;
 }
@@ -29,12 +35,15 @@ async function expectInterface(url) {
 }
 
 describe.each([
-  ["tarball", () => pack(scratch.path)],
-  ["git URL", () => `git+${pathToFileURL(clone)}`],
-])("installed from a %s", (name, source) => {
+  ["tarball", fromTarball, () => pack(scratch.path)],
+  ["git URL", fromGit, () => clone],
+])("installed from a %s", (name, command, source) => {
   const cwd = join(scratch.path, name);
   const headwater = join(cwd, "node_modules", ".bin", "headwater");
-  beforeAll(async () => installInEmptyFolder(cwd, await source()));
+  beforeAll(async () => {
+    const standIns = { "/path/to/clone": await source() };
+    await follow([typed(command, ...afterInstall)], { ...(await readerIn(cwd)), standIns });
+  });
 
   it("analyses a file", async () => {
     const reports = jsonLines(await succeed(headwater, ["analyze", "--json", REFUNDS], { cwd }));
@@ -72,9 +81,30 @@ describe.each([
   });
 });
 
+it("on Node 24, the tarball's command and the SDK do all that the guides show", async () => {
+  const path = [await installNode(24, join(scratch.path, "node")), join(scratch.path, "tarball/node_modules/.bin")];
+  const env = { PATH: [...path, process.env.PATH].join(delimiter) };
+  expect(await succeed("node", ["--version"], { env })).toMatch(/^v24\./);
+  const server = await serve("headwater", ["serve"], join(scratch.path, "node"), env);
+  const readerOf = async (name) => ({
+    ...(await readerIn(join(scratch.path, basename(name)))),
+    url: server.url,
+    path,
+    standIns: { "/path/to/clone": ROOT },
+  });
+
+  expect(GUIDES).toContain("docs/guides/instrument-an-agent.md");
+  await addSamples(server.url, join(scratch.path, "tarball/node_modules/headwater"), path);
+  await Promise.all(GUIDES.map(async (page) => follow(blocksFor(page, "here", THIS_SUITE), await readerOf(page))));
+  expect(server.output.stderr).not.toMatch(/Warning/);
+});
+
 it("the SDK's tarball installs without ClickHouse, and records a run", async () => {
   const cwd = join(scratch.path, "agent");
-  await installInEmptyFolder(cwd, await pack(scratch.path, ["-w", "sdk"]));
+  await follow(blocksFor("docs/sdk.md", THIS_SUITE), {
+    ...(await readerIn(cwd)),
+    standIns: { "/path/to/clone": ROOT },
+  });
   expect(readdirSync(join(cwd, "node_modules")).filter((name) => /chdb|clickhouse/.test(name))).toEqual([]);
 
   writeFileSync(
@@ -94,8 +124,9 @@ it("the SDK's tarball installs without ClickHouse, and records a run", async () 
 });
 
 it("npm start on a fresh clone installs, builds once, and does either again only when it must", async () => {
+  const [command, ...args] = commandsOf(quickStart)[0].split(" ");
   async function chores() {
-    const server = await serve("npm", ["start", "--"], clone);
+    const server = await serve(command, [...args, "--"], clone);
     await expectInterface(server.url);
     const { stderr } = await server.stop();
     expect(stderr).toContain("Stopping");
@@ -106,4 +137,5 @@ it("npm start on a fresh clone installs, builds once, and does either again only
   expect(await chores()).toEqual([]);
   appendFileSync(join(clone, "cli", "src", "main.ts"), "\n");
   expect(await chores()).toEqual(["Building"]);
+  await follow([alias, typed("cd ..", "headwater --version")], { cwd: clone, url: await closedUrl(), path: [] });
 });

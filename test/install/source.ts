@@ -1,7 +1,8 @@
 import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { ROOT, run } from "../support/process.ts";
+import type { Reader } from "../docs/follow.ts";
+import { closedUrl, ROOT, run } from "../support/process.ts";
 
 /** Runs a command that must succeed, and gives its stdout. */
 export async function succeed(command, args, options) {
@@ -22,14 +23,25 @@ export async function freshClone(cwd) {
   return cwd;
 }
 
-export async function pack(destination, args = []) {
-  const printed = await succeed("npm", ["pack", "--silent", "--pack-destination", destination, ...args], { cwd: ROOT });
-  return join(destination, printed.trim().split("\n").at(-1));
+export async function pack(destination) {
+  await succeed("npm", ["pack", "--silent", "--pack-destination", destination], { cwd: ROOT });
+  return destination;
 }
 
-export async function installInEmptyFolder(cwd, source) {
+/** A new project, and someone in it who has no server yet. */
+export async function readerIn(cwd): Promise<Reader> {
   mkdirSync(cwd);
   // Without this, npm would install into any project that it finds further up.
   writeFileSync(join(cwd, "package.json"), "{}");
-  await succeed("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", source], { cwd });
+  const env = { npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_fund: "false" };
+  return { cwd, url: await closedUrl(), path: [], env };
+}
+
+/** Gives the folder that holds this Node's `node`. */
+export async function installNode(version, cwd) {
+  await readerIn(cwd);
+  // The package `node` would fetch this one with an install script.
+  const build = `node-${process.platform === "darwin" && process.arch === "arm64" ? "bin-" : ""}${process.platform}-${process.arch}`;
+  await succeed("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", `${build}@${version}`], { cwd });
+  return join(cwd, "node_modules", build, "bin");
 }

@@ -6,6 +6,7 @@ import { InputError } from "@headwater/model";
 import { openDatabase, openRemoteEngine, StoreBusyError } from "@headwater/store";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { newDatabase } from "../../store/src/testing/temporary-store.ts";
+import { blocksFor } from "../docs/pages.ts";
 import { startService } from "../support/service.ts";
 import { otlpRequest, otlpSpan, sendSpans } from "../support/spans.ts";
 import { makeCertificate } from "./certificates.mjs";
@@ -13,11 +14,12 @@ import { startClickHouse } from "./clickhouse.mjs";
 import { freePort } from "./daemon.mjs";
 
 const PASSWORD = "pässword: 日本";
-const GRANT = "GRANT SELECT, INSERT, CREATE TABLE, ALTER, OPTIMIZE, TRUNCATE ON granted.*";
+const [{ text: statements }] = blocksFor("docs/clickhouse.md", "test/stack/clickhouse.test.ts");
+const GRANTS = statements.replace("ON headwater.", "ON granted.").match(/^GRANT .*(?= TO )/gm);
 let clickhouse: Awaited<ReturnType<typeof startClickHouse>>;
 
 beforeAll(async () => {
-  const users = `<clerk><password>${PASSWORD}</password><grants><query>${GRANT}</query><query>GRANT TABLE ENGINE ON *</query><query>GRANT SELECT ON system.parts</query><query>GRANT SELECT ON system.mutations</query></grants></clerk>`;
+  const users = `<clerk><password>${PASSWORD}</password><grants>${GRANTS.map((grant) => `<query>${grant}</query>`).join("")}</grants></clerk>`;
   clickhouse = await startClickHouse({ users });
 });
 afterAll(() => clickhouse.stop());

@@ -6,8 +6,8 @@ import { useIsReadOnly, useSession } from "../api/session.ts";
 const SDKS = [
   {
     language: "TypeScript",
-    install: `npm install && npm pack -w sdk                      # in the clone
-npm install /path/to/clone/headwater-sdk-*.tgz      # in your project`,
+    install: `npm pack /path/to/clone/sdk
+npm install ./headwater-sdk-*.tgz`,
     code: `import { headwater } from "@headwater/sdk";
 
 const hw = headwater({ service: "my-agent", url: "${location.origin}" });
