@@ -1,15 +1,39 @@
+import { constants } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { type Analysis, analyze } from "@headwater/analyzer";
 import { readTraceFile } from "@headwater/collector";
 import { DEFAULT_LIMITS, type TraceRecord } from "@headwater/model";
 import { cpuSeconds } from "../cpu-seconds.ts";
 import { generate } from "../edges/generate.ts";
+import { traffic } from "../ingest/traffic.ts";
 import { chain, SHAPES } from "./shapes.ts";
 
-const SMALL_RUNS = 1000;
+const SMALL_RUNS = 2000;
+const SPANS_IN_SMALL_RUN = 25;
+const QUESTIONS = 100;
+/** Its multiples fall evenly over a run, and in no order. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+
+export interface Took {
+  seconds: number;
+  cpuSeconds: number;
+}
+
+function took(work: () => unknown): Took {
+  const began = performance.now();
+  return { cpuSeconds: cpuSeconds(work), seconds: (performance.now() - began) / 1000 };
+}
+
+const peakMegabytes = (): number => (process.resourceUsage().maxRSS * 1024) / 1e6;
 
 function megabytesOf(records: TraceRecord[]): number {
   return records.reduce((sum, record) => sum + JSON.stringify(record).length, 0) / 1e6;
+}
+
+/** With the limit that the command gives a file. */
+function runsIn(bytes: Uint8Array): TraceRecord[][] {
+  const limits = { ...DEFAULT_LIMITS, requestBytes: constants.MAX_STRING_LENGTH };
+  return readTraceFile({ name: "file", bytes }, limits).batches.map(({ records }) => records);
 }
 
 const ANSWERS = {
@@ -17,50 +41,53 @@ const ANSWERS = {
   facts: (analysis: Analysis): unknown => [analysis.summary(), analysis.facts()],
 };
 
-/** Each is run in a process of its own, so that it starts cold and its peak memory is its own. */
 export const MEASURES = {
   run(shape: string, events: number, answer: keyof typeof ANSWERS) {
     const records = SHAPES[shape](events);
     const megabytes = megabytesOf(records);
-    const took = cpuSeconds(() => ANSWERS[answer](analyze("run", records)));
-    return { megabytes, seconds: took, peakMegabytes: (process.resourceUsage().maxRSS * 1024) / 1e6 };
+    return { megabytes, ...took(() => ANSWERS[answer](analyze("run", records))), peakMegabytes: peakMegabytes() };
   },
 
-  /** The slowest of five times, in milliseconds, and the events in the answer. */
+  /** Each step is asked about once, by its id. In a chain, the causes of a tool call are most of what came before. */
   questions(events: number) {
     const analysis = analyze("run", chain(events));
-    analysis.report();
+    const calls = analysis.report().events.filter(({ kind }) => kind === "tool");
+    const ids = Array.from(
+      { length: QUESTIONS },
+      (_, at) => calls[Math.floor(((at * GOLDEN_RATIO) % 1) * calls.length)].id,
+    );
     const questions = {
-      "`why`": () => analysis.why(),
-      "`slice`, causes of step 200": () => analysis.slice({ causes: "200" }),
-      "`slice`, causes of the failure": () => analysis.slice({}),
+      Why: (id: string) => analysis.why(id),
+      "Slice of causes": (id: string) => analysis.slice({ causes: id }),
+      "Slice of impact": (id: string) => analysis.slice({ impact: id }),
     };
     return Object.entries(questions).map(([name, ask]) => ({
       name,
-      ms: 1000 * Math.max(...Array.from({ length: 5 }, () => cpuSeconds(ask))),
-      events: ask().events.length,
+      asked: ids.map((id) => {
+        let events = 0;
+        return { ...took(() => (events = ask(id).events.length)), events };
+      }),
     }));
   },
 
-  smallRuns(kind: "chains" | "conversations") {
-    const runs = Array.from({ length: SMALL_RUNS }, (_, seed) =>
-      kind === "chains" ? chain(20 + ((seed * 37) % 181)) : generate(seed).records,
-    );
-    const records = runs.flat();
-    const megabytes = megabytesOf(records);
-    const took = cpuSeconds(() => {
+  /** The first half warms the compiler up, as the first seconds of a server's life do. */
+  smallRuns(kind: "ingest traffic" | "conversations") {
+    const all =
+      kind === "conversations"
+        ? Array.from({ length: 2 * SMALL_RUNS }, (_, seed) => generate(seed).records)
+        : runsIn(Buffer.concat(traffic(2 * SMALL_RUNS * SPANS_IN_SMALL_RUN).requests));
+    const analyzeAll = (runs: TraceRecord[][]): void => {
       for (const run of runs) ANSWERS.facts(analyze("run", run));
-    });
-    return { runs: runs.length, spans: records.length, megabytes, seconds: took };
+    };
+    const runs = all.splice(SMALL_RUNS);
+    analyzeAll(all);
+    return { runs: runs.length, spans: runs.flat().length, ...took(() => analyzeAll(runs)) };
   },
 
-  parseFile: (file: string) => cpuSeconds(() => JSON.parse(readFileSync(file, "utf8"))),
+  parseFile: (file: string) => took(() => JSON.parse(readFileSync(file, "utf8"))),
 
-  analyzeFile: (file: string) =>
-    cpuSeconds(() => {
-      const bytes = readFileSync(file);
-      const requestBytes = Math.max(DEFAULT_LIMITS.requestBytes, bytes.length);
-      const { batches } = readTraceFile({ name: file, bytes }, { ...DEFAULT_LIMITS, requestBytes });
-      for (const { records } of batches) analyze("run", records).report();
-    }),
+  analyzeFile: (file: string) => ({
+    ...took(() => runsIn(readFileSync(file)).map((records) => analyze("run", records).report())),
+    peakMegabytes: peakMegabytes(),
+  }),
 };
