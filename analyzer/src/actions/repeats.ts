@@ -2,6 +2,7 @@ import { canonicalJson, GEN_AI, isObject } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { leavesOf } from "../events/payloads.ts";
 import type { Graph } from "../graph/graph.ts";
+import { CUT_OFF, TIMED_OUT } from "./no-answer.ts";
 import { verbOf } from "./verbs.ts";
 
 export interface Repeat {
@@ -11,8 +12,7 @@ export interface Repeat {
 }
 
 const IDEMPOTENCY_KEY = /^idempotency[-_ ]?(?:key|token)$/i;
-const NO_ANSWER =
-  /time(?:d)?[ _-]?out|deadline|no (?:answer|response|reply)|did not (?:answer|respond)|abort|ETIMEDOUT|ECONNRESET|connection (?:reset|closed|lost)|socket hang up|\b504\b/i;
+const NO_ANSWER = [TIMED_OUT, CUT_OFF, /abort/i];
 
 export function idempotencyKeyOf(event: Event): string | undefined {
   const passed = leavesOf(event.input).find((leaf) => IDEMPOTENCY_KEY.test(leaf.key))?.value;
@@ -21,9 +21,9 @@ export function idempotencyKeyOf(event: Event): string | undefined {
 
 /** It got no answer, so it may have taken effect all the same. */
 export function isUnanswered(event: Event): boolean {
-  return event.status === "error"
-    ? NO_ANSWER.test(`${event.error} ${event.span.attributes[GEN_AI.errorType]}`)
-    : event.status !== "ok";
+  if (event.status !== "error") return event.status !== "ok";
+  const error = `${event.error} ${event.span.attributes[GEN_AI.errorType]}`;
+  return NO_ANSWER.some((words) => words.test(error));
 }
 
 /** A call's tool and arguments, its idempotency key aside. */

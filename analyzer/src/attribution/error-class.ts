@@ -1,11 +1,13 @@
 import type { FailureClass } from "@headwater/model";
+import { CUT_OFF, TIMED_OUT } from "../actions/no-answer.ts";
 import type { Event } from "../events/event.ts";
 
 const CLASSES: [FailureClass, RegExp][] = [
-  ["timeout", /time(?:d)?[ _-]?out|deadline|ETIMEDOUT|\b504\b/i],
+  ["timeout", TIMED_OUT],
   ["permission", /permission|denied|unauthori[sz]ed|forbidden|not allowed|EACCES|\b40[13]\b/i],
   ["resource", /quota|out of memory|no space|ENOSPC|budget|context length|insufficient|not enough/i],
   ["transient-tool", /rate.?limit|too many requests|unavailable|overloaded|try again|ECONN|\b(?:429|502|503)\b/i],
+  ["transient-tool", CUT_OFF],
   ["world", /conflict|no longer|has changed|already exists|expired|\b409\b/i],
   ["specification", /invalid|malformed|required|missing|unexpected|SyntaxError|TypeError|\b4(?:00|22)\b/i],
 ];
