@@ -1,5 +1,5 @@
 // Makes dist/: the command, the library, the analysis worker, the example agents and the UI.
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { build as bundle } from "esbuild";
@@ -20,18 +20,27 @@ const forNode = {
   logLevel: "warning",
 };
 
-/** An installed package has only its `dependencies`, so any other import would fail there and nowhere else. */
+/**
+ * An installed package has only its `dependencies`, so any other import would fail there and nowhere else. Zod is
+ * taken inside, with its licence, since it is a hundred files, and every command would load them all.
+ */
 const dependenciesStayOutside = {
   name: "dependencies-stay-outside",
   setup(build) {
     const { dependencies } = readJson("package.json");
     build.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
-      if (kind === "entry-point" || path.startsWith("@headwater/")) return undefined;
+      if (kind === "entry-point" || path.startsWith("@headwater/") || path === "zod") return undefined;
       const [name] = path.match(/^(@[^/]+\/)?[^/]+/);
       if (isBuiltin(path) || Object.hasOwn(dependencies, name)) return { external: true };
       return { errors: [{ text: `The command imports "${name}", which is not among the root's dependencies.` }] };
     });
   },
+};
+
+/** Zod imports its English messages by themselves. The other languages are half of its code, and are never chosen. */
+const zodInEnglish = {
+  name: "zod-in-english",
+  setup: (build) => build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {};" })),
 };
 
 /** Split, so that a command loads only what it uses: `analyze` needs no web server and no database. */
@@ -42,7 +51,7 @@ function buildCommand() {
     outdir: dist,
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    plugins: [dependenciesStayOutside],
+    plugins: [dependenciesStayOutside, zodInEnglish],
   });
 }
 
@@ -70,6 +79,7 @@ async function buildUi() {
 const digest = digestOfInputs();
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
+copyFileSync(new URL("LICENSE", import.meta.resolve("zod")), join(dist, "zod-license.txt"));
 try {
   await Promise.all([buildCommand(), buildTypes(LIBRARY), buildExamples(), buildUi()]);
   writeFileSync(stampFile, digest);

@@ -44,7 +44,7 @@ export function newTally(limits: Limits): Tally {
 /** Counts the members of all lists and objects, before a parser makes room for them. */
 export function checkJsonFields(text: string, limits: Limits): void {
   const most = mostOf("fields", limits);
-  if (text.length <= most) return;
+  if (text.length <= most || marksIn(text) <= most) return;
   let fields = 0;
   let inString = false;
   for (let at = 0; at < text.length && fields <= most; at++) {
@@ -54,6 +54,13 @@ export function checkJsonFields(text: string, limits: Limits): void {
     else if (!inString && (code === COMMA || code === BRACE || code === BRACKET)) fields++;
   }
   checkCount("fields", fields, limits);
+}
+
+/** As many as there are fields, or more, since those in strings count too. It is several times quicker to find. */
+function marksIn(text: string): number {
+  let marks = 0;
+  for (const mark of ",{[") for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) marks++;
+  return marks;
 }
 
 const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Array.from('"\\,{[', (mark) => mark.charCodeAt(0));

@@ -1,4 +1,5 @@
-import { diffArrays } from "diff";
+// The package's index would load twenty more files whenever the command starts.
+import { diffArrays } from "diff/lib/diff/array.js";
 
 export type Match = [a: number, b: number];
 
