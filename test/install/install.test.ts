@@ -81,6 +81,7 @@ describe.each([
   });
 });
 
+// It uses the install from above, since a second one would be slow.
 it("on Node 24, the tarball's command and the SDK do all that the guides show", async () => {
   const path = [await installNode(24, join(scratch.path, "node")), join(scratch.path, "tarball/node_modules/.bin")];
   const env = { PATH: [...path, process.env.PATH].join(delimiter) };
@@ -117,10 +118,10 @@ it("the SDK's tarball installs without ClickHouse, and records a run", async () 
   );
   const { url } = await serve(process.execPath, [HEADWATER, "serve"], cwd);
   await succeed(process.execPath, ["agent.mjs"], { cwd, env: { HEADWATER_URL: url } });
-  const { runs } = await (await get(`${url}/api/v1/runs`)).json();
-  expect(runs).toMatchObject([
-    { name: "first run", service: "installed", status: "completed", counts: { effects: 1 } },
-  ]);
+  const listed = async () => (await (await get(`${url}/api/v1/runs`)).json()).runs;
+  await expect
+    .poll(listed, { timeout: 30_000 })
+    .toMatchObject([{ name: "first run", service: "installed", status: "completed", counts: { effects: 1 } }]);
 });
 
 it("npm start on a fresh clone installs, builds once, and does either again only when it must", async () => {
