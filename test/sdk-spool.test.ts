@@ -103,7 +103,7 @@ test("torn records cost only themselves, a hole is named, and other files are le
   fs.writeFileSync(file, [started, first, `\0\0${second.slice(90)}`, "null", third, ended.slice(0, -40)].join("\n"));
   const others = ["notes.jsonl", "v2-1700000000000-0123456789abcdef.jsonl"].map((name) => join(spool, name));
   for (const path of others) fs.writeFileSync(path, first);
-  await deliver();
+  expect((await deliver()).stderr).toContain("only a newer SDK can send");
   const { events, gaps } = await report("torn");
   expect(events.filter(({ kind }) => kind === "tool")).toHaveLength(2);
   expect(gaps.find(({ kind }) => kind === "sequence-hole").message).toContain("(number 1, 4)");
@@ -114,7 +114,7 @@ test.each(["not-a-folder", "at-its-limit", "out-of-room"])("a spool that is %s c
   if (fault === "not-a-folder") fs.writeFileSync(spool, "");
   if (fault === "at-its-limit") {
     fs.mkdirSync(spool);
-    fs.writeFileSync(join(spool, "v2-1700000000000-0123456789abcdef.jsonl"), "");
+    fs.writeFileSync(join(spool, "v1-1700000000000-filler"), "");
     fs.truncateSync(files()[0], 255 * 2 ** 20);
   }
   // A limit on file size tears a write and then fails it, as a full disk does.

@@ -68,6 +68,8 @@ export interface AnalyzeOptions {
   silenceMs?: number;
   maxEvents?: number;
   policies?: Policy[];
+  /** False leaves out the costs that come from the installed table of prices, and the gaps in the totals. */
+  listPrices?: boolean;
   /** What other runs of the same task did, as evidence of where this one went wrong. */
   spectrum?: Spectrum;
 }
@@ -102,7 +104,7 @@ export interface Analysis extends Windows {
 /** The answers do not depend on the order of the records, or on how often each was delivered. */
 export function analyze(runId: string, records: TraceRecord[], options: AnalyzeOptions = {}): Analysis {
   const recorded = records.filter((record) => !isAnnotation(record));
-  const run = buildRun(recorded, options.maxEvents ?? DEFAULT_LIMITS.events, options.policies);
+  const run = buildRun(recorded, options.maxEvents ?? DEFAULT_LIMITS.events, options.policies, options.listPrices);
   const { events, steps } = run;
   const annotations = readAnnotations(records.filter(isAnnotation));
   const judgement = judgementOf(annotations, events);

@@ -12,7 +12,8 @@ export function bundleReport(
   event: string | null,
 ): { report: BundleReport; inputs: BundleInputs } {
   const policies = given.policies.map((text) => JSON.parse(text));
-  const analysis = analyze(runId, records, { ...given, policies });
+  // Whoever verifies it may have another table of prices, and must still get the same report.
+  const analysis = analyze(runId, records, { ...given, policies, listPrices: false });
   const { run, gaps, effects } = analysis.report();
   const why = (event === null ? effects.map((effect) => effect.event) : [event]).map((id) => analysis.why(id));
   return {

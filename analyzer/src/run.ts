@@ -54,7 +54,7 @@ export interface Run {
   gaps: Gaps;
 }
 
-export function buildRun(records: TraceRecord[], maxEvents: number, policies: Policy[] = []): Run {
+export function buildRun(records: TraceRecord[], maxEvents: number, policies: Policy[] = [], listPrices = true): Run {
   const gaps = new Gaps();
   const spans = readEvents(
     records.filter((record) => !isLeftByErasure(record)),
@@ -74,7 +74,7 @@ export function buildRun(records: TraceRecord[], maxEvents: number, policies: Po
   const sleeps = readWakeUps(events, links);
   linkHandovers(events, links);
   linkAnswers(events, links);
-  priceCalls(events, gaps);
+  if (listPrices) priceCalls(events, gaps);
   const policy = policyFor(events, policies);
   const unclassifiedTools = [...readActions(events, policy?.effects)];
   const uses = traceValues(events, links, gaps);

@@ -74,7 +74,7 @@ def test_an_effect_s_start_is_synced_before_it_runs(make, receiver, tmp_path, mo
     assert (len(receiver.records), list(tmp_path.iterdir())) == (5, [])
 
 
-def test_torn_lines_cost_only_themselves_and_other_files_stay(make, receiver, tmp_path):
+def test_torn_lines_cost_only_themselves_and_other_files_stay(make, receiver, tmp_path, caplog):
     receiver.status = 404
     first = make(spool=tmp_path)
     for key in "abc":
@@ -95,11 +95,12 @@ def test_torn_lines_cost_only_themselves_and_other_files_stay(make, receiver, tm
     receiver.status = 200
     assert make(spool=tmp_path).flush()
     assert (list(receiver.parents()), set(tmp_path.iterdir())) == (["a", "c"], others)
+    assert "only a newer SDK can send" in caplog.text
 
 
 @pytest.mark.parametrize("fault", ["not a folder", "at its limit"])
 def test_a_spool_that_cannot_be_used_costs_one_warning(fault, make, receiver, tmp_path, caplog):
-    full = tmp_path / "v2-1700000000000-0123456789abcdef.jsonl"
+    full = tmp_path / "v1-1700000000000-filler"
     full.touch()
     os.truncate(full, 255 * 2**20)
     hw = make(spool=full if fault == "not a folder" else tmp_path)

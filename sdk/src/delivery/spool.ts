@@ -10,6 +10,7 @@ const MAX_FILE_BYTES = 2 * 2 ** 20;
 /** What the smallest file counts for, so that their number is bounded too. */
 const MIN_FILE_BYTES = 32 * 2 ** 10;
 const PAUSE_MS = 1000;
+const ANY_VERSION = /^v\d+-\d{13}-/;
 
 interface Writing {
   file: SpoolFile;
@@ -48,7 +49,10 @@ export class Spool {
   collect(): void {
     try {
       const queued = new Set([...this.queue].map((batch) => batch instanceof SpoolFile && batch.path));
-      const paths = this.names().flatMap((name) => FILE_NAME.exec(name)?.slice(1) ?? []);
+      const names = this.names();
+      if (names.some((name) => ANY_VERSION.test(name) && !name.startsWith("v1-")))
+        warnOnce(`newer ${this.folder}`, `the spool ${this.folder} holds files that only a newer SDK can send.`);
+      const paths = names.flatMap((name) => FILE_NAME.exec(name)?.slice(1) ?? []);
       for (const path of paths.sort().map((name) => join(this.folder, name))) {
         if (!queued.has(path)) this.queue.add(new SpoolFile(path));
       }
@@ -79,7 +83,7 @@ export class Spool {
 
   private create(): Writing {
     let used = 0;
-    for (const name of this.names().filter((name) => /^v\d+-\d{13}-/.test(name))) {
+    for (const name of this.names().filter((name) => ANY_VERSION.test(name))) {
       used += Math.max(fs.statSync(join(this.folder, name), { throwIfNoEntry: false })?.size ?? 0, MIN_FILE_BYTES);
     }
     if (used + MAX_FILE_BYTES > MAX_FOLDER_BYTES) throw new Error("it holds its limit of 256 MiB");

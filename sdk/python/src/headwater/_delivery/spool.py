@@ -98,10 +98,13 @@ class Spool:
     def collect(self) -> None:
         """Queues what other processes have written, whether they are dead or only unable to send."""
         try:
-            stems = [match[1] for entry in self._entries() if (match := _OUR_FILE.fullmatch(entry.name))]
+            names = [entry.name for entry in self._entries()]
         except (OSError, ValueError) as error:
             self._warn(error)
             return
+        if any(_ANY_FILE.match(name) and not name.startswith("v1-") for name in names):
+            warn_once(f"newer {self._folder}", f"the spool {self._folder} holds files that only a newer SDK can send.")
+        stems = [match[1] for name in names if (match := _OUR_FILE.fullmatch(name))]
         with self._lock:
             self._files = {stem: SpoolFile(self._folder / stem) for stem in stems} | self._files
 
