@@ -15,7 +15,14 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: "unit", include: ["*/src/**/*.test.ts", "bench/**/*.test.ts"], ...slow } },
       // The rest drive the built command, as a user does.
-      { extends: true, test: { name: "service", include: ["test/*.test.ts", "test/docs/*.test.ts"], ...slow } },
+      {
+        extends: true,
+        test: {
+          name: "service",
+          include: ["test/*.test.ts", "test/released/*.test.ts", "test/docs/*.test.ts"],
+          ...slow,
+        },
+      },
       { extends: true, test: { name: "python", include: ["test/python/*.test.ts"], ...slow } },
       { extends: true, test: { name: "browser", include: ["test/browser/*.test.ts"], ...slow } },
       // These start real Kafka brokers and ClickHouse servers. The store's tests run again, over HTTP.
