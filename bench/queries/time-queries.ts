@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { plural } from "@headwater/model";
 import { ascending } from "d3";
 import { get, serve } from "../ingest/client.ts";
 import { cpuSecondsOf } from "../ingest/processes.ts";
@@ -42,8 +43,9 @@ async function timeQueriesOn(folder: string): Promise<void> {
     "in runs, steps and trace_keys. Records and seals are not copied, so a run is opened from a small table of them.",
   );
 
+  // With a cap so high that a slow question is timed, and not refused.
   const began = performance.now();
-  const { pid, said, stop } = await serve({ HEADWATER_DATA: folder });
+  const { pid, said, stop } = await serve({ HEADWATER_DATA: folder, HEADWATER_MAX_QUERY_SECONDS: "600" });
   const [url] = said;
   const secondsSoFar = (): string => figure((performance.now() - began) / 1000);
 
@@ -60,7 +62,10 @@ async function timeQueriesOn(folder: string): Promise<void> {
       times.push(1000 * (await secondsOf(() => read(pathOf(times.length)))));
     const cpu = (1000 * (cpuSecondsOf(pid) - cpuBefore)) / times.length;
     const [p50, p95] = [0.5, 0.95].map((share) => times.sort(ascending)[Math.ceil(share * times.length) - 1]);
-    return { p95, rest: `asked ${times.length} times, ${figure(cpu)} ms of CPU each, p50 ${figure(p50)} ms, p95` };
+    return {
+      p95,
+      rest: `asked ${plural(times.length, "time")}, ${figure(cpu)} ms of CPU each, p50 ${figure(p50)} ms, p95`,
+    };
   }
 
   try {

@@ -15,6 +15,8 @@ export const COMMON_SETTINGS: Settings = {
   date_time_input_format: "best_effort",
   // Or a read with FINAL unpacks every column of a granule in each part, only to find that the trace is not there.
   optimize_move_to_prewhere_if_final: 1,
+  // Or the planner sorts the editions of all runs, which takes longer than the query that they are for.
+  use_index_for_in_with_subqueries_max_values: 100_000,
 };
 
 /** What the store needs from a ClickHouse, wherever it runs. Values reach a query only as bound `{name:Type}` params. */
