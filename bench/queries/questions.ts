@@ -65,7 +65,7 @@ export async function questions(
       "A run's edges to others": (n) => path(`runs/${nth(seedRunIds, n)}/resource-edges`),
       "Blast radius of a file's version": (n) => path("blast-radius", { resource: prices(n), version: "v1" }),
       "Blast radius of a value": (n) => path("blast-radius", { value: order(3, n) }),
-      Cohorts: () => path("cohorts"),
+      Cohorts: () => "/api/ui/cohorts",
       "Comparing two models": (n) => path("compare", { by: "model", a: MODELS[0], b: MODELS[1], agent: agent(n) }),
       Survival: () => path("survival"),
       Scorecard: () => path("scorecard"),
