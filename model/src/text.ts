@@ -7,7 +7,7 @@ export function cutText(text: string, length: number): string {
 
 /** All white space but a lone space, which would be replaced by itself. */
 const UNEVEN_SPACE = /\s{2,}|[^\S ]/g;
-const IRREGULAR = /^ |  |[^\S ]/;
+const IRREGULAR = /^ | {2}|[^\S ]/;
 
 /** One line of at most `length` units, with an ellipsis where something was left out. */
 export function oneLine(text: string, length: number): string {
