@@ -6,11 +6,13 @@ import { CSV_SETTINGS } from "./csv.ts";
 import { COMMON_SETTINGS, type Engine, type Settings, SPARE_DISK_BYTES } from "./engine.ts";
 import { checkNoFileSizeLimit, isHeldOpen, makeEngineDirectory } from "./engine-directory.ts";
 import { engineError, StoreUnavailableError } from "./engine-errors.ts";
+import { withLiterals } from "./literals.ts";
 
 const SETTINGS = Object.entries({
   ...COMMON_SETTINGS,
   // A result is held in one buffer.
   max_result_bytes: 2 ** 31,
+  max_query_size: 2 ** 30,
   // At the default of 50, this alone is a fifth of what an idle server does.
   memory_worker_period_ms: 1000,
 }).map((pair) => `--${pair.join("=")}`);
@@ -46,8 +48,7 @@ export async function openEmbeddedEngine(dataDir: string, { create = true } = {}
   } catch (error) {
     throw (error as Error).name === "ChdbConnectionError" && existsSync(lockFile) ? locked : error;
   }
-  // A session runs one statement at a time. chdb queues bound queries itself, which is all that the reader needs.
-  const [writer, prompt] = [inTurns(connect()), inTurns(connect())];
+  const [reading, writer, prompt, aside] = [reader, connect(), connect(), connect()].map(inTurns);
 
   function checkRoom(): void {
     // If something else filled the disk meanwhile, the rows may not be there.
@@ -63,11 +64,9 @@ export async function openEmbeddedEngine(dataDir: string, { create = true } = {}
       prompt((session) => session.insert({ table, columns, values, format: "CSV", settings: CSV_SETTINGS })).then(
         checkRoom,
       ),
-    // Not a stream: chdb plans those on the calling thread, which is the one that takes in traces.
-    query: async (sql, params, format, settings) =>
-      (await reader.queryBindAsync(sql + clause(settings), params, { format }).catch(rethrow)).bytes(),
-    queryPromptly: async (sql, params, format, settings) =>
-      (await prompt((session) => session.queryBindAsync(sql + clause(settings), params, { format }))).bytes(),
+    query: queryOn(reading),
+    queryPromptly: queryOn(prompt),
+    queryAside: queryOn(aside),
     async *stream(sql, settings) {
       try {
         for await (const chunk of reader.queryStream(sql + clause(settings), { format: "JSONEachRow" }))
@@ -77,14 +76,28 @@ export async function openEmbeddedEngine(dataDir: string, { create = true } = {}
       }
     },
     async close() {
-      await Promise.all([writer, prompt].map((inTurn) => inTurn(async () => {})));
+      await Promise.all([reading, writer, prompt, aside].map((inTurn) => inTurn(async () => {})));
       await chdb.drainPending();
       for (const session of sessions) session.close();
     },
   };
 }
 
-function inTurns(session: Session): <Result>(statement: (session: Session) => Promise<Result>) => Promise<Result> {
+type InTurn = <Result>(statement: (session: Session) => Promise<Result>) => Promise<Result>;
+
+/**
+ * Not as a stream: chdb plans those on the calling thread, which is the one that takes in traces.
+ * Nor with bound values: it runs one such query at a time in all the process, so a slow search would stop the rest.
+ */
+function queryOn(inTurn: InTurn): Engine["query"] {
+  return async (sql, params, format, settings) =>
+    (
+      await inTurn((session) => session.queryAsync(withLiterals(sql, params).sql + clause(settings), { format }))
+    ).bytes();
+}
+
+/** A session runs one statement at a time. */
+function inTurns(session: Session): InTurn {
   let last: Promise<unknown> = Promise.resolve();
   return (statement) => {
     const done = last.then(() => statement(session));

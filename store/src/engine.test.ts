@@ -37,6 +37,15 @@ test("errors quote neither rows nor bound values", async () => {
   }
 });
 
+test("a slow question across runs holds up no other query", async () => {
+  const order = [];
+  const patient = capped(db.engine, { seconds: 30, memoryBytes: 2 ** 30 });
+  const slow = select(patient, "SELECT sleep({seconds:UInt8})", { seconds: 2 }).then(() => order.push("slow"));
+  await select(db.engine, "SELECT {text:String}", { text: "quick" }).then(() => order.push("quick"));
+  await slow;
+  expect(order).toEqual(["quick", "slow"]);
+});
+
 test("a query over the time cap names the flag, and the cap does not outlive it", async () => {
   const slow = "SELECT sum(sleepEachRow(0.01)) FROM (SELECT * FROM numbers(20) SETTINGS max_block_size = 1)";
   const engine = capped(db.engine, { seconds: 0.05, memoryBytes: 2 ** 30 });

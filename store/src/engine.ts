@@ -19,7 +19,7 @@ export const COMMON_SETTINGS: Settings = {
   use_index_for_in_with_subqueries_max_values: 100_000,
 };
 
-/** What the store needs from a ClickHouse, wherever it runs. Values reach a query only as bound `{name:Type}` params. */
+/** What the store needs from a ClickHouse, wherever it runs. Values reach a query only as `{name:Type}` params. */
 export interface Engine {
   /** The cluster that the tables are spread over, if any. */
   cluster?: string;
@@ -38,6 +38,8 @@ export interface Engine {
   ): Promise<Uint8Array>;
   /** For a short query that a write waits for, where `query` would wait behind slow ones. */
   queryPromptly?: Engine["query"];
+  /** For a query that may take long, where `query` would have analysis and sealing wait behind it. */
+  queryAside?: Engine["query"];
   /** JSONEachRow, for a result of any size. One at a time, and not beside queries. */
   stream(sql: string, settings: Settings): AsyncIterable<Uint8Array>;
   close(): Promise<void>;

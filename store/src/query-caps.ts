@@ -20,7 +20,7 @@ export function capped(engine: Engine, { seconds, memoryBytes }: QueryCaps): Eng
   return {
     ...engine,
     query: (sql, params, format, settings) =>
-      engine.query(sql, params, format, { ...caps, ...settings }).catch((error) => {
+      (engine.queryAside ?? engine.query)(sql, params, format, { ...caps, ...settings }).catch((error) => {
         const overrun = error instanceof RefusedError && error.reason && overruns[error.reason];
         throw overrun ? new LimitError(overrun) : error;
       }),

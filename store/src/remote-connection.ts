@@ -3,6 +3,7 @@ import { Agent } from "node:https";
 import { Readable } from "node:stream";
 import type { Params, Settings } from "./engine.ts";
 import { engineError, StoreUnavailableError } from "./engine-errors.ts";
+import { withLiterals } from "./literals.ts";
 
 export interface ConnectionOptions {
   url: string;
@@ -107,18 +108,10 @@ const DEFAULT_MAX_QUERY_SIZE = 2 ** 18;
 
 /** Bound values travel in the URL, which ClickHouse and proxies limit. So a long one is sent as a literal. */
 function withLongValuesInBody(statement: Statement): Statement {
-  const { params = {}, settings } = statement;
-  const bound: Params = {};
-  const sql = statement.sql.replace(/\{(\w+):([\w()]+)\}/g, (placeholder, name, type) => {
-    const value = params[name];
-    if (value === undefined) return placeholder;
-    if (encodeURIComponent(`${value}`.toWellFormed()).length > LONGEST_BOUND_VALUE)
-      return `CAST(${Array.isArray(value) ? `[${value.map(literal)}]` : literal(`${value}`)} AS ${type})`;
-    bound[name] = value;
-    return placeholder;
-  });
+  const { settings } = statement;
+  const isLong = (value: unknown): boolean =>
+    encodeURIComponent(`${value}`.toWellFormed()).length > LONGEST_BOUND_VALUE;
+  const { sql, params } = withLiterals(statement.sql, statement.params ?? {}, isLong);
   const room = sql === statement.sql ? undefined : { max_query_size: DEFAULT_MAX_QUERY_SIZE + Buffer.byteLength(sql) };
-  return { ...statement, sql, params: bound, settings: { ...settings, ...room } };
+  return { ...statement, sql, params, settings: { ...settings, ...room } };
 }
-
-const literal = (text: string): string => `'${text.replace(/[\\']/g, "\\$&")}'`;
