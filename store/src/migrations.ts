@@ -5,6 +5,9 @@ import { createTable, type Table } from "./table.ts";
 /** A table to make, or statements for one server or the named cluster. */
 type Change = Table | ((cluster: string | undefined) => string[]);
 
+/** For the tables of text. Merges take more parts at once than by default, which halves their work under load. */
+const FEWER_MERGES = { merge_selector_base: 12 };
+
 /**
  * Migration N is entry N - 1. Never edit a released one; add another.
  * A crash can interrupt a migration, and several processes can run it at once, so every change must be safe to repeat.
@@ -35,7 +38,13 @@ const MIGRATIONS: Change[][] = [
       engine: "ReplacingMergeTree(precedence)",
       key: "project, trace_id, span_id, digest",
       shardKey: "project, trace_id",
-      settings: { index_granularity: 512, index_granularity_bytes: 4194304 },
+      // To read one trace is to unpack its whole granule.
+      settings: {
+        index_granularity: 512,
+        index_granularity_bytes: 2 ** 19,
+        min_compress_block_size: 2 ** 14,
+        ...FEWER_MERGES,
+      },
     },
 
     {
@@ -178,7 +187,7 @@ const MIGRATIONS: Change[][] = [
       engine: "ReplacingMergeTree(generation)",
       key: "project, hour, run_id, step",
       shardKey: "project, run_id",
-      settings: { index_granularity: 1024 },
+      settings: { index_granularity: 1024, ...FEWER_MERGES },
       backup: "never",
     },
 

@@ -4,7 +4,8 @@ import { ERASED, type HashedRecord } from "@headwater/audit";
 import { type Params, type Scope, select } from "./engine.ts";
 import { FILING_COLUMNS, type Filing, macOf } from "./stored-record.ts";
 
-const PAGE_ROWS = 5000;
+/** Each page reads the text of much of the next, so this holds what a busy server takes in between two seals. */
+const PAGE_ROWS = 15_000;
 const isTraceId = (column: string): string => `(length(${column}) = 32 AND match(${column}, '^[0-9a-f]{32}$'))`;
 
 const sha256 = (first: string, second: string): string => `lower(hex(SHA256(concat(${first}, '\\n', ${second}))))`;

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { OvertakenError, type Stamp, type Store, type StoredRun } from "@headwater/store";
 import type { Logger } from "pino";
+import { inBatches } from "../in-batches.ts";
 import { RunQueue } from "./run-queue.ts";
 import type { Summariser } from "./summariser.ts";
-import { isLarge, LARGE_RECORDS } from "./tasks.ts";
+import { isLarge } from "./tasks.ts";
 
 export const CONCURRENT_BATCHES = 2;
 /** Small runs share a read, a task and an insert. */
-const BATCH_RECORDS = LARGE_RECORDS;
+const BATCH_RECORDS = 8000;
 const TRACES_PER_PASS = 500;
 const RUNS_PER_PASS = 1000;
 const POLL_MS = 25;
@@ -151,7 +152,7 @@ export class BackgroundAnalysis {
     } catch (error) {
       return this.#retryLater(due, error);
     }
-    for (const batch of inBatches(runs)) {
+    for (const batch of batchesOf(runs)) {
       const underWay = batch.some(isLarge) ? this.#largeRuns : this.#batches;
       while (underWay === this.#batches && underWay.size >= CONCURRENT_BATCHES) await Promise.race(underWay);
       if (this.#stopped) return;
@@ -204,17 +205,9 @@ export async function runsTouchedBy(store: Store, traceIds: string[]): Promise<{
   return traces.flatMap(({ id, keys }) => keys.map((runId) => ({ runId, traceId: id })));
 }
 
-/** Smallest first. */
-function inBatches(runs: StoredRun[]): StoredRun[][] {
-  const batches: StoredRun[][] = [];
-  let room = 0;
-  for (const run of runs.toSorted((a, b) => a.records - b.records)) {
-    if (run.records > room) {
-      batches.push([]);
-      room = BATCH_RECORDS;
-    }
-    batches[batches.length - 1].push(run);
-    room -= run.records;
-  }
-  return batches;
+/** The small runs in their order of arrival, as they then lie in the same parts, and then each large one, smallest first. */
+function batchesOf(runs: StoredRun[]): StoredRun[][] {
+  const small = runs.filter((run) => !isLarge(run));
+  const large = runs.filter(isLarge).sort((a, b) => a.records - b.records);
+  return [...inBatches(small, { records: BATCH_RECORDS }), ...large.map((run) => [run])];
 }

@@ -15,9 +15,8 @@ export function subjectOf(run: StoredRun): Subject {
   return { run, silenceMs: Math.max(0, Date.now() - receivedAtMs(run)) };
 }
 
-/** The analysis of a run with more takes long enough to be noticed. */
-export const LARGE_RECORDS = 3000;
-export const isLarge = (run: StoredRun): boolean => run.records > LARGE_RECORDS;
+/** Its analysis takes long enough to be noticed. */
+export const isLarge = (run: StoredRun): boolean => run.records > 3000;
 
 export function receivedAtMs(run: StoredRun): number {
   return Number(run.receivedAt / 1_000_000n);

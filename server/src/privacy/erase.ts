@@ -15,9 +15,10 @@ import {
 } from "@headwater/model";
 import type { Copy, Doomed, Level, Store, StoredTrace } from "@headwater/store";
 import type { Addition, SealLog } from "../audit/seal-log.ts";
+import { inBatches } from "../in-batches.ts";
 import type { Intake } from "../intake.ts";
 import { accessDraft } from "./access-log.ts";
-import { inBatches, runsOf } from "./batches.ts";
+import { ERASED_AT_ONCE, runsOf } from "./batches.ts";
 import { mentionOf, partWith } from "./mentions.ts";
 import { holdOn, type Rules, readRules, tokenOf } from "./rules.ts";
 
@@ -68,7 +69,7 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
   }
 
   const counts = { content: 0, everything: 0, forged: 0 };
-  for (const batch of inBatches(target.traces)) {
+  for (const batch of inBatches(target.traces, ERASED_AT_ONCE)) {
     const doomed = await store.eraser.plan(
       batch.map(({ id }) => id),
       target.levelOf,

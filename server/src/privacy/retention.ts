@@ -2,8 +2,9 @@ import { Entry, ERASED, openSigned } from "@headwater/audit";
 import type { Store, StoredTrace } from "@headwater/store";
 import { sealTraces } from "../audit/seal-traces.ts";
 import { trustedKeys } from "../audit/trusted-keys.ts";
+import { inBatches } from "../in-batches.ts";
 import { accessDraft } from "./access-log.ts";
-import { inBatches, runsOf, TRACES_AT_ONCE } from "./batches.ts";
+import { ERASED_AT_ONCE, runsOf, TRACES_AT_ONCE } from "./batches.ts";
 import type { ErasingParts } from "./erase.ts";
 import { holdOn, readRules } from "./rules.ts";
 
@@ -26,7 +27,8 @@ export async function applyRetention(parts: ErasingParts, signal: AbortSignal): 
       const ids = await store.eraser.tracesBefore(nanos(cutoffMs), { holding: part, after, most: TRACES_AT_ONCE });
       const runs = await runsOlderThan(store, ids, cutoffMs);
       const due = [...runs.values()].flat().filter(({ id }) => ids.includes(id));
-      for (const batch of inBatches(due)) await expire(parts, { part, days, cutoffMs }, batch, runs, signal);
+      for (const batch of inBatches(due, ERASED_AT_ONCE))
+        await expire(parts, { part, days, cutoffMs }, batch, runs, signal);
       more = ids.length === TRACES_AT_ONCE;
       after = ids[ids.length - 1];
     }
