@@ -47,7 +47,7 @@ const zodInEnglish = {
 function buildCommand() {
   return bundle({
     ...forNode,
-    entryPoints: { headwater: "cli/src/main.ts", library: LIBRARY, "analysis-worker": "server/src/analysis-worker.ts" },
+    entryPoints: { headwater: "cli/src/main.ts", library: LIBRARY, "analysis-worker": "server/src/analysis/worker.ts" },
     outdir: dist,
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",

@@ -1,5 +1,6 @@
 // npm run bench -- analysis [--events COUNT] [--tenfold]
 import { parseArgs } from "node:util";
+import { whole } from "../support/report.ts";
 import { MEASURES } from "./measure.ts";
 import { EVENTS, judgeAnalysis } from "./targets.ts";
 
@@ -21,8 +22,6 @@ if (values.measure) {
   console.error("--events takes a whole number, 1000 or more.");
   process.exitCode = 2;
 } else {
-  console.log(
-    `The analyzer on Node ${process.versions.node}. The targets are for runs of ${EVENTS.toLocaleString("en")} events.`,
-  );
+  console.log(`The analyzer on Node ${process.versions.node}. The targets are for runs of ${whole(EVENTS)} events.`);
   await judgeAnalysis({ events, tenfold: values.tenfold });
 }

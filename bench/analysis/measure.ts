@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { type Analysis, analyze } from "@headwater/analyzer";
 import { readTraceFile } from "@headwater/collector";
 import { DEFAULT_LIMITS, type TraceRecord } from "@headwater/model";
-import { cpuSeconds } from "../cpu-seconds.ts";
 import { generate } from "../edges/generate.ts";
-import { traffic } from "../ingest/traffic.ts";
+import { cpuSeconds } from "../support/timing.ts";
+import { traffic } from "../support/traffic.ts";
 import { chain, SHAPES } from "./shapes.ts";
 
 const SMALL_RUNS = 2000;

@@ -5,8 +5,8 @@ import { totalmem } from "node:os";
 import { join } from "node:path";
 import { encodeOtlpJson } from "@headwater/collector";
 import { quantile } from "d3";
-import { inNewFolder } from "../peer/contender.ts";
-import { atLeast, figure, heading, line, under } from "../peer/report.ts";
+import { inNewFolder } from "../support/folder.ts";
+import { atLeast, figure, heading, line, under } from "../support/report.ts";
 import type { MEASURES, Took } from "./measure.ts";
 import { chain, SHAPES } from "./shapes.ts";
 

@@ -1,4 +1,4 @@
-import { Random } from "../random.ts";
+import { Random } from "../support/random.ts";
 import { Agent } from "./agent.ts";
 import { delegate, fixCode, moveData, research } from "./episodes/files.ts";
 import { calculate, changeRecord, changeRow, chooseOffer, makeUp, retry } from "./episodes/records.ts";

@@ -1,6 +1,6 @@
 import { analyze } from "@headwater/analyzer";
 import type { TraceRecord } from "@headwater/model";
-import { cpuSeconds } from "../cpu-seconds.ts";
+import { cpuSeconds } from "../support/timing.ts";
 import { Recording } from "./recording.ts";
 
 const MIB = 2 ** 20;

@@ -1,4 +1,4 @@
-import type { Random } from "../random.ts";
+import type { Random } from "../support/random.ts";
 import { type Content, Fact, render, Text } from "./fact.ts";
 import { LANGUAGES, type Language } from "./languages.ts";
 

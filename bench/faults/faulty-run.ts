@@ -1,5 +1,5 @@
 import type { Json } from "@headwater/model";
-import { Random } from "../random.ts";
+import { Random } from "../support/random.ts";
 
 export const FAULTS = ["wrong argument", "stale read", "misread result", "swallowed error", "invented value"] as const;
 export type Fault = (typeof FAULTS)[number];

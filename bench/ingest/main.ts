@@ -3,10 +3,10 @@ import { readdirSync, statSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 import { join } from "node:path";
 import { SERVER_ROLES } from "@headwater/model";
-import { allDone, sendAll, serve, startStack, withServer } from "./client.ts";
-import { childNamed, cpuSecondsOf, peakMibOf, type Started } from "./processes.ts";
-import { traffic } from "./traffic.ts";
-import { whole } from "./whole.ts";
+import { allDone, sendAll, serve, startStack, withServer } from "../support/client.ts";
+import { childNamed, cpuSecondsOf, peakMibOf, type Started } from "../support/processes.ts";
+import { whole } from "../support/report.ts";
+import { traffic } from "../support/traffic.ts";
 
 const [size = "100000", only] = process.argv.slice(2);
 const { requests, runs, spans, bytes } = traffic(Number(size));

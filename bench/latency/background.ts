@@ -1,9 +1,8 @@
 import { max, median } from "d3";
-import { allDone, metric, sendAll, withServer } from "../ingest/client.ts";
-import { traffic } from "../ingest/traffic.ts";
-import { whole } from "../ingest/whole.ts";
-import { figure, heading, line, under } from "../peer/report.ts";
-import { secondsOf } from "../peer/timing.ts";
+import { allDone, metric, sendAll, withServer } from "../support/client.ts";
+import { figure, heading, line, under, whole } from "../support/report.ts";
+import { secondsOf } from "../support/timing.ts";
+import { traffic } from "../support/traffic.ts";
 import { sampleDuring, sendAtRate } from "./pace.ts";
 
 const WARMING_SPANS = 50_000;

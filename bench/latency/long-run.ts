@@ -1,10 +1,9 @@
 // What a run of 100,000 events does to senders while it is analysed, and how soon it answers afterwards.
 import { quantile, range } from "d3";
-import { allDone, get, send, sendAll, withServer } from "../ingest/client.ts";
-import { longRun, traffic } from "../ingest/traffic.ts";
-import { whole } from "../ingest/whole.ts";
-import { figure, heading, line, under } from "../peer/report.ts";
-import { secondsOf } from "../peer/timing.ts";
+import { allDone, get, send, sendAll, withServer } from "../support/client.ts";
+import { figure, heading, line, under, whole } from "../support/report.ts";
+import { secondsOf } from "../support/timing.ts";
+import { longRun, traffic } from "../support/traffic.ts";
 import { sampleDuring, sendAtRate } from "./pace.ts";
 
 const STEPS = 100_000;

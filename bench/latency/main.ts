@@ -1,9 +1,8 @@
 // How long senders and readers wait on a busy embedded server. Usage: npm run bench -- latency [SECONDS] [TOP_RATE]
-import { sendAll, withServer } from "../ingest/client.ts";
-import { traffic } from "../ingest/traffic.ts";
-import { whole } from "../ingest/whole.ts";
-import { heading, line } from "../peer/report.ts";
-import { secondsOf } from "../peer/timing.ts";
+import { sendAll, withServer } from "../support/client.ts";
+import { heading, line, whole } from "../support/report.ts";
+import { secondsOf } from "../support/timing.ts";
+import { traffic } from "../support/traffic.ts";
 import { timeBackgroundAnalysis } from "./background.ts";
 import { timeBesideLongRun } from "./long-run.ts";
 

@@ -1,7 +1,7 @@
 // Sending by the clock, as many agents would: a slow reply holds back no later request.
 import { setTimeout as sleep } from "node:timers/promises";
-import { send } from "../ingest/client.ts";
-import type { Traffic } from "../ingest/traffic.ts";
+import { send } from "../support/client.ts";
+import type { Traffic } from "../support/traffic.ts";
 
 /** For each request, the milliseconds from when it was due until it was acknowledged. */
 export async function sendAtRate(url: string, { requests, spans }: Traffic, spansASecond: number): Promise<number[]> {

@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { longRun } from "../ingest/traffic.ts";
-import { inNewFolder } from "./contender.ts";
-import { figure, heading, line, under } from "./report.ts";
-import { medianSecondsOf, REPEATS } from "./timing.ts";
+import { inNewFolder } from "../support/folder.ts";
+import { figure, heading, line, under } from "../support/report.ts";
+import { medianSecondsOf, REPEATS } from "../support/timing.ts";
+import { longRun } from "../support/traffic.ts";
 
 const timeNode = (...args: string[]): Promise<number> => medianSecondsOf(() => execFileSync(process.execPath, args));
 

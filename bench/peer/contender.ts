@@ -1,8 +1,5 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import type { Handle } from "../ingest/processes.ts";
-import type { Traffic } from "../ingest/traffic.ts";
+import type { Handle } from "../support/processes.ts";
+import type { Traffic } from "../support/traffic.ts";
 
 /** A server that is ready for traces. */
 export interface Running extends Handle {
@@ -15,15 +12,6 @@ export interface Running extends Handle {
 }
 
 export type Contender = (folder: string) => Promise<Running>;
-
-export async function inNewFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = mkdtempSync(join(tmpdir(), "headwater-bench-"));
-  try {
-    return await work(folder);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
 
 export async function whileRunning<Result>(
   contender: Contender,

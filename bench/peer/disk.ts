@@ -1,12 +1,12 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { sum } from "d3";
-import type { Traffic } from "../ingest/traffic.ts";
-import { whole } from "../ingest/whole.ts";
-import { inNewFolder, whileRunning } from "./contender.ts";
+import { inNewFolder } from "../support/folder.ts";
+import { heading, line, under, whole } from "../support/report.ts";
+import { selectOne, withEngine } from "../support/store.ts";
+import type { Traffic } from "../support/traffic.ts";
+import { whileRunning } from "./contender.ts";
 import { headwater } from "./headwater.ts";
-import { heading, line, under } from "./report.ts";
-import { selectOne, withEngine } from "./store.ts";
 
 /** The blocks in use, since a small file takes a whole one. Links are not followed. */
 function bytesIn(path: string): number {

@@ -1,5 +1,5 @@
-import { allDone, get, sendAll, serve } from "../ingest/client.ts";
-import type { Traffic } from "../ingest/traffic.ts";
+import { allDone, get, sendAll, serve } from "../support/client.ts";
+import type { Traffic } from "../support/traffic.ts";
 import type { Running } from "./contender.ts";
 
 /** Embedded, with its defaults, so redaction, analysis and sealing are on. */

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { cpuSecondsOf, residentMibOf } from "../ingest/processes.ts";
-import { type Contender, inNewFolder, whileRunning } from "./contender.ts";
+import { inNewFolder } from "../support/folder.ts";
+import { cpuSecondsOf, residentMibOf } from "../support/processes.ts";
+import { figure, heading, line, under } from "../support/report.ts";
+import { type Contender, whileRunning } from "./contender.ts";
 import { headwater } from "./headwater.ts";
 import { phoenix } from "./phoenix.ts";
-import { figure, heading, line, under } from "./report.ts";
 
 const SETTLING_SECONDS = 5;
 const MB_A_MIB = 2 ** 20 / 1e6;

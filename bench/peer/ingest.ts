@@ -1,13 +1,13 @@
-import { type Traffic, traffic } from "../ingest/traffic.ts";
-import { whole } from "../ingest/whole.ts";
-import { inNewFolder, type Running, whileRunning } from "./contender.ts";
+import { inNewFolder } from "../support/folder.ts";
+import { atLeast, figure, heading, line, whole } from "../support/report.ts";
+import { checkHolds, withEngine } from "../support/store.ts";
+import { secondsOf } from "../support/timing.ts";
+import { type Traffic, traffic } from "../support/traffic.ts";
+import { type Running, whileRunning } from "./contender.ts";
 import { headwater } from "./headwater.ts";
 import { BATCH_ROWS, secondsAtTheLimit } from "./limit.ts";
 import { phoenix } from "./phoenix.ts";
-import { atLeast, figure, heading, line } from "./report.ts";
-import { checkHolds, withEngine } from "./store.ts";
 import { throughKafka } from "./through-kafka.ts";
-import { secondsOf } from "./timing.ts";
 
 /** A wave is whole runs, so that sending can stop after any. */
 const WAVE_SPANS = 2500;

@@ -1,9 +1,9 @@
 // The limit: the rows that Headwater wrote, inserted straight into a new store. Only the inserts are timed.
 import { randomBytes } from "node:crypto";
 import { type Engine, insertRecordRows, openDatabase, type RecordRows, recordRows } from "@headwater/store";
-import { inNewFolder } from "./contender.ts";
-import { checkHolds, selectOne, withEngine } from "./store.ts";
-import { secondsOf } from "./timing.ts";
+import { inNewFolder } from "../support/folder.ts";
+import { checkHolds, selectOne, withEngine } from "../support/store.ts";
+import { secondsOf } from "../support/timing.ts";
 
 export const BATCH_ROWS = 10_000;
 

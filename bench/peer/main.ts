@@ -2,15 +2,15 @@
 // Usage: npm run bench -- peer [SECONDS]
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
+import { inNewFolder } from "../support/folder.ts";
+import { figure } from "../support/report.ts";
+import { selectOne, withEngine } from "../support/store.ts";
 import { timeAnalyze } from "./analyze.ts";
-import { inNewFolder } from "./contender.ts";
 import { compareDisk } from "./disk.ts";
 import { compareIdle } from "./idle.ts";
 import { compareIngest } from "./ingest.ts";
 import { compareOpening } from "./opening.ts";
 import { installPhoenix, PHOENIX_VERSION, pythonVersion } from "./phoenix-process.ts";
-import { figure } from "./report.ts";
-import { selectOne, withEngine } from "./store.ts";
 
 const seconds = Number(process.argv[2] ?? 60);
 if (!(Number.isFinite(seconds) && seconds > 0)) {

@@ -1,11 +1,12 @@
 // Opening is the requests that each interface makes to draw a run's outline, with no browser and no step selected.
-import { longRun, type Traffic } from "../ingest/traffic.ts";
-import { whole } from "../ingest/whole.ts";
-import { type Contender, inNewFolder, whileRunning } from "./contender.ts";
+
+import { inNewFolder } from "../support/folder.ts";
+import { atLeast, figure, heading, line, whole } from "../support/report.ts";
+import { medianSecondsOf, REPEATS, secondsOf } from "../support/timing.ts";
+import { longRun, type Traffic } from "../support/traffic.ts";
+import { type Contender, whileRunning } from "./contender.ts";
 import { headwater } from "./headwater.ts";
 import { phoenix } from "./phoenix.ts";
-import { atLeast, figure, heading, line } from "./report.ts";
-import { medianSecondsOf, REPEATS, secondsOf } from "./timing.ts";
 
 function timeOpening(name: string, contender: Contender, run: Traffic): Promise<{ first: number; again: number }> {
   return inNewFolder((folder) =>

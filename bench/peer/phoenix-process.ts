@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Handle, handleOf } from "../ingest/processes.ts";
+import { type Handle, handleOf } from "../support/processes.ts";
 
 /** Before changing it, read what the new version binds and fetches, and check the launcher and settings against that. */
 export const PHOENIX_VERSION = "20.26.1";

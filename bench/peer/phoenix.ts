@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { sendAll } from "../ingest/client.ts";
+import { sendAll } from "../support/client.ts";
 import type { Running } from "./contender.ts";
 import { interfaceQuery, startPhoenix } from "./phoenix-process.ts";
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { metric, sendAll, serve, startStack } from "../ingest/client.ts";
-import type { Traffic } from "../ingest/traffic.ts";
+import { metric, sendAll, serve, startStack } from "../support/client.ts";
+import type { Traffic } from "../support/traffic.ts";
 import type { Running } from "./contender.ts";
 
 /** One process with every role, beside a broker and a ClickHouse server. */

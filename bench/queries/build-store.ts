@@ -1,5 +1,5 @@
-import { allDone, sendAll, serve } from "../ingest/client.ts";
-import { withEngine } from "../peer/store.ts";
+import { allDone, sendAll, serve } from "../support/client.ts";
+import { withEngine } from "../support/store.ts";
 import { copiesOf, multiply } from "./multiply.ts";
 import { seedTraffic } from "./seed.ts";
 

@@ -4,7 +4,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine } from "@headwater/store";
 import { randomLcg, range, shuffler } from "d3";
-import { selectOne } from "../peer/store.ts";
+import { selectOne } from "../support/store.ts";
 
 export const DAYS = 30;
 const NANOS = BigInt(DAYS) * 86_400_000_000_000n;

@@ -1,6 +1,6 @@
 // What the interface and the command line ask. Each time, a kind is asked with other values, so no cache has the answer.
 import type { IncidentList, RunPage, StepPage } from "@headwater/model";
-import { WORDS } from "../ingest/traffic.ts";
+import { WORDS } from "../support/traffic.ts";
 import { DAYS } from "./multiply.ts";
 import { AGENTS, LOOKUPS, MODELS, PRICE_LISTS, TASKS } from "./seed.ts";
 

@@ -2,7 +2,7 @@
 import { ATTR } from "@headwater/model";
 import { SpanStatusCode } from "@opentelemetry/api";
 import type { ReadableSpan } from "@opentelemetry/sdk-trace-base";
-import { type Traffic, traffic } from "../ingest/traffic.ts";
+import { type Traffic, traffic } from "../support/traffic.ts";
 
 export const AGENTS = ["clerk", "biller", "triager", "courier", "buyer", "auditor"];
 export const TASKS = 200;

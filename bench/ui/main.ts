@@ -7,6 +7,7 @@ import { delimiter, join } from "node:path";
 import type { Opening } from "@headwater/model";
 import { median, quantile } from "d3";
 import { type Browser, chromium, type Page } from "playwright-core";
+import { whole } from "../support/report.ts";
 import { longRun } from "./long-run.ts";
 
 /** Loaded in turn with the large run, to show what the machine takes for any page. */
@@ -25,8 +26,6 @@ const VIEWS = [
   ["the drift", "view=drift", ".drift-plots"],
   ["the expansion", "view=expansion", ".round"],
 ];
-
-const whole = (value: number | undefined): string => Math.round(value ?? Number.NaN).toLocaleString("en");
 
 /** From navigation, with an empty cache, to the first frame that has the verdict and the lit graph. */
 async function open(browser: Browser, url: string): Promise<{ page: Page; ms: number }> {

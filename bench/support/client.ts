@@ -1,7 +1,7 @@
 // Starting Headwater, sending it traffic, and waiting for it to finish.
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { inNewFolder } from "../peer/contender.ts";
+import { inNewFolder } from "./folder.ts";
 import { type Started, start } from "./processes.ts";
 
 const SENDERS = 8;

@@ -2,6 +2,7 @@ import { loadavg } from "node:os";
 
 const digits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 export const figure = (value: number): string => digits.format(value);
+export const whole = (value = Number.NaN): string => Math.round(value).toLocaleString("en");
 
 export const heading = (text: string): void => console.log(`\n${text} (load ${loadavg()[0].toFixed(1)})`);
 export const line = (text: string): void => console.log(`  ${text}`);

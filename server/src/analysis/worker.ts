@@ -4,12 +4,12 @@ import { encodeOtlpDocument } from "@headwater/collector";
 import { InputError, NotFoundError, type TraceRecord } from "@headwater/model";
 import { derivedRows, parseRecords } from "@headwater/store";
 import { LRUCache } from "lru-cache";
-import { occurrencesOf } from "./alerts/occurrences.ts";
-import { firstView } from "./analysis/first-view.ts";
-import type { AskTask, Outcome, Reply, SummariseTask } from "./analysis/tasks.ts";
-import { moving } from "./analysis/transfer.ts";
+import { occurrencesOf } from "../alerts/occurrences.ts";
+import { firstView } from "./first-view.ts";
+import type { AskTask, Outcome, Reply, SummariseTask } from "./tasks.ts";
+import { moving } from "./transfer.ts";
 
-export { buildBundle as bundle } from "./audit/build-bundle.ts";
+export { buildBundle as bundle } from "../audit/build-bundle.ts";
 
 const CACHE_BYTES = 256 * 2 ** 20;
 

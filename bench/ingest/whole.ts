@@ -1,1 +1,0 @@
-export const whole = (value: number): string => Math.round(value).toLocaleString("en");
