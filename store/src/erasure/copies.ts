@@ -64,9 +64,11 @@ export async function planErasure(
         ?.push(copy);
     for (const [id, copies] of byRecord) {
       const authentic = copies.filter((copy) => copy.mac === macOf(macKey, copy, copy.hash)).sort(byPrecedence);
-      const wanted = copies.reduce((most, copy) => Math.max(most, levelOf(copy, authentic.includes(copy))), 0);
-      if (wanted === ERASED.nothing) continue;
       const standing = authentic.at(0);
+      // Later copies have no say, or the answer would depend on whether a merge had dropped them yet.
+      const judged = copies.filter((copy) => copy === standing || !authentic.includes(copy));
+      const wanted = judged.reduce((most, copy) => Math.max(most, levelOf(copy, copy === standing)), 0);
+      if (wanted === ERASED.nothing) continue;
       const level = Math.max(wanted, standing?.erased ?? 0) as Level;
       if (!copies.some((copy) => exceeds(copy, level))) continue;
       const replacement = standing && standing.erased < level ? erasedTo(level, standing, macKey) : undefined;
