@@ -44,7 +44,7 @@ const QUESTIONS = [
   "incidents",
   "blast-radius?resource=ledger&version=4",
   "blast-radius?value=318.25",
-  "cohorts",
+  "../ui/cohorts",
   "compare?by=version&a=v0&b=v1",
   "survival",
   "scorecard",
