@@ -1,10 +1,11 @@
+import { flatMap } from "../collections.ts";
 import { type Event, markInferred } from "./event.ts";
 
 /** Some tracers mark only model calls. There, a plain span that bears the name of a tool that was asked for ran it. */
 export function findUnmarkedTools(events: Event[]): void {
   if (!events.some(({ kind }) => kind === "other")) return;
   const keyOf = ({ span }: Event, name: string): string => `${span.traceId} ${name}`;
-  const marked = new Set(events.flatMap((event) => (event.kind === "tool" ? keyOf(event, event.name) : [])));
+  const marked = new Set(flatMap(events, (event) => (event.kind === "tool" ? keyOf(event, event.name) : [])));
   const unanswered = new Map<string, number>();
   for (const event of events) {
     for (const { name } of (event.kind === "model" && event.reply?.calls) || []) {

@@ -10,8 +10,10 @@ import { coverageOf } from "../horizon/validation-distance.ts";
 import { sumKnown } from "../numbers.ts";
 import { exposureOf, lifetimeOf } from "./first-error.ts";
 import { CAPABILITIES, errorsOf, RATES, type Scored } from "./score-lines.ts";
-import { asMeasures } from "./tally.ts";
+import { addTally, type Tally } from "./tally.ts";
 import { traitKeys } from "./traits.ts";
+
+const LINES = [...RATES, ...CAPABILITIES];
 
 /** Undefined for a run that neither passed nor failed, such as one that is unfinished or was cancelled. */
 export function hasPassed(status: RunStatus): boolean | undefined {
@@ -28,7 +30,7 @@ export function measure(
   const lifetime = lifetimeOf(run, status);
   const progress = progressGains(run.events);
   const slowestCheck = maxBy(coverageOf(run), ({ steps }) => steps);
-  const figures = Object.entries({
+  const figures = {
     passed,
     steps: run.steps.length,
     costUsd: usageOf(run.steps).costUsd,
@@ -40,21 +42,23 @@ export function measure(
     validationDistance: slowestCheck?.steps,
     irreversibleRisk: irreversibleRisk(run.steps),
     boundaries: boundariesOf(run.steps).size,
-  }).flatMap(([name, value]) => (value == null ? [] : [[name, Number(value)]]));
-  const ratios = [
-    ...[...RATES, ...CAPABILITIES].map(({ name, tally }) => (tally ? asMeasures(name, tally(run)) : {})),
-    ...Array.from(exposureOf(run, lifetime), ([trigger, tally]) => asMeasures(`after-${trigger}`, tally)),
-    ...timesToRecover(errorsOf(run)),
-  ];
+  };
+  const measures: RunFacts["measures"] = {};
+  for (const [name, value] of Object.entries(figures)) if (value != null) measures[name] = Number(value);
+  for (const { name, tally } of LINES) if (tally) addTally(measures, name, tally(run));
+  for (const [trigger, tally] of exposureOf(run, lifetime)) addTally(measures, `after-${trigger}`, tally);
+  const { steps, ms } = timesToRecover(errorsOf(run));
+  addTally(measures, "recovery-steps", steps);
+  addTally(measures, "recovery-ms", ms);
   return {
-    measures: Object.assign(Object.fromEntries(figures), ...ratios),
+    measures,
     progress,
     traits: task === undefined ? [] : traitKeys(run),
   };
 }
 
 /** From the first error of each series of tries to the end of what made up for it. */
-function timesToRecover(errors: Event[]): Record<string, number>[] {
+function timesToRecover(errors: Event[]): Record<"steps" | "ms", Tally> {
   const spells = errors.flatMap((from) =>
     from.recoveredBy && from.retryOf?.status !== "error" ? { from, to: from.recoveredBy } : [],
   );
@@ -62,10 +66,7 @@ function timesToRecover(errors: Event[]): Record<string, number>[] {
   const times = spells
     .filter(({ from, to }) => hasRealTime(from) && hasRealTime(to))
     .map(({ from, to }) => Math.max(0, Number(to.end - from.end) / 1e6));
-  return [
-    asMeasures("recovery-steps", [sumKnown(steps) ?? 0, steps.length]),
-    asMeasures("recovery-ms", [sumKnown(times) ?? 0, times.length]),
-  ];
+  return { steps: [sumKnown(steps) ?? 0, steps.length], ms: [sumKnown(times) ?? 0, times.length] };
 }
 
 function progressGains(events: Event[]): RunFacts["progress"] {
@@ -73,7 +74,7 @@ function progressGains(events: Event[]): RunFacts["progress"] {
   let [step, reached] = [0, 0];
   for (const event of events) {
     step = event.step ?? step;
-    const progress = event.step ? progressOf([event]) : null;
+    const progress = event.step && event.details ? progressOf([event]) : null;
     if (progress === null) continue;
     gains.push({ step, gain: progress - reached });
     reached = progress;

@@ -19,6 +19,7 @@ export interface Line extends Pick<ScoreLine, "name" | "counts" | "of" | "better
 /** Whether a finding of one of these rules cites an event: as the one at fault, or `anywhere`. */
 function cited({ findings }: Scored, rules: string[], anywhere = false): (event: Event) => boolean {
   const found = findings.filter(({ rule }) => rules.includes(rule));
+  if (found.length === 0) return () => false;
   const ids = new Set(found.flatMap(({ events }) => (anywhere ? events : events.slice(0, 1))));
   return ({ id }) => ids.has(id);
 }
@@ -133,9 +134,9 @@ export const RATES: Line[] = [
     of: "actions that needed approval",
     better: "higher",
     tally(run) {
-      const gated = [...run.authority.standings].flatMap(([event, { gates, approval }]) =>
-        gates.length > 0 || approval ? event : [],
-      );
+      const gated = [...run.authority.standings]
+        .filter(([, { gates, approval }]) => gates.length > 0 || approval)
+        .map(([event]) => event);
       return rest(tally(gated, cited(run, ["gate-bypassed"])));
     },
   },

@@ -9,8 +9,10 @@ export function tally<T>(items: T[], test: (item: T) => unknown): Tally {
   return [count(items, test), items.length];
 }
 
-export function asMeasures(name: string, [numerator, denominator]: Tally): Record<string, number> {
-  return denominator === 0 ? {} : { [name]: numerator, [`${name}/of`]: denominator };
+export function addTally(measures: Record<string, number>, name: string, [numerator, denominator]: Tally): void {
+  if (denominator === 0) return;
+  measures[name] = numerator;
+  measures[`${name}/of`] = denominator;
 }
 
 export function ratio(numerator: number, denominator: number): Ratio {

@@ -100,7 +100,7 @@ export class Holdings {
       holdings.push({ event, how: howHeld(ledger), path: pointer(path), key, text, start, end });
     };
     this.search(payload, note, noteSample);
-    if (event.role !== "person" || typeof payload !== "string") return;
+    if (event.role !== "person" || typeof payload !== "string" || this.quantities.size === 0) return;
     for (const { canonical, start, end } of spelledNumbersIn(payload)) {
       const ledger = this.quantities.get(canonical);
       if (ledger) note(ledger, [], "", payload, start, end);

@@ -1,4 +1,4 @@
-import { unique } from "../../collections.ts";
+import { flatMap, unique } from "../../collections.ts";
 import { type Event, isAction } from "../../events/event.ts";
 import { novelValues, programOf } from "../material.ts";
 import { type Clue, earliestFirst, type Signal } from "./signal.ts";
@@ -6,7 +6,7 @@ import { type Clue, earliestFirst, type Signal } from "./signal.ts";
 /** Steps that commit the run to something: they write a program, bring in new facts, or change the world. */
 export const earlyWork: Signal = (failure) => {
   const clue = (event: Event, reason: string): Clue => ({ event, strength: 1, reason });
-  const words = failure.speakers.flatMap((model) => {
+  const words = flatMap(failure.speakers, (model) => {
     if (programOf(failure, model)) return clue(model, "the agent wrote a program that later steps built on");
     return unique(novelValues(failure, model)).length >= 2
       ? clue(model, "the agent brought in new facts that later steps built on")

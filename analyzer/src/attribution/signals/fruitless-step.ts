@@ -1,5 +1,5 @@
 import { stepName } from "@headwater/model";
-import { count } from "../../collections.ts";
+import { count, flatMap } from "../../collections.ts";
 import type { Event } from "../../events/event.ts";
 import { textOf, textWords } from "../../events/payloads.ts";
 import { once } from "../../once.ts";
@@ -10,7 +10,7 @@ import { type Clue, earliestFirst, type Failure, type Signal } from "./signal.ts
 /** A step that gave nothing to go on: its program failed, its lookup was empty, or it had to be asked for again. */
 export const fruitlessStep: Signal = (failure) => {
   const models = failure.candidates.filter((event) => event.kind === "model");
-  const programs = models.flatMap((event): Clue | [] => {
+  const programs = flatMap(models, (event): Clue | Clue[] => {
     const program = programOf(failure, event);
     if (program?.status !== "error" && !(program && isEmpty(program))) return [];
     return {
@@ -48,6 +48,7 @@ const REPEAT_WINDOW = 5;
 
 /** One agent asks another, and soon asks nearly the same again. The onset of that loop is the answer in between. */
 function askedAgain(models: Event[]): Clue[] {
+  if (models.every(({ actor }) => actor === models[0].actor)) return [];
   const words = models.map((model) =>
     once(() => new Set(textWords(textOf(model.output).slice(0, 2000)).filter((word) => word.length > 3))),
   );
