@@ -1,7 +1,7 @@
 import { existsSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@headwater/model";
-import type { Session } from "chdb";
+import type { RawInsertParams, Session } from "chdb";
 import { CSV_SETTINGS } from "./csv.ts";
 import { COMMON_SETTINGS, type Engine, type Settings, SPARE_DISK_BYTES } from "./engine.ts";
 import { checkNoFileSizeLimit, isHeldOpen, makeEngineDirectory } from "./engine-directory.ts";
@@ -50,7 +50,10 @@ export async function openEmbeddedEngine(dataDir: string, { create = true } = {}
   }
   const [reading, writer, prompt, aside] = [reader, connect(), connect(), connect()].map(inTurns);
 
-  function checkRoom(): void {
+  async function insert(inTurn: InTurn, rows: RawInsertParams & { values: Buffer }): Promise<void> {
+    // chdb appends the rows to the statement. Its parser ends them at a blank line, and would run the rest as SQL.
+    if (rows.values.includes("\n\n")) throw new Error(`The rows for ${rows.table} hold a blank line.`);
+    await inTurn((session) => session.insert(rows));
     // If something else filled the disk meanwhile, the rows may not be there.
     const { bavail, bsize } = statfsSync(path);
     if (bavail * bsize < SPARE_DISK_BYTES / 2) throw new StoreUnavailableError("The disk filled during a write.");
@@ -58,12 +61,9 @@ export async function openEmbeddedEngine(dataDir: string, { create = true } = {}
 
   return {
     command: async (sql) => void (await writer((session) => session.queryAsync(sql))),
-    insert: (table, values, settings) =>
-      writer((session) => session.insert({ table, values, format: "JSONEachRow", settings })).then(checkRoom),
+    insert: (table, values, settings) => insert(writer, { table, values, format: "JSONEachRow", settings }),
     insertPromptly: (table, columns, values) =>
-      prompt((session) => session.insert({ table, columns, values, format: "CSV", settings: CSV_SETTINGS })).then(
-        checkRoom,
-      ),
+      insert(prompt, { table, columns, values, format: "CSV", settings: CSV_SETTINGS }),
     query: queryOn(reading),
     queryPromptly: queryOn(prompt),
     queryAside: queryOn(aside),

@@ -8,7 +8,7 @@ import { span, stamp, summarise } from "./testing/samples.ts";
 import { temporaryEngine } from "./testing/temporary-store.ts";
 
 const db = temporaryEngine();
-const ODD = "\\' \" \0 \t\n \\N {project:String} $& ') -- 日本語 😀";
+const ODD = "\\' \" \0 \t\n\n;\r\n\x1f \\N {project:String} $& ') -- 日本語 😀";
 
 test.each([1, 10_000])("odd text, %i times over, is bound as it is", async (times) => {
   const params = { text: ODD.repeat(times), list: Array(times).fill(ODD) };
@@ -23,6 +23,17 @@ test("runs with very long ids are found, alone and among many", async () => {
   await store.put(ids.map((id) => span({ attributes: { [ATTR.runId]: id } })));
   expect(await store.findRuns(ids)).toHaveLength(ids.length);
   expect((await store.resolveRun(ids[0])).id).toBe(ids[0]);
+});
+
+test("a run's id is never taken for SQL, and costs no other sender its write", async () => {
+  const ids = ["plain", "a\n\nCREATE TABLE smuggled (x UInt8) ENGINE = Memory;\n--", 'no line break: ";\r\x1f\0'];
+  const store = await db.open();
+  // The first is written at once, and the rest share the next turn.
+  await Promise.all(["first", ...ids].map((id) => store.put([span({ attributes: { [ATTR.runId]: id } })])));
+  expect((await store.findRuns(ids)).map(({ id }) => id)).toEqual(ids);
+  const smuggling = Buffer.from('{"id":0}\n\nCREATE TABLE smuggled (x UInt8) ENGINE = Memory');
+  await expect(db.engine.insert("write_checks", smuggling)).rejects.toThrow();
+  expect(await select(db.engine, "SELECT name FROM system.tables WHERE name = 'smuggled'")).toEqual([]);
 });
 
 test("errors quote neither rows nor bound values", async () => {
