@@ -139,6 +139,20 @@ describe("questions about a stored run", () => {
     expect(runs.map((run) => run.id)).toEqual([id]);
   });
 
+  it("passes on a later server's new values, and gives no verdict on its new checkpoint", async () => {
+    const url = await otherServer(async ({ url: path }, response) => {
+      const reply = await (await fetch(server.url + path)).text();
+      response.end(
+        reply.replace(/"verdict":"[a-z-]+"/, '"verdict":"new-verdict"').replace("checkpoint/1", "checkpoint/2"),
+      );
+    });
+    expect(await headwater("blame", id, "--url", url)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("new-verdict"),
+    });
+    expectOneSentence(await headwater("audit", "check", "--url", url), /newer Headwater/);
+  });
+
   it("names a run that the server lacks", async () => {
     expectOneSentence(await headwater("why", "no/such run?"), /no\/such run\?/);
   });

@@ -2,7 +2,7 @@
 import { type Checkpoint, LogCheck } from "@headwater/audit";
 import { type AuditProblem, InputError, LogPage, RecordCheck, type RecordCounts, Signed } from "@headwater/model";
 import { callApi, NoServerError } from "../client.ts";
-import { readCheckpoint } from "./checkpoint-file.ts";
+import { NewerCheckpointError, readCheckpoint } from "./checkpoint-file.ts";
 
 export interface StoreCheck {
   intact: boolean;
@@ -48,7 +48,8 @@ async function serversCheckpoint(url: string): Promise<{ fresh?: Checkpoint; pro
     const signed = await callApi(url, { path: "audit/checkpoint", reply: Signed });
     return { fresh: readCheckpoint(JSON.stringify(signed), "The server's checkpoint"), problems: [] };
   } catch (error) {
-    if (!(error instanceof InputError) || error instanceof NoServerError) throw error;
+    if (!(error instanceof InputError) || error instanceof NoServerError || error instanceof NewerCheckpointError)
+      throw error;
     return { problems: [{ kind: "bad-seal", message: error.message }] };
   }
 }

@@ -27,6 +27,7 @@ import {
   type Suggestion,
   type Telling,
 } from "./parts.ts";
+import { wordsFor } from "./words-for.ts";
 
 const HEADINGS: Record<Attribution["verdict"], string> = {
   "named-cause": "Where a person says it began",
@@ -45,7 +46,7 @@ export function blameStory(report: Report, telling: Telling): Story {
   );
   return [
     [runHeading(report.run), { text: attribution.summary }],
-    section(HEADINGS[attribution.verdict], first ? suspectLines(first, eventOf, telling) : []),
+    section(wordsFor(HEADINGS, attribution.verdict), first ? suspectLines(first, eventOf, telling) : []),
     section("Where it showed", [
       indented(`${capitalized(stepName(surface))}: ${attribution.surfaceReason}`, "bad"),
       ...glimpseLines(surface),

@@ -12,6 +12,7 @@ import type { Suggest } from "../options/search.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { bullet, capped, marked, statusWords, suggestions } from "./parts.ts";
 import { stepWords } from "./search.ts";
+import { wordsFor } from "./words-for.ts";
 
 export function blastStory({ runs, unversioned }: BlastRadius, all: boolean, suggest: Suggest): Story {
   const doubt = `${plural(unversioned, "other run")} consumed it at no recorded version, and may be touched too.`;
@@ -90,7 +91,7 @@ function edgeLines({ resource, writer, reader, versions }: ResourceEdge, other: 
     `step ${end.step} (${oneLine(end.name, 60)})${end === other ? ` of "${oneLine(end.run.name, 60)}"` : ""}`;
   const name = marked(oneLine(resource, 120), writer.resourcesInferred || reader.resourcesInferred);
   return [
-    bullet(`${name}: last written by ${place(writer)}, read by ${place(reader)}. ${VERSIONS[versions]}`),
+    bullet(`${name}: last written by ${place(writer)}, read by ${place(reader)}. ${wordsFor(VERSIONS, versions)}`),
     indented(other.run.id, "command", 2),
   ];
 }

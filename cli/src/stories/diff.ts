@@ -1,6 +1,7 @@
 import { type Diff, type DiffRow, type DiffStep, labelOf, oneLine, plural, type Run } from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { bullet, capped, type Listing, statusWords } from "./parts.ts";
+import { wordsFor } from "./words-for.ts";
 
 const MARKS: Record<DiffRow["change"], string> = {
   same: "the same",
@@ -59,7 +60,7 @@ function rowLines(row: DiffRow, isParting: boolean): Line[] {
   const lead = `${isParting ? ">" : " "} ${[a, b].map((side) => `${side?.step ?? "-"}`.padStart(4)).join(" ")}  `;
   const label = labelOf(step);
   const failed = [a?.status === "error" && "A", b?.status === "error" && "B"].filter(Boolean).join(" and ");
-  const mark = MARKS[change].replace("here", a ? "in A" : "in B");
+  const mark = wordsFor(MARKS, change).replace("here", a ? "in A" : "in B");
   const details =
     differing?.map(
       ({ path, a, b }) =>

@@ -1,6 +1,7 @@
 // The pieces that stories share.
 import { type EventStatus, type Gap, oneLine, type Run, type RunEvent } from "@headwater/model";
 import { indented, type Line, type Paragraph, section, type Tone } from "../terminal/story.ts";
+import { wordsFor } from "./words-for.ts";
 
 /** How a story is to be told. */
 export interface Telling {
@@ -84,7 +85,7 @@ export const OUTCOMES: Record<EventStatus, string> = {
 };
 
 export function outcomeWords({ status, inferred, recovered }: RunEvent): string {
-  const words = `${OUTCOMES[status]}${recovered ? ", but the run recovered" : ""}`;
+  const words = `${wordsFor(OUTCOMES, status)}${recovered ? ", but the run recovered" : ""}`;
   return marked(words, status === "error" && Boolean(inferred?.includes("status")));
 }
 

@@ -2,6 +2,7 @@ import { capitalized, type Facets, type FoundStep, isoTime, oneLine, plural, typ
 import type { Suggest } from "../options/search.ts";
 import { indented, type Story, section } from "../terminal/story.ts";
 import { marked, OUTCOMES, suggestions } from "./parts.ts";
+import { wordsFor } from "./words-for.ts";
 
 const BARS = "▁▂▃▄▅▆▇█";
 
@@ -27,7 +28,7 @@ export function stepWords({ step, name, status, effect, lease }: StepSummary): s
     effect && lease !== undefined && `${effect.permission} lease ${lease}`,
     effect?.approvedBy ? `approved by ${effect.approvedBy}` : effect?.approval && `approval ${effect.approval}`,
   ].filter(Boolean);
-  return `step ${step} (${oneLine(name, 60)}) ${OUTCOMES[status]}${notes.length > 0 ? `; ${notes.join(", ")}` : ""}`;
+  return `step ${step} (${oneLine(name, 60)}) ${wordsFor(OUTCOMES, status)}${notes.length > 0 ? `; ${notes.join(", ")}` : ""}`;
 }
 
 export function facetsStory({ total, facets, histogram }: Facets): Story {

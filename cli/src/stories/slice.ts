@@ -25,6 +25,7 @@ import {
   type Suggestion,
   type Telling,
 } from "./parts.ts";
+import { wordsFor } from "./words-for.ts";
 
 const MOST_EVENTS = 10;
 const GLIMPSE_LENGTH = 72;
@@ -134,7 +135,7 @@ const EDGE_ORDER = Object.keys(EDGE_WORDS);
 function edgeWords({ kind, basis, relation, evidence = [] }: Edge, from: RunEvent): string {
   const values = [...new Set(evidence.map(({ value }) => `"${oneLine(value, 30)}"`))];
   const verb = kind === "value" && values.length > 0 ? `takes ${listed(values, 2)} from` : relationWords(relation);
-  return marked(`${verb ?? EDGE_WORDS[kind]} ${stepName(from)}`, basis === "inferred");
+  return marked(`${verb ?? wordsFor(EDGE_WORDS, kind)} ${stepName(from)}`, basis === "inferred");
 }
 
 /** Most relations are said of the consequence ("retry of"). These are said of the cause. */

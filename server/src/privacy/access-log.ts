@@ -1,6 +1,6 @@
 // Who exported, erased or changed what, as entries of the project's signed log.
-import { type Draft, Entry, openSigned, SUBJECTS } from "@headwater/audit";
-import type { AccessEntry, AccessPage, JsonObject } from "@headwater/model";
+import { AnyEntry, type Draft, Entry, fromLaterRelease, openSigned, readStatement, SUBJECTS } from "@headwater/audit";
+import { type AccessEntry, type AccessPage, InputError, type JsonObject } from "@headwater/model";
 import type { Store } from "@headwater/store";
 import { type Actor, nameOf } from "../access/caller.ts";
 import type { SealLog } from "../audit/seal-log.ts";
@@ -20,9 +20,12 @@ export async function readAccessLog(store: Store, before: number, most: number):
   const entries: AccessEntry[] = [];
   const unsound: number[] = [];
   for (const row of rows) {
-    const entry = openSigned(Entry, row);
+    const signed = openSigned(AnyEntry, row);
     const inOffice = chain.findLast((link) => link.entry.sequence < row.sequence)?.entry.next;
-    if (entry?.type === "headwater.access/1" && entry.key === inOffice && entry.sequence === row.sequence) {
+    const isSound = signed !== undefined && signed.key === inOffice && signed.sequence === row.sequence;
+    const entry = readStatement(Entry, row.statement);
+    if (isSound && !entry) throw new InputError(fromLaterRelease(signed));
+    if (isSound && entry?.type === "headwater.access/1") {
       const { sequence, time, action, by, details } = entry;
       entries.push({ sequence, time, action, by, details: details as JsonObject });
     } else unsound.push(row.sequence);
