@@ -19,7 +19,7 @@ export const COMMON_SETTINGS: Settings = {
   use_index_for_in_with_subqueries_max_values: 100_000,
 };
 
-/** What the store needs from a ClickHouse, wherever it runs. Values reach a query only as `{name:Type}` params. */
+/** What the store needs from a ClickHouse, wherever it runs. Callers give values only as `{name:Type}` params. */
 export interface Engine {
   /** The cluster that the tables are spread over, if any. */
   cluster?: string;
@@ -50,6 +50,9 @@ export interface Scope {
   engine: Engine;
   project: string;
 }
+
+/** The condition for the params `project` and `traceIds`. */
+export const OF_TRACES = "project = {project:String} AND trace_id IN {traceIds:Array(String)}";
 
 export async function select<Row>(engine: Engine, sql: string, params: Params = {}): Promise<Row[]> {
   const lines = new TextDecoder().decode(await engine.query(sql, params, "JSONEachRow")).split("\n");

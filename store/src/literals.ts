@@ -22,4 +22,4 @@ export function withLiterals(
 }
 
 /** A NUL would end the statement on its way to the embedded engine. */
-const literal = (text: string): string => `'${text.replace(/[\\']/g, "\\$&").replaceAll("\0", "\\0")}'`;
+export const literal = (text: string): string => `'${text.replace(/[\\']/g, "\\$&").replaceAll("\0", "\\0")}'`;

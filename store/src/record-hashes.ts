@@ -1,7 +1,7 @@
 // Records as seals see them. ClickHouse works out their hashes, so that their text need not leave it.
 import type { KeyObject } from "node:crypto";
 import { ERASED, type HashedRecord } from "@headwater/audit";
-import { type Params, type Scope, select } from "./engine.ts";
+import { OF_TRACES, type Params, type Scope, select } from "./engine.ts";
 import { FILING_COLUMNS, type Filing, macOf } from "./stored-record.ts";
 
 /** Each page reads the text of much of the next, so this holds what a busy server takes in between two seals. */
@@ -26,7 +26,6 @@ export interface RecordHashes {
 }
 
 export function recordHashes({ engine, project }: Scope, macKey: KeyObject): RecordHashes {
-  const OF_TRACES = "project = {project:String} AND trace_id IN {traceIds:Array(String)}";
   const UNSEALED = `digest NOT IN (
     SELECT arrayJoin(digests) FROM seals WHERE project = {project:String} AND subject IN {traceIds:Array(String)})`;
   const traceIdsFrom = async (sql: string, params: Params): Promise<string[]> =>

@@ -1,10 +1,8 @@
 import { LimitError } from "@headwater/model";
-import { inPieces, type Scope, select } from "./engine.ts";
+import { inPieces, OF_TRACES, type Scope, select } from "./engine.ts";
 import { RefusedError } from "./engine-errors.ts";
 import type { RawRecords } from "./record-columns.ts";
 import type { StoredRecord } from "./stored-record.ts";
-
-const OF_TRACES = "project = {project:String} AND trace_id IN {traceIds:Array(String)}";
 
 /** A long run comes in pages. Whole, it would hold up other reads, and its copying the thread that takes in traces. */
 const PAGE_ROWS = 10_000;

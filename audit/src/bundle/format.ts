@@ -21,7 +21,7 @@ const BundleRecord = z.discriminatedUnion("erased", [
 ]);
 export type BundleRecord = z.infer<typeof BundleRecord>;
 
-/** All the log's entries about a trace. A seal that stands holds its records, in the order of its leaves. */
+/** The log's seals and expiries of a trace. A seal that stands holds its records, in the order of its leaves. */
 const BundleTrace = z.strictObject({
   id: hex(32),
   entries: z.array(z.strictObject({ ...signed, records: z.array(BundleRecord) })).min(1),

@@ -80,10 +80,9 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
     }
     if (!confirm || doomed.length === 0) continue;
     const notices = noticesOf(doomed, { what: target.what, by, reason }, runOfTrace, target.mention);
-    const changed = await store.eraser.erase(doomed, intake.prepareOwn(notices));
+    await announce(await store.eraser.erase(doomed, intake.prepareOwn(notices)));
     // Afterwards, or a check that ran meanwhile would take the records for ones that were put back.
     await sealLog.append(() => erasureEntries(doomed));
-    await announce(changed);
   }
   if (confirm) {
     // Even with nothing found, since an earlier try may have been cut short.

@@ -2,6 +2,7 @@
 // after a crash. ClickHouse keeps its text, so it names rows by ids and never by anything that a trace said.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Engine, type Scope, select } from "../engine.ts";
+import { literal } from "../literals.ts";
 import { storedTable } from "../table.ts";
 
 const POLL_MS = 200;
@@ -12,11 +13,7 @@ const MOST_WAITING = 50;
 const IDS_AT_ONCE = 3000;
 const TABLES = ["records", "trace_keys", "seals", "runs", "steps", "alerts"] as const;
 
-/** A mutation takes no bound values. Bytes in hex leave nothing to escape. */
-function literal(text: string): string {
-  return /^[\w.-]*$/.test(text) ? `'${text}'` : `'${Buffer.from(text).toString("hex").replace(/../g, "\\x$&")}'`;
-}
-
+/** A mutation takes no bound values. */
 export const listOf = (texts: string[]): string => `(${[...new Set(texts)].map(literal).join()})`;
 
 export function piecesOf<Item>(items: Item[]): Item[][] {

@@ -1,10 +1,8 @@
 // What writers ask, in a project that has had an erasure. An erased row is its own tombstone.
-import { inPieces, type Scope, select } from "../engine.ts";
+import { inPieces, OF_TRACES, type Scope, select } from "../engine.ts";
 import type { StoredRun } from "../run-membership.ts";
 import type { StoredRecord } from "../stored-record.ts";
 import { promptly } from "./fence.ts";
-
-const OF_TRACES = "project = {project:String} AND trace_id IN {traceIds:Array(String)}";
 
 /** An erasure came between the reading of a run and the writing of what was derived from it. */
 export class OvertakenError extends Error {
