@@ -42,12 +42,15 @@ export function splitRecord(record: TraceRecord): RecordTexts {
   return { structure: JSON.stringify(structure), content: JSON.stringify(content) };
 }
 
-/** A record that has lost a text comes back marked with `ATTR.erased`. */
+/**
+ * It goes by the texts alone, since the list of content keys may have changed since they were stored.
+ * A record that has lost a text comes back marked with `ATTR.erased`.
+ */
 export function joinRecord(traceId: string, spanId: string, texts: RecordTexts): TraceRecord {
   if (texts.structure === "") return { ...bareLog(traceId), spanId, attributes: { [ATTR.erased]: "everything" } };
   const record: TraceRecord = { traceId, spanId, ...(JSON.parse(texts.structure) as Structure) };
   if (texts.content === "") {
-    for (const key of Object.keys(record.attributes).filter(isContentKey)) delete record.attributes[key];
+    for (const [key, value] of Object.entries(record.attributes)) if (value === null) delete record.attributes[key];
     record.attributes[ATTR.erased] = "content";
     return record;
   }
