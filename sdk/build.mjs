@@ -1,12 +1,28 @@
 // Builds the SDK's tarball contents: one module, and the declarations of what it exports.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { createRequire, isBuiltin } from "node:module";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
 
 process.chdir(import.meta.dirname);
 rmSync("dist", { recursive: true, force: true });
+
+/**
+ * OpenTelemetry's packages each accept only some versions of its API, and npm would refuse a project that needs another.
+ * So they are taken inside. The API stays outside, since the SDK shares the application's context through it.
+ */
+const apiStaysOutside = {
+  name: "api-stays-outside",
+  setup(build) {
+    build.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
+      if (path !== "@opentelemetry/api" && !isBuiltin(path)) return undefined;
+      // An ES module has no `require`, and one made at run time would be hidden from the application's bundler.
+      return kind === "require-call" ? { path, namespace: "required" } : { path, external: true };
+    });
+    build.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({ contents: `export * from "${path}";` }));
+  },
+};
 
 await build({
   entryPoints: ["src/index.ts"],
@@ -15,7 +31,10 @@ await build({
   platform: "node",
   format: "esm",
   target: "node20",
-  external: ["@opentelemetry/*"],
+  // Of an ES module, only what is used is taken.
+  mainFields: ["module", "main"],
+  plugins: [apiStaysOutside],
+  banner: { js: "/*! Includes parts of OpenTelemetry JS. Copyright The OpenTelemetry Authors, Apache-2.0. */" },
 });
 
 const typescript = dirname(createRequire(import.meta.url).resolve("typescript/package.json"));

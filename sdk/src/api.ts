@@ -1,5 +1,4 @@
 // The public words and handles. This file and the options are published, so they import nothing from the other rooms.
-import type { SpanProcessor } from "@opentelemetry/sdk-trace";
 import type { CallOptions, ModelOptions, Recorded, ToolOptions } from "./call-options.ts";
 import type { Contract } from "./contract.ts";
 import type {
@@ -129,6 +128,14 @@ export interface Headwater extends Vocabulary {
   flush(): Promise<boolean>;
   /** Flushes, and records nothing more. Wrapped functions go on working. */
   shutdown(): Promise<boolean>;
+}
+
+/** Fits the providers of OpenTelemetry JS 2 and 3, and needs the types of neither. */
+interface SpanProcessor {
+  onStart(span: object): void;
+  onEnd(span: object): void;
+  forceFlush(): Promise<void>;
+  shutdown(): Promise<void>;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: a parameter with no annotation takes this type, and nothing fits `never`.

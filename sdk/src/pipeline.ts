@@ -21,6 +21,7 @@ import {
   type SpanProcessor,
   TracerProvider,
 } from "@opentelemetry/sdk-trace";
+import type { Headwater } from "./api.ts";
 import type { Capture } from "./capture/capture.ts";
 import type { Clock } from "./clock.ts";
 import { copyOf, type EndedSpan } from "./delivery/ended-span.ts";
@@ -97,12 +98,12 @@ export class Pipeline {
     this.deliver(twin);
   }
 
-  lendProcessor(): SpanProcessor {
+  lendProcessor(): ReturnType<Headwater["spanProcessor"]> {
     this.applicationHasProvider = true;
     return {
       ...this.processor,
-      onStart: (span) => guard("a span", () => watchOverflow(span)),
-      onEnd: (span) => guard("a span", () => this.deliver(withOverflow(span))),
+      onStart: (span: Span) => guard("a span", () => watchOverflow(span)),
+      onEnd: (span: EndedSpan) => guard("a span", () => this.deliver(withOverflow(span))),
     };
   }
 

@@ -28,6 +28,11 @@ async function get(url, init?) {
   return response;
 }
 
+function compile(file, cwd) {
+  const tsc = join(ROOT, "node_modules", ".bin", "tsc");
+  return succeed(tsc, ["--ignoreConfig", "--strict", "--module", "nodenext", "--target", "es2022", file], { cwd });
+}
+
 async function expectInterface(url) {
   const page = await (await get(url)).text();
   const script = await get(new URL(page.match(/<script[^>]* src="([^"]+)"/)[1], url));
@@ -65,10 +70,7 @@ describe.each([
        void (() => createClient({ url: "" }).runs({ limit: "ten" }));
        console.log(report.run.status);`,
     );
-    const tsc = join(ROOT, "node_modules", ".bin", "tsc");
-    await succeed(tsc, ["--ignoreConfig", "--strict", "--module", "nodenext", "--target", "es2022", "use.mts"], {
-      cwd,
-    });
+    await compile("use.mts", cwd);
     expect(await succeed(process.execPath, ["use.mjs"], { cwd })).toBe("failed\n");
   });
 
@@ -100,12 +102,10 @@ it("on Node 24, the tarball's command and the SDK do all that the guides show", 
   expect(server.output.stderr).not.toMatch(/Warning/);
 });
 
-it("the SDK's tarball installs without ClickHouse, and records a run", async () => {
+it("the SDK's tarball installs without ClickHouse and records a run, alone and beside OpenTelemetry JS 3", async () => {
   const cwd = join(scratch.path, "agent");
-  await follow(blocksFor("docs/sdk.md", THIS_SUITE), {
-    ...(await readerIn(cwd)),
-    standIns: { "/path/to/clone": ROOT },
-  });
+  const reader = { ...(await readerIn(cwd)), standIns: { "/path/to/clone": ROOT } };
+  await follow(blocksFor("docs/sdk.md", THIS_SUITE), reader);
   expect(readdirSync(join(cwd, "node_modules")).filter((name) => /chdb|clickhouse/.test(name))).toEqual([]);
 
   writeFileSync(
@@ -122,6 +122,36 @@ it("the SDK's tarball installs without ClickHouse, and records a run", async () 
   await expect
     .poll(listed, { timeout: 30_000 })
     .toMatchObject([{ name: "first run", service: "installed", status: "completed", counts: { effects: 1 } }]);
+
+  // One of the guides adds OpenTelemetry JS 2 to the SDK.
+  await follow([typed("npm install @opentelemetry/sdk-trace@3.1.2")], reader);
+  const apis = JSON.parse(await succeed("npm", ["query", "#@opentelemetry/api"], { cwd }));
+  expect(apis).toMatchObject([{ version: expect.stringMatching(/^1\.10\./) }]);
+  writeFileSync(
+    join(cwd, "beside.mts"),
+    `import { headwater } from "@headwater/sdk";
+     import { TracerProvider } from "@opentelemetry/sdk-trace";
+     const hw = headwater({ service: "installed" });
+     const provider = new TracerProvider({ spanProcessors: [hw.spanProcessor()], spanLimits: { attributeCountLimit: 3 } });
+     hw.run({ name: "beside", id: "beside" }, () => {
+       const span = provider.getTracer("app").startSpan("refund");
+       span.setAttributes({
+         "gen_ai.operation.name": "execute_tool",
+         "gen_ai.tool.name": "refund",
+         "gen_ai.tool.call.arguments": { order: "ORD-48213" },
+         "gen_ai.tool.call.result": { pastTheLimit: true },
+       });
+       span.end();
+     });
+     await hw.shutdown();`,
+  );
+  await compile("beside.mts", cwd);
+  await succeed(process.execPath, ["beside.mjs"], { cwd, env: { HEADWATER_URL: url } });
+  const { events } = await (await get(`${url}/api/v1/runs/beside/report`)).json();
+  expect(events).toMatchObject([
+    { kind: "run" },
+    { parent: events[0].id, input: { order: "ORD-48213" }, output: { pastTheLimit: true } },
+  ]);
 });
 
 it("npm start on a fresh clone installs, builds once, and does either again only when it must", async () => {

@@ -72,7 +72,7 @@ export class Capture {
     if (this.redacting) return undefined;
     this.redacting = true;
     try {
-      const result = hook(Array.isArray(value) ? [...value] : unwrapJson(value), where);
+      const result = hook(typeof value === "object" ? structuredClone(value) : unwrapJson(value), where);
       if (!types.isPromise(result))
         return typeof value !== "string" && isSame(result, value) ? value : toContent(result).text;
       result.catch(() => {});

@@ -28,6 +28,13 @@ function read(bytes) {
     .sort((a, b) => a.spanId.localeCompare(b.spanId));
 }
 
+test("maps and bytes, which OpenTelemetry JS 3 allows as attributes, are encoded whole", () => {
+  const span = new TracerProvider().getTracer("app").startSpan("refund");
+  span.end();
+  Object.assign(span.attributes, { order: { id: "A-1", items: [{ n: 2 }], note: null }, scan: Uint8Array.of(1, 255) });
+  expect(read(new Request().add(encode(span)).close())).toEqual(read(JsonTraceSerializer.serializeRequest([span])));
+});
+
 test("spans are encoded as OpenTelemetry's own serializer does it", () => {
   const property = fc.property(
     attributes,

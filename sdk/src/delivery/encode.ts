@@ -78,7 +78,12 @@ function anyValue(value: unknown): string {
   if (typeof value === "boolean") return `{"boolValue":${value}}`;
   if (Number.isSafeInteger(value)) return `{"intValue":${value}}`;
   if (typeof value === "number") return `{"doubleValue":${Number.isFinite(value) ? value : `"${value}"`}}`;
-  return Array.isArray(value) ? `{"arrayValue":{"values":[${Array.from(value, anyValue).join()}]}}` : "{}";
+  if (Array.isArray(value)) return `{"arrayValue":{"values":[${Array.from(value, anyValue).join()}]}}`;
+  if (typeof value !== "object" || value === null) return "{}";
+  // A provider of OpenTelemetry JS 3 also takes bytes and maps.
+  if (value instanceof Uint8Array) return `{"bytesValue":"${Buffer.from(value).toString("base64")}"}`;
+  const members = Object.entries(value).map(([key, member]) => `{"key":${quoted(key)},"value":${anyValue(member)}}`);
+  return `{"kvlistValue":{"values":[${members}]}}`;
 }
 
 function quoted(text: string): string {

@@ -1,6 +1,8 @@
 // A provider drops a span's attributes past the 128th. In a long chat those are the reply, its usage and its kind.
-import type { Attributes } from "@opentelemetry/api";
+import type { Attributes, AttributeValue } from "@opentelemetry/api";
+import { isAttributeValue } from "@opentelemetry/core";
 import type { Span } from "@opentelemetry/sdk-trace";
+import { toContent } from "../content.ts";
 import { copyOf, type EndedSpan } from "./ended-span.ts";
 
 const MAX_KEPT = 10_000;
@@ -17,13 +19,19 @@ export function watchOverflow(span: Span): void {
       const overflow = overflows.get(span) ?? { attributes: {}, count: 0 };
       overflows.set(span, overflow);
       if (overflow.count < MAX_KEPT) {
-        overflow.attributes[key] = Array.isArray(value) ? value.slice() : value;
+        overflow.attributes[key] = snapshotOf(value);
         overflow.count++;
       }
     }
     return span;
   };
   Object.defineProperty(span, "setAttribute", { value: watching, configurable: true, writable: true });
+}
+
+/** OpenTelemetry JS 3 drops a value before it checks it, so this one may be anything, even circular. */
+function snapshotOf(value: unknown): AttributeValue | undefined {
+  if (!isAttributeValue(value)) return toContent(value).text;
+  return Array.isArray(value) ? value.slice() : value;
 }
 
 export function withOverflow(span: EndedSpan): EndedSpan {
