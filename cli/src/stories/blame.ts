@@ -1,6 +1,7 @@
 import {
   type Attribution,
   capitalized,
+  FAILURE_CLASSES,
   listed,
   plural,
   type Report,
@@ -42,7 +43,7 @@ export function blameStory(report: Report, telling: Telling): Story {
   const surface = eventOf(attribution.surface);
   const [first, ...others] = attribution.suspects;
   const otherLines = capped(others, 2, telling, (suspect) =>
-    bullet([`${suspectWords(suspect, eventOf)}.`, ...suspect.reasons.slice(0, room(1, telling))].join(" ")),
+    bullet([suspectWords(suspect, eventOf), ...suspect.reasons.slice(0, room(1, telling))].join(" ")),
   );
   return [
     [runHeading(report.run), { text: attribution.summary }],
@@ -84,8 +85,8 @@ function noFailureStory(report: Report, telling: Telling): Story {
 }
 
 function suspectWords(suspect: Suspect, eventOf: EventOf): string {
-  const kind = suspect.class === "unknown" ? "" : `${suspect.class.replace("-", " ")}, `;
-  return `${capitalized(stepName(eventOf(suspect.event)))}: ${kind}score ${suspect.score.toFixed(2)}`;
+  const kind = suspect.class === "unknown" ? "" : ` ${FAILURE_CLASSES[suspect.class]}.`;
+  return `${capitalized(stepName(eventOf(suspect.event)))}, score ${suspect.score.toFixed(2)}.${kind}`;
 }
 
 function suspectLines(suspect: Suspect, eventOf: EventOf, telling: Telling): Line[] {

@@ -1,7 +1,6 @@
-import type { FailureClass, NewAnnotation, RunEvent } from "@headwater/model";
+import { FAILURE_CLASSES, type FailureClass, type NewAnnotation, type RunEvent } from "@headwater/model";
 import { type ReactNode, useState } from "react";
 import { useAnnotate } from "../api/annotations.ts";
-import { FAILURE_CLASSES } from "../words/failure-classes.ts";
 import { useRun } from "./run-context.ts";
 
 type Verdict = { label: string; says: Pick<NewAnnotation, "event" | "cause" | "score"> };

@@ -1,7 +1,6 @@
-import type { Annotation, RunEvent } from "@headwater/model";
+import { type Annotation, FAILURE_CLASSES, type RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useIsReadOnly } from "../api/session.ts";
-import { FAILURE_CLASSES } from "../words/failure-classes.ts";
 import { moment } from "../words/format.ts";
 import { AnnotationForm } from "./annotation-form.tsx";
 import { EventLink } from "./event-link.tsx";

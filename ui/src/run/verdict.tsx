@@ -1,10 +1,9 @@
-import { type Attribution, capitalized, clearCause, plural } from "@headwater/model";
+import { type Attribution, capitalized, clearCause, FAILURE_CLASSES, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { BlastLinks } from "../blast/blast-links.tsx";
 import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { eventLine } from "../words/events.ts";
-import { FAILURE_CLASSES } from "../words/failure-classes.ts";
 import type { Tone } from "../words/tone.ts";
 import { EventLink, EventLinks } from "./event-link.tsx";
 import { useRun } from "./run-context.ts";
