@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { call, chat, say, user } from "../testing/chat.ts";
 import { declared, explain, tool } from "../testing/spans.ts";
+import { details, word } from "../testing/words.ts";
 
 const blame = (run) => ({
   surface: run.stepOf(run.attribution.surface),
@@ -59,6 +60,32 @@ test("an invented value is blamed where it was first stated", () => {
     ]),
   );
   expect(blame(run)).toEqual({ surface: 5, cause: 2, class: "invented-value" });
+});
+
+describe.each(["none", "irreversible"])("a failed check of a tool whose effect is %s", (reversibility) => {
+  const said = (role, content) => JSON.stringify([{ role, parts: [{ type: "text", content }] }]);
+  const checking = (asked, value) =>
+    explain(
+      declared([
+        [
+          {
+            "gen_ai.operation.name": "chat",
+            "gen_ai.input.messages": said("user", asked),
+            "gen_ai.output.messages": said("assistant", JSON.stringify({ value })),
+          },
+        ],
+        tool("quote", { value }, "done", {}, details({ effect: { reversibility } })),
+        word("validation", { verdict: "fail" }, { links: [[2, "evidence", "verifies"]] }),
+      ]),
+    );
+
+  test.each(["SKU-99817", 84.65])("is blamed on the model call that invented its argument, %s", (value) => {
+    expect(blame(checking("Which?", value))).toEqual({ surface: 4, cause: 2, class: "invented-value" });
+  });
+
+  test("is blamed on the tool if its argument had a source", () => {
+    expect(blame(checking("Is it SKU-99817?", "SKU-99817"))).toEqual({ surface: 4, cause: 3, class: "verification" });
+  });
 });
 
 test("a run with no fault has no attribution, unless it is marked as failed, and then no clear cause", () => {
