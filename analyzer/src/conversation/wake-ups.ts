@@ -9,41 +9,67 @@ export interface Sleep {
   wokeAt?: bigint;
 }
 
+const EARLY_MS = 60_000;
+
+/** It slept until its `until`, or nearly. */
+export function wasDue({ wait, wokeAt }: Sleep): boolean {
+  const until = wait.details?.wait?.until;
+  return until !== undefined && Number(wokeAt) / 1e6 >= Date.parse(until) - EARLY_MS;
+}
+
 /** Pairs waits with their wake-ups, and links each wake-up to the work that it set off. */
 export function readWakeUps(events: Event[], links: Link[]): Sleep[] {
   const sleeps: Sleep[] = [];
   let open: Sleep[] = [];
   let wakeUp: Event | undefined;
-  let hasAsked = false;
+  /** It is at work, or has what it waited for. Other news from outside then sets nothing off. */
+  let hasReason = false;
+  /** The sleep that the agent is waking from, until it sets to work. */
+  let waking: Sleep | undefined;
   for (const event of events) {
     if (event.kind === "wait") {
       const sleep = { wait: event, wokeAt: event.status === "waiting" ? undefined : event.end };
       sleeps.push(sleep);
       if (sleep.wokeAt === undefined) open.push(sleep);
+      waking = sleep;
     } else if (event.kind === "resume") {
       for (const sleep of open) {
         Object.assign(sleep, { resume: event, wokeAt: event.start });
         sleep.wait.status = "ok";
         links.push({ ...protocolLink(sleep.wait, event, "lineage"), relation: "resumes" });
       }
+      waking = open.at(-1);
       open = [];
     }
 
-    // News from outside sets work off only if the agent was idle, or has just woken.
-    if (event.kind === "resume" || event.kind === "wait" || (event.kind === "world" && !hasAsked))
-      [wakeUp, hasAsked] = [event, false];
-    else if (isRequest(event)) [wakeUp, hasAsked] = [undefined, true];
+    // What was awaited may have been recorded while the agent still slept.
+    if (event.kind === "resume" && waking && wakeUp && isAwaited(wakeUp, waking.wait)) continue;
+    if (event.kind === "resume" || event.kind === "wait")
+      [wakeUp, hasReason] = [event, waking?.wait.details?.wait?.for === "time" && wasDue(waking)];
+    else if (waking && isAwaited(event, waking.wait)) [wakeUp, hasReason] = [event, true];
+    else if (event.kind === "world" && !hasReason) wakeUp = event;
+    else if (isRequest(event)) [wakeUp, hasReason, waking] = [undefined, true, undefined];
     else if (event.kind === "model" || isAction(event)) {
-      hasAsked = true;
+      [hasReason, waking] = [true, undefined];
       if (!wakeUp || event.delegation) continue;
       event.wakeUp = wakeUp;
       if (event.kind === "model")
         links.push(
-          wakeUp.kind === "world"
-            ? inferredLink(wakeUp, event, "prompted", 0.7)
-            : protocolLink(wakeUp, event, "prompted"),
+          isPresumed(wakeUp) ? inferredLink(wakeUp, event, "prompted", 0.7) : protocolLink(wakeUp, event, "prompted"),
         );
     }
   }
   return sleeps;
+}
+
+/** A wait and a resume say that they woke the agent. Of news or an answer, the trace only shows that it came first. */
+export function isPresumed(wakeUp: Event): boolean {
+  return wakeUp.kind === "world" || wakeUp.kind === "approval";
+}
+
+/** A person's decision, or the news that the wait is named after. */
+function isAwaited({ kind, name, details }: Event, wait: Event): boolean {
+  if (kind === "world") return name === wait.name;
+  const decision = details?.approval?.decision;
+  return wait.details?.wait?.for === "human" && (decision === "approved" || decision === "rejected");
 }

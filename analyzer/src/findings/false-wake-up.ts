@@ -1,21 +1,20 @@
 import { stepName } from "@headwater/model";
 import { findFrom } from "../collections.ts";
+import { wasDue } from "../conversation/wake-ups.ts";
 import { isAction, isRequest } from "../events/event.ts";
 
 import type { Rule } from "./rule.ts";
-
-const EARLY_MS = 60_000;
 
 export const falseWakeUp: Rule = {
   name: "false-wake-up",
   severity: "medium",
   advice: "On waking, check that what was awaited has happened before acting.",
   *find({ sleeps, steps }) {
-    for (const { wait, wokeAt, resume } of sleeps) {
+    for (const sleep of sleeps) {
+      const { wait, wokeAt, resume } = sleep;
       const { for: awaited, until } = wait.details?.wait ?? {};
-      const wasDue = until !== undefined && Number(wokeAt) / 1e6 >= Date.parse(until) - EARLY_MS;
       // A wait that returned something within its process got what it waited for.
-      if (wokeAt === undefined || wasDue || !awaited || (awaited === "time" ? !until : !resume)) continue;
+      if (wokeAt === undefined || wasDue(sleep) || !awaited || (awaited === "time" ? !until : !resume)) continue;
       if (resume?.details?.resume?.reobserved?.length && awaited !== "time") continue;
       const next = findFrom(
         steps,

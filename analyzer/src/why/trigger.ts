@@ -1,4 +1,5 @@
 import { capitalized, type Statement, stepName, type Why } from "@headwater/model";
+import { isPresumed } from "../conversation/wake-ups.ts";
 import type { Event } from "../events/event.ts";
 import { ending, quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
@@ -33,8 +34,11 @@ export function trigger({ graph, steps }: Run, event: Event): Why["trigger"] {
     statements.push(stated(`The run began with ${stepName(opening)}: ${quoted(opening.input)}`, opening));
   if (request) {
     const said = request.input ?? request.output;
-    const say = request.kind === "world" ? inferred : stated;
-    statements.push(say(`It was set off by ${stepName(request)}${said ? `: ${quoted(said)}` : "."}`, request));
+    const what =
+      request.kind === "approval" ? ", the decision that the agent had waited for." : said ? `: ${quoted(said)}` : ".";
+    statements.push(
+      (isPresumed(request) ? inferred : stated)(`It was set off by ${stepName(request)}${what}`, request),
+    );
   }
   statements.push(...confirmations.slice(-3));
 

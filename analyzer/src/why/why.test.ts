@@ -2,6 +2,7 @@ import { Why } from "@headwater/model";
 import { expect, test } from "vitest";
 import { call, chat, say, user } from "../testing/chat.ts";
 import { declared, explain, tool } from "../testing/spans.ts";
+import { effect, iso, word } from "../testing/words.ts";
 
 const deploy = (key, options) =>
   tool("deploy_preview", { app: "shop" }, "ok", options, { "headwater.effect.idempotency_key": key });
@@ -69,4 +70,27 @@ test("a repeat that the person asked for is no finding", () => {
   const severities = (words) =>
     explain(chat([user("top up"), charge, say("Done"), user(words), charge])).findings.map(({ severity }) => severity);
   expect([severities("Once more please"), severities("Thanks")]).toEqual([[], ["medium"]]);
+});
+
+const news = (name) => word("world", {}, {}, { "headwater.name": name });
+const answer = (decision) => word("approval", { decision, scopes: ["ship"] });
+const waitFor = (fields) => word("wait", fields, {}, { "headwater.name": "build done", "headwater.status": "waiting" });
+const triggerAfter = (...steps) => {
+  const run = explain(declared([...steps, effect("ship")]));
+  return run.stepOf(run.why().trigger.event);
+};
+
+test("what the agent waited for sets off its work, and not other news that it found on waking", () => {
+  const human = [waitFor({ for: "human" }), word("resume")];
+  expect(triggerAfter(...human, news("config changed"), answer("approved"))).toBe(4);
+  expect(triggerAfter(...human, answer("approved"), news("config changed"))).toBe(3);
+  expect(triggerAfter(waitFor({ for: "event" }), news("build done"), word("resume"), news("config changed"))).toBe(2);
+  expect(triggerAfter(waitFor({ for: "time", until: iso(2000) }), word("resume"), news("config changed"))).toBe(2);
+});
+
+test("news sets off the work if nothing that was awaited came", () => {
+  expect(triggerAfter(waitFor({ for: "human" }), word("resume"), news("alarm"), answer("timeout"))).toBe(3);
+  expect(triggerAfter(waitFor({ for: "time", until: iso(3_600_000) }), word("resume"), news("alarm"))).toBe(3);
+  // This approval only permits what the alarm set off.
+  expect(triggerAfter(news("alarm"), answer("approved"))).toBe(1);
 });
