@@ -148,10 +148,9 @@ it("the SDK's tarball installs without ClickHouse and records a run, alone and b
   await compile("beside.mts", cwd);
   await succeed(process.execPath, ["beside.mjs"], { cwd, env: { HEADWATER_URL: url } });
   const { events } = await (await get(`${url}/api/v1/runs/beside/report`)).json();
-  expect(events).toMatchObject([
-    { kind: "run" },
-    { parent: events[0].id, input: { order: "ORD-48213" }, output: { pastTheLimit: true } },
-  ]);
+  expect(events).toMatchObject([{ kind: "run" }, { kind: "tool", parent: events[0].id }]);
+  const call = await (await get(`${url}/api/v1/runs/beside/events/${events[1].id}`)).json();
+  expect(call).toMatchObject({ input: { order: "ORD-48213" }, output: { pastTheLimit: true } });
 });
 
 it("npm start on a fresh clone installs, builds once, and does either again only when it must", async () => {
