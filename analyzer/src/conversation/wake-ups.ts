@@ -26,7 +26,10 @@ export function readWakeUps(events: Event[], links: Link[]): Sleep[] {
   let hasReason = false;
   /** The sleep that the agent is waking from, until it sets to work. */
   let waking: Sleep | undefined;
+  /** The latest wait or resume. */
+  let woken: Event | undefined;
   for (const event of events) {
+    if (event.kind === "wait" || event.kind === "resume") woken = event;
     if (event.kind === "wait") {
       const sleep = { wait: event, wokeAt: event.status === "waiting" ? undefined : event.end };
       sleeps.push(sleep);
@@ -44,8 +47,7 @@ export function readWakeUps(events: Event[], links: Link[]): Sleep[] {
 
     // What was awaited may have been recorded while the agent still slept.
     if (event.kind === "resume" && waking && wakeUp && isAwaited(wakeUp, waking.wait)) continue;
-    if (event.kind === "resume" || event.kind === "wait")
-      [wakeUp, hasReason] = [event, waking?.wait.details?.wait?.for === "time" && wasDue(waking)];
+    if (event === woken) [wakeUp, hasReason] = [event, waking?.wait.details?.wait?.for === "time" && wasDue(waking)];
     else if (waking && isAwaited(event, waking.wait)) [wakeUp, hasReason] = [event, true];
     else if (event.kind === "world" && !hasReason) wakeUp = event;
     else if (isRequest(event)) [wakeUp, hasReason, waking] = [undefined, true, undefined];
@@ -53,18 +55,15 @@ export function readWakeUps(events: Event[], links: Link[]): Sleep[] {
       [hasReason, waking] = [true, undefined];
       if (!wakeUp || event.delegation) continue;
       event.wakeUp = wakeUp;
-      if (event.kind === "model")
+      // The agent would have woken without the approval too, and then have lacked authority, which has its own link.
+      const from = wakeUp.kind === "approval" ? woken : wakeUp;
+      if (event.kind === "model" && from)
         links.push(
-          isPresumed(wakeUp) ? inferredLink(wakeUp, event, "prompted", 0.7) : protocolLink(wakeUp, event, "prompted"),
+          from.kind === "world" ? inferredLink(from, event, "prompted", 0.7) : protocolLink(from, event, "prompted"),
         );
     }
   }
   return sleeps;
-}
-
-/** A wait and a resume say that they woke the agent. Of news or an answer, the trace only shows that it came first. */
-export function isPresumed(wakeUp: Event): boolean {
-  return wakeUp.kind === "world" || wakeUp.kind === "approval";
 }
 
 /** A person's decision, or the news that the wait is named after. */

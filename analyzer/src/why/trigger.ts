@@ -1,5 +1,4 @@
 import { capitalized, type Statement, stepName, type Why } from "@headwater/model";
-import { isPresumed } from "../conversation/wake-ups.ts";
 import type { Event } from "../events/event.ts";
 import { ending, quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
@@ -36,9 +35,9 @@ export function trigger({ graph, steps }: Run, event: Event): Why["trigger"] {
     const said = request.input ?? request.output;
     const what =
       request.kind === "approval" ? ", the decision that the agent had waited for." : said ? `: ${quoted(said)}` : ".";
-    statements.push(
-      (isPresumed(request) ? inferred : stated)(`It was set off by ${stepName(request)}${what}`, request),
-    );
+    // Of news or an answer, the trace shows only that it came first.
+    const say = request.kind === "world" || request.kind === "approval" ? inferred : stated;
+    statements.push(say(`It was set off by ${stepName(request)}${what}`, request));
   }
   statements.push(...confirmations.slice(-3));
 
