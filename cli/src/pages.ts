@@ -1,3 +1,4 @@
+import type { PageTotal } from "@headwater/model";
 import type { ZodType } from "zod";
 import { callApi, type QueryFields } from "./client.ts";
 
@@ -16,4 +17,11 @@ export async function* pagesOf<Page extends { nextCursor: string | null }>(
     if (page.nextCursor === null) return;
     cursor = page.nextCursor;
   }
+}
+
+/** The total of a list whose first `read` items end with this page. A later page may have counted fewer than those. */
+export function totalAfter(read: number, page: PageTotal & { nextCursor: string | null }): PageTotal {
+  if (!page.totalIsLowerBound) return page;
+  if (page.nextCursor === null) return { total: read, totalIsLowerBound: false };
+  return { total: Math.max(page.total, read + 1), totalIsLowerBound: true };
 }

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { nanos } from "./record.ts";
 import { RunSummary } from "./report.ts";
-import { PAGING, RunSearch } from "./search.ts";
+import { PAGING, PageTotal, RunSearch } from "./search.ts";
 
 export const RunFilter = RunSearch.extend(PAGING);
 export type RunFilter = z.infer<typeof RunFilter>;
@@ -10,8 +10,7 @@ export type RunFilter = z.infer<typeof RunFilter>;
 /** Newest first: by `start`, or by `receivedAt` for a run with no real times. */
 export const RunPage = z.object({
   runs: z.array(RunSummary.extend({ receivedAt: nanos, incident: z.string().optional() })),
-  /** How many runs match, over all pages. */
-  total: z.int(),
+  ...PageTotal.shape,
   nextCursor: z.string().nullable(),
 });
 export type RunPage = z.infer<typeof RunPage>;

@@ -4,9 +4,23 @@ import { RunStatus } from "./details.ts";
 import { EventKind, EventStatus } from "./event.ts";
 import { ApprovalStanding, StepSummary } from "./facts.ts";
 import { nanos } from "./record.ts";
+import { plural } from "./text.ts";
 
 export const optionalText = z.string().max(2000).optional();
 export const PAGING = { limit: z.int().min(1).max(1000).optional(), cursor: z.string().optional() };
+
+/** How many match, over all pages. */
+export const PageTotal = z.object({
+  total: z.int(),
+  /** Only the times around this page were counted, since the rest would take long. More may match. */
+  totalIsLowerBound: z.boolean(),
+});
+export type PageTotal = z.infer<typeof PageTotal>;
+
+/** "50 runs", or "at least 50 runs". */
+export function totalWords({ total, totalIsLowerBound }: Partial<PageTotal> & { total: number }, noun: string): string {
+  return `${totalIsLowerBound ? "at least " : ""}${plural(total, noun)}`;
+}
 
 /** What narrows any question across runs. Times are as `parseMoment` reads them. */
 export const RunScope = z.strictObject({
@@ -70,5 +84,5 @@ export const FoundStep = StepSummary.extend({
 export type FoundStep = z.infer<typeof FoundStep>;
 
 /** Newest first. */
-export const StepPage = z.object({ steps: z.array(FoundStep), total: z.int(), nextCursor: z.string().nullable() });
+export const StepPage = z.object({ steps: z.array(FoundStep), ...PageTotal.shape, nextCursor: z.string().nullable() });
 export type StepPage = z.infer<typeof StepPage>;

@@ -3,7 +3,7 @@ import { Command, Option } from "commander";
 import { callApi } from "../client.ts";
 import { wholeNumber } from "../options/common.ts";
 import { RUN_FILTERS, type ServerOptions, withFilters } from "../options/search.ts";
-import { pagesOf } from "../pages.ts";
+import { pagesOf, totalAfter } from "../pages.ts";
 import { storedRunsStory } from "../stories/runs.ts";
 import { facetsStory } from "../stories/search.ts";
 import { printJson, printStory } from "../terminal/output.ts";
@@ -22,12 +22,12 @@ export function runsCommand(): Command {
         return json ? printJson(counts) : printStory(facetsStory(counts));
       }
       const runs: RunPage["runs"] = [];
-      let total = 0;
+      let count = { total: 0, totalIsLowerBound: false };
       for await (const page of pagesOf(url, { path: "runs", query, reply: RunPage }, limit)) {
         runs.push(...page.runs);
-        total = page.total;
+        count = totalAfter(runs.length, page);
       }
       if (json) for (const run of runs) await printJson(run);
-      else await printStory(storedRunsStory(runs, { total, url, filtered: Object.keys(query).length > 0 }));
+      else await printStory(storedRunsStory(runs, { count, url, filtered: Object.keys(query).length > 0 }));
     });
 }

@@ -10,7 +10,7 @@ import {
 import { Command, Option } from "commander";
 import { wholeNumber } from "../options/common.ts";
 import { type ServerOptions, suggestAt, withFilters } from "../options/search.ts";
-import { pagesOf } from "../pages.ts";
+import { pagesOf, totalAfter } from "../pages.ts";
 import { stepsStory } from "../stories/search.ts";
 import { printJson, printStory, printText } from "../terminal/output.ts";
 
@@ -34,14 +34,14 @@ export function stepsCommand(): Command {
     .action(async ({ url, json, csv, effects, limit, ...filter }: StepsOptions) => {
       const call = { path: "steps", query: { ...filter, effect: effects }, reply: StepPage };
       const steps: FoundStep[] = [];
-      let total = 0;
+      let count = { total: 0, totalIsLowerBound: false };
       let header = STEP_CSV_HEADER;
       for await (const page of pagesOf(url, call, limit ?? (json || csv ? undefined : 20))) {
         if (csv) await printText(header + page.steps.map(stepCsvRow).join(""));
         else if (json) for (const step of page.steps) await printJson(step);
         else steps.push(...page.steps);
-        [total, header] = [page.total, ""];
+        [count, header] = [totalAfter(steps.length, page), ""];
       }
-      if (!json && !csv) await printStory(stepsStory(steps, total, effects ? "effect" : "step", suggestAt(url)));
+      if (!json && !csv) await printStory(stepsStory(steps, count, effects ? "effect" : "step", suggestAt(url)));
     });
 }

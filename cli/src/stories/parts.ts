@@ -1,5 +1,13 @@
 // The pieces that stories share.
-import { type EventStatus, type Gap, oneLine, type Run, type RunEvent } from "@headwater/model";
+import {
+  type EventStatus,
+  type Gap,
+  oneLine,
+  type PageTotal,
+  type Run,
+  type RunEvent,
+  totalWords,
+} from "@headwater/model";
 import { indented, type Line, type Paragraph, section, type Tone } from "../terminal/story.ts";
 import { wordsFor } from "./words-for.ts";
 
@@ -104,4 +112,10 @@ function glimpse({ preview, resultPreview, error }: RunEvent, length: number): s
 export function glimpseLines(event: RunEvent, length = 180): Line[] {
   const text = glimpse(event, length);
   return text === "" ? [] : [indented(text, "quiet", 2)];
+}
+
+export function listHeading(shown: number, count: PageTotal, noun: string): Line {
+  const all = totalWords(count, noun);
+  const text = shown < count.total ? `The newest ${shown} of ${all} (--limit shows more).` : `${all}, newest first.`;
+  return { text, tone: "strong" };
 }

@@ -1,8 +1,8 @@
-import { isoTime, listed, oneLine, plural, type RunSummary } from "@headwater/model";
+import { isoTime, listed, oneLine, type PageTotal, plural, type RunSummary } from "@headwater/model";
 import { urlFlags } from "../options/common.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { indented, type Line, type Story } from "../terminal/story.ts";
-import { capped, type Suggestion, statusWords, suggestions, type Telling } from "./parts.ts";
+import { capped, listHeading, type Suggestion, statusWords, suggestions, type Telling } from "./parts.ts";
 
 export interface AnalysedRun {
   summary: RunSummary;
@@ -30,8 +30,8 @@ export function fileRunsStory(runs: AnalysedRun[], files: string[]): Story {
   ];
 }
 
-export function storedRunsStory(runs: RunSummary[], list: { total: number; url: string; filtered: boolean }): Story {
-  const { total, url, filtered } = list;
+export function storedRunsStory(runs: RunSummary[], list: { count: PageTotal; url: string; filtered: boolean }): Story {
+  const { count, url, filtered } = list;
   if (runs.length === 0 && filtered) return [[{ text: "No run matches." }]];
   if (runs.length === 0) {
     const next: Suggestion[] = [
@@ -40,12 +40,9 @@ export function storedRunsStory(runs: RunSummary[], list: { total: number; url: 
     ];
     return [[{ text: "The server holds no runs yet.", tone: "strong" }], suggestions("Next", next)];
   }
-  const count = plural(total, filtered ? "matching run" : "run");
-  const text =
-    runs.length < total ? `The newest ${runs.length} of ${count} (--limit shows more).` : `${count}, newest first.`;
   const chosen = runs.find(hasFailed) ?? runs[0];
   return [
-    [{ text, tone: "strong" }],
+    [listHeading(runs.length, count, filtered ? "matching run" : "run")],
     runs.flatMap((run) => runLines(run, run.id)),
     suggestions("Next", [
       firstQuestion(chosen, (name) => commandLine(name, [chosen.id], urlFlags(url))),

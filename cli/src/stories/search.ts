@@ -1,7 +1,16 @@
-import { capitalized, type Facets, type FoundStep, isoTime, oneLine, plural, type StepSummary } from "@headwater/model";
+import {
+  capitalized,
+  type Facets,
+  type FoundStep,
+  isoTime,
+  oneLine,
+  type PageTotal,
+  plural,
+  type StepSummary,
+} from "@headwater/model";
 import type { Suggest } from "../options/search.ts";
 import { indented, type Story, section } from "../terminal/story.ts";
-import { marked, OUTCOMES, suggestions } from "./parts.ts";
+import { listHeading, marked, OUTCOMES, suggestions } from "./parts.ts";
 import { wordsFor } from "./words-for.ts";
 
 const BARS = "▁▂▃▄▅▆▇█";
@@ -46,13 +55,10 @@ export function facetsStory({ total, facets, histogram }: Facets): Story {
   ];
 }
 
-export function stepsStory(steps: FoundStep[], total: number, noun: string, suggest: Suggest): Story {
+export function stepsStory(steps: FoundStep[], count: PageTotal, noun: string, suggest: Suggest): Story {
   if (steps.length === 0) return [[{ text: `No ${noun} matches.` }]];
-  const count = plural(total, noun);
-  const text =
-    steps.length < total ? `The newest ${steps.length} of ${count} (--limit shows more).` : `${count}, newest first.`;
   return [
-    [{ text, tone: "strong" }],
+    [listHeading(steps.length, count, noun)],
     steps.flatMap((step) => [
       {
         text: `${step.start === null ? "No time" : timeWords(step.start)}, ${stepWords(step)}`,

@@ -11,7 +11,7 @@ const SMALLER_PAGE = "Call again with a smaller limit or a narrower query.";
 export const ACROSS_TOOLS: Tool[] = [
   tool({
     name: "find_runs",
-    description: `Lists the server's runs, newest first. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
+    description: `Lists the server's runs, newest first. If \`totalIsLowerBound\`, at least \`total\` match. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
     input: RunFilter.extend({ limit }),
     forMore: SMALLER_PAGE,
     async answer(source, filter) {

@@ -1,8 +1,17 @@
 import { type BlastQuery, type BlastRadius, InputError, searchForm, type TouchedRun } from "@headwater/model";
-import { ALL_STEPS, LIVE_RUNS } from "../derived-tables.ts";
+import { ALL_STEPS } from "../derived-tables.ts";
 import { type Scope, select } from "../engine.ts";
 import { STORED_STEP, type StoredStep, stepSummary } from "../step-rows.ts";
-import { IS_RESOURCE, IS_TOOL, paramsOf, runConditions, stepConditions, touches } from "./conditions.ts";
+import {
+  hasStep,
+  IS_TOOL,
+  isResource,
+  matchingRuns,
+  paramsOf,
+  stepConditions,
+  stepsOfRuns,
+  touches,
+} from "./conditions.ts";
 import { readPage } from "./page.ts";
 import { RUN_ORDER } from "./runs.ts";
 
@@ -11,7 +20,7 @@ type AtVersion = (column: string) => string;
 /** What makes a step a consumer. `atVersion` makes a test of the column that holds the version. */
 const CONSUMES = {
   resource: (atVersion, { resource }) =>
-    `${touches(resource)} AND arrayExists((id, seen, written) -> NOT written AND ${IS_RESOURCE} AND ${atVersion("seen")},
+    `${touches(resource)} AND arrayExists((id, seen, written) -> NOT written AND ${isResource(resource)} AND ${atVersion("seen")},
       resources, resource_versions, resource_written)`,
   tool: (atVersion) => `${IS_TOOL} AND ${atVersion("version")}`,
   value: () => "hasAny(used, {spellings:Array(String)})",
@@ -30,15 +39,19 @@ export async function findBlastRadius(scope: Scope, query: BlastQuery, spellings
   const consumes = (atVersion: AtVersion): string =>
     `${stepConditions({ since, until })} AND ${CONSUMES[subject](atVersion, query)}`;
   const known = consumes((column) => (version === undefined ? "1" : `${column} = {version:String}`));
-  const editionsWith = (step: string): string => `(SELECT edition FROM ${ALL_STEPS} AND ${step})`;
-  const runs = `${LIVE_RUNS} AND ${runConditions({ service, agent, task })}`;
+  const owners = { service, agent, task };
 
-  const { rows, ...page } = await readPage<{ summary: string; run_id: string; edition: string }>(
+  const { rows, total, nextCursor } = await readPage<{
+    summary: string;
+    edition: string;
+    run_id: string;
+    step_hours: number[];
+  }>(
     engine,
     {
-      table: "runs",
-      columns: "summary, run_id, edition",
-      from: (among = "1") => `${runs} AND ${among} AND edition IN ${editionsWith(`${among} AND ${known}`)}`,
+      // With no `reach`, since how many runs were touched is the answer.
+      columns: "summary, run_id, edition, step_hours",
+      from: (times) => `${matchingRuns(owners, times)} AND ${hasStep(stepsOfRuns(times ? [times] : []), known)}`,
       order: RUN_ORDER,
     },
     params,
@@ -48,8 +61,14 @@ export async function findBlastRadius(scope: Scope, query: BlastQuery, spellings
     engine,
     `WITH toUInt8(${known}) AS consumes
     SELECT run_id, groupArray((step, causes, consumes, if(consumes OR effect, [${STORED_STEP}], []))) AS graph
-    FROM ${ALL_STEPS} AND run_id IN {runIds:Array(String)} AND edition IN {editions:Array(UUID)} GROUP BY run_id`,
-    { ...params, runIds: rows.map((row) => row.run_id), editions: rows.map((row) => row.edition) },
+    FROM ${ALL_STEPS} AND hour IN CAST({hours:Array(String)} AS Array(UInt32)) AND run_id IN {runIds:Array(String)}
+    AND edition IN {editions:Array(UUID)} GROUP BY run_id`,
+    {
+      ...params,
+      hours: [...new Set(rows.flatMap((row) => row.step_hours))].map(String),
+      runIds: rows.map((row) => row.run_id),
+      editions: rows.map((row) => row.edition),
+    },
   );
   const graphOf = new Map(graphs.map((row) => [row.run_id, row.graph]));
   const unversioned =
@@ -57,14 +76,16 @@ export async function findBlastRadius(scope: Scope, query: BlastQuery, spellings
       ? []
       : await select<{ total: string }>(
           engine,
-          `SELECT count() AS total FROM ${runs} AND edition IN ${editionsWith(consumes((column) => `${column} = ''`))}
-          AND edition NOT IN ${editionsWith(known)}`,
+          `SELECT count() AS total FROM ${matchingRuns(owners)} AND edition IN (
+            SELECT edition FROM ${ALL_STEPS} AND ${consumes((column) => `${column} IN ('', {version:String})`)}
+            GROUP BY edition HAVING NOT max(${known}))`,
           params,
         );
   return {
     runs: rows.map((row) => ({ run: JSON.parse(row.summary), ...spread(graphOf.get(row.run_id) ?? []) })),
     unversioned: Number(unversioned[0]?.total ?? 0),
-    ...page,
+    total,
+    nextCursor,
   };
 }
 

@@ -10,8 +10,6 @@ export interface Buckets {
   spans: { start: string; end: string }[];
   /** SQL for a row's 0-based bucket. A run that reaches outside the range is in the nearest. */
   index: string;
-  /** Halfway through the range. */
-  middle: bigint;
 }
 
 /** The first and last times of some rows. */
@@ -23,7 +21,7 @@ export const extentOf = (time: string, condition = "1"): string =>
 
 /** Cuts the range that was asked for, or else the one that the rows fill, at round times. */
 export function bucketsOf(time: string, [earliest, latest]: Extent, params: Params): Buckets {
-  if (earliest === null) return { spans: [], index: "0", middle: 0n };
+  if (earliest === null) return { spans: [], index: "0" };
   const first = BigInt(`${params.since ?? earliest}`);
   const end = params.until === undefined ? BigInt(latest) : BigInt(`${params.until}`) - 1n;
   const [low, high] = first <= end ? [first, end] : [end, first];
@@ -37,6 +35,5 @@ export function bucketsOf(time: string, [earliest, latest]: Extent, params: Para
       end: `${(start + BigInt(at + 1)) * width}`,
     })),
     index: `toUInt32(intDiv(clamp(${time}, toUInt64(${low}), toUInt64(${high})), ${width}) - ${start})`,
-    middle: (low + high) / 2n,
   };
 }

@@ -4,7 +4,8 @@ import { TOOL_KINDS } from "../derived-rows.ts";
 import { ALL_RUNS, ALL_STEPS, LIVE_RUNS, stepsOf } from "../derived-tables.ts";
 import type { Params } from "../engine.ts";
 import { timeColumn } from "../time.ts";
-import { holdsText, indexedText } from "./text.ts";
+import { holdsText, indexedText, isIndexed } from "./text.ts";
+import type { Reach } from "./windows.ts";
 
 type Conditions<Filter> = Partial<Record<keyof Filter, string>>;
 
@@ -12,14 +13,16 @@ type Conditions<Filter> = Partial<Record<keyof Filter, string>>;
 const RESOURCE_PREFIXES = ["", "file:", "record:", "table:"];
 
 export const IS_TOOL = `kind IN ('${TOOL_KINDS.join("', '")}') AND match(name, {tool:String})`;
-export const IS_RESOURCE = "match(id, {resource:String})";
+export const isResource = (resource = "*"): string =>
+  resource.includes("*") ? "match(id, {resource:String})" : "id IN {resourceIds:Array(String)}";
 
 /** The index serves only whole ids. */
 export const touches = (resource = "*"): string =>
   resource.includes("*")
-    ? `arrayExists(id -> ${IS_RESOURCE}, resources)`
+    ? `arrayExists(id -> ${isResource(resource)}, resources)`
     : "hasAny(resources, {resourceIds:Array(String)})";
 
+const IS_RUN = "run_id = {run:String}";
 const OWNERS = { service: "service = {service:String}", agent: "agent = {agent:String}", task: "task = {task:String}" };
 
 const OF_RUNS: Conditions<RunSearch> = {
@@ -33,32 +36,53 @@ const OF_RUNS: Conditions<RunSearch> = {
   finding: "has(findings, {finding:String})",
 };
 
-/** Conditions on a row of `runs`. Like all that follow, they need `paramsOf` the filter. `among` is a `List`'s. */
-export function runConditions(filter: RunSearch, among?: string): string {
-  const own = [...(among ? [among] : []), ...given(OF_RUNS, filter)];
-  // Steps are many, so only those of the runs that pass the other filters are looked at.
-  const passing = [ALL_RUNS, ...own].join(" AND ");
-  const steps =
-    own.length === 0
-      ? ALL_STEPS
-      : `${stepsOf(passing)} AND ${among ?? 1} AND hour IN (SELECT arrayJoin(step_hours) FROM ${passing})`;
-  const hasStep = (condition: string): string => `edition IN (SELECT edition FROM ${steps} AND ${condition})`;
+/** Conditions on a row of `runs`. Like all that follow, they need `paramsOf` the filter. `times` is a `List`'s. */
+export function runConditions(filter: RunSearch, times?: string): string {
+  const own = [...(times ? [times] : []), ...given(OF_RUNS, filter)];
+  const steps = stepsOfRuns(own);
   const bySteps: Conditions<RunSearch> = {
-    resource: hasStep(touches(filter.resource)),
-    text: `(position(text, {text:String}) > 0 OR ${hasStep(holdsText(filter.text))})`,
+    resource: hasStep(steps, touches(filter.resource)),
+    text: `(position(text, {text:String}) > 0 OR ${hasStep(steps, holdsText(filter.text))})`,
   };
   return ["1", ...own, ...given(bySteps, filter)].join(" AND ");
 }
 
-/** What to read FROM. Like the next, it ends in a WHERE clause. */
-export function matchingRuns(filter: RunSearch, among?: string): string {
-  return `${LIVE_RUNS} AND ${runConditions(filter, among)}`;
+/** Steps are many, so only those of the runs that meet these conditions are looked at. */
+export function stepsOfRuns(conditions: string[]): string {
+  const passing = [ALL_RUNS, ...conditions].join(" AND ");
+  return conditions.length === 0
+    ? ALL_STEPS
+    : `${stepsOf(passing)} AND hour IN (SELECT arrayJoin(step_hours) FROM ${passing})`;
 }
 
-export function matchingSteps(filter: StepSearch, among = "1"): string {
-  const inRuns = filter.run === undefined ? among : `${among} AND run_id = {run:String}`;
-  const runs = [LIVE_RUNS, inRuns, ...given(OWNERS, filter)].join(" AND ");
-  return `${stepsOf(runs)} AND ${inRuns} AND ${stepConditions(filter)}`;
+export const hasStep = (steps: string, condition: string): string =>
+  `edition IN (SELECT edition FROM ${steps} AND ${condition})`;
+
+/** FINAL applies a condition on the key before it reads a row, and others only after. */
+export const liveRunsAmong = (rows: string, times?: string): string =>
+  times ? `${LIVE_RUNS} AND run_id IN (SELECT run_id FROM ${rows} AND ${times})` : LIVE_RUNS;
+
+/** What to read FROM. Like the next, it ends in a WHERE clause. */
+export function matchingRuns(filter: RunSearch, times?: string): string {
+  return `${liveRunsAmong(ALL_RUNS, times)} AND ${runConditions(filter, times)}`;
+}
+
+export function matchingSteps(filter: StepSearch, times?: string): string {
+  const inRun = filter.run === undefined ? "1" : IS_RUN;
+  const runs = [liveRunsAmong(`${ALL_STEPS} AND ${inRun}`, times), inRun, ...given(OWNERS, filter)].join(" AND ");
+  return `${stepsOf(runs)} AND ${inRun} AND ${times ?? 1} AND ${stepConditions(filter)}`;
+}
+
+/** What `windowsOver` needs to know of a search. */
+export function reachOf(ofRuns: RunSearch, { run, resource, text }: StepSearch): Reach {
+  const indexed = [
+    ...(resource === undefined || resource.includes("*") ? [] : [touches(resource)]),
+    ...(text !== undefined && isIndexed(text) ? [holdsText(text)] : []),
+  ];
+  return {
+    runs: [ALL_RUNS, ...given(OF_RUNS, ofRuns), ...(run === undefined ? [] : [IS_RUN])].join(" AND "),
+    indexed: indexed.join(" AND "),
+  };
 }
 
 /** Conditions on a row of `steps`, which leave out those on its run. */

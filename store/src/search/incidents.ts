@@ -17,7 +17,14 @@ interface Group extends Pick<Incident, "id" | "runs" | "untimed" | "firstSeen" |
   examples: string[];
 }
 
-type Totals = Record<"runs" | "failed" | "unexplained" | "groups" | "earlier" | "later", number>;
+/** All the runs that match, failed or not. */
+interface Overview extends Record<"runs" | "failed" | "unexplained" | "groups" | "earlier" | "later", number> {
+  extent: Extent;
+  /** Halfway through the range that was asked for, or else the one that timed runs fill. */
+  middle: string;
+  /** Completed runs, by the lead that they look like. */
+  alike: Record<string, number>;
+}
 
 export async function listIncidents(scope: Scope, filter: IncidentFilter): Promise<IncidentList> {
   const { engine, project } = scope;
@@ -26,39 +33,34 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
   // One incident is still measured against all the runs around it.
   const around = { ...search, incident: undefined };
   const isCounted = search.incident === undefined ? "incident != ''" : "incident = {incident:String}";
-  const [extents] = await select<{ ofAll: Extent; ofTimed: Extent }>(
+  const first = params.since === undefined ? "minIf(ended_at, timed)" : "{since:UInt64}";
+  const last = params.until === undefined ? "maxIf(ended_at, timed)" : "{until:Int128} - 1";
+  const [{ extent, middle, groups: groupCount, earlier, later, alike, ...totals }] = await select<Overview>(
     engine,
-    `SELECT ${extentOf("ended_at")} AS ofAll, ${extentOf("ended_at", "timed")} AS ofTimed FROM ${matchingRuns(around)}`,
+    `SELECT ${extentOf("ended_at")} AS extent, toUInt64(intDiv(toInt128(${first}) + ${last}, 2)) AS middle,
+      toUInt32(count()) AS runs, toUInt32(countIf(${isCounted})) AS failed,
+      toUInt32(countIf(${isCounted} AND NOT clear_cause)) AS unexplained,
+      toUInt32(uniqExactIf(incident, ${isCounted})) AS groups,
+      arrayCount(time -> time > middle, groupArrayIf(ended_at, timed)) AS later, toUInt32(countIf(timed) - later) AS earlier,
+      CAST(sumMapIf([lookalike], [1], lookalike != '') AS Map(String, UInt32)) AS alike
+    FROM ${matchingRuns(around)}`,
     params,
   );
-  const { spans, index } = bucketsOf("ended_at", extents.ofAll, params);
-  const isLater = `timed AND ended_at > ${bucketsOf("ended_at", extents.ofTimed, params).middle}`;
+  const { spans, index } = bucketsOf("ended_at", extent, params);
   // Runs outside the range count only towards when an incident was first and last seen.
   const groups = await select<Group>(
     engine,
     `WITH toUInt8(${runConditions(around)}) AS inside
     SELECT incident AS id, any(clear_cause) AS clear, min(ended_at) AS firstSeen, max(ended_at) AS lastSeen,
       toUInt32(countIf(inside)) AS runs, toUInt32(countIf(inside AND NOT timed)) AS untimed,
-      toUInt32(countIf(inside AND ${isLater})) AS later, maxIf(ended_at, inside) AS latest,
+      toUInt32(countIf(inside AND timed AND ended_at > {middle:UInt64})) AS later, maxIf(ended_at, inside) AS latest,
       CAST(sumMapIf(map(${index}, 1), inside) AS Map(UInt32, UInt32)) AS buckets,
       ${commonest("[surface]", MOST_VALUES, "inside")} AS surfaces, ${commonest("[task]", MOST_VALUES, "inside")} AS tasks,
       arrayMap(example -> example.3,
         groupArraySortedIf(${MOST_EXAMPLES})((bitNot(ended_at), source_index, run_id), inside)) AS examples
     FROM ${LIVE_RUNS} AND ${isCounted} GROUP BY incident HAVING runs > 0
     ORDER BY runs DESC, latest DESC, id LIMIT {limit:UInt32} BY clear`,
-    { ...params, limit },
-  );
-  const [{ groups: groupCount, earlier, later, alike, ...totals }] = await select<
-    Totals & { alike: Record<string, number> }
-  >(
-    engine,
-    `SELECT toUInt32(count()) AS runs, toUInt32(countIf(${isCounted})) AS failed,
-      toUInt32(countIf(${isCounted} AND NOT clear_cause)) AS unexplained,
-      toUInt32(uniqExactIf(incident, ${isCounted})) AS groups,
-      toUInt32(countIf(${isLater})) AS later, toUInt32(countIf(timed) - later) AS earlier,
-      CAST(sumMapIf(map(lookalike, 1), lookalike IN {ids:Array(String)}) AS Map(String, UInt32)) AS alike
-    FROM ${matchingRuns(around)}`,
-    { ...params, ids: groups.map(({ id }) => id) },
+    { ...params, middle, limit },
   );
   const described = await describe(
     scope,
@@ -118,7 +120,11 @@ async function describe(
 const FEWEST_FOR_TREND = 4;
 
 /** Failures that merely follow the traffic fall in each half as the runs do. Two standard deviations off is a trend. */
-function trendOf(failures: number, laterFailures: number, runs: Pick<Totals, "earlier" | "later">): Incident["trend"] {
+function trendOf(
+  failures: number,
+  laterFailures: number,
+  runs: Pick<Overview, "earlier" | "later">,
+): Incident["trend"] {
   if (failures < FEWEST_FOR_TREND || runs.earlier === 0 || runs.later === 0) return null;
   const share = runs.later / (runs.earlier + runs.later);
   const excess = (laterFailures - failures * share) / Math.sqrt(failures * share * (1 - share));

@@ -19,13 +19,21 @@ const OWN_STEPS = stepsWhere("run_id = {run:String}");
 const WROTE = `written AND status != 'error'
   AND NOT (JSONExtractBool(details, 'effect', 'deduplicated') OR JSONExtractBool(details, 'effect', 'sandbox'))`;
 
+type Kind = "reads" | "writes";
+
+/** Each id is compared with every step's, so a longer list costs more than the index saves. */
+const MOST_INDEXED = 100;
+
+const idsOf = (kind: Kind): string =>
+  `arrayFilter((_, wrote) -> wrote = ${kind === "writes"}, resources, resource_written)`;
+
 /** These steps' reads or writes of the resources that this run has in `own`. */
-function accesses(steps: string, kind: "reads" | "writes", own: "reads" | "writes"): string {
+function accesses(steps: string, kind: Kind, own: Kind): string {
   return `SELECT run_id, step, ${kind === "reads" ? "at" : "ended_at"} AS moment,
       (arrayJoin(arrayZip(resources, resource_versions, resource_written)) AS access).1 AS id,
       access.2 AS seen, access.3 AS written
     FROM ${steps} AND timed AND ${kind === "writes" ? `has(resource_written, true) AND ${WROTE}` : "NOT written"}
-    AND id IN (SELECT arrayJoin(arrayFilter((_, wrote) -> wrote = ${own === "writes"}, resources, resource_written)) FROM ${OWN_STEPS})`;
+    AND id IN (SELECT arrayJoin(${idsOf(own)}) FROM ${OWN_STEPS})`;
 }
 
 /** By `placeKey`. */
@@ -43,8 +51,18 @@ const placeKey = ([runId, step]: Place): string => `${step} ${runId}`;
 
 export async function findResourceEdges(scope: Scope, run: string, limit = 200): Promise<ResourceEdges> {
   const params = { project: scope.project, run, limit: limit + 1 };
-  const edges = async (own: "reads" | "writes"): Promise<ResourceEdge[]> => {
-    const all = stepsOf(LIVE_RUNS);
+  const [{ untimed, ...resources }] = await select<Record<Kind, string[]> & { untimed: number }>(
+    scope.engine,
+    `SELECT groupUniqArrayArray(${MOST_INDEXED + 1})(${idsOf("reads")}) AS reads,
+      groupUniqArrayArray(${MOST_INDEXED + 1})(${idsOf("writes")}) AS writes,
+      toUInt32(countIf(NOT timed AND notEmpty(resources))) AS untimed
+    FROM ${OWN_STEPS}`,
+    params,
+  );
+  const edges = async (own: Kind): Promise<ResourceEdge[]> => {
+    const ids = resources[own];
+    if (ids.length === 0) return [];
+    const all = `${stepsOf(LIVE_RUNS)} AND ${ids.length > MOST_INDEXED ? 1 : "hasAny(resources, {ids:Array(String)})"}`;
     // The join takes the last write by any run. If that is the reader's own, there is no edge across runs.
     const rows = await select<Row>(
       scope.engine,
@@ -54,7 +72,7 @@ export async function findResourceEdges(scope: Scope, run: string, limit = 200):
       ASOF JOIN (${accesses(all, "writes", own)}) AS w ON r.id = w.id AND r.moment > w.moment
       WHERE r.run_id != w.run_id AND ${own === "reads" ? "r" : "w"}.run_id = {run:String}
       ORDER BY r.moment, r.run_id, r.step, r.id LIMIT {limit:UInt32}`,
-      params,
+      { ...params, ids },
     );
     const steps = await stepsAt(
       scope,
@@ -66,15 +84,7 @@ export async function findResourceEdges(scope: Scope, run: string, limit = 200):
       return writer && reader ? [{ resource, writer, reader, versions }] : [];
     });
   };
-  const [incoming, outgoing, [{ untimed }]] = await Promise.all([
-    edges("reads"),
-    edges("writes"),
-    select<{ untimed: number }>(
-      scope.engine,
-      `SELECT toUInt32(count()) AS untimed FROM ${OWN_STEPS} AND NOT timed AND notEmpty(resources)`,
-      params,
-    ),
-  ]);
+  const [incoming, outgoing] = await Promise.all([edges("reads"), edges("writes")]);
   return {
     incoming: incoming.slice(0, limit),
     outgoing: outgoing.slice(0, limit),

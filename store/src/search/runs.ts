@@ -1,19 +1,27 @@
 import type { RunFilter, RunPage } from "@headwater/model";
 import type { Scope } from "../engine.ts";
-import { matchingRuns, paramsOf } from "./conditions.ts";
+import { matchingRuns, paramsOf, reachOf } from "./conditions.ts";
 import { type Order, readPage } from "./page.ts";
+import type { WindowSizes } from "./windows.ts";
 
 /** Runs that came in one file share a time, and keep the file's order. */
 export const RUN_ORDER: Order = ["listed_at", "source_index", "run_id"];
 
-export async function listRuns({ engine, project }: Scope, { limit, cursor, ...search }: RunFilter): Promise<RunPage> {
+export async function listRuns(
+  { engine, project }: Scope,
+  { limit, cursor, ...search }: RunFilter,
+  sizes?: WindowSizes,
+): Promise<RunPage> {
+  const { resource, text } = search;
+  const readsSteps = text !== undefined || resource !== undefined;
   const { rows, ...page } = await readPage<{ summary: string; received_at: string; incident: string }>(
     engine,
     {
-      table: "runs",
       columns: "summary, received_at, incident",
-      from: (among) => matchingRuns(search, among),
+      from: (times) => matchingRuns(search, times),
       order: RUN_ORDER,
+      reach: readsSteps ? reachOf(search, { resource, text }) : undefined,
+      sizes,
     },
     paramsOf(project, search),
     { limit, cursor },

@@ -1,8 +1,9 @@
 import type { FoundStep, RunSummary, StepFilter, StepPage } from "@headwater/model";
 import { inPieces, type Scope, select } from "../engine.ts";
 import { STORED_STEP, type StoredStep, stepSummary } from "../step-rows.ts";
-import { matchingSteps, paramsOf } from "./conditions.ts";
+import { matchingSteps, paramsOf, reachOf } from "./conditions.ts";
 import { type Order, readPage } from "./page.ts";
+import type { WindowSizes } from "./windows.ts";
 
 export interface StepRow {
   run_id: string;
@@ -12,14 +13,20 @@ export interface StepRow {
 /** Steps of one run that share a time go latest first, as all others do. */
 const ORDER: Order = ["at", "run_id", "-toInt64(step)"];
 
-export async function listSteps(scope: Scope, { limit, cursor, ...search }: StepFilter): Promise<StepPage> {
+export async function listSteps(
+  scope: Scope,
+  { limit, cursor, ...search }: StepFilter,
+  sizes?: WindowSizes,
+): Promise<StepPage> {
+  const { since, until, service, agent, task } = search;
   const { rows, ...page } = await readPage<StepRow>(
     scope.engine,
     {
-      table: "steps",
       columns: `run_id, ${STORED_STEP} AS stored`,
-      from: (among) => matchingSteps(search, among),
+      from: (times) => matchingSteps(search, times),
       order: ORDER,
+      reach: reachOf({ since, until, service, agent, task }, search),
+      sizes,
     },
     paramsOf(scope.project, search),
     { limit, cursor },

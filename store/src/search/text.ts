@@ -10,8 +10,9 @@ const MAY_HOLD_TEXT = "translate(text, 'abcdefghijklmnopqrstuvwxyz ', '') LIKE {
 
 const indexedPart = (typed: string): string => searchForm(typed).replace(/[a-z ]/g, "");
 
+export const isIndexed = (typed: string): boolean => [...indexedPart(typed)].length >= NGRAM_LENGTH;
+
 /** A condition on a row of `steps`. It needs the params `text` and `indexedText`. */
-export const holdsText = (typed = ""): string =>
-  [...indexedPart(typed)].length < NGRAM_LENGTH ? HOLDS_TEXT : `${HOLDS_TEXT} AND ${MAY_HOLD_TEXT}`;
+export const holdsText = (typed = ""): string => (isIndexed(typed) ? `${HOLDS_TEXT} AND ${MAY_HOLD_TEXT}` : HOLDS_TEXT);
 
 export const indexedText = (typed: string): string => `%${indexedPart(typed).replace(/[\\%_]/g, "\\$&")}%`;

@@ -58,12 +58,14 @@ export function useRuns(filter: Record<string, string>): UseQueryResult<RunPage>
   });
 }
 
-export function useFacets(filter: Record<string, string>): UseQueryResult<Facets> {
+/** Unless `enabled`, they are counted only by `refetch`. */
+export function useFacets(filter: Record<string, string>, enabled: boolean): UseQueryResult<Facets> {
   return useQuery({
     queryKey: ["runs", "facets", filter],
     queryFn: ({ signal }) => request<Facets>(`/facets${searchOf(filter)}`, { signal }),
     placeholderData: keepPreviousData,
     refetchInterval: FACETS_REFRESH_MS,
+    enabled,
   });
 }
 

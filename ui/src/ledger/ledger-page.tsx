@@ -1,5 +1,5 @@
 import "./ledger.css";
-import { type ApprovalStanding, type FoundStep, plural, type StepPage } from "@headwater/model";
+import { type ApprovalStanding, capitalized, type FoundStep, type StepPage, totalWords } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
@@ -52,7 +52,7 @@ export function LedgerPage(): ReactNode {
     return (
       <>
         <p className="row">
-          <span className="screen-answer">{plural(page.total, "attempt")} to change something.</span>
+          <span className="screen-answer">{capitalized(totalWords(page, "attempt"))} to change something.</span>
           <a
             className="push"
             href={`/api/v1/steps.csv${searchOf({ ...search, cursor: undefined })}`}

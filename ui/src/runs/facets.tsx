@@ -50,11 +50,18 @@ export function ActiveFilters({ filters }: { filters: RunFilters }): ReactNode {
   );
 }
 
-export function FacetPanel(props: { facets?: Facets["facets"]; error: Error | null; filters: RunFilters }): ReactNode {
-  const { facets, error, filters } = props;
+interface PanelProps {
+  facets?: Facets["facets"];
+  error: Error | null;
+  filters: RunFilters;
+  children: ReactNode;
+}
+
+export function FacetPanel({ facets, error, filters, children }: PanelProps): ReactNode {
   return (
     <aside className="run-facets" aria-label="Facets">
       <FilterForm filters={filters} fields={TYPED} />
+      {children}
       {error && (
         <p className="notice" data-tone="warn" role="alert">
           {facets ? "The counts may be out of date." : "Could not count the runs."} {error.message}

@@ -20,7 +20,10 @@ export function RunsPage(): ReactNode {
   const filters = useFilters("/", RUN_FILTERS);
   const { cursor, ...search } = filters.values;
   const runs = useRuns(filters.values);
-  const { data: facets, error: facetsError } = useFacets(search);
+  // The server may answer in turn, so the list goes first. What was too much for it to count waits to be asked for.
+  const isUncounted = runs.data?.totalIsLowerBound === true;
+  const counts = useFacets(search, runs.isSuccess && !runs.isPlaceholderData && !isUncounted);
+  const facets = isUncounted && counts.isPlaceholderData ? undefined : counts.data;
 
   const emptyInstall = runs.data?.total === 0 && !runs.isPlaceholderData && Object.keys(filters.values).length === 0;
 
@@ -78,7 +81,16 @@ export function RunsPage(): ReactNode {
             </Loaded>
           </div>
           {/* A fault that the list shares is told there. */}
-          <FacetPanel facets={facets?.facets} error={runs.error ? null : facetsError} filters={filters} />
+          <FacetPanel facets={facets?.facets} error={runs.error ? null : counts.error} filters={filters}>
+            {isUncounted && (
+              <p className="muted">
+                Counting all these runs may take a while.{" "}
+                <button type="button" className="link" disabled={counts.isFetching} onClick={() => counts.refetch()}>
+                  {counts.isFetching ? "Counting…" : facets ? "Count again" : "Count them"}
+                </button>
+              </p>
+            )}
+          </FacetPanel>
         </div>
       )}
     </div>
