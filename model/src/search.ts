@@ -4,7 +4,6 @@ import { RunStatus } from "./details.ts";
 import { EventKind, EventStatus } from "./event.ts";
 import { ApprovalStanding, StepSummary } from "./facts.ts";
 import { nanos } from "./record.ts";
-import { plural } from "./text.ts";
 
 export const optionalText = z.string().max(2000).optional();
 export const PAGING = { limit: z.int().min(1).max(1000).optional(), cursor: z.string().optional() };
@@ -16,11 +15,6 @@ export const PageTotal = z.object({
   totalIsLowerBound: z.boolean(),
 });
 export type PageTotal = z.infer<typeof PageTotal>;
-
-/** "50 runs", or "at least 50 runs". */
-export function totalWords({ total, totalIsLowerBound }: Partial<PageTotal> & { total: number }, noun: string): string {
-  return `${totalIsLowerBound ? "at least " : ""}${plural(total, noun)}`;
-}
 
 /** What narrows any question across runs. Times are as `parseMoment` reads them. */
 export const RunScope = z.strictObject({

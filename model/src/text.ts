@@ -23,6 +23,11 @@ export function plural(count: number, noun: string, many = `${noun}s`): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? noun : many}`;
 }
 
+/** "50 runs", or "at least 50 runs". */
+export function totalWords(page: { total: number; totalIsLowerBound?: boolean }, noun: string): string {
+  return `${page.totalIsLowerBound ? "at least " : ""}${plural(page.total, noun)}`;
+}
+
 /** Accents, the optional vowel marks of Arabic and Hebrew, and the stroke that stretches an Arabic word. */
 const IGNORED_IN_SEARCH = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|\u0670|\u0640/g;
 const PLAIN_ASCII = /^[\t-~]*$/;

@@ -153,3 +153,23 @@ test("the ledger and its CSV say that an effect went ahead after a refusal", asy
   const csv = await service.fetch(await page.getByRole("link", { name: "Export as CSV" }).getAttribute("href"));
   expect(await csv.text()).toMatch(/,approval,approved_by\r\n.*"send_payment".*,"rejected",\r\n$/);
 });
+
+test("a total that is a lower bound is shown as one, and its facets wait to be asked for", async () => {
+  const { page } = app;
+  // Only a store of some hundred thousand steps gives one.
+  await page.route(/\/api\/v1\/(runs|steps)\?/, async (route) =>
+    route.fulfill({ json: { ...(await (await route.fetch()).json()), totalIsLowerBound: true } }),
+  );
+  const counted = [];
+  page.on("request", (request) => request.url().includes("/facets") && counted.push(request));
+  await page.goto("/effects?tool=cancel_order");
+  await shows("At least 1 attempt to change something.");
+  await page.goto("/?text=ORD-7731");
+  await shows("2 of at least 2 runs");
+  expect(counted).toEqual([]);
+  await page.getByRole("button", { name: "Count them" }).click();
+  await follow("refund_order", page.getByRole("complementary", { name: "Facets" }));
+  await shows("1 of at least 1 run");
+  expect(counted).toHaveLength(1);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});

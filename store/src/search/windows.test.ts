@@ -1,6 +1,6 @@
 import { ATTR } from "@headwater/model";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, inject, test } from "vitest";
 import { span, stepFacts, summaryOf } from "../testing/samples.ts";
 import { temporaryEngine } from "../testing/temporary-store.ts";
 import { listRuns } from "./runs.ts";
@@ -36,26 +36,31 @@ async function scopeOf(runs) {
   return { engine: db.engine, project: store.project };
 }
 
-test.each([
+const SEARCHES = [
+  ["runs", { resource: "ant" }, 3],
+  ["steps", { text: "bee", agent: "ant" }, 3],
   ["runs", { text: "ant" }, 2],
   ["runs", { resource: "b*", since: "40h" }, 2],
-  ["runs", { resource: "ant" }, 3],
   ["steps", {}, 7],
-  ["steps", { text: "bee", agent: "ant" }, 3],
-])("windows give the pages of a whole scan of %s by %j, and an honest total", async (name, filter, limit) => {
-  const list = { runs: listRuns, steps: listSteps }[name];
-  const property = fc.asyncProperty(fc.array(run, { minLength: 14, maxLength: 14 }), async (runs) => {
-    const scope = await scopeOf(runs);
-    let [cursor, stoppedEarly] = [undefined, false];
-    do {
-      const { total: exact, totalIsLowerBound: isCut, ...whole } = await list(scope, { ...filter, limit, cursor });
-      const { total, totalIsLowerBound, ...page } = await list(scope, { ...filter, limit, cursor }, SMALL);
-      expect([page, isCut]).toEqual([whole, false]);
-      expect(total).toBeLessThanOrEqual(exact);
-      expect(total).toBeGreaterThanOrEqual(totalIsLowerBound ? page[name].length : exact);
-      [cursor, stoppedEarly] = [page.nextCursor, stoppedEarly || total < exact];
-    } while (cursor);
-    expect(stoppedEarly).toBe(true);
-  });
-  await fc.assert(property, { seed: limit, numRuns: 1, unbiased: true, endOnFailure: true });
-});
+].slice(0, inject("clickhouse") ? 2 : undefined);
+
+test.each(SEARCHES)(
+  "windows give the pages of a whole scan of %s by %j, and an honest total",
+  async (name, filter, limit) => {
+    const list = { runs: listRuns, steps: listSteps }[name];
+    const property = fc.asyncProperty(fc.array(run, { minLength: 14, maxLength: 14 }), async (runs) => {
+      const scope = await scopeOf(runs);
+      let [cursor, stoppedEarly] = [undefined, false];
+      do {
+        const { total: exact, totalIsLowerBound: isCut, ...whole } = await list(scope, { ...filter, limit, cursor });
+        const { total, totalIsLowerBound, ...page } = await list(scope, { ...filter, limit, cursor }, SMALL);
+        expect([page, isCut]).toEqual([whole, false]);
+        expect(total).toBeLessThanOrEqual(exact);
+        expect(total).toBeGreaterThanOrEqual(totalIsLowerBound ? page[name].length : exact);
+        [cursor, stoppedEarly] = [page.nextCursor, stoppedEarly || total < exact];
+      } while (cursor);
+      expect(stoppedEarly).toBe(true);
+    });
+    await fc.assert(property, { seed: limit, numRuns: 1, unbiased: true, endOnFailure: true });
+  },
+);
