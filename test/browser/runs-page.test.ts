@@ -26,7 +26,8 @@ test("new runs appear unasked, and can be filtered and paged, with Back", async 
 
   const scrolled = () => page.locator(".virtual-rows").evaluate((list) => list.scrollTop);
   await page.locator(".virtual-rows").evaluate((list) => list.scrollTo(0, 62 * 30));
-  await page.locator("[aria-posinset='33'] a").click();
+  // A real click would scroll the list if the histogram appeared just then.
+  await page.locator("[aria-posinset='33'] a").dispatchEvent("click");
   await region(page, "Explanation").waitFor();
   await page.goBack();
   await eventually(scrolled).toBe(62 * 30);

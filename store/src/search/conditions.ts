@@ -59,17 +59,19 @@ export const hasStep = (steps: string, condition: string): string =>
   `edition IN (SELECT edition FROM ${steps} AND ${condition})`;
 
 /** FINAL applies a condition on the key before it reads a row, and others only after. */
-export const liveRunsAmong = (rows: string, times?: string): string =>
+const liveRunsAmong = (rows: string, times?: string): string =>
   times ? `${LIVE_RUNS} AND run_id IN (SELECT run_id FROM ${rows} AND ${times})` : LIVE_RUNS;
 
 /** What to read FROM. Like the next, it ends in a WHERE clause. */
 export function matchingRuns(filter: RunSearch, times?: string): string {
-  return `${liveRunsAmong(ALL_RUNS, times)} AND ${runConditions(filter, times)}`;
+  const inRange = `${ALL_RUNS} AND ${runConditions({ since: filter.since, until: filter.until })}`;
+  return `${liveRunsAmong(inRange, times)} AND ${runConditions(filter, times)}`;
 }
 
 export function matchingSteps(filter: StepSearch, times?: string): string {
   const inRun = filter.run === undefined ? "1" : IS_RUN;
-  const runs = [liveRunsAmong(`${ALL_STEPS} AND ${inRun}`, times), inRun, ...given(OWNERS, filter)].join(" AND ");
+  const inRange = `${ALL_STEPS} AND ${inRun} AND ${stepConditions({ since: filter.since, until: filter.until })}`;
+  const runs = [liveRunsAmong(inRange, times), inRun, ...given(OWNERS, filter)].join(" AND ");
   return `${stepsOf(runs)} AND ${inRun} AND ${times ?? 1} AND ${stepConditions(filter)}`;
 }
 
@@ -79,9 +81,10 @@ export function reachOf(ofRuns: RunSearch, { run, resource, text }: StepSearch):
     ...(resource === undefined || resource.includes("*") ? [] : [touches(resource)]),
     ...(text !== undefined && isIndexed(text) ? [holdsText(text)] : []),
   ];
+  const own = [...given(OF_RUNS, ofRuns), ...(run === undefined ? [] : [IS_RUN])];
   return {
-    runs: [ALL_RUNS, ...given(OF_RUNS, ofRuns), ...(run === undefined ? [] : [IS_RUN])].join(" AND "),
-    indexed: indexed.join(" AND "),
+    runs: [ALL_RUNS, ...own].join(" AND "),
+    indexed: indexed.length === 0 ? undefined : [stepsOfRuns(own), ...indexed].join(" AND "),
   };
 }
 

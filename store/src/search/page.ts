@@ -23,7 +23,10 @@ interface Page<Row> extends PageTotal {
 
 const Cursor = z.tuple([nanos.max(20), z.string().regex(/^-?\d{1,18}$/), z.string()]);
 
-/** One pass, over all the rows or as many windows as fill the page, counts them and finds the page's times. Wide columns are read only for those. */
+/**
+ * One pass counts the rows and finds the page's times. It takes all rows, or as many windows as fill the page.
+ * Wide columns are read only for those times.
+ */
 export async function readPage<Row>(
   engine: Engine,
   list: List,

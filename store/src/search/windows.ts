@@ -1,5 +1,4 @@
 // To count a list that reads `steps` is to read them all. So a large one is read newest first, in widening windows of time.
-import { ALL_STEPS } from "../derived-tables.ts";
 import { type Engine, type Params, select } from "../engine.ts";
 
 const HOUR = 3_600_000_000_000n;
@@ -8,8 +7,8 @@ const HOUR = 3_600_000_000_000n;
 export interface Reach {
   /** What to read FROM for the runs whose steps would be searched. */
   runs: string;
-  /** The conditions on a step that an index serves, if any. */
-  indexed: string;
+  /** What to read FROM for those of their steps that meet the conditions which an index serves, if there are any. */
+  indexed?: string;
 }
 
 export interface WindowSizes {
@@ -61,11 +60,11 @@ export async function windowsOver(
     passed += steps;
   }
   windows.push({ to });
-  if (indexed === "" || windows.length === 1) return windows;
+  if (!indexed || windows.length === 1) return windows;
 
   // A rare id would take every window to fill no page, while its index makes one pass cheap.
   const sample = inWindow("at", { from: windows[1].from ?? windows[0].from, to: windows[0].to });
-  const sql = `SELECT DISTINCT run_id FROM ${ALL_STEPS} AND ${sample} AND ${indexed} LIMIT ${rare}`;
+  const sql = `SELECT DISTINCT run_id FROM ${indexed} AND ${sample} LIMIT ${rare}`;
   return (await select(engine, sql, params)).length < rare ? WHOLE : windows;
 }
 
