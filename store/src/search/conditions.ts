@@ -47,12 +47,16 @@ export function runConditions(filter: RunSearch, times?: string): string {
   return ["1", ...own, ...given(bySteps, filter)].join(" AND ");
 }
 
-/** Steps are many, so only those of the runs that meet these conditions are looked at. */
+/**
+ * Steps are many, so only those of the runs that meet these conditions are looked at.
+ * Left to itself, the planner reads the text of the others too.
+ */
 export function stepsOfRuns(conditions: string[]): string {
   const passing = [ALL_RUNS, ...conditions].join(" AND ");
   return conditions.length === 0
     ? ALL_STEPS
-    : `${stepsOf(passing)} AND hour IN (SELECT arrayJoin(step_hours) FROM ${passing})`;
+    : `steps PREWHERE edition IN (SELECT edition FROM ${passing})
+      WHERE project = {project:String} AND hour IN (SELECT arrayJoin(step_hours) FROM ${passing})`;
 }
 
 export const hasStep = (steps: string, condition: string): string =>
@@ -84,7 +88,7 @@ export function reachOf(ofRuns: RunSearch, { run, resource, text }: StepSearch):
   const own = [...given(OF_RUNS, ofRuns), ...(run === undefined ? [] : [IS_RUN])];
   return {
     runs: [ALL_RUNS, ...own].join(" AND "),
-    indexed: indexed.length === 0 ? undefined : [stepsOfRuns(own), ...indexed].join(" AND "),
+    indexed: indexed.length === 0 ? undefined : [ALL_STEPS, ...indexed].join(" AND "),
   };
 }
 

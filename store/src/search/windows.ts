@@ -7,7 +7,7 @@ const HOUR = 3_600_000_000_000n;
 export interface Reach {
   /** What to read FROM for the runs whose steps would be searched. */
   runs: string;
-  /** What to read FROM for those of their steps that meet the conditions which an index serves, if there are any. */
+  /** What to read FROM for the steps that meet the conditions which an index serves, if there are any. */
   indexed?: string;
 }
 
@@ -63,7 +63,8 @@ export async function windowsOver(
   if (!indexed || windows.length === 1) return windows;
 
   // A rare id would take every window to fill no page, while its index makes one pass cheap.
-  const sample = inWindow("at", { from: windows[1].from ?? windows[0].from, to: windows[0].to });
+  const end = windows[0].to ?? BigInt(hours[0].hour + 1) * HOUR;
+  const sample = inWindow("at", { from: windows[1].from ?? windows[0].from, to: end });
   const sql = `SELECT DISTINCT run_id FROM ${indexed} AND ${sample} LIMIT ${rare}`;
   return (await select(engine, sql, params)).length < rare ? WHOLE : windows;
 }
