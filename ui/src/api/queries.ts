@@ -25,6 +25,8 @@ import { type Api, Refusal, request } from "./request.ts";
 const LIVE_REFRESH_MS = 2_000;
 /** Counting facets takes several queries, where the list takes one. */
 const FACETS_REFRESH_MS = 5_000;
+/** The server finishes every search that it is sent. One that the next letter aborts within this time is never sent. */
+const TYPING_MS = 200;
 /** A run that has ended may still wake. */
 const SETTLED_REFRESH_MS = 30_000;
 
@@ -52,7 +54,10 @@ export function refreshAnswers({ id, status }: Run): void {
 export function useRuns(filter: Record<string, string>): UseQueryResult<RunPage> {
   return useQuery({
     queryKey: ["runs", filter],
-    queryFn: ({ signal }) => request<RunPage>(`/runs${searchOf(filter)}`, { signal }),
+    queryFn: async ({ signal }) => {
+      if (filter.text) await new Promise((resolve) => setTimeout(resolve, TYPING_MS));
+      return request<RunPage>(`/runs${searchOf(filter)}`, { signal });
+    },
     placeholderData: keepPreviousData,
     refetchInterval: LIVE_REFRESH_MS,
   });
