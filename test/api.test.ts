@@ -44,7 +44,7 @@ test("the answers about a run fit their schemas and agree with each other", asyn
 });
 
 test("a run answers to a trace id and to a prefix", async () => {
-  for (const name of [spans[3].traceId, spans[0].traceId.slice(0, 8), "ticket"]) {
+  for (const name of [spans[3].traceId, spans[0].traceId.slice(0, 8)]) {
     expect((await service.json(`/api/v1/runs/${name}/report`)).run.id).toBe(RUN_ID);
   }
 });

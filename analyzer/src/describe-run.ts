@@ -1,11 +1,10 @@
 import { ATTR, groupBy, listed, oneLine, plural, type Report, type RunStatus, whatIsKnown } from "@headwater/model";
-import { unique } from "./collections.ts";
 import { position, text } from "./dialects/fields.ts";
 import { extentOf, hasRealTime, isContainer, isRequest } from "./events/event.ts";
 import { textOf } from "./events/payloads.ts";
 import type { Run } from "./run.ts";
 
-export function describeRun(id: string, { events, steps }: Run, status: RunStatus): Report["run"] {
+export function describeRun(id: string, { events, steps, traceIds }: Run, status: RunStatus): Report["run"] {
   const top = events.find((event) => event.kind === "run") ?? events.find(isContainer) ?? events[0];
   const timed = events.filter(hasRealTime);
   const resource = top?.span.resource ?? {};
@@ -19,7 +18,7 @@ export function describeRun(id: string, { events, steps }: Run, status: RunStatu
     service: text(resource["service.name"]),
     agent: events.find((event) => event.kind !== "input" && event.actor)?.actor,
     task: top?.task,
-    traceIds: unique(events.map(({ span }) => span.traceId)),
+    traceIds,
     start: timed.length === 0 ? null : `${timed.reduce((a, b) => (b.start < a.start ? b : a)).start}`,
     end: timed.length === 0 ? null : `${extentOf(timed)[1]}`,
     source: file === undefined ? undefined : { file, index: position(resource[ATTR.sourceIndex]) ?? 0 },

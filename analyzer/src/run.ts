@@ -1,10 +1,11 @@
-import type { Edge, Policy, RunEvent, TraceRecord } from "@headwater/model";
+import type { Edge, ErasureLoss, Policy, RunEvent, TraceRecord } from "@headwater/model";
 import { linkChecks } from "./actions/check-links.ts";
 import { readActions } from "./actions/read-actions.ts";
 import { findRepeats, type Repeat } from "./actions/repeats.ts";
 import { linkResources } from "./actions/resource-links.ts";
 import { linkRetries } from "./actions/retries.ts";
 import { type Authority, readAuthority } from "./authority/standing.ts";
+import { unique } from "./collections.ts";
 import { linkAnswers, linkHandovers } from "./conversation/agent-links.ts";
 import { readConversation } from "./conversation/index.ts";
 import { linkPrompted } from "./conversation/prompted-links.ts";
@@ -12,7 +13,7 @@ import { assignLoops, assignRounds } from "./conversation/rounds.ts";
 import { readWakeUps, type Sleep } from "./conversation/wake-ups.ts";
 import { priceCalls } from "./cost/price-calls.ts";
 import { firstAlike } from "./events/alike.ts";
-import { findErasureGaps, isLeftByErasure } from "./events/erasures.ts";
+import { findErasureGaps, isLeftByErasure, lossToErasure } from "./events/erasures.ts";
 import { type Event, isStep } from "./events/event.ts";
 import { Gaps } from "./events/gaps.ts";
 import { readEvents } from "./events/read-events.ts";
@@ -52,6 +53,8 @@ export interface Run {
   authority: Authority;
   policy?: Policy;
   gaps: Gaps;
+  erased?: ErasureLoss;
+  traceIds: string[];
 }
 
 export function buildRun(records: TraceRecord[], maxEvents: number, policies: Policy[] = [], listPrices = true): Run {
@@ -107,5 +110,11 @@ export function buildRun(records: TraceRecord[], maxEvents: number, policies: Po
     authority,
     policy,
     gaps,
+    erased: lossToErasure(events, records),
+    // A run with no events left still has traces.
+    traceIds:
+      events.length > 0
+        ? unique(events.map(({ span }) => span.traceId))
+        : unique(records.map(({ traceId }) => traceId)).sort(),
   };
 }

@@ -55,6 +55,9 @@ async function send(
   url: string,
   { path, query = {}, body, apiKey = process.env.HEADWATER_API_KEY }: ApiCall<unknown>,
 ): Promise<{ response: Response; text: string }> {
+  // A URL drops such a part, escaped or not, and would name another route.
+  if (/\/\.\.?\//.test(`${path}/`))
+    throw new InputError('"." and ".." cannot stand in a URL. Give a trace id for a run, or a number for a step.');
   const target = new URL(`${url}/api/v1/${path}`);
   for (const [name, value] of Object.entries(query))
     for (const item of [value ?? []].flat()) target.searchParams.append(name, `${item}`);
@@ -86,6 +89,10 @@ function readReply<T>(url: string, status: number, text: string, reply: ZodType<
   } else {
     const detail = Problem.safeParse(body).data?.detail;
     if (status === 413) throw new LimitError(detail ?? `The request is too large for ${url}.`);
+    if (status === 414 || status === 431)
+      throw new InputError(
+        `The request's address or headers are too long for ${url} (status ${status}). A run with a long id also goes by any of its trace ids.`,
+      );
     if (status >= 500) throw new OutsideError(`The server at ${url} failed: ${detail ?? `status ${status}.`}`);
     if (status === 429) throw new OutsideError(detail ?? `${url} takes no more requests just now.`);
     if (status === 409 && detail) throw new OutsideError(detail);

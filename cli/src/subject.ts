@@ -1,12 +1,11 @@
 // The run that a command is about. In a file or on a server, it takes the same questions and gives the same answers.
 import { existsSync } from "node:fs";
 import { type AnalyzeOptions, type Answer, answer, type Question } from "@headwater/analyzer";
-import { Brief, InputError, Policy, Report, Slice, Why } from "@headwater/model";
+import { Brief, InputError, looksLikePath, Policy, Report, Slice, TRACE_FILE_NAME, Why } from "@headwater/model";
 import { Command, Option } from "commander";
 import type { ZodType } from "zod";
 import { callApi, type QueryFields, runLink } from "./client.ts";
 import { analyzeFileRun } from "./files/file-analysis.ts";
-import { TRACE_FILE_NAME } from "./files/find-files.ts";
 import type { FileRun } from "./files/read-runs.ts";
 import { readOneRun } from "./files/trace-files.ts";
 import { readYamlFile } from "./files/yaml-file.ts";
@@ -60,11 +59,15 @@ export function subjectCommand(name: string): Command {
 
 export function withSubject(command: Command): Command {
   return withRunOptions(command)
-    .argument("<run|file>", "a run's id on the server, or its first 6 or more characters; or a trace file or folder")
+    .argument("<run|file>", "a run's id on the server, or the start of a UUID or hex id; or a trace file or folder")
     .addOption(urlOption());
 }
 
 export async function openSubject(name: string, options: SubjectOptions): Promise<Subject> {
+  if (TRACE_FILE_NAME.test(name) && !/[\\/]/.test(name) && !existsSync(name))
+    throw new InputError(
+      `${name}: there is no such file. For a run of that id, give a trace id, as \`headwater runs\` shows.`,
+    );
   if (namesFile(name)) return fileSubject(await readOneRun(name, options.run, limitsOf(options)), options);
   checkRunName(name, options);
   return serverSubject(name, options);
@@ -83,7 +86,7 @@ export function show(json: unknown, story: () => Story, options: { json?: boolea
 
 /** A mistyped file name should be told as that, and not as a run that the server lacks. */
 export function namesFile(name: string): boolean {
-  return TRACE_FILE_NAME.test(name) || /^\.{0,2}[\\/]/.test(name) || existsSync(name);
+  return looksLikePath(name) || existsSync(name);
 }
 
 export async function analyzeOptionsOf({ failed, maxEvents, policy }: FileOptions): Promise<AnalyzeOptions> {

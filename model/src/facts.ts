@@ -6,9 +6,24 @@ import { EventKind, EventStatus } from "./event.ts";
 import { nanos } from "./record.ts";
 import type { Finding } from "./report.ts";
 
-/** With `inferred`, a person's message reads as consent. With `missing`, the contract required one that nobody entitled gave. */
-export const ApprovalStanding = z.enum(["given", "inferred", "late", "rejected", "timed-out", "pending", "missing"]);
+/**
+ * With `inferred`, a person's message reads as consent. With `missing`, the contract required one that nobody entitled gave.
+ * With `unknown`, erasure may have taken the records that would tell.
+ */
+export const ApprovalStanding = z.enum([
+  "given",
+  "inferred",
+  "late",
+  "rejected",
+  "timed-out",
+  "pending",
+  "missing",
+  "unknown",
+]);
 export type ApprovalStanding = z.infer<typeof ApprovalStanding>;
+
+/** The most that a step's name keeps, on one line. */
+export const STEP_NAME_LENGTH = 200;
 
 /** A step as lists across runs show it. */
 export const StepSummary = z.object({
@@ -40,8 +55,8 @@ export const StepSummary = z.object({
       idempotencyKey: z.string().optional(),
       deduplicated: z.boolean().optional(),
       sandbox: z.boolean().optional(),
-      /** Absent where the run has no leases, and no contract with scopes. */
-      permission: z.enum(["live", "standing", "expired", "revoked", "missing"]).optional(),
+      /** Absent where the run has no leases, and no contract with scopes. `unknown` is as for an approval. */
+      permission: z.enum(["live", "standing", "expired", "revoked", "missing", "unknown"]).optional(),
       /** Absent where none was asked for or required. */
       approval: ApprovalStanding.optional(),
       /** Only of an approval that stands as `given`. */
@@ -86,7 +101,14 @@ export const Cause = z.object({
 });
 export type Cause = z.infer<typeof Cause>;
 
+/**
+ * The most that erasure took from a run: content; the arguments that alone showed whether a call was an effect; whole
+ * records; or a trace's root span, without which nothing shows when the erased records happened, or whose they were.
+ */
+export type ErasureLoss = "content" | "effects" | "records" | "root";
+
 export interface RunFacts {
+  erased?: ErasureLoss;
   steps: StepFacts[];
   findings: Finding[];
   /** Null unless the run failed. */

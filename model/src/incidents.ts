@@ -26,7 +26,9 @@ export const Incident = Cause.pick({ signature: true, title: true }).extend({
   surfaces: Tally,
   tasks: Tally,
   /** The newest few. `event` is the cause, or the step that the lead is about. */
-  examples: z.array(z.object({ runId: z.string(), name: z.string(), headline: z.string(), event: z.string() })),
+  examples: z.array(
+    z.object({ runId: z.string(), traceId: z.string(), name: z.string(), headline: z.string(), event: z.string() }),
+  ),
 });
 export type Incident = z.infer<typeof Incident>;
 

@@ -42,6 +42,7 @@ export * from "./record-parts.ts";
 export * from "./redaction.ts";
 export * from "./report.ts";
 export * from "./run-key.ts";
+export * from "./run-names.ts";
 export * from "./run-state.ts";
 export * from "./search.ts";
 export * from "./server-roles.ts";

@@ -2,7 +2,7 @@
 import type { FailureClass } from "./attribution.ts";
 import type { RunEvent } from "./event.ts";
 import type { Gap } from "./gap.ts";
-import { oneLine } from "./text.ts";
+import { oneLine, plural } from "./text.ts";
 
 type Named = Pick<RunEvent, "step" | "kind" | "name" | "role" | "actor">;
 
@@ -23,6 +23,10 @@ export function labelOf({ kind, role, actor, name }: Named): string {
 /** What an absence can be said of: nothing is known of what was erased. */
 export function whatIsKnown(gaps: Pick<Gap, "kind">[]): string {
   return gaps.some(({ kind }) => kind === "content-erased") ? "What erasure has left" : "The trace";
+}
+
+export function erasedRunsWords(runs: number): string {
+  return `Erasure took records or their content from ${plural(runs, "run")} in this range, so matches may be missing.`;
 }
 
 export function capitalized(text: string): string {

@@ -73,10 +73,25 @@ export const StepFilter = StepSearch.extend(PAGING);
 export type StepFilter = z.infer<typeof StepFilter>;
 
 export const FoundStep = StepSummary.extend({
-  run: z.object({ id: z.string(), name: z.string(), service: z.string().optional(), agent: z.string().optional() }),
+  run: z.object({
+    id: z.string(),
+    /** One of its traces, which names it where its id cannot. */
+    traceId: z.string(),
+    name: z.string(),
+    service: z.string().optional(),
+    agent: z.string().optional(),
+  }),
 });
 export type FoundStep = z.infer<typeof FoundStep>;
 
+/** How many runs in the range have lost something to erasure that might have matched. */
+export const erasedRuns = z.int();
+
 /** Newest first. */
-export const StepPage = z.object({ steps: z.array(FoundStep), ...PageTotal.shape, nextCursor: z.string().nullable() });
+export const StepPage = z.object({
+  steps: z.array(FoundStep),
+  ...PageTotal.shape,
+  erasedRuns,
+  nextCursor: z.string().nullable(),
+});
 export type StepPage = z.infer<typeof StepPage>;

@@ -1,11 +1,18 @@
 import type { Resource } from "./details.ts";
+import type { StepSummary } from "./facts.ts";
+import type { Gap } from "./gap.ts";
 import { isoTime } from "./moment.ts";
+import { erasedRunsWords } from "./phrases.ts";
 import type { FoundStep } from "./search.ts";
+
+type Row = StepSummary & { run: Omit<FoundStep["run"], "traceId"> };
+
+const NO_RUN: Row["run"] = { id: "", name: "" };
 
 const resources = (list: Resource[]): string =>
   list.map(({ id, version }) => (version === undefined ? id : `${id}@${version}`)).join(" ");
 
-const COLUMNS: Record<string, (step: FoundStep) => string | number | boolean | undefined> = {
+const COLUMNS: Record<string, (step: Row) => string | number | boolean | undefined> = {
   time: ({ start }) => (start === null ? "" : isoTime(start)),
   run: ({ run }) => run.id,
   run_name: ({ run }) => run.name,
@@ -37,8 +44,31 @@ const COLUMNS: Record<string, (step: FoundStep) => string | number | boolean | u
 /** The byte order mark makes a spreadsheet read the file as UTF-8. */
 export const STEP_CSV_HEADER = `\ufeff${Object.keys(COLUMNS).join(",")}\r\n`;
 
-export function stepCsvRow(step: FoundStep): string {
+export function stepCsvRow(step: Row): string {
   return `${Object.values(COLUMNS).map((column) => cell(`${column(step) ?? ""}`))}\r\n`;
+}
+
+/** Without a word of what is missing, a short list would pass for the whole. */
+export function gapCsvRow({ kind, message }: Omit<Gap, "events">, run = NO_RUN): string {
+  return stepCsvRow({
+    run,
+    event: "",
+    step: 0,
+    kind: "other",
+    name: `gap: ${kind}`,
+    status: "unknown",
+    start: null,
+    end: null,
+    preview: message,
+    reads: [],
+    writes: [],
+    resourcesInferred: false,
+  });
+}
+
+/** What closes a list across runs. */
+export function erasedRunsCsv(runs: number): string {
+  return runs > 0 ? gapCsvRow({ kind: "content-erased", message: erasedRunsWords(runs) }) : "";
 }
 
 /** Where a cell would be run as a formula. A spreadsheet in some locales starts a new cell at each semicolon. */

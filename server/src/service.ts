@@ -144,7 +144,8 @@ function createService({ store, prepare, redact }: Intake, instance: Instance): 
     exportRun: (run, format) => questions.export(run, format),
     exportBundle: (run, query) => exportBundle({ store, sealLog, questions, settings: instance.settings }, run, query),
 
-    async annotate(run, given) {
+    async annotate(reference, given) {
+      const { id: run } = await store.resolveRun(reference, { whole: true });
       const question = { ask: "draftAnnotation", given, at: `${Date.now()}000000` } as const;
       const draft: Answer<typeof question> = JSON.parse(new TextDecoder().decode(await questions.ask(run, question)));
       await writeNow(prepare([draft.record]));

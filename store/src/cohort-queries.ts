@@ -11,6 +11,7 @@ import {
   type MatchedTasks,
   oneLine,
   parseMoment,
+  runHandle,
   type SurvivalCounts,
   type TaskSide,
   type Totals,
@@ -98,15 +99,19 @@ async function matchTasks(ask: Ask, query: ComparisonQuery): Promise<MatchedTask
   }
   const known = (name: string): string => `if(mapContains(measures, '${name}'), measures['${name}'], NULL)`;
   // A run that called both models belongs to neither cohort.
-  const sides = await ask<TaskSide & { task: string; isB: boolean }>(
+  const sides = await ask<TaskSide & { task: string; isB: boolean; traceId: string }>(
     `SELECT task, toBool(${inB}) AS isB, ${RUNS} AS runs, sum(measures['passed']) AS passed, avg(measures['steps']) AS steps,
       avg(${known("costUsd")}) AS costUsd, toUInt32(count(${known("costUsd")})) AS priced,
-      avg(${known("durationMs")}) AS durationMs, argMin(run_id, (measures['passed'], run_id)) AS example
+      avg(${known("durationMs")}) AS durationMs, argMin(run_id, (measures['passed'], run_id)) AS example,
+      argMin(trace_ids[1], (measures['passed'], run_id)) AS traceId
     FROM cohort WHERE task != '' AND ${JUDGED} AND ${inA} != ${inB}
     GROUP BY task, isB QUALIFY count() OVER (PARTITION BY task) = 2 ORDER BY task, isB`,
     params,
   );
-  const figures = sides.map(({ task: _task, isB: _isB, ...side }) => side);
+  const figures = sides.map(({ task: _task, isB: _isB, traceId, ...side }) => ({
+    ...side,
+    example: runHandle({ id: side.example, traceId }),
+  }));
   return {
     runs,
     tasks: sides.flatMap(({ task, isB }, at) => (isB ? { task, a: figures[at - 1], b: figures[at] } : [])),

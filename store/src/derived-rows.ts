@@ -36,6 +36,7 @@ export function derivedRows(
       listed_at: listedAt,
       ended_at: summary.end ? timeColumn(summary.end) : listedAt,
       timed: summary.start !== null,
+      erased: facts.erased,
       source_index: Number.isSafeInteger(summary.source?.index) ? summary.source?.index : 0,
       status: summary.status,
       service: summary.service,

@@ -121,6 +121,7 @@ const MIGRATIONS: Change[][] = [
         listed_at UInt64 CODEC(ZSTD(1)),
         ended_at UInt64 CODEC(ZSTD(1)),
         timed Bool,
+        erased LowCardinality(String),
         source_index Int64 CODEC(ZSTD(1)),
         status LowCardinality(String),
         service LowCardinality(String),

@@ -1,40 +1,54 @@
-import { InputError, NotFoundError, oneLine } from "@headwater/model";
+import { abbreviates, InputError, NotFoundError, oneLine, SHORTEST_PREFIX } from "@headwater/model";
 import { type Scope, select } from "./engine.ts";
 import { findRuns, runOf, type StoredRun, tracesUnder } from "./run-membership.ts";
 
-const SHORTEST_PREFIX = 6;
 const MOST_COMPLETIONS = 100;
 
-/** Finds a run by its id, an id that it had earlier, one of its trace ids, or the start of any of those. */
-export async function resolveRun(scope: Scope, reference: string): Promise<StoredRun> {
-  const shown = JSON.stringify(oneLine(reference, 200));
+export interface Naming {
+  /** No prefix will do. It is for whatever changes or destroys. */
+  whole?: boolean;
+}
+
+/** Finds a run by its id, an id that it had earlier, one of its trace ids, or what `abbreviates` one of those. */
+export async function resolveRun(scope: Scope, reference: string, { whole }: Naming = {}): Promise<StoredRun> {
+  const shown = quoted(reference);
   // Trace ids are stored in lower case, and other tools print them in either.
   const spellings = new Set([reference, /^[0-9a-f]+$/i.test(reference) ? reference.toLowerCase() : reference]);
+  const nearMisses: string[] = [];
   for (const spelling of spellings) {
-    const runs = await runsNamed(scope, spelling);
+    let runs = spelling === reference || spelling.length === 32 ? await runsUnder(scope, [spelling]) : [];
+    if (runs.length === 0) {
+      const completions = await keysStarting(scope, spelling);
+      nearMisses.push(...completions);
+      if (!whole)
+        runs = await runsUnder(
+          scope,
+          completions.filter((key) => abbreviates(spelling, key)),
+        );
+    }
     if (runs.length === 1) return runs[0];
     if (runs.length > 1) {
       const some = runs.slice(0, 5).map((run) => oneLine(run.id, 80));
       throw new InputError(`${shown} fits more than one run, such as ${some.join(", ")}. Give a whole run id.`);
     }
   }
-  const hint = reference.length < SHORTEST_PREFIX ? ` A prefix needs at least ${SHORTEST_PREFIX} characters.` : "";
+  const rule = whole
+    ? "A change to a run takes its whole id."
+    : `Only a UUID or an id of 16 or more hex digits may be shortened, to at least ${SHORTEST_PREFIX} characters.`;
+  const hint = nearMisses.length > 0 ? ` Did you mean ${nearMisses.slice(0, 3).map(quoted).join(" or ")}? ${rule}` : "";
   throw new NotFoundError(`No run or trace has the id ${shown}.${hint}`);
 }
 
-async function runsNamed(scope: Scope, reference: string): Promise<StoredRun[]> {
-  const exact = await runsUnder(scope, [reference]);
-  if (exact.length > 0 || reference.length < SHORTEST_PREFIX) return exact;
-  const completions = await select<{ key: string }>(
-    scope.engine,
+const quoted = (id: string): string => JSON.stringify(id.length > 200 ? oneLine(id, 200) : id);
+
+async function keysStarting({ engine, project }: Scope, prefix: string): Promise<string[]> {
+  const rows = await select<{ key: string }>(
+    engine,
     `SELECT DISTINCT key FROM trace_keys WHERE project = {project:String} AND startsWith(key, {prefix:String})
     ORDER BY key LIMIT {limit:UInt32}`,
-    { project: scope.project, prefix: reference, limit: MOST_COMPLETIONS },
+    { project, prefix, limit: MOST_COMPLETIONS },
   );
-  return runsUnder(
-    scope,
-    completions.map((row) => row.key),
-  );
+  return rows.map((row) => row.key);
 }
 
 /** A key stands for the run of that id or, if there is none, for the runs that its traces have gone to. */

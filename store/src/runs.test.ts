@@ -45,12 +45,22 @@ test("a run is found by its id, an earlier id, a trace id in either case, or a p
   const traceId = `abcdef${newTraceId().slice(6)}`;
   await store.put([inSession("session 7", { traceId }), inRun("ticket-4812"), inRun("ticket-5")]);
   await store.put([inRun("ticket-4812", { traceId })]);
-  for (const name of ["ticket-4812", "session 7", traceId, traceId.toUpperCase(), "abcdef", "ticket-4"]) {
+  for (const name of ["ticket-4812", "session 7", traceId, traceId.toUpperCase(), "abcdef", "ABCDEF"]) {
     expect(await store.resolveRun(name)).toMatchObject({ id: "ticket-4812", records: 3 });
   }
-  await expect(store.resolveRun("ticket")).rejects.toThrow(/more than one run.*ticket-4812/);
+  await expect(store.resolveRun("ticket-4")).rejects.toThrow('Did you mean "ticket-4812"?');
   await expect(store.resolveRun("abcde")).rejects.toThrow("at least 6 characters");
   await expect(store.resolveRun("%%%%%%")).rejects.toThrow(NotFoundError);
+});
+
+test("only a long generated id may be shortened, and never for a change", async () => {
+  const store = await db.open();
+  const uuids = ["5a2c0863-216d-488c-9f6d-d8288dc90478", "5a2c0899-216d-488c-9f6d-d8288dc90478"];
+  await store.put([...uuids, "1234567", "abc123"].map((id) => inRun(id)));
+  expect((await store.resolveRun("5a2c0863-2")).id).toBe(uuids[0]);
+  await expect(store.resolveRun("5a2c08")).rejects.toThrow("more than one run");
+  await expect(store.resolveRun("5a2c086", { whole: true })).rejects.toThrow(`Did you mean "${uuids[0]}"?`);
+  for (const name of ["123456", "ABC123"]) await expect(store.resolveRun(name)).rejects.toThrow(NotFoundError);
 });
 
 test("a whole id wins over a longer id that starts with it", async () => {

@@ -9,7 +9,7 @@ import { PART_COLUMNS, RAW_COLUMNS, type RawRecords } from "./record-columns.ts"
 import { type RecordHashes, recordHashes } from "./record-hashes.ts";
 import { type Reading, readColumns, unheldRecords } from "./record-reader.ts";
 import type { RecordWriter } from "./record-writer.ts";
-import { resolveRun } from "./resolve-run.ts";
+import { type Naming, resolveRun } from "./resolve-run.ts";
 import { findRuns, type StoredRun, type StoredTrace, tracesUnder } from "./run-membership.ts";
 import {
   type Backlog,
@@ -46,7 +46,7 @@ export interface Store {
 
   findTraces(traceIds: string[]): Promise<StoredTrace[]>;
   findRuns(runIds: string[]): Promise<StoredRun[]>;
-  resolveRun(reference: string): Promise<StoredRun>;
+  resolveRun(reference: string, naming?: Naming): Promise<StoredRun>;
 
   /** Ask before looking up the runs. Of two summaries or retirements of a run, the greater generation stands. */
   nextGeneration(): Promise<bigint>;
@@ -89,7 +89,7 @@ export function projectStore(
     readRecordParts: (traceIds, how) => readColumns(scope, PART_COLUMNS, traceIds, how),
     findTraces: (traceIds) => tracesUnder(scope, traceIds),
     findRuns: (runIds) => findRuns(scope, runIds),
-    resolveRun: (reference) => resolveRun(scope, reference),
+    resolveRun: (reference, naming) => resolveRun(scope, reference, naming),
     nextGeneration: () => nextGeneration(scope),
     saveSummaries: (summaries) =>
       eraser.unlessErased(

@@ -173,3 +173,26 @@ test("a total that is a lower bound is shown as one, and its facets wait to be a
   expect(counted).toHaveLength(1);
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
+
+test('a run with the id ".." opens from the ledger, which then tells of its erasure', async () => {
+  const { page, service } = app;
+  const root = otlpSpan({ seconds: 9, attributes: { "headwater.kind": "run", "headwater.run.id": ".." } });
+  const within = { traceId: root.traceId, parentSpanId: root.spanId, at: 1 };
+  await sendSpans(service, [
+    root,
+    toolSpan("send_wire", {}, "ok", within),
+    otlpSpan({ ...within, name: "maria.koch" }),
+  ]);
+  await page.goto("/effects?tool=send_wire");
+  await follow("send_wire");
+  await page.getByRole("article", { name: "Audit record" }).getByText("On whose authority").waitFor();
+  expect(page.url()).toContain(root.traceId);
+
+  const body = JSON.stringify({ subject: "maria.koch", confirm: true });
+  await service.json("/api/v1/erasures", { method: "POST", body });
+  for (const screen of ["blast-radius", "effects"]) {
+    await page.goto(`/${screen}?tool=send_wire`);
+    await shows("from 1 run in this range");
+  }
+  expect(await region(page, "Ledger").textContent()).toContain("Approval unknown after erasure");
+});

@@ -26,7 +26,7 @@ export const typed = (...commands: string[]): Block => ({
 });
 
 const DEFAULT_URL = "http://127.0.0.1:4318";
-/** How much of a run's id the guides ask a reader to copy. */
+/** How much of a run's id the guides keep where they shorten it. */
 const COPIED = 6;
 
 /** Does what the blocks say, in order, in one shell. It fails if a command does, or prints what its page does not show. */
@@ -51,7 +51,7 @@ export async function follow(blocks: Block[], { url, cwd, path, env, standIns }:
     if (shown === undefined) return;
     const ids = matchShown(shown.replaceAll(DEFAULT_URL, url), output);
     if (!ids) expect.fail(`${place} shows other output than this:\n$ ${commands}\n${output}`);
-    for (const [theirs, ours] of ids) words.set(theirs.slice(0, COPIED), ours.slice(0, COPIED));
+    for (const [theirs, ours] of ids) words.set(theirs, ours).set(theirs.slice(0, COPIED), ours.slice(0, COPIED));
   }
 
   try {

@@ -52,3 +52,30 @@ test.each([CONTENT, EVERYTHING])("a second payment is not called the first once 
   expect(explain(payments).why().idempotency.execution).toBe("duplicate");
   expect(explain(payments.with(1, without(texts, payments[1]))).why().idempotency.execution).toBeNull();
 });
+
+const decided = (decision) => [
+  { "headwater.kind": "approval", "headwater.approval.decision": decision },
+  { name: "send_payment" },
+];
+
+test.each([[["rejected"]], [["rejected", "approved"]], [["approved", "rejected"]]])(
+  "of the decisions %o the last is erased, and the approval is unknown",
+  (decisions) => {
+    const all = declared([...decisions.map(decided), tool("send_payment", { account: "ACCT-88231" }, "ok")]);
+    const before = explain(all).facts().steps.at(-1);
+    expect(before.effect.approval).toBe(decisions.at(-1) === "approved" ? "given" : "rejected");
+
+    const run = explain(all.with(-2, without(EVERYTHING, all.at(-2))));
+    const after = run.facts().steps.at(-1);
+    expect(after).toMatchObject({ event: before.event, step: before.step - 1, effect: { approval: "unknown" } });
+    expect(run.gaps.map(({ message }) => message).join()).toContain("Cite event ids.");
+    expect(run.why().summary).toContain("rests on what erasure has left");
+    expect(run.why().authorization.statements[0].text).toContain("cannot be told for sure");
+  },
+);
+
+test("a command that was an effect by its arguments is known to be missing once they are erased", () => {
+  const all = declared([tool("bash", { command: "rm -r build" }, "")]);
+  expect(explain(all).facts().steps[0].effect).toBeDefined();
+  expect(explain(all.map((record) => without(CONTENT, record))).facts().erased).toBe("effects");
+});

@@ -1,6 +1,7 @@
 import { ATTR, groupBy, oneLine, plural, type TraceRecord } from "@headwater/model";
 import { unique } from "../collections.ts";
 import { amount, text } from "../dialects/fields.ts";
+import { isBlank } from "./erasures.ts";
 import { type Event, hasRealTime } from "./event.ts";
 import type { Gaps } from "./gaps.ts";
 
@@ -48,6 +49,7 @@ function findSequenceHoles(records: TraceRecord[], gaps: Gaps): void {
     (record) => text(record.attributes[ATTR.stream]) ?? "",
   );
   streams.delete("");
+  const fates = records.some(isBlank) ? "erased, lost, or still open" : "lost, or still open";
   for (const stream of [...streams.keys()].sort()) {
     const numbers = unique(streams.get(stream)?.map((record) => amount(record.attributes[ATTR.sequence])) ?? []);
     const holes: string[] = [];
@@ -62,7 +64,7 @@ function findSequenceHoles(records: TraceRecord[], gaps: Gaps): void {
     const which = oneLine(holes.join(", "), 200);
     gaps.add(
       "sequence-hole",
-      `Stream ${oneLine(stream, 40)} lacks ${plural(missing, "record")} (number ${which}): lost, or still open.`,
+      `Stream ${oneLine(stream, 40)} lacks ${plural(missing, "record")} (number ${which}): ${fates}.`,
     );
   }
 }

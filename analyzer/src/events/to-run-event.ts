@@ -1,4 +1,4 @@
-import { ATTR, type EventSource, oneLine, type RunEvent, type Usage } from "@headwater/model";
+import { ATTR, type EventSource, oneLine, type RunEvent, STEP_NAME_LENGTH, type Usage } from "@headwater/model";
 import { unique } from "../collections.ts";
 import { totalCost } from "../cost/price-calls.ts";
 import { position } from "../dialects/fields.ts";
@@ -67,7 +67,7 @@ export function captionOf(event: Event): Pick<RunEvent, "name" | "preview" | "er
   const said = textOf(speaks(event) ? event.output : event.input);
   const calls = said ? undefined : event.reply?.calls.map((call) => call.name).join(", ");
   return {
-    name: oneLine(event.name, PREVIEW_LENGTH),
+    name: oneLine(event.name, STEP_NAME_LENGTH),
     preview: oneLine(calls ? `asks for ${calls}` : said, PREVIEW_LENGTH),
     error: event.error && oneLine(event.error, PREVIEW_LENGTH),
     recovered: event.status === "error" ? event.recoveredBy !== undefined : undefined,

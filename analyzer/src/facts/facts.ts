@@ -19,6 +19,7 @@ export function facts(run: Run, { described, attribution, findings, measured }: 
   const agent = described.agent ?? described.service ?? "";
   return {
     steps: stepFacts(run, version),
+    erased: run.erased,
     findings,
     cause: attribution && described.status === "failed" ? causeOf(run, attribution, findings, agent) : null,
     lookalike: described.status === "completed" ? lookalikeOf(run, findings, agent) : undefined,

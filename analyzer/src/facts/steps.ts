@@ -8,6 +8,7 @@ import { visitPayload } from "../events/payloads.ts";
 import { captionOf } from "../events/to-run-event.ts";
 import { isStrong } from "../graph/link.ts";
 import type { Run } from "../run.ts";
+import { doubtedAfterErasure } from "./erased-authority.ts";
 
 /** Of a step's input, and again of its output. */
 const SEARCHED_LENGTH = 100_000;
@@ -36,7 +37,7 @@ export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts
       writes: event.writes ?? [],
       resourcesInferred: event.inferred?.includes("resources") ?? false,
       lease: leaseOf(event, standing),
-      effect: effectOf(event, standing),
+      effect: doubtedAfterErasure(effectOf(event, standing), standing, run.erased),
       values: unique(run.uses[event.index].map(({ value }) => (value.type === "passage" ? undefined : value.text))),
       causes: causes[event.index],
       text: `${name}\n${wordsOf(event.input)}\n${wordsOf(event.output)}\n${wordsOf(event.error)}`,

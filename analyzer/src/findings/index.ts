@@ -1,5 +1,6 @@
 import { capitalized, type Finding, stepName } from "@headwater/model";
 import { flatMap, unique } from "../collections.ts";
+import { RESTS_ON_REMAINS } from "../events/erasures.ts";
 import { ids } from "../events/event.ts";
 import { blindResume } from "./blind-resume.ts";
 import { blindRetry } from "./blind-retry.ts";
@@ -83,7 +84,7 @@ export function findings(run: Examined): Finding[] {
       events: unique(occurrence.events),
     })),
   );
-  const doubt = run.gaps.has("content-erased") ? " This rests on what erasure has left of the run." : "";
+  const doubt = run.gaps.has("content-erased") ? ` ${RESTS_ON_REMAINS}` : "";
   return found
     .sort(
       (a, b) =>

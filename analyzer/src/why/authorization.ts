@@ -1,19 +1,24 @@
 import { listed, oneLine, type Statement, stepName, type Why } from "@headwater/model";
 import { describeApproval, describePermission } from "../authority/describe.ts";
 import type { Standing } from "../authority/standing.ts";
+import { lostRecords } from "../events/erasures.ts";
 import { type Event, isRequest } from "../events/event.ts";
 import { quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { inferred, stated } from "./statements.ts";
 
+const MAY_BE_ERASED =
+  "This cannot be told for sure: whole records were erased, and an approval, a refusal, a lease or an intent may have been among them.";
+
 /** The intent, lease and human decision that were in force at that moment, or their absence. */
-export function authorization({ authority, steps }: Run, event: Event): Why["authorization"] {
+export function authorization({ authority, steps, erased }: Run, event: Event): Why["authorization"] {
   const standing = authority.standings.get(event);
   if (!standing || !(event.effect || standing.gates.length > 0))
     return { intent: null, lease: null, approval: null, statements: [] };
   const { intent, permission, approval, gates, brokenConstraints, nonGoals } = standing;
   const statements: Statement[] = [];
 
+  if (lostRecords(erased)) statements.push(stated(MAY_BE_ERASED));
   if (intent) statements.push(stated(describeIntent(intent), intent));
   for (const { event: revision, oversteps } of authority.revisions) {
     if (oversteps.length === 0 || revision.index > event.index || revision.index < (intent?.index ?? 0)) continue;
@@ -39,7 +44,8 @@ export function authorization({ authority, steps }: Run, event: Event): Why["aut
   const absent = [!intent && "intent", !permission && "lease", !approval && "approval"].filter(
     (part) => part !== false,
   );
-  if (absent.length > 0) statements.push(stated(`No ${listed(absent).replace(" and ", " or ")} is recorded for it.`));
+  const where = lostRecords(erased) ? "in what erasure has left" : "for it";
+  if (absent.length > 0) statements.push(stated(`No ${listed(absent).replace(" and ", " or ")} is recorded ${where}.`));
   const message =
     !intent && !approval && !gates.some(({ passedBy }) => passedBy)
       ? steps.slice(0, event.step).findLast(isRequest)
@@ -47,7 +53,7 @@ export function authorization({ authority, steps }: Run, event: Event): Why["aut
   if (message) {
     statements.push(
       stated(
-        `The only evidence is the person's last message before it, at step ${message.step}: ${quoted(message.input, 200)}`,
+        `The only evidence ${erased ? "left " : ""}is the person's last message before it, at step ${message.step}: ${quoted(message.input, 200)}`,
         message,
       ),
     );

@@ -3,6 +3,7 @@ import { permits } from "../authority/approvals.ts";
 import { describeApproval, describePermission } from "../authority/describe.ts";
 import { prohibitionOf } from "../authority/prohibition.ts";
 import { isUnauthorized } from "../authority/standing.ts";
+import { RESTS_ON_REMAINS } from "../events/erasures.ts";
 import type { Event } from "../events/event.ts";
 import { ending, quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
@@ -22,7 +23,12 @@ export function summarize(
     (cause === event.retryOf
       ? `It was a retry of step ${cause.step ?? cause.name}.`
       : `It was set off by ${stepName(cause)}.`);
-  return [`${subject} ${ending(event)}.`, breach(run, event) ?? origin, cautions[0]?.text ?? grounding(args)]
+  return [
+    `${subject} ${ending(event)}.`,
+    breach(run, event) ?? origin,
+    cautions[0]?.text ?? grounding(args),
+    run.erased && RESTS_ON_REMAINS,
+  ]
     .filter(Boolean)
     .join(" ");
 }

@@ -11,7 +11,7 @@ type AnnotateOptions = Partial<NewAnnotation> & { url: string; json?: boolean };
 export function annotateCommand(): Command {
   return new Command("annotate")
     .description("confirm or correct a run's cause, or add a note or a score")
-    .argument("<run>", "a run's id on the server, or its first 6 or more characters")
+    .argument("<run>", "a run's whole id on the server, or one of its trace ids")
     .argument("[event]", "a step's number, name or id (default: the whole run)")
     .option("--cause", "the failure began at the event; with no event, confirms the first suspect")
     .addOption(new Option("--class <class>", "what kind of cause it is").choices(FailureClass.options))

@@ -1,4 +1,4 @@
-import { checked, Erasure, ErasureRequest, plural } from "@headwater/model";
+import { checked, Erasure, ErasureRequest, oneLine, plural } from "@headwater/model";
 import { Command } from "commander";
 import { callApi } from "../client.ts";
 import { jsonOption, urlOption } from "../options/common.ts";
@@ -10,7 +10,7 @@ type EraseOptions = Omit<ErasureRequest, "run" | "confirm"> & { yes?: boolean; u
 export function eraseCommand(): Command {
   return new Command("erase")
     .description("erase a run's content, or everything that mentions a subject")
-    .argument("[run]", "a run's id on the server, or its first 6 or more characters")
+    .argument("[run]", "a run's whole id on the server, or one of its trace ids")
     .option("--everything", "the run's structure too: names, times and all other attributes")
     .option("--subject <text>", "whatever mentions it, in any run")
     .option("--reason <text>", "kept with each run, and shown in its report")
@@ -56,7 +56,7 @@ function erasureStory({ done, runs, runIds, content, everything, forged }: Erasu
         text: `${done ? "Erased" : "This would erase"} ${losses.join(", and ")}, in ${plural(runs, "run")}.`,
         tone: "strong",
       },
-      ...runIds.map((id) => indented(id)),
+      ...runIds.map((id) => indented(oneLine(id, 200))),
       ...(runs > runIds.length ? [indented(`and ${runs - runIds.length} more`, "quiet")] : []),
     ],
     notes.flatMap((text) => (text ? { text } : [])),

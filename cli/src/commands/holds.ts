@@ -16,7 +16,7 @@ export function holdsCommand(): Command {
     holds.command(name).description(description).addOption(jsonOption()).addOption(urlOption());
 
   subcommand("place", "put a run, or the whole project, under a legal hold")
-    .argument("[run]", "a run's id on the server, or its first 6 or more characters")
+    .argument("[run]", "a run's whole id on the server, or one of its trace ids")
     .option("--whole-project", "every run, also those to come")
     .requiredOption("--reason <text>", "it goes into the signed log, where it can never be erased")
     .action(async (run: string | undefined, { url, json, ...given }: HoldOptions) => {

@@ -1,6 +1,8 @@
 import {
   EventKind,
   EventStatus,
+  erasedRunsCsv,
+  erasedRunsWords,
   type FoundStep,
   STEP_CSV_HEADER,
   StepPage,
@@ -12,7 +14,7 @@ import { wholeNumber } from "../options/common.ts";
 import { type ServerOptions, suggestAt, withFilters } from "../options/search.ts";
 import { pagesOf, totalAfter } from "../pages.ts";
 import { stepsStory } from "../stories/search.ts";
-import { printJson, printStory, printText } from "../terminal/output.ts";
+import { printJson, printStory, printText, tell } from "../terminal/output.ts";
 
 type StepsOptions = StepSearch & ServerOptions & { limit?: number; csv?: boolean; effects?: boolean };
 
@@ -35,13 +37,18 @@ export function stepsCommand(): Command {
       const call = { path: "steps", query: { ...filter, effect: effects }, reply: StepPage };
       const steps: FoundStep[] = [];
       let count = { total: 0, totalIsLowerBound: false };
+      let erasedRuns = 0;
       let header = STEP_CSV_HEADER;
       for await (const page of pagesOf(url, call, limit ?? (json || csv ? undefined : 20))) {
         if (csv) await printText(header + page.steps.map(stepCsvRow).join(""));
         else if (json) for (const step of page.steps) await printJson(step);
         else steps.push(...page.steps);
         [count, header] = [totalAfter(steps.length, page), ""];
+        erasedRuns = page.erasedRuns;
       }
-      if (!json && !csv) await printStory(stepsStory(steps, count, effects ? "effect" : "step", suggestAt(url)));
+      if (csv) await printText(erasedRunsCsv(erasedRuns));
+      else if (!json)
+        await printStory(stepsStory(steps, { ...count, erasedRuns }, effects ? "effect" : "step", suggestAt(url)));
+      else if (erasedRuns > 0) tell(erasedRunsWords(erasedRuns));
     });
 }

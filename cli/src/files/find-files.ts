@@ -1,9 +1,9 @@
 import { open, readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { startsLikeTraceFile } from "@headwater/collector";
+import { TRACE_FILE_NAME } from "@headwater/model";
 
 /** A file with such a name is meant to hold data, so a fault in it is reported and not passed over. */
-export const TRACE_FILE_NAME = /\.(json|jsonl|ndjson|pb|binpb|gz)$/i;
 
 const HEAD_BYTES = 4096;
 

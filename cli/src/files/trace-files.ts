@@ -1,5 +1,5 @@
 // Trace files as a command takes them: runs are picked by flag, and trouble is told on the terminal.
-import { InputError, type Limits } from "@headwater/model";
+import { abbreviates, InputError, type Limits } from "@headwater/model";
 import { reportFailure } from "../failure.ts";
 import { tell } from "../terminal/output.ts";
 import { isFolder } from "./find-files.ts";
@@ -30,13 +30,11 @@ export function pickRun(name: string, runs: FileRun[], wanted: string | undefine
   );
 }
 
-const SHORTEST_PREFIX = 6;
-
 function findRun(runs: FileRun[], wanted: string): FileRun | undefined {
   const exact = (/^\d+$/.test(wanted) && runs[Number(wanted)]) || runs.find(({ id }) => id === wanted);
-  if (exact || wanted.length < SHORTEST_PREFIX) return exact;
+  if (exact) return exact;
   const matches = runs.filter(
-    ({ id, records }) => id.startsWith(wanted) || records.some(({ traceId }) => traceId.startsWith(wanted)),
+    ({ id, records }) => abbreviates(wanted, id) || records.some(({ traceId }) => abbreviates(wanted, traceId)),
   );
   return new Set(matches.map(({ id }) => id)).size === 1 ? matches[0] : undefined;
 }

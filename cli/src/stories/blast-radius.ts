@@ -1,4 +1,5 @@
 import {
+  type BlastQuery,
   type BlastRadius,
   type FoundStep,
   listed,
@@ -11,17 +12,24 @@ import {
 import type { Suggest } from "../options/search.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { bullet, capped, marked, statusWords, suggestions } from "./parts.ts";
-import { stepWords } from "./search.ts";
+import { runLabel, runOperand } from "./run-names.ts";
+import { erasedRunsLines, stepWords } from "./search.ts";
 import { wordsFor } from "./words-for.ts";
 
-export function blastStory({ runs, unversioned }: BlastRadius, all: boolean, suggest: Suggest): Story {
+export function blastStory(
+  { runs, unversioned, erasedRuns }: BlastRadius,
+  query: BlastQuery,
+  all: boolean,
+  suggest: Suggest,
+): Story {
   const doubt = `${plural(unversioned, "other run")} consumed it at no recorded version, and may be touched too.`;
   const doubts: Line[] = unversioned > 0 ? [{ text: doubt, tone: "doubt" }] : [];
+  doubts.push(...erasedRunsLines(erasedRuns));
   if (runs.length === 0)
     return [
       [
         { text: "No run is recorded as having consumed it. A search with --text also finds runs that only saw it." },
-        { text: "A resource's id must match in full, but for *, which stands for any text." },
+        { text: matchingWords(query) },
         ...doubts,
       ],
     ];
@@ -39,17 +47,28 @@ export function blastStory({ runs, unversioned }: BlastRadius, all: boolean, sug
     ],
     capped(sorted, 10, { all }, (touched) => touchedLines(touched, all)),
     suggestions("Next", [
-      ["The edges in the first run, and which are inferred", suggest("impact", [run.id, `${consumers[0].step}`])],
-      ["Which other runs read what it wrote", suggest("resource-edges", [run.id])],
+      [
+        "The edges in the first run, and which are inferred",
+        suggest("impact", [runOperand(run), `${consumers[0].step}`]),
+      ],
+      ["Which other runs read what it wrote", suggest("resource-edges", [runOperand(run)])],
     ]),
   ];
+}
+
+function matchingWords({ resource, tool, lease }: BlastQuery): string {
+  if (resource || tool)
+    return `A ${tool ? "tool's name" : "resource's id"} must match in full, but for *, which stands for any text.`;
+  return lease
+    ? "A lease's id must match in full."
+    : "A value must match in full. Small counts and free prose are not values.";
 }
 
 function touchedLines({ run, consumers, dependentEffects, laterEffects }: TouchedRun, all: boolean): Line[] {
   const places = consumers.map(({ step, name }) => `${step} (${oneLine(name, 40)})`);
   return [
     { text: `${oneLine(run.name, 60)} (${statusWords(run)})`, tone: "strong" },
-    indented(run.id, "command"),
+    indented(runLabel(run), "command"),
     indented(`Consumed at ${places.length > 1 ? "steps" : "step"} ${listed(places)}.`),
     ...capped(dependentEffects, 5, { all }, (effect) =>
       bullet(
@@ -92,6 +111,6 @@ function edgeLines({ resource, writer, reader, versions }: ResourceEdge, other: 
   const name = marked(oneLine(resource, 120), writer.resourcesInferred || reader.resourcesInferred);
   return [
     bullet(`${name}: last written by ${place(writer)}, read by ${place(reader)}. ${wordsFor(VERSIONS, versions)}`),
-    indented(other.run.id, "command", 2),
+    indented(runLabel(other.run), "command", 2),
   ];
 }

@@ -1,4 +1,4 @@
-import { type ImportResult, plural } from "@headwater/model";
+import { canTravel, type ImportResult, plural } from "@headwater/model";
 import { runLink } from "../client.ts";
 import { urlFlags } from "../options/common.ts";
 import { commandLine } from "../terminal/command-line.ts";
@@ -13,7 +13,7 @@ export function importStory({ runIds, records, newRecords }: ImportResult, url: 
       ? `Nothing was new: the server already held ${runs} (${plural(records, "record")}).`
       : `Imported ${runs}: ${plural(records, "record")}, ${novelty}.`;
   const next: Suggestion[] =
-    runIds.length === 1
+    runIds.length === 1 && canTravel(runIds[0])
       ? [
           ["Ask about it", commandLine("why", runIds, urlFlags(url))],
           ["In the browser", runLink(url, runIds[0])],

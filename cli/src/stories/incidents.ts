@@ -1,7 +1,8 @@
-import { type Incident, type IncidentList, oneLine, plural, type Tally } from "@headwater/model";
+import { type Incident, type IncidentList, type NamedRun, oneLine, plural, type Tally } from "@headwater/model";
 import type { Suggest } from "../options/search.ts";
 import { indented, type Paragraph, type Story } from "../terminal/story.ts";
 import { suggestions } from "./parts.ts";
+import { runLabel, runOperand } from "./run-names.ts";
 import { sparkline, timeWords } from "./search.ts";
 
 /** `flags` repeat the filter that the list was made with. */
@@ -33,10 +34,12 @@ export function incidentsStory(list: IncidentList, flags: string[], suggest: Sug
     ].map((text) => ({ text, tone: "quiet" })),
     suggestions("Next", [
       ["The runs of the first group", suggest("runs", [], ["--incident", first.id, ...flags])],
-      ["Where its newest run went wrong", suggest("blame", [first.examples[0].runId])],
+      ["Where its newest run went wrong", suggest("blame", [runOperand(newestRun(first))])],
     ]),
   ];
 }
+
+const newestRun = ({ examples: [{ runId, traceId }] }: Incident): NamedRun => ({ id: runId, traceId });
 
 function groupLines(incident: Incident): Paragraph {
   const { id, title, signature, runs, completedAlike, surfaces, tasks, examples } = incident;
@@ -53,7 +56,7 @@ function groupLines(incident: Incident): Paragraph {
     { lead: `${id}  `, text: `${plural(runs, "run")}: ${title}`, tone: signature.clear ? "bad" : "doubt" },
     ...facts.flatMap((fact) => (fact ? indented(fact) : [])),
     ...(signature.clear ? [indented(`Newest: ${oneLine(examples[0].headline, 300)}`, "quiet")] : []),
-    indented(examples[0].runId, "command"),
+    indented(runLabel(newestRun(incident)), "command"),
   ];
 }
 

@@ -3,6 +3,7 @@ import { urlFlags } from "../options/common.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { indented, type Line, type Story } from "../terminal/story.ts";
 import { capped, listHeading, type Suggestion, statusWords, suggestions, type Telling } from "./parts.ts";
+import { runLabel, runOperand } from "./run-names.ts";
 
 export interface AnalysedRun {
   summary: RunSummary;
@@ -43,9 +44,9 @@ export function storedRunsStory(runs: RunSummary[], list: { count: PageTotal; ur
   const chosen = runs.find(hasFailed) ?? runs[0];
   return [
     [listHeading(runs.length, count, filtered ? "matching run" : "run")],
-    runs.flatMap((run) => runLines(run, run.id)),
+    runs.flatMap((run) => runLines(run, runLabel(run))),
     suggestions("Next", [
-      firstQuestion(chosen, (name) => commandLine(name, [chosen.id], urlFlags(url))),
+      firstQuestion(chosen, (name) => commandLine(name, [runOperand(chosen)], urlFlags(url))),
       ["In the browser", url],
     ]),
   ];

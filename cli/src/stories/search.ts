@@ -1,5 +1,6 @@
 import {
   capitalized,
+  erasedRunsWords,
   type Facets,
   type FoundStep,
   isoTime,
@@ -9,8 +10,9 @@ import {
   type StepSummary,
 } from "@headwater/model";
 import type { Suggest } from "../options/search.ts";
-import { indented, type Story, section } from "../terminal/story.ts";
+import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { listHeading, marked, OUTCOMES, suggestions } from "./parts.ts";
+import { runLabel, runOperand } from "./run-names.ts";
 import { wordsFor } from "./words-for.ts";
 
 const BARS = "▁▂▃▄▅▆▇█";
@@ -34,7 +36,9 @@ export function stepWords({ step, name, status, effect, lease }: StepSummary): s
     effect?.sandbox && "in a sandbox",
     effect?.deduplicated && "deduplicated",
     effect?.permission === "missing" && "not authorized",
-    effect && lease !== undefined && `${effect.permission} lease ${lease}`,
+    effect?.permission === "unknown"
+      ? "permission unknown"
+      : effect && lease !== undefined && `${effect.permission} lease ${lease}`,
     effect?.approvedBy ? `approved by ${effect.approvedBy}` : effect?.approval && `approval ${effect.approval}`,
   ].filter(Boolean);
   return `step ${step} (${oneLine(name, 60)}) ${wordsFor(OUTCOMES, status)}${notes.length > 0 ? `; ${notes.join(", ")}` : ""}`;
@@ -55,18 +59,30 @@ export function facetsStory({ total, facets, histogram }: Facets): Story {
   ];
 }
 
-export function stepsStory(steps: FoundStep[], count: PageTotal, noun: string, suggest: Suggest): Story {
-  if (steps.length === 0) return [[{ text: `No ${noun} matches.` }]];
+export function erasedRunsLines(runs: number): Line[] {
+  return runs > 0 ? [{ text: erasedRunsWords(runs), tone: "doubt" }] : [];
+}
+
+export function stepsStory(
+  steps: FoundStep[],
+  count: PageTotal & { erasedRuns: number },
+  noun: string,
+  suggest: Suggest,
+): Story {
+  const doubts = erasedRunsLines(count.erasedRuns);
+  if (steps.length === 0) return [[{ text: `No ${noun} matches.` }, ...doubts]];
   return [
-    [listHeading(steps.length, count, noun)],
+    [listHeading(steps.length, count, noun), ...doubts],
     steps.flatMap((step) => [
       {
         text: `${step.start === null ? "No time" : timeWords(step.start)}, ${stepWords(step)}`,
         tone: step.status === "error" ? "bad" : "strong",
       },
       ...[step.preview, step.error].flatMap((words) => (words ? indented(words, "quiet") : [])),
-      indented(step.run.id, "command"),
+      indented(runLabel(step.run), "command"),
     ]),
-    suggestions("Next", [["Why the first one happened", suggest("why", [steps[0].run.id, `${steps[0].step}`])]]),
+    suggestions("Next", [
+      ["Why the first one happened", suggest("why", [runOperand(steps[0].run), `${steps[0].step}`])],
+    ]),
   ];
 }

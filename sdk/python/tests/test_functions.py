@@ -329,3 +329,9 @@ def test_a_decorator_may_lack_its_parentheses(word, hw, receiver):
 def test_a_misspelt_option_is_named(hw, caplog):
     assert hw.tool("pay", efect="irreversible", target="ledger")(lambda: "paid")() == "paid"
     assert caplog.messages == ["headwater: tool has no option efect, so it was left out"]
+
+
+@pytest.mark.parametrize("run_id", ["..", "x" * 201])
+def test_a_url_names_the_trace_if_it_may_not_carry_the_id(hw, run_id):
+    with hw.run("odd", id=run_id) as run:
+        assert len(run.url.rpartition("/runs/")[2]) == 32

@@ -17,6 +17,8 @@ import { suspension } from "./waits.ts";
 
 const HEARTBEAT_MS = 30_000;
 
+const fitsUrl = (id: string): boolean => id !== "." && id !== ".." && id.length <= 200;
+
 /** One trace belongs to one run. These are the run ids of the application's traces that have one. */
 const traceOwners = new Recent<string>(10_000);
 
@@ -111,7 +113,7 @@ function share<T>({ pipeline, url, version }: Agent, id: string, begin: () => Be
     const handle: Run = {
       ...vocabulary(pipeline, enter),
       id,
-      url: `${url}/runs/${encodeURIComponent(id)}`,
+      url: `${url}/runs/${encodeURIComponent(fitsUrl(id) ? id : (originOf(step)?.span.traceId ?? id))}`,
       dependsOn: step.dependsOn,
       get token() {
         return step.token;

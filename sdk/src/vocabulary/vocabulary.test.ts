@@ -222,3 +222,8 @@ test("a trace belongs to its first run: a later or nested run starts its own, wi
   expect([first.links, nested.links, second.links]).toEqual([[], [{ to: first.spanId }], [{ to: first.parentSpanId }]]);
   expect(announcements(second)[0].traceId).toBe(second.traceId);
 });
+
+test.each(["..", "x".repeat(201)])("a run's address names its trace if a URL may not carry its id: %#", async (id) => {
+  const { hw } = await startRecording();
+  expect(hw.run({ name: "odd", id }, (run) => run.url)).toMatch(/\/runs\/[0-9a-f]{32}$/);
+});

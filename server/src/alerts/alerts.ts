@@ -119,7 +119,7 @@ export class Alerts {
         const key = { rule, subject: subjects[0], occurrence: occurrence.id };
         const { publicUrl } = this.options;
         const isLast = seen.size === MOST_PER_RUN;
-        const body = messageOf(occurrence, { id: digest(key), rule, runId: run.id, publicUrl, isLast });
+        const body = messageOf(occurrence, { id: digest(key), rule, run, publicUrl, isLast });
         alerts.push({ ...key, state: "pending", body, raisedAt: now, attempts: 0, dueAt: now });
       }
     }

@@ -1,21 +1,21 @@
-import { oneLine } from "@headwater/model";
+import { type NamedRun, oneLine, runHandle } from "@headwater/model";
 import type { Occurrence } from "./occurrences.ts";
 
 interface Posting {
   id: string;
   rule: string;
-  runId: string;
+  run: NamedRun;
   publicUrl: string;
   /** The rule will post nothing more about this run. */
   isLast: boolean;
 }
 
 /** The JSON that is posted: `text` for Slack and its like, and `headwater` for programs. */
-export function messageOf(occurrence: Occurrence, { id, rule, runId, publicUrl, isLast }: Posting): string {
+export function messageOf(occurrence: Occurrence, { id, rule, run, publicUrl, isLast }: Posting): string {
   const { finding, incident, event, name, service, agent, message } = occurrence;
   // A finding is explained by what led to it. An incident's event is its cause, so there the slice runs forward.
   const view = event && `?${new URLSearchParams({ event, only: "true", ...(incident && { impact: "true" }) })}`;
-  const link = `${publicUrl}/runs/${encodeURIComponent(runId)}${view ?? ""}`;
+  const link = `${publicUrl}/runs/${encodeURIComponent(runHandle(run))}${view ?? ""}`;
   const owner = agent ?? service;
   const lines = [
     `*${escaped(rule)}*: ${finding ? `${finding.rule} (${finding.severity})` : "a new incident"}`,
@@ -27,7 +27,7 @@ export function messageOf(occurrence: Occurrence, { id, rule, runId, publicUrl, 
   const headwater = {
     id,
     alert: rule,
-    run: runId,
+    run: run.id,
     event,
     rule: finding?.rule,
     severity: finding?.severity,

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Route } from "./route.ts";
 
 const PATH_PARAMETERS: Record<string, string> = {
-  id: "A run id, any of its trace ids, or at least the first 6 characters of either.",
+  id: "A run id, any of its trace ids, or the first 6 or more characters of a UUID or hex id. A change takes a whole id.",
   other: "Another run, named in the same way.",
   keyId: "A key's id.",
   holdId: "A hold's id.",

@@ -1,5 +1,13 @@
 // The questions about several runs.
-import { BlastQuery, type Incident, IncidentFilter, isoTime, RunFilter, type StepSummary } from "@headwater/model";
+import {
+  BlastQuery,
+  type Incident,
+  IncidentFilter,
+  isoTime,
+  RunFilter,
+  runHandle,
+  type StepSummary,
+} from "@headwater/model";
 import { z } from "zod";
 import { Paged } from "./bounded.ts";
 import { offset, run, runLine, stepLine, type Tool, tool } from "./tool.ts";
@@ -33,7 +41,7 @@ export const ACROSS_TOOLS: Tool[] = [
 
   tool({
     name: "blast_radius",
-    description: `The runs that consumed one resource, value, tool or lease, and their effects that depend on it. \`laterEffects\` came after it with no recorded dependency. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
+    description: `The runs that consumed one resource, value, tool or lease, and their effects that depend on it. \`laterEffects\` came after it with no recorded dependency. \`erasedRuns\` may have consumed it too. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
     input: BlastQuery.extend({ limit }),
     forMore: `${SMALLER_PAGE} slice with \`impact\` lists one run's steps.`,
     async answer(source, query) {
@@ -98,6 +106,6 @@ function incidentLine({
   examples,
 }: Incident): object {
   const [first, last] = [firstSeen, lastSeen].map(isoTime);
-  const newest = examples.map(({ runId, event }) => ({ run: runId, event }));
+  const newest = examples.map(({ runId, traceId, event }) => ({ run: runHandle({ id: runId, traceId }), event }));
   return { id, title, runs, completedAlike, trend, firstSeen: first, lastSeen: last, surfaces, examples: newest };
 }

@@ -94,7 +94,7 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
 }
 
 async function runTarget(store: Store, { run = "", everything }: ErasureRequest): Promise<Target> {
-  const { traceIds } = await store.resolveRun(run);
+  const { traceIds } = await store.resolveRun(run, { whole: true });
   const level = everything ? ERASED.everything : ERASED.content;
   return {
     what: everything ? "everything" : "content",

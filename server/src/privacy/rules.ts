@@ -87,7 +87,7 @@ export function rulesEditor(store: Store, log: SealLog, by: string) {
   return {
     retain: (retention: Retention): Promise<unknown> => append(RULE_ACTIONS.retain, retention),
     async hold(reference: string | undefined, reason: string): Promise<Hold> {
-      const run = reference === undefined ? undefined : await store.resolveRun(reference);
+      const run = reference === undefined ? undefined : await store.resolveRun(reference, { whole: true });
       const details = { traceIds: run?.traceIds ?? null, runToken: run ? tokenOf(store, run.id) : null, reason };
       return standing(await append(RULE_ACTIONS.hold, details));
     },

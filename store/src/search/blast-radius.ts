@@ -31,7 +31,11 @@ const CONSUMES = {
 type Step = [step: number, causes: number[], consumes: number, shown: [StoredStep] | []];
 
 /** `spellings` are the forms that the query's value may have been stored in. */
-export async function findBlastRadius(scope: Scope, query: BlastQuery, spellings: string[]): Promise<BlastRadius> {
+export async function findBlastRadius(
+  scope: Scope,
+  query: BlastQuery,
+  spellings: string[],
+): Promise<Omit<BlastRadius, "erasedRuns">> {
   const { engine, project } = scope;
   const { limit, cursor, since, until, service, agent, task, version } = query;
   const subject = subjectOf(query);

@@ -1,5 +1,13 @@
 // Filters as SQL. Users' text reaches a query only as a bound param.
-import { InputError, parseMoment, type RunSearch, type StepSearch, searchForm } from "@headwater/model";
+import {
+  InputError,
+  oneLine,
+  parseMoment,
+  type RunSearch,
+  STEP_NAME_LENGTH,
+  type StepSearch,
+  searchForm,
+} from "@headwater/model";
 import { TOOL_KINDS } from "../derived-rows.ts";
 import { ALL_RUNS, ALL_STEPS, LIVE_RUNS, stepsOf } from "../derived-tables.ts";
 import type { Params } from "../engine.ts";
@@ -121,7 +129,8 @@ const BINDINGS: Record<string, (typed: string) => string> = {
   since: moment,
   until: moment,
   text: searchForm,
-  tool: (typed) => `(?s)^${wildcard(typed)}$`,
+  // A name is stored on one line, and cut.
+  tool: (typed) => `(?s)^${wildcard(oneLine(typed, STEP_NAME_LENGTH))}$`,
   resource: (typed) => `(?s)^(?:${RESOURCE_PREFIXES.join("|")})${wildcard(typed)}$`,
 };
 

@@ -1,4 +1,11 @@
-import type { Cause, Incident, IncidentFilter, IncidentList, RunSummary } from "@headwater/model";
+import {
+  type Cause,
+  type Incident,
+  type IncidentFilter,
+  type IncidentList,
+  type RunSummary,
+  traceIdOf,
+} from "@headwater/model";
 import { LIVE_RUNS } from "../derived-tables.ts";
 import { inPieces, type Scope, select } from "../engine.ts";
 import { bucketsOf, type Extent, extentOf } from "./buckets.ts";
@@ -88,6 +95,7 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
         tasks: tally(group.tasks).filter(({ value }) => value !== ""),
         examples: examples.map(({ run, cause }) => ({
           runId: run.id,
+          traceId: traceIdOf(run),
           name: run.name,
           headline: run.headline,
           event: cause.event,

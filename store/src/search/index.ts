@@ -12,6 +12,7 @@ import type {
 import type { Scope } from "../engine.ts";
 import { resolveRun } from "../resolve-run.ts";
 import { findBlastRadius } from "./blast-radius.ts";
+import { countErasedRuns } from "./erased-runs.ts";
 import { countFacets } from "./facets.ts";
 import { listIncidents } from "./incidents.ts";
 import { findResourceEdges } from "./resource-edges.ts";
@@ -30,9 +31,22 @@ export function searchIn(scope: Scope): Search {
   const idOf = async (run: string): Promise<string> => (await resolveRun(scope, run)).id;
   return {
     facets: (search) => countFacets(scope, search),
-    steps: async (filter) => listSteps(scope, { ...filter, run: filter.run && (await idOf(filter.run)) }),
+    async steps(given) {
+      const filter = { ...given, run: given.run && (await idOf(given.run)) };
+      return withErasedRuns(listSteps(scope, filter), countErasedRuns(scope, filter));
+    },
     incidents: (filter) => listIncidents(scope, filter),
-    blastRadius: (query, spellings) => findBlastRadius(scope, query, spellings),
+    // What depends on a consumer is traced through content, whatever was consumed.
+    blastRadius: (query, spellings) =>
+      withErasedRuns(findBlastRadius(scope, query, spellings), countErasedRuns(scope, query, true)),
     resourceEdges: async (run, limit) => findResourceEdges(scope, await idOf(run), limit),
   };
+}
+
+async function withErasedRuns<Page>(
+  finding: Promise<Page>,
+  counting: Promise<number>,
+): Promise<Page & { erasedRuns: number }> {
+  const [page, erasedRuns] = await Promise.all([finding, counting]);
+  return { ...page, erasedRuns };
 }

@@ -31,7 +31,7 @@ test("a step is listed as it was saved", async () => {
   ].map((fields, at) => stepFacts({ step: at + 1, ...fields }));
   const store = await storeOf(steps);
   expect((await store.search.steps({})).steps).toEqual(
-    steps.map(({ values, causes, text, ...shown }) => ({ ...shown, run: { id: "r", name: "run" } })),
+    steps.map(({ values, causes, text, ...shown }) => ({ ...shown, run: { id: "r", traceId: "", name: "run" } })),
   );
 });
 

@@ -17,7 +17,7 @@ export async function listSteps(
   scope: Scope,
   { limit, cursor, ...search }: StepFilter,
   sizes?: WindowSizes,
-): Promise<StepPage> {
+): Promise<Omit<StepPage, "erasedRuns">> {
   const { since, until, service, agent, task } = search;
   const { rows, ...page } = await readPage<StepRow>(
     scope.engine,
@@ -44,7 +44,7 @@ export async function withRuns({ engine, project }: Scope, rows: StepRow[]): Pro
   const runs = new Map(found.map((row): [string, RunSummary] => [row.run_id, JSON.parse(row.summary)]));
   return rows.map(({ run_id: id, stored }) => {
     // A run may be retired between the two queries.
-    const { name = id, service, agent } = runs.get(id) ?? {};
-    return { run: { id, name, service, agent }, ...stepSummary(stored) };
+    const { name = id, service, agent, traceIds = [] } = runs.get(id) ?? {};
+    return { run: { id, traceId: traceIds[0] ?? "", name, service, agent }, ...stepSummary(stored) };
   });
 }

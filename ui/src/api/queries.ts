@@ -1,14 +1,16 @@
 // Server data. Nothing else in the UI fetches, or keeps a copy of what was fetched.
-import type {
-  EventDetail,
-  ExportFormat,
-  Facets,
-  ImportResult,
-  Report,
-  Run,
-  RunPage,
-  RunState,
-  SliceFormat,
+import {
+  type EventDetail,
+  type ExportFormat,
+  type Facets,
+  type ImportResult,
+  type NamedRun,
+  type Report,
+  type Run,
+  type RunPage,
+  type RunState,
+  runHandle,
+  type SliceFormat,
 } from "@headwater/model";
 import {
   keepPreviousData,
@@ -91,7 +93,7 @@ export function useReport(runId: string | undefined): UseQueryResult<Report> {
 export function answerOptions<T>({ run }: Report, path: string | undefined, api: Api = "v1"): UseQueryOptions<T> {
   return {
     queryKey: ["answer", run.id, api, path],
-    queryFn: path ? ({ signal }) => request<T>(runPath(run.id) + path, { signal }, api) : skipToken,
+    queryFn: path ? ({ signal }) => request<T>(runPath(runHandle(run)) + path, { signal }, api) : skipToken,
     refetchInterval: refreshMs(run),
   };
 }
@@ -101,11 +103,11 @@ function useAnswer<T>(report: Report, path: string | undefined): UseQueryResult<
 }
 
 export function sliceExportUrl({ run }: Report, query: URLSearchParams, format: SliceFormat | "json"): string {
-  return `/api/v1${runPath(run.id)}/slice${format === "json" ? "" : `/${format}`}?${query}`;
+  return `/api/v1${runPath(runHandle(run))}/slice${format === "json" ? "" : `/${format}`}?${query}`;
 }
 
-export function runExportUrl(id: string, format: ExportFormat): string {
-  return `/api/v1${runPath(id)}/export/${format}`;
+export function runExportUrl(run: NamedRun, format: ExportFormat): string {
+  return `/api/v1${runPath(runHandle(run))}/export/${format}`;
 }
 
 export function useRunState(report: Report): UseQueryResult<RunState> {

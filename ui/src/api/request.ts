@@ -8,6 +8,8 @@ export class KeyNeeded extends Refusal {}
 /** Hears `key-needed` when there is no session, or it has ended. */
 export const accessEvents = new EventTarget();
 
+const TOO_LONG = "The address or the cookies are too long for the server. A run also goes by any of its trace ids.";
+
 /** The public API, or the routes that are shaped for the UI. */
 export type Api = "v1" | "ui";
 
@@ -22,7 +24,8 @@ export async function send(path: string, init?: RequestInit, api: Api = "v1"): P
   });
   if (response.ok) return response;
   const problem: Partial<Problem> | null = await response.json().catch(() => null);
-  const message = problem?.detail ?? `The server answered with status ${response.status}.`;
+  const message =
+    problem?.detail ?? (response.status === 431 ? TOO_LONG : `The server answered with status ${response.status}.`);
   if (response.status === 401) {
     accessEvents.dispatchEvent(new Event("key-needed"));
     throw new KeyNeeded(message);

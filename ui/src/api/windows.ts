@@ -1,21 +1,22 @@
 // The parts of a run that fit a screen. No view needs a large run whole.
-import type {
-  Conversation,
-  DriftQuery,
-  DriftWindow,
-  EventPage,
-  EventPageQuery,
-  GraphQuery,
-  GraphWindow,
-  ListEntries,
-  ListQuery,
-  Opening,
-  Report,
-  RunEvent,
-  SliceSummary,
-  Timeline,
-  TimelineQuery,
-  Why,
+import {
+  type Conversation,
+  type DriftQuery,
+  type DriftWindow,
+  type EventPage,
+  type EventPageQuery,
+  type GraphQuery,
+  type GraphWindow,
+  type ListEntries,
+  type ListQuery,
+  type Opening,
+  type Report,
+  type RunEvent,
+  runHandle,
+  type SliceSummary,
+  type Timeline,
+  type TimelineQuery,
+  type Why,
 } from "@headwater/model";
 import {
   keepPreviousData,
@@ -72,7 +73,7 @@ export function useEventPages(report: Report, queries: EventPageQuery[]): UseQue
 export function useCitedEvent({ run }: Report, id: string | undefined): UseQueryResult<RunEvent | null> {
   return useQuery({
     queryKey: ["answer", run.id, "event", id],
-    queryFn: id ? () => lookUpEvent(run.id, id) : skipToken,
+    queryFn: id ? () => lookUpEvent(runHandle(run), id) : skipToken,
     staleTime: refreshMs(run),
     refetchInterval: refreshMs(run),
   });

@@ -1,7 +1,8 @@
 import "./blast.css";
-import { type BlastRadius, plural, type StepSummary } from "@headwater/model";
+import { type BlastRadius, plural, runHandle, type StepSummary } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { ErasedRuns } from "../across/erased-runs.tsx";
 import { FilterForm } from "../across/filter-form.tsx";
 import { Pager } from "../across/pager.tsx";
 import { Screen, Table } from "../across/screen.tsx";
@@ -34,6 +35,7 @@ export function BlastPage(): ReactNode {
             ? "Check the spelling, or widen the filters."
             : `${plural(dependent.length, "effect")} depended on that${runs.length < total ? " in the runs on this page" : ""}${failed > 0 ? `, of which ${failed.toLocaleString("en")} failed` : ""}.`}
         </p>
+        <ErasedRuns count={radius.erasedRuns} />
         {values.version && (
           <p className="notice" data-tone={unversioned > 0 ? "warn" : "plain"}>
             Other versions are left out.{" "}
@@ -76,12 +78,12 @@ function TouchedRuns({ runs }: { runs: BlastRadius["runs"] }): ReactNode {
         {runs.map(({ run, consumers, dependentEffects, laterEffects }) => (
           <tr key={run.id}>
             <th scope="row">
-              <Link href={runHref(run.id)}>{run.name}</Link> <StatusBadge status={run.status} />
+              <Link href={runHref(runHandle(run))}>{run.name}</Link> <StatusBadge status={run.status} />
               <small>{[run.agent ?? run.service, run.start && moment(run.start)].filter(Boolean).join(" · ")}</small>
             </th>
-            <Steps runId={run.id} steps={consumers} />
-            <Steps runId={run.id} steps={dependentEffects} />
-            <Steps runId={run.id} steps={laterEffects} />
+            <Steps runId={runHandle(run)} steps={consumers} />
+            <Steps runId={runHandle(run)} steps={dependentEffects} />
+            <Steps runId={runHandle(run)} steps={laterEffects} />
           </tr>
         ))}
       </Table>

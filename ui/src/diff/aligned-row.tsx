@@ -1,4 +1,4 @@
-import { type Diff, type DiffRow, labelOf } from "@headwater/model";
+import { type Diff, type DiffRow, labelOf, runHandle } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";
@@ -25,8 +25,8 @@ export function AlignedRow({ diff, row }: { diff: Diff; row: DiffRow }): ReactNo
       <th scope="row">
         <Badge tone={tone}>{words}</Badge>
       </th>
-      <Side runId={diff.a.id} row={row} side="a" />
-      <Side runId={diff.b.id} row={row} side="b" />
+      <Side runId={runHandle(diff.a)} row={row} side="a" />
+      <Side runId={runHandle(diff.b)} row={row} side="b" />
     </tr>
   );
 }

@@ -1,3 +1,4 @@
+import { runHandle } from "@headwater/model";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { useRuns } from "../api/queries.ts";
@@ -25,7 +26,7 @@ export function RunPicker({ task = "", hrefOf }: { task?: string; hrefOf(runId: 
           ) : (
             runs.map((run) => (
               <p key={run.id} className="row">
-                <Link className="clip" href={hrefOf(run.id)} title={run.headline}>
+                <Link className="clip" href={hrefOf(runHandle(run))} title={run.headline}>
                   {run.name}
                 </Link>
                 <code className="push figure muted">{run.id.slice(0, 8)}</code>

@@ -1,4 +1,4 @@
-import { type Incident, plural, type Tally } from "@headwater/model";
+import { type Incident, plural, runHandle, type Tally } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Section, Table } from "../across/screen.tsx";
@@ -35,19 +35,19 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
         ) : (
           <p className="muted">These runs have no times of their own, so there is no trend.</p>
         )}
-        {signature.clear && examples[0] && <Reach runId={examples[0].runId} runs={runs} />}
+        {signature.clear && examples[0] && <Reach runId={handleOf(examples[0])} runs={runs} />}
       </Section>
       <Section title="Newest runs">
         <ul className="incident-examples">
-          {examples.map(({ runId, name, headline, event }) => (
-            <li key={runId}>
+          {examples.map(({ name, headline, event, ...run }) => (
+            <li key={run.runId}>
               <strong>{name}</strong>
               <p>{headline}</p>
-              <Link href={runHref(runId, { event, panel: "overview" })}>
+              <Link href={runHref(handleOf(run), { event, panel: "overview" })}>
                 {signature.clear ? "Open the cause" : "Open the step"}
               </Link>
               {" · "}
-              <Link href={`/diff${searchOf({ a: runId })}`}>Diff with another run</Link>
+              <Link href={`/diff${searchOf({ a: handleOf(run) })}`}>Diff with another run</Link>
             </li>
           ))}
         </ul>
@@ -59,6 +59,8 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
     </>
   );
 }
+
+const handleOf = ({ runId, traceId }: { runId: string; traceId: string }): string => runHandle({ id: runId, traceId });
 
 function Reach({ runId, runs }: { runId: string; runs: number }): ReactNode {
   return (

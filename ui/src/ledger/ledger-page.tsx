@@ -1,8 +1,16 @@
 import "./ledger.css";
-import { type ApprovalStanding, capitalized, type FoundStep, type StepPage, totalWords } from "@headwater/model";
+import {
+  type ApprovalStanding,
+  capitalized,
+  type FoundStep,
+  runHandle,
+  type StepPage,
+  totalWords,
+} from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
+import { ErasedRuns } from "../across/erased-runs.tsx";
 import { FilterForm } from "../across/filter-form.tsx";
 import { Pager } from "../across/pager.tsx";
 import { Screen, Table } from "../across/screen.tsx";
@@ -24,6 +32,7 @@ const PERMISSIONS = {
   expired: ["bad", "Expired lease"],
   revoked: ["bad", "Revoked lease"],
   missing: ["bad", "No permission"],
+  unknown: ["warn", "Permission unknown after erasure"],
 } as const;
 
 const APPROVALS: Record<ApprovalStanding, [Tone, string]> = {
@@ -34,6 +43,7 @@ const APPROVALS: Record<ApprovalStanding, [Tone, string]> = {
   "timed-out": ["bad", "Approval timed out"],
   pending: ["bad", "Approval still pending"],
   missing: ["bad", "Required approval missing"],
+  unknown: ["warn", "Approval unknown after erasure"],
 };
 
 export function LedgerPage(): ReactNode {
@@ -96,7 +106,12 @@ export function LedgerPage(): ReactNode {
         </label>
       </FilterForm>
       <Loaded query={query} what="the effects">
-        {body}
+        {(page) => (
+          <>
+            <ErasedRuns count={page.erasedRuns} />
+            {body(page)}
+          </>
+        )}
       </Loaded>
     </Screen>
   );
@@ -109,7 +124,7 @@ function Entry({ step }: { step: FoundStep }): ReactNode {
   return (
     <tr>
       <th scope="row">
-        <Link href={runHref(run.id, { event: step.event, view: "audit" })}>{step.name}</Link>{" "}
+        <Link href={runHref(runHandle(run), { event: step.event, view: "audit" })}>{step.name}</Link>{" "}
         {effect && effect.reversibility !== "unknown" && (
           <Badge tone="effect">
             {effect.reversibility === "partial" ? "Partly reversible" : sentenceCase(effect.reversibility)}

@@ -1,4 +1,4 @@
-import { FAILURE_CLASSES, type FailureClass, type NewAnnotation, type RunEvent } from "@headwater/model";
+import { FAILURE_CLASSES, type FailureClass, type NewAnnotation, type RunEvent, runHandle } from "@headwater/model";
 import { type ReactNode, useState } from "react";
 import { useAnnotate } from "../api/annotations.ts";
 import { useRun } from "./run-context.ts";
@@ -10,7 +10,7 @@ let lastName = "";
 
 export function AnnotationForm({ event }: { event?: RunEvent }): ReactNode {
   const verdicts = useVerdicts(event);
-  const annotate = useAnnotate(useRun().report.run.id);
+  const annotate = useAnnotate(runHandle(useRun().report.run));
   const [label, setLabel] = useState("");
   const verdict = verdicts.find((offered) => offered.label === label);
 

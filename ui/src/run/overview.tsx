@@ -1,4 +1,4 @@
-import type { Effect, ExportFormat, Finding, RunEvent } from "@headwater/model";
+import { type Effect, type ExportFormat, type Finding, type RunEvent, runHandle } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { runExportUrl } from "../api/queries.ts";
@@ -41,22 +41,23 @@ const EXPORTS: [ExportFormat, string][] = [
 ];
 
 function About(): ReactNode {
-  const { id, task, service } = useRun().report.run;
+  const { run } = useRun().report;
+  const { task, service } = run;
   return (
     <section aria-label="This run">
       <h3>This run</h3>
       <FactsList
         facts={{
-          Id: <code>{id}</code>,
+          Id: <code>{run.id}</code>,
           Service: service,
           Task: task && <Link href={`/${searchOf({ task })}`}>{task}</Link>,
         }}
       />
-      <Link href={`/diff${searchOf({ a: id })}`}>Diff with another run</Link>
+      <Link href={`/diff${searchOf({ a: runHandle(run) })}`}>Diff with another run</Link>
       <p className="row wrap muted">
         Download
         {EXPORTS.map(([format, label]) => (
-          <a key={format} href={runExportUrl(id, format)} download>
+          <a key={format} href={runExportUrl(run, format)} download>
             {label}
           </a>
         ))}

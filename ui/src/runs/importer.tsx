@@ -1,4 +1,4 @@
-import { type ImportResult, plural } from "@headwater/model";
+import { canTravel, type ImportResult, plural } from "@headwater/model";
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
 import { importFile, queryClient } from "../api/queries.ts";
@@ -79,7 +79,7 @@ function ImportNotice({ name, outcome }: { name: string; outcome: Outcome }): Re
   return (
     <p className="notice" data-tone={warnings.length > 0 ? "warn" : "good"}>
       {newRecords > 0 ? `Imported ${runs} from ${name}.` : `Nothing new in ${name}: ${runs} already here.`}{" "}
-      {runIds.length === 1 && <Link href={runHref(runIds[0])}>Open the run</Link>}
+      {runIds.length === 1 && canTravel(runIds[0]) && <Link href={runHref(runIds[0])}>Open the run</Link>}
       {warnings.map((warning) => `\nWarning: ${warning}`)}
     </p>
   );

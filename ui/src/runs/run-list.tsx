@@ -1,4 +1,4 @@
-import type { RunPage } from "@headwater/model";
+import { type RunPage, runHandle } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { StatusBadge } from "../parts/badge.tsx";
@@ -30,7 +30,7 @@ export function RunList({ runs }: { runs: RunPage["runs"] }): ReactNode {
 
 function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
   return (
-    <Link href={runHref(run.id)} className="run-row">
+    <Link href={runHref(runHandle(run))} className="run-row">
       <span>
         <StatusBadge status={run.status} />
       </span>

@@ -1,4 +1,4 @@
-import { isoTime, type ListEntries, type RunEvent, WHY_PARTS, type Why } from "@headwater/model";
+import { isoTime, type ListEntries, type RunEvent, runHandle, WHY_PARTS, type Why } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Inferred } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
@@ -77,7 +77,7 @@ function Particulars({ event, effect, madeAt }: { event: RunEvent; effect?: Effe
       </>
     ),
     "Record made": new Date(madeAt).toISOString(),
-    Address: <code>{location.origin + runHref(run.id, { view: "audit", of: event.id })}</code>,
+    Address: <code>{location.origin + runHref(runHandle(run), { view: "audit", of: event.id })}</code>,
   };
   return (
     <section aria-label="Particulars">

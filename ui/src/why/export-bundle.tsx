@@ -1,4 +1,4 @@
-import type { BundleQuery } from "@headwater/model";
+import { type BundleQuery, runHandle } from "@headwater/model";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { runPath } from "../api/queries.ts";
@@ -14,7 +14,7 @@ export function ExportBundle({ event }: { event?: string }): ReactNode {
   const { mutate, isPending, error } = useMutation({
     async mutationFn(format: BundleQuery["format"]) {
       const query = new URLSearchParams({ format, ...(event && { event }) });
-      const response = await send(`${runPath(run.id)}/bundle?${query}`);
+      const response = await send(`${runPath(runHandle(run))}/bundle?${query}`);
       const href = URL.createObjectURL(await response.blob());
       Object.assign(document.createElement("a"), { href, download: `bundle-${run.id.slice(0, 60)}.${format}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), KEEP_MS);

@@ -15,7 +15,7 @@ interface ExportOptions {
 export function exportCommand(): Command {
   return new Command("export")
     .description("write a run's records, their seals and the why report as one signed file")
-    .argument("<run>", "a run's id, one of its trace ids, or the start of either")
+    .argument("<run>", "a run's id, one of its trace ids, or the start of a UUID or hex id")
     .option("--event <effect>", "explain only this step: its number, name or id (default: every effect)")
     .option("--out <file>", "where to write it; by default, to standard output")
     .addOption(new Option("--format <format>", "by default, html if the file's name ends so").choices(["json", "html"]))

@@ -47,7 +47,10 @@ class Run(Step, Vocabulary):
     @property
     def url(self) -> str:
         """Its page in Headwater."""
-        return f"{self._pipeline.url}/runs/{quote(self.id, safe='')}"
+        name = self.id
+        if self._step and (name in (".", "..") or len(name) > 200):  # A URL may not carry it.
+            name = f"{self._step.origin.span.trace_id:032x}"
+        return f"{self._pipeline.url}/runs/{quote(name, safe='')}"
 
     def token_of(self, step: object) -> str:
         """The token of the step that returned this very object."""

@@ -4,6 +4,7 @@ import { spellingsOf } from "@headwater/analyzer";
 import {
   BlastQuery,
   BlastRadius,
+  erasedRunsCsv,
   Facets,
   IncidentFilter,
   IncidentList,
@@ -64,6 +65,7 @@ export const SEARCH_ROUTES: Route[] = [
           page = await search.steps({ ...filter, cursor: page.nextCursor });
           yield page.steps.map(stepCsvRow).join("");
         }
+        yield erasedRunsCsv(page.erasedRuns);
       }
       await pipeline(Readable.from(text()), res.set("Cache-Control", "no-store").attachment("steps.csv"));
     },

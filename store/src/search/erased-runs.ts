@@ -1,0 +1,33 @@
+import type { StepSearch } from "@headwater/model";
+import { ALL_RUNS, LIVE_RUNS } from "../derived-tables.ts";
+import { type Scope, select } from "../engine.ts";
+import { paramsOf } from "./conditions.ts";
+
+/** How many runs may have matched a search of steps before an erasure. What is gone cannot rule a run out. */
+export async function countErasedRuns(
+  { engine, project }: Scope,
+  search: StepSearch,
+  readsContent = search.text !== undefined || search.resource !== undefined,
+): Promise<number> {
+  const { since, until, run } = search;
+  const lostEnough = `erased NOT IN (''${readsContent ? "" : ", 'content'"})`;
+  const unlessRootless = (condition: string): string => `(erased = 'root' OR ${condition})`;
+  const conditions = [
+    lostEnough,
+    run !== undefined && "run_id = {run:String}",
+    // Whatever was erased had happened by the time that it was received.
+    since !== undefined && "greatest(ended_at, if(erased = 'root', received_at, 0)) >= {since:UInt64}",
+    until !== undefined && unlessRootless("listed_at < {until:UInt64}"),
+    ...(["service", "agent", "task"] as const).map(
+      (owner) => search[owner] !== undefined && unlessRootless(`${owner} IN ('', {${owner}:String})`),
+    ),
+  ].filter(Boolean);
+  // Few runs are erased, and the condition on the key spares FINAL the others.
+  const [{ runs }] = await select<{ runs: string }>(
+    engine,
+    `SELECT count() AS runs FROM ${LIVE_RUNS} AND run_id IN (SELECT run_id FROM ${ALL_RUNS} AND ${lostEnough})
+    AND ${conditions.join(" AND ")}`,
+    paramsOf(project, search),
+  );
+  return Number(runs);
+}
