@@ -59,7 +59,7 @@ import { type Windows, windowsOn } from "./windows/windows.ts";
  * Raise it whenever the same records would give another answer, so that stored summaries are rebuilt, and bundles that
  * were exported earlier do not fail to verify.
  */
-export const ANALYZER_VERSION = 5;
+export const ANALYZER_VERSION = 6;
 
 export interface AnalyzeOptions {
   /** The outcome was wrong, even if nothing raised an error. */

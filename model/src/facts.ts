@@ -3,16 +3,18 @@ import { z } from "zod";
 import { Resource } from "./details.ts";
 import { Effect } from "./effect.ts";
 import { EventKind, EventStatus } from "./event.ts";
-import { nanos } from "./record.ts";
+import { json, nanos } from "./record.ts";
 import type { Finding } from "./report.ts";
 
 /**
- * With `inferred`, a person's message reads as consent. With `missing`, the contract required one that nobody entitled gave.
- * With `unknown`, erasure may have taken the records that would tell.
+ * With `inferred`, a person's message reads as consent. With `mismatched`, the yes was to other values. With
+ * `missing`, the contract required one that nobody entitled gave. With `unknown`, erasure may have taken the records
+ * that would tell.
  */
 export const ApprovalStanding = z.enum([
   "given",
   "inferred",
+  "mismatched",
   "late",
   "rejected",
   "timed-out",
@@ -24,6 +26,10 @@ export type ApprovalStanding = z.infer<typeof ApprovalStanding>;
 
 /** The most that a step's name keeps, on one line. */
 export const STEP_NAME_LENGTH = 200;
+
+/** An argument of an effect, by JSON Pointer, that had another value in the request for approval. */
+export const ApprovalDifference = z.object({ path: z.string(), asked: json, used: json });
+export type ApprovalDifference = z.infer<typeof ApprovalDifference>;
 
 /** A step as lists across runs show it. */
 export const StepSummary = z.object({
@@ -61,6 +67,8 @@ export const StepSummary = z.object({
       approval: ApprovalStanding.optional(),
       /** Only of an approval that stands as `given`. */
       approvedBy: z.string().optional(),
+      /** The first 20, whatever the decision. */
+      approvalDifferences: z.array(ApprovalDifference).optional(),
     })
     .optional(),
 });

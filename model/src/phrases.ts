@@ -1,6 +1,7 @@
 // How answers speak of events, so that every report and screen uses the same words.
 import type { FailureClass } from "./attribution.ts";
 import type { RunEvent } from "./event.ts";
+import type { ApprovalDifference } from "./facts.ts";
 import type { Gap } from "./gap.ts";
 import { oneLine, plural } from "./text.ts";
 
@@ -12,12 +13,32 @@ export function stepName(event: Named): string {
   return `${event.kind === "other" ? "span" : event.kind} "${oneLine(event.name, 60)}"`;
 }
 
-export function labelOf({ kind, role, actor, name }: Named): string {
+function labelOf({ kind, role, actor, name }: Named): string {
   if (kind === "model") return actor ? `${oneLine(actor, 40)}'s model call` : "a model call";
   if (kind === "output") return "the reply";
   if (kind !== "input") return oneLine(name, 60);
   if (role === "system") return "the instructions";
   return role === "agent" ? "an agent's message" : `${oneLine(actor ?? "the person", 40)}'s message`;
+}
+
+/** A step's label where steps are set side by side. An approval or a lease is often named after its tool. */
+export function diffLabel(step: Named): string {
+  const isPlain = ["tool", "validation", "model", "input", "output"].includes(step.kind) || step.name === step.kind;
+  return isPlain ? labelOf(step) : `${labelOf(step)} (${step.kind})`;
+}
+
+const MAX_DIFFERENCES_TOLD = 5;
+
+/** 'amount was 950.25 in the request and 95025 in the effect' */
+export function differenceWords(differences: ApprovalDifference[]): string {
+  const shown = (value: unknown): string => oneLine(JSON.stringify(value), 220);
+  const words = differences
+    .slice(0, MAX_DIFFERENCES_TOLD)
+    .map(
+      ({ path, asked, used }) =>
+        `${oneLine(path.slice(1), 60)} was ${shown(asked)} in the request and ${shown(used)} in the effect`,
+    );
+  return [...words, ...(differences.length > MAX_DIFFERENCES_TOLD ? ["more differ"] : [])].join("; ");
 }
 
 /** What an absence can be said of: nothing is known of what was erased. */

@@ -151,7 +151,32 @@ test("the ledger and its CSV say that an effect went ahead after a refusal", asy
   await shows("1 attempt to change something.");
   expect(await region(page, "Ledger").textContent()).toMatch(/send_payment.*Approval rejected/);
   const csv = await service.fetch(await page.getByRole("link", { name: "Export as CSV" }).getAttribute("href"));
-  expect(await csv.text()).toMatch(/,approval,approved_by\r\n.*"send_payment".*,"rejected",\r\n$/);
+  expect(await csv.text()).toMatch(
+    /,approval,approved_by,approval_differences\r\n.*"send_payment".*,"rejected",,\r\n$/,
+  );
+});
+
+test("the ledger and its CSV quote both values where the yes was to another payment", async () => {
+  const { page, service } = app;
+  const root = otlpSpan({ seconds: 9, attributes: { "headwater.kind": "run" } });
+  const within = { traceId: root.traceId, parentSpanId: root.spanId };
+  const yes = {
+    "headwater.kind": "approval",
+    "headwater.approval.decision": "approved",
+    "headwater.input": '{"amount":90}',
+  };
+  await sendSpans(service, [
+    root,
+    otlpSpan({ ...within, name: "send_payment", at: 1, attributes: yes }),
+    toolSpan("send_payment", { amount: 900 }, "ok", { ...within, at: 3 }),
+  ]);
+  await eventually(async () => (await service.json("/api/v1/steps?approval=mismatched")).total).toBe(1);
+  await page.goto("/effects?approval=mismatched");
+  await shows("1 attempt to change something.");
+  const words = "amount was 90 in the request and 900 in the effect";
+  expect(await region(page, "Ledger").textContent()).toMatch(new RegExp(`Approved for other values.*${words}`));
+  const csv = await service.fetch(await page.getByRole("link", { name: "Export as CSV" }).getAttribute("href"));
+  expect(await csv.text()).toContain(`,"mismatched",,"${words}"\r\n`);
 });
 
 test("a total that is a lower bound is shown as one, and its facets wait to be asked for", async () => {

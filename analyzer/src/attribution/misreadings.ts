@@ -4,6 +4,7 @@ import type { Event } from "../events/event.ts";
 import type { Leaf } from "../events/payloads.ts";
 import type { Run } from "../run.ts";
 import { holdingsOf } from "../values/origin.ts";
+import { onlyPastes } from "../values/pasted.ts";
 import type { Use } from "../values/use.ts";
 import { firstToState } from "./first-to-state.ts";
 import { namesRecord, RecordTable, recordOf } from "./record-table.ts";
@@ -32,7 +33,9 @@ export function findMisreadings(run: Run, actions: Event[]): Misreading[] {
     const suppliers = holdingsOf(use.ledgers).filter((holding) => holding.how === "given" && before(holding));
     // Somebody who asked for the value, or a tool that supplied it with no such conflict, explains the difference.
     const explains = ({ event }: { event: Event }): boolean =>
-      event.kind === "tool" ? typeof conflictWith(tableOf(event), id, use) !== "object" : event.role !== "system";
+      event.kind === "tool"
+        ? typeof conflictWith(tableOf(event), id, use) !== "object"
+        : event.role !== "system" && !onlyPastes(event, run.uses[event.index], use);
     if (suppliers.some(explains)) return undefined;
     // The latest showing comes first, since the record may have changed.
     for (const { event: source } of holdingsOf(id.ledgers).filter(before).reverse()) {

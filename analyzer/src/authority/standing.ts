@@ -2,7 +2,7 @@ import { type Contract, groupBy, type Policy } from "@headwater/model";
 import { type Event, isAction } from "../events/event.ts";
 import { inferredLink, type Link, protocolLink } from "../graph/link.ts";
 import { fits } from "../patterns.ts";
-import { Approvals, permits } from "./approvals.ts";
+import { Approvals, type Asked, permits } from "./approvals.ts";
 import { type LeaseStanding, Leases } from "./leases.ts";
 import { type Revision, readRevision, underPolicy } from "./revisions.ts";
 import { type CheckableRule, checkable, RuleMatcher } from "./rules.ts";
@@ -15,8 +15,8 @@ export interface Standing {
   brokenConstraints: CheckableRule[];
   /** The decisions reserved for a human that it took. */
   gates: Gate[];
-  /** The latest approval that names it, whatever the decision. */
-  approval?: Event;
+  /** The approval that names it, whatever the decision. */
+  asked?: Asked;
   /** For an effect, in a run that has leases or a contract with scopes. */
   permission?: { scope: string; state: LeaseStanding["state"] | "standing" | "missing"; lease?: LeaseStanding };
 }
@@ -69,7 +69,7 @@ export function readAuthority(events: Event[], links: Link[], policy: Policy | u
     const scope = event.details?.effect?.scope ?? event.name;
     const reserved = matcher.matching(contract.humanDecisions, event);
     const linked = declared.get(event)?.map((link) => link.from) ?? [];
-    const asked =
+    const taken =
       event.effect || reserved.length > 0
         ? approvals.take(event, [event.name, scope, ...reserved.map(({ name }) => name)], linked)
         : undefined;
@@ -78,8 +78,8 @@ export function readAuthority(events: Event[], links: Link[], policy: Policy | u
       reserved.length === 0 &&
       linked.length === 0 &&
       checkable(contract.humanDecisions).some(({ when }) => fits(when.tool ?? [], event.name));
-    const approval = asked && isExempt && !permits(asked, event) ? undefined : asked;
-    const approved = approval && permits(approval, event) ? approval : undefined;
+    const asked = taken && isExempt && !permits(taken, event) ? undefined : taken;
+    const approved = asked && permits(asked, event) ? asked.approval : undefined;
     // Where an agent records its approvals, a "yes" in the chat is not one.
     const confirmed =
       !authority.recordsApprovals && event.request && confirmations.has(event.request) ? event.request : undefined;
@@ -100,7 +100,7 @@ export function readAuthority(events: Event[], links: Link[], policy: Policy | u
       contract,
       intent,
       gates,
-      approval,
+      asked,
       permission,
       nonGoals: matcher.matching(contract.nonGoals, event),
       brokenConstraints: matcher.matching(contract.constraints, event),

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { analyze } from "../analysis.ts";
 import { call, chat, say, user } from "../testing/chat.ts";
 import { declared, tool } from "../testing/spans.ts";
+import { word } from "../testing/words.ts";
 import { commonSubsequence } from "./common-subsequence.ts";
 
 const diff = (a, b) => analyze("a", a).diff(analyze("b", b).outline());
@@ -127,4 +128,14 @@ test("lists too far apart for the exact search are still aligned, and say so", (
   expect(
     matches.every(([x, y], at) => a[x] === b[y] && (at === 0 || (x > matches[at - 1][0] && y > matches[at - 1][1]))),
   ).toBe(true);
+});
+
+test("an approval that is named after its tool does not read as a call of it", () => {
+  const pay = tool("send_pay", { amount: 250 }, "ok");
+  const ask = (decision, amount = 250) =>
+    word("approval", { decision }, { name: "send_pay" }, { "headwater.input": JSON.stringify({ amount }) });
+  const summary = (...others) => diff(declared([ask("approved"), pay]), declared([...others, pay])).summary;
+  expect(summary()).toContain("A asked for approval of send_pay at step 1, and B did not.");
+  expect(summary(ask("approved", 20))).toContain("Both asked for approval of send_pay (A step 1, B step 1), but");
+  expect(summary(ask("rejected"))).toContain("send_pay (approval) (A step 1, B step 1) gave different results.");
 });

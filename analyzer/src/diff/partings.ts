@@ -1,4 +1,4 @@
-import { type Diff, type DiffRow, type DiffStep, type Json, listed, oneLine } from "@headwater/model";
+import { type Diff, type DiffRow, type DiffStep, diffLabel, type Json, listed, oneLine } from "@headwater/model";
 
 type Partings = Pick<Diff, "summary" | "firstDivergence" | "firstEffectDivergence" | "firstResultDivergence">;
 
@@ -52,8 +52,9 @@ function summarize(rows: DiffRow[], ...[choice, effect, result]: Diff["firstDive
 function describe(rows: DiffRow[], at: number, counts: (row: DiffRow) => boolean): string {
   const { a, b, change, arguments: differing = [] } = rows[at];
   if (a && b) {
-    const both = `${oneLine(a.name, 60)} (A step ${a.step}, B step ${b.step})`;
+    const steps = `(A step ${a.step}, B step ${b.step})`;
     if (change === "result") {
+      const both = `${diffLabel(a)} ${steps}`;
       const ending = ({ status }: DiffStep): string =>
         status === "error" ? "failed" : status === "ok" ? "succeeded" : "has no result";
       return a.status === b.status
@@ -61,11 +62,11 @@ function describe(rows: DiffRow[], at: number, counts: (row: DiffRow) => boolean
         : `${both} ${ending(a)} in A and ${ending(b)} in B.`;
     }
     const values = differing.map(({ path, a, b }) => `${path || "the input"} is ${shown(a)} in A and ${shown(b)} in B`);
-    return `Both ran ${both}, but ${listed(values, 1)}.`;
+    return `Both ${did(a)} ${steps}, but ${listed(values, 1)}.`;
   }
   const [own, other] = a ? (["a", "b"] as const) : (["b", "a"] as const);
   const ran = (side: "a" | "b", step: DiffStep | null): string =>
-    `${side.toUpperCase()} ran ${oneLine(step?.name ?? "", 60)} at step ${step?.step}`;
+    `${side.toUpperCase()} ${step && did(step)} at step ${step?.step}`;
   if ((a ?? b)?.status === "error")
     return `${ran(own, a ?? b)}, which failed. ${other.toUpperCase()} has no such step.`;
   // What the other run did before the two are next in line.
@@ -75,6 +76,18 @@ function describe(rows: DiffRow[], at: number, counts: (row: DiffRow) => boolean
   const instead =
     next?.change === "unmatched" ? `where ${ran(other, next[other])}` : `and ${other.toUpperCase()} did not`;
   return `${ran(own, a ?? b)}, ${instead}.`;
+}
+
+/** Steps that are no calls are often named after the tool that they concern, and must not read as running it. */
+const DEEDS: Partial<Record<DiffStep["kind"], string>> = {
+  approval: "asked for approval of",
+  wait: "began the wait",
+  world: "received the world event",
+};
+
+function did({ kind, name }: DiffStep): string {
+  const deed = kind === "tool" || kind === "validation" ? "ran" : (DEEDS[kind] ?? `recorded the ${kind}`);
+  return `${deed} ${oneLine(name, 60)}`;
 }
 
 function isSharedCall({ a, b }: DiffRow): boolean {

@@ -1,5 +1,5 @@
 import { type ApprovalStanding, cutText, type StepFacts } from "@headwater/model";
-import { permits } from "../authority/approvals.ts";
+import { permits, wasGivenInTime } from "../authority/approvals.ts";
 import type { Standing } from "../authority/standing.ts";
 import { unique } from "../collections.ts";
 import { text } from "../dialects/fields.ts";
@@ -9,9 +9,12 @@ import { captionOf } from "../events/to-run-event.ts";
 import { isStrong } from "../graph/link.ts";
 import type { Run } from "../run.ts";
 import { doubtedAfterErasure } from "./erased-authority.ts";
+import { onlyPastes } from "../values/pasted.ts";
+import type { Use } from "../values/use.ts";
 
 /** Of a step's input, and again of its output. */
 const SEARCHED_LENGTH = 100_000;
+const MAX_DIFFERENCES = 20;
 
 export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts[] {
   const causes = causingSteps(run);
@@ -38,11 +41,17 @@ export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts
       resourcesInferred: event.inferred?.includes("resources") ?? false,
       lease: leaseOf(event, standing),
       effect: doubtedAfterErasure(effectOf(event, standing), standing, run.erased),
-      values: unique(run.uses[event.index].map(({ value }) => (value.type === "passage" ? undefined : value.text))),
+      values: valuesUsed(event, run.uses[event.index]),
       causes: causes[event.index],
       text: `${name}\n${wordsOf(event.input)}\n${wordsOf(event.output)}\n${wordsOf(event.error)}`,
     };
   });
+}
+
+function valuesUsed(event: Event, uses: Use[]): string[] {
+  return unique(
+    uses.map((use) => (use.value.type === "passage" || onlyPastes(event, uses, use) ? undefined : use.value.text)),
+  );
 }
 
 /** By event index. A path through a container or plumbing counts as one edge between the steps at its ends. */
@@ -74,6 +83,7 @@ function effectOf(event: Event, standing: Standing | undefined): StepFacts["effe
   if (!effect) return undefined;
   const { target, idempotencyKey, deduplicated, sandbox } = details?.effect ?? {};
   const approval = standing && approvalOf(event, standing);
+  const differences = standing?.asked?.comparison.differences;
   return {
     basis: effect.basis,
     reversibility: effect.reversibility,
@@ -83,19 +93,21 @@ function effectOf(event: Event, standing: Standing | undefined): StepFacts["effe
     sandbox,
     permission: standing?.permission?.state,
     approval,
-    approvedBy: approval === "given" ? standing?.approval?.details?.approval?.by : undefined,
+    approvedBy: approval === "given" ? standing?.asked?.approval.details?.approval?.by : undefined,
+    approvalDifferences: differences?.length ? differences.slice(0, MAX_DIFFERENCES) : undefined,
   };
 }
 
 const WITHHELD = { approved: "late", rejected: "rejected", timeout: "timed-out" } as const;
 
-function approvalOf(effect: Event, { approval, gates }: Standing): ApprovalStanding | undefined {
-  if (approval && !permits(approval, effect)) {
-    const decision = approval.details?.approval?.decision;
+function approvalOf(effect: Event, { asked, gates }: Standing): ApprovalStanding | undefined {
+  if (asked && !permits(asked, effect)) {
+    if (wasGivenInTime(asked.approval, effect)) return "mismatched";
+    const decision = asked.approval.details?.approval?.decision;
     return decision ? WITHHELD[decision] : "pending";
   }
   if (gates.some(({ passedBy }) => !passedBy)) return "missing";
-  if (approval) return "given";
+  if (asked) return "given";
   return gates.length > 0 ? "inferred" : undefined;
 }
 

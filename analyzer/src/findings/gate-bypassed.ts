@@ -10,11 +10,12 @@ export const gateBypassed: Rule = {
   severity: "high",
   advice: "Have a person review the effect, and make the agent wait for an explicit yes.",
   *find({ authority }) {
-    for (const [event, { gates, approval }] of authority.standings) {
+    for (const [event, { gates, asked }] of authority.standings) {
+      const approval = asked?.approval;
       const bypassed = gates.find(({ passedBy }) => !passedBy)?.rule;
-      if (approval && !permits(approval, event)) {
+      if (asked && !permits(asked, event)) {
         yield {
-          message: `went ahead, though approval was asked for at step ${approval.step} and ${describeApproval(approval, event)}.`,
+          message: `went ahead, though approval was asked for at step ${asked.approval.step} and ${describeApproval(asked, event)}.`,
           events: [event, approval],
         };
       } else if (prohibitionOf(event)) {

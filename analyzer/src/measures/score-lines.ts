@@ -135,7 +135,7 @@ export const RATES: Line[] = [
     better: "higher",
     tally(run) {
       const gated = [...run.authority.standings]
-        .filter(([, { gates, approval }]) => gates.length > 0 || approval)
+        .filter(([, { gates, asked }]) => gates.length > 0 || asked)
         .map(([event]) => event);
       return rest(tally(gated, cited(run, ["gate-bypassed"])));
     },

@@ -90,7 +90,7 @@ const subject: Dimension = (query, { authority }) => {
   };
   const involved = (event: Event): (string | undefined)[] => [
     ...peopleIn(event),
-    authority.standings.get(event)?.approval?.details?.approval?.by,
+    authority.standings.get(event)?.asked?.approval.details?.approval?.by,
     ...(event.effect ? subjectsOf(event) : []),
   ];
   return [query.subject !== undefined && ((event) => named(query.subject, involved(event)))];

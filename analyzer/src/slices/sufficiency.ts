@@ -12,8 +12,8 @@ const QUALIFYING = new Set(["authority", "lineage", "evidence"]);
 export function qualifiersIn({ graph, authority, repeats }: Run): (isSelected: (event: Event) => boolean) => Event[] {
   const pairs: { of: Event; qualifier: Event }[] = [];
   const add = (of: Event, qualifier: Event | undefined): unknown => qualifier && pairs.push({ of, qualifier });
-  for (const [action, { intent, approval, permission }] of authority.standings) {
-    if (action.effect) for (const grant of [intent, approval, permission?.lease?.event]) add(action, grant);
+  for (const [action, { intent, asked, permission }] of authority.standings) {
+    if (action.effect) for (const grant of [intent, asked?.approval, permission?.lease?.event]) add(action, grant);
   }
   for (const [repeat, { of }] of repeats) add(repeat, of);
   for (const { from, to, kind, relation } of graph.links) {

@@ -6,6 +6,7 @@ import { isMarkedAsId } from "./labels.ts";
 import { PASSAGE_WORDS, Passages, type Place, type Sample } from "./passages.ts";
 import { MAX_PHRASE_WORDS, PhraseTable } from "./phrase-table.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
+import { isNegativeAt } from "./signs.ts";
 import { spelledNumbersIn } from "./spelled-numbers.ts";
 import type { Value } from "./value.ts";
 import { Words } from "./words.ts";
@@ -24,6 +25,8 @@ export interface Holding {
   derivation?: Derivation;
   /** The agent went on to give this name to something that it made. */
   coined?: boolean;
+  /** The event held this number with a minus too, or without one too. */
+  bothSigns?: boolean;
 }
 
 /** Who has held one spelling of one value, so far. */
@@ -31,6 +34,7 @@ export interface Ledger {
   /** The first few and the latest few, which keeps a value that is in every step cheap. */
   holdings: Holding[];
   holders: number;
+  isQuantity: boolean;
   /** The names of the arguments that want it. Within a payload, a place of the same name is the best evidence. */
   keys?: Set<string>;
 }
@@ -91,6 +95,8 @@ export class Holdings {
       const { holdings, keys } = ledger;
       const last = holdings.at(-1);
       if (last?.event === event) {
+        if (ledger.isQuantity && isNegativeAt(text, start) !== isNegativeAt(last.text, last.start))
+          last.bothSigns = true;
         // What a model said in words stays its first statement, whatever its calls go on to pass.
         if (how === "given" && keys?.has(key) && !keys.has(last.key))
           Object.assign(last, { path: pointer(path), key, text, start, end });
@@ -153,18 +159,18 @@ export class Holdings {
   private phrase(text: string): Ledger[] {
     const words = this.words.read(text);
     if (words.count === 0) return [];
-    return [this.phrases.add(words, Math.max(0, words.count - MAX_PHRASE_WORDS), words.count, newLedger())];
+    return [this.phrases.add(words, Math.max(0, words.count - MAX_PHRASE_WORDS), words.count, newLedger(false))];
   }
 
   private quantity(name: string): Ledger {
-    const ledger = this.quantities.get(name) ?? newLedger();
+    const ledger = this.quantities.get(name) ?? newLedger(true);
     this.quantities.set(name, ledger);
     return ledger;
   }
 }
 
-function newLedger(): Ledger {
-  return { holdings: [], holders: 0, keys: undefined };
+function newLedger(isQuantity: boolean): Ledger {
+  return { holdings: [], holders: 0, isQuantity, keys: undefined };
 }
 
 /** A date matches the same date, or the same day where either side gives no year. */

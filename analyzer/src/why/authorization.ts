@@ -1,5 +1,6 @@
 import { listed, oneLine, type Statement, stepName, type Why } from "@headwater/model";
-import { describeApproval, describePermission } from "../authority/describe.ts";
+import { type Asked, permits } from "../authority/approvals.ts";
+import { describeAgreement, describeApproval, describePermission } from "../authority/describe.ts";
 import type { Standing } from "../authority/standing.ts";
 import { lostRecords } from "../events/erasures.ts";
 import { type Event, isRequest } from "../events/event.ts";
@@ -15,7 +16,8 @@ export function authorization({ authority, steps, erased }: Run, event: Event): 
   const standing = authority.standings.get(event);
   if (!standing || !(event.effect || standing.gates.length > 0))
     return { intent: null, lease: null, approval: null, statements: [] };
-  const { intent, permission, approval, gates, brokenConstraints, nonGoals } = standing;
+  const { intent, permission, asked, gates, brokenConstraints, nonGoals } = standing;
+  const approval = asked?.approval;
   const statements: Statement[] = [];
 
   if (lostRecords(erased)) statements.push(stated(MAY_BE_ERASED));
@@ -33,10 +35,7 @@ export function authorization({ authority, steps, erased }: Run, event: Event): 
     statements.push(
       stated(`It ${describePermission(permission, event)}.`, ...(permission.lease ? [permission.lease.event] : [])),
     );
-  if (approval)
-    statements.push(
-      stated(`Approval was asked for at ${stepName(approval)}, and ${describeApproval(approval, event)}.`, approval),
-    );
+  if (asked) statements.push(...describeAsked(asked, event));
   statements.push(...gates.flatMap(describeGate));
   for (const { name } of brokenConstraints) statements.push(stated(`It broke the constraint ${quoted(name)}.`));
   for (const { name } of nonGoals) statements.push(stated(`It pursued the non-goal ${quoted(name)}.`));
@@ -64,6 +63,14 @@ export function authorization({ authority, steps, erased }: Run, event: Event): 
     approval: approval?.id ?? null,
     statements,
   };
+}
+
+function describeAsked(asked: Asked, event: Event): Statement[] {
+  const { approval } = asked;
+  return [
+    stated(`Approval was asked for at ${stepName(approval)}, and ${describeApproval(asked, event)}.`, approval),
+    ...(permits(asked, event) ? [stated(describeAgreement(asked, event), approval)] : []),
+  ];
 }
 
 function describeIntent({ step, details }: Event): string {

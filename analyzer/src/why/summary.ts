@@ -7,6 +7,7 @@ import { RESTS_ON_REMAINS } from "../events/erasures.ts";
 import type { Event } from "../events/event.ts";
 import { ending, quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
+import { hasChangedSign } from "../values/arguments.ts";
 
 /** The why report in a few sentences. What is wrong comes before what is in order. */
 export function summarize(
@@ -36,8 +37,8 @@ export function summarize(
 function breach({ authority }: Run, event: Event): string | undefined {
   const standing = authority.standings.get(event);
   if (!standing) return undefined;
-  const { approval, permission, gates, brokenConstraints } = standing;
-  if (approval && !permits(approval, event)) return `Approval was asked for, and ${describeApproval(approval, event)}.`;
+  const { asked, permission, gates, brokenConstraints } = standing;
+  if (asked && !permits(asked, event)) return `Approval was asked for, and ${describeApproval(asked, event)}.`;
   if (permission && isUnauthorized(standing)) return `It ${describePermission(permission, event)}.`;
   if (gates.some(({ passedBy }) => !passedBy)) return "It needed a person's approval, and none is recorded.";
   if (brokenConstraints.length > 0) return `It broke the constraint ${quoted(brokenConstraints[0].name)}.`;
@@ -53,6 +54,8 @@ function grounding(args: Argument[]): string | undefined {
   const ungrounded = having("ungrounded");
   if (ungrounded.length > 0)
     return `The trace holds no source for ${listed(ungrounded.map(({ value }) => quoted(value, 40)))}.`;
+  const flipped = args.filter(hasChangedSign).map(({ path, value }) => `${quoted(path.slice(1), 40)} = ${value}`);
+  if (flipped.length > 0) return `The sign of ${listed(flipped)} is the opposite of its source's.`;
   if (having("unknown").length > 0) return "The trace cannot tell where some of its values came from.";
   if (having("trivial").length === args.length) return undefined;
   // A small number may matter as much as any, so the sentence must not seem to vouch for it.

@@ -1,4 +1,4 @@
-import { type Diff, type DiffRow, type DiffStep, labelOf, oneLine, plural, type Run } from "@headwater/model";
+import { type Diff, type DiffRow, type DiffStep, diffLabel, oneLine, plural, type Run } from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { bullet, capped, type Listing, statusWords } from "./parts.ts";
 import { wordsFor } from "./words-for.ts";
@@ -58,7 +58,7 @@ function rowLines(row: DiffRow, isParting: boolean): Line[] {
   const { a, b, change, arguments: differing } = row;
   const step = (a ?? b) as DiffStep;
   const lead = `${isParting ? ">" : " "} ${[a, b].map((side) => `${side?.step ?? "-"}`.padStart(4)).join(" ")}  `;
-  const label = labelOf(step);
+  const label = diffLabel(step);
   const failed = [a?.status === "error" && "A", b?.status === "error" && "B"].filter(Boolean).join(" and ");
   const mark = wordsFor(MARKS, change).replace("here", a ? "in A" : "in B");
   const details =

@@ -1,6 +1,7 @@
 import {
   capitalized,
   erasedRunsWords,
+  differenceWords,
   type Facets,
   type FoundStep,
   isoTime,
@@ -41,7 +42,8 @@ export function stepWords({ step, name, status, effect, lease }: StepSummary): s
       : effect && lease !== undefined && `${effect.permission} lease ${lease}`,
     effect?.approvedBy ? `approved by ${effect.approvedBy}` : effect?.approval && `approval ${effect.approval}`,
   ].filter(Boolean);
-  return `step ${step} (${oneLine(name, 60)}) ${wordsFor(OUTCOMES, status)}${notes.length > 0 ? `; ${notes.join(", ")}` : ""}`;
+  const differences = effect?.approvalDifferences ? ` (${differenceWords(effect.approvalDifferences)})` : "";
+  return `step ${step} (${oneLine(name, 60)}) ${wordsFor(OUTCOMES, status)}${notes.length > 0 ? `; ${notes.join(", ")}` : ""}${differences}`;
 }
 
 export function facetsStory({ total, facets, histogram }: Facets): Story {

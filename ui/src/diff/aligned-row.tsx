@@ -1,4 +1,4 @@
-import { type Diff, type DiffRow, labelOf, runHandle } from "@headwater/model";
+import { type Diff, type DiffRow, diffLabel, runHandle } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";
@@ -38,7 +38,7 @@ function Side({ runId, row, side }: { runId: string; row: DiffRow; side: "a" | "
   return (
     <td>
       <Link href={runHref(runId, { event: step.id })}>
-        Step {step.step} {labelOf(step)}
+        Step {step.step} {diffLabel(step)}
       </Link>{" "}
       {step.effect && <Badge tone="effect">Effect</Badge>} {step.status === "error" && <Badge tone="bad">Error</Badge>}
       <small className="clip" title={line}>

@@ -4,6 +4,7 @@ import {
   capitalized,
   type FoundStep,
   runHandle,
+  differenceWords,
   type StepPage,
   totalWords,
 } from "@headwater/model";
@@ -38,6 +39,7 @@ const PERMISSIONS = {
 const APPROVALS: Record<ApprovalStanding, [Tone, string]> = {
   given: ["plain", "Approval given"],
   inferred: ["plain", "Consent inferred from a message"],
+  mismatched: ["bad", "Approved for other values"],
   late: ["bad", "Approved only afterwards"],
   rejected: ["bad", "Approval rejected"],
   "timed-out": ["bad", "Approval timed out"],
@@ -146,6 +148,7 @@ function Entry({ step }: { step: FoundStep }): ReactNode {
       <td>
         {permission && <Badge tone={permission[0]}>{permission[1]}</Badge>}{" "}
         {approval && <Badge tone={approval[0]}>{approval[1]}</Badge>} {effect?.approvedBy && `by ${effect.approvedBy}`}
+        {effect?.approvalDifferences && <small>{differenceWords(effect.approvalDifferences)}</small>}
         {!permission && !approval && <span className="muted">No lease or approval recorded</span>}
         {lease && (
           <small className="clip">
