@@ -6,7 +6,7 @@ import { canonicalJson } from "@headwater/model";
 import { expect, test } from "vitest";
 import { runsIn } from "./support/round-trip.ts";
 
-const PINNED = { version: 5, answers: "4eb77bbb5ca07677" };
+const PINNED = { version: 6, answers: "bd9ad1964c2df055" };
 
 const FILES = [
   "anthropic-invoice.json",

@@ -12,6 +12,6 @@ export function doubtedAfterErasure(
   // Whatever decision or lease is left, a later one may be gone.
   if (lostRecords(loss)) return { ...effect, permission: "unknown", approval: "unknown", approvedBy: undefined };
   // A decision is structure. But a contract may go by an effect's arguments, and consent may be in a message.
-  const wentByContent = !standing?.approval && standing?.contract.humanDecisions?.length;
+  const wentByContent = !standing?.asked && standing?.contract.humanDecisions?.length;
   return wentByContent ? { ...effect, approval: "unknown" } : effect;
 }
