@@ -8,6 +8,8 @@ import { type Comparison, compareFields, type Fields, fieldsOf } from "./asked.t
 
 /** How many of the latest approvals an effect is matched against. */
 const LOOK_BACK = 200;
+/** The same for approvals that an effect has already differed from. In some runs every one does. */
+const LOOK_BACK_AGAIN = 5;
 
 /** An approval, and how what it was asked for compares with one effect. */
 export interface Asked {
@@ -19,6 +21,7 @@ export interface Asked {
 export class Approvals {
   private readonly asked: Event[] = [];
   private readonly usedBy = new Map<string, Event>();
+  private readonly differedFrom = new Set<Event>();
   private readonly fields = new Map<Event, Fields>();
 
   note(approval: Event): void {
@@ -32,7 +35,8 @@ export class Approvals {
     const candidates = linked.length > 0 ? linked : this.asked.slice(-LOOK_BACK).filter(namesIt);
     const asked = this.closest(effect, candidates);
     // One that was asked for other values is still there for the call that has them.
-    if (asked?.comparison.differences.length === 0) this.usedBy.set(`${asked.approval.id} ${effect.name}`, effect);
+    if (asked?.comparison.differences.length) this.differedFrom.add(asked.approval);
+    else if (asked) this.usedBy.set(`${asked.approval.id} ${effect.name}`, effect);
     return asked;
   }
 
@@ -40,7 +44,9 @@ export class Approvals {
   private closest(effect: Event, candidates: Event[]): Asked | undefined {
     const call = once(() => fieldsOf(effect));
     let best: Asked | undefined;
-    for (const approval of candidates.toReversed()) {
+    for (let at = candidates.length - 1; at >= 0; at--) {
+      const approval = candidates[at];
+      if (at < candidates.length - LOOK_BACK_AGAIN && this.differedFrom.has(approval)) continue;
       const user = this.usedBy.get(`${approval.id} ${effect.name}`);
       if (user && (user.status === "ok" || callOf(user) !== callOf(effect))) continue;
       const request = this.fields.get(approval) ?? fieldsOf(approval);
