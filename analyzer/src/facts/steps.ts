@@ -8,9 +8,9 @@ import { visitPayload } from "../events/payloads.ts";
 import { captionOf } from "../events/to-run-event.ts";
 import { isStrong } from "../graph/link.ts";
 import type { Run } from "../run.ts";
-import { doubtedAfterErasure } from "./erased-authority.ts";
 import { onlyPastes } from "../values/pasted.ts";
 import type { Use } from "../values/use.ts";
+import { doubtedAfterErasure } from "./erased-authority.ts";
 
 /** Of a step's input, and again of its output. */
 const SEARCHED_LENGTH = 100_000;

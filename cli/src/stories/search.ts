@@ -1,7 +1,7 @@
 import {
   capitalized,
-  erasedRunsWords,
   differenceWords,
+  erasedRunsWords,
   type Facets,
   type FoundStep,
   isoTime,

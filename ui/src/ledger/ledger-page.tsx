@@ -2,9 +2,9 @@ import "./ledger.css";
 import {
   type ApprovalStanding,
   capitalized,
+  differenceWords,
   type FoundStep,
   runHandle,
-  differenceWords,
   type StepPage,
   totalWords,
 } from "@headwater/model";
