@@ -1,11 +1,14 @@
 // Records as seals see them. ClickHouse works out their hashes, so that their text need not leave it.
 import type { KeyObject } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { ERASED, type HashedRecord } from "@headwater/audit";
 import { OF_TRACES, type Params, type Scope, select } from "./engine.ts";
 import { FILING_COLUMNS, type Filing, macOf } from "./stored-record.ts";
 
 /** Each page reads the text of much of the next, so this holds what a busy server takes in between two seals. */
 const PAGE_ROWS = 15_000;
+/** Senders wait while this thread works. */
+const MACS_A_TURN = 1000;
 const isTraceId = (column: string): string => `(length(${column}) = 32 AND match(${column}, '^[0-9a-f]{32}$'))`;
 
 const sha256 = (first: string, second: string): string => `lower(hex(SHA256(concat(${first}, '\\n', ${second}))))`;
@@ -38,14 +41,12 @@ export function recordHashes({ engine, project }: Scope, macKey: KeyObject): Rec
         ORDER BY trace_id, span_id, digest LIMIT ${PAGE_ROWS}`;
       for (let after = { trace: "", span: "", digest: "" }; ; ) {
         const rows = await select<Filing & { mac: string; hash: string }>(engine, sql, { project, traceIds, ...after });
-        const records = rows.map((row) => ({
-          traceId: row.trace_id,
-          spanId: row.span_id,
-          digest: row.digest,
-          hash: row.hash,
-          erased: row.erased,
-          authentic: row.mac === macOf(macKey, row, row.hash),
-        }));
+        const records: HashedRecord[] = [];
+        for (const row of rows) {
+          const { trace_id: traceId, span_id: spanId, digest, hash, erased } = row;
+          records.push({ traceId, spanId, digest, hash, erased, authentic: row.mac === macOf(macKey, row, hash) });
+          if (records.length % MACS_A_TURN === 0) await setImmediate();
+        }
         const more = rows.length === PAGE_ROWS;
         yield { records, more };
         if (!more) return;

@@ -32,9 +32,16 @@ export async function nextGeneration({ engine, project }: Scope): Promise<bigint
   return BigInt((await select<{ next: string }>(engine, sql, { project }))[0].next);
 }
 
+/** A large run comes alone, and to copy its steps would hold up the thread that takes in traces. */
+function joined(pieces: Uint8Array[]): Buffer {
+  if (pieces.length !== 1) return Buffer.concat(pieces);
+  const [{ buffer, byteOffset, length }] = pieces;
+  return Buffer.from(buffer, byteOffset, length);
+}
+
 /** The run's own row goes last: it switches readers from the old edition of its steps to the new. */
 export async function saveSummaries({ engine }: Scope, summaries: SummarisedRun[]): Promise<void> {
-  const steps = Buffer.concat(summaries.map(({ rows }) => rows.steps));
+  const steps = joined(summaries.map(({ rows }) => rows.steps));
   // Each index is two more files to sync. The first merge builds them.
   if (steps.length > 0) await engine.insert("steps", steps, { materialize_skip_indexes_on_insert: 0 });
   const runs = summaries.map(({ run, rows, stamp, covers, reviewAt }) => ({

@@ -39,7 +39,7 @@ export class Analyzer {
 
   constructor(private readonly parts: AnalyzerParts) {
     this.#workers = new WorkerPool(parts.workerFile, CONCURRENT_BATCHES);
-    this.#largeRuns = new Lane(parts.workerFile);
+    this.#largeRuns = new Lane(parts.workerFile, { givesWay: true });
   }
 
   of(project: string): BackgroundAnalysis {

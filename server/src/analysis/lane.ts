@@ -1,4 +1,4 @@
-import { WorkerPool } from "./worker-pool.ts";
+import { type ThreadOptions, WorkerPool } from "./worker-pool.ts";
 
 /** One thread. Tasks take turns at it, so only the one whose turn it is has a run's records in memory. */
 export class Lane {
@@ -7,8 +7,8 @@ export class Lane {
   /** Tasks that are under way or wait their turn. */
   load = 0;
 
-  constructor(workerFile: string) {
-    this.#worker = new WorkerPool(workerFile, 1);
+  constructor(workerFile: string, options?: ThreadOptions) {
+    this.#worker = new WorkerPool(workerFile, 1, options);
   }
 
   async inTurn<Result>(act: (worker: WorkerPool) => Promise<Result>): Promise<Result> {

@@ -15,6 +15,11 @@ const YOUNG_MIB = 192;
 export const HEAP_BYTES = getHeapStatistics().heap_size_limit;
 const TOO_LARGE = `The run is too large for an analysis's ${Math.round(HEAP_BYTES / 2 ** 20)} MiB of memory. Raise Node's --max-old-space-size.`;
 
+export interface ThreadOptions {
+  /** When the cores are busy, other work goes first. */
+  givesWay?: boolean;
+}
+
 /**
  * Threads that start on first use and end when idle. One that dies or runs too long is replaced.
  * A task's records are moved to its thread, and are empty afterwards.
@@ -23,11 +28,12 @@ export class WorkerPool {
   readonly #threads: Piscina;
   closed = false;
 
-  constructor(workerFile: string, maxThreads: number) {
+  constructor(workerFile: string, maxThreads: number, options: ThreadOptions = {}) {
     this.#threads = new Piscina({
       filename: workerFile,
       minThreads: 0,
       maxThreads,
+      workerData: options,
       idleTimeout: IDLE_MS,
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MIB },
     });

@@ -1,15 +1,28 @@
 // The entry point of the worker threads. Records are parsed, analysed and turned into JSON only here.
+import { getPriority, setPriority } from "node:os";
 import { type Analysis, analyze, answer, exportAnalysis } from "@headwater/analyzer";
 import { encodeOtlpDocument } from "@headwater/collector";
 import { InputError, NotFoundError, type TraceRecord } from "@headwater/model";
 import { derivedRows, parseRecords } from "@headwater/store";
 import { LRUCache } from "lru-cache";
+import { workerData } from "piscina";
 import { occurrencesOf } from "../alerts/occurrences.ts";
 import { firstView } from "./first-view.ts";
 import type { AskTask, Outcome, Reply, SummariseTask } from "./tasks.ts";
 import { moving } from "./transfer.ts";
+import type { ThreadOptions } from "./worker-pool.ts";
 
 export { buildBundle as bundle } from "../audit/build-bundle.ts";
+
+const GIVING_WAY = 10;
+// Only Linux gives each thread a priority of its own. Elsewhere this would slow the whole server.
+if ((workerData as ThreadOptions).givesWay && process.platform === "linux") {
+  try {
+    setPriority(Math.max(getPriority(), GIVING_WAY));
+  } catch {
+    // A sandbox may forbid it, and analysis works all the same.
+  }
+}
 
 const CACHE_BYTES = 256 * 2 ** 20;
 
