@@ -47,7 +47,7 @@ async function timeQuestions(run: string): Promise<void> {
   }
   let bytes = 0;
   const all = await secondsOf(async () => {
-    bytes = (await get(`${run}/slice?causes=${STEPS}`)).length;
+    bytes = (await get(`${run}/slice?causes=refund_order`)).length;
   });
   under(`The slice of all that led to the last step (${whole(bytes / 1e6)} MB), once`, 1000 * all, 100, "ms");
 }

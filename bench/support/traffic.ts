@@ -7,6 +7,7 @@ import { randomInt, randomLcg, range } from "d3";
 const BATCH = 512;
 const RUNS_AT_ONCE = 50;
 const LOOPS = 12;
+const MEAN_STEP_MS = 500;
 /** One run in so many sends its whole history with each model call. */
 const RESENDING = 4;
 /** One run in so many fails. */
@@ -29,14 +30,21 @@ function prose(length: number): string {
 
 const tracer = new BasicTracerProvider().getTracer("bench");
 
-/** A support agent's run: a model call and a tool call in each loop. */
+/** A support agent's run that ends about now: a model call and a tool call in each loop. */
 function* run(number: number, loops = LOOPS): Generator<ReadableSpan> {
+  let clock = Date.now() - 2 * loops * MEAN_STEP_MS;
   const root = tracer.startSpan("invoke_agent clerk", {
+    startTime: new Date(clock),
     attributes: { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "clerk" },
   });
   const step = (name: string, attributes: Record<string, string | number>): Span => {
-    const span = tracer.startSpan(name, { attributes }, trace.setSpan(ROOT_CONTEXT, root));
-    span.end();
+    const span = tracer.startSpan(
+      name,
+      { attributes, startTime: new Date(++clock) },
+      trace.setSpan(ROOT_CONTEXT, root),
+    );
+    clock += upTo(2 * MEAN_STEP_MS);
+    span.end([Math.floor(clock / 1000), 1e6 * (clock % 1000) + upTo(1e6)]);
     return span as Span;
   };
   const history: object[] = [{ role: "user", parts: [{ type: "text", content: prose(200) }] }];
@@ -64,9 +72,8 @@ function* run(number: number, loops = LOOPS): Generator<ReadableSpan> {
     history.push(reply, { role: "tool", parts: [{ type: "tool_call_response", id: call.id, response: result }] });
     order = result.next;
   }
-  if (number % FAILING === FAILING - 1)
-    root.setStatus({ code: SpanStatusCode.ERROR, message: `${order} is locked` }).end();
-  else root.end();
+  if (number % FAILING === FAILING - 1) root.setStatus({ code: SpanStatusCode.ERROR, message: `${order} is locked` });
+  root.end(new Date(clock + 1));
   yield root as Span;
 }
 
