@@ -184,7 +184,7 @@ test("metrics, webhooks, topics and Helm values", async () => {
     ]);
 
   const occurrence = { id: "", name: "", status: "failed", message: "", event: "e", provisional: false } as const;
-  const posting = { id: "", rule: "", runId: "", publicUrl: "", isLast: false };
+  const posting = { id: "", rule: "", run: { id: "r" }, publicUrl: "", isLast: false };
   const alerts = { finding: { rule: "", severity: "high", advice: "" }, incident: "i" };
   const webhooks = Object.entries(alerts).flatMap(([on, about]) =>
     valueFacts(`webhook ${on}`, JSON.parse(messageOf({ ...occurrence, [on]: about }, posting))),
