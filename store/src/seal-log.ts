@@ -10,7 +10,7 @@ const OURS = "seals WHERE project = {project:String}";
 export interface SealLogTable {
   /**
    * Stores all the rows or none: none if another insert has used the token. So of two that append at one place with
-   * the place as their token, only one succeeds.
+   * the place as their token, only one is stored. True if the rows are there, whoever put them.
    */
   insertOnce(rows: FiledEntry[], token: string): Promise<boolean>;
   /** The last rows from that place on, the newest first. */
@@ -34,7 +34,8 @@ export function sealLogTable({ engine, project }: Scope): SealLogTable {
     async insertOnce(rows, token) {
       const columns = rows.map(({ spanIds, ...row }) => ({ project, ...row, span_ids: spanIds }));
       await engine.insert("seals", jsonRows(columns), { insert_deduplication_token: `${project}:${token}` });
-      const [{ subject, sequence, signature }] = rows;
+      // A rival may begin with the very same entries, in the same millisecond. Only the last vouches for them all.
+      const { subject, sequence, signature } = rows[rows.length - 1];
       const sql = `SELECT 1 FROM ${OURS}
         AND subject = {subject:String} AND sequence = {sequence:UInt64} AND signature = {signature:String}`;
       return (await select(engine, sql, { project, subject, sequence, signature })).length > 0;
