@@ -31,7 +31,7 @@ test("an auditor goes from the deploy to its authority and its sources, and prin
   const record = page.getByRole("article", { name: "Audit record" });
   const authority = region(record, "On whose authority");
   expect(await authority.textContent()).toContain("release-manager");
-  await authority.getByRole("link", { name: "go live" }).click();
+  await authority.getByRole("link", { name: "go live" }).first().click();
   await eventually(textOf("Declared details")).toContain('"decision": "approved"');
   await authority.getByRole("link", { name: "production-window" }).click();
   await eventually(textOf("Declared details")).toContain("production:*");
