@@ -40,7 +40,8 @@ test.each([
     .toBe(1);
 });
 
-test.each(["SIGKILL", "SIGTERM"])("%s amid concurrent writes loses nothing that was acknowledged", async (signal) => {
+// SIGABRT is how Node crashes. The embedded engine would catch it, and leave the process half alive.
+test.each(["SIGKILL", "SIGABRT", "SIGTERM"])("%s amid writes loses nothing that was acknowledged", async (signal) => {
   const traceId = newTraceId();
   const acknowledged = [];
   let ended: ReturnType<typeof service.kill> | undefined;

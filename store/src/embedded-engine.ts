@@ -2,6 +2,7 @@ import { existsSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@headwater/model";
 import type { RawInsertParams, Session } from "chdb";
+import { restoreCrashSignals } from "./crash-signals.ts";
 import { CSV_SETTINGS } from "./csv.ts";
 import { COMMON_SETTINGS, type Engine, type Settings, SPARE_DISK_BYTES } from "./engine.ts";
 import { checkNoFileSizeLimit, isHeldOpen, makeEngineDirectory } from "./engine-directory.ts";
@@ -49,6 +50,7 @@ export async function openEmbeddedEngine(dataDir: string, { create = true } = {}
     throw (error as Error).name === "ChdbConnectionError" && existsSync(lockFile) ? locked : error;
   }
   const [reading, writer, prompt, aside] = [reader, connect(), connect(), connect()].map(inTurns);
+  restoreCrashSignals();
 
   async function insert(inTurn: InTurn, rows: RawInsertParams & { values: Buffer }): Promise<void> {
     // chdb appends the rows to the statement. Its parser ends them at a blank line, and would run the rest as SQL.
