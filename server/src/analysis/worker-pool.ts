@@ -8,8 +8,6 @@ import { memoryOf } from "./transfer.ts";
 
 const TIME_LIMIT_MINUTES = 5;
 const IDLE_MS = 5 * 60_000;
-/** With this much room, most of what an analysis makes has died before it would be copied. */
-const YOUNG_MIB = 192;
 
 /** Node gives each thread a heap as large as this one's, and ends a thread that outgrows it. */
 export const HEAP_BYTES = getHeapStatistics().heap_size_limit;
@@ -29,13 +27,14 @@ export class WorkerPool {
   closed = false;
 
   constructor(workerFile: string, maxThreads: number, options: ThreadOptions = {}) {
+    // A larger young generation would be faster. But one collection of it can pass the heap's limit by more than the
+    // 16 MiB that Node allows a thread to end in, and then the whole process aborts.
     this.#threads = new Piscina({
       filename: workerFile,
       minThreads: 0,
       maxThreads,
       workerData: options,
       idleTimeout: IDLE_MS,
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MIB },
     });
     // The task that a dying thread held is rejected, and that is where the error is handled.
     this.#threads.on("error", () => {});
