@@ -10,11 +10,17 @@ const ZSTD = Buffer.from("28b52ffd", "hex");
 
 /** The files under a folder that hold the text, as it is or in a ZSTD frame. That takes in parts that are no longer active. */
 export function filesHolding(folder, text) {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return files
-    .map((entry) => join(entry.parentPath, entry.name))
+  return filesUnder(folder)
     .filter((file) => contentsOf(file).some((bytes) => bytes.toString("latin1").toLowerCase().includes(text)))
     .map((file) => relative(folder, file));
+}
+
+function filesUnder(folder) {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return unlessItFails(() => filesUnder(path), []);
+    return entry.isFile() ? [path] : [];
+  });
 }
 
 function contentsOf(file) {
@@ -29,12 +35,12 @@ function contentsOf(file) {
   return contents;
 }
 
-/** A merge may have removed the file, and the four bytes may be no frame's. */
-function unlessItFails(read) {
+/** A merge may have removed the file or its folder, and the four bytes may be no frame's. */
+function unlessItFails(read, otherwise = Buffer.alloc(0)) {
   try {
     return read();
   } catch {
-    return Buffer.alloc(0);
+    return otherwise;
   }
 }
 
