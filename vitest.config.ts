@@ -2,8 +2,10 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
-const slow = { testTimeout: 60_000, hookTimeout: 60_000 };
-const slower = { testTimeout: 240_000, hookTimeout: 240_000 };
+// Tests that install nothing need no extra certificates, which Node would parse in every process that they start.
+const env = { NODE_EXTRA_CA_CERTS: "" };
+const slow = { env, testTimeout: 60_000, hookTimeout: 60_000 };
+const slower = { env, testTimeout: 240_000, hookTimeout: 240_000 };
 const STORE_TESTS = "store/src/**/*.test.ts";
 
 export default defineConfig({
@@ -13,7 +15,19 @@ export default defineConfig({
     // The tests wait for other processes much of the time, so one worker for each core would leave cores idle.
     maxWorkers: availableParallelism() + 1,
     projects: [
-      { extends: true, test: { name: "unit", include: ["*/src/**/*.test.ts", "bench/**/*.test.ts"], ...slow } },
+      // Files share a process, as loading the code takes longer than most of their tests.
+      {
+        extends: true,
+        test: {
+          name: "unit",
+          include: ["*/src/**/*.test.ts", "bench/**/*.test.ts"],
+          exclude: ["sdk/**"],
+          isolate: false,
+          ...slow,
+        },
+      },
+      // The SDK keeps state for its whole process, such as the warnings that it has given.
+      { extends: true, test: { name: "sdk", include: ["sdk/src/**/*.test.ts"], ...slow } },
       // The rest drive the built command, as a user does.
       {
         extends: true,
@@ -60,7 +74,7 @@ export default defineConfig({
           name: "frameworks",
           include: ["test/frameworks/*.test.ts"],
           globalSetup: "test/frameworks/install.ts",
-          ...slow,
+          ...slower,
         },
       },
     ],

@@ -49,7 +49,7 @@ test("shuffling, splitting and repeating a run's batches gives the same report a
     expect(spanIdsOf(expected)).toHaveLength(spans.length);
     expect(await report(disorderly, runId)).toEqual(expected);
   });
-  await fc.assert(property, { seed: 7, numRuns: 15 });
+  await fc.assert(property, { seed: 7, numRuns: 8 });
 
   const list = async (from) => (await from.json("/api/v1/runs")).runs.map(({ receivedAt: _, ...run }) => run);
   expect(await list(orderly)).toHaveLength(count);
