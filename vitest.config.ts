@@ -14,20 +14,20 @@ export default defineConfig({
   test: {
     // The tests wait for other processes much of the time, so one worker for each core would leave cores idle.
     maxWorkers: availableParallelism() + 1,
+    // Files share a process, as loading the code takes longer than many of their tests. So each must clean up.
+    isolate: false,
     projects: [
-      // Files share a process, as loading the code takes longer than most of their tests.
       {
         extends: true,
         test: {
           name: "unit",
           include: ["*/src/**/*.test.ts", "bench/**/*.test.ts"],
           exclude: ["sdk/**"],
-          isolate: false,
           ...slow,
         },
       },
       // The SDK keeps state for its whole process, such as the warnings that it has given.
-      { extends: true, test: { name: "sdk", include: ["sdk/src/**/*.test.ts"], ...slow } },
+      { extends: true, test: { name: "sdk", include: ["sdk/src/**/*.test.ts"], isolate: true, ...slow } },
       // The rest drive the built command, as a user does.
       {
         extends: true,

@@ -4,11 +4,12 @@ import { DEFAULT_LIMITS } from "@headwater/model";
 import { headwater } from "@headwater/sdk";
 import { TracerProvider } from "@opentelemetry/sdk-trace";
 import fc from "fast-check";
-import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { recordLists } from "../sdk/src/delivery/kafka/records.ts";
 
 const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
 afterEach(() => warn.mockClear());
+afterAll(() => warn.mockRestore());
 
 const decode = (bytes) => decodeUnlabelled(bytes, DEFAULT_LIMITS).records;
 const bytesOf = (records) => records.reduce((sum, { key, value }) => sum + key.length + value.length, 0);
