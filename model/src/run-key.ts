@@ -1,22 +1,6 @@
-import { ATTR, GEN_AI } from "./attributes.ts";
+import { ATTR } from "./attributes.ts";
 import type { TraceRecord } from "./record.ts";
-
-/** The attributes that tie traces into a run, best first. */
-const RUN_KEYS = [
-  ATTR.runId,
-  GEN_AI.conversationId,
-  "session.id",
-  "conversation.id",
-  "gcp.vertex.agent.session_id",
-  "langfuse.session.id",
-  "ai.telemetry.metadata.sessionId",
-  "traceloop.association.properties.session_id",
-  "traceloop.association.properties.thread_id",
-  "ai.telemetry.metadata.threadId",
-  "langsmith.metadata.session_id",
-  "langsmith.metadata.thread_id",
-  "langfuse.observation.metadata.thread_id",
-];
+import { RUN_KEYS } from "./structure-keys.ts";
 
 /** One record's vote on which run its trace belongs to. The least (rank, start, id) among a trace's records wins. */
 export interface RunKey {

@@ -1,4 +1,4 @@
-import { isContentKey } from "@headwater/model";
+import { joinRecord, splitRecord } from "@headwater/model";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { explain, span } from "../testing/spans.ts";
@@ -217,9 +217,15 @@ describe.each(Object.entries(DIALECTS))("%s", (_, dialect) => {
     expect(run.usage.inputTokens).toBe(100);
   });
 
-  test("holds content only under keys that are listed as content", () => {
-    const attributes = recordsIn(dialect).flatMap((record) => Object.entries(record.attributes));
-    expect(attributes.filter(([key, value]) => /A-17|Oslo/.test(value) && !isContentKey(key))).toEqual([]);
+  test("keeps its calls and their usage, and nothing that was said, once its content is erased", () => {
+    const left = recordsIn(dialect).map((record) =>
+      joinRecord(record.traceId, record.spanId, { ...splitRecord(record), content: "" }),
+    );
+    expect(json(left)).not.toMatch(/A-17|Oslo/);
+    const run = explain(left);
+    expect(run.steps.filter(({ kind }) => kind === "model")).toHaveLength(2);
+    expect(run.events.filter(({ name }) => name === "track")).toHaveLength(dialect.tool ? 1 : 0);
+    expect(run.usage.inputTokens).toBe(100);
   });
 });
 

@@ -1,0 +1,72 @@
+// What of a span is structure. The store keeps just this through an erasure, and an SDK with capture off sends it.
+import { ATTR, detailAttribute } from "./attributes.ts";
+import { isObject, type Json, type JsonObject, unwrapJson } from "./json.ts";
+import { STRUCTURE } from "./structure-keys.ts";
+
+const { formsByKind, kindKeys, patterns } = STRUCTURE;
+const forms = new Map(Object.entries(STRUCTURE.forms));
+const runKeys = new Set(STRUCTURE.runKeys);
+const standIns = new Map(Object.entries(STRUCTURE.standIns));
+const CONTRACT = detailAttribute("intent", "contract");
+const SCOPES = detailAttribute("lease", "scopes");
+/** No structure is longer, so no pattern need meet a longer text. */
+const LONGEST = 16_384;
+
+/** The attributes that are structure, and stand-ins for a few that are not. A value that stays is the very same one. */
+export function structureOfAttributes(attributes: JsonObject): JsonObject {
+  const kind = attributes[ATTR.kind];
+  const ofKind = typeof kind === "string" && Object.hasOwn(formsByKind, kind) ? formsByKind[kind] : undefined;
+  const structure: JsonObject = {};
+  for (const key in attributes) {
+    const value = attributes[key];
+    const form = forms.get(key);
+    if (form ? fits(ofKind?.[key] ?? form, value) : runKeys.has(key) && typeof value !== "object")
+      structure[key] = value;
+    else if (value) {
+      const standIn = key === CONTRACT ? authorityOf(value) : standIns.get(key);
+      if (standIn) structure[key] = standIn;
+    }
+  }
+  return structure;
+}
+
+function fits(form: RegExp, value: Json | undefined): boolean {
+  if (value === null || value === undefined) return false;
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  return text.length <= LONGEST && form.test(text);
+}
+
+/** Half a rule would match what the whole does not, so of a contract only the scopes stay. */
+function authorityOf(contract: Json): string | undefined {
+  const opened = unwrapJson(contract);
+  const authority = isObject(opened) ? opened.authority : undefined;
+  return fits(STRUCTURE.forms[SCOPES], authority) ? JSON.stringify({ authority }) : undefined;
+}
+
+/** A span's name may be a query, an address or a person's message. `structure` is that of its attributes. */
+export function structureOfName(name: string, structure: JsonObject): string {
+  const kind = structure[ATTR.kind] as string | undefined;
+  if (name === "" || fits(nameForm(kind, structure), name) || fits(patterns.conventionalName, name)) return name;
+  const [first] = name.split(" ", 1);
+  if (!patterns.operation.test(first)) return kind ?? "span";
+  return Object.values(structure).includes(name.slice(first.length + 1)) ? name : first;
+}
+
+function nameForm(kind: string | undefined, structure: JsonObject): RegExp {
+  if (kind) return formsByKind[kind]?.[ATTR.name] ?? patterns.name;
+  const isNamed = kindKeys.some((key) => key in structure && patterns.namedKind.test(`${structure[key]}`));
+  return isNamed ? patterns.name : patterns.codeName;
+}
+
+export function structureOfEventName(name: string): string {
+  return name === "" || fits(patterns.codeName, name) ? name : "event";
+}
+
+/** A span that was only paused must not come to look failed. */
+export function structureOfError(message: string): string {
+  return patterns.pause.exec(message)?.[1] ?? "";
+}
+
+export function structureOfScope(name: string, version: string): { name: string; version: string } {
+  return { name: fits(patterns.scopeName, name) ? name : "", version: patterns.version.test(version) ? version : "" };
+}
