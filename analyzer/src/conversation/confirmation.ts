@@ -1,16 +1,149 @@
-const MAX_LENGTH = 300;
+// What a person's reply says to a proposal, going by its words. A yes counts only if nothing beside it may undo it.
+import { ANY_DEED, type Deed } from "./deeds.ts";
+import { pattern, sentencesOf } from "./phrase-list.ts";
+import * as words from "./reply-words.ts";
 
-const OPENS_WITH_YES =
-  /^\P{L}*(?:(?:yes|yeah|yep|y|ok|okay|sure|alright|confirm(?:ed)?|approved?|agreed|correct|lgtm|do it|sounds (?:good|great)|sí|vale|oui|d'accord|ja|sim|sì|да|так|tak|evet|نعم|हाँ|네|예)(?!\p{L})|是的|好的|好|可以|确认|確認|はい|お願いします)/iu;
-const SAYS_PROCEED = /\b(?:go ahead|(?:please|just) proceed|let'?s proceed|i confirm|please do)\b/i;
-const HOLDS_BACK = /^\P{L}*no\b|\b(?:don'?t|do not|before (?:you|we)|wait|hold on)\b/iu;
-const YES_BUT = /^.{0,20}\b(?:but|wait|hold on|before)\b/i;
-/** "Sure, my id is…" answers a question. It agrees to nothing. */
-const SUPPLIES_FACTS = /^\P{L}*\p{L}+\P{L}+(?:my|it'?s|it is|here|the)\b[^.!?]*\d/iu;
+/** An `order` asks for the deed with no yes. With `unclear`, the reply may well agree, but its words do not show it. */
+export type Stance = "yes" | "order" | "unclear" | "refusal" | "condition" | "doubt" | "no-yes";
 
-/** Whether a person's message is a short agreement to what was just proposed. */
+interface Reading {
+  stance: Stance;
+  /** It holds a yes, whatever else it holds. */
+  saysYes: boolean;
+  /** It asks for the deed by name. */
+  orders: boolean;
+}
+
+const MAX_LENGTH = 2000;
+
+const CLAUSE_END = /,(?!\d)|[:()、،–—]| - /;
+const LEADING = pattern(`^(?:(?:${words.YES}|${words.REQUEST}|but\\b)\\s?)+`);
+const OPENS_WITH_YES = pattern(
+  `^\\P{L}{0,3}?(?:(?:${words.COURTESY}|but\\b) ?){0,4}?(?:${words.YES}|i confirm the\\b|y$)`,
+);
+const PLEASANTRIES = pattern(`${words.YES}|${words.COURTESY}|^y$|[^\\s\\d]{0,20}\\d\\S{0,40}`, "g");
+const GO_AHEAD = pattern(`^${words.GO_AHEAD}|\\b(?:please|and|lets|just|so) ${words.GO_AHEAD}|\\bplease do$`);
+const DETAIL = pattern(`^(?:${words.DETAIL}|no \\p{L}|and an? )`);
+const REQUEST = pattern(`^(?:(?:and|also) )?(?:can|could|would|will) you\\b`);
+const CARRIES_OUT = /^(?:make|start|process|initiate|complete|submit) (?:the|that|this|those|these|my) /;
+const THANKS = /^(?:thanks|thank you)\b/;
+const ADDS = /^(?:and|also|since|because)\b/;
+/** "Sure, it is A-17" answers a question. It agrees to nothing. */
+const SUPPLIES_FACT = /^(?:its|it is) \S*\d/;
+const OPTION = /^(?:option|first|second|third|last|cheape\w+|\d)\b/;
+const NEGATED = pattern(
+  `${words.NOT}(?: (?:want|like|wish|ready|going|need|said|say|you|to|yet|please)\\b){0,4} ?`,
+  "g",
+);
+const REFUSED_WHOLE = /^\S* ?(?:$|(?:it|that|this|them|anything|yet|my|the (?:booking|order|reservation))\b)/;
+const STANDS_FOR_DEED = pattern(`^(?:$|(?:that|this|it)$|do anything|confirm|agree|approve|${words.GO_AHEAD})`);
+const SOMETHING_FIRST = /^first (?:tell|let|check|show|i)\b|\bbut\b.{0,60} first$/;
+const BARE_NO = pattern(`^(?:${words.YES} )?${words.NO}$`);
+const HARMLESS = pattern(words.HARMLESS, "g");
+const ANY_NOT = pattern(`${words.NOT}|${words.NOT_IN_OTHER_LANGUAGES}|\\bno to\\b`);
+const [WITHDRAWAL, HEDGE, CONDITION, RESERVATION, LIMIT, FOREIGN_NOT, ENGLISH] = [
+  words.WITHDRAWAL,
+  words.HEDGE,
+  words.CONDITION,
+  words.RESERVATION,
+  words.LIMIT,
+  words.NOT_IN_OTHER_LANGUAGES,
+  words.ENGLISH,
+].map((source) => pattern(source));
+
+interface Clause {
+  text: string;
+  /** Without the words that lead up to its point. */
+  point: string;
+  isQuestion: boolean;
+  sentence: number;
+  place: number;
+}
+
+/** Whether a person's message agrees to what was just proposed, whatever that was. */
 export function isConfirmation(text: string): boolean {
-  if (text.length > MAX_LENGTH || YES_BUT.test(text)) return false;
-  if (OPENS_WITH_YES.test(text)) return SAYS_PROCEED.test(text) || !SUPPLIES_FACTS.test(text);
-  return SAYS_PROCEED.test(text) && !HOLDS_BACK.test(text);
+  return readReply(text, ANY_DEED).stance === "yes";
+}
+
+export function readReply(text: string, deed: Deed): Reading {
+  const clauses = clausesOf(text.slice(0, MAX_LENGTH));
+  const has = (marks: RegExp, among = clauses): boolean => among.some(({ text }) => marks.test(text));
+  const told = clauses.filter(({ isQuestion }) => !isQuestion);
+  const urging = told.filter(
+    (clause, at) => isOrder(clause, deed) || goesAhead(clause) || isYesPlease(clause, told[at + 1]),
+  );
+  const saysYes = has(OPENS_WITH_YES, told) || told.some(goesAhead);
+  const reading = (stance: Stance): Reading => ({ stance, saysYes, orders: has(deed.name, urging) });
+
+  const refusing = clauses.findLast((clause) => refuses(clause, deed, urging.length > 0));
+  if (refusing) return reading(urging.some(({ place }) => place > refusing.place) ? "unclear" : "refusal");
+  if (has(CONDITION) || has(SOMETHING_FIRST)) return reading("condition");
+  if (has(HEDGE)) return reading(urging.length > 0 && !has(HEDGE, clauses.slice(-1)) ? "unclear" : "doubt");
+  if (urging.length === 0 && told.length < clauses.length) return reading("doubt");
+  if (!saysYes && urging.length === 0) {
+    const instructs = told.some(({ point }) => DETAIL.test(point) || OPTION.test(point));
+    const isForeign = !has(ENGLISH) && told.some((clause) => !isHarmless(clause, deed));
+    return reading(instructs || isForeign ? "unclear" : "no-yes");
+  }
+  const isPlain = text.length <= MAX_LENGTH && told.every((clause) => leavesYesWhole(clause, urging, deed));
+  return reading(isPlain ? (saysYes ? "yes" : "order") : "unclear");
+}
+
+/** Beside a bare yes, a clause must be known to be harmless. So it must where it follows a go-ahead in its sentence. */
+function leavesYesWhole(clause: Clause, urging: Clause[], deed: Deed): boolean {
+  // "A pity, but go ahead" holds nothing back.
+  const text =
+    clause === urging[0] || clause.place < urging[0]?.place ? clause.text.replace(/^but\b/, "") : clause.text;
+  const limit = text.search(LIMIT);
+  if (ANY_NOT.test(text) || RESERVATION.test(text) || limit === 0) return false;
+  if (urging.length === 0) return limit < 0 && isHarmless(clause, deed);
+  const urge = urging.find(({ sentence }) => sentence === clause.sentence);
+  if (!urge) return true;
+  const follows = clause.place > urge.place && !urging.includes(clause);
+  return limit < 0 && (!follows || isHarmless(clause, deed) || THANKS.test(clause.text) || ADDS.test(clause.text));
+}
+
+function clausesOf(text: string): Clause[] {
+  let place = 0;
+  return sentencesOf(text).flatMap(({ text, isQuestion }, sentence) => {
+    const parts = text
+      .replace(HARMLESS, "")
+      .split(CLAUSE_END)
+      .map((part) => part.trim())
+      .filter(Boolean);
+    // In "Yes, could you use my card?" nothing is in question.
+    const asks = isQuestion && !parts.some((part) => REQUEST.test(part));
+    return parts.map((text, at) => {
+      const point = text.replace(LEADING, "");
+      // In "Yes, go ahead, and when will it arrive?" the question starts late.
+      const isQuestion = asks && !(at < parts.length - 1 && GO_AHEAD.test(point));
+      return { text, point, isQuestion, sentence, place: place++ };
+    });
+  });
+}
+
+function isOrder({ point }: Clause, deed: Deed): boolean {
+  return deed.verb.test(point) || (CARRIES_OUT.test(point) && deed.name.test(point));
+}
+
+const goesAhead = ({ text, point }: Clause): boolean => GO_AHEAD.test(point) || GO_AHEAD.test(text);
+
+function isYesPlease({ text }: Clause, next: Clause | undefined): boolean {
+  return text === "yes please" || (text === "yes" && next?.text === "please");
+}
+
+function refuses({ text }: Clause, deed: Deed, isUrged: boolean): boolean {
+  if (BARE_NO.test(text) || WITHDRAWAL.test(text)) return true;
+  if (FOREIGN_NOT.test(text) && !ENGLISH.test(text) && (deed.name.test(text) || RESERVATION.test(text))) return true;
+  return [...text.matchAll(NEGATED)].some((match) => {
+    const rest = text.slice(match.index + match[0].length).replace(/^an? /, "");
+    // "Go ahead, and do not change the dates" refuses only a part.
+    return STANDS_FOR_DEED.test(rest) || (deed.verb.test(rest) && (!isUrged || REFUSED_WHOLE.test(rest)));
+  });
+}
+
+function isHarmless({ text, point }: Clause, deed: Deed): boolean {
+  if (SUPPLIES_FACT.test(text)) return false;
+  const rest = text.replace(deed.name, "").replace(PLEASANTRIES, "");
+  return !/\p{L}/u.test(rest) || DETAIL.test(point) || DETAIL.test(text);
 }

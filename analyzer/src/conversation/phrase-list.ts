@@ -1,0 +1,47 @@
+import { searchForm } from "@headwater/model";
+
+/** Scripts in which a word may touch the next. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/u;
+const LETTER = String.raw`[\p{L}\p{M}\p{N}]`;
+
+/** Text as phrases are sought in it: without case, accents or apostrophes. */
+export function plainWords(text: string): string {
+  return searchForm(text).replace(/['’`*]/g, "");
+}
+
+const literal = (phrase: string): string => plainWords(phrase).replace(/[\\^$.+?()[\]{}|/]/g, "\\$&");
+
+/**
+ * A pattern for any of a list of phrases, parted by commas or lines. A closing `*` stands for any ending. Each phrase
+ * starts where a word does, so a search takes linear time.
+ */
+export function anyOf(list: string): string {
+  const phrases = list
+    .split(/[,\n]/)
+    .map((phrase) => phrase.trim())
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length);
+  const spaced = phrases
+    .filter((phrase) => !UNSPACED.test(phrase))
+    .map((phrase) => literal(phrase) + (phrase.endsWith("*") ? `${LETTER}*` : ""));
+  const unspaced = phrases.filter((phrase) => UNSPACED.test(phrase)).map(literal);
+  return `(?:${[`(?<!${LETTER})(?:${spaced.join("|")})(?!${LETTER})`, ...unspaced].join("|")})`;
+}
+
+export const pattern = (source: string, flags = ""): RegExp => new RegExp(source, `u${flags}`);
+
+export interface Sentence {
+  text: string;
+  isQuestion: boolean;
+}
+
+const SENTENCE_END = /([!?;\n。؟।]|\.(?![\p{L}\d]))/u;
+
+/** In plain words. */
+export function sentencesOf(text: string): Sentence[] {
+  const pieces = text.normalize("NFKC").split(SENTENCE_END);
+  return pieces.flatMap((piece, at) => {
+    const text = at % 2 === 0 ? plainWords(piece).trim() : "";
+    return text === "" ? [] : { text, isQuestion: /[?؟]/.test(pieces[at + 1] ?? "") || /[吗嗎か까]$/.test(text) };
+  });
+}
