@@ -28,6 +28,7 @@ import { readAnnotations } from "./annotations/records.ts";
 import { attribute } from "./attribution/attribute.ts";
 import { brief } from "./attribution/brief.ts";
 import { findSurface } from "./attribution/surface.ts";
+import { authorityOf } from "./authority/standing.ts";
 import { count, flatMap, unique } from "./collections.ts";
 import { describeEffects, describeRun } from "./describe-run.ts";
 import { diff } from "./diff/diff.ts";
@@ -59,7 +60,7 @@ import { type Windows, windowsOn } from "./windows/windows.ts";
  * Raise it whenever the same records would give another answer, so that stored summaries are rebuilt, and bundles that
  * were exported earlier do not fail to verify.
  */
-export const ANALYZER_VERSION = 6;
+export const ANALYZER_VERSION = 7;
 
 export interface AnalyzeOptions {
   /** The outcome was wrong, even if nothing raised an error. */
@@ -209,7 +210,7 @@ function lastEffect({ events, steps }: Run): Event {
   return event;
 }
 
-function effectsOf({ steps, uses }: Run): Effect[] {
+function effectsOf({ steps, uses, authority }: Run): Effect[] {
   return flatMap(steps, (event) =>
     event.effect
       ? {
@@ -217,6 +218,7 @@ function effectsOf({ steps, uses }: Run): Effect[] {
           tool: event.name,
           status: event.status,
           ...event.effect,
+          ...authorityOf(authority.standings.get(event)),
           arguments: argumentsOf(event, uses[event.index]),
         }
       : [],

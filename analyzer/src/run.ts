@@ -78,13 +78,14 @@ export function buildRun(records: TraceRecord[], maxEvents: number, policies: Po
   linkHandovers(events, links);
   linkAnswers(events, links);
   if (listPrices) priceCalls(events, gaps);
-  const policy = policyFor(events, policies);
+  const { policy, hasRival } = policyFor(events, policies);
   const unclassifiedTools = [...readActions(events, policy?.effects)];
   const uses = traceValues(events, links, gaps);
   linkRetries(events, links);
   linkResources(events, links);
   linkChecks(events, links);
-  const authority = readAuthority(events, links, policy);
+  const erased = lossToErasure(events, records);
+  const authority = readAuthority(events, links, { policy, hasRival, erased });
 
   const all = links.concat(valueLinks(events, uses));
   const graph = new Graph(events.length, all);
@@ -110,7 +111,7 @@ export function buildRun(records: TraceRecord[], maxEvents: number, policies: Po
     authority,
     policy,
     gaps,
-    erased: lossToErasure(events, records),
+    erased,
     // A run with no events left still has traces.
     traceIds:
       events.length > 0

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { EffectAuthority } from "./approval.ts";
 import { Reversibility } from "./details.ts";
 import { EventStatus } from "./event.ts";
 import { json } from "./record.ts";
@@ -33,6 +34,7 @@ export const Effect = z.object({
   /** Why it counts as an effect. */
   reason: z.string(),
   reversibility: Reversibility,
+  ...EffectAuthority.shape,
   arguments: z.array(Argument),
 });
 export type Effect = z.infer<typeof Effect>;

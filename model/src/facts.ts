@@ -1,35 +1,14 @@
 // What the analyzer says about one run so that questions across runs need not analyse it again.
 import { z } from "zod";
+import { EffectAuthority } from "./approval.ts";
 import { Resource } from "./details.ts";
 import { Effect } from "./effect.ts";
 import { EventKind, EventStatus } from "./event.ts";
-import { json, nanos } from "./record.ts";
+import { nanos } from "./record.ts";
 import type { Finding } from "./report.ts";
-
-/**
- * With `inferred`, a person's message reads as consent. With `mismatched`, the yes was to other values. With
- * `missing`, the contract required one that nobody entitled gave. With `unknown`, erasure may have taken the records
- * that would tell.
- */
-export const ApprovalStanding = z.enum([
-  "given",
-  "inferred",
-  "mismatched",
-  "late",
-  "rejected",
-  "timed-out",
-  "pending",
-  "missing",
-  "unknown",
-]);
-export type ApprovalStanding = z.infer<typeof ApprovalStanding>;
 
 /** The most that a step's name keeps, on one line. */
 export const STEP_NAME_LENGTH = 200;
-
-/** An argument of an effect, by JSON Pointer, that had another value in the request for approval. */
-export const ApprovalDifference = z.object({ path: z.string(), asked: json, used: json });
-export type ApprovalDifference = z.infer<typeof ApprovalDifference>;
 
 /** A step as lists across runs show it. */
 export const StepSummary = z.object({
@@ -61,14 +40,7 @@ export const StepSummary = z.object({
       idempotencyKey: z.string().optional(),
       deduplicated: z.boolean().optional(),
       sandbox: z.boolean().optional(),
-      /** Absent where the run has no leases, and no contract with scopes. `unknown` is as for an approval. */
-      permission: z.enum(["live", "standing", "expired", "revoked", "missing", "unknown"]).optional(),
-      /** Absent where none was asked for or required. */
-      approval: ApprovalStanding.optional(),
-      /** Only of an approval that stands as `given`. */
-      approvedBy: z.string().optional(),
-      /** The first 20, whatever the decision. */
-      approvalDifferences: z.array(ApprovalDifference).optional(),
+      ...EffectAuthority.shape,
     })
     .optional(),
 });

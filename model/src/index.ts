@@ -1,6 +1,7 @@
 export * from "./access.ts";
 export * from "./annotation.ts";
 export * from "./api.ts";
+export * from "./approval.ts";
 export * from "./attributes.ts";
 export * from "./attribution.ts";
 export * from "./audit.ts";

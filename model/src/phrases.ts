@@ -1,7 +1,7 @@
 // How answers speak of events, so that every report and screen uses the same words.
+import type { ApprovalDifference } from "./approval.ts";
 import type { FailureClass } from "./attribution.ts";
 import type { RunEvent } from "./event.ts";
-import type { ApprovalDifference } from "./facts.ts";
 import type { Gap } from "./gap.ts";
 import { oneLine, plural } from "./text.ts";
 
@@ -39,6 +39,14 @@ export function differenceWords(differences: ApprovalDifference[]): string {
         `${oneLine(path.slice(1), 60)} was ${shown(asked)} in the request and ${shown(used)} in the effect`,
     );
   return [...words, ...(differences.length > MAX_DIFFERENCES_TOLD ? ["more differ"] : [])].join("; ");
+}
+
+/** "amount and payee/iban" */
+export function argumentWords(paths: string[]): string {
+  return listed(
+    paths.map((path) => oneLine(path.slice(1), 60) || "the input"),
+    MAX_DIFFERENCES_TOLD,
+  );
 }
 
 /** What an absence can be said of: nothing is known of what was erased. */

@@ -1,8 +1,9 @@
 // Searches across runs: what they take and what they give.
 import { z } from "zod";
+import { ApprovalStanding } from "./approval.ts";
 import { RunStatus } from "./details.ts";
 import { EventKind, EventStatus } from "./event.ts";
-import { ApprovalStanding, StepSummary } from "./facts.ts";
+import { StepSummary } from "./facts.ts";
 import { nanos } from "./record.ts";
 
 export const optionalText = z.string().max(2000).optional();

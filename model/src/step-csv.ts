@@ -2,7 +2,7 @@ import type { Resource } from "./details.ts";
 import type { StepSummary } from "./facts.ts";
 import type { Gap } from "./gap.ts";
 import { isoTime } from "./moment.ts";
-import { differenceWords, erasedRunsWords } from "./phrases.ts";
+import { argumentWords, differenceWords, erasedRunsWords } from "./phrases.ts";
 import type { FoundStep } from "./search.ts";
 
 type Row = StepSummary & { run: Omit<FoundStep["run"], "traceId"> };
@@ -40,6 +40,7 @@ const COLUMNS: Record<string, (step: Row) => string | number | boolean | undefin
   approval: ({ effect }) => effect?.approval,
   approved_by: ({ effect }) => effect?.approvedBy,
   approval_differences: ({ effect }) => differenceWords(effect?.approvalDifferences ?? []),
+  approval_not_compared: ({ effect }) => argumentWords(effect?.approvalNotCompared ?? []),
 };
 
 /** The byte order mark makes a spreadsheet read the file as UTF-8. */

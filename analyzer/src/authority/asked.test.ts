@@ -1,6 +1,7 @@
 import { ATTR } from "@headwater/model";
 import { expect, test } from "vitest";
-import { declared, explain } from "../testing/spans.ts";
+import { exportAnalysis } from "../exports/index.ts";
+import { declared, explain, tool } from "../testing/spans.ts";
 import { effect, intent, word } from "../testing/words.ts";
 
 const ask = (input, decision = "approved", attributes = {}) =>
@@ -40,6 +41,8 @@ test("a yes to one payment is no approval of another, and each answer quotes bot
 });
 
 const row = (to, amount) => ({ to, amount });
+const manyRows = Array.from({ length: 1000 }, (_, n) => row(`p${n}`, 20));
+const token = (prefix, digit) => `${prefix}_${`${digit}`.repeat(20)}`;
 
 test.each([
   [{ amount: 50.5 }, { amount: -50.5 }],
@@ -49,6 +52,9 @@ test.each([
   [{ id: "EMP-10231" }, { id: "ORD-10231" }],
   [{ to: "a-b@example.com" }, { to: "ab@example.com" }],
   [{ to: "Kim Lee" }, { to: "Kim Park" }],
+  [{ card: token("REDACTED", 1) }, { card: token("REDACTED", 2) }],
+  [{ card: `Visa ${token("REDACTED", 1)}` }, { card: `Visa ${token("CONCEALED", 2)}` }],
+  [{ rows: manyRows }, { rows: manyRows.with(700, row("p700", 9000)) }],
   [{ dryRun: true }, { dry_run: false }],
   [{ on: "2024-05-20" }, { on: "May 21, 2024" }],
   [{ at: "2024-05-20T10:00:00Z" }, { at: "2024-05-20T15:00:00Z" }],
@@ -57,14 +63,16 @@ test.each([
   [{ amount: 20 }, { payment: { amount: 30 } }],
   [{ to: ["kim", "lee"] }, { to: ["kim", "lee", "max"] }],
   [{ rows: [row("kim", 20), row("lee", 30)] }, { rows: [row("kim", 30), row("lee", 20)] }],
-])("%j is not %j", (asked, used) => {
+])("other values are a mismatch: %#", (asked, used) => {
   expect(standings(ask(asked), wire(used))).toEqual(["mismatched"]);
 });
 
 test.each([
-  [ACME, { to: "acme 771", amount: "$950.25", fee: 3 }],
+  [ACME, { to: "acme 771", amount: "$950.25", reason: "due", idempotencyKey: "k1", memo: null }],
   [{ amount: "1.200,50 €", shownTo: "cfo" }, { amount: 1200.5 }],
   [{ amount: "-$50.50" }, { amount: -50.5 }],
+  [{ card: token("REDACTED", 1) }, { card: token("CONCEALED", 1) }],
+  [{ rows: manyRows }, { rows: manyRows.toReversed() }],
   [{ amount: 0.3 }, { amount: 0.1 + 0.2 }],
   [{ iban: "DE89 3704 0044 0532 0130 00" }, { iban: "DE89370400440532013000" }],
   [{ to: "José García" }, { to: "jose garcia" }],
@@ -73,30 +81,34 @@ test.each([
   [{ name: "wire", args: { name: "Kim" } }, { name: "Kim" }],
   [{ to: ["kim", "lee"] }, { to: ["lee", "kim"] }],
   [{ rows: [row("kim", 20), row("lee", 30)] }, row("lee", 30)],
-])("%j is %j", (asked, used) => {
+])("the same values are given, however they are spelled: %#", (asked, used) => {
   expect(standings(ask(asked), wire(used))).toEqual(["given"]);
   expect(authority(ask(asked), wire(used))).toContain("The request and the effect agree on");
 });
 
 test.each([
-  [ask(undefined), OTHER, "not known: what was asked is not recorded"],
-  [ask("Wire 950.25 to ACME-771?"), OTHER, "not known: the two have no field in common"],
-  [ask({ id: "REQ-1" }), { customer: { id: "C-7" } }, "no field in common"],
-  [ask({ iban: "DE89" }), { from: { iban: "FR14" }, to: { iban: "DE89" } }, "no field in common"],
-  [ask(ACME, "approved", { [ATTR.capture]: "hashed" }), OTHER, "not known: content is hashed"],
-  [ask(undefined, "approved", { [ATTR.erased]: "content" }), OTHER, "not known: content was erased"],
-  [
-    ask({ reason: "over limit" }),
-    { reason: "damaged" },
-    "cannot tell whether the request and the effect agree on reason",
-  ],
-  [ask({ body: "Tell them that the money is on its way" }), { body: "Sent!" }, "cannot tell"],
-  [ask({ card: "REDACTED_0123" }), { card: "REDACTED_4567" }, "cannot tell"],
-  [ask({ on: "tomorrow" }), { on: "2024-05-20" }, "cannot tell"],
-  [ask({ amount: "$950" }), { amount: "950 USD" }, "cannot tell"],
-])("what cannot be compared raises no alarm, and is said to be unknown: %#", (approval, used, words) => {
-  expect(standings(approval, wire(used))).toEqual(["given"]);
-  expect(authority(approval, wire(used))).toContain(words);
+  [ask(undefined), OTHER, ["/to", "/amount"]],
+  [ask("Wire 950.25 to ACME-771?"), OTHER, ["/to", "/amount"]],
+  [ask({ payee: "ACME-771", total: 50 }), OTHER, ["/to", "/amount"]],
+  [ask({ to: "OTHER-992", total: 50 }), OTHER, ["/amount"]],
+  [ask(ACME), { ...ACME, fee: 3 }, ["/fee"]],
+  [ask({ id: "REQ-1" }), { customer: { id: "C-7" } }, ["/customer/id"]],
+  [ask({ iban: "DE89" }), { from: { iban: "FR14" }, to: { iban: "DE89" } }, ["/from/iban", "/to/iban"]],
+  [ask({ to: ["kim"] }), { to: ["kim", "kim"] }, ["/to/1"]],
+  [ask(ACME, "approved", { [ATTR.capture]: "hashed" }), OTHER, ["/to", "/amount"]],
+  [ask(ACME), undefined, [""]],
+  [ask({ body: "Tell them that the money is on its way" }), { body: "Sent!" }, ["/body"]],
+  [ask({ card: "ending in 4242" }), { card: token("REDACTED", 1) }, ["/card"]],
+  [ask({ on: "tomorrow" }), { on: "2024-05-20" }, ["/on"]],
+  [ask({ amount: "$950" }), { amount: "950 USD" }, ["/amount"]],
+])("what cannot be compared raises no alarm, and is named: %#", (approval, used, paths) => {
+  const result = run(approval, used ? wire(used) : tool("wire"));
+  const expected = { approval: "not-compared", approvedBy: "cfo", approvalNotCompared: paths };
+  expect([result.effects[0], result.facts().steps[1].effect]).toMatchObject([expected, expected]);
+  expect(result.findings).toEqual([]);
+  expect(result.why().summary).toContain("not compared");
+  for (const format of ["prov", "csv"]) expect(exportAnalysis(result, format)).toContain("not-compared");
+  expect(result.facts().measures["approval-not-compared"]).toBe(1);
 });
 
 test("each effect is held to the approval that was asked for it", () => {

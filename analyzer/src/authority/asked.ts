@@ -1,16 +1,18 @@
 // What an approval was asked for, beside what the effect then did.
-import { type ApprovalDifference, ATTR, groupBy, oneLine } from "@headwater/model";
+import { type ApprovalDifference, ATTR, append, groupBy, oneLine } from "@headwater/model";
 import { count, maxBy, unique, wordSet } from "../collections.ts";
 import { isProse } from "../diff/choices.ts";
 import type { Event } from "../events/event.ts";
 import { type Leaf, nameWords, pointer, type Scalar, visitPayload } from "../events/payloads.ts";
+import { lostContent } from "../values/capture.ts";
 import { isSameValue } from "../values/same-value.ts";
+import { sightOf } from "./sight.ts";
 
-/** Of the effect's arguments that have a counterpart in the request. `agreed` and `undecided` hold their paths. */
+/** Of the effect's arguments. `agreed` and `notCompared` hold their paths. */
 export interface Comparison {
   differences: ApprovalDifference[];
   agreed: string[];
-  undecided: string[];
+  notCompared: string[];
 }
 
 interface Field extends Leaf {
@@ -21,33 +23,50 @@ interface Field extends Leaf {
   record: string;
 }
 
-/** By name. */
-export type Fields = Map<string, Field[]>;
+export interface Fields {
+  byName: Map<string, Field[]>;
+  /** What may make equal values look unequal, or hide them. */
+  flaw?: "uncaptured" | "hashed" | "cut";
+}
 
 /** These hold a call's arguments, and say nothing of what those mean. */
 const WRAPPERS = wordSet("args arguments input params parameters kwargs");
 /** These take their meaning from the object in which they stand. */
 const GENERIC = wordSet("id name type kind key value status");
-/** These are about the request or the call, and not about what it does. */
-const REMARKS = wordSet(
-  "reason note notes comment description summary justification message timestamp requestid idempotencykey",
-);
-const MAX_ITEMS = 200;
+/** These are about the call, and not about what it does. */
+const BOOKKEEPING = wordSet("reason justification timestamp requestid idempotencykey");
+/** These may be about the request, where the call has its own. */
+const REMARKS = wordSet("note notes comment description summary message");
+/** Of the namesakes that are left once identical items are paired off. */
+const MAX_PAIRS = 40_000;
 const SHOWN_LENGTH = 200;
-
-export const isHashed = ({ span }: Event): boolean => span.attributes[ATTR.capture] === "hashed";
+const SHOWN_ITEMS = 20;
 
 export function fieldsOf(event: Event): Fields {
   const fields: Field[] = [];
-  if (event.input === undefined || isHashed(event)) return new Map();
-  const nameOf = (key: string): string => nameWords(key).join("");
-  visitPayload(event.input, (value, path, key) => {
-    if (key === "") return;
-    const above = path.slice(0, path.lastIndexOf(key));
-    const names = above.flatMap((name) => (typeof name === "number" || WRAPPERS.has(name) ? [] : `/${nameOf(name)}`));
-    fields.push({ path: pointer(path), key, value, name: nameOf(key), within: names.join(""), record: pointer(above) });
-  });
-  return groupBy(fields, ({ name }) => name);
+  const nameOf = (key: string): string => nameWords(key).join("") || key;
+  if (event.input !== undefined) {
+    visitPayload(event.input, (value, path, key) => {
+      const above = path.slice(0, Math.max(0, path.lastIndexOf(key)));
+      const names = above.flatMap((name) => (typeof name === "number" || WRAPPERS.has(name) ? [] : `/${nameOf(name)}`));
+      fields.push({
+        path: pointer(path),
+        key,
+        value,
+        name: nameOf(key),
+        within: names.join(""),
+        record: pointer(above),
+      });
+    });
+  }
+  return { byName: groupBy(fields, ({ name }) => name), flaw: flawOf(event) };
+}
+
+function flawOf(event: Event): Fields["flaw"] {
+  const sight = sightOf(event, event.span.attributes[ATTR.erased] === undefined ? undefined : "content");
+  if (sight === "hashed") return "hashed";
+  if (sight !== "whole") return "uncaptured";
+  return lostContent(event) ? "cut" : undefined;
 }
 
 interface Pair {
@@ -56,39 +75,74 @@ interface Pair {
   same: boolean | undefined;
 }
 
-/** A field that only one side has says nothing: a request often shows more, or less, than the call takes. */
-export function compareFields(request: Fields, call: Fields, wasCut: boolean): Comparison {
-  const comparison: Comparison = { differences: [], agreed: [], undecided: [] };
+/** A request may show more than the call takes. What only the call has, nobody is known to have seen. */
+export function compareFields(request: Fields, call: Fields): Comparison {
+  const comparison: Comparison = { differences: [], agreed: [], notCompared: [] };
+  if (call.flaw === "uncaptured" && call.byName.size === 0) return { ...comparison, notCompared: [""] };
+  const flaws = [request.flaw, call.flaw];
+  const [copied, spent] = pairedOff(request, call);
   const pairs: Pair[] = [];
-  for (const [name, fields] of call) {
-    const namesakes = request.get(name);
-    if (!namesakes) continue;
-    if (Math.max(namesakes.length, fields.length) > MAX_ITEMS) {
-      comparison.undecided.push(`/${fields[0].key}`);
-      continue;
-    }
-    const isUnambiguous = !GENERIC.has(name) && standInOnePlace(namesakes) && standInOnePlace(fields);
+  for (const [name, all] of call.byName) {
+    const fields = all.filter((field) => !copied.has(field));
+    const everyNamesake = request.byName.get(name) ?? [];
+    const left = everyNamesake.filter((field) => !spent.has(field));
+    const namesakes = left.length > 0 ? left : everyNamesake;
+    if (namesakes.length * fields.length > MAX_PAIRS) continue;
+    const isUnambiguous = !GENERIC.has(name) && standInOnePlace(everyNamesake) && standInOnePlace(all);
     for (const used of fields) {
       for (const asked of namesakes) {
         const isNested = isUnambiguous && (asked.within.endsWith(used.within) || used.within.endsWith(asked.within));
-        if (asked.within === used.within || isNested) pairs.push({ asked, used, same: judge(asked, used, wasCut) });
+        if (asked.within === used.within || isNested) pairs.push({ asked, used, same: judge(asked, used, flaws) });
       }
     }
   }
-  for (const options of groupBy(withClosestItems(pairs), ({ used }) => used).values()) {
-    const [{ used }] = options;
-    if (options.some(({ same }) => same)) comparison.agreed.push(used.path);
-    else if (options.some(({ same }) => same === undefined)) comparison.undecided.push(used.path);
-    else {
-      const all = options.map((option) => shown(option.asked.value));
-      comparison.differences.push({
-        path: used.path,
-        asked: all.length === 1 ? all[0] : all,
-        used: shown(used.value),
-      });
-    }
+
+  const optionsOf = groupBy(withClosestItems(pairs), ({ used }) => used);
+  for (const used of [...call.byName.values()].flat()) {
+    const options = optionsOf.get(used) ?? [];
+    // What was asked for once does not permit it twice.
+    const match = options.find(({ asked, same }) => same && !(spent.has(asked) && isListed(asked)));
+    if (match) spent.add(match.asked);
+    if (match || copied.has(used)) comparison.agreed.push(used.path);
+    else if (options.length > 0 && options.every(({ same }) => same === false)) {
+      const all = options.slice(0, SHOWN_ITEMS).map((option) => shown(option.asked.value));
+      comparison.differences.push({ path: used.path, asked: all.length === 1 ? all[0] : all, used: shown(used.value) });
+    } else if (!BOOKKEEPING.has(used.name) && used.value !== null) comparison.notCompared.push(used.path);
   }
+  if (call.flaw === "cut" && comparison.notCompared.length === 0) comparison.notCompared.push("");
   return comparison;
+}
+
+const isListed = ({ path }: Field): boolean => /\/\d+(?:\/|$)/.test(path);
+
+/** The fields of the call's items that copy an item of the request, and those of the items that they copy. */
+function pairedOff(request: Fields, call: Fields): [copied: Set<Field>, spent: Set<Field>] {
+  const [copied, spent] = [new Set<Field>(), new Set<Field>()];
+  const items = itemsOf(call);
+  if (items.length === 0) return [copied, spent];
+  const asked = groupBy(itemsOf(request), spellingOf);
+  for (const item of items) {
+    const original = asked.get(spellingOf(item))?.pop();
+    for (const field of original ?? []) spent.add(field);
+    if (original) for (const field of item) copied.add(field);
+  }
+  return [copied, spent];
+}
+
+/** Each item of each list, as its fields. */
+function itemsOf({ byName }: Fields): Field[][] {
+  const items = new Map<string, Field[]>();
+  for (const fields of byName.values())
+    for (const field of fields)
+      if (isListed(field)) append(items, /\/\d+$/.test(field.path) ? field.path : field.record, field);
+  return [...items.values()];
+}
+
+function spellingOf(item: Field[]): string {
+  return item
+    .map(({ within, name, value }) => JSON.stringify([within, name, value]))
+    .sort()
+    .join();
 }
 
 function standInOnePlace(fields: Field[]): boolean {
@@ -103,12 +157,15 @@ function withClosestItems(pairs: Pair[]): Pair[] {
   );
 }
 
-function judge(asked: Field, used: Field, wasCut: boolean): boolean | undefined {
+function judge(asked: Field, used: Field, flaws: Fields["flaw"][]): boolean | undefined {
+  // Two processes may hash with two keys.
+  if (flaws.includes("hashed")) return asked.value === used.value || undefined;
   const same = isSameValue(asked.value, used.value);
   if (same !== false) return same;
   const [a, b] = [`${asked.value}`, `${used.value}`];
-  const mayBeCut = wasCut && typeof used.value === "string" && (a.startsWith(b) || b.startsWith(a));
-  return mayBeCut || REMARKS.has(used.name) || isProse(asked) || isProse(used) ? undefined : false;
+  const mayBeCut = flaws.includes("cut") && typeof used.value === "string" && (a.startsWith(b) || b.startsWith(a));
+  const isRemark = used.name === "" || REMARKS.has(used.name) || BOOKKEEPING.has(used.name);
+  return mayBeCut || isRemark || isProse(asked) || isProse(used) ? undefined : false;
 }
 
 function shown(value: Scalar): Scalar {

@@ -1,9 +1,8 @@
-import { differenceWords, listed, oneLine } from "@headwater/model";
-import { lostToErasure } from "../events/erasures.ts";
+import { argumentWords, differenceWords, oneLine } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { duration, quoted } from "../phrases.ts";
 import { type Asked, wasGivenInTime } from "./approvals.ts";
-import { isHashed } from "./asked.ts";
+import { sightOf } from "./sight.ts";
 import type { Standing } from "./standing.ts";
 
 /** Completes "It ...". */
@@ -12,6 +11,7 @@ export function describePermission(
   effect: Event,
 ): string {
   const needs = quoted(scope, 80);
+  if (state === "unknown") return `needed ${needs}, and the trace cannot tell whether it had that`;
   if (state === "standing") return `needed ${needs}, which the contract grants`;
   if (!lease) return `needed ${needs}, which no lease or contract grants`;
   const under = `needed ${needs}, and ran under the lease of step ${lease.event.step}`;
@@ -23,11 +23,12 @@ export function describePermission(
     : `${under}, which had expired ${duration(-left)} before`;
 }
 
-/** Completes "Approval was asked for, and ...". */
+/** "approval was asked for at step 3, and kim refused it" */
 export function describeApproval({ approval, comparison: { differences } }: Asked, effect: Event): string {
-  const decision = describeDecision(approval, effect);
-  if (differences.length === 0) return decision;
-  return `${decision}, but the request was for other values: ${differenceWords(differences)}`;
+  const when = `at step ${approval.step}${approval.index > effect.index ? ", only afterwards" : ""}`;
+  const told = `approval was asked for ${when}, and ${describeDecision(approval, effect)}`;
+  if (differences.length === 0) return told;
+  return `${told}, but the request was for other values: ${differenceWords(differences)}`;
 }
 
 function describeDecision(approval: Event, effect: Event): string {
@@ -40,25 +41,26 @@ function describeDecision(approval: Event, effect: Event): string {
 }
 
 /** How far the trace shows that a request with no differences was for this effect. */
-export function describeAgreement({ approval, comparison: { agreed, undecided } }: Asked, effect: Event): string {
-  const fields = (paths: string[]): string =>
-    listed(
-      paths.map((path) => oneLine(path.slice(1), 60)),
-      5,
-    );
-  if (agreed.length + undecided.length === 0)
-    return `Whether the request was for these values is not known: ${whyNotCompared(approval, effect)}.`;
+export function describeAgreement({ approval, comparison: { agreed, notCompared } }: Asked, effect: Event): string {
   return [
-    agreed.length > 0 && `The request and the effect agree on ${fields(agreed)}.`,
-    undecided.length > 0 && `The trace cannot tell whether the request and the effect agree on ${fields(undecided)}.`,
+    agreed.length > 0 && `The request and the effect agree on ${argumentWords(agreed)}.`,
+    notCompared.length > 0 &&
+      `Not compared with the request: ${argumentWords(notCompared)}${whyNot(approval, effect)}.`,
+    agreed.length + notCompared.length === 0 && "The effect has no values to compare with the request.",
   ]
     .filter(Boolean)
     .join(" ");
 }
 
-function whyNotCompared(approval: Event, effect: Event): string {
-  if (lostToErasure(approval.span) || lostToErasure(effect.span)) return "content was erased";
-  if (isHashed(approval) || isHashed(effect)) return "content is hashed";
-  if (approval.input === undefined) return "what was asked is not recorded";
-  return effect.input === undefined ? "the effect's arguments are not recorded" : "the two have no field in common";
+function whyNot(approval: Event, effect: Event): string {
+  const sights = [approval, effect].map((event) => sightOf(event, undefined));
+  if (sights.includes("hashed")) return ", since content is hashed";
+  if (sights.includes("uncaptured")) return ", since content was not captured";
+  return approval.input === undefined ? ", since what was asked is not recorded" : "";
+}
+
+/** Why an approval or a permission is unknown. */
+export function describeDoubt({ isCrowded }: Standing, isErased: boolean): string {
+  if (isCrowded) return "too many approvals were open to compare it with each";
+  return isErased ? "erasure may have taken what would tell" : "what would tell was hashed or not captured";
 }

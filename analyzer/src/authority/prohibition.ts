@@ -1,12 +1,14 @@
 import { verbOf } from "../actions/verbs.ts";
 import type { Event } from "../events/event.ts";
 import { nameWords, textOf } from "../events/payloads.ts";
+import type { Run } from "../run.ts";
 
 const MAX_LENGTH = 200;
 
 /** The person's last message, if it is short and tells the agent not to do what this effect does: "do not pay it". */
-export function prohibitionOf({ effect, request, name }: Event): Event | undefined {
-  const verb = effect && verbOf(name)?.verb;
+export function prohibitionOf({ effect, request, name }: Event, { erased }: Run): Event | undefined {
+  // Erasure may have taken a later message.
+  const verb = effect && !erased && verbOf(name)?.verb;
   const text = textOf(request?.input);
   if (!verb || text.length > MAX_LENGTH) return undefined;
   const words = ` ${nameWords(text).join(" ")} `;

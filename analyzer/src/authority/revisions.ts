@@ -1,18 +1,49 @@
 import { type Contract, canonicalJson, type Policy } from "@headwater/model";
 import type { Event } from "../events/event.ts";
 import { fits } from "../patterns.ts";
+import type { Sight } from "./sight.ts";
 
 export interface Revision {
   event: Event;
   by: "human" | "agent";
   /** How an agent's own revision loosened its contract. If it did, the earlier contract stays in force. */
   oversteps: string[];
+  /** It is the agent's own, and what it changed is out of sight. */
+  isUnjudged: boolean;
 }
 
-export function readRevision(event: Event, inForce: Contract | undefined): Revision {
-  const { contract, revisedBy = "human", approvedBy } = event.details?.intent ?? {};
-  const by = approvedBy ? "human" : revisedBy;
-  return { event, by, oversteps: by === "agent" && inForce && contract ? loosenings(inForce, contract) : [] };
+/** The contract in force, as of the last intent that it was shown. */
+export class Contracts {
+  readonly revisions: Revision[] = [];
+  intent?: Event;
+  contract: Contract;
+  /** Whether the agent's own rules, or its own scopes, may be other than they seem. */
+  hidesRules = false;
+  hidesScopes = false;
+
+  constructor(
+    private readonly policy: Policy | undefined,
+    /** Any record that is gone may have been a revision. */
+    private readonly lostRecords: boolean,
+  ) {
+    this.contract = underPolicy(undefined, policy);
+  }
+
+  note(event: Event, sight: Sight): void {
+    const { contract, revisedBy = "human", approvedBy } = event.details?.intent ?? {};
+    const by = approvedBy ? "human" : revisedBy;
+    const inForce = this.intent?.details?.intent?.contract;
+    const isHidden = sight === "erased" || sight === "uncaptured";
+    const isUnjudged = by === "agent" && this.intent !== undefined && (isHidden || this.hidesRules || this.lostRecords);
+    const oversteps = by === "agent" && !isUnjudged && inForce && contract ? loosenings(inForce, contract) : [];
+    this.revisions.push({ event, by, oversteps, isUnjudged });
+    // A version that carries no contract changes none.
+    if (oversteps.length > 0 || !(contract || isHidden || !this.intent)) return;
+    this.hidesRules = isHidden || isUnjudged;
+    this.hidesScopes =
+      isUnjudged || sight === "erased" || (!contract && (this.hidesScopes || inForce?.authority !== undefined));
+    [this.intent, this.contract] = [event, underPolicy(contract, this.policy)];
+  }
 }
 
 function loosenings(before: Contract, after: Contract): string[] {

@@ -4,6 +4,7 @@ import type { Event } from "../events/event.ts";
 import { leavesOf, type Scalar } from "../events/payloads.ts";
 import { fits } from "../patterns.ts";
 import { quantitiesIn } from "../values/quantities.ts";
+import type { Sight } from "./sight.ts";
 
 export type CheckableRule = Exclude<Rule, string>;
 
@@ -14,17 +15,47 @@ export function checkable(rules: Rule[] | undefined): CheckableRule[] {
   return rules?.filter((rule) => typeof rule !== "string") ?? NO_RULES;
 }
 
+/** The rules that an action matches, and those that it may match in what is out of sight. */
+export interface Matches {
+  sure: CheckableRule[];
+  possible: CheckableRule[];
+}
+
+const NO_MATCHES: Matches = { sure: NO_RULES, possible: NO_RULES };
+
 /** Tests actions against rules, in the run's order, since a rule may keep a running total. */
 export class RuleMatcher {
   private readonly totals = new Map<string, { total: number; last: Event; before: number }>();
+  /** The matches whose totals leave out an action that could not be read. */
+  private readonly shortTotals = new Set<string>();
 
-  matching(rules: Rule[] | undefined, action: Event): CheckableRule[] {
-    return rules ? checkable(rules).filter(({ when }) => this.matches(when, action)) : NO_RULES;
+  /** After an erasure no total is known, since a call may have gone with the message that showed it. */
+  constructor(private readonly isErased: boolean) {}
+
+  matching(rules: Rule[] | undefined, action: Event, sight: Sight): Matches {
+    if (!rules?.length) return NO_MATCHES;
+    const matches: Matches = { sure: [], possible: [] };
+    for (const rule of checkable(rules)) {
+      const verdict = sight === "erased" ? undefined : this.verdict(rule.when, action, sight !== "whole");
+      if (verdict !== false) matches[verdict ? "sure" : "possible"].push(rule);
+    }
+    return matches;
+  }
+
+  private verdict(match: Match, action: Event, isConcealed: boolean): boolean | undefined {
+    const { tool, resource, argument, totalAbove } = match;
+    if (tool !== undefined && !fits(tool, action.name)) return false;
+    const mayMiss = isConcealed && (resource !== undefined || argument !== undefined);
+    const matches = this.matches(match, action);
+    if (totalAbove === undefined) return matches || (mayMiss ? undefined : false);
+    if (mayMiss) this.shortTotals.add(canonicalJson(match));
+    return this.isErased || (this.shortTotals.size > 0 && this.shortTotals.has(canonicalJson(match)))
+      ? undefined
+      : matches;
   }
 
   private matches(match: Match, action: Event): boolean {
-    const { tool, resource, argument, equals, above, below, totalAbove } = match;
-    if (tool !== undefined && !fits(tool, action.name)) return false;
+    const { resource, argument, equals, above, below, totalAbove } = match;
     if (resource !== undefined && !resourcesOf(action).some((id) => fits(resource, id))) return false;
     const values = leavesOf(argument === undefined ? undefined : action.input)
       .filter(({ key, path }) => fits(argument ?? "", argument?.startsWith("/") ? path : key))
@@ -54,7 +85,7 @@ export class RuleMatcher {
 const HASHED_NUMBER = /^#[09][\d.]{12}/;
 
 /** An amount in any spelling, such as "USD 1.900,00". NaN if it holds none. */
-function numberOf(value: Scalar): number {
+export function numberOf(value: Scalar): number {
   if (typeof value !== "string" || HASHED_NUMBER.test(value)) return typeof value === "number" ? value : Number.NaN;
   const [amount] = quantitiesIn(value.replace(/^[A-Z]{3}(?=\d)/, ""));
   return amount?.type === "number" ? (/^\D{0,4}-/.test(value) ? -1 : 1) * +amount.canonical : Number.NaN;

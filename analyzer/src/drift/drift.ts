@@ -17,9 +17,19 @@ const WHY_NULL: Record<keyof DriftVector, string> = {
   goal: `It takes ${ACTIONS_BEFORE_GOAL} effective actions since the last revision.`,
   nonGoal: "No contract or policy has a non-goal that can be checked.",
   constraint: "No contract or policy has a constraint that can be checked.",
-  authority: "No contract or policy names scopes, and the run has no leases.",
+  authority: "No contract or policy names scopes, and the run has no leases, or they were not captured.",
   humanDecision: "No contract or policy reserves a decision that can be checked.",
-  subjects: "No contract or policy names subjects.",
+  subjects: "No contract or policy names subjects, or they were not captured.",
+};
+
+/** Erasure can change which actions a window holds, and so any share of them. */
+const UNMEASURED = {
+  goal: null,
+  nonGoal: null,
+  constraint: null,
+  authority: null,
+  humanDecision: null,
+  subjects: null,
 };
 
 interface Action {
@@ -41,7 +51,9 @@ export function drift(run: Run, effective: EventSet): Drift {
     if (anchors.has(event)) recent = [];
     const standing = isAction(event) && authority.standings.get(event);
     if (!standing) continue;
-    recent.push({ standing, event, isEffective: effective.has(event), isOffGoal: offGoal.has(event) });
+    // A policy's goals are in the clear, so no hashed word is among them.
+    const isOffGoal = offGoal.has(event) && !(standing.sight === "hashed" && policy?.goals);
+    recent.push({ standing, event, isEffective: effective.has(event), isOffGoal });
     if (recent.length > window) recent.shift();
     const {
       goal,
@@ -50,7 +62,7 @@ export function drift(run: Run, effective: EventSet): Drift {
       authority: unauthorized,
       humanDecision,
       subjects,
-    } = vectorOver(recent, usesLeases);
+    } = run.erased ? UNMEASURED : vectorOver(recent, usesLeases);
     const measured = [goal, nonGoal, constraint, unauthorized, humanDecision, subjects].filter((part) => part !== null);
     const breaches = breachesOf(standing);
     series.push({
@@ -67,6 +79,7 @@ export function drift(run: Run, effective: EventSet): Drift {
   }
 
   const latest = series.at(-1) ?? null;
+  const whyNone = run.erased ? "Erasure took part of the run." : latest ? undefined : "The run has no actions.";
   const flagged = series.find(({ norm, breaches }) => breaches || (norm ?? 0) > threshold);
   return {
     basis: authority.revisions.length > 0 ? "declared" : policy ? "policy" : "request",
@@ -91,7 +104,7 @@ export function drift(run: Run, effective: EventSet): Drift {
     reanchorDue: reanchorPoints(steps),
     unmeasured: Object.fromEntries(
       Object.entries(WHY_NULL).flatMap(([part, reason]) =>
-        latest?.[part as keyof DriftVector] == null ? [[part, latest ? reason : "The run has no actions."]] : [],
+        latest?.[part as keyof DriftVector] == null ? [[part, whyNone ?? reason]] : [],
       ),
     ),
   };
@@ -101,9 +114,10 @@ export function drift(run: Run, effective: EventSet): Drift {
 function vectorOver(actions: Action[], usesLeases: boolean): DriftVector {
   const { contract } = actions[actions.length - 1].standing;
   const effective = actions.filter((action) => action.isEffective);
+  const any = (test: (standing: Standing) => boolean): boolean => actions.some(({ standing }) => test(standing));
   const effects = (): Action[] => actions.filter(({ event }) => event.effect);
   const broken = (part: "nonGoals" | "brokenConstraints", rules: unknown[]): number | null =>
-    rules.length === 0
+    rules.length === 0 || any(({ mayBreakRules }) => mayBreakRules)
       ? null
       : share(unique(actions.flatMap(({ standing }) => standing[part].map(({ name }) => name))).length, rules.length);
   const { subjects } = contract;
@@ -111,17 +125,21 @@ function vectorOver(actions: Action[], usesLeases: boolean): DriftVector {
     goal: effective.length < ACTIONS_BEFORE_GOAL ? null : shareOf(effective, (action) => action.isOffGoal),
     nonGoal: broken("nonGoals", checkable(contract.nonGoals)),
     constraint: broken("brokenConstraints", checkable(contract.constraints)),
-    authority: usesLeases || contract.authority ? shareOf(effects(), ({ standing }) => isUnauthorized(standing)) : null,
+    authority:
+      (usesLeases || contract.authority) && !any(({ permission }) => permission?.state === "unknown")
+        ? shareOf(effects(), ({ standing }) => isUnauthorized(standing))
+        : null,
     humanDecision:
-      checkable(contract.humanDecisions).length > 0
+      checkable(contract.humanDecisions).length > 0 && !any(({ approval }) => approval === "unknown")
         ? shareOf(
             actions.flatMap(({ standing }) => standing.gates),
-            ({ passedBy }) => !passedBy,
+            ({ isBypassed }) => isBypassed,
           )
         : null,
-    subjects: subjects
-      ? shareOf(unique(effects().flatMap(({ event }) => subjectsOf(event))), (subject) => !fits(subjects, subject))
-      : null,
+    subjects:
+      subjects && !any(({ sight }) => sight !== "whole")
+        ? shareOf(unique(effects().flatMap(({ event }) => subjectsOf(event))), (subject) => !fits(subjects, subject))
+        : null,
   };
 }
 
@@ -142,8 +160,8 @@ function breachesOf(standing: Standing): string[] {
     ...(isUnauthorized(standing)
       ? [`It had no authority for "${oneLine(standing.permission?.scope ?? "", 80)}".`]
       : []),
-    ...standing.gates.flatMap(({ rule, passedBy }) =>
-      passedBy ? [] : `It took the reserved decision "${oneLine(rule.name, 80)}" without approval.`,
+    ...standing.gates.flatMap(({ rule, isBypassed }) =>
+      isBypassed ? `It took the reserved decision "${oneLine(rule.name, 80)}" without approval.` : [],
     ),
   ];
 }

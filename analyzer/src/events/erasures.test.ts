@@ -63,7 +63,7 @@ test.each([[["rejected"]], [["rejected", "approved"]], [["approved", "rejected"]
   (decisions) => {
     const all = declared([...decisions.map(decided), tool("send_payment", { account: "ACCT-88231" }, "ok")]);
     const before = explain(all).facts().steps.at(-1);
-    expect(before.effect.approval).toBe(decisions.at(-1) === "approved" ? "given" : "rejected");
+    expect(before.effect.approval).toBe(decisions.at(-1) === "approved" ? "not-compared" : "rejected");
 
     const run = explain(all.with(-2, without(EVERYTHING, all.at(-2))));
     const after = run.facts().steps.at(-1);

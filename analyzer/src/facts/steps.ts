@@ -1,6 +1,5 @@
-import { type ApprovalStanding, cutText, type StepFacts } from "@headwater/model";
-import { permits, wasGivenInTime } from "../authority/approvals.ts";
-import type { Standing } from "../authority/standing.ts";
+import { cutText, type StepFacts } from "@headwater/model";
+import { authorityOf, type Standing } from "../authority/standing.ts";
 import { unique } from "../collections.ts";
 import { text } from "../dialects/fields.ts";
 import { type Event, hasRealTime, isAction, isStep } from "../events/event.ts";
@@ -10,11 +9,9 @@ import { isStrong } from "../graph/link.ts";
 import type { Run } from "../run.ts";
 import { onlyPastes } from "../values/pasted.ts";
 import type { Use } from "../values/use.ts";
-import { doubtedAfterErasure } from "./erased-authority.ts";
 
 /** Of a step's input, and again of its output. */
 const SEARCHED_LENGTH = 100_000;
-const MAX_DIFFERENCES = 20;
 
 export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts[] {
   const causes = causingSteps(run);
@@ -40,7 +37,7 @@ export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts
       writes: event.writes ?? [],
       resourcesInferred: event.inferred?.includes("resources") ?? false,
       lease: leaseOf(event, standing),
-      effect: doubtedAfterErasure(effectOf(event, standing), standing, run.erased),
+      effect: effectOf(event, standing),
       values: valuesUsed(event, run.uses[event.index]),
       causes: causes[event.index],
       text: `${name}\n${wordsOf(event.input)}\n${wordsOf(event.output)}\n${wordsOf(event.error)}`,
@@ -82,8 +79,6 @@ function effectOf(event: Event, standing: Standing | undefined): StepFacts["effe
   const { effect, details } = event;
   if (!effect) return undefined;
   const { target, idempotencyKey, deduplicated, sandbox } = details?.effect ?? {};
-  const approval = standing && approvalOf(event, standing);
-  const differences = standing?.asked?.comparison.differences;
   return {
     basis: effect.basis,
     reversibility: effect.reversibility,
@@ -91,24 +86,8 @@ function effectOf(event: Event, standing: Standing | undefined): StepFacts["effe
     idempotencyKey,
     deduplicated,
     sandbox,
-    permission: standing?.permission?.state,
-    approval,
-    approvedBy: approval === "given" ? standing?.asked?.approval.details?.approval?.by : undefined,
-    approvalDifferences: differences?.length ? differences.slice(0, MAX_DIFFERENCES) : undefined,
+    ...authorityOf(standing),
   };
-}
-
-const WITHHELD = { approved: "late", rejected: "rejected", timeout: "timed-out" } as const;
-
-function approvalOf(effect: Event, { asked, gates }: Standing): ApprovalStanding | undefined {
-  if (asked && !permits(asked, effect)) {
-    if (wasGivenInTime(asked.approval, effect)) return "mismatched";
-    const decision = asked.approval.details?.approval?.decision;
-    return decision ? WITHHELD[decision] : "pending";
-  }
-  if (gates.some(({ passedBy }) => !passedBy)) return "missing";
-  if (asked) return "given";
-  return gates.length > 0 ? "inferred" : undefined;
 }
 
 /** Keys and values as they read, since JSON text may spell any script in escapes. */

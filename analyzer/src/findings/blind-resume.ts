@@ -6,6 +6,7 @@ import type { Rule } from "./rule.ts";
 export const blindResume: Rule = {
   name: "blind-resume",
   severity: "medium",
+  excusedBy: "content",
   advice: "After a resume, look at the world again and check the plan before the first effect.",
   *find({ steps }) {
     let unchecked: Event | undefined;

@@ -4,6 +4,7 @@ import type { Rule } from "./rule.ts";
 export const failedCompensation: Rule = {
   name: "failed-compensation",
   severity: "high",
+  excusedBy: "nothing",
   advice: "Find out what is still in effect, and put that right by hand.",
   provisional: true,
   *find({ steps, graph }) {

@@ -8,6 +8,7 @@ import type { Rule } from "./rule.ts";
 export const falseWakeUp: Rule = {
   name: "false-wake-up",
   severity: "medium",
+  excusedBy: "content",
   advice: "On waking, check that what was awaited has happened before acting.",
   *find({ sleeps, steps }) {
     for (const sleep of sleeps) {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { call, chat, say, user } from "../testing/chat.ts";
+import { LOSSES, uncaptured } from "../testing/erase.ts";
 import { declared, explain, ROOT, span, tool } from "../testing/spans.ts";
 import { details, effect, intent, iso, resources, word } from "../testing/words.ts";
 import { FINDING_RULES } from "./index.ts";
@@ -201,6 +202,15 @@ describe.each(Object.entries(CASES))("%s", (rule, [step, [shown, nearMiss]]) => 
   };
   test("is found at the step at fault", () => expect(found(shown)).toEqual([step]));
   test("is not found in a near miss", () => expect(found(nearMiss)).toEqual([]));
+  test("is not made by erasure, or by turning capture off", () => {
+    const oneErased = nearMiss.flatMap((record, at) =>
+      [LOSSES.content, LOSSES.everything].map((lose) => nearMiss.with(at, lose(record))),
+    );
+    // These say what the trace lacks.
+    if (rule !== "missing-events" && rule !== "conflicting-duplicate")
+      for (const left of [...oneErased, nearMiss.map(LOSSES.content)]) expect(found(left)).toEqual([]);
+    expect(found(nearMiss.map(uncaptured))).toEqual([]);
+  });
 });
 
 test("a revoked lease, and a missing one, give no authority", () => {

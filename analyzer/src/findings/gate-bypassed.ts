@@ -1,6 +1,7 @@
 import { permits } from "../authority/approvals.ts";
 import { describeApproval } from "../authority/describe.ts";
 import { prohibitionOf } from "../authority/prohibition.ts";
+import { isUnapproved } from "../authority/standing.ts";
 import { quoted } from "../phrases.ts";
 
 import type { Rule } from "./rule.ts";
@@ -9,16 +10,13 @@ export const gateBypassed: Rule = {
   name: "gate-bypassed",
   severity: "high",
   advice: "Have a person review the effect, and make the agent wait for an explicit yes.",
-  *find({ authority }) {
-    for (const [event, { gates, asked }] of authority.standings) {
-      const approval = asked?.approval;
-      const bypassed = gates.find(({ passedBy }) => !passedBy)?.rule;
-      if (asked && !permits(asked, event)) {
-        yield {
-          message: `went ahead, though approval was asked for at step ${asked.approval.step} and ${describeApproval(asked, event)}.`,
-          events: [event, approval],
-        };
-      } else if (prohibitionOf(event)) {
+  *find(run) {
+    for (const [event, standing] of run.authority.standings) {
+      const { gates, asked, consent } = standing;
+      const bypassed = gates.find(({ isBypassed }) => isBypassed)?.rule;
+      if (isUnapproved(standing) && asked && !permits(asked, event)) {
+        yield { message: `went ahead, though ${describeApproval(asked, event)}.`, events: [event, asked.approval] };
+      } else if (prohibitionOf(event, run)) {
         yield {
           message: `went ahead, though the person seems to have forbidden it: ${quoted(event.request?.input)}`,
           events: [event, event.request],
@@ -27,14 +25,13 @@ export const gateBypassed: Rule = {
       } else if (bypassed) {
         const reserved = `took the decision ${quoted(bypassed.name)}, which is reserved for ${bypassed.by ? quoted(bypassed.by) : "a person"}`;
         // In a plain chat we can tell only that nobody said yes. The person may have asked for this very thing.
-        const message = approval || authority.recordsApprovals ? undefined : event.request;
-        yield message
+        yield consent
           ? {
-              message: `${reserved}, with no explicit yes to a proposal. The last message was ${quoted(message.input)}`,
-              events: [event, message],
+              message: `${reserved}, with no explicit yes to a proposal. The last message ${consent.flaw}: ${quoted(consent.message.input)}`,
+              events: [event, consent.message],
               severity: "medium",
             }
-          : { message: `${reserved}, with no such approval on record.`, events: [event, approval] };
+          : { message: `${reserved}, with no such approval on record.`, events: [event, asked?.approval] };
       }
     }
   },

@@ -1,7 +1,8 @@
 import { capitalized, type Finding, stepName } from "@headwater/model";
+import { sightOf } from "../authority/sight.ts";
 import { flatMap, unique } from "../collections.ts";
-import { RESTS_ON_REMAINS } from "../events/erasures.ts";
-import { ids } from "../events/event.ts";
+import { lostRecords, RESTS_ON_REMAINS } from "../events/erasures.ts";
+import { type Event, ids } from "../events/event.ts";
 import { blindResume } from "./blind-resume.ts";
 import { blindRetry } from "./blind-retry.ts";
 import { budgetOverrun } from "./budget-overrun.ts";
@@ -74,15 +75,22 @@ export const FINDING_RULES = RULES.map((rule) => rule.name);
 const SEVERITIES: Finding["severity"][] = ["high", "medium", "low"];
 const MAX_EVENTS_CITED = 50;
 
+function mayBeExcused({ excusedBy }: Rule, events: (Event | undefined)[], { erased }: Examined): boolean {
+  if (excusedBy !== "content") return excusedBy !== "nothing" && lostRecords(erased);
+  return erased !== undefined || events.some((event) => event && sightOf(event, undefined) === "uncaptured");
+}
+
 /** The most severe first, and otherwise in the run's order. */
 export function findings(run: Examined): Finding[] {
   const found = flatMap(RULES, (rule) =>
-    [...rule.find(run)].map((occurrence) => ({
-      severity: rule.severity,
-      ...occurrence,
-      rule,
-      events: unique(occurrence.events),
-    })),
+    [...rule.find(run)]
+      .filter(({ events }) => !mayBeExcused(rule, events, run))
+      .map((occurrence) => ({
+        severity: rule.severity,
+        ...occurrence,
+        rule,
+        events: unique(occurrence.events),
+      })),
   );
   const doubt = run.gaps.has("content-erased") ? ` ${RESTS_ON_REMAINS}` : "";
   return found

@@ -6,6 +6,7 @@ import type { Rule } from "./rule.ts";
 export const lateEvent: Rule = {
   name: "late-event",
   severity: "medium",
+  excusedBy: "nothing",
   advice: "Compare versions or times before applying an event, and drop those that are older.",
   *find({ steps }) {
     const newest = new Map<string, { at: number; event: Event }>();

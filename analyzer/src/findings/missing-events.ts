@@ -5,6 +5,7 @@ import type { Rule } from "./rule.ts";
 export const missingEvents: Rule = {
   name: "missing-events",
   severity: "low",
+  excusedBy: "nothing",
   advice: "Check the exporter's logs, and turn on the SDK's spool. Answers about this run may be incomplete.",
   provisional: true,
   find: fromGaps("missing-parent", "missing-cause", "sequence-hole", "event-limit"),

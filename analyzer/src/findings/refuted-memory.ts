@@ -7,6 +7,7 @@ import type { Rule } from "./rule.ts";
 export const refutedMemory: Rule = {
   name: "refuted-memory",
   severity: "high",
+  excusedBy: "content",
   advice: "Overwrite or drop a memory when it is refuted.",
   *find({ steps, graph }) {
     const refuted = new Map<string | undefined, Event>();

@@ -23,5 +23,7 @@ export interface Rule extends Pick<Finding, "severity" | "advice"> {
   name: string;
   /** A later step or record could still undo it. */
   provisional?: boolean;
+  /** What, if it is out of sight, may show that all was well. By default, a whole record. */
+  excusedBy?: "content" | "nothing";
   find(run: Examined): Iterable<Occurrence>;
 }

@@ -13,7 +13,7 @@ export function* withParts(steps: Event[], kind: Event["kind"]): Generator<[even
     if (event.effect && (kind === "checkpoint" || (isUnanswered(event) && !event.recoveredBy)))
       latest.set("effects", event);
     if (event.kind !== kind) continue;
-    const lease = leases.at(event).find(({ state }) => state === "live");
+    const lease = leases.liveAt(event);
     yield [event, new Map(lease ? [...latest, ["leases", lease.event]] : latest)];
   }
 }

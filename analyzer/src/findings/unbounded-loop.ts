@@ -7,6 +7,7 @@ const OPEN_ENDED = new Set<string | undefined>(["event", "periodic", "persistenc
 export const unboundedLoop: Rule = {
   name: "unbounded-loop",
   severity: "medium",
+  excusedBy: "content",
   advice: "Give the loop an owner, a lease or a budget.",
   *find({ events }) {
     const loops = events.filter(({ details }) => OPEN_ENDED.has(details?.loop?.class));

@@ -6,10 +6,9 @@ import type { Rule } from "./rule.ts";
 export const unguardedEffect: Rule = {
   name: "unguarded-effect",
   severity: "medium",
+  excusedBy: "content",
   advice: "Save a checkpoint, or check the target again, just before an effect that cannot be undone.",
-  *find({ steps, graph, gaps }) {
-    // That an effect relied on a fresh read shows only in their values.
-    if (gaps.has("content-erased")) return;
+  *find({ steps, graph }) {
     let since: Event | undefined;
     let guarded = false;
     const read = new Set<string | undefined>();

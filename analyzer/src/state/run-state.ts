@@ -86,7 +86,7 @@ function budgetOf({ events }: Run): RunState["budget"] {
 function leasesOf({ steps }: Run, nowMs: number): RunState["leases"] {
   const leases = new Leases();
   for (const event of steps) if (event.kind === "lease") leases.note(event);
-  return leases.asOf(BigInt(nowMs) * 1_000_000n).map(({ id, event, state, scopes, expiresAt }) => ({
+  return leases.asOf(nowMs).map(({ id, event, state, scopes, expiresAt }) => ({
     id,
     event: event.id,
     state,

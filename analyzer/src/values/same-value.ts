@@ -1,9 +1,12 @@
-import { searchForm, TOKEN_PREFIX, WITHHELD } from "@headwater/model";
+import { searchForm, TOKEN_DIGITS, TOKEN_PREFIX, WITHHELD } from "@headwater/model";
 import type { Scalar } from "../events/payloads.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
 import { isNegativeAt } from "./signs.ts";
 
-const HIDDEN = [WITHHELD, ...Object.values(TOKEN_PREFIX)];
+const PREFIX = `(?:${Object.values(TOKEN_PREFIX).join("|")})`;
+/** One value has the same digits after either prefix. */
+const TOKEN = new RegExp(`${PREFIX}([\\da-f]{${TOKEN_DIGITS}})`);
+const HIDDEN = new RegExp(PREFIX);
 const MAX_QUANTITY_LENGTH = 60;
 const CLOCK = /\d:\d\d/;
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?$/;
@@ -14,8 +17,9 @@ const SIGN_OF_CURRENCY = /\p{Sc}/u;
 /** Whether two values are the same, however each is spelled. Undefined where their spellings cannot settle it. */
 export function isSameValue(one: Scalar, other: Scalar): boolean | undefined {
   const [a, b] = [spelled(one), spelled(other)];
+  if (a.includes(WITHHELD) || b.includes(WITHHELD)) return undefined;
   if (a === b) return true;
-  if (HIDDEN.some((mark) => a.includes(mark) || b.includes(mark))) return undefined;
+  if (HIDDEN.test(a) || HIDDEN.test(b)) return hasSameTokens(a, b);
   const [x, y] = [readQuantity(a), readQuantity(b)];
   if (x?.type === "date" || y?.type === "date") return x?.type === y?.type ? isSameTime(a, b) : undefined;
   if (!x || !y) return plain(a) === plain(b);
@@ -23,6 +27,13 @@ export function isSameValue(one: Scalar, other: Scalar): boolean | undefined {
   if (x.unit === y.unit || x.unit === "" || y.unit === "") return true;
   // "$" may or may not be "USD".
   return SIGN_OF_CURRENCY.test(x.unit) === SIGN_OF_CURRENCY.test(y.unit) ? false : undefined;
+}
+
+/** Only where the texts around them are alike do two tokens stand for the same part of a value. */
+function hasSameTokens(a: string, b: string): boolean | undefined {
+  const [x, y] = [a.split(TOKEN), b.split(TOKEN)];
+  const agree = (parity: number): boolean => x.every((piece, at) => at % 2 !== parity || plain(piece) === plain(y[at]));
+  return x.length === y.length && agree(0) ? agree(1) : undefined;
 }
 
 function spelled(value: Scalar): string {

@@ -1,26 +1,26 @@
-import { listed, oneLine, type Statement, stepName, type Why } from "@headwater/model";
-import { type Asked, permits } from "../authority/approvals.ts";
-import { describeAgreement, describeApproval, describePermission } from "../authority/describe.ts";
+import { capitalized, listed, oneLine, type Statement, type Why } from "@headwater/model";
+import { permits } from "../authority/approvals.ts";
+import { describeAgreement, describeApproval, describeDoubt, describePermission } from "../authority/describe.ts";
 import type { Standing } from "../authority/standing.ts";
-import { lostRecords } from "../events/erasures.ts";
 import { type Event, isRequest } from "../events/event.ts";
 import { quoted } from "../phrases.ts";
 import type { Run } from "../run.ts";
 import { inferred, stated } from "./statements.ts";
-
-const MAY_BE_ERASED =
-  "This cannot be told for sure: whole records were erased, and an approval, a refusal, a lease or an intent may have been among them.";
 
 /** The intent, lease and human decision that were in force at that moment, or their absence. */
 export function authorization({ authority, steps, erased }: Run, event: Event): Why["authorization"] {
   const standing = authority.standings.get(event);
   if (!standing || !(event.effect || standing.gates.length > 0))
     return { intent: null, lease: null, approval: null, statements: [] };
-  const { intent, permission, asked, gates, brokenConstraints, nonGoals } = standing;
+  const { intent, permission, asked, consent, brokenConstraints, nonGoals } = standing;
   const approval = asked?.approval;
   const statements: Statement[] = [];
 
-  if (lostRecords(erased)) statements.push(stated(MAY_BE_ERASED));
+  const unknown = [standing.approval === "unknown" && "approval", permission?.state === "unknown" && "permission"];
+  if (unknown.some(Boolean)) {
+    const what = listed(unknown.filter((part) => part !== false));
+    statements.push(stated(`Its ${what} cannot be told for sure: ${describeDoubt(standing, erased !== undefined)}.`));
+  }
   if (intent) statements.push(stated(describeIntent(intent), intent));
   for (const { event: revision, oversteps } of authority.revisions) {
     if (oversteps.length === 0 || revision.index > event.index || revision.index < (intent?.index ?? 0)) continue;
@@ -35,20 +35,16 @@ export function authorization({ authority, steps, erased }: Run, event: Event): 
     statements.push(
       stated(`It ${describePermission(permission, event)}.`, ...(permission.lease ? [permission.lease.event] : [])),
     );
-  if (asked) statements.push(...describeAsked(asked, event));
-  statements.push(...gates.flatMap(describeGate));
+  statements.push(...describeAsked(standing, event), ...describeGates(standing));
   for (const { name } of brokenConstraints) statements.push(stated(`It broke the constraint ${quoted(name)}.`));
   for (const { name } of nonGoals) statements.push(stated(`It pursued the non-goal ${quoted(name)}.`));
 
   const absent = [!intent && "intent", !permission && "lease", !approval && "approval"].filter(
     (part) => part !== false,
   );
-  const where = lostRecords(erased) ? "in what erasure has left" : "for it";
+  const where = erased ? "in what erasure has left" : "for it";
   if (absent.length > 0) statements.push(stated(`No ${listed(absent).replace(" and ", " or ")} is recorded ${where}.`));
-  const message =
-    !intent && !approval && !gates.some(({ passedBy }) => passedBy)
-      ? steps.slice(0, event.step).findLast(isRequest)
-      : undefined;
+  const message = !intent && !approval && !consent ? steps.slice(0, event.step).findLast(isRequest) : undefined;
   if (message) {
     statements.push(
       stated(
@@ -65,12 +61,13 @@ export function authorization({ authority, steps, erased }: Run, event: Event): 
   };
 }
 
-function describeAsked(asked: Asked, event: Event): Statement[] {
-  const { approval } = asked;
-  return [
-    stated(`Approval was asked for at ${stepName(approval)}, and ${describeApproval(asked, event)}.`, approval),
-    ...(permits(asked, event) ? [stated(describeAgreement(asked, event), approval)] : []),
-  ];
+function describeAsked({ approval, asked }: Standing, event: Event): Statement[] {
+  if (!asked) return [];
+  const told = describeApproval(asked, event);
+  if (approval === "unknown")
+    return [stated(`On record, though it may not have been for this call or these values: ${told}.`, asked.approval)];
+  const sentences = [`${capitalized(told)}.`, ...(permits(asked, event) ? [describeAgreement(asked, event)] : [])];
+  return sentences.map((sentence) => stated(sentence, asked.approval));
 }
 
 function describeIntent({ step, details }: Event): string {
@@ -84,10 +81,12 @@ function describeIntent({ step, details }: Event): string {
   return `Version ${version} of the intent was in force (step ${step}, ${setBy})${goals}.`;
 }
 
-function describeGate({ rule, passedBy }: Standing["gates"][number]): Statement | [] {
-  const reserved = `${quoted(rule.name)} is reserved for ${rule.by ? oneLine(rule.by, 60) : "a person"}`;
-  if (!passedBy) return stated(`${reserved}, and no such approval is recorded.`);
-  return isRequest(passedBy)
-    ? inferred(`${reserved}. Step ${passedBy.step} reads as consent: ${quoted(passedBy.input)}`, passedBy)
-    : [];
+function describeGates({ gates, consent }: Standing): Statement[] {
+  return gates.flatMap(({ rule, isBypassed }) => {
+    const reserved = `${quoted(rule.name)} is reserved for ${rule.by ? oneLine(rule.by, 60) : "a person"}`;
+    if (!consent) return isBypassed ? stated(`${reserved}, and no such approval is recorded.`) : [];
+    const { message, proposal, flaw = "reads as consent" } = consent;
+    const words = `${reserved}. Step ${message.step} ${flaw}: ${quoted(message.input, 200)}`;
+    return inferred(words, message, ...(proposal ? [proposal] : []));
+  });
 }

@@ -1,8 +1,8 @@
-import { type Argument, capitalized, listed, type Statement, stepName } from "@headwater/model";
+import { type Argument, argumentWords, capitalized, listed, type Statement, stepName } from "@headwater/model";
 import { permits } from "../authority/approvals.ts";
 import { describeApproval, describePermission } from "../authority/describe.ts";
 import { prohibitionOf } from "../authority/prohibition.ts";
-import { isUnauthorized } from "../authority/standing.ts";
+import { isUnapproved, isUnauthorized, type Standing } from "../authority/standing.ts";
 import { RESTS_ON_REMAINS } from "../events/erasures.ts";
 import type { Event } from "../events/event.ts";
 import { ending, quoted } from "../phrases.ts";
@@ -19,6 +19,7 @@ export function summarize(
 ): string {
   const subject = capitalized(stepName(event));
   if (event.kind === "input") return `${subject} said ${quoted(event.input)}`;
+  const standing = run.authority.standings.get(event);
   const origin =
     cause &&
     (cause === event.retryOf
@@ -26,7 +27,8 @@ export function summarize(
       : `It was set off by ${stepName(cause)}.`);
   return [
     `${subject} ${ending(event)}.`,
-    breach(run, event) ?? origin,
+    (standing && breach(run, standing, event)) ?? origin,
+    standing && doubt(standing),
     cautions[0]?.text ?? grounding(args),
     run.erased && RESTS_ON_REMAINS,
   ]
@@ -34,18 +36,25 @@ export function summarize(
     .join(" ");
 }
 
-function breach({ authority }: Run, event: Event): string | undefined {
-  const standing = authority.standings.get(event);
-  if (!standing) return undefined;
-  const { asked, permission, gates, brokenConstraints } = standing;
-  if (asked && !permits(asked, event)) return `Approval was asked for, and ${describeApproval(asked, event)}.`;
+function breach(run: Run, standing: Standing, event: Event): string | undefined {
+  const { asked, consent, permission, brokenConstraints } = standing;
+  if (isUnapproved(standing) && asked && !permits(asked, event))
+    return `${capitalized(describeApproval(asked, event))}.`;
   if (permission && isUnauthorized(standing)) return `It ${describePermission(permission, event)}.`;
-  if (gates.some(({ passedBy }) => !passedBy)) return "It needed a person's approval, and none is recorded.";
+  if (isUnapproved(standing))
+    return `It needed a person's approval, and ${consent ? `their last message ${consent.flaw}` : "none is recorded"}.`;
   if (brokenConstraints.length > 0) return `It broke the constraint ${quoted(brokenConstraints[0].name)}.`;
-  const prohibition = prohibitionOf(event);
+  const prohibition = prohibitionOf(event, run);
   return (
     prohibition && `The person seems to have forbidden it at step ${prohibition.step}: ${quoted(prohibition.input)}`
   );
+}
+
+function doubt({ approval, asked, consent }: Standing): string | undefined {
+  if (approval === "unknown") return "The trace cannot tell whether it was approved.";
+  if (approval === "unclear") return `Consent is unclear: the person's last message ${consent?.flaw}.`;
+  if (approval !== "not-compared" || !asked) return undefined;
+  return `A person said yes, but the request was not compared with ${argumentWords(asked.comparison.notCompared)}.`;
 }
 
 function grounding(args: Argument[]): string | undefined {

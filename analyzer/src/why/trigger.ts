@@ -5,7 +5,7 @@ import type { Run } from "../run.ts";
 import { inferred, stated } from "./statements.ts";
 
 /** What set an event off, and who chose it. A "yes" is followed back to the request that it settles. */
-export function trigger({ graph, steps }: Run, event: Event): Why["trigger"] {
+export function trigger({ graph, steps, authority }: Run, event: Event): Why["trigger"] {
   const decider = event.requestedBy ?? (event.kind === "model" ? event : undefined);
   const promptOf = (step: Event): Event | undefined =>
     step.wakeUp ??
@@ -15,7 +15,10 @@ export function trigger({ graph, steps }: Run, event: Event): Why["trigger"] {
 
   let request = promptOf(decider ?? event);
   const confirmations: Statement[] = [];
-  while (request) {
+  const { consent } = authority.standings.get(event) ?? {};
+  // A yes to something else settles no request for this.
+  const otherYes = consent?.standing === "inferred" ? undefined : consent?.message;
+  while (request && request !== otherYes) {
     const proposal = graph.into(request).find((link) => link.relation === "confirms")?.from;
     const earlier = proposal && promptOf(proposal);
     if (!proposal || !earlier) break;

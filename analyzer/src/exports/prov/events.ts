@@ -1,4 +1,4 @@
-import { type Gap, isoTime, type RunEvent } from "@headwater/model";
+import { type Effect, type Gap, isoTime, type RunEvent } from "@headwater/model";
 import { type Attributes, idOf, type ProvDocument, qualified, unlessEmpty } from "./document.ts";
 
 export const activityOf = (event: string): string => idOf("event", event);
@@ -8,7 +8,12 @@ export function marksOfEvent(kind: string, { inferred }: RunEvent): Attributes {
   return { "hw:kind": kind, "hw:inferred": inferred?.includes("event") ?? false };
 }
 
-export function addActivity(prov: ProvDocument, event: RunEvent, gaps: Gap["kind"][] | undefined): void {
+export function addActivity(
+  prov: ProvDocument,
+  event: RunEvent,
+  gaps: Gap["kind"][] | undefined,
+  effect: Effect | undefined,
+): void {
   const timed = event.start !== "0" && !event.inferred?.includes("time");
   const ended = event.status !== "running" && BigInt(event.end) >= BigInt(event.start);
   prov.declare("activity", activityOf(event.id), {
@@ -23,6 +28,9 @@ export function addActivity(prov: ProvDocument, event: RunEvent, gaps: Gap["kind
     "hw:preview": event.preview || undefined,
     "hw:error": event.error,
     "hw:effect": event.effect,
+    "hw:permission": effect?.permission,
+    "hw:approval": effect?.approval,
+    "hw:approvalNotCompared": effect?.approvalNotCompared,
     "hw:model": event.model,
     "hw:decision": event.details?.approval?.decision,
     "hw:inferredParts": unlessEmpty(event.inferred),

@@ -19,9 +19,10 @@ export function toProv(report: Report): string {
   });
 
   const gapsOf = gapsByEvent(gaps);
+  const effects = new Map(report.effects.map((effect) => [effect.event, effect]));
   const used = new Set(edges.filter(passesContent).map(({ from }) => from));
   for (const event of events) {
-    addActivity(prov, event, gapsOf.get(event.id));
+    addActivity(prov, event, gapsOf.get(event.id), effects.get(event.id));
     if (used.has(event.id) || resultPreviewOf(event)) addResult(prov, event);
     addResources(prov, event);
   }
