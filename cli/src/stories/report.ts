@@ -25,6 +25,7 @@ import {
   type Suggestion,
   type Telling,
 } from "./parts.ts";
+import { approvalWords } from "./search.ts";
 
 export function reportStory(report: Report, telling: Telling): Story {
   const { attribution, effects, findings } = report;
@@ -91,7 +92,8 @@ function sizeOf({ events, expansion, usage }: Report): string {
 
 function describeEffect(effect: Effect, event: RunEvent, telling: Telling): Line[] {
   const reversibility = effect.reversibility === "unknown" ? "" : ` (${effect.reversibility})`;
-  const text = `${capitalized(stepName(event))} ${outcomeWords(event)}${reversibility}`;
+  const approval = effect.approval ? `; ${approvalWords(effect)}` : "";
+  const text = `${capitalized(stepName(event))} ${outcomeWords(event)}${reversibility}${approval}`;
   const ungrounded = effect.arguments
     .filter(({ grounding }) => grounding === "ungrounded")
     .map(({ path, value }) => `${path.slice(1)} = ${oneLine(JSON.stringify(value), 40)}`);

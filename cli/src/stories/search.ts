@@ -1,6 +1,8 @@
 import {
+  argumentWords,
   capitalized,
   differenceWords,
+  type EffectAuthority,
   erasedRunsWords,
   type Facets,
   type FoundStep,
@@ -27,6 +29,12 @@ export function sparkline(counts: number[]): string {
   return counts.map((count) => (count === 0 ? "·" : BARS[Math.ceil((count / most) * BARS.length) - 1])).join("");
 }
 
+export function approvalWords({ approval, approvedBy, approvalNotCompared }: EffectAuthority): string | undefined {
+  const by = approvedBy ? ` by ${approvedBy}` : "";
+  if (approvalNotCompared) return `approved${by} but not compared (${argumentWords(approvalNotCompared)})`;
+  return by ? `approved${by}` : approval && `approval ${approval}`;
+}
+
 export function stepWords({ step, name, status, effect, lease }: StepSummary): string {
   const notes = [
     effect &&
@@ -40,7 +48,7 @@ export function stepWords({ step, name, status, effect, lease }: StepSummary): s
     effect?.permission === "unknown"
       ? "permission unknown"
       : effect && lease !== undefined && `${effect.permission} lease ${lease}`,
-    effect?.approvedBy ? `approved by ${effect.approvedBy}` : effect?.approval && `approval ${effect.approval}`,
+    effect && approvalWords(effect),
   ].filter(Boolean);
   const differences = effect?.approvalDifferences ? ` (${differenceWords(effect.approvalDifferences)})` : "";
   return `step ${step} (${oneLine(name, 60)}) ${wordsFor(OUTCOMES, status)}${notes.length > 0 ? `; ${notes.join(", ")}` : ""}${differences}`;

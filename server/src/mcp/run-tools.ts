@@ -25,13 +25,7 @@ export const RUN_TOOLS: Tool[] = [
           offset,
         ),
         effects: new Paged(
-          effects.map(({ event, tool, status, reversibility, basis }) => ({
-            step: handle(event),
-            tool,
-            status,
-            reversibility,
-            basis,
-          })),
+          effects.map(({ event, reason: _, arguments: __, ...effect }) => ({ step: handle(event), ...effect })),
           offset,
         ),
         annotations: new Paged(

@@ -1,6 +1,7 @@
 import "./ledger.css";
 import {
   type ApprovalStanding,
+  argumentWords,
   capitalized,
   differenceWords,
   type FoundStep,
@@ -33,19 +34,21 @@ const PERMISSIONS = {
   expired: ["bad", "Expired lease"],
   revoked: ["bad", "Revoked lease"],
   missing: ["bad", "No permission"],
-  unknown: ["warn", "Permission unknown after erasure"],
+  unknown: ["warn", "Permission unknown"],
 } as const;
 
 const APPROVALS: Record<ApprovalStanding, [Tone, string]> = {
   given: ["plain", "Approval given"],
+  "not-compared": ["warn", "Approved, values not compared"],
   inferred: ["plain", "Consent inferred from a message"],
+  unclear: ["warn", "Consent unclear"],
   mismatched: ["bad", "Approved for other values"],
   late: ["bad", "Approved only afterwards"],
   rejected: ["bad", "Approval rejected"],
   "timed-out": ["bad", "Approval timed out"],
   pending: ["bad", "Approval still pending"],
   missing: ["bad", "Required approval missing"],
-  unknown: ["warn", "Approval unknown after erasure"],
+  unknown: ["warn", "Approval unknown"],
 };
 
 export function LedgerPage(): ReactNode {
@@ -149,6 +152,10 @@ function Entry({ step }: { step: FoundStep }): ReactNode {
         {permission && <Badge tone={permission[0]}>{permission[1]}</Badge>}{" "}
         {approval && <Badge tone={approval[0]}>{approval[1]}</Badge>} {effect?.approvedBy && `by ${effect.approvedBy}`}
         {effect?.approvalDifferences && <small>{differenceWords(effect.approvalDifferences)}</small>}
+        {effect?.approvalNotCompared && <small>Not compared: {argumentWords(effect.approvalNotCompared)}</small>}
+        {[effect?.permission, effect?.approval].includes("unknown") && (
+          <small>What would tell was erased or not captured</small>
+        )}
         {!permission && !approval && <span className="muted">No lease or approval recorded</span>}
         {lease && (
           <small className="clip">
