@@ -1,4 +1,4 @@
-// Requests to a ClickHouse server. Each ends with the whole reply or an error, and no error quotes data.
+// Requests to a ClickHouse server. None waits for ever, and no error quotes data.
 import { Agent } from "node:https";
 import { Readable } from "node:stream";
 import type { Params, Settings } from "./engine.ts";
@@ -22,8 +22,13 @@ export interface Statement {
   rows?: Buffer;
 }
 
+interface Reply {
+  summary?: { result_rows: string };
+  chunks: AsyncIterable<Uint8Array>;
+}
+
 export interface Connection {
-  send(statement: Statement): AsyncIterable<Uint8Array>;
+  send(statement: Statement): Promise<Reply>;
   close(): Promise<void>;
 }
 
@@ -60,12 +65,11 @@ export async function connect(options: ConnectionOptions, database: string): Pro
     return new StoreUnavailableError(`The connection to ClickHouse failed (${code}).${advice}`);
   }
 
-  async function* send(statement: Statement): AsyncIterable<Uint8Array> {
+  async function send(statement: Statement): Promise<Reply> {
     const { sql, params, settings, rows } = withLongValuesInBody(statement);
     const cap = settings?.max_execution_time;
     const seconds = Math.max(timeoutSeconds, cap ? Number(cap) + GRACE_SECONDS : 0);
     const abandon = new AbortController();
-    let reply: Readable | undefined;
     try {
       const request = client.exec({
         query: sql,
@@ -74,20 +78,28 @@ export async function connect(options: ConnectionOptions, database: string): Pro
         abort_signal: abandon.signal,
         ...(rows && { values: Readable.from([rows], { objectMode: false }) }),
       });
-      const { stream, response_headers: headers } = await within(seconds, request);
-      reply = stream;
-      if (!headers["x-clickhouse-query-id"]) throw new StoreUnavailableError(NOT_CLICKHOUSE);
-      const chunks = stream[Symbol.asyncIterator]();
+      const { stream, summary, response_headers: headers } = await within(seconds, request);
+      if (headers["x-clickhouse-query-id"]) return { summary, chunks: chunksOf(stream, seconds) };
+      stream.destroy();
+      throw new StoreUnavailableError(NOT_CLICKHOUSE);
+    } catch (error) {
+      abandon.abort();
+      throw explain(error);
+    }
+  }
+
+  async function* chunksOf(reply: Readable, seconds: number): AsyncIterable<Uint8Array> {
+    try {
+      const chunks = reply[Symbol.asyncIterator]();
       for (;;) {
         const { done, value } = await within(seconds, chunks.next());
         if (done) return;
         yield value;
       }
     } catch (error) {
-      abandon.abort();
       throw explain(error);
     } finally {
-      if (!reply?.readableEnded) reply?.destroy();
+      if (!reply.readableEnded) reply.destroy();
     }
   }
 

@@ -5,6 +5,7 @@ import { COMMON_SETTINGS, type Engine, type Settings, select } from "./engine.ts
 import { RefusedError, StoreUnavailableError } from "./engine-errors.ts";
 import { type Connection, type ConnectionOptions, connect, type Statement } from "./remote-connection.ts";
 import { onCluster } from "./table.ts";
+import { allRows, finished, streamedRows } from "./whole-replies.ts";
 
 export interface RemoteOptions extends ConnectionOptions {
   database: string;
@@ -57,27 +58,21 @@ export function startUpError(error: unknown, { url, username, database }: Remote
   return new InputError(`ClickHouse at ${url} cannot be used. ${cause}`);
 }
 
-function engineOn({ send, close }: Connection, common: Settings = {}): Engine {
-  async function whole(statement: Statement): Promise<Buffer> {
-    const chunks: Uint8Array[] = [];
-    // Or an error halfway through a result would come after a 200, as a broken connection.
-    const settings = { ...common, wait_end_of_query: 1, ...statement.settings };
-    for await (const chunk of send({ ...statement, settings })) chunks.push(chunk);
-    return Buffer.concat(chunks);
-  }
+function engineOn(connection: Connection, common: Settings = {}): Engine {
+  const withCommon = (statement: Statement): Statement => ({
+    ...statement,
+    settings: { ...common, ...statement.settings },
+  });
+  const run = async (statement: Statement): Promise<void> => void (await finished(connection, withCommon(statement)));
   return {
-    async command(sql) {
-      await whole({ sql });
-    },
-    async insert(table, rows, settings) {
-      await whole({ sql: `INSERT INTO ${table} FORMAT JSONEachRow`, rows, settings });
-    },
-    async insertPromptly(table, columns, rows) {
-      await whole({ sql: `INSERT INTO ${table} (${columns.join()}) FORMAT CSV`, rows, settings: CSV_SETTINGS });
-    },
-    query: (sql, params, format, settings) => whole({ sql: `${sql}\nFORMAT ${format}`, params, settings }),
-    stream: (sql, settings) => send({ sql: `${sql}\nFORMAT JSONEachRow`, settings: { ...common, ...settings } }),
-    close,
+    command: (sql) => run({ sql }),
+    insert: (table, rows, settings) => run({ sql: `INSERT INTO ${table} FORMAT JSONEachRow`, rows, settings }),
+    insertPromptly: (table, columns, rows) =>
+      run({ sql: `INSERT INTO ${table} (${columns.join()}) FORMAT CSV`, rows, settings: CSV_SETTINGS }),
+    query: (sql, params, format, settings) =>
+      allRows(connection, withCommon({ sql: `${sql}\nFORMAT ${format}`, params, settings })),
+    stream: (sql, settings) => streamedRows(connection, withCommon({ sql, settings })),
+    close: connection.close,
   };
 }
 

@@ -31,7 +31,7 @@ export async function backUp(
   const createdAt = new Date().toISOString();
   const schema = await schemaOf(engine);
   await checkNotRestoring(engine);
-  const secretFingerprint = schema > 0 ? await storedFingerprint(engine) : undefined;
+  const secretFingerprint = await storedFingerprint(engine);
   if (!secretFingerprint) throw new InputError("There is no Headwater store there to back up.");
   const tables: TableEntry[] = [];
   for (const table of backedUpTables(schema)) {

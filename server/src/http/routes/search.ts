@@ -1,5 +1,3 @@
-import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
 import { spellingsOf } from "@headwater/analyzer";
 import {
   BlastQuery,
@@ -21,6 +19,7 @@ import { z } from "zod";
 import type { Service } from "../../service.ts";
 import { parseQuery } from "../query.ts";
 import { jsonRoute, type Route } from "../route.ts";
+import { streamFile } from "../stream-reply.ts";
 
 export const SEARCH_ROUTES: Route[] = [
   jsonRoute({
@@ -67,7 +66,7 @@ export const SEARCH_ROUTES: Route[] = [
         }
         yield erasedRunsCsv(page.erasedRuns);
       }
-      await pipeline(Readable.from(text()), res.set("Cache-Control", "no-store").attachment("steps.csv"));
+      await streamFile(res.set("Cache-Control", "no-store"), "steps.csv", text());
     },
   },
   jsonRoute({

@@ -1,0 +1,111 @@
+// nginx ends a reply cleanly when the server behind it breaks one off.
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer, request } from "node:http";
+import { join } from "node:path";
+import { openRemoteEngine, StoreUnavailableError } from "@headwater/store";
+import { afterAll, beforeAll, expect, inject, onTestFinished, test } from "vitest";
+import { newDatabase } from "../../store/src/testing/temporary-store.ts";
+import { scratchFolder } from "../support/process.ts";
+import { runHeadwater, startService } from "../support/service.ts";
+import { newTraceId, sendSpans, toolSpan } from "../support/spans.ts";
+import { startNginx } from "./nginx.mjs";
+
+let nginx: Awaited<ReturnType<typeof startNginx>>;
+/** Whether the reply to this statement loses its last line, as if ClickHouse had died. */
+let isCut = (_sql) => false;
+
+const cutter = createServer(async (req, res) => {
+  const sent = Buffer.concat(await req.toArray());
+  const onward = request(inject("clickhouse").url + req.url, { method: req.method, headers: req.headers }).end(sent);
+  const [reply] = await once(onward, "response");
+  const { "transfer-encoding": _, "content-length": __, ...headers } = reply.headers;
+  res.writeHead(reply.statusCode, headers);
+  const chunks = [];
+  await reply.forEach((chunk) => chunks.push(chunk)).catch(() => {});
+  const body = Buffer.concat(chunks);
+  res.end(isCut(`${sent}`) ? body.subarray(0, body.lastIndexOf("\n", body.lastIndexOf("\n") - 1) + 1) : body);
+});
+
+beforeAll(async () => {
+  await once(cutter.listen(0, "127.0.0.1"), "listening");
+  nginx = await startNginx(`http://127.0.0.1:${cutter.address().port}`);
+});
+afterAll(async () => {
+  await nginx.stop();
+  cutter.close().closeAllConnections();
+});
+
+function cutting(which) {
+  isCut = which;
+  onTestFinished(() => {
+    isCut = () => false;
+  });
+}
+
+async function behindNginx(url) {
+  const proxy = await startNginx(url);
+  onTestFinished(() => proxy.stop());
+  return proxy.url;
+}
+
+async function engineAt(url) {
+  const engine = await openRemoteEngine({ ...newDatabase(), url });
+  onTestFinished(() => engine.close());
+  return engine;
+}
+
+async function serviceWithSteps(count) {
+  const args = ["--clickhouse-url", nginx.url, "--clickhouse-database", newDatabase().database];
+  const service = await startService({ args });
+  onTestFinished(() => service.stop());
+  const traceId = newTraceId();
+  const spans = Array.from({ length: count }, (_, at) => toolSpan("read", { at }, "ok", { traceId, at }));
+  await sendSpans(service, spans);
+  await expect.poll(async () => (await service.json("/api/v1/steps")).total, { timeout: 60_000 }).toBe(count);
+  return { service, args };
+}
+
+test("an error in the middle of a streamed result is not taken for its end", async () => {
+  const engine = await engineAt(await behindNginx(inject("clickhouse").url));
+  const rowsOf = async (failingAt) => {
+    const sql = `SELECT number, throwIf(number = ${failingAt}) AS failed FROM numbers(200000)`;
+    const chunks = [];
+    for await (const chunk of engine.stream(sql, { max_block_size: 1000 })) chunks.push(chunk);
+    return `${Buffer.concat(chunks)}`.split("\n");
+  };
+  const rows = await rowsOf(-1);
+  expect([rows.length, ...rows.slice(-2)]).toEqual([200_001, '{"number":"199999","failed":0}', ""]);
+  await expect(rowsOf(190_000)).rejects.toThrow(StoreUnavailableError);
+});
+
+test.each(["JSONEachRow", "TabSeparatedRaw"])("a result in %s that lacks a row is an outage", async (format) => {
+  const engine = await engineAt(nginx.url);
+  const read = () => engine.query("SELECT number FROM numbers(3)", {}, format);
+  expect(`${await read()}`.split("\n")).toHaveLength(4);
+  cutting(() => true);
+  await expect(read()).rejects.toThrow("broke off");
+});
+
+test("a backup that lacks a row fails, and leaves nothing that could be restored", async () => {
+  const { service, args } = await serviceWithSteps(3);
+  const folder = scratchFolder();
+  onTestFinished(folder.remove);
+  const backUp = (name) => runHeadwater(["backup", join(folder.path, name), "--data", service.dataDir, ...args]);
+  expect(await backUp("whole")).toMatchObject({ status: 0, stdout: expect.stringContaining("3 records") });
+  cutting((sql) => sql.includes("* FROM records"));
+  expect(await backUp("cut")).toMatchObject({ status: 1, stderr: expect.stringContaining("broke off") });
+  expect(existsSync(join(folder.path, "cut", "manifest.json"))).toBe(false);
+});
+
+test("a ledger whose second page cannot be read does not come as a whole file", async () => {
+  const { service } = await serviceWithSteps(1001);
+  const download = (url) => fetch(`${url}/api/v1/steps.csv`).then((reply) => (reply.ok ? reply.text() : reply.status));
+  const proxied = await behindNginx(service.url);
+  const whole = await download(service.url);
+  expect([whole.trimEnd().split("\n").length, await download(proxied)]).toEqual([1002, whole]);
+  let pages = 0;
+  cutting((sql) => sql.includes("details") && ++pages % 2 === 0);
+  expect(await download(proxied)).toBe(503);
+  await expect(download(service.url)).rejects.toThrow("terminated");
+});
