@@ -248,6 +248,15 @@ const MIGRATIONS: Change[][] = [
       backup: "never",
     },
   ],
+  [
+    // A session's id is the hash of its cookie. The time is in milliseconds.
+    {
+      name: "ended_sessions",
+      columns: "expires_at UInt64, id String",
+      engine: "ReplacingMergeTree",
+      key: "expires_at, id",
+    },
+  ],
 ];
 
 const APPLIED: Table = {

@@ -3,7 +3,7 @@ import type { Database } from "@headwater/store";
 import type { Caller } from "./caller.ts";
 import { Keyring } from "./keyring.ts";
 import { rateLimit } from "./rate-limit.ts";
-import { type Sessions, sessionsOf } from "./sessions.ts";
+import { openSessions, type Sessions } from "./sessions.ts";
 
 export interface AccessOptions {
   /** By default, `auto`. */
@@ -35,23 +35,27 @@ const HOW_TO_SEND =
   'Send a key as "Authorization: Bearer KEY"; the command and the SDKs read it from HEADWATER_API_KEY. ' +
   "An admin makes one with `headwater keys create`.";
 
+/** The key in an Authorization header, if it holds one. */
+export const bearerOf = (authorization = ""): string | undefined => /^Bearer +([^ ].*)$/i.exec(authorization)?.[1];
+
 export async function openAccess(database: Database, options: AccessOptions, onLoopback: boolean): Promise<Access> {
   const { auth = "auto", rates = {} } = options;
   const keysNeeded = auth === "required" || (auth === "auto" && !onLoopback);
   const keyring = await Keyring.open(database.keys, options.adminKey);
-  const sessions = sessionsOf(database, keyring);
+  const sessions = await openSessions(database, keyring);
   const limits = { ingest: rateLimit(rates.ingest ?? 0), api: rateLimit(rates.api ?? 0) };
 
   function keyOf({ authorization, session }: Credentials): ApiKey | undefined {
-    const bearer = /^Bearer(?: +(.*))?$/i.exec(authorization ?? "");
+    const bearer = bearerOf(authorization);
     if (bearer) {
-      const key = keyring.withText(bearer[1] ?? "");
+      const key = keyring.withText(bearer);
       if (!key) throw new AccessError(401, `This server does not know that key. ${HOW_TO_SEND}`);
       if (key.revokedAt) throw new AccessError(401, `That key was revoked at ${key.revokedAt}. ${HOW_TO_SEND}`);
       return key;
     }
-    // Basic is what a proxy in front asks for. Anything else is a key sent wrongly, and meant to choose a project.
-    if (authorization && !/^Basic /i.test(authorization))
+    // Basic is what a proxy in front asks for, and a bare "Bearer" what a configuration sends when no key is set.
+    // Anything else is a key sent wrongly, and meant to choose a project.
+    if (authorization && !/^(?:Basic |Bearer *$)/i.test(authorization))
       throw new AccessError(401, `The Authorization header does not start with "Bearer". ${HOW_TO_SEND}`);
     if (session === undefined) return undefined;
     const key = sessions.keyOf(session);

@@ -1,8 +1,10 @@
 import { AccessError, ApiKey, CreatedKey, checked, KeyList, NewKey, ProjectName, Session } from "@headwater/model";
 import type { CookieOptions, Request } from "express";
 import { z } from "zod";
+import { bearerOf } from "../../access/access.ts";
 import type { Caller } from "../../access/caller.ts";
 import { SESSION_MS } from "../../access/sessions.ts";
+import { sessionIn } from "../admit.ts";
 import { readJsonBody } from "../json-body.ts";
 import { jsonRoute, type Route } from "../route.ts";
 
@@ -66,7 +68,7 @@ export const ACCESS_ROUTES: Route[] = [
     gives: Session,
     async answer({ service, caller, req, res }) {
       // If a session could begin another, it would never end.
-      if (caller.actor.kind !== "key" || !/^Bearer /i.test(req.headers.authorization ?? ""))
+      if (caller.actor.kind !== "key" || !bearerOf(req.headers.authorization))
         throw new AccessError(401, 'To sign in, send a key as "Authorization: Bearer KEY".');
       const { cookieName, begin } = service.access.sessions;
       res.cookie(cookieName, begin(caller.actor.id, caller.project), { ...cookieOptions(req), maxAge: SESSION_MS });
@@ -78,9 +80,10 @@ export const ACCESS_ROUTES: Route[] = [
     method: "post",
     path: "/api/ui/sign-out",
     scope: "public",
-    summary: "Drop the cookie.",
+    summary: "End the session, for every copy of its cookie.",
     gives: z.object({}),
     async answer({ service, req, res }) {
+      await service.access.sessions.end(sessionIn(req, service.access) ?? "");
       res.clearCookie(service.access.sessions.cookieName, cookieOptions(req));
       return {};
     },
