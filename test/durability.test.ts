@@ -1,11 +1,12 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT_CONTEXT, trace } from "@opentelemetry/api";
 import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { HEADWATER, run } from "./support/process.ts";
+import { run } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 import { newTraceId, otlpSpan, sendSpans, spanIdsOf } from "./support/spans.ts";
 
@@ -69,15 +70,35 @@ test("a data directory in use gets one sentence", async () => {
   const { status, stderr } = await runHeadwater(["serve", "--port", "0", "--data", service.dataDir]);
   expect(status).toBe(2);
   expect(stderr).toContain(`${service.dataDir} is in use by another Headwater process`);
-  // Elsewhere the engine adds a line of its own.
-  if (process.platform === "linux") expect(stderr.trim().split("\n")).toHaveLength(1);
+  expect(stderr.trim().split("\n")).toHaveLength(1);
   expect(await service.json("/readyz")).toEqual({ status: "ok" });
 });
 
-test.runIf(process.platform === "linux")("the embedded store does not start under a limit on file size", async () => {
-  const serve = [process.execPath, HEADWATER, "serve", "--port", "0", "--data", service.dataDir];
-  const { status, stderr } = await run("/bin/sh", ["-c", 'ulimit -f 2048; exec "$@"', "sh", ...serve]);
-  expect([status, stderr]).toEqual([2, expect.stringContaining("ulimit -f unlimited")]);
+test.runIf(process.platform === "linux")("under a limit on file size, nothing is acknowledged and lost", async () => {
+  const limit = (bytes) => run("prlimit", [`--pid=${service.pid()}`, `--fsize=${bytes}:`]);
+  const [before, during] = [otlpSpan(), otlpSpan({ attributes: { scan: randomBytes(50_000).toString("hex") } })];
+  await sendSpans(service, [before]);
+  await limit(20_000);
+  await expect(sendSpans(service, [during])).rejects.toThrow("gave 503");
+  expect((await service.fetch("/readyz")).status).toBe(503);
+  expect(await stored(before.traceId)).toEqual([before.spanId]);
+  expect(service.stderr()).toContain("EFBIG");
+  expect(await (await service.fetch("/metrics")).text()).toMatch(/^headwater_disk_faults_total [1-9]/m);
+
+  await limit("unlimited");
+  await expect.poll(async () => (await service.fetch("/readyz")).status, { timeout: 30_000 }).toBe(200);
+  await sendSpans(service, [during]);
+  expect(await stored(during.traceId)).toEqual([during.spanId]);
+});
+
+test("a start that is refused for a lost secret writes no other", async () => {
+  const file = join(service.dataDir, "secret");
+  await service.kill("SIGTERM");
+  renameSync(file, `${file}.kept`);
+  await expect(service.start()).rejects.toThrow("made with a secret that this process lacks");
+  expect(existsSync(file)).toBe(false);
+  renameSync(`${file}.kept`, file);
+  await service.start();
 });
 
 test("a killed owner leaves no lock, even if another process has its id now", async () => {
@@ -108,7 +129,7 @@ test("a store that cannot write is not ready, and acknowledges nothing until it 
 
   rmSync(tables);
   renameSync(`${tables}-away`, tables);
-  expect((await service.fetch("/readyz")).status).toBe(200);
+  await expect.poll(async () => (await service.fetch("/readyz")).status, { timeout: 30_000 }).toBe(200);
   await sendSpans(service, spans);
   expect(await stored(spans[0].traceId)).toEqual([spans[0].spanId]);
 });

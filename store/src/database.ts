@@ -1,12 +1,12 @@
 import { type Arrivals, arrivals } from "./arrivals.ts";
-import { checkNotRestoring } from "./backup/restores.ts";
+import { type EndedSessions, endedSessions } from "./ended-sessions.ts";
 import { type Engine, jsonRows, select } from "./engine.ts";
 import { Fence } from "./erasure/fence.ts";
 import { type KeyTable, keyTable } from "./keys.ts";
 import { migrate } from "./migrations.ts";
 import { capped, type QueryCaps } from "./query-caps.ts";
 import { RecordWriter } from "./record-writer.ts";
-import { checkSecret } from "./secret.ts";
+import { adoptSecret, checkSecret } from "./secret.ts";
 import { projectStore, type Store } from "./store.ts";
 
 /** What all projects share. */
@@ -15,12 +15,15 @@ export interface Database {
   /** Those that hold records. */
   projects(): Promise<string[]>;
   keys: KeyTable;
+  endedSessions: EndedSessions;
   arrivals: Arrivals;
   /** As `Store.writtenThrough`. */
   writtenThrough(): bigint;
   queuedBytes(): number;
   /** Throws unless a row can be written to disk now. */
   checkWritable(): Promise<void>;
+  /** The folders of parts that the embedded engine has found damaged. */
+  damagedParts(): string[];
   /** Finishes the writes that it has accepted, and closes the engine. */
   close(): Promise<void>;
 }
@@ -37,9 +40,10 @@ export interface DatabaseOptions {
 /** Brings the schema up to date. Once it is open, the database owns the engine. */
 export async function openDatabase(engine: Engine, options: DatabaseOptions): Promise<Database> {
   const { secret, shared = false, maxQueuedBytes = 64 * 2 ** 20 } = options;
-  await checkNotRestoring(engine);
+  // Before any migration, so that a start that is refused leaves the store as it was.
+  const hasSecret = await checkSecret(engine, secret);
   await migrate(engine);
-  await checkSecret(engine, secret);
+  if (!hasSecret) await adoptSecret(engine, secret);
   const fence = await Fence.open(engine, shared);
   const writer = await RecordWriter.open(engine, { fence, shared, maxQueuedBytes });
   const acrossRuns = options.caps ? capped(engine, options.caps) : engine;
@@ -50,10 +54,12 @@ export async function openDatabase(engine: Engine, options: DatabaseOptions): Pr
       return rows.map((row) => row.project);
     },
     keys: keyTable(engine),
+    endedSessions: endedSessions(engine),
     arrivals: arrivals(engine),
     writtenThrough: () => writer.writtenThrough(),
     queuedBytes: () => writer.queuedBytes,
     checkWritable: () => engine.insert("write_checks", jsonRows([{ id: 0 }])),
+    damagedParts: () => engine.damagedParts?.() ?? [],
     async close() {
       await writer.drain();
       await engine.close();
