@@ -5,6 +5,7 @@ import { InputError, type Limits, type Policy, SERVER_ROLES, type ServerRole } f
 import { type AccessOptions, noKeysError, openAccess } from "./access/access.ts";
 import { watchKeys } from "./access/watch-keys.ts";
 import type { AlertRule } from "./alerts/rules.ts";
+import { diskHealth } from "./disk-health.ts";
 import { serveUntilDrained } from "./drain.ts";
 import { type GrpcListener, listenForGrpc } from "./grpc.ts";
 import { urlOf } from "./http/address.ts";
@@ -58,7 +59,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       "Roles in separate processes need Kafka between them. Give --kafka-brokers, or run all roles.",
     );
   const ip = await addressOf(host);
-  const database = await openStorage(options, kafka !== undefined);
+  const { onDiskFault, report } = diskHealth(log);
+  const database = await openStorage({ ...options, onDiskFault }, kafka !== undefined);
   const server = createServer();
   const abandon = async (error: unknown): Promise<never> => {
     server.close().closeAllConnections();
@@ -88,6 +90,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     log,
     version,
   }).catch(abandon);
+  const warnings = report(database, instance.metrics.registry);
   const services = servicesOf(instance);
   const guards = access.trustsLoopback ? [localOnly(host)] : [];
   if (servesData && !access.keysNeeded && !access.trustsLoopback)
@@ -96,7 +99,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
   const stopping = new AbortController();
   // Nobody else can change an embedded store's keys.
-  if (servesData && options.clickhouse) watchKeys(access.keyring, log, stopping.signal);
+  if (servesData && options.clickhouse) watchKeys(access, log, stopping.signal);
 
   let grpc: GrpcListener | undefined;
   let closing: Promise<void> | undefined;
@@ -105,7 +108,6 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     closing ??= drain(grpc?.close(), instance.close);
     return closing;
   };
-  const warnings: string[] = [];
   try {
     if (options.grpc && roles.includes("collector"))
       grpc = await listenForGrpc(instance, services, { host, address: ip, port: options.grpc.port });

@@ -1,5 +1,5 @@
 // ClickHouse's errors can quote rows and bound values, so only their code is passed on.
-import { getSystemErrorName } from "node:util";
+import { constants } from "node:os";
 import { StoreBusyError } from "./record-writer.ts";
 
 /** ClickHouse is away, or cannot work just now. A write may or may not have been made, and can be tried again. */
@@ -32,13 +32,28 @@ const PASSING: Record<string, string | undefined> = {
   279: "ALL_CONNECTION_TRIES_FAILED",
   285: "TOO_FEW_LIVE_REPLICAS",
   319: "UNKNOWN_STATUS_OF_INSERT",
+  341: "UNFINISHED",
   369: "ALL_REPLICAS_ARE_STALE",
   394: "QUERY_WAS_CANCELLED",
   999: "KEEPER_EXCEPTION",
 };
 
+/** What a read gives where a part's files are not as they were written. */
+const DAMAGE: typeof PASSING = {
+  33: "CANNOT_READ_ALL_DATA",
+  39: "TOO_LARGE_SIZE_COMPRESSED",
+  40: "CHECKSUM_DOESNT_MATCH",
+  246: "CORRUPTED_DATA",
+  271: "CANNOT_DECOMPRESS",
+  432: "UNKNOWN_CODEC",
+};
+
+/** A disk can be mended, or given room. */
+const DISK_FAULTS = ["ENOSPC", "EDQUOT", "EFBIG", "EIO", "EROFS"];
+
 const NAMES: typeof PASSING = {
   ...PASSING,
+  ...DAMAGE,
   47: "UNKNOWN_IDENTIFIER",
   60: "UNKNOWN_TABLE",
   62: "SYNTAX_ERROR",
@@ -53,14 +68,19 @@ const NAMES: typeof PASSING = {
   516: "AUTHENTICATION_FAILED",
 };
 
+/** Node's own `getSystemErrorName` does not know EDQUOT. */
+export const errnoName = (errno: number): string | undefined =>
+  Object.entries(constants.errno).find(([, number]) => number === errno)?.[0];
+
 /** `text` is what ClickHouse said. Not even the error's name is taken from it, since a value can pose as one. */
 export function engineError(text: string, code = /Code: (\d+)/.exec(text)?.[1] ?? "unknown"): Error {
   const reason = NAMES[code];
   const errno = /errno: ([1-9]\d{0,2}), strerror/.exec(text)?.[1];
-  const systemError = errno && getSystemErrorName(-errno);
+  const systemError = errnoName(Number(errno));
   const cause = [`code ${code}`, reason, systemError].filter(Boolean).join(", ");
   const outOfMemory = reason === "MEMORY_LIMIT_EXCEEDED" && !/Query memory limit|\(for query\)/.test(text);
-  if (PASSING[code] || outOfMemory || systemError === "ENOSPC")
+  if (PASSING[code] || outOfMemory || DISK_FAULTS.includes(`${systemError}`))
     return new StoreUnavailableError(`ClickHouse cannot work now (${cause}).`);
+  if (DAMAGE[code]) return new RefusedError(reason, `The store holds damaged data, and this read met it (${cause}).`);
   return new RefusedError(reason, `ClickHouse refused a statement (${cause}).`);
 }

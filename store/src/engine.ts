@@ -3,11 +3,9 @@ export type Params = Record<string, string | number | string[]>;
 /** ClickHouse's settings for one statement. They are ours, and never hold users' text. */
 export type Settings = Record<string, string | number>;
 
-/** The embedded engine overlooks a write that fails, and leaves a broken part. So inserts stop short of a full disk. */
-export const SPARE_DISK_BYTES = 128 * 2 ** 20;
-
 export const COMMON_SETTINGS: Settings = {
-  min_free_disk_bytes_to_perform_insert: SPARE_DISK_BYTES,
+  // Room for merges and erasures, which are what frees a disk.
+  min_free_disk_bytes_to_perform_insert: 128 * 2 ** 20,
   async_insert: 0,
   output_format_json_quote_64bit_integers: 1,
   // The parallel parser refuses very long rows.
@@ -42,6 +40,8 @@ export interface Engine {
   queryAside?: Engine["query"];
   /** JSONEachRow, for a result of any size. One at a time, and not beside queries. */
   stream(sql: string, settings: Settings): AsyncIterable<Uint8Array>;
+  /** The folders of parts that were found damaged, and set aside. A server keeps watch on its own. */
+  damagedParts?(): string[];
   close(): Promise<void>;
 }
 

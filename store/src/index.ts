@@ -18,6 +18,6 @@ export { openRemoteEngine, type RemoteOptions, startUpError } from "./remote-eng
 export type { StoredRun, StoredTrace } from "./run-membership.ts";
 export type { Stamp, SummarisedRun } from "./run-summaries.ts";
 export type { Search } from "./search/index.ts";
-export { fingerprintOf } from "./secret.ts";
+export { checkSecret, fingerprintOf, WrongSecretError } from "./secret.ts";
 export type { Store } from "./store.ts";
 export { StoredRecord } from "./stored-record.ts";

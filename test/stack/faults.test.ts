@@ -31,9 +31,10 @@ async function outage(victim, bites) {
   await victim.start();
 }
 
-async function fullDisk(disk, victim, failures) {
-  await untilMore(failures, () => disk.fill(victim.pid()));
-  disk.free(victim.pid());
+/** It stops short of the last byte, since the stand-in for a server overlooks failed writes as the embedded engine does. */
+async function fullDisk(disk, failures) {
+  await untilMore(failures, () => disk.fill(32 * 2 ** 20));
+  disk.free();
 }
 
 function ownDisk() {
@@ -56,7 +57,7 @@ async function embedded() {
     faults: {
       "kill the server": kill,
       "kill the server again as it catches up": () => kill().then(kill),
-      ...(disk.kind && { [`fill the disk (${disk.kind})`]: () => fullDisk(disk, server, unavailable) }),
+      ...(disk.kind && { [`fill the disk (${disk.kind})`]: () => fullDisk(disk, unavailable) }),
     },
     recovered: () => client.sendNext(),
     storedAt: async () => (request) => request.acknowledgedAt,
@@ -120,7 +121,7 @@ async function throughKafka() {
       },
       "pause a writer past its session": () => pause(writer),
       "pause an analyzer past its session": () => pause(analyzer),
-      ...(disk.kind && { [`fill ClickHouse's disk (${disk.kind})`]: () => fullDisk(disk, clickhouse, failedWrites) }),
+      ...(disk.kind && { [`fill ClickHouse's disk (${disk.kind})`]: () => fullDisk(disk, failedWrites) }),
     },
     recovered,
     async storedAt() {

@@ -1,0 +1,49 @@
+// Where ClickHouse throws for a `write()` that fails, chdb's build counts the failure, drops the rest of the buffer and
+// goes on. It then commits the part with the checksums of what it meant to write. These checks find such parts.
+import { readdirSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Session } from "chdb";
+import { literal } from "../literals.ts";
+import { rowsOf } from "./sessions.ts";
+import { isPart } from "./table-files.ts";
+
+/** Since the process began. */
+const FAILED_WRITES = `(SELECT toUInt32(sum(value)) FROM system.events
+  WHERE event = 'WriteBufferFromFileDescriptorWriteFailed')`;
+
+/** The files of a part that its checksums, and so its size, leave out. */
+const UNSUMMED = /^(?:checksums|columns|columns_substreams|default_compression_codec|metadata_version)\.txt$/;
+
+/** The engine's count when it was last closed, and so when it opens. It runs on for as long as the process does. */
+let excused = 0;
+
+/** For an engine that is about to be closed, and whose files will be put back. */
+export async function excuseFailedWrites(session: Session): Promise<void> {
+  [{ failed: excused }] = await rowsOf<{ failed: number }>(session, `SELECT ${FAILED_WRITES} AS failed`);
+}
+
+/** Throws if any write has failed since the engine was opened, or if one of these files or parts is cut short. */
+export async function checkWritten(session: Session, paths: string[]): Promise<void> {
+  const [{ failed, parts }] = await rowsOf<{ failed: number; parts: Record<string, string> }>(
+    session,
+    `SELECT ${FAILED_WRITES} AS failed, mapFromArrays(groupArray(path), groupArray(bytes_on_disk)) AS parts
+    FROM system.parts WHERE name IN [${paths.map((path) => literal(basename(path)))}]`,
+  );
+  if (failed > excused) throw new Error("The system refused a write.");
+  for (const path of paths)
+    if (isCutShort(path, Number(parts[`${path}/`] ?? 0))) throw new Error(`${path} is cut short.`);
+}
+
+function isCutShort(path: string, summedBytes: number): boolean {
+  try {
+    if (!isPart(path)) return statSync(path).size === 0;
+    const files = readdirSync(path).map((name) => ({ name, size: statSync(join(path, name)).size }));
+    const summed = files.filter(({ name }) => !UNSUMMED.test(name));
+    const isEmptied = files.some(({ name, size }) => size === 0 && UNSUMMED.test(name));
+    return isEmptied || summed.reduce((sum, { size }) => sum + size, 0) < summedBytes;
+  } catch (error) {
+    // It has been merged into another since.
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return false;
+    throw error;
+  }
+}
