@@ -3,7 +3,7 @@
 import { DEFAULT_LIMITS, isObject, type Json, LimitError, type Limits, type TraceRecord } from "@headwater/model";
 import { describeBytes } from "./limits.ts";
 
-const allowance = ({ requestBytes }: Limits): number => Math.max(requestBytes, DEFAULT_LIMITS.requestBytes);
+export const allowance = ({ requestBytes }: Limits): number => Math.max(requestBytes, DEFAULT_LIMITS.requestBytes);
 
 /** One of each is allowed for so many bytes of the request limit. */
 const BYTES_EACH = {

@@ -84,6 +84,18 @@ describe("TLS and SASL", () => {
     expect(stdout + stderr).not.toContain(password);
   });
 
+  test("a PLAIN password is sent without TLS only by an explicit choice", async () => {
+    const headwater = deployment(stack, {
+      ...by("PLAIN"),
+      HEADWATER_KAFKA_BROKERS: stack.kafka.brokers,
+      HEADWATER_KAFKA_CA: undefined,
+    });
+    const refused = (text) => ({ status: 2, stderr: expect.stringContaining(text) });
+    expect(await headwater.run(["dead-letters"])).toMatchObject(refused("would send the password in the clear"));
+    // It gets as far as the broker, whose plain listener has no SASL.
+    expect(await headwater.run(["dead-letters", "--kafka-tls", "off"])).toMatchObject(refused("listener takes SASL"));
+  });
+
   const pem = (files) =>
     Object.fromEntries(Object.entries(files).map(([name, file]) => [name, readFileSync(file, "utf8")]));
   const tls = pem({ ca: authority.cert });

@@ -24,6 +24,9 @@ export async function startKafka({ port: wanted = 0, listeners = {}, settings = 
     "auto.create.topics.enable": false,
     "offsets.topic.replication.factor": 1,
     "offsets.topic.num.partitions": 1,
+    "transaction.state.log.replication.factor": 1,
+    "transaction.state.log.min.isr": 1,
+    "transaction.state.log.num.partitions": 1,
     "group.initial.rebalance.delay.ms": 0,
     // A broker that was killed can register again only once its old session has run out.
     "broker.heartbeat.interval.ms": 500,

@@ -14,7 +14,7 @@ export interface KafkaFlags {
   kafkaReplicas?: number;
   kafkaSessionSeconds: number;
   kafkaOtlpTopics?: KafkaOptions["otlpTopics"];
-  kafkaTls: "on" | "off";
+  kafkaTls?: "on" | "off";
   kafkaCa?: string;
   kafkaCert?: string;
   kafkaCertKey?: string;
@@ -27,15 +27,10 @@ export function withKafka(command: Command): Command {
     setting("--kafka-brokers <host:port,...>", "put Kafka in front of the store", commaList(broker), undefined),
     setting("--kafka-prefix <name>", "starts the names of topics and groups", topicName, "headwater"),
     setting("--kafka-partitions <n>", "of the topics, if they have to be made", wholeNumber(1, 10_000), 12),
-    setting(
-      "--kafka-replicas <n>",
-      "likewise (default: 3, or the brokers that are up)",
-      wholeNumber(1, 100),
-      undefined,
-    ),
+    setting("--kafka-replicas <n>", "likewise (default: as for the groups' offsets)", wholeNumber(1, 100), undefined),
     setting("--kafka-session-seconds <n>", "the silence after which a copy's work moves on", wholeNumber(1, 1800), 15),
     setting("--kafka-otlp-topics <topic=project,...>", "others' topics of OTLP to read", commaList(binding), undefined),
-    setting("--kafka-tls <on|off>", "--kafka-ca and --kafka-cert turn it on too", oneOf(["on", "off"]), "off"),
+    setting("--kafka-tls <on|off>", "--kafka-ca and --kafka-cert turn it on too", oneOf(["on", "off"]), undefined),
     setting("--kafka-ca <file>", "the authorities to trust, in PEM", notEmpty, undefined),
     setting("--kafka-cert <file>", "a client certificate, in PEM", notEmpty, undefined),
     setting("--kafka-cert-key <file>", "that certificate's key, in PEM", notEmpty, undefined),
@@ -69,10 +64,16 @@ export function kafkaOf(flags: KafkaFlags): KafkaOptions | undefined {
   };
 }
 
-function tlsOf({ kafkaTls, kafkaCa, kafkaCert, kafkaCertKey }: KafkaFlags): KafkaOptions["tls"] {
+function tlsOf({ kafkaTls, kafkaCa, kafkaCert, kafkaCertKey, kafkaUser, kafkaSasl }: KafkaFlags): KafkaOptions["tls"] {
   if (!kafkaCert !== !kafkaCertKey) throw new InputError("--kafka-cert and --kafka-cert-key go together.");
-  if (kafkaTls === "off" && !kafkaCa && !kafkaCert) return undefined;
-  return { ca: readPem(kafkaCa), cert: readPem(kafkaCert), key: readPem(kafkaCertKey) };
+  if (kafkaTls === "on" || kafkaCa || kafkaCert)
+    return { ca: readPem(kafkaCa), cert: readPem(kafkaCert), key: readPem(kafkaCertKey) };
+  if (kafkaUser !== undefined && kafkaSasl === "PLAIN" && kafkaTls !== "off")
+    throw new InputError(
+      "--kafka-sasl PLAIN would send the password in the clear. " +
+        "Give --kafka-tls on, or --kafka-tls off if something else encrypts the connection.",
+    );
+  return undefined;
 }
 
 function saslOf({ kafkaUser: username, kafkaSasl: mechanism }: KafkaFlags): KafkaOptions["sasl"] {

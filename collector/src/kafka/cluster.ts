@@ -3,6 +3,7 @@
 import { isIP } from "node:net";
 import { InputError } from "@headwater/model";
 import { Admin, type BaseOptions, type GenericError, type SASLOptions } from "@platformatic/kafka";
+import { answerWithin, severable } from "./deadline.ts";
 
 export interface KafkaConnection {
   /** Each as `host:port`. */
@@ -30,50 +31,25 @@ export function kafkaError(error: unknown): Error {
 
 export const hasKafkaError = (error: unknown, id: string): boolean => !!(error as GenericError).findBy?.("apiId", id);
 
-export interface TopicPlan {
-  name: string;
-  partitions: number;
-  keepForever?: boolean;
-}
+const ADMIN_MS = 120_000;
 
-const MOST_REPLICAS = 3;
-
-/** Makes those that do not exist, and leaves the others as they are. Gives those that it made with one replica. */
-export function ensureTopics(
-  connection: KafkaConnection & { replicas?: number },
-  plans: TopicPlan[],
-): Promise<string[]> {
-  return asAdmin(connection, async (admin) => {
-    const existing = await admin.listTopics();
-    const { brokers } = await admin.metadata({ topics: [] });
-    const { replicas = Math.min(brokers.size, MOST_REPLICAS) } = connection;
-    const missing = plans.filter((plan) => !existing.includes(plan.name));
-    for (const { name, partitions, keepForever } of missing) {
-      const configs = [
-        { name: "min.insync.replicas", value: `${Math.min(replicas, 2)}` },
-        ...(keepForever ? [{ name: "retention.ms", value: "-1" }] : []),
-      ];
-      await admin.createTopics({ topics: [name], partitions, replicas, configs }).catch((error) => {
-        if (!hasKafkaError(error, "TOPIC_ALREADY_EXISTS")) throw error;
-      });
-    }
-    return replicas === 1 ? missing.map(({ name }) => name) : [];
-  });
-}
-
-export const listTopics = (connection: KafkaConnection): Promise<string[]> =>
-  asAdmin(connection, (admin) => admin.listTopics());
-
-async function asAdmin<Result>(connection: KafkaConnection, act: (admin: Admin) => Promise<Result>): Promise<Result> {
+export async function asAdmin<Result>(
+  connection: KafkaConnection,
+  act: (admin: Admin) => Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result> {
   const admin = new Admin(clientOptions(connection));
+  const sever = severable(admin);
+  signal?.addEventListener("abort", sever);
   try {
-    return await act(admin);
+    return await answerWithin(ADMIN_MS, act(admin));
   } catch (error) {
     const brokers = connection.brokers.join(", ");
     const { message } = kafkaError(error);
     throw new InputError(`The brokers at ${brokers} cannot be used (${message}). ${adviceOn(message, connection)}`);
   } finally {
-    await admin.close();
+    signal?.removeEventListener("abort", sever);
+    sever();
   }
 }
 
@@ -83,7 +59,7 @@ function adviceOn(failure: string, { tls, sasl }: KafkaConnection): string {
     return `They refused the user "${sasl.username}" or its password. Check HEADWATER_KAFKA_PASSWORD and --kafka-sasl.`;
   if (/key values mismatch|bad decrypt|PEM routines|DECODER routines/.test(failure))
     return "--kafka-cert-key must be the key of --kafka-cert, with no passphrase.";
-  if (/replication factor/i.test(failure)) return "Fewer brokers are up than --kafka-replicas asks for.";
+  if (/replication factor/i.test(failure)) return "Start the other brokers, or give a lower --kafka-replicas.";
   if (/altnames/.test(failure)) return "Their certificate is for another name. Check --kafka-brokers.";
   if (/certificate/.test(failure) && !/alert/.test(failure))
     return "Their certificate is not trusted. Give its authority with --kafka-ca.";

@@ -1,15 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Consumer } from "@platformatic/kafka";
+import type { Limits } from "@headwater/model";
+import { type ClusterTopicMetadata, Consumer } from "@platformatic/kafka";
 import { clientOptions, type KafkaConnection, kafkaError } from "./cluster.ts";
 import { answerWithin, severable } from "./deadline.ts";
-import { fetchFrom, type Offsets, reassemble } from "./fetch.ts";
-import { PIECE_HEADER, type Received } from "./message.ts";
+import { describeTopic, fetchFrom, type Offsets } from "./fetch.ts";
+import type { Received } from "./message.ts";
+import { partitionOf } from "./publisher.ts";
+import { reassemble, receivedFrom } from "./received.ts";
 
 export interface ReaderOptions {
   group: string;
   topic: string;
   /** How long a member can be silent before its partitions go to the others. */
   sessionMs: number;
+  limits: Limits;
+  /** Whether it matters that only one member at a time has the messages of a key. */
+  ownsKeys?: boolean;
   /** The group's place is gone from the topic, so it starts again from the oldest message there. */
   onGap(gap: { partition: number; committed: bigint; resumesAt: bigint }): void;
 }
@@ -27,13 +33,18 @@ export interface Batch {
   next: Offsets;
   /** Whether its term does, as far as this member has heard. */
   lasts(): boolean;
-  /** Marks all before those as done. False if the term is over, so that another may read them again. */
+  /**
+   * Marks all before those as done. False if another member may have the same work: the term is over, or the topic has
+   * grown and a key that this reader owned belongs to another partition.
+   */
   commit(upTo?: Offsets): Promise<boolean>;
 }
 
 interface Member {
   consumer: Consumer;
   sever(): void;
+  /** The topic as it was when this member last asked to join. */
+  joinedTo?: ClusterTopicMetadata;
   failure?: unknown;
   seat?: Seat;
 }
@@ -41,9 +52,13 @@ interface Member {
 interface Seat {
   term: Term;
   generation: number;
+  /** How many partitions the group has shared out. */
+  shared: number;
   position: Offsets;
   committed: Offsets;
 }
+
+type Place = Pick<Received, "key" | "partition">;
 
 const IDLE_MS = 100;
 /** For a leave, and for a reading that a scrape waits on. */
@@ -69,18 +84,27 @@ export class GroupReader {
     };
     signal?.addEventListener("abort", hurry);
     try {
-      const member = this.#member ?? (await this.#join());
-      const { consumer } = member;
+      const member = this.#member ?? this.#newMember();
+      const { topic, limits, ownsKeys } = this.options;
+      await this.#ask(this.#join(member));
       const seat = await this.#seat(member);
-      const { messages, next } = await this.#ask(fetchFrom(consumer, this.options.topic, seat.position));
-      if (seat.position.size === 0) await sleep(5 * IDLE_MS);
+      const from = seat.position;
+      const fetched = await this.#ask(fetchFrom(member.consumer, topic, from));
+      if (from.size === 0) await sleep(5 * IDLE_MS);
+      const next = new Map(from);
+      for (const one of fetched) if (one.next !== undefined) next.set(one.partition, one.next);
       seat.position = next;
+      const owned: Place[] = [];
       return {
         term: seat.term,
-        messages: this.#whole(consumer, messages),
+        messages: this.#whole(
+          member.consumer,
+          receivedFrom(topic, fetched, from, limits),
+          ownsKeys ? owned : undefined,
+        ),
         next,
         lasts: () => this.#lasts(member, seat),
-        commit: (upTo = next) => this.#commit(member, seat, upTo),
+        commit: async (upTo = next) => (await this.#commit(member, seat, upTo)) && this.#stillOwns(member, owned),
       };
     } catch (error) {
       await this.close();
@@ -91,11 +115,17 @@ export class GroupReader {
     }
   }
 
-  /** How many messages of this member's partitions are not yet committed. Unknown while it is not in the group. */
+  /**
+   * How many messages of this member's partitions are not yet committed. Unknown while it is not in the group.
+   * Whoever has partition 0 answers for new partitions too, until they are shared out.
+   */
   async lag(): Promise<number | undefined> {
     const seat = this.#member?.seat;
     const ends = await answerWithin(BRIEF_MS, this.ends()).catch(() => undefined);
-    return ends && seat && [...seat.committed].reduce((sum, [at, offset]) => sum + Number(ends[at] - offset), 0);
+    if (!ends || !seat) return undefined;
+    const own = [...seat.committed].map(([at, offset]) => (ends[at] ?? offset) - offset);
+    const unshared = seat.committed.has(0) ? ends.slice(seat.shared) : [];
+    return Number([...own, ...unshared].reduce((sum, count) => sum + count, 0n));
   }
 
   /** For each partition, the offset that its next message will have. */
@@ -121,7 +151,7 @@ export class GroupReader {
   }
 
   /** A new client each time, since one never looks for its group's coordinator again. */
-  async #join(): Promise<Member> {
+  #newMember(): Member {
     const { group, topic, sessionMs } = this.options;
     const consumer = new Consumer({
       ...clientOptions(this.connection),
@@ -138,8 +168,19 @@ export class GroupReader {
     };
     consumer.on("error", fail).on("consumer:heartbeat:error", ({ error }) => fail(error));
     consumer.topics.track(topic);
-    await this.#ask(consumer.joinGroup({}));
     return member;
+  }
+
+  /** Joins at first, and again when the topic has grown: only a join has the new partitions shared out. */
+  async #join(member: Member): Promise<void> {
+    const { consumer, joinedTo } = member;
+    const topic = await describeTopic(consumer, this.options.topic);
+    if (joinedTo && joinedTo.id !== topic.id) throw new Error(`The topic ${this.options.topic} was made anew.`);
+    if (joinedTo?.partitionsCount === topic.partitionsCount) return;
+    // One that is not active is joining already.
+    if (joinedTo && !consumer.isActive()) return;
+    member.joinedTo = topic;
+    await consumer.joinGroup({});
   }
 
   async #seat(member: Member): Promise<Seat> {
@@ -153,8 +194,9 @@ export class GroupReader {
     const generation = consumer.generationId;
     if (member.seat?.generation === generation) return member.seat;
     const partitions = consumer.assignments?.[0]?.partitions ?? [];
+    const { partitionsCount: shared } = await this.#ask(describeTopic(consumer, this.options.topic, true));
     const position = await this.#ask(this.#committed(consumer, partitions));
-    member.seat = { term: { partitions }, generation, position, committed: position };
+    member.seat = { term: { partitions }, generation, shared, position, committed: position };
     return member.seat;
   }
 
@@ -176,10 +218,13 @@ export class GroupReader {
     );
   }
 
-  async *#whole(consumer: Consumer, messages: Received[]): AsyncGenerator<Received> {
+  async *#whole(consumer: Consumer, messages: Iterable<Received>, places?: Place[]): AsyncGenerator<Received> {
     try {
-      for (const message of messages)
-        if (!(PIECE_HEADER in message.headers)) yield await this.#ask(reassemble(consumer, message));
+      for (const message of messages) {
+        // A copy, or the key would keep its whole batch in memory.
+        if (!message.isBatch) places?.push({ key: Buffer.from(message.key), partition: message.partition });
+        yield await this.#ask(reassemble(consumer, message, this.options.limits));
+      }
     } catch (error) {
       await this.close();
       throw kafkaError(error);
@@ -188,6 +233,12 @@ export class GroupReader {
 
   #lasts(member: Member, { generation }: Seat): boolean {
     return !member.failure && member.consumer.isActive() && member.consumer.generationId === generation;
+  }
+
+  async #stillOwns({ consumer }: Member, places: Place[]): Promise<boolean> {
+    if (places.length === 0) return true;
+    const topic = await this.#ask(describeTopic(consumer, this.options.topic, true)).catch(() => undefined);
+    return !!topic && places.every(({ key, partition }) => partitionOf(key, topic.partitionsCount) === partition);
   }
 
   async #commit(member: Member, seat: Seat, next: Offsets): Promise<boolean> {

@@ -1,4 +1,7 @@
-export { ensureTopics, type KafkaConnection, listTopics } from "./cluster.ts";
+export type { KafkaConnection } from "./cluster.ts";
 export { type Batch, GroupReader, type Term } from "./group-reader.ts";
 export type { Message, Received } from "./message.ts";
 export { MESSAGE_BYTES, Publisher } from "./publisher.ts";
+export { batchOf, messagesIn } from "./record-batch.ts";
+export { ensureTopics, listTopics } from "./topics.ts";
+export { type Trimming, trimTopic } from "./trim.ts";

@@ -8,8 +8,10 @@ export interface Received extends Message {
   topic: string;
   partition: number;
   offset: bigint;
-  /** Why its value could not be put together again. */
+  /** Why it could not be read. */
   damage?: string;
+  /** Its value is a whole record batch, as the broker sent it. */
+  isBatch?: boolean;
 }
 
 /**
@@ -18,7 +20,3 @@ export interface Received extends Message {
  */
 export const PIECE_HEADER = "headwater-piece";
 export const PIECES_HEADER = "headwater-pieces";
-
-export function headersOf(pairs: [Buffer | null, Buffer | null][]): Record<string, string> {
-  return Object.fromEntries(pairs.map(([name, value]) => [`${name ?? ""}`, `${value ?? ""}`]));
-}

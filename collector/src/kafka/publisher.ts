@@ -1,4 +1,4 @@
-import { ProduceAcks, type ProduceResult, Producer } from "@platformatic/kafka";
+import { defaultPartitioner, ProduceAcks, type ProduceResult, Producer } from "@platformatic/kafka";
 import { clientOptions, type KafkaConnection, kafkaError } from "./cluster.ts";
 import { answerWithin, NoAnswerError, severable } from "./deadline.ts";
 import { type Message, PIECE_HEADER, PIECES_HEADER } from "./message.ts";
@@ -9,6 +9,10 @@ export const MESSAGE_BYTES = 900 * 1024;
 const OVERHEAD_BYTES = 200;
 /** Under the ten seconds that exporters wait, so that they hear the refusal. */
 const ANSWER_MS = 8000;
+
+/** Where a publisher sends a key, in a topic of so many partitions. */
+export const partitionOf = (key: Buffer, partitions: number): number =>
+  defaultPartitioner({ topic: "" }, key) % partitions;
 
 export class Publisher {
   #client: { producer: Producer; sever(): void } | undefined;

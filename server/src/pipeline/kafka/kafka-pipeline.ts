@@ -6,23 +6,26 @@ import { runsTouchedBy } from "../../analysis/background.ts";
 import type { Pipeline, PipelineParts } from "../pipeline.ts";
 import { recordMessages, runMessages } from "./messages.ts";
 import type { KafkaOptions } from "./options.ts";
-import { readerOf, readTopic } from "./read-topic.ts";
+import { GROUPS, readerOf, readTopic } from "./read-topic.ts";
+import { keepTrimming } from "./retention.ts";
 import { RunFeed } from "./run-feed.ts";
-import { writeBatch } from "./writer.ts";
+import { setAside, writeBatch } from "./writer.ts";
 
 const MAX_UNSENT_BYTES = 64 * 2 ** 20;
 
 /** Any of the roles, in any number of processes. */
 export async function kafkaPipeline(kafka: KafkaOptions, parts: PipelineParts): Promise<Pipeline> {
-  const { roles, database, log } = parts;
+  const { roles, database, limits, log } = parts;
   const topics = topicsOf(kafka);
   const { partitions, otlpTopics } = kafka;
-  const unreplicated = await ensureTopics(kafka, [
-    ...[topics.records, topics.runs, ...otlpTopics.map(({ topic }) => topic)].map((name) => ({ name, partitions })),
-    { name: topics.deadLetters, partitions: 1, keepForever: true },
+  const warnings = await ensureTopics(kafka, [
+    { name: topics.records, partitions, keepUntilRead: true },
+    // The leading analyzer finds by itself the runs whose notices have expired.
+    { name: topics.runs, partitions },
+    { name: topics.deadLetters, partitions: 1, keepUntilRead: true },
+    ...otlpTopics.map(({ topic }) => ({ name: topic, partitions, keepUntilRead: true, foreign: true })),
   ]);
-  if (unreplicated.length > 0 && kafka.replicas === undefined)
-    log.warn({ topics: unreplicated }, "Only one broker is up, so these topics were made with one replica.");
+  for (const warning of warnings) log.warn(warning);
   const publisher = new Publisher(kafka);
   const stopping = new AbortController();
   const { signal } = stopping;
@@ -36,19 +39,19 @@ export async function kafkaPipeline(kafka: KafkaOptions, parts: PipelineParts): 
     await handOver(store.project, runIds);
   };
 
+  const writer = { ...parts, announce, publisher, deadLetterTopic: topics.deadLetters, signal };
   const sources = [{ topic: topics.records, project: undefined }, ...otlpTopics];
   for (const { topic, project } of roles.includes("writer") ? sources : []) {
-    // A group for each topic, so that one which cannot be read holds up no other.
-    const reader = readerOf(kafka, `writers.${topic}`, topic, log);
-    const writer = { ...parts, announce, publisher, deadLetterTopic: topics.deadLetters, signal };
+    const reader = readerOf(kafka, { group: GROUPS.writers(kafka, topic), topic, limits }, log);
     lags.set(topic, () => reader.lag());
     loops.push(readTopic(reader, (batch) => writeBatch(batch, writer, project), writer).then(() => reader.close()));
   }
+  if (roles.includes("writer")) loops.push(keepTrimming(kafka, { log, signal }));
 
   const analyzer = roles.includes("analyzer") ? parts.makeAnalyzer(handOver) : undefined;
   if (analyzer) {
-    const reader = readerOf(kafka, "analyzers", topics.runs, log);
-    const feed = new RunFeed(analyzer, handOver, signal);
+    const reader = readerOf(kafka, { group: GROUPS.analyzers(kafka), topic: topics.runs, limits, ownsKeys: true }, log);
+    const feed = new RunFeed(analyzer, handOver, signal, (damaged) => setAside(damaged, writer));
     lags.set(topics.runs, () => reader.lag());
     const reading = readTopic(reader, (batch) => feed.take(batch), { log, signal, onFailure: () => feed.unseat() });
     // It stays in the group until its last summary is saved, so that none can overtake another copy's.

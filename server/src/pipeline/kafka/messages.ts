@@ -19,6 +19,11 @@ export const FORMATS = {
   otlp: "otlp",
   /** A run's id. */
   run: "run/1",
+  /** A Kafka record batch that could not be decoded: of one of our topics, or of a topic of OTLP. */
+  batch: "batch/1",
+  otlpBatch: "otlp-batch/1",
+  /** A dead letter that was not redacted, with its format. */
+  encrypted: "encrypted/1",
 };
 
 export const labels = (format: string, project: string): Message["headers"] => ({

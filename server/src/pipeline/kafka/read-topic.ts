@@ -1,12 +1,24 @@
 import { type Batch, GroupReader } from "@headwater/collector/kafka";
+import type { Limits } from "@headwater/model";
 import type { Logger } from "pino";
 import { persistently } from "../../persistently.ts";
 import type { KafkaOptions } from "./options.ts";
 
-export function readerOf(kafka: KafkaOptions, group: string, topic: string, log: Logger): GroupReader {
+export const GROUPS = {
+  // A group for each topic, so that one which cannot be read holds up no other.
+  writers: ({ prefix }: KafkaOptions, topic: string): string => `${prefix}.writers.${topic}`,
+  analyzers: ({ prefix }: KafkaOptions): string => `${prefix}.analyzers`,
+  replay: ({ prefix }: KafkaOptions): string => `${prefix}.replay`,
+};
+
+export function readerOf(
+  kafka: KafkaOptions,
+  reading: { group: string; topic: string; limits: Limits; ownsKeys?: boolean },
+  log: Logger,
+): GroupReader {
+  const { topic } = reading;
   return new GroupReader(kafka, {
-    group: `${kafka.prefix}.${group}`,
-    topic,
+    ...reading,
     sessionMs: kafka.sessionMs,
     onGap: (gap) => log.error({ topic, ...gap }, "Kafka has dropped messages before they were read. They are lost."),
   });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Batch, Term } from "@headwater/collector/kafka";
+import type { Batch, Received, Term } from "@headwater/collector/kafka";
 import { append, ProjectName } from "@headwater/model";
 import type { Analyzer, HandOver } from "../../analysis/analyzer.ts";
 import { FORMATS, HEADERS } from "./messages.ts";
@@ -12,6 +12,7 @@ interface Fed {
   commit: Batch["commit"];
   lasts: Batch["lasts"];
   runs: Map<string, string[]>;
+  hasDamage: boolean;
 }
 
 /**
@@ -26,6 +27,7 @@ export class RunFeed {
     private readonly analyzer: Analyzer,
     private readonly handOver: HandOver,
     private readonly signal: AbortSignal,
+    private readonly setAside: (damaged: Received[]) => Promise<void>,
   ) {}
 
   async take({ term, messages, commit, lasts }: Batch): Promise<void> {
@@ -37,13 +39,18 @@ export class RunFeed {
       else this.analyzer.follow();
     }
     const runs = new Map<string, string[]>();
-    for await (const { headers, value } of messages) {
+    const damaged: Received[] = [];
+    for await (const message of messages) {
+      const { headers, value, damage } = message;
+      if (damage) damaged.push(message);
       const project = ProjectName.safeParse(headers[HEADERS.project]).data;
       // Passing over a later format loses nothing: the analyzer that replaces this one catches up when it starts.
       if (project && headers[HEADERS.format] === FORMATS.run) append(runs, project, value.toString());
     }
     for (const [project, runIds] of runs) this.analyzer.of(project).runsChanged(runIds);
-    if (runs.size > 0) this.#unfinished.push({ at: performance.now(), commit, lasts, runs });
+    const hasDamage = damaged.length > 0;
+    if (hasDamage) await this.setAside(damaged);
+    if (runs.size > 0 || hasDamage) this.#unfinished.push({ at: performance.now(), commit, lasts, runs, hasDamage });
     await this.#commitFinished();
     while (!this.signal.aborted && lasts() && this.analyzer.waitingRuns() > MOST_WAITING_RUNS) await sleep(200);
   }
@@ -71,6 +78,8 @@ export class RunFeed {
       const [fed] = this.#unfinished;
       if (!(await fed.commit())) await this.#handBack(fed);
       this.#unfinished.shift();
+      // A failure makes this copy join anew, and with each new term the leader looks for runs that are behind.
+      if (fed.hasDamage) throw new Error("Some notices of changed runs were damaged.");
     }
   }
 }
