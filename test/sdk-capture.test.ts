@@ -109,6 +109,49 @@ test.each(["none", "hashd"])("capture %s keeps the steps and who asked for them,
   expect(none.report.gaps.map(({ kind }) => kind)).toContain("content-not-captured");
 });
 
+const UNKNOWN = `
+  import { createTraceState, trace } from "@opentelemetry/api";
+  import { resourceFromAttributes } from "@opentelemetry/resources";
+  import { BasicTracerProvider } from "@opentelemetry/sdk-trace-base";
+  const secret = "Mirela, aged 41";
+  const unknown = { "user.name": secret, "metadata.Mirela": 1, "gen_ai.tool.call.id": secret, "input.value": '{"Mirela 2":{"role":"user"}}' };
+  const resource = resourceFromAttributes({ ...unknown, "service.name": "shop" });
+  const tracer = new BasicTracerProvider({ resource, spanProcessors: [hw.spanProcessor()] }).getTracer(secret);
+  hw.run({ name: secret, id: ID, tags: [secret] }, (run) => {
+    run.lease({ scopes: ["mail:*@example.org"] });
+    run.approval({ name: "mail 2 to Mirela", actor: "Mirela" }, () => true);
+    hw.tool("mail", () => {}, { effect: "irreversible", scope: "mail:mirela@example.org" })();
+    hw.tool("mail", () => {}, { effect: "irreversible", scope: "mail:mirela@example.net" })();
+    const span = tracer.startSpan("SELECT '" + secret + "'", { attributes: unknown }).addEvent(secret, unknown);
+    const context = { ...span.spanContext(), traceState: createTraceState("user=mirela") };
+    tracer.startSpan(secret, { links: [{ context, attributes: unknown }] }).end();
+    span.end();
+    run.handoff({ to: "Mirela", passed: [] });
+  });`;
+
+test.each([
+  ["none", `capture: "none"`],
+  ["hashed", `capture: "hashed"`],
+  [
+    "hooked",
+    `redact: (value, { field }) => /mirela/i.test(field) ? undefined : JSON.parse(JSON.stringify(value).replace(/mirela/gi, "x"))`,
+  ],
+])("with %s, what is not known to be structure stays in the process", async (mode, option) => {
+  const spool = fs.mkdtempSync(join(tmpdir(), "headwater-spool-"));
+  onTestFinished(() => fs.rmSync(spool, { recursive: true }));
+  const [imports, body] = UNKNOWN.split(/(?=const secret)/);
+  const made = (more) =>
+    `${imports} { const hw = headwater({ service: "agent", hashKey: "k", ${option}, ${more} }); ${body} }`;
+  await runAgent({}, `const ID = "kept"; ${made(`url: "${service.url}/wrong", spool: "${spool}"`)}`);
+  const sent = fs.readdirSync(spool).map((name) => fs.readFileSync(join(spool, name), "utf8"));
+  expect(sent.join()).toContain('"shop"');
+  expect(sent.join()).not.toMatch(/mirela/i);
+
+  const { report } = await play(`unknown-${mode}`, {}, made(`url: "${service.url}"`));
+  const unauthorized = report.findings.filter(({ rule }) => rule === "unauthorized-effect");
+  expect(unauthorized.map(({ events }) => events[0])).toEqual([report.effects[1].event]);
+});
+
 test("what is spooled has been hashed", async () => {
   const spool = fs.mkdtempSync(join(tmpdir(), "headwater-spool-"));
   onTestFinished(() => fs.rmSync(spool, { recursive: true }));
@@ -156,7 +199,7 @@ test("beside an application's exporter, fields past its 128 attributes are kept,
       for (let n = 0; n < 100; n++) span.setAttributes({
         ["llm.input_messages." + n + ".message.role"]: n % 2 ? "assistant" : "user", ["llm.input_messages." + n + ".message.content"]: "kettle " + n });
       span.setAttribute("openinference.span.kind", "LLM").setAttribute("llm.token_count.prompt", 812).end();
-      hw.tool("pay", () => { for (let n = 0; n < 200; n++) trace.getActiveSpan().setAttribute("app." + n, n); return 1; })();
+      hw.tool("pay", () => { for (let n = 0; n < 200; n++) trace.getActiveSpan().setAttribute(n < 199 ? "app." + n : "gen_ai.usage.input_tokens", n); return 1; })();
     });
     await hw.flush();
     console.log(JSON.stringify(exporter.getFinishedSpans().map((span) =>
@@ -170,7 +213,7 @@ test("beside an application's exporter, fields past its 128 attributes are kept,
   expect(report.usage.inputTokens).toBe(812);
   expect(report.gaps.map(({ kind }) => kind)).not.toContain("dropped-attributes");
   expect(records.find(({ name }) => name === "execute_tool pay").attributes).toMatchObject({
-    "app.199": 199,
+    "gen_ai.usage.input_tokens": 199,
     "gen_ai.tool.call.result": "1",
   });
   expect(stored).not.toMatch(SECRETS);

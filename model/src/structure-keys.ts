@@ -1,5 +1,5 @@
 // All that is known to be structure: each key, and the form that its value must have. Anything else is content.
-// The Python SDK's structure.json is written from this file, so a pattern must mean the same in both languages.
+// The Python SDK's lists.py is written from this file, so a pattern must mean the same in both languages.
 import { ATTR, COMPACTION, detailAttribute, GEN_AI } from "./attributes.ts";
 
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.replaceAll(" ", "|")})$`);
@@ -207,6 +207,7 @@ export const STRUCTURE = {
   patterns: {
     name: NAME,
     codeName: CODE_NAME,
+    id: ID,
     namedKind: oneOf("tool TOOL agent AGENT"),
     /** The span names that conventions make from an operation and a model, a tool or an agent. */
     conventionalName: new RegExp(

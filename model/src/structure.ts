@@ -20,7 +20,7 @@ export function structureOfAttributes(attributes: JsonObject): JsonObject {
   for (const key in attributes) {
     const value = attributes[key];
     const form = forms.get(key);
-    if (form ? fits(ofKind?.[key] ?? form, value) : runKeys.has(key) && typeof value !== "object")
+    if (form ? hasForm(ofKind?.[key] ?? form, value) : runKeys.has(key) && typeof value !== "object")
       structure[key] = value;
     else if (value) {
       const standIn = key === CONTRACT ? authorityOf(value) : standIns.get(key);
@@ -30,7 +30,7 @@ export function structureOfAttributes(attributes: JsonObject): JsonObject {
   return structure;
 }
 
-function fits(form: RegExp, value: Json | undefined): boolean {
+export function hasForm(form: RegExp, value: Json | undefined): boolean {
   if (value === null || value === undefined) return false;
   const text = typeof value === "string" ? value : JSON.stringify(value);
   return text.length <= LONGEST && form.test(text);
@@ -40,13 +40,13 @@ function fits(form: RegExp, value: Json | undefined): boolean {
 function authorityOf(contract: Json): string | undefined {
   const opened = unwrapJson(contract);
   const authority = isObject(opened) ? opened.authority : undefined;
-  return fits(STRUCTURE.forms[SCOPES], authority) ? JSON.stringify({ authority }) : undefined;
+  return hasForm(STRUCTURE.forms[SCOPES], authority) ? JSON.stringify({ authority }) : undefined;
 }
 
 /** A span's name may be a query, an address or a person's message. `structure` is that of its attributes. */
 export function structureOfName(name: string, structure: JsonObject): string {
   const kind = structure[ATTR.kind] as string | undefined;
-  if (name === "" || fits(nameForm(kind, structure), name) || fits(patterns.conventionalName, name)) return name;
+  if (name === "" || hasForm(nameForm(kind, structure), name) || hasForm(patterns.conventionalName, name)) return name;
   const [first] = name.split(" ", 1);
   if (!patterns.operation.test(first)) return kind ?? "span";
   return Object.values(structure).includes(name.slice(first.length + 1)) ? name : first;
@@ -59,7 +59,7 @@ function nameForm(kind: string | undefined, structure: JsonObject): RegExp {
 }
 
 export function structureOfEventName(name: string): string {
-  return name === "" || fits(patterns.codeName, name) ? name : "event";
+  return name === "" || hasForm(patterns.codeName, name) ? name : "event";
 }
 
 /** A span that was only paused must not come to look failed. */
@@ -68,5 +68,8 @@ export function structureOfError(message: string): string {
 }
 
 export function structureOfScope(name: string, version: string): { name: string; version: string } {
-  return { name: fits(patterns.scopeName, name) ? name : "", version: patterns.version.test(version) ? version : "" };
+  return {
+    name: hasForm(patterns.scopeName, name) ? name : "",
+    version: patterns.version.test(version) ? version : "",
+  };
 }

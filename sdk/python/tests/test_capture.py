@@ -3,13 +3,16 @@ import re
 from pathlib import Path
 
 import pytest
+from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+from opentelemetry.trace import Link
 
 from headwater._capture.conceal import conceal
 from headwater._capture.hasher import Hasher
 from headwater._capture.shapes import shape_of
+from headwater._capture.structure import structure_of_attributes
 
 ROOT = Path(__file__).parents[3]
 VECTORS = json.loads((ROOT / "sdk/vectors/capture.json").read_text("utf-8"))
@@ -25,15 +28,10 @@ def test_hashes_a_text_as_every_sdk_does(case):
 def test_conceals_an_attribute_as_every_sdk_does(case):
     key, value = case["key"], case["value"]
     shape = shape_of(key)
-    sent = [conceal(key, value, shape, hasher) if shape else value for hasher in (HASHER, None)]
-    assert sent == [case["hashed"], case["none"]]
-
-
-def test_knows_every_content_key_of_the_model():
-    source = (ROOT / "model/src/content-keys.ts").read_text("utf-8")
-    keys = re.findall(r'"([a-z][\w.]+)"', source)
-    assert len(keys) > 50
-    assert [key for key in keys if not shape_of(f"{key}.0")] == []
+    structure = structure_of_attributes({key: value}).get(key)
+    for mode in ("hashed", "none"):
+        sent = value if structure is value else shape and conceal(key, value, shape, mode, HASHER)
+        assert (sent or structure) == case[mode]
 
 
 def tell_secrets(hw):
@@ -85,6 +83,27 @@ def test_a_library_s_span_is_concealed_for_headwater_alone(make, receiver):
     assert exporter.get_finished_spans()[0].attributes["input.value"] == "zebrafish"
 
 
+def scrubbed(value, place):
+    return None if "zebrafish" in place.field else str(value).replace("zebrafish", "[pet]")
+
+
+@pytest.mark.parametrize("options", [{"capture": "none"}, {"capture": "hashed"}, {"redact": scrubbed}])
+def test_what_is_not_known_to_be_structure_stays_in_the_process(options, make, receiver):
+    hw, secret = make(hash_key="key", **options), "my zebrafish, aged 3"
+    unknown = {"app.pet": secret, "pets.zebrafish": 1, "gen_ai.tool.call.id": secret}
+    provider = TracerProvider(resource=Resource({**unknown, "service.name": "shop"}), shutdown_on_exit=False)
+    provider.add_span_processor(hw.span_processor())
+    with hw.run(secret, tags=[secret]), hw.approval(secret, scopes=[secret], actor="zebrafish"):
+        tracer = provider.get_tracer(secret)
+        with tracer.start_as_current_span(f"SELECT '{secret}'", attributes=unknown) as span:
+            span.add_event(secret, unknown)
+            tracer.start_span(secret, links=[Link(span.get_span_context(), unknown)]).end()
+    assert hw.flush()
+    assert len(receiver.spans) == 4
+    assert '"shop"' in "".join(receiver.bodies)
+    assert "zebrafish" not in "".join(receiver.bodies)
+
+
 def test_the_hook_changes_a_copy(make, receiver):
     places = []
 
@@ -97,7 +116,10 @@ def test_the_hook_changes_a_copy(make, receiver):
     assert hw.tool("pay")(lambda card, amount: {"card": card})("4111", 5) == {"card": "4111"}
     hw.flush()
     assert receiver.named("pay")["attributes"]["gen_ai.tool.call.arguments"] == '{"amount":5}'
-    assert places == [("tool", "pay", "gen_ai.tool.call.arguments"), ("tool", "pay", "gen_ai.tool.call.result")]
+    assert [place for place in places if place[0] != "resource"] == [
+        ("tool", "pay", "gen_ai.tool.call.arguments"),
+        ("tool", "pay", "gen_ai.tool.call.result"),
+    ]
 
 
 def raises(value, _):

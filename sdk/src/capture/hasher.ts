@@ -1,4 +1,5 @@
-import { createHmac } from "node:crypto";
+import { createHmac, randomUUID } from "node:crypto";
+import { warnOnce } from "../guard.ts";
 
 const NUMBER = [
   /\d{1,3}(?:\.\d{3}){1,6},\d\d?/, // 1.200,50
@@ -45,11 +46,11 @@ const MAX_CACHED_LENGTH = 100;
  * A token has the shape of what it hides, as the analyzer weighs a word, a number and an id differently.
  */
 export class Hasher {
-  private readonly key: string;
+  private key: string | undefined;
   private readonly tokens = new Map<string, string>();
 
-  constructor(key: string) {
-    this.key = key;
+  constructor(key: string | undefined) {
+    this.key = key && `${key}`;
   }
 
   text(original: string): string {
@@ -115,6 +116,7 @@ export class Hasher {
   private spell(message: string, alphabet: string, length: number): string {
     let token = this.tokens.get(message);
     if (token) return token;
+    this.key ||= ownKey();
     const digest = createHmac("sha256", this.key).update(message).digest();
     token = "";
     for (let at = 0; at < length; at++) token += alphabet[digest[at] % alphabet.length];
@@ -122,6 +124,11 @@ export class Hasher {
     if (message.length <= MAX_CACHED_LENGTH) this.tokens.set(message, token);
     return token;
   }
+}
+
+function ownKey(): string {
+  warnOnce("hash key", "there is no hashKey or HEADWATER_HASH_KEY, so hashes match only in this process");
+  return randomUUID();
 }
 
 function fold(word: string): string {

@@ -1,7 +1,10 @@
+import type { Attributes } from "@opentelemetry/api";
 import type { ReadableSpan } from "@opentelemetry/sdk-trace";
 
 /** What is sent of a span. */
-export type EndedSpan = Omit<ReadableSpan, "duration" | "ended">;
+export type EndedSpan = Omit<ReadableSpan, "duration" | "ended" | "resource"> & {
+  readonly resource: { attributes: Attributes };
+};
 
 /** A copy to change. The span itself stays as it is, for the application's exporters. */
 export function copyOf(span: EndedSpan): { -readonly [Field in keyof EndedSpan]: EndedSpan[Field] } {

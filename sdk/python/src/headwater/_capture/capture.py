@@ -1,10 +1,13 @@
 import inspect
 import os
-import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
+
+from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.util.instrumentation import InstrumentationScope
 
 from .._content import Copier, text_of
 from .._guard import warn_once
@@ -13,6 +16,13 @@ from .conceal import conceal
 from .hasher import Hasher
 from .json_text import unwrap_json
 from .shapes import ERROR, shape_of
+from .structure import (
+    structure_of_attributes,
+    structure_of_error,
+    structure_of_event_name,
+    structure_of_name,
+    structure_of_scope,
+)
 
 Mode = Literal["full", "hashed", "none"]
 
@@ -28,63 +38,104 @@ class Place:
 
 Redact = Callable[[Any, Place], object]
 
+# Stands for the name of a span or of a span event.
+_NAME = "name"
+_MAX_RESOURCES = 100
+
+
+@dataclass
+class _Step:
+    kind: str
+    name: str
+    lost_payload: bool = False
+
 
 class Capture:
-    """Decides what of a record's content may leave the process. Every record passes through it once."""
+    """Decides what of a record may leave the process, beyond its structure. Every record passes through it once."""
 
     def __init__(self, mode: Mode | None, hash_key: str | None, hook: Redact | None) -> None:
         self._mode = _mode_of(mode or os.environ.get("HEADWATER_CAPTURE") or "full")
-        self._hasher = None
-        if self._mode == "hashed":
-            self._hasher = Hasher(str(hash_key or os.environ.get("HEADWATER_HASH_KEY") or _own_key()))
+        self._hasher = Hasher(str(hash_key or os.environ.get("HEADWATER_HASH_KEY") or ""))
         self._hook = hook
         self._thread = threading.local()
+        # By the id of the original, which is held so that no other takes its id.
+        self._resources: dict[int, tuple[Resource, Resource]] = {}
 
     def apply(self, record: Record) -> None:
         if self._mode == "full" and self._hook is None:
             return
-        kind = str(record.attributes.get("headwater.kind", "other"))
-        name = str(record.attributes.get("headwater.name", record.name))
-        is_memory = "headwater.memory.key" in record.attributes and "headwater.name" in record.attributes
-        mode = self._mode
-
-        def passed(field: str, value: object) -> object:
-            nonlocal mode
-            shape = shape_of(field)
-            if not shape or value is None:
-                return value
-            redacted = self._redact(value, Place(kind, name, field))
-            if redacted is None and shape != "detail":
-                mode = "none"
-            return (
-                redacted if redacted is None or self._mode == "full" else conceal(field, redacted, shape, self._hasher)
-            )
-
-        def all_passed(attributes: Attributes) -> Attributes:
-            return {key: kept for key, value in attributes.items() if (kept := passed(key, value)) is not None}
-
-        record.attributes = all_passed(record.attributes)
-        record.events = [(event, time, all_passed(attributes)) for event, time, attributes in record.events]
-        record.links = [(context, all_passed(attributes)) for context, attributes in record.links]
-        message = passed(ERROR, record.message)
-        record.message = None if message is None else str(message)
-        if mode != "full":
-            record.attributes["headwater.capture"] = mode
-        if is_memory:
+        given = record.attributes
+        step = _Step(str(given.get("headwater.kind", "other")), str(given.get("headwater.name", record.name)))
+        record.attributes = passed = self._pass_all(given, step)
+        if "headwater.memory.key" in given and "headwater.name" in given:
             # A memory is named after its key.
-            record.attributes["headwater.name"] = key = record.attributes.get("headwater.memory.key", kind)
-            record.name = f"{kind} {key}"
+            passed.pop("headwater.name", None)
+            if "headwater.memory.key" in passed:
+                passed["headwater.name"] = passed["headwater.memory.key"]
+        record.name = self._name_of(record.name, given, passed, step)
+        record.events = [
+            (self._pass_name(name, structure_of_event_name(name), step), time, self._pass_all(attributes, step))
+            for name, time, attributes in record.events
+        ]
+        record.links = [(context, self._pass_all(attributes, step)) for context, attributes in record.links]
+        record.message = record.message and self._pass_error(record.message, step)
+        record.resource = self._resource_of(record.resource)
+        if record.scope:
+            record.scope = _scope_of(record.scope.name, record.scope.version or "")
+        mode = "none" if step.lost_payload else self._mode
+        if mode != "full":
+            passed["headwater.capture"] = mode
 
-    def _redact(self, value: object, place: Place) -> object:
-        if self._hook is None:
-            return value
+    def _pass_all(self, attributes: Mapping[str, object], step: _Step) -> Attributes:
+        structure = structure_of_attributes(attributes)
+        passed: Attributes = {}
+        for key, value in attributes.items():
+            is_settled = value is None or value is structure.get(key) or key == "headwater.cut"
+            kept = None if is_settled else self._pass(key, value, step)
+            if (kept := structure.get(key) if kept is None else kept) is not None:
+                passed[key] = kept
+        return passed
+
+    def _pass(self, field: str, value: object, step: _Step) -> object:
+        shape = shape_of(field, step.kind)
+        redacted = value if self._hook is None else self._redact(self._hook, value, Place(step.kind, step.name, field))
+        if redacted is None and shape in ("data", "messages"):
+            step.lost_payload = True
+        if redacted is None or self._mode == "full":
+            return redacted
+        return shape and conceal(field, redacted, shape, self._mode, self._hasher)
+
+    def _pass_name(self, name: str, structure: str, step: _Step) -> str:
+        return name if name == structure else str(self._pass(_NAME, name, step) or structure)
+
+    def _pass_error(self, message: str, step: _Step) -> str:
+        passed, pause = self._pass(ERROR, message, step), structure_of_error(message)
+        return str((passed if self._mode == "full" else pause or passed) or pause)
+
+    def _name_of(self, name: str, given: Attributes, passed: Attributes, step: _Step) -> str:
+        # The name of a span of ours repeats its step's.
+        if "headwater.stream" in given and name == f"{given.get('gen_ai.operation.name', step.kind)} {step.name}":
+            operation = passed.get("gen_ai.operation.name") or passed.get("headwater.kind", "span")
+            return f"{operation} {passed.get('headwater.name', '')}".rstrip()
+        return self._pass_name(name, structure_of_name(name, structure_of_attributes(given)), step)
+
+    def _resource_of(self, given: Resource) -> Resource:
+        known = self._resources.get(id(given))
+        if not known:
+            if len(self._resources) >= _MAX_RESOURCES:
+                self._resources.clear()
+            attributes: Any = self._pass_all(given.attributes, _Step("resource", ""))
+            known = self._resources[id(given)] = given, Resource(attributes)
+        return known[1]
+
+    def _redact(self, hook: Redact, value: object, place: Place) -> object:
         # A hook that calls a decorated function would never end.
         if getattr(self._thread, "redacting", False):
             return None
         self._thread.redacting = True
         try:
             is_text = isinstance(value, str)
-            result = self._hook(unwrap_json(value) if is_text else Copier().read(value), place)
+            result = hook(unwrap_json(value) if is_text else Copier().read(value), place)
             if result is None:
                 return None
             if not inspect.iscoroutine(result):
@@ -109,8 +160,6 @@ def _mode_of(asked: str) -> str:
     return "none"
 
 
-def _own_key() -> str:
-    warn_once(
-        "hash key", "hashed capture has no hash_key or HEADWATER_HASH_KEY, so values match only within this process"
-    )
-    return secrets.token_hex()
+@lru_cache(256)
+def _scope_of(name: str, version: str) -> InstrumentationScope:
+    return InstrumentationScope(*structure_of_scope(name, version))

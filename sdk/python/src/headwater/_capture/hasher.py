@@ -1,9 +1,11 @@
 import hmac
 import re
+import secrets
 import unicodedata
 from functools import cache
 
 from .._content import well_formed
+from .._guard import warn_once
 
 _NUMBER = "|".join(
     [
@@ -50,7 +52,8 @@ class Hasher:
     """
 
     def __init__(self, key: str) -> None:
-        self._key = well_formed(key).encode()
+        self._has_key = bool(key)
+        self._key = well_formed(key).encode() or secrets.token_bytes()
         self._hashed: dict[str, str] = {}
         self._cached_size = 0
 
@@ -120,6 +123,8 @@ class Hasher:
         return "".join([str(1 + byte % 9) for byte in self._digest(message)[:12]])
 
     def _digest(self, message: str) -> bytes:
+        if not self._has_key:
+            warn_once("hash key", "there is no hash_key or HEADWATER_HASH_KEY, so hashes match only in this process")
         return hmac.digest(self._key, message.encode(), "sha256")
 
 

@@ -1,46 +1,23 @@
-"""Which attributes hold content, and which parts of that content are only structure."""
+"""The content that Headwater reads, and so is worth hashing, and which parts of messages are only structure."""
 
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import accumulate
 from typing import Literal
 
-from .content_keys import CONTENT_KEYS
+from .structure import LISTS, PATTERNS, has_form
 
 # `data` is the user's through and through. `messages` may hold roles and calls. A `detail` has a schema.
-Shape = Literal["data", "messages", "detail"]
-
-_PRIVATE_DETAILS = {
-    "loop": ["owner", "exit"],
-    "effect": ["target", "subjects", "idempotency_key"],
-    "validation": ["checked"],
-    "memory": ["key", "source", "scope"],
-    "intent": ["contract", "reason", "approved_by"],
-    "plan": ["steps", "reason", "approved_by"],
-    "lease": ["by"],
-    "approval": ["by"],
-    "world": ["source"],
-    "resume": ["reobserved", "revalidated"],
-    "handoff": ["to"],
-    "progress": ["checklist"],
-}
-_DETAIL_KEYS = {
-    *(f"headwater.{group}.{field}" for group, fields in _PRIVATE_DETAILS.items() for field in fields),
-    *(f"headwater.{name}" for name in ("reads", "writes", "artifacts", "task", "goal")),
-}
+# A `reference` is a name by which one step finds another, such as a scope.
+Shape = Literal["data", "messages", "detail", "reference"]
 
 # Stands for the message of a span's status.
 ERROR = "error"
-_DATA_KEYS = {
-    *("headwater.input", "headwater.output", "headwater.state.before", "headwater.state.after"),
-    *("gen_ai.tool.call.arguments", "gen_ai.tool.call.result"),
-    *(ERROR, "error.message", "exception.message", "exception.stacktrace", "metadata"),
-    *("url.full", "url.path", "url.query", "http.url", "http.target", "db.statement", "db.query.text"),
-}
 
-# The fields of a contract or a checklist that are compared with names and numbers which stay in the clear.
-CLEAR_DETAILS = {"authority", "name", "tool", "argument", "above", "below", "totalAbove", "done", "weight"}
+CONTENT = LISTS["content"]
+_SHAPES: dict[str, Shape] = {key: shape for shape, keys in CONTENT["keys"].items() for key in keys}
+_FLAT_LIST, _FLAT_PART = ("|".join(map(re.escape, CONTENT[which])) for which in ("flatLists", "flatParts"))
+_FLAT_KEY = re.compile(rf"(?:{_FLAT_LIST})\.\d{{1,5}}(?:\.(?:\d{{1,5}}|{_FLAT_PART})){{0,9}}", re.ASCII)
 
 _ROLE = "system|developer|user|human|assistant|model|ai|tool|function"
 _CALL = (
@@ -60,15 +37,13 @@ _PAYLOAD_KEYS = {"arguments", "args", "tool.args", "input", "response", "result"
 
 
 @lru_cache(4096)
-def shape_of(key: str) -> Shape | None:
-    """None for an attribute that holds no content."""
-    if key in _DETAIL_KEYS:
-        return "detail"
-    if key in _DATA_KEYS:
-        return "data"
-    if CONTENT_KEYS.isdisjoint(accumulate(key.split("."), "{}.{}".format)):
-        return None
-    return "data" if re.search(r"^ai\.toolCall\.|arg(?:ument)?s(?:_json)?\Z", key) else "messages"
+def shape_of(key: str, kind: str = "other") -> Shape | None:
+    """None for an attribute that Headwater does not read. `kind` is its step's."""
+    if key == "headwater.name" and kind in CONTENT["referringKinds"]:
+        return "reference"
+    if key in _SHAPES or not _FLAT_KEY.fullmatch(key):
+        return _SHAPES.get(key)
+    return "data" if re.search(r"^retrieval|arguments(?:_json)?\Z", key) else "messages"
 
 
 def is_call(fields: Mapping[str, object], under: str) -> bool:
@@ -88,8 +63,10 @@ def is_structure(key: str, value: object, in_call: bool) -> bool:
         return value == 1
     if not isinstance(value, str):
         return False
-    is_label = _LABEL_KEY.search(key) and _LABEL.fullmatch(value)
-    return bool(is_label or _FLAT_CALL_KEY.search(key) or (in_call and _CALL_KEY.fullmatch(key)))
+    if _LABEL_KEY.search(key) and _LABEL.fullmatch(value):
+        return True
+    names_call = _FLAT_CALL_KEY.search(key) or (in_call and _CALL_KEY.fullmatch(key))
+    return bool(names_call) and (has_form(PATTERNS["id"], value) or has_form(PATTERNS["name"], value))
 
 
 def is_payload(key: str, value: object) -> bool:
