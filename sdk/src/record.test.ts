@@ -108,7 +108,7 @@ test("options of the wrong type do not stop the agent", async () => {
     hw.run("job", (run) => {
       for (const word of "intent plan world checkpoint claim remember outcome".split(" "))
         expect(hw[word](wrong, wrong, wrong).id).toBeDefined();
-      for (const word of ["suspend", "handoff", "tokenOf"]) expect(run[word](wrong)).toMatch(/^hw1\./);
+      for (const word of ["suspend", "handoff", "tokenOf"]) expect(run[word](wrong)).toMatch(/^hw2\./);
       hw.lease(wrong).renew(wrong);
       hw.spend(wrong);
       hw.progress(wrong);

@@ -41,6 +41,14 @@ test.each(sound)("the token of run '$runId' is written and read", ({ token, trac
   });
 });
 
+test.each(sound)(
+  "for run '$runId', 0.1.0's token is read, and none whose end is cut off",
+  ({ token, withoutChecksum }) => {
+    expect(toToken(fromToken(withoutChecksum))).toBe(token);
+    expect([...token].flatMap((_, length) => fromToken(token.slice(0, length)) ?? [])).toEqual([]);
+  },
+);
+
 test.each(unsound)("a token is refused: $why", ({ token }) => {
   expect(fromToken(token)).toBeUndefined();
 });

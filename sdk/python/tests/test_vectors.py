@@ -154,6 +154,8 @@ def test_writes_and_reads_a_token(case):
     span, run_id, read = from_token(case["token"])
     assert ((span.trace_id, span.span_id), run_id) == (ids, case["runId"] or None)
     assert read == {kind: min(version, 255) for kind, version in versions.items()}
+    assert to_token(from_token(case["withoutChecksum"])) == case["token"]
+    assert not any(from_token(case["token"][:length]) for length in range(len(case["token"])))
 
 
 @pytest.mark.parametrize("case", FILES["tokens"]["unsound"], ids=lambda case: case["why"])
