@@ -20,7 +20,7 @@ async function runScript(url, script, env = {}) {
   return new Promise((resolve) => {
     const options = { cwd: here, env: { ...env, HEADWATER_URL: url } };
     const child = execFile(process.execPath, ["--input-type=module"], options, (_, stdout, stderr) =>
-      resolve({ code: child.exitCode, stdout, stderr }),
+      resolve({ code: child.exitCode ?? child.signalCode, stdout, stderr }),
     );
     child.stdin.end(outputFiles[0].text);
   });
@@ -37,6 +37,25 @@ test.each([
   expect(ended.code).toBe(code);
   expect(ended.stderr).not.toContain("headwater:");
   expect(span("job").attributes["headwater.run.status"]).toBe(status);
+});
+
+test("what is too large at exit is split", async () => {
+  const { url, spans } = await startReceiver((body) => (body.length > 15_000 ? 413 : 200));
+  const { stderr } = await runScript(url, `for (let n = 0; n < 25; n++) hw.tool("echo", () => n)(); process.exit()`);
+  expect([stderr, spans().length]).toEqual(["", 25]);
+});
+
+test("SIGTERM ends a busy process at once, which it would not if the SDK listened for it", async () => {
+  const { url } = await startReceiver();
+  const script = `hw.run("job", () => {}); process.kill(process.pid); for (const end = Date.now() + 5000; Date.now() < end; ); console.log("went on")`;
+  expect(await runScript(url, script)).toMatchObject({ code: "SIGTERM", stdout: "" });
+});
+
+test("a script that exits on SIGTERM delivers its spans", async () => {
+  const { url, spans } = await startReceiver();
+  const script = `process.on("SIGTERM", () => process.exit(143)); setInterval(() => {}, 1000);
+    hw.run("job", () => {}); process.kill(process.pid);`;
+  expect([(await runScript(url, script)).code, spans().length]).toEqual([143, 1]);
 });
 
 test("what is sent at exit carries the key, and a denial says what to do", async () => {

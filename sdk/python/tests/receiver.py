@@ -42,6 +42,7 @@ class Receiver:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body, status = self.rfile.read(int(self.headers["content-length"])).decode(), receiver.status
+                status = status(body) if callable(status) else status
                 receiver.authorization = self.headers["authorization"]
                 receiver.requests += 1
                 if status == 200:

@@ -30,7 +30,7 @@ def test_an_open_run_is_announced_and_beats_without_a_flush(make, receiver, monk
     assert not hw._pipeline._beats
 
 
-@pytest.mark.parametrize("status", [503, 404])
+@pytest.mark.parametrize("status", [503, 404, 400, 413])
 def test_retries_in_the_background(status, make, receiver, monkeypatch):
     monkeypatch.setattr(outbox, "_FIRST_RETRY_SECONDS", 0.01)
     receiver.status = status
@@ -40,14 +40,23 @@ def test_retries_in_the_background(status, make, receiver, monkeypatch):
     eventually(lambda: receiver.spans)
 
 
-def test_gives_up_only_a_batch_that_is_refused(hw, receiver, caplog):
-    receiver.status = 400
-    hw.remember("refused", 1)
+def test_gives_up_only_a_span_that_is_refused(hw, receiver, caplog):
+    receiver.status = lambda body: 400 if "refused" in body else 200
+    for name in ("first", "refused", "second", "third"):
+        hw.remember(name, 1)
     eventually(lambda: "HTTP 400" in caplog.text)
-    receiver.status = 200
-    hw.remember("taken", 1)
     assert hw.flush()
-    assert list(receiver.parents()) == ["taken"]
+    assert list(receiver.parents()) == ["first", "second", "third"]
+
+
+def test_splits_a_batch_and_cuts_a_span_that_is_too_large(hw, receiver):
+    receiver.status = lambda body: 413 if len(body) > 50_000 else 200
+    for number in range(200):
+        hw.remember("small", number)
+    hw.remember("large", "x" * 300_000)
+    assert hw.flush()
+    assert len(receiver.spans) == 201
+    assert "headwater.input" in receiver.named("large")["attributes"]["headwater.cut"]
 
 
 @pytest.mark.parametrize("url", ["127.0.0.1", "http://", "http://127.0.0.1:port", "http://[x"])

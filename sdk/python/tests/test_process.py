@@ -31,6 +31,17 @@ def test_delivers_at_exit(ending, code, status, script, receiver):
     assert receiver.named("claim")
 
 
+def test_delivers_when_the_script_exits_on_sigterm(script, receiver):
+    code = """
+        import signal, sys
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+        hw.claim("last")
+        signal.raise_signal(signal.SIGTERM)
+    """
+    assert script(code).returncode == 143
+    assert receiver.named("claim")
+
+
 @pytest.mark.parametrize("listening", [False, True], ids=["refused", "silent"])
 def test_exits_with_one_warning_when_nothing_answers(listening, script):
     with socket.socket() as server:

@@ -12,14 +12,32 @@ test("spans arrive with no flush, even if the server is busy at first", async ()
   expect(warn).not.toHaveBeenCalled();
 });
 
-test("a refused batch is reported, and does not hold up the next", async () => {
-  const { hw, spans } = await startRecording([400]);
-  hw.run("refused", () => {});
+test("a refused span is reported, and costs no other", async () => {
+  const { hw, spans } = await startRecording((body) => (body.includes("refused") ? 400 : 200));
+  for (const name of ["first", "refused", "second", "third"]) hw.tool(name, () => {})();
   expect(await hw.flush()).toBe(false);
-  hw.run("taken", () => {});
   expect(await hw.flush()).toBe(true);
-  expect(spans().map(({ name }) => name)).toEqual(["run taken"]);
+  expect(spans().map(({ attributes }) => attributes["headwater.name"])).toEqual(["first", "second", "third"]);
   expect(warn.mock.calls.join()).toContain("HTTP 400");
+});
+
+test("a batch that is too large is split, and a span that is too large is cut", async () => {
+  const { hw, spans, span } = await startRecording((body) => (body.length > 50_000 ? 413 : 200));
+  for (let n = 0; n < 200; n++) hw.tool("echo", () => n)();
+  hw.tool("read", (text) => text)("x".repeat(300_000));
+  expect(await hw.flush()).toBe(true);
+  expect(spans()).toHaveLength(201);
+  expect(span("read").attributes["headwater.cut"]).toContain("gen_ai.tool.call.result");
+});
+
+test("what refuses every request costs no span", async () => {
+  let status = 400;
+  const { hw, spans } = await startRecording(() => status);
+  hw.run("job", () => {});
+  expect(await hw.flush()).toBe(false);
+  status = 200;
+  expect(await hw.flush()).toBe(true);
+  expect(spans()).toHaveLength(1);
 });
 
 test("a burst of ten thousand steps arrives whole", async () => {

@@ -7,13 +7,13 @@ import { headwater } from "../index.ts";
 const flat = (attributes = []) =>
   Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]));
 
-/** A loopback OTLP endpoint for one test. `statuses` are its first answers; 0 never answers. */
+/** A loopback OTLP endpoint for one test. `statuses` are its first answers, or a function of the body; 0 never answers. */
 export async function startReceiver(statuses = []) {
   const received = new Map();
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = await json(request);
-    const status = statuses.shift() ?? 200;
+    const status = (Array.isArray(statuses) ? statuses.shift() : statuses(JSON.stringify(body))) ?? 200;
     requests.push(request);
     if (status === 0) return;
     for (const { resource, scopeSpans } of status === 200 ? body.resourceSpans : []) {

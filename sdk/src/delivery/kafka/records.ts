@@ -1,7 +1,8 @@
 import type { KafkaRecord } from "../../api.ts";
 import { guard } from "../../guard.ts";
+import type { JsonSpan } from "../shorten.ts";
+import { encodeWithin } from "./encode-within.ts";
 import { type Bytes, exportRequest, resourceField, scopeField } from "./protobuf.ts";
-import { encodeWithin, type JsonSpan } from "./shorten.ts";
 
 /** More than a record's key and framing take, with the lengths in its envelope and the header of a batch. */
 const OVERHEAD_BYTES = 200;

@@ -10,11 +10,13 @@ from urllib.parse import unquote, urlsplit
 
 from opentelemetry import context
 
-from .._guard import message_of
+from .._guard import guard, message_of
+from .smaller import smaller
 
 Outcome = Literal["delivered", "busy", "unreachable", "denied", "refused"]
 
 _CONNECT_SECONDS = 2
+_NO_SPANS = b'{"resourceSpans":[]}'
 # Only a request that can never succeed is given up. A wrong address or key may be put right.
 _OUTCOMES: dict[int, Outcome] = {
     **dict.fromkeys((429, 502, 503, 504), "busy"),
@@ -40,7 +42,34 @@ class Delivery(NamedTuple):
 
 
 def post(endpoint: Endpoint, body: bytes, deadline: float) -> Delivery:
-    """Sends one OTLP request, and never raises. `deadline` is on the monotonic clock."""
+    """Gives up only a span that is refused by itself, however short. `deadline` is on the monotonic clock."""
+    whole = _post(endpoint, body, deadline)
+    if whole.outcome != "refused":
+        return whole
+    # What refuses even this has no quarrel with the spans, as when plain HTTP is sent to a port for TLS.
+    probe = _post(endpoint, _NO_SPANS, deadline)
+    if probe.outcome != "delivered":
+        return Delivery("unreachable", probe.reason) if probe.outcome == "refused" else probe
+    return _post_parts(endpoint, body, whole, deadline)
+
+
+def _post_parts(endpoint: Endpoint, refused: bytes, refusal: Delivery, deadline: float) -> Delivery:
+    """After a failure all of them are tried again. Parts that are sent twice do no harm."""
+    parts = guard("a batch in parts", smaller, refused)
+    result = Delivery("delivered") if parts else refusal
+    for part in parts or ():
+        delivery = _post(endpoint, part, deadline)
+        if delivery.outcome == "refused":
+            delivery = _post_parts(endpoint, part, delivery, deadline)
+        if delivery.outcome == "refused":
+            result = delivery
+        elif delivery.outcome != "delivered":
+            return delivery
+    return result
+
+
+def _post(endpoint: Endpoint, body: bytes, deadline: float) -> Delivery:
+    """Sends one OTLP request, and never raises."""
     # Were this request traced, each delivery would make a span to deliver.
     outside = context.attach(context.set_value(context._SUPPRESS_INSTRUMENTATION_KEY, True, context.Context()))
     try:

@@ -1,27 +1,13 @@
 import { createHash } from "node:crypto";
 import { ATTR } from "@headwater/model/attributes";
-import { type Bytes, spanField } from "./protobuf.ts";
-
-/** Shorter values are names and ids, which a span is no use without. */
-const LEAST_LENGTH = 256;
-const STEP = 0.8;
 
 export interface JsonSpan {
   traceId: string;
   attributes?: { key: string; value: { stringValue?: string } }[];
 }
 
-/** Encodes a span within `room`, cutting its longest texts if it must. Undefined if that is not enough. */
-export function encodeWithin(span: JsonSpan, room: number): Bytes | undefined {
-  let bytes = spanField(span);
-  for (let length = room * STEP; bytes.length > room; length *= STEP) {
-    if (length < LEAST_LENGTH) return undefined;
-    bytes = spanField(shortened(span, Math.floor(length)));
-  }
-  return bytes;
-}
-
-function shortened(span: JsonSpan, length: number): JsonSpan {
+/** A copy with no text longer than `length`, which says what was cut. */
+export function shortened(span: JsonSpan, length: number): JsonSpan {
   const isNote = ({ key }: { key: string }): boolean => key === ATTR.cut;
   const cuts: object[] = JSON.parse(span.attributes?.find(isNote)?.value.stringValue ?? "[]");
   const shorten = (value: unknown, key: string): unknown => {
