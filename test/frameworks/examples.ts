@@ -32,12 +32,12 @@ function edited(file, edits) {
 }
 
 /** Starts an example, and follows the one run that it must make. */
-export async function startExample(service, file, edits = []) {
+export async function startExample(service, file, edits = [], variables = {}) {
   const listRuns = async () => (await service.json("/api/v1/runs?limit=100")).runs;
   const earlier = new Set((await listRuns()).map(({ id }) => id));
   const path = edits.length > 0 ? edited(file, edits) : join(FOLDER, file);
   const [command, ...args] = file.endsWith(".py") ? [PYTHON, path] : [process.execPath, "--import", "tsx", path];
-  const env = { ...NO_TELEMETRY, HEADWATER_URL: service.url };
+  const env = { ...NO_TELEMETRY, ...variables, HEADWATER_URL: service.url };
   const { child, output, ended } = start(command, args, { cwd: dirname(path), env, stdin: "pipe" });
   onTestFinished(() => void child.kill());
 

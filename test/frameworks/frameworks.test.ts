@@ -1,6 +1,9 @@
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { blocksFor } from "../docs/pages.ts";
+import { ROOT, run } from "../support/process.ts";
 import { startService } from "../support/service.ts";
+import { storedRecords } from "../support/telemetry.ts";
 import { sourceOf, startExample } from "./examples.ts";
 
 let service: Awaited<ReturnType<typeof startService>>;
@@ -14,8 +17,13 @@ const DECORATED = [
   ["def refund(", '@hw.tool(effect="irreversible")\ndef refund('],
 ];
 
+/** Each framework's `withContext` gives its refund tool a context that holds this. */
+const SECRET = "zebrafish";
+const withParameters = (parameters) => ["def refund(order_id: str, email: str)", `def refund(${parameters})`];
+
 const LANGGRAPH_JS = {
   name: "LangGraph.js",
+  withContext: [["thread_id: thread }", `thread_id: thread }, context: { pet: "${SECRET}" }`]],
   file: "typescript/langgraph.ts",
   pauses: true,
   wrapped: [
@@ -46,6 +54,19 @@ const LANGGRAPH_JS = {
 
 const LANGGRAPH = {
   name: "LangGraph",
+  withContext: [
+    withParameters(
+      "order_id: str, email: str, config: RunnableConfig, runtime: ToolRuntime, state: Annotated[dict, InjectedState]",
+    ),
+    [
+      "import shop",
+      `import shop
+from typing import Annotated
+from langchain_core.runnables import RunnableConfig
+from langgraph.prebuilt import InjectedState, ToolRuntime`,
+    ],
+    ['"thread_id": thread}', `"thread_id": thread, "pet": "${SECRET}"}`],
+  ],
   file: "python/langgraph_agent.py",
   pauses: true,
   wrapped: DECORATED,
@@ -77,6 +98,7 @@ thread = str(`,
 const FRAMEWORKS = [
   {
     name: "Vercel AI SDK",
+    withContext: [["stopWhen:", `experimental_context: { pet: "${SECRET}" }, stopWhen:`]],
     file: "typescript/vercel-ai.ts",
     wrapped: [
       ["execute: findOrder", 'execute: hw.tool("find_order", findOrder)'],
@@ -85,8 +107,27 @@ const FRAMEWORKS = [
   },
   LANGGRAPH_JS,
   LANGGRAPH,
-  { name: "OpenAI Agents SDK", file: "python/openai_agent.py", wrapped: DECORATED },
-  { name: "Pydantic AI", file: "python/pydantic_agent.py", wrapped: DECORATED },
+  {
+    name: "OpenAI Agents SDK",
+    file: "python/openai_agent.py",
+    wrapped: DECORATED,
+    withContext: [
+      withParameters("context: RunContextWrapper, order_id: str, email: str"),
+      ["from agents import ", "from agents import RunContextWrapper, "],
+      ["Runner.run(agent, request)", `Runner.run(agent, request, context={"pet": "${SECRET}"})`],
+    ],
+  },
+  {
+    name: "Pydantic AI",
+    file: "python/pydantic_agent.py",
+    wrapped: DECORATED,
+    withContext: [
+      withParameters("context: RunContext, order_id: str, email: str"),
+      ["from pydantic_ai import ", "from pydantic_ai import RunContext, "],
+      ["@agent.tool_plain\n@hw.tool(effect", "@agent.tool\n@hw.tool(effect"],
+      ["run_sync(request)", `run_sync(request, deps={"pet": "${SECRET}"})`],
+    ],
+  },
 ];
 
 /** The lines of code in the manual, less its comments and the bodies that it leaves out. */
@@ -158,10 +199,50 @@ describe.each(FRAMEWORKS)("$name", (framework) => {
 
   test("counts each call once, and names the origins of the refund's arguments", () => expectRefund(framework));
 
-  test("a tool that the SDK wraps as well is one event, with what the SDK declares", async () => {
-    const { effects } = await expectRefund(framework, framework.wrapped);
-    expect(effects).toMatchObject([{ basis: "declared", reversibility: "irreversible" }]);
+  test("a tool that the SDK wraps as well is one event, with what the SDK declares and without the context", async () => {
+    const report = await expectRefund(framework, [...framework.wrapped, ...framework.withContext]);
+    expect(report.effects).toMatchObject([{ basis: "declared", reversibility: "irreversible" }]);
+    const ours = (await storedRecords(service, report.run.id)).filter(({ name, attributes }) => {
+      return name === "execute_tool refund" && attributes["headwater.stream"];
+    });
+    const recorded = ours.map(({ attributes }) => Object.values(JSON.parse(attributes["gen_ai.tool.call.arguments"])));
+    expect(new Set(recorded.flat())).toEqual(new Set(["ORD-58461", "kim@example.com"]));
   });
+
+  test.each(["none", "hashed"])(
+    "capture %s keeps the calls and their usage, and nothing that was said",
+    async (mode) => {
+      const env = { HEADWATER_CAPTURE: mode, HEADWATER_HASH_KEY: "a test key" };
+      const agent = await startExample(service, framework.file, [...framework.wrapped, ...framework.withContext], env);
+      if (framework.pauses) {
+        await agent.asks();
+        agent.answer("yes");
+      }
+      await agent.succeeds();
+      const counts = { modelCalls: 3, toolCalls: 2, effects: 1, errors: 0 };
+      const { report } = await agent.runOnceIt({ status: "completed", counts });
+      expect(report.usage).toMatchObject({ inputTokens: 300, outputTokens: 60 });
+      const stored = JSON.stringify(await storedRecords(service, report.run.id));
+      expect(stored).not.toMatch(/zebrafish|kettle|ORD-|kim@|receipt|\bshop\b|examples.frameworks/i);
+    },
+  );
+});
+
+test("the context of the OpenAI Agents SDK for TypeScript is not recorded", async () => {
+  const script = `
+    import { headwater } from "@headwater/sdk";
+    import { RunContext, tool } from "@openai/agents-core";
+    import { z } from "zod";
+    const hw = headwater({ service: "agents", url: "${service.url}" });
+    const execute = hw.tool("refund", (_, { context }) => console.log(context.pet));
+    const refund = tool({ name: "refund", description: "", parameters: z.object({ id: z.string() }), execute });
+    const toolCall = { type: "function_call", callId: "call_1", name: "refund", arguments: '{"id":"A-1"}' };
+    const context = new RunContext({ pet: "${SECRET}" });
+    await hw.run({ name: "refund", id: "agents" }, () => refund.invoke(context, toolCall.arguments, { toolCall }));`;
+  const cwd = join(ROOT, "examples/frameworks/typescript");
+  expect((await run(process.execPath, ["--input-type=module", "-e", script], { cwd })).stdout).toBe(`${SECRET}\n`);
+  const call = (await storedRecords(service, "agents")).find(({ name }) => name === "execute_tool refund");
+  expect(call.attributes["gen_ai.tool.call.arguments"]).toBe('{"id":"A-1"}');
 });
 
 describe.each([LANGGRAPH_JS, LANGGRAPH])("a pause in $name and its resume are one run", (framework) => {

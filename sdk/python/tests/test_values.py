@@ -155,3 +155,17 @@ def test_reads_a_client_s_request_and_reply(hw, receiver):
     ]
     counts = [attributes[f"gen_ai.usage.{key}_tokens"] for key in ("input", "output", "cache_read.input")]
     assert (counts, "secret" in receiver.bodies[0]) == ([9, 2, 4], False)
+
+
+def test_ordinary_arguments_are_recorded_whatever_they_are_called(hw, receiver):
+    class Context:
+        def __init__(self):
+            self.gift = True
+
+    @hw.tool
+    def ship(context, config, runtime): ...
+
+    ship(Context(), {"configurable": {}, "callbacks": []}, runtime=3)
+    hw.flush()
+    sent = '{"context":{"gift":true},"config":{"configurable":{},"callbacks":[]},"runtime":3}'
+    assert receiver.named("ship")["attributes"]["gen_ai.tool.call.arguments"] == sent

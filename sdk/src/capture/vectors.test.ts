@@ -23,7 +23,11 @@ test.each(vectors.attributes)("the attribute $key", ({ key, value, hashed, none 
 
 // It is a module, as tools that freeze a Python program leave data files behind.
 test("the Python SDK has the same lists", async () => {
-  const lists = JSON.stringify({ ...STRUCTURE, content: CONTENT }, (_, one) => (one instanceof RegExp ? one.source : one), 1);
+  const lists = JSON.stringify(
+    { ...STRUCTURE, content: CONTENT },
+    (_, one) => (one instanceof RegExp ? one.source : one),
+    1,
+  );
   const head = "# Written by `npx vitest run sdk/src/capture -u`.\n# ruff: noqa: E501\n# fmt: off";
   const file = new URL("../../python/src/headwater/_capture/lists.py", import.meta.url);
   await expect(`${head}\nTEXT = r'''${lists}'''\n`).toMatchFileSnapshot(fileURLToPath(file));

@@ -6,6 +6,7 @@ import type { Fields } from "../fields.ts";
 import { guard } from "../guard.ts";
 import type { Pipeline } from "../pipeline.ts";
 import { currentCall, currentStep } from "../record.ts";
+import { withoutContext } from "./framework-context.ts";
 import { resourceList } from "./values.ts";
 import { wrap } from "./wrap.ts";
 
@@ -25,6 +26,7 @@ export function tool<F extends AnyFunction>(
       idempotencyKey: read(options.idempotencyKey),
       sandbox: read(options.sandbox),
     };
+    const own = withoutContext(args);
     const described = Object.values(effect).some((value) => value !== undefined);
     const reversibility = options.effect ?? (described ? "unknown" : undefined);
     // What is fixed is known from the start, and so is on record even if the call never returns.
@@ -35,9 +37,9 @@ export function tool<F extends AnyFunction>(
       operation: "execute_tool",
       attributes: { [GEN_AI.toolName]: name, [GEN_AI.toolCallId]: currentCall()?.callId, ...known.attributes },
       common: options,
-      content: { [GEN_AI.toolArguments]: args.length === 1 ? args[0] : args },
+      content: { [GEN_AI.toolArguments]: own.length === 1 ? own[0] : own },
       details: { effect: { reversibility, ...effect, ...known.details?.effect } },
-      links: guard("a dependency", () => linksFromArguments(args, currentStep()?.origin.runId)),
+      links: guard("a dependency", () => linksFromArguments(own, currentStep()?.origin.runId)),
       announce: reversibility !== undefined && reversibility !== "none",
       onResult: (step, result) => {
         const learned = touched(options, (option) =>

@@ -2,6 +2,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from ._framework_context import is_context, is_injected
 from ._guard import guard
 
 
@@ -18,6 +19,7 @@ class Signature:
         parameters = self._declared.parameters.values()
         self.positional = [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
         self.is_method = self.positional[:1] in (["self"], ["cls"])
+        self.injected = {each.name for each in parameters if guard("a signature", is_injected, each)}
 
     def complete(
         self, args: tuple[object, ...], kwargs: dict[str, object]
@@ -49,18 +51,25 @@ class Call(NamedTuple):
         return Call(None, (options["input"],)) if self.signature is None and "input" in options else self
 
     def input(self, options: Mapping[str, object]) -> object:
-        """The arguments by name, as a model asks for them. Without names, one is itself and several are a list."""
+        """The arguments by name, as a model asks for them. Without names, one is itself and several are a list.
+
+        A framework's context is no argument.
+        """
         if "input" in options or not self.signature:
             return self.read(options.get("input"))
         names = self.signature.positional
-        if self.args and not names and not self.kwargs:
-            return self.args[0] if len(self.args) == 1 else self.args
         named = dict(zip(names, self.args, strict=False))
         if len(self.args) > len(names):
-            named["*"] = self.args[len(names) :]
+            unnamed = [value for value in self.args[len(names) :] if not is_context(value)]
+            if not names and not self.kwargs:
+                return unnamed[0] if len(unnamed) == 1 else unnamed
+            named["*"] = unnamed
         if self.signature.is_method:
             named.pop(names[0], None)
-        return named | self.kwargs
+        injected = self.signature.injected
+        return {
+            name: value for name, value in (named | self.kwargs).items() if not (name in injected or is_context(value))
+        }
 
     def read(self, option: object, *first: object) -> object:
         """An option is a value, or a function of `first` and then the call's arguments."""
