@@ -70,6 +70,12 @@ test.each(sessions)("%s", async (command, ...shown) => {
   for (const part of shown.join("\n").split("…")) expect(unwrapped(stdout), stdout + stderr).toContain(unwrapped(part));
 });
 
+test("of the new dialect's attributes, only the one that was listed is structure", async () => {
+  const { structureOfAttributes } = await import(join(clone, "model/src/structure.ts"));
+  const [{ attributes }] = JSON.parse(read(clone, "mlflow.json"));
+  expect(structureOfAttributes(attributes)).toEqual({ "mlflow.spanType": '"TOOL"' });
+});
+
 test("docs/findings.md has a row for each rule", () => {
   const rows = read(ROOT, "docs/findings.md").matchAll(/^\| `([\w-]+)`(?: †)? \| (?:high|medium|low) \|/gm);
   expect(Array.from(rows, ([, rule]) => rule).sort()).toEqual(FINDING_RULES.toSorted());
