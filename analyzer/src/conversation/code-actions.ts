@@ -2,9 +2,9 @@ import type { Json } from "@headwater/model";
 import { type Event, isStep, markInferred } from "../events/event.ts";
 import { textOf } from "../events/payloads.ts";
 import { inferredLink, type Link } from "../graph/link.ts";
+import { codeBlocksIn } from "./code-blocks.ts";
 
-const CODE_BLOCK = /```(\w*)[^\n]*\n([\s\S]*?)```|<(code|execute\w*)>([\s\S]*?)<\/\3>/g;
-const SHELLS = /^(?:sh|bash|shell|zsh|console|\w*_bash\w*)$/;
+const SHELLS = /^(?:sh|bash|shell|zsh|console)$|_bash/;
 const DATA = /^(?:json|ya?ml|xml|csv|text|txt|plaintext|markdown|md|diff)$/;
 /** How a harness opens the message in which it hands back what the code printed. */
 const OBSERVATION =
@@ -47,10 +47,7 @@ function isResult(event: Event): boolean {
 }
 
 function codeIn(text: string): CodeAction | undefined {
-  const blocks = Array.from(text.matchAll(CODE_BLOCK), (match) => ({
-    language: (match[1] ?? match[3]).toLowerCase(),
-    code: (match[2] ?? match[4]).trim(),
-  })).filter(({ language, code }) => code !== "" && !DATA.test(language));
+  const blocks = codeBlocksIn(text).filter(({ language, code }) => code !== "" && !DATA.test(language));
   if (blocks.length === 0) return undefined;
   const code = blocks.map((block) => block.code).join("\n");
   return blocks.every(({ language }) => SHELLS.test(language))

@@ -135,7 +135,7 @@ export function canonicalNumber(spelling: string): string {
   const decimalComma = /,\d\d?$/.test(spelling);
   const plain = decimalComma ? spelling.replace(/[^\d,]/g, "").replace(",", ".") : spelling.replace(/[^\d.]/g, "");
   const trimmed = plain.replace(/^0+(?=\d)/, "");
-  return trimmed.includes(".") ? trimmed.replace(/\.?0*$/, "") : trimmed;
+  return trimmed.includes(".") ? trimmed.replace(/(?<!0)0+$/, "").replace(/\.$/, "") : trimmed;
 }
 
 function twoDigits(part: number | string): string {

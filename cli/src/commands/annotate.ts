@@ -32,7 +32,7 @@ export function annotateCommand(): Command {
 }
 
 function score(text: string): number {
-  if (/^\d*\.?\d+$/.test(text) && Number(text) <= 1) return Number(text);
+  if (/^(?:\d+|\d*\.\d+)$/.test(text) && Number(text) <= 1) return Number(text);
   throw new InvalidArgumentError("Give a number from 0 to 1.");
 }
 

@@ -67,7 +67,7 @@ function withQueryOptions(command: Command): Command {
 }
 
 function confidence(text: string): number {
-  if (/^\d*\.?\d+$/.test(text) && Number(text) <= 1) return Number(text);
+  if (/^(?:\d+|\d*\.\d+)$/.test(text) && Number(text) <= 1) return Number(text);
   throw new InvalidArgumentError("Give a number from 0 to 1, such as 0.8.");
 }
 

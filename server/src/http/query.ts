@@ -23,7 +23,7 @@ export function parseQuery<Schema extends z.ZodObject>(schema: Schema, query: ob
 
 function read(text: string, field: z.ZodType): unknown {
   const type = field instanceof z.ZodOptional ? field.unwrap() : field;
-  if (type instanceof z.ZodNumber && /^-?\d*\.?\d+(e-?\d+)?$/.test(text)) return Number(text);
+  if (type instanceof z.ZodNumber && /^-?(?:\d+|\d*\.\d+)(e-?\d+)?$/.test(text)) return Number(text);
   if (type instanceof z.ZodBoolean && (text === "true" || text === "false")) return text === "true";
   return text;
 }
