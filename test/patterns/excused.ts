@@ -1,0 +1,43 @@
+// The patterns that recheck does not pass, by file and digest, each with why it does no harm.
+
+const atMost = (length) => `It is given at most ${length} characters.`;
+/** For a lookaround or a counted repeat, recheck extrapolates from short texts, and can raise a false alarm. */
+const MEASURED = "On the text that recheck names, its time is linear when measured.";
+const OWN_ADDRESS = "It meets an address that the user has configured.";
+const OWN_ERROR = "It meets V8's error message, which quotes only a few characters.";
+
+export const EXCUSED = {
+  "analyzer/src/actions/shell.ts 604df41fc2f9": MEASURED,
+  "analyzer/src/attribution/material.ts 4026f548fbac": MEASURED,
+  "analyzer/src/conversation/confirmation.ts a7d14b8fab00": atMost(300),
+  "analyzer/src/diff/choices.ts fb956947484c": atMost(1000),
+  "analyzer/src/values/identifiers.ts e51f2e4f14e3": atMost(400),
+  "analyzer/src/values/pasted.ts 41a2efb3f244": atMost(70),
+  "analyzer/src/values/pasted.ts 8c9d51f68e80": atMost(20),
+  "analyzer/src/values/quantities.ts 489db539a377": atMost(18),
+  "analyzer/src/values/quantities.ts a4fd94551e1c": MEASURED,
+  "analyzer/src/values/quantities.ts aa9f92887a4b": MEASURED,
+  "analyzer/src/values/trace-values.ts f769bab4af70": atMost(100),
+  "analyzer/src/values/value.ts 68c60e6f1b64": atMost(40),
+  "cli/src/library/client.ts 862e95f055c7": OWN_ADDRESS,
+  "cli/src/options/common.ts 862e95f055c7": OWN_ADDRESS,
+  "collector/src/files/span-files.ts e6b736df2bb2": atMost(32),
+  "collector/src/json-syntax.ts 1cd02f5d5887": OWN_ERROR,
+  "collector/src/json-syntax.ts 75013a31859e": OWN_ERROR,
+  "collector/src/redaction/assignments.ts b60d384421aa": atMost(8192),
+  "collector/src/redaction/credentials.ts 41dd39ca520e": MEASURED,
+  "collector/src/redaction/credentials.ts 736bd0ad5a4d": MEASURED,
+  "collector/src/redaction/text.ts af88df42d241": MEASURED,
+  "model/src/json.ts a6dd9a07edfd": MEASURED,
+  "sdk/src/capture/hasher.ts a4fd94551e1c": MEASURED,
+  "sdk/src/index.ts 862e95f055c7": OWN_ADDRESS,
+  "server/src/access/access.ts 217ad000488d": "It is slow only on a line break, which no header holds.",
+  "ui/src/timeline/span.ts d120a3e2b365": "It meets a number with eight decimals.",
+};
+
+/** The files with a `new RegExp` that the test does not get to run. */
+export const NOT_BUILT = {
+  "collector/src/redaction/settings.ts": "The operator writes these.",
+  "collector/src/transcript/atif-step.ts": "A fixed tag, and a repeat of at most 200.",
+  "server/src/http/admit.ts": "It meets a header, which Node keeps under 16 KiB.",
+};
