@@ -47,7 +47,12 @@ const zodInEnglish = {
 function buildCommand() {
   return bundle({
     ...forNode,
-    entryPoints: { headwater: "cli/src/main.ts", library: LIBRARY, "analysis-worker": "server/src/analysis/worker.ts" },
+    entryPoints: {
+      headwater: "cli/src/main.ts",
+      library: LIBRARY,
+      "analysis-worker": "server/src/analysis/worker.ts",
+      child: "server/src/processes/child.ts",
+    },
     outdir: dist,
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",

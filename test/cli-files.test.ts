@@ -62,7 +62,7 @@ describe("analyze", () => {
     const { stderr } = await run(process.execPath, [HEADWATER, "analyze", REFUNDS], { env });
     const loaded = new Set(stderr.match(/(?<=node_modules\/)[\w-]+/g));
     expect(loaded).toContain("commander");
-    expect(["express", "chdb", "piscina"].filter((name) => loaded.has(name))).toEqual([]);
+    expect(["express", "chdb"].filter((name) => loaded.has(name))).toEqual([]);
   });
 });
 

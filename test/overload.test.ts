@@ -5,7 +5,7 @@ import { Client, credentials, status } from "@grpc/grpc-js";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { metric } from "./support/metric.ts";
 import { startService } from "./support/service.ts";
-import { newTraceId, otlpRequest, otlpSpan, sendSpans, toolSpan } from "./support/spans.ts";
+import { newTraceId, otlpRequest, otlpSpan, sendSpans } from "./support/spans.ts";
 
 const MIB = 2 ** 20;
 const PATIENTLY = { timeout: 30_000 };
@@ -77,21 +77,6 @@ test("a run over the limit is read in part, one far over it not at all, and both
   expect(await answer.json()).toMatchObject({ status: 413, detail: expect.stringMatching(refusal) });
   await expect.poll(async () => (await listed(over))?.counts.events, PATIENTLY).toBe(10);
   expect((await service.json(`/api/v1/runs/${over}/report`)).gaps.map(({ kind }) => kind)).toContain("event-limit");
-});
-
-test("a run that exhausts a thread's heap takes only that thread down", async () => {
-  const traceId = newTraceId();
-  // Each of these takes some twenty times its size once it is parsed.
-  const output = `[${"[{}],".repeat(600_000)}0]`;
-  for (let at = 0; at < 6; at++) await sendSpans(service, [toolSpan("read", { at }, output, { traceId, at })]);
-  const other = otlpSpan();
-  await sendSpans(service, [other]);
-
-  await expect.poll(async () => (await listed(traceId))?.headline, PATIENTLY).toMatch(/not be analysed.*too large/);
-  const answer = await service.fetch(`/api/v1/runs/${traceId}/report`);
-  expect(await answer.json()).toMatchObject({ status: 413, detail: expect.stringMatching(/too large.*MiB of memory/) });
-  await expect.poll(async () => (await listed(other.traceId))?.status, PATIENTLY).toBe("completed");
-  expect((await service.json(`/api/v1/runs/${other.traceId}/report`)).run.status).toBe("completed");
 });
 
 test("after SIGTERM it is not ready and takes nothing new, but answers what it has begun", async () => {

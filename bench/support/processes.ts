@@ -6,20 +6,31 @@ import { readFileSync } from "node:fs";
 const TICKS_A_SECOND = 100;
 const proc = (pid: number, file: string): string => readFileSync(`/proc/${pid}/${file}`, "utf8");
 
+const childrenOf = (pid: number): number[] => proc(pid, `task/${pid}/children`).split(" ").filter(Boolean).map(Number);
+
+/** The server analyses in child processes, so each figure is of the process and its children. */
+const withChildren = (pid: number, figureOf: (pid: number) => number): number =>
+  [pid, ...childrenOf(pid)].reduce((sum, one) => sum + figureOf(one), 0);
+
 export function cpuSecondsOf(pid: number): number {
-  const [user, system] = proc(pid, "stat").split(") ")[1].split(" ").slice(11, 13);
-  return (Number(user) + Number(system)) / TICKS_A_SECOND;
+  return withChildren(pid, (one) => {
+    const [user, system, ofEndedUser, ofEndedSystem] = proc(one, "stat")
+      .split(") ")[1]
+      .split(" ")
+      .slice(11)
+      .map(Number);
+    return (user + system + ofEndedUser + ofEndedSystem) / TICKS_A_SECOND;
+  });
 }
 
 const mibOf = (pid: number, field: string): number =>
-  Number(new RegExp(`${field}:\\s+(\\d+)`).exec(proc(pid, "status"))?.[1]) / 1024;
+  withChildren(pid, (one) => Number(new RegExp(`${field}:\\s+(\\d+)`).exec(proc(one, "status"))?.[1] ?? 0) / 1024);
 
 export const peakMibOf = (pid: number): number => mibOf(pid, "VmHWM");
 export const residentMibOf = (pid: number): number => mibOf(pid, "VmRSS");
 
 export function childNamed(pid: number, name: string): number {
-  const children = proc(pid, `task/${pid}/children`).trim().split(" ").map(Number);
-  return children.find((child) => proc(child, "comm").startsWith(name)) as number;
+  return childrenOf(pid).find((child) => proc(child, "comm").startsWith(name)) as number;
 }
 
 export interface Handle {

@@ -7,8 +7,8 @@ import type { Logger } from "pino";
 import type { Access } from "./access/access.ts";
 import type { AlertOptions } from "./alerts/alerts.ts";
 import { Analyzer } from "./analysis/analyzer.ts";
-import { Lane } from "./analysis/lane.ts";
 import type { Settings } from "./analysis/tasks.ts";
+import { closeTiers, Workers } from "./analysis/workers.ts";
 import { SealLog } from "./audit/seal-log.ts";
 import { sealContinually } from "./audit/sealer.ts";
 import { type Intake, intakeOf } from "./intake.ts";
@@ -21,6 +21,7 @@ import { inRounds } from "./privacy/duties.ts";
 import type { ErasingParts } from "./privacy/erase.ts";
 import { logKeyChanges } from "./privacy/key-changes.ts";
 import { applyRetention } from "./privacy/retention.ts";
+import type { Caps } from "./processes/capped-process.ts";
 
 const READY_MS = 5000;
 const KEY_LOG_WAIT_MS = 2000;
@@ -31,6 +32,7 @@ export interface InstanceOptions {
   kafka?: KafkaOptions;
   storeIsRemote: boolean;
   limits: Limits;
+  analysisCaps?: Partial<Caps>;
   policies: Policy[];
   alerts: AlertOptions;
   /** Only if the operator has given one. */
@@ -52,8 +54,7 @@ export interface Instance extends InstanceOptions {
   pipeline: Pipeline;
   settings: Settings;
   metrics: Metrics;
-  /** Questions have threads of their own, so that nobody waits behind a backlog. */
-  lanes: Lane[];
+  workers: Workers;
   admission: Admission;
   checkReady(): Promise<void>;
   /** Finishes accepted writes and recent analysis, and closes the database. */
@@ -63,9 +64,8 @@ export interface Instance extends InstanceOptions {
 export async function startInstance(database: Database, options: InstanceOptions): Promise<Instance> {
   const { limits, policies, alerts, kafka, log } = options;
   const settings = { maxEvents: limits.events, policies };
-  const workerFile = join(options.distDir, "analysis-worker.js");
+  const workers = new Workers(join(options.distDir, "analysis-worker.js"), options.analysisCaps);
   const refused = (reason: string): void => metrics.overloads.inc({ reason });
-  const lanes = [0, 1].map(() => new Lane(workerFile));
   const admission = new Admission(limits, refused);
   const metrics = createMetrics({
     queuedBytes: () => pipeline.queuedBytes(),
@@ -99,7 +99,7 @@ export async function startInstance(database: Database, options: InstanceOptions
     metrics,
     intakeOf: perProject((project) => intakeOf(database.project(project), options.redaction)),
     makeAnalyzer: (handOver) =>
-      new Analyzer({ database, workerFile, settings, alerts, metrics, log, handOver, leadersDuties }),
+      new Analyzer({ database, workers, settings, alerts, metrics, log, handOver, leadersDuties }),
   };
   // Most servers have no Kafka, and need not load its client.
   const pipeline: Pipeline = kafka
@@ -114,11 +114,11 @@ export async function startInstance(database: Database, options: InstanceOptions
     pipeline,
     settings,
     metrics,
-    lanes,
+    workers,
     admission,
     checkReady: promptly(pipeline.checkReady),
     async close() {
-      await Promise.all([pipeline.close(), ...lanes.map((lane) => lane.close())]);
+      await Promise.all([pipeline.close(), closeTiers(workers.questions)]);
       await database.close();
     },
   };

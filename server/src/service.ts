@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { deserialize } from "node:v8";
 import type { Answer, Question } from "@headwater/analyzer";
-import { checkStorable, readTraceFile } from "@headwater/collector";
 import type {
   Annotation,
   BundleQuery,
@@ -62,7 +63,7 @@ export function servicesOf(instance: Instance): Services {
 
 function createService({ store, prepare, redact }: Intake, instance: Instance): Service {
   const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
-  const questions = new Questions(store, instance.lanes, instance.settings, metrics);
+  const questions = new Questions(store, instance.workers, instance.settings, metrics);
   const settled = async (withinMs = LIST_WAIT_MS): Promise<void> =>
     pipeline.analyzer?.settle(withinMs, [store.project]);
   const sealLog = instance.sealLogOf(store.project);
@@ -108,10 +109,13 @@ function createService({ store, prepare, redact }: Intake, instance: Instance): 
     },
 
     async importFile(file) {
-      const { batches, warnings } = readTraceFile(file, limits);
-      const arrived = batches.flatMap((batch) => batch.records);
-      checkStorable(arrived, limits);
-      const records = prepare(arrived);
+      const { slices, warnings } = await questions.parseFile(file, limits);
+      const records: StoredRecord[] = [];
+      for (const slice of slices) {
+        records.push(...prepare(deserialize(slice)));
+        // Redaction needs the server's keys, so it is done here, and senders get their turn in between.
+        await setImmediate();
+      }
       const newRecords = await writeNow(records);
       await settled(IMPORT_WAIT_MS);
       // The store knows better than the file: a trace's run key may have come in another.

@@ -1,4 +1,4 @@
-// A run's summary and facts as rows. A long run has many, so this is made to run in a worker thread.
+// A run's summary and facts as rows. A long run has many, so this is made to run in an analysis process.
 import { createHash, randomUUID } from "node:crypto";
 import { type CauseSignature, type RunFacts, type RunSummary, searchForm } from "@headwater/model";
 import type { StoredRun } from "./run-membership.ts";

@@ -11,7 +11,7 @@ export type { Copy, Doomed, Level } from "./erasure/copies.ts";
 export { OvertakenError } from "./erasure/tombstones.ts";
 export { type KeyTable, openKeyTable, type StoredKey } from "./keys.ts";
 export type { QueryCaps } from "./query-caps.ts";
-export { parseRecordParts, parseRecords, type RawRecords } from "./record-columns.ts";
+export { parseRecordParts, parseRecords, type RawRecords, recordsByTrace } from "./record-columns.ts";
 export { insertRecordRows, type RecordRows, recordRows } from "./record-rows.ts";
 export { StoreBusyError } from "./record-writer.ts";
 export { openRemoteEngine, type RemoteOptions, startUpError } from "./remote-engine.ts";

@@ -1,15 +1,31 @@
 import type { RecordParts } from "@headwater/audit";
-import { joinRecord, type TraceRecord } from "@headwater/model";
+import { append, joinRecord, type TraceRecord } from "@headwater/model";
 
-/** Records as the engine gave them: cheap to hand to another thread, which can then pay for parsing them. */
+/** Records as the engine gave them: cheap to hand to another process, which can then pay for parsing them. */
 export type RawRecords = Uint8Array[];
 
 /** One line a record, with tabs between these. JSON text holds neither a tab nor a line break. */
 export const RAW_COLUMNS = "trace_id, span_id, structure, content";
+const TRACE_ID_LENGTH = 32;
 
 export function* parseRecords(raw: RawRecords): Generator<TraceRecord> {
   for (const [traceId, spanId, structure, content] of linesOf(raw))
     yield joinRecord(traceId, spanId, { structure, content });
+}
+
+/** It parses and copies nothing. */
+export function recordsByTrace(raw: RawRecords): Map<string, RawRecords> {
+  const traces = new Map<string, RawRecords>();
+  for (const piece of raw) {
+    const bytes = Buffer.from(piece.buffer, piece.byteOffset, piece.byteLength);
+    const traceAt = (at: number): string => bytes.toString("latin1", at, at + TRACE_ID_LENGTH);
+    for (let from = 0, to = 0; from < bytes.length; from = to) {
+      const traceId = traceAt(from);
+      while (traceAt(to) === traceId && to < bytes.length) to = bytes.indexOf(10, to) + 1 || bytes.length;
+      append(traces, traceId, bytes.subarray(from, to));
+    }
+  }
+  return traces;
 }
 
 /** What it takes to find a record in its seal, and to work out its hash. */

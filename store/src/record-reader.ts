@@ -8,7 +8,7 @@ import type { StoredRecord } from "./stored-record.ts";
 const PAGE_ROWS = 10_000;
 
 export interface Reading {
-  /** Over this, it stops and throws a `LimitError`. */
+  /** Over this, it throws a `LimitError`. */
   mostBytes?: number;
   /** About how many records there are, if that is known. */
   expected?: number;
@@ -24,13 +24,14 @@ export function readColumns(
   const { engine, project } = scope;
   const sql = `SELECT ${columns} FROM records FINAL WHERE ${OF_TRACES} AND ${isFrom("from")} AND NOT ${isFrom("to")}`;
   let room = mostBytes;
+  const tooMuch = (): Error =>
+    new LimitError(`The run's records are over ${Math.round(mostBytes / 2 ** 20)} MiB, too much for one analysis.`);
   const explain = (error: unknown): never => {
-    if (!(error instanceof RefusedError && error.reason === "TOO_MANY_ROWS_OR_BYTES")) throw error;
-    throw new LimitError(
-      `The run's records are over ${Math.round(mostBytes / 2 ** 20)} MiB, too much for one analysis.`,
-    );
+    throw error instanceof RefusedError && error.reason === "TOO_MANY_ROWS_OR_BYTES" ? tooMuch() : error;
   };
   return inPieces(traces, async (traceIds) => {
+    // ClickHouse's own limit on a result comes into play only after it has taken many times that much memory.
+    if ((await textBytes(scope, traceIds)) > room) throw tooMuch();
     const breaks = [FIRST, ...(expected > PAGE_ROWS ? await pageBreaks(scope, traceIds) : []), LAST];
     const pages: RawRecords = [];
     for (let at = 1; at < breaks.length; at++) {
@@ -51,6 +52,13 @@ export function readColumns(
     }
     return pages;
   });
+}
+
+/** Without FINAL, ClickHouse reads only the texts' lengths. */
+async function textBytes({ engine, project }: Scope, traceIds: string[]): Promise<number> {
+  const sql = `SELECT toFloat64(sum(bytes)) AS total FROM (
+    SELECT min(length(structure) + length(content)) AS bytes FROM records WHERE ${OF_TRACES} GROUP BY digest)`;
+  return (await select<{ total: number }>(engine, sql, { project, traceIds }))[0].total;
 }
 
 interface Place {

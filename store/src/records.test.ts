@@ -19,6 +19,13 @@ test("a read stops at the bytes that it was allowed", async () => {
   expect(await read(store, record.traceId)).toHaveLength(1);
 });
 
+test("a query that fails halfway leaves nothing in the next one's result", async () => {
+  const settings = { max_block_size: 100, max_result_bytes: 2 ** 21 };
+  const long = "SELECT randomPrintableASCII(1000) FROM numbers(10000)";
+  await expect(db.engine.query(long, {}, "TabSeparatedRaw", settings)).rejects.toThrow();
+  expect(await db.engine.query("SELECT 1", {}, "TabSeparatedRaw")).toHaveLength(2);
+});
+
 test("a record comes back as it went in, however odd its text", async () => {
   const odd = " nul\0 unit\x1f , tab\t line\n\r \\N ' \" half\ud83d 日本語 مرحبا \u2028";
   const record = span({

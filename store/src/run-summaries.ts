@@ -10,7 +10,11 @@ import { nowNanos, timeColumn } from "./time.ts";
 export interface Stamp {
   analyzerVersion: number;
   settingsDigest: string;
+  /** For the row of a run that has passed its caps. Only such rows are rebuilt when the caps change. */
+  caps?: string;
 }
+
+const digestOf = ({ settingsDigest, caps = "" }: Stamp): string => settingsDigest + caps;
 
 export interface SummarisedRun {
   run: StoredRun;
@@ -47,7 +51,7 @@ export async function saveSummaries({ engine }: Scope, summaries: SummarisedRun[
   const runs = summaries.map(({ run, rows, stamp, covers, reviewAt }) => ({
     ...rows.run,
     analyzer_version: stamp.analyzerVersion,
-    settings_digest: stamp.settingsDigest,
+    settings_digest: digestOf(stamp),
     covers: `${covers}`,
     review_at: timeColumn(`${BigInt(Math.ceil(reviewAt ?? 0)) * 1_000_000n}`),
     trace_ids: run.traceIds,
@@ -67,7 +71,7 @@ export async function readFirstView(
     `SELECT first_view[{key:String}] AS answer FROM ${LIVE_RUNS} AND run_id = {runId:String} AND answer != ''
       AND analyzer_version = {analyzerVersion:UInt32} AND settings_digest = {settingsDigest:String}
       AND (review_at = 0 OR review_at > {now:UInt64})`,
-    { project, runId, key, ...stamp, now: `${nowNanos()}` },
+    { project, runId, key, ...stamp, settingsDigest: digestOf(stamp), now: `${nowNanos()}` },
     "TabSeparatedRaw",
   );
   return answer.length > 0 ? answer : undefined;
@@ -91,7 +95,7 @@ export interface Backlog {
 
 export async function findBacklog({ engine, project }: Scope, stamp: Stamp): Promise<Backlog> {
   // After a crash between a save's two inserts, a merge can replace the steps that the run's row still names.
-  const isSound = `analyzer_version = {analyzerVersion:UInt32} AND settings_digest = {settingsDigest:String}
+  const isSound = `analyzer_version = {analyzerVersion:UInt32} AND settings_digest IN ({settingsDigest:String}, {withCaps:String})
     AND (step_count = 0 OR (edition, step_count) IN (SELECT edition, toUInt32(count()) FROM ${ALL_STEPS} GROUP BY edition))`;
   // A trace that no summary holds is joined to a `covered` of 0.
   const traces = await select<{ trace_id: string }>(
@@ -103,7 +107,7 @@ export async function findBacklog({ engine, project }: Scope, stamp: Stamp): Pro
       FROM ${LIVE_RUNS} GROUP BY trace_id
     ) AS summaries USING trace_id
     WHERE written > covered ORDER BY written DESC`,
-    { project, ...stamp },
+    { project, ...stamp, withCaps: digestOf(stamp) },
   );
   const reviews = await select<Backlog["reviews"][number]>(
     engine,

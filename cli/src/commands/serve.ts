@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { reportFailure } from "../failure.ts";
 import { readYamlFile } from "../files/yaml-file.ts";
 import { type AccessFlags, accessOf, withAccess } from "../options/access.ts";
+import { type AnalysisFlags, analysisCapsOf, withAnalysisCaps } from "../options/analysis.ts";
 import {
   commaList,
   DEFAULT_HOST,
@@ -23,7 +24,7 @@ import { type StorageFlags, signingSecrets, storageOf, withQueryCaps, withStorag
 import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
 
-interface ServeOptions extends LimitOptions, RedactionFlags, StorageFlags, KafkaFlags, AccessFlags {
+interface ServeOptions extends LimitOptions, RedactionFlags, StorageFlags, KafkaFlags, AccessFlags, AnalysisFlags {
   roles?: ServerRole[];
   host: string;
   port: number;
@@ -59,6 +60,7 @@ export function serveCommand(distDir: string, version: string): Command {
     .addOption(setting<string | undefined>("--policy <file>", "a YAML policy to hold runs to", notEmpty, undefined));
   withRedaction(command);
   withQueryCaps(command);
+  withAnalysisCaps(command);
   return withLimits(withKafka(withStorage(withAccess(command))), [
     "requestBytes",
     "valueBytes",
@@ -87,6 +89,7 @@ export function serveCommand(distDir: string, version: string): Command {
       signingSecrets: signingSecrets(),
       publicUrl,
       limits: limitsOf(options),
+      analysisCaps: analysisCapsOf(options),
     });
     for (const warning of server.warnings) tell(`warning: ${warning}`);
     if (storage.clickhouse && !storage.secret)

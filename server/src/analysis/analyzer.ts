@@ -4,11 +4,11 @@ import type { Logger } from "pino";
 import { type AlertOptions, Alerts } from "../alerts/alerts.ts";
 import type { Metrics } from "../metrics.ts";
 import { persistently } from "../persistently.ts";
-import { BackgroundAnalysis, CONCURRENT_BATCHES } from "./background.ts";
-import { Lane } from "./lane.ts";
+import { BackgroundAnalysis } from "./background.ts";
+import { refusalStamp } from "./refusals.ts";
 import { summariser } from "./summariser.ts";
 import { type Settings, stampOf } from "./tasks.ts";
-import { WorkerPool } from "./worker-pool.ts";
+import { closeTiers, type Workers } from "./workers.ts";
 
 /** How often the leader looks for alerts that other copies have raised. */
 const ALERT_POLL_MS = 2000;
@@ -18,7 +18,7 @@ export type HandOver = (project: string, runIds: string[]) => Promise<void>;
 
 interface AnalyzerParts {
   database: Database;
-  workerFile: string;
+  workers: Workers;
   settings: Settings;
   alerts: AlertOptions;
   metrics: Metrics;
@@ -31,16 +31,11 @@ interface AnalyzerParts {
 /** The analyzer role: background analysis and alerts, for every project. */
 export class Analyzer {
   readonly #projects = new Map<string, { background: BackgroundAnalysis; alerts: Alerts }>();
-  readonly #workers: WorkerPool;
-  readonly #largeRuns: Lane;
   #term: AbortController | undefined;
   #caughtUp: Promise<unknown> = Promise.resolve();
   #duties: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly parts: AnalyzerParts) {
-    this.#workers = new WorkerPool(parts.workerFile, CONCURRENT_BATCHES);
-    this.#largeRuns = new Lane(parts.workerFile, { givesWay: true });
-  }
+  constructor(private readonly parts: AnalyzerParts) {}
 
   of(project: string): BackgroundAnalysis {
     return (this.#projects.get(project) ?? this.#open(project)).background;
@@ -51,7 +46,7 @@ export class Analyzer {
     this.follow();
     this.#term = new AbortController();
     const { signal } = this.#term;
-    const { database, settings, alerts, log, handOver } = this.parts;
+    const { database, workers, settings, alerts, log, handOver } = this.parts;
     const deliver = (): void => {
       for (const project of this.#projects.values()) project.alerts.deliver();
     };
@@ -65,7 +60,8 @@ export class Analyzer {
       duty(signal).catch((err) => signal.aborted || log.error({ err }, "A duty of the leader has stopped."));
     this.#duties = this.#duties.then(() => Promise.all(signal.aborted ? [] : this.parts.leadersDuties.map(perform)));
     const catchUp = async (): Promise<void> => {
-      for (const project of await database.projects()) await this.of(project).catchUp(stampOf(settings));
+      for (const project of await database.projects())
+        await this.of(project).catchUp(refusalStamp(settings, workers.caps));
     };
     // After the last term's, so that a row of rebalances does not have the store search many times at once.
     this.#caughtUp = this.#caughtUp
@@ -102,11 +98,11 @@ export class Analyzer {
   async stop(): Promise<void> {
     this.follow();
     const stops = [...this.#projects.values()].flatMap(({ background, alerts }) => [background.stop(), alerts.stop()]);
-    await Promise.all([...stops, this.#workers.close(), this.#largeRuns.close(), this.#caughtUp, this.#duties]);
+    await Promise.all([...stops, closeTiers(this.parts.workers.summaries), this.#caughtUp, this.#duties]);
   }
 
   #open(project: string): { background: BackgroundAnalysis; alerts: Alerts } {
-    const { database, settings, metrics, log, handOver } = this.parts;
+    const { database, workers, settings, metrics, log, handOver } = this.parts;
     const store = database.project(project);
     const rules = this.parts.alerts.rules.filter((rule) => rule.project === project);
     const alerts = new Alerts({ ...this.parts.alerts, rules }, store.alerts, {
@@ -115,16 +111,8 @@ export class Analyzer {
       log,
       mayPost: () => this.#term !== undefined,
     });
-    const summarise = summariser({
-      store,
-      workers: this.#workers,
-      largeRuns: this.#largeRuns,
-      settings,
-      alerts,
-      metrics,
-      log,
-    });
-    const background = new BackgroundAnalysis(store, summarise, log, handOver && ((runs) => handOver(project, runs)));
+    const summaries = summariser({ store, workers, settings, alerts, metrics, log });
+    const background = new BackgroundAnalysis(store, summaries, log, handOver && ((runs) => handOver(project, runs)));
     this.#projects.set(project, { background, alerts });
     return { background, alerts };
   }

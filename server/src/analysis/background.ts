@@ -4,10 +4,9 @@ import type { Logger } from "pino";
 import { inBatches } from "../in-batches.ts";
 import { RunQueue } from "./run-queue.ts";
 import type { Summariser } from "./summariser.ts";
-import { isLarge } from "./tasks.ts";
+import { QUICK_PROCESSES, type Tiers } from "./workers.ts";
 
-export const CONCURRENT_BATCHES = 2;
-/** Small runs share a read, a task and an insert. */
+/** Small runs share a read and an insert. */
 const BATCH_RECORDS = 8000;
 const TRACES_PER_PASS = 500;
 const RUNS_PER_PASS = 1000;
@@ -25,9 +24,8 @@ export class BackgroundAnalysis {
   /** The change times of the traces that are being looked up. */
   #lookingUp: number[] = [];
   readonly #runs = new RunQueue();
-  readonly #batches = new Set<Promise<void>>();
-  /** These wait for a thread of their own, and so take no other batch's place. */
-  readonly #largeRuns = new Set<Promise<void>>();
+  /** A heavy run waits for a process of its own, and so takes no other batch's place. */
+  readonly #underWay = { quick: new Set<Promise<void>>(), heavy: new Set<Promise<void>>() };
   readonly #timers = new Map<string, NodeJS.Timeout>();
   #loop: Promise<void> | undefined;
   #nextPassAt = 0;
@@ -35,7 +33,7 @@ export class BackgroundAnalysis {
 
   constructor(
     private readonly store: Store,
-    private readonly summarise: Summariser,
+    private readonly summariser: Summariser,
     private readonly log: Logger,
     /** With several analyzers, runs that this one finds go through here, and come back to one as `runsChanged`. */
     private readonly handOver?: (runIds: string[]) => Promise<void>,
@@ -92,7 +90,7 @@ export class BackgroundAnalysis {
     this.#stopped = true;
     for (const timer of this.#timers.values()) clearTimeout(timer);
     await this.#loop;
-    await Promise.all([...this.#batches, ...this.#largeRuns]);
+    await Promise.all([...this.#underWay.quick, ...this.#underWay.heavy]);
   }
 
   #changeTimes(): number[] {
@@ -152,22 +150,27 @@ export class BackgroundAnalysis {
     } catch (error) {
       return this.#retryLater(due, error);
     }
-    for (const batch of batchesOf(runs)) {
-      const underWay = batch.some(isLarge) ? this.#largeRuns : this.#batches;
-      while (underWay === this.#batches && underWay.size >= CONCURRENT_BATCHES) await Promise.race(underWay);
+    for (const [tier, batch] of batchesOf(runs, this.summariser.isHeavy)) {
+      const underWay = this.#underWay[tier];
+      while (tier === "quick" && underWay.size >= QUICK_PROCESSES) await Promise.race(underWay);
       if (this.#stopped) return;
-      const done: Promise<void> = this.#summariseBatch(batch, covers, generation).finally(() => underWay.delete(done));
+      const done: Promise<void> = this.#summarise(batch, tier, covers, generation).finally(() => underWay.delete(done));
       underWay.add(done);
     }
   }
 
-  async #summariseBatch(runs: StoredRun[], covers: bigint, generation: bigint): Promise<void> {
+  async #summarise(runs: StoredRun[], tier: keyof Tiers, covers: bigint, generation: bigint): Promise<void> {
     const runIds = runs.map((run) => run.id);
     try {
-      const summaries = await this.summarise(runs, covers, generation);
-      await this.store.saveSummaries(summaries);
+      const summaries = await this.summariser.summarise(runs, tier, covers, generation);
+      if (summaries.length > 0) await this.store.saveSummaries(summaries);
       for (const { run, reviewAt } of summaries) this.#reviewAt(run.id, reviewAt);
-      this.#runs.release(runIds);
+      const done = new Set(summaries.map(({ run }) => run.id));
+      this.#runs.release([...done]);
+      this.#runs.putBack(
+        runIds.filter((id) => !done.has(id)),
+        0,
+      );
     } catch (error) {
       this.#retryLater(runIds, error);
     }
@@ -205,9 +208,12 @@ export async function runsTouchedBy(store: Store, traceIds: string[]): Promise<{
   return traces.flatMap(({ id, keys }) => keys.map((runId) => ({ runId, traceId: id })));
 }
 
-/** The small runs in their order of arrival, as they then lie in the same parts, and then each large one, smallest first. */
-function batchesOf(runs: StoredRun[]): StoredRun[][] {
-  const small = runs.filter((run) => !isLarge(run));
-  const large = runs.filter(isLarge).sort((a, b) => a.records - b.records);
-  return [...inBatches(small, { records: BATCH_RECORDS }), ...large.map((run) => [run])];
+/** The light runs in their order of arrival, as they then lie in the same parts, and then each heavy one, smallest first. */
+function batchesOf(runs: StoredRun[], isHeavy: Summariser["isHeavy"]): (readonly [keyof Tiers, StoredRun[]])[] {
+  const light = runs.filter((run) => !isHeavy(run));
+  const heavy = runs.filter(isHeavy).sort((a, b) => a.records - b.records);
+  return [
+    ...inBatches(light, { records: BATCH_RECORDS }).map((batch) => ["quick", batch] as const),
+    ...heavy.map((run): [keyof Tiers, StoredRun[]] => ["heavy", [run]]),
+  ];
 }

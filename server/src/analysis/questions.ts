@@ -1,24 +1,30 @@
+import { randomUUID } from "node:crypto";
 import type { Question } from "@headwater/analyzer";
 import { UnavailableError } from "@headwater/collector";
-import { type ExportFormat, InputError, NotFoundError, type Spectrum } from "@headwater/model";
+import { type ExportFormat, LimitError, type Limits, type Spectrum } from "@headwater/model";
 import type { Store, StoredRun } from "@headwater/store";
 import { LRUCache } from "lru-cache";
 import type { Metrics } from "../metrics.ts";
+import { OverCapError } from "../processes/capped-process.ts";
 import { firstViewKey } from "./first-view.ts";
-import type { Lane } from "./lane.ts";
 import { readRuns } from "./read-runs.ts";
-import { type AskTask, type Settings, stampOf, subjectOf } from "./tasks.ts";
+import { overCap, type Refusal, refusalOf, refusalStamp, stillHolds, storedRefusal } from "./refusals.ts";
+import { type AskTask, digestOf, type ParsedFile, type Settings, stampOf, subjectOf } from "./tasks.ts";
+import type { Tiers, Worker, Workers } from "./workers.ts";
 
-const MOST_WAITING = 100;
+const MOST_WAITING = 200;
+const HEAVY_FILE_BYTES = 8 * 2 ** 20;
 
-/** Answers questions about a run from all the records that have been acknowledged. */
+type Act<Result> = (worker: Worker, tier: keyof Tiers) => Promise<Result>;
+
+/** The work that somebody waits for. A question is answered from all the records that have been acknowledged. */
 export class Questions {
-  /** An analysis stays in the thread that made it, so a run's questions keep going to the same one. */
-  readonly #laneOfRun = new LRUCache<string, Lane>({ max: 128 });
+  /** By run and question. An export, say, can pass a cap that the run's summary keeps to. */
+  readonly #refusals = new LRUCache<string, Refusal>({ max: 1000 });
 
   constructor(
     private readonly store: Store,
-    private readonly lanes: Lane[],
+    private readonly workers: Workers,
     private readonly settings: Settings,
     private readonly metrics: Metrics,
   ) {}
@@ -38,36 +44,84 @@ export class Questions {
   }
 
   async export(reference: string, format: ExportFormat): Promise<{ run: StoredRun; bytes: Uint8Array }> {
-    const run = await this.store.resolveRun(reference);
+    const { store, settings } = this;
+    const run = await store.resolveRun(reference);
+    // This one needs no analysis, so it is tried even for a run that has none.
+    const asRecords: Act<Uint8Array> = async (worker) =>
+      worker.call("exportRecords", undefined, await readRuns(store, [run], settings, worker));
+    if (format === "otlp") return { run, bytes: await this.#remembering(run, format, asRecords) };
     // No export depends on the spectrum, but with it the worker can use the analysis that it has.
-    const bytes = await this.#analyse(run, { ask: "export", format }, await this.store.spectrumFor(run.id));
-    return { run, bytes };
+    return { run, bytes: await this.#analyse(run, { ask: "export", format }, await store.spectrumFor(run.id)) };
   }
 
-  /** It throws if too many wait there. */
-  laneFor(runId: string): Lane {
-    const lane = this.#laneOfRun.get(runId) ?? this.lanes.reduce((a, b) => (b.load < a.load ? b : a));
-    this.#laneOfRun.set(runId, lane);
-    if (lane.load >= MOST_WAITING) {
+  parseFile({ name, bytes }: { name: string; bytes: Uint8Array }, limits: Limits): Promise<ParsedFile> {
+    const parse: Act<ParsedFile> = (worker) => worker.call("parseFile", { name, limits }, [bytes]);
+    return this.#inTurn(randomUUID(), bytes.length > HEAVY_FILE_BYTES ? "heavy" : "quick", parse).catch((error) => {
+      throw error instanceof OverCapError
+        ? new LimitError(overCap(`${name}: reading it`, error, this.workers.caps))
+        : error;
+    });
+  }
+
+  /** For work that analyses the run. `act` is called again, with another worker, if the first was too small. */
+  async about<Result>(run: StoredRun, question: unknown, act: Act<Result>): Promise<Result> {
+    const check = async (): Promise<void> => {
+      const refusal = await storedRefusal(this.store, run, refusalStamp(this.settings, this.workers.caps));
+      if (refusal) throw new LimitError(refusal.message);
+    };
+    await check();
+    return this.#remembering(run, question, async (worker, tier) => {
+      // The wait for a heavy process may have been long.
+      if (tier === "heavy") await check();
+      return act(worker, tier);
+    });
+  }
+
+  #analyse(run: StoredRun, question: AskTask["question"], spectrum: Spectrum | undefined): Promise<Uint8Array> {
+    const { store, settings } = this;
+    return this.about(run, question, async (worker) => {
+      const task = { project: store.project, subject: subjectOf(run), question, spectrum, settings };
+      const kept = await worker.call("askAgain", task);
+      this.metrics.questions.inc({ cache: kept ? "hit" : "miss" });
+      return kept ?? worker.call("ask", task, await readRuns(store, [run], settings, worker));
+    });
+  }
+
+  async #remembering<Result>(run: StoredRun, question: unknown, act: Act<Result>): Promise<Result> {
+    const { store, workers } = this;
+    const key = digestOf([run.id, question]);
+    const check = (): void => {
+      const refusal = this.#refusals.get(key);
+      if (stillHolds(refusal, run)) throw new LimitError(refusal.message);
+    };
+    check();
+    const first = workers.isHeavy(store.project, run) ? "heavy" : "quick";
+    return this.#inTurn(`${store.project}/${run.id}`, first, async (worker, tier) => {
+      check();
+      // An earlier question may have found that out while this one waited.
+      if (tier === "quick" && workers.isHeavy(store.project, run)) throw new OverCapError("seconds");
+      return act(worker, tier).catch((error) => {
+        if (!(error instanceof OverCapError)) throw error;
+        workers.noteHeavy(store.project, run);
+        if (tier === "quick") throw error;
+        const message = overCap("Answering this about the run", error, workers.caps);
+        this.#refusals.set(key, refusalOf(run, message));
+        throw new LimitError(message);
+      });
+    });
+  }
+
+  async #inTurn<Result>(key: string, tier: keyof Tiers, act: Act<Result>): Promise<Result> {
+    const pool = this.workers.questions[tier];
+    if (pool.waiting >= MOST_WAITING) {
       this.metrics.overloads.inc({ reason: "questions" });
       throw new UnavailableError("Too many questions are waiting for an analysis. Ask again shortly.");
     }
-    return lane;
-  }
-
-  async #analyse(run: StoredRun, question: AskTask["question"], spectrum: Spectrum | undefined): Promise<Uint8Array> {
-    const { store, settings } = this;
-    const reply = await this.laneFor(run.id).inTurn(async (worker) => {
-      const task = { project: store.project, subject: subjectOf(run), question, spectrum, settings };
-      let reply = await worker.ask(task);
-      this.metrics.questions.inc({ cache: reply.kind === "needs-records" ? "miss" : "hit" });
-      while (reply.kind === "needs-records") {
-        reply = await worker.ask({ ...task, records: await readRuns(store, [run], settings) });
-      }
-      return reply;
-    });
-    if (reply.kind === "refused")
-      throw reply.notFound ? new NotFoundError(reply.message) : new InputError(reply.message);
-    return reply.bytes;
+    return pool
+      .inTurn(key, (worker) => act(worker, tier))
+      .catch((error) => {
+        if (tier === "quick" && error instanceof OverCapError) return this.#inTurn(key, "heavy", act);
+        throw error;
+      });
   }
 }

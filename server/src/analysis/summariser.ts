@@ -1,7 +1,7 @@
 import { LimitError, oneLine, type RunSummary } from "@headwater/model";
 import {
   derivedRows,
-  type RawRecords,
+  recordsByTrace,
   type Stamp,
   type Store,
   type StoredRun,
@@ -10,72 +10,114 @@ import {
 import type { Logger } from "pino";
 import type { Alerts } from "../alerts/alerts.ts";
 import type { Metrics } from "../metrics.ts";
-import type { Lane } from "./lane.ts";
+import { OverCapError } from "../processes/capped-process.ts";
 import { readRuns } from "./read-runs.ts";
-import { isLarge, type Outcome, receivedAtMs, type Settings, stampOf, subjectOf } from "./tasks.ts";
-import type { WorkerPool } from "./worker-pool.ts";
+import { overCap, type Refusal, refusalOf, refusalStamp, storedRefusal, toStore } from "./refusals.ts";
+import { isLarge, receivedAtMs, type Settings, type Summarised, stampOf, subjectOf } from "./tasks.ts";
+import type { Tiers, Worker, Workers } from "./workers.ts";
 
 /** No analyzer has this version, so the run is tried again at the next start. */
 const NOT_ANALYSED: Stamp = { analyzerVersion: 0, settingsDigest: "" };
 
-/** Gives a summary for every run, even for one that cannot be analysed. */
-export type Summariser = (runs: StoredRun[], covers: bigint, generation: bigint) => Promise<SummarisedRun[]>;
+type Outcome = { run: StoredRun } & (Summarised | { error: Error } | { refusal: Refusal });
+
+export interface Summariser {
+  isHeavy(run: StoredRun): boolean;
+  /** Gives a summary even for a run that cannot be analysed. In the quick tier, it leaves out those that prove heavy. */
+  summarise(runs: StoredRun[], tier: keyof Tiers, covers: bigint, generation: bigint): Promise<SummarisedRun[]>;
+}
 
 export function summariser(parts: {
   store: Store;
-  workers: WorkerPool;
-  /** Large runs of all projects take turns here, which bounds their memory and keeps them out of small runs' way. */
-  largeRuns: Lane;
+  workers: Workers;
   settings: Settings;
   alerts: Alerts;
   metrics: Metrics;
   log: Logger;
 }): Summariser {
-  const { store, largeRuns, settings, alerts, metrics, log } = parts;
+  const { store, workers, settings, alerts, metrics, log } = parts;
   const { project } = store;
-  const stamp = stampOf(settings);
+  const { quick, heavy } = workers.summaries;
+  const stamps = { summary: stampOf(settings), refusal: refusalStamp(settings, workers.caps) };
 
-  async function analyse(runs: StoredRun[], generation: bigint, workers: WorkerPool): Promise<Outcome[]> {
-    if (workers.closed) throw new Error("The server is shutting down.");
-    let records: RawRecords | undefined;
+  /** The runs share a read. Each has a call of its own, so one that ends the process is known, and the rest go on. */
+  async function analyse(runs: StoredRun[], generation: bigint, worker: Worker): Promise<Outcome[]> {
+    let traces: ReturnType<typeof recordsByTrace>;
     try {
-      records = await readRuns(store, runs, settings);
-      return await workers.summarise({ project, generation, subjects: runs.map(subjectOf), records, settings });
+      traces = recordsByTrace(await readRuns(store, runs, settings, worker));
     } catch (error) {
       // A fault of the store is no fault of the run, so it is left to the caller, which tries again.
-      if (workers.closed || !(records || error instanceof LimitError)) throw error;
-      if (runs.length === 1) return [{ error: error instanceof LimitError ? error.message : String(error) }];
-      records = undefined;
-      // One of them is too large, or brought the thread down. Find it, and let the rest through.
-      const outcomes: Outcome[] = [];
-      for (const run of runs) outcomes.push(...(await analyse([run], generation, workers)));
-      return outcomes;
+      if (!isOverLimit(error)) throw error;
+      if (runs.length === 1) return [{ run: runs[0], error }];
+      const half = Math.floor(runs.length / 2);
+      const first = await analyse(runs.slice(0, half), generation, worker);
+      return [...first, ...(await analyse(runs.slice(half), generation, worker))];
     }
+    const outcomes = await Promise.all(
+      runs.map((run) => {
+        const records = run.traceIds.flatMap((id) => traces.get(id) ?? []);
+        return worker.call("summarise", { project, generation, subject: subjectOf(run), settings }, records).then(
+          (summarised): Outcome => ({ run, ...summarised }),
+          (error): Outcome => ({ run, error }),
+        );
+      }),
+    );
+    if (worker.closed) throw new Error("The server is shutting down.");
+    return outcomes;
   }
 
-  return async (runs, covers, generation) => {
-    const startedAt = Date.now();
-    const outcomes = await (runs.some(isLarge)
-      ? largeRuns.inTurn((worker) => analyse(runs, generation, worker))
-      : analyse(runs, generation, parts.workers));
-    const analysed = outcomes.map((outcome, index) => ({
-      run: runs[index],
-      occurrences: "error" in outcome ? [] : outcome.occurrences,
-    }));
-    const settlings = await store.eraser.unlessErased(runs, () => alerts.raise(analysed, startedAt));
-    return outcomes.map((outcome, index) => {
-      const run = runs[index];
-      metrics.analyses.inc({ result: "error" in outcome ? "failed" : "ok" });
-      if ("error" in outcome) {
-        log.error({ project, runId: run.id, reason: outcome.error }, "A run could not be analysed.");
-        const rows = derivedRows(project, generation, run, unanalysed(run, outcome.error));
-        return { run, covers, rows, stamp: NOT_ANALYSED, reviewAt: null };
-      }
-      const { rows, changesAtSilenceMs } = outcome;
-      const next = Math.min(receivedAtMs(run) + (changesAtSilenceMs ?? Infinity), settlings.get(run.id) ?? Infinity);
-      return { run, covers, rows, stamp, reviewAt: next === Infinity ? null : next };
-    });
+  async function tryQuickly(runs: StoredRun[], generation: bigint): Promise<Outcome[]> {
+    const outcomes = await quick.inTurn(runs[0].id, (worker) => analyse(runs, generation, worker));
+    for (const one of outcomes) if ("error" in one && isOverLimit(one.error)) workers.noteHeavy(project, one.run);
+    return outcomes.filter((one) => !("error" in one && isOverLimit(one.error)));
+  }
+
+  async function tryInFull(run: StoredRun, generation: bigint): Promise<Outcome[]> {
+    const refusal = await storedRefusal(store, run, stamps.refusal);
+    if (refusal) return [{ run, refusal }];
+    // Runs that are slow for their size share a key, and so leave the other process to those that are only long.
+    const key = isLarge(run) ? run.id : "";
+    const [outcome] = await heavy.inTurn(key, (worker) => analyse([run], generation, worker));
+    if (!("error" in outcome && isOverLimit(outcome.error))) return [outcome];
+    const { error } = outcome;
+    const reason = error instanceof OverCapError ? overCap("The run's analysis", error, workers.caps) : error.message;
+    metrics.analyses.inc({ result: "failed" });
+    log.error({ project, runId: run.id, reason }, "A run could not be analysed.");
+    return [{ run, refusal: refusalOf(run, reason) }];
+  }
+
+  function summaryOf(outcome: Outcome, generation: bigint, settlesAt = Infinity): Omit<SummarisedRun, "covers"> {
+    const { run } = outcome;
+    if ("refusal" in outcome) {
+      const summary = unanalysed(run, outcome.refusal.message);
+      const rows = derivedRows(project, generation, run, summary, undefined, toStore(outcome.refusal));
+      return { run, rows, stamp: stamps.refusal, reviewAt: null };
+    }
+    metrics.analyses.inc({ result: "error" in outcome ? "failed" : "ok" });
+    if ("error" in outcome) {
+      log.error({ project, runId: run.id, err: outcome.error }, "A run could not be analysed.");
+      const rows = derivedRows(project, generation, run, unanalysed(run, outcome.error.message));
+      return { run, rows, stamp: NOT_ANALYSED, reviewAt: null };
+    }
+    const next = Math.min(receivedAtMs(run) + (outcome.changesAtSilenceMs ?? Infinity), settlesAt);
+    return { run, rows: outcome.rows, stamp: stamps.summary, reviewAt: next === Infinity ? null : next };
+  }
+
+  return {
+    isHeavy: (run) => workers.isHeavy(project, run),
+    async summarise(runs, tier, covers, generation) {
+      const startedAt = Date.now();
+      const outcomes = await (tier === "heavy" ? tryInFull(runs[0], generation) : tryQuickly(runs, generation));
+      if (outcomes.length === 0) return [];
+      const analysed = outcomes.map((one) => ({ run: one.run, occurrences: "rows" in one ? one.occurrences : [] }));
+      const settlings = await store.eraser.unlessErased(runs, () => alerts.raise(analysed, startedAt));
+      return outcomes.map((one) => ({ ...summaryOf(one, generation, settlings.get(one.run.id)), covers }));
+    },
   };
+}
+
+function isOverLimit(error: unknown): error is Error {
+  return error instanceof OverCapError || error instanceof LimitError;
 }
 
 function unanalysed(run: StoredRun, reason: string): RunSummary {

@@ -1,8 +1,8 @@
-// What passes between the server's main thread and its analysis workers.
+// What passes between the server and its analysis workers.
 import { createHash } from "node:crypto";
 import { ANALYZER_VERSION, type Question } from "@headwater/analyzer";
 import type { ExportFormat, Policy, Spectrum } from "@headwater/model";
-import type { DerivedRows, RawRecords, Stamp, StoredRun } from "@headwater/store";
+import type { DerivedRows, Stamp, StoredRun } from "@headwater/store";
 import type { Occurrence } from "../alerts/occurrences.ts";
 
 /** A run, and how long it has been since its last record came. */
@@ -28,34 +28,35 @@ export interface Settings {
   policies: Policy[];
 }
 
+export const digestOf = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+
 export function stampOf(settings: Settings): Stamp {
-  const settingsDigest = createHash("sha256").update(JSON.stringify(settings)).digest("hex");
-  return { analyzerVersion: ANALYZER_VERSION, settingsDigest };
+  return { analyzerVersion: ANALYZER_VERSION, settingsDigest: digestOf(settings) };
 }
 
 export interface SummariseTask {
   project: string;
   generation: bigint;
-  subjects: Subject[];
-  records: RawRecords;
+  subject: Subject;
   settings: Settings;
 }
 
-export type Outcome =
-  { rows: DerivedRows; occurrences: Occurrence[]; changesAtSilenceMs: number | null } | { error: string };
+export interface Summarised {
+  rows: DerivedRows;
+  occurrences: Occurrence[];
+  changesAtSilenceMs: number | null;
+}
 
-/** Sent first without records, in case the worker still has the analysis. */
 export interface AskTask {
   project: string;
   subject: Subject;
-  question: Question | { ask: "export"; format: ExportFormat };
+  question: Question | { ask: "export"; format: Exclude<ExportFormat, "otlp"> };
   spectrum?: Spectrum;
-  records?: RawRecords;
   settings: Settings;
 }
 
-/** An error's class does not survive the trip between threads, so refusals travel as data. */
-export type Reply =
-  | { kind: "answer"; bytes: Uint8Array }
-  | { kind: "refused"; message: string; notFound: boolean }
-  | { kind: "needs-records" };
+export interface ParsedFile {
+  /** Lists of records, each serialised by V8, so that the server can take them a few at a time. */
+  slices: Uint8Array[];
+  warnings: string[];
+}

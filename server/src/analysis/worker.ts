@@ -1,87 +1,71 @@
-// The entry point of the worker threads. Records are parsed, analysed and turned into JSON only here.
-import { getPriority, setPriority } from "node:os";
+// What runs in the analysis processes. Records are parsed, analysed and turned into JSON only here.
+import { getHeapStatistics, serialize } from "node:v8";
 import { type Analysis, analyze, answer, exportAnalysis } from "@headwater/analyzer";
-import { encodeOtlpDocument } from "@headwater/collector";
-import { InputError, NotFoundError, type TraceRecord } from "@headwater/model";
-import { derivedRows, parseRecords } from "@headwater/store";
+import { checkStorable, encodeOtlpDocument, readTraceFile } from "@headwater/collector";
+import type { Limits } from "@headwater/model";
+import { derivedRows, parseRecords, type RawRecords } from "@headwater/store";
 import { LRUCache } from "lru-cache";
-import { workerData } from "piscina";
 import { occurrencesOf } from "../alerts/occurrences.ts";
 import { firstView } from "./first-view.ts";
-import type { AskTask, Outcome, Reply, SummariseTask } from "./tasks.ts";
-import { moving } from "./transfer.ts";
-import type { ThreadOptions } from "./worker-pool.ts";
+import type { AskTask, ParsedFile, Summarised, SummariseTask } from "./tasks.ts";
 
 export { buildBundle as bundle } from "../audit/build-bundle.ts";
 
-const GIVING_WAY = 10;
-// Only Linux gives each thread a priority of its own. Elsewhere this would slow the whole server.
-if ((workerData as ThreadOptions).givesWay && process.platform === "linux") {
-  try {
-    setPriority(Math.max(getPriority(), GIVING_WAY));
-  } catch {
-    // A sandbox may forbid it, and analysis works all the same.
-  }
-}
-
-const CACHE_BYTES = 256 * 2 ** 20;
+/** An analysis takes several times the bytes of its records. */
+const CACHE_BYTES = Math.floor(Math.min(getHeapStatistics().heap_size_limit / 16, 256 * 2 ** 20));
+const RECORDS_A_SLICE = 200;
 
 /** Weighed by the bytes of their records. One that is over the limit is still kept, alone. */
 const recent = new LRUCache<string, { revision: string; analysis: Analysis }>({ max: 64, maxSize: CACHE_BYTES });
+const keyOf = ({ project, subject }: AskTask): string => `${project}/${subject.run.id}`;
+const revisionOf = ({ subject, spectrum }: AskTask): string => JSON.stringify([subject.run.revision, spectrum]);
 
-export function summarise({ project, generation, subjects, records, settings }: SummariseTask): Outcome[] {
-  const traces = new Map(subjects.flatMap(({ run }) => run.traceIds).map((id): [string, TraceRecord[]] => [id, []]));
-  for (const record of parseRecords(records)) traces.get(record.traceId)?.push(record);
-  const outcomes = subjects.map(({ run, silenceMs }): Outcome => {
-    try {
-      const own = run.traceIds.flatMap((id) => traces.get(id) ?? []);
-      const analysis = analyze(run.id, own, { ...settings, silenceMs });
-      const [summary, facts] = [analysis.summary(), analysis.facts()];
-      const rows = derivedRows(project, generation, run, summary, facts, firstView(run, analysis));
-      return { rows, occurrences: occurrencesOf(summary, facts), changesAtSilenceMs: analysis.changesAtSilenceMs };
-    } catch (error) {
-      return { error: String(error) };
-    }
-  });
-  const steps = outcomes.flatMap((outcome) => ("rows" in outcome ? [outcome.rows.steps] : []));
-  return moving(outcomes, steps);
-}
-
-export function ask({ project, subject, question, spectrum, records, settings }: AskTask): Reply {
+export function summarise({ project, generation, subject, settings }: SummariseTask, records: RawRecords): Summarised {
   const { run, silenceMs } = subject;
-  const key = `${project}/${run.id}`;
-  const revision = JSON.stringify([run.revision, spectrum]);
-  const fromAnalysis = (write: (analysis: Analysis) => string): Reply => {
-    let analysis = stillValid(key, revision, silenceMs);
-    if (!analysis) {
-      if (!records) return { kind: "needs-records" };
-      const bytes = records.reduce((sum, piece) => sum + piece.length, 1);
-      // Room is made first, or a run that fits the heap could fail for what was asked before it.
-      recent.delete(key);
-      while (recent.size > 0 && recent.calculatedSize + bytes > CACHE_BYTES) recent.pop();
-      analysis = analyze(run.id, [...parseRecords(records)], { ...settings, silenceMs, spectrum });
-      recent.set(key, { revision, analysis }, { size: Math.min(bytes, CACHE_BYTES) });
-    }
-    return replyOf(write(analysis));
-  };
-  try {
-    if (question.ask !== "export") return fromAnalysis((analysis) => JSON.stringify(answer(analysis, question)));
-    const { format } = question;
-    if (format !== "otlp") return fromAnalysis((analysis) => exportAnalysis(analysis, format));
-    return records ? replyOf(encodeOtlpDocument([...parseRecords(records)])) : { kind: "needs-records" };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { kind: "refused", message: error.message, notFound: error instanceof NotFoundError };
-  }
+  const analysis = analyze(run.id, [...parseRecords(records)], { ...settings, silenceMs });
+  const [summary, facts] = [analysis.summary(), analysis.facts()];
+  const rows = derivedRows(project, generation, run, summary, facts, firstView(run, analysis));
+  return { rows, occurrences: occurrencesOf(summary, facts), changesAtSilenceMs: analysis.changesAtSilenceMs };
 }
 
-function replyOf(text: string): Reply {
-  const bytes = new TextEncoder().encode(text);
-  return moving({ kind: "answer", bytes }, [bytes]);
+export function ask(task: AskTask, records: RawRecords): Uint8Array {
+  const { subject, spectrum, settings } = task;
+  const size = Math.min(
+    records.reduce((sum, piece) => sum + piece.length, 1),
+    CACHE_BYTES,
+  );
+  recent.delete(keyOf(task));
+  while (recent.calculatedSize + size > CACHE_BYTES) recent.pop();
+  const { run, silenceMs } = subject;
+  const analysis = analyze(run.id, [...parseRecords(records)], { ...settings, silenceMs, spectrum });
+  recent.set(keyOf(task), { revision: revisionOf(task), analysis }, { size });
+  return answerTo(task, analysis);
 }
 
-function stillValid(key: string, revision: string, silenceMs: number): Analysis | undefined {
-  const kept = recent.get(key);
-  if (kept?.revision !== revision) return undefined;
-  return silenceMs < (kept.analysis.changesAtSilenceMs ?? Number.POSITIVE_INFINITY) ? kept.analysis : undefined;
+/** It gives nothing unless this process still has the analysis. */
+export function askAgain(task: AskTask): Uint8Array | undefined {
+  const kept = recent.get(keyOf(task));
+  if (kept?.revision !== revisionOf(task)) return undefined;
+  const isCurrent = task.subject.silenceMs < (kept.analysis.changesAtSilenceMs ?? Infinity);
+  return isCurrent ? answerTo(task, kept.analysis) : undefined;
+}
+
+function answerTo({ question }: AskTask, analysis: Analysis): Uint8Array {
+  return Buffer.from(
+    question.ask === "export" ? exportAnalysis(analysis, question.format) : JSON.stringify(answer(analysis, question)),
+  );
+}
+
+export function exportRecords(_task: undefined, records: RawRecords): Uint8Array {
+  return Buffer.from(encodeOtlpDocument([...parseRecords(records)]));
+}
+
+export function parseFile({ name, limits }: { name: string; limits: Limits }, [bytes]: Uint8Array[]): ParsedFile {
+  const { batches, warnings } = readTraceFile({ name, bytes }, limits);
+  const records = batches.flatMap((batch) => batch.records);
+  checkStorable(records, limits);
+  const slices: Uint8Array[] = [];
+  for (let from = 0; from < records.length; from += RECORDS_A_SLICE)
+    slices.push(serialize(records.slice(from, from + RECORDS_A_SLICE)));
+  return { slices, warnings };
 }

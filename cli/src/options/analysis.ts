@@ -1,0 +1,30 @@
+// The caps on the server's analysis processes.
+import type { ServerOptions } from "@headwater/server";
+import type { Command } from "commander";
+import { setting, wholeNumber } from "./common.ts";
+
+/** With less, Node and the analyzer would leave no room for a run. */
+const LEAST_MEMORY_BYTES = 160 * 2 ** 20;
+
+export interface AnalysisFlags {
+  maxAnalysisMemoryBytes?: number;
+  maxAnalysisSeconds: number;
+}
+
+export function withAnalysisCaps(command: Command): Command {
+  const options = [
+    setting(
+      "--max-analysis-memory-bytes <n>",
+      "one analysis process (default: a fifth of the memory beyond 512 MiB, and at least 256 MiB)",
+      wholeNumber(LEAST_MEMORY_BYTES),
+      undefined,
+    ),
+    setting("--max-analysis-seconds <n>", "processor time for one analysis", wholeNumber(1), 300),
+  ];
+  for (const option of options) command.addOption(option.helpGroup("Limits:"));
+  return command;
+}
+
+export function analysisCapsOf(flags: AnalysisFlags): ServerOptions["analysisCaps"] {
+  return { memoryBytes: flags.maxAnalysisMemoryBytes, seconds: flags.maxAnalysisSeconds };
+}

@@ -1,0 +1,56 @@
+import { LRUCache } from "lru-cache";
+import { CappedProcess, type Exports, type ProcessOptions } from "./capped-process.ts";
+
+/**
+ * Processes that are lent for one turn at a time, so only the work whose turn it is has its input in memory.
+ * Turns with the same key follow each other, and prefer the process that had the key last. So a slow key takes only one.
+ */
+export class Pool<Module extends Exports> {
+  readonly #processes: CappedProcess<Module>[];
+  readonly #keyInTurn = new Map<CappedProcess<Module>, string>();
+  readonly #lastOfKey = new LRUCache<string, CappedProcess<Module>>({ max: 256 });
+  readonly #waiting = new Set<{ key: string; begin(process: CappedProcess<Module>): void }>();
+
+  constructor(size: number, options: ProcessOptions) {
+    this.#processes = Array.from({ length: size }, () => new CappedProcess(options));
+  }
+
+  get waiting(): number {
+    return this.#waiting.size;
+  }
+
+  get closed(): boolean {
+    return this.#processes[0].closed;
+  }
+
+  async inTurn<Result>(key: string, act: (process: CappedProcess<Module>) => Promise<Result>): Promise<Result> {
+    const process = await new Promise<CappedProcess<Module>>((begin) => {
+      this.#waiting.add({ key, begin });
+      this.#lend();
+    });
+    try {
+      if (this.closed) throw new Error("The server is shutting down.");
+      return await act(process);
+    } finally {
+      this.#keyInTurn.delete(process);
+      this.#lend();
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#processes.map((process) => process.close()));
+  }
+
+  #lend(): void {
+    for (const turn of this.#waiting) {
+      const free = this.#processes.filter((process) => !this.#keyInTurn.has(process));
+      if (free.length === 0) return;
+      if ([...this.#keyInTurn.values()].includes(turn.key)) continue;
+      const process = free.find((one) => one === this.#lastOfKey.get(turn.key)) ?? free[0];
+      this.#keyInTurn.set(process, turn.key);
+      this.#lastOfKey.set(turn.key, process);
+      this.#waiting.delete(turn);
+      turn.begin(process);
+    }
+  }
+}
