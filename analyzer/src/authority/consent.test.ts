@@ -18,6 +18,7 @@ describe.each([
     That's a shame, but yes, cancel it.
     No problem, go ahead. When will I get the email?
     Yes, cancel it. No need to call me.
+    Yes, I understand that I won't get a refund. Go ahead.
     Please cancel it.
     Sí, adelante, por favor.
     Ja, bitte stornieren.
@@ -36,6 +37,8 @@ describe.each([
     Should I go ahead?
     I never said go ahead.
     Yeah, maybe.
+    Yes, cancel it. Provided I am refunded.
+    OK, without cancelling.
     Sure, let me think about it.
     Ok, but check with my wife first
     Sí, es mi reserva, pero no la cancele.
@@ -52,6 +55,10 @@ describe.each([
     Ok, that's too much money to lose.
     Yes please, at the end of the year.
     Go ahead if it is free.
+    Go ahead. Sorry, wrong chat.
+    Go ahead and refund it.
+    Go ahead on Friday.
+    Yes, cancel it. Will I really lose $480?
     Use the gift card.
     Kyllä, peruuta se.`,
   ],

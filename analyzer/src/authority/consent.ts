@@ -6,7 +6,7 @@ import { anyOf, pattern, plainWords, type Sentence, sentencesOf } from "../conve
 import { ENGLISH } from "../conversation/reply-words.ts";
 import { type Event, isRequest } from "../events/event.ts";
 import { textOf } from "../events/payloads.ts";
-import { mentions, otherTerms } from "./terms.ts";
+import { mentions, newWords, otherTerms } from "./terms.ts";
 
 export interface Consent {
   standing: "inferred" | "unclear" | "missing";
@@ -96,7 +96,7 @@ function wordsOf({ messages }: Exchange): string {
 
 function judge(exchange: Exchange, effect: Event): Verdict {
   const [reply, deed] = [wordsOf(exchange), deedOf(effect.name)];
-  const { stance, saysYes, orders } = readReply(reply, deed);
+  const { stance, saysYes, orders, otherWords } = readReply(reply, deed);
   if (stance !== "yes" && stance !== "order" && stance !== "unclear") return NOT_A_YES[stance];
   if (!exchange.proposal) return missing("answers no proposal");
 
@@ -109,9 +109,11 @@ function judge(exchange: Exchange, effect: Event): Verdict {
     return NOT_A_YES.unclear;
   const astray = orders ? undefined : otherQuestion(question, plainWords(proposal), deed, effect);
   if (stance === "unclear") return astray?.standing === "missing" && saysYes ? astray : NOT_A_YES.unclear;
-  return (
-    astray ?? (terms ? unclear(`may be about other terms: ${oneLine(terms.words, 200)}`) : { standing: "inferred" })
-  );
+  if (astray) return astray;
+  if (terms) return unclear(`may be about other terms: ${oneLine(terms.words, 200)}`);
+  // No list holds every way to take a yes back, so a yes is plain only if it brings nothing new.
+  const added = newWords(otherWords, proposal, effect);
+  return added.length > 0 ? unclear("says yes, and adds words that may change it") : { standing: "inferred" };
 }
 
 const ASKS_LEAVE = pattern(

@@ -1,5 +1,4 @@
 // The ids and amounts that were spoken of, beside those that an effect then used.
-
 import { unique, wordSet } from "../collections.ts";
 import { plainWords, sentencesOf } from "../conversation/phrase-list.ts";
 import type { Event } from "../events/event.ts";
@@ -21,6 +20,7 @@ interface OtherTerms {
 }
 
 const MAX_ARGUMENTS = 50;
+const STEM_LENGTH = 5;
 const AMOUNTS = wordSet("amount total price sum");
 const TOKEN = /[a-z\d]+(?:[-_][a-z\d]+)*/g;
 const CHANGES_TERMS = /\b(?:but|instead)\b/;
@@ -38,6 +38,18 @@ export function mentions(text: string, effect: Event): boolean {
     const spelled = plainWords(`${value}`.slice(0, 100));
     return typeof value !== "boolean" && spelled.length >= 3 && text.includes(spelled);
   });
+}
+
+/** Those of a reply's words that are, in any form, in neither the proposal nor the effect. They may say anything. */
+export function newWords(words: string[], proposal: string, effect: Event): string[] {
+  const used = argumentsOf(effect).map(({ key, value }) => `${key} ${`${value}`.slice(0, 100)}`);
+  const stemOf = (word: string): string => word.replace(/s$/, "").slice(0, STEM_LENGTH);
+  const known = new Set(
+    plainWords([proposal, ...nameWords(effect.name), ...used].join(" "))
+      .match(/\p{L}+/gu)
+      ?.map(stemOf),
+  );
+  return unique(words.filter((word) => !known.has(stemOf(word))));
 }
 
 export function otherTerms(effect: Event, said: Said): OtherTerms | undefined {

@@ -1,5 +1,5 @@
 // What a person's reply says to a proposal, going by its words. A yes counts only if nothing beside it may undo it.
-import { ANY_DEED, type Deed } from "./deeds.ts";
+import { ANY_DEED, type Deed, offersIn } from "./deeds.ts";
 import { pattern, sentencesOf } from "./phrase-list.ts";
 import * as words from "./reply-words.ts";
 
@@ -12,6 +12,8 @@ interface Reading {
   saysYes: boolean;
   /** It asks for the deed by name. */
   orders: boolean;
+  /** What it says from the yes on, apart from asides and words that are known to be harmless. */
+  otherWords: string[];
 }
 
 const MAX_LENGTH = 2000;
@@ -26,8 +28,14 @@ const GO_AHEAD = pattern(`^${words.GO_AHEAD}|\\b(?:please|and|lets|just|so) ${wo
 const DETAIL = pattern(`^(?:${words.DETAIL}|no \\p{L}|and an? )`);
 const REQUEST = pattern(`^(?:(?:and|also) )?(?:can|could|would|will) you\\b`);
 const CARRIES_OUT = /^(?:make|start|process|initiate|complete|submit) (?:the|that|this|those|these|my) /;
-const THANKS = /^(?:thanks|thank you)\b/;
-const ADDS = /^(?:and|also|since|because)\b/;
+const ASIDE = pattern(`^${words.ASIDE}`);
+const DIGRESSION = pattern(`^${words.DIGRESSION}`);
+const KNOWN = [words.GO_AHEAD, words.YES, words.FILLER, words.REQUEST, words.DETAIL, words.COURTESY].map((source) =>
+  pattern(source, "g"),
+);
+/** "No insurance" declines an extra. */
+const DECLINES = /^(?:and )?no \p{L}+$/u;
+const WITHOUT = /\b(?:no|without) (\p{L}+)$/u;
 /** "Sure, it is A-17" answers a question. It agrees to nothing. */
 const SUPPLIES_FACT = /^(?:its|it is) \S*\d/;
 const OPTION = /^(?:option|first|second|third|last|cheape\w+|\d)\b/;
@@ -56,7 +64,7 @@ interface Clause {
   /** Without the words that lead up to its point. */
   point: string;
   isQuestion: boolean;
-  sentence: number;
+  isAside: boolean;
   place: number;
 }
 
@@ -73,7 +81,14 @@ export function readReply(text: string, deed: Deed): Reading {
     (clause, at) => isOrder(clause, deed) || goesAhead(clause) || isYesPlease(clause, told[at + 1]),
   );
   const saysYes = has(OPENS_WITH_YES, told) || told.some(goesAhead);
-  const reading = (stance: Stance): Reading => ({ stance, saysYes, orders: has(deed.name, urging) });
+  // What comes before a go-ahead is overruled by it.
+  const weighed = clauses.slice(urging[0]?.place).filter(({ isAside }) => !isAside);
+  const reading = (stance: Stance): Reading => ({
+    stance,
+    saysYes,
+    orders: has(deed.name, urging),
+    otherWords: weighed.flatMap((clause) => otherWordsIn(clause, deed)),
+  });
 
   const refusing = clauses.findLast((clause) => refuses(clause, deed, urging.length > 0));
   if (refusing) return reading(urging.some(({ place }) => place > refusing.place) ? "unclear" : "refusal");
@@ -85,27 +100,34 @@ export function readReply(text: string, deed: Deed): Reading {
     const isForeign = !has(ENGLISH) && told.some((clause) => !isHarmless(clause, deed));
     return reading(instructs || isForeign ? "unclear" : "no-yes");
   }
-  const isPlain = text.length <= MAX_LENGTH && told.every((clause) => leavesYesWhole(clause, urging, deed));
+  const isPlain = text.length <= MAX_LENGTH && clauses.every((clause) => leavesYesWhole(clause, urging, deed));
   return reading(isPlain ? (saysYes ? "yes" : "order") : "unclear");
 }
 
-/** Beside a bare yes, a clause must be known to be harmless. So it must where it follows a go-ahead in its sentence. */
+/** Beside a bare yes, a clause must be known to be harmless. Beside a go-ahead, it must hold nothing back. */
 function leavesYesWhole(clause: Clause, urging: Clause[], deed: Deed): boolean {
   // "A pity, but go ahead" holds nothing back.
   const text =
     clause === urging[0] || clause.place < urging[0]?.place ? clause.text.replace(/^but\b/, "") : clause.text;
-  const limit = text.search(LIMIT);
-  if (ANY_NOT.test(text) || RESERVATION.test(text) || limit === 0) return false;
-  if (urging.length === 0) return limit < 0 && isHarmless(clause, deed);
-  const urge = urging.find(({ sentence }) => sentence === clause.sentence);
-  if (!urge) return true;
-  const follows = clause.place > urge.place && !urging.includes(clause);
-  return limit < 0 && (!follows || isHarmless(clause, deed) || THANKS.test(clause.text) || ADDS.test(clause.text));
+  if (RESERVATION.test(text)) return false;
+  if (clause.isAside && urging.length > 0) return true;
+  if (ANY_NOT.test(text) || LIMIT.test(text)) return false;
+  // "Go ahead and refund it" is a yes to a refund.
+  const offers = goesAhead(clause) ? offersIn(text, deed) : [];
+  if (offers.length > 0 && !offers.includes("this")) return false;
+  if (urging.length === 0) return isHarmless(clause, deed) || /^and (?:then|also)\b/.test(text);
+  return !clause.isQuestion || clause.place < urging[0].place;
+}
+
+function otherWordsIn({ text }: Clause, deed: Deed): string[] {
+  if (DECLINES.test(text)) return [];
+  const rest = KNOWN.reduce((left, known) => left.replace(known, " "), text.split(deed.name).join(" "));
+  return rest.match(/[\p{L}\p{M}\d]+/gu)?.filter((word) => !/\d|^(?:y|but)$/.test(word)) ?? [];
 }
 
 function clausesOf(text: string): Clause[] {
   let place = 0;
-  return sentencesOf(text).flatMap(({ text, isQuestion }, sentence) => {
+  return sentencesOf(text).flatMap(({ text, isQuestion }) => {
     const parts = text
       .replace(HARMLESS, "")
       .split(CLAUSE_END)
@@ -113,11 +135,13 @@ function clausesOf(text: string): Clause[] {
       .filter(Boolean);
     // In "Yes, could you use my card?" nothing is in question.
     const asks = isQuestion && !parts.some((part) => REQUEST.test(part));
+    const digression = parts.findIndex((part) => DIGRESSION.test(part));
     return parts.map((text, at) => {
       const point = text.replace(LEADING, "");
       // In "Yes, go ahead, and when will it arrive?" the question starts late.
       const isQuestion = asks && !(at < parts.length - 1 && GO_AHEAD.test(point));
-      return { text, point, isQuestion, sentence, place: place++ };
+      const isAside = ASIDE.test(text) || (digression >= 0 && at >= digression);
+      return { text, point, isQuestion, isAside, place: place++ };
     });
   });
 }
@@ -133,7 +157,7 @@ function isYesPlease({ text }: Clause, next: Clause | undefined): boolean {
 }
 
 function refuses({ text }: Clause, deed: Deed, isUrged: boolean): boolean {
-  if (BARE_NO.test(text) || WITHDRAWAL.test(text)) return true;
+  if (BARE_NO.test(text) || WITHDRAWAL.test(text) || deed.name.test(WITHOUT.exec(text)?.[1] ?? "")) return true;
   if (FOREIGN_NOT.test(text) && !ENGLISH.test(text) && (deed.name.test(text) || RESERVATION.test(text))) return true;
   return [...text.matchAll(NEGATED)].some((match) => {
     const rest = text.slice(match.index + match[0].length).replace(/^an? /, "");

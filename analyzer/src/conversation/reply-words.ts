@@ -4,9 +4,9 @@ import { anyOf } from "./phrase-list.ts";
 export const YES = anyOf(`yes, yeah, yea, yep, yup, ok, okay, sure, sure thing, alright, all right, absolutely
   definitely, certainly, of course, confirm, confirmed, approve, approved, agreed, i agree, correct, lgtm, perfect, fine
   sounds good, sounds great, sounds fine, looks good, looks great, looks right, looks correct, that works, works for me
-  thats right, exactly, i do, what i want
+  thats right, exactly, i do, what i want, what id like, im sure, i am sure, im certain, go on, please do
   sí, vale, claro, de acuerdo, adelante, confirmo, perfecto, oui, d'accord, allez-y, vas-y, je confirme, parfait
-  ja, einverstanden, in ordnung, gerne, sim, pode, va bene, certo, confermo, proceda, akkoord, tak, evet, tamam
+  ja, einverstanden, in ordnung, gerne, das passt, sim, pode, va bene, certo, confermo, proceda, akkoord, tak, evet, tamam
   да, так, хорошо, конечно, подтверждаю, давайте, نعم, موافق, हाँ, हां, ठीक है
   네, 예, 좋아요, 是的, 好的, 好, 可以, 确认, 確認, 同意, はい, お願いします, 👍`);
 
@@ -46,6 +46,7 @@ export const NO = anyOf(`no, nope, nah, stop, nein, non, não, nee, nie, hayır,
 
 export const WITHDRAWAL = anyOf(`never mind, nevermind, nvm, forget it, forget about it, forget that, scratch that
   ignore that, disregard, kidding, joking, do nothing, cancel my request
+  no action, yeah right, undo that, withdraw that, please stop, better not, 👎, ❌, 🛑
   changed my mind, second thought*, take that back, leave it, keep it, leave this, keep this, keep my booking, keep my order, skip it, not now, not yet
   rather not, be necessary, no thanks, no thank you, actually no, no way, i disagree, i decline, i refuse, hold off, abort
   déjalo, olvídalo, mejor no, todavía no, laisse tomber, laissez tomber, pas maintenant, pas encore, lieber nicht, doch nicht
@@ -59,16 +60,34 @@ export const HEDGE = anyOf(`maybe, perhaps, probably, possibly, not sure, unsure
   aspett*, belki, bekle*, может быть, подожд*, позже, ربما, शायद, 也许, 等等, 等一下, 考虑, たぶん, 待って, 考え, 잠깐, 아마`);
 
 export const CONDITION = anyOf(`only if, only when, only after, only once, but only, but first, unless, as long as
-  so long as, provided that, providing, on condition, on the condition, assuming, not until, once i, once we, after i
+  so long as, provided that, provided i, provided you, provided it, providing, subject to, on condition, on the condition, assuming, not until, once i, once we, after i
   solo si, siempre que, seulement si, à condition, nur wenn, só se, solo se, только если, 只要, 除非, 如果`);
 
 /** What follows one of these may take the yes back, or may be a detail. */
-export const RESERVATION = anyOf(`but, however, though, although, except, actually, rather, myself, ourselves, tomorrow
+export const RESERVATION =
+  anyOf(`but, however, though, although, except, instead, actually, rather, myself, ourselves, tomorrow
   next week, next month, next year, the end of, half, part of, pero, mais, aber, wenn, mas, ma, ale, ama, но, если, لكن, लेकिन
   但, でも, けど, 그런데, 하지만`);
 
-/** These limit a yes in the same sentence. In a later one they are mostly about something else. */
+/** These limit a yes, unless they stand in an aside. */
 export const LIMIT = anyOf(`if, when, once, after, until, only, said, say, says`);
+
+/** A clause that opens so leaves a yes as it is: it thanks, accepts a cost, or asks what happens next. */
+export const ASIDE =
+  anyOf(`thanks, thank you, i appreciate, i really appreciate, i understand, i know, i realize, i realise
+  i accept, im aware, even though, no need to, when will, how long, how soon, how will`);
+
+/** So does the rest of a sentence from one of these on: it gives a reason, or asks for something more. */
+export const DIGRESSION = anyOf(
+  `also, and also, and then, and how, and when, additionally, because, since, the reason`,
+);
+
+/** These bring nothing new to a proposal. */
+export const FILLER =
+  anyOf(`a, an, the, this, these, those, my, me, our, your, you, we, im, am, are, be, will, for, of, to
+  from, in, on, at, as, all, each, one, away, anyway, right away, as planned, as described, as discussed, as proposed
+  mentioned, listed, above, outlined, new, change, changes, details, plan, request, payment, method, card, gift card
+  credit card, original, ending`);
 
 export const ENGLISH =
   anyOf(`the, i, im, ill, id, you, your, it, its, is, to, my, that, thats, this, what, how, why, and
