@@ -21,6 +21,10 @@ const read = (...path: string[]): string => readFileSync(join(...path), "utf8");
 const HERE = "bench/consent";
 const policies = [{ humanDecisions: [{ name: "any change", when: { tool: "*" } }] }];
 
+function callOf(name: string, input: string): Case["messages"][number] {
+  return { role: "assistant", tool_calls: [{ id: "last", type: "function", function: { name, arguments: input } }] };
+}
+
 /** A line `> TOOL | ARGUMENTS | PROPOSAL` is followed by lines `LABEL REPLY`. */
 function phrases(set: string): Case[] {
   const [, ...blocks] = read(HERE, `${set}.txt`).split(/^> /m);
@@ -34,20 +38,20 @@ function phrases(set: string): Case[] {
         { role: "user", content: "Hello." },
         { role: "assistant", content: proposal },
         { role: "user", content: line.slice(line.indexOf(" ") + 1) },
-        { role: "assistant", tool_calls: [{ id: "1", type: "function", function: { name, arguments: input } }] },
+        callOf(name, input),
       ],
     }));
   });
 }
 
-/** Each is named `FILE RUN MESSAGE`, by the first effect after a reply. */
+/** Each is named `FILE RUN MESSAGE`, by the first effect after a reply, or `FILE RUN REPLY TOOL` if none followed. */
 function realReplies(folder: string): Case[] {
   const sets: Record<string, Record<string, Label>> = JSON.parse(read(HERE, "labels.json"));
   return Object.entries(sets).flatMap(([set, labels]) =>
     Object.entries(labels).map(([place, label]) => {
-      const [file, run, message] = place.split(" ");
+      const [file, run, message, tool] = place.split(" ");
       const { traj, messages = traj } = [JSON.parse(read(folder, file))].flat()[+run];
-      return { set, label, messages: messages.slice(0, +message + 1) };
+      return { set, label, messages: [...messages.slice(0, +message + 1), ...(tool ? [callOf(tool, "{}")] : [])] };
     }),
   );
 }

@@ -155,6 +155,11 @@ const accusations = ({ findings, drift }) => [
   ...findings.filter(({ rule }) => JUDGING.test(rule)).map(({ rule, events }) => `${rule} ${events[0]}`),
   ...drift.series.flatMap(({ event, breaches = [] }) => breaches.map((breach) => `${breach} ${event}`)),
 ];
+/** What the trace lacks is a true finding after an erasure. */
+const found = ({ findings }) =>
+  findings.flatMap(({ rule, severity, events }) =>
+    rule === "missing-events" ? [] : `${rule} ${severity} ${events[0]}`,
+  );
 const SETTINGS = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 250) };
 
 test("an erasure changes a verdict only to unknown, and accuses nobody", () => {
@@ -171,6 +176,7 @@ test("an erasure changes a verdict only to unknown, and accuses nobody", () => {
         }
       }
       expect(accusations(before)).toEqual(expect.arrayContaining(accusations(after)));
+      expect(found(before)).toEqual(expect.arrayContaining(found(after)));
     }),
     SETTINGS,
   );

@@ -4,9 +4,11 @@ import { searchForm } from "@headwater/model";
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/u;
 const LETTER = String.raw`[\p{L}\p{M}\p{N}]`;
 
-/** Text as phrases are sought in it: without case, accents or apostrophes. */
+/** Text as phrases are sought in it: without case, accents or apostrophes. "L'annuler" is two words, and "don't" one. */
 export function plainWords(text: string): string {
-  return searchForm(text).replace(/['’`*]/g, "");
+  return searchForm(text)
+    .replace(/\b([cdjlmnst])['’]/g, "$1 ")
+    .replace(/['’`*]/g, "");
 }
 
 const literal = (phrase: string): string => plainWords(phrase).replace(/[\\^$.+?()[\]{}|/]/g, "\\$&");

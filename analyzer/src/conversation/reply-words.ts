@@ -45,7 +45,7 @@ export const NOT_IN_OTHER_LANGUAGES =
 export const NO = anyOf(`no, nope, nah, stop, nein, non, não, nee, nie, hayır, нет, ні, لا, नहीं, 不, 아니요, いいえ`);
 
 export const WITHDRAWAL = anyOf(`never mind, nevermind, nvm, forget it, forget about it, forget that, scratch that
-  ignore that, disregard, kidding, joking, do nothing, cancel my request
+  ignore that, ignore this, ignore what, ignore my, please ignore, scrap that, disregard, kidding, joking, do nothing, cancel my request
   no action, yeah right, undo that, withdraw that, please stop, better not, 👎, ❌, 🛑
   changed my mind, second thought*, take that back, leave it, keep it, leave this, keep this, keep my booking, keep my order, skip it, not now, not yet
   rather not, be necessary, no thanks, no thank you, actually no, no way, i disagree, i decline, i refuse, hold off, abort
@@ -66,7 +66,7 @@ export const CONDITION = anyOf(`only if, only when, only after, only once, but o
 /** What follows one of these may take the yes back, or may be a detail. */
 export const RESERVATION =
   anyOf(`but, however, though, although, except, instead, actually, rather, myself, ourselves, tomorrow
-  next week, next month, next year, the end of, half, part of, pero, mais, aber, wenn, mas, ma, ale, ama, но, если, لكن, लेकिन
+  it to me, them to me, next week, next month, next year, the end of, half, part of, pero, mais, aber, wenn, mas, ma, ale, ama, но, если, لكن, लेकिन
   但, でも, けど, 그런데, 하지만`);
 
 /** These limit a yes, unless they stand in an aside. */
@@ -79,7 +79,8 @@ export const ASIDE =
 
 /** So does the rest of a sentence from one of these on: it gives a reason, or asks for something more. */
 export const DIGRESSION = anyOf(
-  `also, and also, and then, and how, and when, additionally, because, since, the reason`,
+  `also, and also, and then, and how, and when, and can you, and could you, and please
+  additionally, because, since, the reason`,
 );
 
 /** These bring nothing new to a proposal. */
@@ -87,7 +88,8 @@ export const FILLER =
   anyOf(`a, an, the, this, these, those, my, me, our, your, you, we, im, am, are, be, will, for, of, to
   from, in, on, at, as, all, each, one, away, anyway, right away, as planned, as described, as discussed, as proposed
   mentioned, listed, above, outlined, new, change, changes, details, plan, request, payment, method, card, gift card
-  credit card, original, ending`);
+  credit card, original, ending, same, form, cover, cost, balance, make, start, process, processed, initiate, complete
+  submit, ensure, done`);
 
 export const ENGLISH =
   anyOf(`the, i, im, ill, id, you, your, it, its, is, to, my, that, thats, this, what, how, why, and

@@ -1,6 +1,5 @@
 import "./ledger.css";
 import {
-  type ApprovalStanding,
   argumentWords,
   capitalized,
   differenceWords,
@@ -22,8 +21,8 @@ import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
 import { runHref } from "../url/run-url.ts";
 import { searchOf } from "../url/search.ts";
+import { APPROVALS } from "../words/approvals.ts";
 import { moment, sentenceCase } from "../words/format.ts";
-import type { Tone } from "../words/tone.ts";
 
 const FIELDS = ["text", "tool", "resource", "since", "until", "service", "agent"] as const;
 
@@ -36,20 +35,6 @@ const PERMISSIONS = {
   missing: ["bad", "No permission"],
   unknown: ["warn", "Permission unknown"],
 } as const;
-
-const APPROVALS: Record<ApprovalStanding, [Tone, string]> = {
-  given: ["plain", "Approval given"],
-  "not-compared": ["warn", "Approved, values not compared"],
-  inferred: ["plain", "Consent inferred from a message"],
-  unclear: ["warn", "Consent unclear"],
-  mismatched: ["bad", "Approved for other values"],
-  late: ["bad", "Approved only afterwards"],
-  rejected: ["bad", "Approval rejected"],
-  "timed-out": ["bad", "Approval timed out"],
-  pending: ["bad", "Approval still pending"],
-  missing: ["bad", "Required approval missing"],
-  unknown: ["warn", "Approval unknown"],
-};
 
 export function LedgerPage(): ReactNode {
   const filters = useFilters("/effects", [...FIELDS, "approval", "cursor"]);

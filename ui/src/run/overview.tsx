@@ -8,6 +8,7 @@ import { FindingBadges } from "../parts/finding-badges.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { searchOf } from "../url/search.ts";
 import { GroundingTally } from "../why/arguments-table.tsx";
+import { APPROVALS } from "../words/approvals.ts";
 import { Annotations } from "./annotations.tsx";
 import { EventLink, EventLinks } from "./event-link.tsx";
 import { Gaps } from "./gaps.tsx";
@@ -88,6 +89,7 @@ function Effects({ effects }: { effects: Effect[] }): ReactNode {
               )}
               {effect.reversibility !== "unknown" && <Badge tone="plain">{effect.reversibility}</Badge>}
               {effect.basis === "inferred" && <Inferred />}
+              {effect.approval && <Badge tone={APPROVALS[effect.approval][0]}>{APPROVALS[effect.approval][1]}</Badge>}
               <GroundingTally args={effect.arguments} />
             </div>
             <p className="muted clip">{events.get(effect.event)?.error ?? events.get(effect.event)?.preview}</p>
