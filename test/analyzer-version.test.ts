@@ -6,7 +6,7 @@ import { canonicalJson } from "@headwater/model";
 import { expect, test } from "vitest";
 import { runsIn } from "./support/round-trip.ts";
 
-const PINNED = { version: 6, answers: "bd9ad1964c2df055" };
+const PINNED = { version: 7, answers: "812fc549368403dc" };
 
 const FILES = [
   "anthropic-invoice.json",

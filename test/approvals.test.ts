@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { newDataDir, runHeadwater, startService } from "./support/service.ts";
 import { otlpSpan, sendSpans } from "./support/spans.ts";
 
@@ -36,7 +36,7 @@ beforeAll(async () => {
       ...steps.map((attributes, n) => otlpSpan({ ...inRun, at: 1 + n * 10, attributes })),
     ]);
   }
-  await expect.poll(async () => (await service.json("/api/v1/steps?effect=true")).total, { timeout: 30_000 }).toBe(4);
+  await vi.waitUntil(async () => (await service.json("/api/v1/steps?effect=true")).total === 4, { timeout: 30_000 });
 });
 afterAll(() => service.stop());
 

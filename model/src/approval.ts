@@ -6,7 +6,7 @@ import { json } from "./record.ts";
  * With `given`, a person said yes in time, and to each of the effect's values. With `not-compared`, the trace does not
  * show that of some values, and with `mismatched`, the yes was to others. With `inferred`, a person's message reads as
  * consent, and with `unclear`, it can be read either way. With `missing`, the contract required one that nobody
- * entitled gave. With `unknown`, what would tell was erased or not captured.
+ * entitled gave. With `unknown`, what would tell was erased, not captured or unreadable.
  */
 export const ApprovalStanding = z.enum([
   "given",

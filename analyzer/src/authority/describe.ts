@@ -62,5 +62,7 @@ function whyNot(approval: Event, effect: Event): string {
 /** Why an approval or a permission is unknown. */
 export function describeDoubt({ isCrowded }: Standing, isErased: boolean): string {
   if (isCrowded) return "too many approvals were open to compare it with each";
-  return isErased ? "erasure may have taken what would tell" : "what would tell was hashed or not captured";
+  return isErased
+    ? "erasure may have taken what would tell"
+    : "what would tell was hashed, not captured, or an amount with no number";
 }

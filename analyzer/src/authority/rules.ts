@@ -47,7 +47,7 @@ export class RuleMatcher {
     if (tool !== undefined && !fits(tool, action.name)) return false;
     const mayMiss = isConcealed && (resource !== undefined || argument !== undefined);
     const matches = this.matches(match, action);
-    if (totalAbove === undefined) return matches || (mayMiss ? undefined : false);
+    if (totalAbove === undefined) return matches || (mayMiss || hasUnreadAmount(match, action) ? undefined : false);
     if (mayMiss) this.shortTotals.add(canonicalJson(match));
     return this.isErased || (this.shortTotals.size > 0 && this.shortTotals.has(canonicalJson(match)))
       ? undefined
@@ -57,9 +57,7 @@ export class RuleMatcher {
   private matches(match: Match, action: Event): boolean {
     const { resource, argument, equals, above, below, totalAbove } = match;
     if (resource !== undefined && !resourcesOf(action).some((id) => fits(resource, id))) return false;
-    const values = leavesOf(argument === undefined ? undefined : action.input)
-      .filter(({ key, path }) => fits(argument ?? "", argument?.startsWith("/") ? path : key))
-      .map(({ value }) => value)
+    const values = valuesOf(match, action)
       .filter((value) => equals === undefined || [equals].flat().some((wanted) => fits(`${wanted}`, `${value}`)))
       .filter(
         (value) => (above === undefined || numberOf(value) > above) && (below === undefined || numberOf(value) < below),
@@ -80,6 +78,21 @@ export class RuleMatcher {
     });
     return total > totalAbove;
   }
+}
+
+function valuesOf({ argument }: Match, { input }: Event): Scalar[] {
+  if (argument === undefined) return [];
+  return leavesOf(input).flatMap(({ key, path, value }) =>
+    fits(argument, argument.startsWith("/") ? path : key) ? [value] : [],
+  );
+}
+
+/** An amount such as "all of it" may be on either side of a limit. */
+function hasUnreadAmount(match: Match, action: Event): boolean {
+  if ((match.above ?? match.below) === undefined) return false;
+  return valuesOf(match, action).some(
+    (value) => typeof value === "string" && value !== "" && Number.isNaN(numberOf(value)),
+  );
 }
 
 const HASHED_NUMBER = /^#[09][\d.]{12}/;

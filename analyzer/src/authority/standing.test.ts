@@ -29,6 +29,12 @@ test("an approval that was asked for only afterwards is late", () => {
   expect(approvals(declared([wire(50), ask(undefined)]))).toEqual([undefined]);
 });
 
+test("an amount that holds no number is not taken to be within a limit", () => {
+  const limit = { humanDecisions: [{ name: "large", when: { tool: "wire", argument: "amount", above: 100 } }] };
+  const records = declared([wire("the whole balance"), wire("$50"), wire("$500")]);
+  expect(approvals(records, limit)).toEqual(["unknown", undefined, "missing"]);
+});
+
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 
 test("an approval stays open however many follow it", () => {

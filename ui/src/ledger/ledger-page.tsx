@@ -139,7 +139,7 @@ function Entry({ step }: { step: FoundStep }): ReactNode {
         {effect?.approvalDifferences && <small>{differenceWords(effect.approvalDifferences)}</small>}
         {effect?.approvalNotCompared && <small>Not compared: {argumentWords(effect.approvalNotCompared)}</small>}
         {[effect?.permission, effect?.approval].includes("unknown") && (
-          <small>What would tell was erased or not captured</small>
+          <small>What would tell was erased, not captured or unreadable</small>
         )}
         {!permission && !approval && <span className="muted">No lease or approval recorded</span>}
         {lease && (
