@@ -9,8 +9,10 @@ const OWN_ERROR = "It meets V8's error message, which quotes only a few characte
 export const EXCUSED = {
   "analyzer/src/actions/shell.ts 604df41fc2f9": MEASURED,
   "analyzer/src/attribution/material.ts 4026f548fbac": MEASURED,
+  "analyzer/src/conversation/phrase-list.ts 11bacf4c4869": atMost(2000),
   "analyzer/src/conversation/phrase-list.ts 4b6e719a6bae": atMost(2000),
   "analyzer/src/conversation/phrase-list.ts ad8845695748": atMost(2000),
+  "analyzer/src/conversation/phrase-list.ts f56c155e4b33": atMost(2000),
   "analyzer/src/diff/choices.ts fb956947484c": atMost(1000),
   "analyzer/src/values/identifiers.ts e51f2e4f14e3": atMost(400),
   "analyzer/src/values/pasted.ts 41a2efb3f244": atMost(70),
