@@ -124,9 +124,24 @@ describe("where keys are required", () => {
     expect(await statusOf(service, { cookie })).toBe(401);
   });
 
+  test("an empty bearer token is refused", async () => {
+    expect(await statusOf(service, { authorization: "Bearer " })).toBe(401);
+  });
+
+  const signOut = (cookie) => service.fetch("/api/ui/sign-out", { ...POST, headers: { cookie } });
+
+  test("signing out ends every copy of the cookie, and no other session", async () => {
+    const { key } = await make("read");
+    const [{ cookie }, other] = [await signIn(key), await signIn(key)];
+    await signOut(cookie);
+    expect(await statusOf(service, { cookie })).toBe(401);
+    expect(await statusOf(service, { cookie: other.cookie })).toBe(200);
+  });
+
   test("keys, revocations and sessions outlive the process, and no secret is in all that it printed", async () => {
     const admin = await make("admin");
-    const { cookie } = await signIn(admin.key);
+    const [{ cookie }, ended] = [await signIn(admin.key), await signIn(admin.key)];
+    await signOut(ended.cookie);
     const [fromEnvironment] = (await withKey(service, admin.key).json("/api/v1/keys")).keys;
     await withKey(service, admin.key).json(`/api/v1/keys/${fromEnvironment.id}/revoke`, POST);
     await exportOverGrpc(service, ADMIN_KEY, { resourceSpans: [] });
@@ -138,6 +153,7 @@ describe("where keys are required", () => {
 
     await service.start();
     expect(await statusOf(service, { cookie })).toBe(200);
+    expect(await statusOf(service, { cookie: ended.cookie })).toBe(401);
     expect(await statusOf(service, bearer(ADMIN_KEY))).toBe(401);
   });
 });
@@ -158,9 +174,21 @@ describe("on loopback", () => {
   test("no key is needed, but one that is given is checked, and chooses the project", async () => {
     expect(await service.json("/api/ui/session")).toEqual({ project: "default", canWrite: true, keyName: null });
     expect(await withKey(service, payments).json("/api/ui/session")).toMatchObject({ project: "payments" });
-    for (const authorization of ["Bearer hw_wrong", "Bearer", payments])
+    for (const authorization of ["Bearer hw_wrong", payments])
       expect(await statusOf(service, { authorization })).toBe(401);
     expect(await service.json("/api/v1/keys")).toEqual({ keys: [] });
+  });
+
+  test("a request that a proxy passed on needs a key", async () => {
+    for (const name of ["forwarded", "via", "x-forwarded-for", "x-real-ip"]) {
+      expect(await statusOf(service, { [name]: "192.0.2.7" })).toBe(401);
+    }
+    expect(await statusOf(service, { "x-forwarded-for": "192.0.2.7", ...bearer(payments) })).toBe(200);
+  });
+
+  test("an empty bearer token, which a Collector sends when it is given none, is no key", async () => {
+    for (const authorization of ["Bearer", "Bearer "]) expect(await statusOf(service, { authorization })).toBe(200);
+    expect((await exportOverGrpc(service, " ", { resourceSpans: [] })).code).toBe(status.OK);
   });
 
   /** Several at once, so that some are over the rate however slow the machine is. */

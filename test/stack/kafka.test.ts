@@ -206,10 +206,17 @@ test("keys and sessions reach every process, and a collector keeps to its keys w
   const admin = made.stdout.trim();
   const [api, other] = await Promise.all([headwater.start("api"), headwater.start("collector,api")]);
   const [kept, ended] = [await makeKey(api, admin, "ingest"), await makeKey(api, admin, "admin")];
-  const signedIn = await withKey(api, ended.key).fetch("/api/ui/sign-in", { method: "POST" });
-  const [cookie] = signedIn.headers.get("set-cookie").split(";");
-  const session = async () => (await other.fetch("/api/ui/session", { headers: { cookie } })).status;
-  await expect.poll(session, PATIENTLY).toBe(200);
+  const signIn = async () =>
+    (await withKey(api, ended.key).fetch("/api/ui/sign-in", { method: "POST" })).headers
+      .get("set-cookie")
+      .split(";")[0];
+  const sessionOf = (cookie) => async () => (await other.fetch("/api/ui/session", { headers: { cookie } })).status;
+  const [cookie, copied] = [await signIn(), await signIn()];
+  const session = sessionOf(cookie);
+  await expect.poll(sessionOf(copied), PATIENTLY).toBe(200);
+  await api.fetch("/api/ui/sign-out", { method: "POST", headers: { cookie: copied } });
+  await expect.poll(sessionOf(copied), PATIENTLY).toBe(401);
+  expect(await session()).toBe(200);
   await withKey(api, admin).json(`/api/v1/keys/${ended.id}/revoke`, { method: "POST" });
   await expect.poll(session, PATIENTLY).toBe(401);
 

@@ -57,7 +57,7 @@ async function engineAt(url) {
 
 async function serviceWithSteps(count) {
   const args = ["--clickhouse-url", nginx.url, "--clickhouse-database", newDatabase().database];
-  const service = await startService({ args });
+  const service = await startService({ args: [...args, "--auth", "off"] });
   onTestFinished(() => service.stop());
   const traceId = newTraceId();
   const spans = Array.from({ length: count }, (_, at) => toolSpan("read", { at }, "ok", { traceId, at }));
@@ -98,14 +98,20 @@ test("a backup that lacks a row fails, and leaves nothing that could be restored
   expect(existsSync(join(folder.path, "cut", "manifest.json"))).toBe(false);
 });
 
+test("nginx in front of a server on loopback does not let everyone in", async () => {
+  const service = await startService();
+  onTestFinished(() => service.stop());
+  const reply = await fetch(`${await behindNginx(service.url)}/api/v1/runs`);
+  expect([reply.status, (await reply.json()).detail]).toEqual([401, expect.stringContaining("Through a proxy")]);
+});
+
 test("a ledger whose second page cannot be read does not come as a whole file", async () => {
   const { service } = await serviceWithSteps(1001);
   const download = (url) => fetch(`${url}/api/v1/steps.csv`).then((reply) => (reply.ok ? reply.text() : reply.status));
   const proxied = await behindNginx(service.url);
   const whole = await download(service.url);
   expect([whole.trimEnd().split("\n").length, await download(proxied)]).toEqual([1002, whole]);
-  let pages = 0;
-  cutting((sql) => sql.includes("details") && ++pages % 2 === 0);
+  cutting((sql) => sql.includes("details") && sql.includes("afterTime"));
   expect(await download(proxied)).toBe(503);
   await expect(download(service.url)).rejects.toThrow("terminated");
 });

@@ -18,6 +18,8 @@ interface Credentials {
   /** The header of that name. It counts for more than a session. */
   authorization?: string;
   session?: string;
+  /** A proxy passed the request on, so that it comes from loopback says nothing of who sent it. */
+  isProxied?: boolean;
 }
 
 /** Who may do what, over any transport. */
@@ -66,6 +68,11 @@ export async function openAccess(database: Database, options: AccessOptions, onL
   function admit(credentials: Credentials, needed: KeyScope): Caller {
     const key = keyOf(credentials);
     if (!key && keysNeeded) throw new AccessError(401, `This server needs a key. ${HOW_TO_SEND}`);
+    if (!key && credentials.isProxied && auth === "auto")
+      throw new AccessError(
+        401,
+        `Through a proxy, this server needs a key. ${HOW_TO_SEND} If the proxy keeps strangers out, give --auth off.`,
+      );
     if (!key)
       return { actor: { kind: onLoopback ? "loopback" : "anonymous" }, project: DEFAULT_PROJECT, scope: "admin" };
 

@@ -4,6 +4,7 @@ import { type Access, bearerOf } from "../access/access.ts";
 import type { Caller, Scope } from "../access/caller.ts";
 
 const ANYONE: Caller = { actor: { kind: "anonymous" }, project: DEFAULT_PROJECT, scope: "public" };
+const PROXY_HEADERS = ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
 /** Says who sent a request, or throws an `AccessError`. It reads no body. */
 export function admit(req: Request, scope: Scope, access: Access, publicUrl: string): Caller {
@@ -17,7 +18,12 @@ export function admit(req: Request, scope: Scope, access: Access, publicUrl: str
       `This server takes no requests from the Origin "${origin}". If that is its own address, give it as --public-url.`,
     );
   if (scope === "public") return ANYONE;
-  return access.admit({ authorization, session: sessionIn(req, access) }, scope);
+  return access.admit({ authorization, session: sessionIn(req, access), isProxied: isProxied(req) }, scope);
+}
+
+/** As it comes, nginx adds no header and even rewrites the Host. But it speaks HTTP/1.0, as no browser or exporter does. */
+function isProxied({ headers, httpVersion }: Request): boolean {
+  return httpVersion === "1.0" || PROXY_HEADERS.some((name) => name in headers);
 }
 
 export function sessionIn({ headers }: Request, { sessions }: Access): string | undefined {
