@@ -17,7 +17,9 @@ export async function streamFile(res: Response, name: string, text: AsyncIterabl
     pieces.push(Buffer.from(piece));
     bytes += Buffer.byteLength(piece);
     if (bytes > MOST_HELD_MIB * 2 ** 20)
-      throw new LimitError(`Over HTTP/1.0 a file may be ${MOST_HELD_MIB} MiB. Narrow it, or have the proxy use HTTP/1.1.`);
+      throw new LimitError(
+        `Over HTTP/1.0 a file may be ${MOST_HELD_MIB} MiB. Narrow it, or have the proxy use HTTP/1.1.`,
+      );
   }
   await pipeline(Readable.from(pieces), res.attachment(name).set("Content-Length", `${bytes}`));
 }

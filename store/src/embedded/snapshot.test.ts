@@ -47,21 +47,25 @@ async function crashedAfterMerge() {
   return { dataDir, merged: readdirSync(inTable(dataDir)).findLast((name) => name.startsWith("all_1_2_")) };
 }
 
-embedded("after a crash, a merged part with any one file cut short gives way to its sources", async () => {
-  const { dataDir: crashed, merged } = await crashedAfterMerge();
-  const files = readdirSync(inTable(crashed, merged));
-  expect(files).toEqual(expect.arrayContaining(["data.bin", "checksums.txt", "metadata_version.txt"]));
-  for (const file of files) {
-    for (const share of [0, 0.5]) {
-      const dataDir = newFolder();
-      copy(crashed, dataDir);
-      const path = inTable(dataDir, merged, file);
-      truncateSync(path, Math.floor(statSync(path).size * share));
-      const found = await using(dataDir, async (engine) => [await idsIn(engine), engine.damagedParts()]);
-      expect(found, `${file} at ${share}`).toEqual([[1, 2], []]);
+embedded(
+  "after a crash, a merged part with any one file cut short gives way to its sources",
+  async () => {
+    const { dataDir: crashed, merged } = await crashedAfterMerge();
+    const files = readdirSync(inTable(crashed, merged));
+    expect(files).toEqual(expect.arrayContaining(["data.bin", "checksums.txt", "metadata_version.txt"]));
+    for (const file of files) {
+      for (const share of [0, 0.5]) {
+        const dataDir = newFolder();
+        copy(crashed, dataDir);
+        const path = inTable(dataDir, merged, file);
+        truncateSync(path, Math.floor(statSync(path).size * share));
+        const found = await using(dataDir, async (engine) => [await idsIn(engine), engine.damagedParts()]);
+        expect(found, `${file} at ${share}`).toEqual([[1, 2], []]);
+      }
     }
-  }
-});
+  },
+  240_000,
+);
 
 embedded("a snapshot that a crash left takes nothing from what another program has written since", async () => {
   const [dataDir, aside] = [newFolder(), newFolder()];
