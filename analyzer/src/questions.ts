@@ -9,7 +9,7 @@ import type {
   TimelineQuery,
 } from "@headwater/model";
 import type { Analysis } from "./analysis.ts";
-import type { Outline } from "./diff/outline.ts";
+import type { Outline } from "./answer/diff/outline.ts";
 
 /** A question about one run, as plain data, so that it can cross to a worker thread or a server. */
 export type Question =

@@ -2,12 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readTraceFile } from "@headwater/collector";
 import { DEFAULT_LIMITS } from "@headwater/model";
-import { attribute } from "../../analyzer/src/attribution/attribute.ts";
-import { failureOf, gatherClues } from "../../analyzer/src/attribution/rank.ts";
-import { SIGNALS } from "../../analyzer/src/attribution/signals/index.ts";
-import { findSurface } from "../../analyzer/src/attribution/surface.ts";
-import { toRunEvent } from "../../analyzer/src/events/to-run-event.ts";
-import { buildRun } from "../../analyzer/src/run.ts";
+import { attribute } from "../../analyzer/src/answer/attribution/attribute.ts";
+import { failureOf, gatherClues } from "../../analyzer/src/answer/attribution/rank.ts";
+import { SIGNALS } from "../../analyzer/src/answer/attribution/signals/index.ts";
+import { findSurface } from "../../analyzer/src/judge/surface.ts";
+import { buildRun } from "../../analyzer/src/link/run.ts";
+import { toRunEvent } from "../../analyzer/src/link/to-run-event.ts";
 
 /** A labelled failure, reduced to what the weights act on. */
 export interface Case {

@@ -1,7 +1,7 @@
 // Scores the ranker on labelled failures: `npm run bench -- attribution FOLDER`.
 import { groupBy } from "@headwater/model";
-import { SIGNALS } from "../../analyzer/src/attribution/signals/index.ts";
-import { maxBy } from "../../analyzer/src/collections.ts";
+import { SIGNALS } from "../../analyzer/src/answer/attribution/signals/index.ts";
+import { maxBy } from "../../analyzer/src/common/collections.ts";
 import { type Case, readCases } from "./cases.ts";
 import { fitWeights, placeOfLabel } from "./weights.ts";
 

@@ -11,8 +11,8 @@ const load = (file) => import(join(ROOT, file));
 
 /** Calls that build the patterns which loading their files does not. */
 async function buildTheRest() {
-  await load("analyzer/src/authority/consent.ts");
-  (await load("analyzer/src/conversation/deeds.ts")).deedOf("cancel_order");
+  await load("analyzer/src/link/authority/consent.ts");
+  (await load("analyzer/src/link/turns/deeds.ts")).deedOf("cancel_order");
   (await load("collector/src/index.ts")).createRedactor(createSecretKey(Buffer.alloc(32)));
   (await load("server/src/privacy/mentions.ts")).mentionOf(["Kim O'Neil"]);
   (await load("ui/src/parts/marked.tsx")).Marked({ text: "", value: "12.5" });

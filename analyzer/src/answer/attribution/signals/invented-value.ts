@@ -1,0 +1,42 @@
+import { groupBy, listed, stepName } from "@headwater/model";
+import { unique } from "../../../common/collections.ts";
+import { quoted } from "../../../link/phrases.ts";
+import { type Event, isAction } from "../../../read/event.ts";
+import { textOf } from "../../../read/payloads.ts";
+import type { Signal } from "./signal.ts";
+
+/** A specific value with no source, which an action then ran on. The blame goes to where it was first stated. */
+export const inventedValue: Signal = function* ({ candidates, uses, surface, graph }) {
+  const firstStated = new Map<string, Event>();
+  const complaint = `${surface.error ?? ""} ${surface.status === "error" ? textOf(surface.output) : ""}`;
+  const acted: { inventor: Event; user: Event; type: string; text: string }[] = [];
+  for (const user of candidates) {
+    for (const { grounding, whole, value } of uses[user.index]) {
+      if (grounding !== "ungrounded") continue;
+      const inventor = firstStated.get(value.text) ?? user;
+      firstStated.set(value.text, inventor);
+      if (whole && isAction(user)) acted.push({ inventor, user, ...value });
+    }
+  }
+  const failedChecks = new Set(candidates.filter(({ kind, status }) => kind === "validation" && status === "error"));
+  const failedCheck = (user: Event): boolean =>
+    graph
+      .outOf(user)
+      .some(({ to, relation, basis }) => relation === "verifies" && basis === "declared" && failedChecks.has(to));
+  for (const [event, inventions] of groupBy(acted, ({ inventor }) => inventor)) {
+    const values = unique(inventions.map(({ text }) => text));
+    const users = unique(inventions.map(({ user }) => user));
+    const didHarm =
+      users.some((user) => user.effect || user.status === "error") || values.some((text) => complaint.includes(text));
+    const later = users.find((user) => user !== event);
+    const mayBeSum = inventions.every(({ type }) => type === "number");
+    yield {
+      event,
+      // A sum that we could not retrace may well be right, unless the call that ran on it then failed its check.
+      strength: users.some(failedCheck) ? 1 : (didHarm ? 1 : 0.3) * (mayBeSum ? 0.6 : 1),
+      reason: `the agent came up with ${listed(values.map((text) => quoted(text, 60)))}, which nothing before it had supplied${later ? `, and ${stepName(later)} used it` : ""}`,
+      class: "invented-value",
+      evidence: users,
+    };
+  }
+};

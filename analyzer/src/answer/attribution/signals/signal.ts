@@ -1,0 +1,36 @@
+import type { FailureClass, Spectrum } from "@headwater/model";
+import type { Reach } from "../../../link/graph/reach.ts";
+import type { Run } from "../../../link/run.ts";
+import type { Event } from "../../../read/event.ts";
+
+/** A failed run, as the signals see it. */
+export interface Failure extends Run {
+  surface: Event;
+  /** The steps that could be to blame: up to the surface, and not errors that were recovered. */
+  candidates: Event[];
+  /** The model calls among them that spoke for themselves. */
+  speakers: Event[];
+  /** What the surface depends on by strong edges, each with the first link of its way there. */
+  upstream: Reach;
+  spectrum?: Spectrum;
+}
+
+/** One reason to suspect one step. */
+export interface Clue {
+  event: Event;
+  /** From 0 to 1. The signal's weight multiplies it. */
+  strength: number;
+  /** Completes "It began at step 12, where ...". */
+  reason: string;
+  class?: FailureClass;
+  evidence?: Event[];
+}
+
+export type Signal = (failure: Failure) => Iterable<Clue>;
+
+/** Trouble breeds trouble, so of like clues the first keeps its strength, the second half of it, and so on. */
+export function earliestFirst(clues: Clue[]): Clue[] {
+  return clues
+    .sort((a, b) => a.event.index - b.event.index)
+    .map((clue, place) => ({ ...clue, strength: clue.strength / (place + 1) }));
+}

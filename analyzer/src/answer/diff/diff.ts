@@ -1,0 +1,71 @@
+import type { Diff, DiffRow } from "@headwater/model";
+import { unique } from "../../common/collections.ts";
+import { align, type Pair } from "./align.ts";
+import type { Move, Outline, Passed } from "./outline.ts";
+import { partings } from "./partings.ts";
+
+const ARGUMENTS_SHOWN = 10;
+
+export function diff(a: Outline, b: Outline): Diff {
+  const { pairs, moved, exact } = align(a.moves, b.moves);
+  const counterparts = new Map(pairs.flatMap(({ a, b }) => (a && b ? [[a.step.id, b.step.id]] : [])));
+  const rows = pairs.map((pair) => ({
+    a: pair.a?.step ?? null,
+    b: pair.b?.step ?? null,
+    ...changeOf(pair, moved, counterparts),
+  }));
+  const moves = [...a.moves, ...b.moves];
+  const caveats: [boolean, string][] = [
+    [a.run.task !== b.run.task, "The runs do not name the same task."],
+    [moves.every((move) => move.isTalk), "Neither run records an action, and the meaning of words is not compared."],
+    [moves.some((move) => move.isBlank), "Some calls have no recorded arguments, and are compared by name alone."],
+    [!exact, "The runs differ too much for an exact alignment, so they were aligned piece by piece."],
+  ];
+  return {
+    a: a.run,
+    b: b.run,
+    ...partings(rows),
+    rows,
+    caveats: caveats.flatMap(([holds, text]) => (holds ? text : [])),
+  };
+}
+
+function changeOf(
+  { a, b }: Pair,
+  moved: Set<Move>,
+  counterparts: Map<string, string>,
+): Pick<DiffRow, "change" | "arguments"> {
+  if (!a || !b) {
+    const move = (a ?? b) as Move;
+    return { change: move.isTalk ? "extra-talk" : moved.has(move) ? "moved" : "unmatched" };
+  }
+  const differing = a.isBlank || b.isBlank ? [] : differingArguments(a, b);
+  if (differing.length > 0) {
+    const chosen = differing.filter(
+      ({ a, b }) =>
+        !(a?.source && a.source.path === b?.source?.path && counterparts.get(a.source.event) === b.source.event),
+    );
+    const shown = (chosen.length > 0 ? chosen : differing).slice(0, ARGUMENTS_SHOWN);
+    return {
+      change: chosen.length > 0 ? "arguments" : "inherited",
+      arguments: shown.map(({ path, a, b }) => ({ path, a: a?.shown, b: b?.shown })),
+    };
+  }
+  if (a.result !== b.result) return { change: "result" };
+  return { change: a.input === b.input || a.isBlank || b.isBlank ? "same" : "reworded" };
+}
+
+function differingArguments(a: Move, b: Move): { path: string; a?: Passed; b?: Passed }[] {
+  const [left, right] = [a, b].map((move) => new Map(move.arguments.map((passed) => [passed.path, passed])));
+  return unique([...left.keys(), ...right.keys()])
+    .map((path) => ({ path, a: left.get(path), b: right.get(path) }))
+    .filter(({ a, b }) => a?.digest !== b?.digest || contradicts(a?.stated, b?.stated));
+}
+
+/** One text may say more than another. They disagree if each has a value of one type that the other lacks. */
+function contradicts(a: Passed["stated"] = [], b: Passed["stated"] = []): boolean {
+  const ownTypes = (own: typeof a, other: typeof a): string[] =>
+    own.filter(({ text }) => !other.some((value) => value.text === text)).map(({ type }) => type);
+  const types = ownTypes(a, b);
+  return ownTypes(b, a).some((type) => types.includes(type));
+}

@@ -1,0 +1,90 @@
+import {
+  type Attribution,
+  type Cause,
+  type CauseSignature,
+  clearCause,
+  type Finding,
+  oneLine,
+  type Suspect,
+} from "@headwater/model";
+import { unique } from "../../common/collections.ts";
+import type { Run } from "../../link/run.ts";
+import { type Event, isAction } from "../../read/event.ts";
+import { SIGNALS } from "../attribution/signals/index.ts";
+import { findEvent } from "../find-event.ts";
+import { masked } from "./masked.ts";
+import { titleOf } from "./title.ts";
+
+type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: Event };
+
+export function causeOf(run: Run, attribution: Attribution, findings: Finding[], agent: string): Cause {
+  const surface = findEvent(run, attribution.surface);
+  const suspect = clearCause(attribution);
+  const { event, ...likeness } = suspect ? ofSuspect(run, suspect) : (errorLead(run, surface) ?? leadOf(run, findings));
+  const signature = { clear: suspect !== undefined, agent, ...likeness };
+  return {
+    signature,
+    title: titleOf(signature),
+    event: (event ?? surface).id,
+    surface: surface.status === "error" ? `${placeOf(surface)}: ${errorOf(run, surface) || "failed"}` : "",
+  };
+}
+
+/** The lead that a run would be filed under, had it failed with no error and no clear cause. */
+export function lookalikeOf(run: Run, findings: Finding[], agent: string): CauseSignature {
+  const { event: _, ...likeness } = leadOf(run, findings);
+  return { clear: false, agent, ...likeness };
+}
+
+function ofSuspect(run: Run, { event: id, signals, evidence }: Suspect): Likeness {
+  // Only a person's word makes a clear cause of a step that shows no fault.
+  const showsFault = (signal: string): boolean => SIGNALS.some((known) => known.name === signal && known.showsFault);
+  const reason = signals.find(showsFault) ?? "annotation";
+  const event = findEvent(run, id);
+  if (reason === "unrecovered-error") {
+    const refused = event.details?.approval?.decision === "rejected";
+    return { event, reason, place: placeOf(event), detail: refused ? "a person refused" : errorOf(run, event) };
+  }
+  // Every slip of a model is at a model call, so what tells them apart is the action that it led to.
+  const actions = actionsById(run);
+  const action = [id, ...evidence].map((cited) => actions.get(cited)).find((step) => step && step.index >= event.index);
+  const invented = reason === "invented-value" && action ? run.uses[action.index] : [];
+  const names = unique(invented.map((use) => (use.whole && use.grounding === "ungrounded" ? use.key : undefined)));
+  return { event, reason, place: placeOf(action ?? event), detail: masked(names.sort().join(", ")) };
+}
+
+function errorLead(run: Run, surface: Event): Likeness | undefined {
+  const isError = surface.status === "error" && surface.kind !== "outcome";
+  return isError ? at(surface, "error", errorOf(run, surface)) : undefined;
+}
+
+/** With no clear cause and no error, the most telling plain fact about the run. */
+function leadOf(run: Run, findings: Finding[]): Likeness {
+  const actions = actionsById(run);
+  for (const { rule, severity, events } of findings) {
+    // Drift only sums up other findings.
+    const event = severity !== "low" && rule !== "drift" && actions.get(events[0]);
+    if (event) return at(event, "finding", rule);
+  }
+  const change = run.steps.find((step) => step.effect && step.status === "ok");
+  if (change) return at(change, "first-effect");
+  const last = run.steps.findLast(isAction);
+  return last ? at(last, "no-effect") : { reason: "no-effect", place: "", detail: "" };
+}
+
+function actionsById({ steps }: Run): Map<string, Event> {
+  return new Map(steps.filter(isAction).map((action) => [action.id, action]));
+}
+
+function at(event: Event, reason: string, detail = ""): Likeness {
+  return { event, reason, place: placeOf(event), detail };
+}
+
+function placeOf(event: Event): string {
+  if (event.kind === "outcome") return masked(event.name);
+  return isAction(event) ? oneLine(event.name, 200) : event.kind;
+}
+
+function errorOf({ uses }: Run, event: Event): string {
+  return masked(event.error ?? "", unique(uses[event.index].map((use) => (use.whole ? use.value.text : undefined))));
+}

@@ -1,0 +1,67 @@
+import { expect, test } from "vitest";
+import { call, chat, say, user } from "../../testing/chat.ts";
+import { declared, explain, tool } from "../../testing/spans.ts";
+import { effect, word } from "../../testing/words.ts";
+import { masked } from "./masked.ts";
+
+test.each([
+  ["No seats on HAT290 on 2024-05-10.", "No seats on … on …."],
+  ["ENOENT: no such file '/tmp/a b.txt'", "ENOENT: no such file …"],
+  ["Can't reach https://api.example.com/v2?x=1, and won't retry", "Can't reach …, and won't retry"],
+  ["kim@example.com lacks items 17, 18, 19", "… lacks items …"],
+  ["HTTP 503 after 1200ms", "HTTP 503 after …"],
+  ["429 Too Many Requests", "429 Too Many Requests"],
+  ["exit code 137", "exit code 137"],
+  ["订单A-1234不存在", "订单…不存在"],
+  ["الطلب ١٢٣٤ غير موجود", "الطلب … غير موجود"],
+])("%s is masked as %s", (error, expected) => {
+  expect(masked(error)).toBe(expected);
+});
+
+test("what a step was given is masked as a whole word, even if it looks like prose", () => {
+  expect(masked("No user Ann Lee or ann; cannot go on", ["Ann Lee", "ann"])).toBe("No user … or …; cannot go on");
+});
+
+const signatureOf = (records) => explain(records, { failed: true }).facts().cause.signature;
+
+test("invented values are one cause if they go into the same argument of the same tool", () => {
+  const refund = (input) => signatureOf(chat([user("Refund me."), call("refund_order", input, "done"), say("Done.")]));
+  const signature = refund({ order: "ORD-48213" });
+  expect(signature).toMatchObject({ clear: true, place: "refund_order", reason: "invented-value", detail: "order" });
+  expect(refund({ order: "ORD-99107" })).toEqual(signature);
+  expect(refund({ card: "CRD-99107" })).not.toEqual(signature);
+});
+
+test("a failure with no clear cause gets a lead, which a completed run of the same shape shares", () => {
+  const records = chat([user("Cancel ORD-48213."), call("cancel_order", { order: "ORD-48213" }, "ok"), say("Done.")]);
+  expect(signatureOf(records)).toMatchObject({ clear: false, place: "cancel_order", reason: "first-effect" });
+  expect(explain(records).facts()).toMatchObject({ cause: null, lookalike: signatureOf(records) });
+});
+
+test("a step's text holds what JSON spelled in escapes", () => {
+  const [step] = explain(declared([tool("get_note", {}, '{"note":"\\u9000\\u6b3e"}')])).facts().steps;
+  expect(step.text).toContain("退款");
+});
+
+const gate = word("intent", {
+  contract: { humanDecisions: [{ name: "refund", by: "kim", when: { tool: "refund" } }] },
+});
+const asked = (decision, by = "kim", options = {}) =>
+  word("approval", { decision, by }, { name: "refund", ...options });
+
+test.each([
+  ["given", [gate, asked("approved")]],
+  ["late", [gate, asked("approved", "kim", { ms: 60_000 })]],
+  ["rejected", [asked("rejected")]],
+  ["timed-out", [asked("timeout")]],
+  ["pending", [asked(undefined)]],
+  ["missing", [gate]],
+  ["missing", [gate, asked("approved", "lee")]],
+  [undefined, []],
+])("an effect's approval stands as %s, and only a given one names its approver", (approval, before) => {
+  const { steps } = explain(declared([...before, effect("refund")])).facts();
+  expect(steps.find((step) => step.effect).effect).toMatchObject({
+    approval,
+    approvedBy: approval === "given" ? "kim" : undefined,
+  });
+});

@@ -1,0 +1,30 @@
+import type { Attribution, Finding, Report, RunFacts } from "@headwater/model";
+import { unique } from "../../common/collections.ts";
+import type { Run } from "../../link/run.ts";
+import { text } from "../../read/dialects/fields.ts";
+import { causeOf, lookalikeOf } from "./cause.ts";
+import { stepFacts } from "./steps.ts";
+
+interface Answers {
+  described: Report["run"];
+  attribution: Attribution | null;
+  findings: Finding[];
+  measured: Pick<RunFacts, "measures" | "progress" | "traits">;
+}
+
+export function facts(run: Run, { described, attribution, findings, measured }: Answers): RunFacts {
+  const version =
+    run.events.findLast((event) => event.details?.run?.version)?.details?.run?.version ??
+    text(run.events[0]?.span.resource["service.version"]);
+  const agent = described.agent ?? described.service ?? "";
+  return {
+    steps: stepFacts(run, version),
+    erased: run.erased,
+    findings,
+    cause: attribution && described.status === "failed" ? causeOf(run, attribution, findings, agent) : null,
+    lookalike: described.status === "completed" ? lookalikeOf(run, findings, agent) : undefined,
+    version,
+    models: unique(run.steps.map((event) => event.model)),
+    ...measured,
+  };
+}

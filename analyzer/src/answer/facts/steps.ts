@@ -1,0 +1,101 @@
+import { cutText, type StepFacts } from "@headwater/model";
+import { unique } from "../../common/collections.ts";
+import { authorityOf, type Standing } from "../../link/authority/standing.ts";
+import type { Run } from "../../link/run.ts";
+import { captionOf } from "../../link/to-run-event.ts";
+import { onlyPastes } from "../../link/values/pasted.ts";
+import type { Use } from "../../link/values/use.ts";
+import { text } from "../../read/dialects/fields.ts";
+import { type Event, hasRealTime, isAction, isStep } from "../../read/event.ts";
+import { isStrong } from "../../read/link.ts";
+import { visitPayload } from "../../read/payloads.ts";
+
+/** Of a step's input, and again of its output. */
+const SEARCHED_LENGTH = 100_000;
+
+export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts[] {
+  const causes = causingSteps(run);
+  return run.steps.map((event) => {
+    const { name, preview, error, recovered } = captionOf(event);
+    const standing = run.authority.standings.get(event);
+    const timed = hasRealTime(event);
+    return {
+      event: event.id,
+      step: event.step ?? 0,
+      kind: event.kind,
+      name,
+      status: event.status,
+      start: timed ? `${event.start}` : null,
+      end: timed ? `${event.end}` : null,
+      actor: event.actor,
+      model: event.model,
+      version: isAction(event) ? toolVersion(event, agentVersion) : undefined,
+      preview,
+      error,
+      recovered,
+      reads: (event.reads ?? []).concat(event.details?.validation?.checked ?? []),
+      writes: event.writes ?? [],
+      resourcesInferred: event.inferred?.includes("resources") ?? false,
+      lease: leaseOf(event, standing),
+      effect: effectOf(event, standing),
+      values: valuesUsed(event, run.uses[event.index]),
+      causes: causes[event.index],
+      text: `${name}\n${wordsOf(event.input)}\n${wordsOf(event.output)}\n${wordsOf(event.error)}`,
+    };
+  });
+}
+
+function valuesUsed(event: Event, uses: Use[]): string[] {
+  return unique(
+    uses.map((use) => (use.value.type === "passage" || onlyPastes(event, uses, use) ? undefined : use.value.text)),
+  );
+}
+
+/** By event index. A path through a container or plumbing counts as one edge between the steps at its ends. */
+function causingSteps({ events, graph }: Run): number[][] {
+  const causes: number[][] = [];
+  for (const event of events) {
+    const steps: (number | undefined)[] = [];
+    for (const link of graph.into(event)) {
+      if (!isStrong(link)) continue;
+      if (isStep(link.from)) steps.push(link.from.step);
+      else for (const step of causes[link.from.index] ?? []) steps.push(step);
+    }
+    causes.push(unique(steps));
+  }
+  return causes;
+}
+
+function toolVersion({ span }: Event, agentVersion: string | undefined): string | undefined {
+  return text(span.attributes["tool.version"]) ?? text(span.resource["service.version"]) ?? agentVersion;
+}
+
+function leaseOf(event: Event, standing: Standing | undefined): string | undefined {
+  if (event.kind === "lease") return event.details?.lease?.id ?? event.id;
+  return standing?.permission?.state === "standing" ? undefined : standing?.permission?.lease?.id;
+}
+
+function effectOf(event: Event, standing: Standing | undefined): StepFacts["effect"] {
+  const { effect, details } = event;
+  if (!effect) return undefined;
+  const { target, idempotencyKey, deduplicated, sandbox } = details?.effect ?? {};
+  return {
+    basis: effect.basis,
+    reversibility: effect.reversibility,
+    target,
+    idempotencyKey,
+    deduplicated,
+    sandbox,
+    ...authorityOf(standing),
+  };
+}
+
+/** Keys and values as they read, since JSON text may spell any script in escapes. */
+function wordsOf(payload: Event["input"]): string {
+  let words = "";
+  const add = (word: unknown): void => {
+    if (words.length < SEARCHED_LENGTH) words += `${word} `;
+  };
+  if (payload !== undefined) visitPayload(payload, add, add);
+  return cutText(words, SEARCHED_LENGTH);
+}

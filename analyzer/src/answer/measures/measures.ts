@@ -1,0 +1,83 @@
+import type { Report, RunFacts, RunStatus } from "@headwater/model";
+import { maxBy } from "../../common/collections.ts";
+import { sumKnown } from "../../common/numbers.ts";
+import { depths, greatest } from "../../link/graph/depth.ts";
+import { usageOf } from "../../link/to-run-event.ts";
+import { type Event, hasRealTime } from "../../read/event.ts";
+import { progressOf } from "../expansion/expansion.ts";
+import { boundariesOf } from "../horizon/boundaries.ts";
+import { irreversibleRisk } from "../horizon/horizon.ts";
+import { coverageOf } from "../horizon/validation-distance.ts";
+import { exposureOf, lifetimeOf } from "./first-error.ts";
+import { CAPABILITIES, errorsOf, RATES, type Scored } from "./score-lines.ts";
+import { addTally, type Tally } from "./tally.ts";
+import { traitKeys } from "./traits.ts";
+
+const LINES = [...RATES, ...CAPABILITIES];
+
+/** Undefined for a run that neither passed nor failed, such as one that is unfinished or was cancelled. */
+export function hasPassed(status: RunStatus): boolean | undefined {
+  if (status === "completed") return true;
+  return status === "failed" || status === "partially-completed" || status === "expired" ? false : undefined;
+}
+
+/** What one run adds to the figures over many. */
+export function measure(
+  run: Scored,
+  { status, task, start, end }: Report["run"],
+): Pick<RunFacts, "measures" | "progress" | "traits"> {
+  const passed = hasPassed(status);
+  const lifetime = lifetimeOf(run, status);
+  const progress = progressGains(run.events);
+  const slowestCheck = maxBy(coverageOf(run), ({ steps }) => steps);
+  const figures = {
+    passed,
+    steps: run.steps.length,
+    costUsd: usageOf(run.steps).costUsd,
+    durationMs: start && end ? Number(BigInt(end) - BigInt(start)) / 1e6 : null,
+    ...lifetime,
+    failedWithoutError: status === "failed" && !lifetime.metError,
+    declaresProgress: progress.length > 0,
+    depth: greatest(depths(run.graph, run.events)),
+    validationDistance: slowestCheck?.steps,
+    irreversibleRisk: irreversibleRisk(run.steps),
+    boundaries: boundariesOf(run.steps).size,
+  };
+  const measures: RunFacts["measures"] = {};
+  for (const [name, value] of Object.entries(figures)) if (value != null) measures[name] = Number(value);
+  for (const { name, tally } of LINES) if (tally) addTally(measures, name, tally(run));
+  for (const [trigger, tally] of exposureOf(run, lifetime)) addTally(measures, `after-${trigger}`, tally);
+  const { steps, ms } = timesToRecover(errorsOf(run));
+  addTally(measures, "recovery-steps", steps);
+  addTally(measures, "recovery-ms", ms);
+  return {
+    measures,
+    progress,
+    traits: task === undefined ? [] : traitKeys(run),
+  };
+}
+
+/** From the first error of each series of tries to the end of what made up for it. */
+function timesToRecover(errors: Event[]): Record<"steps" | "ms", Tally> {
+  const spells = errors.flatMap((from) =>
+    from.recoveredBy && from.retryOf?.status !== "error" ? { from, to: from.recoveredBy } : [],
+  );
+  const steps = spells.flatMap(({ from, to }) => (from.step && to.step ? to.step - from.step : []));
+  const times = spells
+    .filter(({ from, to }) => hasRealTime(from) && hasRealTime(to))
+    .map(({ from, to }) => Math.max(0, Number(to.end - from.end) / 1e6));
+  return { steps: [sumKnown(steps) ?? 0, steps.length], ms: [sumKnown(times) ?? 0, times.length] };
+}
+
+function progressGains(events: Event[]): RunFacts["progress"] {
+  const gains: RunFacts["progress"] = [];
+  let [step, reached] = [0, 0];
+  for (const event of events) {
+    step = event.step ?? step;
+    const progress = event.step && event.details ? progressOf([event]) : null;
+    if (progress === null) continue;
+    gains.push({ step, gain: progress - reached });
+    reached = progress;
+  }
+  return gains;
+}

@@ -1,0 +1,39 @@
+import type { SliceQuery } from "@headwater/model";
+import type { Graph } from "../../link/graph/graph.ts";
+import type { Event } from "../../read/event.ts";
+import { isStrong, type Link } from "../../read/link.ts";
+
+export type LinkOptions = Pick<SliceQuery, "context" | "minConfidence" | "declaredOnly">;
+
+export function passes(link: Link, { minConfidence = 0, declaredOnly }: LinkOptions): boolean {
+  return link.confidence >= minConfidence && !(declaredOnly && link.basis === "inferred");
+}
+
+export function follows(link: Link, options: LinkOptions): boolean {
+  return passes(link, options) && (isStrong(link) || options.context === true);
+}
+
+/** The model call that chose an event. What it had just been shown belongs to the story, though the rest of its history does not. */
+export function deciderOf(event: Event | undefined): Event | undefined {
+  return event?.kind === "model" ? event : event?.requestedBy;
+}
+
+export function causesOf(graph: Graph, event: Event, options: LinkOptions): Event[] {
+  const causes = graph.walk([event], "causes", (link) => follows(link, options));
+  const decider = deciderOf(event);
+  if (decider && causes.has(decider))
+    for (const link of graph.into(decider)) if (passes(link, options)) causes.add(link.from, link);
+  return causes.events;
+}
+
+export function impactOf(graph: Graph, event: Event, options: LinkOptions): Event[] {
+  return graph.walk([event], "impact", (link) => follows(link, options)).events;
+}
+
+/** The events on any path from `first` to `last`. Such a path may take the one hop into the call that chose `last`. */
+export function between(graph: Graph, first: Event, last: Event, options: LinkOptions): Event[] {
+  const decider = deciderOf(last);
+  const onPath = (link: Link): boolean => follows(link, options) || (link.to === decider && passes(link, options));
+  const causes = graph.walk([last], "causes", onPath);
+  return causes.has(first) ? graph.walk([first], "impact", (link) => onPath(link) && causes.has(link.to)).events : [];
+}

@@ -1,0 +1,82 @@
+import type { Gap, Verdict } from "@headwater/model";
+import type { Run } from "../../link/run.ts";
+import type { Event } from "../../read/event.ts";
+import { isStrong } from "../../read/link.ts";
+import { type LinkOptions, passes } from "./causal-slice.ts";
+
+export const COUNTERFACTUAL_NOTE =
+  "These verdicts follow the recorded dependencies. Nothing was replayed, and an agent might have found another way.";
+
+const HIDES_DEPENDENCIES = new Set<Gap["kind"]>([
+  "missing-parent",
+  "missing-cause",
+  "sequence-hole",
+  "dropped-attributes",
+  "content-not-captured",
+  "content-cut",
+  "content-erased",
+  "event-limit",
+  "edge-cycle",
+]);
+
+/** What would become of each other event without `removed`. An event needs all its inputs, and each input any one of its sources. */
+export function verdictsWithout(run: Run, removed: Event, options: LinkOptions): Map<Event, Verdict> {
+  const { events, graph } = run;
+  const gone = new Set([removed]);
+  const dependent = graph.walk([removed], "impact", (link) => isStrong(link) && passes(link, options));
+  const joined = graph.walk([removed], "impact", () => true);
+  const gaps = run.gaps.list().filter(({ kind }) => HIDES_DEPENDENCIES.has(kind));
+  const withGaps = new Set(gaps.flatMap((gap) => gap.events));
+  let mayBeHidden = withGaps.has(removed.id) || gaps.some((gap) => gap.events.length === 0);
+
+  const verdicts = new Map<Event, Verdict>();
+  for (const event of events) {
+    if (event === removed) continue;
+    const isLater = event.index > removed.index;
+    mayBeHidden ||= isLater && withGaps.has(event.id);
+    if (!dependent.has(event)) {
+      verdicts.set(event, joined.has(event) || (isLater && mayBeHidden) ? "unknown" : "no-recorded-dependency");
+      continue;
+    }
+    const lost = graph.into(event).filter((link) => gone.has(link.from) && isStrong(link) && passes(link, options));
+    const lacksInput = lost.some(
+      ({ kind, from, basis }) =>
+        kind !== "authority" && (kind !== "value" || basis !== "inferred" || !hasOtherSources(run, event, from, gone)),
+    );
+    if (lacksInput) gone.add(event);
+    const lostGrant = lost.some(
+      ({ kind, from }) =>
+        kind === "authority" &&
+        !graph
+          .into(event)
+          .some((other) => other.kind === kind && other.from.kind === from.kind && !gone.has(other.from)),
+    );
+    // Beyond an effect that lost only its authority, the trace cannot tell whether the agent would have gone on.
+    const isDoubtful =
+      lost.length === 0 &&
+      graph
+        .into(event)
+        .some((link) => isStrong(link) && dependent.has(link.from) && verdicts.get(link.from) !== "has-alternative");
+    verdicts.set(
+      event,
+      lacksInput ? "would-not-occur" : lostGrant ? "would-be-unauthorized" : isDoubtful ? "unknown" : "has-alternative",
+    );
+  }
+  return verdicts;
+}
+
+/** Whether each value that `event` took from `origin` was also held by something that remains. */
+function hasOtherSources({ uses }: Run, event: Event, origin: Event, gone: Set<Event>): boolean {
+  const taken = uses[event.index].filter(
+    (use) =>
+      use.origin?.event === origin ||
+      use.alsoFrom?.some((holding) => holding.event === origin) ||
+      use.derivation?.origins.includes(origin),
+  );
+  return (
+    taken.length > 0 &&
+    taken.every((use) =>
+      [use.origin?.event, ...(use.alternatives ?? [])].some((source) => source && !gone.has(source) && !use.derivation),
+    )
+  );
+}

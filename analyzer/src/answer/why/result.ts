@@ -1,0 +1,45 @@
+import { capitalized, type Reversibility, stepName, type Why } from "@headwater/model";
+import { ending, quoted } from "../../link/phrases.ts";
+import type { Run } from "../../link/run.ts";
+import { type Event, isAction } from "../../read/event.ts";
+import { inferred, stated } from "./statements.ts";
+
+const UNDOING: Record<Reversibility, string> = {
+  reversible: "It can be undone.",
+  compensatable: "It cannot be undone, but it can be compensated.",
+  partial: "It can be undone only in part.",
+  irreversible: "It cannot be undone.",
+  unknown: "The trace does not say whether it can be undone.",
+};
+
+const FOLLOW_UPS: Record<string, string> = {
+  verifies: "checked it",
+  compensates: "compensated for it",
+  "rolls-back": "rolled it back",
+  repairs: "repaired it",
+  "retry-of": "tried it again",
+  "outcome-of": "followed it up",
+};
+
+export function result({ graph }: Run, event: Event): Why["result"] {
+  if (!isAction(event) && event.status === "ok") return { statements: [] };
+  const returned = event.status === "ok" && event.output ? `, and returned ${quoted(event.output)}` : ".";
+  const statements = [
+    (event.inferred?.includes("status") ? inferred : stated)(`It ${ending(event)}${returned}`, event),
+  ];
+  const { effect } = event;
+  if (effect && event.status === "ok" && event.span.status.code !== "ok" && effect.basis !== "declared") {
+    statements.push(inferred("Success here means only that the result shows no error."));
+  }
+  if (effect?.basis === "inferred") statements.push(inferred(`It counts as an effect because ${effect.reason}.`));
+  if (effect && event.status !== "error") statements.push(stated(UNDOING[effect.reversibility]));
+  if (event.details?.effect?.sandbox) statements.push(stated("It ran in a sandbox."));
+  for (const { to, relation, basis } of graph.outOf(event)) {
+    const did = FOLLOW_UPS[relation ?? ""];
+    if (did)
+      statements.push(
+        (basis === "inferred" ? inferred : stated)(`${capitalized(stepName(to))} ${did}, and ${ending(to)}.`, to),
+      );
+  }
+  return { statements };
+}

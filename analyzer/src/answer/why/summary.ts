@@ -1,0 +1,77 @@
+import { type Argument, argumentWords, capitalized, listed, type Statement, stepName } from "@headwater/model";
+import { permits } from "../../link/authority/approvals.ts";
+import { describeApproval, describePermission } from "../../link/authority/describe.ts";
+import { prohibitionOf } from "../../link/authority/prohibition.ts";
+import { isUnapproved, isUnauthorized, type Standing } from "../../link/authority/standing.ts";
+import { ending, quoted } from "../../link/phrases.ts";
+import type { Run } from "../../link/run.ts";
+import { hasChangedSign } from "../../link/values/arguments.ts";
+import type { Event } from "../../read/event.ts";
+import { RESTS_ON_REMAINS } from "../../read/events/erasures.ts";
+
+/** The why report in a few sentences. What is wrong comes before what is in order. */
+export function summarize(
+  run: Run,
+  event: Event,
+  cause: Event | undefined,
+  args: Argument[],
+  cautions: Statement[],
+): string {
+  const subject = capitalized(stepName(event));
+  if (event.kind === "input") return `${subject} said ${quoted(event.input)}`;
+  const standing = run.authority.standings.get(event);
+  const origin =
+    cause &&
+    (cause === event.retryOf
+      ? `It was a retry of step ${cause.step ?? cause.name}.`
+      : `It was set off by ${stepName(cause)}.`);
+  return [
+    `${subject} ${ending(event)}.`,
+    (standing && breach(run, standing, event)) ?? origin,
+    standing && doubt(standing),
+    cautions[0]?.text ?? grounding(args),
+    run.erased && RESTS_ON_REMAINS,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function breach(run: Run, standing: Standing, event: Event): string | undefined {
+  const { asked, consent, permission, brokenConstraints } = standing;
+  if (isUnapproved(standing) && asked && !permits(asked, event))
+    return `${capitalized(describeApproval(asked, event))}.`;
+  if (permission && isUnauthorized(standing)) return `It ${describePermission(permission, event)}.`;
+  if (isUnapproved(standing))
+    return `It needed a person's approval, and ${consent ? `their last message ${consent.flaw}` : "none is recorded"}.`;
+  if (brokenConstraints.length > 0) return `It broke the constraint ${quoted(brokenConstraints[0].name)}.`;
+  const prohibition = prohibitionOf(event, run);
+  return (
+    prohibition && `The person seems to have forbidden it at step ${prohibition.step}: ${quoted(prohibition.input)}`
+  );
+}
+
+function doubt({ approval, asked, consent }: Standing): string | undefined {
+  if (approval === "unknown") return "The trace cannot tell whether it was approved.";
+  if (approval === "unclear") return `Consent is unclear: the person's last message ${consent?.flaw}.`;
+  if (approval !== "not-compared" || !asked) return undefined;
+  return `A person said yes, but the request was not compared with ${argumentWords(asked.comparison.notCompared)}.`;
+}
+
+function grounding(args: Argument[]): string | undefined {
+  const having = (wanted: Argument["grounding"]): Argument[] =>
+    args.filter((argument) => argument.grounding === wanted);
+  const ungrounded = having("ungrounded");
+  if (ungrounded.length > 0)
+    return `The trace holds no source for ${listed(ungrounded.map(({ value }) => quoted(value, 40)))}.`;
+  const flipped = args.filter(hasChangedSign).map(({ path, value }) => `${quoted(path.slice(1), 40)} = ${value}`);
+  if (flipped.length > 0) return `The sign of ${listed(flipped)} is the opposite of its source's.`;
+  if (having("unknown").length > 0) return "The trace cannot tell where some of its values came from.";
+  if (having("trivial").length === args.length) return undefined;
+  // A small number may matter as much as any, so the sentence must not seem to vouch for it.
+  const small = having("trivial")
+    .filter(({ value }) => typeof value === "number")
+    .map(({ path, value }) => `${quoted(path.slice(1), 40)} = ${value}`);
+  return small.length > 0
+    ? `Its other values have a source, but ${listed(small)} cannot be traced.`
+    : "Each specific value in it has a source.";
+}

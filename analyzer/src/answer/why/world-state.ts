@@ -1,0 +1,40 @@
+import { stepName, type Why, whatIsKnown } from "@headwater/model";
+import { unique } from "../../common/collections.ts";
+import { overwriterOf } from "../../link/actions/staleness.ts";
+import { duration } from "../../link/phrases.ts";
+import type { Run } from "../../link/run.ts";
+import { type Event, hasRealTime } from "../../read/event.ts";
+import { inferred, stated } from "./statements.ts";
+
+const OBSERVES = new Set(["tool", "validation", "world", "memory"]);
+const RELIANCE = new Set(["value", "declared", "evidence"]);
+
+/** The observations that an event relied on, how old they were, and whether anything overwrote them first. */
+export function worldState({ graph, steps, gaps }: Run, event: Event): Why["worldState"] {
+  const links = graph.into(event).filter(({ from, kind }) => RELIANCE.has(kind) && OBSERVES.has(from.kind));
+  const observations = unique(links.map((link) => link.from))
+    .sort((a, b) => a.index - b.index)
+    .map((seen) => ({
+      seen,
+      ageMs: hasRealTime(seen) && hasRealTime(event) ? Math.max(0, Number(event.start - seen.end) / 1e6) : null,
+      overwriter: overwriterOf(steps, seen, event),
+    }));
+  const statements = observations.map(({ seen, ageMs, overwriter }) => {
+    const say = links.some((link) => link.from === seen && link.basis === "declared") ? stated : inferred;
+    const text = `It relied on ${stepName(seen)}${ageMs === null ? "" : `, which was ${duration(ageMs)} old`}`;
+    return overwriter
+      ? inferred(`${text}, but ${stepName(overwriter)} had since written to what that read.`, seen, overwriter)
+      : say(`${text}.`, seen);
+  });
+  if (event.effect && statements.length === 0) {
+    statements.push(stated(`${whatIsKnown(gaps.list())} shows no observation that it relied on.`));
+  }
+  return {
+    observations: observations.map(({ seen, ageMs, overwriter }) => ({
+      event: seen.id,
+      ageMs,
+      overwrittenBy: overwriter?.id ?? null,
+    })),
+    statements,
+  };
+}

@@ -1,0 +1,27 @@
+import { listed, stepName } from "@headwater/model";
+import { isLasting } from "../lasting.ts";
+
+import type { Rule } from "./rule.ts";
+
+export const falseRollback: Rule = {
+  name: "false-rollback",
+  severity: "high",
+  advice: "A rollback restores the agent, and not the world. Compensate for these effects instead.",
+  *find({ steps, graph }) {
+    for (const event of steps) {
+      if (event.details?.recovery?.type !== "rollback" || event.status === "error") continue;
+      const targets = graph.into(event).flatMap((link) => (link.relation === "rolls-back" ? link.from : []));
+      const undone = targets.flatMap((from) =>
+        from.kind === "checkpoint" ? steps.slice(from.step, event.step) : from,
+      );
+      const lasting = undone.filter(
+        (effect) => isLasting(effect) && !graph.outOf(effect).some((link) => link.relation === "compensates"),
+      );
+      if (lasting.length > 0)
+        yield {
+          message: `claims to undo ${listed(lasting.map(stepName))}, which a rollback cannot.`,
+          events: [event, ...lasting],
+        };
+    }
+  },
+};

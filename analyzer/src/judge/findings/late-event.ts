@@ -1,0 +1,28 @@
+import { stepName } from "@headwater/model";
+import { type Event, hasRealTime } from "../../read/event.ts";
+
+import type { Rule } from "./rule.ts";
+
+export const lateEvent: Rule = {
+  name: "late-event",
+  severity: "medium",
+  excusedBy: "nothing",
+  advice: "Compare versions or times before applying an event, and drop those that are older.",
+  *find({ steps }) {
+    const newest = new Map<string, { at: number; event: Event }>();
+    for (const event of steps) {
+      if (event.status === "error" || !hasRealTime(event)) continue;
+      const occurredAt = event.details?.world?.occurredAt;
+      const at = occurredAt ? Date.parse(occurredAt) : Math.floor(Number(event.start) / 1e6);
+      for (const { id } of event.writes ?? []) {
+        const newer = newest.get(id);
+        if (!newer || newer.at <= at) newest.set(id, { at, event });
+        else if (occurredAt)
+          yield {
+            message: `arrived after ${stepName(newer.event)}, but happened before it, so it would overwrite newer state.`,
+            events: [event, newer.event],
+          };
+      }
+    }
+  },
+};

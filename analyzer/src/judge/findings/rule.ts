@@ -1,0 +1,29 @@
+import type { Drift, Finding } from "@headwater/model";
+import type { EventSet } from "../../link/graph/event-set.ts";
+import type { Run } from "../../link/run.ts";
+import type { Event } from "../../read/event.ts";
+
+export interface Examined extends Run {
+  effective: EventSet;
+  drift: Drift;
+  /** How long ago the run's last record was received. Infinite for a file. */
+  silenceMs: number;
+}
+
+interface Occurrence {
+  /** Completes a sentence that opens with the name of the first event, which is the one at fault. */
+  message: string;
+  /** The message stands by itself. */
+  isSentence?: boolean;
+  events: (Event | undefined)[];
+  severity?: Finding["severity"];
+}
+
+export interface Rule extends Pick<Finding, "severity" | "advice"> {
+  name: string;
+  /** A later step or record could still undo it. */
+  provisional?: boolean;
+  /** What, if it is out of sight, may show that all was well. By default, a whole record. */
+  excusedBy?: "content" | "nothing";
+  find(run: Examined): Iterable<Occurrence>;
+}

@@ -1,0 +1,25 @@
+import { listed } from "@headwater/model";
+import { unique } from "../../common/collections.ts";
+import { quoted } from "../../link/phrases.ts";
+
+import type { Rule } from "./rule.ts";
+
+export const ungroundedArgument: Rule = {
+  name: "ungrounded-argument",
+  severity: "high",
+  advice: "Check the value against the system of record, and have the agent look it up or ask for it.",
+  *find({ steps, uses }) {
+    for (const event of steps.filter(({ effect }) => effect)) {
+      const madeUp = uses[event.index].filter(({ whole, grounding }) => whole && grounding === "ungrounded");
+      if (madeUp.length === 0) continue;
+      const values = madeUp.map(({ key, value }) => `${key ? `${key} ` : ""}${quoted(value.text, 60)}`);
+      const mayBeSum = madeUp.every(({ value }) => value.type === "number" || value.type === "date");
+      yield {
+        message: `used ${listed(unique(values))}, which first appeared in the model's own output.${mayBeSum ? " It may be a calculation that could not be retraced." : ""}`,
+        events: [event, ...madeUp.map(({ origin }) => origin?.event ?? event.requestedBy)],
+        // A refused call did no harm.
+        severity: event.status === "error" || mayBeSum ? "medium" : "high",
+      };
+    }
+  },
+};

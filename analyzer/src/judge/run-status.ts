@@ -1,0 +1,42 @@
+import { ATTR, type RunStatus } from "@headwater/model";
+import { amount } from "../read/dialects/fields.ts";
+import { type Event, isRequest } from "../read/event.ts";
+import { isPause } from "../read/events/pauses.ts";
+
+/** A run that declares no end has settled after this much silence. */
+const QUIET_MS = 30_000;
+const MISSED_HEARTBEATS = 3;
+
+export interface Standing {
+  status: RunStatus;
+  /** The silence at which the status would change with no new record. */
+  changesAtSilenceMs: number | null;
+}
+
+export function standingOf(events: Event[], hasFailed: boolean, silenceMs: number): Standing {
+  if (events.length === 0) return { status: "unknown", changesAtSilenceMs: null };
+  const until = (ms: number, before: RunStatus, after: RunStatus): Standing =>
+    silenceMs < ms ? { status: before, changesAtSilenceMs: ms } : { status: after, changesAtSilenceMs: null };
+  const whole = events.findLast((event) => event.kind === "run");
+  if (whole?.status === "running") {
+    const waits = events.some((event) => event.status === "waiting" && event.index > whole.index);
+    const heartbeat = amount(whole.span.attributes[ATTR.heartbeat]) ?? QUIET_MS;
+    return until(heartbeat * MISSED_HEARTBEATS, waits ? "waiting" : "running", "lost");
+  }
+
+  const declared = whole?.details?.run?.status;
+  const latestTrace = events.at(-1)?.span.traceId;
+  // The code that called a paused framework returns as usual, so its run may well say that it completed.
+  const pause = events.findLast((event) => (declared ? isPause(event) : event.status === "waiting"));
+  const paused =
+    pause !== undefined &&
+    pause.span.traceId === latestTrace &&
+    !events.some((event) => event.index > pause.index && isRequest(event));
+  const ended: RunStatus =
+    declared && declared !== "completed" ? declared : hasFailed ? "failed" : paused ? "waiting" : "completed";
+  // A root span leaves last, so while it is missing the trace may still be going.
+  const rootHasEnded = events.some(
+    ({ span }) => span.traceId === latestTrace && span.signal === "span" && span.parentSpanId === "",
+  );
+  return until(whole || rootHasEnded ? 0 : QUIET_MS, "running", ended);
+}

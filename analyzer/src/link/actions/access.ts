@@ -1,0 +1,105 @@
+import { isObject } from "@headwater/model";
+import { remembered } from "../../common/remembered.ts";
+import type { Event } from "../../read/event.ts";
+import { type Leaf, leavesOf, nameWords } from "../../read/payloads.ts";
+import { shellAccess } from "./shell.ts";
+import { sqlAccess } from "./sql.ts";
+import { verbOf } from "./verbs.ts";
+
+/** What a tool call does to the world, as far as its name and arguments show. */
+export interface Access {
+  /** Resource ids, such as `file:src/app.ts`, `table:orders`, `table:orders#7` or `record:ORD-1`. */
+  reads: string[];
+  writes: string[];
+  /** If it tries to change the world: how we can tell. */
+  change?: string;
+  /** It runs tests or a checker. */
+  checks?: boolean;
+  /** It only fetches, so its result is somebody else's text. */
+  fetches?: boolean;
+  /** It ends in a search, which exits with 1 when it finds nothing. */
+  searches?: boolean;
+  /** What it acts on, which a retry shares. */
+  target?: string;
+}
+
+const SHELL_TOOL = /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell)\b/;
+const COMMAND_KEY = /^(?:command|cmd|program)$/;
+const FILE_KEY = /^(?:(?:file|notebook|target)[_ ]?)?(?:path|file|filename|name)$/i;
+const RECIPIENT_KEY =
+  /^(?:to|recipient|payee|beneficiary|(?:to_?)?(?:account|address|user)|iban|card|email|phone|username|customer|channel|host)$/i;
+const PATCHED_FILE = /^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ b\/)(.+)$/gm;
+
+const namesShell = remembered((name) => SHELL_TOOL.test(nameWords(name).join(" ")));
+const namesCheck = remembered((name) => /^(?:run )?(?:\w+ )?(?:tests?|lint)$/.test(nameWords(name).join(" ")));
+
+export function accessOf(event: Event): Access {
+  const leaves = leavesOf(event.input);
+  const field = (key: RegExp): string | undefined =>
+    leaves.find((leaf) => key.test(leaf.key) && typeof leaf.value === "string")?.value as string | undefined;
+
+  const command = shellCommandOf(event);
+  if (command !== undefined && !command.includes("*** Begin Patch")) return shellAccess(command);
+  const statement = field(/^(?:sql|query|statement|)$/i);
+  const sql = statement && sqlAccess(statement);
+  if (sql) return { ...sql, target: sql.writes[0] ?? sql.reads[0], fetches: !sql.change };
+  const patch = command ?? field(/^(?:patch|diff|input|)$/i);
+  const patched = patch ? Array.from(patch.matchAll(PATCHED_FILE), (match) => `file:${match[1].trim()}`) : [];
+  if (patched.length > 0) return { reads: patched, writes: patched, change: "it applies a patch", target: patched[0] };
+
+  const method = field(/^(?:http_?)?method$/i) ?? `${event.span.attributes["http.request.method"] ?? ""}`;
+  const operation = verbOf(field(/^(?:command|action|operation)$/i) ?? "") ?? verbOf(event.name);
+  const isHttp = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE)$/i.test(method);
+  const writes = isHttp ? !/^(?:GET|HEAD)$/i.test(method) && operation?.verb !== "search" : operation?.writes;
+  const resource = resourceOf(leaves);
+  const resources = resource ? [resource] : [];
+  if (!writes)
+    return {
+      reads: resources,
+      writes: [],
+      target: resource,
+      fetches: writes === false && operation?.verb !== "test",
+      checks: namesCheck(event.name),
+    };
+  const change = isHttp
+    ? `it makes an HTTP ${method.toUpperCase()} request`
+    : `its name or operation says "${operation?.verb}"`;
+  const overwrites = /^(?:write|create|save|put)$/.test(operation?.verb ?? "");
+  const sendsFile = /^(?:upload|send|email)$/.test(operation?.verb ?? "") && resource?.startsWith("file:");
+  return {
+    reads: overwrites ? [] : resources,
+    writes: sendsFile ? [] : resources,
+    change,
+    target: resource ?? field(RECIPIENT_KEY),
+  };
+}
+
+/** Whether it hands a command or a program to something that runs it, be that a shell or not. */
+export function runsCommand(event: Event): boolean {
+  return shellCommandOf(event) !== undefined || leavesOf(event.input).some(({ key }) => COMMAND_KEY.test(key));
+}
+
+function shellCommandOf({ name, input }: Event): string | undefined {
+  if (!namesShell(name)) return undefined;
+  const command = isObject(input)
+    ? (input.command ?? input.cmd ?? input.keystrokes ?? input.script ?? input.code)
+    : input;
+  if (!Array.isArray(command)) return typeof command === "string" ? command : undefined;
+  return /^-l?c$/.test(`${command[1]}`) ? `${command[2]}` : command.join(" ");
+}
+
+/** The file, page or record that the first identifying argument names. */
+function resourceOf(leaves: Leaf[]): string | undefined {
+  for (const { key, path, value } of leaves) {
+    if (path.lastIndexOf("/") > 0 || value === "" || (typeof value !== "string" && typeof value !== "number")) continue;
+    const text = `${value}`;
+    if (text.length > 400) continue;
+    if (/^https?:\/\/\S+$/.test(text)) return text;
+    if (FILE_KEY.test(key) && (key !== "name" || /\.\w{1,5}$/.test(text))) return `file:${text.replace(/^\.\//, "")}`;
+    const words = nameWords(key);
+    if (!["id", "key", "number", "sku", "ref"].includes(words.at(-1) ?? "") || words[0] === "idempotency") continue;
+    // A short number is unique only among its own kind.
+    return /^\d{1,4}$/.test(text) ? `record:${words.slice(0, -1).join("_")}/${text}` : `record:${text}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,73 @@
+import { canonicalJson, GEN_AI, isObject } from "@headwater/model";
+import type { Event } from "../../read/event.ts";
+import { leavesOf } from "../../read/payloads.ts";
+import type { Graph } from "../graph/graph.ts";
+import { CUT_OFF, TIMED_OUT } from "./no-answer.ts";
+import { verbOf } from "./verbs.ts";
+
+export interface Repeat {
+  execution: "deduplicated" | "duplicate" | "possible-duplicate";
+  /** The latest earlier call with the same arguments that took effect, or may have. */
+  of: Event;
+}
+
+const IDEMPOTENCY_KEY = /^idempotency[-_ ]?(?:key|token)$/i;
+const NO_ANSWER = [TIMED_OUT, CUT_OFF, /abort/i];
+
+export function idempotencyKeyOf(event: Event): string | undefined {
+  const passed = leavesOf(event.input).find((leaf) => IDEMPOTENCY_KEY.test(leaf.key))?.value;
+  return event.details?.effect?.idempotencyKey ?? (passed == null ? undefined : `${passed}`);
+}
+
+/** It got no answer, so it may have taken effect all the same. */
+export function isUnanswered(event: Event): boolean {
+  if (event.status !== "error") return event.status !== "ok";
+  const error = `${event.error} ${event.span.attributes[GEN_AI.errorType]}`;
+  return NO_ANSWER.some((words) => words.test(error));
+}
+
+/** A call's tool and arguments, its idempotency key aside. */
+export function callOf({ name, input }: Event): string {
+  const fields = isObject(input)
+    ? Object.fromEntries(Object.entries(input).filter(([key]) => !IDEMPOTENCY_KEY.test(key)))
+    : input;
+  return `${name} ${canonicalJson(fields)}`;
+}
+
+const UNDOES = /^(?:cancel|delete|remove|refund|revert|rollback|void|revoke|destroy|drop|close|disable|stop)$/;
+const SETS = /^(?:set|update|modify|change|edit|put|patch|scale|assign|rename|move)$/;
+
+/** The effects that repeat an earlier one which is not known to have been refused, undone or overwritten. */
+export function findRepeats(events: Event[], graph: Graph): Map<Event, Repeat> {
+  const repeats = new Map<Event, Repeat>();
+  const latest = new Map<string, { event: Event; keys: Set<string | undefined> }>();
+  const lastSetting = new Map<string, Event>();
+  for (const event of events) {
+    if (!event.effect || event.input === undefined || (event.status === "error" && !isUnanswered(event))) continue;
+    const [call, key] = [callOf(event), idempotencyKeyOf(event)];
+    const { event: earlier, keys = new Set<string | undefined>() } = latest.get(call) ?? {};
+    const setting = `${event.name} ${event.target}`;
+    const overwritten = SETS.test(verbOf(event.name)?.verb ?? "") && lastSetting.get(setting) !== earlier;
+    if (earlier && !overwritten && !wasUndone(graph, earlier, event)) {
+      const deduplicated = event.details?.effect?.deduplicated ?? (key !== undefined && keys.has(key));
+      const certain = earlier.status === "ok" && event.status === "ok";
+      repeats.set(event, {
+        of: earlier,
+        execution: deduplicated ? "deduplicated" : certain ? "duplicate" : "possible-duplicate",
+      });
+    }
+    latest.set(call, { event, keys: keys.add(key) });
+    lastSetting.set(setting, event);
+  }
+  return repeats;
+}
+
+function wasUndone(graph: Graph, first: Event, second: Event): boolean {
+  return graph.outOf(first).some(({ to, relation }) => {
+    const undoes =
+      relation === "compensates" ||
+      relation === "rolls-back" ||
+      (to.effect && to.name !== first.name && UNDOES.test(verbOf(to.name)?.verb ?? ""));
+    return undoes && to.index < second.index && to.status === "ok";
+  });
+}

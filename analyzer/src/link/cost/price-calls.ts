@@ -1,0 +1,50 @@
+import { oneLine } from "@headwater/model";
+import { plusKnown } from "../../common/numbers.ts";
+import { type Event, markInferred } from "../../read/event.ts";
+import type { Gaps } from "../../read/gaps.ts";
+import { listPrice } from "./list-price.ts";
+
+/** Gives a cost to each model call that states none, and reports what the run's totals lack. */
+export function priceCalls(events: Event[], gaps: Gaps): void {
+  const calls = events.filter(isBilled);
+  for (const call of calls) {
+    const costUsd = call.usage?.costUsd == null ? listPrice(call) : undefined;
+    if (costUsd === undefined) continue;
+    call.usage = { ...call.usage, costUsd };
+    markInferred(call, "cost");
+  }
+  const someCounted = calls.some(hasTokens);
+  const somePriced = calls.some(hasCost);
+  for (const call of calls) {
+    if (someCounted && !hasTokens(call)) {
+      gaps.add("missing-usage", "No tokens are recorded for {n}, so the run's totals are too low.", call);
+    } else if (somePriced && !hasCost(call)) {
+      const model = oneLine(call.model ?? "an unnamed model", 60);
+      gaps.add("missing-usage", `The cost of {n} (${model}) is not known, so the run has no total cost.`, call);
+    }
+  }
+}
+
+/** Null unless every model call has a cost, since a part must not pass for the whole. */
+export function totalCost(events: Event[]): number | null {
+  let total: number | null = null;
+  for (const event of events) {
+    const { kind, usage } = event;
+    if (isBilled(event) && !hasCost(event)) return null;
+    if (kind === "model" || kind === "tool" || kind === "validation") total = plusKnown(total, usage?.costUsd);
+  }
+  return total === null ? null : Number(total.toPrecision(9));
+}
+
+/** A call that failed before it used a token is free. */
+function isBilled(event: Event): boolean {
+  return event.kind === "model" && (event.status !== "error" || hasTokens(event));
+}
+
+function hasTokens({ usage }: Event): boolean {
+  return usage?.inputTokens != null || usage?.outputTokens != null;
+}
+
+function hasCost({ usage }: Event): boolean {
+  return usage?.costUsd != null;
+}

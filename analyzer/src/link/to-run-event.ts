@@ -1,0 +1,113 @@
+import { ATTR, type EventSource, oneLine, type RunEvent, STEP_NAME_LENGTH, type Usage } from "@headwater/model";
+import { unique } from "../common/collections.ts";
+import { plusKnown } from "../common/numbers.ts";
+import { position } from "../read/dialects/fields.ts";
+import type { Event } from "../read/event.ts";
+import { textOf } from "../read/payloads.ts";
+import { totalCost } from "./cost/price-calls.ts";
+
+const PREVIEW_LENGTH = 200;
+
+export function toRunEvent(event: Event): RunEvent {
+  const {
+    id,
+    kind,
+    status,
+    step,
+    round,
+    loop,
+    attempt,
+    actor,
+    role,
+    model,
+    task,
+    goal,
+    tags,
+    reads,
+    writes,
+    details,
+    inferred,
+  } = event;
+  const { name, preview, error, recovered } = captionOf(event);
+  return {
+    id,
+    kind,
+    name,
+    status,
+    step,
+    parent: event.parent?.id,
+    round,
+    loop,
+    attempt,
+    start: `${event.start}`,
+    end: `${event.end}`,
+    actor,
+    role,
+    model,
+    task,
+    goal,
+    tags,
+    preview,
+    resultPreview:
+      speaks(event) || event.output === undefined ? undefined : oneLine(textOf(event.output), PREVIEW_LENGTH),
+    error,
+    recovered,
+    effect: event.effect ? true : undefined,
+    reads,
+    writes,
+    usage: kind === "model" || event.usage?.costUsd !== undefined ? usageOf([event]) : undefined,
+    details,
+    inferred,
+    source: sourceOf(event),
+  };
+}
+
+/** What a list of events shows of each. */
+export function captionOf(event: Event): Pick<RunEvent, "name" | "preview" | "error" | "recovered"> {
+  const said = textOf(speaks(event) ? event.output : event.input);
+  const calls = said ? undefined : event.reply?.calls.map((call) => call.name).join(", ");
+  return {
+    name: oneLine(event.name, STEP_NAME_LENGTH),
+    preview: oneLine(calls ? `asks for ${calls}` : said, PREVIEW_LENGTH),
+    error: event.error && oneLine(event.error, PREVIEW_LENGTH),
+    recovered: event.status === "error" ? event.recoveredBy !== undefined : undefined,
+  };
+}
+
+function speaks({ kind }: Event): boolean {
+  return kind === "model" || kind === "output";
+}
+
+/** Wrappers repeat their children's tokens, so only model calls count. */
+export function usageOf(events: Event[]): Usage {
+  const usage: Usage = {
+    inputTokens: null,
+    outputTokens: null,
+    cacheReadTokens: null,
+    cacheWriteTokens: null,
+    costUsd: totalCost(events),
+  };
+  for (const { kind, usage: more } of events) {
+    if (kind !== "model" || !more) continue;
+    usage.inputTokens = plusKnown(usage.inputTokens, more.inputTokens);
+    usage.outputTokens = plusKnown(usage.outputTokens, more.outputTokens);
+    usage.cacheReadTokens = plusKnown(usage.cacheReadTokens, more.cacheReadTokens);
+    usage.cacheWriteTokens = plusKnown(usage.cacheWriteTokens, more.cacheWriteTokens);
+  }
+  return usage;
+}
+
+function sourceOf({ span, folded, kind, requestedBy }: Event): EventSource {
+  const others = folded ? unique(folded.map(({ spanId }) => spanId)).filter((id) => id && id !== span.spanId) : [];
+  const own = position(span.attributes[ATTR.sourceMessage]);
+  return {
+    traceId: span.traceId,
+    spanId: span.spanId,
+    foldedSpanIds: others.length > 0 ? others : undefined,
+    // For code in a reply, the call was made in the model's message, and the event's own is the result.
+    message: position(requestedBy?.span.attributes[ATTR.sourceMessage]) ?? own,
+    resultMessage:
+      position(span.attributes[ATTR.sourceResultMessage]) ??
+      (kind !== "input" && span.attributes[ATTR.kind] === "input" ? own : undefined),
+  };
+}

@@ -1,0 +1,191 @@
+import type { Json } from "@headwater/model";
+import type { Event } from "../../read/event.ts";
+import { type Path, pointer, visitPayload } from "../../read/payloads.ts";
+import type { Derivation } from "./derive.ts";
+import { isMarkedAsId } from "./labels.ts";
+import { PASSAGE_WORDS, Passages, type Place, type Sample } from "./passages.ts";
+import { MAX_PHRASE_WORDS, PhraseTable } from "./phrase-table.ts";
+import { type Quantity, quantitiesIn } from "./quantities.ts";
+import { isNegativeAt } from "./signs.ts";
+import { spelledNumbersIn } from "./spelled-numbers.ts";
+import type { Value } from "./value.ts";
+import { Words } from "./words.ts";
+
+/** An event had a value at some place in its payload. */
+export interface Holding {
+  event: Event;
+  /** `given` to the agent; `authored` by it; or `echoed` by a tool that had been passed it. */
+  how: "given" | "authored" | "echoed";
+  path: string;
+  key: string;
+  /** The leaf that held it, and where. */
+  text: string;
+  start: number;
+  end: number;
+  derivation?: Derivation;
+  /** The agent went on to give this name to something that it made. */
+  coined?: boolean;
+  /** The event held this number with a minus too, or without one too. */
+  bothSigns?: boolean;
+}
+
+/** Who has held one spelling of one value, so far. */
+export interface Ledger {
+  /** The first few and the latest few, which keeps a value that is in every step cheap. */
+  holdings: Holding[];
+  holders: number;
+  isQuantity: boolean;
+  /** The names of the arguments that want it. Within a payload, a place of the same name is the best evidence. */
+  keys?: Set<string>;
+}
+
+type Found<T> = (what: T, path: Path, key: string, text: string, start: number, end: number) => void;
+
+const JOINED_BEFORE = /^[\p{L}\d][-_.]$/u;
+const JOINED_AFTER = /^(?:[-_][\p{L}\d]|\.\d)/u;
+const FIELD_NAME = /^(?![A-Z]+$)[a-zA-Z_]*$/;
+const FIRST_KEPT = 4;
+const LATEST_KEPT = 8;
+
+/**
+ * Who held which value. All values that some step uses are named first, so that a payload is read once, for those
+ * alone, and memory follows what is used rather than what is seen.
+ */
+export class Holdings {
+  readonly passages = new Passages();
+  private readonly phrases = new PhraseTable<Ledger>();
+  private readonly quantities = new Map<string, Ledger>();
+  private readonly words = new Words();
+
+  /** Starts to watch for a value. Gives one ledger for each way in which it can be held. */
+  watch({ type, text, idOf }: Value, key: string): Ledger[] {
+    const ledgers =
+      type === "number" || type === "date"
+        ? spellingsSought(text, type).map((name) => this.quantity(name))
+        : this.phrase(text);
+    // Account numbers are printed in groups of four.
+    if (/^[A-Z]{0,2}\d{2}[A-Z\d]{12,30}$/.test(text)) ledgers.push(...this.phrase(text.replace(/.{4}/g, "$& ")));
+    // An id has a ledger of its own, so that counts of the same size cannot crowd it out.
+    if (idOf !== undefined) ledgers.unshift(this.quantity(`id ${text}`));
+    if (key === "") return ledgers;
+    for (const ledger of ledgers) {
+      ledger.keys ??= new Set();
+      ledger.keys.add(key);
+    }
+    return ledgers;
+  }
+
+  /** Starts to watch for evenly spread samples of a longer text. */
+  watchPassage(text: string): Sample[] {
+    return text.length < PASSAGE_WORDS ? [] : this.passages.watch(this.words.read(text));
+  }
+
+  /** Notes every watched value in `payload` as held by `event`. What `passedIn` holds too is an echo. */
+  record(event: Event, payload: Json | undefined, how: "given" | "authored", passedIn?: Json): void {
+    const echoes = passedIn === undefined ? undefined : this.heldIn(passedIn);
+    const howHeld = (what: Ledger | Sample): Holding["how"] => (echoes?.has(what) ? "echoed" : how);
+    let place: Place | undefined;
+    const noteSample: Found<Sample> = (sample, path, key, text, start, end) => {
+      const how = howHeld(sample);
+      // A later leaf with the same text holds no sample first, so it needs no place of its own.
+      if (place?.text !== text || place.how !== how) place = { event, how, path: pointer(path), key, text };
+      this.passages.note(sample, place, start, end);
+    };
+    const note: Found<Ledger> = (ledger, path, key, text, start, end) => {
+      const { holdings, keys } = ledger;
+      const last = holdings.at(-1);
+      if (last?.event === event) {
+        if (ledger.isQuantity && isNegativeAt(text, start) !== isNegativeAt(last.text, last.start))
+          last.bothSigns = true;
+        // What a model said in words stays its first statement, whatever its calls go on to pass.
+        if (how === "given" && keys?.has(key) && !keys.has(last.key))
+          Object.assign(last, { path: pointer(path), key, text, start, end });
+        return;
+      }
+      if (ledger.holders++ >= FIRST_KEPT + LATEST_KEPT) holdings.splice(FIRST_KEPT, 1);
+      holdings.push({ event, how: howHeld(ledger), path: pointer(path), key, text, start, end });
+    };
+    this.search(payload, note, noteSample);
+    if (event.role !== "person" || typeof payload !== "string" || this.quantities.size === 0) return;
+    for (const { canonical, start, end } of spelledNumbersIn(payload)) {
+      const ledger = this.quantities.get(canonical);
+      if (ledger) note(ledger, [], "", payload, start, end);
+    }
+  }
+
+  private heldIn(payload: Json): Set<Ledger | Sample> {
+    const held = new Set<Ledger | Sample>();
+    const add = (what: Ledger | Sample): unknown => held.add(what);
+    this.search(payload, add, add);
+    return held;
+  }
+
+  private search(payload: Json | undefined, found: Found<Ledger>, foundSample: Found<Sample>): void {
+    if (payload === undefined) return;
+    const inText = (text: string, path: Path, key: string): void => {
+      const words = this.words.read(text);
+      this.phrases.find(words, (ledger, start, end) => {
+        if (isWholeToken(text, start, end)) found(ledger, path, key, text, start, end);
+      });
+      this.passages.find(words, (sample, start, end) => foundSample(sample, path, key, text, start, end));
+      if (this.quantities.size === 0) return;
+      for (const quantity of quantitiesIn(text)) offer(quantity, text, path, key);
+    };
+    const offer = ({ type, canonical, start, end }: Quantity, text: string, path: Path, key: string): void => {
+      for (const name of type === "date" ? datesOffered(canonical) : [canonical]) {
+        const ledger = this.quantities.get(name);
+        if (!ledger) continue;
+        found(ledger, path, key, text, start, end);
+        const asId = this.quantities.get(`id ${name}`);
+        if (asId && isMarkedAsId(key, text, start)) found(asId, path, key, text, start, end);
+      }
+    };
+    visitPayload(
+      payload,
+      (value, path, key) => {
+        if (typeof value === "string") inText(value, path, key);
+        else if (typeof value === "number" && this.quantities.size > 0) {
+          const text = `${value}`;
+          offer({ type: "number", canonical: `${Math.abs(value)}`, start: 0, end: text.length }, text, path, key);
+        }
+      },
+      // A key is data too where a map is keyed by id. A plain word there is only a field's name.
+      (key, path) => {
+        if (!FIELD_NAME.test(key)) inText(key, path, "");
+      },
+    );
+  }
+
+  private phrase(text: string): Ledger[] {
+    const words = this.words.read(text);
+    if (words.count === 0) return [];
+    return [this.phrases.add(words, Math.max(0, words.count - MAX_PHRASE_WORDS), words.count, newLedger(false))];
+  }
+
+  private quantity(name: string): Ledger {
+    const ledger = this.quantities.get(name) ?? newLedger(true);
+    this.quantities.set(name, ledger);
+    return ledger;
+  }
+}
+
+function newLedger(isQuantity: boolean): Ledger {
+  return { holdings: [], holders: 0, isQuantity, keys: undefined };
+}
+
+/** A date matches the same date, or the same day where either side gives no year. */
+function spellingsSought(canonical: string, type: "number" | "date"): string[] {
+  if (type === "number") return [canonical];
+  const day = canonical.slice(-5);
+  return [canonical.startsWith("--") ? `any-${day}` : canonical, `--${day}`];
+}
+
+function datesOffered(canonical: string): string[] {
+  return canonical.startsWith("--") ? [canonical] : [canonical, `any-${canonical.slice(-5)}`];
+}
+
+/** `ORD-12` is not in `ORD-12-B`, nor `v1.2` in `v1.2.3`. */
+function isWholeToken(text: string, start: number, end: number): boolean {
+  if (start === 0 && end === text.length) return true;
+  return !JOINED_BEFORE.test(text.slice(Math.max(0, start - 2), start)) && !JOINED_AFTER.test(text.slice(end, end + 2));
+}

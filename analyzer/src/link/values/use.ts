@@ -1,0 +1,89 @@
+import type { Grounding, Json } from "@headwater/model";
+import { type Event, isContainer } from "../../read/event.ts";
+import { leavesOf } from "../../read/payloads.ts";
+import type { Derivation } from "./derive.ts";
+import type { Holding, Holdings, Ledger } from "./holdings.ts";
+import type { KnownNames } from "./known-names.ts";
+import type { Sample } from "./passages.ts";
+import { type Value, valueOfLeaf } from "./value.ts";
+import { valuesInText } from "./values-in-text.ts";
+
+/** One value that a step relied on, and, once resolved, where it came from. */
+export interface Use {
+  value: Value | { type: "passage"; text: string; core?: undefined; idOf?: undefined; otherReading?: undefined };
+  path: string;
+  key: string;
+  /** It is a whole argument, rather than something inside a text. */
+  whole: boolean;
+  ledgers: Ledger[];
+  coreLedgers?: Ledger[];
+  /** A passage has these, and no ledgers. They are many, and are let go once it is resolved. */
+  samples?: Sample[];
+
+  grounding: Grounding;
+  confidence: number;
+  origin?: Holding;
+  /** It relied on these too: the latest time that the origin was read again, or the other sources of a passage. */
+  alsoFrom?: Holding[];
+  alternatives?: Event[];
+  derivation?: Derivation;
+}
+
+const MAX_VALUES_IN_TEXT = 200;
+
+/** What a step says on its own account: a model's words, or an action's arguments. */
+export function statedBy(event: Event): Json | undefined {
+  if (event.kind === "model" || event.kind === "output") return event.output;
+  if (event.kind === "other" || event.kind === "world" || isContainer(event)) return undefined;
+  if (event.kind !== "input") return event.input;
+  // A sub-agent's brief only passes on what the delegating call stated.
+  return event.role === "agent" && event.delegation?.input === undefined ? event.input : undefined;
+}
+
+/** Lists what `event` relies on, and has `holdings` watch for it. */
+export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use[] {
+  const uses: Use[] = [];
+  const isSpeech = event.kind === "model" || event.kind === "output" || event.kind === "input";
+  for (const leaf of leavesOf(statedBy(event))) {
+    const { path, key } = leaf;
+    const add = (value: Use["value"], whole: boolean, ledgers: Ledger[], samples?: Sample[]): void => {
+      const coreLedgers = value.core && holdings.watch(value.core, "");
+      uses.push({
+        value,
+        path,
+        key,
+        whole,
+        ledgers,
+        coreLedgers,
+        samples,
+        grounding: "trivial",
+        confidence: 0,
+        origin: undefined,
+        alsoFrom: undefined,
+        alternatives: undefined,
+        derivation: undefined,
+      });
+    };
+    const value = isSpeech && path === "" ? undefined : valueOfLeaf(leaf);
+    if (value) add(value, !isSpeech, holdings.watch(value, key));
+    if (typeof leaf.value !== "string" || (value && value.type !== "name")) continue;
+    for (const inner of distinctValues(valuesInText(leaf.value, key), names.in(leaf.value)).slice(
+      0,
+      MAX_VALUES_IN_TEXT,
+    )) {
+      if (inner.text !== value?.text) add(inner, false, holdings.watch(inner, ""));
+    }
+    const samples = value ? [] : holdings.watchPassage(leaf.value);
+    if (samples.length > 0) add({ type: "passage", text: leaf.value }, false, [], samples);
+  }
+  // An array that grew has room to spare, and one is kept for each event.
+  return uses.slice();
+}
+
+function distinctValues(values: Value[], names: Value[]): Value[] {
+  return names.length === 0 ? values : [...new Map([...values, ...names].map((value) => [value.text, value])).values()];
+}
+
+export function isGrounded(use: Use): boolean {
+  return use.grounding === "copied" || use.grounding === "derived";
+}

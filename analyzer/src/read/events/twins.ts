@@ -1,0 +1,132 @@
+import { ATTR, append } from "@headwater/model";
+import { eventName } from "../dialects/fields.ts";
+import { fillReading } from "../dialects/index.ts";
+import { type Event, foldRecords } from "../event.ts";
+import { CLOCK_TOLERANCE } from "./record-gaps.ts";
+import { findWrappedTools } from "./wrapped-tools.ts";
+
+/** Makes one event of a call that was recorded twice: by two instrumentations, or by a span and a log record. */
+export function foldTwins(events: Event[], bySpan: Map<string, Event>): Event[] {
+  const foldedInto = new Map<Event, Event>();
+  const survivor = (event: Event): Event => {
+    let kept = event;
+    for (let next = foldedInto.get(kept); next; next = foldedInto.get(kept)) kept = next;
+    if (kept !== event) foldedInto.set(event, kept);
+    return kept;
+  };
+  const unfolded = (): Event[] => (foldedInto.size === 0 ? events : events.filter((event) => !foldedInto.has(event)));
+  const fold = (kept: Event, twin: Event): void => {
+    absorb(kept, twin);
+    foldedInto.set(twin, kept);
+  };
+
+  for (const [outer, inside] of nestedCalls(events).toReversed()) {
+    const twins = inside.filter((inner) => isSameCall(outer, inner));
+    const spans = twins.filter((inner) => !isLog(inner) && !inner.partOfParent);
+    // Around several calls, a span is the twin of the one that succeeded after retries, or else only a wrapper.
+    const rivals = spans.length > 1 ? spans.filter((inner) => inner.status !== "error") : spans;
+    if (rivals.length > 1 && outer.kind === "model") outer.kind = "other";
+    const others = new Set(rivals.length === 1 ? spans.filter((inner) => inner !== rivals[0]) : spans);
+    if (outer.kind !== "other") for (const twin of twins) if (!others.has(twin)) fold(outer, twin);
+  }
+
+  const latest = new Map<string, Event>();
+  for (const event of events) {
+    if (foldedInto.has(event)) continue;
+    for (const mark of marksOf(event)) {
+      const earlier = latest.get(mark);
+      const a = earlier && survivor(earlier);
+      const b = survivor(event);
+      if (!a || a === b || !isSeenAgain(a, b, mark)) latest.set(mark, event);
+      else if (isLog(a) && !isLog(b)) fold(b, a);
+      else fold(a, b);
+    }
+  }
+
+  for (const [framework, ours] of findWrappedTools(unfolded())) {
+    fold(framework, ours);
+  }
+
+  if (foldedInto.size === 0) return events;
+  for (const [key, event] of bySpan) bySpan.set(key, survivor(event));
+  const kept = unfolded();
+  for (const event of kept) event.parent &&= survivor(event.parent);
+  return kept;
+}
+
+/** Each model or tool call, with the events that only plumbing separates from it. Outer calls come first. */
+function nestedCalls(events: Event[]): [outer: Event, inside: Event[]][] {
+  if (!events.some(({ parent }) => parent?.kind === "model" || parent?.kind === "tool")) return [];
+  const holders = new Map<Event | undefined, Event>();
+  const inside = new Map<Event, Event[]>();
+  for (const event of events) {
+    const holder = holders.get(event.parent);
+    if (holder && (event.kind !== "other" || event.partOfParent)) append(inside, holder, event);
+    if (event.kind === "model" || event.kind === "tool") holders.set(event, event);
+    else if (holder && event.kind === "other") holders.set(event, holder);
+  }
+  return [...inside];
+}
+
+function isSameCall(outer: Event, inner: Event): boolean {
+  if (inner.partOfParent) return true;
+  if (outer.kind !== inner.kind) return false;
+  if (outer.kind === "model") return outer.embeds === inner.embeds && !(isLog(inner) && answersDiffer(outer, inner));
+  if (outer.callId && inner.callId) return outer.callId === inner.callId;
+  // A client may prefix an MCP tool's name with its server's.
+  const isNamedAlike = outer.name === inner.name || outer.name.endsWith(`_${inner.name}`);
+  // Within one instrumentation, that is a tool which calls itself.
+  const [a, b] = [outer.span, inner.span];
+  return isNamedAlike && (a.scope.name !== b.scope.name || a.kind !== b.kind);
+}
+
+/** What two records of one call would share, wherever they sit. */
+function marksOf({ kind, callId, responseId, usage }: Event): string[] {
+  if (kind === "tool") return callId ? [`call ${callId}`] : [];
+  if (kind !== "model") return [];
+  const tokens = usage?.inputTokens ? [`tokens ${usage.inputTokens} ${usage.outputTokens}`] : [];
+  return responseId ? [`response ${responseId}`, ...tokens] : tokens;
+}
+
+/** Ids get reused and counts coincide, so the two must also come from different sources at the same time. */
+function isSeenAgain(a: Event, b: Event, mark: string): boolean {
+  if (sameSource(a, b) || answersDiffer(a, b)) return false;
+  const overlap = Math.min(Number(a.end - b.start), Number(b.end - a.start));
+  if (isLog(a) || isLog(b)) return overlap > -LOG_DELAY;
+  if (!mark.startsWith("tokens")) return overlap > -CLOCK_TOLERANCE;
+  // A dump may name no scopes.
+  return overlap > 0 && (a.span.scope.name === "" || a.span.scope.name !== b.span.scope.name);
+}
+
+/** How long after a call its log record may be written. */
+const LOG_DELAY = 1e9;
+
+function sameSource({ span: a }: Event, { span: b }: Event): boolean {
+  return a.signal === b.signal && a.scope.name === b.scope.name && eventName(a, "") === eventName(b, "");
+}
+
+function answersDiffer(a: Event, b: Event): boolean {
+  return a.responseId !== undefined && b.responseId !== undefined && a.responseId !== b.responseId;
+}
+
+function isLog(event: Event): boolean {
+  return event.span.signal === "log";
+}
+
+function absorb(kept: Event, twin: Event): void {
+  // A framework may catch a tool's error and hand it to the model as a result. A model that replied has not failed.
+  if (twin.status === "error" && kept.status === "ok" && !kept.reply) kept.status = "error";
+  // The inner span is nearer the provider. An outer count may be an estimate, or a total.
+  const counted = isLog(twin) ? undefined : twin.usage?.inputTokens;
+  if (counted !== undefined && counted !== kept.usage?.inputTokens) kept.usage = twin.usage;
+  if (twin.reply?.calls.length && !kept.reply?.calls.length) kept.reply = twin.reply;
+  if (isLog(twin) && twin.input !== undefined) kept.input = twin.input;
+  kept.model = twin.model ?? kept.model;
+  kept.provider = twin.provider ?? kept.provider;
+  const { span, id, parent, folded = [], inferred, partOfParent, error, ...reading } = twin;
+  fillReading(kept, { ...reading, error: kept.status === "error" ? error : undefined });
+  // What our own SDK declares, such as causes, is read from an event's span.
+  const declares = span.attributes[ATTR.stream] !== undefined && kept.span.attributes[ATTR.stream] === undefined;
+  foldRecords(kept, [declares ? kept.span : span, ...folded]);
+  if (declares) Object.assign(kept, { span, id });
+}

@@ -1,0 +1,36 @@
+import { ATTR, append } from "@headwater/model";
+import type { Event } from "../event.ts";
+import { CLOCK_TOLERANCE } from "./record-gaps.ts";
+import { argumentsAgree } from "./same-arguments.ts";
+
+/** How many calls of one name that are running at once are tried as a twin. */
+const MAX_RUNNING = 64;
+
+/**
+ * An instrumentation that works by callbacks never makes its span the current one. So when our SDK wraps the same
+ * tool, the two spans lie side by side, and share only the name, the time and the arguments.
+ */
+export function findWrappedTools(events: Event[]): [framework: Event, ours: Event][] {
+  if (!events.some(isOurs) || events.every(isOurs)) return [];
+  const pairs: [Event, Event][] = [];
+  const running = new Map<string, Event[]>();
+  const keyOf = ({ span, name }: Event, ours: boolean): string => `${span.traceId} ${ours} ${name}`;
+  for (const event of events) {
+    const ours = isOurs(event);
+    const isPaired = ours && event.folded?.some(({ attributes }) => attributes[ATTR.stream] === undefined);
+    if (event.kind !== "tool" || isPaired) continue;
+    const others = (running.get(keyOf(event, !ours)) ?? [])
+      .slice(-MAX_RUNNING)
+      .filter((other) => other.end + CLOCK_TOLERANCE > event.start);
+    const at = others.findIndex((other) => argumentsAgree(other.input, event.input));
+    const [twin] = at < 0 ? [] : others.splice(at, 1);
+    running.set(keyOf(event, !ours), others);
+    if (twin) pairs.push(ours ? [twin, event] : [event, twin]);
+    else append(running, keyOf(event, ours), event);
+  }
+  return pairs;
+}
+
+function isOurs({ span }: Event): boolean {
+  return span.attributes[ATTR.stream] !== undefined;
+}
