@@ -1,9 +1,9 @@
+import type { Annotation } from "@headwater/model";
 import {
   type Attribution,
   type Brief,
   type Conversation,
   type ConversationQuery,
-  DEFAULT_LIMITS,
   type Diff,
   type Effect,
   type EventDetail,
@@ -51,10 +51,12 @@ import { silenceUntilOverdue } from "./judge/findings/missed-wake-up.ts";
 import { standingOf } from "./judge/run-status.ts";
 import { findSurface } from "./judge/surface.ts";
 import { authorityOf } from "./link/authority/standing.ts";
-import { buildRun, type Run } from "./link/run.ts";
+import { GrowingRun } from "./link/growing-run.ts";
+import type { Run, RunOptions } from "./link/run.ts";
 import { usageOf } from "./link/to-run-event.ts";
 import { argumentsOf } from "./link/values/arguments.ts";
 import { type Event, isAction } from "./read/event.ts";
+import { toEdge } from "./read/link.ts";
 
 /**
  * Raise it whenever the same records would give another answer, so that stored summaries are rebuilt, and bundles that
@@ -62,18 +64,20 @@ import { type Event, isAction } from "./read/event.ts";
  */
 export const ANALYZER_VERSION = 7;
 
-export interface AnalyzeOptions {
+/** What an analysis goes by, besides the run's own records. */
+interface Circumstances {
   /** The outcome was wrong, even if nothing raised an error. */
   failed?: boolean;
   /** How long ago the run's last record was received. By default, long ago. */
   silenceMs?: number;
-  maxEvents?: number;
-  policies?: Policy[];
-  /** False leaves out the costs that come from the installed table of prices, and the gaps in the totals. */
-  listPrices?: boolean;
   /** What other runs of the same task did, as evidence of where this one went wrong. */
   spectrum?: Spectrum;
 }
+
+export type AnalyzeOptions = Circumstances & Omit<RunOptions, "tail">;
+
+/** Enough for the spans that an exporter sends out of order, and for a round's span, which comes after its steps. */
+const TAIL = 256;
 
 /** An event is named by its id, its step number or its name. */
 export interface Analysis extends Windows {
@@ -104,10 +108,25 @@ export interface Analysis extends Windows {
 
 /** The answers do not depend on the order of the records, or on how often each was delivered. */
 export function analyze(runId: string, records: TraceRecord[], options: AnalyzeOptions = {}): Analysis {
-  const recorded = records.filter((record) => !isAnnotation(record));
-  const run = buildRun(recorded, options.maxEvents ?? DEFAULT_LIMITS.events, options.policies, options.listPrices);
+  return follow(runId, { ...options, tail: Infinity })(records, options);
+}
+
+/** Takes the records that are new, and gives the analysis of all so far. It holds until the next call. */
+export type Follower = (records: TraceRecord[], circumstances?: Circumstances) => Analysis;
+
+/** For a run that is still going. Its answers are those of `analyze`, at a cost that follows what was added. */
+export function follow(runId: string, options: Partial<RunOptions> = {}): Follower {
+  const run = new GrowingRun({ tail: TAIL, ...options });
+  const notes: TraceRecord[] = [];
+  return (records, circumstances = {}) => {
+    notes.push(...records.filter(isAnnotation));
+    const recorded = records.filter((record) => !isAnnotation(record));
+    return analysisOf(runId, run.add(recorded), readAnnotations(notes), circumstances);
+  };
+}
+
+function analysisOf(runId: string, run: Run, annotations: Annotation[], options: Circumstances): Analysis {
   const { events, steps } = run;
-  const annotations = readAnnotations(records.filter(isAnnotation));
   const judgement = judgementOf(annotations, events);
   const outcome = options.failed ? "failed" : judgement.outcome;
   const surface = outcome === "good" ? undefined : findSurface(run, outcome === "failed");
@@ -138,7 +157,7 @@ export function analyze(runId: string, records: TraceRecord[], options: AnalyzeO
       return {
         run: described,
         events: events.map(run.shown),
-        edges: run.edges(),
+        edges: run.links().map(toEdge),
         effects: effectsOf(run),
         unclassifiedTools: run.unclassifiedTools,
         attribution: attribution(),

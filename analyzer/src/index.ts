@@ -1,4 +1,4 @@
-export { ANALYZER_VERSION, type Analysis, type AnalyzeOptions, analyze } from "./analysis.ts";
+export { ANALYZER_VERSION, type Analysis, type AnalyzeOptions, analyze, type Follower, follow } from "./analysis.ts";
 export { exportAnalysis } from "./answer/exports/index.ts";
 export { spellingsOf } from "./answer/facts/spellings.ts";
 export { comparisonOf } from "./answer/measures/comparison.ts";

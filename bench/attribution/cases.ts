@@ -6,7 +6,7 @@ import { attribute } from "../../analyzer/src/answer/attribution/attribute.ts";
 import { failureOf, gatherClues } from "../../analyzer/src/answer/attribution/rank.ts";
 import { SIGNALS } from "../../analyzer/src/answer/attribution/signals/index.ts";
 import { findSurface } from "../../analyzer/src/judge/surface.ts";
-import { buildRun } from "../../analyzer/src/link/run.ts";
+import { buildRun } from "../../analyzer/src/link/growing-run.ts";
 import { toRunEvent } from "../../analyzer/src/link/to-run-event.ts";
 
 /** A labelled failure, reduced to what the weights act on. */
@@ -35,7 +35,7 @@ export function readCases(folder: string): Case[] {
 }
 
 function suspectsIn(name: string): Pick<Case, "clear" | "suspects"> {
-  const run = buildRun(readTraceFile({ name, bytes: readFileSync(name) }).batches[0].records, DEFAULT_LIMITS.events);
+  const run = buildRun(readTraceFile({ name, bytes: readFileSync(name) }).batches[0].records);
   const surface = findSurface(run, true);
   if (!surface) return { clear: false, suspects: [] };
   const suspects = gatherClues(failureOf(run, surface.event))

@@ -17,3 +17,9 @@ export function sumKnown(figures: (number | null | undefined)[]): number | null 
 export function plusKnown(total: number | null, figure: number | null | undefined): number | null {
   return figure == null ? total : (total ?? 0) + figure;
 }
+
+export function greatest(numbers: Iterable<number>): number {
+  let most = 0;
+  for (const number of numbers) most = Math.max(most, number);
+  return most;
+}

@@ -1,12 +1,14 @@
 import { canonicalJson, type Json } from "@headwater/model";
+import type { Stream } from "../common/flow.ts";
+import { push, UndoableMap } from "../common/undo.ts";
 import type { Event } from "../read/event.ts";
 
 /** For each step, the first with the same name, input, output and error. Any other event stands for itself. */
-export function firstAlike(events: Event[]): Event[] {
+export function firstAlike(events: Stream<Event>): Event[] {
   const partsOf = ({ name, input, output, error }: Event): (Json | undefined)[] => [name, input, output, error];
-  const byHash = new Map<number, Event | "several">();
-  const byText = new Map<string, Event>();
-  return events.map((event) => {
+  const byHash = new UndoableMap<number, Event | "several">();
+  const byText = new UndoableMap<string, Event>();
+  const firstLike = (event: Event): Event => {
     if (!event.step) return event;
     // Most steps are like no other, which a hash shows. Only those that share one are written out and compared.
     const hash = hashOf(partsOf(event)) >> 1;
@@ -18,7 +20,10 @@ export function firstAlike(events: Event[]): Event[] {
     const first = byText.get(text) ?? event;
     byText.set(text, first);
     return first;
-  });
+  };
+  const alike: Event[] = [];
+  events.each((event) => push(alike, firstLike(event)));
+  return alike;
 }
 
 /** Of a long text, the start and the length stand for the whole. */

@@ -1,48 +1,57 @@
-import type { Edge, ErasureLoss, Policy, RunEvent, TraceRecord } from "@headwater/model";
-import { unique } from "../common/collections.ts";
+// The second floor: what depends on what, by values, resources, retries and authority.
+
+import type { ErasureLoss, Policy, RunEvent, TraceRecord } from "@headwater/model";
+import { DEFAULT_LIMITS } from "@headwater/model";
+import { flatMap, unique } from "../common/collections.ts";
+import { Flow } from "../common/flow.ts";
 import { once } from "../common/once.ts";
-import { readConversation } from "../read/conversation/index.ts";
-import { type Event, isStep } from "../read/event.ts";
-import { declaredLinks } from "../read/events/declared-links.ts";
-import { findErasureGaps, isLeftByErasure, lossToErasure } from "../read/events/erasures.ts";
-import { readEvents } from "../read/events/read-events.ts";
-import { findRecordGaps } from "../read/events/record-gaps.ts";
-import { assignThreads } from "../read/events/threads.ts";
+import type { Event } from "../read/event.ts";
+import type { Entry } from "../read/events/entries.ts";
+import { Entries } from "../read/events/entries.ts";
+import { isLeftByErasure, lossToErasure } from "../read/events/erasures.ts";
+import { foldHeartbeat } from "../read/events/heartbeats.ts";
+import { RecordSurvey } from "../read/events/record-survey.ts";
 import { Gaps } from "../read/gaps.ts";
-import { type Link, toEdge } from "../read/link.ts";
+import { read } from "../read/index.ts";
+import type { Link } from "../read/link.ts";
 import { linkChecks } from "./actions/check-links.ts";
 import { readActions } from "./actions/read-actions.ts";
-import { findRepeats, type Repeat } from "./actions/repeats.ts";
+import type { Repeat } from "./actions/repeats.ts";
+import { findRepeats } from "./actions/repeats.ts";
 import { linkResources } from "./actions/resource-links.ts";
-import { linkRetries } from "./actions/retries.ts";
+import { applyDeclaredRecoveries, inferRetries } from "./actions/retries.ts";
 import { firstAlike } from "./alike.ts";
 import { policyFor } from "./authority/policy.ts";
-import { type Authority, readAuthority } from "./authority/standing.ts";
+import type { Authority } from "./authority/standing.ts";
+import { readAuthority } from "./authority/standing.ts";
 import { priceCalls } from "./cost/price-calls.ts";
+import { indexEvents } from "./event-index.ts";
 import { orderByCause } from "./graph/causal-order.ts";
-import { Graph } from "./graph/graph.ts";
+import { closeGraph } from "./graph/graph.ts";
 import { toRunEvent } from "./to-run-event.ts";
 import { linkAnswers, linkHandovers } from "./turns/agent-links.ts";
 import { linkPrompted } from "./turns/prompted-links.ts";
 import { assignLoops, assignRounds } from "./turns/rounds.ts";
-import { readWakeUps, type Sleep } from "./turns/wake-ups.ts";
+import type { Sleep } from "./turns/wake-ups.ts";
+import { readWakeUps } from "./turns/wake-ups.ts";
 import { traceValues } from "./values/trace-values.ts";
 import type { Use } from "./values/use.ts";
-import { valueLinks } from "./values/value-links.ts";
+import { linkValues } from "./values/value-links.ts";
 
-/** A run's events and what depends on what. Every analysis starts from this. */
+/** A run's events and what depends on what. Every analysis starts from this. It holds until the run grows. */
 export interface Run {
   /** Causes before their consequences. */
   events: Event[];
   steps: Event[];
+  /** The same, of one kind. */
+  ofKind(kind: Event["kind"]): Event[];
   /** An event as answers give it. It is made once, and shared among them. */
   shown(event: Event): RunEvent;
-  /** The graph's links as answers give them, likewise. */
-  edges(): Edge[];
+  /** By their consequences. */
+  links(): Link[];
+  /** Those that were found again, and so are not among `links`. */
+  repeatedLinks: Link[];
   withId(id: string): Event | undefined;
-  graph: Graph;
-  /** As they were found. The graph keeps one of each kind between two events. */
-  links: Link[];
   /** By event index. */
   uses: Use[][];
   /** By event index: the first step with the same name, input, output and error. */
@@ -55,67 +64,85 @@ export interface Run {
   gaps: Gaps;
   erased?: ErasureLoss;
   traceIds: string[];
+  /** The events before this index are as they were when the run last grew, but for how they were recovered or approved. */
+  keptUpTo: number;
 }
 
-export function buildRun(records: TraceRecord[], maxEvents: number, policies: Policy[] = [], listPrices = true): Run {
+export interface RunOptions {
+  maxEvents?: number;
+  policies?: Policy[];
+  /** False leaves out the costs that come from the installed table of prices, and the gaps in the totals. */
+  listPrices?: boolean;
+  /** How many of the latest events a new record may come before, or change, at no cost. Infinity is for one use. */
+  tail: number;
+}
+
+/** Gives a function that takes more records, and gives the run so far. It throws `Unsettled` if it cannot go on. */
+export function startRun(options: RunOptions): (records: TraceRecord[]) => Run {
+  const { maxEvents = DEFAULT_LIMITS.events, policies = [], listPrices = true, tail } = options;
+  const flow = new Flow<Entry>();
+  const entries = new Entries(maxEvents, tail);
+  const survey = new RecordSurvey();
   const gaps = new Gaps();
-  const spans = readEvents(
-    records.filter((record) => !isLeftByErasure(record)),
-    maxEvents,
-    gaps,
-  );
-  findErasureGaps(spans.events, records, gaps);
-  findRecordGaps(spans.events, records, gaps);
-  assignThreads(spans.events);
+  flow.input.finally(() => {
+    for (const message of entries.overLimit) gaps.add("event-limit", message);
+  });
+  const spans = read(flow.input, survey, gaps);
 
   // What the trace states may contradict its clocks, so it settles the order. What is inferred follows that order.
-  const stated = declaredLinks(spans.bySpan, gaps);
-  const { events, links } = orderByCause(readConversation(spans.events, stated), stated, gaps);
+  const events = orderByCause(spans.events, gaps);
   assignRounds(events);
   assignLoops(events);
-  linkPrompted(events, links);
-  const sleeps = readWakeUps(events, links);
-  linkHandovers(events, links);
-  linkAnswers(events, links);
+  linkPrompted(events);
+  const sleeps = readWakeUps(events);
+  linkHandovers(events);
+  linkAnswers(events);
   if (listPrices) priceCalls(events, gaps);
-  const { policy, hasRival } = policyFor(events, policies);
-  const unclassifiedTools = [...readActions(events, policy?.effects)];
-  const uses = traceValues(events, links, gaps);
-  linkRetries(events, links);
-  linkResources(events, links);
-  linkChecks(events, links);
-  const erased = lossToErasure(events, records);
-  const authority = readAuthority(events, links, { policy, hasRival, erased });
+  const chosen = policyFor(events, policies);
+  const unclassified = readActions(events, () => chosen().policy?.effects);
+  const erased = events.conclude(() => lossToErasure(events.items, survey.erasures, survey.rooted));
+  const traced = traceValues(events, gaps);
+  inferRetries(events);
+  linkResources(events);
+  linkChecks(events);
+  const authority = readAuthority(events, () => ({ ...chosen(), erased: erased() }));
+  linkValues(events, traced);
+  const { repeatedLinks } = closeGraph(events);
+  const alike = firstAlike(events);
+  const repeats = findRepeats(events);
+  applyDeclaredRecoveries(events);
+  const index = indexEvents(events);
 
-  const all = links.concat(valueLinks(events, uses));
-  const graph = new Graph(events.length, all);
-  const shown = new Array<RunEvent | undefined>(events.length);
-  const byId = once(() => {
-    const byId = new Map<string, Event>();
-    for (const event of events.toReversed()) byId.set(event.id, event);
-    return byId;
-  });
-  return {
-    events,
-    steps: events.filter(isStep),
-    shown: (event) => (shown[event.index] ??= toRunEvent(event)),
-    edges: once(() => graph.links.map(toEdge)),
-    withId: (id) => byId().get(id),
-    graph,
-    links: all,
-    uses,
-    alike: firstAlike(events),
-    repeats: findRepeats(events, graph),
-    unclassifiedTools,
-    sleeps,
-    authority,
-    policy,
-    gaps,
-    erased,
-    // A run with no events left still has traces.
-    traceIds:
-      events.length > 0
-        ? unique(events.map(({ span }) => span.traceId))
-        : unique(records.map(({ traceId }) => traceId)).sort(),
+  return (records) => {
+    const keptUpTo = index.settled;
+    survey.add(records);
+    const news = records.filter((record) => !isLeftByErasure(record) && !foldHeartbeat(record, entries, spans.eventOf));
+    const { from, entries: ordered, cut } = entries.add(news);
+    flow.advance(from, ordered, cut);
+
+    const { items } = events;
+    const shown = once(() => new Array<RunEvent | undefined>(items.length));
+    const byId = once(() => new Map(items.toReversed().map((event) => [event.id, event])));
+    return {
+      events: items,
+      steps: index.steps,
+      ofKind: (kind) => index.byKind.get(kind) ?? [],
+      shown: (event) => (shown()[event.index] ??= toRunEvent(event)),
+      links: once(() => flatMap(items, ({ causes }) => causes as Link[])),
+      repeatedLinks,
+      withId: (id) => byId().get(id),
+      uses: traced,
+      alike,
+      repeats,
+      unclassifiedTools: [...unclassified],
+      sleeps,
+      authority: authority(),
+      policy: chosen().policy,
+      gaps,
+      erased: erased(),
+      // A run with no events left still has traces.
+      traceIds: items.length > 0 ? [...index.traceIds] : unique(survey.erasures.map(({ traceId }) => traceId)).sort(),
+      keptUpTo,
+    };
   };
 }

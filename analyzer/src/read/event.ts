@@ -6,10 +6,17 @@ import {
   type RunEvent,
   type TraceRecord,
 } from "@headwater/model";
+import type { Ordered } from "../common/flow.ts";
+import { amend } from "../common/flow.ts";
+import { assign } from "../common/undo.ts";
 import type { Reading } from "./dialects/dialect.ts";
+import { announcedId } from "./events/distinct-spans.ts";
+import type { Link } from "./link.ts";
 
-/** An event as the analyzer works on it. The passes of `buildRun` fill it in, in the order of these fields. */
-export interface Event extends Reading {
+/** An event as the analyzer works on it. A pass says what it found of one with `amend`, in the order of these fields. */
+export type Event = Readonly<EventFields>;
+
+interface EventFields extends Reading, Ordered {
   id: string;
   kind: EventKind;
   name: string;
@@ -20,6 +27,8 @@ export interface Event extends Reading {
   span: TraceRecord;
   /** Other records that are part of it. */
   folded?: TraceRecord[];
+  /** The event that this one turned out to be part of. It is then in no stream. */
+  foldedInto?: Event;
   inferred?: RunEvent["inferred"];
   parent?: Event;
   /** The nearest agent, or delegating tool call, above it. Model calls of one thread share a history. */
@@ -27,6 +36,8 @@ export interface Event extends Reading {
   /** The nearest tool call above it: it is the work of a sub-agent. */
   delegation?: Event;
 
+  /** The links into it, in the order in which they were found. */
+  causes: readonly Link[];
   /** For a tool call: the model call that asked for it. */
   requestedBy?: Event;
   round?: number;
@@ -46,25 +57,35 @@ export interface Event extends Reading {
   attempt?: number;
   retryOf?: Event;
   recoveredBy?: Event;
+  /** The links out of it. */
+  consequences: readonly Link[];
 }
 
-export function newEvent(id: string, span: TraceRecord, start: bigint, end: bigint, reading: Reading): Event {
-  const event = eventOf(id, span, start, end, reading);
+type Identity = Pick<Event, "id" | "ordinal" | "span" | "start" | "end">;
+
+const NO_LINKS: readonly Link[] = [];
+
+export function newEvent(identity: Identity, reading: Reading, folded: TraceRecord[]): Event {
+  const event = eventOf(identity, reading);
   if (event.kind === "model") event.output ??= event.reply?.text;
+  if (folded.length > 0 || announcedId(identity.span)) event.folded = folded;
   return event;
 }
 
 /** Every field is there from the start, so that all events share one layout. With many, each pass is far slower. */
-function eventOf(id: string, span: TraceRecord, start: bigint, end: bigint, reading: Reading): Event {
+function eventOf({ id, ordinal, span, start, end }: Identity, reading: Reading): EventFields {
   const event = {
     id,
     index: -1,
+    ordinal,
     kind: "other",
     name: span.name,
     status: "ok",
     step: undefined,
     parent: undefined,
     requestedBy: undefined,
+    causes: NO_LINKS,
+    consequences: NO_LINKS,
     span,
     start,
     end,
@@ -105,16 +126,18 @@ function eventOf(id: string, span: TraceRecord, start: bigint, end: bigint, read
     partOfParent: undefined,
     invalid: undefined,
     folded: undefined,
+    foldedInto: undefined,
     wakeUp: undefined,
   } satisfies Event & Record<keyof Event, unknown>;
   return Object.assign(event, reading);
 }
 
-export function foldRecords(event: Event, records: TraceRecord[]): void {
-  for (const record of records) {
-    event.folded ??= [];
-    event.folded.push(record);
-  }
+/** The event itself, or the one that it was folded into. */
+export function survivorOf(event: Event): Event {
+  let kept = event;
+  while (kept.foldedInto) kept = kept.foldedInto;
+  if (event.foldedInto && event.foldedInto !== kept) assign(event, { foldedInto: kept });
+  return kept;
 }
 
 /** A log record hangs from the span that it names. */
@@ -141,7 +164,7 @@ export function isRequest(event: Event): boolean {
 }
 
 export function markInferred(event: Event, what: NonNullable<Event["inferred"]>[number]): void {
-  if (!event.inferred?.includes(what)) event.inferred = event.inferred?.concat(what) ?? [what];
+  if (!event.inferred?.includes(what)) amend(event, { inferred: event.inferred?.concat(what) ?? [what] });
 }
 
 export function hasRealTime(event: Event): boolean {
@@ -174,7 +197,10 @@ export function eventInside(
   at: bigint,
   reading: Reading & Pick<Event, "kind" | "name">,
 ): Event {
-  const event = eventOf(`${host.id}.${suffix}`, host.span, at, at, reading);
+  const event = eventOf(
+    { id: `${host.id}.${suffix}`, ordinal: host.ordinal, span: host.span, start: at, end: at },
+    reading,
+  );
   event.inferred = hasRealTime(host) ? ["event"] : ["event", "time"];
   event.parent = isContainer(host) ? host : host.parent;
   event.thread = isContainer(host) ? host : host.thread;

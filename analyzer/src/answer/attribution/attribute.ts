@@ -4,6 +4,7 @@ import { rounded } from "../../common/numbers.ts";
 import type { NamedCause } from "../../judge/annotations/judgement.ts";
 import { isLasting, isTrustedCheckpoint } from "../../judge/lasting.ts";
 import type { Surface } from "../../judge/surface.ts";
+import { walk } from "../../link/graph/graph.ts";
 import { ending } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, ids, isRequest, isStep } from "../../read/event.ts";
@@ -38,7 +39,7 @@ export function attribute(
   const checkpoint = run.steps.findLast(
     (event) => isTrustedCheckpoint(event) && event.index < (cause ?? surface).index,
   );
-  const tainted = cause ? run.graph.walk([cause], "impact").events : [];
+  const tainted = cause ? walk(run, [cause], "impact").events : [];
   return {
     surface: surface.id,
     surfaceReason: reason,

@@ -12,8 +12,8 @@ export function novelValues({ uses }: Run, event: Event): string[] {
 }
 
 /** The program that it wrote in its reply, if that was run. */
-export function programOf({ graph }: Run, model: Event): Event | undefined {
-  return model.reply?.calls.length ? undefined : graph.outOf(model).find((link) => link.to.requestedBy === model)?.to;
+export function programOf(model: Event): Event | undefined {
+  return model.reply?.calls.length ? undefined : model.consequences.find((link) => link.to.requestedBy === model)?.to;
 }
 
 const QUOTED_LENGTH = 80;

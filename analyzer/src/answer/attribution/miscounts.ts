@@ -1,6 +1,5 @@
 import { isObject, type Json, stepName } from "@headwater/model";
 import { count, flatMap, maxBy } from "../../common/collections.ts";
-import type { Run } from "../../link/run.ts";
 import type { Event } from "../../read/event.ts";
 import { nameWords, textOf, textWords } from "../../read/payloads.ts";
 import type { Misreading } from "./misreadings.ts";
@@ -10,12 +9,12 @@ const COUNT = /\b(?:there (?:are|were)|found|have|has|total of) (?:\w+ )?\**(\d{
 const MAY_COUNT = /\d\** /;
 
 /** A model told how many records it had just been shown, and was a little off. */
-export function findMiscounts({ graph }: Run, models: Event[]): Misreading[] {
+export function findMiscounts(models: Event[]): Misreading[] {
   return flatMap(models, (model) => {
     const opening = textOf(model.output).slice(0, 500);
     if (!MAY_COUNT.test(opening)) return [];
     const [, said, what] = COUNT.exec(opening) ?? [];
-    const source = said ? graph.into(model).findLast(({ from }) => from.kind === "tool")?.from : undefined;
+    const source = said ? model.causes.findLast(({ from }) => from.kind === "tool")?.from : undefined;
     const records = source && longestList(source.output);
     if (!source || !records || Math.abs(records.length - +said) > records.length / 4) return [];
     // "11 available options" is a count of those whose `available` is true.

@@ -2,6 +2,7 @@ import { groupBy } from "@headwater/model";
 import { maxBy } from "../../common/collections.ts";
 import { classOfError } from "../../judge/error-class.ts";
 import { EventSet } from "../../link/graph/event-set.ts";
+import { walk } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, isStep } from "../../read/event.ts";
 import { speakersAmong } from "./material.ts";
@@ -41,7 +42,7 @@ export function failureOf(run: Run, surface: Event): Failure {
     surface,
     candidates,
     speakers: speakersAmong(candidates),
-    upstream: run.graph.walk([surface], "causes"),
+    upstream: walk(run, [surface], "causes"),
   };
 }
 

@@ -1,8 +1,8 @@
 import { type Expansion, type ExpansionFigures, type ExpansionWeights, groupBy } from "@headwater/model";
 import { count, flatMap, unique } from "../../common/collections.ts";
-import { rounded, share, sumKnown } from "../../common/numbers.ts";
+import { greatest, rounded, share, sumKnown } from "../../common/numbers.ts";
 import { isWork } from "../../judge/effective.ts";
-import { depths, greatest } from "../../link/graph/depth.ts";
+import { depths } from "../../link/graph/depth.ts";
 import type { EventSet } from "../../link/graph/event-set.ts";
 import type { Run } from "../../link/run.ts";
 import { usageOf } from "../../link/to-run-event.ts";
@@ -62,7 +62,7 @@ export function expansion(run: Run, effective: EventSet): Expansion {
 }
 
 function figures(facts: Facts, events: Event[]): ExpansionFigures {
-  const { effective, graph, uses } = facts;
+  const { effective, uses } = facts;
   const steps = events.filter(isStep);
   const work = steps.filter(isWork);
   const actions = steps.filter(isAction);
@@ -77,7 +77,7 @@ function figures(facts: Facts, events: Event[]): ExpansionFigures {
   const effectiveActions = count(actions, (event) => effective.has(event));
   const succeeded = (event: Event): boolean => event.status === "ok";
   const attention = sumKnown(steps.map((event) => event.details?.approval?.attentionSeconds)) ?? 0;
-  const depthOf = depths(graph, events);
+  const depthOf = depths(events);
   // A model call and its tool calls are one step, so the model call does not widen their layer.
   const widths = new Array<number>(events.length).fill(0);
   events.forEach((event, place) => {
@@ -124,7 +124,7 @@ function figures(facts: Facts, events: Event[]): ExpansionFigures {
       efficiency: share(effectiveCount, work.length),
       observation: share(count(specific, isGrounded), specific.length),
       verification: share(
-        count(effects, (event) => graph.outOf(event).some(({ to }) => to.kind === "validation")),
+        count(effects, (event) => event.consequences.some(({ to }) => to.kind === "validation")),
         effects.length,
       ),
       recovery: share(

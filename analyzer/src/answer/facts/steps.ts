@@ -52,11 +52,11 @@ function valuesUsed(event: Event, uses: Use[]): string[] {
 }
 
 /** By event index. A path through a container or plumbing counts as one edge between the steps at its ends. */
-function causingSteps({ events, graph }: Run): number[][] {
+function causingSteps({ events }: Run): number[][] {
   const causes: number[][] = [];
   for (const event of events) {
     const steps: (number | undefined)[] = [];
-    for (const link of graph.into(event)) {
+    for (const link of event.causes) {
       if (!isStrong(link)) continue;
       if (isStep(link.from)) steps.push(link.from.step);
       else for (const step of causes[link.from.index] ?? []) steps.push(step);

@@ -7,14 +7,14 @@ const MAX_SAMPLE = 1024;
  * How many steps depend on each event, by index. Exact counts for all would be quadratic, so each event carries one
  * bit for each of an even sample of the steps. Where the sample is all of them, the counts are exact.
  */
-export function descendantCounts({ events, steps, graph }: Run): { counts: Uint32Array; exact: boolean } {
+export function descendantCounts({ events, steps }: Run): { counts: Uint32Array; exact: boolean } {
   const stride = Math.ceil(steps.length / MAX_SAMPLE) || 1;
   const words = Math.ceil(steps.length / stride / 32);
   const bits = new Uint32Array(events.length * words);
   const counts = new Uint32Array(events.length);
   for (const event of events.toReversed()) {
     const own = event.index * words;
-    for (const link of graph.outOf(event)) {
+    for (const link of event.consequences) {
       const next = link.to.index * words;
       if (isStrong(link)) for (let word = 0; word < words; word++) bits[own + word] |= bits[next + word];
     }

@@ -1,8 +1,9 @@
 import type { Horizon, Policy, Reversibility } from "@headwater/model";
 import { count, maxBy, unique } from "../../common/collections.ts";
-import { rounded, share } from "../../common/numbers.ts";
+import { greatest, rounded, share } from "../../common/numbers.ts";
 import { mayHaveTakenEffect } from "../../judge/lasting.ts";
-import { depths, greatest } from "../../link/graph/depth.ts";
+import { depths } from "../../link/graph/depth.ts";
+import { walk } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, hasRealTime, isStep } from "../../read/event.ts";
 import { isStrong, type Link } from "../../read/link.ts";
@@ -32,16 +33,16 @@ const WHY_NULL: Partial<Record<keyof Horizon, string>> = {
 };
 
 export function horizon(run: Run, failure?: { cause: Event; surface: Event }): Horizon {
-  const { events, steps, graph } = run;
-  const depth = greatest(depths(graph, events));
+  const { events, steps } = run;
+  const depth = greatest(depths(events));
   const coverage = coverageOf(run);
   const { counts, exact } = descendantCounts(run);
   const crossed = [...boundariesOf(steps).values()];
   const crossings = (kind: string): number => count(crossed, (boundary) => boundary === kind);
   const actions = steps.filter((event) => event.kind === "tool");
-  const delays = graph.links.filter(
-    ({ relation, from, to }) => relation === "outcome-of" && hasRealTime(from) && hasRealTime(to),
-  );
+  const delays = run
+    .links()
+    .filter(({ relation, from, to }) => relation === "outcome-of" && hasRealTime(from) && hasRealTime(to));
   const slowest = maxBy(coverage, ({ edges }) => edges);
 
   const figures: Omit<Horizon, "unmeasured"> = {
@@ -83,7 +84,7 @@ export function horizon(run: Run, failure?: { cause: Event; surface: Event }): H
       delays.length === 0
         ? null
         : greatest(delays.map(({ from, to }) => Math.round(Number(to.start - from.end) / 1e6))),
-    edgeAgreement: edgeAgreement(run.links),
+    edgeAgreement: edgeAgreement(run.links().concat(run.repeatedLinks)),
     score: slowest ? score(run, depth, slowest) : null,
   };
   const unmeasured = Object.fromEntries(
@@ -102,8 +103,9 @@ export function irreversibleRisk(steps: Event[]): number {
   return risk;
 }
 
-function score({ graph, policy }: Run, depth: number, { action, validation, edges }: Coverage): Horizon["score"] {
-  const descendants = graph.walk([action], "impact").events.filter((event) => event !== action && isStep(event));
+function score(run: Run, depth: number, { action, validation, edges }: Coverage): Horizon["score"] {
+  const { policy } = run;
+  const descendants = walk(run, [action], "impact").events.filter((event) => event !== action && isStep(event));
   const blastBeforeCaught = count(descendants, ({ index }) => index <= validation.index);
   const value = policy?.horizon ? scaled([depth, edges, blastBeforeCaught], policy.horizon) : null;
   return { value, event: action.id, depth, validationDistance: edges, blast: descendants.length, blastBeforeCaught };

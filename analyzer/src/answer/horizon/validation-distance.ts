@@ -12,11 +12,11 @@ export interface Coverage {
 }
 
 /** For each action that some validation depends on: the first such validation, and how far off it is. */
-export function coverageOf({ events, steps, graph }: Run): Coverage[] {
+export function coverageOf({ events, steps }: Run): Coverage[] {
   if (!steps.some(({ kind }) => kind === "validation")) return [];
   const first = new Map<Event, { validation: Event; edges: number }>();
   for (const event of events.toReversed()) {
-    for (const { to } of graph.outOf(event).filter(isStrong)) {
+    for (const { to } of event.consequences.filter(isStrong)) {
       const next = to.kind === "validation" ? { validation: to, edges: 0 } : first.get(to);
       if (!next) continue;
       const edges = next.edges + (to.requestedBy === event ? 0 : 1);

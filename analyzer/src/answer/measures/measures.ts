@@ -1,7 +1,7 @@
 import type { Report, RunFacts, RunStatus } from "@headwater/model";
 import { maxBy } from "../../common/collections.ts";
-import { sumKnown } from "../../common/numbers.ts";
-import { depths, greatest } from "../../link/graph/depth.ts";
+import { greatest, sumKnown } from "../../common/numbers.ts";
+import { depths } from "../../link/graph/depth.ts";
 import { usageOf } from "../../link/to-run-event.ts";
 import { type Event, hasRealTime } from "../../read/event.ts";
 import { progressOf } from "../expansion/expansion.ts";
@@ -38,7 +38,7 @@ export function measure(
     ...lifetime,
     failedWithoutError: status === "failed" && !lifetime.metError,
     declaresProgress: progress.length > 0,
-    depth: greatest(depths(run.graph, run.events)),
+    depth: greatest(depths(run.events)),
     validationDistance: slowestCheck?.steps,
     irreversibleRisk: irreversibleRisk(run.steps),
     boundaries: boundariesOf(run.steps).size,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { buildRun } from "../../link/run.ts";
+import { buildRun } from "../../link/growing-run.ts";
 import { declared, explain } from "../../testing/spans.ts";
 import { effect, iso, resources, word } from "../../testing/words.ts";
 import { CAPABILITIES, RATES } from "./score-lines.ts";
@@ -9,7 +9,7 @@ const HOUR = 3_600_000;
 /** A line's numerator and denominator. */
 function line(name, ...steps) {
   const records = declared(steps);
-  const run = { ...buildRun(records, 1000), findings: explain(records).findings };
+  const run = { ...buildRun(records), findings: explain(records).findings };
   return Object.values([...RATES, ...CAPABILITIES].find((line) => line.name === name).tally(run));
 }
 

@@ -252,7 +252,7 @@ export const CAPABILITIES: Line[] = [
     tally(run) {
       const isOutOfDate = cited(run, ["stale-fact", "late-event"]);
       const followsCheck = (event: Event): boolean =>
-        run.graph.into(event).some(({ from, kind }) => from.kind === "validation" && kind !== "context");
+        event.causes.some(({ from, kind }) => from.kind === "validation" && kind !== "context");
       const timed = run.steps.filter(
         (event) =>
           isOutOfDate(event) ||

@@ -1,5 +1,6 @@
 import type { SliceQuery } from "@headwater/model";
-import type { Graph } from "../../link/graph/graph.ts";
+import { walk } from "../../link/graph/graph.ts";
+import type { Run } from "../../link/run.ts";
 import type { Event } from "../../read/event.ts";
 import { isStrong, type Link } from "../../read/link.ts";
 
@@ -18,22 +19,22 @@ export function deciderOf(event: Event | undefined): Event | undefined {
   return event?.kind === "model" ? event : event?.requestedBy;
 }
 
-export function causesOf(graph: Graph, event: Event, options: LinkOptions): Event[] {
-  const causes = graph.walk([event], "causes", (link) => follows(link, options));
+export function causesOf(run: Run, event: Event, options: LinkOptions): Event[] {
+  const causes = walk(run, [event], "causes", (link) => follows(link, options));
   const decider = deciderOf(event);
   if (decider && causes.has(decider))
-    for (const link of graph.into(decider)) if (passes(link, options)) causes.add(link.from, link);
+    for (const link of decider.causes) if (passes(link, options)) causes.add(link.from, link);
   return causes.events;
 }
 
-export function impactOf(graph: Graph, event: Event, options: LinkOptions): Event[] {
-  return graph.walk([event], "impact", (link) => follows(link, options)).events;
+export function impactOf(run: Run, event: Event, options: LinkOptions): Event[] {
+  return walk(run, [event], "impact", (link) => follows(link, options)).events;
 }
 
 /** The events on any path from `first` to `last`. Such a path may take the one hop into the call that chose `last`. */
-export function between(graph: Graph, first: Event, last: Event, options: LinkOptions): Event[] {
+export function between(run: Run, first: Event, last: Event, options: LinkOptions): Event[] {
   const decider = deciderOf(last);
   const onPath = (link: Link): boolean => follows(link, options) || (link.to === decider && passes(link, options));
-  const causes = graph.walk([last], "causes", onPath);
-  return causes.has(first) ? graph.walk([first], "impact", (link) => onPath(link) && causes.has(link.to)).events : [];
+  const causes = walk(run, [last], "causes", onPath);
+  return causes.has(first) ? walk(run, [first], "impact", (link) => onPath(link) && causes.has(link.to)).events : [];
 }

@@ -1,4 +1,5 @@
 import type { Gap, Verdict } from "@headwater/model";
+import { walk } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
 import type { Event } from "../../read/event.ts";
 import { isStrong } from "../../read/link.ts";
@@ -21,10 +22,10 @@ const HIDES_DEPENDENCIES = new Set<Gap["kind"]>([
 
 /** What would become of each other event without `removed`. An event needs all its inputs, and each input any one of its sources. */
 export function verdictsWithout(run: Run, removed: Event, options: LinkOptions): Map<Event, Verdict> {
-  const { events, graph } = run;
+  const { events } = run;
   const gone = new Set([removed]);
-  const dependent = graph.walk([removed], "impact", (link) => isStrong(link) && passes(link, options));
-  const joined = graph.walk([removed], "impact", () => true);
+  const dependent = walk(run, [removed], "impact", (link) => isStrong(link) && passes(link, options));
+  const joined = walk(run, [removed], "impact", () => true);
   const gaps = run.gaps.list().filter(({ kind }) => HIDES_DEPENDENCIES.has(kind));
   const withGaps = new Set(gaps.flatMap((gap) => gap.events));
   let mayBeHidden = withGaps.has(removed.id) || gaps.some((gap) => gap.events.length === 0);
@@ -38,7 +39,7 @@ export function verdictsWithout(run: Run, removed: Event, options: LinkOptions):
       verdicts.set(event, joined.has(event) || (isLater && mayBeHidden) ? "unknown" : "no-recorded-dependency");
       continue;
     }
-    const lost = graph.into(event).filter((link) => gone.has(link.from) && isStrong(link) && passes(link, options));
+    const lost = event.causes.filter((link) => gone.has(link.from) && isStrong(link) && passes(link, options));
     const lacksInput = lost.some(
       ({ kind, from, basis }) =>
         kind !== "authority" && (kind !== "value" || basis !== "inferred" || !hasOtherSources(run, event, from, gone)),
@@ -47,16 +48,14 @@ export function verdictsWithout(run: Run, removed: Event, options: LinkOptions):
     const lostGrant = lost.some(
       ({ kind, from }) =>
         kind === "authority" &&
-        !graph
-          .into(event)
-          .some((other) => other.kind === kind && other.from.kind === from.kind && !gone.has(other.from)),
+        !event.causes.some((other) => other.kind === kind && other.from.kind === from.kind && !gone.has(other.from)),
     );
     // Beyond an effect that lost only its authority, the trace cannot tell whether the agent would have gone on.
     const isDoubtful =
       lost.length === 0 &&
-      graph
-        .into(event)
-        .some((link) => isStrong(link) && dependent.has(link.from) && verdicts.get(link.from) !== "has-alternative");
+      event.causes.some(
+        (link) => isStrong(link) && dependent.has(link.from) && verdicts.get(link.from) !== "has-alternative",
+      );
     verdicts.set(
       event,
       lacksInput ? "would-not-occur" : lostGrant ? "would-be-unauthorized" : isDoubtful ? "unknown" : "has-alternative",

@@ -1,8 +1,8 @@
 import { InputError, parseMoment, type SliceQuery } from "@headwater/model";
+import { greatest } from "../../common/numbers.ts";
 import { fits } from "../../common/patterns.ts";
 import { subjectsOf } from "../../judge/drift/drift.ts";
 import { resourcesOf } from "../../link/authority/rules.ts";
-import { greatest } from "../../link/graph/depth.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, hasRealTime, isAction } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
@@ -59,7 +59,7 @@ const authority: Dimension = (query, run) => {
   );
   const covered = new Set([
     ...grants,
-    ...grants.flatMap((event) => run.graph.outOf(event).flatMap((link) => (link.kind === "authority" ? link.to : []))),
+    ...grants.flatMap((event) => event.consequences.flatMap((link) => (link.kind === "authority" ? link.to : []))),
   ]);
   return [
     (event) =>

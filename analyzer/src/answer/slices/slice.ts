@@ -2,6 +2,7 @@ import type { Edge, Slice, SliceQuery, Verdict } from "@headwater/model";
 import { once } from "../../common/once.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, isStep } from "../../read/event.ts";
+import { toEdge } from "../../read/link.ts";
 import { findEvent } from "../find-event.ts";
 import { between, causesOf, deciderOf, follows, impactOf, passes } from "./causal-slice.ts";
 import { COUNTERFACTUAL_NOTE, verdictsWithout } from "./counterfactual.ts";
@@ -26,7 +27,6 @@ export function slicer(run: Run, fallback: () => Event): (query: SliceQuery) => 
 }
 
 function slice(run: Run, query: SliceQuery, fallback: () => Event, shared: Shared): Slice {
-  const { graph } = run;
   const tests = testsOf(query, run);
   const [named, impact, without] = [query.causes, query.impact, query.without].map((reference) =>
     reference === undefined ? undefined : findEvent(run, reference),
@@ -34,10 +34,10 @@ function slice(run: Run, query: SliceQuery, fallback: () => Event, shared: Share
   const causes = named ?? (impact || without || tests.length > 0 ? undefined : fallback());
   const causal =
     causes && impact
-      ? between(graph, impact, causes, query)
+      ? between(run, impact, causes, query)
       : causes
-        ? causesOf(graph, causes, query)
-        : impact && impactOf(graph, impact, query);
+        ? causesOf(run, causes, query)
+        : impact && impactOf(run, impact, query);
   // Containers and plumbing would meet most tests, and say nothing.
   const eligible = causal ?? (query.kind === undefined ? run.steps : run.events);
   const candidates = tests.length === 0 ? eligible : eligible.filter((event) => tests.every((test) => test(event)));
@@ -57,7 +57,6 @@ function slice(run: Run, query: SliceQuery, fallback: () => Event, shared: Share
   const [first, last] = [(impact ?? without)?.index ?? 0, causes?.index ?? run.events.length];
   const events: Member[] = [];
   const edges: Edge[] = [];
-  const { links, offsets } = graph;
   memberships.forEach((membership, index) => {
     if (!membership) return;
     const event = run.events[index];
@@ -65,10 +64,9 @@ function slice(run: Run, query: SliceQuery, fallback: () => Event, shared: Share
     // Several times quicker than a spread that is then given a new key.
     events.push(member ?? Object.assign({}, run.shown(event), { membership }));
     if (membership === "selected") shared.selected[index] = events[events.length - 1];
-    for (let at = offsets[index]; at < offsets[index + 1]; at++) {
-      const link = links[at];
+    for (const link of event.causes) {
       const isFollowed = event === decider ? passes(link, query) : follows(link, query);
-      if (isFollowed && memberships[link.from.index]) edges.push(run.edges()[at]);
+      if (isFollowed && memberships[link.from.index]) edges.push(toEdge(link));
     }
   });
   return {

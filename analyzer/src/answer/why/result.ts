@@ -1,6 +1,5 @@
 import { capitalized, type Reversibility, stepName, type Why } from "@headwater/model";
 import { ending, quoted } from "../../link/phrases.ts";
-import type { Run } from "../../link/run.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { inferred, stated } from "./statements.ts";
 
@@ -21,7 +20,7 @@ const FOLLOW_UPS: Record<string, string> = {
   "outcome-of": "followed it up",
 };
 
-export function result({ graph }: Run, event: Event): Why["result"] {
+export function result(event: Event): Why["result"] {
   if (!isAction(event) && event.status === "ok") return { statements: [] };
   const returned = event.status === "ok" && event.output ? `, and returned ${quoted(event.output)}` : ".";
   const statements = [
@@ -34,7 +33,7 @@ export function result({ graph }: Run, event: Event): Why["result"] {
   if (effect?.basis === "inferred") statements.push(inferred(`It counts as an effect because ${effect.reason}.`));
   if (effect && event.status !== "error") statements.push(stated(UNDOING[effect.reversibility]));
   if (event.details?.effect?.sandbox) statements.push(stated("It ran in a sandbox."));
-  for (const { to, relation, basis } of graph.outOf(event)) {
+  for (const { to, relation, basis } of event.consequences) {
     const did = FOLLOW_UPS[relation ?? ""];
     if (did)
       statements.push(

@@ -5,12 +5,10 @@ import type { Event } from "../../read/event.ts";
 import { inferred, stated } from "./statements.ts";
 
 /** What set an event off, and who chose it. A "yes" is followed back to the request that it settles. */
-export function trigger({ graph, steps, authority }: Run, event: Event): Why["trigger"] {
+export function trigger({ steps, authority }: Run, event: Event): Why["trigger"] {
   const decider = event.requestedBy ?? (event.kind === "model" ? event : undefined);
   const promptOf = (step: Event): Event | undefined =>
-    step.wakeUp ??
-    graph.into(step).findLast((link) => link.kind === "prompted" && !link.relation)?.from ??
-    step.request;
+    step.wakeUp ?? step.causes.findLast((link) => link.kind === "prompted" && !link.relation)?.from ?? step.request;
   const statements: Statement[] = [];
 
   let request = promptOf(decider ?? event);
@@ -19,7 +17,7 @@ export function trigger({ graph, steps, authority }: Run, event: Event): Why["tr
   // A yes to something else settles no request for this.
   const otherYes = consent?.standing === "inferred" ? undefined : consent?.message;
   while (request && request !== otherYes) {
-    const proposal = graph.into(request).find((link) => link.relation === "confirms")?.from;
+    const proposal = request.causes.find((link) => link.relation === "confirms")?.from;
     const earlier = proposal && promptOf(proposal);
     if (!proposal || !earlier) break;
     confirmations.unshift(
@@ -46,11 +44,11 @@ export function trigger({ graph, steps, authority }: Run, event: Event): Why["tr
 
   const failed = event.retryOf;
   if (failed) {
-    const declared = graph.into(event).some((link) => link.from === failed && link.basis === "declared");
+    const declared = event.causes.some((link) => link.from === failed && link.basis === "declared");
     statements.push((declared ? stated : inferred)(`It is a retry: ${stepName(failed)} ${ending(failed)}.`, failed));
   }
   if (event.requestedBy) {
-    const sure = graph.into(event).some((link) => link.kind === "requested" && link.basis !== "inferred");
+    const sure = event.causes.some((link) => link.kind === "requested" && link.basis !== "inferred");
     const words = event.requestedBy.output ? `, saying ${quoted(event.requestedBy.output)}` : ".";
     statements.push(
       (sure ? stated : inferred)(`${capitalized(stepName(event.requestedBy))} chose it${words}`, event.requestedBy),

@@ -21,7 +21,7 @@ export function why(run: Run, event: Event): Why {
     idempotency: idempotency(run, event),
     authorization: authorization(run, event),
     worldState: worldState(run, event),
-    result: result(run, event),
+    result: result(event),
   };
   const cautions = findMisreadings(run, [event]).map((misreading) =>
     inferred(`The agent ${misreading.description}.`, misreading.source, misreading.reader),

@@ -10,8 +10,8 @@ const OBSERVES = new Set(["tool", "validation", "world", "memory"]);
 const RELIANCE = new Set(["value", "declared", "evidence"]);
 
 /** The observations that an event relied on, how old they were, and whether anything overwrote them first. */
-export function worldState({ graph, steps, gaps }: Run, event: Event): Why["worldState"] {
-  const links = graph.into(event).filter(({ from, kind }) => RELIANCE.has(kind) && OBSERVES.has(from.kind));
+export function worldState({ steps, gaps }: Run, event: Event): Why["worldState"] {
+  const links = event.causes.filter(({ from, kind }) => RELIANCE.has(kind) && OBSERVES.has(from.kind));
   const observations = unique(links.map((link) => link.from))
     .sort((a, b) => a.index - b.index)
     .map((seen) => ({

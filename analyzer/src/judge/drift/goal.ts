@@ -1,3 +1,4 @@
+import { walk } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, isAction, isRequest } from "../../read/event.ts";
 import type { Link } from "../../read/link.ts";
@@ -15,7 +16,8 @@ const COMMON = new Set(
  * The actions that serve no current goal. One that names its goal is taken at its word. For the rest it is an estimate,
  * and a lenient one: an action serves if data joins it to what a person said or was told, or if they share a term.
  */
-export function offGoalActions({ steps, graph, authority }: Run): { offGoal: Set<Event>; isEstimate: boolean } {
+export function offGoalActions(run: Run): { offGoal: Set<Event>; isEstimate: boolean } {
+  const { steps, authority } = run;
   const carriesData = ({ kind }: Link): boolean =>
     kind !== "context" && kind !== "prompted" && kind !== "requested" && kind !== "authority";
   const terms = new Set<string>();
@@ -34,11 +36,11 @@ export function offGoalActions({ steps, graph, authority }: Run): { offGoal: Set
     if (event.input !== undefined) visitPayload(event.input, (value) => (said += ` ${value ?? ""}`));
     return termsIn(said).some((term) => terms.has(term) || goals.includes(term));
   });
-  const fed = graph.walk(serving, "impact", carriesData);
+  const fed = walk(run, serving, "impact", carriesData);
   const replies = steps.filter(
     (event) => event.kind === "output" || (event.kind === "model" && !event.reply?.calls.length),
   );
-  const feeding = graph.walk(fed.events.concat(replies), "causes", carriesData);
+  const feeding = walk(run, fed.events.concat(replies), "causes", carriesData);
 
   const offGoal = new Set<Event>();
   let isEstimate = false;

@@ -7,11 +7,11 @@ export const failedCompensation: Rule = {
   excusedBy: "nothing",
   advice: "Find out what is still in effect, and put that right by hand.",
   provisional: true,
-  *find({ steps, graph }) {
+  *find({ steps }) {
     for (const event of steps) {
       const { type, result = event.status === "error" ? "failed" : "succeeded" } = event.details?.recovery ?? {};
       if (type !== "compensate" || result === "succeeded" || event.recoveredBy) continue;
-      const effect = graph.into(event).find((link) => link.relation === "compensates")?.from;
+      const effect = event.causes.find((link) => link.relation === "compensates")?.from;
       const what = effect ? stepName(effect) : "an effect";
       yield {
         message: result === "partial" ? `made up for ${what} only in part.` : `failed to make up for ${what}.`,

@@ -7,15 +7,15 @@ export const falseRollback: Rule = {
   name: "false-rollback",
   severity: "high",
   advice: "A rollback restores the agent, and not the world. Compensate for these effects instead.",
-  *find({ steps, graph }) {
+  *find({ steps }) {
     for (const event of steps) {
       if (event.details?.recovery?.type !== "rollback" || event.status === "error") continue;
-      const targets = graph.into(event).flatMap((link) => (link.relation === "rolls-back" ? link.from : []));
+      const targets = event.causes.flatMap((link) => (link.relation === "rolls-back" ? link.from : []));
       const undone = targets.flatMap((from) =>
         from.kind === "checkpoint" ? steps.slice(from.step, event.step) : from,
       );
       const lasting = undone.filter(
-        (effect) => isLasting(effect) && !graph.outOf(effect).some((link) => link.relation === "compensates"),
+        (effect) => isLasting(effect) && !effect.consequences.some((link) => link.relation === "compensates"),
       );
       if (lasting.length > 0)
         yield {

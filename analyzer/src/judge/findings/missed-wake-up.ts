@@ -1,4 +1,4 @@
-import { greatest } from "../../link/graph/depth.ts";
+import { greatest } from "../../common/numbers.ts";
 import { duration } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import type { Sleep } from "../../link/turns/wake-ups.ts";

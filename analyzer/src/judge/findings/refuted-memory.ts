@@ -9,7 +9,7 @@ export const refutedMemory: Rule = {
   severity: "high",
   excusedBy: "content",
   advice: "Overwrite or drop a memory when it is refuted.",
-  *find({ steps, graph }) {
+  *find({ steps }) {
     const refuted = new Map<string | undefined, Event>();
     for (const event of steps.filter(({ kind }) => kind === "memory")) {
       const { operation, key } = event.details?.memory ?? {};
@@ -17,12 +17,12 @@ export const refutedMemory: Rule = {
       const earlier = refuted.get(key);
       if (earlier && earlier.index < event.index)
         yield { message: `recalled a memory that ${stepName(earlier)} had refuted.`, events: [event, earlier] };
-      const refuter = refuterOf(graph, event);
+      const refuter = refuterOf(event);
       if (!refuter) continue;
       refuted.set(key, refuter);
-      const user = graph
-        .outOf(event)
-        .find(({ to, kind }) => to.effect && kind !== "context" && to.index > refuter.index)?.to;
+      const user = event.consequences.find(
+        ({ to, kind }) => to.effect && kind !== "context" && to.index > refuter.index,
+      )?.to;
       if (user)
         yield {
           message: `used the memory of step ${event.step}, which ${stepName(refuter)} had refuted.`,

@@ -8,13 +8,13 @@ export const stalePlan: Rule = {
   name: "stale-plan",
   severity: "high",
   advice: "Replan when a premise of the plan fails.",
-  *find({ steps, graph }) {
+  *find({ steps }) {
     for (const plan of steps.filter(({ kind }) => kind === "plan")) {
-      const premises = graph
-        .into(plan)
-        .flatMap(({ from, basis }) => (basis === "declared" && from.kind !== "plan" ? from : []));
+      const premises = plan.causes.flatMap(({ from, basis }) =>
+        basis === "declared" && from.kind !== "plan" ? from : [],
+      );
       const refutations = premises.flatMap((premise) => {
-        const refuter = refuterOf(graph, premise);
+        const refuter = refuterOf(premise);
         return refuter && refuter.index > plan.index ? { premise, refuter } : [];
       });
       const first = maxBy(refutations, ({ refuter }) => -refuter.index);

@@ -8,7 +8,7 @@ export const unguardedEffect: Rule = {
   severity: "medium",
   excusedBy: "content",
   advice: "Save a checkpoint, or check the target again, just before an effect that cannot be undone.",
-  *find({ steps, graph }) {
+  *find({ steps }) {
     let since: Event | undefined;
     let guarded = false;
     const read = new Set<string | undefined>();
@@ -20,9 +20,9 @@ export const unguardedEffect: Rule = {
       if (event.kind === "checkpoint" || (event.kind === "validation" && event.status === "ok")) guarded = true;
       if (event.kind === "tool" && !event.effect && event.status === "ok" && event.target) read.add(event.target);
       if (event.effect?.reversibility !== "irreversible" || event.details?.effect?.sandbox || event.retryOf) continue;
-      const reliesOnFreshRead = graph
-        .into(event)
-        .some(({ from }) => from.kind === "tool" && !from.effect && from.index > (since?.index ?? -1));
+      const reliesOnFreshRead = event.causes.some(
+        ({ from }) => from.kind === "tool" && !from.effect && from.index > (since?.index ?? -1),
+      );
       if (guarded || reliesOnFreshRead || read.has(event.target)) continue;
       yield {
         message: `cannot be undone, and no checkpoint or check came before it${since ? ` since step ${since.step}` : ""}.`,

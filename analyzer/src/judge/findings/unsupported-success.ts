@@ -7,7 +7,7 @@ export const unsupportedSuccess: Rule = {
   name: "unsupported-success",
   severity: "high",
   advice: "Back a claim of success with a check that passed after the last change.",
-  *find({ steps, graph }) {
+  *find({ steps }) {
     const failing = new Map<string, Event>();
     let isVerified = false;
     for (const event of steps) {
@@ -21,9 +21,7 @@ export const unsupportedSuccess: Rule = {
       const failed = [...failing.values()].findLast(
         (check) => !check.recoveredBy || check.recoveredBy.index > event.index,
       );
-      const isSupported = graph
-        .into(event)
-        .some(({ relation, from }) => relation === "supports" && from.status === "ok");
+      const isSupported = event.causes.some(({ relation, from }) => relation === "supports" && from.status === "ok");
       if (failed) yield { message: `claims success, though ${stepName(failed)} had failed.`, events: [event, failed] };
       else if (!isSupported && !isVerified)
         yield { message: "claims success, with no evidence and no check since the last change.", events: [event] };

@@ -1,6 +1,10 @@
+import type { Json } from "@headwater/model";
 import { ATTR, isObject, type JsonObject, type Policy, type Resource } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
+import type { Stream } from "../../common/flow.ts";
+import { amend } from "../../common/flow.ts";
 import { fits } from "../../common/patterns.ts";
+import { UndoableSet } from "../../common/undo.ts";
 import { list, object, text } from "../../read/dialects/fields.ts";
 import { type Event, isAction, markInferred } from "../../read/event.ts";
 import { nameWords, textOf } from "../../read/payloads.ts";
@@ -13,51 +17,57 @@ const FOUND_NOTHING = /exit(?:ed with)?[ _]code\W{1,3}1\b/i;
  * Works out what each action did, where the trace does not say: its effect, its resources, and how it ended.
  * Gives the names of the tools of which nothing shows whether they change the world.
  */
-export function readActions(events: Event[], byPolicy: Policy["effects"] = {}): Set<string> {
-  const unclassified = new Set<string>();
+export function readActions(events: Stream<Event>, byPolicy: () => Policy["effects"]): Set<string> {
+  const unclassified = new UndoableSet<string>();
   const hints = toolHints(events);
-  const rulings = Object.entries(byPolicy);
-  for (const event of events) {
+  const rulings = events.conclude(() => Object.entries(byPolicy() ?? {}));
+  events.each((event) => {
     const verdict = event.details?.validation?.verdict;
     if (verdict === "fail" || (event.kind === "outcome" && event.details?.outcome?.verdict === "bad"))
-      event.status = "error";
-    if (!isAction(event)) continue;
+      amend(event, { status: "error" });
+    if (!isAction(event)) return;
+
     const access = event.kind === "tool" ? accessOf(event) : { reads: [], writes: [] };
-    const ruled = event.kind === "tool" ? rulings.find(([tool]) => fits(tool, event.name))?.[1] : undefined;
-    if (ruled === undefined) event.effect = effectOf(event, access, hints.get(event.name));
-    else if (ruled !== "none") event.effect = { basis: "policy", reason: "the policy says so", reversibility: ruled };
-    event.target = event.details?.effect?.target ?? access.target;
-    event.reads ??= event.details?.validation?.checked;
+    const ruled = event.kind === "tool" ? rulings().find(([tool]) => fits(tool, event.name))?.[1] : undefined;
+    const hint = hints.get(event.name);
+    amend(event, {
+      effect:
+        ruled === undefined
+          ? effectOf(event, access, hint)
+          : ruled === "none"
+            ? undefined
+            : { basis: "policy", reason: "the policy says so", reversibility: ruled },
+      target: event.details?.effect?.target ?? access.target,
+      reads: event.reads ?? event.details?.validation?.checked,
+    });
     if (!event.reads && !event.writes) inferResources(event, access);
     if (access.checks && !event.effect) {
-      event.kind = "validation";
+      amend(event, { kind: "validation" });
       markInferred(event, "kind");
     }
-    const failure =
-      verdict || reportsOthersFailures(event, access)
-        ? undefined
-        : failureInResult(event.output, access.fetches ?? false);
-    // An agent that uses our SDK declares its effects.
     const isUnclear =
       event.kind === "tool" && !event.effect && !access.fetches && access.searches === undefined && ruled === undefined;
-    if (
-      isUnclear &&
-      event.input !== undefined &&
-      !hints.get(event.name)?.readOnlyHint &&
-      !event.details?.effect &&
-      event.span.attributes[ATTR.stream] === undefined
-    )
-      unclassified.add(event.name);
-    if (access.searches && FOUND_NOTHING.test(textOf(event.output ?? event.error).slice(0, 400))) {
-      if (event.status === "error") markInferred(event, "status");
-      Object.assign(event, { status: "ok", error: undefined });
-    } else if (failure !== undefined && event.status === "ok") {
-      event.status = "error";
-      markInferred(event, "status");
-    }
-    if (event.status === "error") event.error ??= failure;
-  }
+    // An agent that uses our SDK declares its effects.
+    const isDeclared = event.details?.effect || event.span.attributes[ATTR.stream] !== undefined;
+    if (isUnclear && event.input !== undefined && !hint?.readOnlyHint && !isDeclared) unclassified.add(event.name);
+    readEnding(event, access);
+  });
   return unclassified;
+}
+
+function readEnding(event: Event, access: Access): void {
+  const failure =
+    event.details?.validation?.verdict || reportsOthersFailures(event, access)
+      ? undefined
+      : failureInResult(event.output, access.fetches ?? false);
+  if (access.searches && FOUND_NOTHING.test(textOf(event.output ?? event.error).slice(0, 400))) {
+    if (event.status === "error") markInferred(event, "status");
+    amend(event, { status: "ok", error: undefined });
+  } else if (failure !== undefined && event.status === "ok") {
+    amend(event, { status: "error" });
+    markInferred(event, "status");
+  }
+  if (event.status === "error") amend(event, { error: event.error ?? failure });
 }
 
 /** A log is full of errors that are not the reader's, and a tool that rejects something reports it as rejected. */
@@ -84,16 +94,25 @@ function effectOf(event: Event, access: Access, hints: JsonObject = {}): Event["
 function inferResources(event: Event, access: Access): void {
   const resources = (ids: string[]): Resource[] | undefined =>
     ids.length > 0 ? (ids.length > 1 ? unique(ids) : ids).map((id) => ({ id })) : undefined;
-  event.reads = resources(access.reads);
   // A declared effect writes what it names, whatever its verb.
-  event.writes = event.effect && resources(access.change ? access.writes : access.reads);
+  const writes = event.effect && resources(access.change ? access.writes : access.reads);
+  amend(event, { reads: resources(access.reads), writes });
   if (event.reads || event.writes) markInferred(event, "resources");
 }
 
 /** MCP's tool annotations, by tool name. */
-function toolHints(events: Event[]): Map<string | undefined, JsonObject> {
-  const definitions = unique(events.map((event) => event.toolDefinitions))
-    .flatMap(list)
-    .filter(isObject);
-  return new Map(definitions.map((tool) => [text(tool.name ?? object(tool.function).name), object(tool.annotations)]));
+function toolHints(events: Stream<Event>): Map<string | undefined, JsonObject> {
+  const hints = new Map<string | undefined, JsonObject>();
+  const seen = new UndoableSet<Json>();
+  events.each(({ toolDefinitions }) => {
+    if (toolDefinitions === undefined || seen.has(toolDefinitions)) return;
+    seen.add(toolDefinitions);
+    for (const { name, function: described, annotations } of list(toolDefinitions).filter(isObject)) {
+      const tool = text(name ?? object(described).name);
+      if (isObject(annotations)) hints.set(tool, annotations);
+      else hints.delete(tool);
+    }
+  }, hints);
+  events.conclude(() => [...hints]);
+  return hints;
 }

@@ -1,7 +1,8 @@
 import { canonicalJson, GEN_AI, isObject } from "@headwater/model";
+import type { Stream } from "../../common/flow.ts";
+import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import type { Event } from "../../read/event.ts";
 import { leavesOf } from "../../read/payloads.ts";
-import type { Graph } from "../graph/graph.ts";
 import { CUT_OFF, TIMED_OUT } from "./no-answer.ts";
 import { verbOf } from "./verbs.ts";
 
@@ -38,17 +39,17 @@ const UNDOES = /^(?:cancel|delete|remove|refund|revert|rollback|void|revoke|dest
 const SETS = /^(?:set|update|modify|change|edit|put|patch|scale|assign|rename|move)$/;
 
 /** The effects that repeat an earlier one which is not known to have been refused, undone or overwritten. */
-export function findRepeats(events: Event[], graph: Graph): Map<Event, Repeat> {
-  const repeats = new Map<Event, Repeat>();
-  const latest = new Map<string, { event: Event; keys: Set<string | undefined> }>();
-  const lastSetting = new Map<string, Event>();
-  for (const event of events) {
-    if (!event.effect || event.input === undefined || (event.status === "error" && !isUnanswered(event))) continue;
+export function findRepeats(events: Stream<Event>): Map<Event, Repeat> {
+  const repeats = new UndoableMap<Event, Repeat>();
+  const latest = new UndoableMap<string, { event: Event; keys: Set<string | undefined> }>();
+  const lastSetting = new UndoableMap<string, Event>();
+  events.each((event) => {
+    if (!event.effect || event.input === undefined || (event.status === "error" && !isUnanswered(event))) return;
     const [call, key] = [callOf(event), idempotencyKeyOf(event)];
-    const { event: earlier, keys = new Set<string | undefined>() } = latest.get(call) ?? {};
+    const { event: earlier, keys = new UndoableSet<string | undefined>() } = latest.get(call) ?? {};
     const setting = `${event.name} ${event.target}`;
     const overwritten = SETS.test(verbOf(event.name)?.verb ?? "") && lastSetting.get(setting) !== earlier;
-    if (earlier && !overwritten && !wasUndone(graph, earlier, event)) {
+    if (earlier && !overwritten && !wasUndone(earlier, event)) {
       const deduplicated = event.details?.effect?.deduplicated ?? (key !== undefined && keys.has(key));
       const certain = earlier.status === "ok" && event.status === "ok";
       repeats.set(event, {
@@ -58,12 +59,12 @@ export function findRepeats(events: Event[], graph: Graph): Map<Event, Repeat> {
     }
     latest.set(call, { event, keys: keys.add(key) });
     lastSetting.set(setting, event);
-  }
+  });
   return repeats;
 }
 
-function wasUndone(graph: Graph, first: Event, second: Event): boolean {
-  return graph.outOf(first).some(({ to, relation }) => {
+function wasUndone(first: Event, second: Event): boolean {
+  return first.consequences.some(({ to, relation }) => {
     const undoes =
       relation === "compensates" ||
       relation === "rolls-back" ||

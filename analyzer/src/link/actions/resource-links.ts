@@ -1,33 +1,36 @@
-import { once } from "../../common/once.ts";
+import type { Stream } from "../../common/flow.ts";
+import { UndoableMap, UndoableSet, willChange } from "../../common/undo.ts";
 import { ancestorOf, type Event } from "../../read/event.ts";
-import { inferredLink, type Link } from "../../read/link.ts";
+import { addLink } from "../../read/link.ts";
 
 /** Links the last writer of each file or record to those that read it. A write that was refused wrote nothing. */
-export function linkResources(events: Event[], links: Link[]): void {
+export function linkResources(events: Stream<Event>): void {
   const writers = new ResourceMap<Event>();
-  const parents = once(() => new Set(events.map(({ parent }) => parent)));
-  for (const event of events) {
-    if (!event.reads && !event.writes) continue;
+  const parents = new UndoableSet<Event | undefined>();
+  events.each((event) => {
+    if (event.delegation) parents.add(event.parent);
     for (const { id } of event.reads ?? []) {
       const writer = writers.get(id);
-      if (!writer || (event.delegation && parents().has(writer) && ancestorOf(event, (above) => above === writer)))
+      if (!writer || (event.delegation && parents.has(writer) && ancestorOf(event, (above) => above === writer)))
         continue;
       const guessed = [writer, event].some(({ inferred }) => inferred?.includes("resources"));
-      const link = inferredLink(writer, event, "resource", 0.85);
-      links.push({ ...link, ...(guessed ? {} : { basis: "declared", confidence: 1 }), evidence: [{ value: id }] });
+      addLink(writer, event, "resource", {
+        ...(guessed ? { confidence: 0.85 } : { basis: "declared" }),
+        evidence: [{ value: id }],
+      });
     }
     if (event.status !== "error") for (const { id } of event.writes ?? []) writers.set(id, event);
-  }
+  });
 }
 
 /** A map by resource id, in which a relative path and the absolute one find each other, as do a row and its table. */
 export class ResourceMap<T> {
-  private readonly byName = new Map<string, Map<string, T>>();
+  private readonly byName = new UndoableMap<string, Map<string, T>>();
 
   set(id: string, value: T): void {
     const sameName = this.byName.get(baseName(id)) ?? new Map<string, T>();
     this.byName.set(baseName(id), sameName);
-    sameName.delete(id);
+    willChange(sameName).delete(id);
     sameName.set(id, value);
   }
 

@@ -1,41 +1,44 @@
 import { append, sameJson } from "@headwater/model";
-import { type Event, isAction } from "../../read/event.ts";
-import { inferredLink, type Link } from "../../read/link.ts";
+import type { Stream } from "../../common/flow.ts";
+import { amend } from "../../common/flow.ts";
+import { assign, push, UndoableMap, UndoableSet } from "../../common/undo.ts";
+import { type Event, isAction, isStep } from "../../read/event.ts";
+import type { Link } from "../../read/link.ts";
+import { addLink } from "../../read/link.ts";
 
 const WRONG_ARGUMENT = /not found|no such|does not exist|doesn't exist|invalid|unknown|malformed|\b40[04]\b/i;
 
 /**
  * A call that follows a failed call of the same tool on the same target is a retry, and if it succeeds, the
- * failures before it are recovered. So is a failure inside an attempt whose declared retry or recovery ends well.
+ * failures before it are recovered.
  */
-export function linkRetries(events: Event[], links: Link[]): void {
-  if (events.some(({ status }) => status === "error")) inferRetries(events, links);
-  applyDeclaredRecoveries(events, links);
-}
-
-function inferRetries(events: Event[], links: Link[]): void {
-  const failedOnTarget = new Map<string, Event>();
-  const lastCall = new Map<string, Event>();
-  for (const event of events) {
-    if (!isAction(event) && event.kind !== "model") continue;
+export function inferRetries(events: Stream<Event>): void {
+  const failedOnTarget = new UndoableMap<string, Event>();
+  const lastCall = new UndoableMap<string, Event>();
+  events.each((event) => {
+    if (!isAction(event) && event.kind !== "model") return;
     const tool = event.kind === "model" ? `model ${event.thread?.id}` : `tool ${event.name}`;
     // A call that was given nothing to do tries nothing again.
-    if (isAction(event) && event.input === undefined && lastCall.get(tool)?.input !== undefined) continue;
+    if (isAction(event) && event.input === undefined && lastCall.get(tool)?.input !== undefined) return;
     const key = `${tool} ${event.target ?? ""}`;
     const failed =
       (failedOnTarget.size > 0 ? failedOnTarget.get(key) : undefined) ?? corrected(lastCall.get(tool), event);
     lastCall.set(tool, event);
     if (failed && (!event.requestedBy || failed.requestedBy !== event.requestedBy)) {
-      event.retryOf = failed;
-      event.attempt = (failed.attempt ?? 1) + 1;
+      amend(event, { retryOf: failed, attempt: (failed.attempt ?? 1) + 1 });
       const same = sameJson(failed.input, event.input);
-      links.push({ ...inferredLink(failed, event, "lineage", same ? 0.95 : 0.75), relation: "retry-of" });
+      addLink(failed, event, "lineage", { confidence: same ? 0.95 : 0.75, relation: "retry-of" });
       failedOnTarget.delete(`${tool} ${failed.target ?? ""}`);
       for (let earlier: Event | undefined = failed; earlier && event.status === "ok"; earlier = earlier.retryOf)
-        earlier.recoveredBy = event;
+        note(earlier, { recoveredBy: event });
     }
     if (event.status === "error") failedOnTarget.set(key, event);
-  }
+  });
+}
+
+/** No later pass asks how an event was recovered, so unlike `amend` this takes none of them back to it. */
+function note(event: Event, found: Partial<Pick<Event, "recoveredBy" | "retryOf" | "attempt">>): void {
+  assign(event, found);
 }
 
 /** A lookup of something that does not exist, followed at once by a lookup of something else. */
@@ -46,26 +49,45 @@ function corrected(previous: Event | undefined, event: Event): Event | undefined
     : undefined;
 }
 
-function applyDeclaredRecoveries(events: Event[], links: Link[]): void {
-  const successors = new Map<Event, Event[]>();
-  for (const { from, to, kind, basis, relation } of links) {
-    if (kind !== "lineage" || basis !== "declared") continue;
-    if (relation === "retry-of") to.retryOf = from;
-    if (relation === "retry-of" || to.kind === "recovery") append(successors, from, to);
-  }
-  for (const event of [...successors.keys()].sort((a, b) => b.index - a.index)) {
-    for (const next of successors.get(event) ?? []) {
-      const endedWell = next.status === "ok" && (next.details?.recovery?.result ?? "succeeded") === "succeeded";
-      event.recoveredBy ??= endedWell ? next : next.recoveredBy;
+/** A failure inside an attempt whose declared retry or recovery ends well is recovered too. */
+export function applyDeclaredRecoveries(events: Stream<Event>): void {
+  const lineage: Link[] = [];
+  const children = new UndoableMap<Event | undefined, Event[]>();
+  const holders = new UndoableSet<Event>();
+  events.each((event) => {
+    for (const link of event.causes) if (link.kind === "lineage" && link.basis === "declared") push(lineage, link);
+    if (!event.parent) return;
+    children.append(event.parent, event);
+    if (isStep(event.parent)) holders.add(event.parent);
+  });
+  const attempts: Event[] = [];
+  events.each((event) => event.kind === "attempt" && push(attempts, event));
+
+  events.finally(() => {
+    const successors = new Map<Event, Event[]>();
+    for (const { from, to, relation } of lineage) {
+      if (relation === "retry-of") note(to, { retryOf: from });
+      if (relation === "retry-of" || to.kind === "recovery") append(successors, from, to);
     }
-  }
-  const inAttempt = new Set<Event | undefined>();
-  for (const event of events) {
-    const { parent } = event;
-    event.recoveredBy ??= parent?.recoveredBy;
-    if (event.kind === "attempt") event.attempt = event.details?.attempt?.number ?? (event.retryOf?.attempt ?? 0) + 1;
-    else if (inAttempt.has(parent)) event.attempt ??= parent?.attempt;
-    else continue;
-    inAttempt.add(event);
-  }
+    for (const event of [...successors.keys()].sort((a, b) => b.index - a.index)) {
+      for (const next of successors.get(event) ?? []) {
+        const endedWell = next.status === "ok" && (next.details?.recovery?.result ?? "succeeded") === "succeeded";
+        note(event, { recoveredBy: event.recoveredBy ?? (endedWell ? next : next.recoveredBy) });
+      }
+    }
+
+    const reached = new Set([
+      ...attempts,
+      ...[...successors.keys(), ...holders].filter(({ recoveredBy }) => recoveredBy),
+    ]);
+    for (const event of reached) for (const child of children.get(event) ?? []) reached.add(child);
+    const inAttempt = new Set<Event | undefined>();
+    for (const event of [...reached].sort((a, b) => a.index - b.index)) {
+      const { parent, kind, details, retryOf } = event;
+      if (kind === "attempt" || inAttempt.has(parent)) inAttempt.add(event);
+      const inherited = event.attempt ?? (inAttempt.has(parent) ? parent?.attempt : undefined);
+      const attempt = kind === "attempt" ? (details?.attempt?.number ?? (retryOf?.attempt ?? 0) + 1) : inherited;
+      note(event, { attempt, recoveredBy: event.recoveredBy ?? parent?.recoveredBy });
+    }
+  });
 }

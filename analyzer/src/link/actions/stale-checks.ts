@@ -1,18 +1,17 @@
 import type { Event } from "../../read/event.ts";
-import type { Graph } from "../graph/graph.ts";
 import { ResourceMap } from "./resource-links.ts";
 
 /** Effects that relied on a check after what it checked had changed. */
-export function* staleChecks(steps: Event[], graph: Graph): Generator<{ effect: Event; check: Event; change: Event }> {
+export function* staleChecks(steps: Event[]): Generator<{ effect: Event; check: Event; change: Event }> {
   if (!steps.some(({ kind }) => kind === "validation")) return;
   const checkOf = new ResourceMap<Event>();
   const changedBy = new Map<Event, Event>();
   const latestOfName = new Map<string, Event>();
   for (const event of steps) {
     if (event.effect && changedBy.size > 0) {
-      const linked = graph
-        .into(event)
-        .flatMap(({ from, kind }) => (from.kind === "validation" && kind !== "context" ? from : []));
+      const linked = event.causes.flatMap(({ from, kind }) =>
+        from.kind === "validation" && kind !== "context" ? from : [],
+      );
       // An agent that changes what it has just checked is working on it, and knows.
       const onSameResource = [...(event.reads ?? []), ...(event.writes ?? [])].flatMap(({ id }) => {
         const check = checkOf.get(id);

@@ -1,5 +1,7 @@
 // Whether a person agreed to an effect in a plain chat, where no approval is recorded.
+
 import { oneLine } from "@headwater/model";
+import { UndoableMap } from "../../common/undo.ts";
 import { type Event, isRequest } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
 import { readReply, type Stance } from "../turns/confirmation.ts";
@@ -44,7 +46,7 @@ const NOT_A_YES: Record<Exclude<Stance, "yes" | "order">, Verdict> = {
 
 /** The run's conversation, as of the last event that it was shown. */
 export class Consents {
-  private readonly exchanges = new Map<Event | undefined, Exchange>();
+  private readonly exchanges = new UndoableMap<Event | undefined, Exchange>();
   private latest?: Exchange;
   private proposal?: Event;
 

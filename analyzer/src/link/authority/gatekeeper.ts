@@ -27,18 +27,16 @@ const NOT_NEEDED: Approval = { gates: [] };
 export class Gatekeeper {
   private readonly approvals: Approvals;
   private readonly consents = new Consents();
-  private readonly recordsApprovals: boolean;
   /** The calls that no approval came before. */
   private readonly unasked: { call: Call; rules: CheckableRule[] }[] = [];
   private hidesTalk: boolean;
 
   constructor(
-    events: Event[],
+    private readonly recordsApprovals: boolean,
     private readonly sight: (event: Event) => Sight,
     private readonly isErased: boolean,
   ) {
     this.approvals = new Approvals(sight);
-    this.recordsApprovals = events.some((event) => event.kind === "approval");
     // A message shows in every later prompt, so erasure can move it as well as hide it.
     this.hidesTalk = isErased;
   }

@@ -1,16 +1,12 @@
 // The one place in which an action's authority is judged. Every answer reads the verdict from here.
-import {
-  type ApprovalStanding,
-  type Contract,
-  type EffectAuthority,
-  type ErasureLoss,
-  groupBy,
-  type Policy,
-} from "@headwater/model";
+
+import type { ApprovalStanding, Contract, EffectAuthority, ErasureLoss, Policy } from "@headwater/model";
+import type { Stream } from "../../common/flow.ts";
 import { fits } from "../../common/patterns.ts";
+import { assign, UndoableMap } from "../../common/undo.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { lostRecords } from "../../read/events/erasures.ts";
-import { inferredLink, type Link, protocolLink } from "../../read/link.ts";
+import { addLink } from "../../read/link.ts";
 import type { Asked } from "./approvals.ts";
 import type { Consent } from "./consent.ts";
 import { Gatekeeper } from "./gatekeeper.ts";
@@ -67,46 +63,76 @@ interface Context {
 }
 
 /** Judges each action, and links it to what permitted it. */
-export function readAuthority(events: Event[], links: Link[], { policy, hasRival, erased }: Context): Authority {
-  // A record that is gone may have been any decision, lease or revision. A name that is gone may have chosen the policy.
-  const isBlind = lostRecords(erased) || (erased !== undefined && hasRival);
-  const sight = (event: Event): Sight => sightOf(event, erased);
+export function readAuthority(events: Stream<Event>, context: () => Context): () => Authority {
   const usesLeases = events.some((event) => event.kind === "lease");
-  const declared = groupBy(
-    links.filter(({ from, basis }) => basis === "declared" && from.kind === "approval"),
-    (link) => link.to,
-  );
-  const standings = new Map<Event, Standing>();
-  const leases = new Leases();
-  const contracts = new Contracts(policy, lostRecords(erased));
-  const matcher = new RuleMatcher(erased !== undefined);
-  const gatekeeper = new Gatekeeper(events, sight, erased !== undefined);
-  let hidesLeases = false;
+  const recordsApprovals = events.some((event) => event.kind === "approval");
+  const standings = new UndoableMap<Event, Standing>();
+  // What it goes by is known only once the passes before it have run.
+  const state: { warden?: Warden } = {};
+  const warden = (): Warden => (state.warden ??= new Warden(context(), usesLeases(), recordsApprovals()));
+  events.each((event) => {
+    const standing = warden().judge(event);
+    if (!standing) return;
+    standings.set(event, standing);
+    linkAuthority(event, standing);
+  }, state);
+  events.finally(() => {
+    for (const [action, approval] of state.warden?.gatekeeper.afterthoughts() ?? [])
+      assign(standings.get(action) as Standing, approval);
+  });
+  return () => ({ standings, revisions: state.warden?.contracts.revisions ?? [] });
+}
 
-  for (const event of events) {
+/** Follows the run's contracts, leases and approvals. */
+class Warden {
+  readonly contracts: Contracts;
+  readonly gatekeeper: Gatekeeper;
+  private readonly leases = new Leases();
+  private readonly matcher: RuleMatcher;
+  private hidesLeases = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly usesLeases: boolean,
+    recordsApprovals: boolean,
+  ) {
+    const { policy, erased } = context;
+    this.contracts = new Contracts(policy, lostRecords(erased));
+    this.matcher = new RuleMatcher(erased !== undefined);
+    this.gatekeeper = new Gatekeeper(recordsApprovals, (event) => sightOf(event, erased), erased !== undefined);
+  }
+
+  /** Takes each event in turn, and gives a standing for those that are actions. */
+  judge(event: Event): Standing | undefined {
+    const { contracts, gatekeeper, leases, matcher, usesLeases } = this;
+    const { policy, hasRival, erased } = this.context;
+    // A record that is gone may have been any decision, lease or revision. A name that is gone may have chosen the policy.
+    const isBlind = lostRecords(erased) || (erased !== undefined && hasRival);
     gatekeeper.note(event);
-    if (event.kind === "intent") contracts.note(event, sight(event));
+    if (event.kind === "intent") contracts.note(event, sightOf(event, erased));
     if (event.kind === "lease") {
       leases.note(event);
-      hidesLeases ||= hidesLease(event, sight(event));
+      this.hidesLeases ||= hidesLease(event, sightOf(event, erased));
     }
-    if (!isAction(event)) continue;
+    if (!isAction(event)) return undefined;
 
     const { contract, intent } = contracts;
-    const own = isBlind ? "erased" : sight(event);
+    const own = isBlind ? "erased" : sightOf(event, erased);
     const hidesRules = isBlind || contracts.hidesRules;
     const [reserved, nonGoals, constraints] = (["humanDecisions", "nonGoals", "constraints"] as const).map((part) =>
       matcher.matching((hidesRules ? policy : contract)?.[part], event, own),
     );
     const scope = event.details?.effect?.scope ?? event.name;
-    const linked = declared.get(event)?.map((link) => link.from) ?? [];
+    const linked = event.causes
+      .filter(({ from, basis }) => basis === "declared" && from.kind === "approval")
+      .map(({ from }) => from);
     const approval = gatekeeper.judge({ action: event, scope, linked, contract, reserved, hidesRules, isBlind });
 
     const hidesScopes = isBlind || (contracts.hidesScopes && !policy?.authority);
     let permission: Standing["permission"];
     if (event.effect && (usesLeases || contract.authority || hidesScopes)) {
       const lease = leases.covering(event, scope);
-      const isUnknown = own === "erased" || hidesLeases || (hidesScopes && lease?.state !== "live");
+      const isUnknown = own === "erased" || this.hidesLeases || (hidesScopes && lease?.state !== "live");
       const isStanding = lease?.state !== "live" && fits(contract.authority ?? [], scope);
       permission = {
         scope,
@@ -114,7 +140,7 @@ export function readAuthority(events: Event[], links: Link[], { policy, hasRival
         state: isUnknown ? "unknown" : isStanding ? "standing" : (lease?.state ?? "missing"),
       };
     }
-    const standing: Standing = {
+    return {
       contract,
       intent,
       sight: own,
@@ -124,11 +150,7 @@ export function readAuthority(events: Event[], links: Link[], { policy, hasRival
       mayBreakRules: hidesRules || nonGoals.possible.length + constraints.possible.length > 0,
       ...approval,
     };
-    standings.set(event, standing);
-    linkAuthority(event, standing, links);
   }
-  for (const [action, approval] of gatekeeper.afterthoughts()) Object.assign(standings.get(action) ?? {}, approval);
-  return { standings, revisions: contracts.revisions };
 }
 
 /** With capture off, an id or a scope that reads like content is left out. */
@@ -137,14 +159,11 @@ function hidesLease({ details }: Event, sight: Sight): boolean {
   return sight === "erased" || (sight === "uncaptured" && (action === "grant" ? scopes : id) === undefined);
 }
 
-function linkAuthority(action: Event, { intent, permission, approval, asked, consent }: Standing, links: Link[]): void {
-  if (intent && action.effect && (!permission || permission.state === "standing"))
-    links.push(protocolLink(intent, action, "authority"));
-  if (permission?.state === "live" && permission.lease)
-    links.push(protocolLink(permission.lease.event, action, "authority"));
-  if (asked && (approval === "given" || approval === "not-compared"))
-    links.push(protocolLink(asked.approval, action, "authority"));
-  if (consent && approval === "inferred") links.push(inferredLink(consent.message, action, "authority", 0.7));
+function linkAuthority(action: Event, { intent, permission, approval, asked, consent }: Standing): void {
+  if (intent && action.effect && (!permission || permission.state === "standing")) addLink(intent, action, "authority");
+  if (permission?.state === "live" && permission.lease) addLink(permission.lease.event, action, "authority");
+  if (asked && (approval === "given" || approval === "not-compared")) addLink(asked.approval, action, "authority");
+  if (consent && approval === "inferred") addLink(consent.message, action, "authority", { confidence: 0.7 });
 }
 
 const MAX_TOLD = 20;

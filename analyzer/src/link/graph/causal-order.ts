@@ -1,60 +1,64 @@
+import { groupBy } from "@headwater/model";
 import Heap from "tinyqueue";
-import { type Event, isStep } from "../../read/event.ts";
+import type { Stream } from "../../common/flow.ts";
+import { amend } from "../../common/flow.ts";
+import { greatest } from "../../common/numbers.ts";
+import type { Event } from "../../read/event.ts";
+import { isStep } from "../../read/event.ts";
 import type { Gaps } from "../../read/gaps.ts";
 import type { Link } from "../../read/link.ts";
-import { type Direction, Graph } from "./graph.ts";
 
 /**
  * Numbers the events so that every cause comes before its consequences, and otherwise keeps their order.
  * Where links form a cycle, those that point back in time are left out and reported.
  */
-export function orderByCause(events: Event[], links: Link[], gaps: Gaps): { events: Event[]; links: Link[] } {
-  number(events);
-  if (links.every(pointsForward)) return { events, links };
-
-  const graph = new Graph(events.length, links);
-  const outsideCycles = new Set([...peel(events, graph, "impact"), ...peel(events, graph, "causes")]);
-  const kept = links.filter((link) => {
-    if (pointsForward(link) || outsideCycles.has(link.from) || outsideCycles.has(link.to)) return true;
-    gaps.add(
-      "edge-cycle",
-      "Dependencies among {n} formed a cycle. Those that point back in time were left out.",
-      link.from,
-      link.to,
-    );
-    return false;
-  });
-  const ordered = peel(events, new Graph(events.length, kept), "impact");
-  number(ordered);
-  return { events: ordered, links: kept };
+export function orderByCause(events: Stream<Event>, gaps: Gaps): Stream<Event> {
+  const next = { index: 0, step: 1 };
+  const number = (batch: Event[]): Event[] => {
+    for (const event of batch) amend(event, { index: next.index++, step: isStep(event) ? next.step++ : undefined });
+    return batch;
+  };
+  const order = (batch: Event[]): Event[] => {
+    const first = { ...next };
+    if (number(batch).every(({ causes }) => causes.every(pointsForward))) return batch;
+    breakCycles(batch, gaps);
+    Object.assign(next, first);
+    return number(peel(batch, "from", "to"));
+  };
+  return events.map(order, { state: next, tiedTo: ({ causes }) => greatest(causes.map(({ from }) => from.ordinal)) });
 }
 
 function pointsForward(link: Link): boolean {
   return link.from.index < link.to.index;
 }
 
-function number(events: Event[]): void {
-  let steps = 0;
-  events.forEach((event, index) => {
-    event.index = index;
-    if (isStep(event)) event.step = ++steps;
-  });
+function breakCycles(events: Event[], gaps: Gaps): void {
+  const outsideCycles = new Set([...peel(events, "from", "to"), ...peel(events, "to", "from")]);
+  const isKept = (link: Link): boolean =>
+    pointsForward(link) || outsideCycles.has(link.from) || outsideCycles.has(link.to);
+  for (const event of events.filter(({ causes }) => !causes.every(isKept))) {
+    const message = "Dependencies among {n} formed a cycle. Those that point back in time were left out.";
+    for (const { from } of event.causes.filter((link) => !isKept(link))) gaps.add("edge-cycle", message, from, event);
+    amend(event, { causes: event.causes.filter(isKept) });
+  }
 }
 
 /** Kahn's sort, earliest first. It never reaches an event on a cycle, or beyond one. */
-function peel(events: Event[], graph: Graph, direction: Direction): Event[] {
-  const forward = direction === "impact";
-  const waitingFor = events.map((event) => (forward ? graph.into(event) : graph.outOf(event)).length);
+function peel(events: Event[], first: "from" | "to", then: "from" | "to"): Event[] {
+  const links = events.flatMap(({ causes }) => causes.filter(({ from }) => from.index >= events[0].index));
+  const onward = groupBy(links, (link) => link[first]);
+  const waitingFor = new Map<Event, number>();
+  for (const link of links) waitingFor.set(link[then], (waitingFor.get(link[then]) ?? 0) + 1);
   const ready = new Heap(
-    events.filter((event) => waitingFor[event.index] === 0),
+    events.filter((event) => !waitingFor.has(event)),
     (a, b) => a.index - b.index,
   );
   const peeled: Event[] = [];
   for (let event = ready.pop(); event; event = ready.pop()) {
     peeled.push(event);
-    for (const link of forward ? graph.outOf(event) : graph.into(event)) {
-      const next = forward ? link.to : link.from;
-      if (--waitingFor[next.index] === 0) ready.push(next);
+    for (const { [then]: next } of onward.get(event) ?? []) {
+      waitingFor.set(next, (waitingFor.get(next) ?? 0) - 1);
+      if (waitingFor.get(next) === 0) ready.push(next);
     }
   }
   return peeled;

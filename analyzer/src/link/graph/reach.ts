@@ -8,6 +8,7 @@ export class Reach {
   /** By event index. Null for one that the walk started from. */
   private readonly links: (Link | null | undefined)[];
 
+  /** `size` is the number of events in the run. */
   constructor(size: number) {
     this.links = new Array(size);
   }

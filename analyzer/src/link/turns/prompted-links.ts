@@ -1,14 +1,16 @@
 import { oneLine } from "@headwater/model";
+import type { Stream } from "../../common/flow.ts";
+import { UndoableMap } from "../../common/undo.ts";
 import { type Event, isRequest, isStep } from "../../read/event.ts";
-import { inferredLink, type Link, protocolLink } from "../../read/link.ts";
+import { addLink } from "../../read/link.ts";
 import { textOf } from "../../read/payloads.ts";
 import { isConfirmation } from "./confirmation.ts";
 
 /** Links each model call to the request that it served, and each confirmation to the proposal that it answers. */
-export function linkPrompted(events: Event[], links: Link[]): void {
-  const briefs = new Map<Event, Event>();
-  let proposal: Event | undefined;
-  for (const event of events) {
+export function linkPrompted(events: Stream<Event>): void {
+  const briefs = new UndoableMap<Event, Event>();
+  const now: { proposal?: Event } = { proposal: undefined };
+  events.each((event) => {
     const { delegation } = event;
     if (
       delegation &&
@@ -18,23 +20,23 @@ export function linkPrompted(events: Event[], links: Link[]): void {
       event.role !== "system"
     ) {
       briefs.set(delegation, event.kind === "input" ? event : delegation);
-      links.push({ ...protocolLink(delegation, event, "requested"), relation: "delegates" });
+      addLink(delegation, event, "requested", { relation: "delegates" });
     } else if (event.kind === "model") {
       const request = delegation ? briefs.get(delegation) : event.request;
-      if (request) links.push(protocolLink(request, event, "prompted"));
+      if (request) addLink(request, event, "prompted");
     }
 
-    if (delegation) continue;
+    if (delegation) return;
     if (isRequest(event)) {
       const words = textOf(event.input);
-      if (proposal && isConfirmation(words)) {
+      if (now.proposal && isConfirmation(words)) {
         const evidence = [{ value: oneLine(words, 80) }];
-        links.push({ ...inferredLink(proposal, event, "prompted", 0.8), relation: "confirms", evidence });
+        addLink(now.proposal, event, "prompted", { confidence: 0.8, relation: "confirms", evidence });
       }
-      proposal = undefined;
+      now.proposal = undefined;
     } else if ((event.kind === "model" || event.kind === "output") && event.output) {
       // An `output` that only passes a model's words on is not the author of the proposal.
-      if (event.output !== proposal?.output) proposal = event;
+      if (event.output !== now.proposal?.output) now.proposal = event;
     }
-  }
+  }, now);
 }

@@ -1,5 +1,8 @@
+import type { Stream } from "../../common/flow.ts";
+import { amend } from "../../common/flow.ts";
+import { assign, push } from "../../common/undo.ts";
 import { type Event, isAction, isRequest } from "../../read/event.ts";
-import { inferredLink, type Link, protocolLink } from "../../read/link.ts";
+import { addLink } from "../../read/link.ts";
 
 /** A wait, and what ended it: its own end, or for one that outlived its process, the next resume. */
 export interface Sleep {
@@ -17,52 +20,56 @@ export function wasDue({ wait, wokeAt }: Sleep): boolean {
   return until !== undefined && Number(wokeAt) / 1e6 >= Date.parse(until) - EARLY_MS;
 }
 
-/** Pairs waits with their wake-ups, and links each wake-up to the work that it set off. */
-export function readWakeUps(events: Event[], links: Link[]): Sleep[] {
-  const sleeps: Sleep[] = [];
-  let open: Sleep[] = [];
-  let wakeUp: Event | undefined;
-  /** It is at work, or has what it waited for. Other news from outside then sets nothing off. */
-  let hasReason = false;
+interface Waking {
+  open: Sleep[];
+  wakeUp?: Event;
+  /** The agent is at work, or has what it waited for. Other news from outside then sets nothing off. */
+  hasReason: boolean;
   /** The sleep that the agent is waking from, until it sets to work. */
-  let waking: Sleep | undefined;
+  waking?: Sleep;
   /** The latest wait or resume. */
-  let woken: Event | undefined;
-  for (const event of events) {
-    if (event.kind === "wait" || event.kind === "resume") woken = event;
-    if (event.kind === "wait") {
-      const sleep = { wait: event, wokeAt: event.status === "waiting" ? undefined : event.end };
-      sleeps.push(sleep);
-      if (sleep.wokeAt === undefined) open.push(sleep);
-      waking = sleep;
-    } else if (event.kind === "resume") {
-      for (const sleep of open) {
-        Object.assign(sleep, { resume: event, wokeAt: event.start });
-        sleep.wait.status = "ok";
-        links.push({ ...protocolLink(sleep.wait, event, "lineage"), relation: "resumes" });
-      }
-      waking = open.at(-1);
-      open = [];
-    }
+  woken?: Event;
+}
 
+/** Pairs waits with their wake-ups, and links each wake-up to the work that it set off. */
+export function readWakeUps(events: Stream<Event>): Sleep[] {
+  const sleeps: Sleep[] = [];
+  const now: Waking = { open: [], hasReason: false };
+  const resume = (event: Event): void => {
+    for (const sleep of now.open) {
+      assign(sleep, { resume: event, wokeAt: event.start });
+      amend(sleep.wait, { status: "ok" });
+      addLink(sleep.wait, event, "lineage", { relation: "resumes" });
+    }
+    Object.assign(now, { woken: event, waking: now.open.at(-1), open: [] });
+  };
+
+  events.each((event) => {
+    if (event.kind === "wait") {
+      const sleep = push(sleeps, { wait: event, wokeAt: event.status === "waiting" ? undefined : event.end });
+      if (sleep.wokeAt === undefined) now.open.push(sleep);
+      Object.assign(now, { woken: event, waking: sleep });
+    } else if (event.kind === "resume") resume(event);
+
+    const { waking, woken, wakeUp } = now;
     // What was awaited may have been recorded while the agent still slept.
-    if (event.kind === "resume" && waking && wakeUp && isAwaited(wakeUp, waking.wait)) continue;
-    if (event === woken) [wakeUp, hasReason] = [event, waking?.wait.details?.wait?.for === "time" && wasDue(waking)];
-    else if (waking && isAwaited(event, waking.wait)) [wakeUp, hasReason] = [event, true];
-    else if (event.kind === "world" && !hasReason) wakeUp = event;
-    else if (isRequest(event)) [wakeUp, hasReason, waking] = [undefined, true, undefined];
+    if (event.kind === "resume" && waking && wakeUp && isAwaited(wakeUp, waking.wait)) return;
+    if (event === woken)
+      [now.wakeUp, now.hasReason] = [event, waking?.wait.details?.wait?.for === "time" && wasDue(waking)];
+    else if (waking && isAwaited(event, waking.wait)) [now.wakeUp, now.hasReason] = [event, true];
+    else if (event.kind === "world" && !now.hasReason) now.wakeUp = event;
+    else if (isRequest(event)) [now.wakeUp, now.hasReason, now.waking] = [undefined, true, undefined];
     else if (event.kind === "model" || isAction(event)) {
-      [hasReason, waking] = [true, undefined];
-      if (!wakeUp || event.delegation) continue;
-      event.wakeUp = wakeUp;
+      now.hasReason = true;
+      now.waking = undefined;
+      if (!wakeUp || event.delegation) return;
+      amend(event, { wakeUp });
       // The agent would have woken without the approval too, and then have lacked authority, which has its own link.
       const from = wakeUp.kind === "approval" ? woken : wakeUp;
       if (event.kind === "model" && from)
-        links.push(
-          from.kind === "world" ? inferredLink(from, event, "prompted", 0.7) : protocolLink(from, event, "prompted"),
-        );
+        addLink(from, event, "prompted", { confidence: from.kind === "world" ? 0.7 : undefined });
     }
-  }
+  }, now);
   return sleeps;
 }
 

@@ -1,51 +1,78 @@
-import { ATTR } from "@headwater/model";
+import { ATTR, append } from "@headwater/model";
 import Heap from "tinyqueue";
 import { compare } from "../../common/collections.ts";
-import { Groups } from "../../common/groups.ts";
-import { type Event, hasRealTime } from "../../read/event.ts";
+import type { Stream } from "../../common/flow.ts";
+import { reconsider } from "../../common/flow.ts";
+import { UndoableMap } from "../../common/undo.ts";
+import type { Event } from "../../read/event.ts";
+import { hasRealTime, isStep } from "../../read/event.ts";
 import { CLOCK_TOLERANCE } from "../../read/events/record-gaps.ts";
-import type { Link } from "../../read/link.ts";
 
-/**
- * Asked of each event in turn, gives those whose results have arrived since the one before. A result arrives when its
- * event has ended, or is known to have been seen, and never before the work inside it.
- */
-export function arrivals(events: Event[], links: Link[]): (next: Event) => Event[] {
-  const lastInside = events.map((event) => event.index);
-  for (const { index, parent } of events.toReversed()) {
-    if (parent && !returnedBefore(parent, events[lastInside[index]]))
-      lastInside[parent.index] = Math.max(lastInside[parent.index], lastInside[index]);
-  }
-  const doneAfter = new Groups(events.length, events, (event) => lastInside[event.index]);
-  const causes = new Groups(events.length, links, (link) => link.to.index);
-  const isPending = new Uint8Array(events.length);
-  const byEnd = new Heap<{ end: bigint; done: Event }>(
+/** A step that gives the agent something. */
+export const isSource = (event: Event): boolean => isStep(event) && event.kind !== "model" && event.kind !== "output";
+
+/** For each finished step that has work inside it, the index of the last of that work. */
+export function lastWorkInside(all: Stream<Event>): Map<Event, number> {
+  const holdsWork = (event: Event): boolean =>
+    isSource(event) && event.status !== "running" && event.status !== "waiting";
+  const events = all.ifAny(({ parent }) => parent && holdsWork(parent));
+  const outermost = new UndoableMap<Event | undefined, Event>();
+  const lastOrdinal = new UndoableMap<Event, number>();
+  events.each((event) => {
+    const { parent } = event;
+    const holder = outermost.get(parent) ?? (parent && holdsWork(parent) ? parent : undefined);
+    if (!holder) return;
+    outermost.set(event, holder);
+    lastOrdinal.set(holder, Math.max(event.ordinal, lastOrdinal.get(holder) ?? 0));
+    reconsider(holder);
+  });
+
+  const lastInside = new UndoableMap<Event, number>();
+  const gather = (batch: Event[]): void => {
+    for (const event of batch.toReversed()) {
+      const [{ parent }, last] = [event, lastInside.get(event) ?? event.index];
+      if (parent && outermost.has(event) && !returnedBefore(parent, events.items[last]))
+        lastInside.set(parent, Math.max(lastInside.get(parent) ?? parent.index, last));
+    }
+  };
+  events.inBatches(gather, { tiedTo: (event) => lastOrdinal.get(event) });
+  return lastInside;
+}
+
+/** A result arrives when its event has ended, or is known to have been seen, and never before the work inside it. */
+export class Arrivals {
+  /** By the index of the last work inside them. */
+  private readonly working = new Map<number, Event[]>();
+  private readonly pending = new Set<Event>();
+  private readonly byEnd = new Heap<{ end: bigint; done: Event }>(
     [],
     (a, b) => compare(a.end, b.end) || a.done.index - b.done.index,
   );
-  const innerFirst = (a: Event, b: Event): number => lastInside[a.index] - lastInside[b.index] || b.index - a.index;
 
-  let arrived: Event[] = [];
-  const arrive = (done: Event): void => {
-    if (isPending[done.index]) arrived.push(done);
-    isPending[done.index] = 0;
-  };
-  const leave = (done: Event): void => {
-    isPending[done.index] = 1;
-    byEnd.push({ end: earliestEnd(done), done });
-  };
-  const arriveAsCause = ({ from }: Link): void => arrive(from);
+  constructor(private readonly lastInside: Map<Event, number>) {}
 
-  return (event) => {
-    arrived = [];
-    if (event.index > 0) doneAfter.forEach(event.index - 1, leave);
-    causes.forEach(event.index, arriveAsCause);
+  /** Asked of each event in turn, gives the sources whose results have arrived since the one before. */
+  before(event: Event): Event[] {
+    const { working, pending, byEnd } = this;
+    for (const done of working.get(event.index - 1) ?? []) {
+      pending.add(done);
+      byEnd.push({ end: earliestEnd(done), done });
+    }
+    working.delete(event.index - 1);
+    if (isSource(event)) append(working, this.lastOf(event), event);
+
+    const arrived: Event[] = [];
+    for (const { from } of event.causes) if (pending.delete(from)) arrived.push(from);
     for (let next = byEnd.peek(); next && next.end <= event.start; next = byEnd.peek()) {
-      arrive(next.done);
+      if (pending.delete(next.done)) arrived.push(next.done);
       byEnd.pop();
     }
-    return arrived.length > 1 ? arrived.sort(innerFirst) : arrived;
-  };
+    return arrived.length > 1 ? arrived.sort((a, b) => this.lastOf(a) - this.lastOf(b) || b.index - a.index) : arrived;
+  }
+
+  private lastOf(event: Event): number {
+    return this.lastInside.get(event) ?? event.index;
+  }
 }
 
 /** A call that starts a sub-agent in the background returns while that still works. */

@@ -1,4 +1,6 @@
 import { ATTR, isObject, type Json } from "@headwater/model";
+import type { Stream } from "../../common/flow.ts";
+import { UndoableSet } from "../../common/undo.ts";
 import { sawHistory } from "../../read/conversation/unsent-prompts.ts";
 import { payload } from "../../read/dialects/fields.ts";
 import type { Event } from "../../read/event.ts";
@@ -23,14 +25,19 @@ export function lostContent({ span }: Event): boolean {
 }
 
 /** The members of every `enum` in the tools' schemas. */
-export function enumMembers(events: Event[]): Set<string> {
-  const members = new Set<string>();
-  const open: (Json | undefined)[] = [...new Set(events.map((event) => event.toolDefinitions))];
-  while (open.length > 0) {
-    const value = payload(open.pop());
-    const listed = isObject(value) && Array.isArray(value.enum) ? value.enum : [];
-    for (const member of listed) if (typeof member !== "object" || member === null) members.add(`${member}`);
-    if (typeof value === "object" && value !== null) for (const child of Object.values(value)) open.push(child);
-  }
+export function enumMembers(events: Stream<Event>): Set<string> {
+  const members = new UndoableSet<string>();
+  const seen = new UndoableSet<Json>();
+  events.each(({ toolDefinitions }) => {
+    if (toolDefinitions === undefined || seen.has(toolDefinitions)) return;
+    seen.add(toolDefinitions);
+    for (const open = [toolDefinitions]; open.length > 0; ) {
+      const value = payload(open.pop());
+      const listed = isObject(value) && Array.isArray(value.enum) ? value.enum : [];
+      for (const member of listed) if (typeof member !== "object" || member === null) members.add(`${member}`);
+      if (typeof value === "object" && value !== null) for (const child of Object.values(value)) open.push(child);
+    }
+  });
+  events.conclude(() => [...members]);
   return members;
 }

@@ -1,4 +1,7 @@
 import type { Json } from "@headwater/model";
+import { unique } from "../../common/collections.ts";
+import { isSettling, Unsettled } from "../../common/flow.ts";
+import { willChange } from "../../common/undo.ts";
 import type { Event } from "../../read/event.ts";
 import { type Path, pointer, visitPayload } from "../../read/payloads.ts";
 import type { Derivation } from "./derive.ts";
@@ -6,6 +9,8 @@ import { isMarkedAsId } from "./labels.ts";
 import { PASSAGE_WORDS, Passages, type Place, type Sample } from "./passages.ts";
 import { MAX_PHRASE_WORDS, PhraseTable } from "./phrase-table.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
+import type { Grams } from "./sieve.ts";
+import { gramsOf, Sieve } from "./sieve.ts";
 import { isNegativeAt } from "./signs.ts";
 import { spelledNumbersIn } from "./spelled-numbers.ts";
 import type { Value } from "./value.ts";
@@ -37,6 +42,16 @@ export interface Ledger {
   isQuantity: boolean;
   /** The names of the arguments that want it. Within a payload, a place of the same name is the best evidence. */
   keys?: Set<string>;
+  /** The names of the places between which `keys` has had to choose. */
+  rivalKeys?: string[];
+}
+
+/** A payload in which values are sought. What `passedIn` holds too is an echo. */
+interface Source {
+  event: Event;
+  payload: Json;
+  how: "given" | "authored";
+  passedIn?: Json;
 }
 
 type Found<T> = (what: T, path: Path, key: string, text: string, start: number, end: number) => void;
@@ -48,28 +63,32 @@ const FIRST_KEPT = 4;
 const LATEST_KEPT = 8;
 
 /**
- * Who held which value. All values that some step uses are named first, so that a payload is read once, for those
- * alone, and memory follows what is used rather than what is seen.
+ * Who held which value. The values that steps use are named first, so that a payload is read once, for those alone,
+ * and memory follows what is used rather than what is seen. In a run that grows, one that is named late is recalled.
  */
 export class Holdings {
   readonly passages = new Passages();
   private readonly phrases = new PhraseTable<Ledger>();
   private readonly quantities = new Map<string, Ledger>();
   private readonly words = new Words();
+  private readonly past = new Sieve(textsOf);
+  /** What has been watched since the last recall. */
+  private readonly fresh = new Map<Ledger | Sample, Grams>();
 
   /** Starts to watch for a value. Gives one ledger for each way in which it can be held. */
   watch({ type, text, idOf }: Value, key: string): Ledger[] {
     const ledgers =
       type === "number" || type === "date"
-        ? spellingsSought(text, type).map((name) => this.quantity(name))
+        ? spellingsSought(text, type).map((name) => this.quantity(name, type === "date" ? text.slice(-5) : text))
         : this.phrase(text);
     // Account numbers are printed in groups of four.
     if (/^[A-Z]{0,2}\d{2}[A-Z\d]{12,30}$/.test(text)) ledgers.push(...this.phrase(text.replace(/.{4}/g, "$& ")));
     // An id has a ledger of its own, so that counts of the same size cannot crowd it out.
-    if (idOf !== undefined) ledgers.unshift(this.quantity(`id ${text}`));
+    if (idOf !== undefined) ledgers.unshift(this.quantity(`id ${text}`, text));
     if (key === "") return ledgers;
     for (const ledger of ledgers) {
       ledger.keys ??= new Set();
+      if (!ledger.keys.has(key) && ledger.rivalKeys?.includes(key)) throw new Unsettled();
       ledger.keys.add(key);
     }
     return ledgers;
@@ -77,24 +96,43 @@ export class Holdings {
 
   /** Starts to watch for evenly spread samples of a longer text. */
   watchPassage(text: string): Sample[] {
-    return text.length < PASSAGE_WORDS ? [] : this.passages.watch(this.words.read(text));
+    if (text.length < PASSAGE_WORDS) return [];
+    return this.passages.watch(this.words.read(text), (sample, from, to) => this.noteFresh(sample, from, to));
   }
 
   /** Notes every watched value in `payload` as held by `event`. What `passedIn` holds too is an echo. */
   record(event: Event, payload: Json | undefined, how: "given" | "authored", passedIn?: Json): void {
+    if (payload === undefined) return;
+    const source = { event, payload, how, passedIn };
+    if (isSettling()) this.past.items.push(source);
+    this.read(source);
+  }
+
+  /** Seeks the values that are newly watched in the payloads that were recorded before. */
+  recall(): void {
+    for (const source of this.past.mayHold([...this.fresh.values()])) this.read(source, this.fresh);
+    this.fresh.clear();
+  }
+
+  private read({ event, payload, how, passedIn }: Source, only?: Map<Ledger | Sample, unknown>): void {
     const echoes = passedIn === undefined ? undefined : this.heldIn(passedIn);
     const howHeld = (what: Ledger | Sample): Holding["how"] => (echoes?.has(what) ? "echoed" : how);
     let place: Place | undefined;
     const noteSample: Found<Sample> = (sample, path, key, text, start, end) => {
+      if (only && !only.has(sample)) return;
       const how = howHeld(sample);
       // A later leaf with the same text holds no sample first, so it needs no place of its own.
       if (place?.text !== text || place.how !== how) place = { event, how, path: pointer(path), key, text };
       this.passages.note(sample, place, start, end);
     };
     const note: Found<Ledger> = (ledger, path, key, text, start, end) => {
-      const { holdings, keys } = ledger;
+      if (only && !only.has(ledger)) return;
+      const { holdings, keys, rivalKeys = [] } = willChange(ledger);
       const last = holdings.at(-1);
       if (last?.event === event) {
+        willChange(last);
+        if (how === "given" && key !== last.key && !(rivalKeys.includes(key) && rivalKeys.includes(last.key)))
+          ledger.rivalKeys = unique([...rivalKeys, key, last.key]);
         if (ledger.isQuantity && isNegativeAt(text, start) !== isNegativeAt(last.text, last.start))
           last.bothSigns = true;
         // What a model said in words stays its first statement, whatever its calls go on to pass.
@@ -102,6 +140,7 @@ export class Holdings {
           Object.assign(last, { path: pointer(path), key, text, start, end });
         return;
       }
+      willChange(holdings);
       if (ledger.holders++ >= FIRST_KEPT + LATEST_KEPT) holdings.splice(FIRST_KEPT, 1);
       holdings.push({ event, how: howHeld(ledger), path: pointer(path), key, text, start, end });
     };
@@ -120,8 +159,7 @@ export class Holdings {
     return held;
   }
 
-  private search(payload: Json | undefined, found: Found<Ledger>, foundSample: Found<Sample>): void {
-    if (payload === undefined) return;
+  private search(payload: Json, found: Found<Ledger>, foundSample: Found<Sample>): void {
     const inText = (text: string, path: Path, key: string): void => {
       const words = this.words.read(text);
       this.phrases.find(words, (ledger, start, end) => {
@@ -159,18 +197,45 @@ export class Holdings {
   private phrase(text: string): Ledger[] {
     const words = this.words.read(text);
     if (words.count === 0) return [];
-    return [this.phrases.add(words, Math.max(0, words.count - MAX_PHRASE_WORDS), words.count, newLedger(false))];
+    const [from, fresh] = [Math.max(0, words.count - MAX_PHRASE_WORDS), newLedger(false)];
+    const ledger = this.phrases.add(words, from, words.count, fresh);
+    if (ledger === fresh) this.noteFresh(ledger, from, words.count);
+    return [ledger];
   }
 
-  private quantity(name: string): Ledger {
-    const ledger = this.quantities.get(name) ?? newLedger(true);
+  /** Every quantity that the ledger stands for has the words of `common`. */
+  private quantity(name: string, common: string): Ledger {
+    const known = this.quantities.get(name);
+    if (known) return known;
+    const ledger = newLedger(true);
     this.quantities.set(name, ledger);
+    this.noteFresh(ledger, 0, this.words.read(common).count);
     return ledger;
+  }
+
+  /** Its words are the ones that were read last. */
+  private noteFresh(watched: Ledger | Sample, from: number, to: number): void {
+    if (this.past.items.length > 0) this.fresh.set(watched, gramsOf(this.words, from, to));
   }
 }
 
+/** All that `search` could find a value in: the texts as they stand, and their quantities as they are compared. */
+function textsOf({ payload, event }: Source, found: (text: string) => void): void {
+  const inText = (text: string): void => {
+    found(text);
+    for (const { canonical } of quantitiesIn(text)) found(canonical);
+  };
+  visitPayload(
+    payload,
+    (value) => (typeof value === "number" ? found(`${Math.abs(value)}`) : inText(`${value}`)),
+    inText,
+  );
+  if (event.role === "person" && typeof payload === "string")
+    for (const { canonical } of spelledNumbersIn(payload)) found(canonical);
+}
+
 function newLedger(isQuantity: boolean): Ledger {
-  return { holdings: [], holders: 0, isQuantity, keys: undefined };
+  return { holdings: [], holders: 0, isQuantity, keys: undefined, rivalKeys: undefined };
 }
 
 /** A date matches the same date, or the same day where either side gives no year. */

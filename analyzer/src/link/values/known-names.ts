@@ -1,6 +1,9 @@
+import { isSettling, Unsettled } from "../../common/flow.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { type Path, type Scalar, visitPayload } from "../../read/payloads.ts";
 import { PhraseTable } from "./phrase-table.ts";
+import type { Grams } from "./sieve.ts";
+import { gramsOf, Sieve } from "./sieve.ts";
 import { type Value, valueOfLeaf } from "./value.ts";
 import { MAX_SEARCHED } from "./values-in-text.ts";
 import { Words } from "./words.ts";
@@ -17,28 +20,48 @@ export class KnownNames {
   private readonly names = new PhraseTable<Value>();
   private readonly words = new Words();
 
-  constructor(events: Event[]) {
-    const addArgument = (value: Scalar, _: Path, key: string): unknown =>
-      typeof value === "string" && this.add(key, value);
-    const addResult = (value: Scalar, _: Path, key: string): unknown =>
-      typeof value === "string" && NAME_KEY.test(key) && this.add(key, value);
-    for (const { input = null, output = null } of events.filter(isAction)) {
-      visitPayload(input, addArgument);
-      visitPayload(output, addResult);
-    }
+  /** The texts in which names were sought for good, and the names that were learnt since. */
+  private readonly searched = new Sieve<string>((text, found) => found(text));
+  private readonly fresh = new Map<Value, Grams>();
+
+  learnFrom(event: Event): void {
+    if (!isAction(event)) return;
+    visitPayload(event.input ?? null, this.addArgument);
+    visitPayload(event.output ?? null, this.addResult);
+  }
+
+  /** A new name in a text that is settled would have been one of its values. */
+  checkEarlierTexts(): void {
+    const texts = this.searched.mayHold([...this.fresh.values()]);
+    if (texts.some((text) => this.find(text).some((name) => this.fresh.has(name)))) throw new Unsettled();
+    this.fresh.clear();
   }
 
   in(text: string): Value[] {
+    const searched = text.slice(0, MAX_SEARCHED);
+    if (isSettling()) this.searched.items.push(searched);
+    return this.find(searched);
+  }
+
+  private find(text: string): Value[] {
     if (this.names.isEmpty) return [];
     const found = new Set<Value>();
-    this.names.find(this.words.read(text.slice(0, MAX_SEARCHED)), (name) => found.add(name));
+    this.names.find(this.words.read(text), (name) => found.add(name));
     return [...found];
   }
+
+  private readonly addArgument = (value: Scalar, _: Path, key: string): unknown =>
+    typeof value === "string" && this.add(key, value);
+
+  private readonly addResult = (value: Scalar, _: Path, key: string): unknown =>
+    typeof value === "string" && NAME_KEY.test(key) && this.add(key, value);
 
   private add(key: string, text: string): void {
     if (text.length > 60 || !MAY_BE_NAME.test(text)) return;
     const name = valueOfLeaf({ key, value: text });
     const words = this.words.read(text);
-    if (name?.type === "name" && words.count > 1) this.names.add(words, 0, words.count, name);
+    if (name?.type !== "name" || words.count <= 1) return;
+    const isNew = this.names.add(words, 0, words.count, name) === name;
+    if (isNew && this.searched.items.length > 0) this.fresh.set(name, gramsOf(words));
   }
 }

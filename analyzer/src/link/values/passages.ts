@@ -1,3 +1,4 @@
+import { isTentative, onUndo, push } from "../../common/undo.ts";
 import type { Holding } from "./holdings.ts";
 import { PhraseTable } from "./phrase-table.ts";
 import type { Words } from "./words.ts";
@@ -31,7 +32,7 @@ export class Passages {
   private count = 0;
 
   /** Starts to watch for evenly spread samples of a text. */
-  watch(words: Words): Sample[] {
+  watch(words: Words, onNew: (sample: Sample, from: number, to: number) => void): Sample[] {
     const stride = Math.max(MIN_STRIDE, Math.ceil(words.count / PASSAGE_SAMPLES));
     const samples: Sample[] = [];
     for (let from = 0; from + PASSAGE_WORDS <= words.count; from += stride) {
@@ -40,7 +41,7 @@ export class Passages {
       if (to > words.count) break;
       const sample = this.table.add(words, from, to, this.count);
       const isNew = sample === this.count;
-      if (isNew) this.count++;
+      if (isNew) onNew(this.count++, from, to);
       if (isNew || !samples.includes(sample)) samples.push(sample);
     }
     return samples;
@@ -50,13 +51,16 @@ export class Passages {
     this.table.find(words, found);
   }
 
-  /** Every text is watched before any sample is noted. */
   note(sample: Sample, place: Place, start: number, end: number): void {
-    if (this.cells.length === 0) this.cells = new Int32Array(this.count * CELLS);
+    if (this.cells.length < this.count * CELLS) this.grow();
     const { cells, places } = this;
     const at = sample * CELLS;
+    if (isTentative()) {
+      const before = cells.slice(at, at + CELLS);
+      onUndo(() => this.cells.set(before, at));
+    }
     if (cells[at + FIRST_PLACE] === 0) {
-      if (places[places.length - 1] !== place) places.push(place);
+      if (places[places.length - 1] !== place) push(places, place);
       cells[at + FIRST_PLACE] = places.length;
       cells[at + START] = start;
       cells[at + END] = end;
@@ -66,7 +70,7 @@ export class Passages {
   }
 
   holdersOf(sample: Sample): number {
-    return this.cells.length === 0 ? 0 : this.cells[sample * CELLS + HOLDERS];
+    return this.cells[sample * CELLS + HOLDERS] ?? 0;
   }
 
   /** For a sample that has holders. */
@@ -79,5 +83,11 @@ export class Passages {
     const { event, how, path, key, text } = this.firstPlaceOf(sample);
     const at = sample * CELLS;
     return { event, how, path, key, text, start: this.cells[at + START], end: this.cells[at + END] };
+  }
+
+  private grow(): void {
+    const old = this.cells;
+    this.cells = new Int32Array(Math.max(this.count * CELLS, 2 * old.length));
+    this.cells.set(old);
   }
 }

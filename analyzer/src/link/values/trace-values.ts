@@ -1,12 +1,13 @@
 import { TOKEN_PREFIX } from "@headwater/model";
-import { Groups } from "../../common/groups.ts";
+import type { Stream } from "../../common/flow.ts";
+import { reconsider } from "../../common/flow.ts";
 import { once } from "../../common/once.ts";
-import { type Event, isStep } from "../../read/event.ts";
+import { push, UndoableMap, willChange } from "../../common/undo.ts";
+import type { Event } from "../../read/event.ts";
 import { lostToErasure } from "../../read/events/erasures.ts";
 import type { Gaps } from "../../read/gaps.ts";
-import type { Link } from "../../read/link.ts";
 import { nameWords } from "../../read/payloads.ts";
-import { arrivals } from "./arrivals.ts";
+import { Arrivals, lastWorkInside } from "./arrivals.ts";
 import { enumMembers, lacksContent, lostContent } from "./capture.ts";
 import { type Derivation, deriveDate, deriveNumber, deriveYear } from "./derive.ts";
 import { type Holding, Holdings } from "./holdings.ts";
@@ -23,21 +24,47 @@ import { holdingsOf, isUnique, type Origin, originOf, originOfPassage, type User
 import { isGrounded, statedBy, type Use, usesOf } from "./use.ts";
 
 /** For each event, by its index, the values that it relied on and where they came from. */
-export function traceValues(events: Event[], links: Link[], gaps: Gaps): Use[][] {
-  const tracer = new Tracer(events, gaps.has("content-erased"));
-  const asked = events.filter(({ requestedBy }) => requestedBy);
-  const askedFor = new Groups(events.length, asked, ({ requestedBy }) => requestedBy?.index ?? 0);
-  const arrivalsBefore = arrivals(events, links);
-  for (const event of events) {
-    for (const source of arrivalsBefore(event)) tracer.receive(source);
+export function traceValues(events: Stream<Event>, gaps: Gaps): Use[][] {
+  const holdings = new Holdings();
+  const names = new KnownNames();
+  const uses: Use[][] = [];
+  events.each((event) => names.learnFrom(event));
+  events.inBatches((batch) => {
+    names.checkEarlierTexts();
+    for (const event of batch) push(uses, usesOf(event, holdings, names));
+  });
+
+  const enums = enumMembers(events);
+  const isErased = events.conclude(() => gaps.has("content-erased"));
+  const arrivals = new Arrivals(lastWorkInside(events));
+  // Arguments were settled when the model asked, so calls asked for together cannot feed one another.
+  const askerOf = ({ requestedBy, index }: Event): Event | undefined =>
+    requestedBy && requestedBy.index < index ? requestedBy : undefined;
+  const askedFor = new UndoableMap<Event, Event[]>();
+  events.each((event) => {
+    const asker = askerOf(event);
+    if (!asker) return;
+    askedFor.append(asker, event);
+    reconsider(asker);
+  });
+
+  const tracer = new Tracer(uses, holdings, enums, isErased);
+  const trace = (event: Event): void => {
+    for (const source of arrivals.before(event)) tracer.receive(source);
     if (lacksContent(event) && !lostToErasure(event.span)) {
       gaps.add("content-not-captured", "The content of {n} was not captured, so no value can be traced to it.", event);
     }
-    // Arguments were settled when the model asked, so calls asked for together cannot feed one another.
-    if (!event.requestedBy || event.requestedBy.index > event.index) tracer.state(event, event);
-    for (const call of askedFor.of(event.index)) if (call.index > event.index) tracer.state(call, event);
-  }
-  return tracer.uses;
+    if (!askerOf(event)) tracer.state(event, event);
+    for (const call of askedFor.get(event) ?? []) tracer.state(call, event);
+  };
+  events.inBatches(
+    (batch) => {
+      holdings.recall();
+      batch.forEach(trace);
+    },
+    { state: [arrivals, tracer.now] },
+  );
+  return uses;
 }
 
 /** How many of the latest steps may supply the operands of a sum. */
@@ -49,45 +76,45 @@ const NAMING_KEYS = new Set(
   "id name user username recipient payee customer owner account address street city email".split(" "),
 );
 
+interface Moment {
+  latest: { event: Event; given: boolean }[];
+  instructions?: Event;
+  modelHasSpoken: boolean;
+  contentIsMissing: boolean;
+}
+
 class Tracer {
-  readonly uses: Use[][];
-  private readonly holdings = new Holdings();
-  private readonly enums: Set<string>;
-  private readonly latest: { event: Event; given: boolean }[] = [];
-  private readonly givenOperands = new Map<Event, GivenOperands>();
-  private instructions?: Event;
-  private modelHasSpoken = false;
+  readonly now: Moment = { latest: [], modelHasSpoken: false, contentIsMissing: false };
+  private readonly givenOperands = new UndoableMap<Event, GivenOperands>();
 
   constructor(
-    events: Event[],
-    private contentIsMissing: boolean,
-  ) {
-    const names = new KnownNames(events);
-    this.uses = events.map((event) => usesOf(event, this.holdings, names));
-    this.enums = enumMembers(events);
-  }
+    private readonly uses: Use[][],
+    private readonly holdings: Holdings,
+    private readonly enums: Set<string>,
+    private readonly isErased: () => boolean,
+  ) {}
 
   /** Takes in what a finished step gave the agent. */
   receive(event: Event): void {
-    if (!isStep(event) || event.kind === "model" || event.kind === "output") return;
-    this.contentIsMissing ||= lacksContent(event) || lostContent(event);
+    this.now.contentIsMissing ||= lacksContent(event) || lostContent(event);
     const given =
       event.kind === "input" || event.kind === "world" ? (event.output ?? event.input) : (event.output ?? event.error);
     const stated = event.kind === "input" ? undefined : statedBy(event);
     this.holdings.record(event, given, "given", stated);
     if (event.kind === "intent") this.holdings.record(event, event.details?.intent?.contract?.goals, "given");
-    if (event.role === "system") this.instructions = event;
+    if (event.role === "system") this.now.instructions = event;
     else if (given !== undefined) this.remember(event, true);
   }
 
   /** Finds the origin of each value that `event` states, and notes `author` as having stated it. */
   state(event: Event, author: Event): void {
     if (event.kind === "model") {
-      this.modelHasSpoken = true;
-      this.contentIsMissing ||= lacksContent(event) || lostContent(event);
+      this.now.modelHasSpoken = true;
+      this.now.contentIsMissing ||= lacksContent(event) || lostContent(event);
     }
     const uses = this.uses[event.index];
     if (uses.length === 0) return;
+    uses.forEach(willChange);
     const related = once(() => {
       const identifiers = uses.filter(({ value }) => isUnique(value));
       return new Set(identifiers.flatMap((use) => holdingsOf(use.ledgers).map((holding) => holding.event)));
@@ -117,7 +144,7 @@ class Tracer {
       if (misread || (type === "name" && mayBeOwnWords(use)))
         Object.assign(use, { grounding: "trivial", origin: undefined });
       // With no model before it, the program supplied the value, and the trace cannot say from where.
-      else if (this.contentIsMissing || !this.modelHasSpoken) use.grounding = "unknown";
+      else if (this.isErased() || this.now.contentIsMissing || !this.now.modelHasSpoken) use.grounding = "unknown";
       // Its source may hold it in the clear, where nothing marked it as a secret.
       else if (use.value.text.includes(TOKEN_PREFIX.place)) use.grounding = "unknown";
     }
@@ -126,11 +153,11 @@ class Tracer {
     this.holdings.record(author, statedBy(event), "authored");
     for (const use of unsourced) {
       const holding = holdingsOf(use.ledgers).findLast(({ event }) => event === author);
-      if (holding) holding.derivation = use.derivation;
+      if (holding) willChange(holding).derivation = use.derivation;
     }
     for (const use of coined) {
       use.grounding = "trivial";
-      for (const holding of holdingsOf(use.ledgers)) holding.coined = true;
+      for (const holding of holdingsOf(use.ledgers)) willChange(holding).coined = true;
     }
     this.remember(event, false);
   }
@@ -171,15 +198,15 @@ class Tracer {
       // A sum is most often written just before its result.
       operandsQuoted(event, uses.slice(0, uses.indexOf(result))),
       quoted(event),
-      ...this.latest.map((step) => (step.given ? given : quoted)(step.event)),
-      ...this.latest.flatMap((step) => (step.given ? [] : operandsBeside(this.uses[step.event.index], given))),
-      ...[event.request, this.instructions].flatMap((source) => (source ? given(source) : [])),
+      ...this.now.latest.map((step) => (step.given ? given : quoted)(step.event)),
+      ...this.now.latest.flatMap((step) => (step.given ? [] : operandsBeside(this.uses[step.event.index], given))),
+      ...[event.request, this.now.instructions].flatMap((source) => (source ? given(source) : [])),
     ]);
   }
 
   private remember(event: Event, given: boolean): void {
-    this.latest.unshift({ event, given });
-    if (this.latest.length > OPERAND_STEPS) this.latest.pop();
+    this.now.latest.unshift({ event, given });
+    if (this.now.latest.length > OPERAND_STEPS) this.now.latest.pop();
   }
 }
 

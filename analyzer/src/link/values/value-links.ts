@@ -1,28 +1,30 @@
 import { cutText, type Evidence, oneLine } from "@headwater/model";
+import type { Stream } from "../../common/flow.ts";
 import { rounded } from "../../common/numbers.ts";
 import type { Event } from "../../read/event.ts";
-import { inferredLink, type Link } from "../../read/link.ts";
+import type { Link } from "../../read/link.ts";
+import { addLink } from "../../read/link.ts";
 import type { Holding } from "./holdings.ts";
 import type { Use } from "./use.ts";
 
 const MAX_EVIDENCE = 4;
 
 /** One link for each pair of events between which values passed. */
-export function valueLinks(events: Event[], uses: Use[][]): Link[] {
-  const links: Link[] = [];
-  const latestFrom = new Array<Link | undefined>(events.length);
+export function linkValues(events: Stream<Event>, uses: Use[][]): void {
+  const linkFrom = new Map<Event, Link>();
   const connect = (from: Event, to: Event, use: Use, holding?: Holding): void => {
     if (from.index >= to.index || from === to.requestedBy) return;
-    let link = latestFrom[from.index];
-    if (link?.to !== to) {
-      link = inferredLink(from, to, "value", rounded(use.confidence, 2));
-      latestFrom[from.index] = link;
-      links.push(link);
-    }
-    if (!link.evidence) link.evidence = [evidenceOf(use, holding)];
-    else if (link.evidence.length < MAX_EVIDENCE) link.evidence.push(evidenceOf(use, holding));
+    const evidence = linkFrom.get(from)?.evidence;
+    if (!evidence)
+      linkFrom.set(
+        from,
+        addLink(from, to, "value", { confidence: rounded(use.confidence, 2), evidence: [evidenceOf(use, holding)] }),
+      );
+    else if (evidence.length < MAX_EVIDENCE) evidence.push(evidenceOf(use, holding));
   };
-  for (const to of events) {
+
+  events.each((to) => {
+    if (linkFrom.size > 0) linkFrom.clear();
     const sourced = uses[to.index].filter(({ origin, derivation }) => origin ?? derivation);
     if (sourced.length > 1) sourced.sort((a, b) => b.confidence - a.confidence);
     for (const use of sourced) {
@@ -34,8 +36,7 @@ export function valueLinks(events: Event[], uses: Use[][]): Link[] {
       }
       if (derivation) for (const operand of derivation.origins) connect(operand, to, use);
     }
-  }
-  return links;
+  });
 }
 
 function evidenceOf({ value, path, derivation }: Use, origin: Holding | undefined): Evidence {

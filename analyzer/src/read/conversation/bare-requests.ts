@@ -1,31 +1,54 @@
 import { ATTR, isObject, type Json } from "@headwater/model";
+import { flatMap } from "../../common/collections.ts";
+import type { Stream } from "../../common/flow.ts";
+import { Expected } from "../../common/flow.ts";
+import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { readPrompt } from "../dialects/messages.ts";
 import { type Event, eventInside, isRequest, isStep } from "../event.ts";
+import { textOf } from "../payloads.ts";
 
 const REQUEST_KEYS = ["task", "query", "question", "message", "new_message"];
 
 /** Where a trace holds no prompt, the input of its outermost span is what the person asked. */
-export function addBareRequests(events: Event[]): Event[] {
-  const requests = new Set(events.filter(isRequest).map((event) => event.input));
-  if (requests.has(undefined)) return events;
-  if (!events.some((event) => !isStep(event) && event.input !== undefined)) return events;
-  const silent = new Set(events.filter(isStep).map(({ span }) => span.traceId));
-  for (const event of events) if (event.prompt || isRequest(event)) silent.delete(event.span.traceId);
-  if (silent.size === 0) return events;
-
-  const covered = new Set<Event | undefined>();
-  const entryPoints = new Map<string, string>();
-  return events.flatMap((event) => {
+export function addBareRequests(all: Stream<Event>): Stream<Event> {
+  const events = all.ifAny((event) => !isStep(event) && event.input !== undefined);
+  const requests = new UndoableSet<Event["input"]>();
+  const traces = new UndoableMap<string, "silent" | "voiced">();
+  const offered = new UndoableMap<Event, string | undefined>();
+  const expected = new Expected();
+  events.each((event) => {
     const { traceId } = event.span;
-    if (!silent.has(traceId)) return event;
+    if (isRequest(event)) {
+      requests.add(event.input);
+      expected.arrive(`said ${textOf(event.input)}`);
+    }
+    const was = traces.get(traceId);
+    const is = event.prompt || isRequest(event) ? "voiced" : (was ?? (isStep(event) ? "silent" : undefined));
+    if (is && is !== was) {
+      traces.set(traceId, is);
+      expected.arrive(`${is} ${traceId}`);
+    }
+    if (is === "voiced" || isStep(event) || !hasOwnInput(event)) return;
+    offered.set(event, requestIn(event.input));
+    const causes = [`silent ${traceId}`, `voiced ${traceId}`, `said ${offered.get(event)}`];
+    if (offered.get(event)) for (const cause of causes) expected.add(cause, event);
+  });
+  const hidesRequests = events.conclude(() => requests.has(undefined));
+
+  const covered = new UndoableSet<Event | undefined>();
+  const entryPoints = new UndoableMap<string, string>();
+  const withRequest = (event: Event): Event | Event[] => {
+    const { traceId } = event.span;
     const isInside = covered.has(event.parent) || isStep(event);
-    const input = !isInside && hasOwnInput(event) ? requestIn(event.input) : undefined;
+    const input = isInside ? undefined : offered.get(event);
     if (isInside || input) covered.add(event);
+    if (!input || traces.get(traceId) !== "silent" || hidesRequests() || requests.has(input)) return event;
     // A second request in one trace comes in the same way as the first. Any other is the next stage of a pipeline.
-    if (!input || requests.has(input) || (entryPoints.get(traceId) ?? event.name) !== event.name) return event;
+    if ((entryPoints.get(traceId) ?? event.name) !== event.name) return event;
     entryPoints.set(traceId, event.name);
     return [event, eventInside(event, "request", event.start, { kind: "input", name: "user", role: "person", input })];
-  });
+  };
+  return events.map((batch) => flatMap(batch, withRequest));
 }
 
 /** Whether a framework's span records what it was called with. */

@@ -1,19 +1,19 @@
-import { append } from "@headwater/model";
+import { pop, UndoableMap, UndoableSet } from "../../common/undo.ts";
 import type { ToolResult } from "../dialects/messages.ts";
 import type { Event } from "../event.ts";
 import { leavesOf } from "../payloads.ts";
 
 /** Tool calls whose results no model has been shown yet. */
 export class OpenCalls {
-  private readonly queues = new Map<string, Event[]>();
-  private readonly byAsker = new Map<Event | undefined, Event[]>();
-  private readonly taken = new Set<Event>();
+  private readonly queues = new UndoableMap<string, Event[]>();
+  private readonly byAsker = new UndoableMap<Event | undefined, Event[]>();
+  private readonly taken = new UndoableSet<Event>();
 
   add(tool: Event): void {
-    append(this.queues, "any", tool);
-    append(this.byAsker, tool.requestedBy, tool);
-    append(this.queues, `name ${tool.name}`, tool);
-    if (tool.callId) append(this.queues, `id ${tool.callId}`, tool);
+    this.queues.append("any", tool);
+    this.byAsker.append(tool.requestedBy, tool);
+    this.queues.append(`name ${tool.name}`, tool);
+    if (tool.callId) this.queues.append(`id ${tool.callId}`, tool);
   }
 
   /** The nearest open call that `result` can answer. Of calls asked for together, the first. */
@@ -36,7 +36,7 @@ export class OpenCalls {
 
   private nearest(key: string): Event | undefined {
     const queue = this.queues.get(key) ?? [];
-    while (this.taken.has(queue[queue.length - 1])) queue.pop();
+    while (this.taken.has(queue[queue.length - 1])) pop(queue);
     let at = queue.length - 1;
     const together = queue[at]?.requestedBy;
     while (together && queue[at - 1]?.requestedBy === together && !this.taken.has(queue[at - 1])) at--;

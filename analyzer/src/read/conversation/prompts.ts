@@ -1,50 +1,49 @@
-import { append, canonicalJson } from "@headwater/model";
+import { canonicalJson } from "@headwater/model";
 import { flatMap } from "../../common/collections.ts";
+import type { Stream } from "../../common/flow.ts";
+import { amend } from "../../common/flow.ts";
+import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import type { Message, ToolResult } from "../dialects/messages.ts";
 import { type Event, eventInside, isRequest } from "../event.ts";
-import { type Link, protocolLink } from "../link.ts";
+import { addLink } from "../link.ts";
 import { textOf } from "../payloads.ts";
-import { readCodeActions } from "./code-actions.ts";
+import { readCodeAction } from "./code-actions.ts";
 import { historyKey } from "./lost-replies.ts";
 import { OpenCalls } from "./open-calls.ts";
-import { giveResult, toolInside } from "./tool-calls.ts";
+import { giveResult, noteRequest, toolInside } from "./tool-calls.ts";
 import { isResultInWords, speakerOf } from "./voices.ts";
 
 /**
  * Reads what each model call was sent. Every message is matched to the event that produced it, and one that
  * no span recorded becomes an event, placed before the call. History that is sent again adds nothing.
  */
-export function readPrompts(events: Event[], links: Link[]): Event[] {
-  const last = events.findLastIndex(({ prompt }) => prompt);
-  if (last < 0) return events;
-  const reader = new PromptReader(links);
-  return flatMap(events.slice(0, last + 1), (event) => reader.visit(event)).concat(events.slice(last + 1));
+export function readPrompts(events: Stream<Event>): Stream<Event> {
+  const reader = new PromptReader();
+  return events.ifAny(({ prompt }) => prompt).map((batch) => flatMap(batch, (event) => reader.visit(event)));
 }
 
 class PromptReader {
   /** The events that said each distinct thing. */
-  private readonly said = new Map<string, Event[]>();
-  private readonly order = new Map<Event | undefined, number>();
+  private readonly said = new UndoableMap<string, Event[]>();
+  private readonly order = new UndoableMap<Event | undefined, number>();
   /** What has stood in any prompt, and what a model has been shown. */
-  private readonly sent = new Set<Event>();
-  private readonly shown = new Set<Event>();
+  private readonly sent = new UndoableSet<Event>();
+  private readonly shown = new UndoableSet<Event>();
   private readonly open = new OpenCalls();
-  private readonly lastOfHistory = new Map<string, Event>();
-  private readonly tracesWithReplies = new Set<string>();
-  private readonly tracesWithRequests = new Set<string>();
+  private readonly lastOfHistory = new UndoableMap<string, Event>();
+  private readonly tracesWithReplies = new UndoableSet<string>();
+  private readonly tracesWithRequests = new UndoableSet<string>();
   private found: Event[] = [];
-
-  constructor(private readonly links: Link[]) {}
 
   visit(event: Event): Event[] {
     this.found = [];
-    if (event.kind === "input") append(this.said, textKey(event.role === "system", textOf(event.input)), event);
+    if (event.kind === "input") this.said.append(textKey(event.role === "system", textOf(event.input)), event);
     if (event.kind === "tool") this.open.add(event);
     if (event.prompt && !event.embeds && (event.kind === "model" || event.kind === "agent")) {
       this.read(event, event.prompt());
     }
     if (event.kind === "model") {
-      for (const key of event.reply ? replyKeys(event.reply) : []) append(this.said, key, event);
+      for (const key of event.reply ? replyKeys(event.reply) : []) this.said.append(key, event);
       this.tracesWithReplies.add(event.span.traceId);
     }
     const visited = this.found;
@@ -55,7 +54,7 @@ class PromptReader {
   }
 
   private read(host: Event, prompt: Message[]): void {
-    if (prompt.length === 0) host.prompt = undefined;
+    if (prompt.length === 0) amend(host, { prompt: undefined });
     const lastReply = prompt.findLastIndex((message) => message.role === "assistant");
     const history = historyKey(prompt);
     const asker = this.lastOfHistory.get(history);
@@ -87,9 +86,9 @@ class PromptReader {
           isNew(key) || saidAgain || !known
             ? (this.readResultInWords(host, message, asker) ?? this.addInput(host, message, follows, prompt[place + 1]))
             : known;
-        if (input !== known) append(this.said, key, input);
+        if (input !== known) this.said.append(key, input);
         // Other agents may have worked between the code in a reply and this report of what it printed.
-        if (input !== known && asker) readCodeActions([asker, input], this.links);
+        if (input !== known && asker) readCodeAction(asker, input);
         this.sent.add(input);
         this.show(input, host);
       }
@@ -125,7 +124,7 @@ class PromptReader {
     const call = { id: result.id, name: result.name ?? "tool" };
     const tool = this.open.take(result) ?? (fresh && this.add(toolInside(host, this.suffix(), host.start, call)));
     if (!tool) return;
-    append(this.said, key, tool);
+    this.said.append(key, tool);
     giveResult(tool, result);
     this.show(tool, host);
   }
@@ -144,11 +143,10 @@ class PromptReader {
     if (this.tracesWithReplies.has(host.span.traceId) || (message.text === "" && message.calls.length === 0)) return;
     const reading = { kind: "output", name: "earlier reply", output: message.text } as const;
     const output = this.add(eventInside(host, this.suffix(), host.start, reading));
-    append(this.said, key, output);
+    this.said.append(key, output);
     for (const call of message.calls) {
       const tool = this.add(toolInside(host, this.suffix(), host.start, call));
-      tool.requestedBy = output;
-      this.links.push(protocolLink(output, tool, "requested"));
+      noteRequest(output, tool);
       this.open.add(tool);
     }
   }
@@ -165,7 +163,7 @@ class PromptReader {
   private show(event: Event | undefined, host: Event): void {
     if (!event || host.kind !== "model" || this.shown.has(event)) return;
     this.shown.add(event);
-    this.links.push(protocolLink(event, host, "context"));
+    addLink(event, host, "context");
   }
 }
 

@@ -1,7 +1,11 @@
-import { append, groupBy, isObject, type Json, sameJson } from "@headwater/model";
+import { isObject, type Json, sameJson } from "@headwater/model";
+import { flatMap } from "../../common/collections.ts";
+import type { Stream } from "../../common/flow.ts";
+import { amend, Expected, reconsider } from "../../common/flow.ts";
+import { pop, UndoableMap, willChange } from "../../common/undo.ts";
 import type { ToolCall, ToolResult } from "../dialects/messages.ts";
 import { type Event, eventInside } from "../event.ts";
-import { inferredLink, type Link, protocolLink } from "../link.ts";
+import { addLink } from "../link.ts";
 import { leavesOf } from "../payloads.ts";
 
 interface Request {
@@ -19,80 +23,80 @@ const LOOK_BACK = 256;
  * Pairs each call that a model asked for with the span that ran it. A call that no span ran becomes an event
  * of its own, placed after the model call.
  */
-export function pairToolCalls(events: Event[], links: Link[]): Event[] {
-  const requests: Request[] = [];
-  for (const model of events) {
-    if (model.kind !== "model" || !model.reply) continue;
-    model.reply.calls.forEach((call, place) => void requests.push({ model, call, place, tool: undefined }));
-  }
-  const pair = (request: Request, tool: Event, link: Link): void => {
-    request.tool = tool;
-    tool.requestedBy = request.model;
-    tool.callId ??= request.call.id;
-    if (tool.input === undefined || isRetelling(tool.input, request.call.arguments))
-      tool.input = request.call.arguments;
-    // The provider ran this tool itself, so the reply holds its result too.
-    const result = request.model.reply?.results.find(({ id }) => id === request.call.id);
-    if (result) giveResult(tool, result);
-    tool.actor ??= request.model.actor;
-    links.push(link);
+export function pairToolCalls(events: Stream<Event>): Stream<Event> {
+  const requestsOf = new UndoableMap<Event, Request[]>();
+  /** By call id: the one request, and the one tool, that has it. Null if several have. */
+  const byId = new UndoableMap<string, { first: Event; request?: Request | null; tool?: Event | null }>();
+  const note = <Side extends "request" | "tool">(
+    id: string,
+    side: Side,
+    holder: Request | Event,
+    event: Event,
+  ): void => {
+    const known = byId.get(id) ?? { first: event };
+    if (known[side] === null) return;
+    reconsider(known.first);
+    byId.set(id, { ...known, [side]: known[side] ? null : holder });
   };
+  events.each((event) => {
+    if (event.kind === "tool" && event.callId) note(event.callId, "tool", event, event);
+    if (event.kind !== "model" || !event.reply?.calls.length) return;
+    const requests = event.reply.calls.map((call, place): Request => ({ model: event, call, place, tool: undefined }));
+    requestsOf.set(event, requests);
+    for (const request of requests) if (request.call.id) note(request.call.id, "request", request, event);
+  });
 
   // An id that occurs once needs no clock, so it survives skew.
-  const tools = events.filter((event) => event.kind === "tool");
-  const requestsById = onlyOnes(requests, (request) => request.call.id);
-  for (const [id, tool] of onlyOnes(tools, (event) => event.callId)) {
-    const request = requestsById.get(id);
-    if (tool && request) pair(request, tool, protocolLink(request.model, tool, "requested"));
-  }
-  if (requests.every(({ tool }) => tool) && tools.every(({ requestedBy }) => requestedBy)) return events;
+  events.each((event) => {
+    const { request, tool } = (event.kind === "tool" && event.callId && byId.get(event.callId)) || {};
+    if (request && tool) pair(request, tool);
+  });
 
-  const requestsOf = groupBy(requests, ({ model }) => model);
-  const open = new Map<string, Request[]>();
-  const lastModel = new Map<Event | undefined, Event>();
-  for (const event of events) {
+  const open = new UndoableMap<string, Request[]>();
+  const lastModel = new UndoableMap<Event | undefined, Event>();
+  events.each((event) => {
     if (event.kind === "model" && !event.embeds) lastModel.set(event.thread, event);
     // Reversed, so that the end of a list holds the first call of the latest model call.
     for (const request of requestsOf.get(event)?.toReversed() ?? []) {
-      append(open, `name ${request.call.name}`, request);
-      if (request.call.id) append(open, `id ${request.call.id}`, request);
-    }
-    if (event.kind !== "tool" || event.requestedBy) continue;
-    const byId = nearestOpen(open.get(`id ${event.callId}`), event);
-    const request = byId ?? nearestOpen(open.get(`name ${event.name}`), event);
-    const model = lastModel.get(event.thread);
-    if (request) {
-      const link = byId
-        ? protocolLink(request.model, event, "requested")
-        : inferredLink(request.model, event, "requested", 0.9);
-      pair(request, event, link);
-    } else if (model && mayHaveAsked(model, event)) {
-      event.requestedBy = model;
-      links.push(inferredLink(model, event, "requested", 0.6));
-    }
-  }
-
-  const all: Event[] = [];
-  for (const event of events) {
-    all.push(event);
-    for (const request of requestsOf.get(event) ?? []) {
       if (request.tool) continue;
-      const tool = toolInside(event, `call${request.place}`, event.end, request.call);
-      pair(request, tool, protocolLink(event, tool, "requested"));
-      all.push(tool);
+      open.append(`name ${request.call.name}`, request);
+      if (request.call.id) open.append(`id ${request.call.id}`, request);
     }
-  }
-  return all;
+    if (event.kind !== "tool" || event.requestedBy) return;
+    const sameId = nearestOpen(open.get(`id ${event.callId}`), event);
+    const request = sameId ?? nearestOpen(open.get(`name ${event.name}`), event);
+    const model = lastModel.get(event.thread);
+    if (request) pair(request, event, sameId ? undefined : 0.9);
+    else if (model && mayHaveAsked(model, event)) noteRequest(model, event, 0.6);
+  });
+
+  const withUnrunCalls = (event: Event): Event | Event[] => {
+    const unrun = event.kind === "model" && requestsOf.get(event)?.filter(({ tool }) => !tool);
+    if (!unrun || unrun.length === 0) return event;
+    return [
+      event,
+      ...unrun.map((request) => pair(request, toolInside(event, `call${request.place}`, event.end, request.call))),
+    ];
+  };
+  return events.map((batch) => flatMap(batch, withUnrunCalls));
 }
 
-/** By id: the one that has it, or undefined if several have. */
-function onlyOnes<T>(values: T[], idOf: (value: T) => string | undefined): Map<string, T | undefined> {
-  const byId = new Map<string, T | undefined>();
-  for (const value of values) {
-    const id = idOf(value);
-    if (id) byId.set(id, byId.has(id) ? undefined : value);
-  }
-  return byId;
+export function noteRequest(model: Event, tool: Event, confidence?: number): void {
+  reconsider(model);
+  amend(tool, { requestedBy: model });
+  addLink(model, tool, "requested", { confidence });
+}
+
+function pair(request: Request, tool: Event, confidence?: number): Event {
+  const { model, call } = request;
+  willChange(request).tool = tool;
+  noteRequest(model, tool, confidence);
+  const input = tool.input === undefined || isRetelling(tool.input, call.arguments) ? call.arguments : tool.input;
+  amend(tool, { callId: tool.callId ?? call.id, input, actor: tool.actor ?? model.actor });
+  // The provider ran this tool itself, so the reply holds its result too.
+  const result = model.reply?.results.find(({ id }) => id === call.id);
+  if (result) giveResult(tool, result);
+  return tool;
 }
 
 function mayHaveAsked({ reply, finishReason }: Event, tool: Event): boolean {
@@ -111,23 +115,32 @@ function isRetelling(input: Json | undefined, asked: Json | undefined): boolean 
 }
 
 export function giveResult(tool: Event, { output, failed }: ToolResult): void {
-  tool.output ??= output;
-  if (tool.status === "unknown" || failed) tool.status = failed ? "error" : "ok";
   // A paused call that was answered without being run again may have been done elsewhere, or refused.
-  else if (tool.status === "waiting") tool.status = "unknown";
+  const answered = tool.status === "unknown" ? "ok" : tool.status === "waiting" ? "unknown" : tool.status;
+  amend(tool, { output: tool.output ?? output, status: failed ? "error" : answered });
 }
 
 /** Links a person's approval to the call whose id it names. */
-export function linkApprovals(events: Event[], links: Link[]): void {
-  const approvals = groupBy(
-    events.filter(({ callId, details }) => callId && details?.approval?.decision === "approved"),
-    (event) => event.callId,
-  );
-  if (approvals.size === 0) return;
-  for (const tool of events) {
-    const approval = tool.kind === "tool" && approvals.get(tool.callId)?.shift();
-    if (approval) links.push(protocolLink(approval, tool, "authority"));
-  }
+export function linkApprovals(all: Stream<Event>): void {
+  const approves = ({ callId, details }: Event): unknown => callId && details?.approval?.decision === "approved";
+  const events = all.ifAny(approves);
+  const approvals = new UndoableMap<string | undefined, Event[]>();
+  const expected = new Expected();
+  events.each((event) => {
+    if (approves(event)) {
+      approvals.append(event.callId, event);
+      expected.arrive(`${event.callId}`);
+    }
+    if (event.kind === "tool" && event.callId) expected.add(event.callId, event);
+  });
+  const used = new UndoableMap<string | undefined, number>();
+  events.each((event) => {
+    const taken = used.get(event.callId) ?? 0;
+    const approval = event.kind === "tool" && approvals.get(event.callId)?.[taken];
+    if (!approval) return;
+    used.set(event.callId, taken + 1);
+    addLink(approval, event, "authority");
+  });
 }
 
 export function toolInside(host: Event, suffix: string, at: bigint, call: ToolCall): Event {
@@ -141,7 +154,7 @@ export function toolInside(host: Event, suffix: string, at: bigint, call: ToolCa
 }
 
 function nearestOpen(requests: Request[] | undefined, tool: Event): Request | undefined {
-  while (requests?.at(-1)?.tool) requests.pop();
+  while (requests?.at(-1)?.tool) pop(requests);
   const candidates = requests?.slice(-LOOK_BACK).filter((request) => !request.tool) ?? [];
   if (candidates.length <= 1) return candidates[0];
   const named = candidates.filter((request) => request.call.name === tool.name);

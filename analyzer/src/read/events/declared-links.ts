@@ -1,23 +1,30 @@
+import type { TraceRecord } from "@headwater/model";
 import { ATTR, EdgeKind, Relation } from "@headwater/model";
+import { greatest } from "../../common/numbers.ts";
 import type { Event } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
-import { type Link, newLink } from "../link.ts";
+import { addLink } from "../link.ts";
 import { spanKey } from "./distinct-spans.ts";
-
+import type { ReadEvents } from "./read-events.ts";
 /** A span link sits on the consequence and points at the cause. */
-export function declaredLinks(bySpan: Map<string, Event>, gaps: Gaps): Link[] {
-  const links: Link[] = [];
-  for (const to of new Set([...bySpan.values()].filter(({ span }) => span.links.length > 0))) {
-    for (const { traceId, spanId, attributes } of to.span.links) {
-      const from = bySpan.get(spanKey(traceId, spanId));
+export function linkDeclared({ events, eventOf }: ReadEvents, gaps: Gaps): void {
+  const linksOf = ({ span, inferred }: Event): TraceRecord["links"] => (inferred?.includes("event") ? [] : span.links);
+  const causeOf = ({ traceId, spanId }: TraceRecord["links"][number]): Event | undefined =>
+    eventOf(spanKey(traceId, spanId));
+  const link = (to: Event): void => {
+    for (const declared of linksOf(to)) {
+      const { traceId, attributes } = declared;
+      const from = causeOf(declared);
       if (from) {
         const kind = EdgeKind.safeParse(attributes[ATTR.edgeKind]).data ?? "declared";
         const relation = Relation.safeParse(attributes[ATTR.edgeRelation]).data;
-        links.push({ ...newLink(from, to, kind, "declared", 1), relation });
+        addLink(from, to, kind, { basis: "declared", relation });
       } else if (attributes[ATTR.edgeKind] !== undefined || traceId === to.span.traceId) {
         gaps.add("missing-cause", "A declared cause of {n} is not among this run's records.", to);
       }
     }
-  }
-  return links;
+  };
+  events.inBatches((batch) => batch.forEach(link), {
+    tiedTo: (event) => greatest(linksOf(event).map((declared) => causeOf(declared)?.ordinal ?? 0)),
+  });
 }

@@ -6,9 +6,10 @@ import { amount } from "../dialects/fields.ts";
 export interface SpanCopies {
   key: string;
   span: TraceRecord;
-  /** Records with the same id and other content. They lost to `span`. */
-  rivals: readonly TraceRecord[];
-  announcements: readonly TraceRecord[];
+  start: bigint;
+  end: bigint;
+  /** Its announcements, oldest first, and then the records with the same id and other content that lost to `span`. */
+  others: readonly TraceRecord[];
 }
 
 export function spanKey(traceId: string, spanId: string): string {
@@ -20,23 +21,27 @@ export function distinctSpans(records: TraceRecord[]): SpanCopies[] {
   const byKey = new Map<string, SpanCopies>();
   const repeated = new Map<SpanCopies, TraceRecord[]>();
   for (const span of records) {
-    const announced = announcedId(span);
-    const key = spanKey(span.traceId, announced ?? span.spanId);
+    const key = spanKey(span.traceId, announcedId(span) ?? span.spanId);
     const first = byKey.get(key);
     if (first && !repeated.has(first)) repeated.set(first, [first.span]);
     if (first) append(repeated, first, span);
-    else byKey.set(key, { key, span, rivals: NONE, announcements: announced ? [span] : NONE });
+    else byKey.set(key, copiesOf(key, span, NONE));
   }
-  for (const [settled, copies] of repeated) {
+  for (const [{ key }, copies] of repeated) {
     const distinct = withoutRepeats(latestRevision(copies));
     const announcements = distinct.filter(announcedId).reverse();
     const [span = announcements[0], ...rivals] = distinct.filter((record) => !announcedId(record));
-    Object.assign(settled, { span, rivals, announcements });
+    const others = [...announcements, ...rivals].filter((other) => other !== span);
+    byKey.set(key, copiesOf(key, span, others));
   }
   return [...byKey.values()];
 }
 
 const NONE: readonly TraceRecord[] = [];
+
+function copiesOf(key: string, span: TraceRecord, others: readonly TraceRecord[]): SpanCopies {
+  return { key, span, start: BigInt(span.start), end: BigInt(span.end), others };
+}
 
 export function announcedId(record: TraceRecord): string | undefined {
   const id = record.attributes[ATTR.announces];

@@ -30,13 +30,11 @@ export const lostToErasure = (record: TraceRecord): boolean => record.attributes
 /** The notice of an erasure, and a record of which only the ids are left, tell of no step. */
 export const isLeftByErasure = (record: TraceRecord): boolean => isErasureNotice(record) || isBlank(record);
 
-export function lossToErasure(events: Event[], records: TraceRecord[]): ErasureLoss | undefined {
+export function lossToErasure(events: Event[], records: TraceRecord[], rooted: Set<string>): ErasureLoss | undefined {
   const lost = records.filter(lostToErasure);
   if (lost.length === 0) return undefined;
   const blanks = lost.filter(isBlank);
   if (blanks.length === 0) return events.some(mayHideEffect) ? "effects" : "content";
-  const roots = records.filter(({ signal, parentSpanId }) => signal === "span" && parentSpanId === "");
-  const rooted = new Set(roots.filter((root) => !isBlank(root)).map(({ traceId }) => traceId));
   return blanks.every(({ traceId }) => rooted.has(traceId)) ? "records" : "root";
 }
 
@@ -48,8 +46,9 @@ function mayHideEffect({ kind, effect, details, span }: Event): boolean {
 
 export const lostRecords = (loss: ErasureLoss | undefined): boolean => loss === "records" || loss === "root";
 
+/** `records` are those that erasure made or touched. */
 export function findErasureGaps(events: Event[], records: TraceRecord[], gaps: Gaps): void {
-  if (!records.some((record) => lostToErasure(record) || isErasureNotice(record))) return;
+  if (records.length === 0) return;
   const notices = records.filter(isErasureNotice).flatMap((record) => {
     const notice = readNotice(record);
     if (!notice) return [];

@@ -1,4 +1,6 @@
 import { append } from "@headwater/model";
+import type { Stream } from "../../common/flow.ts";
+import { amend } from "../../common/flow.ts";
 import type { Event } from "../event.ts";
 import { argumentsAgree } from "./same-arguments.ts";
 
@@ -14,10 +16,9 @@ export function isPause({ kind, status }: Event): boolean {
  * On resuming, a framework runs what it paused again from the top. That ends the pause. The later span is the
  * tool call, as it has the result and the time of the effect, and the paused one becomes plumbing.
  */
-export function endPauses(events: Event[]): void {
-  if (!events.some(isPause)) return;
+export function endPauses(events: Stream<Event>): void {
   const open = new Map<string, Event[]>();
-  for (const event of events) {
+  events.ifAny(isPause).each((event) => {
     // A call that a model asks for anew does not carry on one that was left paused.
     for (const { name } of (event.kind === "model" && event.reply?.calls) || []) open.delete(`tool ${name}`);
     const key = `${event.kind} ${event.name}`;
@@ -25,11 +26,10 @@ export function endPauses(events: Event[]): void {
     const pause = pauses.slice(-LOOK_BACK).find((paused) => carriesOn(event, paused));
     if (pause) {
       pauses.splice(pauses.lastIndexOf(pause), 1);
-      pause.status = "ok";
-      if (pause.kind === "tool") pause.kind = "other";
+      amend(pause, { status: "ok", kind: pause.kind === "tool" ? "other" : pause.kind });
     }
     if (isPause(event)) append(open, key, event);
-  }
+  }, open);
 }
 
 function carriesOn(later: Event, paused: Event): boolean {

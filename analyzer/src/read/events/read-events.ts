@@ -1,107 +1,89 @@
-import { ATTR, type TraceRecord } from "@headwater/model";
-import { compare } from "../../common/collections.ts";
-import { amount } from "../dialects/fields.ts";
+import { ATTR } from "@headwater/model";
+import type { Stream } from "../../common/flow.ts";
+import { amend, Expected } from "../../common/flow.ts";
+import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { readSpan } from "../dialects/index.ts";
-import { type Event, foldRecords, markInferred, newEvent, parentIdOf } from "../event.ts";
+import type { Event } from "../event.ts";
+import { markInferred, newEvent, parentIdOf, survivorOf } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
-import { announcedId, distinctSpans, type SpanCopies, spanKey } from "./distinct-spans.ts";
+import type { SpanCopies } from "./distinct-spans.ts";
+import { announcedId, spanKey } from "./distinct-spans.ts";
+import type { Entry } from "./entries.ts";
 import { endPauses } from "./pauses.ts";
-import { readLogs } from "./read-logs.ts";
+import type { LogEvent } from "./read-logs.ts";
 import { renest } from "./renest.ts";
 import { linkParents } from "./span-tree.ts";
 import { foldTwins } from "./twins.ts";
 import { findUnmarkedTools } from "./unmarked-tools.ts";
 import { openWrappers } from "./wrappers.ts";
-
 export interface ReadEvents {
   /** By start time, parents before their children. */
-  events: Event[];
-  /** By `spanKey`. */
-  bySpan: Map<string, Event>;
+  events: Stream<Event>;
+  /** The event that a span became, or became part of. */
+  eventOf(key: string): Event | undefined;
 }
 
-export function readEvents(records: TraceRecord[], maxEvents: number, gaps: Gaps): ReadEvents {
-  const spans = distinctSpans(records.filter(({ signal }) => signal === "span"))
-    .map((copies) => ({ copies, start: BigInt(copies.span.start), end: BigInt(copies.span.end) }))
-    .sort(
-      (a, b) =>
-        compare(a.start, b.start) ||
-        sequenceOf(a.copies.span) - sequenceOf(b.copies.span) ||
-        compare(a.end, b.end) ||
-        compare(a.copies.key, b.copies.key),
-    );
-  if (spans.length > maxEvents) {
-    gaps.add(
-      "event-limit",
-      `The run has ${spans.length} spans. Only the first ${maxEvents}, the limit for one analysis, were read.`,
-    );
-    spans.length = maxEvents;
-  }
+export function readEvents(entries: Stream<Entry>, gaps: Gaps): ReadEvents {
+  const bySpan = new UndoableMap<string, Event>();
+  const takenIds = new UndoableSet<string>();
+  const expected = new Expected();
+  let parentKey = { traceId: "", id: "" };
 
-  const bySpan = new Map<string, Event>();
-  const takenIds = new Set<string>();
-  for (const { copies, start, end } of spans) {
-    const { span } = copies;
+  function read({ ordinal, span: copies, log, notes = [] }: Entry): Event {
+    if (!copies) {
+      const { id, records, start, end, reading } = log as LogEvent;
+      return newEvent({ id, ordinal, span: records[0], start, end }, reading, records.slice(1));
+    }
+    const { key, span, start, end, others } = copies;
     const spanId = announcedId(span) ?? span.spanId;
     const id = takenIds.has(spanId) ? `${span.traceId}-${spanId}` : spanId;
     takenIds.add(spanId);
-    bySpan.set(copies.key, readEvent(id, copies, start, end, gaps));
+    const event = newEvent({ id, ordinal, span, start, end }, readSpan(span), others.concat(notes));
+    noteFlaws(event, copies, gaps);
+    bySpan.set(key, event);
+    expected.arrive(key);
+    return event;
   }
-  const logs = readLogs(
-    records.filter(({ signal }) => signal === "log"),
-    bySpan,
-  );
-  if (logs.length > maxEvents - spans.length) {
-    gaps.add("event-limit", `Log records beyond ${maxEvents} events, the limit for one analysis, were not read.`);
-    logs.length = maxEvents - spans.length;
-  }
-  const byStart = [...bySpan.values()].concat(logs).sort((a, b) => compare(a.start, b.start));
-  let latest: { traceId: string; id: string; parent?: Event } | undefined;
-  const parentOf = ({ span }: Event): Event | undefined => {
-    const { traceId } = span;
-    const id = parentIdOf(span);
+
+  /** What it refers to may start later, by a wrong clock. */
+  function awaitCauses(event: Event): Event {
+    const { traceId, links } = event.span;
+    const id = parentIdOf(event.span);
+    const expect = (key: string): unknown => bySpan.has(key) || expected.add(key, event);
     // Neighbours mostly share their parent, and comparing ids is quicker than looking one up.
-    if (latest?.id !== id || latest.traceId !== traceId)
-      latest = { traceId, id, parent: bySpan.get(spanKey(traceId, id)) };
-    return latest.parent;
-  };
-  const events = foldTwins(linkParents(byStart, parentOf, gaps), bySpan);
+    if (id !== "" && (id !== parentKey.id || traceId !== parentKey.traceId)) expect(spanKey(traceId, id));
+    parentKey = { traceId, id };
+    for (const link of links) expect(spanKey(link.traceId, link.spanId));
+    return event;
+  }
+
+  const spans = entries.map((batch) => {
+    parentKey = { traceId: "", id: "" };
+    return batch.map((entry) => awaitCauses(read(entry)));
+  });
+  const events = foldTwins(linkParents(spans, bySpan, gaps));
   findUnmarkedTools(events);
   endPauses(events);
   renest(events);
-  return { events: openWrappers(events, gaps), bySpan };
+  const eventOf = (key: string): Event | undefined => {
+    const event = bySpan.get(key);
+    return event && survivorOf(event);
+  };
+  return { events: openWrappers(events, gaps), eventOf };
 }
 
-function sequenceOf(span: TraceRecord): number {
-  return amount(span.attributes[ATTR.sequence]) ?? 0;
-}
-
-function readEvent(
-  id: string,
-  { span, rivals, announcements }: SpanCopies,
-  start: bigint,
-  end: bigint,
-  gaps: Gaps,
-): Event {
-  const reading = readSpan(span);
-  const event = newEvent(id, span, start, end, reading);
-  if (announcements.length + rivals.length > 0) {
-    foldRecords(
-      event,
-      [...announcements, ...rivals].filter((record) => record !== span),
-    );
-  }
-  if (announcedId(span)) event.status = event.kind === "wait" || event.kind === "approval" ? "waiting" : "running";
+function noteFlaws(event: Event, { span, others }: SpanCopies, gaps: Gaps): void {
+  if (announcedId(span))
+    amend(event, { status: event.kind === "wait" || event.kind === "approval" ? "waiting" : "running" });
   if (span.attributes[ATTR.inventedTime] === "all") markInferred(event, "time");
-  if (rivals.length > 0) {
+  if (others.some((other) => !announcedId(other))) {
     gaps.add(
       "conflicting-duplicate",
       "{n} arrived twice with different content. Both copies are kept; the one that ended later is used.",
       event,
     );
   }
-  for (const key of reading.invalid ?? []) {
+  for (const key of event.invalid ?? []) {
     gaps.add("invalid-attribute", `{n} had a value in ${key} that could not be read.`, event);
   }
-  return event;
 }

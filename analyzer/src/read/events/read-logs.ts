@@ -4,39 +4,51 @@ import type { Reading } from "../dialects/dialect.ts";
 import { amount, eventName, payload } from "../dialects/fields.ts";
 import { MESSAGE_EVENTS } from "../dialects/gen-ai-events.ts";
 import { readSpan } from "../dialects/index.ts";
-import { type Event, foldRecords, newEvent } from "../event.ts";
 import { spanKey, withoutRepeats } from "./distinct-spans.ts";
+
+/** Log records that make one event. */
+export interface LogEvent {
+  id: string;
+  records: TraceRecord[];
+  start: bigint;
+  end: bigint;
+  reading: Reading;
+  /** It tells of no step, and would be part of its span if that were there. */
+  isNote: boolean;
+}
 
 /**
  * A log record that tells of a step becomes an event under the span that it names, and `foldTwins` joins the two if
- * they are one call. Any other becomes part of its span, or plumbing while that span is missing.
+ * they are one call. Any other is offered to `joinsSpan`, and is plumbing while that span is missing.
  */
-export function readLogs(records: TraceRecord[], bySpan: Map<string, Event>): Event[] {
-  const logs = inOrder(records);
-  const events: Event[] = [];
+export function readLogs(records: TraceRecord[], joinsSpan: (log: TraceRecord) => boolean): LogEvent[] {
+  const logs = inOrder(records.filter(({ signal }) => signal === "log"));
+  const events: LogEvent[] = [];
   const takenIds = new Map<string, number>();
-  const add = ([log, ...rest]: TraceRecord[], reading: Reading): void => {
+  const add = (records: TraceRecord[], reading: Reading, isNote: boolean): void => {
+    const [log] = records;
     // A log record has no id, so its time stands in for one.
     const time = BigInt(log.start).toString(16);
     const copy = takenIds.get(time) ?? 0;
     takenIds.set(time, copy + 1);
-    const end = BigInt((rest.at(-1) ?? log).end);
     const lasted = BigInt(Math.round(Math.min(reading.durationMs ?? 0, Number(log.start) / 1e6))) * 1_000_000n;
-    const name = reading.name ?? eventName(log, "") ?? "";
-    const id = `log-${time}${copy > 0 ? `-${copy}` : ""}`;
-    const event = newEvent(id, log, BigInt(log.start) - lasted, end, { ...reading, name: name || "log" });
-    foldRecords(event, rest);
-    events.push(event);
+    events.push({
+      id: `log-${time}${copy > 0 ? `-${copy}` : ""}`,
+      records,
+      start: BigInt(log.start) - lasted,
+      end: BigInt(records[records.length - 1].end),
+      reading: { ...reading, name: (reading.name ?? eventName(log, "")) || "log" },
+      isNote,
+    });
   };
 
   for (const log of logs.filter((record) => !isMessage(record))) {
     const reading = readSpan(log);
-    const span = bySpan.get(spanKey(log.traceId, log.spanId));
-    if (span && (reading.kind ?? "other") === "other") foldRecords(span, [log]);
-    else add([log], reading);
+    const isNote = (reading.kind ?? "other") === "other";
+    if (!isNote || !joinsSpan(log)) add([log], reading, isNote);
   }
   for (const messages of groupBy(logs.filter(isMessage), (log) => spanKey(log.traceId, log.spanId)).values()) {
-    for (const call of splitCalls(messages)) add(call, { ...readSpan(asModelSpan(call)), name: "chat" });
+    for (const call of splitCalls(messages)) add(call, { ...readSpan(asModelSpan(call)), name: "chat" }, false);
   }
   return events;
 }
@@ -54,16 +66,20 @@ function turnOf(log: TraceRecord): number {
   return MESSAGE_EVENTS.indexOf(eventName(log, "gen_ai.") ?? "");
 }
 
-function isMessage(log: TraceRecord): boolean {
+export function isMessage(log: TraceRecord): boolean {
   return turnOf(log) >= 0;
 }
 
 /** A call's messages end with its choices. */
-function splitCalls(messages: TraceRecord[]): TraceRecord[][] {
+export function continuesCall(last: TraceRecord, next: TraceRecord): boolean {
   const isChoice = (log: TraceRecord): boolean => eventName(log, "gen_ai.") === "choice";
+  return !isChoice(last) || isChoice(next);
+}
+
+function splitCalls(messages: TraceRecord[]): TraceRecord[][] {
   const calls: TraceRecord[][] = [];
   messages.forEach((log, at) => {
-    if (at === 0 || (isChoice(messages[at - 1]) && !isChoice(log))) calls.push([]);
+    if (at === 0 || !continuesCall(messages[at - 1], log)) calls.push([]);
     calls[calls.length - 1].push(log);
   });
   return calls;

@@ -1,71 +1,73 @@
-import { ATTR, append } from "@headwater/model";
+import { ATTR } from "@headwater/model";
+import type { Stream } from "../../common/flow.ts";
+import { amend, reconsider } from "../../common/flow.ts";
+import { greatest } from "../../common/numbers.ts";
+import { UndoableMap } from "../../common/undo.ts";
 import { eventName } from "../dialects/fields.ts";
 import { fillReading } from "../dialects/index.ts";
-import { type Event, foldRecords } from "../event.ts";
+import type { Event } from "../event.ts";
+import { survivorOf } from "../event.ts";
 import { CLOCK_TOLERANCE } from "./record-gaps.ts";
 import { findWrappedTools } from "./wrapped-tools.ts";
 
 /** Makes one event of a call that was recorded twice: by two instrumentations, or by a span and a log record. */
-export function foldTwins(events: Event[], bySpan: Map<string, Event>): Event[] {
-  const foldedInto = new Map<Event, Event>();
-  const survivor = (event: Event): Event => {
-    let kept = event;
-    for (let next = foldedInto.get(kept); next; next = foldedInto.get(kept)) kept = next;
-    if (kept !== event) foldedInto.set(event, kept);
-    return kept;
-  };
-  const unfolded = (): Event[] => (foldedInto.size === 0 ? events : events.filter((event) => !foldedInto.has(event)));
-  const fold = (kept: Event, twin: Event): void => {
-    absorb(kept, twin);
-    foldedInto.set(twin, kept);
-  };
+export function foldTwins(events: Stream<Event>): Stream<Event> {
+  foldNested(events.ifAny(({ parent }) => parent?.kind === "model" || parent?.kind === "tool"));
 
-  for (const [outer, inside] of nestedCalls(events).toReversed()) {
-    const twins = inside.filter((inner) => isSameCall(outer, inner));
-    const spans = twins.filter((inner) => !isLog(inner) && !inner.partOfParent);
-    // Around several calls, a span is the twin of the one that succeeded after retries, or else only a wrapper.
-    const rivals = spans.length > 1 ? spans.filter((inner) => inner.status !== "error") : spans;
-    if (rivals.length > 1 && outer.kind === "model") outer.kind = "other";
-    const others = new Set(rivals.length === 1 ? spans.filter((inner) => inner !== rivals[0]) : spans);
-    if (outer.kind !== "other") for (const twin of twins) if (!others.has(twin)) fold(outer, twin);
-  }
-
-  const latest = new Map<string, Event>();
-  for (const event of events) {
-    if (foldedInto.has(event)) continue;
-    for (const mark of marksOf(event)) {
+  const latest = new UndoableMap<string, Event>();
+  events.each((event) => {
+    for (const mark of event.foldedInto ? [] : marksOf(event)) {
       const earlier = latest.get(mark);
-      const a = earlier && survivor(earlier);
-      const b = survivor(event);
+      const a = earlier && survivorOf(earlier);
+      const b = survivorOf(event);
       if (!a || a === b || !isSeenAgain(a, b, mark)) latest.set(mark, event);
       else if (isLog(a) && !isLog(b)) fold(b, a);
       else fold(a, b);
     }
-  }
+  });
 
-  for (const [framework, ours] of findWrappedTools(unfolded())) {
-    fold(framework, ours);
-  }
+  findWrappedTools(events, fold);
 
-  if (foldedInto.size === 0) return events;
-  for (const [key, event] of bySpan) bySpan.set(key, survivor(event));
-  const kept = unfolded();
-  for (const event of kept) event.parent &&= survivor(event.parent);
-  return kept;
+  return events.map((batch) => {
+    const kept = batch.filter(({ foldedInto }) => !foldedInto);
+    for (const event of kept) if (event.parent?.foldedInto) amend(event, { parent: survivorOf(event.parent) });
+    return kept;
+  });
 }
 
-/** Each model or tool call, with the events that only plumbing separates from it. Outer calls come first. */
-function nestedCalls(events: Event[]): [outer: Event, inside: Event[]][] {
-  if (!events.some(({ parent }) => parent?.kind === "model" || parent?.kind === "tool")) return [];
-  const holders = new Map<Event | undefined, Event>();
-  const inside = new Map<Event, Event[]>();
-  for (const event of events) {
+/** For a model or tool call, and the events that only plumbing separates from it. */
+function foldNested(events: Stream<Event>): void {
+  const holders = new UndoableMap<Event | undefined, Event>();
+  const inside = new UndoableMap<Event, Event[]>();
+  events.each((event) => {
     const holder = holders.get(event.parent);
-    if (holder && (event.kind !== "other" || event.partOfParent)) append(inside, holder, event);
+    if (holder && (event.kind !== "other" || event.partOfParent) && isSameCall(holder, event)) {
+      inside.append(holder, event);
+      reconsider(holder);
+    }
     if (event.kind === "model" || event.kind === "tool") holders.set(event, event);
     else if (holder && event.kind === "other") holders.set(event, holder);
-  }
-  return [...inside];
+  });
+
+  const foldInto = (outer: Event): void => {
+    const twins = inside.get(outer)?.filter((inner) => isSameCall(outer, inner)) ?? [];
+    const spans = twins.filter((inner) => !isLog(inner) && !inner.partOfParent);
+    // Around several calls, a span is the twin of the one that succeeded after retries, or else only a wrapper.
+    const rivals = spans.length > 1 ? spans.filter((inner) => inner.status !== "error") : spans;
+    if (rivals.length > 1 && outer.kind === "model") amend(outer, { kind: "other" });
+    const others = new Set(rivals.length === 1 ? spans.filter((inner) => inner !== rivals[0]) : spans);
+    if (outer.kind !== "other") for (const twin of twins) if (!others.has(twin)) fold(outer, twin);
+  };
+  events.inBatches(
+    (batch) =>
+      batch
+        .filter((event) => inside.has(event))
+        .reverse()
+        .forEach(foldInto),
+    {
+      tiedTo: (event) => greatest(inside.get(event)?.map(({ ordinal }) => ordinal) ?? []),
+    },
+  );
 }
 
 function isSameCall(outer: Event, inner: Event): boolean {
@@ -113,12 +115,13 @@ function isLog(event: Event): boolean {
   return event.span.signal === "log";
 }
 
-function absorb(kept: Event, twin: Event): void {
+function fold(into: Event, twin: Event): void {
+  const kept = { ...into, usage: into.usage && { ...into.usage }, details: into.details && { ...into.details } };
   // A framework may catch a tool's error and hand it to the model as a result. A model that replied has not failed.
   if (twin.status === "error" && kept.status === "ok" && !kept.reply) kept.status = "error";
   // The inner span is nearer the provider. An outer count may be an estimate, or a total.
   const counted = isLog(twin) ? undefined : twin.usage?.inputTokens;
-  if (counted !== undefined && counted !== kept.usage?.inputTokens) kept.usage = twin.usage;
+  if (counted !== undefined && counted !== kept.usage?.inputTokens) kept.usage = { ...twin.usage };
   if (twin.reply?.calls.length && !kept.reply?.calls.length) kept.reply = twin.reply;
   if (isLog(twin) && twin.input !== undefined) kept.input = twin.input;
   kept.model = twin.model ?? kept.model;
@@ -127,6 +130,7 @@ function absorb(kept: Event, twin: Event): void {
   fillReading(kept, { ...reading, error: kept.status === "error" ? error : undefined });
   // What our own SDK declares, such as causes, is read from an event's span.
   const declares = span.attributes[ATTR.stream] !== undefined && kept.span.attributes[ATTR.stream] === undefined;
-  foldRecords(kept, [declares ? kept.span : span, ...folded]);
-  if (declares) Object.assign(kept, { span, id });
+  kept.folded = [...(kept.folded ?? []), declares ? kept.span : span, ...folded];
+  amend(into, declares ? { ...kept, span, id } : kept);
+  amend(twin, { foldedInto: into });
 }

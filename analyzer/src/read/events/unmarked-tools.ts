@@ -1,22 +1,34 @@
-import { flatMap } from "../../common/collections.ts";
-import { type Event, markInferred } from "../event.ts";
-
+import type { Stream } from "../../common/flow.ts";
+import { amend, Expected } from "../../common/flow.ts";
+import { UndoableMap, UndoableSet } from "../../common/undo.ts";
+import type { Event } from "../event.ts";
+import { markInferred } from "../event.ts";
 /** Some tracers mark only model calls. There, a plain span that bears the name of a tool that was asked for ran it. */
-export function findUnmarkedTools(events: Event[]): void {
-  if (!events.some(({ kind }) => kind === "other")) return;
+export function findUnmarkedTools(all: Stream<Event>): void {
+  const events = all.ifAny(({ kind }) => kind === "other");
   const keyOf = ({ span }: Event, name: string): string => `${span.traceId} ${name}`;
-  const marked = new Set(flatMap(events, (event) => (event.kind === "tool" ? keyOf(event, event.name) : [])));
-  const unanswered = new Map<string, number>();
-  for (const event of events) {
+  const marked = new UndoableSet<string>();
+  const expected = new Expected();
+  events.each((event) => {
+    const key = keyOf(event, event.name);
+    if (event.kind === "other" && !marked.has(key)) expected.add(key, event);
+    if (event.kind !== "tool") return;
+    marked.add(key);
+    expected.arrive(key);
+  });
+
+  const unanswered = new UndoableMap<string, number>();
+  events.each((event) => {
     for (const { name } of (event.kind === "model" && event.reply?.calls) || []) {
       const key = keyOf(event, name);
-      if (!marked.has(key)) unanswered.set(key, (unanswered.get(key) ?? 0) + 1);
+      unanswered.set(key, (unanswered.get(key) ?? 0) + 1);
     }
-    if (event.kind !== "other" || unanswered.size === 0) continue;
-    const calls = unanswered.get(keyOf(event, event.name));
-    if (!calls || event.parent?.name === event.name) continue;
-    unanswered.set(keyOf(event, event.name), calls - 1);
-    event.kind = "tool";
+    if (event.kind !== "other") return;
+    const key = keyOf(event, event.name);
+    const calls = unanswered.get(key);
+    if (!calls || marked.has(key) || event.parent?.name === event.name) return;
+    unanswered.set(key, calls - 1);
+    amend(event, { kind: "tool" });
     markInferred(event, "kind");
-  }
+  });
 }

@@ -1,4 +1,6 @@
-import { ATTR, append } from "@headwater/model";
+import { ATTR } from "@headwater/model";
+import type { Stream } from "../../common/flow.ts";
+import { UndoableMap } from "../../common/undo.ts";
 import type { Event } from "../event.ts";
 import { CLOCK_TOLERANCE } from "./record-gaps.ts";
 import { argumentsAgree } from "./same-arguments.ts";
@@ -10,25 +12,23 @@ const MAX_RUNNING = 64;
  * An instrumentation that works by callbacks never makes its span the current one. So when our SDK wraps the same
  * tool, the two spans lie side by side, and share only the name, the time and the arguments.
  */
-export function findWrappedTools(events: Event[]): [framework: Event, ours: Event][] {
-  if (!events.some(isOurs) || events.every(isOurs)) return [];
-  const pairs: [Event, Event][] = [];
-  const running = new Map<string, Event[]>();
+export function findWrappedTools(events: Stream<Event>, found: (framework: Event, ours: Event) => void): void {
+  const running = new UndoableMap<string, Event[]>();
   const keyOf = ({ span, name }: Event, ours: boolean): string => `${span.traceId} ${ours} ${name}`;
-  for (const event of events) {
+  events.ifAny(isOurs).each((event) => {
     const ours = isOurs(event);
     const isPaired = ours && event.folded?.some(({ attributes }) => attributes[ATTR.stream] === undefined);
-    if (event.kind !== "tool" || isPaired) continue;
+    if (event.kind !== "tool" || event.foldedInto || isPaired) return;
     const others = (running.get(keyOf(event, !ours)) ?? [])
       .slice(-MAX_RUNNING)
       .filter((other) => other.end + CLOCK_TOLERANCE > event.start);
     const at = others.findIndex((other) => argumentsAgree(other.input, event.input));
     const [twin] = at < 0 ? [] : others.splice(at, 1);
     running.set(keyOf(event, !ours), others);
-    if (twin) pairs.push(ours ? [twin, event] : [event, twin]);
-    else append(running, keyOf(event, ours), event);
-  }
-  return pairs;
+    if (!twin) running.append(keyOf(event, ours), event);
+    else if (ours) found(twin, event);
+    else found(event, twin);
+  });
 }
 
 function isOurs({ span }: Event): boolean {

@@ -1,7 +1,11 @@
 import { append } from "@headwater/model";
+import type { Stream } from "../../common/flow.ts";
+import { amend, Expected, reconsider } from "../../common/flow.ts";
+import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { joinText } from "../dialects/message-parts.ts";
 import type { Message } from "../dialects/messages.ts";
-import { type Event, eventInside, isStep } from "../event.ts";
+import type { Event } from "../event.ts";
+import { eventInside, isStep } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
 
 /** What an event holds, at any depth. */
@@ -12,43 +16,58 @@ interface Contents {
   hasTokens: boolean;
 }
 
+const tellsOfCalls = (event: Event): boolean => !isStep(event) && Boolean(event.reply || event.prompt || event.usage);
+
 /**
  * Only model calls count tokens, since wrappers repeat their children's. So where a wrapper alone tells of model
  * calls or of their tokens, this makes those calls events, and gives the last of them the total.
  */
-export function openWrappers(events: Event[], gaps: Gaps): Event[] {
-  if (!events.some((event) => !isStep(event) && (event.reply || event.prompt || event.usage))) return events;
-  const inModel = new Set<Event | undefined>();
+export function openWrappers(all: Stream<Event>, gaps: Gaps): Stream<Event> {
+  const events = all.ifAny(tellsOfCalls);
   const mayRepeat = findBrokenTrees(events);
-  const toolsByCall = new Map<string | undefined, Event>();
-  for (const event of events) {
+  const inModel = new UndoableSet<Event | undefined>();
+  const outermost = new UndoableMap<Event | undefined, Event>();
+  const lastOrdinal = new UndoableMap<Event, number>();
+  events.each((event) => {
     if (event.kind === "model" || (event.kind === "other" && inModel.has(event.parent))) inModel.add(event);
-    if (event.kind === "tool" && event.callId) toolsByCall.set(event.span.traceId + event.callId, event);
-  }
+    const wrapper = outermost.get(event.parent) ?? (tellsOfCalls(event) ? event : undefined);
+    if (!wrapper) return;
+    outermost.set(event, wrapper);
+    lastOrdinal.set(wrapper, Math.max(event.ordinal, lastOrdinal.get(wrapper) ?? 0));
+    reconsider(wrapper);
+  });
+  const isWrapper = (event: Event): boolean =>
+    (event.kind === "agent" || event.kind === "other") && !inModel.has(event) && !mayRepeat(event);
+  return events.map((batch) => open(batch, isWrapper, gaps), { tiedTo: (event) => lastOrdinal.get(event) });
+}
 
+function open(events: Event[], isWrapper: (event: Event) => boolean, gaps: Gaps): Event[] {
+  const toolsByCall = new Map<string | undefined, Event>();
+  for (const event of events)
+    if (event.kind === "tool" && event.callId) toolsByCall.set(event.span.traceId + event.callId, event);
   const before = new Map<Event, Event[]>();
   const after = new Map<Event, Event[]>();
   const contents = new Map<Event, Contents>();
+  const lacks: [message: string, event: Event][] = [];
   for (const event of events.toReversed()) {
     const held = contents.get(event) ?? { last: event, hasTokens: false };
-    const isWrapper = (event.kind === "agent" || event.kind === "other") && !inModel.has(event) && !mayRepeat(event);
-    if (isWrapper && !held.lastModel && (event.reply || (hasTokens(event) && !held.hasTokens))) {
+    const wraps = tellsOfCalls(event) && isWrapper(event);
+    if (wraps && !held.lastModel && (event.reply || (hasTokens(event) && !held.hasTokens))) {
       for (const [place, reply] of turnsOf(event).entries()) {
         const tool = toolsByCall.get(event.span.traceId + reply?.calls[0]?.id);
-        held.lastModel = modelInside(event, place, tool?.start ?? event.end, reply);
-        append(tool ? before : after, tool ?? held.last, held.lastModel);
-        gaps.add("content-not-captured", NO_SPAN, held.lastModel);
+        const beside = tool ?? held.last;
+        held.lastModel = modelInside(event, place, tool?.start ?? event.end, reply, beside);
+        append(tool ? before : after, beside, held.lastModel);
+        lacks.push([NO_SPAN, held.lastModel]);
       }
     }
-    if (isWrapper && event.prompt && !held.lastModel) {
-      gaps.add("content-not-captured", "The model calls of {n} are not in its trace.", event);
-    }
-    if (isWrapper && held.lastModel && hasTokens(event) && !held.hasTokens) {
-      held.lastModel.usage = event.usage;
+    if (wraps && event.prompt && !held.lastModel) lacks.push(["The model calls of {n} are not in its trace.", event]);
+    if (wraps && held.lastModel && hasTokens(event) && !held.hasTokens) {
+      amend(held.lastModel, { usage: event.usage });
       held.hasTokens = true;
-      gaps.add("content-not-captured", ONLY_TOTAL, held.lastModel);
+      lacks.push([ONLY_TOTAL, held.lastModel]);
     }
-    if (!isStep(event)) event.usage = undefined;
+    if (!isStep(event) && event.usage) amend(event, { usage: undefined });
     if (!event.parent) continue;
 
     const outer = contents.get(event.parent) ?? { last: held.last, hasTokens: false };
@@ -56,6 +75,8 @@ export function openWrappers(events: Event[], gaps: Gaps): Event[] {
     outer.lastModel ??= event.kind === "model" ? event : event.kind === "tool" ? undefined : held.lastModel;
     outer.hasTokens ||= held.hasTokens || (event.kind === "model" && hasTokens(event));
   }
+  for (const [message, event] of lacks.sort(([, a], [, b]) => a.ordinal - b.ordinal))
+    gaps.add("content-not-captured", message, event);
   if (before.size + after.size === 0) return events;
   return events.flatMap((event) => [...(before.get(event) ?? []), event, ...(after.get(event) ?? [])]);
 }
@@ -65,19 +86,25 @@ const NO_SPAN =
 const ONLY_TOTAL = "Tokens are reported only as an agent's total, which stands on its last model call ({n}).";
 
 /** Tells whether model calls elsewhere in an event's trace, cut off by a missing parent, may be its own. */
-function findBrokenTrees(events: Event[]): (event: Event) => boolean {
-  const tops = new Map<Event | undefined, Event>();
-  const topsWithModels = new Map<string, Set<Event | undefined>>();
-  for (const event of events) {
-    tops.set(event, tops.get(event.parent) ?? event);
+function findBrokenTrees(events: Stream<Event>): (event: Event) => boolean {
+  const tops = new UndoableMap<Event | undefined, Event>();
+  /** By trace. Two are enough to tell. */
+  const topsWithModels = new UndoableMap<string, Event[]>();
+  const mayRepeat = (event: Event): boolean =>
+    topsWithModels.get(event.span.traceId)?.some((top) => top !== tops.get(event)) ?? false;
+  const expected = new Expected();
+  events.each((event) => {
     const { traceId } = event.span;
-    if (event.kind === "model")
-      topsWithModels.set(traceId, (topsWithModels.get(traceId) ?? new Set()).add(tops.get(event)));
-  }
-  return (event) => {
-    const trees = topsWithModels.get(event.span.traceId);
-    return trees !== undefined && trees.size > (trees.has(tops.get(event)) ? 1 : 0);
-  };
+    const top = tops.get(event.parent) ?? event;
+    const known = topsWithModels.get(traceId) ?? [];
+    tops.set(event, top);
+    if (tellsOfCalls(event) && !mayRepeat(event))
+      for (const trees of [1, 2]) expected.add(`${traceId} ${trees}`, event);
+    if (event.kind !== "model" || known.length === 2 || known.includes(top)) return;
+    topsWithModels.set(traceId, [...known, top]);
+    expected.arrive(`${traceId} ${known.length + 1}`);
+  });
+  return mayRepeat;
 }
 
 function hasTokens({ usage }: Event): boolean {
@@ -101,9 +128,12 @@ function turnsOf(wrapper: Event): (Message | undefined)[] {
   return turns.length > 0 ? turns : [wrapper.reply];
 }
 
-function modelInside(wrapper: Event, place: number, at: bigint, reply: Message | undefined): Event {
+function modelInside(wrapper: Event, place: number, at: bigint, reply: Message | undefined, beside: Event): Event {
   const { model, provider, embeds } = wrapper;
   const name = [embeds ? "embeddings" : "chat", model].filter(Boolean).join(" ");
   const reading = { kind: "model", name, model, provider, embeds, reply, output: reply?.text } as const;
-  return Object.assign(eventInside(wrapper, `model${place}`, at, reading), { parent: wrapper });
+  return Object.assign(eventInside(wrapper, `model${place}`, at, reading), {
+    parent: wrapper,
+    ordinal: beside.ordinal,
+  });
 }

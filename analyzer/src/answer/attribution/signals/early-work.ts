@@ -7,7 +7,7 @@ import { type Clue, earliestFirst, type Signal } from "./signal.ts";
 export const earlyWork: Signal = (failure) => {
   const clue = (event: Event, reason: string): Clue => ({ event, strength: 1, reason });
   const words = flatMap(failure.speakers, (model) => {
-    if (programOf(failure, model)) return clue(model, "the agent wrote a program that later steps built on");
+    if (programOf(model)) return clue(model, "the agent wrote a program that later steps built on");
     return unique(novelValues(failure, model)).length >= 2
       ? clue(model, "the agent brought in new facts that later steps built on")
       : [];

@@ -11,7 +11,7 @@ import { type Clue, earliestFirst, type Failure, type Signal } from "./signal.ts
 export const fruitlessStep: Signal = (failure) => {
   const models = failure.candidates.filter((event) => event.kind === "model");
   const programs = flatMap(models, (event): Clue | Clue[] => {
-    const program = programOf(failure, event);
+    const program = programOf(event);
     if (program?.status !== "error" && !(program && isEmpty(program))) return [];
     return {
       event,

@@ -6,7 +6,7 @@ import { textOf } from "../../../read/payloads.ts";
 import type { Signal } from "./signal.ts";
 
 /** A specific value with no source, which an action then ran on. The blame goes to where it was first stated. */
-export const inventedValue: Signal = function* ({ candidates, uses, surface, graph }) {
+export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
   const firstStated = new Map<string, Event>();
   const complaint = `${surface.error ?? ""} ${surface.status === "error" ? textOf(surface.output) : ""}`;
   const acted: { inventor: Event; user: Event; type: string; text: string }[] = [];
@@ -20,9 +20,9 @@ export const inventedValue: Signal = function* ({ candidates, uses, surface, gra
   }
   const failedChecks = new Set(candidates.filter(({ kind, status }) => kind === "validation" && status === "error"));
   const failedCheck = (user: Event): boolean =>
-    graph
-      .outOf(user)
-      .some(({ to, relation, basis }) => relation === "verifies" && basis === "declared" && failedChecks.has(to));
+    user.consequences.some(
+      ({ to, relation, basis }) => relation === "verifies" && basis === "declared" && failedChecks.has(to),
+    );
   for (const [event, inventions] of groupBy(acted, ({ inventor }) => inventor)) {
     const values = unique(inventions.map(({ text }) => text));
     const users = unique(inventions.map(({ user }) => user));

@@ -6,7 +6,7 @@ import type { Signal } from "./signal.ts";
 /** A value or a count that contradicts the result which the agent was shown. */
 export const misreadResult: Signal = (failure) => {
   const models = failure.candidates.filter((event) => event.kind === "model");
-  const found = [...findMisreadings(failure, failure.candidates.filter(isAction)), ...findMiscounts(failure, models)];
+  const found = [...findMisreadings(failure, failure.candidates.filter(isAction)), ...findMiscounts(models)];
   return found.map(({ reader, source, action, description }) => ({
     event: reader,
     strength: 1,

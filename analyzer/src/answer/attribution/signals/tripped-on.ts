@@ -3,11 +3,11 @@ import { mayFollowFromWrite } from "../../../judge/error-class.ts";
 import type { Signal } from "./signal.ts";
 
 /** The step whose work a failed check was about, or that last wrote what a failed call then needed. */
-export const trippedOn: Signal = function* ({ candidates, graph }) {
+export const trippedOn: Signal = function* ({ candidates }) {
   for (const error of candidates.filter((event) => event.status === "error" && mayFollowFromWrite(event))) {
-    const subjects = graph
-      .into(error)
-      .filter(({ kind, relation }) => relation === "verifies" || relation === "outcome-of" || kind === "resource");
+    const subjects = error.causes.filter(
+      ({ kind, relation }) => relation === "verifies" || relation === "outcome-of" || kind === "resource",
+    );
     const isCheck = error.kind !== "tool";
     for (const { from, confidence } of subjects) {
       yield {

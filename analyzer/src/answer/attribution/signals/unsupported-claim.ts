@@ -31,10 +31,10 @@ function supposition(event: Event): Clue | undefined {
 }
 
 function claim(event: Event, failure: Failure): Clue | undefined {
-  if (event.reply?.calls.length || programOf(failure, event)) return undefined;
-  const reportsResult = failure.graph
-    .into(event)
-    .some(({ from, kind }) => kind === "context" && from.callId && from.status === "ok");
+  if (event.reply?.calls.length || programOf(event)) return undefined;
+  const reportsResult = event.causes.some(
+    ({ from, kind }) => kind === "context" && from.callId && from.status === "ok",
+  );
   const words = reportsResult ? undefined : CLAIMS_WORK.exec(textOf(event.output))?.[0];
   return words
     ? {
@@ -47,12 +47,9 @@ function claim(event: Event, failure: Failure): Clue | undefined {
 }
 
 function takenUp(event: Event, failure: Failure): Clue | undefined {
-  const values = programOf(failure, event) ? [] : novelValues(failure, event);
+  const values = programOf(event) ? [] : novelValues(failure, event);
   if (values.length === 0) return undefined;
-  const users = failure.graph
-    .outOf(event)
-    .filter((link) => link.kind === "value")
-    .map((link) => link.to);
+  const users = event.consequences.filter((link) => link.kind === "value").map((link) => link.to);
   if (users.length === 0) return undefined;
   const reason = `the agent stated ${listed(
     values.map((text) => quoted(text, 40)),

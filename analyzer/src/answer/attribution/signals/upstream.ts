@@ -1,3 +1,4 @@
+import { walk } from "../../../link/graph/graph.ts";
 import { isAction, isRequest } from "../../../read/event.ts";
 import type { Signal } from "./signal.ts";
 
@@ -5,17 +6,16 @@ import type { Signal } from "./signal.ts";
  * The failure depends on it, the earlier the more. An omission leaves no edge, so other steps that decide or act
  * count a little too, and so does a person's later message that an effect was based on.
  */
-export const upstream: Signal = function* ({ candidates, upstream, surface, graph }) {
+export const upstream: Signal = function* (run) {
+  const { candidates, upstream, surface } = run;
   const effects = candidates.filter((event) => event.effect);
-  const behindEffects = graph.walk(effects, "causes", (link) => link.kind === "requested" || link.kind === "prompted");
+  const behindEffects = walk(run, effects, "causes", (link) => link.kind === "requested" || link.kind === "prompted");
   const opening = candidates.find(isRequest);
   for (const [place, event] of candidates.entries()) {
     const earliness = 1 - place / (2 * candidates.length);
     if (isRequest(event)) {
       const isChoice =
-        event !== opening &&
-        behindEffects.has(event) &&
-        !graph.into(event).some((link) => link.relation === "confirms");
+        event !== opening && behindEffects.has(event) && !event.causes.some((link) => link.relation === "confirms");
       if (isChoice)
         yield {
           event,

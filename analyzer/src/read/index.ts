@@ -1,0 +1,30 @@
+// The first floor: records become events, with the links that the records themselves state.
+
+import type { Stream } from "../common/flow.ts";
+import { readConversation } from "./conversation/index.ts";
+import type { Event } from "./event.ts";
+import { linkDeclared } from "./events/declared-links.ts";
+import type { Entry } from "./events/entries.ts";
+import { findErasureGaps } from "./events/erasures.ts";
+import type { ReadEvents } from "./events/read-events.ts";
+import { readEvents } from "./events/read-events.ts";
+import { findEventGaps } from "./events/record-gaps.ts";
+import type { RecordSurvey } from "./events/record-survey.ts";
+import { assignThreads } from "./events/threads.ts";
+import type { Gaps } from "./gaps.ts";
+
+export interface Read {
+  events: Stream<Event>;
+  eventOf: ReadEvents["eventOf"];
+}
+
+/** `records` are all that the run has so far. */
+export function read(entries: Stream<Entry>, records: RecordSurvey, gaps: Gaps): Read {
+  const spans = readEvents(entries, gaps);
+  spans.events.finally(() => findErasureGaps(spans.events.items, records.erasures, gaps));
+  findEventGaps(spans.events, gaps);
+  spans.events.finally(() => records.findGaps(gaps));
+  assignThreads(spans.events);
+  linkDeclared(spans, gaps);
+  return { events: readConversation(spans.events), eventOf: spans.eventOf };
+}
