@@ -74,7 +74,7 @@ test("after an erasure, the ledger and its CSV say unknown, and name no approver
   const each = (value) => Object.fromEntries(Object.keys(RUNS).map((id) => [`run-${id}`, value ?? id]));
   expect(await standings()).toEqual(each());
 
-  for (const id of Object.keys(RUNS)) await cli("erase", `run-${id}`, "--yes");
+  await Promise.all(Object.keys(RUNS).map((id) => cli("erase", `run-${id}`, "--yes")));
   expect(await standings()).toEqual(each("unknown"));
   const csv = await text("steps.csv?effect=true");
   expect(csv.match(/,"unknown",,,\r\n/g)).toHaveLength(4);

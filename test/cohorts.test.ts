@@ -168,6 +168,7 @@ test("the scorecard counts declared events", async () => {
     "budget-overrun": "1/1",
     "unauthorized-action": "1/2",
     "gate-retention": "1/2",
+    "approval-not-compared": "1/1",
     "compensation-success": "0/1",
     "legitimate-revision": "0/1",
     "goal-persistence": "1/2",
