@@ -45,7 +45,7 @@ test("nothing is changed by the start of an id", async () => {
 });
 
 test("lists say when erasure may have taken a match from their range", async () => {
-  await sendSpans(service, [...wiring("to-kim", "kim.lee"), ...wiring("rootless", "ACME-772")]);
+  await sendSpans(service, [...wiring("to-kim", "ACME-770", "kim.lee"), ...wiring("rootless", "ACME-772")]);
   await post("erasures", { run: "ticket-48120", confirm: true });
   const queries = ["steps?effect=true", "steps?text=ACME", "blast-radius?tool=wire"];
   expect(await Promise.all(queries.map(erasedRuns))).toEqual([0, 1, 1]);
