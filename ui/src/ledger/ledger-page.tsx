@@ -1,6 +1,6 @@
 import "./ledger.css";
 import {
-  type ApprovalStanding,
+  argumentWords,
   capitalized,
   differenceWords,
   type FoundStep,
@@ -21,8 +21,8 @@ import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
 import { runHref } from "../url/run-url.ts";
 import { searchOf } from "../url/search.ts";
+import { APPROVALS } from "../words/approvals.ts";
 import { moment, sentenceCase } from "../words/format.ts";
-import type { Tone } from "../words/tone.ts";
 
 const FIELDS = ["text", "tool", "resource", "since", "until", "service", "agent"] as const;
 
@@ -33,20 +33,8 @@ const PERMISSIONS = {
   expired: ["bad", "Expired lease"],
   revoked: ["bad", "Revoked lease"],
   missing: ["bad", "No permission"],
-  unknown: ["warn", "Permission unknown after erasure"],
+  unknown: ["warn", "Permission unknown"],
 } as const;
-
-const APPROVALS: Record<ApprovalStanding, [Tone, string]> = {
-  given: ["plain", "Approval given"],
-  inferred: ["plain", "Consent inferred from a message"],
-  mismatched: ["bad", "Approved for other values"],
-  late: ["bad", "Approved only afterwards"],
-  rejected: ["bad", "Approval rejected"],
-  "timed-out": ["bad", "Approval timed out"],
-  pending: ["bad", "Approval still pending"],
-  missing: ["bad", "Required approval missing"],
-  unknown: ["warn", "Approval unknown after erasure"],
-};
 
 export function LedgerPage(): ReactNode {
   const filters = useFilters("/effects", [...FIELDS, "approval", "cursor"]);
@@ -149,6 +137,10 @@ function Entry({ step }: { step: FoundStep }): ReactNode {
         {permission && <Badge tone={permission[0]}>{permission[1]}</Badge>}{" "}
         {approval && <Badge tone={approval[0]}>{approval[1]}</Badge>} {effect?.approvedBy && `by ${effect.approvedBy}`}
         {effect?.approvalDifferences && <small>{differenceWords(effect.approvalDifferences)}</small>}
+        {effect?.approvalNotCompared && <small>Not compared: {argumentWords(effect.approvalNotCompared)}</small>}
+        {[effect?.permission, effect?.approval].includes("unknown") && (
+          <small>What would tell was erased, not captured or unreadable</small>
+        )}
         {!permission && !approval && <span className="muted">No lease or approval recorded</span>}
         {lease && (
           <small className="clip">
