@@ -22,6 +22,14 @@ export function recordHash({ erased, witness, structure, content }: RecordParts)
   return sha256(`${contentHash}\n${structure}`);
 }
 
+/**
+ * A seal covers a record's structure as it was stored. If that is more than may outlast an erasure, the record is erased
+ * whole, and a stand-in holds what may. A stand-in's digest is that of the record it replaces, and this mark.
+ */
+export const STAND_IN_MARK = "+";
+export const isStandIn = ({ digest }: { digest: string }): boolean => digest.endsWith(STAND_IN_MARK);
+export const originalDigest = (digest: string): string => digest.split(STAND_IN_MARK, 1)[0];
+
 /** What a seal's Merkle tree holds for a record. */
 export function leafOf(traceId: string, spanId: string, hashOfRecord: string): string {
   return `${traceId}:${spanId}:${hashOfRecord}`;

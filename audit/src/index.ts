@@ -7,7 +7,7 @@ export { pointerTo } from "./bundle/strict-json.ts";
 export { type Contents, writeBundle } from "./bundle/write.ts";
 export { LogCheck } from "./check-log.ts";
 export { checkTrace, type FiledEntry, type HashedRecord, rootOf, standingSeals } from "./check-trace.ts";
-export { ERASED, type RecordParts, recordHash, sha256 } from "./hash.ts";
+export { ERASED, isStandIn, originalDigest, type RecordParts, recordHash, STAND_IN_MARK, sha256 } from "./hash.ts";
 export { keyChain, unacceptedHandover } from "./key-chain.ts";
 export { openSigned, readStatement, type Signer, signerOf, signerWith, signStatement } from "./signing.ts";
 export {

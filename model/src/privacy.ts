@@ -5,21 +5,22 @@ import { json } from "./record.ts";
 const SHORTEST_SUBJECT = 5;
 const reason = z.string().trim().min(1).max(500);
 
+export const ErasureSubject = z
+  .string()
+  .trim()
+  .max(500)
+  .refine((text) => text.isWellFormed(), "It holds a lone surrogate")
+  .refine(
+    (text) => new TextEncoder().encode(text).length >= SHORTEST_SUBJECT,
+    `One shorter than ${SHORTEST_SUBJECT} bytes would match too much`,
+  );
+
 export const ErasureRequest = z
   .strictObject({
     run: z.string().min(1).optional(),
     /** With `run`: its structure too. */
     everything: z.boolean().optional(),
-    subject: z
-      .string()
-      .trim()
-      .max(500)
-      .refine((text) => text.isWellFormed(), "It holds a lone surrogate")
-      .refine(
-        (text) => new TextEncoder().encode(text).length >= SHORTEST_SUBJECT,
-        `One shorter than ${SHORTEST_SUBJECT} bytes would match too much`,
-      )
-      .optional(),
+    subject: ErasureSubject.optional(),
     reason: reason.optional(),
     /** Without it, nothing is erased, and the reply says what would be. */
     confirm: z.boolean().optional(),
@@ -27,6 +28,28 @@ export const ErasureRequest = z
   .refine(({ run, subject }) => (run === undefined) !== (subject === undefined), "Give a run or a subject")
   .refine(({ run, everything }) => run || !everything, "`everything` goes with a run");
 export type ErasureRequest = z.infer<typeof ErasureRequest>;
+
+/** A record that mentions the subject, and the first place in it that does. */
+const SubjectMatch = z.object({
+  runId: z.string(),
+  traceId: z.string(),
+  spanId: z.string(),
+  name: z.string(),
+  where: z.string(),
+  /** The mention, with the words around it. */
+  words: z.string(),
+  loses: z.enum(["content", "everything"]),
+});
+export type SubjectMatch = z.infer<typeof SubjectMatch>;
+
+/** It stood beside the subject, which does not prove that it is the subject's. `records` hold it after the erasure. */
+const TiedIdentifier = z.object({
+  kind: z.enum(["id", "email", "phone", "name", "address"]),
+  value: z.string(),
+  records: z.int(),
+  inferred: z.literal(true),
+});
+export type TiedIdentifier = z.infer<typeof TiedIdentifier>;
 
 export const Erasure = z.object({
   /** If so, the text is off the disk. */
@@ -39,6 +62,12 @@ export const Erasure = z.object({
   everything: z.int(),
   /** Rows that lack the ingest path's MAC. They are deleted, and nothing stands in for them. */
   forged: z.int(),
+  /** The first hundred. Only the preview of a subject's erasure has them. */
+  matches: z.array(SubjectMatch).optional(),
+  /** For a subject: longer values that it is a part of, in records that stay. */
+  passedOver: z.array(z.object({ value: z.string(), records: z.int() })).optional(),
+  /** For a subject: what else may identify the same person, and stays. */
+  tied: z.array(TiedIdentifier).optional(),
 });
 export type Erasure = z.infer<typeof Erasure>;
 

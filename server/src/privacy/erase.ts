@@ -19,8 +19,9 @@ import { inBatches } from "../in-batches.ts";
 import type { Intake } from "../intake.ts";
 import { accessDraft } from "./access-log.ts";
 import { ERASED_AT_ONCE, runsOf } from "./batches.ts";
-import { mentionOf, partWith } from "./mentions.ts";
+import { type Finder, wholeMention } from "./mentions.ts";
 import { holdOn, type Rules, readRules, tokenOf } from "./rules.ts";
+import { findSubject, type Sightings, subjectFinder } from "./subject.ts";
 
 const MOST_LISTED = 100;
 const HASHES_AN_ENTRY = 1000;
@@ -37,7 +38,8 @@ interface Target {
   /** With how many records each has, roughly. */
   traces: { id: string; records: number }[];
   levelOf(copy: Copy): Level;
-  mention?: RegExp;
+  finder?: Finder;
+  found?: Pick<Sightings, "matches" | "passedOver" | "tied">;
 }
 
 /** It resolves only when the text is off the disk. If it is cut short, the same request finishes the work. */
@@ -79,7 +81,7 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
       counts.forged += forgeries;
     }
     if (!confirm || doomed.length === 0) continue;
-    const notices = noticesOf(doomed, { what: target.what, by, reason }, runOfTrace, target.mention);
+    const notices = noticesOf(doomed, { what: target.what, by, reason }, runOfTrace, target.finder);
     await announce(await store.eraser.erase(doomed, intake.prepareOwn(notices)));
     // Afterwards, or a check that ran meanwhile would take the records for ones that were put back.
     await sealLog.append(() => erasureEntries(doomed));
@@ -90,7 +92,12 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
     await store.eraser.offDisk();
     await sealLog.append(() => log("erasure.finish", counts));
   }
-  return { done: confirm, runs: runs.size, runIds: [...runs.keys()].sort().slice(0, MOST_LISTED), ...counts };
+  const runIds = [...runs.keys()].sort().slice(0, MOST_LISTED);
+  // What has been erased is not quoted.
+  const matches = confirm
+    ? undefined
+    : target.found?.matches.map((one) => ({ runId: runOfTrace.get(one.traceId) ?? one.traceId, ...one }));
+  return { done: confirm, runs: runs.size, runIds, ...counts, ...target.found, matches };
 }
 
 async function runTarget(store: Store, { run = "", everything }: ErasureRequest): Promise<Target> {
@@ -112,26 +119,17 @@ function isOwnNotice({ annotation, structure }: Copy): boolean {
   }
 }
 
-async function subjectTarget({ store, tokensOf }: Intake, subject: string, reason: string): Promise<Target> {
-  const mention = mentionOf([subject, ...[subject, subject.toLowerCase(), subject.toUpperCase()].flatMap(tokensOf)]);
-  if (mention.test(reason))
+async function subjectTarget(intake: Intake, subject: string, reason: string): Promise<Target> {
+  const finder = subjectFinder(intake, subject);
+  if (finder.suspects(reason))
     throw new InputError("The reason is kept with each run, so it must not mention the subject.");
-  const levels = new Map<string, Level>();
-  const records = new Map<string, number>();
-  for await (const page of store.eraser.allTexts()) {
-    for (const copy of page) {
-      const part = partWith(mention, copy);
-      if (!part) continue;
-      if (part === "structure" || !levels.has(copy.id))
-        levels.set(copy.id, part === "structure" ? ERASED.everything : ERASED.content);
-      records.set(copy.trace_id, (records.get(copy.trace_id) ?? 0) + 1);
-    }
-  }
+  const { levelOf, records, ...found } = await findSubject(intake.store, finder);
   return {
     what: "subject",
     traces: [...records].map(([id, count]) => ({ id, records: count })),
-    levelOf: ({ id }) => levels.get(id) ?? ERASED.nothing,
-    mention,
+    levelOf,
+    finder,
+    found,
   };
 }
 
@@ -166,7 +164,7 @@ function noticesOf(
   doomed: Doomed[],
   notice: ErasureNotice,
   runOfTrace: Map<string, string>,
-  mention: RegExp | undefined,
+  finder: Finder | undefined,
 ): TraceRecord[] {
   const at = `${Date.now()}000000`;
   const notices = new Map<string, TraceRecord>();
@@ -175,7 +173,7 @@ function noticesOf(
     notices.set(traceId, record);
     // A record that loses its structure names no run any more, so the notice keeps the trace in its run.
     const runId = runOfTrace.get(traceId) ?? traceId;
-    if (level === ERASED.everything && runId !== traceId && !mention?.test(runId))
+    if (level === ERASED.everything && runId !== traceId && !(finder && wholeMention(finder, runId)))
       record.attributes[ATTR.runId] = runId;
   }
   return [...notices.values()];
