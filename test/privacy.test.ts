@@ -131,6 +131,37 @@ test("a subject goes from content, structure, run ids, tokens and pending alerts
   });
 });
 
+test("the preview shows what matched and what did not, and the erasure lists what is tied to the subject", async () => {
+  const [name, userId] = [newMarker(), `u-${newMarker()}`];
+  const inRun = (id) => ({ attributes: { "headwater.run.id": id } });
+  await sendSpans(service, [
+    toolSpan("get_user", { login: name }, { user_id: userId, phone: "+44 20 7946 0958" }, inRun("whole")),
+    toolSpan("get_orders", { user: userId }, [], inRun("whole")),
+    toolSpan("get_user", { login: `joa${name}` }, {}, inRun("longer")),
+  ]);
+  const preview = await post("erasures", { subject: name });
+  const rest = {
+    runIds: ["whole"],
+    content: 1,
+    passedOver: [{ value: `joa${name}`, records: 1 }],
+    tied: [{ kind: "id", value: userId, records: 1, inferred: true }],
+  };
+  const where = "attribute gen_ai.tool.call.arguments";
+  expect(preview).toMatchObject({ ...rest, matches: [{ runId: "whole", where, words: `{"login":"${name}"}` }] });
+  expect((await cli("erase", "--subject", name)).stdout).toContain(
+    `  whole: execute_tool get_user, ${where}\n    {"login":"${name}"}`,
+  );
+  const { stdout } = await cli("erase", "--subject", name, "--yes");
+  expect(stdout).toContain(`(inferred), and still in the store\n  id ${userId}, in 1 record\n`);
+  expect(JSON.stringify(await report("longer"))).toContain(`joa${name}`);
+
+  for (const subject of [userId, `joa${name}`]) await post("erasures", { subject, confirm: true });
+  for (const text of [name, userId]) {
+    expect(onDisk(text)).toEqual([]);
+    expect(service.stderr()).not.toContain(text);
+  }
+});
+
 test("a sender's word of an erasure is labelled as that, and is erased like anything else", async () => {
   const marker = newMarker();
   const messages = async (run) => (await report(run)).gaps.map(({ message }) => message);
@@ -149,7 +180,7 @@ test("a sender's word of an erasure is labelled as that, and is erased like anyt
   for (const everything of [false, true]) {
     await post("erasures", { run: "genuine", everything, reason: "Ticket 14", confirm: true });
     const [before, text] = [await messages("genuine"), await exported("genuine")];
-    if (everything) expect(before).toContain("Erasure left only the ids of 10 records.");
+    if (everything) expect(before).toContain("Erasure left only the ids of 5 records.");
     await send(text);
     expect(await messages("genuine")).toEqual(before);
 

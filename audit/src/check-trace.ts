@@ -1,5 +1,5 @@
 import { type AuditProblem, type LogRow, plural } from "@headwater/model";
-import { leafOf } from "./hash.ts";
+import { isStandIn, leafOf } from "./hash.ts";
 import { merkleRoot } from "./merkle.ts";
 import { readStatement } from "./signing.ts";
 import { Entry, type SealEntry } from "./statements.ts";
@@ -11,6 +11,8 @@ export interface HashedRecord {
   digest: string;
   hash: string;
   erased: number;
+  /** Nothing vouches for it. */
+  receivedMs: number;
   /** It carries the ingest path's MAC. */
   authentic: boolean;
 }
@@ -29,7 +31,7 @@ export interface TraceCheck {
 }
 
 /** A trace's entries since it last expired. Signatures are not looked at. */
-function standingEntries(rows: FiledEntry[]): { row: FiledEntry; entry?: Entry }[] {
+export function standingEntries(rows: FiledEntry[]): { row: FiledEntry; entry?: Entry }[] {
   const entries = rows.map((row) => ({ row, entry: readStatement(Entry, row.statement) }));
   return entries.slice(entries.findLastIndex(({ entry }) => entry?.type === "headwater.expiry/1") + 1);
 }
@@ -41,6 +43,9 @@ export function standingSeals(rows: FiledEntry[]): { row: FiledEntry; seal: Seal
   );
 }
 
+export const recordName = (traceId: string, spanId: string): string =>
+  `${spanId ? `A record of span ${spanId}` : "A log record"} in trace ${traceId}`;
+
 export function rootOf(records: HashedRecord[]): string {
   return merkleRoot(records.map(({ traceId, spanId, hash }) => leafOf(traceId, spanId, hash)));
 }
@@ -50,12 +55,9 @@ export function checkTrace(traceId: string, rows: FiledEntry[], records: HashedR
   const problems: AuditProblem[] = [];
   const held = new Map(records.map((record) => [record.spanId + record.digest, record]));
   const listed = new Set<HashedRecord>();
-  const named = (spanId: string): string =>
-    `${spanId ? `A record of span ${spanId}` : "A log record"} in trace ${traceId}`;
+  const named = (spanId: string): string => recordName(traceId, spanId);
 
-  const standing = standingEntries(rows);
-  for (const { row, entry: seal } of standing) {
-    if (seal?.type !== "headwater.seal/1") continue;
+  for (const { row, seal } of standingSeals(rows)) {
     const { sequence } = row;
     const earlier = problems.length;
     const leaves = row.spanIds.flatMap((spanId, at) => {
@@ -88,19 +90,6 @@ export function checkTrace(traceId: string, rows: FiledEntry[], records: HashedR
     }
   }
 
-  const erasures = new Map<string, { erased: number; sequence: number }>();
-  for (const { entry } of standing) {
-    if (entry?.type !== "headwater.erasure/1") continue;
-    for (const hash of entry.hashes) if (entry.erased > (erasures.get(hash)?.erased ?? 0)) erasures.set(hash, entry);
-  }
-  for (const { spanId, hash, erased } of records) {
-    const erasure = erasures.get(hash);
-    if (!erasure || erased >= erasure.erased) continue;
-    const { sequence } = erasure;
-    const message = `${named(spanId)} is back, though entry ${sequence} says that it was erased. Erase it again.`;
-    problems.push({ kind: "restored-record", traceId, spanId, sequence, message });
-  }
-
   const unsealed = records.filter((record) => !listed.has(record));
   for (const { spanId } of unsealed.filter((record) => !record.authentic)) {
     const message = `${named(spanId)} lacks the ingest path's MAC: it was slipped in, or changed before it was sealed.`;
@@ -109,7 +98,7 @@ export function checkTrace(traceId: string, rows: FiledEntry[], records: HashedR
   return {
     sealed: listed.size,
     unsealed: unsealed.filter((record) => record.authentic).length,
-    erased: records.filter((record) => record.authentic && record.erased > 0).length,
+    erased: records.filter((record) => record.authentic && record.erased > 0 && !isStandIn(record)).length,
     problems,
   };
 }

@@ -16,10 +16,14 @@ export interface RecordParts {
 }
 
 /** No erasure changes it. Each erasure destroys what would let a guess at the erased text be checked against it. */
-export function recordHash({ erased, witness, structure, content }: RecordParts): string {
+export function recordHash(parts: RecordParts): string {
+  const { erased, witness, structure, content } = parts;
   if (erased === ERASED.everything && structure + content === "") return witness;
-  const contentHash = erased === ERASED.content && content === "" ? witness : sha256(`${witness}\n${content}`);
-  return sha256(`${contentHash}\n${structure}`);
+  return sha256(`${contentHash(parts)}\n${structure}`);
+}
+
+export function contentHash({ erased, witness, content }: RecordParts): string {
+  return erased === ERASED.content && content === "" ? witness : sha256(`${witness}\n${content}`);
 }
 
 /**

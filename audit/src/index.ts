@@ -5,9 +5,19 @@ export { PAGE_LAYOUT, renderPage } from "./bundle/page.ts";
 export { readBundle } from "./bundle/read.ts";
 export { pointerTo } from "./bundle/strict-json.ts";
 export { type Contents, writeBundle } from "./bundle/write.ts";
+export { checkErasures, hasExpired, isRecentErasure, SHORTEST_RETENTION_MS } from "./check-erasures.ts";
 export { LogCheck } from "./check-log.ts";
 export { checkTrace, type FiledEntry, type HashedRecord, rootOf, standingSeals } from "./check-trace.ts";
-export { ERASED, isStandIn, originalDigest, type RecordParts, recordHash, STAND_IN_MARK, sha256 } from "./hash.ts";
+export {
+  contentHash,
+  ERASED,
+  isStandIn,
+  originalDigest,
+  type RecordParts,
+  recordHash,
+  STAND_IN_MARK,
+  sha256,
+} from "./hash.ts";
 export { keyChain, unacceptedHandover } from "./key-chain.ts";
 export { openSigned, readStatement, type Signer, signerOf, signerWith, signStatement } from "./signing.ts";
 export {

@@ -19,6 +19,8 @@ const Seal = z.object({
   part: place,
   records: place,
   root: hex64,
+  /** Each of its records takes the place of one of the same span that was erased whole. */
+  standIns: z.literal(true).optional(),
 });
 
 /** `next` signs from here on. Where that is the signer itself, it takes up its office. */
@@ -27,7 +29,7 @@ const Key = z.object({ type: z.literal("headwater.key/1"), ...logged, next: hex6
 /** Retention has deleted the records under the trace's earlier seals. */
 const Expiry = z.object({ type: z.literal("headwater.expiry/1"), ...logged, trace: traceId });
 
-/** The trace's records with these hashes have been erased this far, or further. */
+/** The trace's records with these hashes are erased this far, or further. It is logged before that is done. */
 const Erasure = z.object({
   type: z.literal("headwater.erasure/1"),
   ...logged,

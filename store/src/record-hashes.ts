@@ -20,6 +20,8 @@ export const RECORD_HASH = `if(erased = ${ERASED.everything} AND structure = '' 
 export interface RecordHashes {
   /** In pages, and in the order of the table's key. At most 1,000 traces. */
   of(traceIds: string[], which: "all" | "unsealed"): AsyncGenerator<{ records: HashedRecord[]; more: boolean }>;
+  /** The digests of erased records beside which a copy with more text lies. No read gives such a copy. */
+  shadowed(traceIds: string[]): Promise<Set<string>>;
   /** The traces that have records or seals, in order. */
   tracesAfter(traceId: string, most: number): Promise<string[]>;
   /** How many rows stand under something that is no trace id. `tracesAfter` leaves those out. */
@@ -35,16 +37,21 @@ export function recordHashes({ engine, project }: Scope, macKey: KeyObject): Rec
     (await select<{ trace_id: string }>(engine, sql, { project, ...params })).map((row) => row.trace_id);
   return {
     async *of(traceIds, which) {
-      const sql = `SELECT ${FILING_COLUMNS.join()}, mac, ${RECORD_HASH} AS hash FROM records FINAL
+      const sql = `SELECT ${FILING_COLUMNS.join()}, received_at, mac, ${RECORD_HASH} AS hash FROM records FINAL
         WHERE ${OF_TRACES} AND (trace_id, span_id, digest) > ({trace:String}, {span:String}, {digest:String})
           ${which === "unsealed" ? `AND ${UNSEALED}` : ""}
         ORDER BY trace_id, span_id, digest LIMIT ${PAGE_ROWS}`;
       for (let after = { trace: "", span: "", digest: "" }; ; ) {
-        const rows = await select<Filing & { mac: string; hash: string }>(engine, sql, { project, traceIds, ...after });
+        const rows = await select<Filing & { received_at: string; mac: string; hash: string }>(engine, sql, {
+          project,
+          traceIds,
+          ...after,
+        });
         const records: HashedRecord[] = [];
         for (const row of rows) {
           const { trace_id: traceId, span_id: spanId, digest, hash, erased } = row;
-          records.push({ traceId, spanId, digest, hash, erased, authentic: row.mac === macOf(macKey, row, hash) });
+          const [receivedMs, authentic] = [Number(row.received_at) / 1e6, row.mac === macOf(macKey, row, hash)];
+          records.push({ traceId, spanId, digest, hash, erased, receivedMs, authentic });
           if (records.length % MACS_A_TURN === 0) await setImmediate();
         }
         const more = rows.length === PAGE_ROWS;
@@ -53,6 +60,15 @@ export function recordHashes({ engine, project }: Scope, macKey: KeyObject): Rec
         const { trace_id: trace, span_id: span, digest } = rows[PAGE_ROWS - 1];
         after = { trace, span, digest };
       }
+    },
+
+    async shadowed(traceIds) {
+      const sql = `SELECT digest FROM records
+        WHERE ${OF_TRACES} AND (trace_id, span_id, digest) IN (
+          SELECT trace_id, span_id, digest FROM records WHERE ${OF_TRACES} AND erased > 0)
+        GROUP BY trace_id, span_id, digest
+        HAVING max(content != '') OR (max(erased) = ${ERASED.everything} AND max(structure != ''))`;
+      return new Set((await select<{ digest: string }>(engine, sql, { project, traceIds })).map((row) => row.digest));
     },
 
     tracesAfter(after, most) {

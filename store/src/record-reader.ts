@@ -12,6 +12,8 @@ export interface Reading {
   mostBytes?: number;
   /** About how many records there are, if that is known. */
   expected?: number;
+  /** A further condition, in SQL of our own. */
+  only?: string;
 }
 
 /** Each record once, as its first copy. */
@@ -19,10 +21,11 @@ export function readColumns(
   scope: Scope,
   columns: string,
   traces: string[],
-  { mostBytes = 2 ** 31, expected = 0 }: Reading = {},
+  { mostBytes = 2 ** 31, expected = 0, only = "true" }: Reading = {},
 ): Promise<RawRecords> {
   const { engine, project } = scope;
-  const sql = `SELECT ${columns} FROM records FINAL WHERE ${OF_TRACES} AND ${isFrom("from")} AND NOT ${isFrom("to")}`;
+  const sql = `SELECT ${columns} FROM records FINAL
+    WHERE ${OF_TRACES} AND ${only} AND ${isFrom("from")} AND NOT ${isFrom("to")}`;
   let room = mostBytes;
   const explain = (error: unknown): never => {
     if (!(error instanceof RefusedError && error.reason === "TOO_MANY_ROWS_OR_BYTES")) throw error;

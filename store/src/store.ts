@@ -26,7 +26,7 @@ import { type Search, searchIn } from "./search/index.ts";
 import { listRuns } from "./search/runs.ts";
 import { deriveKey } from "./secret.ts";
 import { spectrumFor } from "./spectrum.ts";
-import { type StoredRecord, storedRecord } from "./stored-record.ts";
+import { REPLACED, type StoredRecord, storedRecord } from "./stored-record.ts";
 
 /** One project's data. Nothing here reads or writes another's. */
 export interface Store {
@@ -41,7 +41,7 @@ export interface Store {
   writtenThrough(): bigint;
   unheld(records: StoredRecord[]): Promise<StoredRecord[]>;
   readRecords(traceIds: string[], how?: Reading): Promise<RawRecords>;
-  /** The same, for `parseRecordParts`. */
+  /** For `parseRecordParts`. It also gives the rows that stand-ins have replaced. */
   readRecordParts(traceIds: string[], how: Reading): Promise<RawRecords>;
 
   findTraces(traceIds: string[]): Promise<StoredTrace[]>;
@@ -82,10 +82,11 @@ export function projectStore(
     eraser,
     key,
     prepare: (arrived, kept = arrived) => storedRecord(recordKeys, arrived, kept),
-    write: (records) => writer.write(project, records),
+    write: eraser.write,
     writtenThrough: () => writer.writtenThrough(),
-    unheld: (records) => unheldRecords(scope, records),
-    readRecords: (traceIds, how) => readColumns(scope, RAW_COLUMNS, traceIds, how),
+    unheld: async (records) => unheldRecords(scope, await eraser.admissible(records)),
+    readRecords: (traceIds, how) =>
+      readColumns(scope, RAW_COLUMNS, traceIds, { ...how, only: `run_key_rank != ${REPLACED}` }),
     readRecordParts: (traceIds, how) => readColumns(scope, PART_COLUMNS, traceIds, how),
     findTraces: (traceIds) => tracesUnder(scope, traceIds),
     findRuns: (runIds) => findRuns(scope, runIds),

@@ -1,6 +1,6 @@
 import { createHmac, type KeyObject } from "node:crypto";
 import { ERASED, recordHash } from "@headwater/audit";
-import { isAnnotation, isErasureNotice, runKeyOf, splitRecord, TraceRecord } from "@headwater/model";
+import { isAnnotation, isErasureNotice, NO_RUN_KEY, runKeyOf, splitRecord, TraceRecord } from "@headwater/model";
 import { z } from "zod";
 import { identityOf } from "./record-identity.ts";
 import { timeColumn } from "./time.ts";
@@ -39,6 +39,9 @@ export const FILING_COLUMNS = [
   "erased",
 ] as const;
 export type Filing = Pick<StoredRecord, (typeof FILING_COLUMNS)[number]>;
+
+/** The `run_key_rank` of a row that was erased whole in favour of a stand-in. Only seals and bundles need such a row. */
+export const REPLACED = NO_RUN_KEY - 1;
 
 export interface RecordKeys {
   digest: KeyObject;

@@ -1,7 +1,9 @@
 // Version 1 of the format that docs/bundles.md describes. Files are kept for years, so a change needs a new version.
-import { canonicalJson, joinRecord, type TraceRecord } from "@headwater/model";
+import { canonicalJson, groupBy, joinRecord, type TraceRecord } from "@headwater/model";
 import { z } from "zod";
 import { ERASED, sha256 } from "../hash.ts";
+import { readStatement } from "../signing.ts";
+import { Entry } from "../statements.ts";
 
 export const FORMAT = "headwater.bundle/1";
 export const SECTIONS = ["about", "analysis", "report", "keys", "traces"] as const;
@@ -60,8 +62,17 @@ export function signedText({ format, hashes, key }: Pick<Bundle, "format" | "has
   return canonicalJson({ format, hashes, key });
 }
 
+/** Without those that a stand-in has replaced. The wholly erased records of one span all read the same. */
 export function recordsOf(traces: BundleTrace[]): TraceRecord[] {
-  return traces.flatMap(({ id, entries }) =>
-    entries.flatMap(({ records }) => records.map((record) => joinRecord(id, record.span, record))),
-  );
+  return traces.flatMap(({ id, entries }) => {
+    const standIns = entries.flatMap(({ statement, records }) => {
+      const entry = readStatement(Entry, statement);
+      return entry?.type === "headwater.seal/1" && entry.standIns ? records : [];
+    });
+    const bySpan = groupBy(standIns, ({ span }) => span);
+    return entries
+      .flatMap(({ records }) => records)
+      .filter(({ erased, span }) => erased < ERASED.everything || !bySpan.get(span)?.pop())
+      .map((record) => joinRecord(id, record.span, record));
+  });
 }

@@ -1,32 +1,40 @@
-import { type HashedRecord, rootOf } from "@headwater/audit";
-import { append } from "@headwater/model";
+import { type HashedRecord, hasExpired, isStandIn, rootOf, SHORTEST_RETENTION_MS } from "@headwater/audit";
+import { groupBy } from "@headwater/model";
 import type { Store } from "@headwater/store";
 import type { Addition, SealLog } from "./seal-log.ts";
 
 const TRACES_AT_ONCE = 500;
 
-/** Seals what the traces have gained. Records that lack the ingest path's MAC are left out, and given back. */
-export async function sealTraces(store: Store, log: SealLog, traceIds: string[]): Promise<HashedRecord[]> {
+/**
+ * Seals what the traces have gained. Records that lack the ingest path's MAC are left out, and given back. Rows that the
+ * log says have expired are left out too, unless retention has `spared` them.
+ */
+export async function sealTraces(
+  store: Store,
+  log: SealLog,
+  traceIds: string[],
+  { spared = false } = {},
+): Promise<HashedRecord[]> {
   const refused = new Map<string, HashedRecord>();
 
   /** For the first page that has something to seal. */
   async function nextSeals(some: string[]): Promise<{ additions: Addition[]; more: boolean }> {
     for await (const { records, more } of store.hashes.of(some, "unsealed")) {
-      const byTrace = new Map<string, HashedRecord[]>();
-      for (const record of records) {
-        const { traceId, spanId, digest, authentic } = record;
-        if (authentic) append(byTrace, traceId, record);
-        else refused.set(traceId + spanId + digest, record);
-      }
-      if (byTrace.size === 0) continue;
-      const earlier = await store.seals.countsUnder([...byTrace.keys()]);
-      const additions = [...byTrace].map(([trace, own]): Addition => {
-        const part = (earlier.get(trace) ?? 0) + 1;
-        return {
-          draft: { type: "headwater.seal/1", trace, part, records: own.length, root: rootOf(own) },
-          records: own,
-        };
-      });
+      for (const record of records.filter(({ authentic }) => !authentic))
+        refused.set(record.traceId + record.spanId + record.digest, record);
+      const authentic = records.filter((record) => record.authentic);
+      const due = spared ? authentic : await withoutExpired(store, authentic);
+      if (due.length === 0) continue;
+      const parts = await store.seals.countsUnder([...new Set(due.map(({ traceId }) => traceId))]);
+      const additions = [...groupBy(due, (record) => record.traceId + isStandIn(record)).values()].map(
+        (own): Addition => {
+          const trace = own[0].traceId;
+          const part = (parts.get(trace) ?? 0) + 1;
+          parts.set(trace, part);
+          const seal = { type: "headwater.seal/1", trace, part, records: own.length, root: rootOf(own) } as const;
+          return { draft: isStandIn(own[0]) ? { ...seal, standIns: true } : seal, records: own };
+        },
+      );
       return { additions, more };
     }
     return { additions: [], more: false };
@@ -42,4 +50,11 @@ export async function sealTraces(store: Store, log: SealLog, traceIds: string[])
     }
   }
   return [...refused.values()];
+}
+
+async function withoutExpired(store: Store, records: HashedRecord[]): Promise<HashedRecord[]> {
+  const old = records.filter(({ receivedMs }) => receivedMs < Date.now() - SHORTEST_RETENTION_MS);
+  const entries = await store.seals.filedUnder([...new Set(old.map(({ traceId }) => traceId))]);
+  const tests = new Map([...groupBy(entries, ({ subject }) => subject)].map(([id, rows]) => [id, hasExpired(rows)]));
+  return records.filter((record) => !tests.get(record.traceId)?.(record));
 }

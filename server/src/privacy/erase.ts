@@ -1,10 +1,9 @@
-import { ERASED, recordHash } from "@headwater/audit";
+import { ERASED, isStandIn } from "@headwater/audit";
 import {
   ATTR,
   type Erasure,
   type ErasureNotice,
   type ErasureRequest,
-  groupBy,
   InputError,
   isClaimed,
   isErasureNotice,
@@ -14,24 +13,18 @@ import {
   type TraceRecord,
 } from "@headwater/model";
 import type { Copy, Doomed, Level, Store, StoredTrace } from "@headwater/store";
-import type { Addition, SealLog } from "../audit/seal-log.ts";
 import { inBatches } from "../in-batches.ts";
 import type { Intake } from "../intake.ts";
 import { accessDraft } from "./access-log.ts";
 import { ERASED_AT_ONCE, runsOf } from "./batches.ts";
+import { carryOut, type ErasingParts, resume } from "./carry-out.ts";
 import { type Finder, wholeMention } from "./mentions.ts";
 import { holdOn, type Rules, readRules, tokenOf } from "./rules.ts";
 import { findSubject, type Sightings, subjectFinder } from "./subject.ts";
 
 const MOST_LISTED = 100;
-const HASHES_AN_ENTRY = 1000;
 
-export interface ErasingParts {
-  intake: Intake;
-  sealLog: SealLog;
-  /** Has the runs of these traces analysed again. */
-  announce(traceIds: string[]): Promise<void>;
-}
+export type { ErasingParts };
 
 interface Target {
   what: ErasureNotice["what"];
@@ -44,7 +37,7 @@ interface Target {
 
 /** It resolves only when the text is off the disk. If it is cut short, the same request finishes the work. */
 export async function erase(parts: ErasingParts, request: ErasureRequest, by: string): Promise<Erasure> {
-  const { intake, sealLog, announce } = parts;
+  const { intake, sealLog } = parts;
   const { store } = intake;
   const { subject, reason = "", confirm = false } = request;
   const target = subject ? await subjectTarget(intake, subject, reason) : await runTarget(store, request);
@@ -72,23 +65,26 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
 
   const counts = { content: 0, everything: 0, forged: 0 };
   for (const batch of inBatches(target.traces, ERASED_AT_ONCE)) {
-    const doomed = await store.eraser.plan(
-      batch.map(({ id }) => id),
-      target.levelOf,
-    );
-    for (const { level, isForged, forgeries } of doomed) {
-      if (!isForged) counts[level === ERASED.content ? "content" : "everything"]++;
+    const ids = batch.map(({ id }) => id);
+    const doomed = await store.eraser.plan(ids, target.levelOf);
+    for (const { level, hash, forgeries } of doomed) {
+      if (hash) counts[level === ERASED.content ? "content" : "everything"]++;
       counts.forged += forgeries;
     }
-    if (!confirm || doomed.length === 0) continue;
-    const notices = noticesOf(doomed, { what: target.what, by, reason }, runOfTrace, target.finder);
-    await announce(await store.eraser.erase(doomed, intake.prepareOwn(notices)));
-    // Afterwards, or a check that ran meanwhile would take the records for ones that were put back.
-    await sealLog.append(() => erasureEntries(doomed));
+    if (!confirm) continue;
+    await carryOut(parts, doomed, noticesOf(doomed, { what: target.what, by, reason }, runOfTrace, target.finder));
+    if (!doomed.some(({ level }) => level === ERASED.everything)) continue;
+    // An erasure of content that ran at the same time may have made stand-ins for these records.
+    const ofStandIn = (copy: Copy): Level => (isStandIn(copy) ? target.levelOf(copy) : ERASED.nothing);
+    const late = await store.eraser.plan(ids, ofStandIn);
+    await carryOut(
+      parts,
+      late.filter(({ replacement }) => replacement),
+    );
   }
   if (confirm) {
     // Even with nothing found, since an earlier try may have been cut short.
-    await announce(await store.eraser.resume());
+    await resume(parts);
     await store.eraser.offDisk();
     await sealLog.append(() => log("erasure.finish", counts));
   }
@@ -146,19 +142,6 @@ async function checkNotHeld(store: Store, runs: Map<string, StoredTrace[]>): Pro
   return rules;
 }
 
-function erasureEntries(doomed: Doomed[]): Addition[] {
-  const replacements = doomed.flatMap(({ replacement }) => replacement ?? []);
-  const additions: Addition[] = [];
-  for (const alike of groupBy(replacements, (row) => row.trace_id + row.erased).values()) {
-    const [{ trace_id: trace, erased }] = alike;
-    for (let from = 0; from < alike.length; from += HASHES_AN_ENTRY) {
-      const hashes = alike.slice(from, from + HASHES_AN_ENTRY).map(recordHash);
-      additions.push({ draft: { type: "headwater.erasure/1", trace, erased, hashes } });
-    }
-  }
-  return additions;
-}
-
 /** One for each trace that changes now. In a repeat, the others have theirs. */
 function noticesOf(
   doomed: Doomed[],
@@ -168,7 +151,7 @@ function noticesOf(
 ): TraceRecord[] {
   const at = `${Date.now()}000000`;
   const notices = new Map<string, TraceRecord>();
-  for (const { traceId, level } of doomed.filter(({ replacement, isForged }) => replacement || isForged)) {
+  for (const { traceId, level } of doomed.filter(({ replacement, hash }) => replacement || !hash)) {
     const record = notices.get(traceId) ?? noticeRecord(notice, traceId, at);
     notices.set(traceId, record);
     // A record that loses its structure names no run any more, so the notice keeps the trace in its run.

@@ -5,7 +5,7 @@ import { trustedKeys } from "../audit/trusted-keys.ts";
 import { inBatches } from "../in-batches.ts";
 import { accessDraft } from "./access-log.ts";
 import { ERASED_AT_ONCE, runsOf, TRACES_AT_ONCE } from "./batches.ts";
-import type { ErasingParts } from "./erase.ts";
+import { carryOut, type ErasingParts, resume } from "./carry-out.ts";
 import { holdOn, readRules } from "./rules.ts";
 
 const DAY_MS = 86_400_000;
@@ -17,29 +17,65 @@ const nanos = (ms: number): bigint => BigInt(ms) * 1_000_000n;
 /** One pass over a project. It first finishes any erasure that a crash cut short. */
 export async function applyRetention(parts: ErasingParts, signal: AbortSignal): Promise<void> {
   const { store } = parts.intake;
-  const resumed = await store.eraser.resume(signal);
-  if (resumed.length > 0) await parts.announce(resumed);
+  await resume(parts, signal);
   for (const part of ["structure", "content"] as const) {
     const days = (await readRules(store)).retention[`${part}Days`];
     if (days === null) continue;
     const cutoffMs = Math.max(0, Date.now() - days * DAY_MS);
-    for (let after = "", more = true; more && !signal.aborted; ) {
-      const ids = await store.eraser.tracesBefore(nanos(cutoffMs), { holding: part, after, most: TRACES_AT_ONCE });
+    const expireDue = async (ids: string[]): Promise<void> => {
       const runs = await runsOlderThan(store, ids, cutoffMs);
       const due = [...runs.values()].flat().filter(({ id }) => ids.includes(id));
       for (const batch of inBatches(due, ERASED_AT_ONCE))
         await expire(parts, { part, days, cutoffMs }, batch, runs, signal);
-      more = ids.length === TRACES_AT_ONCE;
-      after = ids[ids.length - 1];
-    }
+    };
+    for await (const ids of tracesBefore(store, cutoffMs, part, signal)) await expireDue(ids);
+    if (part === "content") await narrowRemains(store, expireDue, signal);
   }
   // Last, since a record that no list names can be sealed again, and would then be missed once it was deleted.
   while (!signal.aborted) {
     const traceIds = await store.eraser.emptyExpiredLists(signal);
     if (traceIds.length === 0) return;
     // A record has outlived its seal if it came at the last moment, or was put on hold after a pass was cut short.
-    await sealTraces(store, parts.sealLog, traceIds);
+    await sealTraces(store, parts.sealLog, traceIds, { spared: true });
   }
+}
+
+async function* tracesBefore(
+  store: Store,
+  ms: number,
+  holding: Part | "remains",
+  signal: AbortSignal,
+): AsyncGenerator<string[]> {
+  for (let after = ""; !signal.aborted; ) {
+    const ids = await store.eraser.tracesBefore(nanos(ms), { holding, after, most: TRACES_AT_ONCE });
+    yield ids;
+    if (ids.length < TRACES_AT_ONCE) return;
+    after = ids[ids.length - 1];
+  }
+}
+
+/** Content that expired under an earlier release has left more than may stay today. It is looked for until none is found. */
+async function narrowRemains(
+  store: Store,
+  expireDue: (traceIds: string[]) => Promise<void>,
+  signal: AbortSignal,
+): Promise<void> {
+  if (await store.eraser.isNarrowed()) return;
+  let found = 0;
+  for await (const ids of tracesBefore(store, Date.now(), "remains", signal)) {
+    const traces = (await store.findTraces(ids)).filter(({ id }) => ids.includes(id));
+    const outdated = new Set<string>();
+    for (const batch of inBatches(traces, ERASED_AT_ONCE)) {
+      const doomed = await store.eraser.plan(
+        batch.map(({ id }) => id),
+        () => ERASED.content,
+      );
+      for (const { traceId, standIn } of doomed) if (standIn) outdated.add(traceId);
+    }
+    found += outdated.size;
+    await expireDue([...outdated]);
+  }
+  if (found === 0 && !signal.aborted) await store.eraser.markNarrowed();
 }
 
 /** A row's time of receipt is not sealed, so the seals must agree: a stray row can make a run younger, never older. */
@@ -65,12 +101,17 @@ async function lastSealed(store: Store, traceIds: string[]): Promise<Map<string,
 }
 
 async function expire(
-  { intake: { store }, sealLog, announce }: ErasingParts,
+  parts: ErasingParts,
   { part, days, cutoffMs }: { part: Part; days: number; cutoffMs: number },
   traces: StoredTrace[],
   runs: Map<string, StoredTrace[]>,
   signal: AbortSignal,
 ): Promise<void> {
+  const {
+    intake: { store },
+    sealLog,
+    announce,
+  } = parts;
   const time = nanos(cutoffMs);
   let traceIds: string[] = [];
   // The rules are read again in the log's own turn, so that none that was set before these entries is missed.
@@ -90,5 +131,5 @@ async function expire(
   const doomed = await store.eraser.plan(traceIds, (copy) =>
     BigInt(copy.received_at) < time ? ERASED.content : ERASED.nothing,
   );
-  if (doomed.length > 0) await announce(await store.eraser.erase(doomed, []));
+  await carryOut(parts, doomed);
 }

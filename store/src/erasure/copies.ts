@@ -1,14 +1,16 @@
 // Rows of `records` as they lie on disk. FINAL would hide copies that still hold text, so nothing here uses it.
 import type { KeyObject } from "node:crypto";
 import { ERASED } from "@headwater/audit";
-import { NO_RUN_KEY, type RecordTexts } from "@headwater/model";
-import { type Scope, select } from "../engine.ts";
+import { groupBy, type RecordTexts } from "@headwater/model";
+import { OF_TRACES, type Scope, select } from "../engine.ts";
 import { CONTENT_HASH, RECORD_HASH } from "../record-hashes.ts";
 import type { WrittenRecord } from "../record-rows.ts";
-import { FILING_COLUMNS, type Filing, macOf } from "../stored-record.ts";
+import { macOf } from "../stored-record.ts";
 import { listOf, mutate, piecesOf } from "./mutations.ts";
+import { blanked, type HashedRow, isOutdated, replaced, withoutContent } from "./remains.ts";
 
 const PAGE_ROWS = 2000;
+const CONTENT_BYTES_AT_ONCE = 32 * 2 ** 20;
 /** Short, since a mutation lists thousands. All copies of a record share it. */
 const RECORD_ID = "sipHash64(trace_id, span_id, digest)";
 
@@ -21,13 +23,11 @@ interface Row {
   digest: string;
 }
 
-export interface Copy extends Row, Filing {
+export interface Copy extends Row, HashedRow {
   received_at: string;
-  structure: string;
   mac: string;
-  has_content: number;
-  content_hash: string;
   hash: string;
+  content_bytes: number;
 }
 
 /** A record with copies that hold more than its level allows. */
@@ -37,56 +37,88 @@ export interface Doomed {
   level: Level;
   /** Absent if it is there already, or if no copy has a valid MAC. */
   replacement?: WrittenRecord;
-  /** How many of its copies lack a valid MAC, and whether all do. */
+  /** With one, the record itself is erased whole, whatever its level. */
+  standIn?: WrittenRecord;
+  /** Absent if no copy has a valid MAC. */
+  hash?: string;
+  /** How many of its copies lack one. */
   forgeries: number;
-  isForged: boolean;
 }
+
+/** How far the record's own row is erased in the end. */
+const rowLevelOf = ({ level, standIn }: Doomed): Level => (standIn ? ERASED.everything : level);
 
 /** Every copy in the project. Its text is matched outside ClickHouse, which would log what was looked for. */
 export const allTexts = (scope: Scope): AsyncGenerator<(Row & RecordTexts)[]> => pages(scope, "structure, content");
 
-/** What it takes to bring the records of these traces, at most 1,000, to their levels. Changes nothing. */
+/**
+ * What it takes to bring the records of these traces, at most 1,000, to their levels, and to remove the copies that lie
+ * hidden beside erased ones. Changes nothing.
+ */
 export async function planErasure(
   scope: Scope,
   macKey: KeyObject,
   traceIds: string[],
-  levelOf: (copy: Copy, isAuthentic: boolean) => number,
+  levelOf: (copy: Copy) => number,
 ): Promise<Doomed[]> {
   const columns = `start, run_key, run_key_rank, annotation, erased, received_at, structure, mac,
-    content != '' AS has_content, ${CONTENT_HASH} AS content_hash, ${RECORD_HASH} AS hash`;
+    toUInt32(length(content)) AS content_bytes, ${CONTENT_HASH} AS content_hash, ${RECORD_HASH} AS hash`;
   const doomed: Doomed[] = [];
   for await (const page of pages<Copy>(scope, columns, traceIds)) {
-    const byRecord = new Map<string, Copy[]>();
-    for (const copy of page)
-      byRecord
-        .set(copy.id, byRecord.get(copy.id) ?? [])
-        .get(copy.id)
-        ?.push(copy);
-    for (const [id, copies] of byRecord) {
+    const records = [...groupBy(page, ({ id }) => id).values()].map((copies) => {
       const authentic = copies.filter((copy) => copy.mac === macOf(macKey, copy, copy.hash)).sort(byPrecedence);
       const standing = authentic.at(0);
       // Later copies have no say, or the answer would depend on whether a merge had dropped them yet.
       const judged = copies.filter((copy) => copy === standing || !authentic.includes(copy));
-      const wanted = judged.reduce((most, copy) => Math.max(most, levelOf(copy, copy === standing)), 0);
-      if (wanted === ERASED.nothing) continue;
+      const wanted = judged.reduce((most, copy) => Math.max(most, levelOf(copy)), 0);
       const level = Math.max(wanted, standing?.erased ?? 0) as Level;
-      if (!copies.some((copy) => exceeds(copy, level))) continue;
-      const replacement = standing && standing.erased < level ? erasedTo(level, standing, macKey) : undefined;
-      const forgeries = copies.length - authentic.length;
-      doomed.push({ id, traceId: copies[0].trace_id, level, replacement, forgeries, isForged: !standing });
+      const outdated =
+        wanted > 0 && level === ERASED.content && standing && isOutdated(standing.structure) ? [standing] : [];
+      return { copies, standing, level, outdated, forgeries: copies.length - authentic.length };
+    });
+    const replacements = new Map<string, ReturnType<typeof replaced>>();
+    for await (const [copy, content] of withContent(
+      scope,
+      records.flatMap(({ outdated }) => outdated),
+    ))
+      replacements.set(copy.id, replaced(copy, content, macKey));
+
+    for (const { copies, standing, level, forgeries } of records) {
+      const [{ id, trace_id: traceId }] = copies;
+      const [blank, standIn] = replacements.get(id) ?? [];
+      if (level === ERASED.nothing || !(standIn || copies.some((copy) => exceeds(copy, level)))) continue;
+      const erase = level === ERASED.content ? withoutContent : blanked;
+      const replacement = blank ?? (standing && standing.erased < level ? erase(standing, macKey) : undefined);
+      doomed.push({ id, traceId, level, replacement, standIn, hash: standing?.hash, forgeries });
     }
   }
   return doomed;
 }
 
+/** A little of today's structure, such as an exception's type, lay in an earlier release's content. */
+async function* withContent({ engine, project }: Scope, copies: Copy[]): AsyncGenerator<[Copy, string]> {
+  const sql = `SELECT ${RECORD_HASH} AS hash, content FROM records WHERE ${OF_TRACES} AND digest IN {digests:Array(String)}`;
+  let bytes = 0;
+  const pieceOf = ({ content_bytes }: Copy): number => {
+    bytes += Math.max(content_bytes, CONTENT_BYTES_AT_ONCE / 1000);
+    return Math.floor(bytes / CONTENT_BYTES_AT_ONCE);
+  };
+  for (const piece of groupBy(copies, pieceOf).values()) {
+    const [traceIds, digests] = [piece.map((copy) => copy.trace_id), piece.map((copy) => copy.digest)];
+    const rows = await select<{ hash: string; content: string }>(engine, sql, { project, traceIds, digests });
+    const contents = new Map(rows.filter(({ content }) => content).map(({ hash, content }) => [hash, content]));
+    for (const copy of piece) yield [copy, contents.get(copy.hash) ?? ""];
+  }
+}
+
 /** Starts to delete the copies that hold too much, including any that came after the plan was made. */
 export async function deleteCopies(scope: Scope, doomed: Doomed[]): Promise<void> {
   const kinds: [string, (record: Doomed) => boolean][] = [
-    ["true", ({ isForged }) => isForged],
-    ["(erased = 0 OR content != '')", ({ isForged, level }) => !isForged && level === ERASED.content],
+    ["true", ({ hash }) => !hash],
+    ["(erased = 0 OR content != '')", (one) => !!one.hash && rowLevelOf(one) === ERASED.content],
     [
       "(erased < 2 OR content != '' OR structure != '' OR run_key != trace_id)",
-      ({ isForged, level }) => !isForged && level === ERASED.everything,
+      (one) => !!one.hash && rowLevelOf(one) === ERASED.everything,
     ],
   ];
   for (const [holdsTooMuch, isOfKind] of kinds) {
@@ -97,23 +129,12 @@ export async function deleteCopies(scope: Scope, doomed: Doomed[]): Promise<void
   }
 }
 
-function exceeds({ erased, has_content, structure }: Copy, level: Level): boolean {
-  return erased < level || has_content > 0 || (level === ERASED.everything && structure !== "");
+function exceeds({ erased, content_bytes, structure }: Copy, level: Level): boolean {
+  return erased < level || content_bytes > 0 || (level === ERASED.everything && structure !== "");
 }
 
 function byPrecedence(a: Copy, b: Copy): number {
   return b.erased - a.erased || Number(BigInt(a.received_at) - BigInt(b.received_at));
-}
-
-/** It keeps the time of receipt, so that an erasure makes no run look alive or young. */
-function erasedTo(level: Level, copy: Copy, macKey: KeyObject): WrittenRecord {
-  const filing = Object.fromEntries(FILING_COLUMNS.map((column) => [column, copy[column]])) as Filing;
-  const left =
-    level === ERASED.content
-      ? { witness: copy.content_hash, structure: copy.structure }
-      : { witness: copy.hash, structure: "", start: "0", run_key: copy.trace_id, run_key_rank: NO_RUN_KEY };
-  const row = { ...filing, ...left, erased: level, content: "", received_at: copy.received_at };
-  return { ...row, mac: macOf(macKey, row, copy.hash) };
 }
 
 /** A record's copies stay on one page. */

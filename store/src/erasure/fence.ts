@@ -6,7 +6,8 @@ import { type Engine, select } from "../engine.ts";
 /** How long a process goes by what it knows of other processes' erasures. */
 const FRESH_MS = 1000;
 /** Other processes' writes cannot be seen, so an erasure allows them this long. */
-const GRACE_MS = FRESH_MS + 2000;
+const WRITE_MS = 2000;
+const GRACE_MS = FRESH_MS + WRITE_MS;
 
 export class Fence {
   readonly #erasing = new Set<string>();
@@ -36,6 +37,11 @@ export class Fence {
   /** Other processes learn it from the project's first row in `sweeps`. */
   raise(project: string): void {
     this.#erasing.add(project);
+  }
+
+  /** Whether another process's erasure may have ended while a write that took so long was under way. */
+  mayHaveMissed(tookMs: number): boolean {
+    return this.shared && tookMs > WRITE_MS;
   }
 
   /** Resolves when the writes that are under way have ended. */

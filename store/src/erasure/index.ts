@@ -1,6 +1,7 @@
-import { type KeyObject, randomUUID } from "node:crypto";
+import type { KeyObject } from "node:crypto";
+import { ERASED } from "@headwater/audit";
 import type { Signed } from "@headwater/model";
-import { jsonRows, type Scope, select } from "../engine.ts";
+import type { Scope } from "../engine.ts";
 import type { RecordWriter } from "../record-writer.ts";
 import type { StoredRun } from "../run-membership.ts";
 import type { StoredRecord } from "../stored-record.ts";
@@ -9,14 +10,28 @@ import { allTexts, type Copy, type Doomed, deleteCopies, planErasure } from "./c
 import type { Fence } from "./fence.ts";
 import { listOf, mutate, oldParts, outlast, piecesOf, unfinishedMutations } from "./mutations.ts";
 import { deleteDerived, deleteOutdatedKeys, filedKeys } from "./side-tables.ts";
-import { checkNotErasedSince } from "./tombstones.ts";
+import { beginSweep, endSweep, hasEnded, NARROWING, openSweeps, type Sweep } from "./sweeps.ts";
+import { admissible, checkNotErasedSince, erasedDigests, isRevision, tombstonesFor } from "./tombstones.ts";
+
+const TRACES_AT_ONCE = 1000;
 
 /** Each call takes at most 1,000 traces. Those that change anything give the traces whose runs must be analysed again. */
 export interface Eraser {
   allTexts(): ReturnType<typeof allTexts>;
-  plan(traceIds: string[], levelOf: (copy: Copy, isAuthentic: boolean) => number): Promise<Doomed[]>;
+  plan(traceIds: string[], levelOf: (copy: Copy) => number): Promise<Doomed[]>;
   /** The notices are stored with the replacements, all or none. The old rows leave the disk later. */
-  erase(doomed: Doomed[], notices: StoredRecord[]): Promise<string[]>;
+  erase(doomed: Doomed[], notices: StoredRecord[], log?: ErasureLog): Promise<string[]>;
+  /** `Store.write`. What it brings of erased records stays erased. */
+  write(records: StoredRecord[]): Promise<void>;
+  /** What `write` would store of these. */
+  admissible(records: StoredRecord[]): Promise<StoredRecord[]>;
+  /** Whether an erasure in one of these traces has begun and not ended. It may have been cut short. */
+  isOpen(traceIds: string[]): Promise<boolean>;
+  /** Whether ClickHouse has rows left to remove. */
+  isDeleting(): Promise<boolean>;
+  /** Whether all content that has expired is known to have left only what is structure today. */
+  isNarrowed(): Promise<boolean>;
+  markNarrowed(): Promise<void>;
   /** Deletes the records received before the time. */
   expire(traceIds: string[], time: bigint, signal?: AbortSignal): Promise<string[]>;
   /** Finishes those of the two that were cut short. It erases no further record. */
@@ -31,9 +46,10 @@ export interface Eraser {
   lastSeals(traceIds: string[]): Promise<Signed[]>;
 }
 
-interface Sweep {
-  id: string;
-  trace_ids: string[];
+/** Both are called while the erasure is under way, so that a crash cannot hide it. */
+interface ErasureLog {
+  beforeWriting(): Promise<unknown>;
+  afterWriting(): Promise<unknown>;
 }
 
 export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKey: KeyObject): Eraser {
@@ -45,8 +61,7 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
   async function begin(traceIds: string[]): Promise<Sweep> {
     // A user who lacks the grant to watch the work should learn so before it starts.
     await Promise.all([unfinishedMutations(engine), oldParts(engine)]);
-    const sweep = { id: randomUUID(), trace_ids: traceIds };
-    await engine.insert("sweeps", jsonRows([{ project, ...sweep, done: 0 }]));
+    const sweep = await beginSweep(scope, traceIds);
     fence.raise(project);
     return sweep;
   }
@@ -63,9 +78,12 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
     const summarised = await deleteDerived(scope, fence, filed);
     // Last, since they lead to the rest.
     await deleteOutdatedKeys(scope, filed, stamp);
-    await engine.insert("sweeps", jsonRows([{ project, id, done: 1 }]));
+    await endSweep(scope, id);
     return [...new Set([...traceIds, ...summarised])];
   }
+
+  const finishAsTheyStand = async (sweep: Sweep): Promise<string[]> =>
+    finish(sweep, await plan(sweep.trace_ids, () => ERASED.nothing));
 
   /** A stamp, once every write before it has ended. */
   async function afterWrites(): Promise<bigint> {
@@ -78,11 +96,43 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
     allTexts: () => allTexts(scope),
     plan,
 
-    async erase(doomed, notices) {
+    async erase(doomed, notices, log) {
       const sweep = await begin([...new Set(doomed.map(({ traceId }) => traceId))]);
-      await writer.write(project, [...doomed.flatMap(({ replacement }) => replacement ?? []), ...notices]);
+      await log?.beforeWriting();
+      const replacements = doomed.flatMap(({ replacement }) => replacement ?? []);
+      await fence.pass(async () => {
+        // Another erasure may have taken the whole of a record since the plan was made.
+        const { of } = await tombstonesFor(scope, replacements);
+        const rows = doomed.flatMap(({ replacement, standIn }) =>
+          replacement && of(replacement) < ERASED.everything ? [replacement, ...(standIn ? [standIn] : [])] : [],
+        );
+        await writer.write(project, [...rows, ...notices]);
+      });
+      await log?.afterWriting();
       return finish(sweep, doomed);
     },
+
+    async write(given) {
+      const records = given.some(isRevision) ? await admissible(scope, macKey, given) : given;
+      const startedAt = performance.now();
+      await writer.write(project, records);
+      if (!fence.mayHaveMissed(performance.now() - startedAt)) return;
+      // Before it counts as written, so that Kafka's offset stays behind until the text is gone again.
+      const erased = await erasedDigests(scope, records);
+      const traceIds = new Set(records.filter(({ digest }) => erased.has(digest)).map((record) => record.trace_id));
+      for (const piece of piecesOf([...traceIds], TRACES_AT_ONCE)) await finishAsTheyStand(await begin(piece));
+    },
+
+    admissible: (records) => admissible(scope, macKey, records),
+
+    async isOpen(traceIds) {
+      const asked = new Set(traceIds);
+      return (await openSweeps(scope)).some((sweep) => sweep.trace_ids.some((id) => asked.has(id)));
+    },
+    isDeleting: async () => (await unfinishedMutations(engine)).length > 0,
+
+    isNarrowed: () => hasEnded(scope, NARROWING),
+    markNarrowed: () => endSweep(scope, NARROWING),
 
     async expire(traceIds, time, signal) {
       const sweep = await begin(traceIds);
@@ -92,12 +142,10 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
     },
 
     async resume(signal) {
-      const sql = "SELECT id, trace_ids FROM sweeps FINAL WHERE project = {project:String} AND NOT done";
       const changed: string[][] = [];
-      for (const sweep of await select<Sweep>(engine, sql, { project })) {
+      for (const sweep of await openSweeps(scope)) {
         await applied(signal);
-        const doomed = await plan(sweep.trace_ids, ({ erased }, isAuthentic) => (isAuthentic ? erased : 0));
-        changed.push(await finish(sweep, doomed));
+        changed.push(await finishAsTheyStand(sweep));
       }
       return changed.flat();
     },

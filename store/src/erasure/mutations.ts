@@ -16,9 +16,8 @@ const TABLES = ["records", "trace_keys", "seals", "runs", "steps", "alerts"] as 
 /** A mutation takes no bound values. */
 export const listOf = (texts: string[]): string => `(${[...new Set(texts)].map(literal).join()})`;
 
-export function piecesOf<Item>(items: Item[]): Item[][] {
-  const count = Math.ceil(items.length / IDS_AT_ONCE);
-  return Array.from({ length: count }, (_, at) => items.slice(at * IDS_AT_ONCE, (at + 1) * IDS_AT_ONCE));
+export function piecesOf<Item>(items: Item[], size = IDS_AT_ONCE): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }
 
 /** Starts it. Mutations that wait together are applied to a part in one rewrite. */
