@@ -117,7 +117,7 @@ test.each([
 test("what never was a bundle, or is of a later format, is bad input", () => {
   for (const text of ["", "null", "[]", '{"resourceSpans": []}', "<p>Hello"])
     expect(() => verify(text)).toThrow("is not a bundle");
-  expect(() => verify(SAMPLE.replace("bundle/1", "bundle/2"))).toThrow("reads only headwater.bundle/1");
+  expect(() => verify(SAMPLE.replace("bundle/2", "bundle/3"))).toThrow("reads up to headwater.bundle/2");
 });
 
 describe("the signer's word is not taken for", () => {

@@ -63,6 +63,11 @@ async function project(split = splitRecord, options = {}) {
       .filter(({ name }) => name !== "headwater.erasure")
       .map(canonicalJson)
       .sort();
+  async function checkedLog() {
+    const log = new LogCheck([]);
+    for (const row of (await store.seals.page(0)).rows) log.add(row);
+    return log;
+  }
   return {
     store,
     parts,
@@ -80,11 +85,9 @@ async function project(split = splitRecord, options = {}) {
     putBack: (row = rows[0]) =>
       db.engine.insert("records", jsonRows([{ project: store.project, received_at, ...row }])),
     takeOut: () => mutate(scope, "records", `digest = '${rows[0].digest}'`).then(() => store.eraser.offDisk()),
-    async problems() {
-      const log = new LogCheck([]);
-      for (const row of (await store.seals.page(0)).rows) log.add(row);
-      return [...log.finish(), ...(await checkRecords(store, "")).problems].map(({ kind }) => kind);
-    },
+    problems: async () =>
+      [...(await checkedLog()).finish(), ...(await checkRecords(store, "")).problems].map(({ kind }) => kind),
+    notices: async () => (await checkedLog()).notices.list(),
     async bundled() {
       await sealTraces(store, sealLog, TRACE);
       const { bytes } = buildBundle({
@@ -185,6 +188,25 @@ describe.each([
     expect(await run.problems()).toEqual([]);
     expect(await run.onDisk()).not.toMatch(/kim/i);
   });
+});
+
+test("an erasure that is cut short before it changes a row is reported until it is run again", async () => {
+  const { store, erase, retain, problems, notices, onDisk } = await project(oldTexts, {
+    engine: { insertPromptly: (...args) => db.engine.insertPromptly(...args) },
+  });
+  const unfinished = [expect.stringContaining("has not finished")];
+  vi.spyOn(store.eraser, "plan").mockRejectedValueOnce(new Error("Gone."));
+  await expect(erase()).rejects.toThrow("Gone.");
+  expect([await problems(), await notices()]).toEqual([[], unfinished]);
+
+  vi.spyOn(db.engine, "insertPromptly").mockRejectedValue(new Error("Gone."));
+  await expect(erase().finally(() => vi.restoreAllMocks())).rejects.toThrow();
+  await retain();
+  expect(await problems()).toEqual(["restored-record", "restored-record"]);
+
+  await erase();
+  expect([await problems(), await notices()]).toEqual([[], [expect.stringContaining("in the place of 2 records")]]);
+  expect(await onDisk()).not.toMatch(/kim/i);
 });
 
 test("a row that is put back after its run expired is found, and is not sealed again", async () => {

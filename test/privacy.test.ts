@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -283,4 +283,20 @@ test("the access log says who exported, erased and changed what", async () => {
   expect((await cli("audit", "access", "--limit", "1")).stdout).toMatch(
     /^\d+ {2}\S+ {2}retention.set {2}by loopback\n/,
   );
+});
+
+test("a store with a damaged part is not called intact, nor an erasure in it complete", async () => {
+  for (const { id } of (await service.json("/api/v1/holds")).holds) await post(`holds/${id}/release`);
+  await service.kill("SIGTERM");
+  // No seal covers this table, so no record is missed.
+  const table = join(service.dataDir, "clickhouse", "data", "headwater", "alert_watches");
+  const part = readdirSync(table).find((name) => name.startsWith("all_"));
+  truncateSync(join(table, part, "data.bin"), 3);
+  await service.start();
+
+  const { status, stdout } = await cli("audit", "check", "--json");
+  expect([status, JSON.parse(stdout)]).toMatchObject([1, { intact: false, problems: [{ kind: "damaged-store" }] }]);
+  const erasure = await cli("erase", "renamed", "--yes");
+  expect(erasure.stdout).toContain("The store has set aside 1 damaged part");
+  expect(erasure.stdout).not.toContain("off the disk");
 });

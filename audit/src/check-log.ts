@@ -1,5 +1,6 @@
 import { type AuditProblem, InputError, type LogRow } from "@headwater/model";
 import { sha256 } from "./hash.ts";
+import { LogNotices } from "./log-notices.ts";
 import { openSigned } from "./signing.ts";
 import { AnyEntry, type Checkpoint, Entry, fromLaterRelease, RULE_ACTIONS, subjectOf } from "./statements.ts";
 
@@ -9,6 +10,7 @@ export class LogCheck {
   readonly keys: string[] = [];
   /** The place after the last sound entry. */
   size = 0;
+  readonly notices = new LogNotices();
   readonly #problems: AuditProblem[] = [];
   #head: string | null = null;
   #keyInOffice: string | undefined;
@@ -46,6 +48,7 @@ export class LogCheck {
       if (size === sequence + 1 && head !== hash) this.#report("rewritten-history", sequence, message);
     }
     if (entry.type === "headwater.access/1") this.#checkRulesRead(entry);
+    this.notices.add(entry);
     if (this.keys.at(-1) !== entry.key) this.keys.push(entry.key);
     this.#keyInOffice = entry.type === "headwater.key/1" ? entry.next : entry.key;
     this.#head = hash;

@@ -1,6 +1,13 @@
 export { checkBundle } from "./bundle/check.ts";
 export { checkSeals } from "./bundle/check-seals.ts";
-export { type Bundle, type BundleProblem, type BundleRecord, type BundleTrace, recordsOf } from "./bundle/format.ts";
+export {
+  type Bundle,
+  type BundleProblem,
+  type BundleRecord,
+  type BundleTrace,
+  countRecords,
+  recordsOf,
+} from "./bundle/format.ts";
 export { PAGE_LAYOUT, renderPage } from "./bundle/page.ts";
 export { readBundle } from "./bundle/read.ts";
 export { pointerTo } from "./bundle/strict-json.ts";
@@ -19,6 +26,7 @@ export {
   sha256,
 } from "./hash.ts";
 export { keyChain, unacceptedHandover } from "./key-chain.ts";
+export { standInNotice } from "./log-notices.ts";
 export { openSigned, readStatement, type Signer, signerOf, signerWith, signStatement } from "./signing.ts";
 export {
   AnyEntry,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { plural } from "./text.ts";
 
 /** A JSON text, and the Ed25519 signature of its UTF-8 bytes in hex. The text names the key. */
 export const Signed = z.object({ statement: z.string(), signature: z.string() });
@@ -23,6 +24,7 @@ export const AuditProblem = z.object({
     "missing-seal",
     "bad-seal",
     "rewritten-history",
+    "damaged-store",
   ]),
   message: z.string(),
   traceId: z.string().optional(),
@@ -31,6 +33,10 @@ export const AuditProblem = z.object({
   sequence: z.number().optional(),
 });
 export type AuditProblem = z.infer<typeof AuditProblem>;
+
+export const damageWarning = (parts: number): string =>
+  `The store has set aside ${plural(parts, "damaged part")}, so records may be missing, and no erasure reaches what ` +
+  "lies there. The server's log names the folders when it starts.";
 
 export const RecordCounts = z.object({
   traces: z.int(),

@@ -52,7 +52,7 @@ const TiedIdentifier = z.object({
 export type TiedIdentifier = z.infer<typeof TiedIdentifier>;
 
 export const Erasure = z.object({
-  /** If so, the text is off the disk. */
+  /** If so, the text is off the disk, except in any `damagedParts`. */
   done: z.boolean(),
   runs: z.int(),
   /** The first hundred. */
@@ -68,6 +68,8 @@ export const Erasure = z.object({
   passedOver: z.array(z.object({ value: z.string(), records: z.int() })).optional(),
   /** For a subject: what else may identify the same person, and stays. */
   tied: z.array(TiedIdentifier).optional(),
+  /** How many parts the embedded store has set aside, if any. They are neither searched nor erased. */
+  damagedParts: z.int().optional(),
 });
 export type Erasure = z.infer<typeof Erasure>;
 

@@ -248,6 +248,7 @@ const MIGRATIONS: Change[][] = [
       backup: "never",
     },
   ],
+  // From here on `records` may hold stand-ins, and content texts with optional parts. Release 0.1.0 would misread both.
   [
     // A session's id is the hash of its cookie. The time is in milliseconds.
     {

@@ -39,6 +39,8 @@ export interface Store {
   write(records: StoredRecord[]): Promise<void>;
   /** A mark in the order of writes: whatever is read after this call reflects every write up to it. */
   writtenThrough(): bigint;
+  /** As `Database.damagedParts`. Nothing tells whose rows they held. */
+  damagedParts(): string[];
   unheld(records: StoredRecord[]): Promise<StoredRecord[]>;
   readRecords(traceIds: string[], how?: Reading): Promise<RawRecords>;
   /** For `parseRecordParts`. It also gives the rows that stand-ins have replaced. */
@@ -84,6 +86,7 @@ export function projectStore(
     prepare: (arrived, kept = arrived) => storedRecord(recordKeys, arrived, kept),
     write: eraser.write,
     writtenThrough: () => writer.writtenThrough(),
+    damagedParts: () => scope.engine.damagedParts?.() ?? [],
     unheld: async (records) => unheldRecords(scope, await eraser.admissible(records)),
     readRecords: (traceIds, how) =>
       readColumns(scope, RAW_COLUMNS, traceIds, { ...how, only: `run_key_rank != ${REPLACED}` }),

@@ -107,7 +107,7 @@ def verify(text: str, pinned: str) -> None:
         end = text.index("<", start)
         text, page = text[start:end], re.sub("\r\n?", "\n", text[:start] + text[end:]).rstrip(" \t\n") + "\n"
     bundle = json.loads(text, object_pairs_hook=members, parse_float=number, parse_int=number)
-    need(bundle["format"] == "headwater.bundle/1", "a format other than headwater.bundle/1")
+    need(bundle["format"] in ("headwater.bundle/1", "headwater.bundle/2"), "an unknown format")
     need(set(bundle) == {"format", *SECTIONS, "hashes", "key", "signature"}, "the members")
     need(bundle["hashes"] == {name: sha(canonical(bundle[name])) for name in SECTIONS}, "a section's hash")
     signed = canonical({name: bundle[name] for name in ["format", "hashes", "key"]})

@@ -167,7 +167,7 @@ describe.each(RELEASES)("$version", ({ path, read }) => {
       const file = join(scratch.path, "erased.json");
       writeFileSync(file, await (await as("shop").fetch("/api/v1/runs/paid/bundle")).text());
       const { stdout } = await runHeadwater(["audit", "verify", file, "--key", path("checkpoint.json"), "--json"]);
-      expect(JSON.parse(stdout)).toMatchObject({ problems: [], notices: [], verified: true });
+      expect(JSON.parse(stdout)).toMatchObject({ problems: [], notices: [expect.stringContaining("stand-ins")], verified: true });
     });
 
     test("seals what is new onto the old log, and passes the audit", async () => {

@@ -1,11 +1,13 @@
-// Version 1 of the format that docs/bundles.md describes. Files are kept for years, so a change needs a new version.
+// The format that docs/bundles.md describes. Files are kept for years, so a change needs a new version.
 import { canonicalJson, groupBy, joinRecord, type TraceRecord } from "@headwater/model";
 import { z } from "zod";
 import { ERASED, sha256 } from "../hash.ts";
 import { readStatement } from "../signing.ts";
 import { Entry } from "../statements.ts";
 
-export const FORMAT = "headwater.bundle/1";
+export const FORMAT = "headwater.bundle/2";
+/** A bundle of version 1 is one of version 2 that has no stand-ins, and none of a content text's optional parts. */
+export const FORMATS = ["headwater.bundle/1", FORMAT] as const;
 export const SECTIONS = ["about", "analysis", "report", "keys", "traces"] as const;
 
 const hex = (length: number) => z.string().regex(new RegExp(`^[0-9a-f]{${length}}$`), `Expected ${length} hex digits`);
@@ -31,7 +33,7 @@ const BundleTrace = z.strictObject({
 export type BundleTrace = z.infer<typeof BundleTrace>;
 
 export const Bundle = z.strictObject({
-  format: z.literal(FORMAT),
+  format: z.enum(FORMATS),
   about: z.strictObject({
     project: z.string(),
     run: z.string(),
@@ -62,17 +64,27 @@ export function signedText({ format, hashes, key }: Pick<Bundle, "format" | "has
   return canonicalJson({ format, hashes, key });
 }
 
+function standInsOf({ entries }: BundleTrace): BundleRecord[] {
+  return entries.flatMap(({ statement, records }) => {
+    const entry = readStatement(Entry, statement);
+    return entry?.type === "headwater.seal/1" && entry.standIns ? records : [];
+  });
+}
+
+/** A record and its stand-in count as one. */
+export function countRecords(traces: BundleTrace[]): { records: number; erased: number; standIns: number } {
+  const all = traces.flatMap(({ entries }) => entries.flatMap(({ records }) => records));
+  const standIns = traces.flatMap(standInsOf).length;
+  return { records: all.length - standIns, erased: all.filter(({ erased }) => erased > 0).length - standIns, standIns };
+}
+
 /** Without those that a stand-in has replaced. The wholly erased records of one span all read the same. */
 export function recordsOf(traces: BundleTrace[]): TraceRecord[] {
-  return traces.flatMap(({ id, entries }) => {
-    const standIns = entries.flatMap(({ statement, records }) => {
-      const entry = readStatement(Entry, statement);
-      return entry?.type === "headwater.seal/1" && entry.standIns ? records : [];
-    });
-    const bySpan = groupBy(standIns, ({ span }) => span);
-    return entries
+  return traces.flatMap((trace) => {
+    const bySpan = groupBy(standInsOf(trace), ({ span }) => span);
+    return trace.entries
       .flatMap(({ records }) => records)
       .filter(({ erased, span }) => erased < ERASED.everything || !bySpan.get(span)?.pop())
-      .map((record) => joinRecord(id, record.span, record));
+      .map((record) => joinRecord(trace.id, record.span, record));
   });
 }

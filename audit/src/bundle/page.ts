@@ -1,10 +1,11 @@
 // The bundle as a page to read and print. It runs no script and loads nothing.
 import { hash } from "node:crypto";
 import { isoTime, plural } from "@headwater/model";
+import { standInNotice } from "../log-notices.ts";
 import { readStatement } from "../signing.ts";
 import { Entry } from "../statements.ts";
 import { EMPTY_SLOT } from "./embedding.ts";
-import type { BundleTrace } from "./format.ts";
+import { type BundleTrace, countRecords } from "./format.ts";
 import { html, Markup } from "./markup.ts";
 import { gapList, whySection, whyTitle } from "./page-why.ts";
 import type { Contents } from "./write.ts";
@@ -43,8 +44,7 @@ const POLICY = `default-src 'none'; style-src 'sha256-${hash("sha256", STYLE, "b
 /** With an empty slot for the bundle. */
 export function renderPage({ about, analysis, report, traces, key }: Contents & { key: string }): string {
   const { run, gaps, why } = report;
-  const records = traces.flatMap(({ entries }) => entries.flatMap((entry) => entry.records));
-  const erased = records.filter((record) => record.erased > 0).length;
+  const { records, erased, standIns } = countRecords(traces);
   const facts = {
     "Run id": html`<code>${about.run}</code>`,
     Project: about.project,
@@ -52,7 +52,8 @@ export function renderPage({ about, analysis, report, traces, key }: Contents & 
     "Run status": `${run.status}, when it was exported`,
     "Run times": run.start && run.end ? `${isoTime(run.start)} to ${isoTime(run.end)}` : "not in the source",
     Explains: about.event === null ? `every effect that was found: ${why.length}` : "one chosen step of the run",
-    Records: `${records.length} in ${plural(traces.length, "trace")}${erased > 0 ? `; ${erased} erased, wholly or in part` : ""}`,
+    Records: `${records} in ${plural(traces.length, "trace")}${erased > 0 ? `; ${erased} erased, wholly or in part` : ""}`,
+    "Stand-ins": standIns > 0 ? standInNotice(standIns) : undefined,
     Exported: `${about.time}, with version ${analysis.version} of the analyzer`,
     "Signing key": html`<code>${key}</code>`,
   };

@@ -1,6 +1,6 @@
 import { InputError, isObject, oneLine } from "@headwater/model";
 import { unembed } from "./embedding.ts";
-import { Bundle, type BundleProblem, FORMAT } from "./format.ts";
+import { Bundle, type BundleProblem, FORMAT, FORMATS } from "./format.ts";
 import { ambiguityIn, pointerTo } from "./strict-json.ts";
 
 type Reading = { bundle: Bundle; page?: string } | { problems: BundleProblem[] };
@@ -22,8 +22,12 @@ export function readBundle(text: string, name: string): Reading {
   const ambiguity = ambiguityIn(json);
   if (ambiguity) return { problems: [ambiguity] };
   const format = isObject(value) && value.format;
-  if (typeof format === "string" && format !== FORMAT && /^headwater\.bundle\/\d{1,4}$/.test(format))
-    throw new InputError(`${name} is in the format ${format}. This version of Headwater reads only ${FORMAT}.`);
+  if (
+    typeof format === "string" &&
+    !FORMATS.some((known) => known === format) &&
+    /^headwater\.bundle\/\d{1,4}$/.test(format)
+  )
+    throw new InputError(`${name} is in the format ${format}. This version of Headwater reads up to ${FORMAT}.`);
 
   const problems = Bundle.safeParse(value).error?.issues.map(({ path, message }) => ({
     at: pointerTo(path),

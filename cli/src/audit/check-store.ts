@@ -14,6 +14,8 @@ export interface StoreCheck {
   checkpoints: string[];
   records: RecordCounts;
   problems: AuditProblem[];
+  /** They do not bear on `intact`. */
+  notices: string[];
 }
 
 export async function checkStore(url: string, kept: Checkpoint[]): Promise<StoreCheck> {
@@ -39,7 +41,8 @@ export async function checkStore(url: string, kept: Checkpoint[]): Promise<Store
   }
   const all = found.flat();
   const checkpoints = kept.map(({ time }) => time);
-  return { intact: all.length === 0, entries: log.size, keys: log.keys, checkpoints, records, problems: all };
+  const [intact, notices] = [all.length === 0, log.notices.list()];
+  return { intact, entries: log.size, keys: log.keys, checkpoints, records, problems: all, notices };
 }
 
 /** It shows that the log is under a key which the server holds, and how long the server knows it to be. */

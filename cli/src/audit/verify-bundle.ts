@@ -1,4 +1,4 @@
-import { type BundleProblem, checkBundle, readBundle } from "@headwater/audit";
+import { type BundleProblem, checkBundle, countRecords, readBundle, standInNotice } from "@headwater/audit";
 import { type Recomputed, recompute } from "./recompute.ts";
 
 export interface Verification {
@@ -38,8 +38,8 @@ export function verifyBundle(text: string, name: string, pinned: string[]): Veri
     problems.push({ at: "/key", message });
   }
   const { project, run, event, time } = bundle.about;
-  const records = bundle.traces.flatMap(({ entries }) => entries.flatMap((entry) => entry.records));
-  const erased = records.filter((record) => record.erased > 0).length;
+  const { records, erased, standIns } = countRecords(bundle.traces);
+  const notices = [...(again?.notices ?? []), ...(standIns > 0 ? [standInNotice(standIns)] : [])];
   const verified = problems.length === 0;
   return {
     verified,
@@ -49,13 +49,13 @@ export function verifyBundle(text: string, name: string, pinned: string[]): Veri
       event,
       time,
       traces: bundle.traces.length,
-      records: records.length,
+      records,
       erased,
       key: bundle.key,
     },
     pinnedKey: verified ? pinnedKey : null,
     report: again?.report ?? "not-checked",
     problems,
-    notices: verified ? (again?.notices ?? []) : [],
+    notices: verified ? notices : [],
   };
 }

@@ -2,7 +2,8 @@ import { listed, plural } from "@headwater/model";
 import type { StoreCheck } from "../audit/check-store.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 
-export function auditCheckStory({ intact, entries, keys, checkpoints, records, problems }: StoreCheck): Story {
+export function auditCheckStory(check: StoreCheck): Story {
+  const { intact, entries, keys, checkpoints, records, problems, notices } = check;
   const verdict: Line = intact
     ? { text: "The record is intact.", tone: "strong" }
     : { text: `The record is NOT intact: ${plural(problems.length, "problem")}.`, tone: "bad" };
@@ -25,6 +26,10 @@ export function auditCheckStory({ intact, entries, keys, checkpoints, records, p
     section(
       "Problems",
       problems.map(({ message }) => indented(message)),
+    ),
+    section(
+      "Notices",
+      notices.map((notice) => indented(notice, "doubt")),
     ),
     section(
       "Signed by",

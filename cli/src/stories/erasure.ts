@@ -1,8 +1,9 @@
-import { type Erasure, type ErasureRequest, oneLine, plural } from "@headwater/model";
+import { damageWarning, type Erasure, type ErasureRequest, oneLine, plural } from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 
 export function erasureStory(erasure: Erasure, request: ErasureRequest): Story {
-  const { done, runs, runIds, content, everything, forged, passedOver = [], tied = [] } = erasure;
+  const { done, runs, runIds, content, everything, forged, passedOver = [], tied = [], damagedParts } = erasure;
+  const unreached: Line[] = damagedParts ? [{ text: damageWarning(damagedParts), tone: "bad" }] : [];
   const notMatched = section(
     "Not matched, since the subject is only a part of them",
     passedOver.map(({ value, records }) => indented(`${value}, in ${plural(records, "record")}`)),
@@ -11,7 +12,7 @@ export function erasureStory(erasure: Erasure, request: ErasureRequest): Story {
     const text = request.run
       ? "The run has nothing of that kind left to erase."
       : "No record was found to mention the subject, as it is spelled here.";
-    return [[{ text }], notMatched];
+    return [[{ text }], notMatched, unreached];
   }
   const losses = [
     content > 0 && `the content of ${plural(content, "record")}`,
@@ -27,7 +28,7 @@ export function erasureStory(erasure: Erasure, request: ErasureRequest): Story {
     request.subject &&
       "Only this value is looked for. Other records of these runs stay, and may hold other details of the subject.",
     done
-      ? "It is off the disk. Copies in Kafka, backups, bundles and other exports, SDK spools and sent alerts are not reached."
+      ? `It is ${damagedParts ? "out of the tables" : "off the disk"}. Copies in Kafka, backups, bundles and other exports, SDK spools and sent alerts are not reached.`
       : "Nothing was erased. It cannot be undone; to go ahead, add --yes.",
   ];
   return [
@@ -46,6 +47,7 @@ export function erasureStory(erasure: Erasure, request: ErasureRequest): Story {
       tied.map(({ kind, value, records }) => indented(`${kind} ${value}, in ${plural(records, "record")}`)),
     ),
     notes.flatMap((text) => (text ? { text } : [])),
+    unreached,
   ];
 }
 

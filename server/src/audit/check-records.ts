@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkErasures, checkTrace, type HashedRecord, isRecentErasure } from "@headwater/audit";
-import { type AuditProblem, plural, type RecordCheck } from "@headwater/model";
+import { type AuditProblem, damageWarning, plural, type RecordCheck } from "@headwater/model";
 import type { Store } from "@headwater/store";
 
 const TRACES_A_PAGE = 500;
@@ -17,6 +17,8 @@ export async function checkRecords(store: Store, after: string): Promise<RecordC
     const message = `The store holds ${plural(strays, "record")} whose trace id is not 32 hex digits.`;
     problems.push({ kind: "slipped-in-record", message });
   }
+  const damaged = after === "" ? store.damagedParts().length : 0;
+  if (damaged > 0) problems.unshift({ kind: "damaged-store", message: damageWarning(damaged) });
   return { counts, problems, next };
 }
 

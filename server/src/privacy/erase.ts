@@ -54,10 +54,14 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
     },
   ];
 
+  let begun = 0;
   if (!confirm) await checkNotHeld(store, runs);
   else {
+    // An empty log gets its opening entry here, so that the next entry's place is the log's size.
+    await sealLog.signer();
     // In the log's own turn, so that a hold is either before the erasure and stops it, or after it.
-    await sealLog.append(async () => {
+    await sealLog.append(async ({ size }) => {
+      begun = size;
       const { rulesRead } = await checkNotHeld(store, runs);
       return log("erasure.begin", { traces: traceIds.length, traceIds: traceIds.slice(0, MOST_LISTED), rulesRead });
     });
@@ -86,14 +90,15 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
     // Even with nothing found, since an earlier try may have been cut short.
     await resume(parts);
     await store.eraser.offDisk();
-    await sealLog.append(() => log("erasure.finish", counts));
+    await sealLog.append(() => log("erasure.finish", { ...counts, begun }));
   }
   const runIds = [...runs.keys()].sort().slice(0, MOST_LISTED);
   // What has been erased is not quoted.
   const matches = confirm
     ? undefined
     : target.found?.matches.map((one) => ({ runId: runOfTrace.get(one.traceId) ?? one.traceId, ...one }));
-  return { done: confirm, runs: runs.size, runIds, ...counts, ...target.found, matches };
+  const damagedParts = store.damagedParts().length || undefined;
+  return { done: confirm, runs: runs.size, runIds, ...counts, ...target.found, matches, damagedParts };
 }
 
 async function runTarget(store: Store, { run = "", everything }: ErasureRequest): Promise<Target> {

@@ -14,7 +14,9 @@ export const HEADERS = {
 
 export const FORMATS = {
   /** One trace's `StoredRecord`s, a line of JSON each. */
-  records: "records/1",
+  records: "records/2",
+  /** The same, with none of a content text's optional parts, which its readers would overlook. */
+  firstRecords: "records/1",
   /** An export request, in protobuf or JSON. */
   otlp: "otlp",
   /** A run's id. */

@@ -84,7 +84,7 @@ async function sendDeadLetters(letters: Message[], parts: WriterParts): Promise<
 
 function recordsOf(message: Received, intake: Intake, limits: Limits): { records: StoredRecord[]; fault?: string } {
   const format = message.headers[HEADERS.format];
-  if (format === FORMATS.records) return { records: readRecordLines(message.value) };
+  if (format === FORMATS.records || format === FORMATS.firstRecords) return { records: readRecordLines(message.value) };
   if (format !== FORMATS.otlp)
     throw new InputError(`Its format, ${JSON.stringify(format)}, is unknown. If a newer Headwater wrote it, upgrade.`);
   const { records, fault } = decodeUnlabelled(message.value, limits);
