@@ -218,7 +218,8 @@ test("a row that is put back after its run expired is found, and is not sealed a
   await putBack();
   await sealTraces(store, parts.sealLog, TRACE);
   expect((await checkRecords(store, "")).counts).toMatchObject({ sealed: 1 });
-  expect(await problems()).toEqual(["restored-record"]);
+  // Retention has deleted the run key that it carries, too.
+  expect(await problems()).toEqual(["restored-record", "hidden-trace"]);
 });
 
 test("a check finds nothing wrong with an erasure that is under way", async () => {
