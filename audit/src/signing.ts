@@ -8,19 +8,13 @@ const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
 export interface Signer {
   /** 32 bytes, in hex. */
   publicKey: string;
-  /** Unlike `sign`, it can be handed to another thread. */
-  privateKey: KeyObject;
   /** Gives the signature in hex. */
   sign(text: string): string;
 }
 
 export function signerOf(seed: Buffer): Signer {
-  return signerWith(createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, seed]), format: "der", type: "pkcs8" }));
-}
-
-export function signerWith(key: KeyObject): Signer {
+  const key = createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, seed]), format: "der", type: "pkcs8" });
   return {
-    privateKey: key,
     publicKey: Buffer.from(`${key.export({ format: "jwk" }).x}`, "base64url").toString("hex"),
     sign: (text) => sign(null, Buffer.from(text), key).toString("hex"),
   };

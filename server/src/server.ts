@@ -10,7 +10,7 @@ import { type GrpcListener, listenForGrpc } from "./grpc.ts";
 import { urlOf } from "./http/address.ts";
 import { createApp } from "./http/app.ts";
 import { isLoopback, localOnly } from "./http/local-only.ts";
-import { startInstance } from "./instance.ts";
+import { type InstanceOptions, startInstance } from "./instance.ts";
 import { addressOf, listen } from "./listener.ts";
 import { createLog } from "./log.ts";
 import type { KafkaOptions } from "./pipeline/kafka/options.ts";
@@ -25,6 +25,7 @@ export interface ServerOptions extends StorageOptions, AccessOptions {
   /** Unless it is required, a port that cannot be had costs only a warning. */
   grpc?: { port: number; required: boolean };
   limits: Limits;
+  analysisCaps?: InstanceOptions["analysisCaps"];
   policies?: Policy[];
   alerts?: AlertRule[];
   redaction?: RedactionOptions;
@@ -79,6 +80,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     kafka,
     storeIsRemote: options.clickhouse !== undefined,
     limits,
+    analysisCaps: options.analysisCaps,
     policies,
     alerts,
     publicUrl: options.publicUrl,

@@ -1,5 +1,5 @@
-// Runs in a worker thread.
-import type { KeyObject } from "node:crypto";
+// Runs in an analysis process.
+import { randomBytes } from "node:crypto";
 import { ANALYZER_VERSION, bundleReport } from "@headwater/analyzer";
 import {
   type BundleRecord,
@@ -11,7 +11,6 @@ import {
   readStatement,
   recordHash,
   recordsOf,
-  signerWith,
   standingSeals,
   writeBundle,
 } from "@headwater/audit";
@@ -25,22 +24,28 @@ export interface BundleTask {
   keys: Signed[];
   /** The log's entries about the run's traces. */
   entries: FiledEntry[];
-  /** They may include some that came after those entries. */
-  records: RawRecords;
-  privateKey: KeyObject;
+  publicKey: string;
 }
 
 export type BundleReply =
-  | { kind: "file"; bytes: Uint8Array }
+  /** The private key stays in the server, which signs `signed` and writes the signature over `blank`. */
+  | { kind: "file"; bytes: Uint8Array; signed: string; blank: string }
   | { kind: "not-intact"; problems: string[] }
   | { kind: "expiring" }
   | { kind: "no-such-event"; message: string }
   | { kind: "too-large" };
 
-export function buildBundle(task: BundleTask): BundleReply {
+/** The records may include some that came after the entries. */
+export function buildBundle(task: BundleTask, records: RawRecords): BundleReply {
   const { about, keys } = task;
-  const signer = signerWith(task.privateKey);
-  const { traces, isExpiring } = sealedTraces(task);
+  const blank = randomBytes(64).toString("hex");
+  let signed = "";
+  const sign = (text: string): string => {
+    signed = text;
+    return blank;
+  };
+  const signer = { publicKey: task.publicKey, sign };
+  const { traces, isExpiring } = sealedTraces(task, records);
   const { problems } = checkSeals(about.project, { keys, traces, key: signer.publicKey });
   if (problems.length > 0) return { kind: "not-intact", problems: problems.map(({ message }) => message) };
   if (isExpiring) return { kind: "expiring" };
@@ -49,7 +54,7 @@ export function buildBundle(task: BundleTask): BundleReply {
     const event = about.event === null ? null : report.why[0].event;
     const analysis = { version: ANALYZER_VERSION, inputs };
     const text = writeBundle({ about: { ...about, event }, analysis, report, keys, traces }, signer, task.format);
-    return { kind: "file", bytes: new TextEncoder().encode(text) };
+    return { kind: "file", bytes: new TextEncoder().encode(text), signed, blank };
   } catch (error) {
     if (error instanceof NotFoundError) return { kind: "no-such-event", message: error.message };
     if (error instanceof RangeError && /string length/.test(error.message)) return { kind: "too-large" };
@@ -58,7 +63,7 @@ export function buildBundle(task: BundleTask): BundleReply {
 }
 
 /** `isExpiring` if a seal that has expired still lists a record that is there. No other seal covers that record. */
-function sealedTraces({ entries, records }: BundleTask): { traces: BundleTrace[]; isExpiring: boolean } {
+function sealedTraces({ entries }: BundleTask, records: RawRecords): { traces: BundleTrace[]; isExpiring: boolean } {
   const held = new Map<string, BundleRecord>();
   for (const { traceId, spanId, digest, ...parts } of parseRecordParts(records))
     held.set(traceId + spanId + digest, { span: spanId, hash: recordHash(parts), ...parts });

@@ -1,7 +1,9 @@
 import { type BundleQuery, LimitError, NotFoundError, plural } from "@headwater/model";
-import type { Store, StoredRun } from "@headwater/store";
+import type { RawRecords, Store, StoredRun } from "@headwater/store";
 import type { Questions } from "../analysis/questions.ts";
+import { readFor } from "../analysis/read-runs.ts";
 import { type Settings, subjectOf } from "../analysis/tasks.ts";
+import type { Worker } from "../analysis/workers.ts";
 import { HttpError } from "../http/problem.ts";
 import type { BundleTask } from "./build-bundle.ts";
 import { checkTraces } from "./check-records.ts";
@@ -30,45 +32,54 @@ export interface ExportedBundle {
 export async function exportBundle(parts: Parts, reference: string, query: BundleQuery): Promise<ExportedBundle> {
   const { store, sealLog, questions } = parts;
   const run = await store.resolveRun(reference);
-  const { id, traceIds } = run;
+  const { traceIds } = run;
   await sealTraces(store, sealLog, traceIds);
-  const reply = await questions.laneFor(id).inTurn(async (worker) => {
-    const task = await gather(parts, run, query);
+  const { reply, sign } = await questions.about(run, query, async (worker) => {
+    const { task, records, sign } = await gather(parts, run, query, worker);
     // After the reading, so that it vouches for what was read. Only it can tell a true erasure from a feigned one.
     await checkStored(store, traceIds);
-    return worker.bundle(task);
+    return { reply: await worker.call("bundle", task, records), sign };
   });
   if (reply.kind === "not-intact") throw refusal(reply.problems);
   if (reply.kind === "expiring")
     throw new HttpError(409, "Retention has begun to delete this run, so a bundle would lack some of its records.");
   if (reply.kind === "no-such-event") throw new NotFoundError(reply.message);
   if (reply.kind === "too-large") throw new LimitError("The bundle would be over 512 MiB. Ask for one effect.");
-  return { bytes: reply.bytes, traceIds };
+  const bytes = Buffer.from(reply.bytes.buffer, reply.bytes.byteOffset, reply.bytes.length);
+  bytes.write(sign(reply.signed), bytes.lastIndexOf(reply.blank));
+  return { bytes, traceIds };
 }
 
 /** Seals are read before the records that they cover, and before the keys that signed them. */
-async function gather(parts: Parts, run: StoredRun, query: BundleQuery): Promise<BundleTask> {
+async function gather(
+  parts: Parts,
+  run: StoredRun,
+  query: BundleQuery,
+  worker: Worker,
+): Promise<{ task: BundleTask; records: RawRecords; sign(text: string): string }> {
   const { store, sealLog, settings } = parts;
   const entries = await store.seals.filedUnder(run.traceIds);
-  const records = await store.readRecordParts(run.traceIds, { mostBytes: MOST_BYTES, expected: run.records });
+  const records = await readFor(worker, MOST_BYTES, (mostBytes) =>
+    store.readRecordParts(run.traceIds, { mostBytes, expected: run.records }),
+  );
   // Records may have come while this waited its turn.
   const [latest = run] = await store.findRuns([run.id]);
   const { silenceMs } = subjectOf(latest);
-  const { publicKey, privateKey } = await sealLog.signer();
+  const { publicKey, sign } = await sealLog.signer();
   const chain = await trustedKeys(store);
   const keys = chain
     .slice(0, chain.findLastIndex(({ entry }) => entry.next === publicKey) + 1)
     .map(({ row: { statement, signature } }) => ({ statement, signature }));
   const policies = settings.policies.map((policy) => JSON.stringify(policy));
-  return {
+  const task = {
     about: { project: store.project, run: run.id, event: query.event ?? null, time: new Date().toISOString() },
     format: query.format,
     inputs: { maxEvents: settings.maxEvents, silenceMs, policies },
     keys,
     entries,
-    records,
-    privateKey,
+    publicKey,
   };
+  return { task, records, sign };
 }
 
 async function checkStored(store: Store, traceIds: string[]): Promise<void> {
