@@ -91,7 +91,11 @@ export class Guard {
       }
     };
     const done = statement(session)
-      .catch(rethrow)
+      .catch(async (error) => {
+        // What a failed statement had written stays in the session, and would open the next result.
+        await session.queryAsync("SELECT 1").catch(() => {});
+        rethrow(error);
+      })
       .finally(async () => {
         if (opening.readsOnly) return;
         await this.#updates(() => (awaited === this.#opening ? secure() : undefined));
