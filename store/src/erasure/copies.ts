@@ -9,6 +9,8 @@ import { FILING_COLUMNS, type Filing, macOf } from "../stored-record.ts";
 import { listOf, mutate, piecesOf } from "./mutations.ts";
 
 const PAGE_ROWS = 2000;
+/** A page is parsed in the server's heap. It holds at least one record, however large. */
+const PAGE_BYTES = 8 * 2 ** 20;
 /** Short, since a mutation lists thousands. All copies of a record share it. */
 const RECORD_ID = "sipHash64(trace_id, span_id, digest)";
 
@@ -122,14 +124,23 @@ async function* pages<Found extends Row>(
   columns: string,
   traceIds?: string[],
 ): AsyncGenerator<Found[]> {
-  const sql = `SELECT ${RECORD_ID} AS id, trace_id, span_id, digest, ${columns} FROM records
+  const rest = `FROM records
     WHERE project = {project:String} ${traceIds ? "AND trace_id IN {traceIds:Array(String)}" : ""}
       AND trace_id >= {trace:String} AND (trace_id, span_id, digest) > ({trace:String}, {span:String}, {digest:String})
-    ORDER BY project, trace_id, span_id, digest LIMIT ${PAGE_ROWS} WITH TIES`;
+    ORDER BY project, trace_id, span_id, digest`;
+  const sizes = `SELECT toFloat64(length(structure) + length(content)) AS bytes ${rest} LIMIT ${PAGE_ROWS}`;
   for (let after = { trace: "", span: "", digest: "" }; ; ) {
-    const rows = await select<Found>(engine, sql, { project, ...(traceIds && { traceIds }), ...after });
+    const params = { project, ...(traceIds && { traceIds }), ...after };
+    let room = PAGE_BYTES;
+    const filledAt = (await select<{ bytes: number }>(engine, sizes, params)).findIndex(({ bytes }) => {
+      room -= bytes;
+      return room < 0;
+    });
+    const limit = filledAt < 0 ? PAGE_ROWS : filledAt + 1;
+    const sql = `SELECT ${RECORD_ID} AS id, trace_id, span_id, digest, ${columns} ${rest} LIMIT ${limit} WITH TIES`;
+    const rows = await select<Found>(engine, sql, params);
     yield rows;
-    if (rows.length < PAGE_ROWS) return;
+    if (rows.length < limit) return;
     const { trace_id: trace, span_id: span, digest } = rows[rows.length - 1];
     after = { trace, span, digest };
   }
