@@ -90,15 +90,17 @@ async function project(split = splitRecord, options = {}) {
     notices: async () => (await checkedLog()).notices.list(),
     async bundled() {
       await sealTraces(store, sealLog, TRACE);
-      const { bytes } = buildBundle({
-        about: { project: store.project, run: "chat", event: null, time: new Date().toISOString() },
-        format: "json",
-        inputs: { maxEvents: 100, silenceMs: 0, policies: [] },
-        keys: (await trustedKeys(store)).map(({ row: { statement, signature } }) => ({ statement, signature })),
-        entries: await store.seals.filedUnder(TRACE),
-        records: await store.readRecordParts(TRACE, {}),
-        privateKey: (await sealLog.signer()).privateKey,
-      });
+      const { bytes } = buildBundle(
+        {
+          about: { project: store.project, run: "chat", event: null, time: new Date().toISOString() },
+          format: "json",
+          inputs: { maxEvents: 100, silenceMs: 0, policies: [] },
+          keys: (await trustedKeys(store)).map(({ row: { statement, signature } }) => ({ statement, signature })),
+          entries: await store.seals.filedUnder(TRACE),
+          publicKey: (await sealLog.signer()).publicKey,
+        },
+        await store.readRecordParts(TRACE, {}),
+      );
       return sorted(recordsOf(readBundle(new TextDecoder().decode(bytes), "It").bundle.traces));
     },
   };

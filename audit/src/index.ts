@@ -27,7 +27,7 @@ export {
 } from "./hash.ts";
 export { keyChain, unacceptedHandover } from "./key-chain.ts";
 export { standInNotice } from "./log-notices.ts";
-export { openSigned, readStatement, type Signer, signerOf, signerWith, signStatement } from "./signing.ts";
+export { openSigned, readStatement, type Signer, signerOf, signStatement } from "./signing.ts";
 export {
   AnyEntry,
   Checkpoint,

@@ -2,7 +2,7 @@
 import type { KeyObject } from "node:crypto";
 import { ERASED } from "@headwater/audit";
 import { groupBy, type RecordTexts } from "@headwater/model";
-import { OF_TRACES, type Scope, select } from "../engine.ts";
+import { inPieces, OF_TRACES, type Scope, select } from "../engine.ts";
 import { CONTENT_HASH, RECORD_HASH } from "../record-hashes.ts";
 import type { WrittenRecord } from "../record-rows.ts";
 import { macOf } from "../stored-record.ts";
@@ -10,7 +10,8 @@ import { listOf, mutate, piecesOf } from "./mutations.ts";
 import { blanked, type HashedRow, isOutdated, replaced, withoutContent } from "./remains.ts";
 
 const PAGE_ROWS = 2000;
-const CONTENT_BYTES_AT_ONCE = 32 * 2 ** 20;
+/** A page is parsed in the server's heap. It holds at least one record, however large. */
+const PAGE_BYTES = 8 * 2 ** 20;
 /** Short, since a mutation lists thousands. All copies of a record share it. */
 const RECORD_ID = "sipHash64(trace_id, span_id, digest)";
 
@@ -76,12 +77,11 @@ export async function planErasure(
         wanted > 0 && level === ERASED.content && standing && isOutdated(standing.structure) ? [standing] : [];
       return { copies, standing, level, outdated, forgeries: copies.length - authentic.length };
     });
-    const replacements = new Map<string, ReturnType<typeof replaced>>();
-    for await (const [copy, content] of withContent(
-      scope,
-      records.flatMap(({ outdated }) => outdated),
-    ))
-      replacements.set(copy.id, replaced(copy, content, macKey));
+    const outdated = records.flatMap((record) => record.outdated);
+    const contents = await contentsOf(scope, outdated);
+    const replacements = new Map(
+      outdated.map((copy) => [copy.id, replaced(copy, contents.get(copy.hash) ?? "", macKey)]),
+    );
 
     for (const { copies, standing, level, forgeries } of records) {
       const [{ id, trace_id: traceId }] = copies;
@@ -95,20 +95,16 @@ export async function planErasure(
   return doomed;
 }
 
-/** A little of today's structure, such as an exception's type, lay in an earlier release's content. */
-async function* withContent({ engine, project }: Scope, copies: Copy[]): AsyncGenerator<[Copy, string]> {
-  const sql = `SELECT ${RECORD_HASH} AS hash, content FROM records WHERE ${OF_TRACES} AND digest IN {digests:Array(String)}`;
-  let bytes = 0;
-  const pieceOf = ({ content_bytes }: Copy): number => {
-    bytes += Math.max(content_bytes, CONTENT_BYTES_AT_ONCE / 1000);
-    return Math.floor(bytes / CONTENT_BYTES_AT_ONCE);
-  };
-  for (const piece of groupBy(copies, pieceOf).values()) {
-    const [traceIds, digests] = [piece.map((copy) => copy.trace_id), piece.map((copy) => copy.digest)];
-    const rows = await select<{ hash: string; content: string }>(engine, sql, { project, traceIds, digests });
-    const contents = new Map(rows.filter(({ content }) => content).map(({ hash, content }) => [hash, content]));
-    for (const copy of piece) yield [copy, contents.get(copy.hash) ?? ""];
-  }
+/** By record hash. A little of today's structure, such as an exception's type, lay in an earlier release's content. */
+async function contentsOf({ engine, project }: Scope, copies: Copy[]): Promise<Map<string, string>> {
+  const sql = `SELECT ${RECORD_HASH} AS hash, content FROM records
+    WHERE ${OF_TRACES} AND digest IN {digests:Array(String)} AND content != ''`;
+  const traceIds = [...new Set(copies.map((copy) => copy.trace_id))];
+  const rows = await inPieces(
+    copies.map((copy) => copy.digest),
+    (digests) => select<{ hash: string; content: string }>(engine, sql, { project, traceIds, digests }),
+  );
+  return new Map(rows.map(({ hash, content }) => [hash, content]));
 }
 
 /** Starts to delete the copies that hold too much, including any that came after the plan was made. */
@@ -143,14 +139,23 @@ async function* pages<Found extends Row>(
   columns: string,
   traceIds?: string[],
 ): AsyncGenerator<Found[]> {
-  const sql = `SELECT ${RECORD_ID} AS id, trace_id, span_id, digest, ${columns} FROM records
+  const rest = `FROM records
     WHERE project = {project:String} ${traceIds ? "AND trace_id IN {traceIds:Array(String)}" : ""}
       AND trace_id >= {trace:String} AND (trace_id, span_id, digest) > ({trace:String}, {span:String}, {digest:String})
-    ORDER BY project, trace_id, span_id, digest LIMIT ${PAGE_ROWS} WITH TIES`;
+    ORDER BY project, trace_id, span_id, digest`;
+  const sizes = `SELECT toFloat64(length(structure) + length(content)) AS bytes ${rest} LIMIT ${PAGE_ROWS}`;
   for (let after = { trace: "", span: "", digest: "" }; ; ) {
-    const rows = await select<Found>(engine, sql, { project, ...(traceIds && { traceIds }), ...after });
+    const params = { project, ...(traceIds && { traceIds }), ...after };
+    let room = PAGE_BYTES;
+    const filledAt = (await select<{ bytes: number }>(engine, sizes, params)).findIndex(({ bytes }) => {
+      room -= bytes;
+      return room < 0;
+    });
+    const limit = filledAt < 0 ? PAGE_ROWS : filledAt + 1;
+    const sql = `SELECT ${RECORD_ID} AS id, trace_id, span_id, digest, ${columns} ${rest} LIMIT ${limit} WITH TIES`;
+    const rows = await select<Found>(engine, sql, params);
     yield rows;
-    if (rows.length < PAGE_ROWS) return;
+    if (rows.length < limit) return;
     const { trace_id: trace, span_id: span, digest } = rows[rows.length - 1];
     after = { trace, span, digest };
   }
