@@ -117,7 +117,7 @@ describe.each(RELEASES)("$version", ({ path, read }) => {
       expect(webhook.posts).toHaveLength(1);
     });
 
-    // Neither depends on how the store was opened.
+    // None of these depends on how the store was opened.
     if (source === "data directory") {
       test("takes its TypeScript spool", async () => {
         const spool = join(scratch.path, "spool");
@@ -142,7 +142,6 @@ describe.each(RELEASES)("$version", ({ path, read }) => {
         expect(deadLetters).toEqual([]);
         expect(recordsIn(await exported("shop", "queued"))).toEqual(recordsIn(read("sent/queued.json")));
       });
-    }
 
     test("erases what it stored as structure, and leaves what is left of a run that is stored today", async () => {
       const post = (project, path, body) =>
@@ -169,6 +168,7 @@ describe.each(RELEASES)("$version", ({ path, read }) => {
       const { stdout } = await runHeadwater(["audit", "verify", file, "--key", path("checkpoint.json"), "--json"]);
       expect(JSON.parse(stdout)).toMatchObject({ problems: [], notices: [expect.stringContaining("stand-ins")], verified: true });
     });
+    }
 
     test("seals what is new onto the old log, and passes the audit", async () => {
       await expect.poll(async () => (await counts("shop")).unsealed, SOON).toBe(0);
