@@ -143,31 +143,34 @@ describe.each(RELEASES)("$version", ({ path, read }) => {
         expect(recordsIn(await exported("shop", "queued"))).toEqual(recordsIn(read("sent/queued.json")));
       });
 
-    test("erases what it stored as structure, and leaves what is left of a run that is stored today", async () => {
-      const post = (project, path, body) =>
-        as(project).json(`/api/v1/${path}`, { method: "POST", body: JSON.stringify(body) });
-      const [{ traceId }] = JSON.parse(read("sent/paid.json")).resourceSpans[0].scopeSpans[0].spans;
-      const asTwin = (text) => text.replaceAll(traceId, "a".repeat(32)).replaceAll(/\\?"paid\\?"/g, '"twin"');
-      await send(as("shop"), asTwin(read("sent/paid.json")));
-      expect(filesHolding(service.dataDir, UNKNOWN_VALUE)).not.toEqual([]);
+      test("erases what it stored as structure, and leaves what is left of a run that is stored today", async () => {
+        const post = (project, path, body) =>
+          as(project).json(`/api/v1/${path}`, { method: "POST", body: JSON.stringify(body) });
+        const [{ traceId }] = JSON.parse(read("sent/paid.json")).resourceSpans[0].scopeSpans[0].spans;
+        const asTwin = (text) => text.replaceAll(traceId, "a".repeat(32)).replaceAll(/\\?"paid\\?"/g, '"twin"');
+        await send(as("shop"), asTwin(read("sent/paid.json")));
+        expect(filesHolding(service.dataDir, UNKNOWN_VALUE)).not.toEqual([]);
 
-      const erasures = Object.entries(projects).map(async ([project, { holds }]) => {
-        for (const { id } of holds) await post(project, `holds/${id}/release`, {});
-        const { runs } = await as(project).json("/api/v1/runs");
-        const ids = new Set([...runs.map(({ id }) => id), ...(project === "shop" ? ["twin"] : [])]);
-        await Promise.all([...ids].map((run) => post(project, "erasures", { run, confirm: true })));
+        const erasures = Object.entries(projects).map(async ([project, { holds }]) => {
+          for (const { id } of holds) await post(project, `holds/${id}/release`, {});
+          const { runs } = await as(project).json("/api/v1/runs");
+          const ids = new Set([...runs.map(({ id }) => id), ...(project === "shop" ? ["twin"] : [])]);
+          await Promise.all([...ids].map((run) => post(project, "erasures", { run, confirm: true })));
+        });
+        await Promise.all(erasures);
+        await send(as("shop"), read("sent/paid.json"));
+        expect(filesHolding(service.dataDir, UNKNOWN_VALUE)).toEqual([]);
+        const left = async (id) =>
+          recordsIn(asTwin(await exported("shop", id))).filter((one) => !one.includes("erasure."));
+        expect(await left("paid")).toEqual(expect.arrayContaining(await left("twin")));
+
+        const file = join(scratch.path, "erased.json");
+        writeFileSync(file, await (await as("shop").fetch("/api/v1/runs/paid/bundle")).text());
+        const args = ["audit", "verify", file, "--key", path("checkpoint.json"), "--json"];
+        const { stdout } = await runHeadwater(args);
+        const notices = [expect.stringContaining("stand-ins")];
+        expect(JSON.parse(stdout)).toMatchObject({ problems: [], notices, verified: true });
       });
-      await Promise.all(erasures);
-      await send(as("shop"), read("sent/paid.json"));
-      expect(filesHolding(service.dataDir, UNKNOWN_VALUE)).toEqual([]);
-      const left = async (id) => recordsIn(asTwin(await exported("shop", id))).filter((one) => !one.includes("erasure."));
-      expect(await left("paid")).toEqual(expect.arrayContaining(await left("twin")));
-
-      const file = join(scratch.path, "erased.json");
-      writeFileSync(file, await (await as("shop").fetch("/api/v1/runs/paid/bundle")).text());
-      const { stdout } = await runHeadwater(["audit", "verify", file, "--key", path("checkpoint.json"), "--json"]);
-      expect(JSON.parse(stdout)).toMatchObject({ problems: [], notices: [expect.stringContaining("stand-ins")], verified: true });
-    });
     }
 
     test("seals what is new onto the old log, and passes the audit", async () => {
