@@ -16,11 +16,23 @@ export interface RecordParts {
 }
 
 /** No erasure changes it. Each erasure destroys what would let a guess at the erased text be checked against it. */
-export function recordHash({ erased, witness, structure, content }: RecordParts): string {
+export function recordHash(parts: RecordParts): string {
+  const { erased, witness, structure, content } = parts;
   if (erased === ERASED.everything && structure + content === "") return witness;
-  const contentHash = erased === ERASED.content && content === "" ? witness : sha256(`${witness}\n${content}`);
-  return sha256(`${contentHash}\n${structure}`);
+  return sha256(`${contentHash(parts)}\n${structure}`);
 }
+
+export function contentHash({ erased, witness, content }: RecordParts): string {
+  return erased === ERASED.content && content === "" ? witness : sha256(`${witness}\n${content}`);
+}
+
+/**
+ * A seal covers a record's structure as it was stored. If that is more than may outlast an erasure, the record is erased
+ * whole, and a stand-in holds what may. A stand-in's digest is that of the record it replaces, and this mark.
+ */
+export const STAND_IN_MARK = "+";
+export const isStandIn = ({ digest }: { digest: string }): boolean => digest.endsWith(STAND_IN_MARK);
+export const originalDigest = (digest: string): string => digest.split(STAND_IN_MARK, 1)[0];
 
 /** What a seal's Merkle tree holds for a record. */
 export function leafOf(traceId: string, spanId: string, hashOfRecord: string): string {

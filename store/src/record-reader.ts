@@ -12,6 +12,8 @@ export interface Reading {
   mostBytes?: number;
   /** About how many records there are, if that is known. */
   expected?: number;
+  /** A further condition, in SQL of our own. */
+  only?: string;
 }
 
 /** Each record once, as its first copy. */
@@ -19,10 +21,11 @@ export function readColumns(
   scope: Scope,
   columns: string,
   traces: string[],
-  { mostBytes = 2 ** 31, expected = 0 }: Reading = {},
+  { mostBytes = 2 ** 31, expected = 0, only = "true" }: Reading = {},
 ): Promise<RawRecords> {
   const { engine, project } = scope;
-  const sql = `SELECT ${columns} FROM records FINAL WHERE ${OF_TRACES} AND ${isFrom("from")} AND NOT ${isFrom("to")}`;
+  const sql = `SELECT ${columns} FROM records FINAL
+    WHERE ${OF_TRACES} AND ${only} AND ${isFrom("from")} AND NOT ${isFrom("to")}`;
   let room = mostBytes;
   const tooMuch = (): Error =>
     new LimitError(`The run's records are over ${Math.round(mostBytes / 2 ** 20)} MiB, too much for one analysis.`);
