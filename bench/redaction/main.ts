@@ -3,6 +3,8 @@ import { createSecretKey, randomBytes } from "node:crypto";
 import { createRedactor, RedactionRules, type Redactor, readTraceFile } from "@headwater/collector";
 import { GEN_AI, type TraceRecord } from "@headwater/model";
 
+import { printAccuracy } from "./accuracy.ts";
+
 const MB = 1_000_000;
 const key = createSecretKey(randomBytes(32));
 const redactorWith = (rules: object): Redactor => createRedactor(key, { rules: [RedactionRules.parse(rules)] });
@@ -11,6 +13,8 @@ const REDACTORS = {
   "with email and card": redactorWith({ enable: ["email", "card"] }),
   "with a pattern": redactorWith({ patterns: ["EMP-\\d{6}"] }),
 };
+
+printAccuracy(REDACTORS.defaults.text);
 
 const turn = (at: number): object[] => [
   { role: "user", content: `Where is order ORD-${50_000 + at}? It was due on 2025-03-04, and I have heard nothing.` },

@@ -1,94 +1,107 @@
 // Named secrets in plain text: `KEY=value`, `key: value`, `"key": "value"`, `--key value`, "the key is value".
-import { type Find, percentDecoded, type Rule, unescaped } from "./rule.ts";
-import { anyValue, type SecretNames } from "./secret-names.ts";
+import { isPassphrase, readsAsCode } from "./code.ts";
+import { type Find, percentDecoded, type Rule } from "./rule.ts";
+import { anyValue, isCardCode, isIdNumber, type SecretNames, type ValueTest } from "./secret-names.ts";
+import { AUTH_SCHEME, behind, endsLine, quotedAt, upTo, wordAt } from "./values.ts";
 
-const SIGN = String.raw`(?<closing>\\{0,15}["']\]?|\*\*)?(?<sign>[ \t]{0,20}(?::=|=>|=(?!=)|:(?!:))(?:\*\*(?= ))?[ \t]{0,20}| is:? | (?=\S))`;
+const SIGN = String.raw`(?<closing>\\{0,15}["']\]?|\*\*)?(?<sign>:-(?<=\$\{\w{1,80}:-)|[ \t]{0,20}(?::=|=>(?=[ "'])|=(?!=[ =]|=\w{1,20}[\s):])|:(?!:))(?:\*\*(?= ))?[ \t]{0,20}|(?: (?:for|of) [\w@.-]{1,40}(?: [\w@.-]{1,40})?)? is:? |[ \t]{1,40}(?=\S))`;
 const NAME_BEFORE = /(?<=(?<!\\)([\p{L}\d_.-]{1,80}))/uy;
-const OPENING = /[bfr]?(\\{0,15})(["'`])/y;
-/** `&`, `;` and `,` may be part of a password, so they end it only where something else clearly starts. */
-const BARE = /(?:[^\s"'`\\<>&;,]|[&;,](?![\w ]{1,40}[=:]|[\s"'`\\&]|$)){1,4096}/y;
-const REST_OF_LINE = /[^\r\n"'`\\]{1,8192}/y;
-export const AUTH_SCHEME = /^(?:bearer|basic|token|api-?key|bot|key|negotiate) +/i;
+/** Only a margin, such as a line's number or a list's dash, stands before the name. */
+const LINE_START = /(?<=(?:^|\n)[ \t\d→+>-]{0,40}(?:export |set |ENV |ARG )?)/y;
+const DOCKERFILE = /(?<=\b(?:ENV|setenv|setx|set) )/y;
+const REST_OF_LINE = /[^\r\n]{1,200}/y;
+const COOKIES = /(?:=\\{0,7}"[^\s"]{1,4096}"|[^\r\n"'`\\]){1,8192}/y;
+const BLOCK = /[|>][+-]?\r?\n([ \t]{1,40})(?=\S)/y;
+const ID_NUMBER = /[A-Z]{0,4} ?\d(?:[A-Z\d]|[ ./-](?=\d)){2,24}(?: [A-D]\b)?(?!\w)/y;
+/** `${NAME:-default}` is read from its own name on. */
+const EXPANSION = /["']?\$\{\w{1,80}:-/y;
 
-/** `os.environ[`, `read(`, `config.key`, or the start of a list or a path. */
-const EXPRESSION = [
-  /^[!&*@:]?[A-Za-z_$][\w$]{0,60}(?:(?:\??\.|->|::)[A-Za-z_$][\w$]{0,60}){0,8}[([]/,
-  /^[!&*@:]?[A-Za-z_$][\w$]{0,60}(?:(?:\??\.|->|::)[A-Za-z_$]{1,40}(?:\d*(?:Private)?Key|\d)?){1,8}!?$/,
-  /^[([{/]/,
-];
-const TYPE_OR_VARIABLE = /^(?:[A-Za-z_]+|(?:U?[Ii]nt|uint|U?INT)\d+\w*|[ui]\d\d)[.:?!]?$/;
-const NAMES_A_SECRET = /(?:key|token|secret|password|passwd|pwd|pw)$/i;
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+interface Named {
+  name: string;
+  nameStart: number;
+  sign: string;
+  isSecret: ValueTest;
+}
 
 export function assignments({ endings, testFor }: SecretNames): Rule {
-  const start = new RegExp(`(?<ending>${endings})${SIGN}`, "gi");
+  const start = new RegExp(`(?<ending>${endings})(?=${SIGN})`, "gi");
   return {
     knownBy: "place",
-    hint: String.raw`(?:${endings})(?:[\\"'*]|[ \t]{0,20}[:=]| is\b| (?<=--[\w-]{1,60} ))`,
+    hint: String.raw`${endings}(?:[\\"'*<\t]|[ \t]{0,20}[:=]| (?:is\b|for |of | |\S{0,20}\d)| (?<=(?:-|ENV |set[a-z]{0,3} |require|master)[\w-]{1,60} ))`,
     *find(text) {
       let done = 0;
       for (const match of text.matchAll(start)) {
         if (match.index < done) continue;
-        const { ending, closing, sign } = match.groups as Record<string, string>;
-        NAME_BEFORE.lastIndex = match.index + ending.length;
-        const name = NAME_BEFORE.exec(text)?.[1] ?? ending;
-        const isSecret = sign === " " && (closing || !name.startsWith("--")) ? undefined : testFor(name);
-        if (!isSecret) continue;
-        const from = match.index + match[0].length;
-        const quoted = quotedAt(text, from);
-        const found = quoted ?? bareAt(text, from, name, text[match.index + ending.length - name.length - 1]);
+        const { ending, closing = "", sign } = match.groups as Record<string, string>;
+        const nameEnd = match.index + ending.length;
+        const name = ending.includes(" ") ? ending : (matchAt(NAME_BEFORE, text, nameEnd)?.[1] ?? ending);
+        const isSecret = testFor(name);
+        const from = nameEnd + closing.length + sign.length;
+        if (!isSecret || matchAt(EXPANSION, text, from)) continue;
+        const named = { name, nameStart: nameEnd - name.length, sign: sign.trim() ? sign : " ", isSecret };
+        if (named.sign === " " && (closing || !spaceAssigns(text, named, from))) continue;
+        const [found, isLiteral] = assignedAt(text, from, named);
         if (!found) continue;
         done = found.end;
-        const isLiteral = quoted || isSecret === anyValue || !readsAsCode(found.value, name, sign, text[found.end]);
         if (isLiteral && isSecret(found.value)) yield found;
       }
     },
   };
 }
 
-function quotedAt(text: string, from: number): Find | undefined {
-  OPENING.lastIndex = from;
-  const [opening, escapes, quote] = OPENING.exec(text) ?? [];
-  if (!opening) return undefined;
-  const start = from + opening.length;
-  let end = start;
-  for (let backslashes = 0; end < text.length && text[end] !== "\n"; end++) {
-    // Each level of escaping doubles the backslashes that belong to the value.
-    if (text[end] === quote && backslashes % (2 * escapes.length + 2) === escapes.length) break;
-    backslashes = text[end] === "\\" ? backslashes + 1 : 0;
-  }
-  if (text[end] === quote) end -= escapes.length;
-  // In `input("Password: ")`, the quote closes a string.
-  if (text[end] === "\n" || /^(?:[\s),;]|\+[\w. ]+\+$)/.test(text.slice(start, end))) return undefined;
-  let value = text.slice(start, end);
-  for (let level = escapes.length + 1; level >= 1; level /= 2) value = unescaped(value);
-  return withoutScheme({ start, end, value });
+/** After an option, in a Dockerfile, and where a name and a value are all that a line holds. */
+function spaceAssigns(text: string, { name, nameStart, isSecret }: Named, from: number): boolean {
+  if (isSecret === isCardCode || isSecret === isIdNumber) return true;
+  if (/^(?:--|-pass|-Pass|-\w{3,12}pass$|requirepass|masterauth)/.test(name))
+    return text[from] !== "-" && !/^--no-|^--ask/.test(name);
+  if (matchAt(DOCKERFILE, text, nameStart)) return /[A-Z_]/.test(name);
+  const line = matchAt(LINE_START, text, nameStart) && matchAt(REST_OF_LINE, text, from)?.[0];
+  return !!line && /^(?=\S{0,200}[A-Za-z])(?=\S{0,200}\d)\S{6,200}$/.test(line);
 }
 
-function bareAt(text: string, from: number, name: string, before: string): Find | undefined {
-  const start = from + (AUTH_SCHEME.exec(text.slice(from, from + 20))?.[0].length ?? 0);
-  const pattern = /cookie$/i.test(name) ? REST_OF_LINE : BARE;
-  pattern.lastIndex = start;
-  const [whole] = pattern.exec(text) ?? [];
-  if (!whole) return undefined;
+function assignedAt(text: string, from: number, named: Named): [found?: Find, isLiteral?: boolean] {
+  const { name, nameStart, sign, isSecret } = named;
+  const startsLine = matchAt(LINE_START, text, nameStart) !== null;
+  const quoted = quotedAt(text, from);
+  // A password may open with a quote.
+  const isOpen = startsLine && quoted && /^["'`][^\s,;.)\]}\\]/.test(text.slice(quoted.end, quoted.end + 2));
+  if (quoted && !(isOpen && sign === "=")) return [behind(AUTH_SCHEME, quoted) ?? quoted, true];
+  if (isSecret === isIdNumber) return [findOf(matchAt(ID_NUMBER, text, from)), true];
+  if (/cookies?$/i.test(name)) return [findOf(matchAt(COOKIES, text, from)), true];
+  const block = matchAt(BLOCK, text, from);
+  if (block) return [blockAt(text, from + block[0].length, block[1]), true];
+  const line =
+    startsLine && sign.length > 1 && /pass/i.test(name) ? findOf(matchAt(REST_OF_LINE, text, from)) : undefined;
+  if (line && isPassphrase(line.value)) return [line, true];
+
+  const word = wordAt(text, from + (AUTH_SCHEME.exec(text.slice(from, from + 20))?.[0].length ?? 0), startsLine);
+  if (!word) return [];
+  const before = text[nameStart - 1];
+  const isInQuery = before === "?" || before === "&";
+  const own = isInQuery ? upTo(/[&"'<>]/, word) : sign === ":-" ? upTo(/\}/, word) : word;
   // What closes a sentence or a call is not part of the value.
-  const value = whole.replace(/[([{]/.test(whole) ? /\.$/ : /[.:)\]}]{1,4}$/, "");
-  return { start, end: start + value.length, value: before === "?" || before === "&" ? percentDecoded(value) : value };
+  const bare = upTo(/[([{]/.test(own.value) ? /[.,;]$/ : /[.,;:&)\]}]{1,4}$/, own);
+  const after = text[bare.end] ?? "\n";
+  const fillsLine = startsLine && endsLine(text, bare.end);
+  const isLiteral =
+    isSecret === anyValue || isSecret === isCardCode || !readsAsCode(bare.value, { name, sign, after, fillsLine });
+  if (isInQuery) return [{ ...bare, value: percentDecoded(bare.value) }, isLiteral];
+  return [startsLine && sign === "=" && endsLine(text, own.end) && isSecret(own.value) ? own : bare, isLiteral];
 }
 
-function withoutScheme({ start, end, value }: Find): Find {
-  const skipped = AUTH_SCHEME.exec(value)?.[0].length ?? 0;
-  return { start: start + skipped, end, value: value.slice(skipped) };
+function findOf(match: RegExpExecArray | null): Find | undefined {
+  return match ? { start: match.index, end: match.index + match[0].length, value: match[0] } : undefined;
 }
 
-/** Whether a value with no quotes is an expression, a type or a word of a sentence. */
-function readsAsCode(value: string, name: string, sign: string, after = "\n"): boolean {
-  if (value.length < 4 || EXPRESSION.some((pattern) => pattern.test(value))) return true;
-  const isSetting = sign === "=" || sign === " " || (sign === ": " && name === name.toUpperCase() && after === "\n");
-  if (
-    !isSetting &&
-    /^[A-Za-z]+(?:[-/'’][A-Za-z]+){1,4}$|^(?:[A-Za-z]+_)*(?:key|token|secret|password)_?\d$/i.test(value)
-  )
-    return true;
-  if (!TYPE_OR_VARIABLE.test(value) || /(?:[a-z][A-Z][A-Za-z]{0,2}){4}/.test(value)) return false;
-  return !isSetting || /[,)]/.test(after) || (NAMES_A_SECRET.test(value) && name !== name.toUpperCase());
+/** YAML's value of several lines. */
+export function blockAt(text: string, start: number, indent: string): Find {
+  let end = text.indexOf("\n", start);
+  while (end >= 0 && text.startsWith(indent, end + 1)) end = text.indexOf("\n", end + 1);
+  const value = text.slice(start, end < 0 ? undefined : end).trimEnd();
+  return { start, end: start + value.length, value };
 }

@@ -94,3 +94,16 @@ function isEscaped(text: string, at: number): boolean {
   while (text[first - 1] === "\\") first--;
   return (at - first) % 2 === 1;
 }
+
+/** The text with what `change` makes of each key, string and number. All else stays as it was written. */
+export function withChanges(text: string, nodes: JsonNode[], change: (node: JsonNode) => string): string {
+  let [result, copied] = ["", 0];
+  for (const node of nodes) {
+    if (node.kind === "container" || (node.kind === "scalar" && !/\d/.test(node.text))) continue;
+    const kept = change(node);
+    if (kept === node.text) continue;
+    result += text.slice(copied, node.start) + JSON.stringify(kept).slice(0, node.isCut ? -1 : undefined);
+    copied = node.end;
+  }
+  return copied === 0 ? text : result + text.slice(copied);
+}

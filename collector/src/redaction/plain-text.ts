@@ -1,6 +1,7 @@
 // Applies the rules to text that is not JSON, and makes the tokens.
 import { createHmac, type KeyObject } from "node:crypto";
 import { TOKEN_DIGITS, TOKEN_PREFIX, WITHHELD } from "@headwater/model";
+import type { Concealed } from "./repeats.ts";
 import type { Rule } from "./rule.ts";
 
 const MARK = `(?:${Object.values(TOKEN_PREFIX).join("|")})[\\da-f]{${TOKEN_DIGITS}}|${WITHHELD.replace(/[[\]]/g, "\\$&")}`;
@@ -13,9 +14,12 @@ export interface PlainText {
   redact(text: string): string;
   /** What stands for a value that is known to be a secret. */
   conceal(value: string): string;
+  /** Every token that may stand for a value, under these rules or earlier ones. */
+  tokensOf(value: string): string[];
 }
 
-export function plainText(key: KeyObject, rules: Rule[]): PlainText {
+/** What is concealed is noted in `concealed`. */
+export function plainText(key: KeyObject, rules: Rule[], concealed: Concealed): PlainText {
   const forms = rules.filter((rule) => rule.knownBy === "form");
   const token = (knownBy: Rule["knownBy"], value: string): string =>
     TOKEN_PREFIX[knownBy] + createHmac("sha256", key).update(value).digest("hex").slice(0, TOKEN_DIGITS);
@@ -23,7 +27,10 @@ export function plainText(key: KeyObject, rules: Rule[]): PlainText {
   /** A value with a form of its own gets the token that it would get anywhere else. */
   function conceal(value: string): string {
     const byForm = forms.reduce(apply, value);
-    return ONE_MARK.test(byForm) ? byForm : token("place", value);
+    if (ONE_MARK.test(byForm)) return byForm;
+    const made = concealed.get(value) ?? token("place", value);
+    concealed.set(value, made);
+    return made;
   }
 
   function apply(text: string, rule: Rule): string {
@@ -46,5 +53,9 @@ export function plainText(key: KeyObject, rules: Rule[]): PlainText {
     return redacted === text || passes === 1 ? redacted : redact(redacted, passes - 1);
   }
 
-  return { redact: (text) => redact(text), conceal };
+  return {
+    redact: (text) => redact(text),
+    conceal,
+    tokensOf: (value) => [conceal(value), token("place", value), token("form", value)],
+  };
 }

@@ -1,7 +1,8 @@
 // Where a model's private reasoning stands in the messages of each provider and dialect.
-import { type JsonObject, REASONING_KEYS } from "@headwater/model";
+import { type JsonObject, REASONING_KEYS, WITHHELD } from "@headwater/model";
+import { quotedAt } from "./values.ts";
 
-export const REASONING_HINT = String.raw`(?:thinking|reasoning|thought|summary_text)(?:[._-]?(?:content|details|text|blocks|summary|encrypted|delta))?[\\"]`;
+export const REASONING_HINT = String.raw`think(?:ing)?>|(?:thinking|reasoning|thought|summary_text)(?:[._-]?(?:content|details|text|blocks|summary|encrypted|delta))?[\\"'=]`;
 
 const PART_TYPE =
   /^(?:(?:redacted[_-])?(?:thinking|reasoning)(?:[._-](?:text|summary|encrypted|content|delta))?|summary_text)$/;
@@ -37,4 +38,45 @@ export function isReasoningAttribute(key: string, attributes: JsonObject): boole
     return typeof value === "string" || typeof value === "boolean" ? `${value}` : undefined;
   };
   return REASONING_KEYS.includes(key) || isReasoning(key.slice(prefix.length), beside, prefix.slice(0, -1));
+}
+
+/** A tag in mid-sentence is only spoken of. */
+const OPENING_TAG = /<(think|thinking)>(?<=(?:^|\n|[=:] ?["'])\s{0,20}<\w{5,8}>)/g;
+/** Some chat templates write the opening tag themselves, so a reply has only this. */
+const LONE_CLOSING_TAG = "\n</think>\n\n";
+const PRINTED_FIELD = /\b(?:reasoning_content|thinking)(?:["']: ?|=)(?=["'])/g;
+
+/** For reasoning in a reply's own text, and in messages that were printed and are not JSON. */
+export function withoutReasoning(text: string): string {
+  const lone = text.indexOf(LONE_CLOSING_TAG);
+  const rest = lone > 0 && text.lastIndexOf("<think>", lone) < 0 ? WITHHELD + text.slice(lone) : text;
+  const untagged = withheld(rest, OPENING_TAG, (start, [, tag], at) => {
+    const end = rest.indexOf(`</${tag}>`, start);
+    // A reply that was cut has no closing tag.
+    return { start, end: end >= 0 ? end : rest.slice(0, at).trim() === "" ? rest.length : start, isLast: end < 0 };
+  });
+  return withheld(untagged, PRINTED_FIELD, (from) => {
+    const quoted = quotedAt(untagged, from);
+    // One word is a setting.
+    return quoted?.value.includes(" ") ? quoted : undefined;
+  });
+}
+
+type Extent = { start: number; end: number; isLast?: boolean };
+
+function withheld(
+  text: string,
+  lead: RegExp,
+  extentAt: (from: number, match: string[], at: number) => Extent | undefined,
+): string {
+  let [result, copied] = ["", 0];
+  for (const match of text.matchAll(lead)) {
+    const extent = match.index < copied ? undefined : extentAt(match.index + match[0].length, match, match.index);
+    if (!extent) continue;
+    const { start, end, isLast } = extent;
+    result += text.slice(copied, start) + (text.slice(start, end).trim() === "" ? text.slice(start, end) : WITHHELD);
+    copied = end;
+    if (isLast) break;
+  }
+  return result + text.slice(copied);
 }

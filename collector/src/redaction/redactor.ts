@@ -1,6 +1,7 @@
 import type { KeyObject } from "node:crypto";
 import { isContentKey, type Json, type JsonObject, type TraceRecord } from "@headwater/model";
 import { isReasoningAttribute, mayBeReasoning } from "./reasoning.ts";
+import { type Concealed, repeatsOf } from "./repeats.ts";
 import type { ValueTest } from "./secret-names.ts";
 import type { RedactionOptions } from "./settings.ts";
 import { type Standing, textRedactor } from "./text.ts";
@@ -11,6 +12,8 @@ export interface Redactor {
   text(text: string): string;
   /** What a value is stored as where its name or place marks it as a secret. */
   conceal(value: string): string;
+  /** Every token that may stand for a value, under these rules or earlier ones. */
+  tokensOf(value: string): string[];
 }
 
 interface KeyFacts {
@@ -25,7 +28,8 @@ const KNOWN_KEYS = 10_000;
 const KNOWN_KEY_LENGTH = 200;
 
 export function createRedactor(secret: KeyObject, options: RedactionOptions = {}): Redactor {
-  const { redact, conceal, testFor } = textRedactor(secret, options);
+  const concealed: Concealed = new Map();
+  const { redact, conceal, tokensOf, testFor } = textRedactor(secret, options, concealed);
   const knownKeys = new Map<string, KeyFacts>();
   /** The records of one request share their resource. */
   const resources = new WeakMap<JsonObject, JsonObject>();
@@ -72,6 +76,8 @@ export function createRedactor(secret: KeyObject, options: RedactionOptions = {}
     const { status, scope, severity, body } = record;
     const resource = resources.get(record.resource) ?? redactAttributes(record.resource);
     resources.set(record.resource, resource);
+    // What becomes of a record must not depend on whether its resource was met before.
+    if (concealed.size > 0) concealed.clear();
     return changed(record, {
       name: redact(record.name),
       status: changed(status, { message: redact(status.message) }),
@@ -87,7 +93,53 @@ export function createRedactor(secret: KeyObject, options: RedactionOptions = {}
     });
   }
 
-  return { record: redactRecord, text: (text) => redact(text), conceal };
+  /** Secrets are not kept beyond the call that met them. */
+  const forgetting =
+    <Given, Result>(work: (given: Given) => Result) =>
+    (given: Given): Result => {
+      try {
+        return work(given);
+      } finally {
+        if (concealed.size > 0) concealed.clear();
+      }
+    };
+
+  return {
+    record: forgetting((record: TraceRecord) => {
+      const kept = redactRecord(record);
+      const replace = concealed.size > 0 && repeatsOf(concealed);
+      return replace ? withoutRepeats(kept, replace) : kept;
+    }),
+    text: forgetting((text: string) => {
+      const kept = redact(text);
+      return repeatsOf(concealed)?.(kept) ?? kept;
+    }),
+    conceal: forgetting(conceal),
+    tokensOf: forgetting(tokensOf),
+  };
+}
+
+/** An id ties a record to others, so it stays even where a cookie repeats it. */
+const ID_KEY = /[._]id$/;
+
+function withoutRepeats(record: TraceRecord, replace: (text: string) => string): TraceRecord {
+  const inValue = (value: Json): Json => {
+    if (typeof value === "string") return replace(value);
+    return typeof value === "object" ? JSON.parse(replace(JSON.stringify(value))) : value;
+  };
+  const inAttributes = (attributes: JsonObject): JsonObject =>
+    Object.fromEntries(
+      Object.entries(attributes).map(([key, value]) => [key, ID_KEY.test(key) ? value : inValue(value)]),
+    );
+  const { name, status, attributes, body, events, links } = record;
+  return changed(record, {
+    name: replace(name),
+    status: changed(status, { message: replace(status.message) }),
+    attributes: inAttributes(attributes),
+    body: body && inValue(body),
+    events: events.map((event) => ({ ...event, attributes: inAttributes(event.attributes) })),
+    links: links.map((link) => ({ ...link, attributes: inAttributes(link.attributes) })),
+  });
 }
 
 /** The original itself, unless one of these fields differs. */

@@ -14,6 +14,7 @@ export interface Rule {
   /**
    * A pattern, read without regard to case, that every text with a find matches, even while it is escaped as JSON.
    * Most hints start at a rare character and look back, which is several times faster. With none, all text is searched.
+   * It is empty where the hint of secrets' names serves.
    */
   hint?: string;
   /** In order, and not overlapping. */
@@ -24,13 +25,17 @@ export interface Rule {
 export const WORD_START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]|\\u[\da-fA-F]{4}|%[\dA-F]{2}|\[[\d;]{1,8}m))`;
 
 /** Finds each match, or its group `found`, which must end the match. `read` gives its value, or undefined to leave it. */
-export function matchesOf(pattern: RegExp, read = (found: string): string | undefined => found): Rule["find"] {
+export function matchesOf(
+  pattern: RegExp,
+  read: (found: string, before: () => string) => string | undefined,
+): Rule["find"] {
   return function* (text) {
     for (const match of text.matchAll(pattern)) {
       const found = match.groups?.found ?? match[0];
-      const value = read(found);
       const end = match.index + match[0].length;
-      if (value) yield { start: end - found.length, end, value };
+      const start = end - found.length;
+      const value = read(found, () => text.slice(Math.max(0, start - 60), start));
+      if (value) yield { start, end, value };
     }
   };
 }

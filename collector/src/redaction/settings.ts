@@ -1,13 +1,25 @@
 import { z } from "zod";
 import { assignments } from "./assignments.ts";
+import { commandPasswords, pipedPasswords } from "./commands.ts";
 import { basicCredentials, bearerTokens, urlPasswords } from "./credentials.ts";
-import { cardNumbers, emailAddresses } from "./personal-data.ts";
+import { cardCodes, cardNumbers, emailAddresses, nationalIds } from "./personal-data.ts";
+import { kubernetesSecrets, placesOf } from "./places.ts";
 import { privateKeys } from "./private-keys.ts";
 import { jwt, providerKeys } from "./provider-keys.ts";
 import type { Rule } from "./rule.ts";
 import { type SecretNames, secretNames, wordsOf } from "./secret-names.ts";
 
-const Default = z.enum(["private-keys", "url-passwords", "secret-names", "http-credentials", "jwt", "provider-keys"]);
+const Default = z.enum([
+  "private-keys",
+  "url-passwords",
+  "secret-names",
+  "http-credentials",
+  "jwt",
+  "provider-keys",
+  "commands",
+  "card",
+  "national-ids",
+]);
 
 /** A pattern such as `\b` matches nothing but the empty string, and only next to other text. */
 const PROBES = ["", "a A_0 -.@\n"];
@@ -53,27 +65,32 @@ export interface RedactionOptions {
 }
 
 /** The rules in the order that they apply: one that may hold another's find comes before it. */
-export function rulesOf(documents: RedactionRules[]): { rules: Rule[]; names?: SecretNames } {
+export function rulesOf(documents: RedactionRules[]): { rules: Rule[]; names?: SecretNames; knowsPlaces: boolean } {
   const isOn = (name: z.infer<typeof Default>): boolean =>
     documents.every(({ defaults, disable }) => defaults !== false && !disable?.includes(name));
   const enabled = documents.flatMap(({ enable = [] }) => enable);
   const names = secretNames(
-    isOn("secret-names"),
+    (["secret-names", "card", "national-ids"] as const).filter(isOn),
     documents.flatMap(({ keys = [] }) => keys),
   );
   const rules = [
     isOn("private-keys") && privateKeys,
     isOn("url-passwords") && urlPasswords,
+    isOn("commands") && commandPasswords,
+    isOn("commands") && pipedPasswords,
+    ...(names && isOn("secret-names") ? [kubernetesSecrets, ...placesOf(names)] : []),
     names && assignments(names),
     isOn("http-credentials") && bearerTokens,
     isOn("http-credentials") && basicCredentials,
     isOn("jwt") && jwt,
     isOn("provider-keys") && providerKeys,
     enabled.includes("email") && emailAddresses,
-    enabled.includes("card") && cardNumbers,
+    (isOn("card") || enabled.includes("card")) && cardNumbers(enabled.includes("card")),
+    isOn("card") && cardCodes,
     ...documents.flatMap(({ patterns = [] }) => patterns.map(ruleOf)),
+    isOn("national-ids") && nationalIds,
   ];
-  return { rules: rules.filter((rule) => typeof rule === "object"), names };
+  return { rules: rules.filter((rule) => typeof rule === "object"), names, knowsPlaces: isOn("secret-names") };
 }
 
 function ruleOf(pattern: RegExp): Rule {

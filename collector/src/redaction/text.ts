@@ -1,13 +1,15 @@
 // Redacts one string, which may be JSON that holds more JSON.
 import type { KeyObject } from "node:crypto";
 import { WITHHELD } from "@headwater/model";
-import { AUTH_SCHEME } from "./assignments.ts";
-import { type JsonNode, jsonNodes } from "./json-nodes.ts";
+import { HOLDER_HINT, testOfMember } from "./holders.ts";
+import { type JsonNode, jsonNodes, withChanges } from "./json-nodes.ts";
 import { plainText } from "./plain-text.ts";
-import { isReasoning, REASONING_HINT, SHAPE_FIELDS } from "./reasoning.ts";
+import { isReasoning, REASONING_HINT, SHAPE_FIELDS, withoutReasoning } from "./reasoning.ts";
+import type { Concealed } from "./repeats.ts";
 import type { Find } from "./rule.ts";
 import { anyValue, type ValueTest } from "./secret-names.ts";
 import { type RedactionOptions, rulesOf } from "./settings.ts";
+import { AUTH_SCHEME } from "./values.ts";
 
 /** JSON may escape any character. Where it has escaped a plain one, no hint can be trusted. */
 const ODD_ESCAPE = String.raw`\\(?:/|u00[2-7])`;
@@ -23,17 +25,24 @@ export interface Standing {
 export interface TextRedactor {
   redact(text: string, standing?: Standing): string;
   conceal(value: string): string;
+  tokensOf(value: string): string[];
   testFor(name: string): ValueTest | undefined;
 }
 
 export function textRedactor(
   key: KeyObject,
   { rules: documents = [], storeReasoning }: RedactionOptions,
+  concealed: Concealed,
 ): TextRedactor {
-  const { rules, names } = rulesOf(documents);
-  const plain = plainText(key, rules);
+  const { rules, names, knowsPlaces } = rulesOf(documents);
+  const plain = plainText(key, rules, concealed);
   const testFor = (name: string): ValueTest | undefined => names?.testFor(name);
-  const hints = [...rules.flatMap(({ hint }) => hint ?? []), ...(storeReasoning ? [] : [REASONING_HINT]), ODD_ESCAPE];
+  const hints = [
+    ...new Set(rules.flatMap(({ hint }) => hint || [])),
+    HOLDER_HINT,
+    ...(storeReasoning ? [] : [REASONING_HINT]),
+    ODD_ESCAPE,
+  ];
   const reasonToLook = new RegExp(hints.join("|"), "i");
   // A user's pattern has no hint, and may match only once JSON's escapes are undone.
   const unhinted = rules.filter(({ hint }) => hint === undefined);
@@ -47,46 +56,68 @@ export function textRedactor(
     if (nodes && (!(isSecret || isReasoning) || isWholeJson(text))) return redactJson(text, nodes, standing, encodings);
     if (isReasoning) return text && WITHHELD;
     if (!hasReason && unhinted.every(({ find }) => findsNothing(find(text)))) return text;
-    if (!isSecret) return plain.redact(text);
+    if (!isSecret) return redactPlain(text);
     const [scheme = ""] = AUTH_SCHEME.exec(text) ?? [];
     const value = text.slice(scheme.length);
-    return isSecret(value) ? scheme + plain.conceal(value) : plain.redact(text);
+    return isSecret(value) ? scheme + plain.conceal(value) : redactPlain(text);
   }
+
+  const redactPlain = (text: string): string => plain.redact(storeReasoning ? text : withoutReasoning(text));
 
   function redactJson(text: string, nodes: JsonNode[], outer: Standing, encodings: number): string {
     const standings = new Map<JsonNode | undefined, Standing>([[undefined, outer]]);
-    let [result, copied] = ["", 0];
-    for (const node of nodes) {
+    for (const node of nodes)
+      if (node.kind === "container") standings.set(node, standingOf(node, standings.get(node.parent) ?? {}));
+    const inCommands = redactCommands(nodes);
+    return withChanges(text, nodes, (node) => {
       const standing = node.kind === "key" ? {} : standingOf(node, standings.get(node.parent) ?? {});
-      if (node.kind === "container") standings.set(node, standing);
-      if (node.kind === "container" || (node.kind === "scalar" && !/\d/.test(node.text))) continue;
-      const kept = redact(
-        node.text,
-        node.kind === "scalar" ? { isSecret: standing.isSecret } : standing,
-        encodings + 1,
-      );
-      if (kept === node.text) continue;
-      result += text.slice(copied, node.start) + JSON.stringify(kept).slice(0, node.isCut ? -1 : undefined);
-      copied = node.end;
-    }
-    return copied === 0 ? text : result + text.slice(copied);
+      const own = node.kind === "scalar" ? { isSecret: standing.isSecret } : standing;
+      return redact(inCommands.get(node) ?? node.text, own, encodings + 1);
+    });
   }
 
-  function standingOf({ key, parent }: JsonNode, outer: Standing): Standing {
+  /** A list of arguments is read as the line that it stands for. */
+  function redactCommands(nodes: JsonNode[]): Map<JsonNode, string> {
+    const lists = new Map<JsonNode, JsonNode[]>();
+    for (const node of nodes) {
+      if (node.kind !== "string" || !node.parent || node.parent.members || /\s|^$/.test(node.text)) continue;
+      if (!lists.has(node.parent)) lists.set(node.parent, []);
+      lists.get(node.parent)?.push(node);
+    }
+    const changes = new Map<JsonNode, string>();
+    for (const words of lists.values()) {
+      if (!words.some(({ text }) => text.startsWith("-"))) continue;
+      const kept = plain.redact(words.map(({ text }) => text).join(" ")).split(" ");
+      if (kept.length === words.length) for (const [at, word] of words.entries()) changes.set(word, kept[at]);
+    }
+    return changes;
+  }
+
+  function standingOf(node: JsonNode, outer: Standing): Standing {
+    const { key, parent } = node;
     if (key === undefined) return outer;
     const beside = (field: string): string | undefined => parent?.members?.get(field)?.text;
-    // Lists of variables and headers are often `{ name, value }`.
-    const asValue = key === "value" ? (testFor(beside("name") ?? beside("key") ?? "") ?? outer.isSecret) : undefined;
+    const byName = (): ValueTest | undefined =>
+      testFor(key === "value" ? (beside("name") ?? beside("key") ?? key) : key) ?? testFor(key);
     return {
-      // Under a default name an object is mostly a schema, so its members are judged by their own names.
-      isSecret: outer.isSecret === anyValue ? anyValue : (testFor(key) ?? asValue),
+      isSecret:
+        outer.isSecret === anyValue
+          ? anyValue
+          : names && knowsPlaces
+            ? testOfMember(node, outer.isSecret, names)
+            : byName(),
       isReasoning: outer.isReasoning
         ? !SHAPE_FIELDS.has(key)
         : !storeReasoning && isReasoning(key, beside, parent?.key),
     };
   }
 
-  return { redact: (text, standing) => redact(text, standing), conceal: plain.conceal, testFor };
+  return {
+    redact: (text, standing) => redact(text, standing),
+    conceal: plain.conceal,
+    tokensOf: plain.tokensOf,
+    testFor,
+  };
 }
 
 function findsNothing([first]: Iterable<Find>): boolean {

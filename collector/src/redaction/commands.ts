@@ -1,0 +1,89 @@
+// Passwords on command lines, where only the program says what an option means.
+import { type Find, type Rule, WORD_START } from "./rule.ts";
+import { isGiven } from "./secret-names.ts";
+import { behind, valueAt } from "./values.ts";
+
+const ARGUMENT = String.raw`[^\s-]\S{0,200} `;
+const OPTIONS = String.raw`(?:-\S{1,40} ){0,4}`;
+
+/** A program, what stands before the secret among its arguments, and what the argument holds before it. */
+const COMMANDS: [program: string, lead: string, prefix?: RegExp][] = [
+  ["mysql[a-z]{0,6}|mariadb(?:-[a-z]{4,6})?|7z[az]?|unrar", " -p(?=\\S)"],
+  ["sshpass", "^ -p ?"],
+  ["(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf) login|mongo[a-z]{0,7}|cqlsh|cypher-shell", " -p ?"],
+  ["redis-cli|valkey-cli", " -a "],
+  ["sqlcmd|mosquitto_[ps]ub|ipmitool|unzip|zip", " -P "],
+  ["ldap(?:search|add|modify|delete|whoami|passwd)", " -w "],
+  ["curl", " (?:-[sSLkfiv]{0,5}[uU] ?|--(?:proxy-)?user[ =])", /^[^:\s]{0,200}:/],
+  ["curl", " -b ", /^(?=[\w.-]{1,200}=)/],
+  ["smbclient|rpcclient", " (?:-U ?|--user[ =])", /^[^%\s]{0,200}%/],
+  ["openssl", " -pass(?:in|out|word)? ", /^pass:/],
+  ["openssl", " -k "],
+  ["sqlplus|expdp|impdp", `^ ${OPTIONS}\\w{1,60}/`],
+  [
+    "htpasswd",
+    `^ -[a-zA-Z]{0,4}(?:nb|bn)[a-zA-Z]{0,4} ${ARGUMENT}|^ -[a-mo-zA-Z]{0,4}b[a-mo-zA-Z]{0,4} ${OPTIONS}${ARGUMENT}${ARGUMENT}`,
+  ],
+  ["rabbitmqctl", ` (?:add_user|change_password) ${ARGUMENT}`],
+  ["mysqladmin", " password "],
+  ["net user", `^ ${ARGUMENT}(?!/)`],
+  ["vault login", "^ (?!-)"],
+  ["ConvertTo-SecureString", "^ (?:-String )?(?!-)"],
+  ["gh secret set", " (?:-b|--body)[ =]"],
+  ["keyvault secret set|ssm put-parameter", " --value[ =]"],
+  ["create secret generic", String.raw` --from-literal[ =][\w.-]{1,100}=`],
+  ["create secret generic", ` --from-literal[ =](?=["'])`, /^[\w.-]{1,100}=/],
+];
+const PROGRAMS = [...new Set(COMMANDS.map(([program]) => program))].join("|");
+/** A command ends with its line, unless that is continued, or where the next starts. */
+const COMMAND = new RegExp(
+  String.raw`${WORD_START}(?<program>${PROGRAMS})(?:\.exe)?(?= )(?=(?<rest>(?:\\\r?\n|(?! (?:&&|\|\|?) |; )[^\n]){1,900}))`,
+  "g",
+);
+const READERS = COMMANDS.map(([program, lead, prefix]) => ({
+  program: new RegExp(`^(?:${program})$`),
+  lead: new RegExp(lead, "g"),
+  prefix,
+}));
+
+export const commandPasswords: Rule = {
+  knownBy: "place",
+  hint: ` (?<=(?:${PROGRAMS})(?:\\.exe)? )|" ?, ?\\\\{0,7}"-|\\\\" ?, ?\\\\{1,7}"-`,
+  *find(text) {
+    let done = 0;
+    for (const match of text.matchAll(COMMAND)) {
+      if (match.index < done) continue;
+      const { program, rest } = match.groups as Record<string, string>;
+      const finds = READERS.filter((reader) => reader.program.test(program)).flatMap(({ lead, prefix }) =>
+        Array.from(rest.matchAll(lead)).flatMap(({ 0: passed, index }) => {
+          const argument = valueAt(rest, index + passed.length);
+          return (argument && prefix ? behind(prefix, argument) : argument) ?? [];
+        }),
+      );
+      const offset = match.index + match[0].length;
+      for (const { start, end, value } of finds.sort((a, b) => a.start - b.start)) {
+        if (offset + start < done || !isGiven(value) || /^--?[a-z-]{1,30}$/.test(value)) continue;
+        done = offset + end;
+        yield { start: offset + start, end: done, value };
+      }
+    }
+  },
+};
+
+const PIPED =
+  /\b(?:echo(?: -n)?|printf(?: ["']?%s(?:\\n)?["']?)?) (?=\S[^\n]{0,200}? ?\| ?(?:sudo -S|(?:sudo )?(?<user>chpasswd)|[^\n|]{0,200}(?:--password-stdin|--with-token|passwd --stdin|secret (?:create|set|put))))/g;
+
+export const pipedPasswords: Rule = {
+  knownBy: "place",
+  hint: "sudo -S|chpasswd|-stdin|--with-token|secret (?:create|set|put)",
+  *find(text): Iterable<Find> {
+    let done = 0;
+    for (const { 0: lead, index, groups } of text.matchAll(PIPED)) {
+      const echoed = index < done ? undefined : valueAt(text, index + lead.length);
+      if (!echoed) continue;
+      done = echoed.end;
+      const found = groups?.user ? behind(/^[^:]{1,60}:/, echoed) : echoed;
+      if (found && isGiven(found.value)) yield found;
+    }
+  },
+};

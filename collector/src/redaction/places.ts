@@ -1,0 +1,185 @@
+// Places in SQL, addresses, configuration files and browser scripts that hold a secret, with no `name=` before it.
+import { blockAt } from "./assignments.ts";
+import { type Find, percentDecoded, type Rule } from "./rule.ts";
+import { isGiven, isKeyLike, looksRandom, type SecretNames, type ValueTest } from "./secret-names.ts";
+import { quotedAt, wordAt } from "./values.ts";
+
+type Reader = (text: string, from: number) => Find | undefined;
+
+interface Place {
+  hint: string;
+  /** Matches what stands before the value. If it has a group `name`, that must be the name of a secret. */
+  lead: RegExp;
+  read: Reader;
+  test?: ValueTest;
+}
+
+/** Reads what a sticky pattern matches. */
+const matching =
+  (pattern: RegExp, decode = (value: string): string => value): Reader =>
+  (text, start) => {
+    pattern.lastIndex = start;
+    const [value] = pattern.exec(text) ?? [];
+    return value ? { start, end: start + value.length, value: decode(value) } : undefined;
+  };
+const inAddress = matching(/[\w%+/=.~-]{1,4096}/y, percentDecoded);
+const restOfLine = matching(/[^\s][^\r\n]{0,4096}/y);
+const yamlValue: Reader = (text, from) => quotedAt(text, from) ?? wordAt(text, from, true);
+
+const SQL: Place[] = [
+  {
+    hint: "identified ",
+    lead: /\bidentified (?:with \w{1,40} )?(?:by|as) (?:password )?(?=\\{0,7}["'])/gi,
+    read: quotedAt,
+  },
+  { hint: "identified ", lead: /\bIDENTIFIED BY (?![A-Z]{2,12}\b|\\{0,7}["'])/g, read: matching(/[\w#$]{4,128}/y) },
+  {
+    hint: "(?:password|secret) ?[(']|password for ",
+    lead: /(?:\b(?:PASSWORD|SECRET) ?\(?|\b(?:with|login|encrypted|(?:user|role) \S{1,60}) password |\b(?:SET PASSWORD FOR|set password for) \S{1,100} ?= ?)(?=\\{0,7}')/g,
+    read: quotedAt,
+  },
+];
+
+const ADDRESSES: Place[] = [
+  {
+    hint: "@(?:tcp|unix)\\(",
+    lead: /(?<![\w.-])[\w.-]{1,60}:(?=\S{1,200}@(?:tcp|unix)\()/g,
+    read: matching(/(?!\/\/)\S{1,200}(?=@(?:tcp|unix)\()/y),
+  },
+  { hint: "jdbc:oracle", lead: /jdbc:oracle:\w{1,8}:\w{1,60}\//g, read: matching(/\S{1,200}(?=@)/y) },
+  // A token in place of a user.
+  {
+    hint: String.raw`:\/\/[\w-]{16,200}[:@]`,
+    lead: /https?:\/\//g,
+    read: matching(/[\w-]{16,200}(?=:?@|:x-oauth-basic@)/y),
+    test: isKeyLike,
+  },
+  {
+    hint: "(?:sig|signature|code|hmac)=",
+    lead: /(?:[?&]|&amp;|\\u0026)(?:sig|(?:x-amz-|x-goog-|oauth_)?signature|hmac)=/gi,
+    read: inAddress,
+    test: looksRandom,
+  },
+  { hint: "[?&](?:key|code)=", lead: /[?&](?:key|code)=/g, read: inAddress, test: isKeyLike },
+];
+
+const FILES: Place[] = [
+  // netrc
+  {
+    hint: String.raw`login \S{1,100}(?:\s|\\+[nrt]){1,20}password`,
+    lead: /\b(?:machine \S{1,200}|default)\s{1,20}login \S{1,100}\s{1,20}password[ \t]{1,20}/g,
+    read: yamlValue,
+  },
+  // pgpass
+  {
+    hint: String.raw`:(?:[56]43\d|\*):`,
+    lead: /^[\w.*-]{1,200}:(?:[56]43\d|\*):[\w*-]{1,63}:[\w.*@-]{1,63}:/gm,
+    read: restOfLine,
+  },
+  // A cookie jar of curl's
+  { hint: String.raw`(?:TRUE|FALSE)(?:\t|\\+t)\d`, lead: /\t(?:TRUE|FALSE)\t\d{1,12}\t\S{1,200}\t/g, read: restOfLine },
+  // Lists of variables in Kubernetes and elsewhere, and pairs that were printed
+  {
+    hint: String.raw`\bvalue[\\"']{0,8}[:=]`,
+    lead: /\b(?:name|key)\\{0,7}["']?[:=] ?\\{0,7}["']?(?<name>[\w.-]{1,80})\\{0,7}["']?,?\s{1,40}\\{0,7}["']?value\\{0,7}["']?[:=] ?/gi,
+    read: yamlValue,
+  },
+  // XML
+  {
+    hint: "",
+    lead: /<(?:\w{1,20}:)?(?<name>[\w.-]{1,80})(?: [^<>]{1,200})?>(?:<!\[CDATA\[)?/g,
+    read: matching(/[^\s<][^<\n]{0,998}?(?=\]\]>|<\/)/y),
+  },
+  // `define("DB_PASSWORD", …)`, `setPassword(…)` and `auth=("kim", …)`
+  {
+    hint: "",
+    lead: /\b(?:define|set\w{0,20}|put|putenv|getenv|environ\.get|add_?[Hh]eader)\( ?["'](?<name>[\w.-]{1,80})["'], ?/g,
+    read: quotedAt,
+  },
+  { hint: String.raw`(?:password|secret|key|token)\(`, lead: /\.(?:set|with)_?(?<name>\w{3,40})\(/g, read: quotedAt },
+  {
+    hint: String.raw`(?:auth|login|credential)[=( ]{1,4}[\\"']`,
+    lead: /(?:\bauth ?= ?|(?:Basic|Digest)Auth|\.login|NetworkCredential)\(["'][^"'\n]{1,100}["'], ?/g,
+    read: quotedAt,
+  },
+];
+
+const FIELD = String.raw`(?:pass(?:word|wd|code|phrase)|\bpwd\b)`;
+const BROWSERS: Place[] = [
+  {
+    hint: String.raw`\.(?:fill|type|send_?keys|pressSequentially|press_sequentially|setValue)\(`,
+    lead: new RegExp(
+      String.raw`\.(?:fill|type)\([^,()\n]{0,100}${FIELD}[^,()\n]{0,60}, ?|${FIELD}[^\n;.]{0,60}\.(?:fill|type|send_?keys|press_?sequentially|setValue)\(`,
+      "gi",
+    ),
+    read: quotedAt,
+  },
+  { hint: "<input ", lead: /<input (?=[^<>]{0,400}type=\\{0,7}["']?password)[^<>]{0,400}?\bvalue=/gi, read: quotedAt },
+  // An accessibility snapshot
+  {
+    hint: "textbox ",
+    lead: new RegExp(String.raw`textbox "[^"\n]{0,60}${FIELD}[^"\n]{0,60}"(?: \[[\w=]{1,20}\]){0,4}: `, "gi"),
+    read: yamlValue,
+  },
+];
+
+const PRINTED_COOKIES: Place = {
+  hint: String.raw`cookies[\\"']{0,8} ?[:=] ?\{`,
+  lead: /["']: ?(?<=cookies["']? ?[:=] ?\{[^{}]{1,400})/g,
+  read: quotedAt,
+  test: looksRandom,
+};
+
+export function placesOf({ testFor }: SecretNames): Rule[] {
+  return [...SQL, ...ADDRESSES, ...FILES, ...BROWSERS, PRINTED_COOKIES].map(({ hint, lead, read, test = isGiven }) => ({
+    knownBy: "place",
+    hint,
+    *find(text) {
+      let done = 0;
+      for (const { 0: passed, index, groups } of text.matchAll(lead)) {
+        const isSecret = groups?.name ? testFor(groups.name) : test;
+        const found = isSecret && index >= done ? read(text, index + passed.length) : undefined;
+        if (!found) continue;
+        done = found.end;
+        if (isSecret?.(found.value)) yield found;
+      }
+    },
+  }));
+}
+
+const DOCUMENT_END = /^(?:---|- apiVersion:)/gm;
+const DATA = /^(?<indent>[ \t]{0,20})(?:data|stringData):[ \t]{0,20}\r?\n/gm;
+const ENTRY =
+  /(?<indent>[ \t]{1,40})(?:#[^\n]{0,500}|[\w."'-]{1,253}:[ \t]{0,20}(?:[|>][+-]?\r?\n(?<block>[ \t]{1,60}))?)/y;
+
+/** Every value in the data of a Kubernetes Secret, whatever its name. */
+export const kubernetesSecrets: Rule = {
+  knownBy: "place",
+  hint: String.raw`kind[\\"]{0,8}: ?[\\"]{0,8}Secret`,
+  *find(text) {
+    if (!text.includes("kind: Secret")) return;
+    let from = 0;
+    for (const to of [...Array.from(text.matchAll(DOCUMENT_END), ({ index }) => index), text.length]) {
+      const document = text.slice(from, to);
+      if (/kind: Secret(?:List)?\s/.test(`${document}\n`))
+        for (const { start, end, value } of dataIn(document)) yield { start: from + start, end: from + end, value };
+      from = to;
+    }
+  },
+};
+
+function* dataIn(document: string): Iterable<Find> {
+  let at = 0;
+  for (const data of document.matchAll(DATA)) {
+    if (data.index < at) continue;
+    for (at = data.index + data[0].length; ; ) {
+      ENTRY.lastIndex = at;
+      const { indent = "", block } = ENTRY.exec(document)?.groups ?? {};
+      if (indent.length <= data[1].length) break;
+      const from = ENTRY.lastIndex;
+      const found = block ? blockAt(document, from, block) : (quotedAt(document, from) ?? restOfLine(document, from));
+      if (found && isGiven(found.value)) yield found;
+      at = document.indexOf("\n", found?.end ?? from) + 1 || document.length;
+    }
+  }
+}
