@@ -44,6 +44,19 @@ test("a password whose source was not recognised as one is not called invented",
   expect(analysisOf(arrived.map(redactor.record)).report().effects[0].arguments[0].grounding).toBe("unknown");
 });
 
+test("a history whose earlier copy of a password is replaced only in later calls is read as one conversation", () => {
+  const password = noise(14);
+  const arrived = recordsOf([
+    { role: "user", content: `Use ${password} for account AC-204817.` },
+    ...call("update_account", { account: "AC-204817", password }, "ok"),
+    ...call("send_report", { account: "AC-204817" }, "sent"),
+    { role: "assistant", content: "Done." },
+  ]);
+  const [before, after] = [arrived, arrived.map(redactor.record)].map((records) => analysisOf(records).report());
+  expect(after.findings.map(({ rule }) => rule)).toEqual(before.findings.map(({ rule }) => rule));
+  expect(after.events).toHaveLength(before.events.length);
+});
+
 test.each(["anthropic-invoice.json", "responses-refund.json", "gemini-refund.json", "bedrock-refund.json"])(
   "withholding the reasoning of %s changes no answer",
   (name) => {

@@ -1,5 +1,5 @@
 import { createRedactor, type RedactionOptions, type Redactor } from "@headwater/collector";
-import { markIfClaimed, TOKEN_PREFIX, type TraceRecord } from "@headwater/model";
+import { markIfClaimed, type TraceRecord } from "@headwater/model";
 import type { Store, StoredRecord } from "@headwater/store";
 
 /** The one way into a project's store, whether records come by OTLP, from a file or from a topic. */
@@ -20,17 +20,13 @@ export function intakeOf(store: Store, redaction?: RedactionOptions): Intake {
     store: searchedByToken(store, redactor),
     prepare: (arrived) => arrived.map((record) => store.prepare(record, markIfClaimed(redactor.record(record)))),
     prepareOwn: (notices) => notices.map((record) => store.prepare(record, redactor.record(record))),
-    tokensOf(value) {
-      // The rule that made a token of it may have been switched off since.
-      const concealed = redactor.conceal(value);
-      return [redactor.text(value), concealed, concealed.replace(TOKEN_PREFIX.place, TOKEN_PREFIX.form)];
-    },
+    tokensOf: (value) => [redactor.text(value), ...redactor.tokensOf(value)],
     redact: redactor.text,
   };
 }
 
 /** A search for a redacted value looks for what was stored in its place. */
-function searchedByToken(store: Store, { text, conceal }: Redactor): Store {
+function searchedByToken(store: Store, { text, tokensOf }: Redactor): Store {
   const { search } = store;
   const asStored = <Query extends { text?: string; resource?: string }>(query: Query): Query => ({
     ...query,
@@ -47,7 +43,7 @@ function searchedByToken(store: Store, { text, conceal }: Redactor): Store {
       blastRadius: (query, spellings) =>
         search.blastRadius(asStored(query), [
           ...spellings,
-          ...(query.value ? [text(query.value), conceal(query.value.trim())] : []),
+          ...(query.value ? [text(query.value), ...tokensOf(query.value.trim())] : []),
         ]),
     },
   };

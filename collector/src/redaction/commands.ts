@@ -1,13 +1,13 @@
 // Passwords on command lines, where only the program says what an option means.
 import { type Find, type Rule, WORD_START } from "./rule.ts";
 import { isGiven } from "./secret-names.ts";
-import { behind, valueAt } from "./values.ts";
+import { behind, upTo, valueAt } from "./values.ts";
 
 const ARGUMENT = String.raw`[^\s-]\S{0,200} `;
 const OPTIONS = String.raw`(?:-\S{1,40} ){0,4}`;
 
-/** A program, what stands before the secret among its arguments, and what the argument holds before it. */
-const COMMANDS: [program: string, lead: string, prefix?: RegExp][] = [
+/** A program, what stands before the secret among its arguments, and what the argument holds around it. */
+const COMMANDS: [program: string, lead: string, prefix?: RegExp, suffix?: RegExp][] = [
   ["mysql[a-z]{0,6}|mariadb(?:-[a-z]{4,6})?|7z[az]?|unrar", " -p(?=\\S)"],
   ["sshpass", "^ -p ?"],
   ["(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf) login|mongo[a-z]{0,7}|cqlsh|cypher-shell", " -p ?"],
@@ -19,7 +19,7 @@ const COMMANDS: [program: string, lead: string, prefix?: RegExp][] = [
   ["smbclient|rpcclient", " (?:-U ?|--user[ =])", /^[^%\s]{0,200}%/],
   ["openssl", " -pass(?:in|out|word)? ", /^pass:/],
   ["openssl", " -k "],
-  ["sqlplus|expdp|impdp", `^ ${OPTIONS}\\w{1,60}/`],
+  ["sqlplus|expdp|impdp", `^ ${OPTIONS}\\w{1,60}/`, /^/, /@/],
   [
     "htpasswd",
     `^ -[a-zA-Z]{0,4}(?:nb|bn)[a-zA-Z]{0,4} ${ARGUMENT}|^ -[a-mo-zA-Z]{0,4}b[a-mo-zA-Z]{0,4} ${OPTIONS}${ARGUMENT}${ARGUMENT}`,
@@ -40,24 +40,26 @@ const COMMAND = new RegExp(
   String.raw`${WORD_START}(?<program>${PROGRAMS})(?:\.exe)?(?= )(?=(?<rest>(?:\\\r?\n|(?! (?:&&|\|\|?) |; )[^\n]){1,900}))`,
   "g",
 );
-const READERS = COMMANDS.map(([program, lead, prefix]) => ({
+const READERS = COMMANDS.map(([program, lead, prefix = /^/, suffix = /$/]) => ({
   program: new RegExp(`^(?:${program})$`),
   lead: new RegExp(lead, "g"),
   prefix,
+  suffix,
 }));
 
 export const commandPasswords: Rule = {
   knownBy: "place",
-  hint: ` (?<=(?:${PROGRAMS})(?:\\.exe)? )|" ?, ?\\\\{0,7}"-|\\\\" ?, ?\\\\{1,7}"-`,
+  hint: `-(?<=[ "]-)[a-z-]|sqlplus |(?:ex|im)pdp |rabbitmqctl |mysqladmin |net user |vault login |SecureString`,
   *find(text) {
     let done = 0;
     for (const match of text.matchAll(COMMAND)) {
       if (match.index < done) continue;
       const { program, rest } = match.groups as Record<string, string>;
-      const finds = READERS.filter((reader) => reader.program.test(program)).flatMap(({ lead, prefix }) =>
+      const finds = READERS.filter((reader) => reader.program.test(program)).flatMap(({ lead, prefix, suffix }) =>
         Array.from(rest.matchAll(lead)).flatMap(({ 0: passed, index }) => {
           const argument = valueAt(rest, index + passed.length);
-          return (argument && prefix ? behind(prefix, argument) : argument) ?? [];
+          const found = argument && behind(prefix, argument);
+          return found ? upTo(suffix, found) : [];
         }),
       );
       const offset = match.index + match[0].length;
@@ -75,7 +77,7 @@ const PIPED =
 
 export const pipedPasswords: Rule = {
   knownBy: "place",
-  hint: "sudo -S|chpasswd|-stdin|--with-token|secret (?:create|set|put)",
+  hint: String.raw`\| ?(?:sudo|chpasswd)|-(?:-?stdin|-with-token)|secret (?:create|set|put)`,
   *find(text): Iterable<Find> {
     let done = 0;
     for (const { 0: lead, index, groups } of text.matchAll(PIPED)) {

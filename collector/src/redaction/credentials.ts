@@ -25,10 +25,13 @@ export const basicCredentials: Rule = {
 };
 
 /** As in browsers, the last `@` before the path ends the password. */
-const IN_URL = /:(?:\\{0,7}\/){2}[^\s:/"'`<>\\]{0,200}:(?<found>(?!\d{1,5}[?#,;)])[^\s/"`<>\\]{1,500})(?=@[\w[])/g;
+const IN_URL =
+  /:(?:\\{0,7}\/){2}[^\s:/"'`<>\\]{0,200}:(?<found>(?!\d{1,5}[?#,;)])[^\s/"`<>\\]{1,500}|(?!\d{1,5}\/|\/\/)[\w+/=-]{8,200})(?=@[\w[])/g;
 
 export const urlPasswords: Rule = {
   knownBy: "place",
-  hint: String.raw`:\/\/[^\s:/"]{0,200}:[^\s/"]{1,500}@`,
-  find: matchesOf(IN_URL, (found) => (isPlaceholder(found) ? undefined : percentDecoded(found))),
+  hint: String.raw`:\/\/[^\s:/"]{0,200}:[^\s"]{1,500}@`,
+  find: matchesOf(IN_URL, (found) =>
+    isPlaceholder(found) || found === "x-oauth-basic" ? undefined : percentDecoded(found),
+  ),
 };

@@ -1,8 +1,9 @@
 // JSON objects whose other members show that one of them is a secret.
 import type { JsonNode } from "./json-nodes.ts";
 import { isGiven, isKeyLike, type SecretNames, type ValueTest } from "./secret-names.ts";
+import { isReply, REPLY_FIELD } from "./secret-tools.ts";
 
-export const HOLDER_HINT = String.raw`SecureString|lease_duration|/secrets/|CONCEALED[\\"]|"sensitive|httpOnly|sameSite|pass(?:word|code)[^"]{0,60}"`;
+export const HOLDER_HINT = String.raw`SecureString|lease_duration|/secrets/|CONCEALED[\\"]|"sensitive|httpOnly|sameSite|secret_?(?:value|version)`;
 
 /** The test of what a secret store holds. It covers all that is nested, but for what only says where and who. */
 export const isStored: ValueTest = (value) => isGiven(value);
@@ -34,7 +35,7 @@ export function testOfMember(
     // Lists of variables and headers are often `{ name, value }`.
     return NAMES.map((field) => testFor(beside(field) ?? "")).find(Boolean) ?? outer;
   }
-  if (key === "raw" || key === "computed") return outer;
+  if (key === "raw" || key === "computed" || (outer === isReply && REPLY_FIELD.test(key))) return outer;
   // Under a secret's name an object may be a schema, so only what looks generated counts.
   return outer && !DESCRIBES.test(key) && key !== "pattern" ? isKeyLike : undefined;
 }

@@ -32,7 +32,7 @@ const CARD = new RegExp(
   String.raw`${WORD_START}(?<!\d[.-]|_)(?=[2-6])(?:\d{13,19}|\d{4}([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w|[.-]\d)`,
   "g",
 );
-const CARD_HINT = String.raw`\d{4}(?:\d{9}|[ -]\d{4,6}[ -]\d{4})`;
+const CARD_HINT = String.raw`[2-6]\d{3}(?:\d{9}|[ -]\d{4,6}[ -]\d{4})(?<!(?:\d\.?(?<!\\u\w{4}|%\w\w))\d{13})`;
 /** Visa; Mastercard and Mir; American Express; Diners Club; JCB, Discover and UnionPay. */
 const ISSUED = /^(?:4\d{12}(?:\d{3}){0,2}|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|(?:35|6\d)\d{14,17})$/;
 /** Numbers of the other lengths are far more often barcodes and ids. */
@@ -58,7 +58,7 @@ const AFTER_CARD =
 
 export const cardCodes: Rule = {
   knownBy: "place",
-  hint: CARD_HINT,
+  hint: String.raw`[/|](?<=\d ?.) ?\d{2,4}[ ,;|]{1,3}\d{3}`,
   find: matchesOf(AFTER_CARD, (found, before) => (before().includes(TOKEN_PREFIX.form) ? found : undefined)),
 };
 
@@ -77,7 +77,7 @@ const NATIONAL_ID = new RegExp(
 
 export const nationalIds: Rule = {
   knownBy: "form",
-  hint: String.raw`\d(?:\d\d-\d\d-\d{4}|\d \d\d \d\d [A-D]|\.\d{3}-\d\d|\d[A-Z]\d\d[A-Z]\d{3}[A-Z]|\d{16})`,
+  hint: String.raw`\d(?:\d\d-\d\d-\d{4}|\d \d\d \d\d [A-D]|\.\d{3}-\d\d|\d[A-Z]\d\d[A-Z]\d{3}[A-Z]|\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4})`,
   find: matchesOf(NATIONAL_ID, (found) => (found.length < 18 || passesMod11(found) ? found : undefined)),
 };
 

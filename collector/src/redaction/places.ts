@@ -1,13 +1,14 @@
 // Places in SQL, addresses, configuration files and browser scripts that hold a secret, with no `name=` before it.
 import { blockAt } from "./assignments.ts";
-import { type Find, percentDecoded, type Rule } from "./rule.ts";
+import { type Find, PASSWORD_HINT, percentDecoded, type Rule } from "./rule.ts";
 import { isGiven, isKeyLike, looksRandom, type SecretNames, type ValueTest } from "./secret-names.ts";
 import { quotedAt, wordAt } from "./values.ts";
 
 type Reader = (text: string, from: number) => Find | undefined;
 
 interface Place {
-  hint: string;
+  /** With none, the hint of names serves. */
+  hint?: string;
   /** Matches what stands before the value. If it has a group `name`, that must be the name of a secret. */
   lead: RegExp;
   read: Reader;
@@ -28,18 +29,23 @@ const yamlValue: Reader = (text, from) => quotedAt(text, from) ?? wordAt(text, f
 
 const SQL: Place[] = [
   {
-    hint: "identified ",
-    lead: /\bidentified (?:with \w{1,40} )?(?:by|as) (?:password )?(?=\\{0,7}["'])/gi,
+    hint: "identified (?:by|with) ",
+    lead: /\b(?:IDENTIFIED (?:WITH \w{1,40} )?BY (?:PASSWORD )?|identified (?:with \w{1,40} )?by (?<=\b(?:user|grant) [^\n;]{1,200}))(?=\\{0,7}["'])/g,
     read: quotedAt,
   },
-  { hint: "identified ", lead: /\bIDENTIFIED BY (?![A-Z]{2,12}\b|\\{0,7}["'])/g, read: matching(/[\w#$]{4,128}/y) },
   {
-    hint: "(?:password|secret) ?[(']|password for ",
-    lead: /(?:\b(?:PASSWORD|SECRET) ?\(?|\b(?:with|login|encrypted|(?:user|role) \S{1,60}) password |\b(?:SET PASSWORD FOR|set password for) \S{1,100} ?= ?)(?=\\{0,7}')/g,
+    hint: "identified (?:by|with) ",
+    lead: /\bIDENTIFIED BY (?![A-Z]{2,12}\b|\\{0,7}["'])/g,
+    read: matching(/[\w#$]{4,128}/y),
+  },
+  {
+    hint: PASSWORD_HINT,
+    lead: /(?:\bPASSWORD ?\(?|\b(?:with|login|encrypted|(?:user|role) \S{1,60}) password |\b(?:SET PASSWORD FOR|set password for) \S{1,100} ?= ?)(?=\\{0,7}')/g,
     read: quotedAt,
   },
 ];
 
+const QUERY_HINT = "=(?<=(?:sig|signature|hmac|[?&]key|[?&]code)=)";
 const ADDRESSES: Place[] = [
   {
     hint: "@(?:tcp|unix)\\(",
@@ -55,18 +61,18 @@ const ADDRESSES: Place[] = [
     test: isKeyLike,
   },
   {
-    hint: "(?:sig|signature|code|hmac)=",
+    hint: QUERY_HINT,
     lead: /(?:[?&]|&amp;|\\u0026)(?:sig|(?:x-amz-|x-goog-|oauth_)?signature|hmac)=/gi,
     read: inAddress,
     test: looksRandom,
   },
-  { hint: "[?&](?:key|code)=", lead: /[?&](?:key|code)=/g, read: inAddress, test: isKeyLike },
+  { hint: QUERY_HINT, lead: /[?&](?:key|code)=/g, read: inAddress, test: isKeyLike },
 ];
 
 const FILES: Place[] = [
   // netrc
   {
-    hint: String.raw`login \S{1,100}(?:\s|\\+[nrt]){1,20}password`,
+    hint: PASSWORD_HINT,
     lead: /\b(?:machine \S{1,200}|default)\s{1,20}login \S{1,100}\s{1,20}password[ \t]{1,20}/g,
     read: yamlValue,
   },
@@ -80,25 +86,22 @@ const FILES: Place[] = [
   { hint: String.raw`(?:TRUE|FALSE)(?:\t|\\+t)\d`, lead: /\t(?:TRUE|FALSE)\t\d{1,12}\t\S{1,200}\t/g, read: restOfLine },
   // Lists of variables in Kubernetes and elsewhere, and pairs that were printed
   {
-    hint: String.raw`\bvalue[\\"']{0,8}[:=]`,
     lead: /\b(?:name|key)\\{0,7}["']?[:=] ?\\{0,7}["']?(?<name>[\w.-]{1,80})\\{0,7}["']?,?\s{1,40}\\{0,7}["']?value\\{0,7}["']?[:=] ?/gi,
     read: yamlValue,
   },
   // XML
   {
-    hint: "",
     lead: /<(?:\w{1,20}:)?(?<name>[\w.-]{1,80})(?: [^<>]{1,200})?>(?:<!\[CDATA\[)?/g,
     read: matching(/[^\s<][^<\n]{0,998}?(?=\]\]>|<\/)/y),
   },
   // `define("DB_PASSWORD", …)`, `setPassword(…)` and `auth=("kim", …)`
   {
-    hint: "",
     lead: /\b(?:define|set\w{0,20}|put|putenv|getenv|environ\.get|add_?[Hh]eader)\( ?["'](?<name>[\w.-]{1,80})["'], ?/g,
     read: quotedAt,
   },
-  { hint: String.raw`(?:password|secret|key|token)\(`, lead: /\.(?:set|with)_?(?<name>\w{3,40})\(/g, read: quotedAt },
+  { lead: /\.(?:set|with)_?(?<name>\w{3,40})\(/g, read: quotedAt },
   {
-    hint: String.raw`(?:auth|login|credential)[=( ]{1,4}[\\"']`,
+    hint: String.raw`\((?<=(?:auth ?=? ?|login|credential)\()`,
     lead: /(?:\bauth ?= ?|(?:Basic|Digest)Auth|\.login|NetworkCredential)\(["'][^"'\n]{1,100}["'], ?/g,
     read: quotedAt,
   },
@@ -107,45 +110,79 @@ const FILES: Place[] = [
 const FIELD = String.raw`(?:pass(?:word|wd|code|phrase)|\bpwd\b)`;
 const BROWSERS: Place[] = [
   {
-    hint: String.raw`\.(?:fill|type|send_?keys|pressSequentially|press_sequentially|setValue)\(`,
+    hint: PASSWORD_HINT,
     lead: new RegExp(
       String.raw`\.(?:fill|type)\([^,()\n]{0,100}${FIELD}[^,()\n]{0,60}, ?|${FIELD}[^\n;.]{0,60}\.(?:fill|type|send_?keys|press_?sequentially|setValue)\(`,
       "gi",
     ),
     read: quotedAt,
   },
-  { hint: "<input ", lead: /<input (?=[^<>]{0,400}type=\\{0,7}["']?password)[^<>]{0,400}?\bvalue=/gi, read: quotedAt },
+  {
+    hint: PASSWORD_HINT,
+    lead: /<input (?=[^<>]{0,400}type=\\{0,7}["']?password)[^<>]{0,400}?\bvalue=/gi,
+    read: quotedAt,
+  },
   // An accessibility snapshot
   {
-    hint: "textbox ",
+    hint: PASSWORD_HINT,
     lead: new RegExp(String.raw`textbox "[^"\n]{0,60}${FIELD}[^"\n]{0,60}"(?: \[[\w=]{1,20}\]){0,4}: `, "gi"),
     read: yamlValue,
   },
 ];
 
 const PRINTED_COOKIES: Place = {
-  hint: String.raw`cookies[\\"']{0,8} ?[:=] ?\{`,
   lead: /["']: ?(?<=cookies["']? ?[:=] ?\{[^{}]{1,400})/g,
   read: quotedAt,
   test: looksRandom,
 };
 
-export function placesOf({ testFor }: SecretNames): Rule[] {
-  return [...SQL, ...ADDRESSES, ...FILES, ...BROWSERS, PRINTED_COOKIES].map(({ hint, lead, read, test = isGiven }) => ({
-    knownBy: "place",
-    hint,
-    *find(text) {
-      let done = 0;
-      for (const { 0: passed, index, groups } of text.matchAll(lead)) {
-        const isSecret = groups?.name ? testFor(groups.name) : test;
-        const found = isSecret && index >= done ? read(text, index + passed.length) : undefined;
-        if (!found) continue;
-        done = found.end;
-        if (isSecret?.(found.value)) yield found;
-      }
-    },
-  }));
+export function placesOf({ testFor, hint: nameHint }: SecretNames): Rule[] {
+  return [...SQL, ...ADDRESSES, ...FILES, ...BROWSERS, PRINTED_COOKIES].map(
+    ({ hint = nameHint, lead, read, test = isGiven }) => ({
+      knownBy: "place",
+      hint,
+      *find(text) {
+        let done = 0;
+        for (const { 0: passed, index, groups } of text.matchAll(lead)) {
+          const isSecret = groups?.name ? testFor(groups.name) : test;
+          const found = isSecret && index >= done ? read(text, index + passed.length) : undefined;
+          if (!found) continue;
+          done = found.end;
+          if (isSecret?.(found.value)) yield found;
+        }
+      },
+    }),
+  );
 }
+
+const INSERT = /\binsert into \S{1,200} ?\((?<columns>[^()]{1,900})\)\s{0,40}values\s{0,40}\(/gi;
+const CELL =
+  /\s{0,40}(?:N?'(?<text>(?:[^']|''){0,999})'|[\w$.?:%-]{1,80}(?:\([^()]{0,200}\))?)\s{0,40}(?:,|(?<isLast>\))(?<goesOn>,\s{0,40}\()?)/dy;
+
+/** The cells of an INSERT whose column has a secret's name. */
+export const insertedSecrets = ({ testFor }: SecretNames): Rule => ({
+  knownBy: "place",
+  hint: "insert into ",
+  *find(text) {
+    let at = 0;
+    for (const insert of text.matchAll(INSERT)) {
+      if (insert.index < at) continue;
+      const tests = insert[1].split(",").map((name) => testFor(name.replace(/\W/g, "")));
+      at = insert.index + insert[0].length;
+      for (let column = 0; ; ) {
+        CELL.lastIndex = at;
+        const cell = CELL.exec(text);
+        if (!cell) break;
+        at = CELL.lastIndex;
+        const [start, end] = cell.indices?.[1] ?? [0, 0];
+        const value = text.slice(start, end).replaceAll("''", "'");
+        if (value && tests[column]?.(value)) yield { start, end, value };
+        if (cell.groups?.isLast && !cell.groups.goesOn) break;
+        column = cell.groups?.isLast ? 0 : column + 1;
+      }
+    }
+  },
+});
 
 const DOCUMENT_END = /^(?:---|- apiVersion:)/gm;
 const DATA = /^(?<indent>[ \t]{0,20})(?:data|stringData):[ \t]{0,20}\r?\n/gm;

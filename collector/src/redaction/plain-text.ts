@@ -2,7 +2,7 @@
 import { createHmac, type KeyObject } from "node:crypto";
 import { TOKEN_DIGITS, TOKEN_PREFIX, WITHHELD } from "@headwater/model";
 import type { Concealed } from "./repeats.ts";
-import type { Rule } from "./rule.ts";
+import { ODD_ESCAPE, type Rule } from "./rule.ts";
 
 const MARK = `(?:${Object.values(TOKEN_PREFIX).join("|")})[\\da-f]{${TOKEN_DIGITS}}|${WITHHELD.replace(/[[\]]/g, "\\$&")}`;
 const MARKS = new RegExp(MARK, "g");
@@ -21,6 +21,7 @@ export interface PlainText {
 /** What is concealed is noted in `concealed`. */
 export function plainText(key: KeyObject, rules: Rule[], concealed: Concealed): PlainText {
   const forms = rules.filter((rule) => rule.knownBy === "form");
+  const hints = new Map(rules.map(({ hint }) => [hint, new RegExp(hint ? `${hint}|${ODD_ESCAPE}` : "", "i")]));
   const token = (knownBy: Rule["knownBy"], value: string): string =>
     TOKEN_PREFIX[knownBy] + createHmac("sha256", key).update(value).digest("hex").slice(0, TOKEN_DIGITS);
 
@@ -49,7 +50,8 @@ export function plainText(key: KeyObject, rules: Rule[], concealed: Concealed): 
   }
 
   function redact(text: string, passes = MAX_PASSES): string {
-    const redacted = rules.reduce(apply, text);
+    const met = new Set([...hints].filter(([, pattern]) => pattern.test(text)).map(([hint]) => hint));
+    const redacted = rules.filter(({ hint }) => met.has(hint)).reduce(apply, text);
     return redacted === text || passes === 1 ? redacted : redact(redacted, passes - 1);
   }
 

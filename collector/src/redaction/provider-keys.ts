@@ -29,6 +29,17 @@ const FORMATS: Record<string, [prefix: string, rest: string]> = {
   Shopify: ["shp(?:at|ca|pa|ss)_", "[a-f\\d]{32,500}"],
   DigitalOcean: ["do[opr]_v1_", "[a-f\\d]{40,500}"],
   Vault: ["hv[sb]\\.", "[\\w-]{24,500}"],
+  Linear: ["lin_api_", "\\w{32,500}"],
+  "1Password": ["ops_", "eyJ[\\w+/=-]{100,999}"],
+  Doppler: ["dp\\.(?:st|pt|sa|ct)\\.", "[\\w.-]{40,500}"],
+  Databricks: ["dapi", "[a-f\\d]{32}(?:-\\d)?(?![A-Za-z\\d])"],
+  Atlassian: ["ATATT3", "[\\w=-]{100,500}"],
+  Notion: ["ntn_", "[A-Za-z\\d]{40,500}"],
+  Grafana: ["gl(?:sa|c)_", "[\\w+/=]{32,500}"],
+  Supabase: ["(?:sbp|sb_secret)_", "[\\w-]{30,500}"],
+  Sentry: ["sntry[su]_", "[\\w+/=]{60,500}"],
+  age: ["AGE-SECRET-KEY-", "1[A-Z\\d]{58}"],
+  "Discord webhooks": ["discord\\.", "com/api/webhooks/\\d{15,20}/[\\w-]{60,500}"],
   Headwater: ["hw_", "[a-f\\d]{64,500}"],
 };
 

@@ -1,7 +1,7 @@
 import { WITHHELD } from "@headwater/model";
 import { expect, test } from "vitest";
 import { fixture, recordsOf } from "../testing/files.ts";
-import { redactorWith, SECRETS } from "../testing/secrets.ts";
+import { noise, redactorWith, SECRETS } from "../testing/secrets.ts";
 
 const redactor = redactorWith();
 const [plain] = recordsOf(fixture("otlp-two-runs.jsonl"));
@@ -44,6 +44,46 @@ test("an attribute's name marks its value as a secret", () => {
     "headwater.effect.idempotency_key": "refund-8842-a1b2c3d4e5",
   });
   expect(keptOf(given("open5esame", 4711))).toEqual(given(redactor.conceal("open5esame"), redactor.conceal("4711")));
+});
+
+test("a copy of a concealed value is replaced in the whole record, but for its ids, and in no other", () => {
+  const password = noise(14);
+  const holding = (value) => ({
+    ...plain,
+    name: `sign in with ${value}`,
+    status: { code: "error" as const, message: `${value} was refused` },
+    attributes: { said: [`Use ${value}.`], part: `x${password}`, "db.password": value, "session.id": password },
+    events: [{ time: "1", name: "log", attributes: { url: `/in/${value}` } }],
+  });
+  expect(redactor.record(holding(password))).toEqual(holding(redactor.conceal(password)));
+  expect(keptOf({ said: password })).toEqual({ said: password });
+});
+
+test.each([
+  (reply) => ({ "gen_ai.tool.name": "get_secret", "gen_ai.tool.call.result": JSON.stringify(reply) }),
+  (reply) => ({ "tool.name": "vault__readSecretValue", "output.value": { content: [{ type: "text", text: reply }] } }),
+  (reply) => ({
+    messages: JSON.stringify([
+      { tool_calls: [{ id: "a", function: { name: "get_password" } }] },
+      { tool_call_id: "a", content: reply },
+      { tool_call_id: "b", content: "ORD-204817" },
+    ]),
+  }),
+  (reply) => ({
+    "m.1.tool_call.id": "a",
+    "m.1.tool_call.function.name": "get_api_key",
+    "m.2.tool_call_id": "a",
+    "m.2.content": reply,
+  }),
+])("the reply of a tool that reads a secret is concealed, unless it is a sentence (%#)", (given) => {
+  expect(keptOf(given(noise(14)))).toEqual(given(redactor.conceal(noise(14))));
+  expect(keptOf(given("No such secret"))).toEqual(given("No such secret"));
+});
+
+test("a value is still known by the token that it had before its form was known", () => {
+  const before = redactorWith({ defaults: false, keys: ["ssn"] }).conceal("078-05-1120");
+  expect(redactor.conceal("078-05-1120")).not.toBe(before);
+  expect(redactor.tokensOf("078-05-1120")).toContain(before);
 });
 
 const assistant = (...content) => ({ role: "assistant", content });

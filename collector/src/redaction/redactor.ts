@@ -3,6 +3,7 @@ import { isContentKey, type Json, type JsonObject, type TraceRecord } from "@hea
 import { isReasoningAttribute, mayBeReasoning } from "./reasoning.ts";
 import { type Concealed, repeatsOf } from "./repeats.ts";
 import type { ValueTest } from "./secret-names.ts";
+import { isReply, replyKeysIn } from "./secret-tools.ts";
 import type { RedactionOptions } from "./settings.ts";
 import { type Standing, textRedactor } from "./text.ts";
 
@@ -29,7 +30,7 @@ const KNOWN_KEY_LENGTH = 200;
 
 export function createRedactor(secret: KeyObject, options: RedactionOptions = {}): Redactor {
   const concealed: Concealed = new Map();
-  const { redact, conceal, tokensOf, testFor } = textRedactor(secret, options, concealed);
+  const { redact, conceal, tokensOf, knowsPlaces, testFor } = textRedactor(secret, options, concealed);
   const knownKeys = new Map<string, KeyFacts>();
   /** The records of one request share their resource. */
   const resources = new WeakMap<JsonObject, JsonObject>();
@@ -59,13 +60,16 @@ export function createRedactor(secret: KeyObject, options: RedactionOptions = {}
 
   function redactAttributes(attributes: JsonObject): JsonObject {
     let changes: Map<string, [string, Json]> | undefined;
+    const replyKeys = knowsPlaces ? replyKeysIn(attributes) : undefined;
     for (const key in attributes) {
       const value = attributes[key];
       const { kept: keptKey, isSecret, isContent, mayBeReasoning } = factsOf(key);
       const isReasoning = mayBeReasoning && isReasoningAttribute(key, attributes);
       // Counts and times are not for patterns to match.
       const isMeasure = typeof value === "number" && !isSecret && !isContent;
-      const kept = isMeasure ? value : redactValue(value, { isSecret, isReasoning });
+      const kept = isMeasure
+        ? value
+        : redactValue(value, { isSecret: isSecret ?? (replyKeys?.has(key) ? isReply : undefined), isReasoning });
       if (kept !== value || keptKey !== key) changes = (changes ?? new Map()).set(key, [keptKey, kept]);
     }
     if (!changes) return attributes;

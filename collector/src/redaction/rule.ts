@@ -14,12 +14,16 @@ export interface Rule {
   /**
    * A pattern, read without regard to case, that every text with a find matches, even while it is escaped as JSON.
    * Most hints start at a rare character and look back, which is several times faster. With none, all text is searched.
-   * It is empty where the hint of secrets' names serves.
    */
   hint?: string;
   /** In order, and not overlapping. */
   find(text: string): Iterable<Find>;
 }
+
+/** JSON may escape any character. Where it has escaped a plain one, no hint can be trusted. */
+export const ODD_ESCAPE = String.raw`\\(?:/|u00[2-7])`;
+/** Rules that share a hint cost one search between them. */
+export const PASSWORD_HINT = "pass(?:word|wd|code|phrase)|pwd";
 
 /** No letter or digit comes before, unless it ends an escape: `\n`, `\u003d`, `%3D` or a terminal's colour. */
 export const WORD_START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]|\\u[\da-fA-F]{4}|%[\dA-F]{2}|\[[\d;]{1,8}m))`;

@@ -8,6 +8,8 @@ export type ValueTest = (value: string) => boolean;
 export interface SecretNames {
   /** A pattern for the end of every such name, from its telling word on. */
   endings: string;
+  /** Matches such a name where a value may follow it. */
+  hint: string;
   testFor(name: string): ValueTest | undefined;
 }
 
@@ -100,6 +102,8 @@ const ABOUT_A_SECRET =
 const OPEN_KEY =
   /(?:^|_)(?:public|pub|publishable|site|gpg|cache|idempotency|dedupe?|partition|sort|primary|foreign|row|routing|object|s3|storage|project|issue|lock|run|message)_key$/;
 
+const BEFORE_A_VALUE = String.raw`(?:[\\"'*>(,\t\r\n]|[ \t]{0,20}[:=]| (?:(?:(?:for|of) [^\n]{1,81} )?is\b|[^\s\d]{0,60}\d| |[\w:]{1,20}=)| (?<=(?:-|ENV |set[a-z]{0,3} |require|master)[\w-]{1,60} ))`;
+
 export function secretNames(defaults: (keyof typeof NAMED)[], configured: string[]): SecretNames | undefined {
   const own = configured.map(wordsOf);
   const known = defaults.flatMap((name) => NAMED[name].names);
@@ -114,12 +118,14 @@ export function secretNames(defaults: (keyof typeof NAMED)[], configured: string
     return snake.endsWith("_key") && !OPEN_KEY.test(snake) ? isKeyLike : undefined;
   }
 
+  const endings = `(?:${words})(?:[_.-](?!count|usage)[\\w.-]{1,30}|${QUALIFIERS})?`;
   return {
-    endings: `(?:${words})(?:[_.-][\\w.-]{1,30}|${QUALIFIERS})?`,
+    endings,
+    hint: endings + BEFORE_A_VALUE,
     testFor(name) {
       // A list that was flattened leaves a number after its name.
       const tail = name.slice(-100).replace(/\.\d+$/, "");
-      if (!tellingWord.test(tail)) return undefined;
+      if (!tellingWord.test(tail) || !/[\p{L}\d]$/u.test(tail)) return undefined;
       const snake = wordsOf(tail).join("_");
       if (own.length > 0 && ownName.test(snake)) return anyValue;
       const isVariable = /^[A-Z\d_.-]{1,100}$/.test(tail);

@@ -3,7 +3,7 @@ import { assignments } from "./assignments.ts";
 import { commandPasswords, pipedPasswords } from "./commands.ts";
 import { basicCredentials, bearerTokens, urlPasswords } from "./credentials.ts";
 import { cardCodes, cardNumbers, emailAddresses, nationalIds } from "./personal-data.ts";
-import { kubernetesSecrets, placesOf } from "./places.ts";
+import { insertedSecrets, kubernetesSecrets, placesOf } from "./places.ts";
 import { privateKeys } from "./private-keys.ts";
 import { jwt, providerKeys } from "./provider-keys.ts";
 import type { Rule } from "./rule.ts";
@@ -78,7 +78,7 @@ export function rulesOf(documents: RedactionRules[]): { rules: Rule[]; names?: S
     isOn("url-passwords") && urlPasswords,
     isOn("commands") && commandPasswords,
     isOn("commands") && pipedPasswords,
-    ...(names && isOn("secret-names") ? [kubernetesSecrets, ...placesOf(names)] : []),
+    ...(names && isOn("secret-names") ? [kubernetesSecrets, insertedSecrets(names), ...placesOf(names)] : []),
     names && assignments(names),
     isOn("http-credentials") && bearerTokens,
     isOn("http-credentials") && basicCredentials,

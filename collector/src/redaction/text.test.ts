@@ -77,7 +77,7 @@ test.each([
   "http://localhost:3000/@kim and ssh://git@example.com:22/shop and http://a:80?to=kim@example.com",
   `if (pem.startsWith("${SECRETS.pem.split("\n")[0]}")) load(pem);`,
   `cursor ${btoa('{"after":"2025-03-04"}')}`,
-  "kim@example.com paid with 4242 4242 4242 4242",
+  "kim@example.com paid with the card ending in 4242",
 ])("leaves %s", (given) => expect(text(given)).toBe(given));
 
 test("a password has one token, however it is escaped", () => {

@@ -6,13 +6,12 @@ import { type JsonNode, jsonNodes, withChanges } from "./json-nodes.ts";
 import { plainText } from "./plain-text.ts";
 import { isReasoning, REASONING_HINT, SHAPE_FIELDS, withoutReasoning } from "./reasoning.ts";
 import type { Concealed } from "./repeats.ts";
-import type { Find } from "./rule.ts";
+import { type Find, ODD_ESCAPE } from "./rule.ts";
 import { anyValue, type ValueTest } from "./secret-names.ts";
+import { isReply, repliesIn } from "./secret-tools.ts";
 import { type RedactionOptions, rulesOf } from "./settings.ts";
 import { AUTH_SCHEME } from "./values.ts";
 
-/** JSON may escape any character. Where it has escaped a plain one, no hint can be trusted. */
-const ODD_ESCAPE = String.raw`\\(?:/|u00[2-7])`;
 /** JSON that is encoded more often than this is read as plain text. */
 const MAX_ENCODINGS = 12;
 
@@ -27,6 +26,8 @@ export interface TextRedactor {
   conceal(value: string): string;
   tokensOf(value: string): string[];
   testFor(name: string): ValueTest | undefined;
+  /** Whether the default names and places are on. */
+  knowsPlaces: boolean;
 }
 
 export function textRedactor(
@@ -38,7 +39,7 @@ export function textRedactor(
   const plain = plainText(key, rules, concealed);
   const testFor = (name: string): ValueTest | undefined => names?.testFor(name);
   const hints = [
-    ...new Set(rules.flatMap(({ hint }) => hint || [])),
+    ...new Set(rules.flatMap(({ hint }) => hint ?? [])),
     HOLDER_HINT,
     ...(storeReasoning ? [] : [REASONING_HINT]),
     ODD_ESCAPE,
@@ -66,11 +67,15 @@ export function textRedactor(
 
   function redactJson(text: string, nodes: JsonNode[], outer: Standing, encodings: number): string {
     const standings = new Map<JsonNode | undefined, Standing>([[undefined, outer]]);
-    for (const node of nodes)
-      if (node.kind === "container") standings.set(node, standingOf(node, standings.get(node.parent) ?? {}));
+    const replies = knowsPlaces ? repliesIn(nodes) : undefined;
+    const standingAt = (node: JsonNode): Standing => {
+      const standing = standingOf(node, standings.get(node.parent) ?? {});
+      return replies?.has(node) ? { ...standing, isSecret: standing.isSecret ?? isReply } : standing;
+    };
+    for (const node of nodes) if (node.kind === "container") standings.set(node, standingAt(node));
     const inCommands = redactCommands(nodes);
     return withChanges(text, nodes, (node) => {
-      const standing = node.kind === "key" ? {} : standingOf(node, standings.get(node.parent) ?? {});
+      const standing = node.kind === "key" ? {} : standingAt(node);
       const own = node.kind === "scalar" ? { isSecret: standing.isSecret } : standing;
       return redact(inCommands.get(node) ?? node.text, own, encodings + 1);
     });

@@ -7,7 +7,7 @@ const WORD = /\S{1,4096}/y;
 /** Any character may be part of a password, so a word ends early only where something else clearly starts. */
 const NEXT_FIELD =
   /[&;,](?:[A-Za-z][a-z_]{1,20}(?:[A-Z _][A-Za-z_]{1,20}){0,3}|[A-Z_]{3,40})[=:]|(?:\\{1,8}[nr]){1,4}(?:$|[# "']|[A-Za-z_]{3,40}[=:])/;
-const END_OF_STRING = /\\{1,8}[nrt]|\\{0,15}["'`](?:$|[,;:)\]}>/.\\])|<\/[a-z]|<br/i;
+const END_OF_STRING = /\\{1,8}(?:[nr]|(?<!^\\)t)|\\{0,15}["'`](?:$|[,;:)\]}>/.\\])|<\/[a-z]|<br/i;
 
 export function quotedAt(text: string, from: number): Find | undefined {
   OPENING.lastIndex = from;
@@ -47,7 +47,7 @@ export function endsLine(text: string, at: number): boolean {
   return at === text.length || text[at] === "\n" || text[at] === "\r";
 }
 
-/** What remains of a value with no quotes once the first match of `rest`, and all after it, is left out. */
+/** What remains of a value once the first match of `rest`, and all after it, is left out. */
 export function upTo(rest: RegExp, found: Find): Find {
   const length = found.value.search(rest);
   return length < 0 ? found : { ...found, end: found.start + length, value: found.value.slice(0, length) };
