@@ -7,6 +7,8 @@ const EXPRESSION = [
   /^[!&*@:]?[A-Za-z_$][\w$]{0,60}(?:(?:\??\.|->|::)[A-Za-z_$]{1,40}(?:\d*(?:Private)?Key|\d)?){1,8}!?$/,
   /^[([{]/,
 ];
+/** Has a word and ends as code does, though its other parts are as short as a password's. */
+const PLAIN_CODE = /^(?=[\w.]{0,60}[a-z]{4})[\w.()[\]"',]{1,200}[()[\]]$/;
 /** In a shell or an env file, nothing less than this makes a value an expression. */
 const LOOKUP = /env|config|settings|secrets|args\.|self\.|[a-z][([]["')]|^[([{].{0,2}$|^[([{]["']/;
 const TYPE_OR_VARIABLE = /^(?:[A-Za-z_]+|(?:U?[Ii]nt|uint|U?INT)\d+\w*|[ui]\d\d)[.:?!]?$/;
@@ -29,7 +31,7 @@ export function readsAsCode(value: string, { name, sign, after, fillsLine }: Ass
   const isTight = sign === "=" || sign === " " || sign === ":-";
   if (isPath(value) && (!isVariable || /^\/[^/]{1,80}\/|^[~.]/.test(value))) return true;
   if (EXPRESSION.some((pattern) => pattern.test(value)))
-    return !looksGenerated(value) && (!(isVariable && isTight) || LOOKUP.test(value));
+    return (PLAIN_CODE.test(value) || !looksGenerated(value)) && (!(isVariable && isTight) || LOOKUP.test(value));
   if (looksGenerated(value) && value.length >= 12 && !value.includes("_")) return false;
   const isSetting =
     isTight ||

@@ -43,6 +43,7 @@ const COMMANDS = [
 const SQL_AND_ADDRESSES = [
   "CREATE USER kim IDENTIFIED BY '§';",
   "alter user kim with password '§';",
+  "INSERT INTO users (name, `password`, at) VALUES ('O''Neil', '§', now()), ('lee', '§', NULL);",
   "SET PASSWORD FOR 'kim'@'%' = '§';",
   "UPDATE users SET password = '§' WHERE id = 7",
   "kim:§@unix(/tmp/db.sock)/shop",
@@ -117,6 +118,7 @@ test.each([
   ["My SSN is 078-05-1120, hers 219099999", "My SSN is §, hers 219099999"],
   ["Passport number: X1234567, NI AB 12 34 56 C, 11010519491231002X", "Passport number: §, NI §, §"],
   [json({ national_id: "12345678Z", passport: "valid" }), json({ national_id: "§", passport: "valid" })],
+  [json({ passport: { number: "X1234567", country: "AT" } }), json({ passport: { number: "§", country: "AT" } })],
   [`Sign in with ${SECRET}, as in PASSWORD=${SECRET}`, "Sign in with §, as in PASSWORD=§"],
   ["POSTGRES_PASSWORD=postgres\nimage: postgres", "POSTGRES_PASSWORD=§\nimage: postgres"],
 ])("%j becomes %j", (given, kept) => expect(shown(text(given))).toBe(kept));
@@ -126,6 +128,9 @@ test.each([
   'DB_PASSWORD = os.environ["DB_PASSWORD"]\nAPI_KEY=os.getenv("API_KEY")\nSECRET=$(openssl rand -hex 32)',
   "class Login:\n    password: str\n    new_password: Optional[str]\n    password = hashed_password\n",
   "connect(\n    password=password,\n    api_key=key,\n)",
+  "password: z.string().min(6),\nconst apiKey = r.readInt16();\nkey_password=certs[0][2],",
+  "It was identified as 'time', and identified by 'Kim'. Passport 2025-03-04",
+  json({ type: "password_changed", text: "Done", lease_duration: 12, data: { flat: "A-1207" } }),
   "    password: The password of the account\n",
   "mysql -p shop; docker run -p 80:80 a; ssh -p 22 a; curl -u $USER:$PASSWORD a; zip -r a.zip b",
   "docker login --password-stdin -u kim",

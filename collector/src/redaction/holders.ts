@@ -12,7 +12,7 @@ const DESCRIBES =
 
 const VALUE = /^(?:value|text|keys|input|input_text|content)$/i;
 const NAMES = ["name", "Name", "key", "Key", "secretKey", "ParameterKey"];
-const LOCATORS = ["selector", "css", "xpath", "locator", "element", "field", "label", "placeholder", "target", "type"];
+const LOCATORS = ["selector", "css", "xpath", "locator", "element", "field", "label", "placeholder", "target"];
 const PASSWORD_FIELD = /pass(?:word|wd|code|phrase)|\bpwd\b/i;
 const OTHER_CONTROL = /forgot|reset|link|button|checkbox|hint|error|message|policy/i;
 
@@ -35,7 +35,7 @@ export function testOfMember(
     // Lists of variables and headers are often `{ name, value }`.
     return NAMES.map((field) => testFor(beside(field) ?? "")).find(Boolean) ?? outer;
   }
-  if (key === "raw" || key === "computed" || (outer === isReply && REPLY_FIELD.test(key))) return outer;
+  if (/^(?:raw|computed|number)$/.test(key) || (outer === isReply && REPLY_FIELD.test(key))) return outer;
   // Under a secret's name an object may be a schema, so only what looks generated counts.
   return outer && !DESCRIBES.test(key) && key !== "pattern" ? isKeyLike : undefined;
 }
@@ -56,7 +56,11 @@ function isStoredAt(key: string, beside: Beside, parent?: JsonNode): boolean {
     // Kubernetes and Vault
     case "data":
     case "stringData":
-      return beside("kind") === "Secret" || beside("lease_duration") !== undefined;
+      return (
+        beside("kind") === "Secret" ||
+        (beside("lease_duration") !== undefined &&
+          (beside("lease_id") ?? beside("renewable") ?? beside("request_id")) !== undefined)
+      );
     // Google's Secret Manager
     case "payload":
       return /\/secrets\/[\w-]{1,255}\/versions\//.test(parent?.members?.get("name")?.text ?? "");
@@ -66,6 +70,7 @@ function isStoredAt(key: string, beside: Beside, parent?: JsonNode): boolean {
 }
 
 function isPasswordField(beside: Beside): boolean {
+  if (beside("type") === "password") return true;
   const locators = LOCATORS.map((field) => beside(field) ?? "");
   if (beside("ref") !== undefined || beside("type") === "textbox") locators.push(beside("name") ?? "");
   return locators.some(

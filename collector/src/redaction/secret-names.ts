@@ -32,7 +32,8 @@ const isCookie: ValueTest = (value) => /^[\w.-]{1,200}=[^\s;]/.test(value);
 const isPass: ValueTest = (value) =>
   value.length >= 6 && isGiven(value) && !/\s|^[\d.%/]{1,40}$|^[a-z]{1,7}$/i.test(value);
 export const isCardCode: ValueTest = (value) => /^\d{3,4}$/.test(value);
-export const isIdNumber: ValueTest = (value) => /^(?=(?:\D{0,9}\d){5})[A-Z\d][A-Z\d ./-]{4,24}$/i.test(value);
+export const isIdNumber: ValueTest = (value) =>
+  /^(?!\d{4}-\d\d-\d\d$)(?=(?:\D{0,9}\d){5})[A-Z\d][A-Z\d ./-]{4,24}$/i.test(value);
 
 /** For names in snake case. The first that fits decides. */
 type Names = [name: RegExp, test?: ValueTest][];

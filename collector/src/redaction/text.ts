@@ -121,6 +121,7 @@ export function textRedactor(
     redact: (text, standing) => redact(text, standing),
     conceal: plain.conceal,
     tokensOf: plain.tokensOf,
+    knowsPlaces,
     testFor,
   };
 }
