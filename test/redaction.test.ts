@@ -60,6 +60,27 @@ test("secrets that come by any way in are in no table, and a search still finds 
     expect(everything.includes(secret.toLowerCase()), secret).toBe(false);
 });
 
+test("a record that was stored before a rule was added is the same record when it is sent again", async () => {
+  const card = "4242".repeat(4);
+  const traceId = newTraceId();
+  const spans = [
+    toolSpan("get_card", {}, { card }, { traceId }),
+    toolSpan("pay", { card, command: `mysql -p${noise(14)}` }, "paid", { traceId, at: 2 }),
+  ];
+  const before = await startService({ args: ["--redaction", rulesFile("disable: [card, commands]")] });
+  await sendSpans(before, spans);
+  const exported = (service) => service.json(`/api/v1/runs/${traceId}/export/otlp`);
+  const stored = await exported(before);
+  expect(JSON.stringify(stored)).toContain(card);
+  await before.kill("SIGTERM");
+
+  const after = await startService({ dataDir: before.dataDir });
+  onTestFinished(() => after.stop());
+  await sendSpans(after, spans);
+  expect(await exported(after)).toEqual(stored);
+  expect((await after.json(`/api/v1/blast-radius?value=${card}`)).runs).toHaveLength(1);
+});
+
 test("reasoning is stored if that is switched on, and without its secrets", async () => {
   const service = await startService({ args: ["--store-reasoning", "on"] });
   onTestFinished(() => service.stop());

@@ -96,6 +96,23 @@ const REPEATED = [
     "-----END PRIVATE KEY-----",
     '"thinking"',
   ],
+  ...[
+    "mysql -p ",
+    "curl -u ",
+    "echo a | sudo ",
+    "kind: Secret\ndata:\n a: ",
+    "insert into a (b) values (",
+    "<password>",
+  ],
+  ...[
+    "<input password ",
+    "cookies={'a':",
+    "\n<think>",
+    "key is ",
+    "password: a b\n",
+    "name: key\n value: ",
+    "a:b@tcp(",
+  ],
 ];
 const slowest = REPEATED.map((piece) => {
   const [small, large] = [MB / 10, MB].map((size) => {
