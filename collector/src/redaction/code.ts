@@ -11,7 +11,7 @@ const EXPRESSION = [
 const PLAIN_CODE = /^(?=[\w.]{0,60}[a-z]{4})[\w.()[\]"',]{1,200}[()[\]]$/;
 /** In a shell or an env file, nothing less than this makes a value an expression. */
 const LOOKUP = /env|config|settings|secrets|args\.|self\.|[a-z][([]["')]|^[([{].{0,2}$|^[([{]["']/;
-const TYPE_OR_VARIABLE = /^(?:[A-Za-z_]+|(?:U?[Ii]nt|uint|U?INT)\d+\w*|[ui]\d\d)[.:?!]?$/;
+const TYPE_OR_VARIABLE = /^(?:[A-Za-z_]+|(?:U?[Ii]nt|uint|U?INT)\d\w*|[ui]\d\d)[.:?!]?$/;
 const NAMES_A_SECRET = /(?:key|token|secret|password|passwd|pwd|pw)$/i;
 const COMPOUND = /^[A-Za-z]+(?:[-/'’][A-Za-z]+){1,4}$|^(?:[A-Za-z]+_)*(?:key|token|secret|password)_?\d$/i;
 const PROGRAMMERS_WORD =
