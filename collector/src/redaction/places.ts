@@ -83,7 +83,11 @@ const FILES: Place[] = [
     read: restOfLine,
   },
   // A cookie jar of curl's
-  { hint: String.raw`(?:TRUE|FALSE)(?:\t|\\{1,8}t)\d`, lead: /\t(?:TRUE|FALSE)\t\d{1,12}\t\S{1,200}\t/g, read: restOfLine },
+  {
+    hint: String.raw`(?:TRUE|FALSE)(?:\t|\\{1,8}t)\d`,
+    lead: /\t(?:TRUE|FALSE)\t\d{1,12}\t\S{1,200}\t/g,
+    read: restOfLine,
+  },
   // Lists of variables in Kubernetes and elsewhere, and pairs that were printed
   {
     lead: /\b(?:name|key)\\{0,7}["']?[:=] ?\\{0,7}["']?(?<name>[\w.-]{1,80})\\{0,7}["']?,?\s{1,40}\\{0,7}["']?value\\{0,7}["']?[:=] ?/gi,

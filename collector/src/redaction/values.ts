@@ -6,7 +6,7 @@ const OPENING = /[bfrN]?(\\{0,15})(["'`])/y;
 const WORD = /\S{1,4096}/y;
 /** Any character may be part of a password, so a word ends early only where something else clearly starts. */
 const NEXT_FIELD =
-  /[&;,](?:[A-Za-z][a-z_]{1,20}(?:[A-Z _][A-Za-z_]{1,20}){0,3}|[A-Z_]{3,40})[=:]|(?:\\{1,8}[nr]){1,4}(?:$|[# "']|[A-Za-z_]{3,40}[=:])/;
+  /[&;,](?:[A-Za-z][a-z_]{2,20}(?:[A-Z _][A-Za-z_]{1,20}){0,3}|[A-Z_]{4,40}|id|db|to|UID|PWD)[=:]|(?:\\{1,8}[nr]){1,4}(?:$|[# "']|[A-Za-z_]{3,40}[=:])/;
 const END_OF_STRING = /\\{1,8}(?:[nr]|(?<!^\\)t)|\\{0,15}["'`](?:$|[,;:)\]}>/.\\])|<\/[a-z]|<br/i;
 
 export function quotedAt(text: string, from: number): Find | undefined {
