@@ -1,10 +1,10 @@
 // Named secrets in plain text: `KEY=value`, `key: value`, `"key": "value"`, `--key value`, "the key is value".
 import { isPassphrase, readsAsCode } from "./code.ts";
-import { type Find, percentDecoded, type Rule } from "./rule.ts";
+import { type Find, matchAt, percentDecoded, type Rule } from "./rule.ts";
 import { anyValue, isCardCode, isIdNumber, type SecretNames, type ValueTest } from "./secret-names.ts";
 import { AUTH_SCHEME, behind, endsLine, quotedAt, upTo, wordAt } from "./values.ts";
 
-const SIGN = String.raw`(?<closing>\\{0,15}["']\]?|\*\*)?(?<sign>:-(?<=\$\{\w{1,80}:-)|[ \t]{0,20}(?::=|=>(?=[ "'])|=(?!= |=(?<!(?:^|\n|export |env )\w{3,80}==))|:(?!:))(?:\*\*(?= ))?[ \t]{0,20}|(?: (?:for|of) [\w@.-]{1,40}(?: [\w@.-]{1,40})?)? is:? |[ \t]{1,40}(?=\S))`;
+const SIGN = String.raw`(?<closing>\\{0,15}["']\]?|\*\*)?(?<sign>:-(?<=\$\{\w{1,80}:-)|[ \t]{0,20}(?::=|=>(?=[ "'])|=(?!={1,2} )|:(?!:))(?:\*\*(?= ))?[ \t]{0,20}|(?: (?:for|of) [\w@.-]{1,40}(?: [\w@.-]{1,40})?)? is:? |[ \t]{1,40}(?=\S))`;
 const NAME_BEFORE = /(?<=(?<!\\)([\p{L}\d_.-]{1,80}))/uy;
 /** Only a margin, such as a line's number or a list's dash, stands before the name. */
 const LINE_START = /(?<=(?:^|\n)[ \t\d→+>-]{0,40}(?:export |set |ENV |ARG )?)/y;
@@ -15,11 +15,6 @@ const BLOCK = /[|>][+-]?\r?\n([ \t]{1,40})(?=\S)/y;
 const ID_NUMBER = /[A-Z]{0,4} ?\d(?:[A-Z\d]|[ ./-](?=\d)){2,24}(?: [A-D]\b)?(?!\w)/y;
 /** `${NAME:-default}` is read from its own name on. */
 const EXPANSION = /["']?\$\{\w{1,80}:-/y;
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
 
 interface Named {
   name: string;

@@ -26,8 +26,10 @@ export interface Assignment {
 }
 
 export function readsAsCode(value: string, { name, sign, after, fillsLine }: Assignment): boolean {
-  if (value.length < 4 || /^\\{0,15}["'`][),;\\]{1,8}$/.test(value)) return true;
+  if (value.length < 4 || /^\\{0,15}["'`][),;\\]{1,8}$|^<[a-z]{1,20}$/.test(value)) return true;
   const isVariable = name === name.toUpperCase();
+  // The rest of a comparison.
+  if (value.startsWith("=")) return !(isVariable || fillsLine) || !looksGenerated(value);
   const isTight = sign === "=" || sign === " " || sign === ":-";
   if (isPath(value) && (!isVariable || /^\/[^/]{1,80}\/|^[~.]/.test(value))) return true;
   if (EXPRESSION.some((pattern) => pattern.test(value)))

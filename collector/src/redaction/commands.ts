@@ -1,5 +1,5 @@
 // Passwords on command lines, where only the program says what an option means.
-import { type Find, type Rule, WORD_START } from "./rule.ts";
+import { type Find, matchAt, type Rule, WORD_START } from "./rule.ts";
 import { isGiven } from "./secret-names.ts";
 import { behind, upTo, valueAt } from "./values.ts";
 
@@ -35,11 +35,10 @@ const COMMANDS: [program: string, lead: string, prefix?: RegExp, suffix?: RegExp
   ["create secret generic", ` --from-literal[ =](?=["'])`, /^[\w.-]{1,100}=/],
 ];
 const PROGRAMS = [...new Set(COMMANDS.map(([program]) => program))].join("|");
+const PROGRAM = new RegExp(String.raw`(?<program>${PROGRAMS})(?:\.exe)?(?= )`, "g");
+const AT_WORD_START = new RegExp(WORD_START, "y");
 /** A command ends with its line, unless that is continued, or where the next starts. */
-const COMMAND = new RegExp(
-  String.raw`${WORD_START}(?<program>${PROGRAMS})(?:\.exe)?(?= )(?=(?<rest>(?:\\\r?\n|(?! (?:&&|\|\|?) |; )[^\n]){1,900}))`,
-  "g",
-);
+const ARGUMENTS = /(?:\\\r?\n|(?! (?:&&|\|\|?) |; )[^\n]){0,999}/y;
 const READERS = COMMANDS.map(([program, lead, prefix = /^/, suffix = /$/]) => ({
   program: new RegExp(`^(?:${program})$`),
   lead: new RegExp(lead, "g"),
@@ -52,9 +51,12 @@ export const commandPasswords: Rule = {
   hint: `-(?<=[ "]-)[a-z-]|sqlplus |(?:ex|im)pdp |rabbitmqctl |mysqladmin |net user |vault login |SecureString`,
   *find(text) {
     let done = 0;
-    for (const match of text.matchAll(COMMAND)) {
-      if (match.index < done) continue;
-      const { program, rest } = match.groups as Record<string, string>;
+    const readTo = new Map<string, number>();
+    for (const { 0: name, 1: program, index } of text.matchAll(PROGRAM)) {
+      if (index < Math.max(done, readTo.get(program) ?? 0) || !matchAt(AT_WORD_START, text, index)) continue;
+      const offset = index + name.length;
+      const rest = matchAt(ARGUMENTS, text, offset)?.[0] ?? "";
+      readTo.set(program, offset + rest.length);
       const finds = READERS.filter((reader) => reader.program.test(program)).flatMap(({ lead, prefix, suffix }) =>
         Array.from(rest.matchAll(lead)).flatMap(({ 0: passed, index }) => {
           const argument = valueAt(rest, index + passed.length);
@@ -62,7 +64,6 @@ export const commandPasswords: Rule = {
           return found ? upTo(suffix, found) : [];
         }),
       );
-      const offset = match.index + match[0].length;
       for (const { start, end, value } of finds.sort((a, b) => a.start - b.start)) {
         if (offset + start < done || !isGiven(value) || /^--?[a-z-]{1,30}$/.test(value)) continue;
         done = offset + end;

@@ -131,6 +131,7 @@ test.each([
   "password: z.string().min(6),\nconst apiKey = r.readInt16();\nkey_password=certs[0][2],",
   "It was identified as 'time', and identified by 'Kim'. Passport 2025-03-04",
   json({ type: "password_changed", text: "Done", lease_duration: 12, data: { flat: "A-1207" } }),
+  "headers.set('Authorization', `Basic $" + "{login}`);\npassword: <db password>",
   "if (password==other1) return;",
   "    password: The password of the account\n",
   "mysql -p shop; docker run -p 80:80 a; ssh -p 22 a; curl -u $USER:$PASSWORD a; zip -r a.zip b",

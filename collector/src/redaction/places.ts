@@ -2,7 +2,7 @@
 import { blockAt } from "./assignments.ts";
 import { type Find, PASSWORD_HINT, percentDecoded, type Rule } from "./rule.ts";
 import { isGiven, isKeyLike, looksRandom, type SecretNames, type ValueTest } from "./secret-names.ts";
-import { quotedAt, wordAt } from "./values.ts";
+import { AUTH_SCHEME, behind, quotedAt, wordAt } from "./values.ts";
 
 type Reader = (text: string, from: number) => Find | undefined;
 
@@ -152,7 +152,8 @@ export function placesOf({ testFor, hint: nameHint }: SecretNames): Rule[] {
           const found = isSecret && index >= done ? read(text, index + passed.length) : undefined;
           if (!found) continue;
           done = found.end;
-          if (isSecret?.(found.value)) yield found;
+          const secret = behind(AUTH_SCHEME, found) ?? found;
+          if (isSecret?.(secret.value)) yield secret;
         }
       },
     }),

@@ -44,6 +44,12 @@ export function matchesOf(
   };
 }
 
+/** The match of a sticky pattern at one place. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
 
 /** Undoes one level of JSON's or Python's escapes. */

@@ -3,10 +3,10 @@ import { type Find, unescaped } from "./rule.ts";
 
 export const AUTH_SCHEME = /^(?:bearer|basic|token|api-?key|bot|key|negotiate) +/i;
 const OPENING = /[bfrN]?(\\{0,15})(["'`])/y;
-const WORD = /\S{1,4096}/y;
 /** Any character may be part of a password, so a word ends early only where something else clearly starts. */
 const NEXT_FIELD =
   /[&;,](?:[A-Za-z][a-z_]{2,20}(?:[A-Z _][A-Za-z_]{1,20}){0,3}|[A-Z_]{4,40}|id|db|to|UID|PWD)[=:]|(?:\\{1,8}[nr]){1,4}(?:$|[# "']|[A-Za-z_]{3,40}[=:])/;
+const WORD = new RegExp(`(?:(?!${NEXT_FIELD.source})\\S){1,4096}`, "y");
 const END_OF_STRING = /\\{1,8}(?:[nr]|(?<!^\\)t)|\\{0,15}["'`](?:$|[,;:)\]}>/.\\])|<\/[a-z]|<br/i;
 
 export function quotedAt(text: string, from: number): Find | undefined {
@@ -33,10 +33,9 @@ export function wordAt(text: string, start: number, mayFillLine = false): Find |
   WORD.lastIndex = start;
   const [word] = WORD.exec(text) ?? [];
   if (!word) return undefined;
-  const ends = [text.slice(start, start + word.length + 20).search(NEXT_FIELD), word.length];
-  if (!mayFillLine || !endsLine(text, start + word.length)) ends.push(word.search(END_OF_STRING));
-  const length = Math.min(...ends.filter((at) => at >= 0));
-  return length > 0 ? { start, end: start + length, value: word.slice(0, length) } : undefined;
+  const whole = { start, end: start + word.length, value: word };
+  const found = mayFillLine && endsLine(text, whole.end) ? whole : upTo(END_OF_STRING, whole);
+  return found.value ? found : undefined;
 }
 
 export function valueAt(text: string, from: number): Find | undefined {
