@@ -35,6 +35,16 @@ test("tokens are traced as the values that they stand for", () => {
   expect(edges(after)).toEqual(edges(before));
 });
 
+test("a card number links to its source, however each was spaced, and another is still found to have none", () => {
+  const arrived = recordsOf([
+    { role: "user", content: `Pay with ${"4242 ".repeat(4)}please.` },
+    ...call("charge_card", { card: "4242".repeat(4), fallback: "378282246310005" }, "ok"),
+  ]);
+  const report = analysisOf(arrived.map(redactor.record)).report();
+  expect(JSON.stringify(report)).not.toMatch(/4242 ?4242/);
+  expect(groundings(report).map(([, grounding]) => grounding)).toEqual(["copied", "ungrounded"]);
+});
+
 test("a password whose source was not recognised as one is not called invented", () => {
   const password = noise(14);
   const arrived = recordsOf([
