@@ -6,7 +6,7 @@ import { isReply, REPLY_FIELD } from "./secret-tools.ts";
 export const HOLDER_HINT = String.raw`SecureString|lease_duration|/secrets/|CONCEALED[\\"]|"sensitive|httpOnly|sameSite|secret_?(?:value|version)`;
 
 /** The test of what a secret store holds. It covers all that is nested, but for what only says where and who. */
-export const isStored: ValueTest = (value) => isGiven(value);
+const isStored: ValueTest = (value) => isGiven(value);
 const DESCRIBES =
   /^(?:metadata|user|username|login|host|hostname|port|engine|db|dbname|database|region|name|type|id|keys|description|version|path|domain|expires|policies)$|(?:_id|Id|Identifier|_time|_at|_name|Name|Crc32c)$/;
 
