@@ -35,6 +35,16 @@ test("tokens are traced as the values that they stand for", () => {
   expect(edges(after)).toEqual(edges(before));
 });
 
+test("a card number links to its source, however each was spaced, and another is still found to have none", () => {
+  const arrived = recordsOf([
+    { role: "user", content: `Pay with ${"4242 ".repeat(4)}please.` },
+    ...call("charge_card", { card: "4242".repeat(4), fallback: "378282246310005" }, "ok"),
+  ]);
+  const report = analysisOf(arrived.map(redactor.record)).report();
+  expect(JSON.stringify(report)).not.toMatch(/4242 ?4242/);
+  expect(groundings(report).map(([, grounding]) => grounding)).toEqual(["copied", "ungrounded"]);
+});
+
 test("a password whose source was not recognised as one is not called invented", () => {
   const password = noise(14);
   const arrived = recordsOf([
@@ -42,6 +52,19 @@ test("a password whose source was not recognised as one is not called invented",
     ...call("update_account", { password }, "ok"),
   ]);
   expect(analysisOf(arrived.map(redactor.record)).report().effects[0].arguments[0].grounding).toBe("unknown");
+});
+
+test("a history whose earlier copy of a password is replaced only in later calls is read as one conversation", () => {
+  const password = noise(14);
+  const arrived = recordsOf([
+    { role: "user", content: `Use ${password} for account AC-204817.` },
+    ...call("update_account", { account: "AC-204817", password }, "ok"),
+    ...call("send_report", { account: "AC-204817" }, "sent"),
+    { role: "assistant", content: "Done." },
+  ]);
+  const [before, after] = [arrived, arrived.map(redactor.record)].map((records) => analysisOf(records).report());
+  expect(after.findings.map(({ rule }) => rule)).toEqual(before.findings.map(({ rule }) => rule));
+  expect(after.events).toHaveLength(before.events.length);
 });
 
 test.each(["anthropic-invoice.json", "responses-refund.json", "gemini-refund.json", "bedrock-refund.json"])(

@@ -20,19 +20,34 @@ export interface Rule {
   find(text: string): Iterable<Find>;
 }
 
+/** JSON may escape any character. Where it has escaped a plain one, no hint can be trusted. */
+export const ODD_ESCAPE = String.raw`\\(?:/|u00[2-7])`;
+/** Rules that share a hint cost one search between them. */
+export const PASSWORD_HINT = "pass(?:word|wd|code|phrase)|pwd";
+
 /** No letter or digit comes before, unless it ends an escape: `\n`, `\u003d`, `%3D` or a terminal's colour. */
 export const WORD_START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]|\\u[\da-fA-F]{4}|%[\dA-F]{2}|\[[\d;]{1,8}m))`;
 
 /** Finds each match, or its group `found`, which must end the match. `read` gives its value, or undefined to leave it. */
-export function matchesOf(pattern: RegExp, read = (found: string): string | undefined => found): Rule["find"] {
+export function matchesOf(
+  pattern: RegExp,
+  read: (found: string, before: () => string) => string | undefined,
+): Rule["find"] {
   return function* (text) {
     for (const match of text.matchAll(pattern)) {
       const found = match.groups?.found ?? match[0];
-      const value = read(found);
       const end = match.index + match[0].length;
-      if (value) yield { start: end - found.length, end, value };
+      const start = end - found.length;
+      const value = read(found, () => text.slice(Math.max(0, start - 60), start));
+      if (value) yield { start, end, value };
     }
   };
+}
+
+/** The match of a sticky pattern at one place. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
 }
 
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
