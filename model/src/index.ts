@@ -50,5 +50,6 @@ export * from "./slice.ts";
 export * from "./step-csv.ts";
 export * from "./text.ts";
 export * from "./topics.ts";
+export * from "./unanalysed.ts";
 export * from "./why.ts";
 export * from "./windows.ts";

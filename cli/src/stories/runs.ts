@@ -1,4 +1,4 @@
-import { isoTime, listed, oneLine, type PageTotal, plural, type RunSummary } from "@headwater/model";
+import { isoTime, isUnanalysed, listed, oneLine, type PageTotal, plural, type RunSummary } from "@headwater/model";
 import { urlFlags } from "../options/common.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { indented, type Line, type Story } from "../terminal/story.ts";
@@ -59,7 +59,8 @@ function firstQuestion(run: RunSummary, command: (name: string) => string): Sugg
 }
 
 function runLines(run: RunSummary, handle: string): Line[] {
-  const facts = [statusWords(run), plural(run.counts.steps, "step")];
+  const facts = [statusWords(run)];
+  if (!isUnanalysed(run)) facts.push(plural(run.counts.steps, "step"));
   if (run.start !== null) facts.push(isoTime(run.start).replace(/\.\d+/, ""));
   return [
     { text: `${oneLine(run.name, 60)} (${facts.join(", ")})`, tone: hasFailed(run) ? "bad" : "strong" },

@@ -1,4 +1,4 @@
-import { LimitError, oneLine, type RunSummary } from "@headwater/model";
+import { LimitError, oneLine, type RunSummary, UNANALYSED } from "@headwater/model";
 import {
   derivedRows,
   recordsByTrace,
@@ -128,7 +128,7 @@ function unanalysed(run: StoredRun, reason: string): RunSummary {
     traceIds: run.traceIds,
     start: null,
     end: null,
-    headline: `This run could not be analysed, though its records are stored: ${oneLine(reason, 200)}`,
+    headline: `${UNANALYSED}, though its records are stored: ${oneLine(reason, 200)}`,
     counts: {
       events: 0,
       steps: 0,

@@ -1,4 +1,4 @@
-import type { Gap, RunEvent, RunSummary } from "@headwater/model";
+import { type Gap, isUnanalysed, type RunEvent, type RunSummary } from "@headwater/model";
 import { z } from "zod";
 import type { Source } from "./source.ts";
 
@@ -36,7 +36,8 @@ export function stepLine(
 }
 
 export function runLine({ id, name, status, service, agent, task, headline, counts }: RunSummary): object {
-  return { run: id, name, status, service, agent, task, headline, steps: counts.steps, findings: counts.findings };
+  const line = { run: id, name, status, service, agent, task, headline };
+  return isUnanalysed(line) ? line : { ...line, steps: counts.steps, findings: counts.findings };
 }
 
 export function gapLines(gaps: Gap[]): string[] {

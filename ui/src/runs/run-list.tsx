@@ -1,4 +1,4 @@
-import { type RunPage, runHandle } from "@headwater/model";
+import { isUnanalysed, type RunPage, runHandle } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { StatusBadge } from "../parts/badge.tsx";
@@ -44,7 +44,7 @@ function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
       </span>
       {COUNTS.map((name) => (
         <span key={name} className={run.counts[name] ? "figure" : "figure muted"}>
-          {run.counts[name].toLocaleString("en")}
+          {isUnanalysed(run) ? "?" : run.counts[name].toLocaleString("en")}
           <span className="unseen"> {name}</span>
         </span>
       ))}

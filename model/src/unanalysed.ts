@@ -1,0 +1,7 @@
+/** How the headline starts of a run that has no analysis. */
+export const UNANALYSED = "This run could not be analysed";
+
+/** Such a run's counts are zero because they are not known. */
+export function isUnanalysed({ status, headline }: { status: string; headline: string }): boolean {
+  return status === "unknown" && headline.startsWith(UNANALYSED);
+}
