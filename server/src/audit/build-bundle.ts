@@ -27,7 +27,7 @@ export interface BundleTask {
   publicKey: string;
 }
 
-export type BundleReply =
+type BundleReply =
   /** The private key stays in the server, which signs `signed` and writes the signature over `blank`. */
   | { kind: "file"; bytes: Uint8Array; signed: string; blank: string }
   | { kind: "not-intact"; problems: string[] }
