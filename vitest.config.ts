@@ -64,6 +64,8 @@ export default defineConfig({
           ...slower,
         },
       },
+      // It builds the OpenTelemetry Collector, which takes too long for CI.
+      { extends: true, test: { name: "collector", include: ["test/collector/*.test.ts"], ...slower } },
       {
         extends: true,
         test: { name: "install", include: ["test/install/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000 },
