@@ -15,7 +15,7 @@ exporters:
       # Headwater takes an empty token for no key.
       authorization: Bearer ${env:HEADWATER_API_KEY:-}
     # Short, so that the agent hears of a failure before it stops waiting, and tries again itself.
-    retry_on_failure: &retry { initial_interval: 500ms, max_elapsed_time: 5s }
+    retry_on_failure: &retry { initial_interval: 500ms, max_interval: 2s, max_elapsed_time: 5s }
     sending_queue:
       wait_for_result: true
       # With no least size it only splits, so one agent's bad request fails no other's.
