@@ -14,7 +14,7 @@ const FLAG = /^(?:true|false)$/;
 const NUMBER = /^-?\d{1,20}(?:\.\d{1,30})?(?:e[-+]?\d{1,3})?$/;
 const MOMENT = /^\d{4}-\d\d-\d\dT[\d:.]{5,18}(?:Z|[-+]\d\d:\d\d)$/;
 /** A JSON object of numbers by their unit. */
-const AMOUNTS = /^\{(?:[-+.\de{}:, ]|null|"[A-Za-z_][\w.-]{0,63}":|"(?:TOKENS|CHARACTERS)")*\}$/;
+const AMOUNTS = /^\{(?:[-+.\de{}:, ]|null|"[A-Za-z_][\w.-]{0,63}":|"(?:TOKENS|CHARACTERS)"(?!:))*\}$/;
 const ID = /^(?!.*:\/\/)[\w.:|#$/+=-]{1,256}$/;
 const VERSION = /^[\w.+-]{0,128}$/;
 const MODEL = /^(?!.*(?::\/\/|\w@[\w-]+\.[A-Za-z]))[\w.:/@+-]{1,200}(?: [\w.()-]{1,20}){0,3}$/;
