@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { faultyBuild } from "./support/faulty-worker.ts";
-import { startService } from "./support/service.ts";
+import { runHeadwater, startService } from "./support/service.ts";
 import { newTraceId, otlpSpan, sendSpans, toolSpan } from "./support/spans.ts";
 
 const MIB = 2 ** 20;
@@ -54,6 +54,13 @@ test("a run over a cap is marked, and is not tried again until the caps change",
   );
   await expect.poll(() => listed(service, "headline"), PATIENTLY).toMatchObject(marked);
   expect(await listed(service)).toMatchObject({ before: "completed", hangs: "unknown", after: "completed" });
+  const unanalysed = async (query) => (await service.json(`/api/v1/${query}`)).unanalysedRuns;
+  const queries = ["steps?effect=true", "blast-radius?tool=pay", "steps?run=hangs", "steps?run=after"];
+  expect(await Promise.all([...queries, "steps?since=2200-01-01"].map(unanalysed))).toEqual([3, 3, 1, 0, 0]);
+  expect(await (await service.fetch("/api/v1/steps.csv")).text()).toMatch(/gap: not-analysed.*3 runs/);
+  const told = async (command) => (await runHeadwater([command, "--url", service.url])).stdout;
+  expect(await told("steps")).toContain("3 runs that may be in this range could not be analysed");
+  expect(await told("runs")).toContain("hangs (unknown)");
   const triesAtFirst = ids.map(tries);
 
   await sendSpans(service, [inRun("hangs")]);

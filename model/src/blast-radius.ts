@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { StepSummary } from "./facts.ts";
 import { RunSummary } from "./report.ts";
-import { erasedRuns, FoundStep, optionalText, PAGING, RunScope } from "./search.ts";
+import { FoundStep, optionalText, PAGING, RunScope, UnseenRuns } from "./search.ts";
 
 /** Takes one of `resource`, `value`, `tool` and `lease`. `since` and `until` are about when it was consumed. */
 export const BlastQuery = RunScope.extend({
@@ -33,7 +33,7 @@ export const BlastRadius = z.object({
   total: z.int(),
   /** For a query with a version: the further runs that consumed it at no recorded version, and may be touched too. */
   unversioned: z.int(),
-  erasedRuns,
+  ...UnseenRuns.shape,
   nextCursor: z.string().nullable(),
 });
 export type BlastRadius = z.infer<typeof BlastRadius>;

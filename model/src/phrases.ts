@@ -3,6 +3,7 @@ import type { ApprovalDifference } from "./approval.ts";
 import type { FailureClass } from "./attribution.ts";
 import type { RunEvent } from "./event.ts";
 import type { Gap } from "./gap.ts";
+import type { UnseenRuns } from "./search.ts";
 import { oneLine, plural } from "./text.ts";
 
 type Named = Pick<RunEvent, "step" | "kind" | "name" | "role" | "actor">;
@@ -54,8 +55,14 @@ export function whatIsKnown(gaps: Pick<Gap, "kind">[]): string {
   return gaps.some(({ kind }) => kind === "content-erased") ? "What erasure has left" : "The trace";
 }
 
-export function erasedRunsWords(runs: number): string {
-  return `Erasure took records or their content from ${plural(runs, "run")} in this range, so matches may be missing.`;
+/** What an answer across runs may lack. */
+export function unseenRunsGaps({ erasedRuns, unanalysedRuns }: UnseenRuns): { kind: string; message: string }[] {
+  const erased = `Erasure took records or their content from ${plural(erasedRuns, "run")} in this range`;
+  const unanalysed = `${plural(unanalysedRuns, "run")} that may be in this range could not be analysed`;
+  return [
+    ...(erasedRuns > 0 ? [{ kind: "content-erased", message: `${erased}, so matches may be missing.` }] : []),
+    ...(unanalysedRuns > 0 ? [{ kind: "not-analysed", message: `${unanalysed}, so matches may be missing.` }] : []),
+  ];
 }
 
 export function capitalized(text: string): string {

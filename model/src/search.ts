@@ -85,14 +85,20 @@ export const FoundStep = StepSummary.extend({
 });
 export type FoundStep = z.infer<typeof FoundStep>;
 
-/** How many runs in the range have lost something to erasure that might have matched. */
-export const erasedRuns = z.int();
+/** The runs in a range that an answer across runs could not see whole. */
+export const UnseenRuns = z.object({
+  /** How many have lost something to erasure that might have matched. */
+  erasedRuns: z.int(),
+  /** How many could not be analysed, so that none of their steps is known. */
+  unanalysedRuns: z.int(),
+});
+export type UnseenRuns = z.infer<typeof UnseenRuns>;
 
 /** Newest first. */
 export const StepPage = z.object({
   steps: z.array(FoundStep),
   ...PageTotal.shape,
-  erasedRuns,
+  ...UnseenRuns.shape,
   nextCursor: z.string().nullable(),
 });
 export type StepPage = z.infer<typeof StepPage>;

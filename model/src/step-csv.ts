@@ -1,9 +1,8 @@
 import type { Resource } from "./details.ts";
 import type { StepSummary } from "./facts.ts";
-import type { Gap } from "./gap.ts";
 import { isoTime } from "./moment.ts";
-import { argumentWords, differenceWords, erasedRunsWords } from "./phrases.ts";
-import type { FoundStep } from "./search.ts";
+import { argumentWords, differenceWords, unseenRunsGaps } from "./phrases.ts";
+import type { FoundStep, UnseenRuns } from "./search.ts";
 
 type Row = StepSummary & { run: Omit<FoundStep["run"], "traceId"> };
 
@@ -51,7 +50,7 @@ export function stepCsvRow(step: Row): string {
 }
 
 /** Without a word of what is missing, a short list would pass for the whole. */
-export function gapCsvRow({ kind, message }: Omit<Gap, "events">, run = NO_RUN): string {
+export function gapCsvRow({ kind, message }: { kind: string; message: string }, run = NO_RUN): string {
   return stepCsvRow({
     run,
     event: "",
@@ -69,8 +68,10 @@ export function gapCsvRow({ kind, message }: Omit<Gap, "events">, run = NO_RUN):
 }
 
 /** What closes a list across runs. */
-export function erasedRunsCsv(runs: number): string {
-  return runs > 0 ? gapCsvRow({ kind: "content-erased", message: erasedRunsWords(runs) }) : "";
+export function unseenRunsCsv(runs: UnseenRuns): string {
+  return unseenRunsGaps(runs)
+    .map((gap) => gapCsvRow(gap))
+    .join("");
 }
 
 /** Where a cell would be run as a formula. A spreadsheet in some locales starts a new cell at each semicolon. */

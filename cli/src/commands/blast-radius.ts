@@ -23,7 +23,14 @@ export function blastRadiusCommand(): Command {
     .addOption(allOption())
     .action(async ({ url, json, all = false, ...query }: BlastOptions) => {
       const call = { path: "blast-radius", query, reply: BlastRadius };
-      let radius: BlastRadius = { runs: [], total: 0, unversioned: 0, erasedRuns: 0, nextCursor: null };
+      let radius: BlastRadius = {
+        runs: [],
+        total: 0,
+        unversioned: 0,
+        erasedRuns: 0,
+        unanalysedRuns: 0,
+        nextCursor: null,
+      };
       for await (const page of pagesOf(url, call)) radius = { ...page, runs: radius.runs.concat(page.runs) };
       await (json ? printJson(radius) : printStory(blastStory(radius, query, all, suggestAt(url))));
     });

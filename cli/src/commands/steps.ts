@@ -1,13 +1,13 @@
 import {
   EventKind,
   EventStatus,
-  erasedRunsCsv,
-  erasedRunsWords,
   type FoundStep,
   STEP_CSV_HEADER,
   StepPage,
   type StepSearch,
   stepCsvRow,
+  unseenRunsCsv,
+  unseenRunsGaps,
 } from "@headwater/model";
 import { Command, Option } from "commander";
 import { wholeNumber } from "../options/common.ts";
@@ -37,18 +37,18 @@ export function stepsCommand(): Command {
       const call = { path: "steps", query: { ...filter, effect: effects }, reply: StepPage };
       const steps: FoundStep[] = [];
       let count = { total: 0, totalIsLowerBound: false };
-      let erasedRuns = 0;
+      let unseen = { erasedRuns: 0, unanalysedRuns: 0 };
       let header = STEP_CSV_HEADER;
       for await (const page of pagesOf(url, call, limit ?? (json || csv ? undefined : 20))) {
         if (csv) await printText(header + page.steps.map(stepCsvRow).join(""));
         else if (json) for (const step of page.steps) await printJson(step);
         else steps.push(...page.steps);
         [count, header] = [totalAfter(steps.length, page), ""];
-        erasedRuns = page.erasedRuns;
+        unseen = page;
       }
-      if (csv) await printText(erasedRunsCsv(erasedRuns));
+      if (csv) await printText(unseenRunsCsv(unseen));
       else if (!json)
-        await printStory(stepsStory(steps, { ...count, erasedRuns }, effects ? "effect" : "step", suggestAt(url)));
-      else if (erasedRuns > 0) tell(erasedRunsWords(erasedRuns));
+        await printStory(stepsStory(steps, { ...unseen, ...count }, effects ? "effect" : "step", suggestAt(url)));
+      else for (const { message } of unseenRunsGaps(unseen)) tell(message);
     });
 }

@@ -13,18 +13,18 @@ import type { Suggest } from "../options/search.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { bullet, capped, marked, statusWords, suggestions } from "./parts.ts";
 import { runLabel, runOperand } from "./run-names.ts";
-import { erasedRunsLines, stepWords } from "./search.ts";
+import { stepWords, unseenRunsLines } from "./search.ts";
 import { wordsFor } from "./words-for.ts";
 
 export function blastStory(
-  { runs, unversioned, erasedRuns }: BlastRadius,
+  { runs, unversioned, ...unseen }: BlastRadius,
   query: BlastQuery,
   all: boolean,
   suggest: Suggest,
 ): Story {
   const doubt = `${plural(unversioned, "other run")} consumed it at no recorded version, and may be touched too.`;
   const doubts: Line[] = unversioned > 0 ? [{ text: doubt, tone: "doubt" }] : [];
-  doubts.push(...erasedRunsLines(erasedRuns));
+  doubts.push(...unseenRunsLines(unseen));
   if (runs.length === 0)
     return [
       [

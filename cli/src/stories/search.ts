@@ -3,7 +3,6 @@ import {
   capitalized,
   differenceWords,
   type EffectAuthority,
-  erasedRunsWords,
   type Facets,
   type FoundStep,
   isoTime,
@@ -11,6 +10,8 @@ import {
   type PageTotal,
   plural,
   type StepSummary,
+  type UnseenRuns,
+  unseenRunsGaps,
 } from "@headwater/model";
 import type { Suggest } from "../options/search.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
@@ -69,17 +70,12 @@ export function facetsStory({ total, facets, histogram }: Facets): Story {
   ];
 }
 
-export function erasedRunsLines(runs: number): Line[] {
-  return runs > 0 ? [{ text: erasedRunsWords(runs), tone: "doubt" }] : [];
+export function unseenRunsLines(runs: UnseenRuns): Line[] {
+  return unseenRunsGaps(runs).map(({ message }) => ({ text: message, tone: "doubt" }));
 }
 
-export function stepsStory(
-  steps: FoundStep[],
-  count: PageTotal & { erasedRuns: number },
-  noun: string,
-  suggest: Suggest,
-): Story {
-  const doubts = erasedRunsLines(count.erasedRuns);
+export function stepsStory(steps: FoundStep[], count: PageTotal & UnseenRuns, noun: string, suggest: Suggest): Story {
+  const doubts = unseenRunsLines(count);
   if (steps.length === 0) return [[{ text: `No ${noun} matches.` }, ...doubts]];
   return [
     [listHeading(steps.length, count, noun), ...doubts],

@@ -41,7 +41,7 @@ export const ACROSS_TOOLS: Tool[] = [
 
   tool({
     name: "blast_radius",
-    description: `The runs that consumed one resource, value, tool or lease, and their effects that depend on it. \`laterEffects\` came after it with no recorded dependency. \`erasedRuns\` may have consumed it too. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
+    description: `The runs that consumed one resource, value, tool or lease, and their effects that depend on it. \`laterEffects\` came after it with no recorded dependency. \`erasedRuns\` and \`unanalysedRuns\` may have consumed it too. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
     input: BlastQuery.extend({ limit }),
     forMore: `${SMALLER_PAGE} slice with \`impact\` lists one run's steps.`,
     async answer(source, query) {

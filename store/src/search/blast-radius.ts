@@ -1,4 +1,11 @@
-import { type BlastQuery, type BlastRadius, InputError, searchForm, type TouchedRun } from "@headwater/model";
+import {
+  type BlastQuery,
+  type BlastRadius,
+  InputError,
+  searchForm,
+  type TouchedRun,
+  type UnseenRuns,
+} from "@headwater/model";
 import { ALL_STEPS } from "../derived-tables.ts";
 import { type Scope, select } from "../engine.ts";
 import { STORED_STEP, type StoredStep, stepSummary } from "../step-rows.ts";
@@ -35,7 +42,7 @@ export async function findBlastRadius(
   scope: Scope,
   query: BlastQuery,
   spellings: string[],
-): Promise<Omit<BlastRadius, "erasedRuns">> {
+): Promise<Omit<BlastRadius, keyof UnseenRuns>> {
   const { engine, project } = scope;
   const { limit, cursor, since, until, service, agent, task, version } = query;
   const subject = subjectOf(query);

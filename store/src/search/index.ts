@@ -8,15 +8,16 @@ import type {
   RunSearch,
   StepFilter,
   StepPage,
+  UnseenRuns,
 } from "@headwater/model";
 import type { Scope } from "../engine.ts";
 import { resolveRun } from "../resolve-run.ts";
 import { findBlastRadius } from "./blast-radius.ts";
-import { countErasedRuns } from "./erased-runs.ts";
 import { countFacets } from "./facets.ts";
 import { listIncidents } from "./incidents.ts";
 import { findResourceEdges } from "./resource-edges.ts";
 import { listSteps } from "./steps.ts";
+import { countUnseenRuns } from "./unseen-runs.ts";
 
 /** Questions across runs, answered from the derived tables. A run is named as `resolveRun` takes it. */
 export interface Search {
@@ -33,20 +34,17 @@ export function searchIn(scope: Scope): Search {
     facets: (search) => countFacets(scope, search),
     async steps(given) {
       const filter = { ...given, run: given.run && (await idOf(given.run)) };
-      return withErasedRuns(listSteps(scope, filter), countErasedRuns(scope, filter));
+      return withUnseenRuns(listSteps(scope, filter), countUnseenRuns(scope, filter));
     },
     incidents: (filter) => listIncidents(scope, filter),
     // What depends on a consumer is traced through content, whatever was consumed.
     blastRadius: (query, spellings) =>
-      withErasedRuns(findBlastRadius(scope, query, spellings), countErasedRuns(scope, query, true)),
+      withUnseenRuns(findBlastRadius(scope, query, spellings), countUnseenRuns(scope, query, true)),
     resourceEdges: async (run, limit) => findResourceEdges(scope, await idOf(run), limit),
   };
 }
 
-async function withErasedRuns<Page>(
-  finding: Promise<Page>,
-  counting: Promise<number>,
-): Promise<Page & { erasedRuns: number }> {
-  const [page, erasedRuns] = await Promise.all([finding, counting]);
-  return { ...page, erasedRuns };
+async function withUnseenRuns<Page>(finding: Promise<Page>, counting: Promise<UnseenRuns>): Promise<Page & UnseenRuns> {
+  const [page, unseen] = await Promise.all([finding, counting]);
+  return { ...page, ...unseen };
 }

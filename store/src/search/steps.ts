@@ -1,4 +1,4 @@
-import type { FoundStep, RunSummary, StepFilter, StepPage } from "@headwater/model";
+import type { FoundStep, RunSummary, StepFilter, StepPage, UnseenRuns } from "@headwater/model";
 import { inPieces, type Scope, select } from "../engine.ts";
 import { STORED_STEP, type StoredStep, stepSummary } from "../step-rows.ts";
 import { matchingSteps, paramsOf, reachOf } from "./conditions.ts";
@@ -17,7 +17,7 @@ export async function listSteps(
   scope: Scope,
   { limit, cursor, ...search }: StepFilter,
   sizes?: WindowSizes,
-): Promise<Omit<StepPage, "erasedRuns">> {
+): Promise<Omit<StepPage, keyof UnseenRuns>> {
   const { since, until, service, agent, task } = search;
   const { rows, ...page } = await readPage<StepRow>(
     scope.engine,

@@ -2,10 +2,10 @@ import "./blast.css";
 import { type BlastRadius, plural, runHandle, type StepSummary } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { ErasedRuns } from "../across/erased-runs.tsx";
 import { FilterForm } from "../across/filter-form.tsx";
 import { Pager } from "../across/pager.tsx";
 import { Screen, Table } from "../across/screen.tsx";
+import { UnseenRunsNotice } from "../across/unseen-runs.tsx";
 import { useAcross } from "../api/across.ts";
 import { Badge, StatusBadge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
@@ -35,7 +35,7 @@ export function BlastPage(): ReactNode {
             ? "Check the spelling, or widen the filters."
             : `${plural(dependent.length, "effect")} depended on that${runs.length < total ? " in the runs on this page" : ""}${failed > 0 ? `, of which ${failed.toLocaleString("en")} failed` : ""}.`}
         </p>
-        <ErasedRuns count={radius.erasedRuns} />
+        <UnseenRunsNotice runs={radius} />
         {values.version && (
           <p className="notice" data-tone={unversioned > 0 ? "warn" : "plain"}>
             Other versions are left out.{" "}

@@ -11,10 +11,10 @@ import {
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
-import { ErasedRuns } from "../across/erased-runs.tsx";
 import { FilterForm } from "../across/filter-form.tsx";
 import { Pager } from "../across/pager.tsx";
 import { Screen, Table } from "../across/screen.tsx";
+import { UnseenRunsNotice } from "../across/unseen-runs.tsx";
 import { useAcross } from "../api/across.ts";
 import { Badge, Inferred } from "../parts/badge.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
@@ -98,7 +98,7 @@ export function LedgerPage(): ReactNode {
       <Loaded query={query} what="the effects">
         {(page) => (
           <>
-            <ErasedRuns count={page.erasedRuns} />
+            <UnseenRunsNotice runs={page} />
             {body(page)}
           </>
         )}

@@ -2,7 +2,6 @@ import { spellingsOf } from "@headwater/analyzer";
 import {
   BlastQuery,
   BlastRadius,
-  erasedRunsCsv,
   Facets,
   IncidentFilter,
   IncidentList,
@@ -14,6 +13,7 @@ import {
   StepPage,
   StepSearch,
   stepCsvRow,
+  unseenRunsCsv,
 } from "@headwater/model";
 import { z } from "zod";
 import type { Service } from "../../service.ts";
@@ -64,7 +64,7 @@ export const SEARCH_ROUTES: Route[] = [
           page = await search.steps({ ...filter, cursor: page.nextCursor });
           yield page.steps.map(stepCsvRow).join("");
         }
-        yield erasedRunsCsv(page.erasedRuns);
+        yield unseenRunsCsv(page);
       }
       await streamFile(res.set("Cache-Control", "no-store"), "steps.csv", text());
     },
