@@ -13,6 +13,8 @@ import { withLiterals } from "./literals.ts";
 
 export { DirectoryInUseError } from "./embedded/directory.ts";
 
+const CATCH_UP_MS = 2000;
+
 interface EmbeddedOptions {
   create?: boolean;
   /** Told when the disk fails, and what was written since the last acknowledgement is rolled back. */
@@ -32,6 +34,9 @@ export async function openEmbeddedEngine(dataDir: string, options: EmbeddedOptio
   const turns = { reader: pLimit(1), writer: pLimit(1), prompt: pLimit(1), aside: pLimit(1) };
   const write = async (lane: Lane, statement: Statement<unknown>): Promise<void> =>
     void (await turns[lane](() => guard.write(lane, statement)));
+
+  // Or on an idle server, the snapshot would keep the parts that an expiry has had the engine delete.
+  const catchingUp = setInterval(() => write("aside", async () => {}).catch(() => {}), CATCH_UP_MS).unref();
 
   async function insert(lane: Lane, rows: RawInsertParams & { values: Buffer }): Promise<void> {
     // chdb appends the rows to the statement. Its parser ends them at a blank line, and would run the rest as SQL.
@@ -77,6 +82,7 @@ export async function openEmbeddedEngine(dataDir: string, options: EmbeddedOptio
       return setAsideUnder(tables).map(({ path }) => join(tables, path));
     },
     async close() {
+      clearInterval(catchingUp);
       await Promise.all(Object.values(turns).map((turn) => turn(() => {})));
       await guard.close().finally(directory.unlock);
     },
