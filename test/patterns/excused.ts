@@ -32,7 +32,6 @@ export const EXCUSED = {
   "model/src/json.ts a6dd9a07edfd": MEASURED,
   "sdk/src/capture/hasher.ts a4fd94551e1c": MEASURED,
   "sdk/src/index.ts 862e95f055c7": OWN_ADDRESS,
-  "server/src/access/access.ts 217ad000488d": "It is slow only on a line break, which no header holds.",
   "ui/src/timeline/span.ts d120a3e2b365": "It meets a number with eight decimals.",
 };
 

@@ -14,7 +14,7 @@ async function buildTheRest() {
   await load("analyzer/src/authority/consent.ts");
   (await load("analyzer/src/conversation/deeds.ts")).deedOf("cancel_order");
   (await load("collector/src/index.ts")).createRedactor(createSecretKey(Buffer.alloc(32)));
-  (await load("server/src/privacy/mentions.ts")).mentionOf(["Kim O'Neil"]);
+  (await load("server/src/privacy/mentions.ts")).finderOf("Kim O'Neil");
   (await load("ui/src/parts/marked.tsx")).Marked({ text: "", value: "12.5" });
 }
 

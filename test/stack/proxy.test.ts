@@ -22,7 +22,7 @@ const cutter = createServer(async (req, res) => {
   const { "transfer-encoding": _, "content-length": __, ...headers } = reply.headers;
   res.writeHead(reply.statusCode, headers);
   const chunks = [];
-  await reply.forEach((chunk) => chunks.push(chunk)).catch(() => {});
+  await reply.forEach((chunk) => void chunks.push(chunk)).catch(() => {});
   const body = Buffer.concat(chunks);
   res.end(isCut(`${sent}`) ? body.subarray(0, body.lastIndexOf("\n", body.lastIndexOf("\n") - 1) + 1) : body);
 });
