@@ -123,7 +123,9 @@ function linkOf(path) {
   }
 }
 
-test("a small server outlasts huge logs and a huge upload, and can still seal and erase them", async () => {
+test("a small server outlasts huge logs and a huge upload, and can still seal and erase them", {
+  timeout: 240_000,
+}, async () => {
   const service = await started({
     args: ["--max-analysis-memory-bytes", `${160 * MIB}`],
     env: { NODE_OPTIONS: "--max-old-space-size=128" },

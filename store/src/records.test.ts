@@ -43,7 +43,8 @@ test("a record comes back as it went in, however odd its text", async () => {
   await store.put([record]);
   const [stored] = await read(store, record.traceId);
   expect(stored).toEqual(record);
-  expect(JSON.stringify(stored.attributes)).toBe(JSON.stringify(record.attributes));
+  // Structure comes back before content, each in the order that it had.
+  expect(JSON.stringify(stored.attributes)).toBe(JSON.stringify({ [ATTR.runId]: odd, ...record.attributes }));
   expect((await store.resolveRun(odd.toWellFormed())).traceIds).toEqual([record.traceId]);
 });
 
@@ -84,7 +85,12 @@ test("what was said is kept out of the structure column", async () => {
   const record = span({
     body: "secret 1",
     status: { code: "error", message: "secret 2" },
-    attributes: { [GEN_AI.toolArguments]: "secret 3", "llm.input_messages.0.content": "secret 4", plain: "visible" },
+    attributes: {
+      [GEN_AI.toolArguments]: "secret 3",
+      "llm.input_messages.0.content": "secret 4",
+      unknown: "secret 6",
+      [GEN_AI.toolName]: "visible",
+    },
     events: [{ time: "1", name: "note", attributes: { text: "secret 5" } }],
   });
   await (await db.open()).put([record]);
@@ -92,7 +98,7 @@ test("what was said is kept out of the structure column", async () => {
   const [row] = await select(db.engine, sql, { id: record.traceId });
   expect(row.structure).toContain("visible");
   expect(row.structure).not.toContain("secret");
-  expect(row.content.match(/secret/g)).toHaveLength(5);
+  expect(row.content.match(/secret/g)).toHaveLength(6);
 });
 
 test("the first copy stands, before and after a merge, whichever file the second came from", async () => {

@@ -10,7 +10,7 @@ async function open(options = {}, onLoopback = false) {
   const rows = [];
   const keys = { all: vi.fn(async () => rows), save: async (key) => rows.push(key) };
   const project = (name) => ({ key: (purpose) => createSecretKey(Buffer.from(name + purpose)) });
-  const access = await openAccess({ keys, project }, options, onLoopback);
+  const access = await openAccess({ keys, project, endedSessions: { all: async () => [] } }, options, onLoopback);
   const operator = { actor: { kind: "operator" }, project: "shop", scope: "admin" };
   const made = await access.keyring.create(operator, { name: "kim", scope: "read" });
   return { ...access, rows, keys, operator, made };

@@ -69,7 +69,7 @@ export function wholeMention(finder: Finder, text: string): Mention | undefined 
 /** A value goes on through letters and digits, and through a mark that joins the parts of such values. */
 function longerValues(value: string): (before: string, after: string) => string | undefined {
   const ownMarks = `[${[..."._-"].filter((mark) => value.slice(1, -1).includes(mark)).join("")}]`;
-  const isAddress = /^\S+@\S+$/.test(value);
+  const isAddress = /^[^\s@]+@\S+$/.test(value);
   const [left, right] = isAddress ? ["[._+\\-]{1,2}|(?<=\\b[od])'", "[.\\-]"] : [ownMarks, ownMarks];
   const head = new RegExp(`^${WORD}`, "u").test(value)
     ? new RegExp(`(?:${WORD}(?:${left}${/^\d/.test(value) ? "|(?<=\\d)\\." : ""})?){1,${SIDE}}$`, "iu")
