@@ -27,14 +27,11 @@ export const EXCUSED = {
   "collector/src/files/span-files.ts e6b736df2bb2": atMost(32),
   "collector/src/json-syntax.ts 1cd02f5d5887": OWN_ERROR,
   "collector/src/json-syntax.ts 75013a31859e": OWN_ERROR,
-  "collector/src/redaction/assignments.ts b60d384421aa": atMost(8192),
   "collector/src/redaction/credentials.ts 41dd39ca520e": MEASURED,
   "collector/src/redaction/credentials.ts 736bd0ad5a4d": MEASURED,
-  "collector/src/redaction/text.ts af88df42d241": MEASURED,
   "model/src/json.ts a6dd9a07edfd": MEASURED,
   "sdk/src/capture/hasher.ts a4fd94551e1c": MEASURED,
   "sdk/src/index.ts 862e95f055c7": OWN_ADDRESS,
-  "server/src/access/access.ts 217ad000488d": "It is slow only on a line break, which no header holds.",
   "ui/src/timeline/span.ts d120a3e2b365": "It meets a number with eight decimals.",
 };
 
