@@ -29,7 +29,9 @@ import { describeEffects, describeRun } from "./answer/describe-run.ts";
 import { diff } from "./answer/diff/diff.ts";
 import { type Outline, outline } from "./answer/diff/outline.ts";
 import { expansion } from "./answer/expansion/expansion.ts";
-import { facts } from "./answer/facts/facts.ts";
+import { facts, versionOf } from "./answer/facts/facts.ts";
+import type { StepMark } from "./answer/facts/step-mark.ts";
+import { markSteps, stepsChanged } from "./answer/facts/step-mark.ts";
 import { findEvent } from "./answer/find-event.ts";
 import { horizon } from "./answer/horizon/horizon.ts";
 import { hasPassed, measure } from "./answer/measures/measures.ts";
@@ -84,7 +86,9 @@ export interface Analysis extends Windows {
   report(): Report;
   summary(): RunSummary;
   /** What questions across runs need to know of this one. */
-  facts(): RunFacts;
+  facts(since?: StepMark): RunFacts;
+  /** Given to `facts` of a later analysis by the same follower, it leaves out the steps that have not changed. */
+  mark(): StepMark;
   /** What this run adds to the `spectrum` of others. */
   trial(): Trial;
   outline(): Outline;
@@ -139,6 +143,7 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
   const effective = once(() => effectiveEvents(run));
   const drifted = once(() => drift(run, effective()));
   const found = once(() => findings({ ...run, effective: effective(), drift: drifted(), silenceMs }));
+  const mark = once(() => markSteps(run, versionOf(run)));
   const trails = once(() => trailsOf(run));
   const failure = (): { cause: Event; surface: Event } | undefined => {
     const cause = attribution()?.suspects[0]?.event;
@@ -186,8 +191,9 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
       },
       usage: usageOf(steps),
     }),
-    facts: () =>
-      facts(run, {
+    mark,
+    facts: (since) =>
+      facts(run, since ? stepsChanged(run, since, mark()) : steps, {
         described,
         attribution: attribution(),
         findings: found(),

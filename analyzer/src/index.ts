@@ -1,6 +1,7 @@
 export { ANALYZER_VERSION, type Analysis, type AnalyzeOptions, analyze, type Follower, follow } from "./analysis.ts";
 export { exportAnalysis } from "./answer/exports/index.ts";
 export { spellingsOf } from "./answer/facts/spellings.ts";
+export type { StepMark } from "./answer/facts/step-mark.ts";
 export { comparisonOf } from "./answer/measures/comparison.ts";
 export { scorecardOf } from "./answer/measures/scorecard.ts";
 export { survivalOf } from "./answer/measures/survival.ts";

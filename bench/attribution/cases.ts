@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readTraceFile } from "@headwater/collector";
-import { DEFAULT_LIMITS } from "@headwater/model";
 import { attribute } from "../../analyzer/src/answer/attribution/attribute.ts";
 import { failureOf, gatherClues } from "../../analyzer/src/answer/attribution/rank.ts";
 import { SIGNALS } from "../../analyzer/src/answer/attribution/signals/index.ts";

@@ -139,7 +139,7 @@ export class Stream<T extends Ordered> {
       value = work();
       const before = known;
       known = sweep.log && JSON.stringify(value);
-      if (known !== before) reconsider({ ordinal: 0 });
+      if (known !== before && sweep.settled >= 0) throw new Unsettled();
     });
     return () => value;
   }

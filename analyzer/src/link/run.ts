@@ -25,7 +25,7 @@ import { policyFor } from "./authority/policy.ts";
 import type { Authority } from "./authority/standing.ts";
 import { readAuthority } from "./authority/standing.ts";
 import { priceCalls } from "./cost/price-calls.ts";
-import { indexEvents } from "./event-index.ts";
+import { indexEvents, inOrder } from "./event-index.ts";
 import { orderByCause } from "./graph/causal-order.ts";
 import { closeGraph } from "./graph/graph.ts";
 import { toRunEvent } from "./to-run-event.ts";
@@ -43,8 +43,11 @@ export interface Run {
   /** Causes before their consequences. */
   events: Event[];
   steps: Event[];
-  /** The same, of one kind. */
-  ofKind(kind: Event["kind"]): Event[];
+  effects: Event[];
+  /** The events that failed, containers too. */
+  errors: Event[];
+  /** Most rules are about a few kinds of event, and need not look at the rest. */
+  ofKind(...kinds: Event["kind"][]): Event[];
   /** An event as answers give it. It is made once, and shared among them. */
   shown(event: Event): RunEvent;
   /** By their consequences. */
@@ -64,8 +67,8 @@ export interface Run {
   gaps: Gaps;
   erased?: ErasureLoss;
   traceIds: string[];
-  /** The events before this index are as they were when the run last grew, but for how they were recovered or approved. */
-  keptUpTo: number;
+  /** For as long as `of` is the same, the events before this index stay, but for how they were recovered or approved. */
+  settled: { of: symbol; upTo: number };
 }
 
 export interface RunOptions {
@@ -84,6 +87,7 @@ export function startRun(options: RunOptions): (records: TraceRecord[]) => Run {
   const entries = new Entries(maxEvents, tail);
   const survey = new RecordSurvey();
   const gaps = new Gaps();
+  const identity = Symbol();
   flow.input.finally(() => {
     for (const message of entries.overLimit) gaps.add("event-limit", message);
   });
@@ -114,7 +118,6 @@ export function startRun(options: RunOptions): (records: TraceRecord[]) => Run {
   const index = indexEvents(events);
 
   return (records) => {
-    const keptUpTo = index.settled;
     survey.add(records);
     const news = records.filter((record) => !isLeftByErasure(record) && !foldHeartbeat(record, entries, spans.eventOf));
     const { from, entries: ordered, cut } = entries.add(news);
@@ -126,7 +129,9 @@ export function startRun(options: RunOptions): (records: TraceRecord[]) => Run {
     return {
       events: items,
       steps: index.steps,
-      ofKind: (kind) => index.byKind.get(kind) ?? [],
+      effects: index.effects,
+      errors: index.errors,
+      ofKind: (...kinds) => inOrder(kinds.map((kind) => index.byKind.get(kind) ?? [])),
       shown: (event) => (shown()[event.index] ??= toRunEvent(event)),
       links: once(() => flatMap(items, ({ causes }) => causes as Link[])),
       repeatedLinks,
@@ -142,7 +147,7 @@ export function startRun(options: RunOptions): (records: TraceRecord[]) => Run {
       erased: erased(),
       // A run with no events left still has traces.
       traceIds: items.length > 0 ? [...index.traceIds] : unique(survey.erasures.map(({ traceId }) => traceId)).sort(),
-      keptUpTo,
+      settled: { of: identity, upTo: index.settled },
     };
   };
 }

@@ -2,6 +2,7 @@ import type { Attribution, Finding, Report, RunFacts } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 import type { Run } from "../../link/run.ts";
 import { text } from "../../read/dialects/fields.ts";
+import type { Event } from "../../read/event.ts";
 import { causeOf, lookalikeOf } from "./cause.ts";
 import { stepFacts } from "./steps.ts";
 
@@ -12,13 +13,16 @@ interface Answers {
   measured: Pick<RunFacts, "measures" | "progress" | "traits">;
 }
 
-export function facts(run: Run, { described, attribution, findings, measured }: Answers): RunFacts {
-  const version =
-    run.events.findLast((event) => event.details?.run?.version)?.details?.run?.version ??
-    text(run.events[0]?.span.resource["service.version"]);
+export function versionOf({ events, ofKind }: Run): string | undefined {
+  const declared = ofKind("run").findLast(({ details }) => details?.run?.version)?.details?.run?.version;
+  return declared ?? text(events[0]?.span.resource["service.version"]);
+}
+
+export function facts(run: Run, steps: Event[], { described, attribution, findings, measured }: Answers): RunFacts {
+  const version = versionOf(run);
   const agent = described.agent ?? described.service ?? "";
   return {
-    steps: stepFacts(run, version),
+    steps: stepFacts(run, steps, version),
     erased: run.erased,
     findings,
     cause: attribution && described.status === "failed" ? causeOf(run, attribution, findings, agent) : null,

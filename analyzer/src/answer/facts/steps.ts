@@ -1,21 +1,21 @@
-import { cutText, type StepFacts } from "@headwater/model";
-import { unique } from "../../common/collections.ts";
+import { CONTAINER_KINDS, cutText, type StepFacts } from "@headwater/model";
+import { flatMap, unique } from "../../common/collections.ts";
 import { authorityOf, type Standing } from "../../link/authority/standing.ts";
 import type { Run } from "../../link/run.ts";
 import { captionOf } from "../../link/to-run-event.ts";
 import { onlyPastes } from "../../link/values/pasted.ts";
 import type { Use } from "../../link/values/use.ts";
 import { text } from "../../read/dialects/fields.ts";
-import { type Event, hasRealTime, isAction, isStep } from "../../read/event.ts";
+import { type Event, hasRealTime, isAction } from "../../read/event.ts";
 import { isStrong } from "../../read/link.ts";
 import { visitPayload } from "../../read/payloads.ts";
 
 /** Of a step's input, and again of its output. */
 const SEARCHED_LENGTH = 100_000;
 
-export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts[] {
-  const causes = causingSteps(run);
-  return run.steps.map((event) => {
+export function stepFacts(run: Run, steps: Event[], agentVersion: string | undefined): StepFacts[] {
+  const causesOf = causingSteps(run);
+  return steps.map((event) => {
     const { name, preview, error, recovered } = captionOf(event);
     const standing = run.authority.standings.get(event);
     const timed = hasRealTime(event);
@@ -39,7 +39,7 @@ export function stepFacts(run: Run, agentVersion: string | undefined): StepFacts
       lease: leaseOf(event, standing),
       effect: effectOf(event, standing),
       values: valuesUsed(event, run.uses[event.index]),
-      causes: causes[event.index],
+      causes: causesOf(event),
       text: `${name}\n${wordsOf(event.input)}\n${wordsOf(event.output)}\n${wordsOf(event.error)}`,
     };
   });
@@ -51,19 +51,14 @@ function valuesUsed(event: Event, uses: Use[]): string[] {
   );
 }
 
-/** By event index. A path through a container or plumbing counts as one edge between the steps at its ends. */
-function causingSteps({ events }: Run): number[][] {
-  const causes: number[][] = [];
-  for (const event of events) {
-    const steps: (number | undefined)[] = [];
-    for (const link of event.causes) {
-      if (!isStrong(link)) continue;
-      if (isStep(link.from)) steps.push(link.from.step);
-      else for (const step of causes[link.from.index] ?? []) steps.push(step);
-    }
-    causes.push(unique(steps));
-  }
-  return causes;
+/** A path through a container or plumbing counts as one edge between the steps at its ends. */
+function causingSteps({ ofKind }: Run): (event: Event) => number[] {
+  const through = new Map<Event, number[]>();
+  const causesOf = (event: Event): number[] =>
+    unique(flatMap(event.causes.filter(isStrong), ({ from }) => from.step ?? through.get(from) ?? []));
+  for (const event of ofKind("other", ...CONTAINER_KINDS))
+    if (event.causes.length > 0) through.set(event, causesOf(event));
+  return causesOf;
 }
 
 function toolVersion({ span }: Event, agentVersion: string | undefined): string | undefined {

@@ -1,0 +1,29 @@
+import type { Run } from "../../link/run.ts";
+import type { Event } from "../../read/event.ts";
+import { isStep } from "../../read/event.ts";
+/** How a growing run's steps stood at one time, so that later only those which have changed need be written out. */
+export interface StepMark {
+  settled: Run["settled"];
+  version?: string;
+  /** What may still change of a step that is settled. */
+  verdicts: Map<Event, unknown>;
+}
+
+export function markSteps(run: Run, version: string | undefined): StepMark {
+  const verdicts = new Map<Event, unknown>();
+  for (const event of run.errors) verdicts.set(event, event.recoveredBy !== undefined);
+  for (const event of run.effects)
+    verdicts.set(event, `${verdicts.get(event)} ${run.authority.standings.get(event)?.approval}`);
+  return { settled: run.settled, version, verdicts };
+}
+
+export function stepsChanged(run: Run, before: StepMark | undefined, now: StepMark): Event[] {
+  if (before?.settled.of !== now.settled.of || before.version !== now.version) return run.steps;
+  const { upTo } = before.settled;
+  const revised = [...now.verdicts].filter(
+    ([event, verdict]) => event.index < upTo && before.verdicts.get(event) !== verdict,
+  );
+  return [...revised.map(([event]) => event).sort((a, b) => a.index - b.index), ...run.events.slice(upTo)].filter(
+    isStep,
+  );
+}
