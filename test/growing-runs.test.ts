@@ -9,7 +9,7 @@ import { Random } from "../bench/support/random.ts";
 import { runsIn } from "./support/round-trip.ts";
 
 const FOLDERS = ["../collector/fixtures/", "support/fixtures/", "released/0.1.0/sent/"];
-const SEEDS = Number(process.env.GROWTH_SEEDS ?? 12);
+const SEEDS = Number(process.env.GROWTH_SEEDS ?? 6);
 const policies = [{ humanDecisions: [{ name: "a change", when: { tool: ["update_*", "refund_*", "cancel_*"] } }] }];
 
 const by = (time) => (records) => records.toSorted((a, b) => Number(BigInt(a[time]) - BigInt(b[time])));

@@ -2,7 +2,7 @@ import { isObject, type Json, sameJson } from "@headwater/model";
 import { flatMap } from "../../common/collections.ts";
 import type { Stream } from "../../common/flow.ts";
 import { amend, Expected, reconsider } from "../../common/flow.ts";
-import { pop, UndoableMap, willChange } from "../../common/undo.ts";
+import { assign, pop, UndoableMap } from "../../common/undo.ts";
 import type { ToolCall, ToolResult } from "../dialects/messages.ts";
 import { type Event, eventInside } from "../event.ts";
 import { addLink } from "../link.ts";
@@ -75,7 +75,7 @@ export function pairToolCalls(events: Stream<Event>): Stream<Event> {
     if (!unrun || unrun.length === 0) return event;
     return [
       event,
-      ...unrun.map((request) => pair(request, toolInside(event, `call${request.place}`, event.end, request.call))),
+      ...unrun.map((request) => fillIn(request, toolInside(event, `call${request.place}`, event.end, request.call))),
     ];
   };
   return events.map((batch) => flatMap(batch, withUnrunCalls));
@@ -87,9 +87,12 @@ export function noteRequest(model: Event, tool: Event, confidence?: number): voi
   addLink(model, tool, "requested", { confidence });
 }
 
-function pair(request: Request, tool: Event, confidence?: number): Event {
-  const { model, call } = request;
-  willChange(request).tool = tool;
+function pair(request: Request, tool: Event, confidence?: number): void {
+  assign(request, { tool });
+  fillIn(request, tool, confidence);
+}
+
+function fillIn({ model, call }: Request, tool: Event, confidence?: number): Event {
   noteRequest(model, tool, confidence);
   const input = tool.input === undefined || isRetelling(tool.input, call.arguments) ? call.arguments : tool.input;
   amend(tool, { callId: tool.callId ?? call.id, input, actor: tool.actor ?? model.actor });
