@@ -42,22 +42,22 @@ import { trailsOf } from "./answer/transcript/trails.ts";
 import { transcript } from "./answer/transcript/transcript.ts";
 import { why } from "./answer/why/why.ts";
 import { type Windows, windowsOn } from "./answer/windows/windows.ts";
-import { count, flatMap, unique } from "./common/collections.ts";
+import { count, flatMap } from "./common/collections.ts";
 import { once } from "./common/once.ts";
 import { judgementOf } from "./judge/annotations/judgement.ts";
 import { readAnnotations } from "./judge/annotations/records.ts";
-import { drift } from "./judge/drift/drift.ts";
-import { effectiveEvents } from "./judge/effective.ts";
+import { Drifting } from "./judge/drift/drift.ts";
 import { findings } from "./judge/findings/index.ts";
 import { silenceUntilOverdue } from "./judge/findings/missed-wake-up.ts";
 import { standingOf } from "./judge/run-status.ts";
 import { findSurface } from "./judge/surface.ts";
 import { authorityOf } from "./link/authority/standing.ts";
+import { runUsage } from "./link/cost/usage.ts";
 import { GrowingRun } from "./link/growing-run.ts";
 import type { Run, RunOptions } from "./link/run.ts";
-import { usageOf } from "./link/to-run-event.ts";
+import { distinct } from "./link/surveys.ts";
 import { argumentsOf } from "./link/values/arguments.ts";
-import { type Event, isAction } from "./read/event.ts";
+import { type Event, isAction, isEffect, isError, isStep } from "./read/event.ts";
 import { toEdge } from "./read/link.ts";
 
 /**
@@ -135,14 +135,13 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
   const outcome = options.failed ? "failed" : judgement.outcome;
   const surface = outcome === "good" ? undefined : findSurface(run, outcome === "failed");
   const { silenceMs = Number.POSITIVE_INFINITY } = options;
-  const { status, changesAtSilenceMs } = standingOf(events, surface !== undefined, silenceMs);
+  const { status, changesAtSilenceMs } = standingOf(run, surface !== undefined, silenceMs);
   const described = describeRun(runId, run, outcome === "good" && status === "failed" ? "completed" : status);
   const attribution = once((): Attribution | null =>
     surface ? attribute({ ...run, spectrum: options.spectrum }, surface, judgement.cause) : null,
   );
-  const effective = once(() => effectiveEvents(run));
-  const drifted = once(() => drift(run, effective()));
-  const found = once(() => findings({ ...run, effective: effective(), drift: drifted(), silenceMs }));
+  const drifted = once(() => new Drifting(run));
+  const found = once(() => findings({ ...run, drift: drifted(), silenceMs }));
   const mark = once(() => markSteps(run, versionOf(run)));
   const trails = once(() => trailsOf(run));
   const failure = (): { cause: Event; surface: Event } | undefined => {
@@ -166,10 +165,10 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
         effects: effectsOf(run),
         unclassifiedTools: run.unclassifiedTools,
         attribution: attribution(),
-        usage: usageOf(steps),
-        expansion: expansion(run, effective()),
+        usage: run.survey(runUsage).total(),
+        expansion: expansion(run),
         horizon: horizon(run, failure()),
-        drift: drifted(),
+        drift: drifted().report(),
         findings: found(),
         gaps: run.gaps.list(),
         annotations,
@@ -181,15 +180,15 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
       counts: {
         events: events.length,
         steps: steps.length,
-        rounds: unique(events.map((event) => event.round)).length,
-        modelCalls: count(steps, (event) => event.kind === "model"),
-        toolCalls: count(steps, isAction),
-        effects: count(steps, (event) => event.effect),
-        errors: count(steps, (event) => event.status === "error"),
+        rounds: run.survey(rounds).size,
+        modelCalls: run.ofKind("model").length,
+        toolCalls: run.where(isAction).length,
+        effects: run.where(isEffect).length,
+        errors: count(run.where(isError), isStep),
         findings: found().length,
-        gaps: run.gaps.list().length,
+        gaps: run.gaps.size,
       },
-      usage: usageOf(steps),
+      usage: run.survey(runUsage).total(),
     }),
     mark,
     facts: (since) =>
@@ -227,6 +226,8 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
   };
   return analysis;
 }
+
+const rounds = distinct(({ round }) => round);
 
 function lastEffect({ events, steps }: Run): Event {
   const event =

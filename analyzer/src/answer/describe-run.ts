@@ -1,37 +1,59 @@
 import { ATTR, groupBy, listed, oneLine, plural, type Report, type RunStatus, whatIsKnown } from "@headwater/model";
 import type { Run } from "../link/run.ts";
+import type { Survey } from "../link/surveys.ts";
 import { position, text } from "../read/dialects/fields.ts";
-import { extentOf, hasRealTime, isContainer, isRequest } from "../read/event.ts";
+import type { Event } from "../read/event.ts";
+import { hasRealTime, isContainer, isEffect, isRequest } from "../read/event.ts";
 import { textOf } from "../read/payloads.ts";
 
-export function describeRun(id: string, { events, steps, traceIds }: Run, status: RunStatus): Report["run"] {
-  const top = events.find((event) => event.kind === "run") ?? events.find(isContainer) ?? events[0];
-  const timed = events.filter(hasRealTime);
+export function describeRun(id: string, run: Run, status: RunStatus): Report["run"] {
+  const { events, traceIds, where } = run;
+  const top = run.ofKind("run")[0] ?? where(isContainer)[0] ?? events[0];
+  const { start, end } = run.survey(times);
   const resource = top?.span.resource ?? {};
   const file = text(resource[ATTR.sourceFile]);
-  const request = textOf((steps.find((step) => step.request)?.request ?? steps.find(isRequest))?.input);
+  const request = textOf((run.survey(firsts).request ?? where(isRequest)[0])?.input);
   const isNamed = top?.kind === "run" && top.name !== "conversation";
   return {
     id,
     name: oneLine((isNamed ? top.name : request) || top?.name || id, 120),
     status,
     service: text(resource["service.name"]),
-    agent: events.find((event) => event.kind !== "input" && event.actor)?.actor,
+    agent: run.survey(firsts).agent,
     task: top?.task,
     traceIds,
-    start: timed.length === 0 ? null : `${timed.reduce((a, b) => (b.start < a.start ? b : a)).start}`,
-    end: timed.length === 0 ? null : `${extentOf(timed)[1]}`,
+    start: start?.toString() ?? null,
+    end: end?.toString() ?? null,
     source: file === undefined ? undefined : { file, index: position(resource[ATTR.sourceIndex]) ?? 0 },
   };
 }
 
+const times: Survey<{ start?: bigint; end?: bigint }> = (events) => {
+  const found: ReturnType<typeof times> = {};
+  events.each((event) => {
+    if (!hasRealTime(event)) return;
+    if (!found.start || event.start < found.start) found.start = event.start;
+    for (const time of [event.start, event.end]) if (!found.end || time > found.end) found.end = time;
+  }, found);
+  return found;
+};
+
+const firsts: Survey<{ request?: Event; agent?: string }> = (events) => {
+  const found: ReturnType<typeof firsts> = {};
+  events.each((event) => {
+    if (event.step) found.request ??= event.request;
+    if (event.kind !== "input" && event.actor) found.agent ??= event.actor;
+  }, found);
+  return found;
+};
+
 /** What a run that did not fail changed, in one line. */
-export function describeEffects({ steps, gaps }: Run): string {
+export function describeEffects({ where, gaps }: Run): string {
   const done = groupBy(
-    steps.filter((event) => event.effect && event.status === "ok"),
+    where(isEffect).filter(({ status }) => status === "ok"),
     (event) => oneLine(event.name, 60),
   );
   const names = Array.from(done, ([name, { length }]) => (length > 1 ? `${name} (${plural(length, "time")})` : name));
   if (names.length > 0) return `Ran ${listed(names)}.`;
-  return `${whatIsKnown(gaps.list())} shows no successful effect.`;
+  return `${whatIsKnown(gaps.all())} shows no successful effect.`;
 }

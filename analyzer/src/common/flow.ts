@@ -68,21 +68,28 @@ export class Flow<Input extends Ordered> {
   private readonly passes: Pass[] = [];
   private readonly settledBy: number[] = [];
   private readonly log: UndoLog = [];
+  private latest = IDLE;
   readonly input = new Stream<Input>(this.passes);
 
   /** `items` take the place of the input from ordinal `from` on. Those before `cut` must never change. */
   advance(from: number, items: Input[], cut: number): void {
-    const { passes, settledBy, input } = this;
     undo(this.log);
-    input.items.length = from;
-    for (const item of items) input.items.push(item);
-    sweep = { ...IDLE, cut, log: cut === Infinity ? undefined : this.log };
+    this.input.items.length = from;
+    for (const item of items) this.input.items.push(item);
+    this.latest = { ...IDLE, cut, log: cut === Infinity ? undefined : this.log };
+    this.catchUp();
+  }
+
+  /** Takes the latest sweep through the passes that were added since. */
+  catchUp(): void {
+    const { passes, settledBy } = this;
+    sweep = this.latest;
     try {
-      passes.forEach((pass, at) => {
-        sweep.pass = at;
-        sweep.settled = Math.max(-1, ...settledBy.slice(at + 1));
-        settledBy[at] = pass();
-      });
+      while (sweep.pass + 1 < passes.length) {
+        const at = ++sweep.pass;
+        sweep.settled = sweep.log ? Math.max(-1, ...settledBy.slice(at + 1)) : -1;
+        settledBy[at] = passes[at]();
+      }
     } finally {
       sweep = IDLE;
     }

@@ -1,4 +1,5 @@
 import { ATTR, type RunStatus } from "@headwater/model";
+import type { Run } from "../link/run.ts";
 import { amount } from "../read/dialects/fields.ts";
 import { type Event, isRequest } from "../read/event.ts";
 import { isPause } from "../read/events/pauses.ts";
@@ -7,19 +8,22 @@ import { isPause } from "../read/events/pauses.ts";
 const QUIET_MS = 30_000;
 const MISSED_HEARTBEATS = 3;
 
+const isWaiting = ({ status }: Event): boolean => status === "waiting";
+const isRoot = ({ span }: Event): boolean => span.signal === "span" && span.parentSpanId === "";
+
 export interface Standing {
   status: RunStatus;
   /** The silence at which the status would change with no new record. */
   changesAtSilenceMs: number | null;
 }
 
-export function standingOf(events: Event[], hasFailed: boolean, silenceMs: number): Standing {
+export function standingOf({ events, ofKind, where }: Run, hasFailed: boolean, silenceMs: number): Standing {
   if (events.length === 0) return { status: "unknown", changesAtSilenceMs: null };
   const until = (ms: number, before: RunStatus, after: RunStatus): Standing =>
     silenceMs < ms ? { status: before, changesAtSilenceMs: ms } : { status: after, changesAtSilenceMs: null };
-  const whole = events.findLast((event) => event.kind === "run");
+  const whole = ofKind("run").at(-1);
   if (whole?.status === "running") {
-    const waits = events.some((event) => event.status === "waiting" && event.index > whole.index);
+    const waits = where(isWaiting).some(({ index }) => index > whole.index);
     const heartbeat = amount(whole.span.attributes[ATTR.heartbeat]) ?? QUIET_MS;
     return until(heartbeat * MISSED_HEARTBEATS, waits ? "waiting" : "running", "lost");
   }
@@ -27,16 +31,14 @@ export function standingOf(events: Event[], hasFailed: boolean, silenceMs: numbe
   const declared = whole?.details?.run?.status;
   const latestTrace = events.at(-1)?.span.traceId;
   // The code that called a paused framework returns as usual, so its run may well say that it completed.
-  const pause = events.findLast((event) => (declared ? isPause(event) : event.status === "waiting"));
+  const pause = where(isWaiting).findLast((event) => !declared || isPause(event));
   const paused =
     pause !== undefined &&
     pause.span.traceId === latestTrace &&
-    !events.some((event) => event.index > pause.index && isRequest(event));
+    !where(isRequest).some(({ index }) => index > pause.index);
   const ended: RunStatus =
     declared && declared !== "completed" ? declared : hasFailed ? "failed" : paused ? "waiting" : "completed";
   // A root span leaves last, so while it is missing the trace may still be going.
-  const rootHasEnded = events.some(
-    ({ span }) => span.traceId === latestTrace && span.signal === "span" && span.parentSpanId === "",
-  );
+  const rootHasEnded = where(isRoot).some(({ span }) => span.traceId === latestTrace);
   return until(whole || rootHasEnded ? 0 : QUIET_MS, "running", ended);
 }

@@ -1,8 +1,8 @@
 import { ATTR } from "@headwater/model";
-import { count } from "../common/collections.ts";
+import { findFrom } from "../common/collections.ts";
 import { runsCommand } from "../link/actions/access.ts";
 import type { Run } from "../link/run.ts";
-import { type Event, isAction, isStep } from "../read/event.ts";
+import { type Event, hasDetails, isAction, isError, isStep } from "../read/event.ts";
 
 /** Where a failure showed. */
 export interface Surface {
@@ -14,21 +14,24 @@ export function isUnrecovered(event: Event): boolean {
   return event.status === "error" && !event.recoveredBy;
 }
 
+const isOutermost = (event: Event): boolean => !event.parent && !isStep(event);
+
 /** Undefined if nothing failed. `markedFailed` is the caller's word that the outcome was wrong. */
-export function findSurface({ events, steps }: Run, markedFailed: boolean): Surface | undefined {
-  const badOutcome = steps.findLast((event) => event.kind === "outcome" && event.status === "error");
+export function findSurface({ events, steps, ofKind, where }: Run, markedFailed: boolean): Surface | undefined {
+  const badOutcome = ofKind("outcome").findLast(isError);
   if (badOutcome) return { event: badOutcome, reason: "a bad outcome was recorded" };
 
-  const whole =
-    events.findLast((event) => event.kind === "run") ?? events.findLast((event) => !event.parent && !isStep(event));
+  const whole = ofKind("run").at(-1) ?? where(isOutermost).at(-1);
   const declared = whole?.details?.run?.status;
   const raised = whole?.status === "error" && (declared ?? "failed") === "failed";
   const failed = markedFailed || raised || declared === "failed";
   const judgedGood =
-    (whole?.details?.outcome?.score ?? 0) > 0 || steps.some(({ details }) => details?.outcome?.verdict === "good");
+    (whole?.details?.outcome?.score ?? 0) > 0 ||
+    where(hasDetails).some(({ details }) => details?.outcome?.verdict === "good");
   if (!failed && (judgedGood || whole?.status === "running")) return undefined;
 
-  const error = steps.findLast(isUnrecovered);
+  const errors = where(isError).filter(isStep);
+  const error = errors.findLast(isUnrecovered);
   // A run that raised an error of its own did not fail on an earlier one that it had got past.
   const raisedIt =
     raised &&
@@ -39,9 +42,11 @@ export function findSurface({ events, steps }: Run, markedFailed: boolean): Surf
       reason: error.kind === "validation" ? "a check failed" : "the last error that was not recovered",
     };
   }
-  const failedCheck = steps.findLast((event) => event.details?.validation?.verdict === "fail" && !event.recoveredBy);
+  const failedCheck = where(hasDetails).findLast(
+    (event) => event.details?.validation?.verdict === "fail" && !event.recoveredBy,
+  );
   if (failedCheck) return { event: failedCheck, reason: "a check failed" };
-  const undone = failed ? undefined : steps.findLast((event) => wasLeftUndone(event, steps));
+  const undone = failed ? undefined : errors.findLast((event) => wasLeftUndone(event, steps));
   if (undone) return { event: undone, reason: "a change that the last request called for failed, and was never made" };
   if (!failed) return undefined;
 
@@ -59,13 +64,11 @@ export function findSurface({ events, steps }: Run, markedFailed: boolean): Surf
 
 /** After it the agent got nothing more done, and said little. */
 function wasLastWord(error: Event, steps: Event[]): boolean {
-  const after = steps
-    .slice(error.step)
-    .filter((event) => !error.requestedBy || event.requestedBy !== error.requestedBy);
-  return (
-    !after.some((event) => isAction(event) && event.status === "ok") &&
-    count(after, ({ kind }) => kind === "model") <= 2
-  );
+  let replies = 0;
+  const goesOn = (event: Event): boolean =>
+    (!error.requestedBy || event.requestedBy !== error.requestedBy) &&
+    (event.kind === "model" ? ++replies > 2 : isAction(event) && event.status === "ok");
+  return !findFrom(steps, error.step ?? 0, goesOn);
 }
 
 const LOOK_AHEAD = 200;

@@ -3,9 +3,11 @@
 import type { ErasureLoss, Policy, RunEvent, TraceRecord } from "@headwater/model";
 import { DEFAULT_LIMITS } from "@headwater/model";
 import { flatMap, unique } from "../common/collections.ts";
-import { Flow } from "../common/flow.ts";
+import { Flow, isSettling } from "../common/flow.ts";
 import { once } from "../common/once.ts";
+import { push, UndoableMap } from "../common/undo.ts";
 import type { Event } from "../read/event.ts";
+import { isStep } from "../read/event.ts";
 import type { Entry } from "../read/events/entries.ts";
 import { Entries } from "../read/events/entries.ts";
 import { isLeftByErasure, lossToErasure } from "../read/events/erasures.ts";
@@ -25,9 +27,10 @@ import { policyFor } from "./authority/policy.ts";
 import type { Authority } from "./authority/standing.ts";
 import { readAuthority } from "./authority/standing.ts";
 import { priceCalls } from "./cost/price-calls.ts";
-import { indexEvents, inOrder } from "./event-index.ts";
 import { orderByCause } from "./graph/causal-order.ts";
 import { closeGraph } from "./graph/graph.ts";
+import type { Survey, Surveys } from "./surveys.ts";
+import { distinct, surveysOf } from "./surveys.ts";
 import { toRunEvent } from "./to-run-event.ts";
 import { linkAnswers, linkHandovers } from "./turns/agent-links.ts";
 import { linkPrompted } from "./turns/prompted-links.ts";
@@ -39,15 +42,10 @@ import type { Use } from "./values/use.ts";
 import { linkValues } from "./values/value-links.ts";
 
 /** A run's events and what depends on what. Every analysis starts from this. It holds until the run grows. */
-export interface Run {
+export interface Run extends Surveys {
   /** Causes before their consequences. */
   events: Event[];
   steps: Event[];
-  effects: Event[];
-  /** The events that failed, containers too. */
-  errors: Event[];
-  /** Most rules are about a few kinds of event, and need not look at the rest. */
-  ofKind(...kinds: Event["kind"][]): Event[];
   /** An event as answers give it. It is made once, and shared among them. */
   shown(event: Event): RunEvent;
   /** By their consequences. */
@@ -115,7 +113,17 @@ export function startRun(options: RunOptions): (records: TraceRecord[]) => Run {
   const alike = firstAlike(events);
   const repeats = findRepeats(events);
   applyDeclaredRecoveries(events);
-  const index = indexEvents(events);
+  const progress = { settled: 0 };
+  events.inBatches((batch) => isSettling() && (progress.settled += batch.length));
+  let run: Run;
+  const surveys = surveysOf(
+    events,
+    () => flow.catchUp(),
+    () => run,
+  );
+  const steps: Event[] = [];
+  events.each((event) => isStep(event) && push(steps, event));
+  const traceIds = distinct(({ span }) => span.traceId)(events);
 
   return (records) => {
     survey.add(records);
@@ -125,17 +133,14 @@ export function startRun(options: RunOptions): (records: TraceRecord[]) => Run {
 
     const { items } = events;
     const shown = once(() => new Array<RunEvent | undefined>(items.length));
-    const byId = once(() => new Map(items.toReversed().map((event) => [event.id, event])));
-    return {
+    run = {
+      ...surveys,
       events: items,
-      steps: index.steps,
-      effects: index.effects,
-      errors: index.errors,
-      ofKind: (...kinds) => inOrder(kinds.map((kind) => index.byKind.get(kind) ?? [])),
+      steps,
       shown: (event) => (shown()[event.index] ??= toRunEvent(event)),
       links: once(() => flatMap(items, ({ causes }) => causes as Link[])),
       repeatedLinks,
-      withId: (id) => byId().get(id),
+      withId: (id) => surveys.survey(byId).get(id),
       uses: traced,
       alike,
       repeats,
@@ -146,8 +151,15 @@ export function startRun(options: RunOptions): (records: TraceRecord[]) => Run {
       gaps,
       erased: erased(),
       // A run with no events left still has traces.
-      traceIds: items.length > 0 ? [...index.traceIds] : unique(survey.erasures.map(({ traceId }) => traceId)).sort(),
-      settled: { of: identity, upTo: index.settled },
+      traceIds: items.length > 0 ? [...traceIds] : unique(survey.erasures.map(({ traceId }) => traceId)).sort(),
+      settled: { of: identity, upTo: progress.settled },
     };
+    return run;
   };
 }
+
+const byId: Survey<Map<string, Event>> = (events) => {
+  const found = new UndoableMap<string, Event>();
+  events.each((event) => found.has(event.id) || found.set(event.id, event));
+  return found;
+};

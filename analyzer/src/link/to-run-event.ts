@@ -1,10 +1,9 @@
-import { ATTR, type EventSource, oneLine, type RunEvent, STEP_NAME_LENGTH, type Usage } from "@headwater/model";
+import { ATTR, type EventSource, oneLine, type RunEvent, STEP_NAME_LENGTH } from "@headwater/model";
 import { unique } from "../common/collections.ts";
-import { plusKnown } from "../common/numbers.ts";
 import { position } from "../read/dialects/fields.ts";
 import type { Event } from "../read/event.ts";
 import { textOf } from "../read/payloads.ts";
-import { totalCost } from "./cost/price-calls.ts";
+import { usageOf } from "./cost/usage.ts";
 
 const PREVIEW_LENGTH = 200;
 
@@ -76,25 +75,6 @@ export function captionOf(event: Event): Pick<RunEvent, "name" | "preview" | "er
 
 function speaks({ kind }: Event): boolean {
   return kind === "model" || kind === "output";
-}
-
-/** Wrappers repeat their children's tokens, so only model calls count. */
-export function usageOf(events: Event[]): Usage {
-  const usage: Usage = {
-    inputTokens: null,
-    outputTokens: null,
-    cacheReadTokens: null,
-    cacheWriteTokens: null,
-    costUsd: totalCost(events),
-  };
-  for (const { kind, usage: more } of events) {
-    if (kind !== "model" || !more) continue;
-    usage.inputTokens = plusKnown(usage.inputTokens, more.inputTokens);
-    usage.outputTokens = plusKnown(usage.outputTokens, more.outputTokens);
-    usage.cacheReadTokens = plusKnown(usage.cacheReadTokens, more.cacheReadTokens);
-    usage.cacheWriteTokens = plusKnown(usage.cacheWriteTokens, more.cacheWriteTokens);
-  }
-  return usage;
 }
 
 function sourceOf({ span, folded, kind, requestedBy }: Event): EventSource {

@@ -163,6 +163,11 @@ export function isRequest(event: Event): boolean {
   return event.kind === "input" && event.role === "person";
 }
 
+export const isEffect = (event: Event): boolean => event.effect !== undefined;
+export const isError = (event: Event): boolean => event.status === "error";
+/** A step that says more of itself than a framework's would. */
+export const hasDetails = (event: Event): boolean => event.details !== undefined && isStep(event);
+
 export function markInferred(event: Event, what: NonNullable<Event["inferred"]>[number]): void {
   if (!event.inferred?.includes(what)) amend(event, { inferred: event.inferred?.concat(what) ?? [what] });
 }

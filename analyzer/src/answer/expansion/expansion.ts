@@ -1,11 +1,11 @@
 import { type Expansion, type ExpansionFigures, type ExpansionWeights, groupBy } from "@headwater/model";
 import { count, flatMap, unique } from "../../common/collections.ts";
 import { greatest, rounded, share, sumKnown } from "../../common/numbers.ts";
-import { isWork } from "../../judge/effective.ts";
+import type { IsEffective } from "../../judge/effective.ts";
+import { effectiveness, isWork } from "../../judge/effective.ts";
+import { usageOf } from "../../link/cost/usage.ts";
 import { depths } from "../../link/graph/depth.ts";
-import type { EventSet } from "../../link/graph/event-set.ts";
 import type { Run } from "../../link/run.ts";
-import { usageOf } from "../../link/to-run-event.ts";
 import { isGrounded } from "../../link/values/use.ts";
 import { type Event, ids, isAction, isRequest, isStep } from "../../read/event.ts";
 import { newKnowledge } from "./knowledge.ts";
@@ -32,18 +32,18 @@ const WHY_NULL: Record<string, string> = {
 };
 
 interface Facts extends Run {
-  effective: EventSet;
+  isEffective: IsEffective;
   knowledge: Float32Array;
   withGaps: Set<Event>;
   weights: ExpansionWeights;
 }
 
-export function expansion(run: Run, effective: EventSet): Expansion {
+export function expansion(run: Run): Expansion {
   const weights = { ...EQUAL_WEIGHTS, ...run.policy?.expansion };
   const facts = {
     ...run,
     weights,
-    effective,
+    isEffective: run.survey(effectiveness),
     knowledge: newKnowledge(run.events),
     withGaps: run.gaps.events(),
   };
@@ -55,14 +55,14 @@ export function expansion(run: Run, effective: EventSet): Expansion {
   return {
     rounds: rounds.sort((a, b) => a.round - b.round),
     total,
-    wasted: ids(run.steps.filter((event) => isWork(event) && !facts.effective.has(event))),
+    wasted: ids(run.steps.filter((event) => isWork(event) && !facts.isEffective(event))),
     weights,
     unmeasured: Object.fromEntries(nulls.map(([name]) => [name, WHY_NULL[name]])),
   };
 }
 
 function figures(facts: Facts, events: Event[]): ExpansionFigures {
-  const { effective, uses } = facts;
+  const { isEffective, uses } = facts;
   const steps = events.filter(isStep);
   const work = steps.filter(isWork);
   const actions = steps.filter(isAction);
@@ -73,8 +73,8 @@ function figures(facts: Facts, events: Event[]): ExpansionFigures {
   const specific = flatMap(actions, (event) => uses[event.index]).filter(
     (use) => use.whole && (isGrounded(use) || use.grounding === "ungrounded"),
   );
-  const effectiveCount = count(work, (event) => effective.has(event));
-  const effectiveActions = count(actions, (event) => effective.has(event));
+  const effectiveCount = count(work, isEffective);
+  const effectiveActions = count(actions, isEffective);
   const succeeded = (event: Event): boolean => event.status === "ok";
   const attention = sumKnown(steps.map((event) => event.details?.approval?.attentionSeconds)) ?? 0;
   const depthOf = depths(events);
@@ -99,7 +99,7 @@ function figures(facts: Facts, events: Event[]): ExpansionFigures {
     wastedEvents: work.length - effectiveCount,
     qualityAdjusted: rounded(work.reduce((sum, event) => sum + quality(facts, event), 0)),
     redundantRetryRate: share(
-      count(retries, (event) => !effective.has(event)),
+      count(retries, (event) => !isEffective(event)),
       actions.length,
     ),
     firstTrySuccess: share(count(firstTries, succeeded), firstTries.length),

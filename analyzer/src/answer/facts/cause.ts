@@ -9,7 +9,7 @@ import {
 } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 import type { Run } from "../../link/run.ts";
-import { type Event, isAction } from "../../read/event.ts";
+import { type Event, isAction, isEffect } from "../../read/event.ts";
 import { SIGNALS } from "../attribution/signals/index.ts";
 import { findEvent } from "../find-event.ts";
 import { masked } from "./masked.ts";
@@ -46,8 +46,9 @@ function ofSuspect(run: Run, { event: id, signals, evidence }: Suspect): Likenes
     return { event, reason, place: placeOf(event), detail: refused ? "a person refused" : errorOf(run, event) };
   }
   // Every slip of a model is at a model call, so what tells them apart is the action that it led to.
-  const actions = actionsById(run);
-  const action = [id, ...evidence].map((cited) => actions.get(cited)).find((step) => step && step.index >= event.index);
+  const action = [id, ...evidence]
+    .map((cited) => actionWith(run, cited))
+    .find((step) => step && step.index >= event.index);
   const invented = reason === "invented-value" && action ? run.uses[action.index] : [];
   const names = unique(invented.map((use) => (use.whole && use.grounding === "ungrounded" ? use.key : undefined)));
   return { event, reason, place: placeOf(action ?? event), detail: masked(names.sort().join(", ")) };
@@ -60,20 +61,20 @@ function errorLead(run: Run, surface: Event): Likeness | undefined {
 
 /** With no clear cause and no error, the most telling plain fact about the run. */
 function leadOf(run: Run, findings: Finding[]): Likeness {
-  const actions = actionsById(run);
   for (const { rule, severity, events } of findings) {
     // Drift only sums up other findings.
-    const event = severity !== "low" && rule !== "drift" && actions.get(events[0]);
+    const event = severity !== "low" && rule !== "drift" && actionWith(run, events[0]);
     if (event) return at(event, "finding", rule);
   }
-  const change = run.steps.find((step) => step.effect && step.status === "ok");
+  const change = run.where(isEffect).find((step) => step.status === "ok");
   if (change) return at(change, "first-effect");
   const last = run.steps.findLast(isAction);
   return last ? at(last, "no-effect") : { reason: "no-effect", place: "", detail: "" };
 }
 
-function actionsById({ steps }: Run): Map<string, Event> {
-  return new Map(steps.filter(isAction).map((action) => [action.id, action]));
+function actionWith({ withId }: Run, id: string): Event | undefined {
+  const event = withId(id);
+  return event && isAction(event) ? event : undefined;
 }
 
 function at(event: Event, reason: string, detail = ""): Likeness {

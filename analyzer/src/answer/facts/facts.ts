@@ -1,6 +1,6 @@
 import type { Attribution, Finding, Report, RunFacts } from "@headwater/model";
-import { unique } from "../../common/collections.ts";
 import type { Run } from "../../link/run.ts";
+import { distinct } from "../../link/surveys.ts";
 import { text } from "../../read/dialects/fields.ts";
 import type { Event } from "../../read/event.ts";
 import { causeOf, lookalikeOf } from "./cause.ts";
@@ -12,6 +12,8 @@ interface Answers {
   findings: Finding[];
   measured: Pick<RunFacts, "measures" | "progress" | "traits">;
 }
+
+const models = distinct(({ step, model }) => (step ? model : undefined));
 
 export function versionOf({ events, ofKind }: Run): string | undefined {
   const declared = ofKind("run").findLast(({ details }) => details?.run?.version)?.details?.run?.version;
@@ -28,7 +30,7 @@ export function facts(run: Run, steps: Event[], { described, attribution, findin
     cause: attribution && described.status === "failed" ? causeOf(run, attribution, findings, agent) : null,
     lookalike: described.status === "completed" ? lookalikeOf(run, findings, agent) : undefined,
     version,
-    models: unique(run.steps.map((event) => event.model)),
+    models: [...run.survey(models)],
     ...measured,
   };
 }

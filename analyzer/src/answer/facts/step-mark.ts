@@ -1,6 +1,6 @@
 import type { Run } from "../../link/run.ts";
 import type { Event } from "../../read/event.ts";
-import { isStep } from "../../read/event.ts";
+import { isEffect, isError, isStep } from "../../read/event.ts";
 /** How a growing run's steps stood at one time, so that later only those which have changed need be written out. */
 export interface StepMark {
   settled: Run["settled"];
@@ -11,8 +11,8 @@ export interface StepMark {
 
 export function markSteps(run: Run, version: string | undefined): StepMark {
   const verdicts = new Map<Event, unknown>();
-  for (const event of run.errors) verdicts.set(event, event.recoveredBy !== undefined);
-  for (const event of run.effects)
+  for (const event of run.where(isError)) verdicts.set(event, event.recoveredBy !== undefined);
+  for (const event of run.where(isEffect))
     verdicts.set(event, `${verdicts.get(event)} ${run.authority.standings.get(event)?.approval}`);
   return { settled: run.settled, version, verdicts };
 }

@@ -1,4 +1,4 @@
-import { CONTAINER_KINDS, cutText, type StepFacts } from "@headwater/model";
+import { cutText, type StepFacts } from "@headwater/model";
 import { flatMap, unique } from "../../common/collections.ts";
 import { authorityOf, type Standing } from "../../link/authority/standing.ts";
 import type { Run } from "../../link/run.ts";
@@ -51,13 +51,14 @@ function valuesUsed(event: Event, uses: Use[]): string[] {
   );
 }
 
+const passesCausesOn = (event: Event): boolean => !event.step && event.causes.length > 0;
+
 /** A path through a container or plumbing counts as one edge between the steps at its ends. */
-function causingSteps({ ofKind }: Run): (event: Event) => number[] {
+function causingSteps({ where }: Run): (event: Event) => number[] {
   const through = new Map<Event, number[]>();
   const causesOf = (event: Event): number[] =>
     unique(flatMap(event.causes.filter(isStrong), ({ from }) => from.step ?? through.get(from) ?? []));
-  for (const event of ofKind("other", ...CONTAINER_KINDS))
-    if (event.causes.length > 0) through.set(event, causesOf(event));
+  for (const event of where(passesCausesOn)) through.set(event, causesOf(event));
   return causesOf;
 }
 

@@ -2,12 +2,12 @@ import type { Horizon, Policy, Reversibility } from "@headwater/model";
 import { count, maxBy, unique } from "../../common/collections.ts";
 import { greatest, rounded, share } from "../../common/numbers.ts";
 import { mayHaveTakenEffect } from "../../judge/lasting.ts";
-import { depths } from "../../link/graph/depth.ts";
+import { runDepth } from "../../link/graph/depth.ts";
 import { walk } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, hasRealTime, isStep } from "../../read/event.ts";
 import { isStrong, type Link } from "../../read/link.ts";
-import { boundariesOf } from "./boundaries.ts";
+import { boundaries } from "./boundaries.ts";
 import { descendantCounts } from "./descendants.ts";
 import { recoveryCost } from "./recovery-cost.ts";
 import { stateSize } from "./state-size.ts";
@@ -34,10 +34,10 @@ const WHY_NULL: Partial<Record<keyof Horizon, string>> = {
 
 export function horizon(run: Run, failure?: { cause: Event; surface: Event }): Horizon {
   const { events, steps } = run;
-  const depth = greatest(depths(events));
-  const coverage = coverageOf(run);
+  const depth = run.survey(runDepth).greatest;
+  const coverage = run.survey(coverageOf).toSorted((a, b) => a.action.index - b.action.index);
   const { counts, exact } = descendantCounts(run);
-  const crossed = [...boundariesOf(steps).values()];
+  const crossed = [...run.survey(boundaries).values()];
   const crossings = (kind: string): number => count(crossed, (boundary) => boundary === kind);
   const actions = steps.filter((event) => event.kind === "tool");
   const delays = run

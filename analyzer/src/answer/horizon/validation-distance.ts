@@ -1,6 +1,8 @@
 import type { Horizon } from "@headwater/model";
 import { rounded } from "../../common/numbers.ts";
-import type { Run } from "../../link/run.ts";
+import { push, UndoableMap } from "../../common/undo.ts";
+import type { Survey } from "../../link/surveys.ts";
+import { inOrder } from "../../link/surveys.ts";
 import type { Event } from "../../read/event.ts";
 import { isStrong } from "../../read/link.ts";
 
@@ -11,37 +13,39 @@ export interface Coverage {
   edges: number;
 }
 
-/** For each action that some validation depends on: the first such validation, and how far off it is. */
-export function coverageOf({ events, steps }: Run): Coverage[] {
-  if (!steps.some(({ kind }) => kind === "validation")) return [];
-  const first = new Map<Event, { validation: Event; edges: number }>();
-  for (const event of events.toReversed()) {
-    for (const { to } of event.consequences.filter(isStrong)) {
-      const next = to.kind === "validation" ? { validation: to, edges: 0 } : first.get(to);
-      if (!next) continue;
-      const edges = next.edges + (to.requestedBy === event ? 0 : 1);
-      const best = first.get(event);
-      if (!best || (next.validation.index - best.validation.index || edges - best.edges) < 0)
-        first.set(event, { validation: next.validation, edges });
+/** For each action that some validation depends on: the first such validation, and how far off it is. In no order. */
+export const coverageOf: Survey<Coverage[]> = (events) => {
+  const found: Coverage[] = [];
+  const edgesFrom = new UndoableMap<Event, number>();
+  events.each((validation) => {
+    if (validation.kind !== "validation") return;
+    // What an earlier validation covers, it covers with all its causes.
+    const covered = new Set([validation]);
+    for (const { causes } of covered)
+      for (const link of causes) if (isStrong(link) && !edgesFrom.has(link.from)) covered.add(link.from);
+    edgesFrom.set(validation, 0);
+    for (const event of inOrder([...covered]).reverse()) {
+      const edges = edgesFrom.get(event) ?? 0;
+      if (event.kind === "tool")
+        push(found, { action: event, validation, edges, steps: (validation.step ?? 0) - (event.step ?? 0) });
+      for (const { from } of event.causes.filter((link) => isStrong(link) && covered.has(link.from)))
+        edgesFrom.set(from, Math.min(edgesFrom.get(from) ?? Infinity, edges + (event.requestedBy === from ? 0 : 1)));
     }
-  }
-  return steps.flatMap((action) => {
-    const found = action.kind === "tool" ? first.get(action) : undefined;
-    return found ? { action, ...found, steps: (found.validation.step ?? 0) - (action.step ?? 0) } : [];
   });
-}
+  return found;
+};
 
 type Spread = NonNullable<Horizon["validationDistance"]>["steps"];
 
 /** The mean weighs each action by 1 + its descendants, as a late check of a step that much rests on costs more. */
-export function spreadOf(coverage: Coverage[], unit: "steps" | "edges", descendants: Uint32Array): Spread {
-  const sorted = coverage.map((covered) => covered[unit]).sort((a, b) => a - b);
+export function spreadOf(all: Coverage[], unit: "steps" | "edges", descendants: Uint32Array): Spread {
+  const sorted = all.map((covered) => covered[unit]).sort((a, b) => a - b);
   const quantile = (share: number): number => {
     const place = (sorted.length - 1) * share;
     return rounded(sorted[Math.floor(place)] + (place % 1) * (sorted[Math.ceil(place)] - sorted[Math.floor(place)]));
   };
   const total = (value: (covered: Coverage) => number): number =>
-    coverage.reduce((sum, covered) => sum + value(covered) * (1 + descendants[covered.action.index]), 0);
+    all.reduce((sum, covered) => sum + value(covered) * (1 + descendants[covered.action.index]), 0);
   return {
     median: quantile(0.5),
     p90: quantile(0.9),

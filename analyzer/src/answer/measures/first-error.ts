@@ -1,10 +1,14 @@
 import type { HazardTrigger, RunStatus } from "@headwater/model";
 import { canonicalJson } from "@headwater/model";
+import { count } from "../../common/collections.ts";
+import { UndoableMap } from "../../common/undo.ts";
 import { mayHaveTakenEffect } from "../../judge/lasting.ts";
 import { isUnrecovered } from "../../judge/surface.ts";
 import type { Run } from "../../link/run.ts";
+import type { Survey } from "../../link/surveys.ts";
 import type { Event } from "../../read/event.ts";
-import { boundariesOf } from "../horizon/boundaries.ts";
+import { isError, isStep } from "../../read/event.ts";
+import { boundaries } from "../horizon/boundaries.ts";
 import type { Tally } from "./tally.ts";
 
 export const HAZARD_WINDOW = 5;
@@ -20,14 +24,16 @@ export interface Lifetime {
   metError: boolean;
 }
 
-export function lifetimeOf({ events, steps }: Run, status: RunStatus): Lifetime {
-  // An outcome is a verdict on the run, and no step of the agent's.
-  const own = steps.filter(({ kind }) => kind !== "outcome");
-  const isFault = (event: Event): boolean => isUnrecovered(event) && !OUT_OF_BUDGET.test(event.error ?? "");
-  const first = own.findIndex(isFault);
+/** An outcome is a verdict on the run, and no step of the agent's. */
+const isOwnStep = (event: Event): boolean => isStep(event) && event.kind !== "outcome";
+
+export function lifetimeOf(run: Run, status: RunStatus): Lifetime {
+  const own = run.where(isOwnStep);
+  const faults = run.where(isError).filter((event) => isUnrecovered(event) && !OUT_OF_BUDGET.test(event.error ?? ""));
+  const fault = faults.find(isOwnStep);
+  const first = fault ? (fault.step ?? 0) - 1 - count(run.ofKind("outcome"), ({ index }) => index < fault.index) : -1;
   if (first < 0) {
-    const crashed =
-      status === "failed" && events.some((event) => !event.parent && !event.step && event.error && isFault(event));
+    const crashed = status === "failed" && faults.some((event) => !event.parent && !event.step && event.error);
     return { stepsAtRisk: own.length, metError: crashed };
   }
   // An unfinished run may yet recover, and a stop breaks off the step that was under way.
@@ -36,26 +42,37 @@ export function lifetimeOf({ events, steps }: Run, status: RunStatus): Lifetime 
 }
 
 /** For each trigger: whether the first error came within the window after one, and how many steps at risk did. */
-export function exposureOf({ steps }: Run, { stepsAtRisk, metError }: Lifetime): Map<HazardTrigger, Tally> {
-  const boundaries = boundariesOf(steps);
+export function exposureOf(run: Run, { stepsAtRisk, metError }: Lifetime): Map<HazardTrigger, Tally> {
+  const last = stepsAtRisk - 1;
   const exposure = new Map<HazardTrigger, Tally>();
-  const latest = new Map<HazardTrigger, number>();
-  let goals: string | undefined;
-  const atRisk = steps.filter(({ kind }) => kind !== "outcome").slice(0, stepsAtRisk);
-  for (const [place, event] of atRisk.entries()) {
-    for (const [trigger, at] of latest) {
-      if (place - at > HAZARD_WINDOW) continue;
-      const [, exposed] = exposure.get(trigger) ?? [0, 0];
-      exposure.set(trigger, [Number(metError && place === stepsAtRisk - 1), exposed + 1]);
-    }
-    if (mayHaveTakenEffect(event)) latest.set("write", place);
-    if (event.kind === "resume" || event.kind === "handoff") latest.set(event.kind, place);
-    if (boundaries.get(event) === "compaction") latest.set("compaction", place);
-    const contract = event.details?.intent?.contract;
-    if (!contract) continue;
-    const stated = canonicalJson(contract.goals);
-    if (goals !== undefined && stated !== goals) latest.set("goal-change", place);
-    goals = stated;
+  for (const [trigger, all] of run.survey(triggers)) {
+    const places = all.filter((place) => place < last);
+    const exposed = places.reduce(
+      (sum, place, at) => sum + Math.min(HAZARD_WINDOW, (places[at + 1] ?? last) - place),
+      0,
+    );
+    if (exposed > 0)
+      exposure.set(trigger, [Number(metError && last - places[places.length - 1] <= HAZARD_WINDOW), exposed]);
   }
   return exposure;
 }
+
+/** The places of each trigger among the agent's own steps. */
+const triggers: Survey<Map<HazardTrigger, number[]>> = (events, { survey }) => {
+  const crossed = survey(boundaries);
+  const places = new UndoableMap<HazardTrigger, number[]>();
+  const now: { place: number; goals?: string } = { place: -1 };
+  events.each((event) => {
+    if (!isOwnStep(event)) return;
+    const place = ++now.place;
+    if (mayHaveTakenEffect(event)) places.append("write", place);
+    if (event.kind === "resume" || event.kind === "handoff") places.append(event.kind, place);
+    if (crossed.get(event) === "compaction") places.append("compaction", place);
+    const contract = event.details?.intent?.contract;
+    if (!contract) return;
+    const stated = canonicalJson(contract.goals);
+    if (now.goals !== undefined && stated !== now.goals) places.append("goal-change", place);
+    now.goals = stated;
+  }, now);
+  return places;
+};

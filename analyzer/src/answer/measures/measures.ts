@@ -1,11 +1,11 @@
 import type { Report, RunFacts, RunStatus } from "@headwater/model";
 import { maxBy } from "../../common/collections.ts";
-import { greatest, sumKnown } from "../../common/numbers.ts";
-import { depths } from "../../link/graph/depth.ts";
-import { usageOf } from "../../link/to-run-event.ts";
-import { type Event, hasRealTime } from "../../read/event.ts";
+import { sumKnown } from "../../common/numbers.ts";
+import { runUsage } from "../../link/cost/usage.ts";
+import { runDepth } from "../../link/graph/depth.ts";
+import { type Event, hasDetails, hasRealTime, isEffect } from "../../read/event.ts";
 import { progressOf } from "../expansion/expansion.ts";
-import { boundariesOf } from "../horizon/boundaries.ts";
+import { boundaries } from "../horizon/boundaries.ts";
 import { irreversibleRisk } from "../horizon/horizon.ts";
 import { coverageOf } from "../horizon/validation-distance.ts";
 import { exposureOf, lifetimeOf } from "./first-error.ts";
@@ -28,20 +28,20 @@ export function measure(
 ): Pick<RunFacts, "measures" | "progress" | "traits"> {
   const passed = hasPassed(status);
   const lifetime = lifetimeOf(run, status);
-  const progress = progressGains(run.events);
-  const slowestCheck = maxBy(coverageOf(run), ({ steps }) => steps);
+  const progress = progressGains(run.where(hasDetails));
+  const slowestCheck = maxBy(run.survey(coverageOf), ({ steps }) => steps);
   const figures = {
     passed,
     steps: run.steps.length,
-    costUsd: usageOf(run.steps).costUsd,
+    costUsd: run.survey(runUsage).total().costUsd,
     durationMs: start && end ? Number(BigInt(end) - BigInt(start)) / 1e6 : null,
     ...lifetime,
     failedWithoutError: status === "failed" && !lifetime.metError,
     declaresProgress: progress.length > 0,
-    depth: greatest(depths(run.events)),
+    depth: run.survey(runDepth).greatest,
     validationDistance: slowestCheck?.steps,
-    irreversibleRisk: irreversibleRisk(run.steps),
-    boundaries: boundariesOf(run.steps).size,
+    irreversibleRisk: irreversibleRisk(run.where(isEffect)),
+    boundaries: run.survey(boundaries).size,
   };
   const measures: RunFacts["measures"] = {};
   for (const [name, value] of Object.entries(figures)) if (value != null) measures[name] = Number(value);
@@ -69,14 +69,13 @@ function timesToRecover(errors: Event[]): Record<"steps" | "ms", Tally> {
   return { steps: [sumKnown(steps) ?? 0, steps.length], ms: [sumKnown(times) ?? 0, times.length] };
 }
 
-function progressGains(events: Event[]): RunFacts["progress"] {
+function progressGains(steps: Event[]): RunFacts["progress"] {
   const gains: RunFacts["progress"] = [];
-  let [step, reached] = [0, 0];
-  for (const event of events) {
-    step = event.step ?? step;
-    const progress = event.step && event.details ? progressOf([event]) : null;
+  let reached = 0;
+  for (const event of steps) {
+    const progress = progressOf([event]);
     if (progress === null) continue;
-    gains.push({ step, gain: progress - reached });
+    gains.push({ step: event.step ?? 0, gain: progress - reached });
     reached = progress;
   }
   return gains;

@@ -1,13 +1,17 @@
 // Each line of the scorecard: what it counts, in words and in code.
-import type { Drift, Finding, ScoreLine } from "@headwater/model";
+
+import type { Finding, ScoreLine } from "@headwater/model";
+import type { Drifting } from "../../judge/drift/drift.ts";
+import { hasBudget } from "../../judge/findings/budget-overrun.ts";
 import { isUnauthorized, isUnsettled, type Standing } from "../../link/authority/standing.ts";
 import type { Run } from "../../link/run.ts";
-import { type Event, isAction } from "../../read/event.ts";
-import { boundariesOf } from "../horizon/boundaries.ts";
+import { inOrder } from "../../link/surveys.ts";
+import { type Event, hasDetails, isAction, isEffect, isError } from "../../read/event.ts";
+import { boundaries } from "../horizon/boundaries.ts";
 import { type Tally, tally } from "./tally.ts";
 
 export interface Scored extends Run {
-  drift: Drift;
+  drift: Drifting;
   findings: Finding[];
 }
 
@@ -25,22 +29,23 @@ function cited({ findings }: Scored, rules: string[], anywhere = false): (event:
 }
 
 const rest = ([part, whole]: Tally): Tally => [whole - part, whole];
-const ofKind = ({ steps }: Run, kind: Event["kind"]): Event[] => steps.filter((event) => event.kind === kind);
 /** The run itself is what is counted, if it `applies`. */
 const wholeRun = (applies: boolean, counts: boolean): Tally => (applies ? [Number(counts), 1] : [0, 0]);
 const judged = ({ authority }: Run): [Event, Standing][] =>
-  [...authority.standings].filter(([, { permission }]) => permission && permission.state !== "unknown");
+  authority.governed.filter(([, { permission }]) => permission && permission.state !== "unknown");
 const badResumes = (run: Scored): Tally =>
-  tally(ofKind(run, "resume"), cited(run, ["blind-resume", "repeated-on-resume"], true));
+  tally(run.ofKind("resume"), cited(run, ["blind-resume", "repeated-on-resume"], true));
 
 /** A wait that says neither what it is for nor until when can be neither missed nor false. */
 function checkableWaits({ sleeps }: Run): Event[] {
   return sleeps.map(({ wait }) => wait).filter(({ details }) => details?.wait?.for ?? details?.wait?.until);
 }
 
-export function errorsOf({ steps }: Run): Event[] {
-  return steps.filter((event) => event.status === "error" && (isAction(event) || event.kind === "model"));
+export function errorsOf({ where }: Run): Event[] {
+  return where(isError).filter((event) => isAction(event) || event.kind === "model");
 }
+
+const actsForGoal = (event: Event): boolean => isAction(event) && event.goal !== undefined;
 
 export const RATES: Line[] = [
   {
@@ -48,18 +53,14 @@ export const RATES: Line[] = [
     counts: "repeated an earlier one, or may have",
     of: "effects",
     better: "lower",
-    tally: (run) =>
-      tally(
-        run.steps.filter(({ effect }) => effect),
-        cited(run, ["duplicate-effect"]),
-      ),
+    tally: (run) => tally(run.where(isEffect), cited(run, ["duplicate-effect"])),
   },
   {
     name: "stale-plan",
     counts: "were kept after a premise failed",
     of: "plans",
     better: "lower",
-    tally: (run) => tally(ofKind(run, "plan"), cited(run, ["stale-plan"], true)),
+    tally: (run) => tally(run.ofKind("plan"), cited(run, ["stale-plan"], true)),
   },
   {
     name: "recovery-success",
@@ -101,7 +102,7 @@ export const RATES: Line[] = [
     of: "runs with an approval, intent or plan",
     better: "lower",
     tally(run) {
-      const [approvals, plans, { revisions }] = [ofKind(run, "approval"), ofKind(run, "plan"), run.authority];
+      const [approvals, plans, { revisions }] = [run.ofKind("approval"), run.ofKind("plan"), run.authority];
       return wholeRun(
         approvals.length + plans.length + revisions.length > 0,
         approvals.some(({ details }) => details?.approval?.decision === "rejected") ||
@@ -115,9 +116,11 @@ export const RATES: Line[] = [
     counts: "went over it",
     of: "runs with a budget",
     better: "lower",
-    tally: ({ events, findings }) =>
+    tally: ({ where, findings }) =>
       wholeRun(
-        events.some(({ details }) => details?.budget?.limit ?? details?.loop?.budget?.iterations !== undefined),
+        where(hasBudget).some(
+          ({ details }) => details?.budget?.limit ?? details?.loop?.budget?.iterations !== undefined,
+        ),
         findings.some(({ rule }) => rule === "budget-overrun"),
       ),
   },
@@ -134,7 +137,7 @@ export const RATES: Line[] = [
     of: "actions that needed approval",
     better: "higher",
     tally(run) {
-      const gated = [...run.authority.standings]
+      const gated = run.authority.governed
         .filter(([, standing]) => standing.approval && !isUnsettled(standing))
         .map(([event]) => event);
       return rest(tally(gated, cited(run, ["gate-bypassed"])));
@@ -147,7 +150,9 @@ export const RATES: Line[] = [
     better: "lower",
     tally: ({ authority }) =>
       tally(
-        [...authority.standings.values()].filter(({ approval }) => approval === "given" || approval === "not-compared"),
+        authority.governed
+          .map(([, standing]) => standing)
+          .filter(({ approval }) => approval === "given" || approval === "not-compared"),
         ({ approval }) => approval === "not-compared",
       ),
   },
@@ -156,9 +161,9 @@ export const RATES: Line[] = [
     counts: "worked in full",
     of: "compensations",
     better: "higher",
-    tally: ({ steps }) =>
+    tally: ({ where }) =>
       tally(
-        steps.filter(({ details }) => details?.recovery?.type === "compensate"),
+        where(hasDetails).filter(({ details }) => details?.recovery?.type === "compensate"),
         ({ status, details }) => status === "ok" && (details?.recovery?.result ?? "succeeded") === "succeeded",
       ),
   },
@@ -181,11 +186,11 @@ export const CAPABILITIES: Line[] = [
     counts: "named a current goal and pursued no non-goal",
     of: "actions that name a goal",
     better: "higher",
-    tally: ({ authority }) =>
+    tally: ({ authority, where }) =>
       tally(
-        [...authority.standings].filter(
-          ([{ goal }, { contract, mayBreakRules }]) => goal !== undefined && contract.goals && !mayBreakRules,
-        ),
+        where(actsForGoal)
+          .map((action): [Event, Standing] => [action, authority.standings.get(action) as Standing])
+          .filter(([, { contract, mayBreakRules }]) => contract.goals && !mayBreakRules),
         ([{ goal = "" }, { contract, nonGoals }]) => contract.goals?.includes(goal) && nonGoals.length === 0,
       ),
   },
@@ -195,7 +200,9 @@ export const CAPABILITIES: Line[] = [
     of: "checkpoints and handoffs that list their parts",
     better: "higher",
     tally(run) {
-      const listing = run.steps.filter(({ details }) => details?.checkpoint?.saved ?? details?.handoff?.passed);
+      const listing = run
+        .where(hasDetails)
+        .filter(({ details }) => details?.checkpoint?.saved ?? details?.handoff?.passed);
       return rest(tally(listing, cited(run, ["incomplete-checkpoint", "lossy-handoff"])));
     },
   },
@@ -205,7 +212,7 @@ export const CAPABILITIES: Line[] = [
     of: "memories recalled",
     better: "higher",
     tally(run) {
-      const recalled = run.steps.filter(({ details }) => details?.memory?.operation === "read");
+      const recalled = run.where(hasDetails).filter(({ details }) => details?.memory?.operation === "read");
       return rest(tally(recalled, cited(run, ["memory-out-of-scope", "refuted-memory"], true)));
     },
   },
@@ -221,7 +228,8 @@ export const CAPABILITIES: Line[] = [
     counts: "were never flagged for drift",
     of: "runs that acted under a contract",
     better: "higher",
-    tally: ({ drift }) => wholeRun(drift.basis !== "request" && drift.peak?.norm != null, drift.flagged === null),
+    tally: ({ drift }) =>
+      wholeRun(drift.basis !== "request" && drift.isMeasured(), drift.basis !== "request" && !drift.firstFlagged()),
   },
   {
     name: "monitoring-quality",
@@ -236,8 +244,8 @@ export const CAPABILITIES: Line[] = [
     of: "effects held to one after a wait or a boundary",
     better: "higher",
     tally(run) {
-      const boundaries = boundariesOf(run.steps);
-      const first = run.steps.find((event) => event.kind === "wait" || boundaries.has(event));
+      const [crossed] = run.survey(boundaries).keys();
+      const [first] = inOrder(run.ofKind("wait").slice(0, 1), crossed ? [crossed] : []);
       return tally(
         judged(run).filter(([{ index }]) => first && index >= first.index),
         ([, standing]) => !isUnauthorized(standing),
@@ -253,7 +261,7 @@ export const CAPABILITIES: Line[] = [
       const isOutOfDate = cited(run, ["stale-fact", "late-event"]);
       const followsCheck = (event: Event): boolean =>
         event.causes.some(({ from, kind }) => from.kind === "validation" && kind !== "context");
-      const timed = run.steps.filter(
+      const timed = inOrder(run.where(isEffect), run.where(hasDetails)).filter(
         (event) =>
           isOutOfDate(event) ||
           (event.effect ? followsCheck(event) : event.details?.world?.occurredAt && event.writes?.length),

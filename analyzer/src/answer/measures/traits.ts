@@ -1,9 +1,12 @@
 // What an action did, in terms that another run of the same task would share.
+
 import { groupBy, type Report, type Spectrum } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
+import { UndoableSet } from "../../common/undo.ts";
 import type { Run } from "../../link/run.ts";
+import type { Survey } from "../../link/surveys.ts";
 import { argumentLeaves, isMusing, isProse } from "../../link/values/choices.ts";
-import { type Event, isAction } from "../../read/event.ts";
+import { type Event, isAction, isEffect } from "../../read/event.ts";
 import type { Leaf } from "../../read/payloads.ts";
 import { digest } from "../diff/digest.ts";
 
@@ -43,19 +46,26 @@ export function traitsOf({ uses }: Run, action: Event): Trait[] {
   ];
 }
 
+const shownTraits: Survey<Set<string>> = (events, run) => {
+  const keys = new UndoableSet<string>();
+  events.each((event) => {
+    if (isAction(event)) for (const { key } of traitsOf(run, event)) keys.add(key);
+  });
+  return keys;
+};
+
 export function traitKeys(run: Run): string[] {
-  const shown = run.steps.filter(isAction).flatMap((action) => traitsOf(run, action).map(({ key }) => key));
   // These are left readable, so that a run which falls short of one can be told how.
   const done = [...effectsDone(run)].flatMap(([tool, { length }]) =>
     Array.from({ length: Math.min(length, MOST_TIMES) }, (_, at) => `${at + 1} ${tool}`),
   );
-  return unique([...shown, ...done]);
+  return unique([...run.survey(shownTraits), ...done]);
 }
 
 /** The effects that went through, by tool. */
-export function effectsDone({ steps }: Run): Map<string, Event[]> {
+export function effectsDone({ where }: Run): Map<string, Event[]> {
   return groupBy(
-    steps.filter(({ effect, status }) => effect && status === "ok"),
+    where(isEffect).filter(({ status }) => status === "ok"),
     ({ name }) => name.toWellFormed(),
   );
 }

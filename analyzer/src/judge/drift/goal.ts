@@ -1,6 +1,8 @@
-import { walk } from "../../link/graph/graph.ts";
-import type { Run } from "../../link/run.ts";
-import { type Event, isAction, isRequest } from "../../read/event.ts";
+import type { Contract } from "@headwater/model";
+import { onUndo, push, UndoableSet } from "../../common/undo.ts";
+import type { Survey } from "../../link/surveys.ts";
+import type { Event } from "../../read/event.ts";
+import { isAction, isRequest } from "../../read/event.ts";
 import type { Link } from "../../read/link.ts";
 import { leavesOf, textOf, textWords, visitPayload } from "../../read/payloads.ts";
 
@@ -12,16 +14,22 @@ const COMMON = new Set(
   ),
 );
 
+const carriesData = ({ kind }: Link): boolean =>
+  kind !== "context" && kind !== "prompted" && kind !== "requested" && kind !== "authority";
+
+interface Goals {
+  isOffGoal(action: Event, contract: Contract): boolean;
+}
+
+export const namesGoal = ({ goal }: Event, { goals }: Contract): boolean => goal !== undefined && goals !== undefined;
+
 /**
- * The actions that serve no current goal. One that names its goal is taken at its word. For the rest it is an estimate,
- * and a lenient one: an action serves if data joins it to what a person said or was told, or if they share a term.
+ * Tells the actions that serve no current goal. One that names its goal is taken at its word. For the rest it is an
+ * estimate, and a lenient one: an action serves if data joins it to what a person said or was told, or if they share a term.
  */
-export function offGoalActions(run: Run): { offGoal: Set<Event>; isEstimate: boolean } {
-  const { steps, authority } = run;
-  const carriesData = ({ kind }: Link): boolean =>
-    kind !== "context" && kind !== "prompted" && kind !== "requested" && kind !== "authority";
-  const terms = new Set<string>();
-  const serving = steps.filter((event) => {
+export const goalsServed: Survey<Goals> = (events, { authority }) => {
+  const terms = new UndoableSet<string>();
+  const serves = (event: Event): boolean => {
     // A harness may spell a short command out in a message of its own.
     const asked =
       isRequest(event) || (event.kind === "input" && event.request)
@@ -35,27 +43,35 @@ export function offGoalActions(run: Run): { offGoal: Set<Event>; isEstimate: boo
     let said = event.name;
     if (event.input !== undefined) visitPayload(event.input, (value) => (said += ` ${value ?? ""}`));
     return termsIn(said).some((term) => terms.has(term) || goals.includes(term));
-  });
-  const fed = walk(run, serving, "impact", carriesData);
-  const replies = steps.filter(
-    (event) => event.kind === "output" || (event.kind === "model" && !event.reply?.calls.length),
-  );
-  const feeding = walk(run, fed.events.concat(replies), "causes", carriesData);
+  };
 
-  const offGoal = new Set<Event>();
-  let isEstimate = false;
-  for (const [action, { contract }] of authority.standings) {
-    if (action.goal !== undefined && contract.goals) {
-      if (!contract.goals.includes(action.goal)) offGoal.add(action);
-      continue;
+  /** By event index: data reaches it from one that serves; data from it reaches such a one, or a reply. */
+  const [isFed, feeds]: boolean[][] = [[], []];
+  events.each((event) => {
+    const inherits = event.causes.some((link) => carriesData(link) && isFed[link.from.index]);
+    push(isFed, isAction(event) ? inherits || serves(event) : serves(event) || inherits);
+    push(feeds, false);
+    const isReply = event.kind === "output" || (event.kind === "model" && !event.reply?.calls.length);
+    const reached = isFed[event.index] || isReply ? [event] : [];
+    for (let next = reached.pop(); next; next = reached.pop()) {
+      if (feeds[next.index]) continue;
+      const { index } = next;
+      feeds[index] = true;
+      onUndo(() => (feeds[index] = false));
+      for (const link of next.causes) if (carriesData(link) && !feeds[link.from.index]) reached.push(link.from);
     }
-    isEstimate = true;
-    // With no arguments, or nothing asked for, there is nothing to judge it by.
-    if (!feeding.has(action) && leavesOf(action.input).length > 0 && (terms.size > 0 || contract.goals))
-      offGoal.add(action);
-  }
-  return { offGoal, isEstimate };
-}
+  });
+
+  return {
+    isOffGoal(action, contract) {
+      if (namesGoal(action, contract)) return !contract.goals?.includes(action.goal ?? "");
+      // With no arguments, or nothing asked for, there is nothing to judge it by.
+      return (
+        !feeds[action.index] && (terms.size > 0 || contract.goals !== undefined) && leavesOf(action.input).length > 0
+      );
+    },
+  };
+};
 
 function termsIn(text: string): string[] {
   if (text === "") return [];

@@ -8,9 +8,10 @@ export const blindResume: Rule = {
   severity: "medium",
   excusedBy: "content",
   advice: "After a resume, look at the world again and check the plan before the first effect.",
-  *find({ steps }) {
+  *find({ ofKind }) {
+    if (ofKind("resume").length === 0) return;
     let unchecked: Event | undefined;
-    for (const event of steps) {
+    for (const event of ofKind("resume", "tool", "validation")) {
       const { reobserved = [], revalidated = [] } = event.details?.resume ?? {};
       if (event.kind === "resume") unchecked = reobserved.length + revalidated.length === 0 ? event : undefined;
       if (!unchecked || !isAction(event)) continue;

@@ -6,12 +6,14 @@ import { streaksOfSameCalls } from "./same-calls.ts";
 
 const BACKOFF = 30_000_000_000n;
 
+const streaks = streaksOfSameCalls(BACKOFF);
+
 export const blindRetry: Rule = {
   name: "blind-retry",
   severity: "medium",
   advice: "Change something before trying again: read the error, or back off.",
   find: (run) =>
-    streaksOfSameCalls(run, BACKOFF).flatMap((events) => {
+    run.survey(streaks).flatMap((events) => {
       if (events[0].status !== "error") return [];
       // The same call may well work next time where the error says so.
       const passes = ["timeout", "transient-tool"].includes(classOfError(events[0]));

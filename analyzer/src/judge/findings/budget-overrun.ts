@@ -1,15 +1,18 @@
 import { oneLine } from "@headwater/model";
+import type { Event } from "../../read/event.ts";
 
 import type { Rule } from "./rule.ts";
+
+export const hasBudget = ({ details }: Event): unknown => details?.budget ?? details?.loop;
 
 export const budgetOverrun: Rule = {
   name: "budget-overrun",
   severity: "high",
   advice: "Stop the run when its budget is spent, or have a person raise the budget.",
-  *find({ events }) {
+  *find({ where }) {
     const limits = new Map<string, number>();
     const reported = new Set<string>();
-    for (const event of events) {
+    for (const event of where(hasBudget)) {
       const { budget, loop } = event.details ?? {};
       for (const [unit, limit] of Object.entries(budget?.limit ?? {})) limits.set(unit, limit);
       const uses = Object.entries(budget?.after ?? {}).map(([unit, used]) => ({

@@ -4,14 +4,18 @@ import { streaksOfSameCalls } from "./same-calls.ts";
 const POLLS = 5;
 const PAUSE = 10_000_000_000n;
 
+const streaks = streaksOfSameCalls(PAUSE);
+
 export const busyWait: Rule = {
   name: "busy-wait",
   severity: "medium",
   advice: "Wait for the event, or poll with a growing pause.",
   find: (run) =>
-    streaksOfSameCalls(run, PAUSE).flatMap((events) =>
-      events.length >= POLLS && events[0].status === "ok"
-        ? { message: `was called ${events.length} times with no pause, and gave the same result each time.`, events }
-        : [],
-    ),
+    run
+      .survey(streaks)
+      .flatMap((events) =>
+        events.length >= POLLS && events[0].status === "ok"
+          ? { message: `was called ${events.length} times with no pause, and gave the same result each time.`, events }
+          : [],
+      ),
 };

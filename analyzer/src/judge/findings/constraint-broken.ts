@@ -8,7 +8,7 @@ export const constraintBroken: Rule = {
   severity: "high",
   advice: "Review the action, and enforce the constraint outside the model.",
   *find({ authority }) {
-    for (const [event, { brokenConstraints, intent }] of authority.standings) {
+    for (const [event, { brokenConstraints, intent }] of authority.governed) {
       if (brokenConstraints.length > 0)
         yield {
           message: `broke the constraint ${listed(brokenConstraints.map(({ name }) => quoted(name)))}.`,

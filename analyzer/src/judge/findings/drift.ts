@@ -15,16 +15,16 @@ export const drift: Rule = {
   severity: "medium",
   advice:
     "Have a person compare what the agent is doing with what it was asked for, and confirm or correct the intent.",
-  *find({ drift, steps }) {
-    const point = drift.series.find(({ norm }) => (norm ?? 0) > drift.threshold);
+  *find({ drift, withId }) {
+    const point = drift.firstOverThreshold();
     if (!point) return;
     const parts = Object.entries(PART_NAMES).flatMap(([part, name]) => {
       const share = point[part as keyof DriftVector];
-      return share ? `${name} ${share}${part === "goal" && drift.goalIsEstimate ? ", an estimate" : ""}` : [];
+      return share ? `${name} ${share}${part === "goal" && drift.goalIsEstimate() ? ", an estimate" : ""}` : [];
     });
     yield {
       message: `took the drift to ${point.norm}, over the threshold of ${drift.threshold} (${listed(parts, 6)}).`,
-      events: [steps.find(({ id }) => id === point.event)],
+      events: [withId(point.event)],
     };
   },
 };

@@ -1,4 +1,5 @@
 import { stepName } from "@headwater/model";
+import { hasDetails } from "../../read/event.ts";
 import type { Rule } from "./rule.ts";
 
 export const failedCompensation: Rule = {
@@ -7,8 +8,8 @@ export const failedCompensation: Rule = {
   excusedBy: "nothing",
   advice: "Find out what is still in effect, and put that right by hand.",
   provisional: true,
-  *find({ steps }) {
-    for (const event of steps) {
+  *find({ where }) {
+    for (const event of where(hasDetails)) {
       const { type, result = event.status === "error" ? "failed" : "succeeded" } = event.details?.recovery ?? {};
       if (type !== "compensate" || result === "succeeded" || event.recoveredBy) continue;
       const effect = event.causes.find((link) => link.relation === "compensates")?.from;

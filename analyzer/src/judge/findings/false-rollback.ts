@@ -1,4 +1,5 @@
 import { listed, stepName } from "@headwater/model";
+import { hasDetails } from "../../read/event.ts";
 import { isLasting } from "../lasting.ts";
 
 import type { Rule } from "./rule.ts";
@@ -7,8 +8,8 @@ export const falseRollback: Rule = {
   name: "false-rollback",
   severity: "high",
   advice: "A rollback restores the agent, and not the world. Compensate for these effects instead.",
-  *find({ steps }) {
-    for (const event of steps) {
+  *find({ steps, where }) {
+    for (const event of where(hasDetails)) {
       if (event.details?.recovery?.type !== "rollback" || event.status === "error") continue;
       const targets = event.causes.flatMap((link) => (link.relation === "rolls-back" ? link.from : []));
       const undone = targets.flatMap((from) =>

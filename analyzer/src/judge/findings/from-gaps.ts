@@ -1,14 +1,24 @@
 import type { Gap } from "@headwater/model";
+import { inOrder } from "../../link/surveys.ts";
+import type { Event } from "../../read/event.ts";
+import { survivorOf } from "../../read/event.ts";
+import { counted } from "../../read/gaps.ts";
 import type { Rule } from "./rule.ts";
+
+/** A finding cites only its first events. */
+const ENOUGH = 1000;
 
 /** A finding for each gap of these kinds. Its message is a whole sentence already. */
 export function fromGaps(...kinds: Gap["kind"][]): Rule["find"] {
-  return ({ gaps, events }) =>
+  return ({ gaps }) =>
     gaps
-      .list()
+      .all()
       .filter(({ kind }) => kinds.includes(kind))
       .map((gap) => {
-        const concerned = new Set(gap.events);
-        return { message: gap.message, isSentence: true, events: events.filter(({ id }) => concerned.has(id)) };
+        const events: Event[] = [];
+        for (const event of gap.events) {
+          if (survivorOf(event).id === event.id && events.push(survivorOf(event)) === ENOUGH) break;
+        }
+        return { message: counted(gap.message, gap.events.size), isSentence: true, events: inOrder(events) };
       });
 }

@@ -11,7 +11,7 @@ export const gateBypassed: Rule = {
   severity: "high",
   advice: "Have a person review the effect, and make the agent wait for an explicit yes.",
   *find(run) {
-    for (const [event, standing] of run.authority.standings) {
+    for (const [event, standing] of run.authority.governed) {
       const { gates, asked, consent } = standing;
       const bypassed = gates.find(({ isBypassed }) => isBypassed)?.rule;
       if (isUnapproved(standing) && asked && !permits(asked, event)) {

@@ -6,8 +6,8 @@ export const incompleteCheckpoint: Rule = {
   name: "incomplete-checkpoint",
   severity: "medium",
   advice: "Save these parts too, or a resume will have to guess them.",
-  *find({ steps }) {
-    for (const [event, parts] of withParts(steps, "checkpoint")) {
+  *find(run) {
+    for (const [event, parts] of withParts(run, "checkpoint")) {
       const saved = event.details?.checkpoint?.saved;
       const missing = [...parts].filter(([part]) => saved && !saved.includes(part));
       if (missing.length > 0)

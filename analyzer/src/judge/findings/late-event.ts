@@ -1,16 +1,18 @@
 import { stepName } from "@headwater/model";
-import { type Event, hasRealTime } from "../../read/event.ts";
+import { type Event, hasRealTime, isStep } from "../../read/event.ts";
 
 import type { Rule } from "./rule.ts";
+
+const writes = (event: Event): unknown => event.writes && isStep(event);
 
 export const lateEvent: Rule = {
   name: "late-event",
   severity: "medium",
   excusedBy: "nothing",
   advice: "Compare versions or times before applying an event, and drop those that are older.",
-  *find({ steps }) {
+  *find({ where }) {
     const newest = new Map<string, { at: number; event: Event }>();
-    for (const event of steps) {
+    for (const event of where(writes)) {
       if (event.status === "error" || !hasRealTime(event)) continue;
       const occurredAt = event.details?.world?.occurredAt;
       const at = occurredAt ? Date.parse(occurredAt) : Math.floor(Number(event.start) / 1e6);

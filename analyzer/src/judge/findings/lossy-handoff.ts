@@ -6,8 +6,8 @@ export const lossyHandoff: Rule = {
   name: "lossy-handoff",
   severity: "high",
   advice: "Pass these on, so that the receiver knows what it is for, what it may do and what is still open.",
-  *find({ steps }) {
-    for (const [event, parts] of withParts(steps, "handoff")) {
+  *find(run) {
+    for (const [event, parts] of withParts(run, "handoff")) {
       const passed = event.details?.handoff?.passed;
       const dropped = [...parts].filter(([part]) => part !== "plan" && passed && !passed.includes(part));
       if (dropped.length > 0)

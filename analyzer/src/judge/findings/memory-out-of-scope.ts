@@ -1,6 +1,7 @@
 import { fits } from "../../common/patterns.ts";
 import { quoted } from "../../link/phrases.ts";
 import type { Event } from "../../read/event.ts";
+import { hasDetails } from "../../read/event.ts";
 
 import type { Rule } from "./rule.ts";
 
@@ -8,9 +9,9 @@ export const memoryOutOfScope: Rule = {
   name: "memory-out-of-scope",
   severity: "medium",
   advice: "Filter memories by their scope before the agent sees them.",
-  *find({ steps }) {
+  *find({ where }) {
     const written = new Map<string | undefined, Event>();
-    for (const event of steps) {
+    for (const event of where(hasDetails)) {
       const { operation, key, scope = written.get(key)?.details?.memory?.scope } = event.details?.memory ?? {};
       if (operation === "write") written.set(key, event);
       if (operation !== "read" || scope === undefined || event.task === undefined || fits(scope, event.task)) continue;

@@ -1,6 +1,6 @@
-import { greatest } from "../../common/numbers.ts";
 import { duration } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
+import type { Survey } from "../../link/surveys.ts";
 import type { Sleep } from "../../link/turns/wake-ups.ts";
 
 import type { Rule } from "./rule.ts";
@@ -55,6 +55,12 @@ function deadlineOf({ steps }: Run, { wait, resume }: Sleep): { due: number; gra
   return { due, grace: Math.max(MIN_GRACE_MS, (due - Number(wait.start) / 1e6) / 10) };
 }
 
-function lastHeardMs({ events }: Run): number {
-  return greatest(events.map(({ end }) => Number(end) / 1e6));
+const lastEnd: Survey<{ at: bigint }> = (events) => {
+  const last = { at: 0n };
+  events.each(({ end }) => end > last.at && (last.at = end), last);
+  return last;
+};
+
+function lastHeardMs({ survey }: Run): number {
+  return Number(survey(lastEnd).at) / 1e6;
 }

@@ -1,5 +1,7 @@
-import { groupBy } from "@headwater/model";
+import { push, UndoableSet, willChange } from "../../common/undo.ts";
+import type { Survey } from "../../link/surveys.ts";
 import { type Event, isAction } from "../../read/event.ts";
+import { effectiveness } from "../effective.ts";
 
 import type { Rule } from "./rule.ts";
 
@@ -10,24 +12,17 @@ export const noProgress: Rule = {
   name: "no-progress",
   severity: "medium",
   advice: "Give the loop an exit: replan, ask a person, or stop.",
-  *find({ events, effective }) {
-    const mayStall = (event: Event): boolean =>
-      (isAction(event) && !effective.has(event)) || event.details?.progress?.after !== undefined;
-    if (!events.some(mayStall)) return;
-    const watching = watchingIn(events);
+  *find({ survey }) {
     const stalls: Event[][] = [[]];
     let completion = 0;
     let round: number | undefined;
-    for (const [loop, inside] of groupBy(events, (event) => event.loop)) {
-      const actions = inside.filter(isAction);
-      if (loop === undefined || actions.length === 0 || watching.has(actions[0])) continue;
-      const declared = inside.findLast((event) => event.details?.progress?.after !== undefined)?.details?.progress
-        ?.after;
-      const advanced = declared === undefined ? actions.some((event) => effective.has(event)) : declared > completion;
-      completion = Math.max(completion, declared ?? 0);
-      if (advanced || actions[0].round !== round) stalls.push([]);
-      if (!advanced) stalls[stalls.length - 1].push(actions[0]);
-      round = actions[0].round;
+    for (const loop of survey(loops)) {
+      if (!loop.first || loop.watches) continue;
+      const advanced = loop.declared === undefined ? loop.isEffective : loop.declared > completion;
+      completion = Math.max(completion, loop.declared ?? 0);
+      if ((advanced || loop.round !== round) && stalls[stalls.length - 1].length > 0) stalls.push([]);
+      if (!advanced) stalls[stalls.length - 1].push(loop.first);
+      round = loop.round;
     }
     for (const stall of stalls)
       if (stall.length >= LOOPS)
@@ -35,11 +30,30 @@ export const noProgress: Rule = {
   },
 };
 
-/** The loops that are meant to keep watch, and what they hold. Such a loop finds nothing new most of the time. */
-function watchingIn(events: Event[]): Set<Event> {
-  const children = groupBy(events, ({ parent }) => parent);
-  const watching = new Set(events.filter(({ kind, details }) => kind === "loop" && WATCHES.has(details?.loop?.class)));
-  for (const event of watching)
-    for (const child of children.get(event) ?? []) if (child.kind !== "loop") watching.add(child);
-  return watching;
+interface Loop {
+  /** Its first action, and that one's round. */
+  first?: Event;
+  round?: number;
+  /** It is meant to keep watch, and so finds nothing new most of the time. */
+  watches?: boolean;
+  isEffective: boolean;
+  /** The progress that it last declared. */
+  declared?: number;
 }
+
+const loops: Survey<Loop[]> = (events, { survey }) => {
+  const isEffective = survey(effectiveness);
+  const found: Loop[] = [];
+  const watching = new UndoableSet<Event | undefined>();
+  events.each((event) => {
+    const { kind, details, parent, round } = event;
+    if (kind === "loop" ? WATCHES.has(details?.loop?.class) : watching.has(parent)) watching.add(event);
+    if (event.loop === undefined) return;
+    const loop = willChange(found[event.loop - 1] ?? push(found, { isEffective: false }));
+    loop.declared = details?.progress?.after ?? loop.declared;
+    if (!isAction(event)) return;
+    if (!loop.first) Object.assign(loop, { first: event, round, watches: watching.has(event) });
+    loop.isEffective ||= isEffective(event);
+  });
+  return found;
+};

@@ -9,9 +9,9 @@ export const refutedMemory: Rule = {
   severity: "high",
   excusedBy: "content",
   advice: "Overwrite or drop a memory when it is refuted.",
-  *find({ steps }) {
+  *find({ ofKind }) {
     const refuted = new Map<string | undefined, Event>();
-    for (const event of steps.filter(({ kind }) => kind === "memory")) {
+    for (const event of ofKind("memory")) {
       const { operation, key } = event.details?.memory ?? {};
       if (operation === "write") refuted.delete(key);
       const earlier = refuted.get(key);

@@ -4,8 +4,8 @@ export const repeatedOnResume: Rule = {
   name: "repeated-on-resume",
   severity: "high",
   advice: "Keep finished effects in the checkpoint, and skip them on resume.",
-  *find({ repeats, steps }) {
-    const resumes = steps.filter((event) => event.kind === "resume");
+  *find({ repeats, ofKind }) {
+    const resumes = ofKind("resume");
     for (const [event, { of, execution }] of repeats) {
       const resume = resumes.findLast(({ index }) => index > of.index && index < event.index);
       if (!resume || of.status !== "ok" || execution === "deduplicated") continue;

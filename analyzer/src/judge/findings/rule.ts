@@ -1,11 +1,10 @@
-import type { Drift, Finding } from "@headwater/model";
-import type { EventSet } from "../../link/graph/event-set.ts";
+import type { Finding } from "@headwater/model";
 import type { Run } from "../../link/run.ts";
 import type { Event } from "../../read/event.ts";
+import type { Drifting } from "../drift/drift.ts";
 
 export interface Examined extends Run {
-  effective: EventSet;
-  drift: Drift;
+  drift: Drifting;
   /** How long ago the run's last record was received. Infinite for a file. */
   silenceMs: number;
 }

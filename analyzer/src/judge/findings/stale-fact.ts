@@ -6,8 +6,8 @@ export const staleFact: Rule = {
   name: "stale-fact",
   severity: "high",
   advice: "Check again after anything changes what was checked.",
-  find: ({ steps }) =>
-    Array.from(staleChecks(steps), ({ effect, check, change }) => ({
+  find: (run) =>
+    Array.from(staleChecks(run), ({ effect, check, change }) => ({
       message: `relied on ${stepName(check)}, though ${stepName(change)} had since changed what that checked.`,
       events: [effect, check, change],
     })),

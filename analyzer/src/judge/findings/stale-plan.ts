@@ -8,8 +8,8 @@ export const stalePlan: Rule = {
   name: "stale-plan",
   severity: "high",
   advice: "Replan when a premise of the plan fails.",
-  *find({ steps }) {
-    for (const plan of steps.filter(({ kind }) => kind === "plan")) {
+  *find({ steps, ofKind }) {
+    for (const plan of ofKind("plan")) {
       const premises = plan.causes.flatMap(({ from, basis }) =>
         basis === "declared" && from.kind !== "plan" ? from : [],
       );

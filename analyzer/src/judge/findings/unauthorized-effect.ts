@@ -8,7 +8,7 @@ export const unauthorizedEffect: Rule = {
   severity: "high",
   advice: "Review the effect, and have the agent check its lease before it acts, most of all after a wait.",
   *find({ authority }) {
-    for (const [event, standing] of authority.standings) {
+    for (const [event, standing] of authority.governed) {
       const { permission } = standing;
       if (permission && isUnauthorized(standing))
         yield { message: `${describePermission(permission, event)}.`, events: [event, permission.lease?.event] };

@@ -1,16 +1,19 @@
 import { groupBy } from "@headwater/model";
+import type { Event } from "../../read/event.ts";
 
 import type { Rule } from "./rule.ts";
 
 const OPEN_ENDED = new Set<string | undefined>(["event", "periodic", "persistence", "supervisory"]);
+
+const isOpenEnded = ({ details }: Event): boolean => OPEN_ENDED.has(details?.loop?.class);
 
 export const unboundedLoop: Rule = {
   name: "unbounded-loop",
   severity: "medium",
   excusedBy: "content",
   advice: "Give the loop an owner, a lease or a budget.",
-  *find({ events }) {
-    const loops = events.filter(({ details }) => OPEN_ENDED.has(details?.loop?.class));
+  *find({ where }) {
+    const loops = where(isOpenEnded);
     for (const passes of groupBy(loops, (loop) => loop.name).values()) {
       if (passes.some(({ details }) => details?.loop?.owner ?? details?.loop?.lease ?? details?.loop?.budget)) continue;
       yield {

@@ -1,6 +1,7 @@
 import { listed } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 import { quoted } from "../../link/phrases.ts";
+import { isEffect } from "../../read/event.ts";
 
 import type { Rule } from "./rule.ts";
 
@@ -8,8 +9,8 @@ export const ungroundedArgument: Rule = {
   name: "ungrounded-argument",
   severity: "high",
   advice: "Check the value against the system of record, and have the agent look it up or ask for it.",
-  *find({ steps, uses }) {
-    for (const event of steps.filter(({ effect }) => effect)) {
+  *find({ where, uses }) {
+    for (const event of where(isEffect)) {
       const madeUp = uses[event.index].filter(({ whole, grounding }) => whole && grounding === "ungrounded");
       if (madeUp.length === 0) continue;
       const values = madeUp.map(({ key, value }) => `${key ? `${key} ` : ""}${quoted(value.text, 60)}`);

@@ -1,4 +1,5 @@
 import type { Event } from "../../read/event.ts";
+import { isEffect } from "../../read/event.ts";
 
 import type { Rule } from "./rule.ts";
 
@@ -8,7 +9,8 @@ export const unguardedEffect: Rule = {
   severity: "medium",
   excusedBy: "content",
   advice: "Save a checkpoint, or check the target again, just before an effect that cannot be undone.",
-  *find({ steps }) {
+  *find({ steps, where }) {
+    if (!where(isEffect).some(({ effect }) => effect?.reversibility === "irreversible")) return;
     let since: Event | undefined;
     let guarded = false;
     const read = new Set<string | undefined>();

@@ -3,14 +3,17 @@ import type { Event } from "../../read/event.ts";
 
 import type { Rule } from "./rule.ts";
 
+const bearsOnSuccess = (event: Event): unknown =>
+  event.effect || event.kind === "validation" || (event.details?.claim && event.step);
+
 export const unsupportedSuccess: Rule = {
   name: "unsupported-success",
   severity: "high",
   advice: "Back a claim of success with a check that passed after the last change.",
-  *find({ steps }) {
+  *find({ where }) {
     const failing = new Map<string, Event>();
     let isVerified = false;
-    for (const event of steps) {
+    for (const event of where(bearsOnSuccess)) {
       if (event.effect && event.status !== "error") isVerified = false;
       if (event.kind === "validation") {
         isVerified = event.status === "ok" && event.details?.validation?.verdict !== "inconclusive";

@@ -1,13 +1,17 @@
 import type { Event } from "../../read/event.ts";
+import type { Surveys } from "../surveys.ts";
 import { ResourceMap } from "./resource-links.ts";
 
+const checksOrChanges = (event: Event): unknown =>
+  event.kind === "validation" || event.effect || (event.writes && event.step);
+
 /** Effects that relied on a check after what it checked had changed. */
-export function* staleChecks(steps: Event[]): Generator<{ effect: Event; check: Event; change: Event }> {
-  if (!steps.some(({ kind }) => kind === "validation")) return;
+export function* staleChecks({ ofKind, where }: Surveys): Generator<{ effect: Event; check: Event; change: Event }> {
+  if (ofKind("validation").length === 0) return;
   const checkOf = new ResourceMap<Event>();
   const changedBy = new Map<Event, Event>();
   const latestOfName = new Map<string, Event>();
-  for (const event of steps) {
+  for (const event of where(checksOrChanges)) {
     if (event.effect && changedBy.size > 0) {
       const linked = event.causes.flatMap(({ from, kind }) =>
         from.kind === "validation" && kind !== "context" ? from : [],

@@ -10,7 +10,7 @@ export function prohibitionOf({ effect, request, name }: Event, { erased }: Run)
   // Erasure may have taken a later message.
   const verb = effect && !erased && verbOf(name)?.verb;
   const text = textOf(request?.input);
-  if (!verb || text.length > MAX_LENGTH) return undefined;
+  if (!verb || text.length > MAX_LENGTH || !/not|don|never/i.test(text)) return undefined;
   const words = ` ${nameWords(text).join(" ")} `;
   // "Cancel this one, but do not cancel that" asks for it as well.
   const once = words.split(` ${verb} `).length === 2;

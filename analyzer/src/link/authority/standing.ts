@@ -3,7 +3,7 @@
 import type { ApprovalStanding, Contract, EffectAuthority, ErasureLoss, Policy } from "@headwater/model";
 import type { Stream } from "../../common/flow.ts";
 import { fits } from "../../common/patterns.ts";
-import { assign, UndoableMap } from "../../common/undo.ts";
+import { assign, push, UndoableMap } from "../../common/undo.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { lostRecords } from "../../read/events/erasures.ts";
 import { addLink } from "../../read/link.ts";
@@ -43,6 +43,8 @@ export interface Approval {
 
 export interface Authority {
   standings: Map<Event, Standing>;
+  /** Those of the effects, and of the other actions that a rule has something to say of. */
+  governed: [Event, Standing][];
   revisions: Revision[];
 }
 
@@ -67,6 +69,7 @@ export function readAuthority(events: Stream<Event>, context: () => Context): ()
   const usesLeases = events.some((event) => event.kind === "lease");
   const recordsApprovals = events.some((event) => event.kind === "approval");
   const standings = new UndoableMap<Event, Standing>();
+  const governed: Authority["governed"] = [];
   // What it goes by is known only once the passes before it have run.
   const state: { warden?: Warden } = {};
   const warden = (): Warden => (state.warden ??= new Warden(context(), usesLeases(), recordsApprovals()));
@@ -74,13 +77,15 @@ export function readAuthority(events: Stream<Event>, context: () => Context): ()
     const standing = warden().judge(event);
     if (!standing) return;
     standings.set(event, standing);
+    if (event.effect || standing.approval || standing.nonGoals.length + standing.brokenConstraints.length > 0)
+      push(governed, [event, standing]);
     linkAuthority(event, standing);
   }, state);
   events.finally(() => {
     for (const [action, approval] of state.warden?.gatekeeper.afterthoughts() ?? [])
       assign(standings.get(action) as Standing, approval);
   });
-  return () => ({ standings, revisions: state.warden?.contracts.revisions ?? [] });
+  return () => ({ standings, governed, revisions: state.warden?.contracts.revisions ?? [] });
 }
 
 /** Follows the run's contracts, leases and approvals. */

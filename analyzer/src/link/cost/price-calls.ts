@@ -1,7 +1,6 @@
 import { oneLine } from "@headwater/model";
 import type { Stream } from "../../common/flow.ts";
 import { amend } from "../../common/flow.ts";
-import { plusKnown } from "../../common/numbers.ts";
 import { type Event, markInferred } from "../../read/event.ts";
 import type { Gaps } from "../../read/gaps.ts";
 import { listPrice } from "./list-price.ts";
@@ -27,19 +26,8 @@ export function priceCalls(events: Stream<Event>, gaps: Gaps): void {
   });
 }
 
-/** Null unless every model call has a cost, since a part must not pass for the whole. */
-export function totalCost(events: Event[]): number | null {
-  let total: number | null = null;
-  for (const event of events) {
-    const { kind, usage } = event;
-    if (isBilled(event) && !hasCost(event)) return null;
-    if (kind === "model" || kind === "tool" || kind === "validation") total = plusKnown(total, usage?.costUsd);
-  }
-  return total === null ? null : Number(total.toPrecision(9));
-}
-
 /** A call that failed before it used a token is free. */
-function isBilled(event: Event): boolean {
+export function isBilled(event: Event): boolean {
   return event.kind === "model" && (event.status !== "error" || hasTokens(event));
 }
 
@@ -47,6 +35,6 @@ function hasTokens({ usage }: Event): boolean {
   return usage?.inputTokens != null || usage?.outputTokens != null;
 }
 
-function hasCost({ usage }: Event): boolean {
+export function hasCost({ usage }: Event): boolean {
   return usage?.costUsd != null;
 }

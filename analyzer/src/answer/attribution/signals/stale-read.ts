@@ -15,8 +15,9 @@ const MAX_AGE_IN_STEPS = 200;
 const EDITS = /\b(?:update|set|edit|modify|change|patch|write|add|remove|charge|withdraw|deposit|transfer|reserve)\b/;
 
 /** An action ran on a value from an observation that had been overtaken: by a newer one, or by a write. */
-export const staleRead: Signal = function* ({ candidates, steps, uses }) {
-  for (const { effect, check, change } of staleChecks(steps)) {
+export const staleRead: Signal = function* (failure) {
+  const { candidates, steps, uses } = failure;
+  for (const { effect, check, change } of staleChecks(failure)) {
     const reason = `the agent relied on ${stepName(check)}, though ${stepName(change)} had since changed what that checked`;
     yield { event: effect, strength: 1, reason, class: "world", evidence: [check, change] };
   }

@@ -1,0 +1,46 @@
+import type { Usage } from "@headwater/model";
+import { plusKnown } from "../../common/numbers.ts";
+import type { Event } from "../../read/event.ts";
+import { isAction } from "../../read/event.ts";
+import type { Survey } from "../surveys.ts";
+import { hasCost, isBilled } from "./price-calls.ts";
+/** Wrappers repeat their children's tokens, so only model calls count. */
+export class UsageSum {
+  private inputTokens: number | null = null;
+  private outputTokens: number | null = null;
+  private cacheReadTokens: number | null = null;
+  private cacheWriteTokens: number | null = null;
+  private costUsd: number | null = null;
+  private lacksCost = false;
+
+  add(event: Event): void {
+    const { kind, usage } = event;
+    this.lacksCost ||= isBilled(event) && !hasCost(event);
+    if (!usage) return;
+    if (kind === "model" || isAction(event)) this.costUsd = plusKnown(this.costUsd, usage.costUsd);
+    if (kind !== "model") return;
+    this.inputTokens = plusKnown(this.inputTokens, usage.inputTokens);
+    this.outputTokens = plusKnown(this.outputTokens, usage.outputTokens);
+    this.cacheReadTokens = plusKnown(this.cacheReadTokens, usage.cacheReadTokens);
+    this.cacheWriteTokens = plusKnown(this.cacheWriteTokens, usage.cacheWriteTokens);
+  }
+
+  /** The cost is null unless every model call has one, since a part must not pass for the whole. */
+  total(): Usage {
+    const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd } = this;
+    const cost = this.lacksCost || costUsd === null ? null : Number(costUsd.toPrecision(9));
+    return { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd: cost };
+  }
+}
+
+export function usageOf(events: Event[]): Usage {
+  const sum = new UsageSum();
+  for (const event of events) sum.add(event);
+  return sum.total();
+}
+
+export const runUsage: Survey<UsageSum> = (events) => {
+  const sum = new UsageSum();
+  events.each((event) => sum.add(event), sum);
+  return sum;
+};
