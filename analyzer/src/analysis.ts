@@ -1,5 +1,5 @@
-import type { Annotation } from "@headwater/model";
 import {
+  type Annotation,
   type Attribution,
   type Brief,
   type Conversation,
@@ -30,8 +30,7 @@ import { diff } from "./answer/diff/diff.ts";
 import { type Outline, outline } from "./answer/diff/outline.ts";
 import { expansion } from "./answer/expansion/expansion.ts";
 import { facts, versionOf } from "./answer/facts/facts.ts";
-import type { StepMark } from "./answer/facts/step-mark.ts";
-import { markSteps, stepsChanged } from "./answer/facts/step-mark.ts";
+import { markSteps, type StepMark, stepsChanged } from "./answer/facts/step-mark.ts";
 import { findEvent } from "./answer/find-event.ts";
 import { horizon } from "./answer/horizon/horizon.ts";
 import { hasPassed, measure } from "./answer/measures/measures.ts";
@@ -53,8 +52,8 @@ import { standingOf } from "./judge/run-status.ts";
 import { findSurface } from "./judge/surface.ts";
 import { authorityOf } from "./link/authority/standing.ts";
 import { runUsage } from "./link/cost/usage.ts";
-import { GrowingRun } from "./link/growing-run.ts";
-import type { Run, RunOptions } from "./link/run.ts";
+import { GrowingRun, type RunOptions } from "./link/growing-run.ts";
+import type { Run } from "./link/run.ts";
 import { distinct } from "./link/surveys.ts";
 import { argumentsOf } from "./link/values/arguments.ts";
 import { type Event, isAction, isEffect, isError, isStep } from "./read/event.ts";

@@ -2,8 +2,7 @@ import { ATTR, groupBy, listed, oneLine, plural, type Report, type RunStatus, wh
 import type { Run } from "../link/run.ts";
 import type { Survey } from "../link/surveys.ts";
 import { position, text } from "../read/dialects/fields.ts";
-import type { Event } from "../read/event.ts";
-import { hasRealTime, isContainer, isEffect, isRequest } from "../read/event.ts";
+import { type Event, hasRealTime, isContainer, isEffect, isRequest } from "../read/event.ts";
 import { textOf } from "../read/payloads.ts";
 
 export function describeRun(id: string, run: Run, status: RunStatus): Report["run"] {

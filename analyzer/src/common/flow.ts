@@ -63,6 +63,7 @@ export class Expected {
 
 /** Gives the greatest ordinal that it has settled so far. */
 type Pass = () => number;
+const DONE: Pass = () => -1;
 
 export class Flow<Input extends Ordered> {
   private readonly passes: Pass[] = [];
@@ -78,6 +79,7 @@ export class Flow<Input extends Ordered> {
     for (const item of items) this.input.items.push(item);
     this.latest = { ...IDLE, cut, log: cut === Infinity ? undefined : this.log };
     this.catchUp();
+    if (cut === Infinity) this.input.items.length = 0;
   }
 
   /** Takes the latest sweep through the passes that were added since. */
@@ -89,6 +91,8 @@ export class Flow<Input extends Ordered> {
         const at = ++sweep.pass;
         sweep.settled = sweep.log ? Math.max(-1, ...settledBy.slice(at + 1)) : -1;
         settledBy[at] = passes[at]();
+        // It will not run again, so what it remembers can go.
+        if (!sweep.log) passes[at] = DONE;
       }
     } finally {
       sweep = IDLE;
@@ -112,7 +116,10 @@ export class Stream<T extends Ordered> {
   ) {}
 
   each(visit: (event: T) => void, state?: object): void {
-    this.inBatches((events) => events.forEach(visit), { state });
+    const visitAll = (events: T[]): void => {
+      if (this.isOn()) for (let at = 0; at < events.length; at++) visit(events[at]);
+    };
+    this.add(visitAll, { state });
   }
 
   /** In each sweep, `visit` is given the batch that is settled, even if it is empty, and then the tail. */

@@ -1,7 +1,6 @@
 import { push, UndoableSet } from "../common/undo.ts";
 import type { Survey } from "../link/surveys.ts";
-import type { Event } from "../read/event.ts";
-import { isAction } from "../read/event.ts";
+import { type Event, isAction } from "../read/event.ts";
 
 const COUNTED = new Set(["model", "tool", "validation", "recovery", "checkpoint"]);
 

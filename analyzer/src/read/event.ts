@@ -6,8 +6,7 @@ import {
   type RunEvent,
   type TraceRecord,
 } from "@headwater/model";
-import type { Ordered } from "../common/flow.ts";
-import { amend } from "../common/flow.ts";
+import { amend, type Ordered } from "../common/flow.ts";
 import { assign } from "../common/undo.ts";
 import type { Reading } from "./dialects/dialect.ts";
 import { announcedId } from "./events/distinct-spans.ts";

@@ -1,9 +1,8 @@
-import type { Gap } from "@headwater/model";
-import { plural } from "@headwater/model";
+import { type Gap, plural } from "@headwater/model";
 import { currentPass } from "../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../common/undo.ts";
-import type { Event } from "./event.ts";
-import { ids, survivorOf } from "./event.ts";
+import { type Event, ids, survivorOf } from "./event.ts";
+
 /** Gathers what the trace lacks: one gap for each distinct message, with the events that it concerns. */
 export class Gaps {
   private readonly found = new UndoableMap<string, { kind: Gap["kind"]; pass: number; events: Set<Event> }>();

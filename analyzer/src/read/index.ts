@@ -4,10 +4,9 @@ import type { Stream } from "../common/flow.ts";
 import { readConversation } from "./conversation/index.ts";
 import type { Event } from "./event.ts";
 import { linkDeclared } from "./events/declared-links.ts";
-import type { Entry } from "./events/entries.ts";
+import type { Entries, Entry } from "./events/entries.ts";
 import { findErasureGaps } from "./events/erasures.ts";
-import type { ReadEvents } from "./events/read-events.ts";
-import { readEvents } from "./events/read-events.ts";
+import { type ReadEvents, readEvents } from "./events/read-events.ts";
 import { findEventGaps } from "./events/record-gaps.ts";
 import type { RecordSurvey } from "./events/record-survey.ts";
 import { assignThreads } from "./events/threads.ts";
@@ -18,9 +17,11 @@ export interface Read {
   eventOf: ReadEvents["eventOf"];
 }
 
-/** `records` are all that the run has so far. */
-export function read(entries: Stream<Entry>, records: RecordSurvey, gaps: Gaps): Read {
-  const spans = readEvents(entries, gaps);
+export function read(input: Stream<Entry>, entries: Entries, records: RecordSurvey, gaps: Gaps): Read {
+  input.finally(() => {
+    for (const message of entries.overLimit) gaps.add("event-limit", message);
+  });
+  const spans = readEvents(input, gaps);
   spans.events.finally(() => findErasureGaps(spans.events.items, records.erasures, gaps));
   findEventGaps(spans.events, gaps);
   spans.events.finally(() => records.findGaps(gaps));

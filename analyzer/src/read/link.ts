@@ -2,6 +2,7 @@ import type { Edge } from "@headwater/model";
 import { amend } from "../common/flow.ts";
 import { push } from "../common/undo.ts";
 import type { Event } from "./event.ts";
+
 /** An edge between the events themselves. */
 export interface Link extends Omit<Edge, "from" | "to"> {
   from: Event;

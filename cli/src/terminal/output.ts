@@ -1,3 +1,4 @@
+import { isObject } from "@headwater/model";
 import { OutputClosed, OutsideError } from "../errors.ts";
 import { clean, safeJson } from "./clean.ts";
 import { layOut, type Story } from "./story.ts";
@@ -20,8 +21,21 @@ function write(text: string): Promise<void> {
   });
 }
 
-export function printJson(value: unknown): Promise<void> {
-  return write(`${safeJson(value)}\n`);
+const ITEMS_AT_ONCE = 1000;
+
+/** A long run's report is written in pieces, since as one string it would take gigabytes, or not fit at all. */
+export async function printJson(value: unknown): Promise<void> {
+  const isLong = (field: unknown): field is unknown[] => Array.isArray(field) && field.length > ITEMS_AT_ONCE;
+  const fields = isObject(value) ? Object.entries(value).filter(([, field]) => field !== undefined) : [];
+  if (!fields.some(([, field]) => isLong(field))) return write(`${safeJson(value)}\n`);
+  for (const [place, [name, field]] of fields.entries()) {
+    await write(`${place === 0 ? "{" : ","}${safeJson(name)}:${isLong(field) ? "" : safeJson(field)}`);
+    if (!isLong(field)) continue;
+    for (let at = 0; at < field.length; at += ITEMS_AT_ONCE)
+      await write((at === 0 ? "[" : ",") + safeJson(field.slice(at, at + ITEMS_AT_ONCE)).slice(1, -1));
+    await write("]");
+  }
+  await write("}\n");
 }
 
 /** For a format whose writer has made the text safe. */

@@ -1,8 +1,7 @@
 import { type Expansion, type ExpansionFigures, type ExpansionWeights, groupBy } from "@headwater/model";
 import { count, flatMap, unique } from "../../common/collections.ts";
 import { greatest, rounded, share, sumKnown } from "../../common/numbers.ts";
-import type { IsEffective } from "../../judge/effective.ts";
-import { effectiveness, isWork } from "../../judge/effective.ts";
+import { effectiveness, type IsEffective, isWork } from "../../judge/effective.ts";
 import { usageOf } from "../../link/cost/usage.ts";
 import { depths } from "../../link/graph/depth.ts";
 import type { Run } from "../../link/run.ts";

@@ -1,6 +1,6 @@
 import type { Run } from "../../link/run.ts";
-import type { Event } from "../../read/event.ts";
-import { isEffect, isError, isStep } from "../../read/event.ts";
+import { type Event, isEffect, isError, isStep } from "../../read/event.ts";
+
 /** How a growing run's steps stood at one time, so that later only those which have changed need be written out. */
 export interface StepMark {
   settled: Run["settled"];

@@ -1,8 +1,7 @@
 import type { Horizon } from "@headwater/model";
 import { rounded } from "../../common/numbers.ts";
 import { push, UndoableMap } from "../../common/undo.ts";
-import type { Survey } from "../../link/surveys.ts";
-import { inOrder } from "../../link/surveys.ts";
+import { inOrder, type Survey } from "../../link/surveys.ts";
 import type { Event } from "../../read/event.ts";
 import { isStrong } from "../../read/link.ts";
 

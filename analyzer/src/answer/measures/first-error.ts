@@ -1,13 +1,11 @@
-import type { HazardTrigger, RunStatus } from "@headwater/model";
-import { canonicalJson } from "@headwater/model";
+import { canonicalJson, type HazardTrigger, type RunStatus } from "@headwater/model";
 import { count } from "../../common/collections.ts";
 import { UndoableMap } from "../../common/undo.ts";
 import { mayHaveTakenEffect } from "../../judge/lasting.ts";
 import { isUnrecovered } from "../../judge/surface.ts";
 import type { Run } from "../../link/run.ts";
 import type { Survey } from "../../link/surveys.ts";
-import type { Event } from "../../read/event.ts";
-import { isError, isStep } from "../../read/event.ts";
+import { type Event, isError, isStep } from "../../read/event.ts";
 import { boundaries } from "../horizon/boundaries.ts";
 import type { Tally } from "./tally.ts";
 

@@ -1,23 +1,23 @@
-import type {
-  DriftQuery,
-  DriftWindow,
-  EventPage,
-  EventPageQuery,
-  GraphQuery,
-  GraphWindow,
-  ListPage,
-  ListQuery,
-  Opening,
-  Report,
-  RunEvent,
-  Slice,
-  SliceQuery,
-  SliceSummary,
-  Timeline,
-  TimelineQuery,
-  Why,
+import {
+  clearCause,
+  type DriftQuery,
+  type DriftWindow,
+  type EventPage,
+  type EventPageQuery,
+  type GraphQuery,
+  type GraphWindow,
+  type ListPage,
+  type ListQuery,
+  type Opening,
+  type Report,
+  type RunEvent,
+  type Slice,
+  type SliceQuery,
+  type SliceSummary,
+  type Timeline,
+  type TimelineQuery,
+  type Why,
 } from "@headwater/model";
-import { clearCause } from "@headwater/model";
 import { once } from "../../common/once.ts";
 import { boundedWhy } from "./citations.ts";
 import { driftWindows } from "./drift-window.ts";

@@ -1,8 +1,7 @@
 import type { Contract } from "@headwater/model";
 import { onUndo, push, UndoableSet } from "../../common/undo.ts";
 import type { Survey } from "../../link/surveys.ts";
-import type { Event } from "../../read/event.ts";
-import { isAction, isRequest } from "../../read/event.ts";
+import { type Event, isAction, isRequest } from "../../read/event.ts";
 import type { Link } from "../../read/link.ts";
 import { leavesOf, textOf, textWords, visitPayload } from "../../read/payloads.ts";
 

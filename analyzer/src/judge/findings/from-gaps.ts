@@ -1,7 +1,6 @@
 import type { Gap } from "@headwater/model";
 import { inOrder } from "../../link/surveys.ts";
-import type { Event } from "../../read/event.ts";
-import { survivorOf } from "../../read/event.ts";
+import { type Event, survivorOf } from "../../read/event.ts";
 import { counted } from "../../read/gaps.ts";
 import type { Rule } from "./rule.ts";
 

@@ -1,5 +1,5 @@
 import { capitalized, type Finding, stepName } from "@headwater/model";
-import { flatMap, unique } from "../../common/collections.ts";
+import { unique } from "../../common/collections.ts";
 import { sightOf } from "../../link/authority/sight.ts";
 import { type Event, ids } from "../../read/event.ts";
 import { lostRecords, RESTS_ON_REMAINS } from "../../read/events/erasures.ts";
@@ -26,7 +26,7 @@ import { missingEvents } from "./missing-events.ts";
 import { noProgress } from "./no-progress.ts";
 import { refutedMemory } from "./refuted-memory.ts";
 import { repeatedOnResume } from "./repeated-on-resume.ts";
-import type { Examined, Rule } from "./rule.ts";
+import type { Examined, Occurrence, Rule } from "./rule.ts";
 import { selfRevisedIntent } from "./self-revised-intent.ts";
 import { staleFact } from "./stale-fact.ts";
 import { stalePlan } from "./stale-plan.ts";
@@ -82,16 +82,11 @@ function mayBeExcused({ excusedBy }: Rule, events: (Event | undefined)[], { eras
 
 /** The most severe first, and otherwise in the run's order. */
 export function findings(run: Examined): Finding[] {
-  const found = flatMap(RULES, (rule) =>
-    [...rule.find(run)]
-      .filter(({ events }) => !mayBeExcused(rule, events, run))
-      .map((occurrence) => ({
-        severity: rule.severity,
-        ...occurrence,
-        rule,
-        events: unique(occurrence.events),
-      })),
-  );
+  const found: (Omit<Occurrence, "events"> & { rule: Rule; severity: Finding["severity"]; events: Event[] })[] = [];
+  for (const rule of RULES) {
+    for (const { message, isSentence, events, severity = rule.severity } of rule.find(run))
+      if (!mayBeExcused(rule, events, run)) found.push({ rule, severity, message, isSentence, events: unique(events) });
+  }
   const doubt = run.gaps.has("content-erased") ? ` ${RESTS_ON_REMAINS}` : "";
   return found
     .sort(

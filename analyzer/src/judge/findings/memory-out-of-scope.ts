@@ -1,7 +1,6 @@
 import { fits } from "../../common/patterns.ts";
 import { quoted } from "../../link/phrases.ts";
-import type { Event } from "../../read/event.ts";
-import { hasDetails } from "../../read/event.ts";
+import { type Event, hasDetails } from "../../read/event.ts";
 
 import type { Rule } from "./rule.ts";
 

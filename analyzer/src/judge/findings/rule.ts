@@ -9,7 +9,7 @@ export interface Examined extends Run {
   silenceMs: number;
 }
 
-interface Occurrence {
+export interface Occurrence {
   /** Completes a sentence that opens with the name of the first event, which is the one at fault. */
   message: string;
   /** The message stands by itself. */

@@ -2,8 +2,7 @@ import { isUnanswered } from "../../link/actions/repeats.ts";
 import { Leases } from "../../link/authority/leases.ts";
 import type { Run } from "../../link/run.ts";
 import { inOrder } from "../../link/surveys.ts";
-import type { Event } from "../../read/event.ts";
-import { isEffect } from "../../read/event.ts";
+import { type Event, isEffect } from "../../read/event.ts";
 
 /** Each step of one kind, with the parts of its state that the run could not then afford to lose. */
 export function* withParts(

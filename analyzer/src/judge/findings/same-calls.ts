@@ -1,7 +1,7 @@
 import { push, UndoableMap } from "../../common/undo.ts";
 import type { Survey } from "../../link/surveys.ts";
-import type { Event } from "../../read/event.ts";
-import { hasRealTime, isAction, isRequest } from "../../read/event.ts";
+import { type Event, hasRealTime, isAction, isRequest } from "../../read/event.ts";
+
 /** Runs of two or more calls with the same input and result, that no pause, effect or word from a person divides. */
 export function streaksOfSameCalls(pauseNanos: bigint): Survey<Event[][]> {
   return (events, { alike }) => {

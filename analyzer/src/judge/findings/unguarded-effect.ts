@@ -1,5 +1,4 @@
-import type { Event } from "../../read/event.ts";
-import { isEffect } from "../../read/event.ts";
+import { type Event, isEffect } from "../../read/event.ts";
 
 import type { Rule } from "./rule.ts";
 

@@ -1,8 +1,6 @@
-import type { Json } from "@headwater/model";
-import { ATTR, isObject, type JsonObject, type Policy, type Resource } from "@headwater/model";
+import { ATTR, isObject, type Json, type JsonObject, type Policy, type Resource } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import { fits } from "../../common/patterns.ts";
 import { UndoableSet } from "../../common/undo.ts";
 import { list, object, text } from "../../read/dialects/fields.ts";

@@ -1,10 +1,8 @@
 import { append, sameJson } from "@headwater/model";
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import { assign, push, UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { type Event, isAction, isStep } from "../../read/event.ts";
-import type { Link } from "../../read/link.ts";
-import { addLink } from "../../read/link.ts";
+import { addLink, type Link } from "../../read/link.ts";
 
 const WRONG_ARGUMENT = /not found|no such|does not exist|doesn't exist|invalid|unknown|malformed|\b40[04]\b/i;
 

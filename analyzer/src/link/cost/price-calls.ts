@@ -1,6 +1,5 @@
 import { oneLine } from "@headwater/model";
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import { type Event, markInferred } from "../../read/event.ts";
 import type { Gaps } from "../../read/gaps.ts";
 import { listPrice } from "./list-price.ts";

@@ -1,9 +1,9 @@
 import type { Usage } from "@headwater/model";
 import { plusKnown } from "../../common/numbers.ts";
-import type { Event } from "../../read/event.ts";
-import { isAction } from "../../read/event.ts";
+import { type Event, isAction } from "../../read/event.ts";
 import type { Survey } from "../surveys.ts";
 import { hasCost, isBilled } from "./price-calls.ts";
+
 /** Wrappers repeat their children's tokens, so only model calls count. */
 export class UsageSum {
   private inputTokens: number | null = null;

@@ -1,10 +1,8 @@
 import { groupBy } from "@headwater/model";
 import Heap from "tinyqueue";
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import { greatest } from "../../common/numbers.ts";
-import type { Event } from "../../read/event.ts";
-import { isStep } from "../../read/event.ts";
+import { type Event, isStep } from "../../read/event.ts";
 import type { Gaps } from "../../read/gaps.ts";
 import type { Link } from "../../read/link.ts";
 

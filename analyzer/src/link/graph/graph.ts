@@ -1,10 +1,9 @@
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import { assign, push } from "../../common/undo.ts";
 import type { Event } from "../../read/event.ts";
-import type { Link } from "../../read/link.ts";
-import { isStrong, withLink } from "../../read/link.ts";
+import { isStrong, type Link, withLink } from "../../read/link.ts";
 import { Reach } from "./reach.ts";
+
 export type Direction = "causes" | "impact";
 
 /** Gives each event its consequences. Of links of one kind between the same events, the first stands. */

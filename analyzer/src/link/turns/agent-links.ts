@@ -1,6 +1,5 @@
 import { oneLine } from "@headwater/model";
-import type { Stream } from "../../common/flow.ts";
-import { Expected } from "../../common/flow.ts";
+import { Expected, type Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";
 import type { Event } from "../../read/event.ts";
 import { addLink } from "../../read/link.ts";

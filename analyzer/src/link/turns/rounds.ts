@@ -1,8 +1,7 @@
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
-import type { Event } from "../../read/event.ts";
-import { isRequest, isStep } from "../../read/event.ts";
+import { type Event, isRequest, isStep } from "../../read/event.ts";
+
 /** Rounds are declared, or else opened by a person's messages, or else there is one for each trace. */
 export function assignRounds(events: Stream<Event>): void {
   const declared = events.some((event) => event.kind === "round");

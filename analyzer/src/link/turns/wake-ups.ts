@@ -1,5 +1,4 @@
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import { assign, push } from "../../common/undo.ts";
 import { type Event, isAction, isRequest } from "../../read/event.ts";
 import { addLink } from "../../read/link.ts";

@@ -1,11 +1,9 @@
 import { ATTR, append } from "@headwater/model";
 import Heap from "tinyqueue";
 import { compare } from "../../common/collections.ts";
-import type { Stream } from "../../common/flow.ts";
-import { reconsider } from "../../common/flow.ts";
+import { reconsider, type Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";
-import type { Event } from "../../read/event.ts";
-import { hasRealTime, isStep } from "../../read/event.ts";
+import { type Event, hasRealTime, isStep } from "../../read/event.ts";
 import { CLOCK_TOLERANCE } from "../../read/events/record-gaps.ts";
 
 /** A step that gives the agent something. */

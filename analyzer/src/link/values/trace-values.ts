@@ -1,6 +1,5 @@
 import { TOKEN_PREFIX } from "@headwater/model";
-import type { Stream } from "../../common/flow.ts";
-import { reconsider } from "../../common/flow.ts";
+import { reconsider, type Stream } from "../../common/flow.ts";
 import { once } from "../../common/once.ts";
 import { push, UndoableMap, willChange } from "../../common/undo.ts";
 import type { Event } from "../../read/event.ts";

@@ -2,8 +2,7 @@ import { cutText, type Evidence, oneLine } from "@headwater/model";
 import type { Stream } from "../../common/flow.ts";
 import { rounded } from "../../common/numbers.ts";
 import type { Event } from "../../read/event.ts";
-import type { Link } from "../../read/link.ts";
-import { addLink } from "../../read/link.ts";
+import { addLink, type Link } from "../../read/link.ts";
 import type { Holding } from "./holdings.ts";
 import type { Use } from "./use.ts";
 

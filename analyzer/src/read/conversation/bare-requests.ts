@@ -1,7 +1,6 @@
 import { ATTR, isObject, type Json } from "@headwater/model";
 import { flatMap } from "../../common/collections.ts";
-import type { Stream } from "../../common/flow.ts";
-import { Expected } from "../../common/flow.ts";
+import { Expected, type Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { readPrompt } from "../dialects/messages.ts";
 import { type Event, eventInside, isRequest, isStep } from "../event.ts";

@@ -6,6 +6,7 @@ import { recoverReplies } from "./lost-replies.ts";
 import { readPrompts } from "./prompts.ts";
 import { linkApprovals, pairToolCalls } from "./tool-calls.ts";
 import { linkUnsentPrompts } from "./unsent-prompts.ts";
+
 /** Adds the events that show only inside messages, and the links that call ids and message structure give. */
 export function readConversation(spans: Stream<Event>): Stream<Event> {
   recoverReplies(spans);

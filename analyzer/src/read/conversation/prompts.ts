@@ -1,7 +1,6 @@
 import { canonicalJson } from "@headwater/model";
 import { flatMap } from "../../common/collections.ts";
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import type { Message, ToolResult } from "../dialects/messages.ts";
 import { type Event, eventInside, isRequest } from "../event.ts";

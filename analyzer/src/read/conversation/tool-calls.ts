@@ -1,8 +1,7 @@
 import { isObject, type Json, sameJson } from "@headwater/model";
 import { flatMap } from "../../common/collections.ts";
-import type { Stream } from "../../common/flow.ts";
-import { amend, Expected, reconsider } from "../../common/flow.ts";
-import { assign, pop, UndoableMap } from "../../common/undo.ts";
+import { amend, Expected, reconsider, type Stream } from "../../common/flow.ts";
+import { assign, pop, UndoableMap, willChange } from "../../common/undo.ts";
 import type { ToolCall, ToolResult } from "../dialects/messages.ts";
 import { type Event, eventInside } from "../event.ts";
 import { addLink } from "../link.ts";
@@ -16,6 +15,13 @@ interface Request {
   tool?: Event;
 }
 
+/** The one request, and the one tool, that bear a call id. Null if several do. */
+interface Bearers {
+  first: Event;
+  request: Request | null | undefined;
+  tool: Event | null | undefined;
+}
+
 /** How many unanswered calls of one name or id are looked through for the best match. */
 const LOOK_BACK = 256;
 
@@ -25,25 +31,25 @@ const LOOK_BACK = 256;
  */
 export function pairToolCalls(events: Stream<Event>): Stream<Event> {
   const requestsOf = new UndoableMap<Event, Request[]>();
-  /** By call id: the one request, and the one tool, that has it. Null if several have. */
-  const byId = new UndoableMap<string, { first: Event; request?: Request | null; tool?: Event | null }>();
-  const note = <Side extends "request" | "tool">(
-    id: string,
-    side: Side,
-    holder: Request | Event,
-    event: Event,
-  ): void => {
-    const known = byId.get(id) ?? { first: event };
-    if (known[side] === null) return;
-    reconsider(known.first);
-    byId.set(id, { ...known, [side]: known[side] ? null : holder });
+  const byId = new UndoableMap<string, Bearers>();
+  const bearersOf = (id: string, event: Event): Bearers => {
+    const known = byId.get(id) ?? { first: event, request: undefined, tool: undefined };
+    if (known.first === event) byId.set(id, known);
+    if (known.request !== null && known.tool !== null) reconsider(known.first);
+    return willChange(known);
   };
   events.each((event) => {
-    if (event.kind === "tool" && event.callId) note(event.callId, "tool", event, event);
+    if (event.kind === "tool" && event.callId) {
+      const bearers = bearersOf(event.callId, event);
+      bearers.tool = bearers.tool === undefined ? event : null;
+    }
     if (event.kind !== "model" || !event.reply?.calls.length) return;
     const requests = event.reply.calls.map((call, place): Request => ({ model: event, call, place, tool: undefined }));
     requestsOf.set(event, requests);
-    for (const request of requests) if (request.call.id) note(request.call.id, "request", request, event);
+    for (const request of requests) {
+      const bearers = request.call.id && bearersOf(request.call.id, event);
+      if (bearers) bearers.request = bearers.request === undefined ? request : null;
+    }
   });
 
   // An id that occurs once needs no clock, so it survives skew.

@@ -3,6 +3,7 @@ import type { Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";
 import type { Event } from "../event.ts";
 import { addLink } from "../link.ts";
+
 /**
  * `context` links for model calls whose prompt is not in the trace. In a transcript, each call saw all that
  * came before it. Otherwise we presume only that a model is shown the results of the calls that it asked for.

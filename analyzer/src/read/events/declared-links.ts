@@ -1,11 +1,11 @@
-import type { TraceRecord } from "@headwater/model";
-import { ATTR, EdgeKind, Relation } from "@headwater/model";
+import { ATTR, EdgeKind, Relation, type TraceRecord } from "@headwater/model";
 import { greatest } from "../../common/numbers.ts";
 import type { Event } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
 import { addLink } from "../link.ts";
 import { spanKey } from "./distinct-spans.ts";
 import type { ReadEvents } from "./read-events.ts";
+
 /** A span link sits on the consequence and points at the cause. */
 export function linkDeclared({ events, eventOf }: ReadEvents, gaps: Gaps): void {
   const linksOf = ({ span, inferred }: Event): TraceRecord["links"] => (inferred?.includes("event") ? [] : span.links);

@@ -1,16 +1,12 @@
 // Records in an order that their arrival does not affect. Each entry becomes one event.
 
-import type { TraceRecord } from "@headwater/model";
-import { ATTR } from "@headwater/model";
+import { ATTR, type TraceRecord } from "@headwater/model";
 import { compare, flatMap } from "../../common/collections.ts";
-import type { Ordered } from "../../common/flow.ts";
-import { Unsettled } from "../../common/flow.ts";
+import { type Ordered, Unsettled } from "../../common/flow.ts";
 import { once } from "../../common/once.ts";
 import { amount } from "../dialects/fields.ts";
-import type { SpanCopies } from "./distinct-spans.ts";
-import { distinctSpans, spanKey } from "./distinct-spans.ts";
-import type { LogEvent } from "./read-logs.ts";
-import { continuesCall, isMessage, readLogs } from "./read-logs.ts";
+import { distinctSpans, type SpanCopies, spanKey } from "./distinct-spans.ts";
+import { continuesCall, isMessage, type LogEvent, readLogs } from "./read-logs.ts";
 
 export interface Entry extends Ordered {
   start: bigint;

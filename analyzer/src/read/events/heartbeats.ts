@@ -2,6 +2,7 @@ import type { TraceRecord } from "@headwater/model";
 import { announcedId, spanKey } from "./distinct-spans.ts";
 import type { Entries } from "./entries.ts";
 import type { ReadEvents } from "./read-events.ts";
+
 /**
  * Adds a heartbeat to the open span that it is for, if that is settled and the heartbeat is its latest. It changes
  * nothing else, and taken as any other record it would start the analysis again.

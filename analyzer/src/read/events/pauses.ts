@@ -1,6 +1,5 @@
 import { append } from "@headwater/model";
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import type { Event } from "../event.ts";
 import { argumentsAgree } from "./same-arguments.ts";
 

@@ -1,13 +1,10 @@
 import { ATTR } from "@headwater/model";
-import type { Stream } from "../../common/flow.ts";
-import { amend, Expected } from "../../common/flow.ts";
+import { amend, Expected, type Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { readSpan } from "../dialects/index.ts";
-import type { Event } from "../event.ts";
-import { markInferred, newEvent, parentIdOf, survivorOf } from "../event.ts";
+import { type Event, markInferred, newEvent, parentIdOf, survivorOf } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
-import type { SpanCopies } from "./distinct-spans.ts";
-import { announcedId, spanKey } from "./distinct-spans.ts";
+import { announcedId, type SpanCopies, spanKey } from "./distinct-spans.ts";
 import type { Entry } from "./entries.ts";
 import { endPauses } from "./pauses.ts";
 import type { LogEvent } from "./read-logs.ts";
@@ -16,6 +13,7 @@ import { linkParents } from "./span-tree.ts";
 import { foldTwins } from "./twins.ts";
 import { findUnmarkedTools } from "./unmarked-tools.ts";
 import { openWrappers } from "./wrappers.ts";
+
 export interface ReadEvents {
   /** By start time, parents before their children. */
   events: Stream<Event>;

@@ -1,9 +1,9 @@
-import type { TraceRecord } from "@headwater/model";
-import { ATTR, append, isErasureNotice, oneLine, plural } from "@headwater/model";
+import { ATTR, append, isErasureNotice, oneLine, plural, type TraceRecord } from "@headwater/model";
 import { compare, unique } from "../../common/collections.ts";
 import { amount, text } from "../dialects/fields.ts";
 import type { Gaps } from "../gaps.ts";
 import { isBlank, lostToErasure } from "./erasures.ts";
+
 /** What a run's records show as a set, whatever events they make. */
 export class RecordSurvey {
   /** The notices of erasures, and the records that lost something to one. */

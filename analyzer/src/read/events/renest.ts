@@ -1,5 +1,4 @@
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";
 import type { Event } from "../event.ts";
 import { leavesOf } from "../payloads.ts";

@@ -1,11 +1,10 @@
 import { append } from "@headwater/model";
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";
-import type { Event } from "../event.ts";
-import { parentIdOf } from "../event.ts";
+import { type Event, parentIdOf } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
 import { spanKey } from "./distinct-spans.ts";
+
 /**
  * Sets each event's parent, so that they form a forest whatever the spans claimed, and moves an event that
  * started "before" its parent to just after it.

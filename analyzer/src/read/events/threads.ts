@@ -1,7 +1,7 @@
-import type { Stream } from "../../common/flow.ts";
-import { amend } from "../../common/flow.ts";
+import { amend, type Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";
 import type { Event } from "../event.ts";
+
 /** Passes down, from parents to children, which agent and which task each event belongs to. */
 export function assignThreads(events: Stream<Event>): void {
   // A later pass may call a tool a check, or give it the actor that asked for it. Neither is passed down.

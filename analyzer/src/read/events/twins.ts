@@ -1,12 +1,10 @@
 import { ATTR } from "@headwater/model";
-import type { Stream } from "../../common/flow.ts";
-import { amend, reconsider } from "../../common/flow.ts";
+import { amend, reconsider, type Stream } from "../../common/flow.ts";
 import { greatest } from "../../common/numbers.ts";
 import { UndoableMap } from "../../common/undo.ts";
 import { eventName } from "../dialects/fields.ts";
 import { fillReading } from "../dialects/index.ts";
-import type { Event } from "../event.ts";
-import { survivorOf } from "../event.ts";
+import { type Event, survivorOf } from "../event.ts";
 import { CLOCK_TOLERANCE } from "./record-gaps.ts";
 import { findWrappedTools } from "./wrapped-tools.ts";
 

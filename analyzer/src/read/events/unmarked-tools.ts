@@ -1,8 +1,7 @@
-import type { Stream } from "../../common/flow.ts";
-import { amend, Expected } from "../../common/flow.ts";
+import { amend, Expected, type Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
-import type { Event } from "../event.ts";
-import { markInferred } from "../event.ts";
+import { type Event, markInferred } from "../event.ts";
+
 /** Some tracers mark only model calls. There, a plain span that bears the name of a tool that was asked for ran it. */
 export function findUnmarkedTools(all: Stream<Event>): void {
   const events = all.ifAny(({ kind }) => kind === "other");

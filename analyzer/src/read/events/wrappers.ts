@@ -1,11 +1,9 @@
 import { append } from "@headwater/model";
-import type { Stream } from "../../common/flow.ts";
-import { amend, Expected, reconsider } from "../../common/flow.ts";
+import { amend, Expected, reconsider, type Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { joinText } from "../dialects/message-parts.ts";
 import type { Message } from "../dialects/messages.ts";
-import type { Event } from "../event.ts";
-import { eventInside, isStep } from "../event.ts";
+import { type Event, eventInside, isStep } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
 
 /** What an event holds, at any depth. */
