@@ -5,7 +5,7 @@ import type { RawInsertParams } from "chdb";
 import pLimit from "p-limit";
 import { CSV_SETTINGS } from "./csv.ts";
 import { lockDirectory } from "./embedded/directory.ts";
-import { Guard, type Statement } from "./embedded/guard.ts";
+import { DiskFaultError, Guard, type Statement } from "./embedded/guard.ts";
 import { type Lane, rethrow } from "./embedded/sessions.ts";
 import { setAsideUnder } from "./embedded/table-files.ts";
 import type { Engine, Settings } from "./engine.ts";
@@ -76,6 +76,8 @@ export async function openEmbeddedEngine(dataDir: string, options: EmbeddedOptio
       } finally {
         await guard.write("writer", (session) => session.queryAsync("SYSTEM START MERGES")).catch(() => {});
       }
+      // A recovery closes the session, and chdb then ends the stream as if it were whole.
+      if (!reader.open) throw new DiskFaultError();
     },
     damagedParts() {
       const tables = join(directory.path, "store");

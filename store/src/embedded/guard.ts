@@ -15,7 +15,7 @@ const PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 30_000;
 const RELAPSE_MS = 2000;
 
-class DiskFaultError extends StoreUnavailableError {
+export class DiskFaultError extends StoreUnavailableError {
   constructor() {
     super("A write to the store's disk failed, so it takes no more for now. The server's log gives the cause.");
   }

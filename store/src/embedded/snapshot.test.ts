@@ -89,8 +89,10 @@ embedded("a part that was damaged at rest is set aside and named, and the rest i
   }
 });
 
-embedded.runIf(process.platform === "linux")("a write that the system refuses is not acknowledged", async () => {
-  const limit = (bytes) => execFileSync("prlimit", [`--pid=${process.pid}`, `--fsize=${bytes}:`]);
+const onLinux = embedded.runIf(process.platform === "linux");
+const limit = (bytes) => execFileSync("prlimit", [`--pid=${process.pid}`, `--fsize=${bytes}:`]);
+
+onLinux("a write that the system refuses is not acknowledged", async () => {
   onTestFinished(() => limit("unlimited"));
   const onDiskFault = vi.fn();
   const act = async (engine) => {
@@ -106,4 +108,19 @@ embedded.runIf(process.platform === "linux")("a write that the system refuses is
   };
   await using(newFolder(), act, { onDiskFault });
   expect(onDiskFault.mock.calls[0][0].message).toContain("EFBIG");
+});
+
+onLinux("a streamed read that a recovery cuts short does not pass for whole", async () => {
+  onTestFinished(() => limit("unlimited"));
+  await using(newFolder(), async (engine) => {
+    await withTwoParts(engine);
+    const insert = () => engine.insert("notes", jsonRows([{ id: 3, text: "note" }]));
+    limit(20);
+    await expect(insert()).rejects.toThrow(StoreUnavailableError);
+    const rows = engine.stream("SELECT number FROM numbers(1000000)", { max_block_size: 256 });
+    expect((await rows.next()).done).toBe(false);
+    limit("unlimited");
+    await vi.waitFor(insert, 30_000);
+    await expect(rows.next()).rejects.toThrow(StoreUnavailableError);
+  });
 });
