@@ -79,6 +79,13 @@ test("a record that was stored before a rule was added is the same record when i
   await sendSpans(after, spans);
   expect(await exported(after)).toEqual(stored);
   expect((await after.json(`/api/v1/blast-radius?value=${card}`)).runs).toHaveLength(1);
+
+  await sendSpans(after, [toolSpan("pay", { card }, "paid", { traceId: newTraceId() })]);
+  const found = (list) => after.json(`/api/v1/${list}?text=${card}`);
+  await expect.poll(async () => (await found("runs")).total, { timeout: 30_000 }).toBe(2);
+  expect([(await found("steps")).total, (await found("facets")).total, (await found("incidents")).runs]).toEqual([
+    3, 2, 2,
+  ]);
 });
 
 test("reasoning is stored if that is switched on, and without its secrets", async () => {

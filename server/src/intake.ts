@@ -25,13 +25,12 @@ export function intakeOf(store: Store, redaction?: RedactionOptions): Intake {
   };
 }
 
-/** A search for a redacted value looks for what was stored in its place. */
+/** A search for a redacted value looks for its token too. Records from before its rule hold the value itself. */
 function searchedByToken(store: Store, { text, tokensOf }: Redactor): Store {
   const { search } = store;
   const asStored = <Query extends { text?: string; resource?: string }>(query: Query): Query => ({
     ...query,
-    ...(query.text && { text: text(query.text) }),
-    ...(query.resource && { resource: text(query.resource) }),
+    redacted: { text: query.text && text(query.text), resource: query.resource && text(query.resource) },
   });
   return {
     ...store,
@@ -40,6 +39,7 @@ function searchedByToken(store: Store, { text, tokensOf }: Redactor): Store {
       ...search,
       facets: (query) => search.facets(asStored(query)),
       steps: (filter) => search.steps(asStored(filter)),
+      incidents: (filter) => search.incidents(asStored(filter)),
       blastRadius: (query, spellings) =>
         search.blastRadius(asStored(query), [
           ...spellings,

@@ -1,21 +1,22 @@
 // Filters as SQL. Users' text reaches a query only as a bound param.
-import {
-  InputError,
-  oneLine,
-  parseMoment,
-  type RunSearch,
-  STEP_NAME_LENGTH,
-  type StepSearch,
-  searchForm,
-} from "@headwater/model";
+import { InputError, oneLine, parseMoment, type RunSearch, STEP_NAME_LENGTH, type StepSearch } from "@headwater/model";
 import { TOOL_KINDS } from "../derived-rows.ts";
 import { ALL_RUNS, ALL_STEPS, LIVE_RUNS, stepsOf } from "../derived-tables.ts";
 import type { Params } from "../engine.ts";
 import { timeColumn } from "../time.ts";
-import { holdsText, indexedText, isIndexed } from "./text.ts";
+import { areIndexed, runHoldsText, stepHoldsText, textParams } from "./text.ts";
 import type { Reach } from "./windows.ts";
 
 type Conditions<Filter> = Partial<Record<keyof Filter, string>>;
+
+/** A filter may carry what redaction makes of its text and resource. A row that holds either spelling matches. */
+export interface Redacted {
+  redacted?: Pick<RunSearch, "text" | "resource">;
+}
+
+function spellings(filter: (RunSearch | StepSearch) & Redacted, name: "text" | "resource"): string[] {
+  return [...new Set([filter[name], filter.redacted?.[name]].flatMap((one) => one?.toWellFormed() ?? []))];
+}
 
 /** They are ours, so people need not know them. */
 const RESOURCE_PREFIXES = ["", "file:", "record:", "table:"];
@@ -48,9 +49,10 @@ const OF_RUNS: Conditions<RunSearch> = {
 export function runConditions(filter: RunSearch, times?: string): string {
   const own = [...(times ? [times] : []), ...given(OF_RUNS, filter)];
   const steps = stepsOfRuns(own);
+  const texts = spellings(filter, "text");
   const bySteps: Conditions<RunSearch> = {
     resource: hasStep(steps, touches(filter.resource)),
-    text: `(position(text, {text:String}) > 0 OR ${hasStep(steps, holdsText(filter.text))})`,
+    text: `(${runHoldsText(texts)} OR ${hasStep(steps, stepHoldsText(texts))})`,
   };
   return ["1", ...own, ...given(bySteps, filter)].join(" AND ");
 }
@@ -88,10 +90,12 @@ export function matchingSteps(filter: StepSearch, times?: string): string {
 }
 
 /** What `windowsOver` needs to know of a search. */
-export function reachOf(ofRuns: RunSearch, { run, resource, text }: StepSearch): Reach {
+export function reachOf(ofRuns: RunSearch, ofSteps: StepSearch & Redacted): Reach {
+  const { run, resource } = ofSteps;
+  const texts = spellings(ofSteps, "text");
   const indexed = [
     ...(resource === undefined || resource.includes("*") ? [] : [touches(resource)]),
-    ...(text !== undefined && isIndexed(text) ? [holdsText(text)] : []),
+    ...(areIndexed(texts) ? [stepHoldsText(texts)] : []),
   ];
   const own = [...given(OF_RUNS, ofRuns), ...(run === undefined ? [] : [IS_RUN])];
   return {
@@ -111,7 +115,7 @@ export function stepConditions(filter: StepSearch): string {
     approval: "approval = {approval:String}",
     tool: IS_TOOL,
     resource: touches(filter.resource),
-    text: holdsText(filter.text),
+    text: stepHoldsText(spellings(filter, "text")),
   };
   return ["1", ...given(conditions, filter)].join(" AND ");
 }
@@ -128,24 +132,26 @@ const wildcard = (pattern: string): string => pattern.replace(/[\\^$.|?+()[\]{}]
 const BINDINGS: Record<string, (typed: string) => string> = {
   since: moment,
   until: moment,
-  text: searchForm,
   // A name is stored on one line, and cut.
   tool: (typed) => `(?s)^${wildcard(oneLine(typed, STEP_NAME_LENGTH))}$`,
-  resource: (typed) => `(?s)^(?:${RESOURCE_PREFIXES.join("|")})${wildcard(typed)}$`,
 };
 
-export function paramsOf(project: string, filter: RunSearch | StepSearch): Params {
+export function paramsOf(project: string, filter: (RunSearch | StepSearch) & Redacted): Params {
+  const { text, resource, redacted, ...plain } = filter;
   const params: Record<string, string> = { project };
-  for (const [name, value] of Object.entries(filter)) {
+  for (const [name, value] of Object.entries(plain)) {
     if (value !== undefined) params[name] = (BINDINGS[name] ?? String)(`${value}`.toWellFormed());
   }
   if (params.since && params.until && BigInt(params.since) > BigInt(params.until)) {
     throw new InputError('"since" is later than "until". A time such as 2h counts back from now.');
   }
-  const resourceIds = RESOURCE_PREFIXES.map((prefix) => `${prefix}${filter.resource}`.toWellFormed());
+  const resources = spellings(filter, "resource");
   return {
     ...params,
-    ...(filter.text !== undefined && { indexedText: indexedText(filter.text) }),
-    ...(filter.resource !== undefined && { resourceIds }),
+    ...textParams(spellings(filter, "text")),
+    ...(resources.length > 0 && {
+      resource: `(?s)^(?:${RESOURCE_PREFIXES.join("|")})(?:${resources.map(wildcard).join("|")})$`,
+      resourceIds: resources.flatMap((id) => RESOURCE_PREFIXES.map((prefix) => prefix + id)),
+    }),
   };
 }

@@ -1,6 +1,6 @@
 import type { RunFilter, RunPage } from "@headwater/model";
 import type { Scope } from "../engine.ts";
-import { matchingRuns, paramsOf, reachOf } from "./conditions.ts";
+import { matchingRuns, paramsOf, type Redacted, reachOf } from "./conditions.ts";
 import { type Order, readPage } from "./page.ts";
 import type { WindowSizes } from "./windows.ts";
 
@@ -9,10 +9,10 @@ export const RUN_ORDER: Order = ["listed_at", "source_index", "run_id"];
 
 export async function listRuns(
   { engine, project }: Scope,
-  { limit, cursor, ...search }: RunFilter,
+  { limit, cursor, ...search }: RunFilter & Redacted,
   sizes?: WindowSizes,
 ): Promise<RunPage> {
-  const { resource, text } = search;
+  const { resource, text, redacted } = search;
   const readsSteps = text !== undefined || resource !== undefined;
   const { rows, ...page } = await readPage<{ summary: string; received_at: string; incident: string }>(
     engine,
@@ -20,7 +20,7 @@ export async function listRuns(
       columns: "summary, received_at, incident",
       from: (times) => matchingRuns(search, times),
       order: RUN_ORDER,
-      reach: readsSteps ? reachOf(search, { resource, text }) : undefined,
+      reach: readsSteps ? reachOf(search, { resource, text, redacted }) : undefined,
       sizes,
     },
     paramsOf(project, search),

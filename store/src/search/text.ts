@@ -4,15 +4,30 @@ import { searchForm } from "@headwater/model";
 import { END_OF_TEXT } from "../step-rows.ts";
 
 const NGRAM_LENGTH = 5;
-const HOLDS_TEXT = `position(text, {text:String}) BETWEEN 1 AND ${END_OF_TEXT}`;
-/** True of every row that holds the text. */
-const MAY_HOLD_TEXT = "translate(text, 'abcdefghijklmnopqrstuvwxyz ', '') LIKE {indexedText:String}";
+const INDEXED = "translate(text, 'abcdefghijklmnopqrstuvwxyz ', '')";
 
 const indexedPart = (typed: string): string => searchForm(typed).replace(/[a-z ]/g, "");
 
-export const isIndexed = (typed: string): boolean => [...indexedPart(typed)].length >= NGRAM_LENGTH;
+export const areIndexed = (texts: string[]): boolean =>
+  texts.length > 0 && texts.every((text) => [...indexedPart(text)].length >= NGRAM_LENGTH);
 
-/** A condition on a row of `steps`. It needs the params `text` and `indexedText`. */
-export const holdsText = (typed = ""): string => (isIndexed(typed) ? `${HOLDS_TEXT} AND ${MAY_HOLD_TEXT}` : HOLDS_TEXT);
+const anyOf = (texts: string[], holds: (at: number) => string): string =>
+  `(${texts.map((_, at) => holds(at)).join(" OR ")})`;
 
-export const indexedText = (typed: string): string => `%${indexedPart(typed).replace(/[\\%_]/g, "\\$&")}%`;
+/** Whether a row of `runs` holds any of the texts. Like the next, it needs their `textParams`. */
+export const runHoldsText = (texts: string[]): string => anyOf(texts, (at) => `position(text, {text${at}:String}) > 0`);
+
+export function stepHoldsText(texts: string[]): string {
+  const holds = anyOf(texts, (at) => `position(text, {text${at}:String}) BETWEEN 1 AND ${END_OF_TEXT}`);
+  const mayHold = anyOf(texts, (at) => `${INDEXED} LIKE {indexedText${at}:String}`);
+  return areIndexed(texts) ? `${holds} AND ${mayHold}` : holds;
+}
+
+export function textParams(texts: string[]): Record<string, string> {
+  return Object.fromEntries(
+    texts.flatMap((text, at) => [
+      [`text${at}`, searchForm(text)],
+      [`indexedText${at}`, `%${indexedPart(text).replace(/[\\%_]/g, "\\$&")}%`],
+    ]),
+  );
+}
