@@ -1,4 +1,4 @@
-import { InputError } from "@headwater/model";
+import { InputError, plural } from "@headwater/model";
 import type { Engine } from "../engine.ts";
 import { schemaOf } from "../migrations.ts";
 import { storedFingerprint } from "../secret.ts";
@@ -33,6 +33,12 @@ export async function backUp(
   await checkNotRestoring(engine);
   const secretFingerprint = await storedFingerprint(engine);
   if (!secretFingerprint) throw new InputError("There is no Headwater store there to back up.");
+  const damaged = engine.damagedParts?.() ?? [];
+  if (damaged.length > 0)
+    throw new InputError(
+      `The store has set aside ${plural(damaged.length, "damaged part")}, so a backup could lack records. ` +
+        `To back up the rest, move these out of the data directory: ${damaged.join(", ")}`,
+    );
   const tables: TableEntry[] = [];
   for (const table of backedUpTables(schema)) {
     const lines = engine.stream(`SELECT * FROM ${standingRows(table)}`, EXPORT_SETTINGS);

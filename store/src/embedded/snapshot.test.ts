@@ -3,6 +3,8 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, statSync, truncat
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, inject, onTestFinished, test, vi } from "vitest";
+import { backUp } from "../backup/back-up.ts";
+import { openDatabase } from "../database.ts";
 import { openEmbeddedEngine } from "../embedded-engine.ts";
 import { jsonRows, select } from "../engine.ts";
 import { StoreUnavailableError } from "../engine-errors.ts";
@@ -87,6 +89,18 @@ embedded("a part that was damaged at rest is set aside and named, and the rest i
     const found = await using(dataDir, async (engine) => [await idsIn(engine), engine.damagedParts()]);
     expect(found).toEqual([[2], [expect.stringMatching(/detached\/broken-on-start_all_1_1_0$/)]]);
   }
+});
+
+embedded("a store with a damaged part is backed up only once the part has been taken away", async () => {
+  const dataDir = newFolder();
+  const engine = await openEmbeddedEngine(dataDir);
+  await (await openDatabase(engine, { secret: "s".repeat(64) })).close();
+  await using(dataDir, withTwoParts);
+  truncateSync(inTable(dataDir, "all_1_1_0", "data.bin"), 3);
+  const backUpAll = (engine) => backUp(engine, newFolder(), () => {});
+  await expect(using(dataDir, backUpAll)).rejects.toThrow(/damaged part.*broken-on-start_all_1_1_0/);
+  rmSync(inTable(dataDir, "detached", "broken-on-start_all_1_1_0"), { recursive: true });
+  expect((await using(dataDir, backUpAll)).tables).not.toEqual([]);
 });
 
 const onLinux = embedded.runIf(process.platform === "linux");
