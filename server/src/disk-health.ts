@@ -1,5 +1,5 @@
 // What an operator is told of the embedded store's disk: faults that were survived, and damage that was found.
-import { plural } from "@headwater/model";
+import { damageWarning } from "@headwater/model";
 import type { Database } from "@headwater/store";
 import type { Logger } from "pino";
 import { Counter, Gauge, type Registry } from "prom-client";
@@ -34,10 +34,7 @@ export function diskHealth(log: Logger): DiskHealth {
       const parts = database.damagedParts();
       if (parts.length === 0) return [];
       log.error({ parts }, "Parts of the store are damaged.");
-      return [
-        `The store has ${plural(parts.length, "damaged part")}, so records may be missing. The log names the folders, ` +
-          "and `headwater audit check` the sealed records that are gone. Erasure does not reach those folders.",
-      ];
+      return [damageWarning(parts.length)];
     },
   };
 }
