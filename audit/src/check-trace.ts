@@ -85,7 +85,8 @@ export function checkTrace(traceId: string, rows: FiledEntry[], records: HashedR
     } else if (problems.length === earlier && rootOf(leaves) !== seal.root) {
       const message =
         `The records under seal ${sequence} of trace ${traceId} do not give its root, though each has a valid MAC. ` +
-        "The seal or its list was changed, or someone who holds the secret changed a record.";
+        "The seal or its list was changed, or someone who holds the secret changed a record. " +
+        "Behind Kafka, a late writer may also have stored another copy of one.";
       problems.push({ kind: "changed-record", traceId, sequence, message });
     }
   }
