@@ -110,8 +110,7 @@ test(`${FAULTS} disk faults lose nothing (seed ${SEED})`, { timeout: 120_000 + F
   onTestFinished(() => traffic.stop({ finishErasing: false }));
   const { below, shuffled } = seeded(`${SEED} disk`);
 
-  const counts = { killed: 0, rolledBack: 0 };
-  const countRollbacks = () => server.stderr().split("The store's disk failed").length - 1;
+  let [killed, log] = [0, ""];
   for (let done = 0, round = []; done < FAULTS; done++) {
     if (round.length === 0) round = shuffled(faultsOn(server, disk, failing, below));
     const [name, strike] = round.pop();
@@ -121,15 +120,16 @@ test(`${FAULTS} disk faults lose nothing (seed ${SEED})`, { timeout: 120_000 + F
     if (isKilled) await server.kill();
     lift(!isKilled);
     if (isKilled) {
-      counts.killed++;
-      counts.rolledBack += countRollbacks();
+      killed++;
+      log += server.stderr();
       await server.start();
     }
     const before = traffic.acknowledged.length;
     await eventually(() => traffic.acknowledged.length, `no recovery from ${name}`).toBeGreaterThan(before + 30);
   }
   await traffic.stop();
-  counts.rolledBack += countRollbacks();
+  log += server.stderr();
+  const rolledBack = log.split("The store's disk failed").length - 1;
 
   expect(filesHolding(disk.folder, ERASED_WORD)).toEqual([]);
   const audit = await runHeadwater(["audit", "check", "--json", "--url", server.url]);
@@ -140,13 +140,17 @@ test(`${FAULTS} disk faults lose nothing (seed ${SEED})`, { timeout: 120_000 + F
   const lost = traffic.acknowledged.filter((id) => !stored.has(id)).length;
   const { acknowledged, erased, refusals } = traffic;
   const sizes = { acknowledged: acknowledged.length, erased: erased.length, refused: refusals.length };
-  console.log({ faults: FAULTS, ...counts, ...sizes, lost });
+  console.log({ faults: FAULTS, killed, rolledBack, ...sizes, lost });
 
   expect(lost).toBe(0);
   expect(JSON.parse(audit.stdout).problems).toEqual([]);
   expect(engine.damagedParts()).toEqual([]);
   const checks = await select(engine, "CHECK ALL TABLES");
   expect(checks.filter((part) => !part.is_passed)).toEqual([]);
-  expect(refusals.filter((status) => status !== 503 && status !== "no answer")).toEqual([]);
-  for (const count of [counts.rolledBack, erased.length]) expect(count).toBeGreaterThan(0);
+  const failures = [...new Set(log.match(/ClickHouse refused[^"\\]*|The store holds damaged[^"\\]*/g))].join("\n");
+  expect(
+    refusals.filter((status) => status !== 503 && status !== "no answer"),
+    failures,
+  ).toEqual([]);
+  for (const count of [rolledBack, erased.length]) expect(count).toBeGreaterThan(0);
 });

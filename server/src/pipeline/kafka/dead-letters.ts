@@ -14,8 +14,8 @@ export interface DeadLetter {
   bytes: number;
 }
 
-/** Those not yet replayed. With `replay`, each goes back to the writers, and may become a new dead letter. */
-export async function* deadLetters(kafka: KafkaOptions, { replay }: { replay: boolean }): AsyncGenerator<DeadLetter> {
+/** Those that wait. One that is replayed goes back to the writers, and may become a new dead letter. */
+export async function* deadLetters(kafka: KafkaOptions, fate?: "replayed" | "dismissed"): AsyncGenerator<DeadLetter> {
   const topics = topicsOf(kafka);
   if (!(await listTopics(kafka)).includes(topics.deadLetters))
     throw new InputError(`There is no topic ${topics.deadLetters}. Give the --kafka-prefix that the servers have.`);
@@ -36,12 +36,12 @@ export async function* deadLetters(kafka: KafkaOptions, { replay }: { replay: bo
           ...headers
         } = message.headers;
         if (message.isBatch) headers[HEADERS.format] = FORMATS.batch;
-        if (replay) await publisher.publish(topics.records, [{ ...message, headers }]);
+        if (fate === "replayed") await publisher.publish(topics.records, [{ ...message, headers }]);
         yield { origin, project: headers[HEADERS.project] ?? "", reason, bytes: message.value.length };
       }
       const read = new Map(batch.next);
       for (const [at, offset] of read) if (offset > endOf(at)) read.set(at, endOf(at));
-      if (replay && !(await batch.commit(read))) throw new Error("Another replay began. Some may be replayed twice.");
+      if (fate && !(await batch.commit(read))) throw new Error("Another replay began. Some may be replayed twice.");
       if ([...read].every(([at, offset]) => offset === endOf(at))) return;
     }
   } finally {
