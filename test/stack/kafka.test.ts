@@ -148,6 +148,8 @@ test("others' OTLP goes to its topic's project, and what cannot be stored is kep
   const left = await reasons();
   expect(left).toHaveLength(3);
   expect(left).toEqual(matching(lasting));
+  expect((await headwater.run(["dead-letters", "--dismiss"])).stderr).toContain("3 dead letters dismissed");
+  expect(await reasons()).toEqual([]);
 });
 
 test("secrets reach neither the store nor our own topic", async () => {
