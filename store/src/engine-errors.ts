@@ -38,7 +38,7 @@ const PASSING: Record<string, string | undefined> = {
   999: "KEEPER_EXCEPTION",
 };
 
-/** What a read gives where a part's files are not as they were written. */
+/** What a read gives where a part's files are not as they were written, or the embedded engine could not read them. */
 const DAMAGE: typeof PASSING = {
   33: "CANNOT_READ_ALL_DATA",
   39: "TOO_LARGE_SIZE_COMPRESSED",
@@ -50,6 +50,10 @@ const DAMAGE: typeof PASSING = {
 
 /** A disk can be mended, or given room. */
 const DISK_FAULTS = ["ENOSPC", "EDQUOT", "EFBIG", "EIO", "EROFS"];
+
+/** How the C++ library tells of one, with no number. */
+const FILE_SYSTEM_FAULT =
+  /filesystem error: in \w{1,30}: (?:No space left|Disk quota|Input\/output|I\/O error|Read-only)/;
 
 const NAMES: typeof PASSING = {
   ...PASSING,
@@ -79,8 +83,9 @@ export function engineError(text: string, code = /Code: (\d+)/.exec(text)?.[1] ?
   const systemError = errnoName(Number(errno));
   const cause = [`code ${code}`, reason, systemError].filter(Boolean).join(", ");
   const outOfMemory = reason === "MEMORY_LIMIT_EXCEEDED" && !/Query memory limit|\(for query\)/.test(text);
-  if (PASSING[code] || outOfMemory || DISK_FAULTS.includes(`${systemError}`))
+  if (PASSING[code] || outOfMemory || DISK_FAULTS.includes(`${systemError}`) || FILE_SYSTEM_FAULT.test(text))
     return new StoreUnavailableError(`ClickHouse cannot work now (${cause}).`);
-  if (DAMAGE[code]) return new RefusedError(reason, `The store holds damaged data, and this read met it (${cause}).`);
+  if (DAMAGE[code])
+    return new StoreUnavailableError(`The store's disk failed a read, or holds damaged data (${cause}).`);
   return new RefusedError(reason, `ClickHouse refused a statement (${cause}).`);
 }

@@ -147,7 +147,7 @@ test(`${FAULTS} disk faults lose nothing (seed ${SEED})`, { timeout: 120_000 + F
   expect(engine.damagedParts()).toEqual([]);
   const checks = await select(engine, "CHECK ALL TABLES");
   expect(checks.filter((part) => !part.is_passed)).toEqual([]);
-  const failures = [...new Set(log.match(/ClickHouse refused[^"\\]*|The store holds damaged[^"\\]*/g))].join("\n");
+  const failures = [...new Set(log.match(/ClickHouse refused[^"\\]*/g))].join("\n");
   expect(
     refusals.filter((status) => status !== 503 && status !== "no answer"),
     failures,

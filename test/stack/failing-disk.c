@@ -1,6 +1,7 @@
 // Makes the disk fail for the process that preloads this. While the file FAILING_ORDER exists, it holds
 // "CALLS ERRNO PERCENT TEXT": those calls fail so often, for paths under FAILING_FOLDER that hold the text.
 // CALLS has a letter for each kind: w to write, s to sync, r to read, and n to make or change a name.
+// As with bad sectors, it is always the same files that cannot be read.
 // Each failure makes the file FAILING_STRUCK.
 // With an ERRNO of 0, a write says that it worked, and writes nothing.
 #define _GNU_SOURCE
@@ -13,6 +14,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+static unsigned long hash_of(const char *text) {
+  unsigned long hash = 5381;
+  while (*text) hash = hash * 33 + *text++;
+  return hash;
+}
+
 static int fails(char kind, const char *path) {
   const char *folder = getenv("FAILING_FOLDER");
   if (!folder || strncmp(path, folder, strlen(folder)) != 0) return 0;
@@ -20,7 +27,7 @@ static int fails(char kind, const char *path) {
   int before = errno, file = open(getenv("FAILING_ORDER"), O_RDONLY), code, percent;
   if (file >= 0) syscall(SYS_read, file, order, sizeof order - 1), close(file);
   int strikes = sscanf(order, "%7s %d %d %31s", calls, &code, &percent, text) == 4 && strchr(calls, kind) &&
-                strstr(path, text) && random() % 100 < percent;
+                strstr(path, text) && (kind == 'r' ? hash_of(path) : random()) % 100 < percent;
   if (strikes) close(creat(getenv("FAILING_STRUCK"), 0600));
   errno = strikes ? code : before;
   return strikes;

@@ -24,10 +24,11 @@ export async function excuseFailedWrites(session: Session): Promise<void> {
 
 /** Throws if any write has failed since the engine was opened, or if one of these files or parts is cut short. */
 export async function checkWritten(session: Session, paths: string[]): Promise<void> {
+  // Asking for `_state` also shows the parts that have their name, and are not yet committed.
   const [{ failed, parts }] = await rowsOf<{ failed: number; parts: Record<string, string> }>(
     session,
     `SELECT ${FAILED_WRITES} AS failed, mapFromArrays(groupArray(path), groupArray(bytes_on_disk)) AS parts
-    FROM system.parts WHERE name IN [${paths.map((path) => literal(basename(path)))}]`,
+    FROM system.parts WHERE _state != '' AND name IN [${paths.map((path) => literal(basename(path)))}]`,
   );
   if (failed > excused) throw new Error("The system refused a write.");
   for (const path of paths)

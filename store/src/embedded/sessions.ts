@@ -1,10 +1,11 @@
 // The engine, from one opening to the next closing.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Session } from "chdb";
 import { COMMON_SETTINGS } from "../engine.ts";
 import { engineError } from "../engine-errors.ts";
 import { restoreCrashSignals } from "./crash-signals.ts";
+import { definitionsIn } from "./table-files.ts";
 
 const SETTINGS = Object.entries({
   ...COMMON_SETTINGS,
@@ -29,6 +30,8 @@ export async function openSessions(path: string, stopMerges: boolean): Promise<S
   // Or it would not load a table whose broken parts are many, or large.
   mkdirSync(join(path, "flags"), { recursive: true });
   writeFileSync(join(path, "flags", "force_restore_data"), "");
+  // It crashes on a definition that it fails to read. Here that is only an error, and then they are in the page cache.
+  for (const file of definitionsIn(path)) readFileSync(file);
   const sessions: Session[] = [];
   const close = async (): Promise<void> => {
     await chdb.drainPending();

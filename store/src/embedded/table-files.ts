@@ -1,5 +1,5 @@
 // How the engine lays out its folder `store`. Paths are relative to that, or to a copy of it.
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
 /** What is being written or removed. */
@@ -19,6 +19,15 @@ export function pathsUnder(root: string): string[] {
   const inside = (folder: string): string[] => readdirSync(`${root}/${folder}`).map((name) => `${folder}/${name}`);
   const groups = readdirSync(root, { withFileTypes: true }).filter((entry) => entry.isDirectory());
   return groups.flatMap(({ name }) => inside(name)).flatMap(inside);
+}
+
+/** The files that define the databases and tables, by their whole paths. */
+export function definitionsIn(engineFolder: string): string[] {
+  const [databases, tables] = ["metadata", "store"].map((name) => join(engineFolder, name));
+  return [
+    ...(existsSync(databases) ? readdirSync(databases) : []).map((name) => join(databases, name)),
+    ...pathsUnder(tables).map((path) => join(tables, path)),
+  ].filter((path) => path.endsWith(".sql"));
 }
 
 export function entriesOf(root: string): Entries {
