@@ -46,11 +46,11 @@ export function surveysOf(events: Stream<Event>, flow: Pick<Flow<Ordered>, "catc
 }
 
 /** The values that the events have, each once and in order. */
-export function distinct<Value>(valueOf: (event: Event) => Value | undefined): (events: Stream<Event>) => Set<Value> {
+export function distinct<Value>(pick: (event: Event) => Value | undefined): (events: Stream<Event>) => Set<Value> {
   return (events) => {
     const values = new UndoableSet<Value>();
     events.each((event) => {
-      const value = valueOf(event);
+      const value = pick(event);
       if (value !== undefined) values.add(value);
     });
     return values;

@@ -33,7 +33,7 @@ const WHY_NULL: Partial<Record<keyof Horizon, string>> = {
 };
 
 export function horizon(run: Run, failure?: { cause: Event; surface: Event }): Horizon {
-  const { events, steps } = run;
+  const { steps } = run;
   const depth = run.survey(runDepth).greatest;
   const coverage = run.survey(coverageOf).toSorted((a, b) => a.action.index - b.action.index);
   const { counts, exact } = descendantCounts(run);

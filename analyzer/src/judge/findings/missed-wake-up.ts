@@ -57,7 +57,9 @@ function deadlineOf({ steps }: Run, { wait, resume }: Sleep): { due: number; gra
 
 const lastEnd: Survey<{ at: bigint }> = (events) => {
   const last = { at: 0n };
-  events.each(({ end }) => end > last.at && (last.at = end), last);
+  events.each(({ end }) => {
+    if (end > last.at) last.at = end;
+  }, last);
   return last;
 };
 

@@ -7,7 +7,7 @@ import { type Event, hasRealTime, isStep } from "../../read/event.ts";
 import { CLOCK_TOLERANCE } from "../../read/events/record-gaps.ts";
 
 /** A step that gives the agent something. */
-export const isSource = (event: Event): boolean => isStep(event) && event.kind !== "model" && event.kind !== "output";
+const isSource = (event: Event): boolean => isStep(event) && event.kind !== "model" && event.kind !== "output";
 
 /** For each finished step that has work inside it, the index of the last of that work. */
 export function lastWorkInside(all: Stream<Event>): Map<Event, number> {

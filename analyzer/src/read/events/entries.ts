@@ -74,8 +74,10 @@ export class Entries {
     const byKey = once(() => new Map(entries.map((entry) => [entry.span?.key, entry])));
     const logs = readLogs(records, (log) => {
       const host = byKey().get(keyOf(log));
-      if (host) (host.notes ??= []).push(log);
-      return host !== undefined;
+      if (!host) return false;
+      host.notes ??= [];
+      host.notes.push(log);
+      return true;
     });
     if (entries.length + logs.length > room)
       this.overLimit.push(`Log records beyond ${this.maxEvents} events, the limit for one analysis, were not read.`);

@@ -30,7 +30,7 @@ function supposition(event: Event): Clue | undefined {
     : undefined;
 }
 
-function claim(event: Event, failure: Failure): Clue | undefined {
+function claim(event: Event): Clue | undefined {
   if (event.reply?.calls.length || programOf(event)) return undefined;
   const reportsResult = event.causes.some(
     ({ from, kind }) => kind === "context" && from.callId && from.status === "ok",
