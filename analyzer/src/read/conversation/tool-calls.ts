@@ -22,6 +22,8 @@ interface Bearers {
   tool: Event | null | undefined;
 }
 
+const alone = <T>(earlier: T | null | undefined, bearer: T): T | null => (earlier === undefined ? bearer : null);
+
 /** How many unanswered calls of one name or id are looked through for the best match. */
 const LOOK_BACK = 256;
 
@@ -32,29 +34,32 @@ const LOOK_BACK = 256;
 export function pairToolCalls(events: Stream<Event>): Stream<Event> {
   const requestsOf = new UndoableMap<Event, Request[]>();
   const byId = new UndoableMap<string, Bearers>();
-  const bearersOf = (id: string, event: Event): Bearers => {
-    const known = byId.get(id) ?? { first: event, request: undefined, tool: undefined };
-    if (known.first === event) byId.set(id, known);
-    if (known.request !== null && known.tool !== null) reconsider(known.first);
-    return willChange(known);
+  const bearersOfTool = new UndoableMap<Event, Bearers>();
+  const note = (id: string, event: Event, request?: Request): Bearers => {
+    const earlier = byId.get(id);
+    // Once its call has run, an id may be used again.
+    const isFree = !earlier || (request && earlier.request && earlier.tool && earlier.first !== earlier.tool);
+    const bearers: Bearers = isFree ? { first: event, request: undefined, tool: undefined } : willChange(earlier);
+    if (isFree) byId.set(id, bearers);
+    const wasPair = Boolean(bearers.request && bearers.tool);
+    if (request) bearers.request = alone(bearers.request, request);
+    else bearers.tool = alone(bearers.tool, event);
+    if (wasPair || (bearers.request && bearers.tool)) reconsider(bearers.first);
+    return bearers;
   };
   events.each((event) => {
-    if (event.kind === "tool" && event.callId) {
-      const bearers = bearersOf(event.callId, event);
-      bearers.tool = bearers.tool === undefined ? event : null;
-    }
+    if (event.kind === "tool" && event.callId) bearersOfTool.set(event, note(event.callId, event));
     if (event.kind !== "model" || !event.reply?.calls.length) return;
     const requests = event.reply.calls.map((call, place): Request => ({ model: event, call, place, tool: undefined }));
     requestsOf.set(event, requests);
     for (const request of requests) {
-      const bearers = request.call.id && bearersOf(request.call.id, event);
-      if (bearers) bearers.request = bearers.request === undefined ? request : null;
+      if (request.call.id) note(request.call.id, event, request);
     }
   });
 
   // An id that occurs once needs no clock, so it survives skew.
   events.each((event) => {
-    const { request, tool } = (event.kind === "tool" && event.callId && byId.get(event.callId)) || {};
+    const { request, tool } = (event.kind === "tool" && bearersOfTool.get(event)) || {};
     if (request && tool) pair(request, tool);
   });
 
