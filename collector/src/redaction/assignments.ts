@@ -4,7 +4,7 @@ import { type Find, matchAt, percentDecoded, type Rule } from "./rule.ts";
 import { anyValue, isCardCode, isIdNumber, type SecretNames, type ValueTest } from "./secret-names.ts";
 import { AUTH_SCHEME, behind, endsLine, quotedAt, upTo, wordAt } from "./values.ts";
 
-const SIGN = String.raw`(?<closing>\\{0,15}["']\]?|\*\*)?(?<sign>:-(?<=\$\{\w{1,80}:-)|[ \t]{0,20}(?::=|=>(?=[ "'])|=(?!={1,2} )|:(?!:))(?:\*\*(?= ))?[ \t]{0,20}|(?: (?:for|of) [\w@.-]{1,40}(?: [\w@.-]{1,40})?)? is:? |[ \t]{1,40}(?=\S))`;
+const SIGN = String.raw`(?<closing>\\{0,15}["']\]?|\*\*)?(?<sign>:-(?<=\$\{\w{1,80}:-)|: (?:&?str|[Ss]tring) = (?=["'])|[ \t]{0,20}(?::=|=>(?=[ "'])|=(?!={1,2} )|:(?!:))(?:\*\*(?= ))?[ \t]{0,20}|(?: (?:for|of) [\w@.-]{1,40}(?: [\w@.-]{1,40})?)? is:? |[ \t]{1,40}(?=\S))`;
 const NAME_BEFORE = /(?<=(?<!\\)([\p{L}\d_.-]{1,80}))/uy;
 /** Only a margin, such as a line's number or a list's dash, stands before the name. */
 const LINE_START = /(?<=(?:^|\n)[ \t\d→+>-]{0,40}(?:export |set |ENV |ARG )?)/y;

@@ -65,6 +65,8 @@ const FILES = [
   "<wsse:Password Type='text'>§</wsse:Password>",
   '<add key="ApiKey" value="§" />',
   'source.setPassword("§");',
+  'const password: string = "§";',
+  "    db_password: str = '§'",
   json({ credentials: { user: "kim", code: "§" } }),
 ];
 const BROWSERS = [
@@ -113,6 +115,7 @@ test.each([
   ["DB_PASSWORD=Summer(2024)", "DB_PASSWORD=§"],
   [`s3://kim:${noise(9)}/${noise(20)}@bucket/a`, "s3://kim:§@bucket/a"],
   [`Card ${"4242 ".repeat(4)}exp 04/29, CVV 123.`, "Card § exp 04/29, CVV §."],
+  [Array(4).fill("4242").join("\u00a0"), "§"],
   [`${"4242".repeat(4)}, 04/29, 123`, "§, 04/29, §"],
   [json({ number: "378282246310005", cvc: 1234, exp_year: 2029 }), json({ number: "§", cvc: "§", exp_year: 2029 })],
   ["My SSN is 078-05-1120, hers 219099999", "My SSN is §, hers 219099999"],

@@ -28,11 +28,13 @@ export const emailAddresses: Rule = {
   },
 };
 
+/** Pages and documents keep a number on one line with spaces that do not break. */
+const GROUP_GAP = String.raw`[ \u00a0\u202f-]`;
 const CARD = new RegExp(
-  String.raw`${WORD_START}(?<!\d[.-]|_)(?=[2-6])(?:\d{13,19}|\d{4}([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w|[.-]\d)`,
+  String.raw`${WORD_START}(?<!\d[.-]|_)(?=[2-6])(?:\d{13,19}|\d{4}(${GROUP_GAP})(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w|[.-]\d)`,
   "g",
 );
-const CARD_HINT = String.raw`[2-6]\d{3}(?:\d{9}|[ -]\d{4,6}[ -]\d{4})(?<!(?:\d\.?(?<!\\u\w{4}|%\w\w))\d{13})`;
+const CARD_HINT = String.raw`[2-6]\d{3}(?:\d{9}|${GROUP_GAP}\d{4,6}${GROUP_GAP}\d{4})(?<!(?:\d\.?(?<!\\u\w{4}|%\w\w))\d{13})`;
 /** Visa; Mastercard and Mir; American Express; Diners Club; JCB, Discover and UnionPay. */
 const ISSUED = /^(?:4\d{12}(?:\d{3}){0,2}|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|(?:35|6\d)\d{14,17})$/;
 /** Numbers of the other lengths are far more often barcodes and ids. */

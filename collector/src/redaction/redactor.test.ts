@@ -80,6 +80,49 @@ test.each([
   expect(keptOf(given("No such secret"))).toEqual(given("No such secret"));
 });
 
+const SHELL_CALLS = [
+  (command, stdout) => ({
+    "gen_ai.tool.name": "bash",
+    "gen_ai.tool.call.arguments": JSON.stringify({ command }),
+    "gen_ai.tool.call.result": JSON.stringify({ stdout }),
+  }),
+  (command, reply) => ({ "tool.name": "shell", "input.value": { command }, "output.value": reply }),
+  (command, content) => ({
+    messages: JSON.stringify([
+      { tool_calls: [{ id: "a", function: { name: "bash", arguments: JSON.stringify({ command }) } }] },
+      { tool_call_id: "a", content },
+      { content: [{ type: "tool_use", id: "b", input: { command: ["sh", "-c", command] } }] },
+      { content: [{ type: "tool_result", tool_use_id: "b", content }] },
+    ]),
+  }),
+  (command, reply) => ({
+    "m.1.tool_call.id": "a",
+    "m.1.tool_call.function.arguments": JSON.stringify({ command }),
+    "m.2.tool_call_id": "a",
+    "m.2.content": reply,
+  }),
+];
+
+test.each([
+  "aws secretsmanager get-secret-value --secret-id db --query SecretString --output text",
+  "gcloud secrets versions access latest --secret db",
+  "vault kv get -field=value shop/db",
+  "op read op://shop/db/value",
+  "printenv DB_PASSWORD",
+  'echo "$OPENAI_API_KEY"',
+  "cat /run/secrets/db",
+])("what `%s` prints is concealed", (command) => {
+  for (const call of SHELL_CALLS)
+    expect(keptOf(call(command, `${noise(14)}\n`))).toEqual(call(command, `${redactor.conceal(noise(14))}\n`));
+});
+
+test.each(["git rev-parse HEAD", 'echo "$API_KEY" | deploy', "echo $TOKEN_FILE", "ls /run/secrets/", "shop read 7"])(
+  "what `%s` prints stays",
+  (command) => {
+    for (const call of SHELL_CALLS) expect(keptOf(call(command, noise(14)))).toEqual(call(command, noise(14)));
+  },
+);
+
 test("a value is still known by the token that it had before its form was known", () => {
   const before = redactorWith({ defaults: false, keys: ["ssn"] }).conceal("078-05-1120");
   expect(redactor.conceal("078-05-1120")).not.toBe(before);

@@ -8,7 +8,7 @@ import { isReasoning, REASONING_HINT, SHAPE_FIELDS, withoutReasoning } from "./r
 import type { Concealed } from "./repeats.ts";
 import { type Find, ODD_ESCAPE } from "./rule.ts";
 import { anyValue, type ValueTest } from "./secret-names.ts";
-import { isReply, repliesIn } from "./secret-tools.ts";
+import { isReply, PRINTS_SECRET, repliesIn } from "./secret-tools.ts";
 import { type RedactionOptions, rulesOf } from "./settings.ts";
 import { AUTH_SCHEME } from "./values.ts";
 
@@ -41,6 +41,7 @@ export function textRedactor(
   const hints = [
     ...new Set(rules.flatMap(({ hint }) => hint ?? [])),
     HOLDER_HINT,
+    PRINTS_SECRET,
     ...(storeReasoning ? [] : [REASONING_HINT]),
     ODD_ESCAPE,
   ];
@@ -59,8 +60,10 @@ export function textRedactor(
     if (!hasReason && unhinted.every(({ find }) => findsNothing(find(text)))) return text;
     if (!isSecret) return redactPlain(text);
     const [scheme = ""] = AUTH_SCHEME.exec(text) ?? [];
-    const value = text.slice(scheme.length);
-    return isSecret(value) ? scheme + plain.conceal(value) : redactPlain(text);
+    // A command ends its output with a line break.
+    const value = (isSecret === isReply ? text.trimEnd() : text).slice(scheme.length);
+    const rest = text.slice(scheme.length + value.length);
+    return isSecret(value) ? scheme + plain.conceal(value) + rest : redactPlain(text);
   }
 
   const redactPlain = (text: string): string => plain.redact(storeReasoning ? text : withoutReasoning(text));
