@@ -91,6 +91,62 @@ const SECRET_MANAGERS = [
   json({ DB_PASSWORD: { raw: "§", computed: "§" } }),
 ];
 
+const TABLES = [
+  "user,password\nbob,§\nkim,§\n\nbob,welcome1",
+  '\ufeffPassword;Name\r\n§;"Lee; Kim"\r\nshort;row;here\r\n§;Bob\r\n',
+  '"name","API Key"\n"Lee, Kim","§"\n',
+  "id\tdb_password\tnote\n1\t§\t\n",
+  "user, password\nbob, §",
+  "name,value\npassword,§\nhost,db-01.example",
+  "+----+----------+\n| id | password |\n+----+----------+\n|  1 | § |\n+----+----------+",
+  "     1\tpassword,user\n     2\t§,bob",
+  "Accounts:\n\n| User | **Password** |\n|---|:-:|\n| bob | `§` |\n| kim | Not set |\n| a \\| b | § |",
+  " id | password | name\n----+----------+-----\n  1 | § | bob\n(1 row)",
+  "| Field | Value |\n|---|---|\n| **Password** | § |\n| Room | B-1207 |",
+  json([
+    ["user", "password"],
+    ["bob1234", "§"],
+  ]),
+  json({ columns: ["password", "id"], rows: [["§", "A-1207"]] }),
+  json({
+    headers: [
+      ["Authorization", "§"],
+      ["X-B3-TraceId", "80f198ee56343ba8"],
+      ["X-Api-Key", "§"],
+    ],
+  }),
+  "[(b'authorization', b'Token §'), ('accept', 'text/html')]",
+];
+const SENTENCES = [
+  "Password for bob: §",
+  "The password of the user kim@example.com: **§**",
+  "The temporary password has been reset to §.",
+  "I changed Kim's password to `§`, as asked",
+  "Your password is now §",
+  ...["Passwort", "Contraseña", "Mot de passe ", "Senha", "Wachtwoord", "Hasło", "Пароль"].map((word) => `${word}: §`),
+  "Das Kennwort für Kim lautet §.",
+  "Votre mot de passe est §",
+  "您的密码是§，请登录",
+  "パスワード：§です",
+  json({ contraseña: "§", 비밀번호: "§" }),
+];
+const SHORT_KEYS = [
+  ...["AZURE_OPENAI_KEY", "ACME_KEY", "GITHUB_TOKEN", "REDISCLI_AUTH", "PROXY_AUTH"].map((name) => `${name}=§`),
+  json({ auths: { "registry.example": { auth: "§" } } }),
+  "npm config set //registry.example/:_authToken §",
+  "yarn config set npmAuthToken '§'",
+  "git config --global github.password §",
+];
+
+test.each([TABLES, SENTENCES, SHORT_KEYS].flat())("a short secret in %j", (form) => {
+  const [given, kept] = ["k7QmPx2vTb9wRz", conceal("k7QmPx2vTb9wRz")].map((value) => form.replaceAll("§", value));
+  const inAscii = (value) =>
+    json([value]).replace(/[^ -~]/g, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  expect(text(given)).toBe(kept);
+  expect(JSON.parse(text(inAscii(given)))).toEqual([kept]);
+  expect(text(kept)).toBe(kept);
+});
+
 test.each([NAMES, COMMANDS, SQL_AND_ADDRESSES, FILES, BROWSERS, SECRET_MANAGERS].flat())("%j", (form) => {
   const secret = form.startsWith("Set-Cookie") ? `a="${SECRET}"; Secure` : SECRET;
   const [given, kept] = [secret, conceal(secret)].map((value) => form.replaceAll("§", value));
@@ -118,6 +174,12 @@ test.each([
   [Array(4).fill("4242").join("\u00a0"), "§"],
   [`${"4242".repeat(4)}, 04/29, 123`, "§, 04/29, §"],
   [json({ number: "378282246310005", cvc: 1234, exp_year: 2029 }), json({ number: "§", cvc: "§", exp_year: 2029 })],
+  [Array(4).fill("4242").join("."), "§"],
+  [json({ card: { code: "545" }, error: { code: 404 } }), json({ card: { code: "§" }, error: { code: 404 } })],
+  [json({ number: "4242".repeat(4), code: 545 }), json({ number: "§", code: "§" })],
+  ["card.code=545", "card.code=§"],
+  ["name,password,cvv,ssn\nKim,swordfish,545,219099999", "name,password,cvv,ssn\nKim,§,§,§"],
+  ["REDISCLI_AUTH=swordfish", "REDISCLI_AUTH=§"],
   ["My SSN is 078-05-1120, hers 219099999", "My SSN is §, hers 219099999"],
   ["Passport number: X1234567, NI AB 12 34 56 C, 11010519491231002X", "Passport number: §, NI §, §"],
   [json({ national_id: "12345678Z", passport: "valid" }), json({ national_id: "§", passport: "valid" })],
@@ -144,6 +206,17 @@ test.each([
   json({ type: "password_reset", text: "We have sent you a link" }),
   json({ event: "login", field: "password", message: "Too short" }),
   "order 4000000000006, at 1700000000000004, 2025-03-04, 555-010-1234, ORD-123-45-6789, 6000000000000000007",
+  "The password was reset to the default. Set the password to expire, or change the password to 12-character ones.",
+  "We sent the password for order W1234567 to kim1@example.com. The password will be 2025-03-04's.",
+  "[sudo] password for bob: Sorry, try again.\nPassword for bob: incorrect",
+  "Passwort: vergessen? Das Passwort ist abgelaufen. Пароль: неверный. 密码：请输入密码。 Resenha: ISBN9780306",
+  "SELECT\n  id, password, name,\n  created_at, address_line1, city,\nFROM users",
+  "Send your name, password, and\nyour order, otherwise, nothing",
+  "| Name | Type |\n|---|---|\n| password | varchar(255) |\n| api_key | string |",
+  "key,token,count\nA-1207,hello,3",
+  json({ required: ["password", "password2"], sort: ["api_key", "desc"], fields: [["password", "email"]] }),
+  "AUTH=OAuth2Bearer SORT_KEY=a1B2c3D4 THEME_KEY=dark-v2-2024 EOS_TOKEN=endoftext 1.2024.1111.2222.3333",
+  "npm config set registry https://registry.example; git config --get user.password",
   "Wrap it in <think> tags. thinking='enabled'",
 ])("leaves %j", (given) => expect(text(given)).toBe(given));
 

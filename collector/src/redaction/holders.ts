@@ -1,9 +1,10 @@
 // JSON objects whose other members show that one of them is a secret.
 import type { JsonNode } from "./json-nodes.ts";
+import { isCardNumber } from "./personal-data.ts";
 import { isGiven, isKeyLike, type SecretNames, type ValueTest } from "./secret-names.ts";
 import { isReply, REPLY_FIELD } from "./secret-tools.ts";
 
-export const HOLDER_HINT = String.raw`SecureString|lease_duration|/secrets/|CONCEALED[\\"]|"sensitive|httpOnly|sameSite|secret_?(?:value|version)`;
+export const HOLDER_HINT = String.raw`SecureString|lease_duration|/secrets/|CONCEALED[\\"]|"sensitive|httpOnly|sameSite|secret_?(?:value|version)|card\\{0,15}": ?\{`;
 
 /** The test of what a secret store holds. It covers all that is nested, but for what only says where and who. */
 const isStored: ValueTest = (value) => isGiven(value);
@@ -28,6 +29,7 @@ export function testOfMember(
   if (isStoredAt(key, beside, parent) || (outer === isStored && !DESCRIBES.test(key))) return isStored;
   const own = testFor(key);
   if (own) return own;
+  if (key === "code" && isCard(beside, parent)) return testFor("card_code");
   if (parent?.key === "cookies" && !DESCRIBES.test(key)) return isKeyLike;
   if (VALUE.test(key) && isPasswordField(beside)) return isGiven;
   if (/^(?:value|Value|ParameterValue)$/.test(key)) {
@@ -61,6 +63,9 @@ function isStoredAt(key: string, beside: Beside, parent?: JsonNode): boolean {
         (beside("lease_duration") !== undefined &&
           (beside("lease_id") ?? beside("renewable") ?? beside("request_id")) !== undefined)
       );
+    // Docker
+    case "auth":
+      return parent?.parent?.key === "auths";
     // Google's Secret Manager
     case "payload":
       return /\/secrets\/[\w-]{1,255}\/versions\//.test(parent?.members?.get("name")?.text ?? "");
@@ -76,6 +81,11 @@ function isPasswordField(beside: Beside): boolean {
   return locators.some(
     (locator) => locator.length < 200 && PASSWORD_FIELD.test(locator) && !OTHER_CONTROL.test(locator),
   );
+}
+
+function isCard(beside: Beside, parent?: JsonNode): boolean {
+  const number = beside("number") ?? beside("card_number") ?? beside("cardNumber") ?? "";
+  return /card$/i.test(parent?.key ?? "") || isCardNumber(number.slice(0, 30).replace(/\D/g, ""));
 }
 
 function isCookie(beside: Beside, parent?: JsonNode): boolean {

@@ -7,6 +7,9 @@ export interface JsonNode {
   parent?: JsonNode;
   /** An object's members, by name. */
   members?: Map<string, JsonNode>;
+  /** A list's items, and an item's place among them. */
+  items?: JsonNode[];
+  index?: number;
   start: number;
   end: number;
   /** A string's value, or a scalar as written. */
@@ -44,6 +47,9 @@ export function jsonNodes(text: string): JsonNode[] | undefined {
     }
     node.key = key;
     node.parent = parent;
+    if (parent?.items) node.index = parent.items.push(node) - 1;
+    // Cells in quotes, as in CSV.
+    if (!parent && key === undefined && node.kind === "string" && /[,\t]/.test(text[at] ?? "")) return undefined;
     if (key !== undefined) parent?.members?.set(key, node);
     if (node.kind === "container") parent = node;
     key = undefined;
@@ -55,8 +61,8 @@ export function jsonNodes(text: string): JsonNode[] | undefined {
 function nodeAt(text: string, start: number): JsonNode | undefined {
   const character = text[start];
   if (character === '"') return stringAt(text, start);
-  if (character === "{" || character === "[")
-    return { kind: "container", start, end: start + 1, text: "", members: character === "{" ? new Map() : undefined };
+  if (character === "{") return { kind: "container", start, end: start + 1, text: "", members: new Map() };
+  if (character === "[") return { kind: "container", start, end: start + 1, text: "", items: [] };
   SCALAR.lastIndex = start;
   const [scalar] = SCALAR.exec(text) ?? [];
   const end = SCALAR.lastIndex;

@@ -19,3 +19,13 @@ export function looksGenerated(value: string): boolean {
 export function isPath(value: string): boolean {
   return /^(?:[~.]{0,2}\/|[A-Z]:\\)[\w.@ /\\${}-]{0,500}$/.test(value) && !looksGenerated(value);
 }
+
+/** An address, a date, a measure such as `12-character`, a call, and a name such as `password2`. */
+const SOMETHING_ELSE =
+  /^[\w.+-]{1,64}@[\w.-]{1,100}\.[a-z]{2,10}$|:\/\/|^\d{1,4}[-/.:]\d\d?[-/.:]\d|^\d{1,3}-[a-z]{3,20}$|^[a-z_.]{4,40}[([]|^[a-z]{1,20}(?:_[a-z]{1,20}){1,5}_?\d{0,2}$|^password\d$/;
+
+/** For a place where a word or a name may stand as well. */
+export function looksLikePassword(value: string): boolean {
+  if (!/^[^\s\u3000-\uffff]{6,4096}$/.test(value) || SOMETHING_ELSE.test(value) || isPath(value)) return false;
+  return /\d|[!#$%&*+=?@^][A-Za-z]/.test(value) || (/[a-z][A-Z]/.test(value) && looksGenerated(value));
+}

@@ -28,8 +28,8 @@ export const emailAddresses: Rule = {
   },
 };
 
-/** Pages and documents keep a number on one line with spaces that do not break. */
-const GROUP_GAP = String.raw`[ \u00a0\u202f-]`;
+/** Pages and documents keep a number on one line with dots, or with spaces that do not break. */
+const GROUP_GAP = String.raw`[ \u00a0\u202f.-]`;
 const CARD = new RegExp(
   String.raw`${WORD_START}(?<!\d[.-]|_)(?=[2-6])(?:\d{13,19}|\d{4}(${GROUP_GAP})(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w|[.-]\d)`,
   "g",
@@ -52,7 +52,7 @@ export const cardNumbers = (anyLength: boolean): Rule => ({
   }),
 });
 
-const isCardNumber = (digits: string): boolean => ISSUED.test(digits) && passesLuhn(digits);
+export const isCardNumber = (digits: string): boolean => ISSUED.test(digits) && passesLuhn(digits);
 
 /** The code in "number, 04/29, 123". */
 const AFTER_CARD =

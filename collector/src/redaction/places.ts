@@ -2,7 +2,8 @@
 import { blockAt } from "./assignments.ts";
 import { type Find, PASSWORD_HINT, percentDecoded, type Rule } from "./rule.ts";
 import { isGiven, isKeyLike, looksRandom, type SecretNames, type ValueTest } from "./secret-names.ts";
-import { AUTH_SCHEME, behind, quotedAt, wordAt } from "./values.ts";
+import { unlessWord } from "./tables.ts";
+import { AUTH_SCHEME, behind, quotedAt, valueAt, wordAt } from "./values.ts";
 
 type Reader = (text: string, from: number) => Find | undefined;
 
@@ -13,6 +14,8 @@ interface Place {
   lead: RegExp;
   read: Reader;
   test?: ValueTest;
+  /** A word or another name may stand there as well as a value. */
+  isDoubtful?: boolean;
 }
 
 /** Reads what a sticky pattern matches. */
@@ -111,6 +114,33 @@ const FILES: Place[] = [
   },
 ];
 
+const PAIRS: Place[] = [
+  // Headers as Python prints them
+  {
+    lead: /[([]b?["'](?<name>[\w.-]{1,80})["'], ?(?=b?["'][^\n"']{1,999}["'][)\]])/g,
+    read: quotedAt,
+    isDoubtful: true,
+  },
+  // A table with a name and a value in each row
+  {
+    lead: /\| {0,40}[*`]{0,2}(?<name>[\w .-]{0,40}\w):?[*`]{0,2} {0,40}\| {0,40}`?/g,
+    read: matching(/[^\s|`]{1,999}(?=`? {0,80}\|)/y),
+    isDoubtful: true,
+  },
+  {
+    lead: /^"?(?<name>[\w.-]{1,80})"?[,;]"?/gm,
+    read: matching(/[^\s,;"]{1,999}(?="?$)/my),
+    isDoubtful: true,
+  },
+  // `npm config set //host/:_authToken …`
+  {
+    hint: "config(?:ure)? (?:set|-)|npm set ",
+    lead: /\b(?:config(?:ure)?(?: set|(?= -))|npm set)(?: --?\w[\w=-]{0,20}){0,3} ["']?(?:\/\/[^\s"']{1,200}:)?(?<name>[\w.-]{1,80})["']? /g,
+    read: valueAt,
+    isDoubtful: true,
+  },
+];
+
 const FIELD = String.raw`(?:pass(?:word|wd|code|phrase)|\bpwd\b)`;
 const BROWSERS: Place[] = [
   {
@@ -141,14 +171,15 @@ const PRINTED_COOKIES: Place = {
 };
 
 export function placesOf({ testFor, hint: nameHint }: SecretNames): Rule[] {
-  return [...SQL, ...ADDRESSES, ...FILES, ...BROWSERS, PRINTED_COOKIES].map(
-    ({ hint = nameHint, lead, read, test = isGiven }) => ({
+  return [...SQL, ...ADDRESSES, ...FILES, ...PAIRS, ...BROWSERS, PRINTED_COOKIES].map(
+    ({ hint = nameHint, lead, read, test = isGiven, isDoubtful }) => ({
       knownBy: "place",
       hint,
       *find(text) {
         let done = 0;
         for (const { 0: passed, index, groups } of text.matchAll(lead)) {
-          const isSecret = groups?.name ? testFor(groups.name) : test;
+          const named = groups?.name ? testFor(groups.name) : test;
+          const isSecret = named && isDoubtful ? unlessWord(named) : named;
           const found = isSecret && index >= done ? read(text, index + passed.length) : undefined;
           if (!found) continue;
           done = found.end;

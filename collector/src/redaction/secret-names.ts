@@ -1,5 +1,5 @@
 // The names under which a value is a secret, whether they name an attribute, a JSON member or a variable in text.
-import { isPath, looksGenerated } from "./looks.ts";
+import { isPath, looksGenerated, looksLikePassword } from "./looks.ts";
 import { isPlaceholder } from "./placeholders.ts";
 
 /** Says whether a value under some name is a secret. */
@@ -27,6 +27,15 @@ export const looksRandom: ValueTest = (value) =>
 /** For a name that as often holds the name of something, such as `shop-cart-2024-v2`. */
 export const isKeyLike: ValueTest = (value) =>
   looksRandom(value) && (looksGenerated(value) || /^[\da-f-]{32,500}$/i.test(value));
+/** Too short to be told from an id, so it counts only under a name that seldom holds one. */
+const isShortKey: ValueTest = (value) =>
+  /^[^\s._:-]{8,15}$/.test(value) &&
+  (looksGenerated(value) || [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value))) &&
+  !/auth|key|token/i.test(value) &&
+  !isPath(value) &&
+  isGiven(value);
+const isKeyOfAnyLength: ValueTest = (value) => isKeyLike(value) || isShortKey(value);
+const isTokenOfAnyLength: ValueTest = (value) => looksRandom(value) || isShortKey(value);
 const isCookie: ValueTest = (value) => /^[\w.-]{1,200}=[^\s;]/.test(value);
 /** A test has a `pass` too, and so has a traveller. */
 const isPass: ValueTest = (value) =>
@@ -34,6 +43,11 @@ const isPass: ValueTest = (value) =>
 export const isCardCode: ValueTest = (value) => /^\d{3,4}$/.test(value);
 export const isIdNumber: ValueTest = (value) =>
   /^(?!\d{4}-\d\d-\d\d$)(?=(?:\D{0,9}\d){5})[A-Z\d][A-Z\d ./-]{4,24}$/i.test(value);
+
+/** In German, Spanish, French, Portuguese, Dutch, Polish, Russian, Chinese, Japanese and Korean. */
+export const FOREIGN_PASSWORD =
+  "passwort|kennwort|contrase(?:n|ñ)a|mot[ _-]?de[ _-]?passe|(?<![a-z]e)senha|wachtwoord|has(?:l|ł)o|(?:п|П)ароль|" +
+  "密码|密碼|パスワード|비밀번호";
 
 /** For names in snake case. The first that fits decides. */
 type Names = [name: RegExp, test?: ValueTest][];
@@ -45,8 +59,9 @@ const SECRETS: Names = [
     /(?:page|paging|pagination|next|continuation|cursor|sync|resume|idempotency|client|request|lease|fencing|trial)_?token$/,
   ],
   [/pass(?:word|wd|phrase)$|secret$|secret_?(?:string|binary|text)$/, isGiven],
+  [new RegExp(`(?:${FOREIGN_PASSWORD})$`), (value) => isGiven(value) && looksLikePassword(value)],
   [
-    /(?:^|_)(?:db|smtp|mail|redis|admin|root|user|default|auth|key|store)_pass$|(?:store|key|require|ssh|db|pg)pass$|masterauth$/,
+    /(?:^|_)(?:db|smtp|mail|redis|admin|root|user|default|auth|key|store)_pass$|(?:store|key|require|ssh|db|pg)pass$|(?:master|(?:redis|valkey)_?cli_)auth$/,
     isGiven,
   ],
   [/(?:^|_)(?:boarding|day|season|travel|bus|rail|first|second|forward|backward|render)_pass$/],
@@ -62,18 +77,19 @@ const SECRETS: Names = [
   [/authorization$/, (value) => isGiven(value) && /[^\p{L}\s.,]|\p{Ll}\p{Lu}/u.test(value)],
   [/(?:^|_)cookies?$/, isCookie],
   [/(?:^|_)(?:token|credentials?|access_?key|jsessionid|phpsessid|connect_sid|dockerconfigjson)$/, looksRandom],
-  [/(?:^|_)(?:secrets|passwords|api_?keys|auth|pepper)$/, isKeyLike],
+  [/(?:^|_)(?:secrets|passwords|api_?keys|pepper)$/, isKeyLike],
+  [/(?:^|_)(?:auth|openai_key)$/, isKeyOfAnyLength],
   [
-    /(?:^|_)(?:admin|app|application|auth|client|consumer|deploy|hmac|jwt|licen[cs]e|openai|role|service|ssh|tls|webhook|write)_key$/,
+    /(?:^|_)(?:admin|app|application|auth|client|consumer|deploy|hmac|jwt|licen[cs]e|role|service|ssh|tls|webhook|write)_key$/,
     isKeyLike,
   ],
 ];
 const SECRET_WORDS =
   "pass(?:words?|wd|phrase|code)?|pwd?|secret(?:s|string|binary|text)?|keys?|token|auth(?:orization)?|cookies?|" +
-  "credentials?|pepper|jsessionid|phpsessid|connect\\.sid|dockerconfigjson";
+  `credentials?|pepper|jsessionid|phpsessid|connect\\.sid|dockerconfigjson|${FOREIGN_PASSWORD}`;
 
 const CARD_CODES: Names = [[/(?:^|_)(?:cv[vcn]|(?:card|security|card_verification|cv[vc])_?code)$/, isCardCode]];
-const CARD_WORDS = "cv[vcn]|(?:card|security|verification)[_ -]?code";
+const CARD_WORDS = "cv[vcn]|(?:card|security|verification)[_ .-]?code";
 
 const NATIONAL_IDS: Names = [
   [
@@ -103,7 +119,7 @@ const ABOUT_A_SECRET =
 const OPEN_KEY =
   /(?:^|_)(?:public|pub|publishable|site|gpg|cache|idempotency|dedupe?|partition|sort|primary|foreign|row|routing|object|s3|storage|project|issue|lock|run|message)_key$/;
 
-const BEFORE_A_VALUE = String.raw`(?:[\\"'*>(,\t\r\n]|[ \t]{0,20}[:=]| (?:(?:(?:for|of) [^\n]{1,81} )?is\b|[^\s\d]{0,60}\d| |[\w:]{1,20}=)| (?<=(?:-|ENV |set[a-z]{0,3} |require|master)[\w-]{1,60} ))`;
+const BEFORE_A_VALUE = String.raw`(?:[\\"'\x60*>(,;\t\r\n]|[ \t]{0,20}[:=|]| (?:(?:(?:for|of) [^\n]{1,81} )?is\b|[^\s\d]{0,60}\d| |[\w:]{1,20}=)| (?<=(?:-|ENV |set[a-z]{0,3} |require|master)[\w-]{1,60} ))`;
 
 export function secretNames(defaults: (keyof typeof NAMED)[], configured: string[]): SecretNames | undefined {
   const own = configured.map(wordsOf);
@@ -115,8 +131,9 @@ export function secretNames(defaults: (keyof typeof NAMED)[], configured: string
 
   function testOf(snake: string, isVariable: boolean): ValueTest | undefined {
     const fitting = known.find(([pattern]) => pattern.test(snake));
-    if (fitting || !isVariable || !defaults.includes("secret-names")) return fitting?.[1];
-    return snake.endsWith("_key") && !OPEN_KEY.test(snake) ? isKeyLike : undefined;
+    if (!isVariable || !defaults.includes("secret-names")) return fitting?.[1];
+    const test = fitting ? fitting[1] : snake.endsWith("_key") && !OPEN_KEY.test(snake) ? isKeyLike : undefined;
+    return test === isKeyLike ? isKeyOfAnyLength : test === looksRandom ? isTokenOfAnyLength : test;
   }
 
   const endings = `(?:${words})(?:[_.-](?!count|usage)[\\w.-]{1,30}|${QUALIFIERS})?`;

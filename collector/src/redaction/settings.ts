@@ -8,6 +8,8 @@ import { privateKeys } from "./private-keys.ts";
 import { jwt, providerKeys } from "./provider-keys.ts";
 import type { Rule } from "./rule.ts";
 import { type SecretNames, secretNames, wordsOf } from "./secret-names.ts";
+import { sentencePasswords } from "./sentences.ts";
+import { tableColumns } from "./tables.ts";
 
 const Default = z.enum([
   "private-keys",
@@ -78,7 +80,9 @@ export function rulesOf(documents: RedactionRules[]): { rules: Rule[]; names?: S
     isOn("url-passwords") && urlPasswords,
     isOn("commands") && commandPasswords,
     isOn("commands") && pipedPasswords,
-    ...(names && isOn("secret-names") ? [kubernetesSecrets, insertedSecrets(names), ...placesOf(names)] : []),
+    ...(names && isOn("secret-names")
+      ? [kubernetesSecrets, insertedSecrets(names), tableColumns(names), ...placesOf(names), ...sentencePasswords]
+      : []),
     names && assignments(names),
     isOn("http-credentials") && bearerTokens,
     isOn("http-credentials") && basicCredentials,

@@ -10,6 +10,7 @@ import { type Find, ODD_ESCAPE } from "./rule.ts";
 import { anyValue, type ValueTest } from "./secret-names.ts";
 import { isReply, PRINTS_SECRET, repliesIn } from "./secret-tools.ts";
 import { type RedactionOptions, rulesOf } from "./settings.ts";
+import { testOfItem } from "./tables.ts";
 import { AUTH_SCHEME } from "./values.ts";
 
 /** JSON that is encoded more often than this is read as plain text. */
@@ -103,7 +104,10 @@ export function textRedactor(
 
   function standingOf(node: JsonNode, outer: Standing): Standing {
     const { key, parent } = node;
-    if (key === undefined) return outer;
+    if (key === undefined) {
+      const isSecret = names && knowsPlaces && !outer.isSecret && testOfItem(node, names);
+      return isSecret ? { ...outer, isSecret } : outer;
+    }
     const beside = (field: string): string | undefined => parent?.members?.get(field)?.text;
     const byName = (): ValueTest | undefined =>
       testFor(key === "value" ? (beside("name") ?? beside("key") ?? key) : key) ?? testFor(key);
