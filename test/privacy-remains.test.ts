@@ -125,6 +125,34 @@ test("a run that 0.1.0 stored reads as today's after each erasure, in a bundle t
   }
 });
 
+test.each([
+  ["today", splitRecord],
+  ["by 0.1.0", oldTexts],
+])("an address that was stored %s as a session's id stays only as the run's", async (_, split) => {
+  const { store, parts, signed, erase, onDisk, problems, read, bundled } = await project(split);
+  const naming = (id, attributes) => {
+    const record = { ...QUERY, spanId: id.repeat(16), attributes };
+    return signed({ ...store.prepare(record), ...split(record) });
+  };
+  const rows = [
+    naming("1", { "headwater.run.id": "lee@example.com", "session.id": "kim@example.com" }),
+    naming("2", { "session.id": "kim@example.com" }),
+  ];
+  await store.write(rows);
+  await sealTraces(store, parts.sealLog, TRACE);
+  for (const _round of [1, 2]) {
+    await erase();
+    await store.write(rows);
+    expect(await onDisk()).not.toMatch(/kim/i);
+    expect(await store.findRuns(["lee@example.com"])).toMatchObject([{ traceIds: TRACE }]);
+    expect(await read()).toHaveLength(4);
+    expect(await bundled()).toEqual(await read());
+    expect(await problems()).toEqual([]);
+  }
+  const keys = "SELECT key FROM trace_keys WHERE project = {project:String}";
+  expect(JSON.stringify(await select(db.engine, keys, { project: store.project }))).not.toMatch(/kim/i);
+});
+
 test("of two erasures at once, the one that takes more prevails", async () => {
   const { erase, onDisk, problems } = await project(oldTexts);
   await Promise.all([erase(), erase({ everything: true })]);

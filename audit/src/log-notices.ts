@@ -5,7 +5,7 @@ import type { Entry } from "./statements.ts";
 type Access = Extract<Entry, { action: string }>;
 
 export const standInNotice = (count: number): string =>
-  `An erasure put stand-ins in the place of ${plural(count, "record")} that an earlier release stored. The first seals ` +
+  `An erasure put stand-ins in the place of ${plural(count, "record")} whose structure held more than may stay. The first seals ` +
   "still show that those records existed. What is left of them was sealed at the erasure, and that it agrees with " +
   "what they held is the signer's word.";
 

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { markIfClaimed, noticeRecord } from "./erasure-notice.ts";
 import { bareLog } from "./record.ts";
 import { joinRecord, splitRecord } from "./record-parts.ts";
+import { runKeyOf } from "./run-key.ts";
 import { STRUCTURE } from "./structure-keys.ts";
 
 const { traceId, spanId, ...bare } = bareLog("a".repeat(32));
@@ -95,6 +96,21 @@ test.each([
   ["GET /orders/7", {}, "GET"],
 ])("the span name %j leaves what is known of it", (name, attributes, kept) => {
   expect(left(recordWith({ name, attributes })).name).toBe(kept);
+});
+
+test("of the keys that can name a run, only the one that does may hold free text", () => {
+  const attributes = { "session.id": "kim@example.com" };
+  const kept = { "gen_ai.conversation.id": "chat 7 (web)", "langfuse.session.id": "s-1" };
+  const record = recordWith({
+    attributes: { ...attributes, ...kept, "headwater.run.id": "", "headwater.run.rerun_of": "kim@example.com" },
+    events: [{ time: "1", name: "said", attributes }],
+    links: [{ traceId, spanId: "b".repeat(16), attributes }],
+    resource: attributes,
+  });
+  expect(splitRecord(record).structure).not.toMatch(/kim/);
+  expect(left(record).attributes).toMatchObject(kept);
+  expect(runKeyOf(left(record))).toEqual(runKeyOf(record));
+  expect(joinRecord(traceId, spanId, splitRecord(record))).toEqual(record);
 });
 
 test("an approval keeps its decision and its scopes, and not who gave it", () => {

@@ -78,9 +78,9 @@ function structureOf(record: TraceRecord): Structure {
     events: record.events.map((event) => ({
       time: event.time,
       name: structureOfEventName(event.name),
-      attributes: structureOfAttributes(event.attributes),
+      attributes: structureOfAttributes(event.attributes, []),
     })),
-    links: record.links.map((link) => ({ ...link, attributes: structureOfAttributes(link.attributes) })),
+    links: record.links.map((link) => ({ ...link, attributes: structureOfAttributes(link.attributes, []) })),
     dropped: record.dropped,
     resource: partsOfResource(record.resource).structure,
     scope: structureOfScope(scope.name, scope.version),
@@ -120,7 +120,7 @@ const resources = new WeakMap<JsonObject, { structure: JsonObject; content?: Jso
 function partsOfResource(resource: JsonObject): { structure: JsonObject; content?: JsonObject } {
   let parts = resources.get(resource);
   if (!parts) {
-    const structure = structureOfAttributes(resource);
+    const structure = structureOfAttributes(resource, [ATTR.runId]);
     const content = beyond(structure, resource);
     parts = { structure, content: hasAny(content) ? content : undefined };
     resources.set(resource, parts);

@@ -1,5 +1,6 @@
 import { ATTR } from "./attributes.ts";
 import type { TraceRecord } from "./record.ts";
+import { namesRun } from "./structure.ts";
 import { RUN_KEYS } from "./structure-keys.ts";
 
 /** One record's vote on which run its trace belongs to. The least (rank, start, id) among a trace's records wins. */
@@ -14,8 +15,7 @@ export function runKeyOf(record: TraceRecord): RunKey {
   for (let rank = 0; rank < RUN_KEYS.length; rank++) {
     // On a resource, a session id describes the process. Only our own key is meant for a run there.
     const value = record.attributes[RUN_KEYS[rank]] ?? (rank === 0 ? record.resource[ATTR.runId] : undefined);
-    if (typeof value === "number" || (typeof value === "string" && value !== ""))
-      return { rank, start, id: `${value}` };
+    if (namesRun(value)) return { rank, start, id: `${value}` };
   }
   return { rank: NO_RUN_KEY, start, id: record.traceId };
 }

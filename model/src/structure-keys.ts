@@ -92,7 +92,7 @@ const LISTINGS: Listing[] = [
   [NUMBER, ...details("progress.optionsOpened")],
   [MOMENT, ...details("memory.writtenAt lease.expiresAt wait.until world.occurredAt")],
   [AMOUNTS, ...details("loop.budget budget.limit budget.before budget.after")],
-  [ID, ...details("annotation.event")],
+  [ID, ...details("annotation.event run.rerunOf")],
   [CODE_NAME, ...details("annotation.cause annotation.class")],
   [NUMBER, ...details("annotation.score")],
 
@@ -169,8 +169,8 @@ const SQL = "SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|DROP";
 const PAUSE = "\\w{0,40}(?:Interrupt|ApprovalRequired\\w{0,40})|CallDeferred|ParentCommand";
 
 export const STRUCTURE = {
-  /** A run goes by its id, so that may be any text or number. */
-  runKeys: [...RUN_KEYS, ...details("run.rerunOf")],
+  /** A run goes by its id, so the one of these that names it may be any text or number. The others must be plain ids. */
+  runKeys: RUN_KEYS,
   /** A list or a map is tested as its JSON text. */
   forms: Object.fromEntries(LISTINGS.flatMap(([form, ...keys]) => keys.map((key) => [key, form]))),
   /** What holds in their place on a step of one of our kinds. */

@@ -21,7 +21,7 @@ test("every value of our own enumerations is structure", () => {
   ];
   const all = schemas.flatMap(([key, schema]) => choicesOf(schema).map((value) => ({ [key]: value })));
   expect(all.length).toBeGreaterThan(100);
-  expect(all.map(structureOfAttributes)).toEqual(all);
+  expect(all.map((one) => structureOfAttributes(one))).toEqual(all);
 });
 
 test.each([

@@ -5,29 +5,36 @@ import { STRUCTURE } from "./structure-keys.ts";
 
 const { formsByKind, kindKeys, patterns } = STRUCTURE;
 const forms = new Map(Object.entries(STRUCTURE.forms));
-const runKeys = new Set(STRUCTURE.runKeys);
+for (const key of STRUCTURE.runKeys) forms.set(key, patterns.id);
 const standIns = new Map(Object.entries(STRUCTURE.standIns));
 const CONTRACT = detailAttribute("intent", "contract");
 const SCOPES = detailAttribute("lease", "scopes");
 /** No structure is longer, so no pattern need meet a longer text. */
 const LONGEST = 16_384;
 
-/** The attributes that are structure, and stand-ins for a few that are not. A value that stays is the very same one. */
-export function structureOfAttributes(attributes: JsonObject): JsonObject {
+/**
+ * The attributes that are structure, and stand-ins for a few that are not. A value that stays is the very same one.
+ * `naming` are the keys that can name a run from where these attributes stand, best first.
+ */
+export function structureOfAttributes(attributes: JsonObject, naming = STRUCTURE.runKeys): JsonObject {
+  const runKey = naming.find((key) => namesRun(attributes[key]));
   const kind = attributes[ATTR.kind];
   const ofKind = typeof kind === "string" && Object.hasOwn(formsByKind, kind) ? formsByKind[kind] : undefined;
   const structure: JsonObject = {};
   for (const key in attributes) {
     const value = attributes[key];
     const form = forms.get(key);
-    if (form ? hasForm(ofKind?.[key] ?? form, value) : runKeys.has(key) && typeof value !== "object")
-      structure[key] = value;
+    if (key === runKey || (form && hasForm(ofKind?.[key] ?? form, value))) structure[key] = value;
     else if (value) {
       const standIn = key === CONTRACT ? authorityOf(value) : standIns.get(key);
       if (standIn) structure[key] = standIn;
     }
   }
   return structure;
+}
+
+export function namesRun(value: Json | undefined): boolean {
+  return typeof value === "number" || (typeof value === "string" && value !== "");
 }
 
 export function hasForm(form: RegExp, value: Json | undefined): boolean {

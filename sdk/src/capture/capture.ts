@@ -59,12 +59,12 @@ export class Capture {
     copy.events = span.events.map((event) => ({
       ...event,
       name: this.passName(event.name, structureOfEventName(event.name), step),
-      attributes: this.passAll(event.attributes, step),
+      attributes: this.passAll(event.attributes, step, []),
     }));
     copy.links = span.links.map((link) => ({
       ...link,
       context: withoutState(link.context),
-      attributes: this.passAll(link.attributes, step),
+      attributes: this.passAll(link.attributes, step, []),
     }));
     copy.status = { ...status, message: status.message && this.passError(status.message, step) };
     copy.resource = this.resourceOf(span);
@@ -74,8 +74,8 @@ export class Capture {
     return copy;
   }
 
-  private passAll(attributes: Attributes | undefined, step: Step): Attributes {
-    const structure = structureOfAttributes((attributes ?? {}) as JsonObject);
+  private passAll(attributes: Attributes | undefined, step: Step, naming?: string[]): Attributes {
+    const structure = structureOfAttributes((attributes ?? {}) as JsonObject, naming);
     const passed: Attributes = {};
     for (const key in attributes) {
       const value = attributes[key] as Json | undefined;
@@ -113,7 +113,7 @@ export class Capture {
 
   private resourceOf({ resource: { attributes } }: EndedSpan): EndedSpan["resource"] {
     const resource = this.resources.get(attributes) ?? {
-      attributes: this.passAll(attributes, { kind: "resource", name: "" }),
+      attributes: this.passAll(attributes, { kind: "resource", name: "" }, [ATTR.runId]),
     };
     this.resources.set(attributes, resource);
     return resource;

@@ -5,9 +5,10 @@ import { groupBy, type RecordTexts } from "@headwater/model";
 import { inPieces, OF_TRACES, type Scope, select } from "../engine.ts";
 import { CONTENT_HASH, RECORD_HASH } from "../record-hashes.ts";
 import type { WrittenRecord } from "../record-rows.ts";
+import { tracesUnder } from "../run-membership.ts";
 import { macOf } from "../stored-record.ts";
 import { listOf, mutate, piecesOf } from "./mutations.ts";
-import { blanked, type HashedRow, isOutdated, replaced, withoutContent } from "./remains.ts";
+import { blanked, type HashedRow, isOutdated, replaced, votesWithText, withoutContent } from "./remains.ts";
 
 const PAGE_ROWS = 2000;
 /** A page is parsed in the server's heap. It holds at least one record, however large. */
@@ -66,6 +67,7 @@ export async function planErasure(
     toUInt32(length(content)) AS content_bytes, ${CONTENT_HASH} AS content_hash, ${RECORD_HASH} AS hash`;
   const doomed: Doomed[] = [];
   for await (const page of pages<Copy>(scope, columns, traceIds)) {
+    const outvoted = await outvotedAmong(scope, page.filter(votesWithText));
     const records = [...groupBy(page, ({ id }) => id).values()].map((copies) => {
       const authentic = copies.filter((copy) => copy.mac === macOf(macKey, copy, copy.hash)).sort(byPrecedence);
       const standing = authentic.at(0);
@@ -73,14 +75,14 @@ export async function planErasure(
       const judged = copies.filter((copy) => copy === standing || !authentic.includes(copy));
       const wanted = judged.reduce((most, copy) => Math.max(most, levelOf(copy)), 0);
       const level = Math.max(wanted, standing?.erased ?? 0) as Level;
-      const outdated =
-        wanted > 0 && level === ERASED.content && standing && isOutdated(standing.structure) ? [standing] : [];
+      const keepsStructure = wanted > 0 && level === ERASED.content && standing;
+      const outdated = keepsStructure && (outvoted.has(standing) || isOutdated(standing.structure)) ? [standing] : [];
       return { copies, standing, level, outdated, forgeries: copies.length - authentic.length };
     });
     const outdated = records.flatMap((record) => record.outdated);
     const contents = await contentsOf(scope, outdated);
     const replacements = new Map(
-      outdated.map((copy) => [copy.id, replaced(copy, contents.get(copy.hash) ?? "", macKey)]),
+      outdated.map((copy) => [copy.id, replaced(copy, contents.get(copy.hash) ?? "", macKey, outvoted.has(copy))]),
     );
 
     for (const { copies, standing, level, forgeries } of records) {
@@ -93,6 +95,13 @@ export async function planErasure(
     }
   }
   return doomed;
+}
+
+/** Those that name another run than their trace is in. */
+async function outvotedAmong(scope: Scope, copies: Copy[]): Promise<Set<Copy>> {
+  const traces = await tracesUnder(scope, [...new Set(copies.map((copy) => copy.trace_id))]);
+  const runIds = new Map(traces.map(({ id, runId }) => [id, runId]));
+  return new Set(copies.filter(({ trace_id, run_key }) => run_key !== (runIds.get(trace_id) ?? run_key)));
 }
 
 /** By record hash. A little of today's structure, such as an exception's type, lay in an earlier release's content. */

@@ -1,7 +1,7 @@
 // The rows that an erasure leaves of a record.
 import { createHmac, type KeyObject } from "node:crypto";
 import { ERASED, recordHash, STAND_IN_MARK, sha256 } from "@headwater/audit";
-import { joinRecord, NO_RUN_KEY, sameJson, splitRecord } from "@headwater/model";
+import { ATTR, hasForm, joinRecord, NO_RUN_KEY, RUN_KEYS, STRUCTURE, sameJson, splitRecord } from "@headwater/model";
 import type { WrittenRecord } from "../record-rows.ts";
 import { FILING_COLUMNS, type Filing, macOf, REPLACED } from "../stored-record.ts";
 
@@ -21,6 +21,11 @@ export function isOutdated(structure: string): boolean {
   return !sameJson(stored, JSON.parse(splitRecord(stored).structure));
 }
 
+/** Whether the row names a run by free text, such as an email address. That may stay only as the id of its trace's run. */
+export function votesWithText({ run_key }: Filing): boolean {
+  return !hasForm(STRUCTURE.patterns.id, run_key);
+}
+
 export function withoutContent(row: HashedRow, macKey: KeyObject): WrittenRecord {
   return leftOf(row, { erased: ERASED.content, witness: row.content_hash, structure: row.structure }, macKey);
 }
@@ -31,16 +36,29 @@ export function blanked(row: HashedRow, macKey: KeyObject, rank = NO_RUN_KEY): W
   return leftOf(row, { erased: ERASED.everything, witness: hashOf(row), structure: "", ...filing }, macKey);
 }
 
-/** The record erased whole, and its stand-in. Neither, if today's structure of it is the stored one after all. */
-export function replaced(row: HashedRow, content: string, macKey: KeyObject): [WrittenRecord, WrittenRecord] | [] {
+/**
+ * The record erased whole, and its stand-in. Neither, if today's structure of it is the stored one after all.
+ * The stand-in of an outvoted record names no run. A later record can only outvote it further, so no trace moves.
+ */
+export function replaced(
+  row: HashedRow,
+  content: string,
+  macKey: KeyObject,
+  isOutvoted: boolean,
+): [WrittenRecord, WrittenRecord] | [] {
   const record = content ? joinRecord("", "", { ...row, content }) : JSON.parse(row.structure);
+  if (isOutvoted) {
+    for (const key of RUN_KEYS) delete record.attributes[key];
+    delete record.resource[ATTR.runId];
+  }
   const { structure } = splitRecord(record);
   if (structure === row.structure) return [];
   // The old hash is public, so it would let a guess at this structure be checked once that is erased too.
   const witness = createHmac("sha256", macKey)
     .update(`stand-in ${hashOf(row)}`)
     .digest("hex");
-  const standIn = { erased: ERASED.content, witness, structure, digest: row.digest + STAND_IN_MARK };
+  const filing = isOutvoted && { run_key: row.trace_id, run_key_rank: NO_RUN_KEY };
+  const standIn = { erased: ERASED.content, witness, structure, digest: row.digest + STAND_IN_MARK, ...filing };
   return [blanked(row, macKey, REPLACED), leftOf(row, standIn, macKey)];
 }
 

@@ -1,7 +1,7 @@
 import inspect
 import os
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
@@ -17,6 +17,7 @@ from .hasher import Hasher
 from .json_text import unwrap_json
 from .shapes import ERROR, shape_of
 from .structure import (
+    RUN_KEYS,
     structure_of_attributes,
     structure_of_error,
     structure_of_event_name,
@@ -74,10 +75,10 @@ class Capture:
                 passed["headwater.name"] = passed["headwater.memory.key"]
         record.name = self._name_of(record.name, given, passed, step)
         record.events = [
-            (self._pass_name(name, structure_of_event_name(name), step), time, self._pass_all(attributes, step))
+            (self._pass_name(name, structure_of_event_name(name), step), time, self._pass_all(attributes, step, ()))
             for name, time, attributes in record.events
         ]
-        record.links = [(context, self._pass_all(attributes, step)) for context, attributes in record.links]
+        record.links = [(context, self._pass_all(attributes, step, ())) for context, attributes in record.links]
         record.message = record.message and self._pass_error(record.message, step)
         record.resource = self._resource_of(record.resource)
         if record.scope:
@@ -86,8 +87,8 @@ class Capture:
         if mode != "full":
             passed["headwater.capture"] = mode
 
-    def _pass_all(self, attributes: Mapping[str, object], step: _Step) -> Attributes:
-        structure = structure_of_attributes(attributes)
+    def _pass_all(self, attributes: Mapping[str, object], step: _Step, naming: Sequence[str] = RUN_KEYS) -> Attributes:
+        structure = structure_of_attributes(attributes, naming)
         passed: Attributes = {}
         for key, value in attributes.items():
             is_settled = value is None or value is structure.get(key) or key == "headwater.cut"
@@ -124,7 +125,7 @@ class Capture:
         if not known:
             if len(self._resources) >= _MAX_RESOURCES:
                 self._resources.clear()
-            attributes: Any = self._pass_all(given.attributes, _Step("resource", ""))
+            attributes: Any = self._pass_all(given.attributes, _Step("resource", ""), ["headwater.run.id"])
             known = self._resources[id(given)] = given, Resource(attributes)
         return known[1]
 

@@ -15,8 +15,7 @@ TEXT = r'''{
   "ai.telemetry.metadata.threadId",
   "langsmith.metadata.session_id",
   "langsmith.metadata.thread_id",
-  "langfuse.observation.metadata.thread_id",
-  "headwater.run.rerun_of"
+  "langfuse.observation.metadata.thread_id"
  ],
  "forms": {
   "headwater.kind": "^(?:run|round|attempt|loop|agent|branch|input|output|model|tool|validation|claim|memory|intent|plan|lease|approval|wait|world|checkpoint|resume|handoff|recovery|outcome|other)$",
@@ -90,6 +89,7 @@ TEXT = r'''{
   "headwater.budget.before": "^\\{(?:[-+.\\de{}:, ]|null|\"[A-Za-z_][\\w.-]{0,63}\":|\"(?:TOKENS|CHARACTERS)\"(?!:))*\\}$",
   "headwater.budget.after": "^\\{(?:[-+.\\de{}:, ]|null|\"[A-Za-z_][\\w.-]{0,63}\":|\"(?:TOKENS|CHARACTERS)\"(?!:))*\\}$",
   "headwater.annotation.event": "^(?!.*:\\/\\/)[\\w.:|#$/+=-]{1,256}$",
+  "headwater.run.rerun_of": "^(?!.*:\\/\\/)[\\w.:|#$/+=-]{1,256}$",
   "headwater.annotation.cause": "^(?!.*\\d{3})[A-Za-z_][\\w.:<>,-]{0,127}$",
   "headwater.annotation.class": "^(?!.*\\d{3})[A-Za-z_][\\w.:<>,-]{0,127}$",
   "headwater.annotation.score": "^-?\\d{1,20}(?:\\.\\d{1,30})?(?:e[-+]?\\d{1,3})?$",

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from .._content import text_of, to_json
@@ -12,9 +12,9 @@ from .lists import TEXT
 
 LISTS = json.loads(TEXT)
 PATTERNS: dict[str, str] = LISTS["patterns"]
-_FORMS: dict[str, str] = LISTS["forms"]
+RUN_KEYS: Sequence[str] = LISTS["runKeys"]
+_FORMS: dict[str, str] = LISTS["forms"] | dict.fromkeys(RUN_KEYS, PATTERNS["id"])
 _FORMS_BY_KIND: dict[str, dict[str, str]] = LISTS["formsByKind"]
-_RUN_KEYS = frozenset(LISTS["runKeys"])
 # No structure is longer, so no pattern need meet a longer text.
 _LONGEST = 16_384
 
@@ -29,17 +29,25 @@ def has_form(form: str, value: object) -> bool:
     return value is not None and len(text) <= _LONGEST and _compiled(form).fullmatch(text) is not None
 
 
-def structure_of_attributes(attributes: Mapping[str, object]) -> Attributes:
-    """The attributes that are structure, and stand-ins for a few that are not. A value that stays is the same one."""
+def structure_of_attributes(attributes: Mapping[str, object], naming: Sequence[str] = RUN_KEYS) -> Attributes:
+    """The attributes that are structure, and stand-ins for a few that are not. A value that stays is the same one.
+
+    `naming` are the keys that can name a run from where these attributes stand, best first.
+    """
+    run_key = next((key for key in naming if _names_run(attributes.get(key))), None)
     of_kind = _FORMS_BY_KIND.get(str(attributes.get("headwater.kind")), {})
     structure: Attributes = {}
     for key, value in attributes.items():
         form = of_kind.get(key) or _FORMS.get(key)
-        if has_form(form, value) if form else key in _RUN_KEYS and isinstance(value, str | int | float):
+        if key == run_key or (form and has_form(form, value)):
             structure[key] = value
         elif value and (stand_in := _stand_in(key, value)):
             structure[key] = stand_in
     return structure
+
+
+def _names_run(value: object) -> bool:
+    return isinstance(value, str | int | float) and not isinstance(value, bool) and value != ""
 
 
 def _stand_in(key: str, value: object) -> object:
