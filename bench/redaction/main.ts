@@ -113,6 +113,16 @@ const REPEATED = [
     "name: key\n value: ",
     "a:b@tcp(",
   ],
+  ...[
+    "a,password\n",
+    "|key",
+    "密码：a",
+    "password for a: ",
+    "set password to ",
+    "('key','",
+    "config set key ",
+    '["key","a"],',
+  ],
 ];
 const slowest = REPEATED.map((piece) => {
   const [small, large] = [MB / 10, MB].map((size) => {

@@ -1,6 +1,6 @@
 // Passwords that a sentence gives: "Password for kim: …", "was reset to …", "Das Passwort lautet …".
 import { looksLikePassword } from "./looks.ts";
-import { PASSWORD_HINT, type Rule } from "./rule.ts";
+import { matchAt, PASSWORD_HINT, type Rule } from "./rule.ts";
 import { FOREIGN_PASSWORD, isGiven } from "./secret-names.ts";
 import { quotedAt, upTo, wordAt } from "./values.ts";
 
@@ -27,7 +27,8 @@ const evenIfEscaped = (pattern: string): string =>
   );
 
 /** Chinese and Japanese go on with no space. */
-const AFTER_VALUE = /[\u3000-\uffff]|\*\*[.,]?$|[.,;:)]{1,3}$/;
+const UNBROKEN = /[^\s\u3000-\uffff]{0,500}/y;
+const AFTER_VALUE = /\*\*[.,]?$|[.,;:)]{1,3}$/;
 
 export const sentencePasswords: Rule[] = LEADS.map((source) => {
   const lead = new RegExp(String.raw`${source}(?:\*\*)? {0,4}(?:\*\*)?`, "gi");
@@ -38,9 +39,11 @@ export const sentencePasswords: Rule[] = LEADS.map((source) => {
       let done = 0;
       for (const { 0: passed, index } of text.matchAll(lead)) {
         if (index < done) continue;
-        const word = quotedAt(text, index + passed.length) ?? wordAt(text, index + passed.length);
+        const from = index + passed.length;
+        const to = from + (matchAt(UNBROKEN, text, from)?.[0].length ?? 0);
+        const word = quotedAt(text, from) ?? wordAt(text.slice(0, to), from);
         if (!word) continue;
-        const found = word.start === index + passed.length ? upTo(AFTER_VALUE, word) : word;
+        const found = word.start === from ? upTo(AFTER_VALUE, word) : word;
         done = found.end;
         if (isGiven(found.value) && looksLikePassword(found.value)) yield found;
       }
