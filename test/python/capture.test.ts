@@ -77,7 +77,7 @@ test("both find the same structure", async () => {
   const pieces = [...'aK7 .:/@-_*"[]{},\n\té注', "://", "chat ", "tool", "true", "1e-7", "GraphInterrupt", "\n\n"];
   const word = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 5 });
   const value = fc.oneof(word, fc.integer(), fc.boolean(), fc.array(word, { minLength: 1, maxLength: 2 }));
-  const keys = [...Object.keys(STRUCTURE.forms), ...Object.keys(STRUCTURE.standIns), "session.id", "unknown"];
+  const keys = [...Object.keys(STRUCTURE.forms), ...Object.keys(STRUCTURE.standIns), ...STRUCTURE.runKeys, "unknown"];
   const kind = fc.constantFrom({}, ...["run", "tool", "memory", "input"].map((one) => ({ [ATTR.kind]: one })));
   const attributes = fc
     .tuple(fc.dictionary(fc.constantFrom(...keys), value, { minKeys: 5, maxKeys: 10 }), kind)

@@ -179,6 +179,7 @@ test.each([
   [json({ number: "4242".repeat(4), code: 545 }), json({ number: "§", code: "§" })],
   ["card.code=545", "card.code=§"],
   ["name,password,cvv,ssn\nKim,swordfish,545,219099999", "name,password,cvv,ssn\nKim,§,§,§"],
+  ["Password for bob: kwzrQTXmbvhdLP, not adminPassword", "Password for bob: §, not adminPassword"],
   ["REDISCLI_AUTH=swordfish", "REDISCLI_AUTH=§"],
   ["My SSN is 078-05-1120, hers 219099999", "My SSN is §, hers 219099999"],
   ["Passport number: X1234567, NI AB 12 34 56 C, 11010519491231002X", "Passport number: §, NI §, §"],

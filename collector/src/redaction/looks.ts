@@ -6,13 +6,15 @@ const SHORTEST_WORDS = 2.8;
 
 /** Words have twice the vowels of random letters, whose pieces may by chance be longer. */
 const FEWEST_VOWELS = 0.27;
+const hasFewVowels = (value: string, length: number): boolean =>
+  value.replace(/[^aeiou]/gi, "").length < FEWEST_VOWELS * length;
 
 export function looksGenerated(value: string): boolean {
   const pieces = value.slice(0, 200).match(PIECE) ?? [];
   const { length } = pieces.join("");
   if (value.length >= 8 && length < SHORTEST_WORDS * pieces.length) return true;
   const isUnbroken = /^(?=.{0,40}[a-z])(?=.{0,40}[A-Z])[A-Za-z\d+/=]{20,200}$/.test(value);
-  return isUnbroken && value.replace(/[^aeiou]/gi, "").length < FEWEST_VOWELS * length;
+  return isUnbroken && hasFewVowels(value, length);
 }
 
 /** `/run/secrets/db`, `./key.pem` or `C:\keys`, and not base64 that opens with a slash. */
@@ -27,5 +29,11 @@ const SOMETHING_ELSE =
 /** For a place where a word or a name may stand as well. */
 export function looksLikePassword(value: string): boolean {
   if (!/^[^\s\u3000-\uffff]{6,4096}$/.test(value) || SOMETHING_ELSE.test(value) || isPath(value)) return false;
-  return /\d|[!#$%&*+=?@^][A-Za-z]/.test(value) || (/[a-z][A-Z]/.test(value) && looksGenerated(value));
+  return /\d|[!#$%&*+=?@^][A-Za-z]/.test(value) || hasRandomCase(value);
+}
+
+/** Unlike a name in camel case, whose capitals stand apart and whose words have vowels. */
+export function hasRandomCase(value: string): boolean {
+  if (!/[a-z][A-Z]/.test(value)) return false;
+  return looksGenerated(value) || (/[A-Z][a-z]?[A-Z]/.test(value) && hasFewVowels(value, value.length));
 }

@@ -1,5 +1,5 @@
 // The names under which a value is a secret, whether they name an attribute, a JSON member or a variable in text.
-import { isPath, looksGenerated, looksLikePassword } from "./looks.ts";
+import { hasRandomCase, isPath, looksGenerated, looksLikePassword } from "./looks.ts";
 import { isPlaceholder } from "./placeholders.ts";
 
 /** Says whether a value under some name is a secret. */
@@ -30,7 +30,7 @@ export const isKeyLike: ValueTest = (value) =>
 /** Too short to be told from an id, so it counts only under a name that seldom holds one. */
 const isShortKey: ValueTest = (value) =>
   /^[^\s._:-]{8,15}$/.test(value) &&
-  (looksGenerated(value) || [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value))) &&
+  (looksGenerated(value) || hasRandomCase(value) || [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value))) &&
   !/auth|key|token/i.test(value) &&
   !isPath(value) &&
   isGiven(value);
