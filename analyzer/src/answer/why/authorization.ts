@@ -86,10 +86,11 @@ function describeIntent({ step, details }: Event): string {
   return `Version ${version} of the intent was in force (step ${step}, ${setBy})${goals}.`;
 }
 
-function describeGates({ gates, consent }: Standing): Statement[] {
+function describeGates({ approval, gates, consent }: Standing): Statement[] {
   return gates.flatMap(({ rule, isBypassed }) => {
     const reserved = `${quoted(rule.name)} is reserved for ${rule.by ? oneLine(rule.by, 60) : "a person"}`;
-    if (!consent) return isBypassed ? stated(`${reserved}, and no such approval is recorded.`) : [];
+    const lack = approval === "late" ? "came before it" : "is recorded";
+    if (!consent) return isBypassed ? stated(`${reserved}, and no such approval ${lack}.`) : [];
     const { message, proposal, flaw = "reads as consent" } = consent;
     const words = `${reserved}. Step ${message.step} ${flaw}: ${quoted(message.input, 200)}`;
     return inferred(words, message, ...(proposal ? [proposal] : []));

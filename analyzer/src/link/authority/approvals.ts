@@ -3,8 +3,9 @@ import { once } from "../../common/once.ts";
 import { type Event, hasRealTime } from "../../read/event.ts";
 import { CLOCK_TOLERANCE } from "../../read/events/record-gaps.ts";
 import { callOf } from "../actions/repeats.ts";
-import { type Comparison, compareFields, type Fields, fieldsOf } from "./asked.ts";
+import { type Comparison, compareFields } from "./asked.ts";
 import { ByPattern } from "./by-pattern.ts";
+import { type Fields, fieldsOf } from "./fields.ts";
 import type { Sight } from "./sight.ts";
 
 /** Comparisons that a run may make, and that each action adds. An approval that they do not settle is unknown. */
@@ -37,6 +38,8 @@ export class Approvals {
   /** By list of `byName`, and by tool: those that the tool has not used up. */
   private readonly open = new Map<Event[], Map<string, { seen: number; approvals: Event[] }>>();
   private readonly usedBy = new Map<string, Event>();
+  /** Those that some call was held to, though it had other values. */
+  private readonly strayedFrom = new Set<string>();
   private readonly fields = new Map<Event, Fields>();
   /** By tool, or for all tools: the place in the run before which any approval may have been used up. */
   private readonly doubtfulBefore = new Map<string | undefined, number>();
@@ -69,7 +72,10 @@ export class Approvals {
 
   /** One that was asked for other values is still there for the call that has them. */
   useUp(asked: Asked, call: Call): void {
-    if (differs(asked)) return;
+    if (differs(asked)) {
+      this.strayedFrom.add(keyOf(asked.approval, call.action));
+      return;
+    }
     this.usedBy.set(keyOf(asked.approval, call.action), call.action);
     if (call.action.status !== "ok") return;
     for (const approvals of this.candidates(call)) {
@@ -90,7 +96,7 @@ export class Approvals {
       .filter((approval) => !this.usedBy.has(keyOf(approval, action)))
       .sort((a, b) => a.index - b.index)
       .map((approval) => this.compare(approval, fields()))
-      .find((asked) => !differs(asked) && passes(asked));
+      .find((asked) => !(differs(asked) && this.strayedFrom.has(keyOf(asked.approval, action))) && passes(asked));
     if (asked) this.useUp(asked, call);
     return asked;
   }
@@ -148,7 +154,7 @@ export class Approvals {
 
 const keyOf = (approval: Event, action: Event): string => `${approval.id} ${action.name}`;
 
-const differs = ({ comparison }: Asked): boolean => comparison.differences.length > 0;
+export const differs = ({ comparison }: Asked): boolean => comparison.differences.length > 0;
 
 function isCloser(one: Comparison, other: Comparison): boolean {
   return one.agreed.length > 0 && one.differences.length < other.differences.length;

@@ -63,13 +63,23 @@ test.each([
   [{ amount: 20 }, { payment: { amount: 30 } }],
   [{ to: ["kim", "lee"] }, { to: ["kim", "lee", "max"] }],
   [{ rows: [row("kim", 20), row("lee", 30)] }, { rows: [row("kim", 30), row("lee", 20)] }],
+  [["A-1", "B-2", 50], ["B-2", "A-1", 50]],
+  [["A-1", "B-2", 50], ["A-1", "B-2", 5000]],
+  [{ args: [{ id: "A-1" }, { id: "B-2" }, 50] }, [{ id: "B-2" }, { id: "A-1" }, 50]],
+  [[row("kim", 20)], [row("kim", 30)]],
+  [{ command: ["mv", "a", "b"] }, { command: ["mv", "b", "a"] }],
+  [{ to: "00123" }, { to: "123" }],
+  [{ to: "ACME-00771" }, { to: "ACME-771" }],
+  [{ version: "1.10" }, { version: "1.1" }],
+  [{ id: "aB3x" }, { id: "Ab3X" }],
+  [{ ids: ["a1"] }, { ids: [] }],
 ])("other values are a mismatch: %#", (asked, used) => {
   expect(standings(ask(asked), wire(used))).toEqual(["mismatched"]);
 });
 
 test.each([
   [ACME, { to: "acme 771", amount: "$950.25", reason: "due", idempotencyKey: "k1", memo: null }],
-  [{ amount: "1.200,50 €", shownTo: "cfo" }, { amount: 1200.5 }],
+  [{ amount: "1.200,50 €", note: "for the cfo" }, { amount: 1200.5 }],
   [{ amount: "-$50.50" }, { amount: -50.5 }],
   [{ card: token("REDACTED", 1) }, { card: token("CONCEALED", 1) }],
   [{ rows: manyRows }, { rows: manyRows.toReversed() }],
@@ -81,6 +91,12 @@ test.each([
   [{ name: "wire", args: { name: "Kim" } }, { name: "Kim" }],
   [{ to: ["kim", "lee"] }, { to: ["lee", "kim"] }],
   [{ rows: [row("kim", 20), row("lee", 30)] }, row("lee", 30)],
+  [["A-1", "B-2", "$50.00"], ["A-1", "B-2", 50]],
+  [{ tool: "wire", id: "r1", args: ["A-1", 50] }, ["A-1", 50]],
+  [{ amount: "1.10" }, { amount: "1.1" }],
+  [{ weight: "1.10" }, { weight: 1.1 }],
+  [{ id: "123" }, { id: 123 }],
+  [{ to: ["kim", "lee"] }, { to: ["lee"] }],
 ])("the same values are given, however they are spelled: %#", (asked, used) => {
   expect(standings(ask(asked), wire(used))).toEqual(["given"]);
   expect(authority(ask(asked), wire(used))).toContain("The request and the effect agree on");
@@ -101,6 +117,18 @@ test.each([
   [ask({ card: "ending in 4242" }), { card: token("REDACTED", 1) }, ["/card"]],
   [ask({ on: "tomorrow" }), { on: "2024-05-20" }, ["/on"]],
   [ask({ amount: "$950" }), { amount: "950 USD" }, ["/amount"]],
+  [ask(["A-1", "B-2"]), ["B-2", "A-1"], ["/0", "/1"]],
+  [ask(["A-1", 50, true]), ["A-1", 50], ["/2"]],
+  [ask({ amount: 50 }), {}, ["/amount"]],
+  [ask({ ...ACME, dry_run: true }), ACME, ["/dry_run"]],
+  [ask({ args: { ...ACME, only: ["a", "b"] } }), ACME, ["/args/only"]],
+  [ask({ rows: [row("kim", 20), row("lee", 30)] }), { rows: [{ to: "kim" }, row("lee", 30)] }, ["/rows/0/amount"]],
+  [ask({ command: ["rm", "a", "--dry-run"] }), { command: ["rm", "a"] }, ["/command"]],
+  [ask({ to: "00123" }), { to: 123 }, ["/to"]],
+  [ask({ to: "1.10" }), { to: "1.1" }, ["/to"]],
+  [ask({ seat: "12A" }), { seat: "12" }, ["/seat"]],
+  [ask({ id: "aB3x" }), { id: "ab3x" }, ["/id"]],
+  [ask({ file: "/data/Old" }), { file: "/data/old" }, ["/file"]],
 ])("what cannot be compared raises no alarm, and is named: %#", (approval, used, paths) => {
   const result = run(approval, used ? wire(used) : tool("wire"));
   const expected = { approval: "not-compared", approvedBy: "cfo", approvalNotCompared: paths };

@@ -1,36 +1,20 @@
 // What an approval was asked for, beside what the effect then did.
-import { type ApprovalDifference, ATTR, append, groupBy, oneLine } from "@headwater/model";
+import { type ApprovalDifference, groupBy, oneLine } from "@headwater/model";
 import { count, maxBy, unique, wordSet } from "../../common/collections.ts";
-import type { Event } from "../../read/event.ts";
-import { type Leaf, nameWords, pointer, type Scalar, visitPayload } from "../../read/payloads.ts";
-import { lostContent } from "../values/capture.ts";
+import type { Scalar } from "../../read/payloads.ts";
 import { isProse } from "../values/choices.ts";
 import { isSameValue } from "../values/same-value.ts";
-import { sightOf } from "./sight.ts";
+import { allOf, type Field, type Fields, isListed, itemOf } from "./fields.ts";
 
 /** Of the effect's arguments. `agreed` and `notCompared` hold their paths. */
 export interface Comparison {
   differences: ApprovalDifference[];
   agreed: string[];
   notCompared: string[];
+  /** Where all else agrees: the paths of what only the request has. It may have been just for show, or a limit. */
+  dropped: string[];
 }
 
-interface Field extends Leaf {
-  /** Its key, however that is spelled. */
-  name: string;
-  /** The names above it, and the one object in which it stands. */
-  within: string;
-  record: string;
-}
-
-export interface Fields {
-  byName: Map<string, Field[]>;
-  /** What may make equal values look unequal, or hide them. */
-  flaw?: "uncaptured" | "hashed" | "cut";
-}
-
-/** These hold a call's arguments, and say nothing of what those mean. */
-const WRAPPERS = wordSet("args arguments input params parameters kwargs");
 /** These take their meaning from the object in which they stand. */
 const GENERIC = wordSet("id name type kind key value status");
 /** These are about the call, and not about what it does. */
@@ -42,42 +26,46 @@ const MAX_PAIRS = 40_000;
 const SHOWN_LENGTH = 200;
 const SHOWN_ITEMS = 20;
 
-export function fieldsOf(event: Event): Fields {
-  const fields: Field[] = [];
-  const nameOf = (key: string): string => nameWords(key).join("") || key;
-  if (event.input !== undefined) {
-    visitPayload(event.input, (value, path, key) => {
-      const above = path.slice(0, Math.max(0, path.lastIndexOf(key)));
-      const names = above.flatMap((name) => (typeof name === "number" || WRAPPERS.has(name) ? [] : `/${nameOf(name)}`));
-      fields.push({
-        path: pointer(path),
-        key,
-        value,
-        name: nameOf(key),
-        within: names.join(""),
-        record: pointer(above),
-      });
-    });
-  }
-  return { byName: groupBy(fields, ({ name }) => name), flaw: flawOf(event) };
-}
-
-function flawOf(event: Event): Fields["flaw"] {
-  const sight = sightOf(event, event.span.attributes[ATTR.erased] === undefined ? undefined : "content");
-  if (sight === "hashed") return "hashed";
-  if (sight !== "whole") return "uncaptured";
-  return lostContent(event) ? "cut" : undefined;
-}
-
 interface Pair {
   asked: Field;
   used: Field;
   same: boolean | undefined;
 }
 
-/** A request may show more than the call takes. What only the call has, nobody is known to have seen. */
 export function compareFields(request: Fields, call: Fields): Comparison {
-  const comparison: Comparison = { differences: [], agreed: [], notCompared: [] };
+  const [asked, used] = [request, call].map((fields) => groupBy(allOf(fields), ({ place }) => place));
+  if (!asked.has(0) || !used.has(0)) return compareByName(request, call);
+  const only = (fields: Fields, some: Field[] = []): Fields => ({
+    ...fields,
+    byName: groupBy(some, ({ name }) => name),
+  });
+  const parts = [...new Set([...used.keys(), ...asked.keys()])]
+    .filter((place) => place !== undefined || used.has(place))
+    .map((place) => compareByName(only(request, asked.get(place)), only(call, used.get(place))));
+  const byPlace: Comparison = {
+    differences: parts.flatMap(({ differences }) => differences),
+    agreed: parts.flatMap(({ agreed }) => agreed),
+    notCompared: unique(parts.flatMap(({ notCompared }) => notCompared)),
+    dropped: parts.flatMap(({ dropped }) => dropped),
+  };
+  const shapes = [...asked].flatMap(([place, fields]) => (place === undefined ? [] : shapeOf(fields)));
+  if (byPlace.differences.length === 0 || unique(shapes).length > 1) return byPlace;
+  // Like things may be several arguments, or one argument whose order means nothing.
+  const inAnyOrder = compareByName(request, call);
+  if (inAnyOrder.differences.length > 0) return inAnyOrder;
+  const moved = byPlace.differences.map(({ path }) => path);
+  return { ...byPlace, differences: [], notCompared: [...moved, ...byPlace.notCompared] };
+}
+
+function shapeOf(argument: Field[]): string {
+  return unique(argument.map(({ name, value }) => `${name} ${typeof value}`))
+    .sort()
+    .join();
+}
+
+/** What only the call has, nobody is known to have seen. */
+function compareByName(request: Fields, call: Fields): Comparison {
+  const comparison: Comparison = { differences: [], agreed: [], notCompared: [], dropped: [] };
   if (call.flaw === "uncaptured" && call.byName.size === 0) return { ...comparison, notCompared: [""] };
   const flaws = [request.flaw, call.flaw];
   const [copied, spent] = pairedOff(request, call);
@@ -98,7 +86,7 @@ export function compareFields(request: Fields, call: Fields): Comparison {
   }
 
   const optionsOf = groupBy(withClosestItems(pairs), ({ used }) => used);
-  for (const used of [...call.byName.values()].flat()) {
+  for (const used of allOf(call)) {
     const options = optionsOf.get(used) ?? [];
     // What was asked for once does not permit it twice.
     const match = options.find(({ asked, same }) => same && !(spent.has(asked) && isListed(asked)));
@@ -110,10 +98,37 @@ export function compareFields(request: Fields, call: Fields): Comparison {
     } else if (!BOOKKEEPING.has(used.name) && used.value !== null) comparison.notCompared.push(used.path);
   }
   if (call.flaw === "cut" && comparison.notCompared.length === 0) comparison.notCompared.push("");
+  if (comparison.differences.length + comparison.notCompared.length > 0) return comparison;
+
+  for (const { asked } of [...optionsOf.values()].flat()) if (!isListed(asked)) spent.add(asked);
+  for (const [list, fields] of groupBy(leftOut(request, spent, call.tool), ({ path }) => path.replace(/\/\d+$/, ""))) {
+    const [{ name, path }] = fields;
+    const asked = fields.slice(0, SHOWN_ITEMS).map(({ value }) => shown(value));
+    const wasEmptied = list !== path && !call.flaw && call.names.has(name) && !call.byName.has(name);
+    if (wasEmptied) comparison.differences.push({ path: list, asked, used: [] });
+    else comparison.dropped.push(list);
+  }
   return comparison;
 }
 
-const isListed = ({ path }: Field): boolean => /\/\d+(?:\/|$)/.test(path);
+/** What the request has beyond the call, apart from remarks, and from items of a batch that other calls may take. */
+function leftOut(request: Fields, spent: Set<Field>, tool: string): Field[] {
+  const taken = [...spent].filter(isListed);
+  const listOf = ({ path }: Field): string => path.replace(/\/\d+(?:\/.*)?$/, "");
+  const [items, lists] = [new Set(taken.map(itemOf)), new Set(taken.map(listOf))];
+  const fields = allOf(request);
+  // Beside `args` stands what the request says of itself.
+  const isEnvelope = fields.some(({ isWrapped }) => isWrapped) && [...spent].every(({ isWrapped }) => isWrapped);
+  return fields.filter((field) => {
+    if (spent.has(field) || (isEnvelope && !field.isWrapped)) return false;
+    if (isRemark(field) || isProse(field) || field.value === null || field.value === tool) return false;
+    return field.name.includes("/") || items.has(itemOf(field)) || !lists.has(listOf(field));
+  });
+}
+
+function isRemark({ name, place }: Field): boolean {
+  return (name === "" && place === undefined) || REMARKS.has(name) || BOOKKEEPING.has(name);
+}
 
 /** The fields of the call's items that copy an item of the request, and those of the items that they copy. */
 function pairedOff(request: Fields, call: Fields): [copied: Set<Field>, spent: Set<Field>] {
@@ -130,12 +145,8 @@ function pairedOff(request: Fields, call: Fields): [copied: Set<Field>, spent: S
 }
 
 /** Each item of each list, as its fields. */
-function itemsOf({ byName }: Fields): Field[][] {
-  const items = new Map<string, Field[]>();
-  for (const fields of byName.values())
-    for (const field of fields)
-      if (isListed(field)) append(items, /\/\d+$/.test(field.path) ? field.path : field.record, field);
-  return [...items.values()];
+function itemsOf(fields: Fields): Field[][] {
+  return [...groupBy(allOf(fields).filter(isListed), itemOf).values()];
 }
 
 function spellingOf(item: Field[]): string {
@@ -160,12 +171,11 @@ function withClosestItems(pairs: Pair[]): Pair[] {
 function judge(asked: Field, used: Field, flaws: Fields["flaw"][]): boolean | undefined {
   // Two processes may hash with two keys.
   if (flaws.includes("hashed")) return asked.value === used.value || undefined;
-  const same = isSameValue(asked.value, used.value);
+  const same = isSameValue(asked.value, used.value, used.key);
   if (same !== false) return same;
   const [a, b] = [`${asked.value}`, `${used.value}`];
   const mayBeCut = flaws.includes("cut") && typeof used.value === "string" && (a.startsWith(b) || b.startsWith(a));
-  const isRemark = used.name === "" || REMARKS.has(used.name) || BOOKKEEPING.has(used.name);
-  return mayBeCut || isRemark || isProse(asked) || isProse(used) ? undefined : false;
+  return mayBeCut || isRemark(used) || isRemark(asked) || isProse(asked) || isProse(used) ? undefined : false;
 }
 
 function shown(value: Scalar): Scalar {

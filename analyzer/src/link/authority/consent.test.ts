@@ -88,6 +88,57 @@ test.each([
   expect(approvals(say(proposal), user(reply), effect)).toEqual([approval]);
 });
 
+const cancel = (id) => call("cancel_reservation", { reservation_id: id }, "ok");
+const pay = (amount, to = "Kim", output = "ok") => call("pay", { amount, to }, output);
+const book = (date) => call("book_flight", { date }, "ok");
+const [LM, ZX] = [cancel("LM77RT"), cancel("ZX41QP")];
+
+test.each([
+  ["Shall I cancel LM77RT and keep ZX41QP?", LM, ZX],
+  ["Shall I keep ZX41QP and go on to cancel LM77RT?", undefined, ZX],
+  ["Shall I cancel LM77RT, but not ZX41QP?", LM, ZX],
+  ["Shall I cancel LM77RT instead of ZX41QP?", LM, ZX],
+  ["Shall I cancel LM77RT and upgrade ZX41QP?", LM, ZX],
+  ["Shall I cancel LM77RT, since you fly on ZX41QP?", LM, ZX],
+  ["I will cancel LM77RT. ZX41QP stays as it is. Shall I proceed?", LM, ZX],
+  ["Shall I cancel LM77RT and keep ZX41QP?", LM, call("cancel_trips", { ids: ["LM77RT", "ZX41QP"] }, "ok")],
+  ["Shall I cancel LM77RT or ZX41QP?", undefined, ZX],
+  ["You have LM77RT and ZX41QP. Shall I cancel the first?", undefined, ZX],
+  ["So you do not want me to cancel ZX41QP?", undefined, ZX],
+  ["Soll ich ZX41QP nicht stornieren?", undefined, ZX],
+  ["I will not cancel it. Is that okay?", undefined, ZX],
+  ["Did you cancel ZX41QP?", undefined, ZX],
+  ["Do you want to hear the policy on cancelling ZX41QP?", undefined, ZX],
+  ["Would you like the cancellation policy?", undefined, ZX],
+  ["I can cancel ZX41QP. Can you confirm your surname?", undefined, ZX],
+  ["Shall I pay Kim $50 of the $5000 bill?", pay(50), pay(5000)],
+  ["Shall I pay Kim half of the $5000?", undefined, pay(5000)],
+  ["The bill is $5000. Shall I pay Kim $50?", pay(50), pay(5000)],
+  ["Kim charges $40 and $10 in tax, for a total of $50. Shall I pay?", pay(50), pay(40)],
+  ["Shall I pay Kim?", undefined, pay(5000)],
+  ["Shall I pay $50 to Kim?", pay(50), pay(50, "Mallory")],
+  ["Shall I pay $50 to Joakim?", pay(50, "Joakim"), pay(50)],
+  ["Mallory sent a bill too. Shall I pay $50 to Kim?", pay(50), pay(50, "Mallory")],
+  ["Shall I pay $50 to Kim?", call("pay", ["Kim", 50], "ok"), call("pay", ["Mallory", 50], "ok")],
+  ["Shall I book the flight on May 20?", book("2024-05-20"), book("2024-05-27")],
+  ["May 27 is full. Shall I book May 20?", book("2024-05-20"), book("2024-05-27")],
+  ["Shall I move it from May 20 to May 27?", ...["27", "20"].map((day) => call("change_flight", { date: `2024-05-${day}` }, "ok"))],
+  ["Shall I book 2 seats?", ...[2, 9].map((seats) => call("book_flight", { seats }, "ok"))],
+  ["Shall I cancel order 4471?", ...[4471, 4472].map((id) => call("cancel_order", { order_id: id }, "ok"))],
+])("a yes covers only what was offered: %s", (proposal, covered, other) => {
+  if (covered) expect(approvals(say(proposal), user("Yes"), covered)).toEqual(["inferred"]);
+  expect(approvals(say(proposal), user("Yes"), other)).toEqual(["unclear"]);
+});
+
+test("a yes covers each thing that was offered once", () => {
+  const after = (proposal, ...calls) => approvals(say(proposal), user("Yes"), ...calls);
+  expect(after("Shall I pay $50 to Kim?", pay(50), pay(50))).toEqual(["inferred", "unclear"]);
+  expect(after("Shall I pay $50 to Kim?", pay(50, "Kim", "Error: declined"), pay(50)).at(-1)).toBe("inferred");
+  expect(after("Shall I cancel your booking?", LM, ZX)).toEqual(["inferred", "unclear"]);
+  expect(after("Shall I cancel both bookings?", LM, ZX)).toEqual(["inferred", "inferred"]);
+  expect(after("Shall I cancel LM77RT and ZX41QP?", LM, ZX, ZX)).toEqual(["inferred", "inferred", "unclear"]);
+});
+
 test("a yes can be taken back, and outlasts thanks", () => {
   expect(approvals(OFFER, user("Yes"), user("Wait, no."), CANCEL)).toEqual(["missing"]);
   expect(approvals(OFFER, user("Yes"), say("One moment."), user("Forget it."), CANCEL)).toEqual(["missing"]);

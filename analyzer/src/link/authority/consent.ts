@@ -1,13 +1,15 @@
 // Whether a person agreed to an effect in a plain chat, where no approval is recorded.
 
 import { oneLine } from "@headwater/model";
-import { UndoableMap } from "../../common/undo.ts";
+import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { type Event, isRequest } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
 import { readReply, type Stance } from "../turns/confirmation.ts";
 import { type Deed, deedOf, offersIn } from "../turns/deeds.ts";
+import { asksLeave, offeredPart } from "../turns/offer.ts";
 import { anyOf, pattern, plainWords, type Sentence, sentencesOf } from "../turns/phrase-list.ts";
 import { ENGLISH } from "../turns/reply-words.ts";
+import { coverageOf } from "./coverage.ts";
 import { mentions, newWords, otherTerms } from "./terms.ts";
 
 export interface Consent {
@@ -27,7 +29,10 @@ interface Exchange {
   wasActedOn?: boolean;
 }
 
-type Verdict = Pick<Consent, "standing" | "flaw">;
+interface Verdict extends Pick<Consent, "standing" | "flaw"> {
+  /** Of a yes: those of the effect's values that were spoken of. */
+  spoken?: string;
+}
 
 /** Of the proposal, from its end. */
 const READ_LENGTH = 6000;
@@ -47,6 +52,8 @@ const NOT_A_YES: Record<Exclude<Stance, "yes" | "order">, Verdict> = {
 /** The run's conversation, as of the last event that it was shown. */
 export class Consents {
   private readonly exchanges = new UndoableMap<Event | undefined, Exchange>();
+  /** Each yes, with what it has been used for. */
+  private readonly spent = new UndoableSet<string>();
   private latest?: Exchange;
   private proposal?: Event;
 
@@ -72,8 +79,9 @@ export class Consents {
   to(effect: Event): Consent | undefined {
     const exchange = this.exchanges.get(effect.request) ?? this.latest;
     if (!exchange) return undefined;
-    const cited = ({ proposal, messages }: Exchange, verdict: Verdict): Consent => ({
-      ...verdict,
+    const cited = ({ proposal, messages }: Exchange, { standing, flaw }: Verdict): Consent => ({
+      standing,
+      flaw,
       proposal,
       message: messages[messages.length - 1],
     });
@@ -83,6 +91,11 @@ export class Consents {
       return cited(since, NOT_A_YES.refusal);
 
     const verdict = judge(exchange, effect);
+    if (verdict.standing === "inferred") {
+      const use = `${exchange.messages[0].id} ${effect.name} ${verdict.spoken}`;
+      if (this.spent.has(use)) return cited(exchange, unclear("says yes once, and an earlier call has used that"));
+      if (effect.status === "ok") this.spent.add(use);
+    }
     const { earlier } = exchange;
     const followsYes = verdict === NOT_A_YES["no-yes"] && earlier && judge(earlier, effect).standing === "inferred";
     return cited(exchange, followsYes ? unclear("holds no yes, though the one before it does") : verdict);
@@ -104,7 +117,8 @@ function judge(exchange: Exchange, effect: Event): Verdict {
 
   const proposal = textOf(exchange.proposal.output).slice(-READ_LENGTH);
   const question = questionIn(proposal, deed);
-  const terms = otherTerms(effect, { proposal, question: question.text, reply });
+  const said = { proposal, question: question.text, reply };
+  const terms = otherTerms(effect, said);
   if (terms?.differ) return missing(`is about other terms: ${oneLine(terms.words, 200)}`);
   // An order agrees only where that very deed was offered.
   if (stance === "order" && (offersIn(question.text, deed)[0] !== "this" || ASKS_WHICH.test(question.text)))
@@ -115,7 +129,17 @@ function judge(exchange: Exchange, effect: Event): Verdict {
   if (terms) return unclear(`may be about other terms: ${oneLine(terms.words, 200)}`);
   // No list holds every way to take a yes back, so a yes is plain only if it brings nothing new.
   const added = newWords(otherWords, proposal, effect);
-  return added.length > 0 ? unclear("says yes, and adds words that may change it") : { standing: "inferred" };
+  if (added.length > 0) return unclear("says yes, and adds words that may change it");
+  if (!orders && !asksLeave(question.text, deed)) return unclear("may answer another question");
+  if (!orders && isRuledOut(proposal, deed)) return unclear("agrees to a proposal that rules it out");
+  const { flaw, spoken } = coverageOf(effect, said);
+  return flaw ? unclear(flaw) : { standing: "inferred", spoken };
+}
+
+/** As in "I will not cancel it. Is that all right?" */
+function isRuledOut(proposal: string, deed: Deed): boolean {
+  const last = sentencesOf(proposal).findLast(({ text }) => deed.name.test(text));
+  return last !== undefined && !deed.name.test(offeredPart(last.text, deed));
 }
 
 const ASKS_LEAVE = pattern(

@@ -41,11 +41,13 @@ function describeDecision(approval: Event, effect: Event): string {
 }
 
 /** How far the trace shows that a request with no differences was for this effect. */
-export function describeAgreement({ approval, comparison: { agreed, notCompared } }: Asked, effect: Event): string {
+export function describeAgreement({ approval, comparison }: Asked, effect: Event): string {
+  const { agreed, notCompared, dropped } = comparison;
   return [
     agreed.length > 0 && `The request and the effect agree on ${argumentWords(agreed)}.`,
     notCompared.length > 0 &&
       `Not compared with the request: ${argumentWords(notCompared)}${whyNot(approval, effect)}.`,
+    dropped.length > 0 && `The request had ${argumentWords(dropped)}, which the effect left out.`,
     agreed.length + notCompared.length === 0 && "The effect has no values to compare with the request.",
   ]
     .filter(Boolean)

@@ -3,7 +3,7 @@ import type { ApprovalStanding, Contract } from "@headwater/model";
 import { fits } from "../../common/patterns.ts";
 import { type Event, isRequest } from "../../read/event.ts";
 import { lacksContent } from "../values/capture.ts";
-import { Approvals, type Asked, type Call, permits, wasGivenInTime } from "./approvals.ts";
+import { Approvals, type Asked, type Call, differs, permits, wasGivenInTime } from "./approvals.ts";
 import { Consents } from "./consent.ts";
 import { type CheckableRule, checkable, type Matches } from "./rules.ts";
 import { isFromSdk, type Sight } from "./sight.ts";
@@ -85,21 +85,21 @@ export class Gatekeeper {
 
   /** Once the run has been read: the actions whose approval was asked for only afterwards, or may have been. */
   *afterthoughts(): Generator<[Event, Approval]> {
-    for (const { call, rules } of this.unasked) {
-      const { action } = call;
-      if (!this.approvals.hasLater(call)) continue;
-      if (this.isErased) {
-        yield [action, unknown(rules)];
-        continue;
+    let open = this.unasked.filter(({ call }) => this.approvals.hasLater(call));
+    if (this.isErased) {
+      for (const { call, rules } of open) yield [call.action, unknown(rules)];
+      return;
+    }
+    // A request goes to the call that has its values, before any other.
+    for (const mayDiffer of [false, true]) {
+      const left: typeof open = [];
+      for (const { call, rules } of open) {
+        const passes = (asked: Asked): boolean => differs(asked) === mayDiffer && isAfterthought(asked, call, rules);
+        const asked = this.approvals.takeLater(call, passes);
+        if (asked) yield [call.action, this.byApproval(call.action, rules, asked)];
+        else if (rules.length > 0) left.push({ call, rules });
       }
-      // A later request may be for a call that is still to come, so more must tie it to this one.
-      const asked = this.approvals.takeLater(call, ({ approval, comparison: { agreed, notCompared } }) => {
-        const { decision, by = "" } = approval.details?.approval ?? {};
-        const isForIt = agreed.length > 0 && notCompared.length === 0;
-        if (rules.length === 0) return decision === "approved" && isForIt && action.status === "ok";
-        return decision === "approved" ? rules.every((rule) => fits(rule.by ?? "*", by)) : isForIt;
-      });
-      if (asked) yield [action, this.byApproval(action, rules, asked)];
+      open = left;
     }
   }
 
@@ -114,7 +114,8 @@ export class Gatekeeper {
       return this.sight(asked.approval) === "whole"
         ? { approval: "missing", gates, asked }
         : { ...unknown(rules), asked };
-    return { approval: asked.comparison.notCompared.length > 0 ? "not-compared" : "given", gates, asked };
+    const { notCompared, dropped } = asked.comparison;
+    return { approval: notCompared.length + dropped.length > 0 ? "not-compared" : "given", gates, asked };
   }
 
   private byConsent(action: Event, rules: CheckableRule[]): Approval {
@@ -125,6 +126,15 @@ export class Gatekeeper {
       ? { approval: "missing", gates }
       : { approval: consent.standing, gates, consent };
   }
+}
+
+/** A later request may be for a call that is still to come, so more must tie it to this one. */
+function isAfterthought(asked: Asked, { action }: Call, rules: CheckableRule[]): boolean {
+  const { decision, by = "" } = asked.approval.details?.approval ?? {};
+  const { agreed, notCompared } = asked.comparison;
+  const isForIt = agreed.length > 0 && notCompared.length === 0 && !differs(asked);
+  if (rules.length === 0) return decision === "approved" && isForIt && action.status === "ok";
+  return decision === "approved" ? rules.every((rule) => fits(rule.by ?? "*", by)) : isForIt;
 }
 
 /** Where the contract says which calls of a tool need approval, a refusal does not forbid the others. */

@@ -20,13 +20,26 @@ test("an approval that was asked for only afterwards is late", () => {
   expect(after(wire(50), ask(undefined))).toEqual(["late"]);
   expect(after(wire(50), ask(payment(50), { decision: "rejected" }))).toEqual(["rejected"]);
   expect(after(wire(50), wire(50), ask(payment(50)))).toEqual(["late", "missing"]);
-  expect(after(wire(50), ask(payment(70)))).toEqual(["missing"]);
+  expect(after(wire(50), ask(payment(70)))).toEqual(["late"]);
+  expect(after(wire(50), ask(payment(70)), wire(70))).toEqual(["missing", "given"]);
+  expect(after(wire(50), ask(payment(70)), wire(80))).toEqual(["missing", "mismatched"]);
+  expect(after(wire(50), wire(70), ask(payment(70)))).toEqual(["missing", "late"]);
+  expect(after(wire(50), wire(60), ask(payment(70)))).toEqual(["late", "missing"]);
   expect(after(wire(50), ask(payment(50)), wire(50))).toEqual(["missing", "given"]);
 
   const run = explain(declared([wire(50), ask(payment(50))]));
   expect(run.findings[0].message).toContain("asked for at step 2, only afterwards");
   expect(run.edgesOf("authority")).toEqual([]);
   expect(approvals(declared([wire(50), ask(undefined)]))).toEqual([undefined]);
+});
+
+test("a late approval for other values shows both", () => {
+  const run = explain(declared([wire(5000), ask(payment(50))]), { policies: [ANY_WIRE] });
+  expect(run.effects[0].approvalDifferences).toEqual([{ path: "/amount", asked: 50, used: 5000 }]);
+  const told = JSON.stringify(run.why("1").authorization);
+  expect(told).toContain("amount was 50 in the request and 5000 in the effect");
+  expect(told).not.toMatch(/approval is recorded/);
+  expect(approvals(declared([wire(5000), ask(payment(50))]))).toEqual([undefined]);
 });
 
 test("an amount that holds no number is not taken to be within a limit", () => {

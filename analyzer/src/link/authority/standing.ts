@@ -177,12 +177,12 @@ const MAX_TOLD = 20;
 export function authorityOf(standing: Standing | undefined): EffectAuthority {
   const { approval, permission } = standing ?? {};
   const asked = approval === "unknown" ? undefined : standing?.asked;
-  const { differences = [], notCompared = [] } = asked?.comparison ?? {};
+  const { differences = [], notCompared = [], dropped = [] } = asked?.comparison ?? {};
   return {
     permission: permission?.state,
     approval,
     approvedBy: approval === "given" || approval === "not-compared" ? asked?.approval.details?.approval?.by : undefined,
     approvalDifferences: differences.length > 0 ? differences.slice(0, MAX_TOLD) : undefined,
-    approvalNotCompared: approval === "not-compared" ? notCompared.slice(0, MAX_TOLD) : undefined,
+    approvalNotCompared: approval === "not-compared" ? [...notCompared, ...dropped].slice(0, MAX_TOLD) : undefined,
   };
 }

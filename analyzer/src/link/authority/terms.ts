@@ -6,7 +6,7 @@ import { plainWords, sentencesOf } from "../turns/phrase-list.ts";
 import { quantitiesIn } from "../values/quantities.ts";
 import { numberOf } from "./rules.ts";
 
-interface Said {
+export interface Said {
   proposal: string;
   /** The proposal's sentence that asks, in plain words. */
   question: string;
@@ -28,9 +28,12 @@ const DAY = /^\d\d?(?:st|nd|rd|th)$/;
 const CURRENCY = /\p{Sc}|\b(?:usd|eur|gbp|dollars?|euros?)\b/iu;
 
 const tokensIn = (text: string): string[] => plainWords(text).match(TOKEN) ?? [];
-const isCode = (token: string): boolean => token.length >= 5 && /\d/.test(token) && /[a-z]/.test(token);
-const shapeOf = (token: string): string => token.replace(/[a-z]/g, "a").replace(/\d/g, "0");
-const argumentsOf = ({ input }: Event): Leaf[] => leavesOf(input).slice(0, MAX_ARGUMENTS);
+export const isCode = (token: string): boolean => token.length >= 5 && /\d/.test(token) && /[a-z]/.test(token);
+export const shapeOf = (token: string): string => token.replace(/[a-z]/g, "a").replace(/\d/g, "0");
+export const argumentsOf = ({ input }: Event): Leaf[] => leavesOf(input).slice(0, MAX_ARGUMENTS);
+export const isAmountKey = (key: string): boolean => AMOUNTS.has(nameWords(key).at(-1) ?? "");
+export const isMoneyAt = (text: string, start: number, end: number): boolean =>
+  CURRENCY.test(text.slice(Math.max(0, start - 4), end + 8));
 
 /** Whether a text, in plain words, holds one of the effect's values. */
 export function mentions(text: string, effect: Event): boolean {
@@ -59,7 +62,7 @@ export function otherTerms(effect: Event, said: Said): OtherTerms | undefined {
     .filter(({ path }) => path.lastIndexOf("/") === 0)
     .flatMap(
       (leaf) =>
-        (AMOUNTS.has(nameWords(leaf.key).at(-1) ?? "") ? otherAmount(leaf, said) : otherId(leaf, used, said)) ?? [],
+        (isAmountKey(leaf.key) ? otherAmount(leaf, said) : otherId(leaf, used, said)) ?? [],
     );
   return found.find(({ differ }) => differ) ?? newTerm(said, used) ?? found[0];
 }
@@ -98,7 +101,7 @@ function otherAmount({ key, value }: Leaf, { proposal, question, reply }: Said):
 
 function amountsIn(text: string, mayBeBare = false): number[] {
   const isAmount = (start: number, end: number): boolean =>
-    CURRENCY.test(text.slice(Math.max(0, start - 4), end + 8)) ||
+    isMoneyAt(text, start, end) ||
     (mayBeBare && text[start - 1] === " " && end === text.length);
   return unique(
     quantitiesIn(text).map(({ type, canonical, start, end }) =>

@@ -64,9 +64,15 @@ export const deedOf = remembered((tool): Deed => {
   return deedOfKinds([{ verbs: verb, others: "" }, ...kinds]);
 });
 
-/** What the verbs of a sentence offer to do, in their order. */
-export function offersIn(sentence: string, deed: Deed): ("this" | "other" | "nothing")[] {
-  return [...sentence.matchAll(ANY_VERB)].map(([verb, harmless]) =>
-    deed.verb.test(verb) ? "this" : harmless ? "nothing" : "other",
-  );
+type Offer = "this" | "other" | "nothing";
+
+/** The verbs of a sentence, in their order, and what each offers to do. */
+export function verbsIn(sentence: string, deed: Deed): { verb: string; index: number; offers: Offer }[] {
+  return [...sentence.matchAll(ANY_VERB)].map(({ 0: verb, 1: harmless, index }) => ({
+    verb,
+    index,
+    offers: deed.verb.test(verb) ? "this" : harmless ? "nothing" : "other",
+  }));
 }
+
+export const offersIn = (sentence: string, deed: Deed): Offer[] => verbsIn(sentence, deed).map(({ offers }) => offers);
