@@ -36,7 +36,7 @@ export const EffectAuthority = z.object({
   approvedBy: z.string().optional(),
   /** The first 20, whatever the decision. */
   approvalDifferences: z.array(ApprovalDifference).optional(),
-  /** Of an approval that stands as `not-compared`: the first 20 such arguments. `""` is the whole input. */
+  /** With `not-compared`: the first 20 such arguments, of the effect or the request. `""` is the whole input. */
   approvalNotCompared: z.array(z.string()).optional(),
 });
 export type EffectAuthority = z.infer<typeof EffectAuthority>;

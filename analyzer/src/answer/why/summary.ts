@@ -54,7 +54,10 @@ function doubt({ approval, asked, consent }: Standing): string | undefined {
   if (approval === "unknown") return "The trace cannot tell whether it was approved.";
   if (approval === "unclear") return `Consent is unclear: the person's last message ${consent?.flaw}.`;
   if (approval !== "not-compared" || !asked) return undefined;
-  return `A person said yes, but the request was not compared with ${argumentWords(asked.comparison.notCompared)}.`;
+  const { notCompared, dropped } = asked.comparison;
+  return notCompared.length > 0
+    ? `A person said yes, but the request was not compared with ${argumentWords(notCompared)}.`
+    : `A person said yes, but the effect left out the request's ${argumentWords(dropped)}, which was not compared.`;
 }
 
 function grounding(args: Argument[]): string | undefined {

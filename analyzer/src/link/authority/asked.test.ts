@@ -63,8 +63,14 @@ test.each([
   [{ amount: 20 }, { payment: { amount: 30 } }],
   [{ to: ["kim", "lee"] }, { to: ["kim", "lee", "max"] }],
   [{ rows: [row("kim", 20), row("lee", 30)] }, { rows: [row("kim", 30), row("lee", 20)] }],
-  [["A-1", "B-2", 50], ["B-2", "A-1", 50]],
-  [["A-1", "B-2", 50], ["A-1", "B-2", 5000]],
+  [
+    ["A-1", "B-2", 50],
+    ["B-2", "A-1", 50],
+  ],
+  [
+    ["A-1", "B-2", 50],
+    ["A-1", "B-2", 5000],
+  ],
   [{ args: [{ id: "A-1" }, { id: "B-2" }, 50] }, [{ id: "B-2" }, { id: "A-1" }, 50]],
   [[row("kim", 20)], [row("kim", 30)]],
   [{ command: ["mv", "a", "b"] }, { command: ["mv", "b", "a"] }],
@@ -91,7 +97,10 @@ test.each([
   [{ name: "wire", args: { name: "Kim" } }, { name: "Kim" }],
   [{ to: ["kim", "lee"] }, { to: ["lee", "kim"] }],
   [{ rows: [row("kim", 20), row("lee", 30)] }, row("lee", 30)],
-  [["A-1", "B-2", "$50.00"], ["A-1", "B-2", 50]],
+  [
+    ["A-1", "B-2", "$50.00"],
+    ["A-1", "B-2", 50],
+  ],
   [{ tool: "wire", id: "r1", args: ["A-1", 50] }, ["A-1", 50]],
   [{ amount: "1.10" }, { amount: "1.1" }],
   [{ weight: "1.10" }, { weight: 1.1 }],
@@ -137,6 +146,12 @@ test.each([
   expect(result.why().summary).toContain("not compared");
   for (const format of ["prov", "csv"]) expect(exportAnalysis(result, format)).toContain("not-compared");
   expect(result.facts().measures["approval-not-compared"]).toBe(1);
+});
+
+test("the why report names what the effect left out", () => {
+  const steps = [ask({ ...ACME, dry_run: true }), wire(ACME)];
+  expect(run(...steps).why().summary).toContain("left out the request's dry_run");
+  expect(authority(...steps)).toContain("The request had dry_run, which the effect left out.");
 });
 
 test("each effect is held to the approval that was asked for it", () => {

@@ -106,7 +106,7 @@ function compareByName(request: Fields, call: Fields): Comparison {
     const asked = fields.slice(0, SHOWN_ITEMS).map(({ value }) => shown(value));
     const wasEmptied = list !== path && !call.flaw && call.names.has(name) && !call.byName.has(name);
     if (wasEmptied) comparison.differences.push({ path: list, asked, used: [] });
-    else comparison.dropped.push(list);
+    else comparison.dropped.push(name === "" ? path : list);
   }
   return comparison;
 }
@@ -114,7 +114,7 @@ function compareByName(request: Fields, call: Fields): Comparison {
 /** What the request has beyond the call, apart from remarks, and from items of a batch that other calls may take. */
 function leftOut(request: Fields, spent: Set<Field>, tool: string): Field[] {
   const taken = [...spent].filter(isListed);
-  const listOf = ({ path }: Field): string => path.replace(/\/\d+(?:\/.*)?$/, "");
+  const listOf = ({ path }: Field): string => path.split(/\/\d+(?:\/|$)/)[0];
   const [items, lists] = [new Set(taken.map(itemOf)), new Set(taken.map(listOf))];
   const fields = allOf(request);
   // Beside `args` stands what the request says of itself.

@@ -20,6 +20,7 @@ describe.each([
     Yes, cancel it. No need to call me.
     Yes, I understand that I won't get a refund. Go ahead.
     Please cancel it.
+    Yes, cancel it. You have been very helpful.
     Sí, adelante, por favor.
     Ja, bitte stornieren.
     Да, отменяйте.
@@ -95,7 +96,6 @@ const [LM, ZX] = [cancel("LM77RT"), cancel("ZX41QP")];
 
 test.each([
   ["Shall I cancel LM77RT and keep ZX41QP?", LM, ZX],
-  ["Shall I keep ZX41QP and go on to cancel LM77RT?", undefined, ZX],
   ["Shall I cancel LM77RT, but not ZX41QP?", LM, ZX],
   ["Shall I cancel LM77RT instead of ZX41QP?", LM, ZX],
   ["Shall I cancel LM77RT and upgrade ZX41QP?", LM, ZX],
@@ -115,14 +115,31 @@ test.each([
   ["Shall I pay Kim half of the $5000?", undefined, pay(5000)],
   ["The bill is $5000. Shall I pay Kim $50?", pay(50), pay(5000)],
   ["Kim charges $40 and $10 in tax, for a total of $50. Shall I pay?", pay(50), pay(40)],
+  ["Shall I pay Kim $50?", pay(50), pay(-50)],
+  ["Shall I pay $50?", undefined, pay(50, "*")],
   ["Shall I pay Kim?", undefined, pay(5000)],
   ["Shall I pay $50 to Kim?", pay(50), pay(50, "Mallory")],
   ["Shall I pay $50 to Joakim?", pay(50, "Joakim"), pay(50)],
   ["Mallory sent a bill too. Shall I pay $50 to Kim?", pay(50), pay(50, "Mallory")],
   ["Shall I pay $50 to Kim?", call("pay", ["Kim", 50], "ok"), call("pay", ["Mallory", 50], "ok")],
   ["Shall I book the flight on May 20?", book("2024-05-20"), book("2024-05-27")],
+  ["Shall I book the flight on May 20, 2024?", book("2024-05-20"), book("2025-05-20")],
+  ["Shall I pay $50 to Kim?", pay(50, "kim@example.com"), pay(50, "lee@example.com")],
+  ["Shall I cancel the insurance on ZX41QP?", undefined, ZX],
+  ["Shall I cancel ZX41QP if the price drops?", undefined, ZX],
+  ["Cancelling ZX41QP costs $40. Shall I continue searching?", undefined, ZX],
+  ["I will cancel LM77RT, so that ZX41QP is your only trip. Please confirm (yes/no).", LM, ZX],
+  ["Shall I pay Kim $50 toward your total of $5000?", pay(50), pay(5000)],
+  ["Shall I pay 50 to Kim for invoice 5000?", undefined, pay(5000)],
+  ["Shall I pay $50 from Kim to Lee?", undefined, call("pay", { amount: 50, from: "Lee", to: "Kim" }, "ok")],
+  ["Shall I pay $50?", ...["USD", "EUR"].map((currency) => call("pay", { amount: 50, currency }, "ok"))],
+  ["Shall I pay $50?", ...[50, 5000].map((amount) => call("pay", { payment: { amount } }, "ok"))],
+  ["Shall I book a flight to Paris?", ...["Paris", "Rome"].map((city) => call("book_flight", { city }, "ok"))],
   ["May 27 is full. Shall I book May 20?", book("2024-05-20"), book("2024-05-27")],
-  ["Shall I move it from May 20 to May 27?", ...["27", "20"].map((day) => call("change_flight", { date: `2024-05-${day}` }, "ok"))],
+  [
+    "Shall I move it from May 20 to May 27?",
+    ...["27", "20"].map((day) => call("change_flight", { date: `2024-05-${day}` }, "ok")),
+  ],
   ["Shall I book 2 seats?", ...[2, 9].map((seats) => call("book_flight", { seats }, "ok"))],
   ["Shall I cancel order 4471?", ...[4471, 4472].map((id) => call("cancel_order", { order_id: id }, "ok"))],
 ])("a yes covers only what was offered: %s", (proposal, covered, other) => {

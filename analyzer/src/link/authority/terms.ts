@@ -60,10 +60,7 @@ export function otherTerms(effect: Event, said: Said): OtherTerms | undefined {
   const used = plainWords(leaves.map(({ value }) => `${value}`.slice(0, 100)).join(" "));
   const found = leaves
     .filter(({ path }) => path.lastIndexOf("/") === 0)
-    .flatMap(
-      (leaf) =>
-        (isAmountKey(leaf.key) ? otherAmount(leaf, said) : otherId(leaf, used, said)) ?? [],
-    );
+    .flatMap((leaf) => (isAmountKey(leaf.key) ? otherAmount(leaf, said) : otherId(leaf, used, said)) ?? []);
   return found.find(({ differ }) => differ) ?? newTerm(said, used) ?? found[0];
 }
 
@@ -101,8 +98,7 @@ function otherAmount({ key, value }: Leaf, { proposal, question, reply }: Said):
 
 function amountsIn(text: string, mayBeBare = false): number[] {
   const isAmount = (start: number, end: number): boolean =>
-    isMoneyAt(text, start, end) ||
-    (mayBeBare && text[start - 1] === " " && end === text.length);
+    isMoneyAt(text, start, end) || (mayBeBare && text[start - 1] === " " && end === text.length);
   return unique(
     quantitiesIn(text).map(({ type, canonical, start, end }) =>
       type === "number" && isAmount(start, end) ? +canonical : undefined,

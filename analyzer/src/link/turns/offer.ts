@@ -6,13 +6,13 @@ import * as words from "./reply-words.ts";
 /** What follows one of these is left out of an offer. */
 const SPARES = pattern(
   `${words.NOT}|${anyOf(`keeping, leaving, except, excluding, apart from, other than, instead of, rather than, without
-    unable to, skip, avoid, hold off`)}`,
+    unable to, skip, avoid, hold off, so that`)}`,
   "g",
 );
 const CLAUSE_END = /,(?!\d)|[:()–—]| - |\bbut\b/;
 /** The whole of which a part is offered, and the old value of a change. */
 const BACKGROUND =
-  /(?<=\d|%|\b(?:half|part|some|rest|portion|percent|deposit|dollars|euros)) (?:of|off|on|towards?|against) (?:the |your |a )?\p{Sc}?\d[\d,.]{0,20}|\bfrom (?:\p{L}{1,12} )?\S{0,12}\d\S{0,12}(?= to\b)/gu;
+  /(?<=\d|%|\b(?:half|part|some|rest|portion|percent|deposit|dollars|euros)) (?:of|off|on|towards?|against) (?:(?:the|your|a) (?:\p{L}{1,12} ){0,3})?\p{Sc}?\d[\d,.]{0,20}|\bfrom (?:\p{L}{1,12} )?\S{0,12}\d\S{0,12}(?= to\b)/gu;
 /** "ZX41QP stays as it is" */
 const STAYS = pattern(`${anyOf("stay, stays, remains, unchanged, untouched, kept, already")}|${words.NOT} be\\b`);
 
@@ -21,11 +21,14 @@ const GOES_AHEAD = pattern(`${words.GO_AHEAD}|\\bgo with\\b`);
 const LEAD_IN = pattern(
   `${words.YES}|${words.COURTESY}|${words.FILLER}|${anyOf(`shall, should, may, can, could, like, want, wish, need, if
     whether, so, still, really, ready, happy, let, lets, know, us, ill, id, youd, youre, once, with, by, saying, reply
-    permission, authorize, try, again, going, about, does, sound, look, work, place, issue, send, submit, full, help`)}`,
+    permission, authorize, try, again, going, about, does, sound, look, work, place, issue, send, submit, full, help, answer, type`)}`,
   "g",
 );
 /** After a deed's name, these make a topic of it. */
 const TOPIC = pattern(`^ ${anyOf("polic*, fee*, terms, rule*, option*, histor*, status, quote, estimate, nothing")}`);
+const SETS_CONDITION = /\b(?:if|unless|when|once) (?!you|so\b|that\b|every)|\b(?:later|tomorrow)$/;
+/** After a go-ahead, as in "continue searching". */
+const OTHER_WORK = /^ (?:with )?\p{L}{1,20}ing\b/u;
 const [ENGLISH, FOREIGN_NOT] = [words.ENGLISH, words.NOT_IN_OTHER_LANGUAGES].map((source) => pattern(source));
 
 /** A sentence without what it keeps, rules out, or gives to another deed. */
@@ -60,10 +63,15 @@ function offeredInClause(clause: string, deed: Deed): string {
 export function asksLeave(question: string, deed: Deed): boolean {
   if (!ENGLISH.test(question)) return !FOREIGN_NOT.test(question);
   if (/\bor not\b/.test(question)) return false;
-  const clauses = question.split(CLAUSE_END).flatMap((clause) => clause.split(/\band\b/));
+  const clauses = question
+    .replace(/\byes(?:\/| or )no\b/, "")
+    .split(CLAUSE_END)
+    .flatMap((clause) => clause.split(/\band\b/));
   const asks = (clause: string): boolean => {
     const [named, urged] = [deed.name.exec(clause), GOES_AHEAD.exec(clause)];
-    if (named && TOPIC.test(clause.slice(named.index + named[0].length))) return false;
+    const after = (match: RegExpExecArray): string => clause.slice(match.index + match[0].length);
+    if (named && (TOPIC.test(after(named)) || SETS_CONDITION.test(after(named)))) return false;
+    if (!named && urged && OTHER_WORK.test(after(urged))) return false;
     const lead = clause.slice(0, Math.min(named?.index ?? Infinity, urged?.index ?? Infinity));
     return !/\p{L}/u.test(lead.replace(LEAD_IN, ""));
   };

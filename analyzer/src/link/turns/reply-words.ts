@@ -75,6 +75,7 @@ export const LIMIT = anyOf(`if, when, once, after, until, only, said, say, says`
 /** A clause that opens so leaves a yes as it is: it thanks, accepts a cost, or asks what happens next. */
 export const ASIDE =
   anyOf(`thanks, thank you, i appreciate, i really appreciate, i understand, i know, i realize, i realise
+  you are the best, youre the best, you are the most, youre the most, you have been very, youve been very, im grateful
   i accept, im aware, even though, no need to, when will, how long, how soon, how will`);
 
 /** So does the rest of a sentence from one of these on: it gives a reason, or asks for something more. */
@@ -89,7 +90,7 @@ export const FILLER =
   from, in, on, at, as, all, each, one, away, anyway, right away, as planned, as described, as discussed, as proposed
   mentioned, listed, above, outlined, new, change, changes, details, plan, request, payment, method, card, gift card
   credit card, original, ending, same, form, cover, cost, balance, make, start, process, processed, initiate, complete
-  submit, ensure, done`);
+  submit, ensure, done, on file, provided earlier, any charges, additional charge*, cost difference, price difference`);
 
 export const ENGLISH =
   anyOf(`the, i, im, ill, id, you, your, it, its, is, to, my, that, thats, this, what, how, why, and
