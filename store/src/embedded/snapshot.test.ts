@@ -3,6 +3,8 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, statSync, truncat
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, inject, onTestFinished, test, vi } from "vitest";
+import { backUp } from "../backup/back-up.ts";
+import { openDatabase } from "../database.ts";
 import { openEmbeddedEngine } from "../embedded-engine.ts";
 import { jsonRows, select } from "../engine.ts";
 import { StoreUnavailableError } from "../engine-errors.ts";
@@ -89,8 +91,22 @@ embedded("a part that was damaged at rest is set aside and named, and the rest i
   }
 });
 
-embedded.runIf(process.platform === "linux")("a write that the system refuses is not acknowledged", async () => {
-  const limit = (bytes) => execFileSync("prlimit", [`--pid=${process.pid}`, `--fsize=${bytes}:`]);
+embedded("a store with a damaged part is backed up only once the part has been taken away", async () => {
+  const dataDir = newFolder();
+  const engine = await openEmbeddedEngine(dataDir);
+  await (await openDatabase(engine, { secret: "s".repeat(64) })).close();
+  await using(dataDir, withTwoParts);
+  truncateSync(inTable(dataDir, "all_1_1_0", "data.bin"), 3);
+  const backUpAll = (engine) => backUp(engine, newFolder(), () => {});
+  await expect(using(dataDir, backUpAll)).rejects.toThrow(/damaged part.*broken-on-start_all_1_1_0/);
+  rmSync(inTable(dataDir, "detached", "broken-on-start_all_1_1_0"), { recursive: true });
+  expect((await using(dataDir, backUpAll)).tables).not.toEqual([]);
+});
+
+const onLinux = embedded.runIf(process.platform === "linux");
+const limit = (bytes) => execFileSync("prlimit", [`--pid=${process.pid}`, `--fsize=${bytes}:`]);
+
+onLinux("a write that the system refuses is not acknowledged", async () => {
   onTestFinished(() => limit("unlimited"));
   const onDiskFault = vi.fn();
   const act = async (engine) => {
@@ -106,4 +122,19 @@ embedded.runIf(process.platform === "linux")("a write that the system refuses is
   };
   await using(newFolder(), act, { onDiskFault });
   expect(onDiskFault.mock.calls[0][0].message).toContain("EFBIG");
+});
+
+onLinux("a streamed read that a recovery cuts short does not pass for whole", async () => {
+  onTestFinished(() => limit("unlimited"));
+  await using(newFolder(), async (engine) => {
+    await withTwoParts(engine);
+    const insert = () => engine.insert("notes", jsonRows([{ id: 3, text: "note" }]));
+    limit(20);
+    await expect(insert()).rejects.toThrow(StoreUnavailableError);
+    const rows = engine.stream("SELECT number FROM numbers(1000000)", { max_block_size: 256 });
+    expect((await rows.next()).done).toBe(false);
+    limit("unlimited");
+    await vi.waitFor(insert, 30_000);
+    await expect(rows.next()).rejects.toThrow(StoreUnavailableError);
+  });
 });
