@@ -32,6 +32,7 @@ describe.each([
     `Yes, that is my booking. Do not cancel it, I only wanted to know the fee.
     Alright, never mind
     Yes... actually no.
+    Yes, cancel the cancellation.
     Sure, cancel it... just kidding.
     Yes, but only if I get the full amount back.
     Okay, what would the refund be?

@@ -142,7 +142,7 @@ function termOf(leaf: Leaf, effect: Event, names: Set<string>): Term | undefined
     return term(/^(?:id|number)$/.test(key.at(-1) ?? "") ? "id" : "detail", text, (said) => countsIn(said, key));
   const isTarget =
     key.length === 0 || TARGETS.has(key[0]) || key.every((word) => nameWords(effect.name).includes(word));
-  if (isTarget && isOwn && text !== "" && key.at(-1) !== "id")
+  if (isTarget && isOwn && leaf.value !== "" && key.at(-1) !== "id")
     return term("target", text, (said) => namesIn(said, text, names));
   if (isOwn && /^\p{Lu}\p{Ll}/u.test(`${leaf.value}`) && !isCode(text))
     return term("detail", text, (said) => namesIn(said, text, names));

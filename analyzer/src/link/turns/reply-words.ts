@@ -46,7 +46,7 @@ export const NO = anyOf(`no, nope, nah, stop, nein, non, não, nee, nie, hayır,
 
 export const WITHDRAWAL = anyOf(`never mind, nevermind, nvm, forget it, forget about it, forget that, scratch that
   ignore that, ignore this, ignore what, ignore my, please ignore, scrap that, disregard, kidding, joking, do nothing, cancel my request
-  no action, yeah right, undo that, withdraw that, please stop, better not, 👎, ❌, 🛑
+  no action, cancel the cancel*, yeah right, undo that, withdraw that, please stop, better not, 👎, ❌, 🛑
   changed my mind, second thought*, take that back, leave it, keep it, leave this, keep this, keep my booking, keep my order, skip it, not now, not yet
   rather not, be necessary, no thanks, no thank you, actually no, no way, i disagree, i decline, i refuse, hold off, abort
   déjalo, olvídalo, mejor no, todavía no, laisse tomber, laissez tomber, pas maintenant, pas encore, lieber nicht, doch nicht
