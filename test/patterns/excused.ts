@@ -12,7 +12,7 @@ export const EXCUSED = {
   "analyzer/src/link/turns/phrase-list.ts 11bacf4c4869": atMost(2000),
   "analyzer/src/link/turns/phrase-list.ts 4b6e719a6bae": atMost(2000),
   "analyzer/src/link/turns/phrase-list.ts ad8845695748": atMost(2000),
-  "analyzer/src/link/turns/phrase-list.ts f56c155e4b33": atMost(2000),
+  "analyzer/src/link/turns/phrase-list.ts 25fad92a1daa": atMost(2000),
   "analyzer/src/link/values/choices.ts fb956947484c": atMost(1000),
   "analyzer/src/link/values/identifiers.ts e51f2e4f14e3": atMost(400),
   "analyzer/src/link/values/pasted.ts 41a2efb3f244": atMost(70),
