@@ -1,20 +1,14 @@
 import type { Annotation } from "@headwater/model";
 import {
   type Attribution,
-  type Brief,
-  type Conversation,
-  type ConversationQuery,
   type Diff,
   type Effect,
   type EventDetail,
-  InputError,
   isAnnotation,
-  type NewAnnotation,
   NotFoundError,
   type Policy,
   type Report,
   type RunFacts,
-  type RunState,
   type RunSummary,
   type Slice,
   type SliceQuery,
@@ -22,9 +16,7 @@ import {
   type TraceRecord,
   type Why,
 } from "@headwater/model";
-import { annotate, type DraftAnnotation } from "./answer/annotate.ts";
 import { attribute } from "./answer/attribution/attribute.ts";
-import { brief } from "./answer/attribution/brief.ts";
 import { describeEffects, describeRun } from "./answer/describe-run.ts";
 import { diff } from "./answer/diff/diff.ts";
 import { type Outline, outline } from "./answer/diff/outline.ts";
@@ -37,11 +29,7 @@ import { horizon } from "./answer/horizon/horizon.ts";
 import { hasPassed, measure } from "./answer/measures/measures.ts";
 import { type Trial, traitKeys } from "./answer/measures/traits.ts";
 import { slicer } from "./answer/slices/slice.ts";
-import { runState } from "./answer/state/run-state.ts";
-import { trailsOf } from "./answer/transcript/trails.ts";
-import { transcript } from "./answer/transcript/transcript.ts";
 import { why } from "./answer/why/why.ts";
-import { type Windows, windowsOn } from "./answer/windows/windows.ts";
 import { count, flatMap } from "./common/collections.ts";
 import { once } from "./common/once.ts";
 import { judgementOf } from "./judge/annotations/judgement.ts";
@@ -81,8 +69,11 @@ export type AnalyzeOptions = Circumstances & Omit<RunOptions, "tail">;
 /** Enough for the spans that an exporter sends out of order, and for a round's span, which comes after its steps. */
 const TAIL = 256;
 
-/** An event is named by its id, its step number or its name. */
-export interface Analysis extends Windows {
+/** What the questions of `questions.ts` are answered from. An event is named by its id, its step number or its name. */
+export interface Analysis {
+  linked: Run;
+  described: Report["run"];
+  attribution(): Attribution | null;
   report(): Report;
   summary(): RunSummary;
   /** What questions across runs need to know of this one. */
@@ -94,16 +85,11 @@ export interface Analysis extends Windows {
   outline(): Outline;
   /** This run is A. */
   diff(other: Outline): Diff;
-  brief(): Brief;
   /** By default, about the last effect. */
   why(event?: string): Why;
   /** By default, the causes of the failure, or else of the last effect. */
   slice(query: SliceQuery): Slice;
   event(event: string): EventDetail;
-  conversation(query: ConversationQuery): Conversation;
-  state(nowMs: number): RunState;
-  /** Stores nothing. `at` is the time, in nanoseconds. */
-  draftAnnotation(given: NewAnnotation, at: string): DraftAnnotation;
   /** Of the policies that were given, the one that applies. */
   policy: Policy | undefined;
   /** The silence at which the answers would change with no new record. */
@@ -143,18 +129,15 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
   const drifted = once(() => new Drifting(run));
   const found = once(() => findings({ ...run, drift: drifted(), silenceMs }));
   const mark = once(() => markSteps(run, versionOf(run)));
-  const trails = once(() => trailsOf(run));
   const failure = (): { cause: Event; surface: Event } | undefined => {
     const cause = attribution()?.suspects[0]?.event;
     return surface && cause ? { cause: findEvent(run, cause), surface: surface.event } : undefined;
   };
 
-  const analysis: Analysis = {
-    ...windowsOn(
-      () => analysis.report(),
-      (query) => analysis.slice(query),
-      (event) => analysis.why(event),
-    ),
+  return {
+    linked: run,
+    described,
+    attribution,
     policy: run.policy,
     changesAtSilenceMs: changesAtSilenceMs ?? silenceUntilOverdue(run, silenceMs),
     report() {
@@ -201,16 +184,8 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     trial: () => ({ run: described, passed: hasPassed(described.status), traits: traitKeys(run) }),
     outline: () => outline(run, described),
     diff: (other) => diff(outline(run, described), other),
-    brief() {
-      const blame = attribution();
-      if (!blame) throw new InputError("The run shows no failure to judge.");
-      return brief(run, blame);
-    },
-    draftAnnotation: (given, at) => annotate(run, attribution(), given, at),
     why: (reference) => why(run, reference === undefined ? lastEffect(run) : findEvent(run, reference)),
     slice: slicer(run, () => surface?.event ?? lastEffect(run)),
-    conversation: (query) => transcript(run, trails(), query),
-    state: (nowMs) => runState(run, described.status, nowMs),
     event(reference) {
       const event = findEvent(run, reference);
       const { input, output, reply, span, folded = [] } = event;
@@ -224,7 +199,6 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
       };
     },
   };
-  return analysis;
 }
 
 const rounds = distinct(({ round }) => round);

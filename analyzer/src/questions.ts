@@ -1,80 +1,81 @@
-import type {
-  ConversationQuery,
-  DriftQuery,
-  EventPageQuery,
-  GraphQuery,
-  ListQuery,
-  NewAnnotation,
-  SliceQuery,
-  TimelineQuery,
-} from "@headwater/model";
+import { Brief, EventDetail, InputError, type NewAnnotation, Report, Slice, SliceQuery, Why } from "@headwater/model";
+import { z } from "zod";
 import type { Analysis } from "./analysis.ts";
+import { annotate } from "./answer/annotate.ts";
+import { brief } from "./answer/attribution/brief.ts";
 import type { Outline } from "./answer/diff/outline.ts";
+import { question } from "./answer/question.ts";
+import { runState } from "./answer/state/run-state.ts";
+import { pageOfEvents, WINDOWS } from "./answer/windows/windows.ts";
 
-/** A question about one run, as plain data, so that it can cross to a worker thread or a server. */
-export type Question =
-  | { ask: "report" }
-  | { ask: "summary" }
-  | { ask: "brief" }
-  | { ask: "outline" }
-  | { ask: "diff"; other: Outline }
-  | { ask: "draftAnnotation"; given: NewAnnotation; at: string }
-  | { ask: "opening" }
-  | { ask: "eventPage"; query: EventPageQuery; slice?: SliceQuery }
-  | { ask: "listPage"; query: ListQuery }
-  | { ask: "sliceSummary"; query: SliceQuery }
-  | { ask: "driftWindow"; query: DriftQuery }
-  | { ask: "whyWindow"; event: string }
-  | { ask: "graphWindow"; query: GraphQuery }
-  | { ask: "timeline"; query: TimelineQuery }
-  | { ask: "why"; event?: string }
-  | { ask: "slice"; query: SliceQuery }
-  | { ask: "conversation"; query: ConversationQuery }
-  | { ask: "state"; nowMs: number }
-  | { ask: "event"; event: string };
+/** Each is served under /api/v1/runs/{id}, and can be asked by any command or MCP tool, of a file or a server. */
+export const QUESTIONS = {
+  report: question({
+    path: "report",
+    summary: "A run's events, dependencies, effects and cause of failure.",
+    gives: Report,
+    answer: (analysis) => analysis.report(),
+  }),
+  why: question({
+    path: "why",
+    summary: "Why an event happened. By default, the run's last effect.",
+    query: z.strictObject({ event: z.string().optional() }),
+    gives: Why,
+    answer: (analysis, { event }) => analysis.why(event),
+  }),
+  slice: question({
+    path: "slice",
+    summary: "The events that meet a query, such as what led to an event, or what it led to.",
+    query: SliceQuery,
+    gives: Slice,
+    answer: (analysis, query) => analysis.slice(query),
+  }),
+  event: question({
+    path: "events/{event}",
+    summary: "One event, with its payloads and records.",
+    gives: EventDetail,
+    answer: (analysis, { event }) => analysis.event(event),
+  }),
+  brief: question({
+    path: "brief",
+    summary: "A failed run as numbered steps with the suspects in full, for a language model to judge.",
+    gives: Brief,
+    answer({ linked, attribution }) {
+      const blame = attribution();
+      if (!blame) throw new InputError("The run shows no failure to judge.");
+      return brief(linked, blame);
+    },
+  }),
+};
 
-export type Answer<Q extends Question> = ReturnType<Analysis[Q["ask"]]>;
+/** These have no route: the server asks them with something that it adds, such as the time or another run. */
+const PARTS = {
+  eventPage: { answer: pageOfEvents },
+  outline: { answer: (analysis: Analysis) => analysis.outline() },
+  diff: { answer: (analysis: Analysis, other: Outline) => analysis.diff(other) },
+  state: {
+    answer: ({ linked, described }: Analysis, { nowMs }: { nowMs: number }) =>
+      runState(linked, described.status, nowMs),
+  },
+  draftAnnotation: {
+    answer: ({ linked, attribution }: Analysis, { given, atNanos }: { given: NewAnnotation; atNanos: string }) =>
+      annotate(linked, attribution(), given, atNanos),
+  },
+};
 
-export function answer<Q extends Question>(analysis: Analysis, question: Q): Answer<Q>;
-export function answer(analysis: Analysis, question: Question): Answer<Question> {
-  switch (question.ask) {
-    case "report":
-      return analysis.report();
-    case "summary":
-      return analysis.summary();
-    case "brief":
-      return analysis.brief();
-    case "draftAnnotation":
-      return analysis.draftAnnotation(question.given, question.at);
-    case "outline":
-      return analysis.outline();
-    case "diff":
-      return analysis.diff(question.other);
-    case "opening":
-      return analysis.opening();
-    case "eventPage":
-      return analysis.eventPage(question.query, question.slice);
-    case "listPage":
-      return analysis.listPage(question.query);
-    case "sliceSummary":
-      return analysis.sliceSummary(question.query);
-    case "driftWindow":
-      return analysis.driftWindow(question.query);
-    case "whyWindow":
-      return analysis.whyWindow(question.event);
-    case "graphWindow":
-      return analysis.graphWindow(question.query);
-    case "timeline":
-      return analysis.timeline(question.query);
-    case "why":
-      return analysis.why(question.event);
-    case "slice":
-      return analysis.slice(question.query);
-    case "conversation":
-      return analysis.conversation(question.query);
-    case "state":
-      return analysis.state(question.nowMs);
-    case "event":
-      return analysis.event(question.event);
-  }
+const ALL = { ...QUESTIONS, ...WINDOWS, ...PARTS };
+type Name = keyof typeof ALL;
+type Takes<N extends Name> = (typeof ALL)[N]["answer"] extends (analysis: Analysis, input: infer I) => unknown
+  ? I
+  : never;
+
+/** A question about one run, as plain data, so that it can cross to another process. */
+export type Question = {
+  [N in Name]: unknown extends Takes<N> ? { ask: N; query?: unknown } : { ask: N; query: Takes<N> };
+}[Name];
+
+export type Answer<Q extends Question> = ReturnType<(typeof ALL)[Q["ask"]]["answer"]>;
+
+export function answer<Q extends Question>(analysis: Analysis, { ask, query }: Q): Answer<Q> {
+  return ALL[ask].answer(analysis, query as never) as Answer<Q>;
 }

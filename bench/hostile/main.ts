@@ -1,7 +1,7 @@
 // Whether any text costs more than linear time, from reading a file to the answers about its run.
 // Usage: npm run bench -- hostile [LENGTH] [PLACE,...]
 import { createSecretKey } from "node:crypto";
-import { analyze, exportAnalysis } from "@headwater/analyzer";
+import { analyze, answer, exportAnalysis } from "@headwater/analyzer";
 import { createRedactor, readTraceFile } from "@headwater/collector";
 import { reportStory } from "../../cli/src/stories/report.ts";
 import { whyStory } from "../../cli/src/stories/why.ts";
@@ -23,7 +23,9 @@ const telling = { all: true, command: (): string => "" };
 function answerAll(bytes: Uint8Array): void {
   const [{ records }] = readTraceFile({ name: "run.json", bytes }).batches;
   const analysis = analyze("run", records.map(redactor.record));
-  for (const ask of ["summary", "facts", "brief", "opening"] as const) analysis[ask]();
+  analysis.summary();
+  analysis.facts();
+  for (const ask of ["brief", "opening"] as const) answer(analysis, { ask });
   analysis.diff(analysis.outline());
   for (const format of ["prov", "csv"] as const) exportAnalysis(analysis, format);
   const story = [...reportStory(analysis.report(), telling), ...whyStory(analysis.why(), telling)];

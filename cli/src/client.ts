@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { API, type Ask } from "@headwater/analyzer";
 import { InputError, LimitError, Problem } from "@headwater/model";
 import { type ZodType, z } from "zod";
 import { OutsideError } from "./errors.ts";
 
-export type QueryFields = Record<string, string | number | boolean | string[] | undefined>;
+type QueryFields = Record<string, string | number | boolean | string[] | undefined>;
 
-export interface ApiCall<T> {
+interface ApiCall<T> {
   /** Under /api/v1. */
   path: string;
   query?: QueryFields;
@@ -23,6 +24,18 @@ export class NoServerError extends InputError {}
 export class NoAnswerError extends NoServerError {}
 
 const TRIES_WHILE_BUSY = 10;
+
+export function askServer(url: string, apiKey?: string): Ask {
+  return (name, input) => {
+    const query = { ...(input as QueryFields) };
+    const path = API[name].path.replace(/\{(\w+)\}/g, (_, field) => {
+      const part = `${query[field]}`;
+      delete query[field];
+      return encodeURIComponent(part.toWellFormed());
+    });
+    return callApi(url, { path, query, reply: API[name].gives as ZodType<never>, apiKey });
+  };
+}
 
 export async function callApi<T>(url: string, call: ApiCall<T>): Promise<T> {
   const { response, text } = await sendUntilTaken(url, call);

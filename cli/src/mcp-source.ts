@@ -1,15 +1,13 @@
-import type { Analysis, AnalyzeOptions } from "@headwater/analyzer";
+import { type Analysis, type AnalyzeOptions, answer, QUESTIONS, type Question } from "@headwater/analyzer";
 import { InputError } from "@headwater/model";
 import type { Source } from "@headwater/server/mcp";
+import { askServer } from "./client.ts";
 import { analyzeFileRun } from "./files/file-analysis.ts";
 import { readRuns } from "./library/analysis.ts";
-import { createClient } from "./library/client.ts";
 import { namesFile } from "./subject.ts";
 
 /** A run in a file is named `PATH#INDEX`. Files are read at each question, since an agent may still be writing them. */
 export function serverAndFiles(url: string, options: AnalyzeOptions): Source {
-  const client = createClient({ url });
-
   /** Undefined for a run on the server. */
   async function inFile(run: string): Promise<Analysis | undefined> {
     const [, path = run, index] = /^(.*)#(\d+)$/s.exec(run) ?? [];
@@ -20,22 +18,24 @@ export function serverAndFiles(url: string, options: AnalyzeOptions): Source {
     return analyzeFileRun(found, options);
   }
 
+  async function fromFiles(name: string, input: unknown): Promise<unknown> {
+    const { run, ...query } = input as { run: string; other: string };
+    if (name === "diff") {
+      const [first, second] = [await inFile(run), await inFile(query.other)];
+      if (!first !== !second)
+        throw new InputError("One run is in a file and the other on the server. Import the file.");
+      return second && first?.diff(second.outline());
+    }
+    const analysis = name in QUESTIONS ? await inFile(run) : undefined;
+    return analysis && answer(analysis, { ask: name, query } as Question);
+  }
+
   return {
-    ...client,
+    ask: async (name, input) => ((await fromFiles(name, input)) as never) ?? askServer(url)(name, input),
     runsInFile: async (path) =>
       (await readRuns(path)).map((run, index) => ({
         ...analyzeFileRun(run, options).summary(),
         id: `${path}#${index}`,
       })),
-    report: async (run) => (await inFile(run))?.report() ?? client.report(run),
-    why: async (run, event) => (await inFile(run))?.why(event) ?? client.why(run, event),
-    slice: async (run, query) => (await inFile(run))?.slice(query) ?? client.slice(run, query),
-    event: async (run, event) => (await inFile(run))?.event(event) ?? client.event(run, event),
-    async diff(a, b) {
-      const [first, second] = [await inFile(a), await inFile(b)];
-      if (first && second) return first.diff(second.outline());
-      if (first || second) throw new InputError("One run is in a file and the other on the server. Import the file.");
-      return client.diff(a, b);
-    },
   };
 }

@@ -1,18 +1,15 @@
 import type { PageTotal } from "@headwater/model";
-import type { ZodType } from "zod";
-import { callApi, type QueryFields } from "./client.ts";
 
 const LARGEST_PAGE = 1000;
 
 /** The pages of a list, as far as its first `limit` items. */
 export async function* pagesOf<Page extends { nextCursor: string | null }>(
-  url: string,
-  call: { path: string; query: QueryFields; reply: ZodType<Page> },
+  pageAt: (paging: { cursor?: string; limit: number }) => Promise<Page>,
   limit = Number.POSITIVE_INFINITY,
 ): AsyncGenerator<Page> {
   let cursor: string | undefined;
   for (let left = limit; left > 0; left -= LARGEST_PAGE) {
-    const page = await callApi(url, { ...call, query: { ...call.query, cursor, limit: Math.min(left, LARGEST_PAGE) } });
+    const page = await pageAt({ cursor, limit: Math.min(left, LARGEST_PAGE) });
     yield page;
     if (page.nextCursor === null) return;
     cursor = page.nextCursor;

@@ -1,11 +1,10 @@
 // The run that a command is about. In a file or on a server, it takes the same questions and gives the same answers.
 import { existsSync } from "node:fs";
-import { type AnalyzeOptions, type Answer, answer, type Question } from "@headwater/analyzer";
-import { Brief, InputError, looksLikePath, Policy, Report, Slice, TRACE_FILE_NAME, Why } from "@headwater/model";
+import type { AnalyzeOptions, Ask, QUESTIONS } from "@headwater/analyzer";
+import { InputError, looksLikePath, Policy, TRACE_FILE_NAME } from "@headwater/model";
 import { Command, Option } from "commander";
-import type { ZodType } from "zod";
-import { callApi, type QueryFields, runLink } from "./client.ts";
-import { analyzeFileRun } from "./files/file-analysis.ts";
+import { askServer, runLink } from "./client.ts";
+import { analyzeFileRun, askAnalysis } from "./files/file-analysis.ts";
 import type { FileRun } from "./files/read-runs.ts";
 import { readOneRun } from "./files/trace-files.ts";
 import { readYamlFile } from "./files/yaml-file.ts";
@@ -23,10 +22,8 @@ import { commandLine } from "./terminal/command-line.ts";
 import { printJson, printStory } from "./terminal/output.ts";
 import type { Story } from "./terminal/story.ts";
 
-type Asked = Extract<Question, { ask: "report" | "brief" | "why" | "slice" }>;
-
 export interface Subject extends Telling {
-  ask<Q extends Asked>(question: Q): Promise<Answer<Q>>;
+  ask: Ask<typeof QUESTIONS>;
 }
 
 export interface FileOptions extends LimitOptions {
@@ -95,7 +92,7 @@ export async function analyzeOptionsOf({ failed, maxEvents, policy }: FileOption
 
 async function fileSubject(run: FileRun, options: FileOptions): Promise<Subject> {
   const analysis = analyzeFileRun(run, await analyzeOptionsOf(options));
-  return { ...fileTelling(run, options), ask: async (question) => answer(analysis, question) };
+  return { ...fileTelling(run, options), ask: askAnalysis(analysis) };
 }
 
 export function fileTelling({ id, files, choice }: Omit<FileRun, "records">, options: FileOptions): Telling {
@@ -114,21 +111,11 @@ export function fileTelling({ id, files, choice }: Omit<FileRun, "records">, opt
   };
 }
 
-const REPLIES: Record<Asked["ask"], ZodType> = { report: Report, brief: Brief, why: Why, slice: Slice };
-
 function serverSubject(id: string, { url, all }: SubjectOptions): Subject {
   return {
     all: Boolean(all),
     link: runLink(url, id),
     command: (name, ...operands) => commandLine(name, [id, ...operands], urlFlags(url)),
-    ask<Q extends Asked>(question: Q) {
-      const path = `runs/${encodeURIComponent(id)}/${question.ask}`;
-      return callApi(url, { path, query: parametersOf(question), reply: REPLIES[question.ask] as ZodType<Answer<Q>> });
-    },
+    ask: (name, input) => askServer(url)(name, { ...(input as object), run: id } as never),
   };
-}
-
-function parametersOf(question: Asked): QueryFields {
-  if (question.ask === "slice") return question.query;
-  return question.ask === "why" ? { event: question.event } : {};
 }

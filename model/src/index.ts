@@ -38,6 +38,7 @@ export * from "./phrases.ts";
 export * from "./policy.ts";
 export * from "./privacy.ts";
 export * from "./project.ts";
+export * from "./questions.ts";
 export * from "./record.ts";
 export * from "./record-parts.ts";
 export * from "./redaction.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { deserialize } from "node:v8";
-import type { Answer, Question } from "@headwater/analyzer";
+import type { Question } from "@headwater/analyzer";
 import type {
   Annotation,
   BundleQuery,
@@ -17,6 +17,7 @@ import type {
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import { type Caller, nameOf } from "./access/caller.ts";
 import { Questions } from "./analysis/questions.ts";
+import { askRun } from "./answers.ts";
 import { type ExportedBundle, exportBundle } from "./audit/export-bundle.ts";
 import type { SealLog } from "./audit/seal-log.ts";
 import type { Instance } from "./instance.ts";
@@ -150,8 +151,8 @@ function createService({ store, prepare, redact }: Intake, instance: Instance): 
 
     async annotate(reference, given) {
       const { id: run } = await store.resolveRun(reference, { whole: true });
-      const question = { ask: "draftAnnotation", given, at: `${Date.now()}000000` } as const;
-      const draft: Answer<typeof question> = JSON.parse(new TextDecoder().decode(await questions.ask(run, question)));
+      const query = { given, atNanos: `${Date.now()}000000` };
+      const draft = await askRun(questions, run, { ask: "draftAnnotation", query });
       await writeNow(prepare([draft.record]));
       const { by, note } = draft.annotation;
       return { ...draft.annotation, by: redact(by), note: note && redact(note) };

@@ -1,4 +1,5 @@
 import { analyze } from "../analysis.ts";
+import { answer } from "../questions.ts";
 
 export const TRACE = "a".repeat(32);
 const EPOCH = 1_700_000_000_000n;
@@ -71,6 +72,7 @@ export function explain(records, options) {
     ...analysis,
     ...report,
     stepOf,
+    ask: (ask, query) => answer(analysis, { ask, query }),
     steps: report.events.filter((event) => event.step),
     edgesOf: (kind) =>
       report.edges.filter((edge) => edge.kind === kind).map((edge) => `${stepOf(edge.from)}>${stepOf(edge.to)}`),

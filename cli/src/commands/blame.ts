@@ -27,9 +27,9 @@ export function blameCommand(): Command {
     .action(async (name: string, options: BlameOptions) => {
       const judge = judgeOf(options);
       const subject = await openSubject(name, options);
-      const report = await subject.ask({ ask: "report" });
+      const report = await subject.ask("report", {});
       const { run, attribution, events, gaps } = report;
-      const asked = judge && attribution ? askJudge(judge, await subject.ask({ ask: "brief" }), events) : undefined;
+      const asked = judge && attribution ? askJudge(judge, await subject.ask("brief", {}), events) : undefined;
       // The evidence is shown even if the judge fails.
       const opinion = await asked?.catch(() => undefined);
       await show(

@@ -1,6 +1,6 @@
-import { type BlastQuery, BlastRadius, ResourceEdges } from "@headwater/model";
+import type { BlastQuery, BlastRadius } from "@headwater/model";
 import { Command } from "commander";
-import { callApi } from "../client.ts";
+import { askServer } from "../client.ts";
 import { allOption, jsonOption, notEmpty, urlOption, wholeNumber } from "../options/common.ts";
 import { type ServerOptions, suggestAt, withFilters } from "../options/search.ts";
 import { pagesOf } from "../pages.ts";
@@ -22,7 +22,7 @@ export function blastRadiusCommand(): Command {
     .description("find every run and effect that consumed a bad resource, value, tool or lease")
     .addOption(allOption())
     .action(async ({ url, json, all = false, ...query }: BlastOptions) => {
-      const call = { path: "blast-radius", query, reply: BlastRadius };
+      const pages = pagesOf((paging) => askServer(url)("blastRadius", { ...query, ...paging }));
       let radius: BlastRadius = {
         runs: [],
         total: 0,
@@ -31,7 +31,7 @@ export function blastRadiusCommand(): Command {
         unanalysedRuns: 0,
         nextCursor: null,
       };
-      for await (const page of pagesOf(url, call)) radius = { ...page, runs: radius.runs.concat(page.runs) };
+      for await (const page of pages) radius = { ...page, runs: radius.runs.concat(page.runs) };
       await (json ? printJson(radius) : printStory(blastStory(radius, query, all, suggestAt(url))));
     });
 }
@@ -44,8 +44,7 @@ export function resourceEdgesCommand(): Command {
     .addOption(jsonOption())
     .addOption(urlOption())
     .action(async (run: string, { url, json, limit }: ServerOptions & { limit: number }) => {
-      const path = `runs/${encodeURIComponent(run.toWellFormed())}/resource-edges`;
-      const edges = await callApi(url, { path, query: { limit }, reply: ResourceEdges });
+      const edges = await askServer(url)("resourceEdges", { run, limit });
       await (json ? printJson(edges) : printStory(resourceEdgesStory(edges)));
     });
 }

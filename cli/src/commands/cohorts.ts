@@ -1,7 +1,7 @@
 // The commands that give figures over many of the server's runs.
-import { type CohortFilter, CohortKey, Comparison, Scorecard, Survival } from "@headwater/model";
+import { type CohortFilter, CohortKey } from "@headwater/model";
 import { Argument, Command } from "commander";
-import { callApi } from "../client.ts";
+import { askServer } from "../client.ts";
 import { allOption, jsonOption, notEmpty, urlOption } from "../options/common.ts";
 import { comparisonStory } from "../stories/comparison.ts";
 import { scorecardStory } from "../stories/scorecard.ts";
@@ -28,7 +28,7 @@ export function compareCommand(): Command {
     .argument("<a>", "the baseline", notEmpty)
     .argument("<b>", "the one to judge against it", notEmpty)
     .action(async (by: CohortKey, a: string, b: string, { url, json, all = false, ...filter }: CohortOptions) => {
-      const comparison = await callApi(url, { path: "compare", query: { ...filter, by, a, b }, reply: Comparison });
+      const comparison = await askServer(url)("compare", { ...filter, by, a, b });
       await show(comparison, () => comparisonStory(comparison, { all }, url), { json });
     });
 }
@@ -37,7 +37,7 @@ export function survivalCommand(): Command {
   return cohortCommand("survival")
     .description("show how many steps runs last before an unrecovered error")
     .action(async ({ url, json, all = false, ...query }: CohortOptions) => {
-      const survival = await callApi(url, { path: "survival", query, reply: Survival });
+      const survival = await askServer(url)("survival", query);
       await show(survival, () => survivalStory(survival, { all }), { json });
     });
 }
@@ -46,7 +46,7 @@ export function scorecardCommand(): Command {
   return cohortCommand("scorecard")
     .description("give each agent's rates and capabilities, with their counts")
     .action(async ({ url, json, all = false, ...query }: CohortOptions) => {
-      const scorecard = await callApi(url, { path: "scorecard", query, reply: Scorecard });
+      const scorecard = await askServer(url)("scorecard", query);
       await show(scorecard, () => scorecardStory(scorecard, { all }), { json });
     });
 }

@@ -1,7 +1,7 @@
 import { analyze } from "@headwater/analyzer";
-import { Diff, InputError } from "@headwater/model";
+import { type Diff, InputError } from "@headwater/model";
 import { Command, Option } from "commander";
-import { callApi } from "../client.ts";
+import { askServer } from "../client.ts";
 import { pickRun, readRunsOf } from "../files/trace-files.ts";
 import { allOption, jsonOption, limitsOf, urlOption, withLimits } from "../options/common.ts";
 import { diffStory } from "../stories/diff.ts";
@@ -48,5 +48,5 @@ function diffOnServer(a: string, b: string, { url, runA, runB, policy }: DiffOpt
   if (runA !== undefined || runB !== undefined || policy)
     throw new InputError(`--run-a, --run-b and --policy are for files, and there is no file "${a}".`);
   if (a === "" || b === "") throw new InputError('"" names no run and no file.');
-  return callApi(url, { path: `runs/${encodeURIComponent(a)}/diff/${encodeURIComponent(b)}`, reply: Diff });
+  return askServer(url)("diff", { run: a, other: b });
 }

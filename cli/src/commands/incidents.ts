@@ -1,6 +1,6 @@
-import { type IncidentFilter, IncidentList } from "@headwater/model";
+import type { IncidentFilter } from "@headwater/model";
 import { Command } from "commander";
-import { callApi } from "../client.ts";
+import { askServer } from "../client.ts";
 import { wholeNumber } from "../options/common.ts";
 import { RUN_FILTERS, type ServerOptions, suggestAt, withFilters } from "../options/search.ts";
 import { incidentsStory } from "../stories/incidents.ts";
@@ -11,7 +11,7 @@ export function incidentsCommand(): Command {
     .description("group the server's failed runs by their cause")
     .option("--limit <n>", "how many incidents to list, and how many leads", wholeNumber(1, 1000), 20)
     .action(async ({ url, json, ...query }: IncidentFilter & ServerOptions) => {
-      const list = await callApi(url, { path: "incidents", query, reply: IncidentList });
+      const list = await askServer(url)("incidents", query);
       const { limit: _, incident: __, ...filter } = query;
       const flags = Object.entries(filter).flatMap(([name, value]) => [`--${name}`, value]);
       await (json ? printJson(list) : printStory(incidentsStory(list, flags, suggestAt(url))));

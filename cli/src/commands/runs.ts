@@ -1,6 +1,6 @@
-import { Facets, RunPage, type RunSearch, RunStatus } from "@headwater/model";
+import { type RunPage, type RunSearch, RunStatus } from "@headwater/model";
 import { Command, Option } from "commander";
-import { callApi } from "../client.ts";
+import { askServer } from "../client.ts";
 import { wholeNumber } from "../options/common.ts";
 import { RUN_FILTERS, type ServerOptions, withFilters } from "../options/search.ts";
 import { pagesOf, totalAfter } from "../pages.ts";
@@ -17,13 +17,14 @@ export function runsCommand(): Command {
     .option("--facets", "count the runs by status, service, agent, task, tool, finding and time instead")
     .option("--limit <n>", "how many to list", wholeNumber(1), 20)
     .action(async ({ url, json, limit, facets, ...query }: RunsOptions) => {
+      const ask = askServer(url);
       if (facets) {
-        const counts = await callApi(url, { path: "facets", query, reply: Facets });
+        const counts = await ask("facets", query);
         return json ? printJson(counts) : printStory(facetsStory(counts));
       }
       const runs: RunPage["runs"] = [];
       let count = { total: 0, totalIsLowerBound: false };
-      for await (const page of pagesOf(url, { path: "runs", query, reply: RunPage }, limit)) {
+      for await (const page of pagesOf((paging) => ask("runs", { ...query, ...paging }), limit)) {
         runs.push(...page.runs);
         count = totalAfter(runs.length, page);
       }

@@ -74,7 +74,7 @@ function confidence(text: string): number {
 async function showSlice(name: string, options: SliceOptions): Promise<void> {
   const query = await queryOf(options);
   const subject = await openSubject(name, options);
-  const slice = await subject.ask({ ask: "slice", query });
+  const slice = await subject.ask("slice", query);
   if (!options.format) return show(slice, () => sliceStory(slice, subject), options);
   const { exportSlice } = await import("@headwater/analyzer/export");
   await printText(exportSlice(slice, options.format));

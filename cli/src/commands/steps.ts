@@ -3,13 +3,14 @@ import {
   EventStatus,
   type FoundStep,
   STEP_CSV_HEADER,
-  StepPage,
+  type StepPage,
   type StepSearch,
   stepCsvRow,
   unseenRunsCsv,
   unseenRunsGaps,
 } from "@headwater/model";
 import { Command, Option } from "commander";
+import { askServer } from "../client.ts";
 import { wholeNumber } from "../options/common.ts";
 import { type ServerOptions, suggestAt, withFilters } from "../options/search.ts";
 import { pagesOf, totalAfter } from "../pages.ts";
@@ -34,12 +35,13 @@ export function stepsCommand(): Command {
     .addOption(new Option("--csv", "print CSV, for a spreadsheet").conflicts("json"))
     .option("--limit <n>", "how many to list (default: 20, or all with --csv or --json)", wholeNumber(1))
     .action(async ({ url, json, csv, effects, limit, ...filter }: StepsOptions) => {
-      const call = { path: "steps", query: { ...filter, effect: effects }, reply: StepPage };
+      const pageAt = (paging: object): Promise<StepPage> =>
+        askServer(url)("steps", { ...filter, effect: effects, ...paging });
       const steps: FoundStep[] = [];
       let count = { total: 0, totalIsLowerBound: false };
       let unseen = { erasedRuns: 0, unanalysedRuns: 0 };
       let header = STEP_CSV_HEADER;
-      for await (const page of pagesOf(url, call, limit ?? (json || csv ? undefined : 20))) {
+      for await (const page of pagesOf(pageAt, limit ?? (json || csv ? undefined : 20))) {
         if (csv) await printText(header + page.steps.map(stepCsvRow).join(""));
         else if (json) for (const step of page.steps) await printJson(step);
         else steps.push(...page.steps);

@@ -8,7 +8,7 @@ export function whyCommand(): Command {
     .argument("[event]", "a step's number, name or id (default: the last effect, or else the last step)")
     .action(async (name: string, event: string | undefined, options: SubjectOptions) => {
       const subject = await openSubject(name, options);
-      const why = await subject.ask({ ask: "why", event });
+      const why = await subject.ask("why", { event });
       await show(why, () => whyStory(why, subject), options);
     });
 }

@@ -1,4 +1,14 @@
-import { type Analysis, type AnalyzeOptions, analyze, spectrumOf, type Trial } from "@headwater/analyzer";
+import {
+  type Analysis,
+  type AnalyzeOptions,
+  type Ask,
+  analyze,
+  answer,
+  type QUESTIONS,
+  type Question,
+  spectrumOf,
+  type Trial,
+} from "@headwater/analyzer";
 import { InputError, MOST_TRIALS } from "@headwater/model";
 import type { FileRun } from "./read-runs.ts";
 
@@ -18,6 +28,10 @@ export function analyzeFileRun(run: Run, options: AnalyzeOptions): Analysis {
     others.filter(({ passed }) => passed === outcome).slice(-MOST_TRIALS),
   );
   return analyze(id, records, { ...options, spectrum: spectrumOf(some) });
+}
+
+export function askAnalysis(analysis: Analysis): Ask<typeof QUESTIONS> {
+  return async (ask, query) => answer(analysis, { ask, query } as Question) as never;
 }
 
 /** Empty for a run that is refused: that is told when it is the one asked about. */

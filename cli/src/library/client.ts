@@ -1,27 +1,27 @@
 import {
   Annotation,
   type BlastQuery,
-  BlastRadius,
+  type BlastRadius,
   type CohortFilter,
-  Comparison,
+  type Comparison,
   type ComparisonQuery,
-  Diff,
-  EventDetail,
+  type Diff,
+  type EventDetail,
   type IncidentFilter,
-  IncidentList,
+  type IncidentList,
   type NewAnnotation,
-  Report,
+  type Report,
   type RunFilter,
-  RunPage,
-  Scorecard,
-  Slice,
+  type RunPage,
+  type Scorecard,
+  type Slice,
   type SliceQuery,
   type StepFilter,
-  StepPage,
-  Survival,
-  Why,
+  type StepPage,
+  type Survival,
+  type Why,
 } from "@headwater/model";
-import { type ApiCall, callApi } from "../client.ts";
+import { askServer, callApi } from "../client.ts";
 
 /** A server's HTTP API. A run is named by its id or a trace id, and an event by its step number, id or name. */
 export interface Client {
@@ -42,22 +42,28 @@ export interface Client {
 
 /** Without `apiKey`, it sends HEADWATER_API_KEY if that is set. */
 export function createClient(options: { url: string; apiKey?: string }): Client {
+  const { apiKey } = options;
   const url = options.url.replace(/\/+$/, "");
-  const call = <T>(what: ApiCall<T>): Promise<T> => callApi(url, { ...what, apiKey: options.apiKey });
-  const of = (...parts: (string | number)[]): string => `runs/${parts.map(encodeURIComponent).join("/")}`;
+  const ask = askServer(url, apiKey);
   return {
-    runs: (query) => call({ path: "runs", query, reply: RunPage }),
-    steps: (query) => call({ path: "steps", query, reply: StepPage }),
-    report: (run) => call({ path: of(run, "report"), reply: Report }),
-    why: (run, event) => call({ path: of(run, "why"), query: { event }, reply: Why }),
-    slice: (run, query) => call({ path: of(run, "slice"), query, reply: Slice }),
-    event: (run, event) => call({ path: of(run, "events", event), reply: EventDetail }),
-    annotate: (run, given) => call({ path: of(run, "annotations"), body: JSON.stringify(given), reply: Annotation }),
-    diff: (a, b) => call({ path: of(a, "diff", b), reply: Diff }),
-    incidents: (query) => call({ path: "incidents", query, reply: IncidentList }),
-    blastRadius: (query) => call({ path: "blast-radius", query, reply: BlastRadius }),
-    compare: (query) => call({ path: "compare", query, reply: Comparison }),
-    survival: (query) => call({ path: "survival", query, reply: Survival }),
-    scorecard: (query) => call({ path: "scorecard", query, reply: Scorecard }),
+    runs: (filter = {}) => ask("runs", filter),
+    steps: (filter = {}) => ask("steps", filter),
+    report: (run) => ask("report", { run }),
+    why: (run, event) => ask("why", { run, event: event?.toString() }),
+    slice: (run, query) => ask("slice", { ...query, run }),
+    event: (run, event) => ask("event", { run, event: `${event}` }),
+    annotate: (run, annotation) =>
+      callApi(url, {
+        path: `runs/${encodeURIComponent(run)}/annotations`,
+        body: JSON.stringify(annotation),
+        reply: Annotation,
+        apiKey,
+      }),
+    diff: (run, other) => ask("diff", { run, other }),
+    incidents: (filter = {}) => ask("incidents", filter),
+    blastRadius: (query) => ask("blastRadius", query),
+    compare: (query) => ask("compare", query),
+    survival: (filter = {}) => ask("survival", filter),
+    scorecard: (filter = {}) => ask("scorecard", filter),
   };
 }

@@ -4,7 +4,10 @@ import { canonicalJson, type Json } from "@headwater/model";
 import type { StoredRun } from "@headwater/store";
 import { isLarge } from "./tasks.ts";
 
-const FIRST_VIEW: Question[] = [{ ask: "opening" }, { ask: "graphWindow", query: {} }];
+const FIRST_VIEW: Question[] = [
+  { ask: "opening", query: {} },
+  { ask: "graphWindow", query: {} },
+];
 
 const textOf = (question: Question): string => canonicalJson(question as Json);
 

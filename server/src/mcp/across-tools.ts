@@ -22,8 +22,8 @@ export const ACROSS_TOOLS: Tool[] = [
     description: `Lists the server's runs, newest first. If \`totalIsLowerBound\`, at least \`total\` match. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
     input: RunFilter.extend({ limit }),
     forMore: SMALLER_PAGE,
-    async answer(source, filter) {
-      const page = await source.runs(filter);
+    async answer({ ask }, filter) {
+      const page = await ask("runs", filter);
       return { ...page, runs: page.runs.map(runLine) };
     },
   }),
@@ -33,8 +33,8 @@ export const ACROSS_TOOLS: Tool[] = [
     description: `Failed runs grouped by their likely cause. \`leads\` group those with no clear cause, and are only places to look. find_runs with \`incident\` lists a group's runs. ${TIMES}`,
     input: IncidentFilter.extend({ limit }),
     forMore: SMALLER_PAGE,
-    async answer(source, filter) {
-      const { buckets: _, incidents, leads, ...counts } = await source.incidents(filter);
+    async answer({ ask }, filter) {
+      const { buckets: _, incidents, leads, ...counts } = await ask("incidents", filter);
       return { ...counts, incidents: incidents.map(incidentLine), leads: leads.map(incidentLine) };
     },
   }),
@@ -44,8 +44,8 @@ export const ACROSS_TOOLS: Tool[] = [
     description: `The runs that consumed one resource, value, tool or lease, and their effects that depend on it. \`laterEffects\` came after it with no recorded dependency. \`erasedRuns\` and \`unanalysedRuns\` may have consumed it too. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
     input: BlastQuery.extend({ limit }),
     forMore: `${SMALLER_PAGE} slice with \`impact\` lists one run's steps.`,
-    async answer(source, query) {
-      const radius = await source.blastRadius(query);
+    async answer({ ask }, query) {
+      const radius = await ask("blastRadius", query);
       const names = (steps: StepSummary[]): string[] =>
         steps.map(({ step, name, status }) => `${step} ${name} (${status})`);
       const runs = radius.runs.map(({ run, consumers, dependentEffects, laterEffects }) => ({
@@ -63,9 +63,11 @@ export const ACROSS_TOOLS: Tool[] = [
     description: "Where two runs part, such as a passing and a failing try at one task, and the steps that differ.",
     input: z.strictObject({ a: run, b: run, offset }),
     forMore: "get_event gives a step in full.",
-    async answer(source, { a, b, offset }) {
-      const { summary, rows, caveats, firstDivergence, firstEffectDivergence, firstResultDivergence } =
-        await source.diff(a, b);
+    async answer({ ask }, { a, b, offset }) {
+      const { summary, rows, caveats, firstDivergence, firstEffectDivergence, firstResultDivergence } = await ask(
+        "diff",
+        { run: a, other: b },
+      );
       const differing = rows
         .filter(({ change }) => change !== "same")
         .map((row) => ({ ...row, a: row.a && stepLine(row.a), b: row.b && stepLine(row.b) }));

@@ -12,8 +12,17 @@ export const RUN_TOOLS: Tool[] = [
     description: "A run's verdict, its findings, what it changed and what people said of it. Start here.",
     input: z.strictObject({ run, offset }),
     forMore: "slice lists steps, a page at a time.",
-    async answer(source, { run, offset }) {
-      const { events, attribution, findings, effects, annotations, gaps, usage, run: about } = await source.report(run);
+    async answer({ ask }, { run, offset }) {
+      const {
+        events,
+        attribution,
+        findings,
+        effects,
+        annotations,
+        gaps,
+        usage,
+        run: about,
+      } = await ask("report", { run });
       const handle = handles(events);
       const { name, status, service, agent, start, end } = about;
       return {
@@ -45,8 +54,8 @@ export const RUN_TOOLS: Tool[] = [
       "Where a failed run's failure showed, and the ranked steps where it may have begun, with evidence. The ranking is inferred, and a score is not a probability. `named-cause` means that a person chose the first suspect.",
     input: z.strictObject({ run }),
     forMore: "slice with `impact` set to the suspect lists all that it led to.",
-    async answer(source, { run }) {
-      const { attribution, events, gaps } = await source.report(run);
+    async answer({ ask }, { run }) {
+      const { attribution, events, gaps } = await ask("report", { run });
       if (!attribution) return { summary: `${whatIsKnown(gaps)} shows no failure to explain.`, gaps: gapLines(gaps) };
       const handle = handles(events);
       const line = (id: string): object | undefined => events.filter((event) => event.id === id).map(stepLine)[0];
@@ -74,8 +83,8 @@ export const RUN_TOOLS: Tool[] = [
       "Why a step happened: its trigger, where each argument came from, earlier attempts, its authority, what it relied on and its result. By default, the run's last effect.",
     input: z.strictObject({ run, event: eventName.optional(), offset }),
     forMore: "slice with `causes` set to this step lists all that led to it.",
-    async answer(source, { run, event, offset }) {
-      const why = await source.why(run, event?.toString());
+    async answer({ ask }, { run, event, offset }) {
+      const why = await ask("why", { run, event: event?.toString() });
       const handle = handles(why.events);
       const told = ({ statements }: { statements: Statement[] }): object[] =>
         statements.map(({ events, ...statement }) => ({ ...statement, steps: events.map(handle) }));
@@ -101,8 +110,8 @@ export const RUN_TOOLS: Tool[] = [
       "The steps of a run that meet every field given. `causes`: what led to a step. `impact`: what it led to. `without`: what would be missing had it not happened. Or select by `kind`, `tool`, `text`, `resource` and so on. With no field, the causes of the failure. Steps marked `context` only qualify the others.",
     input: SliceQuery.extend({ run, offset }),
     forMore: "Narrow the query.",
-    async answer(source, { run, offset, ...query }) {
-      const { events, edges, counterfactual, runSteps, gaps } = await source.slice(run, query);
+    async answer({ ask }, { offset, ...query }) {
+      const { events, edges, counterfactual, runSteps, gaps } = await ask("slice", query);
       const handle = handles(events);
       const causes = new Map(events.map(({ id }): [string, string[]] => [id, []]));
       for (const { from, to, kind, basis } of edges) causes.get(to)?.push(`${handle(from)} (${kind}, ${basis})`);
@@ -132,8 +141,8 @@ export const RUN_TOOLS: Tool[] = [
       offset,
     }),
     forMore: "Ask for one part.",
-    async answer(source, { run, event, part, offset }) {
-      const detail = await source.event(run, `${event}`);
+    async answer({ ask }, { run, event, part, offset }) {
+      const detail = await ask("event", { run, event: `${event}` });
       const text = (value: Json | object): string => (typeof value === "string" ? value : JSON.stringify(value));
       const payloads = (part ? [part] : PARTS.slice(0, 2)).map((name) => {
         const value = detail[name];

@@ -11,7 +11,7 @@ const having = ([attributes, options], more) => [{ ...attributes, ...more }, opt
 
 function stateOf(steps, hours, runAttributes = details({ run: { status: "waiting" } }), options = {}) {
   const run = explain(declared(steps, runAttributes), options);
-  const state = run.state(Date.parse(iso(hours * HOUR)));
+  const state = run.ask("state", { nowMs: Date.parse(iso(hours * HOUR)) });
   // Events by their step numbers.
   return JSON.parse(JSON.stringify(state), (_, value) => run.stepOf(value) ?? value);
 }
@@ -57,7 +57,9 @@ test("an effect is pending while the run lives, and of unknown result once it is
 test("an agent cannot replace its own goal, and with no contract the requests stand in", () => {
   const revised = [intent({ goals: ["Ship"] }), intent({ goals: ["Rest"] }, { revisedBy: "agent" })];
   expect(stateOf(revised, 1).goals).toMatchObject([{ text: "Ship" }]);
-  const { goals } = explain(chat([user("Book a ferry"), say("When?"), user("Friday"), say("Done")])).state(0);
+  const { goals } = explain(chat([user("Book a ferry"), say("When?"), user("Friday"), say("Done")])).ask("state", {
+    nowMs: 0,
+  });
   expect(goals).toMatchObject([
     { text: "Book a ferry", inferred: true },
     { text: "Friday", inferred: true },

@@ -4,7 +4,7 @@ import { explain } from "../../testing/spans.ts";
 
 /** Each mark as "step: spelling <- origin step -> steps that used it". */
 function marksOf(run, query = {}) {
-  const { turns, trails } = run.conversation(query);
+  const { turns, trails } = run.ask("conversation", query);
   return turns.flatMap(({ event, said, result }) =>
     [...said, ...result].flatMap(({ text, marks }) =>
       marks.map(({ start, end, trail }) => {
@@ -44,16 +44,16 @@ test("a date is marked with its month", () => {
 
 test("a window holds its own steps, and trails that reach beyond it", () => {
   expect(marksOf(booking, { from: 3, limit: 1 })).toEqual(["3: 2031-03-14 <- 1 -> 3", "3: 1184.5 <- 3 -> 5,6"]);
-  expect(booking.conversation({ from: 99 })).toEqual({ turns: [], trails: {} });
+  expect(booking.ask("conversation", { from: 99 })).toEqual({ turns: [], trails: {} });
 });
 
 test("a long text is whole up to a limit, and says when it is cut", () => {
-  const turnOf = (length) => explain(chat([user("x".repeat(length)), say("ok")])).conversation({}).turns[0];
+  const turnOf = (length) => explain(chat([user("x".repeat(length)), say("ok")])).ask("conversation", {}).turns[0];
   expect(turnOf(50_000)).toMatchObject({ said: [{ text: "x".repeat(50_000) }], cut: undefined });
   expect(turnOf(50_001)).toMatchObject({ said: [{ text: "x".repeat(50_000) }], cut: true });
 });
 
 test("an empty list is shown as a result", () => {
-  const { turns } = explain(chat([user("Find one"), call("search", {}, []), say("None.")])).conversation({});
+  const { turns } = explain(chat([user("Find one"), call("search", {}, []), say("None.")])).ask("conversation", {});
   expect(turns[2].result).toEqual([{ path: "", text: "[]", marks: [] }]);
 });

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { analyze } from "../../analysis.ts";
-import { span, toolAttributes } from "../../testing/spans.ts";
+import { explain, span, toolAttributes } from "../../testing/spans.ts";
 import { boundedGap } from "./citations.ts";
 import { driftWindows } from "./drift-window.ts";
 import { graphWindow } from "./graph-window.ts";
@@ -95,44 +94,44 @@ describe("the timeline", () => {
     ["silence", []],
   ])("three days of %s do not flatten three seconds of work", (_, between) => {
     const records = [tool(1, { at: 0, ms: 1500 }), ...between, tool(3, { at: 1500 + 3 * DAY, ms: 1500 })];
-    const { marks, folds, ticks } = analyze("run", records).timeline({});
+    const { marks, folds, ticks } = explain(records).ask("timeline", {});
     expect(folds.map(({ ms }) => ms)).toEqual([3 * DAY]);
     for (const { from, to } of [marks[0], marks.at(-1)]) expect(to - from).toBeGreaterThan(0.4);
     expect(ticks.at(-1).value - ticks[0].value).toBe(3 * DAY + 3000);
   });
 
   test("steady work is drawn to scale", () => {
-    const { marks, folds } = analyze("run", [tool(1), tool(2), tool(3)]).timeline({});
+    const { marks, folds } = explain([tool(1), tool(2), tool(3)]).ask("timeline", {});
     expect(folds).toEqual([]);
     expect(marks.map(({ from }) => from)).toEqual([0, 0.4, 0.8]);
   });
 
   test("made-up times give way to the order of the steps", () => {
     const records = [1, 9].map((n) => tool(n, {}, { "headwater.invented_time": "all" }));
-    const { timed, marks } = analyze("run", records).timeline({});
+    const { timed, marks } = explain(records).ask("timeline", {});
     expect(timed).toBe(false);
     expect(marks.map(({ from }) => from)).toEqual([0, 0.5]);
   });
 
   test("a range that runs backwards is refused", () => {
-    expect(() => analyze("run", [tool(1)]).timeline({ from: 0.5, to: 0.2 })).toThrow("less than");
+    expect(() => explain([tool(1)]).ask("timeline", { from: 0.5, to: 0.2 })).toThrow("less than");
   });
 });
 
 test("a large run's answers are bounded, and still count and reach every step", () => {
   const records = Array.from({ length: 3100 }, (_, at) => tool(at + 1, at === 3099 ? { error: "refused" } : {}));
-  const analysis = analyze("run", records, { failed: true });
-  const { report, cutAt, totals, stretches } = analysis.opening();
+  const analysis = explain(records, { failed: true });
+  const { report, cutAt, totals, stretches } = analysis.ask("opening");
   const total = (parts) => parts.reduce((sum, { steps }) => sum + steps, 0);
   expect([cutAt, totals.steps, total(stretches)]).toEqual([50, 3100, 3100]);
   expect(report.events.length).toBeLessThan(100);
   expect(report.events.map(({ id }) => id)).toContain(report.attribution.surface);
 
-  const { marks } = analysis.timeline({});
+  const { marks } = analysis.ask("timeline", {});
   expect(marks.length).toBeLessThanOrEqual(101);
   expect(total(marks)).toBe(3100);
-  expect(analysis.eventPage({ steps: true, offset: 3099 }).events.map(({ step }) => step)).toEqual([3100]);
-  expect(analysis.eventPage({ text: "READ_2999" }).total).toBe(1);
+  expect(analysis.ask("eventPage", { steps: true, offset: 3099 }).events.map(({ step }) => step)).toEqual([3100]);
+  expect(analysis.ask("eventPage", { text: "READ_2999" }).total).toBe(1);
 });
 
 test("a long drift series is thinned, and keeps a lone peak, a lone crossing and the chosen action's neighbours", () => {
@@ -150,9 +149,9 @@ test("a call with very many earlier attempts is explained in bounds, with the tr
   const records = Array.from({ length: 301 }, (_, at) =>
     span(at + 1, toolAttributes("poll", { job: "J-100" }, "busy"), { error: "busy" }),
   );
-  const analysis = analyze("run", records);
+  const analysis = explain(records);
   expect(analysis.why("301").priorAttempts.statements).toHaveLength(300);
-  const { priorAttempts, events } = analysis.whyWindow("301");
+  const { priorAttempts, events } = analysis.ask("whyWindow", { event: "301" });
   expect(priorAttempts.statements[0].text).toContain("Of 300 entries, 100 in the middle are left out");
   expect(priorAttempts.statements.at(-1).text).toContain("Step 300");
   expect(events).toHaveLength(201);
@@ -160,16 +159,13 @@ test("a call with very many earlier attempts is explained in bounds, with the tr
 
 test("findings are counted whole and read by the page", () => {
   const refund = (n) => span(n, toolAttributes("refund_order", { order: "ORD-70412" }, "done"));
-  const analysis = analyze(
-    "run",
-    Array.from({ length: 70 }, (_, at) => refund(at + 1)),
-  );
+  const analysis = explain(Array.from({ length: 70 }, (_, at) => refund(at + 1)));
   const { findings } = analysis.report();
-  const { entries, total } = analysis.opening().findingGroups[0];
+  const { entries, total } = analysis.ask("opening").findingGroups[0];
   const [{ rule, severity }] = entries;
   const ofRule = findings.filter((finding) => finding.rule === rule && finding.severity === severity);
   expect(total).toBeGreaterThan(60);
-  expect(analysis.listPage({ list: "findings", of: `${rule} ${severity}`, offset: 55, limit: 5 })).toEqual({
+  expect(analysis.ask("listPage", { list: "findings", of: `${rule} ${severity}`, offset: 55, limit: 5 })).toEqual({
     entries: ofRule.slice(55, 60),
     total: ofRule.length,
   });
@@ -188,6 +184,6 @@ test("a why window holds the events that its gaps cite", () => {
     span(1, toolAttributes("get_note", {}, "ok"), { dropped: 2 }),
     span(2, toolAttributes("pay", {}, "ok")),
   ];
-  const { gaps, events } = analyze("run", records).whyWindow("pay");
+  const { gaps, events } = explain(records).ask("whyWindow", { event: "pay" });
   expect(gaps.flatMap((gap) => gap.events)).toContain(events.find(({ name }) => name === "get_note")?.id);
 });

@@ -1,24 +1,29 @@
-import type {
+import {
+  Conversation,
+  ConversationQuery,
+  clearCause,
   DriftQuery,
   DriftWindow,
-  EventPage,
-  EventPageQuery,
+  type EventPage,
+  type EventPageQuery,
   GraphQuery,
   GraphWindow,
   ListPage,
   ListQuery,
   Opening,
-  Report,
-  RunEvent,
-  Slice,
+  type RunEvent,
+  type Slice,
   SliceQuery,
   SliceSummary,
   Timeline,
   TimelineQuery,
   Why,
 } from "@headwater/model";
-import { clearCause } from "@headwater/model";
-import { once } from "../../common/once.ts";
+import { z } from "zod";
+import type { Analysis } from "../../analysis.ts";
+import { perAnalysis, question } from "../question.ts";
+import { trailsOf } from "../transcript/trails.ts";
+import { transcript } from "../transcript/transcript.ts";
 import { boundedWhy } from "./citations.ts";
 import { driftWindows } from "./drift-window.ts";
 import { eventPage } from "./event-page.ts";
@@ -30,66 +35,104 @@ import { stepGraph } from "./step-graph.ts";
 import { orderAxis, timeAxis } from "./time-axis.ts";
 import { timeline } from "./timeline.ts";
 
-/** Answers whose size follows the screen's, and not the run's. */
-export interface Windows {
-  opening(): Opening;
-  /** `slice` is `query.slice`, once read. */
-  eventPage(query: EventPageQuery, slice?: SliceQuery): EventPage;
-  listPage(query: ListQuery): ListPage;
-  sliceSummary(query: SliceQuery): SliceSummary;
-  driftWindow(query: DriftQuery): DriftWindow;
-  whyWindow(event: string): Why;
-  graphWindow(query: GraphQuery): GraphWindow;
-  timeline(query: TimelineQuery): Timeline;
+const report = perAnalysis((analysis) => analysis.report());
+const steps = perAnalysis((analysis) =>
+  report(analysis)
+    .events.filter(({ step }) => step !== undefined)
+    .sort((a, b) => (a.step ?? 0) - (b.step ?? 0)),
+);
+const graph = perAnalysis((analysis) => stepGraph(steps(analysis), report(analysis).events, report(analysis).edges));
+const isTimed = ({ described }: Analysis): boolean => described.start !== null;
+const axis = perAnalysis((analysis) =>
+  (isTimed(analysis) && steps(analysis).length > 0 ? timeAxis : orderAxis)(steps(analysis)),
+);
+const drift = perAnalysis((analysis) => driftWindows(report(analysis).drift, steps(analysis)));
+const trails = perAnalysis(({ linked }) => trailsOf(linked));
+
+// Folding, moving the window and turning a page ask for the same slice again.
+const latestSlices = new WeakMap<Analysis, { key: string; slice: Slice }>();
+function sliceOf(analysis: Analysis, query: SliceQuery): Slice {
+  const key = JSON.stringify(query);
+  const latest = latestSlices.get(analysis);
+  const slice = latest?.key === key ? latest.slice : analysis.slice(query);
+  latestSlices.set(analysis, { key, slice });
+  return slice;
 }
 
-export function windowsOn(
-  makeReport: () => Report,
-  makeSlice: (query: SliceQuery) => Slice,
-  makeWhy: (event: string) => Why,
-): Windows {
-  const report = once(makeReport);
-  const steps = once(() =>
-    report()
-      .events.filter(({ step }) => step !== undefined)
-      .sort((a, b) => (a.step ?? 0) - (b.step ?? 0)),
-  );
-  const graph = once(() => stepGraph(steps(), report().events, report().edges));
-  const timed = (): boolean => report().run.start !== null;
-  const axis = once(() => (timed() && steps().length > 0 ? timeAxis : orderAxis)(steps()));
-  const drift = once(() => driftWindows(report().drift, steps()));
-
-  // Folding, moving the window and turning a page ask for the same slice again.
-  let latest: { key: string; slice: Slice } | undefined;
-  function sliceFor(query: SliceQuery): Slice {
-    const key = JSON.stringify(query);
-    if (latest?.key !== key) latest = { key, slice: makeSlice(query) };
-    return latest.slice;
-  }
-
-  return {
-    opening: once(() => opening(report(), steps())),
-    eventPage(query, sliceQuery) {
-      if (!sliceQuery) return eventPage(query.steps ? steps() : report().events, query);
-      const { events, counterfactual } = sliceFor(sliceQuery);
-      const judgedSo = ({ id }: RunEvent): boolean => counterfactual?.verdicts[id] === query.verdict;
-      const page = eventPage(query.verdict ? steps().filter(judgedSo) : events, query);
-      return {
-        ...page,
-        events: page.events.map((event) => ({ ...event, verdict: counterfactual?.verdicts[event.id] })),
-      };
-    },
-    listPage: (query) => listPage(report(), query),
-    sliceSummary: (query) => sliceSummary(sliceFor(query)),
-    whyWindow: (event) => boundedWhy(makeWhy(event), report().events),
-    driftWindow: (query) => drift()(query),
-    graphWindow(query) {
-      const { events, attribution } = report();
+/** Answers whose size follows the screen's, and not the run's. They are the UI's, and free to change with it. */
+export const WINDOWS = {
+  opening: question({
+    path: "opening",
+    summary: "A run's report, abridged if the run is large.",
+    gives: Opening,
+    answer: perAnalysis((analysis) => opening(report(analysis), steps(analysis))),
+  }),
+  listPage: question({
+    path: "list",
+    summary: "A page of one of the report's lists, and its true length.",
+    query: ListQuery,
+    gives: ListPage,
+    answer: (analysis, query) => listPage(report(analysis), query),
+  }),
+  sliceSummary: question({
+    path: "slice",
+    summary: "A slice's counts and gaps, without its events.",
+    query: SliceQuery,
+    gives: SliceSummary,
+    answer: (analysis, query) => sliceSummary(sliceOf(analysis, query)),
+  }),
+  driftWindow: question({
+    path: "drift",
+    summary: "A run's drift, with no more points than a chart can show.",
+    query: DriftQuery,
+    gives: DriftWindow,
+    answer: (analysis, query) => drift(analysis)(query),
+  }),
+  whyWindow: question({
+    path: "why",
+    summary: "Why an event happened, with any very long part shortened.",
+    query: z.strictObject({ event: z.string() }),
+    gives: Why,
+    answer: (analysis, { event }) => boundedWhy(analysis.why(event), report(analysis).events),
+  }),
+  graphWindow: question({
+    path: "graph",
+    summary: "At most 300 rows of a run's graph, folded as asked, with one event's slice marked.",
+    query: GraphQuery,
+    gives: GraphWindow,
+    answer(analysis, query) {
+      const { events, attribution } = report(analysis);
       const cause = query.impact ? clearCause(attribution) : undefined;
       const target = events.find(({ id }) => id === query.event)?.id ?? cause?.event ?? attribution?.surface;
-      const slice = target && sliceFor({ [query.impact ? "impact" : "causes"]: target, context: query.context });
-      return graphWindow(graph(), query, slice || undefined, attribution?.suspects[0]?.event ?? target);
+      const slice =
+        target && sliceOf(analysis, { [query.impact ? "impact" : "causes"]: target, context: query.context });
+      return graphWindow(graph(analysis), query, slice || undefined, attribution?.suspects[0]?.event ?? target);
     },
-    timeline: (query) => timeline(steps(), axis(), timed(), query),
-  };
+  }),
+  timeline: question({
+    path: "timeline",
+    summary: "A run's steps in lanes, on a time axis whose long waits are folded.",
+    query: TimelineQuery,
+    gives: Timeline,
+    answer: (analysis, query) => timeline(steps(analysis), axis(analysis), isTimed(analysis), query),
+  }),
+  conversation: question({
+    path: "conversation",
+    summary: "Some of a run's steps in full text, with where each value came from and went.",
+    query: ConversationQuery,
+    gives: Conversation,
+    answer: (analysis, query) => transcript(analysis.linked, trails(analysis), query),
+  }),
+};
+
+export function pageOfEvents(
+  analysis: Analysis,
+  query: Omit<EventPageQuery, "slice"> & { slice?: SliceQuery },
+): EventPage {
+  const { slice, ...paging } = query;
+  if (!slice) return eventPage(query.steps ? steps(analysis) : report(analysis).events, paging);
+  const { events, counterfactual } = sliceOf(analysis, slice);
+  const judgedSo = ({ id }: RunEvent): boolean => counterfactual?.verdicts[id] === query.verdict;
+  const page = eventPage(query.verdict ? steps(analysis).filter(judgedSo) : events, paging);
+  return { ...page, events: page.events.map((event) => ({ ...event, verdict: counterfactual?.verdicts[event.id] })) };
 }

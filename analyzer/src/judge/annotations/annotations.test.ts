@@ -14,7 +14,10 @@ const failing = declared([...steps, tool("refund", { order: "ORD-55213" }, {}, {
 const annotated = (records, ...annotations) =>
   annotations.reduce(
     (all, given, day) =>
-      all.concat(explain(all).draftAnnotation({ by: "kim", ...given }, nanos((day + 1) * 864e5)).record),
+      all.concat(
+        explain(all).ask("draftAnnotation", { given: { by: "kim", ...given }, atNanos: nanos((day + 1) * 864e5) })
+          .record,
+      ),
     records,
   );
 

@@ -4,27 +4,21 @@ import { jsonRoute, type Route } from "../route.ts";
 import { ACCESS_ROUTES } from "./access.ts";
 import { ANNOTATION_ROUTES } from "./annotation.ts";
 import { AUDIT_ROUTES } from "./audit.ts";
-import { COMPARING_ROUTES } from "./comparing.ts";
 import { EXPORT_ROUTES } from "./export.ts";
 import { INGEST_ROUTES } from "./ingest.ts";
 import { MCP_ROUTE } from "./mcp.ts";
 import { PRIVACY_ROUTES } from "./privacy.ts";
 import { PROBE_ROUTES } from "./probe.ts";
-import { RUN_ROUTES } from "./run.ts";
-import { SEARCH_ROUTES } from "./search.ts";
-import { WINDOW_ROUTES } from "./window.ts";
+import { QUESTION_ROUTES } from "./questions.ts";
 
 export const ROUTES: Route[] = [
   ...INGEST_ROUTES,
-  ...RUN_ROUTES,
-  ...SEARCH_ROUTES,
-  ...WINDOW_ROUTES,
+  ...QUESTION_ROUTES,
   ...EXPORT_ROUTES,
   ...ANNOTATION_ROUTES,
   ...ACCESS_ROUTES,
   ...AUDIT_ROUTES,
   ...PRIVACY_ROUTES,
-  ...COMPARING_ROUTES,
   ...PROBE_ROUTES,
   MCP_ROUTE,
   jsonRoute({

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { RunFilter, RunPage } from "./api.ts";
+import { BlastQuery, BlastRadius, ResourceEdges } from "./blast-radius.ts";
+import { CohortFilter, Comparison, ComparisonQuery, Scorecard, Survival } from "./cohorts.ts";
+import { Diff } from "./diff.ts";
+import { IncidentFilter, IncidentList } from "./incidents.ts";
+import { RunState } from "./run-state.ts";
+import { Facets, PAGING, RunSearch, StepFilter, StepPage } from "./search.ts";
+
+/** What a question takes and gives. Its route, its part of the OpenAPI description and its client are made from this. */
+export interface QuestionForm<Path extends string = string, Query = unknown, Output = unknown> {
+  /** A part in braces is a field of the input, as those of `query` are. */
+  path: Path;
+  summary: string;
+  /** Its name in OpenAPI, if that is not `get` and the question's name. */
+  operation?: string;
+  query?: z.ZodObject & z.ZodType<Query>;
+  gives: z.ZodType<Output>;
+}
+
+export type InPath<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Record<Name, string> & InPath<Rest>
+  : unknown;
+export type InputOf<Form> = Form extends QuestionForm<infer Path, infer Query> ? Query & InPath<Path> : never;
+export type OutputOf<Form extends QuestionForm> = z.infer<Form["gives"]>;
+
+/** The questions that need more than one run's analysis: other runs, or the clock. Paths are under /api/v1. */
+export const SERVER_QUESTIONS = {
+  runs: { path: "runs", operation: "listRuns", summary: "List runs, newest first.", query: RunFilter, gives: RunPage },
+  facets: {
+    path: "facets",
+    operation: "countFacets",
+    summary:
+      "How many of the matching runs have each status, service, agent, task, tool and finding, and when they ran.",
+    query: RunSearch,
+    gives: Facets,
+  },
+  steps: {
+    path: "steps",
+    operation: "listSteps",
+    summary: "Steps across runs, newest first. With effect=true, the ledger of effects.",
+    query: StepFilter,
+    gives: StepPage,
+  },
+  incidents: {
+    path: "incidents",
+    operation: "listIncidents",
+    summary: "Failed runs, grouped by their cause.",
+    query: IncidentFilter,
+    gives: IncidentList,
+  },
+  blastRadius: {
+    path: "blast-radius",
+    summary: "The runs that consumed a resource, value, tool or lease, and their effects that depend on it.",
+    query: BlastQuery,
+    gives: BlastRadius,
+  },
+  resourceEdges: {
+    path: "runs/{run}/resource-edges",
+    summary: "What a run read that another had last written, and what others read that it had last written.",
+    query: z.strictObject({ limit: PAGING.limit }),
+    gives: ResourceEdges,
+  },
+  state: {
+    path: "runs/{run}/state",
+    summary: "Where a run stands now: its goal, waits, budget, leases and effects.",
+    gives: RunState,
+  },
+  diff: { path: "runs/{run}/diff/{other}", summary: "Two runs' steps side by side, and where they part.", gives: Diff },
+  compare: {
+    path: "compare",
+    operation: "compareCohorts",
+    summary: "Two cohorts on the tasks that both ran.",
+    query: ComparisonQuery,
+    gives: Comparison,
+  },
+  survival: {
+    path: "survival",
+    summary: "How many steps runs last before an unrecovered error, and what goes with failure.",
+    query: CohortFilter,
+    gives: Survival,
+  },
+  scorecard: {
+    path: "scorecard",
+    summary: "Each agent's rates and capabilities, with their counts.",
+    query: CohortFilter,
+    gives: Scorecard,
+  },
+} as const satisfies Record<string, QuestionForm>;

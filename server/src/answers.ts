@@ -1,0 +1,58 @@
+import {
+  type Answer,
+  type Ask,
+  comparisonOf,
+  type Question,
+  scorecardOf,
+  spellingsOf,
+  survivalOf,
+} from "@headwater/analyzer";
+import type { InputOf, OutputOf, QuestionForm, SERVER_QUESTIONS } from "@headwater/model";
+import type { Service } from "./service.ts";
+
+/** Bytes are the answer as JSON, which a route passes on unread. */
+export type Answers<Forms extends Record<string, QuestionForm>> = {
+  [Name in keyof Forms]: (service: Service, input: InputOf<Forms[Name]>) => Promise<OutputOf<Forms[Name]> | Uint8Array>;
+};
+
+export const ANSWERS: Answers<typeof SERVER_QUESTIONS> = {
+  runs: (service, filter) => service.listRuns(filter),
+  facets: async (service, query) => (await service.search()).facets(query),
+  steps: async (service, filter) => (await service.search()).steps(filter),
+  incidents: async (service, filter) => (await service.search()).incidents(filter),
+  blastRadius: async (service, query) =>
+    (await service.search()).blastRadius(query, query.value === undefined ? [] : spellingsOf(query.value)),
+  resourceEdges: async (service, { run, limit }) => (await service.search()).resourceEdges(run, limit),
+  state: (service, { run }) => service.ask(run, { ask: "state", query: { nowMs: Date.now() } }),
+  diff: async (service, { run, other }) =>
+    service.ask(run, { ask: "diff", query: await askRun(service, other, { ask: "outline" }) }),
+  compare: async (service, query) => comparisonOf(query, await (await service.cohorts()).matchTasks(query)),
+  survival: async (service, filter) => survivalOf(await (await service.cohorts()).survivalCounts(filter)),
+  scorecard: async (service, filter) => scorecardOf(await (await service.cohorts()).agentTotals(filter)),
+};
+
+export type AnyAnswers = Partial<Record<string, (service: Service, input: never) => Promise<unknown>>>;
+
+/** A question that has no function in `answers` is one for the run's analysis. */
+export function answerOn(service: Service, answers: AnyAnswers, name: string, input: unknown): Promise<unknown> {
+  const own = answers[name];
+  if (own) return own(service, input as never);
+  const { run, ...query } = input as { run: string };
+  return service.ask(run, { ask: name, query } as Question);
+}
+
+export function askOf(service: Service): Ask {
+  return async (name, input) => read(await answerOn(service, ANSWERS, name, input));
+}
+
+export async function askRun<Q extends Question>(
+  service: Pick<Service, "ask">,
+  run: string,
+  question: Q,
+): Promise<Answer<Q>> {
+  return read(await service.ask(run, question));
+}
+
+function read<T>(answer: unknown): T {
+  return answer instanceof Uint8Array ? JSON.parse(new TextDecoder().decode(answer)) : (answer as T);
+}
