@@ -21,6 +21,7 @@ export * from "./effect.ts";
 export * from "./erasure-notice.ts";
 export * from "./errors.ts";
 export * from "./event.ts";
+export * from "./event-ref.ts";
 export * from "./expansion.ts";
 export * from "./export-format.ts";
 export * from "./facts.ts";

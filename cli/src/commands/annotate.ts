@@ -1,5 +1,5 @@
 import { userInfo } from "node:os";
-import { Annotation, checked, FailureClass, InputError, NewAnnotation } from "@headwater/model";
+import { Annotation, checked, FailureClass, InputError, NewAnnotation, runAndEvent } from "@headwater/model";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { callApi } from "../client.ts";
 import { jsonOption, notEmpty, urlOption } from "../options/common.ts";
@@ -20,7 +20,8 @@ export function annotateCommand(): Command {
     .option("--by <name>", "who says so (default: your user name)", notEmpty)
     .addOption(jsonOption())
     .addOption(urlOption())
-    .action(async (run: string, event: string | undefined, { url, json, by, ...said }: AnnotateOptions) => {
+    .action(async (name: string, given: string | undefined, { url, json, by, ...said }: AnnotateOptions) => {
+      const { run, event } = runAndEvent(name, given);
       if (namesFile(run))
         throw new InputError(`Annotations are kept on a server. Import ${run}, and give its run's id.`);
       const body = JSON.stringify(checked(NewAnnotation, { ...said, event, by: by ?? userName() }, "annotation"));

@@ -45,6 +45,6 @@ export function resourceEdgesCommand(): Command {
     .addOption(urlOption())
     .action(async (run: string, { url, json, limit }: ServerOptions & { limit: number }) => {
       const edges = await askServer(url)("resourceEdges", { run, limit });
-      await (json ? printJson(edges) : printStory(resourceEdgesStory(edges)));
+      await (json ? printJson(edges) : printStory(resourceEdgesStory(edges, suggestAt(url))));
     });
 }

@@ -1,4 +1,4 @@
-import { EventKind, InputError, SliceFormat, SliceQuery } from "@headwater/model";
+import { EventKind, InputError, runAndEvent, SliceFormat, SliceQuery } from "@headwater/model";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { readYamlFile } from "../files/yaml-file.ts";
 import { wholeNumber } from "../options/common.ts";
@@ -36,9 +36,10 @@ export function sliceCommand(): Command {
     .description("list the steps that led to a step, or that meet a query")
     .argument("[event]", "a step's number, name or id (with no query: the failure, or else the last effect)")
     .option("--from <event>", "only the paths from this earlier step")
-    .action((name: string, causes: string | undefined, options: SliceOptions) =>
-      showSlice(name, { ...options, causes, impact: options.from }),
-    );
+    .action((name: string, given: string | undefined, options: SliceOptions) => {
+      const { run, event } = runAndEvent(name, given);
+      return showSlice(run, { ...options, causes: event, impact: options.from });
+    });
 }
 
 export function impactCommand(): Command {

@@ -1,6 +1,7 @@
 import {
   type BlastQuery,
   type BlastRadius,
+  eventRefText,
   type FoundStep,
   listed,
   oneLine,
@@ -86,7 +87,8 @@ const VERSIONS: Record<ResourceEdge["versions"], string> = {
   unknown: "No versions confirm it [inferred].",
 };
 
-export function resourceEdgesStory({ incoming, outgoing, cut, untimed }: ResourceEdges): Story {
+export function resourceEdgesStory({ incoming, outgoing, cut, untimed }: ResourceEdges, suggest: Suggest): Story {
+  const other = incoming.at(0)?.writer ?? outgoing.at(0)?.reader;
   const notes = [
     incoming.length + outgoing.length === 0 && "No recorded read or write joins this run to another.",
     untimed > 0 && `Left out: ${plural(untimed, "step")} with no real time.`,
@@ -102,6 +104,11 @@ export function resourceEdgesStory({ incoming, outgoing, cut, untimed }: Resourc
       outgoing.flatMap((edge) => edgeLines(edge, edge.reader)),
     ),
     notes.flatMap((text) => (text ? { text } : [])),
+    other
+      ? suggestions("Next", [
+          ["Why the first of the other runs' steps happened", suggest("why", [eventRefText(other)])],
+        ])
+      : [],
   ];
 }
 

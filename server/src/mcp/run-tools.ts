@@ -1,5 +1,5 @@
 // The questions about one run.
-import { isoTime, type Json, SliceQuery, type Statement, whatIsKnown } from "@headwater/model";
+import { isoTime, type Json, runAndEvent, SliceQuery, type Statement, whatIsKnown } from "@headwater/model";
 import { z } from "zod";
 import { Paged } from "./bounded.ts";
 import { eventName, gapLines, handles, offset, run, stepLine, type Tool, tool } from "./tool.ts";
@@ -84,7 +84,7 @@ export const RUN_TOOLS: Tool[] = [
     input: z.strictObject({ run, event: eventName.optional(), offset }),
     forMore: "slice with `causes` set to this step lists all that led to it.",
     async answer({ ask }, { run, event, offset }) {
-      const why = await ask("why", { run, event: event?.toString() });
+      const why = await ask("why", runAndEvent(run, event?.toString()));
       const handle = handles(why.events);
       const told = ({ statements }: { statements: Statement[] }): object[] =>
         statements.map(({ events, ...statement }) => ({ ...statement, steps: events.map(handle) }));
