@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { decodeText } from "@headwater/collector";
 import { InputError } from "@headwater/model";
 import type { z } from "zod";
 
@@ -8,15 +9,11 @@ export async function readYamlFile<T>(path: string, schema: z.ZodType<T>): Promi
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(`${path} cannot be read: ${error.code === "ENOENT" ? "there is no such file" : error.code}.`);
   });
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
   const lineCounter = new LineCounter();
   const mistake = (offset: number, words: string): InputError =>
     new InputError(`${path}, line ${lineCounter.linePos(offset).line}: ${words}`);
 
-  const items = parseAllDocuments(new TextDecoder(encoding).decode(bytes), {
-    lineCounter,
-    prettyErrors: false,
-  }).flatMap((document) => {
+  const items = parseAllDocuments(decodeText(bytes).text, { lineCounter, prettyErrors: false }).flatMap((document) => {
     const [error] = document.errors;
     if (error) throw mistake(error.pos[0], `${error.message}.`);
     const { contents } = document;

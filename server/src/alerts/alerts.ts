@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { AlertStore, Stamp, StoredAlert, StoredRun } from "@headwater/store";
+import pLimit from "p-limit";
 import type { Logger } from "pino";
 import { receivedAtMs } from "../analysis/tasks.ts";
 import type { Metrics } from "../metrics.ts";
@@ -29,7 +30,7 @@ export class Alerts {
   /** For each rule, when it began to watch with this analyzer and policy. */
   readonly #since: Promise<number[]>;
   /** Batches take turns, or two could both find an incident new. */
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(
     private readonly options: AlertOptions,
@@ -58,9 +59,7 @@ export class Alerts {
    * Gives the time at which to look again at each run whose alerts wait for it to settle.
    */
   raise(analysed: Analysed[], analysedAt: number): Promise<Map<string, number>> {
-    const done = this.#turn.then(() => this.#raise(analysed, analysedAt));
-    this.#turn = done.catch(() => {});
-    return done;
+    return this.#inTurn(() => this.#raise(analysed, analysedAt));
   }
 
   async stop(): Promise<void> {

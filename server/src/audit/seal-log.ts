@@ -16,6 +16,7 @@ import {
 } from "@headwater/audit";
 import { InputError, type LogRow, type Signed } from "@headwater/model";
 import type { Store } from "@headwater/store";
+import pLimit from "p-limit";
 
 const MOST_TRIES = 20;
 /** How many rows that were slipped in after the last true entry are looked past. */
@@ -52,7 +53,7 @@ export class SealLog {
   #head: Head | undefined;
   /** Signing keys are derived from these, of which the last stands for the store's own. A new key comes from the first. */
   readonly #secrets: (string | undefined)[];
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(
     private readonly store: Store,
@@ -63,9 +64,7 @@ export class SealLog {
 
   /** `compose` runs after the log has been read, and again whenever another process has got in first. */
   append(compose: (head: Head) => Promise<Addition[]> | Addition[]): Promise<void> {
-    const done = this.#turn.then(() => this.#append(compose));
-    this.#turn = done.catch(() => {});
-    return done;
+    return this.#inTurn(() => this.#append(compose));
   }
 
   async checkpoint(): Promise<Signed> {
