@@ -1,16 +1,12 @@
 // Records in an order that their arrival does not affect. Each entry becomes one event.
 
-import type { TraceRecord } from "@headwater/model";
-import { ATTR } from "@headwater/model";
+import { ATTR, type TraceRecord } from "@headwater/model";
 import { compare, flatMap } from "../../common/collections.ts";
-import type { Ordered } from "../../common/flow.ts";
-import { Unsettled } from "../../common/flow.ts";
+import { type Ordered, Unsettled } from "../../common/flow.ts";
 import { once } from "../../common/once.ts";
 import { amount } from "../dialects/fields.ts";
-import type { SpanCopies } from "./distinct-spans.ts";
-import { distinctSpans, spanKey } from "./distinct-spans.ts";
-import type { LogEvent } from "./read-logs.ts";
-import { continuesCall, isMessage, readLogs } from "./read-logs.ts";
+import { distinctSpans, type SpanCopies, spanKey } from "./distinct-spans.ts";
+import { continuesCall, isMessage, type LogEvent, readLogs } from "./read-logs.ts";
 
 export interface Entry extends Ordered {
   start: bigint;
@@ -78,8 +74,10 @@ export class Entries {
     const byKey = once(() => new Map(entries.map((entry) => [entry.span?.key, entry])));
     const logs = readLogs(records, (log) => {
       const host = byKey().get(keyOf(log));
-      if (host) (host.notes ??= []).push(log);
-      return host !== undefined;
+      if (!host) return false;
+      host.notes ??= [];
+      host.notes.push(log);
+      return true;
     });
     if (entries.length + logs.length > room)
       this.overLimit.push(`Log records beyond ${this.maxEvents} events, the limit for one analysis, were not read.`);
