@@ -173,7 +173,14 @@ test("a read is joined to the last write in another run that was not refused", a
   expect(await edges("bill-1", "incoming")).toEqual(["publish-1 > bill-1 same"]);
   expect(await edges("publish-2", "outgoing")).toEqual(["publish-2 > bill-2 same", "publish-2 > bill-3 unknown"]);
   expect(await edges("publish-3", "outgoing")).toEqual([]);
-  expect((await headwater("resource-edges", "bill-2")).stdout).toContain("last written by step 1 (write_prices)");
+  const { stdout } = await headwater("resource-edges", "bill-2");
+  expect(stdout).toContain("last written by step 1 (write_prices)");
+  const [, writer] = /headwater why '?(\w+@[\w.]+)/.exec(stdout);
+  const [byRef, byStep] = [
+    await headwater("why", writer, "--json"),
+    await headwater("why", "publish-2", "1", "--json"),
+  ];
+  expect([byRef.status, byRef.stdout]).toEqual([0, byStep.stdout]);
 });
 
 test.each([
