@@ -175,7 +175,7 @@ test("a read is joined to the last write in another run that was not refused", a
   expect(await edges("publish-3", "outgoing")).toEqual([]);
   const { stdout } = await headwater("resource-edges", "bill-2");
   expect(stdout).toContain("last written by step 1 (write_prices)");
-  const [, writer] = /headwater why '?(\w+@[\w.]+)/.exec(stdout);
+  const [, writer] = / why (\w+@\S+)/.exec(stdout);
   const [byRef, byStep] = [
     await headwater("why", writer, "--json"),
     await headwater("why", "publish-2", "1", "--json"),

@@ -16,7 +16,7 @@ export function eventRefText({ run, event }: { run: NamedRun; event: string }): 
 }
 
 /** Where a run and an event are asked for, `TRACE@EVENT` in the run's place gives both. */
-export function runAndEvent(run: string, event: string | undefined): EventRef | { run: string; event?: string } {
+export function runAndEvent(run: string, event: string | undefined): Pick<EventRef, "run"> & Partial<EventRef> {
   const parts = event === undefined && !looksLikePath(run) ? EVENT_REF.exec(run) : null;
   return parts ? { run: parts[1], event: parts[2] } : { run, event };
 }
