@@ -71,7 +71,7 @@ test.each(sessions)("%s", async (command, ...shown) => {
 });
 
 test("of the new dialect's attributes, only the one that was listed is structure", async () => {
-  const { structureOfAttributes } = await import(join(clone, "model/src/structure.ts"));
+  const { structureOfAttributes } = await import(join(clone, "model/src/records/structure.ts"));
   const [{ attributes }] = JSON.parse(read(clone, "mlflow.json"));
   expect(structureOfAttributes(attributes)).toEqual({ "mlflow.spanType": '"TOOL"' });
 });

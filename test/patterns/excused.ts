@@ -29,7 +29,7 @@ export const EXCUSED = {
   "collector/src/json-syntax.ts 75013a31859e": OWN_ERROR,
   "collector/src/redaction/credentials.ts 41dd39ca520e": MEASURED,
   "collector/src/redaction/credentials.ts 736bd0ad5a4d": MEASURED,
-  "model/src/json.ts a6dd9a07edfd": MEASURED,
+  "model/src/plumbing/json.ts a6dd9a07edfd": MEASURED,
   "sdk/src/capture/hasher.ts a4fd94551e1c": MEASURED,
   "sdk/src/index.ts 862e95f055c7": OWN_ADDRESS,
   "ui/src/timeline/span.ts d120a3e2b365": "It meets a number with eight decimals.",

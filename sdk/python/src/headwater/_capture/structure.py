@@ -1,4 +1,4 @@
-"""What of a span is structure. model/src/structure-keys.ts explains the lists."""
+"""What of a span is structure. model/src/records/structure-keys.ts explains the lists."""
 
 import json
 import re

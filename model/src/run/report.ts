@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { nanos } from "../records/record.ts";
 import { Annotation } from "./annotation.ts";
 import { Attribution } from "./attribution.ts";
 import { RunStatus } from "./details.ts";
@@ -9,7 +10,6 @@ import { RunEvent, Usage } from "./event.ts";
 import { Expansion } from "./expansion.ts";
 import { Gap } from "./gap.ts";
 import { Horizon } from "./horizon.ts";
-import { nanos } from "./record.ts";
 
 export const Run = z.object({
   id: z.string(),

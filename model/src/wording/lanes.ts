@@ -1,5 +1,5 @@
-import type { EventKind, RunEvent } from "./event.ts";
-import type { Lane } from "./windows.ts";
+import type { EventKind, RunEvent } from "../run/event.ts";
+import type { Lane } from "../run/windows.ts";
 
 const LANE_OF_KIND: Partial<Record<EventKind, Lane>> = {
   tool: "tool",

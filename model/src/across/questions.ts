@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { RunFilter, RunPage } from "./api.ts";
+import { Diff } from "../run/diff.ts";
+import { RunState } from "../run/run-state.ts";
+import { RunFilter, RunPage } from "../service/api.ts";
 import { BlastQuery, BlastRadius, ResourceEdges } from "./blast-radius.ts";
 import { CohortFilter, Comparison, ComparisonQuery, Scorecard, Survival } from "./cohorts.ts";
-import { Diff } from "./diff.ts";
 import { IncidentFilter, IncidentList } from "./incidents.ts";
-import { RunState } from "./run-state.ts";
 import { Facets, PAGING, RunSearch, StepFilter, StepPage } from "./search.ts";
 
 /** What a question takes and gives. Its route, its part of the OpenAPI description and its client are made from this. */

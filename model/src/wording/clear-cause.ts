@@ -1,5 +1,5 @@
 // Apart from the schema, so that the web interface can use it without loading zod.
-import type { Attribution, Suspect } from "./attribution.ts";
+import type { Attribution, Suspect } from "../run/attribution.ts";
 
 /** The first suspect, unless the verdict is that none stands out. */
 export function clearCause(attribution: Attribution | null): Suspect | undefined {

@@ -1,6 +1,7 @@
 // What of a span is structure. The store keeps just this through an erasure, and an SDK with capture off sends it.
+
+import { isObject, type Json, type JsonObject, unwrapJson } from "../plumbing/json.ts";
 import { ATTR, detailAttribute } from "./attributes.ts";
-import { isObject, type Json, type JsonObject, unwrapJson } from "./json.ts";
 import { STRUCTURE } from "./structure-keys.ts";
 
 const { formsByKind, kindKeys, patterns } = STRUCTURE;

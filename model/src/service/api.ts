@@ -1,8 +1,8 @@
 // The shapes of the HTTP API that are not a run's own answers.
 import { z } from "zod";
-import { nanos } from "./record.ts";
-import { RunSummary } from "./report.ts";
-import { PAGING, PageTotal, RunSearch } from "./search.ts";
+import { PAGING, PageTotal, RunSearch } from "../across/search.ts";
+import { nanos } from "../records/record.ts";
+import { RunSummary } from "../run/report.ts";
 
 export const RunFilter = RunSearch.extend(PAGING);
 export type RunFilter = z.infer<typeof RunFilter>;

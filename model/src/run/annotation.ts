@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { nanos, type TraceRecord } from "../records/record.ts";
 import { FailureClass } from "./attribution.ts";
-import { nanos, type TraceRecord } from "./record.ts";
 
 /** The event name of the log record that carries an annotation, and the prefix of its attributes. */
 export const ANNOTATION = "headwater.annotation";

@@ -1,8 +1,8 @@
 // The parts of a bundle that belong to one version of the analyzer. The format itself treats both as any JSON object.
 import { z } from "zod";
-import { Gap } from "./gap.ts";
-import { Run } from "./report.ts";
-import { Why } from "./why.ts";
+import { Gap } from "../run/gap.ts";
+import { Run } from "../run/report.ts";
+import { Why } from "../run/why.ts";
 
 /** All that the report depends on, apart from the records. */
 export const BundleInputs = z.strictObject({

@@ -1,11 +1,11 @@
 // What the analyzer says about one run so that questions across runs need not analyse it again.
 import { z } from "zod";
-import { EffectAuthority } from "./approval.ts";
-import { Resource } from "./details.ts";
-import { Effect } from "./effect.ts";
-import { EventKind, EventStatus } from "./event.ts";
-import { nanos } from "./record.ts";
-import type { Finding } from "./report.ts";
+import { nanos } from "../records/record.ts";
+import { EffectAuthority } from "../run/approval.ts";
+import { Resource } from "../run/details.ts";
+import { Effect } from "../run/effect.ts";
+import { EventKind, EventStatus } from "../run/event.ts";
+import type { Finding } from "../run/report.ts";
 
 /** The most that a step's name keeps, on one line. */
 export const STEP_NAME_LENGTH = 200;

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { json, nanos, TraceRecord } from "../records/record.ts";
 import { Details, Resource } from "./details.ts";
-import { json, nanos, TraceRecord } from "./record.ts";
 
 /** Events that hold other events. */
 export const CONTAINER_KINDS = ["run", "round", "attempt", "loop", "agent", "branch"] as const;

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { nanos } from "../records/record.ts";
 import { Cause } from "./facts.ts";
-import { nanos } from "./record.ts";
 import { PAGING, RunSearch, Tally } from "./search.ts";
 
 export const IncidentFilter = RunSearch.omit({ status: true }).extend({ limit: PAGING.limit });

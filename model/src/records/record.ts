@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Json, JsonObject } from "./json.ts";
+import type { Json, JsonObject } from "../plumbing/json.ts";
 
 export const json = z.unknown() as z.ZodType<Json>;
 

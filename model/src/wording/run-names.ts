@@ -1,5 +1,5 @@
 // How a run is named in a link or a command. Its id is a sender's text, and can be anything.
-import { oneLine } from "./text.ts";
+import { oneLine } from "../plumbing/text.ts";
 
 export const SHORTEST_PREFIX = 6;
 export const TRACE_FILE_NAME = /\.(json|jsonl|ndjson|pb|binpb|gz)$/i;

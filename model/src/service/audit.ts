@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { plural } from "./text.ts";
+import { plural } from "../plumbing/text.ts";
 
 /** A JSON text, and the Ed25519 signature of its UTF-8 bytes in hex. The text names the key. */
 export const Signed = z.object({ statement: z.string(), signature: z.string() });

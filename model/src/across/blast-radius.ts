@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { RunSummary } from "../run/report.ts";
 import { StepSummary } from "./facts.ts";
-import { RunSummary } from "./report.ts";
 import { FoundStep, optionalText, PAGING, RunScope, UnseenRuns } from "./search.ts";
 
 /** Takes one of `resource`, `value`, `tool` and `lease`. `since` and `until` are about when it was consumed. */

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { DETAIL_GROUPS } from "../run/details.ts";
+import { EdgeKind, Relation } from "../run/edge.ts";
+import { EventKind, EventStatus, Role } from "../run/event.ts";
 import { ATTR, detailAttribute } from "./attributes.ts";
-import { DETAIL_GROUPS } from "./details.ts";
-import { EdgeKind, Relation } from "./edge.ts";
-import { EventKind, EventStatus, Role } from "./event.ts";
 import { structureOfAttributes } from "./structure.ts";
 
 const choicesOf = (schema) => (schema.options ?? []).flatMap((one) => one.options ?? one.value ?? one);

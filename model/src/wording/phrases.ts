@@ -1,10 +1,11 @@
 // How answers speak of events, so that every report and screen uses the same words.
-import type { ApprovalDifference } from "./approval.ts";
-import type { FailureClass } from "./attribution.ts";
-import type { RunEvent } from "./event.ts";
-import type { Gap } from "./gap.ts";
-import type { UnseenRuns } from "./search.ts";
-import { oneLine, plural } from "./text.ts";
+
+import type { UnseenRuns } from "../across/search.ts";
+import { oneLine, plural } from "../plumbing/text.ts";
+import type { ApprovalDifference } from "../run/approval.ts";
+import type { FailureClass } from "../run/attribution.ts";
+import type { RunEvent } from "../run/event.ts";
+import type { Gap } from "../run/gap.ts";
 
 type Named = Pick<RunEvent, "step" | "kind" | "name" | "role" | "actor">;
 

@@ -1,6 +1,6 @@
 // On whose authority an effect was made.
 import { z } from "zod";
-import { json } from "./record.ts";
+import { json } from "../records/record.ts";
 
 /**
  * With `given`, a person said yes in time, and to each of the effect's values. With `not-compared`, the trace does not

@@ -1,7 +1,8 @@
 // A record is stored as two JSON texts: what is known to be its structure, and its content, which is all the rest.
+
+import { isObject, type Json, type JsonObject, setKey, unwrapJson } from "../plumbing/json.ts";
 import { ATTR, GEN_AI } from "./attributes.ts";
 import { isClaimed, isErasureNotice } from "./erasure-notice.ts";
-import { isObject, type Json, type JsonObject, setKey, unwrapJson } from "./json.ts";
 import { bareLog, type TraceRecord } from "./record.ts";
 import {
   structureOfAttributes,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { looksLikePath, type NamedRun, traceIdOf } from "./run-names.ts";
+import { looksLikePath, type NamedRun, traceIdOf } from "../wording/run-names.ts";
 
 /** An event, named so that it can be found from outside its run. It is also the input of a question about it. */
 export const EventRef = z.object({ run: z.string(), event: z.string() });

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { json } from "../records/record.ts";
 import { RunEvent } from "./event.ts";
-import { json } from "./record.ts";
 import { Run } from "./report.ts";
 
 export const DiffStep = RunEvent.pick({

@@ -1,10 +1,10 @@
 // Searches across runs: what they take and what they give.
 import { z } from "zod";
-import { ApprovalStanding } from "./approval.ts";
-import { RunStatus } from "./details.ts";
-import { EventKind, EventStatus } from "./event.ts";
+import { nanos } from "../records/record.ts";
+import { ApprovalStanding } from "../run/approval.ts";
+import { RunStatus } from "../run/details.ts";
+import { EventKind, EventStatus } from "../run/event.ts";
 import { StepSummary } from "./facts.ts";
-import { nanos } from "./record.ts";
 
 export const optionalText = z.string().max(2000).optional();
 export const PAGING = { limit: z.int().min(1).max(1000).optional(), cursor: z.string().optional() };

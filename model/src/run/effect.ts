@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { json } from "../records/record.ts";
 import { EffectAuthority } from "./approval.ts";
 import { Reversibility } from "./details.ts";
 import { EventStatus } from "./event.ts";
-import { json } from "./record.ts";
 
 export const Grounding = z.enum(["copied", "derived", "ungrounded", "trivial", "unknown"]);
 export type Grounding = z.infer<typeof Grounding>;

@@ -1,6 +1,6 @@
 // Erasure, retention, legal holds and the access log.
 import { z } from "zod";
-import { json } from "./record.ts";
+import { json } from "../records/record.ts";
 
 const SHORTEST_SUBJECT = 5;
 const reason = z.string().trim().min(1).max(500);

@@ -1,8 +1,8 @@
-import type { Resource } from "./details.ts";
-import type { StepSummary } from "./facts.ts";
-import { isoTime } from "./moment.ts";
+import type { StepSummary } from "../across/facts.ts";
+import type { FoundStep, UnseenRuns } from "../across/search.ts";
+import { isoTime } from "../plumbing/moment.ts";
+import type { Resource } from "../run/details.ts";
 import { argumentWords, differenceWords, unseenRunsGaps } from "./phrases.ts";
-import type { FoundStep, UnseenRuns } from "./search.ts";
 
 type Row = StepSummary & { run: Omit<FoundStep["run"], "traceId"> };
 
