@@ -1,6 +1,5 @@
-import { writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { copyOfBuild } from "./support/faulty-worker.ts";
 import { startService } from "./support/service.ts";
 import { newTraceId, otlpSpan, sendSpans, toolSpan } from "./support/spans.ts";
 
@@ -35,23 +34,80 @@ test("a run whose heartbeats stop becomes lost with no new record, across a rest
   expect(await status("after")).toBe("lost");
 });
 
-test("a large run opens on stored answers, which equal fresh ones and give way to a new record", async (context) => {
-  const built = copyOfBuild();
-  const service = await startService({ command: built("headwater.js") });
+test("a long run's one analysis grows with it, and serves its summary and its questions", async (context) => {
+  const service = await startService();
   context.onTestFinished(() => service.stop());
-  const traceId = newTraceId();
-  const steps = Array.from({ length: 3001 }, (_, at) => toolSpan("look", { at }, "ok", { traceId, at }));
-  await sendSpans(service, steps);
-  await expect.poll(() => statuses(service), PATIENTLY).toHaveProperty(traceId);
-  const window = (name) => `/api/ui/runs/${traceId}/${name}`;
-  const fresh = await service.json(window("graph?context=false"));
+  const [traceId, attributes] = [newTraceId(), { "headwater.run.id": "long" }];
+  const call = (name, at, rest = {}) => toolSpan(name, { at }, "ok", { traceId, at, attributes, ...rest });
+  const listed = async () => (await service.json("/api/v1/runs")).runs[0];
+  const agree = async (steps) => {
+    await expect.poll(async () => (await listed())?.counts.steps, PATIENTLY).toBe(steps);
+    const found = await service.json("/api/v1/steps?limit=5");
+    const { events } = await service.json("/api/v1/runs/long/report");
+    const last = events.filter(({ step }) => step).slice(-5);
+    expect(found.total).toBe(steps);
+    expect(found.steps.map(({ event, step }) => [event, step]).reverse()).toEqual(
+      last.map(({ id, step }) => [id, step]),
+    );
+  };
+  await sendSpans(
+    service,
+    Array.from({ length: 3001 }, (_, at) => call("look", 2 * at)),
+  );
+  await agree(3001);
+  await sendSpans(service, [call("look", 7000)]);
+  await agree(3002);
+  // It comes before the last two, which get new numbers.
+  await sendSpans(service, [call("weigh", 5999)]);
+  await agree(3003);
+  await sendSpans(service, [call("look", 7002, { traceId: newTraceId() })]);
+  await agree(3004);
+  expect((await service.json("/api/v1/runs?tool=weigh")).total).toBe(1);
+  expect(await (await service.fetch("/metrics")).text()).toContain('questions_total{cache="miss"} 0');
+});
 
-  await service.kill("SIGTERM");
-  writeFileSync(built("analysis-worker.js"), "export const askAgain = () => { throw new EvalError(); };");
-  await service.start();
-  expect((await service.json(window("opening"))).totals.steps).toBe(3001);
-  expect(await service.json(window("graph"))).toEqual(fresh);
+test("a run whose root has not come is summarised when somebody looks, and not for each span", async (context) => {
+  const service = await startService();
+  context.onTestFinished(() => service.stop());
+  const root = otlpSpan({ seconds: 9 });
+  for (let at = 0; at < 3; at++) {
+    await sendSpans(service, [
+      toolSpan("look", { at }, "ok", { traceId: root.traceId, parentSpanId: root.spanId, at }),
+    ]);
+    await sleep(700);
+  }
+  const metrics = async () => (await service.fetch("/metrics")).text();
+  expect(await metrics()).toContain('analyses_total{result="ok"} 0');
+  await expect.poll(async () => (await service.json("/api/v1/runs")).runs[0]?.counts.steps, PATIENTLY).toBe(3);
+  await sendSpans(service, [root]);
+  await expect.poll(metrics, PATIENTLY).toContain('analyses_total{result="ok"} 2');
+});
 
-  await sendSpans(service, [toolSpan("look", {}, "ok", { traceId, at: 4000 })]);
-  await expect(service.json(window("opening"))).rejects.toThrow("EvalError");
+test("the list and the report go by the same passing runs, which are renewed when they double", async (context) => {
+  const service = await startService();
+  context.onTestFinished(() => service.stop());
+  const attempt = (id, reward, speed) => {
+    const call = {
+      id: "1",
+      type: "function",
+      function: { name: "create_shipment", arguments: `{"speed":"${speed}"}` },
+    };
+    const messages = [
+      { role: "user", content: `Ship it, ${id}.` },
+      { role: "assistant", content: null, tool_calls: [call] },
+      { role: "tool", tool_call_id: "1", content: "ok" },
+      { role: "assistant", content: "Done." },
+    ];
+    return service.importFile(`${id}.json`, JSON.stringify({ task_id: "ship", reward, messages }));
+  };
+  await attempt("first", 1, "fast");
+  const [failed] = (await attempt("failed", 0, "slow")).runIds;
+  const counted = [];
+  for (const id of ["second", "third", "fourth", "fifth"]) {
+    const [{ headline }] = (await service.json("/api/v1/runs?status=failed")).runs;
+    expect((await service.json(`/api/v1/runs/${failed}/report`)).attribution.summary).toBe(headline);
+    counted.push(/0 of (\d) passing/.exec(headline)?.[1]);
+    await attempt(id, 1, "fast");
+  }
+  expect(counted).toEqual(["1", "2", "2", "4"]);
 });

@@ -15,7 +15,7 @@ async function cohortsOf(runs) {
   const summaries = runs.map((records) => {
     const run = { id: randomUUID(), traceIds: [], receivedAt: 1n };
     const analysis = analyze(run.id, records);
-    const rows = derivedRows(store.project, 1n, run, analysis.summary(), analysis.facts());
+    const { rows } = derivedRows(store.project, 1n, run, analysis.summary(), analysis.facts());
     return { run, rows, stamp: stamp(1), covers: 0n, reviewAt: null };
   });
   // A run that is analysed again must still count once.

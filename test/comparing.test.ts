@@ -48,6 +48,9 @@ test("a passing run that comes later changes the server's answer to the file's",
   await service.importFile("trials.json", readFileSync(file));
   expect((await blame()).suspects[0].signals).toContain("unlike-passing-runs");
   expect((await json("blame", file, "--run", "0")).attribution).toEqual(await blame());
+  const { runs } = await service.json("/api/v1/runs?status=failed");
+  expect(runs.map(({ headline }) => headline)).toEqual([(await blame()).summary]);
+  expect(runs[0].headline).toContain("0 of 1 passing run");
 });
 
 test("a diff is the same from a file and from the server", async () => {

@@ -6,7 +6,8 @@ import { readFileSync } from "node:fs";
 const TICKS_A_SECOND = 100;
 const proc = (pid: number, file: string): string => readFileSync(`/proc/${pid}/${file}`, "utf8");
 
-const childrenOf = (pid: number): number[] => proc(pid, `task/${pid}/children`).split(" ").filter(Boolean).map(Number);
+export const childrenOf = (pid: number): number[] =>
+  proc(pid, `task/${pid}/children`).split(" ").filter(Boolean).map(Number);
 
 /** The server analyses in child processes, so each figure is of the process and its children. */
 const withChildren = (pid: number, figureOf: (pid: number) => number): number =>

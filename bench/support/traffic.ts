@@ -120,3 +120,18 @@ export function longRun(steps: number, late = 0): Traffic {
   ];
   return { requests, runs: 1, spans: spans.length, bytes: requests.reduce((sum, { length }) => sum + length, 0) };
 }
+
+/** Runs that overlap. Each request holds the next span of `atOnce` of them, and the same spans come again as whole runs. */
+export function trickle(runs: number, atOnce: number): Record<"byTheSpan" | "whole", Traffic> {
+  const spans = range(runs).map((number) => [...run(number)]);
+  const trafficOf = (batches: ReadableSpan[][]): Traffic => {
+    const requests = batches.map(requestOf);
+    return { requests, runs, spans: spans.flat().length, bytes: requests.reduce((sum, { length }) => sum + length, 0) };
+  };
+  const groups = range(0, runs, atOnce).map((from) => spans.slice(from, from + atOnce));
+  const steps = range(spans[0].length);
+  return {
+    byTheSpan: trafficOf(steps.flatMap((step) => groups.map((group) => group.map((one) => one[step])))),
+    whole: trafficOf(spans),
+  };
+}

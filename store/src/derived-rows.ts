@@ -1,8 +1,10 @@
 // A run's summary and facts as rows. A long run has many, so this is made to run in an analysis process.
-import { createHash, randomUUID } from "node:crypto";
-import { type CauseSignature, type RunFacts, type RunSummary, searchForm } from "@headwater/model";
+import { createHash } from "node:crypto";
+import { type CauseSignature, type RunFacts, type RunSummary, type Spectrum, searchForm } from "@headwater/model";
 import type { StoredRun } from "./run-membership.ts";
-import { hourOf, stepRow } from "./step-rows.ts";
+import { bearingOn, MOST_TRAITS } from "./spectrum.ts";
+import { type Amendment, type WrittenSteps, withSteps } from "./step-edition.ts";
+import { stepRow } from "./step-rows.ts";
 import { timeColumn } from "./time.ts";
 
 export interface DerivedRows {
@@ -10,12 +12,23 @@ export interface DerivedRows {
   run: object;
   /** JSONEachRow. */
   steps: Uint8Array;
+  /** Absent if the steps are a whole edition. */
+  amendment?: Amendment;
+  /** The task, if the run is evidence of how that goes. */
+  trialOf?: string;
+}
+
+interface Circumstances {
+  /** The evidence that the analysis had. */
+  spectrum?: Spectrum;
+  /** Why there was no analysis. */
+  refusal?: string;
+  /** The edition to amend. `facts` may then leave out steps that are as they were. */
+  before?: WrittenSteps;
+  mayGrow?: boolean;
 }
 
 const NO_FACTS: RunFacts = { steps: [], findings: [], cause: null, models: [], measures: {}, progress: [], traits: [] };
-
-/** The steps that a search for a tool looks at. */
-export const TOOL_KINDS = ["tool", "validation"];
 
 export function derivedRows(
   project: string,
@@ -23,16 +36,17 @@ export function derivedRows(
   run: StoredRun,
   summary: RunSummary,
   facts = NO_FACTS,
-  firstView: Record<string, string> = {},
-): DerivedRows {
-  const edition = { project, run_id: run.id, generation: `${generation}`, edition: randomUUID() };
+  { spectrum, refusal, before, mayGrow = false }: Circumstances = {},
+): { rows: DerivedRows; written: WrittenSteps } {
+  const count = before ? summary.counts.steps : facts.steps.length;
+  const { written, changed } = withSteps(facts.steps, count, { before, mayGrow });
+  const edition = { project, run_id: run.id, generation: `${generation}`, edition: written.edition };
   const listedAt = timeColumn(summary.start ?? `${run.receivedAt}`);
-  const tools = facts.steps.filter(({ kind }) => TOOL_KINDS.includes(kind)).map(({ name }) => name.toWellFormed());
-  return {
+  const rows = {
     run: {
       ...edition,
-      step_count: facts.steps.length,
-      step_hours: [...new Set(facts.steps.map(hourOf))],
+      step_count: count,
+      step_hours: [...new Set(written.hours)],
       listed_at: listedAt,
       ended_at: summary.end ? timeColumn(summary.end) : listedAt,
       timed: summary.start !== null,
@@ -44,11 +58,11 @@ export function derivedRows(
       task: summary.task,
       version: facts.version,
       models: facts.models,
-      tools: [...new Set(tools)],
+      tools: [...new Set(written.tools)].filter((name) => name !== undefined),
       findings: [...new Set(facts.findings.map(({ rule }) => rule))],
       measures: Object.fromEntries(Object.entries(facts.measures).filter(([, value]) => Number.isFinite(value))),
       progress: facts.progress,
-      traits: facts.traits,
+      traits: facts.traits.slice(0, MOST_TRAITS + 1),
       incident: facts.cause ? incidentId(facts.cause.signature) : "",
       lookalike: facts.lookalike && incidentId(facts.lookalike),
       clear_cause: facts.cause?.signature.clear,
@@ -56,10 +70,14 @@ export function derivedRows(
       cause: facts.cause ? JSON.stringify(facts.cause) : "",
       text: searchForm([summary.name, run.id, summary.headline].join("\n")),
       summary: JSON.stringify(summary),
-      first_view: firstView,
+      spectrum: spectrum && JSON.stringify({ ...bearingOn(facts.traits, spectrum), revision: run.revision }),
+      refusal,
     },
-    steps: wellFormedRows(facts.steps.map((step) => stepRow(edition, listedAt, step))),
+    steps: wellFormedRows(changed.map((step) => stepRow(edition, listedAt, step))),
+    amendment: before && { edition: written.edition, steps: changed.map(({ step }) => step), count },
+    trialOf: "passed" in facts.measures ? summary.task?.toWellFormed() : undefined,
   };
+  return { rows, written };
 }
 
 export function incidentId({ clear, agent, place, reason, detail }: CauseSignature): string {

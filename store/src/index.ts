@@ -19,5 +19,7 @@ export type { StoredRun, StoredTrace } from "./run-membership.ts";
 export type { Stamp, SummarisedRun } from "./run-summaries.ts";
 export type { Search } from "./search/index.ts";
 export { checkSecret, fingerprintOf, WrongSecretError } from "./secret.ts";
+export type { Attempt } from "./spectrum.ts";
+export type { WrittenSteps } from "./step-edition.ts";
 export type { Store } from "./store.ts";
 export { StoredRecord } from "./stored-record.ts";

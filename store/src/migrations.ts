@@ -1,6 +1,6 @@
 import { InputError } from "@headwater/model";
 import { type Engine, jsonRows, select } from "./engine.ts";
-import { createTable, type Table } from "./table.ts";
+import { createTable, onCluster, storedTable, type Table } from "./table.ts";
 
 /** A table to make, or statements for one server or the named cluster. */
 type Change = Table | ((cluster: string | undefined) => string[]);
@@ -257,8 +257,23 @@ const MIGRATIONS: Change[][] = [
       engine: "ReplacingMergeTree",
       key: "expires_at, id",
     },
+
+    // `replaced` names the rows of the run's edition of steps that no longer count. `first_view` is unused from here on.
+    addColumns("runs", [
+      "spectrum String CODEC(ZSTD(1))",
+      "refusal String CODEC(ZSTD(1))",
+      "replaced Array(Tuple(UInt64, UInt32)) CODEC(ZSTD(1))",
+    ]),
   ],
 ];
+
+function addColumns(table: string, columns: string[]): Change {
+  const additions = columns.map((column) => `ADD COLUMN IF NOT EXISTS ${column}`).join(", ");
+  return (cluster) =>
+    [...new Set([storedTable(table, cluster), table + onCluster(cluster)])].map(
+      (name) => `ALTER TABLE ${name} ${additions}`,
+    );
+}
 
 const APPLIED: Table = {
   name: "migrations",

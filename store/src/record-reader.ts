@@ -12,6 +12,9 @@ export interface Reading {
   mostBytes?: number;
   /** About how many records there are, if that is known. */
   expected?: number;
+  /** Only the records that first came after the one time, and up to the other. */
+  after?: bigint;
+  through?: bigint;
   /** A further condition, in SQL of our own. */
   only?: string;
 }
@@ -21,11 +24,12 @@ export function readColumns(
   scope: Scope,
   columns: string,
   traces: string[],
-  { mostBytes = 2 ** 31, expected = 0, only = "true" }: Reading = {},
+  { mostBytes = 2 ** 31, expected = 0, after, through, only = "true" }: Reading = {},
 ): Promise<RawRecords> {
   const { engine, project } = scope;
+  const upTo = through === undefined ? "true" : `received_at <= ${through}`;
   const sql = `SELECT ${columns} FROM records FINAL
-    WHERE ${OF_TRACES} AND ${only} AND ${isFrom("from")} AND NOT ${isFrom("to")}`;
+    WHERE ${OF_TRACES} AND ${only} AND ${cameAfter(after)} AND ${upTo} AND ${isFrom("from")} AND NOT ${isFrom("to")}`;
   let room = mostBytes;
   const tooMuch = (): Error =>
     new LimitError(`The run's records are over ${Math.round(mostBytes / 2 ** 20)} MiB, too much for one analysis.`);
@@ -34,7 +38,7 @@ export function readColumns(
   };
   return inPieces(traces, async (traceIds) => {
     // ClickHouse's own limit on a result comes into play only after it has taken many times that much memory.
-    if ((await textBytes(scope, traceIds)) > room) throw tooMuch();
+    if ((await textBytes(scope, traceIds, after)) > room) throw tooMuch();
     const breaks = [FIRST, ...(expected > PAGE_ROWS ? await pageBreaks(scope, traceIds) : []), LAST];
     const pages: RawRecords = [];
     for (let at = 1; at < breaks.length; at++) {
@@ -57,10 +61,17 @@ export function readColumns(
   });
 }
 
+/** For a read with FINAL, which goes by the key alone in choosing what to unpack. */
+export const cameAfter = (time: bigint | undefined): string =>
+  time === undefined
+    ? "true"
+    : `received_at > ${time} AND span_id IN (SELECT span_id FROM records WHERE ${OF_TRACES} AND received_at > ${time})`;
+
 /** Without FINAL, ClickHouse reads only the texts' lengths. */
-async function textBytes({ engine, project }: Scope, traceIds: string[]): Promise<number> {
+async function textBytes({ engine, project }: Scope, traceIds: string[], after = -1n): Promise<number> {
   const sql = `SELECT toFloat64(sum(bytes)) AS total FROM (
-    SELECT min(length(structure) + length(content)) AS bytes FROM records WHERE ${OF_TRACES} GROUP BY digest)`;
+    SELECT min(length(structure) + length(content)) AS bytes FROM records
+    WHERE ${OF_TRACES} AND received_at > ${after} GROUP BY digest)`;
   return (await select<{ total: number }>(engine, sql, { project, traceIds }))[0].total;
 }
 

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { betterRunKey, groupBy, type RunKey } from "@headwater/model";
 import { inPieces, type Scope, select } from "./engine.ts";
+import { REPLACED } from "./stored-record.ts";
 
 export interface StoredTrace {
   id: string;
@@ -13,9 +14,12 @@ export interface StoredTrace {
   erasedLevels: number;
   /** When the first copy of its newest record came. An annotation is no sign of life, and does not count. */
   receivedAt: bigint;
+  /** How many records a read gives, and the time of the last to come. */
+  readable: number;
+  through: bigint;
 }
 
-export interface StoredRun {
+export interface StoredRun extends Pick<StoredTrace, "readable" | "through"> {
   id: string;
   traceIds: string[];
   records: number;
@@ -33,11 +37,12 @@ interface Vote {
   records: string;
   levels: string;
   last_received_at: string;
+  through: string;
 }
 
 const VOTES = `SELECT trace_id, run_key, run_key_rank,
     min(start) AS first_start, count() AS records, sum(erased) AS levels,
-    maxIf(received_at, NOT annotation) AS last_received_at
+    maxIf(received_at, NOT annotation) AS last_received_at, max(received_at) AS through
   FROM records FINAL
   WHERE project = {project:String} AND trace_id IN (
     SELECT trace_id FROM trace_keys WHERE project = {project:String} AND key IN {keys:Array(String)})
@@ -69,6 +74,8 @@ export function runOf(id: string, traces: StoredTrace[]): StoredRun {
     records: traces.reduce((sum, trace) => sum + trace.records, 0),
     erasedLevels: traces.reduce((sum, trace) => sum + trace.erasedLevels, 0),
     receivedAt: traces.map((trace) => trace.receivedAt).reduce(later),
+    readable: traces.reduce((sum, trace) => sum + trace.readable, 0),
+    through: traces.map((trace) => trace.through).reduce(later),
     // An addition changes the count, an erasure the levels, and a trace sent again after it expired the time.
     revision: createHash("sha256")
       .update(traces.map((trace) => `${trace.id}:${trace.records}:${trace.erasedLevels}:${trace.receivedAt}`).join())
@@ -88,6 +95,8 @@ function countVotes(id: string, votes: Vote[]): StoredTrace {
     records: votes.reduce((sum, vote) => sum + Number(vote.records), 0),
     erasedLevels: votes.reduce((sum, vote) => sum + Number(vote.levels), 0),
     receivedAt: votes.map((vote) => BigInt(vote.last_received_at)).reduce(later),
+    readable: votes.reduce((sum, vote) => sum + (vote.run_key_rank === REPLACED ? 0 : Number(vote.records)), 0),
+    through: votes.map((vote) => BigInt(vote.through)).reduce(later),
   };
 }
 

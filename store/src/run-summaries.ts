@@ -4,7 +4,8 @@ import { type DerivedRows, wellFormedRows } from "./derived-rows.ts";
 import { ALL_STEPS, LIVE_RUNS } from "./derived-tables.ts";
 import { inPieces, jsonRows, type Scope, select } from "./engine.ts";
 import type { StoredRun } from "./run-membership.ts";
-import { nowNanos, timeColumn } from "./time.ts";
+import { rowsReplacedBy } from "./step-edition.ts";
+import { timeColumn } from "./time.ts";
 
 /** What an analysis depends on, apart from the records. Rows with another stamp are rebuilt. */
 export interface Stamp {
@@ -43,38 +44,48 @@ function joined(pieces: Uint8Array[]): Buffer {
   return Buffer.from(buffer, byteOffset, length);
 }
 
-/** The run's own row goes last: it switches readers from the old edition of its steps to the new. */
-export async function saveSummaries({ engine }: Scope, summaries: SummarisedRun[]): Promise<void> {
-  const steps = joined(summaries.map(({ rows }) => rows.steps));
-  // Each index is two more files to sync. The first merge builds them.
-  if (steps.length > 0) await engine.insert("steps", steps, { materialize_skip_indexes_on_insert: 0 });
-  const runs = summaries.map(({ run, rows, stamp, covers, reviewAt }) => ({
-    ...rows.run,
-    analyzer_version: stamp.analyzerVersion,
-    settings_digest: digestOf(stamp),
-    covers: `${covers}`,
-    review_at: timeColumn(`${BigInt(Math.ceil(reviewAt ?? 0)) * 1_000_000n}`),
-    trace_ids: run.traceIds,
-    received_at: `${run.receivedAt}`,
-  }));
+/**
+ * A new edition's steps go before the run's row, which switches readers to them. An amendment's go after it, as it
+ * hides the rows that they replace. So no step is ever seen twice, and a crash in between leaves the run short of steps.
+ */
+export async function saveSummaries(scope: Scope, summaries: SummarisedRun[]): Promise<void> {
+  const { engine } = scope;
+  async function saveSteps(areAmendments: boolean): Promise<void> {
+    const steps = joined(summaries.flatMap(({ rows }) => (areAmendments === !!rows.amendment ? [rows.steps] : [])));
+    // Each index is two more files to sync. The first merge builds them.
+    if (steps.length > 0) await engine.insert("steps", steps, { materialize_skip_indexes_on_insert: 0 });
+  }
+  const runs = await Promise.all(
+    summaries.map(async ({ run, rows, stamp, covers, reviewAt }) => ({
+      ...rows.run,
+      replaced: rows.amendment && (await rowsReplacedBy(scope, run.id, rows.amendment)),
+      analyzer_version: stamp.analyzerVersion,
+      settings_digest: digestOf(stamp),
+      covers: `${covers}`,
+      review_at: timeColumn(`${BigInt(Math.ceil(reviewAt ?? 0)) * 1_000_000n}`),
+      trace_ids: run.traceIds,
+      received_at: `${run.receivedAt}`,
+    })),
+  );
+  await saveSteps(false);
   await engine.insert("runs", wellFormedRows(runs));
+  await saveSteps(true);
 }
 
-/** A stored answer, unless another analyzer gave it or silence has overtaken it. */
-export async function readFirstView(
+/** What is stored with a run's summary, unless that has another stamp. */
+export async function readNote<Note>(
   { engine, project }: Scope,
   runId: string,
-  key: string,
+  column: "spectrum" | "refusal",
   stamp: Stamp,
-): Promise<Uint8Array | undefined> {
-  const answer = await engine.query(
-    `SELECT first_view[{key:String}] AS answer FROM ${LIVE_RUNS} AND run_id = {runId:String} AND answer != ''
-      AND analyzer_version = {analyzerVersion:UInt32} AND settings_digest = {settingsDigest:String}
-      AND (review_at = 0 OR review_at > {now:UInt64})`,
-    { project, runId, key, ...stamp, settingsDigest: digestOf(stamp), now: `${nowNanos()}` },
-    "TabSeparatedRaw",
+): Promise<Note | undefined> {
+  const [row] = await select<{ note: string }>(
+    engine,
+    `SELECT ${column} AS note FROM ${LIVE_RUNS} AND run_id = {runId:String} AND note != ''
+      AND analyzer_version = {analyzerVersion:UInt32} AND settings_digest = {settingsDigest:String}`,
+    { project, runId, ...stamp, settingsDigest: digestOf(stamp) },
   );
-  return answer.length > 0 ? answer : undefined;
+  return row && JSON.parse(row.note);
 }
 
 /** Takes runs off the list. Ids that are not on it are ignored. */
@@ -94,7 +105,7 @@ export interface Backlog {
 }
 
 export async function findBacklog({ engine, project }: Scope, stamp: Stamp): Promise<Backlog> {
-  // After a crash between a save's two inserts, a merge can replace the steps that the run's row still names.
+  // After a crash between a save's two inserts, the run's row can name steps that are not there.
   const isSound = `analyzer_version = {analyzerVersion:UInt32} AND settings_digest IN ({settingsDigest:String}, {withCaps:String})
     AND (step_count = 0 OR (edition, step_count) IN (SELECT edition, toUInt32(count()) FROM ${ALL_STEPS} GROUP BY edition))`;
   // A trace that no summary holds is joined to a `covered` of 0.

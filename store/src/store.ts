@@ -15,7 +15,7 @@ import {
   type Backlog,
   findBacklog,
   nextGeneration,
-  readFirstView,
+  readNote,
   retireRuns,
   type Stamp,
   type SummarisedRun,
@@ -25,7 +25,8 @@ import { type SealLogTable, sealLogTable } from "./seal-log.ts";
 import { type Search, searchIn } from "./search/index.ts";
 import { listRuns } from "./search/runs.ts";
 import { deriveKey } from "./secret.ts";
-import { spectrumFor } from "./spectrum.ts";
+import { type Attempt, runsWithOldEvidence, spectrumFor } from "./spectrum.ts";
+import { amendableGeneration } from "./step-edition.ts";
 import { REPLACED, type StoredRecord, storedRecord } from "./stored-record.ts";
 
 /** One project's data. Nothing here reads or writes another's. */
@@ -53,12 +54,15 @@ export interface Store {
   /** Ask before looking up the runs. Of two summaries or retirements of a run, the greater generation stands. */
   nextGeneration(): Promise<bigint>;
   saveSummaries(summaries: SummarisedRun[]): Promise<void>;
-  readFirstView(runId: string, key: string, stamp: Stamp): Promise<Uint8Array | undefined>;
+  amendableGeneration(runId: string): Promise<bigint | undefined>;
+  readNote<Note>(runId: string, column: "spectrum" | "refusal", stamp: Stamp): Promise<Note | undefined>;
   retireRuns(runIds: string[], generation: bigint): Promise<void>;
   findBacklog(stamp: Stamp): Promise<Backlog>;
   listRuns(filter: RunFilter): Promise<RunPage>;
   cohorts: CohortQueries;
-  spectrumFor(runId: string): Promise<Spectrum | undefined>;
+  spectrumFor(attempt: Attempt): Promise<Spectrum>;
+  /** By default, in any task. */
+  runsWithOldEvidence(tasks?: string[]): Promise<string[]>;
   search: Search;
 
   alerts: AlertStore;
@@ -100,7 +104,8 @@ export function projectStore(
         summaries.map(({ run }) => run),
         () => saveSummaries(scope, summaries),
       ),
-    readFirstView: (runId, key, stamp) => readFirstView(scope, runId, key, stamp),
+    amendableGeneration: (runId) => amendableGeneration(scope, runId),
+    readNote: (runId, column, stamp) => readNote(scope, runId, column, stamp),
     retireRuns: (runIds, generation) => fence.pass(() => retireRuns(scope, runIds, generation)),
     findBacklog: (stamp) => findBacklog(scope, stamp),
     listRuns: (filter) => listRuns(acrossRuns, filter),
@@ -108,7 +113,8 @@ export function projectStore(
     seals: sealLogTable(scope),
     hashes: recordHashes(scope, recordKeys.mac),
     cohorts: cohortQueries(acrossRuns),
-    spectrumFor: (runId) => spectrumFor(scope, runId),
+    spectrumFor: (attempt) => spectrumFor(scope, attempt),
+    runsWithOldEvidence: (tasks) => runsWithOldEvidence(scope, tasks),
     search: searchIn(acrossRuns),
   };
 }

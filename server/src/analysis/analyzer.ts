@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Database } from "@headwater/store";
+import type { Database, StoredRecord } from "@headwater/store";
 import type { Logger } from "pino";
 import { type AlertOptions, Alerts } from "../alerts/alerts.ts";
 import type { Metrics } from "../metrics.ts";
@@ -39,6 +39,13 @@ export class Analyzer {
 
   of(project: string): BackgroundAnalysis {
     return (this.#projects.get(project) ?? this.#open(project)).background;
+  }
+
+  /** Nobody asks for an alert, so a project that has rules for them leaves no record to wait. */
+  recordsCame(project: string, records: StoredRecord[]): void {
+    if (this.parts.alerts.rules.some((rule) => rule.project === project))
+      this.of(project).tracesChanged(records.map((record) => record.trace_id));
+    else this.of(project).recordsCame(records);
   }
 
   /** One copy leads. It looks for runs whose summaries are behind, and it alone posts alerts and seals. */

@@ -1,7 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { OvertakenError, type Stamp, type Store, type StoredRun } from "@headwater/store";
+import {
+  OvertakenError,
+  type Stamp,
+  type Store,
+  type StoredRecord,
+  type StoredRun,
+  type SummarisedRun,
+} from "@headwater/store";
 import type { Logger } from "pino";
 import { inBatches } from "../in-batches.ts";
+import { OpenTraces } from "./open-traces.ts";
 import { RunQueue } from "./run-queue.ts";
 import type { Summariser } from "./summariser.ts";
 import { QUICK_PROCESSES, type Tiers } from "./workers.ts";
@@ -23,6 +31,7 @@ export class BackgroundAnalysis {
   readonly #changedTraces = new Map<string, number>();
   /** The change times of the traces that are being looked up. */
   #lookingUp: number[] = [];
+  readonly #open = new OpenTraces();
   readonly #runs = new RunQueue();
   /** A heavy run waits for a process of its own, and so takes no other batch's place. */
   readonly #underWay = { quick: new Set<Promise<void>>(), heavy: new Set<Promise<void>>() };
@@ -43,6 +52,12 @@ export class BackgroundAnalysis {
     const { traceIds, reviews } = await this.store.findBacklog(stamp);
     for (const { runId, reviewAt } of reviews) this.#reviewAt(runId, reviewAt);
     this.tracesChanged(traceIds);
+    await this.#revisit(await this.store.runsWithOldEvidence(), performance.now());
+  }
+
+  /** As `tracesChanged`, but a trace that is still open may wait until somebody calls `settle`. */
+  recordsCame(records: StoredRecord[]): void {
+    this.tracesChanged(this.#open.add(records, performance.now()));
   }
 
   runsChanged(runIds: string[]): void {
@@ -70,6 +85,7 @@ export class BackgroundAnalysis {
    * So a slow run delays callers only briefly, and only while it is new.
    */
   async settle(withinMs: number): Promise<void> {
+    if (this.#open.size > 0) this.tracesChanged(this.#open.take(Infinity));
     const asked = performance.now();
     const awaited = (changedAt: number): boolean => changedAt <= asked && changedAt > performance.now() - withinMs;
     while (!this.#stopped && this.#changeTimes().some(awaited)) {
@@ -106,9 +122,10 @@ export class BackgroundAnalysis {
       await sleep(POLL_MS);
       if (performance.now() < this.#nextPassAt) continue;
       this.#nextPassAt = performance.now() + PASS_MS;
+      this.tracesChanged(this.#open.take(performance.now()));
       await this.#queueChangedRuns();
       await this.#startDueRuns();
-    } while (!this.#stopped && this.#changedTraces.size + this.#runs.size > 0);
+    } while (!this.#stopped && this.#open.size + this.#changedTraces.size + this.#runs.size > 0);
     this.#loop = undefined;
   }
 
@@ -165,6 +182,7 @@ export class BackgroundAnalysis {
       const summaries = await this.summariser.summarise(runs, tier, covers, generation);
       if (summaries.length > 0) await this.store.saveSummaries(summaries);
       for (const { run, reviewAt } of summaries) this.#reviewAt(run.id, reviewAt);
+      await this.#revisit(await this.#withOldEvidence(summaries), this.#runs.takenSince(runIds));
       const done = new Set(summaries.map(({ run }) => run.id));
       this.#runs.release([...done]);
       this.#runs.putBack(
@@ -174,6 +192,20 @@ export class BackgroundAnalysis {
     } catch (error) {
       this.#retryLater(runIds, error);
     }
+  }
+
+  async #withOldEvidence(summaries: SummarisedRun[]): Promise<string[]> {
+    // An erased run may no longer say which task it was of.
+    if (summaries.some(({ run }) => run.erasedLevels > 0)) return this.store.runsWithOldEvidence();
+    return this.store.runsWithOldEvidence([...new Set(summaries.flatMap(({ rows }) => rows.trialOf ?? []))]);
+  }
+
+  /** They count as changed when their cause did, so that whoever waits for that waits for them too. */
+  async #revisit(runIds: string[], changedAt: number): Promise<void> {
+    if (runIds.length === 0) return;
+    if (this.handOver) return this.handOver(runIds);
+    for (const runId of runIds) this.#runs.add(runId, changedAt);
+    this.#wake();
   }
 
   #retryLater(runIds: string[], error: unknown): void {

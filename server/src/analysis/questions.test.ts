@@ -6,8 +6,7 @@ import { Workers } from "./workers.ts";
 
 const run = { id: "r", traceIds: [], records: 1, erasedLevels: 0 };
 const metrics = createMetrics({});
-const newQuestions = () =>
-  new Questions({ readFirstView: async () => {} }, new Workers("never-started.js"), {}, metrics);
+const newQuestions = () => new Questions({ readNote: async () => {} }, new Workers("never-started.js"), {}, metrics);
 
 test("refuses more questions than can wait, and then has room again", async () => {
   const questions = newQuestions();

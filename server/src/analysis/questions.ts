@@ -2,14 +2,13 @@ import { randomUUID } from "node:crypto";
 import type { Question } from "@headwater/analyzer";
 import { UnavailableError } from "@headwater/collector";
 import { type ExportFormat, LimitError, type Limits, type Spectrum } from "@headwater/model";
-import type { Store, StoredRun } from "@headwater/store";
+import type { Attempt, Store, StoredRun } from "@headwater/store";
 import { LRUCache } from "lru-cache";
 import type { Metrics } from "../metrics.ts";
 import { OverCapError } from "../processes/capped-process.ts";
-import { firstViewKey } from "./first-view.ts";
-import { readRuns } from "./read-runs.ts";
+import { followIn, readRuns } from "./read-runs.ts";
 import { overCap, type Refusal, refusalOf, refusalStamp, stillHolds, storedRefusal } from "./refusals.ts";
-import { type AskTask, digestOf, type ParsedFile, type Settings, stampOf, subjectOf } from "./tasks.ts";
+import { type AskTask, digestOf, keyOf, type ParsedFile, type Settings, stampOf } from "./tasks.ts";
 import type { Tiers, Worker, Workers } from "./workers.ts";
 
 const MOST_WAITING = 200;
@@ -31,16 +30,7 @@ export class Questions {
 
   /** The answer, as JSON. */
   async ask(reference: string, question: Question): Promise<Uint8Array> {
-    const run = await this.store.resolveRun(reference);
-    const spectrum = await this.store.spectrumFor(run.id);
-    // What is stored was worked out without other runs as evidence.
-    const key = spectrum ? undefined : firstViewKey(run, question);
-    const stored = key && (await this.store.readFirstView(run.id, key, stampOf(this.settings)));
-    const analysed = this.#analyse(run, question, spectrum);
-    if (!stored) return analysed;
-    // The analysis goes ahead all the same, to be ready for the questions that follow.
-    analysed.catch(() => {});
-    return stored;
+    return this.#analyse(await this.store.resolveRun(reference), question);
   }
 
   async export(reference: string, format: ExportFormat): Promise<{ run: StoredRun; bytes: Uint8Array }> {
@@ -50,8 +40,7 @@ export class Questions {
     const asRecords: Act<Uint8Array> = async (worker) =>
       worker.call("exportRecords", undefined, await readRuns(store, [run], settings, worker));
     if (format === "otlp") return { run, bytes: await this.#remembering(run, format, asRecords) };
-    // No export depends on the spectrum, but with it the worker can use the analysis that it has.
-    return { run, bytes: await this.#analyse(run, { ask: "export", format }, await store.spectrumFor(run.id)) };
+    return { run, bytes: await this.#analyse(run, { ask: "export", format }) };
   }
 
   parseFile({ name, bytes }: { name: string; bytes: Uint8Array }, limits: Limits): Promise<ParsedFile> {
@@ -77,14 +66,26 @@ export class Questions {
     });
   }
 
-  #analyse(run: StoredRun, question: AskTask["question"], spectrum: Spectrum | undefined): Promise<Uint8Array> {
+  #analyse(run: StoredRun, question: AskTask["question"]): Promise<Uint8Array> {
     const { store, settings } = this;
     return this.about(run, question, async (worker) => {
-      const task = { project: store.project, subject: subjectOf(run), question, spectrum, settings };
-      const kept = await worker.call("askAgain", task);
-      this.metrics.questions.inc({ cache: kept ? "hit" : "miss" });
-      return kept ?? worker.call("ask", task, await readRuns(store, [run], settings, worker));
+      const { result, isReused } = await followIn(worker, { store, settings }, run, {
+        call: (task, records) => worker.call("ask", { ...task, question }, records),
+        spectrumFor: (attempt, run) => this.#spectrumFor(attempt, run),
+      });
+      this.metrics.questions.inc({ cache: isReused ? "hit" : "miss" });
+      return result;
     });
+  }
+
+  /** The one that the run's summary had, so that the answer agrees with the list. */
+  async #spectrumFor(attempt: Attempt, run: StoredRun): Promise<Spectrum> {
+    const stored = await this.store.readNote<Spectrum & { revision: string }>(
+      run.id,
+      "spectrum",
+      stampOf(this.settings),
+    );
+    return stored?.revision === run.revision ? stored : this.store.spectrumFor(attempt);
   }
 
   async #remembering<Result>(run: StoredRun, question: unknown, act: Act<Result>): Promise<Result> {
@@ -96,7 +97,7 @@ export class Questions {
     };
     check();
     const first = workers.isHeavy(store.project, run) ? "heavy" : "quick";
-    return this.#inTurn(`${store.project}/${run.id}`, first, async (worker, tier) => {
+    return this.#inTurn(keyOf(store.project, run), first, async (worker, tier) => {
       check();
       // An earlier question may have found that out while this one waited.
       if (tier === "quick" && workers.isHeavy(store.project, run)) throw new OverCapError("seconds");
@@ -112,7 +113,9 @@ export class Questions {
   }
 
   async #inTurn<Result>(key: string, tier: keyof Tiers, act: Act<Result>): Promise<Result> {
-    const pool = this.workers.questions[tier];
+    const { summaries, questions } = this.workers;
+    // A long run's analysis is where its summary was made.
+    const pool = tier === "heavy" && summaries.heavy.isReadyFor(key) ? summaries.heavy : questions[tier];
     if (pool.waiting >= MOST_WAITING) {
       this.metrics.overloads.inc({ reason: "questions" });
       throw new UnavailableError("Too many questions are waiting for an analysis. Ask again shortly.");

@@ -3,9 +3,6 @@ import type { Stamp, Store, StoredRun } from "@headwater/store";
 import type { Caps, OverCapError } from "../processes/capped-process.ts";
 import { type Settings, stampOf } from "./tasks.ts";
 
-/** It is stored with the run's summary, in place of the answers that its page opens on. */
-const STORED_AS = "refusal";
-
 /** Why a run is refused, and how the run was then. */
 export interface Refusal extends Pick<StoredRun, "records" | "erasedLevels"> {
   message: string;
@@ -31,12 +28,7 @@ export function refusalStamp(settings: Settings, { memoryBytes, seconds }: Caps)
   return { ...stampOf(settings), caps: `/${memoryBytes}/${seconds}` };
 }
 
-export function toStore(refusal: Refusal): Record<string, string> {
-  return { [STORED_AS]: JSON.stringify(refusal) };
-}
-
 export async function storedRefusal(store: Store, run: StoredRun, stamp: Stamp): Promise<Refusal | undefined> {
-  const stored = await store.readFirstView(run.id, STORED_AS, stamp);
-  const refusal: Refusal | undefined = stored && JSON.parse(new TextDecoder().decode(stored));
+  const refusal = await store.readNote<Refusal>(run.id, "refusal", stamp);
   return stillHolds(refusal, run) ? refusal : undefined;
 }

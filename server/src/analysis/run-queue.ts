@@ -30,6 +30,11 @@ export class RunQueue {
     return due;
   }
 
+  /** When the oldest of the changes came that these runs are being analysed for. */
+  takenSince(runIds: string[]): number {
+    return Math.min(...runIds.map((id) => this.#taken.get(id) ?? Infinity));
+  }
+
   forgetWaiting(): void {
     this.#waiting.clear();
   }

@@ -1,6 +1,8 @@
-import { LimitError, oneLine, type RunSummary, UNANALYSED } from "@headwater/model";
+import { LimitError, oneLine, type RunSummary, type Spectrum, UNANALYSED } from "@headwater/model";
 import {
+  type Attempt,
   derivedRows,
+  type RawRecords,
   recordsByTrace,
   type Stamp,
   type Store,
@@ -11,9 +13,9 @@ import type { Logger } from "pino";
 import type { Alerts } from "../alerts/alerts.ts";
 import type { Metrics } from "../metrics.ts";
 import { OverCapError } from "../processes/capped-process.ts";
-import { readRuns } from "./read-runs.ts";
-import { overCap, type Refusal, refusalOf, refusalStamp, storedRefusal, toStore } from "./refusals.ts";
-import { isLarge, receivedAtMs, type Settings, type Summarised, stampOf, subjectOf } from "./tasks.ts";
+import { followIn, readRuns } from "./read-runs.ts";
+import { overCap, type Refusal, refusalOf, refusalStamp, storedRefusal } from "./refusals.ts";
+import { isLarge, keyOf, receivedAtMs, type Settings, type Summarised, stampOf, subjectOf } from "./tasks.ts";
 import type { Tiers, Worker, Workers } from "./workers.ts";
 
 /** No analyzer has this version, so the run is tried again at the next start. */
@@ -56,14 +58,46 @@ export function summariser(parts: {
     const outcomes = await Promise.all(
       runs.map((run) => {
         const records = run.traceIds.flatMap((id) => traces.get(id) ?? []);
-        return worker.call("summarise", { project, generation, subject: subjectOf(run), settings }, records).then(
-          (summarised): Outcome => ({ run, ...summarised }),
-          (error): Outcome => ({ run, error }),
-        );
+        return summariseOnce(run, records, generation, worker);
       }),
     );
     if (worker.closed) throw new Error("The server is shutting down.");
     return outcomes;
+  }
+
+  async function summariseOnce(
+    run: StoredRun,
+    records: RawRecords,
+    generation: bigint,
+    worker: Worker,
+    spectrum?: Spectrum,
+  ): Promise<Outcome> {
+    const task = { project, generation, subject: subjectOf(run), settings, once: true, spectrum };
+    const reply = await worker.call("summarise", task, records).catch((error: Error) => ({ error }));
+    if ("error" in reply) return { run, ...reply };
+    if ("result" in reply) return { run, ...reply.result };
+    return summariseOnce(run, records, generation, worker, await store.spectrumFor(reply.lacks as Attempt));
+  }
+
+  /** The process keeps the analysis, for the run's next records and for questions about it. */
+  async function follow(found: StoredRun, generation: bigint, worker: Worker): Promise<Outcome> {
+    let fault: unknown;
+    try {
+      const { run, result } = await followIn(worker, parts, found, {
+        async call(task, records) {
+          const amends = task.after === undefined ? undefined : await store.amendableGeneration(found.id);
+          return worker.call("summarise", { ...task, generation, amends }, records).catch((error) => {
+            fault = error;
+            throw error;
+          });
+        },
+        spectrumFor: store.spectrumFor,
+      });
+      return { run, ...result };
+    } catch (error) {
+      if (worker.closed || !(error === fault || isOverLimit(error))) throw error;
+      return { run: found, error: error as Error };
+    }
   }
 
   async function tryQuickly(runs: StoredRun[], generation: bigint): Promise<Outcome[]> {
@@ -76,8 +110,8 @@ export function summariser(parts: {
     const refusal = await storedRefusal(store, run, stamps.refusal);
     if (refusal) return [{ run, refusal }];
     // Runs that are slow for their size share a key, and so leave the other process to those that are only long.
-    const key = isLarge(run) ? run.id : "";
-    const [outcome] = await heavy.inTurn(key, (worker) => analyse([run], generation, worker));
+    const key = isLarge(run) ? keyOf(project, run) : "";
+    const outcome = await heavy.inTurn(key, (worker) => follow(run, generation, worker));
     if (!("error" in outcome && isOverLimit(outcome.error))) return [outcome];
     const { error } = outcome;
     const reason = error instanceof OverCapError ? overCap("The run's analysis", error, workers.caps) : error.message;
@@ -90,13 +124,14 @@ export function summariser(parts: {
     const { run } = outcome;
     if ("refusal" in outcome) {
       const summary = unanalysed(run, outcome.refusal.message);
-      const rows = derivedRows(project, generation, run, summary, undefined, toStore(outcome.refusal));
+      const refusal = JSON.stringify(outcome.refusal);
+      const { rows } = derivedRows(project, generation, run, summary, undefined, { refusal });
       return { run, rows, stamp: stamps.refusal, reviewAt: null };
     }
     metrics.analyses.inc({ result: "error" in outcome ? "failed" : "ok" });
     if ("error" in outcome) {
       log.error({ project, runId: run.id, err: outcome.error }, "A run could not be analysed.");
-      const rows = derivedRows(project, generation, run, unanalysed(run, outcome.error.message));
+      const { rows } = derivedRows(project, generation, run, unanalysed(run, outcome.error.message));
       return { run, rows, stamp: NOT_ANALYSED, reviewAt: null };
     }
     const next = Math.min(receivedAtMs(run) + (outcome.changesAtSilenceMs ?? Infinity), settlesAt);

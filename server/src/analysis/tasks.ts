@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { ANALYZER_VERSION, type Question } from "@headwater/analyzer";
 import type { ExportFormat, Policy, Spectrum } from "@headwater/model";
-import type { DerivedRows, Stamp, StoredRun } from "@headwater/store";
+import type { Attempt, DerivedRows, Stamp, StoredRun } from "@headwater/store";
 import type { Occurrence } from "../alerts/occurrences.ts";
 
 /** A run, and how long it has been since its last record came. */
@@ -34,11 +34,32 @@ export function stampOf(settings: Settings): Stamp {
   return { analyzerVersion: ANALYZER_VERSION, settingsDigest: digestOf(settings) };
 }
 
-export interface SummariseTask {
+export const keyOf = (project: string, run: StoredRun): string => `${project}/${run.id}`;
+
+/** A run as a process last had it, and the size of its records. */
+export interface Held {
+  run: StoredRun;
+  bytes: number;
+}
+
+export interface RunTask {
   project: string;
-  generation: bigint;
   subject: Subject;
   settings: Settings;
+  /** The revision that the process holds, if the records are only those that came after it. */
+  after?: string;
+  /** The analysis is not worth keeping. */
+  once?: boolean;
+  spectrum?: Spectrum;
+}
+
+/** A process may need all the records after all, or the spectrum for what has proved to be a failed attempt at a task. */
+export type Reply<Result> = { result: Result } | { lacks: "records" | Attempt };
+
+export interface SummariseTask extends RunTask {
+  generation: bigint;
+  /** The stored summary whose steps may be amended. */
+  amends?: bigint;
 }
 
 export interface Summarised {
@@ -47,12 +68,8 @@ export interface Summarised {
   changesAtSilenceMs: number | null;
 }
 
-export interface AskTask {
-  project: string;
-  subject: Subject;
+export interface AskTask extends RunTask {
   question: Question | { ask: "export"; format: Exclude<ExportFormat, "otlp"> };
-  spectrum?: Spectrum;
-  settings: Settings;
 }
 
 export interface ParsedFile {

@@ -3,7 +3,7 @@ import type { StoredRun } from "@headwater/store";
 import { LRUCache } from "lru-cache";
 import type { CappedProcess, Caps } from "../processes/capped-process.ts";
 import { Pool } from "../processes/pool.ts";
-import { isLarge } from "./tasks.ts";
+import { isLarge, keyOf } from "./tasks.ts";
 import type * as worker from "./worker.ts";
 
 export type Worker = CappedProcess<typeof worker>;
@@ -13,6 +13,8 @@ export type Tiers = Record<"quick" | "heavy", Pool<typeof worker>>;
 
 export const QUICK_PROCESSES = 2;
 const QUICK_SECONDS = 2;
+/** How long a heavy run waits for the process that has its analysis, before it starts anew in another. */
+const PATIENCE_MS = 1000;
 const MIB = 2 ** 20;
 const MINUTE_MS = 60_000;
 const SERVERS_OWN_BYTES = 512 * MIB;
@@ -39,20 +41,20 @@ export class Workers {
     this.caps = caps;
     this.summaries = {
       quick: new Pool(QUICK_PROCESSES, { module, caps: small, idleMs: MINUTE_MS }),
-      heavy: new Pool(2, { module, caps, idleMs: MINUTE_MS, givesWay: true }),
+      heavy: new Pool(2, { module, caps, idleMs: 5 * MINUTE_MS, givesWay: true }, PATIENCE_MS),
     };
     this.questions = {
       quick: new Pool(QUICK_PROCESSES, { module, caps: small, idleMs: 5 * MINUTE_MS }),
-      heavy: new Pool(2, { module, caps, idleMs: 5 * MINUTE_MS }),
+      heavy: new Pool(2, { module, caps, idleMs: 5 * MINUTE_MS }, PATIENCE_MS),
     };
   }
 
   isHeavy(project: string, run: StoredRun): boolean {
-    return isLarge(run) || this.#heavyRuns.get(`${project}/${run.id}`) === true;
+    return isLarge(run) || this.#heavyRuns.get(keyOf(project, run)) === true;
   }
 
   noteHeavy(project: string, run: StoredRun): void {
-    this.#heavyRuns.set(`${project}/${run.id}`, true);
+    this.#heavyRuns.set(keyOf(project, run), true);
   }
 }
 

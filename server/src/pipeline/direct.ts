@@ -1,4 +1,4 @@
-import { type Pipeline, type PipelineParts, traceIdsOf } from "./pipeline.ts";
+import type { Pipeline, PipelineParts } from "./pipeline.ts";
 
 const LAST_ANALYSIS_MS = 3000;
 
@@ -10,7 +10,7 @@ export function directPipeline({ database, makeAnalyzer }: PipelineParts): Pipel
     analyzer,
     async accept(store, records) {
       await store.write(records);
-      analyzer.of(store.project).tracesChanged(traceIdsOf(records));
+      analyzer.recordsCame(store.project, records);
     },
     announce: async (store, traceIds) => analyzer.of(store.project).tracesChanged(traceIds),
     queuedBytes: database.queuedBytes,

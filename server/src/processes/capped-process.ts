@@ -58,6 +58,10 @@ export class CappedProcess<Module extends Exports> {
 
   constructor(readonly options: ProcessOptions) {}
 
+  get isRunning(): boolean {
+    return this.#child !== undefined;
+  }
+
   /** It throws the function's own `InputError`, an `OverCapError`, or an error that quotes nothing of the task. */
   call<Name extends keyof Module & string>(
     name: Name,

@@ -1,8 +1,8 @@
 // Filters as SQL. Users' text reaches a query only as a bound param.
 import { InputError, oneLine, parseMoment, type RunSearch, STEP_NAME_LENGTH, type StepSearch } from "@headwater/model";
-import { TOOL_KINDS } from "../derived-rows.ts";
-import { ALL_RUNS, ALL_STEPS, LIVE_RUNS, stepsOf } from "../derived-tables.ts";
+import { ALL_RUNS, ALL_STEPS, LIVE_RUNS, NOT_REPLACED, stepsOf } from "../derived-tables.ts";
 import type { Params } from "../engine.ts";
+import { TOOL_KINDS } from "../step-edition.ts";
 import { timeColumn } from "../time.ts";
 import { areIndexed, runHoldsText, stepHoldsText, textParams } from "./text.ts";
 import type { Reach } from "./windows.ts";
@@ -66,7 +66,7 @@ export function stepsOfRuns(conditions: string[]): string {
   return conditions.length === 0
     ? ALL_STEPS
     : `steps PREWHERE edition IN (SELECT edition FROM ${passing})
-      WHERE project = {project:String} AND hour IN (SELECT arrayJoin(step_hours) FROM ${passing})`;
+      WHERE project = {project:String} AND ${NOT_REPLACED} AND hour IN (SELECT arrayJoin(step_hours) FROM ${passing})`;
 }
 
 export const hasStep = (steps: string, condition: string): string =>

@@ -77,3 +77,46 @@ test("a summary from a clock that was ahead can still be replaced", async () => 
   await summarise(store, "r", calls("x"));
   expect(await counted(store)).toEqual({ steps: ["x"], findings: ["x"] });
 });
+
+test("an amended edition shows each step once, through merges, a withdrawal and a crash", async () => {
+  let crashAt = null;
+  const insert = (table, rows) => (table === crashAt ? Promise.reject(new Error()) : db.engine.insert(table, rows));
+  const store = await storeWithRun({ engine: { insert } });
+  let written = null;
+  const save = async (count, steps) => {
+    const summary = await summaryOf(store, "r", {
+      before: written ?? undefined,
+      counts: { steps: count },
+      facts: { steps },
+    });
+    await store.saveSummaries([summary]);
+    written = summary.written;
+    return summary.rows.amendment?.steps;
+  };
+  const step = (number, name, hour = 1) => stepFacts({ step: number, name, text: name, start: `${hour * 3.6e12}` });
+  const expectSteps = async (...names) => {
+    expect((await counted(store)).steps.reverse()).toEqual(names);
+    for (const name of ["aa", "bb", "cc", "xx", "yy"]) {
+      const filters = [{ tool: name }, { text: name, status: "completed" }];
+      const found = await Promise.all(filters.map(async (filter) => (await store.listRuns(filter)).runs.length));
+      expect(found).toEqual(names.includes(name) ? [1, 1] : [0, 0]);
+    }
+    expect(await store.amendableGeneration("r")).toBeDefined();
+    expect((await store.findBacklog(stamp(1))).traceIds).toEqual([]);
+  };
+  await save(3, [step(1, "aa"), step(2, "bb"), step(3, "cc")]);
+  // In another hour, no merge drops the row that it replaces.
+  expect(await save(4, [step(2, "bb"), step(3, "xx", 2), step(4, "yy", 2)])).toEqual([3, 4]);
+  await expectSteps("aa", "bb", "xx", "yy");
+  await save(3, [step(1, "cc")]);
+  await expectSteps("cc", "bb", "xx");
+  await merge();
+  await save(3, []);
+  await expectSteps("cc", "bb", "xx");
+
+  crashAt = "steps";
+  await expect(save(3, [step(2, "yy")])).rejects.toThrow();
+  expect((await counted(store)).steps).toEqual(["xx", "cc"]);
+  expect(await store.amendableGeneration("r")).toBeUndefined();
+  expect((await store.findBacklog(stamp(1))).traceIds).toHaveLength(1);
+});

@@ -33,14 +33,18 @@ export const stepFacts = (fields = {}) => ({
 export const stamp = (analyzerVersion, settingsDigest = "") => ({ analyzerVersion, settingsDigest });
 
 /** A summary of the run as it stands in the store now. */
-export async function summaryOf(store, runId, { analyzerVersion = 1, reviewAt = null, facts = {}, ...fields } = {}) {
+export async function summaryOf(
+  store,
+  runId,
+  { analyzerVersion = 1, reviewAt = null, facts = {}, before, ...fields } = {},
+) {
   const covers = store.writtenThrough();
   const generation = await store.nextGeneration();
   const [run] = await store.findRuns([runId]);
   const summary = { id: runId, name: "run", status: "completed", headline: "", start: null, ...fields };
-  const allFacts = { steps: [], findings: [], models: [], measures: {}, ...facts };
-  const rows = derivedRows(store.project, generation, run, summary, allFacts);
-  return { run, rows, stamp: stamp(analyzerVersion), covers, reviewAt };
+  const allFacts = { steps: [], findings: [], models: [], measures: {}, traits: [], ...facts };
+  const { rows, written } = derivedRows(store.project, generation, run, summary, allFacts, { before, mayGrow: true });
+  return { run, rows, written, stamp: stamp(analyzerVersion), covers, reviewAt };
 }
 
 export const summarise = async (store, runId, fields) => store.saveSummaries([await summaryOf(store, runId, fields)]);

@@ -1,0 +1,43 @@
+import type { StoredRecord } from "@headwater/store";
+
+const QUIET_MS = 10_000;
+const MAX_WAIT_MS = 30_000;
+/** These two keep what has gathered small enough to be summarised while somebody waits for a list. */
+const MOST_TRACES = 500;
+const MOST_RECORDS = 100;
+
+/** Traces whose roots have yet to come. More of them will, so their changes gather until somebody looks. */
+export class OpenTraces {
+  readonly #traces = new Map<string, { since: number; dueAt: number; records: number }>();
+
+  /** Gives the traces that should wait no longer. */
+  add(records: StoredRecord[], now: number): string[] {
+    const due = new Set<string>();
+    for (const record of records) {
+      const { since, records } = this.#traces.get(record.trace_id) ?? { since: now, records: 0 };
+      const dueAt = Math.min(now + QUIET_MS, since + MAX_WAIT_MS);
+      this.#traces.set(record.trace_id, { since, dueAt, records: records + 1 });
+      if (isRoot(record) || records + 1 >= MOST_RECORDS) due.add(record.trace_id);
+    }
+    for (const id of due) this.#traces.delete(id);
+    for (const id of this.#traces.keys()) {
+      if (this.#traces.size <= MOST_TRACES) break;
+      this.#traces.delete(id);
+      due.add(id);
+    }
+    return [...due];
+  }
+
+  take(now: number): string[] {
+    const due = [...this.#traces].filter(([, { dueAt }]) => dueAt <= now).map(([id]) => id);
+    for (const id of due) this.#traces.delete(id);
+    return due;
+  }
+
+  get size(): number {
+    return this.#traces.size;
+  }
+}
+
+/** Without parsing. Inside a JSON string, the quotes would be escaped. */
+const isRoot = ({ structure }: StoredRecord): boolean => structure.includes('"parentSpanId":""');
