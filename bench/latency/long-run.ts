@@ -34,7 +34,7 @@ export async function timeBesideLongRun(seconds: number, rate: number): Promise<
 
 async function timeQuestions(run: string): Promise<void> {
   heading(`Why and slice on that run, over HTTP, of ${QUESTIONS} steps spread through it`);
-  line(`The first question, which analyses it: ${figure(await secondsOf(() => get(`${run}/why`)))} s`);
+  line(`The first question: ${figure(await secondsOf(() => get(`${run}/why`)))} s`);
   const steps = range(1, STEPS, STEPS / QUESTIONS + 1);
   const questions = {
     Why: (step: number) => `why?event=${step}`,

@@ -26,7 +26,7 @@ function timeOpening(name: string, contender: Contender, run: Traffic): Promise<
 export async function compareOpening(): Promise<void> {
   const run = longRun(10_000);
   heading(`Opening a run of ${whole(run.spans)} spans, once the server has finished with it`);
-  line("Headwater: GET /api/ui/runs/ID/opening, then /graph. It stored both answers when it analysed the run.");
+  line("Headwater: GET /api/ui/runs/ID/opening, then /graph. It still has the analysis that made the summary.");
   line("Phoenix: its interface's TraceDetailsQuery, which gives 1,000 spans of the tree. Neither gives the whole run.");
   const ours = await timeOpening("Headwater", headwater, run);
   const theirs = await timeOpening("Phoenix", phoenix, run);
