@@ -1,7 +1,7 @@
 // What runs cost while they arrive, in processor time of the server and its children.
 // Usage: npm run bench -- live [STEPS] [RUNS], where 0 leaves that part out
 import { setTimeout as sleep } from "node:timers/promises";
-import { max, median } from "d3";
+import { max, median, sum } from "d3";
 import { sendAtRate } from "../latency/pace.ts";
 import { allDone, get, metric, send, sendAll, withServer } from "../support/client.ts";
 import { childrenOf, cpuSecondsOf } from "../support/processes.ts";
@@ -32,12 +32,13 @@ async function oneMoreStep(steps: number): Promise<void> {
     const caughtUp = async (): Promise<void> => {
       while ((await metric(url, "headwater_analysis_lag_seconds")) > 0) await sleep(200);
     };
-    await sendAll(url, requests);
+    for (const request of requests) await send(url, request);
     await allDone(url, url, 1);
     await sleep(5 * STEP_GAP_MS);
     let listed = await endListed();
     const waits: number[] = [];
-    const began = performance.now();
+    const inChildren = (): number => sum(childrenOf(pid), cpuSecondsOf);
+    const [began, childrenBefore] = [performance.now(), inChildren()];
     const all = await cpuOf(pid, async () => {
       for (const request of late) {
         await send(url, request);
@@ -50,6 +51,7 @@ async function oneMoreStep(steps: number): Promise<void> {
         await sleep(STEP_GAP_MS);
       }
     });
+    const analysing = (inChildren() - childrenBefore) / LATE_STEPS;
     const idleShare = (await cpuOf(pid, () => sleep(10_000))) / 10;
     const each = (all - (idleShare * (performance.now() - began - 10_000)) / 1000) / LATE_STEPS;
     // With its processes gone, the server has to read and analyse the run whole, and write all its steps.
@@ -61,6 +63,7 @@ async function oneMoreStep(steps: number): Promise<void> {
       await caughtUp();
     });
     line(`The whole analysis: ${figure(anew)} s. One step, stored, sealed and listed: ${whole(1000 * each)} ms`);
+    line(`Of the step, ${whole(1000 * analysing)} ms are in the analysis process`);
     under("One step against the whole", (100 * each) / anew, 2, "%");
     line(`The median wait until it is listed: ${figure(median(waits) as number)} s`);
     under("The longest wait", max(waits) as number, 2, "s");
