@@ -62,7 +62,7 @@ export function readColumns(
 }
 
 /** For a read with FINAL, which goes by the key alone in choosing what to unpack. */
-export const cameAfter = (time: bigint | undefined): string =>
+const cameAfter = (time: bigint | undefined): string =>
   time === undefined
     ? "true"
     : `received_at > ${time} AND span_id IN (SELECT span_id FROM records WHERE ${OF_TRACES} AND received_at > ${time})`;

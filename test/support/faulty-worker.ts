@@ -23,7 +23,7 @@ const FAULTY_WORKER = `
 `;
 
 /** A copy of the built command, for one test. */
-export function copyOfBuild() {
+function copyOfBuild() {
   const folder = mkdtempSync(join(tmpdir(), "headwater-build-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   cpSync(dirname(HEADWATER), join(folder, "dist"), { recursive: true });
