@@ -27,9 +27,10 @@ export function readColumns(
   { mostBytes = 2 ** 31, expected = 0, after, through, only = "true" }: Reading = {},
 ): Promise<RawRecords> {
   const { engine, project } = scope;
+  const since = after === undefined ? "true" : `received_at > ${after} AND ${ofSpansSince(after)}`;
   const upTo = through === undefined ? "true" : `received_at <= ${through}`;
   const sql = `SELECT ${columns} FROM records FINAL
-    WHERE ${OF_TRACES} AND ${only} AND ${cameAfter(after)} AND ${upTo} AND ${isFrom("from")} AND NOT ${isFrom("to")}`;
+    WHERE ${OF_TRACES} AND ${only} AND ${since} AND ${upTo} AND ${isFrom("from")} AND NOT ${isFrom("to")}`;
   let room = mostBytes;
   const tooMuch = (): Error =>
     new LimitError(`The run's records are over ${Math.round(mostBytes / 2 ** 20)} MiB, too much for one analysis.`);
@@ -62,10 +63,8 @@ export function readColumns(
 }
 
 /** For a read with FINAL, which goes by the key alone in choosing what to unpack. */
-const cameAfter = (time: bigint | undefined): string =>
-  time === undefined
-    ? "true"
-    : `received_at > ${time} AND span_id IN (SELECT span_id FROM records WHERE ${OF_TRACES} AND received_at > ${time})`;
+const ofSpansSince = (time: bigint): string =>
+  `span_id IN (SELECT span_id FROM records WHERE ${OF_TRACES} AND received_at > ${time})`;
 
 /** Without FINAL, ClickHouse reads only the texts' lengths. */
 async function textBytes({ engine, project }: Scope, traceIds: string[], after = -1n): Promise<number> {

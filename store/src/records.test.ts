@@ -186,3 +186,18 @@ test("a store from a newer program is refused", async () => {
   await expect(db.open()).rejects.toThrow(/newer Headwater \(schema 999/);
   await db.engine.command(`DELETE FROM ${storedTable("migrations", db.engine.cluster)} WHERE version = 999`);
 });
+
+test("a read between two cursors gives each new record once, and the run's count includes them", async () => {
+  const store = await db.open();
+  const first = span();
+  const [second, third] = [1, 2].map(() => span({ traceId: first.traceId }));
+  const lookUp = async () => (await store.findRuns([first.traceId]))[0];
+  await store.put([first]);
+  const before = await lookUp();
+  await store.put([first, second]);
+  await store.put([second]);
+  const now = await lookUp();
+  await store.put([third]);
+  const between = await store.readRecords(now.traceIds, { after: before.through, through: now.through });
+  expect([[...parseRecords(between)], before.readable, now.readable]).toEqual([[second], 1, 2]);
+});

@@ -1,7 +1,7 @@
 // Which traces make up a run. `trace_keys` only says where to look; the stored records decide.
 import { createHash } from "node:crypto";
 import { betterRunKey, groupBy, type RunKey } from "@headwater/model";
-import { inPieces, type Scope, select } from "./engine.ts";
+import { inPieces, OF_TRACES, type Scope, select } from "./engine.ts";
 import { REPLACED } from "./stored-record.ts";
 
 export interface StoredTrace {
@@ -56,6 +56,15 @@ export async function tracesUnder({ engine, project }: Scope, keys: string[]): P
   });
   const distinct = new Map(traces.map((trace) => [trace.id, trace]));
   return [...distinct.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** Not only each trace's run: a late key may have taken the trace away from any of the others that it names. */
+export function runsTouchedBy(
+  { engine, project }: Scope,
+  traces: string[],
+): Promise<{ runId: string; traceId: string }[]> {
+  const sql = `SELECT DISTINCT run_key AS runId, trace_id AS traceId FROM records WHERE ${OF_TRACES}`;
+  return inPieces(traces, (traceIds) => select(engine, sql, { project, traceIds }));
 }
 
 /** Those of the runs that exist now. */

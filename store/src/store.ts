@@ -10,7 +10,7 @@ import { type RecordHashes, recordHashes } from "./record-hashes.ts";
 import { type Reading, readColumns, unheldRecords } from "./record-reader.ts";
 import type { RecordWriter } from "./record-writer.ts";
 import { type Naming, resolveRun } from "./resolve-run.ts";
-import { findRuns, type StoredRun, type StoredTrace, tracesUnder } from "./run-membership.ts";
+import { findRuns, runsTouchedBy, type StoredRun, type StoredTrace, tracesUnder } from "./run-membership.ts";
 import {
   type Backlog,
   findBacklog,
@@ -48,6 +48,7 @@ export interface Store {
   readRecordParts(traceIds: string[], how: Reading): Promise<RawRecords>;
 
   findTraces(traceIds: string[]): Promise<StoredTrace[]>;
+  runsTouchedBy(traceIds: string[]): Promise<{ runId: string; traceId: string }[]>;
   findRuns(runIds: string[]): Promise<StoredRun[]>;
   resolveRun(reference: string, naming?: Naming): Promise<StoredRun>;
 
@@ -96,6 +97,7 @@ export function projectStore(
       readColumns(scope, RAW_COLUMNS, traceIds, { ...how, only: `run_key_rank != ${REPLACED}` }),
     readRecordParts: (traceIds, how) => readColumns(scope, PART_COLUMNS, traceIds, how),
     findTraces: (traceIds) => tracesUnder(scope, traceIds),
+    runsTouchedBy: (traceIds) => runsTouchedBy(scope, traceIds),
     findRuns: (runIds) => findRuns(scope, runIds),
     resolveRun: (reference, naming) => resolveRun(scope, reference, naming),
     nextGeneration: () => nextGeneration(scope),

@@ -139,7 +139,7 @@ export class BackgroundAnalysis {
     if (this.#changedTraces.size > 0) this.#nextPassAt = 0;
     this.#lookingUp = [...changes.values()];
     try {
-      const runs = await runsTouchedBy(this.store, [...changes.keys()]);
+      const runs = await this.store.runsTouchedBy([...changes.keys()]);
       if (this.handOver) await this.handOver(runs.map(({ runId }) => runId));
       else for (const { runId, traceId } of runs) this.#runs.add(runId, changes.get(traceId) as number);
     } catch (error) {
@@ -231,13 +231,6 @@ export class BackgroundAnalysis {
   #report(error: unknown): void {
     if (!this.#stopped) this.log.error({ err: error }, "Background analysis could not use the store, and will retry.");
   }
-}
-
-/** Not only each trace's run: a late key may have taken the trace away from any of the others that it names. */
-export async function runsTouchedBy(store: Store, traceIds: string[]): Promise<{ runId: string; traceId: string }[]> {
-  const asked = new Set(traceIds);
-  const traces = (await store.findTraces(traceIds)).filter(({ id }) => asked.has(id));
-  return traces.flatMap(({ id, keys }) => keys.map((runId) => ({ runId, traceId: id })));
 }
 
 /** The light runs in their order of arrival, as they then lie in the same parts, and then each heavy one, smallest first. */

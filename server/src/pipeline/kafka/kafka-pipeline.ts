@@ -2,7 +2,6 @@ import { UnavailableError } from "@headwater/collector";
 import { ensureTopics, Publisher } from "@headwater/collector/kafka";
 import { topicsOf } from "@headwater/model";
 import { StoreBusyError } from "@headwater/store";
-import { runsTouchedBy } from "../../analysis/background.ts";
 import type { Pipeline, PipelineParts } from "../pipeline.ts";
 import { recordMessages, runMessages } from "./messages.ts";
 import type { KafkaOptions } from "./options.ts";
@@ -35,7 +34,7 @@ export async function kafkaPipeline(kafka: KafkaOptions, parts: PipelineParts): 
   const handOver = (project: string, runIds: string[]): Promise<void> =>
     publisher.publish(topics.runs, runMessages(project, runIds));
   const announce: Pipeline["announce"] = async (store, traceIds) => {
-    const runIds = (await runsTouchedBy(store, traceIds)).map(({ runId }) => runId);
+    const runIds = (await store.runsTouchedBy(traceIds)).map(({ runId }) => runId);
     await handOver(store.project, runIds);
   };
 
