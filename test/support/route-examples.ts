@@ -66,7 +66,7 @@ export const EXAMPLES = {
   getEvent: { url: `${RUN}/events/refund_order` },
   getState: { url: `${RUN}/state`, changesWithTime: true },
   getDiff: { url: "/api/v1/runs/passed/diff/{run}" },
-  listCohorts: { url: "/api/ui/cohorts" },
+  getCohorts: { url: "/api/ui/cohorts" },
   compareCohorts: { url: "/api/v1/compare?by=version&a=old&b=new" },
   getSurvival: { url: "/api/v1/survival", figures: true },
   getScorecard: { url: "/api/v1/scorecard" },
