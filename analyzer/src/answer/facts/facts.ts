@@ -15,8 +15,10 @@ interface Answers {
 
 const models = distinct(({ step, model }) => (step ? model : undefined));
 
-export function versionOf({ events, ofKind }: Run): string | undefined {
-  const declared = ofKind("run").findLast(({ details }) => details?.run?.version)?.details?.run?.version;
+const versionIn = ({ details }: Event): string | undefined => details?.run?.version;
+
+export function versionOf({ events, where }: Run): string | undefined {
+  const declared = where(versionIn).map(versionIn).at(-1);
   return declared ?? text(events[0]?.span.resource["service.version"]);
 }
 
