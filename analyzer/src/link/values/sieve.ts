@@ -5,6 +5,8 @@ const BLOCK_WORDS = 4096;
 const BITS_A_WORD = 32;
 /** Words, pairs of them and triples are noted, so that a phrase of common words is still rare. */
 const LONGEST_GRAM = 3;
+/** With more, nearly every block seems to hold one. */
+const MOST_PHRASES = 3000;
 
 /** The hashes that a phrase is sought by. */
 export type Grams = number[];
@@ -37,6 +39,7 @@ export class Sieve<Item> {
   /** In order. Items that it has seen in a search must stay. */
   mayHold(phrases: Grams[]): Item[] {
     if (phrases.length === 0) return [];
+    if (phrases.length > MOST_PHRASES) return this.items;
     this.catchUp();
     const found: Item[] = [];
     let start = 0;
