@@ -39,7 +39,9 @@ test("two replicas register each table in ZooKeeper, and a write that they canno
   onTestFinished(stop);
   const options = { ...newDatabase(), url, cluster: "replicas" };
   const engine = await open(options);
-  await migrate({ ...engine, insert: async () => {} });
+  // These replicas are read-only, so they can only create their tables.
+  const command = async (sql) => sql.startsWith("ALTER") || engine.command(sql);
+  await migrate({ ...engine, insert: async () => {}, command });
   const replicated = await select(engine, "SELECT table FROM system.replicas WHERE total_replicas = 2");
   expect(replicated.map(({ table }) => table)).toEqual(
     expect.arrayContaining(tablesAt(LATEST_SCHEMA).map(({ name }) => `${name}_local`)),
