@@ -103,8 +103,8 @@ test("runs that take for ever hold up no summary or question, and their processe
   const children = proc(service.pid(), `task/${service.pid()}/children`).trim().split(" ");
   expect(children.length).toBeGreaterThan(3);
   for (const pid of children) {
-    const open = readdirSync(`/proc/${pid}/fd`).map((fd) => linkOf(`/proc/${pid}/fd/${fd}`));
-    expect(open.join()).not.toContain(service.dataDir);
+    const open = () => readdirSync(`/proc/${pid}/fd`).map((fd) => linkOf(`/proc/${pid}/fd/${fd}`));
+    await expect.poll(() => open().join(), PATIENTLY).not.toContain(service.dataDir);
     expect(proc(pid, "environ") + proc(pid, "cmdline")).not.toContain(secret);
     expect(proc(pid, "limits")).toMatch(/Max core file size +0 +0/);
     expect(groupOf(pid)).not.toBe(groupOf(service.pid()));

@@ -1,5 +1,5 @@
 // The entry point of a capped process. It calls what a module exports, while a second thread holds it to its caps.
-import { readSync, writeFileSync, writeSync } from "node:fs";
+import { closeSync, fstatSync, readdirSync, readSync, writeFileSync, writeSync } from "node:fs";
 import { getPriority, setPriority } from "node:os";
 import { pathToFileURL } from "node:url";
 import { isMainThread, Worker, workerData } from "node:worker_threads";
@@ -18,6 +18,8 @@ function serve(setup: Setup): void {
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
   // If memory runs out all the same, Linux takes this process before the server.
   ifAllowed(() => writeFileSync("/proc/self/oom_score_adj", "1000"));
+  // The embedded engine lets a child inherit some of what it has open, which would then outlast its deletion.
+  ifAllowed(() => readdirSync("/dev/fd").map(Number).forEach(closeIfOnDisk));
   if (setup.givesWay) ifAllowed(() => setPriority(Math.max(getPriority(), GIVING_WAY)));
 
   const currentCall = new Int32Array(new SharedArrayBuffer(4));
@@ -39,6 +41,13 @@ function serve(setup: Setup): void {
       await new Promise((sent) => process.send?.(response, sent));
       announce(IDLE);
     });
+  });
+}
+
+function closeIfOnDisk(descriptor: number): void {
+  ifAllowed(() => {
+    const stats = fstatSync(descriptor);
+    if (stats.isFile() || stats.isDirectory()) closeSync(descriptor);
   });
 }
 
