@@ -15,8 +15,4 @@ export class EventSet {
   add(event: Event): void {
     this.members[event.index] = 1;
   }
-
-  delete(event: Event): void {
-    this.members[event.index] = 0;
-  }
 }

@@ -10,17 +10,17 @@ export type Direction = "causes" | "impact";
 export function closeGraph(events: Stream<Event>): { repeatedLinks: Link[] } {
   const repeatedLinks: Link[] = [];
   events.each((event) => {
-    let hasRepeats = false;
+    const repeatedBefore = repeatedLinks.length;
     for (const link of event.causes) {
       const { from, kind } = link;
       const { consequences } = from;
       let at = consequences.length - 1;
       while (at >= 0 && consequences[at].to === event && consequences[at].kind !== kind) at--;
-      if (at >= 0 && consequences[at].to === event) hasRepeats = Boolean(push(repeatedLinks, link));
+      if (at >= 0 && consequences[at].to === event) push(repeatedLinks, link);
       // No later pass needs to know what an event went on to cause.
       else assign(from, { consequences: withLink(consequences, link) });
     }
-    if (!hasRepeats) return;
+    if (repeatedLinks.length === repeatedBefore) return;
     const isFirst = (link: Link): boolean => link.from.consequences.lastIndexOf(link) >= 0;
     amend(event, { causes: event.causes.filter(isFirst) });
   });
