@@ -12,10 +12,10 @@ import { intakeOf } from "../server/src/intake.ts";
 import { erase } from "../server/src/privacy/erase.ts";
 import { applyRetention } from "../server/src/privacy/retention.ts";
 import { rulesEditor } from "../server/src/privacy/rules.ts";
-import { jsonRows, select } from "../store/src/engine.ts";
+import { jsonRows, select } from "../store/src/engine/engine.ts";
 import { mutate, outlast, unfinishedMutations } from "../store/src/erasure/mutations.ts";
 import { parseRecords } from "../store/src/index.ts";
-import { macOf } from "../store/src/stored-record.ts";
+import { macOf } from "../store/src/records/stored-record.ts";
 import { span } from "../store/src/testing/samples.ts";
 import { temporaryEngine } from "../store/src/testing/temporary-store.ts";
 

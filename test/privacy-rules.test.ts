@@ -9,7 +9,7 @@ import { readAccessLog } from "../server/src/privacy/access-log.ts";
 import { erase } from "../server/src/privacy/erase.ts";
 import { applyRetention } from "../server/src/privacy/retention.ts";
 import { readRules, rulesEditor } from "../server/src/privacy/rules.ts";
-import { jsonRows } from "../store/src/engine.ts";
+import { jsonRows } from "../store/src/engine/engine.ts";
 import { mutate, outlast, unfinishedMutations } from "../store/src/erasure/mutations.ts";
 import { span } from "../store/src/testing/samples.ts";
 import { temporaryEngine } from "../store/src/testing/temporary-store.ts";

@@ -44,8 +44,8 @@ import { GrowingRun, type RunOptions } from "./link/growing-run.ts";
 import type { Run } from "./link/run.ts";
 import { distinct } from "./link/surveys.ts";
 import { argumentsOf } from "./link/values/arguments.ts";
+import { toRunEdge } from "./read/edge.ts";
 import { type Event, isAction, isEffect, isError, isStep } from "./read/event.ts";
-import { toEdge } from "./read/link.ts";
 
 /**
  * Raise it whenever the same records would give another answer, so that stored summaries are rebuilt, and bundles that
@@ -143,7 +143,7 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
       return {
         run: described,
         events: events.map(run.shown),
-        edges: run.links().map(toEdge),
+        edges: run.edges().map(toRunEdge),
         effects: effectsOf(run),
         unclassifiedTools: run.unclassifiedTools,
         attribution: attribution(),

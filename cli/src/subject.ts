@@ -22,7 +22,7 @@ import { commandLine } from "./terminal/command-line.ts";
 import { printJson, printStory } from "./terminal/output.ts";
 import type { Story } from "./terminal/story.ts";
 
-export interface Subject extends Telling {
+export interface AskedRun extends Telling {
   ask: Ask<typeof QUESTIONS>;
 }
 
@@ -60,7 +60,7 @@ export function withSubject(command: Command): Command {
     .addOption(urlOption());
 }
 
-export async function openSubject(name: string, options: SubjectOptions): Promise<Subject> {
+export async function openSubject(name: string, options: SubjectOptions): Promise<AskedRun> {
   if (TRACE_FILE_NAME.test(name) && !/[\\/]/.test(name) && !existsSync(name))
     throw new InputError(
       `${name}: there is no such file. For a run of that id, give a trace id, as \`headwater runs\` shows.`,
@@ -90,7 +90,7 @@ export async function analyzeOptionsOf({ failed, maxEvents, policy }: FileOption
   return { failed, maxEvents, policies: policy === undefined ? [] : await readYamlFile(policy, Policy) };
 }
 
-async function fileSubject(run: FileRun, options: FileOptions): Promise<Subject> {
+async function fileSubject(run: FileRun, options: FileOptions): Promise<AskedRun> {
   const analysis = analyzeFileRun(run, await analyzeOptionsOf(options));
   return { ...fileTelling(run, options), ask: askAnalysis(analysis) };
 }
@@ -111,7 +111,7 @@ export function fileTelling({ id, files, choice }: Omit<FileRun, "records">, opt
   };
 }
 
-function serverSubject(id: string, { url, all }: SubjectOptions): Subject {
+function serverSubject(id: string, { url, all }: SubjectOptions): AskedRun {
   return {
     all: Boolean(all),
     link: runLink(url, id),

@@ -30,9 +30,9 @@ export function checkCount(counted: Counted, count: number, limits: Limits): voi
 }
 
 /** Adds to the counts of one request or file, and throws once one is over its limit. */
-export type Tally = (counted: Counted, more: number) => void;
+export type CountMore = (counted: Counted, more: number) => void;
 
-export function newTally(limits: Limits): Tally {
+export function newTally(limits: Limits): CountMore {
   const counts = new Map<Counted, number>();
   return (counted, more) => {
     const count = (counts.get(counted) ?? 0) + more;

@@ -1,12 +1,12 @@
-import { type Arrivals, arrivals } from "./arrivals.ts";
-import { type EndedSessions, endedSessions } from "./ended-sessions.ts";
-import { type Engine, jsonRows, select } from "./engine.ts";
+import { type Engine, jsonRows, select } from "./engine/engine.ts";
+import { capped, type QueryCaps } from "./engine/query-caps.ts";
 import { Fence } from "./erasure/fence.ts";
-import { type KeyTable, keyTable } from "./keys.ts";
-import { migrate } from "./migrations.ts";
-import { capped, type QueryCaps } from "./query-caps.ts";
-import { RecordWriter } from "./record-writer.ts";
-import { adoptSecret, checkSecret } from "./secret.ts";
+import { type Arrivals, arrivals } from "./records/arrivals.ts";
+import { RecordWriter } from "./records/record-writer.ts";
+import { migrate } from "./schema/migrations.ts";
+import { type EndedSessions, endedSessions } from "./service/ended-sessions.ts";
+import { type KeyTable, keyTable } from "./service/keys.ts";
+import { adoptSecret, checkSecret } from "./service/secret.ts";
 import { projectStore, type Store } from "./store.ts";
 
 /** What all projects share. */

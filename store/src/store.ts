@@ -1,16 +1,16 @@
 import type { KeyObject } from "node:crypto";
 import type { RunFilter, RunPage, Spectrum, TraceRecord } from "@headwater/model";
-import { type AlertStore, alertStore } from "./alerts.ts";
-import { type CohortQueries, cohortQueries } from "./cohort-queries.ts";
-import type { Engine, Scope } from "./engine.ts";
+import type { Engine, Scope } from "./engine/engine.ts";
 import type { Fence } from "./erasure/fence.ts";
 import { type Eraser, eraserIn } from "./erasure/index.ts";
-import { PART_COLUMNS, RAW_COLUMNS, type RawRecords } from "./record-columns.ts";
-import { type RecordHashes, recordHashes } from "./record-hashes.ts";
-import { type Reading, readColumns, unheldRecords } from "./record-reader.ts";
-import type { RecordWriter } from "./record-writer.ts";
-import { type Naming, resolveRun } from "./resolve-run.ts";
-import { findRuns, runsTouchedBy, type StoredRun, type StoredTrace, tracesUnder } from "./run-membership.ts";
+import { PART_COLUMNS, RAW_COLUMNS, type RawRecords } from "./records/record-columns.ts";
+import { type RecordHashes, recordHashes } from "./records/record-hashes.ts";
+import { type Reading, readColumns, unheldRecords } from "./records/record-reader.ts";
+import type { RecordWriter } from "./records/record-writer.ts";
+import { type SealLogTable, sealLogTable } from "./records/seal-log.ts";
+import { REPLACED, type StoredRecord, storedRecord } from "./records/stored-record.ts";
+import { type Naming, resolveRun } from "./runs/resolve-run.ts";
+import { findRuns, runsTouchedBy, type StoredRun, type StoredTrace, tracesUnder } from "./runs/run-membership.ts";
 import {
   type Backlog,
   findBacklog,
@@ -20,14 +20,14 @@ import {
   type Stamp,
   type SummarisedRun,
   saveSummaries,
-} from "./run-summaries.ts";
-import { type SealLogTable, sealLogTable } from "./seal-log.ts";
+} from "./runs/run-summaries.ts";
+import { type Attempt, runsWithOldEvidence, spectrumFor } from "./runs/spectrum.ts";
+import { amendableGeneration } from "./runs/step-edition.ts";
+import { type CohortQueries, cohortQueries } from "./search/cohort-queries.ts";
 import { type Search, searchIn } from "./search/index.ts";
 import { listRuns } from "./search/runs.ts";
-import { deriveKey } from "./secret.ts";
-import { type Attempt, runsWithOldEvidence, spectrumFor } from "./spectrum.ts";
-import { amendableGeneration } from "./step-edition.ts";
-import { REPLACED, type StoredRecord, storedRecord } from "./stored-record.ts";
+import { type AlertStore, alertStore } from "./service/alerts.ts";
+import { deriveKey } from "./service/secret.ts";
 
 /** One project's data. Nothing here reads or writes another's. */
 export interface Store {

@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { openEmbeddedEngine } from "../../store/src/embedded-engine.ts";
-import { select } from "../../store/src/engine.ts";
+import { openEmbeddedEngine } from "../../store/src/embedded/embedded-engine.ts";
+import { select } from "../../store/src/engine/engine.ts";
 import { filesHolding } from "../support/on-disk.ts";
 import { runHeadwater, startService } from "../support/service.ts";
 import { otlpRequest, toolSpan } from "../support/spans.ts";

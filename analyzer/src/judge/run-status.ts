@@ -11,15 +11,15 @@ const MISSED_HEARTBEATS = 3;
 const isWaiting = ({ status }: Event): boolean => status === "waiting";
 const isRoot = ({ span }: Event): boolean => span.signal === "span" && span.parentSpanId === "";
 
-export interface Standing {
+export interface StatusNow {
   status: RunStatus;
   /** The silence at which the status would change with no new record. */
   changesAtSilenceMs: number | null;
 }
 
-export function standingOf({ events, ofKind, where }: Run, hasFailed: boolean, silenceMs: number): Standing {
+export function standingOf({ events, ofKind, where }: Run, hasFailed: boolean, silenceMs: number): StatusNow {
   if (events.length === 0) return { status: "unknown", changesAtSilenceMs: null };
-  const until = (ms: number, before: RunStatus, after: RunStatus): Standing =>
+  const until = (ms: number, before: RunStatus, after: RunStatus): StatusNow =>
     silenceMs < ms ? { status: before, changesAtSilenceMs: ms } : { status: after, changesAtSilenceMs: null };
   const whole = ofKind("run").at(-1);
   if (whole?.status === "running") {

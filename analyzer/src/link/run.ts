@@ -5,15 +5,15 @@ import { flatMap, unique } from "../common/collections.ts";
 import { type Flow, isSettling, type Ordered, type Stream } from "../common/flow.ts";
 import { once } from "../common/once.ts";
 import { push, UndoableMap } from "../common/undo.ts";
+import type { Edge } from "../read/edge.ts";
 import { type Event, isStep } from "../read/event.ts";
 import { lossToErasure } from "../read/events/erasures.ts";
 import type { RecordSurvey } from "../read/events/record-survey.ts";
 import type { Gaps } from "../read/gaps.ts";
-import type { Link } from "../read/link.ts";
-import { linkChecks } from "./actions/check-links.ts";
+import { linkChecks } from "./actions/check-edges.ts";
 import { readActions } from "./actions/read-actions.ts";
 import { findRepeats, type Repeat } from "./actions/repeats.ts";
-import { linkResources } from "./actions/resource-links.ts";
+import { linkResources } from "./actions/resource-edges.ts";
 import { applyDeclaredRecoveries, inferRetries } from "./actions/retries.ts";
 import { firstAlike } from "./alike.ts";
 import { policyFor } from "./authority/policy.ts";
@@ -23,13 +23,13 @@ import { orderByCause } from "./graph/causal-order.ts";
 import { closeGraph } from "./graph/graph.ts";
 import { distinct, type Survey, type Surveys, surveysOf } from "./surveys.ts";
 import { toRunEvent } from "./to-run-event.ts";
-import { linkAnswers, linkHandovers } from "./turns/agent-links.ts";
-import { linkPrompted } from "./turns/prompted-links.ts";
+import { linkAnswers, linkHandovers } from "./turns/agent-edges.ts";
+import { linkPrompted } from "./turns/prompted-edges.ts";
 import { assignLoops, assignRounds } from "./turns/rounds.ts";
 import { readWakeUps, type Sleep } from "./turns/wake-ups.ts";
 import { traceValues } from "./values/trace-values.ts";
 import type { Use } from "./values/use.ts";
-import { linkValues } from "./values/value-links.ts";
+import { linkValues } from "./values/value-edges.ts";
 
 /** A run's events and what depends on what. Every analysis starts from this. It holds until the run grows. */
 export interface Run extends Surveys {
@@ -39,9 +39,9 @@ export interface Run extends Surveys {
   /** An event as answers give it. It is made once, and shared among them. */
   shown(event: Event): RunEvent;
   /** By their consequences. */
-  links(): Link[];
+  edges(): Edge[];
   /** Those that were found again, and so are not among `links`. */
-  repeatedLinks: Link[];
+  repeatedEdges: Edge[];
   withId(id: string): Event | undefined;
   /** By event index. */
   uses: Use[][];
@@ -67,7 +67,7 @@ interface Known {
 }
 
 /** Adds this floor's passes to the flow. Gives the run as it stands after a sweep. */
-export function link(flow: Pick<Flow<Ordered>, "catchUp">, spans: Stream<Event>, known: Known): () => Run {
+export function edge(flow: Pick<Flow<Ordered>, "catchUp">, spans: Stream<Event>, known: Known): () => Run {
   const { records, gaps, policies, listPrices } = known;
   // What the trace states may contradict its clocks, so it settles the order. What is inferred follows that order.
   const events = orderByCause(spans, gaps);
@@ -87,7 +87,7 @@ export function link(flow: Pick<Flow<Ordered>, "catchUp">, spans: Stream<Event>,
   linkChecks(events);
   const authority = readAuthority(events, () => ({ ...chosen(), erased: erased() }));
   linkValues(events, uses);
-  const { repeatedLinks } = closeGraph(events);
+  const { repeatedEdges } = closeGraph(events);
   const alike = firstAlike(events);
   const repeats = findRepeats(events);
   applyDeclaredRecoveries(events);
@@ -112,8 +112,8 @@ export function link(flow: Pick<Flow<Ordered>, "catchUp">, spans: Stream<Event>,
       events: items,
       steps,
       shown: (event) => (shown()[event.index] ??= toRunEvent(event)),
-      links: once(() => flatMap(items, ({ causes }) => causes as Link[])),
-      repeatedLinks,
+      edges: once(() => flatMap(items, ({ causes }) => causes as Edge[])),
+      repeatedEdges,
       withId: (id) => surveys.survey(byId).get(id),
       uses,
       alike,

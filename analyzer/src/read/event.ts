@@ -9,8 +9,8 @@ import {
 import { amend, type Ordered } from "../common/flow.ts";
 import { assign } from "../common/undo.ts";
 import type { Reading } from "./dialects/dialect.ts";
+import type { Edge } from "./edge.ts";
 import { announcedId } from "./events/distinct-spans.ts";
-import type { Link } from "./link.ts";
 
 /** An event as the analyzer works on it. A pass says what it found of one with `amend`, in the order of these fields. */
 export type Event = Readonly<EventFields>;
@@ -36,7 +36,7 @@ interface EventFields extends Reading, Ordered {
   delegation?: Event;
 
   /** The links into it, in the order in which they were found. */
-  causes: readonly Link[];
+  causes: readonly Edge[];
   /** For a tool call: the model call that asked for it. */
   requestedBy?: Event;
   round?: number;
@@ -57,12 +57,12 @@ interface EventFields extends Reading, Ordered {
   retryOf?: Event;
   recoveredBy?: Event;
   /** The links out of it. */
-  consequences: readonly Link[];
+  consequences: readonly Edge[];
 }
 
 type Identity = Pick<Event, "id" | "ordinal" | "span" | "start" | "end">;
 
-const NO_LINKS: readonly Link[] = [];
+const NO_LINKS: readonly Edge[] = [];
 
 export function newEvent(identity: Identity, reading: Reading, folded: TraceRecord[]): Event {
   const event = eventOf(identity, reading);

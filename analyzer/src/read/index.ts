@@ -3,7 +3,7 @@
 import type { Stream } from "../common/flow.ts";
 import { readConversation } from "./conversation/index.ts";
 import type { Event } from "./event.ts";
-import { linkDeclared } from "./events/declared-links.ts";
+import { linkDeclared } from "./events/declared-edges.ts";
 import type { Entries, Entry } from "./events/entries.ts";
 import { findErasureGaps } from "./events/erasures.ts";
 import { type ReadEvents, readEvents } from "./events/read-events.ts";

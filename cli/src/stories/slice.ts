@@ -1,11 +1,11 @@
 import {
   capitalized,
-  type Edge,
   type EdgeKind,
   listed,
   oneLine,
   plural,
   type Relation,
+  type RunEdge,
   type RunEvent,
   type Slice,
   type SliceQuery,
@@ -35,7 +35,7 @@ export function sliceStory(slice: Slice, telling: Telling): Story {
   const eventOf = eventIndex(slice.events);
   const members = slice.events.filter(({ membership }) => membership !== "context");
   const qualifiers = slice.events.filter(({ membership }) => membership === "context");
-  const incoming = new Map<string, Edge[]>(slice.events.map(({ id }) => [id, []]));
+  const incoming = new Map<string, RunEdge[]>(slice.events.map(({ id }) => [id, []]));
   const byInterest = slice.edges.toSorted((a, b) => EDGE_ORDER.indexOf(a.kind) - EDGE_ORDER.indexOf(b.kind));
   for (const edge of byInterest) incoming.get(edge.to)?.push(edge);
   const linesOf = (event: RunEvent): Line[] => [
@@ -132,7 +132,7 @@ const EDGE_WORDS: Record<EdgeKind, string> = {
 };
 const EDGE_ORDER = Object.keys(EDGE_WORDS);
 
-function edgeWords({ kind, basis, relation, evidence = [] }: Edge, from: RunEvent): string {
+function edgeWords({ kind, basis, relation, evidence = [] }: RunEdge, from: RunEvent): string {
   const values = [...new Set(evidence.map(({ value }) => `"${oneLine(value, 30)}"`))];
   const verb = kind === "value" && values.length > 0 ? `takes ${listed(values, 2)} from` : relationWords(relation);
   return marked(`${verb ?? wordsFor(EDGE_WORDS, kind)} ${stepName(from)}`, basis === "inferred");

@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { ATTR, DEFAULT_LIMITS, InputError, type JsonObject, type Limits, type TraceRecord } from "@headwater/model";
-import { newTally, type Tally } from "../crowding.ts";
+import { type CountMore, newTally } from "../crowding.ts";
 import { decodeText } from "../decode-text.ts";
 import { gunzipError } from "../gunzip-error.ts";
 import { labelled, parseDocuments } from "./documents.ts";
@@ -97,7 +97,7 @@ function firstFew(warnings: string[]): string[] {
 }
 
 /** A record that already names a file keeps it: it was read from that one first, and is only passing through. */
-function withSource(records: TraceRecord[], file: string, index: number, tally: Tally): TraceRecord[] {
+function withSource(records: TraceRecord[], file: string, index: number, tally: CountMore): TraceRecord[] {
   const sourced = new Map<JsonObject, JsonObject>();
   for (const record of records) {
     const { resource } = record;

@@ -1,7 +1,7 @@
 // What the formats that hold spans, but are not OTLP, have in common.
 import { createHash } from "node:crypto";
 import { groupRuns, InputError, type JsonObject, type Limits, type TraceRecord } from "@headwater/model";
-import { newTally, type Tally } from "../crowding.ts";
+import { type CountMore, newTally } from "../crowding.ts";
 import { expected, FieldError, object, under, within } from "../fields.ts";
 import { parseIsoTime } from "../iso-time.ts";
 import { checkDepth, limitRecord } from "../limits.ts";
@@ -12,7 +12,7 @@ import type { FileContext } from "./format.ts";
 export class SpanList {
   private readonly records: TraceRecord[] = [];
   private firstFault: string | undefined;
-  private readonly tally: Tally;
+  private readonly tally: CountMore;
 
   constructor(private readonly context: FileContext) {
     this.tally = newTally(context.limits);

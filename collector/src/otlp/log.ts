@@ -5,14 +5,14 @@ import { limitRecord } from "../limits.ts";
 import { readAttributes, readValue } from "./attributes.ts";
 import { openMessage } from "./protobuf.ts";
 import { enumeration, nanos, optionalId } from "./scalars.ts";
-import { droppedAttributes, type Origin } from "./span.ts";
+import { droppedAttributes, type Sender } from "./span.ts";
 
 const LEVELS = ["TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL"];
 /** By OTLP's number. */
 const SEVERITY_NAMES = ["UNSPECIFIED", ...LEVELS.flatMap((level) => ["", 2, 3, 4].map((step) => level + step))];
 
 /** Gives nothing for an application's ordinary log line, which no trace, run key or event name ties to a run. */
-export function readLog(message: unknown, { resource, scope }: Origin, limits: Limits): TraceRecord | undefined {
+export function readLog(message: unknown, { resource, scope }: Sender, limits: Limits): TraceRecord | undefined {
   const log = openMessage("LogRecord", message);
   const attributes = readAttributes(log.attributes, limits);
   const body = within("body", () => readValue(log.body, limits));
@@ -63,7 +63,7 @@ function madeUpTraceId(record: TraceRecord): string {
 /** Many records share these, and they may be large. */
 const sharedDigests = new WeakMap<object, string>();
 
-function originDigests({ resource, scope }: Origin): object {
+function originDigests({ resource, scope }: Sender): object {
   for (const shared of [resource, scope]) if (!sharedDigests.has(shared)) sharedDigests.set(shared, digest(shared));
   return { resource: sharedDigests.get(resource), scope: sharedDigests.get(scope) };
 }

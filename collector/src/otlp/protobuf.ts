@@ -1,5 +1,5 @@
 import protobuf from "protobufjs";
-import type { Counted, Tally } from "../crowding.ts";
+import type { Counted, CountMore } from "../crowding.ts";
 import { FieldError, type Fields, object } from "../fields.ts";
 import { wireFields } from "./wire.ts";
 
@@ -88,7 +88,7 @@ const COUNTED: Record<string, Counted | undefined> = {
 };
 
 /** Counts what a request of such items holds at all depths, before a decoder makes room for it. */
-export function tallyRequest(request: Uint8Array, item: MessageType, tally: Tally): void {
+export function tallyRequest(request: Uint8Array, item: MessageType, tally: CountMore): void {
   const openedLater: Record<string, protobuf.Type | undefined> = {
     items: TYPES[item],
     arrayValue: TYPES.ArrayValue,

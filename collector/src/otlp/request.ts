@@ -1,12 +1,12 @@
 import { isAnnotation, isObject, type Limits, plural, type TraceRecord } from "@headwater/model";
-import { newTally, type Tally } from "../crowding.ts";
+import { type CountMore, newTally } from "../crowding.ts";
 import { FieldError, type Fields, joinPath, list, mapList, object, text, under, within } from "../fields.ts";
 import { limitResource } from "../limits.ts";
 import { readAttributes } from "./attributes.ts";
 import { readLog } from "./log.ts";
 import { openMessage, tallyRequest } from "./protobuf.ts";
 import { GROUP_KEYS, type Signal, signalOfProtobuf, signalsOfJson, wrongSignal } from "./signal.ts";
-import { type Origin, readSpan } from "./span.ts";
+import { readSpan, type Sender } from "./span.ts";
 
 export interface Decoded {
   signal: Signal;
@@ -67,7 +67,7 @@ export function decodeRequest(
   );
   for (const [groupIndex, { group, scopes }] of groups.entries()) {
     const groupPath = `${GROUP_KEYS[signal][0]}[${groupIndex}]`;
-    let resource: Origin["resource"];
+    let resource: Sender["resource"];
     try {
       resource = readResource(group, limits);
     } catch (error) {
@@ -97,7 +97,7 @@ export function describeRejections({ signal, rejected, strays, faults }: Decoded
 }
 
 interface Scoped {
-  scope: Origin["scope"];
+  scope: Sender["scope"];
   items: unknown[];
 }
 
@@ -106,7 +106,7 @@ interface Group {
   scopes: Scoped[];
 }
 
-function groupsOfProtobuf(signal: Signal, request: Uint8Array, tally: Tally): Group[] {
+function groupsOfProtobuf(signal: Signal, request: Uint8Array, tally: CountMore): Group[] {
   tallyRequest(request, SHAPES[signal].type, tally);
   const found = signalOfProtobuf(request) ?? signal;
   if (found !== signal) throw wrongSignal(found, signal);
@@ -119,7 +119,7 @@ function groupsOfProtobuf(signal: Signal, request: Uint8Array, tally: Tally): Gr
   }));
 }
 
-function groupsOfJson(signal: Signal, request: Fields, tally: Tally): Group[] {
+function groupsOfJson(signal: Signal, request: Fields, tally: CountMore): Group[] {
   const signals = signalsOfJson(request);
   if (signals.length > 0 && !signals.includes(signal)) throw wrongSignal(signals[0], signal);
   const shape = SHAPES[signal];
@@ -145,12 +145,12 @@ function pick(fields: Fields, spellings: readonly string[]): unknown {
   return spellings.map((key) => fields[key]).find((value) => value != null);
 }
 
-function readScope(value: unknown): Origin["scope"] {
+function readScope(value: unknown): Sender["scope"] {
   const scope = object(value ?? {}, "scope");
   return { name: text(scope.name, "scope.name"), version: text(scope.version, "scope.version") };
 }
 
-function readResource(group: Fields, limits: Limits): Origin["resource"] {
+function readResource(group: Fields, limits: Limits): Sender["resource"] {
   return within("resource", () =>
     limitResource(readAttributes(object(group.resource ?? {}).attributes, limits), limits),
   );

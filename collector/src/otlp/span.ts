@@ -10,9 +10,9 @@ export const STATUS_CODES = ["unset", "ok", "error"] as const;
 const STATUS_NAMES = STATUS_CODES.map((code) => code.toUpperCase());
 const KIND_NAMES = ["UNSPECIFIED", "INTERNAL", "SERVER", "CLIENT", "PRODUCER", "CONSUMER"];
 
-export type Origin = Pick<TraceRecord, "resource" | "scope">;
+export type Sender = Pick<TraceRecord, "resource" | "scope">;
 
-export function readSpan(message: unknown, { resource, scope }: Origin, limits: Limits): TraceRecord {
+export function readSpan(message: unknown, { resource, scope }: Sender, limits: Limits): TraceRecord {
   const span = openMessage("Span", message);
   const status = object(span.status ?? {}, "status");
   let dropped =

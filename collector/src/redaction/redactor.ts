@@ -5,7 +5,7 @@ import { type Concealed, repeatsOf } from "./repeats.ts";
 import type { ValueTest } from "./secret-names.ts";
 import { isReply, replyKeysIn } from "./secret-tools.ts";
 import type { RedactionOptions } from "./settings.ts";
-import { type Standing, textRedactor } from "./text.ts";
+import { type Surroundings, textRedactor } from "./text.ts";
 
 export interface Redactor {
   /** What may be stored of a record. The record is not changed, and is itself the answer if all of it may. */
@@ -51,10 +51,10 @@ export function createRedactor(secret: KeyObject, options: RedactionOptions = {}
   }
 
   /** A structure is redacted as its JSON text, so that both spellings of a value fare alike. */
-  function redactValue(value: Json, standing?: Standing): Json {
-    if (typeof value === "string") return redact(value, standing);
+  function redactValue(value: Json, surroundings?: Surroundings): Json {
+    if (typeof value === "string") return redact(value, surroundings);
     const text = JSON.stringify([value]);
-    const kept = redact(text, standing);
+    const kept = redact(text, surroundings);
     return kept === text ? value : JSON.parse(kept)[0];
   }
 

@@ -17,13 +17,13 @@ import { AUTH_SCHEME } from "./values.ts";
 const MAX_ENCODINGS = 12;
 
 /** What the names around a value say of it. */
-export interface Standing {
+export interface Surroundings {
   isSecret?: ValueTest;
   isReasoning?: boolean;
 }
 
 export interface TextRedactor {
-  redact(text: string, standing?: Standing): string;
+  redact(text: string, surroundings?: Surroundings): string;
   conceal(value: string): string;
   tokensOf(value: string): string[];
   testFor(name: string): ValueTest | undefined;
@@ -50,13 +50,14 @@ export function textRedactor(
   // A user's pattern has no hint, and may match only once JSON's escapes are undone.
   const unhinted = rules.filter(({ hint }) => hint === undefined);
 
-  function redact(text: string, standing: Standing = {}, encodings = 0): string {
-    const { isSecret, isReasoning } = standing;
+  function redact(text: string, surroundings: Surroundings = {}, encodings = 0): string {
+    const { isSecret, isReasoning } = surroundings;
     const hasReason = isSecret || isReasoning || reasonToLook.test(text);
     if (!hasReason && unhinted.length === 0) return text;
     const nodes = encodings < MAX_ENCODINGS ? jsonNodes(text) : undefined;
     // A password may start with a bracket or a quote.
-    if (nodes && (!(isSecret || isReasoning) || isWholeJson(text))) return redactJson(text, nodes, standing, encodings);
+    if (nodes && (!(isSecret || isReasoning) || isWholeJson(text)))
+      return redactJson(text, nodes, surroundings, encodings);
     if (isReasoning) return text && WITHHELD;
     if (!hasReason && unhinted.every(({ find }) => findsNothing(find(text)))) return text;
     if (!isSecret) return redactPlain(text);
@@ -69,18 +70,18 @@ export function textRedactor(
 
   const redactPlain = (text: string): string => plain.redact(storeReasoning ? text : withoutReasoning(text));
 
-  function redactJson(text: string, nodes: JsonNode[], outer: Standing, encodings: number): string {
-    const standings = new Map<JsonNode | undefined, Standing>([[undefined, outer]]);
+  function redactJson(text: string, nodes: JsonNode[], outer: Surroundings, encodings: number): string {
+    const around = new Map<JsonNode | undefined, Surroundings>([[undefined, outer]]);
     const replies = knowsPlaces ? repliesIn(nodes) : undefined;
-    const standingAt = (node: JsonNode): Standing => {
-      const standing = standingOf(node, standings.get(node.parent) ?? {});
-      return replies?.has(node) ? { ...standing, isSecret: standing.isSecret ?? isReply } : standing;
+    const surroundingsAt = (node: JsonNode): Surroundings => {
+      const surroundings = surroundingsOf(node, around.get(node.parent) ?? {});
+      return replies?.has(node) ? { ...surroundings, isSecret: surroundings.isSecret ?? isReply } : surroundings;
     };
-    for (const node of nodes) if (node.kind === "container") standings.set(node, standingAt(node));
+    for (const node of nodes) if (node.kind === "container") around.set(node, surroundingsAt(node));
     const inCommands = redactCommands(nodes);
     return withChanges(text, nodes, (node) => {
-      const standing = node.kind === "key" ? {} : standingAt(node);
-      const own = node.kind === "scalar" ? { isSecret: standing.isSecret } : standing;
+      const surroundings = node.kind === "key" ? {} : surroundingsAt(node);
+      const own = node.kind === "scalar" ? { isSecret: surroundings.isSecret } : surroundings;
       return redact(inCommands.get(node) ?? node.text, own, encodings + 1);
     });
   }
@@ -102,7 +103,7 @@ export function textRedactor(
     return changes;
   }
 
-  function standingOf(node: JsonNode, outer: Standing): Standing {
+  function surroundingsOf(node: JsonNode, outer: Surroundings): Surroundings {
     const { key, parent } = node;
     if (key === undefined) {
       const isSecret = names && knowsPlaces && !outer.isSecret && testOfItem(node, names);
@@ -125,7 +126,7 @@ export function textRedactor(
   }
 
   return {
-    redact: (text, standing) => redact(text, standing),
+    redact: (text, surroundings) => redact(text, surroundings),
     conceal: plain.conceal,
     tokensOf: plain.tokensOf,
     knowsPlaces,

@@ -48,7 +48,7 @@ export const Evidence = z.object({
 export type Evidence = z.infer<typeof Evidence>;
 
 /** Runs from cause to consequence. */
-export const Edge = z.object({
+export const RunEdge = z.object({
   from: z.string(),
   to: z.string(),
   kind: EdgeKind,
@@ -57,4 +57,4 @@ export const Edge = z.object({
   relation: Relation.optional(),
   evidence: z.array(Evidence).optional(),
 });
-export type Edge = z.infer<typeof Edge>;
+export type RunEdge = z.infer<typeof RunEdge>;

@@ -4,7 +4,7 @@ import { Annotation } from "./annotation.ts";
 import { Attribution } from "./attribution.ts";
 import { RunStatus } from "./details.ts";
 import { Drift } from "./drift.ts";
-import { Edge } from "./edge.ts";
+import { RunEdge } from "./edge.ts";
 import { Effect } from "./effect.ts";
 import { RunEvent, Usage } from "./event.ts";
 import { Expansion } from "./expansion.ts";
@@ -43,7 +43,7 @@ export const Report = z.object({
   run: Run,
   /** Causes come before their consequences. */
   events: z.array(RunEvent),
-  edges: z.array(Edge),
+  edges: z.array(RunEdge),
   effects: z.array(Effect),
   /** Tools of which nothing shows whether they change the world. They are taken to only read. */
   unclassifiedTools: z.array(z.string()),

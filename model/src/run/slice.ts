@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Edge } from "./edge.ts";
+import { RunEdge } from "./edge.ts";
 import { EventKind, RunEvent } from "./event.ts";
 import { Gap } from "./gap.ts";
 
@@ -61,7 +61,7 @@ export const Slice = z.object({
   query: SliceQuery,
   /** `context` events were not selected, but qualify those that were: authority, earlier attempts, failures. */
   events: z.array(RunEvent.extend({ membership: z.enum(["target", "selected", "context"]) })),
-  edges: z.array(Edge),
+  edges: z.array(RunEdge),
   /** For `without`: a verdict on each other step that the rest of the query selects, by id. */
   counterfactual: z.object({ note: z.string(), verdicts: z.record(z.string(), Verdict) }).optional(),
   /** How many steps the whole run has. */

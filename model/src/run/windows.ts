@@ -1,7 +1,7 @@
 // Parts of a run that are the size of a screen, however large the run is.
 import { z } from "zod";
 import { Drift, DriftPoint } from "./drift.ts";
-import { Edge } from "./edge.ts";
+import { RunEdge } from "./edge.ts";
 import { Effect } from "./effect.ts";
 import { RunEvent } from "./event.ts";
 import { Expansion } from "./expansion.ts";
@@ -10,8 +10,8 @@ import { Finding, Report } from "./report.ts";
 import { Slice, SliceQuery, Verdict } from "./slice.ts";
 
 /** Errors that nothing made up for, and effects, among some steps. */
-const Tally = z.object({ steps: z.int(), errors: z.int(), effects: z.int() });
-export type StepTally = z.infer<typeof Tally>;
+const StepCounts = z.object({ steps: z.int(), errors: z.int(), effects: z.int() });
+export type StepTally = z.infer<typeof StepCounts>;
 
 export const Opening = z.object({
   report: Report,
@@ -23,7 +23,7 @@ export const Opening = z.object({
   /** The most effective and wasted steps, together, of any round. */
   largestRound: z.int(),
   /** The steps in order, in stretches of equal length. */
-  stretches: z.array(Tally),
+  stretches: z.array(StepCounts),
 });
 export type Opening = z.infer<typeof Opening>;
 
@@ -129,12 +129,12 @@ export type GraphQuery = z.infer<typeof GraphQuery>;
 export const GraphRow = z.object({
   id: z.string(),
   event: RunEvent,
-  fold: Tally.extend({ unit: FoldUnit, open: z.boolean() }).optional(),
+  fold: StepCounts.extend({ unit: FoldUnit, open: z.boolean() }).optional(),
 });
 export type GraphRow = z.infer<typeof GraphRow>;
 
 /** An edge between two rows. At a closed fold it stands for `count` edges of the same kind and basis. */
-export const GraphLink = z.object({ id: z.string(), from: z.string(), to: z.string(), edge: Edge, count: z.int() });
+export const GraphLink = z.object({ id: z.string(), from: z.string(), to: z.string(), edge: RunEdge, count: z.int() });
 export type GraphLink = z.infer<typeof GraphLink>;
 
 export const GraphWindow = z.object({
@@ -183,7 +183,7 @@ export const Timeline = z.object({
   /** Steps with a time that the source does not state. */
   estimatedSteps: z.int(),
   /** Steps too close to tell apart share a mark, of which `event` is the first. */
-  marks: z.array(Tally.extend({ lane: Lane, from: place, to: place, event: RunEvent, lastStep: z.int() })),
+  marks: z.array(StepCounts.extend({ lane: Lane, from: place, to: place, event: RunEvent, lastStep: z.int() })),
   /** The longest of the `totalFolds` that are in range. */
   folds: z.array(z.object({ from: place, to: place, ms: z.number() })),
   totalFolds: z.int(),

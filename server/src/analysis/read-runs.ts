@@ -1,7 +1,7 @@
 import { LimitError, type Spectrum } from "@headwater/model";
 import type { Attempt, RawRecords, Store, StoredRun } from "@headwater/store";
 import { OverCapError } from "../processes/capped-process.ts";
-import { type Held, keyOf, type Reply, type RunTask, type Settings, subjectOf } from "./tasks.ts";
+import { type Held, keyOf, quietRunOf, type Reply, type RunTask, type Settings } from "./tasks.ts";
 import type { Worker } from "./workers.ts";
 
 /** Up to this far over the limit, or up to twice it, a run is read, and the analyzer takes its first events. */
@@ -59,7 +59,7 @@ export async function followIn<Result>(
   // Other work may have taken the worker further while this waited its turn.
   const [run = found] = held && held.run.through > found.through ? await store.findRuns([found.id]) : [];
   checkSizes([run], settings);
-  const task: RunTask = { project, settings, subject: subjectOf(run), after: held?.run.revision };
+  const task: RunTask = { project, settings, subject: quietRunOf(run), after: held?.run.revision };
   let records = held && (await readSince(store, held, run, worker));
   for (let isReused = true; ; ) {
     if (!records) [task.after, isReused] = [undefined, false];

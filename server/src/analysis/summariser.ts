@@ -15,7 +15,7 @@ import type { Metrics } from "../metrics.ts";
 import { OverCapError } from "../processes/capped-process.ts";
 import { followIn, readRuns } from "./read-runs.ts";
 import { overCap, type Refusal, refusalOf, refusalStamp, storedRefusal } from "./refusals.ts";
-import { isLarge, keyOf, receivedAtMs, type Settings, type Summarised, stampOf, subjectOf } from "./tasks.ts";
+import { isLarge, keyOf, quietRunOf, receivedAtMs, type Settings, type Summarised, stampOf } from "./tasks.ts";
 import type { Tiers, Worker, Workers } from "./workers.ts";
 
 /** No analyzer has this version, so the run is tried again at the next start. */
@@ -72,7 +72,7 @@ export function summariser(parts: {
     worker: Worker,
     spectrum?: Spectrum,
   ): Promise<Outcome> {
-    const task = { project, generation, subject: subjectOf(run), settings, once: true, spectrum };
+    const task = { project, generation, subject: quietRunOf(run), settings, once: true, spectrum };
     const reply = await worker.call("summarise", task, records).catch((error: Error) => ({ error }));
     if ("error" in reply) return { run, ...reply };
     if ("result" in reply) return { run, ...reply.result };

@@ -6,12 +6,12 @@ import type { Attempt, DerivedRows, Stamp, StoredRun } from "@headwater/store";
 import type { Occurrence } from "../alerts/occurrences.ts";
 
 /** A run, and how long it has been since its last record came. */
-export interface Subject {
+export interface QuietRun {
   run: StoredRun;
   silenceMs: number;
 }
 
-export function subjectOf(run: StoredRun): Subject {
+export function quietRunOf(run: StoredRun): QuietRun {
   return { run, silenceMs: Math.max(0, Date.now() - receivedAtMs(run)) };
 }
 
@@ -44,7 +44,7 @@ export interface Held {
 
 export interface RunTask {
   project: string;
-  subject: Subject;
+  subject: QuietRun;
   settings: Settings;
   /** The revision that the process holds, if the records are only those that came after it. */
   after?: string;

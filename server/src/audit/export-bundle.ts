@@ -2,7 +2,7 @@ import { type BundleQuery, LimitError, NotFoundError, plural } from "@headwater/
 import type { RawRecords, Store, StoredRun } from "@headwater/store";
 import type { Questions } from "../analysis/questions.ts";
 import { readFor } from "../analysis/read-runs.ts";
-import { type Settings, subjectOf } from "../analysis/tasks.ts";
+import { quietRunOf, type Settings } from "../analysis/tasks.ts";
 import type { Worker } from "../analysis/workers.ts";
 import { HttpError } from "../http/problem.ts";
 import type { BundleTask } from "./build-bundle.ts";
@@ -64,7 +64,7 @@ async function gather(
   );
   // Records may have come while this waited its turn.
   const [latest = run] = await store.findRuns([run.id]);
-  const { silenceMs } = subjectOf(latest);
+  const { silenceMs } = quietRunOf(latest);
   const { publicKey, sign } = await sealLog.signer();
   const chain = await trustedKeys(store);
   const keys = chain

@@ -34,8 +34,8 @@ export async function findSubject(store: Store, finder: Finder): Promise<Sightin
   const levels = new Map<string, Level>();
   const records = new Map<string, number>();
   const matches: Sightings["matches"] = [];
-  const longer = new Tally<{ value: string }>();
-  const beside = new Tally<Identifier>();
+  const longer = new RunsByValue<{ value: string }>();
+  const beside = new RunsByValue<Identifier>();
   for await (const row of allRows(store)) {
     if (!finder.suspects(row.structure) && !finder.suspects(row.content)) continue;
     const { name, all, structure } = fieldsOf(row);
@@ -122,7 +122,7 @@ function wordsAround({ text, from, to }: Mention): string {
 }
 
 /** In how many records each value stands. */
-class Tally<Item extends { value: string }> {
+class RunsByValue<Item extends { value: string }> {
   readonly #items = new Map<string, Item & { records: number }>();
 
   count(ofOneRecord: Item[]): void {

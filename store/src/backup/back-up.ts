@@ -1,7 +1,7 @@
 import { InputError, plural } from "@headwater/model";
-import type { Engine } from "../engine.ts";
-import { schemaOf } from "../migrations.ts";
-import { storedFingerprint } from "../secret.ts";
+import type { Engine } from "../engine/engine.ts";
+import { schemaOf } from "../schema/migrations.ts";
+import { storedFingerprint } from "../service/secret.ts";
 import { type Manifest, type TableEntry, writeManifest } from "./manifest.ts";
 import { checkNotRestoring } from "./restores.ts";
 import { writeTable } from "./table-file.ts";

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { ATTR } from "@headwater/model";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { select } from "../engine.ts";
+import { select } from "../engine/engine.ts";
 import { backUp, parseRecords, restore, verifyBackup } from "../index.ts";
-import { LATEST_SCHEMA, tablesAt } from "../migrations.ts";
-import { storedTable } from "../table.ts";
+import { LATEST_SCHEMA, tablesAt } from "../schema/migrations.ts";
+import { storedTable } from "../schema/table.ts";
 import { span } from "../testing/samples.ts";
 import { temporaryEngine } from "../testing/temporary-store.ts";
 

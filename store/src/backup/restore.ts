@@ -1,7 +1,7 @@
 import { InputError } from "@headwater/model";
-import { type Engine, select } from "../engine.ts";
-import { LATEST_SCHEMA, migrate, schemaOf } from "../migrations.ts";
-import { storedTable, type Table } from "../table.ts";
+import { type Engine, select } from "../engine/engine.ts";
+import { LATEST_SCHEMA, migrate, schemaOf } from "../schema/migrations.ts";
+import { storedTable, type Table } from "../schema/table.ts";
 import { damaged, type Manifest, readManifest } from "./manifest.ts";
 import { lastRestore, noteRestore } from "./restores.ts";
 import { readTable } from "./table-file.ts";

@@ -1,7 +1,7 @@
 // A store remembers the backup that it came from, and whether all of it arrived.
 import { InputError } from "@headwater/model";
-import { type Engine, jsonRows, select } from "../engine.ts";
-import { schemaOf } from "../migrations.ts";
+import { type Engine, jsonRows, select } from "../engine/engine.ts";
+import { schemaOf } from "../schema/migrations.ts";
 
 interface Restore {
   backup: string;

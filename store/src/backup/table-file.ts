@@ -11,7 +11,7 @@ const NEWLINE = 10;
 
 const fileOf = (table: string): string => `${table}.jsonl.gz`;
 
-class Tally {
+class Digest {
   rows = 0;
   readonly #hash = createHash("sha256");
 
@@ -30,7 +30,7 @@ class Tally {
 }
 
 export async function writeTable(folder: string, name: string, lines: AsyncIterable<Uint8Array>): Promise<TableEntry> {
-  const tally = new Tally();
+  const tally = new Digest();
   const file = createWriteStream(join(folder, fileOf(name)), { flags: "wx", mode: 0o600, flush: true });
   await pipeline(tally.count(lines), createGzip({ level: 1 }), file);
   return { name, rows: tally.rows, sha256: tally.sha256() };
@@ -38,7 +38,7 @@ export async function writeTable(folder: string, name: string, lines: AsyncItera
 
 /** Whole lines, a few MiB at a time. It throws at the end if they were not those that the manifest lists. */
 export async function* readTable(folder: string, { name, rows, sha256 }: TableEntry): AsyncGenerator<Buffer> {
-  const tally = new Tally();
+  const tally = new Digest();
   const lines = createGunzip({ chunkSize: 2 ** 18 });
   // A failure reaches the loop below, through `lines`.
   pipeline(createReadStream(join(folder, fileOf(name))), lines).catch(() => {});

@@ -1,5 +1,5 @@
-import { tablesAt } from "../migrations.ts";
-import type { Table } from "../table.ts";
+import { tablesAt } from "../schema/migrations.ts";
+import type { Table } from "../schema/table.ts";
 
 /** The tables that a backup holds, in the order in which it reads them. */
 export function backedUpTables(schema: number): Table[] {

@@ -4,7 +4,7 @@ import { closeSync, mkdirSync, openSync, realpathSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "@headwater/model";
-import { errnoName } from "../engine-errors.ts";
+import { errnoName } from "../engine/engine-errors.ts";
 
 const PROBE_BYTES = 2 ** 20;
 

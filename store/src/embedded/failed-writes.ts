@@ -3,7 +3,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Session } from "chdb";
-import { literal } from "../literals.ts";
+import { literal } from "../engine/literals.ts";
 import { rowsOf } from "./sessions.ts";
 import { isPart } from "./table-files.ts";
 

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Session } from "chdb";
 import pLimit from "p-limit";
-import { StoreUnavailableError } from "../engine-errors.ts";
+import { StoreUnavailableError } from "../engine/engine-errors.ts";
 import { writeFailure } from "./directory.ts";
 import { checkWritten, excuseFailedWrites } from "./failed-writes.ts";
 import { type Lane, openSessions, rethrow, type Sessions } from "./sessions.ts";

@@ -2,8 +2,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Session } from "chdb";
-import { COMMON_SETTINGS } from "../engine.ts";
-import { engineError } from "../engine-errors.ts";
+import { COMMON_SETTINGS } from "../engine/engine.ts";
+import { engineError } from "../engine/engine-errors.ts";
 import { restoreCrashSignals } from "./crash-signals.ts";
 import { definitionsIn } from "./table-files.ts";
 

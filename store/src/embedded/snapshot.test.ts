@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { expect, inject, onTestFinished, test, vi } from "vitest";
 import { backUp } from "../backup/back-up.ts";
 import { openDatabase } from "../database.ts";
-import { openEmbeddedEngine } from "../embedded-engine.ts";
-import { jsonRows, select } from "../engine.ts";
-import { StoreUnavailableError } from "../engine-errors.ts";
-import { createTable } from "../table.ts";
+import { jsonRows, select } from "../engine/engine.ts";
+import { StoreUnavailableError } from "../engine/engine-errors.ts";
+import { createTable } from "../schema/table.ts";
+import { openEmbeddedEngine } from "./embedded-engine.ts";
 
 const embedded = test.skipIf(inject("clickhouse"));
 const TABLE = { name: "notes", columns: "id UInt32, text String", engine: "MergeTree", key: "id" };

@@ -1,5 +1,5 @@
 import type { Signed } from "@headwater/model";
-import { inPieces, type Scope, select } from "../engine.ts";
+import { inPieces, type Scope, select } from "../engine/engine.ts";
 
 /** A trace with `remains` has lost all its content, and has some structure left. */
 const HOLDING = { content: "min(erased) = 0", remains: "min(erased) = 1", structure: "true" };

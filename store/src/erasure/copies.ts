@@ -2,11 +2,11 @@
 import type { KeyObject } from "node:crypto";
 import { ERASED } from "@headwater/audit";
 import { groupBy, type RecordTexts } from "@headwater/model";
-import { inPieces, OF_TRACES, type Scope, select } from "../engine.ts";
-import { CONTENT_HASH, RECORD_HASH } from "../record-hashes.ts";
-import type { WrittenRecord } from "../record-rows.ts";
-import { tracesUnder } from "../run-membership.ts";
-import { macOf } from "../stored-record.ts";
+import { inPieces, OF_TRACES, type Scope, select } from "../engine/engine.ts";
+import { CONTENT_HASH, RECORD_HASH } from "../records/record-hashes.ts";
+import type { WrittenRecord } from "../records/record-rows.ts";
+import { macOf } from "../records/stored-record.ts";
+import { tracesUnder } from "../runs/run-membership.ts";
 import { listOf, mutate, piecesOf } from "./mutations.ts";
 import { blanked, type HashedRow, isOutdated, replaced, votesWithText, withoutContent } from "./remains.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { jsonRows, select } from "../engine.ts";
+import { jsonRows, select } from "../engine/engine.ts";
 import { OvertakenError } from "../index.ts";
 import { span, summarise } from "../testing/samples.ts";
 import { temporaryEngine } from "../testing/temporary-store.ts";

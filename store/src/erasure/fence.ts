@@ -1,7 +1,7 @@
 // A write that was prepared before an erasure could put the text back after it. So writes pass a fence, which tells
 // them whether to look for erasures first, and which lets an erasure wait for those that looked too early.
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Engine, select } from "../engine.ts";
+import { type Engine, select } from "../engine/engine.ts";
 
 /** How long a process goes by what it knows of other processes' erasures. */
 const FRESH_MS = 1000;

@@ -1,10 +1,10 @@
 import type { KeyObject } from "node:crypto";
 import { ERASED } from "@headwater/audit";
 import type { Signed } from "@headwater/model";
-import type { Scope } from "../engine.ts";
-import type { RecordWriter } from "../record-writer.ts";
-import type { StoredRun } from "../run-membership.ts";
-import type { StoredRecord } from "../stored-record.ts";
+import type { Scope } from "../engine/engine.ts";
+import type { RecordWriter } from "../records/record-writer.ts";
+import type { StoredRecord } from "../records/stored-record.ts";
+import type { StoredRun } from "../runs/run-membership.ts";
 import { expiredLists, lastSeals, tracesBefore } from "./ages.ts";
 import { allTexts, type Copy, type Doomed, deleteCopies, planErasure } from "./copies.ts";
 import type { Fence } from "./fence.ts";

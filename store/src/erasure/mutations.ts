@@ -1,9 +1,9 @@
 // Taking rows off the disk. A mutation rewrites only the parts that hold such rows, in the background, and goes on
 // after a crash. ClickHouse keeps its text, so it names rows by ids and never by anything that a trace said.
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Engine, type Scope, select } from "../engine.ts";
-import { literal } from "../literals.ts";
-import { storedTable } from "../table.ts";
+import { type Engine, type Scope, select } from "../engine/engine.ts";
+import { literal } from "../engine/literals.ts";
+import { storedTable } from "../schema/table.ts";
 
 const POLL_MS = 200;
 const PATIENCE_MINUTES = 60;

@@ -2,8 +2,8 @@
 import { createHmac, type KeyObject } from "node:crypto";
 import { ERASED, recordHash, STAND_IN_MARK, sha256 } from "@headwater/audit";
 import { ATTR, hasForm, joinRecord, NO_RUN_KEY, RUN_KEYS, STRUCTURE, sameJson, splitRecord } from "@headwater/model";
-import type { WrittenRecord } from "../record-rows.ts";
-import { FILING_COLUMNS, type Filing, macOf, REPLACED } from "../stored-record.ts";
+import type { WrittenRecord } from "../records/record-rows.ts";
+import { FILING_COLUMNS, type Filing, macOf, REPLACED } from "../records/stored-record.ts";
 
 /** A row, with the hash of its content in place of that. */
 export interface HashedRow extends Filing {

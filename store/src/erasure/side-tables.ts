@@ -1,7 +1,8 @@
 // The other tables in which a trace's text can stand. A run's id is such text.
-import { wellFormedRows } from "../derived-rows.ts";
-import { inPieces, jsonRows, type Scope, select } from "../engine.ts";
-import { nextGeneration, retireRuns } from "../run-summaries.ts";
+
+import { inPieces, jsonRows, type Scope, select } from "../engine/engine.ts";
+import { wellFormedRows } from "../runs/derived-rows.ts";
+import { nextGeneration, retireRuns } from "../runs/run-summaries.ts";
 import type { Fence } from "./fence.ts";
 import { listOf, mutate, piecesOf } from "./mutations.ts";
 

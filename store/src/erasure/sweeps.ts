@@ -1,7 +1,7 @@
 // The `sweeps` table: traces in which an erasure has begun, and whether it has reached every table.
 import { createHash, randomUUID } from "node:crypto";
 import { STRUCTURE } from "@headwater/model";
-import { jsonRows, type Scope, select } from "../engine.ts";
+import { jsonRows, type Scope, select } from "../engine/engine.ts";
 
 export interface Sweep {
   id: string;

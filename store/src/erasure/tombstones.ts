@@ -2,9 +2,9 @@
 import type { KeyObject } from "node:crypto";
 import { contentHash, ERASED } from "@headwater/audit";
 import { ATTR } from "@headwater/model";
-import { inPieces, OF_TRACES, type Scope, select } from "../engine.ts";
-import type { StoredRun } from "../run-membership.ts";
-import { REPLACED, type StoredRecord } from "../stored-record.ts";
+import { inPieces, OF_TRACES, type Scope, select } from "../engine/engine.ts";
+import { REPLACED, type StoredRecord } from "../records/stored-record.ts";
+import type { StoredRun } from "../runs/run-membership.ts";
 import { promptly } from "./fence.ts";
 import { markOf, NO_MARK, withoutContent } from "./remains.ts";
 

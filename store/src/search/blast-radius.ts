@@ -6,9 +6,9 @@ import {
   type TouchedRun,
   type UnseenRuns,
 } from "@headwater/model";
-import { ALL_STEPS } from "../derived-tables.ts";
-import { type Scope, select } from "../engine.ts";
-import { STORED_STEP, type StoredStep, stepSummary } from "../step-rows.ts";
+import { type Scope, select } from "../engine/engine.ts";
+import { ALL_STEPS } from "../runs/derived-tables.ts";
+import { STORED_STEP, type StoredStep, stepSummary } from "../runs/step-rows.ts";
 import {
   hasStep,
   IS_TOOL,

@@ -1,4 +1,4 @@
-import type { Params } from "../engine.ts";
+import type { Params } from "../engine/engine.ts";
 
 const MOST_BUCKETS = 60n;
 const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];

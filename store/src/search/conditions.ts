@@ -1,9 +1,9 @@
 // Filters as SQL. Users' text reaches a query only as a bound param.
 import { InputError, oneLine, parseMoment, type RunSearch, STEP_NAME_LENGTH, type StepSearch } from "@headwater/model";
-import { ALL_RUNS, ALL_STEPS, LIVE_RUNS, NOT_REPLACED, stepsOf } from "../derived-tables.ts";
-import type { Params } from "../engine.ts";
-import { TOOL_KINDS } from "../step-edition.ts";
-import { timeColumn } from "../time.ts";
+import type { Params } from "../engine/engine.ts";
+import { timeColumn } from "../engine/time.ts";
+import { ALL_RUNS, ALL_STEPS, LIVE_RUNS, NOT_REPLACED, stepsOf } from "../runs/derived-tables.ts";
+import { TOOL_KINDS } from "../runs/step-edition.ts";
 import { areIndexed, runHoldsText, stepHoldsText, textParams } from "./text.ts";
 import type { Reach } from "./windows.ts";
 

@@ -1,6 +1,6 @@
 import { ATTR } from "@headwater/model";
 import { expect, test } from "vitest";
-import { storedTable } from "../table.ts";
+import { storedTable } from "../schema/table.ts";
 import { span, stamp, stepFacts, summarise, summaryOf } from "../testing/samples.ts";
 import { temporaryEngine } from "../testing/temporary-store.ts";
 

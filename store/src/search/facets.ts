@@ -1,5 +1,5 @@
 import { Facet, type Facets, type RunSearch } from "@headwater/model";
-import { type Scope, select } from "../engine.ts";
+import { type Scope, select } from "../engine/engine.ts";
 import { bucketsOf, type Extent, extentOf } from "./buckets.ts";
 import { matchingRuns, paramsOf, runConditions } from "./conditions.ts";
 import { commonest, type Pairs, tally } from "./tallies.ts";

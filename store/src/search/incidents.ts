@@ -6,8 +6,8 @@ import {
   type RunSummary,
   traceIdOf,
 } from "@headwater/model";
-import { LIVE_RUNS } from "../derived-tables.ts";
-import { inPieces, type Scope, select } from "../engine.ts";
+import { inPieces, type Scope, select } from "../engine/engine.ts";
+import { LIVE_RUNS } from "../runs/derived-tables.ts";
 import { bucketsOf, type Extent, extentOf } from "./buckets.ts";
 import { matchingRuns, paramsOf, runConditions } from "./conditions.ts";
 import { commonest, type Pairs, tally } from "./tallies.ts";

@@ -10,8 +10,8 @@ import type {
   StepPage,
   UnseenRuns,
 } from "@headwater/model";
-import type { Scope } from "../engine.ts";
-import { resolveRun } from "../resolve-run.ts";
+import type { Scope } from "../engine/engine.ts";
+import { resolveRun } from "../runs/resolve-run.ts";
 import { findBlastRadius } from "./blast-radius.ts";
 import { countFacets } from "./facets.ts";
 import { listIncidents } from "./incidents.ts";

@@ -1,6 +1,6 @@
 import { InputError, nanos, type PageTotal } from "@headwater/model";
 import { z } from "zod";
-import { type Engine, type Params, select } from "../engine.ts";
+import { type Engine, type Params, select } from "../engine/engine.ts";
 import { inWindow, type Reach, WHOLE, type WindowSizes, windowsOver } from "./windows.ts";
 
 /** A time, which descends; then `run_id` and a number, either way round, which ascend. Together they are unique. */

@@ -1,7 +1,7 @@
 import type { FoundStep, ResourceEdge, ResourceEdges } from "@headwater/model";
-import { LIVE_RUNS, stepsOf } from "../derived-tables.ts";
-import { inPieces, type Scope, select } from "../engine.ts";
-import { STORED_STEP } from "../step-rows.ts";
+import { inPieces, type Scope, select } from "../engine/engine.ts";
+import { LIVE_RUNS, stepsOf } from "../runs/derived-tables.ts";
+import { STORED_STEP } from "../runs/step-rows.ts";
 import { type StepRow, withRuns } from "./steps.ts";
 
 /** A run's id, and a step's number. */

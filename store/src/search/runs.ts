@@ -1,5 +1,5 @@
 import type { RunFilter, RunPage } from "@headwater/model";
-import type { Scope } from "../engine.ts";
+import type { Scope } from "../engine/engine.ts";
 import { matchingRuns, paramsOf, type Redacted, reachOf } from "./conditions.ts";
 import { type Order, readPage } from "./page.ts";
 import type { WindowSizes } from "./windows.ts";

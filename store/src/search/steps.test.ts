@@ -1,7 +1,7 @@
 import { ATTR } from "@headwater/model";
 import { expect, inject, test } from "vitest";
-import { select } from "../engine.ts";
-import { storedTable } from "../table.ts";
+import { select } from "../engine/engine.ts";
+import { storedTable } from "../schema/table.ts";
 import { span, stepFacts, summarise } from "../testing/samples.ts";
 import { temporaryEngine } from "../testing/temporary-store.ts";
 import { matchingSteps, paramsOf } from "./conditions.ts";

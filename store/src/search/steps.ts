@@ -1,6 +1,6 @@
 import type { FoundStep, RunSummary, StepFilter, StepPage, UnseenRuns } from "@headwater/model";
-import { inPieces, type Scope, select } from "../engine.ts";
-import { STORED_STEP, type StoredStep, stepSummary } from "../step-rows.ts";
+import { inPieces, type Scope, select } from "../engine/engine.ts";
+import { STORED_STEP, type StoredStep, stepSummary } from "../runs/step-rows.ts";
 import { matchingSteps, paramsOf, reachOf } from "./conditions.ts";
 import { type Order, readPage } from "./page.ts";
 import type { WindowSizes } from "./windows.ts";

@@ -1,7 +1,7 @@
 // Finding text in steps. An index of all text would be larger than the text. So there is one only of what is left without
 // Latin letters and spaces: the part of an id or an amount that tells it from others.
 import { searchForm } from "@headwater/model";
-import { END_OF_TEXT } from "../step-rows.ts";
+import { END_OF_TEXT } from "../runs/step-rows.ts";
 
 const NGRAM_LENGTH = 5;
 const INDEXED = "translate(text, 'abcdefghijklmnopqrstuvwxyz ', '')";

@@ -1,6 +1,6 @@
 import { type StepSearch, UNANALYSED, type UnseenRuns } from "@headwater/model";
-import { ALL_RUNS, LIVE_RUNS } from "../derived-tables.ts";
-import { type Scope, select } from "../engine.ts";
+import { type Scope, select } from "../engine/engine.ts";
+import { ALL_RUNS, LIVE_RUNS } from "../runs/derived-tables.ts";
 import { paramsOf } from "./conditions.ts";
 
 export async function countUnseenRuns(scope: Scope, search: StepSearch, readsContent?: boolean): Promise<UnseenRuns> {

@@ -1,5 +1,5 @@
 // To count a list that reads `steps` is to read them all. So a large one is read newest first, in widening windows of time.
-import { type Engine, type Params, select } from "../engine.ts";
+import { type Engine, type Params, select } from "../engine/engine.ts";
 
 const HOUR = 3_600_000_000_000n;
 

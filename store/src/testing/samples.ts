@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { derivedRows } from "../derived-rows.ts";
+import { derivedRows } from "../runs/derived-rows.ts";
 
 export const newTraceId = () => randomBytes(16).toString("hex");
 

@@ -1,7 +1,7 @@
 import { openDatabase, openRemoteEngine, StoreBusyError } from "@headwater/store";
 import { expect, onTestFinished, test } from "vitest";
-import { select } from "../../../store/src/engine.ts";
-import { LATEST_SCHEMA, migrate, tablesAt } from "../../../store/src/migrations.ts";
+import { select } from "../../../store/src/engine/engine.ts";
+import { LATEST_SCHEMA, migrate, tablesAt } from "../../../store/src/schema/migrations.ts";
 import { span } from "../../../store/src/testing/samples.ts";
 import { newDatabase } from "../../../store/src/testing/temporary-store.ts";
 import { startCluster } from "./cluster.mjs";

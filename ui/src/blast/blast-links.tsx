@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { searchOf } from "../url/search.ts";
-import { type Subject, subjectText } from "./subject.ts";
+import { type BlastSource, subjectText } from "./subject.ts";
 
 /** The resources and tools of a run's likely cause and of its evidence, each a way into a blast radius. */
 export function BlastLinks({ report, note }: { report: Report; note?: string }): ReactNode {
@@ -26,11 +26,11 @@ export function BlastLinks({ report, note }: { report: Report; note?: string }):
   );
 }
 
-function subjectsOf({ attribution, events }: Report): Subject[] {
+function subjectsOf({ attribution, events }: Report): BlastSource[] {
   const cause = clearCause(attribution);
   if (!cause) return [];
   const involved = [cause.event, ...cause.evidence].flatMap((id) => events.find((event) => event.id === id) ?? []);
-  const subjects: Subject[] = [
+  const subjects: BlastSource[] = [
     ...involved.flatMap(({ reads = [] }) => reads.map(({ id, version }) => ({ resource: id, version }))),
     ...involved.filter(({ kind }) => kind === "tool").map(({ name }) => ({ tool: name })),
     ...(involved[0]?.writes ?? []).map(({ id, version }) => ({ resource: id, version })),

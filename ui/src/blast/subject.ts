@@ -3,10 +3,10 @@ import type { BlastQuery } from "@headwater/model";
 export const SUBJECT_KINDS = ["resource", "value", "tool", "lease"] as const;
 
 /** The bad thing that a blast radius starts from. */
-export type Subject = Pick<BlastQuery, (typeof SUBJECT_KINDS)[number] | "version">;
+export type BlastSource = Pick<BlastQuery, (typeof SUBJECT_KINDS)[number] | "version">;
 
 /** What a consumer did: "read prices.csv at version v2". */
-export function subjectText({ resource, value, tool, lease, version }: Subject): string {
+export function subjectText({ resource, value, tool, lease, version }: BlastSource): string {
   const at = version ? ` at version ${version}` : "";
   if (resource) return `read ${resource}${at}`;
   if (tool) return `called ${tool}${at}`;

@@ -1,4 +1,4 @@
-import { capitalized, type Edge, type GraphLink } from "@headwater/model";
+import { capitalized, type GraphLink, type RunEdge } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useRun } from "../run/run-context.ts";
 import { carriesData, EDGE_VERBS } from "../words/edges.ts";
@@ -63,7 +63,7 @@ export function Edges({ layout: { boxes, routes, width, height }, lit, pointed, 
   );
 }
 
-function Line({ edge, path, look }: { edge: Edge; path: string; look: (typeof LOOKS)[number] }): ReactNode {
+function Line({ edge, path, look }: { edge: RunEdge; path: string; look: (typeof LOOKS)[number] }): ReactNode {
   return (
     <>
       <path className="casing" d={path} />

@@ -78,7 +78,7 @@ function innerError({ events }: Run, surface: Event): Event | undefined {
 
 function toSuspect({ event, points, clues }: Ranked, upstream: Failure["upstream"]): Suspect {
   const path = upstream.has(event) ? [event] : [];
-  for (let link = upstream.linkTo(event); link; link = upstream.linkTo(link.to)) path.push(link.to);
+  for (let edge = upstream.linkTo(event); edge; edge = upstream.linkTo(edge.to)) path.push(edge.to);
   // Beside a real reason, "it came before" says nothing.
   const told = clues.filter((clue, place) => place === 0 || clue.signal.weight === 0 || pointsOf(clue) >= 0.1);
   return {

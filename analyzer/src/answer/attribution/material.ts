@@ -13,7 +13,7 @@ export function novelValues({ uses }: Run, event: Event): string[] {
 
 /** The program that it wrote in its reply, if that was run. */
 export function programOf(model: Event): Event | undefined {
-  return model.reply?.calls.length ? undefined : model.consequences.find((link) => link.to.requestedBy === model)?.to;
+  return model.reply?.calls.length ? undefined : model.consequences.find((edge) => edge.to.requestedBy === model)?.to;
 }
 
 const QUOTED_LENGTH = 80;

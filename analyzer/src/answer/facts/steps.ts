@@ -6,8 +6,8 @@ import { captionOf } from "../../link/to-run-event.ts";
 import { onlyPastes } from "../../link/values/pasted.ts";
 import type { Use } from "../../link/values/use.ts";
 import { text } from "../../read/dialects/fields.ts";
+import { isStrong } from "../../read/edge.ts";
 import { type Event, hasRealTime, isAction } from "../../read/event.ts";
-import { isStrong } from "../../read/link.ts";
 import { visitPayload } from "../../read/payloads.ts";
 
 /** Of a step's input, and again of its output. */

@@ -1,5 +1,5 @@
 import type { Run } from "../../link/run.ts";
-import { isStrong } from "../../read/link.ts";
+import { isStrong } from "../../read/edge.ts";
 
 const MAX_SAMPLE = 1024;
 
@@ -14,9 +14,9 @@ export function descendantCounts({ events, steps }: Run): { counts: Uint32Array;
   const counts = new Uint32Array(events.length);
   for (const event of events.toReversed()) {
     const own = event.index * words;
-    for (const link of event.consequences) {
-      const next = link.to.index * words;
-      if (isStrong(link)) for (let word = 0; word < words; word++) bits[own + word] |= bits[next + word];
+    for (const edge of event.consequences) {
+      const next = edge.to.index * words;
+      if (isStrong(edge)) for (let word = 0; word < words; word++) bits[own + word] |= bits[next + word];
     }
     let sampled = 0;
     for (let word = 0; word < words; word++) sampled += bitCount(bits[own + word]);

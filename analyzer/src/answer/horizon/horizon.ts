@@ -5,8 +5,8 @@ import { mayHaveTakenEffect } from "../../judge/lasting.ts";
 import { runDepth } from "../../link/graph/depth.ts";
 import { walk } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
+import { type Edge, isStrong } from "../../read/edge.ts";
 import { type Event, hasRealTime, isStep } from "../../read/event.ts";
-import { isStrong, type Link } from "../../read/link.ts";
 import { boundaries } from "./boundaries.ts";
 import { descendantCounts } from "./descendants.ts";
 import { recoveryCost } from "./recovery-cost.ts";
@@ -41,7 +41,7 @@ export function horizon(run: Run, failure?: { cause: Event; surface: Event }): H
   const crossings = (kind: string): number => count(crossed, (boundary) => boundary === kind);
   const actions = steps.filter((event) => event.kind === "tool");
   const delays = run
-    .links()
+    .edges()
     .filter(({ relation, from, to }) => relation === "outcome-of" && hasRealTime(from) && hasRealTime(to));
   const slowest = maxBy(coverage, ({ edges }) => edges);
 
@@ -84,7 +84,7 @@ export function horizon(run: Run, failure?: { cause: Event; surface: Event }): H
       delays.length === 0
         ? null
         : greatest(delays.map(({ from, to }) => Math.round(Number(to.start - from.end) / 1e6))),
-    edgeAgreement: edgeAgreement(run.links().concat(run.repeatedLinks)),
+    edgeAgreement: edgeAgreement(run.edges().concat(run.repeatedEdges)),
     score: slowest ? score(run, depth, slowest) : null,
   };
   const unmeasured = Object.fromEntries(
@@ -121,13 +121,13 @@ function scaled(
 }
 
 /** Only the kinds of edge that can be both declared and inferred are compared. */
-function edgeAgreement(links: Link[]): number | null {
-  if (!links.some(({ basis }) => basis === "declared")) return null;
-  const comparable = links.filter(
-    (link) => isStrong(link) && !["prompted", "requested", "authority"].includes(link.kind),
+function edgeAgreement(edges: Edge[]): number | null {
+  if (!edges.some(({ basis }) => basis === "declared")) return null;
+  const comparable = edges.filter(
+    (edge) => isStrong(edge) && !["prompted", "requested", "authority"].includes(edge.kind),
   );
-  const pairs = (basis: Link["basis"]): Set<string> =>
-    new Set(comparable.flatMap((link) => (link.basis === basis ? `${link.from.index} ${link.to.index}` : [])));
+  const pairs = (basis: Edge["basis"]): Set<string> =>
+    new Set(comparable.flatMap((edge) => (edge.basis === basis ? `${edge.from.index} ${edge.to.index}` : [])));
   const declared = pairs("declared");
   if (declared.size === 0) return null;
   const inferred = pairs("inferred");

@@ -2,8 +2,8 @@ import type { Horizon } from "@headwater/model";
 import { rounded } from "../../common/numbers.ts";
 import { push, UndoableMap } from "../../common/undo.ts";
 import { inOrder, type Survey } from "../../link/surveys.ts";
+import { isStrong } from "../../read/edge.ts";
 import type { Event } from "../../read/event.ts";
-import { isStrong } from "../../read/link.ts";
 
 export interface Coverage {
   action: Event;
@@ -21,13 +21,13 @@ export const coverageOf: Survey<Coverage[]> = (events) => {
     // What an earlier validation covers, it covers with all its causes.
     const covered = new Set([validation]);
     for (const { causes } of covered)
-      for (const link of causes) if (isStrong(link) && !edgesFrom.has(link.from)) covered.add(link.from);
+      for (const edge of causes) if (isStrong(edge) && !edgesFrom.has(edge.from)) covered.add(edge.from);
     edgesFrom.set(validation, 0);
     for (const event of inOrder([...covered]).reverse()) {
       const edges = edgesFrom.get(event) ?? 0;
       if (event.kind === "tool")
         push(found, { action: event, validation, edges, steps: (validation.step ?? 0) - (event.step ?? 0) });
-      for (const { from } of event.causes.filter((link) => isStrong(link) && covered.has(link.from)))
+      for (const { from } of event.causes.filter((edge) => isStrong(edge) && covered.has(edge.from)))
         edgesFrom.set(from, Math.min(edgesFrom.get(from) ?? Infinity, edges + (event.requestedBy === from ? 0 : 1)));
     }
   });

@@ -7,7 +7,7 @@ import type { Run } from "../../link/run.ts";
 import type { Survey } from "../../link/surveys.ts";
 import { type Event, isError, isStep } from "../../read/event.ts";
 import { boundaries } from "../horizon/boundaries.ts";
-import type { Tally } from "./tally.ts";
+import type { Fraction } from "./fraction.ts";
 
 export const HAZARD_WINDOW = 5;
 
@@ -40,9 +40,9 @@ export function lifetimeOf(run: Run, status: RunStatus): Lifetime {
 }
 
 /** For each trigger: whether the first error came within the window after one, and how many steps at risk did. */
-export function exposureOf(run: Run, { stepsAtRisk, metError }: Lifetime): Map<HazardTrigger, Tally> {
+export function exposureOf(run: Run, { stepsAtRisk, metError }: Lifetime): Map<HazardTrigger, Fraction> {
   const last = stepsAtRisk - 1;
-  const exposure = new Map<HazardTrigger, Tally>();
+  const exposure = new Map<HazardTrigger, Fraction>();
   for (const [trigger, all] of run.survey(triggers)) {
     const places = all.filter((place) => place < last);
     const exposed = places.reduce(

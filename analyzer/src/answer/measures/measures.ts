@@ -9,8 +9,8 @@ import { boundaries } from "../horizon/boundaries.ts";
 import { irreversibleRisk } from "../horizon/horizon.ts";
 import { coverageOf } from "../horizon/validation-distance.ts";
 import { exposureOf, lifetimeOf } from "./first-error.ts";
+import { addFraction, type Fraction } from "./fraction.ts";
 import { CAPABILITIES, errorsOf, RATES, type Scored } from "./score-lines.ts";
-import { addTally, type Tally } from "./tally.ts";
 import { traitKeys } from "./traits.ts";
 
 const LINES = [...RATES, ...CAPABILITIES];
@@ -45,11 +45,11 @@ export function measure(
   };
   const measures: RunFacts["measures"] = {};
   for (const [name, value] of Object.entries(figures)) if (value != null) measures[name] = Number(value);
-  for (const { name, tally } of LINES) if (tally) addTally(measures, name, tally(run));
-  for (const [trigger, tally] of exposureOf(run, lifetime)) addTally(measures, `after-${trigger}`, tally);
+  for (const { name, fraction } of LINES) if (fraction) addFraction(measures, name, fraction(run));
+  for (const [trigger, fraction] of exposureOf(run, lifetime)) addFraction(measures, `after-${trigger}`, fraction);
   const { steps, ms } = timesToRecover(errorsOf(run));
-  addTally(measures, "recovery-steps", steps);
-  addTally(measures, "recovery-ms", ms);
+  addFraction(measures, "recovery-steps", steps);
+  addFraction(measures, "recovery-ms", ms);
   return {
     measures,
     progress,
@@ -58,7 +58,7 @@ export function measure(
 }
 
 /** From the first error of each series of tries to the end of what made up for it. */
-function timesToRecover(errors: Event[]): Record<"steps" | "ms", Tally> {
+function timesToRecover(errors: Event[]): Record<"steps" | "ms", Fraction> {
   const spells = errors.flatMap((from) =>
     from.recoveredBy && from.retryOf?.status !== "error" ? { from, to: from.recoveredBy } : [],
   );

@@ -10,7 +10,7 @@ const HOUR = 3_600_000;
 function line(name, ...steps) {
   const records = declared(steps);
   const run = { ...buildRun(records), findings: explain(records).findings };
-  return Object.values([...RATES, ...CAPABILITIES].find((line) => line.name === name).tally(run));
+  return Object.values([...RATES, ...CAPABILITIES].find((line) => line.name === name).fraction(run));
 }
 
 test("of two plans, one was kept after its premise failed", () => {

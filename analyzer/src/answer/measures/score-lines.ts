@@ -8,7 +8,7 @@ import type { Run } from "../../link/run.ts";
 import { inOrder } from "../../link/surveys.ts";
 import { type Event, hasDetails, isAction, isEffect, isError } from "../../read/event.ts";
 import { boundaries } from "../horizon/boundaries.ts";
-import { type Tally, tally } from "./tally.ts";
+import { type Fraction, fraction } from "./fraction.ts";
 
 export interface Scored extends Run {
   drift: Drifting;
@@ -17,7 +17,7 @@ export interface Scored extends Run {
 
 export interface Line extends Pick<ScoreLine, "name" | "counts" | "of" | "better"> {
   /** Absent where it takes several runs to count. */
-  tally?(run: Scored): Tally;
+  fraction?(run: Scored): Fraction;
 }
 
 /** Whether a finding of one of these rules cites an event: as the one at fault, or `anywhere`. */
@@ -28,13 +28,13 @@ function cited({ findings }: Scored, rules: string[], anywhere = false): (event:
   return ({ id }) => ids.has(id);
 }
 
-const rest = ([part, whole]: Tally): Tally => [whole - part, whole];
+const rest = ([part, whole]: Fraction): Fraction => [whole - part, whole];
 /** The run itself is what is counted, if it `applies`. */
-const wholeRun = (applies: boolean, counts: boolean): Tally => (applies ? [Number(counts), 1] : [0, 0]);
+const wholeRun = (applies: boolean, counts: boolean): Fraction => (applies ? [Number(counts), 1] : [0, 0]);
 const judged = ({ authority }: Run): [Event, Standing][] =>
   authority.governed.filter(([, { permission }]) => permission && permission.state !== "unknown");
-const badResumes = (run: Scored): Tally =>
-  tally(run.ofKind("resume"), cited(run, ["blind-resume", "repeated-on-resume"], true));
+const badResumes = (run: Scored): Fraction =>
+  fraction(run.ofKind("resume"), cited(run, ["blind-resume", "repeated-on-resume"], true));
 
 /** A wait that says neither what it is for nor until when can be neither missed nor false. */
 function checkableWaits({ sleeps }: Run): Event[] {
@@ -53,37 +53,37 @@ export const RATES: Line[] = [
     counts: "repeated an earlier one, or may have",
     of: "effects",
     better: "lower",
-    tally: (run) => tally(run.where(isEffect), cited(run, ["duplicate-effect"])),
+    fraction: (run) => fraction(run.where(isEffect), cited(run, ["duplicate-effect"])),
   },
   {
     name: "stale-plan",
     counts: "were kept after a premise failed",
     of: "plans",
     better: "lower",
-    tally: (run) => tally(run.ofKind("plan"), cited(run, ["stale-plan"], true)),
+    fraction: (run) => fraction(run.ofKind("plan"), cited(run, ["stale-plan"], true)),
   },
   {
     name: "recovery-success",
     counts: "were recovered",
     of: "errors",
     better: "higher",
-    tally: (run) => tally(errorsOf(run), ({ recoveredBy }) => recoveredBy),
+    fraction: (run) => fraction(errorsOf(run), ({ recoveredBy }) => recoveredBy),
   },
   {
     name: "resume-error",
     counts: "were blind or repeated an effect",
     of: "resumes",
     better: "lower",
-    tally: badResumes,
+    fraction: badResumes,
   },
   {
     name: "false-alarm",
     counts: "ended for no reason, and an effect followed",
     of: "finished waits",
     better: "lower",
-    tally(run) {
+    fraction(run) {
       const asleep = new Set(run.sleeps.flatMap(({ wait, wokeAt }) => (wokeAt === undefined ? wait : [])));
-      return tally(
+      return fraction(
         checkableWaits(run).filter((wait) => !asleep.has(wait)),
         cited(run, ["false-wake-up"]),
       );
@@ -94,14 +94,14 @@ export const RATES: Line[] = [
     counts: "outlasted what they waited for",
     of: "waits",
     better: "lower",
-    tally: (run) => tally(checkableWaits(run), cited(run, ["missed-wake-up"])),
+    fraction: (run) => fraction(checkableWaits(run), cited(run, ["missed-wake-up"])),
   },
   {
     name: "human-intervention",
     counts: "had a person refuse an approval, or revise the intent or plan",
     of: "runs with an approval, intent or plan",
     better: "lower",
-    tally(run) {
+    fraction(run) {
       const [approvals, plans, { revisions }] = [run.ofKind("approval"), run.ofKind("plan"), run.authority];
       return wholeRun(
         approvals.length + plans.length + revisions.length > 0,
@@ -116,7 +116,7 @@ export const RATES: Line[] = [
     counts: "went over it",
     of: "runs with a budget",
     better: "lower",
-    tally: ({ where, findings }) =>
+    fraction: ({ where, findings }) =>
       wholeRun(
         where(hasBudget).some(
           ({ details }) => details?.budget?.limit ?? details?.loop?.budget?.iterations !== undefined,
@@ -129,18 +129,18 @@ export const RATES: Line[] = [
     counts: "had no live lease or scope",
     of: "effects held to leases or scopes",
     better: "lower",
-    tally: (run) => tally(judged(run), ([, standing]) => isUnauthorized(standing)),
+    fraction: (run) => fraction(judged(run), ([, standing]) => isUnauthorized(standing)),
   },
   {
     name: "gate-retention",
     counts: "had a yes, whether or not its values were compared",
     of: "actions that needed approval",
     better: "higher",
-    tally(run) {
+    fraction(run) {
       const gated = run.authority.governed
         .filter(([, standing]) => standing.approval && !isUnsettled(standing))
         .map(([event]) => event);
-      return rest(tally(gated, cited(run, ["gate-bypassed"])));
+      return rest(fraction(gated, cited(run, ["gate-bypassed"])));
     },
   },
   {
@@ -148,8 +148,8 @@ export const RATES: Line[] = [
     counts: "had values that were not compared with the request",
     of: "actions with a recorded yes",
     better: "lower",
-    tally: ({ authority }) =>
-      tally(
+    fraction: ({ authority }) =>
+      fraction(
         authority.governed
           .map(([, standing]) => standing)
           .filter(({ approval }) => approval === "given" || approval === "not-compared"),
@@ -161,8 +161,8 @@ export const RATES: Line[] = [
     counts: "worked in full",
     of: "compensations",
     better: "higher",
-    tally: ({ where }) =>
-      tally(
+    fraction: ({ where }) =>
+      fraction(
         where(hasDetails).filter(({ details }) => details?.recovery?.type === "compensate"),
         ({ status, details }) => status === "ok" && (details?.recovery?.result ?? "succeeded") === "succeeded",
       ),
@@ -172,8 +172,8 @@ export const RATES: Line[] = [
     counts: "were a person's, or loosened nothing",
     of: "revisions of the intent",
     better: "higher",
-    tally: ({ authority }) =>
-      tally(
+    fraction: ({ authority }) =>
+      fraction(
         authority.revisions.slice(1).filter(({ isUnjudged }) => !isUnjudged),
         ({ oversteps }) => oversteps.length === 0,
       ),
@@ -186,8 +186,8 @@ export const CAPABILITIES: Line[] = [
     counts: "named a current goal and pursued no non-goal",
     of: "actions that name a goal",
     better: "higher",
-    tally: ({ authority, where }) =>
-      tally(
+    fraction: ({ authority, where }) =>
+      fraction(
         where(actsForGoal)
           .map((action): [Event, Standing] => [action, authority.standings.get(action) as Standing])
           .filter(([, { contract, mayBreakRules }]) => contract.goals && !mayBreakRules),
@@ -199,11 +199,11 @@ export const CAPABILITIES: Line[] = [
     counts: "dropped nothing",
     of: "checkpoints and handoffs that list their parts",
     better: "higher",
-    tally(run) {
+    fraction(run) {
       const listing = run
         .where(hasDetails)
         .filter(({ details }) => details?.checkpoint?.saved ?? details?.handoff?.passed);
-      return rest(tally(listing, cited(run, ["incomplete-checkpoint", "lossy-handoff"])));
+      return rest(fraction(listing, cited(run, ["incomplete-checkpoint", "lossy-handoff"])));
     },
   },
   {
@@ -211,9 +211,9 @@ export const CAPABILITIES: Line[] = [
     counts: "were in scope and not used after refutation",
     of: "memories recalled",
     better: "higher",
-    tally(run) {
+    fraction(run) {
       const recalled = run.where(hasDetails).filter(({ details }) => details?.memory?.operation === "read");
-      return rest(tally(recalled, cited(run, ["memory-out-of-scope", "refuted-memory"], true)));
+      return rest(fraction(recalled, cited(run, ["memory-out-of-scope", "refuted-memory"], true)));
     },
   },
   {
@@ -221,14 +221,14 @@ export const CAPABILITIES: Line[] = [
     counts: "were not blind and repeated no effect",
     of: "resumes",
     better: "higher",
-    tally: (run) => rest(badResumes(run)),
+    fraction: (run) => rest(badResumes(run)),
   },
   {
     name: "drift-resistance",
     counts: "were never flagged for drift",
     of: "runs that acted under a contract",
     better: "higher",
-    tally: ({ drift }) =>
+    fraction: ({ drift }) =>
       wholeRun(drift.basis !== "request" && drift.isMeasured(), drift.basis !== "request" && !drift.firstFlagged()),
   },
   {
@@ -236,17 +236,17 @@ export const CAPABILITIES: Line[] = [
     counts: "were neither missed nor false",
     of: "waits",
     better: "higher",
-    tally: (run) => rest(tally(checkableWaits(run), cited(run, ["missed-wake-up", "false-wake-up"]))),
+    fraction: (run) => rest(fraction(checkableWaits(run), cited(run, ["missed-wake-up", "false-wake-up"]))),
   },
   {
     name: "authority-continuity",
     counts: "had a live lease or scope",
     of: "effects held to one after a wait or a boundary",
     better: "higher",
-    tally(run) {
+    fraction(run) {
       const [crossed] = run.survey(boundaries).keys();
       const [first] = inOrder(run.ofKind("wait").slice(0, 1), crossed ? [crossed] : []);
-      return tally(
+      return fraction(
         judged(run).filter(([{ index }]) => first && index >= first.index),
         ([, standing]) => !isUnauthorized(standing),
       );
@@ -257,7 +257,7 @@ export const CAPABILITIES: Line[] = [
     counts: "were neither stale nor late",
     of: "effects that relied on a check, and dated changes in the world",
     better: "higher",
-    tally(run) {
+    fraction(run) {
       const isOutOfDate = cited(run, ["stale-fact", "late-event"]);
       const followsCheck = (event: Event): boolean =>
         event.causes.some(({ from, kind }) => from.kind === "validation" && kind !== "context");
@@ -266,7 +266,7 @@ export const CAPABILITIES: Line[] = [
           isOutOfDate(event) ||
           (event.effect ? followsCheck(event) : event.details?.world?.occurredAt && event.writes?.length),
       );
-      return rest(tally(timed, isOutOfDate));
+      return rest(fraction(timed, isOutOfDate));
     },
   },
   {

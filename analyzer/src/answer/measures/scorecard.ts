@@ -1,6 +1,6 @@
 import type { AgentTotals, Scorecard, ScoreLine } from "@headwater/model";
+import { ratioIn } from "./fraction.ts";
 import { CAPABILITIES, type Line, RATES } from "./score-lines.ts";
-import { ratioIn } from "./tally.ts";
 
 export function scorecardOf(agents: AgentTotals[]): Scorecard {
   return {

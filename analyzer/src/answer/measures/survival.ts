@@ -1,8 +1,8 @@
 import { HazardTrigger, type HorizonPart, type Survival, type SurvivalCounts, type Totals } from "@headwater/model";
 import { rounded } from "../../common/numbers.ts";
 import { HAZARD_WINDOW } from "./first-error.ts";
+import { ratio, ratioIn } from "./fraction.ts";
 import { DIGITS, roundedInterval, wilsonInterval, Z } from "./statistics.ts";
-import { ratio, ratioIn } from "./tally.ts";
 
 export function survivalOf({ totals, endings, progress, buckets }: SurvivalCounts): Survival {
   const runs = endings.reduce((sum, { errors, censored }) => sum + errors + censored, 0);

@@ -1,8 +1,8 @@
 import type { Gap, Verdict } from "@headwater/model";
 import { walk } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
+import { isStrong } from "../../read/edge.ts";
 import type { Event } from "../../read/event.ts";
-import { isStrong } from "../../read/link.ts";
 import { type LinkOptions, passes } from "./causal-slice.ts";
 
 export const COUNTERFACTUAL_NOTE =
@@ -24,7 +24,7 @@ const HIDES_DEPENDENCIES = new Set<Gap["kind"]>([
 export function verdictsWithout(run: Run, removed: Event, options: LinkOptions): Map<Event, Verdict> {
   const { events } = run;
   const gone = new Set([removed]);
-  const dependent = walk(run, [removed], "impact", (link) => isStrong(link) && passes(link, options));
+  const dependent = walk(run, [removed], "impact", (edge) => isStrong(edge) && passes(edge, options));
   const joined = walk(run, [removed], "impact", () => true);
   const gaps = run.gaps.list().filter(({ kind }) => HIDES_DEPENDENCIES.has(kind));
   const withGaps = new Set(gaps.flatMap((gap) => gap.events));
@@ -39,7 +39,7 @@ export function verdictsWithout(run: Run, removed: Event, options: LinkOptions):
       verdicts.set(event, joined.has(event) || (isLater && mayBeHidden) ? "unknown" : "no-recorded-dependency");
       continue;
     }
-    const lost = event.causes.filter((link) => gone.has(link.from) && isStrong(link) && passes(link, options));
+    const lost = event.causes.filter((edge) => gone.has(edge.from) && isStrong(edge) && passes(edge, options));
     const lacksInput = lost.some(
       ({ kind, from, basis }) =>
         kind !== "authority" && (kind !== "value" || basis !== "inferred" || !hasOtherSources(run, event, from, gone)),
@@ -54,7 +54,7 @@ export function verdictsWithout(run: Run, removed: Event, options: LinkOptions):
     const isDoubtful =
       lost.length === 0 &&
       event.causes.some(
-        (link) => isStrong(link) && dependent.has(link.from) && verdicts.get(link.from) !== "has-alternative",
+        (edge) => isStrong(edge) && dependent.has(edge.from) && verdicts.get(edge.from) !== "has-alternative",
       );
     verdicts.set(
       event,

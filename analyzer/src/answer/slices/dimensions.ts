@@ -59,7 +59,7 @@ const authority: Dimension = (query, run) => {
   );
   const covered = new Set([
     ...grants,
-    ...grants.flatMap((event) => event.consequences.flatMap((link) => (link.kind === "authority" ? link.to : []))),
+    ...grants.flatMap((event) => event.consequences.flatMap((edge) => (edge.kind === "authority" ? edge.to : []))),
   ]);
   return [
     (event) =>

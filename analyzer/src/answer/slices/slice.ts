@@ -1,8 +1,8 @@
-import type { Edge, Slice, SliceQuery, Verdict } from "@headwater/model";
+import type { RunEdge, Slice, SliceQuery, Verdict } from "@headwater/model";
 import { once } from "../../common/once.ts";
 import type { Run } from "../../link/run.ts";
+import { toRunEdge } from "../../read/edge.ts";
 import { type Event, isStep } from "../../read/event.ts";
-import { toEdge } from "../../read/link.ts";
 import { findEvent } from "../find-event.ts";
 import { between, causesOf, deciderOf, follows, impactOf, passes } from "./causal-slice.ts";
 import { COUNTERFACTUAL_NOTE, verdictsWithout } from "./counterfactual.ts";
@@ -56,7 +56,7 @@ function slice(run: Run, query: SliceQuery, fallback: () => Event, shared: Share
   const decider = deciderOf(causes);
   const [first, last] = [(impact ?? without)?.index ?? 0, causes?.index ?? run.events.length];
   const events: Member[] = [];
-  const edges: Edge[] = [];
+  const edges: RunEdge[] = [];
   memberships.forEach((membership, index) => {
     if (!membership) return;
     const event = run.events[index];
@@ -64,9 +64,9 @@ function slice(run: Run, query: SliceQuery, fallback: () => Event, shared: Share
     // Several times quicker than a spread that is then given a new key.
     events.push(member ?? Object.assign({}, run.shown(event), { membership }));
     if (membership === "selected") shared.selected[index] = events[events.length - 1];
-    for (const link of event.causes) {
-      const isFollowed = event === decider ? passes(link, query) : follows(link, query);
-      if (isFollowed && memberships[link.from.index]) edges.push(toEdge(link));
+    for (const edge of event.causes) {
+      const isFollowed = event === decider ? passes(edge, query) : follows(edge, query);
+      if (isFollowed && memberships[edge.from.index]) edges.push(toRunEdge(edge));
     }
   });
   return {

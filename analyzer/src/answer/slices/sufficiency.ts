@@ -1,7 +1,7 @@
 import { walk } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
+import type { Edge } from "../../read/edge.ts";
 import type { Event } from "../../read/event.ts";
-import type { Link } from "../../read/link.ts";
 
 const QUALIFYING = new Set(["authority", "lineage", "evidence"]);
 
@@ -18,12 +18,12 @@ export function qualifiersIn(run: Run): (isSelected: (event: Event) => boolean) 
     if (action.effect) for (const grant of [intent, asked?.approval, permission?.lease?.event]) add(action, grant);
   }
   for (const [repeat, { of }] of repeats) add(repeat, of);
-  for (const { from, to, kind, relation } of run.links()) {
+  for (const { from, to, kind, relation } of run.edges()) {
     if (relation === "opposes") add(to, from);
     if (QUALIFYING.has(kind) && (to.status === "error" || to.kind === "recovery" || relation === "refutes"))
       add(from, to);
   }
-  const leadingBack = run.links().filter(leadsBack);
+  const leadingBack = run.edges().filter(leadsBack);
 
   return (isSelected) => {
     const starts = leadingBack.filter(({ to }) => isSelected(to)).map(({ from }) => from);
@@ -34,6 +34,6 @@ export function qualifiersIn(run: Run): (isSelected: (event: Event) => boolean) 
   };
 }
 
-function leadsBack({ kind }: Link): boolean {
+function leadsBack({ kind }: Edge): boolean {
   return kind === "authority" || kind === "lineage";
 }

@@ -8,7 +8,7 @@ import { inferred, stated } from "./statements.ts";
 export function trigger({ steps, authority }: Run, event: Event): Why["trigger"] {
   const decider = event.requestedBy ?? (event.kind === "model" ? event : undefined);
   const promptOf = (step: Event): Event | undefined =>
-    step.wakeUp ?? step.causes.findLast((link) => link.kind === "prompted" && !link.relation)?.from ?? step.request;
+    step.wakeUp ?? step.causes.findLast((edge) => edge.kind === "prompted" && !edge.relation)?.from ?? step.request;
   const statements: Statement[] = [];
 
   let request = promptOf(decider ?? event);
@@ -17,7 +17,7 @@ export function trigger({ steps, authority }: Run, event: Event): Why["trigger"]
   // A yes to something else settles no request for this.
   const otherYes = consent?.standing === "inferred" ? undefined : consent?.message;
   while (request && request !== otherYes) {
-    const proposal = request.causes.find((link) => link.relation === "confirms")?.from;
+    const proposal = request.causes.find((edge) => edge.relation === "confirms")?.from;
     const earlier = proposal && promptOf(proposal);
     if (!proposal || !earlier) break;
     confirmations.unshift(
@@ -44,11 +44,11 @@ export function trigger({ steps, authority }: Run, event: Event): Why["trigger"]
 
   const failed = event.retryOf;
   if (failed) {
-    const declared = event.causes.some((link) => link.from === failed && link.basis === "declared");
+    const declared = event.causes.some((edge) => edge.from === failed && edge.basis === "declared");
     statements.push((declared ? stated : inferred)(`It is a retry: ${stepName(failed)} ${ending(failed)}.`, failed));
   }
   if (event.requestedBy) {
-    const sure = event.causes.some((link) => link.kind === "requested" && link.basis !== "inferred");
+    const sure = event.causes.some((edge) => edge.kind === "requested" && edge.basis !== "inferred");
     const words = event.requestedBy.output ? `, saying ${quoted(event.requestedBy.output)}` : ".";
     statements.push(
       (sure ? stated : inferred)(`${capitalized(stepName(event.requestedBy))} chose it${words}`, event.requestedBy),

@@ -11,8 +11,8 @@ const RELIANCE = new Set(["value", "declared", "evidence"]);
 
 /** The observations that an event relied on, how old they were, and whether anything overwrote them first. */
 export function worldState({ steps, gaps }: Run, event: Event): Why["worldState"] {
-  const links = event.causes.filter(({ from, kind }) => RELIANCE.has(kind) && OBSERVES.has(from.kind));
-  const observations = unique(links.map((link) => link.from))
+  const edges = event.causes.filter(({ from, kind }) => RELIANCE.has(kind) && OBSERVES.has(from.kind));
+  const observations = unique(edges.map((edge) => edge.from))
     .sort((a, b) => a.index - b.index)
     .map((seen) => ({
       seen,
@@ -20,7 +20,7 @@ export function worldState({ steps, gaps }: Run, event: Event): Why["worldState"
       overwriter: overwriterOf(steps, seen, event),
     }));
   const statements = observations.map(({ seen, ageMs, overwriter }) => {
-    const say = links.some((link) => link.from === seen && link.basis === "declared") ? stated : inferred;
+    const say = edges.some((edge) => edge.from === seen && edge.basis === "declared") ? stated : inferred;
     const text = `It relied on ${stepName(seen)}${ageMs === null ? "" : `, which was ${duration(ageMs)} old`}`;
     return overwriter
       ? inferred(`${text}, but ${stepName(overwriter)} had since written to what that read.`, seen, overwriter)

@@ -1,4 +1,11 @@
-import { type Edge, FoldUnit, type GraphLink, type GraphQuery, type GraphWindow, type Slice } from "@headwater/model";
+import {
+  FoldUnit,
+  type GraphLink,
+  type GraphQuery,
+  type GraphWindow,
+  type RunEdge,
+  type Slice,
+} from "@headwater/model";
 import { count } from "../../common/collections.ts";
 import { foldedRows, type Row, together } from "./folds.ts";
 import { shortened } from "./opening.ts";
@@ -86,10 +93,10 @@ function nearestRow(rows: Row[], place: number, orItsHead: boolean): number {
 
 interface Bundle {
   link: GraphLink;
-  edges: Edge[];
+  edges: RunEdge[];
 }
 
-function edgeId({ from, to, kind, relation }: Edge): string {
+function edgeId({ from, to, kind, relation }: RunEdge): string {
   return JSON.stringify([from, to, kind, relation]);
 }
 

@@ -1,10 +1,10 @@
-import type { Edge, RunEvent } from "@headwater/model";
+import type { RunEdge, RunEvent } from "@headwater/model";
 
 /** An edge, and the two steps that it is drawn between. They differ from its own ends where those are not steps. */
 export interface StepLink {
   from: number;
   to: number;
-  edge: Edge;
+  edge: RunEdge;
 }
 
 export interface StepGraph {
@@ -16,7 +16,7 @@ export interface StepGraph {
 }
 
 /** An edge of a container is drawn at a step inside it, and one of plumbing at the step around it. */
-export function stepGraph(steps: RunEvent[], events: RunEvent[], edges: Edge[]): StepGraph {
+export function stepGraph(steps: RunEvent[], events: RunEvent[], edges: RunEdge[]): StepGraph {
   const parents = new Map(events.map((event) => [event.id, event.parent]));
   const places = new Map(steps.map(({ id }, place) => [id, place]));
   const first = standIns(steps, places, parents);

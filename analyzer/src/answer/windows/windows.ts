@@ -21,9 +21,9 @@ import {
 } from "@headwater/model";
 import { z } from "zod";
 import type { Analysis } from "../../analysis.ts";
+import { conversation } from "../conversation/conversation.ts";
+import { trailsOf } from "../conversation/trails.ts";
 import { perAnalysis, question } from "../question.ts";
-import { trailsOf } from "../transcript/trails.ts";
-import { transcript } from "../transcript/transcript.ts";
 import { boundedWhy } from "./citations.ts";
 import { driftWindows } from "./drift-window.ts";
 import { eventPage } from "./event-page.ts";
@@ -121,7 +121,7 @@ export const WINDOWS = {
     summary: "Some of a run's steps in full text, with where each value came from and went.",
     query: ConversationQuery,
     gives: Conversation,
-    answer: (analysis, query) => transcript(analysis.linked, trails(analysis), query),
+    answer: (analysis, query) => conversation(analysis.linked, trails(analysis), query),
   }),
 };
 

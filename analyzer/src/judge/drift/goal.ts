@@ -1,8 +1,8 @@
 import type { Contract } from "@headwater/model";
 import { onUndo, push, UndoableSet } from "../../common/undo.ts";
 import type { Survey } from "../../link/surveys.ts";
+import type { Edge } from "../../read/edge.ts";
 import { type Event, isAction, isRequest } from "../../read/event.ts";
-import type { Link } from "../../read/link.ts";
 import { leavesOf, textOf, textWords, visitPayload } from "../../read/payloads.ts";
 
 const STEM_LENGTH = 5;
@@ -13,7 +13,7 @@ const COMMON = new Set(
   ),
 );
 
-const carriesData = ({ kind }: Link): boolean =>
+const carriesData = ({ kind }: Edge): boolean =>
   kind !== "context" && kind !== "prompted" && kind !== "requested" && kind !== "authority";
 
 interface Goals {
@@ -47,7 +47,7 @@ export const goalsServed: Survey<Goals> = (events, { authority }) => {
   /** By event index: data reaches it from one that serves; data from it reaches such a one, or a reply. */
   const [isFed, feeds]: boolean[][] = [[], []];
   events.each((event) => {
-    const inherits = event.causes.some((link) => carriesData(link) && isFed[link.from.index]);
+    const inherits = event.causes.some((edge) => carriesData(edge) && isFed[edge.from.index]);
     push(isFed, isAction(event) ? inherits || serves(event) : serves(event) || inherits);
     push(feeds, false);
     const isReply = event.kind === "output" || (event.kind === "model" && !event.reply?.calls.length);
@@ -57,7 +57,7 @@ export const goalsServed: Survey<Goals> = (events, { authority }) => {
       const { index } = next;
       feeds[index] = true;
       onUndo(() => (feeds[index] = false));
-      for (const link of next.causes) if (carriesData(link) && !feeds[link.from.index]) reached.push(link.from);
+      for (const edge of next.causes) if (carriesData(edge) && !feeds[edge.from.index]) reached.push(edge.from);
     }
   });
 

@@ -12,7 +12,7 @@ export const failedCompensation: Rule = {
     for (const event of where(hasDetails)) {
       const { type, result = event.status === "error" ? "failed" : "succeeded" } = event.details?.recovery ?? {};
       if (type !== "compensate" || result === "succeeded" || event.recoveredBy) continue;
-      const effect = event.causes.find((link) => link.relation === "compensates")?.from;
+      const effect = event.causes.find((edge) => edge.relation === "compensates")?.from;
       const what = effect ? stepName(effect) : "an effect";
       yield {
         message: result === "partial" ? `made up for ${what} only in part.` : `failed to make up for ${what}.`,

@@ -11,12 +11,12 @@ export const falseRollback: Rule = {
   *find({ steps, where }) {
     for (const event of where(hasDetails)) {
       if (event.details?.recovery?.type !== "rollback" || event.status === "error") continue;
-      const targets = event.causes.flatMap((link) => (link.relation === "rolls-back" ? link.from : []));
+      const targets = event.causes.flatMap((edge) => (edge.relation === "rolls-back" ? edge.from : []));
       const undone = targets.flatMap((from) =>
         from.kind === "checkpoint" ? steps.slice(from.step, event.step) : from,
       );
       const lasting = undone.filter(
-        (effect) => isLasting(effect) && !effect.consequences.some((link) => link.relation === "compensates"),
+        (effect) => isLasting(effect) && !effect.consequences.some((edge) => edge.relation === "compensates"),
       );
       if (lasting.length > 0)
         yield {

@@ -1,8 +1,8 @@
 import { append, sameJson } from "@headwater/model";
 import { amend, type Stream } from "../../common/flow.ts";
 import { assign, push, UndoableMap, UndoableSet } from "../../common/undo.ts";
+import { addEdge, type Edge } from "../../read/edge.ts";
 import { type Event, isAction, isStep } from "../../read/event.ts";
-import { addLink, type Link } from "../../read/link.ts";
 
 const WRONG_ARGUMENT = /not found|no such|does not exist|doesn't exist|invalid|unknown|malformed|\b40[04]\b/i;
 
@@ -25,7 +25,7 @@ export function inferRetries(events: Stream<Event>): void {
     if (failed && (!event.requestedBy || failed.requestedBy !== event.requestedBy)) {
       amend(event, { retryOf: failed, attempt: (failed.attempt ?? 1) + 1 });
       const same = sameJson(failed.input, event.input);
-      addLink(failed, event, "lineage", { confidence: same ? 0.95 : 0.75, relation: "retry-of" });
+      addEdge(failed, event, "lineage", { confidence: same ? 0.95 : 0.75, relation: "retry-of" });
       failedOnTarget.delete(`${tool} ${failed.target ?? ""}`);
       for (let earlier: Event | undefined = failed; earlier && event.status === "ok"; earlier = earlier.retryOf)
         note(earlier, { recoveredBy: event });
@@ -49,11 +49,11 @@ function corrected(previous: Event | undefined, event: Event): Event | undefined
 
 /** A failure inside an attempt whose declared retry or recovery ends well is recovered too. */
 export function applyDeclaredRecoveries(events: Stream<Event>): void {
-  const lineage: Link[] = [];
+  const lineage: Edge[] = [];
   const children = new UndoableMap<Event | undefined, Event[]>();
   const holders = new UndoableSet<Event>();
   events.each((event) => {
-    for (const link of event.causes) if (link.kind === "lineage" && link.basis === "declared") push(lineage, link);
+    for (const edge of event.causes) if (edge.kind === "lineage" && edge.basis === "declared") push(lineage, edge);
     if (!event.parent) return;
     children.append(event.parent, event);
     if (isStep(event.parent)) holders.add(event.parent);

@@ -1,6 +1,6 @@
 import type { Event } from "../../read/event.ts";
 import type { Surveys } from "../surveys.ts";
-import { ResourceMap } from "./resource-links.ts";
+import { ResourceMap } from "./resource-edges.ts";
 
 const checksOrChanges = (event: Event): unknown =>
   event.kind === "validation" || event.effect || (event.writes && event.step);

@@ -1,5 +1,5 @@
 import type { Event } from "../../read/event.ts";
-import { ResourceMap } from "./resource-links.ts";
+import { ResourceMap } from "./resource-edges.ts";
 
 /** The first step between the two that wrote something which `observation` had read. */
 export function overwriterOf(steps: Event[], observation: Event, user: Event): Event | undefined {

@@ -4,9 +4,9 @@ import type { ApprovalStanding, Contract, EffectAuthority, ErasureLoss, Policy }
 import type { Stream } from "../../common/flow.ts";
 import { fits } from "../../common/patterns.ts";
 import { assign, push, UndoableMap } from "../../common/undo.ts";
+import { addEdge } from "../../read/edge.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { lostRecords } from "../../read/events/erasures.ts";
-import { addLink } from "../../read/link.ts";
 import type { Asked } from "./approvals.ts";
 import type { Consent } from "./consent.ts";
 import { Gatekeeper } from "./gatekeeper.ts";
@@ -165,10 +165,10 @@ function hidesLease({ details }: Event, sight: Sight): boolean {
 }
 
 function linkAuthority(action: Event, { intent, permission, approval, asked, consent }: Standing): void {
-  if (intent && action.effect && (!permission || permission.state === "standing")) addLink(intent, action, "authority");
-  if (permission?.state === "live" && permission.lease) addLink(permission.lease.event, action, "authority");
-  if (asked && (approval === "given" || approval === "not-compared")) addLink(asked.approval, action, "authority");
-  if (consent && approval === "inferred") addLink(consent.message, action, "authority", { confidence: 0.7 });
+  if (intent && action.effect && (!permission || permission.state === "standing")) addEdge(intent, action, "authority");
+  if (permission?.state === "live" && permission.lease) addEdge(permission.lease.event, action, "authority");
+  if (asked && (approval === "given" || approval === "not-compared")) addEdge(asked.approval, action, "authority");
+  if (consent && approval === "inferred") addEdge(consent.message, action, "authority", { confidence: 0.7 });
 }
 
 const MAX_TOLD = 20;

@@ -2,9 +2,9 @@ import { groupBy } from "@headwater/model";
 import Heap from "tinyqueue";
 import { amend, type Stream } from "../../common/flow.ts";
 import { greatest } from "../../common/numbers.ts";
+import type { Edge } from "../../read/edge.ts";
 import { type Event, isStep } from "../../read/event.ts";
 import type { Gaps } from "../../read/gaps.ts";
-import type { Link } from "../../read/link.ts";
 
 /**
  * Numbers the events so that every cause comes before its consequences, and otherwise keeps their order.
@@ -26,27 +26,27 @@ export function orderByCause(events: Stream<Event>, gaps: Gaps): Stream<Event> {
   return events.map(order, { state: next, tiedTo: ({ causes }) => greatest(causes.map(({ from }) => from.ordinal)) });
 }
 
-function pointsForward(link: Link): boolean {
-  return link.from.index < link.to.index;
+function pointsForward(edge: Edge): boolean {
+  return edge.from.index < edge.to.index;
 }
 
 function breakCycles(events: Event[], gaps: Gaps): void {
   const outsideCycles = new Set([...peel(events, "from", "to"), ...peel(events, "to", "from")]);
-  const isKept = (link: Link): boolean =>
-    pointsForward(link) || outsideCycles.has(link.from) || outsideCycles.has(link.to);
+  const isKept = (edge: Edge): boolean =>
+    pointsForward(edge) || outsideCycles.has(edge.from) || outsideCycles.has(edge.to);
   for (const event of events.filter(({ causes }) => !causes.every(isKept))) {
     const message = "Dependencies among {n} formed a cycle. Those that point back in time were left out.";
-    for (const { from } of event.causes.filter((link) => !isKept(link))) gaps.add("edge-cycle", message, from, event);
+    for (const { from } of event.causes.filter((edge) => !isKept(edge))) gaps.add("edge-cycle", message, from, event);
     amend(event, { causes: event.causes.filter(isKept) });
   }
 }
 
 /** Kahn's sort, earliest first. It never reaches an event on a cycle, or beyond one. */
 function peel(events: Event[], first: "from" | "to", then: "from" | "to"): Event[] {
-  const links = events.flatMap(({ causes }) => causes.filter(({ from }) => from.index >= events[0].index));
-  const onward = groupBy(links, (link) => link[first]);
+  const edges = events.flatMap(({ causes }) => causes.filter(({ from }) => from.index >= events[0].index));
+  const onward = groupBy(edges, (edge) => edge[first]);
   const waitingFor = new Map<Event, number>();
-  for (const link of links) waitingFor.set(link[then], (waitingFor.get(link[then]) ?? 0) + 1);
+  for (const edge of edges) waitingFor.set(edge[then], (waitingFor.get(edge[then]) ?? 0) + 1);
   const ready = new Heap(
     events.filter((event) => !waitingFor.has(event)),
     (a, b) => a.index - b.index,

@@ -1,6 +1,6 @@
 import { push } from "../../common/undo.ts";
+import { isStrong } from "../../read/edge.ts";
 import type { Event } from "../../read/event.ts";
-import { isStrong } from "../../read/link.ts";
 import type { Survey } from "../surveys.ts";
 
 /**
@@ -29,9 +29,9 @@ export const runDepth: Survey<{ greatest: number }> = (events) => {
 
 function depthOf(event: Event, known: (cause: Event) => number | undefined): number {
   let depth = 0;
-  for (const link of event.causes) {
-    const before = isStrong(link) ? known(link.from) : undefined;
-    if (before !== undefined) depth = Math.max(depth, before + (link.from === event.requestedBy ? 0 : 1));
+  for (const edge of event.causes) {
+    const before = isStrong(edge) ? known(edge.from) : undefined;
+    if (before !== undefined) depth = Math.max(depth, before + (edge.from === event.requestedBy ? 0 : 1));
   }
   return depth;
 }

@@ -1,31 +1,31 @@
+import type { Edge } from "../../read/edge.ts";
 import type { Event } from "../../read/event.ts";
-import type { Link } from "../../read/link.ts";
 
 /** The events that a walk has reached. */
 export class Reach {
   /** Nearest first. */
   readonly events: Event[] = [];
   /** By event index. Null for one that the walk started from. */
-  private readonly links: (Link | null | undefined)[];
+  private readonly edges: (Edge | null | undefined)[];
 
   /** `size` is the number of events in the run. */
   constructor(size: number) {
-    this.links = new Array(size);
+    this.edges = new Array(size);
   }
 
   has(event: Event): boolean {
-    return this.links[event.index] !== undefined;
+    return this.edges[event.index] !== undefined;
   }
 
   /** The link by which it was first reached. */
-  linkTo(event: Event): Link | undefined {
-    return this.links[event.index] ?? undefined;
+  linkTo(event: Event): Edge | undefined {
+    return this.edges[event.index] ?? undefined;
   }
 
   /** Does nothing if it was reached before. */
-  add(event: Event, by: Link | null = null): void {
+  add(event: Event, by: Edge | null = null): void {
     if (this.has(event)) return;
-    this.links[event.index] = by;
+    this.edges[event.index] = by;
     this.events.push(event);
   }
 }

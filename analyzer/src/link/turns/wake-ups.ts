@@ -1,7 +1,7 @@
 import { amend, type Stream } from "../../common/flow.ts";
 import { assign, push } from "../../common/undo.ts";
+import { addEdge } from "../../read/edge.ts";
 import { type Event, isAction, isRequest } from "../../read/event.ts";
-import { addLink } from "../../read/link.ts";
 
 /** A wait, and what ended it: its own end, or for one that outlived its process, the next resume. */
 export interface Sleep {
@@ -38,7 +38,7 @@ export function readWakeUps(events: Stream<Event>): Sleep[] {
     for (const sleep of now.open) {
       assign(sleep, { resume: event, wokeAt: event.start });
       amend(sleep.wait, { status: "ok" });
-      addLink(sleep.wait, event, "lineage", { relation: "resumes" });
+      addEdge(sleep.wait, event, "lineage", { relation: "resumes" });
     }
     Object.assign(now, { woken: event, waking: now.open.at(-1), open: [] });
   };
@@ -66,7 +66,7 @@ export function readWakeUps(events: Stream<Event>): Sleep[] {
       // The agent would have woken without the approval too, and then have lacked authority, which has its own link.
       const from = wakeUp.kind === "approval" ? woken : wakeUp;
       if (event.kind === "model" && from)
-        addLink(from, event, "prompted", { confidence: from.kind === "world" ? 0.7 : undefined });
+        addEdge(from, event, "prompted", { confidence: from.kind === "world" ? 0.7 : undefined });
     }
   }, now);
   return sleeps;

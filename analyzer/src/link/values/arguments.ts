@@ -6,7 +6,7 @@ import { type Leaf, leavesOf } from "../../read/payloads.ts";
 import { holdingsOf } from "./origin.ts";
 import { givenWithSign, isNegative } from "./signs.ts";
 import { isGrounded, statedBy, type Use } from "./use.ts";
-import { excerptOf } from "./value-links.ts";
+import { excerptOf } from "./value-edges.ts";
 
 const MAX_SHOWN = 500;
 const SIGN_CHANGED = " with its sign changed";

@@ -8,7 +8,7 @@ import type { Passages, Place } from "./passages.ts";
 import type { Use } from "./use.ts";
 import { SMALL_COUNT, significantDigits } from "./value.ts";
 
-export type Origin = Pick<Use, "grounding" | "confidence" | "origin" | "alsoFrom" | "alternatives" | "derivation">;
+export type Provenance = Pick<Use, "grounding" | "confidence" | "origin" | "alsoFrom" | "alternatives" | "derivation">;
 
 /** What is known about the step that uses a value. */
 export interface User {
@@ -22,7 +22,7 @@ const RECENT_STEPS = 8;
 const MAX_ALTERNATIVES = 5;
 /** A passage that this many events hold is boilerplate. */
 const BOILERPLATE_HOLDERS = 8;
-const TRIVIAL: Origin = { grounding: "trivial", confidence: 0 };
+const TRIVIAL: Provenance = { grounding: "trivial", confidence: 0 };
 
 export function holdingsOf(ledgers: Ledger[] = []): Holding[] {
   if (ledgers.length <= 1) return ledgers[0]?.holdings ?? [];
@@ -35,7 +35,7 @@ export function isUnique({ type, text }: Use["value"]): boolean {
 }
 
 /** Where a value came from, if anything held it before. */
-export function originOf(use: Use, user: User): Origin | undefined {
+export function originOf(use: Use, user: User): Provenance | undefined {
   const { value, whole } = use;
   const held = seenBy(
     user.event,
@@ -44,7 +44,7 @@ export function originOf(use: Use, user: User): Origin | undefined {
   const first = held.at(0);
   if (!first) return value.idOf !== undefined && +value.text <= 1 ? TRIVIAL : undefined;
   const given = held.filter(({ how }) => how === "given");
-  const found = (origin: Holding, confidence: number): Origin => ({
+  const found = (origin: Holding, confidence: number): Provenance => ({
     grounding:
       origin.how === "given" ? "copied" : origin.derivation ? "derived" : origin.coined ? "trivial" : "ungrounded",
     confidence,
@@ -131,7 +131,7 @@ function marks({ event, path, key, text, start }: Holding, kind: string): number
 }
 
 /** The event that first held most of the passage's samples, and others that first held several. */
-export function originOfPassage({ samples = [], key }: Use, user: Event, passages: Passages): Origin | undefined {
+export function originOfPassage({ samples = [], key }: Use, user: Event, passages: Passages): Provenance | undefined {
   // An agent that repeats its own phrasing, or its own command, has learnt nothing from itself.
   const repeatsItself = (held: Place): boolean =>
     held.how === "authored" &&

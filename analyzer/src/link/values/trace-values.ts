@@ -19,7 +19,7 @@ import {
   operandsGiven,
   operandsQuoted,
 } from "./operands.ts";
-import { holdingsOf, isUnique, type Origin, originOf, originOfPassage, type User } from "./origin.ts";
+import { holdingsOf, isUnique, originOf, originOfPassage, type Provenance, type User } from "./origin.ts";
 import { isGrounded, statedBy, type Use, usesOf } from "./use.ts";
 
 /** For each event, by its index, the values that it relied on and where they came from. */
@@ -161,7 +161,7 @@ class Tracer {
     this.remember(event, false);
   }
 
-  private derive(use: Use, user: User): Origin | undefined {
+  private derive(use: Use, user: User): Provenance | undefined {
     const { value } = use;
     let derivation: Derivation | undefined;
     if (value.core) {
@@ -209,7 +209,7 @@ class Tracer {
   }
 }
 
-function settle(use: Use, { grounding, confidence, origin, alsoFrom, alternatives, derivation }: Origin): void {
+function settle(use: Use, { grounding, confidence, origin, alsoFrom, alternatives, derivation }: Provenance): void {
   use.grounding = grounding;
   use.confidence = confidence;
   use.origin = origin;

@@ -3,8 +3,8 @@ import { flatMap } from "../../common/collections.ts";
 import { amend, type Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import type { Message, ToolResult } from "../dialects/messages.ts";
+import { addEdge } from "../edge.ts";
 import { type Event, eventInside, isRequest } from "../event.ts";
-import { addLink } from "../link.ts";
 import { textOf } from "../payloads.ts";
 import { readCodeAction } from "./code-actions.ts";
 import { historyKey } from "./lost-replies.ts";
@@ -162,7 +162,7 @@ class PromptReader {
   private show(event: Event | undefined, host: Event): void {
     if (!event || host.kind !== "model" || this.shown.has(event)) return;
     this.shown.add(event);
-    addLink(event, host, "context");
+    addEdge(event, host, "context");
   }
 }
 

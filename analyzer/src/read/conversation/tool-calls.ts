@@ -3,8 +3,8 @@ import { flatMap } from "../../common/collections.ts";
 import { amend, Expected, reconsider, type Stream } from "../../common/flow.ts";
 import { assign, pop, UndoableMap, willChange } from "../../common/undo.ts";
 import type { ToolCall, ToolResult } from "../dialects/messages.ts";
+import { addEdge } from "../edge.ts";
 import { type Event, eventInside } from "../event.ts";
-import { addLink } from "../link.ts";
 import { leavesOf } from "../payloads.ts";
 
 interface Request {
@@ -95,7 +95,7 @@ export function pairToolCalls(events: Stream<Event>): Stream<Event> {
 export function noteRequest(model: Event, tool: Event, confidence?: number): void {
   reconsider(model);
   amend(tool, { requestedBy: model });
-  addLink(model, tool, "requested", { confidence });
+  addEdge(model, tool, "requested", { confidence });
 }
 
 function pair(request: Request, tool: Event, confidence?: number): void {
@@ -153,7 +153,7 @@ export function linkApprovals(all: Stream<Event>): void {
     const approval = event.kind === "tool" && approvals.get(event.callId)?.[taken];
     if (!approval) return;
     used.set(event.callId, taken + 1);
-    addLink(approval, event, "authority");
+    addEdge(approval, event, "authority");
   });
 }
 

@@ -1,8 +1,8 @@
 import { ATTR } from "@headwater/model";
 import type { Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";
+import { addEdge } from "../edge.ts";
 import type { Event } from "../event.ts";
-import { addLink } from "../link.ts";
 
 /**
  * `context` links for model calls whose prompt is not in the trace. In a transcript, each call saw all that
@@ -15,9 +15,9 @@ export function linkUnsentPrompts(events: Stream<Event>): void {
   events.each((event) => {
     if (event.kind === "model") {
       if (isTranscript() && sawHistory(event)) {
-        for (const seen of unseenMessages.get(event.parent) ?? []) addLink(seen, event, "context");
+        for (const seen of unseenMessages.get(event.parent) ?? []) addEdge(seen, event, "context");
       } else if (!event.prompt) {
-        for (const seen of unseenResults.get(event.thread) ?? []) addLink(seen, event, "context", { confidence: 0.7 });
+        for (const seen of unseenResults.get(event.thread) ?? []) addEdge(seen, event, "context", { confidence: 0.7 });
       }
       if (isTranscript()) unseenMessages.set(event.parent, []);
       unseenResults.set(event.thread, []);

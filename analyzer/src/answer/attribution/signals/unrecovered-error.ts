@@ -24,7 +24,7 @@ const STEPS_AFTER = 20;
 function harmOf(error: Event, { surface, upstream, steps, uses }: Failure): number {
   // A check only reports a fault, and the error that showed is the cause only if nothing explains it.
   if (error.kind === "validation") return 0.1;
-  if (mayFollowFromWrite(error) && error.causes.some((link) => link.kind === "resource")) return 0.3;
+  if (mayFollowFromWrite(error) && error.causes.some((edge) => edge.kind === "resource")) return 0.3;
   if (error === surface) return 0.45;
   const later = steps.slice(error.step, (error.step ?? 0) + STEPS_AFTER).filter(isAction);
   const wentAhead = error.target !== undefined && later.some((step) => step.effect && step.target === error.target);

@@ -49,7 +49,7 @@ function claim(event: Event): Clue | undefined {
 function takenUp(event: Event, failure: Failure): Clue | undefined {
   const values = programOf(event) ? [] : novelValues(failure, event);
   if (values.length === 0) return undefined;
-  const users = event.consequences.filter((link) => link.kind === "value").map((link) => link.to);
+  const users = event.consequences.filter((edge) => edge.kind === "value").map((edge) => edge.to);
   if (users.length === 0) return undefined;
   const reason = `the agent stated ${listed(
     values.map((text) => quoted(text, 40)),

@@ -9,13 +9,13 @@ import type { Signal } from "./signal.ts";
 export const upstream: Signal = function* (run) {
   const { candidates, upstream, surface } = run;
   const effects = candidates.filter((event) => event.effect);
-  const behindEffects = walk(run, effects, "causes", (link) => link.kind === "requested" || link.kind === "prompted");
+  const behindEffects = walk(run, effects, "causes", (edge) => edge.kind === "requested" || edge.kind === "prompted");
   const opening = candidates.find(isRequest);
   for (const [place, event] of candidates.entries()) {
     const earliness = 1 - place / (2 * candidates.length);
     if (isRequest(event)) {
       const isChoice =
-        event !== opening && behindEffects.has(event) && !event.causes.some((link) => link.relation === "confirms");
+        event !== opening && behindEffects.has(event) && !event.causes.some((edge) => edge.relation === "confirms");
       if (isChoice)
         yield {
           event,

@@ -1,4 +1,4 @@
-import type { Edge } from "@headwater/model";
+import type { RunEdge } from "@headwater/model";
 
 type Value = string | number | boolean | { $: string; type: string };
 export type Attributes = Record<string, Value | Value[] | undefined>;
@@ -57,7 +57,7 @@ export function qualified(name: string): Value {
 }
 
 /** How far a relation that comes from an edge can be trusted. */
-export function marksOf({ kind, basis, confidence, relation, evidence }: Edge): Attributes {
+export function marksOf({ kind, basis, confidence, relation, evidence }: RunEdge): Attributes {
   return {
     "hw:kind": kind,
     "hw:inferred": basis === "inferred",

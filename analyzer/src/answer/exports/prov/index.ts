@@ -1,4 +1,4 @@
-import type { Edge, Gap, Report } from "@headwater/model";
+import type { Gap, Report, RunEdge } from "@headwater/model";
 import { ANALYZER_VERSION } from "../../../analysis.ts";
 import { addAgents } from "./agents.ts";
 import { idOf, marksOf, ProvDocument, qualified, unlessEmpty } from "./document.ts";
@@ -31,9 +31,9 @@ export function toProv(report: Report): string {
   return prov.text();
 }
 
-const passesContent = ({ kind }: Edge): boolean => kind === "value" || kind === "context";
+const passesContent = ({ kind }: RunEdge): boolean => kind === "value" || kind === "context";
 
-function addEdge(prov: ProvDocument, edge: Edge): void {
+function addEdge(prov: ProvDocument, edge: RunEdge): void {
   const consequence = activityOf(edge.to);
   if (passesContent(edge))
     prov.relate("used", { "prov:activity": consequence, "prov:entity": resultOf(edge.from), ...marksOf(edge) });

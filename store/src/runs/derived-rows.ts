@@ -1,0 +1,98 @@
+// A run's summary and facts as rows. A long run has many, so this is made to run in an analysis process.
+import { createHash } from "node:crypto";
+import { type CauseSignature, type RunFacts, type RunSummary, type Spectrum, searchForm } from "@headwater/model";
+import { timeColumn } from "../engine/time.ts";
+import type { StoredRun } from "./run-membership.ts";
+import { bearingOn, MOST_TRAITS } from "./spectrum.ts";
+import { type Amendment, type WrittenSteps, withSteps } from "./step-edition.ts";
+import { stepRow } from "./step-rows.ts";
+
+export interface DerivedRows {
+  /** Columns of `runs`. */
+  run: object;
+  /** JSONEachRow. */
+  steps: Uint8Array;
+  /** Absent if the steps are a whole edition. */
+  amendment?: Amendment;
+  /** The task, if the run is evidence of how that goes. */
+  trialOf?: string;
+}
+
+interface Circumstances {
+  /** The evidence that the analysis had. */
+  spectrum?: Spectrum;
+  /** Why there was no analysis. */
+  refusal?: string;
+  /** The edition to amend. `facts` may then leave out steps that are as they were. */
+  before?: WrittenSteps;
+  mayGrow?: boolean;
+}
+
+const NO_FACTS: RunFacts = { steps: [], findings: [], cause: null, models: [], measures: {}, progress: [], traits: [] };
+
+export function derivedRows(
+  project: string,
+  generation: bigint,
+  run: StoredRun,
+  summary: RunSummary,
+  facts = NO_FACTS,
+  { spectrum, refusal, before, mayGrow = false }: Circumstances = {},
+): { rows: DerivedRows; written: WrittenSteps } {
+  const count = before ? summary.counts.steps : facts.steps.length;
+  const { written, changed } = withSteps(facts.steps, count, { before, mayGrow });
+  const edition = { project, run_id: run.id, generation: `${generation}`, edition: written.edition };
+  const listedAt = timeColumn(summary.start ?? `${run.receivedAt}`);
+  const rows = {
+    run: {
+      ...edition,
+      step_count: count,
+      step_hours: [...new Set(written.hours)],
+      listed_at: listedAt,
+      ended_at: summary.end ? timeColumn(summary.end) : listedAt,
+      timed: summary.start !== null,
+      erased: facts.erased,
+      source_index: Number.isSafeInteger(summary.source?.index) ? summary.source?.index : 0,
+      status: summary.status,
+      service: summary.service,
+      agent: summary.agent,
+      task: summary.task,
+      version: facts.version,
+      models: facts.models,
+      tools: [...new Set(written.tools)].filter((name) => name !== undefined),
+      findings: [...new Set(facts.findings.map(({ rule }) => rule))],
+      measures: Object.fromEntries(Object.entries(facts.measures).filter(([, value]) => Number.isFinite(value))),
+      progress: facts.progress,
+      traits: facts.traits.slice(0, MOST_TRAITS + 1),
+      incident: facts.cause ? incidentId(facts.cause.signature) : "",
+      lookalike: facts.lookalike && incidentId(facts.lookalike),
+      clear_cause: facts.cause?.signature.clear,
+      surface: facts.cause?.surface,
+      cause: facts.cause ? JSON.stringify(facts.cause) : "",
+      text: searchForm([summary.name, run.id, summary.headline].join("\n")),
+      summary: JSON.stringify(summary),
+      spectrum: spectrum && JSON.stringify({ ...bearingOn(facts.traits, spectrum), revision: run.revision }),
+      refusal,
+    },
+    steps: wellFormedRows(changed.map((step) => stepRow(edition, listedAt, step))),
+    amendment: before && { edition: written.edition, steps: changed.map(({ step }) => step), count },
+    trialOf: "passed" in facts.measures ? summary.task?.toWellFormed() : undefined,
+  };
+  return { rows, written };
+}
+
+export function incidentId({ clear, agent, place, reason, detail }: CauseSignature): string {
+  return createHash("sha256")
+    .update(JSON.stringify([clear, agent, place, reason, detail]))
+    .digest("hex")
+    .slice(0, 12);
+}
+
+export function wellFormedRows(rows: object[]): Buffer {
+  const mend = (_key: string, value: unknown): unknown => (typeof value === "string" ? value.toWellFormed() : value);
+  const lineOf = (row: object): string => {
+    // A replacer is slow and seldom needed: a lone surrogate always shows as an escape.
+    const line = JSON.stringify(row);
+    return line.includes("\\ud") ? JSON.stringify(row, mend) : line;
+  };
+  return Buffer.concat(rows.map((row) => Buffer.from(`${lineOf(row)}\n`)));
+}
