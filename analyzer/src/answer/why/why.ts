@@ -1,9 +1,9 @@
 import type { Why } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
+import { findMisreadings } from "../../judge/values/misreadings.ts";
 import type { Run } from "../../link/run.ts";
 import { argumentsOf } from "../../link/values/arguments.ts";
 import type { Event } from "../../read/event.ts";
-import { findMisreadings } from "../attribution/misreadings.ts";
 import { authorization } from "./authorization.ts";
 import { idempotency } from "./idempotency.ts";
 import { priorAttempts } from "./prior-attempts.ts";

@@ -1,6 +1,6 @@
+import { findMiscounts } from "../../../judge/values/miscounts.ts";
+import { findMisreadings } from "../../../judge/values/misreadings.ts";
 import { isAction } from "../../../read/event.ts";
-import { findMiscounts } from "../miscounts.ts";
-import { findMisreadings } from "../misreadings.ts";
 import type { Signal } from "./signal.ts";
 
 /** A value or a count that contradicts the result which the agent was shown. */

@@ -1,11 +1,11 @@
 import { oneLine, stepName } from "@headwater/model";
+import { namesRecord } from "../../../judge/values/record-table.ts";
 import { staleChecks } from "../../../link/actions/stale-checks.ts";
 import { overwriterOf } from "../../../link/actions/staleness.ts";
 import { holdingsOf } from "../../../link/values/origin.ts";
 import type { Use } from "../../../link/values/use.ts";
 import { type Event, isAction } from "../../../read/event.ts";
 import { leavesOf, nameWords } from "../../../read/payloads.ts";
-import { namesRecord } from "../record-table.ts";
 import type { Clue, Signal } from "./signal.ts";
 
 /** How far back an observation is checked. Each check reads the steps since. */

@@ -1,9 +1,9 @@
 import { groupBy, oneLine } from "@headwater/model";
 import { flatMap } from "../../../common/collections.ts";
+import { firstToState } from "../../../judge/values/first-to-state.ts";
 import { valuesInText } from "../../../link/values/values-in-text.ts";
 import { type Event, isAction, isRequest } from "../../../read/event.ts";
 import { textOf } from "../../../read/payloads.ts";
-import { firstToState } from "../first-to-state.ts";
 import type { Signal } from "./signal.ts";
 
 /** "Keep this one and cancel the other": the one that is named need not be the one that is meant. */
