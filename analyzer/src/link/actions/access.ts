@@ -1,4 +1,4 @@
-import { isObject } from "@headwater/model";
+import { isObject, type Json, type JsonObject } from "@headwater/model";
 import { remembered } from "../../common/remembered.ts";
 import type { Event } from "../../read/event.ts";
 import { type Leaf, leavesOf, nameWords } from "../../read/payloads.ts";
@@ -25,13 +25,20 @@ export interface Access {
 
 const SHELL_TOOL = /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell)\b/;
 const COMMAND_KEY = /^(?:command|cmd|program)$/;
-const FILE_KEY = /^(?:(?:file|notebook|target)[_ ]?)?(?:path|file|filename|name)$/i;
+const FILE_KEY =
+  /^(?:(?:file|notebook|target)[_ ]?)?(?:path|file|filename|name|pfad|datei|ruta|archivo|chemin|fichier|caminho|arquivo)$/i;
 const RECIPIENT_KEY =
   /^(?:to|recipient|payee|beneficiary|(?:to_?)?(?:account|address|user)|iban|card|email|phone|username|customer|channel|host)$/i;
 const PATCHED_FILE = /^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ b\/)(.+)$/gm;
 
 const namesShell = remembered((name) => SHELL_TOOL.test(nameWords(name).join(" ")));
-const namesCheck = remembered((name) => /^(?:run )?(?:\w+ )?(?:tests?|lint)$/.test(nameWords(name).join(" ")));
+const RUNS = /^(?:run|exec|execute|ausfuehren|ejecutar|lancer|executer|rodar|executar|esegui)$/;
+const CHECK = /^(?:tests?|testes|pruebas|specs?|pytest|jest|lint|linter|typecheck|build|checks|ci|validation)$/;
+const namesCheck = remembered((name) => {
+  const words = nameWords(name);
+  const isBare = /^(?:(?:\w+ )?(?:tests?|lint)|(?:build|compile|typecheck)(?: project| app)?)$/.test(words.join(" "));
+  return isBare || (words.some((word) => RUNS.test(word)) && words.some((word) => CHECK.test(word)));
+});
 
 export function accessOf(event: Event): Access {
   const leaves = leavesOf(event.input);
@@ -59,7 +66,7 @@ export function accessOf(event: Event): Access {
       writes: [],
       target: resource,
       fetches: writes === false && operation?.verb !== "test",
-      checks: namesCheck(event.name),
+      checks: namesCheck(event.name) && (writes === undefined || operation?.verb === "test"),
     };
   const change = isHttp
     ? `it makes an HTTP ${method.toUpperCase()} request`
@@ -79,13 +86,18 @@ export function runsCommand(event: Event): boolean {
   return shellCommandOf(event) !== undefined || leavesOf(event.input).some(({ key }) => COMMAND_KEY.test(key));
 }
 
-function shellCommandOf({ name, input }: Event): string | undefined {
+export function shellCommandOf({ name, input }: Event): string | undefined {
   if (!namesShell(name)) return undefined;
   const command = isObject(input)
-    ? (input.command ?? input.cmd ?? input.keystrokes ?? input.script ?? input.code)
+    ? (input.command ?? input.cmd ?? input.keystrokes ?? input.script ?? input.code ?? onlyValueOf(input))
     : input;
   if (!Array.isArray(command)) return typeof command === "string" ? command : undefined;
   return /^-l?c$/.test(`${command[1]}`) ? `${command[2]}` : command.join(" ");
+}
+
+function onlyValueOf(fields: JsonObject): Json | undefined {
+  const [value, ...others] = Object.values(fields);
+  return others.length === 0 ? value : undefined;
 }
 
 /** The file, page or record that the first identifying argument names. */

@@ -6,8 +6,10 @@ import { UndoableSet } from "../../common/undo.ts";
 import { list, object, text } from "../../read/dialects/fields.ts";
 import { type Event, isAction, markInferred } from "../../read/event.ts";
 import { nameWords, textOf } from "../../read/payloads.ts";
-import { type Access, accessOf } from "./access.ts";
-import { failureInResult } from "./failure-in-result.ts";
+import { type Access, accessOf, runsCommand } from "./access.ts";
+import { failureInCheck } from "./failure-in-check.ts";
+import { failureInResult, refusalOf } from "./failure-in-result.ts";
+import { isPastWrite } from "./verbs.ts";
 
 const FOUND_NOTHING = /exit(?:ed with)?[ _]code\W{1,3}1\b/i;
 
@@ -55,9 +57,7 @@ export function readActions(events: Stream<Event>, byPolicy: () => Policy["effec
 
 function readEnding(event: Event, access: Access): void {
   const failure =
-    event.details?.validation?.verdict || reportsOthersFailures(event, access)
-      ? undefined
-      : failureInResult(event.output, access.fetches ?? false);
+    event.details?.validation?.verdict || reportsOthersFailures(event, access) ? undefined : failureOf(event, access);
   if (access.searches && FOUND_NOTHING.test(textOf(event.output ?? event.error).slice(0, 400))) {
     if (event.status === "error") markInferred(event, "status");
     amend(event, { status: "ok", error: undefined });
@@ -66,6 +66,15 @@ function readEnding(event: Event, access: Access): void {
     markInferred(event, "status");
   }
   if (event.status === "error") amend(event, { error: event.error ?? failure });
+}
+
+function failureOf(event: Event, { checks, fetches = false }: Access): string | undefined {
+  const { output, effect } = event;
+  return (
+    (checks ? failureInCheck(output) : undefined) ??
+    failureInResult(output, fetches) ??
+    (effect && event.status === "ok" && !runsCommand(event) ? refusalOf(event) : undefined)
+  );
 }
 
 /** A log is full of errors that are not the reader's, and a tool that rejects something reports it as rejected. */
@@ -83,10 +92,23 @@ function effectOf(event: Event, access: Access, hints: JsonObject = {}): Event["
   if (reversibility === "none") return undefined;
   if (declared || event.writes?.length) return { basis: "declared", reason: "the agent declared it", reversibility };
   const annotated = hints.readOnlyHint === false || hints.destructiveHint === true;
-  const reason = annotated ? "the tool's annotations say that it writes" : access.change;
+  const reason = annotated
+    ? "the tool's annotations say that it writes"
+    : (access.change ?? changeReported(event, access));
   if (!reason || hints.readOnlyHint === true) return undefined;
   markInferred(event, "effect");
   return { basis: "inferred", reason, reversibility };
+}
+
+/** Where its name tells nothing, a result such as `{"applied": true}` or "201 Created" may. */
+function changeReported({ kind, output }: Event, { fetches, checks, searches }: Access): string | undefined {
+  if (kind !== "tool" || fetches || checks || searches !== undefined) return undefined;
+  const flags = isObject(output) ? Object.keys(output) : [];
+  const word =
+    typeof output === "string"
+      ? /^(?:201 )?([a-z]{4,20})[.!]?$/i.exec(output)?.[1]
+      : flags.length <= 2 && flags.find((key) => object(output)[key] === true);
+  return word && isPastWrite(word.toLowerCase()) ? `its result says "${word}"` : undefined;
 }
 
 function inferResources(event: Event, access: Access): void {

@@ -2,7 +2,8 @@ import { canonicalJson, GEN_AI, isObject } from "@headwater/model";
 import type { Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import type { Event } from "../../read/event.ts";
-import { leavesOf } from "../../read/payloads.ts";
+import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
+import { anyOf, pattern, plainWords } from "../turns/phrase-list.ts";
 import { CUT_OFF, TIMED_OUT } from "./no-answer.ts";
 import { verbOf } from "./verbs.ts";
 
@@ -12,7 +13,8 @@ export interface Repeat {
   of: Event;
 }
 
-const IDEMPOTENCY_KEY = /^idempotency[-_ ]?(?:key|token)$/i;
+const IDEMPOTENCY_KEY =
+  /^(?:(?:idempotency|dedupe?|deduplication)[-_ ]?(?:key|token|id)|client[-_ ]?(?:request[-_ ]?)?token)$/i;
 const NO_ANSWER = [TIMED_OUT, CUT_OFF, /abort/i];
 
 export function idempotencyKeyOf(event: Event): string | undefined {
@@ -50,7 +52,8 @@ export function findRepeats(events: Stream<Event>): Map<Event, Repeat> {
     const setting = `${event.name} ${event.target}`;
     const overwritten = SETS.test(verbOf(event.name)?.verb ?? "") && lastSetting.get(setting) !== earlier;
     if (earlier && !overwritten && !wasUndone(earlier, event)) {
-      const deduplicated = event.details?.effect?.deduplicated ?? (key !== undefined && keys.has(key));
+      const deduplicated =
+        event.details?.effect?.deduplicated ?? ((key !== undefined && keys.has(key)) || reportsReplay(event, earlier));
       const certain = earlier.status === "ok" && event.status === "ok";
       repeats.set(event, {
         of: earlier,
@@ -61,6 +64,34 @@ export function findRepeats(events: Stream<Event>): Map<Event, Repeat> {
     lastSetting.set(setting, event);
   });
   return repeats;
+}
+
+const REPLAY = pattern(
+  anyOf(`already, duplicate, deduplicated, deduped, replay*, idempotent, existing, unchanged, no change*, noop, no-op
+  bereits, schon, duplikat, ya, duplicad*, déjà, doublon, já, già, уже, 已存在, 重复, 既に, すでに, 重複, 이미`),
+);
+
+/** The other side says that it did nothing new, or gives back the record that it made the first time. */
+function reportsReplay(event: Event, earlier: Event): boolean {
+  const passed = textOf(event.input);
+  const says = (text: string): boolean => REPLAY.test(plainWords(text.slice(0, 200)).replaceAll("_", " "));
+  const isSaid = leavesOf(event.output).some(({ key, value }) =>
+    value === true
+      ? says(nameWords(key).join(" "))
+      : typeof value === "string" && !passed.includes(value) && says(value),
+  );
+  const made = madeBy(event);
+  return isSaid || (made !== undefined && !passed.includes(made) && made === madeBy(earlier));
+}
+
+/** The id of what an effect made: `id`, or `refund_id` for `create_refund`. */
+function madeBy({ name, output }: Event): string | undefined {
+  const isOwnId = (key: string): boolean => {
+    const words = nameWords(key);
+    return words.at(-1) === "id" && words.slice(0, -1).every((word) => nameWords(name).includes(word));
+  };
+  const id = isObject(output) && Object.entries(output).find(([key]) => isOwnId(key))?.[1];
+  return id ? textOf(id) : undefined;
 }
 
 function wasUndone(first: Event, second: Event): boolean {

@@ -21,8 +21,14 @@ const TOOLS_WITH_VERBS = wordSet(
 );
 const CHANGING_VERB =
   /^(?:push|commit|merge|rebase|reset|revert|checkout|restore|clean|install|uninstall|add|remove|publish|apply|delete|destroy|create|upgrade|rollback|scale|restart|start|stop|deploy|rm|cp|sync|put)(?:-|$)/;
-const TEST_RUN =
-  /^(?:(?:python3? -m |uv run |poetry run )?(?:pytest|unittest|mypy|tox)|vitest|jest|mocha|rspec|phpunit|ctest|tsc|eslint|(?:ruff|biome) check|(?:npm|pnpm|yarn|bun) (?:run )?(?:test|lint|typecheck|build)\S*|(?:go|cargo|mvn|dotnet|make|gradle|gradlew) (?:test|check|verify|vet|clippy)|node --test)(?: |$)/;
+const TEST_RUN = new RegExp(
+  `^(?:${[
+    "(?:python3? -m |(?:uv|poetry|pipenv) run |bundle exec )?(?:pytest|unittest|mypy|pyright|tox|flake8|pylint|rspec|rubocop)",
+    "vitest|jest|mocha|phpunit|ctest|tsc|eslint|golangci-lint|(?:ruff|biome) check|node --test|terraform validate",
+    "(?:npm|pnpm|yarn|bun) (?:run )?(?:test|lint|typecheck|check|build)\\S*|(?:next|vite) build|(?:run[-_])?tests?\\.sh",
+    "(?:go|cargo|mvnw?|dotnet|make|gradlew?|swift|mix|flutter|deno|rake|bazel|playwright)(?: -q| clean)? (?:test|check|verify|vet|clippy|build|lint|package)",
+  ].join("|")})(?: |$)`,
+);
 
 interface Command {
   words: string[];

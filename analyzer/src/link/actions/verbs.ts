@@ -13,7 +13,39 @@ const WRITES = wordSet(`create add insert put post write edit update modify chan
   apply merge push commit install uninstall restart reboot start stop kill terminate scale provision grant revoke
   approve reject assign invite register subscribe unsubscribe enable disable activate deactivate close archive move
   rename copy schedule reschedule exchange return reset rotate block ban place upsert ship void make suspend
-  wire remit disburse payout checkout settle debit reimburse credit bill mint dispatch sign renew upgrade downgrade`);
+  wire remit disburse payout checkout settle debit reimburse credit bill mint dispatch sign renew upgrade downgrade
+  pause resume skip snooze extend adjust increase decrease resize reassign unassign escalate resolve reopen transition
+  route tag untag mark share lock unlock unblock freeze unfreeze mute silence acknowledge enroll enrol waive rebook
+  resend refill restock promote drain evict truncate wipe erase decline deny accept amend attach detach overwrite
+  decommission deprovision onboard offboard quarantine isolate redeem comment remember forget`);
+
+/** Tools are named in their makers' languages. Each line gives the English verb that the others stand for. */
+const TRANSLATIONS = new Map(
+  `get holen abrufen lesen laden anzeigen abfragen obtener consultar leer ver obtenir lire consulter recuperer afficher obter ler ottieni leggi consulta ophalen 获取 查询 查看 读取 取得 照会
+  search suchen suche finden buscar chercher rechercher trouver pesquisar procurar cerca trova zoek zoeken 搜索 検索
+  list auflisten liste listar lister elenca
+  check pruefen prüfen verificar comprobar verifier verifica controlla checar conferir 检查
+  calculate berechnen calcular calculer calcola 计算
+  create anlegen erstellen erstelle erfassen eintragen hinzufuegen crear agregar anadir registrar creer ajouter enregistrer criar adicionar cadastrar crea aggiungi registra aanmaken 创建 添加 作成 登録
+  update aendern ändern aktualisieren setzen bearbeiten actualizar modificar cambiar editar modifier changer mettre atualizar alterar aggiorna modifica wijzig 更新 修改 変更
+  write schreiben speichern escribir guardar ecrire sauvegarder escrever salvar gravar scrivi salva 保存
+  delete loeschen löschen entfernen eliminar borrar supprimer excluir apagar remover elimina cancella verwijder 删除 削除
+  cancel stornieren kuendigen kündigen absagen cancelar anular annuler resilier annulla annuleer 取消 キャンセル
+  book buchen umbuchen reservieren bestellen reservar agendar programar comprar reserver commander planifier marcar prenota ordina boek 预订 予約
+  pay zahlen bezahlen ueberweisen überweisen auszahlen pagar transferir cobrar payer virer paga betaal 支付 转账 振込
+  refund erstatten reembolsar rembourser estornar rimborsa 退款 返金
+  send senden sende versenden verschicken weiterleiten antworten enviar reenviar responder notificar envoyer repondre transferer encaminhar invia verstuur 发送 送信
+  submit einreichen ausstellen emitir presentar solicitar emettre soumettre deposer submeter emetti 提交 申請
+  approve genehmigen freigeben aprobar approuver aprovar approva 批准 承認
+  assign zuweisen asignar attribuer assigner atribuir assegna
+  close schliessen schließen cerrar fermer cloturer fechar encerrar chiudi 关闭
+  block sperren deaktivieren bloquear desactivar bloquer desactiver desativar blocca
+  apply anwenden aplicar appliquer applica
+  deploy ausrollen desplegar publicar deployer publier implantar pubblica 部署`
+    .split("\n")
+    .map((line) => line.trim().split(" "))
+    .flatMap(([verb, ...others]) => others.map((other) => [other, verb] as const)),
+);
 
 /** Calls that steer the agent itself, and change nothing outside it. */
 const STEERING =
@@ -21,7 +53,7 @@ const STEERING =
 
 /** What a tool's name says that it does, going by the first verb in it. */
 export const verbOf = remembered((name): { verb: string; writes: boolean } | undefined => {
-  const own = nameWords(name.replace(/^mcp__.*?__/, ""));
+  const own = nameWords(name.replace(/^mcp__.*?__/, "")).map((word) => TRANSLATIONS.get(word) ?? word);
   if (STEERING.test(own.join(" "))) return { verb: own[0], writes: false };
   // In `order_status` and `email_search` the first word is a noun; in `find_or_create_user` the second verb counts.
   const last = own.at(-1) ?? "";
@@ -34,8 +66,17 @@ export const verbOf = remembered((name): { verb: string; writes: boolean } | und
 });
 
 const AMBIGUOUS = wordSet(
-  "order email issue book release refund return exchange schedule transfer post commit deploy store change purchase charge place wire payout checkout debit credit bill",
+  "order email issue book release refund return exchange schedule transfer post commit deploy store change purchase charge place wire payout checkout debit credit bill route tag share lock freeze resume comment transition",
 );
 const LOOKUP_NOUNS = wordSet(
-  "details info history policy rate rates notes log eligibility limit limits fee fees options methods balance score report summary",
+  "details info history policy rate rates notes log eligibility limit limits fee fees options methods balance score report summary windows planner cloud price parser",
 );
+
+const IRREGULAR = new Map(Object.entries({ sent: "send", paid: "pay", written: "write", sold: "sell", bought: "buy" }));
+
+/** Whether the word is the past form of a verb that writes, such as `applied`. */
+export function isPastWrite(word: string): boolean {
+  const stem = word.endsWith("ed") ? word.slice(0, -2) : undefined;
+  const verbs = stem ? [stem, `${stem}e`, stem.slice(0, -1), stem.replace(/i$/, "y")] : [IRREGULAR.get(word) ?? ""];
+  return verbs.some((verb) => WRITES.has(verb));
+}

@@ -1,0 +1,47 @@
+import { isObject, type Json, oneLine } from "@headwater/model";
+import { textOf } from "../../read/payloads.ts";
+
+/** What test runners, compilers and linters print when they fail. A pipe may have hidden their exit code. */
+const FAILING_LINE = new RegExp(
+  [
+    String.raw`(?<![\w.])[1-9]\d{0,5} (?:tests? |checks? |examples? )?(?:failed|failing|failures?|errors?|fehlgeschlagen|fallidas?|échecs?|falharam)\b`,
+    String.raw`\b(?:failures|errors|failed|fail)[:=] ?[1-9]|^# fail [1-9]|^not ok \d`,
+    String.raw`\berror (?:TS|CS)\d|^error\[E\d|:\d{1,6}:(?:\d{1,4}:)? (?:fatal )?error\b|^npm (?:ERR!|error)|^make: \*\*\*|^panic: `,
+    String.raw`\b(?:build|compilation|type check|tests?|pipeline) (?:failed|failure|error occurred)\b|\bfailed to compile|\bcould not compile`,
+  ].join("|"),
+  "i",
+);
+const IN_CAPITALS = /^\W{0,8}FAIL(?:ED|URE)?\b|[ .]FAIL(?:ED)?$/;
+/** A test that passes may have a failure in its name. */
+const PASSING_LINE = /^\s{0,20}(?:[✓✔√]|ok\b|PASS)|\bPASSED\b/;
+const FAILING_STATUS = /^(?:fail(?:ed|ure|ing)?|error(?:ed)?|red|broken|unhealthy|invalid)$/i;
+const COLOUR = /\p{Cc}\[[\d;]{0,20}m/gu;
+const READ_AT_EACH_END = 10_000;
+
+/** The lines of a check's output that tell of a failure. */
+export function failingLines(result: Json | undefined): string[] {
+  const texts = isObject(result)
+    ? Object.values(result).filter((value) => typeof value === "string")
+    : [textOf(result)];
+  const text = texts.join("\n");
+  const ends =
+    text.length > 2 * READ_AT_EACH_END ? `${text.slice(0, READ_AT_EACH_END)}\n${text.slice(-READ_AT_EACH_END)}` : text;
+  if (!/fail|err|not ok|panic|compile|fehl|fal[lh]|échec/i.test(ends)) return [];
+  return ends
+    .replace(COLOUR, "")
+    .split("\n")
+    .filter((line) => (FAILING_LINE.test(line) || IN_CAPITALS.test(line.trim())) && !PASSING_LINE.test(line));
+}
+
+/** What shows that a check did not pass, or undefined. */
+export function failureInCheck(result: Json | undefined): string | undefined {
+  const [line] = failingLines(result);
+  if (line) return oneLine(line, 300);
+  const fails = ([key, value]: [string, Json]): boolean =>
+    /^(?:failed|failures|failing|errors)/i.test(key)
+      ? (Array.isArray(value) ? value.length : Number(value)) > 0
+      : /^(?:passed|success|ok|valid|healthy)$/i.test(key)
+        ? value === false
+        : /^(?:status|state|result|conclusion|outcome)$/i.test(key) && FAILING_STATUS.test(textOf(value));
+  return isObject(result) && Object.entries(result).some(fails) ? oneLine(textOf(result), 300) : undefined;
+}
