@@ -27,6 +27,16 @@ export interface Use {
   alsoFrom?: Holding[];
   alternatives?: Event[];
   derivation?: Derivation;
+  contradicts?: Contradiction;
+}
+
+/** What a date or a quantity should plainly have been, going by a request or a record. */
+export interface Contradiction {
+  event: Event;
+  /** In the argument's own form and unit, such as "2025-03-14" or "45000". */
+  expected: string;
+  /** The words of `event` that say so. */
+  excerpt: string;
 }
 
 const MAX_VALUES_IN_TEXT = 200;
@@ -62,6 +72,7 @@ export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use
         alsoFrom: undefined,
         alternatives: undefined,
         derivation: undefined,
+        contradicts: undefined,
       });
     };
     const value = isSpeech && path === "" ? undefined : valueOfLeaf(leaf);
