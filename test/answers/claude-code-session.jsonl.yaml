@@ -2,7 +2,7 @@ analyzerVersion: 7
 runs:
   - name: /fix the date parser
     status: failed
-    headline: Step 11 (Bash) failed. No clear cause; look first at step 9 (finder's model call), where the agent stated "src/parse-date.ts" with no recorded source, and later steps drew on it.
+    headline: Step 11 (Bash) failed with "1 failing". No clear cause; look first at step 9 (finder's model call), where the agent stated "src/parse-date.ts" with no recorded source, and later steps drew on it.
     counts:
       events: 19
       steps: 16
@@ -40,8 +40,8 @@ runs:
     findings: []
     gaps:
       - The source says when steps were written down, so some durations are estimates.
-    hadItFailed: Step 11 (Bash) failed. No clear cause; look first at step 9 (finder's model call), where the agent stated "src/parse-date.ts" with no recorded source, and later steps drew on it.
+    hadItFailed: Step 11 (Bash) failed with "1 failing". No clear cause; look first at step 9 (finder's model call), where the agent stated "src/parse-date.ts" with no recorded source, and later steps drew on it.
     digests:
       bundle: 6554928ed378
-      reports: 483ed6626078
-      storedRows: 1a6fb7e04726
+      reports: 6a783978ff8d
+      storedRows: 77eace8edec0
