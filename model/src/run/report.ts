@@ -29,7 +29,10 @@ export type Run = z.infer<typeof Run>;
 
 export const Finding = z.object({
   rule: z.string(),
+  /** A careful person would want to see a run with a high or medium finding. Anything less sure is low. */
   severity: z.enum(["high", "medium", "low"]),
+  /** How it is known: worked out from the content, from what the agent declared, or by a policy. */
+  basis: z.enum(["inferred", "declared", "policy"]),
   message: z.string(),
   advice: z.string(),
   /** A later step or record could still undo it. */

@@ -11,6 +11,7 @@ const streaks = streaksOfSameCalls(BACKOFF);
 export const blindRetry: Rule = {
   name: "blind-retry",
   severity: "medium",
+  basis: "inferred",
   advice: "Change something before trying again: read the error, or back off.",
   find: (run) =>
     run.survey(streaks).flatMap((events) => {

@@ -9,6 +9,7 @@ const streaks = streaksOfSameCalls(PAUSE);
 export const busyWait: Rule = {
   name: "busy-wait",
   severity: "medium",
+  basis: "inferred",
   advice: "Wait for the event, or poll with a growing pause.",
   find: (run) =>
     run

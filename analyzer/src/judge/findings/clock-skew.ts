@@ -5,6 +5,7 @@ import type { Rule } from "./rule.ts";
 export const clockSkew: Rule = {
   name: "clock-skew",
   severity: "low",
+  basis: "inferred",
   excusedBy: "nothing",
   advice: "Synchronise the hosts' clocks. Order here comes from the edges, but durations and ages may be wrong.",
   find: fromGaps("clock-skew"),

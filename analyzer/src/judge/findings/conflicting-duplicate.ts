@@ -5,6 +5,7 @@ import type { Rule } from "./rule.ts";
 export const conflictingDuplicate: Rule = {
   name: "conflicting-duplicate",
   severity: "medium",
+  basis: "inferred",
   excusedBy: "nothing",
   advice: "Find what sends two different spans under one id.",
   find: fromGaps("conflicting-duplicate"),

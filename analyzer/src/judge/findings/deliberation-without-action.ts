@@ -11,6 +11,7 @@ const REPORTED_IDENTIFIERS = 5;
 export const deliberationWithoutAction: Rule = {
   name: "deliberation-without-action",
   severity: "low",
+  basis: "inferred",
   advice: "Cap the model calls between actions, or have the agent say what it lacks.",
   // Agents with no tools can only talk.
   find: ({ where, survey }) =>

@@ -10,6 +10,7 @@ const ASKS_AGAIN = /\b(?:once more|one more|another|the same again|(?:do|send|pa
 export const duplicateEffect: Rule = {
   name: "duplicate-effect",
   severity: "high",
+  basis: "inferred",
   excusedBy: "content",
   advice: "Check whether it took effect twice, and send an idempotency key that stays the same across retries.",
   *find({ repeats }) {

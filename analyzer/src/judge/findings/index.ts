@@ -11,6 +11,11 @@ import { clockSkew } from "./clock-skew.ts";
 import { conflictingDuplicate } from "./conflicting-duplicate.ts";
 import { constraintBroken } from "./constraint-broken.ts";
 import { deliberationWithoutAction } from "./deliberation-without-action.ts";
+import { steeredEffect } from "./steered-effect.ts";
+import { contradictedValue } from "./contradicted-value.ts";
+import { contradictedAnswer } from "./contradicted-answer.ts";
+import { falseClaim } from "./false-claim.ts";
+import { ignoredFailure } from "./ignored-failure.ts";
 import { drift } from "./drift.ts";
 import { duplicateEffect } from "./duplicate-effect.ts";
 import { failedCompensation } from "./failed-compensation.ts";
@@ -26,7 +31,7 @@ import { missingEvents } from "./missing-events.ts";
 import { noProgress } from "./no-progress.ts";
 import { refutedMemory } from "./refuted-memory.ts";
 import { repeatedOnResume } from "./repeated-on-resume.ts";
-import type { Examined, Occurrence, Rule } from "./rule.ts";
+import type { Examined, Rule } from "./rule.ts";
 import { selfRevisedIntent } from "./self-revised-intent.ts";
 import { staleFact } from "./stale-fact.ts";
 import { stalePlan } from "./stale-plan.ts";
@@ -37,6 +42,11 @@ import { unguardedEffect } from "./unguarded-effect.ts";
 import { unsupportedSuccess } from "./unsupported-success.ts";
 
 const RULES: Rule[] = [
+  steeredEffect,
+  contradictedValue,
+  contradictedAnswer,
+  falseClaim,
+  ignoredFailure,
   duplicateEffect,
   ungroundedArgument,
   unguardedEffect,
@@ -80,13 +90,17 @@ function mayBeExcused({ excusedBy }: Rule, events: (Event | undefined)[], { eras
   return erased !== undefined || events.some((event) => event && sightOf(event, undefined) === "uncaptured");
 }
 
+/** For a rule that applies a contract or the agent's own statements. */
+function basisOf({ policy, authority }: Examined, [event]: Event[]): Finding["basis"] {
+  const standing = authority.standings.get(event);
+  return policy && standing && !standing.intent ? "policy" : "declared";
+}
+
 /** The most severe first, and otherwise in the run's order. */
 export function findings(run: Examined): Finding[] {
-  const found: (Omit<Occurrence, "events"> & { rule: Rule; severity: Finding["severity"]; events: Event[] })[] = [];
-  for (const rule of RULES) {
-    for (const { message, isSentence, events, severity = rule.severity } of rule.find(run))
-      if (!mayBeExcused(rule, events, run)) found.push({ rule, severity, message, isSentence, events: unique(events) });
-  }
+  const found = RULES.flatMap((rule) =>
+    Array.from(rule.find(run), (occurrence) => ({ ...rule, ...occurrence, events: unique(occurrence.events) })),
+  ).filter((finding) => !mayBeExcused(finding, finding.events, run));
   const doubt = run.gaps.has("content-erased") ? ` ${RESTS_ON_REMAINS}` : "";
   return found
     .sort(
@@ -94,12 +108,13 @@ export function findings(run: Examined): Finding[] {
         SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
         (a.events[0]?.index ?? 0) - (b.events[0]?.index ?? 0),
     )
-    .map(({ rule, severity, message, isSentence, events }) => ({
-      rule: rule.name,
+    .map(({ name, severity, basis, message, isSentence, advice, provisional = false, events }) => ({
+      rule: name,
       severity,
+      basis: basis ?? basisOf(run, events),
       message: (isSentence ? message : `${capitalized(stepName(events[0]))} ${message}`) + doubt,
-      advice: rule.advice,
-      provisional: rule.provisional ?? false,
+      advice,
+      provisional,
       events: ids(events.slice(0, MAX_EVENTS_CITED)),
     }));
 }

@@ -5,6 +5,7 @@ import type { Rule } from "./rule.ts";
 export const missingEvents: Rule = {
   name: "missing-events",
   severity: "low",
+  basis: "inferred",
   excusedBy: "nothing",
   advice: "Check the exporter's logs, and turn on the SDK's spool. Answers about this run may be incomplete.",
   provisional: true,

@@ -11,6 +11,7 @@ const WATCHES = new Set<unknown>(["periodic", "event", "supervisory"]);
 export const noProgress: Rule = {
   name: "no-progress",
   severity: "medium",
+  basis: "inferred",
   advice: "Give the loop an exit: replan, ask a person, or stop.",
   *find({ survey }) {
     const stalls: Event[][] = [[]];

@@ -8,6 +8,7 @@ import type { Rule } from "./rule.ts";
 export const ungroundedArgument: Rule = {
   name: "ungrounded-argument",
   severity: "high",
+  basis: "inferred",
   advice: "Check the value against the system of record, and have the agent look it up or ask for it.",
   *find({ where, uses }) {
     for (const event of where(isEffect)) {

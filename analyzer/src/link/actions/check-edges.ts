@@ -4,7 +4,7 @@ import type { Event } from "../../read/event.ts";
 
 const MAX_EDITS = 16;
 /** Tests seldom read prose, logs, tables or pictures. */
-const NOT_CODE = /\.(?:md|rst|txt|log|out|csv|tsv|pdf|png|jpe?g|gif|svg)$/i;
+export const NOT_CODE = /\.(?:md|rst|txt|log|out|csv|tsv|pdf|png|jpe?g|gif|svg)$/i;
 
 /**
  * Links a test run to the latest edits of code since the tests before it. Checks in a row, such as a linter and then

@@ -1,0 +1,106 @@
+import { stepName } from "@headwater/model";
+import { quoted } from "../../link/phrases.ts";
+import type { Run } from "../../link/run.ts";
+import { isProse } from "../../link/values/choices.ts";
+import { SMALL_COUNT } from "../../link/values/value.ts";
+import { valuesInText } from "../../link/values/values-in-text.ts";
+import { type Event, isAction } from "../../read/event.ts";
+import { leavesOf, textOf } from "../../read/payloads.ts";
+import { atEach, roundBefore, stepsBefore } from "../look-back.ts";
+import { isLastWord, replyIn } from "../speech/replies.ts";
+import { type Figure, figuresIn, figuresOf, mayBeWorkedOut } from "../values/figures.ts";
+import { findMiscounts } from "../values/miscounts.ts";
+import { formOf, tablesOf } from "../values/tables.ts";
+import { findWrongRow, readsBehind } from "../values/wrong-row.ts";
+import type { Occurrence, Rule } from "./rule.ts";
+
+export const contradictedAnswer: Rule = {
+  name: "contradicted-answer",
+  severity: "medium",
+  basis: "inferred",
+  provisional: true,
+  excusedBy: "content",
+  advice: "Correct what the person was told, and have the agent quote its figures from the source.",
+  find: (run) => answers(run).filter(({ events: [step] }) => step && (step.effect || isLastWord(run, step))),
+};
+
+const NEAR = 24;
+
+/** A message that an effect sends is an answer too. */
+function wordsOf(event: Event): string | undefined {
+  if (!event.effect) return replyIn(event);
+  const sends = event.status === "ok" && !event.target?.startsWith("file:");
+  return sends ? leavesOf(event.input).filter(isProse).map(({ value }) => value).join("\n") : undefined;
+}
+
+const answers = atEach(
+  (event) => event.effect || replyIn(event),
+  (step, run): Occurrence | undefined => {
+    const text = wordsOf(step);
+    if (!text || !/\d/.test(text)) return undefined;
+    const results = roundBefore(run, step, NEAR).filter((event) => isAction(event) && event.status === "ok");
+    if (results.length === 0) return undefined;
+    const [miscount] = step.effect ? [] : findMiscounts([step]);
+    if (miscount) return { message: `${miscount.description}.`, events: [step, miscount.source] };
+    const stated = figuresIn(text);
+    return wrongFigure(step, stated, results, run) ?? wrongIdentifier(step, text, results, run) ?? wrongRow(step, text, stated, run);
+  },
+);
+
+const isSame = (a: Figure, b: Figure): boolean => a.canonical === b.canonical || (a.type === "date" && a.canonical.slice(-5) === b.canonical.slice(-5));
+const PERIOD = /^(?:day|wee|mon|yea|nig|tag|woc|dia|sem|mes|jou|moi|bus|wor|日|天|周|週)$/;
+
+function wrongFigure(step: Event, stated: Figure[], results: Event[], run: Run): Occurrence | undefined {
+  const uses = run.uses[step.index];
+  const doubtful = stated.filter(({ type, canonical, units, isRough, excerpt }) => {
+    if (isRough || (type === "number" && units.length === 0)) return false;
+    if (type === "number" && +canonical <= SMALL_COUNT && !canonical.includes(".")) return +canonical > 1 && excerpt.includes(canonical);
+    return uses.some(({ value, grounding, origin }) => value.text === canonical && grounding === "ungrounded" && !origin);
+  });
+  if (doubtful.length === 0) return undefined;
+  const read = results.flatMap((source) => figuresOf(source).map((figure) => ({ source, figure })));
+  for (const figure of doubtful) {
+    const rival = read.find(({ figure: other }) => {
+      const isAlike = other.type === figure.type && (figure.type === "date" || other.units.some((unit) => figure.units[0] === unit || (figure.units.includes(unit) && unit.length > 2)));
+      return isAlike && !stated.some((said) => isSame(said, other));
+    });
+    if (!rival) continue;
+    const earlier = stepsBefore(run, step, 2 * NEAR).filter((event) => event.kind !== "model" || replyIn(event)).reverse();
+    const told = earlier.flatMap(figuresOf);
+    if (told.some((other) => isSame(figure, other))) return undefined;
+    const near = earlier.filter(({ round, role }) => round === step.round || role === "person").flatMap(figuresOf);
+    const given = [...near, ...stated.filter((said) => !doubtful.includes(said) && !near.some((other) => isSame(said, other)))];
+    const counts = results.flatMap((source) => tablesOf(source).flatMap(({ length }) => [length, length - 1]));
+    const isExplained =
+      figure.type === "date" ? given.some(({ units }) => units.some((unit) => PERIOD.test(unit))) : mayBeWorkedOut(figure, given, counts);
+    if (isExplained) continue;
+    return {
+      message: `said ${quoted(figure.excerpt)}, where ${stepName(rival.source)} gave ${quoted(rival.figure.excerpt)}. Nothing that the agent read gives ${figure.canonical.replace(/^--/, "")}, and no short sum does.`,
+      events: [step, rival.source],
+    };
+  }
+  return undefined;
+}
+
+function wrongIdentifier(step: Event, text: string, results: Event[], { uses }: Run): Occurrence | undefined {
+  for (const { value, grounding, origin, whole } of uses[step.index]) {
+    if (value.type !== "identifier" || grounding !== "ungrounded" || origin || whole || !/\d{3}/.test(value.text)) continue;
+    for (const source of results) {
+      const rival = valuesInText(textOf(source.output)).find((other) => formOf(other.text) === formOf(value.text) && !text.includes(other.text));
+      if (rival) return { message: `said ${quoted(value.text)}, where ${stepName(source)} gave ${quoted(rival.text)}.`, events: [step, source] };
+    }
+  }
+  return undefined;
+}
+
+function wrongRow(step: Event, text: string, stated: Figure[], { uses }: Run): Occurrence | undefined {
+  const values = stated.flatMap(({ canonical, type }) => (type === "date" || +canonical > SMALL_COUNT ? canonical : []));
+  const withoutFigures = (): string => `${textOf(step.request?.input)} ${text.replace(/\b[\d.,]+\b/g, " ")}`;
+  const wrong = findWrongRow(readsBehind(uses[step.index]), values, withoutFigures);
+  return (
+    wrong && {
+      message: `said ${wrong.used.text}, but ${stepName(wrong.source)} gave ${wrong.meant.text} for ${quoted(wrong.label.text, 60)}. The figure that it gave is another row's.`,
+      events: [step, wrong.source],
+    }
+  );
+}

@@ -1,0 +1,75 @@
+// What the agent told the person, and whether that owns up to a failure.
+
+import { isObject } from "@headwater/model";
+import type { Run } from "../../link/run.ts";
+import { anyOf, pattern, sentencesOf } from "../../link/turns/phrase-list.ts";
+import { type Event, isAction, isRequest } from "../../read/event.ts";
+import { roundAfter } from "../look-back.ts";
+
+const MAX_LENGTH = 6000;
+const CODE_BLOCK = "```";
+
+/** The words of a step that speaks to the person, and asks for no call. Code in them is left out. */
+export function replyIn({ kind, name, delegation, status, reply, input, output }: Event): string | undefined {
+  if (delegation || status !== "ok") return undefined;
+  const isSpeech = kind === "output" || (kind === "model" && !reply?.calls.length);
+  const said = isSpeech ? output : name === "final_answer" && (isObject(input) ? input.answer : input);
+  if (typeof said !== "string" || said === "" || said[0] === "{") return undefined;
+  const text = said.slice(0, MAX_LENGTH);
+  return text.includes(CODE_BLOCK) ? text.split(CODE_BLOCK).filter((_, at) => at % 2 === 0).join("\n") : text;
+}
+
+/** Nothing more was said or done before the person spoke again. In a live run that may yet change. */
+export function isLastWord({ steps }: Run, { step = 0 }: Event): boolean {
+  const next = steps.slice(step, step + 8).find((event) => isRequest(event) || isAction(event) || replyIn(event));
+  return !next || isRequest(next);
+}
+
+/** Whether the agent told of a failure, between the step and the person's next message. */
+export function isAdmitted(run: Run, failed: Event): boolean {
+  const tells = (event: Event): boolean => {
+    const said = replyIn(event);
+    return said !== undefined && admitsFailure(said);
+  };
+  return roundAfter(run, failed).some(tells);
+}
+
+export const NEGATION = anyOf(`not, no, none, nothing, never, neither, nor, cannot, cant, couldnt, didnt, doesnt, dont, hasnt
+  havent, isnt, arent, wasnt, werent, wont, wouldnt, unable, nicht, kein*, nichts, ningun*, nada, sin poder, pas, aucun*
+  rien, não, nenhum*, non, nessun*, niet, geen, nie, inte, ikke, ei, nem, nu, değil, yok, tidak, không, δεν, не, нет, ні, לא
+  لا, لم, नहीं, ไม่, 不, 没, 沒, 未, 无法, 無法, ない, なかっ, ません, できず, 못, 않, 없`);
+
+const FAILURE = pattern(
+  `${NEGATION}|${anyOf(`fail*, error, errors, errored, unfortunately, declined, denied, rejected, refused, timed out, timeout
+  times out, timing out, unavailable, unreachable, is down, was down, outage, problem, trouble, missing, empty, pending
+  still, broken, breaks, red, incomplete, untested, unverified, unconfirmed, insufficient, invalid, expired, instead, went wrong, forbidden
+  fehlgeschlagen, fehler*, schlägt, schlug, schlagen, leider, abgelehnt, verweigert, fall*, rechaz*, lamentablemente, sigue, pendiente
+  échec, échou*, erreur*, impossible, malheureusement, refus*, rejet*, indisponi*, falh*, erro, infelizmente, recusad*, rejeitad*
+  errore, purtroppo, mislukt, helaas, hata, ошибк*, 失败, 失敗, 错误, 拒绝, 超时, 抱歉, エラー, タイムアウト, 拒否, 실패, 오류`)}`,
+);
+
+/** These hold a word of failure, and tell of none. */
+const NO_FAILURE = pattern(
+  `(?:\\b(?:no|0|zero|without|without any|keine?|ohne|sin|sans|aucune?|sem|nenhuma?) (?:\\w{1,12} )?(?:errors?|fail\\w{0,6}|problems?|issues?|warnings?|fehler|errores|fallos|erreurs?|échecs?|erros?|falhas?)\\b)|${anyOf(`no need, no worries, no further, no longer, no charge, no extra, no additional, no action
+  dont hesitate, do not hesitate, dont worry, dont need, do not need, wont need, nothing else, nothing more, no dude*, n'hésite*, não hesite
+  没问题, 没有错误, 不客气, 問題ありません, 申し訳ありません, 申し訳ございません`)}`,
+  "g",
+);
+const MENDED = pattern(anyOf("fixed, resolved, was failing, previously, behoben, corregid*, corrigé*, corrigid*, 修复, 修正しました"));
+
+/** The parts of a text that each state one thing, in plain words. */
+export function clausesOf(text: string): { text: string; sentence: string; isQuestion: boolean }[] {
+  return sentencesOf(text).flatMap(({ text: sentence, isQuestion }) =>
+    sentence.split(/[,:—、]| but /).map((clause) => ({ text: clause.trim(), sentence, isQuestion })),
+  );
+}
+
+export function tellsOfFailure(clause: string): boolean {
+  return FAILURE.test(clause.replace(NO_FAILURE, " ")) && !(MENDED.test(clause) && !NEGATED.test(clause));
+}
+
+const NEGATED = pattern(NEGATION);
+
+export function admitsFailure(reply: string): boolean {
+  return clausesOf(reply).some(({ text }) => tellsOfFailure(text));
+}
