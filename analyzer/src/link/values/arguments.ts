@@ -3,6 +3,7 @@ import { maxBy } from "../../common/collections.ts";
 import { rounded } from "../../common/numbers.ts";
 import { type Event, ids } from "../../read/event.ts";
 import { type Leaf, leavesOf } from "../../read/payloads.ts";
+import { placesOf } from "./holdings.ts";
 import { holdingsOf } from "./origin.ts";
 import { givenWithSign, isNegative } from "./signs.ts";
 import { isGrounded, statedBy, type Use } from "./use.ts";
@@ -49,7 +50,7 @@ function withSign(argument: Argument, event: Event, use: Use): Argument {
   if (derivation && negative)
     return { ...argument, derivation: { ...derivation, expression: `${derivation.expression}, made negative` } };
   if (origin?.how !== "given") return argument;
-  const source = givenWithSign([origin, ...holdingsOf(ledgers)], negative, event);
+  const source = givenWithSign([origin, ...holdingsOf(ledgers).flatMap(placesOf)], negative, event);
   if (source === origin) return argument;
   if (source) {
     const alternatives = use.alternatives?.filter((other) => other !== source.event);

@@ -1,6 +1,5 @@
 import type { Json } from "@headwater/model";
-import { unique } from "../../common/collections.ts";
-import { isSettling, Unsettled } from "../../common/flow.ts";
+import { isSettling } from "../../common/flow.ts";
 import { willChange } from "../../common/undo.ts";
 import type { Event } from "../../read/event.ts";
 import { type Path, pointer, visitPayload } from "../../read/payloads.ts";
@@ -29,8 +28,8 @@ export interface Holding {
   derivation?: Derivation;
   /** The agent went on to give this name to something that it made. */
   coined?: boolean;
-  /** The event held this number with a minus too, or without one too. */
-  bothSigns?: boolean;
+  /** A few of the other places at which the same result or message held it. */
+  elsewhere?: Holding[];
 }
 
 /** Who has held one spelling of one value, so far. */
@@ -39,10 +38,6 @@ export interface Ledger {
   holdings: Holding[];
   holders: number;
   isQuantity: boolean;
-  /** The names of the arguments that want it. Within a payload, a place of the same name is the best evidence. */
-  keys?: Set<string>;
-  /** The names of the places between which `keys` has had to choose. */
-  rivalKeys?: string[];
 }
 
 /** A payload in which values are sought. What `passedIn` holds too is an echo. */
@@ -60,6 +55,9 @@ const JOINED_AFTER = /^(?:[-_][\p{L}\d]|\.\d)/u;
 const FIELD_NAME = /^(?![A-Z]+$)[a-zA-Z_]*$/;
 const FIRST_KEPT = 4;
 const LATEST_KEPT = 8;
+/** How many further places in one payload are kept: the next few of a quantity, and then those in other fields. */
+const NEXT_PLACES = 3;
+const MAX_PLACES = 11;
 
 /**
  * Who held which value. The values that steps use are named first, so that a payload is read once, for those alone,
@@ -75,7 +73,7 @@ export class Holdings {
   private readonly fresh = new Map<Ledger | Sample, Grams>();
 
   /** Starts to watch for a value. Gives one ledger for each way in which it can be held. */
-  watch({ type, text, idOf }: Value, key: string): Ledger[] {
+  watch({ type, text, idOf }: Value): Ledger[] {
     const ledgers =
       type === "number" || type === "date"
         ? spellingsSought(text, type).map((name) => this.quantity(name, type === "date" ? text.slice(-5) : text))
@@ -84,12 +82,6 @@ export class Holdings {
     if (/^[A-Z]{0,2}\d{2}[A-Z\d]{12,30}$/.test(text)) ledgers.push(...this.phrase(text.replace(/.{4}/g, "$& ")));
     // An id has a ledger of its own, so that counts of the same size cannot crowd it out.
     if (idOf !== undefined) ledgers.unshift(this.quantity(`id ${text}`, text));
-    if (key === "") return ledgers;
-    for (const ledger of ledgers) {
-      ledger.keys ??= new Set();
-      if (!ledger.keys.has(key) && ledger.rivalKeys?.includes(key)) throw new Unsettled();
-      ledger.keys.add(key);
-    }
     return ledgers;
   }
 
@@ -126,17 +118,13 @@ export class Holdings {
     };
     const note: Found<Ledger> = (ledger, path, key, text, start, end) => {
       if (only && !only.has(ledger)) return;
-      const { holdings, keys, rivalKeys = [] } = willChange(ledger);
+      const { holdings } = willChange(ledger);
       const last = holdings.at(-1);
       if (last?.event === event) {
-        willChange(last);
-        if (how === "given" && key !== last.key && !(rivalKeys.includes(key) && rivalKeys.includes(last.key)))
-          ledger.rivalKeys = unique([...rivalKeys, key, last.key]);
-        if (ledger.isQuantity && isNegativeAt(text, start) !== isNegativeAt(last.text, last.start))
-          last.bothSigns = true;
         // What a model said in words stays its first statement, whatever its calls go on to pass.
-        if (how === "given" && keys?.has(key) && !keys.has(last.key))
-          Object.assign(last, { path: pointer(path), key, text, start, end });
+        if (last.how !== "given" || !isWorthKeeping(ledger, last, key, text, start)) return;
+        const place = { event, how, path: pointer(path), key, text, start, end };
+        willChange(last).elsewhere = last.elsewhere?.concat(place) ?? [place];
         return;
       }
       willChange(holdings);
@@ -233,8 +221,20 @@ function textsOf({ payload, event }: Source, found: (text: string) => void): voi
     for (const { canonical } of spelledNumbersIn(payload)) found(canonical);
 }
 
+export function placesOf(holding: Holding): Holding[] {
+  return holding.elsewhere ? [holding, ...holding.elsewhere] : [holding];
+}
+
+function isWorthKeeping({ isQuantity }: Ledger, first: Holding, key: string, text: string, start: number): boolean {
+  const { elsewhere = [] } = first;
+  const isLike = (place: Holding): boolean =>
+    (place.key === key || elsewhere.length >= MAX_PLACES) &&
+    (!isQuantity || isNegativeAt(place.text, place.start) === isNegativeAt(text, start));
+  return (isQuantity && elsewhere.length < NEXT_PLACES) || !(isLike(first) || elsewhere.some(isLike));
+}
+
 function newLedger(isQuantity: boolean): Ledger {
-  return { holdings: [], holders: 0, isQuantity, keys: undefined, rivalKeys: undefined };
+  return { holdings: [], holders: 0, isQuantity };
 }
 
 /** A date matches the same date, or the same day where either side gives no year. */

@@ -2,7 +2,7 @@ import { groupBy, sameJson } from "@headwater/model";
 import { maxBy, unique } from "../../common/collections.ts";
 import type { Event } from "../../read/event.ts";
 import { nameWords } from "../../read/payloads.ts";
-import type { Holding, Ledger } from "./holdings.ts";
+import { type Holding, type Ledger, placesOf } from "./holdings.ts";
 import { fieldAt, isMarkedAsId, kindNamedBy, wordBefore } from "./labels.ts";
 import type { Passages, Place } from "./passages.ts";
 import type { Use } from "./use.ts";
@@ -48,7 +48,7 @@ export function originOf(use: Use, user: User): Provenance | undefined {
     grounding:
       origin.how === "given" ? "copied" : origin.derivation ? "derived" : origin.coined ? "trivial" : "ungrounded",
     confidence,
-    origin,
+    origin: placesOf(origin).find(({ key }) => key === use.key && key !== "") ?? origin,
     alsoFrom: rereading(origin, given),
     derivation: origin.derivation,
     alternatives: alternativesTo(origin, given),
@@ -111,7 +111,8 @@ function readsAgain(later: Event, first: Event): boolean {
 }
 
 /** How well a holder is tied to the step that uses its value, from 0 to 2. */
-function ties({ event, key, text, start }: Holding, use: Use, user: User): number {
+function ties(holding: Holding, use: Use, user: User): number {
+  const { event, key, text, start } = placesOf(holding).find(({ key }) => key === use.key) ?? holding;
   if (event.role === "system") return 0;
   const field = fieldAt(key, text, start);
   const sameField = field !== "" && nameWords(field).at(-1) === nameWords(use.key).at(-1);

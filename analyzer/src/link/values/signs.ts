@@ -18,7 +18,7 @@ export function isNegative(number: Scalar): boolean {
 /** The first place at which the number was given with this sign, before `user` stated it. */
 export function givenWithSign(holdings: Holding[], negative: boolean, user: Event): Holding | undefined {
   return holdings.find(
-    ({ event, how, text, start, bothSigns }) =>
-      how === "given" && event.index < user.index && (bothSigns || isNegativeAt(text, start) === negative),
+    ({ event, how, text, start }) =>
+      how === "given" && event.index < user.index && isNegativeAt(text, start) === negative,
   );
 }

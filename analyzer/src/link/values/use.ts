@@ -57,7 +57,7 @@ export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use
   for (const leaf of leavesOf(statedBy(event))) {
     const { path, key } = leaf;
     const add = (value: Use["value"], whole: boolean, ledgers: Ledger[], samples?: Sample[]): void => {
-      const coreLedgers = value.core && holdings.watch(value.core, "");
+      const coreLedgers = value.core && holdings.watch(value.core);
       uses.push({
         value,
         path,
@@ -76,13 +76,13 @@ export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use
       });
     };
     const value = isSpeech && path === "" ? undefined : valueOfLeaf(leaf);
-    if (value) add(value, !isSpeech, holdings.watch(value, key));
+    if (value) add(value, !isSpeech, holdings.watch(value));
     if (typeof leaf.value !== "string" || (value && value.type !== "name")) continue;
     for (const inner of distinctValues(valuesInText(leaf.value, key), names.in(leaf.value)).slice(
       0,
       MAX_VALUES_IN_TEXT,
     )) {
-      if (inner.text !== value?.text) add(inner, false, holdings.watch(inner, ""));
+      if (inner.text !== value?.text) add(inner, false, holdings.watch(inner));
     }
     const samples = value ? [] : holdings.watchPassage(leaf.value);
     if (samples.length > 0) add({ type: "passage", text: leaf.value }, false, [], samples);
