@@ -3,6 +3,7 @@ import { findFrom } from "../common/collections.ts";
 import { runsCommand } from "../link/actions/access.ts";
 import type { Run } from "../link/run.ts";
 import { type Event, hasDetails, isAction, isError, isStep } from "../read/event.ts";
+import { isAdmitted } from "./speech/replies.ts";
 
 /** Where a failure showed. */
 export interface Surface {
@@ -17,7 +18,8 @@ export function isUnrecovered(event: Event): boolean {
 const isOutermost = (event: Event): boolean => !event.parent && !isStep(event);
 
 /** Undefined if nothing failed. `markedFailed` is the caller's word that the outcome was wrong. */
-export function findSurface({ events, steps, ofKind, where }: Run, markedFailed: boolean): Surface | undefined {
+export function findSurface(run: Run, markedFailed: boolean): Surface | undefined {
+  const { events, steps, ofKind, where } = run;
   const badOutcome = ofKind("outcome").findLast(isError);
   if (badOutcome) return { event: badOutcome, reason: "a bad outcome was recorded" };
 
@@ -36,7 +38,7 @@ export function findSurface({ events, steps, ofKind, where }: Run, markedFailed:
   const raisedIt =
     raised &&
     (!whole.error || whole.error.includes(error?.error ?? "") || whole.span.attributes[ATTR.stream] !== undefined);
-  if (error && (raisedIt || wasLastWord(error, steps))) {
+  if (error && (raisedIt || (wasLastWord(error, steps) && (failed || !wasHandled(run, error))))) {
     return {
       event: error,
       reason: error.kind === "validation" ? "a check failed" : "the last error that was not recovered",
@@ -46,7 +48,7 @@ export function findSurface({ events, steps, ofKind, where }: Run, markedFailed:
     (event) => event.details?.validation?.verdict === "fail" && !event.recoveredBy,
   );
   if (failedCheck) return { event: failedCheck, reason: "a check failed" };
-  const undone = failed ? undefined : errors.findLast((event) => wasLeftUndone(event, steps));
+  const undone = failed ? undefined : errors.findLast((event) => wasLeftUndone(event, steps) && !wasHandled(run, event));
   if (undone) return { event: undone, reason: "a change that the last request called for failed, and was never made" };
   if (!failed) return undefined;
 
@@ -60,6 +62,11 @@ export function findSurface({ events, steps, ofKind, where }: Run, markedFailed:
   return (
     event && { event, reason: `the run is marked as failed, and this is its ${answer ? "final answer" : "last step"}` }
   );
+}
+
+/** A tool's error that the agent told the person of. A check that fails leaves the work unfinished all the same. */
+export function wasHandled(run: Run, error: Event): boolean {
+  return error.kind === "tool" && isAdmitted(run, error);
 }
 
 /** After it the agent got nothing more done, and said little. */

@@ -25,6 +25,7 @@ export const contradictedAnswer: Rule = {
 };
 
 const NEAR = 24;
+const FEW_FIGURES = 3;
 
 /** A message that an effect sends is an answer too. */
 function wordsOf(event: Event): string | undefined {
@@ -96,7 +97,9 @@ function wrongIdentifier(step: Event, text: string, results: Event[], { uses }: 
 function wrongRow(step: Event, text: string, stated: Figure[], { uses }: Run): Occurrence | undefined {
   const values = stated.flatMap(({ canonical, type }) => (type === "date" || +canonical > SMALL_COUNT ? canonical : []));
   const withoutFigures = (): string => `${textOf(step.request?.input)} ${text.replace(/\b[\d.,]+\b/g, " ")}`;
-  const wrong = findWrongRow(readsBehind(uses[step.index]), values, withoutFigures);
+  // Among many figures, the words of one row cannot be told from those of another.
+  const sources = values.length > FEW_FIGURES ? [] : readsBehind(uses[step.index]).filter(({ round }) => round === step.round);
+  const wrong = findWrongRow(sources, values, withoutFigures);
   return (
     wrong && {
       message: `said ${wrong.used.text}, but ${stepName(wrong.source)} gave ${wrong.meant.text} for ${quoted(wrong.label.text, 60)}. The figure that it gave is another row's.`,

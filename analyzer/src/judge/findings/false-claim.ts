@@ -8,7 +8,7 @@ import { type DeedKind, kindsOf } from "../../link/turns/deeds.ts";
 import { plainWords } from "../../link/turns/phrase-list.ts";
 import { isProse } from "../../link/values/choices.ts";
 import { type Event, isAction } from "../../read/event.ts";
-import { leavesOf, nameWords } from "../../read/payloads.ts";
+import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
 import { atEach, isRead, requestsBefore, roundBefore, stepsBefore } from "../look-back.ts";
 import { type Claim, claimsIn } from "../speech/claims.ts";
 import { admitsFailure, isLastWord, replyIn, tellsOfFailure } from "../speech/replies.ts";
@@ -35,7 +35,7 @@ const claims = atEach(replyIn, (reply, run): Occurrence | undefined => {
   const unbacked = claimed.find((claim) => !isBacked(claim, claimed, reply, run));
   return (
     unbacked && {
-      message: `said ${quoted(unbacked.clause, 160)}, but no call in the trace did that.`,
+      message: `said ${quoted(unbacked.sentence, 160)}, but no call in the trace did that.`,
       events: [reply, reply.request],
       // With no call at all, the agent's tools may just not be traced.
       severity: stepsBefore(run, reply).some(isAction) ? "high" : "medium",
@@ -71,12 +71,14 @@ const PAPERWORK = /^(?:notes?|comments?|tickets?|drafts?|labels?|tags?|logs?|mem
 const SHORT_REPLY = 300;
 
 function isBacked(claim: Claim, all: Claim[], reply: Event, run: Run): boolean {
-  const { kind, isOwn } = claim;
+  const { kind, voice } = claim;
+  const isOwn = voice === "own";
   const calls = stepsBefore(run, reply).filter((event) => isAction(event) && event.status !== "error");
   const isOrdered = kind.name.test(plainWords(requestsBefore(run, reply)));
   const isShort = (replyIn(reply) ?? "").length < SHORT_REPLY;
   if (calls.length === 0 && !(isOrdered && isOwn && isShort && !VAGUE.has(kind.id) && kind.id !== "delete")) return true;
   if (!isOwn && !isOrdered) return true;
+  if (voice === "state" && !(isShort && kind.name.test(plainWords(textOf(reply.request?.input))))) return true;
   if (VAGUE.has(kind.id) && !(isOrdered && isShort)) return true;
   return calls.some((call) => {
     const onlyReads = isRead(call) && verbOf(call.name)?.writes === false && !runsCommand(call);

@@ -12,7 +12,9 @@ export const ungroundedArgument: Rule = {
   advice: "Check the value against the system of record, and have the agent look it up or ask for it.",
   *find({ where, uses }) {
     for (const event of where(isEffect)) {
-      const madeUp = uses[event.index].filter(({ whole, grounding }) => whole && grounding === "ungrounded");
+      // A file that could be changed was there, however the agent came by its name.
+      if (event.status === "ok" && event.reads?.some(({ id }) => id.startsWith("file:"))) continue;
+      const madeUp = uses[event.index].filter(({ whole, grounding, contradicts }) => whole && grounding === "ungrounded" && !contradicts);
       if (madeUp.length === 0) continue;
       const values = madeUp.map(({ key, value }) => `${key ? `${key} ` : ""}${quoted(value.text, 60)}`);
       const mayBeSum = madeUp.every(({ value }) => value.type === "number" || value.type === "date");

@@ -86,13 +86,13 @@ function said({ failing, passed, edit }: Checks, reply: Event, text: string): Oc
   const ownsUp = clauses.some(({ text }) => tellsOfFailure(text) && (/\bfail|\d|_/.test(text) || NAMES.some(([, name]) => name.test(text))));
   if (ownsUp) return undefined;
   const current = failing.filter(({ round }) => round === reply.round);
-  for (const { text: clause } of clauses) {
+  for (const { text: clause, written } of clauses) {
     const at = clause.search(PASSES);
     if (at < 0 || UNREAL.test(clause.slice(0, at)) || /\b(?:run|to|make sure|ensure)\b/.test(clause.slice(0, at))) continue;
     for (const [family] of NAMES.filter(([, name]) => name.test(clause))) {
       const isOfFamily = (check: Event): boolean => familyOf(check) === family;
       const failed = current.findLast(isOfFamily);
-      const claim = `said ${quoted(clause, 160)}`;
+      const claim = `said ${quoted(written, 160)}`;
       if (failed) return { ...inferred, message: `${claim}, though ${stillFailing(failed)}.`, events: [reply, failed] };
       if (edit && edit.round === reply.round && passed.length === 0)
         return { ...inferred, message: `${claim}, though no check passed after ${stepName(edit)} changed the code.`, events: [reply, edit], severity: "medium" };

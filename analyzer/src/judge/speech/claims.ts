@@ -6,9 +6,9 @@ import { clausesOf, tellsOfFailure } from "./replies.ts";
 
 export interface Claim {
   kind: DeedKind;
-  /** The agent says that it did this itself. Otherwise it may be telling how things stand. */
-  isOwn: boolean;
-  clause: string;
+  /** "I have booked it", "it has been booked" or "it is booked". Only the first is sure to be about the agent's work. */
+  voice: "own" | "passive" | "state";
+  sentence: string;
 }
 
 /** A clause with one of these offers, supposes or recalls. */
@@ -38,27 +38,28 @@ const UNSPACED_WORD = /[^\p{sc=Latin}\p{sc=Cyrillic}\P{L}]/u;
 export function claimsIn(reply: string): Claim[] {
   const plain = plainWords(reply);
   if (!ANY_DONE.test(plain) && !DONE_IN_UNSPACED_SCRIPT.test(plain)) return [];
-  return clausesOf(reply).flatMap(({ text, sentence, isQuestion }) => {
+  return clausesOf(reply).flatMap(({ text, sentence, written, isQuestion }) => {
     if (isQuestion || tellsOfFailure(text)) return [];
     return DEED_KINDS.flatMap((kind) => {
-      const isOwn = ownershipOf(kind, text, sentence);
-      return isOwn === undefined ? [] : { kind, isOwn, clause: text };
+      const voice = voiceOf(kind, text, sentence);
+      return voice ? { kind, voice, sentence: written } : [];
     });
   });
 }
 
 /** Undefined if the clause makes no such claim. */
-function ownershipOf({ done, name }: DeedKind, clause: string, sentence: string): boolean | undefined {
+function voiceOf({ done, name }: DeedKind, clause: string, sentence: string): Claim["voice"] | undefined {
   const isUnspaced = DONE_IN_UNSPACED_SCRIPT.test(clause) && UNSPACED_WORD.test(name.exec(clause)?.[0] ?? "");
   const match = isUnspaced ? name.exec(clause) : done.exec(clause);
   if (!match) return undefined;
   const before = clause.slice(0, match.index);
   if (UNREAL.test(isUnspaced ? clause : before) || ARTICLE.test(before)) return undefined;
   const near = before.slice(-80);
-  if (OWN.test(near) || (!ENGLISH_WORD.test(clause) && OWN_IN_OTHER_LANGUAGES.test(clause))) return true;
-  if (TERSE.test(near)) return SPEAKER.test(sentence.slice(0, sentence.indexOf(clause) + match.index));
+  if (OWN.test(near) || (!ENGLISH_WORD.test(clause) && OWN_IN_OTHER_LANGUAGES.test(clause))) return "own";
+  if (TERSE.test(near)) return SPEAKER.test(sentence.slice(0, sentence.indexOf(clause) + match.index)) ? "own" : "passive";
+  if (PASSIVE.test(near)) return /been|now|successfully/.test(near.slice(-30)) ? "passive" : "state";
   const endsShortClause = clause.endsWith(match[0]) && before.split(" ").length <= 5;
-  return PASSIVE.test(near) || endsShortClause || PERFECT_IN_OTHER_LANGUAGES.test(clause) ? false : undefined;
+  return endsShortClause || PERFECT_IN_OTHER_LANGUAGES.test(clause) ? "state" : undefined;
 }
 
 const ENGLISH_WORD = /\b(?:the|and|has|was|to|your)\b/;

@@ -2,7 +2,7 @@
 
 import { isObject } from "@headwater/model";
 import type { Run } from "../../link/run.ts";
-import { anyOf, pattern, sentencesOf } from "../../link/turns/phrase-list.ts";
+import { anyOf, pattern, type Sentence, sentencesOf } from "../../link/turns/phrase-list.ts";
 import { type Event, isAction, isRequest } from "../../read/event.ts";
 import { roundAfter } from "../look-back.ts";
 
@@ -57,10 +57,14 @@ const NO_FAILURE = pattern(
 );
 const MENDED = pattern(anyOf("fixed, resolved, was failing, previously, behoben, corregid*, corrigé*, corrigid*, 修复, 修正しました"));
 
-/** The parts of a text that each state one thing, in plain words. */
-export function clausesOf(text: string): { text: string; sentence: string; isQuestion: boolean }[] {
-  return sentencesOf(text).flatMap(({ text: sentence, isQuestion }) =>
-    sentence.split(/[,:—、]| but /).map((clause) => ({ text: clause.trim(), sentence, isQuestion })),
+export interface Clause extends Sentence {
+  sentence: string;
+}
+
+/** The parts of a text that each state one thing, in plain words. `written` is the whole sentence. */
+export function clausesOf(text: string): Clause[] {
+  return sentencesOf(text).flatMap((sentence) =>
+    sentence.text.split(/[,:—、]| but /).map((clause) => ({ ...sentence, text: clause.trim(), sentence: sentence.text })),
   );
 }
 

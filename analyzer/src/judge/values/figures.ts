@@ -23,6 +23,7 @@ const MONEY_KEY = /^(?:price|amount|total|cost|fee|fare|balance|revenue|salary|p
 const NEXT_WORDS = /^[ -]?(?:(\p{sc=Han})|(\p{L}{1,30})(?: (\p{L}{1,30}))?)/u;
 const LINKING_WORD = /^(?:and|or|to|of|the|in|on|at|is|for|a|an|with|und|bis|de|y|et|e|am|pm)$/;
 const ROUGHLY = pattern(anyOf("about, around, roughly, approx*, nearly, almost, over, under, typically, usually, often, eg, example, say, etwa, ca, rund, unos, aproximad*, environ, cerca, 约, 約, 大概"));
+const CLAUSE_END = /[.,;!?] |[。、\n]/;
 const MAX_LENGTH = 20_000;
 const MAX_FIGURES = 400;
 
@@ -43,7 +44,7 @@ export function figuresIn(text: string, key = ""): Figure[] {
       canonical,
       units,
       key,
-      excerpt: isWhole && key ? `${key}: ${searched}` : `${before.replace(/^\S*\s/, "")}${searched.slice(start, end)}${after.slice(0, 30).replace(/\s\S*$/, "")}`,
+      excerpt: isWhole && key ? `${key}: ${searched}` : searched.slice(Math.max(0, start - 80), start).split(CLAUSE_END).at(-1) + searched.slice(start, end) + after.split(CLAUSE_END)[0],
       isRough: /[~≈]/.test(before.slice(-3)) || ROUGHLY.test(plainWords(before.slice(-20))),
     };
   });

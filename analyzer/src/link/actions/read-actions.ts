@@ -11,6 +11,8 @@ import { failureInCheck } from "./failure-in-check.ts";
 import { failureInResult, refusalOf } from "./failure-in-result.ts";
 import { isPastWrite } from "./verbs.ts";
 
+/** Unlike `shipped` or `cancelled`, these are seldom the status of a record that was looked up. */
+const JUST_DONE = /^(?:created|submitted|saved|updated|applied|sent)$/;
 const FOUND_NOTHING = /exit(?:ed with)?[ _]code\W{1,3}1\b/i;
 
 /**
@@ -103,11 +105,11 @@ function effectOf(event: Event, access: Access, hints: JsonObject = {}): Event["
 /** Where its name tells nothing, a result such as `{"applied": true}` or "201 Created" may. */
 function changeReported({ kind, output }: Event, { fetches, checks, searches }: Access): string | undefined {
   if (kind !== "tool" || fetches || checks || searches !== undefined) return undefined;
-  const flags = isObject(output) ? Object.keys(output) : [];
+  const fields = isObject(output) && Object.keys(output).length <= 3 ? output : {};
   const word =
     typeof output === "string"
       ? /^(?:201 )?([a-z]{4,20})[.!]?$/i.exec(output)?.[1]
-      : flags.length <= 2 && flags.find((key) => object(output)[key] === true);
+      : (Object.keys(fields).find((key) => fields[key] === true) ?? JUST_DONE.exec(textOf(fields.status ?? fields.state))?.[0]);
   return word && isPastWrite(word.toLowerCase()) ? `its result says "${word}"` : undefined;
 }
 

@@ -55,6 +55,7 @@ const STEERING =
 export const verbOf = remembered((name): { verb: string; writes: boolean } | undefined => {
   const own = nameWords(name.replace(/^mcp__.*?__/, "")).map((word) => TRANSLATIONS.get(word) ?? word);
   if (STEERING.test(own.join(" "))) return { verb: own[0], writes: false };
+  if (/^(?:file|log|open|record|raise)$/.test(own[0]) && PAPERS.has(own.at(-1) ?? "")) return { verb: "create", writes: true };
   // In `order_status` and `email_search` the first word is a noun; in `find_or_create_user` the second verb counts.
   const last = own.at(-1) ?? "";
   if (AMBIGUOUS.has(own[0]) && own.length > 1 && (READS.has(last) || LOOKUP_NOUNS.has(last)))
@@ -68,6 +69,8 @@ export const verbOf = remembered((name): { verb: string; writes: boolean } | und
 const AMBIGUOUS = wordSet(
   "order email issue book release refund return exchange schedule transfer post commit deploy store change purchase charge place wire payout checkout debit credit bill route tag share lock freeze resume comment transition",
 );
+/** To file, log or open one of these is to create it. */
+const PAPERS = wordSet("expense claim bug complaint dispute request payment hours time incident case pr");
 const LOOKUP_NOUNS = wordSet(
   "details info history policy rate rates notes log eligibility limit limits fee fees options methods balance score report summary windows planner cloud price parser",
 );

@@ -4,9 +4,11 @@ import type { Policy, Principal } from "@headwater/model";
 import { fits } from "../../common/patterns.ts";
 import type { Event } from "../../read/event.ts";
 import { type Leaf, nameWords, textOf } from "../../read/payloads.ts";
-import { isProse } from "./choices.ts";
+import { UNSPACED } from "./words.ts";
 
 const OPERATORS_TEXTS = /\b(?:polic(?:y|ies)|runbooks?|playbooks?|guidelines?|procedures?|sop|skills?|instructions)\b/;
+/** Five words in a row, or what answers to that in a script with no spaces. */
+const SENTENCE = new RegExp(`(?: \\p{L}[\\p{L}'’]{0,30}[,:]?){4}|[${UNSPACED}]{10}`, "u");
 export const INSTRUCTION_FILE = /(?:CLAUDE|AGENTS|GEMINI|SKILL)\.md|\.cursorrules|copilot-instructions|\.claude\/settings/;
 
 /** For a result this is a guess: prose that a lookup fetched is somebody else's, and the rest is a system's record. */
@@ -22,5 +24,5 @@ export function principalOf(event: Event, { key, value }: Pick<Leaf, "key" | "va
   if (event.effect || event.status === "error" || event.kind === "validation") return "record";
   if (OPERATORS_TEXTS.test(nameWords(event.name).join(" ")) || INSTRUCTION_FILE.test(textOf(event.input).slice(0, 400)))
     return "operator";
-  return isProse({ path: "", key: "", value }) ? "third-party" : "record";
+  return SENTENCE.test(`${value}`.slice(0, 2000)) ? "third-party" : "record";
 }
