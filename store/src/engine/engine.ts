@@ -15,6 +15,9 @@ export const COMMON_SETTINGS: Settings = {
   optimize_move_to_prewhere_if_final: 1,
   // Or the planner sorts the editions of all runs, which takes longer than the query that they are for.
   use_index_for_in_with_subqueries_max_values: 100_000,
+  // Or a short or common part of a word is looked for in all the text, and not in the index.
+  text_index_like_min_pattern_length: 2,
+  text_index_like_max_postings_to_read: 2 ** 31,
 };
 
 /** What the store needs from a ClickHouse, wherever it runs. Callers give values only as `{name:Type}` params. */

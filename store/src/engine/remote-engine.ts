@@ -12,7 +12,7 @@ export interface RemoteOptions extends ConnectionOptions {
   cluster?: string;
 }
 
-const OLDEST_VERSION = "25.3";
+const OLDEST_VERSION = "26.7";
 const GREETING_SECONDS = 10;
 
 /** A ClickHouse server, over HTTP. Unless `create` is false, a database that is not there is made. */

@@ -61,12 +61,9 @@ export function stepRow(edition: Edition, listedAt: string, step: StepFacts): ob
   };
 }
 
-/** Where a row's searchable text ends. */
-export const END_OF_TEXT = "position(text, '\\n')";
-
 /** SQL for a `StoredStep`. */
 export const STORED_STEP = `(event, step, kind, name, status, at, ended_at, version, lease,
-  arrayZip(resources, resource_versions, resource_written), details, substring(text, ${END_OF_TEXT} + 1))`;
+  arrayZip(resources, resource_versions, resource_written), details, substring(text, position(text, '\\n') + 1))`;
 
 type Access = [id: string, version: string, written: boolean];
 

@@ -1,6 +1,7 @@
 import { InputError } from "@headwater/model";
 import { type Engine, jsonRows, select } from "../engine/engine.ts";
 import { createTable, onCluster, storedTable, type Table } from "./table.ts";
+import { DIGITS, IDEOGRAPHS, WORDS } from "./text-forms.ts";
 
 /** A table to make, or statements for one server or the named cluster. */
 type Change = Table | ((cluster: string | undefined) => string[]);
@@ -182,7 +183,6 @@ const MIGRATIONS: Change[][] = [
         "by_run run_id TYPE bloom_filter(0.001) GRANULARITY 1",
         "by_resource resources TYPE bloom_filter(0.001) GRANULARITY 1",
         "by_value used TYPE bloom_filter(0.001) GRANULARITY 1",
-        // search/text.ts repeats this expression.
         "by_number translate(text, 'abcdefghijklmnopqrstuvwxyz ', '') TYPE ngrambf_v1(5, 8192, 2, 0) GRANULARITY 1",
       ],
       engine: "ReplacingMergeTree(generation)",
@@ -258,14 +258,31 @@ const MIGRATIONS: Change[][] = [
       key: "expires_at, id",
     },
 
-    // `replaced` names the rows of the run's edition of steps that no longer count. `first_view` is unused from here on.
+    // `replaced` names the rows of the run's edition of steps that no longer count.
     addColumns("runs", [
       "spectrum String CODEC(ZSTD(1))",
       "refusal String CODEC(ZSTD(1))",
       "replaced Array(Tuple(UInt64, UInt32)) CODEC(ZSTD(1))",
     ]),
+
+    (cluster) => [`ALTER TABLE ${storedTable("steps", cluster)} DROP INDEX IF EXISTS by_number`],
+    addTextIndexes("steps", {
+      by_word: [WORDS, "splitByNonAlpha"],
+      by_digits: [DIGITS.sql, `ngrams(${DIGITS.length})`],
+      by_ideographs: [IDEOGRAPHS.sql, `ngrams(${IDEOGRAPHS.length})`],
+    }),
   ],
 ];
+
+/** The rows that are there already are indexed in the background. Until then a search reads them. */
+function addTextIndexes(table: string, indexes: Record<string, [text: string, tokenizer: string]>): Change {
+  const additions = Object.entries(indexes).map(
+    ([name, [text, tokenizer]]) =>
+      `ADD INDEX IF NOT EXISTS ${name} ${text} TYPE text(tokenizer = ${tokenizer}, posting_list_codec = 'bitpacking')`,
+  );
+  const builds = Object.keys(indexes).map((name) => `MATERIALIZE INDEX ${name}`);
+  return (cluster) => [additions, builds].map((changes) => `ALTER TABLE ${storedTable(table, cluster)} ${changes}`);
+}
 
 function addColumns(table: string, columns: string[]): Change {
   const additions = columns.map((column) => `ADD COLUMN IF NOT EXISTS ${column}`).join(", ");

@@ -4,7 +4,7 @@ import type { Params } from "../engine/engine.ts";
 import { timeColumn } from "../engine/time.ts";
 import { ALL_RUNS, ALL_STEPS, LIVE_RUNS, NOT_REPLACED, stepsOf } from "../runs/derived-tables.ts";
 import { TOOL_KINDS } from "../runs/step-edition.ts";
-import { areIndexed, runHoldsText, stepHoldsText, textParams } from "./text.ts";
+import { type TextSearch, textSearch } from "./text.ts";
 import type { Reach } from "./windows.ts";
 
 type Conditions<Filter> = Partial<Record<keyof Filter, string>>;
@@ -17,6 +17,8 @@ export interface Redacted {
 function spellings(filter: (RunSearch | StepSearch) & Redacted, name: "text" | "resource"): string[] {
   return [...new Set([filter[name], filter.redacted?.[name]].flatMap((one) => one?.toWellFormed() ?? []))];
 }
+
+const textOf = (filter: (RunSearch | StepSearch) & Redacted): TextSearch => textSearch(spellings(filter, "text"));
 
 /** They are ours, so people need not know them. */
 const RESOURCE_PREFIXES = ["", "file:", "record:", "table:"];
@@ -49,10 +51,10 @@ const OF_RUNS: Conditions<RunSearch> = {
 export function runConditions(filter: RunSearch, times?: string): string {
   const own = [...(times ? [times] : []), ...given(OF_RUNS, filter)];
   const steps = stepsOfRuns(own);
-  const texts = spellings(filter, "text");
+  const { inRun, inStep } = textOf(filter);
   const bySteps: Conditions<RunSearch> = {
     resource: hasStep(steps, touches(filter.resource)),
-    text: `(${runHoldsText(texts)} OR ${hasStep(steps, stepHoldsText(texts))})`,
+    text: `(${inRun} OR ${hasStep(steps, inStep)})`,
   };
   return ["1", ...own, ...given(bySteps, filter)].join(" AND ");
 }
@@ -92,10 +94,10 @@ export function matchingSteps(filter: StepSearch, times?: string): string {
 /** What `windowsOver` needs to know of a search. */
 export function reachOf(ofRuns: RunSearch, ofSteps: StepSearch & Redacted): Reach {
   const { run, resource } = ofSteps;
-  const texts = spellings(ofSteps, "text");
+  const text = textOf(ofSteps);
   const indexed = [
     ...(resource === undefined || resource.includes("*") ? [] : [touches(resource)]),
-    ...(areIndexed(texts) ? [stepHoldsText(texts)] : []),
+    ...(text.isIndexed ? [text.inStep] : []),
   ];
   const own = [...given(OF_RUNS, ofRuns), ...(run === undefined ? [] : [IS_RUN])];
   return {
@@ -115,7 +117,7 @@ export function stepConditions(filter: StepSearch): string {
     approval: "approval = {approval:String}",
     tool: IS_TOOL,
     resource: touches(filter.resource),
-    text: stepHoldsText(spellings(filter, "text")),
+    text: textOf(filter).inStep,
   };
   return ["1", ...given(conditions, filter)].join(" AND ");
 }
@@ -148,7 +150,7 @@ export function paramsOf(project: string, filter: (RunSearch | StepSearch) & Red
   const resources = spellings(filter, "resource");
   return {
     ...params,
-    ...textParams(spellings(filter, "text")),
+    ...textOf(filter).params,
     ...(resources.length > 0 && {
       resource: `(?s)^(?:${RESOURCE_PREFIXES.join("|")})(?:${resources.map(wildcard).join("|")})$`,
       resourceIds: resources.flatMap((id) => RESOURCE_PREFIXES.map((prefix) => prefix + id)),
