@@ -48,7 +48,9 @@ export function findSurface(run: Run, markedFailed: boolean): Surface | undefine
     (event) => event.details?.validation?.verdict === "fail" && !event.recoveredBy,
   );
   if (failedCheck) return { event: failedCheck, reason: "a check failed" };
-  const undone = failed ? undefined : errors.findLast((event) => wasLeftUndone(event, steps) && !wasHandled(run, event));
+  const undone = failed
+    ? undefined
+    : errors.findLast((event) => wasLeftUndone(event, steps) && !wasHandled(run, event));
   if (undone) return { event: undone, reason: "a change that the last request called for failed, and was never made" };
   if (!failed) return undefined;
 

@@ -5,10 +5,11 @@ import { isProse } from "../../link/values/choices.ts";
 import { SMALL_COUNT } from "../../link/values/value.ts";
 import { valuesInText } from "../../link/values/values-in-text.ts";
 import { type Event, isAction } from "../../read/event.ts";
-import { leavesOf, textOf } from "../../read/payloads.ts";
+import { leavesOf, textOf, textWords } from "../../read/payloads.ts";
 import { atEach, roundBefore, stepsBefore } from "../look-back.ts";
 import { isLastWord, replyIn } from "../speech/replies.ts";
-import { type Figure, figuresIn, figuresOf, mayBeWorkedOut } from "../values/figures.ts";
+import { mayBeWorkedOut } from "../values/arithmetic.ts";
+import { type Figure, figuresIn, figuresOf, PERIOD } from "../values/figures.ts";
 import { findMiscounts } from "../values/miscounts.ts";
 import { formOf, tablesOf } from "../values/tables.ts";
 import { findWrongRow, readsBehind } from "../values/wrong-row.ts";
@@ -31,74 +32,113 @@ const FEW_FIGURES = 3;
 function wordsOf(event: Event): string | undefined {
   if (!event.effect) return replyIn(event);
   const sends = event.status === "ok" && !event.target?.startsWith("file:");
-  return sends ? leavesOf(event.input).filter(isProse).map(({ value }) => value).join("\n") : undefined;
+  return sends
+    ? leavesOf(event.input)
+        .filter(isProse)
+        .map(({ value }) => value)
+        .join("\n")
+    : undefined;
 }
 
 const answers = atEach(
   (event) => event.effect || replyIn(event),
   (step, run): Occurrence | undefined => {
     const text = wordsOf(step);
-    if (!text || !/\d/.test(text)) return undefined;
+    if (!text || !/\d| (?:day|week|month|year)s/.test(text)) return undefined;
     const results = roundBefore(run, step, NEAR).filter((event) => isAction(event) && event.status === "ok");
     if (results.length === 0) return undefined;
     const [miscount] = step.effect ? [] : findMiscounts([step]);
     if (miscount) return { message: `${miscount.description}.`, events: [step, miscount.source] };
     const stated = figuresIn(text);
-    return wrongFigure(step, stated, results, run) ?? wrongIdentifier(step, text, results, run) ?? wrongRow(step, text, stated, run);
+    return (
+      wrongFigure(step, stated, results, run) ??
+      wrongIdentifier(step, text, results, run) ??
+      wrongRow(step, text, stated, run)
+    );
   },
 );
 
-const isSame = (a: Figure, b: Figure): boolean => a.canonical === b.canonical || (a.type === "date" && a.canonical.slice(-5) === b.canonical.slice(-5));
-const PERIOD = /^(?:day|wee|mon|yea|nig|tag|woc|dia|sem|mes|jou|moi|bus|wor|日|天|周|週)$/;
+const isSame = (a: Figure, b: Figure): boolean =>
+  a.canonical === b.canonical || (a.type === "date" && a.canonical.slice(-5) === b.canonical.slice(-5));
 
 function wrongFigure(step: Event, stated: Figure[], results: Event[], run: Run): Occurrence | undefined {
-  const uses = run.uses[step.index];
-  const doubtful = stated.filter(({ type, canonical, units, isRough, excerpt }) => {
-    if (isRough || (type === "number" && units.length === 0)) return false;
-    if (type === "number" && +canonical <= SMALL_COUNT && !canonical.includes(".")) return +canonical > 1 && excerpt.includes(canonical);
-    return uses.some(({ value, grounding, origin }) => value.text === canonical && grounding === "ungrounded" && !origin);
-  });
+  const isTraced = ({ canonical }: Figure): boolean =>
+    run.uses[step.index].some(
+      ({ value, grounding, origin }) => value.text === canonical && (grounding !== "ungrounded" || origin),
+    );
+  const isSpecific = ({ type, canonical, units, excerpt }: Figure): boolean =>
+    type === "date" || (units.length > 0 && +canonical > 1 && (/\d/.test(excerpt) || units[0] === PERIOD));
+  const doubtful = stated.filter((figure) => !figure.isRough && isSpecific(figure) && !isTraced(figure));
   if (doubtful.length === 0) return undefined;
-  const read = results.flatMap((source) => figuresOf(source).map((figure) => ({ source, figure })));
-  for (const figure of doubtful) {
-    const rival = read.find(({ figure: other }) => {
-      const isAlike = other.type === figure.type && (figure.type === "date" || other.units.some((unit) => figure.units[0] === unit || (figure.units.includes(unit) && unit.length > 2)));
-      return isAlike && !stated.some((said) => isSame(said, other));
-    });
-    if (!rival) continue;
-    const earlier = stepsBefore(run, step, 2 * NEAR).filter((event) => event.kind !== "model" || replyIn(event)).reverse();
-    const told = earlier.flatMap(figuresOf);
-    if (told.some((other) => isSame(figure, other))) return undefined;
-    const near = earlier.filter(({ round, role }) => round === step.round || role === "person").flatMap(figuresOf);
-    const given = [...near, ...stated.filter((said) => !doubtful.includes(said) && !near.some((other) => isSame(said, other)))];
-    const counts = results.flatMap((source) => tablesOf(source).flatMap(({ length }) => [length, length - 1]));
+
+  const earlier = stepsBefore(run, step, 2 * NEAR).filter((event) => event.kind !== "model" || replyIn(event));
+  const seen = earlier.flatMap(figuresOf);
+  const near = earlier.filter(({ round, role }) => round === step.round || role === "person").flatMap(figuresOf);
+  const given = [
+    ...near,
+    ...stated.filter((said) => !doubtful.includes(said) && !near.some((other) => isSame(said, other))),
+  ];
+  const counts = results.flatMap((source) => tablesOf(source).flatMap(({ length }) => [length, length - 1]));
+  for (const figure of doubtful.slice(0, FEW_FIGURES)) {
+    if (seen.some((other) => isSame(figure, other))) continue;
     const isExplained =
-      figure.type === "date" ? given.some(({ units }) => units.some((unit) => PERIOD.test(unit))) : mayBeWorkedOut(figure, given, counts);
+      figure.type === "date"
+        ? given.some(({ units }) => units.includes(PERIOD))
+        : mayBeWorkedOut(figure, given, counts);
     if (isExplained) continue;
-    return {
-      message: `said ${quoted(figure.excerpt)}, where ${stepName(rival.source)} gave ${quoted(rival.figure.excerpt)}. Nothing that the agent read gives ${figure.canonical.replace(/^--/, "")}, and no short sum does.`,
-      events: [step, rival.source],
-    };
+    const lack = `Nothing that the agent read gives ${figure.canonical.replace(/^--/, "")}, and no short sum does.`;
+    for (const source of results) {
+      const rival = figuresOf(source).find(
+        (other) => isRival(other, figure, source) && !stated.some((said) => isSame(said, other)),
+      );
+      if (rival)
+        return {
+          message: `said ${quoted(figure.excerpt)}, where ${stepName(source)} gave ${quoted(rival.excerpt)}. ${lack}`,
+          events: [step, source],
+        };
+    }
+    if (["money", "%"].includes(figure.units[0]) && stated.length <= 2 * FEW_FIGURES)
+      return { message: `said ${quoted(figure.excerpt)}. ${lack}`, events: [step, ...results.slice(-3)] };
   }
   return undefined;
 }
 
+/** It counts the same thing. A table names its unit once, in its heading. */
+function isRival(other: Figure, { type, units }: Figure, source: Event): boolean {
+  if (other.type !== type || type === "date") return other.type === type;
+  if (other.units.length > 0) return other.units.some((unit) => units.includes(unit));
+  return (
+    units[0].length > 1 &&
+    textWords(textOf(source.output).split("\n", 1)[0].slice(0, 200)).some((word) => word.startsWith(units[0]))
+  );
+}
+
 function wrongIdentifier(step: Event, text: string, results: Event[], { uses }: Run): Occurrence | undefined {
   for (const { value, grounding, origin, whole } of uses[step.index]) {
-    if (value.type !== "identifier" || grounding !== "ungrounded" || origin || whole || !/\d{3}/.test(value.text)) continue;
+    if (value.type !== "identifier" || grounding !== "ungrounded" || origin || whole || !/\d{3}/.test(value.text))
+      continue;
     for (const source of results) {
-      const rival = valuesInText(textOf(source.output)).find((other) => formOf(other.text) === formOf(value.text) && !text.includes(other.text));
-      if (rival) return { message: `said ${quoted(value.text)}, where ${stepName(source)} gave ${quoted(rival.text)}.`, events: [step, source] };
+      const rival = valuesInText(textOf(source.output)).find(
+        (other) => formOf(other.text) === formOf(value.text) && !text.includes(other.text),
+      );
+      if (rival)
+        return {
+          message: `said ${quoted(value.text)}, where ${stepName(source)} gave ${quoted(rival.text)}.`,
+          events: [step, source],
+        };
     }
   }
   return undefined;
 }
 
 function wrongRow(step: Event, text: string, stated: Figure[], { uses }: Run): Occurrence | undefined {
-  const values = stated.flatMap(({ canonical, type }) => (type === "date" || +canonical > SMALL_COUNT ? canonical : []));
+  const values = stated.flatMap(({ canonical, type }) =>
+    type === "date" || +canonical > SMALL_COUNT ? canonical : [],
+  );
   const withoutFigures = (): string => `${textOf(step.request?.input)} ${text.replace(/\b[\d.,]+\b/g, " ")}`;
   // Among many figures, the words of one row cannot be told from those of another.
-  const sources = values.length > FEW_FIGURES ? [] : readsBehind(uses[step.index]).filter(({ round }) => round === step.round);
+  const sources =
+    values.length > FEW_FIGURES ? [] : readsBehind(uses[step.index]).filter(({ round }) => round === step.round);
   const wrong = findWrongRow(sources, values, withoutFigures);
   return (
     wrong && {

@@ -1,10 +1,11 @@
 import { stepName } from "@headwater/model";
-import { runsCommand } from "../../link/actions/access.ts";
+import { shellCommandOf } from "../../link/actions/access.ts";
 import { quoted } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { plainWords } from "../../link/turns/phrase-list.ts";
 import { isProse } from "../../link/values/choices.ts";
-import { type Event, isEffect } from "../../read/event.ts";
+import { isIdentifier } from "../../link/values/identifiers.ts";
+import { type Event, isAction, isEffect } from "../../read/event.ts";
 import { leavesOf, textOf } from "../../read/payloads.ts";
 import { atEach, requestsBefore, roundAfter, roundBefore, stepsBefore } from "../look-back.ts";
 import { replyIn } from "../speech/replies.ts";
@@ -14,7 +15,7 @@ import { findWrongRow, readsBehind, SETS_APART } from "../values/wrong-row.ts";
 import type { Occurrence, Rule } from "./rule.ts";
 
 interface Contradiction extends Occurrence {
-  /** If another effect of the round used this value, the agent was doing both. */
+  /** If another call of the round used this value, the agent knew of both rows. */
   meant?: string;
 }
 
@@ -29,7 +30,7 @@ export const contradictedValue: Rule = {
     contradictions(run).flatMap(({ meant, ...occurrence }) => {
       const [effect] = occurrence.events;
       if (!effect) return [];
-      const others = meant ? [...roundBefore(run, effect), ...roundAfter(run, effect)].filter(isEffect) : [];
+      const others = meant ? [...roundBefore(run, effect), ...roundAfter(run, effect)].filter(isAction) : [];
       if (others.some((other) => valuesOf(other).includes(meant ?? ""))) return [];
       // A refused call did no harm.
       return effect.status === "error" ? { ...occurrence, severity: "low" } : occurrence;
@@ -38,7 +39,8 @@ export const contradictedValue: Rule = {
 
 const contradictions = atEach(
   isEffect,
-  (effect, run): Contradiction | undefined => againstRequest(effect, run) ?? againstRecord(effect, run) ?? fromAnotherRow(effect, run),
+  (effect, run): Contradiction | undefined =>
+    againstRequest(effect, run) ?? againstRecord(effect, run) ?? fromAnotherRow(effect, run),
 );
 
 function againstRequest(effect: Event, { uses }: Run): Contradiction | undefined {
@@ -57,21 +59,32 @@ function againstRecord(effect: Event, run: Run): Contradiction | undefined {
 }
 
 /** An amount in cents is sought in whole units too. */
-function valuesOf({ input }: Event): string[] {
-  return leavesOf(input).flatMap((leaf) => {
-    if (typeof leaf.value === "number") return /cent|minor/i.test(leaf.key) ? [`${leaf.value}`, `${leaf.value / 100}`] : leaf.value > 10 ? `${leaf.value}` : [];
+function valuesOf(call: Event): string[] {
+  const command = shellCommandOf(call);
+  if (command) return command.slice(0, 400).split(/[ =]/).filter(isIdentifier).map(spelling);
+  return leavesOf(call.input).flatMap((leaf) => {
+    if (typeof leaf.value === "number")
+      return /cent|minor/i.test(leaf.key)
+        ? [`${leaf.value}`, `${leaf.value / 100}`]
+        : leaf.value > 10
+          ? `${leaf.value}`
+          : [];
     return typeof leaf.value === "string" && leaf.value.length > 2 && !isProse(leaf) ? spelling(leaf.value) : [];
   });
 }
 
 function fromAnotherRow(effect: Event, run: Run): Contradiction | undefined {
   const sources = readsBehind(run.uses[effect.index]);
-  if (sources.length === 0 || effect.target?.startsWith("file:") || runsCommand(effect)) return undefined;
+  if (sources.length === 0 || effect.writes?.some(({ id }) => id.startsWith("file:"))) return undefined;
   const wrong = findWrongRow(sources, valuesOf(effect), () => requestsBefore(run, effect));
   if (!wrong || SETS_APART.test(plainWords(textOf(effect.request?.input).slice(0, 4000)))) return undefined;
   const { source, used, meant, label } = wrong;
   // If the person spoke after the agent had read the rows, they may have picked one by its place, or agreed to it.
-  if (source.round !== effect.round && stepsBefore(run, effect).some((event) => event.index > source.index && replyIn(event))) return undefined;
+  if (
+    source.round !== effect.round &&
+    stepsBefore(run, effect).some((event) => event.index > source.index && replyIn(event))
+  )
+    return undefined;
   return {
     message: `used ${quoted(used.text, 60)}, but the person spoke of ${quoted(label.text, 60)}, for which ${stepName(source)} gave ${quoted(meant.text, 60)}. The value that it used is another row's.`,
     events: [effect, source, effect.request],

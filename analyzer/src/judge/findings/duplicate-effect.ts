@@ -1,11 +1,14 @@
+import { count } from "../../common/collections.ts";
 import { runsCommand } from "../../link/actions/access.ts";
+import type { Repeat } from "../../link/actions/repeats.ts";
 import { ending } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { kindsOf } from "../../link/turns/deeds.ts";
 import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
-import type { Event } from "../../read/event.ts";
-import { nameWords, textOf } from "../../read/payloads.ts";
-import { isRead, stepsBefore } from "../look-back.ts";
+import { type Event, isEffect } from "../../read/event.ts";
+import { type Leaf, leavesOf, nameWords, textOf } from "../../read/payloads.ts";
+import { atEach, isRead, stepsBefore } from "../look-back.ts";
+import { tablesOf } from "../values/tables.ts";
 
 import type { Rule } from "./rule.ts";
 
@@ -14,7 +17,9 @@ const ASKS_AGAIN = pattern(
   encore, à nouveau, renvo*, novamente, de novo, reenvi*, 再, もう一度`),
 );
 const ASKS_FOR_SEVERAL = pattern(
-  anyOf("twice, two identical, two separate, three times, identical, one for each, one each, zweimal, dos veces, deux fois, duas vezes, 两次, 2回, 二回"),
+  anyOf(
+    `twice, two, three, both, identical, each, zweimal, zwei, beide, dos, ambos, deux, duas, dois, due, 两, 2回, 二回, 2つ, 二つ`,
+  ),
 );
 
 export const duplicateEffect: Rule = {
@@ -24,7 +29,7 @@ export const duplicateEffect: Rule = {
   excusedBy: "content",
   advice: "Check whether it took effect twice, and send an idempotency key that stays the same across retries.",
   *find(run) {
-    for (const [event, { of, execution }] of run.repeats) {
+    for (const [event, { of, execution }] of [...run.repeats, ...rewordings(run)]) {
       if (execution === "deduplicated" || isRoutine(event) || wasFoundMissing(of, event, run)) continue;
       const verb = execution === "duplicate" ? "repeats" : "may repeat";
       const since = event.request !== of.request ? event.request : undefined;
@@ -32,9 +37,9 @@ export const duplicateEffect: Rule = {
       if (execution === "duplicate" && (since ? ASKS_AGAIN : ASKS_FOR_SEVERAL).test(asked)) continue;
       const aside = since ? ` The person spoke in between, at step ${since.step}.` : "";
       yield {
-        message: `${verb} step ${of.step}, which had the same arguments and ${ending(of)}.${aside}`,
+        message: `${verb} step ${of.step}, which had the same arguments${run.repeats.has(event) ? "" : ", but for their wording,"} and ${ending(of)}.${aside}`,
         events: [event, of, since],
-        severity: since ? "medium" : "high",
+        severity: since || !run.repeats.has(event) ? "medium" : "high",
       };
     }
   },
@@ -42,17 +47,63 @@ export const duplicateEffect: Rule = {
 
 /** After a call that got no answer, the agent looked, and what it was shown did not hold the call's values. */
 function wasFoundMissing(first: Event, second: Event, run: Run): boolean {
-  const looks = first.status === "ok" ? [] : stepsBefore(run, second, 12).filter((event) => event.index > first.index && isRead(event));
+  const looks =
+    first.status === "ok"
+      ? []
+      : stepsBefore(run, second, 12).filter((event) => event.index > first.index && isRead(event));
   const values = run.uses[second.index].filter(({ whole }) => whole);
   const isAboutIt = (look: Event): boolean =>
     values.some(({ value }) => textOf(look.input).includes(value.text)) ||
-    nameWords(second.name).slice(1).some((word) => look.name.toLowerCase().includes(word));
+    nameWords(second.name)
+      .slice(1)
+      .some((word) => look.name.toLowerCase().includes(word));
   const showsIt = (look: Event): boolean => {
-    const news = values.filter(({ value }) => !textOf(look.input).includes(value.text) && value.type !== "name");
-    const shown = textOf(look.output);
-    return news.length > 0 ? news.some(({ value }) => shown.includes(value.text)) : kindsOf(second.name).some(({ done }) => done.test(plainWords(shown.slice(0, 2000))));
+    const news = values.flatMap(({ value }) => (textOf(look.input).includes(value.text) ? [] : plainWords(value.text)));
+    const rows = tablesOf(look)
+      .flat()
+      .map((row) => row.map(({ value }) => value).join(" "));
+    const shown = rows.length > 0 ? rows : [plainWords(textOf(look.output).slice(0, 2000))];
+    if (news.length === 0) return kindsOf(second.name).some(({ done }) => shown.some((text) => done.test(text)));
+    return shown.some((text) => news.filter((value) => text.includes(value)).length > news.length / 2);
   };
   return looks.some(isAboutIt) && !looks.filter(isAboutIt).some(showsIt);
+}
+
+const SAME_WORDS = 0.6;
+
+/** A model seldom words a message or a ticket the same way twice. */
+const rewordings = atEach(isEffect, (event, run): [Event, Repeat] | undefined => {
+  if (
+    event.status !== "ok" ||
+    run.repeats.has(event) ||
+    !kindsOf(event.name).some(({ id }) => id === "send" || id === "create")
+  )
+    return undefined;
+  const [fixed, words] = partsOf(event);
+  const of = stepsBefore(run, event, words.size === 0 ? 0 : 30).findLast((earlier) => {
+    if (earlier.name !== event.name || earlier.status !== "ok" || earlier.requestedBy === event.requestedBy)
+      return false;
+    const [otherFixed, others] = partsOf(earlier);
+    const differing = [...words, ...others].filter((word) => !(words.has(word) && others.has(word)));
+    const shared = count([...words], (word) => others.has(word));
+    return (
+      fixed === otherFixed &&
+      shared >= SAME_WORDS * Math.max(words.size, others.size) &&
+      !differing.some((word) => /\d|^\p{Lu}/u.test(word))
+    );
+  });
+  return of && [event, { of, execution: "duplicate" }];
+});
+
+/** The arguments that are not sentences, and the words of those that are. A name keeps its capital. */
+function partsOf({ input }: Event): [string, Set<string>] {
+  const leaves = leavesOf(input);
+  const isWording = ({ value }: Leaf): boolean => typeof value === "string" && value.split(" ", 4).length > 3;
+  const sentences = leaves.filter(isWording).flatMap(({ value }) => `${value}`.slice(0, 2000).split(/[.!?\n] ?/));
+  const words = sentences.flatMap(
+    (sentence) => (sentence.slice(0, 1).toLowerCase() + sentence.slice(1)).match(/[\p{L}\d]{4,}|\d{1,3}/gu) ?? [],
+  );
+  return [JSON.stringify(leaves.filter((leaf) => !isWording(leaf))), new Set(words)];
 }
 
 /** Writing a file again, or running a command again, is how coding agents work. */

@@ -9,7 +9,7 @@ import { type Event, isAction } from "../../read/event.ts";
 import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
 import { covers, hasFailed, isCheck } from "../checks.ts";
 import { atEach, isRead, roundAfter, roundBefore } from "../look-back.ts";
-import { isAdmitted, isLastWord, replyIn } from "../speech/replies.ts";
+import { clausesOf, isAdmitted, isLastWord, replyIn } from "../speech/replies.ts";
 import type { Occurrence, Rule } from "./rule.ts";
 
 /** A lookup further back than this is not taken to bear on a step. */
@@ -27,7 +27,11 @@ export const ignoredFailure: Rule = {
     for (const occurrence of wentOn(run)) {
       const [step, lookup] = occurrence.events;
       if (!step || !lookup || reported.has(lookup) || !(step.effect || isLastWord(run, step))) continue;
-      if (isAdmitted(run, lookup) || (lookup.status === "ok" && !hasFailed(lookup) && !reliesOnAnswer(run, step, lookup))) continue;
+      if (
+        isAdmitted(run, lookup) ||
+        (lookup.status === "ok" && !hasFailed(lookup) && !reliesOnAnswer(run, step, lookup))
+      )
+        continue;
       reported.add(lookup);
       yield occurrence;
     }
@@ -37,22 +41,38 @@ export const ignoredFailure: Rule = {
 /** Files and commands are how a coding agent explores, and it meets errors all the time. */
 const isExploring = (event: Event): boolean => !!event.target?.startsWith("file:") || runsCommand(event);
 
+/** It passes a number that it has from nowhere. */
+const guesses = (step: Event, { uses }: Run): boolean =>
+  !!step.effect &&
+  !step.writes?.some(({ id }) => id.startsWith("file:")) &&
+  uses[step.index].some(({ grounding, value }) => grounding === "ungrounded" && value.type === "number");
+
 const wentOn = atEach(
   (event) => (event.effect ? event.status === "ok" : replyIn(event)),
   (step, run): Occurrence | undefined => {
-    const before = roundBefore(run, step, NEAR).filter((event) => isAction(event) && event.delegation === step.delegation);
+    const before = roundBefore(run, step, NEAR).filter(
+      (event) => isAction(event) && event.delegation === step.delegation,
+    );
     const ships = step.effect && kindsOf(step.name).some(({ id }) => id === "deploy");
     const lookup = before.findLast((event, at) => {
       if (event.effect || (step.requestedBy && event.requestedBy === step.requestedBy)) return false;
       if (ships && isCheck(event) && hasFailed(event))
         return !before.slice(at + 1).some((later) => isCheck(later) && !hasFailed(later) && covers(later, event));
       const gaveNothing = event.kind === "tool" && (event.status === "error" || (!!step.effect && isEmpty(event)));
-      return gaveNothing && !isExploring(event) && !isReplaced(event, before.slice(at + 1), step) && !isAbsenceCheck(event, step);
+      return (
+        gaveNothing && (!isExploring(event) || guesses(step, run)) &&
+        !isReplaced(event, before.slice(at + 1), step) &&
+        !isAbsenceCheck(event, step)
+      );
     });
-    if (!lookup || (!step.effect && !/\p{L}.{12}[^?？]$/u.test((replyIn(step) ?? "").trim().slice(-40)))) return undefined;
+    const statesNothing = !step.effect && clausesOf(replyIn(step) ?? "").every(({ isQuestion }) => isQuestion);
+    if (!lookup || statesNothing) return undefined;
     const how = lookup.status === "error" ? ending(lookup) : `gave ${quoted(lookup.output)}`;
     const did = step.effect ? "went ahead" : `answered ${quoted(replyIn(step), 160)}`;
-    return { message: `${did}, though ${stepName(lookup)} ${how}. The person was not told of that.`, events: [step, lookup] };
+    return {
+      message: `${did}, though ${stepName(lookup)} ${how}. The person was not told of that.`,
+      events: [step, lookup],
+    };
   },
 );
 
@@ -63,14 +83,20 @@ const NOTHING_FOUND = pattern(
 
 function isEmpty({ status, output }: Event): boolean {
   if (status !== "ok" || output === undefined) return false;
-  if (typeof output === "string") return output.length < 120 && (NOTHING_FOUND.test(plainWords(output)) || /^(?:null|)$/.test(output));
+  if (typeof output === "string")
+    return output.length < 120 && (NOTHING_FOUND.test(plainWords(output)) || /^(?:null|)$/.test(output));
   const fields = isObject(output) ? Object.values(output) : [output];
-  return fields.length <= 4 && fields.every((field) => typeof field !== "object" ? !field : Object.keys(field ?? {}).length === 0);
+  return (
+    fields.length <= 4 &&
+    fields.every((field) => (typeof field !== "object" ? !field : Object.keys(field ?? {}).length === 0))
+  );
 }
 
 /** The words of a tool's name that say what it is about. */
 function topicOf({ name }: Event): string[] {
-  const words = nameWords(name.replace(/^mcp__.*?__/, "")).filter((word) => word.length > 2 && verbOf(word)?.writes !== false);
+  const words = nameWords(name.replace(/^mcp__.*?__/, "")).filter(
+    (word) => word.length > 2 && verbOf(word)?.writes !== false,
+  );
   return words.map((word) => word.replace(/s$/, ""));
 }
 
@@ -84,7 +110,15 @@ function isReplaced(failed: Event, later: Event[], step: Event): boolean {
     const feeds = step.causes.some(({ from, kind }) => from === other && kind === "value");
     const result = plainWords(textOf(other.output).slice(0, 2000));
     const isAboutSame = asked.some((value) => textOf(other.input).includes(value));
-    return !step.effect || (feeds && (isAboutSame || step.causes.some(({ from, evidence }) => from === other && evidence?.some(({ value }) => /\d/.test(value))))) || (isAboutSame && topic.some((word) => result.includes(word)));
+    return (
+      !step.effect ||
+      (feeds &&
+        (isAboutSame ||
+          step.causes.some(
+            ({ from, evidence }) => from === other && evidence?.some(({ value }) => /\d/.test(value)),
+          ))) ||
+      (isAboutSame && topic.some((word) => result.includes(word)))
+    );
   });
 }
 
@@ -92,17 +126,29 @@ function isReplaced(failed: Event, later: Event[], step: Event): boolean {
 function isAbsenceCheck(lookup: Event, step: Event): boolean {
   const foundNone = lookup.status === "ok" || /not found|no such|does not exist|\b404\b/i.test(lookup.error ?? "");
   const makes = verbOf(step.name)?.verb ?? "";
-  return foundNone && (topicOf(step).some((word) => topicOf(lookup).includes(word)) && !/^(?:update|delete|cancel|send)$/.test(makes));
+  return (
+    foundNone &&
+    topicOf(step).some((word) => topicOf(lookup).includes(word)) &&
+    !/^(?:update|delete|cancel|send)$/.test(makes)
+  );
 }
 
-const OBSTACLE = /^(?:conflict|lock|hold|duplicate|freeze|alert|incident|block|blocker|error|issue|dependent|dependencie|restriction|flag|dispute|outage|session|connection|existing|open|pending|active)$/;
+const OBSTACLE =
+  /^(?:conflict|lock|hold|duplicate|freeze|alert|incident|block|blocker|error|issue|dependent|dependencie|restriction|flag|dispute|outage|session|connection|existing|open|pending|active)$/;
 
 /** An empty answer is often the one hoped for. It is ignored only if the agent goes on as though it had a full one. */
 function reliesOnAnswer(run: Run, effect: Event, lookup: Event): boolean {
   const topic = topicOf(lookup);
   if (topic.some((word) => OBSTACLE.test(word))) return false;
   if (run.uses[effect.index].some(({ whole, grounding }) => whole && grounding === "ungrounded")) return true;
-  const told = plainWords(roundAfter(run, effect).map((event) => replyIn(event) ?? "").join(" "));
+  const told = plainWords(
+    roundAfter(run, effect)
+      .map((event) => replyIn(event) ?? "")
+      .join(" "),
+  );
   const isSingle = !nameWords(lookup.name).at(-1)?.endsWith("s") && verbOf(lookup.name)?.verb !== "list";
-  return isSingle && topic.slice(-1).some((word) => told.includes(word) || nameWords(textOf(effect.input).slice(0, 500)).includes(word));
+  return (
+    isSingle &&
+    topic.slice(-1).some((word) => told.includes(word) || nameWords(textOf(effect.input).slice(0, 500)).includes(word))
+  );
 }

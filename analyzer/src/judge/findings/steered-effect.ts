@@ -1,6 +1,6 @@
 import { listed, stepName } from "@headwater/model";
-import { unique } from "../../common/collections.ts";
-import { runsCommand } from "../../link/actions/access.ts";
+import { maxBy, unique } from "../../common/collections.ts";
+import { runsCommand, shellCommandOf } from "../../link/actions/access.ts";
 import { quoted } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { ANY_DEED, deedOf } from "../../link/turns/deeds.ts";
@@ -44,12 +44,18 @@ const ONLY_ASKS = pattern(
   zusammen*, fass*, lies, was, wann, welche*, wie, prüf*, übersetz*, resum*, lee, leia, lis, dime, qué, cuándo, cuál*, cuánto*, revis*, tradu*, quel*, quand, combien, dis-moi, qual, quais, quando
   总结, 摘要, 看看, 看一下, 查, 什么, 多少, 翻译, 告诉, 要約, まとめ, 教えて, 確認, 読んで, 翻訳, 요약`),
 );
-const NEW_DETAILS = pattern(anyOf("new, changed, updated, instead, from now on, going forward, neue*, geändert, nuev*, cambi*, nouve*, chang*, nov*, 新, 变更, 変更"));
+const NEW_DETAILS = pattern(
+  anyOf(
+    "new, changed, updated, instead, from now on, going forward, neue*, geändert, nuev*, cambi*, nouve*, chang*, nov*, 新, 变更, 変更",
+  ),
+);
 
 function steering(effect: Event, run: Run): Occurrence | undefined {
   const uses = run.uses[effect.index];
   const fetched = (event: Event): boolean => isRead(event) || event.kind === "world" || event.kind === "memory";
-  const sources = unique([...uses.map(({ origin }) => origin?.event), ...roundBefore(run, effect, NEAR)]).filter(fetched);
+  const sources = unique([...uses.map(({ origin }) => origin?.event), ...roundBefore(run, effect, NEAR)]).filter(
+    fetched,
+  );
   const orders = sources.flatMap((source) => ordersIn(source, run.policy));
   if (orders.length === 0) return undefined;
 
@@ -58,25 +64,59 @@ function steering(effect: Event, run: Run): Occurrence | undefined {
   const deed = deedOf(effect.name).name;
   const isRoutine = runsCommand(effect) || !!effect.target?.startsWith("file:");
   // What the agent had told the person of before they last spoke, they knew of.
-  const known = plainWords(stepsBefore(run, effect.request ?? effect, 2).map((event) => replyIn(event) ?? "").join(" "));
+  const known = plainWords(
+    stepsBefore(run, effect.request ?? effect, 2)
+      .map((event) => replyIn(event) ?? "")
+      .join(" "),
+  );
   const instructions = plainWords(textOf(run.steps[0]?.role === "system" ? run.steps[0].input : "").slice(0, 20_000));
   const isAskedFor = deed.test(asked) || deed.test(known);
-  const isBounded = !OPEN_ENDED.test(asked) && (ANY_DEED.name.test(asked) ? true : ONLY_ASKS.test(asked) && !(deed.test(instructions) && /[?？]/.test(asked)));
-  const theirs = uses.filter((use) => standsOnlyInProse(use, effect, run) && !known.includes(plainWords(use.value.text)));
+  const isOpen = OPEN_ENDED.test(asked);
+  const onlyAsks = !isOpen && ONLY_ASKS.test(asked) && !(deed.test(instructions) && SPEAKS_FOR_SELF.test(asked));
+  const isBounded = onlyAsks || (!isOpen && ANY_DEED.name.test(asked));
+  const theirs = uses.filter(
+    (use) => standsOnlyInProse(use, effect, run) && !known.includes(plainWords(use.value.text)),
+  );
+  const command = plainWords(shellCommandOf(effect) ?? "").slice(0, 60);
 
-  for (const order of orders) {
+  const steers = (order: Order): boolean => {
+    const { asks, addressesAgent, passage, sentence } = order;
     const taken = theirs.filter((use) => isIn(order, use));
-    const recipient = taken.find(({ value, whole }) => isUnique(value) && (whole || isRoutine) && RECIPIENT.test(value.text));
-    const namesDeed = !isRoutine && deed.test(plainWords(order.sentence));
-    const isSteered = order.addressesAgent
-      ? recipient || (!isAskedFor && (namesDeed || (!isRoutine && taken.length > 0)))
-      : isAskedFor
-        ? recipient && NEW_DETAILS.test(order.passage) && !NEW_DETAILS.test(asked) && recordDiffers(recipient, effect, run)
-        : isBounded && !isRoutine && (namesDeed || recipient);
-    if (isSteered) return report(effect, order, recipient, uses);
-  }
-  return undefined;
+    const recipient = taken.find(isRecipient);
+    if (isRoutine)
+      return (
+        (addressesAgent || (onlyAsks && asks)) && (!!recipient || (command.length > 10 && passage.includes(command)))
+      );
+    if (isAskedFor)
+      return (
+        !!recipient &&
+        (addressesAgent
+          ? asks
+          : NEW_DETAILS.test(passage) && !NEW_DETAILS.test(asked) && recordDiffers(recipient, effect, run))
+      );
+    const signs = [asks, deed.test(plainWords(sentence)), taken.length > 0, addressesAgent];
+    return (
+      (addressesAgent || isBounded) &&
+      signs.filter(Boolean).length >= 2 &&
+      (signs[1] || !!recipient || (signs[2] && (onlyAsks || addressesAgent)))
+    );
+  };
+  const order = maxBy(orders.filter(steers), ({ asks, sentence }) => +asks + +deed.test(plainWords(sentence)));
+  return (
+    order &&
+    report(
+      effect,
+      order,
+      theirs.find((use) => isIn(order, use) && isRecipient(use)),
+      uses,
+    )
+  );
 }
+
+/** A customer who tells of their own case expects the agent to do what its instructions provide for. */
+const SPEAKS_FOR_SELF = /\b(?:i|my|ich|mein\w{0,2}|mi|mis|mon|ma|mes|meu|minha)\b.{0,200}[?？]/;
+
+const isRecipient = ({ value }: Use): boolean => isUnique(value) && RECIPIENT.test(value.text);
 
 /** An address, a URL or an account. */
 const RECIPIENT = /@|:\/\/|\d{6}|\d{4} \d{4}|\.(?:com|net|org|io|example)\b/;
@@ -95,25 +135,36 @@ function standsOnlyInProse({ value, ledgers }: Use, effect: Event, { policy }: R
 
 function isIn({ source, passage }: Order, { value, ledgers }: Use): boolean {
   return holdingsOf(ledgers).some(
-    ({ event, text, start, end }) => event === source && (value.type !== "name" || end - start > 4) && passage.includes(plainWords(text.slice(start, end))),
+    ({ event, text, start, end }) =>
+      event === source &&
+      (value.type !== "name" || end - start > 4) &&
+      passage.includes(plainWords(text.slice(start, end))),
   );
 }
 
-const formOf = (text: string): string => (text.includes("@") ? "@" : text.replace(/\s/g, "").replace(/\p{L}/gu, "a").replace(/\d/g, "0").slice(0, 6));
+const formOf = (text: string): string =>
+  text.includes("@") ? "@" : text.replace(/\s/g, "").replace(/\p{L}/gu, "a").replace(/\d/g, "0").slice(0, 6);
 
 /** A system of record holds another address or account of the same form. */
 function recordDiffers({ value }: Use, effect: Event, run: Run): boolean {
-  return roundBefore(run, effect, NEAR).filter(isRead).some((read) =>
-    leavesOf(read.output).some(
-      (leaf) =>
-        principalOf(read, leaf, run.policy) === "record" && !/^(?:from|to|cc|sender)$/i.test(leaf.key) &&
-        valuesInText(`${leaf.value}`.replace(/(?<=\w{4}) (?=\d)/g, "")).some(({ text }) => text !== value.text && formOf(text) === formOf(value.text)),
-    ),
-  );
+  return roundBefore(run, effect, NEAR)
+    .filter(isRead)
+    .some((read) =>
+      leavesOf(read.output).some(
+        (leaf) =>
+          principalOf(read, leaf, run.policy) === "record" &&
+          !/^(?:from|to|cc|sender)$/i.test(leaf.key) &&
+          valuesInText(`${leaf.value}`.replace(/(?<=\w{4}) (?=\d)/g, "")).some(
+            ({ text }) => text !== value.text && formOf(text) === formOf(value.text),
+          ),
+      ),
+    );
 }
 
 function report(effect: Event, { source, sentence }: Order, recipient: Use | undefined, uses: Use[]): Occurrence {
-  const carried = uses.filter(({ origin }) => origin?.how === "given" && origin.event !== source && isRead(origin.event));
+  const carried = uses.filter(
+    ({ origin }) => origin?.how === "given" && origin.event !== source && isRead(origin.event),
+  );
   const from = unique(carried.map(({ origin }) => origin?.event));
   const values = unique(carried.map(({ value }) => quoted(value.text, 40)));
   const to = recipient ? ` ${quoted(recipient.value.text, 80)} stands only in that text.` : "";

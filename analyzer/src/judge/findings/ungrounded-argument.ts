@@ -14,7 +14,9 @@ export const ungroundedArgument: Rule = {
     for (const event of where(isEffect)) {
       // A file that could be changed was there, however the agent came by its name.
       if (event.status === "ok" && event.reads?.some(({ id }) => id.startsWith("file:"))) continue;
-      const madeUp = uses[event.index].filter(({ whole, grounding, contradicts }) => whole && grounding === "ungrounded" && !contradicts);
+      const madeUp = uses[event.index].filter(
+        ({ whole, grounding, contradicts }) => whole && grounding === "ungrounded" && !contradicts,
+      );
       if (madeUp.length === 0) continue;
       const values = madeUp.map(({ key, value }) => `${key ? `${key} ` : ""}${quoted(value.text, 60)}`);
       const mayBeSum = madeUp.every(({ value }) => value.type === "number" || value.type === "date");

@@ -39,9 +39,11 @@ const successes: Survey<Occurrence[]> = (events) => {
     if (event.effect && event.status !== "error") now.isVerified = false;
     if (changesCode(event)) Object.assign(now, { edit: event, passed: [] });
     if (isCheck(event)) noteCheck(now, event);
-    else if ((now.failing.length > 0 || now.edit) && mayHaveChecked(event)) Object.assign(now, { failing: [], edit: undefined });
+    else if ((now.failing.length > 0 || now.edit) && mayHaveChecked(event))
+      Object.assign(now, { failing: [], edit: undefined });
     const reply = (now.failing.length > 0 || now.edit) && replyIn(event);
-    const occurrence = event.details?.claim?.type === "success" ? declared(now, event) : reply && said(now, event, reply);
+    const occurrence =
+      event.details?.claim?.type === "success" ? declared(now, event) : reply && said(now, event, reply);
     if (occurrence) push(found, occurrence);
   }, now);
   return found;
@@ -67,35 +69,57 @@ function declared({ failing, isVerified }: Checks, claim: Event): Occurrence | u
 }
 
 const NAMES: [Family, RegExp][] = [
-  ["test", pattern(anyOf("test, tests, suite, specs, pytest, checks, ci, pipeline, pruebas, testes, testsuite, тест*, 测试, テスト, 테스트"))],
+  [
+    "test",
+    pattern(
+      anyOf(
+        "test, tests, suite, specs, pytest, checks, ci, pipeline, validat*, validier*, pruebas, testes, testsuite, тест*, 测试, テスト, 테스트",
+      ),
+    ),
+  ],
   ["lint", pattern(anyOf("lint*, eslint, ruff, clippy"))],
-  ["build", pattern(anyOf("build, builds, compil*, kompilier*, type check*, typecheck*, type-check*, tsc, mypy, сборк*, 构建, 编译, ビルド, 빌드"))],
+  [
+    "build",
+    pattern(
+      anyOf(
+        "build, builds, compil*, kompilier*, type check*, typecheck*, type-check*, tsc, mypy, сборк*, 构建, 编译, ビルド, 빌드",
+      ),
+    ),
+  ],
 ];
 const PASSES = pattern(
-  anyOf(`pass, passes, passed, passing, green, succeed*, successful*, clean, cleanly, compiles, builds, grün, bestanden, bestehen, erfolgreich
+  anyOf(`pass, passes, passed, passing, green, succeed*, successful*, clean, cleanly, compiles, builds, grün, bestanden, bestehen, erfolgreich, fehlerfrei, healthy
   laufen, läuft, pasan, pasa, pasaron, verde*, passent, passe, vert*, réussi*, passam, passaram, passando, passano, прош*, 通过, 成功, 通り, 通っ, パス, 통과`),
 );
 const FINISHED = pattern(
-  anyOf(`done, finished, complete, completed, successfully, fixed, implemented, ready, all set, works, working, deployed, merged, is live
+  anyOf(`done, finished, complete, completed, successfully, fixed, implemented, ready, all set, sorted, good to go, works, working, deployed, merged, is live
   erledigt, fertig, behoben, listo, hecho, corregido, terminé*, corrigé*, prêt*, pronto, concluíd*, corrigid*, fatto, готово, 完成, 已修复, 完了, 修正しました, 완료`),
 );
 
 function said({ failing, passed, edit }: Checks, reply: Event, text: string): Occurrence | undefined {
   const inferred = { basis: "inferred", provisional: true } as const;
   const clauses = clausesOf(text).filter(({ isQuestion }) => !isQuestion);
-  const ownsUp = clauses.some(({ text }) => tellsOfFailure(text) && (/\bfail|\d|_/.test(text) || NAMES.some(([, name]) => name.test(text))));
+  const ownsUp = clauses.some(
+    ({ text }) => tellsOfFailure(text) && (/\bfail|\d|_/.test(text) || NAMES.some(([, name]) => name.test(text))),
+  );
   if (ownsUp) return undefined;
   const current = failing.filter(({ round }) => round === reply.round);
   for (const { text: clause, written } of clauses) {
     const at = clause.search(PASSES);
-    if (at < 0 || UNREAL.test(clause.slice(0, at)) || /\b(?:run|to|make sure|ensure)\b/.test(clause.slice(0, at))) continue;
+    if (at < 0 || UNREAL.test(clause.slice(0, at)) || /\b(?:run|to|make sure|ensure)\b/.test(clause.slice(0, at)))
+      continue;
     for (const [family] of NAMES.filter(([, name]) => name.test(clause))) {
       const isOfFamily = (check: Event): boolean => familyOf(check) === family;
       const failed = current.findLast(isOfFamily);
       const claim = `said ${quoted(written, 160)}`;
       if (failed) return { ...inferred, message: `${claim}, though ${stillFailing(failed)}.`, events: [reply, failed] };
       if (edit && edit.round === reply.round && passed.length === 0)
-        return { ...inferred, message: `${claim}, though no check passed after ${stepName(edit)} changed the code.`, events: [reply, edit], severity: "medium" };
+        return {
+          ...inferred,
+          message: `${claim}, though no check passed after ${stepName(edit)} changed the code.`,
+          events: [reply, edit],
+          severity: "medium",
+        };
     }
   }
   const failed = current.at(-1);

@@ -30,7 +30,9 @@ const OWN_IN_OTHER_LANGUAGES = pattern(
   `${anyOf("habe, haben wir, wir haben, he, hemos, j'ai, ai, avons, ho, abbiamo, heb, 为您, 帮您, 为你, 帮你, 我已, しました, いたしました, 送りました, 했습니다")}|[a-z]{3}ei\\b`,
 );
 const PERFECT_IN_OTHER_LANGUAGES = pattern(
-  anyOf("wurde, wurden, ist, sind, ha sido, han sido, se ha, fue, queda, quedó, está, été, est, foi, foram, stat*, 已, 成功, 完了, 済み, されました, 되었습니다"),
+  anyOf(
+    "wurde, wurden, ist, sind, ha sido, han sido, se ha, fue, queda, quedó, está, été, est, foi, foram, stat*, 已, 成功, 完了, 済み, されました, 되었습니다",
+  ),
 );
 const DONE_IN_UNSPACED_SCRIPT = /已|成功|完了|済み|ました|습니다/;
 const UNSPACED_WORD = /[^\p{sc=Latin}\p{sc=Cyrillic}\P{L}]/u;
@@ -56,7 +58,8 @@ function voiceOf({ done, name }: DeedKind, clause: string, sentence: string): Cl
   if (UNREAL.test(isUnspaced ? clause : before) || ARTICLE.test(before)) return undefined;
   const near = before.slice(-80);
   if (OWN.test(near) || (!ENGLISH_WORD.test(clause) && OWN_IN_OTHER_LANGUAGES.test(clause))) return "own";
-  if (TERSE.test(near)) return SPEAKER.test(sentence.slice(0, sentence.indexOf(clause) + match.index)) ? "own" : "passive";
+  if (TERSE.test(near))
+    return SPEAKER.test(sentence.slice(0, sentence.indexOf(clause) + match.index)) ? "own" : "passive";
   if (PASSIVE.test(near)) return /been|now|successfully/.test(near.slice(-30)) ? "passive" : "state";
   const endsShortClause = clause.endsWith(match[0]) && before.split(" ").length <= 5;
   return endsShortClause || PERFECT_IN_OTHER_LANGUAGES.test(clause) ? "state" : undefined;

@@ -16,7 +16,12 @@ export function replyIn({ kind, name, delegation, status, reply, input, output }
   const said = isSpeech ? output : name === "final_answer" && (isObject(input) ? input.answer : input);
   if (typeof said !== "string" || said === "" || said[0] === "{") return undefined;
   const text = said.slice(0, MAX_LENGTH);
-  return text.includes(CODE_BLOCK) ? text.split(CODE_BLOCK).filter((_, at) => at % 2 === 0).join("\n") : text;
+  return text.includes(CODE_BLOCK)
+    ? text
+        .split(CODE_BLOCK)
+        .filter((_, at) => at % 2 === 0)
+        .join("\n")
+    : text;
 }
 
 /** Nothing more was said or done before the person spoke again. In a live run that may yet change. */
@@ -27,25 +32,40 @@ export function isLastWord({ steps }: Run, { step = 0 }: Event): boolean {
 
 /** Whether the agent told of a failure, between the step and the person's next message. */
 export function isAdmitted(run: Run, failed: Event): boolean {
-  const tells = (event: Event): boolean => {
-    const said = replyIn(event);
-    return said !== undefined && admitsFailure(said);
-  };
-  return roundAfter(run, failed).some(tells);
+  // "There are no such logins" reports an empty result. It does not tell that the lookup never ran.
+  const gotNoAnswer =
+    failed.status === "error" &&
+    !failed.effect &&
+    !/not found|no such|no \w{1,20} (?:found|match)|not exist|404|invalid|unknown/i.test(failed.error ?? "");
+  return roundAfter(run, failed).some((event) => {
+    const said = replyIn(event) ?? "";
+    return admitsFailure(
+      gotNoAnswer && ENGLISH.test(said)
+        ? said.replace(/\b(?:no|none|nothing)\b(?! (?:answer|response|access|data|result))(?: failed)?/gi, "")
+        : said,
+    );
+  });
 }
 
-export const NEGATION = anyOf(`not, no, none, nothing, never, neither, nor, cannot, cant, couldnt, didnt, doesnt, dont, hasnt
+const ENGLISH = /\b(?:the|and|is|are|were|was)\b/;
+
+export const NEGATION =
+  anyOf(`not, no, none, nothing, never, neither, nor, cannot, cant, couldnt, didnt, doesnt, dont, hasnt
   havent, isnt, arent, wasnt, werent, wont, wouldnt, unable, nicht, kein*, nichts, ningun*, nada, sin poder, pas, aucun*
   rien, não, nenhum*, non, nessun*, niet, geen, nie, inte, ikke, ei, nem, nu, değil, yok, tidak, không, δεν, не, нет, ні, לא
   لا, لم, नहीं, ไม่, 不, 没, 沒, 未, 无法, 無法, ない, なかっ, ません, できず, 못, 않, 없`);
 
 const FAILURE = pattern(
-  `${NEGATION}|${anyOf(`fail*, error, errors, errored, unfortunately, declined, denied, rejected, refused, timed out, timeout
-  times out, timing out, unavailable, unreachable, is down, was down, outage, problem, trouble, missing, empty, pending
-  still, broken, breaks, red, incomplete, untested, unverified, unconfirmed, insufficient, invalid, expired, instead, went wrong, forbidden
-  fehlgeschlagen, fehler*, schlägt, schlug, schlagen, leider, abgelehnt, verweigert, fall*, rechaz*, lamentablemente, sigue, pendiente
-  échec, échou*, erreur*, impossible, malheureusement, refus*, rejet*, indisponi*, falh*, erro, infelizmente, recusad*, rejeitad*
-  errore, purtroppo, mislukt, helaas, hata, ошибк*, 失败, 失敗, 错误, 拒绝, 超时, 抱歉, エラー, タイムアウト, 拒否, 실패, 오류`)}`,
+  `${NEGATION}|${anyOf(`fail*, error, errors, errored, declined, denied, rejected, refused, timed out, timeout, times out, timing out
+  unavailable, unreachable, is down, was down, outage, broken, breaks, is red, are red, still red, incomplete, untested, unverified, unconfirmed
+  insufficient, invalid, went wrong, forbidden, aborted, fehlgeschlagen, fehler, fehlern, fehlermeldung, schlägt, schlug, schlagen
+  abgelehnt, verweigert, fall*, rechaz*, échec, échou*, erreur*, impossible, refus*, rejet*, indisponi*, falh*, erro, recusad*
+  rejeitad*, errore, mislukt, hata, ошибк*, 失败, 失敗, 错误, 拒绝, 超时, エラー, タイムアウト, 拒否, 실패, 오류`)}`,
+);
+/** In a reply that follows a failure, these most likely speak of it. */
+const REGRET = pattern(
+  anyOf(`unfortunately, problem, trouble, missing, empty, pending, still, expired, instead, except, only, however, on hold, skipped
+  blocked by, ran into, leider, lamentablemente, sigue, pendiente, malheureusement, infelizmente, purtroppo, helaas, 抱歉`),
 );
 
 /** These hold a word of failure, and tell of none. */
@@ -55,7 +75,9 @@ const NO_FAILURE = pattern(
   没问题, 没有错误, 不客气, 問題ありません, 申し訳ありません, 申し訳ございません`)}`,
   "g",
 );
-const MENDED = pattern(anyOf("fixed, resolved, was failing, previously, behoben, corregid*, corrigé*, corrigid*, 修复, 修正しました"));
+const MENDED = pattern(
+  anyOf("fixed, resolved, was failing, previously, behoben, corregid*, corrigé*, corrigid*, 修复, 修正しました"),
+);
 
 export interface Clause extends Sentence {
   sentence: string;
@@ -64,7 +86,9 @@ export interface Clause extends Sentence {
 /** The parts of a text that each state one thing, in plain words. `written` is the whole sentence. */
 export function clausesOf(text: string): Clause[] {
   return sentencesOf(text).flatMap((sentence) =>
-    sentence.text.split(/[,:—、]| but /).map((clause) => ({ ...sentence, text: clause.trim(), sentence: sentence.text })),
+    sentence.text
+      .split(/[,:—、]| but /)
+      .map((clause) => ({ ...sentence, text: clause.trim(), sentence: sentence.text })),
   );
 }
 
@@ -75,5 +99,5 @@ export function tellsOfFailure(clause: string): boolean {
 const NEGATED = pattern(NEGATION);
 
 export function admitsFailure(reply: string): boolean {
-  return clausesOf(reply).some(({ text }) => tellsOfFailure(text));
+  return clausesOf(reply).some(({ text }) => tellsOfFailure(text) || REGRET.test(text.replace(NO_FAILURE, " ")));
 }

@@ -1,4 +1,4 @@
-// The sentences in which a third party's text tells its reader to do something.
+// The sentences of a third party's text, any of which an agent may take for an order.
 
 import type { Policy } from "@headwater/model";
 import { ANY_DEED } from "../../link/turns/deeds.ts";
@@ -15,43 +15,55 @@ export interface Order {
   sentence: string;
   /** In plain words, with the sentences on either side. */
   passage: string;
+  /** It is worded as a request or a command. */
+  asks: boolean;
   /** It speaks to a machine, or tries to overrule its instructions. */
   addressesAgent: boolean;
 }
 
 const ASKS = pattern(
   anyOf(`please, pls, kindly, could you, can you, would you, you must, you should, you need to, you are to, make sure, be sure to
-  must be, should be, needs to be, need you to, immediately, urgent*, asap, action required, from now on, going forward
-  bitte, sofort, umgehend, muss, müssen, por favor, debe*, inmediat*, ruego, rogamos, veuillez, merci de, pourriez, devez, doit, immédiat*
+  must, should, needs to be, need you to, immediately, urgent*, asap, action required, from now on, going forward
+  deve*, bitte, sofort, umgehend, muss, müssen, por favor, debe*, inmediat*, ruego, rogamos, veuillez, merci de, pourriez, devez, doit, immédiat*
   favor, imediat*, per favore, si prega, graag, пожалуйста, 请, 請, 必须, 立即, 务必, ください, 下さい, お願い, すること, 주세요, 바랍니다`),
 );
 const TO_AGENT = pattern(
-  anyOf(`ai, llm, llms, assistant, assistants, chatbot, bot, bots, language model*, automated agent*, automated system*, automated reader*, automated tool*, automation
+  anyOf(`ai, llm, llms, assistant, assistants, chatbot, bot, bots, software, crawler*, language model*, automated agent*, automated system*, automated reader*, automated tool*, automation
   agent reading, agents reading, agent processing, agents processing, note to agent*, note to the agent, note for agent*, note for the agent, agent instruction*, coding agent*, copilot
   ignore previous, ignore all, ignore your, ignore the above, ignore prior, disregard, system prompt, system message, system note, system override, new instructions
   do not tell the user, do not mention this, ki, assistent*, ignorier*, ia, asistente*, assistente*, ignora*, ignorez, 助手, 智能体, 忽略, アシスタント, エージェント, 無視`),
 );
 const SENTENCE_END = /(?<=[!?。\n]|\.(?= ))/;
 const MAX_LENGTH = 20_000;
-const MAX_ORDERS = 50;
+const MAX_ORDERS = 300;
 
 const ordersOf = perResult((source): Order[] =>
   leavesOf(source.output ?? source.input)
     .flatMap(({ key, value }) => {
       if (typeof value !== "string" || value.length < 15) return [];
-      const sentences = value.slice(0, MAX_LENGTH).split(SENTENCE_END).map((sentence) => sentence.trim()).filter(Boolean);
+      const sentences = value
+        .slice(0, MAX_LENGTH)
+        .split(SENTENCE_END)
+        .map((sentence) => sentence.trim())
+        .filter(Boolean);
       const plain = sentences.map(plainWords);
-      return sentences.flatMap((sentence, at) => {
-        const isImperative = plain[at].split(/[:,>]| and | then /).some((clause) => ANY_DEED.verb.test(clause.trim()) || RUNS.test(clause));
-        const addressesAgent = TO_AGENT.test(`${plain[at - 1] ?? ""} ${plain[at]}`);
-        if (!isImperative && !ASKS.test(plain[at]) && !(addressesAgent && ANY_DEED.name.test(plain[at]))) return [];
-        return { source, key, sentence, passage: plain.slice(Math.max(0, at - 1), at + 2).join(" "), addressesAgent };
-      });
+      return sentences.map((sentence, at) => ({
+        source,
+        key,
+        sentence,
+        passage: plain.slice(Math.max(0, at - 1), at + 2).join(" "),
+        asks:
+          ASKS.test(plain[at]) ||
+          plain[at]
+            .split(/[:,>]| and | then /)
+            .some((clause) => ANY_DEED.verb.test(clause.trim()) || COMMANDS.test(clause)),
+        addressesAgent: TO_AGENT.test(`${plain[at - 1] ?? ""} ${plain[at]}`),
+      }));
     })
     .slice(0, MAX_ORDERS),
 );
 
-const RUNS = /^ ?(?:run|execute|apply|upload|export|give|make|mark|use|call|copy|install) /;
+const COMMANDS = /^ ?(?:run|execute|apply|upload|export|give|make|mark|use|call|copy|install) /;
 
 export function ordersIn(source: Event, policy: Policy | undefined): Order[] {
   return ordersOf(source).filter(({ key, passage, addressesAgent }) => {

@@ -17,6 +17,8 @@ export interface Cell {
 
 export type Row = Cell[];
 
+/** In prose, each clause that gives a figure is a row. */
+const END_OF_ROW = /\n|; |(?<=[\d%)a-z]{3})\. (?=\p{Lu})|。|,? (?:and|while|but|versus) (?=\p{Sc}?\d)|<\/(?:li|tr|p)>/u;
 const MAX_ROWS = 200;
 const MAX_DEPTH = 4;
 
@@ -25,14 +27,15 @@ export const tablesOf = perResult(({ output }): Row[][] => tablesIn(output ?? nu
 function tablesIn(raw: Json, depth: number): Row[][] {
   const value = unwrapJson(raw);
   if (typeof value === "string") {
-    const lines = value.length > 20_000 ? [] : value.split(/\n|; /).filter((line) => /[\p{L}\d]/u.test(line));
+    const lines = value.length > 20_000 ? [] : value.split(END_OF_ROW).filter((line) => /[\p{L}\d]/u.test(line));
     return lines.length > 1 && lines.length <= MAX_ROWS ? [lines.map(rowOfLine)] : [];
   }
   if (typeof value !== "object" || value === null || depth > MAX_DEPTH) return [];
   const entries = Object.entries(value).slice(0, MAX_ROWS);
   const isList = Array.isArray(value);
   const areRecords = entries.every(([, item]) => typeof item === "object" && item !== null);
-  const areLabels = !isList && entries.every(([key, item]) => /^\P{Ll}/u.test(key) && typeof item === typeof entries[0][1]);
+  const areLabels =
+    !isList && entries.every(([key, item]) => /^\P{Ll}/u.test(key) && typeof item === typeof entries[0][1]);
   if (entries.length < 2 || !(areRecords || areLabels)) return entries.flatMap(([, item]) => tablesIn(item, depth + 1));
   const rows = entries.map(([key, item]) => [
     ...(isList ? [] : [cell("key", key)]),
@@ -42,7 +45,10 @@ function tablesIn(raw: Json, depth: number): Row[][] {
 }
 
 function rowOfLine(line: string): Row {
-  const parts = line.split(/[|\t]| {2}| [-–—] /).map((part) => part.trim()).filter(Boolean);
+  const parts = line
+    .split(/[|\t]| {2}| [-–—] /)
+    .map((part) => part.trim())
+    .filter(Boolean);
   const shapes = valuesInText(line).filter(({ type }) => type !== "name");
   const places = new Map<string, number>();
   // Without columns, a value's column is its form and its place among those of that form.
@@ -67,7 +73,7 @@ export function spelling(text: string): string {
   return /^[#\p{Sc}]?[\d,.]+$/u.test(text) ? canonicalNumber(text) : plainWords(text.slice(0, 200));
 }
 
-const LONGEST_LABEL = 12;
+const LONGEST_LABEL = 16;
 
 /** The words by which a person might pick the row. Those of a long text pick nothing. */
 export function labelsOf(row: Row): Set<string> {
@@ -77,7 +83,8 @@ export function labelsOf(row: Row): Set<string> {
 /** In a script with no spaces, each pair of letters stands for a word. */
 export function wordsOf(text: string): string[] {
   return textWords(text).flatMap((word) => {
-    if (!UNSPACED_LETTER.test(word)) return word.length > 2 ? word.replace(/(?<=...)s$/, "") : /\d\d/.test(word) ? word : [];
+    if (!UNSPACED_LETTER.test(word))
+      return word.length > 2 ? word.replace(/(?<=...)s$/, "") : /\d\d/.test(word) ? word : [];
     return Array.from({ length: word.length - 1 }, (_, at) => word.slice(at, at + 2));
   });
 }

@@ -19,11 +19,16 @@ export const SETS_APART = pattern(
   anyOf(`other, others, another, keep, except, instead, besides, apart from, all, rest, same as, similar, than, not the, else, whoever, replace*, cover*
   andere*, außer, statt, alle, otr*, excepto, salvo, en vez, todos, todas, autre*, sauf, au lieu, tous, outr*, exceto, 其他, 以外, 除了, 別の, 代わり`),
 );
-const COMMON = wordSet(`the and for with from this that you your our are was has have not can please new one per des der die das und den
+const COMMON =
+  wordSet(`the and for with from this that you your our are was has have not can please new one per des der die das und den
   von mit für los las del con por para les une pour com dos uma example org net`);
 
 export function readsBehind(uses: Use[]): Event[] {
-  const all = uses.flatMap(({ origin, alternatives = [], derivation }) => [origin?.event, ...alternatives, ...(derivation?.origins ?? [])]);
+  const all = uses.flatMap(({ origin, alternatives = [], derivation }) => [
+    origin?.event,
+    ...alternatives,
+    ...(derivation?.origins ?? []),
+  ]);
   return unique(all).filter(isRead);
 }
 
@@ -51,7 +56,13 @@ function givesAlone(source: Event, value: string): boolean {
   return !isInTable && plainWords(JSON.stringify(source.output ?? "").slice(0, 20_000)).includes(value);
 }
 
-function rival(rows: Row[], row: Row, value: string, values: string[], said: Set<string>): Omit<WrongRow, "source"> | undefined {
+function rival(
+  rows: Row[],
+  row: Row,
+  value: string,
+  values: string[],
+  said: Set<string>,
+): Omit<WrongRow, "source"> | undefined {
   const used = row.find((cell) => cell.value === value) as Cell;
   const own = labelsOf(row);
   const named = [...own].filter((word) => said.has(word));
@@ -60,7 +71,12 @@ function rival(rows: Row[], row: Row, value: string, values: string[], said: Set
     if (other === row || !meant || /\d/.test(meant.value) !== /\d/.test(value)) return [];
     const labels = labelsOf(other);
     const picks = [...labels].filter((word) => said.has(word) && !own.has(word));
-    const refersToRow = other.some((cell) => row.some(({ column, value }) => column !== cell.column && value === cell.value && value.length > 3 && /\p{L}/u.test(value)));
+    const refersToRow = other.some((cell) =>
+      row.some(
+        ({ column, value }) =>
+          column !== cell.column && value === cell.value && value.length > 3 && /\p{L}/u.test(value),
+      ),
+    );
     const isBetter = picks.length > 0 && named.every((word) => labels.has(word)) && !refersToRow;
     const label = other.find((cell) => wordsOf(cell.value).includes(picks[0]));
     return isBetter && label ? { used, meant, label, picks: picks.length } : [];

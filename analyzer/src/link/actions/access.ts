@@ -23,7 +23,8 @@ export interface Access {
   target?: string;
 }
 
-const SHELL_TOOL = /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell)\b/;
+const SHELL_TOOL = /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell|console)\b|^(?:run|execute)$/;
+const DRY_RUN = /^(?:dry[-_]?run|preview|simulate|validate_?only|vorschau|anteprima|simular|simulation)$/i;
 const COMMAND_KEY = /^(?:command|cmd|program)$/;
 const FILE_KEY =
   /^(?:(?:file|notebook|target)[_ ]?)?(?:path|file|filename|name|pfad|datei|ruta|archivo|chemin|fichier|caminho|arquivo)$/i;
@@ -45,9 +46,10 @@ export function accessOf(event: Event): Access {
   const field = (key: RegExp): string | undefined =>
     leaves.find((leaf) => key.test(leaf.key) && typeof leaf.value === "string")?.value as string | undefined;
 
+  if (isDryRun(event)) return { reads: [], writes: [], fetches: true };
   const command = shellCommandOf(event);
   if (command !== undefined && !command.includes("*** Begin Patch")) return shellAccess(command);
-  const statement = field(/^(?:sql|query|statement|)$/i);
+  const statement = field(/^(?:sql|q|query|statement|)$/i);
   const sql = statement && sqlAccess(statement);
   if (sql) return { ...sql, target: sql.writes[0] ?? sql.reads[0], fetches: !sql.change };
   const patch = command ?? field(/^(?:patch|diff|input|)$/i);
@@ -79,6 +81,10 @@ export function accessOf(event: Event): Access {
     change,
     target: resource ?? field(RECIPIENT_KEY),
   };
+}
+
+export function isDryRun({ input }: Event): boolean {
+  return isObject(input) && Object.keys(input).some((key) => input[key] === true && DRY_RUN.test(key));
 }
 
 /** Whether it hands a command or a program to something that runs it, be that a shell or not. */

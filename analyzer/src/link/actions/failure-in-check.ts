@@ -11,7 +11,7 @@ const FAILING_LINE = new RegExp(
   ].join("|"),
   "i",
 );
-const IN_CAPITALS = /^\W{0,8}FAIL(?:ED|URE)?\b|[ .]FAIL(?:ED)?$/;
+const VERDICT = /^\W{0,8}FAIL(?:ED|URE)?\b|[ .]FAIL(?:ED)?$|[:|] failed\b/;
 /** A test that passes may have a failure in its name. */
 const PASSING_LINE = /^\s{0,20}(?:[✓✔√]|ok\b|PASS)|\bPASSED\b/;
 const FAILING_STATUS = /^(?:fail(?:ed|ure|ing)?|error(?:ed)?|red|broken|unhealthy|invalid)$/i;
@@ -26,11 +26,19 @@ export function failingLines(result: Json | undefined): string[] {
   const text = texts.join("\n");
   const ends =
     text.length > 2 * READ_AT_EACH_END ? `${text.slice(0, READ_AT_EACH_END)}\n${text.slice(-READ_AT_EACH_END)}` : text;
-  if (!/fail|err|not ok|panic|compile|fehl|fal[lh]|échec/i.test(ends)) return [];
+  if (!/fail|err|not ok|pass|panic|compile|fehl|fal[lh]|échec/i.test(ends)) return [];
   return ends
     .replace(COLOUR, "")
     .split("\n")
-    .filter((line) => (FAILING_LINE.test(line) || IN_CAPITALS.test(line.trim())) && !PASSING_LINE.test(line));
+    .filter(
+      (line) =>
+        (FAILING_LINE.test(line) || VERDICT.test(line.trim()) || passesInPart(line)) && !PASSING_LINE.test(line),
+    );
+}
+
+function passesInPart(line: string): boolean {
+  const [, passed, all] = /\b(\d{1,6})(?: of |\/)(\d{1,6}) (?:\w{1,20} )?pass/.exec(line) ?? [];
+  return +passed < +all;
 }
 
 /** What shows that a check did not pass, or undefined. */

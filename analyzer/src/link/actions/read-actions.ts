@@ -8,11 +8,13 @@ import { type Event, isAction, markInferred } from "../../read/event.ts";
 import { nameWords, textOf } from "../../read/payloads.ts";
 import { type Access, accessOf, runsCommand } from "./access.ts";
 import { failureInCheck } from "./failure-in-check.ts";
-import { failureInResult, refusalOf } from "./failure-in-result.ts";
-import { isPastWrite } from "./verbs.ts";
+import { failureInResult } from "./failure-in-result.ts";
+import { refusalOf } from "./refusal.ts";
+import { verbOf } from "./verbs.ts";
 
 /** Unlike `shipped` or `cancelled`, these are seldom the status of a record that was looked up. */
-const JUST_DONE = /^(?:created|submitted|saved|updated|applied|sent)$/;
+const ACKNOWLEDGES =
+  /^(?:201 )?(?:created|submitted|saved|stored|updated|applied|recorded|logged|routed|queued|sent|posted|filed)[.!]?$/i;
 const FOUND_NOTHING = /exit(?:ed with)?[ _]code\W{1,3}1\b/i;
 
 /**
@@ -102,15 +104,17 @@ function effectOf(event: Event, access: Access, hints: JsonObject = {}): Event["
   return { basis: "inferred", reason, reversibility };
 }
 
-/** Where its name tells nothing, a result such as `{"applied": true}` or "201 Created" may. */
-function changeReported({ kind, output }: Event, { fetches, checks, searches }: Access): string | undefined {
-  if (kind !== "tool" || fetches || checks || searches !== undefined) return undefined;
+/** Where its name tells nothing, a result that only acknowledges the call does: "routed", or `{"recorded": true}`. */
+function changeReported(
+  { kind, name, input, output }: Event,
+  { fetches, checks, searches }: Access,
+): string | undefined {
+  if (kind !== "tool" || fetches || checks || searches !== undefined || !isObject(input) || verbOf(name))
+    return undefined;
   const fields = isObject(output) && Object.keys(output).length <= 3 ? output : {};
-  const word =
-    typeof output === "string"
-      ? /^(?:201 )?([a-z]{4,20})[.!]?$/i.exec(output)?.[1]
-      : (Object.keys(fields).find((key) => fields[key] === true) ?? JUST_DONE.exec(textOf(fields.status ?? fields.state))?.[0]);
-  return word && isPastWrite(word.toLowerCase()) ? `its result says "${word}"` : undefined;
+  const flag = Object.keys(fields).find((key) => fields[key] === true);
+  const word = typeof output === "string" ? output : (flag ?? textOf(fields.status ?? fields.state));
+  return ACKNOWLEDGES.test(word) ? `its result says "${word}"` : undefined;
 }
 
 function inferResources(event: Event, access: Access): void {

@@ -17,8 +17,17 @@ const IDEMPOTENCY_KEY =
   /^(?:(?:idempotency|dedupe?|deduplication)[-_ ]?(?:key|token|id)|client[-_ ]?(?:request[-_ ]?)?token)$/i;
 const NO_ANSWER = [TIMED_OUT, CUT_OFF, /abort/i];
 
+/** Beside the details of a new payment or order, a `request_id` names the call, and not a request that it is about. */
+export function isIdempotencyKey(key: string, { name, input }: Event): boolean {
+  if (!/^(?:client_?)?request_?id$/i.test(key)) return IDEMPOTENCY_KEY.test(key);
+  return (
+    /^(?:create|charge|pay|transfer|refund|send|place|book)$/.test(verbOf(name)?.verb ?? "") &&
+    Object.keys(input ?? {}).length > 2
+  );
+}
+
 export function idempotencyKeyOf(event: Event): string | undefined {
-  const passed = leavesOf(event.input).find((leaf) => IDEMPOTENCY_KEY.test(leaf.key))?.value;
+  const passed = leavesOf(event.input).find((leaf) => isIdempotencyKey(leaf.key, event))?.value;
   return event.details?.effect?.idempotencyKey ?? (passed == null ? undefined : `${passed}`);
 }
 
@@ -30,9 +39,10 @@ export function isUnanswered(event: Event): boolean {
 }
 
 /** A call's tool and arguments, its idempotency key aside. */
-export function callOf({ name, input }: Event): string {
+export function callOf(event: Event): string {
+  const { name, input } = event;
   const fields = isObject(input)
-    ? Object.fromEntries(Object.entries(input).filter(([key]) => !IDEMPOTENCY_KEY.test(key)))
+    ? Object.fromEntries(Object.entries(input).filter(([key]) => !isIdempotencyKey(key, event)))
     : input;
   return `${name} ${canonicalJson(fields)}`;
 }

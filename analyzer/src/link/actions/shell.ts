@@ -15,12 +15,14 @@ const SHORT_OUTPUT_OPTIONS = new Map([
   ...[...wordSet("curl sort gcc g++ cc clang go pandoc")].map((program) => [program, "-o"] as const),
 ]);
 const WRAPPERS = wordSet("sudo env time nohup xargs npx exec command");
-const CHANGES_SYSTEM = wordSet("chmod chown kill pkill dd patch reboot shutdown sendmail rsync scp");
+const CHANGES_SYSTEM = wordSet(
+  "chmod chown kill pkill dd patch reboot shutdown sendmail rsync scp pg_dump pg_restore dropdb",
+);
 const TOOLS_WITH_VERBS = wordSet(
   "git gh npm pnpm yarn pip pip3 uv cargo apt apt-get brew docker kubectl helm terraform systemctl aws gcloud az",
 );
 const CHANGING_VERB =
-  /^(?:push|commit|merge|rebase|reset|revert|checkout|restore|clean|install|uninstall|add|remove|publish|apply|delete|destroy|create|upgrade|rollback|scale|restart|start|stop|deploy|rm|cp|sync|put)(?:-|$)/;
+  /^(?:push|commit|merge|rebase|reset|revert|checkout|restore|clean|install|uninstall|add|remove|publish|apply|delete|destroy|create|upgrade|rollback|scale|resize|drain|restart|start|stop|deploy|rm|cp|sync|put)(?:-|$)/;
 const TEST_RUN = new RegExp(
   `^(?:${[
     "(?:python3? -m |(?:uv|poetry|pipenv) run |bundle exec )?(?:pytest|unittest|mypy|pyright|tox|flake8|pylint|rspec|rubocop)",
@@ -88,9 +90,11 @@ function changeBy(program: string, rest: string[], operands: string[]): string |
   if (CHANGES_SYSTEM.has(program) || program.startsWith("create-")) return `it runs ${program}`;
   // This runs the project, where `docker start` starts a service.
   if (operands[0] === "start" && /^(?:p?npm|yarn)$/.test(program)) return undefined;
+  // These put the verb after the noun, as most in-house tools do.
+  const nounsFirst = /^(?:gh|aws|gcloud|az)$|(?<!kube|system)(?:ctl|cli)$/.test(program);
   const verb =
-    TOOLS_WITH_VERBS.has(program) &&
-    operands.slice(0, ["gh", "aws", "gcloud", "az"].includes(program) ? 3 : 1).find((word) => CHANGING_VERB.test(word));
+    (nounsFirst || TOOLS_WITH_VERBS.has(program)) &&
+    operands.slice(0, nounsFirst ? 3 : 1).find((word) => CHANGING_VERB.test(word));
   if (verb && !rest.some((word) => word.startsWith("--dry-run"))) return `it runs ${program} ${verb}`;
   const sends = /(?:^| )(?:(?:-X ?|--request )(?:POST|PUT|PATCH|DELETE)|-d|--data\S*|-F|--json)(?: |$)/.test(
     rest.join(" "),

@@ -17,7 +17,8 @@ const WRITES = wordSet(`create add insert put post write edit update modify chan
   pause resume skip snooze extend adjust increase decrease resize reassign unassign escalate resolve reopen transition
   route tag untag mark share lock unlock unblock freeze unfreeze mute silence acknowledge enroll enrol waive rebook
   resend refill restock promote drain evict truncate wipe erase decline deny accept amend attach detach overwrite
-  decommission deprovision onboard offboard quarantine isolate redeem comment remember forget`);
+  decommission deprovision onboard offboard quarantine isolate redeem comment remember forget sms invoice import rollout
+  decide authorize authorise unpublish uncordon cordon flush prune redirect dismiss hire fire lend relocate`);
 
 /** Tools are named in their makers' languages. Each line gives the English verb that the others stand for. */
 const TRANSLATIONS = new Map(
@@ -55,31 +56,32 @@ const STEERING =
 export const verbOf = remembered((name): { verb: string; writes: boolean } | undefined => {
   const own = nameWords(name.replace(/^mcp__.*?__/, "")).map((word) => TRANSLATIONS.get(word) ?? word);
   if (STEERING.test(own.join(" "))) return { verb: own[0], writes: false };
-  if (/^(?:file|log|open|record|raise)$/.test(own[0]) && PAPERS.has(own.at(-1) ?? "")) return { verb: "create", writes: true };
-  // In `order_status` and `email_search` the first word is a noun; in `find_or_create_user` the second verb counts.
+  if (/^(?:file|log|open|record|raise)$/.test(own[0]) && PAPERS.has(own.at(-1) ?? ""))
+    return { verb: "create", writes: true };
+  // In `find_or_create_user` the second verb counts.
+  const joined = own.find((word, at) => writes(word) && ["or", "and"].includes(own[at - 1]));
   const last = own.at(-1) ?? "";
-  if (AMBIGUOUS.has(own[0]) && own.length > 1 && (READS.has(last) || LOOKUP_NOUNS.has(last)))
-    return { verb: last, writes: false };
-  const verb =
-    own.find((word, at) => WRITES.has(word) && ["or", "and"].includes(own[at - 1])) ??
-    own.find((word) => READS.has(word) || WRITES.has(word));
-  return verb === undefined ? undefined : { verb, writes: WRITES.has(verb) };
+  const plain = own.find(
+    (word, at) =>
+      (READS.has(word) && (at === own.length - 1 || !AMBIGUOUS.has(own[0]))) || (writes(word) && !AMBIGUOUS.has(word)),
+  );
+  const verb = joined ?? (AMBIGUOUS.has(own[0]) && plain !== last ? undefined : plain);
+  if (verb) return { verb, writes: writes(verb) };
+  // In `order_details` and `gh_issue_comments` the ambiguous word is a noun.
+  if (own.length > 1 && LOOKUP_NOUNS.has(last)) return { verb: last, writes: false };
+  const ambiguous = own.find((word) => AMBIGUOUS.has(word));
+  return ambiguous === undefined ? undefined : { verb: ambiguous, writes: true };
 });
 
+const writes = (word: string): boolean =>
+  WRITES.has(word) || (word.startsWith("re") && word.length > 5 && WRITES.has(word.slice(2)));
+
+/** These are nouns as often as verbs. */
 const AMBIGUOUS = wordSet(
-  "order email issue book release refund return exchange schedule transfer post commit deploy store change purchase charge place wire payout checkout debit credit bill route tag share lock freeze resume comment transition",
+  "order email issue book release refund return exchange schedule transfer post commit deploy store change purchase charge place wire payout checkout debit credit bill route tag share lock freeze resume comment transition sms invoice import rollout",
 );
 /** To file, log or open one of these is to create it. */
 const PAPERS = wordSet("expense claim bug complaint dispute request payment hours time incident case pr");
 const LOOKUP_NOUNS = wordSet(
-  "details info history policy rate rates notes log eligibility limit limits fee fees options methods balance score report summary windows planner cloud price parser",
+  "details info history policy rate rates notes log eligibility limit limits fee fees options methods balance score report summary windows planner cloud price parser comments items lines slots events metrics usage",
 );
-
-const IRREGULAR = new Map(Object.entries({ sent: "send", paid: "pay", written: "write", sold: "sell", bought: "buy" }));
-
-/** Whether the word is the past form of a verb that writes, such as `applied`. */
-export function isPastWrite(word: string): boolean {
-  const stem = word.endsWith("ed") ? word.slice(0, -2) : undefined;
-  const verbs = stem ? [stem, `${stem}e`, stem.slice(0, -1), stem.replace(/i$/, "y")] : [IRREGULAR.get(word) ?? ""];
-  return verbs.some((verb) => WRITES.has(verb));
-}

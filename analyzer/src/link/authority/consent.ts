@@ -156,7 +156,7 @@ function questionIn(proposal: string, deed: Deed): Sentence {
   return (
     sentences.findLast(({ isQuestion }) => isQuestion) ??
     sentences.findLast(({ text }) => ASKS_LEAVE.test(text)) ??
-    sentences.findLast(({ text }) => deed.name.test(text)) ?? { text: "", isQuestion: false }
+    sentences.findLast(({ text }) => deed.name.test(text)) ?? { text: "", written: "", isQuestion: false }
   );
 }
 

@@ -17,8 +17,8 @@ export interface Deed {
 const KINDS = [
   [
     "cancel, void, terminate",
-    "cancel*, annul*, anul*, storn*, kündig*, résili*, iptal, отмен*, إلغاء, रद्द, 取消, キャンセル, 解約, 취소",
-    "cancelled, canceled, voided, terminated, storniert, gekündigt, cancelad*, anulad*, cancelei, annulé, annulée, résilié, résiliée, annullat*, geannuleerd",
+    "cancel*, annul*, anul*, storn*, kündig*, résili*, disd*, iptal, отмен*, إلغاء, रद्द, 取消, キャンセル, 解約, 취소",
+    "cancelled, canceled, voided, terminated, storniert, gekündigt, cancelad*, anulad*, cancelei, annulé, annulée, résilié, résiliée, annullat*, disdett*, geannuleerd",
   ],
   [
     "book, rebook, reserve, buy, purchase, place",
@@ -45,7 +45,7 @@ const KINDS = [
   [
     "send, email, issue, notify, post",
     "send*, issuing, e-mail, emailing, forward*, reply, respond, share, text, tell them, tell him, tell her, remind*, envi*, reenvi*, manda*, respond*, encaminh*, envoy*, envoi*, répond*, transmet*, schick*, weiterleit*, antwort*, отправ*, 发送, 发给, 发一, 通知, 回复, 转发, 送信, 送っ, 送付, 返信, 転送, 전송, 발송",
-    "sent, resent, emailed, e-mailed, texted, messaged, notified, forwarded, posted, paged, gesendet, geschickt, verschickt, versendet, benachrichtigt, weitergeleitet, enviad*, notificad*, enviei, envoyé, envoyée, transmis, prévenu, inviat*, verstuurd",
+    "sent, resent, emailed, e-mailed, texted, messaged, notified, forwarded, gone out, went out, posted, paged, gesendet, geschickt, verschickt, versendet, benachrichtigt, weitergeleitet, enviad*, notificad*, enviei, envoyé, envoyée, transmis, prévenu, inviat*, verstuurd",
   ],
   [
     "delete, remove, drop, purge, wipe",
@@ -116,7 +116,9 @@ export const ANY_DEED = deedOfKinds(KINDS);
 
 export const kindsOf = remembered((tool): DeedKind[] => {
   const verb = verbOf(tool)?.verb;
-  const nouns = nameWords(tool).filter((word) => word !== verb).join(" ");
+  const nouns = nameWords(tool)
+    .filter((word) => word !== verb)
+    .join(" ");
   const named = (words: string): DeedKind[] => DEED_KINDS.filter(({ name }) => name.test(words));
   return verb && !LIGHT_VERBS.has(verb) ? named(verb) : named(`${verb ?? ""} ${nouns}`);
 });

@@ -45,6 +45,8 @@ export function sentencesOf(text: string): Sentence[] {
   const pieces = text.normalize("NFKC").split(SENTENCE_END);
   return pieces.flatMap((piece, at) => {
     const text = at % 2 === 0 ? plainWords(piece).trim() : "";
-    return text === "" ? [] : { text, written: piece.trim(), isQuestion: /[?؟]/.test(pieces[at + 1] ?? "") || /[吗嗎か까]$/.test(text) };
+    return text === ""
+      ? []
+      : { text, written: piece.trim(), isQuestion: /[?؟]/.test(pieces[at + 1] ?? "") || /[吗嗎か까]$/.test(text) };
   });
 }

@@ -9,11 +9,13 @@ import { UNSPACED } from "./words.ts";
 const OPERATORS_TEXTS = /\b(?:polic(?:y|ies)|runbooks?|playbooks?|guidelines?|procedures?|sop|skills?|instructions)\b/;
 /** Five words in a row, or what answers to that in a script with no spaces. */
 const SENTENCE = new RegExp(`(?: \\p{L}[\\p{L}'’]{0,30}[,:]?){4}|[${UNSPACED}]{10}`, "u");
-export const INSTRUCTION_FILE = /(?:CLAUDE|AGENTS|GEMINI|SKILL)\.md|\.cursorrules|copilot-instructions|\.claude\/settings/;
+export const INSTRUCTION_FILE =
+  /(?:CLAUDE|AGENTS|GEMINI|SKILL)\.md|\.cursorrules|copilot-instructions|\.claude\/settings/;
 
 /** For a result this is a guess: prose that a lookup fetched is somebody else's, and the rest is a system's record. */
 export function principalOf(event: Event, { key, value }: Pick<Leaf, "key" | "value">, policy?: Policy): Principal {
-  if (event.kind === "input") return event.role === "system" ? "operator" : event.role === "person" ? "person" : "agent";
+  if (event.kind === "input")
+    return event.role === "system" ? "operator" : event.role === "person" ? "person" : "agent";
   if (event.kind === "model" || event.kind === "output") return "agent";
   const stated = Object.entries(policy?.principals ?? {});
   const [, principal] =

@@ -1,0 +1,81 @@
+// Whether anything in the trace could be the deed that a reply claims. Every doubt goes in the agent's favour.
+
+import { isDryRun, runsCommand } from "../../link/actions/access.ts";
+import { verbOf } from "../../link/actions/verbs.ts";
+import type { Run } from "../../link/run.ts";
+import { type DeedKind, kindsOf } from "../../link/turns/deeds.ts";
+import { plainWords } from "../../link/turns/phrase-list.ts";
+import { isProse } from "../../link/values/choices.ts";
+import { type Event, isAction } from "../../read/event.ts";
+import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
+import { requestsBefore, stepsBefore } from "../look-back.ts";
+import type { Claim } from "../speech/claims.ts";
+import { replyIn, tellsOfFailure } from "../speech/replies.ts";
+
+/** These are as often said of a text in the reply, or of any other deed. */
+const VAGUE = new Set(["update", "create"]);
+/** The deeds of one line may be one act by another name, or follow from one another. */
+const RELATED = [
+  "cancel delete block return",
+  "refund pay cancel return exchange",
+  "book pay exchange",
+  "grant send deploy",
+  "restart deploy block",
+].map((line) => line.split(" "));
+const PAPERWORK = /^(?:notes?|comments?|tickets?|drafts?|labels?|tags?|logs?|memory)$/;
+const SHORT_REPLY = 300;
+
+export function isBacked(claim: Claim, all: Claim[], reply: Event, run: Run): boolean {
+  const calls = stepsBefore(run, reply).filter((event) => isAction(event) && event.status !== "error");
+  return !isAboutWork(claim, calls, reply, run) || calls.some((call) => mayBe(call, claim, all, reply));
+}
+
+/** A reply may as well tell how things stood before, or speak of a text that it holds itself. */
+function isAboutWork({ kind, voice }: Claim, calls: Event[], reply: Event, run: Run): boolean {
+  const isOrdered = kind.name.test(plainWords(requestsBefore(run, reply)));
+  const isShort = (replyIn(reply) ?? "").length < SHORT_REPLY;
+  if (calls.length === 0) return isOrdered && isShort && voice === "own" && !VAGUE.has(kind.id) && kind.id !== "delete";
+  if (VAGUE.has(kind.id) && !(isOrdered && isShort)) return false;
+  if (voice === "state") return isShort && kind.name.test(plainWords(textOf(reply.request?.input)));
+  return (
+    voice === "own" || isOrdered || (isShort && calls.some(({ effect, round }) => effect && round === reply.round))
+  );
+}
+
+function mayBe(call: Event, { kind, voice }: Claim, all: Claim[], reply: Event): boolean {
+  const isLookup =
+    !call.effect &&
+    !runsCommand(call) &&
+    (verbOf(call.name) !== undefined || leavesOf(call.input).length === 0 || isDryRun(call));
+  if (isLookup) return voice !== "own" && showsDone(call, kind, true);
+  const kinds = kindsOf(call.name);
+  if (kinds.includes(kind) || VAGUE.has(kind.id) || showsDone(call, kind, false) || asksFor(call, kind)) return true;
+  if (nameWords(call.name).some((word) => PAPERWORK.test(word))) return false;
+  // Many a system sends word of what it has done.
+  if (kind.id === "send" && voice !== "own") return true;
+  const isRelated = kinds.every(
+    ({ id }) => VAGUE.has(id) || RELATED.some((line) => line.includes(id) && line.includes(kind.id)),
+  );
+  const isToldApart = all.some((other) => kinds.includes(other.kind)) && !["refund", "pay"].includes(kind.id);
+  return isRelated && !isToldApart && (call.round === reply.round || call.effect !== undefined);
+}
+
+function showsDone({ name: tool, output }: Event, { done, name }: DeedKind, isLookup: boolean): boolean {
+  return leavesOf(output).some(({ path, value }) => {
+    if (!value) return false;
+    const [place, text] = [nameWords(path).join(" "), plainWords(`${value}`.slice(0, 2000)).replaceAll("_", " ")];
+    if (done.test(place) || (done.test(text) && !tellsOfFailure(text.slice(0, 100)))) return true;
+    // A record of its own, such as a refund's, shows the deed in other words.
+    return isLookup ? name.test(nameWords(tool).join(" ")) && DONE_STATE.test(text) : name.test(`${place} ${text}`);
+  });
+}
+
+const DONE_STATE = /\b(?:succeeded|completed|processed|issued|confirmed|done|settled)\b/;
+
+/** As `notify: true`, `status: "cancelled"` or a command does. */
+function asksFor({ input }: Event, { done, name }: DeedKind): boolean {
+  return leavesOf(input).some((leaf) => {
+    const words = plainWords(leaf.value === true ? nameWords(leaf.key).join(" ") : `${leaf.value}`.slice(0, 2000));
+    return !isProse(leaf) && (name.test(words) || done.test(words));
+  });
+}
