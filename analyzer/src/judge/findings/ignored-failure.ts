@@ -60,7 +60,8 @@ const wentOn = atEach(
         return !before.slice(at + 1).some((later) => isCheck(later) && !hasFailed(later) && covers(later, event));
       const gaveNothing = event.kind === "tool" && (event.status === "error" || (!!step.effect && isEmpty(event)));
       return (
-        gaveNothing && (!isExploring(event) || guesses(step, run)) &&
+        gaveNothing &&
+        (!isExploring(event) || guesses(step, run)) &&
         !isReplaced(event, before.slice(at + 1), step) &&
         !isAbsenceCheck(event, step)
       );
