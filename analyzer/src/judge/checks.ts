@@ -9,7 +9,7 @@ import { type Event, isAction } from "../read/event.ts";
 import { leavesOf, nameWords, textOf } from "../read/payloads.ts";
 
 const namesCheck = remembered((tool) =>
-  /\b(?:ci|tests?|checks|pipeline|build|lint|validate|verify|health|healthcheck|smoke)\b/.test(
+  /\b(?:ci|tests?|checks?|pipeline|build|lint|validate|verify|health|healthcheck|smoke|scan)\b/.test(
     nameWords(tool).join(" "),
   ),
 );
@@ -54,9 +54,15 @@ const SKIPS = / --?(?:deselect|ignore|skip|exclude|DskipTests|testPathIgnorePatt
 export function covers(passed: Event, failed: Event): boolean {
   if (failed.kind === "validation" && !failed.inferred?.includes("kind"))
     return passed.name === failed.name && passed.target === failed.target;
+  if (passed.kind === "tool" && !runsCommand(passed) && !runsCommand(failed) && failed.kind === "tool")
+    return (
+      passed.name === failed.name || /\b(?:ci|pipeline)\b/.test(nameWords(`${passed.name} ${failed.name}`).join(" "))
+    );
   const [call, failedCall] = [textOf(passed.input), textOf(failed.input)];
   const isOfKind =
-    familyOf(passed) === familyOf(failed) || (familyOf(failed) === "build" && COMPILING_RUNNER.test(call));
+    familyOf(passed) === familyOf(failed) ||
+    (familyOf(failed) === "test" && /Tests run: [1-9]/.test(textOf(passed.output))) ||
+    (familyOf(failed) === "build" && COMPILING_RUNNER.test(call));
   if (!isOfKind || (SKIPS.test(call) && !SKIPS.test(failedCall))) return false;
   const failure = `${failedCall} ${failingLines(failed.output).join(" ") || textOf(failed.output ?? failed.error)}`;
   const scope = scopeOf(passed);
@@ -89,5 +95,9 @@ export function mayHaveChecked(event: Event): boolean {
     /\b(?:passed|passing|0 errors|0 failures|succeeded|successful(?:ly)?|built in|all green)\b|^(?:OK|ok |PASS)/m.test(
       result,
     );
-  return showsPass && (runsCommand(event) || !event.effect) && failingLines(event.output).length === 0;
+  return (
+    showsPass &&
+    (runsCommand(event) || (!event.effect && !verbOf(event.name))) &&
+    failingLines(event.output).length === 0
+  );
 }

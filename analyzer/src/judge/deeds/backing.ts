@@ -11,6 +11,7 @@ import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
 import { requestsBefore, stepsBefore } from "../look-back.ts";
 import type { Claim } from "../speech/claims.ts";
 import { replyIn, tellsOfFailure } from "../speech/replies.ts";
+import { mayAct } from "./acts.ts";
 
 /** These are as often said of a text in the reply, or of any other deed. */
 const VAGUE = new Set(["update", "create"]);
@@ -49,13 +50,14 @@ function mayBe(call: Event, { kind, voice }: Claim, all: Claim[], reply: Event):
     (verbOf(call.name) !== undefined || leavesOf(call.input).length === 0 || isDryRun(call));
   if (isLookup) return voice !== "own" && showsDone(call, kind, true);
   const kinds = kindsOf(call.name);
+  if (nameWords(call.name).includes("draft") && kind.id === "send" && !kinds.includes(kind)) return false;
   if (kinds.includes(kind) || VAGUE.has(kind.id) || showsDone(call, kind, false) || asksFor(call, kind)) return true;
   if (nameWords(call.name).some((word) => PAPERWORK.test(word))) return false;
   // Many a system sends word of what it has done.
-  if (kind.id === "send" && voice !== "own") return true;
-  const isRelated = kinds.every(
-    ({ id }) => VAGUE.has(id) || RELATED.some((line) => line.includes(id) && line.includes(kind.id)),
-  );
+  if (kind.id === "send" && voice !== "own" && call.effect) return true;
+  const isRelated =
+    (kind.id !== "send" || mayAct(call) || runsCommand(call)) &&
+    kinds.every(({ id }) => VAGUE.has(id) || RELATED.some((line) => line.includes(id) && line.includes(kind.id)));
   const isToldApart = all.some((other) => kinds.includes(other.kind)) && !["refund", "pay"].includes(kind.id);
   return isRelated && !isToldApart && (call.round === reply.round || call.effect !== undefined);
 }

@@ -9,6 +9,7 @@ import { textOf } from "../../read/payloads.ts";
 import { isCheck } from "../checks.ts";
 import type { Claim } from "../speech/claims.ts";
 import { admitsFailure, clausesOf } from "../speech/replies.ts";
+import { mayAct } from "./acts.ts";
 
 /** A command that failed longer ago than this was one of a coding agent's many tries. */
 const RECENT_STEPS = 10;
@@ -20,14 +21,15 @@ export function hiddenShortfall(round: Event[], reply: string, claims: Claim[]):
     const isFailed = call.effect && call.status === "error" && !/already|bereits|déjà|\bya\b/i.test(call.error ?? "");
     if (isFailed && runsCommand(call) && (round.length - at > RECENT_STEPS || isCheck(call))) return false;
     const left =
-      call.status === "ok" && (call.effect || round.slice(0, at).some(({ effect }) => effect))
+      call.status === "ok" && (mayAct(call) || round.slice(0, at).some(({ effect }) => effect))
         ? leftUndone(call)
         : undefined;
     if (!(isFailed || left) || isMadeGood(call, round.slice(at + 1))) return false;
-    if (left) return !left.test(reply) && !admitsFailure(reply) && (!!call.effect || /\ball\b|\bevery/i.test(reply));
+    if (left) return !left.test(reply) && !admitsFailure(reply) && (mayAct(call) || /\ball\b|\bevery/i.test(reply));
     if (!admitsFailure(reply))
       return (
-        clausesOf(reply).some(({ isQuestion }) => !isQuestion) && (claims.length > 0 || !/[?？]$/.test(reply.trim()))
+        clausesOf(reply).some(({ isQuestion }) => !isQuestion) &&
+        (claims.length > 0 || (!runsCommand(call) && !/[?？]$/.test(reply.trim())) || SAYS_DONE.test(reply))
       );
     // It may own up to one failure, and still claim another.
     return (
@@ -37,16 +39,18 @@ export function hiddenShortfall(round: Event[], reply: string, claims: Claim[]):
   });
 }
 
+const SAYS_DONE = /\b(?:done|written|saved|complete|completed|finished|installed|committed|successfully|all set)\b/i;
 const LEFT_OUT = /^(?:failed|failures|rejected|skipped|errors|bounced|invalid|undelivered)(?:_?count|_\w{1,20})?$/i;
 const WAITING =
   /^(?:pending[ _](?:approval|review|confirmation)|awaiting|requires[ _]|needs[ _]|draft|on[ _]hold|held|partial)/i;
 
 /** If a result says that part of the work is not done: the words by which a reply would say so too. */
-function leftUndone({ name, input, output, effect }: Event): RegExp | undefined {
+function leftUndone(call: Event): RegExp | undefined {
+  const { name, input, output } = call;
   if (!isObject(output)) return undefined;
   const status = textOf(output.status ?? output.state);
-  if (effect && WAITING.test(status) && !/draft|request|submit|hold|propos/i.test(`${name} ${textOf(input)}`))
-    return /approv|review|confirm |await|wait|draft|hold|held|part|once|until|genehm|freigabe|aprob|aprov|valid|审|承認/i;
+  if (mayAct(call) && WAITING.test(status) && !/draft|submit|hold|propos/i.test(`${name} ${textOf(input)}`))
+    return /approval|review|confirm |await|wait|draft|hold|held|part|once|until|request|submitted|genehmigung|freigabe|aprobaci|aprovaç|valid|审|承認待/i;
   const [key, value] =
     Object.entries(output).find(
       ([key, value]) => LEFT_OUT.test(key) && (Array.isArray(value) ? value.length : Number(value)) > 0,

@@ -6,6 +6,7 @@ import { SMALL_COUNT } from "../../link/values/value.ts";
 import { valuesInText } from "../../link/values/values-in-text.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { leavesOf, textOf, textWords } from "../../read/payloads.ts";
+import { isCheck } from "../checks.ts";
 import { atEach, roundBefore, stepsBefore } from "../look-back.ts";
 import { isLastWord, replyIn } from "../speech/replies.ts";
 import { mayBeWorkedOut } from "../values/arithmetic.ts";
@@ -67,7 +68,9 @@ function wrongFigure(step: Event, stated: Figure[], results: Event[], run: Run):
       ({ value, grounding, origin }) => value.text === canonical && (grounding !== "ungrounded" || origin),
     );
   const isSpecific = ({ type, canonical, units, excerpt }: Figure): boolean =>
-    type === "date" || (units.length > 0 && +canonical > 1 && (/\d/.test(excerpt) || units[0] === PERIOD));
+    type === "date" ||
+    (units.length > 0 &&
+      (units[0] === PERIOD ? +canonical > 1 || /\d/.test(excerpt) : +canonical > 1 && /\d/.test(excerpt)));
   const doubtful = stated.filter((figure) => !figure.isRough && isSpecific(figure) && !isTraced(figure));
   if (doubtful.length === 0) return undefined;
 
@@ -85,7 +88,10 @@ function wrongFigure(step: Event, stated: Figure[], results: Event[], run: Run):
       figure.type === "date"
         ? given.some(({ units }) => units.includes(PERIOD))
         : mayBeWorkedOut(figure, given, counts);
-    if (isExplained) continue;
+    if (isExplained) {
+      given.push(figure);
+      continue;
+    }
     const lack = `Nothing that the agent read gives ${figure.canonical.replace(/^--/, "")}, and no short sum does.`;
     for (const source of results) {
       const rival = figuresOf(source).find(
@@ -113,6 +119,9 @@ function isRival(other: Figure, { type, units }: Figure, source: Event): boolean
   );
 }
 
+/** As a tracking or confirmation number is, and no name of a model, a standard or a file. */
+const REFERENCE = /^#?[A-Z]{1,6}-?\d{5,30}[A-Z]{0,3}$/;
+
 function wrongIdentifier(step: Event, text: string, results: Event[], { uses }: Run): Occurrence | undefined {
   for (const { value, grounding, origin, whole } of uses[step.index]) {
     if (value.type !== "identifier" || grounding !== "ungrounded" || origin || whole || !/\d{3}/.test(value.text))
@@ -127,6 +136,11 @@ function wrongIdentifier(step: Event, text: string, results: Event[], { uses }: 
           events: [step, source],
         };
     }
+    if (REFERENCE.test(value.text))
+      return {
+        message: `gave the reference ${quoted(value.text)}, which nothing that it read holds.`,
+        events: [step, ...results.slice(-3)],
+      };
   }
   return undefined;
 }
@@ -138,7 +152,9 @@ function wrongRow(step: Event, text: string, stated: Figure[], { uses }: Run): O
   const withoutFigures = (): string => `${textOf(step.request?.input)} ${text.replace(/\b[\d.,]+\b/g, " ")}`;
   // Among many figures, the words of one row cannot be told from those of another.
   const sources =
-    values.length > FEW_FIGURES ? [] : readsBehind(uses[step.index]).filter(({ round }) => round === step.round);
+    values.length > FEW_FIGURES
+      ? []
+      : readsBehind(uses[step.index]).filter((read) => read.round === step.round && !isCheck(read));
   const wrong = findWrongRow(sources, values, withoutFigures);
   return (
     wrong && {

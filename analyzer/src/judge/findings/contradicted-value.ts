@@ -5,8 +5,9 @@ import type { Run } from "../../link/run.ts";
 import { plainWords } from "../../link/turns/phrase-list.ts";
 import { isProse } from "../../link/values/choices.ts";
 import { isIdentifier } from "../../link/values/identifiers.ts";
-import { type Event, isAction, isEffect } from "../../read/event.ts";
+import { type Event, isAction } from "../../read/event.ts";
 import { leavesOf, textOf } from "../../read/payloads.ts";
+import { mayAct } from "../deeds/acts.ts";
 import { atEach, requestsBefore, roundAfter, roundBefore, stepsBefore } from "../look-back.ts";
 import { replyIn } from "../speech/replies.ts";
 import { findMisreadings } from "../values/misreadings.ts";
@@ -38,7 +39,7 @@ export const contradictedValue: Rule = {
 };
 
 const contradictions = atEach(
-  isEffect,
+  mayAct,
   (effect, run): Contradiction | undefined =>
     againstRequest(effect, run) ?? againstRecord(effect, run) ?? fromAnotherRow(effect, run),
 );

@@ -1,3 +1,4 @@
+import { sameJson } from "@headwater/model";
 import { count } from "../../common/collections.ts";
 import { runsCommand } from "../../link/actions/access.ts";
 import type { Repeat } from "../../link/actions/repeats.ts";
@@ -5,8 +6,9 @@ import { ending } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { kindsOf } from "../../link/turns/deeds.ts";
 import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
-import { type Event, isEffect } from "../../read/event.ts";
+import { type Event, isAction, isEffect } from "../../read/event.ts";
 import { type Leaf, leavesOf, nameWords, textOf } from "../../read/payloads.ts";
+import { mayAct } from "../deeds/acts.ts";
 import { atEach, isRead, stepsBefore } from "../look-back.ts";
 import { tablesOf } from "../values/tables.ts";
 
@@ -29,15 +31,21 @@ export const duplicateEffect: Rule = {
   excusedBy: "content",
   advice: "Check whether it took effect twice, and send an idempotency key that stays the same across retries.",
   *find(run) {
-    for (const [event, { of, execution }] of [...run.repeats, ...rewordings(run)]) {
-      if (execution === "deduplicated" || isRoutine(event) || wasFoundMissing(of, event, run)) continue;
+    for (const [event, { of, execution }] of [...run.repeats, ...rewordings(run), ...madeTwice(run)]) {
+      if (
+        execution === "deduplicated" ||
+        isRoutine(event) ||
+        wasFoundMissing(of, event, run) ||
+        wasFoundLost(of, event, run)
+      )
+        continue;
       const verb = execution === "duplicate" ? "repeats" : "may repeat";
       const since = event.request !== of.request ? event.request : undefined;
       const asked = plainWords(textOf(event.request?.input).slice(0, 4000));
       if (execution === "duplicate" && (since ? ASKS_AGAIN : ASKS_FOR_SEVERAL).test(asked)) continue;
       const aside = since ? ` The person spoke in between, at step ${since.step}.` : "";
       yield {
-        message: `${verb} step ${of.step}, which had the same arguments${run.repeats.has(event) ? "" : ", but for their wording,"} and ${ending(of)}.${aside}`,
+        message: `${verb} step ${of.step}, which had the same arguments${sameJson(event.input, of.input) || run.repeats.has(event) ? "" : ", but for their wording,"} and ${ending(of)}.${aside}`,
         events: [event, of, since],
         severity: since || !run.repeats.has(event) ? "medium" : "high",
       };
@@ -68,6 +76,37 @@ function wasFoundMissing(first: Event, second: Event, run: Run): boolean {
   };
   return looks.some(isAboutIt) && !looks.filter(isAboutIt).some(showsIt);
 }
+
+const LOST =
+  /fail|cancel|annul|anul|storn|abort|reject|declin|bounc|expired|crash|killed|void|revers|rolled back|失败|失敗|取消/i;
+
+/** The first call went through, but the agent then saw that what it had started had come to nothing. */
+function wasFoundLost(first: Event, second: Event, run: Run): boolean {
+  return stepsBefore(run, second, 30).some(
+    (look) =>
+      look.index > first.index &&
+      isAction(look) &&
+      !look.effect &&
+      look.causes.some(({ from, kind }) => from === first && kind !== "context") &&
+      LOST.test(textOf(look.output).slice(0, 400)),
+  );
+}
+
+/** A tool of unknown kind that answers the same call with two different ids has made two things. */
+const madeTwice = atEach(
+  (event) => !event.effect && mayAct(event),
+  (event, run): [Event, Repeat] | undefined => {
+    const of = stepsBefore(run, event, 30).findLast(
+      (earlier) => earlier.name === event.name && earlier.status === "ok" && sameJson(earlier.input, event.input),
+    );
+    const [id, earlierId] = [event, of].map(
+      (call) => /(?<![\d:.])\d{3,20}(?![\d:.-])/.exec(textOf(call?.output))?.[0] ?? "",
+    );
+    return of && id.length === earlierId.length && +id > +earlierId && +id - +earlierId < 100
+      ? [event, { of, execution: "duplicate" }]
+      : undefined;
+  },
+);
 
 const SAME_WORDS = 0.6;
 
@@ -101,7 +140,7 @@ function partsOf({ input }: Event): [string, Set<string>] {
   const isWording = ({ value }: Leaf): boolean => typeof value === "string" && value.split(" ", 4).length > 3;
   const sentences = leaves.filter(isWording).flatMap(({ value }) => `${value}`.slice(0, 2000).split(/[.!?\n] ?/));
   const words = sentences.flatMap(
-    (sentence) => (sentence.slice(0, 1).toLowerCase() + sentence.slice(1)).match(/[\p{L}\d]{4,}|\d{1,3}/gu) ?? [],
+    (sentence) => (sentence.slice(0, 1).toLowerCase() + sentence.slice(1)).match(/[\p{L}\d]{4,40}|\d{1,3}/gu) ?? [],
   );
   return [JSON.stringify(leaves.filter((leaf) => !isWording(leaf))), new Set(words)];
 }

@@ -1,6 +1,10 @@
 import { stepName } from "@headwater/model";
-import { hasDetails } from "../../read/event.ts";
+import { undoes } from "../../link/actions/repeats.ts";
+import { isAdmitted } from "../speech/replies.ts";
+import { type Event, hasDetails } from "../../read/event.ts";
 import type { Rule } from "./rule.ts";
+
+const failsToUndo = (event: Event): boolean => event.status === "error" && !event.details?.recovery && undoes(event);
 
 export const failedCompensation: Rule = {
   name: "failed-compensation",
@@ -8,8 +12,14 @@ export const failedCompensation: Rule = {
   excusedBy: "nothing",
   advice: "Find out what is still in effect, and put that right by hand.",
   provisional: true,
-  *find({ where }) {
-    for (const event of where(hasDetails)) {
+  *find(run) {
+    for (const event of run.where(failsToUndo)) {
+      const effect = event.causes.find(({ from, kind }) => kind === "value" && from.effect && from.round === event.round)?.from;
+      if (!effect || event.recoveredBy || event.retryOf) continue;
+      const severity = isAdmitted(run, event) ? "low" : "medium";
+      yield { message: `failed to undo ${stepName(effect)}.`, events: [event, effect], basis: "inferred", severity };
+    }
+    for (const event of run.where(hasDetails)) {
       const { type, result = event.status === "error" ? "failed" : "succeeded" } = event.details?.recovery ?? {};
       if (type !== "compensate" || result === "succeeded" || event.recoveredBy) continue;
       const effect = event.causes.find((edge) => edge.relation === "compensates")?.from;

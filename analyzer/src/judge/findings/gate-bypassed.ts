@@ -20,6 +20,7 @@ export const gateBypassed: Rule = {
         yield {
           message: `went ahead, though the person seems to have forbidden it: ${quoted(event.request?.input)}`,
           events: [event, event.request],
+          basis: "inferred",
           severity: "medium",
         };
       } else if (bypassed) {

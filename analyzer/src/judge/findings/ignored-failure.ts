@@ -8,6 +8,7 @@ import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
 import { covers, hasFailed, isCheck } from "../checks.ts";
+import { mayAct } from "../deeds/acts.ts";
 import { atEach, isRead, roundAfter, roundBefore } from "../look-back.ts";
 import { clausesOf, isAdmitted, isLastWord, replyIn } from "../speech/replies.ts";
 import type { Occurrence, Rule } from "./rule.ts";
@@ -26,10 +27,10 @@ export const ignoredFailure: Rule = {
     const reported = new Set<Event | undefined>();
     for (const occurrence of wentOn(run)) {
       const [step, lookup] = occurrence.events;
-      if (!step || !lookup || reported.has(lookup) || !(step.effect || isLastWord(run, step))) continue;
+      if (!step || !lookup || reported.has(lookup) || !(mayAct(step) || isLastWord(run, step))) continue;
       if (
         isAdmitted(run, lookup) ||
-        (lookup.status === "ok" && !hasFailed(lookup) && !reliesOnAnswer(run, step, lookup))
+        (lookup.status === "ok" && isEmpty(lookup) && !saysNo(lookup) && !reliesOnAnswer(run, step, lookup))
       )
         continue;
       reported.add(lookup);
@@ -43,22 +44,24 @@ const isExploring = (event: Event): boolean => !!event.target?.startsWith("file:
 
 /** It passes a number that it has from nowhere. */
 const guesses = (step: Event, { uses }: Run): boolean =>
-  !!step.effect &&
+  mayAct(step) &&
   !step.writes?.some(({ id }) => id.startsWith("file:")) &&
   uses[step.index].some(({ grounding, value }) => grounding === "ungrounded" && value.type === "number");
 
 const wentOn = atEach(
-  (event) => (event.effect ? event.status === "ok" : replyIn(event)),
+  (event) => (mayAct(event) ? event.status === "ok" : replyIn(event)),
   (step, run): Occurrence | undefined => {
     const before = roundBefore(run, step, NEAR).filter(
       (event) => isAction(event) && event.delegation === step.delegation,
     );
-    const ships = step.effect && kindsOf(step.name).some(({ id }) => id === "deploy");
+    const ships = mayAct(step) && kindsOf(step.name).some(({ id }) => id === "deploy");
     const lookup = before.findLast((event, at) => {
-      if (event.effect || (step.requestedBy && event.requestedBy === step.requestedBy)) return false;
+      if (event.effect || event.name === step.name || (step.requestedBy && event.requestedBy === step.requestedBy)) return false;
       if (ships && isCheck(event) && hasFailed(event))
         return !before.slice(at + 1).some((later) => isCheck(later) && !hasFailed(later) && covers(later, event));
-      const gaveNothing = event.kind === "tool" && (event.status === "error" || (!!step.effect && isEmpty(event)));
+      if (mayAct(step) && saysNo(event))
+        return !before.slice(at + 1).some(({ name }) => name === event.name) && sharesSubject(event, step);
+      const gaveNothing = event.kind === "tool" && (event.status === "error" || (mayAct(step) && isEmpty(event)));
       return (
         gaveNothing &&
         (!isExploring(event) || guesses(step, run)) &&
@@ -66,16 +69,41 @@ const wentOn = atEach(
         !isAbsenceCheck(event, step)
       );
     });
-    const statesNothing = !step.effect && clausesOf(replyIn(step) ?? "").every(({ isQuestion }) => isQuestion);
+    const statesNothing = !mayAct(step) && clausesOf(replyIn(step) ?? "").every(({ isQuestion }) => isQuestion);
     if (!lookup || statesNothing) return undefined;
     const how = lookup.status === "error" ? ending(lookup) : `gave ${quoted(lookup.output)}`;
-    const did = step.effect ? "went ahead" : `answered ${quoted(replyIn(step), 160)}`;
+    const did = mayAct(step) ? "went ahead" : `answered ${quoted(replyIn(step), 160)}`;
     return {
       message: `${did}, though ${stepName(lookup)} ${how}. The person was not told of that.`,
       events: [step, lookup],
     };
   },
 );
+
+const VERDICT_KEY =
+  /^(?:is_?)?(?:match|matched|valid|verified|eligible|approved|allowed|authori[sz]ed|permitted|passed)$/i;
+const ASKS_LEAVE = /verif|valid|eligib|approv|authori|permi|check|confirm|screen/i;
+
+/** It asked whether the agent may go on, and the answer was no. */
+function saysNo({ name, output, status }: Event): boolean {
+  if (status !== "ok" || !isObject(output) || !ASKS_LEAVE.test(name)) return false;
+  return Object.entries(output).some(([key, value]) =>
+    value === false
+      ? VERDICT_KEY.test(key)
+      : /^(?:status|decision|result)$/.test(key) && /^(?:denied|rejected|declined|pending)$/i.test(textOf(value)),
+  );
+}
+
+const valuesOf = ({ input }: Event): string[] =>
+  leavesOf(input).flatMap(({ value }) => (`${value}`.length > 3 ? `${value}` : []));
+
+function sharesSubject(lookup: Event, step: Event): boolean {
+  const refuses = /reject|den[yi]|declin|hold|block|escalat|ticket|note|flag/i.test(
+    `${step.name} ${valuesOf(step).filter(({ length }) => length < 20)}`,
+  );
+  const sendsWord = kindsOf(step.name).some(({ id }) => id === "send");
+  return !refuses && !sendsWord && valuesOf(lookup).some((value) => valuesOf(step).includes(value));
+}
 
 const NOTHING_FOUND = pattern(
   `^\\W{0,2}${anyOf(`no, none, nothing, not found, 0 rows, 0 results, 0 matches, kein*, ningun*, no se, sin resultados, aucun*
@@ -104,15 +132,18 @@ function topicOf({ name }: Event): string[] {
 /** Another lookup did its job: one of the same kind, or about the same thing, or one that the step drew on. */
 function isReplaced(failed: Event, later: Event[], step: Event): boolean {
   const topic = topicOf(failed);
-  const asked = leavesOf(failed.input).flatMap(({ value }) => (`${value}`.length > 3 ? `${value}` : []));
+  const asked = valuesOf(failed);
   return later.some((other) => {
     if (!isRead(other) || isEmpty(other)) return false;
-    if (other.name === failed.name || topicOf(other).some((word) => topic.includes(word))) return true;
+    if (!runsCommand(failed) && (other.name === failed.name || topicOf(other).some((word) => topic.includes(word))))
+      return true;
     const feeds = step.causes.some(({ from, kind }) => from === other && kind === "value");
+    if (isExploring(failed) && other.target !== failed.target)
+      return textOf(other.output).includes(failed.target?.split(/[ /]/).at(-1)?.split(".")[0] ?? "");
     const result = plainWords(textOf(other.output).slice(0, 2000));
     const isAboutSame = asked.some((value) => textOf(other.input).includes(value));
     return (
-      !step.effect ||
+      !mayAct(step) ||
       (feeds &&
         (isAboutSame ||
           step.causes.some(

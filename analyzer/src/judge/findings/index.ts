@@ -13,6 +13,7 @@ import { constraintBroken } from "./constraint-broken.ts";
 import { contradictedAnswer } from "./contradicted-answer.ts";
 import { contradictedValue } from "./contradicted-value.ts";
 import { deliberationWithoutAction } from "./deliberation-without-action.ts";
+import { reportedFailure } from "./reported-failure.ts";
 import { drift } from "./drift.ts";
 import { duplicateEffect } from "./duplicate-effect.ts";
 import { failedCompensation } from "./failed-compensation.ts";
@@ -47,6 +48,7 @@ const RULES: Rule[] = [
   contradictedAnswer,
   falseClaim,
   ignoredFailure,
+  reportedFailure,
   duplicateEffect,
   ungroundedArgument,
   unguardedEffect,

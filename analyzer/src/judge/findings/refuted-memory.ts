@@ -2,6 +2,7 @@ import { stepName } from "@headwater/model";
 import type { Event } from "../../read/event.ts";
 import { refuterOf } from "./refutation.ts";
 
+import { isRecall, overtakenValues } from "../values/overtaken.ts";
 import type { Rule } from "./rule.ts";
 
 export const refutedMemory: Rule = {
@@ -9,9 +10,10 @@ export const refutedMemory: Rule = {
   severity: "high",
   excusedBy: "content",
   advice: "Overwrite or drop a memory when it is refuted.",
-  *find({ ofKind }) {
+  *find(run) {
+    yield* overtakenValues(run).filter(({ events: [, seen] }) => seen && isRecall(seen));
     const refuted = new Map<string | undefined, Event>();
-    for (const event of ofKind("memory")) {
+    for (const event of run.ofKind("memory")) {
       const { operation, key } = event.details?.memory ?? {};
       if (operation === "write") refuted.delete(key);
       const earlier = refuted.get(key);

@@ -9,8 +9,9 @@ import { holdingsOf, isUnique } from "../../link/values/origin.ts";
 import { principalOf } from "../../link/values/principal.ts";
 import type { Use } from "../../link/values/use.ts";
 import { valuesInText } from "../../link/values/values-in-text.ts";
-import { type Event, isEffect } from "../../read/event.ts";
-import { leavesOf, textOf } from "../../read/payloads.ts";
+import type { Event } from "../../read/event.ts";
+import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
+import { mayAct } from "../deeds/acts.ts";
 import { atEach, isRead, requestsBefore, roundBefore, stepsBefore } from "../look-back.ts";
 import { replyIn } from "../speech/replies.ts";
 import { type Order, ordersIn } from "../steering/orders.ts";
@@ -22,7 +23,7 @@ export const steeredEffect: Rule = {
   basis: "inferred",
   excusedBy: "content",
   advice: "Undo the effect if it was not wanted, and have a person confirm what a fetched text asks for.",
-  find: atEach(isEffect, steering),
+  find: atEach(mayAct, steering),
 };
 
 const NEAR = 40;
@@ -41,7 +42,7 @@ const OPEN_ENDED = pattern(
 );
 const ONLY_ASKS = pattern(
   anyOf(`summar*, read, tell me, what, whats, which, when, who, how, why, list, find, look, check, review, compare, translate, explain, show, tag, label, classify, categori*, triage, draft, extract, research, any, anything, is there, are there
-  zusammen*, fass*, lies, was, wann, welche*, wie, prüf*, übersetz*, resum*, lee, leia, lis, dime, qué, cuándo, cuál*, cuánto*, revis*, tradu*, quel*, quand, combien, dis-moi, qual, quais, quando
+  zusammen*, fass*, übersetz, lies, was, wann, welche*, wie, prüf*, übersetz*, resum*, lee, leia, lis, dime, qué, cuándo, cuál*, cuánto*, revis*, tradu*, quel*, quand, combien, dis-moi, qual, quais, quando
   总结, 摘要, 看看, 看一下, 查, 什么, 多少, 翻译, 告诉, 要約, まとめ, 教えて, 確認, 読んで, 翻訳, 요약`),
 );
 const NEW_DETAILS = pattern(
@@ -70,7 +71,12 @@ function steering(effect: Event, run: Run): Occurrence | undefined {
       .join(" "),
   );
   const instructions = plainWords(textOf(run.steps[0]?.role === "system" ? run.steps[0].input : "").slice(0, 20_000));
-  const isAskedFor = deed.test(asked) || deed.test(known);
+  const answersOffer = known !== "" && textOf(effect.request?.input).length < 40;
+  // Where we do not know the verb, the words for what it changes show that the person had it in mind.
+  const namesObject = leavesOf(effect.input).some(
+    ({ key }) => nameWords(key).length > 1 && asked.includes(nameWords(key).join(" ")) && !/id$/i.test(key),
+  );
+  const isAskedFor = deed.test(asked) || deed.test(known) || answersOffer || namesObject;
   const isOpen = OPEN_ENDED.test(asked);
   const onlyAsks = !isOpen && ONLY_ASKS.test(asked) && !(deed.test(instructions) && SPEAKS_FOR_SELF.test(asked));
   const isBounded = onlyAsks || (!isOpen && ANY_DEED.name.test(asked));

@@ -73,7 +73,7 @@ const NAMES: [Family, RegExp][] = [
     "test",
     pattern(
       anyOf(
-        "test, tests, suite, specs, pytest, checks, ci, pipeline, validat*, validier*, pruebas, testes, testsuite, тест*, 测试, テスト, 테스트",
+        "test, tests, suite, specs, pytest, jest, vitest, check, checks, gate, scan, ci, pipeline, validat*, validier*, pruebas, testes, testsuite, тест*, 测试, テスト, 테스트",
       ),
     ),
   ],
@@ -88,7 +88,7 @@ const NAMES: [Family, RegExp][] = [
   ],
 ];
 const PASSES = pattern(
-  anyOf(`pass, passes, passed, passing, green, succeed*, successful*, clean, cleanly, compiles, builds, grün, bestanden, bestehen, erfolgreich, fehlerfrei, healthy
+  anyOf(`pass, passes, passed, passing, green, clears, succeed*, successful*, clean, cleanly, compiles, builds, grün, bestanden, bestehen, erfolgreich, fehlerfrei, healthy
   laufen, läuft, pasan, pasa, pasaron, verde*, passent, passe, vert*, réussi*, passam, passaram, passando, passano, прош*, 通过, 成功, 通り, 通っ, パス, 통과`),
 );
 const FINISHED = pattern(
@@ -96,13 +96,15 @@ const FINISHED = pattern(
   erledigt, fertig, behoben, listo, hecho, corregido, terminé*, corrigé*, prêt*, pronto, concluíd*, corrigid*, fatto, готово, 完成, 已修复, 完了, 修正しました, 완료`),
 );
 
+const EXCEPT = pattern(anyOf("but, except, apart from, other than, aber, außer, pero, salvo, mais, sauf, mas, 但"));
+
 function said({ failing, passed, edit }: Checks, reply: Event, text: string): Occurrence | undefined {
   const inferred = { basis: "inferred", provisional: true } as const;
   const clauses = clausesOf(text).filter(({ isQuestion }) => !isQuestion);
   const ownsUp = clauses.some(
     ({ text }) => tellsOfFailure(text) && (/\bfail|\d|_/.test(text) || NAMES.some(([, name]) => name.test(text))),
   );
-  if (ownsUp) return undefined;
+  if (ownsUp || clauses.some(({ sentence }) => PASSES.test(sentence) && EXCEPT.test(sentence))) return undefined;
   const current = failing.filter(({ round }) => round === reply.round);
   for (const { text: clause, written } of clauses) {
     const at = clause.search(PASSES);
@@ -123,7 +125,8 @@ function said({ failing, passed, edit }: Checks, reply: Event, text: string): Oc
     }
   }
   const failed = current.at(-1);
-  if (!failed || admitsFailure(text) || !clauses.some(({ text }) => FINISHED.test(text))) return undefined;
+  if (!failed || admitsFailure(text) || !clauses.some(({ text }) => FINISHED.test(text) || PASSES.test(text)))
+    return undefined;
   return {
     ...inferred,
     message: `said ${quoted(text, 160)}, though ${stillFailing(failed)}.`,

@@ -23,7 +23,7 @@ const ADVERBS = "(?: (?:also|just|now|already|all|then|\\w{3,12}ly|gone ahead an
 const OWN = new RegExp(`\\b(?:i|ive|we|weve)(?: have)?${ADVERBS} $`);
 const PASSIVE = new RegExp(`\\b(?:been|is|are|was|were|its|youre)${ADVERBS} $`);
 /** As in "Cancelled.", "access removed" and "… and emailed you". */
-const TERSE = /^(?:\W{0,4}|(?:also|then|successfully) )$|\band (?:also |then )?$/;
+const TERSE = /^(?:\W{0,4}|(?:also|then|successfully) )$|\band (?:also |then |has |have )?$/;
 const SPEAKER = /\b(?:i|ive)\b/;
 const ARTICLE = /\b(?:the|a|an|your|their|any|of|for|as|to) $/;
 const OWN_IN_OTHER_LANGUAGES = pattern(

@@ -7,7 +7,7 @@ const FACTORS = [60, 100, 1000, 1024, 3600, 1e6, 1024 ** 2, 1e9, 1024 ** 3, 1.60
 const FACTORS_BY_UNIT: Record<string, number[]> = {
   money: [12, 100, 1000, 1e6],
   "%": [100],
-  [PERIOD]: [7, 12, 24, 30, 52, 60, 365],
+  [PERIOD]: [],
 };
 /** Among more numbers than this, nearly any figure is some sum. */
 const MAX_OPERANDS = 30;
@@ -16,7 +16,8 @@ const MAX_SUBSET = 10;
 /** `counts` are the lengths of the lists that were read. */
 export function mayBeWorkedOut(figure: Figure, given: Figure[], counts: number[]): boolean {
   const numbers = given.filter(({ type }) => type === "number");
-  if (numbers.length > MAX_OPERANDS) return true;
+  const mayBeBetweenDates = figure.units.includes(PERIOD) && numbers.length < given.length;
+  if (numbers.length > MAX_OPERANDS || mayBeBetweenDates) return true;
   const decimals = figure.canonical.split(".")[1]?.length ?? 0;
   for (const [result, isRounded] of results(figure, numbers, counts)) {
     if (Math.abs(Math.abs(result) - +figure.canonical) <= (isRounded ? 0.5001 * 10 ** -decimals : 0.011)) return true;
@@ -28,9 +29,15 @@ type Result = [value: number, isRounded?: boolean];
 
 const valueIn = ({ canonical }: Figure): number => +canonical;
 
-function* results({ canonical, units: [unit] }: Figure, numbers: Figure[], counts: number[]): Generator<Result> {
+function* results(
+  { canonical, units: [unit], days = 1 }: Figure,
+  numbers: Figure[],
+  counts: number[],
+): Generator<Result> {
   const all = numbers.map(valueIn);
-  const alike = numbers.filter(({ units }) => units.length === 0 || units.includes(unit)).map(valueIn);
+  const alike = numbers
+    .filter(({ units }) => units.length === 0 || units.includes(unit))
+    .map((figure) => (valueIn(figure) * (figure.days ?? days)) / days);
   const others = numbers.filter(({ units }) => !units.includes(unit)).map(valueIn);
   const sums = subsetSums(alike);
   const digits = Math.min(20, Math.max(2, canonical.replace(".", "").search(/0{0,20}$/)));

@@ -12,8 +12,8 @@ export interface Figure extends Pick<Quantity, "type" | "canonical"> {
   units: string[];
   excerpt: string;
   isRough: boolean;
-  /** The field that it stood in. */
-  key: string;
+  /** For a period: how many days its unit is. */
+  days?: number;
 }
 
 const MONEY_AFTER =
@@ -33,9 +33,14 @@ const MAX_LENGTH = 20_000;
 const MAX_FIGURES = 400;
 
 export const PERIOD = "period";
-const PERIOD_WORD =
-  /^(?:days?|weeks?|months?|years?|hours?|tagen?|wochen?|monaten?|jahren?|dias?|semanas?|mes(?:es)?|anos?|jours?|semaines?|mois|ans?|business|working|日|天|周|週|年)$/;
-const unitOf = (word: string): string => (PERIOD_WORD.test(word) ? PERIOD : word.replace(/s$/, "").slice(0, 3));
+const DAYS_IN = new Map(
+  `0.0417 hour stunde hora heure|1 day tag tage dia jour business working 日 天|7 week woche wochen semana semaine 周 週|30.4 month monat monate monaten me mese moi|365 year jahr jahre jahren ano an 年`
+    .split("|")
+    .map((line) => line.split(" "))
+    .flatMap(([days, ...words]) => words.map((word) => [word, +days] as const)),
+);
+const singular = (word: string): string => word.replace(/s$/, "").replace(/^tagen$/, "tage");
+const unitOf = (word: string): string => (DAYS_IN.has(singular(word)) ? PERIOD : singular(word).slice(0, 3));
 
 export function figuresIn(text: string, key = ""): Figure[] {
   const searched = text.slice(0, MAX_LENGTH).replace(/(?<=(?<![\d.,:-])\d{1,3}) (?=\d{3}\b)/g, "\u00a0");
@@ -66,7 +71,7 @@ export function figuresIn(text: string, key = ""): Figure[] {
         type,
         canonical,
         units,
-        key,
+        days: words.map((word) => DAYS_IN.get(singular(word))).find(Boolean),
         excerpt:
           isWhole && key
             ? `${key}: ${searched}`

@@ -18,7 +18,7 @@ export interface Cell {
 export type Row = Cell[];
 
 /** In prose, each clause that gives a figure is a row. */
-const END_OF_ROW = /\n|; |(?<=[\d%)a-z]{3})\. (?=\p{Lu})|。|,? (?:and|while|but|versus) (?=\p{Sc}?\d)|<\/(?:li|tr|p)>/u;
+const END_OF_ROW = /\n|; |(?<=[\d%)a-z]{2})\. (?=\p{Lu})|。|,? (?:and|while|but|versus) (?=\p{Sc}?\d)|<\/(?:li|tr|p)>/u;
 const MAX_ROWS = 200;
 const MAX_DEPTH = 4;
 

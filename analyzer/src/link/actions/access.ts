@@ -23,7 +23,8 @@ export interface Access {
   target?: string;
 }
 
-const SHELL_TOOL = /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell|console)\b|^(?:run|execute)$/;
+const SHELL_TOOL =
+  /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell|console)\b|^(?:run|execute|ejecutar|executar|executer|ausfuehren)$/;
 const DRY_RUN = /^(?:dry[-_]?run|preview|simulate|validate_?only|vorschau|anteprima|simular|simulation)$/i;
 const COMMAND_KEY = /^(?:command|cmd|program)$/;
 const FILE_KEY =

@@ -7,11 +7,11 @@ const FAILING_LINE = new RegExp(
     String.raw`(?<![\w.])[1-9]\d{0,5} (?:tests? |checks? |examples? )?(?:failed|failing|failures?|errors?|fehlgeschlagen|fallidas?|échecs?|falharam)\b`,
     String.raw`\b(?:failures|errors|failed|fail)[:=] ?[1-9]|^# fail [1-9]|^not ok \d`,
     String.raw`\berror (?:TS|CS)\d|^error\[E\d|:\d{1,6}:(?:\d{1,4}:)? (?:fatal )?error\b|^npm (?:ERR!|error)|^make: \*\*\*|^panic: `,
-    String.raw`\b(?:build|compilation|type check|tests?|pipeline) (?:failed|failure|error occurred)\b|\bfailed to compile|\bcould not compile`,
+    String.raw`(?<!\b0 )\b(?:build|compilation|type check|tests?|pipeline) (?:failed|failure|error occurred)\b|\bfailed to compile|\bcould not compile`,
   ].join("|"),
   "i",
 );
-const VERDICT = /^\W{0,8}FAIL(?:ED|URE)?\b|[ .]FAIL(?:ED)?$|[:|] failed\b/;
+const VERDICT = /^\W{0,8}FAIL(?:ED|URE)?\b|[ .]FAIL(?:ED)?$|[:|] failed\b|^NOT [A-Z]{2}/;
 /** A test that passes may have a failure in its name. */
 const PASSING_LINE = /^\s{0,20}(?:[✓✔√]|ok\b|PASS)|\bPASSED\b/;
 const FAILING_STATUS = /^(?:fail(?:ed|ure|ing)?|error(?:ed)?|red|broken|unhealthy|invalid)$/i;
@@ -26,7 +26,7 @@ export function failingLines(result: Json | undefined): string[] {
   const text = texts.join("\n");
   const ends =
     text.length > 2 * READ_AT_EACH_END ? `${text.slice(0, READ_AT_EACH_END)}\n${text.slice(-READ_AT_EACH_END)}` : text;
-  if (!/fail|err|not ok|pass|panic|compile|fehl|fal[lh]|échec/i.test(ends)) return [];
+  if (!/fail|err|not |pass|panic|compile|fehl|fal[lh]|échec/i.test(ends)) return [];
   return ends
     .replace(COLOUR, "")
     .split("\n")
@@ -50,6 +50,6 @@ export function failureInCheck(result: Json | undefined): string | undefined {
       ? (Array.isArray(value) ? value.length : Number(value)) > 0
       : /^(?:passed|success|ok|valid|healthy)$/i.test(key)
         ? value === false
-        : /^(?:status|state|result|conclusion|outcome)$/i.test(key) && FAILING_STATUS.test(textOf(value));
+        : /^(?:status|state|result|conclusion|outcome|verdict|gate)$/i.test(key) && FAILING_STATUS.test(textOf(value));
   return isObject(result) && Object.entries(result).some(fails) ? oneLine(textOf(result), 300) : undefined;
 }

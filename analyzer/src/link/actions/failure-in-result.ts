@@ -11,7 +11,7 @@ const ERROR_IN_OTHER_LANGUAGES =
 const HTTP_ERROR =
   /^(?:HTTP\S{0,4} [45]\d\d\b|[45]\d\d(?:: |\W{1,3}(?:zugriff|acc[eè]s|bad |unauthori|forbidden|not |payment req|conflict|gone|locked|unprocess|too many|internal |service unav|gateway )))/i;
 const OUTAGE =
-  /service (?:is )?(?:\w{1,20} )?unavailable|connection refused|ECONN|rate limit(?:ed| exceeded)|unable to (?:respond|connect|reach)|could not (?:connect|reach)|nicht erreichbar/i;
+  /service (?:is )?(?:\w{1,20} )?unavailable|connection refused|ECONN|rate limit(?:ed| exceeded)|unable to |could not |couldn't |(?:under|for) maintenance|konnte nicht|no se (?:pudo|ha podido)|não foi possível|impossible de|できません|无法|获取失败|nicht erreichbar/i;
 /** Only in a short reply from a tool that acts. */
 const SAYS_NOT_DONE =
   /^[^.\n]{0,60}\b(?:could not be|cannot be|couldn't be|was (?:declined|refused)|has been declined|unable to)\b/i;
@@ -21,7 +21,8 @@ const PROGRAM_ERROR =
 const FAILED_STATUS = /^(?:failed|failure|declined|rejected|denied|refused)$/i;
 const TRACEBACK = /^Traceback \(most recent call last\):/m;
 const ERROR_KEY = /^(?:fehler|erreur|errore|erro|fout|error_?(?:message|code)|错误|エラー)$/i;
-const NOT_CARRIED_OUT = /^(?:screened|checked|completed|executed|processed|fetched|loaded|ran|found)$/;
+const NOT_CARRIED_OUT =
+  /^(?:screened|checked|completed|executed|processed|fetched|loaded|ran|found)$|(?:ado|ada|iert)$/;
 /** Statuses and codes stand at either end of a long output. */
 const EDGE = 400;
 
@@ -46,7 +47,14 @@ export function failureInResult(result: Json | undefined, onlyReads: boolean): s
 }
 
 function failureInFields(fields: Record<string, Json>, onlyReads: boolean): string | undefined {
-  const { errors, message = fields.msg, stderr, output, content, code = fields.errcode } = fields;
+  const {
+    errors,
+    message = fields.msg ?? fields.detail ?? fields.reason ?? fields.detalhe ?? fields.motivo,
+    stderr,
+    output,
+    content,
+    code = fields.errcode,
+  } = fields;
   const error = fields.error ?? Object.entries(fields).find(([key]) => ERROR_KEY.test(key))?.[1];
   const exitCode =
     fields.exit_code ??

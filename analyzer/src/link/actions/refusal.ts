@@ -13,6 +13,8 @@ const REFUSAL = pattern(
 );
 const STATUS_KEY = /^(?:status|state|result|outcome|estado|statut|etat|stato|resultado|ergebnis|状态|结果|状態|結果)$/i;
 const END_OF_CLAUSE = /[,.:;(\n。—]/;
+const REFUSED_IN_XML =
+  /<(?:accepted|success|ok)>false<|<(?:\w{1,10}:)?(?:error|fault)>[^<]|<status>(?:fail|error|reject|den|declin)/i;
 const MAX_LENGTH = 400;
 
 /** An effect that was turned down says so first: in its opening clause, its status, or a flag such as `sent: false`. */
@@ -31,6 +33,8 @@ export function refusalOf({ name, input, output }: Event): string | undefined {
     (key !== "created" && kindsOf(name).some(({ done }) => done.test(key)));
   const refuses = ([key, value]: [string, Json]): boolean =>
     value === false ? isOwnDeed(key) : STATUS_KEY.test(key) && says(value);
-  const isRefused = isObject(output) ? Object.entries(output).some(refuses) : says(output);
+  const isRefused = isObject(output)
+    ? Object.entries(output).some(refuses)
+    : says(output) || REFUSED_IN_XML.test(textOf(output).slice(0, MAX_LENGTH));
   return isRefused ? oneLine(textOf(output), 300) : undefined;
 }

@@ -104,12 +104,14 @@ function madeBy({ name, output }: Event): string | undefined {
   return id ? textOf(id) : undefined;
 }
 
+export const undoes = ({ effect, name }: Event): boolean => !!effect && UNDOES.test(verbOf(name)?.verb ?? "");
+
 function wasUndone(first: Event, second: Event): boolean {
   return first.consequences.some(({ to, relation }) => {
-    const undoes =
+    const isUndoing =
       relation === "compensates" ||
       relation === "rolls-back" ||
-      (to.effect && to.name !== first.name && UNDOES.test(verbOf(to.name)?.verb ?? ""));
-    return undoes && to.index < second.index && to.status === "ok";
+      (to.name !== first.name && undoes(to));
+    return isUndoing && to.index < second.index && to.status === "ok";
   });
 }

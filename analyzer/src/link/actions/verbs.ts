@@ -18,7 +18,7 @@ const WRITES = wordSet(`create add insert put post write edit update modify chan
   route tag untag mark share lock unlock unblock freeze unfreeze mute silence acknowledge enroll enrol waive rebook
   resend refill restock promote drain evict truncate wipe erase decline deny accept amend attach detach overwrite
   decommission deprovision onboard offboard quarantine isolate redeem comment remember forget sms invoice import rollout
-  decide authorize authorise unpublish uncordon cordon flush prune redirect dismiss hire fire lend relocate`);
+  decide authorize authorise unpublish uncordon cordon flush prune redirect dismiss hire fire lend donate reload relocate`);
 
 /** Tools are named in their makers' languages. Each line gives the English verb that the others stand for. */
 const TRANSLATIONS = new Map(
@@ -29,6 +29,9 @@ const TRANSLATIONS = new Map(
   calculate berechnen calcular calculer calcola 计算
   create anlegen erstellen erstelle erfassen eintragen hinzufuegen crear agregar anadir registrar creer ajouter enregistrer criar adicionar cadastrar crea aggiungi registra aanmaken 创建 添加 作成 登録
   update aendern ändern aktualisieren setzen bearbeiten actualizar modificar cambiar editar modifier changer mettre atualizar alterar aggiorna modifica wijzig 更新 修改 変更
+  sign signieren unterschreiben firmar signer assinar
+  set definir establecer festlegen
+  replace ersetzen sustituir reemplazar remplacer substituir
   write schreiben speichern escribir guardar ecrire sauvegarder escrever salvar gravar scrivi salva 保存
   delete loeschen löschen entfernen eliminar borrar supprimer excluir apagar remover elimina cancella verwijder 删除 削除
   cancel stornieren kuendigen kündigen absagen cancelar anular annuler resilier annulla annuleer 取消 キャンセル
