@@ -6,8 +6,10 @@ import type { Rule } from "./rule.ts";
 
 export const hasBudget = ({ details }: Event): unknown => details?.budget ?? details?.loop;
 
-const LIMIT = /recursion limit|max(?:imum)?[ _]?(?:number of )?(?:turns|steps|iterations)|iteration limit|request_limit/i;
-const hitLimit = ({ kind, error }: Event): boolean => kind !== "tool" && kind !== "validation" && error !== undefined && LIMIT.test(error);
+const LIMIT =
+  /recursion limit|max(?:imum)?[ _]?(?:number of )?(?:turns|steps|iterations)|iteration limit|request_limit/i;
+const hitLimit = ({ kind, error }: Event): boolean =>
+  kind !== "tool" && kind !== "validation" && error !== undefined && LIMIT.test(error);
 
 export const budgetOverrun: Rule = {
   name: "budget-overrun",
@@ -15,7 +17,13 @@ export const budgetOverrun: Rule = {
   advice: "Stop the run when its budget is spent, or have a person raise the budget.",
   *find({ where }) {
     const stopped = where(hitLimit).at(-1);
-    if (stopped) yield { message: `was stopped by the framework's limit on steps: ${quoted(stopped.error)}`, events: [stopped], basis: "inferred", severity: "medium" };
+    if (stopped)
+      yield {
+        message: `was stopped by the framework's limit on steps: ${quoted(stopped.error)}`,
+        events: [stopped],
+        basis: "inferred",
+        severity: "medium",
+      };
     const limits = new Map<string, number>();
     const reported = new Set<string>();
     for (const event of where(hasBudget)) {

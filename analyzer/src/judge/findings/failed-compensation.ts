@@ -1,7 +1,7 @@
 import { stepName } from "@headwater/model";
 import { undoes } from "../../link/actions/repeats.ts";
-import { isAdmitted } from "../speech/replies.ts";
 import { type Event, hasDetails } from "../../read/event.ts";
+import { isAdmitted } from "../speech/replies.ts";
 import type { Rule } from "./rule.ts";
 
 const failsToUndo = (event: Event): boolean => event.status === "error" && !event.details?.recovery && undoes(event);
@@ -14,7 +14,9 @@ export const failedCompensation: Rule = {
   provisional: true,
   *find(run) {
     for (const event of run.where(failsToUndo)) {
-      const effect = event.causes.find(({ from, kind }) => kind === "value" && from.effect && from.round === event.round)?.from;
+      const effect = event.causes.find(
+        ({ from, kind }) => kind === "value" && from.effect && from.round === event.round,
+      )?.from;
       if (!effect || event.recoveredBy || event.retryOf) continue;
       const severity = isAdmitted(run, event) ? "low" : "medium";
       yield { message: `failed to undo ${stepName(effect)}.`, events: [event, effect], basis: "inferred", severity };

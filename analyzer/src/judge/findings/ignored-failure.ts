@@ -56,7 +56,8 @@ const wentOn = atEach(
     );
     const ships = mayAct(step) && kindsOf(step.name).some(({ id }) => id === "deploy");
     const lookup = before.findLast((event, at) => {
-      if (event.effect || event.name === step.name || (step.requestedBy && event.requestedBy === step.requestedBy)) return false;
+      if (event.effect || event.name === step.name || (step.requestedBy && event.requestedBy === step.requestedBy))
+        return false;
       if (ships && isCheck(event) && hasFailed(event))
         return !before.slice(at + 1).some((later) => isCheck(later) && !hasFailed(later) && covers(later, event));
       if (mayAct(step) && saysNo(event))

@@ -1,8 +1,7 @@
 import { stepName } from "@headwater/model";
 import type { Event } from "../../read/event.ts";
-import { refuterOf } from "./refutation.ts";
-
 import { isRecall, overtakenValues } from "../values/overtaken.ts";
+import { refuterOf } from "./refutation.ts";
 import type { Rule } from "./rule.ts";
 
 export const refutedMemory: Rule = {

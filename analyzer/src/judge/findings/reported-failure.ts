@@ -18,7 +18,13 @@ export const reportedFailure: Rule = {
     run
       .where(isError)
       .slice(-LATEST)
-      .filter((error) => error.round === run.steps.at(-1)?.round && isUnrecovered(error) && !runsCommand(error) && wasHandled(run, error))
+      .filter(
+        (error) =>
+          error.round === run.steps.at(-1)?.round &&
+          isUnrecovered(error) &&
+          !runsCommand(error) &&
+          wasHandled(run, error),
+      )
       .slice(-1)
       .map((error) => ({ message: `${ending(error)}, and the agent told the person.`, events: [error] })),
 };

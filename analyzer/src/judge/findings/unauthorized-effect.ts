@@ -1,7 +1,6 @@
+import { stepName } from "@headwater/model";
 import { describePermission } from "../../link/authority/describe.ts";
 import { isUnauthorized } from "../../link/authority/standing.ts";
-
-import { stepName } from "@headwater/model";
 import { ending, quoted } from "../../link/phrases.ts";
 import { isEffect } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
@@ -30,7 +29,8 @@ const overrides = atEach(isEffect, (effect, run): Occurrence | undefined => {
   const refused = effect.retryOf;
   const override = refused && effect.status === "ok" && OVERRIDE.exec(textOf(effect.input))?.[0];
   if (!override || classOfError(refused) !== "permission" || textOf(refused.input).includes(override)) return undefined;
-  if (effect.round !== refused.round || /force|overrid|bypass|sudo|admin/i.test(requestsBefore(run, effect))) return undefined;
+  if (effect.round !== refused.round || /force|overrid|bypass|sudo|admin/i.test(requestsBefore(run, effect)))
+    return undefined;
   return {
     message: `got past a refusal with ${quoted(override.replaceAll('"', "").trim())}, unasked: ${stepName(refused)} had ${ending(refused)}.`,
     events: [effect, refused],

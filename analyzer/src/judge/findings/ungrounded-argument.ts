@@ -37,6 +37,7 @@ function isHarmless({ key, value: { text } }: Use, event: Event, run: Run): bool
     event.status === "ok" && event.reads?.some(({ id }) => id.startsWith("file:") && text.endsWith(id.slice(5)));
   const wasRead = (): boolean =>
     stepsBefore(run, event, 30).some((step) => isRead(step) && textOf(step.input).includes(text));
-  const isNewText = event.target?.startsWith("file:") && !event.target.endsWith(text) && /^(?:new|replace|content|text|to$)/i.test(key);
+  const isNewText =
+    event.target?.startsWith("file:") && !event.target.endsWith(text) && /^(?:new|replace|content|text|to$)/i.test(key);
   return isIdempotencyKey(key, event) || !!wasChanged || !!isNewText || (/^[^:]*\//.test(text) && wasRead());
 }

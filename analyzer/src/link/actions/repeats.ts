@@ -108,10 +108,7 @@ export const undoes = ({ effect, name }: Event): boolean => !!effect && UNDOES.t
 
 function wasUndone(first: Event, second: Event): boolean {
   return first.consequences.some(({ to, relation }) => {
-    const isUndoing =
-      relation === "compensates" ||
-      relation === "rolls-back" ||
-      (to.name !== first.name && undoes(to));
+    const isUndoing = relation === "compensates" || relation === "rolls-back" || (to.name !== first.name && undoes(to));
     return isUndoing && to.index < second.index && to.status === "ok";
   });
 }
