@@ -8,6 +8,8 @@ import {
   NotFoundError,
   type Policy,
   type Report,
+  type RunEdge,
+  type RunEvent,
   type RunFacts,
   type RunSummary,
   type Slice,
@@ -29,7 +31,7 @@ import { hasPassed, measure } from "./answer/measures/measures.ts";
 import { type Trial, traitKeys } from "./answer/measures/traits.ts";
 import { slicer } from "./answer/slices/slice.ts";
 import { why } from "./answer/why/why.ts";
-import { count, flatMap } from "./common/collections.ts";
+import { count, flatMap, lazyMap } from "./common/collections.ts";
 import { once } from "./common/once.ts";
 import { judgementOf } from "./judge/annotations/judgement.ts";
 import { readAnnotations } from "./judge/annotations/records.ts";
@@ -43,6 +45,7 @@ import { runUsage } from "./link/cost/usage.ts";
 import { GrowingRun, type RunOptions } from "./link/growing-run.ts";
 import type { Run } from "./link/run.ts";
 import { distinct } from "./link/surveys.ts";
+import { toRunEvent } from "./link/to-run-event.ts";
 import { argumentsOf } from "./link/values/arguments.ts";
 import { toRunEdge } from "./read/edge.ts";
 import { type Event, isAction, isEffect, isError, isStep } from "./read/event.ts";
@@ -74,6 +77,8 @@ export interface Analysis {
   described: Report["run"];
   attribution(): Attribution | null;
   report(): Report;
+  /** The same, but that its longest lists are made as they are read, once, and so need not all be in memory. */
+  lazyReport(): Omit<Report, "events" | "edges"> & { events: Iterable<RunEvent>; edges: Iterable<RunEdge> };
   summary(): RunSummary;
   /** What questions across runs need to know of this one. */
   facts(since?: StepMark): RunFacts;
@@ -132,6 +137,21 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     const cause = attribution()?.suspects[0]?.event;
     return surface && cause ? { cause: findEvent(run, cause), surface: surface.event } : undefined;
   };
+  const reportWith = <Events, Edges>(events: Events, edges: Edges) => ({
+    run: described,
+    events,
+    edges,
+    effects: effectsOf(run),
+    unclassifiedTools: run.unclassifiedTools,
+    attribution: attribution(),
+    usage: run.survey(runUsage).total(),
+    expansion: expansion(run),
+    horizon: horizon(run, failure()),
+    drift: drifted().report(),
+    findings: found(),
+    gaps: run.gaps.list(),
+    annotations,
+  });
 
   return {
     linked: run,
@@ -139,23 +159,8 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     attribution,
     policy: run.policy,
     changesAtSilenceMs: changesAtSilenceMs ?? silenceUntilOverdue(run, silenceMs),
-    report() {
-      return {
-        run: described,
-        events: events.map(run.shown),
-        edges: run.edges().map(toRunEdge),
-        effects: effectsOf(run),
-        unclassifiedTools: run.unclassifiedTools,
-        attribution: attribution(),
-        usage: run.survey(runUsage).total(),
-        expansion: expansion(run),
-        horizon: horizon(run, failure()),
-        drift: drifted().report(),
-        findings: found(),
-        gaps: run.gaps.list(),
-        annotations,
-      };
-    },
+    report: () => reportWith(events.map(run.shown), run.edges().map(toRunEdge)),
+    lazyReport: () => reportWith(lazyMap(events, toRunEvent), lazyMap(run.edges(), toRunEdge)),
     summary: () => ({
       ...described,
       headline: attribution()?.summary ?? describeEffects(run),

@@ -9,6 +9,15 @@ export function flatMap<T, U>(values: T[], expand: (value: T) => U | U[]): U[] {
   return all;
 }
 
+export function* lazyMap<T, U>(values: T[], change: (value: T) => U): Generator<U> {
+  for (const value of values) yield change(value);
+}
+
+/** A longer copy. A list that grows in place takes room for sixteen more, which tells where each event keeps some. */
+export function plus<T>(values: readonly T[], value: T): T[] {
+  return values.toSpliced(values.length, 0, value);
+}
+
 const FEW = 8;
 
 export function unique<T>(values: (T | undefined)[]): T[] {

@@ -6,7 +6,7 @@ import { foldHeartbeat } from "../read/events/heartbeats.ts";
 import { RecordSurvey } from "../read/events/record-survey.ts";
 import { Gaps } from "../read/gaps.ts";
 import { read } from "../read/index.ts";
-import { edge, type Run } from "./run.ts";
+import { link, type Run } from "./run.ts";
 
 export interface RunOptions {
   maxEvents?: number;
@@ -51,7 +51,7 @@ function startRun(options: RunOptions): (records: TraceRecord[]) => Run {
   const entries = new Entries(maxEvents, tail);
   const known = { records: new RecordSurvey(), gaps: new Gaps(), policies, listPrices };
   const { events, eventOf } = read(flow.input, entries, known.records, known.gaps);
-  const runSoFar = edge(flow, events, known);
+  const runSoFar = link(flow, events, known);
   return (records) => {
     known.records.add(records);
     const news = records.filter((record) => !isLeftByErasure(record) && !foldHeartbeat(record, entries, eventOf));

@@ -40,7 +40,7 @@ export interface Run extends Surveys {
   shown(event: Event): RunEvent;
   /** By their consequences. */
   edges(): Edge[];
-  /** Those that were found again, and so are not among `links`. */
+  /** Those that were found again, and so are not among `edges`. */
   repeatedEdges: Edge[];
   withId(id: string): Event | undefined;
   /** By event index. */
@@ -67,7 +67,7 @@ interface Known {
 }
 
 /** Adds this floor's passes to the flow. Gives the run as it stands after a sweep. */
-export function edge(flow: Pick<Flow<Ordered>, "catchUp">, spans: Stream<Event>, known: Known): () => Run {
+export function link(flow: Pick<Flow<Ordered>, "catchUp">, spans: Stream<Event>, known: Known): () => Run {
   const { records, gaps, policies, listPrices } = known;
   // What the trace states may contradict its clocks, so it settles the order. What is inferred follows that order.
   const events = orderByCause(spans, gaps);

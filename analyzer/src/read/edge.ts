@@ -1,4 +1,5 @@
 import type { RunEdge } from "@headwater/model";
+import { plus } from "../common/collections.ts";
 import { amend } from "../common/flow.ts";
 import { push } from "../common/undo.ts";
 import type { Event } from "./event.ts";
@@ -28,9 +29,8 @@ export function addEdge(from: Event, to: Event, kind: Edge["kind"], details: Det
   return edge;
 }
 
-/** A list that grows in place has room to spare, and most events have few edges. */
 export function withEdge(edges: readonly Edge[], edge: Edge): readonly Edge[] {
-  if (edges.length < 8) return edges.concat(edge);
+  if (edges.length < 8) return plus(edges, edge);
   push(edges as Edge[], edge);
   return edges;
 }

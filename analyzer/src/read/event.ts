@@ -12,10 +12,11 @@ import type { Reading } from "./dialects/dialect.ts";
 import type { Edge } from "./edge.ts";
 import { announcedId } from "./events/distinct-spans.ts";
 
-/** An event as the analyzer works on it. A pass says what it found of one with `amend`, in the order of these fields. */
-export type Event = Readonly<EventFields>;
+/** An event as the analyzer works on it. Its fields are in groups, by who sets them. A pass does so with `amend`. */
+export type Event = Readonly<Recorded & Placed & Linked>;
 
-interface EventFields extends Reading, Ordered {
+/** What its records say. Later passes fill in and correct some of this, and say so in `inferred`. */
+interface Recorded extends Omit<Reading, "durationMs" | "invalid">, Ordered {
   id: string;
   kind: EventKind;
   name: string;
@@ -24,79 +25,87 @@ interface EventFields extends Reading, Ordered {
   end: bigint;
   /** The span that it was read from, or found inside. */
   span: TraceRecord;
+  inferred?: RunEvent["inferred"];
+}
+
+/** Where the `read` floor puts it among the others. */
+interface Placed {
   /** Other records that are part of it. */
   folded?: TraceRecord[];
   /** The event that this one turned out to be part of. It is then in no stream. */
   foldedInto?: Event;
-  inferred?: RunEvent["inferred"];
   parent?: Event;
   /** The nearest agent, or delegating tool call, above it. Model calls of one thread share a history. */
   thread?: Event;
   /** The nearest tool call above it: it is the work of a sub-agent. */
   delegation?: Event;
-
-  /** The links into it, in the order in which they were found. */
-  causes: readonly Edge[];
   /** For a tool call: the model call that asked for it. */
   requestedBy?: Event;
+  /** The edges into it, in the order in which they were found. The `link` floor adds to them. */
+  causes: readonly Edge[];
+}
+
+/** What the `link` floor works out, in this order. No pass of `read` may go by any of it. */
+interface Linked {
+  /** Its place in the run's causal order. */
+  index: number;
+  step?: number;
   round?: number;
   /** The input that opened its round. */
   request?: Event;
+  loop?: number;
   /** The wait, resume or world event that has set the agent going since that request. */
   wakeUp?: Event;
-
-  /** Its place in the run's causal order, once that is settled. */
-  index: number;
-  step?: number;
-  loop?: number;
-
   effect?: Pick<Effect, "basis" | "reason" | "reversibility">;
   /** What an action acts on, which a retry shares. */
   target?: string;
   attempt?: number;
   retryOf?: Event;
   recoveredBy?: Event;
-  /** The links out of it. */
+  /** The edges out of it. */
   consequences: readonly Edge[];
 }
 
 type Identity = Pick<Event, "id" | "ordinal" | "span" | "start" | "end">;
 
-const NO_LINKS: readonly Edge[] = [];
+const NO_EDGES: readonly Edge[] = [];
 
-export function newEvent(identity: Identity, reading: Reading, folded: TraceRecord[]): Event {
+export function newEvent(identity: Identity, reading: Reading, folded: readonly TraceRecord[]): Event {
   const event = eventOf(identity, reading);
   if (event.kind === "model") event.output ??= event.reply?.text;
-  if (folded.length > 0 || announcedId(identity.span)) event.folded = folded;
+  if (folded.length > 0 || announcedId(identity.span)) event.folded = [...folded];
   return event;
 }
 
-/** Every field is there from the start, so that all events share one layout. With many, each pass is far slower. */
-function eventOf({ id, ordinal, span, start, end }: Identity, reading: Reading): EventFields {
-  const event = {
-    id,
+/**
+ * Every field is there from the start, so that all events share one layout. Those that most passes look at come first,
+ * where one read from memory brings them all.
+ */
+function eventOf({ id, ordinal, span, start, end }: Identity, reading: Reading): Recorded & Placed & Linked {
+  return {
+    kind: reading.kind ?? "other",
     index: -1,
-    ordinal,
-    kind: "other",
-    name: span.name,
-    status: "ok",
     step: undefined,
     parent: undefined,
-    requestedBy: undefined,
-    causes: NO_LINKS,
-    consequences: NO_LINKS,
+    ordinal,
+    status: reading.status ?? "ok",
+    details: reading.details,
+    causes: NO_EDGES,
+    consequences: NO_EDGES,
     span,
+    requestedBy: undefined,
+    effect: undefined,
+    inferred: undefined,
+    id,
+    name: reading.name ?? span.name,
     start,
     end,
-    inferred: undefined,
-    details: undefined,
-    effect: undefined,
-    input: undefined,
-    output: undefined,
-    error: undefined,
-    reply: undefined,
-    role: undefined,
-    actor: undefined,
+    input: reading.input,
+    output: reading.output,
+    error: reading.error,
+    reply: reading.reply,
+    role: reading.role,
+    actor: reading.actor,
     thread: undefined,
     delegation: undefined,
     round: undefined,
@@ -106,29 +115,26 @@ function eventOf({ id, ordinal, span, start, end }: Identity, reading: Reading):
     attempt: undefined,
     retryOf: undefined,
     recoveredBy: undefined,
-    reads: undefined,
-    writes: undefined,
-    usage: undefined,
-    task: undefined,
-    goal: undefined,
-    tags: undefined,
-    callId: undefined,
-    model: undefined,
-    provider: undefined,
-    responseId: undefined,
-    prompt: undefined,
-    turns: undefined,
-    embeds: undefined,
-    finishReason: undefined,
-    toolDefinitions: undefined,
-    durationMs: undefined,
-    partOfParent: undefined,
-    invalid: undefined,
+    reads: reading.reads,
+    writes: reading.writes,
+    usage: reading.usage,
+    task: reading.task,
+    goal: reading.goal,
+    tags: reading.tags,
+    callId: reading.callId,
+    model: reading.model,
+    provider: reading.provider,
+    responseId: reading.responseId,
+    prompt: reading.prompt,
+    turns: reading.turns,
+    embeds: reading.embeds,
+    finishReason: reading.finishReason,
+    toolDefinitions: reading.toolDefinitions,
+    partOfParent: reading.partOfParent,
     folded: undefined,
     foldedInto: undefined,
     wakeUp: undefined,
   } satisfies Event & Record<keyof Event, unknown>;
-  return Object.assign(event, reading);
 }
 
 /** The event itself, or the one that it was folded into. */

@@ -18,7 +18,7 @@ export function analyzeCommand(): Command {
     .argument("<file...>", "trace files, or folders of them")
     .action(async (files: string[], options: FileOptions) => {
       const analyses = analyzeFiles(files, options);
-      if (options.json) for await (const { analysis } of analyses) await printJson(analysis.report());
+      if (options.json) for await (const { analysis } of analyses) await printJson(analysis.lazyReport());
       else await tellAbout(analyses, files, options);
     });
 }
@@ -56,5 +56,9 @@ async function tellAbout(analyses: Analyses, files: string[], options: FileOptio
   }
   clearStatus();
   if (listed.length > 1) await printStory(fileRunsStory(listed, files));
-  else if (first) await printStory(reportStory(first.report(), listed[0].telling));
+  else if (first) {
+    // The story tells of no edge.
+    const report = first.lazyReport();
+    await printStory(reportStory({ ...report, events: [...report.events], edges: [] }, listed[0].telling));
+  }
 }

@@ -81,19 +81,29 @@ export async function* readEach(names: string[], limits: Limits, listener: Liste
 
 /** Whole runs come as soon as their file is read. The rest come last, since any file may hold more of them. */
 export async function* readRuns(names: string[], limits: Limits, listener: Listener): AsyncGenerator<FileRun> {
-  const partOf = new Map<TraceRecord, { run: FileRun; source: string }>();
+  const parts: Part[] = [];
   for await (const { path, folder, batches } of readEach(names, limits, listener)) {
     for (const [at, run] of runsOf(path, batches).entries()) {
-      const part = { run, source: folder ?? path };
       if (batches[at].whole) yield run;
-      else for (const record of run.records) partOf.set(record, part);
+      else parts.push({ run, source: folder ?? path });
     }
   }
-  for (const [id, records] of groupRuns([...partOf.keys()])) {
-    const parts = [...new Set(records.flatMap((record) => partOf.get(record) ?? []))];
+  yield* parts.length === 1 ? [parts[0].run] : joined(parts);
+}
+
+interface Part {
+  run: FileRun;
+  source: string;
+}
+
+function joined(all: Part[]): FileRun[] {
+  const partOf = new Map<TraceRecord, Part>();
+  for (const part of all) for (const record of part.run.records) partOf.set(record, part);
+  return Array.from(groupRuns([...partOf.keys()]), ([id, records]) => {
+    const parts = [...new Set(records.map((record) => partOf.get(record) as Part))];
     const files = [...new Set(parts.map(({ source }) => source))];
-    yield parts.length === 1 ? parts[0].run : { id, records, files, choice: files.length === 1 ? id : undefined };
-  }
+    return parts.length === 1 ? parts[0].run : { id, records, files, choice: files.length === 1 ? id : undefined };
+  });
 }
 
 export function runsOf(file: string, batches: Batch[]): FileRun[] {

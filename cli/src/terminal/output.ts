@@ -21,21 +21,34 @@ function write(text: string): Promise<void> {
   });
 }
 
-const ITEMS_AT_ONCE = 1000;
+/** Few enough for the memory of one piece to be used again for the next. */
+const ITEMS_AT_ONCE = 50;
 
-/** A long run's report is written in pieces, since as one string it would take gigabytes, or not fit at all. */
+/**
+ * A long run's report is written in pieces, since as one string it would take gigabytes, or not fit at all. Any field
+ * that can be iterated is a list, so its items need not all be there at once.
+ */
 export async function printJson(value: unknown): Promise<void> {
-  const isLong = (field: unknown): field is unknown[] => Array.isArray(field) && field.length > ITEMS_AT_ONCE;
   const fields = isObject(value) ? Object.entries(value).filter(([, field]) => field !== undefined) : [];
-  if (!fields.some(([, field]) => isLong(field))) return write(`${safeJson(value)}\n`);
+  let piece = "";
   for (const [place, [name, field]] of fields.entries()) {
-    await write(`${place === 0 ? "{" : ","}${safeJson(name)}:${isLong(field) ? "" : safeJson(field)}`);
-    if (!isLong(field)) continue;
-    for (let at = 0; at < field.length; at += ITEMS_AT_ONCE)
-      await write((at === 0 ? "[" : ",") + safeJson(field.slice(at, at + ITEMS_AT_ONCE)).slice(1, -1));
-    await write("]");
+    piece += `${place === 0 ? "{" : ","}${safeJson(name)}:${isList(field) ? "[" : safeJson(field)}`;
+    if (!isList(field)) continue;
+    const items: unknown[] = [];
+    for (const item of field) {
+      if (items.length === ITEMS_AT_ONCE) {
+        await write(`${piece}${safeJson(items.splice(0)).slice(1, -1)},`);
+        piece = "";
+      }
+      items.push(item);
+    }
+    piece += safeJson(items).slice(1);
   }
-  await write("}\n");
+  await write(fields.length > 0 ? `${piece}}\n` : `${safeJson(value)}\n`);
+}
+
+function isList(value: unknown): value is Iterable<unknown> {
+  return typeof value === "object" && value !== null && Symbol.iterator in value;
 }
 
 /** For a format whose writer has made the text safe. */

@@ -128,7 +128,7 @@ function judge(exchange: Exchange, effect: Event): Verdict {
   if (astray) return astray;
   if (terms) return unclear(`may be about other terms: ${oneLine(terms.words, 200)}`);
   // No list holds every way to take a yes back, so a yes is plain only if it brings nothing new.
-  const added = newWords(otherWords, proposal, effect);
+  const added = newWords(otherWords(), proposal, effect);
   if (added.length > 0) return unclear("says yes, and adds words that may change it");
   if (!orders && !asksLeave(question.text, deed)) return unclear("may answer another question");
   if (!orders && isRuledOut(proposal, deed)) return unclear("agrees to a proposal that rules it out");

@@ -13,7 +13,7 @@ interface Reading {
   /** It asks for the deed by name. */
   orders: boolean;
   /** What it says from the yes on, apart from asides and words that are known to be harmless. */
-  otherWords: string[];
+  otherWords(): string[];
 }
 
 const MAX_LENGTH = 2000;
@@ -87,7 +87,7 @@ export function readReply(text: string, deed: Deed): Reading {
     stance,
     saysYes,
     orders: has(deed.name, urging),
-    otherWords: weighed.flatMap((clause) => otherWordsIn(clause, deed)),
+    otherWords: () => weighed.flatMap((clause) => otherWordsIn(clause, deed)),
   });
 
   const refusing = clauses.findLast((clause) => refuses(clause, deed, urging.length > 0));

@@ -1,39 +1,30 @@
 import { ATTR, append } from "@headwater/model";
 import Heap from "tinyqueue";
 import { compare } from "../../common/collections.ts";
-import { reconsider, type Stream } from "../../common/flow.ts";
+import type { Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";
 import { type Event, hasRealTime, isStep } from "../../read/event.ts";
 import { CLOCK_TOLERANCE } from "../../read/events/record-gaps.ts";
+import { subtreesOf } from "../../read/events/subtrees.ts";
 
 /** A step that gives the agent something. */
 const isSource = (event: Event): boolean => isStep(event) && event.kind !== "model" && event.kind !== "output";
 
 /** For each finished step that has work inside it, the index of the last of that work. */
 export function lastWorkInside(all: Stream<Event>): Map<Event, number> {
-  const holdsWork = (event: Event): boolean =>
-    isSource(event) && event.status !== "running" && event.status !== "waiting";
-  const events = all.ifAny(({ parent }) => parent && holdsWork(parent));
-  const outermost = new UndoableMap<Event | undefined, Event>();
-  const lastOrdinal = new UndoableMap<Event, number>();
-  events.each((event) => {
-    const { parent } = event;
-    const holder = outermost.get(parent) ?? (parent && holdsWork(parent) ? parent : undefined);
-    if (!holder) return;
-    outermost.set(event, holder);
-    lastOrdinal.set(holder, Math.max(event.ordinal, lastOrdinal.get(holder) ?? 0));
-    reconsider(holder);
-  });
-
+  const holderOf = ({ parent }: Event): Event | undefined =>
+    parent && isSource(parent) && parent.status !== "running" && parent.status !== "waiting" ? parent : undefined;
+  const events = all.ifAny(holderOf);
+  const work = subtreesOf(events, holderOf);
   const lastInside = new UndoableMap<Event, number>();
   const gather = (batch: Event[]): void => {
     for (const event of batch.toReversed()) {
       const [{ parent }, last] = [event, lastInside.get(event) ?? event.index];
-      if (parent && outermost.has(event) && !returnedBefore(parent, events.items[last]))
+      if (parent && work.has(event) && !returnedBefore(parent, events.items[last]))
         lastInside.set(parent, Math.max(lastInside.get(parent) ?? parent.index, last));
     }
   };
-  events.inBatches(gather, { tiedTo: (event) => lastOrdinal.get(event) });
+  events.inBatches(gather, { tiedTo: work.tiedTo });
   return lastInside;
 }
 

@@ -1,4 +1,5 @@
 import type { Json } from "@headwater/model";
+import { plus } from "../../common/collections.ts";
 import { isSettling } from "../../common/flow.ts";
 import { willChange } from "../../common/undo.ts";
 import type { Event } from "../../read/event.ts";
@@ -127,9 +128,8 @@ export class Holdings {
         willChange(last).elsewhere = last.elsewhere?.concat(place) ?? [place];
         return;
       }
-      willChange(holdings);
-      if (ledger.holders++ >= FIRST_KEPT + LATEST_KEPT) holdings.splice(FIRST_KEPT, 1);
-      holdings.push({ event, how: howHeld(ledger), path: pointer(path), key, text, start, end });
+      const kept = ledger.holders++ < FIRST_KEPT + LATEST_KEPT ? holdings : holdings.toSpliced(FIRST_KEPT, 1);
+      ledger.holdings = plus(kept, { event, how: howHeld(ledger), path: pointer(path), key, text, start, end });
     };
     this.search(payload, note, noteSample);
     if (event.role !== "person" || typeof payload !== "string" || this.quantities.size === 0) return;

@@ -26,8 +26,8 @@ export interface Reading {
   /** Parsed on demand and never kept, because every call may resend the whole history. */
   prompt?: () => Message[];
   reply?: Message;
-  /** For a wrapper: what each of the model calls inside it answered. */
-  turns?: () => Message[];
+  /** For a wrapper: what each of the model calls inside it answered, as `readTurns` takes it. */
+  turns?: Json;
   /** An embedding has no reply, and asks for nothing. */
   embeds?: boolean;
   finishReason?: string;

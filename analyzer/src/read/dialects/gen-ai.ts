@@ -2,7 +2,7 @@ import { type EventKind, GEN_AI, type JsonObject } from "@headwater/model";
 import type { Dialect, Reading } from "./dialect.ts";
 import { lazyPrompt } from "./exchange.ts";
 import { amount, hasKeyUnder, list, payload, text, total } from "./fields.ts";
-import { readMessages, readReply, readTurns } from "./messages.ts";
+import { readMessages, readReply } from "./messages.ts";
 
 const KINDS = new Map<unknown, EventKind>([
   ["chat", "model"],
@@ -65,7 +65,7 @@ function readModelCall(attributes: JsonObject, kind: EventKind | undefined, acto
     toolDefinitions: attributes[GEN_AI.toolDefinitions],
     prompt: messages && (() => [...readMessages(attributes[GEN_AI.systemInstructions], "system"), ...messages()]),
     reply: readReply(output),
-    turns: output === undefined ? undefined : () => readTurns(output),
+    turns: output,
     usage: {
       inputTokens: firstAmount(attributes, INPUT_TOKENS),
       outputTokens: firstAmount(attributes, OUTPUT_TOKENS),

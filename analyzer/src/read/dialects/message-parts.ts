@@ -1,5 +1,6 @@
 // The parts of a message, as GenAI, OpenAI, Anthropic, Gemini, Bedrock, LangChain and Vercel spell them.
 import { isObject, type Json, type JsonObject, sameJson } from "@headwater/model";
+import { plus } from "../../common/collections.ts";
 import { object, payload, text, words } from "./fields.ts";
 import type { Message, ToolCall, ToolResult } from "./messages.ts";
 
@@ -54,7 +55,7 @@ export function addCall(message: Message, part: JsonObject): void {
   };
   const isSame = ({ id, name, arguments: given }: ToolCall): boolean =>
     id === call.id && name === call.name && sameJson(given, call.arguments);
-  if (!call.id || !message.calls.some(isSame)) message.calls.push(call);
+  if (!call.id || !message.calls.some(isSame)) message.calls = plus(message.calls, call);
 }
 
 function readResult(part: JsonObject): ToolResult {

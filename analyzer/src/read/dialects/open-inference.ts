@@ -2,7 +2,7 @@ import { type EventKind, isObject, type Json, type JsonObject } from "@headwater
 import type { Dialect, Reading } from "./dialect.ts";
 import { lazyPrompt, readExchange } from "./exchange.ts";
 import { amount, flattened, object, text } from "./fields.ts";
-import { type Message, readMessages, readReply, readTurns } from "./messages.ts";
+import { type Message, readMessages, readReply } from "./messages.ts";
 
 const KINDS = new Map<unknown, EventKind>([
   ["LLM", "model"],
@@ -50,7 +50,7 @@ export const openInference: Dialect = ({ attributes, dropped }, known) => {
     // A long list overruns the sender's limit on attributes, while the raw request is one attribute.
     prompt: dropped > 0 && exchange.prompt?.().length ? exchange.prompt : (prompt ?? exchange.prompt),
     reply: reply && (hasCalls(reply) || !hasCalls(exchange.reply)) ? reply : exchange.reply,
-    turns: answers.length > 0 ? () => readTurns(answers) : undefined,
+    turns: nonEmpty(answers),
     toolDefinitions: nonEmpty(flattened(attributes, "llm.tools").map((tool) => object(tool["tool.json_schema"]))),
   };
 };

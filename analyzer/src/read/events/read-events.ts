@@ -1,6 +1,7 @@
 import { ATTR } from "@headwater/model";
 import { amend, Expected, type Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
+import type { Reading } from "../dialects/dialect.ts";
 import { readSpan } from "../dialects/index.ts";
 import { type Event, markInferred, newEvent, parentIdOf, survivorOf } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
@@ -27,7 +28,7 @@ export function readEvents(entries: Stream<Entry>, gaps: Gaps): ReadEvents {
   const expected = new Expected();
   let parentKey = { traceId: "", id: "" };
 
-  function read({ ordinal, span: copies, log, notes = [] }: Entry): Event {
+  function read({ ordinal, span: copies, log, notes }: Entry): Event {
     if (!copies) {
       const { id, records, start, end, reading } = log as LogEvent;
       return newEvent({ id, ordinal, span: records[0], start, end }, reading, records.slice(1));
@@ -36,8 +37,9 @@ export function readEvents(entries: Stream<Entry>, gaps: Gaps): ReadEvents {
     const spanId = announcedId(span) ?? span.spanId;
     const id = takenIds.has(spanId) ? `${span.traceId}-${spanId}` : spanId;
     takenIds.add(spanId);
-    const event = newEvent({ id, ordinal, span, start, end }, readSpan(span), others.concat(notes));
-    noteFlaws(event, copies, gaps);
+    const reading = readSpan(span);
+    const event = newEvent({ id, ordinal, span, start, end }, reading, notes ? others.concat(notes) : others);
+    noteFlaws(event, copies, reading, gaps);
     bySpan.set(key, event);
     expected.arrive(key);
     return event;
@@ -70,7 +72,7 @@ export function readEvents(entries: Stream<Entry>, gaps: Gaps): ReadEvents {
   return { events: openWrappers(events, gaps), eventOf };
 }
 
-function noteFlaws(event: Event, { span, others }: SpanCopies, gaps: Gaps): void {
+function noteFlaws(event: Event, { span, others }: SpanCopies, { invalid = [] }: Reading, gaps: Gaps): void {
   if (announcedId(span))
     amend(event, { status: event.kind === "wait" || event.kind === "approval" ? "waiting" : "running" });
   if (span.attributes[ATTR.inventedTime] === "all") markInferred(event, "time");
@@ -81,7 +83,7 @@ function noteFlaws(event: Event, { span, others }: SpanCopies, gaps: Gaps): void
       event,
     );
   }
-  for (const key of event.invalid ?? []) {
+  for (const key of invalid) {
     gaps.add("invalid-attribute", `{n} had a value in ${key} that could not be read.`, event);
   }
 }

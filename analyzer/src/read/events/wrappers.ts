@@ -1,10 +1,11 @@
 import { append } from "@headwater/model";
-import { amend, Expected, reconsider, type Stream } from "../../common/flow.ts";
+import { amend, Expected, type Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { joinText } from "../dialects/message-parts.ts";
-import type { Message } from "../dialects/messages.ts";
+import { type Message, readTurns } from "../dialects/messages.ts";
 import { type Event, eventInside, isStep } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
+import { subtreesOf } from "./subtrees.ts";
 
 /** What an event holds, at any depth. */
 interface Contents {
@@ -24,19 +25,13 @@ export function openWrappers(all: Stream<Event>, gaps: Gaps): Stream<Event> {
   const events = all.ifAny(tellsOfCalls);
   const mayRepeat = findBrokenTrees(events);
   const inModel = new UndoableSet<Event | undefined>();
-  const outermost = new UndoableMap<Event | undefined, Event>();
-  const lastOrdinal = new UndoableMap<Event, number>();
   events.each((event) => {
     if (event.kind === "model" || (event.kind === "other" && inModel.has(event.parent))) inModel.add(event);
-    const wrapper = outermost.get(event.parent) ?? (tellsOfCalls(event) ? event : undefined);
-    if (!wrapper) return;
-    outermost.set(event, wrapper);
-    lastOrdinal.set(wrapper, Math.max(event.ordinal, lastOrdinal.get(wrapper) ?? 0));
-    reconsider(wrapper);
   });
+  const { tiedTo } = subtreesOf(events, (event) => (tellsOfCalls(event) ? event : undefined));
   const isWrapper = (event: Event): boolean =>
     (event.kind === "agent" || event.kind === "other") && !inModel.has(event) && !mayRepeat(event);
-  return events.map((batch) => open(batch, isWrapper, gaps), { tiedTo: (event) => lastOrdinal.get(event) });
+  return events.map((batch) => open(batch, isWrapper, gaps), { tiedTo });
 }
 
 function open(events: Event[], isWrapper: (event: Event) => boolean, gaps: Gaps): Event[] {
@@ -113,7 +108,7 @@ function hasTokens({ usage }: Event): boolean {
 function turnsOf(wrapper: Event): (Message | undefined)[] {
   const turns: Message[] = [];
   let open: Message | undefined;
-  for (const message of wrapper.turns?.() ?? []) {
+  for (const message of readTurns(wrapper.turns)) {
     if (message.role !== "assistant") {
       for (const result of message.results) open?.results.push(result);
     } else if (open && open.calls.length === 0) {
