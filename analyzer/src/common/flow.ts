@@ -1,8 +1,9 @@
-// How an analysis grows with its run. A flow is a row of passes over streams of events. Each sweep takes every pass
-// over what it has not settled: first for good, up to a cut, and then tentatively, over the tail. The next sweep undoes
-// the tentative work, and goes on from the cut. A run that is analysed once has no tail.
+// How an analysis grows with its run. A flow is a row of passes over streams of events. A pass runs as soon as it is
+// added, so a run that is analysed once is only that: one loop after another.
 //
-// So that this gives what one sweep over the whole run would, a pass keeps to three rules:
+// In a run that may grow, a pass goes over its events first for good, up to a cut, and then tentatively, over the tail.
+// When more come, a sweep undoes the tentative work, and takes each pass on from its cut. So that this gives what one
+// sweep over the whole run would, a pass keeps to three rules:
 // - What it remembers is in the `state` that it declares, or is changed through undo.ts.
 // - It changes an event only with `amend`.
 // - If what it finds bears on an earlier event, it calls `reconsider`, which `amend` does too.
@@ -63,37 +64,36 @@ export class Expected {
 
 /** Gives the greatest ordinal that it has settled so far. */
 type Pass = () => number;
-const DONE: Pass = () => -1;
 
-export class Flow<Input extends Ordered> {
+export class Flow {
   private readonly passes: Pass[] = [];
   private readonly settledBy: number[] = [];
-  private readonly log: UndoLog = [];
-  private latest = IDLE;
-  readonly input = new Stream<Input>(this.passes);
+  private latest: Sweep;
 
-  /** `items` take the place of the input from ordinal `from` on. Those before `cut` must never change. */
-  advance(from: number, items: Input[], cut: number): void {
-    undo(this.log);
-    this.input.items.length = from;
-    for (const item of items) this.input.items.push(item);
-    this.latest = { ...IDLE, cut, log: cut === Infinity ? undefined : this.log };
-    this.catchUp();
-    if (cut === Infinity) this.input.items.length = 0;
+  /** The input before ordinal `cut` must never change. With Infinity, the flow is for one use. */
+  constructor(cut: number) {
+    this.latest = { ...IDLE, cut, log: cut === Infinity ? undefined : [] };
   }
 
-  /** Takes the latest sweep through the passes that were added since. */
-  catchUp(): void {
-    const { passes, settledBy } = this;
+  add(pass: Pass): void {
+    if (this.latest.log) this.passes.push(pass);
+    this.run(pass);
+  }
+
+  /** Call it when the input has changed. */
+  sweep(cut: number): void {
+    const { log = [] } = this.latest;
+    undo(log);
+    this.latest = { ...IDLE, cut, log };
+    for (const pass of this.passes) this.run(pass);
+  }
+
+  private run(pass: Pass): void {
     sweep = this.latest;
+    const at = ++sweep.pass;
+    if (sweep.log) sweep.settled = Math.max(-1, ...this.settledBy.slice(at + 1));
     try {
-      while (sweep.pass + 1 < passes.length) {
-        const at = ++sweep.pass;
-        sweep.settled = sweep.log ? Math.max(-1, ...settledBy.slice(at + 1)) : -1;
-        settledBy[at] = passes[at]();
-        // It will not run again, so what it remembers can go.
-        if (!sweep.log) passes[at] = DONE;
-      }
+      this.settledBy[at] = pass();
     } finally {
       sweep = IDLE;
     }
@@ -110,75 +110,22 @@ export interface PassOptions<T> {
 /** Events in order. Each method adds a pass to the flow, after all that were added before. */
 export class Stream<T extends Ordered> {
   constructor(
-    private readonly passes: Pass[],
+    private readonly flow: Flow,
     readonly items: T[] = [],
-    private readonly isOn: () => boolean = () => true,
   ) {}
 
   each(visit: (event: T) => void, state?: object): void {
     const visitAll = (events: T[]): void => {
-      if (this.isOn()) for (let at = 0; at < events.length; at++) visit(events[at]);
+      for (let at = 0; at < events.length; at++) visit(events[at]);
     };
-    this.add(visitAll, { state });
+    this.inBatches(visitAll, { state });
   }
 
   /** In each sweep, `visit` is given the batch that is settled, even if it is empty, and then the tail. */
-  inBatches(visit: (events: T[]) => void, options: PassOptions<T> = {}): void {
-    this.add((events) => this.isOn() && visit(events), options);
-  }
-
-  /** For a pass that adds, drops or moves events. */
-  map<U extends Ordered = T>(change: (events: T[]) => U[], options: PassOptions<T> = {}): Stream<U> {
-    const changed = new Stream<U>(this.passes);
-    this.add((events) => {
-      for (const event of this.isOn() ? change(events) : (events as Ordered[] as U[])) push(changed.items, event);
-    }, options);
-    return changed;
-  }
-
-  /** Works something out from all that the passes so far have found. It is worked out anew in each sweep. */
-  finally(work: () => void): void {
-    this.passes.push(() => {
-      if (sweep.log) tentatively(sweep.log, work);
-      else work();
-      return -1;
-    });
-  }
-
-  /** The same, for a value that later passes rely on throughout. If its JSON changes, they start again. */
-  conclude<Value>(work: () => Value): () => Value {
-    let value: Value;
-    let known: string | undefined;
-    this.finally(() => {
-      value = work();
-      const before = known;
-      known = sweep.log && JSON.stringify(value);
-      if (known !== before && sweep.settled >= 0) throw new Unsettled();
-    });
-    return () => value;
-  }
-
-  some(test: (event: T) => unknown): () => boolean {
-    const state = { found: false };
-    this.inBatches((events) => (state.found ||= events.some(test)), { state });
-    return this.conclude(() => state.found);
-  }
-
-  /** The same events, for passes that would do nothing unless some event passes the test. Until then they are skipped. */
-  ifAny(test: (event: T) => unknown): Stream<T> {
-    let found = false;
-    this.inBatches((events) => (found ||= events.some(test)));
-    return new Stream(
-      this.passes,
-      this.items,
-      this.conclude(() => found),
-    );
-  }
-
-  private add(visit: (events: T[]) => unknown, { state, tiedTo }: PassOptions<T>): void {
+  inBatches(visit: (events: T[]) => void, { state, tiedTo }: PassOptions<T> = {}): void {
     const { items } = this;
     let [next, settled] = [0, -1];
-    this.passes.push(() => {
+    this.flow.add(() => {
       if (!sweep.log) {
         visit(items);
         return -1;
@@ -195,6 +142,57 @@ export class Stream<T extends Ordered> {
       });
       return settled;
     });
+  }
+
+  /** For a pass that adds, drops or moves events. */
+  map<U extends Ordered = T>(change: (events: T[]) => U[], options?: PassOptions<T>): Stream<U> {
+    const changed = new Stream<U>(this.flow);
+    this.inBatches((events) => {
+      for (const event of change(events)) push(changed.items, event);
+    }, options);
+    return changed;
+  }
+
+  /** Works something out from all that the passes so far have found. It is worked out anew in each sweep. */
+  finally(work: () => void): void {
+    this.flow.add(() => {
+      tentatively(sweep.log, work);
+      return -1;
+    });
+  }
+
+  /** The same, for a value that later passes take as given. If its JSON changes, the flow is spent. */
+  relyOn<Value>(work: () => Value): Value {
+    let first: { value: Value; json?: string } | undefined;
+    this.finally(() => {
+      const value = work();
+      const json = sweep.log && JSON.stringify(value);
+      first ??= { value, json };
+      if (json !== first.json) throw new Unsettled();
+    });
+    return first?.value as Value;
+  }
+
+  conclude<Value>(work: () => Value): () => Value {
+    const value = this.relyOn(work);
+    return () => value;
+  }
+
+  some(test: (event: T) => unknown): boolean {
+    const state = { found: false };
+    this.inBatches((events) => (state.found ||= events.some(test)), { state });
+    return this.relyOn(() => state.found);
+  }
+
+  /** As `some`, but a yes is never taken back. It is for leaving out passes that would have nothing to do. */
+  mayHave(test: (event: T) => unknown): boolean {
+    let found = false;
+    this.inBatches((events) => (found ||= events.some(test)));
+    return this.relyOn(() => found);
+  }
+
+  ifAny(_test: (event: T) => unknown): Stream<T> {
+    return this;
   }
 }
 

@@ -6,8 +6,8 @@ let log: UndoLog | undefined;
 
 export const isTentative = (): boolean => log !== undefined;
 
-/** Does the work, and notes in `steps` how to take back the changes that it makes through this module. */
-export function tentatively(steps: UndoLog, work: () => void): void {
+/** Does the work, and notes in any `steps` how to take back the changes that it makes through this module. */
+export function tentatively(steps: UndoLog | undefined, work: () => void): void {
   log = steps;
   try {
     work();

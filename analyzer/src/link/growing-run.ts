@@ -1,18 +1,10 @@
-import { DEFAULT_LIMITS, type Policy, type TraceRecord } from "@headwater/model";
-import { Flow, Unsettled } from "../common/flow.ts";
-import { Entries, type Entry } from "../read/events/entries.ts";
-import { isLeftByErasure } from "../read/events/erasures.ts";
-import { foldHeartbeat } from "../read/events/heartbeats.ts";
-import { RecordSurvey } from "../read/events/record-survey.ts";
-import { Gaps } from "../read/gaps.ts";
+import { DEFAULT_LIMITS, type TraceRecord } from "@headwater/model";
+import { Unsettled } from "../common/flow.ts";
 import { read } from "../read/index.ts";
-import { link, type Run } from "./run.ts";
+import { type LinkOptions, link, type Run } from "./run.ts";
 
-export interface RunOptions {
+export interface RunOptions extends LinkOptions {
   maxEvents?: number;
-  policies?: Policy[];
-  /** False leaves out the costs that come from the installed table of prices, and the gaps in the totals. */
-  listPrices?: boolean;
   /** How many of the latest events a new record may come before, or change, at no cost. Infinity is for one use. */
   tail: number;
 }
@@ -32,31 +24,18 @@ export class GrowingRun {
       this.next = undefined;
       if (!(error instanceof Unsettled)) throw error;
     }
-    if (this.records.length <= this.options.tail) return buildRun(this.records, this.options);
-    const next = startRun(this.options);
-    const run = next(this.records);
-    this.next = next;
-    return run;
+    const { maxEvents = DEFAULT_LIMITS.events, tail } = this.options;
+    if (this.records.length <= tail) return buildRun(this.records, this.options);
+    const found = read(this.records, maxEvents, tail);
+    const runSoFar = link(found, this.options);
+    this.next = (more) => {
+      found.add?.(more);
+      return runSoFar();
+    };
+    return runSoFar();
   }
 }
 
 export function buildRun(records: TraceRecord[], options: Partial<RunOptions> = {}): Run {
-  return startRun({ ...options, tail: Infinity })(records);
-}
-
-/** Gives a function that takes more records, and gives the run so far. It throws `Unsettled` if it cannot go on. */
-function startRun(options: RunOptions): (records: TraceRecord[]) => Run {
-  const { maxEvents = DEFAULT_LIMITS.events, policies = [], listPrices = true, tail } = options;
-  const flow = new Flow<Entry>();
-  const entries = new Entries(maxEvents, tail);
-  const known = { records: new RecordSurvey(), gaps: new Gaps(), policies, listPrices };
-  const { events, eventOf } = read(flow.input, entries, known.records, known.gaps);
-  const runSoFar = link(flow, events, known);
-  return (records) => {
-    known.records.add(records);
-    const news = records.filter((record) => !isLeftByErasure(record) && !foldHeartbeat(record, entries, eventOf));
-    const { from, entries: ordered, cut } = entries.add(news);
-    flow.advance(from, ordered, cut);
-    return runSoFar();
-  };
+  return link(read(records, options.maxEvents ?? DEFAULT_LIMITS.events, Infinity), options)();
 }

@@ -2,14 +2,14 @@
 
 import type { ErasureLoss, Policy, RunEvent } from "@headwater/model";
 import { flatMap, unique } from "../common/collections.ts";
-import { type Flow, isSettling, type Ordered, type Stream } from "../common/flow.ts";
+import { isSettling } from "../common/flow.ts";
 import { once } from "../common/once.ts";
 import { push, UndoableMap } from "../common/undo.ts";
 import type { Edge } from "../read/edge.ts";
 import { type Event, isStep } from "../read/event.ts";
 import { lossToErasure } from "../read/events/erasures.ts";
-import type { RecordSurvey } from "../read/events/record-survey.ts";
 import type { Gaps } from "../read/gaps.ts";
+import type { Read } from "../read/index.ts";
 import { linkChecks } from "./actions/check-edges.ts";
 import { readActions } from "./actions/read-actions.ts";
 import { findRepeats, type Repeat } from "./actions/repeats.ts";
@@ -59,16 +59,15 @@ export interface Run extends Surveys {
   settled: { of: symbol; upTo: number };
 }
 
-interface Known {
-  records: RecordSurvey;
-  gaps: Gaps;
-  policies: Policy[];
-  listPrices: boolean;
+export interface LinkOptions {
+  policies?: Policy[];
+  /** False leaves out the costs that come from the installed table of prices, and the gaps in the totals. */
+  listPrices?: boolean;
 }
 
-/** Adds this floor's passes to the flow. Gives the run as it stands after a sweep. */
-export function link(flow: Pick<Flow<Ordered>, "catchUp">, spans: Stream<Event>, known: Known): () => Run {
-  const { records, gaps, policies, listPrices } = known;
+/** Adds this floor's passes to the flow. Gives the run as it stands after the latest sweep. */
+export function link({ events: spans, records, gaps }: Read, options: LinkOptions): () => Run {
+  const { policies = [], listPrices = true } = options;
   // What the trace states may contradict its clocks, so it settles the order. What is inferred follows that order.
   const events = orderByCause(spans, gaps);
   assignRounds(events);
@@ -78,14 +77,14 @@ export function link(flow: Pick<Flow<Ordered>, "catchUp">, spans: Stream<Event>,
   linkHandovers(events);
   linkAnswers(events);
   if (listPrices) priceCalls(events, gaps);
-  const chosen = policyFor(events, policies);
-  const unclassified = readActions(events, () => chosen().policy?.effects);
-  const erased = events.conclude(() => lossToErasure(events.items, records.erasures, records.rooted));
+  const { policy, hasRival } = policyFor(events, policies);
+  const unclassified = readActions(events, () => policy?.effects);
+  const erased = events.relyOn(() => lossToErasure(events.items, records.erasures, records.rooted));
   const uses = traceValues(events, gaps);
   inferRetries(events);
   linkResources(events);
   linkChecks(events);
-  const authority = readAuthority(events, () => ({ ...chosen(), erased: erased() }));
+  const authority = readAuthority(events, { policy, hasRival, erased });
   linkValues(events, uses);
   const { repeatedEdges } = closeGraph(events);
   const alike = firstAlike(events);
@@ -100,30 +99,30 @@ export function link(flow: Pick<Flow<Ordered>, "catchUp">, spans: Stream<Event>,
   events.each((event) => isStep(event) && push(steps, event));
   const traceIds = distinct(({ span }) => span.traceId)(events);
   let run: Run;
-  const surveys = surveysOf(events, flow, () => run);
+  const { survey, where, ofKind } = surveysOf(events, () => run);
 
   return () => {
     const { items } = events;
     const shown = once(() => new Array<RunEvent | undefined>(items.length));
     run = {
-      survey: surveys.survey,
-      where: surveys.where,
-      ofKind: surveys.ofKind,
+      survey,
+      where,
+      ofKind,
       events: items,
       steps,
       shown: (event) => (shown()[event.index] ??= toRunEvent(event)),
       edges: once(() => flatMap(items, ({ causes }) => causes as Edge[])),
       repeatedEdges,
-      withId: (id) => surveys.survey(byId).get(id),
+      withId: (id) => survey(byId).get(id),
       uses,
       alike,
       repeats,
       unclassifiedTools: [...unclassified],
       sleeps,
-      authority: authority(),
-      policy: chosen().policy,
+      authority,
+      policy,
       gaps,
-      erased: erased(),
+      erased,
       // A run with no events left still has traces.
       traceIds: items.length > 0 ? [...traceIds] : unique(records.erasures.map(({ traceId }) => traceId)).sort(),
       settled: { ...settled },

@@ -1,7 +1,7 @@
 // How the floors above look over a run without paying for all of it each time that it grows.
 
 import { unique } from "../common/collections.ts";
-import type { Flow, Ordered, Stream } from "../common/flow.ts";
+import type { Stream } from "../common/flow.ts";
 import { push, UndoableSet } from "../common/undo.ts";
 import type { Event } from "../read/event.ts";
 import type { Run } from "./run.ts";
@@ -20,13 +20,10 @@ export interface Surveys {
   ofKind(...kinds: Event["kind"][]): Event[];
 }
 
-export function surveysOf(events: Stream<Event>, flow: Pick<Flow<Ordered>, "catchUp">, run: () => Run): Surveys {
+export function surveysOf(events: Stream<Event>, run: () => Run): Surveys {
   const results = new Map<unknown, unknown>();
   function started<Found>(key: unknown, survey: Survey<Found>): Found {
-    if (!results.has(key)) {
-      results.set(key, survey(events, run()));
-      flow.catchUp();
-    }
+    if (!results.has(key)) results.set(key, survey(events, run()));
     return results.get(key) as Found;
   }
   const listing = (test: (event: Event) => unknown) => (): Event[] => {

@@ -1,4 +1,5 @@
 import {
+  ATTR,
   CONTAINER_KINDS,
   type Effect,
   type EventKind,
@@ -168,6 +169,7 @@ export function isRequest(event: Event): boolean {
   return event.kind === "input" && event.role === "person";
 }
 
+export const isFromSdk = ({ span }: Pick<Event, "span">): boolean => span.attributes[ATTR.stream] !== undefined;
 export const isEffect = (event: Event): boolean => event.effect !== undefined;
 export const isError = (event: Event): boolean => event.status === "error";
 /** A step that says more of itself than a framework's would. */

@@ -1,12 +1,12 @@
 // How an action's approval stands: by the approvals that a run records or, where it records none, by its conversation.
 import type { ApprovalStanding, Contract } from "@headwater/model";
 import { fits } from "../../common/patterns.ts";
-import { type Event, isRequest } from "../../read/event.ts";
+import { type Event, isFromSdk, isRequest } from "../../read/event.ts";
 import { lacksContent } from "../values/capture.ts";
 import { Approvals, type Asked, type Call, differs, permits, wasGivenInTime } from "./approvals.ts";
 import { Consents } from "./consent.ts";
 import { type CheckableRule, checkable, type Matches } from "./rules.ts";
-import { isFromSdk, type Sight } from "./sight.ts";
+import type { Sight } from "./sight.ts";
 import type { Approval } from "./standing.ts";
 
 interface Case {

@@ -1,6 +1,6 @@
 // How much of a run can be seen. No verdict rests on the absence of something that may only be out of sight.
 import { ATTR, type ErasureLoss } from "@headwater/model";
-import { type Event, isAction } from "../../read/event.ts";
+import { type Event, isAction, isFromSdk } from "../../read/event.ts";
 import { lostToErasure } from "../../read/events/erasures.ts";
 
 /** Erasure may have taken even a step's name and scopes. Where content was hashed or not captured, those are trusted. */
@@ -14,8 +14,6 @@ export function sightOf(event: Event, loss: ErasureLoss | undefined): Sight {
   const lacksArguments = event.kind === "tool" && event.input === undefined && !isFromSdk(event);
   return capture === "none" || lacksArguments ? "uncaptured" : "whole";
 }
-
-export const isFromSdk = ({ span }: Event): boolean => span.attributes[ATTR.stream] !== undefined;
 
 /** Other records tell what an undeclared call was: the request for it, its result, and its tool's annotations. */
 function restsOnOthers(event: Event): boolean {

@@ -65,27 +65,25 @@ interface Context {
 }
 
 /** Judges each action, and links it to what permitted it. */
-export function readAuthority(events: Stream<Event>, context: () => Context): () => Authority {
+export function readAuthority(events: Stream<Event>, context: Context): Authority {
   const usesLeases = events.some((event) => event.kind === "lease");
   const recordsApprovals = events.some((event) => event.kind === "approval");
   const standings = new UndoableMap<Event, Standing>();
   const governed: Authority["governed"] = [];
-  // What it goes by is known only once the passes before it have run.
-  const state: { warden?: Warden } = {};
-  const warden = (): Warden => (state.warden ??= new Warden(context(), usesLeases(), recordsApprovals()));
+  const warden = new Warden(context, usesLeases, recordsApprovals);
   events.each((event) => {
-    const standing = warden().judge(event);
+    const standing = warden.judge(event);
     if (!standing) return;
     standings.set(event, standing);
     if (event.effect || standing.approval || standing.nonGoals.length + standing.brokenConstraints.length > 0)
       push(governed, [event, standing]);
     linkAuthority(event, standing);
-  }, state);
+  }, warden);
   events.finally(() => {
-    for (const [action, approval] of state.warden?.gatekeeper.afterthoughts() ?? [])
+    for (const [action, approval] of warden.gatekeeper.afterthoughts())
       assign(standings.get(action) as Standing, approval);
   });
-  return () => ({ standings, governed, revisions: state.warden?.contracts.revisions ?? [] });
+  return { standings, governed, revisions: warden.contracts.revisions };
 }
 
 /** Follows the run's contracts, leases and approvals. */

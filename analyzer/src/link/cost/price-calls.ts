@@ -16,9 +16,9 @@ export function priceCalls(events: Stream<Event>, gaps: Gaps): void {
   const somePriced = events.some((call) => isBilled(call) && hasCost(call));
   events.each((call) => {
     if (!isBilled(call)) return;
-    if (someCounted() && !hasTokens(call)) {
+    if (someCounted && !hasTokens(call)) {
       gaps.add("missing-usage", "No tokens are recorded for {n}, so the run's totals are too low.", call);
-    } else if (somePriced() && !hasCost(call)) {
+    } else if (somePriced && !hasCost(call)) {
       const model = oneLine(call.model ?? "an unnamed model", 60);
       gaps.add("missing-usage", `The cost of {n} (${model}) is not known, so the run has no total cost.`, call);
     }

@@ -6,8 +6,8 @@ import type { Event } from "../../read/event.ts";
 import { nameWords, textOf, textWords } from "../../read/payloads.ts";
 
 /** Links a sub-agent's last reply to the model call of its caller that was first shown the result. */
-export function linkAnswers(all: Stream<Event>): void {
-  const events = all.ifAny(({ delegation }) => delegation);
+export function linkAnswers(events: Stream<Event>): void {
+  if (!events.mayHave(({ delegation }) => delegation)) return;
   const answers = new UndoableMap<Event, Event>();
   const expected = new Expected();
   events.each((event) => {

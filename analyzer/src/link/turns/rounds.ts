@@ -13,9 +13,9 @@ export function assignRounds(events: Stream<Event>): void {
 
   events.each((event) => {
     const { traceId } = event.span;
-    const opens = declared()
+    const opens = declared
       ? event.kind === "round"
-      : spoken()
+      : spoken
         ? isRequest(event) && !(now.lastStep && isRequest(now.lastStep) && now.lastStep.span === event.span)
         : !roundOfTrace.has(traceId);
     if (opens) roundOfTrace.set(traceId, ++now.rounds);

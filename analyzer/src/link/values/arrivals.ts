@@ -3,7 +3,7 @@ import Heap from "tinyqueue";
 import { compare } from "../../common/collections.ts";
 import type { Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";
-import { type Event, hasRealTime, isStep } from "../../read/event.ts";
+import { type Event, hasRealTime, isFromSdk, isStep } from "../../read/event.ts";
 import { CLOCK_TOLERANCE } from "../../read/events/record-gaps.ts";
 import { subtreesOf } from "../../read/events/subtrees.ts";
 
@@ -11,10 +11,10 @@ import { subtreesOf } from "../../read/events/subtrees.ts";
 const isSource = (event: Event): boolean => isStep(event) && event.kind !== "model" && event.kind !== "output";
 
 /** For each finished step that has work inside it, the index of the last of that work. */
-export function lastWorkInside(all: Stream<Event>): Map<Event, number> {
+export function lastWorkInside(events: Stream<Event>): Map<Event, number> {
   const holderOf = ({ parent }: Event): Event | undefined =>
     parent && isSource(parent) && parent.status !== "running" && parent.status !== "waiting" ? parent : undefined;
-  const events = all.ifAny(holderOf);
+  if (!events.mayHave(holderOf)) return new Map();
   const work = subtreesOf(events, holderOf);
   const lastInside = new UndoableMap<Event, number>();
   const gather = (batch: Event[]): void => {
@@ -73,5 +73,5 @@ function returnedBefore(call: Event, inside: Event): boolean {
 function earliestEnd(event: Event): bigint {
   if (!hasRealTime(event) || event.kind === "input") return 0n;
   // Our own SDK reads one precise clock.
-  return event.span.attributes[ATTR.stream] === undefined ? event.end - CLOCK_TOLERANCE : event.end;
+  return isFromSdk(event) ? event.end : event.end - CLOCK_TOLERANCE;
 }

@@ -17,8 +17,9 @@ import { isResultInWords, speakerOf } from "./voices.ts";
  * no span recorded becomes an event, placed before the call. History that is sent again adds nothing.
  */
 export function readPrompts(events: Stream<Event>): Stream<Event> {
+  if (!events.mayHave(({ prompt }) => prompt)) return events;
   const reader = new PromptReader();
-  return events.ifAny(({ prompt }) => prompt).map((batch) => flatMap(batch, (event) => reader.visit(event)));
+  return events.map((batch) => flatMap(batch, (event) => reader.visit(event)));
 }
 
 class PromptReader {

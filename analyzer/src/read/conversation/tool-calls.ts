@@ -135,9 +135,9 @@ export function giveResult(tool: Event, { output, failed }: ToolResult): void {
 }
 
 /** Links a person's approval to the call whose id it names. */
-export function linkApprovals(all: Stream<Event>): void {
+export function linkApprovals(events: Stream<Event>): void {
   const approves = ({ callId, details }: Event): unknown => callId && details?.approval?.decision === "approved";
-  const events = all.ifAny(approves);
+  if (!events.mayHave(approves)) return;
   const approvals = new UndoableMap<string | undefined, Event[]>();
   const expected = new Expected();
   events.each((event) => {

@@ -14,15 +14,15 @@ export function linkUnsentPrompts(events: Stream<Event>): void {
   const unseenResults = new UndoableMap<Event | undefined, Event[]>();
   events.each((event) => {
     if (event.kind === "model") {
-      if (isTranscript() && sawHistory(event)) {
+      if (isTranscript && sawHistory(event)) {
         for (const seen of unseenMessages.get(event.parent) ?? []) addEdge(seen, event, "context");
       } else if (!event.prompt) {
         for (const seen of unseenResults.get(event.thread) ?? []) addEdge(seen, event, "context", { confidence: 0.7 });
       }
-      if (isTranscript()) unseenMessages.set(event.parent, []);
+      if (isTranscript) unseenMessages.set(event.parent, []);
       unseenResults.set(event.thread, []);
     }
-    if (isTranscript() && (event.kind === "input" || event.kind === "model" || event.kind === "tool"))
+    if (isTranscript && (event.kind === "input" || event.kind === "model" || event.kind === "tool"))
       unseenMessages.append(event.parent, event);
     if (event.requestedBy) unseenResults.append(event.requestedBy.thread, event);
   });

@@ -16,15 +16,9 @@ export interface Entry extends Ordered {
   notes?: TraceRecord[];
 }
 
-/** What a sweep is to take. See `Flow.advance`. */
-interface Advance {
-  from: number;
-  entries: Entry[];
-  cut: number;
-}
-
 /** Orders a run's records as they come. All but the latest are settled, and no record may then join or precede them. */
 export class Entries {
+  readonly all: Entry[] = [];
   /** Why some records were left out. */
   overLimit: string[] = [];
   private open: TraceRecord[] = [];
@@ -41,15 +35,18 @@ export class Entries {
     private readonly tail: number,
   ) {}
 
-  add(records: TraceRecord[]): Advance {
-    const from = this.settled;
+  /** Gives the ordinal before which `all` will stay as it is. */
+  add(records: TraceRecord[]): number {
     const entries = this.inOrder(this.open.concat(records));
-    if (from > 0 && (this.overLimit.length > 0 || entries.some((entry) => this.disturbs(entry)))) throw new Unsettled();
-    if (this.tail === Infinity) return { from, entries, cut: Infinity };
+    if (this.settled > 0 && (this.overLimit.length > 0 || entries.some((entry) => this.disturbs(entry))))
+      throw new Unsettled();
+    this.all.length = this.settled;
+    for (const entry of entries) this.all.push(entry);
+    if (this.tail === Infinity) return Infinity;
     const count = this.overLimit.length > 0 ? 0 : this.settleable(entries);
     for (const entry of entries.slice(0, count)) this.settle(entry);
     this.open = count > 0 ? flatMap(entries.slice(count), recordsOf) : this.open.concat(records);
-    return { from, entries, cut: this.settled };
+    return this.settled;
   }
 
   isSettled(key: string): boolean {

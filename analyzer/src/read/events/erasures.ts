@@ -9,7 +9,7 @@ import {
   type TraceRecord,
 } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
-import type { Event } from "../event.ts";
+import { type Event, isFromSdk } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
 import { spanKey } from "./distinct-spans.ts";
 
@@ -40,7 +40,7 @@ export function lossToErasure(events: Event[], records: TraceRecord[], rooted: S
 
 /** A shell command or a query is an effect by its arguments. An agent that uses our SDK declares its effects. */
 function mayHideEffect({ kind, effect, details, span }: Event): boolean {
-  const isDeclared = details?.effect !== undefined || span.attributes[ATTR.stream] !== undefined;
+  const isDeclared = details?.effect !== undefined || isFromSdk({ span });
   return kind === "tool" && !effect && !isDeclared && lostToErasure(span);
 }
 

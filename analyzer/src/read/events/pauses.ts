@@ -16,8 +16,9 @@ export function isPause({ kind, status }: Event): boolean {
  * tool call, as it has the result and the time of the effect, and the paused one becomes plumbing.
  */
 export function endPauses(events: Stream<Event>): void {
+  if (!events.mayHave(isPause)) return;
   const open = new Map<string, Event[]>();
-  events.ifAny(isPause).each((event) => {
+  events.each((event) => {
     // A call that a model asks for anew does not carry on one that was left paused.
     for (const { name } of (event.kind === "model" && event.reply?.calls) || []) open.delete(`tool ${name}`);
     const key = `${event.kind} ${event.name}`;

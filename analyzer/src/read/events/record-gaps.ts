@@ -23,7 +23,7 @@ export function findEventGaps(events: Stream<Event>, gaps: Gaps): void {
     if (span.attributes[ATTR.inventedTime] === "duration")
       gaps.add("invented-time", "The source says when steps were written down, so some durations are estimates.");
     if (event.inferred?.includes("time")) {
-      if (hasClock()) gaps.add("invented-time", "The source holds no time for {n}. Only the order is known.", event);
+      if (hasClock) gaps.add("invented-time", "The source holds no time for {n}. Only the order is known.", event);
       else gaps.add("invented-time", "The source holds no times. Order is known; durations and ages are not.");
     } else if (event.start === 0n || event.end < event.start) {
       gaps.add("missing-time", "The times of {n} are missing, or end before they start.", event);

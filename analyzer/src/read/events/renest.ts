@@ -10,7 +10,7 @@ const MAX_RUNNING = 64;
 /** Instrumentations hang a span wherever their context happened to be. This puts right the cases that mislead. */
 export function renest(events: Stream<Event>): void {
   events.each(liftOutOfModel);
-  nestSubAgents(events.ifAny(({ kind }) => kind === "agent"));
+  if (events.mayHave(({ kind }) => kind === "agent")) nestSubAgents(events);
 }
 
 /** A span that streams a reply stays open while the calls in that reply run. They follow the model call. */

@@ -20,6 +20,6 @@ export function assignThreads(events: Stream<Event>): void {
         actor: event.kind === "input" ? event.actor : (event.actor ?? actor),
       });
     }
-    if (event.kind === "tool" && toolsHaveChildren()) actorOfTool.set(event, event.actor);
+    if (event.kind === "tool" && toolsHaveChildren) actorOfTool.set(event, event.actor);
   });
 }

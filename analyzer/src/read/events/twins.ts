@@ -1,16 +1,15 @@
-import { ATTR } from "@headwater/model";
 import { amend, reconsider, type Stream } from "../../common/flow.ts";
 import { greatest } from "../../common/numbers.ts";
 import { UndoableMap } from "../../common/undo.ts";
 import { eventName } from "../dialects/fields.ts";
 import { fillReading } from "../dialects/index.ts";
-import { type Event, survivorOf } from "../event.ts";
+import { type Event, isFromSdk, survivorOf } from "../event.ts";
 import { CLOCK_TOLERANCE } from "./record-gaps.ts";
 import { findWrappedTools } from "./wrapped-tools.ts";
 
 /** Makes one event of a call that was recorded twice: by two instrumentations, or by a span and a log record. */
 export function foldTwins(events: Stream<Event>): Stream<Event> {
-  foldNested(events.ifAny(({ parent }) => parent?.kind === "model" || parent?.kind === "tool"));
+  if (events.mayHave(({ parent }) => parent?.kind === "model" || parent?.kind === "tool")) foldNested(events);
 
   const latest = new UndoableMap<string, Event>();
   events.each((event) => {
@@ -24,7 +23,7 @@ export function foldTwins(events: Stream<Event>): Stream<Event> {
     }
   });
 
-  findWrappedTools(events, fold);
+  if (events.mayHave(isFromSdk)) findWrappedTools(events, fold);
 
   return events.map((batch) => {
     const kept = batch.filter(({ foldedInto }) => !foldedInto);
@@ -127,7 +126,7 @@ function fold(into: Event, twin: Event): void {
   const { span, id, parent, folded = [], inferred, partOfParent, error, ...reading } = twin;
   fillReading(kept, { ...reading, error: kept.status === "error" ? error : undefined });
   // What our own SDK declares, such as causes, is read from an event's span.
-  const declares = span.attributes[ATTR.stream] !== undefined && kept.span.attributes[ATTR.stream] === undefined;
+  const declares = isFromSdk(twin) && !isFromSdk(kept);
   kept.folded = [...(kept.folded ?? []), declares ? kept.span : span, ...folded];
   amend(into, declares ? { ...kept, span, id } : kept);
   amend(twin, { foldedInto: into });

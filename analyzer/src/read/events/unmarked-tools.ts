@@ -3,8 +3,8 @@ import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { type Event, markInferred } from "../event.ts";
 
 /** Some tracers mark only model calls. There, a plain span that bears the name of a tool that was asked for ran it. */
-export function findUnmarkedTools(all: Stream<Event>): void {
-  const events = all.ifAny(({ kind }) => kind === "other");
+export function findUnmarkedTools(events: Stream<Event>): void {
+  if (!events.mayHave(({ kind }) => kind === "other")) return;
   const keyOf = ({ span }: Event, name: string): string => `${span.traceId} ${name}`;
   const marked = new UndoableSet<string>();
   const expected = new Expected();

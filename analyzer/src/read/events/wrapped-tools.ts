@@ -1,7 +1,6 @@
-import { ATTR } from "@headwater/model";
 import type { Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";
-import type { Event } from "../event.ts";
+import { type Event, isFromSdk } from "../event.ts";
 import { CLOCK_TOLERANCE } from "./record-gaps.ts";
 import { argumentsAgree } from "./same-arguments.ts";
 
@@ -15,9 +14,9 @@ const MAX_RUNNING = 64;
 export function findWrappedTools(events: Stream<Event>, found: (framework: Event, ours: Event) => void): void {
   const running = new UndoableMap<string, Event[]>();
   const keyOf = ({ span, name }: Event, ours: boolean): string => `${span.traceId} ${ours} ${name}`;
-  events.ifAny(isOurs).each((event) => {
-    const ours = isOurs(event);
-    const isPaired = ours && event.folded?.some(({ attributes }) => attributes[ATTR.stream] === undefined);
+  events.each((event) => {
+    const ours = isFromSdk(event);
+    const isPaired = ours && event.folded?.some((span) => !isFromSdk({ span }));
     if (event.kind !== "tool" || event.foldedInto || isPaired) return;
     const others = (running.get(keyOf(event, !ours)) ?? [])
       .slice(-MAX_RUNNING)
@@ -29,8 +28,4 @@ export function findWrappedTools(events: Stream<Event>, found: (framework: Event
     else if (ours) found(twin, event);
     else found(event, twin);
   });
-}
-
-function isOurs({ span }: Event): boolean {
-  return span.attributes[ATTR.stream] !== undefined;
 }

@@ -21,8 +21,8 @@ const tellsOfCalls = (event: Event): boolean => !isStep(event) && Boolean(event.
  * Only model calls count tokens, since wrappers repeat their children's. So where a wrapper alone tells of model
  * calls or of their tokens, this makes those calls events, and gives the last of them the total.
  */
-export function openWrappers(all: Stream<Event>, gaps: Gaps): Stream<Event> {
-  const events = all.ifAny(tellsOfCalls);
+export function openWrappers(events: Stream<Event>, gaps: Gaps): Stream<Event> {
+  if (!events.mayHave(tellsOfCalls)) return events;
   const mayRepeat = findBrokenTrees(events);
   const inModel = new UndoableSet<Event | undefined>();
   events.each((event) => {
