@@ -25,7 +25,7 @@ const labels: Record<string, string> = Object.assign(
 function analyzer({ uses }: Run, { event, at, kind, text }: Drawn): Answer {
   const sought = kind === "name" ? text : (quantitiesIn(text)[0]?.canonical ?? text);
   const use = uses[event.index].find(({ path, whole, value }) =>
-    at[0] === "@" ? value.type !== "passage" && value.text.includes(sought) && (kind === "name" || value.text === sought) : whole && path === at,
+    at[0] === "@" ? value.type !== "passage" && value.text.includes(sought) && (kind === "name" || value.text === sought || value.type === "identifier") : whole && path === at,
   );
   if (use?.grounding === "derived") return "worked-out";
   if (use?.grounding !== "copied") return "none";

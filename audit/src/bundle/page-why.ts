@@ -51,11 +51,13 @@ function argumentTable({ arguments: all, events }: Why): Markup {
   return html`<table><thead><tr><th>Argument</th><th>Value</th><th>Source</th></tr></thead>\n${rows}</table>`;
 }
 
-function sourceOf({ grounding, origin, excerpt, derivation }: Argument, events: RunEvent[]): Markup {
+function sourceOf(argument: Argument, events: RunEvent[]): Markup {
+  const { grounding, origin, excerpt, derivation, alternatives = [] } = argument;
+  const possible = alternatives.map((id) => nameIn(events, id)).join(", ");
   const from = origin !== undefined && nameIn(events, origin);
   const operands = [...new Set(derivation?.origins)].map((id) => nameIn(events, id)).join(", ");
   const words = {
-    copied: html`Copied from ${from}`,
+    copied: from ? html`Copied from ${from}` : html`${doubtWords(alternatives)}: ${possible}`,
     derived: html`Worked out from ${operands || "other values"}${derivation && `: ${derivation.expression}`}`,
     ungrounded: html`<strong>No source in the run</strong>${from && `; first written by ${from}`}`,
     unknown: html`The trace cannot tell`,

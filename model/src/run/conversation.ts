@@ -14,8 +14,9 @@ export type ConversationQuery = z.infer<typeof ConversationQuery>;
 export const Trail = z.object({
   value: z.string(),
   grounding: Grounding,
-  /** The event that brought it into the run, or first stated it. */
-  origin: z.string(),
+  /** The event that brought it into the run, or first stated it. Absent if it came from one of `alternatives`. */
+  origin: z.string().optional(),
+  alternatives: z.array(z.string()).optional(),
   derivation: z.object({ expression: z.string(), origins: z.array(z.string()) }).optional(),
   /** The first 200 steps that used it, and how many did. */
   usedBy: z.array(z.string()),

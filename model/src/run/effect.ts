@@ -13,18 +13,26 @@ export const Argument = z.object({
   path: z.string(),
   value: json,
   grounding: Grounding,
-  /** The event that first brought the value into the run. For an ungrounded value, the one that made it up. */
+  /**
+   * The event that brought the value into the run. For an ungrounded value, the one that made it up. A copied value
+   * has none if no holder clearly wins.
+   */
   origin: z.string().optional(),
   /** Where it stood in the origin, and the text around it. */
   originPath: z.string().optional(),
   excerpt: z.string().optional(),
-  /** Later events that also held it. */
+  /** Other events that held it. With no `origin`, it came from one of these. */
   alternatives: z.array(z.string()).optional(),
   /** For a derived value: the sum, such as "305 - 250", and the events that gave its operands. */
   derivation: z.object({ expression: z.string(), origins: z.array(z.string()) }).optional(),
   confidence: z.number().optional(),
 });
 export type Argument = z.infer<typeof Argument>;
+
+/** What goes before the steps that a value may have been copied from, where none of them clearly wins. */
+export function doubtWords(alternatives: unknown[]): string {
+  return alternatives.length > 1 ? "Copied from one of these" : "Perhaps copied from";
+}
 
 export const Effect = z.object({
   event: z.string(),

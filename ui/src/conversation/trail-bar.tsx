@@ -1,4 +1,4 @@
-import { plural, type Trail } from "@headwater/model";
+import { doubtWords, plural, type Trail } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useConversationAround } from "../api/windows.ts";
@@ -33,7 +33,7 @@ export function TrailBar({ chosen }: { chosen: ChosenTrail | undefined }): React
 
 function TrailFacts({ trail }: { trail: Trail }): ReactNode {
   const { href } = useRun();
-  const { value, grounding, origin, derivation, usedBy, uses } = trail;
+  const { value, grounding, origin, alternatives, derivation, usedBy, uses } = trail;
   const [users, more] = useFirstFew(usedBy, 8);
   return (
     <>
@@ -58,7 +58,11 @@ function TrailFacts({ trail }: { trail: Trail }): ReactNode {
           ) : (
             <>
               {grounding !== "copied" && `${GROUNDINGS[grounding].meaning} `}
-              {grounding !== "unknown" && <EventLink id={origin} words={sourceText} />}
+              {grounding !== "unknown" && origin && <EventLink id={origin} words={sourceText} />}
+              {alternatives && `${doubtWords(alternatives)}: `}
+              {alternatives?.map((id) => (
+                <EventLink key={id} id={id} words={sourceText} />
+              ))}
             </>
           )}
         </dd>

@@ -65,7 +65,9 @@ function Body({ event, turn, lit }: { event: RunEvent; turn: Turn; lit: string |
   );
 }
 
-function partIn({ origin, grounding, derivation, usedBy }: ChosenTrail, event: string): string | undefined {
+function partIn(trail: ChosenTrail, event: string): string | undefined {
+  const { origin, alternatives, grounding, derivation, usedBy } = trail;
+  if (alternatives?.includes(event)) return "May have come from here";
   if (derivation?.origins.includes(event)) return "Worked out from here";
   if (origin === event) return grounding === "copied" ? "Came from here" : "First stated here";
   return usedBy.includes(event) ? "Used here" : undefined;

@@ -1,4 +1,4 @@
-import type { Argument, Grounding } from "@headwater/model";
+import { doubtWords, type Argument, Grounding } from "@headwater/model";
 import { type ReactNode, use } from "react";
 import { Badge } from "../parts/badge.tsx";
 import { Unabridged, useFirstFew } from "../parts/first-few.tsx";
@@ -64,6 +64,16 @@ function Source({ argument }: { argument: Argument }): ReactNode {
         </p>
         {[...new Set(derivation.origins)].map((id) => (
           <EventLink key={id} id={id} words={sourceText} opens={{ panel: "inspect" }} />
+        ))}
+      </>
+    );
+  }
+  if (grounding === "copied" && !origin) {
+    return (
+      <>
+        <p>{doubtWords(alternatives)}:</p>
+        {alternatives.map((id) => (
+          <EventLink key={id} id={id} words={sourceText} opens={{ panel: "inspect", mark }} />
         ))}
       </>
     );

@@ -1,7 +1,7 @@
 import { append, type Trail } from "@headwater/model";
 import type { Run } from "../../link/run.ts";
 import type { Holding } from "../../link/values/holdings.ts";
-import type { Use } from "../../link/values/use.ts";
+import { isInDoubt, type Use } from "../../link/values/use.ts";
 import { type Event, ids } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
 
@@ -23,17 +23,21 @@ export function trailsOf(run: Run): Trails {
     for (const use of run.uses[event.index]) {
       if (use.grounding === "trivial" || use.value.type === "passage") continue;
       const { grounding, derivation, origin: holding } = use;
-      const origin = holding?.event ?? event.requestedBy ?? event;
-      const id = `${origin.id} ${use.value.text}`;
+      const possible = isInDoubt(use) ? use.alsoFrom : undefined;
+      const alternatives = possible?.map((place) => place.event.id);
+      const origin = possible ? undefined : (holding?.event ?? event.requestedBy ?? event).id;
+      const id = `${origin ?? `${alternatives}?`} ${use.value.text}`;
       const trail = trails.byId.get(id) ?? {
         value: use.value.text.replace(/^--/, ""),
         grounding,
-        origin: origin.id,
+        origin,
+        alternatives,
         derivation: derivation && { expression: derivation.expression, origins: ids(derivation.origins) },
         usedBy: [],
         uses: 0,
       };
-      if (holding && trail.uses === 0) append(trails.held, holding.event, { trail: id, holding });
+      for (const place of trail.uses > 0 ? [] : (possible ?? (holding ? [holding] : [])))
+        append(trails.held, place.event, { trail: id, holding: place });
       trails.byId.set(id, trail);
       append(trails.used, event, { trail: id, use });
       if (!counted.has(id) && trail.uses++ < MOST_USERS) trail.usedBy.push(event.id);

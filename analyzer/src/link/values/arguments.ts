@@ -6,7 +6,7 @@ import { type Leaf, leavesOf } from "../../read/payloads.ts";
 import { placesOf } from "./holdings.ts";
 import { holdingsOf } from "./origin.ts";
 import { givenWithSign, isNegative } from "./signs.ts";
-import { isGrounded, statedBy, type Use } from "./use.ts";
+import { isGrounded, isInDoubt, statedBy, type Use } from "./use.ts";
 import { excerptOf } from "./value-edges.ts";
 
 const MAX_SHOWN = 500;
@@ -78,7 +78,7 @@ function argumentOf(event: Event, path: string, leaf: Leaf["value"], use: Use | 
     path,
     value,
     grounding,
-    origin: (origin?.event ?? event.requestedBy ?? event).id,
+    origin: isInDoubt(use) ? undefined : (origin?.event ?? event.requestedBy ?? event).id,
     originPath: origin?.how === "given" ? origin.path : undefined,
     excerpt: origin && excerptOf(origin),
     alternatives: alternatives?.length ? ids(alternatives) : undefined,

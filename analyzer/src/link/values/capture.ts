@@ -1,9 +1,10 @@
-import { ATTR, isObject, type Json } from "@headwater/model";
+import { ATTR, isObject, type Json, type JsonObject } from "@headwater/model";
 import type { Stream } from "../../common/flow.ts";
-import { UndoableSet } from "../../common/undo.ts";
+import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { sawHistory } from "../../read/conversation/unsent-prompts.ts";
 import { payload } from "../../read/dialects/fields.ts";
 import type { Event } from "../../read/event.ts";
+import { type Unit, unitDescribedBy } from "./units.ts";
 
 /** Whether the trace lacks what this step saw or returned, so that a value could have come from it unseen. */
 export function lacksContent(event: Event): boolean {
@@ -24,20 +25,32 @@ export function lostContent({ span }: Event): boolean {
   return span.dropped > 0 || span.attributes[ATTR.cut] !== undefined || span.attributes[ATTR.capture] === "hashed";
 }
 
-/** The members of every `enum` in the tools' schemas. */
-export function enumMembers(events: Stream<Event>): Set<string> {
-  const members = new UndoableSet<string>();
+/** What the tools' schemas say of their arguments. */
+export interface Schemas {
+  enumMembers: Set<string>;
+  /** By the names of a tool and its parameter: the unit that its description states. */
+  units: Map<string, Unit>;
+}
+
+export function readSchemas(events: Stream<Event>): Schemas {
+  const [enumMembers, units] = [new UndoableSet<string>(), new UndoableMap<string, Unit>()];
   const seen = new UndoableSet<Json>();
   events.each(({ toolDefinitions }) => {
     if (toolDefinitions === undefined || seen.has(toolDefinitions)) return;
     seen.add(toolDefinitions);
-    for (const open = [toolDefinitions]; open.length > 0; ) {
-      const value = payload(open.pop());
-      const listed = isObject(value) && Array.isArray(value.enum) ? value.enum : [];
-      for (const member of listed) if (typeof member !== "object" || member === null) members.add(`${member}`);
-      if (typeof value === "object" && value !== null) for (const child of Object.values(value)) open.push(child);
+    const open = [{ schema: toolDefinitions, tool: "", key: "" }];
+    for (const { schema, tool, key } of open) {
+      const value = payload(schema);
+      if (typeof value !== "object" || value === null) continue;
+      const { name, description, enum: listed } = isObject(value) ? value : ({} as JsonObject);
+      for (const member of Array.isArray(listed) ? listed : [])
+        if (typeof member !== "object" || member === null) enumMembers.add(`${member}`);
+      const unit = tool && typeof description === "string" && unitDescribedBy(description);
+      if (unit) units.set(`${tool} ${key}`, unit);
+      const within = tool || (typeof name === "string" ? name : "");
+      for (const [key, schema] of Object.entries(value)) open.push({ schema, tool: within, key });
     }
   });
-  events.conclude(() => [...members]);
-  return members;
+  events.conclude(() => [[...enumMembers], [...units]]);
+  return { enumMembers, units };
 }

@@ -1,5 +1,6 @@
 import { unique } from "../../common/collections.ts";
 import type { Event } from "../../read/event.ts";
+import { MONEY } from "./labels.ts";
 import { significantDigits } from "./value.ts";
 
 /** A grounded number or date that the agent had in front of it. */
@@ -11,8 +12,6 @@ export interface Operand {
   unit?: string;
   event: Event;
 }
-
-export const MONEY = "money";
 
 export interface Derivation {
   expression: string;
@@ -27,10 +26,22 @@ export interface Derivation {
 const MAX_CHANCE = 0.25;
 const RATE_KEY = /%|percent|pct|rate|discount|tax/i;
 
-export function deriveNumber(target: string, operands: Operand[], columns: Operand[][]): Derivation | undefined {
+/** What a sum may be made of. */
+export interface Terms {
+  /** Nearest first. */
+  numbers: Operand[];
+  /** The values of one field in the items of one list. */
+  columns: Operand[][];
+  /** The amounts in the instructions. The key of each is the words that follow it. */
+  rates: Operand[];
+  /** The lengths of lists. */
+  counts: Operand[];
+}
+
+export function deriveNumber(target: string, terms: Terms): Derivation | undefined {
   const possibilities = 10 ** Math.max(significantDigits(target), 2);
   let tried = 0;
-  for (const [result, expression, used] of sums(operands, columns)) {
+  for (const [result, expression, used] of sums(terms)) {
     // Only a result of about the right size could have been a coincidence.
     if (result > +target / 3 && result < +target * 3 && ++tried / possibilities > MAX_CHANCE) return undefined;
     if (Math.abs(result - +target) < (target.includes(".") ? 0.0051 : 1e-9)) {
@@ -46,18 +57,19 @@ export function deriveNumber(target: string, operands: Operand[], columns: Opera
 
 type Sum = [result: number, expression: () => string, operands: Operand[]];
 
-/** `operands` come nearest first. */
-function* sums(operands: Operand[], columns: Operand[][]): Generator<Sum> {
+function* sums({ numbers, columns, rates, counts }: Terms): Generator<Sum> {
   const total = (terms: Operand[]): Sum => [
     terms.reduce((sum, { text }) => sum + +text, 0),
     () => terms.map(({ text }) => text).join(" + "),
     terms,
   ];
   for (const column of columns) yield total(column);
-  const near = operands.slice(0, 16);
+  for (const rate of rates) {
+    for (const count of counts.filter(({ key }) => rate.key.includes(key)))
+      yield [+count.text * +rate.text, () => `${count.text} × ${rate.text}`, [count, rate]];
+  }
+  const near = numbers.slice(0, 16);
   for (const [place, a] of near.entries()) {
-    if (a.text.includes(".")) yield [+a.text * 100, () => `${a.text} × 100`, [a]];
-    else if (/cent/i.test(a.key)) yield [+a.text / 100, () => `${a.text} / 100`, [a]];
     for (const b of near.slice(0, place)) {
       const [large, small] = +a.text > +b.text ? [a, b] : [b, a];
       const [x, y] = [+large.text, +small.text];
@@ -91,22 +103,6 @@ function* sums(operands: Operand[], columns: Operand[][]): Generator<Sum> {
 /** Prices are not added to seats. */
 function addUp(terms: Operand[]): boolean {
   return unique(terms.map(({ unit }) => unit)).length <= 1;
-}
-
-const DAY = 86_400_000;
-
-/** A date that is a stated number of days from a grounded one. `offsets` are the spans that the run mentions. */
-export function deriveDate(target: string, dates: Operand[], offsets: Operand[]): Derivation | undefined {
-  for (const date of dates) {
-    const year = [target, date.text].find((text) => !text.startsWith("--"))?.slice(0, 4) ?? "2000";
-    const [to, from] = [target, date.text].map((text) => Date.parse(text.replace(/^--/, `${year}-`)));
-    const days = (to - from) / DAY;
-    const offset = offsets.find(({ text }) => +text === Math.abs(days));
-    if (!offset || days === 0) continue;
-    const expression = `${date.text.replace(/^--/, "")} ${days > 0 ? "+" : "-"} ${offset.text} ${offset.text === "1" ? "day" : "days"}`;
-    return { expression, origins: [...new Set([date.event, offset.event])], confidence: 0.7 };
-  }
-  return undefined;
 }
 
 export function deriveYear(target: string, dates: Operand[]): Derivation | undefined {

@@ -1,4 +1,5 @@
-const LANGUAGES = ["en", "de", "fr", "es", "pt", "it", "nl", "sv", "pl", "ru", "uk", "tr", "ar", "hi", "id"];
+const NAMING_MONTHS = "en de fr es pt it nl sv pl ru uk tr ar hi id".split(" ");
+export const LANGUAGES = [...NAMING_MONTHS, "ja", "zh", "ko"];
 
 let names: Record<"long" | "short", Map<string, number>> | undefined;
 
@@ -6,8 +7,8 @@ let names: Record<"long" | "short", Map<string, number>> | undefined;
 export function monthOf(word: string | undefined, beforeYear = false): number | undefined {
   if (!word) return undefined;
   names ??= {
-    long: new Map([["sept", 9], ...monthNames(["en"], "short"), ...monthNames(LANGUAGES, "long")]),
-    short: new Map(monthNames(LANGUAGES, "short")),
+    long: new Map([["sept", 9], ...monthNames(["en"], "short"), ...monthNames(NAMING_MONTHS, "long")]),
+    short: new Map(monthNames(NAMING_MONTHS, "short")),
   };
   // Other languages' short forms are too often ordinary words, unless a year follows.
   return names.long.get(word.toLowerCase()) ?? (beforeYear ? names.short.get(word.toLowerCase()) : undefined);

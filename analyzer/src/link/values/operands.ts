@@ -2,17 +2,15 @@ import { append } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 import type { Event } from "../../read/event.ts";
 import { leavesOf, textOf } from "../../read/payloads.ts";
-import { MONEY, type Operand } from "./derive.ts";
-import { fieldAt } from "./labels.ts";
+import type { Operand, Terms } from "./derive.ts";
+import { fieldAt, MONEY, recordAt, unitAt } from "./labels.ts";
+import type { Spot } from "./mentions.ts";
 import { quantitiesIn } from "./quantities.ts";
 import { isGrounded, type Use } from "./use.ts";
 
-export interface Operands {
-  numbers: Operand[];
-  /** The values of one field in the items of one list. */
-  columns: Operand[][];
+export interface Operands extends Terms {
   dates: Operand[];
-  /** Spans of time, in days. */
+  /** The days that words such as "a day later" stand for. */
   offsets: Operand[];
 }
 
@@ -21,45 +19,40 @@ export interface GivenOperands extends Operands {
   prices: Map<string, Operand[]>;
 }
 
-const NONE: Operands = { numbers: [], columns: [], dates: [], offsets: [] };
+const NONE: Operands = { numbers: [], columns: [], rates: [], counts: [], dates: [], offsets: [] };
 const MAX_DIGITS = 12;
 /** From a payload with more numbers than this, only those that the agent went on to quote are likely operands. */
 const MAX_NUMBERS = 24;
 const MAX_TEXT = 20_000;
 
-const MONEY_FIELD =
-  /price|amount|cost|fee|fare|tax|ship|discount|balance|refund|charge|paid|payment|total|credit|tip\b/i;
-const COUNT_FIELD = /percent|pct|count\b(?<!discount)|quantity|bag|seat|items$|pages?$/i;
-const CURRENCY_SIGN = /\p{Sc}/u;
-
 const OFFSET_WORDS: [RegExp, number][] = [
-  [/day after tomorrow|two days/i, 2],
-  [
-    /tomorrow|yesterday|(?:next|following|previous|one|by a) day|day (?:after|before|later|earlier)|明天|明日|mañana|demain/i,
-    1,
-  ],
-  [/three days/i, 3],
-  [/(?:next|last|a|one) week/i, 7],
-  [/two weeks|fortnight/i, 14],
+  [/(?:next|following|previous) day|day (?:after|before|later|earlier)(?! tomorrow| yesterday)|lendemain|翌日|第二天/i, 1],
+  [/(?:next|last|following) week/i, 7],
+  [/fortnight/i, 14],
 ];
 
-const UNIT_AFTER = /^ ?(?:(%|percent)|(days?|nights?)|(weeks?))/i;
+const PERCENT_AFTER = /^ ?(?:%|percent)/i;
+const ITEM_OF_LIST = /\/([a-z_]{4,}?)s?\/(\d\d?)(?:\/|$)/i;
 
 /** The quantities in something that was given to the agent. */
 export function operandsGiven(event: Event): GivenOperands {
-  const operands: GivenOperands = { ...NONE, numbers: [], dates: [], offsets: [], prices: new Map() };
+  const operands: GivenOperands = { ...NONE, numbers: [], rates: [], dates: [], offsets: [], prices: new Map() };
   const payload = event.kind === "input" ? event.input : event.output;
   if (textOf(payload).length > MAX_TEXT) return operands;
   const columns = new Map<string, Operand[]>();
+  const lengths = new Map<string, number>();
   for (const leaf of leavesOf(payload)) {
     const { path, value } = leaf;
+    const [, list, place] = ITEM_OF_LIST.exec(path) ?? [];
+    if (+place > 0) lengths.set(list.toLowerCase(), +place + 1);
     const text = typeof value === "number" ? `${Math.abs(value)}` : typeof value === "string" ? value : "";
     for (const { type, canonical, start, end } of quantitiesIn(text)) {
       const key = fieldAt(leaf.key, text, start);
-      const [, percent, days, weeks] = UNIT_AFTER.exec(text.slice(end, end + 9)) ?? [];
+      const percent = PERCENT_AFTER.test(text.slice(end, end + 9));
       const operand = { text: canonical, key: percent ? "%" : key, unit: unitAt(path, text, start, end), event };
-      if (days || /days|nights/i.test(key)) operands.offsets.push(operand);
-      if (weeks) operands.offsets.push({ ...operand, text: `${+canonical * 7}` });
+      if (/days|nights/i.test(key)) operands.offsets.push(operand);
+      if (event.role === "system" && operand.unit === MONEY)
+        operands.rates.push({ ...operand, key: text.slice(end, end + 50).split(/[.,\n]/)[0].toLowerCase() });
       if (type === "date") operands.dates.push(operand);
       else if (canonical !== "0" && canonical.length < MAX_DIGITS) {
         operands.numbers.push(operand);
@@ -72,6 +65,7 @@ export function operandsGiven(event: Event): GivenOperands {
       if (words.test(text)) operands.offsets.push({ text: `${days}`, key: "", event });
     }
   }
+  operands.counts = [...lengths].map(([key, length]) => ({ text: `${length}`, key, event }));
   const tooMany = operands.numbers.length > MAX_NUMBERS || event.role === "system";
   operands.columns = [...columns.values()].filter(
     (column) => column.length > 1 && (!tooMany || column[0].unit === MONEY),
@@ -99,6 +93,14 @@ export function operandsQuoted(event: Event, uses: Use[]): Operands {
   return { ...NONE, numbers: of("number"), dates: of("date") };
 }
 
+const COUNT_IN_TEXT = /(?<![\w.,:/-]|^|\n *)[2-9](?![\w:/-]|[.,]\d)/g;
+
+/** The small counts that a text states just before a figure. They are too plain to be traced themselves. */
+export function operandsBefore({ event, text, start }: Spot): Operands {
+  const counts = text.slice(Math.max(0, start - 80), start).match(COUNT_IN_TEXT) ?? [];
+  return { ...NONE, numbers: counts.slice(-1).map((text) => ({ text, key: "", event })) };
+}
+
 /** The prices in the records whose ids a step used, which the agent had in mind though it quoted none. */
 export function operandsBeside(uses: Use[], given: (source: Event) => GivenOperands): Operands {
   const numbers = uses
@@ -111,24 +113,11 @@ export function operandsBeside(uses: Use[], given: (source: Event) => GivenOpera
   return { ...NONE, numbers: unique(numbers) };
 }
 
-function recordAt(path: string): string {
-  return path.slice(0, path.lastIndexOf("/"));
-}
-
 /** The same for a field in every item of one list: the path with its last place in a list left out. */
 function columnAt(path: string): string | undefined {
   const names = path.split("/");
   const place = names.findLastIndex((name) => /^\d{1,3}$/.test(name));
   return place < 0 ? undefined : names.with(place, "").join("/");
-}
-
-function unitAt(path: string, text: string, start: number, end: number): string | undefined {
-  if (CURRENCY_SIGN.test(text.slice(Math.max(0, start - 2), end + 2))) return MONEY;
-  // A list of prices by cabin is named one level above its numbers.
-  const keys = path.split("/").filter((name) => !/^\d*$/.test(name));
-  const field = end - start === text.length ? keys.slice(-2) : [fieldAt("", text, start)];
-  const name = field.join("/");
-  return MONEY_FIELD.test(name) && !COUNT_FIELD.test(field.at(-1) ?? "") ? MONEY : name || undefined;
 }
 
 /** Nearest first, and each quantity from one event only. */
@@ -143,5 +132,6 @@ export function mergeOperands(all: Operands[]): Operands {
     );
   };
   const columns = unique(all.flatMap((operands) => operands.columns));
-  return { numbers: merge("numbers"), columns, dates: merge("dates"), offsets: merge("offsets") };
+  const [rates, counts] = [all.flatMap(({ rates }) => rates), all.flatMap(({ counts }) => counts)];
+  return { numbers: merge("numbers"), columns, rates, counts, dates: merge("dates"), offsets: merge("offsets") };
 }

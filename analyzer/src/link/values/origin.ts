@@ -1,24 +1,30 @@
 import { groupBy, sameJson } from "@headwater/model";
 import { maxBy, unique } from "../../common/collections.ts";
-import type { Event } from "../../read/event.ts";
-import { nameWords } from "../../read/payloads.ts";
+import { type Event, isAction } from "../../read/event.ts";
 import { type Holding, type Ledger, placesOf } from "./holdings.ts";
-import { fieldAt, isMarkedAsId, kindNamedBy, wordBefore } from "./labels.ts";
+import { isMarkedAsId, kindNamedBy, wordBefore } from "./labels.ts";
+import type { Mention } from "./mentions.ts";
 import type { Passages, Place } from "./passages.ts";
 import type { Use } from "./use.ts";
-import { SMALL_COUNT, significantDigits } from "./value.ts";
+import { isUnique, SMALL_COUNT, significantDigits } from "./value.ts";
+import { type Weight, weigherFor } from "./weigh.ts";
 
 export type Provenance = Pick<Use, "grounding" | "confidence" | "origin" | "alsoFrom" | "alternatives" | "derivation">;
 
 /** What is known about the step that uses a value. */
 export interface User {
   event: Event;
-  /** Events that also held one of the identifiers that it uses: they are about the same thing. */
-  related(): Set<Event>;
+  mentionsOf(use: Use): Mention[];
+  /** Where the agent took each value from when it last used it. */
+  lastSources: Map<Ledger, Holding>;
 }
 
-/** Within this many steps, a bare number in a text is fresh enough to be the one that was meant. */
-const RECENT_STEPS = 8;
+/** A holder is named only if it leads every rival by this much. */
+const CLEAR_LEAD = 1.5;
+/** What the only holder of a round or short number must weigh. */
+const ENOUGH = 2;
+/** A holder that weighs no more has it in another unit or spelling, and is no candidate. */
+const UNLIKE = -1.5;
 const MAX_ALTERNATIVES = 5;
 /** A passage that this many events hold is boilerplate. */
 const BOILERPLATE_HOLDERS = 8;
@@ -27,11 +33,6 @@ const TRIVIAL: Provenance = { grounding: "trivial", confidence: 0 };
 export function holdingsOf(ledgers: Ledger[] = []): Holding[] {
   if (ledgers.length <= 1) return ledgers[0]?.holdings ?? [];
   return ledgers.flatMap((ledger) => ledger.holdings).sort((a, b) => a.event.index - b.event.index);
-}
-
-/** Whether chance is ruled out: an identifier, or a number as long as one. */
-export function isUnique({ type, text }: Use["value"]): boolean {
-  return type === "identifier" || (type === "number" && text.length >= 7 && !text.includes("."));
 }
 
 /** Where a value came from, if anything held it before. */
@@ -48,14 +49,16 @@ export function originOf(use: Use, user: User): Provenance | undefined {
     grounding:
       origin.how === "given" ? "copied" : origin.derivation ? "derived" : origin.coined ? "trivial" : "ungrounded",
     confidence,
-    origin: placesOf(origin).find(({ key }) => key === use.key && key !== "") ?? origin,
+    origin,
     alsoFrom: rereading(origin, given),
     derivation: origin.derivation,
     alternatives: alternativesTo(origin, given),
   });
 
   const digits = value.type === "number" ? significantDigits(value.text) : 0;
-  if (isUnique(value) || (digits >= 5 && first.how === "authored")) return found(first, 0.95);
+  const inOwnField = (holding: Holding): Holding =>
+    holding.elsewhere?.find(({ key }) => key === use.key && key !== holding.key) ?? holding;
+  if (isUnique(value)) return found(inOwnField(first), 0.95);
   if (value.type === "name") {
     // Words that the instructions introduce are the task's vocabulary: its enum members.
     if (first.event.role === "system" && !/\p{Lu}|\d/u.test(value.text)) return undefined;
@@ -66,26 +69,87 @@ export function originOf(use: Use, user: User): Provenance | undefined {
   if (value.idOf !== undefined) {
     const { idOf } = value;
     const marked = maxBy(sources, (holding) => marks(holding, idOf));
-    if (marked && marks(marked, idOf) > 0) return found(marked, marks(marked, idOf) > 1 ? 0.9 : 0.7);
+    if (marked && marks(marked, idOf) > 0) return found(inOwnField(marked), marks(marked, idOf) > 1 ? 0.9 : 0.7);
     if (+value.text <= SMALL_COUNT) return TRIVIAL;
   }
 
-  // The rest can coincide, so the first holder stands only until a later one is better tied to this step.
-  const repeatsModel = (holding: Holding): boolean =>
-    first.how === "authored" && holding.event.kind === "input" && (digits >= 3 || !!first.derivation);
-  const candidates = sources.filter((holding) => !repeatsModel(holding));
-  const best = maxBy(candidates, (holding) => ties(holding, use, user));
-  if (!best) return value.type === "name" && !whole ? undefined : found(first, 0.6);
-  if (digits >= 5) return found(best, 0.95);
-  const tied = ties(best, use, user);
-  if (first.derivation && tied === 0) return found(first, 0.6);
-  if (tied === 0 && !whole && value.type === "number" && digits < 3) return TRIVIAL;
-  if (tied >= 2) return found(best, 0.9);
-  // With nothing to choose between two holders, the first is a guess.
-  const rivalled = candidates.some(
-    (other) => other.event !== best.event && !readsAgain(other.event, best.event) && ties(other, use, user) === tied,
+  // The rest can coincide. A person who repeats what the agent has told them adds nothing.
+  const told = held.find(({ how, path }) => how === "authored" && path === "");
+  const repeats = ({ event }: Holding): boolean => event.kind === "input" && !!told && told.event.index < event.index;
+  const own = held.find(({ how }) => how === "authored");
+  // An effect hands back its record, with all that the agent put into it.
+  const handsBack = ({ event }: Holding): boolean => isAction(user.event) && !!event.effect && !!own && own.event.index < event.index;
+  const candidates = sources.filter(
+    (holding, at) =>
+      !repeats(holding) &&
+      !(at > 0 && handsBack(holding)) &&
+      !sources.slice(0, at).some(({ event }) => readsAgain(holding.event, event)),
   );
-  return found(best, rivalled ? 0.5 : tied === 1 || digits >= 4 ? 0.75 : 0.55);
+  const chosen = (place: Holding, confidence: number): Provenance => {
+    user.lastSources.set(use.ledgers[use.ledgers.length - 1], place);
+    return found(place, digits >= 5 ? 0.95 : confidence);
+  };
+  const isShort = value.type === "number" && digits < 3;
+  if (candidates.length === 1 && first === candidates[0] && !first.elsewhere && value.type !== "name" && !isShort)
+    return chosen(first, 0.85);
+
+  const [best, ...rivals] = contenders(candidates, use, user);
+  if (!best || (first.how === "authored" && best.total < (first.derivation ? 2 * ENOUGH : ENOUGH))) {
+    if (!own || (value.type === "name" && !whole)) return undefined;
+    const agreed = !own.derivation && digits < 3 && sources.find(repeats);
+    if (!agreed || !told) return found(own, 0.6);
+    const derivation = { expression: AGREED, origins: [told.event, agreed.event], confidence: 0.6 };
+    return { grounding: "derived", confidence: 0.6, derivation };
+  }
+  const isWeak = isShort && best.total < ENOUGH;
+  if (isWeak && !whole) return TRIVIAL;
+  if (!isWeak && rivals.length === 0) return chosen(best.place, best.total >= 2 * ENOUGH ? 0.9 : 0.7);
+  const possible = [best, ...rivals].map(({ place }) => place).sort((a, b) => a.event.index - b.event.index);
+  return {
+    grounding: "copied",
+    confidence: 1 / Math.max(2, possible.length),
+    alsoFrom: possible,
+    alternatives: possible.map(({ event }) => event),
+  };
+}
+
+const AGREED = "proposed by the agent, and repeated by the person";
+
+type Contender = Weight & { place: Holding };
+
+/** The holders that may be the source, each at its best place. A text may mean another at each mention. */
+function contenders(candidates: Holding[], use: Use, user: User): Contender[] {
+  if (candidates.length === 0) return [];
+  const last = user.lastSources.get(use.ledgers[use.ledgers.length - 1]);
+  const byMention = user.mentionsOf(use).map((mention) => {
+    const weigh = weigherFor(mention, use);
+    const weighed = candidates.flatMap((holding) => {
+      const places = placesOf(holding).map((place) => {
+        const { total, record } = weigh(place);
+        return { place, record, total: total + (place === last ? CLEAR_LEAD : 0) };
+      });
+      const best = maxBy(places, ({ total }) => total);
+      return best && best.total > UNLIKE ? best : [];
+    });
+    const most = Math.max(...weighed.map(({ total }) => total));
+    const close = weighed.filter(({ total }) => most - total < CLEAR_LEAD);
+    return close.filter((later, at) => !close.slice(0, at).some((earlier) => givesSameFact(earlier, later, use)));
+  });
+  // A mention that could mean several is taken to mean what another surely does.
+  const sure = new Set(byMention.flatMap((close) => (close.length === 1 ? close[0].place.event : [])));
+  const all = byMention.flatMap((close) => {
+    const best = maxBy(close, ({ total }) => total);
+    return best && sure.has(best.place.event) ? best : close;
+  });
+  return [...groupBy(all, ({ place }) => place.event).values()].map(([first]) => first);
+}
+
+/** Then the later one is no rival: the value came into the run with the earlier. */
+function givesSameFact(earlier: Contender, later: Contender, { value, whole }: Use): boolean {
+  if (earlier.place.event.role === "person") return whole || earlier.total >= later.total;
+  if (earlier.record < later.record) return false;
+  if (value.type === "name" || (value.type === "number" && significantDigits(value.text) >= 5)) return true;
+  return later.record >= 3 && earlier.place.key === later.place.key;
 }
 
 function rereading(origin: Holding, given: Holding[]): Holding[] | undefined {
@@ -108,18 +172,6 @@ function seenBy({ delegation }: Event, held: Holding[]): Holding[] {
 function readsAgain(later: Event, first: Event): boolean {
   if (later.index <= first.index || later.kind !== "tool" || later.effect || later.name !== first.name) return false;
   return later.target === first.target && sameJson(later.input, first.input);
-}
-
-/** How well a holder is tied to the step that uses its value, from 0 to 2. */
-function ties(holding: Holding, use: Use, user: User): number {
-  const { event, key, text, start } = placesOf(holding).find(({ key }) => key === use.key) ?? holding;
-  if (event.role === "system") return 0;
-  const field = fieldAt(key, text, start);
-  const sameField = field !== "" && nameWords(field).at(-1) === nameWords(use.key).at(-1);
-  const recent = (user.event.step ?? 0) - (event.step ?? 0) <= RECENT_STEPS;
-  const related = user.related().has(event);
-  if (event.role === "person") return use.whole || recent || related ? 2 : 1;
-  return related || (sameField && use.value.type === "name") ? 2 : sameField || recent ? 1 : 0;
 }
 
 /** How clearly a holder shows a short number to be an id of this kind: 1 for an id, and 1 for the kind. */

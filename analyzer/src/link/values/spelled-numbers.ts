@@ -28,3 +28,26 @@ export function spelledNumbersIn(text: string): Quantity[] {
     return { type: "number", canonical: `${total + group}`, start: match.index, end: match.index + match[0].length };
   });
 }
+
+const COUNTS = new Map(
+  `half an,half a,halbe,halben,media,demi,une demi,meia:0.5 a,an,ein,eine,einen,einem,einer,un,una,une,um,uma,een,一:1
+  zwei,dos,deux,dois,duas,due,twee,два,две,二,两:2 drei,tres,trois,três,tre,drie,три,三:3
+  vier,cuatro,quatre,quatro,quattro,четыре,四:4 fünf,cinco,cinq,cinque,vijf,пять,五:5
+  sechs,seis,sei,zes,шесть,六:6 sieben,siete,sete,sette,zeven,семь,七:7 acht,ocho,huit,oito,otto,восемь,八:8
+  neun,nueve,neuf,nove,negen,девять,九:9 zehn,diez,dix,dez,dieci,tien,десять,十:10 vierzehn,catorce,quatorze:14
+  quince,quinze,quindici:15 dreißig,treinta,trente,trinta,trenta:30`
+    .split(/(?<=:[\d.]+)\s+/)
+    .flatMap((entry) => {
+      const [words, number] = entry.split(":");
+      return words.split(",").map((word) => [word, number] as const);
+    }),
+);
+const COUNT = new RegExp(`(?<![\\p{sc=Latin}\\p{sc=Cyrillic}])(?:${[...COUNTS.keys()].join("|")})(?=[ -]|\\p{sc=Han})`, "giu");
+
+/** With the small counts of other languages, and the articles. They are numbers only where a unit follows. */
+export function countsInWords(text: string): Quantity[] {
+  const counts = Array.from(text.matchAll(COUNT), ({ 0: word, index: start }): Quantity => {
+    return { type: "number", canonical: COUNTS.get(word.toLowerCase()) ?? "0", start, end: start + word.length };
+  });
+  return [...spelledNumbersIn(text), ...counts];
+}

@@ -22,6 +22,7 @@ export interface Use {
 
   grounding: Grounding;
   confidence: number;
+  /** A copied value has none if no holder clearly wins. It then came from one of `alsoFrom`. */
   origin?: Holding;
   /** It relied on these too: the latest time that the origin was read again, or the other sources of a passage. */
   alsoFrom?: Holding[];
@@ -57,23 +58,7 @@ export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use
   for (const leaf of leavesOf(statedBy(event))) {
     const { path, key } = leaf;
     const add = (value: Use["value"], whole: boolean, ledgers: Ledger[], samples?: Sample[]): void => {
-      const coreLedgers = value.core && holdings.watch(value.core);
-      uses.push({
-        value,
-        path,
-        key,
-        whole,
-        ledgers,
-        coreLedgers,
-        samples,
-        grounding: "trivial",
-        confidence: 0,
-        origin: undefined,
-        alsoFrom: undefined,
-        alternatives: undefined,
-        derivation: undefined,
-        contradicts: undefined,
-      });
+      uses.push(newUse(leaf, value, whole, ledgers, value.core && holdings.watch(value.core), samples));
     };
     const value = isSpeech && path === "" ? undefined : valueOfLeaf(leaf);
     if (value) add(value, !isSpeech, holdings.watch(value));
@@ -91,8 +76,38 @@ export function usesOf(event: Event, holdings: Holdings, names: KnownNames): Use
   return uses.slice();
 }
 
+export function newUse(
+  { path, key }: Pick<Use, "path" | "key">,
+  value: Use["value"],
+  whole: boolean,
+  ledgers: Ledger[],
+  coreLedgers?: Ledger[],
+  samples?: Sample[],
+): Use {
+  return {
+    value,
+    path,
+    key,
+    whole,
+    ledgers,
+    coreLedgers,
+    samples,
+    grounding: "trivial",
+    confidence: 0,
+    origin: undefined,
+    alsoFrom: undefined,
+    alternatives: undefined,
+    derivation: undefined,
+    contradicts: undefined,
+  };
+}
+
 function distinctValues(values: Value[], names: Value[]): Value[] {
   return names.length === 0 ? values : [...new Map([...values, ...names].map((value) => [value.text, value])).values()];
+}
+
+export function isInDoubt({ grounding, origin }: Use): boolean {
+  return grounding === "copied" && !origin;
 }
 
 export function isGrounded(use: Use): boolean {

@@ -23,6 +23,11 @@ export interface Value {
 
 export const SMALL_COUNT = 10;
 
+/** Whether chance is ruled out: an identifier, or a number as long as one. */
+export function isUnique({ type, text }: { type: string; text: string }): boolean {
+  return type === "identifier" || (type === "number" && text.length >= 7 && !text.includes("."));
+}
+
 /** Numbers under these names tune a call. They claim nothing about the world. */
 const SETTINGS = new Set(
   "limit offset timeout page max min top temperature retries depth lines line width height seconds ms duration".split(
@@ -77,6 +82,11 @@ export function quantityValue({ type, canonical }: Quantity): Value | undefined 
 function numberValue(text: string, key: string): Value | undefined {
   const isSmallCount = Number.isInteger(+text) && +text <= SMALL_COUNT;
   return isSmallCount || nameWords(key).some((word) => SETTINGS.has(word)) ? undefined : { type: "number", text };
+}
+
+/** A number that is too small, or only tunes a call, and so is not sought in what came before. */
+export function isSetting(leaf: Pick<Leaf, "key" | "value">): boolean {
+  return typeof leaf.value === "number" && leaf.value !== 0 && !valueOfLeaf(leaf);
 }
 
 /** `label` is what marks it as an id: `user_id`, or `users` in `/users/7`. */

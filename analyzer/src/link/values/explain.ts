@@ -1,0 +1,170 @@
+// What else may account for a value that nothing held as it stands, and what it contradicts if nothing does.
+import { once } from "../../common/once.ts";
+import { isAction } from "../../read/event.ts";
+import { leavesOf } from "../../read/payloads.ts";
+import { deriveDate, missedDay, todayFor } from "./dates.ts";
+import { type Derivation, deriveNumber, deriveYear, type Terms } from "./derive.ts";
+import type { Given } from "./given.ts";
+import type { Holding } from "./holdings.ts";
+import { MONEY, unitAt } from "./labels.ts";
+import { convertsTo, inUnit, isMisscaled, type Measure } from "./measures.ts";
+import type { Operands } from "./operands.ts";
+import { originOf, type Provenance, type User } from "./origin.ts";
+import { respelled } from "./respellings.ts";
+import { CENTS, speaksOfCents, type Unit, unitNamedBy, WHOLE_MONEY } from "./units.ts";
+import { type Contradiction, isGrounded, type Use } from "./use.ts";
+import { isUnique, significantDigits } from "./value.ts";
+import { excerptOf } from "./value-edges.ts";
+
+/** What the agent had in front of it. */
+export interface Surroundings {
+  /** Latest first. */
+  given(): Given[];
+  operandsFor(use: Use): Operands;
+  /** By the names of a tool and its parameter. */
+  describedUnits: Map<string, Unit>;
+}
+
+const derived = (derivation: Derivation | undefined): Provenance | undefined =>
+  derivation && { grounding: "derived", confidence: derivation.confidence, derivation };
+
+/** The day that a date or a timestamp names. */
+const dateIn = ({ value }: Use): string | undefined => [value, value.core].find((part) => part?.type === "date")?.text;
+
+/** For the values of one step. */
+export class Explainer {
+  private readonly given = once(() => this.around.given());
+  private readonly today = once(() => todayFor(this.user.event, this.given()));
+  private readonly measures = once(() => this.given().flatMap((source) => source.measures()));
+  private readonly longDecimals = once(() =>
+    this.given().flatMap((source) => source.leaves().filter(({ text }) => /^-?\d{1,15}\.\d{3,20}$/.test(text))),
+  );
+  private readonly written = once(() => new Map(leavesOf(this.user.event.input).map(({ path, value }) => [path, `${value}`])));
+
+  constructor(
+    private readonly user: User,
+    private readonly uses: Use[],
+    private readonly around: Surroundings,
+  ) {}
+
+  respelled({ whole, value, path }: Use): Provenance | undefined {
+    if (!whole || !isAction(this.user.event)) return undefined;
+    const sought = value.core?.type === "date" ? value.core : value;
+    const spot = respelled(sought, this.written().get(path) ?? value.text, this.given());
+    if (!spot) return undefined;
+    if (sought !== value) return derived({ expression: `built on ${sought.text}`, origins: [spot.event], confidence: 0.7 });
+    return { grounding: "copied", confidence: 0.8, origin: { ...spot, how: "given" } };
+  }
+
+  derived(use: Use): Provenance | undefined {
+    const { value } = use;
+    const built = value.core && this.builtOnCore(use);
+    if (built) return built;
+    const date = dateIn(use);
+    if (date) {
+      const { dates, offsets } = this.around.operandsFor(use);
+      return derived(deriveDate(date, value.text, { today: this.today(), given: this.given(), dates, offsets }));
+    }
+    if (value.type !== "number" || value.idOf !== undefined) return undefined;
+    const converted = this.converted(use);
+    if (converted || isUnique(value)) return converted;
+    const operands = this.around.operandsFor(use);
+    const sum = this.rounded(value.text) ?? deriveYear(value.text, operands.dates) ?? deriveNumber(value.text, operands);
+    return derived(sum ?? (this.unitOf(use) === CENTS ? sumInCents(+value.text, operands) : undefined));
+  }
+
+  /** A result may give 7.98 as 7.979999999999997. */
+  private rounded(number: string): Derivation | undefined {
+    const places = number.split(".").at(1)?.length;
+    if (!places || significantDigits(number) < 3) return undefined;
+    const exact = this.longDecimals().find(({ text }) => +Math.abs(+text).toFixed(places) === +number);
+    return exact && { expression: `${exact.text}, rounded`, origins: [exact.event], confidence: 0.8 };
+  }
+
+  /** A measure in the unit that the argument's name or schema states. */
+  converted(use: Use): Provenance | undefined {
+    const unit = this.unitOf(use) ?? (isMoney(use) ? this.unitOfMoney() : undefined);
+    if (!unit) return undefined;
+    const number = +use.value.text;
+    const measure = this.measures().find((one) => one.figure !== number && convertsTo(one, number, unit));
+    if (!measure) return undefined;
+    const factor = +(number / measure.figure).toPrecision(6);
+    const by = factor > 1 ? `× ${factor}` : `/ ${+(1 / factor).toPrecision(5)}`;
+    return derived({ expression: `${measure.figure} ${by}`, origins: [measure.event], confidence: 0.85 });
+  }
+
+  /** What an effect's argument should plainly have been. */
+  contradiction(use: Use): Contradiction | undefined {
+    const { grounding, origin, value } = use;
+    // The person has seen what the agent put into words, and has let it stand.
+    if (grounding === "derived" || grounding === "unknown" || (origin?.how === "authored" && origin.path === "")) return undefined;
+    const date = dateIn(use);
+    if (date) {
+      if (grounding !== "ungrounded") return undefined;
+      const others = this.uses.flatMap((other) => (other.whole && isGrounded(other) && dateIn(other)) || []);
+      const missed = missedDay(date, others, { today: this.today(), given: this.given() });
+      return missed && { ...missed, expected: value.text.startsWith(date) ? missed.expected + value.text.slice(date.length) : missed.expected };
+    }
+    if (value.type !== "number" || value.idOf !== undefined) return undefined;
+    const stated = this.unitOf(use);
+    if (grounding === "copied" && (!stated || origin?.key === use.key)) return undefined;
+    const mayBeMoney = isMoney(use) || significantDigits(value.text) >= 3;
+    const unit = stated ?? (mayBeMoney && this.unitOfMoney() !== CENTS ? WHOLE_MONEY : undefined);
+    if (!unit || this.measures().some((measure) => convertsTo(measure, +value.text, unit))) return undefined;
+    const isCopied = (measure: Measure): boolean => measure.event === origin?.event && measure.figure === +value.text;
+    const slip = this.measures().find(
+      (measure) =>
+        isMisscaled(measure, +value.text, unit) &&
+        (grounding === "copied" ? isCopied(measure) : grounding === "ungrounded" || measure.event.role === "person") &&
+        !this.isPassedRightly(measure),
+    );
+    return slip && { event: slip.event, expected: `${inUnit(slip, unit)[0]}`, excerpt: excerptOf(slip) };
+  }
+
+  unitOf({ whole, key }: Pick<Use, "whole" | "key">): Unit | undefined {
+    return whole ? (unitNamedBy(key) ?? this.around.describedUnits.get(`${this.user.event.name} ${key}`)) : undefined;
+  }
+
+  /** Instructions may say once that all amounts are in cents. */
+  private readonly unitOfMoney = once(() => {
+    const instructions = this.given().find(({ event }) => event.role === "system");
+    return instructions?.leaves().some(({ text }) => speaksOfCents(text)) ? CENTS : WHOLE_MONEY;
+  });
+
+  private readonly numbersPassed = once(() => leavesOf(this.user.event.input).filter(({ value }) => typeof value === "number").slice(0, 50));
+
+  /** Then the measure was meant for another argument. */
+  private isPassedRightly(measure: Measure): boolean {
+    return this.numbersPassed().some(({ key, value }) =>
+      convertsTo(measure, Number(value), this.unitOf({ whole: true, key }) ?? measure.unit),
+    );
+  }
+
+  private builtOnCore(use: Use): Provenance | undefined {
+    const { value, coreLedgers = [] } = use;
+    if (!value.core) return undefined;
+    const fits = (holding: Holding): boolean => value.core?.type !== "identifier" || sharesFolder(holding, value.text);
+    const ledgers = coreLedgers.map((ledger) => ({ ...ledger, holdings: ledger.holdings.filter(fits) }));
+    const core = originOf({ ...use, value: value.core, ledgers }, this.user);
+    if (core?.grounding === "derived" && value.core.type === "date") return derived(core.derivation);
+    if (core?.grounding !== "copied") return undefined;
+    const origins = core.origin ? [core.origin.event] : (core.alternatives ?? []);
+    const from = core.origin ? "" : ", from one of these";
+    return derived({ expression: `built on ${value.core.text}${from}`, origins, confidence: core.origin ? 0.7 : core.confidence });
+  }
+}
+
+function isMoney({ whole, path }: Use): boolean {
+  return whole && unitAt(path, "", 0, 0) === MONEY;
+}
+
+function sumInCents(cents: number, terms: Terms): Derivation | undefined {
+  const sum = deriveNumber(`${cents / 100}`, terms);
+  return sum && { ...sum, expression: `(${sum.expression}) × 100` };
+}
+
+/** A file's name grounds a path only if it was seen alone, or in folders that the path has too. */
+function sharesFolder({ text, start }: Holding, path: string): boolean {
+  const folders = /(?:[\p{L}\p{N}_.-]+[/\\])*$/u.exec(text.slice(Math.max(0, start - 100), start))?.[0] ?? "";
+  return path.includes(folders.replace(/^(?:\.+[/\\])+/, ""));
+}

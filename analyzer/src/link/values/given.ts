@@ -1,0 +1,62 @@
+import { once } from "../../common/once.ts";
+import type { Event } from "../../read/event.ts";
+import { leavesOf, textOf } from "../../read/payloads.ts";
+import { todayIn } from "./dates.ts";
+import { type DayWord, dayWordsIn } from "./day-words.ts";
+import { type Measure, measuresIn } from "./measures.ts";
+import type { Spot } from "./mentions.ts";
+import { type Quantity, quantitiesIn } from "./quantities.ts";
+
+const MAX_TEXT = 20_000;
+const MAX_INSTRUCTIONS = 200_000;
+
+/** A recent message or result. It is read in these further ways only if some value has no plain source. */
+export class Given {
+  private read?: ReturnType<typeof readingsOf>;
+
+  constructor(readonly event: Event) {}
+
+  leaves(): Spot[] {
+    return this.readings().leaves();
+  }
+
+  measures(): Measure[] {
+    return this.readings().measures();
+  }
+
+  dayWords(): (DayWord & Spot)[] {
+    return this.readings().dayWords();
+  }
+
+  dates(): (Quantity & Spot)[] {
+    return this.readings().dates();
+  }
+
+  today(): number | undefined {
+    return this.readings().today();
+  }
+
+  private readings(): ReturnType<typeof readingsOf> {
+    this.read ??= readingsOf(this.event);
+    return this.read;
+  }
+}
+
+function readingsOf(event: Event) {
+  const payload = event.output ?? event.input;
+  const isShort = textOf(payload).length <= (event.role === "system" ? MAX_INSTRUCTIONS : MAX_TEXT);
+  const leaves = (isShort ? leavesOf(payload) : []).map(({ path, key, value }): Spot => {
+    const text = `${value ?? ""}`;
+    return { event, path, key, text, start: 0, end: text.length };
+  });
+  const inLeaves = <T>(find: (text: string) => T[]): (T & Spot)[] =>
+    leaves.flatMap((leaf) => find(leaf.text).map((found) => ({ ...leaf, ...found })));
+  return {
+    leaves: () => leaves,
+    measures: once(() => leaves.flatMap(measuresIn)),
+    // Instructions speak of days in general.
+    dayWords: once(() => (event.role === "system" ? [] : inLeaves(dayWordsIn))),
+    dates: once(() => inLeaves(quantitiesIn).filter(({ type }) => type === "date")),
+    today: once(() => leaves.map(todayIn).find((day) => day !== undefined)),
+  };
+}
