@@ -25,7 +25,11 @@ const labels: Record<string, string> = Object.assign(
 function analyzer({ uses }: Run, { event, at, kind, text }: Drawn): Answer {
   const sought = kind === "name" ? text : (quantitiesIn(text)[0]?.canonical ?? text);
   const use = uses[event.index].find(({ path, whole, value }) =>
-    at[0] === "@" ? value.type !== "passage" && value.text.includes(sought) && (kind === "name" || value.text === sought || value.type === "identifier") : whole && path === at,
+    at[0] === "@"
+      ? value.type !== "passage" &&
+        value.text.includes(sought) &&
+        (kind === "name" || value.text === sought || value.type === "identifier")
+      : whole && path === at,
   );
   if (use?.grounding === "derived") return "worked-out";
   if (use?.grounding !== "copied") return "none";
@@ -50,26 +54,33 @@ function isRight(answer: Answer, label: string): boolean {
 
 const drawn = sample(positionals[0], +(values.draw ?? 1));
 if (values.draw) for (const { position, half } of drawn) console.log(`${half}: ${position}`);
-const rows = [...groupBy(drawn.filter(({ position }) => labels[position]), ({ half }) => half)].sort().flatMap(([half, all]) =>
-  Object.entries(METHODS).map(([name, method]) => {
-    const judged = all.map((one) => {
-      const answer = method(one.run, one);
-      const right = isRight(answer, labels[one.position]);
-      if (values.errors && !right && method === analyzer)
-        console.log(`${half}: ${one.position} ${one.text} is ${answer}, not ${labels[one.position]}`);
-      return { outcome: answer.includes("@") ? "named" : answer, right };
-    });
-    const having = (wanted: string): typeof judged => judged.filter(({ outcome }) => outcome === wanted);
-    const score = (wanted: string): string =>
-      `${having(wanted).filter(({ right }) => right).length} of ${having(wanted).length}`;
-    const row = {
-      values: all.length,
-      "named rightly": score("named"),
-      "in doubt": having("doubt").length,
-      "worked out rightly": score("worked-out"),
-      "rightly no source": score("none"),
-    };
-    return [`${half}, ${name}`, row];
-  }),
-);
+const rows = [
+  ...groupBy(
+    drawn.filter(({ position }) => labels[position]),
+    ({ half }) => half,
+  ),
+]
+  .sort()
+  .flatMap(([half, all]) =>
+    Object.entries(METHODS).map(([name, method]) => {
+      const judged = all.map((one) => {
+        const answer = method(one.run, one);
+        const right = isRight(answer, labels[one.position]);
+        if (values.errors && !right && method === analyzer)
+          console.log(`${half}: ${one.position} ${one.text} is ${answer}, not ${labels[one.position]}`);
+        return { outcome: answer.includes("@") ? "named" : answer, right };
+      });
+      const having = (wanted: string): typeof judged => judged.filter(({ outcome }) => outcome === wanted);
+      const score = (wanted: string): string =>
+        `${having(wanted).filter(({ right }) => right).length} of ${having(wanted).length}`;
+      const row = {
+        values: all.length,
+        "named rightly": score("named"),
+        "in doubt": having("doubt").length,
+        "worked out rightly": score("worked-out"),
+        "rightly no source": score("none"),
+      };
+      return [`${half}, ${name}`, row];
+    }),
+  );
 console.table(Object.fromEntries(rows));

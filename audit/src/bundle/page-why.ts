@@ -2,6 +2,7 @@ import {
   type Argument,
   canonicalJson,
   capitalized,
+  doubtWords,
   type Gap,
   isoTime,
   type RunEvent,

@@ -1,4 +1,4 @@
-import { doubtWords, type Argument, Grounding } from "@headwater/model";
+import { type Argument, doubtWords, type Grounding } from "@headwater/model";
 import { type ReactNode, use } from "react";
 import { Badge } from "../parts/badge.tsx";
 import { Unabridged, useFirstFew } from "../parts/first-few.tsx";

@@ -50,7 +50,11 @@ export function todayIn({ event, key, text }: Spot): Day | undefined {
   if (!isClock && event.kind !== "input") return undefined;
   const dates = quantitiesIn(text).filter(({ type, canonical }) => type === "date" && !canonical.startsWith("--"));
   const date = dates.find(({ start }) => {
-    const before = text.slice(Math.max(0, start - 40), start).split(/\n|\. /).at(-1) ?? "";
+    const before =
+      text
+        .slice(Math.max(0, start - 40), start)
+        .split(/\n|\. /)
+        .at(-1) ?? "";
     if (isClock || (event.role === "system" && NOW.test(before))) return true;
     return dayWordsIn(before).some(({ kind, number }) => kind === "day" && number === 0);
   });
@@ -97,7 +101,9 @@ function allows({ kind, number }: DayWord, day: Day, today: Day, spans: number[]
 }
 
 const daysIn = (measure: Measure): number[] =>
-  inUnit(measure, { name: "day", dimension: "time", sizes: [DAY] }).slice(0, 1).filter(Number.isInteger);
+  inUnit(measure, { name: "day", dimension: "time", sizes: [DAY] })
+    .slice(0, 1)
+    .filter(Number.isInteger);
 
 /** What a date may follow from. */
 export interface DateSources {
@@ -129,7 +135,11 @@ function fromWords(target: string, timestamp: string, { today, given }: DateSour
       const spans = source.measures().flatMap(daysIn);
       const from = today.days.find((now) => days.some((day) => allows(word, day, now, spans)));
       if (from !== undefined)
-        return derivation(`"${word.text.slice(word.start, word.end)}" from ${spelled(from)}`, source.event, today.event);
+        return derivation(
+          `"${word.text.slice(word.start, word.end)}" from ${spelled(from)}`,
+          source.event,
+          today.event,
+        );
     }
   }
   // An agent may date what it does.
@@ -144,7 +154,9 @@ function workingDays(from: Day, to: Day): number {
 const WORKING = /business|working|werk|hábil|ouvr|úte|lavorativ|рабоч/i;
 
 function fromSpan(target: string, { today, given, dates, offsets }: DateSources): Derivation | undefined {
-  const spans = given.flatMap((source) => source.measures()).filter(({ unit }) => unit.dimension === "calendar" || (unit.dimension === "time" && unit.sizes[0] >= DAY));
+  const spans = given
+    .flatMap((source) => source.measures())
+    .filter(({ unit }) => unit.dimension === "calendar" || (unit.dimension === "time" && unit.sizes[0] >= DAY));
   const starts = [
     ...dates.map(({ text, event }) => ({ text, event })),
     ...(today?.days ?? []).map((day) => ({ text: spelled(day), event: today?.event })),
@@ -186,7 +198,11 @@ const NEAR_MISS = 7;
  * The one day that the latest request for a day names, if `target` is near it and none of the call's `others` is it.
  * A request that names several is not read, since only its grammar tells which is which.
  */
-export function missedDay(target: string, others: string[], { today, given }: Pick<DateSources, "today" | "given">): Contradiction | undefined {
+export function missedDay(
+  target: string,
+  others: string[],
+  { today, given }: Pick<DateSources, "today" | "given">,
+): Contradiction | undefined {
   const day = dayOf(target, today?.days[0] ?? 0);
   const otherDays = others.map((other) => dayOf(other, day));
   for (const source of given.filter(({ event }) => event.role === "person")) {
@@ -195,11 +211,19 @@ export function missedDay(target: string, others: string[], { today, given }: Pi
     const spans = source.measures().filter((measure) => daysIn(measure).length > 0);
     if (words.length + dates.length + spans.length === 0) continue;
     const says = (spot: Spot, expected: Day | undefined): Contradiction | undefined =>
-      expected === undefined || expected === day || otherDays.includes(expected) || !(Math.abs(expected - day) <= NEAR_MISS || isMiscopied(expected, day))
+      expected === undefined ||
+      expected === day ||
+      otherDays.includes(expected) ||
+      !(Math.abs(expected - day) <= NEAR_MISS || isMiscopied(expected, day))
         ? undefined
         : { event: source.event, expected: spelled(expected), excerpt: excerptOf(spot) };
     if (spans.length > 0) {
-      const from = otherDays.length === 1 && otherDays[0] < day ? otherDays[0] : words.length + dates.length + others.length === 0 ? today?.days[0] : undefined;
+      const from =
+        otherDays.length === 1 && otherDays[0] < day
+          ? otherDays[0]
+          : words.length + dates.length + others.length === 0
+            ? today?.days[0]
+            : undefined;
       return spans.length === 1 && from !== undefined ? says(spans[0], from + daysIn(spans[0])[0]) : undefined;
     }
     if (dates.length > 0) return dates.length === 1 ? says(dates[0], dayOf(dates[0].canonical, day)) : undefined;

@@ -21,13 +21,29 @@ const BY_HAND: [string, DayWord["kind"], number][] = [
   ["tonight,this morning,this afternoon,this evening,end of day,now", "day", 0],
   ["tmrw,あした", "day", 1],
   ["last night", "day", -1],
-  ["nächsten woche,kommende woche,kommenden woche,semana que viene,semana próxima,semana que vem,prossima settimana", "week", 1],
+  [
+    "nächsten woche,kommende woche,kommenden woche,semana que viene,semana próxima,semana que vem,prossima settimana",
+    "week",
+    1,
+  ],
   ["nächster monat,nächsten monats,mes que viene,próximo mes,mês que vem,prossimo mese", "month", 1],
   ["end of the week,end of week", "week", 0],
   ["weekend,week-end,wochenende,fin de semana,fim de semana,fine settimana,выходные,週末,周末,주말", "weekend", 0],
-  ["end of the month,end of month,month end,month-end,monatsende,ende des monats,fin de mes,fin du mois,fim do mês,fine mese,月末,月底", "month's end", 0],
+  [
+    "end of the month,end of month,month end,month-end,monatsende,ende des monats,fin de mes,fin du mois,fim do mês,fine mese,月末,月底",
+    "month's end",
+    0,
+  ],
 ];
-const SHORT_WEEKDAYS = ["sun,周日", "mon,周一", "tue,tues,周二", "wed,周三", "thu,thur,thurs,周四", "fri,周五", "sat,周六"];
+const SHORT_WEEKDAYS = [
+  "sun,周日",
+  "mon,周一",
+  "tue,tues,周二",
+  "wed,周三",
+  "thu,thur,thurs,周四",
+  "fri,周五",
+  "sat,周六",
+];
 /** "Here" in German, "second" in Spanish, a market or a week, and the morning. */
 const LOOSE = /^(?:hier|sun|sat|mon|wed|segunda|quarta|quinta|sexta|pazar|minggu|senin|вчора)$/;
 const BEFORE_MORNING = /(?:guten|goede|am|heute|jeden|la|esta) $/i;
@@ -61,14 +77,18 @@ const vocabulary = once(() => {
   const longestFirst = [...meanings.keys()].sort((a, b) => b.length - a.length);
   const either = (unspaced: boolean): string =>
     longestFirst.filter((words) => UNSPACED_LETTER.test(words) === unspaced).join("|");
-  return { meanings, pattern: new RegExp(`(?<![\\p{L}\\d_])(?:${either(false)})(?![\\p{L}\\d_])|${either(true)}`, "gu") };
+  return {
+    meanings,
+    pattern: new RegExp(`(?<![\\p{L}\\d_])(?:${either(false)})(?![\\p{L}\\d_])|${either(true)}`, "gu"),
+  };
 });
 
 export function dayWordsIn(text: string): DayWord[] {
   const { meanings, pattern } = vocabulary();
   return Array.from(plain(text).matchAll(pattern), ({ 0: words, index: start }) => {
     const meaning = meanings.get(words) as Meaning;
-    const isMorning = /^(?:morgen|mañana)$/.test(words) && BEFORE_MORNING.test(text.slice(Math.max(0, start - 6), start));
+    const isMorning =
+      /^(?:morgen|mañana)$/.test(words) && BEFORE_MORNING.test(text.slice(Math.max(0, start - 6), start));
     const isLoose = LOOSE.test(words) || isMorning || (meaning.kind === "day" && meaning.number === 0);
     return { ...meaning, isLoose, start, end: start + words.length };
   });

@@ -39,7 +39,9 @@ export class Explainer {
   private readonly longDecimals = once(() =>
     this.given().flatMap((source) => source.leaves().filter(({ text }) => /^-?\d{1,15}\.\d{3,20}$/.test(text))),
   );
-  private readonly written = once(() => new Map(leavesOf(this.user.event.input).map(({ path, value }) => [path, `${value}`])));
+  private readonly written = once(
+    () => new Map(leavesOf(this.user.event.input).map(({ path, value }) => [path, `${value}`])),
+  );
 
   constructor(
     private readonly user: User,
@@ -47,12 +49,15 @@ export class Explainer {
     private readonly around: Surroundings,
   ) {}
 
-  respelled({ whole, value, path }: Use): Provenance | undefined {
+  respelled({ whole, value, path, origin }: Use): Provenance | undefined {
     if (!whole || !isAction(this.user.event)) return undefined;
     const sought = value.core?.type === "date" ? value.core : value;
-    const spot = respelled(sought, this.written().get(path) ?? value.text, this.given());
+    // What came after the agent first wrote it may be an echo.
+    const earlier = this.given().filter(({ event }) => !origin || event.index < origin.event.index);
+    const spot = respelled(sought, this.written().get(path) ?? value.text, earlier);
     if (!spot) return undefined;
-    if (sought !== value) return derived({ expression: `built on ${sought.text}`, origins: [spot.event], confidence: 0.7 });
+    if (sought !== value)
+      return derived({ expression: `built on ${sought.text}`, origins: [spot.event], confidence: 0.7 });
     return { grounding: "copied", confidence: 0.8, origin: { ...spot, how: "given" } };
   }
 
@@ -69,7 +74,8 @@ export class Explainer {
     const converted = this.converted(use);
     if (converted || isUnique(value)) return converted;
     const operands = this.around.operandsFor(use);
-    const sum = this.rounded(value.text) ?? deriveYear(value.text, operands.dates) ?? deriveNumber(value.text, operands);
+    const sum =
+      this.rounded(value.text) ?? deriveYear(value.text, operands.dates) ?? deriveNumber(value.text, operands);
     return derived(sum ?? (this.unitOf(use) === CENTS ? sumInCents(+value.text, operands) : undefined));
   }
 
@@ -86,8 +92,10 @@ export class Explainer {
     const unit = this.unitOf(use) ?? (isMoney(use) ? this.unitOfMoney() : undefined);
     if (!unit) return undefined;
     const number = +use.value.text;
-    const measure = this.measures().find((one) => one.figure !== number && convertsTo(one, number, unit));
+    const measure = this.measures().find((one) => convertsTo(one, number, unit));
     if (!measure) return undefined;
+    if (measure.figure === number)
+      return { grounding: "copied", confidence: 0.8, origin: { ...measure, how: "given" } };
     const factor = +(number / measure.figure).toPrecision(6);
     const by = factor > 1 ? `× ${factor}` : `/ ${+(1 / factor).toPrecision(5)}`;
     return derived({ expression: `${measure.figure} ${by}`, origins: [measure.event], confidence: 0.85 });
@@ -97,13 +105,19 @@ export class Explainer {
   contradiction(use: Use): Contradiction | undefined {
     const { grounding, origin, value } = use;
     // The person has seen what the agent put into words, and has let it stand.
-    if (grounding === "derived" || grounding === "unknown" || (origin?.how === "authored" && origin.path === "")) return undefined;
+    if (grounding === "derived" || grounding === "unknown" || (origin?.how === "authored" && origin.path === ""))
+      return undefined;
     const date = dateIn(use);
     if (date) {
       if (grounding !== "ungrounded") return undefined;
       const others = this.uses.flatMap((other) => (other.whole && isGrounded(other) && dateIn(other)) || []);
       const missed = missedDay(date, others, { today: this.today(), given: this.given() });
-      return missed && { ...missed, expected: value.text.startsWith(date) ? missed.expected + value.text.slice(date.length) : missed.expected };
+      return (
+        missed && {
+          ...missed,
+          expected: value.text.startsWith(date) ? missed.expected + value.text.slice(date.length) : missed.expected,
+        }
+      );
     }
     if (value.type !== "number" || value.idOf !== undefined) return undefined;
     const stated = this.unitOf(use);
@@ -131,7 +145,11 @@ export class Explainer {
     return instructions?.leaves().some(({ text }) => speaksOfCents(text)) ? CENTS : WHOLE_MONEY;
   });
 
-  private readonly numbersPassed = once(() => leavesOf(this.user.event.input).filter(({ value }) => typeof value === "number").slice(0, 50));
+  private readonly numbersPassed = once(() =>
+    leavesOf(this.user.event.input)
+      .filter(({ value }) => typeof value === "number")
+      .slice(0, 50),
+  );
 
   /** Then the measure was meant for another argument. */
   private isPassedRightly(measure: Measure): boolean {
@@ -150,7 +168,11 @@ export class Explainer {
     if (core?.grounding !== "copied") return undefined;
     const origins = core.origin ? [core.origin.event] : (core.alternatives ?? []);
     const from = core.origin ? "" : ", from one of these";
-    return derived({ expression: `built on ${value.core.text}${from}`, origins, confidence: core.origin ? 0.7 : core.confidence });
+    return derived({
+      expression: `built on ${value.core.text}${from}`,
+      origins,
+      confidence: core.origin ? 0.7 : core.confidence,
+    });
   }
 }
 

@@ -55,7 +55,9 @@ export function isCountField(name = ""): boolean {
 
 /** Whether a currency stands beside the number at this place. */
 export function hasCurrency(text: string, start: number, end: number): boolean {
-  return CURRENCY_SIGN.test(text.slice(Math.max(0, start - 2), end + 2)) || CURRENCY_WORD.test(text.slice(end, end + 10));
+  return (
+    CURRENCY_SIGN.test(text.slice(Math.max(0, start - 2), end + 2)) || CURRENCY_WORD.test(text.slice(end, end + 10))
+  );
 }
 
 /** What a number measures: `MONEY`, or else the field that it stands in. */

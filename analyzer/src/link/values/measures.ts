@@ -28,7 +28,10 @@ export function measuresIn(leaf: Spot): Measure[] {
     const unit = stated ?? (unitAt(path, text, start, end) === MONEY ? WHOLE_MONEY : undefined);
     if (!unit) continue;
     const isGuess = !stated && !canonical.includes(".");
-    const [last, measure] = [measures.at(-1), { ...leaf, start, end: after?.end ?? end, figure: +canonical, unit, isGuess }];
+    const [last, measure] = [
+      measures.at(-1),
+      { ...leaf, start, end: after?.end ?? end, figure: +canonical, unit, isGuess },
+    ];
     measures.push(measure);
     // "1 hour and 30 minutes" is one measure too.
     const ratio = last?.unit.dimension === unit.dimension ? last.unit.sizes[0] / unit.sizes[0] : 0;

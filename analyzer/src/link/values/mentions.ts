@@ -60,12 +60,10 @@ export function mentionsIn(event: Event, uses: Use[]): (use: Use) => Mention[] {
     const layout = use.whole ? undefined : texts().get(path)?.();
     const spans = layout && (layout.quantities.get(value.text) ?? spansOf(value.text, layout.text));
     if (!layout || !spans?.length) return [mention(value.text, 0, value.text.length, [])];
-    return spans
-      .slice(0, MAX_MENTIONS)
-      .map(([start, end]) => ({
-        ...mention(layout.text, start, end, anchorsNear(layout, start)),
-        neighbour: quantities().get(layout.before.get(start) ?? ""),
-      }));
+    return spans.slice(0, MAX_MENTIONS).map(([start, end]) => ({
+      ...mention(layout.text, start, end, anchorsNear(layout, start)),
+      neighbour: quantities().get(layout.before.get(start) ?? ""),
+    }));
   };
 }
 

@@ -26,7 +26,10 @@ const MAX_NUMBERS = 24;
 const MAX_TEXT = 20_000;
 
 const OFFSET_WORDS: [RegExp, number][] = [
-  [/(?:next|following|previous) day|day (?:after|before|later|earlier)(?! tomorrow| yesterday)|lendemain|翌日|第二天/i, 1],
+  [
+    /(?:next|following|previous) day|day (?:after|before|later|earlier)(?! tomorrow| yesterday)|lendemain|翌日|第二天/i,
+    1,
+  ],
   [/(?:next|last|following) week/i, 7],
   [/fortnight/i, 14],
 ];
@@ -52,7 +55,13 @@ export function operandsGiven(event: Event): GivenOperands {
       const operand = { text: canonical, key: percent ? "%" : key, unit: unitAt(path, text, start, end), event };
       if (/days|nights/i.test(key)) operands.offsets.push(operand);
       if (event.role === "system" && operand.unit === MONEY)
-        operands.rates.push({ ...operand, key: text.slice(end, end + 50).split(/[.,\n]/)[0].toLowerCase() });
+        operands.rates.push({
+          ...operand,
+          key: text
+            .slice(end, end + 50)
+            .split(/[.,\n]/)[0]
+            .toLowerCase(),
+        });
       if (type === "date") operands.dates.push(operand);
       else if (canonical !== "0" && canonical.length < MAX_DIGITS) {
         operands.numbers.push(operand);

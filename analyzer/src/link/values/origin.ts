@@ -1,13 +1,13 @@
 import { groupBy, sameJson } from "@headwater/model";
 import { maxBy, unique } from "../../common/collections.ts";
 import { type Event, isAction } from "../../read/event.ts";
-import { type Holding, type Ledger, placesOf } from "./holdings.ts";
+import type { Holding, Ledger } from "./holdings.ts";
 import { isMarkedAsId, kindNamedBy, wordBefore } from "./labels.ts";
 import type { Mention } from "./mentions.ts";
 import type { Passages, Place } from "./passages.ts";
 import type { Use } from "./use.ts";
 import { isUnique, SMALL_COUNT, significantDigits } from "./value.ts";
-import { type Weight, weigherFor } from "./weigh.ts";
+import { contenders } from "./weigh.ts";
 
 export type Provenance = Pick<Use, "grounding" | "confidence" | "origin" | "alsoFrom" | "alternatives" | "derivation">;
 
@@ -19,12 +19,9 @@ export interface User {
   lastSources: Map<Ledger, Holding>;
 }
 
-/** A holder is named only if it leads every rival by this much. */
-const CLEAR_LEAD = 1.5;
-/** What the only holder of a round or short number must weigh. */
+/** What a holder must weigh to be named for a short or round number in a text. Half is enough for an argument. */
 const ENOUGH = 2;
-/** A holder that weighs no more has it in another unit or spelling, and is no candidate. */
-const UNLIKE = -1.5;
+const AGREED = "proposed by the agent, and repeated by the person";
 const MAX_ALTERNATIVES = 5;
 /** A passage that this many events hold is boilerplate. */
 const BOILERPLATE_HOLDERS = 8;
@@ -45,7 +42,7 @@ export function originOf(use: Use, user: User): Provenance | undefined {
   const first = held.at(0);
   if (!first) return value.idOf !== undefined && +value.text <= 1 ? TRIVIAL : undefined;
   const given = held.filter(({ how }) => how === "given");
-  const found = (origin: Holding, confidence: number): Provenance => ({
+  const found: Found = (origin, confidence) => ({
     grounding:
       origin.how === "given" ? "copied" : origin.derivation ? "derived" : origin.coined ? "trivial" : "ungrounded",
     confidence,
@@ -55,10 +52,7 @@ export function originOf(use: Use, user: User): Provenance | undefined {
     alternatives: alternativesTo(origin, given),
   });
 
-  const digits = value.type === "number" ? significantDigits(value.text) : 0;
-  const inOwnField = (holding: Holding): Holding =>
-    holding.elsewhere?.find(({ key }) => key === use.key && key !== holding.key) ?? holding;
-  if (isUnique(value)) return found(inOwnField(first), 0.95);
+  if (isUnique(value)) return found(inField(first, use.key), 0.95);
   if (value.type === "name") {
     // Words that the instructions introduce are the task's vocabulary: its enum members.
     if (first.event.role === "system" && !/\p{Lu}|\d/u.test(value.text)) return undefined;
@@ -69,87 +63,73 @@ export function originOf(use: Use, user: User): Provenance | undefined {
   if (value.idOf !== undefined) {
     const { idOf } = value;
     const marked = maxBy(sources, (holding) => marks(holding, idOf));
-    if (marked && marks(marked, idOf) > 0) return found(inOwnField(marked), marks(marked, idOf) > 1 ? 0.9 : 0.7);
+    if (marked && marks(marked, idOf) > 0) return found(inField(marked, use.key), marks(marked, idOf) > 1 ? 0.9 : 0.7);
     if (+value.text <= SMALL_COUNT) return TRIVIAL;
   }
+  return weighedOrigin(use, user, held, sources, found);
+}
 
-  // The rest can coincide. A person who repeats what the agent has told them adds nothing.
-  const told = held.find(({ how, path }) => how === "authored" && path === "");
-  const repeats = ({ event }: Holding): boolean => event.kind === "input" && !!told && told.event.index < event.index;
+type Found = (origin: Holding, confidence: number) => Provenance;
+
+/** Of the places at which one payload held a value, the one under the same name is the best evidence. */
+function inField(holding: Holding, key: string): Holding {
+  return (holding.key !== key && holding.elsewhere?.find((place) => place.key === key && key !== "")) || holding;
+}
+
+/** For a value that can recur by chance. `sources` are those of its holders that gave it to the agent. */
+function weighedOrigin(
+  use: Use,
+  user: User,
+  held: Holding[],
+  sources: Holding[],
+  found: Found,
+): Provenance | undefined {
+  const { value, whole, ledgers } = use;
+  const [first, ledger] = [held[0], ledgers[ledgers.length - 1]];
+  const digits = value.type === "number" ? significantDigits(value.text) : 0;
+  const isShort = value.type === "number" && digits < 3;
+  const chosen = (place: Holding, confidence: number): Provenance => {
+    user.lastSources.set(ledger, place);
+    return found(place, digits >= 5 ? 0.95 : confidence);
+  };
+
   const own = held.find(({ how }) => how === "authored");
+  const told = held.find(({ how, path }) => how === "authored" && path === "");
+  // A person who repeats what the agent has told them adds nothing.
+  const repeats = ({ event }: Holding): boolean => event.kind === "input" && !!told && told.event.index < event.index;
   // An effect hands back its record, with all that the agent put into it.
-  const handsBack = ({ event }: Holding): boolean => isAction(user.event) && !!event.effect && !!own && own.event.index < event.index;
+  const handsBack = ({ event }: Holding): boolean =>
+    isAction(user.event) && !!event.effect && !!own && own.event.index < event.index;
   const candidates = sources.filter(
     (holding, at) =>
       !repeats(holding) &&
       !(at > 0 && handsBack(holding)) &&
-      !sources.slice(0, at).some(({ event }) => readsAgain(holding.event, event)),
+      !sources.some((other) => readsAgain(holding.event, other.event)),
   );
-  const chosen = (place: Holding, confidence: number): Provenance => {
-    user.lastSources.set(use.ledgers[use.ledgers.length - 1], place);
-    return found(place, digits >= 5 ? 0.95 : confidence);
-  };
-  const isShort = value.type === "number" && digits < 3;
-  if (candidates.length === 1 && first === candidates[0] && !first.elsewhere && value.type !== "name" && !isShort)
-    return chosen(first, 0.85);
+  const isAlone = candidates.length === 1 && first === candidates[0] && !first.elsewhere;
+  if (isAlone && value.type !== "name" && !isShort) return chosen(first, 0.85);
 
-  const [best, ...rivals] = contenders(candidates, use, user);
-  if (!best || (first.how === "authored" && best.total < (first.derivation ? 2 * ENOUGH : ENOUGH))) {
+  const close =
+    candidates.length > 0 ? contenders(candidates, use, user.mentionsOf(use), user.lastSources.get(ledger)) : [];
+  const weight = Math.max(...close.map(({ total }) => total));
+  // What the agent stated before anything gave it stays its own, unless a later holder fits well.
+  if (close.length === 0 || (first === own && weight < (own.derivation ? 2 * ENOUGH : ENOUGH))) {
     if (!own || (value.type === "name" && !whole)) return undefined;
     const agreed = !own.derivation && digits < 3 && sources.find(repeats);
-    if (!agreed || !told) return found(own, 0.6);
+    if (!agreed || !told) return found(own, digits >= 5 ? 0.95 : 0.6);
     const derivation = { expression: AGREED, origins: [told.event, agreed.event], confidence: 0.6 };
     return { grounding: "derived", confidence: 0.6, derivation };
   }
-  const isWeak = isShort && best.total < ENOUGH;
+  const isWeak = isShort && weight < (whole ? ENOUGH / 2 : ENOUGH);
   if (isWeak && !whole) return TRIVIAL;
-  if (!isWeak && rivals.length === 0) return chosen(best.place, best.total >= 2 * ENOUGH ? 0.9 : 0.7);
-  const possible = [best, ...rivals].map(({ place }) => place).sort((a, b) => a.event.index - b.event.index);
-  return {
-    grounding: "copied",
-    confidence: 1 / Math.max(2, possible.length),
-    alsoFrom: possible,
-    alternatives: possible.map(({ event }) => event),
-  };
+  if (!isWeak && close.length === 1) return chosen(close[0].place, weight >= 2 * ENOUGH ? 0.9 : 0.7);
+  return oneOf(close.map(({ place }) => place));
 }
 
-const AGREED = "proposed by the agent, and repeated by the person";
-
-type Contender = Weight & { place: Holding };
-
-/** The holders that may be the source, each at its best place. A text may mean another at each mention. */
-function contenders(candidates: Holding[], use: Use, user: User): Contender[] {
-  if (candidates.length === 0) return [];
-  const last = user.lastSources.get(use.ledgers[use.ledgers.length - 1]);
-  const byMention = user.mentionsOf(use).map((mention) => {
-    const weigh = weigherFor(mention, use);
-    const weighed = candidates.flatMap((holding) => {
-      const places = placesOf(holding).map((place) => {
-        const { total, record } = weigh(place);
-        return { place, record, total: total + (place === last ? CLEAR_LEAD : 0) };
-      });
-      const best = maxBy(places, ({ total }) => total);
-      return best && best.total > UNLIKE ? best : [];
-    });
-    const most = Math.max(...weighed.map(({ total }) => total));
-    const close = weighed.filter(({ total }) => most - total < CLEAR_LEAD);
-    return close.filter((later, at) => !close.slice(0, at).some((earlier) => givesSameFact(earlier, later, use)));
-  });
-  // A mention that could mean several is taken to mean what another surely does.
-  const sure = new Set(byMention.flatMap((close) => (close.length === 1 ? close[0].place.event : [])));
-  const all = byMention.flatMap((close) => {
-    const best = maxBy(close, ({ total }) => total);
-    return best && sure.has(best.place.event) ? best : close;
-  });
-  return [...groupBy(all, ({ place }) => place.event).values()].map(([first]) => first);
-}
-
-/** Then the later one is no rival: the value came into the run with the earlier. */
-function givesSameFact(earlier: Contender, later: Contender, { value, whole }: Use): boolean {
-  if (earlier.place.event.role === "person") return whole || earlier.total >= later.total;
-  if (earlier.record < later.record) return false;
-  if (value.type === "name" || (value.type === "number" && significantDigits(value.text) >= 5)) return true;
-  return later.record >= 3 && earlier.place.key === later.place.key;
+function oneOf(places: Holding[]): Provenance {
+  const alsoFrom = places.sort((a, b) => a.event.index - b.event.index);
+  const alternatives = alsoFrom.map(({ event }) => event);
+  return { grounding: "copied", confidence: 1 / Math.max(2, places.length), alsoFrom, alternatives };
 }
 
 function rereading(origin: Holding, given: Holding[]): Holding[] | undefined {

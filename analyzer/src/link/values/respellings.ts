@@ -25,10 +25,12 @@ export function respelled({ type, text }: Use["value"], written: string, given: 
             : CODE.test(text) && /\d/.test(text)
               ? codePattern(text)
               : undefined;
-  const whole = pattern && new RegExp(`(?<![\\p{L}\\d]|[\\p{L}\\d][-_./@])(?:${pattern})(?![\\p{L}\\d]|[-_/@][\\p{L}\\d]|[.,]\\d)`, "iu");
+  const whole =
+    pattern &&
+    new RegExp(`(?<![\\p{L}\\d]|[\\p{L}\\d][-_./@])(?:${pattern})(?![\\p{L}\\d]|[-_/@][\\p{L}\\d]|[.,]\\d)`, "iu");
   for (const source of given.toReversed()) {
     for (const leaf of whole ? source.leaves() : []) {
-      const match = whole && whole.exec(leaf.text);
+      const match = whole?.exec(leaf.text);
       if (match) return { ...leaf, start: match.index, end: match.index + match[0].length };
     }
     const words = type === "name" ? sameWords(text, source.leaves()) : undefined;
@@ -38,7 +40,8 @@ export function respelled({ type, text }: Use["value"], written: string, given: 
 }
 
 const DIGITS = "zero|oh one two three four five six seven eight nine".split(" ");
-const spoken = (character: string): string => (/\d/.test(character) ? `(?:${character}|${DIGITS[+character]})` : character);
+const spoken = (character: string): string =>
+  /\d/.test(character) ? `(?:${character}|${DIGITS[+character]})` : character;
 
 const SIGNS: Record<string, string> = {
   "@": "@|at|arroba|arobase|chiocciola|ät|apenstaartje|собака",
@@ -60,11 +63,14 @@ function emailPattern(address: string): string {
 function phonePattern(phone: string): string {
   const digits = phone.replace(/\D/g, "");
   const inRow = (row: string): string => Array.from(row, spoken).join("[ ().,/-]{0,3}");
-  const national = /^(?:\+|00)/.test(phone) ? [1, 2, 3].map((code) => digits.replace(/^00/, "").slice(code)) : [digits.replace(/^0/, "")];
+  const national = /^(?:\+|00)/.test(phone)
+    ? [1, 2, 3].map((code) => digits.replace(/^00/, "").slice(code))
+    : [digits.replace(/^0/, "")];
   const local = national.filter(({ length }) => length >= 7).map(inRow);
   const prefix = "(?:\\+\\d{1,3}[ .-]?)?\\(?(?:(?:0|zero|oh)\\)? ?)?";
   const abroad = national.length > 1 ? "\\(?(?:(?:0|zero|oh) ?)?" : prefix;
-  const withZero = national.length > 1 ? national.map((rest) => `${digits.slice(0, -rest.length)} ?\\(0\\) ?${inRow(rest)}`) : [];
+  const withZero =
+    national.length > 1 ? national.map((rest) => `${digits.slice(0, -rest.length)} ?\\(0\\) ?${inRow(rest)}`) : [];
   return `(?<!\\+\\d{1,3} )(?:${[inRow(digits), ...withZero, ...local.map((row) => abroad + row)].join("|")})`;
 }
 
@@ -72,7 +78,9 @@ function phonePattern(phone: string): string {
 function numberPattern(number: string): string | undefined {
   const [whole, fraction] = number.split(".");
   if (!/^\d+$/.test(whole) || (whole.length < 4 && !fraction) || significantDigits(number) === 0) return undefined;
-  return whole.replace(/\B(?=(\d{3})+$)/g, "[.,'’ \\u00a0\\u202f]?") + (fraction ? `[.,]${fraction}0*` : "(?:[.,]00?|,-)?");
+  return (
+    whole.replace(/\B(?=(\d{3})+$)/g, "[.,'’ \\u00a0\\u202f]?") + (fraction ? `[.,]${fraction}0*` : "(?:[.,]00?|,-)?")
+  );
 }
 
 /** "14.10.", "10/14", "14/10/25", "20251014" */
@@ -115,17 +123,31 @@ function sameWords(name: string, leaves: Spot[]): Spot | undefined {
   const isAddress = /\d/.test(name);
   const isLike = (a: string, b: string): boolean => a === b || (isAddress && (abbreviates(a, b) || abbreviates(b, a)));
   const held = leaves.flatMap((leaf) =>
-    Array.from(leaf.text.matchAll(WORD), ({ 0: word, index }) => ({ word: folded(word), leaf, start: index, end: index + word.length })),
+    Array.from(leaf.text.matchAll(WORD), ({ 0: word, index }) => ({
+      word: folded(word),
+      leaf,
+      start: index,
+      end: index + word.length,
+    })),
   );
   const room = wanted.length + (isAddress ? 3 : 0);
   for (const [at, first] of held.entries()) {
-    if (!wanted.includes(first.word)) continue;
+    // A lone word that differs only in case has been weighed already, and found to mean something else.
+    const isWeighed = first.leaf.text.slice(first.start, first.end).toLowerCase() === name.toLowerCase();
+    if (!wanted.includes(first.word) || isWeighed) continue;
     const near = held.slice(at, at + room).filter(({ leaf }) => recordAt(leaf.path) === recordAt(first.leaf.path));
     const found = wanted.map((word) => near.find((other) => isLike(word, other.word)));
-    if (found.includes(undefined) || 2 * wanted.filter((word, place) => word === found[place]?.word).length < wanted.length) continue;
+    if (
+      found.includes(undefined) ||
+      2 * wanted.filter((word, place) => word === found[place]?.word).length < wanted.length
+    )
+      continue;
     const end = Math.max(...found.map((word) => (word?.leaf === first.leaf ? word.end : 0)));
     // A name that is part of an id or an address of mail is no name.
-    if (!/[_@\d]$/.test(first.leaf.text.slice(0, first.start)) && !/^(?:[_@\d]|\.\p{L})/u.test(first.leaf.text.slice(end)))
+    if (
+      !/[_@\d]$/.test(first.leaf.text.slice(0, first.start)) &&
+      !/^(?:[_@\d]|\.\p{L})/u.test(first.leaf.text.slice(end))
+    )
       return { ...first.leaf, start: first.start, end };
   }
   return undefined;

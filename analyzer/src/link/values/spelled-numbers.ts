@@ -42,7 +42,10 @@ const COUNTS = new Map(
       return words.split(",").map((word) => [word, number] as const);
     }),
 );
-const COUNT = new RegExp(`(?<![\\p{sc=Latin}\\p{sc=Cyrillic}])(?:${[...COUNTS.keys()].join("|")})(?=[ -]|\\p{sc=Han})`, "giu");
+const COUNT = new RegExp(
+  `(?<![\\p{sc=Latin}\\p{sc=Cyrillic}])(?:${[...COUNTS.keys()].join("|")})(?=[ -]|\\p{sc=Han})`,
+  "giu",
+);
 
 /** With the small counts of other languages, and the articles. They are numbers only where a unit follows. */
 export function countsInWords(text: string): Quantity[] {

@@ -143,7 +143,9 @@ class Tracer {
       if (derived) settle(use, derived);
       else use.grounding = mayBeOwnWords(use) ? "trivial" : mayBeSum ? "unknown" : "ungrounded";
     });
-    for (const use of uses.filter(({ whole, grounding }) => whole && grounding === "ungrounded").slice(0, MAX_DERIVED)) {
+    for (const use of uses
+      .filter(({ whole, grounding }) => whole && grounding === "ungrounded")
+      .slice(0, MAX_DERIVED)) {
       const copy = explain.respelled(use);
       if (copy) settle(use, copy);
     }
@@ -179,8 +181,11 @@ class Tracer {
   /** Notes what an effect's dates and quantities contradict. A small count or a setting is a use only if it has a say. */
   private checkMeasures(event: Event, explain: Explainer): void {
     const uses = this.uses[event.index];
-    for (const use of uses.filter(({ whole }) => whole).slice(0, MAX_DERIVED)) use.contradicts = explain.contradiction(use);
-    const settings = leavesOf(event.input).filter((leaf) => isSetting(leaf) && explain.unitOf({ ...leaf, whole: true }));
+    for (const use of uses.filter(({ whole }) => whole).slice(0, MAX_DERIVED))
+      use.contradicts = explain.contradiction(use);
+    const settings = leavesOf(event.input).filter(
+      (leaf) => isSetting(leaf) && explain.unitOf({ ...leaf, whole: true }),
+    );
     for (const leaf of settings.slice(0, MAX_DERIVED)) {
       const use = newUse(leaf, { type: "number", text: `${Math.abs(Number(leaf.value))}` }, true, []);
       const converted = explain.converted(use);
@@ -247,8 +252,12 @@ function isCoined({ value, key, whole }: Use, { name, writes = [], reads = [], s
   const words = nameWords(key);
   const isFile = /\.[a-z][a-z\d]{1,4}$|\/./i.test(value.text);
   if (isFile && words.some((word) => OF_OUTPUT.test(word))) return true;
-  const namesWhatIsMade = words.every((word) => OF_NAME.test(word) || word === "file" || nameWords(name).includes(word));
-  return namesWhatIsMade && words.some((word) => OF_NAME.test(word)) && nameWords(name).some((word) => MAKES.test(word));
+  const namesWhatIsMade = words.every(
+    (word) => OF_NAME.test(word) || word === "file" || nameWords(name).includes(word),
+  );
+  return (
+    namesWhatIsMade && words.some((word) => OF_NAME.test(word)) && nameWords(name).some((word) => MAKES.test(word))
+  );
 }
 
 function mayBeOwnWords({ value, key, whole }: Use): boolean {

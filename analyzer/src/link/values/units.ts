@@ -1,6 +1,7 @@
 // Units, as the names of fields and as people write them.
-import { remembered } from "../../common/remembered.ts";
+
 import { once } from "../../common/once.ts";
+import { remembered } from "../../common/remembered.ts";
 import { nameWords } from "../../read/payloads.ts";
 import { LANGUAGES } from "./months.ts";
 
@@ -23,7 +24,11 @@ const TABLE: [spellings: string, Unit["dimension"], ...sizes: number[]][] = [
   ["minute min mins 分钟", "time", 60_000],
   ["hour h hr hrs std", "time", 3_600_000],
   ["day tagen werktage werktagen 日間", "time", DAY],
-  ["night nacht nächte nachten noche noches nuit nuits noite noites notte notti noce nocy ночи ночей 泊 晚 박", "time", DAY],
+  [
+    "night nacht nächte nachten noche noches nuit nuits noite noites notte notti noce nocy ночи ночей 泊 晚 박",
+    "time",
+    DAY,
+  ],
   ["week", "time", 7 * DAY],
   ["month monaten", "calendar", 1],
   ["year jahren", "calendar", 12],

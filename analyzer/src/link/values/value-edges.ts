@@ -20,14 +20,19 @@ export function linkValues(events: Stream<Event>, uses: Use[][]): void {
     if (!evidence)
       linkFrom.set(
         from,
-        addEdge(from, to, "value", { confidence: rounded(use.confidence || CONTRADICTED, 2), evidence: [evidenceOf(use, holding)] }),
+        addEdge(from, to, "value", {
+          confidence: rounded(use.confidence || CONTRADICTED, 2),
+          evidence: [evidenceOf(use, holding)],
+        }),
       );
     else if (evidence.length < MAX_EVIDENCE) evidence.push(evidenceOf(use, holding));
   };
 
   events.each((to) => {
     if (linkFrom.size > 0) linkFrom.clear();
-    const sourced = uses[to.index].filter(({ origin, alsoFrom, derivation, contradicts }) => origin ?? alsoFrom ?? derivation ?? contradicts);
+    const sourced = uses[to.index].filter(
+      ({ origin, alsoFrom, derivation, contradicts }) => origin ?? alsoFrom ?? derivation ?? contradicts,
+    );
     if (sourced.length > 1) sourced.sort((a, b) => b.confidence - a.confidence);
     for (const use of sourced) {
       const { origin, alsoFrom, derivation } = use;

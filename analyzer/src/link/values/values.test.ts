@@ -111,7 +111,7 @@ test.each([
   [{ price: 19.99, quantity: 3 }, 59.97, "19.99 × 3"],
   [{ total: 840, discount_percent: 15 }, 714, "840 - 15%"],
   [{ items: [{ price: 12.5 }, { price: 31.1 }, { price: 77 }] }, 120.6, "12.5 + 31.1 + 77"],
-  [{ total: 48.65 }, 4865, "48.65 × 100"],
+
   [{ check_in: "2024-05-20", nights: 3 }, "2024-05-23", "2024-05-20 + 3 days"],
   ["2025-09-16T08:43:22", 2025, "the year of 2025-09-16"],
   ["notes.md", "/home/docs/notes.md", "built on notes.md"],

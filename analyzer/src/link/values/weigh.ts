@@ -1,16 +1,17 @@
 // Short numbers, dates and names recur by chance. This weighs how well a place that held one fits a mention of it.
-import { isObject } from "@headwater/model";
-import { count } from "../../common/collections.ts";
+import { groupBy, isObject } from "@headwater/model";
+import { count, maxBy } from "../../common/collections.ts";
 import { remembered } from "../../common/remembered.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { nameWords, textWords } from "../../read/payloads.ts";
-import type { Holding } from "./holdings.ts";
+import { type Holding, placesOf } from "./holdings.ts";
 import { fieldAt, isCountField, MONEY, recordAt, unitAt } from "./labels.ts";
 import { lineAround, type Mention, type Spot } from "./mentions.ts";
 import type { Use } from "./use.ts";
+import { significantDigits } from "./value.ts";
 import { UNSPACED_LETTER } from "./words.ts";
 
-export interface Weight {
+interface Weight {
   total: number;
   /** The part that comes from being about the same record. */
   record: number;
@@ -19,8 +20,51 @@ export interface Weight {
 /** Within this many steps, a value is fresh enough to be the one that was meant. */
 const RECENT_STEPS = 8;
 
+/** A holder is named only if it leads every rival by this much. */
+const CLEAR_LEAD = 1.5;
+/** A holder that weighs no more has it in another unit or spelling, and is no candidate. */
+const UNLIKE = -1.5;
+
+type Contender = Weight & { place: Holding };
+
+/**
+ * The holders that may be the source, each at its best place. A text may mean another at each mention. `last` is where
+ * the agent took the value from the time before.
+ */
+export function contenders(candidates: Holding[], use: Use, mentions: Mention[], last?: Holding): Contender[] {
+  const byMention = mentions.map((mention) => {
+    const weigh = weigherFor(mention, use);
+    const weighed = candidates.flatMap((holding) => {
+      const places = placesOf(holding).map((place) => {
+        const { total, record } = weigh(place);
+        return { place, record, total: total + (place === last ? CLEAR_LEAD : 0) };
+      });
+      const best = maxBy(places, ({ total }) => total);
+      return best && best.total > UNLIKE ? best : [];
+    });
+    const most = Math.max(...weighed.map(({ total }) => total));
+    const close = weighed.filter(({ total }) => most - total < CLEAR_LEAD);
+    return close.filter((later, at) => !close.slice(0, at).some((earlier) => givesSameFact(earlier, later, use)));
+  });
+  // A mention that could mean several is taken to mean what another surely does.
+  const sure = new Set(byMention.flatMap((close) => (close.length === 1 ? close[0].place.event : [])));
+  const all = byMention.flatMap((close) => {
+    const best = maxBy(close, ({ total }) => total);
+    return best && sure.has(best.place.event) ? best : close;
+  });
+  return [...groupBy(all, ({ place }) => place.event).values()].map(([first]) => first);
+}
+
+/** Then the later one is no rival: the value came into the run with the earlier. */
+function givesSameFact(earlier: Contender, later: Contender, { value, whole }: Use): boolean {
+  if (earlier.place.event.role === "person") return whole || earlier.total >= later.total;
+  if (earlier.record < later.record) return false;
+  if (value.type === "name" || (value.type === "number" && significantDigits(value.text) >= 5)) return true;
+  return later.record >= 3 && earlier.place.key === later.place.key;
+}
+
 /** Gives a function, since one mention is compared with many places. */
-export function weigherFor(mention: Mention, use: Use): (place: Holding) => Weight {
+function weigherFor(mention: Mention, use: Use): (place: Holding) => Weight {
   const words = new Set(wordsAround(mention, 80));
   const isArgument = isAction(mention.event);
   return (place) => {
@@ -58,7 +102,8 @@ const ROW = /\/\d{1,3}\//;
 function tieBy(anchor: Holding, place: Holding): number {
   const { event, path, text } = place;
   // What a call was passed is what its result is about.
-  const isSubject = anchor.event === event ? anchor.how === "echoed" : anchor.event === event.requestedBy && anchor.path !== "";
+  const isSubject =
+    anchor.event === event ? anchor.how === "echoed" : anchor.event === event.requestedBy && anchor.path !== "";
   if (isSubject) return INNER_RECORD.test(path) ? 3 : 4;
   if (anchor.event !== event) return 0;
   if (anchor.path === path && anchor.text === text) {
@@ -87,10 +132,14 @@ function byUnit(place: Spot, mention: Spot): number {
 }
 
 /** `MIA` is a code, and `Mia` a name. A field that is the name says more than a text that has it. */
-function bySpelling({ text, start, end }: Spot, name: string): number {
+function bySpelling({ event, text, start, end }: Spot, name: string): number {
   const held = text.slice(start, end);
-  const isCode = (word: string): boolean => /^[A-Z]{2,4}$/.test(word);
-  return (isCode(held) === isCode(name) ? 0 : -6) + (held.length === text.length ? 1 : 0);
+  if (event.role !== "person" && isCodeForWord(held, name)) return -Infinity;
+  return held.length === text.length ? 1 : 0;
+}
+
+function isCodeForWord(...spellings: string[]): boolean {
+  return [/^[A-Z]{2,4}$/, /^[A-Z][a-z]+$/].every((form) => spellings.some((word) => form.test(word)));
 }
 
 /** A reply tells what has just been found, while a call draws on the whole conversation. */
@@ -103,9 +152,12 @@ function byNearness(source: Event, user: Event, isArgument: boolean): number {
 function bySpeaker({ event, text, start, end }: Spot, isArgument: boolean): number {
   if (event.role === "person") return isArgument ? 3 : 0.5;
   // A result that is nothing but the value, as a calculator's is, was asked for to be used.
-  const { output } = event;
-  const isAlone = isObject(output) ? Object.values(output).join() === text : `${output}`.length <= text.length + 16;
-  return isAlone && end - start === text.length ? 4 : 0;
+  return end - start === text.length && isAlone(event.output, text) ? 4 : 0;
+}
+
+function isAlone(output: Event["output"], text: string): boolean {
+  if (typeof output !== "object") return `${output}`.length <= text.length + '{"result": }'.length;
+  return isObject(output) && Object.keys(output).length === 1 && `${Object.values(output)[0]}` === text;
 }
 
 /** The names above a place, with its tool's, and the words of its line. */
