@@ -65,7 +65,7 @@ export function todayIn({ event, key, text }: Spot): Day | undefined {
 /** `given` come latest first. */
 export function todayFor(user: Event, given: Given[]): Today | undefined {
   for (const source of given) {
-    const day = source.today();
+    const day = source.has.today();
     if (day !== undefined) return { days: [day], event: source.event };
   }
   if (!hasRealTime(user)) return undefined;
@@ -117,7 +117,7 @@ export interface DateSources {
 
 /** `timestamp` is the whole value, where the date is part of one. */
 export function deriveDate(target: string, timestamp: string, sources: DateSources): Derivation | undefined {
-  return fromWords(target, timestamp, sources) ?? fromSpan(target, sources);
+  return fromWords(target, timestamp, sources) ?? fromDayAlone(target, sources) ?? fromSpan(target, sources);
 }
 
 function derivation(expression: string, ...origins: (Event | undefined)[]): Derivation {
@@ -128,11 +128,11 @@ function fromWords(target: string, timestamp: string, { today, given }: DateSour
   if (!today) return undefined;
   const days = localDays(dayOf(target, today.days[0]), timestamp);
   for (const source of given) {
-    const all = source.dayWords();
+    const all = source.has.dayWords();
     // "Friday next week" is not any day of that week.
     const hasWeekday = all.some(({ kind, isLoose }) => kind === "weekday" && !isLoose);
     for (const word of all.filter(({ kind }) => !hasWeekday || (kind !== "week" && kind !== "month"))) {
-      const spans = source.measures().flatMap(daysIn);
+      const spans = source.has.measures().flatMap(daysIn);
       const from = today.days.find((now) => days.some((day) => allows(word, day, now, spans)));
       if (from !== undefined)
         return derivation(
@@ -146,6 +146,33 @@ function fromWords(target: string, timestamp: string, { today, given }: DateSour
   return today.event || !days.some((day) => today.days.includes(day)) ? undefined : derivation("the day of the run");
 }
 
+const DAY_AFTER = /^[^\d\n]{1,9}?(\d\d?)(?![\d:%]|[.,]\d| ?[ap]m| ?Uhr)/;
+const DAY_BEFORE = /(?<![\d:.,])(\d\d?)[^\d\n]{1,9}$/;
+const ORDINAL =
+  /\b(\d\d?)(?:st|nd|rd|th)\b|\b(?:am|zum|el|le|dia|día) (\d\d?)(?![\d:]|\.\d)|(?<![\d月월] ?)(\d\d?) ?[日号일]/g;
+
+/** A day whose month goes without saying: "20 to 22 October", "on the 14th". */
+function fromDayAlone(target: string, { today, given }: DateSources): Derivation | undefined {
+  const number = +target.slice(-2);
+  for (const source of given) {
+    for (const { canonical, text, start, end, event } of source.has.dates()) {
+      const [to, from] = [target, canonical].map((date) => dayOf(date, today?.days[0] ?? dayOf(target, 0)));
+      const beside =
+        to > from
+          ? DAY_AFTER.exec(text.slice(end, end + 16))
+          : DAY_BEFORE.exec(text.slice(Math.max(0, start - 12), start));
+      if (beside && +beside[1] === number && Math.abs(to - from) < 28)
+        return derivation(`day ${number}, beside ${canonical.replace(/^--/, "")}`, event);
+    }
+    if (!today || source.event.role !== "person" || source.has.dates().length > 0) continue;
+    const ahead = dayOf(target, today.days[0]) - today.days[0];
+    const days = source.has.leaves().flatMap(({ text }) => [...text.matchAll(ORDINAL)]);
+    if (Math.abs(ahead) <= 31 && days.some((match) => Number(match.slice(1).find(Boolean)) === number))
+      return derivation(`day ${number}, near ${spelled(today.days[0])}`, source.event, today.event);
+  }
+  return undefined;
+}
+
 function workingDays(from: Day, to: Day): number {
   const days = Array.from({ length: Math.max(0, Math.min(to - from, 100)) }, (_, more) => from + more + 1);
   return days.filter((day) => weekdayOf(day) % 6 !== 0).length;
@@ -155,7 +182,7 @@ const WORKING = /business|working|werk|hábil|ouvr|úte|lavorativ|рабоч/i;
 
 function fromSpan(target: string, { today, given, dates, offsets }: DateSources): Derivation | undefined {
   const spans = given
-    .flatMap((source) => source.measures())
+    .flatMap((source) => source.has.measures())
     .filter(({ unit }) => unit.dimension === "calendar" || (unit.dimension === "time" && unit.sizes[0] >= DAY));
   const starts = [
     ...dates.map(({ text, event }) => ({ text, event })),
@@ -206,9 +233,9 @@ export function missedDay(
   const day = dayOf(target, today?.days[0] ?? 0);
   const otherDays = others.map((other) => dayOf(other, day));
   for (const source of given.filter(({ event }) => event.role === "person")) {
-    const words = source.dayWords().filter(({ isLoose }) => !isLoose);
-    const dates = source.dates().filter(({ canonical }) => dayOf(canonical, day) !== today?.days[0]);
-    const spans = source.measures().filter((measure) => daysIn(measure).length > 0);
+    const words = source.has.dayWords().filter(({ isLoose }) => !isLoose);
+    const dates = source.has.dates().filter(({ canonical }) => dayOf(canonical, day) !== today?.days[0]);
+    const spans = source.has.measures().filter((measure) => daysIn(measure).length > 0);
     if (words.length + dates.length + spans.length === 0) continue;
     const says = (spot: Spot, expected: Day | undefined): Contradiction | undefined =>
       expected === undefined ||

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { call, chat, system, user } from "../../testing/chat.ts";
+import { explain } from "../../testing/spans.ts";
 import { buildRun } from "../growing-run.ts";
 
 const TODAY = "Today is Wednesday, 2026-12-30.";
@@ -37,6 +38,10 @@ test.each([
   ["Trois nuits à partir de vendredi.", { du: "2027-01-01", au: "2027-01-04" }, "derived"],
   ["Three days off from 11 January.", { from: "2027-01-11", to: "2027-01-13" }, "derived"],
   ["Deliver on 3 April 2027.", { date: "2027-03-04" }, "not 2027-04-03"],
+  ["From 20 to 22 October.", { to: "2027-10-22", from: "2027-10-20" }, "derived"],
+  ["10月20日到22日。", { from: "2027-10-20", to: "2027-10-22" }, "derived"],
+  ["October 20 at 22:00.", { date: "2027-10-22" }, "not 2027-10-20"],
+  ["Make it the 14th.", { date: "2027-01-14" }, "derived"],
   ["Just book it.", { date: "2027-01-05" }, "ungrounded"],
 
   ["Refund $48.65.", { amount_cents: 4865 }, "derived"],
@@ -95,4 +100,12 @@ test("today's date may come from a tool, or from the time of the run", () => {
   expect(tomorrow("2027-03-02", { last_visit: "2027-03-01" })).toBe("ungrounded");
   const started = Number(BigInt(chat([])[0].start) / 1_000_000n);
   expect(tomorrow(new Date(started + 86_400_000).toISOString().slice(0, 10), "ok")).toBe("derived");
+});
+
+test("a guessed path is grounded by a read that succeeds", () => {
+  const path = "pkg/slug.py";
+  const after = (seen) =>
+    explain(chat([user("Fix it."), call("read", { path }, seen), call("upload", { path }, "ok")]));
+  expect(after("import re").effects[0].arguments[0].grounding).toBe("derived");
+  expect(after("Error: no such file").effects[0].arguments[0].grounding).toBe("ungrounded");
 });

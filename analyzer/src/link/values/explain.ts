@@ -1,7 +1,7 @@
 // What else may account for a value that nothing held as it stands, and what it contradicts if nothing does.
 import { once } from "../../common/once.ts";
 import { isAction } from "../../read/event.ts";
-import { leavesOf } from "../../read/payloads.ts";
+import { leavesOf, textOf } from "../../read/payloads.ts";
 import { deriveDate, missedDay, todayFor } from "./dates.ts";
 import { type Derivation, deriveNumber, deriveYear, type Terms } from "./derive.ts";
 import type { Given } from "./given.ts";
@@ -25,6 +25,8 @@ export interface Surroundings {
   describedUnits: Map<string, Unit>;
 }
 
+const FILE = /^[^@:]*\/[^@:]*\.[a-z][a-z\d]{0,4}$/;
+
 const derived = (derivation: Derivation | undefined): Provenance | undefined =>
   derivation && { grounding: "derived", confidence: derivation.confidence, derivation };
 
@@ -35,9 +37,9 @@ const dateIn = ({ value }: Use): string | undefined => [value, value.core].find(
 export class Explainer {
   private readonly given = once(() => this.around.given());
   private readonly today = once(() => todayFor(this.user.event, this.given()));
-  private readonly measures = once(() => this.given().flatMap((source) => source.measures()));
+  private readonly measures = once(() => this.given().flatMap((source) => source.has.measures()));
   private readonly longDecimals = once(() =>
-    this.given().flatMap((source) => source.leaves().filter(({ text }) => /^-?\d{1,15}\.\d{3,20}$/.test(text))),
+    this.given().flatMap((source) => source.has.leaves().filter(({ text }) => /^-?\d{1,15}\.\d{3,20}$/.test(text))),
   );
   private readonly written = once(
     () => new Map(leavesOf(this.user.event.input).map(({ path, value }) => [path, `${value}`])),
@@ -59,6 +61,16 @@ export class Explainer {
     if (sought !== value)
       return derived({ expression: `built on ${sought.text}`, origins: [spot.event], confidence: 0.7 });
     return { grounding: "copied", confidence: 0.8, origin: { ...spot, how: "given" } };
+  }
+
+  /** A path that the agent guessed is no longer a guess once the file has been read. */
+  confirmed({ value, origin }: Use): Provenance | undefined {
+    if (!origin || value.type !== "identifier" || !FILE.test(value.text)) return undefined;
+    const read = this.given().find(
+      ({ event }) =>
+        isAction(event) && !event.effect && event.status === "ok" && textOf(event.input).includes(value.text),
+    );
+    return derived(read && { expression: "guessed, and then found to exist", origins: [read.event], confidence: 0.7 });
   }
 
   derived(use: Use): Provenance | undefined {
@@ -142,7 +154,7 @@ export class Explainer {
   /** Instructions may say once that all amounts are in cents. */
   private readonly unitOfMoney = once(() => {
     const instructions = this.given().find(({ event }) => event.role === "system");
-    return instructions?.leaves().some(({ text }) => speaksOfCents(text)) ? CENTS : WHOLE_MONEY;
+    return instructions?.has.leaves().some(({ text }) => speaksOfCents(text)) ? CENTS : WHOLE_MONEY;
   });
 
   private readonly numbersPassed = once(() =>

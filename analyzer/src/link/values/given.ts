@@ -6,44 +6,35 @@ import { type DayWord, dayWordsIn } from "./day-words.ts";
 import { type Measure, measuresIn } from "./measures.ts";
 import type { Spot } from "./mentions.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
+import { type Word, wordsIn } from "./respellings.ts";
 
 const MAX_TEXT = 20_000;
 const MAX_INSTRUCTIONS = 200_000;
 
 /** A recent message or result. It is read in these further ways only if some value has no plain source. */
 export class Given {
-  private read?: ReturnType<typeof readingsOf>;
+  private read?: Readings;
 
   constructor(readonly event: Event) {}
 
-  leaves(): Spot[] {
-    return this.readings().leaves();
-  }
-
-  measures(): Measure[] {
-    return this.readings().measures();
-  }
-
-  dayWords(): (DayWord & Spot)[] {
-    return this.readings().dayWords();
-  }
-
-  dates(): (Quantity & Spot)[] {
-    return this.readings().dates();
-  }
-
-  today(): number | undefined {
-    return this.readings().today();
-  }
-
-  private readings(): ReturnType<typeof readingsOf> {
+  get has(): Readings {
     this.read ??= readingsOf(this.event);
     return this.read;
   }
 }
 
-function readingsOf(event: Event) {
-  const payload = event.output ?? event.input;
+interface Readings {
+  leaves(): Spot[];
+  words(): Word[];
+  measures(): Measure[];
+  dayWords(): (DayWord & Spot)[];
+  dates(): (Quantity & Spot)[];
+  /** In days since 1970, if it says which day it is. */
+  today(): number | undefined;
+}
+
+function readingsOf(event: Event): Readings {
+  const payload = event.output ?? (event.kind === "input" || event.kind === "world" ? event.input : undefined);
   const isShort = textOf(payload).length <= (event.role === "system" ? MAX_INSTRUCTIONS : MAX_TEXT);
   const leaves = (isShort ? leavesOf(payload) : []).map(({ path, key, value }): Spot => {
     const text = `${value ?? ""}`;
@@ -53,6 +44,7 @@ function readingsOf(event: Event) {
     leaves.flatMap((leaf) => find(leaf.text).map((found) => ({ ...leaf, ...found })));
   return {
     leaves: () => leaves,
+    words: once(() => leaves.flatMap(wordsIn)),
     measures: once(() => leaves.flatMap(measuresIn)),
     // Instructions speak of days in general.
     dayWords: once(() => (event.role === "system" ? [] : inLeaves(dayWordsIn))),

@@ -7,34 +7,47 @@ import { significantDigits } from "./value.ts";
 
 const MAX_LENGTH = 120;
 const EMAIL = /^[^@\s]+@[^@\s]+$/;
-const PHONE = /^\+?[\d ().-]{7,20}$/;
+const PHONE = /^(?!\d+\.\d+$)\+?[\d ().-]{7,20}$/;
 const CODE = /^[A-Za-z\d][A-Za-z\d -]{3,40}$/;
 
 /** Where a recent message or result spells the value in another way. `written` is the argument as it stands. */
-export function respelled({ type, text }: Use["value"], written: string, given: Given[]): Spot | undefined {
+export function respelled(value: Use["value"], written: string, given: Given[]): Spot | undefined {
   if (written.length > MAX_LENGTH) return undefined;
-  const pattern =
-    type === "date"
-      ? datePattern(text)
-      : EMAIL.test(text)
-        ? emailPattern(text)
-        : PHONE.test(written) && !/^\d+\.\d+$/.test(written) && written.replace(/\D/g, "").length >= 8
-          ? phonePattern(written)
-          : type === "number"
-            ? numberPattern(text)
-            : CODE.test(text) && /\d/.test(text)
-              ? codePattern(text)
-              : undefined;
-  const whole =
-    pattern &&
-    new RegExp(`(?<![\\p{L}\\d]|[\\p{L}\\d][-_./@])(?:${pattern})(?![\\p{L}\\d]|[-_/@][\\p{L}\\d]|[.,]\\d)`, "iu");
-  for (const source of given.toReversed()) {
-    for (const leaf of whole ? source.leaves() : []) {
-      const match = whole?.exec(leaf.text);
-      if (match) return { ...leaf, start: match.index, end: match.index + match[0].length };
+  const source = patternFor(value, written);
+  const pattern = source === undefined ? undefined : new RegExp(source, "gi");
+  for (const earlier of given.toReversed()) {
+    const spot =
+      (pattern && wholeMatch(pattern, earlier.has.leaves())) ??
+      (value.type === "name" ? sameWords(value.text, earlier.has.words()) : undefined);
+    if (spot) return spot;
+  }
+  return undefined;
+}
+
+function patternFor({ type, text }: Use["value"], written: string): string | undefined {
+  if (type === "date") return datePattern(text);
+  if (EMAIL.test(text)) return emailPattern(text);
+  if (PHONE.test(written) && written.replace(/\D/g, "").length >= 8) return phonePattern(written);
+  if (type === "number") return numberPattern(text);
+  return CODE.test(text) && /\d/.test(text) ? codePattern(text) : undefined;
+}
+
+const JOINED_BEFORE = /[a-z\d][-_./@]?$/i;
+const JOINED_AFTER = /^(?:[-_/@]?[a-z\d]|[.,]\d)/i;
+
+function wholeMatch(pattern: RegExp, leaves: Spot[]): Spot | undefined {
+  for (const leaf of leaves) {
+    const { text } = leaf;
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const [start, end] = [match.index, pattern.lastIndex];
+      if (
+        !JOINED_BEFORE.test(text.slice(Math.max(0, start - 2), start)) &&
+        !JOINED_AFTER.test(text.slice(end, end + 2))
+      )
+        return { ...leaf, start, end };
+      pattern.lastIndex = start + 1;
     }
-    const words = type === "name" ? sameWords(text, source.leaves()) : undefined;
-    if (words) return words;
   }
   return undefined;
 }
@@ -56,7 +69,7 @@ function emailPattern(address: string): string {
   const parts = Array.from(address, (character) =>
     SIGNS[character] ? `[([]?(?:${SIGNS[character]})[)\\]]?` : /[\p{L}\d]/u.test(character) ? spoken(character) : "\\S",
   );
-  return `(?<!(?:${SIGNS["."].slice(3)}|${SIGNS._}) )${parts.join(" ?")}(?! (?:dot|punkt) |\\.\\p{L})`;
+  return `(?<!(?:${SIGNS["."].slice(3)}|${SIGNS._}) )${parts.join(" ?")}(?! (?:dot|punkt) |\\.[a-z])`;
 }
 
 /** With or without the country's code, and the zero that stands for it at home. */
@@ -117,24 +130,29 @@ function abbreviates(short: string, long: string): boolean {
   return short.length <= 4 && new RegExp(Array.from(short).join(".*")).test(long);
 }
 
+export interface Word {
+  word: string;
+  leaf: Spot;
+  start: number;
+  end: number;
+}
+
+export function wordsIn(leaf: Spot): Word[] {
+  return Array.from(leaf.text.matchAll(WORD), ({ 0: word, index: start }) => {
+    return { word: folded(word), leaf, start, end: start + word.length };
+  });
+}
+
 /** A name or an address whose words all stand close together, in any order, in one text or in neighbouring fields. */
-function sameWords(name: string, leaves: Spot[]): Spot | undefined {
+function sameWords(name: string, held: Word[]): Spot | undefined {
   const wanted = (name.match(WORD) ?? []).map(folded);
   const isAddress = /\d/.test(name);
   const isLike = (a: string, b: string): boolean => a === b || (isAddress && (abbreviates(a, b) || abbreviates(b, a)));
-  const held = leaves.flatMap((leaf) =>
-    Array.from(leaf.text.matchAll(WORD), ({ 0: word, index }) => ({
-      word: folded(word),
-      leaf,
-      start: index,
-      end: index + word.length,
-    })),
-  );
   const room = wanted.length + (isAddress ? 3 : 0);
   for (const [at, first] of held.entries()) {
+    if (!wanted.includes(first.word)) continue;
     // A lone word that differs only in case has been weighed already, and found to mean something else.
-    const isWeighed = first.leaf.text.slice(first.start, first.end).toLowerCase() === name.toLowerCase();
-    if (!wanted.includes(first.word) || isWeighed) continue;
+    if (first.leaf.text.slice(first.start, first.end).toLowerCase() === name.toLowerCase()) continue;
     const near = held.slice(at, at + room).filter(({ leaf }) => recordAt(leaf.path) === recordAt(first.leaf.path));
     const found = wanted.map((word) => near.find((other) => isLike(word, other.word)));
     if (

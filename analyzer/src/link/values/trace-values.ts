@@ -146,7 +146,7 @@ class Tracer {
     for (const use of uses
       .filter(({ whole, grounding }) => whole && grounding === "ungrounded")
       .slice(0, MAX_DERIVED)) {
-      const copy = explain.respelled(use);
+      const copy = explain.respelled(use) ?? explain.confirmed(use);
       if (copy) settle(use, copy);
     }
     const coined: Use[] = [];
