@@ -20,6 +20,10 @@ export interface Today {
   event?: Event;
 }
 
+/** Enough starts and spans could be made to give any date. */
+const MAX_STARTS = 24;
+const MAX_SPANS = 6;
+
 const DAY = 86_400_000;
 const dateOf = (day: Day): Date => new Date(day * DAY);
 const spelled = (day: Day): string => dateOf(day).toISOString().slice(0, 10);
@@ -129,10 +133,10 @@ function fromWords(target: string, timestamp: string, { today, given }: DateSour
   const days = localDays(dayOf(target, today.days[0]), timestamp);
   for (const source of given) {
     const all = source.has.dayWords();
+    const spans = all.length > 0 ? source.has.measures().flatMap(daysIn).slice(0, MAX_SPANS) : [];
     // "Friday next week" is not any day of that week.
     const hasWeekday = all.some(({ kind, isLoose }) => kind === "weekday" && !isLoose);
     for (const word of all.filter(({ kind }) => !hasWeekday || (kind !== "week" && kind !== "month"))) {
-      const spans = source.has.measures().flatMap(daysIn);
       const from = today.days.find((now) => days.some((day) => allows(word, day, now, spans)));
       if (from !== undefined)
         return derivation(
@@ -153,10 +157,10 @@ const ORDINAL =
 
 /** A day whose month goes without saying: "20 to 22 October", "on the 14th". */
 function fromDayAlone(target: string, { today, given }: DateSources): Derivation | undefined {
-  const number = +target.slice(-2);
+  const [number, near] = [+target.slice(-2), dayOf(target, today?.days[0] ?? 0)];
   for (const source of given) {
     for (const { canonical, text, start, end, event } of source.has.dates()) {
-      const [to, from] = [target, canonical].map((date) => dayOf(date, today?.days[0] ?? dayOf(target, 0)));
+      const [to, from] = [target, canonical].map((date) => dayOf(date, near));
       const beside =
         to > from
           ? DAY_AFTER.exec(text.slice(end, end + 16))
@@ -174,8 +178,8 @@ function fromDayAlone(target: string, { today, given }: DateSources): Derivation
 }
 
 function workingDays(from: Day, to: Day): number {
-  const days = Array.from({ length: Math.max(0, Math.min(to - from, 100)) }, (_, more) => from + more + 1);
-  return days.filter((day) => weekdayOf(day) % 6 !== 0).length;
+  const upTo = (day: Day): number => 5 * weekOf(day) + Math.min(5, weekdayOf(day) || 7);
+  return upTo(to) - upTo(from);
 }
 
 const WORKING = /business|working|werk|hábil|ouvr|úte|lavorativ|рабоч/i;
@@ -183,9 +187,10 @@ const WORKING = /business|working|werk|hábil|ouvr|úte|lavorativ|рабоч/i;
 function fromSpan(target: string, { today, given, dates, offsets }: DateSources): Derivation | undefined {
   const spans = given
     .flatMap((source) => source.has.measures())
-    .filter(({ unit }) => unit.dimension === "calendar" || (unit.dimension === "time" && unit.sizes[0] >= DAY));
+    .filter(({ unit }) => unit.dimension === "calendar" || (unit.dimension === "time" && unit.sizes[0] >= DAY))
+    .slice(0, MAX_SPANS);
   const starts = [
-    ...dates.map(({ text, event }) => ({ text, event })),
+    ...dates.slice(0, MAX_STARTS),
     ...(today?.days ?? []).map((day) => ({ text: spelled(day), event: today?.event })),
   ];
   for (const start of starts) {

@@ -8,6 +8,8 @@ import type { Spot } from "./mentions.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
 import { type Word, wordsIn } from "./respellings.ts";
 
+const MAX_DAYS = 20;
+const MAX_MEASURES = 200;
 const MAX_TEXT = 20_000;
 const MAX_INSTRUCTIONS = 200_000;
 
@@ -41,14 +43,14 @@ function readingsOf(event: Event): Readings {
     return { event, path, key, text, start: 0, end: text.length };
   });
   const inLeaves = <T>(find: (text: string) => T[]): (T & Spot)[] =>
-    leaves.flatMap((leaf) => find(leaf.text).map((found) => ({ ...leaf, ...found })));
+    leaves.flatMap((leaf) => find(leaf.text).map((found) => ({ ...leaf, ...found }))).slice(0, MAX_DAYS);
   return {
     leaves: () => leaves,
     words: once(() => leaves.flatMap(wordsIn)),
-    measures: once(() => leaves.flatMap(measuresIn)),
+    measures: once(() => leaves.flatMap(measuresIn).slice(0, MAX_MEASURES)),
     // Instructions speak of days in general.
     dayWords: once(() => (event.role === "system" ? [] : inLeaves(dayWordsIn))),
-    dates: once(() => inLeaves(quantitiesIn).filter(({ type }) => type === "date")),
+    dates: once(() => inLeaves((text) => quantitiesIn(text).filter(({ type }) => type === "date"))),
     today: once(() => leaves.map(todayIn).find((day) => day !== undefined)),
   };
 }
