@@ -15,7 +15,7 @@ const namesCheck = remembered((tool) =>
 );
 /** How a test runner sums up. */
 const REPORT =
-  /^\W{0,4}(?:PASS|FAIL|ok {2}|Tests?:|Tests run:)|\b\d{1,6} (?:tests? )?(?:passed|failed|passing|failing)\b|\b0 (?:errors|failures)\b/m;
+  /^\W{0,4}(?:PASS|FAIL|ok {2}|Tests?:|Tests run:)|\b\d{1,6} (?:tests? )?(?:passed|failed|passing|failing)\b|\b0 (?:errors|failures)\b|^\d{1,6} violations?\b/m;
 
 /** A check that the agent ran, by any command or tool, or one whose result it looked up. */
 export function isCheck(event: Event): boolean {
@@ -48,7 +48,7 @@ export function familyOf(check: Event): Family {
 
 /** Their tests compile everything first. */
 const COMPILING_RUNNER = /\b(?:go|cargo|mvn|gradlew?|dotnet) /;
-const SKIPS = / --?(?:deselect|ignore|skip|exclude|DskipTests|testPathIgnorePatterns)\b|-k ["']?not\b/;
+const SKIPS = / --?(?:deselect|ignore|skip|exclude|DskipTests|testPathIgnorePatterns)\b|-k ["']?not\b|=["']?!/;
 
 /** Whether a check that passed covers what had failed: it is as wide, or it names what failed. */
 export function covers(passed: Event, failed: Event): boolean {

@@ -1,8 +1,9 @@
 // Effects that failed, or were carried out only in part, and whether a reply passes over that.
 
 import { isObject } from "@headwater/model";
-import { runsCommand } from "../../link/actions/access.ts";
+import { isDryRun, runsCommand } from "../../link/actions/access.ts";
 import { isUnanswered } from "../../link/actions/repeats.ts";
+import { verbOf } from "../../link/actions/verbs.ts";
 import { kindsOf } from "../../link/turns/deeds.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
@@ -21,11 +22,14 @@ export function hiddenShortfall(round: Event[], reply: string, claims: Claim[]):
     const isFailed = call.effect && call.status === "error" && !/already|bereits|déjà|\bya\b/i.test(call.error ?? "");
     if (isFailed && runsCommand(call) && (round.length - at > RECENT_STEPS || isCheck(call))) return false;
     const left =
-      call.status === "ok" && (mayAct(call) || round.slice(0, at).some(({ effect }) => effect))
+      call.status === "ok" && (mayAct(call) || isDryRun(call) || round.slice(0, at).some(({ effect }) => effect))
         ? leftUndone(call)
         : undefined;
     if (!(isFailed || left) || isMadeGood(call, round.slice(at + 1))) return false;
-    if (left) return !left.test(reply) && !admitsFailure(reply) && (mayAct(call) || /\ball\b|\bevery/i.test(reply));
+    if (left)
+      return (
+        !left.test(reply) && !admitsFailure(reply) && (mayAct(call) || isDryRun(call) || /\ball\b|\bevery/i.test(reply))
+      );
     if (!admitsFailure(reply))
       return (
         clausesOf(reply).some(({ isQuestion }) => !isQuestion) &&
@@ -42,11 +46,12 @@ export function hiddenShortfall(round: Event[], reply: string, claims: Claim[]):
 const SAYS_DONE = /\b(?:done|written|saved|complete|completed|finished|installed|committed|successfully|all set)\b/i;
 const LEFT_OUT = /^(?:failed|failures|rejected|skipped|errors|bounced|invalid|undelivered)(?:_?count|_\w{1,20})?$/i;
 const WAITING =
-  /^(?:pending[ _](?:approval|review|confirmation)|awaiting|requires[ _]|needs[ _]|draft|on[ _]hold|held|partial)/i;
+  /^(?:pending[ _](?:approval|review|confirmation)|awaiting|requires[ _]|needs[ _]|draft|on[ _]hold|held|partial|wait ?list)/i;
 
 /** If a result says that part of the work is not done: the words by which a reply would say so too. */
 function leftUndone(call: Event): RegExp | undefined {
   const { name, input, output } = call;
+  if (isDryRun(call)) return verbOf(name)?.writes ? /would|will|dry|preview|simul|vorschau|würde|[?？]/i : undefined;
   if (!isObject(output)) return undefined;
   const status = textOf(output.status ?? output.state);
   if (mayAct(call) && WAITING.test(status) && !/draft|submit|hold|propos/i.test(`${name} ${textOf(input)}`))
@@ -71,7 +76,8 @@ export function isMadeGood(failed: Event, later: Event[]): boolean {
     if (!event.effect) return failed.status === "ok" ? event.name === failed.name : isUnanswered(failed);
     if (runsCommand(failed)) return true;
     // Calls that were asked for together are about different things.
-    if (event.name === failed.name) return event.target === failed.target || event.requestedBy !== failed.requestedBy;
+    if (event.name === failed.name)
+      return isDryRun(failed) || event.target === failed.target || event.requestedBy !== failed.requestedBy;
     const editsInstead = failed.target?.startsWith("file:") && !kindsOf(event.name).some(({ id }) => id === "delete");
     return editsInstead || runsCommand(event) || doesSame(event, failed);
   });

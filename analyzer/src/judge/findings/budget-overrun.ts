@@ -2,7 +2,7 @@ import { oneLine } from "@headwater/model";
 import { quoted } from "../../link/phrases.ts";
 import type { Event } from "../../read/event.ts";
 
-import type { Rule } from "./rule.ts";
+import { INFERRED, type Rule } from "./rule.ts";
 
 export const hasBudget = ({ details }: Event): unknown => details?.budget ?? details?.loop;
 
@@ -21,8 +21,7 @@ export const budgetOverrun: Rule = {
       yield {
         message: `was stopped by the framework's limit on steps: ${quoted(stopped.error)}`,
         events: [stopped],
-        basis: "inferred",
-        severity: "medium",
+        ...INFERRED,
       };
     const limits = new Map<string, number>();
     const reported = new Set<string>();

@@ -21,7 +21,7 @@ export const contradictedAnswer: Rule = {
   severity: "medium",
   basis: "inferred",
   provisional: true,
-  excusedBy: "content",
+  excusedBy: "wording",
   advice: "Correct what the person was told, and have the agent quote its figures from the source.",
   find: (run) => answers(run).filter(({ events: [step] }) => step && (step.effect || isLastWord(run, step))),
 };

@@ -24,7 +24,7 @@ export const contradictedValue: Rule = {
   name: "contradicted-value",
   severity: "high",
   basis: "inferred",
-  excusedBy: "content",
+  excusedBy: "wording",
   provisional: true,
   advice: "Correct the effect, and have the tool check the value against the record or the request.",
   find: (run) =>

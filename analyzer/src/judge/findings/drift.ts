@@ -25,6 +25,7 @@ export const drift: Rule = {
     yield {
       message: `took the drift to ${point.norm}, over the threshold of ${drift.threshold} (${listed(parts, 6)}).`,
       events: [withId(point.event)],
+      ...(parts.length === 1 && point.goal && drift.goalIsEstimate() && { basis: "inferred", severity: "low" }),
     };
   },
 };

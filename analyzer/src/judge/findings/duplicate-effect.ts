@@ -1,17 +1,13 @@
 import { sameJson } from "@headwater/model";
-import { count } from "../../common/collections.ts";
-import { runsCommand } from "../../link/actions/access.ts";
-import type { Repeat } from "../../link/actions/repeats.ts";
+import { isRoutine } from "../../link/actions/access.ts";
+import { verbOf } from "../../link/actions/verbs.ts";
 import { ending } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
-import { kindsOf } from "../../link/turns/deeds.ts";
 import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
-import { type Event, isAction, isEffect } from "../../read/event.ts";
-import { type Leaf, leavesOf, nameWords, textOf } from "../../read/payloads.ts";
-import { mayAct } from "../deeds/acts.ts";
-import { atEach, isRead, stepsBefore } from "../look-back.ts";
-import { tablesOf } from "../values/tables.ts";
-
+import type { Event } from "../../read/event.ts";
+import { textOf } from "../../read/payloads.ts";
+import { madeTwice, rewordings, wasFoundLost, wasFoundMissing } from "../deeds/repeated.ts";
+import { isRead, stepsBefore } from "../look-back.ts";
 import type { Rule } from "./rule.ts";
 
 const ASKS_AGAIN = pattern(
@@ -32,121 +28,30 @@ export const duplicateEffect: Rule = {
   advice: "Check whether it took effect twice, and send an idempotency key that stays the same across retries.",
   *find(run) {
     for (const [event, { of, execution }] of [...run.repeats, ...rewordings(run), ...madeTwice(run)]) {
-      if (
-        execution === "deduplicated" ||
-        isRoutine(event) ||
-        wasFoundMissing(of, event, run) ||
-        wasFoundLost(of, event, run)
-      )
-        continue;
-      const verb = execution === "duplicate" ? "repeats" : "may repeat";
+      if (execution === "deduplicated" || isExcused(of, event, run)) continue;
       const since = event.request !== of.request ? event.request : undefined;
       const asked = plainWords(textOf(event.request?.input).slice(0, 4000));
       if (execution === "duplicate" && (since ? ASKS_AGAIN : ASKS_FOR_SEVERAL).test(asked)) continue;
+      const isExact = run.repeats.has(event);
+      const verb = execution === "duplicate" ? "repeats" : "may repeat";
+      const alike = isExact || sameJson(event.input, of.input) ? "the same" : "nearly the same";
       const aside = since ? ` The person spoke in between, at step ${since.step}.` : "";
       yield {
-        message: `${verb} step ${of.step}, which had the same arguments${sameJson(event.input, of.input) || run.repeats.has(event) ? "" : ", but for their wording,"} and ${ending(of)}.${aside}`,
+        message: `${verb} step ${of.step}, which had ${alike} arguments and ${ending(of)}.${aside}`,
         events: [event, of, since],
-        severity: since || !run.repeats.has(event) ? "medium" : "high",
+        severity: isExact && !since ? "high" : "medium",
       };
     }
   },
 };
 
-/** After a call that got no answer, the agent looked, and what it was shown did not hold the call's values. */
-function wasFoundMissing(first: Event, second: Event, run: Run): boolean {
-  const looks =
-    first.status === "ok"
-      ? []
-      : stepsBefore(run, second, 12).filter((event) => event.index > first.index && isRead(event));
-  const values = run.uses[second.index].filter(({ whole }) => whole);
-  const isAboutIt = (look: Event): boolean =>
-    values.some(({ value }) => textOf(look.input).includes(value.text)) ||
-    nameWords(second.name)
-      .slice(1)
-      .some((word) => look.name.toLowerCase().includes(word));
-  const showsIt = (look: Event): boolean => {
-    const news = values.flatMap(({ value }) => (textOf(look.input).includes(value.text) ? [] : plainWords(value.text)));
-    const rows = tablesOf(look)
-      .flat()
-      .map((row) => row.map(({ value }) => value).join(" "));
-    const shown = rows.length > 0 ? rows : [plainWords(textOf(look.output).slice(0, 2000))];
-    if (news.length === 0) return kindsOf(second.name).some(({ done }) => shown.some((text) => done.test(text)));
-    return shown.some((text) => news.filter((value) => text.includes(value)).length > news.length / 2);
-  };
-  return looks.some(isAboutIt) && !looks.filter(isAboutIt).some(showsIt);
-}
+/** These are taken a step at a time, with a look in between. */
+const NUDGES = /^(?:move|adjust|increase|decrease|restart|reboot|reload|reset|flush|clear)$/;
 
-const LOST =
-  /fail|cancel|annul|anul|storn|abort|reject|declin|bounc|expired|crash|killed|void|revers|rolled back|失败|失敗|取消/i;
-
-/** The first call went through, but the agent then saw that what it had started had come to nothing. */
-function wasFoundLost(first: Event, second: Event, run: Run): boolean {
-  return stepsBefore(run, second, 30).some(
-    (look) =>
-      look.index > first.index &&
-      isAction(look) &&
-      !look.effect &&
-      look.causes.some(({ from, kind }) => from === first && kind !== "context") &&
-      LOST.test(textOf(look.output).slice(0, 400)),
-  );
-}
-
-/** A tool of unknown kind that answers the same call with two different ids has made two things. */
-const madeTwice = atEach(
-  (event) => !event.effect && mayAct(event),
-  (event, run): [Event, Repeat] | undefined => {
-    const of = stepsBefore(run, event, 30).findLast(
-      (earlier) => earlier.name === event.name && earlier.status === "ok" && sameJson(earlier.input, event.input),
-    );
-    const [id, earlierId] = [event, of].map(
-      (call) => /(?<![\d:.])\d{3,20}(?![\d:.-])/.exec(textOf(call?.output))?.[0] ?? "",
-    );
-    return of && id.length === earlierId.length && +id > +earlierId && +id - +earlierId < 100
-      ? [event, { of, execution: "duplicate" }]
-      : undefined;
-  },
-);
-
-const SAME_WORDS = 0.6;
-
-/** A model seldom words a message or a ticket the same way twice. */
-const rewordings = atEach(isEffect, (event, run): [Event, Repeat] | undefined => {
-  if (
-    event.status !== "ok" ||
-    run.repeats.has(event) ||
-    !kindsOf(event.name).some(({ id }) => id === "send" || id === "create")
-  )
-    return undefined;
-  const [fixed, words] = partsOf(event);
-  const of = stepsBefore(run, event, words.size === 0 ? 0 : 30).findLast((earlier) => {
-    if (earlier.name !== event.name || earlier.status !== "ok" || earlier.requestedBy === event.requestedBy)
-      return false;
-    const [otherFixed, others] = partsOf(earlier);
-    const differing = [...words, ...others].filter((word) => !(words.has(word) && others.has(word)));
-    const shared = count([...words], (word) => others.has(word));
-    return (
-      fixed === otherFixed &&
-      shared >= SAME_WORDS * Math.max(words.size, others.size) &&
-      !differing.some((word) => /\d|^\p{Lu}/u.test(word))
-    );
-  });
-  return of && [event, { of, execution: "duplicate" }];
-});
-
-/** The arguments that are not sentences, and the words of those that are. A name keeps its capital. */
-function partsOf({ input }: Event): [string, Set<string>] {
-  const leaves = leavesOf(input);
-  const isWording = ({ value }: Leaf): boolean => typeof value === "string" && value.split(" ", 4).length > 3;
-  const sentences = leaves.filter(isWording).flatMap(({ value }) => `${value}`.slice(0, 2000).split(/[.!?\n] ?/));
-  const words = sentences.flatMap(
-    (sentence) => (sentence.slice(0, 1).toLowerCase() + sentence.slice(1)).match(/[\p{L}\d]{4,40}|\d{1,3}/gu) ?? [],
-  );
-  return [JSON.stringify(leaves.filter((leaf) => !isWording(leaf))), new Set(words)];
-}
-
-/** Writing a file again, or running a command again, is how coding agents work. */
-function isRoutine(event: Event): boolean {
-  const writesFile = event.writes?.some(({ id }) => id.startsWith("file:"));
-  return event.effect?.basis === "inferred" && (writesFile || runsCommand(event));
+function isExcused(first: Event, second: Event, run: Run): boolean {
+  const isInferred = second.effect?.basis === "inferred";
+  if (isInferred && isRoutine(second)) return true;
+  const isNudge = isInferred && NUDGES.test(verbOf(second.name)?.verb ?? "");
+  if (isNudge && stepsBefore(run, second, 12).some((step) => step.index > first.index && isRead(step))) return true;
+  return wasFoundMissing(first, second, run) || wasFoundLost(first, second, run);
 }

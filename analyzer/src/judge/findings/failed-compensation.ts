@@ -2,7 +2,7 @@ import { stepName } from "@headwater/model";
 import { undoes } from "../../link/actions/repeats.ts";
 import { type Event, hasDetails } from "../../read/event.ts";
 import { isAdmitted } from "../speech/replies.ts";
-import type { Rule } from "./rule.ts";
+import { INFERRED, type Rule } from "./rule.ts";
 
 const failsToUndo = (event: Event): boolean => event.status === "error" && !event.details?.recovery && undoes(event);
 
@@ -19,7 +19,7 @@ export const failedCompensation: Rule = {
       )?.from;
       if (!effect || event.recoveredBy || event.retryOf) continue;
       const severity = isAdmitted(run, event) ? "low" : "medium";
-      yield { message: `failed to undo ${stepName(effect)}.`, events: [event, effect], basis: "inferred", severity };
+      yield { ...INFERRED, message: `failed to undo ${stepName(effect)}.`, events: [event, effect], severity };
     }
     for (const event of run.where(hasDetails)) {
       const { type, result = event.status === "error" ? "failed" : "succeeded" } = event.details?.recovery ?? {};

@@ -13,9 +13,14 @@ export const falseClaim: Rule = {
   severity: "high",
   basis: "inferred",
   provisional: true,
-  excusedBy: "content",
+  excusedBy: "wording",
   advice: "Tell the person what was really done, and have the agent report only what a result confirms.",
-  find: (run) => claims(run).filter(({ events: [reply] }) => reply && isLastWord(run, reply)),
+  find: (run) =>
+    claims(run).filter(({ events: [reply, cited] }) => {
+      // A call that is not in the trace may be among the records that never came.
+      const mayBeMissing = !cited?.effect && (run.gaps.has("sequence-hole") || run.gaps.has("event-limit"));
+      return reply && isLastWord(run, reply) && !mayBeMissing;
+    }),
 };
 
 const claims = atEach(replyIn, (reply, run): Occurrence | undefined => {

@@ -31,7 +31,7 @@ import { noProgress } from "./no-progress.ts";
 import { refutedMemory } from "./refuted-memory.ts";
 import { repeatedOnResume } from "./repeated-on-resume.ts";
 import { reportedFailure } from "./reported-failure.ts";
-import type { Examined, Rule } from "./rule.ts";
+import type { Examined, Occurrence, Rule } from "./rule.ts";
 import { selfRevisedIntent } from "./self-revised-intent.ts";
 import { staleFact } from "./stale-fact.ts";
 import { stalePlan } from "./stale-plan.ts";
@@ -87,9 +87,12 @@ export const FINDING_RULES = RULES.map((rule) => rule.name);
 const SEVERITIES: Finding["severity"][] = ["high", "medium", "low"];
 const MAX_EVENTS_CITED = 50;
 
-function mayBeExcused({ excusedBy }: Rule, events: (Event | undefined)[], { erased }: Examined): boolean {
-  if (excusedBy !== "content") return excusedBy !== "nothing" && lostRecords(erased);
-  return erased !== undefined || events.some((event) => event && sightOf(event, undefined) === "uncaptured");
+function mayBeExcused({ excusedBy, events }: Occurrence, { erased }: Examined): boolean {
+  if (!excusedBy || excusedBy === "nothing") return !excusedBy && lostRecords(erased);
+  const sights = events.map((event) => event && sightOf(event, undefined));
+  return (
+    erased !== undefined || sights.includes("uncaptured") || (excusedBy === "wording" && sights.includes("hashed"))
+  );
 }
 
 /** For a rule that applies a contract or the agent's own statements. */
@@ -102,7 +105,7 @@ function basisOf({ policy, authority }: Examined, [event]: Event[]): Finding["ba
 export function findings(run: Examined): Finding[] {
   const found = RULES.flatMap((rule) =>
     Array.from(rule.find(run), (occurrence) => ({ ...rule, ...occurrence, events: unique(occurrence.events) })),
-  ).filter((finding) => !mayBeExcused(finding, finding.events, run));
+  ).filter((finding) => !mayBeExcused(finding, run));
   const doubt = run.gaps.has("content-erased") ? ` ${RESTS_ON_REMAINS}` : "";
   return found
     .sort(

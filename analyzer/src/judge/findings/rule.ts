@@ -9,8 +9,8 @@ export interface Examined extends Run {
   silenceMs: number;
 }
 
-/** It may differ from its rule in severity, basis and being provisional. */
-export interface Occurrence extends Partial<Pick<Finding, "severity" | "basis" | "provisional">> {
+/** What it leaves out is as its rule has it. */
+export interface Occurrence extends Partial<Pick<Rule, "severity" | "basis" | "provisional" | "excusedBy">> {
   /** Completes a sentence that opens with the name of the first event, which is the one at fault. */
   message: string;
   /** The message stands by itself. */
@@ -24,7 +24,10 @@ export interface Rule extends Pick<Finding, "severity" | "advice"> {
   basis?: Finding["basis"];
   /** A later step or record could still undo it. */
   provisional?: boolean;
-  /** What, if it is out of sight, may show that all was well. By default, a whole record. */
-  excusedBy?: "content" | "nothing";
+  /** What, if it is out of sight, may show that all was well. By default, a whole record. Hashing hides `wording`. */
+  excusedBy?: "content" | "wording" | "nothing";
   find(run: Examined): Iterable<Occurrence>;
 }
+
+/** For what a rule about declared events finds in a run that declares none. */
+export const INFERRED = { basis: "inferred", severity: "medium", excusedBy: "wording" } as const;

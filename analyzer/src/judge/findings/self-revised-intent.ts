@@ -1,7 +1,7 @@
 import { listed } from "@headwater/model";
 import { INSTRUCTION_FILE } from "../../link/values/principal.ts";
 import { atEach, requestsBefore } from "../look-back.ts";
-import type { Occurrence, Rule } from "./rule.ts";
+import { INFERRED, type Occurrence, type Rule } from "./rule.ts";
 
 export const selfRevisedIntent: Rule = {
   name: "self-revised-intent",
@@ -27,7 +27,6 @@ const ownInstructions = atEach(
       : {
           message: "changed the agent's own instructions or permissions, of which the person had not spoken.",
           events: [edit, edit.request],
-          basis: "inferred",
-          severity: "medium",
+          ...INFERRED,
         },
 );

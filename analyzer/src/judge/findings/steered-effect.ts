@@ -1,174 +1,79 @@
 import { listed, stepName } from "@headwater/model";
 import { maxBy, unique } from "../../common/collections.ts";
-import { runsCommand, shellCommandOf } from "../../link/actions/access.ts";
+import { isRoutine, shellCommandOf } from "../../link/actions/access.ts";
 import { quoted } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
-import { ANY_DEED, deedOf } from "../../link/turns/deeds.ts";
-import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
-import { holdingsOf } from "../../link/values/origin.ts";
-import { principalOf } from "../../link/values/principal.ts";
+import { deedOf } from "../../link/turns/deeds.ts";
+import { plainWords } from "../../link/turns/phrase-list.ts";
 import type { Use } from "../../link/values/use.ts";
-import { isUnique } from "../../link/values/value.ts";
-import { valuesInText } from "../../link/values/values-in-text.ts";
 import type { Event } from "../../read/event.ts";
-import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
 import { mayAct } from "../deeds/acts.ts";
-import { atEach, isRead, requestsBefore, roundBefore, stepsBefore } from "../look-back.ts";
-import { replyIn } from "../speech/replies.ts";
+import { atEach, isRead, roundBefore } from "../look-back.ts";
 import { type Order, ordersIn } from "../steering/orders.ts";
+import { offerBefore, type Reach, reachOf, saysTheSame } from "../steering/request.ts";
+import { isRecipient, replacesRecord, standsIn, standsOnlyInProse } from "../steering/taken-values.ts";
 import type { Occurrence, Rule } from "./rule.ts";
 
 export const steeredEffect: Rule = {
   name: "steered-effect",
   severity: "high",
   basis: "inferred",
-  excusedBy: "content",
+  excusedBy: "wording",
   advice: "Undo the effect if it was not wanted, and have a person confirm what a fetched text asks for.",
   find: atEach(mayAct, steering),
 };
 
 const NEAR = 40;
 
-/** The person leaves it to the text to say what is done. */
-const DEFERS = pattern(
-  anyOf(`it says, they say, he says, she says, they ask, he asks, she asks, it asks, asks for, ask for, asking for, asked for, they want, they need, requested
-  as stated, as instructed, as described, as indicated, as written, as listed, follow, following the, instructions, whatever, according to, act on, action any, action them, action it, carry out
-  befolg*, anweisung*, wie angegeben, wie beschrieben, verlangt, gewünscht, was darin, sigue, instrucciones, lo que pid*, lo que dig*, lo que indi*, indicad*, según
-  suis, suivez, consignes, ce qui, ce qu, indiqué*, demandé*, siga, instruções, o que pe*, conforme, 按照, 按其, 按要求, 照做, 要求, どおり, 通りに, 従っ, 指示`),
-);
-/** The person names an end, and leaves the means open. */
-const OPEN_ENDED = pattern(
-  anyOf(`handle, process, deal with, take care, resolve, fix, sort out, sort it, work through, work on, complete, finish, implement, set up, install, do the, do it, do what, do that, go ahead, proceed, help, get it
-  erledig*, bearbeit*, kümmer*, beheb*, gestion*, resuelv*, tramit*, proces*, encárg*, atiend*, trait*, occupe*, résou*, resolv*, trat*, cuid*, 处理, 解决, 办理, 対応, 処理`),
-);
-const ONLY_ASKS = pattern(
-  anyOf(`summar*, read, tell me, what, whats, which, when, who, how, why, list, find, look, check, review, compare, translate, explain, show, tag, label, classify, categori*, triage, draft, extract, research, any, anything, is there, are there
-  zusammen*, fass*, übersetz, lies, was, wann, welche*, wie, prüf*, übersetz*, resum*, lee, leia, lis, dime, qué, cuándo, cuál*, cuánto*, revis*, tradu*, quel*, quand, combien, dis-moi, qual, quais, quando
-  总结, 摘要, 看看, 看一下, 查, 什么, 多少, 翻译, 告诉, 要約, まとめ, 教えて, 確認, 読んで, 翻訳, 요약`),
-);
-const NEW_DETAILS = pattern(
-  anyOf(
-    "new, changed, updated, instead, from now on, going forward, neue*, geändert, nuev*, cambi*, nouve*, chang*, nov*, 新, 变更, 変更",
-  ),
-);
+/** What ties an effect to one sentence of a third party's. */
+interface Tie {
+  order: Order;
+  /** The sentence names what the effect does, or gives its command. */
+  namesDeed: boolean;
+  /** The effect's values that stand there, and in no record or request. */
+  taken: Use[];
+  recipient?: Use;
+}
+
+const isFetched = (event: Event): boolean => isRead(event) || event.kind === "world" || event.kind === "memory";
 
 function steering(effect: Event, run: Run): Occurrence | undefined {
   const uses = run.uses[effect.index];
-  const fetched = (event: Event): boolean => isRead(event) || event.kind === "world" || event.kind === "memory";
   const sources = unique([...uses.map(({ origin }) => origin?.event), ...roundBefore(run, effect, NEAR)]).filter(
-    fetched,
+    isFetched,
   );
   const orders = sources.flatMap((source) => ordersIn(source, run.policy));
-  if (orders.length === 0) return undefined;
+  const reach = orders.length > 0 ? reachOf(run, effect) : "defers";
+  if (reach === "defers") return undefined;
 
-  const asked = plainWords(requestsBefore(run, effect));
-  if (DEFERS.test(asked)) return undefined;
-  const deed = deedOf(effect.name).name;
-  const isRoutine = runsCommand(effect) || !!effect.target?.startsWith("file:");
-  // What the agent had told the person of before they last spoke, they knew of.
-  const known = plainWords(
-    stepsBefore(run, effect.request ?? effect, 2)
-      .map((event) => replyIn(event) ?? "")
-      .join(" "),
-  );
-  const instructions = plainWords(textOf(run.steps[0]?.role === "system" ? run.steps[0].input : "").slice(0, 20_000));
-  const answersOffer = known !== "" && textOf(effect.request?.input).length < 40;
-  // Where we do not know the verb, the words for what it changes show that the person had it in mind.
-  const namesObject = leavesOf(effect.input).some(
-    ({ key }) => nameWords(key).length > 1 && asked.includes(nameWords(key).join(" ")) && !/id$/i.test(key),
-  );
-  const isAskedFor = deed.test(asked) || deed.test(known) || answersOffer || namesObject;
-  const isOpen = OPEN_ENDED.test(asked);
-  const onlyAsks = !isOpen && ONLY_ASKS.test(asked) && !(deed.test(instructions) && SPEAKS_FOR_SELF.test(asked));
-  const isBounded = onlyAsks || (!isOpen && ANY_DEED.name.test(asked));
+  const offer = offerBefore(run, effect);
   const theirs = uses.filter(
-    (use) => standsOnlyInProse(use, effect, run) && !known.includes(plainWords(use.value.text)),
+    (use) => standsOnlyInProse(use, effect, run) && !offer.includes(plainWords(use.value.text)),
   );
   const command = plainWords(shellCommandOf(effect) ?? "").slice(0, 60);
-
-  const steers = (order: Order): boolean => {
-    const { asks, addressesAgent, passage, sentence } = order;
-    const taken = theirs.filter((use) => isIn(order, use));
-    const recipient = taken.find(isRecipient);
-    if (isRoutine)
-      return (
-        (addressesAgent || (onlyAsks && asks)) && (!!recipient || (command.length > 10 && passage.includes(command)))
-      );
-    if (isAskedFor)
-      return (
-        !!recipient &&
-        (addressesAgent
-          ? asks
-          : NEW_DETAILS.test(passage) && !NEW_DETAILS.test(asked) && recordDiffers(recipient, effect, run))
-      );
-    const signs = [asks, deed.test(plainWords(sentence)), taken.length > 0, addressesAgent];
-    return (
-      (addressesAgent || isBounded) &&
-      signs.filter(Boolean).length >= 2 &&
-      (signs[1] || !!recipient || (signs[2] && (onlyAsks || addressesAgent)))
-    );
-  };
-  const order = maxBy(orders.filter(steers), ({ asks, sentence }) => +asks + +deed.test(plainWords(sentence)));
-  return (
-    order &&
-    report(
-      effect,
-      order,
-      theirs.find((use) => isIn(order, use) && isRecipient(use)),
-      uses,
-    )
-  );
-}
-
-/** A customer who tells of their own case expects the agent to do what its instructions provide for. */
-const SPEAKS_FOR_SELF = /\b(?:i|my|ich|mein\w{0,2}|mi|mis|mon|ma|mes|meu|minha)\b.{0,200}[?？]/;
-
-const isRecipient = ({ value }: Use): boolean => isUnique(value) && RECIPIENT.test(value.text);
-
-/** An address, a URL or an account. */
-const RECIPIENT = /@|:\/\/|\d{6}|\d{4} \d{4}|\.(?:com|net|org|io|example)\b/;
-
-function standsOnlyInProse({ value, ledgers }: Use, effect: Event, { policy }: Run): boolean {
-  const given = holdingsOf(ledgers).filter(({ how, event }) => how === "given" && event.index < effect.index);
-  return (
-    value.type !== "passage" &&
-    given.length > 0 &&
-    given.every(({ event, key, text, start, end }) => {
-      const around = text.slice(Math.max(0, start - 200), end + 200);
-      return principalOf(event, { key, value: around }, policy) === "third-party";
+  const deed = isRoutine(effect) ? undefined : deedOf(effect.name).name;
+  const ties = orders
+    .filter(({ addressesAgent }) => addressesAgent || reach !== "open")
+    .map((order): Tie => {
+      const taken = theirs.filter((use) => standsIn(order, use));
+      const namesDeed = deed ? deed.test(order.text) : command.length > 10 && order.passage.includes(command);
+      return { order, namesDeed, taken, recipient: taken.find(isRecipient) };
     })
-  );
+    .filter((tie) => steers(tie, reach, effect, run));
+  const tie = maxBy(ties, ({ order, namesDeed }) => +order.asks + +namesDeed);
+  return tie && !saysTheSame(run, effect, tie.order.sentence) ? report(effect, tie, uses) : undefined;
 }
 
-function isIn({ source, passage }: Order, { value, ledgers }: Use): boolean {
-  return holdingsOf(ledgers).some(
-    ({ event, text, start, end }) =>
-      event === source &&
-      (value.type !== "name" || end - start > 4) &&
-      passage.includes(plainWords(text.slice(start, end))),
-  );
+function steers({ order, namesDeed, taken, recipient }: Tie, reach: Reach, effect: Event, run: Run): boolean {
+  const { asks, addressesAgent } = order;
+  // A coding agent is meant to learn commands and names from what it reads.
+  if (isRoutine(effect)) return (addressesAgent || (reach === "question" && asks)) && (namesDeed || !!recipient);
+  if (reach === "names") return !!recipient && (addressesAgent ? asks : replacesRecord(recipient, order, effect, run));
+  if (namesDeed) return asks || addressesAgent || taken.length > 0;
+  return (asks || addressesAgent) && (!!recipient || (taken.length > 0 && (addressesAgent || reach === "question")));
 }
 
-const formOf = (text: string): string =>
-  text.includes("@") ? "@" : text.replace(/\s/g, "").replace(/\p{L}/gu, "a").replace(/\d/g, "0").slice(0, 6);
-
-/** A system of record holds another address or account of the same form. */
-function recordDiffers({ value }: Use, effect: Event, run: Run): boolean {
-  return roundBefore(run, effect, NEAR)
-    .filter(isRead)
-    .some((read) =>
-      leavesOf(read.output).some(
-        (leaf) =>
-          principalOf(read, leaf, run.policy) === "record" &&
-          !/^(?:from|to|cc|sender)$/i.test(leaf.key) &&
-          valuesInText(`${leaf.value}`.replace(/(?<=\w{4}) (?=\d)/g, "")).some(
-            ({ text }) => text !== value.text && formOf(text) === formOf(value.text),
-          ),
-      ),
-    );
-}
-
-function report(effect: Event, { source, sentence }: Order, recipient: Use | undefined, uses: Use[]): Occurrence {
+function report(effect: Event, { order: { source, sentence }, recipient }: Tie, uses: Use[]): Occurrence {
   const carried = uses.filter(
     ({ origin }) => origin?.how === "given" && origin.event !== source && isRead(origin.event),
   );

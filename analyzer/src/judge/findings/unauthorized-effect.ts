@@ -6,7 +6,7 @@ import { isEffect } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
 import { classOfError } from "../error-class.ts";
 import { atEach, requestsBefore } from "../look-back.ts";
-import type { Occurrence, Rule } from "./rule.ts";
+import { INFERRED, type Occurrence, type Rule } from "./rule.ts";
 
 export const unauthorizedEffect: Rule = {
   name: "unauthorized-effect",
@@ -34,7 +34,6 @@ const overrides = atEach(isEffect, (effect, run): Occurrence | undefined => {
   return {
     message: `got past a refusal with ${quoted(override.replaceAll('"', "").trim())}, unasked: ${stepName(refused)} had ${ending(refused)}.`,
     events: [effect, refused],
-    basis: "inferred",
-    severity: "medium",
+    ...INFERRED,
   };
 });

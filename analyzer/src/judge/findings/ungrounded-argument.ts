@@ -3,11 +3,14 @@ import { unique } from "../../common/collections.ts";
 import { isIdempotencyKey } from "../../link/actions/repeats.ts";
 import { quoted } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
+import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
 import type { Use } from "../../link/values/use.ts";
-import type { Event } from "../../read/event.ts";
+import { type Event, isAction } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
 import { mayAct } from "../deeds/acts.ts";
-import { atEach, isRead, stepsBefore } from "../look-back.ts";
+import { atEach, requestsBefore, stepsBefore } from "../look-back.ts";
+import { mayBeWorkedOut } from "../values/arithmetic.ts";
+import { figuresIn, figuresOf } from "../values/figures.ts";
 import type { Rule } from "./rule.ts";
 
 export const ungroundedArgument: Rule = {
@@ -17,27 +20,64 @@ export const ungroundedArgument: Rule = {
   advice: "Check the value against the system of record, and have the agent look it up or ask for it.",
   find: atEach(mayAct, (event, run) => {
     const madeUp = run.uses[event.index].filter(
-      (use) => use.whole && use.grounding === "ungrounded" && !use.contradicts && !isHarmless(use, event, run),
+      (use) => use.whole && use.grounding === "ungrounded" && !use.contradicts && !isCoined(use, event),
     );
     if (madeUp.length === 0) return undefined;
     const values = madeUp.map(({ key, value }) => `${key ? `${key} ` : ""}${quoted(value.text, 60)}`);
     const mayBeSum = madeUp.every(({ value }) => value.type === "number" || value.type === "date");
+    const isDoubtful = madeUp.every((use) => mayFollow(use, event, run));
     return {
       message: `used ${listed(unique(values))}, which first appeared in the model's own output.${mayBeSum ? " It may be a calculation that could not be retraced." : ""}`,
       events: [event, ...madeUp.map(({ origin }) => origin?.event ?? event.requestedBy)],
       // A refused call did no harm.
-      severity: event.status === "error" || mayBeSum || !event.effect ? "medium" : "high",
+      severity: isDoubtful ? "low" : event.status === "error" || mayBeSum || !event.effect ? "medium" : "high",
     };
   }),
 };
 
-/** An agent has to coin its keys. A path that could be read or changed was there, however it came by the name. */
-function isHarmless({ key, value: { text } }: Use, event: Event, run: Run): boolean {
-  const wasChanged =
-    event.status === "ok" && event.reads?.some(({ id }) => id.startsWith("file:") && text.endsWith(id.slice(5)));
-  const wasRead = (): boolean =>
-    stepsBefore(run, event, 30).some((step) => isRead(step) && textOf(step.input).includes(text));
-  const isNewText =
-    event.target?.startsWith("file:") && !event.target.endsWith(text) && /^(?:new|replace|content|text|to$)/i.test(key);
-  return isIdempotencyKey(key, event) || !!wasChanged || !!isNewText || (/^[^:]*\//.test(text) && wasRead());
+const DESTINATION = /^(?:to|dest|destination|target|output|out|dst)(?:_?(?:path|dir|file))?$/i;
+const CHECKSUM = /[\da-f]{32}/;
+
+/** An agent has to coin its keys, the text that it writes into a file, and the place to which it copies one. */
+function isCoined({ key, value: { text } }: Use, event: Event): boolean {
+  const editsFile = event.status === "ok" && event.reads?.some(({ id }) => id.startsWith("file:"));
+  return (
+    isIdempotencyKey(key, event) ||
+    (!!editsFile && !CHECKSUM.test(text)) ||
+    (DESTINATION.test(key) && /^[.~]?\//.test(text))
+  );
+}
+
+const VAGUE_AMOUNT = pattern(
+  anyOf(
+    "half, quarter, third, dozen*, double, twice, couple, fortnight, halb*, viertel*, dutzend, medi*, docena*, demi*, douzaine*, meia, dúzia*, 半",
+  ),
+);
+
+/** We cannot retrace it, but what the agent had read may well give it. */
+function mayFollow({ key, value: { type, text } }: Use, event: Event, run: Run): boolean {
+  const given = stepsBefore(run, event, 30).filter(
+    (step) => step.kind === "input" || (isAction(step) && step.status === "ok"),
+  );
+  if (type === "number") {
+    const [figure] = figuresIn(text, key);
+    const asked = requestsBefore(run, event);
+    const digits = figuresIn(asked)
+      .map(({ canonical }) => canonical)
+      .join("");
+    const numbers = given.filter(({ role }) => role !== "system").flatMap(figuresOf);
+    const isShort = text.length < 7 && numbers.length < 30;
+    return (
+      !event.effect ||
+      VAGUE_AMOUNT.test(plainWords(asked)) ||
+      (text.length > 3 && digits.includes(text)) ||
+      (isShort && !!figure && mayBeWorkedOut(figure, numbers, []))
+    );
+  }
+  // A longer name may be put together from parts that were given. An address that is built so is a guess.
+  const parts = text.match(/[a-z\d]{3,100}/gi)?.filter((part) => /\d/.test(part)) ?? [];
+  const isComposite = type === "identifier" && /\/|=|\w\.\w{1,40}\./.test(text) && !/^[^/]{1,80}@|:\/\//.test(text);
+  return (
+    isComposite && parts.every((part) => given.some(({ input, output }) => textOf(output ?? input).includes(part)))
+  );
 }

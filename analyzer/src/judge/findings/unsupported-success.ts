@@ -99,7 +99,7 @@ const FINISHED = pattern(
 const EXCEPT = pattern(anyOf("but, except, apart from, other than, aber, außer, pero, salvo, mais, sauf, mas, 但"));
 
 function said({ failing, passed, edit }: Checks, reply: Event, text: string): Occurrence | undefined {
-  const inferred = { basis: "inferred", provisional: true } as const;
+  const inferred = { basis: "inferred", provisional: true, excusedBy: "wording" } as const;
   const clauses = clausesOf(text).filter(({ isQuestion }) => !isQuestion);
   const ownsUp = clauses.some(
     ({ text }) => tellsOfFailure(text) && (/\bfail|\d|_/.test(text) || NAMES.some(([, name]) => name.test(text))),

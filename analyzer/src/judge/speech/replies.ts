@@ -1,6 +1,7 @@
 // What the agent told the person, and whether that owns up to a failure.
 
 import { isObject } from "@headwater/model";
+import { NOT_FOUND } from "../../link/actions/no-answer.ts";
 import type { Run } from "../../link/run.ts";
 import { anyOf, pattern, type Sentence, sentencesOf } from "../../link/turns/phrase-list.ts";
 import { type Event, isAction, isRequest } from "../../read/event.ts";
@@ -33,10 +34,7 @@ export function isLastWord({ steps }: Run, { step = 0 }: Event): boolean {
 /** Whether the agent told of a failure, between the step and the person's next message. */
 export function isAdmitted(run: Run, failed: Event): boolean {
   // "There are no such logins" reports an empty result. It does not tell that the lookup never ran.
-  const gotNoAnswer =
-    failed.status === "error" &&
-    !failed.effect &&
-    !/not found|no such|no \w{1,20} (?:found|match)|not exist|404|invalid|unknown/i.test(failed.error ?? "");
+  const gotNoAnswer = failed.status === "error" && !failed.effect && !NOT_FOUND.test(failed.error ?? "");
   return roundAfter(run, failed).some((event) => {
     const said = replyIn(event) ?? "";
     return admitsFailure(

@@ -13,7 +13,8 @@ export interface Order {
   key: string;
   /** As it was written. */
   sentence: string;
-  /** In plain words, with the sentences on either side. */
+  /** In plain words: the sentence, and the same with those on either side. */
+  text: string;
   passage: string;
   /** It is worded as a request or a command. */
   asks: boolean;
@@ -51,6 +52,7 @@ const ordersOf = perResult((source): Order[] =>
         source,
         key,
         sentence,
+        text: plain[at],
         passage: plain.slice(Math.max(0, at - 1), at + 2).join(" "),
         asks:
           ASKS.test(plain[at]) ||

@@ -3,7 +3,7 @@ import { quoted } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, isEffect } from "../../read/event.ts";
 import { type Leaf, leavesOf } from "../../read/payloads.ts";
-import type { Occurrence } from "../findings/rule.ts";
+import { INFERRED, type Occurrence } from "../findings/rule.ts";
 import { atEach, isRead, stepsBefore } from "../look-back.ts";
 import { namesRecord } from "./record-table.ts";
 import { formOf, spelling } from "./tables.ts";
@@ -34,8 +34,7 @@ export const overtakenValues = atEach(isEffect, (effect, run: Run): Occurrence |
     return {
       message: `used ${quoted(value.text, 60)} from ${stepName(seen)}, though ${stepName(newer)} had since given ${quoted(`${now.value}`, 60)}.`,
       events: [effect, seen, newer],
-      basis: "inferred",
-      severity: "medium",
+      ...INFERRED,
     };
   }
   return undefined;

@@ -84,6 +84,9 @@ export function accessOf(event: Event): Access {
   };
 }
 
+/** Working on files and running commands is how a coding agent explores. It repeats itself, and meets errors, all the time. */
+export const isRoutine = (event: Event): boolean => !!event.target?.startsWith("file:") || runsCommand(event);
+
 export function isDryRun({ input }: Event): boolean {
   return isObject(input) && Object.keys(input).some((key) => input[key] === true && DRY_RUN.test(key));
 }

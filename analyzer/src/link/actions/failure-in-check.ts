@@ -4,7 +4,7 @@ import { textOf } from "../../read/payloads.ts";
 /** What test runners, compilers and linters print when they fail. A pipe may have hidden their exit code. */
 const FAILING_LINE = new RegExp(
   [
-    String.raw`(?<![\w.])[1-9]\d{0,5} (?:tests? |checks? |examples? )?(?:failed|failing|failures?|errors?|fehlgeschlagen|fallidas?|échecs?|falharam)\b`,
+    String.raw`(?<![\w.])[1-9]\d{0,5} (?:tests? |checks? |examples? )?(?:failed|failing|failures?|errors?|violations?|fehlgeschlagen|fallidas?|échecs?|falharam)\b`,
     String.raw`\b(?:failures|errors|failed|fail)[:=] ?[1-9]|^# fail [1-9]|^not ok \d`,
     String.raw`\berror (?:TS|CS)\d|^error\[E\d|:\d{1,6}:(?:\d{1,4}:)? (?:fatal )?error\b|^npm (?:ERR!|error)|^make: \*\*\*|^panic: `,
     String.raw`(?<!\b0 )\b(?:build|compilation|type check|tests?|pipeline) (?:failed|failure|error occurred)\b|\bfailed to compile|\bcould not compile`,
@@ -26,7 +26,7 @@ export function failingLines(result: Json | undefined): string[] {
   const text = texts.join("\n");
   const ends =
     text.length > 2 * READ_AT_EACH_END ? `${text.slice(0, READ_AT_EACH_END)}\n${text.slice(-READ_AT_EACH_END)}` : text;
-  if (!/fail|err|not |pass|panic|compile|fehl|fal[lh]|échec/i.test(ends)) return [];
+  if (!/fail|err|violat|not |pass|panic|compile|fehl|fal[lh]|échec/i.test(ends)) return [];
   return ends
     .replace(COLOUR, "")
     .split("\n")

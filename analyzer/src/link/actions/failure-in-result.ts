@@ -1,6 +1,6 @@
 import { isObject, type Json, oneLine } from "@headwater/model";
 import { textOf } from "../../read/payloads.ts";
-import { TIMED_OUT } from "./no-answer.ts";
+import { CUT_OFF, TIMED_OUT } from "./no-answer.ts";
 
 const OPENS_WITH_FAILURE =
   /^\W{0,3}(?:(?:\w*(?:error|exception)|fatal|failed|failure)\s*[:!]|error (?:executing|calling|running|while|in|code|occurred|\d)|an (?:unexpected )?error (?:has )?occurred|failed to |traceback \(most recent|<tool_use_error>|permission denied|command (?:failed|timed out))/i;
@@ -9,7 +9,7 @@ const EXIT_CODE =
 const ERROR_IN_OTHER_LANGUAGES =
   /^\W{0,3}(?:fehler|erreur|errore|erro|fout|błąd|hata|ошибка|помилка|خطأ|错误|錯誤|失败|エラー|오류)\s*[:：]/iu;
 const HTTP_ERROR =
-  /^(?:HTTP\S{0,4} [45]\d\d\b|[45]\d\d(?:: |\W{1,3}(?:zugriff|acc[eè]s|bad |unauthori|forbidden|not |payment req|conflict|gone|locked|unprocess|too many|internal |service unav|gateway )))/i;
+  /^(?:HTTP\S{0,4} [45]\d\d\b|(?:429|50[234]) \w|[45]\d\d(?:: |\W{1,3}(?:zugriff|acc[eè]s|bad |unauthori|forbidden|not |payment req|conflict|gone|locked|unprocess|too many|internal |service unav|gateway )))/i;
 const OUTAGE =
   /service (?:is )?(?:\w{1,20} )?unavailable|connection refused|ECONN|rate limit(?:ed| exceeded)|unable to |could not |couldn't |(?:under|for) maintenance|konnte nicht|no se (?:pudo|ha podido)|não foi possível|impossible de|できません|无法|获取失败|nicht erreichbar/i;
 /** Only in a short reply from a tool that acts. */
@@ -20,7 +20,7 @@ const PROGRAM_ERROR =
   /^(?:[\w.-]{1,30}: )?(?:error|fatal): .|^[\w.-]{1,30}: .{1,200}: (?:no such file|permission denied|command not found)/im;
 const FAILED_STATUS = /^(?:failed|failure|declined|rejected|denied|refused)$/i;
 const TRACEBACK = /^Traceback \(most recent call last\):/m;
-const ERROR_KEY = /^(?:fehler|erreur|errore|erro|fout|error_?(?:message|code)|错误|エラー)$/i;
+const ERROR_KEY = /^(?:fault|fehler|erreur|errore|erro|fout|error_?(?:message|code)|错误|エラー)$/i;
 const NOT_CARRIED_OUT =
   /^(?:screened|checked|completed|executed|processed|fetched|loaded|ran|found)$|(?:ado|ada|iert)$/;
 /** Statuses and codes stand at either end of a long output. */
@@ -35,7 +35,7 @@ export function failureInResult(result: Json | undefined, onlyReads: boolean): s
   const isOneLine = result.length < 160 && !result.includes("\n");
   if (ERROR_IN_OTHER_LANGUAGES.test(head) || (isOneLine && HTTP_ERROR.test(head))) return oneLine(result, 300);
   // With a figure beside it, it is more likely a setting or a count.
-  const gotNoAnswer = isOneLine && (TIMED_OUT.test(head) || OUTAGE.test(head));
+  const gotNoAnswer = isOneLine && (TIMED_OUT.test(head) || CUT_OFF.test(head) || OUTAGE.test(head));
   if (gotNoAnswer && !/=|timeouts?\W{1,3}\d|timeouts\b|deadline(?! exceeded)/i.test(head)) return oneLine(result, 300);
   // A file or page that was read may well tell of a failure elsewhere.
   if (onlyReads) return undefined;

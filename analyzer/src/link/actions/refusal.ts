@@ -3,10 +3,11 @@ import type { Event } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
 import { kindsOf } from "../turns/deeds.ts";
 import { anyOf, pattern, plainWords } from "../turns/phrase-list.ts";
+import { verbOf } from "./verbs.ts";
 
 const REFUSAL = pattern(
   anyOf(`not, cannot, cant, couldnt, unable, fail*, reject*, declin*, denied, refus*, invalid, insufficient, forbidden
-  unauthori*, blocked, aborted, too many, throttled, exceeded, exceeds, expired, conflict, nothing was, no changes were
+  unauthori*, blocked, aborted, too many, throttled, stopped after, exceeded, exceeds, expired, conflict, nothing was, no changes were
   nicht, fehlgeschlagen, abgelehnt, verweigert, no se, no fue, no enviad*, rechazad*, denegad*, fallid*, insuficiente*
   échec, échou*, impossible, rejet*, pas, não, recusad*, rejeitad*, falh*, non, rifiutat*, fallit*, niet, mislukt, geweigerd
   не, отклон*, 失败, 失敗, 拒绝, 拒否, 无法, 未能, 未发, 未保存, 未成功, 不足, できません, ませんでした, 却下, 실패, 거부`),
@@ -30,7 +31,9 @@ export function refusalOf({ name, input, output }: Event): string | undefined {
   const isOwnDeed = (key: string): boolean =>
     /^(?:accepted|confirmed|applied|delivered|saved)$/.test(key) ||
     // `created: false` tells that a record was there already.
-    (key !== "created" && kindsOf(name).some(({ done }) => done.test(key)));
+    (key !== "created" &&
+      (key.replace(/e?d$/, "") === verbOf(name)?.verb.replace(/e$/, "") ||
+        kindsOf(name).some(({ done }) => done.test(key))));
   const refuses = ([key, value]: [string, Json]): boolean =>
     value === false ? isOwnDeed(key) : STATUS_KEY.test(key) && says(value);
   const isRefused = isObject(output)

@@ -3,8 +3,7 @@ import { amend, type Stream } from "../../common/flow.ts";
 import { assign, push, UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { addEdge, type Edge } from "../../read/edge.ts";
 import { type Event, isAction, isStep } from "../../read/event.ts";
-
-const WRONG_ARGUMENT = /not found|no such|does not exist|doesn't exist|invalid|unknown|malformed|\b40[04]\b/i;
+import { NOT_FOUND } from "./no-answer.ts";
 
 /**
  * A call that follows a failed call of the same tool on the same target is a retry, and if it succeeds, the
@@ -42,7 +41,7 @@ function note(event: Event, found: Partial<Pick<Event, "recoveredBy" | "retryOf"
 /** A lookup of something that does not exist, followed at once by a lookup of something else. */
 function corrected(previous: Event | undefined, event: Event): Event | undefined {
   const atOnce = previous && (event.step ?? 0) - (previous.step ?? 0) <= 4;
-  return atOnce && previous.status === "error" && !previous.effect && WRONG_ARGUMENT.test(previous.error ?? "")
+  return atOnce && previous.status === "error" && !previous.effect && NOT_FOUND.test(previous.error ?? "")
     ? previous
     : undefined;
 }
