@@ -5,8 +5,10 @@ import { randomInt, randomLcg, range } from "d3";
 
 /** What an OpenTelemetry SDK sends at once. */
 const BATCH = 512;
-const RUNS_AT_ONCE = 50;
+/** At 5,000 spans/s, a run then takes as long to arrive as its spans say that it took. */
+const RUNS_AT_ONCE = 2500;
 const LOOPS = 12;
+const RUN_SPANS = 2 * LOOPS + 1;
 const MEAN_STEP_MS = 500;
 /** One run in so many sends its whole history with each model call. */
 const RESENDING = 4;
@@ -77,8 +79,6 @@ function* run(number: number, loops = LOOPS): Generator<ReadableSpan> {
   yield root as Span;
 }
 
-const requestOf = (spans: ReadableSpan[]): Uint8Array => ProtobufTraceSerializer.serializeRequest(spans) as Uint8Array;
-
 export interface Traffic {
   /** OTLP requests, in protobuf. */
   requests: Uint8Array[];
@@ -87,51 +87,56 @@ export interface Traffic {
   bytes: number;
 }
 
-/** Runs go on side by side, so that each arrives over several requests. `vary` may change a span before it is sent. */
-export function traffic(leastSpans: number, vary?: (span: ReadableSpan) => void): Traffic {
-  const made: Traffic = { requests: [], runs: 0, spans: 0, bytes: 0 };
-  const waiting: ReadableSpan[] = [];
-  const send = (): void => {
-    const request = requestOf(waiting.splice(0));
+function trafficOf(runs: number, batches: Iterable<ReadableSpan[]>): Traffic {
+  const made: Traffic = { requests: [], runs, spans: 0, bytes: 0 };
+  for (const batch of batches) {
+    const request = ProtobufTraceSerializer.serializeRequest(batch) as Uint8Array;
     made.requests.push(request);
+    made.spans += batch.length;
     made.bytes += request.length;
-  };
-  while (made.spans < leastSpans) {
-    const runs = Array.from({ length: RUNS_AT_ONCE }, () => run(made.runs++));
-    for (let steps = runs.map((one) => one.next()); !steps[0].done; steps = runs.map((one) => one.next())) {
-      for (const { value } of steps) {
-        made.spans++;
-        vary?.(value);
-        if (waiting.push(value) === BATCH) send();
-      }
+  }
+  return made;
+}
+
+function* inBatches(spans: Iterable<ReadableSpan>, size: number): Generator<ReadableSpan[]> {
+  const waiting: ReadableSpan[] = [];
+  for (const span of spans) if (waiting.push(span) === size) yield waiting.splice(0);
+  if (waiting.length > 0) yield waiting;
+}
+
+/** In each round some runs begin, and every run that is under way ends one span. */
+function* sideBySide(runs: Generator<ReadableSpan>[], beginning: number): Generator<ReadableSpan> {
+  for (let going = runs.splice(0, beginning); going.length > 0; going.push(...runs.splice(0, beginning))) {
+    const steps = going.map((one) => one.next());
+    going = going.filter((_, at) => !steps[at].done);
+    for (const { done, value } of steps) if (!done) yield value;
+  }
+}
+
+/** So many runs overlap that a request seldom has two spans of one. `vary` may change a span before it is sent. */
+export function traffic(leastSpans: number, vary?: (span: ReadableSpan) => void, batch = BATCH): Traffic {
+  const runs = Math.ceil(leastSpans / RUN_SPANS);
+  function* spans(): Generator<ReadableSpan> {
+    const all = range(runs).map((number) => run(number));
+    for (const span of sideBySide(all, RUNS_AT_ONCE / RUN_SPANS)) {
+      vary?.(span);
+      yield span;
     }
   }
-  if (waiting.length > 0) send();
-  return made;
+  return trafficOf(runs, inBatches(spans(), batch));
 }
 
 /** One failed run, of one span more than is asked for, that resends no history. Its `late` last spans come one by one. */
 export function longRun(steps: number, late = 0): Traffic {
   const spans = [...run(FAILING - 1, steps / 2)];
   const early = spans.length - late;
-  const requests = [
-    ...range(0, early, BATCH).map((from) => requestOf(spans.slice(from, Math.min(from + BATCH, early)))),
-    ...spans.slice(early).map((span) => requestOf([span])),
-  ];
-  return { requests, runs: 1, spans: spans.length, bytes: requests.reduce((sum, { length }) => sum + length, 0) };
+  return trafficOf(1, [...inBatches(spans.slice(0, early), BATCH), ...inBatches(spans.slice(early), 1)]);
 }
 
 /** Runs that overlap. Each request holds the next span of `atOnce` of them, and the same spans come again as whole runs. */
 export function trickle(runs: number, atOnce: number): Record<"byTheSpan" | "whole", Traffic> {
   const spans = range(runs).map((number) => [...run(number)]);
-  const trafficOf = (batches: ReadableSpan[][]): Traffic => {
-    const requests = batches.map(requestOf);
-    return { requests, runs, spans: spans.flat().length, bytes: requests.reduce((sum, { length }) => sum + length, 0) };
-  };
   const groups = range(0, runs, atOnce).map((from) => spans.slice(from, from + atOnce));
-  const steps = range(spans[0].length);
-  return {
-    byTheSpan: trafficOf(steps.flatMap((step) => groups.map((group) => group.map((one) => one[step])))),
-    whole: trafficOf(spans),
-  };
+  const bySpan = range(RUN_SPANS).flatMap((step) => groups.map((group) => group.map((one) => one[step])));
+  return { byTheSpan: trafficOf(runs, bySpan), whole: trafficOf(runs, spans) };
 }
