@@ -1,6 +1,7 @@
 // Redacts one string, which may be JSON that holds more JSON.
 import type { KeyObject } from "node:crypto";
 import { WITHHELD } from "@headwater/model";
+import { anyHint } from "./any-hint.ts";
 import { HOLDER_HINT, testOfMember } from "./holders.ts";
 import { type JsonNode, jsonNodes, withChanges } from "./json-nodes.ts";
 import { plainText } from "./plain-text.ts";
@@ -46,13 +47,13 @@ export function textRedactor(
     ...(storeReasoning ? [] : [REASONING_HINT]),
     ODD_ESCAPE,
   ];
-  const reasonToLook = new RegExp(hints.join("|"), "i");
+  const reasonToLook = anyHint(hints);
   // A user's pattern has no hint, and may match only once JSON's escapes are undone.
   const unhinted = rules.filter(({ hint }) => hint === undefined);
 
   function redact(text: string, surroundings: Surroundings = {}, encodings = 0): string {
     const { isSecret, isReasoning } = surroundings;
-    const hasReason = isSecret || isReasoning || reasonToLook.test(text);
+    const hasReason = isSecret || isReasoning || reasonToLook(text);
     if (!hasReason && unhinted.length === 0) return text;
     const nodes = encodings < MAX_ENCODINGS ? jsonNodes(text) : undefined;
     // A password may start with a bracket or a quote.
