@@ -19,7 +19,7 @@ async function batchesIn(engine: Engine): Promise<RecordRows[]> {
       .trim()
       .split("\n");
     const records = lines.map((line) => JSON.parse(line));
-    batches.push(recordRows("default", records, stamps[from]));
+    batches.push(recordRows("default", records, stamps[from], new Set()));
   }
   return batches;
 }

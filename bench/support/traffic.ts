@@ -24,7 +24,7 @@ export const WORDS = Array.from({ length: 5000 }, (_, rank) =>
 );
 
 /** Made-up words with the frequencies of real ones, so that it does not compress unduly well. */
-function prose(length: number): string {
+export function prose(length: number): string {
   let text = "";
   while (text.length < length) text += `${WORDS[Math.floor(WORDS.length ** random()) - 1]} `;
   return text;

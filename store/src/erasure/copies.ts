@@ -3,6 +3,7 @@ import type { KeyObject } from "node:crypto";
 import { ERASED } from "@headwater/audit";
 import { groupBy, type RecordTexts } from "@headwater/model";
 import { inPieces, OF_TRACES, type Scope, select } from "../engine/engine.ts";
+import { CONTENT, CONTENT_BYTES } from "../records/record-columns.ts";
 import { CONTENT_HASH, RECORD_HASH } from "../records/record-hashes.ts";
 import type { WrittenRecord } from "../records/record-rows.ts";
 import { macOf } from "../records/stored-record.ts";
@@ -51,7 +52,8 @@ export interface Doomed {
 const rowLevelOf = ({ level, standIn }: Doomed): Level => (standIn ? ERASED.everything : level);
 
 /** Every copy in the project. Its text is matched outside ClickHouse, which would log what was looked for. */
-export const allTexts = (scope: Scope): AsyncGenerator<(Row & RecordTexts)[]> => pages(scope, "structure, content");
+export const allTexts = (scope: Scope): AsyncGenerator<(Row & RecordTexts)[]> =>
+  pages(scope, `structure, ${CONTENT} AS content`);
 
 /**
  * What it takes to bring the records of these traces, at most 1,000, to their levels, and to remove the copies that lie
@@ -64,7 +66,7 @@ export async function planErasure(
   levelOf: (copy: Copy) => number,
 ): Promise<Doomed[]> {
   const columns = `start, run_key, run_key_rank, annotation, erased, received_at, structure, mac,
-    toUInt32(length(content)) AS content_bytes, ${CONTENT_HASH} AS content_hash, ${RECORD_HASH} AS hash`;
+    toUInt32(${CONTENT_BYTES}) AS content_bytes, ${CONTENT_HASH} AS content_hash, ${RECORD_HASH} AS hash`;
   const doomed: Doomed[] = [];
   for await (const page of pages<Copy>(scope, columns, traceIds)) {
     const outvoted = await outvotedAmong(scope, page.filter(votesWithText));
@@ -106,23 +108,23 @@ async function outvotedAmong(scope: Scope, copies: Copy[]): Promise<Set<Copy>> {
 
 /** By record hash. A little of today's structure, such as an exception's type, lay in an earlier release's content. */
 async function contentsOf({ engine, project }: Scope, copies: Copy[]): Promise<Map<string, string>> {
-  const sql = `SELECT ${RECORD_HASH} AS hash, content FROM records
-    WHERE ${OF_TRACES} AND digest IN {digests:Array(String)} AND content != ''`;
+  const sql = `SELECT ${RECORD_HASH} AS hash, ${CONTENT} AS text FROM records
+    WHERE ${OF_TRACES} AND digest IN {digests:Array(String)} AND ${CONTENT_BYTES} > 0`;
   const traceIds = [...new Set(copies.map((copy) => copy.trace_id))];
   const rows = await inPieces(
     copies.map((copy) => copy.digest),
-    (digests) => select<{ hash: string; content: string }>(engine, sql, { project, traceIds, digests }),
+    (digests) => select<{ hash: string; text: string }>(engine, sql, { project, traceIds, digests }),
   );
-  return new Map(rows.map(({ hash, content }) => [hash, content]));
+  return new Map(rows.map(({ hash, text }) => [hash, text]));
 }
 
 /** Starts to delete the copies that hold too much, including any that came after the plan was made. */
 export async function deleteCopies(scope: Scope, doomed: Doomed[]): Promise<void> {
   const kinds: [string, (record: Doomed) => boolean][] = [
     ["true", ({ hash }) => !hash],
-    ["(erased = 0 OR content != '')", (one) => !!one.hash && rowLevelOf(one) === ERASED.content],
+    [`(erased = 0 OR ${CONTENT_BYTES} > 0)`, (one) => !!one.hash && rowLevelOf(one) === ERASED.content],
     [
-      "(erased < 2 OR content != '' OR structure != '' OR run_key != trace_id)",
+      `(erased < 2 OR ${CONTENT_BYTES} > 0 OR structure != '' OR run_key != trace_id)`,
       (one) => !!one.hash && rowLevelOf(one) === ERASED.everything,
     ],
   ];
@@ -152,7 +154,7 @@ async function* pages<Found extends Row>(
     WHERE project = {project:String} ${traceIds ? "AND trace_id IN {traceIds:Array(String)}" : ""}
       AND trace_id >= {trace:String} AND (trace_id, span_id, digest) > ({trace:String}, {span:String}, {digest:String})
     ORDER BY project, trace_id, span_id, digest`;
-  const sizes = `SELECT toFloat64(length(structure) + length(content)) AS bytes ${rest} LIMIT ${PAGE_ROWS}`;
+  const sizes = `SELECT toFloat64(length(structure) + ${CONTENT_BYTES}) AS bytes ${rest} LIMIT ${PAGE_ROWS}`;
   for (let after = { trace: "", span: "", digest: "" }; ; ) {
     const params = { project, ...(traceIds && { traceIds }), ...after };
     let room = PAGE_BYTES;

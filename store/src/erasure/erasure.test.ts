@@ -72,3 +72,27 @@ test("only the lists of the seals before a trace's last expiry are emptied", asy
   expect((await store.eraser.lastSeals([expired, standing])).map((row) => row.signature)).toEqual(["3", "0"]);
   expect(await store.hashes.strays()).toBe(0);
 });
+
+test("in a large trace, an erasure takes all of one record's text and none of another's", async () => {
+  const store = await db.open();
+  const history = "What was said before. ".repeat(20_000);
+  const kept = saying(history);
+  const doomed = { ...saying(`${history} Kim's address`), traceId: kept.traceId };
+  const hashed = async () => (await store.hashes.of([kept.traceId], "all").next()).value.records;
+  await store.put([kept, doomed]);
+  expect(await column(store, "records", "content")).toEqual(["", ""]);
+  const before = await hashed();
+  expect(before.map(({ authentic }) => authentic)).toEqual([true, true]);
+  const texts = (await store.eraser.allTexts().next()).value;
+  expect(texts.filter(({ content }) => content.includes("Kim")).map((row) => row.span_id)).toEqual([doomed.spanId]);
+
+  await store.eraser.erase(await store.eraser.plan([kept.traceId], ({ span_id }) => +(span_id === doomed.spanId)), []);
+  await store.put([doomed]);
+  await store.eraser.offDisk();
+  expect(await column(store, "records", "concat(content, bulk)")).toEqual(["", store.prepare(kept).content]);
+  expect(await hashed()).toEqual(before.map((one) => ({ ...one, erased: +(one.spanId === doomed.spanId) })));
+
+  const changed = { ...store.prepare(kept), project: store.project, received_at: 1, bulk: " " };
+  await db.engine.insert("records", jsonRows([changed]));
+  expect((await hashed()).find(({ spanId }) => spanId === kept.spanId).authentic).toBe(false);
+});

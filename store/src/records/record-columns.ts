@@ -4,8 +4,13 @@ import { append, joinRecord, type TraceRecord } from "@headwater/model";
 /** Records as the engine gave them: cheap to hand to another process, which can then pay for parsing them. */
 export type RawRecords = Uint8Array[];
 
+/** A row has its content in one of two columns, as `LargeTraces` chooses. Nothing that reads it needs to know which. */
+export const CONTENT = "concat(content, bulk)";
+/** It unpacks no text. */
+export const CONTENT_BYTES = "(length(content) + length(bulk))";
+
 /** One line a record, with tabs between these. JSON text holds neither a tab nor a line break. */
-export const RAW_COLUMNS = "trace_id, span_id, structure, content";
+export const RAW_COLUMNS = `trace_id, span_id, structure, ${CONTENT}`;
 const TRACE_ID_LENGTH = 32;
 
 export function* parseRecords(raw: RawRecords): Generator<TraceRecord> {

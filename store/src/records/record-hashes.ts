@@ -3,6 +3,7 @@ import type { KeyObject } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { ERASED, type HashedRecord } from "@headwater/audit";
 import { OF_TRACES, type Params, type Scope, select } from "../engine/engine.ts";
+import { CONTENT, CONTENT_BYTES } from "./record-columns.ts";
 import { FILING_COLUMNS, type Filing, macOf } from "./stored-record.ts";
 
 /** Each page reads the text of much of the next, so this holds what a busy server takes in between two seals. */
@@ -12,9 +13,9 @@ const MACS_A_TURN = 1000;
 const isTraceId = (column: string): string => `(length(${column}) = 32 AND match(${column}, '^[0-9a-f]{32}$'))`;
 
 const sha256 = (first: string, second: string): string => `lower(hex(SHA256(concat(${first}, '\\n', ${second}))))`;
-export const CONTENT_HASH = `if(erased = ${ERASED.content} AND content = '', witness, ${sha256("witness", "content")})`;
+export const CONTENT_HASH = `if(erased = ${ERASED.content} AND ${CONTENT_BYTES} = 0, witness, ${sha256("witness", CONTENT)})`;
 /** `recordHash`, in SQL. */
-export const RECORD_HASH = `if(erased = ${ERASED.everything} AND structure = '' AND content = '', witness,
+export const RECORD_HASH = `if(erased = ${ERASED.everything} AND structure = '' AND ${CONTENT_BYTES} = 0, witness,
   ${sha256(CONTENT_HASH, "structure")})`;
 
 export interface RecordHashes {
@@ -31,8 +32,11 @@ export interface RecordHashes {
 }
 
 export function recordHashes({ engine, project }: Scope, macKey: KeyObject): RecordHashes {
-  const UNSEALED = `digest NOT IN (
-    SELECT arrayJoin(digests) FROM seals WHERE project = {project:String} AND subject IN {traceIds:Array(String)})`;
+  // By their keys, so that no other record's text is unpacked. Not by their times, which a forged row can choose.
+  // Without `identity`, the planner sorts the sealed digests for the index, which takes ten times as long as the search.
+  const UNSEALED = `(trace_id, span_id, digest) IN (
+    SELECT trace_id, span_id, digest FROM records WHERE ${OF_TRACES} AND identity(digest) NOT IN (
+      SELECT arrayJoin(digests) FROM seals WHERE project = {project:String} AND subject IN {traceIds:Array(String)}))`;
   const traceIdsFrom = async (sql: string, params: Params): Promise<string[]> =>
     (await select<{ trace_id: string }>(engine, sql, { project, ...params })).map((row) => row.trace_id);
   return {
@@ -67,7 +71,7 @@ export function recordHashes({ engine, project }: Scope, macKey: KeyObject): Rec
         WHERE ${OF_TRACES} AND (trace_id, span_id, digest) IN (
           SELECT trace_id, span_id, digest FROM records WHERE ${OF_TRACES} AND erased > 0)
         GROUP BY trace_id, span_id, digest
-        HAVING max(content != '') OR (max(erased) = ${ERASED.everything} AND max(structure != ''))`;
+        HAVING max(${CONTENT_BYTES} > 0) OR (max(erased) = ${ERASED.everything} AND max(structure != ''))`;
       return new Set((await select<{ digest: string }>(engine, sql, { project, traceIds })).map((row) => row.digest));
     },
 

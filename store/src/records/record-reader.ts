@@ -1,7 +1,7 @@
 import { LimitError } from "@headwater/model";
 import { inPieces, OF_TRACES, type Scope, select } from "../engine/engine.ts";
 import { RefusedError } from "../engine/engine-errors.ts";
-import type { RawRecords } from "./record-columns.ts";
+import { CONTENT_BYTES, type RawRecords } from "./record-columns.ts";
 import type { StoredRecord } from "./stored-record.ts";
 
 /** A long run comes in pages. Whole, it would hold up other reads, and its copying the thread that takes in traces. */
@@ -69,7 +69,7 @@ const ofSpansSince = (time: bigint): string =>
 /** Without FINAL, ClickHouse reads only the texts' lengths. */
 async function textBytes({ engine, project }: Scope, traceIds: string[], after = -1n): Promise<number> {
   const sql = `SELECT toFloat64(sum(bytes)) AS total FROM (
-    SELECT min(length(structure) + length(content)) AS bytes FROM records
+    SELECT min(length(structure) + ${CONTENT_BYTES}) AS bytes FROM records
     WHERE ${OF_TRACES} AND received_at > ${after} GROUP BY digest)`;
   return (await select<{ total: number }>(engine, sql, { project, traceIds }))[0].total;
 }

@@ -10,7 +10,7 @@ type Row = Record<string, string | number | boolean>;
 
 const COLUMNS = {
   trace_keys: ["project", "written_at", "trace_id", "key"],
-  records: ["project", "received_at", ...StoredRecord.keyof().options],
+  records: ["project", "received_at", "bulk", ...StoredRecord.keyof().options],
 };
 type Table = keyof typeof COLUMNS;
 const FREE_TEXT = new Set(["project", "key", "run_key"]);
@@ -21,7 +21,7 @@ export interface RecordRows extends Record<Table, Buffer[]> {
   bytes: number;
 }
 
-export function recordRows(project: string, written: WrittenRecord[], stamp: string): RecordRows {
+export function recordRows(project: string, written: WrittenRecord[], stamp: string, large: Set<string>): RecordRows {
   const format = fitsCsv(project) && written.every(({ run_key }) => fitsCsv(run_key)) ? "csv" : "json";
   const encode = (table: Table, row: Row): Buffer =>
     format === "csv"
@@ -34,7 +34,12 @@ export function recordRows(project: string, written: WrittenRecord[], stamp: str
       if (!keys.has(trace_id + key))
         keys.set(trace_id + key, encode("trace_keys", { project, written_at: stamp, trace_id, key }));
     }
-    return encode("records", { ...record, project, received_at });
+    return encode("records", {
+      ...record,
+      project,
+      received_at,
+      ...(large.has(trace_id) ? { content: "", bulk: record.content } : { bulk: "" }),
+    });
   });
   const bytes = records.reduce((sum, { length }) => sum + length, 0);
   return { format, trace_keys: [...keys.values()], records, bytes };

@@ -2,6 +2,7 @@ import { type Engine, select } from "../engine/engine.ts";
 import { nowNanos } from "../engine/time.ts";
 import type { Fence } from "../erasure/fence.ts";
 import { erasedDigests } from "../erasure/tombstones.ts";
+import { LargeTraces } from "./large-traces.ts";
 import { insertRecordRows, type RecordRows, recordRows, type WrittenRecord } from "./record-rows.ts";
 
 /** Too much is waiting to be written. Nothing of this write was stored, and it may be tried again. */
@@ -13,6 +14,7 @@ interface Write extends RecordRows {
   stamp: bigint;
   project: string;
   given: WrittenRecord[];
+  large: Set<string>;
   resolve(): void;
   reject(error: unknown): void;
 }
@@ -25,6 +27,7 @@ interface WriterOptions {
 
 /** Writes records durably. Those that arrive while an insert is under way share the next one. */
 export class RecordWriter {
+  readonly #largeTraces = new LargeTraces();
   #queue: Write[] = [];
   #flushing: Promise<void> | undefined;
   #lastStamp: bigint;
@@ -52,10 +55,11 @@ export class RecordWriter {
     // A write that finds room is taken whole, so one larger than the queue still gets through.
     if (this.queuedBytes >= this.options.maxQueuedBytes) throw new StoreBusyError("The store's write queue is full.");
     const stamp = this.#nextStamp();
-    const rows = recordRows(project, records, `${stamp}`);
+    const large = this.#largeTraces.after(project, records);
+    const rows = recordRows(project, records, `${stamp}`, large);
     this.queuedBytes += rows.bytes;
     await new Promise<void>((resolve, reject) => {
-      this.#queue.push({ stamp, project, given: records, ...rows, resolve, reject });
+      this.#queue.push({ stamp, project, given: records, large, ...rows, resolve, reject });
       this.#flushing ??= this.#flush();
     });
   }
@@ -108,7 +112,7 @@ export class RecordWriter {
       const digests = erased.get(write.project);
       if (!digests?.size) return write;
       const kept = write.given.filter(({ digest, content }) => content === "" || !digests.has(digest));
-      return recordRows(write.project, kept, `${write.stamp}`);
+      return recordRows(write.project, kept, `${write.stamp}`, write.large);
     });
   }
 }
