@@ -1,6 +1,7 @@
-import { createRedactor, type RedactionOptions, type Redactor } from "@headwater/collector";
+import { createRedactor, type RedactionOptions } from "@headwater/collector";
 import { markIfClaimed, type TraceRecord } from "@headwater/model";
 import type { Store, StoredRecord } from "@headwater/store";
+import { searchedByToken } from "./searched-by-token.ts";
 
 /** The one way into a project's store, whether records come by OTLP, from a file or from a topic. */
 export interface Intake {
@@ -22,29 +23,5 @@ export function intakeOf(store: Store, redaction?: RedactionOptions): Intake {
     prepareOwn: (notices) => notices.map((record) => store.prepare(record, redactor.record(record))),
     tokensOf: (value) => [redactor.text(value), ...redactor.tokensOf(value)],
     redact: redactor.text,
-  };
-}
-
-/** A search for a redacted value looks for its token too. Records from before its rule hold the value itself. */
-function searchedByToken(store: Store, { text, tokensOf }: Redactor): Store {
-  const { search } = store;
-  const asStored = <Query extends { text?: string; resource?: string }>(query: Query): Query => ({
-    ...query,
-    redacted: { text: query.text && text(query.text), resource: query.resource && text(query.resource) },
-  });
-  return {
-    ...store,
-    listRuns: (filter) => store.listRuns(asStored(filter)),
-    search: {
-      ...search,
-      facets: (query) => search.facets(asStored(query)),
-      steps: (filter) => search.steps(asStored(filter)),
-      incidents: (filter) => search.incidents(asStored(filter)),
-      blastRadius: (query, spellings) =>
-        search.blastRadius(asStored(query), [
-          ...spellings,
-          ...(query.value ? [text(query.value), ...tokensOf(query.value.trim())] : []),
-        ]),
-    },
   };
 }

@@ -258,12 +258,12 @@ const MIGRATIONS: Change[][] = [
       key: "expires_at, id",
     },
 
-    // The content of a large trace, in blocks that hold a long history whole, so that its repeats take next to no room.
-    addColumns(
-      "records",
-      ["bulk String CODEC(ZSTD(3, 25))"],
-      `SETTINGS (min_compress_block_size = ${2 ** 25}, max_compress_block_size = ${2 ** 25})`,
-    ),
+    // The content of large traces, in blocks that hold all the copies of a long history. ADD COLUMN would ignore the sizes.
+    addColumns("records", ["bulk String CODEC(ZSTD(3, 25))"]),
+    (cluster) => [
+      `ALTER TABLE ${storedTable("records", cluster)} MODIFY COLUMN bulk
+        MODIFY SETTING min_compress_block_size = ${2 ** 25}, max_compress_block_size = ${2 ** 25}`,
+    ],
 
     // `replaced` names the rows of the run's edition of steps that no longer count.
     addColumns("runs", [
@@ -291,14 +291,12 @@ function addTextIndexes(table: string, indexes: Record<string, [text: string, to
   return (cluster) => [additions, builds].map((changes) => `ALTER TABLE ${storedTable(table, cluster)} ${changes}`);
 }
 
-/** A Distributed table takes no `settings`. */
-function addColumns(table: string, columns: string[], settings = ""): Change {
-  const add = (name: string, suffix: string): string =>
-    `ALTER TABLE ${name} ${columns.map((column) => `ADD COLUMN IF NOT EXISTS ${column} ${suffix}`)}`;
-  return (cluster) => [
-    add(storedTable(table, cluster), settings),
-    ...(cluster ? [add(table + onCluster(cluster), "")] : []),
-  ];
+function addColumns(table: string, columns: string[]): Change {
+  const additions = columns.map((column) => `ADD COLUMN IF NOT EXISTS ${column}`).join(", ");
+  return (cluster) =>
+    [...new Set([storedTable(table, cluster), table + onCluster(cluster)])].map(
+      (name) => `ALTER TABLE ${name} ${additions}`,
+    );
 }
 
 const APPLIED: Table = {
