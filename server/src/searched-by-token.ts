@@ -1,0 +1,26 @@
+import type { Redactor } from "@headwater/collector";
+import type { Store } from "@headwater/store";
+
+/** A search for a redacted value looks for its token too. Records from before its rule hold the value itself. */
+export function searchedByToken(store: Store, { text, tokensOf }: Redactor): Store {
+  const { search } = store;
+  const asStored = <Query extends { text?: string; resource?: string }>(query: Query): Query => ({
+    ...query,
+    redacted: { text: query.text && text(query.text), resource: query.resource && text(query.resource) },
+  });
+  return {
+    ...store,
+    listRuns: (filter) => store.listRuns(asStored(filter)),
+    search: {
+      ...search,
+      facets: (query) => search.facets(asStored(query)),
+      steps: (filter) => search.steps(asStored(filter)),
+      incidents: (filter) => search.incidents(asStored(filter)),
+      blastRadius: (query, spellings) =>
+        search.blastRadius(asStored(query), [
+          ...spellings,
+          ...(query.value ? [text(query.value), ...tokensOf(query.value.trim())] : []),
+        ]),
+    },
+  };
+}
