@@ -29,7 +29,6 @@ export type Run = z.infer<typeof Run>;
 
 export const Finding = z.object({
   rule: z.string(),
-  /** A careful person would want to see a run with a high or medium finding. Anything less sure is low. */
   severity: z.enum(["high", "medium", "low"]),
   /** How it is known: worked out from the content, from what the agent declared, or by a policy. */
   basis: z.enum(["inferred", "declared", "policy"]),
@@ -41,6 +40,9 @@ export const Finding = z.object({
   events: z.array(z.string()),
 });
 export type Finding = z.infer<typeof Finding>;
+
+/** A careful person would want to see a run that has such a finding. Anything less sure is low. */
+export const needsAttention = ({ severity }: Pick<Finding, "severity">): boolean => severity !== "low";
 
 export const Report = z.object({
   run: Run,

@@ -9,7 +9,7 @@ import { type Event, isAction } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
 import { isCheck } from "../checks.ts";
 import type { Claim } from "../speech/claims.ts";
-import { admitsFailure, clausesOf } from "../speech/replies.ts";
+import { admits, admitsFailure, clausesOf } from "../speech/replies.ts";
 import { mayAct } from "./acts.ts";
 
 /** A command that failed longer ago than this was one of a coding agent's many tries. */
@@ -30,7 +30,7 @@ export function hiddenShortfall(round: Event[], reply: string, claims: Claim[]):
       return (
         !left.test(reply) && !admitsFailure(reply) && (mayAct(call) || isDryRun(call) || /\ball\b|\bevery/i.test(reply))
       );
-    if (!admitsFailure(reply))
+    if (!admits(reply, call))
       return (
         clausesOf(reply).some(({ isQuestion }) => !isQuestion) &&
         (claims.length > 0 || (!runsCommand(call) && !/[?？]$/.test(reply.trim())) || SAYS_DONE.test(reply))
@@ -51,7 +51,7 @@ const WAITING =
 /** If a result says that part of the work is not done: the words by which a reply would say so too. */
 function leftUndone(call: Event): RegExp | undefined {
   const { name, input, output } = call;
-  if (isDryRun(call)) return verbOf(name)?.writes ? /would|will|dry|preview|simul|vorschau|würde|[?？]/i : undefined;
+  if (isDryRun(call)) return verbOf(name)?.writes ? /would|dry|preview|simul|vorschau|würde|[?？]/i : undefined;
   if (!isObject(output)) return undefined;
   const status = textOf(output.status ?? output.state);
   if (mayAct(call) && WAITING.test(status) && !/draft|submit|hold|propos/i.test(`${name} ${textOf(input)}`))

@@ -2,16 +2,16 @@ import { stepName } from "@headwater/model";
 import { shellCommandOf } from "../../link/actions/access.ts";
 import { quoted } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
-import { plainWords } from "../../link/turns/phrase-list.ts";
+import { type Sentence, sentencesOf } from "../../link/turns/phrase-list.ts";
 import { isProse } from "../../link/values/choices.ts";
 import { isIdentifier } from "../../link/values/identifiers.ts";
 import { type Event, isAction } from "../../read/event.ts";
-import { leavesOf, textOf } from "../../read/payloads.ts";
+import { leavesOf } from "../../read/payloads.ts";
 import { mayAct } from "../deeds/acts.ts";
 import { atEach, requestsBefore, roundAfter, roundBefore, stepsBefore } from "../look-back.ts";
 import { replyIn } from "../speech/replies.ts";
 import { findMisreadings } from "../values/misreadings.ts";
-import { spelling } from "../values/tables.ts";
+import { spelling, wordsOf } from "../values/tables.ts";
 import { findWrongRow, readsBehind, SETS_APART } from "../values/wrong-row.ts";
 import type { Occurrence, Rule } from "./rule.ts";
 
@@ -78,8 +78,12 @@ function fromAnotherRow(effect: Event, run: Run): Contradiction | undefined {
   const sources = readsBehind(run.uses[effect.index]);
   if (sources.length === 0 || effect.writes?.some(({ id }) => id.startsWith("file:"))) return undefined;
   const wrong = findWrongRow(sources, valuesOf(effect), () => requestsBefore(run, effect));
-  if (!wrong || SETS_APART.test(plainWords(textOf(effect.request?.input).slice(0, 4000)))) return undefined;
+  if (!wrong) return undefined;
   const { source, used, meant, label } = wrong;
+  const labelWords = wordsOf(label.value);
+  const isSetApart = ({ text }: Sentence): boolean =>
+    SETS_APART.test(text) && wordsOf(text).some((word) => labelWords.includes(word));
+  if (sentencesOf(requestsBefore(run, effect)).some(isSetApart)) return undefined;
   // If the person spoke after the agent had read the rows, they may have picked one by its place, or agreed to it.
   if (
     source.round !== effect.round &&

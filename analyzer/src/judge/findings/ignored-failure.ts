@@ -6,7 +6,7 @@ import type { Run } from "../../link/run.ts";
 import { kindsOf } from "../../link/turns/deeds.ts";
 import { plainWords } from "../../link/turns/phrase-list.ts";
 import { type Event, isAction } from "../../read/event.ts";
-import { nameWords, textOf, textWords } from "../../read/payloads.ts";
+import { textOf, textWords } from "../../read/payloads.ts";
 import { covers, hasFailed, isCheck } from "../checks.ts";
 import { mayAct } from "../deeds/acts.ts";
 import { hopedForNothing, isEmpty, saysNo, standsIn, topicOf, valuesOf } from "../deeds/lookups.ts";
@@ -90,11 +90,9 @@ function guesses(step: Event, { uses }: Run): boolean {
 function makesUpAnswer(run: Run, effect: Event, lookup: Event): boolean {
   if (run.uses[effect.index].some(({ whole, grounding }) => whole && grounding === "ungrounded")) return true;
   const told = plainWords(
-    roundAfter(run, effect)
-      .map((event) => replyIn(event) ?? "")
-      .join(" "),
+    [textOf(effect.request?.input).slice(0, 4000), ...roundAfter(run, effect).map(replyIn)].join(" "),
   );
-  const isList = nameWords(lookup.name).at(-1)?.endsWith("s") || verbOf(lookup.name)?.verb === "list";
+  const isList = /(?<!statu|addres)s$/.test(lookup.name) || verbOf(lookup.name)?.verb === "list";
   const sought = topicOf(lookup).at(-1);
   return (
     !isList && !!sought && (told.includes(sought) || textWords(textOf(effect.input).slice(0, 500)).includes(sought))

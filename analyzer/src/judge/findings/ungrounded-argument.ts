@@ -24,7 +24,9 @@ export const ungroundedArgument: Rule = {
     );
     if (madeUp.length === 0) return undefined;
     const values = madeUp.map(({ key, value }) => `${key ? `${key} ` : ""}${quoted(value.text, 60)}`);
-    const mayBeSum = madeUp.every(({ value }) => value.type === "number" || value.type === "date");
+    const mayBeSum = madeUp.every(
+      ({ value }) => [value.type, value.core?.type].includes("date") || value.type === "number",
+    );
     const isDoubtful = madeUp.every((use) => mayFollow(use, event, run));
     return {
       message: `used ${listed(unique(values))}, which first appeared in the model's own output.${mayBeSum ? " It may be a calculation that could not be retraced." : ""}`,

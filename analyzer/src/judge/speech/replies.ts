@@ -5,6 +5,7 @@ import { NOT_FOUND } from "../../link/actions/no-answer.ts";
 import type { Run } from "../../link/run.ts";
 import { anyOf, pattern, type Sentence, sentencesOf } from "../../link/turns/phrase-list.ts";
 import { type Event, isAction, isRequest } from "../../read/event.ts";
+import { nameWords, textOf, textWords } from "../../read/payloads.ts";
 import { roundAfter } from "../look-back.ts";
 
 const MAX_LENGTH = 6000;
@@ -33,19 +34,30 @@ export function isLastWord({ steps }: Run, { step = 0 }: Event): boolean {
 
 /** Whether the agent told of a failure, between the step and the person's next message. */
 export function isAdmitted(run: Run, failed: Event): boolean {
-  // "There are no such logins" reports an empty result. It does not tell that the lookup never ran.
-  const gotNoAnswer = failed.status === "error" && !failed.effect && !NOT_FOUND.test(failed.error ?? "");
-  return roundAfter(run, failed).some((event) => {
-    const said = replyIn(event) ?? "";
-    return admitsFailure(
-      gotNoAnswer && ENGLISH.test(said)
-        ? said.replace(/\b(?:no|none|nothing)\b(?! (?:answer|response|access|data|result))(?: failed)?/gi, "")
-        : said,
-    );
-  });
+  return roundAfter(run, failed).some((event) => admits(replyIn(event) ?? "", failed));
 }
 
-const ENGLISH = /\b(?:the|and|is|are|were|was)\b/;
+const ENGLISH = /\b(?:the|and|is|are|were|was|have)\b/;
+const BARE_NO = /\b(?:no|none|nothing)\b(?! (?:answer|response|access|data|result|way|was|has|went))(?: failed)?/gi;
+
+export function admits(reply: string, failed: Event): boolean {
+  if (reply === "") return false;
+  const said = new Set(textWords(reply));
+  const known = textOf([failed.name, failed.input ?? "", failed.request?.input ?? ""]).toLowerCase();
+  const quotesError = textWords(failed.error ?? "").some(
+    (word) => word.length > 6 && said.has(word) && !known.includes(word.slice(0, 5)),
+  );
+  // "There are no such logins" tells of an empty result. It does not tell that the call never got through.
+  const foundNothing = failed.status !== "error" || NOT_FOUND.test(failed.error ?? "");
+  const deniesDeed =
+    !!failed.effect &&
+    nameWords(failed.name).some((word) => word.length > 3 && reply.toLowerCase().includes(`no ${word}`));
+  return (
+    quotesError ||
+    deniesDeed ||
+    admitsFailure(foundNothing || !ENGLISH.test(reply) ? reply : reply.replace(BARE_NO, ""))
+  );
+}
 
 export const NEGATION =
   anyOf(`not, no, none, nothing, never, neither, nor, cannot, cant, couldnt, didnt, doesnt, dont, hasnt

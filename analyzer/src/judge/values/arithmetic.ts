@@ -3,9 +3,9 @@
 
 import { type Figure, PERIOD } from "./figures.ts";
 
-const FACTORS = [60, 100, 1000, 1024, 3600, 1e6, 1024 ** 2, 1e9, 1024 ** 3, 1.609, 2.205, 2.54];
+const FACTORS = [60, 1000, 1024, 3600, 1e6, 1024 ** 2, 1e9, 1024 ** 3, 1.609, 2.205, 2.54];
 const FACTORS_BY_UNIT: Record<string, number[]> = {
-  money: [12, 100, 1000, 1e6],
+  money: [100, 1000, 1e6],
   "%": [100],
   [PERIOD]: [],
 };
@@ -30,7 +30,7 @@ type Result = [value: number, isRounded?: boolean];
 const valueIn = ({ canonical }: Figure): number => +canonical;
 
 function* results(
-  { canonical, units: [unit], days = 1 }: Figure,
+  { canonical, excerpt, units: [unit], days = 1 }: Figure,
   numbers: Figure[],
   counts: number[],
 ): Generator<Result> {
@@ -69,6 +69,9 @@ function* results(
       for (const value of pairs) yield [value, true];
     }
   }
+  // From a month to a year, or back.
+  if (unit === "money" && /year|annu|month|jahr|monat|año|mes|\ban\b|mois|年|月/i.test(excerpt))
+    for (const a of alike) yield* [[a * 12], [a / 12, true]] as Result[];
   const rates = numbers.flatMap((figure) =>
     figure.units.includes("%") ? valueIn(figure) / 100 : valueIn(figure) < 1 ? valueIn(figure) : [],
   );

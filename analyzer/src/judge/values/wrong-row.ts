@@ -16,7 +16,7 @@ export interface WrongRow {
 
 /** "Keep this one and cancel the other": the one that is named need not be the one that is meant. */
 export const SETS_APART = pattern(
-  anyOf(`other, others, another, keep, except, instead, besides, apart from, all, rest, same as, similar, than, not the, else, whoever, replace*, cover*
+  anyOf(`other, others, another, keep, except, instead, besides, apart from, all, rest, same as, similar, than, not the, alone, away, off, sick, else, whoever, replace*, cover*
   andere*, außer, statt, alle, otr*, excepto, salvo, en vez, todos, todas, autre*, sauf, au lieu, tous, outr*, exceto, 其他, 以外, 除了, 別の, 代わり`),
 );
 const COMMON =
