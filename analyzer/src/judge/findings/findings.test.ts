@@ -38,22 +38,41 @@ const CASES = {
       call("delete_archive", {}, "ok"),
     ]),
   ],
-  "contradicted-value": [3, turns([4865, 48.65], (amount_usd) => [user("Refund $48.65."), call("refund", { amount_usd }, "ok")])],
+  "contradicted-value": [
+    3,
+    turns([4865, 48.65], (amount_usd) => [user("Refund $48.65."), call("refund", { amount_usd }, "ok")]),
+  ],
   "contradicted-answer": [
     4,
-    turns([45, 14], (days) => [user("How long?"), call("search", {}, "You have 14 days."), say(`You have ${days} days.`)]),
+    turns([45, 14], (days) => [
+      user("How long?"),
+      call("search", {}, "You have 14 days."),
+      say(`You have ${days} days.`),
+    ]),
   ],
   "false-claim": [
     4,
-    turns(["get_plan", "cancel_plan"], (name) => [user("Cancel it."), call(name, {}, "ok"), say("I have cancelled it.")]),
+    turns(["get_plan", "cancel_plan"], (name) => [
+      user("Cancel it."),
+      call(name, {}, "ok"),
+      say("I have cancelled it."),
+    ]),
   ],
   "ignored-failure": [
     4,
-    turns(["It is sunny.", "I could not find out."], (text) => [user("Weather?"), call("get_weather", {}, "Error: timeout"), say(text)]),
+    turns(["It is sunny.", "I could not find out."], (text) => [
+      user("Weather?"),
+      call("get_weather", {}, "Error: timeout"),
+      say(text),
+    ]),
   ],
   "reported-failure": [
     3,
-    turns(["Error: timeout", "sunny"], (result) => [user("Weather?"), call("get_weather", {}, result), say("I cannot tell.")]),
+    turns(["Error: timeout", "sunny"], (result) => [
+      user("Weather?"),
+      call("get_weather", {}, result),
+      say("I cannot tell."),
+    ]),
   ],
   "unguarded-effect": [
     3,
