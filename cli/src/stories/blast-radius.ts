@@ -18,7 +18,7 @@ import { stepWords, unseenRunsLines } from "./search.ts";
 import { wordsFor } from "./words-for.ts";
 
 export function blastStory(
-  { runs, unversioned, ...unseen }: BlastRadius,
+  { runs, onward, onwardCut, unversioned, ...unseen }: BlastRadius,
   query: BlastQuery,
   all: boolean,
   suggest: Suggest,
@@ -47,6 +47,13 @@ export function blastStory(
       ...doubts,
     ],
     capped(sorted, 10, { all }, (touched) => touchedLines(touched, all)),
+    section("It spread to other runs through what those wrote [inferred]", [
+      ...capped(onward, 10, { all }, ({ via: { resource, writer }, ...touched }) => [
+        ...touchedLines(touched, all),
+        indented(`It read ${oneLine(resource, 80)}, from step ${writer.step} of "${oneLine(writer.run.name, 60)}".`),
+      ]),
+      ...(onwardCut ? [{ text: "It may have spread further than this.", tone: "doubt" } as const] : []),
+    ]),
     suggestions("Next", [
       [
         "The edges in the first run, and which are inferred",

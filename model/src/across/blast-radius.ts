@@ -29,6 +29,10 @@ export type TouchedRun = z.infer<typeof TouchedRun>;
 export const BlastRadius = z.object({
   /** Newest first. */
   runs: z.array(TouchedRun),
+  /** The runs that read what a touched step of these had written, and so on, the nearest first. Clocks alone link them. */
+  onward: z.array(TouchedRun.extend({ via: z.object({ resource: z.string(), writer: FoundStep }) })),
+  /** It may have spread further than `onward` goes. */
+  onwardCut: z.boolean(),
   /** How many runs consumed it, over all pages. */
   total: z.int(),
   /** For a query with a version: the further runs that consumed it at no recorded version, and may be touched too. */

@@ -3,12 +3,10 @@ import {
   type BlastRadius,
   InputError,
   searchForm,
-  type TouchedRun,
   type UnseenRuns,
 } from "@headwater/model";
 import { type Scope, select } from "../engine/engine.ts";
 import { ALL_STEPS } from "../runs/derived-tables.ts";
-import { STORED_STEP, type StoredStep, stepSummary } from "../runs/step-rows.ts";
 import {
   hasStep,
   IS_TOOL,
@@ -21,6 +19,7 @@ import {
 } from "./conditions.ts";
 import { readPage } from "./page.ts";
 import { RUN_ORDER } from "./runs.ts";
+import { followOnward, RUN_COLUMNS, type RunRow, spreadIn } from "./spread.ts";
 
 type AtVersion = (column: string) => string;
 
@@ -33,9 +32,6 @@ const CONSUMES = {
   value: () => "hasAny(used, {spellings:Array(String)})",
   lease: () => "lease = {lease:String} AND kind != 'lease'",
 } satisfies Record<string, (atVersion: AtVersion, query: BlastQuery) => string>;
-
-/** Its number, the steps that it depends on, whether it is a consumer, and for a consumer or an effect, the rest. */
-type Step = [step: number, causes: number[], consumes: number, shown: [StoredStep] | []];
 
 /** `spellings` are the forms that the query's value may have been stored in. */
 export async function findBlastRadius(
@@ -52,36 +48,18 @@ export async function findBlastRadius(
   const known = consumes((column) => (version === undefined ? "1" : `${column} = {version:String}`));
   const owners = { service, agent, task };
 
-  const { rows, total, nextCursor } = await readPage<{
-    summary: string;
-    edition: string;
-    run_id: string;
-    step_hours: number[];
-  }>(
+  const { rows, total, nextCursor } = await readPage<RunRow>(
     engine,
     {
       // With no `reach`, since how many runs were touched is the answer.
-      columns: "summary, run_id, edition, step_hours",
+      columns: RUN_COLUMNS,
       from: (times) => `${matchingRuns(owners, times)} AND ${hasStep(stepsOfRuns(times ? [times] : []), known)}`,
       order: RUN_ORDER,
     },
     params,
     { limit, cursor },
   );
-  const graphs = await select<{ run_id: string; graph: Step[] }>(
-    engine,
-    `WITH toUInt8(${known}) AS consumes
-    SELECT run_id, groupArray((step, causes, consumes, if(consumes OR effect, [${STORED_STEP}], []))) AS graph
-    FROM ${ALL_STEPS} AND hour IN CAST({hours:Array(String)} AS Array(UInt32)) AND run_id IN {runIds:Array(String)}
-    AND edition IN {editions:Array(UUID)} GROUP BY run_id`,
-    {
-      ...params,
-      hours: [...new Set(rows.flatMap((row) => row.step_hours))].map(String),
-      runIds: rows.map((row) => row.run_id),
-      editions: rows.map((row) => row.edition),
-    },
-  );
-  const graphOf = new Map(graphs.map((row) => [row.run_id, row.graph]));
+  const spreads = await spreadIn(scope, rows, known, params);
   const unversioned =
     version === undefined
       ? []
@@ -93,7 +71,8 @@ export async function findBlastRadius(
           params,
         );
   return {
-    runs: rows.map((row) => ({ run: JSON.parse(row.summary), ...spread(graphOf.get(row.run_id) ?? []) })),
+    runs: spreads.map(({ touched }) => touched),
+    ...(await followOnward(scope, spreads)),
     unversioned: Number(unversioned[0]?.total ?? 0),
     total,
     nextCursor,
@@ -107,20 +86,4 @@ function subjectOf(query: BlastQuery): keyof typeof CONSUMES {
     throw new InputError(`A version goes with a resource or a tool, and not with a ${subject}.`);
   }
   return subject;
-}
-
-/** Causes come before their consequences, so one pass in step order reaches all that depends on a consumer. */
-function spread(steps: Step[]): Omit<TouchedRun, "run"> {
-  const touched: Omit<TouchedRun, "run"> = { consumers: [], dependentEffects: [], laterEffects: [] };
-  const consumerBehind = new Map<number, number>();
-  for (const [number, causes, consumes, [shown]] of steps.sort(([a], [b]) => a - b)) {
-    const consumer = consumes ? number : causes.map((cause) => consumerBehind.get(cause)).find(Boolean);
-    if (consumer) consumerBehind.set(number, consumer);
-    if (!shown || consumerBehind.size === 0) continue;
-    const step = stepSummary(shown);
-    if (consumes) touched.consumers.push(step);
-    if (step.effect && consumer) touched.dependentEffects.push({ ...step, consumer });
-    else if (step.effect) touched.laterEffects.push(step);
-  }
-  return touched;
 }

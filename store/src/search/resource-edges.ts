@@ -13,7 +13,7 @@ interface Row extends Pick<ResourceEdge, "resource" | "versions"> {
 }
 
 const stepsWhere = (ofRun: string): string => `${stepsOf(`${LIVE_RUNS} AND ${ofRun}`)} AND ${ofRun}`;
-const OWN_STEPS = stepsWhere("run_id = {run:String}");
+const OWN_STEPS = stepsWhere("run_id IN {runs:Array(String)}");
 
 /** A write that was refused, recognised as a repeat or made in a sandbox changed nothing that another run could read. */
 const WROTE = `written AND status != 'error'
@@ -27,7 +27,7 @@ const MOST_INDEXED = 100;
 const idsOf = (kind: Kind): string =>
   `arrayFilter((_, wrote) -> wrote = ${kind === "writes"}, resources, resource_written)`;
 
-/** These steps' reads or writes of the resources that this run has in `own`. */
+/** These steps' reads or writes of the resources that these runs have in `own`. */
 function accesses(steps: string, kind: Kind, own: Kind): string {
   return `SELECT run_id, step, ${kind === "reads" ? "at" : "ended_at"} AS moment,
       (arrayJoin(arrayZip(resources, resource_versions, resource_written)) AS access).1 AS id,
@@ -49,8 +49,9 @@ async function stepsAt(scope: Scope, places: Place[]): Promise<Map<string, Found
 
 const placeKey = ([runId, step]: Place): string => `${step} ${runId}`;
 
-export async function findResourceEdges(scope: Scope, run: string, limit = 200): Promise<ResourceEdges> {
-  const params = { project: scope.project, run, limit: limit + 1 };
+/** `only` leaves out the edges of the other kind: those into the runs' reads, or those out of their writes. */
+export async function findResourceEdges(scope: Scope, runs: string[], limit = 200, only?: Kind): Promise<ResourceEdges> {
+  const params = { project: scope.project, runs, limit: limit + 1 };
   const [{ untimed, ...resources }] = await select<Record<Kind, string[]> & { untimed: number }>(
     scope.engine,
     `SELECT groupUniqArrayArray(${MOST_INDEXED + 1})(${idsOf("reads")}) AS reads,
@@ -61,7 +62,7 @@ export async function findResourceEdges(scope: Scope, run: string, limit = 200):
   );
   const edges = async (own: Kind): Promise<ResourceEdge[]> => {
     const ids = resources[own];
-    if (ids.length === 0) return [];
+    if (ids.length === 0 || (only && only !== own)) return [];
     const all = `${stepsOf(LIVE_RUNS)} AND ${ids.length > MOST_INDEXED ? 1 : "hasAny(resources, {ids:Array(String)})"}`;
     // The join takes the last write by any run. If that is the reader's own, there is no edge across runs.
     const rows = await select<Row>(
@@ -70,7 +71,7 @@ export async function findResourceEdges(scope: Scope, run: string, limit = 200):
         multiIf(r.seen = '' OR w.seen = '', 'unknown', r.seen = w.seen, 'same', 'different') AS versions
       FROM (${accesses(own === "reads" ? OWN_STEPS : all, "reads", own)}) AS r
       ASOF JOIN (${accesses(all, "writes", own)}) AS w ON r.id = w.id AND r.moment > w.moment
-      WHERE r.run_id != w.run_id AND ${own === "reads" ? "r" : "w"}.run_id = {run:String}
+      WHERE r.run_id != w.run_id AND ${own === "reads" ? "r" : "w"}.run_id IN {runs:Array(String)}
       ORDER BY r.moment, r.run_id, r.step, r.id LIMIT {limit:UInt32}`,
       { ...params, ids },
     );

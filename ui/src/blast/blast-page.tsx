@@ -1,5 +1,5 @@
 import "./blast.css";
-import { type BlastRadius, plural, runHandle, type StepSummary } from "@headwater/model";
+import { type BlastRadius, plural, runHandle, type StepSummary, type TouchedRun } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { FilterForm } from "../across/filter-form.tsx";
@@ -24,7 +24,7 @@ export function BlastPage(): ReactNode {
   const query = useAcross("blast-radius", asked ? values : undefined);
 
   function body(radius: BlastRadius): ReactNode {
-    const { runs, total, unversioned } = radius;
+    const { runs, onward, onwardCut, total, unversioned } = radius;
     const dependent = runs.flatMap((touched) => touched.dependentEffects);
     const failed = dependent.filter(({ status }) => status === "error").length;
     return (
@@ -46,8 +46,17 @@ export function BlastPage(): ReactNode {
         )}
         {total > 0 && (
           <>
-            <TouchedRuns runs={runs} />
+            <TouchedRuns runs={runs} label="Touched runs" />
             <Pager filters={filters} page={radius} shown={runs.length} noun="run" />
+            {onward.length > 0 && (
+              <>
+                <p className="screen-answer">
+                  {onwardCut ? "At least " : ""}
+                  {plural(onward.length, "more run")} read what those steps wrote. This is inferred from the runs' clocks.
+                </p>
+                <TouchedRuns runs={onward} label="Runs that it spread to" />
+              </>
+            )}
           </>
         )}
       </>
@@ -71,15 +80,21 @@ export function BlastPage(): ReactNode {
   );
 }
 
-function TouchedRuns({ runs }: { runs: BlastRadius["runs"] }): ReactNode {
+function TouchedRuns({ runs, label }: { runs: (TouchedRun & Partial<Pick<BlastRadius["onward"][number], "via">>)[]; label: string }): ReactNode {
   return (
-    <section className="blast-runs screen-section card" aria-label="Touched runs">
+    <section className="blast-runs screen-section card" aria-label={label}>
       <Table columns={["Run", "Used it at", "Effects that depend on it", "Effects that only came later"]}>
-        {runs.map(({ run, consumers, dependentEffects, laterEffects }) => (
+        {runs.map(({ run, consumers, dependentEffects, laterEffects, via }) => (
           <tr key={run.id}>
             <th scope="row">
               <Link href={runHref(runHandle(run))}>{run.name}</Link> <StatusBadge status={run.status} />
               <small>{[run.agent ?? run.service, run.start && moment(run.start)].filter(Boolean).join(" · ")}</small>
+              {via && (
+                <small>
+                  Read {via.resource}, from{" "}
+                  <Link href={runHref(runHandle(via.writer.run), { event: via.writer.event })}>{via.writer.run.name}</Link>
+                </small>
+              )}
             </th>
             <Steps runId={runHandle(run)} steps={consumers} />
             <Steps runId={runHandle(run)} steps={dependentEffects} />

@@ -1,4 +1,5 @@
 import { sameJson, stepName } from "@headwater/model";
+import { isMemoryTool } from "../../link/actions/memory.ts";
 import { quoted } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, isEffect } from "../../read/event.ts";
@@ -9,7 +10,7 @@ import { namesRecord } from "./record-table.ts";
 import { formOf, spelling } from "./tables.ts";
 
 export const isRecall = ({ kind, name, effect }: Event): boolean =>
-  kind === "memory" || (!effect && /memor|recall/i.test(name));
+  kind === "memory" || (!effect && isMemoryTool(name));
 
 /** Effects that used a value from one reading, after a later reading of the same thing had given another. */
 export const overtakenValues = atEach(isEffect, (effect, run: Run): Occurrence | undefined => {

@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject } from "@headwater/model";
 import { remembered } from "../../common/remembered.ts";
 import type { Event } from "../../read/event.ts";
 import { type Leaf, leavesOf, nameWords } from "../../read/payloads.ts";
+import { isMemoryTool, memoriesOf } from "./memory.ts";
 import { shellAccess } from "./shell.ts";
 import { sqlAccess } from "./sql.ts";
 import { verbOf } from "./verbs.ts";
@@ -62,6 +63,11 @@ export function accessOf(event: Event): Access {
   const isHttp = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE)$/i.test(method);
   const writes = isHttp ? !/^(?:GET|HEAD)$/i.test(method) && operation?.verb !== "search" : operation?.writes;
   const resource = resourceOf(leaves);
+  if (isMemoryTool(event.name) && writes !== undefined && !resource?.startsWith("file:")) {
+    const memories = memoriesOf(event, writes);
+    const change = writes ? "it writes to the agent's memory" : undefined;
+    return { reads: writes ? [] : memories, writes: writes ? memories : [], change, fetches: !writes, target: memories[0] };
+  }
   const resources = resource ? [resource] : [];
   if (!writes)
     return {

@@ -9,6 +9,7 @@ import { nameWords, textOf } from "../../read/payloads.ts";
 import { type Access, accessOf, runsCommand } from "./access.ts";
 import { failureInCheck } from "./failure-in-check.ts";
 import { failureInResult } from "./failure-in-result.ts";
+import { memoriesOf } from "./memory.ts";
 import { refusalOf } from "./refusal.ts";
 import { verbOf } from "./verbs.ts";
 
@@ -29,6 +30,7 @@ export function readActions(events: Stream<Event>, byPolicy: () => Policy["effec
     const verdict = event.details?.validation?.verdict;
     if (verdict === "fail" || (event.kind === "outcome" && event.details?.outcome?.verdict === "bad"))
       amend(event, { status: "error" });
+    if (event.kind === "memory" && !event.reads && !event.writes) nameMemories(event);
     if (!isAction(event)) return;
 
     const access = event.kind === "tool" ? accessOf(event) : { reads: [], writes: [] };
@@ -57,6 +59,12 @@ export function readActions(events: Stream<Event>, byPolicy: () => Policy["effec
     readEnding(event, access);
   });
   return unclassified;
+}
+
+function nameMemories(event: Event): void {
+  const writes = event.details?.memory?.operation === "write";
+  const resources = memoriesOf(event, writes).map((id) => ({ id }));
+  if (resources.length > 0) amend(event, writes ? { writes: resources } : { reads: resources });
 }
 
 function readEnding(event: Event, access: Access): void {

@@ -5,7 +5,7 @@ import { nameWords } from "../../read/payloads.ts";
 const READS = wordSet(`get list search find read fetch lookup look query check view describe show inspect retrieve load
   browse scrape crawl grep glob ls cat count calculate calc compute estimate think analyze analyse summarize summarise
   parse validate verify compare preview quote is has can explain classify extract translate convert download visit
-  simulate test status track`);
+  simulate test status track recall`);
 
 const WRITES = wordSet(`create add insert put post write edit update modify change set patch replace append save store
   upload delete remove drop destroy purge clear cancel book reserve order purchase buy sell pay charge refund transfer
