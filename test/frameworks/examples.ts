@@ -16,6 +16,9 @@ const NO_TELEMETRY = {
   OPENAI_API_KEY: "",
 };
 
+/** Compiling a framework takes many times as long as running its example, so it is done once, whatever the shell says. */
+const KEEP_BYTECODE = { PYTHONDONTWRITEBYTECODE: "", PYTHONPYCACHEPREFIX: join(FOLDER, "python", ".venv", "bytecode") };
+
 export const sourceOf = (file) => readFileSync(join(FOLDER, file), "utf8");
 
 /** A copy of an example with each `[text, replacement]` made. It lies beside the example, to share its packages. */
@@ -37,7 +40,7 @@ export async function startExample(service, file, edits = [], variables = {}) {
   const earlier = new Set((await listRuns()).map(({ id }) => id));
   const path = edits.length > 0 ? edited(file, edits) : join(FOLDER, file);
   const [command, ...args] = file.endsWith(".py") ? [PYTHON, path] : [process.execPath, "--import", "tsx", path];
-  const env = { ...NO_TELEMETRY, ...variables, HEADWATER_URL: service.url };
+  const env = { ...NO_TELEMETRY, ...KEEP_BYTECODE, ...variables, HEADWATER_URL: service.url };
   const { child, output, ended } = start(command, args, { cwd: dirname(path), env, stdin: "pipe" });
   onTestFinished(() => void child.kill());
 

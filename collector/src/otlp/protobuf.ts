@@ -1,4 +1,5 @@
-import protobuf from "protobufjs";
+import { createRequire } from "node:module";
+import type Protobuf from "protobufjs";
 import type { Counted, CountMore } from "../crowding.ts";
 import { FieldError, type Fields, object } from "../fields.ts";
 import { wireFields } from "./wire.ts";
@@ -7,7 +8,7 @@ import { wireFields } from "./wire.ts";
 // All signals share the envelope, so its names are neutral. Items and nested values are declared as bytes and opened one
 // by one: a corrupt or very deep one then fails alone.
 // It is proto2 because proto3 would refuse a whole message for one string of bad UTF-8.
-const { root } = protobuf.parse(`
+const SCHEMA = `
   syntax = "proto2";
   message Request { repeated Group groups = 1; }
   message Group { optional Resource resource = 1; repeated Scoped scopes = 2; }
@@ -54,26 +55,26 @@ const { root } = protobuf.parse(`
   message RetryDetail { optional string typeUrl = 1; optional RetryInfo value = 2; }
   message RetryInfo { optional Duration retryDelay = 1; }
   message Duration { optional int64 seconds = 1; }
-`);
+`;
 
-root.resolveAll();
+export type MessageType = "Request" | "Span" | "LogRecord" | "ArrayValue" | "KeyValueList" | "Response" | "RpcStatus";
 
-const TYPES = {
-  Request: root.lookupType("Request"),
-  Span: root.lookupType("Span"),
-  LogRecord: root.lookupType("LogRecord"),
-  ArrayValue: root.lookupType("ArrayValue"),
-  KeyValueList: root.lookupType("KeyValueList"),
-  Response: root.lookupType("Response"),
-  RpcStatus: root.lookupType("RpcStatus"),
-};
-export type MessageType = keyof typeof TYPES;
+let root: Protobuf.Root | undefined;
+
+/** The library is loaded on first use, since most commands read no protobuf. */
+function typeOf(name: MessageType): Protobuf.Type {
+  if (!root) {
+    root = (createRequire(import.meta.url)("protobufjs") as typeof Protobuf).parse(SCHEMA).root;
+    root.resolveAll();
+  }
+  return root.get(name) as Protobuf.Type;
+}
 
 /** The fields of a message, whether it is parsed JSON or still protobuf. */
 export function openMessage(type: MessageType, message: unknown): Fields {
   if (!(message instanceof Uint8Array)) return object(message);
   try {
-    return TYPES[type].decode(message) as unknown as Fields;
+    return typeOf(type).decode(message) as unknown as Fields;
   } catch (error) {
     throw new FieldError("", `is not valid OTLP protobuf (${(error as Error).message})`);
   }
@@ -89,12 +90,12 @@ const COUNTED: Record<string, Counted | undefined> = {
 
 /** Counts what a request of such items holds at all depths, before a decoder makes room for it. */
 export function tallyRequest(request: Uint8Array, item: MessageType, tally: CountMore): void {
-  const openedLater: Record<string, protobuf.Type | undefined> = {
-    items: TYPES[item],
-    arrayValue: TYPES.ArrayValue,
-    kvlistValue: TYPES.KeyValueList,
+  const openedLater: Record<string, Protobuf.Type | undefined> = {
+    items: typeOf(item),
+    arrayValue: typeOf("ArrayValue"),
+    kvlistValue: typeOf("KeyValueList"),
   };
-  const pending = [{ type: TYPES.Request, from: 0, to: request.length }];
+  const pending = [{ type: typeOf("Request"), from: 0, to: request.length }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { fieldsById } = next.type;
     for (const wire of wireFields(request, next.from, next.to)) {
@@ -104,12 +105,12 @@ export function tallyRequest(request: Uint8Array, item: MessageType, tally: Coun
       const counted = COUNTED[field.name];
       if (counted) tally(counted, 1);
       const type = field.resolvedType ?? openedLater[field.name];
-      if (type instanceof protobuf.Type && wire.end > wire.start)
+      if (type && "fieldsById" in type && wire.end > wire.start)
         pending.push({ type, from: wire.start, to: wire.end });
     }
   }
 }
 
 export function encodeMessage(type: MessageType, fields: object): Uint8Array {
-  return TYPES[type].encode(TYPES[type].fromObject(fields)).finish();
+  return typeOf(type).encode(typeOf(type).fromObject(fields)).finish();
 }

@@ -2,7 +2,10 @@ import { searchForm } from "@headwater/model";
 
 /** Scripts in which a word may touch the next. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/u;
-const LETTER = String.raw`[\p{L}\p{M}\p{N}]`;
+/** V8 takes long to build a class of all three, and every process builds these patterns as it starts. */
+const LETTER = String.raw`(?:\p{L}|\p{M}|\p{N})`;
+const ENDING = String.raw`[\p{L}\p{M}\p{N}]*`;
+const STEM = /^[\p{L}\p{M}\p{N}]+\*$/u;
 
 /** Text as phrases are sought in it: without case, accents or apostrophes. "L'annuler" is two words, and "don't" one. */
 export function plainWords(text: string): string {
@@ -23,9 +26,13 @@ export function anyOf(list: string): string {
     .map((phrase) => phrase.trim())
     .filter(Boolean)
     .sort((a, b) => b.length - a.length);
-  const spaced = phrases
-    .filter((phrase) => !UNSPACED.test(phrase))
-    .map((phrase) => literal(phrase) + (phrase.endsWith("*") ? `${LETTER}*` : ""));
+  const whole = phrases.filter((phrase) => !UNSPACED.test(phrase));
+  const spaced = whole
+    .filter((phrase) => !STEM.test(phrase))
+    .map((phrase) => literal(phrase) + (phrase.endsWith("*") ? ENDING : ""));
+  // A stem matches one word, and no other phrase less. So the stems can come last, and share their ending.
+  const stems = whole.filter((phrase) => STEM.test(phrase)).map(literal);
+  if (stems.length > 0) spaced.push(`(?:${stems.join("|")})${ENDING}`);
   const unspaced = phrases.filter((phrase) => UNSPACED.test(phrase)).map(literal);
   return `(?:${[`(?<!${LETTER})(?:${spaced.join("|")})(?!${LETTER})`, ...unspaced].join("|")})`;
 }
