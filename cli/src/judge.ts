@@ -1,6 +1,7 @@
 // A second opinion on a failure, from any OpenAI-compatible endpoint. Nothing is sent unless it is asked for.
 import { type Brief, InputError, oneLine, type RunEvent } from "@headwater/model";
 import { z } from "zod";
+import { jsonOrNothing } from "./client.ts";
 import { OutsideError } from "./errors.ts";
 
 export interface Judge {
@@ -29,7 +30,7 @@ const Verdict = z.object({ step: z.coerce.number().nullable(), reason: z.string(
 export async function askJudge(judge: Judge, brief: Brief, events: RunEvent[]): Promise<Opinion> {
   const answer = await complete(judge, brief.text);
   // Models like to wrap their JSON in prose or a code fence.
-  const verdict = parsed(Verdict, answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1));
+  const verdict = Verdict.safeParse(jsonOrNothing(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1))).data;
   if (!verdict) throw new OutsideError(`The judge did not answer with a step and a reason: ${oneLine(answer, 200)}`);
   const event = events.find(({ step }) => step === verdict.step);
   if (verdict.step !== null && !event)
@@ -57,17 +58,9 @@ async function complete({ url, model, key }: Judge, steps: string): Promise<stri
     .catch((error: Error) => {
       throw new OutsideError(`The judge at ${url} did not answer: ${((error.cause ?? error) as Error).message}`);
     });
-  const completion = parsed(Completion, body);
+  const completion = Completion.safeParse(jsonOrNothing(body)).data;
   if (completion) return completion.choices[0].message.content;
   throw new OutsideError(
     `The judge at ${url} gave no completion (status ${status}): ${oneLine(key ? body.replaceAll(key, "…") : body, 200)}`,
   );
-}
-
-function parsed<T>(schema: z.ZodType<T>, text: string): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }

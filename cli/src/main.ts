@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import { analyzeCommand } from "./commands/analyze.ts";
 import { annotateCommand } from "./commands/annotate.ts";
-import { auditCommand } from "./commands/audit/index.ts";
+import { auditCommand } from "./commands/audit.ts";
 import { backupCommand, restoreCommand } from "./commands/backup.ts";
 import { blameCommand } from "./commands/blame.ts";
 import { blastRadiusCommand, resourceEdgesCommand } from "./commands/blast-radius.ts";

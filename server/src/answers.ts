@@ -8,6 +8,9 @@ import {
   survivalOf,
 } from "@headwater/analyzer";
 import type { InputOf, OutputOf, QuestionForm, SERVER_QUESTIONS } from "@headwater/model";
+import { checkRecords } from "./audit/check-records.ts";
+import { readAccessLog } from "./privacy/access-log.ts";
+import { readRules, shownHold } from "./privacy/rules.ts";
 import type { Service } from "./service.ts";
 
 /** Bytes are the answer as JSON, which a route passes on unread. */
@@ -29,6 +32,12 @@ export const ANSWERS: Answers<typeof SERVER_QUESTIONS> = {
   compare: async (service, query) => comparisonOf(query, await (await service.cohorts()).matchTasks(query)),
   survival: async (service, filter) => survivalOf(await (await service.cohorts()).survivalCounts(filter)),
   scorecard: async (service, filter) => scorecardOf(await (await service.cohorts()).agentTotals(filter)),
+  sealLog: ({ store }, { from = 0 }) => store.seals.page(from),
+  recordCheck: ({ store }, { after }) => checkRecords(store, after),
+  checkpoint: ({ sealLog }) => sealLog.checkpoint(),
+  accessLog: ({ store }, { before = Number.MAX_SAFE_INTEGER, limit = 100 }) => readAccessLog(store, before, limit),
+  retention: async ({ store }) => (await readRules(store)).retention,
+  holds: async ({ store }) => ({ project: store.project, holds: (await readRules(store)).holds.map(shownHold) }),
 };
 
 export type AnyAnswers = Partial<Record<string, (service: Service, input: never) => Promise<unknown>>>;

@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { otlpGrpcReceiver } from "@headwater/collector";
 import { AccessError } from "@headwater/model";
-import { urlOf } from "./http/address.ts";
 import { whyForeignHost } from "./http/local-only.ts";
 import type { Instance } from "./instance.ts";
 import { DRAIN_MS, listen } from "./listener.ts";
@@ -38,7 +37,7 @@ export async function listenForGrpc(
     receiver.serve(connection);
   });
   return {
-    url: urlOf(await listen(server, address, port, "--grpc-port")),
+    url: await listen(server, address, port, "--grpc-port"),
     async close() {
       const closed = once(server.close(), "close");
       receiver.drain();

@@ -17,8 +17,8 @@ import { perProject } from "./per-project.ts";
 import { directPipeline } from "./pipeline/direct.ts";
 import type { KafkaOptions } from "./pipeline/kafka/options.ts";
 import type { Pipeline, PipelineParts } from "./pipeline/pipeline.ts";
+import type { ErasingParts } from "./privacy/carry-out.ts";
 import { inRounds } from "./privacy/duties.ts";
-import type { ErasingParts } from "./privacy/erase.ts";
 import { logKeyChanges } from "./privacy/key-changes.ts";
 import { applyRetention } from "./privacy/retention.ts";
 import type { Caps } from "./processes/capped-process.ts";
@@ -26,22 +26,26 @@ import type { Caps } from "./processes/capped-process.ts";
 const READY_MS = 5000;
 const KEY_LOG_WAIT_MS = 2000;
 
-export interface InstanceOptions {
-  roles: ServerRole[];
-  access: Access;
+export interface InstanceSettings {
   kafka?: KafkaOptions;
-  storeIsRemote: boolean;
   limits: Limits;
   analysisCaps?: Partial<Caps>;
-  policies: Policy[];
-  alerts: AlertOptions;
-  /** Only if the operator has given one. */
+  /** The address at which users reach it, as in the links that alerts carry. By default, the one that it listens on. */
   publicUrl?: string;
   redaction?: RedactionOptions;
+  /** What signing keys are derived from, the newest first. The store's secret serves after them. */
   signingSecrets?: string[];
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
   distDir: string;
   version: string;
+}
+
+interface InstanceOptions extends InstanceSettings {
+  roles: ServerRole[];
+  access: Access;
+  storeIsRemote: boolean;
+  policies: Policy[];
+  alerts: AlertOptions;
   log: Logger;
 }
 

@@ -15,11 +15,13 @@ export async function addressOf(host: string): Promise<string> {
   }
 }
 
-/** `flag` is the one that chooses the port. */
-export async function listen(server: Server, host: string, port: number, flag: string): Promise<AddressInfo> {
+/** Gives a URL at which this machine reaches it. `flag` is the one that chooses the port. */
+export async function listen(server: Server, host: string, port: number, flag: string): Promise<string> {
   try {
     await once(server.listen(port, host), "listening");
-    return server.address() as AddressInfo;
+    const { address, port: bound } = server.address() as AddressInfo;
+    const near = address === "0.0.0.0" || address === "::" ? "127.0.0.1" : address.replace(/^::ffff:(?=\d+\.)/, "");
+    return `http://${near.includes(":") ? `[${near}]` : near}:${bound}`;
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw new InputError(

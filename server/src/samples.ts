@@ -6,7 +6,6 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { type Admission, otlpHttpHandler } from "@headwater/collector";
 import { type Limits, oneLine, type TraceRecord } from "@headwater/model";
-import { urlOf } from "./http/address.ts";
 import { listen } from "./listener.ts";
 
 const TIME_LIMIT_MS = 60_000;
@@ -27,7 +26,7 @@ export async function runSamples(
     else res.writeHead(404).end();
   });
   try {
-    return await runExamples(examplesDir, urlOf(await listen(server, "127.0.0.1", 0, "--port")) + path);
+    return await runExamples(examplesDir, (await listen(server, "127.0.0.1", 0, "--port")) + path);
   } finally {
     server.close().closeAllConnections();
   }

@@ -1,42 +1,28 @@
 import { createServer, type RequestListener } from "node:http";
 import { resolve } from "node:path";
-import type { RedactionOptions } from "@headwater/collector";
-import { InputError, type Limits, type Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
+import { InputError, type Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
 import { type AccessOptions, noKeysError, openAccess } from "./access/access.ts";
 import { watchKeys } from "./access/watch-keys.ts";
 import type { AlertRule } from "./alerts/rules.ts";
 import { diskHealth } from "./disk-health.ts";
 import { serveUntilDrained } from "./drain.ts";
 import { type GrpcListener, listenForGrpc } from "./grpc.ts";
-import { urlOf } from "./http/address.ts";
 import { createApp } from "./http/app.ts";
 import { isLoopback, localOnly } from "./http/local-only.ts";
-import { type InstanceOptions, startInstance } from "./instance.ts";
+import { type InstanceSettings, startInstance } from "./instance.ts";
 import { addressOf, listen } from "./listener.ts";
 import { createLog } from "./log.ts";
-import type { KafkaOptions } from "./pipeline/kafka/options.ts";
 import { servicesOf } from "./service.ts";
 import { openStorage, type StorageOptions } from "./storage.ts";
 
-export interface ServerOptions extends StorageOptions, AccessOptions {
+export interface ServerOptions extends StorageOptions, AccessOptions, InstanceSettings {
   roles?: ServerRole[];
-  kafka?: KafkaOptions;
   host: string;
   port: number;
   /** Unless it is required, a port that cannot be had costs only a warning. */
   grpc?: { port: number; required: boolean };
-  limits: Limits;
-  analysisCaps?: InstanceOptions["analysisCaps"];
   policies?: Policy[];
   alerts?: AlertRule[];
-  redaction?: RedactionOptions;
-  /** What signing keys are derived from, the newest first. The store's secret serves after them. */
-  signingSecrets?: string[];
-  /** The address at which users reach it, as in the links that alerts carry. By default, the one that it listens on. */
-  publicUrl?: string;
-  /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
-  distDir: string;
-  version: string;
 }
 
 interface RunningServer {
@@ -50,8 +36,7 @@ interface RunningServer {
 }
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { host, port, limits, version, kafka, policies = [], roles = [...SERVER_ROLES] } = options;
-  const distDir = resolve(options.distDir);
+  const { host, port, kafka, policies = [], roles = [...SERVER_ROLES] } = options;
   const log = createLog();
   if (kafka && !options.clickhouse && roles.length < SERVER_ROLES.length)
     throw new InputError("Roles in separate processes need a ClickHouse server to share. Give --clickhouse-url.");
@@ -71,27 +56,23 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const access = await openAccess(database, options, isLoopback(ip)).catch(abandon);
   const servesData = roles.includes("collector") || roles.includes("api");
   if (servesData && access.keysNeeded && !access.keyring.hasLiveKey()) await abandon(noKeysError(host));
-  const address = await listen(server, ip, port, "--port").catch(abandon);
+  const url = await listen(server, ip, port, "--port").catch(abandon);
   const notYet: RequestListener = (_req, res) => res.writeHead(503, { "Retry-After": "1" }).end();
   server.on("request", notYet);
 
-  const alerts = { rules: options.alerts ?? [], publicUrl: options.publicUrl ?? urlOf(address) };
-  const instance = await startInstance(database, {
+  const alerts = { rules: options.alerts ?? [], publicUrl: options.publicUrl ?? url };
+  const storeIsRemote = options.clickhouse !== undefined;
+  const settled = {
+    ...options,
     roles,
     access,
-    kafka,
-    storeIsRemote: options.clickhouse !== undefined,
-    limits,
-    analysisCaps: options.analysisCaps,
+    storeIsRemote,
     policies,
     alerts,
-    publicUrl: options.publicUrl,
-    redaction: options.redaction,
-    signingSecrets: options.signingSecrets,
-    distDir,
+    distDir: resolve(options.distDir),
     log,
-    version,
-  }).catch(abandon);
+  };
+  const instance = await startInstance(database, settled).catch(abandon);
   const warnings = report(database, instance.metrics.registry);
   const services = servicesOf(instance);
   const guards = access.trustsLoopback ? [localOnly(host)] : [];
@@ -120,5 +101,5 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     }
     warnings.push(`OTLP/gRPC is off. ${error.message}`);
   }
-  return { url: urlOf(address), grpcUrl: grpc?.url, keysNeeded: access.keysNeeded, warnings, close };
+  return { url, grpcUrl: grpc?.url, keysNeeded: access.keysNeeded, warnings, close };
 }

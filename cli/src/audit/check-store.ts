@@ -1,7 +1,7 @@
 // The log is checked here and not on the server, so that a checkpoint proves something even if the server lies.
 import { type Checkpoint, LogCheck } from "@headwater/audit";
-import { type AuditProblem, InputError, LogPage, RecordCheck, type RecordCounts, Signed } from "@headwater/model";
-import { callApi, NoServerError } from "../client.ts";
+import { type AuditProblem, InputError, type LogPage, type RecordCheck, type RecordCounts } from "@headwater/model";
+import { askServer, NoServerError } from "../client.ts";
 import { NewerCheckpointError, readCheckpoint } from "./checkpoint-file.ts";
 
 export interface StoreCheck {
@@ -26,7 +26,7 @@ export async function checkStore(url: string, kept: Checkpoint[]): Promise<Store
 
   const log = new LogCheck(fresh ? [...kept, fresh] : kept);
   for (let from: number | null = 0; from !== null; ) {
-    const page: LogPage = await callApi(url, { path: "audit/log", query: { from }, reply: LogPage });
+    const page: LogPage = await askServer(url)("sealLog", { from });
     for (const row of page.rows) log.add(row);
     from = page.next;
   }
@@ -34,7 +34,7 @@ export async function checkStore(url: string, kept: Checkpoint[]): Promise<Store
 
   const records = { traces: 0, sealed: 0, unsealed: 0, erased: 0 };
   for (let after: string | null = ""; after !== null; ) {
-    const page: RecordCheck = await callApi(url, { path: "audit/records", query: { after }, reply: RecordCheck });
+    const page: RecordCheck = await askServer(url)("recordCheck", { after });
     for (const name of Object.keys(records) as (keyof RecordCounts)[]) records[name] += page.counts[name];
     found.push(page.problems);
     after = page.next;
@@ -48,7 +48,7 @@ export async function checkStore(url: string, kept: Checkpoint[]): Promise<Store
 /** It shows that the log is under a key which the server holds, and how long the server knows it to be. */
 async function serversCheckpoint(url: string): Promise<{ fresh?: Checkpoint; problems: AuditProblem[] }> {
   try {
-    const signed = await callApi(url, { path: "audit/checkpoint", reply: Signed });
+    const signed = await askServer(url)("checkpoint", {});
     return { fresh: readCheckpoint(JSON.stringify(signed), "The server's checkpoint"), problems: [] };
   } catch (error) {
     if (!(error instanceof InputError) || error instanceof NoServerError || error instanceof NewerCheckpointError)

@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { Checkpoint, openSigned, readStatement } from "@headwater/audit";
 import { InputError, Signed } from "@headwater/model";
-import { readAuditFile } from "./audit-file.ts";
+import { readText } from "../files/text-file.ts";
 
 /** It cannot be judged, which is no sign of tampering. */
 export class NewerCheckpointError extends InputError {}
@@ -18,6 +19,14 @@ export function readCheckpoint(text: string, what: string): Checkpoint {
   return checkpoint;
 }
 
-export async function readCheckpointFile(file: string): Promise<Checkpoint> {
-  return readCheckpoint(await readAuditFile(file), file);
+const KEY = /^[0-9a-f]{64}$/i;
+
+/** A public key in hex, or the name of a file that holds one or is a checkpoint. */
+export function readPinnedKey(given: string): string {
+  if (KEY.test(given)) return given.toLowerCase();
+  if (!existsSync(given)) throw new InputError(`--key takes 64 hex digits or a file, and "${given}" is neither.`);
+  const text = readText(given).trim();
+  if (KEY.test(text)) return text.toLowerCase();
+  if (text.startsWith("{")) return readCheckpoint(text, given).key;
+  throw new InputError(`${given} holds neither a key of 64 hex digits nor a checkpoint.`);
 }

@@ -1,25 +1,23 @@
 import { userInfo } from "node:os";
 import { Annotation, checked, FailureClass, InputError, NewAnnotation, runAndEvent } from "@headwater/model";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { callApi } from "../client.ts";
-import { jsonOption, notEmpty, urlOption } from "../options/common.ts";
+import { fraction, notEmpty, type ServerFlags, serverCommand } from "../options/common.ts";
 import { annotationWords } from "../stories/annotations.ts";
 import { namesFile, show } from "../subject.ts";
 
-type AnnotateOptions = Partial<NewAnnotation> & { url: string; json?: boolean };
+type AnnotateOptions = Partial<NewAnnotation> & ServerFlags;
 
 export function annotateCommand(): Command {
-  return new Command("annotate")
+  return serverCommand("annotate")
     .description("confirm or correct a run's cause, or add a note or a score")
     .argument("<run>", "a run's whole id on the server, or one of its trace ids")
     .argument("[event]", "a step's number, name or id (default: the whole run)")
     .option("--cause", "the failure began at the event; with no event, confirms the first suspect")
     .addOption(new Option("--class <class>", "what kind of cause it is").choices(FailureClass.options))
     .option("--note <text>", "a note")
-    .option("--score <0..1>", "a score; on a run, 0 marks it as failed and 1 as good", score)
+    .option("--score <0..1>", "a score; on a run, 0 marks it as failed and 1 as good", fraction)
     .option("--by <name>", "who says so (default: your user name)", notEmpty)
-    .addOption(jsonOption())
-    .addOption(urlOption())
     .action(async (name: string, given: string | undefined, { url, json, by, ...said }: AnnotateOptions) => {
       const { run, event } = runAndEvent(name, given);
       if (namesFile(run))
@@ -30,11 +28,6 @@ export function annotateCommand(): Command {
       const target = annotation.event && (event ? `event ${event}` : "the first suspect");
       await show(annotation, () => [[{ text: annotationWords(annotation, target) }]], { json });
     });
-}
-
-function score(text: string): number {
-  if (/^(?:\d+|\d*\.\d+)$/.test(text) && Number(text) <= 1) return Number(text);
-  throw new InvalidArgumentError("Give a number from 0 to 1.");
 }
 
 function userName(): string {

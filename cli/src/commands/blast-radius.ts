@@ -1,13 +1,13 @@
 import type { BlastQuery, BlastRadius } from "@headwater/model";
-import { Command } from "commander";
+import type { Command } from "commander";
 import { askServer } from "../client.ts";
-import { allOption, jsonOption, notEmpty, urlOption, wholeNumber } from "../options/common.ts";
-import { type ServerOptions, suggestAt, withFilters } from "../options/search.ts";
+import { allOption, notEmpty, type ServerFlags, serverCommand, wholeNumber } from "../options/common.ts";
+import { searchCommand, suggestAt } from "../options/search.ts";
 import { pagesOf } from "../pages.ts";
 import { blastStory, resourceEdgesStory } from "../stories/blast-radius.ts";
 import { printJson, printStory } from "../terminal/output.ts";
 
-type BlastOptions = BlastQuery & ServerOptions & { all?: boolean };
+type BlastOptions = BlastQuery & ServerFlags & { all?: boolean };
 
 const SUBJECTS = {
   "--resource <id>": "a file, record or URL that was read; * stands for any text",
@@ -18,7 +18,7 @@ const SUBJECTS = {
 };
 
 export function blastRadiusCommand(): Command {
-  return withFilters(new Command("blast-radius"), SUBJECTS)
+  return searchCommand("blast-radius", SUBJECTS)
     .description("find every run and effect that consumed a bad resource, value, tool or lease")
     .addOption(allOption())
     .action(async ({ url, json, all = false, ...query }: BlastOptions) => {
@@ -37,13 +37,11 @@ export function blastRadiusCommand(): Command {
 }
 
 export function resourceEdgesCommand(): Command {
-  return new Command("resource-edges")
+  return serverCommand("resource-edges")
     .description("list what a run read from other runs, and what they read from it")
     .argument("<run>", "a run on the server", notEmpty)
     .option("--limit <n>", "how many to list each way", wholeNumber(1, 1000), 50)
-    .addOption(jsonOption())
-    .addOption(urlOption())
-    .action(async (run: string, { url, json, limit }: ServerOptions & { limit: number }) => {
+    .action(async (run: string, { url, json, limit }: ServerFlags & { limit: number }) => {
       const edges = await askServer(url)("resourceEdges", { run, limit });
       await (json ? printJson(edges) : printStory(resourceEdgesStory(edges, suggestAt(url))));
     });

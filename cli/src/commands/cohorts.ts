@@ -1,24 +1,22 @@
 // The commands that give figures over many of the server's runs.
 import { type CohortFilter, CohortKey } from "@headwater/model";
-import { Argument, Command } from "commander";
+import { Argument, type Command } from "commander";
 import { askServer } from "../client.ts";
-import { allOption, jsonOption, notEmpty, urlOption } from "../options/common.ts";
+import { allOption, notEmpty, type ServerFlags, serverCommand } from "../options/common.ts";
 import { comparisonStory } from "../stories/comparison.ts";
 import { scorecardStory } from "../stories/scorecard.ts";
 import { survivalStory } from "../stories/survival.ts";
 import { show } from "../subject.ts";
 
-type CohortOptions = CohortFilter & { url: string; json?: boolean; all?: boolean };
+type CohortOptions = CohortFilter & ServerFlags & { all?: boolean };
 
 function cohortCommand(name: string): Command {
-  const command = new Command(name);
+  const command = serverCommand(name);
   for (const key of CohortKey.options) command.option(`--${key} <name>`, `only runs with this ${key}`, notEmpty);
   return command
     .option("--since <time>", "only runs from this time on: 2h, a date, or ISO 8601")
     .option("--until <time>", "only runs before this time")
-    .addOption(jsonOption())
-    .addOption(allOption())
-    .addOption(urlOption());
+    .addOption(allOption());
 }
 
 export function compareCommand(): Command {

@@ -1,9 +1,9 @@
 import { analyze } from "@headwater/analyzer";
 import { type Diff, InputError } from "@headwater/model";
-import { Command, Option } from "commander";
+import { type Command, Option } from "commander";
 import { askServer } from "../client.ts";
 import { pickRun, readRunsOf } from "../files/trace-files.ts";
-import { allOption, jsonOption, limitsOf, urlOption, withLimits } from "../options/common.ts";
+import { allOption, limitsOf, serverCommand, withLimits } from "../options/common.ts";
 import { diffStory } from "../stories/diff.ts";
 import { analyzeOptionsOf, namesFile, type SubjectOptions, show } from "../subject.ts";
 
@@ -13,16 +13,14 @@ interface DiffOptions extends SubjectOptions {
 }
 
 export function diffCommand(): Command {
-  const command = new Command("diff")
+  const command = serverCommand("diff")
     .description("set two runs side by side, and find where they part")
     .argument("<a>", "a run's id on the server, or a trace file or folder")
     .argument("[b]", "another of the same sort; leave it out to compare two runs of one file")
     .option("--run-a <index|id>", "which run is A, in a file or folder of several; the first is 0")
     .option("--run-b <index|id>", "which run is B")
     .addOption(new Option("--policy <file>", "a YAML policy, for what it says of effects"))
-    .addOption(jsonOption())
     .addOption(allOption())
-    .addOption(urlOption())
     .action(async (a: string, b: string | undefined, options: DiffOptions) => {
       if (b === undefined && (options.runA === undefined || options.runB === undefined))
         throw new InputError("Name two runs or two files, or one file with --run-a and --run-b.");

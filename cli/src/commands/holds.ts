@@ -1,14 +1,9 @@
-import { checked, Hold, HoldList, NewHold, plural } from "@headwater/model";
+import { checked, Hold, NewHold, plural } from "@headwater/model";
 import { Command } from "commander";
-import { callApi } from "../client.ts";
-import { jsonOption, urlOption, wholeNumber } from "../options/common.ts";
+import { askServer, callApi } from "../client.ts";
+import { jsonOption, type ServerFlags, urlOption, wholeNumber } from "../options/common.ts";
 import { show } from "../subject.ts";
 import { indented, type Paragraph } from "../terminal/story.ts";
-
-interface HoldOptions {
-  url: string;
-  json?: boolean;
-}
 
 export function holdsCommand(): Command {
   const holds = new Command("holds").description("keep runs from retention and erasure");
@@ -19,21 +14,21 @@ export function holdsCommand(): Command {
     .argument("[run]", "a run's whole id on the server, or one of its trace ids")
     .option("--whole-project", "every run, also those to come")
     .requiredOption("--reason <text>", "it goes into the signed log, where it can never be erased")
-    .action(async (run: string | undefined, { url, json, ...given }: HoldOptions) => {
+    .action(async (run: string | undefined, { url, json, ...given }: ServerFlags) => {
       const body = JSON.stringify(checked(NewHold, { ...given, run }, "hold"));
       const hold = await callApi(url, { path: "holds", body, reply: Hold });
       await show(hold, () => [holdLines(hold)], { json });
     });
 
-  subcommand("list", "list the holds in force").action(async ({ url, json }: HoldOptions) => {
-    const list = await callApi(url, { path: "holds", reply: HoldList });
+  subcommand("list", "list the holds in force").action(async ({ url, json }: ServerFlags) => {
+    const list = await askServer(url)("holds", {});
     const text = `${plural(list.holds.length, "hold")} in project ${list.project}.`;
     await show(list, () => [[{ text }], ...list.holds.map(holdLines)], { json });
   });
 
   subcommand("release", "end a hold")
     .argument("<id>", "as `holds list` shows it", wholeNumber(0))
-    .action(async (id: number, { url, json }: HoldOptions) => {
+    .action(async (id: number, { url, json }: ServerFlags) => {
       const hold = await callApi(url, { path: `holds/${id}/release`, body: "", reply: Hold });
       await show(hold, () => [[{ text: `Hold ${id} is released.` }]], { json });
     });

@@ -9,31 +9,26 @@ import {
   runKeyOf,
   type TraceRecord,
 } from "@headwater/model";
-import { Command } from "commander";
+import type { Command } from "commander";
 import { callApi, NoServerError } from "../client.ts";
 import { reportFailure } from "../failure.ts";
 import { readEach } from "../files/read-runs.ts";
 import { TERMINAL } from "../files/trace-files.ts";
-import { jsonOption, type LimitOptions, limitsOf, urlOption, withLimits } from "../options/common.ts";
+import { type LimitOptions, limitsOf, type ServerFlags, serverCommand, withLimits } from "../options/common.ts";
 import { importStory } from "../stories/import.ts";
 import { show } from "../subject.ts";
 import { clearStatus, tell } from "../terminal/output.ts";
 import { startProgress } from "../terminal/progress.ts";
 
-interface ImportOptions extends LimitOptions {
-  url: string;
-  json?: boolean;
-}
+type ImportOptions = LimitOptions & ServerFlags;
 
 /** Small enough for progress to move, and for the server to keep answering others. */
 const CHUNK_LENGTH = 2 ** 21;
 
 export function importCommand(): Command {
-  return withLimits(new Command("import"), ["valueBytes", "valueDepth"])
+  return withLimits(serverCommand("import"), ["valueBytes", "valueDepth"])
     .description("send trace files to the server")
     .argument("<file...>", "trace files, or folders of them")
-    .addOption(jsonOption())
-    .addOption(urlOption())
     .action(async (files: string[], options: ImportOptions) => {
       const result = await importFiles(files, options);
       clearStatus();

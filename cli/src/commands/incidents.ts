@@ -1,16 +1,16 @@
 import type { IncidentFilter } from "@headwater/model";
-import { Command } from "commander";
+import type { Command } from "commander";
 import { askServer } from "../client.ts";
-import { wholeNumber } from "../options/common.ts";
-import { RUN_FILTERS, type ServerOptions, suggestAt, withFilters } from "../options/search.ts";
+import { type ServerFlags, wholeNumber } from "../options/common.ts";
+import { RUN_FILTERS, searchCommand, suggestAt } from "../options/search.ts";
 import { incidentsStory } from "../stories/incidents.ts";
 import { printJson, printStory } from "../terminal/output.ts";
 
 export function incidentsCommand(): Command {
-  return withFilters(new Command("incidents"), RUN_FILTERS)
+  return searchCommand("incidents", RUN_FILTERS)
     .description("group the server's failed runs by their cause")
     .option("--limit <n>", "how many incidents to list, and how many leads", wholeNumber(1, 1000), 20)
-    .action(async ({ url, json, ...query }: IncidentFilter & ServerOptions) => {
+    .action(async ({ url, json, ...query }: IncidentFilter & ServerFlags) => {
       const list = await askServer(url)("incidents", query);
       const { limit: _, incident: __, ...filter } = query;
       const flags = Object.entries(filter).flatMap(([name, value]) => [`--${name}`, value]);

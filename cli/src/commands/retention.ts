@@ -1,29 +1,25 @@
 import { checked, InputError, plural, Retention } from "@headwater/model";
-import { Command, InvalidArgumentError } from "commander";
-import { callApi } from "../client.ts";
-import { jsonOption, urlOption } from "../options/common.ts";
+import { type Command, InvalidArgumentError } from "commander";
+import { askServer, callApi } from "../client.ts";
+import { type ServerFlags, serverCommand } from "../options/common.ts";
 import { show } from "../subject.ts";
 
 type Days = number | "forever";
 
-interface RetentionOptions {
+interface RetentionOptions extends ServerFlags {
   contentDays?: Days;
   structureDays?: Days;
   yes?: boolean;
-  url: string;
-  json?: boolean;
 }
 
 export function retentionCommand(): Command {
-  return new Command("retention")
+  return serverCommand("retention")
     .description("show or set for how long runs are kept after their last record")
     .option("--content-days <n>", "then what was said is erased; or `forever`", days)
     .option("--structure-days <n>", "then the whole run is deleted; or `forever`", days)
     .option("--yes", "needed to shorten either, since what expires cannot be brought back")
-    .addOption(jsonOption())
-    .addOption(urlOption())
     .action(async ({ contentDays, structureDays, yes, url, json }: RetentionOptions) => {
-      let retention = await callApi(url, { path: "retention", reply: Retention });
+      let retention = await askServer(url)("retention", {});
       if (contentDays || structureDays) {
         const chosen = (flag: Days | undefined, now: number | null) => (flag === "forever" ? null : (flag ?? now));
         const given = {

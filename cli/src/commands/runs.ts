@@ -1,17 +1,17 @@
 import { type RunPage, type RunSearch, RunStatus } from "@headwater/model";
-import { Command, Option } from "commander";
+import { type Command, Option } from "commander";
 import { askServer } from "../client.ts";
-import { wholeNumber } from "../options/common.ts";
-import { RUN_FILTERS, type ServerOptions, withFilters } from "../options/search.ts";
+import { type ServerFlags, wholeNumber } from "../options/common.ts";
+import { RUN_FILTERS, searchCommand } from "../options/search.ts";
 import { pagesOf, totalAfter } from "../pages.ts";
 import { storedRunsStory } from "../stories/runs.ts";
 import { facetsStory } from "../stories/search.ts";
 import { printJson, printStory } from "../terminal/output.ts";
 
-type RunsOptions = RunSearch & ServerOptions & { limit: number; facets?: boolean };
+type RunsOptions = RunSearch & ServerFlags & { limit: number; facets?: boolean };
 
 export function runsCommand(): Command {
-  return withFilters(new Command("runs"), RUN_FILTERS)
+  return searchCommand("runs", RUN_FILTERS)
     .description("search the server's runs, newest first")
     .addOption(new Option("--status <status>", "only runs with this status").choices(RunStatus.options))
     .option("--facets", "count the runs by status, service, agent, task, tool, finding and time instead")

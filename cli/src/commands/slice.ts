@@ -1,7 +1,7 @@
 import { EventKind, InputError, runAndEvent, SliceFormat, SliceQuery } from "@headwater/model";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { readYamlFile } from "../files/yaml-file.ts";
-import { wholeNumber } from "../options/common.ts";
+import { fraction, wholeNumber } from "../options/common.ts";
 import { sliceStory } from "../stories/slice.ts";
 import { openSubject, type SubjectOptions, show, subjectCommand } from "../subject.ts";
 import { printText } from "../terminal/output.ts";
@@ -53,7 +53,7 @@ function withQueryOptions(command: Command): Command {
   command
     .option("--context", "also follow what a model merely saw")
     .option("--declared-only", "leave out inferred dependencies")
-    .option("--min-confidence <0..1>", "leave out dependencies that are less sure than this", confidence)
+    .option("--min-confidence <0..1>", "leave out dependencies that are less sure than this", fraction)
     .option("--query <file>", "a query in JSON or YAML; flags add to it")
     .addOption(
       new Option("--format <format>", "export the slice as a graph").choices(SliceFormat.options).conflicts("json"),
@@ -65,11 +65,6 @@ function withQueryOptions(command: Command): Command {
     command.addOption(parse ? option.argParser(parse) : option);
   }
   return command;
-}
-
-function confidence(text: string): number {
-  if (/^(?:\d+|\d*\.\d+)$/.test(text) && Number(text) <= 1) return Number(text);
-  throw new InvalidArgumentError("Give a number from 0 to 1, such as 0.8.");
 }
 
 async function showSlice(name: string, options: SliceOptions): Promise<void> {

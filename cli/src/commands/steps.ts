@@ -9,15 +9,15 @@ import {
   unseenRunsCsv,
   unseenRunsGaps,
 } from "@headwater/model";
-import { Command, Option } from "commander";
+import { type Command, Option } from "commander";
 import { askServer } from "../client.ts";
-import { wholeNumber } from "../options/common.ts";
-import { type ServerOptions, suggestAt, withFilters } from "../options/search.ts";
+import { type ServerFlags, wholeNumber } from "../options/common.ts";
+import { searchCommand, suggestAt } from "../options/search.ts";
 import { pagesOf, totalAfter } from "../pages.ts";
 import { stepsStory } from "../stories/search.ts";
 import { printJson, printStory, printText, tell } from "../terminal/output.ts";
 
-type StepsOptions = StepSearch & ServerOptions & { limit?: number; csv?: boolean; effects?: boolean };
+type StepsOptions = StepSearch & ServerFlags & { limit?: number; csv?: boolean; effects?: boolean };
 
 const FILTERS = {
   "--run <run>": "only this run's steps",
@@ -27,7 +27,7 @@ const FILTERS = {
 };
 
 export function stepsCommand(): Command {
-  return withFilters(new Command("steps"), FILTERS)
+  return searchCommand("steps", FILTERS)
     .description("search steps across runs, or list their effects")
     .option("--effects", "only steps that tried to change the world")
     .addOption(new Option("--kind <kind>", "only steps of this kind").choices(EventKind.options))

@@ -1,19 +1,15 @@
-import { readFile } from "node:fs/promises";
-import { decodeText } from "@headwater/collector";
 import { InputError } from "@headwater/model";
 import type { z } from "zod";
+import { readText } from "./text-file.ts";
 
 /** Each document of a YAML or JSON file, or each item where a document is a list. A mistake is reported with its line. */
 export async function readYamlFile<T>(path: string, schema: z.ZodType<T>): Promise<T[]> {
   const { isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } = await import("yaml");
-  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new InputError(`${path} cannot be read: ${error.code === "ENOENT" ? "there is no such file" : error.code}.`);
-  });
   const lineCounter = new LineCounter();
   const mistake = (offset: number, words: string): InputError =>
     new InputError(`${path}, line ${lineCounter.linePos(offset).line}: ${words}`);
 
-  const items = parseAllDocuments(decodeText(bytes).text, { lineCounter, prettyErrors: false }).flatMap((document) => {
+  const items = parseAllDocuments(readText(path), { lineCounter, prettyErrors: false }).flatMap((document) => {
     const [error] = document.errors;
     if (error) throw mistake(error.pos[0], `${error.message}.`);
     const { contents } = document;

@@ -2,7 +2,7 @@
 import { AUTH_MODES, type AuthMode, InputError } from "@headwater/model";
 import type { ServerOptions } from "@headwater/server";
 import type { Command } from "commander";
-import { oneOf, setting, wholeNumber } from "./common.ts";
+import { oneOf, setting, wholeNumber, withGroup } from "./common.ts";
 
 export interface AccessFlags {
   auth: AuthMode;
@@ -11,7 +11,7 @@ export interface AccessFlags {
 }
 
 export function withAccess(command: Command): Command {
-  const options = [
+  return withGroup(command, "Access:", [
     setting(
       "--auth <auto|required|off>",
       "whether keys are needed; auto: except on loopback",
@@ -25,9 +25,7 @@ export function withAccess(command: Command): Command {
       1000,
     ),
     setting("--api-requests-per-second <n>", "the same for all other requests", wholeNumber(0), 100),
-  ];
-  for (const option of options) command.addOption(option.helpGroup("Access:"));
-  return command;
+  ]);
 }
 
 export function accessOf(flags: AccessFlags): Pick<ServerOptions, "auth" | "adminKey" | "rates"> {

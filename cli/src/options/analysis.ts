@@ -1,7 +1,7 @@
 // The caps on the server's analysis processes.
 import type { ServerOptions } from "@headwater/server";
 import type { Command } from "commander";
-import { setting, wholeNumber } from "./common.ts";
+import { setting, wholeNumber, withGroup } from "./common.ts";
 
 /** With less, Node and the analyzer would leave no room for a run. */
 const LEAST_MEMORY_BYTES = 160 * 2 ** 20;
@@ -12,7 +12,7 @@ export interface AnalysisFlags {
 }
 
 export function withAnalysisCaps(command: Command): Command {
-  const options = [
+  return withGroup(command, "Limits:", [
     setting(
       "--max-analysis-memory-bytes <n>",
       "one analysis process (default: a fifth of the memory beyond 512 MiB, and at least 256 MiB)",
@@ -20,9 +20,7 @@ export function withAnalysisCaps(command: Command): Command {
       undefined,
     ),
     setting("--max-analysis-seconds <n>", "processor time for one analysis", wholeNumber(1), 300),
-  ];
-  for (const option of options) command.addOption(option.helpGroup("Limits:"));
-  return command;
+  ]);
 }
 
 export function analysisCapsOf(flags: AnalysisFlags): ServerOptions["analysisCaps"] {

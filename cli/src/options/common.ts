@@ -1,6 +1,6 @@
 // The flags that several commands share.
 import { DEFAULT_LIMITS, InputError, type Limits } from "@headwater/model";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 4318;
@@ -12,6 +12,11 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Give a whole number ${range}.`);
   };
+}
+
+export function fraction(text: string): number {
+  if (/^(?:\d+|\d*\.\d+)$/.test(text) && Number(text) <= 1) return Number(text);
+  throw new InvalidArgumentError("Give a number from 0 to 1, such as 0.8.");
 }
 
 export function notEmpty(text: string): string {
@@ -54,6 +59,19 @@ export const urlOption = (): Option =>
   setting("--url <url>", "the server's address; its key is HEADWATER_API_KEY", serverUrl, DEFAULT_URL);
 export const jsonOption = (): Option => new Option("--json", "print JSON, for scripts");
 export const allOption = (): Option => new Option("--all", "print long lists in full");
+
+export interface ServerFlags {
+  url: string;
+  json?: boolean;
+}
+
+export const serverCommand = (name: string): Command =>
+  new Command(name).addOption(jsonOption()).addOption(urlOption());
+
+export function withGroup(command: Command, heading: string, options: Option[]): Command {
+  for (const option of options) command.addOption(option.helpGroup(heading));
+  return command;
+}
 
 const LIMIT_FLAGS: Record<keyof Limits, [flags: string, description: string]> = {
   requestBytes: ["--max-request-bytes <n>", "one request, after decompression"],

@@ -2,8 +2,8 @@
 import { DEFAULT_PROJECT, InputError, ProjectName, topicsOf } from "@headwater/model";
 import type { KafkaOptions } from "@headwater/server";
 import { type Command, InvalidArgumentError } from "commander";
-import { readPem } from "../files/pem-file.ts";
-import { commaList, notEmpty, oneOf, setting, wholeNumber } from "./common.ts";
+import { readPem } from "../files/text-file.ts";
+import { commaList, notEmpty, oneOf, setting, wholeNumber, withGroup } from "./common.ts";
 
 const MECHANISMS = ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] as const;
 
@@ -23,7 +23,7 @@ export interface KafkaFlags {
 }
 
 export function withKafka(command: Command): Command {
-  const options = [
+  return withGroup(command, "Kafka:", [
     setting("--kafka-brokers <host:port,...>", "put Kafka in front of the store", commaList(broker), undefined),
     setting("--kafka-prefix <name>", "starts the names of topics and groups", topicName, "headwater"),
     setting("--kafka-partitions <n>", "of the topics, if they have to be made", wholeNumber(1, 10_000), 12),
@@ -36,9 +36,7 @@ export function withKafka(command: Command): Command {
     setting("--kafka-cert-key <file>", "that certificate's key, in PEM", notEmpty, undefined),
     setting("--kafka-user <name>", "for SASL; its password is HEADWATER_KAFKA_PASSWORD", notEmpty, undefined),
     setting("--kafka-sasl <mechanism>", MECHANISMS.join(", "), oneOf(MECHANISMS), "SCRAM-SHA-512"),
-  ];
-  for (const option of options) command.addOption(option.helpGroup("Kafka:"));
-  return command;
+  ]);
 }
 
 export function kafkaOf(flags: KafkaFlags): KafkaOptions | undefined {

@@ -1,12 +1,7 @@
 // The flags of the commands that ask across runs.
 import type { Command } from "commander";
 import { commandLine } from "../terminal/command-line.ts";
-import { jsonOption, notEmpty, urlFlags, urlOption } from "./common.ts";
-
-export interface ServerOptions {
-  url: string;
-  json?: boolean;
-}
+import { notEmpty, serverCommand, urlFlags } from "./common.ts";
 
 /** Makes a command for the same server, ready to paste. */
 export type Suggest = (name: string, operands: string[], flags?: string[]) => string;
@@ -16,7 +11,7 @@ export function suggestAt(url: string): Suggest {
 }
 
 /** An empty value is refused: the API would ignore it, and an unset shell variable would then match everything. */
-export function withFilters(command: Command, filters: Record<string, string>): Command {
+export function searchCommand(name: string, filters: Record<string, string>): Command {
   const all = {
     "--since <time>": "from this time on: 2h, 2026-05-20, or ISO 8601",
     "--until <time>": "before this time",
@@ -25,8 +20,9 @@ export function withFilters(command: Command, filters: Record<string, string>): 
     "--task <task>": "only runs of this task",
     ...filters,
   };
+  const command = serverCommand(name);
   for (const [flags, description] of Object.entries(all)) command.option(flags, description, notEmpty);
-  return command.addOption(jsonOption()).addOption(urlOption());
+  return command;
 }
 
 export const RUN_FILTERS = {

@@ -3,8 +3,8 @@ import { resolve } from "node:path";
 import { InputError } from "@headwater/model";
 import type { StorageOptions } from "@headwater/server";
 import { type Command, InvalidArgumentError } from "commander";
-import { readPem } from "../files/pem-file.ts";
-import { httpUrl, notEmpty, setting, wholeNumber } from "./common.ts";
+import { readPem } from "../files/text-file.ts";
+import { httpUrl, notEmpty, setting, wholeNumber, withGroup } from "./common.ts";
 
 const SHORTEST_SECRET = 32;
 const DAY_SECONDS = 86_400;
@@ -27,7 +27,7 @@ export interface StorageFlags {
 }
 
 export function withStorage(command: Command): Command {
-  const options = [
+  return withGroup(command, "Storage:", [
     setting("--data <dir>", "where runs are stored, unless in a ClickHouse server", notEmpty, ".headwater"),
     setting("--clickhouse-url <url>", "a ClickHouse server's HTTP address", clickhouseUrl, undefined),
     setting("--clickhouse-database <name>", "the database there", notEmpty, "headwater"),
@@ -40,18 +40,14 @@ export function withStorage(command: Command): Command {
       wholeNumber(1, DAY_SECONDS),
       120,
     ),
-  ];
-  for (const option of options) command.addOption(option.helpGroup("Storage:"));
-  return command;
+  ]);
 }
 
 export function withQueryCaps(command: Command): Command {
-  const options = [
+  return withGroup(command, "Limits:", [
     setting("--max-query-seconds <n>", "one query across runs", wholeNumber(1, DAY_SECONDS), 30),
     setting("--max-query-memory-bytes <n>", "one query across runs", wholeNumber(1), 2 ** 31),
-  ];
-  for (const option of options) command.addOption(option.helpGroup("Limits:"));
-  return command;
+  ]);
 }
 
 export function storageOf(flags: StorageFlags): StorageOptions {

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { SERVER_ROLES, type ServerRole } from "@headwater/model";
 import { urlFlags } from "../options/common.ts";
 import { commandLine, shellQuote } from "../terminal/command-line.ts";
-import type { Story } from "../terminal/story.ts";
+import type { Paragraph, Story } from "../terminal/story.ts";
 import { suggestions } from "./parts.ts";
 
 export function welcomeStory(
@@ -13,23 +13,17 @@ export function welcomeStory(
   const grpc = grpcUrl ? [{ text: `OTLP/gRPC is at ${grpcUrl}`, tone: "quiet" as const }] : [];
   if (roles.length < SERVER_ROLES.length)
     return [[{ text: `Headwater is ready at ${url} as ${roles.join(", ")}` }, ...grpc]];
+  const ready = (advice: string): Paragraph => [
+    { text: `Headwater is ready at ${url}`, tone: "strong" },
+    { text: advice },
+    ...grpc,
+    { text: `Runs are stored in ${storedIn}`, tone: "quiet" },
+  ];
   if (keysNeeded)
-    return [
-      [
-        { text: `Headwater is ready at ${url}`, tone: "strong" },
-        { text: "It needs API keys. Open that address and sign in with one, to see your runs and how to send more." },
-        ...grpc,
-        { text: `Runs are stored in ${storedIn}`, tone: "quiet" },
-      ],
-    ];
+    return [ready("It needs API keys. Open that address and sign in with one, to see your runs and how to send more.")];
   const curl = ["curl", `${url}/v1/traces`, "-H", "content-type: application/json", "-d", firstTrace()];
   return [
-    [
-      { text: `Headwater is ready at ${url}`, tone: "strong" },
-      { text: "Open that address to see your runs, or to make sample runs with one click." },
-      ...grpc,
-      { text: `Runs are stored in ${storedIn}`, tone: "quiet" },
-    ],
+    ready("Open that address to see your runs, or to make sample runs with one click."),
     suggestions("Send a first trace", [
       ["From an agent that uses OpenTelemetry", `export OTEL_EXPORTER_OTLP_ENDPOINT=${shellQuote(url)}`],
       ["From a chat transcript or an OTLP file", commandLine("import", ["FILE"], urlFlags(url))],

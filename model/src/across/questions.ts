@@ -2,6 +2,8 @@ import { z } from "zod";
 import { Diff } from "../run/diff.ts";
 import { RunState } from "../run/run-state.ts";
 import { RunFilter, RunPage } from "../service/api.ts";
+import { LogPage, RecordCheck, Signed } from "../service/audit.ts";
+import { AccessPage, HoldList, Retention } from "../service/privacy.ts";
 import { BlastQuery, BlastRadius, ResourceEdges } from "./blast-radius.ts";
 import { CohortFilter, Comparison, ComparisonQuery, Scorecard, Survival } from "./cohorts.ts";
 import { IncidentFilter, IncidentList } from "./incidents.ts";
@@ -24,7 +26,7 @@ export type InPath<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
 export type InputOf<Form> = Form extends QuestionForm<infer Path, infer Query> ? Query & InPath<Path> : never;
 export type OutputOf<Form extends QuestionForm> = z.infer<Form["gives"]>;
 
-/** The questions that need more than one run's analysis: other runs, or the clock. Paths are under /api/v1. */
+/** The questions that need more than one run's analysis: other runs, the signed log, or the clock. Paths are under /api/v1. */
 export const SERVER_QUESTIONS = {
   runs: { path: "runs", operation: "listRuns", summary: "List runs, newest first.", query: RunFilter, gives: RunPage },
   facets: {
@@ -85,5 +87,40 @@ export const SERVER_QUESTIONS = {
     summary: "Each agent's rates and capabilities, with their counts.",
     query: CohortFilter,
     gives: Scorecard,
+  },
+  sealLog: {
+    path: "audit/log",
+    summary: "The project's signed log from that place on, as it is stored. `headwater audit check` checks it.",
+    query: z.strictObject({ from: z.int().min(0).optional() }),
+    gives: LogPage,
+  },
+  recordCheck: {
+    path: "audit/records",
+    operation: "checkRecords",
+    summary: "Check the stored records against their seals, some traces at a time.",
+    query: z.strictObject({ after: z.string().default("") }),
+    gives: RecordCheck,
+  },
+  checkpoint: {
+    path: "audit/checkpoint",
+    summary: "A signed statement of the log's size and last entry, to keep elsewhere.",
+    gives: Signed,
+  },
+  accessLog: {
+    path: "audit/access",
+    summary: "Exports, erasures, and changes to retention, holds and keys, newest first.",
+    query: z.strictObject({ before: z.int().min(0).optional(), limit: z.int().min(1).max(1000).optional() }),
+    gives: AccessPage,
+  },
+  retention: {
+    path: "retention",
+    summary: "For how many days the project keeps content and structure. Null is for ever.",
+    gives: Retention,
+  },
+  holds: {
+    path: "holds",
+    operation: "listHolds",
+    summary: "The legal holds in force.",
+    gives: HoldList,
   },
 } as const satisfies Record<string, QuestionForm>;

@@ -4,7 +4,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { ACROSS_TOOLS, FILE_TOOL } from "./across-tools.ts";
 import { bounded } from "./bounded.ts";
 import { RUN_TOOLS } from "./run-tools.ts";
-import type { Source } from "./source.ts";
+import type { Source } from "./tool.ts";
 
 export type { Source };
 

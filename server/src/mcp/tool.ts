@@ -1,6 +1,13 @@
+import type { Ask } from "@headwater/analyzer";
 import { type Gap, isUnanalysed, type RunEvent, type RunSummary } from "@headwater/model";
 import { z } from "zod";
-import type { Source } from "./source.ts";
+
+/** Where the tools get their answers: the service itself, or a client of it that can also read files. */
+export interface Source {
+  ask: Ask;
+  /** Each `id` is what `ask` takes to mean that run. A server never reads its own files for a caller. */
+  runsInFile?(path: string): Promise<RunSummary[]>;
+}
 
 /** One line of the table that both transports serve. None changes anything. */
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {

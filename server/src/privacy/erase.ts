@@ -24,8 +24,6 @@ import { findSubject, type Sightings, subjectFinder } from "./subject.ts";
 
 const MOST_LISTED = 100;
 
-export type { ErasingParts };
-
 interface Target {
   what: ErasureNotice["what"];
   /** With how many records each has, roughly. */

@@ -1,11 +1,10 @@
-import { AccessError, ApiKey, CreatedKey, checked, KeyList, NewKey, ProjectName, Session } from "@headwater/model";
+import { AccessError, ApiKey, CreatedKey, KeyList, NewKey, ProjectName, Session } from "@headwater/model";
 import type { CookieOptions, Request } from "express";
 import { z } from "zod";
 import { bearerOf } from "../../access/access.ts";
 import type { Caller } from "../../access/caller.ts";
 import { SESSION_MS } from "../../access/sessions.ts";
 import { sessionIn } from "../admit.ts";
-import { readJsonBody } from "../json-body.ts";
 import { jsonRoute, type Route } from "../route.ts";
 
 export const ACCESS_ROUTES: Route[] = [
@@ -25,12 +24,9 @@ export const ACCESS_ROUTES: Route[] = [
     path: "/api/v1/keys",
     scope: "admin",
     summary: "Make a key of the project. Only this reply holds its text.",
-    accepts: NewKey,
+    body: { schema: NewKey, noun: "key", example: '{ "name": "checkout", "scope": "ingest" }' },
     gives: CreatedKey,
-    async answer({ service, caller, req }) {
-      const given = await readJsonBody(req, service, '{ "name": "checkout", "scope": "ingest" }');
-      return service.access.keyring.create(caller, checked(NewKey, given, "key"));
-    },
+    answer: ({ service, caller, body }) => service.access.keyring.create(caller, body),
   }),
   jsonRoute({
     name: "revokeKey",

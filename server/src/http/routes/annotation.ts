@@ -1,5 +1,4 @@
-import { Annotation, checked, NewAnnotation } from "@headwater/model";
-import { readJsonBody } from "../json-body.ts";
+import { Annotation, NewAnnotation } from "@headwater/model";
 import { jsonRoute, type Route } from "../route.ts";
 
 export const ANNOTATION_ROUTES: Route[] = [
@@ -9,11 +8,8 @@ export const ANNOTATION_ROUTES: Route[] = [
     path: "/api/v1/runs/{id}/annotations",
     scope: "admin",
     summary: "Confirm or correct a run's cause, or add a note or a score. The report lists them.",
-    accepts: NewAnnotation,
+    body: { schema: NewAnnotation, noun: "annotation", example: '{ "by": "kim", "note": "Checked." }' },
     gives: Annotation,
-    async answer({ service, params, req }) {
-      const given = await readJsonBody(req, service, '{ "by": "kim", "note": "Checked." }');
-      return service.annotate(params.id, checked(NewAnnotation, given, "annotation"));
-    },
+    answer: ({ service, params, body }) => service.annotate(params.id, body),
   }),
 ];

@@ -1,40 +1,10 @@
-import { BundleQuery, LogPage, RecordCheck, Signed } from "@headwater/model";
+import { BundleQuery } from "@headwater/model";
 import { z } from "zod";
 import { nameOf } from "../../access/caller.ts";
-import { checkRecords } from "../../audit/check-records.ts";
 import { parseQuery } from "../query.ts";
 import { jsonRoute, type Route } from "../route.ts";
 
 export const AUDIT_ROUTES: Route[] = [
-  jsonRoute({
-    name: "getSealLog",
-    method: "get",
-    path: "/api/v1/audit/log",
-    scope: "read",
-    summary: "The project's signed log from that place on, as it is stored. `headwater audit check` checks it.",
-    query: z.strictObject({ from: z.int().min(0).optional() }),
-    gives: LogPage,
-    answer: ({ service, query }) => service.store.seals.page(query.from ?? 0),
-  }),
-  jsonRoute({
-    name: "checkRecords",
-    method: "get",
-    path: "/api/v1/audit/records",
-    scope: "read",
-    summary: "Check the stored records against their seals, some traces at a time.",
-    query: z.strictObject({ after: z.string().default("") }),
-    gives: RecordCheck,
-    answer: ({ service, query }) => checkRecords(service.store, query.after),
-  }),
-  jsonRoute({
-    name: "getCheckpoint",
-    method: "get",
-    path: "/api/v1/audit/checkpoint",
-    scope: "read",
-    summary: "A signed statement of the log's size and last entry, to keep elsewhere.",
-    gives: Signed,
-    answer: ({ service }) => service.sealLog.checkpoint(),
-  }),
   {
     name: "exportBundle",
     method: "get",

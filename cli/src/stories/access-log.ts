@@ -1,28 +1,11 @@
-import { type AccessEntry, AccessPage, type Json, plural } from "@headwater/model";
-import { Command } from "commander";
-import { callApi } from "../../client.ts";
-import { jsonOption, urlOption, wholeNumber } from "../../options/common.ts";
-import { show } from "../../subject.ts";
-import { indented, type Line, type Story } from "../../terminal/story.ts";
+import { type AccessEntry, type AccessPage, type Json, plural } from "@headwater/model";
+import { indented, type Line, type Story } from "../terminal/story.ts";
 
 const MOST_IDS = 3;
 /** They are there for the server and for checks. `--json` shows them. */
 const NOT_FOR_PEOPLE = ["mac", "runToken", "rulesRead"];
 
-export function accessCommand(): Command {
-  return new Command("access")
-    .description("who exported, erased or changed what, newest first")
-    .option("--limit <n>", "how many entries", wholeNumber(1, 1000), 50)
-    .option("--before <entry>", "only those before that place in the log", wholeNumber(0))
-    .addOption(jsonOption())
-    .addOption(urlOption())
-    .action(async ({ url, json, ...query }: { url: string; json?: boolean; limit: number; before?: number }) => {
-      const page = await callApi(url, { path: "audit/access", query, reply: AccessPage });
-      await show(page, () => accessStory(page), { json });
-    });
-}
-
-function accessStory({ entries, unsound, next }: AccessPage): Story {
+export function accessStory({ entries, unsound, next }: AccessPage): Story {
   return [
     entries.length > 0 ? entries.flatMap(entryLines) : [{ text: "The access log has no entries here." }],
     unsound.map((place) => ({

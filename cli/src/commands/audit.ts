@@ -1,0 +1,112 @@
+import { existsSync, statSync } from "node:fs";
+import { InputError } from "@headwater/model";
+import { Command, Option } from "commander";
+import { z } from "zod";
+import { checkStore } from "../audit/check-store.ts";
+import { readCheckpoint, readPinnedKey } from "../audit/checkpoint-file.ts";
+import { verifyBundle } from "../audit/verify-bundle.ts";
+import { askServer, callApi, download } from "../client.ts";
+import { writeOut } from "../files/out-file.ts";
+import { readText } from "../files/text-file.ts";
+import { jsonOption, type ServerFlags, urlOption, wholeNumber } from "../options/common.ts";
+import { accessStory } from "../stories/access-log.ts";
+import { auditCheckStory } from "../stories/audit-check.ts";
+import { auditVerifyStory } from "../stories/audit-verify.ts";
+import { show } from "../subject.ts";
+import { commandLine } from "../terminal/command-line.ts";
+import { printText, tell } from "../terminal/output.ts";
+
+export function auditCommand(): Command {
+  const audit = new Command("audit").description("check that the record is intact, and export evidence");
+
+  audit
+    .command("check")
+    .description("check every record against its seal, and every seal against the log")
+    .option("--checkpoint <file...>", "checkpoints made earlier, which the log must still hold")
+    .addOption(urlOption())
+    .addOption(jsonOption())
+    .action(async ({ url, json, checkpoint = [] }: ServerFlags & { checkpoint?: string[] }) => {
+      const kept = checkpoint.map((file) => readCheckpoint(readText(file), file));
+      const result = await checkStore(url, kept);
+      await show(result, () => auditCheckStory(result), { json });
+      if (!result.intact) process.exitCode = 1;
+    });
+
+  audit
+    .command("checkpoint")
+    .description("sign the log as it stands; kept elsewhere, that later proves that history was not rewritten")
+    .option("--out <file>", "a new file to write it to; by default, to standard output")
+    .addOption(urlOption())
+    .action(async ({ url, out }: { url: string; out?: string }) => {
+      if (out !== undefined && existsSync(out) && statSync(out).size > 0)
+        throw new InputError(`${out} exists. Name a new file: only an earlier checkpoint can expose a later rewrite.`);
+      const signed = await askServer(url)("checkpoint", {});
+      const text = `${JSON.stringify(signed, null, 2)}\n`;
+      const { project, size, key } = readCheckpoint(text, "The server's checkpoint");
+      await writeOut(out, text);
+      tell(`The log of project ${project} has length ${size}, under the key ${key}.`);
+      tell("Keep this checkpoint where the server's operators cannot change it.");
+    });
+
+  audit
+    .command("access")
+    .description("who exported, erased or changed what, newest first")
+    .option("--limit <n>", "how many entries", wholeNumber(1, 1000), 50)
+    .option("--before <entry>", "only those before that place in the log", wholeNumber(0))
+    .addOption(jsonOption())
+    .addOption(urlOption())
+    .action(async ({ url, json, ...query }: ServerFlags & { limit: number; before?: number }) => {
+      const page = await askServer(url)("accessLog", query);
+      await show(page, () => accessStory(page), { json });
+    });
+
+  audit
+    .command("rotate")
+    .description("hand the log over to a new signing key, and print that key")
+    .addOption(urlOption())
+    .action(async ({ url }: { url: string }) => {
+      const { key } = await callApi(url, { path: "audit/rotate", body: "", reply: z.object({ key: z.hex() }) });
+      tell("The old key has named this one as its successor. Earlier seals stay valid.");
+      await printText(`${key}\n`);
+    });
+
+  audit
+    .command("export")
+    .description("write a run's records, their seals and the why report as one signed file")
+    .argument("<run>", "a run's id, one of its trace ids, or the start of a UUID or hex id")
+    .option("--event <effect>", "explain only this step: its number, name or id (default: every effect)")
+    .option("--out <file>", "where to write it; by default, to standard output")
+    .addOption(new Option("--format <format>", "by default, html if the file's name ends so").choices(["json", "html"]))
+    .addOption(urlOption())
+    .action(
+      async (
+        run: string,
+        { url, out, event, format }: { url: string; out?: string; event?: string; format?: string },
+      ) => {
+        const query = new URLSearchParams({ format: format ?? (/\.html?$/i.test(out ?? "") ? "html" : "json") });
+        if (event !== undefined) query.set("event", event);
+        const path = `runs/${encodeURIComponent(run.toWellFormed())}/bundle?${query}`;
+        await writeOut(out, await download(url, path));
+        if (event !== undefined)
+          tell(
+            "The bundle holds every record of the run. From a part, nobody could recompute the report or rule out omissions.",
+          );
+        if (out !== undefined) tell(`Anyone can check it, with no server: ${commandLine("audit", ["verify", out])}`);
+      },
+    );
+
+  audit
+    .command("verify")
+    .description("check a bundle, with no server")
+    .argument("<file>", "what `headwater audit export` wrote, as JSON or HTML")
+    .option("--key <key...>", "public keys that you trust: each in hex, or a file that holds one, or a checkpoint")
+    .addOption(jsonOption())
+    .action(async (file: string, { key = [], json }: { key?: string[]; json?: boolean }) => {
+      const pinned = key.map(readPinnedKey);
+      const result = verifyBundle(readText(file), file, pinned);
+      await show(result, () => auditVerifyStory(result), { json });
+      if (!result.verified) process.exitCode = 1;
+    });
+
+  return audit;
+}
