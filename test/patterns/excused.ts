@@ -9,10 +9,9 @@ const OWN_ERROR = "It meets V8's error message, which quotes only a few characte
 export const EXCUSED = {
   "analyzer/src/link/actions/shell.ts 604df41fc2f9": MEASURED,
   "analyzer/src/answer/attribution/material.ts 4026f548fbac": MEASURED,
-  "analyzer/src/link/turns/phrase-list.ts 11bacf4c4869": atMost(2000),
-  "analyzer/src/link/turns/phrase-list.ts 4b6e719a6bae": atMost(2000),
-  "analyzer/src/link/turns/phrase-list.ts ad8845695748": atMost(2000),
-  "analyzer/src/link/turns/phrase-list.ts 25fad92a1daa": atMost(2000),
+  "analyzer/src/link/turns/phrase-list.ts b409ec7f4995": atMost(2000),
+  "analyzer/src/link/turns/phrase-list.ts 743991bcf838": atMost(2000),
+  "analyzer/src/link/turns/phrase-list.ts e1041372f97a": atMost(2000),
   "analyzer/src/link/values/choices.ts fb956947484c": atMost(1000),
   "analyzer/src/link/values/identifiers.ts e51f2e4f14e3": atMost(400),
   "analyzer/src/link/values/pasted.ts 41a2efb3f244": atMost(70),
