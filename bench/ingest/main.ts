@@ -1,4 +1,5 @@
-// What a span costs each role, to size a deployment by. Usage: npm run bench -- ingest [SPANS] [embedded|kafka]
+// What a span costs each role, to size a deployment by.
+// Usage: npm run bench -- ingest [SPANS] [embedded|kafka] [SPANS_A_REQUEST] [SENDERS]
 import { readdirSync, statSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 import { join } from "node:path";
@@ -8,8 +9,9 @@ import { childNamed, cpuSecondsOf, peakMibOf, type Started } from "../support/pr
 import { whole } from "../support/report.ts";
 import { traffic } from "../support/traffic.ts";
 
-const [size = "100000", only] = process.argv.slice(2);
-const { requests, runs, spans, bytes } = traffic(Number(size));
+const [size = "100000", only, ...shape] = process.argv.slice(2);
+const [batch, senders] = shape.map(Number);
+const { requests, runs, spans, bytes } = traffic(Number(size), undefined, batch);
 
 async function measure(
   pids: Record<string, number>,
@@ -17,11 +19,10 @@ async function measure(
 ): Promise<void> {
   const before = Object.values(pids).map(cpuSecondsOf);
   const began = performance.now();
-  const rate = (): string => whole((1000 * spans) / (performance.now() - began));
-  await sendAll(urls.collector, requests);
-  console.log(`  Acknowledged: ${rate()} spans/s`);
-  await allDone(urls.api, urls.analyzer, runs);
-  console.log(`  Stored, analysed and sealed: ${rate()} spans/s`);
+  const rate = (end: number): string => whole((1000 * spans) / (end - began));
+  await sendAll(urls.collector, requests, senders);
+  console.log(`  Acknowledged: ${rate(performance.now())} spans/s`);
+  console.log(`  Stored, analysed and sealed: ${rate(await allDone(urls.api, urls.analyzer, runs))} spans/s`);
   for (const [at, [name, pid]] of Object.entries(pids).entries()) {
     const micros = (1e6 * (cpuSecondsOf(pid) - before[at])) / spans;
     console.log(`  ${name}: ${whole(micros)} µs of CPU a span, ${whole(peakMibOf(pid))} MiB at the peak`);

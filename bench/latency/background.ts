@@ -1,7 +1,6 @@
 import { max, median } from "d3";
 import { allDone, metric, sendAll, withServer } from "../support/client.ts";
 import { figure, heading, line, under, whole } from "../support/report.ts";
-import { secondsOf } from "../support/timing.ts";
 import { traffic } from "../support/traffic.ts";
 import { sampleDuring, sendAtRate } from "./pace.ts";
 
@@ -21,7 +20,8 @@ export async function timeBackgroundAnalysis(seconds: number, rate: number): Pro
     const sending = sendAtRate(url, timed, rate);
     const lags = await sampleDuring(sending, 200, () => metric(url, "headwater_analysis_lag_seconds"));
     const slowest = max(await sending) as number;
-    const tail = await secondsOf(() => allDone(url, url, warming.runs + timed.runs));
+    const sent = performance.now();
+    const tail = ((await allDone(url, url, warming.runs + timed.runs)) - sent) / 1000;
     line(`The slowest acknowledgement: ${whole(slowest)} ms. All analysed and sealed ${figure(tail)} s after the last`);
     line(`The median wait for findings: ${figure(median(lags) as number)} s, in ${lags.length} readings`);
     const longest = max(lags) as number;

@@ -24,7 +24,7 @@ export async function timeBesideLongRun(seconds: number, rate: number): Promise<
     await sampleDuring(sending, 1000, () => sendAll(url, lateSpans.splice(0, 1)));
     const waits = await sending;
     line(`${waits.length} requests: median ${whole(at(waits, 0.5))} ms, slowest ${whole(at(waits, 1))} ms`);
-    under("p99", at(waits, 0.99), 250, "ms");
+    under("p99", at(waits, 0.99), 150, "ms");
 
     for (const request of lateSpans) await send(url, request);
     await allDone(url, url, 1 + others.runs);

@@ -1,7 +1,7 @@
-// How long senders and readers wait on a busy embedded server. Usage: npm run bench -- latency [SECONDS] [TOP_RATE]
-import { sendAll, withServer } from "../support/client.ts";
+// How long senders and readers wait on a busy embedded server.
+// Usage: npm run bench -- latency [SECONDS] [acknowledgement|background] [TOP_RATE]
+import { allDone, sendAll, withServer } from "../support/client.ts";
 import { heading, line, whole } from "../support/report.ts";
-import { secondsOf } from "../support/timing.ts";
 import { traffic } from "../support/traffic.ts";
 import { timeBackgroundAnalysis } from "./background.ts";
 import { timeBesideLongRun } from "./long-run.ts";
@@ -10,14 +10,20 @@ import { timeBesideLongRun } from "./long-run.ts";
 const BACKGROUND_RATES = [5000, 4000, 3000, 2000];
 const FLOOD_SPANS = 200_000;
 
-async function measureTopRate(): Promise<number> {
-  const { requests, spans } = traffic(FLOOD_SPANS);
-  heading(`The top rate, over ${whole(spans)} spans`);
-  const rate = spans / (await withServer((url) => secondsOf(() => sendAll(url, requests))));
-  line(`${whole(rate)} spans/s`);
-  return rate;
+function measureTopRate(): Promise<number> {
+  const { requests, spans, runs } = traffic(FLOOD_SPANS);
+  heading(`The top rate, stored, analysed and sealed, over ${whole(spans)} spans`);
+  return withServer(async (url) => {
+    const began = performance.now();
+    await sendAll(url, requests);
+    const rate = (1000 * spans) / ((await allDone(url, url, runs)) - began);
+    line(`${whole(rate)} spans/s`);
+    return rate;
+  });
 }
 
-const [seconds = 60, topRate] = process.argv.slice(2).map(Number);
-await timeBesideLongRun(seconds, (topRate ?? (await measureTopRate())) / 2);
-for (const rate of BACKGROUND_RATES) if (await timeBackgroundAnalysis(seconds, rate)) break;
+const [duration = "60", only, topRate] = process.argv.slice(2);
+const seconds = Number(duration);
+if (only !== "background") await timeBesideLongRun(seconds, Number(topRate ?? (await measureTopRate())) / 2);
+if (only !== "acknowledgement")
+  for (const rate of BACKGROUND_RATES) if (await timeBackgroundAnalysis(seconds, rate)) break;

@@ -5,8 +5,8 @@ import type { Traffic } from "../support/traffic.ts";
 export interface Running extends Handle {
   /** Takes waves as it has room for them, and resolves once all their spans can be read. */
   store(waves: Iterable<Traffic>): Promise<void>;
-  /** Resolves once it has no more work to do on what it has stored. */
-  settle(): Promise<void>;
+  /** Gives `performance.now()` of when it had no more work to do on what it has stored. */
+  settle(): Promise<number>;
   /** Finds its only run, and gives a function that makes the requests which that run's page opens on. */
   opener(): Promise<() => Promise<string>>;
 }

@@ -9,7 +9,7 @@ import { whileRunning } from "./contender.ts";
 import { headwater } from "./headwater.ts";
 
 /** The blocks in use, since a small file takes a whole one. Links are not followed. */
-function bytesIn(path: string): number {
+export function bytesIn(path: string): number {
   const stats = lstatSync(path);
   return 512 * stats.blocks + (stats.isDirectory() ? sum(readdirSync(path), (name) => bytesIn(join(path, name))) : 0);
 }
@@ -25,10 +25,11 @@ export async function compareDisk(waves: Traffic[], phoenixFolder: string): Prom
       await server.settle();
     });
     const [ours, theirs] = [folder, phoenixFolder].map(bytesIn);
-    // ClickHouse keeps the parts that it has merged for some minutes.
-    const sql = "SELECT sum(bytes_on_disk) FROM system.parts WHERE active AND database = 'headwater'";
-    const active = Number(await withEngine(folder, (engine) => selectOne(engine, sql)));
-    line(`Headwater, analysed and sealed: ${aSpan(ours)}, of which active parts are ${aSpan(active)}`);
+    const sql = `SELECT arrayStringConcat(groupArray(concat(table, ' ', bytes)), ', ') FROM (
+      SELECT table, round(sum(bytes_on_disk) / ${spans}) AS bytes FROM system.parts
+      WHERE active AND database = 'headwater' GROUP BY table HAVING bytes > 0 ORDER BY bytes DESC)`;
+    const tables = await withEngine(folder, (engine) => selectOne(engine, sql));
+    line(`Headwater, analysed and sealed: ${aSpan(ours)}, of which the tables are ${tables}`);
     line(`Phoenix: ${aSpan(theirs)}`);
     under("Against Phoenix", ours / theirs, 0.2, "times");
   });

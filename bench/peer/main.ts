@@ -1,5 +1,5 @@
 // Headwater beside Arize Phoenix and bare ClickHouse, one at a time. Linux only, with Python 3 for Phoenix.
-// Usage: npm run bench -- peer [SECONDS]
+// Usage: npm run bench -- peer [SECONDS] [ingest], where `ingest` measures only the embedded ingest and the disk
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { inNewFolder } from "../support/folder.ts";
@@ -14,7 +14,7 @@ import { installPhoenix, PHOENIX_VERSION, pythonVersion } from "./phoenix-proces
 
 const seconds = Number(process.argv[2] ?? 60);
 if (!(Number.isFinite(seconds) && seconds > 0)) {
-  console.error("Usage: npm run bench -- peer [SECONDS], where SECONDS is a number above 0.");
+  console.error("Usage: npm run bench -- peer [SECONDS] [ingest], where SECONDS is a number above 0.");
   process.exit(2);
 }
 
@@ -25,7 +25,10 @@ console.log(`Headwater ${version} on Node ${process.version}, with ClickHouse ${
 console.log(`Phoenix ${PHOENIX_VERSION} on ${pythonVersion()}, with SQLite`);
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, ${figure(totalmem() / 2 ** 30)} GiB`);
 
-await timeAnalyze();
-await compareIdle(seconds);
-await inNewFolder(async (phoenixFolder) => compareDisk(await compareIngest(seconds, phoenixFolder), phoenixFolder));
-await compareOpening();
+const everything = process.argv[3] !== "ingest";
+await inNewFolder(async (folder) => compareDisk(await compareIngest(seconds, folder, everything), folder));
+if (everything) {
+  await timeAnalyze();
+  await compareIdle(seconds);
+  await compareOpening();
+}

@@ -48,7 +48,7 @@ export async function phoenix(folder: string): Promise<Running> {
       }
       await untilReadable(sent);
     },
-    settle: () => untilReadable(sent),
+    settle: () => untilReadable(sent).then(() => performance.now()),
     async opener() {
       const { id, spans } = await project("id spans(first: 1) { edges { node { context { traceId } } } }");
       const query = interfaceQuery("TraceDetailsQuery");

@@ -1,29 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { metric, sendAll, serve, startStack } from "../support/client.ts";
+import { secondsOf } from "../support/timing.ts";
 import type { Traffic } from "../support/traffic.ts";
-import type { Running } from "./contender.ts";
 
 /** One process with every role, beside a broker and a ClickHouse server. */
-export async function throughKafka<Result>(work: (server: Pick<Running, "store">) => Promise<Result>): Promise<Result> {
+export async function secondsThroughKafka({ requests, spans }: Traffic): Promise<number> {
   const stack = await startStack();
   try {
     const server = await serve(stack.settings);
     const [url] = server.said;
-    let sent = 0;
-    function* requestsOf(waves: Iterable<Traffic>): Generator<Uint8Array> {
-      for (const wave of waves) {
-        sent += wave.spans;
-        yield* wave.requests;
-      }
-    }
-    async function store(waves: Iterable<Traffic>): Promise<void> {
-      await sendAll(url, requestsOf(waves));
+    return await secondsOf(async () => {
+      await sendAll(url, requests);
       // A 200 says only that the broker has them.
-      while ((await metric(url, "headwater_written_records_total")) < sent) await sleep(100);
+      while ((await metric(url, "headwater_written_records_total")) < spans) await sleep(100);
       const held = Number(await stack.ask("SELECT count() FROM headwater.records"));
-      if (held < sent) throw new Error(`${sent} spans were written, but ${held} can be read.`);
-    }
-    return await work({ store }).finally(server.stop);
+      if (held < spans) throw new Error(`${spans} spans were written, but ${held} can be read.`);
+    }).finally(server.stop);
   } finally {
     await stack.stop();
   }

@@ -5,6 +5,8 @@ import { inNewFolder } from "./folder.ts";
 import { type Started, start } from "./processes.ts";
 
 const SENDERS = 8;
+/** More than the sealer waits, even behind Kafka. */
+const SEALER_PAUSE_MS = 4500;
 
 export const serve = (settings: Record<string, string>): Promise<Started> =>
   start(["dist/headwater.js", "serve", "--port", "0"], /ready at (\S+)\s/, settings);
@@ -48,12 +50,12 @@ export async function send(url: string, request: Uint8Array): Promise<void> {
   while (!(await accepts(url, request))) await sleep(1000);
 }
 
-export async function sendAll(url: string, requests: Iterable<Uint8Array>): Promise<void> {
+export async function sendAll(url: string, requests: Iterable<Uint8Array>, senders = SENDERS): Promise<void> {
   const unsent = requests[Symbol.iterator]();
   async function keepSending(): Promise<void> {
     for (let next = unsent.next(); !next.done; next = unsent.next()) await send(url, next.value);
   }
-  await Promise.all(Array.from({ length: SENDERS }, keepSending));
+  await Promise.all(Array.from({ length: senders }, keepSending));
 }
 
 export async function get(url: string): Promise<string> {
@@ -69,12 +71,19 @@ export async function metric(url: string, name: string): Promise<number> {
   return Number(value);
 }
 
-/** Until every run is listed as ended, and the log has a seal for each. Looking costs little beside the work. */
-export async function allDone(api: string, analyzer: string, runs: number): Promise<void> {
-  const sealed = async (): Promise<boolean> =>
-    JSON.parse(JSON.parse(await get(`${api}/api/v1/audit/checkpoint`)).statement).size > runs;
+/** Until every run is listed, and the log of seals has stopped growing. Gives `performance.now()` of when the work ended. */
+export async function allDone(api: string, analyzer: string, runs: number): Promise<number> {
+  const entries = async (): Promise<number> =>
+    JSON.parse(JSON.parse(await get(`${api}/api/v1/audit/checkpoint`)).statement).size;
   const analysed = async (): Promise<boolean> =>
     !/^headwater_(analysis_lag_seconds|consumer_lag_messages\S*) (?!0$)/m.test(await get(`${analyzer}/metrics`)) &&
     JSON.parse(await get(`${api}/api/v1/runs?limit=1`)).total === runs;
-  while (!((await analysed()) && (await sealed()))) await sleep(1000);
+  while (!(await analysed())) await sleep(500);
+  let last = { size: await entries(), at: performance.now() };
+  while (last.size <= runs || performance.now() - last.at < SEALER_PAUSE_MS) {
+    await sleep(500);
+    const size = await entries();
+    if (size > last.size) last = { size, at: performance.now() };
+  }
+  return last.at;
 }
