@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import {
   AnyEntry,
   type Draft,
@@ -21,6 +22,8 @@ import pLimit from "p-limit";
 const MOST_TRIES = 20;
 /** How many rows that were slipped in after the last true entry are looked past. */
 const LOOKED_AT = 100;
+/** Senders wait while this thread signs. */
+const SIGNATURES_A_TURN = 50;
 
 /** The log cannot be added to until an operator has seen to it. */
 export class LogStuckError extends InputError {
@@ -104,7 +107,7 @@ export class SealLog {
       const additions: Addition[] = [...(head.size === 0 ? [{ draft: opening }] : []), ...(await compose(head))];
       if (additions.length === 0) return;
       spent = { size: head.size, tokens: spent.size === head.size ? spent.tokens + 1 : 0 };
-      const rows = this.#rows(head, additions);
+      const rows = await this.#rows(head, additions);
       if (!(await this.store.seals.insertOnce(rows, `${head.size}:${spent.tokens}`))) continue;
       const { signer = head.signer, draft } = additions[additions.length - 1];
       const generation = draft.type === "headwater.key/1" ? draft.generation : head.generation;
@@ -114,16 +117,19 @@ export class SealLog {
     throw new Error("Other processes kept adding to the seal log first.");
   }
 
-  #rows(head: Head, additions: Addition[]): FiledEntry[] {
+  async #rows(head: Head, additions: Addition[]): Promise<FiledEntry[]> {
     const heading = this.#heading();
     let previous = head.hash;
-    return additions.map(({ draft, records = [], signer = head.signer, time = heading.time }, at) => {
-      const sequence = head.size + at;
+    const rows: FiledEntry[] = [];
+    for (const { draft, records = [], signer = head.signer, time = heading.time } of additions) {
+      const sequence = head.size + rows.length;
       const signed = signStatement(signer, { ...draft, ...heading, time, sequence, previous });
       previous = sha256(signed.statement);
       const [spanIds, digests] = [records.map(({ spanId }) => spanId), records.map(({ digest }) => digest)];
-      return { ...signed, sequence, subject: subjectOf(draft), spanIds, digests };
-    });
+      rows.push({ ...signed, sequence, subject: subjectOf(draft), spanIds, digests });
+      if (rows.length % SIGNATURES_A_TURN === 0) await setImmediate();
+    }
+    return rows;
   }
 
   #heading(): { project: string; time: string } {

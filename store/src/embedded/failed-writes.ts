@@ -7,32 +7,38 @@ import { literal } from "../engine/literals.ts";
 import { rowsOf } from "./sessions.ts";
 import { isPart } from "./table-files.ts";
 
-/** Since the process began. */
-const FAILED_WRITES = `(SELECT toUInt32(sum(value)) FROM system.events
-  WHERE event = 'WriteBufferFromFileDescriptorWriteFailed')`;
-
 /** The files of a part that its checksums, and so its size, leave out. */
 const UNSUMMED = /^(?:checksums|columns|columns_substreams|default_compression_codec|metadata_version)\.txt$/;
 
 /** The engine's count when it was last closed, and so when it opens. It runs on for as long as the process does. */
 let excused = 0;
 
+const FAILED_WRITES = "WriteBufferFromFileDescriptorWriteFailed";
+
+/** The bytes of each of these parts by its folder, and the failed writes since the process began. */
+async function counts(session: Session, paths: string[]): Promise<(name: string) => number> {
+  // Asking for `_state` also shows the parts that have their name, and are not yet committed.
+  // Senders wait for this, and a subquery or an aggregate would double its time.
+  const rows = await rowsOf<{ key: string; count: string }>(
+    session,
+    `SELECT event AS key, value AS count FROM system.events WHERE event = '${FAILED_WRITES}'
+    UNION ALL SELECT path, bytes_on_disk FROM system.parts
+    WHERE _state != '' AND name IN [${paths.map((path) => literal(basename(path)))}] SETTINGS max_threads = 1`,
+  );
+  const found = new Map(rows.map(({ key, count }) => [key, Number(count)]));
+  return (key) => found.get(key) ?? 0;
+}
+
 /** For an engine that is about to be closed, and whose files will be put back. */
 export async function excuseFailedWrites(session: Session): Promise<void> {
-  [{ failed: excused }] = await rowsOf<{ failed: number }>(session, `SELECT ${FAILED_WRITES} AS failed`);
+  excused = (await counts(session, []))(FAILED_WRITES);
 }
 
 /** Throws if any write has failed since the engine was opened, or if one of these files or parts is cut short. */
 export async function checkWritten(session: Session, paths: string[]): Promise<void> {
-  // Asking for `_state` also shows the parts that have their name, and are not yet committed.
-  const [{ failed, parts }] = await rowsOf<{ failed: number; parts: Record<string, string> }>(
-    session,
-    `SELECT ${FAILED_WRITES} AS failed, mapFromArrays(groupArray(path), groupArray(bytes_on_disk)) AS parts
-    FROM system.parts WHERE _state != '' AND name IN [${paths.map((path) => literal(basename(path)))}]`,
-  );
-  if (failed > excused) throw new Error("The system refused a write.");
-  for (const path of paths)
-    if (isCutShort(path, Number(parts[`${path}/`] ?? 0))) throw new Error(`${path} is cut short.`);
+  const countOf = await counts(session, paths);
+  if (countOf(FAILED_WRITES) > excused) throw new Error("The system refused a write.");
+  for (const path of paths) if (isCutShort(path, countOf(`${path}/`))) throw new Error(`${path} is cut short.`);
 }
 
 function isCutShort(path: string, summedBytes: number): boolean {

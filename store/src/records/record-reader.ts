@@ -6,6 +6,8 @@ import type { StoredRecord } from "./stored-record.ts";
 
 /** A long run comes in pages. Whole, it would hold up other reads, and its copying the thread that takes in traces. */
 const PAGE_ROWS = 10_000;
+/** That takes less processor time in all, and leaves the other cores to senders. */
+const ON_ONE_THREAD = { max_threads: 1, output_format_parallel_formatting: 0 };
 
 export interface Reading {
   /** Over this, it throws a `LimitError`. */
@@ -53,7 +55,7 @@ export function readColumns(
         toSpan: to.span,
       };
       const page = await engine
-        .query(sql, params, "TabSeparatedRaw", { max_result_bytes: Math.max(1, room) })
+        .query(sql, params, "TabSeparatedRaw", { ...ON_ONE_THREAD, max_result_bytes: Math.max(1, room) })
         .catch(explain);
       room -= page.length;
       pages.push(page);
