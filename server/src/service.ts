@@ -56,17 +56,32 @@ export interface Service
   erase(caller: Caller, request: ErasureRequest): Promise<Erasure>;
 }
 
-export type Services = (project: string) => Service;
+/** The signal says that whoever asked has gone, and cancels the questions across runs. */
+export type Services = (project: string, signal?: AbortSignal) => Service;
 
 export function servicesOf(instance: Instance): Services {
-  return perProject((project) => createService(instance.intakeOf(project), instance));
+  const serviceOf = perProject((project) => createService(instance.intakeOf(project), instance));
+  return (project, signal) => {
+    const service = serviceOf(project);
+    const settled = async (): Promise<Store> => {
+      await instance.pipeline.analyzer?.settle(LIST_WAIT_MS, [project]);
+      return signal ? service.store.until(signal) : service.store;
+    };
+    return {
+      ...service,
+      listRuns: async (filter) => (await settled()).listRuns(filter),
+      search: async () => (await settled()).search,
+      cohorts: async () => (await settled()).cohorts,
+    };
+  };
 }
 
-function createService({ store, prepare, redact }: Intake, instance: Instance): Service {
+function createService(
+  { store, prepare, redact }: Intake,
+  instance: Instance,
+): Omit<Service, "listRuns" | "search" | "cohorts"> {
   const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
   const questions = new Questions(store, instance.workers, instance.settings, metrics);
-  const settled = async (withinMs = LIST_WAIT_MS): Promise<void> =>
-    pipeline.analyzer?.settle(withinMs, [store.project]);
   const sealLog = instance.sealLogOf(store.project);
   let samples: Promise<string[]> | undefined;
 
@@ -118,7 +133,7 @@ function createService({ store, prepare, redact }: Intake, instance: Instance): 
         await setImmediate();
       }
       const newRecords = await writeNow(records);
-      await settled(IMPORT_WAIT_MS);
+      await pipeline.analyzer?.settle(IMPORT_WAIT_MS, [store.project]);
       // The store knows better than the file: a trace's run key may have come in another.
       const traces = await store.findTraces(traceIdsOf(records));
       const runOfTrace = new Map(traces.map((trace) => [trace.id, trace.runId]));
@@ -138,10 +153,6 @@ function createService({ store, prepare, redact }: Intake, instance: Instance): 
       });
       return samples;
     },
-
-    listRuns: (filter) => settled().then(() => store.listRuns(filter)),
-    search: () => settled().then(() => store.search),
-    cohorts: () => settled().then(() => store.cohorts),
 
     erase: (caller, request) => erase(instance.erasingIn(store.project), request, nameOf(caller.actor)),
 

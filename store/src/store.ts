@@ -1,6 +1,7 @@
 import type { KeyObject } from "node:crypto";
 import type { RunFilter, RunPage, Spectrum, TraceRecord } from "@headwater/model";
 import type { Engine, Scope } from "./engine/engine.ts";
+import { until } from "./engine/query-caps.ts";
 import type { Fence } from "./erasure/fence.ts";
 import { type Eraser, eraserIn } from "./erasure/index.ts";
 import { PART_COLUMNS, RAW_COLUMNS, type RawRecords } from "./records/record-columns.ts";
@@ -65,6 +66,8 @@ export interface Store {
   /** By default, in any task. */
   runsWithOldEvidence(tasks?: string[]): Promise<string[]>;
   search: Search;
+  /** The same store, whose questions across runs are cancelled by the signal. */
+  until(signal: AbortSignal): Store;
 
   alerts: AlertStore;
   seals: SealLogTable;
@@ -80,11 +83,15 @@ export function projectStore(
   cappedEngine: Engine,
 ): Store {
   const { project } = scope;
-  const acrossRuns = { engine: cappedEngine, project };
   const key = (purpose: string, otherSecret?: string): KeyObject => deriveKey(otherSecret ?? secret, project, purpose);
   const recordKeys = { digest: key("record-digest"), mac: key("record-mac") };
   const eraser = eraserIn(scope, writer, fence, recordKeys.mac);
-  return {
+  const acrossRuns = (engine: Engine): Pick<Store, "listRuns" | "cohorts" | "search"> => ({
+    listRuns: (filter) => listRuns({ engine, project }, filter),
+    cohorts: cohortQueries({ engine, project }),
+    search: searchIn({ engine, project }),
+  });
+  const store: Store = {
     project,
     eraser,
     key,
@@ -110,13 +117,13 @@ export function projectStore(
     readNote: (runId, column, stamp) => readNote(scope, runId, column, stamp),
     retireRuns: (runIds, generation) => fence.pass(() => retireRuns(scope, runIds, generation)),
     findBacklog: (stamp) => findBacklog(scope, stamp),
-    listRuns: (filter) => listRuns(acrossRuns, filter),
     alerts: alertStore(scope, fence),
     seals: sealLogTable(scope),
     hashes: recordHashes(scope, recordKeys.mac),
-    cohorts: cohortQueries(acrossRuns),
     spectrumFor: (attempt) => spectrumFor(scope, attempt),
     runsWithOldEvidence: (tasks) => runsWithOldEvidence(scope, tasks),
-    search: searchIn(acrossRuns),
+    ...acrossRuns(cappedEngine),
+    until: (signal) => ({ ...store, ...acrossRuns(until(cappedEngine, signal)) }),
   };
+  return store;
 }

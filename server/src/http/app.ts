@@ -72,7 +72,9 @@ function serve({ scope, handler }: Route, { access, alerts }: Instance, services
   return async (req, res, next) => {
     try {
       const caller = admit(req, scope, access, alerts.publicUrl);
-      await handler(services(caller.project), caller)(req, res, next);
+      const asker = new AbortController();
+      res.once("close", () => res.writableFinished || asker.abort(new HttpError(499, "The client has gone.")));
+      await handler(services(caller.project, asker.signal), caller)(req, res, next);
     } catch (error) {
       if (!(error instanceof AccessError)) throw error;
       if (error.status === 401) res.set("WWW-Authenticate", "Bearer");

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@headwater/model";
@@ -14,6 +15,7 @@ import { setAsideUnder } from "./table-files.ts";
 export { DirectoryInUseError } from "./directory.ts";
 
 const CATCH_UP_MS = 2000;
+const KILL_MS = 50;
 
 interface EmbeddedOptions {
   create?: boolean;
@@ -50,10 +52,20 @@ export async function openEmbeddedEngine(dataDir: string, options: EmbeddedOptio
    */
   const queryOn =
     (lane: Lane): Engine["query"] =>
-    async (sql, params, format, settings) => {
-      const query = withLiterals(sql, params).sql + clause(settings);
-      return (await turns[lane](() => guard.read(lane, (session) => session.queryAsync(query, { format })))).bytes();
-    };
+    (sql, params, format, settings, signal) =>
+      turns[lane](async () => {
+        signal?.throwIfAborted();
+        const tag = signal && { log_comment: randomUUID() };
+        const query = withLiterals(sql, params).sql + clause({ ...settings, ...tag });
+        // chdb's own signal only stops the waiting. A kill can come before its query has begun, so it is repeated.
+        const kill = `KILL QUERY WHERE Settings['log_comment'] = '${tag?.log_comment}' ASYNC`;
+        const killing = signal && setInterval(() => signal.aborted && queryOn("reader")(kill, {}, format).catch(() => {}), KILL_MS);
+        try {
+          return (await guard.read(lane, (session) => session.queryAsync(query, { format }))).bytes();
+        } finally {
+          clearInterval(killing);
+        }
+      });
 
   return {
     command: (sql) => write("writer", (session) => session.queryAsync(sql)),

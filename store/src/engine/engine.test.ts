@@ -5,7 +5,7 @@ import { parseRecords } from "../index.ts";
 import { span, stamp, summarise } from "../testing/samples.ts";
 import { temporaryEngine } from "../testing/temporary-store.ts";
 import { jsonRows, select } from "./engine.ts";
-import { capped } from "./query-caps.ts";
+import { capped, until } from "./query-caps.ts";
 
 const db = temporaryEngine();
 const ODD = "\\' \" \0 \t\n\n;\r\n\x1f \\N {project:String} $& ') -- 日本語 😀";
@@ -48,13 +48,17 @@ test("errors quote neither rows nor bound values", async () => {
   }
 });
 
-test("a slow question across runs holds up no other query", async () => {
-  const order = [];
-  const patient = capped(db.engine, { seconds: 30, memoryBytes: 2 ** 30 });
-  const slow = select(patient, "SELECT sleep({seconds:UInt8})", { seconds: 2 }).then(() => order.push("slow"));
-  await select(db.engine, "SELECT {text:String}", { text: "quick" }).then(() => order.push("quick"));
-  await slow;
-  expect(order).toEqual(["quick", "slow"]);
+test("a slow question across runs holds up no other query, and ends in ClickHouse when it is abandoned", async () => {
+  const asker = new AbortController();
+  const patient = until(capped(db.engine, { seconds: 600, memoryBytes: 2 ** 30 }), asker.signal);
+  const endless = "SELECT sum(sleepEachRow(0.01)) FROM (SELECT * FROM system.numbers SETTINGS max_block_size = 1)";
+  const asked = Promise.allSettled([select(patient, endless), select(patient, endless)]);
+  const sql = "SELECT 1 FROM system.processes WHERE startsWith(query, {endless:String})";
+  const running = async () => (await select(db.engine, sql, { endless })).length;
+  await expect.poll(running, { timeout: 30_000 }).toBeGreaterThan(0);
+  asker.abort("gone");
+  expect((await asked).map(({ reason }) => reason)).toEqual(["gone", "gone"]);
+  await expect.poll(running, { timeout: 30_000 }).toBe(0);
 });
 
 test("a query over the time cap names the flag, and the cap does not outlive it", async () => {

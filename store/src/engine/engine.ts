@@ -30,12 +30,13 @@ export interface Engine {
   insert(table: string, rows: Buffer, settings?: Settings): Promise<void>;
   /** For rows that a sender waits for. It takes `csvRow`s, and waits behind no `insert`. */
   insertPromptly(table: string, columns: readonly string[], rows: Buffer): Promise<void>;
-  /** 64-bit integers come back quoted. */
+  /** 64-bit integers come back quoted. The signal stops the query in ClickHouse too. */
   query(
     sql: string,
     params: Params,
     format: "JSONEachRow" | "TabSeparatedRaw",
     settings?: Settings,
+    signal?: AbortSignal,
   ): Promise<Uint8Array>;
   /** For a short query that a write waits for, where `query` would wait behind slow ones. */
   queryPromptly?: Engine["query"];

@@ -19,10 +19,19 @@ export function capped(engine: Engine, { seconds, memoryBytes }: QueryCaps): Eng
   };
   return {
     ...engine,
-    query: (sql, params, format, settings) =>
-      (engine.queryAside ?? engine.query)(sql, params, format, { ...caps, ...settings }).catch((error) => {
+    query: (sql, params, format, settings, signal) =>
+      (engine.queryAside ?? engine.query)(sql, params, format, { ...caps, ...settings }, signal).catch((error) => {
         const overrun = error instanceof RefusedError && error.reason && overruns[error.reason];
         throw overrun ? new LimitError(overrun) : error;
       }),
+  };
+}
+
+/** The same engine, for queries that are of no use once the signal has come. They then throw its reason. */
+export function until(engine: Engine, signal: AbortSignal): Engine {
+  return {
+    ...engine,
+    query: (sql, params, format, settings) =>
+      engine.query(sql, params, format, settings, signal).finally(() => signal.throwIfAborted()),
   };
 }

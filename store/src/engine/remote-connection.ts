@@ -20,6 +20,7 @@ export interface Statement {
   params?: Params;
   settings?: Settings;
   rows?: Buffer;
+  signal?: AbortSignal;
 }
 
 interface Reply {
@@ -66,16 +67,17 @@ export async function connect(options: ConnectionOptions, database: string): Pro
   }
 
   async function send(statement: Statement): Promise<Reply> {
-    const { sql, params, settings, rows } = withLongValuesInBody(statement);
+    const { sql, params, settings, rows, signal } = withLongValuesInBody(statement);
     const cap = settings?.max_execution_time;
     const seconds = Math.max(timeoutSeconds, cap ? Number(cap) + GRACE_SECONDS : 0);
     const abandon = new AbortController();
     try {
+      signal?.throwIfAborted();
       const request = client.exec({
         query: sql,
         query_params: params,
         clickhouse_settings: settings,
-        abort_signal: abandon.signal,
+        abort_signal: signal ? AbortSignal.any([signal, abandon.signal]) : abandon.signal,
         ...(rows && { values: Readable.from([rows], { objectMode: false }) }),
       });
       const { stream, summary, response_headers: headers } = await within(seconds, request);

@@ -14,6 +14,8 @@ export interface RemoteOptions extends ConnectionOptions {
 
 const OLDEST_VERSION = "26.7";
 const GREETING_SECONDS = 10;
+/** Otherwise ClickHouse goes on with a query whose connection has closed. */
+const STOPPABLE = { readonly: 2, cancel_http_readonly_queries_on_client_close: 1 };
 
 /** A ClickHouse server, over HTTP. Unless `create` is false, a database that is not there is made. */
 export async function openRemoteEngine(options: RemoteOptions, { create = true } = {}): Promise<Engine> {
@@ -69,8 +71,11 @@ function engineOn(connection: Connection, common: Settings = {}): Engine {
     insert: (table, rows, settings) => run({ sql: `INSERT INTO ${table} FORMAT JSONEachRow`, rows, settings }),
     insertPromptly: (table, columns, rows) =>
       run({ sql: `INSERT INTO ${table} (${columns.join()}) FORMAT CSV`, rows, settings: CSV_SETTINGS }),
-    query: (sql, params, format, settings) =>
-      allRows(connection, withCommon({ sql: `${sql}\nFORMAT ${format}`, params, settings })),
+    query: (sql, params, format, settings, signal) =>
+      allRows(
+        connection,
+        withCommon({ sql: `${sql}\nFORMAT ${format}`, params, settings: { ...settings, ...(signal && STOPPABLE) }, signal }),
+      ),
     stream: (sql, settings) => streamedRows(connection, withCommon({ sql, settings })),
     close: connection.close,
   };

@@ -1,6 +1,6 @@
 import { Facet, type Facets, type RunSearch } from "@headwater/model";
 import { type Scope, select } from "../engine/engine.ts";
-import { bucketsOf, type Extent, extentOf } from "./buckets.ts";
+import { bucketOf, bucketsIn, type Grid, gridOf, MOST_BUCKETS } from "./buckets.ts";
 import { matchingRuns, paramsOf, runConditions } from "./conditions.ts";
 import { commonest, type Pairs, tally } from "./tallies.ts";
 
@@ -16,6 +16,8 @@ const VALUES: Record<Facet, string> = {
   finding: "findings",
 };
 
+type Counts = Record<`of_${Facet}`, Pairs> & { grid: Grid; runs: number[]; failed: number[] };
+
 export async function countFacets({ engine, project }: Scope, search: RunSearch): Promise<Facets> {
   const params = paramsOf(project, search);
   // All are counted in one pass, over the runs that meet the filters which no facet ignores.
@@ -25,33 +27,27 @@ export async function countFacets({ engine, project }: Scope, search: RunSearch)
     (facet) =>
       `${commonest(VALUES[facet], MOST_VALUES + 1, runConditions({ ...chosen, [facet]: undefined }))} AS of_${facet}`,
   );
-  const [found] = await select<Record<`of_${Facet}`, Pairs> & { extent: Extent }>(
+  const isChosen = runConditions(chosen);
+  const inBuckets = (condition: string): string =>
+    `CAST(arrayReduce('countResample(0, ${MOST_BUCKETS}, 1)',
+      arrayMap(time -> ${bucketOf("time")}, groupArrayIf(listed_at, ${condition}))) AS Array(UInt32))`;
+  const [{ grid, runs, failed, ...found }] = await select<Counts>(
     engine,
-    `SELECT ${counts}, ${extentOf("listed_at", runConditions(chosen))} AS extent FROM ${matchingRuns(shared)}`,
+    `SELECT ${counts}, ${gridOf("listed_at", params, isChosen)}, ${inBuckets(isChosen)} AS runs,
+      ${inBuckets(`${isChosen} AND status = 'failed'`)} AS failed
+    FROM ${matchingRuns(shared)}`,
     params,
   );
-  const { spans, index } = bucketsOf("listed_at", found.extent, params);
-  const filled =
-    spans.length === 0
-      ? []
-      : await select<{ bucket: number; runs: number; failed: number }>(
-          engine,
-          `SELECT toUInt32(${index}) AS bucket, toUInt32(count()) AS runs, toUInt32(countIf(status = 'failed')) AS failed
-          FROM ${matchingRuns(search)} GROUP BY bucket`,
-          params,
-        );
   const facets = Facet.options.map((facet) => [
     facet,
     tally(found[`of_${facet}`])
       .filter(({ value }) => value !== "")
       .slice(0, MOST_VALUES),
   ]);
+  const total = runs.reduce((sum, count) => sum + count, 0);
   return {
-    total: filled.reduce((sum, { runs }) => sum + runs, 0),
+    total,
     facets: Object.fromEntries(facets),
-    histogram: spans.map((span, at) => {
-      const { runs = 0, failed = 0 } = filled.find(({ bucket }) => bucket === at) ?? {};
-      return { ...span, runs, failed };
-    }),
+    histogram: total === 0 ? [] : bucketsIn(grid).map((span, at) => ({ ...span, runs: runs[at], failed: failed[at] })),
   };
 }

@@ -8,7 +8,7 @@ import {
 } from "@headwater/model";
 import { inPieces, type Scope, select } from "../engine/engine.ts";
 import { LIVE_RUNS } from "../runs/derived-tables.ts";
-import { bucketsOf, type Extent, extentOf } from "./buckets.ts";
+import { bucketOf, bucketsIn, type Grid, gridOf } from "./buckets.ts";
 import { matchingRuns, paramsOf, runConditions } from "./conditions.ts";
 import { commonest, type Pairs, tally } from "./tallies.ts";
 
@@ -26,7 +26,7 @@ interface Group extends Pick<Incident, "id" | "runs" | "untimed" | "firstSeen" |
 
 /** All the runs that match, failed or not. */
 interface Overview extends Record<"runs" | "failed" | "unexplained" | "groups" | "earlier" | "later", number> {
-  extent: Extent;
+  grid: Grid;
   /** Halfway through the range that was asked for, or else the one that timed runs fill. */
   middle: string;
   /** Completed runs, by the lead that they look like. */
@@ -42,9 +42,9 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
   const isCounted = search.incident === undefined ? "incident != ''" : "incident = {incident:String}";
   const first = params.since === undefined ? "minIf(ended_at, timed)" : "{since:UInt64}";
   const last = params.until === undefined ? "maxIf(ended_at, timed)" : "{until:Int128} - 1";
-  const [{ extent, middle, groups: groupCount, earlier, later, alike, ...totals }] = await select<Overview>(
+  const [{ grid, middle, groups: groupCount, earlier, later, alike, ...totals }] = await select<Overview>(
     engine,
-    `SELECT ${extentOf("ended_at")} AS extent, toUInt64(intDiv(toInt128(${first}) + ${last}, 2)) AS middle,
+    `SELECT ${gridOf("ended_at", params)}, toUInt64(intDiv(toInt128(${first}) + ${last}, 2)) AS middle,
       toUInt32(count()) AS runs, toUInt32(countIf(${isCounted})) AS failed,
       toUInt32(countIf(${isCounted} AND NOT clear_cause)) AS unexplained,
       toUInt32(uniqExactIf(incident, ${isCounted})) AS groups,
@@ -53,7 +53,7 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
     FROM ${matchingRuns(around)}`,
     params,
   );
-  const { spans, index } = bucketsOf("ended_at", extent, params);
+  const spans = totals.runs === 0 ? [] : bucketsIn(grid);
   // Runs outside the range count only towards when an incident was first and last seen.
   const groups = await select<Group>(
     engine,
@@ -61,7 +61,7 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
     SELECT incident AS id, any(clear_cause) AS clear, min(ended_at) AS firstSeen, max(ended_at) AS lastSeen,
       toUInt32(countIf(inside)) AS runs, toUInt32(countIf(inside AND NOT timed)) AS untimed,
       toUInt32(countIf(inside AND timed AND ended_at > {middle:UInt64})) AS later, maxIf(ended_at, inside) AS latest,
-      CAST(sumMapIf(map(${index}, 1), inside) AS Map(UInt32, UInt32)) AS buckets,
+      CAST(sumMapIf(map(${bucketOf("ended_at", grid)}, 1), inside) AS Map(UInt32, UInt32)) AS buckets,
       ${commonest("[surface]", MOST_VALUES, "inside")} AS surfaces, ${commonest("[task]", MOST_VALUES, "inside")} AS tasks,
       arrayMap(example -> example.3,
         groupArraySortedIf(${MOST_EXAMPLES})((bitNot(ended_at), source_index, run_id), inside)) AS examples
