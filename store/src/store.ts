@@ -15,6 +15,7 @@ import { findRuns, runsTouchedBy, type StoredRun, type StoredTrace, tracesUnder 
 import {
   type Backlog,
   findBacklog,
+  type NoteName,
   nextGeneration,
   readNote,
   retireRuns,
@@ -57,7 +58,7 @@ export interface Store {
   nextGeneration(): Promise<bigint>;
   saveSummaries(summaries: SummarisedRun[]): Promise<void>;
   amendableGeneration(runId: string): Promise<bigint | undefined>;
-  readNote<Note>(runId: string, column: "spectrum" | "refusal", stamp: Stamp): Promise<Note | undefined>;
+  readNote<Note>(runId: string, name: NoteName, stamp: Stamp): Promise<Note | undefined>;
   retireRuns(runIds: string[], generation: bigint): Promise<void>;
   findBacklog(stamp: Stamp): Promise<Backlog>;
   listRuns(filter: RunFilter): Promise<RunPage>;
@@ -114,7 +115,7 @@ export function projectStore(
         () => saveSummaries(scope, summaries),
       ),
     amendableGeneration: (runId) => amendableGeneration(scope, runId),
-    readNote: (runId, column, stamp) => readNote(scope, runId, column, stamp),
+    readNote: (runId, name, stamp) => readNote(scope, runId, name, stamp),
     retireRuns: (runIds, generation) => fence.pass(() => retireRuns(scope, runIds, generation)),
     findBacklog: (stamp) => findBacklog(scope, stamp),
     alerts: alertStore(scope, fence),

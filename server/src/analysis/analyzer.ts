@@ -5,6 +5,7 @@ import { type AlertOptions, Alerts } from "../alerts/alerts.ts";
 import type { Metrics } from "../metrics.ts";
 import { persistently } from "../persistently.ts";
 import { BackgroundAnalysis } from "./background.ts";
+import { openTracesOf } from "./open-traces.ts";
 import { refusalStamp } from "./refusals.ts";
 import { summariser } from "./summariser.ts";
 import { type Settings, stampOf } from "./tasks.ts";
@@ -41,10 +42,10 @@ export class Analyzer {
     return (this.#projects.get(project) ?? this.#open(project)).background;
   }
 
-  /** Nobody asks for an alert, so a project that has rules for them leaves no record to wait. */
+  /** Nobody asks for an alert, so in a project that has rules for them no trace waits for somebody to look. */
   recordsCame(project: string, records: StoredRecord[]): void {
     if (this.parts.alerts.rules.some((rule) => rule.project === project))
-      this.of(project).tracesChanged(records.map((record) => record.trace_id));
+      this.of(project).tracesChanged(records.map((record) => record.trace_id), openTracesOf(records));
     else this.of(project).recordsCame(records);
   }
 

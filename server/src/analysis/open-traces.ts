@@ -39,5 +39,12 @@ export class OpenTraces {
   }
 }
 
+/** The traces of which these records hold no root. */
+export function openTracesOf(records: StoredRecord[]): Set<string> {
+  const open = new Set(records.map((record) => record.trace_id));
+  for (const root of records.filter(isRoot)) open.delete(root.trace_id);
+  return open;
+}
+
 /** Without parsing. Inside a JSON string, the quotes would be escaped. */
 const isRoot = ({ structure }: StoredRecord): boolean => structure.includes('"parentSpanId":""');

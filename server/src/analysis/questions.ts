@@ -6,6 +6,7 @@ import type { Attempt, Store, StoredRun } from "@headwater/store";
 import { LRUCache } from "lru-cache";
 import type { Metrics } from "../metrics.ts";
 import { OverCapError } from "../processes/capped-process.ts";
+import { type FirstView, isInFirstView, viewKey } from "./first-view.ts";
 import { followIn, readRuns } from "./read-runs.ts";
 import { overCap, type Refusal, refusalOf, refusalStamp, stillHolds, storedRefusal } from "./refusals.ts";
 import { type AskTask, digestOf, keyOf, type ParsedFile, type Settings, stampOf } from "./tasks.ts";
@@ -30,7 +31,15 @@ export class Questions {
 
   /** The answer, as JSON. */
   async ask(reference: string, question: Question): Promise<Uint8Array> {
-    return this.#analyse(await this.store.resolveRun(reference), question);
+    const { store, settings } = this;
+    const run = await store.resolveRun(reference);
+    const view = isInFirstView(run, question) && (await store.readNote<FirstView>(run.id, "view", stampOf(settings)));
+    const stored = view && view[viewKey(run, question)];
+    const analysed = this.#analyse(run, question);
+    if (!stored) return analysed;
+    // The analysis goes ahead all the same, to be ready for the questions that follow.
+    analysed.catch(() => {});
+    return Buffer.from(stored);
   }
 
   async export(reference: string, format: ExportFormat): Promise<{ run: StoredRun; bytes: Uint8Array }> {

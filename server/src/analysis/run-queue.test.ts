@@ -33,3 +33,19 @@ test("a run that changes while it is analysed comes again, but only after its re
   queue.release(["run"]);
   expect(queue.take(9000, 10)).toEqual(["run"]);
 });
+
+test("an open run rests after its analysis, until its root comes or somebody asks", () => {
+  const queue = new RunQueue();
+  const rested = ["open", "ended", "asked"];
+  queue.rest(rested, 1000);
+  queue.add("asked", 1500, true);
+  for (const runId of ["new", "open", "ended"]) queue.add(runId, 2000, true);
+  expect(queue.take(5000, 10)).toEqual(["new"]);
+  queue.add("ended", 5000);
+  expect(queue.take(5000, 10)).toEqual(["ended"]);
+  queue.hurry(1800);
+  expect(queue.take(10_999, 10)).toEqual(["asked"]);
+  expect(queue.takenSince(["asked"])).toBe(1800);
+  expect(Math.min(...queue.times("since"))).toBe(1500);
+  expect(queue.take(11_000, 10)).toEqual(["open"]);
+});

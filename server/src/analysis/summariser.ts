@@ -134,7 +134,7 @@ export function summariser(parts: {
       const { rows } = derivedRows(project, generation, run, unanalysed(run, outcome.error.message));
       return { run, rows, stamp: NOT_ANALYSED, reviewAt: null };
     }
-    const next = Math.min(receivedAtMs(run) + (outcome.changesAtSilenceMs ?? Infinity), settlesAt);
+    const next = Math.min(receivedAtMs(run) + outcome.changesAtSilenceMs, settlesAt);
     return { run, rows: outcome.rows, stamp: stamps.summary, reviewAt: next === Infinity ? null : next };
   }
 

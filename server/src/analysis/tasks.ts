@@ -65,7 +65,7 @@ export interface SummariseTask extends RunTask {
 export interface Summarised {
   rows: DerivedRows;
   occurrences: Occurrence[];
-  changesAtSilenceMs: number | null;
+  changesAtSilenceMs: number;
 }
 
 export interface AskTask extends RunTask {

@@ -5,8 +5,9 @@ import { checkStorable, encodeOtlpDocument, readTraceFile } from "@headwater/col
 import type { Limits } from "@headwater/model";
 import { derivedRows, parseRecords, type RawRecords } from "@headwater/store";
 import { occurrencesOf } from "../alerts/occurrences.ts";
+import { firstView, VIEW_AFTER_MS } from "./first-view.ts";
 import { withAnalysis } from "./followed.ts";
-import type { AskTask, ParsedFile, Reply, Summarised, SummariseTask } from "./tasks.ts";
+import { type AskTask, isLarge, type ParsedFile, type Reply, type Summarised, type SummariseTask } from "./tasks.ts";
 
 export { buildBundle as bundle } from "../audit/build-bundle.ts";
 export { held } from "./followed.ts";
@@ -26,10 +27,13 @@ export function summarise(task: SummariseTask, records: RawRecords): Reply<Summa
     const isPart = facts.steps.length < summary.counts.steps;
     const before = isPart && facts.steps.length <= MOST_AMENDED_STEPS ? base?.written : undefined;
     if (isPart && !before) facts = analysis.facts();
-    const circumstances = { spectrum, before, mayGrow: !once };
+    const isViewPutOff = isLarge(subject.run) && before !== undefined && subject.silenceMs < VIEW_AFTER_MS;
+    const view = isLarge(subject.run) && !isViewPutOff ? firstView(subject.run, analysis) : undefined;
+    const circumstances = { spectrum, before, mayGrow: !once, view };
     const { rows, written } = derivedRows(project, generation, subject.run, summary, facts, circumstances);
     if (!once) followed.summarised = { generation, mark: analysis.mark(), written, start: summary.start };
-    return { rows, occurrences: occurrencesOf(summary, facts), changesAtSilenceMs: analysis.changesAtSilenceMs };
+    const changesAtSilenceMs = Math.min(analysis.changesAtSilenceMs ?? Infinity, isViewPutOff ? VIEW_AFTER_MS : Infinity);
+    return { rows, occurrences: occurrencesOf(summary, facts), changesAtSilenceMs };
   });
 }
 

@@ -23,6 +23,8 @@ interface Circumstances {
   spectrum?: Spectrum;
   /** Why there was no analysis. */
   refusal?: string;
+  /** Answers that are stored, so that they need no analysis. */
+  view?: Record<string, string>;
   /** The edition to amend. `facts` may then leave out steps that are as they were. */
   before?: WrittenSteps;
   mayGrow?: boolean;
@@ -36,7 +38,7 @@ export function derivedRows(
   run: StoredRun,
   summary: RunSummary,
   facts = NO_FACTS,
-  { spectrum, refusal, before, mayGrow = false }: Circumstances = {},
+  { spectrum, refusal, view, before, mayGrow = false }: Circumstances = {},
 ): { rows: DerivedRows; written: WrittenSteps } {
   const count = before ? summary.counts.steps : facts.steps.length;
   const { written, changed } = withSteps(facts.steps, count, { before, mayGrow });
@@ -72,6 +74,7 @@ export function derivedRows(
       summary: JSON.stringify(summary),
       spectrum: spectrum && JSON.stringify({ ...bearingOn(facts.traits, spectrum), revision: run.revision }),
       refusal,
+      first_view: view,
     },
     steps: wellFormedRows(changed.map((step) => stepRow(edition, listedAt, step))),
     amendment: before && { edition: written.edition, steps: changed.map(({ step }) => step), count },

@@ -72,16 +72,19 @@ export async function saveSummaries(scope: Scope, summaries: SummarisedRun[]): P
   await saveSteps(true);
 }
 
+const NOTES = { spectrum: "spectrum", refusal: "refusal", view: "toJSONString(first_view)" };
+export type NoteName = keyof typeof NOTES;
+
 /** What is stored with a run's summary, unless that has another stamp. */
 export async function readNote<Note>(
   { engine, project }: Scope,
   runId: string,
-  column: "spectrum" | "refusal",
+  name: NoteName,
   stamp: Stamp,
 ): Promise<Note | undefined> {
   const [row] = await select<{ note: string }>(
     engine,
-    `SELECT ${column} AS note FROM ${LIVE_RUNS} AND run_id = {runId:String} AND note != ''
+    `SELECT ${NOTES[name]} AS note FROM ${LIVE_RUNS} AND run_id = {runId:String} AND note != ''
       AND analyzer_version = {analyzerVersion:UInt32} AND settings_digest = {settingsDigest:String}`,
     { project, runId, ...stamp, settingsDigest: digestOf(stamp) },
   );

@@ -1,7 +1,7 @@
 import { UnavailableError } from "@headwater/collector";
 import { ensureTopics, Publisher } from "@headwater/collector/kafka";
 import { topicsOf } from "@headwater/model";
-import { StoreBusyError } from "@headwater/store";
+import { type Store, StoreBusyError } from "@headwater/store";
 import type { Pipeline, PipelineParts } from "../pipeline.ts";
 import { recordMessages, runMessages } from "./messages.ts";
 import type { KafkaOptions } from "./options.ts";
@@ -33,10 +33,14 @@ export async function kafkaPipeline(kafka: KafkaOptions, parts: PipelineParts): 
 
   const handOver = (project: string, runIds: string[]): Promise<void> =>
     publisher.publish(topics.runs, runMessages(project, runIds));
-  const announce: Pipeline["announce"] = async (store, traceIds) => {
-    const runIds = (await store.runsTouchedBy(traceIds)).map(({ runId }) => runId);
-    await handOver(store.project, runIds);
-  };
+  async function announce(store: Store, traceIds: string[], open = new Set<string>()): Promise<void> {
+    const runs = await store.runsTouchedBy(traceIds);
+    const notices = [true, false].flatMap((isOpen) => {
+      const runIds = runs.filter(({ traceId }) => open.has(traceId) === isOpen).map(({ runId }) => runId);
+      return runMessages(store.project, runIds, isOpen);
+    });
+    await publisher.publish(topics.runs, notices);
+  }
 
   const writer = { ...parts, announce, publisher, deadLetterTopic: topics.deadLetters, signal };
   const sources = [{ topic: topics.records, project: undefined }, ...otlpTopics];

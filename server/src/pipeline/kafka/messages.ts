@@ -7,6 +7,8 @@ import { StoredRecord } from "@headwater/store";
 export const HEADERS = {
   format: "headwater-format",
   project: "headwater-project",
+  /** On a run's notice, if the change left the run open. Release 0.1.0 neither sets nor reads it. */
+  open: "headwater-open",
   /** Only dead letters have these two. */
   reason: "headwater-reason",
   origin: "headwater-origin",
@@ -58,8 +60,8 @@ export function readRecordLines(value: Buffer): StoredRecord[] {
 }
 
 /** The key is a digest, since a run's id can be longer than a key may be. */
-export function runMessages(project: string, runIds: string[]): Message[] {
-  const headers = labels(FORMATS.run, project);
+export function runMessages(project: string, runIds: string[], isOpen = false): Message[] {
+  const headers = { ...labels(FORMATS.run, project), ...(isOpen && { [HEADERS.open]: "1" }) };
   return [...new Set(runIds)].map((runId) => ({
     key: createHash("sha256").update(`${project}/${runId}`).digest().subarray(0, 8),
     value: Buffer.from(runId),

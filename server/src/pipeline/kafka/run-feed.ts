@@ -45,9 +45,11 @@ export class RunFeed {
       if (damage) damaged.push(message);
       const project = ProjectName.safeParse(headers[HEADERS.project]).data;
       // Passing over a later format loses nothing: the analyzer that replaces this one catches up when it starts.
-      if (project && headers[HEADERS.format] === FORMATS.run) append(runs, project, value.toString());
+      if (!project || headers[HEADERS.format] !== FORMATS.run) continue;
+      const runId = value.toString();
+      append(runs, project, runId);
+      this.analyzer.of(project).runChanged(runId, { at: performance.now(), isOpen: HEADERS.open in headers });
     }
-    for (const [project, runIds] of runs) this.analyzer.of(project).runsChanged(runIds);
     const hasDamage = damaged.length > 0;
     if (hasDamage) await this.setAside(damaged);
     if (runs.size > 0 || hasDamage) this.#unfinished.push({ at: performance.now(), commit, lasts, runs, hasDamage });

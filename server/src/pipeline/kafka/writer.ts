@@ -2,12 +2,13 @@
 import { decodeUnlabelled } from "@headwater/collector";
 import type { Batch, Message, Publisher, Received } from "@headwater/collector/kafka";
 import { append, InputError, type Limits } from "@headwater/model";
-import type { StoredRecord } from "@headwater/store";
+import type { Store, StoredRecord } from "@headwater/store";
 import type { Logger } from "pino";
+import { openTracesOf } from "../../analysis/open-traces.ts";
 import type { Intake } from "../../intake.ts";
 import type { Metrics } from "../../metrics.ts";
 import { persistently } from "../../persistently.ts";
-import { type Pipeline, traceIdsOf } from "../pipeline.ts";
+import { traceIdsOf } from "../pipeline.ts";
 import { deadLetter, labelled, opened } from "./letter.ts";
 import { FORMATS, HEADERS, projectOf, readRecordLines } from "./messages.ts";
 
@@ -17,7 +18,7 @@ const MESSAGE_COST_BYTES = 512;
 
 interface WriterParts {
   intakeOf(project: string): Intake;
-  announce: Pipeline["announce"];
+  announce(store: Store, traceIds: string[], open: Set<string>): Promise<void>;
   publisher: Publisher;
   deadLetterTopic: string;
   limits: Limits;
@@ -64,7 +65,7 @@ async function writeMessages(messages: Received[], parts: WriterParts): Promise<
     const records = lists.flat();
     await persistently("Writing records", () => store.write(records), parts);
     metrics.written.inc(records.length);
-    await persistently("Announcing changed runs", () => announce(store, traceIdsOf(records)), parts);
+    await persistently("Announcing changed runs", () => announce(store, traceIdsOf(records), openTracesOf(records)), parts);
   }
   await sendDeadLetters(deadLetters, parts);
 }
