@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { faultyBuild } from "./support/faulty-worker.ts";
 import { startService } from "./support/service.ts";
 import { newTraceId, otlpSpan, sendSpans, toolSpan } from "./support/spans.ts";
 
@@ -64,6 +65,29 @@ test("a long run's one analysis grows with it, and serves its summary and its qu
   await agree(3004);
   expect((await service.json("/api/v1/runs?tool=weigh")).total).toBe(1);
   expect(await (await service.fetch("/metrics")).text()).toContain('questions_total{cache="miss"} 0');
+});
+
+test("a large run opens on stored answers, which equal fresh ones and give way to a new record", async (context) => {
+  const build = faultyBuild();
+  const service = await startService({ command: build.command });
+  context.onTestFinished(() => service.stop());
+  const traceId = newTraceId();
+  const look = (at) => toolSpan("look", { at }, "ok", { traceId, at });
+  await sendSpans(
+    service,
+    Array.from({ length: 3001 }, (_, at) => look(at)),
+  );
+  await expect.poll(() => statuses(service), PATIENTLY).toHaveProperty(traceId);
+  const window = (name) => service.json(`/api/ui/runs/${traceId}/${name}`);
+  const fresh = await window("graph?context=false");
+
+  await service.kill("SIGTERM");
+  build.refuseAll();
+  await service.start();
+  expect((await window("opening")).totals.steps).toBe(3001);
+  expect(await window("graph")).toEqual(fresh);
+  await sendSpans(service, [look(4000)]);
+  await expect(window("opening")).rejects.toThrow();
 });
 
 test("a run whose root has not come is summarised when somebody looks, and not for each span", async (context) => {

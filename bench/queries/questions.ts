@@ -2,7 +2,7 @@
 import type { IncidentList, RunPage, StepPage } from "@headwater/model";
 import { WORDS } from "../support/traffic.ts";
 import { DAYS } from "./multiply.ts";
-import { AGENTS, LOOKUPS, MODELS, PRICE_LISTS, TASKS } from "./seed.ts";
+import { AGENTS, inChinese, inRussian, LOOKUPS, MODELS, PRICE_LISTS, TASKS } from "./seed.ts";
 
 type Query = Record<string, string | number | boolean>;
 
@@ -15,8 +15,6 @@ const path = (route: string, query: Query = {}): string =>
 const nth = <Item>(items: Item[], n: number): Item => items[n % items.length];
 const agent = (n: number): string => nth(AGENTS, n);
 const prices = (n: number): string => `prices-${n % PRICE_LISTS}.csv`;
-const commonWord = (n: number): string => WORDS[20 + n];
-const absentWord = (n: number): string => `${WORDS[1000 + n]}${WORDS[2000 + n]}`;
 
 /** Those that the target names, and others. `read` is used to learn ids that the store holds. */
 export async function questions(
@@ -28,10 +26,29 @@ export async function questions(
     cursors.push(`${(await read<RunPage>(path("runs", { until: `${day}d`, limit: 1 }))).nextCursor}`);
   const { steps } = await read<StepPage>(path("steps", { effect: true, until: "15d", limit: 200 }));
   const orders = steps.map(({ writes }) => writes[0].id.replace("record:", ""));
+  const replies = await read<StepPage>(path("steps", { kind: "model", until: "15d", limit: 60 }));
+  const phrases = replies.steps.map(({ preview }) => preview.split(" ").slice(0, 4).join(" "));
   const { incidents, leads } = await read<IncidentList>(path("incidents"));
   const incident = (n: number): string => nth([...incidents, ...leads], n).id;
   // So that no two kinds look for the same one.
   const order = (kind: number, n: number): string => nth(orders, 40 * kind + n);
+  const texts: Record<string, (n: number) => string> = {
+    "a common word": (n) => WORDS[20 + n],
+    "a rare word": (n) => WORDS[4000 + n],
+    "an absent word": (n) => `${WORDS[1000 + n]}${WORDS[2000 + n]}`,
+    "a Russian word": (n) => inRussian(WORDS[100 + n]),
+    "a Chinese word": (n) => inChinese(WORDS[100 + n]),
+    "an id": (n) => nth(orders, n),
+    "an amount": (n) => `$${284 + n}.15`,
+    "four words in a row": (n) => nth(phrases, n),
+    "two common words": (n) => `${WORDS[20 + n]} ${WORDS[21 + n]}`,
+  };
+  const searches = Object.entries(texts).flatMap(([kind, textOf]) =>
+    ["Runs", "Steps", "Facets"].map((list, at) => [
+      `${list} by text: ${kind}`,
+      (n: number) => path(list.toLowerCase(), { text: textOf(20 * at + n) }),
+    ]),
+  );
 
   return {
     targeted: {
@@ -42,18 +59,8 @@ export async function questions(
       "Runs by resource": (n) => path("runs", { resource: prices(n) }),
       Facets: () => path("facets"),
       "Facets of a filter": (n) => path("facets", { status: "failed", task: `task-${n % TASKS}` }),
-      "Runs with an id in their text": (n) => path("runs", { text: order(0, n) }),
-      "Runs with a common word": (n) => path("runs", { text: commonWord(n) }),
-      "Runs with a rare word": (n) => path("runs", { text: WORDS[4000 + n] }),
-      "Runs with a word that none has": (n) => path("runs", { text: absentWord(n) }),
-      "Runs with a common word, in a day": (n) => path("runs", { text: commonWord(300 + n), since: "1d" }),
-      "Facets of an id": (n) => path("facets", { text: order(4, n) }),
-      "Facets of a common word": (n) => path("facets", { text: commonWord(400 + n) }),
+      ...Object.fromEntries(searches),
       "Steps, first page": () => path("steps"),
-      "Steps with an id in their text": (n) => path("steps", { text: order(1, n) }),
-      "Steps with a common word": (n) => path("steps", { text: commonWord(100 + n) }),
-      "Steps with a common word, in a day": (n) => path("steps", { text: commonWord(200 + n), since: "1d" }),
-      "Steps with a word that none has, in a day": (n) => path("steps", { text: absentWord(100 + n), since: "1d" }),
       "Effects, first page": () => path("steps", { effect: true }),
       "Effects on one record": (n) => path("steps", { effect: true, resource: order(2, n) }),
       "Effects by a resource with a wildcard": (n) => path("steps", { effect: true, resource: `ORD-${10 + n}*` }),

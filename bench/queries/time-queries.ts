@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { ANALYZER_VERSION } from "@headwater/analyzer";
 import { plural } from "@headwater/model";
 import { ascending } from "d3";
 import { get, serve } from "../support/client.ts";
@@ -9,31 +12,36 @@ import { selectOne, withEngine } from "../support/store.ts";
 import { secondsOf } from "../support/timing.ts";
 import { buildStore, TIMES } from "./build-store.ts";
 import { DAYS } from "./multiply.ts";
-import { questions } from "./questions.ts";
+import { type Kinds, questions } from "./questions.ts";
 
 const TARGET_MS = 500;
 const ASKS = 20;
 /** A slow kind is asked fewer times. */
-const SECONDS_A_KIND = 15;
+const SECONDS_A_KIND = 3;
 
 /** Builds a store of so many spans, and times questions across its runs. */
-export async function timeQueries(spans = 10_000_000): Promise<void> {
+export async function timeQueries(spans: number, kept: string | undefined, kinds: RegExp): Promise<void> {
   heading(`Questions across runs, over ${whole(spans)} spans`);
-  await inNewFolder(async (folder) => {
-    line(`Built the store in ${figure(await secondsOf(() => buildStore(folder, spans)))} s.`);
-    await timeQueriesOn(folder);
-  });
+  async function timeIn(folder: string): Promise<void> {
+    if (!existsSync(join(folder, "clickhouse")))
+      line(`Built the store in ${figure(await secondsOf(() => buildStore(folder, spans)))} s.`);
+    await timeQueriesOn(folder, kinds);
+  }
+  await (kept ? timeIn(kept) : inNewFolder(timeIn));
 }
 
 /** For a folder that `buildStore` has filled. */
-async function timeQueriesOn(folder: string): Promise<void> {
-  const [runs, steps, seedRunIds] = await withEngine(folder, (engine) =>
-    Promise.all(
+async function timeQueriesOn(folder: string, kinds: RegExp): Promise<void> {
+  const [runs, steps, seedRunIds] = await withEngine(folder, async (engine) => {
+    // A kept store may be from an earlier analyzer, and its copies have no records to be analysed again from.
+    await engine.command(`ALTER TABLE runs UPDATE analyzer_version = ${ANALYZER_VERSION}
+      WHERE analyzer_version != ${ANALYZER_VERSION} SETTINGS mutations_sync = 1`);
+    return Promise.all(
       ["count() FROM runs FINAL", "count() FROM steps", `DISTINCT trace_id FROM records LIMIT ${ASKS}`].map((sql) =>
         selectOne(engine, `SELECT ${sql}`),
       ),
-    ),
-  );
+    );
+  });
   line(`It has ${whole(Number(runs))} runs and ${whole(Number(steps))} steps, over ${DAYS} days.`);
   line(
     `One run in ${TIMES} was sent to the server. The rest are SQL copies of those, with other ids, values and times,`,
@@ -75,13 +83,14 @@ async function timeQueriesOn(folder: string): Promise<void> {
     if (/^headwater_analyses_total\S* [1-9]/m.test(await get(`${url}/metrics`)))
       throw new Error("The server is analysing the store's runs again.");
 
+    const wanted = (all: Kinds): [string, Kinds[string]][] => Object.entries(all).filter(([kind]) => kinds.test(kind));
     const { targeted, others } = await questions(read, seedRunIds.split("\n"));
-    for (const [kind, pathOf] of Object.entries(targeted)) {
+    for (const [kind, pathOf] of wanted(targeted)) {
       const { p95, rest } = await time(pathOf);
       under(`${kind}, ${rest}`, p95, TARGET_MS, "ms");
     }
     line("These have no target:");
-    for (const [kind, pathOf] of Object.entries(others)) {
+    for (const [kind, pathOf] of wanted(others)) {
       const { p95, rest } = await time(pathOf);
       line(`       ${kind}, ${rest}: ${figure(p95)} ms`);
     }

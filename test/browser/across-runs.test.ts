@@ -196,6 +196,13 @@ test("a total that is a lower bound is shown as one, and its facets wait to be a
   await follow("refund_order", page.getByRole("complementary", { name: "Facets" }));
   await shows("1 of at least 1 run");
   expect(counted).toHaveLength(1);
+
+  // A search that is replaced is given up.
+  await page.route(/text=slow/, () => {});
+  await Promise.all([page.waitForRequest(/text=slow/), page.getByRole("searchbox").fill("slow")]);
+  const givenUp = page.waitForEvent("requestfailed", (request) => request.url().includes("text=slow"));
+  await page.getByRole("searchbox").fill("ORD");
+  expect((await givenUp).failure().errorText).toMatch(/abort/i);
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 

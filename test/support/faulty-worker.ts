@@ -42,6 +42,7 @@ export function faultyBuild() {
       readFileSync(built("tries"), "utf8")
         .split("\n")
         .filter((id) => id === runId).length,
+    refuseAll: () => writeFileSync(built("analysis-worker.js"), "export {};"),
     mend: () => renameSync(built("real-worker.js"), built("analysis-worker.js")),
   };
 }

@@ -45,7 +45,10 @@ export class Analyzer {
   /** Nobody asks for an alert, so in a project that has rules for them no trace waits for somebody to look. */
   recordsCame(project: string, records: StoredRecord[]): void {
     if (this.parts.alerts.rules.some((rule) => rule.project === project))
-      this.of(project).tracesChanged(records.map((record) => record.trace_id), openTracesOf(records));
+      this.of(project).tracesChanged(
+        records.map((record) => record.trace_id),
+        openTracesOf(records),
+      );
     else this.of(project).recordsCame(records);
   }
 

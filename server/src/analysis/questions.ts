@@ -33,8 +33,8 @@ export class Questions {
   async ask(reference: string, question: Question): Promise<Uint8Array> {
     const { store, settings } = this;
     const run = await store.resolveRun(reference);
-    const view = isInFirstView(run, question) && (await store.readNote<FirstView>(run.id, "view", stampOf(settings)));
-    const stored = view && view[viewKey(run, question)];
+    const view = isInFirstView(run, question) ? await store.readNote<FirstView>(run.id, "view", stampOf(settings)) : {};
+    const stored = view?.[viewKey(run, question)];
     const analysed = this.#analyse(run, question);
     if (!stored) return analysed;
     // The analysis goes ahead all the same, to be ready for the questions that follow.

@@ -32,7 +32,10 @@ export function summarise(task: SummariseTask, records: RawRecords): Reply<Summa
     const circumstances = { spectrum, before, mayGrow: !once, view };
     const { rows, written } = derivedRows(project, generation, subject.run, summary, facts, circumstances);
     if (!once) followed.summarised = { generation, mark: analysis.mark(), written, start: summary.start };
-    const changesAtSilenceMs = Math.min(analysis.changesAtSilenceMs ?? Infinity, isViewPutOff ? VIEW_AFTER_MS : Infinity);
+    const changesAtSilenceMs = Math.min(
+      analysis.changesAtSilenceMs ?? Infinity,
+      isViewPutOff ? VIEW_AFTER_MS : Infinity,
+    );
     return { rows, occurrences: occurrencesOf(summary, facts), changesAtSilenceMs };
   });
 }

@@ -59,7 +59,8 @@ export async function openEmbeddedEngine(dataDir: string, options: EmbeddedOptio
         const query = withLiterals(sql, params).sql + clause({ ...settings, ...tag });
         // chdb's own signal only stops the waiting. A kill can come before its query has begun, so it is repeated.
         const kill = `KILL QUERY WHERE Settings['log_comment'] = '${tag?.log_comment}' ASYNC`;
-        const killing = signal && setInterval(() => signal.aborted && queryOn("reader")(kill, {}, format).catch(() => {}), KILL_MS);
+        const killing =
+          signal && setInterval(() => signal.aborted && queryOn("reader")(kill, {}, format).catch(() => {}), KILL_MS);
         try {
           return (await guard.read(lane, (session) => session.queryAsync(query, { format }))).bytes();
         } finally {

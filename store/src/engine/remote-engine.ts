@@ -74,7 +74,12 @@ function engineOn(connection: Connection, common: Settings = {}): Engine {
     query: (sql, params, format, settings, signal) =>
       allRows(
         connection,
-        withCommon({ sql: `${sql}\nFORMAT ${format}`, params, settings: { ...settings, ...(signal && STOPPABLE) }, signal }),
+        withCommon({
+          sql: `${sql}\nFORMAT ${format}`,
+          params,
+          settings: { ...settings, ...(signal && STOPPABLE) },
+          signal,
+        }),
       ),
     stream: (sql, settings) => streamedRows(connection, withCommon({ sql, settings })),
     close: connection.close,

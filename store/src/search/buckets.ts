@@ -13,7 +13,8 @@ export type Grid = [low: string, high: string, width: string];
 /** SQL that names `grid`: the range that was asked for, or else the one that the rows fill, cut at round times. */
 export function gridOf(time: string, params: Params, condition = "1"): string {
   const first = params.since === undefined ? `minIf(${time}, ${condition})` : "{since:UInt64}";
-  const last = params.until === undefined ? `maxIf(${time}, ${condition})` : "toUInt64(greatest({until:UInt64}, 1) - 1)";
+  const last =
+    params.until === undefined ? `maxIf(${time}, ${condition})` : "toUInt64(greatest({until:UInt64}, 1) - 1)";
   return `(least(${first}, ${last}) AS low, greatest(${first}, ${last}) AS high,
     arrayFirst(width -> intDiv(high, width) - intDiv(low, width) < ${MOST_BUCKETS}, [${WIDTHS}])) AS grid`;
 }

@@ -65,7 +65,11 @@ async function writeMessages(messages: Received[], parts: WriterParts): Promise<
     const records = lists.flat();
     await persistently("Writing records", () => store.write(records), parts);
     metrics.written.inc(records.length);
-    await persistently("Announcing changed runs", () => announce(store, traceIdsOf(records), openTracesOf(records)), parts);
+    await persistently(
+      "Announcing changed runs",
+      () => announce(store, traceIdsOf(records), openTracesOf(records)),
+      parts,
+    );
   }
   await sendDeadLetters(deadLetters, parts);
 }
