@@ -258,6 +258,13 @@ const MIGRATIONS: Change[][] = [
       key: "expires_at, id",
     },
 
+    // The content of large traces, in blocks that hold all the copies of a long history. ADD COLUMN would ignore the sizes.
+    addColumns("records", ["bulk String CODEC(ZSTD(3, 25))"]),
+    (cluster) => [
+      `ALTER TABLE ${storedTable("records", cluster)} MODIFY COLUMN bulk
+        MODIFY SETTING min_compress_block_size = ${2 ** 25}, max_compress_block_size = ${2 ** 25}`,
+    ],
+
     // `replaced` names the rows of the run's edition of steps that no longer count.
     addColumns("runs", [
       "spectrum String CODEC(ZSTD(1))",
