@@ -33,9 +33,9 @@ export async function timeQueries(spans: number, kept: string | undefined, kinds
 /** For a folder that `buildStore` has filled. */
 async function timeQueriesOn(folder: string, kinds: RegExp): Promise<void> {
   const [runs, steps, seedRunIds] = await withEngine(folder, async (engine) => {
-    // A kept store may be from an earlier analyzer, and its copies have no records to be analysed again from.
-    await engine.command(`ALTER TABLE runs UPDATE analyzer_version = ${ANALYZER_VERSION}
-      WHERE analyzer_version != ${ANALYZER_VERSION} SETTINGS mutations_sync = 1`);
+    // The copies have no records to be analysed again from, as a later analyzer or their new evidence would have them.
+    await engine.command(`ALTER TABLE runs UPDATE analyzer_version = ${ANALYZER_VERSION}, spectrum = ''
+      WHERE analyzer_version != ${ANALYZER_VERSION} OR spectrum != '' SETTINGS mutations_sync = 1`);
     return Promise.all(
       ["count() FROM runs FINAL", "count() FROM steps", `DISTINCT trace_id FROM records LIMIT ${ASKS}`].map((sql) =>
         selectOne(engine, `SELECT ${sql}`),

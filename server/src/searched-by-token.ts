@@ -2,7 +2,8 @@ import type { Redactor } from "@headwater/collector";
 import type { Store } from "@headwater/store";
 
 /** A search for a redacted value looks for its token too. Records from before its rule hold the value itself. */
-export function searchedByToken(store: Store, { text, tokensOf }: Redactor): Store {
+export function searchedByToken(store: Store, redactor: Redactor): Store {
+  const { text, tokensOf } = redactor;
   const { search } = store;
   const asStored = <Query extends { text?: string; resource?: string }>(query: Query): Query => ({
     ...query,
@@ -10,6 +11,7 @@ export function searchedByToken(store: Store, { text, tokensOf }: Redactor): Sto
   });
   return {
     ...store,
+    until: (signal) => searchedByToken(store.until(signal), redactor),
     listRuns: (filter) => store.listRuns(asStored(filter)),
     search: {
       ...search,

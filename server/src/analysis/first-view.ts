@@ -7,7 +7,10 @@ import { isLarge } from "./tasks.ts";
 /** They cost a pass over the run, so one that grows gets them after this much quiet, while its analysis is still kept. */
 export const VIEW_AFTER_MS = 2 * 60_000;
 
-const FIRST_VIEW: Question[] = [{ ask: "opening" }, { ask: "graphWindow", query: {} }];
+const FIRST_VIEW: Question[] = [
+  { ask: "opening", query: {} },
+  { ask: "graphWindow", query: {} },
+];
 
 /** Answers as JSON, by `viewKey`. */
 export type FirstView = Record<string, string>;

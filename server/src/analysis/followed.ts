@@ -14,7 +14,7 @@ export interface Followed extends Held {
   follower: Follower;
   last?: { analysis: Analysis; spectrum?: Spectrum };
   /** How the steps stood in the last summary. */
-  summarised?: { generation: bigint; mark: StepMark; written: WrittenSteps; start: string | null };
+  summarised?: { generation: bigint; revision: string; mark: StepMark; written: WrittenSteps; start: string | null };
 }
 
 /** Weighed by the bytes of their records. One that is over the limit is still kept, alone. */

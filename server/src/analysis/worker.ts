@@ -27,11 +27,19 @@ export function summarise(task: SummariseTask, records: RawRecords): Reply<Summa
     const isPart = facts.steps.length < summary.counts.steps;
     const before = isPart && facts.steps.length <= MOST_AMENDED_STEPS ? base?.written : undefined;
     if (isPart && !before) facts = analysis.facts();
-    const isViewPutOff = isLarge(subject.run) && before !== undefined && subject.silenceMs < VIEW_AFTER_MS;
+    const hasGrown = before !== undefined && stored?.revision !== subject.run.revision;
+    const isViewPutOff = isLarge(subject.run) && hasGrown && subject.silenceMs < VIEW_AFTER_MS;
     const view = isLarge(subject.run) && !isViewPutOff ? firstView(subject.run, analysis) : undefined;
     const circumstances = { spectrum, before, mayGrow: !once, view };
     const { rows, written } = derivedRows(project, generation, subject.run, summary, facts, circumstances);
-    if (!once) followed.summarised = { generation, mark: analysis.mark(), written, start: summary.start };
+    if (!once)
+      followed.summarised = {
+        generation,
+        revision: subject.run.revision,
+        mark: analysis.mark(),
+        written,
+        start: summary.start,
+      };
     const changesAtSilenceMs = Math.min(
       analysis.changesAtSilenceMs ?? Infinity,
       isViewPutOff ? VIEW_AFTER_MS : Infinity,

@@ -275,8 +275,8 @@ const MIGRATIONS: Change[][] = [
     (cluster) => [`ALTER TABLE ${storedTable("steps", cluster)} DROP INDEX IF EXISTS by_number`],
     addTextIndexes("steps", {
       by_word: [WORDS, "splitByNonAlpha"],
-      by_digits: [DIGITS.sql, `ngrams(${DIGITS.length})`],
-      by_ideographs: [IDEOGRAPHS.sql, `ngrams(${IDEOGRAPHS.length})`],
+      by_digits: [DIGITS.sql, "array"],
+      by_ideographs: [IDEOGRAPHS.sql, "array"],
     }),
   ],
 ];

@@ -19,7 +19,10 @@ export const wordsIn = (text: string): string[] =>
   text.match(/[a-z\x80-\u0fff\u{10000}-\u{10ffff}]+|[\u1000-\uffff]/gu) ?? [];
 export const spelt = (word: string): string => encodeURIComponent(word).replaceAll("%", "Z");
 
-/** A form that is indexed by its pieces of one length. */
+/**
+ * A form that is indexed by its pieces of one length. They are cut here and not by the index: under some plans
+ * `hasAllTokens` forgets the index's tokenizer, and finds nothing.
+ */
 export interface Grams {
   sql: string;
   length: number;
@@ -29,7 +32,7 @@ export interface Grams {
 function grams(kept: string, length: number): Grams {
   const others = `[^${kept}]+`;
   return {
-    sql: `replaceRegexpAll(concat(' ', ${SEARCHED}, ' '), '${others}', ' ')`,
+    sql: `ngrams(replaceRegexpAll(concat(' ', ${SEARCHED}, ' '), '${others}', ' '), ${length})`,
     length,
     of: (text) => text.replace(new RegExp(others, "gu"), " "),
   };

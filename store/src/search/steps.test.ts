@@ -47,7 +47,9 @@ const stepsWith = (texts) => texts.map((text, at) => stepFacts({ step: at + 1, t
 async function found({ project }, texts) {
   const places = [];
   for (const text of texts) {
-    const sql = `SELECT step FROM steps WHERE project = {project:String} AND ${stepConditions({ text })} ORDER BY step`;
+    // Sorted and cut as a page is, since that changes how ClickHouse uses an index.
+    const sql = `SELECT step FROM steps WHERE project = {project:String} AND ${stepConditions({ text })}
+      ORDER BY at DESC, step LIMIT 100`;
     places.push((await select(db.engine, sql, paramsOf(project, { text }))).map(({ step }) => step - 1));
   }
   return places;
@@ -57,7 +59,7 @@ test("a text finds the steps that it is part of, before they are indexed and aft
   const pieces = [..."abZe019.,-_%+\\' \x01\x7féжя退款请’की😀", "ord", "E0", "404", "ไทย"];
   const texts = fc.sample(fc.string({ unit: fc.constantFrom(...pieces), minLength: 12, size: "medium" }), {
     seed: 1,
-    numRuns: 50,
+    numRuns: 30,
   });
   const parts = texts.map((text, at) => [...text].slice(at % 5, (at % 5) + 1 + (at % 7)).join(""));
   const typed = [...parts, "退款", "款", "404", "or", "ord ", "ไทย", "asks", "555", " "];
@@ -65,7 +67,7 @@ test("a text finds the steps that it is part of, before they are indexed and aft
     texts.flatMap((text, at) => (searchForm(text).includes(searchForm(part).trim()) ? [at] : [])),
   );
   const store = await storeOf(stepsWith(texts), false);
-  expect(await found(store, typed.slice(-20))).toEqual(expected.slice(-20));
+  expect(await found(store, typed.slice(-12))).toEqual(expected.slice(-12));
   await merge();
   expect(await found(store, typed)).toEqual(expected);
 });

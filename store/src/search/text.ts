@@ -60,7 +60,7 @@ function substring(text: string, bind: Bind): Match {
 
 function hasGrams({ sql, length }: Grams, text: string, bind: Bind): string[] {
   const grams = Array.from({ length: text.length - length + 1 }, (_, at) => text.slice(at, at + length));
-  return grams.length > 0 ? [`hasAllTokens(${sql}, ${bind(grams)})`] : [];
+  return grams.length > 0 ? [`hasAll(${sql}, ${bind(grams)})`] : [];
 }
 
 /** Tools seldom write a currency sign, so `$1,200.50` is also the number 1200.5, where that is not part of another. */
