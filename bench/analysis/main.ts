@@ -1,14 +1,16 @@
-// npm run bench -- analysis [--events COUNT] [--tenfold]
+// npm run bench -- analysis [--events COUNT] [--tenfold] [--command]
 import { parseArgs } from "node:util";
 import { whole } from "../support/report.ts";
 import { MEASURES } from "./measure.ts";
-import { EVENTS, judgeAnalysis } from "./targets.ts";
+import { EVENTS, judgeAnalysis, judgeCommand } from "./targets.ts";
 
 const { values } = parseArgs({
   options: {
     events: { type: "string", default: `${EVENTS}` },
-    /** Also analyses a run ten times as long. A million events need about 7 GB. */
-    tenfold: { type: "boolean" },
+    /** Also analyses a run ten times as long. A million events need about 6 GB. */
+    tenfold: { type: "boolean", default: false },
+    /** Only `headwater analyze --json`. */
+    command: { type: "boolean" },
     /** How a copy of this program is asked for one measure. */
     measure: { type: "string" },
   },
@@ -23,5 +25,5 @@ if (values.measure) {
   process.exitCode = 2;
 } else {
   console.log(`The analyzer on Node ${process.versions.node}. The targets are for runs of ${whole(EVENTS)} events.`);
-  await judgeAnalysis({ events, tenfold: values.tenfold });
+  await (values.command ? judgeCommand : judgeAnalysis)(events, values.tenfold);
 }

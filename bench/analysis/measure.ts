@@ -1,5 +1,4 @@
 import { constants } from "node:buffer";
-import { readFileSync } from "node:fs";
 import { type Analysis, analyze } from "@headwater/analyzer";
 import { readTraceFile } from "@headwater/collector";
 import { DEFAULT_LIMITS, type TraceRecord } from "@headwater/model";
@@ -83,11 +82,4 @@ export const MEASURES = {
     analyzeAll(all);
     return { runs: runs.length, spans: runs.flat().length, ...took(() => analyzeAll(runs)) };
   },
-
-  parseFile: (file: string) => took(() => JSON.parse(readFileSync(file, "utf8"))),
-
-  analyzeFile: (file: string) => ({
-    ...took(() => runsIn(readFileSync(file)).map((records) => analyze("run", records).report())),
-    peakMegabytes: peakMegabytes(),
-  }),
 };

@@ -1,7 +1,6 @@
 // The analyzer's targets. They are judged by the clock, and the processor time of all threads stands beside it.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { statSync, writeFileSync } from "node:fs";
-import { totalmem } from "node:os";
 import { join } from "node:path";
 import { encodeOtlpJson } from "@headwater/collector";
 import { quantile } from "d3";
@@ -17,43 +16,48 @@ export const EVENTS = 100_000;
 const NEARLY_LINEAR = 1.5;
 
 /** Prints every row. `tenfold` adds a run ten times as long. Run it from the project's root. */
-export async function judgeAnalysis({ events = EVENTS, tenfold = false } = {}): Promise<void> {
-  judgeOneRun(events, tenfold);
-  await judgeFromFile(events);
+export async function judgeAnalysis(events: number, tenfold: boolean): Promise<void> {
+  await judgeCommand(events, tenfold);
+  judgeInMemory(events);
   judgeGrowth(events);
   judgeQuestions(events);
   judgeSmallRuns();
 }
 
-function judgeOneRun(events: number, tenfold: boolean): void {
-  heading(`One chain of ${figure(events)} events`);
-  const one = measure("run", ["chain", events, "report"]);
-  under(`The report on ${figure(one.megabytes)} MB (${cpu(one)})`, one.seconds, 5, "s");
-  under("Peak memory, with the records", one.peakMegabytes, 1000, "MB");
-  const facts = measure("run", ["chain", events, "facts"]);
-  line(`Summary and facts: ${told(facts)}, and ${figure(facts.peakMegabytes)} MB`);
-  if (!tenfold) return;
+/** The built command, with no flag for Node, and from start to exit. */
+export function judgeCommand(events: number, tenfold: boolean): Promise<void> {
+  return inNewFolder(async (folder) => {
+    const report = (): Timed => timed("dist/headwater.js", "analyze", "--json", folder);
+    const [file] = writeChain(folder, events, events);
+    heading(`A chain of ${figure(events)} events, from ${figure(statSync(file).size / 1e6)} MB of OTLP JSON`);
+    const [parsing, one] = [timed("-e", 'JSON.parse(fs.readFileSync(process.argv[1], "utf8"))', file), report()];
+    line(`Reading and JSON.parse: ${told(parsing)}`);
+    under(`analyze --json, in ${told(one)}`, one.seconds / parsing.seconds, 6, "times as long");
+    under("Peak memory", one.peakMegabytes, 1000, "MB");
+    if (!tenfold) return;
 
-  heading(`One chain of ${figure(10 * events)} events`);
-  const ten = measure(
-    "run",
-    ["chain", 10 * events, "report"],
-    `--max-old-space-size=${Math.floor(totalmem() / 2 ** 21)}`,
-  );
-  under(`The report, in ${told(ten)}`, ten.seconds / one.seconds, 12, "times as long");
-  under(`Peak memory, at ${figure(ten.peakMegabytes)} MB`, ten.peakMegabytes / one.peakMegabytes, 10, "times as much");
+    writeChain(folder, 10 * events, events);
+    heading(`A chain of ${figure(10 * events)} events, from ten such files`);
+    const ten = report();
+    under(`analyze --json, in ${told(ten)}`, ten.seconds / one.seconds, 12, "times as long");
+    under("Peak memory", ten.peakMegabytes, 3000, "MB");
+  });
 }
 
-function judgeFromFile(events: number): Promise<void> {
-  return inNewFolder(async (folder) => {
-    const file = join(folder, "chain.json");
-    writeFileSync(file, encodeOtlpJson(chain(events)));
-    heading(`The same chain from ${figure(statSync(file).size / 1e6)} MB of OTLP JSON`);
-    const [parsing, analysing] = [measure("parseFile", [file]), measure("analyzeFile", [file])];
-    line(`Reading and JSON.parse: ${told(parsing)}`);
-    under(`Reading and the report, in ${told(analysing)}`, analysing.seconds / parsing.seconds, 8, "times as long");
-    under("Peak memory", analysing.peakMegabytes, 1000, "MB");
-  });
+function writeChain(folder: string, events: number, eventsInFile: number): string[] {
+  const records = chain(events);
+  const files = Array.from({ length: events / eventsInFile }, (_, at) => join(folder, `${at}.json`));
+  for (const file of files)
+    writeFileSync(file, encodeOtlpJson(records.splice(0, file === files.at(-1) ? records.length : eventsInFile)));
+  return files;
+}
+
+function judgeInMemory(events: number): void {
+  heading("The same chain, from records in memory");
+  for (const answer of ["report", "facts"] as const) {
+    const run = measure("run", ["chain", events, answer]);
+    line(`The ${answer}: ${told(run)}, and ${figure(run.peakMegabytes)} MB with the records`);
+  }
 }
 
 function judgeGrowth(events: number): void {
@@ -93,11 +97,26 @@ const told = (took: Took): string => `${figure(took.seconds)} s (${cpu(took)})`;
 function measure<Name extends keyof Measures>(
   name: Name,
   args: Parameters<Measures[Name]>,
-  nodeOptions = process.env.NODE_OPTIONS,
 ): ReturnType<Measures[Name]> {
   const command = ["bench/run.mjs", "analysis", "--measure", JSON.stringify([name, ...args])];
-  const env = { ...process.env, NODE_OPTIONS: nodeOptions };
   return JSON.parse(
-    execFileSync(process.execPath, command, { env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }),
+    execFileSync(process.execPath, command, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }),
   );
+}
+
+type Timed = Took & { peakMegabytes: number };
+
+const TELL_USAGE = `data:text/javascript,import { writeSync } from "node:fs";
+  process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+
+/** Runs Node with these arguments, and throws its output away. */
+function timed(...args: string[]): Timed {
+  const began = performance.now();
+  const { status, output } = spawnSync(process.execPath, ["--import", TELL_USAGE, ...args], {
+    stdio: ["ignore", "ignore", "inherit", "pipe"],
+  });
+  const seconds = (performance.now() - began) / 1000;
+  if (status !== 0) throw new Error(`node ${args.join(" ")} failed.`);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(`${output[3]}`);
+  return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakMegabytes: (maxRSS * 1024) / 1e6 };
 }

@@ -80,7 +80,7 @@ export function decodeRequest(
         try {
           const record = shape.read(items[index], origin, limits);
           if (record && !takesAnnotations && isAnnotation(record)) throw new FieldError("", NO_ANNOTATIONS);
-          if (record) decoded.records.push(record);
+          if (record) decoded.records.push(sharingIds(record, decoded.records.at(-1)));
           else decoded.strays++;
         } catch (error) {
           reject(1, `${groupPath}.${shape.scopes[0]}[${scopeIndex}].${shape.items[0]}[${index}]`, error);
@@ -89,6 +89,13 @@ export function decodeRequest(
     }
   }
   return { ...decoded, rejected: decoded.rejected + decoded.strays };
+}
+
+/** Neighbours mostly have these in common. One string takes less memory than many equal ones, and is hashed once. */
+function sharingIds(record: TraceRecord, before: TraceRecord | undefined): TraceRecord {
+  if (record.traceId === before?.traceId) record.traceId = before.traceId;
+  if (record.parentSpanId === before?.parentSpanId) record.parentSpanId = before.parentSpanId;
+  return record;
 }
 
 export function describeRejections({ signal, rejected, strays, faults }: Decoded): string {

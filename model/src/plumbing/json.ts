@@ -28,10 +28,11 @@ export function parseJson(text: string): Json {
  * deep for recursive code: no limit on nesting has seen inside the string.
  */
 export function unwrapJson(value: Json): Json {
-  if (typeof value !== "string" || !OPENS_LIKE_JSON.test(value)) return value;
+  if (typeof value !== "string" || !opensLikeJson(value)) return value;
   try {
     const opened = parseJson(value);
-    return isDeeperThan(opened, DEFAULT_LIMITS.valueDepth) ? value : opened;
+    const { valueDepth } = DEFAULT_LIMITS;
+    return value.length > 2 * valueDepth && isDeeperThan(opened, valueDepth) ? value : opened;
   } catch {
     return value;
   }
@@ -82,7 +83,11 @@ export function setKey<T>(target: Record<string, T>, key: string, value: T): voi
   else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-const OPENS_LIKE_JSON = /^\s*[[{]/;
+function opensLikeJson(text: string): boolean {
+  const first = text.trimStart()[0];
+  return first === "{" || first === "[";
+}
+
 /** It opens with digits, spelled out, since the engine then skips through other text eight characters at a time. */
 const MAY_HOLD_LONG_INTEGER = /\d\d\d\d\d\d\d\d(?<=(?:^|[:,[])\s*-?\d{8})\d{8}/;
 

@@ -70,17 +70,22 @@ interface Clause {
 
 /** Whether a person's message agrees to what was just proposed, whatever that was. */
 export function isConfirmation(text: string): boolean {
-  return readReply(text, ANY_DEED).stance === "yes";
+  // Few messages hold a yes, and the rest of a reading costs several times as much.
+  return holdsYes(clausesOf(text)) && readReply(text, ANY_DEED).stance === "yes";
+}
+
+function holdsYes(clauses: Clause[]): boolean {
+  return clauses.some((clause) => !clause.isQuestion && (OPENS_WITH_YES.test(clause.text) || goesAhead(clause)));
 }
 
 export function readReply(text: string, deed: Deed): Reading {
-  const clauses = clausesOf(text.slice(0, MAX_LENGTH));
+  const clauses = clausesOf(text);
   const has = (marks: RegExp, among = clauses): boolean => among.some(({ text }) => marks.test(text));
   const told = clauses.filter(({ isQuestion }) => !isQuestion);
   const urging = told.filter(
     (clause, at) => isOrder(clause, deed) || goesAhead(clause) || isYesPlease(clause, told[at + 1]),
   );
-  const saysYes = has(OPENS_WITH_YES, told) || told.some(goesAhead);
+  const saysYes = holdsYes(clauses);
   // What comes before a go-ahead is overruled by it.
   const weighed = clauses.slice(urging[0]?.place).filter(({ isAside }) => !isAside);
   const reading = (stance: Stance): Reading => ({
@@ -127,7 +132,7 @@ function otherWordsIn({ text }: Clause, deed: Deed): string[] {
 
 function clausesOf(text: string): Clause[] {
   let place = 0;
-  return sentencesOf(text).flatMap(({ text, isQuestion }) => {
+  return sentencesOf(text.slice(0, MAX_LENGTH)).flatMap(({ text, isQuestion }) => {
     const parts = text
       .replace(HARMLESS, "")
       .split(CLAUSE_END)

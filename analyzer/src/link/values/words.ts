@@ -11,6 +11,8 @@ export const UNSPACED_LETTER = new RegExp(`[${UNSPACED}]`, "u");
 /** For each UTF-16 unit, filled in when it is first met: what it folds to. */
 const FOLDED = new Int32Array(0x10000);
 
+const NO_CELLS = new Int32Array(0);
+
 function learn(unit: number): number {
   FOLDED[unit] = fold(unit);
   return FOLDED[unit];
@@ -40,7 +42,7 @@ export function digitValue(code: number): number {
 export class Words {
   count = 0;
   /** Four numbers a word: the two halves of its hash, its start and its end. */
-  private cells = new Int32Array(512);
+  private cells = NO_CELLS;
 
   read(text: string): this {
     const folded = FOLDED;
@@ -103,7 +105,7 @@ export class Words {
 
   private grow(): Int32Array {
     const old = this.cells;
-    this.cells = new Int32Array(old.length * 4);
+    this.cells = new Int32Array(Math.max(1024, old.length * 4));
     this.cells.set(old);
     return this.cells;
   }
