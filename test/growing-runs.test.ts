@@ -122,6 +122,22 @@ describe("what comes long after the steps that it bears on", () => {
     expect(report.edges).toContainEqual(expect.objectContaining({ from: spanId(1), to: spanId(2), kind: "value" }));
   });
 
+  test.each([
+    ["is revised away", { name: "Bo" }, { "headwater.revision": 2 }, {}],
+    ["turns out to have been spelt another way first", { name: "ANNA LIND" }, {}, { spanId: spanId(999), at: 200_900 }],
+  ])("a name that %s is forgotten", (_, input, attributes, options) => {
+    const first = declared([
+      ...filler,
+      tool("get_user", { name: "Anna Lind" }, "", {}, { "headwater.revision": 1 }),
+      tool("get_note", {}, "see anna lind"),
+      [{ "headwater.kind": "output", "headwater.output": "I will ask anna lind" }],
+    ]);
+    const late = span(201, { ...tool("get_user", input, "")[0], ...attributes }, { parent: ROOT, ...options });
+    const add = follow("run", { tail: 8 });
+    add(first);
+    expect(answersOf(add([late]))).toBe(answersOf(analyze("run", [...first, late])));
+  });
+
   test("a heartbeat starts nothing again", () => {
     const beat = (n, at) =>
       span(n, { "headwater.kind": "run", "headwater.announces": spanId(ROOT) }, { at, ms: 0, parent: ROOT });

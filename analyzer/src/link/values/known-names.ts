@@ -1,4 +1,5 @@
 import { isSettling, Unsettled } from "../../common/flow.ts";
+import { UndoableSet } from "../../common/undo.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { type Path, type Scalar, visitPayload } from "../../read/payloads.ts";
 import { PhraseTable } from "./phrase-table.ts";
@@ -17,6 +18,8 @@ const MAY_BE_NAME = /^[\p{Lu}\p{Lo}][\p{L}\p{M}'’. -]+$/u;
  */
 export class KnownNames {
   private readonly names = new PhraseTable<Value>();
+  /** The table cannot forget, so all of its names must be learnt again when the tail is. */
+  private readonly learnt = new UndoableSet<Value>();
   private readonly words = new Words();
 
   /** The texts in which names were sought for good, and the names that were learnt since. */
@@ -31,6 +34,7 @@ export class KnownNames {
 
   /** A new name in a text that is settled would have been one of its values. */
   checkEarlierTexts(): void {
+    if (this.learnt.size < this.names.size) throw new Unsettled();
     const texts = this.searched.mayHold([...this.fresh.values()]);
     if (texts.some((text) => this.find(text).some((name) => this.fresh.has(name)))) throw new Unsettled();
     this.fresh.clear();
@@ -43,7 +47,7 @@ export class KnownNames {
   }
 
   private find(text: string): Value[] {
-    if (this.names.isEmpty) return [];
+    if (this.names.size === 0) return [];
     const found = new Set<Value>();
     this.names.find(this.words.read(text), (name) => found.add(name));
     return [...found];
@@ -60,7 +64,9 @@ export class KnownNames {
     const name = valueOfLeaf({ key, value: text });
     const words = this.words.read(text);
     if (name?.type !== "name" || words.count <= 1) return;
-    const isNew = this.names.add(words, 0, words.count, name) === name;
-    if (isNew && this.searched.items.length > 0) this.fresh.set(name, gramsOf(words));
+    const known = this.names.add(words, 0, words.count, name);
+    if (known.text !== name.text && !this.learnt.has(known)) throw new Unsettled();
+    this.learnt.add(known);
+    if (known === name && this.searched.items.length > 0) this.fresh.set(name, gramsOf(words));
   }
 }

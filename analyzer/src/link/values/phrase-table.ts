@@ -35,8 +35,8 @@ export class PhraseTable<T> {
     this.highWeight = power(HIGH_BASE, shortest);
   }
 
-  get isEmpty(): boolean {
-    return this.used === 0;
+  get size(): number {
+    return this.items.length;
   }
 
   /** The item for words `from` up to `to`, which is `fresh` if the phrase is new. */
@@ -61,7 +61,7 @@ export class PhraseTable<T> {
 
   /** Calls back with each phrase that occurs, and the offsets of its text. */
   find(words: Words, found: Found<T>): void {
-    if (this.isEmpty) return;
+    if (this.size === 0) return;
     const { shortest, lowWeight, highWeight } = this;
     // The hash of the last `shortest` words.
     let low = 0;
