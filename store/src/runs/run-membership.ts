@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { betterRunKey, groupBy, type RunKey } from "@headwater/model";
 import { inPieces, OF_TRACES, type Scope, select } from "../engine/engine.ts";
 import { REPLACED } from "../records/stored-record.ts";
+import { type Vote, votesUnder } from "./votes.ts";
 
 export interface StoredTrace {
   id: string;
@@ -29,31 +30,11 @@ export interface StoredRun extends Pick<StoredTrace, "readable" | "through"> {
   revision: string;
 }
 
-interface Vote {
-  trace_id: string;
-  run_key: string;
-  run_key_rank: number;
-  first_start: string;
-  records: string;
-  levels: string;
-  last_received_at: string;
-  through: string;
-}
-
-const VOTES = `SELECT trace_id, run_key, run_key_rank,
-    min(start) AS first_start, count() AS records, sum(erased) AS levels,
-    maxIf(received_at, NOT annotation) AS last_received_at, max(received_at) AS through
-  FROM records FINAL
-  WHERE project = {project:String} AND trace_id IN (
-    SELECT trace_id FROM trace_keys WHERE project = {project:String} AND key IN {keys:Array(String)})
-  GROUP BY trace_id, run_key, run_key_rank`;
-
 /** The traces that have one of these as their id, or as the run key of some record. */
-export async function tracesUnder({ engine, project }: Scope, keys: string[]): Promise<StoredTrace[]> {
-  const traces = await inPieces(keys, async (piece) => {
-    const votes = await select<Vote>(engine, VOTES, { project, keys: piece });
-    return [...groupBy(votes, (vote) => vote.trace_id)].map(([id, own]) => countVotes(id, own));
-  });
+export async function tracesUnder(scope: Scope, keys: string[]): Promise<StoredTrace[]> {
+  const traces = await inPieces(keys, async (piece) =>
+    [...(await votesUnder(scope, piece))].map(([id, votes]) => countVotes(id, votes)),
+  );
   const distinct = new Map(traces.map((trace) => [trace.id, trace]));
   return [...distinct.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
 }

@@ -1,6 +1,7 @@
 import { ATTR, GEN_AI, groupRuns, NotFoundError } from "@headwater/model";
 import fc from "fast-check";
 import { expect, inject, test } from "vitest";
+import { jsonRows } from "../engine/engine.ts";
 import { newTraceId, span, stamp, summarise } from "../testing/samples.ts";
 import { temporaryEngine } from "../testing/temporary-store.ts";
 
@@ -123,4 +124,26 @@ test("filters see only a run's latest summary, and take text as text", async () 
   expect(await listed(store, { agent: "clerk" })).toEqual(["b"]);
   for (const text of ["возврат", "%", "didn't"]) expect(await listed(store, { text })).toEqual(["a"]);
   expect(await listed(store, { text: "' OR 1=1 --" })).toEqual([]);
+});
+
+test("a long trace that is counted on is as if counted whole, whatever has happened to it", async () => {
+  const store = await db.open();
+  const [{ project }, traceId] = [store, newTraceId()];
+  const spans = Array.from({ length: 3001 }, () => inSession("chat", { traceId }));
+  const insert = (record, fields) =>
+    db.engine.insert("records", jsonRows([{ project, ...store.prepare(record), received_at: 1, ...fields }]));
+  const changes = [
+    () => store.put(spans),
+    () => store.put([span({ traceId })]),
+    () => store.put([spans[0], span({ traceId })]),
+    () => insert(span({ traceId })),
+    () => store.put([inRun("late key", { traceId })]),
+    () => insert(spans[1], { erased: 1, received_at: `${2n ** 63n}` }),
+  ];
+  for (const change of changes) {
+    await change();
+    const afresh = await db.open({ project });
+    expect(await store.findRuns(["chat", "late key"])).toEqual(await afresh.findRuns(["chat", "late key"]));
+  }
+  expect(await store.resolveRun("chat")).toMatchObject({ id: "late key", records: 3005, erasedLevels: 1 });
 });
