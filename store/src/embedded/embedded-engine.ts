@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { InputError } from "@headwater/model";
 import type { RawInsertParams } from "chdb";
 import pLimit from "p-limit";
-import { CSV_SETTINGS } from "../engine/csv.ts";
 import type { Engine, Settings } from "../engine/engine.ts";
 import { withLiterals } from "../engine/literals.ts";
+import { TSV_SETTINGS } from "../engine/tsv.ts";
 import { lockDirectory } from "./directory.ts";
 import { DiskFaultError, Guard, type Statement } from "./guard.ts";
 import { type Lane, rethrow } from "./sessions.ts";
@@ -72,7 +72,7 @@ export async function openEmbeddedEngine(dataDir: string, options: EmbeddedOptio
     command: (sql) => write("writer", (session) => session.queryAsync(sql)),
     insert: (table, values, settings) => insert("writer", { table, values, format: "JSONEachRow", settings }),
     insertPromptly: (table, columns, values) =>
-      insert("prompt", { table, columns, values, format: "CSV", settings: CSV_SETTINGS }),
+      insert("prompt", { table, columns, values, format: "TSV", settings: TSV_SETTINGS }),
     query: queryOn("reader"),
     queryPromptly: queryOn("prompt"),
     queryAside: queryOn("aside"),

@@ -28,7 +28,7 @@ export interface Engine {
   command(sql: string): Promise<void>;
   /** Takes JSONEachRow. Once this resolves, the rows are on disk. */
   insert(table: string, rows: Buffer, settings?: Settings): Promise<void>;
-  /** For rows that a sender waits for. It takes `csvRow`s, and waits behind no `insert`. */
+  /** For rows that a sender waits for. It takes `tsvRow`s, and waits behind no `insert`. */
   insertPromptly(table: string, columns: readonly string[], rows: Buffer): Promise<void>;
   /** 64-bit integers come back quoted. The signal stops the query in ClickHouse too. */
   query(

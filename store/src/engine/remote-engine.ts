@@ -1,10 +1,10 @@
 import { InputError } from "@headwater/model";
 import { onCluster } from "../schema/table.ts";
 import { clusterSettings } from "./cluster.ts";
-import { CSV_SETTINGS } from "./csv.ts";
 import { COMMON_SETTINGS, type Engine, type Settings, select } from "./engine.ts";
 import { RefusedError, StoreUnavailableError } from "./engine-errors.ts";
 import { type Connection, type ConnectionOptions, connect, type Statement } from "./remote-connection.ts";
+import { TSV_SETTINGS } from "./tsv.ts";
 import { allRows, finished, streamedRows } from "./whole-replies.ts";
 
 export interface RemoteOptions extends ConnectionOptions {
@@ -70,7 +70,7 @@ function engineOn(connection: Connection, common: Settings = {}): Engine {
     command: (sql) => run({ sql }),
     insert: (table, rows, settings) => run({ sql: `INSERT INTO ${table} FORMAT JSONEachRow`, rows, settings }),
     insertPromptly: (table, columns, rows) =>
-      run({ sql: `INSERT INTO ${table} (${columns.join()}) FORMAT CSV`, rows, settings: CSV_SETTINGS }),
+      run({ sql: `INSERT INTO ${table} (${columns.join()}) FORMAT TSV`, rows, settings: TSV_SETTINGS }),
     query: (sql, params, format, settings, signal) =>
       allRows(
         connection,

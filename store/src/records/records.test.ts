@@ -48,8 +48,23 @@ test("a record comes back as it went in, however odd its text", async () => {
   expect((await store.resolveRun(odd.toWellFormed())).traceIds).toEqual([record.traceId]);
 });
 
-test("a run's id is kept whatever CSV would make of it", async () => {
-  const ids = ["\\N", "NULL", '"', '""', "'a'", " ", "a\r\nb", "\x1f", "\ufeffa", "key", "a\\"];
+test("a run's id is kept whatever TSV would make of it", async () => {
+  const ids = [
+    "\\N",
+    "NULL",
+    '"',
+    '""',
+    "'a'",
+    " ",
+    "a\r\nb",
+    "\x1f",
+    "\ufeffa",
+    "key",
+    "a\\",
+    "a\n\nb",
+    "\t",
+    "\\t\r",
+  ];
   const store = await db.open();
   await store.put(ids.map((id) => span({ attributes: { [ATTR.runId]: id } })));
   expect((await store.findRuns(ids)).map((run) => run.id)).toEqual(ids);

@@ -259,11 +259,13 @@ const MIGRATIONS: Change[][] = [
     },
 
     // The content of large traces, in blocks that hold all the copies of a long history. ADD COLUMN would ignore the sizes.
+    // What such a trace brought before it was large is spread thinly over many granules, which then share a block too.
     addColumns("records", ["bulk String CODEC(ZSTD(3, 25))"]),
-    (cluster) => [
-      `ALTER TABLE ${storedTable("records", cluster)} MODIFY COLUMN bulk
-        MODIFY SETTING min_compress_block_size = ${2 ** 25}, max_compress_block_size = ${2 ** 25}`,
-    ],
+    (cluster) =>
+      [
+        `bulk MODIFY SETTING min_compress_block_size = ${2 ** 25}, max_compress_block_size = ${2 ** 25}`,
+        `content MODIFY SETTING min_compress_block_size = ${2 ** 18}`,
+      ].map((change) => `ALTER TABLE ${storedTable("records", cluster)} MODIFY COLUMN ${change}`),
 
     // `replaced` names the rows of the run's edition of steps that no longer count.
     addColumns("runs", [
