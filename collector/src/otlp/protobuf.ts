@@ -105,8 +105,7 @@ export function tallyRequest(request: Uint8Array, item: MessageType, tally: Coun
       const counted = COUNTED[field.name];
       if (counted) tally(counted, 1);
       const type = field.resolvedType ?? openedLater[field.name];
-      if (type && "fieldsById" in type && wire.end > wire.start)
-        pending.push({ type, from: wire.start, to: wire.end });
+      if (type && "fieldsById" in type && wire.end > wire.start) pending.push({ type, from: wire.start, to: wire.end });
     }
   }
 }
