@@ -1,7 +1,19 @@
-import { Brief, EventDetail, InputError, type NewAnnotation, Report, Slice, SliceQuery, Why } from "@headwater/model";
+import {
+  Blame,
+  BlameQuery,
+  Brief,
+  EventDetail,
+  InputError,
+  type NewAnnotation,
+  Report,
+  Slice,
+  SliceQuery,
+  Why,
+} from "@headwater/model";
 import { z } from "zod";
 import type { Analysis } from "./analysis.ts";
 import { annotate } from "./answer/annotate.ts";
+import { withCited } from "./answer/attribution/blame.ts";
 import { brief } from "./answer/attribution/brief.ts";
 import type { Outline } from "./answer/diff/outline.ts";
 import { question } from "./answer/question.ts";
@@ -23,6 +35,13 @@ export const QUESTIONS = {
     gives: Why,
     answer: (analysis, { event }) => analysis.why(event),
   }),
+  blame: question({
+    path: "blame",
+    summary: "Where a failure, a finding or any step began to go wrong.",
+    query: BlameQuery,
+    gives: Blame,
+    answer: (analysis, query) => withCited(analysis.linked, analysis.blame(query)),
+  }),
   slice: question({
     path: "slice",
     summary: "The events that meet a query, such as what led to an event, or what it led to.",
@@ -39,11 +58,12 @@ export const QUESTIONS = {
   brief: question({
     path: "brief",
     summary: "A failed run as numbered steps with the suspects in full, for a language model to judge.",
+    query: BlameQuery,
     gives: Brief,
-    answer({ linked, attribution }) {
-      const blame = attribution();
+    answer(analysis, query) {
+      const blame = analysis.blame(query);
       if (!blame) throw new InputError("The run shows no failure to judge.");
-      return brief(linked, blame);
+      return brief(analysis.linked, blame);
     },
   }),
 };

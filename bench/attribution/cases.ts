@@ -1,11 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { analyze } from "@headwater/analyzer";
 import { readTraceFile } from "@headwater/collector";
-import { attribute } from "../../analyzer/src/answer/attribution/attribute.ts";
 import { failureOf, gatherClues } from "../../analyzer/src/answer/attribution/rank.ts";
 import { SIGNALS } from "../../analyzer/src/answer/attribution/signals/index.ts";
-import { findSurface } from "../../analyzer/src/judge/surface.ts";
-import { buildRun } from "../../analyzer/src/link/growing-run.ts";
+import { findEvent } from "../../analyzer/src/answer/find-event.ts";
 import { toRunEvent } from "../../analyzer/src/link/to-run-event.ts";
 
 /** A labelled failure, reduced to what the weights act on. */
@@ -15,6 +14,8 @@ export interface Case {
   label: number;
   /** The shipped ranker called its first suspect the likely cause. */
   clear: boolean;
+  /** The messages of the suspects that it listed. */
+  shown: (number | undefined)[];
   /** In the order of the run: each suspect's message, and its strength on each of SIGNALS. */
   suspects: { message: number | undefined; strengths: number[] }[];
 }
@@ -33,15 +34,19 @@ export function readCases(folder: string): Case[] {
   });
 }
 
-function suspectsIn(name: string): Pick<Case, "clear" | "suspects"> {
-  const run = buildRun(readTraceFile({ name, bytes: readFileSync(name) }).batches[0].records);
-  const surface = findSurface(run, true);
-  if (!surface) return { clear: false, suspects: [] };
-  const suspects = gatherClues(failureOf(run, surface.event))
+function suspectsIn(name: string): Pick<Case, "clear" | "shown" | "suspects"> {
+  const analysis = analyze("run", readTraceFile({ name, bytes: readFileSync(name) }).batches[0].records, {
+    failed: true,
+  });
+  const { attribution, findings } = analysis.report();
+  if (!attribution) return { clear: false, shown: [], suspects: [] };
+  const run = { ...analysis.linked, findings };
+  const shown = [...new Set(attribution.suspects.map(({ event }) => toRunEvent(findEvent(run, event)).source.message))];
+  const suspects = gatherClues(failureOf(run, findEvent(run, attribution.surface)))
     .sort(([a], [b]) => a.event.index - b.event.index)
     .map((clues) => ({
       message: toRunEvent(clues[0].event).source.message,
       strengths: SIGNALS.map((signal) => clues.find((clue) => clue.signal === signal)?.strength ?? 0),
     }));
-  return { clear: attribute(run, surface).verdict === "likely-cause", suspects };
+  return { clear: attribution.verdict === "likely-cause", shown, suspects };
 }

@@ -53,6 +53,9 @@ const bySet = new Map(
 
 console.log("Exact / top three, in percent");
 console.table({
+  "the suspects that blame lists": scores(({ shown, label }) =>
+    shown.includes(label) ? shown.indexOf(label) : Infinity,
+  ),
   "shipped weights": scores((failure) => placeOfLabel(failure, shipped)),
   [`${FOLDS}-fold cross-validation`]: scores((failure) => placeOfLabel(failure, byFold[foldOf(failure)])),
   "fitted on the other sets": scores((failure) => placeOfLabel(failure, bySet.get(failure.set) ?? shipped)),
@@ -76,6 +79,6 @@ console.table(
   ),
 );
 for (const [clear, group] of groupBy(cases, (failure) => failure.clear)) {
-  const right = group.filter((failure) => placeOfLabel(failure, shipped) === 0).length;
+  const right = group.filter(({ shown, label }) => shown[0] === label).length;
   console.log(`${clear ? "likely-cause" : "no-clear-cause"}: first suspect right in ${right} of ${group.length}`);
 }

@@ -38,7 +38,8 @@ export function score(first: number, count: number, onMistake?: (line: string) =
     const mistake = (what: string, ...steps: string[]): void =>
       onMistake?.(`seed ${seed}: ${what}: ${steps.map((step) => describe(events.get(step))).join(" → ")}`);
     const given = report.edges
-      .filter(({ kind }) => kind !== "context")
+      // The generator knows what passed between steps, and not what a decision rested on.
+      .filter(({ kind }) => kind !== "context" && kind !== "grounds")
       .map((edge) => ({ ...edge, from: keys.get(edge.from) ?? edge.from, to: keys.get(edge.to) ?? edge.to }));
     const [givenKeys, trueKeys] = [given, edges].map((list) => new Set(list.map(keyOf)));
     const rowsOf = (edge: TrueEdge): string[] => (isStructural(edge) ? [edge.kind] : [INFERRED, edge.kind]);

@@ -2,17 +2,21 @@ import { analyze } from "@headwater/analyzer";
 import { readTraceFile } from "@headwater/collector";
 import { type Fault, faultyRun } from "./faulty-run.ts";
 
-/** The 0-based place of the injected fault among the suspects, or -1. */
-export function placeOfFault(seed: number, fault: Fault): number {
+export interface Scored {
+  /** The 0-based place of the injected fault among the suspects, or -1. */
+  place: number;
+  isClear: boolean;
+}
+
+export function scoreFault(seed: number, fault: Fault): Scored {
   const { messages, label } = faultyRun(seed, fault);
   const bytes = Buffer.from(JSON.stringify({ messages, reward: 0 }));
   const { events, attribution } = analyze(
     "run",
     readTraceFile({ name: "run.json", bytes }).batches[0].records,
   ).report();
-  return (
-    attribution?.suspects.findIndex(
-      (suspect) => events.find(({ id }) => id === suspect.event)?.source.message === label,
-    ) ?? -1
+  const place = attribution?.suspects.findIndex(
+    (suspect) => events.find(({ id }) => id === suspect.event)?.source.message === label,
   );
+  return { place: place ?? -1, isClear: attribution?.verdict === "likely-cause" };
 }

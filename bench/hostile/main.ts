@@ -25,7 +25,7 @@ function answerAll(bytes: Uint8Array): void {
   const analysis = analyze("run", records.map(redactor.record));
   analysis.summary();
   analysis.facts();
-  for (const ask of ["brief", "opening"] as const) answer(analysis, { ask });
+  for (const ask of ["brief", "opening"] as const) answer(analysis, { ask, query: {} });
   analysis.diff(analysis.outline());
   for (const format of ["prov", "csv"] as const) exportAnalysis(analysis, format);
   const story = [...reportStory(analysis.report(), telling), ...whyStory(analysis.why(), telling)];

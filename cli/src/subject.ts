@@ -45,7 +45,12 @@ export function withFileOptions(command: Command): Command {
 function withRunOptions(command: Command): Command {
   command
     .addOption(new Option("--run <index|id>", "which run, in a file or folder of several; the first is 0"))
-    .addOption(new Option("--failed", "a file's run had a wrong outcome, though nothing raised an error"))
+    .addOption(
+      new Option(
+        "--failed",
+        "the outcome was wrong, though nothing raised an error (for a file; blame also takes a stored run)",
+      ),
+    )
     .addOption(new Option("--policy <file>", "a YAML policy to hold a file's runs to"));
   return withLimits(command, ["valueBytes", "valueDepth", "events"]);
 }

@@ -20,7 +20,8 @@ import { policyFor } from "./authority/policy.ts";
 import { type Authority, readAuthority } from "./authority/standing.ts";
 import { priceCalls } from "./cost/price-calls.ts";
 import { orderByCause } from "./graph/causal-order.ts";
-import { closeGraph } from "./graph/graph.ts";
+import { closeGraph, type Direction } from "./graph/graph.ts";
+import { linkGrounds } from "./grounds/index.ts";
 import { distinct, type Survey, type Surveys, surveysOf } from "./surveys.ts";
 import { toRunEvent } from "./to-run-event.ts";
 import { linkAnswers, linkHandovers } from "./turns/agent-edges.ts";
@@ -42,6 +43,8 @@ export interface Run extends Surveys {
   edges(): Edge[];
   /** Those that were found again, and so are not among `links`. */
   repeatedEdges: Edge[];
+  /** The links that findings and verdicts add, by the event at either end. Only `linksOf` and `edges` give them. */
+  cited?: Record<Direction, Map<Event, Edge[]>>;
   withId(id: string): Event | undefined;
   /** By event index. */
   uses: Use[][];
@@ -87,6 +90,7 @@ export function edge(flow: Pick<Flow<Ordered>, "catchUp">, spans: Stream<Event>,
   linkChecks(events);
   const authority = readAuthority(events, () => ({ ...chosen(), erased: erased() }));
   linkValues(events, uses);
+  linkGrounds(events, uses);
   const { repeatedEdges } = closeGraph(events);
   const alike = firstAlike(events);
   const repeats = findRepeats(events);

@@ -11,7 +11,7 @@ import { gapList, whySection, whyTitle } from "./page-why.ts";
 import type { Contents } from "./write.ts";
 
 /** Raise it whenever the same bundle would give another page, or pages that were exported earlier will fail to verify. */
-export const PAGE_LAYOUT = 1;
+export const PAGE_LAYOUT = 2;
 
 const STYLE = `
 body { font: 15px/1.45 system-ui, sans-serif; color: #1a1d21; background: #fff; max-width: 56rem; margin: 2rem auto;

@@ -1,11 +1,12 @@
-import { InputError } from "@headwater/model";
+import { InputError, runAndEvent } from "@headwater/model";
 import type { Command } from "commander";
 import { askJudge, type Judge } from "../judge.ts";
 import { notEmpty, serverUrl, setting } from "../options/common.ts";
 import { blameStory, opinionStory } from "../stories/blame.ts";
-import { openSubject, type SubjectOptions, show, subjectCommand } from "../subject.ts";
+import { namesFile, openSubject, type SubjectOptions, show, subjectCommand } from "../subject.ts";
 
 interface BlameOptions extends SubjectOptions {
+  finding?: string;
   judge?: boolean;
   judgeUrl?: string;
   judgeModel?: string;
@@ -13,7 +14,9 @@ interface BlameOptions extends SubjectOptions {
 
 export function blameCommand(): Command {
   return subjectCommand("blame")
-    .description("find where a failed run began to go wrong")
+    .description("find where a failure, a finding or a step began to go wrong")
+    .argument("[event]", "a step's number, name or id (default: the failure, or else the worst finding)")
+    .option("--finding <rule>", "explain the finding of this rule, such as steered-effect")
     .option("--judge", "also send the run's steps to a language model, for its opinion")
     .addOption(
       setting(
@@ -24,12 +27,17 @@ export function blameCommand(): Command {
       ),
     )
     .addOption(setting("--judge-model <name>", "the model to ask", notEmpty, undefined))
-    .action(async (name: string, options: BlameOptions) => {
+    .action(async (name: string, given: string | undefined, options: BlameOptions) => {
       const judge = judgeOf(options);
-      const subject = await openSubject(name, options);
-      const report = await subject.ask("report", {});
+      const named = runAndEvent(name, given);
+      const query = { event: named.event, finding: options.finding, failed: options.failed };
+      const subject = await openSubject(named.run, { ...options, failed: options.failed && namesFile(named.run) });
+      const report = {
+        ...(await subject.ask("report", {})),
+        attribution: (await subject.ask("blame", query)).attribution,
+      };
       const { run, attribution, events, gaps } = report;
-      const asked = judge && attribution ? askJudge(judge, await subject.ask("brief", {}), events) : undefined;
+      const asked = judge && attribution ? askJudge(judge, await subject.ask("brief", query), events) : undefined;
       // The evidence is shown even if the judge fails.
       const opinion = await asked?.catch(() => undefined);
       await show(

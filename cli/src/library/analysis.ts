@@ -1,5 +1,7 @@
 import type { Analysis as FullAnalysis } from "@headwater/analyzer";
 import {
+  type Attribution,
+  BlameQuery,
   checked,
   DEFAULT_LIMITS,
   type Diff,
@@ -36,6 +38,8 @@ export interface Analysis {
   report(): Report;
   /** By default, about the last effect. */
   why(event?: string | number): Why;
+  /** By default, about the failure, or else the worst finding. Null if there is neither. */
+  blame(query?: BlameQuery): Attribution | null;
   /** By default, the causes of the failure, or else of the last effect. */
   slice(query?: SliceQuery): Slice;
   /** One event, with its payloads. */
@@ -71,6 +75,7 @@ export function analyze(run: RecordedRun, { failed, policies = [] }: AnalyzeOpti
     summary: full.summary,
     report: full.report,
     why: (event) => full.why(event?.toString()),
+    blame: (query = {}) => full.blame(checked(BlameQuery, query, "blame query")),
     slice: (query = {}) => full.slice(checked(SliceQuery, query, "slice query")),
     event: (event) => full.event(`${event}`),
   };

@@ -1,5 +1,7 @@
 import {
   Annotation,
+  type Attribution,
+  type BlameQuery,
   type BlastQuery,
   type BlastRadius,
   type CohortFilter,
@@ -29,6 +31,7 @@ export interface Client {
   steps(filter?: StepFilter): Promise<StepPage>;
   report(run: string): Promise<Report>;
   why(run: string, event?: string | number): Promise<Why>;
+  blame(run: string, query?: BlameQuery): Promise<Attribution | null>;
   slice(run: string, query?: SliceQuery): Promise<Slice>;
   event(run: string, event: string | number): Promise<EventDetail>;
   annotate(run: string, annotation: NewAnnotation): Promise<Annotation>;
@@ -50,6 +53,7 @@ export function createClient(options: { url: string; apiKey?: string }): Client 
     steps: (filter = {}) => ask("steps", filter),
     report: (run) => ask("report", { run }),
     why: (run, event) => ask("why", { run, event: event?.toString() }),
+    blame: async (run, query) => (await ask("blame", { ...query, run })).attribution,
     slice: (run, query) => ask("slice", { ...query, run }),
     event: (run, event) => ask("event", { run, event: `${event}` }),
     annotate: (run, annotation) =>

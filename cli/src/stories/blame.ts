@@ -76,9 +76,13 @@ export function opinionStory(opinion: Opinion | undefined, events: RunEvent[]): 
 
 function noFailureStory(report: Report, telling: Telling): Story {
   const { run, gaps } = report;
-  const advice = telling.link ? "" : " If its outcome was wrong all the same, add --failed.";
   return [
-    [runHeading(run), { text: `${whatIsKnown(gaps)} shows no failure to explain.${advice}` }],
+    [
+      runHeading(run),
+      {
+        text: `${whatIsKnown(gaps)} shows no failure to explain. If its outcome was wrong all the same, add --failed.`,
+      },
+    ],
     annotationsSection(report, telling),
     gapsSection(gaps, telling),
   ];
@@ -94,6 +98,10 @@ function suspectLines(suspect: Suspect, eventOf: EventOf, telling: Telling): Lin
     indented(suspectWords(suspect, eventOf), "doubt"),
     ...glimpseLines(eventOf(suspect.event)),
     ...capped(suspect.reasons, 4, telling, (reason) => bullet(reason)),
+    ...capped(suspect.evidence.map(eventOf), 3, telling, (event) => [
+      indented(`Evidence: ${stepName(event)}`),
+      ...glimpseLines(event),
+    ]),
   ];
 }
 

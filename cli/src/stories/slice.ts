@@ -126,6 +126,7 @@ const EDGE_WORDS: Record<EdgeKind, string> = {
   declared: "says that it depends on",
   value: "takes a value from",
   resource: "reads what was written by",
+  grounds: "rests on",
   requested: "asked for by",
   prompted: "prompted by",
   context: "saw",
@@ -147,7 +148,7 @@ const OF_THE_CAUSE: Partial<Record<Relation, string>> = {
 };
 
 function relationWords(relation: Relation | undefined): string | undefined {
-  return relation && (OF_THE_CAUSE[relation] ?? relation.replace("-", " "));
+  return relation && (OF_THE_CAUSE[relation] ?? relation.replaceAll("-", " "));
 }
 
 function nextSteps({ query, events }: Slice, telling: Telling): Suggestion[] {

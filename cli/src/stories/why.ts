@@ -27,7 +27,9 @@ export function whyStory(why: Why, telling: Telling): Story {
     );
   return [
     [{ text: why.summary, tone: "strong" }],
+    part("Findings", why.findings),
     part("What set it off", why.trigger),
+    part("On what grounds", why.grounds),
     section("Where its values came from [inferred by matching values]", argumentLines(why.arguments, eventOf, telling)),
     part("Earlier attempts", why.priorAttempts, why.idempotency),
     part("On whose authority", why.authorization),

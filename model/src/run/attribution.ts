@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { RunEvent } from "./event.ts";
+import { Gap } from "./gap.ts";
 
 export const FailureClass = z.enum([
   "specification",
@@ -12,6 +14,7 @@ export const FailureClass = z.enum([
   "human-rejection",
   "misread-observation",
   "invented-value",
+  "steering",
   "unknown",
 ]);
 export type FailureClass = z.infer<typeof FailureClass>;
@@ -50,6 +53,26 @@ export const Attribution = z.object({
   lastingEffects: z.array(z.string()),
 });
 export type Attribution = z.infer<typeof Attribution>;
+
+/** With none of these: the run's failure, or else its worst finding of high or medium severity. */
+export const BlameQuery = z.strictObject({
+  event: z.string().optional().describe("The step to explain, by its number, name or id."),
+  finding: z
+    .string()
+    .optional()
+    .describe("The rule of the finding to explain. With `event`, its finding at that step."),
+  failed: z.boolean().optional().describe("The outcome was wrong, even if nothing raised an error."),
+});
+export type BlameQuery = z.infer<typeof BlameQuery>;
+
+export const Blame = z.object({
+  /** Null if there is nothing to explain. */
+  attribution: Attribution.nullable(),
+  /** Every event that it cites. */
+  events: z.array(RunEvent),
+  gaps: z.array(Gap),
+});
+export type Blame = z.infer<typeof Blame>;
 
 /** A failed run as numbered steps, for a language model to judge. */
 export const Brief = z.object({ text: z.string() });

@@ -9,6 +9,7 @@ export const EdgeKind = z.enum([
   "authority",
   "lineage",
   "evidence",
+  "grounds",
   "declared",
   "context",
 ]);
@@ -34,6 +35,12 @@ export const Relation = z.enum([
   "confirms",
   "delegates",
   "answers",
+  "acts-on",
+  "responds-to",
+  "draws-on",
+  "falls-under",
+  "quotes",
+  "judged-against",
 ]);
 export type Relation = z.infer<typeof Relation>;
 

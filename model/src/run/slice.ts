@@ -50,6 +50,7 @@ export type SliceQuery = z.infer<typeof SliceQuery>;
 export const Verdict = z.enum([
   "would-not-occur",
   "would-be-unauthorized",
+  "might-differ",
   "has-alternative",
   "no-recorded-dependency",
   "unknown",

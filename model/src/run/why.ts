@@ -10,12 +10,21 @@ export type Statement = z.infer<typeof Statement>;
 const part = <Shape extends z.ZodRawShape>(facts: Shape) => z.object({ ...facts, statements: z.array(Statement) });
 const maybeEvent = z.string().nullable();
 
-/** Why an event happened. A part with no statements does not apply to it. */
+/** Why an event happened. A part has no statements if the trace records nothing for it. */
 export const Why = z.object({
   event: z.string(),
   summary: z.string(),
+  /** Those that cite the event, with its own first. */
+  findings: part({ rules: z.array(z.string()) }),
   trigger: part({ event: maybeEvent, decidedBy: maybeEvent }),
   arguments: z.array(Argument),
+  /** The lookups of its target, the errors that it answers, the documents retrieved for it, and its instructions. */
+  grounds: part({
+    records: z.array(z.string()),
+    errors: z.array(z.string()),
+    documents: z.array(z.object({ event: z.string(), resource: z.string() })),
+    instruction: maybeEvent,
+  }),
   priorAttempts: part({ events: z.array(z.string()) }),
   idempotency: part({
     key: z.string().nullable(),

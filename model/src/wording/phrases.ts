@@ -78,7 +78,9 @@ export function listed(items: string[], most = 3): string {
 
 /** The parts of a why report that are made of statements, with their headings, in the order of a page. */
 export const WHY_PARTS = [
+  ["findings", "Findings"],
   ["trigger", "What set it off"],
+  ["grounds", "On what grounds"],
   ["authorization", "On whose authority"],
   ["priorAttempts", "Earlier attempts"],
   ["idempotency", "Whether it was a repeat"],
@@ -99,4 +101,5 @@ export const FAILURE_CLASSES: Record<Exclude<FailureClass, "unknown">, string> =
   "human-rejection": "A person said no",
   "misread-observation": "The agent misread a result",
   "invented-value": "The agent used a value with no source",
+  steering: "The agent followed a third party's text",
 };

@@ -1,5 +1,14 @@
 // The questions about one run.
-import { isoTime, type Json, runAndEvent, SliceQuery, type Statement, whatIsKnown } from "@headwater/model";
+import {
+  BlameQuery,
+  isoTime,
+  type Json,
+  runAndEvent,
+  SliceQuery,
+  type Statement,
+  WHY_PARTS,
+  whatIsKnown,
+} from "@headwater/model";
 import { z } from "zod";
 import { Paged } from "./bounded.ts";
 import { eventName, gapLines, handles, offset, run, stepLine, type Tool, tool } from "./tool.ts";
@@ -51,11 +60,11 @@ export const RUN_TOOLS: Tool[] = [
   tool({
     name: "blame",
     description:
-      "Where a failed run's failure showed, and the ranked steps where it may have begun, with evidence. The ranking is inferred, and a score is not a probability. `named-cause` means that a person chose the first suspect.",
-    input: z.strictObject({ run }),
+      "Where a failure showed, and the ranked steps where it may have begun, with evidence. It also explains any `finding` or `event`, and by default the worst finding of a run that did not fail. The ranking is inferred, and a score is not a probability. `named-cause` means that a person chose the first suspect.",
+    input: BlameQuery.extend({ run, event: eventName.optional() }),
     forMore: "slice with `impact` set to the suspect lists all that it led to.",
-    async answer({ ask }, { run }) {
-      const { attribution, events, gaps } = await ask("report", { run });
+    async answer({ ask }, { run, event, ...query }) {
+      const { attribution, events, gaps } = await ask("blame", { ...query, ...runAndEvent(run, event?.toString()) });
       if (!attribution) return { summary: `${whatIsKnown(gaps)} shows no failure to explain.`, gaps: gapLines(gaps) };
       const handle = handles(events);
       const line = (id: string): object | undefined => events.filter((event) => event.id === id).map(stepLine)[0];
@@ -80,7 +89,7 @@ export const RUN_TOOLS: Tool[] = [
   tool({
     name: "why",
     description:
-      "Why a step happened: its trigger, where each argument came from, earlier attempts, its authority, what it relied on and its result. By default, the run's last effect.",
+      "Why a step happened: its findings, its trigger, its grounds (records, errors, documents and instructions), where each argument came from, earlier attempts, its authority, what it relied on and its result. By default, the run's last effect.",
     input: z.strictObject({ run, event: eventName.optional(), offset }),
     forMore: "slice with `causes` set to this step lists all that led to it.",
     async answer({ ask }, { run, event, offset }) {
@@ -93,12 +102,11 @@ export const RUN_TOOLS: Tool[] = [
         origin: origin && handle(origin),
         derivation: derivation && { ...derivation, origins: derivation.origins.map(handle) },
       }));
-      const parts = ["trigger", "priorAttempts", "idempotency", "authorization", "worldState", "result"] as const;
       return {
         step: handle(why.event),
         summary: why.summary,
         arguments: new Paged(origins, offset),
-        ...Object.fromEntries(parts.map((part) => [part, told(why[part])])),
+        ...Object.fromEntries(WHY_PARTS.map(([part]) => [part, told(why[part])])),
         gaps: gapLines(why.gaps),
       };
     },

@@ -1,5 +1,6 @@
 // The parts of a run that fit a screen. No view needs a large run whole.
 import {
+  type Blame,
   type Conversation,
   type DriftQuery,
   type DriftWindow,
@@ -92,6 +93,10 @@ export function useListPages<List extends keyof ListEntries>(
 
 export function useWhy(report: Report, event: string): UseQueryResult<Why> {
   return useQuery(answerOptions<Why>(report, `/why${searchOf({ event })}`, "ui"));
+}
+
+export function useBlame(report: Report): UseQueryResult<Blame> {
+  return useQuery(answerOptions<Blame>(report, "/blame", "ui"));
 }
 
 export function useDriftWindow(report: Report, query: DriftQuery): UseQueryResult<DriftWindow> {

@@ -2,10 +2,12 @@ import { type Effect, type ExportFormat, type Finding, type RunEvent, runHandle 
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { runExportUrl } from "../api/queries.ts";
+import { useBlame } from "../api/windows.ts";
 import { Badge, Inferred } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
 import { FindingBadges } from "../parts/finding-badges.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
+import { Loaded } from "../parts/states.tsx";
 import { searchOf } from "../url/search.ts";
 import { GroundingTally } from "../why/arguments-table.tsx";
 import { APPROVALS } from "../words/approvals.ts";
@@ -19,7 +21,11 @@ export function Overview(): ReactNode {
   const { report, cutAt, view, href } = useRun();
   return (
     <div className="panel-body">
-      {report.attribution && <Verdict attribution={report.attribution} />}
+      {report.attribution ? (
+        <Verdict attribution={report.attribution} />
+      ) : (
+        report.findings.some(({ severity }) => severity !== "low") && <WorstFinding />
+      )}
       {cutAt !== null && (
         <p className="notice" data-tone="plain">
           This run is large, so each list in this panel stops at {cutAt} entries.{" "}
@@ -32,6 +38,15 @@ export function Overview(): ReactNode {
       <Gaps gaps={report.gaps} />
       <About />
     </div>
+  );
+}
+
+/** A run that ended well may have gone wrong all the same. */
+function WorstFinding(): ReactNode {
+  return (
+    <Loaded query={useBlame(useRun().report)} what="where its worst finding began">
+      {({ attribution }) => attribution && <Verdict attribution={attribution} />}
+    </Loaded>
   );
 }
 

@@ -24,6 +24,7 @@ const FORMATS = [
 const VERDICTS: [Verdict, string, Tone][] = [
   ["would-not-occur", "would not occur", "bad"],
   ["would-be-unauthorized", "would be unauthorized", "warn"],
+  ["might-differ", "might differ", "warn"],
   ["has-alternative", "could use another source", "info"],
   ["unknown", "cannot be judged", "plain"],
   ["no-recorded-dependency", "with no recorded dependency", "plain"],

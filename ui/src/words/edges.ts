@@ -9,6 +9,7 @@ export const EDGE_VERBS: Record<EdgeKind, string> = {
   authority: "permitted",
   lineage: "was followed up by",
   evidence: "is evidence for",
+  grounds: "was a ground for",
   declared: "was depended on by",
   context: "was seen by",
 };

@@ -1,4 +1,4 @@
-import { type Attribution, capitalized, oneLine, plural, type Suspect, stepName } from "@headwater/model";
+import { type Attribution, capitalized, type Finding, oneLine, plural, type Suspect, stepName } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 import { rounded } from "../../common/numbers.ts";
 import type { NamedCause } from "../../judge/annotations/judgement.ts";
@@ -8,32 +8,37 @@ import { walk } from "../../link/graph/graph.ts";
 import { ending } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, ids, isRequest, isStep } from "../../read/event.ts";
+import { type Citation, withCitations } from "../cited-links.ts";
 import { leadWith } from "./named-cause.ts";
 import { failureOf, pointsOf, type Ranked, rank } from "./rank.ts";
-import type { Failure } from "./signals/signal.ts";
+import { clueOf } from "./signals/finding.ts";
+import { FINDING } from "./signals/index.ts";
+import type { Failure, Judged } from "./signals/signal.ts";
 
 const MAX_SUSPECTS = 5;
-/** With a weaker sign of a fault than this, or too small a lead, the first suspect is only a place to start. */
-const CLEAR_POINTS = 1.5;
-/** Where no error confirms that things went wrong that way, it takes more. */
-const CLEAR_POINTS_UNCONFIRMED = 3;
+/** With too small a lead, the first suspect is only a place to start. */
 const CLEAR_LEAD = 1.2;
 
-export function attribute(
-  run: Run & Pick<Failure, "spectrum">,
-  { event: surface, reason }: Surface,
-  named?: NamedCause,
-): Attribution {
-  const failure = failureOf(run, surface);
-  const { upstream } = failure;
-  const all = rank(failure);
-  const ranked = named ? leadWith(named, all, MAX_SUSPECTS) : all.slice(0, MAX_SUSPECTS);
-  const suspects = ranked.map((suspect) => toSuspect(suspect, upstream));
-  if (named?.annotation.class) suspects[0].class = named.annotation.class;
-  const [first, second] = ranked;
-  const shown = first !== undefined && showsFault(first, surface, upstream.has(first.event), run.steps);
+/** What is to be explained: a failure, a finding, or a step that somebody asked about. */
+interface Subject extends Surface {
+  finding?: Finding;
+  isAsked?: boolean;
+}
+
+export function attribute(judged: Judged, subject: Subject, named?: NamedCause): Attribution {
+  const { event: surface, reason, finding } = subject;
+  const failure = failureOf(judged, surface);
+  const all = finding ? ledBy(finding, failure) : rank(failure);
   // The true cause may have shown only in what was erased.
-  const clear = shown && !run.gaps.has("content-erased") && first.points >= CLEAR_LEAD * (second?.points ?? 0);
+  const clear = isClear(all, subject, failure) && !judged.gaps.has("content-erased");
+  const kept = withoutFiller(all, clear);
+  const ranked = named ? leadWith(named, kept, MAX_SUSPECTS) : kept.slice(0, MAX_SUSPECTS);
+  const described = ranked.map(toSuspect);
+  const run = withCitations(judged, citationsOf(described));
+  const upstream = run === judged ? failure.upstream : walk(run, [surface], "causes");
+  const suspects = described.map((suspect, at) => ({ ...suspect, path: pathFrom(ranked[at].event, upstream) }));
+  if (named?.annotation.class) suspects[0].class = named.annotation.class;
+  const [first] = ranked;
   const cause = first?.event;
   const steps = cause ? Math.max(0, (surface.step ?? run.steps.length) - (cause.step ?? 0)) : 0;
   const checkpoint = run.steps.findLast(
@@ -45,7 +50,7 @@ export function attribute(
     surfaceReason: reason,
     verdict: named ? "named-cause" : clear ? "likely-cause" : "no-clear-cause",
     namedBy: named?.annotation.by,
-    summary: summarize(surface, innerError(run, surface), first, clear, steps, named),
+    summary: summarize(opening(run, subject), subject, first, clear, steps, named),
     suspects,
     distance: cause ? { steps, edges: suspects[0].path.length > 0 ? suspects[0].path.length - 1 : null } : null,
     contaminated: ids(
@@ -56,16 +61,56 @@ export function attribute(
   };
 }
 
-function showsFault({ event, clues }: Ranked, surface: Event, isUpstream: boolean, steps: Event[]): boolean {
-  const isConfirmed = event === surface || (surface.status === "error" && isUpstream);
+export function citationsOf(suspects: Omit<Suspect, "path">[]): Citation[] {
+  return suspects.map(({ event, evidence, signals }) => ({ events: [event, ...evidence], rule: signals[0] }));
+}
+
+/** The step that a finding's own evidence points at, and then the other suspects that it depends on. */
+function ledBy(finding: Finding, failure: Failure): Ranked[] {
+  const others = rank({ ...failure, findings: failure.findings.filter((other) => other !== finding) });
+  const clue = {
+    ...clueOf(
+      failure,
+      finding,
+      failure.surface,
+      others.flatMap(({ clues }) => clues),
+    ),
+    signal: FINDING,
+  };
+  const same = others.find(({ clues }) => clues.some(({ event }) => event === clue.event));
+  const known = same?.clues ?? [];
+  // Where the fault came in earlier, the clue that shows so says most.
+  const clues = clue.event !== failure.surface && known[0]?.isProof ? [...known, clue] : [clue, ...known];
+  const rest = others.filter((other) => other !== same && failure.upstream.has(other.event));
+  const points = Math.max(pointsOf(clue) + (same?.points ?? 0), rest[0]?.points ?? 0);
+  return [{ event: clue.event, points, clues }, ...rest];
+}
+
+function isClear([first, second]: Ranked[], { event: surface, finding, isAsked }: Subject, failure: Failure): boolean {
+  if (finding) return finding.severity !== "low";
+  if (!first || first.points < CLEAR_LEAD * (second?.points ?? 0)) return false;
+  const { event, clues } = first;
+  const isTied = failure.upstream.has(event);
+  if (isAsked && !isTied) return false;
   // An error after which the person had their say was not swallowed, and the run may have gone wrong in any other way.
-  const wasAired = !isConfirmed && surface.status !== "error" && steps.slice(event.step, surface.step).some(isRequest);
-  return clues.some(
-    (clue) =>
-      clue.signal.showsFault &&
-      !(wasAired && event.status === "error") &&
-      pointsOf(clue) >= (isConfirmed ? CLEAR_POINTS : CLEAR_POINTS_UNCONFIRMED),
-  );
+  const wasAired = surface.status !== "error" && failure.steps.slice(event.step, surface.step).some(isRequest);
+  return clues.some(({ isProof, signal }) => isProof && !(wasAired && signal.name === "unrecovered-error"));
+}
+
+/** Beside a likely cause, a suspect with less than this share of its points is not worth a look. */
+const RIVAL = 0.2;
+
+/** Beside a fault, where faults tend to lie says nothing. Beside any lead, nor does "it came before". */
+function withoutFiller(ranked: Ranked[], isClear: boolean): Ranked[] {
+  return ranked.flatMap((suspect, place) => {
+    const hasFault = isClear || suspect.clues.some(({ signal }) => signal.showsFault);
+    const clues = suspect.clues.filter(
+      ({ signal: { name, showsFault } }) =>
+        showsFault || name === "unlike-passing-runs" || (!hasFault && name !== "upstream"),
+    );
+    if (place === 0) return clues.length > 0 ? { ...suspect, clues } : suspect;
+    return clues.length > 0 && !(isClear && suspect.points < RIVAL * ranked[0].points) ? { ...suspect, clues } : [];
+  });
 }
 
 /** The innermost span under the surface that failed in other words, such as a database call inside a tool. */
@@ -76,40 +121,46 @@ function innerError({ events }: Run, surface: Event): Event | undefined {
   return [...inside].findLast((event) => event?.status === "error" && event.error && event.error !== surface.error);
 }
 
-function toSuspect({ event, points, clues }: Ranked, upstream: Failure["upstream"]): Suspect {
-  const path = upstream.has(event) ? [event] : [];
-  for (let edge = upstream.linkTo(event); edge; edge = upstream.linkTo(edge.to)) path.push(edge.to);
-  // Beside a real reason, "it came before" says nothing.
-  const told = clues.filter((clue, place) => place === 0 || clue.signal.weight === 0 || pointsOf(clue) >= 0.1);
+function toSuspect({ event, points, clues }: Ranked): Omit<Suspect, "path"> {
   return {
     event: event.id,
     score: rounded(points / (points + 2), 2),
-    reasons: told.map(({ reason }) => `${capitalized(reason)}.`),
-    signals: told.map(({ signal }) => signal.name),
+    reasons: clues.map(({ reason }) => `${capitalized(reason)}.`),
+    signals: clues.map(({ signal }) => signal.name),
     class: clues.find((clue) => clue.class)?.class ?? "unknown",
     evidence: ids(unique(clues.flatMap((clue) => clue.evidence ?? []))),
-    path: ids(path),
   };
 }
 
+function pathFrom(suspect: Event, upstream: Failure["upstream"]): string[] {
+  const path = upstream.has(suspect) ? [suspect] : [];
+  for (let edge = upstream.linkTo(suspect); edge; edge = upstream.linkTo(edge.to)) path.push(edge.to);
+  return ids(path);
+}
+
+function opening(run: Run, { event: surface, finding, isAsked }: Subject): string {
+  if (finding) return finding.message;
+  if (surface.status !== "error" && !isAsked)
+    return `Marked as failed, with no error at its end (step ${surface.step ?? 0}).`;
+  const inner = innerError(run, surface);
+  return `${capitalized(stepName(surface))} ${ending(surface)}.${inner ? ` Inside it, ${stepName(inner)} ${ending(inner)}.` : ""}`;
+}
+
 function summarize(
-  surface: Event,
-  inner: Event | undefined,
+  showed: string,
+  { event: surface, finding }: Subject,
   first: Ranked | undefined,
   clear: boolean,
   steps: number,
   named?: NamedCause,
 ): string {
-  const showed =
-    surface.status === "error"
-      ? `${capitalized(stepName(surface))} ${ending(surface)}.${inner ? ` Inside it, ${stepName(inner)} ${ending(inner)}.` : ""}`
-      : `Marked as failed, with no error at its end (step ${surface.step ?? 0}).`;
   if (named) {
     const { by, cause, note } = named.annotation;
     const verb = cause === "confirmed" ? "confirmed" : "says";
     return `${showed} A person, ${oneLine(by, 60)}, ${verb} that it began at ${stepName(named.event)}${note ? `: “${oneLine(note, 200)}”` : "."}`;
   }
   if (!first) return `${showed} The trace shows no cause.`;
+  if (first.event === surface && finding) return showed;
   if (first.event === surface && surface.status === "error" && first.clues[0].signal.name === "unrecovered-error") {
     return `${showed} Nothing earlier in the trace explains it.`;
   }

@@ -3,11 +3,10 @@ import { maxBy } from "../../common/collections.ts";
 import { classOfError } from "../../judge/error-class.ts";
 import { EventSet } from "../../link/graph/event-set.ts";
 import { walk } from "../../link/graph/graph.ts";
-import type { Run } from "../../link/run.ts";
 import { type Event, isStep } from "../../read/event.ts";
 import { speakersAmong } from "./material.ts";
 import { SIGNALS, type WeightedSignal } from "./signals/index.ts";
-import type { Clue, Failure } from "./signals/signal.ts";
+import type { Clue, Failure, Judged } from "./signals/signal.ts";
 
 export interface SignalClue extends Clue {
   signal: WeightedSignal;
@@ -27,7 +26,7 @@ const UNRELATED = 0.25;
 /** A clue of this strength from a signal that shows a fault is taken as one. */
 const CERTAIN = 0.75;
 
-export function failureOf(run: Run, surface: Event): Failure {
+export function failureOf(run: Judged, surface: Event): Failure {
   const recovered = (event: Event): boolean => event.status === "error" && event.recoveredBy !== undefined;
   const askedInVain = new Set(
     run.steps
@@ -35,7 +34,9 @@ export function failureOf(run: Run, surface: Event): Failure {
       .map((step) => step.requestedBy),
   );
   const candidates = run.steps.filter(
-    (event) => (event.index <= surface.index || !isStep(surface)) && !recovered(event) && !askedInVain.has(event),
+    (event) =>
+      event === surface ||
+      ((event.index < surface.index || !isStep(surface)) && !recovered(event) && !askedInVain.has(event)),
   );
   return {
     ...run,
@@ -52,7 +53,8 @@ export function gatherClues(failure: Failure): SignalClue[][] {
   for (const event of failure.candidates) candidates.add(event);
   const clues: SignalClue[] = [];
   for (const signal of SIGNALS) {
-    for (const clue of signal.find(failure)) if (candidates.has(clue.event)) clues.push({ signal, ...clue });
+    for (const clue of signal.find(failure, [...clues]))
+      if (candidates.has(clue.event)) clues.push({ signal, ...clue });
   }
   // A timeout or an outage is not the doing of a step that the failed call did not depend on.
   const { surface, upstream } = failure;

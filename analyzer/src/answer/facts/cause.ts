@@ -20,7 +20,9 @@ type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: 
 export function causeOf(run: Run, attribution: Attribution, findings: Finding[], agent: string): Cause {
   const surface = findEvent(run, attribution.surface);
   const suspect = clearCause(attribution);
-  const { event, ...likeness } = suspect ? ofSuspect(run, suspect) : (errorLead(run, surface) ?? leadOf(run, findings));
+  const { event, ...likeness } = suspect
+    ? ofSuspect(run, suspect, findings)
+    : (errorLead(run, surface) ?? leadOf(run, findings));
   const signature = { clear: suspect !== undefined, agent, ...likeness };
   return {
     signature,
@@ -36,11 +38,16 @@ export function lookalikeOf(run: Run, findings: Finding[], agent: string): Cause
   return { clear: false, agent, ...likeness };
 }
 
-function ofSuspect(run: Run, { event: id, signals, evidence }: Suspect): Likeness {
+function ofSuspect(run: Run, { event: id, signals, evidence }: Suspect, findings: Finding[]): Likeness {
   // Only a person's word makes a clear cause of a step that shows no fault.
   const showsFault = (signal: string): boolean => SIGNALS.some((known) => known.name === signal && known.showsFault);
-  const reason = signals.find(showsFault) ?? "annotation";
+  const faults = signals.filter(showsFault);
+  const reason = faults.find((signal) => signal !== "finding") ?? faults[0] ?? "annotation";
   const event = findEvent(run, id);
+  const found =
+    reason === "finding" &&
+    findings.find(({ events }) => events[0] === id || (events[0] === evidence[0] && events[1] === id));
+  if (found) return { ...at(findEvent(run, found.events[0]), reason, found.rule), event };
   if (reason === "unrecovered-error") {
     const refused = event.details?.approval?.decision === "rejected";
     return { event, reason, place: placeOf(event), detail: refused ? "a person refused" : errorOf(run, event) };

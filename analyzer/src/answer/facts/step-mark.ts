@@ -1,3 +1,4 @@
+import { unique } from "../../common/collections.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, isEffect, isError, isStep } from "../../read/event.ts";
 
@@ -14,16 +15,17 @@ export function markSteps(run: Run, version: string | undefined): StepMark {
   for (const event of run.where(isError)) verdicts.set(event, event.recoveredBy !== undefined);
   for (const event of run.where(isEffect))
     verdicts.set(event, `${verdicts.get(event)} ${run.authority.standings.get(event)?.approval}`);
+  for (const [event, links] of run.cited?.causes ?? [])
+    verdicts.set(event, `${verdicts.get(event)} ${links.map(({ from }) => from.index)}`);
   return { settled: run.settled, version, verdicts };
 }
 
 export function stepsChanged(run: Run, before: StepMark | undefined, now: StepMark): Event[] {
   if (before?.settled.of !== now.settled.of || before.version !== now.version) return run.steps;
   const { upTo } = before.settled;
-  const revised = [...now.verdicts].filter(
-    ([event, verdict]) => event.index < upTo && before.verdicts.get(event) !== verdict,
+  const revised = unique([...before.verdicts.keys(), ...now.verdicts.keys()]).filter(
+    (event) =>
+      event.index < upTo && run.events[event.index] === event && before.verdicts.get(event) !== now.verdicts.get(event),
   );
-  return [...revised.map(([event]) => event).sort((a, b) => a.index - b.index), ...run.events.slice(upTo)].filter(
-    isStep,
-  );
+  return [...revised.sort((a, b) => a.index - b.index), ...run.events.slice(upTo)].filter(isStep);
 }

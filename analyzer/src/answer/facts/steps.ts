@@ -1,6 +1,7 @@
 import { cutText, type StepFacts } from "@headwater/model";
 import { flatMap, unique } from "../../common/collections.ts";
 import { authorityOf, type Standing } from "../../link/authority/standing.ts";
+import { linksOf } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
 import { captionOf } from "../../link/to-run-event.ts";
 import { onlyPastes } from "../../link/values/pasted.ts";
@@ -54,11 +55,11 @@ function valuesUsed(event: Event, uses: Use[]): string[] {
 const passesCausesOn = (event: Event): boolean => !event.step && event.causes.length > 0;
 
 /** A path through a container or plumbing counts as one edge between the steps at its ends. */
-function causingSteps({ where }: Run): (event: Event) => number[] {
+function causingSteps(run: Run): (event: Event) => number[] {
   const through = new Map<Event, number[]>();
   const causesOf = (event: Event): number[] =>
-    unique(flatMap(event.causes.filter(isStrong), ({ from }) => from.step ?? through.get(from) ?? []));
-  for (const event of where(passesCausesOn)) through.set(event, causesOf(event));
+    unique(flatMap(linksOf(run, event, "causes").filter(isStrong), ({ from }) => from.step ?? through.get(from) ?? []));
+  for (const event of run.where(passesCausesOn)) through.set(event, causesOf(event));
   return causesOf;
 }
 

@@ -11,6 +11,7 @@ const WORDINGS: Record<string, Wording> = {
   "misread-result": (place) => `The agent misreads a result${place === "model" ? "" : ` before it calls ${place}`}`,
   "stale-read": (place) => `${place} relies on something that has since changed`,
   "tripped-on": (place) => `${place} does work that a later step fails on`,
+  "quoted-edit": (place) => `${place} makes a change that a later error quotes`,
   annotation: (place) => `A person named ${place} as the cause`,
 
   error: (place, error) => `Ended in an error from ${place}${saying(error)}`,

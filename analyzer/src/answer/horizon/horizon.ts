@@ -124,7 +124,7 @@ function scaled(
 function edgeAgreement(edges: Edge[]): number | null {
   if (!edges.some(({ basis }) => basis === "declared")) return null;
   const comparable = edges.filter(
-    (edge) => isStrong(edge) && !["prompted", "requested", "authority"].includes(edge.kind),
+    (edge) => isStrong(edge) && !["prompted", "requested", "authority", "grounds"].includes(edge.kind),
   );
   const pairs = (basis: Edge["basis"]): Set<string> =>
     new Set(comparable.flatMap((edge) => (edge.basis === basis ? `${edge.from.index} ${edge.to.index}` : [])));

@@ -260,7 +260,7 @@ export const CAPABILITIES: Line[] = [
     fraction(run) {
       const isOutOfDate = cited(run, ["stale-fact", "late-event"]);
       const followsCheck = (event: Event): boolean =>
-        event.causes.some(({ from, kind }) => from.kind === "validation" && kind !== "context");
+        event.causes.some(({ from, kind }) => from.kind === "validation" && kind !== "context" && kind !== "grounds");
       const timed = inOrder(run.where(isEffect), run.where(hasDetails)).filter(
         (event) =>
           isOutOfDate(event) ||

@@ -1,5 +1,5 @@
 import type { Gap, Verdict } from "@headwater/model";
-import { walk } from "../../link/graph/graph.ts";
+import { linksOf, walk } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
 import { isStrong } from "../../read/edge.ts";
 import type { Event } from "../../read/event.ts";
@@ -39,7 +39,8 @@ export function verdictsWithout(run: Run, removed: Event, options: LinkOptions):
       verdicts.set(event, joined.has(event) || (isLater && mayBeHidden) ? "unknown" : "no-recorded-dependency");
       continue;
     }
-    const lost = event.causes.filter((edge) => gone.has(edge.from) && isStrong(edge) && passes(edge, options));
+    const links = linksOf(run, event, "causes").filter((edge) => isStrong(edge) && passes(edge, options));
+    const lost = links.filter(({ from, kind }) => gone.has(from) && kind !== "grounds");
     const lacksInput = lost.some(
       ({ kind, from, basis }) =>
         kind !== "authority" && (kind !== "value" || basis !== "inferred" || !hasOtherSources(run, event, from, gone)),
@@ -50,16 +51,15 @@ export function verdictsWithout(run: Run, removed: Event, options: LinkOptions):
         kind === "authority" &&
         !event.causes.some((other) => other.kind === kind && other.from.kind === from.kind && !gone.has(other.from)),
     );
+    // Without one of its grounds a step could still be taken, but perhaps another way, or without being at fault.
+    const mayDiffer = links.some(
+      ({ from, kind }) => (kind === "grounds" && gone.has(from)) || verdicts.get(from) === "might-differ",
+    );
     // Beyond an effect that lost only its authority, the trace cannot tell whether the agent would have gone on.
     const isDoubtful =
-      lost.length === 0 &&
-      event.causes.some(
-        (edge) => isStrong(edge) && dependent.has(edge.from) && verdicts.get(edge.from) !== "has-alternative",
-      );
-    verdicts.set(
-      event,
-      lacksInput ? "would-not-occur" : lostGrant ? "would-be-unauthorized" : isDoubtful ? "unknown" : "has-alternative",
-    );
+      lost.length === 0 && links.some(({ from }) => dependent.has(from) && verdicts.get(from) !== "has-alternative");
+    const otherwise = mayDiffer ? "might-differ" : isDoubtful ? "unknown" : "has-alternative";
+    verdicts.set(event, lacksInput ? "would-not-occur" : lostGrant ? "would-be-unauthorized" : otherwise);
   }
   return verdicts;
 }

@@ -1,5 +1,6 @@
 import type { RunEdge, Slice, SliceQuery, Verdict } from "@headwater/model";
 import { once } from "../../common/once.ts";
+import { linksOf } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
 import { toRunEdge } from "../../read/edge.ts";
 import { type Event, isStep } from "../../read/event.ts";
@@ -9,7 +10,12 @@ import { COUNTERFACTUAL_NOTE, verdictsWithout } from "./counterfactual.ts";
 import { testsOf } from "./dimensions.ts";
 import { qualifiersIn } from "./sufficiency.ts";
 
-const AFFECTED = new Set<Verdict | undefined>(["would-not-occur", "would-be-unauthorized", "has-alternative"]);
+const AFFECTED = new Set<Verdict | undefined>([
+  "would-not-occur",
+  "would-be-unauthorized",
+  "might-differ",
+  "has-alternative",
+]);
 
 type Member = Slice["events"][number];
 
@@ -64,7 +70,7 @@ function slice(run: Run, query: SliceQuery, fallback: () => Event, shared: Share
     // Several times quicker than a spread that is then given a new key.
     events.push(member ?? Object.assign({}, run.shown(event), { membership }));
     if (membership === "selected") shared.selected[index] = events[events.length - 1];
-    for (const edge of event.causes) {
+    for (const edge of linksOf(run, event, "causes")) {
       const isFollowed = event === decider ? passes(edge, query) : follows(edge, query);
       if (isFollowed && memberships[edge.from.index]) edges.push(toRunEdge(edge));
     }

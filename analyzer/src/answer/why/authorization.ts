@@ -13,7 +13,11 @@ import { type Event, isRequest } from "../../read/event.ts";
 import { inferred, stated } from "./statements.ts";
 
 /** The intent, lease and human decision that were in force at that moment, or their absence. */
-export function authorization({ authority, steps, erased }: Run, event: Event): Why["authorization"] {
+export function authorization(
+  { authority, steps, erased }: Run,
+  event: Event,
+  trigger: string | null,
+): Why["authorization"] {
   const standing = authority.standings.get(event);
   if (!standing || !(event.effect || standing.gates.length > 0))
     return { intent: null, lease: null, approval: null, statements: [] };
@@ -48,12 +52,13 @@ export function authorization({ authority, steps, erased }: Run, event: Event): 
     (part) => part !== false,
   );
   const where = erased ? "in what erasure has left" : "for it";
-  if (absent.length > 0) statements.push(stated(`No ${listed(absent).replace(" and ", " or ")} is recorded ${where}.`));
+  if (absent.length > 0 && (absent.length < 3 || erased))
+    statements.push(stated(`No ${listed(absent).replace(" and ", " or ")} is recorded ${where}.`));
   const message = !intent && !approval && !consent ? steps.slice(0, event.step).findLast(isRequest) : undefined;
-  if (message) {
+  if (message && message.id !== trigger) {
     statements.push(
       stated(
-        `The only evidence ${erased ? "left " : ""}is the person's last message before it, at step ${message.step}: ${quoted(message.input, 200)}`,
+        `The only evidence of authority ${erased ? "left " : ""}is the person's last message before it, at step ${message.step}: ${quoted(message.input, 200)}`,
         message,
       ),
     );

@@ -8,20 +8,14 @@ import { inferred, stated } from "./statements.ts";
 export function idempotency({ repeats, gaps }: Run, event: Event): Why["idempotency"] {
   if (!event.effect) return { key: null, execution: null, statements: [] };
   const key = idempotencyKeyOf(event) ?? null;
-  const statements = [
-    stated(key === null ? "It carried no idempotency key." : `Its idempotency key was ${quoted(key)}.`),
-  ];
+  const statements = key === null ? [] : [stated(`Its idempotency key was ${quoted(key)}.`)];
   const repeat = repeats.get(event);
   const untold = (why: string) => ({ key, execution: null, statements: [...statements, stated(why)] });
   if (!repeat && gaps.has("content-erased")) return untold("The run has erased records, so a repeat might not show.");
   if (event.input === undefined) return untold("Its arguments were not captured, so a repeat would not show.");
-  if (!repeat)
-    return {
-      key,
-      execution: "first",
-      statements: [...statements, stated("The run shows no earlier call that took effect with the same arguments.")],
-    };
+  if (!repeat) return { key, execution: "first", statements };
 
+  if (key === null) statements.push(stated("It carried no idempotency key."));
   const earlier = `${stepName(repeat.of)} had the same arguments`;
   const otherKey = key !== null && idempotencyKeyOf(repeat.of) !== key ? " under another key" : "";
   const verdict = {

@@ -4,7 +4,7 @@ import type { Run } from "../../link/run.ts";
 import { ancestorOf, type Event, ids } from "../../read/event.ts";
 import { inferred, stated } from "./statements.ts";
 
-export function priorAttempts({ repeats, steps, erased }: Run, event: Event): Why["priorAttempts"] {
+export function priorAttempts({ repeats, steps }: Run, event: Event): Why["priorAttempts"] {
   const earlier = new Set<Event>();
   const before = (step: Event): Event | undefined => step.retryOf ?? repeats.get(step)?.of;
   for (let step = before(event); step; step = before(step)) earlier.add(step);
@@ -18,7 +18,5 @@ export function priorAttempts({ repeats, steps, erased }: Run, event: Event): Wh
   const statements = attempts.map((step) =>
     (declared.has(attemptOf(step)) ? stated : inferred)(`${capitalized(stepName(step))} ${ending(step)}.`, step),
   );
-  if (event.effect && attempts.length === 0)
-    statements.push(stated(`${erased ? "What erasure has left" : "The run"} holds no earlier attempt at it.`));
   return { events: ids(attempts), statements };
 }

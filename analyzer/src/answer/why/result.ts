@@ -1,14 +1,14 @@
-import { capitalized, type Reversibility, stepName, type Why } from "@headwater/model";
+import { capitalized, oneLine, type Reversibility, stepName, type Why } from "@headwater/model";
+import { complaintOf } from "../../link/grounds/errors.ts";
 import { ending, quoted } from "../../link/phrases.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { inferred, stated } from "./statements.ts";
 
-const UNDOING: Record<Reversibility, string> = {
+const UNDOING: Partial<Record<Reversibility, string>> = {
   reversible: "It can be undone.",
   compensatable: "It cannot be undone, but it can be compensated.",
   partial: "It can be undone only in part.",
   irreversible: "It cannot be undone.",
-  unknown: "The trace does not say whether it can be undone.",
 };
 
 const FOLLOW_UPS: Record<string, string> = {
@@ -26,12 +26,16 @@ export function result(event: Event): Why["result"] {
   const statements = [
     (event.inferred?.includes("status") ? inferred : stated)(`It ${ending(event)}${returned}`, event),
   ];
+  const complaint = event.status === "error" ? complaintOf(event) : "";
+  if (complaint && !ending(event).includes(oneLine(complaint, 400)))
+    statements.push(stated(`${event.error ? "In full, it" : "It"} said ${quoted(complaint, 400)}`, event));
   const { effect } = event;
   if (effect && event.status === "ok" && event.span.status.code !== "ok" && effect.basis !== "declared") {
     statements.push(inferred("Success here means only that the result shows no error."));
   }
   if (effect?.basis === "inferred") statements.push(inferred(`It counts as an effect because ${effect.reason}.`));
-  if (effect && event.status !== "error") statements.push(stated(UNDOING[effect.reversibility]));
+  const undoing = effect && event.status !== "error" && UNDOING[effect.reversibility];
+  if (undoing) statements.push(stated(undoing));
   if (event.details?.effect?.sandbox) statements.push(stated("It ran in a sandbox."));
   for (const { to, relation, basis } of event.consequences) {
     const did = FOLLOW_UPS[relation ?? ""];

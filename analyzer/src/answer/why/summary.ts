@@ -1,4 +1,4 @@
-import { type Argument, argumentWords, capitalized, listed, type Statement, stepName } from "@headwater/model";
+import { type Argument, argumentWords, capitalized, type Finding, listed, stepName, type Why } from "@headwater/model";
 import { permits } from "../../link/authority/approvals.ts";
 import { describeApproval, describePermission } from "../../link/authority/describe.ts";
 import { prohibitionOf } from "../../link/authority/prohibition.ts";
@@ -9,27 +9,36 @@ import { hasChangedSign } from "../../link/values/arguments.ts";
 import type { Event } from "../../read/event.ts";
 import { RESTS_ON_REMAINS } from "../../read/events/erasures.ts";
 
+interface Material {
+  /** What set it off, in a sentence. */
+  origin: string | undefined;
+  args: Argument[];
+  /** Those that fault this event, the most severe first. */
+  findings: Finding[];
+  grounds: Why["grounds"];
+}
+
+/** `breach` tells these. */
+const OF_AUTHORITY = new Set(["unauthorized-effect", "gate-bypassed", "constraint-broken"]);
+
 /** The why report in a few sentences. What is wrong comes before what is in order. */
-export function summarize(
-  run: Run,
-  event: Event,
-  cause: Event | undefined,
-  args: Argument[],
-  cautions: Statement[],
-): string {
+export function summarize(run: Run, event: Event, { origin, args, findings, grounds }: Material): string {
   const subject = capitalized(stepName(event));
   if (event.kind === "input") return `${subject} said ${quoted(event.input)}`;
   const standing = run.authority.standings.get(event);
-  const origin =
-    cause &&
-    (cause === event.retryOf
-      ? `It was a retry of step ${cause.step ?? cause.name}.`
-      : `It was set off by ${stepName(cause)}.`);
+  const breached = standing && breach(run, standing, event);
+  // Drift only sums up other findings.
+  const worst = findings.find(
+    ({ rule, severity }) => severity !== "low" && rule !== "drift" && !(breached && OF_AUTHORITY.has(rule)),
+  );
+  const answered = run.withId(grounds.errors.at(-1) ?? "");
   return [
-    `${subject} ${ending(event)}.`,
-    (standing && breach(run, standing, event)) ?? origin,
+    worst?.message.replace(` ${RESTS_ON_REMAINS}`, ""),
+    `${worst ? "It" : subject} ${ending(event)}.`,
+    breached ?? origin,
+    answered && `It answers the failure of ${stepName(answered)} [inferred].`,
     standing && doubt(standing),
-    cautions[0]?.text ?? grounding(args),
+    !worst && grounding(args),
     run.erased && RESTS_ON_REMAINS,
   ]
     .filter(Boolean)

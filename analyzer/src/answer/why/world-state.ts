@@ -1,4 +1,4 @@
-import { stepName, type Why, whatIsKnown } from "@headwater/model";
+import { stepName, type Why } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 import { overwriterOf } from "../../link/actions/staleness.ts";
 import { duration } from "../../link/phrases.ts";
@@ -10,8 +10,10 @@ const OBSERVES = new Set(["tool", "validation", "world", "memory"]);
 const RELIANCE = new Set(["value", "declared", "evidence"]);
 
 /** The observations that an event relied on, how old they were, and whether anything overwrote them first. */
-export function worldState({ steps, gaps }: Run, event: Event): Why["worldState"] {
-  const edges = event.causes.filter(({ from, kind }) => RELIANCE.has(kind) && OBSERVES.has(from.kind));
+export function worldState({ steps }: Run, event: Event, grounds: Why["grounds"]): Why["worldState"] {
+  const edges = event.causes.filter(
+    ({ from, kind, relation }) => (RELIANCE.has(kind) || relation === "acts-on") && OBSERVES.has(from.kind),
+  );
   const observations = unique(edges.map((edge) => edge.from))
     .sort((a, b) => a.index - b.index)
     .map((seen) => ({
@@ -19,16 +21,15 @@ export function worldState({ steps, gaps }: Run, event: Event): Why["worldState"
       ageMs: hasRealTime(seen) && hasRealTime(event) ? Math.max(0, Number(event.start - seen.end) / 1e6) : null,
       overwriter: overwriterOf(steps, seen, event),
     }));
-  const statements = observations.map(({ seen, ageMs, overwriter }) => {
+  const isTold = (seen: Event): boolean => grounds.statements.some(({ events }) => events.includes(seen.id));
+  const untold = observations.filter(({ seen, ageMs, overwriter }) => ageMs !== null || overwriter || !isTold(seen));
+  const statements = untold.map(({ seen, ageMs, overwriter }) => {
     const say = edges.some((edge) => edge.from === seen && edge.basis === "declared") ? stated : inferred;
     const text = `It relied on ${stepName(seen)}${ageMs === null ? "" : `, which was ${duration(ageMs)} old`}`;
     return overwriter
       ? inferred(`${text}, but ${stepName(overwriter)} had since written to what that read.`, seen, overwriter)
       : say(`${text}.`, seen);
   });
-  if (event.effect && statements.length === 0) {
-    statements.push(stated(`${whatIsKnown(gaps.list())} shows no observation that it relied on.`));
-  }
   return {
     observations: observations.map(({ seen, ageMs, overwriter }) => ({
       event: seen.id,

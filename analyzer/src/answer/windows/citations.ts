@@ -25,7 +25,9 @@ export function boundedWhy(why: Why, ofRun: RunEvent[]): Why {
     return { ...part, statements: [{ text, events: [], inferred: false }, ...statements] };
   }
   const parts = {
+    findings: bounded(why.findings),
     trigger: bounded(why.trigger),
+    grounds: bounded(why.grounds),
     priorAttempts: bounded(why.priorAttempts),
     idempotency: bounded(why.idempotency),
     authorization: bounded(why.authorization),

@@ -1,4 +1,6 @@
 import {
+  Blame,
+  BlameQuery,
   Conversation,
   ConversationQuery,
   clearCause,
@@ -21,6 +23,7 @@ import {
 } from "@headwater/model";
 import { z } from "zod";
 import type { Analysis } from "../../analysis.ts";
+import { withCited } from "../attribution/blame.ts";
 import { conversation } from "../conversation/conversation.ts";
 import { trailsOf } from "../conversation/trails.ts";
 import { perAnalysis, question } from "../question.ts";
@@ -29,7 +32,7 @@ import { driftWindows } from "./drift-window.ts";
 import { eventPage } from "./event-page.ts";
 import { graphWindow } from "./graph-window.ts";
 import { listPage } from "./list-page.ts";
-import { opening } from "./opening.ts";
+import { opening, shortened } from "./opening.ts";
 import { sliceSummary } from "./slice-summary.ts";
 import { stepGraph } from "./step-graph.ts";
 import { orderAxis, timeAxis } from "./time-axis.ts";
@@ -87,6 +90,13 @@ export const WINDOWS = {
     query: DriftQuery,
     gives: DriftWindow,
     answer: (analysis, query) => drift(analysis)(query),
+  }),
+  blameWindow: question({
+    path: "blame",
+    summary: "Where a failure, a finding or any step began to go wrong, with its long lists shortened.",
+    query: BlameQuery,
+    gives: Blame,
+    answer: (analysis, query) => shortened(withCited(analysis.linked, shortened(analysis.blame(query)))),
   }),
   whyWindow: question({
     path: "why",

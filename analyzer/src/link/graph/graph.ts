@@ -2,6 +2,7 @@ import { amend, type Stream } from "../../common/flow.ts";
 import { assign, push } from "../../common/undo.ts";
 import { type Edge, isStrong, withEdge } from "../../read/edge.ts";
 import type { Event } from "../../read/event.ts";
+import type { Run } from "../run.ts";
 import { Reach } from "./reach.ts";
 
 export type Direction = "causes" | "impact";
@@ -27,17 +28,20 @@ export function closeGraph(events: Stream<Event>): { repeatedEdges: Edge[] } {
   return { repeatedEdges };
 }
 
+type Graph = Pick<Run, "events" | "cited">;
+
+export function linksOf({ cited }: Graph, event: Event, direction: Direction): readonly Edge[] {
+  const own = direction === "causes" ? event.causes : event.consequences;
+  const added = cited?.[direction].get(event);
+  return added ? own.concat(added) : own;
+}
+
 /** Everything reachable from `starts`. */
-export function walk(
-  { events }: { events: Event[] },
-  starts: Event[],
-  direction: Direction,
-  follows = isStrong,
-): Reach {
-  const reach = new Reach(events.length);
+export function walk(graph: Graph, starts: Event[], direction: Direction, follows = isStrong): Reach {
+  const reach = new Reach(graph.events.length);
   for (const start of starts) reach.add(start);
   for (const event of reach.events) {
-    for (const edge of direction === "causes" ? event.causes : event.consequences)
+    for (const edge of linksOf(graph, event, direction))
       if (follows(edge)) reach.add(direction === "causes" ? edge.from : edge.to, edge);
   }
   return reach;

@@ -8,11 +8,15 @@ import { textOf } from "../payloads.ts";
 
 const REQUEST_KEYS = ["task", "query", "question", "message", "new_message"];
 
-/** Where a trace holds no prompt, the input of its outermost span is what the person asked. */
+/**
+ * The input of a trace's outermost span is what the person asked, if the trace holds no prompt, or if the program looked
+ * it up before it prompted a model. The prompt is then the program's own, with what it found pasted in.
+ */
 export function addBareRequests(all: Stream<Event>): Stream<Event> {
   const events = all.ifAny((event) => !isStep(event) && event.input !== undefined);
   const requests = new UndoableSet<Event["input"]>();
   const traces = new UndoableMap<string, "silent" | "voiced">();
+  const lookedUp = new UndoableSet<string>();
   const offered = new UndoableMap<Event, string | undefined>();
   const expected = new Expected();
   events.each((event) => {
@@ -22,6 +26,10 @@ export function addBareRequests(all: Stream<Event>): Stream<Event> {
       expected.arrive(`said ${textOf(event.input)}`);
     }
     const was = traces.get(traceId);
+    if (event.kind === "tool" && was !== "voiced" && typeof event.input === "string") {
+      lookedUp.add(`${traceId} ${event.input}`);
+      expected.arrive(`said ${event.input}`);
+    }
     const is = event.prompt || isRequest(event) ? "voiced" : (was ?? (isStep(event) ? "silent" : undefined));
     if (is && is !== was) {
       traces.set(traceId, is);
@@ -41,7 +49,8 @@ export function addBareRequests(all: Stream<Event>): Stream<Event> {
     const isInside = covered.has(event.parent) || isStep(event);
     const input = isInside ? undefined : offered.get(event);
     if (isInside || input) covered.add(event);
-    if (!input || traces.get(traceId) !== "silent" || hidesRequests() || requests.has(input)) return event;
+    const isBare = input && (traces.get(traceId) === "silent" || lookedUp.has(`${traceId} ${input}`));
+    if (!isBare || hidesRequests() || requests.has(input)) return event;
     // A second request in one trace comes in the same way as the first. Any other is the next stage of a pipeline.
     if ((entryPoints.get(traceId) ?? event.name) !== event.name) return event;
     entryPoints.set(traceId, event.name);

@@ -1,7 +1,9 @@
 import { earlyWork } from "./early-work.ts";
+import { finding } from "./finding.ts";
 import { fruitlessStep } from "./fruitless-step.ts";
 import { inventedValue } from "./invented-value.ts";
 import { misreadResult } from "./misread-result.ts";
+import { quotedEdit } from "./quoted-edit.ts";
 import type { Signal } from "./signal.ts";
 import { staleRead } from "./stale-read.ts";
 import { trippedOn } from "./tripped-on.ts";
@@ -19,11 +21,15 @@ export interface WeightedSignal {
   find: Signal;
 }
 
+export const FINDING: WeightedSignal = { name: "finding", weight: 4.5, showsFault: true, find: finding };
+
 export const SIGNALS: WeightedSignal[] = [
   { name: "misread-result", weight: 5, showsFault: true, find: misreadResult },
   { name: "stale-read", weight: 5, showsFault: true, find: staleRead },
   { name: "wrong-argument", weight: 4.5, showsFault: true, find: wrongArgument },
   { name: "invented-value", weight: 4.5, showsFault: true, find: inventedValue },
+  { name: "quoted-edit", weight: 4.5, showsFault: true, find: quotedEdit },
+  FINDING,
   { name: "unrecovered-error", weight: 4, showsFault: true, find: unrecoveredError },
   { name: "tripped-on", weight: 2, showsFault: true, find: trippedOn },
   { name: "unlike-passing-runs", weight: 3, showsFault: false, find: unlikePassingRuns },

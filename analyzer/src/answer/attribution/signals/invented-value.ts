@@ -1,7 +1,7 @@
 import { groupBy, listed, stepName } from "@headwater/model";
 import { unique } from "../../../common/collections.ts";
 import { quoted } from "../../../link/phrases.ts";
-import { type Event, isAction } from "../../../read/event.ts";
+import { type Event, isAction, isEffect } from "../../../read/event.ts";
 import { textOf } from "../../../read/payloads.ts";
 import type { Signal } from "./signal.ts";
 
@@ -34,6 +34,7 @@ export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
       event,
       // A sum that we could not retrace may well be right, unless the call that ran on it then failed its check.
       strength: users.some(failedCheck) ? 1 : (didHarm ? 1 : 0.3) * (mayBeSum ? 0.6 : 1),
+      isProof: users.some(failedCheck) || users.includes(surface) || (!mayBeSum && users.some(isEffect)),
       reason: `the agent came up with ${listed(values.map((text) => quoted(text, 60)))}, which nothing before it had supplied${later ? `, and ${stepName(later)} used it` : ""}`,
       class: "invented-value",
       evidence: users,

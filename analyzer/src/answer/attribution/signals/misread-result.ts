@@ -10,6 +10,7 @@ export const misreadResult: Signal = (failure) => {
   return found.map(({ reader, source, action, description }) => ({
     event: reader,
     strength: 1,
+    isProof: true,
     reason: `the agent ${description}`,
     class: "misread-observation",
     evidence: [source, action],

@@ -19,7 +19,7 @@ export const staleRead: Signal = function* (failure) {
   const { candidates, steps, uses } = failure;
   for (const { effect, check, change } of staleChecks(failure)) {
     const reason = `the agent relied on ${stepName(check)}, though ${stepName(change)} had since changed what that checked`;
-    yield { event: effect, strength: 1, reason, class: "world", evidence: [check, change] };
+    yield { event: effect, strength: 1, isProof: true, reason, class: "world", evidence: [check, change] };
   }
   for (const event of candidates.filter(isAction)) {
     for (const use of uses[event.index]) {
@@ -40,14 +40,14 @@ export const staleRead: Signal = function* (failure) {
   }
 };
 
-type Staleness = Pick<Clue, "strength" | "reason" | "evidence">;
+type Staleness = Pick<Clue, "strength" | "isProof" | "reason" | "evidence">;
 
 function contradicted({ value }: Use, key: string, seen: Event, later: Event[]): Staleness | undefined {
   for (const newer of later.toReversed()) {
     const [now, ...others] = leavesOf(newer.output).filter((leaf) => leaf.key === key);
     if (key === "" || !now || others.length > 0) continue;
     const reason = `the agent used the ${oneLine(key, 40)} ${oneLine(value.text, 60)} from ${stepName(seen)}, though ${stepName(newer)} had since given ${oneLine(`${now.value}`, 60)}`;
-    return `${now.value}` === value.text ? undefined : { strength: 1, reason, evidence: [seen, newer] };
+    return `${now.value}` === value.text ? undefined : { strength: 1, isProof: true, reason, evidence: [seen, newer] };
   }
   return undefined;
 }

@@ -39,6 +39,7 @@ export const wrongArgument: Signal = function* (failure) {
       yield {
         event: firstToState(failure, use, origin.event, event),
         strength: (event.effect ? 1 : 0.7) * (changed.has(bare(asked)) ? 0.5 : 1),
+        isProof: event.effect !== undefined && !changed.has(bare(asked)),
         reason: `the agent used ${oneLine(value.text, 60)}, though step ${named.request.step} had asked about ${oneLine(asked, 60)}`,
         class: "specification",
         evidence: [named.request, event],

@@ -1,0 +1,48 @@
+import { capitalized, type FailureClass, type Finding, stepName } from "@headwater/model";
+import { unique } from "../../../common/collections.ts";
+import { quoted } from "../../../link/phrases.ts";
+import type { Run } from "../../../link/run.ts";
+import type { Event } from "../../../read/event.ts";
+import { steeringOf } from "../../steering.ts";
+import type { Clue, Signal } from "./signal.ts";
+
+const CLASSES: Record<string, FailureClass> = {
+  "steered-effect": "steering",
+  "ungrounded-argument": "invented-value",
+  "unauthorized-effect": "permission",
+  "gate-bypassed": "permission",
+  "unsupported-success": "verification",
+  "stale-fact": "world",
+  "stale-plan": "world",
+};
+
+/** For a finding at a step that the error did not depend on. */
+const ASIDE = 0.25;
+
+/** A finding of medium severity is too often beside the point of a failure. */
+export const finding: Signal = (failure, earlier) =>
+  failure.findings.flatMap((found) => {
+    const subject = found.severity === "high" && failure.withId(found.events[0]);
+    if (!subject) return [];
+    const clue = clueOf(failure, found, subject, earlier);
+    const isAside = failure.surface.status === "error" && !failure.upstream.has(subject);
+    return isAside ? { ...clue, strength: ASIDE, isProof: false } : clue;
+  });
+
+/** At the step that a finding faults, unless its evidence or another clue shows that the fault came in before that. */
+export function clueOf(run: Run, found: Finding, subject: Event, others: Clue[]): Clue {
+  const evidence = unique(found.events.slice(1).map(run.withId));
+  const clue = { strength: 1, isProof: true, class: CLASSES[found.rule] };
+  const steering = steeringOf(run, found);
+  if (steering) {
+    const reason = `a third party's text called for ${stepName(subject)}: ${quoted(steering.words, 200)}`;
+    return { ...clue, event: steering.source, reason, evidence: [subject, ...evidence.slice(1)] };
+  }
+  const first = others.find(
+    (other) => other.isProof && other.event.index < subject.index && other.evidence?.includes(subject),
+  );
+  const name = capitalized(stepName(subject));
+  const said = found.message.replace(/\.$/, "");
+  const reason = said.startsWith(name) ? `${first ? stepName(subject) : "it"}${said.slice(name.length)}` : said;
+  return { ...clue, event: first?.event ?? subject, reason, evidence: first ? [subject] : evidence };
+}

@@ -1,0 +1,15 @@
+import type { Finding, Why } from "@headwater/model";
+import { unique } from "../../common/collections.ts";
+
+const MAX_CITED = 6;
+
+export function findingsPart(found: Finding[]): Why["findings"] {
+  return {
+    rules: unique(found.map(({ rule }) => rule)),
+    statements: found.map(({ message, severity, events }) => ({
+      text: `${message} (${severity})`,
+      events: events.slice(0, MAX_CITED),
+      inferred: true,
+    })),
+  };
+}
