@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { analyze } from "@headwater/analyzer";
 import { ATTR, groupRuns } from "@headwater/model";
 import { beforeAll, describe, expect, test } from "vitest";
+import { disagreements } from "./support/agreement.ts";
 import { runExample } from "./support/example-agents.ts";
 import { scratchFolder } from "./support/process.ts";
 
@@ -124,6 +125,13 @@ test("each of the hasty agent's faults is found at the right event", () => {
     surface: ofKind("outcome")[0].id,
     suspects: { 0: { event: deploys[1].id, class: "world" } },
   });
+});
+
+test("what the hasty agent's findings and verdict rest on is in the graph: the changed configuration, the lapsed lease", () => {
+  const analysis = analyze("run", runs.hasty.records);
+  expect(disagreements(analysis)).toMatchObject({ missing: [] });
+  for (const { id } of [runs.hasty.ofKind("world").find(({ name }) => name === "configuration changed"), runs.hasty.ofKind("lease")[0]])
+    expect(analysis.slice({ without: id }).counterfactual.verdicts[runs.hasty.deploys[1].id]).toBe("might-differ");
 });
 
 test("the careful agent renews, checks again, keeps its key and shows its evidence, and nothing is found", () => {

@@ -1,6 +1,7 @@
 import { analyze } from "@headwater/analyzer";
 import { ATTR, groupRuns } from "@headwater/model";
 import { beforeAll, expect, test } from "vitest";
+import { disagreements } from "./support/agreement.ts";
 import { runExample } from "./support/example-agents.ts";
 
 let records = [];
@@ -36,6 +37,7 @@ test("in the failed run, only the retried call and the final check show an error
 test("the failure is traced to the misreading, and the surface error is shown apart from it", () => {
   const [good, bad] = runIds.map((id) => analyze(id, groupRuns(records).get(id)));
   const { attribution, events } = bad.report();
+  expect([good, bad].flatMap((analysis) => disagreements(analysis).missing)).toEqual([]);
   const event = (id) => events.find((event) => event.id === id);
   expect(event(attribution.surface)).toMatchObject({ name: "reconcile_refund", status: "error" });
   expect(event(attribution.suspects[0].event)).toMatchObject({ kind: "model", status: "ok", step: 7 });

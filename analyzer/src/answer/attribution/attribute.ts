@@ -90,8 +90,8 @@ function isClear([first, second]: Ranked[], { event: surface, finding, isAsked }
   if (finding) return finding.severity !== "low";
   if (!first || first.points < CLEAR_LEAD * (second?.points ?? 0)) return false;
   const { event, clues } = first;
-  const isTied = failure.upstream.has(event);
-  if (isAsked && !isTied) return false;
+  // Nothing shows that a fault elsewhere in the run led to this step.
+  if (isAsked && !failure.upstream.has(event)) return false;
   // An error after which the person had their say was not swallowed, and the run may have gone wrong in any other way.
   const wasAired = surface.status !== "error" && failure.steps.slice(event.step, surface.step).some(isRequest);
   return clues.some(({ isProof, signal }) => isProof && !(wasAired && signal.name === "unrecovered-error"));

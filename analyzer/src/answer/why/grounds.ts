@@ -40,9 +40,9 @@ export function grounds(run: Run, event: Event): Why["grounds"] {
   const known = records
     .flatMap(({ fields }) => fields.map(({ key, value }) => (isFlag(value) ? key : value)))
     .join(" ");
-  const rule =
-    instructions &&
-    byOverlap(sentencesOn(event.name, instructions), stemsOf(`${event.name} ${proseOf(event.input)} ${known}`))[0].text;
+  const rules = instructions ? sentencesOn(event.name, instructions) : [];
+  const rule = byOverlap(rules, stemsOf(`${event.name} ${proseOf(event.input)} ${known}`))[0]?.text;
+  const lead = rules.length > 1 ? `Of the ${rules.length} sentences of the instructions that speak of it, the closest is` : "The instructions speak of it:";
   const documents = retrievals.flatMap(({ from }) => documentsOf(from).map((document) => ({ from, ...document })));
   return {
     records: ids(records.map(({ from }) => from)),
@@ -65,7 +65,7 @@ export function grounds(run: Run, event: Event): Why["grounds"] {
         return inferred(`The document ${name} was retrieved for it at ${stepName(from)}: ${words}`, from);
       }),
       ...(documents.length > MAX_DOCUMENTS ? [others(documents.slice(MAX_DOCUMENTS))] : []),
-      ...(instructions ? [inferred(`The instructions speak of it: ${quoted(rule, 300)}`, instructions)] : []),
+      ...(instructions ? [inferred(`${lead} ${quoted(rule, 300)}`, instructions)] : []),
     ],
   };
 }
@@ -79,7 +79,9 @@ function answered({ from, evidence }: Edge): Statement {
   const file = evidence?.[0].value;
   const lines = complaintOf(from).split("\n");
   const at = file ? lines.findIndex((line) => line.includes(file)) : -1;
-  const words = at >= 0 ? lines.slice(at, at + 3).join("\n") : (from.error ?? lines.join("\n"));
+  // Some compilers put the place below the message.
+  const start = at > 0 && /^\s*(?:-->|at )/.test(lines[at]) ? at - 1 : at;
+  const words = at >= 0 ? lines.slice(start, start + 3).join("\n") : (from.error ?? lines.join("\n"));
   return inferred(`It answers the failure of ${stepName(from)}${words ? `: ${quoted(words, 240)}` : "."}`, from);
 }
 

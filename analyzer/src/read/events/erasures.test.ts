@@ -39,7 +39,7 @@ test("erasure makes no finding out of a lost edge, and leaves no cause looking c
   const irreversible = { "headwater.effect.reversibility": "irreversible" };
   const failing = declared([
     tool("get_bill", {}, { account: "ACCT-88231" }),
-    tool("send_payment", { account: "ACCT-88231" }, "", { error: "Refused." }, irreversible),
+    tool("send_payment", { account: "ACCT-88231" }, "", { error: "Service unavailable." }, irreversible),
   ]);
   const before = explain(failing);
   const after = explain(failing.with(1, without(CONTENT, failing[1])));

@@ -1,9 +1,12 @@
 import { groupBy, listed, stepName } from "@headwater/model";
 import { unique } from "../../../common/collections.ts";
 import { quoted } from "../../../link/phrases.ts";
-import { type Event, isAction, isEffect } from "../../../read/event.ts";
+import { type Event, isAction, isError } from "../../../read/event.ts";
 import { textOf } from "../../../read/payloads.ts";
 import type { Signal } from "./signal.ts";
+
+/** An agent may name its own files, and a name that an edit went through with was no bad guess. */
+const isEditOfFile = ({ target, status }: Event): boolean => status === "ok" && Boolean(target?.startsWith("file:"));
 
 /** A specific value with no source, which an action then ran on. The blame goes to where it was first stated. */
 export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
@@ -26,15 +29,16 @@ export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
   for (const [event, inventions] of groupBy(acted, ({ inventor }) => inventor)) {
     const values = unique(inventions.map(({ text }) => text));
     const users = unique(inventions.map(({ user }) => user));
-    const didHarm =
-      users.some((user) => user.effect || user.status === "error") || values.some((text) => complaint.includes(text));
+    const isAtFault = users.some(failedCheck) || users.includes(surface) || values.some((text) => complaint.includes(text));
+    const changes = users.filter((user) => user.effect && !isEditOfFile(user));
+    const didHarm = isAtFault || changes.length > 0 || users.some(isError);
     const later = users.find((user) => user !== event);
     const mayBeSum = inventions.every(({ type }) => type === "number");
     yield {
       event,
       // A sum that we could not retrace may well be right, unless the call that ran on it then failed its check.
       strength: users.some(failedCheck) ? 1 : (didHarm ? 1 : 0.3) * (mayBeSum ? 0.6 : 1),
-      isProof: users.some(failedCheck) || users.includes(surface) || (!mayBeSum && users.some(isEffect)),
+      isProof: isAtFault || (surface.status !== "error" && !mayBeSum && changes.length > 0),
       reason: `the agent came up with ${listed(values.map((text) => quoted(text, 60)))}, which nothing before it had supplied${later ? `, and ${stepName(later)} used it` : ""}`,
       class: "invented-value",
       evidence: users,
