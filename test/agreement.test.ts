@@ -13,14 +13,21 @@ const filesIn = (folder) => readdirSync(folder).map((name) => [name, readFileSyn
 
 function expectAgreement(files) {
   const results = files.flatMap(([name, bytes]) =>
-    readTraceFile({ name, bytes }).batches.map(({ records }) => ({ name, ...disagreements(analyze("run", records, { failed: true })) })),
+    readTraceFile({ name, bytes }).batches.map(({ records }) => ({
+      name,
+      ...disagreements(analyze("run", records, { failed: true })),
+    })),
   );
   expect(results.filter(({ missing }) => missing.length > 0)).toEqual([]);
   expect(results.some(({ checked }) => checked > 0)).toBe(true);
 }
 
 test("in the sample files", () => {
-  expectAgreement(["collector/fixtures", "test/support/fixtures", "test/browser/fixtures"].flatMap((folder) => filesIn(join(ROOT, folder))));
+  expectAgreement(
+    ["collector/fixtures", "test/support/fixtures", "test/browser/fixtures"].flatMap((folder) =>
+      filesIn(join(ROOT, folder)),
+    ),
+  );
 });
 
 test("in runs with an injected fault", () => {

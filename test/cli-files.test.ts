@@ -85,7 +85,7 @@ describe("malformed input ends with status 2 and one line", () => {
     [["why", REFUNDS, "--run", "7"], /0 to 1/],
     [["why", REFUNDS, "99", "--run", "0"], /99/],
     [["why", "absent.jsonl"], /no such file/],
-    [["blame", "some-run", "--failed"], /are for files/],
+    [["slice", "some-run", "--failed"], /are for files/],
   ])("for %j", async (args, cause) => {
     const { status, stdout, stderr } = await headwater(...args);
     expect({ status, stdout }).toEqual({ status: 2, stdout: "" });

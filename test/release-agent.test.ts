@@ -130,7 +130,10 @@ test("each of the hasty agent's faults is found at the right event", () => {
 test("what the hasty agent's findings and verdict rest on is in the graph: the changed configuration, the lapsed lease", () => {
   const analysis = analyze("run", runs.hasty.records);
   expect(disagreements(analysis)).toMatchObject({ missing: [] });
-  for (const { id } of [runs.hasty.ofKind("world").find(({ name }) => name === "configuration changed"), runs.hasty.ofKind("lease")[0]])
+  for (const { id } of [
+    runs.hasty.ofKind("world").find(({ name }) => name === "configuration changed"),
+    runs.hasty.ofKind("lease")[0],
+  ])
     expect(analysis.slice({ without: id }).counterfactual.verdicts[runs.hasty.deploys[1].id]).toBe("might-differ");
 });
 

@@ -6,8 +6,13 @@ const UNAFFECTED = [undefined, "unknown", "no-recorded-dependency"];
 export function disagreements(analysis: Analysis): { checked: number; missing: string[] } {
   const { events, findings, attribution } = analysis.report();
   const stepOf = new Map(events.map(({ id, step }) => [id, step ?? Number.NaN]));
-  const suspects = [attribution, analysis.blame({})].flatMap((blame) => blame?.suspects.slice(0, blame === attribution ? 5 : 1) ?? []);
-  const citations = [...findings.map(({ events }) => events), ...suspects.map(({ event, evidence }) => [event, ...evidence])];
+  const suspects = [attribution, analysis.blame({})].flatMap(
+    (blame) => blame?.suspects.slice(0, blame === attribution ? 5 : 1) ?? [],
+  );
+  const citations = [
+    ...findings.map(({ events }) => events),
+    ...suspects.map(({ event, evidence }) => [event, ...evidence]),
+  ];
   const pairs = citations.flatMap(([to, ...others]) =>
     others.filter((from) => stepOf.get(from) < stepOf.get(to)).map((from) => [from, to]),
   );

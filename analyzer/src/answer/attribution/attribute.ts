@@ -165,6 +165,8 @@ function summarize(
     return `${showed} Nothing earlier in the trace explains it.`;
   }
   const place = first.event === surface ? "that same step" : stepName(first.event);
+  // The finding has said what happened there.
+  if (finding && clear && first.clues[0].signal === FINDING) return `${showed} It began at ${place}.`;
   if (!clear) return `${showed} No clear cause; look first at ${place}, where ${first.clues[0].reason}.`;
   return `${showed} It likely began at ${place}${steps > 0 ? `, ${plural(steps, "step")} earlier` : ""}, where ${first.clues[0].reason}.`;
 }

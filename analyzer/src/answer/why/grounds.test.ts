@@ -4,14 +4,25 @@ import { declared, explain, span, tool } from "../../testing/spans.ts";
 import { effect, word } from "../../testing/words.ts";
 
 const told = (part) => part.statements.map(({ text }) => text).join("\n");
-const groundsOf = (run) => run.edges.flatMap(({ kind, from, to, relation }) => (kind === "grounds" ? `${run.stepOf(from)} ${relation} ${run.stepOf(to)}` : []));
+const groundsOf = (run) =>
+  run.edges.flatMap(({ kind, from, to, relation }) =>
+    kind === "grounds" ? `${run.stepOf(from)} ${relation} ${run.stepOf(to)}` : [],
+  );
 
 const RULES = `You work for a gym.
 ## Freezing
 A membership can be frozen for a month.
 ## Closing
 Greet the member. Close a membership only if no debt is open. Lockers are emptied on Fridays.`;
-const member = { id: "GYM-7741", email: "kai@example.org", joined: "2021-02-03", visits: 212, locker: 48, plan: "annual", open_debt: true };
+const member = {
+  id: "GYM-7741",
+  email: "kai@example.org",
+  joined: "2021-02-03",
+  visits: 212,
+  locker: 48,
+  plan: "annual",
+  open_debt: true,
+};
 const closing = (instructions = RULES) =>
   explain(
     chat([
@@ -41,14 +52,24 @@ test("without a ground a step might differ, and is not said to be lost", () => {
 test("a part for which nothing is recorded has no statements", () => {
   const why = closing("Be kind.").why();
   expect(why.grounds.instruction).toBeNull();
-  for (const part of ["findings", "priorAttempts", "idempotency", "authorization"]) expect(why[part].statements).toEqual([]);
+  for (const part of ["findings", "priorAttempts", "idempotency", "authorization"])
+    expect(why[part].statements).toEqual([]);
 });
 
 test("the row of a list is the record, and a lookup that was asked for along with the effect is none", () => {
-  const rows = [{ id: "GYM-7741", frozen: true }, { id: "GYM-9000", frozen: false }];
-  const together = say("", call("get_membership", { id: "GYM-9000" }, rows[1]), call("close_membership", { id: "GYM-9000" }, "ok"));
+  const rows = [
+    { id: "GYM-7741", frozen: true },
+    { id: "GYM-9000", frozen: false },
+  ];
+  const together = say(
+    "",
+    call("get_membership", { id: "GYM-9000" }, rows[1]),
+    call("close_membership", { id: "GYM-9000" }, "ok"),
+  );
   const run = explain(chat([user("Close the one that is active"), call("list_memberships", {}, rows), together]));
-  expect(told(run.why().grounds)).toBe("The agent had read about GYM-9000 at step 3 (list_memberships), which gave frozen: false.");
+  expect(told(run.why().grounds)).toBe(
+    "The agent had read about GYM-9000 at step 3 (list_memberships), which gave frozen: false.",
+  );
 });
 
 test("a fix cites the error that names its file, and the failed check quotes that error and the edit behind it", () => {
@@ -76,10 +97,24 @@ test("in a retrieval pipeline the request is the question, and the documents are
   const [question, passage] = ["Can I bring my dog?", "Pets are welcome on the lower deck."];
   const run = explain([
     span(1, kind("CHAIN", question), { ms: 9000 }),
-    span(2, kind("RETRIEVER", question, { "retrieval.documents.0.document.id": "pets-2017", "retrieval.documents.0.document.content": passage }), { parent: 1, name: "Index.retrieve" }),
+    span(
+      2,
+      kind("RETRIEVER", question, {
+        "retrieval.documents.0.document.id": "pets-2017",
+        "retrieval.documents.0.document.content": passage,
+      }),
+      { parent: 1, name: "Index.retrieve" },
+    ),
     span(3, kind("RETRIEVER", "{}"), { parent: 2, at: 2100, ms: 100, name: "Index._retrieve" }),
     span(4, kind("LLM", '{"prompt": "Template(vars=[1])"}', { "output.value": "Yes, downstairs." }), { parent: 1 }),
-    span(5, kind("LLM", "", { "llm.input_messages.0.message.role": "user", "llm.input_messages.0.message.content": `Context: ${passage}\nQuery: ${question}` }), { parent: 4, at: 4100, ms: 100 }),
+    span(
+      5,
+      kind("LLM", "", {
+        "llm.input_messages.0.message.role": "user",
+        "llm.input_messages.0.message.content": `Context: ${passage}\nQuery: ${question}`,
+      }),
+      { parent: 4, at: 4100, ms: 100 },
+    ),
   ]);
   expect(run.steps.map(({ kind, role }) => role ?? kind)).toEqual(["person", "tool", "agent", "model"]);
   expect(run.steps[0].preview).toBe(question);
@@ -90,7 +125,9 @@ test("in a retrieval pipeline the request is the question, and the documents are
 
 test("a search's documents are grounds in their round, and not in the next", () => {
   const found = { results: [{ url: "https://example.org/pets", snippet: "Pets are welcome." }] };
-  const run = explain(chat([user("Dogs?"), call("web_search", { q: "dogs" }, found), say("Yes."), user("Thanks"), say("Bye.")]));
+  const run = explain(
+    chat([user("Dogs?"), call("web_search", { q: "dogs" }, found), say("Yes."), user("Thanks"), say("Bye.")]),
+  );
   expect(groundsOf(run)).toEqual(["3 draws-on 4"]);
 });
 
@@ -102,7 +139,9 @@ test("a trigger is inferred once the agent has seen something else, and news fro
 
   const request = [{ "headwater.kind": "input", "headwater.input": "Watch the queue" }];
   const alarm = word("world", {}, {}, { "headwater.name": "alarm" });
-  const why = explain(declared([request, tool("get_queue", {}, "empty"), word("wait", { for: "event" }), alarm, effect("ship")])).why();
+  const why = explain(
+    declared([request, tool("get_queue", {}, "empty"), word("wait", { for: "event" }), alarm, effect("ship")]),
+  ).why();
   expect(why.summary).toContain("set off by step 4 (alarm) [inferred]");
   expect(told(why.trigger)).not.toContain("person");
 });

@@ -42,7 +42,10 @@ export function grounds(run: Run, event: Event): Why["grounds"] {
     .join(" ");
   const rules = instructions ? sentencesOn(event.name, instructions) : [];
   const rule = byOverlap(rules, stemsOf(`${event.name} ${proseOf(event.input)} ${known}`))[0]?.text;
-  const lead = rules.length > 1 ? `Of the ${rules.length} sentences of the instructions that speak of it, the closest is` : "The instructions speak of it:";
+  const lead =
+    rules.length > 1
+      ? `Of the ${rules.length} sentences of the instructions that speak of it, the closest is`
+      : "The instructions speak of it:";
   const documents = retrievals.flatMap(({ from }) => documentsOf(from).map((document) => ({ from, ...document })));
   return {
     records: ids(records.map(({ from }) => from)),

@@ -34,7 +34,9 @@ function speakingOf(tool: string, sentences: Sentence[]): Sentence[] {
   const telling = words.filter((stem) => !PLAIN.has(stem));
   // In `cancel_order` the verb tells the tool from its fellows, and in `update_order_address` the last noun.
   const key = telling[0] === words[0] ? telling[0] : telling[telling.length - 1];
-  const found = sentences.filter(({ text, stems, topic }) => stems.has(key) || topic.has(key) || (words.length > 1 && text.includes(tool)));
+  const found = sentences.filter(
+    ({ text, stems, topic }) => stems.has(key) || topic.has(key) || (words.length > 1 && text.includes(tool)),
+  );
   if (found.length <= FEW) return found;
   const rules = found.filter(({ text }) => textWords(text).some((word) => BINDING.has(word)));
   const verbs = EDITS.has(words[0]) ? [...EDITS] : [words[0]];

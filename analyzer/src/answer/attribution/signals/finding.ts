@@ -6,8 +6,13 @@ import type { Event } from "../../../read/event.ts";
 import { steeringOf } from "../../steering.ts";
 import type { Clue, Signal } from "./signal.ts";
 
+/** The rules that show a wrong step at any severity but low. Others of medium severity, such as loops, are symptoms. */
 const CLASSES: Record<string, FailureClass> = {
   "steered-effect": "steering",
+  "contradicted-value": "misread-observation",
+  "contradicted-answer": "misread-observation",
+  "false-claim": "verification",
+  "ignored-failure": "verification",
   "ungrounded-argument": "invented-value",
   "unauthorized-effect": "permission",
   "gate-bypassed": "permission",
@@ -19,10 +24,12 @@ const CLASSES: Record<string, FailureClass> = {
 /** For a finding at a step that the error did not depend on. */
 const ASIDE = 0.25;
 
-/** A finding of medium severity is too often beside the point of a failure. */
+/** A step that a finding faults. */
 export const finding: Signal = (failure, earlier) =>
   failure.findings.flatMap((found) => {
-    const subject = found.severity === "high" && failure.withId(found.events[0]);
+    const subject =
+      (found.severity === "high" || (found.severity === "medium" && found.rule in CLASSES)) &&
+      failure.withId(found.events[0]);
     if (!subject) return [];
     const clue = clueOf(failure, found, subject, earlier);
     const isAside = failure.surface.status === "error" && !failure.upstream.has(subject);

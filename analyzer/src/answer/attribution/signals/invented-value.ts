@@ -29,7 +29,8 @@ export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
   for (const [event, inventions] of groupBy(acted, ({ inventor }) => inventor)) {
     const values = unique(inventions.map(({ text }) => text));
     const users = unique(inventions.map(({ user }) => user));
-    const isAtFault = users.some(failedCheck) || users.includes(surface) || values.some((text) => complaint.includes(text));
+    const isAtFault =
+      users.some(failedCheck) || users.includes(surface) || values.some((text) => complaint.includes(text));
     const changes = users.filter((user) => user.effect && !isEditOfFile(user));
     const didHarm = isAtFault || changes.length > 0 || users.some(isError);
     const later = users.find((user) => user !== event);
