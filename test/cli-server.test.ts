@@ -124,6 +124,13 @@ describe("questions about a stored run", () => {
     [, id] = JSON.parse((await headwater("import", "--json", REFUNDS)).stdout).runIds;
   });
 
+  it("blame takes --failed, and a step, for a stored run too", async () => {
+    const [passed] = JSON.parse((await headwater("import", "--json", REFUNDS)).stdout).runIds;
+    const { attribution } = JSON.parse((await headwater("blame", passed, "--failed", "--json")).stdout);
+    expect(attribution.surfaceReason).toContain("marked as failed");
+    expect((await headwater("blame", passed, "get_order")).stdout).toContain("the step that was asked about");
+  });
+
   it.each([["why"], ["blame"], ["slice"], ["impact", "get_order"], ["slice", "--from", "1", "--context"]])(
     "%s tells the same story as for the file",
     async (command, ...rest) => {

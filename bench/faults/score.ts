@@ -11,12 +11,8 @@ export interface Scored {
 export function scoreFault(seed: number, fault: Fault): Scored {
   const { messages, label } = faultyRun(seed, fault);
   const bytes = Buffer.from(JSON.stringify({ messages, reward: 0 }));
-  const { events, attribution } = analyze(
-    "run",
-    readTraceFile({ name: "run.json", bytes }).batches[0].records,
-  ).report();
-  const place = attribution?.suspects.findIndex(
-    (suspect) => events.find(({ id }) => id === suspect.event)?.source.message === label,
-  );
+  const analysis = analyze("run", readTraceFile({ name: "run.json", bytes }).batches[0].records);
+  const attribution = analysis.attribution();
+  const place = attribution?.suspects.findIndex(({ event }) => analysis.event(event).event.source.message === label);
   return { place: place ?? -1, isClear: attribution?.verdict === "likely-cause" };
 }

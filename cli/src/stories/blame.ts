@@ -98,7 +98,7 @@ function suspectLines(suspect: Suspect, eventOf: EventOf, telling: Telling): Lin
     indented(suspectWords(suspect, eventOf), "doubt"),
     ...glimpseLines(eventOf(suspect.event)),
     ...capped(suspect.reasons, 4, telling, (reason) => bullet(reason)),
-    ...capped(suspect.evidence.map(eventOf), 3, telling, (event) => [
+    ...capped(suspect.evidence.filter((id) => id !== suspect.event).map(eventOf), 3, telling, (event) => [
       indented(`Evidence: ${stepName(event)}`),
       ...glimpseLines(event),
     ]),

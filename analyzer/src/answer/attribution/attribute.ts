@@ -13,7 +13,7 @@ import { leadWith } from "./named-cause.ts";
 import { failureOf, pointsOf, type Ranked, rank } from "./rank.ts";
 import { clueOf } from "./signals/finding.ts";
 import { FINDING } from "./signals/index.ts";
-import type { Failure, Judged } from "./signals/signal.ts";
+import type { Clue, Failure, Judged } from "./signals/signal.ts";
 
 const MAX_SUSPECTS = 5;
 /** With too small a lead, the first suspect is only a place to start. */
@@ -100,14 +100,21 @@ function isClear([first, second]: Ranked[], { event: surface, finding, isAsked }
 /** Beside a likely cause, a suspect with less than this share of its points is not worth a look. */
 const RIVAL = 0.2;
 
+/** A finding and a signal may tell of one fault, in words that differ only in how they name the step. */
+function isNews({ reason }: Clue, place: number, clues: Clue[]): boolean {
+  return !clues.slice(0, place).some((earlier) => earlier.reason.endsWith(reason.slice(-Math.ceil(reason.length / 2))));
+}
+
 /** Beside a fault, where faults tend to lie says nothing. Beside any lead, nor does "it came before". */
 function withoutFiller(ranked: Ranked[], isClear: boolean): Ranked[] {
   return ranked.flatMap((suspect, place) => {
     const hasFault = isClear || suspect.clues.some(({ signal }) => signal.showsFault);
-    const clues = suspect.clues.filter(
-      ({ signal: { name, showsFault } }) =>
-        showsFault || name === "unlike-passing-runs" || (!hasFault && name !== "upstream"),
-    );
+    const clues = suspect.clues
+      .filter(isNews)
+      .filter(
+        ({ signal: { name, showsFault } }) =>
+          showsFault || name === "unlike-passing-runs" || (!hasFault && name !== "upstream"),
+      );
     if (place === 0) return clues.length > 0 ? { ...suspect, clues } : suspect;
     return clues.length > 0 && !(isClear && suspect.points < RIVAL * ranked[0].points) ? { ...suspect, clues } : [];
   });
@@ -125,7 +132,7 @@ function toSuspect({ event, points, clues }: Ranked): Omit<Suspect, "path"> {
   return {
     event: event.id,
     score: rounded(points / (points + 2), 2),
-    reasons: clues.map(({ reason }) => `${capitalized(reason)}.`),
+    reasons: clues.map(({ reason }) => capitalized(/[.!?]"$/.test(reason) ? reason : `${reason}.`)),
     signals: clues.map(({ signal }) => signal.name),
     class: clues.find((clue) => clue.class)?.class ?? "unknown",
     evidence: ids(unique(clues.flatMap((clue) => clue.evidence ?? []))),

@@ -6,7 +6,7 @@ import { isUnapproved, isUnauthorized, type Standing } from "../../link/authorit
 import { ending, quoted } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { hasChangedSign } from "../../link/values/arguments.ts";
-import type { Event } from "../../read/event.ts";
+import { type Event, isAction } from "../../read/event.ts";
 import { RESTS_ON_REMAINS } from "../../read/events/erasures.ts";
 
 interface Material {
@@ -34,7 +34,7 @@ export function summarize(run: Run, event: Event, { origin, args, findings, grou
   const answered = run.withId(grounds.errors.at(-1) ?? "");
   return [
     worst?.message.replace(` ${RESTS_ON_REMAINS}`, ""),
-    `${worst ? "It" : subject} ${ending(event)}.`,
+    worst ? isAction(event) && `It ${ending(event)}.` : `${subject} ${ending(event)}.`,
     breached ?? origin,
     answered && `It answers the failure of ${stepName(answered)} [inferred].`,
     standing && doubt(standing),

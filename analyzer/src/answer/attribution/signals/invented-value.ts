@@ -1,12 +1,13 @@
 import { groupBy, listed, stepName } from "@headwater/model";
 import { unique } from "../../../common/collections.ts";
 import { quoted } from "../../../link/phrases.ts";
-import { type Event, isAction, isError } from "../../../read/event.ts";
+import { type Event, isAction, isEffect, isError } from "../../../read/event.ts";
 import { textOf } from "../../../read/payloads.ts";
 import type { Signal } from "./signal.ts";
 
 /** An agent may name its own files, and a name that an edit went through with was no bad guess. */
-const isEditOfFile = ({ target, status }: Event): boolean => status === "ok" && Boolean(target?.startsWith("file:"));
+const namesEditedFile = ({ effect, target, status }: Event, text: string): boolean =>
+  effect !== undefined && status === "ok" && target === `file:${text.replace(/^\.\//, "")}`;
 
 /** A specific value with no source, which an action then ran on. The blame goes to where it was first stated. */
 export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
@@ -18,7 +19,7 @@ export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
       if (grounding !== "ungrounded") continue;
       const inventor = firstStated.get(value.text) ?? user;
       firstStated.set(value.text, inventor);
-      if (whole && isAction(user)) acted.push({ inventor, user, ...value });
+      if (whole && isAction(user) && !namesEditedFile(user, value.text)) acted.push({ inventor, user, ...value });
     }
   }
   const failedChecks = new Set(candidates.filter(({ kind, status }) => kind === "validation" && status === "error"));
@@ -31,15 +32,14 @@ export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
     const users = unique(inventions.map(({ user }) => user));
     const isAtFault =
       users.some(failedCheck) || users.includes(surface) || values.some((text) => complaint.includes(text));
-    const changes = users.filter((user) => user.effect && !isEditOfFile(user));
-    const didHarm = isAtFault || changes.length > 0 || users.some(isError);
+    const didHarm = isAtFault || users.some(isEffect) || users.some(isError);
     const later = users.find((user) => user !== event);
     const mayBeSum = inventions.every(({ type }) => type === "number");
     yield {
       event,
       // A sum that we could not retrace may well be right, unless the call that ran on it then failed its check.
       strength: users.some(failedCheck) ? 1 : (didHarm ? 1 : 0.3) * (mayBeSum ? 0.6 : 1),
-      isProof: isAtFault || (surface.status !== "error" && !mayBeSum && changes.length > 0),
+      isProof: isAtFault || (surface.status !== "error" && !mayBeSum && users.some(isEffect)),
       reason: `the agent came up with ${listed(values.map((text) => quoted(text, 60)))}, which nothing before it had supplied${later ? `, and ${stepName(later)} used it` : ""}`,
       class: "invented-value",
       evidence: users,
