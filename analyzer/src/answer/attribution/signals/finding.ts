@@ -33,7 +33,9 @@ export const finding: Signal = (failure, earlier) =>
     if (!subject) return [];
     const clue = clueOf(failure, found, subject, earlier);
     const isAside = failure.surface.status === "error" && !failure.upstream.has(subject);
-    return isAside ? { ...clue, strength: ASIDE, isProof: false } : clue;
+    if (isAside) return { ...clue, strength: ASIDE, isProof: false };
+    const reason = `the agent did what ${stepName(clue.event)} called for`;
+    return clue.class === "steering" ? [clue, { ...clue, event: subject, reason, evidence: [clue.event] }] : clue;
   });
 
 /** At the step that a finding faults, unless its evidence or another clue shows that the fault came in before that. */

@@ -1,7 +1,7 @@
 import { groupBy, listed, stepName } from "@headwater/model";
 import { unique } from "../../../common/collections.ts";
 import { quoted } from "../../../link/phrases.ts";
-import { type Event, isAction, isEffect, isError } from "../../../read/event.ts";
+import { type Event, isAction, isError } from "../../../read/event.ts";
 import { textOf } from "../../../read/payloads.ts";
 import type { Signal } from "./signal.ts";
 
@@ -10,7 +10,7 @@ const namesEditedFile = ({ effect, target, status }: Event, text: string): boole
   effect !== undefined && status === "ok" && target === `file:${text.replace(/^\.\//, "")}`;
 
 /** A specific value with no source, which an action then ran on. The blame goes to where it was first stated. */
-export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
+export const inventedValue: Signal = function* ({ candidates, uses, surface, findings }) {
   const firstStated = new Map<string, Event>();
   const complaint = `${surface.error ?? ""} ${surface.status === "error" ? textOf(surface.output) : ""}`;
   const acted: { inventor: Event; user: Event; type: string; text: string }[] = [];
@@ -27,19 +27,26 @@ export const inventedValue: Signal = function* ({ candidates, uses, surface }) {
     user.consequences.some(
       ({ to, relation, basis }) => relation === "verifies" && basis === "declared" && failedChecks.has(to),
     );
+  // That rule knows which names and keys are the agent's to coin.
+  const flagged = new Set(
+    findings.flatMap(({ rule, severity, events }) =>
+      rule === "ungrounded-argument" && severity !== "low" ? events[0] : [],
+    ),
+  );
   for (const [event, inventions] of groupBy(acted, ({ inventor }) => inventor)) {
     const values = unique(inventions.map(({ text }) => text));
     const users = unique(inventions.map(({ user }) => user));
     const isAtFault =
       users.some(failedCheck) || users.includes(surface) || values.some((text) => complaint.includes(text));
-    const didHarm = isAtFault || users.some(isEffect) || users.some(isError);
+    const isFlagged = users.some(({ id }) => flagged.has(id));
+    const didHarm = isAtFault || isFlagged || users.some(isError);
     const later = users.find((user) => user !== event);
     const mayBeSum = inventions.every(({ type }) => type === "number");
     yield {
       event,
       // A sum that we could not retrace may well be right, unless the call that ran on it then failed its check.
       strength: users.some(failedCheck) ? 1 : (didHarm ? 1 : 0.3) * (mayBeSum ? 0.6 : 1),
-      isProof: isAtFault || (surface.status !== "error" && !mayBeSum && users.some(isEffect)),
+      isProof: isAtFault || (surface.status !== "error" && isFlagged),
       reason: `the agent came up with ${listed(values.map((text) => quoted(text, 60)))}, which nothing before it had supplied${later ? `, and ${stepName(later)} used it` : ""}`,
       class: "invented-value",
       evidence: users,
