@@ -1,6 +1,7 @@
 import {
   type Annotation,
   type Attribution,
+  type BlameQuery,
   type Diff,
   type Effect,
   type EventDetail,
@@ -18,7 +19,9 @@ import {
   type TraceRecord,
   type Why,
 } from "@headwater/model";
-import { attribute } from "./answer/attribution/attribute.ts";
+import { attribute, citationsOf } from "./answer/attribution/attribute.ts";
+import { blame } from "./answer/attribution/blame.ts";
+import { withCitations } from "./answer/cited-links.ts";
 import { describeEffects, describeRun } from "./answer/describe-run.ts";
 import { diff } from "./answer/diff/diff.ts";
 import { type Outline, outline } from "./answer/diff/outline.ts";
@@ -76,6 +79,8 @@ export interface Analysis {
   linked: Run;
   described: Report["run"];
   attribution(): Attribution | null;
+  /** By default, the same, or else that of the worst finding. */
+  blame(query: BlameQuery): Attribution | null;
   report(): Report;
   /** The same, but that its longest lists are made as they are read, once, and so need not all be in memory. */
   lazyReport(): Omit<Report, "events" | "edges"> & { events: Iterable<RunEvent>; edges: Iterable<RunEdge> };
@@ -127,12 +132,13 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
   const { silenceMs = Number.POSITIVE_INFINITY } = options;
   const { status, changesAtSilenceMs } = standingOf(run, surface !== undefined, silenceMs);
   const described = describeRun(runId, run, outcome === "good" && status === "failed" ? "completed" : status);
-  const attribution = once((): Attribution | null =>
-    surface ? attribute({ ...run, spectrum: options.spectrum }, surface, judgement.cause) : null,
-  );
   const drifted = once(() => new Drifting(run));
   const found = once(() => findings({ ...run, drift: drifted(), silenceMs }));
-  const mark = once(() => markSteps(run, versionOf(run)));
+  const judged = once(() => withCitations({ ...run, findings: found(), spectrum: options.spectrum }, found()));
+  const attribution = once(() => (surface ? attribute(judged(), surface, judgement.cause) : null));
+  const graph = once(() => withCitations(judged(), citationsOf(attribution()?.suspects ?? [])));
+  const slices = once(() => slicer(graph(), () => surface?.event ?? lastEffect(run)));
+  const mark = once(() => markSteps(graph(), versionOf(run)));
   const failure = (): { cause: Event; surface: Event } | undefined => {
     const cause = attribution()?.suspects[0]?.event;
     return surface && cause ? { cause: findEvent(run, cause), surface: surface.event } : undefined;
@@ -157,10 +163,11 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     linked: run,
     described,
     attribution,
+    blame: (query) => blame(judged(), query, attribution),
     policy: run.policy,
     changesAtSilenceMs: changesAtSilenceMs ?? silenceUntilOverdue(run, silenceMs),
-    report: () => reportWith(events.map(run.shown), run.edges().map(toRunEdge)),
-    lazyReport: () => reportWith(lazyMap(events, toRunEvent), lazyMap(run.edges(), toRunEdge)),
+    report: () => reportWith(events.map(run.shown), graph().edges().map(toRunEdge)),
+    lazyReport: () => reportWith(lazyMap(events, toRunEvent), lazyMap(graph().edges(), toRunEdge)),
     summary: () => ({
       ...described,
       headline: attribution()?.summary ?? describeEffects(run),
@@ -179,7 +186,7 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     }),
     mark,
     facts: (since) =>
-      facts(run, since ? stepsChanged(run, since, mark()) : steps, {
+      facts(graph(), since ? stepsChanged(run, since, mark()) : steps, {
         described,
         attribution: attribution(),
         findings: found(),
@@ -188,8 +195,8 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     trial: () => ({ run: described, passed: hasPassed(described.status), traits: traitKeys(run) }),
     outline: () => outline(run, described),
     diff: (other) => diff(outline(run, described), other),
-    why: (reference) => why(run, reference === undefined ? lastEffect(run) : findEvent(run, reference)),
-    slice: slicer(run, () => surface?.event ?? lastEffect(run)),
+    why: (reference) => why(judged(), reference === undefined ? lastEffect(run) : findEvent(run, reference)),
+    slice: (query) => slices()(query),
     event(reference) {
       const event = findEvent(run, reference);
       const { input, output, reply, span, folded = [] } = event;

@@ -72,6 +72,8 @@ function isSameCall(outer: Event, inner: Event): boolean {
   if (outer.kind !== inner.kind) return false;
   if (outer.kind === "model") return outer.embeds === inner.embeds && !(isLog(inner) && answersDiffer(outer, inner));
   if (outer.callId && inner.callId) return outer.callId === inner.callId;
+  // LlamaIndex traces both a method and the private one that does its work.
+  if (inner.name !== outer.name && inner.name.replace("._", ".") === outer.name) return true;
   // A client may prefix an MCP tool's name with its server's.
   const isNamedAlike = outer.name === inner.name || outer.name.endsWith(`_${inner.name}`);
   // Within one instrumentation, that is a tool which calls itself.
@@ -112,6 +114,9 @@ function isLog(event: Event): boolean {
   return event.span.signal === "log";
 }
 
+const listsMessages = ({ span, folded = [] }: Event): boolean =>
+  [span, ...folded].some(({ attributes }) => "llm.input_messages.0.message.role" in attributes);
+
 function fold(into: Event, twin: Event): void {
   const kept = { ...into, usage: into.usage && { ...into.usage }, details: into.details && { ...into.details } };
   // A framework may catch a tool's error and hand it to the model as a result. A model that replied has not failed.
@@ -120,6 +125,8 @@ function fold(into: Event, twin: Event): void {
   const counted = isLog(twin) ? undefined : twin.usage?.inputTokens;
   if (counted !== undefined && counted !== kept.usage?.inputTokens) kept.usage = { ...twin.usage };
   if (twin.reply?.calls.length && !kept.reply?.calls.length) kept.reply = twin.reply;
+  // A framework may record the template that it was given, or its objects, in place of the messages that it sent.
+  if (twin.prompt && listsMessages(twin) && !listsMessages(into)) kept.prompt = twin.prompt;
   if (isLog(twin) && twin.input !== undefined) kept.input = twin.input;
   kept.model = twin.model ?? kept.model;
   kept.provider = twin.provider ?? kept.provider;

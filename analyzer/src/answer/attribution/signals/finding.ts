@@ -4,6 +4,7 @@ import { quoted } from "../../../link/phrases.ts";
 import type { Run } from "../../../link/run.ts";
 import type { Event } from "../../../read/event.ts";
 import { steeringOf } from "../../steering.ts";
+import { MADE_UP } from "./invented-value.ts";
 import type { Clue, Signal } from "./signal.ts";
 
 /** The rules that show a wrong step at any severity but low. Others of medium severity, such as loops, are symptoms. */
@@ -21,6 +22,7 @@ const CLASSES: Record<string, FailureClass> = {
   "stale-plan": "world",
 };
 
+const MEDIUM = 0.6;
 /** For a finding at a step that the error did not depend on. */
 const ASIDE = 0.25;
 
@@ -30,7 +32,8 @@ export const finding: Signal = (failure, earlier) =>
     const subject =
       (found.severity === "high" || (found.severity === "medium" && found.rule in CLASSES)) &&
       failure.withId(found.events[0]);
-    if (!subject) return [];
+    // The signal of invented values has counted that one.
+    if (!subject || found.rule === MADE_UP) return [];
     const clue = clueOf(failure, found, subject, earlier);
     const isAside = failure.surface.status === "error" && !failure.upstream.has(subject);
     if (isAside) return { ...clue, strength: ASIDE, isProof: false };
@@ -41,7 +44,7 @@ export const finding: Signal = (failure, earlier) =>
 /** At the step that a finding faults, unless its evidence or another clue shows that the fault came in before that. */
 export function clueOf(run: Run, found: Finding, subject: Event, others: Clue[]): Clue {
   const evidence = unique(found.events.slice(1).map(run.withId));
-  const clue = { strength: 1, isProof: true, class: CLASSES[found.rule] };
+  const clue = { strength: found.severity === "high" ? 1 : MEDIUM, isProof: true, class: CLASSES[found.rule] };
   const steering = steeringOf(run, found);
   if (steering) {
     const reason = `a third party's text called for ${stepName(subject)}: ${quoted(steering.words, 200)}`;

@@ -5,6 +5,8 @@ import { type Event, isAction, isError } from "../../../read/event.ts";
 import { textOf } from "../../../read/payloads.ts";
 import type { Signal } from "./signal.ts";
 
+export const MADE_UP = "ungrounded-argument";
+
 /** An agent may name its own files, and a name that an edit went through with was no bad guess. */
 const namesEditedFile = ({ effect, target, status }: Event, text: string): boolean =>
   effect !== undefined && status === "ok" && target === `file:${text.replace(/^\.\//, "")}`;
@@ -28,18 +30,17 @@ export const inventedValue: Signal = function* ({ candidates, uses, surface, fin
       ({ to, relation, basis }) => relation === "verifies" && basis === "declared" && failedChecks.has(to),
     );
   // That rule knows which names and keys are the agent's to coin.
-  const flagged = new Set(
-    findings.flatMap(({ rule, severity, events }) =>
-      rule === "ungrounded-argument" && severity !== "low" ? events[0] : [],
-    ),
+  const flagged = new Map(
+    findings.flatMap(({ rule, severity, events }) => (rule === MADE_UP ? [[events[0], severity]] : [])),
   );
   for (const [event, inventions] of groupBy(acted, ({ inventor }) => inventor)) {
     const values = unique(inventions.map(({ text }) => text));
     const users = unique(inventions.map(({ user }) => user));
     const isAtFault =
       users.some(failedCheck) || users.includes(surface) || values.some((text) => complaint.includes(text));
-    const isFlagged = users.some(({ id }) => flagged.has(id));
-    const didHarm = isAtFault || isFlagged || users.some(isError);
+    const severities = users.map(({ id }) => flagged.get(id));
+    const isFlagged = severities.includes("high");
+    const didHarm = isAtFault || isFlagged || severities.includes("medium") || users.some(isError);
     const later = users.find((user) => user !== event);
     const mayBeSum = inventions.every(({ type }) => type === "number");
     yield {
