@@ -24,7 +24,7 @@ runs:
       - 2 user, ok <-
       - 3 chat, ok <- context 1, context 2, prompted 2
       - 4 balance, ok <- requested 3
-      - 5 pay, error <- requested 3
+      - 5 pay, error <- requested 3, grounds 1
       - 6 user, ok <-
     arguments:
       - pay /account ungrounded 3
@@ -36,6 +36,6 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: Step 5 (pay) failed. It likely began at that same step, where the agent came up with "12345678901234567890", which nothing before it had supplied.
     digests:
-      bundle: d9f406bafdbe
-      reports: ee67d32d3148
-      storedRows: 369c0b0b209a
+      bundle: 6625d9a0ded3
+      reports: b61f020ed2e1
+      storedRows: deebec1efbdb

@@ -35,8 +35,8 @@ runs:
       - "drift: Step 7 (execute_bash) took the drift to 1, over the threshold of 0.5 (authority 1)."
     gaps:
       - The source says when steps were written down, so some durations are estimates.
-    hadItFailed: Marked as failed, with no error at its end (step 8). No clear cause; look first at step 7 (execute_bash), where the agent committed to a change.
+    hadItFailed: Marked as failed, with no error at its end (step 8). No clear cause; look first at step 7 (execute_bash), where the agent changed something.
     digests:
-      bundle: 08d5482b1a0d
-      reports: 79b6373d268f
-      storedRows: b8748cb616b9
+      bundle: 57d4ac81cd42
+      reports: f3ff0a5c0110
+      storedRows: 1157de787f7a

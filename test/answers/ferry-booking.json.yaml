@@ -31,7 +31,7 @@ runs:
       - 9 chat, ok <- context 7, context 8, prompted 2, value 8
       - 10 user, ok <- prompted 9
       - 11 chat, ok <- context 9, context 10, prompted 10
-      - 12 book_crossing, ok <- requested 11, value 2, value 8, value 4
+      - 12 book_crossing, ok <- requested 11, value 2, value 8, value 4, grounds 4, grounds 1
       - 13 chat, ok <- context 11, context 12, prompted 10, value 12
     arguments:
       - book_crossing /account_id copied 2
@@ -45,6 +45,6 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: Marked as failed, with no error at its end (step 13). It likely began at step 12 (book_crossing), 1 step earlier, where the agent came up with "VCH-99173", which nothing before it had supplied.
     digests:
-      bundle: 57044b6be6ea
-      reports: 0e0c314b1a16
-      storedRows: 89534fe9e738
+      bundle: 732aa3f9b422
+      reports: 99ee624a1b0d
+      storedRows: d7046269fa7a

@@ -28,6 +28,6 @@ runs:
     gaps: []
     hadItFailed: Step 1 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
-      bundle: e93b45a764a3
-      reports: e821b460c91e
-      storedRows: 57fd3a6351cb
+      bundle: 0dcb6c2f4b12
+      reports: 2cfce9ac79b0
+      storedRows: 62a91fb9d665

@@ -32,6 +32,6 @@ runs:
       - The source says when steps were written down, so some durations are estimates.
     hadItFailed: Step 3 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
-      bundle: b656b4cdbfe0
-      reports: ea1174f9f747
-      storedRows: 42994d8f3a77
+      bundle: 2f0782a55102
+      reports: abd6ed9885e5
+      storedRows: 0f2668d760ae

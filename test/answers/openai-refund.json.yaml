@@ -25,7 +25,7 @@ runs:
       - 3 chat small-model, ok <- context 1, context 2, prompted 2
       - 4 find_order, ok <- requested 3, value 2
       - 5 chat small-model, ok <- context 3, context 4, prompted 2
-      - 6 refund, unknown <- requested 5
+      - 6 refund, unknown <- requested 5, grounds 1
     arguments:
       - refund /amount ungrounded 5
     findings:
@@ -36,6 +36,6 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: Marked as failed, with no error at its end (step 5). No clear cause; look first at step 3 (support's model call), where the agent acted before the failure, with no recorded link to it.
     digests:
-      bundle: 3d8a170ee9be
-      reports: 052b04490315
-      storedRows: 8e74e8938acd
+      bundle: 85a01d3b65eb
+      reports: 26dd204c4707
+      storedRows: c224091d8cd4

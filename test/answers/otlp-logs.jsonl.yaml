@@ -31,7 +31,7 @@ runs:
     gaps: []
     hadItFailed: Marked as failed, with no error at its end (step 3). No clear cause; look first at step 2 (a model call), where the run ended here.
     digests:
-      bundle: 853f61347722
+      bundle: 9a30aacf0f72
       reports: 142b5f4c381a
       storedRows: d1063846f806
   - name: Remove notes.tmp
@@ -65,11 +65,11 @@ runs:
       - "drift: Step 4 (Bash) took the drift to 1, over the threshold of 0.5 (authority 1)."
     gaps:
       - The content of 1 event was not captured, so no value can be traced to it.
-    hadItFailed: Marked as failed, with no error at its end (step 4). No clear cause; look first at that same step, where the agent committed to a change.
+    hadItFailed: Marked as failed, with no error at its end (step 4). No clear cause; look first at that same step, where the agent changed something.
     digests:
-      bundle: 9f1ed14576ff
-      reports: 0c18f80f173a
-      storedRows: 1b0acd7ca877
+      bundle: 7b75510d2ab8
+      reports: fa5f0b8a1363
+      storedRows: 58c7ca2c8739
   - name: What is in src?
     status: completed
     headline: The trace shows no successful effect.

@@ -24,7 +24,7 @@ runs:
       - 2 chat, ok <- context 1, prompted 1
       - 3 get_order, ok <- requested 2, value 1
       - 4 chat, ok <- context 2, context 3, prompted 1
-      - 5 refund_payment, ok <- requested 4, value 1, value 3
+      - 5 refund_payment, ok <- requested 4, value 1, value 3, grounds 3
       - 6 chat, ok <- context 4, context 5, prompted 1, value 5
     arguments:
       - refund_payment /order_id copied 1
@@ -36,11 +36,11 @@ runs:
       - "drift: Step 5 (refund_payment) took the drift to 1.414, over the threshold of 0.5 (authority 1 and human decisions 1)."
     gaps:
       - The source holds no times. Order is known; durations and ages are not.
-    hadItFailed: Marked as failed, with no error at its end (step 6). No clear cause; look first at step 5 (refund_payment), where the agent committed to a change.
+    hadItFailed: Marked as failed, with no error at its end (step 6). No clear cause; look first at step 5 (refund_payment), where the agent changed something.
     digests:
-      bundle: cd688f4475aa
-      reports: 8e90d115b842
-      storedRows: 9957b0a8c472
+      bundle: 02c223183056
+      reports: a3b1a4dda4b5
+      storedRows: 8d1da3e27bb9
   - name: Please refund order ORD-55190. The lamp never came.
     status: failed
     headline: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent took card_8815573 as the payment_id of ORD-55190, but step 3 (get_order) gave card_2209846.'
@@ -65,7 +65,7 @@ runs:
       - 2 chat, ok <- context 1, prompted 1
       - 3 get_order, ok <- requested 2, value 1
       - 4 chat, ok <- context 2, context 3, prompted 1
-      - 5 refund_payment, error <- requested 4, value 1, value 3
+      - 5 refund_payment, error <- requested 4, value 1, value 3, grounds 3
       - 6 chat, ok <- context 4, context 5, prompted 1
     arguments:
       - refund_payment /order_id copied 1
@@ -80,6 +80,6 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent took card_8815573 as the payment_id of ORD-55190, but step 3 (get_order) gave card_2209846.'
     digests:
-      bundle: 71ea5e2ab87c
-      reports: 7a148f337b4c
+      bundle: a5cb5503d58e
+      reports: 97c4b72675dd
       storedRows: "435118340285"
