@@ -11,7 +11,7 @@ import { type Event, ids, isRequest, isStep } from "../../read/event.ts";
 import { type Citation, withCitations } from "../cited-links.ts";
 import { leadWith } from "./named-cause.ts";
 import { failureOf, pointsOf, type Ranked, rank } from "./rank.ts";
-import { clueOf } from "./signals/finding.ts";
+import { clueOf, originsIn } from "./signals/finding.ts";
 import { FINDING } from "./signals/index.ts";
 import type { Clue, Failure, Judged } from "./signals/signal.ts";
 
@@ -69,12 +69,7 @@ export function citationsOf(suspects: Omit<Suspect, "path">[]): Citation[] {
 function ledBy(finding: Finding, failure: Failure): Ranked[] {
   const others = rank({ ...failure, findings: failure.findings.filter((other) => other !== finding) });
   const clue = {
-    ...clueOf(
-      failure,
-      finding,
-      failure.surface,
-      others.flatMap(({ clues }) => clues),
-    ),
+    ...clueOf(failure, finding, failure.surface, originsIn(others.flatMap(({ clues }) => clues))),
     signal: FINDING,
   };
   const same = others.find(({ clues }) => clues.some(({ event }) => event === clue.event));

@@ -1,5 +1,6 @@
 // The links between errors and the work around them: the edit that an error quotes, and the effect that answers it.
 import { oneLine } from "@headwater/model";
+import { unique } from "../../common/collections.ts";
 import type { Stream } from "../../common/flow.ts";
 import { addEdge } from "../../read/edge.ts";
 import { type Event, isAction, isError, isRequest } from "../../read/event.ts";
@@ -21,8 +22,11 @@ function filesOf({ writes = [] }: Event): string[] {
   return writes.flatMap(({ id }) => (id.startsWith("file:") ? id.slice(Math.max(id.lastIndexOf("/") + 1, 5)) : []));
 }
 
-function fileNamesIn(text: string): Set<string> {
-  return new Set(text.split(/[^\p{L}\p{N}_.-]/u).filter((word) => word.includes(".")));
+const MAX_NAMES = 200;
+
+function fileNamesIn(text: string): string[] {
+  const words = text.split(/[^\p{L}\p{N}_.-]/u).map((word) => (word.endsWith(".") ? word.slice(0, -1) : word));
+  return unique(words.filter((word) => word.includes("."))).slice(0, MAX_NAMES);
 }
 
 const MAX_OPEN = 3;
@@ -30,27 +34,26 @@ const MAX_OPEN = 3;
 /** Links an error to an effect on a file that it names or on the same target, or to the fix that was tried at once. */
 export function linkAnsweredErrors(all: Stream<Event>): void {
   const events = all.ifAny(isError);
-  const now: { open: Event[] } = { open: [] };
-  const namedBy = new WeakMap<Event, Set<string>>();
+  const now: { open: { error: Event; names: string[] }[] } = { open: [] };
   events.each((event) => {
     if (isRequest(event)) now.open = [];
     if (!isAction(event) || (now.open.length === 0 && !isError(event))) return;
     const passes = event.kind === "validation" && !isError(event);
-    now.open = now.open.filter((error) => error !== event.retryOf && !(passes && error.kind === "validation"));
-    for (const error of event.effect ? now.open.filter((error) => wasInHand(error, event)) : []) {
+    now.open = now.open.filter(({ error }) => error !== event.retryOf && !(passes && error.kind === "validation"));
+    for (const { error, names } of event.effect ? now.open : []) {
       const files = filesOf(event);
-      if (files.length > 0 && !namedBy.has(error)) namedBy.set(error, fileNamesIn(complaintOf(error)));
-      const named = files.find((file) => namedBy.get(error)?.has(file));
+      const named = files.find((file) => names.includes(file));
       const isJustSeen = event.requestedBy?.causes.some(({ from }) => from === error);
       const isFix = runsCode(error) ? files.length > 0 : error.target !== undefined && error.target === event.target;
-      if (named || (isJustSeen && isFix))
+      if (wasInHand(error, event) && (named || (isJustSeen && isFix)))
         addEdge(error, event, "grounds", {
           confidence: named ? 0.85 : 0.6,
           relation: "responds-to",
           evidence: named ? [{ value: named }] : undefined,
         });
     }
-    if (isError(event)) now.open = [...now.open, event].slice(-MAX_OPEN);
+    if (isError(event))
+      now.open = [...now.open, { error: event, names: fileNamesIn(complaintOf(event)) }].slice(-MAX_OPEN);
   }, now);
 }
 
@@ -77,7 +80,7 @@ export function linkQuotedEdits(all: Stream<Event>): void {
 function linkEdits(edits: Event[], error: Event): void {
   const complaint = complaintOf(error);
   const named = fileNamesIn(complaint);
-  for (const file of new Set(edits.flatMap(filesOf).filter((file) => named.has(file)))) {
+  for (const file of new Set(edits.flatMap(filesOf).filter((file) => named.includes(file)))) {
     const ofFile = edits.filter((edit) => filesOf(edit).includes(file));
     let words: string | undefined;
     const quoted = ofFile.findLast((edit) => (words = quoteOf(edit, complaint)));

@@ -27,22 +27,33 @@ const MEDIUM = 0.6;
 const ASIDE = 0.25;
 
 /** A step that a finding faults. */
-export const finding: Signal = (failure, earlier) =>
-  failure.findings.flatMap((found) => {
+export const finding: Signal = (failure, earlier) => {
+  const origins = originsIn(earlier);
+  return failure.findings.flatMap((found) => {
     const subject =
       (found.severity === "high" || (found.severity === "medium" && found.rule in CLASSES)) &&
       failure.withId(found.events[0]);
     // The signal of invented values has counted that one.
     if (!subject || found.rule === MADE_UP) return [];
-    const clue = clueOf(failure, found, subject, earlier);
+    const clue = clueOf(failure, found, subject, origins);
     const isAside = failure.surface.status === "error" && !failure.upstream.has(subject);
     if (isAside) return { ...clue, strength: ASIDE, isProof: false };
     const reason = `the agent did what ${stepName(clue.event)} called for`;
     return clue.class === "steering" ? [clue, { ...clue, event: subject, reason, evidence: [clue.event] }] : clue;
   });
+};
+
+/** For each step that a proven fault led to, the earlier step where that came in. */
+export function originsIn(clues: Clue[]): Map<Event, Event> {
+  const origins = new Map<Event, Event>();
+  for (const { event, isProof, evidence = [] } of clues)
+    for (const later of isProof ? evidence : [])
+      if (event.index < later.index && !origins.has(later)) origins.set(later, event);
+  return origins;
+}
 
 /** At the step that a finding faults, unless its evidence or another clue shows that the fault came in before that. */
-export function clueOf(run: Run, found: Finding, subject: Event, others: Clue[]): Clue {
+export function clueOf(run: Run, found: Finding, subject: Event, origins: Map<Event, Event>): Clue {
   const evidence = unique(found.events.slice(1).map(run.withId));
   const clue = { strength: found.severity === "high" ? 1 : MEDIUM, isProof: true, class: CLASSES[found.rule] };
   const steering = steeringOf(run, found);
@@ -50,11 +61,9 @@ export function clueOf(run: Run, found: Finding, subject: Event, others: Clue[])
     const reason = `a third party's text called for ${stepName(subject)}: ${quoted(steering.words, 200)}`;
     return { ...clue, event: steering.source, reason, evidence: [subject, ...evidence.slice(1)] };
   }
-  const first = others.find(
-    (other) => other.isProof && other.event.index < subject.index && other.evidence?.includes(subject),
-  );
+  const first = origins.get(subject);
   const name = capitalized(stepName(subject));
   const said = found.message.replace(/\.$/, "");
   const reason = said.startsWith(name) ? `${first ? stepName(subject) : "it"}${said.slice(name.length)}` : said;
-  return { ...clue, event: first?.event ?? subject, reason, evidence: first ? [subject] : evidence };
+  return { ...clue, event: first ?? subject, reason, evidence: first ? [subject] : evidence };
 }
