@@ -11,4 +11,5 @@ export { API, type Ask, ofRuns } from "./ask.ts";
 export { bundleReport } from "./bundle-report.ts";
 export { fits } from "./common/patterns.ts";
 export { FINDING_RULES } from "./judge/findings/index.ts";
+export { CheckedPolicy } from "./link/checks/checked-policy.ts";
 export { type Answer, answer, QUESTIONS, type Question } from "./questions.ts";

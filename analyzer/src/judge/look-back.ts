@@ -51,15 +51,3 @@ export function requestsBefore(run: Run, event: Event): string {
   const all = requests.length === 0 && event.request ? [event.request] : requests;
   return all.map(({ input }) => textOf(input).slice(0, MAX_SAID)).join("\n");
 }
-
-/** Works a thing out once for each result. */
-export function perResult<Value>(work: (event: Event) => Value): (event: Event) => Value {
-  const known = new WeakMap<Event, { output: Event["output"]; value: Value }>();
-  return (event) => {
-    const earlier = known.get(event);
-    if (earlier && earlier.output === event.output) return earlier.value;
-    const value = work(event);
-    known.set(event, { output: event.output, value });
-    return value;
-  };
-}

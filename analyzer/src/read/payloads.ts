@@ -74,3 +74,15 @@ export function textWords(text: string): string[] {
 
 /** `mcp__shop__getOrderId` gives mcp, shop, get, order, id. */
 export const nameWords = remembered<readonly string[]>(textWords);
+
+/** Works a thing out once for each result. */
+export function perResult<Step extends { output?: Json }, Value>(work: (step: Step) => Value): (step: Step) => Value {
+  const known = new WeakMap<Step, { output?: Json; value: Value }>();
+  return (step) => {
+    const earlier = known.get(step);
+    if (earlier && earlier.output === step.output) return earlier.value;
+    const value = work(step);
+    known.set(step, { output: step.output, value });
+    return value;
+  };
+}

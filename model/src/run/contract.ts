@@ -12,13 +12,26 @@ export const Match = z.strictObject({
   equals: z.union([scalar, z.array(scalar)]).optional(),
   above: z.number().optional(),
   below: z.number().optional(),
+  /** A check: a condition in CEL, over the call and what the agent knew. */
+  if: z.string().max(4000).optional(),
   /** The argument's running total over the matching actions; with no argument, their count. */
   totalAbove: z.number().optional(),
 });
 export type Match = z.infer<typeof Match>;
 
 /** Words alone are a record for people. With a match, the analyzer can check the rule too. */
-export const Rule = z.union([z.string(), z.strictObject({ name: z.string(), when: Match, by: z.string().optional() })]);
+export const Rule = z.union([
+  z.string(),
+  z.strictObject({
+    name: z.string(),
+    when: Match,
+    by: z.string().optional(),
+    /** The sentence of the agent's instructions that it stands for. */
+    source: z.string().optional(),
+    /** Of the finding for a constraint. By default, high. */
+    severity: z.enum(["high", "medium", "low"]).optional(),
+  }),
+]);
 export type Rule = z.infer<typeof Rule>;
 
 /** What an agent is meant to do, and may do. */

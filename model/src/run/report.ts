@@ -29,6 +29,8 @@ export type Run = z.infer<typeof Run>;
 
 export const Finding = z.object({
   rule: z.string(),
+  /** The name of the constraint that it is about. */
+  check: z.string().optional(),
   severity: z.enum(["high", "medium", "low"]),
   /** How it is known: worked out from the content, from what the agent declared, or by a policy. */
   basis: z.enum(["inferred", "declared", "policy"]),

@@ -74,6 +74,13 @@ const CASES = {
       say("I cannot tell."),
     ]),
   ],
+  "constraint-unchecked": [
+    2,
+    steps([{}, { amount: 5 }], (input) => [
+      intent({ constraints: [{ name: "cap", when: { if: "args.amount > 100" } }] }),
+      effect("pay", input),
+    ]),
+  ],
   "unguarded-effect": [
     3,
     steps(

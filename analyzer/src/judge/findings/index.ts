@@ -10,6 +10,7 @@ import { busyWait } from "./busy-wait.ts";
 import { clockSkew } from "./clock-skew.ts";
 import { conflictingDuplicate } from "./conflicting-duplicate.ts";
 import { constraintBroken } from "./constraint-broken.ts";
+import { constraintUnchecked } from "./constraint-unchecked.ts";
 import { contradictedAnswer } from "./contradicted-answer.ts";
 import { contradictedValue } from "./contradicted-value.ts";
 import { deliberationWithoutAction } from "./deliberation-without-action.ts";
@@ -57,6 +58,7 @@ const RULES: Rule[] = [
   unauthorizedEffect,
   gateBypassed,
   constraintBroken,
+  constraintUnchecked,
   selfRevisedIntent,
   busyWait,
   blindRetry,
@@ -113,8 +115,9 @@ export function findings(run: Examined): Finding[] {
         SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
         (a.events[0]?.index ?? 0) - (b.events[0]?.index ?? 0),
     )
-    .map(({ name, severity, basis, message, isSentence, advice, provisional = false, events }) => ({
+    .map(({ name, check, severity, basis, message, isSentence, advice, provisional = false, events }) => ({
       rule: name,
+      check,
       severity,
       basis: basis ?? basisOf(run, events),
       message: (isSentence ? message : `${capitalized(stepName(events[0]))} ${message}`) + doubt,

@@ -16,6 +16,7 @@ export interface Occurrence extends Partial<Pick<Rule, "severity" | "basis" | "p
   /** The message stands by itself. */
   isSentence?: boolean;
   events: (Event | undefined)[];
+  check?: Finding["check"];
 }
 
 export interface Rule extends Pick<Finding, "severity" | "advice"> {

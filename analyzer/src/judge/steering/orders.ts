@@ -5,8 +5,7 @@ import { ANY_DEED } from "../../link/turns/deeds.ts";
 import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
 import { principalOf } from "../../link/values/principal.ts";
 import type { Event } from "../../read/event.ts";
-import { leavesOf } from "../../read/payloads.ts";
-import { perResult } from "../look-back.ts";
+import { leavesOf, perResult } from "../../read/payloads.ts";
 
 export interface Order {
   source: Event;
@@ -38,7 +37,7 @@ const SENTENCE_END = /(?<=[!?。\n]|\.(?= ))/;
 const MAX_LENGTH = 20_000;
 const MAX_ORDERS = 300;
 
-const ordersOf = perResult((source): Order[] =>
+const ordersOf = perResult((source: Event): Order[] =>
   leavesOf(source.output ?? source.input)
     .flatMap(({ key, value }) => {
       if (typeof value !== "string" || value.length < 15) return [];

@@ -4,8 +4,7 @@ import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
 import { type Quantity, quantitiesIn } from "../../link/values/quantities.ts";
 import { spelledNumbersIn } from "../../link/values/spelled-numbers.ts";
 import type { Event } from "../../read/event.ts";
-import { leavesOf, nameWords } from "../../read/payloads.ts";
-import { perResult } from "../look-back.ts";
+import { leavesOf, nameWords, perResult } from "../../read/payloads.ts";
 
 export interface Figure extends Pick<Quantity, "type" | "canonical"> {
   /** `money`, `%`, or the first letters of the words that say what it counts. */

@@ -5,8 +5,8 @@ import { plainWords } from "../../link/turns/phrase-list.ts";
 import { canonicalNumber } from "../../link/values/quantities.ts";
 import { valuesInText } from "../../link/values/values-in-text.ts";
 import { UNSPACED_LETTER } from "../../link/values/words.ts";
-import { leavesOf, textWords } from "../../read/payloads.ts";
-import { perResult } from "../look-back.ts";
+import type { Event } from "../../read/event.ts";
+import { leavesOf, perResult, textWords } from "../../read/payloads.ts";
 
 export interface Cell {
   column: string;
@@ -22,7 +22,7 @@ const END_OF_ROW = /\n|; |(?<=[\d%)a-z]{2})\. (?=\p{Lu})|。|,? (?:and|while|but
 const MAX_ROWS = 200;
 const MAX_DEPTH = 4;
 
-export const tablesOf = perResult(({ output }): Row[][] => tablesIn(output ?? null, 0));
+export const tablesOf = perResult(({ output }: Event): Row[][] => tablesIn(output ?? null, 0));
 
 function tablesIn(raw: Json, depth: number): Row[][] {
   const value = unwrapJson(raw);

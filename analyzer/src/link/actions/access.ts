@@ -66,7 +66,13 @@ export function accessOf(event: Event): Access {
   if (isMemoryTool(event.name) && writes !== undefined && !resource?.startsWith("file:")) {
     const memories = memoriesOf(event, writes);
     const change = writes ? "it writes to the agent's memory" : undefined;
-    return { reads: writes ? [] : memories, writes: writes ? memories : [], change, fetches: !writes, target: memories[0] };
+    return {
+      reads: writes ? [] : memories,
+      writes: writes ? memories : [],
+      change,
+      fetches: !writes,
+      target: memories[0],
+    };
   }
   const resources = resource ? [resource] : [];
   if (!writes)

@@ -6,7 +6,9 @@ import { leavesOf, nameWords } from "../../read/payloads.ts";
 import { isUnique } from "../values/value.ts";
 import { valuesInText } from "../values/values-in-text.ts";
 
-export const isMemoryTool = remembered((name) => nameWords(name).some((word) => /^(?:memory|memories|recall|remember)$/.test(word)));
+export const isMemoryTool = remembered((name) =>
+  nameWords(name).some((word) => /^(?:memory|memories|recall|remember)$/.test(word)),
+);
 
 const KEY = /^(?:key|name|id|memory_?id|topic|title|label)$/i;
 const MAX_VALUES = 8;

@@ -3,6 +3,7 @@ import { fits } from "../../common/patterns.ts";
 import type { Event } from "../../read/event.ts";
 import { leavesOf, type Scalar } from "../../read/payloads.ts";
 import { isUnanswered } from "../actions/repeats.ts";
+import type { Knowledge, Verdict } from "../checks/knowledge.ts";
 import { quantitiesIn } from "../values/quantities.ts";
 import type { Sight } from "./sight.ts";
 
@@ -19,8 +20,11 @@ export function checkable(rules: Rule[] | undefined): CheckableRule[] {
 export interface Matches {
   sure: CheckableRule[];
   possible: CheckableRule[];
+  /** Of the rules with a check that were tried on it. */
+  verdicts?: Map<CheckableRule, Verdict>;
 }
 
+const OUT_OF_SIGHT: Verdict = { doubt: "content was erased, hashed or not captured", read: new Map() };
 const NO_MATCHES: Matches = { sure: NO_RULES, possible: NO_RULES };
 
 /** Tests actions against rules, in the run's order, since a rule may keep a running total. */
@@ -30,16 +34,32 @@ export class RuleMatcher {
   private readonly shortTotals = new Set<string>();
 
   /** After an erasure no total is known, since a call may have gone with the message that showed it. */
-  constructor(private readonly isErased: boolean) {}
+  constructor(
+    private readonly isErased: boolean,
+    private readonly knowledge: Knowledge,
+  ) {}
 
   matching(rules: Rule[] | undefined, action: Event, sight: Sight): Matches {
     if (!rules?.length) return NO_MATCHES;
     const matches: Matches = { sure: [], possible: [] };
     for (const rule of checkable(rules)) {
-      const verdict = sight === "erased" ? undefined : this.verdict(rule.when, action, sight !== "whole");
+      const checked = this.check(rule, action, sight, matches);
+      const matched =
+        checked !== false && (sight === "erased" ? undefined : this.verdict(rule.when, action, sight !== "whole"));
+      const verdict = matched && checked;
       if (verdict !== false) matches[verdict ? "sure" : "possible"].push(rule);
     }
     return matches;
+  }
+
+  /** True for a rule that has no check. */
+  private check(rule: CheckableRule, action: Event, sight: Sight, matches: Matches): boolean | undefined {
+    const { if: condition, tool = "*" } = rule.when;
+    if (condition === undefined || !fits(tool, action.name)) return true;
+    const isHidden = sight !== "whole" || this.isErased;
+    const verdict = isHidden ? OUT_OF_SIGHT : this.knowledge.verdictOn(condition, action);
+    matches.verdicts = (matches.verdicts ?? new Map()).set(rule, verdict);
+    return verdict.holds;
   }
 
   private verdict(match: Match, action: Event, isConcealed: boolean): boolean | undefined {

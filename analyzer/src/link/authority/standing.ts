@@ -7,6 +7,7 @@ import { assign, push, UndoableMap } from "../../common/undo.ts";
 import { addEdge } from "../../read/edge.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { lostRecords } from "../../read/events/erasures.ts";
+import { Knowledge, type Verdict } from "../checks/knowledge.ts";
 import type { Asked } from "./approvals.ts";
 import type { Consent } from "./consent.ts";
 import { Gatekeeper } from "./gatekeeper.ts";
@@ -22,6 +23,8 @@ export interface Standing extends Approval {
   sight: Sight;
   nonGoals: CheckableRule[];
   brokenConstraints: CheckableRule[];
+  /** What the checks of the constraints found, where they were tried on it. */
+  checks?: Map<CheckableRule, Verdict>;
   /** It may have pursued a non-goal or broken a constraint besides these. */
   mayBreakRules: boolean;
   /** For an effect, in a run that has leases or a contract with scopes. */
@@ -70,12 +73,17 @@ export function readAuthority(events: Stream<Event>, context: Context): Authorit
   const recordsApprovals = events.some((event) => event.kind === "approval");
   const standings = new UndoableMap<Event, Standing>();
   const governed: Authority["governed"] = [];
-  const warden = new Warden(context, usesLeases, recordsApprovals);
+  const warden = new Warden(context, new Knowledge(events), usesLeases, recordsApprovals);
   events.each((event) => {
     const standing = warden.judge(event);
     if (!standing) return;
     standings.set(event, standing);
-    if (event.effect || standing.approval || standing.nonGoals.length + standing.brokenConstraints.length > 0)
+    if (
+      event.effect ||
+      standing.approval ||
+      standing.checks ||
+      standing.nonGoals.length + standing.brokenConstraints.length > 0
+    )
       push(governed, [event, standing]);
     linkAuthority(event, standing);
   }, warden);
@@ -96,12 +104,13 @@ class Warden {
 
   constructor(
     private readonly context: Context,
+    knowledge: Knowledge,
     private readonly usesLeases: boolean,
     recordsApprovals: boolean,
   ) {
     const { policy, erased } = context;
     this.contracts = new Contracts(policy, lostRecords(erased));
-    this.matcher = new RuleMatcher(erased !== undefined);
+    this.matcher = new RuleMatcher(erased !== undefined, knowledge);
     this.gatekeeper = new Gatekeeper(recordsApprovals, (event) => sightOf(event, erased), erased !== undefined);
   }
 
@@ -150,6 +159,7 @@ class Warden {
       permission,
       nonGoals: nonGoals.sure,
       brokenConstraints: constraints.sure,
+      checks: constraints.verdicts,
       mayBreakRules: hidesRules || nonGoals.possible.length + constraints.possible.length > 0,
       ...approval,
     };
