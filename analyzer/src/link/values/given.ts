@@ -6,7 +6,7 @@ import { type DayWord, dayWordsIn } from "./day-words.ts";
 import { type Measure, measuresIn } from "./measures.ts";
 import type { Spot } from "./mentions.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
-import { type Word, wordsIn } from "./respellings.ts";
+import { digitsIn, type Word, wordsIn } from "./respellings.ts";
 
 const MAX_DAYS = 20;
 const MAX_MEASURES = 200;
@@ -28,6 +28,8 @@ export class Given {
 interface Readings {
   leaves(): Spot[];
   words(): Word[];
+  /** All its digits in a row, the spoken ones too. */
+  digits(): string;
   measures(): Measure[];
   dayWords(): (DayWord & Spot)[];
   dates(): (Quantity & Spot)[];
@@ -46,6 +48,7 @@ function readingsOf(event: Event): Readings {
     leaves.flatMap((leaf) => find(leaf.text).map((found) => ({ ...leaf, ...found }))).slice(0, MAX_DAYS);
   return {
     leaves: () => leaves,
+    digits: once(() => leaves.map(({ text }) => digitsIn(text)).join("")),
     words: once(() => leaves.flatMap(wordsIn)),
     measures: once(() => leaves.flatMap(measuresIn).slice(0, MAX_MEASURES)),
     // Instructions speak of days in general.

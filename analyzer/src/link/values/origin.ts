@@ -7,7 +7,7 @@ import type { Mention } from "./mentions.ts";
 import type { Passages, Place } from "./passages.ts";
 import type { Use } from "./use.ts";
 import { isUnique, SMALL_COUNT, significantDigits } from "./value.ts";
-import { contenders } from "./weigh.ts";
+import { contenders, LONGEST_CODE } from "./weigh.ts";
 
 export type Provenance = Pick<Use, "grounding" | "confidence" | "origin" | "alsoFrom" | "alternatives" | "derivation">;
 
@@ -107,7 +107,7 @@ function weighedOrigin(
       !sources.some((other) => readsAgain(holding.event, other.event)),
   );
   const isAlone = candidates.length === 1 && first === candidates[0] && !first.elsewhere;
-  if (isAlone && value.type !== "name" && !isShort) return chosen(first, 0.85);
+  if (isAlone && !isShort && (value.type !== "name" || value.text.length > LONGEST_CODE)) return chosen(first, 0.85);
 
   const close =
     candidates.length > 0 ? contenders(candidates, use, user.mentionsOf(use), user.lastSources.get(ledger)) : [];

@@ -1,4 +1,5 @@
 // An argument that no holder has word for word may still be a copy, in the form that its tool wants.
+import { once } from "../../common/once.ts";
 import type { Given } from "./given.ts";
 import { recordAt } from "./labels.ts";
 import type { Spot } from "./mentions.ts";
@@ -13,15 +14,34 @@ const CODE = /^[A-Za-z\d][A-Za-z\d -]{3,40}$/;
 /** Where a recent message or result spells the value in another way. `written` is the argument as it stands. */
 export function respelled(value: Use["value"], written: string, given: Given[]): Spot | undefined {
   if (written.length > MAX_LENGTH) return undefined;
-  const source = patternFor(value, written);
-  const pattern = source === undefined ? undefined : new RegExp(source, "gi");
-  for (const earlier of given.toReversed()) {
+  const pattern = once(() => {
+    const source = patternFor(value, written);
+    return source === undefined ? undefined : new RegExp(source, "gi");
+  });
+  const digits = digitsKept(value);
+  for (const { has } of given.toReversed()) {
+    // A pattern is slow to compile, and most sources are ruled out by their digits alone.
+    const mayMatch = digits.some((row) => has.digits().includes(row));
     const spot =
-      (pattern && wholeMatch(pattern, earlier.has.leaves())) ??
-      (value.type === "name" ? sameWords(value.text, earlier.has.words()) : undefined);
+      (mayMatch ? wholeMatch(pattern(), has.leaves()) : undefined) ??
+      (value.type === "name" ? sameWords(value.text, has.words()) : undefined);
     if (spot) return spot;
   }
   return undefined;
+}
+
+const DIGITS = "zero|oh one two three four five six seven eight nine".split(" ");
+const SPOKEN_DIGIT = new RegExp(`\\b(?:(${DIGITS.join(")|(")}))\\b`, "gi");
+
+export function digitsIn(text: string): string {
+  return text.replace(SPOKEN_DIGIT, (_, ...groups) => `${groups.findIndex(Boolean)}`).replace(/\D+/g, "");
+}
+
+/** Every respelling has one of these rows of digits. */
+function digitsKept({ type, text }: Use["value"]): string[] {
+  if (type !== "date") return type === "name" && !/\d/.test(text) ? [] : [text.replace(/\D/g, "").slice(-7)];
+  const [month, day] = text.slice(-5).split("-");
+  return [`${+day}${month}`, `${+day}${+month}`, `${+month}${day}`, `${+month}${+day}`];
 }
 
 function patternFor({ type, text }: Use["value"], written: string): string | undefined {
@@ -35,7 +55,8 @@ function patternFor({ type, text }: Use["value"], written: string): string | und
 const JOINED_BEFORE = /[a-z\d][-_./@]?$/i;
 const JOINED_AFTER = /^(?:[-_/@]?[a-z\d]|[.,]\d)/i;
 
-function wholeMatch(pattern: RegExp, leaves: Spot[]): Spot | undefined {
+function wholeMatch(pattern: RegExp | undefined, leaves: Spot[]): Spot | undefined {
+  if (!pattern) return undefined;
   for (const leaf of leaves) {
     const { text } = leaf;
     pattern.lastIndex = 0;
@@ -52,7 +73,6 @@ function wholeMatch(pattern: RegExp, leaves: Spot[]): Spot | undefined {
   return undefined;
 }
 
-const DIGITS = "zero|oh one two three four five six seven eight nine".split(" ");
 const spoken = (character: string): string =>
   /\d/.test(character) ? `(?:${character}|${DIGITS[+character]})` : character;
 
@@ -148,8 +168,10 @@ function sameWords(name: string, held: Word[]): Spot | undefined {
   const wanted = (name.match(WORD) ?? []).map(folded);
   const isAddress = /\d/.test(name);
   const isLike = (a: string, b: string): boolean => a === b || (isAddress && (abbreviates(a, b) || abbreviates(b, a)));
+  if (wanted.some((word) => /\d/.test(word) && !held.some((other) => other.word === word))) return undefined;
   const room = wanted.length + (isAddress ? 3 : 0);
-  for (const [at, first] of held.entries()) {
+  for (let at = 0; at < held.length; at++) {
+    const first = held[at];
     if (!wanted.includes(first.word)) continue;
     // A lone word that differs only in case has been weighed already, and found to mean something else.
     if (first.leaf.text.slice(first.start, first.end).toLowerCase() === name.toLowerCase()) continue;

@@ -32,8 +32,10 @@ type Contender = Weight & { place: Holding };
  * the agent took the value from the time before.
  */
 export function contenders(candidates: Holding[], use: Use, mentions: Mention[], last?: Holding): Contender[] {
-  const byMention = mentions.map((mention) => {
-    const weigh = weigherFor(mention, use);
+  // Code and documents use many words that were seen before, and mean the same by each wherever it stands.
+  const isVocabulary = use.value.type === "name" && !use.whole;
+  const byMention = mentions.slice(0, isVocabulary ? 1 : undefined).map((mention) => {
+    const weigh = weigherFor(mention, use, isVocabulary && mention.path !== "");
     const weighed = candidates.flatMap((holding) => {
       const places = placesOf(holding).map((place) => {
         const { total, record } = weigh(place);
@@ -64,13 +66,13 @@ function givesSameFact(earlier: Contender, later: Contender, { value, whole }: U
 }
 
 /** Gives a function, since one mention is compared with many places. */
-function weigherFor(mention: Mention, use: Use): (place: Holding) => Weight {
-  const words = new Set(wordsAround(mention, 80));
+function weigherFor(mention: Mention, use: Use, ignoresWords: boolean): (place: Holding) => Weight {
+  const words = new Set(ignoresWords ? [] : wordsAround(mention, 80));
   const isArgument = isAction(mention.event);
   return (place) => {
     const record = byRecord(place, mention);
     const form = use.value.type === "name" ? bySpelling(place, use.value.text) : byUnit(place, mention);
-    const shared = count([...new Set(wordsAround(place, 160))], (word) => words.has(word));
+    const shared = words.size === 0 ? 0 : count([...new Set(wordsAround(place, 160))], (word) => words.has(word));
     const total =
       record +
       (mention.neighbour?.origin?.event === place.event ? 1.5 : 0) +
@@ -138,8 +140,11 @@ function bySpelling({ event, text, start, end }: Spot, name: string): number {
   return held.length === text.length ? 1 : 0;
 }
 
+export const LONGEST_CODE = 4;
+const CODE_AND_WORD = [new RegExp(`^[A-Z]{2,${LONGEST_CODE}}$`), /^[A-Z][a-z]+$/];
+
 function isCodeForWord(...spellings: string[]): boolean {
-  return [/^[A-Z]{2,4}$/, /^[A-Z][a-z]+$/].every((form) => spellings.some((word) => form.test(word)));
+  return CODE_AND_WORD.every((form) => spellings.some((word) => form.test(word)));
 }
 
 /** A reply tells what has just been found, while a call draws on the whole conversation. */
