@@ -59,7 +59,7 @@ export function contenders(candidates: Holding[], use: Use, mentions: Mention[],
 
 /** Then the later one is no rival: the value came into the run with the earlier. */
 function givesSameFact(earlier: Contender, later: Contender, { value, whole }: Use): boolean {
-  if (earlier.place.event.role === "person") return whole || earlier.total >= later.total;
+  if (earlier.place.event.role === "person") return whole || later.place.event.role === "person";
   if (earlier.record < later.record) return false;
   if (value.type === "name" || (value.type === "number" && significantDigits(value.text) >= 5)) return true;
   return later.record >= 3 && earlier.place.key === later.place.key;
@@ -165,9 +165,9 @@ function isAlone(output: Event["output"], text: string): boolean {
   return isObject(output) && Object.keys(output).length === 1 && `${Object.values(output)[0]}` === text;
 }
 
-/** The names above a place, with its tool's, and the words of its line. */
+/** The names above a place, with its tool's unless it is one row of many, and the words of its line. */
 function wordsAround({ event, path, text, start, end }: Spot, reach: number): readonly string[] {
-  const named = stemsOfName(`${event.kind === "tool" ? event.name : ""} ${path.replace(/\d+/g, "")}`);
+  const named = stemsOfName(`${event.kind === "tool" && !ROW.test(path) ? event.name : ""} ${path.replace(/\d+/g, "")}`);
   if (end - start === text.length) return named;
   const [from, to] = lineAround(text, start, reach);
   return [...named, ...stemsOf(`${text.slice(from, start)} ${text.slice(end, to)}`)];
