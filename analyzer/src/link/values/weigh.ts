@@ -75,7 +75,7 @@ function weigherFor(mention: Mention, use: Use, ignoresWords: boolean): (place: 
     const shared = words.size === 0 ? 0 : count([...new Set(wordsAround(place, 160))], (word) => words.has(word));
     const total =
       record +
-      (mention.neighbour?.origin?.event === place.event ? 1.5 : 0) +
+      (mention.neighbour?.origin?.event === place.event ? 2 : 0) +
       byField(place, mention) +
       form +
       (shared >= 3 && place.start > 0 ? 5 : Math.min(shared, 3)) +
