@@ -1,14 +1,15 @@
 // How often a named source is right: `npm run bench -- origins [--errors] [--draw SEED] DATA`.
+// `--draw 1` lists the statements that were drawn for labelling.
 // DATA is the folder of public runs that labels.json names. All labels are a model's. Each gives the places that are a
 // right source, with an offset where one message holds the value in two senses, or `worked-out`, or `made-up`.
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { groupBy } from "@headwater/model";
+import { remembered } from "../../analyzer/src/common/remembered.ts";
 import type { Run } from "../../analyzer/src/link/run.ts";
 import { quantitiesIn } from "../../analyzer/src/link/values/quantities.ts";
 import type { Event } from "../../analyzer/src/read/event.ts";
-import { type Drawn, sample } from "./sample.ts";
-import { givenBy, holdersOf, patternOf, placeOf } from "./statements.ts";
+import { sample } from "./sample.ts";
+import { givenBy, holdersOf, patternOf, placeOf, runsIn, type Statement, statementsOf } from "./statements.ts";
 
 /** A place with its offset, or else `worked-out`, `doubt` or `none`. */
 type Answer = string;
@@ -17,12 +18,21 @@ const { values, positionals } = parseArgs({
   options: { errors: { type: "boolean" }, draw: { type: "string" } },
   allowPositionals: true,
 });
-const labels: Record<string, string> = Object.assign(
-  {},
-  ...Object.values(JSON.parse(readFileSync("bench/origins/labels.json", "utf8"))),
-);
+const [data] = positionals;
+const halves: Record<string, Record<string, string>> = JSON.parse(readFileSync("bench/origins/labels.json", "utf8"));
+const runsOf = remembered((file) => runsIn(data, file));
 
-function analyzer({ uses }: Run, { event, at, kind, text }: Drawn): Answer {
+/** `FILE RUN PLACE AT` */
+function statementAt(position: string): Statement & { run: Run } {
+  const [file, index, place, at] = position.split(" ");
+  const run = runsOf(file)[+index];
+  const steps = run.steps.filter((step) => placeOf(step) === place);
+  const statement = steps.flatMap(statementsOf).find((said) => said.at === at);
+  if (!statement) throw new Error(`Nothing is stated at ${position}.`);
+  return { ...statement, run };
+}
+
+function analyzer({ uses }: Run, { event, at, kind, text }: Statement): Answer {
   const sought = kind === "name" ? text : (quantitiesIn(text)[0]?.canonical ?? text);
   const use = uses[event.index].find(({ path, whole, value }) =>
     at[0] === "@"
@@ -36,10 +46,10 @@ function analyzer({ uses }: Run, { event, at, kind, text }: Drawn): Answer {
   return use.origin ? `${placeOf(use.origin.event)}@${use.origin.start}` : "doubt";
 }
 
-function holder(which: 0 | -1): (run: Run, drawn: Drawn) => Answer {
-  return (run, drawn) => {
-    const event: Event | undefined = holdersOf(run, drawn).at(which);
-    const places = event ? [...givenBy(event).matchAll(patternOf(drawn))] : [];
+function holder(which: 0 | -1): (run: Run, said: Statement) => Answer {
+  return (run, said) => {
+    const event: Event | undefined = holdersOf(run, said).at(which);
+    const places = event ? [...givenBy(event).matchAll(patternOf(said))] : [];
     return event ? `${placeOf(event)}@${places.at(which)?.index}` : "none";
   };
 }
@@ -52,35 +62,31 @@ function isRight(answer: Answer, label: string): boolean {
   return right.includes(answer) || right.includes(answer.split("@")[0]);
 }
 
-const drawn = sample(positionals[0], +(values.draw ?? 1));
-if (values.draw) for (const { position, half } of drawn) console.log(`${half}: ${position}`);
-const rows = [
-  ...groupBy(
-    drawn.filter(({ position }) => labels[position]),
-    ({ half }) => half,
-  ),
-]
-  .sort()
-  .flatMap(([half, all]) =>
-    Object.entries(METHODS).map(([name, method]) => {
-      const judged = all.map((one) => {
-        const answer = method(one.run, one);
-        const right = isRight(answer, labels[one.position]);
-        if (values.errors && !right && method === analyzer)
-          console.log(`${half}: ${one.position} ${one.text} is ${answer}, not ${labels[one.position]}`);
-        return { outcome: answer.includes("@") ? "named" : answer, right };
-      });
-      const having = (wanted: string): typeof judged => judged.filter(({ outcome }) => outcome === wanted);
-      const score = (wanted: string): string =>
-        `${having(wanted).filter(({ right }) => right).length} of ${having(wanted).length}`;
-      const row = {
-        values: all.length,
-        "named rightly": score("named"),
-        "in doubt": having("doubt").length,
-        "worked out rightly": score("worked-out"),
-        "rightly no source": score("none"),
-      };
-      return [`${half}, ${name}`, row];
-    }),
+function scoreOf(labels: Record<string, string>, method: typeof analyzer): object {
+  const judged = Object.entries(labels).map(([position, label]) => {
+    const said = statementAt(position);
+    const answer = method(said.run, said);
+    const right = isRight(answer, label);
+    if (values.errors && !right && method === analyzer)
+      console.log(`${position}: ${said.text} is ${answer}, not ${label}`);
+    return { outcome: answer.includes("@") ? "named" : answer, right };
+  });
+  const having = (wanted: string): typeof judged => judged.filter(({ outcome }) => outcome === wanted);
+  const score = (wanted: string): string =>
+    `${having(wanted).filter(({ right }) => right).length} of ${having(wanted).length}`;
+  return {
+    values: judged.length,
+    "named rightly": score("named"),
+    "in doubt": having("doubt").length,
+    "worked out rightly": score("worked-out"),
+    "rightly no source": score("none"),
+  };
+}
+
+if (values.draw) for (const { position, half } of sample(data, +values.draw)) console.log(`${half}: ${position}`);
+else {
+  const rows = Object.entries(halves).flatMap(([half, labels]) =>
+    Object.entries(METHODS).map(([name, method]) => [`${half}, ${name}`, scoreOf(labels, method)]),
   );
-console.table(Object.fromEntries(rows));
+  console.table(Object.fromEntries(rows));
+}

@@ -2,12 +2,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy } from "@headwater/model";
-import type { Run } from "../../analyzer/src/link/run.ts";
 import { Random } from "../support/random.ts";
 import { placeOf, runsIn, type Statement, statementsOf } from "./statements.ts";
 
-export interface Drawn extends Statement {
-  run: Run;
+interface Drawn extends Statement {
   /** `FILE RUN PLACE AT` */
   position: string;
   half: "tuning" | "held out";
@@ -47,7 +45,6 @@ export function sample(data: string, seed: number): Drawn[] {
         run.steps.flatMap(statementsOf).map(
           (said): Drawn => ({
             ...said,
-            run,
             position: `${file} ${index} ${placeOf(said.event)} ${said.at}`,
             half: task % 2 ? "held out" : "tuning",
           }),
