@@ -1,5 +1,6 @@
-// How often a named source is right: `npm run bench -- origins [--errors] [--draw SEED] DATA`.
-// `--draw 1` lists the statements that were drawn for labelling.
+// How often a named source is right: `npm run bench -- origins [--errors] DATA`.
+// `--draw 1` lists what was drawn for the two halves. The contested values are the other held-out ones that
+// `--draw 2 --holders 2` lists.
 // DATA is the folder of public runs that labels.json names. All labels are a model's. Each gives the places that are a
 // right source, with an offset where one message holds the value in two senses, or `worked-out`, or `made-up`.
 import { readFileSync } from "node:fs";
@@ -15,7 +16,7 @@ import { givenBy, holdersOf, patternOf, placeOf, runsIn, type Statement, stateme
 type Answer = string;
 
 const { values, positionals } = parseArgs({
-  options: { errors: { type: "boolean" }, draw: { type: "string" } },
+  options: { errors: { type: "boolean" }, draw: { type: "string" }, holders: { type: "string", default: "0" } },
   allowPositionals: true,
 });
 const [data] = positionals;
@@ -83,7 +84,8 @@ function scoreOf(labels: Record<string, string>, method: typeof analyzer): objec
   };
 }
 
-if (values.draw) for (const { position, half } of sample(data, +values.draw)) console.log(`${half}: ${position}`);
+if (values.draw)
+  for (const { position, half } of sample(data, +values.draw, +values.holders)) console.log(`${half}: ${position}`);
 else {
   const rows = Object.entries(halves).flatMap(([half, labels]) =>
     Object.entries(METHODS).map(([name, method]) => [`${half}, ${name}`, scoreOf(labels, method)]),

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy } from "@headwater/model";
 import { Random } from "../support/random.ts";
-import { placeOf, runsIn, type Statement, statementsOf } from "./statements.ts";
+import { holdersOf, placeOf, runsIn, type Statement, statementsOf } from "./statements.ts";
 
 interface Drawn extends Statement {
   /** `FILE RUN PLACE AT` */
@@ -28,7 +28,8 @@ const SETS = [
   { folders: ["traces/langfuse", "traces/claude-code"], draws: { "reply amount": 8, "reply name": 3 } },
 ];
 
-export function sample(data: string, seed: number): Drawn[] {
+/** Only values that at least `holders` earlier steps held are drawn. */
+export function sample(data: string, seed: number, holders: number): Drawn[] {
   const random = new Random(seed);
   const shuffled = <T>(items: T[]): T[] =>
     items
@@ -42,13 +43,16 @@ export function sample(data: string, seed: number): Drawn[] {
     // The split does not change with the seed, so a later draw keeps the same tasks apart.
     const all = tasks.flatMap((trials, task) =>
       trials.flatMap(({ file, run, index }) =>
-        run.steps.flatMap(statementsOf).map(
-          (said): Drawn => ({
-            ...said,
-            position: `${file} ${index} ${placeOf(said.event)} ${said.at}`,
-            half: task % 2 ? "held out" : "tuning",
-          }),
-        ),
+        run.steps
+          .flatMap(statementsOf)
+          .filter((said) => holders === 0 || holdersOf(run, said).length >= holders)
+          .map(
+            (said): Drawn => ({
+              ...said,
+              position: `${file} ${index} ${placeOf(said.event)} ${said.at}`,
+              half: task % 2 ? "held out" : "tuning",
+            }),
+          ),
       ),
     );
     const strata = groupBy(

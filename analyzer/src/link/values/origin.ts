@@ -7,7 +7,7 @@ import type { Mention } from "./mentions.ts";
 import type { Passages, Place } from "./passages.ts";
 import type { Use } from "./use.ts";
 import { isUnique, SMALL_COUNT, significantDigits } from "./value.ts";
-import { contenders, LONGEST_CODE } from "./weigh.ts";
+import { contenders, LONGEST_CODE, rivalAmong } from "./weigh.ts";
 
 export type Provenance = Pick<Use, "grounding" | "confidence" | "origin" | "alsoFrom" | "alternatives" | "derivation">;
 
@@ -106,7 +106,7 @@ function weighedOrigin(
       !(at > 0 && handsBack(holding)) &&
       !sources.some((other) => readsAgain(holding.event, other.event)),
   );
-  const isAlone = candidates.length === 1 && first === candidates[0] && !first.elsewhere;
+  const isAlone = candidates.length === 1 && first === candidates[0] && !sources.some(repeats) && !first.elsewhere;
   if (isAlone && !isShort && (value.type !== "name" || value.text.length > LONGEST_CODE)) return chosen(first, 0.85);
 
   const close =
@@ -122,7 +122,12 @@ function weighedOrigin(
   }
   const isWeak = isShort && weight < (whole ? ENOUGH / 2 : ENOUGH);
   if (isWeak && !whole) return TRIVIAL;
-  if (!isWeak && close.length === 1) return chosen(close[0].place, weight >= 2 * ENOUGH ? 0.9 : 0.7);
+  if (!isWeak && close.length === 1) {
+    const [winner] = close;
+    const said = digits < 4 && winner.place.event.kind === "tool" ? sources.filter(repeats) : [];
+    const rival = said.length > 0 && rivalAmong(said, winner, use, user.mentionsOf(use));
+    return rival ? oneOf([winner.place, rival]) : chosen(winner.place, weight >= 2 * ENOUGH ? 0.9 : 0.7);
+  }
   return oneOf(close.map(({ place }) => place));
 }
 

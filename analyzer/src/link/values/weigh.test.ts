@@ -69,3 +69,11 @@ test("where no holder wins there is no origin, and each has an edge that says so
     [0.5, 2],
   ]);
 });
+
+test("a person may mean something else by a date that the agent has mentioned", () => {
+  const old = call("get_stay", {}, { nights: [{ room: "R-101", date: "2027-05-25" }] });
+  const turns = [user("Go."), old, say("Your stay ends on May 25."), user("Also book a table for May 25.")];
+  const run = explain(chat([...turns, call("book_table", { date: "2027-05-25" }, "ok")]));
+  expect(run.effects[0].arguments[0].origin).toBeUndefined();
+  expect(run.effects[0].arguments[0].alternatives.map(run.stepOf)).toEqual([3, 5]);
+});

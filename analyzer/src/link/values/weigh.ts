@@ -22,6 +22,8 @@ const RECENT_STEPS = 8;
 
 /** A holder is named only if it leads every rival by this much. */
 const CLEAR_LEAD = 1.5;
+/** What a result weighs, at least, for being about the record that is meant. */
+const SUBJECT = 3;
 /** A holder that weighs no more has it in another unit or spelling, and is no candidate. */
 const UNLIKE = -1.5;
 
@@ -33,9 +35,9 @@ type Contender = Weight & { place: Holding };
  */
 export function contenders(candidates: Holding[], use: Use, mentions: Mention[], last?: Holding): Contender[] {
   // Code and documents use many words that were seen before, and mean the same by each wherever it stands.
-  const isVocabulary = use.value.type === "name" && !use.whole;
+  const isVocabulary = use.value.type === "name" && !use.whole && use.path !== "";
   const byMention = mentions.slice(0, isVocabulary ? 1 : undefined).map((mention) => {
-    const weigh = weigherFor(mention, use, isVocabulary && mention.path !== "");
+    const weigh = weigherFor(mention, use, isVocabulary);
     const weighed = candidates.flatMap((holding) => {
       const places = placesOf(holding).map((place) => {
         const { total, record } = weigh(place);
@@ -57,12 +59,22 @@ export function contenders(candidates: Holding[], use: Use, mentions: Mention[],
   return [...groupBy(all, ({ place }) => place.event).values()].map(([first]) => first);
 }
 
+/**
+ * A person who says what the agent has told them may only repeat it, or may mean something else by it. They are never
+ * named, but cast doubt on a `winner` that is not the very record that is meant, if they fit as well.
+ */
+export function rivalAmong(repeats: Holding[], winner: Contender, use: Use, [mention]: Mention[]): Holding | undefined {
+  if (winner.record >= SUBJECT) return undefined;
+  const weigh = weigherFor(mention, use, false);
+  return repeats.find((place) => weigh(place).total > weigh(winner.place).total);
+}
+
 /** Then the later one is no rival: the value came into the run with the earlier. */
 function givesSameFact(earlier: Contender, later: Contender, { value, whole }: Use): boolean {
   if (earlier.place.event.role === "person") return whole || later.place.event.role === "person";
   if (earlier.record < later.record) return false;
   if (value.type === "name" || (value.type === "number" && significantDigits(value.text) >= 5)) return true;
-  return later.record >= 3 && earlier.place.key === later.place.key;
+  return later.record >= SUBJECT && earlier.place.key === later.place.key;
 }
 
 /** Gives a function, since one mention is compared with many places. */
@@ -106,7 +118,7 @@ function tieBy(anchor: Holding, place: Holding): number {
   // What a call was passed is what its result is about.
   const isSubject =
     anchor.event === event ? anchor.how === "echoed" : anchor.event === event.requestedBy && anchor.path !== "";
-  if (isSubject) return INNER_RECORD.test(path) ? 3 : 4;
+  if (isSubject) return INNER_RECORD.test(path) ? SUBJECT : SUBJECT + 1;
   if (anchor.event !== event) return 0;
   if (anchor.path === path && anchor.text === text) {
     const [from, to] = lineAround(text, place.start, 200);
@@ -167,7 +179,9 @@ function isAlone(output: Event["output"], text: string): boolean {
 
 /** The names above a place, with its tool's unless it is one row of many, and the words of its line. */
 function wordsAround({ event, path, text, start, end }: Spot, reach: number): readonly string[] {
-  const named = stemsOfName(`${event.kind === "tool" && !ROW.test(path) ? event.name : ""} ${path.replace(/\d+/g, "")}`);
+  const named = stemsOfName(
+    `${event.kind === "tool" && !ROW.test(path) ? event.name : ""} ${path.replace(/\d+/g, "")}`,
+  );
   if (end - start === text.length) return named;
   const [from, to] = lineAround(text, start, reach);
   return [...named, ...stemsOf(`${text.slice(from, start)} ${text.slice(end, to)}`)];
