@@ -1,81 +1,16 @@
-// Dates that follow from today's or from another, and those that should have.
+// Dates that follow from today's, or from another.
 import { unique } from "../../common/collections.ts";
-import { type Event, hasRealTime } from "../../read/event.ts";
-import { nameWords } from "../../read/payloads.ts";
-import { type DayWord, dayWordsIn } from "./day-words.ts";
+import type { Event } from "../../read/event.ts";
+import { type Day, dateOf, dayOf, daysIn, monthOf, spelled, weekdayOf, weekOf } from "./calendar.ts";
+import type { DayWord } from "./day-words.ts";
 import type { Derivation, Operand } from "./derive.ts";
 import type { Given } from "./given.ts";
-import { inUnit, type Measure } from "./measures.ts";
-import type { Spot } from "./mentions.ts";
-import { quantitiesIn } from "./quantities.ts";
-import type { Contradiction } from "./use.ts";
-import { excerptOf } from "./value-edges.ts";
-
-/** Days since 1970. */
-type Day = number;
-
-export interface Today {
-  /** A span's time leaves the person's time zone open, and so may give two. */
-  days: Day[];
-  event?: Event;
-}
+import { monthOf as monthNamed } from "./months.ts";
+import type { Today } from "./today.ts";
 
 /** Enough starts and spans could be made to give any date. */
 const MAX_STARTS = 24;
 const MAX_SPANS = 6;
-
-const DAY = 86_400_000;
-const dateOf = (day: Day): Date => new Date(day * DAY);
-const spelled = (day: Day): string => dateOf(day).toISOString().slice(0, 10);
-const weekdayOf = (day: Day): number => dateOf(day).getUTCDay();
-const weekOf = (day: Day): number => Math.floor((day + 3) / 7);
-const monthOf = (day: Day): number => dateOf(day).getUTCFullYear() * 12 + dateOf(day).getUTCMonth();
-
-/** A date with no year is the one nearest to `near`. */
-function dayOf(date: string, near: Day): Day {
-  if (!date.startsWith("--")) return Date.parse(date) / DAY;
-  const year = dateOf(near).getUTCFullYear();
-  const days = [0, 1, -1].map((more) => Date.parse(`${year + more}${date.slice(1)}`) / DAY);
-  return days.find((day) => Math.abs(day - near) <= 183) ?? NaN;
-}
-
-const NOW = /\b(?:current|now|date|datum|fecha|data|time)\b|現在|当前|日付|日期/i;
-const CLOCK_WORD = /^(?:now|today|clock|current|date|time|datetime)$/;
-const CLOCK_FILLER = /^(?:get|local|utc|iso|system|server|mcp|tool|and)$/;
-
-function namesNow(name: string): boolean {
-  const words = nameWords(name).filter((word) => !CLOCK_FILLER.test(word));
-  return words.length > 0 && words.every((word) => CLOCK_WORD.test(word));
-}
-
-/** The date that a leaf gives as today's: a clock's answer, a field such as `today`, or a line that says so. */
-export function todayIn({ event, key, text }: Spot): Day | undefined {
-  const isClock = namesNow(event.name) || (namesNow(key) && /now|today|current/i.test(key));
-  if (!isClock && event.kind !== "input") return undefined;
-  const dates = quantitiesIn(text).filter(({ type, canonical }) => type === "date" && !canonical.startsWith("--"));
-  const date = dates.find(({ start }) => {
-    const before =
-      text
-        .slice(Math.max(0, start - 40), start)
-        .split(/\n|\. /)
-        .at(-1) ?? "";
-    if (isClock || (event.role === "system" && NOW.test(before))) return true;
-    return dayWordsIn(before).some(({ kind, number }) => kind === "day" && number === 0);
-  });
-  const day = date && Date.parse(date.canonical) / DAY;
-  return Number.isNaN(day) ? undefined : day;
-}
-
-/** `given` come latest first. */
-export function todayFor(user: Event, given: Given[]): Today | undefined {
-  for (const source of given) {
-    const day = source.has.today();
-    if (day !== undefined) return { days: [day], event: source.event };
-  }
-  if (!hasRealTime(user)) return undefined;
-  const time = Number(user.start / 1_000_000n);
-  return { days: unique([0, -8, 10].map((zone) => Math.floor((time + zone * 3_600_000) / DAY))) };
-}
 
 const UTC_TIME = /[T ](\d\d):\d\d[\d:.]*(?:Z|\+00:?00)$/;
 
@@ -86,7 +21,7 @@ function localDays(day: Day, timestamp: string): Day[] {
 }
 
 /** "Next Friday" is either of two, as people differ on that. `spans` are the days in "Friday in three weeks". */
-function allows({ kind, number }: DayWord, day: Day, today: Day, spans: number[]): boolean {
+export function allows({ kind, number }: DayWord, day: Day, today: Day, spans: number[]): boolean {
   const isNear = (from: Day): boolean => Math.abs(day - from) <= 14;
   switch (kind) {
     case "day":
@@ -104,11 +39,6 @@ function allows({ kind, number }: DayWord, day: Day, today: Day, spans: number[]
   }
 }
 
-const daysIn = (measure: Measure): number[] =>
-  inUnit(measure, { name: "day", dimension: "time", sizes: [DAY] })
-    .slice(0, 1)
-    .filter(Number.isInteger);
-
 /** What a date may follow from. */
 export interface DateSources {
   today?: Today;
@@ -121,12 +51,20 @@ export interface DateSources {
 
 /** `timestamp` is the whole value, where the date is part of one. */
 export function deriveDate(target: string, timestamp: string, sources: DateSources): Derivation | undefined {
-  return fromWords(target, timestamp, sources) ?? fromDayAlone(target, sources) ?? fromSpan(target, sources);
+  return (
+    fromWords(target, timestamp, sources) ??
+    fromDayAlone(target, sources) ??
+    fromSpan(target, sources) ??
+    fromMonthAlone(target, sources)
+  );
 }
 
 function derivation(expression: string, ...origins: (Event | undefined)[]): Derivation {
   return { expression, origins: unique(origins), confidence: 0.7 };
 }
+
+const DEADLINE = /(?:\b(?:by|before|bis|vor|avant|antes del?|entro)|до) (?:\p{L}+ )?$/iu;
+const WEEK = [0, 1, 2, 3, 4, 5, 6];
 
 function fromWords(target: string, timestamp: string, { today, given }: DateSources): Derivation | undefined {
   if (!today) return undefined;
@@ -137,7 +75,12 @@ function fromWords(target: string, timestamp: string, { today, given }: DateSour
     // "Friday next week" is not any day of that week.
     const hasWeekday = all.some(({ kind, isLoose }) => kind === "weekday" && !isLoose);
     for (const word of all.filter(({ kind }) => !hasWeekday || (kind !== "week" && kind !== "month"))) {
-      const from = today.days.find((now) => days.some((day) => allows(word, day, now, spans)));
+      const isDeadline = DEADLINE.test(word.text.slice(Math.max(0, word.start - 16), word.start));
+      const fits = (day: Day, now: Day): boolean =>
+        (isDeadline && day >= now ? WEEK : [0]).some(
+          (more) => allows(word, day + more, now, spans) && (more === 0 || day + more - now <= 7),
+        );
+      const from = today.days.find((now) => days.some((day) => fits(day, now)));
       if (from !== undefined)
         return derivation(
           `"${word.text.slice(word.start, word.end)}" from ${spelled(from)}`,
@@ -182,16 +125,43 @@ function workingDays(from: Day, to: Day): number {
   return upTo(to) - upTo(from);
 }
 
+/** What "tomorrow" and "Friday" stand for in "a week from tomorrow" and "the day before Friday". */
+function daysNamed(given: Given[], today?: Today): Pick<Operand, "text" | "event">[] {
+  if (!today) return [];
+  const [now] = today.days;
+  const words = given.flatMap(({ event, has }) => (event.role === "person" ? has.dayWords() : []));
+  return words.flatMap(({ kind, number, isLoose, event }) => {
+    const ahead = kind === "day" ? number : (number - weekdayOf(now) + 7) % 7 || 7;
+    return isLoose || (kind !== "day" && kind !== "weekday") ? [] : { text: spelled(now + ahead), event };
+  });
+}
+
+/** "For the month of April", "the first Monday in May". */
+function fromMonthAlone(target: string, { today, given }: DateSources): Derivation | undefined {
+  const day = dayOf(target, today?.days[0] ?? 0);
+  for (const { event, has } of given) {
+    if (event.role !== "person" || has.dates().length > 0) continue;
+    const weekdays = has.dayWords().filter(({ kind, isLoose }) => kind === "weekday" && !isLoose);
+    const isBound = dateOf(day).getUTCDate() === 1 || monthOf(day + 1) > monthOf(day);
+    if (weekdays.length > 0 ? !weekdays.some(({ number }) => number === weekdayOf(day)) : !isBound) continue;
+    const words = has.leaves().flatMap(({ text }) => text.match(/(?<= )(?!may )\p{L}{3,}/gu) ?? []);
+    const month = words.find((word) => monthNamed(word) === dateOf(day).getUTCMonth() + 1);
+    if (month) return derivation(`a day in "${month}"`, event);
+  }
+  return undefined;
+}
+
 const WORKING = /business|working|werk|hábil|ouvr|úte|lavorativ|рабоч/i;
 
 function fromSpan(target: string, { today, given, dates, offsets }: DateSources): Derivation | undefined {
   const spans = given
     .flatMap((source) => source.has.measures())
-    .filter(({ unit }) => unit.dimension === "calendar" || (unit.dimension === "time" && unit.sizes[0] >= DAY))
+    .filter((span) => span.unit.dimension === "calendar" || daysIn(span).length > 0)
     .slice(0, MAX_SPANS);
   const starts = [
     ...dates.slice(0, MAX_STARTS),
     ...(today?.days ?? []).map((day) => ({ text: spelled(day), event: today?.event })),
+    ...daysNamed(given, today).slice(0, MAX_SPANS),
   ];
   for (const start of starts) {
     const dated = [target, start.text].find((text) => !text.startsWith("--"));
@@ -221,57 +191,4 @@ function fromSpan(target: string, { today, given, dates, offsets }: DateSources)
     }
   }
   return undefined;
-}
-
-/** How far from the day that was asked for a date may be, and still be meant for it. */
-const NEAR_MISS = 7;
-
-/**
- * The one day that the latest request for a day names, if `target` is near it and none of the call's `others` is it.
- * A request that names several is not read, since only its grammar tells which is which.
- */
-export function missedDay(
-  target: string,
-  others: string[],
-  { today, given }: Pick<DateSources, "today" | "given">,
-): Contradiction | undefined {
-  const day = dayOf(target, today?.days[0] ?? 0);
-  const otherDays = others.map((other) => dayOf(other, day));
-  for (const source of given.filter(({ event }) => event.role === "person")) {
-    const words = source.has.dayWords().filter(({ isLoose }) => !isLoose);
-    const dates = source.has.dates().filter(({ canonical }) => dayOf(canonical, day) !== today?.days[0]);
-    const spans = source.has.measures().filter((measure) => daysIn(measure).length > 0);
-    if (words.length + dates.length + spans.length === 0) continue;
-    const says = (spot: Spot, expected: Day | undefined): Contradiction | undefined =>
-      expected === undefined ||
-      expected === day ||
-      otherDays.includes(expected) ||
-      !(Math.abs(expected - day) <= NEAR_MISS || isMiscopied(expected, day))
-        ? undefined
-        : { event: source.event, expected: spelled(expected), excerpt: excerptOf(spot) };
-    if (spans.length > 0) {
-      const from =
-        otherDays.length === 1 && otherDays[0] < day
-          ? otherDays[0]
-          : words.length + dates.length + others.length === 0
-            ? today?.days[0]
-            : undefined;
-      return spans.length === 1 && from !== undefined ? says(spans[0], from + daysIn(spans[0])[0]) : undefined;
-    }
-    if (dates.length > 0) return dates.length === 1 ? says(dates[0], dayOf(dates[0].canonical, day)) : undefined;
-    const named = words.filter(({ kind }) => kind === "day" || kind === "weekday");
-    if (!today || unique(named.map(({ kind, number }) => `${kind} ${number}`)).length !== 1) return undefined;
-    const [word, now] = [named[0], today.days[0]];
-    if (otherDays.some((other) => allows(word, other, now, []))) return undefined;
-    const around = [0, -1, 1, -2, 2, -3, 3, 4, 5, 6].map((more) => day + more);
-    const isMeant = (near: Day): boolean => weekdayOf(near) === word.number && (near > now || day < now);
-    return says(word, word.kind === "day" ? now + word.number : around.find(isMeant));
-  }
-  return undefined;
-}
-
-/** The same day of another month, or the day and the month in each other's place. */
-function isMiscopied(one: Day, other: Day): boolean {
-  const [[, a, b], [, c, d]] = [one, other].map((day) => (Number.isNaN(day) ? [] : spelled(day).split("-")));
-  return b !== undefined && d !== undefined && Math.abs(one - other) < 366 && (b === d || (a === d && b === c));
 }

@@ -44,7 +44,7 @@ export function deriveNumber(target: string, terms: Terms): Derivation | undefin
   for (const [result, expression, used] of sums(terms)) {
     // Only a result of about the right size could have been a coincidence.
     if (result > +target / 3 && result < +target * 3 && ++tried / possibilities > MAX_CHANCE) return undefined;
-    if (Math.abs(result - +target) < (target.includes(".") ? 0.0051 : 1e-9)) {
+    if (Math.abs(result - +target) < (/\.\d\d?$/.test(target) ? 0.0051 : target.includes(".") ? 0.00051 : 1e-9)) {
       return {
         expression: expression(),
         origins: [...new Set(used.map(({ event }) => event))],
@@ -70,6 +70,7 @@ function* sums({ numbers, columns, rates, counts }: Terms): Generator<Sum> {
   }
   const near = numbers.slice(0, 16);
   for (const [place, a] of near.entries()) {
+    if (a.key === "%") yield [+a.text / 100, () => `${a.text}%`, [a]];
     for (const b of near.slice(0, place)) {
       const [large, small] = +a.text > +b.text ? [a, b] : [b, a];
       const [x, y] = [+large.text, +small.text];

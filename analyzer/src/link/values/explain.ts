@@ -2,15 +2,18 @@
 import { once } from "../../common/once.ts";
 import { isAction } from "../../read/event.ts";
 import { leavesOf, textOf } from "../../read/payloads.ts";
-import { deriveDate, missedDay, todayFor } from "./dates.ts";
+import { dayOf, spelled } from "./calendar.ts";
+import { deriveDate } from "./dates.ts";
 import { type Derivation, deriveNumber, deriveYear, type Terms } from "./derive.ts";
 import type { Given } from "./given.ts";
 import type { Holding } from "./holdings.ts";
 import { MONEY, unitAt } from "./labels.ts";
 import { convertsTo, inUnit, isMisscaled, type Measure } from "./measures.ts";
+import { missedDay } from "./missed-days.ts";
 import type { Operands } from "./operands.ts";
 import { originOf, type Provenance, type User } from "./origin.ts";
 import { respelled } from "./respellings.ts";
+import { todayFor } from "./today.ts";
 import { CENTS, speaksOfCents, type Unit, unitNamedBy, WHOLE_MONEY } from "./units.ts";
 import { type Contradiction, isGrounded, type Use } from "./use.ts";
 import { isUnique, significantDigits } from "./value.ts";
@@ -32,6 +35,14 @@ const derived = (derivation: Derivation | undefined): Provenance | undefined =>
 
 /** The day that a date or a timestamp names. */
 const dateIn = ({ value }: Use): string | undefined => [value, value.core].find((part) => part?.type === "date")?.text;
+
+const EPOCH = /^[12]\d{9}(?:\d{3})?$/;
+const OF_TIME = /time|date|epoch|start|end|due|expir|(?:^|_)(?:at|ts)$|At$/;
+const timeOfEpoch = (digits: string): string => new Date(+digits.padEnd(13, "0")).toISOString();
+
+function dayOfEpoch({ value, key, whole }: Use): string | undefined {
+  return whole && EPOCH.test(value.text) && OF_TIME.test(key) ? timeOfEpoch(value.text).slice(0, 10) : undefined;
+}
 
 /** For the values of one step. */
 export class Explainer {
@@ -77,11 +88,9 @@ export class Explainer {
     const { value } = use;
     const built = value.core && this.builtOnCore(use);
     if (built) return built;
-    const date = dateIn(use);
-    if (date) {
-      const { dates, offsets } = this.around.operandsFor(use);
-      return derived(deriveDate(date, value.text, { today: this.today(), given: this.given(), dates, offsets }));
-    }
+    const date = dateIn(use) ?? dayOfEpoch(use);
+    if (date)
+      return derived(this.day(date, use) ?? (value.otherReading ? this.day(value.otherReading, use) : undefined));
     if (value.type !== "number" || value.idOf !== undefined) return undefined;
     const converted = this.converted(use);
     if (converted || isUnique(value)) return converted;
@@ -89,6 +98,26 @@ export class Explainer {
     const sum =
       this.rounded(value.text) ?? deriveYear(value.text, operands.dates) ?? deriveNumber(value.text, operands);
     return derived(sum ?? (this.unitOf(use) === CENTS ? sumInCents(+value.text, operands) : undefined));
+  }
+
+  private day(date: string, use: Use): Derivation | undefined {
+    const { dates, offsets } = this.around.operandsFor(use);
+    const same = dates.find(({ text }) => text === date || text === `-${date.slice(4)}`);
+    if (same) return { expression: `built on ${date}`, origins: [same.event], confidence: 0.7 };
+    const timestamp = use.value.type === "number" ? timeOfEpoch(use.value.text) : use.value.text;
+    return (
+      deriveDate(date, timestamp, { today: this.today(), given: this.given(), dates, offsets }) ??
+      this.dayAfterStart(date, use)
+    );
+  }
+
+  /** What takes a whole day, or runs past midnight, ends on the next. */
+  private dayAfterStart(date: string, { whole, key }: Use): Derivation | undefined {
+    const day = dayOf(date, 0);
+    if (!whole || !/^end|End|_end/.test(key) || Number.isNaN(day)) return undefined;
+    const start = this.uses.find((use) => use.whole && isGrounded(use) && dateIn(use) === spelled(day - 1));
+    const origins = start?.derivation?.origins ?? (start?.origin ? [start.origin.event] : []);
+    return start && { expression: `${spelled(day - 1)} + 1 day`, origins, confidence: 0.6 };
   }
 
   /** A result may give 7.98 as 7.979999999999997. */
@@ -121,7 +150,7 @@ export class Explainer {
       return undefined;
     const date = dateIn(use);
     if (date) {
-      if (grounding !== "ungrounded") return undefined;
+      if (grounding !== "ungrounded" || value.otherReading) return undefined;
       const others = this.uses.flatMap((other) => (other.whole && isGrounded(other) && dateIn(other)) || []);
       const missed = missedDay(date, others, { today: this.today(), given: this.given() });
       return (

@@ -1,12 +1,12 @@
 import { once } from "../../common/once.ts";
 import type { Event } from "../../read/event.ts";
 import { leavesOf, textOf } from "../../read/payloads.ts";
-import { todayIn } from "./dates.ts";
 import { type DayWord, dayWordsIn } from "./day-words.ts";
 import { type Measure, measuresIn } from "./measures.ts";
 import type { Spot } from "./mentions.ts";
 import { type Quantity, quantitiesIn } from "./quantities.ts";
 import { digitsIn, type Word, wordsIn } from "./respellings.ts";
+import { todayIn } from "./today.ts";
 
 const MAX_DAYS = 20;
 const MAX_MEASURES = 200;

@@ -9,10 +9,11 @@ import { significantDigits } from "./value.ts";
 export interface Measure extends Spot {
   figure: number;
   unit: Unit;
-  /** A whole number in a field such as `price`, which may be in cents after all. */
+  /** A whole number in a field such as `price`, which may be in cents after all, or money that has no cents. */
   isGuess: boolean;
 }
 
+const NO_CENTS = /[¥￥円₩₫]|yen|JPY|KRW/i;
 const JOINED = /^,? ?(?:\p{L}{1,3} )?$/u;
 
 /** The measures in one leaf of a payload. */
@@ -27,7 +28,9 @@ export function measuresIn(leaf: Spot): Measure[] {
     const stated = after?.unit ?? named ?? (hasCurrency(text, start, end) ? WHOLE_MONEY : undefined);
     const unit = stated ?? (unitAt(path, text, start, end) === MONEY ? WHOLE_MONEY : undefined);
     if (!unit) continue;
-    const isGuess = !stated && !canonical.includes(".");
+    const isGuess = stated
+      ? unit === WHOLE_MONEY && NO_CENTS.test(text.slice(Math.max(0, start - 4), end + 4))
+      : !canonical.includes(".");
     const [last, measure] = [
       measures.at(-1),
       { ...leaf, start, end: after?.end ?? end, figure: +canonical, unit, isGuess },
@@ -59,7 +62,8 @@ export function isMisscaled(measure: Measure, number: number, unit: Unit): boole
   const [expected] = inUnit(measure, unit);
   if (expected === undefined || measure.isGuess) return false;
   const isTelling = significantDigits(`${measure.figure}`) >= 3;
-  if (measure.figure === number) return true;
+  // One is as often an article: "wait a second".
+  if (measure.figure === number) return number !== 1;
   if (measure.event.role !== "person" && !isTelling) return false;
   const factors = [100, 1000, ...(unit.dimension === "time" ? [60] : []), ...(isTelling ? [10] : [])];
   const ratio = Math.max(number / expected, expected / number);

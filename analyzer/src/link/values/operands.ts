@@ -6,6 +6,7 @@ import type { Operand, Terms } from "./derive.ts";
 import { fieldAt, MONEY, recordAt, unitAt } from "./labels.ts";
 import type { Spot } from "./mentions.ts";
 import { quantitiesIn } from "./quantities.ts";
+import { factorsInWords } from "./spelled-numbers.ts";
 import { isGrounded, type Use } from "./use.ts";
 
 export interface Operands extends Terms {
@@ -49,7 +50,10 @@ export function operandsGiven(event: Event): GivenOperands {
     const [, list, place] = ITEM_OF_LIST.exec(path) ?? [];
     if (+place > 0) lengths.set(list.toLowerCase(), +place + 1);
     const text = typeof value === "number" ? `${Math.abs(value)}` : typeof value === "string" ? value : "";
-    for (const { type, canonical, start, end } of quantitiesIn(text)) {
+    for (const { type, canonical, start, end } of [
+      ...quantitiesIn(text),
+      ...(event.role === "person" ? factorsInWords(text) : []),
+    ]) {
       const key = fieldAt(leaf.key, text, start);
       const percent = PERCENT_AFTER.test(text.slice(end, end + 9));
       const operand = { text: canonical, key: percent ? "%" : key, unit: unitAt(path, text, start, end), event };

@@ -172,7 +172,7 @@ function sameWords(name: string, held: Word[]): Spot | undefined {
   const room = wanted.length + (isAddress ? 3 : 0);
   for (let at = 0; at < held.length; at++) {
     const first = held[at];
-    if (!wanted.includes(first.word)) continue;
+    if (!wanted.some((word) => isLike(word, first.word))) continue;
     // A lone word that differs only in case has been weighed already, and found to mean something else.
     if (first.leaf.text.slice(first.start, first.end).toLowerCase() === name.toLowerCase()) continue;
     const near = held.slice(at, at + room).filter(({ leaf }) => recordAt(leaf.path) === recordAt(first.leaf.path));

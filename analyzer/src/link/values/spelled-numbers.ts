@@ -54,3 +54,13 @@ export function countsInWords(text: string): Quantity[] {
   });
   return [...spelledNumbersIn(text), ...counts];
 }
+
+const HALF_OR_TWICE = /\b(?:half|twice|double|hälfte|mitad|moitié|metade)(?![a-z])/gi;
+
+/** What a person may multiply or divide by: "ten at $12", "half of it". */
+export function factorsInWords(text: string): Quantity[] {
+  const twos = Array.from(text.matchAll(HALF_OR_TWICE), ({ 0: word, index: start }): Quantity => {
+    return { type: "number", canonical: "2", start, end: start + word.length };
+  });
+  return [...spelledNumbersIn(text).filter(({ canonical }) => +canonical > 1), ...twos];
+}

@@ -54,13 +54,17 @@ export function valueOfLeaf({ key, value }: Pick<Leaf, "key" | "value">): Value 
   const text = value.trim();
   if (OPERATION_KEY.test(key) && /^[a-z_]+$/i.test(text)) return undefined;
   if (LONG_NUMBER.test(text)) return { type: "number", text: text.replace(/^#?0*(?=\d)/, "") };
-  const [quantity] = text.length <= 40 ? quantitiesIn(text) : [];
+  const [quantity, twin] = text.length <= 40 ? quantitiesIn(text) : [];
   const around = quantity ? text.slice(0, quantity.start) + text.slice(quantity.end) : text;
   if (quantity?.type === "number" && AROUND_NUMBER.test(around) && !LETTERS_THEN_DIGITS.test(text)) {
     return numberValue(quantity.canonical, key);
   }
   if (quantity?.type === "date" && AROUND_DATE.test(around)) {
-    const day = quantityValue(quantity);
+    const day: Value = {
+      type: "date",
+      text: quantity.canonical,
+      otherReading: twin?.start === quantity.start ? twin.canonical : undefined,
+    };
     return /\d:\d/.test(text) ? { type: "identifier", text, core: day } : day;
   }
   if (isIdentifier(text) || BOOKING_CODE.test(text)) return identifier(text);
