@@ -115,6 +115,18 @@ describe("questions about one run", () => {
     expect(stdout).toMatch(/Copied from step \d+ \(get_order\):\n( {4}.*\n)* {4}payment_id = "card_7731902"/);
   });
 
+  it("why and slice name no source where none wins", async () => {
+    const called = (name, input, result) => [
+      { role: "assistant", tool_calls: [{ id: name, function: { name, arguments: JSON.stringify(input) } }] },
+      { role: "tool", tool_call_id: name, content: JSON.stringify(result) },
+    ];
+    const offers = ["get_a", "get_b"].flatMap((name) => called(name, {}, { offer: name, price: 618 }));
+    const tie = file("tie.json", [{ role: "user", content: "Go." }, ...offers, ...called("buy", { price: 618 }, "ok")]);
+    const [why, slice] = await Promise.all([headwater("why", tie, "buy"), headwater("slice", tie, "buy")]);
+    expect(why.stdout).toContain("Copied from one of these: step 3 (get_a), step 5 (get_b)");
+    expect(slice.stdout).toContain('"618" (one of 2 possible sources)');
+  });
+
   it("blame finds nothing in a run that passed, until it is told that the run failed", async () => {
     expect((await headwater("blame", REFUNDS, "--run", "0")).stdout).toContain("no failure to explain");
     expect((await headwater("blame", REFUNDS, "--run", "0", "--failed")).stdout).toContain("Where it showed");

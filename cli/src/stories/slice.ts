@@ -1,5 +1,6 @@
 import {
   capitalized,
+  doubtMark,
   type EdgeKind,
   listed,
   oneLine,
@@ -134,7 +135,7 @@ const EDGE_WORDS: Record<EdgeKind, string> = {
 const EDGE_ORDER = Object.keys(EDGE_WORDS);
 
 function edgeWords({ kind, basis, relation, evidence = [] }: RunEdge, from: RunEvent): string {
-  const values = [...new Set(evidence.map(({ value }) => `"${oneLine(value, 30)}"`))];
+  const values = [...new Set(evidence.map((item) => `"${oneLine(item.value, 30)}"${doubtMark(item)}`))];
   const verb = kind === "value" && values.length > 0 ? `takes ${listed(values, 2)} from` : relationWords(relation);
   return marked(`${verb ?? wordsFor(EDGE_WORDS, kind)} ${stepName(from)}`, basis === "inferred");
 }

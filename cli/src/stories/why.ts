@@ -1,4 +1,13 @@
-import { type Argument, listed, oneLine, plural, type Statement, stepName, type Why } from "@headwater/model";
+import {
+  type Argument,
+  doubtWords,
+  listed,
+  oneLine,
+  plural,
+  type Statement,
+  stepName,
+  type Why,
+} from "@headwater/model";
 import { indented, type Line, type Paragraph, type Story, section } from "../terminal/story.ts";
 import {
   bullet,
@@ -65,11 +74,13 @@ function argumentLines(all: Argument[], eventOf: EventOf, telling: Telling): Lin
   });
 }
 
-function sourceWords({ grounding, origin, derivation }: Argument, eventOf: EventOf): string {
+function sourceWords({ grounding, origin, derivation, alternatives = [] }: Argument, eventOf: EventOf): string {
   const from = origin === undefined ? undefined : stepName(eventOf(origin));
   switch (grounding) {
-    case "copied":
-      return `Copied from ${from}`;
+    case "copied": {
+      const possible = alternatives.map((id) => stepName(eventOf(id)));
+      return from ? `Copied from ${from}` : `${doubtWords(possible)}: ${possible.join(", ")}`;
+    }
     case "derived": {
       const origins = [...new Set(derivation?.origins)].map((id) => stepName(eventOf(id)));
       return `Worked out from ${listed(origins, origins.length) || "other values"}`;
@@ -92,7 +103,9 @@ function assignment(argument: Argument, telling: Telling): string {
   const notes = [
     ...(derivation ? [derivation.expression] : []),
     ...(originPath && argument.grounding === "copied" ? [`at ${oneLine(originPath.slice(1), 60)}`] : []),
-    ...(telling.all && alternatives.length > 0 ? [`also in ${plural(alternatives.length, "later step")}`] : []),
+    ...(telling.all && argument.origin && alternatives.length > 0
+      ? [`also in ${plural(alternatives.length, "other step")}`]
+      : []),
   ];
   return `${fieldOf(argument)} = ${oneLine(JSON.stringify(value), 80)}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`;
 }

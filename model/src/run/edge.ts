@@ -51,8 +51,16 @@ export const Evidence = z.object({
   toPath: z.string().optional(),
   /** The value among its surroundings in the cause, as it was spelled there. */
   excerpt: z.string().optional(),
+  /** Where no holder of the value clearly wins: how many may be its source. Each has an edge. */
+  oneOf: z.int().optional(),
 });
 export type Evidence = z.infer<typeof Evidence>;
+
+/** What follows a value that an edge only may have carried. */
+export function doubtMark({ oneOf }: Evidence): string {
+  if (oneOf === undefined) return "";
+  return oneOf > 1 ? ` (one of ${oneOf} possible sources)` : " (a possible source)";
+}
 
 /** Runs from cause to consequence. */
 export const RunEdge = z.object({

@@ -97,9 +97,10 @@ export const RUN_TOOLS: Tool[] = [
       const handle = handles(why.events);
       const told = ({ statements }: { statements: Statement[] }): object[] =>
         statements.map(({ events, ...statement }) => ({ ...statement, steps: events.map(handle) }));
-      const origins = why.arguments.map(({ origin, alternatives: _, derivation, ...argument }) => ({
+      const origins = why.arguments.map(({ origin, alternatives, derivation, ...argument }) => ({
         ...argument,
         origin: origin && handle(origin),
+        copiedFromOneOf: origin ? undefined : alternatives?.map(handle),
         derivation: derivation && { ...derivation, origins: derivation.origins.map(handle) },
       }));
       return {

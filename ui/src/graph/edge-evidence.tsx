@@ -1,4 +1,4 @@
-import { type GraphLink, plural } from "@headwater/model";
+import { doubtMark, type GraphLink, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Marked } from "../parts/marked.tsx";
 import { StepNumber } from "../run/event-link.tsx";
@@ -22,10 +22,11 @@ export function EdgeEvidence({ link }: { link: GraphLink }): ReactNode {
         {BASIS_WORDS[edge.basis]}
         {edge.basis === "inferred" && `, with confidence ${edge.confidence.toFixed(2)}`}.
       </p>
-      {evidence.slice(0, VALUES_SHOWN).map(({ value, toPath, excerpt }) => (
+      {evidence.slice(0, VALUES_SHOWN).map(({ value, toPath, excerpt, oneOf }) => (
         <div key={value + toPath}>
           <p className="clip">
-            <code>{value}</code> {toPath && <span className="muted">used as {pathText(toPath)}</span>}
+            <code>{value}</code>
+            {doubtMark({ value, oneOf })} {toPath && <span className="muted">used as {pathText(toPath)}</span>}
           </p>
           {excerpt && (
             <p className="excerpt">

@@ -1,4 +1,4 @@
-import type { RunEdge } from "@headwater/model";
+import { doubtMark, type RunEdge } from "@headwater/model";
 
 type Value = string | number | boolean | { $: string; type: string };
 export type Attributes = Record<string, Value | Value[] | undefined>;
@@ -64,7 +64,7 @@ export function marksOf({ kind, basis, confidence, relation, evidence }: RunEdge
     "hw:basis": basis,
     "hw:confidence": confidence,
     "hw:relation": relation,
-    "hw:evidence": unlessEmpty([...new Set(evidence?.map(({ value }) => value))]),
+    "hw:evidence": unlessEmpty([...new Set(evidence?.map((item) => item.value + doubtMark(item)))]),
   };
 }
 

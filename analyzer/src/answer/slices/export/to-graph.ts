@@ -1,4 +1,4 @@
-import type { Slice } from "@headwater/model";
+import { doubtMark, type Slice } from "@headwater/model";
 import Graph, { type MultiDirectedGraph } from "graphology";
 
 export type Fields = Record<string, string | number | boolean>;
@@ -16,7 +16,7 @@ export function toGraph({ events, edges, counterfactual }: Slice): SliceGraph {
     );
   }
   edges.forEach(({ from, to, kind, basis, confidence, relation, evidence }, place) => {
-    const values = evidence?.map(({ value }) => value).join(", ");
+    const values = evidence?.map((item) => item.value + doubtMark(item)).join(", ");
     graph.addEdgeWithKey(
       `e${place}`,
       from,
