@@ -26,6 +26,7 @@ import { describeEffects, describeRun } from "./answer/describe-run.ts";
 import { diff } from "./answer/diff/diff.ts";
 import { type Outline, outline } from "./answer/diff/outline.ts";
 import { expansion } from "./answer/expansion/expansion.ts";
+import { worstFinding } from "./answer/facts/attention.ts";
 import { facts, versionOf } from "./answer/facts/facts.ts";
 import { markSteps, type StepMark, stepsChanged } from "./answer/facts/step-mark.ts";
 import { findEvent } from "./answer/find-event.ts";
@@ -136,6 +137,8 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
   const found = once(() => findings({ ...run, drift: drifted(), silenceMs }));
   const judged = once(() => withCitations({ ...run, findings: found(), spectrum: options.spectrum }, found()));
   const attribution = once(() => (surface ? attribute(judged(), surface, judgement.cause) : null));
+  // A person who says that the outcome was good has looked.
+  const worst = once(() => (outcome === "good" ? undefined : worstFinding(found(), described.status)));
   const graph = once(() => withCitations(judged(), citationsOf(attribution()?.suspects ?? [])));
   const slices = once(() => slicer(graph(), () => surface?.event ?? lastEffect(run)));
   const mark = once(() => markSteps(graph(), versionOf(run)));
@@ -170,7 +173,8 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     lazyReport: () => reportWith(lazyMap(events, toRunEvent), lazyMap(graph().edges(), toRunEdge)),
     summary: () => ({
       ...described,
-      headline: attribution()?.summary ?? describeEffects(run),
+      attention: worst()?.severity,
+      headline: attribution()?.summary ?? worst()?.message ?? describeEffects(run),
       counts: {
         events: events.length,
         steps: steps.length,
@@ -188,6 +192,7 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     facts: (since) =>
       facts(graph(), since ? stepsChanged(run, since, mark()) : steps, {
         described,
+        worst: worst(),
         attribution: attribution(),
         findings: found(),
         measured: measure({ ...run, drift: drifted(), findings: found() }, described),

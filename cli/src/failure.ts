@@ -5,7 +5,7 @@ import { OutputClosed, OutsideError } from "./errors.ts";
 import { commandLine } from "./terminal/command-line.ts";
 import { tell } from "./terminal/output.ts";
 
-const FAILED = 1;
+export const FAILED = 1;
 const BAD_INPUT = 2;
 
 /** Says what went wrong and sets the exit status. Only a fault of our own shows a stack trace. */

@@ -92,7 +92,7 @@ export function namesFile(name: string): boolean {
 }
 
 export async function analyzeOptionsOf({ failed, maxEvents, policy }: FileOptions): Promise<AnalyzeOptions> {
-  return { failed, maxEvents, policies: policy === undefined ? [] : await readYamlFile(policy, Policy) };
+  return { failed, maxEvents, policies: policy === undefined ? [] : await readYamlFile(policy, CheckedPolicy) };
 }
 
 async function fileSubject(run: FileRun, options: FileOptions): Promise<AskedRun> {

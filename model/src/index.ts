@@ -56,3 +56,4 @@ export * from "./wording/lanes.ts";
 export * from "./wording/phrases.ts";
 export * from "./wording/run-names.ts";
 export * from "./wording/step-csv.ts";
+export * from "./across/trail.ts";

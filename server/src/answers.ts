@@ -1,5 +1,5 @@
 import {
-  type Answer,
+  type API,
   type Ask,
   comparisonOf,
   type Question,
@@ -7,7 +7,9 @@ import {
   spellingsOf,
   survivalOf,
 } from "@headwater/analyzer";
-import type { InputOf, OutputOf, QuestionForm, SERVER_QUESTIONS } from "@headwater/model";
+import type { Hop, InputOf, OutputOf, QuestionForm, SERVER_QUESTIONS } from "@headwater/model";
+import { askRun, read } from "./ask-run.ts";
+import { trailOf } from "./trail.ts";
 import { checkRecords } from "./audit/check-records.ts";
 import { readAccessLog } from "./privacy/access-log.ts";
 import { readRules, shownHold } from "./privacy/rules.ts";
@@ -18,7 +20,18 @@ export type Answers<Forms extends Record<string, QuestionForm>> = {
   [Name in keyof Forms]: (service: Service, input: InputOf<Forms[Name]>) => Promise<OutputOf<Forms[Name]> | Uint8Array>;
 };
 
-export const ANSWERS: Answers<typeof SERVER_QUESTIONS> = {
+const withTrail = <T>(answer: T, acrossRuns: Hop[]): T => (acrossRuns.length > 0 ? { ...answer, acrossRuns } : answer);
+
+export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" | "blame">> = {
+  async why(service, { run, ...query }) {
+    const why = await askRun(service, run, { ask: "why", query });
+    return withTrail(why, await trailOf(service, run, [why.event]));
+  },
+  async blame(service, { run, ...query }) {
+    const blame = await askRun(service, run, { ask: "blame", query });
+    const ends = blame.attribution ? [blame.attribution.surface, ...blame.attribution.suspects.slice(0, 1).map(({ event }) => event)] : [];
+    return withTrail(blame, await trailOf(service, run, ends));
+  },
   runs: (service, filter) => service.listRuns(filter),
   facets: async (service, query) => (await service.search()).facets(query),
   steps: async (service, filter) => (await service.search()).steps(filter),
@@ -52,16 +65,4 @@ export function answerOn(service: Service, answers: AnyAnswers, name: string, in
 
 export function askOf(service: Service): Ask {
   return async (name, input) => read(await answerOn(service, ANSWERS, name, input));
-}
-
-export async function askRun<Q extends Question>(
-  service: Pick<Service, "ask">,
-  run: string,
-  question: Q,
-): Promise<Answer<Q>> {
-  return read(await service.ask(run, question));
-}
-
-function read<T>(answer: unknown): T {
-  return answer instanceof Uint8Array ? JSON.parse(new TextDecoder().decode(answer)) : (answer as T);
 }

@@ -17,7 +17,7 @@ import type {
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import { type Caller, nameOf } from "./access/caller.ts";
 import { Questions } from "./analysis/questions.ts";
-import { askRun } from "./answers.ts";
+import { askRun } from "./ask-run.ts";
 import { type ExportedBundle, exportBundle } from "./audit/export-bundle.ts";
 import type { SealLog } from "./audit/seal-log.ts";
 import type { Instance } from "./instance.ts";

@@ -1,7 +1,7 @@
 import type { Analysis } from "@headwater/analyzer";
 import { InputError, plural } from "@headwater/model";
-import { Command } from "commander";
-import { reportFailure } from "../failure.ts";
+import { Command, Option } from "commander";
+import { FAILED, reportFailure } from "../failure.ts";
 import { analyzeFileRun } from "../files/file-analysis.ts";
 import { type FileRun, readRuns } from "../files/read-runs.ts";
 import { readOneRun, TERMINAL } from "../files/trace-files.ts";
@@ -12,11 +12,14 @@ import { analyzeOptionsOf, type FileOptions, fileTelling, withFileOptions } from
 import { clearStatus, printJson, printStory } from "../terminal/output.ts";
 import { startProgress } from "../terminal/progress.ts";
 
+type AnalyzeFlags = FileOptions & { failOn?: "high" | "medium" };
+
 export function analyzeCommand(): Command {
   return withFileOptions(new Command("analyze"))
     .description("report on trace files, with no server")
     .argument("<file...>", "trace files, or folders of them")
-    .action(async (files: string[], options: FileOptions) => {
+    .addOption(new Option("--fail-on <severity>", "exit with 1 if any run has a finding this severe, or worse").choices(["high", "medium"]))
+    .action(async (files: string[], options: AnalyzeFlags) => {
       const analyses = analyzeFiles(files, options);
       if (options.json) for await (const { analysis } of analyses) await printJson(analysis.lazyReport());
       else await tellAbout(analyses, files, options);
@@ -25,7 +28,7 @@ export function analyzeCommand(): Command {
 
 type Analyses = AsyncGenerator<{ run: FileRun; analysis: Analysis }>;
 
-async function* analyzeFiles(files: string[], options: FileOptions): Analyses {
+async function* analyzeFiles(files: string[], options: AnalyzeFlags): Analyses {
   if (options.run !== undefined && files.length > 1) throw new InputError("--run takes one file or folder.");
   const limits = limitsOf(options);
   const settings = await analyzeOptionsOf(options);
@@ -35,7 +38,10 @@ async function* analyzeFiles(files: string[], options: FileOptions): Analyses {
     try {
       // With no --run, --failed is said of them all, so none is a passing trial.
       const allFailed = options.failed && options.run === undefined;
-      yield { run, analysis: analyzeFileRun(allFailed ? { ...run, trials: [] } : run, settings) };
+      const analysis = analyzeFileRun(allFailed ? { ...run, trials: [] } : run, settings);
+      const severities = options.failOn ? analysis.lazyReport().findings.map(({ severity }) => severity) : [];
+      if (severities.some((severity) => severity === "high" || severity === options.failOn)) process.exitCode ||= FAILED;
+      yield { run, analysis };
     } catch (error) {
       reportFailure(error);
     }

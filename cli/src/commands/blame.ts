@@ -32,16 +32,14 @@ export function blameCommand(): Command {
       const named = runAndEvent(name, given);
       const query = { event: named.event, finding: options.finding, failed: options.failed };
       const subject = await openSubject(named.run, { ...options, failed: options.failed && namesFile(named.run) });
-      const report = {
-        ...(await subject.ask("report", {})),
-        attribution: (await subject.ask("blame", query)).attribution,
-      };
-      const { run, attribution, events, gaps } = report;
+      const { attribution, acrossRuns } = await subject.ask("blame", query);
+      const report = { ...(await subject.ask("report", {})), attribution, acrossRuns };
+      const { run, events, gaps } = report;
       const asked = judge && attribution ? askJudge(judge, await subject.ask("brief", query), events) : undefined;
       // The evidence is shown even if the judge fails.
       const opinion = await asked?.catch(() => undefined);
       await show(
-        { run, attribution, judge: opinion, events, gaps },
+        { run, attribution, acrossRuns, judge: opinion, events, gaps },
         () => [...blameStory(report, subject), ...opinionStory(opinion, events)],
         options,
       );

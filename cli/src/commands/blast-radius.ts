@@ -25,13 +25,20 @@ export function blastRadiusCommand(): Command {
       const pages = pagesOf((paging) => askServer(url)("blastRadius", { ...query, ...paging }));
       let radius: BlastRadius = {
         runs: [],
+        onward: [],
+        onwardCut: false,
         total: 0,
         unversioned: 0,
         erasedRuns: 0,
         unanalysedRuns: 0,
         nextCursor: null,
       };
-      for await (const page of pages) radius = { ...page, runs: radius.runs.concat(page.runs) };
+      for await (const page of pages) {
+        const runs = radius.runs.concat(page.runs);
+        const seen = new Set(runs.map(({ run }) => run.id));
+        const onward = radius.onward.concat(page.onward).filter(({ run }) => !seen.has(run.id) && seen.add(run.id));
+        radius = { ...page, runs, onward, onwardCut: radius.onwardCut || page.onwardCut };
+      }
       await (json ? printJson(radius) : printStory(blastStory(radius, query, all, suggestAt(url))));
     });
 }

@@ -8,12 +8,12 @@ import { printJson, printStory } from "../terminal/output.ts";
 
 export function incidentsCommand(): Command {
   return searchCommand("incidents", RUN_FILTERS)
-    .description("group the server's failed runs by their cause")
+    .description("group the runs that failed or need attention by their cause")
     .option("--limit <n>", "how many incidents to list, and how many leads", wholeNumber(1, 1000), 20)
     .action(async ({ url, json, ...query }: IncidentFilter & ServerFlags) => {
       const list = await askServer(url)("incidents", query);
       const { limit: _, incident: __, ...filter } = query;
-      const flags = Object.entries(filter).flatMap(([name, value]) => [`--${name}`, value]);
+      const flags = Object.entries(filter).flatMap(([name, value]) => (value === true ? `--${name}` : [`--${name}`, `${value}`]));
       await (json ? printJson(list) : printStory(incidentsStory(list, flags, suggestAt(url))));
     });
 }

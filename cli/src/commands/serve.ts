@@ -71,7 +71,7 @@ export function serveCommand(distDir: string, version: string): Command {
     const { host, port, publicUrl } = options;
     const storage = storageOf(options);
     const grpc = grpcOf(options, command.getOptionValueSource("grpcPort") !== "default");
-    const policies = options.policy === undefined ? [] : await readYamlFile(options.policy, Policy);
+    const policies = options.policy === undefined ? [] : await readYamlFile(options.policy, CheckedPolicy);
     const alerts = options.alerts === undefined ? [] : await readAlerts(options.alerts);
     const server = await startServer({
       host,

@@ -61,7 +61,7 @@ export async function readRuns(
 
 /** The policies in a YAML or JSON file. A mistake is reported with its line. */
 export function readPolicies(path: string): Promise<Policy[]> {
-  return readYamlFile(path, Policy);
+  return readYamlFile(path, CheckedPolicy);
 }
 
 /** Keeps what is not public out of reach. */
@@ -69,7 +69,7 @@ const inFull = new WeakMap<Analysis, FullAnalysis>();
 
 export function analyze(run: RecordedRun, { failed, policies = [] }: AnalyzeOptions = {}): Analysis {
   if (!Array.isArray(run?.records)) throw new InputError("analyze takes one of the runs that readRuns gives.");
-  const options = { failed, policies: policies.map((policy) => checked(Policy, policy, "policy")) };
+  const options = { failed, policies: policies.map((policy) => checked(CheckedPolicy, policy, "policy")) };
   const full = analyzeFileRun(run, options);
   const analysis: Analysis = {
     summary: full.summary,

@@ -1,5 +1,5 @@
 // The flags of the commands that ask across runs.
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { commandLine } from "../terminal/command-line.ts";
 import { notEmpty, serverCommand, urlFlags } from "./common.ts";
 
@@ -21,13 +21,14 @@ export function searchCommand(name: string, filters: Record<string, string>): Co
     ...filters,
   };
   const command = serverCommand(name);
-  for (const [flags, description] of Object.entries(all)) command.option(flags, description, notEmpty);
+  for (const [flags, description] of Object.entries(all)) command.addOption(flags.includes("<") ? new Option(flags, description).argParser(notEmpty) : new Option(flags, description));
   return command;
 }
 
 export const RUN_FILTERS = {
   "--tool <name>": "only runs that called this tool; * stands for any text",
   "--resource <id>": "only runs that read or wrote this file, record or URL",
+  "--attention": "only runs with a finding of high or medium severity, whatever their status",
   "--finding <rule>": "only runs with this finding",
   "--incident <id>": "only the runs of this incident",
   "--text <text>": "only runs with this in a message, argument or result, or in their name, id or headline",

@@ -1,5 +1,6 @@
 import {
   type Attribution,
+  type Blame,
   capitalized,
   FAILURE_CLASSES,
   listed,
@@ -28,6 +29,7 @@ import {
   type Suggestion,
   type Telling,
 } from "./parts.ts";
+import { trailSection } from "./trail.ts";
 import { wordsFor } from "./words-for.ts";
 
 const HEADINGS: Record<Attribution["verdict"], string> = {
@@ -36,7 +38,7 @@ const HEADINGS: Record<Attribution["verdict"], string> = {
   "no-clear-cause": marked("Where to look first", true),
 };
 
-export function blameStory(report: Report, telling: Telling): Story {
+export function blameStory(report: Report & Pick<Blame, "acrossRuns">, telling: Telling): Story {
   const { attribution } = report;
   if (!attribution) return noFailureStory(report, telling);
   const eventOf = eventIndex(report.events);
@@ -48,6 +50,7 @@ export function blameStory(report: Report, telling: Telling): Story {
   return [
     [runHeading(report.run), { text: attribution.summary }],
     section(wordsFor(HEADINGS, attribution.verdict), first ? suspectLines(first, eventOf, telling) : []),
+    trailSection(report.acrossRuns),
     section("Where it showed", [
       indented(`${capitalized(stepName(surface))}: ${attribution.surfaceReason}`, "bad"),
       ...glimpseLines(surface),

@@ -1,4 +1,4 @@
-import { type Incident, type IncidentList, type NamedRun, oneLine, plural, type Tally } from "@headwater/model";
+import { incidentTotals, type Incident, type IncidentList, type NamedRun, oneLine, plural, type Tally } from "@headwater/model";
 import type { Suggest } from "../options/search.ts";
 import { indented, type Paragraph, type Story } from "../terminal/story.ts";
 import { suggestions } from "./parts.ts";
@@ -7,15 +7,15 @@ import { sparkline, timeWords } from "./search.ts";
 
 /** `flags` repeat the filter that the list was made with. */
 export function incidentsStory(list: IncidentList, flags: string[], suggest: Suggest): Story {
-  const { runs, failed, unexplained, incidents, leads, omitted } = list;
+  const { runs, incidents, leads, omitted } = list;
   const [first] = [...incidents, ...leads];
   if (!first) return [[{ text: runs === 0 ? "No run matches." : `No incident among ${plural(runs, "run")}.` }]];
-  const heading = `${failed} of ${plural(runs, "run")} failed: ${failed - unexplained} with a likely cause, ${unexplained} with none that is clear.`;
+  const heading = incidentTotals(list);
   const untimed = [...incidents, ...leads].some((incident) => incident.untimed > 0);
   return [
     [{ text: heading, tone: "strong" }],
     incidents.length > 0
-      ? [{ text: "Incidents, by likely cause (inferred, unless a person named it)", tone: "strong" }]
+      ? [{ text: "Incidents, by likely cause or finding (inferred, unless a person named it)", tone: "strong" }]
       : [],
     ...incidents.map(groupLines),
     leads.length > 0
@@ -43,7 +43,7 @@ const newestRun = ({ examples: [{ runId, traceId }] }: Incident): NamedRun => ({
 
 function groupLines(incident: Incident): Paragraph {
   const { id, title, signature, runs, completedAlike, surfaces, tasks, examples } = incident;
-  const shown = surfaces.map((surface) => ({ ...surface, value: surface.value || "marked as failed, with no error" }));
+  const shown = surfaces.map((surface) => ({ ...surface, value: surface.value || "no error" }));
   const facts = [
     signature.agent && `Agent: ${oneLine(signature.agent, 80)}`,
     incident.untimed < runs && timesOf(incident),

@@ -31,17 +31,17 @@ export function reportStory(report: Report, telling: Telling): Story {
   const { attribution, effects, findings } = report;
   const eventOf = eventIndex(report.events);
   const effectLines = capped(effects, 8, telling, (effect) => describeEffect(effect, eventOf(effect.event), telling));
-  const findingLines = capped(findings, 5, telling, ({ severity, message, advice }) =>
-    bullet(`${message} ${advice} (${severity})`),
+  const findingLines = capped(findings, 5, telling, ({ severity, basis, message, advice }) =>
+    bullet(`${message} ${advice} (${severity}, ${basis})`, severity === "low" ? undefined : "bad"),
   );
   return [
     [runHeading(report.run), { text: sizeOf(report) }],
     section(marked("What went wrong", !attribution?.namedBy), attribution ? [indented(attribution.summary)] : []),
+    section("Findings", findingLines),
     section("What it tried to change", [
       ...(effects.length > 0 ? effectLines : [indented("Nothing, as far as the trace shows.")]),
       ...unclassifiedLines(report, telling),
     ]),
-    section("Findings", findingLines),
     section("Drift", driftLines(report, eventOf)),
     annotationsSection(report, telling),
     gapsSection(report.gaps, telling),

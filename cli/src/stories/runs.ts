@@ -13,16 +13,18 @@ export interface AnalysedRun {
 }
 
 const hasFailed = (run: RunSummary): boolean => run.status === "failed";
+const wentWrong = (run: RunSummary): boolean => hasFailed(run) || run.attention !== undefined;
 
-/** Several runs of files, the failed ones first. */
+/** Several runs of files, those that went wrong first. */
 export function fileRunsStory(runs: AnalysedRun[], files: string[]): Story {
-  const sorted = runs.toSorted((a, b) => Number(hasFailed(b.summary)) - Number(hasFailed(a.summary)));
+  const sorted = runs.toSorted((a, b) => Number(wentWrong(b.summary)) - Number(wentWrong(a.summary)));
   const [{ summary, telling }] = sorted;
   const tally = new Map<string, number>();
   for (const { summary } of sorted) tally.set(statusWords(summary), (tally.get(statusWords(summary)) ?? 0) + 1);
+  const flagged = runs.filter(({ summary }) => summary.attention).length;
   const counts = [...tally].map(([status, count]) => `${count} ${status}`);
   return [
-    [{ text: `${plural(runs.length, "run")}: ${listed(counts, counts.length)}.`, tone: "strong" }],
+    [{ text: `${plural(runs.length, "run")}: ${listed(counts, counts.length)}.${flagged > 0 ? ` Findings call for a look at ${flagged}.` : ""}`, tone: "strong" }],
     capped(sorted, 10, telling, (run) => runLines(run.summary, run.place)),
     suggestions("Next", [
       firstQuestion(summary, telling.command),
@@ -41,7 +43,7 @@ export function storedRunsStory(runs: RunSummary[], list: { count: PageTotal; ur
     ];
     return [[{ text: "The server holds no runs yet.", tone: "strong" }], suggestions("Next", next)];
   }
-  const chosen = runs.find(hasFailed) ?? runs[0];
+  const chosen = runs.find(wentWrong) ?? runs[0];
   return [
     [listHeading(runs.length, count, filtered ? "matching run" : "run")],
     runs.flatMap((run) => runLines(run, runLabel(run))),
@@ -53,17 +55,18 @@ export function storedRunsStory(runs: RunSummary[], list: { count: PageTotal; ur
 }
 
 function firstQuestion(run: RunSummary, command: (name: string) => string): Suggestion {
-  return hasFailed(run)
-    ? ["Where the first failed run went wrong", command("blame")]
+  return wentWrong(run)
+    ? [hasFailed(run) ? "Where the first failed run went wrong" : "Where the first flagged run went wrong", command("blame")]
     : ["Why the first run did what it did", command("why")];
 }
 
 function runLines(run: RunSummary, handle: string): Line[] {
   const facts = [statusWords(run)];
+  if (run.attention) facts.push("needs attention");
   if (!isUnanalysed(run)) facts.push(plural(run.counts.steps, "step"));
   if (run.start !== null) facts.push(isoTime(run.start).replace(/\.\d+/, ""));
   return [
-    { text: `${oneLine(run.name, 60)} (${facts.join(", ")})`, tone: hasFailed(run) ? "bad" : "strong" },
+    { text: `${oneLine(run.name, 60)} (${facts.join(", ")})`, tone: wentWrong(run) ? "bad" : "strong" },
     indented(oneLine(run.headline, 400)),
     indented(handle, "command"),
   ];

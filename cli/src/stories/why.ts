@@ -20,6 +20,7 @@ import {
   nextSection,
   type Telling,
 } from "./parts.ts";
+import { trailSection } from "./trail.ts";
 
 export function whyStory(why: Why, telling: Telling): Story {
   const eventOf = eventIndex(why.events);
@@ -40,6 +41,7 @@ export function whyStory(why: Why, telling: Telling): Story {
     part("What set it off", why.trigger),
     part("On what grounds", why.grounds),
     section("Where its values came from [inferred by matching values]", argumentLines(why.arguments, eventOf, telling)),
+    trailSection(why.acrossRuns),
     part("Earlier attempts", why.priorAttempts, why.idempotency),
     part("On whose authority", why.authorization),
     part("What it relied on", why.worldState),

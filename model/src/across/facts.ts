@@ -55,7 +55,7 @@ export interface StepFacts extends StepSummary {
   text: string;
 }
 
-/** What failed runs must share to be one incident. It holds nothing that is particular to one run. */
+/** What runs must share to be one incident. It holds nothing that is particular to one run. */
 export const CauseSignature = z.object({
   /** If false, no cause stood out, and the rest is only a lead. */
   clear: z.boolean(),
@@ -63,9 +63,9 @@ export const CauseSignature = z.object({
   agent: z.string(),
   /** A tool, or a kind of event. */
   place: z.string(),
-  /** The leading attribution signal, or for a lead: `error`, `finding`, `first-effect` or `no-effect`. */
+  /** The leading attribution signal, `finding` or `check`. For a lead: `error`, `first-effect` or `no-effect`. */
   reason: z.string(),
-  /** The error with its values masked, the argument at fault, or the finding's rule. */
+  /** The error with its values masked, the argument at fault, the finding's rule, or the check's name. */
   detail: z.string(),
 });
 export type CauseSignature = z.infer<typeof CauseSignature>;
@@ -91,7 +91,7 @@ export interface RunFacts {
   erased?: ErasureLoss;
   steps: StepFacts[];
   findings: Finding[];
-  /** Null unless the run failed. */
+  /** Null unless the run failed or needs attention. */
   cause: Cause | null;
   /** For a completed run: the lead that it shares with failed ones, which shows how much that lead says. */
   lookalike?: CauseSignature;

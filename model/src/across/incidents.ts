@@ -6,7 +6,7 @@ import { PAGING, RunSearch, Tally } from "./search.ts";
 export const IncidentFilter = RunSearch.omit({ status: true }).extend({ limit: PAGING.limit });
 export type IncidentFilter = z.infer<typeof IncidentFilter>;
 
-/** Failed runs with one signature. A run counts at its end or, with no real times, when it was received. */
+/** Runs that failed or need attention, with one signature. A run counts at its end or, with no real times, when it was received. */
 export const Incident = Cause.pick({ signature: true, title: true }).extend({
   /** A digest of the signature, so it is the same in any range and on any server. */
   id: z.string(),
@@ -33,11 +33,12 @@ export const Incident = Cause.pick({ signature: true, title: true }).extend({
 export type Incident = z.infer<typeof Incident>;
 
 export const IncidentList = z.object({
-  /** The runs that match, those of them that failed, and those of them with no clear cause. */
+  /** The runs that match; those that failed; the others that need attention; the failed ones with no clear cause. */
   runs: z.int(),
   failed: z.int(),
+  flagged: z.int(),
   unexplained: z.int(),
-  /** Groups with a likely cause, the largest first. */
+  /** Groups with a likely cause or a finding, the largest first. */
   incidents: z.array(Incident),
   /** Groups of the unexplained runs, by what they have in common. That is a place to look, and not a cause. */
   leads: z.array(Incident),

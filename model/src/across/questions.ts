@@ -47,7 +47,7 @@ export const SERVER_QUESTIONS = {
   incidents: {
     path: "incidents",
     operation: "listIncidents",
-    summary: "Failed runs, grouped by their cause.",
+    summary: "Runs that failed or need attention, grouped by their cause.",
     query: IncidentFilter,
     gives: IncidentList,
   },

@@ -32,6 +32,8 @@ export const RunSearch = RunScope.extend({
   status: RunStatus.optional(),
   tool: optionalText,
   finding: optionalText,
+  /** Whether it has a finding of high or medium severity. */
+  attention: z.boolean().optional(),
   resource: optionalText,
   incident: optionalText,
   /** Part of its name, id or headline, or of any message, argument or result. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ACROSS_RUNS } from "../across/trail.ts";
 import { RunEvent } from "./event.ts";
 import { Gap } from "./gap.ts";
 
@@ -71,6 +72,7 @@ export const Blame = z.object({
   /** Every event that it cites. */
   events: z.array(RunEvent),
   gaps: z.array(Gap),
+  ...ACROSS_RUNS,
 });
 export type Blame = z.infer<typeof Blame>;
 

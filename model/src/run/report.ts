@@ -69,7 +69,9 @@ export type Report = z.infer<typeof Report>;
 
 /** A run as a list shows it. */
 export const RunSummary = Run.extend({
-  /** The cause of its failure, or else what it changed, in one line. */
+  /** The severity of the finding for which it needs attention, whatever its status. */
+  attention: Finding.shape.severity.optional(),
+  /** The cause of its failure, or else that finding, or else what it changed, in one line. */
   headline: z.string(),
   counts: z.object({
     events: z.int(),

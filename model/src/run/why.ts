@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ACROSS_RUNS } from "../across/trail.ts";
 import { Argument } from "./effect.ts";
 import { RunEvent } from "./event.ts";
 import { Gap } from "./gap.ts";
@@ -35,6 +36,7 @@ export const Why = z.object({
     observations: z.array(z.object({ event: z.string(), ageMs: z.number().nullable(), overwrittenBy: maybeEvent })),
   }),
   result: part({}),
+  ...ACROSS_RUNS,
   gaps: z.array(Gap),
   /** Every event cited above, so that the report can be read alone. */
   events: z.array(RunEvent),

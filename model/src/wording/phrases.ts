@@ -1,5 +1,6 @@
 // How answers speak of events, so that every report and screen uses the same words.
 
+import type { IncidentList } from "../across/incidents.ts";
 import type { UnseenRuns } from "../across/search.ts";
 import { oneLine, plural } from "../plumbing/text.ts";
 import type { ApprovalDifference } from "../run/approval.ts";
@@ -103,3 +104,10 @@ export const FAILURE_CLASSES: Record<Exclude<FailureClass, "unknown">, string> =
   "invented-value": "The agent used a value with no source",
   steering: "The agent followed a third party's text",
 };
+
+export function incidentTotals({ runs, failed, flagged, unexplained }: Pick<IncidentList, "runs" | "failed" | "flagged" | "unexplained">): string {
+  const count = (number: number): string => number.toLocaleString("en");
+  const causes = failed > 0 ? `: ${count(failed - unexplained)} with a likely cause, and ${count(unexplained)} with no clear one` : "";
+  const others = flagged > 0 ? ` ${count(flagged)} that did not fail ${flagged === 1 ? "needs" : "need"} attention.` : "";
+  return `${count(failed)} of ${plural(runs, "run")} failed${causes}.${others}`;
+}

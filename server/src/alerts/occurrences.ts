@@ -1,7 +1,7 @@
 import type { Finding, RunFacts, RunSummary } from "@headwater/model";
 import { incidentId } from "@headwater/store";
 
-/** Something about a run that a rule may alert on: a finding, or the incident that its failure belongs to. */
+/** Something about a run that a rule may alert on: a finding, or the incident that it belongs to. */
 export interface Occurrence extends Pick<RunSummary, "name" | "status" | "service" | "agent"> {
   /** The same in every analysis of the run. */
   id: string;
@@ -17,9 +17,9 @@ export interface Occurrence extends Pick<RunSummary, "name" | "status" | "servic
 export function occurrencesOf(summary: RunSummary, { findings, cause }: RunFacts): Occurrence[] {
   const { name, status, service, agent, headline } = summary;
   const run = { name, status, service, agent };
-  const found: Occurrence[] = findings.map(({ message, provisional, events: [event], ...finding }) => ({
+  const found: Occurrence[] = findings.map(({ message, provisional, check, events: [event], ...finding }) => ({
     ...run,
-    id: `${finding.rule} ${event ?? ""}`,
+    id: `${finding.rule} ${event ?? ""}${check ? ` ${check}` : ""}`,
     message,
     event,
     provisional,

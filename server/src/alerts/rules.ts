@@ -24,7 +24,7 @@ export const AlertRule = z
     project: ProjectName.default(DEFAULT_PROJECT),
     on: z.enum(["finding", "incident"]),
     rule: oneOrMore(z.enum(FINDING_RULES)).optional(),
-    /** This or worse. */
+    /** This or worse. By default medium, unless rules are named. */
     severity: Finding.shape.severity.optional(),
     service: oneOrMore(z.string()).optional(),
     agent: oneOrMore(z.string()).optional(),
@@ -40,6 +40,6 @@ export function matches(rule: AlertRule, { finding, service, agent }: Occurrence
   const covers = (patterns: string[] | undefined, name = ""): boolean => !patterns || fits(patterns, name);
   if (!covers(rule.service, service) || !covers(rule.agent, agent)) return false;
   if (!finding) return rule.on === "incident";
-  const isSevere = SEVERITIES.indexOf(finding.severity) <= SEVERITIES.indexOf(rule.severity ?? "low");
+  const isSevere = SEVERITIES.indexOf(finding.severity) <= SEVERITIES.indexOf(rule.severity ?? (rule.rule ? "low" : "medium"));
   return rule.on === "finding" && isSevere && covers(rule.rule, finding.rule);
 }

@@ -6,7 +6,7 @@ import {
   isoTime,
   RunFilter,
   runHandle,
-  type StepSummary,
+  type StepSummary, type TouchedRun,
 } from "@headwater/model";
 import { z } from "zod";
 import { Paged } from "./bounded.ts";
@@ -41,20 +41,21 @@ export const ACROSS_TOOLS: Tool[] = [
 
   tool({
     name: "blast_radius",
-    description: `The runs that consumed one resource, value, tool or lease, and their effects that depend on it. \`laterEffects\` came after it with no recorded dependency. \`erasedRuns\` and \`unanalysedRuns\` may have consumed it too. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
+    description: `The runs that consumed one resource, value, tool or lease, and their effects that depend on it. \`laterEffects\` came after it with no recorded dependency. \`onward\` runs read what a dependent step wrote. \`erasedRuns\` and \`unanalysedRuns\` may have consumed it too. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
     input: BlastQuery.extend({ limit }),
     forMore: `${SMALLER_PAGE} slice with \`impact\` lists one run's steps.`,
     async answer({ ask }, query) {
       const radius = await ask("blastRadius", query);
       const names = (steps: StepSummary[]): string[] =>
         steps.map(({ step, name, status }) => `${step} ${name} (${status})`);
-      const runs = radius.runs.map(({ run, consumers, dependentEffects, laterEffects }) => ({
+      const line = ({ run, consumers, dependentEffects, laterEffects }: TouchedRun): object => ({
         ...runLine(run),
         consumers: names(consumers),
         dependentEffects: names(dependentEffects),
         laterEffects: names(laterEffects),
-      }));
-      return { ...radius, runs };
+      });
+      const onward = radius.onward.map((touched) => ({ ...line(touched), via: touched.via.resource }));
+      return { ...radius, runs: radius.runs.map(line), onward };
     },
   }),
 

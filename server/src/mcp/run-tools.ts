@@ -1,6 +1,6 @@
 // The questions about one run.
 import {
-  BlameQuery,
+  BlameQuery, eventRefText, type Hop,
   isoTime,
   type Json,
   runAndEvent,
@@ -14,6 +14,12 @@ import { Paged } from "./bounded.ts";
 import { eventName, gapLines, handles, offset, run, stepLine, type Tool, tool } from "./tool.ts";
 
 const PARTS = ["input", "output", "records"] as const;
+
+const hopLine = ({ text, writer, origin }: Hop): object => ({
+  text,
+  inferred: true,
+  run: eventRefText({ run: writer.run, event: origin ?? writer.event }),
+});
 
 export const RUN_TOOLS: Tool[] = [
   tool({
@@ -64,7 +70,7 @@ export const RUN_TOOLS: Tool[] = [
     input: BlameQuery.extend({ run, event: eventName.optional() }),
     forMore: "slice with `impact` set to the suspect lists all that it led to.",
     async answer({ ask }, { run, event, ...query }) {
-      const { attribution, events, gaps } = await ask("blame", { ...query, ...runAndEvent(run, event?.toString()) });
+      const { attribution, acrossRuns, events, gaps } = await ask("blame", { ...query, ...runAndEvent(run, event?.toString()) });
       if (!attribution) return { summary: `${whatIsKnown(gaps)} shows no failure to explain.`, gaps: gapLines(gaps) };
       const handle = handles(events);
       const line = (id: string): object | undefined => events.filter((event) => event.id === id).map(stepLine)[0];
@@ -78,6 +84,7 @@ export const RUN_TOOLS: Tool[] = [
           evidence: evidence.map(handle),
           path: path.map(handle),
         })),
+        acrossRuns: acrossRuns?.map(hopLine),
         contaminated: contaminated.map(handle),
         lastingEffects: lastingEffects.map(handle),
         lastCheckpoint: lastCheckpoint && handle(lastCheckpoint),
@@ -108,6 +115,7 @@ export const RUN_TOOLS: Tool[] = [
         summary: why.summary,
         arguments: new Paged(origins, offset),
         ...Object.fromEntries(WHY_PARTS.map(([part]) => [part, told(why[part])])),
+        acrossRuns: why.acrossRuns?.map(hopLine),
         gaps: gapLines(why.gaps),
       };
     },

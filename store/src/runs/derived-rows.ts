@@ -55,6 +55,7 @@ export function derivedRows(
       erased: facts.erased,
       source_index: Number.isSafeInteger(summary.source?.index) ? summary.source?.index : 0,
       status: summary.status,
+      attention: summary.attention !== undefined,
       service: summary.service,
       agent: summary.agent,
       task: summary.task,

@@ -271,6 +271,7 @@ const MIGRATIONS: Change[][] = [
     addColumns("runs", [
       "spectrum String CODEC(ZSTD(1))",
       "refusal String CODEC(ZSTD(1))",
+      "attention Bool",
       "replaced Array(Tuple(UInt64, UInt32)) CODEC(ZSTD(1))",
     ]),
 

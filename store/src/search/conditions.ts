@@ -44,6 +44,7 @@ const OF_RUNS: Conditions<RunSearch> = {
   status: "status = {status:String}",
   incident: "incident = {incident:String}",
   tool: "arrayExists(name -> match(name, {tool:String}), tools)",
+  attention: "attention = {attention:Bool}",
   finding: "has(findings, {finding:String})",
 };
 

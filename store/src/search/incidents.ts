@@ -25,7 +25,7 @@ interface Group extends Pick<Incident, "id" | "runs" | "untimed" | "firstSeen" |
 }
 
 /** All the runs that match, failed or not. */
-interface Overview extends Record<"runs" | "failed" | "unexplained" | "groups" | "earlier" | "later", number> {
+interface Overview extends Record<"runs" | "failed" | "flagged" | "unexplained" | "groups" | "earlier" | "later", number> {
   grid: Grid;
   /** Halfway through the range that was asked for, or else the one that timed runs fill. */
   middle: string;
@@ -45,7 +45,8 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
   const [{ grid, middle, groups: groupCount, earlier, later, alike, ...totals }] = await select<Overview>(
     engine,
     `SELECT ${gridOf("ended_at", params)}, toUInt64(intDiv(toInt128(${first}) + ${last}, 2)) AS middle,
-      toUInt32(count()) AS runs, toUInt32(countIf(${isCounted})) AS failed,
+      toUInt32(count()) AS runs, toUInt32(countIf(${isCounted} AND status = 'failed')) AS failed,
+      toUInt32(countIf(${isCounted} AND status != 'failed')) AS flagged,
       toUInt32(countIf(${isCounted} AND NOT clear_cause)) AS unexplained,
       toUInt32(uniqExactIf(incident, ${isCounted})) AS groups,
       arrayCount(time -> time > middle, groupArrayIf(ended_at, timed)) AS later, toUInt32(countIf(timed) - later) AS earlier,

@@ -40,7 +40,7 @@ export function searchIn(scope: Scope): Search {
     // What depends on a consumer is traced through content, whatever was consumed.
     blastRadius: (query, spellings) =>
       withUnseenRuns(findBlastRadius(scope, query, spellings), countUnseenRuns(scope, query, true)),
-    resourceEdges: async (run, limit) => findResourceEdges(scope, await idOf(run), limit),
+    resourceEdges: async (run, limit) => findResourceEdges(scope, [await idOf(run)], limit),
   };
 }
 

@@ -2,6 +2,7 @@ import "./findings.css";
 import { type Opening, plural } from "@headwater/model";
 import { rollups, sum } from "d3";
 import type { ReactNode } from "react";
+import { Inferred } from "../parts/badge.tsx";
 import { FindingBadges, SEVERITY_TONES } from "../parts/finding-badges.tsx";
 import { Sheet } from "../parts/sheet.tsx";
 import { EventLinks } from "../run/event-link.tsx";
@@ -51,10 +52,10 @@ function RuleFindings({ group }: { group: Opening["findingGroups"][number] }): R
       </div>
       <p className="muted">{advice}</p>
       <ul className="entries">
-        {shown.map(({ message, events, provisional }) => (
+        {shown.map(({ message, events, provisional, basis }) => (
           <li key={message + events} aria-current={selected && events.includes(selected.id)}>
             <p>
-              {message} <FindingBadges provisional={provisional} />
+              {message} {basis === "inferred" && <Inferred />} <FindingBadges provisional={provisional} />
             </p>
             <EventLinks ids={events} />
           </li>

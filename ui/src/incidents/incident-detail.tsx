@@ -24,7 +24,7 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
               ? CAUSE_LABELS[signature.reason === "annotation" ? "named-cause" : "likely-cause"]
               : "A lead, not a cause"}
           </Badge>
-          <Link href={`/${searchOf({ ...scope, incident: id })}`}>{plural(runs, "failed run")}</Link>
+          <Link href={`/${searchOf({ ...scope, incident: id })}`}>{plural(runs, "run")}</Link>
           {signature.agent && <span>of {signature.agent}</span>}
           <span className="muted">
             First {seen} {moment(firstSeen)}, last {seen} {moment(lastSeen)}. {alikeText(incident)}

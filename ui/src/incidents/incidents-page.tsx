@@ -1,5 +1,5 @@
 import "./incidents.css";
-import { type Incident, type IncidentList, plural } from "@headwater/model";
+import { type Incident, incidentTotals, type IncidentList, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { FilterForm } from "../across/filter-form.tsx";
@@ -50,22 +50,19 @@ export function IncidentsPage(): ReactNode {
 }
 
 function Groups({ list, hrefOf }: { list: IncidentList; hrefOf(id: string): string }): ReactNode {
-  const { runs, failed, unexplained, incidents, leads, omitted } = list;
-  if (failed === 0) {
+  const { runs, failed, flagged, incidents, leads, omitted } = list;
+  if (failed + flagged === 0) {
     return (
       <Empty title={runs === 0 ? "No run matches" : `No failure in ${plural(runs, "run")}`}>
-        Failed runs are grouped here by where the failure began. Widen the filters, or <Link href="/">add runs</Link>.
+        Runs that failed or need attention are grouped here by their cause. Widen the filters, or <Link href="/">add runs</Link>.
       </Empty>
     );
   }
   return (
     <>
-      <p className="screen-answer">
-        {failed.toLocaleString("en")} of {plural(runs, "run")} failed: {(failed - unexplained).toLocaleString("en")}{" "}
-        with a likely cause, and {unexplained.toLocaleString("en")} with no clear one.
-      </p>
+      <p className="screen-answer">{incidentTotals(list)}</p>
       {incidents.length > 0 && (
-        <Section title="Likely causes" note="Grouped by where the failure began, and not by where it showed.">
+        <Section title="Likely causes" note="Grouped by a finding or by where the failure began, and not by where it showed.">
           <GroupTable groups={incidents} heading="Cause" hrefOf={hrefOf} />
         </Section>
       )}

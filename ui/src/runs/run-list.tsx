@@ -1,7 +1,8 @@
 import { isUnanalysed, type RunPage, runHandle } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { StatusBadge } from "../parts/badge.tsx";
+import { Badge, StatusBadge } from "../parts/badge.tsx";
+import { SEVERITY_TONES } from "../parts/finding-badges.tsx";
 import { VirtualRows } from "../parts/virtual-rows.tsx";
 import { runHref } from "../url/run-url.ts";
 import { briefMoment, duration, moment } from "../words/format.ts";
@@ -36,6 +37,7 @@ function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
       </span>
       <span className="lines">
         <span className="clip">
+          {run.attention && <Badge tone={SEVERITY_TONES[run.attention]}>Needs attention</Badge>}{" "}
           <strong>{run.name}</strong> <span className="muted">{run.agent ?? run.service}</span>
         </span>
         <span className="run-headline muted" title={run.headline}>

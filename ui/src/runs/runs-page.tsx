@@ -67,6 +67,14 @@ export function RunsPage(): ReactNode {
             </option>
           ))}
         </select>
+        <label className="row">
+          <input
+            type="checkbox"
+            checked={search.attention === "true"}
+            onChange={({ target }) => navigate(filters.href({ attention: target.checked ? "true" : undefined }))}
+          />
+          Needs attention
+        </label>
         {facets && !emptyInstall && <Glance statuses={facets.facets.status} filters={filters} />}
       </header>
 

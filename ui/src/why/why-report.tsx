@@ -1,5 +1,5 @@
 import "./why.css";
-import { type RunEvent, type Statement, WHY_PARTS } from "@headwater/model";
+import { type Hop, runHandle, type RunEvent, type Statement, WHY_PARTS } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useWhy } from "../api/windows.ts";
@@ -10,6 +10,7 @@ import { EventLinks } from "../run/event-link.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { WhatIf } from "../slice/what-if.tsx";
+import { runHref } from "../url/run-url.ts";
 import { ArgumentsTable } from "./arguments-table.tsx";
 
 export function WhyReport({ event }: { event: RunEvent }): ReactNode {
@@ -25,12 +26,28 @@ export function WhyReport({ event }: { event: RunEvent }): ReactNode {
           </p>
           <Gaps gaps={why.gaps} />
           {why.arguments.length > 0 && <ArgumentsTable args={why.arguments} />}
+          {why.acrossRuns && <Trail hops={why.acrossRuns} />}
           {WHY_PARTS.map(([part, title]) => (
             <Part key={part} title={title} about={why.event} statements={why[part].statements} />
           ))}
         </>
       )}
     </Loaded>
+  );
+}
+
+function Trail({ hops }: { hops: Hop[] }): ReactNode {
+  return (
+    <section aria-label="From other runs">
+      <h3>From other runs</h3>
+      <ul className="statements">
+        {hops.map(({ text, writer, origin }) => (
+          <li key={text}>
+            {text} <Inferred /> <Link href={runHref(runHandle(writer.run), { event: origin ?? writer.event })}>Open that run</Link>
+          </li>
+        ))}
+      </ul>
+    </section>
   );
 }
 

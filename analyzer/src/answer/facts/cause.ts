@@ -17,25 +17,34 @@ import { titleOf } from "./title.ts";
 
 type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: Event };
 
-export function causeOf(run: Run, attribution: Attribution, findings: Finding[], agent: string): Cause {
-  const surface = findEvent(run, attribution.surface);
-  const suspect = clearCause(attribution);
-  const { event, ...likeness } = suspect
-    ? ofSuspect(run, suspect, findings)
-    : (errorLead(run, surface) ?? leadOf(run, findings));
-  const signature = { clear: suspect !== undefined, agent, ...likeness };
+/** A finding files a run under the same incident whether the run failed or not. */
+export function causeOf(run: Run, failure: Attribution | null, findings: Finding[], worst: Finding | undefined, agent: string): Cause | null {
+  const surface = failure && findEvent(run, failure.surface);
+  const suspect = failure && clearCause(failure);
+  const clear = suspect ? ofSuspect(run, suspect, findings) : worst && ofFinding(run, worst);
+  const known = clear ?? (surface && (errorLead(run, surface) ?? leadOf(run)));
+  if (!known) return null;
+  const { event, ...likeness } = known;
+  const signature = { clear: clear !== undefined, agent, ...likeness };
   return {
     signature,
     title: titleOf(signature),
-    event: (event ?? surface).id,
-    surface: surface.status === "error" ? `${placeOf(surface)}: ${errorOf(run, surface) || "failed"}` : "",
+    event: (event ?? surface)?.id ?? "",
+    surface: surface?.status === "error" ? `${placeOf(surface)}: ${errorOf(run, surface) || "failed"}` : "",
   };
 }
 
 /** The lead that a run would be filed under, had it failed with no error and no clear cause. */
-export function lookalikeOf(run: Run, findings: Finding[], agent: string): CauseSignature {
-  const { event: _, ...likeness } = leadOf(run, findings);
+export function lookalikeOf(run: Run, agent: string): CauseSignature {
+  const { event: _, ...likeness } = leadOf(run);
   return { clear: false, agent, ...likeness };
+}
+
+/** Every reply is a model call, so what tells those apart is the call that they misreport. */
+function ofFinding(run: Run, { rule, check, events }: Finding): Likeness {
+  const event = run.withId(events[0]);
+  const action = events.slice(0, 2).map((id) => actionWith(run, id)).find(Boolean) ?? event;
+  return { event, place: action ? placeOf(action) : "", reason: check ? "check" : "finding", detail: oneLine(check ?? rule, 200) };
 }
 
 function ofSuspect(run: Run, { event: id, signals, evidence }: Suspect, findings: Finding[]): Likeness {
@@ -47,7 +56,7 @@ function ofSuspect(run: Run, { event: id, signals, evidence }: Suspect, findings
   const found =
     reason === "finding" &&
     findings.find(({ events }) => events[0] === id || (events[0] === evidence[0] && events[1] === id));
-  if (found) return { ...at(findEvent(run, found.events[0]), reason, found.rule), event };
+  if (found) return { ...ofFinding(run, found), event };
   if (reason === "unrecovered-error") {
     const refused = event.details?.approval?.decision === "rejected";
     return { event, reason, place: placeOf(event), detail: refused ? "a person refused" : errorOf(run, event) };
@@ -67,12 +76,7 @@ function errorLead(run: Run, surface: Event): Likeness | undefined {
 }
 
 /** With no clear cause and no error, the most telling plain fact about the run. */
-function leadOf(run: Run, findings: Finding[]): Likeness {
-  for (const { rule, severity, events } of findings) {
-    // Drift only sums up other findings.
-    const event = severity !== "low" && rule !== "drift" && actionWith(run, events[0]);
-    if (event) return at(event, "finding", rule);
-  }
+function leadOf(run: Run): Likeness {
   const change = run.where(isEffect).find((step) => step.status === "ok");
   if (change) return at(change, "first-effect");
   const last = run.steps.findLast(isAction);

@@ -10,6 +10,7 @@ interface Answers {
   described: Report["run"];
   attribution: Attribution | null;
   findings: Finding[];
+  worst?: Finding;
   measured: Pick<RunFacts, "measures" | "progress" | "traits">;
 }
 
@@ -22,15 +23,15 @@ export function versionOf({ events, where }: Run): string | undefined {
   return declared ?? text(events[0]?.span.resource["service.version"]);
 }
 
-export function facts(run: Run, steps: Event[], { described, attribution, findings, measured }: Answers): RunFacts {
+export function facts(run: Run, steps: Event[], { described, attribution, findings, worst, measured }: Answers): RunFacts {
   const version = versionOf(run);
   const agent = described.agent ?? described.service ?? "";
   return {
     steps: stepFacts(run, steps, version),
     erased: run.erased,
     findings,
-    cause: attribution && described.status === "failed" ? causeOf(run, attribution, findings, agent) : null,
-    lookalike: described.status === "completed" ? lookalikeOf(run, findings, agent) : undefined,
+    cause: causeOf(run, described.status === "failed" ? attribution : null, findings, worst, agent),
+    lookalike: described.status === "completed" ? lookalikeOf(run, agent) : undefined,
     version,
     models: [...run.survey(models)],
     ...measured,

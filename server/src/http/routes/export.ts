@@ -9,7 +9,7 @@ import {
   unseenRunsCsv,
 } from "@headwater/model";
 import { z } from "zod";
-import { askRun } from "../../answers.ts";
+import { askRun } from "../../ask-run.ts";
 import { HttpError } from "../problem.ts";
 import { parseQuery } from "../query.ts";
 import type { Route } from "../route.ts";

@@ -1,0 +1,45 @@
+// Follows what a step relied on to the runs that wrote it, and on from there.
+
+import type { Answer } from "@headwater/analyzer";
+import { capitalized, type Hop, oneLine, type ResourceEdge } from "@headwater/model";
+import { askRun } from "./ask-run.ts";
+import type { Service } from "./service.ts";
+
+type Source = Answer<{ ask: "sources"; query: { event: string } }>["sources"][number];
+
+const MOST_HOPS = 8;
+
+export async function trailOf(service: Service, run: string, events: string[]): Promise<Hop[]> {
+  const sourcesOf = (run: string, event: string) => askRun(service, run, { ask: "sources", query: { event } });
+  const first = await Promise.all(events.map((event) => sourcesOf(run, event)));
+  const queue = [{ run, sources: first.flatMap(({ sources }) => sources) }];
+  const hops: Hop[] = [];
+  for (const { run, sources } of queue) {
+    const readers = sources.filter(({ reads }) => reads);
+    if (readers.length === 0) continue;
+    const { incoming } = await (await service.search()).resourceEdges(run, 1000);
+    for (const edge of incoming) {
+      const { writer, versions } = edge;
+      const reader = readers.find(({ event }) => event === edge.reader.event);
+      const isKnown = hops.some((hop) => hop.writer.event === writer.event && hop.writer.run.id === writer.run.id);
+      if (!reader || isKnown || versions === "different" || hops.length === MOST_HOPS) continue;
+      const written = await sourcesOf(writer.run.traceId, writer.event);
+      const value = reader.values.find(({ text }) => written.values.includes(text))?.text;
+      // The last change to a record need not be behind the field that was used. A memory or a file is written whole.
+      const leads = written.sources.filter(({ values }) => values.some(({ text }) => (value ? text === value : /^(?:memory|file):/.test(edge.resource))));
+      hops.push(hopOf(edge, reader, value, leads[0]));
+      queue.push({ run: writer.run.traceId, sources: leads });
+    }
+  }
+  return hops;
+}
+
+function hopOf({ resource, writer }: ResourceEdge, reader: Source, value: string | undefined, origin: Source | undefined): Hop {
+  const quoted = (text = ""): string => `"${oneLine(text, 160)}"`;
+  const read = `${capitalized(reader.name)} read ${oneLine(resource, 100)}`;
+  const where = `step ${writer.step} (${oneLine(writer.name, 60)}) of the run ${quoted(writer.run.name)}`;
+  const { excerpt } = origin?.values.find(({ text }) => text === value) ?? origin?.values[0] ?? {};
+  const wrote = value ? `into which ${where} had written ${quoted(value)}` : `which ${where} had last written`;
+  const from = origin ? ` That step ${value ? "had it from" : "drew on"} ${origin.name} of its run: ${quoted(excerpt)}` : "";
+  return { text: `${read}, ${wrote}.${from}`, resource, value, writer, origin: origin?.event };
+}
