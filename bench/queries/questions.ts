@@ -1,5 +1,6 @@
 // What the interface and the command line ask. Each time, a kind is asked with other values, so no cache has the answer.
 import type { IncidentList, RunPage, StepPage } from "@headwater/model";
+import { maxIndex } from "d3";
 import { WORDS } from "../support/traffic.ts";
 import { DAYS } from "./multiply.ts";
 import { AGENTS, inChinese, inRussian, LOOKUPS, MODELS, PRICE_LISTS, TASKS } from "./seed.ts";
@@ -16,6 +17,11 @@ const nth = <Item>(items: Item[], n: number): Item => items[n % items.length];
 const agent = (n: number): string => nth(AGENTS, n);
 const prices = (n: number): string => `prices-${n % PRICE_LISTS}.csv`;
 
+function aroundRarest(words: string[]): string[] {
+  const at = maxIndex(words.slice(1, -1), (word) => WORDS.indexOf(word));
+  return words.slice(at, at + 3);
+}
+
 /** Those that the target names, and others. `read` is used to learn ids that the store holds. */
 export async function questions(
   read: <Reply>(path: string) => Promise<Reply>,
@@ -27,7 +33,7 @@ export async function questions(
   const { steps } = await read<StepPage>(path("steps", { effect: true, until: "15d", limit: 200 }));
   const orders = steps.map(({ writes }) => writes[0].id.replace("record:", ""));
   const replies = await read<StepPage>(path("steps", { kind: "model", until: "15d", limit: 60 }));
-  const phrases = replies.steps.map(({ preview }) => preview.split(" ").slice(0, 4).join(" "));
+  const sentences = replies.steps.map(({ preview }) => preview.split(" ").slice(0, -1));
   const { incidents, leads } = await read<IncidentList>(path("incidents"));
   const incident = (n: number): string => nth([...incidents, ...leads], n).id;
   // So that no two kinds look for the same one.
@@ -40,7 +46,8 @@ export async function questions(
     "a Chinese word": (n) => inChinese(WORDS[100 + n]),
     "an id": (n) => nth(orders, n),
     "an amount": (n) => `$${284 + n}.15`,
-    "four words in a row": (n) => nth(phrases, n),
+    "three words, one of them rare": (n) => aroundRarest(nth(sentences, n)).join(" "),
+    "any three words in a row": (n) => nth(sentences, n).slice(0, 3).join(" "),
     "two common words": (n) => `${WORDS[20 + n]} ${WORDS[21 + n]}`,
   };
   const searches = Object.entries(texts).flatMap(([kind, textOf]) =>

@@ -37,6 +37,8 @@ export async function nextGeneration({ engine, project }: Scope): Promise<bigint
   return BigInt((await select<{ next: string }>(engine, sql, { project }))[0].next);
 }
 
+const INDEXED_AT_ONCE_BYTES = 16 * 2 ** 20;
+
 /** A large run comes alone, and to copy its steps would hold up the thread that takes in traces. */
 function joined(pieces: Uint8Array[]): Buffer {
   if (pieces.length !== 1) return Buffer.concat(pieces);
@@ -52,8 +54,9 @@ export async function saveSummaries(scope: Scope, summaries: SummarisedRun[]): P
   const { engine } = scope;
   async function saveSteps(areAmendments: boolean): Promise<void> {
     const steps = joined(summaries.flatMap(({ rows }) => (areAmendments === !!rows.amendment ? [rows.steps] : [])));
-    // Each index is two more files to sync. The first merge builds them.
-    if (steps.length > 0) await engine.insert("steps", steps, { materialize_skip_indexes_on_insert: 0 });
+    // Each index is more files to sync, so the first merge builds them. A large part may wait long for that.
+    const settings = { materialize_skip_indexes_on_insert: Number(steps.length > INDEXED_AT_ONCE_BYTES) };
+    if (steps.length > 0) await engine.insert("steps", steps, settings);
   }
   const runs = await Promise.all(
     summaries.map(async ({ run, rows, stamp, covers, reviewAt }) => ({
