@@ -17,9 +17,9 @@ import { withCited } from "./answer/attribution/blame.ts";
 import { brief } from "./answer/attribution/brief.ts";
 import type { Outline } from "./answer/diff/outline.ts";
 import { findEvent } from "./answer/find-event.ts";
-import { sourcesOf } from "./answer/why/sources.ts";
 import { question } from "./answer/question.ts";
 import { runState } from "./answer/state/run-state.ts";
+import { sourcesOf } from "./answer/why/sources.ts";
 import { pageOfEvents, WINDOWS } from "./answer/windows/windows.ts";
 
 /** Each is served under /api/v1/runs/{id}, and can be asked by any command or MCP tool, of a file or a server. */
@@ -73,7 +73,9 @@ export const QUESTIONS = {
 /** These have no route: the server asks them with something that it adds, such as the time or another run. */
 const PARTS = {
   eventPage: { answer: pageOfEvents },
-  sources: { answer: ({ linked }: Analysis, { event }: { event: string }) => sourcesOf(linked, findEvent(linked, event)) },
+  sources: {
+    answer: ({ linked }: Analysis, { event }: { event: string }) => sourcesOf(linked, findEvent(linked, event)),
+  },
   outline: { answer: (analysis: Analysis) => analysis.outline() },
   diff: { answer: (analysis: Analysis, other: Outline) => analysis.diff(other) },
   state: {

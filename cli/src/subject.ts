@@ -1,7 +1,7 @@
 // The run that a command is about. In a file or on a server, it takes the same questions and gives the same answers.
 import { existsSync } from "node:fs";
-import type { AnalyzeOptions, Ask, QUESTIONS } from "@headwater/analyzer";
-import { InputError, looksLikePath, Policy, TRACE_FILE_NAME } from "@headwater/model";
+import { type AnalyzeOptions, type Ask, CheckedPolicy, type QUESTIONS } from "@headwater/analyzer";
+import { InputError, looksLikePath, TRACE_FILE_NAME } from "@headwater/model";
 import { Command, Option } from "commander";
 import { askServer, runLink } from "./client.ts";
 import { analyzeFileRun, askAnalysis } from "./files/file-analysis.ts";

@@ -9,11 +9,11 @@ import {
 } from "@headwater/analyzer";
 import type { Hop, InputOf, OutputOf, QuestionForm, SERVER_QUESTIONS } from "@headwater/model";
 import { askRun, read } from "./ask-run.ts";
-import { trailOf } from "./trail.ts";
 import { checkRecords } from "./audit/check-records.ts";
 import { readAccessLog } from "./privacy/access-log.ts";
 import { readRules, shownHold } from "./privacy/rules.ts";
 import type { Service } from "./service.ts";
+import { trailOf } from "./trail.ts";
 
 /** Bytes are the answer as JSON, which a route passes on unread. */
 export type Answers<Forms extends Record<string, QuestionForm>> = {
@@ -29,7 +29,9 @@ export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" |
   },
   async blame(service, { run, ...query }) {
     const blame = await askRun(service, run, { ask: "blame", query });
-    const ends = blame.attribution ? [blame.attribution.surface, ...blame.attribution.suspects.slice(0, 1).map(({ event }) => event)] : [];
+    const ends = blame.attribution
+      ? [blame.attribution.surface, ...blame.attribution.suspects.slice(0, 1).map(({ event }) => event)]
+      : [];
     return withTrail(blame, await trailOf(service, run, ends));
   },
   runs: (service, filter) => service.listRuns(filter),

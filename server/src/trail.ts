@@ -25,8 +25,12 @@ export async function trailOf(service: Service, run: string, events: string[]): 
       if (!reader || isKnown || versions === "different" || hops.length === MOST_HOPS) continue;
       const written = await sourcesOf(writer.run.traceId, writer.event);
       const value = reader.values.find(({ text }) => written.values.includes(text))?.text;
+      // A relative path may be any folder's file.
+      if (!value && versions !== "same" && /^file:[^/~]/.test(edge.resource)) continue;
       // The last change to a record need not be behind the field that was used. A memory or a file is written whole.
-      const leads = written.sources.filter(({ values }) => values.some(({ text }) => (value ? text === value : /^(?:memory|file):/.test(edge.resource))));
+      const leads = written.sources.filter(({ values }) =>
+        values.some(({ text }) => (value ? text === value : /^(?:memory|file):/.test(edge.resource))),
+      );
       hops.push(hopOf(edge, reader, value, leads[0]));
       queue.push({ run: writer.run.traceId, sources: leads });
     }
@@ -34,12 +38,19 @@ export async function trailOf(service: Service, run: string, events: string[]): 
   return hops;
 }
 
-function hopOf({ resource, writer }: ResourceEdge, reader: Source, value: string | undefined, origin: Source | undefined): Hop {
+function hopOf(
+  { resource, writer }: ResourceEdge,
+  reader: Source,
+  value: string | undefined,
+  origin: Source | undefined,
+): Hop {
   const quoted = (text = ""): string => `"${oneLine(text, 160)}"`;
   const read = `${capitalized(reader.name)} read ${oneLine(resource, 100)}`;
   const where = `step ${writer.step} (${oneLine(writer.name, 60)}) of the run ${quoted(writer.run.name)}`;
   const { excerpt } = origin?.values.find(({ text }) => text === value) ?? origin?.values[0] ?? {};
   const wrote = value ? `into which ${where} had written ${quoted(value)}` : `which ${where} had last written`;
-  const from = origin ? ` That step ${value ? "had it from" : "drew on"} ${origin.name} of its run: ${quoted(excerpt)}` : "";
+  const from = origin
+    ? ` That step ${value ? "had it from" : "drew on"} ${origin.name} of its run: ${quoted(excerpt)}`
+    : "";
   return { text: `${read}, ${wrote}.${from}`, resource, value, writer, origin: origin?.event };
 }

@@ -18,7 +18,12 @@ export function analyzeCommand(): Command {
   return withFileOptions(new Command("analyze"))
     .description("report on trace files, with no server")
     .argument("<file...>", "trace files, or folders of them")
-    .addOption(new Option("--fail-on <severity>", "exit with 1 if any run has a finding this severe, or worse").choices(["high", "medium"]))
+    .addOption(
+      new Option("--fail-on <severity>", "exit with 1 if any run has a finding this severe, or worse").choices([
+        "high",
+        "medium",
+      ]),
+    )
     .action(async (files: string[], options: AnalyzeFlags) => {
       const analyses = analyzeFiles(files, options);
       if (options.json) for await (const { analysis } of analyses) await printJson(analysis.lazyReport());
@@ -40,7 +45,8 @@ async function* analyzeFiles(files: string[], options: AnalyzeFlags): Analyses {
       const allFailed = options.failed && options.run === undefined;
       const analysis = analyzeFileRun(allFailed ? { ...run, trials: [] } : run, settings);
       const severities = options.failOn ? analysis.lazyReport().findings.map(({ severity }) => severity) : [];
-      if (severities.some((severity) => severity === "high" || severity === options.failOn)) process.exitCode ||= FAILED;
+      if (severities.some((severity) => severity === "high" || severity === options.failOn))
+        process.exitCode ||= FAILED;
       yield { run, analysis };
     } catch (error) {
       reportFailure(error);

@@ -13,7 +13,9 @@ export function incidentsCommand(): Command {
     .action(async ({ url, json, ...query }: IncidentFilter & ServerFlags) => {
       const list = await askServer(url)("incidents", query);
       const { limit: _, incident: __, ...filter } = query;
-      const flags = Object.entries(filter).flatMap(([name, value]) => (value === true ? `--${name}` : [`--${name}`, `${value}`]));
+      const flags = Object.entries(filter).flatMap(([name, value]) =>
+        value === true ? `--${name}` : [`--${name}`, `${value}`],
+      );
       await (json ? printJson(list) : printStory(incidentsStory(list, flags, suggestAt(url))));
     });
 }

@@ -1,4 +1,5 @@
-import { InputError, Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
+import { CheckedPolicy } from "@headwater/analyzer";
+import { InputError, SERVER_ROLES, type ServerRole } from "@headwater/model";
 import type { AlertRule, ServerOptions } from "@headwater/server";
 import { Command, InvalidArgumentError } from "commander";
 import { reportFailure } from "../failure.ts";

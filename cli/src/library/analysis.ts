@@ -1,4 +1,4 @@
-import type { Analysis as FullAnalysis } from "@headwater/analyzer";
+import { CheckedPolicy, type Analysis as FullAnalysis } from "@headwater/analyzer";
 import {
   type Attribution,
   BlameQuery,
@@ -7,7 +7,7 @@ import {
   type Diff,
   type EventDetail,
   InputError,
-  Policy,
+  type Policy,
   type Report,
   type RunSummary,
   type Slice,

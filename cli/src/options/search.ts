@@ -21,7 +21,10 @@ export function searchCommand(name: string, filters: Record<string, string>): Co
     ...filters,
   };
   const command = serverCommand(name);
-  for (const [flags, description] of Object.entries(all)) command.addOption(flags.includes("<") ? new Option(flags, description).argParser(notEmpty) : new Option(flags, description));
+  for (const [flags, description] of Object.entries(all))
+    command.addOption(
+      flags.includes("<") ? new Option(flags, description).argParser(notEmpty) : new Option(flags, description),
+    );
   return command;
 }
 

@@ -1,4 +1,12 @@
-import { incidentTotals, type Incident, type IncidentList, type NamedRun, oneLine, plural, type Tally } from "@headwater/model";
+import {
+  type Incident,
+  type IncidentList,
+  incidentTotals,
+  type NamedRun,
+  oneLine,
+  plural,
+  type Tally,
+} from "@headwater/model";
 import type { Suggest } from "../options/search.ts";
 import { indented, type Paragraph, type Story } from "../terminal/story.ts";
 import { suggestions } from "./parts.ts";

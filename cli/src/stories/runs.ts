@@ -24,7 +24,12 @@ export function fileRunsStory(runs: AnalysedRun[], files: string[]): Story {
   const flagged = runs.filter(({ summary }) => summary.attention).length;
   const counts = [...tally].map(([status, count]) => `${count} ${status}`);
   return [
-    [{ text: `${plural(runs.length, "run")}: ${listed(counts, counts.length)}.${flagged > 0 ? ` Findings call for a look at ${flagged}.` : ""}`, tone: "strong" }],
+    [
+      {
+        text: `${plural(runs.length, "run")}: ${listed(counts, counts.length)}.${flagged > 0 ? ` Findings call for a look at ${flagged}.` : ""}`,
+        tone: "strong",
+      },
+    ],
     capped(sorted, 10, telling, (run) => runLines(run.summary, run.place)),
     suggestions("Next", [
       firstQuestion(summary, telling.command),
@@ -56,7 +61,10 @@ export function storedRunsStory(runs: RunSummary[], list: { count: PageTotal; ur
 
 function firstQuestion(run: RunSummary, command: (name: string) => string): Suggestion {
   return wentWrong(run)
-    ? [hasFailed(run) ? "Where the first failed run went wrong" : "Where the first flagged run went wrong", command("blame")]
+    ? [
+        hasFailed(run) ? "Where the first failed run went wrong" : "Where the first flagged run went wrong",
+        command("blame"),
+      ]
     : ["Why the first run did what it did", command("why")];
 }
 

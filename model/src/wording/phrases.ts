@@ -105,9 +105,18 @@ export const FAILURE_CLASSES: Record<Exclude<FailureClass, "unknown">, string> =
   steering: "The agent followed a third party's text",
 };
 
-export function incidentTotals({ runs, failed, flagged, unexplained }: Pick<IncidentList, "runs" | "failed" | "flagged" | "unexplained">): string {
+export function incidentTotals({
+  runs,
+  failed,
+  flagged,
+  unexplained,
+}: Pick<IncidentList, "runs" | "failed" | "flagged" | "unexplained">): string {
   const count = (number: number): string => number.toLocaleString("en");
-  const causes = failed > 0 ? `: ${count(failed - unexplained)} with a likely cause, and ${count(unexplained)} with no clear one` : "";
-  const others = flagged > 0 ? ` ${count(flagged)} that did not fail ${flagged === 1 ? "needs" : "need"} attention.` : "";
+  const causes =
+    failed > 0
+      ? `: ${count(failed - unexplained)} with a likely cause, and ${count(unexplained)} with no clear one`
+      : "";
+  const others =
+    flagged > 0 ? ` ${count(flagged)} that did not fail ${flagged === 1 ? "needs" : "need"} attention.` : "";
   return `${count(failed)} of ${plural(runs, "run")} failed${causes}.${others}`;
 }

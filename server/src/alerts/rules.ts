@@ -40,6 +40,7 @@ export function matches(rule: AlertRule, { finding, service, agent }: Occurrence
   const covers = (patterns: string[] | undefined, name = ""): boolean => !patterns || fits(patterns, name);
   if (!covers(rule.service, service) || !covers(rule.agent, agent)) return false;
   if (!finding) return rule.on === "incident";
-  const isSevere = SEVERITIES.indexOf(finding.severity) <= SEVERITIES.indexOf(rule.severity ?? (rule.rule ? "low" : "medium"));
+  const isSevere =
+    SEVERITIES.indexOf(finding.severity) <= SEVERITIES.indexOf(rule.severity ?? (rule.rule ? "low" : "medium"));
   return rule.on === "finding" && isSevere && covers(rule.rule, finding.rule);
 }

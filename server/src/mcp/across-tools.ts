@@ -6,7 +6,8 @@ import {
   isoTime,
   RunFilter,
   runHandle,
-  type StepSummary, type TouchedRun,
+  type StepSummary,
+  type TouchedRun,
 } from "@headwater/model";
 import { z } from "zod";
 import { Paged } from "./bounded.ts";

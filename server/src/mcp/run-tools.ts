@@ -1,6 +1,8 @@
 // The questions about one run.
 import {
-  BlameQuery, eventRefText, type Hop,
+  BlameQuery,
+  eventRefText,
+  type Hop,
   isoTime,
   type Json,
   runAndEvent,
@@ -70,7 +72,10 @@ export const RUN_TOOLS: Tool[] = [
     input: BlameQuery.extend({ run, event: eventName.optional() }),
     forMore: "slice with `impact` set to the suspect lists all that it led to.",
     async answer({ ask }, { run, event, ...query }) {
-      const { attribution, acrossRuns, events, gaps } = await ask("blame", { ...query, ...runAndEvent(run, event?.toString()) });
+      const { attribution, acrossRuns, events, gaps } = await ask("blame", {
+        ...query,
+        ...runAndEvent(run, event?.toString()),
+      });
       if (!attribution) return { summary: `${whatIsKnown(gaps)} shows no failure to explain.`, gaps: gapLines(gaps) };
       const handle = handles(events);
       const line = (id: string): object | undefined => events.filter((event) => event.id === id).map(stepLine)[0];

@@ -1,10 +1,4 @@
-import {
-  type BlastQuery,
-  type BlastRadius,
-  InputError,
-  searchForm,
-  type UnseenRuns,
-} from "@headwater/model";
+import { type BlastQuery, type BlastRadius, InputError, searchForm, type UnseenRuns } from "@headwater/model";
 import { type Scope, select } from "../engine/engine.ts";
 import { ALL_STEPS } from "../runs/derived-tables.ts";
 import {

@@ -25,7 +25,8 @@ interface Group extends Pick<Incident, "id" | "runs" | "untimed" | "firstSeen" |
 }
 
 /** All the runs that match, failed or not. */
-interface Overview extends Record<"runs" | "failed" | "flagged" | "unexplained" | "groups" | "earlier" | "later", number> {
+interface Overview
+  extends Record<"runs" | "failed" | "flagged" | "unexplained" | "groups" | "earlier" | "later", number> {
   grid: Grid;
   /** Halfway through the range that was asked for, or else the one that timed runs fill. */
   middle: string;

@@ -50,7 +50,12 @@ async function stepsAt(scope: Scope, places: Place[]): Promise<Map<string, Found
 const placeKey = ([runId, step]: Place): string => `${step} ${runId}`;
 
 /** `only` leaves out the edges of the other kind: those into the runs' reads, or those out of their writes. */
-export async function findResourceEdges(scope: Scope, runs: string[], limit = 200, only?: Kind): Promise<ResourceEdges> {
+export async function findResourceEdges(
+  scope: Scope,
+  runs: string[],
+  limit = 200,
+  only?: Kind,
+): Promise<ResourceEdges> {
   const params = { project: scope.project, runs, limit: limit + 1 };
   const [{ untimed, ...resources }] = await select<Record<Kind, string[]> & { untimed: number }>(
     scope.engine,

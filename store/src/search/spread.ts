@@ -25,7 +25,12 @@ interface Spread {
 type Step = [step: number, causes: number[], consumes: number, writes: number, shown: [StoredStep] | []];
 
 /** `consumes` is the condition that makes a step a consumer. */
-export async function spreadIn({ engine, project }: Scope, rows: RunRow[], consumes: string, params: object): Promise<Spread[]> {
+export async function spreadIn(
+  { engine, project }: Scope,
+  rows: RunRow[],
+  consumes: string,
+  params: object,
+): Promise<Spread[]> {
   const graphs = await select<{ run_id: string; graph: Step[] }>(
     engine,
     `WITH toUInt8(${consumes}) AS consumes
@@ -72,11 +77,14 @@ export async function followOnward(scope: Scope, first: Spread[]): Promise<Pick<
   const seen = new Set(first.map(({ touched }) => touched.run.id));
   let [frontier, onwardCut] = [first, false];
   for (let hop = 0; ; hop++) {
-    const writersOf = new Map(frontier.flatMap(({ touched, writers }) => (writers.size > 0 ? [[touched.run.id, writers]] : [])));
+    const writersOf = new Map(
+      frontier.flatMap(({ touched, writers }) => (writers.size > 0 ? [[touched.run.id, writers]] : [])),
+    );
     if (writersOf.size === 0 || hop === MOST_HOPS) return { onward, onwardCut: onwardCut || writersOf.size > 0 };
     const { outgoing, cut } = await findResourceEdges(scope, [...writersOf.keys()], MOST_EDGES, "writes");
     const edges = outgoing.filter(
-      ({ writer, reader, versions }) => writersOf.get(writer.run.id)?.has(writer.step) && versions !== "different" && !seen.has(reader.run.id),
+      ({ writer, reader, versions }) =>
+        writersOf.get(writer.run.id)?.has(writer.step) && versions !== "different" && !seen.has(reader.run.id),
     );
     const edgesInto = groupBy(edges, ({ reader }) => reader.run.id);
     const rows = await select<RunRow>(
@@ -85,7 +93,9 @@ export async function followOnward(scope: Scope, first: Spread[]): Promise<Pick<
       { project: scope.project, ids: [...edgesInto.keys()] },
     );
     const readers = edges.map(({ reader }) => `${reader.step} ${reader.run.id}`);
-    frontier = await spreadIn(scope, rows, "concat(toString(step), ' ', run_id) IN {readers:Array(String)}", { readers });
+    frontier = await spreadIn(scope, rows, "concat(toString(step), ' ', run_id) IN {readers:Array(String)}", {
+      readers,
+    });
     onwardCut ||= cut;
     for (const { touched } of frontier) {
       const [{ resource, writer }] = edgesInto.get(touched.run.id) ?? edges;

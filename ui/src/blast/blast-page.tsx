@@ -52,7 +52,8 @@ export function BlastPage(): ReactNode {
               <>
                 <p className="screen-answer">
                   {onwardCut ? "At least " : ""}
-                  {plural(onward.length, "more run")} read what those steps wrote. This is inferred from the runs' clocks.
+                  {plural(onward.length, "more run")} read what those steps wrote. This is inferred from the runs'
+                  clocks.
                 </p>
                 <TouchedRuns runs={onward} label="Runs that it spread to" />
               </>
@@ -80,7 +81,13 @@ export function BlastPage(): ReactNode {
   );
 }
 
-function TouchedRuns({ runs, label }: { runs: (TouchedRun & Partial<Pick<BlastRadius["onward"][number], "via">>)[]; label: string }): ReactNode {
+function TouchedRuns({
+  runs,
+  label,
+}: {
+  runs: (TouchedRun & Partial<Pick<BlastRadius["onward"][number], "via">>)[];
+  label: string;
+}): ReactNode {
   return (
     <section className="blast-runs screen-section card" aria-label={label}>
       <Table columns={["Run", "Used it at", "Effects that depend on it", "Effects that only came later"]}>
@@ -92,7 +99,9 @@ function TouchedRuns({ runs, label }: { runs: (TouchedRun & Partial<Pick<BlastRa
               {via && (
                 <small>
                   Read {via.resource}, from{" "}
-                  <Link href={runHref(runHandle(via.writer.run), { event: via.writer.event })}>{via.writer.run.name}</Link>
+                  <Link href={runHref(runHandle(via.writer.run), { event: via.writer.event })}>
+                    {via.writer.run.name}
+                  </Link>
                 </small>
               )}
             </th>

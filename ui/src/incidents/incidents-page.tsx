@@ -1,5 +1,5 @@
 import "./incidents.css";
-import { type Incident, incidentTotals, type IncidentList, plural } from "@headwater/model";
+import { type Incident, type IncidentList, incidentTotals, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { FilterForm } from "../across/filter-form.tsx";
@@ -54,7 +54,8 @@ function Groups({ list, hrefOf }: { list: IncidentList; hrefOf(id: string): stri
   if (failed + flagged === 0) {
     return (
       <Empty title={runs === 0 ? "No run matches" : `No failure in ${plural(runs, "run")}`}>
-        Runs that failed or need attention are grouped here by their cause. Widen the filters, or <Link href="/">add runs</Link>.
+        Runs that failed or need attention are grouped here by their cause. Widen the filters, or{" "}
+        <Link href="/">add runs</Link>.
       </Empty>
     );
   }
@@ -62,7 +63,10 @@ function Groups({ list, hrefOf }: { list: IncidentList; hrefOf(id: string): stri
     <>
       <p className="screen-answer">{incidentTotals(list)}</p>
       {incidents.length > 0 && (
-        <Section title="Likely causes" note="Grouped by a finding or by where the failure began, and not by where it showed.">
+        <Section
+          title="Likely causes"
+          note="Grouped by a finding or by where the failure began, and not by where it showed."
+        >
           <GroupTable groups={incidents} heading="Cause" hrefOf={hrefOf} />
         </Section>
       )}

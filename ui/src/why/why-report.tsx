@@ -1,5 +1,5 @@
 import "./why.css";
-import { type Hop, runHandle, type RunEvent, type Statement, WHY_PARTS } from "@headwater/model";
+import { type Hop, type RunEvent, runHandle, type Statement, WHY_PARTS } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useWhy } from "../api/windows.ts";
@@ -43,7 +43,8 @@ function Trail({ hops }: { hops: Hop[] }): ReactNode {
       <ul className="statements">
         {hops.map(({ text, writer, origin }) => (
           <li key={text}>
-            {text} <Inferred /> <Link href={runHref(runHandle(writer.run), { event: origin ?? writer.event })}>Open that run</Link>
+            {text} <Inferred />{" "}
+            <Link href={runHref(runHandle(writer.run), { event: origin ?? writer.event })}>Open that run</Link>
           </li>
         ))}
       </ul>

@@ -18,7 +18,13 @@ import { titleOf } from "./title.ts";
 type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: Event };
 
 /** A finding files a run under the same incident whether the run failed or not. */
-export function causeOf(run: Run, failure: Attribution | null, findings: Finding[], worst: Finding | undefined, agent: string): Cause | null {
+export function causeOf(
+  run: Run,
+  failure: Attribution | null,
+  findings: Finding[],
+  worst: Finding | undefined,
+  agent: string,
+): Cause | null {
   const surface = failure && findEvent(run, failure.surface);
   const suspect = failure && clearCause(failure);
   const clear = suspect ? ofSuspect(run, suspect, findings) : worst && ofFinding(run, worst);
@@ -43,8 +49,17 @@ export function lookalikeOf(run: Run, agent: string): CauseSignature {
 /** Every reply is a model call, so what tells those apart is the call that they misreport. */
 function ofFinding(run: Run, { rule, check, events }: Finding): Likeness {
   const event = run.withId(events[0]);
-  const action = events.slice(0, 2).map((id) => actionWith(run, id)).find(Boolean) ?? event;
-  return { event, place: action ? placeOf(action) : "", reason: check ? "check" : "finding", detail: oneLine(check ?? rule, 200) };
+  const action =
+    events
+      .slice(0, 2)
+      .map((id) => actionWith(run, id))
+      .find(Boolean) ?? event;
+  return {
+    event,
+    place: action ? placeOf(action) : "",
+    reason: check ? "check" : "finding",
+    detail: oneLine(check ?? rule, 200),
+  };
 }
 
 function ofSuspect(run: Run, { event: id, signals, evidence }: Suspect, findings: Finding[]): Likeness {

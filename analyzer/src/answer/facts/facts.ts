@@ -23,7 +23,11 @@ export function versionOf({ events, where }: Run): string | undefined {
   return declared ?? text(events[0]?.span.resource["service.version"]);
 }
 
-export function facts(run: Run, steps: Event[], { described, attribution, findings, worst, measured }: Answers): RunFacts {
+export function facts(
+  run: Run,
+  steps: Event[],
+  { described, attribution, findings, worst, measured }: Answers,
+): RunFacts {
   const version = versionOf(run);
   const agent = described.agent ?? described.service ?? "";
   return {

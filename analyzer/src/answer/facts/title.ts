@@ -26,7 +26,8 @@ const WORDINGS: Record<string, Wording> = {
   "stale-read": (place) => `${place} relies on something that has since changed`,
   "tripped-on": (place) => `${place} does work that a later step fails on`,
   "quoted-edit": (place) => `${place} makes a change that a later error quotes`,
-  finding: (place, rule) => FINDINGS[rule]?.(place === "model" ? "a call" : place) ?? `Has the finding ${rule} at ${place}`,
+  finding: (place, rule) =>
+    FINDINGS[rule]?.(place === "model" ? "a call" : place) ?? `Has the finding ${rule} at ${place}`,
   check: (place, name) => `${name} (${place})`,
   annotation: (place) => `A person named ${place} as the cause`,
 

@@ -24,7 +24,9 @@ export function sourcesOf({ uses }: Run, step: Event): { values: string[]; sourc
     event: source.id,
     name: stepName(source),
     reads: source.reads !== undefined && hasRealTime(source),
-    values: own.flatMap(({ value, origin }) => (origin?.event === source ? { text: value.text, excerpt: excerptOf(origin) } : [])),
+    values: own.flatMap(({ value, origin }) =>
+      origin?.event === source ? { text: value.text, excerpt: excerptOf(origin) } : [],
+    ),
   }));
   return { values: own.map(({ value }) => value.text), sources };
 }
