@@ -66,7 +66,8 @@ const MAX_PLACES = 11;
  */
 export class Holdings {
   readonly passages = new Passages();
-  private readonly phrases = new PhraseTable<Ledger>();
+  private readonly phrases = new PhraseTable();
+  private readonly phraseLedgers: Ledger[] = [];
   private readonly quantities = new Map<string, Ledger>();
   private readonly words = new Words();
   private readonly past = new Sieve(textsOf);
@@ -149,8 +150,8 @@ export class Holdings {
   private search(payload: Json, found: Found<Ledger>, foundSample: Found<Sample>): void {
     const inText = (text: string, path: Path, key: string): void => {
       const words = this.words.read(text);
-      this.phrases.find(words, (ledger, start, end) => {
-        if (isWholeToken(text, start, end)) found(ledger, path, key, text, start, end);
+      this.phrases.find(words, (phrase, start, end) => {
+        if (isWholeToken(text, start, end)) found(this.phraseLedgers[phrase], path, key, text, start, end);
       });
       this.passages.find(words, (sample, start, end) => foundSample(sample, path, key, text, start, end));
       if (this.quantities.size === 0) return;
@@ -184,10 +185,14 @@ export class Holdings {
   private phrase(text: string): Ledger[] {
     const words = this.words.read(text);
     if (words.count === 0) return [];
-    const [from, fresh] = [Math.max(0, words.count - MAX_PHRASE_WORDS), newLedger(false)];
-    const ledger = this.phrases.add(words, from, words.count, fresh);
-    if (ledger === fresh) this.noteFresh(ledger, from, words.count);
-    return [ledger];
+    const { phraseLedgers } = this;
+    const from = Math.max(0, words.count - MAX_PHRASE_WORDS);
+    const phrase = this.phrases.add(words, from, words.count);
+    if (phrase === phraseLedgers.length) {
+      phraseLedgers.push(newLedger(false));
+      this.noteFresh(phraseLedgers[phrase], from, words.count);
+    }
+    return [phraseLedgers[phrase]];
   }
 
   /** Every quantity that the ledger stands for has the words of `common`. */

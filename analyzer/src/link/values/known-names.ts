@@ -17,7 +17,8 @@ const MAY_BE_NAME = /^[\p{Lu}\p{Lo}][\p{L}\p{M}'’. -]+$/u;
  * stands in a sentence only in some scripts, and only if they are used with care. These are found in any.
  */
 export class KnownNames {
-  private readonly names = new PhraseTable<Value>();
+  private readonly table = new PhraseTable();
+  private readonly names: Value[] = [];
   /** The table cannot forget, so all of its names must be learnt again when the tail is. */
   private readonly learnt = new UndoableSet<Value>();
   private readonly words = new Words();
@@ -34,7 +35,7 @@ export class KnownNames {
 
   /** A new name in a text that is settled would have been one of its values. */
   checkEarlierTexts(): void {
-    if (this.learnt.size < this.names.size) throw new Unsettled();
+    if (this.learnt.size < this.names.length) throw new Unsettled();
     const texts = this.searched.mayHold([...this.fresh.values()]);
     if (texts.some((text) => this.find(text).some((name) => this.fresh.has(name)))) throw new Unsettled();
     this.fresh.clear();
@@ -47,9 +48,9 @@ export class KnownNames {
   }
 
   private find(text: string): Value[] {
-    if (this.names.size === 0) return [];
+    if (this.names.length === 0) return [];
     const found = new Set<Value>();
-    this.names.find(this.words.read(text), (name) => found.add(name));
+    this.table.find(this.words.read(text), (phrase) => found.add(this.names[phrase]));
     return [...found];
   }
 
@@ -64,7 +65,9 @@ export class KnownNames {
     const name = valueOfLeaf({ key, value: text });
     const words = this.words.read(text);
     if (name?.type !== "name" || words.count <= 1) return;
-    const known = this.names.add(words, 0, words.count, name);
+    const phrase = this.table.add(words, 0, words.count);
+    this.names[phrase] ??= name;
+    const known = this.names[phrase];
     if (known.text !== name.text && !this.learnt.has(known)) throw new Unsettled();
     this.learnt.add(known);
     if (known === name && this.searched.items.length > 0) this.fresh.set(name, gramsOf(words));

@@ -26,10 +26,9 @@ const CELLS = 5;
 
 /** Who first held the samples of longer texts. A run has ten samples for each text, so they are numbers in one array. */
 export class Passages {
-  private readonly table = new PhraseTable<Sample>(PASSAGE_WORDS);
+  private readonly table = new PhraseTable(PASSAGE_WORDS);
   private readonly places: Place[] = [];
   private cells = new Int32Array(0);
-  private count = 0;
 
   /** Starts to watch for evenly spread samples of a text. */
   watch(words: Words, onNew: (sample: Sample, from: number, to: number) => void): Sample[] {
@@ -39,9 +38,10 @@ export class Passages {
       let to = from + PASSAGE_WORDS;
       while (to <= words.count && words.end(to - 1) - words.start(from) < PASSAGE_CHARACTERS) to++;
       if (to > words.count) break;
-      const sample = this.table.add(words, from, to, this.count);
-      const isNew = sample === this.count;
-      if (isNew) onNew(this.count++, from, to);
+      const next = this.table.size;
+      const sample = this.table.add(words, from, to);
+      const isNew = sample === next;
+      if (isNew) onNew(sample, from, to);
       if (isNew || !samples.includes(sample)) samples.push(sample);
     }
     return samples;
@@ -52,7 +52,7 @@ export class Passages {
   }
 
   note(sample: Sample, place: Place, start: number, end: number): void {
-    if (this.cells.length < this.count * CELLS) this.grow();
+    if (this.cells.length < this.table.size * CELLS) this.grow();
     const { cells, places } = this;
     const at = sample * CELLS;
     if (isTentative()) {
@@ -87,7 +87,7 @@ export class Passages {
 
   private grow(): void {
     const old = this.cells;
-    this.cells = new Int32Array(Math.max(this.count * CELLS, 2 * old.length));
+    this.cells = new Int32Array(Math.max(this.table.size * CELLS, 2 * old.length));
     this.cells.set(old);
   }
 }

@@ -8,7 +8,7 @@ const PREFIX = -1;
 const LOW_BASE = 0x9e3779b1;
 const HIGH_BASE = 0x85ebca6b;
 
-type Found<T> = (item: T, start: number, end: number) => void;
+type Found = (phrase: number, start: number, end: number) => void;
 
 const FIRST_SIZE = 128;
 /** Below this many prefixes, room costs less than growing often. */
@@ -17,13 +17,14 @@ const NO_SLOTS = new Int32Array(0);
 const NO_FILTER = new Uint8Array(0);
 
 /** Finds many phrases in a text in one pass: a trie over words, held in one open-addressed table of hashes. */
-export class PhraseTable<T> {
-  /** Three numbers a slot: the two halves of a prefix's hash, then EMPTY, PREFIX, or 1 + the place of its item. */
+export class PhraseTable {
+  /** Phrases are numbered from 0, as they are added. */
+  size = 0;
+  /** Three numbers a slot: the two halves of a prefix's hash, then EMPTY, PREFIX, or 1 + its phrase's number. */
   private slots = NO_SLOTS;
   /** Eight bits a slot, set by hash. It is small enough to stay in the processor's cache, and most searches end here. */
   private filter = NO_FILTER;
   private used = 0;
-  private readonly items: T[] = [];
 
   /** The weights of a word that has just left a row of `shortest`. */
   private readonly lowWeight: number;
@@ -35,12 +36,8 @@ export class PhraseTable<T> {
     this.highWeight = power(HIGH_BASE, shortest);
   }
 
-  get size(): number {
-    return this.items.length;
-  }
-
-  /** The item for words `from` up to `to`, which is `fresh` if the phrase is new. */
-  add(words: Words, from: number, to: number, fresh: T): T {
+  /** Gives the number of the phrase that words `from` up to `to` make. */
+  add(words: Words, from: number, to: number): number {
     while ((this.used + to - from) * 6 > this.slots.length) this.grow();
     let low = 0;
     let high = 0;
@@ -55,12 +52,12 @@ export class PhraseTable<T> {
         this.used++;
       }
     }
-    if (this.slots[slot + 2] === PREFIX) this.slots[slot + 2] = this.items.push(fresh);
-    return this.items[this.slots[slot + 2] - 1];
+    if (this.slots[slot + 2] === PREFIX) this.slots[slot + 2] = ++this.size;
+    return this.slots[slot + 2] - 1;
   }
 
   /** Calls back with each phrase that occurs, and the offsets of its text. */
-  find(words: Words, found: Found<T>): void {
+  find(words: Words, found: Found): void {
     if (this.size === 0) return;
     const { shortest, lowWeight, highWeight } = this;
     // The hash of the last `shortest` words.
@@ -79,11 +76,11 @@ export class PhraseTable<T> {
   }
 
   /** The phrases that start at word `first`. `low` and `high` are the hash of the shortest that could. */
-  private findFrom(words: Words, first: number, low: number, high: number, found: Found<T>): void {
+  private findFrom(words: Words, first: number, low: number, high: number, found: Found): void {
     for (let end = first + this.shortest; ; end++) {
       const state = this.slots[this.slotOf(low, high) + 2];
       if (state === EMPTY) return;
-      if (state !== PREFIX) found(this.items[state - 1], words.start(first), words.end(end - 1));
+      if (state !== PREFIX) found(state - 1, words.start(first), words.end(end - 1));
       if (end === words.count) return;
       low = (Math.imul(low, LOW_BASE) + words.low(end)) | 0;
       high = (Math.imul(high, HIGH_BASE) + words.high(end)) | 0;
