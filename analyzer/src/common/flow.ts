@@ -191,8 +191,9 @@ export class Stream<T extends Ordered> {
     return this.relyOn(() => found);
   }
 
-  ifAny(_test: (event: T) => unknown): Stream<T> {
-    return this;
+  /** These events, or none at all. */
+  ifAny(test: (event: T) => unknown): Pick<Stream<T>, "each"> {
+    return this.mayHave(test) ? this : new Stream<T>(this.flow);
   }
 }
 

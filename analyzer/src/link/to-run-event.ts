@@ -37,7 +37,7 @@ export function toRunEvent(event: Event): RunEvent {
     writes: event.writes,
     usage: event.kind === "model" || event.usage?.costUsd !== undefined ? usageOf([event]) : undefined,
     details: event.details,
-    inferred: event.inferred,
+    inferred: event.inferred?.slice(),
     source: sourceOf(event),
   };
 }

@@ -8,6 +8,7 @@ import {
   type TraceRecord,
 } from "@headwater/model";
 import { amend, type Ordered } from "../common/flow.ts";
+import { remembered } from "../common/remembered.ts";
 import { assign } from "../common/undo.ts";
 import type { Reading } from "./dialects/dialect.ts";
 import type { Edge } from "./edge.ts";
@@ -26,8 +27,10 @@ interface Recorded extends Omit<Reading, "durationMs" | "invalid">, Ordered {
   end: bigint;
   /** The span that it was read from, or found inside. */
   span: TraceRecord;
-  inferred?: RunEvent["inferred"];
+  inferred?: readonly Inferred[];
 }
+
+type Inferred = NonNullable<RunEvent["inferred"]>[number];
 
 /** Where the `read` floor puts it among the others. */
 interface Placed {
@@ -175,9 +178,11 @@ export const isError = (event: Event): boolean => event.status === "error";
 /** A step that says more of itself than a framework's would. */
 export const hasDetails = (event: Event): boolean => event.details !== undefined && isStep(event);
 
-export function markInferred(event: Event, what: NonNullable<Event["inferred"]>[number]): void {
-  if (!event.inferred?.includes(what)) amend(event, { inferred: event.inferred?.concat(what) ?? [what] });
+export function markInferred(event: Event, what: Inferred): void {
+  if (!event.inferred?.includes(what)) amend(event, { inferred: event.inferred?.concat(what) ?? only(what) });
 }
+
+const only = remembered((what) => [what as Inferred]);
 
 export function hasRealTime(event: Event): boolean {
   return event.start > 0n && !event.inferred?.includes("time");

@@ -80,7 +80,7 @@ export function decodeRequest(
         try {
           const record = shape.read(items[index], origin, limits);
           if (record && !takesAnnotations && isAnnotation(record)) throw new FieldError("", NO_ANNOTATIONS);
-          if (record) decoded.records.push(sharingIds(record, decoded.records.at(-1)));
+          if (record) decoded.records.push(sharingWith(decoded.records.at(-1), record));
           else decoded.strays++;
         } catch (error) {
           reject(1, `${groupPath}.${shape.scopes[0]}[${scopeIndex}].${shape.items[0]}[${index}]`, error);
@@ -91,10 +91,15 @@ export function decodeRequest(
   return { ...decoded, rejected: decoded.rejected + decoded.strays };
 }
 
-/** Neighbours mostly have these in common. One string takes less memory than many equal ones, and is hashed once. */
-function sharingIds(record: TraceRecord, before: TraceRecord | undefined): TraceRecord {
-  if (record.traceId === before?.traceId) record.traceId = before.traceId;
-  if (record.parentSpanId === before?.parentSpanId) record.parentSpanId = before.parentSpanId;
+/** Neighbours mostly have these in common, and copies of their own would be a sixth of a long run's records. */
+function sharingWith(before: TraceRecord | undefined, record: TraceRecord): TraceRecord {
+  if (!before) return record;
+  const { traceId, parentSpanId, status, events, links } = before;
+  if (record.traceId === traceId) record.traceId = traceId;
+  if (record.parentSpanId === parentSpanId) record.parentSpanId = parentSpanId;
+  if (record.status.code === status.code && !record.status.message && !status.message) record.status = status;
+  if (record.events.length + events.length === 0) record.events = events;
+  if (record.links.length + links.length === 0) record.links = links;
   return record;
 }
 

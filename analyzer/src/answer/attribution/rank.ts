@@ -1,8 +1,8 @@
 import { groupBy } from "@headwater/model";
 import { maxBy } from "../../common/collections.ts";
 import { classOfError } from "../../judge/error-class.ts";
-import { EventSet } from "../../link/graph/event-set.ts";
 import { walk } from "../../link/graph/graph.ts";
+import { Reach } from "../../link/graph/reach.ts";
 import { type Event, isStep } from "../../read/event.ts";
 import { speakersAmong } from "./material.ts";
 import { SIGNALS, type WeightedSignal } from "./signals/index.ts";
@@ -49,7 +49,7 @@ export function failureOf(run: Judged, surface: Event): Failure {
 
 /** The clues for each decision. A model call and the one call that it asked for are one decision. */
 export function gatherClues(failure: Failure): SignalClue[][] {
-  const candidates = new EventSet(failure.events.length);
+  const candidates = new Reach(failure.events.length);
   for (const event of failure.candidates) candidates.add(event);
   const clues: SignalClue[] = [];
   for (const signal of SIGNALS) {

@@ -12,8 +12,8 @@ const REQUEST_KEYS = ["task", "query", "question", "message", "new_message"];
  * The input of a trace's outermost span is what the person asked, if the trace holds no prompt, or if the program looked
  * it up before it prompted a model. The prompt is then the program's own, with what it found pasted in.
  */
-export function addBareRequests(all: Stream<Event>): Stream<Event> {
-  const events = all.ifAny((event) => !isStep(event) && event.input !== undefined);
+export function addBareRequests(events: Stream<Event>): Stream<Event> {
+  if (!events.mayHave((event) => !isStep(event) && event.input !== undefined)) return events;
   const requests = new UndoableSet<Event["input"]>();
   const traces = new UndoableMap<string, "silent" | "voiced">();
   const lookedUp = new UndoableSet<string>();
@@ -40,7 +40,7 @@ export function addBareRequests(all: Stream<Event>): Stream<Event> {
     const causes = [`silent ${traceId}`, `voiced ${traceId}`, `said ${offered.get(event)}`];
     if (offered.get(event)) for (const cause of causes) expected.add(cause, event);
   });
-  const hidesRequests = events.conclude(() => requests.has(undefined));
+  const hidesRequests = events.relyOn(() => requests.has(undefined));
 
   const covered = new UndoableSet<Event | undefined>();
   const entryPoints = new UndoableMap<string, string>();
@@ -50,7 +50,7 @@ export function addBareRequests(all: Stream<Event>): Stream<Event> {
     const input = isInside ? undefined : offered.get(event);
     if (isInside || input) covered.add(event);
     const isBare = input && (traces.get(traceId) === "silent" || lookedUp.has(`${traceId} ${input}`));
-    if (!isBare || hidesRequests() || requests.has(input)) return event;
+    if (!isBare || hidesRequests || requests.has(input)) return event;
     // A second request in one trace comes in the same way as the first. Any other is the next stage of a pipeline.
     if ((entryPoints.get(traceId) ?? event.name) !== event.name) return event;
     entryPoints.set(traceId, event.name);
