@@ -140,8 +140,8 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
   const slices = once(() => slicer(graph(), () => surface?.event ?? lastEffect(run)));
   const mark = once(() => markSteps(graph(), versionOf(run)));
   const failure = (): { cause: Event; surface: Event } | undefined => {
-    const cause = attribution()?.suspects[0]?.event;
-    return surface && cause ? { cause: findEvent(run, cause), surface: surface.event } : undefined;
+    const cause = events.find(({ id }) => id === attribution()?.suspects[0]?.event);
+    return surface && cause && { cause, surface: surface.event };
   };
   const reportWith = <Events, Edges>(events: Events, edges: Edges) => ({
     run: described,
