@@ -24,9 +24,15 @@ test("a booking shows where each argument came from, one click from its source",
   expect(await row("card")).toMatch(/Copied.*result of get_account.*cards\[0\]/);
   expect(await row("voucher")).toContain("Ungrounded");
   expect(await row("insured")).toContain("Trivial");
+  expect(await region(page, "Findings").textContent()).toContain("VCH-99173");
+  expect(await region(page, "On what grounds").textContent()).toContain("had read about ACC-70412");
 
   await argumentRow(page, "card").getByRole("link", { name: "result of get_account" }).click();
   expect(await region(page, "Result").locator("mark").textContent()).toBe("card_5530981");
+
+  // Nothing failed, so the overview explains the worst finding.
+  await page.getByRole("link", { name: "Overview" }).click();
+  expect(await region(page, "Where it likely began").textContent()).toContain("book_crossing");
 });
 
 test("choosing an effect lights its causes, and not what merely came earlier", async () => {
