@@ -37,5 +37,5 @@ runs:
     hadItFailed: Step 5 (pay) failed. It likely began at that same step, where the agent came up with "12345678901234567890", which nothing before it had supplied.
     digests:
       bundle: 6625d9a0ded3
-      reports: b61f020ed2e1
-      storedRows: deebec1efbdb
+      reports: 651ff3217274
+      storedRows: 2af5a95818ad

@@ -2,7 +2,7 @@ analyzerVersion: 7
 runs:
   - name: I need a ferry to the island on 2031-03-14. My account is ACC-70412.
     status: completed
-    headline: Ran book_crossing.
+    headline: Step 12 (book_crossing) used voucher "VCH-99173", which first appeared in the model's own output.
     counts:
       events: 14
       steps: 13
@@ -46,5 +46,5 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 13). It likely began at step 12 (book_crossing), 1 step earlier, where the agent came up with "VCH-99173", which nothing before it had supplied.
     digests:
       bundle: 732aa3f9b422
-      reports: 99ee624a1b0d
-      storedRows: d7046269fa7a
+      reports: daefc35857ce
+      storedRows: 4b6d8dfe02b4

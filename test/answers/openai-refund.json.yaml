@@ -37,5 +37,5 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 5). No clear cause; look first at step 3 (support's model call), where the agent acted before the failure, with no recorded link to it.
     digests:
       bundle: 85a01d3b65eb
-      reports: 26dd204c4707
-      storedRows: c224091d8cd4
+      reports: 42ebba705b69
+      storedRows: 44dca76dc9c9
