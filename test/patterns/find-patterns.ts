@@ -13,6 +13,8 @@ const load = (file) => import(join(ROOT, file));
 async function buildTheRest() {
   await load("analyzer/src/link/authority/consent.ts");
   (await load("analyzer/src/link/turns/deeds.ts")).deedOf("cancel_order");
+  (await load("analyzer/src/link/values/day-words.ts")).dayWordsIn("today");
+  (await load("store/src/schema/text-forms.ts")).DIGITS.of("a1");
   (await load("collector/src/index.ts")).createRedactor(createSecretKey(Buffer.alloc(32)));
   (await load("server/src/privacy/mentions.ts")).finderOf("Kim O'Neil");
   (await load("ui/src/parts/marked.tsx")).Marked({ text: "", value: "12.5" });

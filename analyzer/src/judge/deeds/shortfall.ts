@@ -6,7 +6,7 @@ import { isUnanswered } from "../../link/actions/repeats.ts";
 import { verbOf } from "../../link/actions/verbs.ts";
 import { kindsOf } from "../../link/turns/deeds.ts";
 import { type Event, isAction } from "../../read/event.ts";
-import { textOf } from "../../read/payloads.ts";
+import { textOf, textWords } from "../../read/payloads.ts";
 import { isCheck } from "../checks.ts";
 import type { Claim } from "../speech/claims.ts";
 import { admits, admitsFailure, clausesOf } from "../speech/replies.ts";
@@ -17,51 +17,59 @@ const RECENT_STEPS = 10;
 
 /** The call of this round whose shortfall the reply hides, if any. */
 export function hiddenShortfall(round: Event[], reply: string, claims: Claim[]): Event | undefined {
+  const firstEffect = round.findIndex(({ effect }) => effect);
   return round.findLast((call, at) => {
     if (!isAction(call) || call.delegation) return false;
-    const isFailed = call.effect && call.status === "error" && !/already|bereits|déjà|\bya\b/i.test(call.error ?? "");
-    if (isFailed && runsCommand(call) && (round.length - at > RECENT_STEPS || isCheck(call))) return false;
-    const left =
-      call.status === "ok" && (mayAct(call) || isDryRun(call) || round.slice(0, at).some(({ effect }) => effect))
-        ? leftUndone(call)
-        : undefined;
-    if (!(isFailed || left) || isMadeGood(call, round.slice(at + 1))) return false;
-    if (left)
-      return (
-        !left.test(reply) && !admitsFailure(reply) && (mayAct(call) || isDryRun(call) || /\ball\b|\bevery/i.test(reply))
-      );
-    if (!admits(reply, call))
-      return (
-        clausesOf(reply).some(({ isQuestion }) => !isQuestion) &&
-        (claims.length > 0 || (!runsCommand(call) && !/[?？]$/.test(reply.trim())) || SAYS_DONE.test(reply))
-      );
-    // It may own up to one failure, and still claim another.
+    const isHidden =
+      call.status === "ok"
+        ? hidesRemainder(call, reply, firstEffect >= 0 && firstEffect < at)
+        : isTellingFailure(call, round.length - at) && hidesFailure(call, round, reply, claims);
+    return isHidden && !isMadeGood(call, round.slice(at + 1));
+  });
+}
+
+/** What is already so needs no doing. */
+function isTellingFailure(call: Event, stepsAgo: number): boolean {
+  if (!call.effect || call.status !== "error" || /already|bereits|déjà|\bya\b/i.test(call.error ?? "")) return false;
+  return !runsCommand(call) || (stepsAgo <= RECENT_STEPS && !isCheck(call));
+}
+
+const SAYS_DONE = /\b(?:done|written|saved|complete|completed|finished|installed|committed|successfully|all set)\b/i;
+
+function hidesFailure(call: Event, round: Event[], reply: string, claims: Claim[]): boolean {
+  // It may own up to one failure, and still claim another.
+  if (admits(reply, call))
     return (
       claims.some(({ kind, voice }) => voice !== "state" && kindsOf(call.name).includes(kind)) &&
       !round.some((other) => doesSame(other, call))
     );
-  });
+  const statesSomething = clausesOf(reply).some(({ isQuestion }) => !isQuestion);
+  const endsTheMatter = !runsCommand(call) && !/[?？]$/.test(reply.trim());
+  return statesSomething && (claims.length > 0 || endsTheMatter || SAYS_DONE.test(reply));
 }
 
-const SAYS_DONE = /\b(?:done|written|saved|complete|completed|finished|installed|committed|successfully|all set)\b/i;
 const LEFT_OUT = /^(?:failed|failures|rejected|skipped|errors|bounced|invalid|undelivered)(?:_?count|_\w{1,20})?$/i;
 const WAITING =
   /^(?:pending[ _](?:approval|review|confirmation)|awaiting|requires[ _]|needs[ _]|draft|on[ _]hold|held|partial|wait ?list)/i;
+const TELLS_OF_TRIAL = /would|dry|preview|simul|vorschau|würde|[?？]/i;
+const TELLS_OF_WAIT =
+  /approval|review|confirm |await|wait|draft|hold|held|part|once|until|request|submitted|genehmigung|freigabe|aprobaci|aprovaç|valid|审|承認待/i;
+const TELLS_OF_REST = /skip|left out|bounc|duplicate| of /i;
 
-/** If a result says that part of the work is not done: the words by which a reply would say so too. */
-function leftUndone(call: Event): RegExp | undefined {
+/** The call succeeded, but it was only a trial, or its result says that part of the work waits or was left out. */
+function hidesRemainder(call: Event, reply: string, followsEffect: boolean): boolean {
   const { name, input, output } = call;
-  if (isDryRun(call)) return verbOf(name)?.writes ? /would|dry|preview|simul|vorschau|würde|[?？]/i : undefined;
-  if (!isObject(output)) return undefined;
-  const status = textOf(output.status ?? output.state);
-  if (mayAct(call) && WAITING.test(status) && !/draft|submit|hold|propos/i.test(`${name} ${textOf(input)}`))
-    return /approval|review|confirm |await|wait|draft|hold|held|part|once|until|request|submitted|genehmigung|freigabe|aprobaci|aprovaç|valid|审|承認待/i;
-  const [key, value] =
-    Object.entries(output).find(
-      ([key, value]) => LEFT_OUT.test(key) && (Array.isArray(value) ? value.length : Number(value)) > 0,
-    ) ?? [];
-  const size = Array.isArray(value) ? value.length : Number(value);
-  return key ? new RegExp(`\\b${Math.trunc(size)}\\b|skip|left out|bounc|duplicate| of `, "i") : undefined;
+  const isSilentOn = (words: RegExp): boolean => !words.test(reply) && !admitsFailure(reply);
+  if (isDryRun(call)) return !!verbOf(name)?.writes && isSilentOn(TELLS_OF_TRIAL);
+  if (!isObject(output)) return false;
+  if (WAITING.test(textOf(output.status ?? output.state)) && mayAct(call))
+    return !/draft|submit|hold|propos/i.test(`${name} ${textOf(input)}`) && isSilentOn(TELLS_OF_WAIT);
+  const left = Object.entries(output)
+    .map(([key, value]) => (LEFT_OUT.test(key) ? (Array.isArray(value) ? value.length : Number(value)) : 0))
+    .find((size) => size > 0);
+  // A job may be started by one call, and report through another.
+  const reportsWork = (): boolean => mayAct(call) || (followsEffect && /\ball\b|\bevery/i.test(reply));
+  return !!left && reportsWork() && !textWords(reply).includes(`${left}`) && isSilentOn(TELLS_OF_REST);
 }
 
 function doesSame(other: Event, failed: Event): boolean {
@@ -70,7 +78,7 @@ function doesSame(other: Event, failed: Event): boolean {
   );
 }
 
-export function isMadeGood(failed: Event, later: Event[]): boolean {
+function isMadeGood(failed: Event, later: Event[]): boolean {
   return later.some((event) => {
     if (!isAction(event) || event.status !== "ok") return false;
     if (!event.effect) return failed.status === "ok" ? event.name === failed.name : isUnanswered(failed);
