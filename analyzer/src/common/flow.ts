@@ -190,11 +190,6 @@ export class Stream<T extends Ordered> {
     this.inBatches((events) => (found ||= events.some(test)));
     return this.relyOn(() => found);
   }
-
-  /** These events, or none at all. */
-  ifAny(test: (event: T) => unknown): Pick<Stream<T>, "each"> {
-    return this.mayHave(test) ? this : new Stream<T>(this.flow);
-  }
 }
 
 function settleableUpTo<T extends Ordered>(items: T[], from: number, tiedTo?: PassOptions<T>["tiedTo"]): number {
