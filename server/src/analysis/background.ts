@@ -82,7 +82,7 @@ export class BackgroundAnalysis {
    * It waits for no change beyond that age, so a slow run delays callers only briefly, and only while it is new.
    */
   async settle(withinMs: number): Promise<void> {
-    if (this.#open.size > 0) this.tracesChanged(this.#open.take(Infinity));
+    if (this.#open.size > 0) this.tracesChanged(this.#open.takeNewest());
     const asked = performance.now();
     const isAwaited = (time: number): boolean => time <= asked && time > performance.now() - withinMs;
     while (!this.#stopped) {

@@ -2,7 +2,7 @@ import type { StoredRecord } from "@headwater/store";
 
 const QUIET_MS = 10_000;
 const MAX_WAIT_MS = 30_000;
-/** These two keep what has gathered small enough to be summarised while somebody waits for a list. */
+/** These two keep what is taken small enough to be summarised while somebody waits for a list. */
 const MOST_TRACES = 500;
 const MOST_RECORDS = 100;
 
@@ -20,11 +20,6 @@ export class OpenTraces {
       if (isRoot(record) || records + 1 >= MOST_RECORDS) due.add(record.trace_id);
     }
     for (const id of due) this.#traces.delete(id);
-    for (const id of this.#traces.keys()) {
-      if (this.#traces.size <= MOST_TRACES) break;
-      this.#traces.delete(id);
-      due.add(id);
-    }
     return [...due];
   }
 
@@ -32,6 +27,13 @@ export class OpenTraces {
     const due = [...this.#traces].filter(([, { dueAt }]) => dueAt <= now).map(([id]) => id);
     for (const id of due) this.#traces.delete(id);
     return due;
+  }
+
+  /** For somebody who looks. Older ones are not due any sooner for that. */
+  takeNewest(): string[] {
+    const newest = [...this.#traces.keys()].slice(-MOST_TRACES);
+    for (const id of newest) this.#traces.delete(id);
+    return newest;
   }
 
   get size(): number {
