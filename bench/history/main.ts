@@ -8,7 +8,7 @@ import { selectOne, withEngine } from "../support/store.ts";
 import { prose } from "../support/traffic.ts";
 
 const CALLS = 100;
-const RUNS = 6;
+const RUNS = 4;
 /** ClickHouse merges as inserts come. These repeat the first request, and so add nothing of their own. */
 const LATER_REQUESTS = 30;
 const characters = Number(process.argv[2] ?? 600);
