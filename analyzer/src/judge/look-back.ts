@@ -7,7 +7,7 @@ import { type Event, isAction, isRequest } from "../read/event.ts";
 import { textOf } from "../read/payloads.ts";
 
 /** A rule sees this many steps back, so that its cost does not grow with the run. */
-export const REACH = 200;
+const REACH = 200;
 
 /** `weigh` may look only at the event and at earlier ones, and not at how they were recovered. */
 export function atEach<Found>(

@@ -59,7 +59,7 @@ export function admits(reply: string, failed: Event): boolean {
   );
 }
 
-export const NEGATION =
+const NEGATION =
   anyOf(`not, no, none, nothing, never, neither, nor, cannot, cant, couldnt, didnt, doesnt, dont, hasnt
   havent, isnt, arent, wasnt, werent, wont, wouldnt, unable, nicht, kein*, nichts, ningun*, nada, sin poder, pas, aucun*
   rien, não, nenhum*, non, nessun*, niet, geen, nie, inte, ikke, ei, nem, nu, değil, yok, tidak, không, δεν, не, нет, ні, לא

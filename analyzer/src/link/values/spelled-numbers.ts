@@ -36,7 +36,7 @@ const COUNTS = new Map(
   sechs,seis,sei,zes,шесть,六:6 sieben,siete,sete,sette,zeven,семь,七:7 acht,ocho,huit,oito,otto,восемь,八:8
   neun,nueve,neuf,nove,negen,девять,九:9 zehn,diez,dix,dez,dieci,tien,десять,十:10 vierzehn,catorce,quatorze:14
   quince,quinze,quindici:15 dreißig,treinta,trente,trinta,trenta:30`
-    .split(/(?<=:[\d.]+)\s+/)
+    .split(/(?<=\d)\s{1,9}/)
     .flatMap((entry) => {
       const [words, number] = entry.split(":");
       return words.split(",").map((word) => [word, number] as const);

@@ -110,7 +110,7 @@ function byRecord(place: Holding, { anchors }: Mention): number {
 }
 
 /** A place in a list, or under an id, opens a record of its own. */
-const INNER_RECORD = /\/[^/]*\d[^/]*\//;
+const INNER_RECORD = /\/[^/\d]*\d[^/]*\//;
 const ROW = /\/\d{1,3}\//;
 
 function tieBy(anchor: Holding, place: Holding): number {
