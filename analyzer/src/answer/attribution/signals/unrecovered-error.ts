@@ -40,10 +40,12 @@ function harmOf(error: Event, { surface, upstream }: Failure, wasIgnored: boolea
   return error.effect || upstream.has(error) || wasIgnored ? 1 : 0.5;
 }
 
-/** The agent went ahead on the same target, or guessed what it had failed to learn. */
+/** The agent went ahead with another change to the same target, or guessed what it had failed to learn. */
 function isIgnored(error: Event, { steps, uses }: Failure): boolean {
   const later = steps.slice(error.step, (error.step ?? 0) + STEPS_AFTER).filter(isAction);
-  const wentAhead = error.target !== undefined && later.some((step) => step.effect && step.target === error.target);
+  const wentAhead =
+    error.target !== undefined &&
+    later.some((step) => step.effect && step.target === error.target && step.name !== error.name);
   const guessedInstead = later
     .slice(0, 1)
     .some((step) => uses[step.index].some((use) => use.whole && use.grounding === "ungrounded"));
