@@ -190,10 +190,6 @@ export class Stream<T extends Ordered> {
     this.inBatches((events) => (found ||= events.some(test)));
     return this.relyOn(() => found);
   }
-
-  ifAny(_test: (event: T) => unknown): Stream<T> {
-    return this;
-  }
 }
 
 function settleableUpTo<T extends Ordered>(items: T[], from: number, tiedTo?: PassOptions<T>["tiedTo"]): number {
