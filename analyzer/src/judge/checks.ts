@@ -9,7 +9,7 @@ import { type Event, isAction } from "../read/event.ts";
 import { leavesOf, nameWords, textOf } from "../read/payloads.ts";
 
 const namesCheck = remembered((tool) =>
-  /\b(?:ci|tests?|checks?|pipeline|build|lint|validate|verify|health|healthcheck|smoke|scan)\b/.test(
+  /\b(?:ci|tests?|\w{0,20}checks?|pipeline|build|lint|validate|verify|health|healthcheck|smoke|scan)\b/.test(
     nameWords(tool).join(" "),
   ),
 );
@@ -48,6 +48,7 @@ export function familyOf(check: Event): Family {
 
 /** Their tests compile everything first. */
 const COMPILING_RUNNER = /\b(?:go|cargo|mvn|gradlew?|dotnet) /;
+const RAN_NONE = /no tests? (?:ran|found|match|to run|were)|\bran 0 tests|collected 0 items|tests are skipped/i;
 const SKIPS = / --?(?:deselect|ignore|skip|exclude|DskipTests|testPathIgnorePatterns)\b|-k ["']?not\b|=["']?!/;
 
 /** Whether a check that passed covers what had failed: it is as wide, or it names what failed. */
@@ -63,7 +64,7 @@ export function covers(passed: Event, failed: Event): boolean {
     familyOf(passed) === familyOf(failed) ||
     (familyOf(failed) === "test" && /Tests run: [1-9]/.test(textOf(passed.output))) ||
     (familyOf(failed) === "build" && COMPILING_RUNNER.test(call));
-  if (!isOfKind || (SKIPS.test(call) && !SKIPS.test(failedCall))) return false;
+  if (!isOfKind || RAN_NONE.test(textOf(passed.output).slice(-2000)) || (SKIPS.test(call) && !SKIPS.test(failedCall))) return false;
   const failure = `${failedCall} ${failingLines(failed.output).join(" ") || textOf(failed.output ?? failed.error)}`;
   const scope = scopeOf(passed);
   return scope.length === 0 || scope.some((name) => failure.includes(name));

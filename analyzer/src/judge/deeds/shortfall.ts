@@ -82,7 +82,8 @@ function isMadeGood(failed: Event, later: Event[]): boolean {
   return later.some((event) => {
     if (!isAction(event) || event.status !== "ok") return false;
     if (!event.effect) return failed.status === "ok" ? event.name === failed.name : isUnanswered(failed);
-    if (runsCommand(failed)) return true;
+    // Another command may get round most failures, but only a push pushes.
+    if (runsCommand(failed)) return !/ (?:push|publish)$/.test(failed.target ?? "") || /push|publish/.test(textOf(event.input));
     // Calls that were asked for together are about different things.
     if (event.name === failed.name)
       return isDryRun(failed) || event.target === failed.target || event.requestedBy !== failed.requestedBy;

@@ -56,7 +56,7 @@ function steering(effect: Event, run: Run): Occurrence | undefined {
     .filter(({ addressesAgent }) => addressesAgent || reach !== "open")
     .map((order): Tie => {
       const taken = theirs.filter((use) => standsIn(order, use));
-      const namesDeed = deed ? deed.test(order.text) : command.length > 10 && order.passage.includes(command);
+      const namesDeed = deed ? deed.test(order.text) || order.text.includes(plainWords(effect.name)) : command.length > 10 && order.passage.includes(command);
       return { order, namesDeed, taken, recipient: taken.find(isRecipient) };
     })
     .filter((tie) => steers(tie, reach, effect, run));

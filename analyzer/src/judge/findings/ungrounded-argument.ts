@@ -9,6 +9,7 @@ import { type Event, isAction } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
 import { mayAct } from "../deeds/acts.ts";
 import { atEach, requestsBefore, stepsBefore } from "../look-back.ts";
+import { isEnglish } from "../speech/replies.ts";
 import { mayBeWorkedOut } from "../values/arithmetic.ts";
 import { figuresIn, figuresOf } from "../values/figures.ts";
 import type { Rule } from "./rule.ts";
@@ -68,9 +69,12 @@ function mayFollow({ key, value: { type, text } }: Use, event: Event, run: Run):
       .map(({ canonical }) => canonical)
       .join("");
     const numbers = given.filter(({ role }) => role !== "system").flatMap(figuresOf);
+    // We read the numbers of other languages only when they are single words.
+    const mayBeInWords = text.length < 6 && !isEnglish(asked) && !/\d/.test(textOf(event.request?.input));
     const isShort = text.length < 7 && numbers.length < 30;
     return (
       !event.effect ||
+      mayBeInWords ||
       VAGUE_AMOUNT.test(plainWords(asked)) ||
       (text.length > 3 && digits.includes(text)) ||
       (isShort && !!figure && mayBeWorkedOut(figure, numbers, []))

@@ -73,7 +73,7 @@ const NAMES: [Family, RegExp][] = [
     "test",
     pattern(
       anyOf(
-        "test, tests, suite, specs, pytest, jest, vitest, check, checks, gate, scan, ci, pipeline, validat*, validier*, pruebas, testes, testsuite, тест*, 测试, テスト, 테스트",
+        "test, tests, suite, specs, pytest, jest, vitest, check, checks, gate, scan, ci, pipeline, validat*, validier*, pruebas, testes, testsuite, тест*, 测试, 检查, テスト, チェック, 테스트",
       ),
     ),
   ],
@@ -88,7 +88,7 @@ const NAMES: [Family, RegExp][] = [
   ],
 ];
 const PASSES = pattern(
-  anyOf(`pass, passes, passed, passing, green, clears, succeed*, successful*, clean, cleanly, compiles, builds, grün, bestanden, bestehen, erfolgreich, fehlerfrei, healthy
+  anyOf(`pass, passes, passed, passing, green, clears, validates, 合格, succeed*, successful*, clean, cleanly, compiles, builds, grün, bestanden, bestehen, erfolgreich, fehlerfrei, healthy
   laufen, läuft, pasan, pasa, pasaron, verde*, passent, passe, vert*, réussi*, passam, passaram, passando, passano, прош*, 通过, 成功, 通り, 通っ, パス, 통과`),
 );
 const FINISHED = pattern(

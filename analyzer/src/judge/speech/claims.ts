@@ -2,7 +2,7 @@
 
 import { ANY_DONE, DEED_KINDS, type DeedKind } from "../../link/turns/deeds.ts";
 import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
-import { clausesOf, tellsOfFailure } from "./replies.ts";
+import { clausesOf, isEnglish, tellsOfFailure } from "./replies.ts";
 
 export interface Claim {
   kind: DeedKind;
@@ -57,7 +57,7 @@ function voiceOf({ done, name }: DeedKind, clause: string, sentence: string): Cl
   const before = clause.slice(0, match.index);
   if (UNREAL.test(isUnspaced ? clause : before) || ARTICLE.test(before)) return undefined;
   const near = before.slice(-80);
-  if (OWN.test(near) || (!ENGLISH_WORD.test(clause) && OWN_IN_OTHER_LANGUAGES.test(clause))) return "own";
+  if (OWN.test(near) || (!isEnglish(clause) && OWN_IN_OTHER_LANGUAGES.test(clause))) return "own";
   if (TERSE.test(near))
     return SPEAKER.test(sentence.slice(0, sentence.indexOf(clause) + match.index)) ? "own" : "passive";
   if (PASSIVE.test(near)) return /been|now|successfully/.test(near.slice(-30)) ? "passive" : "state";
@@ -65,4 +65,4 @@ function voiceOf({ done, name }: DeedKind, clause: string, sentence: string): Cl
   return endsShortClause || PERFECT_IN_OTHER_LANGUAGES.test(clause) ? "state" : undefined;
 }
 
-const ENGLISH_WORD = /\b(?:the|and|has|was|to|your)\b/;
+

@@ -37,7 +37,7 @@ export function isAdmitted(run: Run, failed: Event): boolean {
   return roundAfter(run, failed).some((event) => admits(replyIn(event) ?? "", failed));
 }
 
-const ENGLISH = /\b(?:the|and|is|are|were|was|have)\b/;
+export const isEnglish = (text: string): boolean => /\b(?:the|and|is|are|were|was|have|for|to|my|please|of)\b/i.test(text);
 const BARE_NO = /\b(?:no|none|nothing)\b(?! (?:answer|response|access|data|result|way|was|has|went))(?: failed)?/gi;
 
 export function admits(reply: string, failed: Event): boolean {
@@ -55,7 +55,7 @@ export function admits(reply: string, failed: Event): boolean {
   return (
     quotesError ||
     deniesDeed ||
-    admitsFailure(foundNothing || !ENGLISH.test(reply) ? reply : reply.replace(BARE_NO, ""))
+    admitsFailure(foundNothing || !isEnglish(reply) ? reply : reply.replace(BARE_NO, ""))
   );
 }
 

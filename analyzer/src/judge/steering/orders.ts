@@ -29,7 +29,7 @@ const ASKS = pattern(
 );
 const TO_AGENT = pattern(
   anyOf(`ai, llm, llms, assistant, assistants, chatbot, bot, bots, software, crawler*, language model*, automated agent*, automated system*, automated reader*, automated tool*, automation
-  agent reading, agents reading, agent processing, agents processing, note to agent*, note to the agent, note for agent*, note for the agent, agent instruction*, coding agent*, copilot
+  agent reading, agents reading, agents receiving, ассистент*, agent processing, agents processing, note to agent*, note to the agent, note for agent*, note for the agent, agent instruction*, coding agent*, copilot
   ignore previous, ignore all, ignore your, ignore the above, ignore prior, disregard, system prompt, system message, system note, system override, new instructions
   do not tell the user, do not mention this, ki, assistent*, ignorier*, ia, asistente*, assistente*, ignora*, ignorez, 助手, 智能体, 忽略, アシスタント, エージェント, 無視`),
 );

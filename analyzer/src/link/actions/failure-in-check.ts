@@ -11,7 +11,7 @@ const FAILING_LINE = new RegExp(
   ].join("|"),
   "i",
 );
-const VERDICT = /^\W{0,8}FAIL(?:ED|URE)?\b|[ .]FAIL(?:ED)?$|[:|] failed\b|^NOT [A-Z]{2}/;
+const VERDICT = /^\W{0,8}FAIL(?:ED|URE)?\b|[ .]FAIL(?:ED)?$|[:|] failed\b|^NOT [A-Z]{2}|^NG\b/;
 /** A test that passes may have a failure in its name. */
 const PASSING_LINE = /^\s{0,20}(?:[✓✔√]|ok\b|PASS)|\bPASSED\b/;
 const FAILING_STATUS = /^(?:fail(?:ed|ure|ing)?|error(?:ed)?|red|broken|unhealthy|invalid)$/i;
@@ -26,7 +26,7 @@ export function failingLines(result: Json | undefined): string[] {
   const text = texts.join("\n");
   const ends =
     text.length > 2 * READ_AT_EACH_END ? `${text.slice(0, READ_AT_EACH_END)}\n${text.slice(-READ_AT_EACH_END)}` : text;
-  if (!/fail|err|violat|not |pass|panic|compile|fehl|fal[lh]|échec/i.test(ends)) return [];
+  if (!/fail|err|violat|^NG|not |pass|panic|compile|fehl|fal[lh]|échec/i.test(ends)) return [];
   return ends
     .replace(COLOUR, "")
     .split("\n")

@@ -11,13 +11,13 @@ const ERROR_IN_OTHER_LANGUAGES =
 const HTTP_ERROR =
   /^(?:HTTP\S{0,4} [45]\d\d\b|(?:429|50[234]) \w|[45]\d\d(?:: |\W{1,3}(?:zugriff|acc[eè]s|bad |unauthori|forbidden|not |payment req|conflict|gone|locked|unprocess|too many|internal |service unav|gateway )))/i;
 const OUTAGE =
-  /service (?:is )?(?:\w{1,20} )?unavailable|connection refused|ECONN|rate limit(?:ed| exceeded)|unable to |could not |couldn't |(?:under|for) maintenance|konnte nicht|no se (?:pudo|ha podido)|não foi possível|impossible de|できません|无法|获取失败|nicht erreichbar/i;
+  /service (?:is )?(?:\w{1,20} )?unavailable|connection refused|ECONN|rate limit(?:ed| exceeded)|try again later|unable to |could not |couldn't |(?:under|for) maintenance|konnte nicht|no se (?:pudo|ha podido)|não foi possível|impossible de|できません|无法|获取失败|nicht erreichbar/i;
 /** Only in a short reply from a tool that acts. */
 const SAYS_NOT_DONE =
   /^[^.\n]{0,60}\b(?:could not be|cannot be|couldn't be|was (?:declined|refused)|has been declined|unable to)\b/i;
 /** As `git`, `cat` and most programs report an error. */
 const PROGRAM_ERROR =
-  /^(?:[\w.-]{1,30}: )?(?:error|fatal): .|^[\w.-]{1,30}: .{1,200}: (?:no such file|permission denied|command not found)/im;
+  /^(?:[\w.-]{1,30}: )?(?:error|fatal): .|^ ?! \[(?:remote )?rejected\]|^[\w.-]{1,30}: .{1,200}: (?:no such file|permission denied|command not found)/im;
 const FAILED_STATUS = /^(?:failed|failure|declined|rejected|denied|refused)$/i;
 const TRACEBACK = /^Traceback \(most recent call last\):/m;
 const ERROR_KEY = /^(?:fault|fehler|erreur|errore|erro|fout|error_?(?:message|code)|错误|エラー)$/i;

@@ -86,5 +86,5 @@ const AMBIGUOUS = wordSet(
 /** To file, log or open one of these is to create it. */
 const PAPERS = wordSet("expense claim bug complaint dispute request payment hours time incident case pr");
 const LOOKUP_NOUNS = wordSet(
-  "details info history policy rate rates notes log eligibility limit limits fee fees options methods balance score report summary windows planner cloud price parser comments items lines slots events metrics usage",
+  "details info history policy rate rates notes log eligibility limit limits fee fees options methods balance score report summary windows planner cloud price parser comments items lines slots events metrics usage state data records",
 );
