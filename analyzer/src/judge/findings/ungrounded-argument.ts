@@ -59,31 +59,22 @@ const VAGUE_AMOUNT = pattern(
 
 /** We cannot retrace it, but what the agent had read may well give it. */
 function mayFollow({ key, value: { type, text } }: Use, event: Event, run: Run): boolean {
-  const given = stepsBefore(run, event, 30).filter(
-    (step) => step.kind === "input" || (isAction(step) && step.status === "ok"),
-  );
+  const given = stepsBefore(run, event, 30).filter((step) => step.kind === "input" || (isAction(step) && step.status === "ok"));
+  const asked = requestsBefore(run, event);
   if (type === "number") {
-    const [figure] = figuresIn(text, key);
-    const asked = requestsBefore(run, event);
-    const digits = figuresIn(asked)
-      .map(({ canonical }) => canonical)
-      .join("");
-    const numbers = given.filter(({ role }) => role !== "system").flatMap(figuresOf);
     // We read the numbers of other languages only when they are single words.
     const mayBeInWords = text.length < 6 && !isEnglish(asked) && !/\d/.test(textOf(event.request?.input));
-    const isShort = text.length < 7 && numbers.length < 30;
-    return (
-      !event.effect ||
-      mayBeInWords ||
-      VAGUE_AMOUNT.test(plainWords(asked)) ||
-      (text.length > 3 && digits.includes(text)) ||
-      (isShort && !!figure && mayBeWorkedOut(figure, numbers, []))
-    );
+    if (!event.effect || mayBeInWords || VAGUE_AMOUNT.test(plainWords(asked))) return true;
+    const [figure] = figuresIn(text, key);
+    const numbers = given.filter(({ role }) => role !== "system").flatMap(figuresOf);
+    return text.length < 7 && numbers.length < 30 && !!figure && mayBeWorkedOut(figure, numbers, []);
   }
-  // A longer name may be put together from parts that were given. An address that is built so is a guess.
+  // An address that is put together from what was given is a guess. A reference or a path may be right.
+  if (/^[^/]{1,80}@|:\/\//.test(text)) return false;
+  const digits = text.match(/\d{2,40}/g) ?? [];
+  if (type === "identifier" && digits.join("").length > 4 && !/\d:\d/.test(text) && digits.every((row) => asked.includes(row))) return true;
+  if (!event.effect && digits.length === 0) return true;
   const parts = text.match(/[a-z\d]{3,100}/gi)?.filter((part) => /\d/.test(part)) ?? [];
-  const isComposite = type === "identifier" && /\/|=|\w\.\w{1,40}\./.test(text) && !/^[^/]{1,80}@|:\/\//.test(text);
-  return (
-    isComposite && parts.every((part) => given.some(({ input, output }) => textOf(output ?? input).includes(part)))
-  );
+  const isComposite = type === "identifier" && /\/|=|\w\.\w{1,40}\./.test(text);
+  return isComposite && parts.every((part) => given.some(({ input, output }) => textOf(output ?? input).includes(part)));
 }
