@@ -38,8 +38,8 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: Marked as failed, with no error at its end (step 6). No clear cause; look first at step 5 (refund_payment), where the agent changed something.
     digests:
-      bundle: 02c223183056
-      reports: a3b1a4dda4b5
+      bundle: 0f312b9b1631
+      reports: 6aa90c24c9fb
       storedRows: 8d1da3e27bb9
   - name: Please refund order ORD-55190. The lamp never came.
     status: failed
@@ -80,6 +80,6 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent took card_8815573 as the payment_id of ORD-55190, but step 3 (get_order) gave card_2209846.'
     digests:
-      bundle: a5cb5503d58e
-      reports: 97c4b72675dd
+      bundle: e7fda04781df
+      reports: 3c02273e7d81
       storedRows: "435118340285"
