@@ -184,7 +184,10 @@ export class Stream<T extends Ordered> {
     return this.relyOn(() => state.found);
   }
 
-  /** As `some`, but a yes is never taken back. It is for leaving out passes that would have nothing to do. */
+  /**
+   * As `some`, but a yes is never taken back. It is for leaving out passes that would have nothing to do. The first
+   * such event spends the flow, so it suits a framework's habits, and not what any run may come to do, such as fail.
+   */
   mayHave(test: (event: T) => unknown): boolean {
     let found = false;
     this.inBatches((events) => (found ||= events.some(test)));

@@ -33,7 +33,6 @@ const MAX_OPEN = 3;
 
 /** Links an error to an effect on a file that it names or on the same target, or to the fix that was tried at once. */
 export function linkAnsweredErrors(events: Stream<Event>): void {
-  if (!events.mayHave(isError)) return;
   const now: { open: { error: Event; names: string[] }[] } = { open: [] };
   events.each((event) => {
     if (isRequest(event)) now.open = [];
@@ -63,7 +62,6 @@ export const QUOTES_WORDS = 0.9;
 
 /** Links a failed check or command to the latest edit of each file that it names, or to the one whose words it has. */
 export function linkQuotedEdits(events: Stream<Event>): void {
-  if (!events.mayHave(isError)) return;
   const now: { edits: Event[]; havePassed: boolean } = { edits: [], havePassed: false };
   events.each((event) => {
     if (!isAction(event)) return;

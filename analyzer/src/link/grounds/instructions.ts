@@ -46,7 +46,6 @@ function speakingOf(tool: string, sentences: Sentence[]): Sentence[] {
 
 /** Links an effect to the instructions of its agent, if they speak of it. */
 export function linkInstructions(events: Stream<Event>): void {
-  if (!events.mayHave(({ effect }) => effect)) return;
   const given = new UndoableMap<string, Event[]>();
   const readerOf = ({ actor, delegation }: Event): string => `${delegation?.id} ${actor}`;
   events.each((event) => {

@@ -11,7 +11,6 @@ const MAX_SUBJECTS = 4;
 
 /** Links an effect to each tool's latest lookup of the thing that it acts on. */
 export function linkRecords(events: Stream<Event>, uses: Use[][]): void {
-  if (!events.mayHave(({ effect }) => effect)) return;
   const lookups = new UndoableMap<string, Event[]>();
   events.each((event) => {
     if (event.kind !== "tool" || (!event.effect && (event.status !== "ok" || event.output === undefined))) return;
