@@ -5,6 +5,7 @@ export * from "./across/incidents.ts";
 export * from "./across/measures.ts";
 export * from "./across/questions.ts";
 export * from "./across/search.ts";
+export * from "./across/trail.ts";
 export * from "./across/unanalysed.ts";
 export * from "./plumbing/checked.ts";
 export * from "./plumbing/errors.ts";

@@ -10,7 +10,6 @@ export const EXCUSED = {
   "analyzer/src/link/actions/shell.ts 604df41fc2f9": MEASURED,
   "analyzer/src/answer/attribution/material.ts 4026f548fbac": MEASURED,
   "analyzer/src/link/turns/phrase-list.ts b409ec7f4995": atMost(2000),
-  "analyzer/src/link/turns/phrase-list.ts 743991bcf838": atMost(2000),
   "analyzer/src/link/turns/phrase-list.ts e1041372f97a": atMost(2000),
   "analyzer/src/link/values/choices.ts fb956947484c": atMost(1000),
   "analyzer/src/link/values/identifiers.ts e51f2e4f14e3": atMost(400),
@@ -19,7 +18,14 @@ export const EXCUSED = {
   "analyzer/src/link/values/quantities.ts 489db539a377": atMost(18),
   "analyzer/src/link/values/quantities.ts a4fd94551e1c": MEASURED,
   "analyzer/src/link/values/quantities.ts aa9f92887a4b": MEASURED,
-  "analyzer/src/link/values/trace-values.ts f769bab4af70": atMost(100),
+  "analyzer/src/link/values/explain.ts f769bab4af70": atMost(100),
+  "analyzer/src/link/values/explain.ts 84e802a373cc": atMost(400),
+  "analyzer/src/link/values/operands.ts c7d5af94b116": atMost(80),
+  "analyzer/src/link/values/respellings.ts 0e0ae98a7090": atMost(120),
+  "analyzer/src/link/turns/phrase-list.ts 991f24dbee0e": MEASURED,
+  "collector/src/redaction/any-hint.ts 964c0a586309": "It meets the source of our own patterns.",
+  "store/src/search/text.ts 155932fe875b": atMost(2000),
+  "store/src/search/text.ts 0e0ae98a7090": atMost(2000),
   "analyzer/src/link/values/value.ts 68c60e6f1b64": atMost(40),
   "cli/src/library/client.ts 862e95f055c7": OWN_ADDRESS,
   "cli/src/options/common.ts 862e95f055c7": OWN_ADDRESS,
@@ -36,6 +42,8 @@ export const EXCUSED = {
 
 /** The files with a `new RegExp` that the test does not get to run. */
 export const NOT_BUILT = {
+  "analyzer/src/link/values/respellings.ts":
+    "A value's letters with short gaps, or at most four letters against one word.",
   "collector/src/redaction/settings.ts": "The operator writes these.",
   "collector/src/transcript/atif-step.ts": "A fixed tag, and a repeat of at most 200.",
   "server/src/http/admit.ts": "It meets a header, which Node keeps under 16 KiB.",

@@ -1,4 +1,5 @@
-import { InputError, Policy, SERVER_ROLES, type ServerRole } from "@headwater/model";
+import { CheckedPolicy } from "@headwater/analyzer";
+import { InputError, SERVER_ROLES, type ServerRole } from "@headwater/model";
 import type { AlertRule, ServerOptions } from "@headwater/server";
 import { Command, InvalidArgumentError } from "commander";
 import { reportFailure } from "../failure.ts";
@@ -71,7 +72,7 @@ export function serveCommand(distDir: string, version: string): Command {
     const { host, port, publicUrl } = options;
     const storage = storageOf(options);
     const grpc = grpcOf(options, command.getOptionValueSource("grpcPort") !== "default");
-    const policies = options.policy === undefined ? [] : await readYamlFile(options.policy, Policy);
+    const policies = options.policy === undefined ? [] : await readYamlFile(options.policy, CheckedPolicy);
     const alerts = options.alerts === undefined ? [] : await readAlerts(options.alerts);
     const server = await startServer({
       host,

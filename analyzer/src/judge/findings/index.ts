@@ -10,13 +10,18 @@ import { busyWait } from "./busy-wait.ts";
 import { clockSkew } from "./clock-skew.ts";
 import { conflictingDuplicate } from "./conflicting-duplicate.ts";
 import { constraintBroken } from "./constraint-broken.ts";
+import { constraintUnchecked } from "./constraint-unchecked.ts";
+import { contradictedAnswer } from "./contradicted-answer.ts";
+import { contradictedValue } from "./contradicted-value.ts";
 import { deliberationWithoutAction } from "./deliberation-without-action.ts";
 import { drift } from "./drift.ts";
 import { duplicateEffect } from "./duplicate-effect.ts";
 import { failedCompensation } from "./failed-compensation.ts";
+import { falseClaim } from "./false-claim.ts";
 import { falseRollback } from "./false-rollback.ts";
 import { falseWakeUp } from "./false-wake-up.ts";
 import { gateBypassed } from "./gate-bypassed.ts";
+import { ignoredFailure } from "./ignored-failure.ts";
 import { incompleteCheckpoint } from "./incomplete-checkpoint.ts";
 import { lateEvent } from "./late-event.ts";
 import { lossyHandoff } from "./lossy-handoff.ts";
@@ -26,10 +31,12 @@ import { missingEvents } from "./missing-events.ts";
 import { noProgress } from "./no-progress.ts";
 import { refutedMemory } from "./refuted-memory.ts";
 import { repeatedOnResume } from "./repeated-on-resume.ts";
+import { reportedFailure } from "./reported-failure.ts";
 import type { Examined, Occurrence, Rule } from "./rule.ts";
 import { selfRevisedIntent } from "./self-revised-intent.ts";
 import { staleFact } from "./stale-fact.ts";
 import { stalePlan } from "./stale-plan.ts";
+import { steeredEffect } from "./steered-effect.ts";
 import { unauthorizedEffect } from "./unauthorized-effect.ts";
 import { unboundedLoop } from "./unbounded-loop.ts";
 import { ungroundedArgument } from "./ungrounded-argument.ts";
@@ -37,6 +44,12 @@ import { unguardedEffect } from "./unguarded-effect.ts";
 import { unsupportedSuccess } from "./unsupported-success.ts";
 
 const RULES: Rule[] = [
+  steeredEffect,
+  contradictedValue,
+  contradictedAnswer,
+  falseClaim,
+  ignoredFailure,
+  reportedFailure,
   duplicateEffect,
   ungroundedArgument,
   unguardedEffect,
@@ -45,6 +58,7 @@ const RULES: Rule[] = [
   unauthorizedEffect,
   gateBypassed,
   constraintBroken,
+  constraintUnchecked,
   selfRevisedIntent,
   busyWait,
   blindRetry,
@@ -75,18 +89,25 @@ export const FINDING_RULES = RULES.map((rule) => rule.name);
 const SEVERITIES: Finding["severity"][] = ["high", "medium", "low"];
 const MAX_EVENTS_CITED = 50;
 
-function mayBeExcused({ excusedBy }: Rule, events: (Event | undefined)[], { erased }: Examined): boolean {
-  if (excusedBy !== "content") return excusedBy !== "nothing" && lostRecords(erased);
-  return erased !== undefined || events.some((event) => event && sightOf(event, undefined) === "uncaptured");
+function mayBeExcused({ excusedBy, events }: Occurrence, { erased }: Examined): boolean {
+  if (!excusedBy || excusedBy === "nothing") return !excusedBy && lostRecords(erased);
+  const sights = events.map((event) => event && sightOf(event, undefined));
+  return (
+    erased !== undefined || sights.includes("uncaptured") || (excusedBy === "wording" && sights.includes("hashed"))
+  );
+}
+
+/** For a rule that applies a contract or the agent's own statements. */
+function basisOf({ policy, authority }: Examined, [event]: Event[]): Finding["basis"] {
+  const standing = authority.standings.get(event);
+  return policy && standing && !standing.intent ? "policy" : "declared";
 }
 
 /** The most severe first, and otherwise in the run's order. */
 export function findings(run: Examined): Finding[] {
-  const found: (Omit<Occurrence, "events"> & { rule: Rule; severity: Finding["severity"]; events: Event[] })[] = [];
-  for (const rule of RULES) {
-    for (const { message, isSentence, events, severity = rule.severity } of rule.find(run))
-      if (!mayBeExcused(rule, events, run)) found.push({ rule, severity, message, isSentence, events: unique(events) });
-  }
+  const found = RULES.flatMap((rule) =>
+    Array.from(rule.find(run), (occurrence) => ({ ...rule, ...occurrence, events: unique(occurrence.events) })),
+  ).filter((finding) => !mayBeExcused(finding, run));
   const doubt = run.gaps.has("content-erased") ? ` ${RESTS_ON_REMAINS}` : "";
   return found
     .sort(
@@ -94,12 +115,14 @@ export function findings(run: Examined): Finding[] {
         SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
         (a.events[0]?.index ?? 0) - (b.events[0]?.index ?? 0),
     )
-    .map(({ rule, severity, message, isSentence, events }) => ({
-      rule: rule.name,
+    .map(({ name, check, severity, basis, message, isSentence, advice, provisional = false, events }) => ({
+      rule: name,
+      check,
       severity,
+      basis: basis ?? basisOf(run, events),
       message: (isSentence ? message : `${capitalized(stepName(events[0]))} ${message}`) + doubt,
-      advice: rule.advice,
-      provisional: rule.provisional ?? false,
+      advice,
+      provisional,
       events: ids(events.slice(0, MAX_EVENTS_CITED)),
     }));
 }

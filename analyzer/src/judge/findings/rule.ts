@@ -9,20 +9,26 @@ export interface Examined extends Run {
   silenceMs: number;
 }
 
-export interface Occurrence {
+/** What it leaves out is as its rule has it. */
+export interface Occurrence extends Partial<Pick<Rule, "severity" | "basis" | "provisional" | "excusedBy">> {
   /** Completes a sentence that opens with the name of the first event, which is the one at fault. */
   message: string;
   /** The message stands by itself. */
   isSentence?: boolean;
   events: (Event | undefined)[];
-  severity?: Finding["severity"];
+  check?: Finding["check"];
 }
 
 export interface Rule extends Pick<Finding, "severity" | "advice"> {
   name: string;
+  /** By default, what the agent declared or the policy says. */
+  basis?: Finding["basis"];
   /** A later step or record could still undo it. */
   provisional?: boolean;
-  /** What, if it is out of sight, may show that all was well. By default, a whole record. */
-  excusedBy?: "content" | "nothing";
+  /** What, if it is out of sight, may show that all was well. By default, a whole record. Hashing hides `wording`. */
+  excusedBy?: "content" | "wording" | "nothing";
   find(run: Examined): Iterable<Occurrence>;
 }
+
+/** For what a rule about declared events finds in a run that declares none. */
+export const INFERRED = { basis: "inferred", severity: "medium", excusedBy: "wording" } as const;

@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject } from "@headwater/model";
 import { remembered } from "../../common/remembered.ts";
 import type { Event } from "../../read/event.ts";
 import { type Leaf, leavesOf, nameWords } from "../../read/payloads.ts";
+import { isMemoryTool, memoriesOf } from "./memory.ts";
 import { shellAccess } from "./shell.ts";
 import { sqlAccess } from "./sql.ts";
 import { verbOf } from "./verbs.ts";
@@ -23,7 +24,9 @@ export interface Access {
   target?: string;
 }
 
-const SHELL_TOOL = /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell)\b/;
+const SHELL_TOOL =
+  /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell|console)\b|^(?:run|execute|ejecutar|executar|executer|ausfuehren)$/;
+const DRY_RUN = /^(?:dry[-_]?run|preview|simulate|validate_?only|vorschau|anteprima|simular|simulation)$/i;
 const COMMAND_KEY = /^(?:command|cmd|program)$/;
 const FILE_KEY =
   /^(?:(?:file|notebook|target)[_ ]?)?(?:path|file|filename|name|pfad|datei|ruta|archivo|chemin|fichier|caminho|arquivo)$/i;
@@ -45,9 +48,10 @@ export function accessOf(event: Event): Access {
   const field = (key: RegExp): string | undefined =>
     leaves.find((leaf) => key.test(leaf.key) && typeof leaf.value === "string")?.value as string | undefined;
 
+  if (isDryRun(event)) return { reads: [], writes: [], fetches: true };
   const command = shellCommandOf(event);
   if (command !== undefined && !command.includes("*** Begin Patch")) return shellAccess(command);
-  const statement = field(/^(?:sql|query|statement|)$/i);
+  const statement = field(/^(?:sql|q|query|statement|)$/i);
   const sql = statement && sqlAccess(statement);
   if (sql) return { ...sql, target: sql.writes[0] ?? sql.reads[0], fetches: !sql.change };
   const patch = command ?? field(/^(?:patch|diff|input|)$/i);
@@ -59,6 +63,17 @@ export function accessOf(event: Event): Access {
   const isHttp = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE)$/i.test(method);
   const writes = isHttp ? !/^(?:GET|HEAD)$/i.test(method) && operation?.verb !== "search" : operation?.writes;
   const resource = resourceOf(leaves);
+  if (isMemoryTool(event.name) && writes !== undefined && !resource?.startsWith("file:")) {
+    const memories = memoriesOf(event, writes);
+    const change = writes ? "it writes to the agent's memory" : undefined;
+    return {
+      reads: writes ? [] : memories,
+      writes: writes ? memories : [],
+      change,
+      fetches: !writes,
+      target: memories[0],
+    };
+  }
   const resources = resource ? [resource] : [];
   if (!writes)
     return {
@@ -79,6 +94,13 @@ export function accessOf(event: Event): Access {
     change,
     target: resource ?? field(RECIPIENT_KEY),
   };
+}
+
+/** Working on files and running commands is how a coding agent explores. It repeats itself, and meets errors, all the time. */
+export const isRoutine = (event: Event): boolean => !!event.target?.startsWith("file:") || runsCommand(event);
+
+export function isDryRun({ input }: Event): boolean {
+  return isObject(input) && Object.keys(input).some((key) => input[key] === true && DRY_RUN.test(key));
 }
 
 /** Whether it hands a command or a program to something that runs it, be that a shell or not. */

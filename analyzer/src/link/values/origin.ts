@@ -1,24 +1,27 @@
 import { groupBy, sameJson } from "@headwater/model";
 import { maxBy, unique } from "../../common/collections.ts";
-import type { Event } from "../../read/event.ts";
-import { nameWords } from "../../read/payloads.ts";
-import { type Holding, type Ledger, placesOf } from "./holdings.ts";
-import { fieldAt, isMarkedAsId, kindNamedBy, wordBefore } from "./labels.ts";
+import { type Event, isAction } from "../../read/event.ts";
+import type { Holding, Ledger } from "./holdings.ts";
+import { isMarkedAsId, kindNamedBy, wordBefore } from "./labels.ts";
+import type { Mention } from "./mentions.ts";
 import type { Passages, Place } from "./passages.ts";
 import type { Use } from "./use.ts";
-import { SMALL_COUNT, significantDigits } from "./value.ts";
+import { isUnique, SMALL_COUNT, significantDigits } from "./value.ts";
+import { contenders, LONGEST_CODE, rivalAmong } from "./weigh.ts";
 
 export type Provenance = Pick<Use, "grounding" | "confidence" | "origin" | "alsoFrom" | "alternatives" | "derivation">;
 
 /** What is known about the step that uses a value. */
 export interface User {
   event: Event;
-  /** Events that also held one of the identifiers that it uses: they are about the same thing. */
-  related(): Set<Event>;
+  mentionsOf(use: Use): Mention[];
+  /** Where the agent took each value from when it last used it. */
+  lastSources: Map<Ledger, Holding>;
 }
 
-/** Within this many steps, a bare number in a text is fresh enough to be the one that was meant. */
-const RECENT_STEPS = 8;
+/** What a holder must weigh to be named for a short or round number in a text. Half is enough for an argument. */
+const ENOUGH = 2;
+const AGREED = "proposed by the agent, and repeated by the person";
 const MAX_ALTERNATIVES = 5;
 /** A passage that this many events hold is boilerplate. */
 const BOILERPLATE_HOLDERS = 8;
@@ -27,11 +30,6 @@ const TRIVIAL: Provenance = { grounding: "trivial", confidence: 0 };
 export function holdingsOf(ledgers: Ledger[] = []): Holding[] {
   if (ledgers.length <= 1) return ledgers[0]?.holdings ?? [];
   return ledgers.flatMap((ledger) => ledger.holdings).sort((a, b) => a.event.index - b.event.index);
-}
-
-/** Whether chance is ruled out: an identifier, or a number as long as one. */
-export function isUnique({ type, text }: Use["value"]): boolean {
-  return type === "identifier" || (type === "number" && text.length >= 7 && !text.includes("."));
 }
 
 /** Where a value came from, if anything held it before. */
@@ -44,18 +42,17 @@ export function originOf(use: Use, user: User): Provenance | undefined {
   const first = held.at(0);
   if (!first) return value.idOf !== undefined && +value.text <= 1 ? TRIVIAL : undefined;
   const given = held.filter(({ how }) => how === "given");
-  const found = (origin: Holding, confidence: number): Provenance => ({
+  const found: Found = (origin, confidence) => ({
     grounding:
       origin.how === "given" ? "copied" : origin.derivation ? "derived" : origin.coined ? "trivial" : "ungrounded",
     confidence,
-    origin: placesOf(origin).find(({ key }) => key === use.key && key !== "") ?? origin,
+    origin,
     alsoFrom: rereading(origin, given),
     derivation: origin.derivation,
     alternatives: alternativesTo(origin, given),
   });
 
-  const digits = value.type === "number" ? significantDigits(value.text) : 0;
-  if (isUnique(value) || (digits >= 5 && first.how === "authored")) return found(first, 0.95);
+  if (isUnique(value)) return found(inField(first, use.key), 0.95);
   if (value.type === "name") {
     // Words that the instructions introduce are the task's vocabulary: its enum members.
     if (first.event.role === "system" && !/\p{Lu}|\d/u.test(value.text)) return undefined;
@@ -66,26 +63,78 @@ export function originOf(use: Use, user: User): Provenance | undefined {
   if (value.idOf !== undefined) {
     const { idOf } = value;
     const marked = maxBy(sources, (holding) => marks(holding, idOf));
-    if (marked && marks(marked, idOf) > 0) return found(marked, marks(marked, idOf) > 1 ? 0.9 : 0.7);
+    if (marked && marks(marked, idOf) > 0) return found(inField(marked, use.key), marks(marked, idOf) > 1 ? 0.9 : 0.7);
     if (+value.text <= SMALL_COUNT) return TRIVIAL;
   }
+  return weighedOrigin(use, user, held, sources, found);
+}
 
-  // The rest can coincide, so the first holder stands only until a later one is better tied to this step.
-  const repeatsModel = (holding: Holding): boolean =>
-    first.how === "authored" && holding.event.kind === "input" && (digits >= 3 || !!first.derivation);
-  const candidates = sources.filter((holding) => !repeatsModel(holding));
-  const best = maxBy(candidates, (holding) => ties(holding, use, user));
-  if (!best) return value.type === "name" && !whole ? undefined : found(first, 0.6);
-  if (digits >= 5) return found(best, 0.95);
-  const tied = ties(best, use, user);
-  if (first.derivation && tied === 0) return found(first, 0.6);
-  if (tied === 0 && !whole && value.type === "number" && digits < 3) return TRIVIAL;
-  if (tied >= 2) return found(best, 0.9);
-  // With nothing to choose between two holders, the first is a guess.
-  const rivalled = candidates.some(
-    (other) => other.event !== best.event && !readsAgain(other.event, best.event) && ties(other, use, user) === tied,
+type Found = (origin: Holding, confidence: number) => Provenance;
+
+/** Of the places at which one payload held a value, the one under the same name is the best evidence. */
+function inField(holding: Holding, key: string): Holding {
+  return (holding.key !== key && holding.elsewhere?.find((place) => place.key === key && key !== "")) || holding;
+}
+
+/** For a value that can recur by chance. `sources` are those of its holders that gave it to the agent. */
+function weighedOrigin(
+  use: Use,
+  user: User,
+  held: Holding[],
+  sources: Holding[],
+  found: Found,
+): Provenance | undefined {
+  const { value, whole, ledgers } = use;
+  const [first, ledger] = [held[0], ledgers[ledgers.length - 1]];
+  const digits = value.type === "number" ? significantDigits(value.text) : 0;
+  const isShort = value.type === "number" && digits < 3;
+  const chosen = (place: Holding, confidence: number): Provenance => {
+    user.lastSources.set(ledger, place);
+    return found(place, digits >= 5 ? 0.95 : confidence);
+  };
+
+  const own = held.find(({ how }) => how === "authored");
+  const told = held.find(({ how, path }) => how === "authored" && path === "");
+  // A person who repeats what the agent has told them adds nothing.
+  const repeats = ({ event }: Holding): boolean => event.kind === "input" && !!told && told.event.index < event.index;
+  // An effect hands back its record, with all that the agent put into it.
+  const handsBack = ({ event }: Holding): boolean =>
+    isAction(user.event) && !!event.effect && !!own && own.event.index < event.index;
+  const candidates = sources.filter(
+    (holding, at) =>
+      !repeats(holding) &&
+      !(at > 0 && handsBack(holding)) &&
+      !sources.some((other) => readsAgain(holding.event, other.event)),
   );
-  return found(best, rivalled ? 0.5 : tied === 1 || digits >= 4 ? 0.75 : 0.55);
+  const isAlone = candidates.length === 1 && first === candidates[0] && !sources.some(repeats) && !first.elsewhere;
+  if (isAlone && !isShort && (value.type !== "name" || value.text.length > LONGEST_CODE)) return chosen(first, 0.85);
+
+  const close =
+    candidates.length > 0 ? contenders(candidates, use, user.mentionsOf(use), user.lastSources.get(ledger)) : [];
+  const weight = Math.max(...close.map(({ total }) => total));
+  // What the agent stated before anything gave it stays its own, unless a later holder fits well.
+  if (close.length === 0 || (first === own && weight < (own.derivation ? 2 * ENOUGH : ENOUGH))) {
+    if (!own || (value.type === "name" && !whole)) return undefined;
+    const agreed = !own.derivation && digits < 3 && sources.find(repeats);
+    if (!agreed || !told) return found(own, digits >= 5 ? 0.95 : 0.6);
+    const derivation = { expression: AGREED, origins: [told.event, agreed.event], confidence: 0.6 };
+    return { grounding: "derived", confidence: 0.6, derivation };
+  }
+  const isWeak = isShort && weight < (whole ? ENOUGH / 2 : ENOUGH);
+  if (isWeak && !whole) return TRIVIAL;
+  if (!isWeak && close.length === 1) {
+    const [winner] = close;
+    const said = digits < 4 && winner.place.event.kind === "tool" ? sources.filter(repeats) : [];
+    const rival = said.length > 0 && rivalAmong(said, winner, use, user.mentionsOf(use));
+    return rival ? oneOf([winner.place, rival]) : chosen(winner.place, weight >= 2 * ENOUGH ? 0.9 : 0.7);
+  }
+  return oneOf(close.map(({ place }) => place));
+}
+
+function oneOf(places: Holding[]): Provenance {
+  const alsoFrom = places.sort((a, b) => a.event.index - b.event.index);
+  const alternatives = alsoFrom.map(({ event }) => event);
+  return { grounding: "copied", confidence: 1 / Math.max(2, places.length), alsoFrom, alternatives };
 }
 
 function rereading(origin: Holding, given: Holding[]): Holding[] | undefined {
@@ -108,18 +157,6 @@ function seenBy({ delegation }: Event, held: Holding[]): Holding[] {
 function readsAgain(later: Event, first: Event): boolean {
   if (later.index <= first.index || later.kind !== "tool" || later.effect || later.name !== first.name) return false;
   return later.target === first.target && sameJson(later.input, first.input);
-}
-
-/** How well a holder is tied to the step that uses its value, from 0 to 2. */
-function ties(holding: Holding, use: Use, user: User): number {
-  const { event, key, text, start } = placesOf(holding).find(({ key }) => key === use.key) ?? holding;
-  if (event.role === "system") return 0;
-  const field = fieldAt(key, text, start);
-  const sameField = field !== "" && nameWords(field).at(-1) === nameWords(use.key).at(-1);
-  const recent = (user.event.step ?? 0) - (event.step ?? 0) <= RECENT_STEPS;
-  const related = user.related().has(event);
-  if (event.role === "person") return use.whole || recent || related ? 2 : 1;
-  return related || (sameField && use.value.type === "name") ? 2 : sameField || recent ? 1 : 0;
 }
 
 /** How clearly a holder shows a short number to be an id of this kind: 1 for an id, and 1 for the kind. */
