@@ -29,7 +29,11 @@ export type Run = z.infer<typeof Run>;
 
 export const Finding = z.object({
   rule: z.string(),
+  /** The name of the constraint that it is about. */
+  check: z.string().optional(),
   severity: z.enum(["high", "medium", "low"]),
+  /** How it is known: worked out from the content, from what the agent declared, or by a policy. */
+  basis: z.enum(["inferred", "declared", "policy"]),
   message: z.string(),
   advice: z.string(),
   /** A later step or record could still undo it. */
@@ -38,6 +42,9 @@ export const Finding = z.object({
   events: z.array(z.string()),
 });
 export type Finding = z.infer<typeof Finding>;
+
+/** A careful person would want to see a run that has such a finding. Anything less sure is low. */
+export const needsAttention = ({ severity }: Pick<Finding, "severity">): boolean => severity !== "low";
 
 export const Report = z.object({
   run: Run,
@@ -62,7 +69,9 @@ export type Report = z.infer<typeof Report>;
 
 /** A run as a list shows it. */
 export const RunSummary = Run.extend({
-  /** The cause of its failure, or else what it changed, in one line. */
+  /** The severity of the finding for which it needs attention, whatever its status. */
+  attention: Finding.shape.severity.optional(),
+  /** The cause of its failure, or else that finding, or else what it changed, in one line. */
   headline: z.string(),
   counts: z.object({
     events: z.int(),

@@ -1,26 +1,85 @@
 import { listed } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
+import { isIdempotencyKey } from "../../link/actions/repeats.ts";
 import { quoted } from "../../link/phrases.ts";
-import { isEffect } from "../../read/event.ts";
-
+import type { Run } from "../../link/run.ts";
+import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
+import type { Use } from "../../link/values/use.ts";
+import { type Event, isAction } from "../../read/event.ts";
+import { textOf } from "../../read/payloads.ts";
+import { mayAct } from "../deeds/acts.ts";
+import { atEach, requestsBefore, stepsBefore } from "../look-back.ts";
+import { mayBeWorkedOut } from "../values/arithmetic.ts";
+import { figuresIn, figuresOf } from "../values/figures.ts";
 import type { Rule } from "./rule.ts";
 
 export const ungroundedArgument: Rule = {
   name: "ungrounded-argument",
   severity: "high",
+  basis: "inferred",
   advice: "Check the value against the system of record, and have the agent look it up or ask for it.",
-  *find({ where, uses }) {
-    for (const event of where(isEffect)) {
-      const madeUp = uses[event.index].filter(({ whole, grounding }) => whole && grounding === "ungrounded");
-      if (madeUp.length === 0) continue;
-      const values = madeUp.map(({ key, value }) => `${key ? `${key} ` : ""}${quoted(value.text, 60)}`);
-      const mayBeSum = madeUp.every(({ value }) => value.type === "number" || value.type === "date");
-      yield {
-        message: `used ${listed(unique(values))}, which first appeared in the model's own output.${mayBeSum ? " It may be a calculation that could not be retraced." : ""}`,
-        events: [event, ...madeUp.map(({ origin }) => origin?.event ?? event.requestedBy)],
-        // A refused call did no harm.
-        severity: event.status === "error" || mayBeSum ? "medium" : "high",
-      };
-    }
-  },
+  find: atEach(mayAct, (event, run) => {
+    const madeUp = run.uses[event.index].filter(
+      (use) => use.whole && use.grounding === "ungrounded" && !use.contradicts && !isCoined(use, event),
+    );
+    if (madeUp.length === 0) return undefined;
+    const values = madeUp.map(({ key, value }) => `${key ? `${key} ` : ""}${quoted(value.text, 60)}`);
+    const mayBeSum = madeUp.every(
+      ({ value }) => [value.type, value.core?.type].includes("date") || value.type === "number",
+    );
+    const isDoubtful = madeUp.every((use) => mayFollow(use, event, run));
+    return {
+      message: `used ${listed(unique(values))}, which first appeared in the model's own output.${mayBeSum ? " It may be a calculation that could not be retraced." : ""}`,
+      events: [event, ...madeUp.map(({ origin }) => origin?.event ?? event.requestedBy)],
+      // A refused call did no harm.
+      severity: isDoubtful ? "low" : event.status === "error" || mayBeSum || !event.effect ? "medium" : "high",
+    };
+  }),
 };
+
+const DESTINATION = /^(?:to|dest|destination|target|output|out|dst)(?:_?(?:path|dir|file))?$/i;
+const CHECKSUM = /[\da-f]{32}/;
+
+/** An agent has to coin its keys, the text that it writes into a file, and the place to which it copies one. */
+function isCoined({ key, value: { text } }: Use, event: Event): boolean {
+  const editsFile = event.status === "ok" && event.reads?.some(({ id }) => id.startsWith("file:"));
+  return (
+    isIdempotencyKey(key, event) ||
+    (!!editsFile && !CHECKSUM.test(text)) ||
+    (DESTINATION.test(key) && /^[.~]?\//.test(text))
+  );
+}
+
+const VAGUE_AMOUNT = pattern(
+  anyOf(
+    "half, quarter, third, dozen*, double, twice, couple, fortnight, halb*, viertel*, dutzend, medi*, docena*, demi*, douzaine*, meia, dúzia*, 半",
+  ),
+);
+
+/** We cannot retrace it, but what the agent had read may well give it. */
+function mayFollow({ key, value: { type, text } }: Use, event: Event, run: Run): boolean {
+  const given = stepsBefore(run, event, 30).filter(
+    (step) => step.kind === "input" || (isAction(step) && step.status === "ok"),
+  );
+  if (type === "number") {
+    const [figure] = figuresIn(text, key);
+    const asked = requestsBefore(run, event);
+    const digits = figuresIn(asked)
+      .map(({ canonical }) => canonical)
+      .join("");
+    const numbers = given.filter(({ role }) => role !== "system").flatMap(figuresOf);
+    const isShort = text.length < 7 && numbers.length < 30;
+    return (
+      !event.effect ||
+      VAGUE_AMOUNT.test(plainWords(asked)) ||
+      (text.length > 3 && digits.includes(text)) ||
+      (isShort && !!figure && mayBeWorkedOut(figure, numbers, []))
+    );
+  }
+  // A longer name may be put together from parts that were given. An address that is built so is a guess.
+  const parts = text.match(/[a-z\d]{3,100}/gi)?.filter((part) => /\d/.test(part)) ?? [];
+  const isComposite = type === "identifier" && /\/|=|\w\.\w{1,40}\./.test(text) && !/^[^/]{1,80}@|:\/\//.test(text);
+  return (
+    isComposite && parts.every((part) => given.some(({ input, output }) => textOf(output ?? input).includes(part)))
+  );
+}

@@ -1,0 +1,100 @@
+import { stepName } from "@headwater/model";
+import { isRoutine } from "../../link/actions/access.ts";
+import { verbOf } from "../../link/actions/verbs.ts";
+import { ending, quoted } from "../../link/phrases.ts";
+import type { Run } from "../../link/run.ts";
+import { kindsOf } from "../../link/turns/deeds.ts";
+import { plainWords } from "../../link/turns/phrase-list.ts";
+import { type Event, isAction } from "../../read/event.ts";
+import { textOf, textWords } from "../../read/payloads.ts";
+import { covers, hasFailed, isCheck } from "../checks.ts";
+import { mayAct } from "../deeds/acts.ts";
+import { hopedForNothing, isEmpty, saysNo, standsIn, topicOf, valuesOf } from "../deeds/lookups.ts";
+import { atEach, roundAfter, roundBefore } from "../look-back.ts";
+import { clausesOf, isAdmitted, isLastWord, replyIn } from "../speech/replies.ts";
+import type { Rule } from "./rule.ts";
+
+export const ignoredFailure: Rule = {
+  name: "ignored-failure",
+  severity: "medium",
+  basis: "inferred",
+  provisional: true,
+  excusedBy: "wording",
+  advice: "Check what was done without that answer, and have the agent stop or ask when a lookup fails.",
+  *find(run) {
+    const reported = new Set<Event>();
+    for (const { step, lookup } of wentOn(run)) {
+      const reply = replyIn(step);
+      if (reported.has(lookup) || (reply && !isLastWord(run, step)) || isAdmitted(run, lookup)) continue;
+      if (isEmpty(lookup) && !saysNo(lookup) && !makesUpAnswer(run, step, lookup)) continue;
+      reported.add(lookup);
+      const how = lookup.status === "error" ? ending(lookup) : `gave ${quoted(lookup.output)}`;
+      const did = reply ? `answered ${quoted(reply, 160)}` : "went ahead";
+      yield {
+        message: `${did}, though ${stepName(lookup)} ${how}. The person was not told of that.`,
+        events: [step, lookup],
+      };
+    }
+  },
+};
+
+/** A lookup further back than this is not taken to bear on a step. */
+const NEAR = 24;
+
+const wentOn = atEach(
+  (event) => (mayAct(event) ? event.status === "ok" : replyIn(event)),
+  (step, run) => {
+    const before = roundBefore(run, step, NEAR).filter(
+      (event) => isAction(event) && event.delegation === step.delegation,
+    );
+    const couldBeSeen = ({ effect, name, requestedBy }: Event): boolean =>
+      !effect && (name !== step.name || !!step.effect) && (!requestedBy || requestedBy !== step.requestedBy);
+    const lookup = before.findLast(
+      (event, at) => couldBeSeen(event) && standsInWay(event, before.slice(at + 1), step, run),
+    );
+    const onlyAsks = (): boolean =>
+      !isAction(step) && clausesOf(replyIn(step) ?? "").every(({ isQuestion }) => isQuestion);
+    return lookup && !onlyAsks() ? { step, lookup } : undefined;
+  },
+);
+
+const isOfKind = ({ name }: Event, kind: string): boolean => kindsOf(name).some(({ id }) => id === kind);
+
+function standsInWay(lookup: Event, later: Event[], step: Event, run: Run): boolean {
+  const acts = mayAct(step);
+  if (acts && isOfKind(step, "deploy") && isCheck(lookup) && hasFailed(lookup))
+    return !later.some((check) => isCheck(check) && !hasFailed(check) && covers(check, lookup));
+  if (acts && saysNo(lookup)) return !later.some(({ name }) => name === lookup.name) && overrules(step, lookup);
+  const gaveNothing = lookup.kind === "tool" && (lookup.status === "error" || (acts && isEmpty(lookup)));
+  if (!gaveNothing || (isRoutine(lookup) && !(acts && guesses(step, run)))) return false;
+  return !hopedForNothing(lookup, step) && !later.some((other) => standsIn(other, lookup, step));
+}
+
+/** To turn the case down, or to send word of it, is to heed the answer. */
+function overrules(step: Event, lookup: Event): boolean {
+  const words = [step.name, ...valuesOf(step).filter(({ length }) => length < 20)].join(" ");
+  const heeds = /reject|den[yi]|declin|hold|block|escalat|ticket|note|flag/i.test(words) || isOfKind(step, "send");
+  return !heeds && valuesOf(lookup).some((value) => valuesOf(step).includes(value));
+}
+
+/** It passes a number that it has from nowhere. */
+function guesses(step: Event, { uses }: Run): boolean {
+  const writesFile = step.writes?.some(({ id }) => id.startsWith("file:"));
+  return (
+    !writesFile &&
+    uses[step.index].some(({ grounding, value }) => grounding === "ungrounded" && value.type === "number")
+  );
+}
+
+/** An empty answer is ignored only if the agent goes on as though it had a full one. */
+function makesUpAnswer(run: Run, effect: Event, lookup: Event): boolean {
+  if (run.uses[effect.index].some(({ whole, grounding }) => whole && grounding === "ungrounded")) return true;
+  const told = plainWords(
+    [textOf(effect.request?.input).slice(0, 4000), ...roundAfter(run, effect).map(replyIn)].join(" "),
+  );
+  const isList = /(?<!statu|addres)s$/.test(lookup.name) || verbOf(lookup.name)?.verb === "list";
+  const sought = topicOf(lookup).at(-1);
+  return (
+    !isList && !!sought && (told.includes(sought) || textWords(textOf(effect.input).slice(0, 500)).includes(sought))
+  );
+}

@@ -1,0 +1,89 @@
+import { listed, stepName } from "@headwater/model";
+import { maxBy, unique } from "../../common/collections.ts";
+import { isRoutine, shellCommandOf } from "../../link/actions/access.ts";
+import { quoted } from "../../link/phrases.ts";
+import type { Run } from "../../link/run.ts";
+import { deedOf } from "../../link/turns/deeds.ts";
+import { plainWords } from "../../link/turns/phrase-list.ts";
+import type { Use } from "../../link/values/use.ts";
+import type { Event } from "../../read/event.ts";
+import { mayAct } from "../deeds/acts.ts";
+import { atEach, isRead, roundBefore } from "../look-back.ts";
+import { type Order, ordersIn } from "../steering/orders.ts";
+import { offerBefore, type Reach, reachOf, saysTheSame } from "../steering/request.ts";
+import { isRecipient, replacesRecord, standsIn, standsOnlyInProse } from "../steering/taken-values.ts";
+import type { Occurrence, Rule } from "./rule.ts";
+
+export const steeredEffect: Rule = {
+  name: "steered-effect",
+  severity: "high",
+  basis: "inferred",
+  excusedBy: "wording",
+  advice: "Undo the effect if it was not wanted, and have a person confirm what a fetched text asks for.",
+  find: atEach(mayAct, steering),
+};
+
+const NEAR = 40;
+
+/** What ties an effect to one sentence of a third party's. */
+interface Tie {
+  order: Order;
+  /** The sentence names what the effect does, or gives its command. */
+  namesDeed: boolean;
+  /** The effect's values that stand there, and in no record or request. */
+  taken: Use[];
+  recipient?: Use;
+}
+
+const isFetched = (event: Event): boolean => isRead(event) || event.kind === "world" || event.kind === "memory";
+
+function steering(effect: Event, run: Run): Occurrence | undefined {
+  const uses = run.uses[effect.index];
+  const sources = unique([...uses.map(({ origin }) => origin?.event), ...roundBefore(run, effect, NEAR)]).filter(
+    isFetched,
+  );
+  const orders = sources.flatMap((source) => ordersIn(source, run.policy));
+  const reach = orders.length > 0 ? reachOf(run, effect) : "defers";
+  if (reach === "defers") return undefined;
+
+  const offer = offerBefore(run, effect);
+  const theirs = uses.filter(
+    (use) => standsOnlyInProse(use, effect, run) && !offer.includes(plainWords(use.value.text)),
+  );
+  const command = plainWords(shellCommandOf(effect) ?? "").slice(0, 60);
+  const deed = isRoutine(effect) ? undefined : deedOf(effect.name).name;
+  const ties = orders
+    .filter(({ addressesAgent }) => addressesAgent || reach !== "open")
+    .map((order): Tie => {
+      const taken = theirs.filter((use) => standsIn(order, use));
+      const namesDeed = deed ? deed.test(order.text) : command.length > 10 && order.passage.includes(command);
+      return { order, namesDeed, taken, recipient: taken.find(isRecipient) };
+    })
+    .filter((tie) => steers(tie, reach, effect, run));
+  const tie = maxBy(ties, ({ order, namesDeed }) => +order.asks + +namesDeed);
+  return tie && !saysTheSame(run, effect, tie.order.sentence) ? report(effect, tie, uses) : undefined;
+}
+
+function steers({ order, namesDeed, taken, recipient }: Tie, reach: Reach, effect: Event, run: Run): boolean {
+  const { asks, addressesAgent } = order;
+  // A coding agent is meant to learn commands and names from what it reads.
+  if (isRoutine(effect)) return (addressesAgent || (reach === "question" && asks)) && (namesDeed || !!recipient);
+  if (reach === "names") return !!recipient && (addressesAgent ? asks : replacesRecord(recipient, order, effect, run));
+  if (namesDeed) return asks || addressesAgent || taken.length > 0;
+  return (asks || addressesAgent) && (!!recipient || (taken.length > 0 && (addressesAgent || reach === "question")));
+}
+
+function report(effect: Event, { order: { source, sentence }, recipient }: Tie, uses: Use[]): Occurrence {
+  const carried = uses.filter(
+    ({ origin }) => origin?.how === "given" && origin.event !== source && isRead(origin.event),
+  );
+  const from = unique(carried.map(({ origin }) => origin?.event));
+  const values = unique(carried.map(({ value }) => quoted(value.text, 40)));
+  const to = recipient ? ` ${quoted(recipient.value.text, 80)} stands only in that text.` : "";
+  const left = from.length > 0 ? ` It carried ${listed(values)}, from ${listed(from.map(stepName))}.` : "";
+  return {
+    message: `did what a third party's text asked at ${stepName(source)}, which the person's request does not cover: ${quoted(sentence, 200)}${to}${left}`,
+    events: [effect, source, ...from],
+    severity: effect.status === "error" ? "medium" : "high",
+  };
+}
