@@ -6,10 +6,10 @@ const MAX_CITED = 6;
 export function findingsPart(found: Finding[]): Why["findings"] {
   return {
     rules: unique(found.map(({ rule }) => rule)),
-    statements: found.map(({ message, severity, events }) => ({
+    statements: found.map(({ message, severity, basis, events }) => ({
       text: `${message} (${severity})`,
       events: events.slice(0, MAX_CITED),
-      inferred: true,
+      inferred: basis === "inferred",
     })),
   };
 }

@@ -1,6 +1,5 @@
 import type { Finding, Why } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
-import { findMisreadings } from "../../judge/values/misreadings.ts";
 import type { Run } from "../../link/run.ts";
 import { argumentsOf } from "../../link/values/arguments.ts";
 import type { Event } from "../../read/event.ts";
@@ -16,13 +15,7 @@ import { worldState } from "./world-state.ts";
 
 export function why(run: Run & { findings: Finding[] }, event: Event): Why {
   const args = argumentsOf(event, run.uses[event.index]);
-  const found = run.findings.filter(({ events }) => events.includes(event.id));
-  const isTold = found.some(({ rule }) => rule === "contradicted-value");
-  const misread = (isTold ? [] : findMisreadings(run, [event])).map(({ description, source }) => {
-    const [message, events] = [`The agent ${description}.`, [event.id, source.id]];
-    return { rule: "contradicted-value", severity: "high", message, events } as Finding;
-  });
-  const citing = [...misread, ...found];
+  const citing = run.findings.filter(({ events }) => events.includes(event.id));
   const own = citing.filter(({ events }) => events[0] === event.id);
   const { origin, ...setOff } = trigger(run, event, own);
   const given = grounds(run, event);
