@@ -28,6 +28,6 @@ runs:
     gaps: []
     hadItFailed: Step 1 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
-      bundle: 0dcb6c2f4b12
+      bundle: 23ea815c627e
       reports: 2cfce9ac79b0
       storedRows: 62a91fb9d665

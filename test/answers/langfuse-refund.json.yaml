@@ -32,6 +32,6 @@ runs:
       - The source says when steps were written down, so some durations are estimates.
     hadItFailed: Step 3 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
-      bundle: 2f0782a55102
+      bundle: e3e8b2bda889
       reports: abd6ed9885e5
       storedRows: 0f2668d760ae

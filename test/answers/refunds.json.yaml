@@ -38,7 +38,7 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: Marked as failed, with no error at its end (step 6). No clear cause; look first at step 5 (refund_payment), where the agent changed something.
     digests:
-      bundle: 0f312b9b1631
+      bundle: b3daf0a45b57
       reports: 6aa90c24c9fb
       storedRows: 8d1da3e27bb9
   - name: Please refund order ORD-55190. The lamp never came.
@@ -82,6 +82,6 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent took card_8815573 as the payment_id of ORD-55190, but step 3 (get_order) gave card_2209846.'
     digests:
-      bundle: e54fa54cf9d4
+      bundle: d771b8389a19
       reports: dec9d81b4aae
       storedRows: 0af1d901f824
