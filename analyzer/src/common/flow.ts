@@ -173,11 +173,6 @@ export class Stream<T extends Ordered> {
     return first?.value as Value;
   }
 
-  conclude<Value>(work: () => Value): () => Value {
-    const value = this.relyOn(work);
-    return () => value;
-  }
-
   some(test: (event: T) => unknown): boolean {
     const state = { found: false };
     this.inBatches((events) => (state.found ||= events.some(test)), { state });

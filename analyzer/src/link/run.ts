@@ -81,7 +81,7 @@ export function link({ events: spans, records, gaps }: Read, options: LinkOption
   linkAnswers(events);
   if (listPrices) priceCalls(events, gaps);
   const { policy, hasRival } = policyFor(events, policies);
-  const unclassified = readActions(events, () => policy?.effects);
+  const unclassified = readActions(events, policy?.effects);
   const erased = events.relyOn(() => lossToErasure(events.items, records.erasures, records.rooted));
   const uses = traceValues(events, gaps);
   inferRetries(events);

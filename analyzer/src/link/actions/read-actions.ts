@@ -1,4 +1,4 @@
-import { ATTR, isObject, type Json, type JsonObject, type Policy, type Resource } from "@headwater/model";
+import { ATTR, isObject, type JsonObject, type Policy, type Resource } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 import { amend, type Stream } from "../../common/flow.ts";
 import { fits } from "../../common/patterns.ts";
@@ -6,6 +6,7 @@ import { UndoableSet } from "../../common/undo.ts";
 import { list, object, text } from "../../read/dialects/fields.ts";
 import { type Event, isAction, markInferred } from "../../read/event.ts";
 import { nameWords, textOf } from "../../read/payloads.ts";
+import { readToolLists } from "../tool-lists.ts";
 import { type Access, accessOf, runsCommand } from "./access.ts";
 import { failureInCheck } from "./failure-in-check.ts";
 import { failureInResult } from "./failure-in-result.ts";
@@ -22,10 +23,10 @@ const FOUND_NOTHING = /exit(?:ed with)?[ _]code\W{1,3}1\b/i;
  * Works out what each action did, where the trace does not say: its effect, its resources, and how it ended.
  * Gives the names of the tools of which nothing shows whether they change the world.
  */
-export function readActions(events: Stream<Event>, byPolicy: () => Policy["effects"]): Set<string> {
+export function readActions(events: Stream<Event>, byPolicy: Policy["effects"]): Set<string> {
   const unclassified = new UndoableSet<string>();
   const hints = toolHints(events);
-  const rulings = events.conclude(() => Object.entries(byPolicy() ?? {}));
+  const rulings = Object.entries(byPolicy ?? {});
   events.each((event) => {
     const verdict = event.details?.validation?.verdict;
     if (verdict === "fail" || (event.kind === "outcome" && event.details?.outcome?.verdict === "bad"))
@@ -34,7 +35,7 @@ export function readActions(events: Stream<Event>, byPolicy: () => Policy["effec
     if (!isAction(event)) return;
 
     const access = event.kind === "tool" ? accessOf(event) : { reads: [], writes: [] };
-    const ruled = event.kind === "tool" ? rulings().find(([tool]) => fits(tool, event.name))?.[1] : undefined;
+    const ruled = event.kind === "tool" ? rulings.find(([tool]) => fits(tool, event.name))?.[1] : undefined;
     const hint = hints.get(event.name);
     amend(event, {
       effect:
@@ -137,16 +138,12 @@ function inferResources(event: Event, access: Access): void {
 /** MCP's tool annotations, by tool name. */
 function toolHints(events: Stream<Event>): Map<string | undefined, JsonObject> {
   const hints = new Map<string | undefined, JsonObject>();
-  const seen = new UndoableSet<Json>();
-  events.each(({ toolDefinitions }) => {
-    if (toolDefinitions === undefined || seen.has(toolDefinitions)) return;
-    seen.add(toolDefinitions);
+  readToolLists(events, [hints], (toolDefinitions) => {
     for (const { name, function: described, annotations } of list(toolDefinitions).filter(isObject)) {
       const tool = text(name ?? object(described).name);
       if (isObject(annotations)) hints.set(tool, annotations);
       else hints.delete(tool);
     }
-  }, hints);
-  events.conclude(() => [...hints]);
+  });
   return hints;
 }

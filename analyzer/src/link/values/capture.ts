@@ -1,9 +1,10 @@
-import { ATTR, isObject, type Json, type JsonObject } from "@headwater/model";
+import { ATTR, isObject, type JsonObject } from "@headwater/model";
 import type { Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { sawHistory } from "../../read/conversation/unsent-prompts.ts";
 import { payload } from "../../read/dialects/fields.ts";
 import type { Event } from "../../read/event.ts";
+import { readToolLists } from "../tool-lists.ts";
 import { type Unit, unitDescribedBy } from "./units.ts";
 
 /** Whether the trace lacks what this step saw or returned, so that a value could have come from it unseen. */
@@ -34,10 +35,7 @@ export interface Schemas {
 
 export function readSchemas(events: Stream<Event>): Schemas {
   const [enumMembers, units] = [new UndoableSet<string>(), new UndoableMap<string, Unit>()];
-  const seen = new UndoableSet<Json>();
-  events.each(({ toolDefinitions }) => {
-    if (toolDefinitions === undefined || seen.has(toolDefinitions)) return;
-    seen.add(toolDefinitions);
+  readToolLists(events, [enumMembers, units], (toolDefinitions) => {
     const open = [{ schema: toolDefinitions, tool: "", key: "" }];
     for (const { schema, tool, key } of open) {
       const value = payload(schema);
@@ -51,6 +49,5 @@ export function readSchemas(events: Stream<Event>): Schemas {
       for (const [key, schema] of Object.entries(value)) open.push({ schema, tool: within, key });
     }
   });
-  events.conclude(() => [[...enumMembers], [...units]]);
   return { enumMembers, units };
 }

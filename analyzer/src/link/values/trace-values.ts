@@ -39,7 +39,7 @@ export function traceValues(events: Stream<Event>, gaps: Gaps): Use[][] {
   });
 
   const schemas = readSchemas(events);
-  const isErased = events.conclude(() => gaps.has("content-erased"));
+  const isErased = events.relyOn(() => gaps.has("content-erased"));
   const arrivals = new Arrivals(lastWorkInside(events));
   // Arguments were settled when the model asked, so calls asked for together cannot feed one another.
   const askerOf = ({ requestedBy, index }: Event): Event | undefined =>
@@ -99,7 +99,7 @@ class Tracer {
     private readonly uses: Use[][],
     private readonly holdings: Holdings,
     private readonly schemas: Schemas,
-    private readonly isErased: () => boolean,
+    private readonly isErased: boolean,
   ) {}
 
   /** Takes in what a finished step gave the agent. */
@@ -159,7 +159,7 @@ class Tracer {
       if (misread || (type === "name" && mayBeOwnWords(use)))
         Object.assign(use, { grounding: "trivial", origin: undefined });
       // With no model before it, the program supplied the value, and the trace cannot say from where.
-      else if (this.isErased() || this.now.contentIsMissing || !this.now.modelHasSpoken) use.grounding = "unknown";
+      else if (this.isErased || this.now.contentIsMissing || !this.now.modelHasSpoken) use.grounding = "unknown";
       // Its source may hold it in the clear, where nothing marked it as a secret.
       else if (use.value.text.includes(TOKEN_PREFIX.place)) use.grounding = "unknown";
     }
