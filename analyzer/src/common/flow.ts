@@ -173,18 +173,16 @@ export class Stream<T extends Ordered> {
     return first?.value as Value;
   }
 
-  conclude<Value>(work: () => Value): () => Value {
-    const value = this.relyOn(work);
-    return () => value;
-  }
-
   some(test: (event: T) => unknown): boolean {
     const state = { found: false };
     this.inBatches((events) => (state.found ||= events.some(test)), { state });
     return this.relyOn(() => state.found);
   }
 
-  /** As `some`, but a yes is never taken back. It is for leaving out passes that would have nothing to do. */
+  /**
+   * As `some`, but a yes is never taken back. It is for leaving out passes that would have nothing to do. The first
+   * such event spends the flow, so it suits a framework's habits, and not what any run may come to do, such as fail.
+   */
   mayHave(test: (event: T) => unknown): boolean {
     let found = false;
     this.inBatches((events) => (found ||= events.some(test)));
