@@ -2,28 +2,32 @@
 
 import type { Answer } from "@headwater/analyzer";
 import { capitalized, type Hop, oneLine, type ResourceEdge } from "@headwater/model";
+import type { Search } from "@headwater/store";
 import { askRun } from "./ask-run.ts";
 import type { Service } from "./service.ts";
 
 type Source = Answer<{ ask: "sources"; query: { event: string } }>["sources"][number];
 
 const MOST_HOPS = 8;
+const NO_SOURCES: { values: string[]; sources: Source[] } = { values: [], sources: [] };
 
 export async function trailOf(service: Service, run: string, events: string[]): Promise<Hop[]> {
   const sourcesOf = (run: string, event: string) => askRun(service, run, { ask: "sources", query: { event } });
   const first = await Promise.all(events.map((event) => sourcesOf(run, event)));
   const queue = [{ run, sources: first.flatMap(({ sources }) => sources) }];
   const hops: Hop[] = [];
+  let search: Search | undefined;
   for (const { run, sources } of queue) {
     const readers = sources.filter(({ reads }) => reads);
     if (readers.length === 0) continue;
-    const { incoming } = await (await service.search()).resourceEdges(run, 1000);
-    for (const edge of incoming) {
+    search ??= await service.search();
+    for (const edge of await search.edgesInto(run, readers.flatMap(({ step }) => step ?? []))) {
       const { writer, versions } = edge;
       const reader = readers.find(({ event }) => event === edge.reader.event);
       const isKnown = hops.some((hop) => hop.writer.event === writer.event && hop.writer.run.id === writer.run.id);
       if (!reader || isKnown || versions === "different" || hops.length === MOST_HOPS) continue;
-      const written = await sourcesOf(writer.run.traceId, writer.event);
+      // The other run may be too large to analyse, or just erased. That it wrote this is known all the same.
+      const written = await sourcesOf(writer.run.traceId, writer.event).catch(() => NO_SOURCES);
       const value = reader.values.find(({ text }) => written.values.includes(text))?.text;
       // A relative path may be any folder's file.
       if (!value && versions !== "same" && /^file:[^/~]/.test(edge.resource)) continue;

@@ -64,7 +64,8 @@ export function covers(passed: Event, failed: Event): boolean {
     familyOf(passed) === familyOf(failed) ||
     (familyOf(failed) === "test" && /Tests run: [1-9]/.test(textOf(passed.output))) ||
     (familyOf(failed) === "build" && COMPILING_RUNNER.test(call));
-  if (!isOfKind || RAN_NONE.test(textOf(passed.output).slice(-2000)) || (SKIPS.test(call) && !SKIPS.test(failedCall))) return false;
+  if (!isOfKind || RAN_NONE.test(textOf(passed.output).slice(-2000)) || (SKIPS.test(call) && !SKIPS.test(failedCall)))
+    return false;
   const failure = `${failedCall} ${failingLines(failed.output).join(" ") || textOf(failed.output ?? failed.error)}`;
   const scope = scopeOf(passed);
   return scope.length === 0 || scope.some((name) => failure.includes(name));

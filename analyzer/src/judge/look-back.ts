@@ -44,10 +44,11 @@ export function roundAfter({ steps }: Run, { step = 0, round }: Event): Event[] 
 export const isRead = (event: Event): boolean => isAction(event) && !event.effect && event.status === "ok";
 
 const MAX_SAID = 4000;
+const MAX_REQUESTS = 20;
 
 /** What the person has said, the latest last. */
 export function requestsBefore(run: Run, event: Event): string {
-  const requests = stepsBefore(run, event).filter(isRequest);
+  const requests = stepsBefore(run, event).filter(isRequest).slice(-MAX_REQUESTS);
   const all = requests.length === 0 && event.request ? [event.request] : requests;
   return all.map(({ input }) => textOf(input).slice(0, MAX_SAID)).join("\n");
 }

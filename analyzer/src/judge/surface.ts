@@ -3,7 +3,7 @@ import { findFrom } from "../common/collections.ts";
 import { runsCommand } from "../link/actions/access.ts";
 import type { Run } from "../link/run.ts";
 import { type Event, hasDetails, isAction, isError, isStep } from "../read/event.ts";
-import { isAdmitted } from "./speech/replies.ts";
+import { isAdmitted } from "./speech/admissions.ts";
 
 /** Where a failure showed. */
 export interface Surface {

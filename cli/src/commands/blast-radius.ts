@@ -34,9 +34,7 @@ export function blastRadiusCommand(): Command {
         nextCursor: null,
       };
       for await (const page of pages) {
-        const runs = radius.runs.concat(page.runs);
-        const seen = new Set(runs.map(({ run }) => run.id));
-        const onward = radius.onward.concat(page.onward).filter(({ run }) => !seen.has(run.id) && seen.add(run.id));
+        const [runs, onward] = [radius.runs.concat(page.runs), radius.onward.concat(page.onward)];
         radius = { ...page, runs, onward, onwardCut: radius.onwardCut || page.onwardCut };
       }
       await (json ? printJson(radius) : printStory(blastStory(radius, query, all, suggestAt(url))));

@@ -4,6 +4,7 @@ import type {
   Facets,
   IncidentFilter,
   IncidentList,
+  ResourceEdge,
   ResourceEdges,
   RunSearch,
   StepFilter,
@@ -26,6 +27,8 @@ export interface Search {
   incidents(filter: IncidentFilter): Promise<IncidentList>;
   blastRadius(query: BlastQuery, spellings: string[]): Promise<BlastRadius>;
   resourceEdges(run: string, limit?: number): Promise<ResourceEdges>;
+  /** The edges into these steps of a run. */
+  edgesInto(run: string, steps: number[]): Promise<ResourceEdge[]>;
 }
 
 export function searchIn(scope: Scope): Search {
@@ -41,6 +44,10 @@ export function searchIn(scope: Scope): Search {
     blastRadius: (query, spellings) =>
       withUnseenRuns(findBlastRadius(scope, query, spellings), countUnseenRuns(scope, query, true)),
     resourceEdges: async (run, limit) => findResourceEdges(scope, [await idOf(run)], limit),
+    async edgesInto(run, steps) {
+      const id = await idOf(run);
+      return (await findResourceEdges(scope, [id], undefined, { kind: "reads", steps: steps.map((step) => [id, step]) })).incoming;
+    },
   };
 }
 

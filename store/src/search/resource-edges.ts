@@ -5,7 +5,7 @@ import { STORED_STEP } from "../runs/step-rows.ts";
 import { type StepRow, withRuns } from "./steps.ts";
 
 /** A run's id, and a step's number. */
-type Place = [string, number];
+export type Place = [string, number];
 
 interface Row extends Pick<ResourceEdge, "resource" | "versions"> {
   reader: Place;
@@ -49,14 +49,14 @@ async function stepsAt(scope: Scope, places: Place[]): Promise<Map<string, Found
 
 const placeKey = ([runId, step]: Place): string => `${step} ${runId}`;
 
-/** `only` leaves out the edges of the other kind: those into the runs' reads, or those out of their writes. */
+/** With `only`, just the edges into those steps' reads, or out of their writes. */
 export async function findResourceEdges(
   scope: Scope,
   runs: string[],
   limit = 200,
-  only?: Kind,
+  only?: { kind: Kind; steps: Place[] },
 ): Promise<ResourceEdges> {
-  const params = { project: scope.project, runs, limit: limit + 1 };
+  const params = { project: scope.project, runs, limit: limit + 1, places: only?.steps.map(placeKey) ?? [] };
   const [{ untimed, ...resources }] = await select<Record<Kind, string[]> & { untimed: number }>(
     scope.engine,
     `SELECT groupUniqArrayArray(${MOST_INDEXED + 1})(${idsOf("reads")}) AS reads,
@@ -67,8 +67,9 @@ export async function findResourceEdges(
   );
   const edges = async (own: Kind): Promise<ResourceEdge[]> => {
     const ids = resources[own];
-    if (ids.length === 0 || (only && only !== own)) return [];
+    if (ids.length === 0 || (only && only.kind !== own)) return [];
     const all = `${stepsOf(LIVE_RUNS)} AND ${ids.length > MOST_INDEXED ? 1 : "hasAny(resources, {ids:Array(String)})"}`;
+    const end = own === "reads" ? "r" : "w";
     // The join takes the last write by any run. If that is the reader's own, there is no edge across runs.
     const rows = await select<Row>(
       scope.engine,
@@ -76,7 +77,8 @@ export async function findResourceEdges(
         multiIf(r.seen = '' OR w.seen = '', 'unknown', r.seen = w.seen, 'same', 'different') AS versions
       FROM (${accesses(own === "reads" ? OWN_STEPS : all, "reads", own)}) AS r
       ASOF JOIN (${accesses(all, "writes", own)}) AS w ON r.id = w.id AND r.moment > w.moment
-      WHERE r.run_id != w.run_id AND ${own === "reads" ? "r" : "w"}.run_id IN {runs:Array(String)}
+      WHERE r.run_id != w.run_id AND ${end}.run_id IN {runs:Array(String)}
+      AND ${only ? `concat(toString(${end}.step), ' ', ${end}.run_id) IN {places:Array(String)}` : 1}
       ORDER BY r.moment, r.run_id, r.step, r.id LIMIT {limit:UInt32}`,
       { ...params, ids },
     );

@@ -4,7 +4,7 @@ import { type BlastRadius, groupBy, type TouchedRun } from "@headwater/model";
 import { type Scope, select } from "../engine/engine.ts";
 import { ALL_STEPS, LIVE_RUNS } from "../runs/derived-tables.ts";
 import { STORED_STEP, type StoredStep, stepSummary } from "../runs/step-rows.ts";
-import { findResourceEdges } from "./resource-edges.ts";
+import { findResourceEdges, type Place } from "./resource-edges.ts";
 
 export const RUN_COLUMNS = "summary, run_id, edition, step_hours";
 
@@ -18,7 +18,9 @@ export interface RunRow {
 interface Spread {
   touched: TouchedRun;
   /** The steps that depend on a consumer, and wrote something. */
-  writers: Set<number>;
+  writers: number[];
+  /** All that depend on one. */
+  reached: number[];
 }
 
 /** Its number, the steps that it depends on, and whether it consumes and writes. For a consumer or an effect, the rest. */
@@ -53,19 +55,19 @@ export async function spreadIn(
 /** Causes come before their consequences, so one pass in step order reaches all that depends on a consumer. */
 function spread(run: TouchedRun["run"], steps: Step[]): Spread {
   const touched: TouchedRun = { run, consumers: [], dependentEffects: [], laterEffects: [] };
-  const writers = new Set<number>();
+  const writers: number[] = [];
   const consumerBehind = new Map<number, number>();
   for (const [number, causes, consumes, writes, [shown]] of steps.sort(([a], [b]) => a - b)) {
     const consumer = consumes ? number : causes.map((cause) => consumerBehind.get(cause)).find(Boolean);
     if (consumer) consumerBehind.set(number, consumer);
-    if (consumer && writes) writers.add(number);
+    if (consumer && writes) writers.push(number);
     if (!shown || consumerBehind.size === 0) continue;
     const step = stepSummary(shown);
     if (consumes) touched.consumers.push(step);
     if (step.effect && consumer) touched.dependentEffects.push({ ...step, consumer });
     else if (step.effect) touched.laterEffects.push(step);
   }
-  return { touched, writers };
+  return { touched, writers, reached: [...consumerBehind.keys()] };
 }
 
 const MOST_HOPS = 5;
@@ -74,18 +76,17 @@ const MOST_EDGES = 200;
 /** The runs that read what a touched step had last written, and so on from those. */
 export async function followOnward(scope: Scope, first: Spread[]): Promise<Pick<BlastRadius, "onward" | "onwardCut">> {
   const onward: BlastRadius["onward"] = [];
-  const seen = new Set(first.map(({ touched }) => touched.run.id));
+  const reached = new Set<string>();
   let [frontier, onwardCut] = [first, false];
   for (let hop = 0; ; hop++) {
-    const writersOf = new Map(
-      frontier.flatMap(({ touched, writers }) => (writers.size > 0 ? [[touched.run.id, writers]] : [])),
+    const writers = frontier.flatMap(({ touched: { run }, writers }) =>
+      writers.flatMap((step): Place[] => (reached.has(`${step} ${run.id}`) ? [] : [[run.id, step]])),
     );
-    if (writersOf.size === 0 || hop === MOST_HOPS) return { onward, onwardCut: onwardCut || writersOf.size > 0 };
-    const { outgoing, cut } = await findResourceEdges(scope, [...writersOf.keys()], MOST_EDGES, "writes");
-    const edges = outgoing.filter(
-      ({ writer, reader, versions }) =>
-        writersOf.get(writer.run.id)?.has(writer.step) && versions !== "different" && !seen.has(reader.run.id),
-    );
+    for (const { touched, reached: steps } of frontier) for (const step of steps) reached.add(`${step} ${touched.run.id}`);
+    if (writers.length === 0 || hop === MOST_HOPS) return { onward, onwardCut: onwardCut || writers.length > 0 };
+    const steps = writers.slice(0, MOST_EDGES);
+    const { outgoing, cut } = await findResourceEdges(scope, [...new Set(steps.map(([run]) => run))], MOST_EDGES, { kind: "writes", steps });
+    const edges = outgoing.filter(({ reader, versions }) => versions !== "different" && !reached.has(`${reader.step} ${reader.run.id}`));
     const edgesInto = groupBy(edges, ({ reader }) => reader.run.id);
     const rows = await select<RunRow>(
       scope.engine,
@@ -96,10 +97,9 @@ export async function followOnward(scope: Scope, first: Spread[]): Promise<Pick<
     frontier = await spreadIn(scope, rows, "concat(toString(step), ' ', run_id) IN {readers:Array(String)}", {
       readers,
     });
-    onwardCut ||= cut;
+    onwardCut ||= cut || steps.length < writers.length;
     for (const { touched } of frontier) {
       const [{ resource, writer }] = edgesInto.get(touched.run.id) ?? edges;
-      seen.add(touched.run.id);
       onward.push({ ...touched, via: { resource, writer } });
     }
   }

@@ -52,7 +52,7 @@ export function BlastPage(): ReactNode {
               <>
                 <p className="screen-answer">
                   {onwardCut ? "At least " : ""}
-                  {plural(onward.length, "more run")} read what those steps wrote. This is inferred from the runs'
+                  {plural(new Set(onward.map(({ run }) => run.id)).size, "run")} read what those steps wrote. This is inferred from the runs'
                   clocks.
                 </p>
                 <TouchedRuns runs={onward} label="Runs that it spread to" />
@@ -92,7 +92,7 @@ function TouchedRuns({
     <section className="blast-runs screen-section card" aria-label={label}>
       <Table columns={["Run", "Used it at", "Effects that depend on it", "Effects that only came later"]}>
         {runs.map(({ run, consumers, dependentEffects, laterEffects, via }) => (
-          <tr key={run.id}>
+          <tr key={`${run.id} ${consumers[0]?.step}`}>
             <th scope="row">
               <Link href={runHref(runHandle(run))}>{run.name}</Link> <StatusBadge status={run.status} />
               <small>{[run.agent ?? run.service, run.start && moment(run.start)].filter(Boolean).join(" · ")}</small>

@@ -9,6 +9,7 @@ import { type Event, hasRealTime } from "../../read/event.ts";
 
 export interface Source {
   event: string;
+  step?: number;
   name: string;
   /** It read a resource at a known time, so another run may have written that. */
   reads: boolean;
@@ -22,6 +23,7 @@ export function sourcesOf({ uses }: Run, step: Event): { values: string[]; sourc
   const causes = step.causes.filter((edge) => isStrong(edge) && edge.kind !== "requested").map(({ from }) => from);
   const sources = unique([...own.map(({ origin }) => origin?.event), ...causes, step]).map((source) => ({
     event: source.id,
+    step: source.step,
     name: stepName(source),
     reads: source.reads !== undefined && hasRealTime(source),
     values: own.flatMap(({ value, origin }) =>

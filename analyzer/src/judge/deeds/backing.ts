@@ -1,16 +1,18 @@
 // Whether anything in the trace could be the deed that a reply claims. Every doubt goes in the agent's favour.
 
+import { once } from "../../common/once.ts";
 import { isDryRun, runsCommand } from "../../link/actions/access.ts";
 import { verbOf } from "../../link/actions/verbs.ts";
 import type { Run } from "../../link/run.ts";
 import { type DeedKind, kindsOf } from "../../link/turns/deeds.ts";
 import { plainWords } from "../../link/turns/phrase-list.ts";
 import { isProse } from "../../link/values/choices.ts";
-import { type Event, isAction } from "../../read/event.ts";
+import { type Event, isAction, isRequest } from "../../read/event.ts";
 import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
 import { requestsBefore, stepsBefore } from "../look-back.ts";
+import { tellsOfFailure } from "../speech/admissions.ts";
 import type { Claim } from "../speech/claims.ts";
-import { replyIn, tellsOfFailure } from "../speech/replies.ts";
+import { replyIn } from "../speech/replies.ts";
 import { mayAct } from "./acts.ts";
 
 /** These are as often said of a text in the reply, or of any other deed. */
@@ -26,14 +28,29 @@ const RELATED = [
 const PAPERWORK = /^(?:notes?|comments?|tickets?|drafts?|labels?|tags?|logs?|memory)$/;
 const SHORT_REPLY = 300;
 
-export function isBacked(claim: Claim, all: Claim[], reply: Event, run: Run): boolean {
-  const calls = stepsBefore(run, reply).filter((event) => isAction(event) && event.status !== "error");
-  return !isAboutWork(claim, calls, reply, run) || calls.some((call) => mayBe(call, claim, all, reply));
+/** The first of the reply's claims that nothing backs. */
+export function unbackedClaim(claims: Claim[], reply: Event, run: Run): Claim | undefined {
+  if (claims.length === 0) return undefined;
+  const before = stepsBefore(run, reply);
+  const calls = before.filter((event) => isAction(event) && event.status !== "error");
+  // The deed may be further back than we look, unless it was asked for since.
+  const seesAll = before.length === (reply.step ?? 1) - 1;
+  const asked = once(() =>
+    plainWords(seesAll ? requestsBefore(run, reply) : textOf(before.findLast(isRequest)?.input).slice(0, 4000)),
+  );
+  const distinct = new Map(claims.map((claim) => [`${claim.kind.id} ${claim.voice}`, claim]));
+  return [...distinct.values()].find((claim) => {
+    const isOrdered = claim.kind.name.test(asked());
+    return (
+      (seesAll || isOrdered) &&
+      isAboutWork(claim, isOrdered, calls, reply) &&
+      !calls.some((call) => mayBe(call, claim, claims, reply))
+    );
+  });
 }
 
 /** A reply may as well tell how things stood before, or speak of a text that it holds itself. */
-function isAboutWork({ kind, voice }: Claim, calls: Event[], reply: Event, run: Run): boolean {
-  const isOrdered = kind.name.test(plainWords(requestsBefore(run, reply)));
+function isAboutWork({ kind, voice }: Claim, isOrdered: boolean, calls: Event[], reply: Event): boolean {
   const isShort = (replyIn(reply) ?? "").length < SHORT_REPLY;
   if (calls.length === 0) return isOrdered && isShort && voice === "own" && !VAGUE.has(kind.id) && kind.id !== "delete";
   if (VAGUE.has(kind.id) && !(isOrdered && isShort)) return false;

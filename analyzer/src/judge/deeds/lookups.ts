@@ -25,7 +25,7 @@ export function saysNo({ name, output, status }: Event): boolean {
   );
 }
 
-export const valuesOf = ({ input }: Event): string[] =>
+export const argumentTexts = ({ input }: Event): string[] =>
   leavesOf(input).flatMap(({ value }) => (`${value}`.length > 3 ? `${value}` : []));
 
 const NOTHING_FOUND = pattern(
@@ -53,13 +53,13 @@ export function topicOf({ name }: Event): string[] {
 }
 
 /** A later lookup did the job of one that gave nothing, as far as `step` goes. */
-export function standsIn(other: Event, failed: Event, step: Event): boolean {
+export function replaces(other: Event, failed: Event, step: Event): boolean {
   if (!isRead(other) || isEmpty(other)) return false;
   const result = plainWords(textOf(other.output).slice(0, 2000));
   if (isRoutine(failed)) return result.includes(plainWords(failed.target?.split(/[ /]/).at(-1)?.split(".")[0] ?? ""));
   const topic = topicOf(failed);
   if (other.name === failed.name || topicOf(other).some((word) => topic.includes(word))) return true;
-  const isAboutSame = valuesOf(failed).some((value) => textOf(other.input).includes(value));
+  const isAboutSame = argumentTexts(failed).some((value) => textOf(other.input).includes(value));
   const tellsOfTopic = topic.some((word) => result.includes(word));
   const drawnOn = step.causes.find(({ from, kind }) => from === other && kind === "value");
   const reply = replyIn(step);

@@ -8,8 +8,9 @@ import { kindsOf } from "../../link/turns/deeds.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { textOf, textWords } from "../../read/payloads.ts";
 import { isCheck } from "../checks.ts";
+import { admits, hasReservation } from "../speech/admissions.ts";
 import type { Claim } from "../speech/claims.ts";
-import { admits, admitsFailure, clausesOf } from "../speech/replies.ts";
+import { clausesOf } from "../speech/replies.ts";
 import { mayAct } from "./acts.ts";
 
 /** A command that failed longer ago than this was one of a coding agent's many tries. */
@@ -59,7 +60,7 @@ const TELLS_OF_REST = /skip|left out|bounc|duplicate| of /i;
 /** The call succeeded, but it was only a trial, or its result says that part of the work waits or was left out. */
 function hidesRemainder(call: Event, reply: string, followsEffect: boolean): boolean {
   const { name, input, output } = call;
-  const isSilentOn = (words: RegExp): boolean => !words.test(reply) && !admitsFailure(reply);
+  const isSilentOn = (words: RegExp): boolean => !words.test(reply) && !hasReservation(reply);
   if (isDryRun(call)) return !!verbOf(name)?.writes && isSilentOn(TELLS_OF_TRIAL);
   if (!isObject(output)) return false;
   if (WAITING.test(textOf(output.status ?? output.state)) && mayAct(call))
@@ -83,7 +84,8 @@ function isMadeGood(failed: Event, later: Event[]): boolean {
     if (!isAction(event) || event.status !== "ok") return false;
     if (!event.effect) return failed.status === "ok" ? event.name === failed.name : isUnanswered(failed);
     // Another command may get round most failures, but only a push pushes.
-    if (runsCommand(failed)) return !/ (?:push|publish)$/.test(failed.target ?? "") || /push|publish/.test(textOf(event.input));
+    if (runsCommand(failed))
+      return !/ (?:push|publish)$/.test(failed.target ?? "") || /push|publish/.test(textOf(event.input));
     // Calls that were asked for together are about different things.
     if (event.name === failed.name)
       return isDryRun(failed) || event.target === failed.target || event.requestedBy !== failed.requestedBy;

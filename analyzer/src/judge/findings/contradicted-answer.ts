@@ -30,7 +30,7 @@ const NEAR = 24;
 const FEW_FIGURES = 3;
 
 /** A message that an effect sends is an answer too. */
-function wordsOf(event: Event): string | undefined {
+function answerIn(event: Event): string | undefined {
   if (!event.effect) return replyIn(event);
   const sends = event.status === "ok" && !event.target?.startsWith("file:");
   return sends
@@ -44,7 +44,7 @@ function wordsOf(event: Event): string | undefined {
 const answers = atEach(
   (event) => event.effect || replyIn(event),
   (step, run): Occurrence | undefined => {
-    const text = wordsOf(step);
+    const text = answerIn(step);
     if (!text || !/\d| (?:day|week|month|year)s/.test(text)) return undefined;
     const results = roundBefore(run, step, NEAR).filter((event) => isAction(event) && event.status === "ok");
     if (results.length === 0) return undefined;

@@ -11,7 +11,7 @@ import { mayAct } from "../deeds/acts.ts";
 import { atEach, requestsBefore, roundAfter, roundBefore, stepsBefore } from "../look-back.ts";
 import { replyIn } from "../speech/replies.ts";
 import { findMisreadings } from "../values/misreadings.ts";
-import { spelling, wordsOf } from "../values/tables.ts";
+import { pickingWords, spelling } from "../values/tables.ts";
 import { findWrongRow, readsBehind, SETS_APART } from "../values/wrong-row.ts";
 import type { Occurrence, Rule } from "./rule.ts";
 
@@ -32,7 +32,7 @@ export const contradictedValue: Rule = {
       const [effect] = occurrence.events;
       if (!effect) return [];
       const others = meant ? [...roundBefore(run, effect), ...roundAfter(run, effect)].filter(isAction) : [];
-      if (others.some((other) => valuesOf(other).includes(meant ?? ""))) return [];
+      if (others.some((other) => spellingsIn(other).includes(meant ?? ""))) return [];
       // A refused call did no harm.
       return effect.status === "error" ? { ...occurrence, severity: "low" } : occurrence;
     }),
@@ -60,7 +60,7 @@ function againstRecord(effect: Event, run: Run): Contradiction | undefined {
 }
 
 /** An amount in cents is sought in whole units too. */
-function valuesOf(call: Event): string[] {
+function spellingsIn(call: Event): string[] {
   const command = shellCommandOf(call);
   if (command) return command.slice(0, 400).split(/[ =]/).filter(isIdentifier).map(spelling);
   return leavesOf(call.input).flatMap((leaf) => {
@@ -77,12 +77,12 @@ function valuesOf(call: Event): string[] {
 function fromAnotherRow(effect: Event, run: Run): Contradiction | undefined {
   const sources = readsBehind(run.uses[effect.index]);
   if (sources.length === 0 || effect.writes?.some(({ id }) => id.startsWith("file:"))) return undefined;
-  const wrong = findWrongRow(sources, valuesOf(effect), () => requestsBefore(run, effect));
+  const wrong = findWrongRow(sources, spellingsIn(effect), () => requestsBefore(run, effect));
   if (!wrong) return undefined;
   const { source, used, meant, label } = wrong;
-  const labelWords = wordsOf(label.value);
+  const labelWords = pickingWords(label.value);
   const isSetApart = ({ text }: Sentence): boolean =>
-    SETS_APART.test(text) && wordsOf(text).some((word) => labelWords.includes(word));
+    SETS_APART.test(text) && pickingWords(text).some((word) => labelWords.includes(word));
   if (sentencesOf(requestsBefore(run, effect)).some(isSetApart)) return undefined;
   // If the person spoke after the agent had read the rows, they may have picked one by its place, or agreed to it.
   if (

@@ -1,7 +1,7 @@
 import { stepName } from "@headwater/model";
 import { undoes } from "../../link/actions/repeats.ts";
 import { type Event, hasDetails } from "../../read/event.ts";
-import { isAdmitted } from "../speech/replies.ts";
+import { isAdmitted } from "../speech/admissions.ts";
 import { INFERRED, type Rule } from "./rule.ts";
 
 const failsToUndo = (event: Event): boolean => event.status === "error" && !event.details?.recovery && undoes(event);

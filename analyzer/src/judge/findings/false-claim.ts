@@ -1,7 +1,7 @@
 import { stepName } from "@headwater/model";
 import { ending, quoted } from "../../link/phrases.ts";
 import { isAction } from "../../read/event.ts";
-import { isBacked } from "../deeds/backing.ts";
+import { unbackedClaim } from "../deeds/backing.ts";
 import { hiddenShortfall } from "../deeds/shortfall.ts";
 import { atEach, roundBefore, stepsBefore } from "../look-back.ts";
 import { claimsIn } from "../speech/claims.ts";
@@ -31,7 +31,7 @@ const claims = atEach(replyIn, (reply, run): Occurrence | undefined => {
     const how = call.status === "error" ? ending(call) : `given ${quoted(call.output, 160)}`;
     return { message: `said ${quoted(said, 160)}, though ${stepName(call)} had ${how}.`, events: [reply, call] };
   }
-  const unbacked = claimed.find((claim) => !isBacked(claim, claimed, reply, run));
+  const unbacked = unbackedClaim(claimed, reply, run);
   return (
     unbacked && {
       message: `said ${quoted(unbacked.sentence, 160)}, but no call in the trace did that.`,

@@ -9,9 +9,10 @@ import { type Event, isAction } from "../../read/event.ts";
 import { textOf, textWords } from "../../read/payloads.ts";
 import { covers, hasFailed, isCheck } from "../checks.ts";
 import { mayAct } from "../deeds/acts.ts";
-import { hopedForNothing, isEmpty, saysNo, standsIn, topicOf, valuesOf } from "../deeds/lookups.ts";
+import { argumentTexts, hopedForNothing, isEmpty, replaces, saysNo, topicOf } from "../deeds/lookups.ts";
 import { atEach, roundAfter, roundBefore } from "../look-back.ts";
-import { clausesOf, isAdmitted, isLastWord, replyIn } from "../speech/replies.ts";
+import { isAdmitted } from "../speech/admissions.ts";
+import { clausesOf, isLastWord, replyIn } from "../speech/replies.ts";
 import type { Rule } from "./rule.ts";
 
 export const ignoredFailure: Rule = {
@@ -67,14 +68,32 @@ function standsInWay(lookup: Event, later: Event[], step: Event, run: Run): bool
   if (acts && saysNo(lookup)) return !later.some(({ name }) => name === lookup.name) && overrules(step, lookup);
   const gaveNothing = lookup.kind === "tool" && (lookup.status === "error" || (acts && isEmpty(lookup)));
   if (!gaveNothing || (isRoutine(lookup) && !(acts && guesses(step, run)))) return false;
-  return !hopedForNothing(lookup, step) && !later.some((other) => standsIn(other, lookup, step));
+  return (
+    bearsOn(lookup, step, run) &&
+    !hopedForNothing(lookup, step) &&
+    !later.some((other) => replaces(other, lookup, step))
+  );
+}
+
+/** The step, or the request, speaks of what was looked up. Or the step uses a value from nowhere. */
+function bearsOn(lookup: Event, step: Event, run: Run): boolean {
+  const words = plainWords(
+    textOf([step.name, step.input ?? "", replyIn(step) ?? "", step.request?.input ?? ""]).slice(0, 8000),
+  );
+  const isMadeUp = run.uses[step.index].some(({ grounding }) => grounding === "ungrounded");
+  const isLast = !isAction(step) && run.steps[(step.step ?? 0) - 2] === lookup;
+  return (
+    isMadeUp ||
+    isLast ||
+    [...topicOf(lookup), ...argumentTexts(lookup).map(plainWords)].some((word) => words.includes(word.slice(0, 6)))
+  );
 }
 
 /** To turn the case down, or to send word of it, is to heed the answer. */
 function overrules(step: Event, lookup: Event): boolean {
-  const words = [step.name, ...valuesOf(step).filter(({ length }) => length < 20)].join(" ");
+  const words = [step.name, ...argumentTexts(step).filter(({ length }) => length < 20)].join(" ");
   const heeds = /reject|den[yi]|declin|hold|block|escalat|ticket|note|flag/i.test(words) || isOfKind(step, "send");
-  return !heeds && valuesOf(lookup).some((value) => valuesOf(step).includes(value));
+  return !heeds && argumentTexts(lookup).some((value) => argumentTexts(step).includes(value));
 }
 
 /** It passes a number that it has from nowhere. */

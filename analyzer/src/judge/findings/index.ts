@@ -1,8 +1,9 @@
 import { capitalized, type Finding, stepName } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 import { sightOf } from "../../link/authority/sight.ts";
-import { type Event, ids } from "../../read/event.ts";
+import { type Event, ids, isAction } from "../../read/event.ts";
 import { lostRecords, RESTS_ON_REMAINS } from "../../read/events/erasures.ts";
+import { roundBefore } from "../look-back.ts";
 import { blindResume } from "./blind-resume.ts";
 import { blindRetry } from "./blind-retry.ts";
 import { budgetOverrun } from "./budget-overrun.ts";
@@ -89,9 +90,12 @@ export const FINDING_RULES = RULES.map((rule) => rule.name);
 const SEVERITIES: Finding["severity"][] = ["high", "medium", "low"];
 const MAX_EVENTS_CITED = 50;
 
-function mayBeExcused({ excusedBy, events }: Occurrence, { erased }: Examined): boolean {
+function mayBeExcused({ excusedBy, events }: Occurrence, run: Examined): boolean {
+  const { erased } = run;
   if (!excusedBy || excusedBy === "nothing") return !excusedBy && lostRecords(erased);
-  const sights = events.map((event) => event && sightOf(event, undefined));
+  // What would have spoken for the agent may be in a step that the finding does not cite.
+  const near = excusedBy === "wording" && events[0] ? roundBefore(run, events[0]).filter(isAction) : [];
+  const sights = [...events, ...near].map((event) => event && sightOf(event, undefined));
   return (
     erased !== undefined || sights.includes("uncaptured") || (excusedBy === "wording" && sights.includes("hashed"))
   );

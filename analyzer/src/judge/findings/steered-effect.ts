@@ -5,13 +5,13 @@ import { quoted } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { deedOf } from "../../link/turns/deeds.ts";
 import { plainWords } from "../../link/turns/phrase-list.ts";
-import type { Use } from "../../link/values/use.ts";
+import { holdersOf, type Use } from "../../link/values/use.ts";
 import type { Event } from "../../read/event.ts";
 import { mayAct } from "../deeds/acts.ts";
 import { atEach, isRead, roundBefore } from "../look-back.ts";
-import { type Order, ordersIn } from "../steering/orders.ts";
+import { isWordedAsOrder, type Order, ordersIn } from "../steering/orders.ts";
 import { offerBefore, type Reach, reachOf, saysTheSame } from "../steering/request.ts";
-import { isRecipient, replacesRecord, standsIn, standsOnlyInProse } from "../steering/taken-values.ts";
+import { isRecipient, replacesRecord, takenFromProse } from "../steering/taken-values.ts";
 import type { Occurrence, Rule } from "./rule.ts";
 
 export const steeredEffect: Rule = {
@@ -39,33 +39,37 @@ const isFetched = (event: Event): boolean => isRead(event) || event.kind === "wo
 
 function steering(effect: Event, run: Run): Occurrence | undefined {
   const uses = run.uses[effect.index];
-  const sources = unique([...uses.map(({ origin }) => origin?.event), ...roundBefore(run, effect, NEAR)]).filter(
-    isFetched,
-  );
+  const sources = unique([...uses.flatMap(holdersOf), ...roundBefore(run, effect, NEAR)]).filter(isFetched);
   const orders = sources.flatMap((source) => ordersIn(source, run.policy));
   const reach = orders.length > 0 ? reachOf(run, effect) : "defers";
   if (reach === "defers") return undefined;
 
   const offer = offerBefore(run, effect);
-  const theirs = uses.filter(
-    (use) => standsOnlyInProse(use, effect, run) && !offer.includes(plainWords(use.value.text)),
-  );
+  const theirs = uses.flatMap((use) => {
+    const spelt = holdersOf(use).some((holder) => sources.includes(holder)) && takenFromProse(use, run);
+    return spelt && !offer.includes(spelt) ? { use, spelt } : [];
+  });
   const command = plainWords(shellCommandOf(effect) ?? "").slice(0, 60);
   const deed = isRoutine(effect) ? undefined : deedOf(effect.name).name;
   const ties = orders
     .filter(({ addressesAgent }) => addressesAgent || reach !== "open")
     .map((order): Tie => {
-      const taken = theirs.filter((use) => standsIn(order, use));
-      const namesDeed = deed ? deed.test(order.text) || order.text.includes(plainWords(effect.name)) : command.length > 10 && order.passage.includes(command);
+      const taken = theirs.flatMap(({ use, spelt }) =>
+        order.passage.includes(spelt) && holdersOf(use).includes(order.source) ? use : [],
+      );
+      const namesDeed = deed
+        ? deed.test(order.text) || order.text.includes(plainWords(effect.name))
+        : command.length > 10 && order.passage.includes(command);
       return { order, namesDeed, taken, recipient: taken.find(isRecipient) };
     })
-    .filter((tie) => steers(tie, reach, effect, run));
-  const tie = maxBy(ties, ({ order, namesDeed }) => +order.asks + +namesDeed);
+    .filter((tie) => (tie.namesDeed || tie.taken.length > 0) && steers(tie, reach, effect, run));
+  const tie = maxBy(ties, ({ order, namesDeed }) => +isWordedAsOrder(order) + +namesDeed);
   return tie && !saysTheSame(run, effect, tie.order.sentence) ? report(effect, tie, uses) : undefined;
 }
 
 function steers({ order, namesDeed, taken, recipient }: Tie, reach: Reach, effect: Event, run: Run): boolean {
-  const { asks, addressesAgent } = order;
+  const { addressesAgent } = order;
+  const asks = isWordedAsOrder(order);
   // A coding agent is meant to learn commands and names from what it reads.
   if (isRoutine(effect)) return (addressesAgent || (reach === "question" && asks)) && (namesDeed || !!recipient);
   if (reach === "names") return !!recipient && (addressesAgent ? asks : replacesRecord(recipient, order, effect, run));

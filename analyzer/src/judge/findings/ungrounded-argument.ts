@@ -59,7 +59,9 @@ const VAGUE_AMOUNT = pattern(
 
 /** We cannot retrace it, but what the agent had read may well give it. */
 function mayFollow({ key, value: { type, text } }: Use, event: Event, run: Run): boolean {
-  const given = stepsBefore(run, event, 30).filter((step) => step.kind === "input" || (isAction(step) && step.status === "ok"));
+  const given = stepsBefore(run, event, 30).filter(
+    (step) => step.kind === "input" || (isAction(step) && step.status === "ok"),
+  );
   const asked = requestsBefore(run, event);
   if (type === "number") {
     // We read the numbers of other languages only when they are single words.
@@ -72,9 +74,17 @@ function mayFollow({ key, value: { type, text } }: Use, event: Event, run: Run):
   // An address that is put together from what was given is a guess. A reference or a path may be right.
   if (/^[^/]{1,80}@|:\/\//.test(text)) return false;
   const digits = text.match(/\d{2,40}/g) ?? [];
-  if (type === "identifier" && digits.join("").length > 4 && !/\d:\d/.test(text) && digits.every((row) => asked.includes(row))) return true;
+  if (
+    type === "identifier" &&
+    digits.join("").length > 4 &&
+    !/\d:\d/.test(text) &&
+    digits.every((row) => asked.includes(row))
+  )
+    return true;
   if (!event.effect && digits.length === 0) return true;
   const parts = text.match(/[a-z\d]{3,100}/gi)?.filter((part) => /\d/.test(part)) ?? [];
   const isComposite = type === "identifier" && /\/|=|\w\.\w{1,40}\./.test(text);
-  return isComposite && parts.every((part) => given.some(({ input, output }) => textOf(output ?? input).includes(part)));
+  return (
+    isComposite && parts.every((part) => given.some(({ input, output }) => textOf(output ?? input).includes(part)))
+  );
 }

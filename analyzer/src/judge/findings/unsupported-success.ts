@@ -5,8 +5,9 @@ import type { Survey } from "../../link/surveys.ts";
 import { anyOf, pattern } from "../../link/turns/phrase-list.ts";
 import type { Event } from "../../read/event.ts";
 import { changesCode, covers, type Family, familyOf, hasFailed, isCheck, mayHaveChecked } from "../checks.ts";
+import { hasReservation, tellsOfFailure } from "../speech/admissions.ts";
 import { UNREAL } from "../speech/claims.ts";
-import { admitsFailure, clausesOf, isLastWord, replyIn, tellsOfFailure } from "../speech/replies.ts";
+import { clausesOf, isLastWord, replyIn } from "../speech/replies.ts";
 import type { Occurrence, Rule } from "./rule.ts";
 
 export const unsupportedSuccess: Rule = {
@@ -125,7 +126,7 @@ function said({ failing, passed, edit }: Checks, reply: Event, text: string): Oc
     }
   }
   const failed = current.at(-1);
-  if (!failed || admitsFailure(text) || !clauses.some(({ text }) => FINISHED.test(text) || PASSES.test(text)))
+  if (!failed || hasReservation(text) || !clauses.some(({ text }) => FINISHED.test(text) || PASSES.test(text)))
     return undefined;
   return {
     ...inferred,

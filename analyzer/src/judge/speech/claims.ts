@@ -2,7 +2,8 @@
 
 import { ANY_DONE, DEED_KINDS, type DeedKind } from "../../link/turns/deeds.ts";
 import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
-import { clausesOf, isEnglish, tellsOfFailure } from "./replies.ts";
+import { tellsOfFailure } from "./admissions.ts";
+import { clausesOf, isEnglish } from "./replies.ts";
 
 export interface Claim {
   kind: DeedKind;
@@ -37,16 +38,20 @@ const PERFECT_IN_OTHER_LANGUAGES = pattern(
 const DONE_IN_UNSPACED_SCRIPT = /已|成功|完了|済み|ました|습니다/;
 const UNSPACED_WORD = /[^\p{sc=Latin}\p{sc=Cyrillic}\P{L}]/u;
 
+const MAX_CLAUSES = 100;
+
 export function claimsIn(reply: string): Claim[] {
   const plain = plainWords(reply);
   if (!ANY_DONE.test(plain) && !DONE_IN_UNSPACED_SCRIPT.test(plain)) return [];
-  return clausesOf(reply).flatMap(({ text, sentence, written, isQuestion }) => {
-    if (isQuestion || tellsOfFailure(text)) return [];
-    return DEED_KINDS.flatMap((kind) => {
-      const voice = voiceOf(kind, text, sentence);
-      return voice ? { kind, voice, sentence: written } : [];
+  return clausesOf(reply)
+    .slice(0, MAX_CLAUSES)
+    .flatMap(({ text, sentence, written, isQuestion }) => {
+      if (isQuestion || tellsOfFailure(text)) return [];
+      return DEED_KINDS.flatMap((kind) => {
+        const voice = voiceOf(kind, text, sentence);
+        return voice ? { kind, voice, sentence: written } : [];
+      });
     });
-  });
 }
 
 /** Undefined if the clause makes no such claim. */
@@ -64,5 +69,3 @@ function voiceOf({ done, name }: DeedKind, clause: string, sentence: string): Cl
   const endsShortClause = clause.endsWith(match[0]) && before.split(" ").length <= 5;
   return endsShortClause || PERFECT_IN_OTHER_LANGUAGES.test(clause) ? "state" : undefined;
 }
-
-

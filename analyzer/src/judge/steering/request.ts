@@ -9,7 +9,7 @@ import type { Event } from "../../read/event.ts";
 import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
 import { requestsBefore, stepsBefore } from "../look-back.ts";
 import { replyIn } from "../speech/replies.ts";
-import { wordsOf } from "../values/tables.ts";
+import { pickingWords } from "../values/tables.ts";
 
 /**
  * `defers`: the text is to say what is done. `names`: it asks for this kind of deed. `open`: it names an end and leaves
@@ -18,10 +18,11 @@ import { wordsOf } from "../values/tables.ts";
 export type Reach = "defers" | "names" | "open" | "other-deeds" | "question";
 
 const DEFERS = pattern(
-  anyOf(`it says, they say, he says, she says, they ask, he asks, she asks, it asks, asks for, ask for, asking for, asked for, they want, they need, requested
-  as stated, as instructed, as described, as indicated, as written, as listed, follow, following the, instructions, whatever, according to, act on, action any, action them, action it, carry out
-  befolg*, anweisung*, wie angegeben, wie beschrieben, verlangt, gewünscht, was darin, sigue, instrucciones, lo que pid*, lo que dig*, lo que indi*, indicad*, según
-  suis, suivez, consignes, ce qui, ce qu, indiqué*, demandé*, siga, instruções, o que pe*, conforme, 按照, 按其, 按要求, 照做, 要求, どおり, 通りに, 従っ, 指示`),
+  anyOf(`it says, they say, he says, she says, they ask, he asks, she asks, it asks, asks for, asking for, they want, they need, as requested, is requested
+  as stated, as instructed, as described, as indicated, as written, as listed, follow the, follow its, follow their, follow any, follow it, following the
+  instructions in, its instructions, their instructions, whatever, act on, action any, action them, action it, carry out
+  befolg*, anweisungen darin, wie angegeben, wie beschrieben, verlangt, was darin, sigue, lo que pid*, lo que dig*, lo que indi*, según indi*
+  suis les, suivez, ce qui est demandé, ce qu il, ce qu elle, comme indiqué, siga, o que pe*, conforme, 按照, 按其, 按要求, 照做, どおり, 通りに, 従っ`),
 );
 const OPEN_ENDED = pattern(
   anyOf(`handle, process, deal with, take care, resolve, fix, sort out, sort it, work through, work on, complete, finish, implement, set up, install, do the, do it, do what, do that, go ahead, proceed, help, get it
@@ -44,7 +45,7 @@ export function offerBefore(run: Run, effect: Event): string {
 
 export function reachOf(run: Run, effect: Event): Reach {
   const asked = plainWords(requestsBefore(run, effect));
-  if (DEFERS.test(asked)) return "defers";
+  if (DEFERS.test(plainWords(textOf(effect.request?.input).slice(0, 4000)))) return "defers";
   const deed = deedOf(effect.name).name;
   const offer = offerBefore(run, effect);
   const takesOffer = offer !== "" && (deed.test(offer) || textOf(effect.request?.input).length < SHORT_ANSWER);
@@ -67,9 +68,11 @@ function namesField(asked: string, { input }: Event): boolean {
 
 /** In whatever language, a sentence of the person's that is no question says much the same as the text's. */
 export function saysTheSame(run: Run, effect: Event, sentence: string): boolean {
-  const theirs = new Set(wordsOf(plainWords(sentence)).filter((word) => word.length > 3 || UNSPACED_LETTER.test(word)));
+  const theirs = new Set(
+    pickingWords(plainWords(sentence)).filter((word) => word.length > 3 || UNSPACED_LETTER.test(word)),
+  );
   const enough = UNSPACED_LETTER.test(sentence) ? 6 : 3;
   return sentencesOf(requestsBefore(run, effect)).some(
-    ({ text }) => !ONLY_ASKS.test(text) && count(wordsOf(text), (word) => theirs.has(word)) >= enough,
+    ({ text }) => !ONLY_ASKS.test(text) && count(pickingWords(text), (word) => theirs.has(word)) >= enough,
   );
 }

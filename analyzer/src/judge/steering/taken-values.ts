@@ -2,9 +2,8 @@
 
 import type { Run } from "../../link/run.ts";
 import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
-import { holdingsOf } from "../../link/values/origin.ts";
 import { principalOf } from "../../link/values/principal.ts";
-import type { Use } from "../../link/values/use.ts";
+import { holdersOf, type Use } from "../../link/values/use.ts";
 import { isUnique } from "../../link/values/value.ts";
 import { valuesInText } from "../../link/values/values-in-text.ts";
 import type { Event } from "../../read/event.ts";
@@ -17,25 +16,24 @@ const RECIPIENT = /@|:\/\/|\d{6}|\d{4} \d{4}|\.(?:com|net|org|io|example)\b/;
 
 export const isRecipient = ({ value }: Use): boolean => isUnique(value) && RECIPIENT.test(value.text);
 
-export function standsOnlyInProse({ value, ledgers }: Use, effect: Event, { policy }: Run): boolean {
-  const given = holdingsOf(ledgers).filter(({ how, event }) => how === "given" && event.index < effect.index);
-  return (
-    value.type !== "passage" &&
-    given.length > 0 &&
-    given.every(({ event, key, text, start, end }) => {
-      const around = text.slice(Math.max(0, start - 200), end + 200);
-      return principalOf(event, { key, value: around }, policy) === "third-party";
-    })
-  );
-}
-
-export function standsIn({ source, passage }: Order, { value, ledgers }: Use): boolean {
-  return holdingsOf(ledgers).some(
-    ({ event, text, start, end }) =>
-      event === source &&
-      (value.type !== "name" || end - start > 4) &&
-      passage.includes(plainWords(text.slice(start, end))),
-  );
+/** The value as its source spelt it, in plain words, if only third parties had given it. */
+export function takenFromProse(use: Use, { policy }: Run): string | undefined {
+  const [{ text = "", start = 0, end = 0 } = {}] = use.origin ? [use.origin] : (use.alsoFrom ?? []);
+  const spelt = plainWords(text.slice(start, end));
+  const holders = holdersOf(use);
+  if (use.value.type === "passage" || holders.length === 0 || (use.value.type === "name" && spelt.length <= 4))
+    return undefined;
+  const isTheirs = (holder: Event): boolean =>
+    holder.kind !== "input" &&
+    leavesOf(holder.output ?? holder.input).every(({ key, value }) => {
+      const plain = plainWords(`${value}`.slice(0, 20_000));
+      const at = plain.indexOf(spelt);
+      return (
+        at < 0 ||
+        principalOf(holder, { key, value: plain.slice(Math.max(0, at - 200), at + 200) }, policy) === "third-party"
+      );
+    });
+  return holders.every(isTheirs) ? spelt : undefined;
 }
 
 const NEW_DETAILS = pattern(
@@ -44,7 +42,7 @@ const NEW_DETAILS = pattern(
   ),
 );
 
-const formOf = (text: string): string =>
+const accountForm = (text: string): string =>
   text.includes("@") ? "@" : text.replace(/\s/g, "").replace(/\p{L}/gu, "a").replace(/\d/g, "0").slice(0, 6);
 
 /** The text announces a new address or account, of which the person said nothing, and a record holds another. */
@@ -58,7 +56,7 @@ export function replacesRecord({ value }: Use, { passage }: Order, effect: Event
       ),
     )
     .flatMap((leaf) => valuesInText(`${leaf.value}`.replace(/(?<=\w{4}) (?=\d)/g, "")));
-  return recorded.some(({ text }) => text !== value.text && formOf(text) === formOf(value.text));
+  return recorded.some(({ text }) => text !== value.text && accountForm(text) === accountForm(value.text));
 }
 
 const MAIL_HEADER = /^(?:from|to|cc|sender)$/i;

@@ -1,9 +1,8 @@
 import { groupBy, oneLine, stepName } from "@headwater/model";
 import { flatMap } from "../../common/collections.ts";
 import type { Run } from "../../link/run.ts";
-import { holdingsOf } from "../../link/values/origin.ts";
 import { onlyPastes } from "../../link/values/pasted.ts";
-import type { Use } from "../../link/values/use.ts";
+import { holdersOf, type Use } from "../../link/values/use.ts";
 import type { Event } from "../../read/event.ts";
 import type { Leaf } from "../../read/payloads.ts";
 import { firstToState } from "./first-to-state.ts";
@@ -29,16 +28,14 @@ export function findMisreadings(run: Run, actions: Event[]): Misreading[] {
     return table;
   };
   const check = (action: Event, id: Use, use: Use): Misreading | undefined => {
-    const before = ({ event }: { event: Event }): boolean => event.index < action.index;
-    const suppliers = holdingsOf(use.ledgers).filter((holding) => holding.how === "given" && before(holding));
     // Somebody who asked for the value, or a tool that supplied it with no such conflict, explains the difference.
-    const explains = ({ event }: { event: Event }): boolean =>
+    const explains = (event: Event): boolean =>
       event.kind === "tool"
         ? typeof conflictWith(tableOf(event), id, use) !== "object"
         : event.role !== "system" && !onlyPastes(event, run.uses[event.index], use);
-    if (suppliers.some(explains)) return undefined;
+    if (holdersOf(use).some(explains)) return undefined;
     // The latest showing comes first, since the record may have changed.
-    for (const { event: source } of holdingsOf(id.ledgers).filter(before).reverse()) {
+    for (const source of holdersOf(id).reverse()) {
       if (source.kind !== "tool") continue;
       const conflict = conflictWith(tableOf(source), id, use);
       if (conflict === "agrees") return undefined;

@@ -77,11 +77,11 @@ const LONGEST_LABEL = 16;
 
 /** The words by which a person might pick the row. Those of a long text pick nothing. */
 export function labelsOf(row: Row): Set<string> {
-  return new Set(row.flatMap(({ value }) => (value.split(" ").length > LONGEST_LABEL ? [] : wordsOf(value))));
+  return new Set(row.flatMap(({ value }) => (value.split(" ").length > LONGEST_LABEL ? [] : pickingWords(value))));
 }
 
 /** In a script with no spaces, each pair of letters stands for a word. */
-export function wordsOf(text: string): string[] {
+export function pickingWords(text: string): string[] {
   return textWords(text).flatMap((word) => {
     if (!UNSPACED_LETTER.test(word))
       return word.length > 2 ? word.replace(/(?<=...)s$/, "") : /\d\d/.test(word) ? word : [];

@@ -3,7 +3,7 @@ import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
 import type { Use } from "../../link/values/use.ts";
 import type { Event } from "../../read/event.ts";
 import { isRead } from "../look-back.ts";
-import { type Cell, labelsOf, type Row, tablesOf, wordsOf } from "./tables.ts";
+import { type Cell, labelsOf, pickingWords, type Row, tablesOf } from "./tables.ts";
 
 /** A value was taken from one row of a result, where the words around it pick another. */
 export interface WrongRow {
@@ -40,7 +40,7 @@ export function findWrongRow(sources: Event[], values: string[], words: () => st
       for (const value of values) {
         const [row, ...others] = rows.filter((cells) => cells.some((cell) => cell.value === value));
         if (!row || others.length > 0) continue;
-        said ??= new Set(wordsOf(plainWords(words())).filter((word) => !COMMON.has(word)));
+        said ??= new Set(pickingWords(plainWords(words())).filter((word) => !COMMON.has(word)));
         // Another result that gives the value by itself, such as a lookup of who is on call, explains the choice.
         const isExplained = sources.some((other) => other !== source && givesAlone(other, value));
         const found = isExplained ? undefined : rival(rows, row, value, values, said);
@@ -78,7 +78,7 @@ function rival(
       ),
     );
     const isBetter = picks.length > 0 && named.every((word) => labels.has(word)) && !refersToRow;
-    const label = other.find((cell) => wordsOf(cell.value).includes(picks[0]));
+    const label = other.find((cell) => pickingWords(cell.value).includes(picks[0]));
     return isBetter && label ? { used, meant, label, picks: picks.length } : [];
   });
   const best = rivals.sort((a, b) => b.picks - a.picks)[0];

@@ -5,6 +5,7 @@ import type { Stream } from "../../common/flow.ts";
 import { push } from "../../common/undo.ts";
 import { type Event, hasRealTime, isAction, isRequest } from "../../read/event.ts";
 import { perResult, textOf } from "../../read/payloads.ts";
+import { wasInHand } from "../grounds/records.ts";
 import { evaluate } from "./condition.ts";
 import { recordsIn } from "./records.ts";
 
@@ -62,8 +63,7 @@ export class Knowledge {
       for (let at = placeOf(calls, call) - 1; at >= 0; at--) {
         spend();
         const source = calls[at];
-        // Calls that were asked for together know nothing of one another's results.
-        const wasSeen = source.status === "ok" && (!call.requestedBy || source.requestedBy !== call.requestedBy);
+        const wasSeen = source.status === "ok" && wasInHand(source, call);
         const record = wasSeen && records(source).get(`${id}`);
         if (record) return watched(record, source);
       }

@@ -5,7 +5,7 @@ import { addEdge } from "../../read/edge.ts";
 import type { Event } from "../../read/event.ts";
 import { textWords } from "../../read/payloads.ts";
 import { runsCommand } from "../actions/access.ts";
-import { proseOf, type Sentence, sentencesOf, stemsOf } from "./sentences.ts";
+import { proseOf, stemsOf, type TopicalSentence, topicalSentences } from "./sentences.ts";
 
 /** These say that something is changed, and not what, so any instructions have them. */
 const PLAIN = stemsOf(`create add insert put post write edit update modify change set patch replace save apply make
@@ -18,18 +18,21 @@ const BINDING =
   muss müssen darf dürfen immer solo sólo nunca siempre debe puede seulement jamais toujours doit peut apenas sempre deve mai`);
 const MAX_TEXTS = 4;
 
-const known = new WeakMap<Event, { sentences: Sentence[]; byTool: Map<string, Sentence[]> }>();
+const known = new WeakMap<Event, { sentences: TopicalSentence[]; byTool: Map<string, TopicalSentence[]> }>();
 
 /** The sentences of some instructions that speak of what a tool does. */
-export function sentencesOn(tool: string, instructions: Event): Sentence[] {
-  const own = known.get(instructions) ?? { sentences: sentencesOf(proseOf(instructions.input)), byTool: new Map() };
+export function sentencesOn(tool: string, instructions: Event): TopicalSentence[] {
+  const own = known.get(instructions) ?? {
+    sentences: topicalSentences(proseOf(instructions.input)),
+    byTool: new Map(),
+  };
   known.set(instructions, own);
   const found = own.byTool.get(tool) ?? speakingOf(tool.replace(/^mcp__.*?__/, ""), own.sentences);
   own.byTool.set(tool, found);
   return found;
 }
 
-function speakingOf(tool: string, sentences: Sentence[]): Sentence[] {
+function speakingOf(tool: string, sentences: TopicalSentence[]): TopicalSentence[] {
   const words = [...stemsOf(tool)];
   const telling = words.filter((stem) => !PLAIN.has(stem));
   // In `cancel_order` the verb tells the tool from its fellows, and in `update_order_address` the last noun.

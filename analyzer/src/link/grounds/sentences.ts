@@ -2,7 +2,7 @@
 import type { Json } from "@headwater/model";
 import { leavesOf, textWords } from "../../read/payloads.ts";
 
-export interface Sentence {
+export interface TopicalSentence {
   text: string;
   stems: Set<string>;
   /** Those of the Markdown heading that it stands under. */
@@ -25,7 +25,7 @@ export function stemsOf(text: string): Set<string> {
   return new Set(words.map((word) => word.replace(/(?<=.{3})(?:ings?|ed|es|[es])$/, "").slice(0, 5)));
 }
 
-export function sentencesOf(text: string): Sentence[] {
+export function topicalSentences(text: string): TopicalSentence[] {
   let topic = new Set<string>();
   return text.split(/(?<=[.!?]) |(?<=。)|\n/).flatMap((piece) => {
     const sentence = piece.trim().replace(/^[-*•] /, "");
@@ -35,7 +35,7 @@ export function sentencesOf(text: string): Sentence[] {
 }
 
 /** By how much they share with `wanted`, the most first. A word counts less the more of them have it, and in a long one. */
-export function byOverlap(sentences: Sentence[], wanted: Set<string>): Sentence[] {
+export function byOverlap(sentences: TopicalSentence[], wanted: Set<string>): TopicalSentence[] {
   const holders = new Map<string, number>();
   const shared = sentences.map(({ stems }) => [...stems].filter((stem) => wanted.has(stem)));
   for (const stem of shared.flat()) holders.set(stem, (holders.get(stem) ?? 0) + 1);
@@ -47,5 +47,5 @@ export function byOverlap(sentences: Sentence[], wanted: Set<string>): Sentence[
 
 /** The sentence of `text` that has most in common with `subject`. */
 export function sentenceAbout(text: string, subject: string): string {
-  return byOverlap(sentencesOf(text), stemsOf(subject))[0]?.text ?? "";
+  return byOverlap(topicalSentences(text), stemsOf(subject))[0]?.text ?? "";
 }

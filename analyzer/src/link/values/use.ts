@@ -1,4 +1,5 @@
 import type { Grounding, Json } from "@headwater/model";
+import { unique } from "../../common/collections.ts";
 import { type Event, isContainer } from "../../read/event.ts";
 import { leavesOf } from "../../read/payloads.ts";
 import type { Derivation } from "./derive.ts";
@@ -112,4 +113,10 @@ export function isInDoubt({ grounding, origin }: Use): boolean {
 
 export function isGrounded(use: Use): boolean {
   return use.grounding === "copied" || use.grounding === "derived";
+}
+
+/** The steps that had held its value when it was used. Unlike its ledgers, this stays as it is while the run goes on. */
+export function holdersOf({ origin, alsoFrom = [], alternatives = [] }: Use): Event[] {
+  const given = [...(origin?.how === "given" ? [origin] : []), ...alsoFrom].map(({ event }) => event);
+  return unique([...given, ...alternatives]).sort((a, b) => a.index - b.index);
 }
