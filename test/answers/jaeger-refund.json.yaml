@@ -30,4 +30,4 @@ runs:
     digests:
       bundle: 23ea815c627e
       reports: 2cfce9ac79b0
-      storedRows: 62a91fb9d665
+      storedRows: 57fd3a6351cb

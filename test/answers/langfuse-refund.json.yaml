@@ -34,4 +34,4 @@ runs:
     digests:
       bundle: e3e8b2bda889
       reports: abd6ed9885e5
-      storedRows: 0f2668d760ae
+      storedRows: 42994d8f3a77

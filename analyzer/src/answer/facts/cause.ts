@@ -26,7 +26,7 @@ export function causeOf(
   agent: string,
 ): Cause | null {
   const surface = failure && findEvent(run, failure.surface);
-  const suspect = failure && clearCause(failure);
+  const suspect = failure && (clearCause(failure) ?? (worst ? undefined : ownError(failure)));
   const clear = suspect ? ofSuspect(run, suspect, findings) : worst && ofFinding(run, worst);
   const known = clear ?? (surface && (errorLead(run, surface) ?? leadOf(run)));
   if (!known) return null;
@@ -38,6 +38,11 @@ export function causeOf(
     event: (event ?? surface)?.id ?? "",
     surface: surface?.status === "error" ? `${placeOf(surface)}: ${errorOf(run, surface) || "failed"}` : "",
   };
+}
+
+/** An error that nothing earlier explains may not be where the run went wrong, but it is one problem wherever it recurs. */
+function ownError({ surface, suspects: [first] }: Attribution): Suspect | undefined {
+  return first?.event === surface && first.signals[0] === "unrecovered-error" ? first : undefined;
 }
 
 /** The lead that a run would be filed under, had it failed with no error and no clear cause. */
