@@ -129,6 +129,7 @@ test("failures that differ only in their values are one incident, apart from tho
   expect(list).toMatchObject({ runs: 20, failed: 7, unexplained: 1, omitted: 0 });
   expect(list.incidents.map(({ runs, signature }) => [runs, signature.detail])).toEqual([
     [5, "Gateway … timed out after … ms"],
+    [1, "unauthorized-effect"],
     [1, "Disk is full"],
   ]);
   expect(list.leads).toMatchObject([{ runs: 1, completedAlike: 1, examples: [{ runId: "unhappy" }] }]);
