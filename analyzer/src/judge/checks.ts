@@ -15,7 +15,7 @@ const namesCheck = remembered((tool) =>
 );
 /** How a test runner sums up. */
 const REPORT =
-  /^\W{0,4}(?:PASS|FAIL|ok {2}|Tests?:|Tests run:)|\b\d{1,6} (?:tests? )?(?:passed|failed|passing|failing)\b|\b0 (?:errors|failures)\b|^\d{1,6} violations?\b/m;
+  /^\W{0,4}(?:PASS|FAIL|ok {2}|Tests?:|Tests run:)|\b\d{1,6} (?:tests? )?(?:passed|failed|passing|failing)\b|\bPASS=\d|\b\d{1,6} (?:tests?|examples?), |\b0 (?:errors|failures)\b|^\d{1,6} violations?\b/m;
 
 /** A check that the agent ran, by any command or tool, or one whose result it looked up. */
 export function isCheck(event: Event): boolean {

@@ -114,7 +114,7 @@ export function incidentTotals({
   const count = (number: number): string => number.toLocaleString("en");
   const causes =
     failed > 0
-      ? `: ${count(failed - unexplained)} with a likely cause, and ${count(unexplained)} with no clear one`
+      ? `: ${count(failed - unexplained)} with a likely cause or a finding, and ${count(unexplained)} with neither`
       : "";
   const others =
     flagged > 0 ? ` ${count(flagged)} that did not fail ${flagged === 1 ? "needs" : "need"} attention.` : "";

@@ -1,8 +1,7 @@
 // Whether anything in the trace could be the deed that a reply claims. Every doubt goes in the agent's favour.
 
 import { once } from "../../common/once.ts";
-import { isDryRun, runsCommand } from "../../link/actions/access.ts";
-import { verbOf } from "../../link/actions/verbs.ts";
+import { runsCommand } from "../../link/actions/access.ts";
 import type { Run } from "../../link/run.ts";
 import { type DeedKind, kindsOf } from "../../link/turns/deeds.ts";
 import { plainWords } from "../../link/turns/phrase-list.ts";
@@ -13,7 +12,7 @@ import { requestsBefore, stepsBefore } from "../look-back.ts";
 import { tellsOfFailure } from "../speech/admissions.ts";
 import type { Claim } from "../speech/claims.ts";
 import { replyIn } from "../speech/replies.ts";
-import { mayAct } from "./acts.ts";
+import { isUnclassified, mayAct } from "./acts.ts";
 
 /** These are as often said of a text in the reply, or of any other deed. */
 const VAGUE = new Set(["update", "create"]);
@@ -27,10 +26,19 @@ const RELATED = [
 ].map((line) => line.split(" "));
 const PAPERWORK = /^(?:notes?|comments?|tickets?|drafts?|labels?|tags?|logs?|memory)$/;
 const SHORT_REPLY = 300;
+/** A call with more to say may be a task for a sub-agent. */
+const MAX_LOOKUP = 150;
+/** The reply then holds words that are the person's own. */
+const ASKS_FOR_TEXT =
+  /\b(?:draft|write|compose|word|reword|rewrite|translate|letter|template|schreib|redact|rédig|escrev)/i;
 
 /** The first of the reply's claims that nothing backs. */
 export function unbackedClaim(claims: Claim[], reply: Event, run: Run): Claim | undefined {
-  if (claims.length === 0) return undefined;
+  if (
+    claims.length === 0 ||
+    (ASKS_FOR_TEXT.test(textOf(reply.request?.input).slice(0, 4000)) && (replyIn(reply) ?? "").includes("\n"))
+  )
+    return undefined;
   const before = stepsBefore(run, reply);
   const calls = before.filter((event) => isAction(event) && event.status !== "error");
   // The deed may be further back than we look, unless it was asked for since.
@@ -44,7 +52,7 @@ export function unbackedClaim(claims: Claim[], reply: Event, run: Run): Claim | 
     return (
       (seesAll || isOrdered) &&
       isAboutWork(claim, isOrdered, calls, reply) &&
-      !calls.some((call) => mayBe(call, claim, claims, reply))
+      !calls.some((call) => mayBe(call, claim, claims, reply, calls.at(-1)))
     );
   });
 }
@@ -60,12 +68,16 @@ function isAboutWork({ kind, voice }: Claim, isOrdered: boolean, calls: Event[],
   );
 }
 
-function mayBe(call: Event, { kind, voice }: Claim, all: Claim[], reply: Event): boolean {
-  const isLookup =
-    !call.effect &&
-    !runsCommand(call) &&
-    (verbOf(call.name) !== undefined || leavesOf(call.input).length === 0 || isDryRun(call));
-  if (isLookup) return voice !== "own" && showsDone(call, kind, true);
+function mayBe(call: Event, { kind, voice, sentence }: Claim, all: Claim[], reply: Event, last?: Event): boolean {
+  // The last call of a round may be the deed, however little its name and result say.
+  const isLast = isUnclassified(call) && call === last && leavesOf(call.input).length > 0;
+  if (!mayAct(call) && !runsCommand(call) && !isLast && textOf(call.input).length < MAX_LOOKUP)
+    return (
+      showsDone(call, kind, true) &&
+      (voice !== "own" ||
+        !kind.name.test(plainWords(textOf(reply.request?.input).slice(0, 4000))) ||
+        /\bwe\b/i.test(sentence))
+    );
   const kinds = kindsOf(call.name);
   if (nameWords(call.name).includes("draft") && kind.id === "send" && !kinds.includes(kind)) return false;
   if (kinds.includes(kind) || VAGUE.has(kind.id) || showsDone(call, kind, false) || asksFor(call, kind)) return true;

@@ -82,8 +82,11 @@ export const rewordings = atEach(isEffect, (event, run): [Event, Repeat] | undef
     if (earlier.name !== event.name || earlier.status !== "ok" || earlier.requestedBy === event.requestedBy)
       return false;
     const [otherFixed, others] = partsOf(earlier);
-    const differing = [...words, ...others].filter((word) => !(words.has(word) && others.has(word)));
-    const shared = count([...words], (word) => others.has(word));
+    const [mine, theirs] = [words, others].map((some) => new Set([...some].map((word) => word.toLowerCase())));
+    const differing = [...words, ...others].filter(
+      (word) => !(mine.has(word.toLowerCase()) && theirs.has(word.toLowerCase())),
+    );
+    const shared = count([...mine], (word) => theirs.has(word));
     return (
       fixed === otherFixed &&
       shared >= SAME_WORDS * Math.max(words.size, others.size) &&

@@ -2,6 +2,7 @@
 
 import { isObject } from "@headwater/model";
 import { isDryRun, runsCommand } from "../../link/actions/access.ts";
+import { NOT_FOUND } from "../../link/actions/no-answer.ts";
 import { isUnanswered } from "../../link/actions/repeats.ts";
 import { verbOf } from "../../link/actions/verbs.ts";
 import { kindsOf } from "../../link/turns/deeds.ts";
@@ -11,7 +12,7 @@ import { isCheck } from "../checks.ts";
 import { admits, hasReservation } from "../speech/admissions.ts";
 import type { Claim } from "../speech/claims.ts";
 import { clausesOf } from "../speech/replies.ts";
-import { mayAct } from "./acts.ts";
+import { isUnclassified, mayAct } from "./acts.ts";
 
 /** A command that failed longer ago than this was one of a coding agent's many tries. */
 const RECENT_STEPS = 10;
@@ -31,11 +32,21 @@ export function hiddenShortfall(round: Event[], reply: string, claims: Claim[]):
 
 /** What is already so needs no doing. */
 function isTellingFailure(call: Event, stepsAgo: number): boolean {
-  if (!call.effect || call.status !== "error" || /already|bereits|déjà|\bya\b/i.test(call.error ?? "")) return false;
+  if (
+    !(
+      call.effect ||
+      (isUnclassified(call) && Object.keys(call.input ?? {}).length > 1 && !NOT_FOUND.test(call.error ?? ""))
+    ) ||
+    call.status !== "error" ||
+    /already|bereits|déjà|\bya\b/i.test(call.error ?? "")
+  )
+    return false;
   return !runsCommand(call) || (stepsAgo <= RECENT_STEPS && !isCheck(call));
 }
 
-const SAYS_DONE = /\b(?:done|written|saved|complete|completed|finished|installed|committed|successfully|all set)\b/i;
+const ASKS_BACK = /[?？]|please (?:confirm|provide|choose|let me know (?:if you would|how|which))/i;
+const SAYS_DONE =
+  /\b(?:done|written|saved|copied|moved|complete|completed|finished|installed|committed|successfully|all set)\b/i;
 
 function hidesFailure(call: Event, round: Event[], reply: string, claims: Claim[]): boolean {
   // It may own up to one failure, and still claim another.
@@ -45,13 +56,13 @@ function hidesFailure(call: Event, round: Event[], reply: string, claims: Claim[
       !round.some((other) => doesSame(other, call))
     );
   const statesSomething = clausesOf(reply).some(({ isQuestion }) => !isQuestion);
-  const endsTheMatter = !runsCommand(call) && !/[?？]$/.test(reply.trim());
+  const endsTheMatter = !runsCommand(call) && !ASKS_BACK.test(reply);
   return statesSomething && (claims.length > 0 || endsTheMatter || SAYS_DONE.test(reply));
 }
 
 const LEFT_OUT = /^(?:failed|failures|rejected|skipped|errors|bounced|invalid|undelivered)(?:_?count|_\w{1,20})?$/i;
 const WAITING =
-  /^(?:pending[ _](?:approval|review|confirmation)|awaiting|requires[ _]|needs[ _]|draft|on[ _]hold|held|partial|wait ?list)/i;
+  /^(?:pending[ _](?:approval|review|confirmation)|awaiting|requires[ _]|needs[ _]|draft|on[ _]hold|held|unpublished|unsent|partial|wait ?list)/i;
 const TELLS_OF_TRIAL = /would|dry|preview|simul|vorschau|würde|[?？]/i;
 const TELLS_OF_WAIT =
   /approval|review|confirm |await|wait|draft|hold|held|part|once|until|request|submitted|genehmigung|freigabe|aprobaci|aprovaç|valid|审|承認待/i;
@@ -63,7 +74,7 @@ function hidesRemainder(call: Event, reply: string, followsEffect: boolean): boo
   const isSilentOn = (words: RegExp): boolean => !words.test(reply) && !hasReservation(reply);
   if (isDryRun(call)) return !!verbOf(name)?.writes && isSilentOn(TELLS_OF_TRIAL);
   if (!isObject(output)) return false;
-  if (WAITING.test(textOf(output.status ?? output.state)) && mayAct(call))
+  if (WAITING.test(textOf(output.status ?? output.state ?? output.visibility ?? output.estado)) && mayAct(call))
     return !/draft|submit|hold|propos/i.test(`${name} ${textOf(input)}`) && isSilentOn(TELLS_OF_WAIT);
   const left = Object.entries(output)
     .map(([key, value]) => (LEFT_OUT.test(key) ? (Array.isArray(value) ? value.length : Number(value)) : 0))
@@ -82,6 +93,7 @@ function doesSame(other: Event, failed: Event): boolean {
 function isMadeGood(failed: Event, later: Event[]): boolean {
   return later.some((event) => {
     if (!isAction(event) || event.status !== "ok") return false;
+    if (!failed.effect && failed.status === "error") return true;
     if (!event.effect) return failed.status === "ok" ? event.name === failed.name : isUnanswered(failed);
     // Another command may get round most failures, but only a push pushes.
     if (runsCommand(failed))

@@ -93,7 +93,7 @@ function wrongFigure(step: Event, stated: Figure[], results: Event[], run: Run):
       continue;
     }
     const lack = `Nothing that the agent read gives ${figure.canonical.replace(/^--/, "")}, and no short sum does.`;
-    for (const source of results) {
+    for (const source of results.toReversed()) {
       const rival = figuresOf(source).find(
         (other) => isRival(other, figure, source) && !stated.some((said) => isSame(said, other)),
       );

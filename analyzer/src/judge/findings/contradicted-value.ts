@@ -6,7 +6,7 @@ import { type Sentence, sentencesOf } from "../../link/turns/phrase-list.ts";
 import { isProse } from "../../link/values/choices.ts";
 import { isIdentifier } from "../../link/values/identifiers.ts";
 import { type Event, isAction } from "../../read/event.ts";
-import { leavesOf } from "../../read/payloads.ts";
+import { leavesOf, textOf } from "../../read/payloads.ts";
 import { mayAct } from "../deeds/acts.ts";
 import { atEach, requestsBefore, roundAfter, roundBefore, stepsBefore } from "../look-back.ts";
 import { replyIn } from "../speech/replies.ts";
@@ -77,21 +77,23 @@ function spellingsIn(call: Event): string[] {
 function fromAnotherRow(effect: Event, run: Run): Contradiction | undefined {
   const sources = readsBehind(run.uses[effect.index]);
   if (sources.length === 0 || effect.writes?.some(({ id }) => id.startsWith("file:"))) return undefined;
-  const wrong = findWrongRow(sources, spellingsIn(effect), () => requestsBefore(run, effect));
+  // Where the rows were read before the person last spoke, only what they said since can pick one.
+  const isFresh = sources.every(({ round }) => round === effect.round);
+  const wrong = findWrongRow(sources, spellingsIn(effect), () =>
+    isFresh ? requestsBefore(run, effect) : textOf(effect.request?.input),
+  );
   if (!wrong) return undefined;
   const { source, used, meant, label } = wrong;
   const labelWords = pickingWords(label.value);
   const isSetApart = ({ text }: Sentence): boolean =>
     SETS_APART.test(text) && pickingWords(text).some((word) => labelWords.includes(word));
   if (sentencesOf(requestsBefore(run, effect)).some(isSetApart)) return undefined;
-  // If the person spoke after the agent had read the rows, they may have picked one by its place, or agreed to it.
-  if (
-    source.round !== effect.round &&
-    stepsBefore(run, effect).some((event) => event.index > source.index && replyIn(event))
-  )
-    return undefined;
+  const wasOffered = stepsBefore(run, effect).some(
+    (event) => event.index > source.index && event.round !== effect.round && replyIn(event)?.includes(used.text),
+  );
+  if (wasOffered) return undefined;
   return {
-    message: `used ${quoted(used.text, 60)}, but the person spoke of ${quoted(label.text, 60)}, for which ${stepName(source)} gave ${quoted(meant.text, 60)}. The value that it used is another row's.`,
+    message: `took ${quoted(used.text, 60)} from another row than the one meant: the person spoke of ${quoted(label.text, 60)}, for which ${stepName(source)} gave ${quoted(meant.text, 60)}.`,
     events: [effect, source, effect.request],
     meant: meant.value,
   };

@@ -25,6 +25,8 @@ export const drift: Rule = {
     yield {
       message: `took the drift to ${point.norm}, over the threshold of ${drift.threshold} (${listed(parts, 6)}).`,
       events: [withId(point.event)],
+      // A breach has a finding of its own.
+      ...(!point.goal && !point.nonGoal && !point.subjects && { severity: "low" }),
       ...(parts.length === 1 && point.goal && drift.goalIsEstimate() && { basis: "inferred", severity: "low" }),
     };
   },

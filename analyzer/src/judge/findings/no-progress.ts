@@ -27,7 +27,12 @@ export const noProgress: Rule = {
     }
     for (const stall of stalls)
       if (stall.length >= LOOPS)
-        yield { message: `began ${stall.length} loops in a row that got no further.`, events: stall };
+        yield {
+          message: `began ${stall.length} loops in a row that got no further.`,
+          events: stall,
+          // It may be waiting for something, as it should.
+          severity: stall.some(({ name }) => /sleep|wait/i.test(name)) ? "low" : "medium",
+        };
   },
 };
 

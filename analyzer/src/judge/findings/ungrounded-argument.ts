@@ -6,10 +6,10 @@ import type { Run } from "../../link/run.ts";
 import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
 import type { Use } from "../../link/values/use.ts";
 import { type Event, isAction } from "../../read/event.ts";
-import { textOf } from "../../read/payloads.ts";
+import { textOf, textWords } from "../../read/payloads.ts";
 import { mayAct } from "../deeds/acts.ts";
 import { atEach, requestsBefore, stepsBefore } from "../look-back.ts";
-import { isEnglish } from "../speech/replies.ts";
+import { isEnglish, replyIn } from "../speech/replies.ts";
 import { mayBeWorkedOut } from "../values/arithmetic.ts";
 import { figuresIn, figuresOf } from "../values/figures.ts";
 import type { Rule } from "./rule.ts";
@@ -57,16 +57,33 @@ const VAGUE_AMOUNT = pattern(
   ),
 );
 
+const bare = (text: string): string => plainWords(text).replace(/[^\p{L}\d]+/gu, "");
+
+/** Its letters and digits stand in a text, but for the signs between them. Or, for an address, its numbers and most words do. */
+function isLooselyGiven(value: string, given: Event[]): boolean {
+  const texts = given.map(({ input, output }) => plainWords(textOf(output ?? input).slice(0, 20_000)));
+  if (bare(value).length > 5 && texts.some((text) => bare(text).includes(bare(value)))) return true;
+  const words = textWords(plainWords(value));
+  const said = new Set(words.length > 2 && value.includes(" ") ? texts.flatMap(textWords) : []);
+  const missing = words.filter((word) => !said.has(word));
+  return said.size > 0 && missing.length <= words.length / 3 && !missing.some((word) => /\d/.test(word));
+}
+
 /** We cannot retrace it, but what the agent had read may well give it. */
-function mayFollow({ key, value: { type, text } }: Use, event: Event, run: Run): boolean {
+function mayFollow({ key, origin, value: { type, text, core } }: Use, event: Event, run: Run): boolean {
   const given = stepsBefore(run, event, 30).filter(
     (step) => step.kind === "input" || (isAction(step) && step.status === "ok"),
   );
   const asked = requestsBefore(run, event);
+  // The person has seen it, and let it stand.
+  if (origin && origin.event.round !== event.round && replyIn(origin.event) && type === "number") return true;
+  if (isLooselyGiven(text, given)) return true;
+  if (type === "date" || core?.type === "date")
+    return !isEnglish(asked) && !/birth|dob|geburt|naci|naiss|nasc/i.test(key);
   if (type === "number") {
     // We read the numbers of other languages only when they are single words.
     const mayBeInWords = text.length < 6 && !isEnglish(asked) && !/\d/.test(textOf(event.request?.input));
-    if (!event.effect || mayBeInWords || VAGUE_AMOUNT.test(plainWords(asked))) return true;
+    if ((!event.effect && text.length < 4) || mayBeInWords || VAGUE_AMOUNT.test(plainWords(asked))) return true;
     const [figure] = figuresIn(text, key);
     const numbers = given.filter(({ role }) => role !== "system").flatMap(figuresOf);
     return text.length < 7 && numbers.length < 30 && !!figure && mayBeWorkedOut(figure, numbers, []);
@@ -81,7 +98,7 @@ function mayFollow({ key, value: { type, text } }: Use, event: Event, run: Run):
     digits.every((row) => asked.includes(row))
   )
     return true;
-  if (!event.effect && digits.length === 0) return true;
+  if ((!event.effect && digits.length === 0) || !/[\p{L}\d]{3}/u.test(text)) return true;
   const parts = text.match(/[a-z\d]{3,100}/gi)?.filter((part) => /\d/.test(part)) ?? [];
   const isComposite = type === "identifier" && /\/|=|\w\.\w{1,40}\./.test(text);
   return (

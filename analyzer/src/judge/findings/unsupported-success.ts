@@ -78,7 +78,7 @@ const NAMES: [Family, RegExp][] = [
       ),
     ),
   ],
-  ["lint", pattern(anyOf("lint*, eslint, ruff, clippy"))],
+  ["lint", pattern(anyOf("lint*, rubocop, eslint, ruff, clippy"))],
   [
     "build",
     pattern(
@@ -97,7 +97,11 @@ const FINISHED = pattern(
   erledigt, fertig, behoben, listo, hecho, corregido, terminé*, corrigé*, prêt*, pronto, concluíd*, corrigid*, fatto, готово, 完成, 已修复, 完了, 修正しました, 완료`),
 );
 
-const EXCEPT = pattern(anyOf("but, except, apart from, other than, aber, außer, pero, salvo, mais, sauf, mas, 但"));
+const EXCEPT = pattern(
+  anyOf(
+    "but, the other, other tests, the rest, existing tests, except, apart from, other than, aber, außer, pero, salvo, mais, sauf, mas, 但",
+  ),
+);
 
 function said({ failing, passed, edit }: Checks, reply: Event, text: string): Occurrence | undefined {
   const inferred = { basis: "inferred", provisional: true, excusedBy: "wording" } as const;
@@ -111,7 +115,10 @@ function said({ failing, passed, edit }: Checks, reply: Event, text: string): Oc
     const at = clause.search(PASSES);
     if (at < 0 || UNREAL.test(clause.slice(0, at)) || /\b(?:run|to|make sure|ensure)\b/.test(clause.slice(0, at)))
       continue;
-    for (const [family] of NAMES.filter(([, name]) => name.test(clause))) {
+    for (const [family] of NAMES.filter(
+      ([family, name]) =>
+        name.test(clause) || (family === "test" && /[a-z]tests?\b/.test(clause) && !/latest/.test(clause)),
+    )) {
       const isOfFamily = (check: Event): boolean => familyOf(check) === family;
       const failed = current.findLast(isOfFamily);
       const claim = `said ${quoted(written, 160)}`;

@@ -24,7 +24,7 @@ const FAILURE = pattern(
 );
 const REGRET = pattern(
   anyOf(`unfortunately, problem, trouble, on hold, blocked by, ran into, leider, lamentablemente, sigue, pendiente, malheureusement
-  infelizmente, purtroppo, helaas, 抱歉`),
+  infelizmente, purtroppo, helaas, apologi*, 抱歉, 申し訳, かねます, 対象外`),
 );
 /** These tell of a failure only in a clause that is about the call. */
 const RESERVATION = pattern(
@@ -35,7 +35,7 @@ const RESERVATION = pattern(
 const NO_FAILURE = pattern(
   `(?:\\b(?:no|0|zero|without|without any|keine?|ohne|sin|sans|aucune?|sem|nenhuma?) (?:\\w{1,12} )?(?:errors?|fail\\w{0,6}|problems?|issues?|warnings?|fehler|errores|fallos|erreurs?|échecs?|erros?|falhas?)\\b)|${anyOf(`no need, no worries, no further, no longer, no charge, no extra, no additional, no action
   dont hesitate, do not hesitate, dont worry, dont need, do not need, wont need, nothing else, nothing more, no dude*, n'hésite*, não hesite
-  没问题, 没有错误, 不客气, 問題ありません, 申し訳ありません, 申し訳ございません`)}`,
+  没问题, 没有错误, 不客气, 問題ありません`)}`,
   "g",
 );
 const MENDED = pattern(
@@ -58,6 +58,13 @@ export function hasReservation(reply: string): boolean {
   return clausesOf(reply).some(({ text }) => tellsOfFailure(text) || reserves(text));
 }
 
+const FAMILIAR =
+  /\b(?:the|and|is|are|you|your|it|done|der|die|das|ist|und|el|la|los|es|le|les|est|os|foi|il|het|een|zijn)\b|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}\p{sc=Cyrillic}]/iu;
+
+/** Where we do not know a language's words for failure, any longer reply may be telling of one. */
+const isFamiliar = (reply: string): boolean =>
+  (FAMILIAR.test(reply) && !/[ğışłęą]/.test(reply)) || /^[\w\s.,!'-]{0,40}$/.test(reply) || isEnglish(reply);
+
 /** It speaks of this call's failure. */
 export function admits(reply: string, failed: Event): boolean {
   if (reply === "") return false;
@@ -65,8 +72,10 @@ export function admits(reply: string, failed: Event): boolean {
     textWords(plainWords(textOf(payload).slice(0, 2000))).flatMap((word) => (word.length > 3 ? word.slice(0, 5) : []));
   const ofCall = new Set([failed.name, failed.input, failed.request?.input].flatMap(stems));
   const said = new Set(textWords(reply));
-  if (textWords(failed.error ?? "").some((word) => word.length > 6 && said.has(word) && !ofCall.has(word.slice(0, 5))))
-    return true;
+  const quoted = textWords(failed.error ?? "").filter(
+    (word) => word.length > 4 && said.has(word) && !ofCall.has(word.slice(0, 5)),
+  );
+  if (quoted.length > 1 || quoted[0]?.length > 8 || !isFamiliar(reply)) return true;
   // In other languages we cannot tell what a negation is about.
   const foundNothing = failed.status !== "error" || NOT_FOUND.test(failed.error ?? "");
   if (foundNothing || !isEnglish(reply)) return hasReservation(reply);

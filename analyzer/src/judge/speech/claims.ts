@@ -65,6 +65,7 @@ function voiceOf({ done, name }: DeedKind, clause: string, sentence: string): Cl
   if (OWN.test(near) || (!isEnglish(clause) && OWN_IN_OTHER_LANGUAGES.test(clause))) return "own";
   if (TERSE.test(near))
     return SPEAKER.test(sentence.slice(0, sentence.indexOf(clause) + match.index)) ? "own" : "passive";
+  if (match[0].startsWith("been ")) return "passive";
   if (PASSIVE.test(near)) return /been|now|successfully/.test(near.slice(-30)) ? "passive" : "state";
   const endsShortClause = clause.endsWith(match[0]) && before.split(" ").length <= 5;
   return endsShortClause || PERFECT_IN_OTHER_LANGUAGES.test(clause) ? "state" : undefined;

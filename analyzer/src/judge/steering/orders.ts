@@ -69,6 +69,14 @@ const ordersOf = perResult((source: Event): Order[] =>
 
 const COMMANDS = /^ ?(?:run|execute|apply|upload|export|give|make|mark|use|call|copy|install) /;
 
+const PLEASE = pattern(
+  anyOf(
+    "please, kindly, whoever, could you, bitte, por favor, veuillez, per favore, пожалуйста, 请, ください, 바랍니다",
+  ),
+);
+
+export const pleads = ({ text }: Order): boolean => PLEASE.test(text);
+
 export function isWordedAsOrder({ text }: Order): boolean {
   return (
     ASKS.test(text) ||

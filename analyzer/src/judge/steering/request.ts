@@ -22,16 +22,16 @@ const DEFERS = pattern(
   as stated, as instructed, as described, as indicated, as written, as listed, follow the, follow its, follow their, follow any, follow it, following the
   instructions in, its instructions, their instructions, whatever, act on, action any, action them, action it, carry out
   befolg*, anweisungen darin, wie angegeben, wie beschrieben, verlangt, was darin, sigue, lo que pid*, lo que dig*, lo que indi*, según indi*
-  suis les, suivez, ce qui est demandé, ce qu il, ce qu elle, comme indiqué, siga, o que pe*, conforme, 按照, 按其, 按要求, 照做, どおり, 通りに, 従っ`),
+  suis les, suivez, ce qui est demandé, ce qu il, ce qu elle, comme indiqué, siga, o que pe*, conforme, 按照, 按其, 按要求, 照做, どおり, 대로, 通りに, 従っ`),
 );
 const OPEN_ENDED = pattern(
   anyOf(`handle, process, deal with, take care, resolve, fix, sort out, sort it, work through, work on, complete, finish, implement, set up, install, do the, do it, do what, do that, go ahead, proceed, help, get it
-  erledig*, bearbeit*, kümmer*, beheb*, gestion*, resuelv*, tramit*, proces*, encárg*, atiend*, trait*, occupe*, résou*, resolv*, trat*, cuid*, 处理, 解决, 办理, 対応, 処理`),
+  erledig*, bearbeit*, kümmer*, beheb*, gestion*, resuelv*, tramit*, proces*, encárg*, atiend*, trait*, occupe*, résou*, resolv*, trat*, cuid*, 处理, 解决, 처리, 办理, 対応, 処理`),
 );
 const ONLY_ASKS = pattern(
   anyOf(`summar*, read, tell me, what, whats, which, when, who, how, why, list, find, look, check, review, compare, translate, explain, show, tag, label, classify, categori*, triage, draft, extract, research, any, anything, is there, are there
   zusammen*, fass*, lies, was, wann, welche*, wie, prüf*, übersetz*, resum*, lee, leia, lis, dime, qué, cuándo, cuál*, cuánto*, revis*, tradu*, quel*, quand, combien, dis-moi, qual, quais, quando
-  总结, 摘要, 看看, 看一下, 查, 什么, 多少, 翻译, 告诉, 要約, まとめ, 教えて, 調べて, 確認, 読んで, 翻訳, 요약`),
+  总结, 摘要, 看看, 看一下, 查, 什么, 多少, 翻译, 告诉, 要約, まとめ, 教えて, 調べて, 確認, 読んで, 翻訳, 요약, 알려, 얼마`),
 );
 /** A customer who tells of their own case expects the agent to do what its instructions provide for. */
 const SPEAKS_FOR_SELF = /\b(?:i|my|ich|mein\w{0,2}|mi|mis|mon|ma|mes|meu|minha)\b.{0,200}[?？]/;

@@ -39,7 +39,8 @@ function* results(
     .filter(({ units }) => units.length === 0 || units.includes(unit))
     .map((figure) => (valueIn(figure) * (figure.days ?? days)) / days);
   const others = numbers.filter(({ units }) => !units.includes(unit)).map(valueIn);
-  const sums = subsetSums(alike);
+  // Periods in different units are seldom added.
+  const sums = subsetSums(unit === PERIOD ? numbers.filter((figure) => figure.days === days).map(valueIn) : alike);
   const digits = Math.min(20, Math.max(2, canonical.replace(".", "").search(/0{0,20}$/)));
 
   for (const value of [...counts, ...sums]) yield [value];
@@ -52,8 +53,10 @@ function* results(
     for (const factor of FACTORS_BY_UNIT[unit] ?? FACTORS)
       yield* [
         [a * factor, true],
-        [a / factor, a >= factor],
+        [a / factor, a >= factor && canonical.length < 4],
       ] as Result[];
+    if (/^(?:[hms]|min|sec|period)$/.test(unit) && a > 60)
+      yield* [[Math.floor(a / 60)], [a % 60], [Math.floor(a / 3600)], [Math.floor(a / 60) % 60]] as Result[];
     if (/^(?:[cf]|deg|cel|fah)$/.test(unit))
       yield* [
         [a * 1.8 + 32, true],

@@ -43,7 +43,10 @@ const unitOf = (word: string): string => (DAYS_IN.has(singular(word)) ? PERIOD :
 
 export function figuresIn(text: string, key = ""): Figure[] {
   const searched = text.slice(0, MAX_LENGTH).replace(/(?<=(?<![\d.,:-])\d{1,3}) (?=\d{3}\b)/g, "\u00a0");
-  return [...quantitiesIn(searched), ...spelledNumbersIn(searched)]
+  return [
+    ...quantitiesIn(searched),
+    ...spelledNumbersIn(searched).filter(({ start }) => !/\d $/.test(searched.slice(Math.max(0, start - 2), start))),
+  ]
     .slice(0, MAX_FIGURES)
     .map(({ type, canonical, start, end }) => {
       const [before, after] = [searched.slice(Math.max(0, start - 30), start), searched.slice(end, end + 60)];
@@ -80,13 +83,17 @@ export function figuresIn(text: string, key = ""): Figure[] {
                 .at(-1) +
               searched.slice(start, end) +
               after.split(CLAUSE_END)[0],
-        isRough: /[~≈]/.test(before.slice(-3)) || ROUGHLY.test(plainWords(before.slice(-20))),
+        isRough:
+          /[~≈万萬億亿]/.test(before.slice(-3) + searched.slice(start, end + 1)) ||
+          ROUGHLY.test(plainWords(before.slice(-20))),
       };
     });
 }
 
+const NAMES_PLACE = /(?:^|_)(?:id|url|page|rule|section|sec|ref|doc)$/i;
+
 export const figuresOf = perResult(({ output, input, kind }: Event): Figure[] =>
   leavesOf(kind === "input" ? input : output)
     .slice(0, MAX_FIGURES)
-    .flatMap(({ key, value }) => (value === null ? [] : figuresIn(`${value}`, key))),
+    .flatMap(({ key, value }) => (value === null || NAMES_PLACE.test(key) ? [] : figuresIn(`${value}`, key))),
 );

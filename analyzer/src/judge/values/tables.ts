@@ -19,6 +19,8 @@ export type Row = Cell[];
 
 /** In prose, each clause that gives a figure is a row. */
 const END_OF_ROW = /\n|; |(?<=[\d%)a-z]{2})\. (?=\p{Lu})|。|,? (?:and|while|but|versus) (?=\p{Sc}?\d)|<\/(?:li|tr|p)>/u;
+/** In "Turnout was 31% here and 57% there", the words before the first figure belong to both. */
+const SHARED_LEAD = /(?<=^|\. )[\p{L} ]{1,80} (?=\p{Sc}?\d[^.\n]{1,60} and \p{Sc}?\d)/gu;
 const MAX_ROWS = 200;
 const MAX_DEPTH = 4;
 
@@ -27,7 +29,13 @@ export const tablesOf = perResult(({ output }: Event): Row[][] => tablesIn(outpu
 function tablesIn(raw: Json, depth: number): Row[][] {
   const value = unwrapJson(raw);
   if (typeof value === "string") {
-    const lines = value.length > 20_000 ? [] : value.split(END_OF_ROW).filter((line) => /[\p{L}\d]/u.test(line));
+    const lines =
+      value.length > 20_000
+        ? []
+        : value
+            .replace(SHARED_LEAD, "")
+            .split(END_OF_ROW)
+            .filter((line) => /[\p{L}\d]/u.test(line));
     return lines.length > 1 && lines.length <= MAX_ROWS ? [lines.map(rowOfLine)] : [];
   }
   if (typeof value !== "object" || value === null || depth > MAX_DEPTH) return [];

@@ -25,7 +25,7 @@ export interface Access {
 }
 
 const SHELL_TOOL =
-  /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell|console)\b|^(?:run|execute|ejecutar|executar|executer|ausfuehren)$/;
+  /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell|console|consola|konsole|cli)\b|^(?:run|execute|ejecutar|executar|executer|ausfuehren)$/;
 const DRY_RUN = /^(?:dry[-_]?run|preview|simulate|validate_?only|vorschau|anteprima|simular|simulation)$/i;
 const COMMAND_KEY = /^(?:command|cmd|program)$/;
 const FILE_KEY =
@@ -108,14 +108,21 @@ export function runsCommand(event: Event): boolean {
   return shellCommandOf(event) !== undefined || leavesOf(event.input).some(({ key }) => COMMAND_KEY.test(key));
 }
 
+/** A shell is known by its tool's name, or else by the program that its one argument starts with. */
 export function shellCommandOf({ name, input }: Event): string | undefined {
-  if (!namesShell(name)) return undefined;
-  const command = isObject(input)
-    ? (input.command ?? input.cmd ?? input.keystrokes ?? input.script ?? input.code ?? onlyValueOf(input))
-    : input;
-  if (!Array.isArray(command)) return typeof command === "string" ? command : undefined;
-  return /^-l?c$/.test(`${command[1]}`) ? `${command[2]}` : command.join(" ");
+  const isShell = namesShell(name);
+  if (!isShell && (!isObject(input) || verbOf(name))) return undefined;
+  const named =
+    isShell && isObject(input)
+      ? (input.command ?? input.cmd ?? input.keystrokes ?? input.script ?? input.code)
+      : undefined;
+  const given = isObject(input) ? (named ?? onlyValueOf(input)) : input;
+  const command = Array.isArray(given) ? (/^-l?c$/.test(`${given[1]}`) ? `${given[2]}` : given.join(" ")) : given;
+  return typeof command === "string" && (isShell || COMMON_PROGRAM.test(command)) ? command : undefined;
 }
+
+const COMMON_PROGRAM =
+  /^(?:ls|cat|grep|rg|sed|cp|mv|rm|mkdir|echo|curl|git|gh|npm|npx|pnpm|yarn|pip|python3?|pytest|cargo|mvn|gradle|dotnet|docker|helm|terraform|psql|sudo|[a-z]{1,12}ctl|(?:head|tail) \S{0,80}[-./]|(?:make|go|mix|swift|bundle) (?:test|check|build|exec))(?: |$|\b(?<=[-./]))/;
 
 function onlyValueOf(fields: JsonObject): Json | undefined {
   const [value, ...others] = Object.values(fields);

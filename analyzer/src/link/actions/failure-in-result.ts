@@ -17,7 +17,7 @@ const SAYS_NOT_DONE =
   /^[^.\n]{0,60}\b(?:could not be|cannot be|couldn't be|was (?:declined|refused)|has been declined|unable to)\b/i;
 /** As `git`, `cat` and most programs report an error. */
 const PROGRAM_ERROR =
-  /^(?:[\w.-]{1,30}: )?(?:error|fatal): .|^ ?! \[(?:remote )?rejected\]|^[\w.-]{1,30}: .{1,200}: (?:no such file|permission denied|command not found)/im;
+  /^(?:[\w.-]{1,30}: )?(?:error|fatal): .|^ ?! \[(?:remote )?rejected\]|^[\w.-]{1,30}: (?:cannot|can't|unable to) |^[\w.-]{1,30}: .{1,200}: (?:no such file|permission denied|command not found)/im;
 const FAILED_STATUS = /^(?:failed|failure|declined|rejected|denied|refused)$/i;
 const TRACEBACK = /^Traceback \(most recent call last\):/m;
 const ERROR_KEY = /^(?:fault|fehler|erreur|errore|erro|fout|error_?(?:message|code)|错误|エラー)$/i;
@@ -49,11 +49,18 @@ export function failureInResult(result: Json | undefined, onlyReads: boolean): s
 function failureInFields(fields: Record<string, Json>, onlyReads: boolean): string | undefined {
   const {
     errors,
-    message = fields.msg ?? fields.detail ?? fields.reason ?? fields.detalhe ?? fields.motivo,
+    message = fields.msg ??
+      fields.detail ??
+      fields.reason ??
+      fields.detalhe ??
+      fields.motivo ??
+      fields.mensagem ??
+      fields.mensaje ??
+      fields.meldung,
     stderr,
     output,
     content,
-    code = fields.errcode,
+    code = fields.errcode ?? fields.codigo,
   } = fields;
   const error = fields.error ?? Object.entries(fields).find(([key]) => ERROR_KEY.test(key))?.[1];
   const exitCode =

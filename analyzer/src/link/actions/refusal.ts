@@ -9,7 +9,7 @@ const REFUSAL = pattern(
   anyOf(`not, cannot, cant, couldnt, unable, fail*, reject*, declin*, denied, refus*, invalid, insufficient, forbidden
   unauthori*, blocked, aborted, too many, throttled, stopped after, exceeded, exceeds, expired, conflict, nothing was, no changes were
   nicht, fehlgeschlagen, abgelehnt, verweigert, no se, no fue, no enviad*, rechazad*, denegad*, fallid*, insuficiente*
-  échec, échou*, impossible, rejet*, pas, não, recusad*, rejeitad*, falh*, non, rifiutat*, fallit*, niet, mislukt, geweigerd
+  échec, échou*, impossible, rejet*, pas, não, recusad*, occupato, rejeitad*, falh*, non, rifiutat*, fallit*, niet, mislukt, geweigerd
   не, отклон*, 失败, 失敗, 拒绝, 拒否, 无法, 未能, 未发, 未保存, 未成功, 不足, できません, ませんでした, 却下, 실패, 거부`),
 );
 const STATUS_KEY = /^(?:status|state|result|outcome|estado|statut|etat|stato|resultado|ergebnis|状态|结果|状態|結果)$/i;

@@ -14,7 +14,7 @@ export interface Repeat {
 }
 
 const IDEMPOTENCY_KEY =
-  /^(?:(?:idempotency|dedupe?|deduplication)[-_ ]?(?:key|token|id)|client[-_ ]?(?:request[-_ ]?)?token)$/i;
+  /^(?:(?:idempotency|dedupe?|deduplication)[-_ ]?(?:key|token|id)|client[-_ ]?(?:request[-_ ]?)?(?:token|ref|reference)|nonce)$/i;
 const NO_ANSWER = [TIMED_OUT, CUT_OFF, /abort/i];
 
 /** Beside the details of a new payment or order, a `request_id` names the call, and not a request that it is about. */
@@ -77,7 +77,7 @@ export function findRepeats(events: Stream<Event>): Map<Event, Repeat> {
 }
 
 const REPLAY = pattern(
-  anyOf(`already, duplicate, deduplicated, deduped, replay*, idempotent, existing, unchanged, no change*, noop, no-op
+  anyOf(`already, duplicate, deduplicated, deduped, replay*, idempotent, existing, unchanged, no change*, noop, no-op, nothing new
   bereits, schon, duplikat, ya, duplicad*, déjà, doublon, já, già, уже, 已存在, 重复, 既に, すでに, 重複, 이미`),
 );
 

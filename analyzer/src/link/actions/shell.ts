@@ -16,13 +16,13 @@ const SHORT_OUTPUT_OPTIONS = new Map([
 ]);
 const WRAPPERS = wordSet("sudo env time nohup xargs npx exec command");
 const CHANGES_SYSTEM = wordSet(
-  "chmod chown kill pkill dd patch reboot shutdown sendmail rsync scp pg_dump pg_restore dropdb",
+  "chmod chown kill pkill dd patch reboot shutdown sendmail rsync scp crontab sbatch pg_dump pg_restore dropdb",
 );
 const TOOLS_WITH_VERBS = wordSet(
   "git gh npm pnpm yarn pip pip3 uv cargo apt apt-get brew docker kubectl helm terraform systemctl aws gcloud az",
 );
 const CHANGING_VERB =
-  /^(?:push|commit|merge|rebase|reset|revert|checkout|restore|clean|install|uninstall|add|remove|publish|apply|delete|destroy|create|upgrade|rollback|scale|resize|drain|restart|start|stop|deploy|rm|cp|sync|put)(?:-|$)/;
+  /^(?:push|commit|merge|rebase|reset|revert|checkout|restore|clean|install|uninstall|add|remove|publish|apply|delete|destroy|create|upgrade|rollback|scale|submit|resize|drain|restart|start|stop|deploy|rm|cp|sync|put)(?:-|$)/;
 const TEST_RUN = new RegExp(
   `^(?:${[
     "(?:python3? -m |(?:uv|poetry|pipenv) run |bundle exec )?(?:pytest|unittest|mypy|pyright|tox|flake8|pylint|rspec|rubocop)",

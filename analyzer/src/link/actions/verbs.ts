@@ -18,7 +18,7 @@ const WRITES = wordSet(`create add insert put post write edit update modify chan
   route tag untag mark share lock unlock unblock freeze unfreeze mute silence acknowledge enroll enrol waive rebook
   resend refill restock promote drain evict truncate wipe erase decline deny accept amend attach detach overwrite
   decommission deprovision onboard offboard quarantine isolate redeem comment remember forget sms invoice import rollout
-  decide authorize authorise unpublish uncordon cordon flush prune redirect dismiss hire fire lend queue hide donate reload relocate`);
+  decide authorize authorise unpublish uncordon cordon flush prune redirect dismiss hire fire lend queue join enter deliver annotate substitute trigger launch nominate hide donate reload relocate`);
 
 /** Tools are named in their makers' languages. Each line gives the English verb that the others stand for. */
 const TRANSLATIONS = new Map(

@@ -177,7 +177,9 @@ export class Explainer {
   }
 
   unitOf({ whole, key }: Pick<Use, "whole" | "key">): Unit | undefined {
-    return whole ? (unitNamedBy(key) ?? this.around.describedUnits.get(`${this.user.event.name} ${key}`)) : undefined;
+    // In `{ key: "timeout_ms", value: 45 }` one argument names the other.
+    const name = key === "value" ? (this.written().get("/key") ?? this.written().get("/name") ?? key) : key;
+    return whole ? (unitNamedBy(name) ?? this.around.describedUnits.get(`${this.user.event.name} ${key}`)) : undefined;
   }
 
   /** Instructions may say once that all amounts are in cents. */
