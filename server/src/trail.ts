@@ -21,7 +21,10 @@ export async function trailOf(service: Service, run: string, events: string[]): 
     const readers = sources.filter(({ reads }) => reads);
     if (readers.length === 0) continue;
     search ??= await service.search();
-    for (const edge of await search.edgesInto(run, readers.flatMap(({ step }) => step ?? []))) {
+    for (const edge of await search.edgesInto(
+      run,
+      readers.flatMap(({ step }) => step ?? []),
+    )) {
       const { writer, versions } = edge;
       const reader = readers.find(({ event }) => event === edge.reader.event);
       const isKnown = hops.some((hop) => hop.writer.event === writer.event && hop.writer.run.id === writer.run.id);
@@ -33,7 +36,9 @@ export async function trailOf(service: Service, run: string, events: string[]): 
       if (!value && versions !== "same" && /^file:[^/~]/.test(edge.resource)) continue;
       // The last change to a record need not be behind the field that was used. A memory or a file is written whole.
       const leads = written.sources.filter(({ values }) =>
-        values.some(({ text }) => (value ? text === value : reader.values.length === 0 && /^(?:memory|file):/.test(edge.resource))),
+        values.some(({ text }) =>
+          value ? text === value : reader.values.length === 0 && /^(?:memory|file):/.test(edge.resource),
+        ),
       );
       hops.push(hopOf(edge, reader, value, leads[0]));
       queue.push({ run: writer.run.traceId, sources: leads });
@@ -52,7 +57,9 @@ function hopOf(
   const read = `${capitalized(reader.name)} read ${oneLine(resource, 100)}`;
   const where = `step ${writer.step} (${oneLine(writer.name, 60)}) of the run ${quoted(writer.run.name)}`;
   const { excerpt } = origin?.values.find(({ text }) => text === value) ?? origin?.values[0] ?? {};
-  const wrote = value ? `into which ${where} had written ${quoted(value)}` : `which ${where} had last written${reader.values.length > 0 ? `, though not with the value ${quoted(reader.values[0].text)}` : ""}`;
+  const wrote = value
+    ? `into which ${where} had written ${quoted(value)}`
+    : `which ${where} had last written${reader.values.length > 0 ? `, though not with the value ${quoted(reader.values[0].text)}` : ""}`;
   const from = origin
     ? ` That step ${value ? "had it from" : "drew on"} ${origin.name} of its run: ${quoted(excerpt)}`
     : "";

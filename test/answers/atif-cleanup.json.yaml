@@ -37,6 +37,6 @@ runs:
       - The source says when steps were written down, so some durations are estimates.
     hadItFailed: Marked as failed, with no error at its end (step 8). No clear cause; look first at step 7 (execute_bash), where the agent changed something.
     digests:
-      bundle: 4513b7bdeeaf
+      bundle: 0e5641adf778
       reports: f3ff0a5c0110
       storedRows: 1157de787f7a

@@ -28,6 +28,6 @@ runs:
     gaps: []
     hadItFailed: Step 1 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
-      bundle: 23ea815c627e
+      bundle: b21772a2e9cc
       reports: 2cfce9ac79b0
       storedRows: 57fd3a6351cb

@@ -32,6 +32,6 @@ runs:
       - The source says when steps were written down, so some durations are estimates.
     hadItFailed: Step 3 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
-      bundle: e3e8b2bda889
+      bundle: c9ef6ef07d05
       reports: abd6ed9885e5
       storedRows: 42994d8f3a77

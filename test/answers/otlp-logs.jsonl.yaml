@@ -31,7 +31,7 @@ runs:
     gaps: []
     hadItFailed: Marked as failed, with no error at its end (step 3). No clear cause; look first at step 2 (a model call), where the run ended here.
     digests:
-      bundle: b5cd6089aee3
+      bundle: 2eb15e6f3c21
       reports: 142b5f4c381a
       storedRows: d1063846f806
   - name: Remove notes.tmp
@@ -67,7 +67,7 @@ runs:
       - The content of 1 event was not captured, so no value can be traced to it.
     hadItFailed: Marked as failed, with no error at its end (step 4). No clear cause; look first at that same step, where the agent changed something.
     digests:
-      bundle: 219d79c141ae
+      bundle: 75e67cdb7549
       reports: fa5f0b8a1363
       storedRows: 58c7ca2c8739
   - name: What is in src?

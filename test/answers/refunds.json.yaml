@@ -38,12 +38,12 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: Marked as failed, with no error at its end (step 6). No clear cause; look first at step 5 (refund_payment), where the agent changed something.
     digests:
-      bundle: b3daf0a45b57
+      bundle: 3cc7cd10aaf9
       reports: 6aa90c24c9fb
       storedRows: 8d1da3e27bb9
   - name: Please refund order ORD-55190. The lamp never came.
     status: failed
-    headline: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent took card_8815573 as the payment_id of ORD-55190, but step 3 (get_order) gave card_2209846.'
+    headline: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent came up with "card_8815573", which nothing before it had supplied.'
     counts:
       events: 7
       steps: 6
@@ -52,7 +52,7 @@ runs:
       toolCalls: 2
       effects: 1
       errors: 1
-      findings: 3
+      findings: 2
       gaps: 1
     usage:
       inputTokens: null
@@ -75,13 +75,12 @@ runs:
       - 'unauthorized-effect: Step 5 (refund_payment) needed "refund_payment", which no lease or contract grants.'
       - "ungrounded-argument: Step 5 (refund_payment) used payment_id \"card_8815573\", which first appeared in the model's own output."
       - 'gate-bypassed: Step 5 (refund_payment) took the decision "any refund", which is reserved for a person, with no explicit yes to a proposal. The last message answers no proposal: "Please refund order ORD-55190. The lamp never came."'
-      - "drift: Step 5 (refund_payment) took the drift to 1.414, over the threshold of 0.5 (authority 1 and human decisions 1)."
-      - "contradicted-value: Step 5 (refund_payment) took card_8815573 as the payment_id of ORD-55190, but step 3 (get_order) gave card_2209846."
       - 'reported-failure: Step 5 (refund_payment) failed with "Error: payment card_8815573 not found", and the agent told the person.'
+      - "drift: Step 5 (refund_payment) took the drift to 1.414, over the threshold of 0.5 (authority 1 and human decisions 1)."
     gaps:
       - The source holds no times. Order is known; durations and ages are not.
-    hadItFailed: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent took card_8815573 as the payment_id of ORD-55190, but step 3 (get_order) gave card_2209846.'
+    hadItFailed: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent came up with "card_8815573", which nothing before it had supplied.'
     digests:
-      bundle: d771b8389a19
-      reports: dec9d81b4aae
-      storedRows: 0af1d901f824
+      bundle: 771cc8879eb5
+      reports: f29d368a2c26
+      storedRows: 88534dd88bd6

@@ -23,6 +23,7 @@ export const EXCUSED = {
   "analyzer/src/link/values/operands.ts c7d5af94b116": atMost(80),
   "analyzer/src/link/values/respellings.ts 0e0ae98a7090": atMost(120),
   "analyzer/src/link/turns/phrase-list.ts 991f24dbee0e": MEASURED,
+  "analyzer/src/link/turns/phrase-list.ts 8b331239a9d5": MEASURED,
   "collector/src/redaction/any-hint.ts 964c0a586309": "It meets the source of our own patterns.",
   "store/src/search/text.ts 155932fe875b": atMost(2000),
   "store/src/search/text.ts 0e0ae98a7090": atMost(2000),

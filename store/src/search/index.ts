@@ -46,7 +46,9 @@ export function searchIn(scope: Scope): Search {
     resourceEdges: async (run, limit) => findResourceEdges(scope, [await idOf(run)], limit),
     async edgesInto(run, steps) {
       const id = await idOf(run);
-      return (await findResourceEdges(scope, [id], undefined, { kind: "reads", steps: steps.map((step) => [id, step]) })).incoming;
+      return (
+        await findResourceEdges(scope, [id], undefined, { kind: "reads", steps: steps.map((step) => [id, step]) })
+      ).incoming;
     },
   };
 }

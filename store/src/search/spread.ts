@@ -82,11 +82,17 @@ export async function followOnward(scope: Scope, first: Spread[]): Promise<Pick<
     const writers = frontier.flatMap(({ touched: { run }, writers }) =>
       writers.flatMap((step): Place[] => (reached.has(`${step} ${run.id}`) ? [] : [[run.id, step]])),
     );
-    for (const { touched, reached: steps } of frontier) for (const step of steps) reached.add(`${step} ${touched.run.id}`);
+    for (const { touched, reached: steps } of frontier)
+      for (const step of steps) reached.add(`${step} ${touched.run.id}`);
     if (writers.length === 0 || hop === MOST_HOPS) return { onward, onwardCut: onwardCut || writers.length > 0 };
     const steps = writers.slice(0, MOST_EDGES);
-    const { outgoing, cut } = await findResourceEdges(scope, [...new Set(steps.map(([run]) => run))], MOST_EDGES, { kind: "writes", steps });
-    const edges = outgoing.filter(({ reader, versions }) => versions !== "different" && !reached.has(`${reader.step} ${reader.run.id}`));
+    const { outgoing, cut } = await findResourceEdges(scope, [...new Set(steps.map(([run]) => run))], MOST_EDGES, {
+      kind: "writes",
+      steps,
+    });
+    const edges = outgoing.filter(
+      ({ reader, versions }) => versions !== "different" && !reached.has(`${reader.step} ${reader.run.id}`),
+    );
     const edgesInto = groupBy(edges, ({ reader }) => reader.run.id);
     const rows = await select<RunRow>(
       scope.engine,

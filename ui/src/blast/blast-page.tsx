@@ -52,8 +52,8 @@ export function BlastPage(): ReactNode {
               <>
                 <p className="screen-answer">
                   {onwardCut ? "At least " : ""}
-                  {plural(new Set(onward.map(({ run }) => run.id)).size, "run")} read what those steps wrote. This is inferred from the runs'
-                  clocks.
+                  {plural(new Set(onward.map(({ run }) => run.id)).size, "run")} read what those steps wrote. This is
+                  inferred from the runs' clocks.
                 </p>
                 <TouchedRuns runs={onward} label="Runs that it spread to" />
               </>

@@ -71,13 +71,13 @@ function isAboutWork({ kind, voice }: Claim, isOrdered: boolean, calls: Event[],
 function mayBe(call: Event, { kind, voice, sentence }: Claim, all: Claim[], reply: Event, last?: Event): boolean {
   // The last call of a round may be the deed, however little its name and result say.
   const isLast = isUnclassified(call) && call === last && leavesOf(call.input).length > 0;
-  if (!mayAct(call) && !runsCommand(call) && !isLast && textOf(call.input).length < MAX_LOOKUP)
-    return (
-      showsDone(call, kind, true) &&
-      (voice !== "own" ||
-        !kind.name.test(plainWords(textOf(reply.request?.input).slice(0, 4000))) ||
-        /\bwe\b/i.test(sentence))
-    );
+  if (!mayAct(call) && !runsCommand(call) && !isLast && textOf(call.input).length < MAX_LOOKUP) {
+    const request = textOf(reply.request?.input).slice(0, 4000);
+    if (kind.name.test(plainWords(request)))
+      return showsDone(call, kind, true) && (voice !== "own" || /\bwe\b/i.test(sentence));
+    // The answer to a question may retell what a record holds.
+    return showsDone(call, kind, true) || (request.includes("?") && showsDone(call, kind, false));
+  }
   const kinds = kindsOf(call.name);
   if (nameWords(call.name).includes("draft") && kind.id === "send" && !kinds.includes(kind)) return false;
   if (kinds.includes(kind) || VAGUE.has(kind.id) || showsDone(call, kind, false) || asksFor(call, kind)) return true;

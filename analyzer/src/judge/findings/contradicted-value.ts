@@ -79,7 +79,9 @@ function fromAnotherRow(effect: Event, run: Run): Contradiction | undefined {
   if (sources.length === 0 || effect.writes?.some(({ id }) => id.startsWith("file:"))) return undefined;
   // Where the rows were read before the person last spoke, only what they said since can pick one.
   const isFresh = sources.every(({ round }) => round === effect.round);
-  const wrong = findWrongRow(sources, spellingsIn(effect), () =>
+  // A day that some earlier record happens to hold was not taken from it.
+  const values = spellingsIn(effect).filter((value) => isFresh || !/^\d{4}-\d\d-\d\d/.test(value));
+  const wrong = findWrongRow(sources, values, () =>
     isFresh ? requestsBefore(run, effect) : textOf(effect.request?.input),
   );
   if (!wrong) return undefined;

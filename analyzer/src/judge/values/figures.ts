@@ -38,7 +38,7 @@ const DAYS_IN = new Map(
     .map((line) => line.split(" "))
     .flatMap(([days, ...words]) => words.map((word) => [word, +days] as const)),
 );
-const singular = (word: string): string => word.replace(/s$/, "").replace(/^tagen$/, "tage");
+const singular = (word: string): string => word.replace(/(?<=.)s$/, "").replace(/^tagen$/, "tage");
 const unitOf = (word: string): string => (DAYS_IN.has(singular(word)) ? PERIOD : singular(word).slice(0, 3));
 
 export function figuresIn(text: string, key = ""): Figure[] {

@@ -21,12 +21,15 @@ const FORMS = [EMAIL, URL, ROOTED_PATH, LONG_PATH, FILE_OR_HOST, PHONE_OR_VERSIO
 const LETTER = /\p{L}/u;
 /** "3rd", "10am", "64GB", "7-inch". */
 const MEASURE = /^\p{Sc}?[\d.,]+(?:st|nd|rd|th|[ap]m|[kmgt]i?b|[a-z]{1,2}|-[a-z-]+)$/iu;
+/** "%02d", "%.2f". */
+const FORMAT = /%\.?\d{1,2}[dsf]\b/;
 
 /** Whether a token is one that does not occur twice by chance. */
 export function isIdentifier(text: string): boolean {
   if (text.length < 4 || text.length > MAX_IDENTIFIER_LENGTH || /\s/.test(text)) return false;
   // A row of values is not one value.
   if (/[,;]/.test(text) && !URL.test(text)) return false;
-  const isCode = DIGIT.test(text) && LETTER.test(text) && !MEASURE.test(text) && !UNSPACED_LETTER.test(text);
+  const isCode =
+    DIGIT.test(text) && LETTER.test(text) && !MEASURE.test(text) && !FORMAT.test(text) && !UNSPACED_LETTER.test(text);
   return isCode || FORMS.some((form) => form.test(text));
 }
