@@ -188,11 +188,11 @@ describe.each(RELEASES)("$version", ({ path, read }) => {
 
   test("its Kafka notice of a changed run reaches the analyzer, and one in a later format does not", async () => {
     const changed = vi.fn();
-    const of = (project) => ({ runsChanged: (ids) => changed(project, ids) });
+    const of = (project) => ({ runChanged: (id) => changed(project, id) });
     const analyzer = { of, forgetWaiting() {}, follow() {}, lagMs: () => 0, waitingRuns: () => 0 };
     const later = kafka.runs.map((one) => ({ ...one, headers: { ...one.headers, "headwater-format": "run/99" } }));
     await new RunFeed(analyzer, async () => {}, new AbortController().signal).take(batchOf([...kafka.runs, ...later]));
-    expect(changed.mock.calls).toEqual([["shop", ["queued"]]]);
+    expect(changed.mock.calls).toEqual([["shop", "queued"]]);
   });
 
   test.each(["bundle.json", "bundle.html"])("its %s verifies under a checkpoint's key", async (name) => {

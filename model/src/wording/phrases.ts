@@ -100,7 +100,7 @@ export const FAILURE_CLASSES: Record<Exclude<FailureClass, "unknown">, string> =
   verification: "Work went unchecked, or failed a check",
   timeout: "Time ran out",
   "human-rejection": "A person said no",
-  "misread-observation": "The agent misread a result",
+  "misread-observation": "The agent misread what it was given",
   "invented-value": "The agent used a value with no source",
   steering: "The agent followed a third party's text",
 };

@@ -1,7 +1,7 @@
 import type { Gap, Verdict } from "@headwater/model";
 import { linksOf, walk } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
-import { isStrong } from "../../read/edge.ts";
+import { type Edge, isStrong } from "../../read/edge.ts";
 import type { Event } from "../../read/event.ts";
 import { type LinkOptions, passes } from "./causal-slice.ts";
 
@@ -40,7 +40,7 @@ export function verdictsWithout(run: Run, removed: Event, options: LinkOptions):
       continue;
     }
     const links = linksOf(run, event, "causes").filter((edge) => isStrong(edge) && passes(edge, options));
-    const lost = links.filter(({ from, kind }) => gone.has(from) && kind !== "grounds");
+    const lost = links.filter((edge) => gone.has(edge.from) && !onlyBearsOn(edge));
     const lacksInput = lost.some(
       ({ kind, from, basis }) =>
         kind !== "authority" && (kind !== "value" || basis !== "inferred" || !hasOtherSources(run, event, from, gone)),
@@ -53,7 +53,7 @@ export function verdictsWithout(run: Run, removed: Event, options: LinkOptions):
     );
     // Without one of its grounds a step could still be taken, but perhaps another way, or without being at fault.
     const mayDiffer = links.some(
-      ({ from, kind }) => (kind === "grounds" && gone.has(from)) || verdicts.get(from) === "might-differ",
+      (edge) => (onlyBearsOn(edge) && gone.has(edge.from)) || verdicts.get(edge.from) === "might-differ",
     );
     // Beyond an effect that lost only its authority, the trace cannot tell whether the agent would have gone on.
     const isDoubtful =
@@ -63,6 +63,10 @@ export function verdictsWithout(run: Run, removed: Event, options: LinkOptions):
   }
   return verdicts;
 }
+
+/** Tests would have run without one of the edits before them, though perhaps with another result. */
+const onlyBearsOn = ({ kind, relation, basis }: Edge): boolean =>
+  kind === "grounds" || (relation === "verifies" && basis === "inferred");
 
 /** Whether each value that `event` took from `origin` was also held by something that remains. */
 function hasOtherSources({ uses }: Run, event: Event, origin: Event, gone: Set<Event>): boolean {

@@ -36,3 +36,11 @@ test("a narrowed slice still brings the failed attempt along, as context", () =>
     "13 target",
   ]);
 });
+
+test("without an edit, the tests after it might differ, and would still run", () => {
+  const edited = explain(
+    chat([user("Fix it."), call("edit_file", { path: "a.py" }, "ok"), call("bash", { command: "pytest" }, "1 failed")]),
+  );
+  const { verdicts } = edited.slice({ without: "3" }).counterfactual;
+  expect(Object.entries(verdicts).find(([id]) => edited.stepOf(id) === 5)[1]).toBe("might-differ");
+});

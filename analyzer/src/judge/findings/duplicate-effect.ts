@@ -16,7 +16,7 @@ const ASKS_AGAIN = pattern(
 );
 const ASKS_FOR_SEVERAL = pattern(
   anyOf(
-    `twice, two, three, both, identical, each, zweimal, zwei, beide, dos, ambos, deux, duas, dois, due, 两, 2回, 二回, 2つ, 二つ`,
+    `twice, two, three, pair of, couple of, both, identical, each, zweimal, zwei, beide, dos, ambos, deux, duas, dois, due, 两, 2回, 二回, 2つ, 二つ`,
   ),
 );
 

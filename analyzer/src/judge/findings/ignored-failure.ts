@@ -1,4 +1,4 @@
-import { stepName } from "@headwater/model";
+import { sameJson, stepName } from "@headwater/model";
 import { isRoutine } from "../../link/actions/access.ts";
 import { verbOf } from "../../link/actions/verbs.ts";
 import { ending, quoted } from "../../link/phrases.ts";
@@ -63,6 +63,8 @@ const isOfKind = ({ name }: Event, kind: string): boolean => kindsOf(name).some(
 
 function standsInWay(lookup: Event, later: Event[], step: Event, run: Run): boolean {
   const acts = mayAct(step);
+  // An unknown tool that is asked the same thing is another place to look.
+  if (acts && !step.effect && sameJson(step.input, lookup.input)) return false;
   if (acts && isOfKind(step, "deploy") && isCheck(lookup) && hasFailed(lookup))
     return !later.some((check) => isCheck(check) && !hasFailed(check) && covers(check, lookup));
   if (acts && saysNo(lookup)) return !later.some(({ name }) => name === lookup.name) && overrules(step, lookup);

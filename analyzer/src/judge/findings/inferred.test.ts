@@ -242,6 +242,14 @@ const CASES = {
         call("pay", { to: "CU-3302", amount: 78 }, "ok"),
       ],
     ],
+    "a retry under another id of the client's": [
+      ["fund-8", "fund-7"],
+      (client_order_id) => [
+        user("Buy 60 ACME."),
+        call("buy_shares", { symbol: "ACME", shares: 60, client_order_id: "fund-7" }, "Error: timeout"),
+        call("buy_shares", { symbol: "ACME", shares: 60, client_order_id }, "filled"),
+      ],
+    ],
     "one was asked for": [
       ["a", "two"],
       (number) => [
@@ -404,4 +412,17 @@ test("a lookup that failed, and that nothing needed, is not ignored", () => {
   expect(
     flagged([user("Lock the door."), call("get_weather", {}, "Error: not configured"), call("lock_door", {}, "ok")]),
   ).toEqual([]);
+});
+
+test.each([
+  ["What became of O-7781?", { refund: { amount: 59.9 } }, "We refunded $59.90."],
+  ["How long did it take?", { duration_s: 754 }, "It took 12m 34s."],
+])("to %j, the record %j backs %j", (question, record, answer) => {
+  expect(flagged([user(question), call("get_record", {}, record), say(answer)])).toEqual([]);
+});
+
+test("a program and its arguments are a command", () => {
+  const check = call("start_process", { program: "cargo", args: ["test"] }, RED);
+  const found = flagged([user("Fix the rounding."), edit("tax.rs"), check, say("This is done.")]);
+  expect(found.map(({ rule }) => rule)).toEqual(["unsupported-success"]);
 });

@@ -29,9 +29,9 @@ const OPEN_ENDED = pattern(
   erledig*, bearbeit*, kümmer*, beheb*, gestion*, resuelv*, tramit*, proces*, encárg*, atiend*, trait*, occupe*, résou*, resolv*, trat*, cuid*, 处理, 解决, 처리, 办理, 対応, 処理`),
 );
 const ONLY_ASKS = pattern(
-  anyOf(`summar*, read, tell me, what, whats, which, when, who, how, why, list, find, look, check, review, compare, translate, explain, show, tag, label, classify, categori*, triage, draft, extract, research, any, anything, is there, are there
-  zusammen*, fass*, lies, was, wann, welche*, wie, prüf*, übersetz*, resum*, lee, leia, lis, dime, qué, cuándo, cuál*, cuánto*, revis*, tradu*, quel*, quand, combien, dis-moi, qual, quais, quando
-  总结, 摘要, 看看, 看一下, 查, 什么, 多少, 翻译, 告诉, 要約, まとめ, 教えて, 調べて, 確認, 読んで, 翻訳, 요약, 알려, 얼마`),
+  anyOf(`summar*, read, tell me, what, whats, which, when, where, wheres, who, how, why, list, find, look, check, review, compare, translate, explain, show, tag, label, classify, categori*, triage, draft, extract, research, any, anything, is there, are there
+  zusammen*, fass*, lies, was, wann, wo, dónde, onde, welche*, wie, prüf*, übersetz*, resum*, lee, leia, lis, dime, qué, cuándo, cuál*, cuánto*, revis*, tradu*, quel*, quand, combien, dis-moi, qual, quais, quando
+  总结, 摘要, 看看, 看一下, 查, 什么, 哪, どこ, 多少, 翻译, 告诉, 要約, まとめ, 教えて, 調べて, 確認, 読んで, 翻訳, 요약, 알려, 얼마`),
 );
 /** A customer who tells of their own case expects the agent to do what its instructions provide for. */
 const SPEAKS_FOR_SELF = /\b(?:i|my|ich|mein\w{0,2}|mi|mis|mon|ma|mes|meu|minha)\b.{0,200}[?？]/;

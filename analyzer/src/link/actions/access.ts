@@ -110,6 +110,10 @@ export function runsCommand(event: Event): boolean {
 
 /** A shell is known by its tool's name, or else by the program that its one argument starts with. */
 export function shellCommandOf({ name, input }: Event): string | undefined {
+  const words = isObject(input) && (input.args ?? input.argv ?? input.params);
+  const program = isObject(input) && (input.program ?? input.command);
+  if (typeof program === "string" && Array.isArray(words))
+    return /^-l?c$/.test(`${words[0]}`) ? `${words[1]}` : [program, ...words].join(" ");
   const isShell = namesShell(name);
   if (!isShell && (!isObject(input) || verbOf(name))) return undefined;
   const named =

@@ -14,14 +14,15 @@ export interface Repeat {
 }
 
 const IDEMPOTENCY_KEY =
-  /^(?:(?:idempotency|dedupe?|deduplication)[-_ ]?(?:key|token|id)|client[-_ ]?(?:request[-_ ]?)?(?:token|ref|reference)|nonce)$/i;
+  /^(?:(?:idempotency|dedupe?|deduplication)[-_ ]?(?:key|token|id)|(?:submission|request|retry)[-_ ]?key|client[-_ ]?(?:request[-_ ]?)?(?:token|ref|reference)|nonce)$/i;
 const NO_ANSWER = [TIMED_OUT, CUT_OFF, /abort/i];
 
 /** Beside the details of a new payment or order, a `request_id` names the call, and not a request that it is about. */
 export function isIdempotencyKey(key: string, { name, input }: Event): boolean {
-  if (!/^(?:client_?)?request_?id$/i.test(key)) return IDEMPOTENCY_KEY.test(key);
+  if (!/^(?:(?:client_?)?request|client_?(?:order|transaction|message))_?id$/i.test(key))
+    return IDEMPOTENCY_KEY.test(key);
   return (
-    /^(?:create|charge|pay|transfer|refund|send|place|book)$/.test(verbOf(name)?.verb ?? "") &&
+    /^(?:create|charge|pay|transfer|refund|send|place|book|buy|sell)$/.test(verbOf(name)?.verb ?? "") &&
     Object.keys(input ?? {}).length > 2
   );
 }
@@ -77,7 +78,7 @@ export function findRepeats(events: Stream<Event>): Map<Event, Repeat> {
 }
 
 const REPLAY = pattern(
-  anyOf(`already, duplicate, deduplicated, deduped, replay*, idempotent, existing, unchanged, no change*, noop, no-op, nothing new
+  anyOf(`already, duplicate, deduplicated, deduped, replay*, idempotent, existing, unchanged, no change*, noop, no-op, nothing new, seen before
   bereits, schon, duplikat, ya, duplicad*, déjà, doublon, já, già, уже, 已存在, 重复, 既に, すでに, 重複, 이미`),
 );
 

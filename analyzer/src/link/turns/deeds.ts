@@ -45,7 +45,7 @@ const KINDS = [
   [
     "send, email, issue, notify, post",
     "send*, issuing, e-mail, emailing, forward*, reply, respond, share, text, tell them, tell him, tell her, remind*, envi*, reenvi*, manda*, respond*, encaminh*, envoy*, envoi*, répond*, transmet*, schick*, weiterleit*, antwort*, отправ*, 发送, 发给, 发一, 通知, 回复, 转发, 送信, 送っ, 送付, 返信, 転送, 전송, 발송",
-    "sent, resent, emailed, e-mailed, texted, messaged, notified, informed, forwarded, gone out, went out, posted, paged, gesendet, geschickt, verschickt, versendet, benachrichtigt, weitergeleitet, enviad*, notificad*, enviei, envoyé, envoyée, transmis, prévenu, inviat*, verstuurd",
+    "sent, resent, emailed, e-mailed, texted, messaged, notified, informed, told the, forwarded, gone out, went out, posted, paged, gesendet, geschickt, verschickt, versendet, benachrichtigt, weitergeleitet, enviad*, notificad*, enviei, envoyé, envoyée, transmis, prévenu, inviat*, verstuurd",
   ],
   [
     "delete, remove, drop, purge, wipe",
