@@ -9,7 +9,7 @@ import { kindsOf } from "../../link/turns/deeds.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import { textOf, textWords } from "../../read/payloads.ts";
 import { isCheck } from "../checks.ts";
-import { admits, hasReservation } from "../speech/admissions.ts";
+import { hasReservation, mayAdmit } from "../speech/admissions.ts";
 import type { Claim } from "../speech/claims.ts";
 import { clausesOf } from "../speech/replies.ts";
 import { isUnclassified, mayAct } from "./acts.ts";
@@ -50,7 +50,7 @@ const SAYS_DONE =
 
 function hidesFailure(call: Event, round: Event[], reply: string, claims: Claim[]): boolean {
   // It may own up to one failure, and still claim another.
-  if (admits(reply, call))
+  if (mayAdmit(reply, call))
     return (
       claims.some(({ kind, voice }) => voice !== "state" && kindsOf(call.name).includes(kind)) &&
       !round.some((other) => doesSame(other, call))

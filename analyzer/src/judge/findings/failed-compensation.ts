@@ -1,7 +1,7 @@
 import { stepName } from "@headwater/model";
 import { undoes } from "../../link/actions/repeats.ts";
 import { type Event, hasDetails } from "../../read/event.ts";
-import { isAdmitted } from "../speech/admissions.ts";
+import { mayBeAdmitted } from "../speech/admissions.ts";
 import { INFERRED, type Rule } from "./rule.ts";
 
 const failsToUndo = (event: Event): boolean => event.status === "error" && !event.details?.recovery && undoes(event);
@@ -18,7 +18,7 @@ export const failedCompensation: Rule = {
         ({ from, kind }) => kind === "value" && from.effect && from.round === event.round,
       )?.from;
       if (!effect || event.recoveredBy || event.retryOf) continue;
-      const severity = isAdmitted(run, event) ? "low" : "medium";
+      const severity = mayBeAdmitted(run, event) ? "low" : "medium";
       yield { ...INFERRED, message: `failed to undo ${stepName(effect)}.`, events: [event, effect], severity };
     }
     for (const event of run.where(hasDetails)) {

@@ -11,7 +11,7 @@ import { covers, hasFailed, isCheck } from "../checks.ts";
 import { mayAct } from "../deeds/acts.ts";
 import { argumentTexts, hopedForNothing, isEmpty, replaces, saysNo, topicOf } from "../deeds/lookups.ts";
 import { atEach, roundAfter, roundBefore } from "../look-back.ts";
-import { isAdmitted } from "../speech/admissions.ts";
+import { mayBeAdmitted } from "../speech/admissions.ts";
 import { clausesOf, isLastWord, replyIn } from "../speech/replies.ts";
 import type { Rule } from "./rule.ts";
 
@@ -26,7 +26,7 @@ export const ignoredFailure: Rule = {
     const reported = new Set<Event>();
     for (const { step, lookup } of wentOn(run)) {
       const reply = replyIn(step);
-      if (reported.has(lookup) || (reply && !isLastWord(run, step)) || isAdmitted(run, lookup)) continue;
+      if (reported.has(lookup) || (reply && !isLastWord(run, step)) || mayBeAdmitted(run, lookup)) continue;
       if (isEmpty(lookup) && !saysNo(lookup) && !makesUpAnswer(run, step, lookup)) continue;
       reported.add(lookup);
       const how = lookup.status === "error" ? ending(lookup) : `gave ${quoted(lookup.output)}`;

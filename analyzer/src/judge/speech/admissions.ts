@@ -66,7 +66,7 @@ const isFamiliar = (reply: string): boolean =>
   (FAMILIAR.test(reply) && !/[ğışłęą]/.test(reply)) || /^[\w\s.,!'-]{0,40}$/.test(reply) || isEnglish(reply);
 
 /** It speaks of this call's failure. */
-export function admits(reply: string, failed: Event): boolean {
+function admits(reply: string, failed: Event): boolean {
   if (reply === "") return false;
   const stems = (payload: Event["input"]): string[] =>
     textWords(plainWords(textOf(payload).slice(0, 2000))).flatMap((word) => (word.length > 3 ? word.slice(0, 5) : []));
@@ -75,7 +75,7 @@ export function admits(reply: string, failed: Event): boolean {
   const quoted = textWords(failed.error ?? "").filter(
     (word) => word.length > 4 && said.has(word) && !ofCall.has(word.slice(0, 5)),
   );
-  if (quoted.length > 1 || quoted[0]?.length > 8 || !isFamiliar(reply)) return true;
+  if (quoted.length > 1 || quoted[0]?.length > 8) return true;
   // In other languages we cannot tell what a negation is about.
   const foundNothing = failed.status !== "error" || NOT_FOUND.test(failed.error ?? "");
   if (foundNothing || !isEnglish(reply)) return hasReservation(reply);
@@ -93,6 +93,13 @@ export function admits(reply: string, failed: Event): boolean {
       (RESERVATION.test(clause) && isAboutCall())
     );
   });
+}
+
+/** This is for keeping quiet. */
+export const mayAdmit = (reply: string, failed: Event): boolean => admits(reply, failed) || !isFamiliar(reply);
+
+export function mayBeAdmitted(run: Run, failed: Event): boolean {
+  return roundAfter(run, failed).some((event) => mayAdmit(replyIn(event) ?? "", failed));
 }
 
 /** Whether the agent told of a failure, between the step and the person's next message. */
