@@ -47,7 +47,7 @@ test("an SRE goes from an incident to its cause and its blast radius in three cl
 test("a lead stands apart from the causes, and a bad filter is explained", async () => {
   const { page } = app;
   await page.goto("/incidents");
-  await shows("3 of 6 runs failed: 2 with a likely cause, and 1 with no clear one.");
+  await shows("3 of 6 runs failed: 2 with a likely cause or a finding, and 1 with neither.");
   await follow("cancel_order", region(page, "Leads"));
   await shows("A lead, not a cause");
   await page.getByLabel("Since").fill("soon");

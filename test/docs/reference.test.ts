@@ -45,6 +45,7 @@ const UNSAID: Record<string, { before?: string; after?: string; standIns?: Recor
   "docs/bundles.md": { before: "headwater audit checkpoint --out march.json" },
   "docs/horizon.md": { after: "headwater analyze --policy policy.yaml run.json" },
   "docs/mcp.md": { after: `node -e '${MCP_CLIENT}'` },
+  "docs/policies.md": { after: "headwater analyze --policy checks.yaml run.json" },
   // It erases, so it has a run of its own. A hold's number is its place in the log.
   "docs/privacy.md": {
     before: `echo '[{"role": "user", "content": "I am kim@example.com"}]' > kim.json
