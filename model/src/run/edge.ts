@@ -56,12 +56,6 @@ export const Evidence = z.object({
 });
 export type Evidence = z.infer<typeof Evidence>;
 
-/** What follows a value that an edge only may have carried. */
-export function doubtMark({ oneOf }: Evidence): string {
-  if (oneOf === undefined) return "";
-  return oneOf > 1 ? ` (one of ${oneOf} possible sources)` : " (a possible source)";
-}
-
 /** Runs from cause to consequence. */
 export const RunEdge = z.object({
   from: z.string(),

@@ -29,11 +29,6 @@ export const Argument = z.object({
 });
 export type Argument = z.infer<typeof Argument>;
 
-/** What goes before the steps that a value may have been copied from, where none of them clearly wins. */
-export function doubtWords(alternatives: unknown[]): string {
-  return alternatives.length > 1 ? "Copied from one of these" : "Perhaps copied from";
-}
-
 export const Effect = z.object({
   event: z.string(),
   tool: z.string(),

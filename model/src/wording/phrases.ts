@@ -5,6 +5,7 @@ import type { UnseenRuns } from "../across/search.ts";
 import { oneLine, plural } from "../plumbing/text.ts";
 import type { ApprovalDifference } from "../run/approval.ts";
 import type { FailureClass } from "../run/attribution.ts";
+import type { Evidence } from "../run/edge.ts";
 import type { RunEvent } from "../run/event.ts";
 import type { Gap } from "../run/gap.ts";
 
@@ -119,4 +120,15 @@ export function incidentTotals({
   const others =
     flagged > 0 ? ` ${count(flagged)} that did not fail ${flagged === 1 ? "needs" : "need"} attention.` : "";
   return `${count(failed)} of ${plural(runs, "run")} failed${causes}.${others}`;
+}
+
+/** What goes before the steps that a value may have been copied from, where none of them clearly wins. */
+export function doubtWords(alternatives: unknown[]): string {
+  return alternatives.length > 1 ? "Copied from one of these" : "Perhaps copied from";
+}
+
+/** What follows a value that an edge only may have carried. */
+export function doubtMark({ oneOf }: Evidence): string {
+  if (oneOf === undefined) return "";
+  return oneOf > 1 ? ` (one of ${oneOf} possible sources)` : " (a possible source)";
 }
