@@ -58,7 +58,7 @@ export default defineConfig({
             "test/stack/cluster/*.test.ts",
             "test/stack/moving.test.ts",
             "store/src/erasure/*.test.ts",
-            process.env.WHOLE_STORE_SUITE ? STORE_TESTS : "store/src/search/*.test.ts",
+            process.env.WHOLE_STORE_SUITE ? STORE_TESTS : "store/src/search/{steps,resource-edges}.test.ts",
           ],
           globalSetup: "test/stack/cluster/shared-cluster.ts",
           ...slower,
