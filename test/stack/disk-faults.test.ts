@@ -12,7 +12,7 @@ import { smallDisk } from "./small-disk.ts";
 import { seeded } from "./traffic.ts";
 
 const SEED = process.env.FAULTS_SEED ?? "1";
-const FAULTS = Number(process.env.DISK_FAULTS ?? 6);
+const FAULTS = Number(process.env.DISK_FAULTS ?? 12);
 const ERASED_WORD = "forgetthisword";
 /** The engine's names for the folder of a part that it is writing. */
 const WORK = { "an insert": "tmp_insert", "a merge": "tmp_merge", "an erasure": "tmp_mut" };
