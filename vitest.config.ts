@@ -7,6 +7,14 @@ const env = { NODE_EXTRA_CA_CERTS: "" };
 const slow = { env, testTimeout: 60_000, hookTimeout: 60_000 };
 const slower = { env, testTimeout: 240_000, hookTimeout: 240_000 };
 const STORE_TESTS = "store/src/**/*.test.ts";
+/** With these, CI would take over 25 minutes on two cores. `npm run test:long` runs them. */
+const LONG_TESTS = [
+  "test/analysis-processes.test.ts",
+  "test/stack/faults.test.ts",
+  "test/stack/kafka-clients.test.ts",
+  "test/stack/kafka-topics.test.ts",
+  "test/stack/moving.test.ts",
+];
 
 export default defineConfig({
   // The SDK's package.json names its built files. Here, as in tsconfig.json, its source stands in for them.
@@ -34,6 +42,7 @@ export default defineConfig({
         test: {
           name: "service",
           include: ["test/*.test.ts", "test/released/*.test.ts", "test/docs/*.test.ts"],
+          exclude: LONG_TESTS,
           ...slow,
         },
       },
@@ -45,9 +54,14 @@ export default defineConfig({
         test: {
           name: "stack",
           include: ["test/stack/*.test.ts", STORE_TESTS],
+          exclude: LONG_TESTS,
           globalSetup: "test/stack/shared-server.ts",
           ...slower,
         },
+      },
+      {
+        extends: true,
+        test: { name: "long", include: LONG_TESTS, globalSetup: "test/stack/shared-server.ts", ...slower },
       },
       // Some run once more, on two shards; with WHOLE_STORE_SUITE=1, all of them.
       {
