@@ -43,6 +43,7 @@ const UNSAID: Record<string, { before?: string; after?: string; standIns?: Recor
     standIns: { RUN: "$id" },
   },
   "docs/bundles.md": { before: "headwater audit checkpoint --out march.json" },
+  "docs/findings.md": { after: "headwater analyze --policy principals.yaml run.json" },
   "docs/horizon.md": { after: "headwater analyze --policy policy.yaml run.json" },
   "docs/mcp.md": { after: `node -e '${MCP_CLIENT}'` },
   "docs/policies.md": { after: "headwater analyze --policy checks.yaml run.json" },
