@@ -33,7 +33,6 @@ test("a booking shows where each argument came from, one click from its source",
   // Nothing failed, so the overview explains the worst finding.
   await page.getByRole("link", { name: "Overview" }).click();
   expect(await region(page, "Where it likely began").textContent()).toContain("book_crossing");
-  expect(await page.locator(".run-header").textContent()).toContain("Needs attention");
 });
 
 test("choosing an effect lights its causes, and not what merely came earlier", async () => {

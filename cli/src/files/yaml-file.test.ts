@@ -17,6 +17,7 @@ test.each([
   ["documents", "service: a\n---\nservice: b\n---\n"],
   ["a list", "- service: a\n- service: b"],
   ["JSON", '[{"service": "a"}, {"service": "b"}]'],
+  ["lines that end in CR", "# Two\r- service: a\r- service: b\r"],
   ["UTF-16 with CRLF", Buffer.from("\ufeff- service: a\r\n- service: b\r\n", "utf16le")],
 ])("several policies as %s", async (_, content) => {
   expect(await read(content)).toEqual([{ service: "a" }, { service: "b" }]);

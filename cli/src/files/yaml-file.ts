@@ -9,7 +9,9 @@ export async function readYamlFile<T>(path: string, schema: z.ZodType<T>): Promi
   const mistake = (offset: number, words: string): InputError =>
     new InputError(`${path}, line ${lineCounter.linePos(offset).line}: ${words}`);
 
-  const items = parseAllDocuments(readText(path), { lineCounter, prettyErrors: false }).flatMap((document) => {
+  // The parser does not end a line at a lone CR, though YAML does.
+  const text = readText(path).replace(/\r\n?/g, "\n");
+  const items = parseAllDocuments(text, { lineCounter, prettyErrors: false }).flatMap((document) => {
     const [error] = document.errors;
     if (error) throw mistake(error.pos[0], `${error.message}.`);
     const { contents } = document;

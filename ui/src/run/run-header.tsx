@@ -1,7 +1,6 @@
 import { plural, whatIsKnown } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Badge, StatusBadge } from "../parts/badge.tsx";
-import { SEVERITY_TONES } from "../parts/finding-badges.tsx";
 import { duration, moment } from "../words/format.ts";
 import { isUnfinished } from "../words/runs.ts";
 import { EventLink } from "./event-link.tsx";
@@ -20,7 +19,6 @@ export function RunHeader(): ReactNode {
           {report.run.name}
         </h1>
         <StatusBadge status={report.run.status} />
-        {report.run.attention && <Badge tone={SEVERITY_TONES[report.run.attention]}>Needs attention</Badge>}
         <span className="muted push facts">{factsOf(scope).join(" · ")}</span>
       </div>
       {report.attribution && <p className="verdict">{report.attribution.summary}</p>}
