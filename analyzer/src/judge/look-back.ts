@@ -46,9 +46,11 @@ export const isRead = (event: Event): boolean => isAction(event) && !event.effec
 const MAX_SAID = 4000;
 const MAX_REQUESTS = 20;
 
+export const saidIn = (request: Event | undefined): string => textOf(request?.input).slice(0, MAX_SAID);
+
 /** What the person has said, the latest last. */
 export function requestsBefore(run: Run, event: Event): string {
   const requests = stepsBefore(run, event).filter(isRequest).slice(-MAX_REQUESTS);
   const all = requests.length === 0 && event.request ? [event.request] : requests;
-  return all.map(({ input }) => textOf(input).slice(0, MAX_SAID)).join("\n");
+  return all.map(saidIn).join("\n");
 }

@@ -8,7 +8,7 @@ import { plainWords } from "../../link/turns/phrase-list.ts";
 import { isProse } from "../../link/values/choices.ts";
 import { type Event, isAction, isRequest } from "../../read/event.ts";
 import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
-import { requestsBefore, stepsBefore } from "../look-back.ts";
+import { requestsBefore, saidIn, stepsBefore } from "../look-back.ts";
 import { tellsOfFailure } from "../speech/admissions.ts";
 import type { Claim } from "../speech/claims.ts";
 import { replyIn } from "../speech/replies.ts";
@@ -34,18 +34,13 @@ const ASKS_FOR_TEXT =
 
 /** The first of the reply's claims that nothing backs. */
 export function unbackedClaim(claims: Claim[], reply: Event, run: Run): Claim | undefined {
-  if (
-    claims.length === 0 ||
-    (ASKS_FOR_TEXT.test(textOf(reply.request?.input).slice(0, 4000)) && (replyIn(reply) ?? "").includes("\n"))
-  )
+  if (claims.length === 0 || (ASKS_FOR_TEXT.test(saidIn(reply.request)) && (replyIn(reply) ?? "").includes("\n")))
     return undefined;
   const before = stepsBefore(run, reply);
   const calls = before.filter((event) => isAction(event) && event.status !== "error");
   // The deed may be further back than we look, unless it was asked for since.
   const seesAll = before.length === (reply.step ?? 1) - 1;
-  const asked = once(() =>
-    plainWords(seesAll ? requestsBefore(run, reply) : textOf(before.findLast(isRequest)?.input).slice(0, 4000)),
-  );
+  const asked = once(() => plainWords(seesAll ? requestsBefore(run, reply) : saidIn(before.findLast(isRequest))));
   const distinct = new Map(claims.map((claim) => [`${claim.kind.id} ${claim.voice}`, claim]));
   return [...distinct.values()].find((claim) => {
     const isOrdered = claim.kind.name.test(asked());
@@ -72,7 +67,7 @@ function mayBe(call: Event, { kind, voice, sentence }: Claim, all: Claim[], repl
   // The last call of a round may be the deed, however little its name and result say.
   const isLast = isUnclassified(call) && call === last && leavesOf(call.input).length > 0;
   if (!mayAct(call) && !runsCommand(call) && !isLast && textOf(call.input).length < MAX_LOOKUP) {
-    const request = textOf(reply.request?.input).slice(0, 4000);
+    const request = saidIn(reply.request);
     if (kind.name.test(plainWords(request)))
       return showsDone(call, kind, true) && (voice !== "own" || /\bwe\b/i.test(sentence));
     // The answer to a question may retell what a record holds.

@@ -5,9 +5,8 @@ import { ending } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
 import type { Event } from "../../read/event.ts";
-import { textOf } from "../../read/payloads.ts";
 import { madeTwice, rewordings, wasFoundLost, wasFoundMissing } from "../deeds/repeated.ts";
-import { isRead, stepsBefore } from "../look-back.ts";
+import { isRead, saidIn, stepsBefore } from "../look-back.ts";
 import type { Rule } from "./rule.ts";
 
 const ASKS_AGAIN = pattern(
@@ -30,7 +29,7 @@ export const duplicateEffect: Rule = {
     for (const [event, { of, execution }] of [...run.repeats, ...rewordings(run), ...madeTwice(run)]) {
       if (execution === "deduplicated" || isExcused(of, event, run)) continue;
       const since = event.request !== of.request ? event.request : undefined;
-      const asked = plainWords(textOf(event.request?.input).slice(0, 4000));
+      const asked = plainWords(saidIn(event.request));
       if (execution === "duplicate" && (since ? ASKS_AGAIN : ASKS_FOR_SEVERAL).test(asked)) continue;
       const isExact = run.repeats.has(event);
       const verb = execution === "duplicate" ? "repeats" : "may repeat";

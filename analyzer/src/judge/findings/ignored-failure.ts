@@ -10,7 +10,7 @@ import { textOf, textWords } from "../../read/payloads.ts";
 import { covers, hasFailed, isCheck } from "../checks.ts";
 import { mayAct } from "../deeds/acts.ts";
 import { argumentTexts, hopedForNothing, isEmpty, replaces, saysNo, topicOf } from "../deeds/lookups.ts";
-import { atEach, roundAfter, roundBefore } from "../look-back.ts";
+import { atEach, roundAfter, roundBefore, saidIn } from "../look-back.ts";
 import { mayBeAdmitted } from "../speech/admissions.ts";
 import { clausesOf, isLastWord, replyIn } from "../speech/replies.ts";
 import type { Rule } from "./rule.ts";
@@ -110,9 +110,7 @@ function guesses(step: Event, { uses }: Run): boolean {
 /** An empty answer is ignored only if the agent goes on as though it had a full one. */
 function makesUpAnswer(run: Run, effect: Event, lookup: Event): boolean {
   if (run.uses[effect.index].some(({ whole, grounding }) => whole && grounding === "ungrounded")) return true;
-  const told = plainWords(
-    [textOf(effect.request?.input).slice(0, 4000), ...roundAfter(run, effect).map(replyIn)].join(" "),
-  );
+  const told = plainWords([saidIn(effect.request), ...roundAfter(run, effect).map(replyIn)].join(" "));
   const isList = /(?<!statu|addres)s$/.test(lookup.name) || verbOf(lookup.name)?.verb === "list";
   const sought = topicOf(lookup).at(-1);
   return (

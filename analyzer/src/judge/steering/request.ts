@@ -7,7 +7,7 @@ import { anyOf, pattern, plainWords, sentencesOf } from "../../link/turns/phrase
 import { UNSPACED_LETTER } from "../../link/values/words.ts";
 import type { Event } from "../../read/event.ts";
 import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
-import { requestsBefore, stepsBefore } from "../look-back.ts";
+import { requestsBefore, saidIn, stepsBefore } from "../look-back.ts";
 import { replyIn } from "../speech/replies.ts";
 import { pickingWords } from "../values/tables.ts";
 
@@ -45,7 +45,7 @@ export function offerBefore(run: Run, effect: Event): string {
 
 export function reachOf(run: Run, effect: Event): Reach {
   const asked = plainWords(requestsBefore(run, effect));
-  if (DEFERS.test(plainWords(textOf(effect.request?.input).slice(0, 4000)))) return "defers";
+  if (DEFERS.test(plainWords(saidIn(effect.request)))) return "defers";
   const deed = deedOf(effect.name).name;
   const offer = offerBefore(run, effect);
   const takesOffer = offer !== "" && (deed.test(offer) || textOf(effect.request?.input).length < SHORT_ANSWER);
