@@ -138,6 +138,7 @@ test("a port that was not asked for and is taken costs only a warning", async ()
     dataDir: join(service.dataDir, "third"),
     distDir: dirname(HEADWATER),
     limits: DEFAULT_LIMITS,
+    listWaitMs: 3000,
   });
   onTestFinished(() => server.close());
   expect(server).toMatchObject({ grpcUrl: undefined, warnings: [expect.stringMatching(/gRPC is off.*in use/)] });

@@ -23,11 +23,13 @@ export type Answers<Forms extends Record<string, QuestionForm>> = {
 const withTrail = <T>(answer: T, acrossRuns: Hop[]): T => (acrossRuns.length > 0 ? { ...answer, acrossRuns } : answer);
 
 export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" | "blame">> = {
-  async why(service, { run, ...query }) {
+  async why(service, { run: name, ...query }) {
+    const run = await service.store.resolveRun(name);
     const why = await askRun(service, run, { ask: "why", query });
     return withTrail(why, await trailOf(service, run, [why.event]));
   },
-  async blame(service, { run, ...query }) {
+  async blame(service, { run: name, ...query }) {
+    const run = await service.store.resolveRun(name);
     const blame = await askRun(service, run, { ask: "blame", query });
     const ends = blame.attribution
       ? [blame.attribution.surface, ...blame.attribution.suspects.slice(0, 1).map(({ event }) => event)]

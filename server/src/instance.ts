@@ -30,6 +30,7 @@ export interface InstanceSettings {
   kafka?: KafkaOptions;
   limits: Limits;
   analysisCaps?: Partial<Caps>;
+  listWaitMs: number;
   /** The address at which users reach it, as in the links that alerts carry. By default, the one that it listens on. */
   publicUrl?: string;
   redaction?: RedactionOptions;

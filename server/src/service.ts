@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { deserialize } from "node:v8";
-import type { Question } from "@headwater/analyzer";
 import type {
   Annotation,
   BundleQuery,
@@ -28,8 +27,8 @@ import { logAccess } from "./privacy/access-log.ts";
 import { erase } from "./privacy/erase.ts";
 import { runSamples } from "./samples.ts";
 
-const LIST_WAIT_MS = 3000;
-const IMPORT_WAIT_MS = 15_000;
+/** Whoever imports or erases expects the next list to show it. */
+const CHANGE_WAIT_MS = 15_000;
 
 /** What Headwater does for one project, apart from HTTP. */
 export interface Service
@@ -47,8 +46,7 @@ export interface Service
   /** These two resolve once recent changes have reached the derived tables. */
   cohorts(): Promise<Store["cohorts"]>;
   search(): Promise<Search>;
-  /** The answer, as JSON. */
-  ask(run: string, question: Question): Promise<Uint8Array>;
+  ask: Questions["ask"];
   exportRun: Questions["export"];
   exportBundle(run: string, query: BundleQuery): Promise<ExportedBundle>;
   /** Resolves once the annotation is durable. */
@@ -64,7 +62,7 @@ export function servicesOf(instance: Instance): Services {
   return (project, signal) => {
     const service = serviceOf(project);
     const settled = async (): Promise<Store> => {
-      await instance.pipeline.analyzer?.settle(LIST_WAIT_MS, [project]);
+      await instance.pipeline.analyzer?.settle(instance.listWaitMs, [project]);
       return signal ? service.store.until(signal) : service.store;
     };
     return {
@@ -83,6 +81,7 @@ function createService(
   const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
   const questions = new Questions(store, instance.workers, instance.settings, metrics);
   const sealLog = instance.sealLogOf(store.project);
+  const listed = async (): Promise<void> => pipeline.analyzer?.settle(CHANGE_WAIT_MS, [store.project]);
   let samples: Promise<string[]> | undefined;
 
   async function counted(records: StoredRecord[], writing: Promise<void>): Promise<void> {
@@ -133,7 +132,7 @@ function createService(
         await setImmediate();
       }
       const newRecords = await writeNow(records);
-      await pipeline.analyzer?.settle(IMPORT_WAIT_MS, [store.project]);
+      await listed();
       // The store knows better than the file: a trace's run key may have come in another.
       const traces = await store.findTraces(traceIdsOf(records));
       const runOfTrace = new Map(traces.map((trace) => [trace.id, trace.runId]));
@@ -154,7 +153,11 @@ function createService(
       return samples;
     },
 
-    erase: (caller, request) => erase(instance.erasingIn(store.project), request, nameOf(caller.actor)),
+    async erase(caller, request) {
+      const erasure = await erase(instance.erasingIn(store.project), request, nameOf(caller.actor));
+      if (erasure.done) await listed();
+      return erasure;
+    },
 
     ask: (run, question) => questions.ask(run, question),
     exportRun: (run, format) => questions.export(run, format),

@@ -2,7 +2,7 @@
 
 import type { Answer } from "@headwater/analyzer";
 import { capitalized, type Hop, oneLine, type ResourceEdge } from "@headwater/model";
-import type { Search } from "@headwater/store";
+import type { Search, StoredRun } from "@headwater/store";
 import { askRun } from "./ask-run.ts";
 import type { Service } from "./service.ts";
 
@@ -11,18 +11,19 @@ type Source = Answer<{ ask: "sources"; query: { event: string } }>["sources"][nu
 const MOST_HOPS = 8;
 const NO_SOURCES: { values: string[]; sources: Source[] } = { values: [], sources: [] };
 
-export async function trailOf(service: Service, run: string, events: string[]): Promise<Hop[]> {
-  const sourcesOf = (run: string, event: string) => askRun(service, run, { ask: "sources", query: { event } });
+export async function trailOf(service: Service, run: StoredRun, events: string[]): Promise<Hop[]> {
+  const sourcesOf = (run: string | StoredRun, event: string) =>
+    askRun(service, run, { ask: "sources", query: { event } });
   const first = await Promise.all(events.map((event) => sourcesOf(run, event)));
-  const queue = [{ run, sources: first.flatMap(({ sources }) => sources) }];
+  const queue = [{ runId: run.id, sources: first.flatMap(({ sources }) => sources) }];
   const hops: Hop[] = [];
   let search: Search | undefined;
-  for (const { run, sources } of queue) {
+  for (const { runId, sources } of queue) {
     const readers = sources.filter(({ reads }) => reads);
     if (readers.length === 0) continue;
     search ??= await service.search();
     for (const edge of await search.edgesInto(
-      run,
+      runId,
       readers.flatMap(({ step }) => step ?? []),
     )) {
       const { writer, versions } = edge;
@@ -41,7 +42,7 @@ export async function trailOf(service: Service, run: string, events: string[]): 
         ),
       );
       hops.push(hopOf(edge, reader, value, leads[0]));
-      queue.push({ run: writer.run.traceId, sources: leads });
+      queue.push({ runId: writer.run.id, sources: leads });
     }
   }
   return hops;

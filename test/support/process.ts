@@ -19,6 +19,8 @@ const userEnv = Object.fromEntries(
       ),
   ),
 );
+// On a busy machine, a list that follows a request may otherwise come before that request's analysis.
+userEnv.HEADWATER_MAX_LIST_WAIT_SECONDS = "30";
 
 export function start(command, args, { env = {}, cwd = ROOT, stdin = "ignore" } = {}) {
   const child = spawn(command, args, { cwd, env: { ...userEnv, ...env }, stdio: [stdin, "pipe", "pipe"] });

@@ -91,6 +91,7 @@ export function serveCommand(distDir: string, version: string): Command {
       publicUrl,
       limits: limitsOf(options),
       analysisCaps: analysisCapsOf(options),
+      listWaitMs: 1000 * options.maxListWaitSeconds,
     });
     for (const warning of server.warnings) tell(`warning: ${warning}`);
     if (storage.clickhouse && !storage.secret)

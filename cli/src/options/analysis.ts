@@ -9,6 +9,7 @@ const LEAST_MEMORY_BYTES = 160 * 2 ** 20;
 export interface AnalysisFlags {
   maxAnalysisMemoryBytes?: number;
   maxAnalysisSeconds: number;
+  maxListWaitSeconds: number;
 }
 
 export function withAnalysisCaps(command: Command): Command {
@@ -20,6 +21,7 @@ export function withAnalysisCaps(command: Command): Command {
       undefined,
     ),
     setting("--max-analysis-seconds <n>", "processor time for one analysis", wholeNumber(1), 300),
+    setting("--max-list-wait-seconds <n>", "how long a list waits for new records to be analysed", wholeNumber(0), 3),
   ]);
 }
 

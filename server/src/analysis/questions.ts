@@ -29,10 +29,10 @@ export class Questions {
     private readonly metrics: Metrics,
   ) {}
 
-  /** The answer, as JSON. */
-  async ask(reference: string, question: Question): Promise<Uint8Array> {
+  /** The answer, as JSON. To find a long run costs more than most answers, so several questions can share that. */
+  async ask(named: string | StoredRun, question: Question): Promise<Uint8Array> {
     const { store, settings } = this;
-    const run = await store.resolveRun(reference);
+    const run = typeof named === "string" ? await store.resolveRun(named) : named;
     const view = isInFirstView(run, question) ? await store.readNote<FirstView>(run.id, "view", stampOf(settings)) : {};
     const stored = view?.[viewKey(run, question)];
     const analysed = this.#analyse(run, question);

@@ -27,8 +27,8 @@ export interface Search {
   incidents(filter: IncidentFilter): Promise<IncidentList>;
   blastRadius(query: BlastQuery, spellings: string[]): Promise<BlastRadius>;
   resourceEdges(run: string, limit?: number): Promise<ResourceEdges>;
-  /** The edges into these steps of a run. */
-  edgesInto(run: string, steps: number[]): Promise<ResourceEdge[]>;
+  /** The edges into these steps of the run with exactly this id. */
+  edgesInto(runId: string, steps: number[]): Promise<ResourceEdge[]>;
 }
 
 export function searchIn(scope: Scope): Search {
@@ -44,8 +44,7 @@ export function searchIn(scope: Scope): Search {
     blastRadius: (query, spellings) =>
       withUnseenRuns(findBlastRadius(scope, query, spellings), countUnseenRuns(scope, query, true)),
     resourceEdges: async (run, limit) => findResourceEdges(scope, [await idOf(run)], limit),
-    async edgesInto(run, steps) {
-      const id = await idOf(run);
+    async edgesInto(id, steps) {
       return (
         await findResourceEdges(scope, [id], undefined, { kind: "reads", steps: steps.map((step) => [id, step]) })
       ).incoming;

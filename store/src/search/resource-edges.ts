@@ -13,7 +13,6 @@ interface Row extends Pick<ResourceEdge, "resource" | "versions"> {
 }
 
 const stepsWhere = (ofRun: string): string => `${stepsOf(`${LIVE_RUNS} AND ${ofRun}`)} AND ${ofRun}`;
-const OWN_STEPS = stepsWhere("run_id IN {runs:Array(String)}");
 
 /** A write that was refused, recognised as a repeat or made in a sandbox changed nothing that another run could read. */
 const WROTE = `written AND status != 'error'
@@ -27,13 +26,13 @@ const MOST_INDEXED = 100;
 const idsOf = (kind: Kind): string =>
   `arrayFilter((_, wrote) -> wrote = ${kind === "writes"}, resources, resource_written)`;
 
-/** These steps' reads or writes of the resources that these runs have in `own`. */
-function accesses(steps: string, kind: Kind, own: Kind): string {
+/** These steps' reads or writes of the resources that the query `ids` gives. */
+function accesses(steps: string, kind: Kind, ids: string): string {
   return `SELECT run_id, step, ${kind === "reads" ? "at" : "ended_at"} AS moment,
       (arrayJoin(arrayZip(resources, resource_versions, resource_written)) AS access).1 AS id,
       access.2 AS seen, access.3 AS written
     FROM ${steps} AND timed AND ${kind === "writes" ? `has(resource_written, true) AND ${WROTE}` : "NOT written"}
-    AND id IN (SELECT arrayJoin(${idsOf(own)}) FROM ${OWN_STEPS})`;
+    AND id IN (${ids})`;
 }
 
 /** By `placeKey`. */
@@ -56,27 +55,36 @@ export async function findResourceEdges(
   limit = 200,
   only?: { kind: Kind; steps: Place[] },
 ): Promise<ResourceEdges> {
-  const params = { project: scope.project, runs, limit: limit + 1, places: only?.steps.map(placeKey) ?? [] };
+  const { steps: places = [] } = only ?? {};
+  const params = {
+    project: scope.project,
+    runs,
+    limit: limit + 1,
+    places: places.map(placeKey),
+    numbers: places.map(([, step]) => String(step)),
+  };
+  const ownSteps = `${stepsWhere("run_id IN {runs:Array(String)}")} AND ${only ? "step IN {numbers:Array(UInt32)}" : 1}`;
   const [{ untimed, ...resources }] = await select<Record<Kind, string[]> & { untimed: number }>(
     scope.engine,
     `SELECT groupUniqArrayArray(${MOST_INDEXED + 1})(${idsOf("reads")}) AS reads,
       groupUniqArrayArray(${MOST_INDEXED + 1})(${idsOf("writes")}) AS writes,
       toUInt32(countIf(NOT timed AND notEmpty(resources))) AS untimed
-    FROM ${OWN_STEPS}`,
+    FROM ${ownSteps}`,
     params,
   );
   const edges = async (own: Kind): Promise<ResourceEdge[]> => {
     const ids = resources[own];
     if (ids.length === 0 || (only && only.kind !== own)) return [];
     const all = `${stepsOf(LIVE_RUNS)} AND ${ids.length > MOST_INDEXED ? 1 : "hasAny(resources, {ids:Array(String)})"}`;
+    const ownIds = `SELECT arrayJoin(${idsOf(own)}) FROM ${ownSteps}`;
     const end = own === "reads" ? "r" : "w";
     // The join takes the last write by any run. If that is the reader's own, there is no edge across runs.
     const rows = await select<Row>(
       scope.engine,
       `SELECT r.id AS resource, (r.run_id, r.step) AS reader, (w.run_id, w.step) AS writer,
         multiIf(r.seen = '' OR w.seen = '', 'unknown', r.seen = w.seen, 'same', 'different') AS versions
-      FROM (${accesses(own === "reads" ? OWN_STEPS : all, "reads", own)}) AS r
-      ASOF JOIN (${accesses(all, "writes", own)}) AS w ON r.id = w.id AND r.moment > w.moment
+      FROM (${accesses(own === "reads" ? ownSteps : all, "reads", ownIds)}) AS r
+      ASOF JOIN (${accesses(all, "writes", ownIds)}) AS w ON r.id = w.id AND r.moment > w.moment
       WHERE r.run_id != w.run_id AND ${end}.run_id IN {runs:Array(String)}
       AND ${only ? `concat(toString(${end}.step), ' ', ${end}.run_id) IN {places:Array(String)}` : 1}
       ORDER BY r.moment, r.run_id, r.step, r.id LIMIT {limit:UInt32}`,
