@@ -6,6 +6,7 @@ import {
   type Effect,
   type EventDetail,
   isAnnotation,
+  isNote,
   NotFoundError,
   type Policy,
   type Report,
@@ -119,9 +120,9 @@ export function follow(runId: string, options: Partial<RunOptions> = {}): Follow
   const run = new GrowingRun({ tail: TAIL, ...options });
   const notes: TraceRecord[] = [];
   return (records, circumstances = {}) => {
-    notes.push(...records.filter(isAnnotation));
-    const recorded = records.filter((record) => !isAnnotation(record));
-    return analysisOf(runId, run.add(recorded), readAnnotations(notes), circumstances);
+    notes.push(...records.filter(isNote));
+    const recorded = records.filter((record) => !isNote(record));
+    return analysisOf(runId, run.add(recorded), readAnnotations(notes.filter(isAnnotation)), circumstances);
   };
 }
 

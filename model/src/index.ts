@@ -37,6 +37,7 @@ export * from "./run/expansion.ts";
 export * from "./run/export-format.ts";
 export * from "./run/gap.ts";
 export * from "./run/horizon.ts";
+export * from "./run/opinion.ts";
 export * from "./run/policy.ts";
 export * from "./run/report.ts";
 export * from "./run/run-state.ts";

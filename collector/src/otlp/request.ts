@@ -1,4 +1,4 @@
-import { isAnnotation, isObject, type Limits, plural, type TraceRecord } from "@headwater/model";
+import { isAnnotation, isObject, isOpinion, type Limits, plural, type TraceRecord } from "@headwater/model";
 import { type CountMore, newTally } from "../crowding.ts";
 import { FieldError, type Fields, joinPath, list, mapList, object, text, under, within } from "../fields.ts";
 import { limitResource } from "../limits.ts";
@@ -20,7 +20,7 @@ export interface Decoded {
 }
 
 const FAULTS_SHOWN = 3;
-const NO_ANNOTATIONS = "is an annotation, which only an admin can make, through the API or an import";
+const NO_ANNOTATIONS = "is an annotation or an opinion, which only an admin can make, through the API or an import";
 
 /** The JSON keys of each level come with the usual one first. Scopes were instrumentation libraries before OTLP 0.15. */
 export const SHAPES = {
@@ -79,7 +79,8 @@ export function decodeRequest(
       for (let index = 0; index < items.length; index++) {
         try {
           const record = shape.read(items[index], origin, limits);
-          if (record && !takesAnnotations && isAnnotation(record)) throw new FieldError("", NO_ANNOTATIONS);
+          if (record && !takesAnnotations && (isAnnotation(record) || isOpinion(record)))
+            throw new FieldError("", NO_ANNOTATIONS);
           if (record) decoded.records.push(sharingWith(decoded.records.at(-1), record));
           else decoded.strays++;
         } catch (error) {

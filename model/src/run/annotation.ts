@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { nanos, type TraceRecord } from "../records/record.ts";
 import { FailureClass } from "./attribution.ts";
+import { isOpinion } from "./opinion.ts";
 
 /** The event name of the log record that carries an annotation, and the prefix of its attributes. */
 export const ANNOTATION = "headwater.annotation";
@@ -8,6 +9,9 @@ export const ANNOTATION = "headwater.annotation";
 export function isAnnotation(record: TraceRecord): boolean {
   return record.signal === "log" && (record.name === ANNOTATION || record.attributes["event.name"] === ANNOTATION);
 }
+
+/** A note is about a run, and not part of it: it is no event, and no sign of life. */
+export const isNote = (record: TraceRecord): boolean => isAnnotation(record) || isOpinion(record);
 
 const said = {
   /** A name, as given. Nothing checks it. */

@@ -42,6 +42,8 @@ export const Attribution = z.object({
   /** With `named-cause`, a person chose the first suspect, and the ranker's follow it. */
   verdict: z.enum(["named-cause", "likely-cause", "no-clear-cause"]),
   namedBy: z.string().optional(),
+  /** The model that chose the first suspect. The verdict is then its opinion. */
+  judgedBy: z.string().optional(),
   /** The verdict in a sentence or two. */
   summary: z.string(),
   suspects: z.array(Suspect),

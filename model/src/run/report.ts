@@ -10,6 +10,7 @@ import { RunEvent, Usage } from "./event.ts";
 import { Expansion } from "./expansion.ts";
 import { Gap } from "./gap.ts";
 import { Horizon } from "./horizon.ts";
+import { Quote, Review } from "./opinion.ts";
 
 export const Run = z.object({
   id: z.string(),
@@ -29,11 +30,14 @@ export type Run = z.infer<typeof Run>;
 
 export const Finding = z.object({
   rule: z.string(),
-  /** The name of the constraint that it is about. */
+  /** The name of the constraint that it is about, or the judge's name for the fault. */
   check: z.string().optional(),
   severity: z.enum(["high", "medium", "low"]),
-  /** How it is known: worked out from the content, from what the agent declared, or by a policy. */
-  basis: z.enum(["inferred", "declared", "policy"]),
+  /** How it is known: worked out from the content, from what the agent declared, by a policy, or by the judge. */
+  basis: z.enum(["inferred", "declared", "policy", "model"]),
+  /** The model whose opinion it is, and the words that it quoted, as the trace has them. */
+  model: z.string().optional(),
+  quotes: z.array(Quote).optional(),
   message: z.string(),
   advice: z.string(),
   /** A later step or record could still undo it. */
@@ -64,6 +68,8 @@ export const Report = z.object({
   gaps: z.array(Gap),
   /** Oldest first. */
   annotations: z.array(Annotation),
+  /** Absent if the judge has not reviewed the run. */
+  review: Review.optional(),
 });
 export type Report = z.infer<typeof Report>;
 
@@ -73,6 +79,7 @@ export const RunSummary = Run.extend({
   attention: Finding.shape.severity.optional(),
   /** The cause of its failure, or else that finding, or else what it changed, in one line. */
   headline: z.string(),
+  review: Report.shape.review,
   counts: z.object({
     events: z.int(),
     steps: z.int(),

@@ -1,6 +1,6 @@
 import { createHmac, type KeyObject } from "node:crypto";
 import { ERASED, recordHash } from "@headwater/audit";
-import { isAnnotation, isErasureNotice, NO_RUN_KEY, runKeyOf, splitRecord, TraceRecord } from "@headwater/model";
+import { isErasureNotice, isNote, NO_RUN_KEY, runKeyOf, splitRecord, TraceRecord } from "@headwater/model";
 import { z } from "zod";
 import { timeColumn } from "../engine/time.ts";
 import { identityOf } from "./record-identity.ts";
@@ -60,7 +60,7 @@ export function storedRecord(keys: RecordKeys, arrived: TraceRecord, kept: Trace
     start: timeColumn(kept.start),
     run_key: runKey.id.toWellFormed(),
     run_key_rank: runKey.rank,
-    annotation: isAnnotation(kept) || isErasureNotice(kept),
+    annotation: isNote(kept) || isErasureNotice(kept),
     erased: ERASED.nothing,
     // Copies of a record get the same salt, and yet it cannot be worked out from anything that erasure leaves.
     witness: identity.slice(32),
