@@ -1,10 +1,10 @@
 import {
-  type Annotation,
   type Attribution,
   type BlameQuery,
   type Diff,
   type Effect,
   type EventDetail,
+  type Finding,
   isAnnotation,
   isNote,
   NotFoundError,
@@ -43,6 +43,8 @@ import { readAnnotations } from "./judge/annotations/records.ts";
 import { Drifting } from "./judge/drift/drift.ts";
 import { findings } from "./judge/findings/index.ts";
 import { silenceUntilOverdue } from "./judge/findings/missed-wake-up.ts";
+import { latestOpinion } from "./judge/opinions/records.ts";
+import { borneOut, reviewOf } from "./judge/opinions/verify.ts";
 import { standingOf } from "./judge/run-status.ts";
 import { findSurface } from "./judge/surface.ts";
 import { authorityOf } from "./link/authority/standing.ts";
@@ -80,6 +82,7 @@ const TAIL = 256;
 export interface Analysis {
   linked: Run;
   described: Report["run"];
+  findings(): Finding[];
   attribution(): Attribution | null;
   /** By default, the same, or else that of the worst finding. */
   blame(query: BlameQuery): Attribution | null;
@@ -122,12 +125,15 @@ export function follow(runId: string, options: Partial<RunOptions> = {}): Follow
   return (records, circumstances = {}) => {
     notes.push(...records.filter(isNote));
     const recorded = records.filter((record) => !isNote(record));
-    return analysisOf(runId, run.add(recorded), readAnnotations(notes.filter(isAnnotation)), circumstances);
+    return analysisOf(runId, run.add(recorded), notes, circumstances);
   };
 }
 
-function analysisOf(runId: string, run: Run, annotations: Annotation[], options: Circumstances): Analysis {
+function analysisOf(runId: string, run: Run, notes: TraceRecord[], options: Circumstances): Analysis {
   const { events, steps } = run;
+  const annotations = readAnnotations(notes.filter(isAnnotation));
+  const latest = latestOpinion(notes);
+  const opinion = latest && borneOut(latest, run);
   const judgement = judgementOf(annotations, events);
   const outcome = options.failed ? "failed" : judgement.outcome;
   const surface = outcome === "good" ? undefined : findSurface(run, outcome === "failed");
@@ -135,16 +141,22 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
   const { status, changesAtSilenceMs } = standingOf(run, surface !== undefined, silenceMs);
   const described = describeRun(runId, run, outcome === "good" && status === "failed" ? "completed" : status);
   const drifted = once(() => new Drifting(run));
-  const found = once(() => findings({ ...run, drift: drifted(), silenceMs }));
-  const judged = once(() => withCitations({ ...run, findings: found(), spectrum: options.spectrum }, found()));
-  const attribution = once(() => (surface ? attribute(judged(), surface, judgement.cause) : null));
+  const found = once(() => findings({ ...run, drift: drifted(), silenceMs, opinion }));
+  // The judge only adds its own findings, and its lead in blame. The graph, the measures and the incident stay.
+  const shown = once(() => found().filter(({ basis }) => basis !== "model"));
+  const judged = once(() => withCitations({ ...run, findings: found(), spectrum: options.spectrum, opinion }, shown()));
+  const byEvidence = once(() =>
+    surface ? attribute({ ...judged(), opinion: undefined }, surface, judgement.cause) : null,
+  );
+  const attribution = once(() => (surface && opinion ? attribute(judged(), surface, judgement.cause) : byEvidence()));
+  const review = opinion && reviewOf(opinion, run, surface?.event);
   // A person who says that the outcome was good has looked.
   const worst = once(() => (outcome === "good" ? undefined : worstFinding(found(), described.status)));
-  const graph = once(() => withCitations(judged(), citationsOf(attribution()?.suspects ?? [])));
+  const graph = once(() => withCitations(judged(), citationsOf(byEvidence()?.suspects ?? [])));
   const slices = once(() => slicer(graph(), () => surface?.event ?? lastEffect(run)));
   const mark = once(() => markSteps(graph(), versionOf(run)));
   const failure = (): { cause: Event; surface: Event } | undefined => {
-    const cause = events.find(({ id }) => id === attribution()?.suspects[0]?.event);
+    const cause = events.find(({ id }) => id === byEvidence()?.suspects[0]?.event);
     return surface && cause && { cause, surface: surface.event };
   };
   const reportWith = <Events, Edges>(events: Events, edges: Edges) => ({
@@ -161,11 +173,13 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     findings: found(),
     gaps: run.gaps.list(),
     annotations,
+    review,
   });
 
   return {
     linked: run,
     described,
+    findings: found,
     attribution,
     blame: (query) => blame(judged(), query, attribution),
     policy: run.policy,
@@ -176,6 +190,7 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
       ...described,
       attention: worst()?.severity,
       headline: attribution()?.summary ?? worst()?.message ?? describeEffects(run),
+      review,
       counts: {
         events: events.length,
         steps: steps.length,
@@ -194,9 +209,9 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
       facts(graph(), since ? stepsChanged(run, since, mark()) : steps, {
         described,
         worst: worst(),
-        attribution: attribution(),
+        attribution: byEvidence(),
         findings: found(),
-        measured: measure({ ...run, drift: drifted(), findings: found() }, described),
+        measured: measure({ ...run, drift: drifted(), findings: shown() }, described),
       }),
     trial: () => ({ run: described, passed: hasPassed(described.status), traits: traitKeys(run) }),
     outline: () => outline(run, described),

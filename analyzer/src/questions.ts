@@ -14,13 +14,21 @@ import { z } from "zod";
 import type { Analysis } from "./analysis.ts";
 import { annotate } from "./answer/annotate.ts";
 import { withCited } from "./answer/attribution/blame.ts";
-import { brief } from "./answer/attribution/brief.ts";
 import type { Outline } from "./answer/diff/outline.ts";
 import { findEvent } from "./answer/find-event.ts";
 import { question } from "./answer/question.ts";
+import { type ReviewRequests, reviewRequests } from "./answer/review/requests.ts";
 import { runState } from "./answer/state/run-state.ts";
 import { sourcesOf } from "./answer/why/sources.ts";
 import { pageOfEvents, WINDOWS } from "./answer/windows/windows.ts";
+
+const BRIEF_CHARACTERS = 200_000;
+
+/** The judge is asked for the cause of what `blame` would explain. With none, of the run's failure, if it has one. */
+function forReview(analysis: Analysis, { blame, room }: { blame?: BlameQuery; room: number }): ReviewRequests {
+  const { surface = "" } = (blame ? analysis.blame(blame) : analysis.attribution()) ?? {};
+  return reviewRequests(analysis.linked, analysis.findings(), analysis.linked.withId(surface), room);
+}
 
 /** Each is served under /api/v1/runs/{id}, and can be asked by any command or MCP tool, of a file or a server. */
 export const QUESTIONS = {
@@ -59,13 +67,13 @@ export const QUESTIONS = {
   }),
   brief: question({
     path: "brief",
-    summary: "A failed run as numbered steps with the suspects in full, for a language model to judge.",
+    summary: "A failed run as numbered steps, for a language model of your own to judge.",
     query: BlameQuery,
     gives: Brief,
     answer(analysis, query) {
-      const blame = analysis.blame(query);
-      if (!blame) throw new InputError("The run shows no failure to judge.");
-      return brief(analysis.linked, blame);
+      const { requests, surface } = forReview(analysis, { blame: query, room: BRIEF_CHARACTERS });
+      if (!surface) throw new InputError("The run shows no failure to judge.");
+      return { text: requests.map(({ text }) => text).join("\n\n") };
     },
   }),
 };
@@ -76,6 +84,7 @@ const PARTS = {
   sources: {
     answer: ({ linked }: Analysis, { event }: { event: string }) => sourcesOf(linked, findEvent(linked, event)),
   },
+  reviewRequests: { answer: forReview },
   outline: { answer: (analysis: Analysis) => analysis.outline() },
   diff: { answer: (analysis: Analysis, other: Outline) => analysis.diff(other) },
   state: {

@@ -1,4 +1,5 @@
 import { InputError } from "@headwater/model";
+import { ModelError } from "@headwater/server/judge";
 import { CommanderError } from "commander";
 import { NoAnswerError } from "./client.ts";
 import { OutputClosed, OutsideError } from "./errors.ts";
@@ -13,7 +14,7 @@ export function reportFailure(error: unknown): void {
   if (error instanceof OutputClosed) return;
   if (error instanceof CommanderError) {
     if (error.exitCode !== 0) process.exitCode = BAD_INPUT;
-  } else if (error instanceof InputError || error instanceof OutsideError) {
+  } else if (error instanceof InputError || error instanceof OutsideError || error instanceof ModelError) {
     const advice = ` Start one with \`${commandLine("serve")}\`, or give its address with --url.`;
     tell(`error: ${error.message}${error instanceof NoAnswerError ? advice : ""}`);
     process.exitCode = error instanceof InputError ? BAD_INPUT : FAILED;

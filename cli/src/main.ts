@@ -18,6 +18,7 @@ import { importCommand } from "./commands/import.ts";
 import { incidentsCommand } from "./commands/incidents.ts";
 import { keysCommand } from "./commands/keys.ts";
 import { mcpCommand } from "./commands/mcp.ts";
+import { policyCommand } from "./commands/policy.ts";
 import { retentionCommand } from "./commands/retention.ts";
 import { runsCommand } from "./commands/runs.ts";
 import { serveCommand } from "./commands/serve.ts";
@@ -52,6 +53,7 @@ const commands = [
   whyCommand(),
   blameCommand(),
   annotateCommand(),
+  policyCommand(),
   sliceCommand(),
   impactCommand(),
   exportCommand(),

@@ -24,6 +24,8 @@ import type { Story } from "./terminal/story.ts";
 
 export interface AskedRun extends Telling {
   ask: Ask<typeof QUESTIONS>;
+  /** Absent for a run on a server. */
+  inFile?: FileRun;
 }
 
 export interface FileOptions extends LimitOptions {
@@ -97,7 +99,7 @@ export async function analyzeOptionsOf({ failed, maxEvents, policy }: FileOption
 
 async function fileSubject(run: FileRun, options: FileOptions): Promise<AskedRun> {
   const analysis = analyzeFileRun(run, await analyzeOptionsOf(options));
-  return { ...fileTelling(run, options), ask: askAnalysis(analysis) };
+  return { ...fileTelling(run, options), ask: askAnalysis(analysis), inFile: run };
 }
 
 export function fileTelling({ id, files, choice }: Omit<FileRun, "records">, options: FileOptions): Telling {

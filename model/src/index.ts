@@ -56,5 +56,6 @@ export * from "./wording/clear-cause.ts";
 export * from "./wording/figures.ts";
 export * from "./wording/lanes.ts";
 export * from "./wording/phrases.ts";
+export * from "./wording/review-words.ts";
 export * from "./wording/run-names.ts";
 export * from "./wording/step-csv.ts";

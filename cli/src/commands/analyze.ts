@@ -5,6 +5,8 @@ import { FAILED, reportFailure } from "../failure.ts";
 import { analyzeFileRun } from "../files/file-analysis.ts";
 import { type FileRun, readRuns } from "../files/read-runs.ts";
 import { readOneRun, TERMINAL } from "../files/trace-files.ts";
+import { type LocalJudgeFlags, localJudge, withLocalJudge } from "../judge/local-judge.ts";
+import { reviewEach } from "../judge/review-each.ts";
 import { limitsOf } from "../options/common.ts";
 import { reportStory } from "../stories/report.ts";
 import { type AnalysedRun, fileRunsStory } from "../stories/runs.ts";
@@ -12,10 +14,10 @@ import { analyzeOptionsOf, type FileOptions, fileTelling, withFileOptions } from
 import { clearStatus, printJson, printStory } from "../terminal/output.ts";
 import { startProgress } from "../terminal/progress.ts";
 
-type AnalyzeFlags = FileOptions & { failOn?: "high" | "medium" };
+type AnalyzeFlags = FileOptions & LocalJudgeFlags & { failOn?: "high" | "medium" };
 
 export function analyzeCommand(): Command {
-  return withFileOptions(new Command("analyze"))
+  return withLocalJudge(withFileOptions(new Command("analyze")))
     .description("report on trace files, with no server")
     .argument("<file...>", "trace files, or folders of them")
     .addOption(
@@ -24,6 +26,7 @@ export function analyzeCommand(): Command {
         "medium",
       ]),
     )
+    .option("--judge", "also send each run to the judge, whose findings join the report")
     .action(async (files: string[], options: AnalyzeFlags) => {
       const analyses = analyzeFiles(files, options);
       if (options.json) for await (const { analysis } of analyses) await printJson(analysis.lazyReport());
@@ -39,7 +42,8 @@ async function* analyzeFiles(files: string[], options: AnalyzeFlags): Analyses {
   const settings = await analyzeOptionsOf(options);
   const runs =
     options.run === undefined ? readRuns(files, limits, TERMINAL) : [await readOneRun(files[0], options.run, limits)];
-  for await (const run of runs) {
+  const judge = options.judge && (await localJudge(options));
+  for await (const run of judge ? reviewEach(runs, judge, settings, options.failOn !== undefined) : runs) {
     try {
       // With no --run, --failed is said of them all, so none is a passing trial.
       const allFailed = options.failed && options.run === undefined;
@@ -55,7 +59,7 @@ async function* analyzeFiles(files: string[], options: AnalyzeFlags): Analyses {
 }
 
 /** One run gets its story. Several get a list. */
-async function tellAbout(analyses: Analyses, files: string[], options: FileOptions): Promise<void> {
+async function tellAbout(analyses: Analyses, files: string[], options: AnalyzeFlags): Promise<void> {
   const progress = startProgress();
   const listed: AnalysedRun[] = [];
   let first: Analysis | undefined;
@@ -67,7 +71,7 @@ async function tellAbout(analyses: Analyses, files: string[], options: FileOptio
     progress(`Analysed ${plural(listed.length, "run")} so far.`);
   }
   clearStatus();
-  if (listed.length > 1) await printStory(fileRunsStory(listed, files));
+  if (listed.length > 1) await printStory(fileRunsStory(listed, files, options.judge));
   else if (first) {
     // The story tells of no edge.
     const report = first.lazyReport();

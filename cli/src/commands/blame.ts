@@ -1,57 +1,77 @@
-import { InputError, runAndEvent } from "@headwater/model";
+import { type Attribution, type BlameQuery, runAndEvent } from "@headwater/model";
 import type { Command } from "commander";
-import { askJudge, type Judge } from "../judge.ts";
-import { notEmpty, serverUrl, setting } from "../options/common.ts";
+import { analyzeFileRun } from "../files/file-analysis.ts";
+import { type LocalJudge, type LocalJudgeFlags, localJudge, reviewed, withLocalJudge } from "../judge/local-judge.ts";
+import { storedRun } from "../judge/stored-run.ts";
+import { limitsOf } from "../options/common.ts";
 import { blameStory, opinionStory } from "../stories/blame.ts";
-import { namesFile, openSubject, type SubjectOptions, show, subjectCommand } from "../subject.ts";
+import {
+  type AskedRun,
+  analyzeOptionsOf,
+  namesFile,
+  openSubject,
+  type SubjectOptions,
+  show,
+  subjectCommand,
+} from "../subject.ts";
 
-interface BlameOptions extends SubjectOptions {
+interface BlameOptions extends SubjectOptions, LocalJudgeFlags {
   finding?: string;
-  judge?: boolean;
-  judgeUrl?: string;
-  judgeModel?: string;
+}
+
+/** What the judge said of the cause. */
+export interface Opinion {
+  model: string;
+  /** Null if it named none. */
+  event: string | null;
+  reason: string;
 }
 
 export function blameCommand(): Command {
-  return subjectCommand("blame")
+  return withLocalJudge(subjectCommand("blame"))
     .description("find where a failure, a finding or a step began to go wrong")
     .argument("[event]", "a step's number, name or id (default: the failure, or else the worst finding)")
     .option("--finding <rule>", "explain the finding of this rule, such as steered-effect")
-    .option("--judge", "also send the run's steps to a language model, for its opinion")
-    .addOption(
-      setting(
-        "--judge-url <url>",
-        "an OpenAI-compatible base URL; its key is read from HEADWATER_JUDGE_KEY",
-        serverUrl,
-        undefined,
-      ),
-    )
-    .addOption(setting("--judge-model <name>", "the model to ask", notEmpty, undefined))
+    .option("--judge", "also send the run to the judge; the step that it names leads the suspects")
     .action(async (name: string, given: string | undefined, options: BlameOptions) => {
-      const judge = judgeOf(options);
       const named = runAndEvent(name, given);
+      const isFile = namesFile(named.run);
+      // What a server has stored is not copied to the cache, where no erasure would reach it.
+      const judge = options.judge && (await localJudge(isFile ? options : { ...options, judgeCache: "off" }));
       const query = { event: named.event, finding: options.finding, failed: options.failed };
-      const subject = await openSubject(named.run, { ...options, failed: options.failed && namesFile(named.run) });
-      const { attribution, acrossRuns } = await subject.ask("blame", query);
+      const subject = await openSubject(named.run, { ...options, failed: options.failed && isFile });
+      const blame = await subject.ask("blame", query);
+      const asked = judge ? askJudge(judge, subject, named.run, query, options) : undefined;
+      // The evidence is shown even if the judge fails.
+      const judged = await asked?.catch(() => undefined);
+      const { attribution, acrossRuns } = judged?.attribution?.judgedBy ? { ...judged, acrossRuns: undefined } : blame;
       const report = { ...(await subject.ask("report", {})), attribution, acrossRuns };
       const { run, events, gaps } = report;
-      const asked = judge && attribution ? askJudge(judge, await subject.ask("brief", query), events) : undefined;
-      // The evidence is shown even if the judge fails.
-      const opinion = await asked?.catch(() => undefined);
       await show(
-        { run, attribution, acrossRuns, judge: opinion, events, gaps },
-        () => [...blameStory(report, subject), ...opinionStory(opinion, events)],
+        { run, attribution, acrossRuns, judge: judged?.opinion, events, gaps },
+        () => [...blameStory(report, subject), ...opinionStory(judged?.opinion)],
         options,
       );
       await asked;
     });
 }
 
-function judgeOf({ judge, judgeUrl, judgeModel }: BlameOptions): Judge | undefined {
-  if (!judge) return undefined;
-  if (!judgeUrl || !judgeModel)
-    throw new InputError(
-      "--judge needs --judge-url and --judge-model, or HEADWATER_JUDGE_URL and HEADWATER_JUDGE_MODEL.",
-    );
-  return { url: judgeUrl, model: judgeModel, key: process.env.HEADWATER_JUDGE_KEY };
+async function askJudge(
+  judge: LocalJudge,
+  { inFile }: AskedRun,
+  name: string,
+  query: BlameQuery,
+  options: BlameOptions,
+): Promise<{ attribution: Attribution | null; opinion: Opinion }> {
+  const settings = await analyzeOptionsOf(options);
+  const { run, claims } = await reviewed(
+    judge,
+    inFile ?? (await storedRun(options.url, name, limitsOf(options))),
+    settings,
+    query,
+  );
+  const attribution = analyzeFileRun(run, settings).blame(query);
+  const reason = (claims.cause ?? claims.faults[0])?.reason ?? "It found no step at fault.";
+  const event = attribution?.judgedBy ? attribution.suspects[0].event : null;
+  return { attribution, opinion: { model: judge.judge.model, event, reason } };
 }

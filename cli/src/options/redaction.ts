@@ -1,5 +1,5 @@
 import type { RedactionOptions } from "@headwater/collector";
-import type { Command } from "commander";
+import type { Command, Option } from "commander";
 import { readYamlFile } from "../files/yaml-file.ts";
 import { notEmpty, oneOf, setting } from "./common.ts";
 
@@ -8,9 +8,12 @@ export interface RedactionFlags {
   storeReasoning: "on" | "off";
 }
 
+export const redactionOption = (): Option =>
+  setting("--redaction <file>", "YAML that adds to what is redacted, or limits it", notEmpty, undefined);
+
 export function withRedaction(command: Command): Command {
   return command
-    .addOption(setting("--redaction <file>", "YAML that adds to what is redacted, or limits it", notEmpty, undefined))
+    .addOption(redactionOption())
     .addOption(setting("--store-reasoning <on|off>", "store a model's private reasoning", oneOf(["on", "off"]), "off"));
 }
 

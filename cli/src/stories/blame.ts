@@ -11,7 +11,7 @@ import {
   stepName,
   whatIsKnown,
 } from "@headwater/model";
-import type { Opinion } from "../judge.ts";
+import type { Opinion } from "../commands/blame.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { annotationsSection } from "./annotations.ts";
 import {
@@ -47,9 +47,12 @@ export function blameStory(report: Report & Pick<Blame, "acrossRuns">, telling: 
   const otherLines = capped(others, 2, telling, (suspect) =>
     bullet([suspectWords(suspect, eventOf), ...suspect.reasons.slice(0, room(1, telling))].join(" ")),
   );
+  const heading = attribution.judgedBy
+    ? "Where the judge says it began (a model's opinion)"
+    : wordsFor(HEADINGS, attribution.verdict);
   return [
     [runHeading(report.run), { text: attribution.summary }],
-    section(wordsFor(HEADINGS, attribution.verdict), first ? suspectLines(first, eventOf, telling) : []),
+    section(heading, first ? suspectLines(first, eventOf, telling) : []),
     trailSection(report.acrossRuns),
     section("Where it showed", [
       indented(`${capitalized(stepName(surface))}: ${attribution.surfaceReason}`, "bad"),
@@ -66,15 +69,9 @@ export function blameStory(report: Report & Pick<Blame, "acrossRuns">, telling: 
   ];
 }
 
-export function opinionStory(opinion: Opinion | undefined, events: RunEvent[]): Story {
-  if (!opinion) return [];
-  const event = events.find(({ id }) => id === opinion.event);
-  const choice = event ? capitalized(stepName(event)) : "No clear cause";
-  return [
-    section(`The opinion of ${opinion.model} (a model's, and not evidence)`, [
-      indented(`${choice}: ${opinion.reason}`),
-    ]),
-  ];
+/** A step that the judge names is among the suspects already. */
+export function opinionStory(opinion: Opinion | undefined): Story {
+  return opinion?.event === null ? [[{ text: `The judge ${opinion.model} names no cause. ${opinion.reason}` }]] : [];
 }
 
 function noFailureStory(report: Report, telling: Telling): Story {

@@ -6,6 +6,7 @@ import {
   plural,
   type Report,
   type RunEvent,
+  reviewWords,
   stepName,
 } from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
@@ -31,13 +32,15 @@ export function reportStory(report: Report, telling: Telling): Story {
   const { attribution, effects, findings } = report;
   const eventOf = eventIndex(report.events);
   const effectLines = capped(effects, 8, telling, (effect) => describeEffect(effect, eventOf(effect.event), telling));
-  const findingLines = capped(findings, 5, telling, ({ severity, basis, message, advice }) =>
+  const findingLines = capped(findings, 5, telling, ({ severity, basis, message, advice, quotes = [] }) => [
     bullet(`${message} ${advice} (${severity}, ${basis})`, severity === "low" ? undefined : "bad"),
-  );
+    ...quotes.map(({ event, text }) => indented(`Step ${eventOf(event).step}: “${oneLine(text, 300)}”`, "quiet", 2)),
+  ]);
   return [
     [runHeading(report.run), { text: sizeOf(report) }],
     section(marked("What went wrong", !attribution?.namedBy), attribution ? [indented(attribution.summary)] : []),
     section("Findings", findingLines),
+    report.review ? [{ text: reviewWords(report.review) }] : [],
     section("What it tried to change", [
       ...(effects.length > 0 ? effectLines : [indented("Nothing, as far as the trace shows.")]),
       ...unclassifiedLines(report, telling),

@@ -16,7 +16,7 @@ const hasFailed = (run: RunSummary): boolean => run.status === "failed";
 const wentWrong = (run: RunSummary): boolean => hasFailed(run) || run.attention !== undefined;
 
 /** Several runs of files, those that went wrong first. */
-export function fileRunsStory(runs: AnalysedRun[], files: string[]): Story {
+export function fileRunsStory(runs: AnalysedRun[], files: string[], wasJudged = false): Story {
   const sorted = runs.toSorted((a, b) => Number(wentWrong(b.summary)) - Number(wentWrong(a.summary)));
   const [{ summary, telling }] = sorted;
   const tally = new Map<string, number>();
@@ -29,6 +29,9 @@ export function fileRunsStory(runs: AnalysedRun[], files: string[]): Story {
         text: `${plural(runs.length, "run")}: ${listed(counts, counts.length)}.${flagged > 0 ? ` Findings call for a look at ${flagged}.` : ""}`,
         tone: "strong",
       },
+      ...(wasJudged
+        ? [{ text: `The judge reviewed ${runs.filter(({ summary }) => summary.review).length} of them.` }]
+        : []),
     ],
     capped(sorted, 10, telling, (run) => runLines(run.summary, run.place)),
     suggestions("Next", [

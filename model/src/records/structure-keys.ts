@@ -95,6 +95,11 @@ const LISTINGS: Listing[] = [
   [ID, ...details("annotation.event run.rerunOf")],
   [CODE_NAME, ...details("annotation.cause annotation.class")],
   [NUMBER, ...details("annotation.score")],
+  [MODEL, ...details("opinion.model")],
+  [ID, ...details("opinion.surface")],
+  [CODE_NAME, ...details("opinion.chosen")],
+  [NUMBER, ...details("opinion.promptVersion opinion.rate opinion.steps opinion.unreadSteps opinion.droppedClaims")],
+  [NUMBER, ...details("opinion.inputTokens opinion.outputTokens")],
 
   // OpenTelemetry
   [SETTING, ...under("service", "name namespace version"), ...under("deployment", "environment environment.name")],

@@ -9,6 +9,7 @@ import { ending } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, ids, isRequest, isStep } from "../../read/event.ts";
 import { type Citation, withCitations } from "../cited-links.ts";
+import { type JudgedCause, judgedCause, leadWithJudged } from "./judged-cause.ts";
 import { leadWith } from "./named-cause.ts";
 import { failureOf, pointsOf, type Ranked, rank } from "./rank.ts";
 import { clueOf, originsIn } from "./signals/finding.ts";
@@ -28,11 +29,14 @@ interface Subject extends Surface {
 export function attribute(judged: Judged, subject: Subject, named?: NamedCause): Attribution {
   const { event: surface, reason, finding } = subject;
   const failure = failureOf(judged, surface);
-  const all = finding ? ledBy(finding, failure) : rank(failure);
+  const opinion = judged.opinion && !named ? judgedCause(judged, judged.opinion, surface, finding) : undefined;
+  const isOwn = finding?.basis === "model";
+  const all = isOwn ? [] : finding ? ledBy(finding, failure) : rank(failure);
   // The true cause may have shown only in what was erased.
   const clear = isClear(all, subject, failure) && !judged.gaps.has("content-erased");
   const kept = withoutFiller(all, clear);
-  const ranked = named ? leadWith(named, kept, MAX_SUSPECTS) : kept.slice(0, MAX_SUSPECTS);
+  const led = opinion ? leadWithJudged(opinion, kept) : kept;
+  const ranked = named ? leadWith(named, kept, MAX_SUSPECTS) : led.slice(0, MAX_SUSPECTS);
   const described = ranked.map(toSuspect);
   const run = withCitations(judged, citationsOf(described));
   const upstream = run === judged ? failure.upstream : walk(run, [surface], "causes");
@@ -48,9 +52,12 @@ export function attribute(judged: Judged, subject: Subject, named?: NamedCause):
   return {
     surface: surface.id,
     surfaceReason: reason,
-    verdict: named ? "named-cause" : clear ? "likely-cause" : "no-clear-cause",
+    verdict: named ? "named-cause" : (opinion?.isSure ?? clear) ? "likely-cause" : "no-clear-cause",
     namedBy: named?.annotation.by,
-    summary: summarize(opening(run, subject), subject, first, clear, steps, named),
+    judgedBy: opinion?.model,
+    summary: opinion
+      ? `${opening(run, subject)}${isOwn ? "" : ` ${inItsOpinion(opinion)}`}`
+      : summarize(opening(run, subject), subject, first, clear, steps, named),
     suspects,
     distance: cause ? { steps, edges: suspects[0].path.length > 0 ? suspects[0].path.length - 1 : null } : null,
     contaminated: ids(
@@ -146,6 +153,10 @@ function opening(run: Run, { event: surface, finding, isAsked }: Subject): strin
     return `Marked as failed, with no error at its end (step ${surface.step ?? 0}).`;
   const inner = innerError(run, surface);
   return `${capitalized(stepName(surface))} ${ending(surface)}.${inner ? ` Inside it, ${stepName(inner)} ${ending(inner)}.` : ""}`;
+}
+
+function inItsOpinion({ model, event, reason, isSure }: JudgedCause): string {
+  return `The judge ${oneLine(model, 100)} ${isSure ? "holds" : "is not sure, but suspects"} that it began at ${stepName(event)}. ${reason}`;
 }
 
 function summarize(

@@ -40,6 +40,7 @@ export function failureOf(run: Judged, surface: Event): Failure {
   );
   return {
     ...run,
+    findings: run.findings.filter(({ basis }) => basis !== "model"),
     surface,
     candidates,
     speakers: speakersAmong(candidates),

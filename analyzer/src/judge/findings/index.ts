@@ -30,6 +30,7 @@ import { memoryOutOfScope } from "./memory-out-of-scope.ts";
 import { missedWakeUp } from "./missed-wake-up.ts";
 import { missingEvents } from "./missing-events.ts";
 import { noProgress } from "./no-progress.ts";
+import { opinion } from "./opinion.ts";
 import { refutedMemory } from "./refuted-memory.ts";
 import { repeatedOnResume } from "./repeated-on-resume.ts";
 import { reportedFailure } from "./reported-failure.ts";
@@ -83,6 +84,7 @@ const RULES: Rule[] = [
   conflictingDuplicate,
   clockSkew,
   lateEvent,
+  opinion,
 ];
 
 export const FINDING_RULES = RULES.map((rule) => rule.name);
@@ -119,14 +121,18 @@ export function findings(run: Examined): Finding[] {
         SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
         (a.events[0]?.index ?? 0) - (b.events[0]?.index ?? 0),
     )
-    .map(({ name, check, severity, basis, message, isSentence, advice, provisional = false, events }) => ({
-      rule: name,
-      check,
-      severity,
-      basis: basis ?? basisOf(run, events),
-      message: (isSentence ? message : `${capitalized(stepName(events[0]))} ${message}`) + doubt,
-      advice,
-      provisional,
-      events: ids(events.slice(0, MAX_EVENTS_CITED)),
-    }));
+    .map(
+      ({ name, check, severity, basis, model, quotes, message, isSentence, advice, provisional = false, events }) => ({
+        rule: name,
+        check,
+        severity,
+        basis: basis ?? basisOf(run, events),
+        model,
+        quotes,
+        message: (isSentence ? message : `${capitalized(stepName(events[0]))} ${message}`) + doubt,
+        advice,
+        provisional,
+        events: ids(events.slice(0, MAX_EVENTS_CITED)),
+      }),
+    );
 }

@@ -1,4 +1,4 @@
-import type { Finding } from "@headwater/model";
+import type { Finding, Opinion } from "@headwater/model";
 import type { Run } from "../../link/run.ts";
 import type { Event } from "../../read/event.ts";
 import type { Drifting } from "../drift/drift.ts";
@@ -7,6 +7,8 @@ export interface Examined extends Run {
   drift: Drifting;
   /** How long ago the run's last record was received. Infinite for a file. */
   silenceMs: number;
+  /** The judge's latest, with only the claims that the run bears out. */
+  opinion?: Opinion;
 }
 
 /** What it leaves out is as its rule has it. */
@@ -17,6 +19,8 @@ export interface Occurrence extends Partial<Pick<Rule, "severity" | "basis" | "p
   isSentence?: boolean;
   events: (Event | undefined)[];
   check?: Finding["check"];
+  model?: Finding["model"];
+  quotes?: Finding["quotes"];
 }
 
 export interface Rule extends Pick<Finding, "severity" | "advice"> {

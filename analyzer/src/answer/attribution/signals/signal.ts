@@ -1,4 +1,4 @@
-import type { FailureClass, Finding, Spectrum } from "@headwater/model";
+import type { FailureClass, Finding, Opinion, Spectrum } from "@headwater/model";
 import type { Reach } from "../../../link/graph/reach.ts";
 import type { Run } from "../../../link/run.ts";
 import type { Event } from "../../../read/event.ts";
@@ -6,6 +6,7 @@ import type { Event } from "../../../read/event.ts";
 export interface Judged extends Run {
   findings: Finding[];
   spectrum?: Spectrum;
+  opinion?: Opinion;
 }
 
 /** A failed run, as the signals see it. */
