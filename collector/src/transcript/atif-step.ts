@@ -1,7 +1,6 @@
 // One step of an ATIF trajectory: what was said, the calls that it made, and what they returned.
-import { canonicalJson, type Json, type JsonObject, unwrapJson } from "@headwater/model";
+import { canonicalJson, contentText, type Json, type JsonObject, unwrapJson } from "@headwater/model";
 import { expected, mapList, object, quote, within } from "../fields.ts";
-import { textOf } from "./chat-content.ts";
 import { countOf, fieldsOf, label, timeOf } from "./loose-fields.ts";
 import type { Call, Input, Part, Result, Step, SubAgent, Usage } from "./transcript.ts";
 
@@ -18,11 +17,11 @@ export function readAtifStep(step: JsonObject, message: number, setting: Setting
   if (source !== "agent" && source !== "user" && source !== "system")
     throw expected("source", "system, user or agent", source);
   const place = { id: `${message}`, message, time: timeOf(step.timestamp) };
-  const text = textOf(step.message);
+  const text = contentText(step.message);
   const observed = within("observation", () => objects(fieldsOf(step.observation).results, "results"));
   if (step.is_copied_context === true) {
     // The model saw it, but it happened, and is counted, in an earlier trajectory.
-    const all = [text, ...observed.map(({ content }) => textOf(content))].join("\n");
+    const all = [text, ...observed.map(({ content }) => contentText(content))].join("\n");
     return [
       { kind: "input", ...place, role: source === "system" ? source : "agent", name: "copied context", text: all },
     ];
@@ -37,7 +36,7 @@ export function readAtifStep(step: JsonObject, message: number, setting: Setting
     return [{ kind: "input", ...place, role, text }, ...results.map((result) => ({ ...result, time: place.time }))];
   }
   const parts: Part[] = [
-    ...(step.reasoning_content ? [{ type: "reasoning" as const, content: textOf(step.reasoning_content) }] : []),
+    ...(step.reasoning_content ? [{ type: "reasoning" as const, content: contentText(step.reasoning_content) }] : []),
     ...(text === "" ? [] : [{ type: "text" as const, content: text }]),
     ...calls,
   ];
@@ -67,7 +66,7 @@ function callsInText(text: string): Call[] {
   if (tagged.length > 0) return tagged;
   const { commands } = fieldsOf(unwrapJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)));
   const typed = Array.isArray(commands)
-    ? commands.map((command) => textOf(fieldsOf(command).keystrokes))
+    ? commands.map((command) => contentText(fieldsOf(command).keystrokes))
     : tagsIn(text, "keystrokes").map(([, keys]) => keys);
   // One screen comes back for all the commands, so they are one call.
   return typed.some(Boolean) ? [toCall("terminal", { keystrokes: typed.join("") })] : [];
@@ -91,7 +90,16 @@ function readResults(observed: JsonObject[], calls: Call[], message: number, set
     const { is_error: failed, tool_result_is_error: alsoFailed } = fieldsOf(result.extra);
     const name = callId === undefined ? "observation" : undefined;
     const isError = failed === true || alsoFailed === true;
-    return { kind: "result", id, message, callId: callId ?? id, name, text: textOf(result.content), isError, agents };
+    return {
+      kind: "result",
+      id,
+      message,
+      callId: callId ?? id,
+      name,
+      text: contentText(result.content),
+      isError,
+      agents,
+    };
   });
 }
 

@@ -1,8 +1,16 @@
-import { COMPACTION, canonicalJson, type Json, type JsonObject, oneLine, unwrapJson } from "@headwater/model";
+import {
+  blocksOf,
+  COMPACTION,
+  canonicalJson,
+  contentText,
+  type Json,
+  type JsonObject,
+  oneLine,
+  unwrapJson,
+} from "@headwater/model";
 import { mapList } from "../fields.ts";
 import type { FileContext } from "../files/format.ts";
-import { textOf } from "./chat-content.ts";
-import { blocksOf, isCall, readBlock } from "./chat-message.ts";
+import { isCall, readBlocks } from "./chat-message.ts";
 import { countOf, fieldsOf, label, timeOf } from "./loose-fields.ts";
 import type { Call, Input, Part, Reply, Result, Step, SubAgent, Usage } from "./transcript.ts";
 import { voicesOf } from "./user-turn.ts";
@@ -36,7 +44,7 @@ export class ClaudeThread {
 
   /** Gives a sub-agent to the open call that its first line names, or whose prompt that line repeats. */
   adopt(id: string, firstLine: JsonObject): boolean {
-    const brief = textOf(fieldsOf(firstLine.message).content);
+    const brief = contentText(fieldsOf(firstLine.message).content);
     const call =
       this.openCalls.get(id) ??
       [...this.openCalls.values()].find((call) => !call.agents && argumentsOf(call).prompt === brief);
@@ -62,7 +70,7 @@ export class ClaudeThread {
       reply.parts.push(part);
       if (isCall(part)) this.openCalls.set(part.id, Object.assign(part, { time: place.time }));
     }
-    if (line.isApiErrorMessage === true) reply.error = oneLine(textOf(message.content), 300);
+    if (line.isApiErrorMessage === true) reply.error = oneLine(contentText(message.content), 300);
     else if (scripted) reply.scripted = true;
     if (!scripted) {
       reply.model = label(message.model);
@@ -111,8 +119,8 @@ export class ClaudeThread {
 
   /** What was typed while the agent worked, or a file or note that the harness put before the model. */
   private readAttachment(attachment: JsonObject, place: Place): void {
-    if (attachment.type === "queued_command") this.readTyped([textOf(attachment.prompt)], place);
-    else if (!/^(?:\[\]|)$/.test(textOf(attachment.content ?? attachment.snippet)))
+    if (attachment.type === "queued_command") this.readTyped([contentText(attachment.prompt)], place);
+    else if (!/^(?:\[\]|)$/.test(contentText(attachment.content ?? attachment.snippet)))
       this.say({ role: "system", name: "attachment", text: canonicalJson(attachment) }, place);
   }
 
@@ -124,8 +132,8 @@ export class ClaudeThread {
 
   private blocks(message: JsonObject, place: Place): { parts: Part[]; results: Result[] } {
     const blocks = mapList(blocksOf(message), "message.content", (block) =>
-      readBlock(block as Json, place.message, this.context),
-    );
+      readBlocks(block as Json, place.message, this.context),
+    ).flat();
     const results = blocks.filter((block) => "kind" in block);
     return {
       parts: blocks.filter((block) => "type" in block),

@@ -1,6 +1,14 @@
-import { COMPACTION, canonicalJson, type JsonObject, unwrapJson } from "@headwater/model";
-import { reasoningText, textOf } from "./chat-content.ts";
-import { blocksOf, isCall, readCall } from "./chat-message.ts";
+import {
+  blocksOf,
+  COMPACTION,
+  canonicalJson,
+  contentText,
+  type JsonObject,
+  reasoningText,
+  type TokenCounts,
+  unwrapJson,
+} from "@headwater/model";
+import { isCall, readCall } from "./chat-message.ts";
 import { countOf, fieldsOf, label, timeOf } from "./loose-fields.ts";
 import type { Call, Input, Part, Reply, Result, Step, Usage } from "./transcript.ts";
 import { voicesOf } from "./user-turn.ts";
@@ -28,7 +36,7 @@ export class CodexThread {
   constructor(private readonly speaker: Input["role"]) {}
 
   instruct(meta: JsonObject, message: number, time: bigint | undefined): void {
-    const text = textOf(fieldsOf(meta.base_instructions).text ?? meta.base_instructions);
+    const text = contentText(fieldsOf(meta.base_instructions).text ?? meta.base_instructions);
     if (text !== "") this.say({ role: "system", text }, { message, time });
   }
 
@@ -41,14 +49,14 @@ export class CodexThread {
       this.model = label(payload.model) ?? this.model;
       if (this.open?.parts.length) this.open = undefined;
     } else if (line.type === "compacted") {
-      this.say({ role: "agent", name: COMPACTION, text: textOf(payload.message) }, place);
+      this.say({ role: "agent", name: COMPACTION, text: contentText(payload.message) }, place);
     }
   }
 
   /** A line from before a fork: the model saw it, but it did not happen here. */
   readCopy({ type, payload, timestamp }: JsonObject, message: number): void {
     const { role, content, output } = fieldsOf(payload);
-    const text = type === "response_item" ? textOf(content ?? output) : "";
+    const text = type === "response_item" ? contentText(content ?? output) : "";
     if (text === "") return;
     const place = { message, time: timeOf(timestamp) };
     this.say({ role: role === "developer" ? "system" : "agent", name: "copied context", text }, place);
@@ -57,14 +65,14 @@ export class CodexThread {
   private readItem(item: JsonObject, place: Place): void {
     const type = label(item.type) ?? "";
     if (type === "message" && item.role !== "assistant") this.readMessage(item, place);
-    else if (type === "message") this.add({ type: "text", content: textOf(item.content) }, place);
+    else if (type === "message") this.add({ type: "text", content: contentText(item.content) }, place);
     else if (type === "reasoning") this.add({ type: "reasoning", content: reasoningText(item) }, place);
     else if (type.endsWith("_call")) this.readCall(type, item, place);
     else if (type.endsWith("_output")) this.readOutput(item, place);
   }
 
   private readMessage(item: JsonObject, place: Place): void {
-    const texts = blocksOf(item).map((block) => textOf(block));
+    const texts = blocksOf(item).map((block) => contentText(block));
     const notes = texts.filter((text) => item.role !== "user" || PROJECT_NOTES.test(text));
     if (notes.length > 0) this.say({ role: "system", text: notes.join("\n") }, place);
     const rest = texts.filter((text) => !notes.includes(text));
@@ -84,7 +92,7 @@ export class CodexThread {
 
   private readOutput(item: JsonObject, place: Place): void {
     const callId = label(item.call_id);
-    const text = textOf(item.output ?? item.tools);
+    const text = contentText(item.output ?? item.tools);
     const result: Result = { kind: "result", ...place, callId, text, isError: false };
     const spawn = this.spawns.get(callId);
     if (spawn && !spawn.agents) {
@@ -156,6 +164,6 @@ function usageOf(tokens: JsonObject): Usage {
 /** Totals start again when a session is resumed. */
 function difference(total: Usage, before: Usage = {}): Usage {
   if ((total.input ?? 0) < (before.input ?? 0)) return total;
-  const since = (key: keyof Usage): number | undefined => countOf((total[key] ?? Number.NaN) - (before[key] ?? 0));
+  const since = (key: keyof TokenCounts): number | undefined => countOf((total[key] ?? Number.NaN) - (before[key] ?? 0));
   return { input: since("input"), output: since("output"), cacheRead: since("cacheRead") };
 }

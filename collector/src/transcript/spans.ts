@@ -1,5 +1,5 @@
 // The name and attributes of the span for each piece of a transcript.
-import { ATTR, COMPACTION, detailAttribute, GEN_AI, type Json } from "@headwater/model";
+import { ATTR, COMPACTION, detailAttribute, GEN_AI, type Json, usageAttributes } from "@headwater/model";
 import type { Call, Input, Reply, Result, Transcript } from "./transcript.ts";
 
 export interface SpanContent {
@@ -53,12 +53,7 @@ export function replySpan(reply: Reply, transcript: Transcript): SpanContent {
     [GEN_AI.requestModel]: model,
     [GEN_AI.responseId]: reply.responseId,
     [GEN_AI.outputMessages]: JSON.stringify([{ role: "assistant", parts }]),
-    [GEN_AI.inputTokens]: usage.input,
-    [GEN_AI.outputTokens]: usage.output,
-    [GEN_AI.cacheReadTokens]: usage.cacheRead,
-    [GEN_AI.cacheWriteTokens]: usage.cacheWrite,
-    [ATTR.cacheWrite1hTokens]: usage.cacheWrite1h || undefined,
-    [ATTR.cost]: usage.costUsd,
+    ...usageAttributes(usage),
     [ATTR.sawHistory]: true,
     ...origin,
   };

@@ -1,5 +1,5 @@
 // What every file that lists a conversation, rather than spans, is read into.
-import type { Json } from "@headwater/model";
+import type { Billed, Json } from "@headwater/model";
 
 export interface Transcript {
   /**
@@ -65,15 +65,7 @@ export interface Reply extends Placed {
   parts: Part[];
 }
 
-export interface Usage {
-  /** Includes the cache counts. */
-  input?: number;
-  output?: number;
-  cacheRead?: number;
-  cacheWrite?: number;
-  cacheWrite1h?: number;
-  costUsd?: number;
-}
+export type Usage = Billed;
 
 /** Named as in the GenAI conventions. */
 export type Part = { type: "text" | "reasoning"; content: string } | Call;

@@ -27,6 +27,13 @@ export const ATTR = {
   cost: "headwater.cost_usd",
   /** Of the tokens written to the cache, those that are kept for an hour. They cost more. */
   cacheWrite1hTokens: "headwater.usage.cache_write_1h_tokens",
+  /** Of the input and the output, the tokens that are sound. They cost more. */
+  inputAudioTokens: "headwater.usage.input_audio_tokens",
+  outputAudioTokens: "headwater.usage.output_audio_tokens",
+  /** `flex`, `priority`, `batch`, `fast` or the like, where a call was not billed at the standard rate. */
+  serviceTier: "headwater.usage.service_tier",
+  /** JSON `{ [model]: { input, output, cacheRead, cacheWrite } }`: what other models used in this call, beside its own counts. */
+  otherModels: "headwater.usage.other_models",
 
   /** A stream is one process's share of one run. Its records are numbered from 1, so that a hole shows. */
   stream: "headwater.stream",

@@ -66,6 +66,9 @@ const LISTINGS: Listing[] = [
   [ID, ATTR.stream, ATTR.announces],
   [FLAG, ATTR.sawHistory, ATTR.erasureClaimed],
   [NUMBER, ATTR.cost, ATTR.cacheWrite1hTokens, ATTR.sequence, ATTR.heartbeat, ATTR.revision],
+  [NUMBER, ATTR.inputAudioTokens, ATTR.outputAudioTokens],
+  [CODE_NAME, ATTR.serviceTier],
+  [AMOUNTS, ATTR.otherModels],
   [NUMBER, ATTR.sourceIndex, ATTR.sourceMessage, ATTR.sourceResultMessage],
 
   // Headwater's details

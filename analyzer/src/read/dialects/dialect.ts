@@ -1,5 +1,6 @@
-import type { Details, EventKind, EventStatus, Json, Resource, Role, TraceRecord, Usage } from "@headwater/model";
+import type { Details, EventKind, EventStatus, Json, Resource, Role, TraceRecord } from "@headwater/model";
 import type { Message } from "./messages.ts";
+import type { CallUsage } from "./usage.ts";
 
 /** What one dialect makes of one span. It leaves out what it does not know. */
 export interface Reading {
@@ -22,7 +23,7 @@ export interface Reading {
   model?: string;
   provider?: string;
   responseId?: string;
-  usage?: Partial<Usage>;
+  usage?: CallUsage;
   /** Parsed on demand and never kept, because every call may resend the whole history. */
   prompt?: () => Message[];
   reply?: Message;

@@ -1,7 +1,6 @@
-import { isObject, type Json } from "@headwater/model";
+import { isObject, type Json, roleOf, usualMessage } from "@headwater/model";
 import type { Reading } from "./dialect.ts";
 import { payload, text } from "./fields.ts";
-import { openLangChain } from "./messages.ts";
 
 /** Takes LangChain's wrappings off a call's input and output, whichever dialect recorded them. */
 export function unwrapLangChain(reading: Reading): void {
@@ -11,8 +10,8 @@ export function unwrapLangChain(reading: Reading): void {
   // A tool returns a whole message, which holds the call's id and how it ended. Its span may be unmarked.
   // LangChain.js holds it under `output`.
   const held = isObject(reading.output) && isObject(reading.output.output) ? reading.output.output : reading.output;
-  const message = isObject(held) ? openLangChain(held) : {};
-  if (message.role !== "tool") return;
+  const message = isObject(held) && !("call_id" in held) ? usualMessage(held) : {};
+  if (roleOf(message.role) !== "tool") return;
   reading.output = payload(message.content);
   reading.callId ??= text(message.tool_call_id);
   if (message.status === "error") reading.status = "error";

@@ -1,7 +1,19 @@
-import { isObject, type Json, type JsonObject } from "@headwater/model";
-import { asList, flatMap } from "../../common/collections.ts";
-import { list, object, payload, text } from "./fields.ts";
-import { addCall, addPart, isPart, joinText } from "./message-parts.ts";
+import {
+  blockParts,
+  isBlock,
+  isMessage,
+  isObject,
+  type Json,
+  type MessagePart,
+  messageParts,
+  openRequest,
+  openResponse,
+  roleOf,
+  sameJson,
+  usualMessage,
+} from "@headwater/model";
+import { asList, flatMap, plus } from "../../common/collections.ts";
+import { payload, text, words } from "./fields.ts";
 
 export interface Message {
   role: "system" | "user" | "assistant" | "tool";
@@ -31,11 +43,10 @@ export interface ToolResult {
 export function readPrompt(value: Json | undefined): Message[] {
   const request = payload(value);
   if (!isObject(request) || isMessage(request)) return readMessages(splitSpeakers(request));
-  const settings = { ...object(request.config), ...request };
-  const system = settings.system ?? settings.instructions ?? settings.system_instruction ?? settings.systemInstruction;
+  const { system, messages } = openRequest(request);
   return [
     ...readMessages(system, "system").map((message): Message => ({ ...message, role: "system" })),
-    ...readMessages(request.messages ?? request.contents ?? request.input ?? request.prompt ?? request.prompts),
+    ...readMessages(messages),
   ];
 }
 
@@ -50,8 +61,10 @@ export function readMessages(value: Json | undefined, defaultRole: Message["role
     // OpenAI's Responses API lists each call of one reply as an item of its own.
     const previous = messages.at(-1);
     const goesOn = previous?.role === "assistant" && message.calls.length > 0 && message.text === "";
-    if (goesOn) previous.calls = previous.calls.concat(message.calls);
-    else messages.push(message);
+    if (goesOn) {
+      previous.calls = previous.calls.concat(message.calls);
+      previous.results = previous.results.concat(message.results);
+    } else messages.push(message);
   }
   return messages;
 }
@@ -79,82 +92,77 @@ export function readTurns(value: Json | undefined): Message[] {
   return readMessages({ role: "assistant", content: typeof value === "string" ? value : JSON.stringify(value) });
 }
 
-/** Of several choices, an agent goes on with the first. */
-function openResponse(response: Json): Json | Json[] {
-  if (!isObject(response) || "role" in response) return response;
-  if (response.object === "response") return list(response.output);
-  const [first] = list(response.choices ?? response.candidates ?? response.generations).flat();
-  const choice = isObject(first) ? first : response;
-  const held = [choice.message, choice.content, object(choice.output).message].find(
-    (message) => isObject(message) && isMessage(message),
-  );
-  return held ?? (isObject(first) ? { role: "assistant", content: first.text ?? "" } : response);
-}
-
-const ROLES = new Map<unknown, Message["role"]>([
-  ["system", "system"],
-  ["developer", "system"],
-  ["user", "user"],
-  ["human", "user"],
-  // smolagents reports what its code printed as plain text.
+/** smolagents reports what its code printed as plain text. */
+const CODE_ROLES = new Map<unknown, Message["role"]>([
   ["tool-response", "user"],
   ["tool-call", "assistant"],
-  ["assistant", "assistant"],
-  ["model", "assistant"],
-  ["ai", "assistant"],
-  ["tool", "tool"],
-  ["function", "tool"],
 ]);
 
-function isMessage(value: JsonObject): boolean {
-  const fields = openLangChain(value);
-  return "role" in fields || "parts" in fields || "tool_calls" in fields || isPart(fields);
-}
-
-/** LangChain names a message's role in its class or its `type`, and may hold its fields one level down. */
-export function openLangChain(message: JsonObject): JsonObject {
-  const type = message.lc && Array.isArray(message.id) ? message.id.at(-1) : message.type;
-  if (type === undefined) return message;
-  const role = text(type)
-    ?.replace(/Message(?:Chunk)?$/, "")
-    .toLowerCase();
-  if (!ROLES.has(role)) return message;
-  const fields = [message.kwargs, message.data].find(isObject) ?? message;
-  return "content" in fields ? { role: role as string, ...fields } : message;
-}
-
 function readMessage(value: Json, defaultRole: Message["role"], called: Set<unknown>): Message | undefined {
-  const fields = isObject(value) ? openLangChain(value) : { content: value };
-  const isBare = !("role" in fields) && (isPart(fields) || "text" in fields);
-  const content = isBare ? fields : (fields.parts ?? fields.content);
+  const given = isObject(value) ? value : { content: value };
+  const fields = usualMessage(given, defaultRole);
+  const isBare = !("role" in given) && (isBlock(given) || ("text" in given && !("role" in fields)));
+  const content = fields.content ?? fields.parts ?? null;
   // Langfuse's LangChain handlers list tool definitions as messages, and give a result its tool's name as its role.
   if (isObject(content) && content.type === "function" && !fields.tool_call_id) return undefined;
-  const namesTool = !ROLES.has(fields.role) && called.has(fields.role);
-  const role = namesTool ? "tool" : (ROLES.get(text(fields.role)?.toLowerCase()) ?? defaultRole);
+  const stated = roleOf(fields.role) ?? CODE_ROLES.get(fields.role);
+  const namesTool = !stated && called.has(fields.role);
+  const role = namesTool ? "tool" : (stated ?? defaultRole);
   const name = isBare ? undefined : text(namesTool ? fields.role : fields.name);
   const message: Message = { role, name, text: "", calls: [], results: [] };
-  for (const part of asList(content)) addPart(message, part);
-  for (const call of callsOf(fields)) if (isObject(call)) addCall(message, call);
+  const isAsGiven = content === fields.content && !namesTool && (stated || role !== "tool");
+  const parts = isBare
+    ? blockParts(given)
+    : messageParts(isAsGiven ? fields : { ...fields, role, content, name: name ?? null });
+  for (const part of parts) addPart(message, part);
 
-  if (isBare && message.calls.length > 0) message.role = "assistant";
-  if (role === "tool" && message.results.length === 0) {
-    const output = payload(message.text || content) ?? null;
-    message.results.push({ id: text(fields.tool_call_id), name, output, failed: fields.status === "error" });
-    message.text = "";
+  if (!isBare) return message;
+  if (message.calls.length > 0) message.role = "assistant";
+  return message.text === "" && message.calls.length + message.results.length === 0 ? undefined : message;
+}
+
+/** Private reasoning and media say nothing. */
+function addPart(message: Message, part: MessagePart): void {
+  if (part.type === "call")
+    addCall(message, { id: part.id, name: part.name ?? "tool", arguments: payload(part.arguments) });
+  else if (part.type === "result")
+    message.results.push({ id: part.id, name: part.name, output: outputOf(part.output), failed: part.failed });
+  else {
+    const more = words(
+      part.type === "text" ? part.content : part.type === "unknown" ? looseText(part.block) : undefined,
+    );
+    if (more) message.text = message.text ? `${message.text}\n${more}` : more;
   }
-  return isBare && message.text === "" && message.calls.length + message.results.length === 0 ? undefined : message;
+}
+
+function looseText(block: Json): Json | undefined {
+  return isObject(block) ? (text(block.text) ?? text(block.content)) : block;
+}
+
+/** Some instrumentations list a call twice. */
+function addCall(message: Message, call: ToolCall): void {
+  const isSame = ({ id, name, arguments: given }: ToolCall): boolean =>
+    id === call.id && name === call.name && sameJson(given, call.arguments);
+  if (!call.id || !message.calls.some(isSame)) message.calls = plus(message.calls, call);
+}
+
+/** Blocks of text are opened. A list of strings or of records is the tool's own data. */
+function outputOf(output: Json | undefined): Json {
+  const isTyped = (item: Json): boolean => isObject(item) && item.type !== undefined;
+  if (!Array.isArray(output) || !(output.some(isTyped) || (output.length === 1 && typeof output[0] === "string")))
+    return payload(output) ?? null;
+  const parts = flatMap(output, blockParts);
+  const texts = parts.map((part) => (part.type === "text" || part.type === "media" ? part.content : undefined));
+  return texts.includes(undefined) ? output : (payload(joinText(texts)) ?? null);
+}
+
+export function joinText(pieces: (string | undefined)[]): string {
+  return pieces.filter(Boolean).join("\n");
 }
 
 function itemsOf(value: Json): Json[] {
   const items = asList(value);
   return items.some(Array.isArray) ? items.flat() : items;
-}
-
-function callsOf(message: JsonObject): Json[] {
-  const { tool_calls, function_call } = message;
-  if (!(tool_calls || function_call || message.additional_kwargs)) return [];
-  const lists = [list(tool_calls), list(object(message.additional_kwargs).tool_calls)];
-  return lists.find((calls) => calls.length > 0) ?? ("role" in message && function_call ? [function_call] : []);
 }
 
 const SPEAKER = /^(system|developer|user|human|assistant|ai|tool): /im;

@@ -1,8 +1,7 @@
 import { append } from "@headwater/model";
 import { amend, Expected, type Stream } from "../../common/flow.ts";
 import { UndoableMap, UndoableSet } from "../../common/undo.ts";
-import { joinText } from "../dialects/message-parts.ts";
-import { type Message, readTurns } from "../dialects/messages.ts";
+import { joinText, type Message, readTurns } from "../dialects/messages.ts";
 import { type Event, eventInside, isStep } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
 import { subtreesOf } from "./subtrees.ts";

@@ -1,12 +1,18 @@
-import { canonicalJson, InputError, isObject, type Json, type JsonObject } from "@headwater/model";
+import {
+  blocksText,
+  canonicalJson,
+  InputError,
+  isModelItem,
+  isObject,
+  type Json,
+  type JsonObject,
+  usualMessage,
+} from "@headwater/model";
 import { newTally } from "../../crowding.ts";
 import { FieldError, mapList, within } from "../../fields.ts";
 import { checkDepth } from "../../limits.ts";
-import { usualBlocks } from "../../transcript/block-shapes.ts";
-import { textOf } from "../../transcript/chat-content.ts";
 import { readMessage } from "../../transcript/chat-message.ts";
 import { fieldsOf, label } from "../../transcript/loose-fields.ts";
-import { isModelItem, usualMessage } from "../../transcript/message-shapes.ts";
 import { transcriptsToRecords } from "../../transcript/to-records.ts";
 import type { Reply, Step, Transcript } from "../../transcript/transcript.ts";
 import { type Item, itemsOf, labelled, lineLabel, readItem } from "../documents.ts";
@@ -110,12 +116,7 @@ function readTranscript(about: JsonObject, key: string, messages: Json, context:
 }
 
 function systemStep(system: Json): Step {
-  const blocks = fieldsOf(system).parts ?? system;
-  return {
-    kind: "input",
-    role: "system",
-    text: Array.isArray(blocks) ? blocks.flatMap(usualBlocks).map(textOf).join("\n") : textOf(blocks),
-  };
+  return { kind: "input", role: "system", text: blocksText(fieldsOf(system).parts ?? system) };
 }
 
 /** Takes the steps of each message. Responses items that the model wrote in a row are one reply. */
