@@ -164,6 +164,7 @@ function usageOf(tokens: JsonObject): Usage {
 /** Totals start again when a session is resumed. */
 function difference(total: Usage, before: Usage = {}): Usage {
   if ((total.input ?? 0) < (before.input ?? 0)) return total;
-  const since = (key: keyof TokenCounts): number | undefined => countOf((total[key] ?? Number.NaN) - (before[key] ?? 0));
+  const since = (key: keyof TokenCounts): number | undefined =>
+    countOf((total[key] ?? Number.NaN) - (before[key] ?? 0));
   return { input: since("input"), output: since("output"), cacheRead: since("cacheRead") };
 }
