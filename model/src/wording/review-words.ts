@@ -17,3 +17,19 @@ export function reviewWords(review: Review | undefined): string {
     .filter(Boolean)
     .join(" ");
 }
+
+/** Undefined if no judge has anything to do with these runs. */
+export function coverageWords({ judge, pointed, sampled, asked, estimatedFaulted }: Coverage): string | undefined {
+  const total = (count: "runs" | "reviewed" | "faulted"): number => pointed[count] + sampled[count] + asked[count];
+  const [runs, reviewed] = [total("runs"), total("reviewed")];
+  if (!judge && reviewed === 0) return undefined;
+  return [
+    `The judge has reviewed ${reviewed.toLocaleString("en-US")} of ${plural(runs, "finished run")}, and faults ${total("faulted").toLocaleString("en-US")}.`,
+    reviewed < runs && estimatedFaulted !== null && `Going by those, it would fault about ${estimatedFaulted.toLocaleString("en-US")} of them all.`,
+    judge && judge.tokensToday >= judge.dailyTokens * NEARLY && `It has used ${Math.floor((100 * judge.tokensToday) / judge.dailyTokens)}% of today's tokens.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+const NEARLY = 0.8;

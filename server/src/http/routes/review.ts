@@ -1,0 +1,12 @@
+import { Review } from "@headwater/model";
+import { jsonRoute, type Route } from "../route.ts";
+
+export const REVIEW_ROUTE: Route = jsonRoute({
+  name: "reviewRun",
+  method: "post",
+  path: "/api/v1/runs/{id}/review",
+  scope: "admin",
+  summary: "Have the server's judge review a run now, unless it has. Its findings join the report.",
+  gives: Review,
+  answer: ({ service, params }) => service.review(params.id),
+});

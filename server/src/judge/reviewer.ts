@@ -1,0 +1,81 @@
+// The judge on a server: it reviews a stored run within the day's budget, and stores its opinion with the run.
+import { countClaims, opinionRecord } from "@headwater/analyzer";
+import { needsAttention, type Opinion, type TraceRecord } from "@headwater/model";
+import type { Store, StoredRun } from "@headwater/store";
+import pLimit from "p-limit";
+import type { Questions } from "../analysis/questions.ts";
+import { askRun } from "../ask-run.ts";
+import type { Metrics } from "../metrics.ts";
+import { type Budget, BudgetError } from "./budget.ts";
+import { filed } from "./filing.ts";
+import { completer } from "./model-client.ts";
+import { type Judge, review, roomOf, UnfoundedError } from "./review.ts";
+
+export interface JudgeOptions extends Judge {
+  /** The share that it reviews of the runs that nothing points at. */
+  sample: number;
+  dailyTokens: number;
+  /** How long a finished run must have been quiet, since a conversation is finished after each of its turns. */
+  quietSeconds: number;
+}
+
+interface Parts {
+  judge: JudgeOptions;
+  budget: Budget;
+  store: Store;
+  questions: Questions;
+  /** Resolves once the record is durable, and lists show it. */
+  keep(record: TraceRecord): Promise<void>;
+  metrics: Metrics;
+}
+
+const MOST_TITLES = 100;
+
+export class Reviewer {
+  readonly #underWay = new Map<string, Promise<void>>();
+  /** One at a time, so that two runs with one new fault do not begin two incidents. */
+  readonly #filing = pLimit(1);
+
+  constructor(private readonly parts: Parts) {}
+
+  /** A run that this model has reviewed as it stands costs nothing more. */
+  review(run: StoredRun, chosen: Opinion["chosen"], signal?: AbortSignal): Promise<void> {
+    const work = this.#underWay.get(run.id) ?? this.#counted(run, chosen, signal).finally(() => this.#underWay.delete(run.id));
+    this.#underWay.set(run.id, work);
+    return work;
+  }
+
+  async #counted(run: StoredRun, chosen: Opinion["chosen"], signal?: AbortSignal): Promise<void> {
+    const { judgeReviews, judgeClaims } = this.parts.metrics;
+    await this.#review(run, chosen, signal).catch((error) => {
+      judgeReviews.inc({ result: error instanceof BudgetError ? "over-budget" : "failed" });
+      if (error instanceof UnfoundedError) judgeClaims.inc({ result: "dropped" }, error.dropped);
+      throw error;
+    });
+  }
+
+  async #review(run: StoredRun, chosen: Opinion["chosen"], signal?: AbortSignal): Promise<void> {
+    const { judge, budget, store, questions, keep, metrics } = this.parts;
+    const { review: earlier, agent, service } = await askRun(questions, run, { ask: "summary" });
+    if (earlier?.isCurrent && earlier.model === judge.model) return;
+    const asked = await askRun(questions, run, { ask: "reviewRequests", query: { room: roomOf(judge) } });
+    const complete = budget.meter(completer(judge, signal));
+    const opinion = await review(asked, complete, { model: judge.model, chosen, rate: chosen === "sampled" ? judge.sample : 1 });
+
+    await this.#filing(async () => {
+      const { faults } = opinion.claims;
+      const titles = faults.some(needsAttention) ? await this.#titles({ agent, service }) : [];
+      const claims = { ...opinion.claims, faults: await filed(faults, titles, complete) };
+      // It quotes the run, which may have been erased while the judge thought.
+      await store.eraser.unlessErased([run], () => keep(opinionRecord({ ...opinion, claims }, asked.traceId)));
+    });
+    metrics.judgeReviews.inc({ result: "ok" });
+    metrics.judgeClaims.inc({ result: "kept" }, countClaims(opinion.claims));
+    metrics.judgeClaims.inc({ result: "dropped" }, opinion.droppedClaims);
+  }
+
+  async #titles(owner: { agent?: string; service?: string }): Promise<string[]> {
+    const { incidents } = await this.parts.store.search.incidents({ ...owner, finding: "opinion", limit: MOST_TITLES });
+    return incidents.flatMap(({ signature, title }) => (signature.reason === "opinion" ? title : []));
+  }
+}

@@ -1,0 +1,20 @@
+// The tokens that the judge has used, so that a day's budget holds across restarts and processes.
+import { type Engine, jsonRows, select } from "../engine/engine.ts";
+
+/** A day is counted from 1970, in UTC. */
+export interface JudgeSpend {
+  on(day: number): Promise<number>;
+  /** A negative number gives back what was set aside and not used. */
+  add(day: number, tokens: number): Promise<void>;
+}
+
+export function judgeSpend(engine: Engine): JudgeSpend {
+  return {
+    async on(day) {
+      const sql = "SELECT sum(tokens) AS tokens FROM judge_spend WHERE day = {day:UInt32}";
+      return Number((await select<{ tokens: string }>(engine, sql, { day }))[0].tokens);
+    },
+    // Its id keeps a replicated table from taking it for a repeat of an earlier insert.
+    add: (day, tokens) => engine.insert("judge_spend", jsonRows([{ day, id: crypto.randomUUID(), tokens }])),
+  };
+}
