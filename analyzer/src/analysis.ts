@@ -6,6 +6,7 @@ import {
   type Effect,
   type EventDetail,
   isAnnotation,
+  isDismissed,
   isNote,
   NotFoundError,
   type Policy,
@@ -38,6 +39,7 @@ import { slicer } from "./answer/slices/slice.ts";
 import { why } from "./answer/why/why.ts";
 import { count, flatMap, lazyMap } from "./common/collections.ts";
 import { once } from "./common/once.ts";
+import { withFeedback } from "./judge/annotations/feedback.ts";
 import { judgementOf } from "./judge/annotations/judgement.ts";
 import { readAnnotations } from "./judge/annotations/records.ts";
 import { Drifting } from "./judge/drift/drift.ts";
@@ -135,7 +137,7 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
   const { status, changesAtSilenceMs } = standingOf(run, surface !== undefined, silenceMs);
   const described = describeRun(runId, run, outcome === "good" && status === "failed" ? "completed" : status);
   const drifted = once(() => new Drifting(run));
-  const found = once(() => findings({ ...run, drift: drifted(), silenceMs }));
+  const found = once(() => withFeedback(findings({ ...run, drift: drifted(), silenceMs }), annotations));
   const judged = once(() => withCitations({ ...run, findings: found(), spectrum: options.spectrum }, found()));
   const attribution = once(() => (surface ? attribute(judged(), surface, judgement.cause) : null));
   // A person who says that the outcome was good has looked.
@@ -196,7 +198,7 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
         worst: worst(),
         attribution: attribution(),
         findings: found(),
-        measured: measure({ ...run, drift: drifted(), findings: found() }, described),
+        measured: measure({ ...run, drift: drifted(), findings: found().filter((one) => !isDismissed(one)) }, described),
       }),
     trial: () => ({ run: described, passed: hasPassed(described.status), traits: traitKeys(run) }),
     outline: () => outline(run, described),

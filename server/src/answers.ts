@@ -40,6 +40,7 @@ export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" |
   facets: async (service, query) => (await service.search()).facets(query),
   steps: async (service, filter) => (await service.search()).steps(filter),
   incidents: async (service, filter) => (await service.search()).incidents(filter),
+  trackRecord: async (service, query) => (await service.search()).trackRecord(query),
   blastRadius: async (service, query) =>
     (await service.search()).blastRadius(query, query.value === undefined ? [] : spellingsOf(query.value)),
   resourceEdges: async (service, { run, limit }) => (await service.search()).resourceEdges(run, limit),

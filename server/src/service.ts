@@ -167,7 +167,7 @@ function createService(
       const { id: run } = await store.resolveRun(reference, { whole: true });
       const query = { given, atNanos: `${Date.now()}000000` };
       const draft = await askRun(questions, run, { ask: "draftAnnotation", query });
-      await writeNow(prepare([draft.record]));
+      if (draft.record) await writeNow(prepare([draft.record]));
       const { by, note } = draft.annotation;
       return { ...draft.annotation, by: redact(by), note: note && redact(note) };
     },

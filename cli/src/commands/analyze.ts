@@ -1,5 +1,5 @@
 import type { Analysis } from "@headwater/analyzer";
-import { InputError, plural } from "@headwater/model";
+import { InputError, needsAttention, plural } from "@headwater/model";
 import { Command, Option } from "commander";
 import { FAILED, reportFailure } from "../failure.ts";
 import { analyzeFileRun } from "../files/file-analysis.ts";
@@ -44,8 +44,8 @@ async function* analyzeFiles(files: string[], options: AnalyzeFlags): Analyses {
       // With no --run, --failed is said of them all, so none is a passing trial.
       const allFailed = options.failed && options.run === undefined;
       const analysis = analyzeFileRun(allFailed ? { ...run, trials: [] } : run, settings);
-      const severities = options.failOn ? analysis.lazyReport().findings.map(({ severity }) => severity) : [];
-      if (severities.some((severity) => severity === "high" || severity === options.failOn))
+      const findings = options.failOn ? analysis.lazyReport().findings.filter(needsAttention) : [];
+      if (findings.some(({ severity }) => severity === "high" || severity === options.failOn))
         process.exitCode ||= FAILED;
       yield { run, analysis };
     } catch (error) {

@@ -14,6 +14,7 @@ const SUBJECTS = {
   "--value <value>": "an id, amount, date or name that was used",
   "--tool <name>": "a tool that was called",
   "--lease <id>": "a lease that was acted under",
+  "--incident <id>": "an incident, to start from the steps that it faults",
   "--version <version>": "only this version of the resource or tool",
 };
 

@@ -1,9 +1,10 @@
-import type { IncidentFilter } from "@headwater/model";
+import type { IncidentFilter, RunScope } from "@headwater/model";
 import type { Command } from "commander";
 import { askServer } from "../client.ts";
 import { type ServerFlags, wholeNumber } from "../options/common.ts";
 import { RUN_FILTERS, searchCommand, suggestAt } from "../options/search.ts";
 import { incidentsStory } from "../stories/incidents.ts";
+import { trackRecordStory } from "../stories/track-record.ts";
 import { printJson, printStory } from "../terminal/output.ts";
 
 export function incidentsCommand(): Command {
@@ -17,5 +18,15 @@ export function incidentsCommand(): Command {
         value === true ? `--${name}` : [`--${name}`, `${value}`],
       );
       await (json ? printJson(list) : printStory(incidentsStory(list, flags, suggestAt(url))));
+    });
+}
+
+export function trackRecordCommand(): Command {
+  return searchCommand("track-record", {})
+    .description("count each rule's, check's and judge's findings, and how many people confirmed and dismissed")
+    .option("--limit <n>", "how many sources to list", wholeNumber(1, 1000), 100)
+    .action(async ({ url, json, ...query }: RunScope & ServerFlags & { limit: number }) => {
+      const record = await askServer(url)("trackRecord", query);
+      await (json ? printJson(record) : printStory(trackRecordStory(record)));
     });
 }

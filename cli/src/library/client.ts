@@ -15,12 +15,14 @@ import {
   type Report,
   type RunFilter,
   type RunPage,
+  type RunScope,
   type Scorecard,
   type Slice,
   type SliceQuery,
   type StepFilter,
   type StepPage,
   type Survival,
+  type TrackRecord,
   type Why,
 } from "@headwater/model";
 import { askServer, callApi } from "../client.ts";
@@ -34,9 +36,11 @@ export interface Client {
   blame(run: string, query?: BlameQuery): Promise<Attribution | null>;
   slice(run: string, query?: SliceQuery): Promise<Slice>;
   event(run: string, event: string | number): Promise<EventDetail>;
+  /** With a `verdict`, it confirms or dismisses a finding. */
   annotate(run: string, annotation: NewAnnotation): Promise<Annotation>;
   diff(a: string, b: string): Promise<Diff>;
   incidents(filter?: IncidentFilter): Promise<IncidentList>;
+  trackRecord(scope?: RunScope): Promise<TrackRecord>;
   blastRadius(query: BlastQuery): Promise<BlastRadius>;
   compare(query: ComparisonQuery): Promise<Comparison>;
   survival(filter?: CohortFilter): Promise<Survival>;
@@ -65,6 +69,7 @@ export function createClient(options: { url: string; apiKey?: string }): Client 
       }),
     diff: (run, other) => ask("diff", { run, other }),
     incidents: (filter = {}) => ask("incidents", filter),
+    trackRecord: (scope = {}) => ask("trackRecord", scope),
     blastRadius: (query) => ask("blastRadius", query),
     compare: (query) => ask("compare", query),
     survival: (filter = {}) => ask("survival", filter),

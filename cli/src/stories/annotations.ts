@@ -11,10 +11,13 @@ export function annotationsSection({ annotations, events }: Report, telling: Tel
   return section("What people said", lines);
 }
 
-export function annotationWords({ at, by, cause, score, note }: Annotation, event: string | undefined): string {
+export function annotationWords(annotation: Annotation, event: string | undefined): string {
+  const { at, by, cause, score, note, verdict, finding, check } = annotation;
+  const named = `the finding ${finding}${check ? ` "${check}"` : ""}${event ? ` at ${event}` : ""}`;
   const target = event ?? "the run";
   const mark = event ? undefined : score === 0 ? "failed" : score === 1 ? "good" : undefined;
   const deeds = [
+    ...(verdict ? [`${verdict === "withdrawn" ? "took back the word on" : verdict} ${named}`] : []),
     ...(cause ? [cause === "confirmed" ? `confirmed ${target} as the cause` : `corrected the cause to ${target}`] : []),
     ...(score === undefined ? [] : [`scored ${target} ${score}${mark ? ` (${mark})` : ""}`]),
   ];

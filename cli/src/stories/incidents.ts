@@ -5,6 +5,7 @@ import {
   type NamedRun,
   oneLine,
   plural,
+  recordWords,
   type Tally,
 } from "@headwater/model";
 import type { Suggest } from "../options/search.ts";
@@ -42,6 +43,7 @@ export function incidentsStory(list: IncidentList, flags: string[], suggest: Sug
     ].map((text) => ({ text, tone: "quiet" })),
     suggestions("Next", [
       ["The runs of the first group", suggest("runs", [], ["--incident", first.id, ...flags])],
+      ["What its faults changed", suggest("blast-radius", [], ["--incident", first.id])],
       ["Where its newest run went wrong", suggest("blame", [runOperand(newestRun(first))])],
     ]),
   ];
@@ -53,12 +55,14 @@ function groupLines(incident: Incident): Paragraph {
   const { id, title, signature, runs, completedAlike, surfaces, tasks, examples } = incident;
   const shown = surfaces.map((surface) => ({ ...surface, value: surface.value || "no error" }));
   const facts = [
+    signature.reason === "opinion" && "This is a model's opinion.",
     signature.agent && `Agent: ${oneLine(signature.agent, 80)}`,
     incident.untimed < runs && timesOf(incident),
     completedAlike === 0 && "No completed run was like this.",
     completedAlike && `${runs} of the ${plural(runs + completedAlike, "run")} like this failed.`,
-    `Showed as: ${shown.length === 1 ? shown[0].value : tallyWords(shown, runs, "; ")}`,
+    surfaces.some(({ value }) => value) && `Showed as: ${shown.length === 1 ? shown[0].value : tallyWords(shown, runs, "; ")}`,
     tasks.length > 0 && `Tasks: ${tallyWords(tasks, runs, ", ")}`,
+    ...incident.trackRecord.map(recordWords),
   ];
   return [
     { lead: `${id}  `, text: `${plural(runs, "run")}: ${title}`, tone: signature.clear ? "bad" : "doubt" },

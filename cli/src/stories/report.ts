@@ -2,11 +2,13 @@ import {
   capitalized,
   type Effect,
   listed,
+  needsAttention,
   oneLine,
   plural,
   type Report,
   type RunEvent,
   stepName,
+  withFeedbackWords,
 } from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { annotationsSection } from "./annotations.ts";
@@ -31,9 +33,11 @@ export function reportStory(report: Report, telling: Telling): Story {
   const { attribution, effects, findings } = report;
   const eventOf = eventIndex(report.events);
   const effectLines = capped(effects, 8, telling, (effect) => describeEffect(effect, eventOf(effect.event), telling));
-  const findingLines = capped(findings, 5, telling, ({ severity, basis, message, advice }) =>
-    bullet(`${message} ${advice} (${severity}, ${basis})`, severity === "low" ? undefined : "bad"),
-  );
+  const findingLines = capped(findings, 5, telling, (finding) => {
+    const { severity, basis, message, advice } = finding;
+    const marks = withFeedbackWords(finding, severity, basis);
+    return bullet(`${message} ${advice} (${marks})`, needsAttention(finding) ? "bad" : undefined);
+  });
   return [
     [runHeading(report.run), { text: sizeOf(report) }],
     section(marked("What went wrong", !attribution?.namedBy), attribution ? [indented(attribution.summary)] : []),

@@ -3,12 +3,14 @@ import { RunSummary } from "../run/report.ts";
 import { StepSummary } from "./facts.ts";
 import { FoundStep, optionalText, PAGING, RunScope, UnseenRuns } from "./search.ts";
 
-/** Takes one of `resource`, `value`, `tool` and `lease`. `since` and `until` are about when it was consumed. */
+/** Takes one of `resource`, `value`, `tool`, `lease` and `incident`. `since` and `until` are about when it was consumed. */
 export const BlastQuery = RunScope.extend({
   resource: optionalText,
   value: optionalText,
   tool: optionalText,
   lease: optionalText,
+  /** Its consumers are the steps that it faults. */
+  incident: optionalText,
   /** Of the resource or the tool. */
   version: optionalText,
   ...PAGING,

@@ -5,7 +5,8 @@ import { EffectAuthority } from "../run/approval.ts";
 import { Resource } from "../run/details.ts";
 import { Effect } from "../run/effect.ts";
 import { EventKind, EventStatus } from "../run/event.ts";
-import type { Finding } from "../run/report.ts";
+import { Finding } from "../run/report.ts";
+import type { SourceRecord } from "./track-record.ts";
 
 /** The most that a step's name keeps, on one line. */
 export const STEP_NAME_LENGTH = 200;
@@ -63,9 +64,9 @@ export const CauseSignature = z.object({
   agent: z.string(),
   /** A tool, or a kind of event. */
   place: z.string(),
-  /** The leading attribution signal, `finding` or `check`. For a lead: `error`, `first-effect` or `no-effect`. */
+  /** The leading attribution signal, `finding`, `check` or `opinion`. For a lead: `error`, `first-effect` or `no-effect`. */
   reason: z.string(),
-  /** The error with its values masked, the argument at fault, the finding's rule, or the check's name. */
+  /** The error with its values masked, the argument at fault, the finding's rule, the check's name, or the opinion's title. */
   detail: z.string(),
 });
 export type CauseSignature = z.infer<typeof CauseSignature>;
@@ -78,6 +79,8 @@ export const Cause = z.object({
   event: z.string(),
   /** How the failure showed, with its values masked. */
   surface: z.string(),
+  /** The run's first finding of this kind, if the cause is one. */
+  finding: Finding.optional(),
 });
 export type Cause = z.infer<typeof Cause>;
 
@@ -91,8 +94,9 @@ export interface RunFacts {
   erased?: ErasureLoss;
   steps: StepFacts[];
   findings: Finding[];
-  /** Null unless the run failed or needs attention. */
-  cause: Cause | null;
+  sources: SourceRecord[];
+  /** One for each incident that the run is in, with the events at fault. The first is that of its headline. */
+  causes: (Cause & { flagged: string[] })[];
   /** For a completed run: the lead that it shares with failed ones, which shows how much that lead says. */
   lookalike?: CauseSignature;
   /** The agent's version. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { nanos } from "../records/record.ts";
 import { Cause } from "./facts.ts";
 import { PAGING, RunSearch, Tally } from "./search.ts";
+import { SourceRecord } from "./track-record.ts";
 
 export const IncidentFilter = RunSearch.omit({ status: true }).extend({ limit: PAGING.limit });
 export type IncidentFilter = z.infer<typeof IncidentFilter>;
@@ -27,8 +28,15 @@ export const Incident = Cause.pick({ signature: true, title: true }).extend({
   tasks: Tally,
   /** The newest few. `event` is the cause, or the step that the lead is about. */
   examples: z.array(
-    z.object({ runId: z.string(), traceId: z.string(), name: z.string(), headline: z.string(), event: z.string() }),
+    Cause.pick({ event: true, finding: true }).extend({
+      runId: z.string(),
+      traceId: z.string(),
+      name: z.string(),
+      headline: z.string(),
+    }),
   ),
+  /** Of the rule, check or models behind the examples' findings, over all stored runs. */
+  trackRecord: z.array(SourceRecord),
 });
 export type Incident = z.infer<typeof Incident>;
 
@@ -38,7 +46,7 @@ export const IncidentList = z.object({
   failed: z.int(),
   flagged: z.int(),
   unexplained: z.int(),
-  /** Groups with a likely cause or a finding, the largest first. */
+  /** Groups with a likely cause or a finding, the largest first. A run may be in several. */
   incidents: z.array(Incident),
   /** Groups of the unexplained runs, by what they have in common. That is a place to look, and not a cause. */
   leads: z.array(Incident),

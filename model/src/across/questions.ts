@@ -7,7 +7,8 @@ import { AccessPage, HoldList, Retention } from "../service/privacy.ts";
 import { BlastQuery, BlastRadius, ResourceEdges } from "./blast-radius.ts";
 import { CohortFilter, Comparison, ComparisonQuery, Scorecard, Survival } from "./cohorts.ts";
 import { IncidentFilter, IncidentList } from "./incidents.ts";
-import { Facets, PAGING, RunSearch, StepFilter, StepPage } from "./search.ts";
+import { Facets, PAGING, RunScope, RunSearch, StepFilter, StepPage } from "./search.ts";
+import { TrackRecord } from "./track-record.ts";
 
 /** What a question takes and gives. Its route, its part of the OpenAPI description and its client are made from this. */
 export interface QuestionForm<Path extends string = string, Query = unknown, Output = unknown> {
@@ -51,9 +52,15 @@ export const SERVER_QUESTIONS = {
     query: IncidentFilter,
     gives: IncidentList,
   },
+  trackRecord: {
+    path: "track-record",
+    summary: "For each rule, check and judge: how many findings it gave, and how many people confirmed and dismissed.",
+    query: RunScope.extend({ limit: PAGING.limit }),
+    gives: TrackRecord,
+  },
   blastRadius: {
     path: "blast-radius",
-    summary: "The runs that consumed a resource, value, tool or lease, and their effects that depend on it.",
+    summary: "The runs that consumed a resource, value, tool or lease, or are in an incident, and their effects that depend on it.",
     query: BlastQuery,
     gives: BlastRadius,
   },

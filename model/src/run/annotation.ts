@@ -23,10 +23,20 @@ const said = {
   note: z.string().trim().min(1).max(10_000).optional(),
 };
 
-/** What a person said of a run, or of one event in it. */
+/** A word on a finding, which is named by its rule, its check and its first event. */
+const ofFinding = {
+  /** `withdrawn` takes an earlier word back. */
+  verdict: z.enum(["confirmed", "dismissed", "withdrawn"]).optional(),
+  /** Its rule. */
+  finding: z.string().optional(),
+  check: z.string().optional(),
+};
+
+/** What a person said of a run, of one event in it, or of a finding. */
 export const Annotation = z.object({
   at: nanos,
   event: z.string().optional(),
+  ...ofFinding,
   /** The failure began at `event`, which was or was not the first suspect when the person said so. */
   cause: z.enum(["confirmed", "corrected"]).optional(),
   ...said,
@@ -39,8 +49,18 @@ export const NewAnnotation = z
     event: z.union([z.string(), z.int()]).optional(),
     /** The failure began at `event`. With no event, this confirms the first suspect. */
     cause: z.boolean().optional(),
+    /** Of `finding`, `check` and `event`, give as many as tell the finding from the run's others. */
+    ...ofFinding,
     ...said,
   })
-  .refine(({ cause, score, note }) => cause || score !== undefined || note, "Give a cause, a score or a note")
+  .refine(
+    ({ cause, score, note, verdict }) => cause || score !== undefined || note || verdict,
+    "Give a cause, a score or a note, or a verdict on a finding",
+  )
+  .refine((given) => given.verdict || (given.finding ?? given.check) === undefined, "A finding needs a verdict")
+  .refine(
+    ({ verdict, cause, score }) => !verdict || (!cause && score === undefined),
+    "A verdict on a finding goes with no cause or score",
+  )
   .refine((given) => given.cause || !given.class, "A class describes a cause, so it needs one");
 export type NewAnnotation = z.infer<typeof NewAnnotation>;

@@ -44,11 +44,12 @@ export const Finding = z.object({
   provisional: z.boolean(),
   /** The first is the one at fault. */
   events: z.array(z.string()),
+  /** The latest word of a person on it. */
+  feedback: Annotation.pick({ by: true, at: true, note: true })
+    .extend({ verdict: z.enum(["confirmed", "dismissed"]) })
+    .optional(),
 });
 export type Finding = z.infer<typeof Finding>;
-
-/** A careful person would want to see a run that has such a finding. Anything less sure is low. */
-export const needsAttention = ({ severity }: Pick<Finding, "severity">): boolean => severity !== "low";
 
 export const Report = z.object({
   run: Run,

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { groupBy } from "@headwater/model";
 import type { AlertStore, Stamp, StoredAlert, StoredRun } from "@headwater/store";
 import pLimit from "p-limit";
 import type { Logger } from "pino";
@@ -97,10 +98,12 @@ export class Alerts {
   }
 
   async #unraised({ name: rule }: AlertRule, analysed: Analysed[], since: number): Promise<StoredAlert[]> {
-    const subjectsOf = (run: StoredRun, { incident }: Occurrence): string[] => (incident ? [incident] : run.traceIds);
-    // One rule's occurrences in a run are all findings, or one incident, so they share their subjects.
+    // An incident is its own subject. The findings of a run share its traces.
     const concerned = analysed.flatMap(({ run, occurrences }) =>
-      occurrences.length > 0 ? [{ run, occurrences, subjects: subjectsOf(run, occurrences[0]) }] : [],
+      Array.from(
+        groupBy(occurrences, ({ incident }) => incident),
+        ([incident, alike]) => ({ run, occurrences: alike, subjects: incident ? [incident] : run.traceIds }),
+      ),
     );
     const raised = await this.store.raised(
       rule,

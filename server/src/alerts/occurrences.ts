@@ -1,7 +1,7 @@
-import type { Finding, RunFacts, RunSummary } from "@headwater/model";
+import { type Finding, isDismissed, type RunFacts, type RunSummary } from "@headwater/model";
 import { incidentId } from "@headwater/store";
 
-/** Something about a run that a rule may alert on: a finding, or the incident that it belongs to. */
+/** Something about a run that a rule may alert on: a finding, or an incident that it belongs to. */
 export interface Occurrence extends Pick<RunSummary, "name" | "status" | "service" | "agent"> {
   /** The same in every analysis of the run. */
   id: string;
@@ -14,10 +14,11 @@ export interface Occurrence extends Pick<RunSummary, "name" | "status" | "servic
   incident?: string;
 }
 
-export function occurrencesOf(summary: RunSummary, { findings, cause }: RunFacts): Occurrence[] {
+export function occurrencesOf(summary: RunSummary, { findings, causes }: RunFacts): Occurrence[] {
   const { name, status, service, agent, headline } = summary;
   const run = { name, status, service, agent };
-  const found: Occurrence[] = findings.map(({ message, provisional, check, events: [event], ...finding }) => ({
+  const standing = findings.filter((finding) => !isDismissed(finding));
+  const found: Occurrence[] = standing.map(({ message, provisional, check, events: [event], ...finding }) => ({
     ...run,
     id: `${finding.rule} ${event ?? ""}${check ? ` ${check}` : ""}`,
     message,
@@ -26,7 +27,11 @@ export function occurrencesOf(summary: RunSummary, { findings, cause }: RunFacts
     finding,
   }));
   // A failure with no clear cause is only a lead, and not an incident to wake anyone for.
-  if (!cause?.signature.clear) return found;
-  const incident = incidentId(cause.signature);
-  return [...found, { ...run, id: incident, message: headline, event: cause.event, provisional: true, incident }];
+  const clear = causes.filter(({ signature }) => signature.clear);
+  const incidents = clear.map(({ signature, event, finding }, at): Occurrence => {
+    const incident = incidentId(signature);
+    const message = at > 0 && finding ? finding.message : headline;
+    return { ...run, id: incident, message, event, provisional: true, incident };
+  });
+  return [...found, ...incidents];
 }

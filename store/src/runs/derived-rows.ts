@@ -30,7 +30,7 @@ interface Circumstances {
   mayGrow?: boolean;
 }
 
-const NO_FACTS: RunFacts = { steps: [], findings: [], cause: null, models: [], measures: {}, progress: [], traits: [] };
+const NO_FACTS: RunFacts = { steps: [], findings: [], sources: [], causes: [], models: [], measures: {}, progress: [], traits: [] };
 
 export function derivedRows(
   project: string,
@@ -44,6 +44,8 @@ export function derivedRows(
   const { written, changed } = withSteps(facts.steps, count, { before, mayGrow });
   const edition = { project, run_id: run.id, generation: `${generation}`, edition: written.edition };
   const listedAt = timeColumn(summary.start ?? `${run.receivedAt}`);
+  const [cause] = facts.causes;
+  const incidents = facts.causes.map(({ signature }) => incidentId(signature));
   const rows = {
     run: {
       ...edition,
@@ -66,11 +68,14 @@ export function derivedRows(
       measures: Object.fromEntries(Object.entries(facts.measures).filter(([, value]) => Number.isFinite(value))),
       progress: facts.progress,
       traits: facts.traits.slice(0, MOST_TRAITS + 1),
-      incident: facts.cause ? incidentId(facts.cause.signature) : "",
+      sources: facts.sources.map(({ check = "", model = "", ...record }) => ({ ...record, check, model })),
+      incident: incidents[0] ?? "",
+      incidents,
       lookalike: facts.lookalike && incidentId(facts.lookalike),
-      clear_cause: facts.cause?.signature.clear,
-      surface: facts.cause?.surface,
-      cause: facts.cause ? JSON.stringify(facts.cause) : "",
+      clear_cause: cause?.signature.clear,
+      surface: cause?.surface,
+      causes: facts.causes.map(({ flagged: _, ...shown }) => JSON.stringify(shown)),
+      flagged: facts.causes.map(({ flagged }) => flagged),
       text: searchForm([summary.name, run.id, summary.headline].join("\n")),
       summary: JSON.stringify(summary),
       spectrum: spectrum && JSON.stringify({ ...bearingOn(facts.traits, spectrum), revision: run.revision }),

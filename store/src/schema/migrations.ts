@@ -272,6 +272,13 @@ const MIGRATIONS: Change[][] = [
       "spectrum String CODEC(ZSTD(1))",
       "refusal String CODEC(ZSTD(1))",
       "attention Bool",
+      "low_score Bool",
+      // `incident` is the first of `incidents`. The defaults serve older rows until they are rebuilt.
+      "incidents Array(String) DEFAULT if(incident = '', [], [incident]) CODEC(ZSTD(1))",
+      "causes Array(String) DEFAULT if(cause = '', [], [cause]) CODEC(ZSTD(3))",
+      "flagged Array(Array(String)) CODEC(ZSTD(1))",
+      `sources Array(Tuple(rule String, check String, model String, findings UInt32, confirmed UInt32, dismissed UInt32))
+        CODEC(ZSTD(1))`,
       "replaced Array(Tuple(UInt64, UInt32)) CODEC(ZSTD(1))",
     ]),
 

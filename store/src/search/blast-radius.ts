@@ -1,6 +1,6 @@
 import { type BlastQuery, type BlastRadius, InputError, searchForm, type UnseenRuns } from "@headwater/model";
 import { type Scope, select } from "../engine/engine.ts";
-import { ALL_STEPS } from "../runs/derived-tables.ts";
+import { ALL_STEPS, LIVE_RUNS } from "../runs/derived-tables.ts";
 import {
   hasStep,
   IS_TOOL,
@@ -25,6 +25,8 @@ const CONSUMES = {
   tool: (atVersion) => `${IS_TOOL} AND ${atVersion("version")}`,
   value: () => "hasAny(used, {spellings:Array(String)})",
   lease: () => "lease = {lease:String} AND kind != 'lease'",
+  incident: () => `(run_id, event) IN (SELECT run_id, arrayJoin(flagged[indexOf(incidents, {incident:String})])
+    FROM ${LIVE_RUNS} AND has(incidents, {incident:String}))`,
 } satisfies Record<string, (atVersion: AtVersion, query: BlastQuery) => string>;
 
 /** `spellings` are the forms that the query's value may have been stored in. */
@@ -75,9 +77,9 @@ export async function findBlastRadius(
 
 function subjectOf(query: BlastQuery): keyof typeof CONSUMES {
   const [subject, ...others] = (Object.keys(CONSUMES) as (keyof typeof CONSUMES)[]).filter((name) => query[name]);
-  if (!subject || others.length > 0) throw new InputError("Give exactly one of resource, value, tool and lease.");
+  if (!subject || others.length > 0) throw new InputError("Give exactly one of resource, value, tool, lease and incident.");
   if (query.version !== undefined && subject !== "resource" && subject !== "tool") {
-    throw new InputError(`A version goes with a resource or a tool, and not with a ${subject}.`);
+    throw new InputError(`A version goes with a resource or a tool, and not with this ${subject}.`);
   }
   return subject;
 }

@@ -42,7 +42,7 @@ const OF_RUNS: Conditions<RunSearch> = {
   since: "ended_at >= {since:UInt64}",
   until: "listed_at < {until:UInt64}",
   status: "status = {status:String}",
-  incident: "incident = {incident:String}",
+  incident: "has(incidents, {incident:String})",
   tool: "arrayExists(name -> match(name, {tool:String}), tools)",
   attention: "attention = {attention:Bool}",
   finding: "has(findings, {finding:String})",

@@ -4,6 +4,7 @@ import {
   type IncidentFilter,
   type IncidentList,
   type RunSummary,
+  sourceKey,
   traceIdOf,
 } from "@headwater/model";
 import { inPieces, type Scope, select } from "../engine/engine.ts";
@@ -11,6 +12,7 @@ import { LIVE_RUNS } from "../runs/derived-tables.ts";
 import { bucketOf, bucketsIn, type Grid, gridOf } from "./buckets.ts";
 import { matchingRuns, paramsOf, runConditions } from "./conditions.ts";
 import { commonest, type Pairs, tally } from "./tallies.ts";
+import { countTrackRecord } from "./track-record.ts";
 
 const MOST_EXAMPLES = 3;
 const MOST_VALUES = 5;
@@ -40,7 +42,8 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
   const params = paramsOf(project, search);
   // One incident is still measured against all the runs around it.
   const around = { ...search, incident: undefined };
-  const isCounted = search.incident === undefined ? "incident != ''" : "incident = {incident:String}";
+  const counted = search.incident === undefined ? "incidents" : "arrayFilter(one -> one = {incident:String}, incidents)";
+  const isCounted = `notEmpty(${counted})`;
   const first = params.since === undefined ? "minIf(ended_at, timed)" : "{since:UInt64}";
   const last = params.until === undefined ? "maxIf(ended_at, timed)" : "{until:Int128} - 1";
   const [{ grid, middle, groups: groupCount, earlier, later, alike, ...totals }] = await select<Overview>(
@@ -49,7 +52,7 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
       toUInt32(count()) AS runs, toUInt32(countIf(${isCounted} AND status = 'failed')) AS failed,
       toUInt32(countIf(${isCounted} AND status != 'failed')) AS flagged,
       toUInt32(countIf(${isCounted} AND NOT clear_cause)) AS unexplained,
-      toUInt32(uniqExactIf(incident, ${isCounted})) AS groups,
+      toUInt32(uniqExactArray(${counted})) AS groups,
       arrayCount(time -> time > middle, groupArrayIf(ended_at, timed)) AS later, toUInt32(countIf(timed) - later) AS earlier,
       CAST(sumMapIf([lookalike], [1], lookalike != '') AS Map(String, UInt32)) AS alike
     FROM ${matchingRuns(around)}`,
@@ -60,14 +63,14 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
   const groups = await select<Group>(
     engine,
     `WITH toUInt8(${runConditions(around)}) AS inside
-    SELECT incident AS id, any(clear_cause) AS clear, min(ended_at) AS firstSeen, max(ended_at) AS lastSeen,
+    SELECT arrayJoin(${counted}) AS id, any(clear_cause) AS clear, min(ended_at) AS firstSeen, max(ended_at) AS lastSeen,
       toUInt32(countIf(inside)) AS runs, toUInt32(countIf(inside AND NOT timed)) AS untimed,
       toUInt32(countIf(inside AND timed AND ended_at > {middle:UInt64})) AS later, maxIf(ended_at, inside) AS latest,
       CAST(sumMapIf(map(${bucketOf("ended_at", grid)}, 1), inside) AS Map(UInt32, UInt32)) AS buckets,
       ${commonest("[surface]", MOST_VALUES, "inside")} AS surfaces, ${commonest("[task]", MOST_VALUES, "inside")} AS tasks,
       arrayMap(example -> example.3,
         groupArraySortedIf(${MOST_EXAMPLES})((bitNot(ended_at), source_index, run_id), inside)) AS examples
-    FROM ${LIVE_RUNS} AND ${isCounted} GROUP BY incident HAVING runs > 0
+    FROM ${LIVE_RUNS} AND ${isCounted} GROUP BY id HAVING runs > 0
     ORDER BY runs DESC, latest DESC, id LIMIT {limit:UInt32} BY clear`,
     { ...params, middle, limit },
   );
@@ -75,12 +78,16 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
     scope,
     groups.flatMap(({ examples }) => examples),
   );
+  const hasFindings = [...described.values()].some(({ cause }) => cause.finding);
+  const { sources } = hasFindings ? await countTrackRecord(scope, {}) : { sources: [] };
+  const records = new Map(sources.map((record) => [sourceKey(record), record]));
   const all = groups.flatMap((group): Incident[] => {
     const { id, runs, firstSeen, lastSeen, untimed } = group;
     const examples = group.examples.flatMap((runId) => described.get(`${id} ${runId}`) ?? []);
     // They have all been analysed again since, and are now in another group.
     if (examples.length === 0) return [];
     const { signature, title } = examples[0].cause;
+    const keys = new Set(examples.flatMap(({ cause }) => (cause.finding ? sourceKey(cause.finding) : [])));
     return [
       {
         id,
@@ -99,9 +106,11 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
           runId: run.id,
           traceId: traceIdOf(run),
           name: run.name,
-          headline: run.headline,
+          headline: cause.finding?.message ?? run.headline,
           event: cause.event,
+          finding: cause.finding,
         })),
+        trackRecord: [...keys].flatMap((key) => records.get(key) ?? []),
       },
     ];
   });
@@ -114,17 +123,20 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
   };
 }
 
-/** Failed runs, by their incident and id with a space between. */
+/** Runs, by each of their incidents and their id with a space between. */
 async function describe(
   { engine, project }: Scope,
   runIds: string[],
 ): Promise<Map<string, { run: RunSummary; cause: Cause }>> {
-  const sql = `SELECT concat(incident, ' ', run_id) AS key, summary, cause FROM ${LIVE_RUNS}
-    AND run_id IN {ids:Array(String)} AND incident != ''`;
-  const rows = await inPieces(runIds, (ids) =>
-    select<Record<"key" | "summary" | "cause", string>>(engine, sql, { project, ids }),
+  const sql = `SELECT run_id, summary, incidents, causes FROM ${LIVE_RUNS} AND run_id IN {ids:Array(String)}`;
+  const rows = await inPieces([...new Set(runIds)], (ids) =>
+    select<Record<"run_id" | "summary", string> & Record<"incidents" | "causes", string[]>>(engine, sql, { project, ids }),
   );
-  return new Map(rows.map(({ key, summary, cause }) => [key, { run: JSON.parse(summary), cause: JSON.parse(cause) }]));
+  return new Map(
+    rows.flatMap(({ run_id, summary, incidents, causes }) =>
+      incidents.map((id, at) => [`${id} ${run_id}`, { run: JSON.parse(summary), cause: JSON.parse(causes[at]) }]),
+    ),
+  );
 }
 
 const FEWEST_FOR_TREND = 4;

@@ -6,9 +6,11 @@ import type {
   IncidentList,
   ResourceEdge,
   ResourceEdges,
+  RunScope,
   RunSearch,
   StepFilter,
   StepPage,
+  TrackRecord,
   UnseenRuns,
 } from "@headwater/model";
 import type { Scope } from "../engine/engine.ts";
@@ -18,6 +20,7 @@ import { countFacets } from "./facets.ts";
 import { listIncidents } from "./incidents.ts";
 import { findResourceEdges } from "./resource-edges.ts";
 import { listSteps } from "./steps.ts";
+import { countTrackRecord } from "./track-record.ts";
 import { countUnseenRuns } from "./unseen-runs.ts";
 
 /** Questions across runs, answered from the derived tables. A run is named as `resolveRun` takes it. */
@@ -25,6 +28,7 @@ export interface Search {
   facets(search: RunSearch): Promise<Facets>;
   steps(filter: StepFilter): Promise<StepPage>;
   incidents(filter: IncidentFilter): Promise<IncidentList>;
+  trackRecord(query: RunScope & { limit?: number }): Promise<TrackRecord>;
   blastRadius(query: BlastQuery, spellings: string[]): Promise<BlastRadius>;
   resourceEdges(run: string, limit?: number): Promise<ResourceEdges>;
   /** The edges into these steps of the run with exactly this id. */
@@ -40,6 +44,7 @@ export function searchIn(scope: Scope): Search {
       return withUnseenRuns(listSteps(scope, filter), countUnseenRuns(scope, filter));
     },
     incidents: (filter) => listIncidents(scope, filter),
+    trackRecord: (query) => countTrackRecord(scope, query),
     // What depends on a consumer is traced through content, whatever was consumed.
     blastRadius: (query, spellings) =>
       withUnseenRuns(findBlastRadius(scope, query, spellings), countUnseenRuns(scope, query, true)),

@@ -88,7 +88,7 @@ export function alertStore({ engine, project }: Scope, fence: Fence): AlertStore
     },
 
     async hadIncident(incident, before, exceptRun) {
-      const sql = `SELECT 1 FROM ${LIVE_RUNS} AND incident = {incident:String} AND run_id != {exceptRun:String}
+      const sql = `SELECT 1 FROM ${LIVE_RUNS} AND has(incidents, {incident:String}) AND run_id != {exceptRun:String}
         AND intDiv(received_at, 1000000) < {before:UInt64} LIMIT 1`;
       return (await select(engine, sql, { project, incident, before, exceptRun })).length > 0;
     },

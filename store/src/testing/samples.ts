@@ -42,7 +42,7 @@ export async function summaryOf(
   const generation = await store.nextGeneration();
   const [run] = await store.findRuns([runId]);
   const summary = { id: runId, name: "run", status: "completed", headline: "", start: null, ...fields };
-  const allFacts = { steps: [], findings: [], models: [], measures: {}, traits: [], ...facts };
+  const allFacts = { steps: [], findings: [], sources: [], causes: [], models: [], measures: {}, traits: [], ...facts };
   const { rows, written } = derivedRows(store.project, generation, run, summary, allFacts, { before, mayGrow: true });
   return { run, rows, written, stamp: stamp(analyzerVersion), covers, reviewAt };
 }

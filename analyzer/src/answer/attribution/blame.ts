@@ -5,6 +5,7 @@ import {
   type Finding,
   listed,
   NotFoundError,
+  needsAttention,
   oneLine,
 } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
@@ -15,8 +16,6 @@ import { findEvent } from "../find-event.ts";
 import { attribute } from "./attribute.ts";
 import type { Judged } from "./signals/signal.ts";
 
-const matters = ({ severity }: Finding): boolean => severity !== "low";
-
 /** For the finding or step that is asked about. By default, for the run's failure, or else for its worst finding. */
 export function blame(run: Judged, query: BlameQuery, ofFailure: () => Attribution | null): Attribution | null {
   const event = query.event === undefined ? undefined : findEvent(run, query.event);
@@ -25,7 +24,7 @@ export function blame(run: Judged, query: BlameQuery, ofFailure: () => Attributi
     attribute(run, { event: findEvent(run, finding.events[0]), reason: `it has the finding ${finding.rule}`, finding });
 
   if (query.finding !== undefined) return ofFinding(findingNamed(findings, query.finding));
-  const worst = findings.find(matters);
+  const worst = findings.find(needsAttention);
   if (event)
     return worst && event.status !== "error"
       ? ofFinding(worst)

@@ -1,7 +1,11 @@
 import { type Finding, needsAttention, type RunStatus } from "@headwater/model";
 
-/** The finding for which the run needs attention. Drift only sums up others, and a live run may yet undo one. */
-export function worstFinding(findings: Finding[], status: RunStatus): Finding | undefined {
+/** Those for which the run needs attention, the worst first. Drift only sums up others, and a live run may yet undo one. */
+export function firmFindings(findings: Finding[], status: RunStatus): Finding[] {
   const firm = findings.filter((finding) => needsAttention(finding) && !(finding.provisional && status === "running"));
-  return firm.find(({ rule }) => rule !== "drift") ?? firm[0];
+  const own = firm.filter(({ rule }) => rule !== "drift");
+  return own.length > 0 ? own : firm;
 }
+
+export const worstFinding = (findings: Finding[], status: RunStatus): Finding | undefined =>
+  firmFindings(findings, status)[0];

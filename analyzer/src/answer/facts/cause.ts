@@ -1,13 +1,15 @@
 import {
   type Attribution,
-  type Cause,
   type CauseSignature,
   clearCause,
   type Finding,
+  groupBy,
   oneLine,
+  type RunFacts,
   type Suspect,
 } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
+import { plainTitle, withoutFullStop } from "../../judge/annotations/feedback.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, isAction, isEffect } from "../../read/event.ts";
 import { SIGNALS } from "../attribution/signals/index.ts";
@@ -15,29 +17,39 @@ import { findEvent } from "../find-event.ts";
 import { masked } from "./masked.ts";
 import { titleOf } from "./title.ts";
 
-type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: Event };
+type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: Event; finding?: Finding };
 
-/** A finding files a run under the same incident whether the run failed or not. */
-export function causeOf(
-  run: Run,
-  failure: Attribution | null,
-  findings: Finding[],
-  worst: Finding | undefined,
-  agent: string,
-): Cause | null {
+/**
+ * The cause of the run's failure, and each kind of fault among the findings for which it needs attention.
+ * A finding files a run under the same incident whether the run failed or not.
+ */
+export function causesOf(run: Run, failure: Attribution | null, firm: Finding[], agent: string): RunFacts["causes"] {
   const surface = failure && findEvent(run, failure.surface);
-  const suspect = failure && (clearCause(failure) ?? (worst ? undefined : ownError(failure)));
-  const clear = suspect ? ofSuspect(run, suspect, findings) : worst && ofFinding(run, worst);
-  const known = clear ?? (surface && (errorLead(run, surface) ?? leadOf(run)));
-  if (!known) return null;
-  const { event, ...likeness } = known;
-  const signature = { clear: clear !== undefined, agent, ...likeness };
-  return {
-    signature,
-    title: titleOf(signature),
-    event: (event ?? surface)?.id ?? "",
-    surface: surface?.status === "error" ? `${placeOf(surface)}: ${errorOf(run, surface) || "failed"}` : "",
-  };
+  const suspect = failure && (clearCause(failure) ?? (firm.length > 0 ? undefined : ownError(failure)));
+  const began = suspect ? [ofSuspect(run, suspect, firm)] : [];
+  const explained = suspect && !began[0].finding ? [suspect.event, ...suspect.evidence] : began[0]?.finding?.events.slice(0, 1);
+  const clear = [...began, ...apart(firm, explained).map((finding) => ofFinding(run, finding))];
+  const known = clear.length === 0 && surface ? [errorLead(run, surface) ?? leadOf(run)] : clear;
+  const alike = groupBy(known, ({ place, reason, detail }) => JSON.stringify([place, reason, detail]));
+  const showed = surface?.status === "error" ? `${placeOf(surface)}: ${errorOf(run, surface) || "failed"}` : "";
+  return Array.from(alike.values(), (faults) => {
+    const [{ event, finding, ...likeness }] = faults;
+    const signature = { clear: clear.length > 0, agent, ...likeness };
+    return {
+      signature,
+      title: likeness.reason === "opinion" ? withoutFullStop(finding?.check ?? "") : titleOf(signature),
+      event: (event ?? surface)?.id ?? "",
+      surface: showed,
+      finding,
+      flagged: unique(faults.flatMap((fault) => [fault.event?.id, fault.finding?.events[0]])),
+    };
+  });
+}
+
+/** Each check and opinion names a fix of its own. Several rules at one step tell of one fault, and the worst stands for it. */
+function apart(findings: Finding[], explained: string[] = []): Finding[] {
+  const taken = new Set(explained);
+  return findings.filter(({ check, events: [event] }) => check !== undefined || (!taken.has(event) && taken.add(event)));
 }
 
 /** An error that nothing earlier explains may not be where the run went wrong, but it is one problem wherever it recurs. */
@@ -52,8 +64,11 @@ export function lookalikeOf(run: Run, agent: string): CauseSignature {
 }
 
 /** Every reply is a model call, so what tells those apart is the call that they misreport. */
-function ofFinding(run: Run, { rule, check, events }: Finding): Likeness {
+function ofFinding(run: Run, finding: Finding): Likeness {
+  const { rule, check, events } = finding;
   const event = run.withId(events[0]);
+  // The judge may fault a call or the reply that led to it, so its title alone says what the fault is.
+  if (rule === "opinion") return { event, finding, place: "", reason: "opinion", detail: plainTitle(check ?? "") };
   const action =
     events
       .slice(0, 2)
@@ -61,6 +76,7 @@ function ofFinding(run: Run, { rule, check, events }: Finding): Likeness {
       .find(Boolean) ?? event;
   return {
     event,
+    finding,
     place: action ? placeOf(action) : "",
     reason: check ? "check" : "finding",
     detail: oneLine(check ?? rule, 200),

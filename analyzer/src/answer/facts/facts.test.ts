@@ -22,7 +22,7 @@ test("what a step was given is masked as a whole word, even if it looks like pro
   expect(masked("No user Ann Lee or ann; cannot go on", ["Ann Lee", "ann"])).toBe("No user … or …; cannot go on");
 });
 
-const signatureOf = (records) => explain(records, { failed: true }).facts().cause.signature;
+const signatureOf = (records) => explain(records, { failed: true }).facts().causes[0].signature;
 
 test("invented values are one cause if they go into the same argument of the same tool", () => {
   const refund = (input) => signatureOf(chat([user("Refund me."), call("refund_order", input, "done"), say("Done.")]));
@@ -35,7 +35,7 @@ test("invented values are one cause if they go into the same argument of the sam
 test("a failure with no clear cause gets a lead, which a completed run of the same shape shares", () => {
   const records = chat([user("Cancel ORD-48213."), call("cancel_order", { order: "ORD-48213" }, "ok"), say("Done.")]);
   expect(signatureOf(records)).toMatchObject({ clear: false, place: "cancel_order", reason: "first-effect" });
-  expect(explain(records).facts()).toMatchObject({ cause: null, lookalike: signatureOf(records) });
+  expect(explain(records).facts()).toMatchObject({ causes: [], lookalike: signatureOf(records) });
 });
 
 test("a step's text holds what JSON spelled in escapes", () => {

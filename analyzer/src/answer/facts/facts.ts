@@ -1,9 +1,11 @@
 import type { Attribution, Finding, Report, RunFacts } from "@headwater/model";
+import { sourceRecords } from "../../judge/annotations/feedback.ts";
 import type { Run } from "../../link/run.ts";
 import { distinct } from "../../link/surveys.ts";
 import { text } from "../../read/dialects/fields.ts";
 import type { Event } from "../../read/event.ts";
-import { causeOf, lookalikeOf } from "./cause.ts";
+import { firmFindings } from "./attention.ts";
+import { causesOf, lookalikeOf } from "./cause.ts";
 import { stepFacts } from "./steps.ts";
 
 interface Answers {
@@ -30,11 +32,13 @@ export function facts(
 ): RunFacts {
   const version = versionOf(run);
   const agent = described.agent ?? described.service ?? "";
+  const firm = worst ? firmFindings(findings, described.status) : [];
   return {
     steps: stepFacts(run, steps, version),
     erased: run.erased,
     findings,
-    cause: causeOf(run, described.status === "failed" ? attribution : null, findings, worst, agent),
+    sources: sourceRecords(findings),
+    causes: causesOf(run, described.status === "failed" ? attribution : null, firm, agent),
     lookalike: described.status === "completed" ? lookalikeOf(run, agent) : undefined,
     version,
     models: [...run.survey(models)],

@@ -1,4 +1,4 @@
-import type { Finding, Why } from "@headwater/model";
+import { type Finding, type Why, withFeedbackWords } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 
 const MAX_CITED = 6;
@@ -6,8 +6,8 @@ const MAX_CITED = 6;
 export function findingsPart(found: Finding[]): Why["findings"] {
   return {
     rules: unique(found.map(({ rule }) => rule)),
-    statements: found.map(({ message, severity, basis, events }) => ({
-      text: `${message} (${severity})`,
+    statements: found.map(({ message, severity, basis, events, feedback }) => ({
+      text: `${message} (${withFeedbackWords({ feedback }, severity)})`,
       events: events.slice(0, MAX_CITED),
       inferred: basis === "inferred",
     })),

@@ -1,4 +1,4 @@
-import type { Finding, Why } from "@headwater/model";
+import { type Finding, isDismissed, type Why } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 import type { Run } from "../../link/run.ts";
 import { argumentsOf } from "../../link/values/arguments.ts";
@@ -17,7 +17,8 @@ export function why(run: Run & { findings: Finding[] }, event: Event): Why {
   const args = argumentsOf(event, run.uses[event.index]);
   const citing = run.findings.filter(({ events }) => events.includes(event.id));
   const own = citing.filter(({ events }) => events[0] === event.id);
-  const { origin, ...setOff } = trigger(run, event, own);
+  const standing = own.filter((finding) => !isDismissed(finding));
+  const { origin, ...setOff } = trigger(run, event, standing);
   const given = grounds(run, event);
   const parts = {
     findings: findingsPart(unique([...own, ...citing])),
@@ -43,7 +44,7 @@ export function why(run: Run & { findings: Finding[] }, event: Event): Why {
   const events = unique([...cited].map((id) => (id ? run.withId(id) : undefined))).sort((a, b) => a.index - b.index);
   return {
     event: event.id,
-    summary: summarize(run, event, { origin, args, findings: own, grounds: given }),
+    summary: summarize(run, event, { origin, args, findings: standing, grounds: given }),
     ...parts,
     arguments: args,
     gaps: run.gaps.list(({ index }) => index <= event.index),
