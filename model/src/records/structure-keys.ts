@@ -1,6 +1,7 @@
 // All that is known to be structure: each key, and the form that its value must have. Anything else is content.
 // The Python SDK's lists.py is written from this file, so a pattern must mean the same in both languages.
 import { ATTR, COMPACTION, detailAttribute, GEN_AI } from "./attributes.ts";
+import { KNOWN_LABEL, SCORE } from "./score-attributes.ts";
 
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.replaceAll(" ", "|")})$`);
 /** As JSON text. */
@@ -12,6 +13,7 @@ const details = (paths: string): string[] =>
 const NEVER = /(?!)/;
 const FLAG = /^(?:true|false)$/;
 const NUMBER = /^-?\d{1,20}(?:\.\d{1,30})?(?:e[-+]?\d{1,3})?$/;
+const FIGURE = new RegExp(`${FLAG.source}|${NUMBER.source}`);
 const MOMENT = /^\d{4}-\d\d-\d\dT[\d:.]{5,18}(?:Z|[-+]\d\d:\d\d)$/;
 /** A JSON object of numbers by their unit. */
 const AMOUNTS = /^\{(?:[-+.\de{}:, ]|null|"[A-Za-z_][\w.-]{0,63}":|"(?:TOKENS|CHARACTERS)"(?!:))*\}$/;
@@ -96,7 +98,9 @@ const LISTINGS: Listing[] = [
   [MOMENT, ...details("memory.writtenAt lease.expiresAt wait.until world.occurredAt")],
   [AMOUNTS, ...details("loop.budget budget.limit budget.before budget.after")],
   [ID, ...details("annotation.event run.rerunOf")],
-  [CODE_NAME, ...details("annotation.cause annotation.class")],
+  [CODE_NAME, ...details("annotation.cause annotation.class annotation.verdict annotation.finding")],
+  [SETTING, ...details("annotation.policyCheck")],
+  [FIGURE, SCORE.score],
   [NUMBER, ...details("annotation.score")],
 
   // OpenTelemetry
@@ -112,6 +116,9 @@ const LISTINGS: Listing[] = [
   [MODEL, GEN_AI.requestModel, GEN_AI.responseModel, GEN_AI.provider, "gen_ai.system"],
   [NAME, GEN_AI.toolName, GEN_AI.agentName, "gen_ai.workflow.name"],
   [ID, GEN_AI.toolCallId, GEN_AI.responseId],
+  [CODE_NAME, SCORE.name],
+  [FIGURE, SCORE.value],
+  [KNOWN_LABEL, SCORE.label],
   [listOf(/^[A-Za-z_.-]{1,40}$/), "gen_ai.response.finish_reasons"],
   [NUMBER, "gen_ai.message.index", ...under("gen_ai.request", "max_tokens temperature top_p")],
   [NUMBER, ...under("gen_ai.usage", "input_tokens output_tokens prompt_tokens completion_tokens total_tokens")],
