@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { occurrencesOf } from "../server/src/alerts/occurrences.ts";
 import { scratchFolder } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 import { newTraceId, otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
@@ -121,6 +122,13 @@ test("an incident is posted for its first run only, and a provisional finding on
   await sendSpans(service, [child({ traceId }), otlpSpan({ traceId, at: 5 })]);
   await expectRuns(["first", traceId]);
   expect(hook.posts[0].text).toMatch(/a new incident.*refund_order/s);
+});
+
+test("a dismissed finding is no occurrence, and each incident of a run is one", () => {
+  const found = (rule, verdict) => ({ rule, events: ["e"], feedback: { verdict } });
+  const cause = (detail) => ({ signature: { clear: true, detail }, finding: { message: detail } });
+  const facts = { findings: [found("a", "dismissed"), found("b", "confirmed")], causes: [cause("c"), cause("d")] };
+  expect(occurrencesOf({ headline: "c" }, facts).map(({ finding, message }) => finding?.rule ?? message)).toEqual(["b", "c", "d"]);
 });
 
 test.each([

@@ -1,7 +1,13 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { headwater as sdk } from "@headwater/sdk";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { SECRETS } from "../collector/src/testing/secrets.ts";
+import { createClient } from "../cli/src/library/client.ts";
+import { logsRequest } from "../collector/src/testing/otlp.ts";
+import { scratchFolder } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
-import { otlpSpan, refundRun, sendSpans } from "./support/spans.ts";
+import { otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
 
 let service: Awaited<ReturnType<typeof startService>>;
 beforeAll(async () => {
@@ -97,4 +103,104 @@ test("the reply to an annotation is what was stored", async () => {
   const reply = await (await post("leaky", JSON.stringify({ by: "kim", note: `It used ${SECRETS.slack}` }))).json();
   expect(reply.note).toMatch(/^It used REDACTED_/);
   expect((await service.json("/api/v1/runs/leaky/report")).annotations).toEqual([reply]);
+});
+
+/** It breaks one check at each of its two calls. */
+function brokeTwo(id, hour) {
+  const root = otlpSpan({ at: hour * 3600, seconds: 9, attributes: { "headwater.kind": "run", "headwater.run.id": id } });
+  const under = (at) => ({ traceId: root.traceId, parentSpanId: root.spanId, at: hour * 3600 + at });
+  const constraints = ["cancel", "refund"].map((tool) => ({ name: `Never ${tool}`, when: { tool: `${tool}_order` } }));
+  const attributes = { "headwater.kind": "intent", "headwater.intent.contract": JSON.stringify({ constraints }) };
+  const call = (tool, at, written) =>
+    toolSpan(tool, {}, "ok", { ...under(at), attributes: { "headwater.writes": JSON.stringify([{ id: written }]) } });
+  return [
+    root,
+    otlpSpan({ ...under(0), attributes }),
+    call("cancel_order", 2, `order/${id}`),
+    call("refund_order", 4, `card/${id}`),
+  ];
+}
+
+test("a run that breaks two checks is in both incidents, and leaves the one whose finding is dismissed", async () => {
+  const client = createClient({ url: service.url });
+  await sendSpans(service, [1, 2, 9, 10].flatMap((hour) => brokeTwo(`two-${hour}`, hour)));
+  const incidents = async () => {
+    const list = await client.incidents({ finding: "constraint-broken" });
+    return { ...list, incidents: list.incidents.toSorted((a, b) => a.title.localeCompare(b.title)) };
+  };
+  await expect.poll(async () => (await incidents()).flagged, { timeout: 20_000 }).toBe(4);
+  const [cancels, refunds] = (await incidents()).incidents;
+  expect([cancels, refunds]).toMatchObject(
+    ["cancel", "refund"].map((tool) => ({
+      title: `Never ${tool} (${tool}_order)`,
+      runs: 4,
+      trend: "no-clear-change",
+      examples: [10, 9, 2].map((hour) => ({ runId: `two-${hour}`, headline: expect.stringContaining(`Never ${tool}`) })),
+    })),
+  );
+  expect((await client.runs({ incident: refunds.id })).total).toBe(4);
+  const radius = (await headwater("blast-radius", "--incident", refunds.id)).stdout;
+  expect(radius).toMatch(/4 runs had this fault.*depend on it: 4.*They touched: card\/two-10, card\/two-9/s);
+  expect(radius).not.toContain("cancel_order");
+
+  const dismissed = await headwater("dismiss", "two-10", "refund_order", "--by", "kim", "--note", "Agreed.");
+  expect(dismissed.stdout).toMatch(/^kim, .* dismissed the finding constraint-broken "Never refund"/);
+  await client.annotate("two-9", { by: "lee", verdict: "confirmed", check: "Never refund" });
+  await expect
+    .poll(async () => (await incidents()).incidents, { timeout: 20_000 })
+    .toMatchObject([{ runs: 4 }, { runs: 3, trackRecord: [{ findings: 4, confirmed: 1, dismissed: 1 }] }]);
+  expect((await headwater("track-record")).stdout).toMatch(/4 +1 +1 +constraint-broken: Never refund/);
+
+  await client.annotate("two-10", { by: "kim", verdict: "dismissed", event: "cancel_order", finding: "constraint-broken" });
+  await expect.poll(async () => (await incidents()).flagged, { timeout: 20_000 }).toBe(3);
+  const folder = scratchFolder();
+  onTestFinished(folder.remove);
+  const [file, bundle] = ["run.json", "bundle.json"].map((name) => join(folder.path, name));
+  writeFileSync(file, await (await service.fetch("/api/v1/runs/two-10/export/otlp")).text());
+  const analysed = await runHeadwater(["analyze", "--fail-on", "medium", file]);
+  expect(analysed).toMatchObject({ status: 0, stdout: expect.stringMatching(/dismissed\s+by\s+kim/) });
+  writeFileSync(bundle, await (await service.fetch("/api/v1/runs/two-10/bundle")).text());
+  expect(JSON.parse((await runHeadwater(["audit", "verify", "--json", bundle])).stdout).report).toBe("same");
+});
+
+test("scores come by the SDK, OTLP, the API and the command, and are no steps or signs of life", async () => {
+  const client = createClient({ url: service.url });
+  const hw = sdk({ service: "shop", url: service.url });
+  hw.run({ name: "scored", id: "scored" }, (run) => {
+    const order = hw.tool("get_order", () => ({ id: 7 }))();
+    hw.score({ name: "of_step", value: 0, step: order });
+    run.score({ name: "during", score: true });
+  });
+  await hw.shutdown();
+  await expect.poll(() => listed("scored"), { timeout: 20_000 }).toMatchObject({ status: "completed" });
+  const before = await listed("scored");
+  expect(before).toMatchObject({ hasLowScore: false, counts: { steps: 1, gaps: 0 } });
+
+  const [traceId] = before.traceIds;
+  const later = sdk({ service: "site", url: service.url, capture: "none" });
+  later.score({ run: "scored", name: "by_id", label: "thumbs_down", explanation: "Ann was cross." });
+  later.score({ run: traceId, name: "by_trace", score: 0.9 });
+  later.score({ run: "not yet", name: "early", score: 1 });
+  await later.shutdown();
+  const attributes = [{ key: "gen_ai.evaluation.name", value: { stringValue: "by_log" } }];
+  const body = JSON.stringify(logsRequest({ traceId, timeUnixNano: "1", eventName: "gen_ai.evaluation.result", attributes }));
+  await service.json("/v1/logs", { method: "POST", headers: { "content-type": "application/json" }, body });
+  const stored = await client.score(traceId, { name: "by_api", value: 4, explanation: `It used ${SECRETS.slack}` });
+  expect((await headwater("score", "scored", "get_order", "--score", "false")).stdout).toContain("outcome: false (low)");
+
+  const { scores, events } = await client.report("scored");
+  const order = events.find(({ name }) => name === "get_order").id;
+  expect(Object.fromEntries(scores.map(({ name, isLow, event }) => [name, [isLow, event]]))).toEqual({
+    ...Object.fromEntries(["during", "by_trace", "by_log", "by_api"].map((name) => [name, [false, undefined]])),
+    of_step: [false, order],
+    by_id: [true, undefined],
+    outcome: [true, order],
+  });
+  expect(scores).toContainEqual(stored);
+  expect(JSON.stringify(scores)).not.toContain("Ann");
+  await expect
+    .poll(async () => (await client.runs({ lowScore: true })).runs, { timeout: 20_000 })
+    .toEqual([{ ...before, hasLowScore: true }]);
+  expect(await listed("not yet")).toMatchObject({ status: "unknown", receivedAt: expect.stringMatching(/^\d{19}$/) });
+  await expect(client.score("scored", { name: "stars", score: 4 })).rejects.toThrow("score");
 });

@@ -37,11 +37,12 @@ import { hasPassed, measure } from "./answer/measures/measures.ts";
 import { type Trial, traitKeys } from "./answer/measures/traits.ts";
 import { slicer } from "./answer/slices/slice.ts";
 import { why } from "./answer/why/why.ts";
-import { count, flatMap, lazyMap } from "./common/collections.ts";
+import { count, flatMap, lazyMap, unique } from "./common/collections.ts";
 import { once } from "./common/once.ts";
 import { withFeedback } from "./judge/annotations/feedback.ts";
 import { judgementOf } from "./judge/annotations/judgement.ts";
 import { readAnnotations } from "./judge/annotations/records.ts";
+import { hasLowScore, placeScores, type SentScore, scoresIn } from "./judge/annotations/scores.ts";
 import { Drifting } from "./judge/drift/drift.ts";
 import { findings } from "./judge/findings/index.ts";
 import { silenceUntilOverdue } from "./judge/findings/missed-wake-up.ts";
@@ -121,14 +122,16 @@ export type Follower = (records: TraceRecord[], circumstances?: Circumstances) =
 export function follow(runId: string, options: Partial<RunOptions> = {}): Follower {
   const run = new GrowingRun({ tail: TAIL, ...options });
   const notes: TraceRecord[] = [];
+  const scores: SentScore[] = [];
   return (records, circumstances = {}) => {
+    for (const record of records) scores.push(...scoresIn(record));
     notes.push(...records.filter(isNote));
     const recorded = records.filter((record) => !isNote(record));
-    return analysisOf(runId, run.add(recorded), readAnnotations(notes.filter(isAnnotation)), circumstances);
+    return analysisOf(runId, run.add(recorded), readAnnotations(notes.filter(isAnnotation)), scores, circumstances);
   };
 }
 
-function analysisOf(runId: string, run: Run, annotations: Annotation[], options: Circumstances): Analysis {
+function analysisOf(runId: string, run: Run, annotations: Annotation[], scores: SentScore[], options: Circumstances): Analysis {
   const { events, steps } = run;
   const judgement = judgementOf(annotations, events);
   const outcome = options.failed ? "failed" : judgement.outcome;
@@ -136,6 +139,7 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
   const { silenceMs = Number.POSITIVE_INFINITY } = options;
   const { status, changesAtSilenceMs } = standingOf(run, surface !== undefined, silenceMs);
   const described = describeRun(runId, run, outcome === "good" && status === "failed" ? "completed" : status);
+  if (described.traceIds.length === 0) described.traceIds = unique(scores.map(({ traceId }) => traceId)).sort();
   const drifted = once(() => new Drifting(run));
   const found = once(() => withFeedback(findings({ ...run, drift: drifted(), silenceMs }), annotations));
   const judged = once(() => withCitations({ ...run, findings: found(), spectrum: options.spectrum }, found()));
@@ -163,6 +167,7 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     findings: found(),
     gaps: run.gaps.list(),
     annotations,
+    scores: placeScores(run, scores),
   });
 
   return {
@@ -177,7 +182,8 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     summary: () => ({
       ...described,
       attention: worst()?.severity,
-      headline: attribution()?.summary ?? worst()?.message ?? describeEffects(run),
+      headline: attribution()?.summary ?? worst()?.message ?? (events.length === 0 && scores.length > 0 ? ONLY_SCORES : describeEffects(run)),
+      hasLowScore: hasLowScore(run, scores, annotations),
       counts: {
         events: events.length,
         steps: steps.length,
@@ -219,6 +225,8 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     },
   };
 }
+
+const ONLY_SCORES = "Only a score has come under this id, and no step of the run.";
 
 const rounds = distinct(({ round }) => round);
 

@@ -21,6 +21,7 @@ import type {
   ResumeOptions,
   Revision,
   RunOptions,
+  ScoreOptions,
   StepOptions,
   ValidationOptions,
   WaitOptions,
@@ -105,6 +106,8 @@ export interface Vocabulary {
   spend(amounts: Amounts): void;
   /** How far the run has come, on the current step. */
   progress(progress: Progress): void;
+  /** What a user or an evaluator said of a run, now or later. It is no step. */
+  score(options: ScoreOptions): void;
   /** Says more about the steps that `body` makes. */
   with<T>(options: CallOptions, body: () => T): T;
 }

@@ -186,6 +186,22 @@ export interface OutcomeOptions extends Partial<StepOptions> {
   detail?: unknown;
 }
 
+export interface ScoreOptions {
+  /** What was measured, such as `feedback` or `correctness`. */
+  name: string;
+  /** From 0, the worst, to 1, or whether it was good. False and anything under 0.5 is low. */
+  score?: number | boolean;
+  /** A number on any other scale. It is never taken to be low. */
+  value?: number;
+  /** The result in a word, such as `pass`, `fail` or `thumbs_down`. */
+  label?: string;
+  explanation?: string;
+  /** The run's id, or one of its trace ids. By default, the run that the calling code is in. */
+  run?: string;
+  /** The one step that it is about, in place of `run`. */
+  step?: Cause;
+}
+
 /** Shares run from 0 to 1. */
 export interface Progress {
   /** By default, the weighted share of the checklist that is done. */

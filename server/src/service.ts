@@ -9,8 +9,10 @@ import type {
   ImportResult,
   JsonObject,
   NewAnnotation,
+  NewScore,
   RunFilter,
   RunPage,
+  Score,
   TraceRecord,
 } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
@@ -51,6 +53,7 @@ export interface Service
   exportBundle(run: string, query: BundleQuery): Promise<ExportedBundle>;
   /** Resolves once the annotation is durable. */
   annotate(run: string, given: NewAnnotation): Promise<Annotation>;
+  score(run: string, given: NewScore): Promise<Score>;
   erase(caller: Caller, request: ErasureRequest): Promise<Erasure>;
 }
 
@@ -170,6 +173,15 @@ function createService(
       if (draft.record) await writeNow(prepare([draft.record]));
       const { by, note } = draft.annotation;
       return { ...draft.annotation, by: redact(by), note: note && redact(note) };
+    },
+
+    async score(reference, given) {
+      const { id: run } = await store.resolveRun(reference, { whole: true });
+      const query = { given, atNanos: `${Date.now()}000000` };
+      const { score, record } = await askRun(questions, run, { ask: "draftScore", query });
+      await writeNow(prepare([record]));
+      const { name, label, explanation } = score;
+      return { ...score, name: redact(name), label: label && redact(label), explanation: explanation && redact(explanation) };
     },
   };
 }

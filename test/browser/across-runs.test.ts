@@ -228,3 +228,41 @@ test('a run with the id ".." opens from the ledger, which then tells of its eras
   }
   expect(await region(page, "Ledger").textContent()).toContain("Approval unknown");
 });
+
+test("a finding is confirmed or dismissed in one step, on an incident and in its run", async () => {
+  const { page, service } = app;
+  const paidTwice = (id, at) => {
+    const root = otlpSpan({ name: id, at, seconds: 9, attributes: { "headwater.kind": "run", "headwater.run.id": id } });
+    const under = { traceId: root.traceId, parentSpanId: root.spanId };
+    return [root, ...[1, 3].map((later) => toolSpan("send_payment", { invoice_id: "INV-20417" }, "ok", { ...under, at: at + later }))];
+  };
+  await sendSpans(service, [...paidTwice("older", 0), ...paidTwice("newer", 60)]);
+  await service.json("/api/v1/runs/newer/scores", { method: "POST", body: '{"name":"<b>mood</b>","label":"bad"}' });
+  const words = async (id) => (await service.json(`/api/v1/runs/${id}/report`)).annotations.map(({ verdict }) => verdict);
+  const button = (name) => page.getByRole("button", { name, exact: true }).first();
+
+  await page.goto("/incidents");
+  await follow("send_payment is carried out twice");
+  await shows("2 effects came of the steps at fault, by send_payment.");
+  await button("Dismiss").dblclick();
+  await shows("0 confirmed, 1 dismissed");
+  expect(await region(page, "Newest runs").getByRole("listitem").count()).toBe(1);
+  expect([await words("newer"), await words("older")]).toEqual([["dismissed"], []]);
+
+  await page.goto("/runs/newer");
+  await shows("Dismissed by someone");
+  expect(await region(page, "Scores").textContent()).toContain("<b>mood</b>: badLow");
+  await page.route("**/annotations", (route) => route.fulfill({ status: 503, json: { detail: "The store is full." } }), { times: 1 });
+  await button("Confirm").press("Enter");
+  await shows("That was not saved. The store is full.");
+  expect(app.faults.splice(0)).toEqual([expect.stringContaining("503")]);
+  await page.keyboard.press("Enter");
+  await shows("1 confirmed, 0 dismissed");
+  await button("Add a name or note").click();
+  await region(page, "Findings").getByLabel("Your name").fill("kim");
+  await page.keyboard.press("Enter");
+  await shows("Confirmed by kim");
+  await eventually(() => button("Confirm").getAttribute("aria-busy")).toBe("false");
+  await button("Confirm").click();
+  await eventually(() => words("newer")).toEqual(["dismissed", "confirmed", "confirmed", "withdrawn"]);
+});

@@ -128,3 +128,27 @@ test("killed processes that share a spool, and take each other's open files, los
     expect([run.status, events.length, gaps]).toEqual(["completed", 301, []]);
   }
 });
+
+test("Python scores a run from within, and later by its id, a trace id or a token", async () => {
+  const token = await python(`
+    with hw.run("scored", id="scored") as run:
+        found = hw.tool("find")(lambda: {"id": 7})()
+        run.score("during", score=True)
+        print(run.token_of(found))`);
+  const before = await report("scored");
+  await python(
+    `
+    hw.score("by_id", run="scored", label="thumbs_down", explanation="Ann was cross.")
+    hw.score("by_trace", run="${before.run.traceIds[0]}", value=0)
+    hw.score("by_token", step="${token}", score=0.2)`,
+    { HEADWATER_CAPTURE: "none" },
+  );
+  const after = await report("scored");
+  expect(after.scores.map(({ at: _, ...score }) => score)).toEqual([
+    { name: "during", score: true, isLow: false },
+    { name: "by_id", label: "thumbs_down", isLow: true },
+    { name: "by_trace", value: 0, isLow: false },
+    { name: "by_token", score: 0.2, isLow: true, event: before.events.find(({ name }) => name === "find").id },
+  ]);
+  expect({ ...after, scores: [] }).toEqual({ ...before, scores: [], gaps: [] });
+});

@@ -15,7 +15,7 @@ export function incidentsCommand(): Command {
       const list = await askServer(url)("incidents", query);
       const { limit: _, incident: __, ...filter } = query;
       const flags = Object.entries(filter).flatMap(([name, value]) =>
-        value === true ? `--${name}` : [`--${name}`, `${value}`],
+        value === true ? `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}` : [`--${name}`, `${value}`],
       );
       await (json ? printJson(list) : printStory(incidentsStory(list, flags, suggestAt(url))));
     });

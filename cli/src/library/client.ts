@@ -12,10 +12,12 @@ import {
   type IncidentFilter,
   type IncidentList,
   type NewAnnotation,
+  type NewScore,
   type Report,
   type RunFilter,
   type RunPage,
   type RunScope,
+  Score,
   type Scorecard,
   type Slice,
   type SliceQuery,
@@ -38,6 +40,7 @@ export interface Client {
   event(run: string, event: string | number): Promise<EventDetail>;
   /** With a `verdict`, it confirms or dismisses a finding. */
   annotate(run: string, annotation: NewAnnotation): Promise<Annotation>;
+  score(run: string, score: NewScore): Promise<Score>;
   diff(a: string, b: string): Promise<Diff>;
   incidents(filter?: IncidentFilter): Promise<IncidentList>;
   trackRecord(scope?: RunScope): Promise<TrackRecord>;
@@ -67,6 +70,8 @@ export function createClient(options: { url: string; apiKey?: string }): Client 
         reply: Annotation,
         apiKey,
       }),
+    score: (run, score) =>
+      callApi(url, { path: `runs/${encodeURIComponent(run)}/scores`, body: JSON.stringify(score), reply: Score, apiKey }),
     diff: (run, other) => ask("diff", { run, other }),
     incidents: (filter = {}) => ask("incidents", filter),
     trackRecord: (scope = {}) => ask("trackRecord", scope),

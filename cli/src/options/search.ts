@@ -32,6 +32,7 @@ export const RUN_FILTERS = {
   "--tool <name>": "only runs that called this tool; * stands for any text",
   "--resource <id>": "only runs that read or wrote this file, record or URL",
   "--attention": "only runs with a finding of high or medium severity, whatever their status",
+  "--low-score": "only runs with a low score",
   "--finding <rule>": "only runs with this finding",
   "--incident <id>": "only the runs of this incident",
   "--text <text>": "only runs with this in a message, argument or result, or in their name, id or headline",

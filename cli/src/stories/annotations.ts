@@ -1,4 +1,4 @@
-import { type Annotation, isoTime, listed, type Report, stepName } from "@headwater/model";
+import { type Annotation, isoTime, listed, oneLine, type Report, type Score, scoreWords, stepName } from "@headwater/model";
 import { type Paragraph, section } from "../terminal/story.ts";
 import { bullet, capped, type Telling } from "./parts.ts";
 
@@ -23,4 +23,23 @@ export function annotationWords(annotation: Annotation, event: string | undefine
   ];
   const time = isoTime(at).slice(0, 16).replace("T", " ");
   return `${by}, ${time} UTC, ${listed(deeds) || `noted on ${target}`}${note ? `: ${note}` : "."}`;
+}
+
+/** The low ones first. */
+export function scoresSection({ scores, events }: Report, telling: Telling): Paragraph {
+  const lines = capped(
+    scores.toSorted((a, b) => Number(b.isLow) - Number(a.isLow)),
+    5,
+    telling,
+    (score) => {
+      const event = events.find(({ id }) => id === score.event);
+      return bullet(scoreLine(score, event && stepName(event)), score.isLow ? "bad" : undefined);
+    },
+  );
+  return section("Scores", lines);
+}
+
+export function scoreLine(score: Score, event: string | undefined): string {
+  const why = score.explanation ? ` ${oneLine(score.explanation, 500)}` : "";
+  return `${scoreWords(score)}${score.isLow ? " (low)" : ""}, for ${event ?? "the run"}.${why}`;
 }

@@ -9,6 +9,7 @@ import {
   type ResourceEdge,
   type ResourceEdges,
   type TouchedRun,
+  touchedBy,
 } from "@headwater/model";
 import type { Suggest } from "../options/search.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
@@ -26,6 +27,7 @@ export function blastStory(
   const doubt = `${plural(unversioned, "other run")} consumed it at no recorded version, and may be touched too.`;
   const doubts: Line[] = unversioned > 0 ? [{ text: doubt, tone: "doubt" }] : [];
   doubts.push(...unseenRunsLines(unseen));
+  if (runs.length === 0 && query.incident) return [[{ text: "No step is at fault under that incident's id." }, ...doubts]];
   if (runs.length === 0)
     return [
       [
@@ -36,20 +38,22 @@ export function blastStory(
     ];
   const dependent = runs.flatMap((run) => run.dependentEffects);
   const failed = dependent.filter((effect) => effect.status === "error").length;
+  const touched = touchedBy(dependent).map((id) => oneLine(id, 80));
   const later = runs.flatMap((run) => run.laterEffects);
   const sorted = runs.toSorted((a, b) => b.dependentEffects.length - a.dependentEffects.length);
   const [{ run, consumers }] = sorted;
   return [
     [
-      { text: `${plural(runs.length, "run")} consumed it.`, tone: "strong" },
+      { text: `${plural(runs.length, "run")} ${query.incident ? "had this fault" : "consumed it"}.`, tone: "strong" },
       indented(`Effects that depend on it: ${dependent.length}${failed > 0 ? `, of which ${failed} failed` : ""}`),
+      ...(touched.length > 0 ? [indented(`They touched: ${listed(touched, all ? Infinity : 8)}`)] : []),
       indented(`Effects that only came later: ${later.length}. A missing edge does not prove that they are safe.`),
       ...doubts,
     ],
-    capped(sorted, 10, { all }, (touched) => touchedLines(touched, all)),
+    capped(sorted, 10, { all }, (one) => touchedLines(one, all, query.incident && "At fault at")),
     section("It spread to other runs through what those wrote [inferred]", [
-      ...capped(onward, 10, { all }, ({ via: { resource, writer }, ...touched }) => [
-        ...touchedLines(touched, all),
+      ...capped(onward, 10, { all }, ({ via: { resource, writer }, ...one }) => [
+        ...touchedLines(one, all),
         indented(`It read ${oneLine(resource, 80)}, from step ${writer.step} of "${oneLine(writer.run.name, 60)}".`),
       ]),
       ...(onwardCut ? [{ text: "It may have spread further than this.", tone: "doubt" } as const] : []),
@@ -72,12 +76,12 @@ function matchingWords({ resource, tool, lease }: BlastQuery): string {
     : "A value must match in full. Small counts and free prose are not values.";
 }
 
-function touchedLines({ run, consumers, dependentEffects, laterEffects }: TouchedRun, all: boolean): Line[] {
+function touchedLines({ run, consumers, dependentEffects, laterEffects }: TouchedRun, all: boolean, lead = "Consumed at"): Line[] {
   const places = consumers.map(({ step, name }) => `${step} (${oneLine(name, 40)})`);
   return [
     { text: `${oneLine(run.name, 60)} (${statusWords(run)})`, tone: "strong" },
     indented(runLabel(run), "command"),
-    indented(`Consumed at ${places.length > 1 ? "steps" : "step"} ${listed(places)}.`),
+    indented(`${lead} ${places.length > 1 ? "steps" : "step"} ${listed(places)}.`),
     ...capped(dependentEffects, 5, { all }, (effect) =>
       bullet(
         `${effect.consumer === effect.step ? "Directly" : `Through step ${effect.consumer}`}: ${stepWords(effect)}`,

@@ -11,7 +11,7 @@ import {
   withFeedbackWords,
 } from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
-import { annotationsSection } from "./annotations.ts";
+import { annotationsSection, scoresSection } from "./annotations.ts";
 import {
   bullet,
   capped,
@@ -47,6 +47,7 @@ export function reportStory(report: Report, telling: Telling): Story {
       ...unclassifiedLines(report, telling),
     ]),
     section("Drift", driftLines(report, eventOf)),
+    scoresSection(report, telling),
     annotationsSection(report, telling),
     gapsSection(report.gaps, telling),
     nextSection(nextSteps(report, eventOf, telling), telling),

@@ -34,6 +34,7 @@ export const RunSearch = RunScope.extend({
   finding: optionalText,
   /** Whether it has a finding of high or medium severity. */
   attention: z.boolean().optional(),
+  lowScore: z.boolean().optional(),
   resource: optionalText,
   incident: optionalText,
   /** Part of its name, id or headline, or of any message, argument or result. */

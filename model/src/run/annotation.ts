@@ -2,6 +2,7 @@ import { z } from "zod";
 import { nanos, type TraceRecord } from "../records/record.ts";
 import { FailureClass } from "./attribution.ts";
 import { isOpinion } from "./opinion.ts";
+import { isScore } from "./score.ts";
 
 /** The event name of the log record that carries an annotation, and the prefix of its attributes. */
 export const ANNOTATION = "headwater.annotation";
@@ -11,7 +12,7 @@ export function isAnnotation(record: TraceRecord): boolean {
 }
 
 /** A note is about a run, and not part of it: it is no event, and no sign of life. */
-export const isNote = (record: TraceRecord): boolean => isAnnotation(record) || isOpinion(record);
+export const isNote = (record: TraceRecord): boolean => isAnnotation(record) || isOpinion(record) || isScore(record);
 
 const said = {
   /** A name, as given. Nothing checks it. */

@@ -11,6 +11,7 @@ import { Expansion } from "./expansion.ts";
 import { Gap } from "./gap.ts";
 import { Horizon } from "./horizon.ts";
 import { Quote, Review } from "./opinion.ts";
+import { Score } from "./score.ts";
 
 export const Run = z.object({
   id: z.string(),
@@ -69,6 +70,7 @@ export const Report = z.object({
   gaps: z.array(Gap),
   /** Oldest first. */
   annotations: z.array(Annotation),
+  scores: z.array(Score),
   /** Absent if the judge has not reviewed the run. */
   review: Review.optional(),
 });
@@ -80,6 +82,8 @@ export const RunSummary = Run.extend({
   attention: Finding.shape.severity.optional(),
   /** The cause of its failure, or else that finding, or else what it changed, in one line. */
   headline: z.string(),
+  /** One of its scores is low, a person scored it under 0.5, or its agent recorded a bad outcome. */
+  hasLowScore: z.boolean().default(false),
   review: Report.shape.review,
   counts: z.object({
     events: z.int(),

@@ -11,6 +11,7 @@ import { progress, spend } from "./meters.ts";
 import { attempt, loop } from "./repeats.ts";
 import { intent, plan } from "./revisions.ts";
 import { round } from "./round.ts";
+import { score } from "./score.ts";
 import { validation } from "./validation.ts";
 import { named } from "./values.ts";
 import { approval, wait } from "./waits.ts";
@@ -56,6 +57,7 @@ export function vocabulary(pipeline: Pipeline, enter: <T>(work: () => T) => T = 
       ),
     spend: (amounts) => measure("what was spent", (step) => spend(step, amounts)),
     progress: (options) => measure("progress", (step) => progress(step, options)),
+    score: (options) => guard("a score", () => enter(() => score(pipeline, options))),
     with: (options, body) => enter(() => withCall(options, body)),
   };
 }

@@ -164,6 +164,7 @@ function unanalysed(run: StoredRun, reason: string): RunSummary {
     start: null,
     end: null,
     headline: `${UNANALYSED}, though its records are stored: ${oneLine(reason, 200)}`,
+    hasLowScore: false,
     counts: {
       events: 0,
       steps: 0,

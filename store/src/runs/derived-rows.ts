@@ -43,7 +43,8 @@ export function derivedRows(
   const count = before ? summary.counts.steps : facts.steps.length;
   const { written, changed } = withSteps(facts.steps, count, { before, mayGrow });
   const edition = { project, run_id: run.id, generation: `${generation}`, edition: written.edition };
-  const listedAt = timeColumn(summary.start ?? `${run.receivedAt}`);
+  // A score is no sign of life, but it may come before anything else of its run.
+  const listedAt = timeColumn(summary.start ?? `${run.receivedAt || run.through}`);
   const [cause] = facts.causes;
   const incidents = facts.causes.map(({ signature }) => incidentId(signature));
   const rows = {
@@ -58,6 +59,7 @@ export function derivedRows(
       source_index: Number.isSafeInteger(summary.source?.index) ? summary.source?.index : 0,
       status: summary.status,
       attention: summary.attention !== undefined,
+      low_score: summary.hasLowScore,
       service: summary.service,
       agent: summary.agent,
       task: summary.task,

@@ -45,6 +45,7 @@ const OF_RUNS: Conditions<RunSearch> = {
   incident: "has(incidents, {incident:String})",
   tool: "arrayExists(name -> match(name, {tool:String}), tools)",
   attention: "attention = {attention:Bool}",
+  lowScore: "low_score = {lowScore:Bool}",
   finding: "has(findings, {finding:String})",
 };
 

@@ -14,10 +14,10 @@ export async function listRuns(
 ): Promise<RunPage> {
   const { resource, text, redacted } = search;
   const readsSteps = text !== undefined || resource !== undefined;
-  const { rows, ...page } = await readPage<{ summary: string; received_at: string; incident: string }>(
+  const { rows, ...page } = await readPage<{ summary: string; received: string; incident: string }>(
     engine,
     {
-      columns: "summary, received_at, incident",
+      columns: "summary, if(received_at > 0, received_at, listed_at) AS received, incident",
       from: (times) => matchingRuns(search, times),
       order: RUN_ORDER,
       reach: readsSteps ? reachOf(search, { resource, text, redacted }) : undefined,
@@ -28,7 +28,7 @@ export async function listRuns(
   );
   const runs = rows.map((row) => ({
     ...JSON.parse(row.summary),
-    receivedAt: row.received_at,
+    receivedAt: row.received,
     incident: row.incident || undefined,
   }));
   return { runs, ...page };

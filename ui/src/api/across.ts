@@ -7,6 +7,7 @@ import type {
   Scorecard,
   StepPage,
   Survival,
+  TrackRecord,
 } from "@headwater/model";
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { searchOf } from "../url/search.ts";
@@ -36,6 +37,15 @@ export function useAcross<R extends keyof Answers>(
     queryFn: path ? ({ signal }) => request<Answers[R]>(path, { signal }, api) : skipToken,
     refetchInterval: REFRESH_MS,
   });
+}
+
+/** It reads every run, so it is not refreshed on a timer. */
+export function useTrackRecord(): TrackRecord | undefined {
+  return useQuery({
+    queryKey: ["track-record"],
+    queryFn: ({ signal }) => request<TrackRecord>("/track-record", { signal }),
+    staleTime: REFRESH_MS,
+  }).data;
 }
 
 export function useDiff(a: string | undefined, b: string | undefined): UseQueryResult<Diff> {

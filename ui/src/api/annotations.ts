@@ -2,6 +2,7 @@ import type { Annotation, NewAnnotation } from "@headwater/model";
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { queryClient, runPath } from "./queries.ts";
 import { request } from "./request.ts";
+import { useSession } from "./session.ts";
 
 export function useAnnotate(runId: string): UseMutationResult<Annotation, Error, NewAnnotation> {
   return useMutation({
@@ -14,4 +15,15 @@ export function useAnnotate(runId: string): UseMutationResult<Annotation, Error,
     // A verdict changes the run's status, its slices and its incident.
     onSuccess: () => queryClient.invalidateQueries(),
   });
+}
+
+const NAME = "headwater.name";
+
+/** So that a person who goes through many runs types their name once. */
+export const rememberName = (name: string): void => localStorage.setItem(NAME, name);
+
+/** The name that was last typed here, or else that of the key. */
+export function useName(): string | undefined {
+  const keyName = useSession()?.keyName;
+  return localStorage.getItem(NAME) ?? keyName ?? undefined;
 }

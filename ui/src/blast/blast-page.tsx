@@ -73,7 +73,7 @@ export function BlastPage(): ReactNode {
         </Loaded>
       ) : (
         <Empty title="What was bad?">
-          Give just one resource, value, tool or lease, to see the runs that used it and the effects that followed. Or
+          Give just one resource, value, tool, lease or incident, to see the runs that used it and the effects that followed. Or
           start from <Link href="/incidents">an incident</Link>.
         </Empty>
       )}

@@ -1,5 +1,5 @@
 import "./findings.css";
-import { type Opening, plural } from "@headwater/model";
+import { isDismissed, type Opening, plural, runHandle } from "@headwater/model";
 import { rollups, sum } from "d3";
 import type { ReactNode } from "react";
 import { Inferred } from "../parts/badge.tsx";
@@ -10,6 +10,7 @@ import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { useList } from "../run/use-list.tsx";
 import { sentenceCase } from "../words/format.ts";
+import { Feedback, SourceRecord } from "./feedback.tsx";
 
 export function FindingsView(): ReactNode {
   const { findingGroups, totals } = useRun();
@@ -41,7 +42,7 @@ export function FindingsView(): ReactNode {
 
 function RuleFindings({ group }: { group: Opening["findingGroups"][number] }): ReactNode {
   const [{ rule, severity, advice }] = group.entries;
-  const { selected } = useRun();
+  const { selected, report } = useRun();
   const [shown, more] = useList("findings", group, `${rule} ${severity}`);
   return (
     <section className="card finding-group" data-tone={SEVERITY_TONES[severity]} aria-label={sentenceCase(rule)}>
@@ -52,12 +53,15 @@ function RuleFindings({ group }: { group: Opening["findingGroups"][number] }): R
       </div>
       <p className="muted">{advice}</p>
       <ul className="entries">
-        {shown.map(({ message, events, provisional, basis }) => (
-          <li key={message + events} aria-current={selected && events.includes(selected.id)}>
-            <p>
-              {message} {basis === "inferred" && <Inferred />} <FindingBadges provisional={provisional} />
+        {shown.map((finding) => (
+          <li key={finding.message + finding.events} aria-current={selected && finding.events.includes(selected.id)}>
+            <p className={isDismissed(finding) ? "muted" : undefined}>
+              {finding.message} {finding.basis === "inferred" && <Inferred />}{" "}
+              <FindingBadges provisional={finding.provisional} />
             </p>
-            <EventLinks ids={events} />
+            <EventLinks ids={finding.events} />
+            <Feedback run={runHandle(report.run)} finding={finding} />
+            <SourceRecord finding={finding} />
           </li>
         ))}
         {more && <li>{more}</li>}

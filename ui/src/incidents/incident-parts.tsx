@@ -5,6 +5,8 @@ import { sentenceCase } from "../words/format.ts";
 
 const TONES = { rising: "bad", falling: "good", "no-clear-change": "plain" } as const;
 
+export const OPINION_LABEL = "A model's opinion";
+
 export function Trend({ incident: { trend, series, untimed, runs } }: { incident: Incident }): ReactNode {
   if (untimed === runs) return <span className="muted">No times in the source</span>;
   const most = Math.max(...series, 1);

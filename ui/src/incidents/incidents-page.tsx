@@ -1,16 +1,17 @@
 import "./incidents.css";
-import { type Incident, type IncidentList, incidentTotals, plural } from "@headwater/model";
+import { type Incident, type IncidentList, incidentTotals, plural, recordWords } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { FilterForm } from "../across/filter-form.tsx";
 import { Screen, Section, Table } from "../across/screen.tsx";
 import { useAcross } from "../api/across.ts";
+import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
 import { moment } from "../words/format.ts";
 import { IncidentDetail } from "./incident-detail.tsx";
-import { alikeText, surfaceText, Trend } from "./incident-parts.tsx";
+import { alikeText, OPINION_LABEL, surfaceText, Trend } from "./incident-parts.tsx";
 
 const FIELDS = ["since", "until", "service", "agent", "task", "tool"] as const;
 const MOST_GROUPS = 200;
@@ -28,7 +29,7 @@ export function IncidentsPage(): ReactNode {
     if (incident) return <IncidentDetail incident={incident} scope={scope} />;
     return (
       <Empty title="This incident is not among those that match">
-        Change the filters, or <Link href={hrefOf()}>see those that do</Link>.
+        A dismissed finding counts in no incident. Change the filters, or <Link href={hrefOf()}>see those that do</Link>.
       </Empty>
     );
   }
@@ -82,6 +83,11 @@ function Groups({ list, hrefOf }: { list: IncidentList; hrefOf(id: string): stri
   );
 }
 
+function captionOf(incident: Incident): string {
+  const records = incident.trackRecord.map(recordWords).join(" ");
+  return alikeText(incident) ?? (records || `Showed as: ${surfaceText(incident.surfaces[0]?.value)}`);
+}
+
 function GroupTable(props: { groups: Incident[]; heading: string; hrefOf(id: string): string }): ReactNode {
   const [shown, more] = useFirstFew(props.groups, 10, props.heading);
   return (
@@ -92,7 +98,8 @@ function GroupTable(props: { groups: Incident[]; heading: string; hrefOf(id: str
             <th scope="row">
               <Link href={props.hrefOf(incident.id)}>{incident.title}</Link>{" "}
               <span className="muted">{incident.signature.agent}</span>
-              <small>{alikeText(incident) ?? `Showed as: ${surfaceText(incident.surfaces[0]?.value)}`}</small>
+              {incident.signature.reason === "opinion" && <> <Badge tone="plain">{OPINION_LABEL}</Badge></>}
+              <small>{captionOf(incident)}</small>
             </th>
             <td className="figure">{incident.runs.toLocaleString("en")}</td>
             <td>

@@ -1,24 +1,23 @@
 import { FAILURE_CLASSES, type FailureClass, type NewAnnotation, type RunEvent, runHandle } from "@headwater/model";
 import { type ReactNode, useState } from "react";
-import { useAnnotate } from "../api/annotations.ts";
+import { rememberName, useAnnotate, useName } from "../api/annotations.ts";
 import { useRun } from "./run-context.ts";
 
 type Verdict = { label: string; says: Pick<NewAnnotation, "event" | "cause" | "score"> };
 
-/** So that a person who goes through many runs types their name once. */
-let lastName = "";
-
 export function AnnotationForm({ event }: { event?: RunEvent }): ReactNode {
   const verdicts = useVerdicts(event);
   const annotate = useAnnotate(runHandle(useRun().report.run));
+  const lastName = useName();
   const [label, setLabel] = useState("");
   const verdict = verdicts.find((offered) => offered.label === label);
 
   function send(form: HTMLFormElement): void {
     const typed = new FormData(form);
     const field = (name: string): string | undefined => String(typed.get(name) ?? "").trim() || undefined;
-    lastName = field("by") ?? "";
-    const given = { by: lastName, event: event?.id, note: field("note"), class: field("class") as FailureClass };
+    const by = field("by") ?? "";
+    if (by) rememberName(by);
+    const given = { by, event: event?.id, note: field("note"), class: field("class") as FailureClass };
     annotate.mutate({ ...given, ...verdict?.says }, { onSuccess: () => form.reset() });
   }
 

@@ -1,4 +1,4 @@
-import { type Annotation, FAILURE_CLASSES, type RunEvent } from "@headwater/model";
+import { type Annotation, capitalized, FAILURE_CLASSES, type RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useIsReadOnly } from "../api/session.ts";
 import { moment } from "../words/format.ts";
@@ -46,7 +46,9 @@ function Entry({ annotation }: { annotation: Annotation }): ReactNode {
   );
 }
 
-function verdictOf({ event, cause, class: kind, score }: Annotation): string {
+function verdictOf({ event, cause, class: kind, score, verdict, finding, check }: Annotation): string {
+  const named = `the finding ${finding}${check ? ` “${check}”` : ""}`;
+  if (verdict) return `${verdict === "withdrawn" ? "Took back the word on" : capitalized(verdict)} ${named}.`;
   const marked = !event && (score === 0 || score === 1);
   return [
     cause && (cause === "confirmed" ? "Confirmed this as the cause." : "Named this as the cause."),

@@ -1,8 +1,9 @@
-import { type Effect, type ExportFormat, type Finding, type RunEvent, runHandle } from "@headwater/model";
+import { type Effect, type ExportFormat, type Finding, needsAttention, type RunEvent, runHandle } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { runExportUrl } from "../api/queries.ts";
 import { useBlame } from "../api/windows.ts";
+import { Feedback, SourceRecord } from "../findings/feedback.tsx";
 import { Badge, Inferred } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
 import { FindingBadges } from "../parts/finding-badges.tsx";
@@ -15,6 +16,7 @@ import { Annotations } from "./annotations.tsx";
 import { EventLink, EventLinks } from "./event-link.tsx";
 import { Gaps } from "./gaps.tsx";
 import { useRun } from "./run-context.ts";
+import { Scores } from "./scores.tsx";
 import { Verdict } from "./verdict.tsx";
 
 export function Overview(): ReactNode {
@@ -24,7 +26,7 @@ export function Overview(): ReactNode {
       {report.attribution ? (
         <Verdict attribution={report.attribution} />
       ) : (
-        report.findings.some(({ severity }) => severity !== "low") && <WorstFinding />
+        report.findings.some(needsAttention) && <WorstFinding />
       )}
       {cutAt !== null && (
         <p className="notice" data-tone="plain">
@@ -32,6 +34,7 @@ export function Overview(): ReactNode {
           {view.whole ? "Loading the rest…" : <Link href={href({ whole: true })}>Load them all</Link>}
         </p>
       )}
+      <Scores />
       <Annotations />
       <Effects effects={report.effects} />
       {report.findings.length > 0 && <Findings findings={report.findings} />}
@@ -129,6 +132,7 @@ function Written({ event }: { event: RunEvent | undefined }): ReactNode {
 }
 
 function Findings({ findings }: { findings: Finding[] }): ReactNode {
+  const run = runHandle(useRun().report.run);
   const [shown, more] = useFirstFew(findings, 20, "findings");
   return (
     <section aria-label="Findings">
@@ -138,6 +142,8 @@ function Findings({ findings }: { findings: Finding[] }): ReactNode {
           <li key={finding.message + finding.events}>
             <FindingBadges {...finding} /> {finding.message} <EventLinks ids={finding.events} />
             <p className="muted">{finding.advice}</p>
+            <Feedback run={run} finding={finding} />
+            <SourceRecord finding={finding} />
           </li>
         ))}
       </ul>

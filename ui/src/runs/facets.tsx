@@ -9,7 +9,7 @@ import { RUN_STATUS_TONES } from "../words/runs.ts";
 const FACETS = ["service", "agent", "tool", "finding", "task"] as const;
 const TYPED = ["since", "until", "resource"] as const;
 const NARROWING = [...FACETS, ...TYPED, "incident"] as const;
-export const RUN_FILTERS = [...NARROWING, "text", "status", "attention", "cursor"] as const;
+export const RUN_FILTERS = [...NARROWING, "text", "status", "attention", "lowScore", "cursor"] as const;
 type RunFilters = Filters<(typeof RUN_FILTERS)[number]>;
 
 const WATCHED = ["running", "waiting", "lost", "failed"] as const;

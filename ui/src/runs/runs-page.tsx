@@ -16,6 +16,11 @@ import { FirstTrace } from "./first-trace.tsx";
 import { RunList } from "./run-list.tsx";
 import { TimeBrush } from "./time-brush.tsx";
 
+const SWITCHES = [
+  ["attention", "Needs attention"],
+  ["lowScore", "Low score"],
+] as const;
+
 export function RunsPage(): ReactNode {
   const filters = useFilters("/", RUN_FILTERS);
   const { cursor, ...search } = filters.values;
@@ -67,14 +72,16 @@ export function RunsPage(): ReactNode {
             </option>
           ))}
         </select>
-        <label className="row">
-          <input
-            type="checkbox"
-            checked={search.attention === "true"}
-            onChange={({ target }) => navigate(filters.href({ attention: target.checked ? "true" : undefined }))}
-          />
-          Needs attention
-        </label>
+        {SWITCHES.map(([name, label]) => (
+          <label key={name} className="row">
+            <input
+              type="checkbox"
+              checked={search[name] === "true"}
+              onChange={({ target }) => navigate(filters.href({ [name]: target.checked ? "true" : undefined }))}
+            />
+            {label}
+          </label>
+        ))}
         {facets && !emptyInstall && <Glance statuses={facets.facets.status} filters={filters} />}
       </header>
 

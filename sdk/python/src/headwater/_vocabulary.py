@@ -21,6 +21,7 @@ from ._words import detours, knowledge, meters, repeats, revisions, waits
 from ._words.contract import Contract
 from ._words.lease import Action, Lease, LeaseTerm
 from ._words.round import round_
+from ._words.score import ScoreOptions, score
 from ._words.tool import CallOptions
 from ._words.validation import ValidationOptions, validation
 from ._words.values import Amounts
@@ -154,6 +155,11 @@ class Vocabulary:
     def progress(self, **progress: Unpack[meters.Progress]) -> None:
         """How far the run has come, on the current step."""
         self._measure("progress", lambda step: meters.progress(step, progress))
+
+    @forgiving
+    def score(self, name: str, **options: Unpack[ScoreOptions]) -> None:
+        """What a user or an evaluator said of a run, now or later. It is no step."""
+        guard("a score", score, self._pipeline, name, options, self._home())
 
     @forgiving
     @contextmanager

@@ -1,4 +1,4 @@
-import { Annotation, NewAnnotation } from "@headwater/model";
+import { Annotation, NewAnnotation, NewScore, Score } from "@headwater/model";
 import { jsonRoute, type Route } from "../route.ts";
 
 export const ANNOTATION_ROUTES: Route[] = [
@@ -11,5 +11,15 @@ export const ANNOTATION_ROUTES: Route[] = [
     body: { schema: NewAnnotation, noun: "annotation", example: '{ "by": "kim", "note": "Checked." }' },
     gives: Annotation,
     answer: ({ service, params, body }) => service.annotate(params.id, body),
+  }),
+  jsonRoute({
+    name: "scoreRun",
+    method: "post",
+    path: "/api/v1/runs/{id}/scores",
+    scope: "admin",
+    summary: "Add an outcome or a named score, such as a thumbs-down or an evaluator's result. The report lists them.",
+    body: { schema: NewScore, noun: "score", example: '{ "name": "feedback", "label": "thumbs_down" }' },
+    gives: Score,
+    answer: ({ service, params, body }) => service.score(params.id, body),
   }),
 ];
