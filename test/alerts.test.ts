@@ -128,7 +128,11 @@ test("a dismissed finding is no occurrence, and each incident of a run is one", 
   const found = (rule, verdict) => ({ rule, events: ["e"], feedback: { verdict } });
   const cause = (detail) => ({ signature: { clear: true, detail }, finding: { message: detail } });
   const facts = { findings: [found("a", "dismissed"), found("b", "confirmed")], causes: [cause("c"), cause("d")] };
-  expect(occurrencesOf({ headline: "c" }, facts).map(({ finding, message }) => finding?.rule ?? message)).toEqual(["b", "c", "d"]);
+  expect(occurrencesOf({ headline: "c" }, facts).map(({ finding, message }) => finding?.rule ?? message)).toEqual([
+    "b",
+    "c",
+    "d",
+  ]);
 });
 
 test.each([

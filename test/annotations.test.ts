@@ -2,9 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { headwater as sdk } from "@headwater/sdk";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { SECRETS } from "../collector/src/testing/secrets.ts";
 import { createClient } from "../cli/src/library/client.ts";
 import { logsRequest } from "../collector/src/testing/otlp.ts";
+import { SECRETS } from "../collector/src/testing/secrets.ts";
 import { scratchFolder } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 import { otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
@@ -107,7 +107,11 @@ test("the reply to an annotation is what was stored", async () => {
 
 /** It breaks one check at each of its two calls. */
 function brokeTwo(id, hour) {
-  const root = otlpSpan({ at: hour * 3600, seconds: 9, attributes: { "headwater.kind": "run", "headwater.run.id": id } });
+  const root = otlpSpan({
+    at: hour * 3600,
+    seconds: 9,
+    attributes: { "headwater.kind": "run", "headwater.run.id": id },
+  });
   const under = (at) => ({ traceId: root.traceId, parentSpanId: root.spanId, at: hour * 3600 + at });
   const constraints = ["cancel", "refund"].map((tool) => ({ name: `Never ${tool}`, when: { tool: `${tool}_order` } }));
   const attributes = { "headwater.kind": "intent", "headwater.intent.contract": JSON.stringify({ constraints }) };
@@ -123,7 +127,10 @@ function brokeTwo(id, hour) {
 
 test("a run that breaks two checks is in both incidents, and leaves the one whose finding is dismissed", async () => {
   const client = createClient({ url: service.url });
-  await sendSpans(service, [1, 2, 9, 10].flatMap((hour) => brokeTwo(`two-${hour}`, hour)));
+  await sendSpans(
+    service,
+    [1, 2, 9, 10].flatMap((hour) => brokeTwo(`two-${hour}`, hour)),
+  );
   const incidents = async () => {
     const list = await client.incidents({ finding: "constraint-broken" });
     return { ...list, incidents: list.incidents.toSorted((a, b) => a.title.localeCompare(b.title)) };
@@ -135,7 +142,10 @@ test("a run that breaks two checks is in both incidents, and leaves the one whos
       title: `Never ${tool} (${tool}_order)`,
       runs: 4,
       trend: "no-clear-change",
-      examples: [10, 9, 2].map((hour) => ({ runId: `two-${hour}`, headline: expect.stringContaining(`Never ${tool}`) })),
+      examples: [10, 9, 2].map((hour) => ({
+        runId: `two-${hour}`,
+        headline: expect.stringContaining(`Never ${tool}`),
+      })),
     })),
   );
   expect((await client.runs({ incident: refunds.id })).total).toBe(4);
@@ -151,7 +161,12 @@ test("a run that breaks two checks is in both incidents, and leaves the one whos
     .toMatchObject([{ runs: 4 }, { runs: 3, trackRecord: [{ findings: 4, confirmed: 1, dismissed: 1 }] }]);
   expect((await headwater("track-record")).stdout).toMatch(/4 +1 +1 +constraint-broken: Never refund/);
 
-  await client.annotate("two-10", { by: "kim", verdict: "dismissed", event: "cancel_order", finding: "constraint-broken" });
+  await client.annotate("two-10", {
+    by: "kim",
+    verdict: "dismissed",
+    event: "cancel_order",
+    finding: "constraint-broken",
+  });
   await expect.poll(async () => (await incidents()).flagged, { timeout: 20_000 }).toBe(3);
   const folder = scratchFolder();
   onTestFinished(folder.remove);
@@ -183,10 +198,14 @@ test("scores come by the SDK, OTLP, the API and the command, and are no steps or
   later.score({ run: "not yet", name: "early", score: 1 });
   await later.shutdown();
   const attributes = [{ key: "gen_ai.evaluation.name", value: { stringValue: "by_log" } }];
-  const body = JSON.stringify(logsRequest({ traceId, timeUnixNano: "1", eventName: "gen_ai.evaluation.result", attributes }));
+  const body = JSON.stringify(
+    logsRequest({ traceId, timeUnixNano: "1", eventName: "gen_ai.evaluation.result", attributes }),
+  );
   await service.json("/v1/logs", { method: "POST", headers: { "content-type": "application/json" }, body });
   const stored = await client.score(traceId, { name: "by_api", value: 4, explanation: `It used ${SECRETS.slack}` });
-  expect((await headwater("score", "scored", "get_order", "--score", "false")).stdout).toContain("outcome: false (low)");
+  expect((await headwater("score", "scored", "get_order", "--score", "false")).stdout).toContain(
+    "outcome: false (low)",
+  );
 
   const { scores, events } = await client.report("scored");
   const order = events.find(({ name }) => name === "get_order").id;

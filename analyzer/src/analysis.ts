@@ -131,7 +131,13 @@ export function follow(runId: string, options: Partial<RunOptions> = {}): Follow
   };
 }
 
-function analysisOf(runId: string, run: Run, annotations: Annotation[], scores: SentScore[], options: Circumstances): Analysis {
+function analysisOf(
+  runId: string,
+  run: Run,
+  annotations: Annotation[],
+  scores: SentScore[],
+  options: Circumstances,
+): Analysis {
   const { events, steps } = run;
   const judgement = judgementOf(annotations, events);
   const outcome = options.failed ? "failed" : judgement.outcome;
@@ -182,7 +188,10 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], scores: 
     summary: () => ({
       ...described,
       attention: worst()?.severity,
-      headline: attribution()?.summary ?? worst()?.message ?? (events.length === 0 && scores.length > 0 ? ONLY_SCORES : describeEffects(run)),
+      headline:
+        attribution()?.summary ??
+        worst()?.message ??
+        (events.length === 0 && scores.length > 0 ? ONLY_SCORES : describeEffects(run)),
       hasLowScore: hasLowScore(run, scores, annotations),
       counts: {
         events: events.length,
@@ -204,7 +213,10 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], scores: 
         worst: worst(),
         attribution: attribution(),
         findings: found(),
-        measured: measure({ ...run, drift: drifted(), findings: found().filter((one) => !isDismissed(one)) }, described),
+        measured: measure(
+          { ...run, drift: drifted(), findings: found().filter((one) => !isDismissed(one)) },
+          described,
+        ),
       }),
     trial: () => ({ run: described, passed: hasPassed(described.status), traits: traitKeys(run) }),
     outline: () => outline(run, described),

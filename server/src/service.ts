@@ -181,7 +181,12 @@ function createService(
       const { score, record } = await askRun(questions, run, { ask: "draftScore", query });
       await writeNow(prepare([record]));
       const { name, label, explanation } = score;
-      return { ...score, name: redact(name), label: label && redact(label), explanation: explanation && redact(explanation) };
+      return {
+        ...score,
+        name: redact(name),
+        label: label && redact(label),
+        explanation: explanation && redact(explanation),
+      };
     },
   };
 }

@@ -232,13 +232,24 @@ test('a run with the id ".." opens from the ledger, which then tells of its eras
 test("a finding is confirmed or dismissed in one step, on an incident and in its run", async () => {
   const { page, service } = app;
   const paidTwice = (id, at) => {
-    const root = otlpSpan({ name: id, at, seconds: 9, attributes: { "headwater.kind": "run", "headwater.run.id": id } });
+    const root = otlpSpan({
+      name: id,
+      at,
+      seconds: 9,
+      attributes: { "headwater.kind": "run", "headwater.run.id": id },
+    });
     const under = { traceId: root.traceId, parentSpanId: root.spanId };
-    return [root, ...[1, 3].map((later) => toolSpan("send_payment", { invoice_id: "INV-20417" }, "ok", { ...under, at: at + later }))];
+    return [
+      root,
+      ...[1, 3].map((later) =>
+        toolSpan("send_payment", { invoice_id: "INV-20417" }, "ok", { ...under, at: at + later }),
+      ),
+    ];
   };
   await sendSpans(service, [...paidTwice("older", 0), ...paidTwice("newer", 60)]);
   await service.json("/api/v1/runs/newer/scores", { method: "POST", body: '{"name":"<b>mood</b>","label":"bad"}' });
-  const words = async (id) => (await service.json(`/api/v1/runs/${id}/report`)).annotations.map(({ verdict }) => verdict);
+  const words = async (id) =>
+    (await service.json(`/api/v1/runs/${id}/report`)).annotations.map(({ verdict }) => verdict);
   const button = (name) => page.getByRole("button", { name, exact: true }).first();
 
   await page.goto("/incidents");
@@ -252,7 +263,11 @@ test("a finding is confirmed or dismissed in one step, on an incident and in its
   await page.goto("/runs/newer");
   await shows("Dismissed by someone");
   expect(await region(page, "Scores").textContent()).toContain("<b>mood</b>: badLow");
-  await page.route("**/annotations", (route) => route.fulfill({ status: 503, json: { detail: "The store is full." } }), { times: 1 });
+  await page.route(
+    "**/annotations",
+    (route) => route.fulfill({ status: 503, json: { detail: "The store is full." } }),
+    { times: 1 },
+  );
   await button("Confirm").press("Enter");
   await shows("That was not saved. The store is full.");
   expect(app.faults.splice(0)).toEqual([expect.stringContaining("503")]);

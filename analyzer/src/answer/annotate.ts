@@ -41,7 +41,9 @@ export function annotate(run: Run, said: Said, given: NewAnnotation, at: string)
 function onFinding(run: Run, { findings, annotations }: Said, given: NewAnnotation, now: string): DraftAnnotation {
   const found = findingMeant(run, oneOfEachName(findings), given);
   const { by, verdict, note } = given;
-  const last = annotations.findLast(({ finding, check, event }) => findingName(finding, check, event) === nameOf(found));
+  const last = annotations.findLast(
+    ({ finding, check, event }) => findingName(finding, check, event) === nameOf(found),
+  );
   if (last && last.verdict === verdict && last.by === by && (!note || note === last.note)) return { annotation: last };
   // The latest word must win, even if the last one came from a clock that is ahead.
   const at = last && BigInt(last.at) >= BigInt(now) ? `${BigInt(last.at) + 1n}` : now;

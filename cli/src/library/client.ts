@@ -71,7 +71,12 @@ export function createClient(options: { url: string; apiKey?: string }): Client 
         apiKey,
       }),
     score: (run, score) =>
-      callApi(url, { path: `runs/${encodeURIComponent(run)}/scores`, body: JSON.stringify(score), reply: Score, apiKey }),
+      callApi(url, {
+        path: `runs/${encodeURIComponent(run)}/scores`,
+        body: JSON.stringify(score),
+        reply: Score,
+        apiKey,
+      }),
     diff: (run, other) => ask("diff", { run, other }),
     incidents: (filter = {}) => ask("incidents", filter),
     trackRecord: (scope = {}) => ask("trackRecord", scope),

@@ -1,4 +1,13 @@
-import { type Annotation, isoTime, listed, oneLine, type Report, type Score, scoreWords, stepName } from "@headwater/model";
+import {
+  type Annotation,
+  isoTime,
+  listed,
+  oneLine,
+  type Report,
+  type Score,
+  scoreWords,
+  stepName,
+} from "@headwater/model";
 import { type Paragraph, section } from "../terminal/story.ts";
 import { bullet, capped, type Telling } from "./parts.ts";
 

@@ -27,7 +27,8 @@ export function blastStory(
   const doubt = `${plural(unversioned, "other run")} consumed it at no recorded version, and may be touched too.`;
   const doubts: Line[] = unversioned > 0 ? [{ text: doubt, tone: "doubt" }] : [];
   doubts.push(...unseenRunsLines(unseen));
-  if (runs.length === 0 && query.incident) return [[{ text: "No step is at fault under that incident's id." }, ...doubts]];
+  if (runs.length === 0 && query.incident)
+    return [[{ text: "No step is at fault under that incident's id." }, ...doubts]];
   if (runs.length === 0)
     return [
       [
@@ -76,7 +77,11 @@ function matchingWords({ resource, tool, lease }: BlastQuery): string {
     : "A value must match in full. Small counts and free prose are not values.";
 }
 
-function touchedLines({ run, consumers, dependentEffects, laterEffects }: TouchedRun, all: boolean, lead = "Consumed at"): Line[] {
+function touchedLines(
+  { run, consumers, dependentEffects, laterEffects }: TouchedRun,
+  all: boolean,
+  lead = "Consumed at",
+): Line[] {
   const places = consumers.map(({ step, name }) => `${step} (${oneLine(name, 40)})`);
   return [
     { text: `${oneLine(run.name, 60)} (${statusWords(run)})`, tone: "strong" },

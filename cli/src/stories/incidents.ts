@@ -60,7 +60,8 @@ function groupLines(incident: Incident): Paragraph {
     incident.untimed < runs && timesOf(incident),
     completedAlike === 0 && "No completed run was like this.",
     completedAlike && `${runs} of the ${plural(runs + completedAlike, "run")} like this failed.`,
-    surfaces.some(({ value }) => value) && `Showed as: ${shown.length === 1 ? shown[0].value : tallyWords(shown, runs, "; ")}`,
+    surfaces.some(({ value }) => value) &&
+      `Showed as: ${shown.length === 1 ? shown[0].value : tallyWords(shown, runs, "; ")}`,
     tasks.length > 0 && `Tasks: ${tallyWords(tasks, runs, ", ")}`,
     ...incident.trackRecord.map(recordWords),
   ];

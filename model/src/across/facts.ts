@@ -5,7 +5,7 @@ import { EffectAuthority } from "../run/approval.ts";
 import { Resource } from "../run/details.ts";
 import { Effect } from "../run/effect.ts";
 import { EventKind, EventStatus } from "../run/event.ts";
-import { Finding } from "../run/report.ts";
+import type { Finding } from "../run/report.ts";
 import type { SourceRecord } from "./track-record.ts";
 
 /** The most that a step's name keeps, on one line. */
@@ -79,10 +79,11 @@ export const Cause = z.object({
   event: z.string(),
   /** How the failure showed, with its values masked. */
   surface: z.string(),
-  /** The run's first finding of this kind, if the cause is one. */
-  finding: Finding.optional(),
 });
-export type Cause = z.infer<typeof Cause>;
+export type Cause = z.infer<typeof Cause> & {
+  /** The run's first finding of this kind, if the cause is one. */
+  finding?: Finding;
+};
 
 /**
  * The most that erasure took from a run: content; the arguments that alone showed whether a call was an effect; whole

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nanos } from "../records/record.ts";
+import { Finding } from "../run/report.ts";
 import { Cause } from "./facts.ts";
 import { PAGING, RunSearch, Tally } from "./search.ts";
 import { SourceRecord } from "./track-record.ts";
@@ -28,11 +29,13 @@ export const Incident = Cause.pick({ signature: true, title: true }).extend({
   tasks: Tally,
   /** The newest few. `event` is the cause, or the step that the lead is about. */
   examples: z.array(
-    Cause.pick({ event: true, finding: true }).extend({
+    z.object({
       runId: z.string(),
       traceId: z.string(),
       name: z.string(),
       headline: z.string(),
+      event: z.string(),
+      finding: Finding.optional(),
     }),
   ),
   /** Of the rule, check or models behind the examples' findings, over all stored runs. */

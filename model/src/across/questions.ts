@@ -60,7 +60,8 @@ export const SERVER_QUESTIONS = {
   },
   blastRadius: {
     path: "blast-radius",
-    summary: "The runs that consumed a resource, value, tool or lease, or are in an incident, and their effects that depend on it.",
+    summary:
+      "The runs that consumed a resource, value, tool or lease, or are in an incident, and their effects that depend on it.",
     query: BlastQuery,
     gives: BlastRadius,
   },

@@ -30,7 +30,16 @@ interface Circumstances {
   mayGrow?: boolean;
 }
 
-const NO_FACTS: RunFacts = { steps: [], findings: [], sources: [], causes: [], models: [], measures: {}, progress: [], traits: [] };
+const NO_FACTS: RunFacts = {
+  steps: [],
+  findings: [],
+  sources: [],
+  causes: [],
+  models: [],
+  measures: {},
+  progress: [],
+  traits: [],
+};
 
 export function derivedRows(
   project: string,

@@ -77,7 +77,8 @@ export async function findBlastRadius(
 
 function subjectOf(query: BlastQuery): keyof typeof CONSUMES {
   const [subject, ...others] = (Object.keys(CONSUMES) as (keyof typeof CONSUMES)[]).filter((name) => query[name]);
-  if (!subject || others.length > 0) throw new InputError("Give exactly one of resource, value, tool, lease and incident.");
+  if (!subject || others.length > 0)
+    throw new InputError("Give exactly one of resource, value, tool, lease and incident.");
   if (query.version !== undefined && subject !== "resource" && subject !== "tool") {
     throw new InputError(`A version goes with a resource or a tool, and not with this ${subject}.`);
   }

@@ -42,7 +42,8 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
   const params = paramsOf(project, search);
   // One incident is still measured against all the runs around it.
   const around = { ...search, incident: undefined };
-  const counted = search.incident === undefined ? "incidents" : "arrayFilter(one -> one = {incident:String}, incidents)";
+  const counted =
+    search.incident === undefined ? "incidents" : "arrayFilter(one -> one = {incident:String}, incidents)";
   const isCounted = `notEmpty(${counted})`;
   const first = params.since === undefined ? "minIf(ended_at, timed)" : "{since:UInt64}";
   const last = params.until === undefined ? "maxIf(ended_at, timed)" : "{until:Int128} - 1";
@@ -130,7 +131,10 @@ async function describe(
 ): Promise<Map<string, { run: RunSummary; cause: Cause }>> {
   const sql = `SELECT run_id, summary, incidents, causes FROM ${LIVE_RUNS} AND run_id IN {ids:Array(String)}`;
   const rows = await inPieces([...new Set(runIds)], (ids) =>
-    select<Record<"run_id" | "summary", string> & Record<"incidents" | "causes", string[]>>(engine, sql, { project, ids }),
+    select<Record<"run_id" | "summary", string> & Record<"incidents" | "causes", string[]>>(engine, sql, {
+      project,
+      ids,
+    }),
   );
   return new Map(
     rows.flatMap(({ run_id, summary, incidents, causes }) =>

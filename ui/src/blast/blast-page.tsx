@@ -73,8 +73,8 @@ export function BlastPage(): ReactNode {
         </Loaded>
       ) : (
         <Empty title="What was bad?">
-          Give just one resource, value, tool, lease or incident, to see the runs that used it and the effects that followed. Or
-          start from <Link href="/incidents">an incident</Link>.
+          Give just one resource, value, tool, lease or incident, to see the runs that used it and the effects that
+          followed. Or start from <Link href="/incidents">an incident</Link>.
         </Empty>
       )}
     </Screen>

@@ -74,7 +74,15 @@ export function Feedback({ run, finding }: { run: string; finding: Finding }): R
             sign(sent.currentTarget);
           }}
         >
-          <input type="text" name="by" aria-label="Your name" placeholder="Your name" size={10} maxLength={200} defaultValue={name} />
+          <input
+            type="text"
+            name="by"
+            aria-label="Your name"
+            placeholder="Your name"
+            size={10}
+            maxLength={200}
+            defaultValue={name}
+          />
           <input type="text" name="note" aria-label="Note" placeholder="Note" maxLength={10_000} />
           <button type="submit">Save</button>
         </form>

@@ -75,7 +75,13 @@ function labelOf({ clear, reason }: Incident["signature"]): string {
 }
 
 /** The effects of the steps at fault, and those that depend on them. */
-function Changed({ id, scope: { since, until, service, agent, task } }: { id: string; scope: Record<string, string> }): ReactNode {
+function Changed({
+  id,
+  scope: { since, until, service, agent, task },
+}: {
+  id: string;
+  scope: Record<string, string>;
+}): ReactNode {
   const subject = { incident: id, since, until, service, agent, task };
   return (
     <Loaded query={useAcross("blast-radius", subject)} what="what it changed">

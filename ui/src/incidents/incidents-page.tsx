@@ -29,7 +29,8 @@ export function IncidentsPage(): ReactNode {
     if (incident) return <IncidentDetail incident={incident} scope={scope} />;
     return (
       <Empty title="This incident is not among those that match">
-        A dismissed finding counts in no incident. Change the filters, or <Link href={hrefOf()}>see those that do</Link>.
+        A dismissed finding counts in no incident. Change the filters, or <Link href={hrefOf()}>see those that do</Link>
+        .
       </Empty>
     );
   }
@@ -98,7 +99,12 @@ function GroupTable(props: { groups: Incident[]; heading: string; hrefOf(id: str
             <th scope="row">
               <Link href={props.hrefOf(incident.id)}>{incident.title}</Link>{" "}
               <span className="muted">{incident.signature.agent}</span>
-              {incident.signature.reason === "opinion" && <> <Badge tone="plain">{OPINION_LABEL}</Badge></>}
+              {incident.signature.reason === "opinion" && (
+                <>
+                  {" "}
+                  <Badge tone="plain">{OPINION_LABEL}</Badge>
+                </>
+              )}
               <small>{captionOf(incident)}</small>
             </th>
             <td className="figure">{incident.runs.toLocaleString("en")}</td>

@@ -1,4 +1,11 @@
-import { type Effect, type ExportFormat, type Finding, needsAttention, type RunEvent, runHandle } from "@headwater/model";
+import {
+  type Effect,
+  type ExportFormat,
+  type Finding,
+  needsAttention,
+  type RunEvent,
+  runHandle,
+} from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { runExportUrl } from "../api/queries.ts";

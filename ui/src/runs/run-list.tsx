@@ -38,8 +38,8 @@ function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
       <span className="lines">
         <span className="clip">
           {run.attention && <Badge tone={SEVERITY_TONES[run.attention]}>Needs attention</Badge>}{" "}
-          {run.hasLowScore && <Badge tone="warn">Low score</Badge>}{" "}
-          <strong>{run.name}</strong> <span className="muted">{run.agent ?? run.service}</span>
+          {run.hasLowScore && <Badge tone="warn">Low score</Badge>} <strong>{run.name}</strong>{" "}
+          <span className="muted">{run.agent ?? run.service}</span>
         </span>
         <span className="run-headline muted" title={run.headline}>
           {run.headline}

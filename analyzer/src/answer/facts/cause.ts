@@ -27,7 +27,8 @@ export function causesOf(run: Run, failure: Attribution | null, firm: Finding[],
   const surface = failure && findEvent(run, failure.surface);
   const suspect = failure && (clearCause(failure) ?? (firm.length > 0 ? undefined : ownError(failure)));
   const began = suspect ? [ofSuspect(run, suspect, firm)] : [];
-  const explained = suspect && !began[0].finding ? [suspect.event, ...suspect.evidence] : began[0]?.finding?.events.slice(0, 1);
+  const explained =
+    suspect && !began[0].finding ? [suspect.event, ...suspect.evidence] : began[0]?.finding?.events.slice(0, 1);
   const clear = [...began, ...apart(firm, explained).map((finding) => ofFinding(run, finding))];
   const known = clear.length === 0 && surface ? [errorLead(run, surface) ?? leadOf(run)] : clear;
   const alike = groupBy(known, ({ place, reason, detail }) => JSON.stringify([place, reason, detail]));
@@ -49,7 +50,9 @@ export function causesOf(run: Run, failure: Attribution | null, firm: Finding[],
 /** Each check and opinion names a fix of its own. Several rules at one step tell of one fault, and the worst stands for it. */
 function apart(findings: Finding[], explained: string[] = []): Finding[] {
   const taken = new Set(explained);
-  return findings.filter(({ check, events: [event] }) => check !== undefined || (!taken.has(event) && taken.add(event)));
+  return findings.filter(
+    ({ check, events: [event] }) => check !== undefined || (!taken.has(event) && taken.add(event)),
+  );
 }
 
 /** An error that nothing earlier explains may not be where the run went wrong, but it is one problem wherever it recurs. */

@@ -67,7 +67,10 @@ test("a word holds as the run grows, for its own finding alone, and after the co
 });
 
 test("a check's name is content where the agent declared it", () => {
-  const records = declared([intent({ constraints: [{ name: "Spare Ann", when: { tool: "refund" } }] }), effect("refund")]);
+  const records = declared([
+    intent({ constraints: [{ name: "Spare Ann", when: { tool: "refund" } }] }),
+    effect("refund"),
+  ]);
   const given = { by: "kim", ...dismiss("Spare Ann") };
   const { record } = explain(records).ask("draftAnnotation", { given, atNanos: nanos(0) });
   expect(JSON.stringify(LOSSES.content(record))).not.toContain("Ann");

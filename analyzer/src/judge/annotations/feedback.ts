@@ -1,4 +1,12 @@
-import { type Annotation, type Finding, groupBy, oneLine, type SourceRecord, sourceKey, sourceOf } from "@headwater/model";
+import {
+  type Annotation,
+  type Finding,
+  groupBy,
+  oneLine,
+  type SourceRecord,
+  sourceKey,
+  sourceOf,
+} from "@headwater/model";
 
 /** A model's title, without what differs when it gives the same one again. */
 export const plainTitle = (title: string): string => withoutFullStop(title).toLowerCase();

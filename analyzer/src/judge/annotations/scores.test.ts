@@ -60,7 +60,9 @@ test.each([
 
 test("words are content, unless they are a name from code or a known label", () => {
   const kept = (given) => LOSSES.content(evaluation(given)).attributes;
-  expect(kept({ name: "tone_check", label: "FAIL" })).toMatchObject(attributesOf({ name: "tone_check", label: "FAIL" }));
+  expect(kept({ name: "tone_check", label: "FAIL" })).toMatchObject(
+    attributesOf({ name: "tone_check", label: "FAIL" }),
+  );
   expect(JSON.stringify(kept({ name: "Was Ann happy?", label: "Ann", explanation: "Ann" }))).not.toContain("Ann");
 });
 

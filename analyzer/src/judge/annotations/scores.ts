@@ -66,7 +66,12 @@ export function placeScores(run: Run, sent: SentScore[]): Score[] {
   );
   function stepOf({ spanId, responseId }: SentScore): Event | undefined {
     // An evaluator may report from a span of its own, so the response says more. Some gateways repeat their ids.
-    const calls = (responseId && byResponse().get(responseId)?.filter(({ step }) => step)) || [];
+    const calls =
+      (responseId &&
+        byResponse()
+          .get(responseId)
+          ?.filter(({ step }) => step)) ||
+      [];
     return calls.length === 1 ? calls[0] : spanId ? (run.withId(spanId) ?? byFolded().get(spanId)) : undefined;
   }
   const placed = sent.map((one): Score => {

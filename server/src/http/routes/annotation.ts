@@ -7,7 +7,8 @@ export const ANNOTATION_ROUTES: Route[] = [
     method: "post",
     path: "/api/v1/runs/{id}/annotations",
     scope: "admin",
-    summary: "Confirm or dismiss a finding, confirm or correct a run's cause, or add a note or a score. The report lists them.",
+    summary:
+      "Confirm or dismiss a finding, confirm or correct a run's cause, or add a note or a score. The report lists them.",
     body: { schema: NewAnnotation, noun: "annotation", example: '{ "by": "kim", "note": "Checked." }' },
     gives: Annotation,
     answer: ({ service, params, body }) => service.annotate(params.id, body),
