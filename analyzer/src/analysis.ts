@@ -6,6 +6,7 @@ import {
   type EventDetail,
   type Finding,
   isAnnotation,
+  isDismissed,
   isNote,
   NotFoundError,
   type Policy,
@@ -36,10 +37,12 @@ import { hasPassed, measure } from "./answer/measures/measures.ts";
 import { type Trial, traitKeys } from "./answer/measures/traits.ts";
 import { slicer } from "./answer/slices/slice.ts";
 import { why } from "./answer/why/why.ts";
-import { count, flatMap, lazyMap } from "./common/collections.ts";
+import { count, flatMap, lazyMap, unique } from "./common/collections.ts";
 import { once } from "./common/once.ts";
+import { withFeedback } from "./judge/annotations/feedback.ts";
 import { judgementOf } from "./judge/annotations/judgement.ts";
 import { readAnnotations } from "./judge/annotations/records.ts";
+import { hasLowScore, placeScores, type SentScore, scoresIn } from "./judge/annotations/scores.ts";
 import { Drifting } from "./judge/drift/drift.ts";
 import { findings } from "./judge/findings/index.ts";
 import { silenceUntilOverdue } from "./judge/findings/missed-wake-up.ts";
@@ -122,14 +125,16 @@ export type Follower = (records: TraceRecord[], circumstances?: Circumstances) =
 export function follow(runId: string, options: Partial<RunOptions> = {}): Follower {
   const run = new GrowingRun({ tail: TAIL, ...options });
   const notes: TraceRecord[] = [];
+  const scores: SentScore[] = [];
   return (records, circumstances = {}) => {
+    for (const record of records) scores.push(...scoresIn(record));
     notes.push(...records.filter(isNote));
     const recorded = records.filter((record) => !isNote(record));
-    return analysisOf(runId, run.add(recorded), notes, circumstances);
+    return analysisOf(runId, run.add(recorded), notes, scores, circumstances);
   };
 }
 
-function analysisOf(runId: string, run: Run, notes: TraceRecord[], options: Circumstances): Analysis {
+function analysisOf(runId: string, run: Run, notes: TraceRecord[], scores: SentScore[], options: Circumstances): Analysis {
   const { events, steps } = run;
   const annotations = readAnnotations(notes.filter(isAnnotation));
   const latest = latestOpinion(notes);
@@ -140,8 +145,9 @@ function analysisOf(runId: string, run: Run, notes: TraceRecord[], options: Circ
   const { silenceMs = Number.POSITIVE_INFINITY } = options;
   const { status, changesAtSilenceMs } = standingOf(run, surface !== undefined, silenceMs);
   const described = describeRun(runId, run, outcome === "good" && status === "failed" ? "completed" : status);
+  if (described.traceIds.length === 0) described.traceIds = unique(scores.map(({ traceId }) => traceId)).sort();
   const drifted = once(() => new Drifting(run));
-  const found = once(() => findings({ ...run, drift: drifted(), silenceMs, opinion }));
+  const found = once(() => withFeedback(findings({ ...run, drift: drifted(), silenceMs, opinion }), annotations));
   // The judge only adds its own findings, and its lead in blame. The graph, the measures and the incident stay.
   const shown = once(() => found().filter(({ basis }) => basis !== "model"));
   const judged = once(() => withCitations({ ...run, findings: found(), spectrum: options.spectrum, opinion }, shown()));
@@ -174,6 +180,7 @@ function analysisOf(runId: string, run: Run, notes: TraceRecord[], options: Circ
     gaps: run.gaps.list(),
     annotations,
     review,
+    scores: placeScores(run, scores),
   });
 
   return {
@@ -189,7 +196,11 @@ function analysisOf(runId: string, run: Run, notes: TraceRecord[], options: Circ
     summary: () => ({
       ...described,
       attention: worst()?.severity,
-      headline: attribution()?.summary ?? worst()?.message ?? describeEffects(run),
+      headline:
+        attribution()?.summary ??
+        worst()?.message ??
+        (events.length === 0 && scores.length > 0 ? ONLY_SCORES : describeEffects(run)),
+      hasLowScore: hasLowScore(run, scores, annotations),
       review,
       counts: {
         events: events.length,
@@ -211,7 +222,7 @@ function analysisOf(runId: string, run: Run, notes: TraceRecord[], options: Circ
         worst: worst(),
         attribution: byEvidence(),
         findings: found(),
-        measured: measure({ ...run, drift: drifted(), findings: shown() }, described),
+        measured: measure({ ...run, drift: drifted(), findings: shown().filter((one) => !isDismissed(one)) }, described),
       }),
     trial: () => ({ run: described, passed: hasPassed(described.status), traits: traitKeys(run) }),
     outline: () => outline(run, described),
@@ -232,6 +243,8 @@ function analysisOf(runId: string, run: Run, notes: TraceRecord[], options: Circ
     },
   };
 }
+
+const ONLY_SCORES = "Only a score has come under this id, and no step of the run.";
 
 const rounds = distinct(({ round }) => round);
 

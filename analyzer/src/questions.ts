@@ -85,6 +85,7 @@ const PARTS = {
     answer: ({ linked }: Analysis, { event }: { event: string }) => sourcesOf(linked, findEvent(linked, event)),
   },
   reviewRequests: { answer: forReview },
+  summary: { answer: (analysis: Analysis) => analysis.summary() },
   outline: { answer: (analysis: Analysis) => analysis.outline() },
   diff: { answer: (analysis: Analysis, other: Outline) => analysis.diff(other) },
   state: {

@@ -9,13 +9,15 @@ import type {
   ImportResult,
   JsonObject,
   NewAnnotation,
+  NewScore,
   RunFilter,
   RunPage,
+  Score,
   TraceRecord,
 } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import { type Caller, nameOf } from "./access/caller.ts";
-import { Questions } from "./analysis/questions.ts";
+import type { Questions } from "./analysis/questions.ts";
 import { askRun } from "./ask-run.ts";
 import { type ExportedBundle, exportBundle } from "./audit/export-bundle.ts";
 import type { SealLog } from "./audit/seal-log.ts";
@@ -32,7 +34,7 @@ const CHANGE_WAIT_MS = 15_000;
 
 /** What Headwater does for one project, apart from HTTP. */
 export interface Service
-  extends Pick<Instance, "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access"> {
+  extends Pick<Instance, "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access" | "serverJudge"> {
   store: Store;
   sealLog: SealLog;
   /** Resolves once the entry is in the signed log. That can never be erased, so `details` must hold no text from a trace. */
@@ -51,6 +53,7 @@ export interface Service
   exportBundle(run: string, query: BundleQuery): Promise<ExportedBundle>;
   /** Resolves once the annotation is durable. */
   annotate(run: string, given: NewAnnotation): Promise<Annotation>;
+  score(run: string, given: NewScore): Promise<Score>;
   erase(caller: Caller, request: ErasureRequest): Promise<Erasure>;
 }
 
@@ -79,7 +82,7 @@ function createService(
   instance: Instance,
 ): Omit<Service, "listRuns" | "search" | "cohorts"> {
   const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
-  const questions = new Questions(store, instance.workers, instance.settings, metrics);
+  const questions = instance.questionsOf(store.project);
   const sealLog = instance.sealLogOf(store.project);
   const listed = async (): Promise<void> => pipeline.analyzer?.settle(CHANGE_WAIT_MS, [store.project]);
   let samples: Promise<string[]> | undefined;
@@ -114,6 +117,7 @@ function createService(
     log,
     checkReady,
     access,
+    serverJudge: instance.serverJudge,
     store,
     sealLog,
     logAccess: (caller, action, details) => logAccess(sealLog, caller.actor, action, details),
@@ -167,9 +171,23 @@ function createService(
       const { id: run } = await store.resolveRun(reference, { whole: true });
       const query = { given, atNanos: `${Date.now()}000000` };
       const draft = await askRun(questions, run, { ask: "draftAnnotation", query });
-      await writeNow(prepare([draft.record]));
+      if (draft.record) await writeNow(prepare([draft.record]));
       const { by, note } = draft.annotation;
       return { ...draft.annotation, by: redact(by), note: note && redact(note) };
+    },
+
+    async score(reference, given) {
+      const { id: run } = await store.resolveRun(reference, { whole: true });
+      const query = { given, atNanos: `${Date.now()}000000` };
+      const { score, record } = await askRun(questions, run, { ask: "draftScore", query });
+      await writeNow(prepare([record]));
+      const { name, label, explanation } = score;
+      return {
+        ...score,
+        name: redact(name),
+        label: label && redact(label),
+        explanation: explanation && redact(explanation),
+      };
     },
   };
 }

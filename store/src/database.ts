@@ -5,6 +5,7 @@ import { type Arrivals, arrivals } from "./records/arrivals.ts";
 import { RecordWriter } from "./records/record-writer.ts";
 import { migrate } from "./schema/migrations.ts";
 import { type EndedSessions, endedSessions } from "./service/ended-sessions.ts";
+import { type JudgeSpend, judgeSpend } from "./service/judge-spend.ts";
 import { type KeyTable, keyTable } from "./service/keys.ts";
 import { adoptSecret, checkSecret } from "./service/secret.ts";
 import { projectStore, type Store } from "./store.ts";
@@ -16,6 +17,7 @@ export interface Database {
   projects(): Promise<string[]>;
   keys: KeyTable;
   endedSessions: EndedSessions;
+  judgeSpend: JudgeSpend;
   arrivals: Arrivals;
   /** As `Store.writtenThrough`. */
   writtenThrough(): bigint;
@@ -55,6 +57,7 @@ export async function openDatabase(engine: Engine, options: DatabaseOptions): Pr
     },
     keys: keyTable(engine),
     endedSessions: endedSessions(engine),
+    judgeSpend: judgeSpend(engine),
     arrivals: arrivals(engine),
     writtenThrough: () => writer.writtenThrough(),
     queuedBytes: () => writer.queuedBytes,

@@ -27,6 +27,7 @@ import { type Attempt, runsWithOldEvidence, spectrumFor } from "./runs/spectrum.
 import { amendableGeneration } from "./runs/step-edition.ts";
 import { type CohortQueries, cohortQueries } from "./search/cohort-queries.ts";
 import { type Search, searchIn } from "./search/index.ts";
+import { type DueReviews, findDueReviews } from "./search/reviews.ts";
 import { listRuns } from "./search/runs.ts";
 import { type AlertStore, alertStore } from "./service/alerts.ts";
 import { deriveKey } from "./service/secret.ts";
@@ -62,6 +63,7 @@ export interface Store {
   retireRuns(runIds: string[], generation: bigint): Promise<void>;
   findBacklog(stamp: Stamp): Promise<Backlog>;
   listRuns(filter: RunFilter): Promise<RunPage>;
+  dueReviews(due: DueReviews): ReturnType<typeof findDueReviews>;
   cohorts: CohortQueries;
   spectrumFor(attempt: Attempt): Promise<Spectrum>;
   /** By default, in any task. */
@@ -118,6 +120,7 @@ export function projectStore(
     readNote: (runId, name, stamp) => readNote(scope, runId, name, stamp),
     retireRuns: (runIds, generation) => fence.pass(() => retireRuns(scope, runIds, generation)),
     findBacklog: (stamp) => findBacklog(scope, stamp),
+    dueReviews: (due) => findDueReviews(scope, due),
     alerts: alertStore(scope, fence),
     seals: sealLogTable(scope),
     hashes: recordHashes(scope, recordKeys.mac),

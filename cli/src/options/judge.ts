@@ -1,8 +1,9 @@
 // The flags that say which model is the judge. Nothing is sent to it unless a command is told to ask it.
-import { InputError } from "@headwater/model";
+import { InputError, plural } from "@headwater/model";
+import type { ServerOptions } from "@headwater/server";
 import { type Judge, PROTOCOLS } from "@headwater/server/judge";
 import type { Command } from "commander";
-import { httpUrl, notEmpty, oneOf, setting, wholeNumber, withGroup } from "./common.ts";
+import { fraction, httpUrl, notEmpty, oneOf, setting, wholeNumber, withGroup } from "./common.ts";
 
 export interface JudgeFlags {
   judge?: boolean;
@@ -37,18 +38,51 @@ export function withJudge(command: Command): Command {
   ]);
 }
 
-export function judgeOf(flags: JudgeFlags): Judge {
+export function judgeOf(flags: Omit<JudgeFlags, "judge">): Judge {
   const { judgeUrl: url, judgeModel: model } = flags;
   if (!url || !model)
     throw new InputError(
       "The judge needs --judge-url and --judge-model, or HEADWATER_JUDGE_URL and HEADWATER_JUDGE_MODEL.",
     );
+  const key = process.env.HEADWATER_JUDGE_KEY?.trim() || undefined;
+  // Checked here, because fetch's own complaint would quote the key.
+  if (key && /[^!-~]/.test(key)) throw new InputError("HEADWATER_JUDGE_KEY holds a character that a header cannot carry.");
   return {
     url,
     model,
-    key: process.env.HEADWATER_JUDGE_KEY?.trim() || undefined,
+    key,
     protocol: flags.judgeProtocol ?? (new URL(url).hostname === "api.anthropic.com" ? "anthropic" : "openai"),
     contextTokens: flags.judgeContextTokens,
     timeoutSeconds: flags.judgeTimeoutSeconds,
   };
+}
+
+export interface ServerJudgeFlags extends Omit<JudgeFlags, "judge"> {
+  judge: "on" | "off";
+  judgeSample: number;
+  judgeDailyTokens: number;
+  judgeQuietSeconds: number;
+}
+
+export function withServerJudge(command: Command): Command {
+  const onOrOff = setting("--judge [on|off]", "have it review finished runs", oneOf(["on", "off"]), "off").preset("on");
+  return withGroup(withJudge(withGroup(command, JUDGE_HEADING, [onOrOff])), JUDGE_HEADING, [
+    setting("--judge-sample <share>", "how many to review of the runs that nothing points at", fraction, 0.05),
+    setting("--judge-daily-tokens <n>", "the most to spend in a day of UTC", wholeNumber(1), 2_000_000),
+    setting("--judge-quiet-seconds <n>", "how long after its last record a run is reviewed", wholeNumber(0, 43_200), 120),
+  ]);
+}
+
+export function serverJudgeOf(flags: ServerJudgeFlags): ServerOptions["judge"] {
+  const { judge, judgeSample: sample, judgeDailyTokens: dailyTokens, judgeQuietSeconds: quietSeconds } = flags;
+  return judge === "on" ? { ...judgeOf(flags), sample, dailyTokens, quietSeconds } : undefined;
+}
+
+/** What the server will send, and where. */
+export function judgeNotice({ model, url, sample, dailyTokens }: NonNullable<ServerOptions["judge"]>): string {
+  return (
+    `The judge is on. Runs of every project go to the model ${model} at ${url}, with their instructions, messages, ` +
+    `arguments and results as stored after redaction: those that a finding, an error or a low score points at, ` +
+    `${Number((100 * sample).toFixed(4))}% of the rest, and any that an admin asks for, up to ${plural(dailyTokens, "token")} a day.`
+  );
 }

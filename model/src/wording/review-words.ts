@@ -1,3 +1,4 @@
+import type { Coverage } from "../across/reviews.ts";
 import { oneLine, plural } from "../plumbing/text.ts";
 import type { Review } from "../run/opinion.ts";
 

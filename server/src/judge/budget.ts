@@ -17,7 +17,7 @@ export class Budget {
 
   constructor(
     private readonly spend: Database["judgeSpend"],
-    readonly dailyTokens: number,
+    private readonly dailyTokens: number,
     private readonly metrics: Metrics,
   ) {}
 

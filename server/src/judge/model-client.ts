@@ -1,5 +1,5 @@
 // Asks a language model at the address that the operator gave, and nowhere else.
-import { InputError, oneLine } from "@headwater/model";
+import { oneLine } from "@headwater/model";
 import type { LanguageModel } from "ai";
 
 export const PROTOCOLS = ["openai", "anthropic"] as const;
@@ -44,8 +44,6 @@ const REFUSALS = [400, 413, 422];
 
 export function completer(endpoint: Endpoint, signal?: AbortSignal): Complete {
   const { url, key, timeoutSeconds } = endpoint;
-  // Checked here, because fetch's own complaint would quote the key.
-  if (key && /[^!-~]/.test(key)) throw new InputError("The judge's key holds a character that a header cannot carry.");
   return async ({ system, text }) => {
     const [{ generateText, RetryError }, model] = await Promise.all([import("ai"), modelAt(endpoint)]);
     const timeout = AbortSignal.timeout(1000 * timeoutSeconds);

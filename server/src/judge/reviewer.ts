@@ -1,10 +1,11 @@
 // The judge on a server: it reviews a stored run within the day's budget, and stores its opinion with the run.
 import { countClaims, opinionRecord } from "@headwater/analyzer";
-import { needsAttention, type Opinion, type TraceRecord } from "@headwater/model";
-import type { Store, StoredRun } from "@headwater/store";
+import { needsAttention, type Opinion } from "@headwater/model";
+import type { StoredRun } from "@headwater/store";
 import pLimit from "p-limit";
 import type { Questions } from "../analysis/questions.ts";
 import { askRun } from "../ask-run.ts";
+import type { Intake } from "../intake.ts";
 import type { Metrics } from "../metrics.ts";
 import { type Budget, BudgetError } from "./budget.ts";
 import { filed } from "./filing.ts";
@@ -22,10 +23,10 @@ export interface JudgeOptions extends Judge {
 interface Parts {
   judge: JudgeOptions;
   budget: Budget;
-  store: Store;
+  intake: Intake;
   questions: Questions;
-  /** Resolves once the record is durable, and lists show it. */
-  keep(record: TraceRecord): Promise<void>;
+  /** Resolves once lists show the change to this trace, if this process makes them. */
+  announce(traceId: string): Promise<void>;
   metrics: Metrics;
 }
 
@@ -55,7 +56,8 @@ export class Reviewer {
   }
 
   async #review(run: StoredRun, chosen: Opinion["chosen"], signal?: AbortSignal): Promise<void> {
-    const { judge, budget, store, questions, keep, metrics } = this.parts;
+    const { judge, budget, intake, questions, announce, metrics } = this.parts;
+    const { store } = intake;
     const { review: earlier, agent, service } = await askRun(questions, run, { ask: "summary" });
     if (earlier?.isCurrent && earlier.model === judge.model) return;
     const asked = await askRun(questions, run, { ask: "reviewRequests", query: { room: roomOf(judge) } });
@@ -66,8 +68,10 @@ export class Reviewer {
       const { faults } = opinion.claims;
       const titles = faults.some(needsAttention) ? await this.#titles({ agent, service }) : [];
       const claims = { ...opinion.claims, faults: await filed(faults, titles, complete) };
+      const records = intake.prepare([opinionRecord({ ...opinion, claims }, asked.traceId)]);
       // It quotes the run, which may have been erased while the judge thought.
-      await store.eraser.unlessErased([run], () => keep(opinionRecord({ ...opinion, claims }, asked.traceId)));
+      await store.eraser.unlessErased([run], () => store.write(records));
+      await announce(asked.traceId);
     });
     metrics.judgeReviews.inc({ result: "ok" });
     metrics.judgeClaims.inc({ result: "kept" }, countClaims(opinion.claims));
@@ -75,7 +79,7 @@ export class Reviewer {
   }
 
   async #titles(owner: { agent?: string; service?: string }): Promise<string[]> {
-    const { incidents } = await this.parts.store.search.incidents({ ...owner, finding: "opinion", limit: MOST_TITLES });
+    const { incidents } = await this.parts.intake.store.search.incidents({ ...owner, finding: "opinion", limit: MOST_TITLES });
     return incidents.flatMap(({ signature, title }) => (signature.reason === "opinion" ? title : []));
   }
 }

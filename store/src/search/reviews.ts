@@ -1,5 +1,5 @@
 // Which runs the judge should review, and how many it has.
-import type { Coverage, RunScope, RunSummary } from "@headwater/model";
+import { type Coverage, isUnfinished, type RunScope, type RunSummary } from "@headwater/model";
 import { type Scope, select } from "../engine/engine.ts";
 import { LIVE_RUNS } from "../runs/derived-tables.ts";
 import { matchingRuns, paramsOf } from "./conditions.ts";
@@ -8,7 +8,7 @@ type Group = "pointed" | "sampled" | "asked";
 
 /** A run's columns for these queries. A reviewed run stays in the group that it was chosen from. */
 export function reviewColumns({ status, attention, hasLowScore, counts, review }: RunSummary): object {
-  const isFinished = !["running", "waiting", "unknown"].includes(status) && counts.steps > 0;
+  const isFinished = !isUnfinished(status) && counts.steps > 0;
   const isPointed = attention !== undefined || status === "failed" || hasLowScore || counts.errors > 0;
   const current = review?.isCurrent ? review : undefined;
   return {

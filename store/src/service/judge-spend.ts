@@ -11,10 +11,10 @@ export interface JudgeSpend {
 export function judgeSpend(engine: Engine): JudgeSpend {
   return {
     async on(day) {
-      const sql = "SELECT sum(tokens) AS tokens FROM judge_spend WHERE day = {day:UInt32}";
+      const sql = "SELECT sum(tokens) AS tokens FROM judge_spend FINAL WHERE day = {day:UInt32}";
       return Number((await select<{ tokens: string }>(engine, sql, { day }))[0].tokens);
     },
-    // Its id keeps a replicated table from taking it for a repeat of an earlier insert.
+    // By its id, an insert that is tried twice counts once.
     add: (day, tokens) => engine.insert("judge_spend", jsonRows([{ day, id: crypto.randomUUID(), tokens }])),
   };
 }

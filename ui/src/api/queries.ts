@@ -21,7 +21,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { searchOf } from "../url/search.ts";
-import { isUnfinished } from "../words/runs.ts";
+import { isUnfinished } from "@headwater/model";
 import { type Api, Refusal, request } from "./request.ts";
 
 const LIVE_REFRESH_MS = 2_000;

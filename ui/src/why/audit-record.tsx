@@ -7,7 +7,7 @@ import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { runHref } from "../url/run-url.ts";
 import { eventLine, eventTitle, hasTime } from "../words/events.ts";
-import { isUnfinished } from "../words/runs.ts";
+import { isUnfinished } from "@headwater/model";
 import { ArgumentsTable } from "./arguments-table.tsx";
 import { Part } from "./why-report.tsx";
 

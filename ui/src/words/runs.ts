@@ -20,6 +20,3 @@ export const RUN_STATUS_TONES: Record<RunStatus, Tone> = {
 
 export const RUN_STATUSES = Object.keys(RUN_STATUS_TONES) as RunStatus[];
 
-export function isUnfinished(status: RunStatus): boolean {
-  return ["running", "waiting", "suspended", "blocked", "compensating"].includes(status);
-}

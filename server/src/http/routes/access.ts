@@ -5,6 +5,7 @@ import { bearerOf } from "../../access/access.ts";
 import type { Caller } from "../../access/caller.ts";
 import { SESSION_MS } from "../../access/sessions.ts";
 import { sessionIn } from "../admit.ts";
+import type { Service } from "../../service.ts";
 import { jsonRoute, type Route } from "../route.ts";
 
 export const ACCESS_ROUTES: Route[] = [
@@ -44,7 +45,7 @@ export const ACCESS_ROUTES: Route[] = [
     scope: "read",
     summary: "Who the server takes this browser for.",
     gives: Session,
-    answer: async ({ caller }) => sessionOf(caller),
+    answer: async ({ caller, service }) => sessionOf(caller, service),
   }),
   jsonRoute({
     name: "getSignInTerms",
@@ -68,7 +69,7 @@ export const ACCESS_ROUTES: Route[] = [
         throw new AccessError(401, 'To sign in, send a key as "Authorization: Bearer KEY".');
       const { cookieName, begin } = service.access.sessions;
       res.cookie(cookieName, begin(caller.actor.id, caller.project), { ...cookieOptions(req), maxAge: SESSION_MS });
-      return sessionOf(caller);
+      return sessionOf(caller, service);
     },
   }),
   jsonRoute({
@@ -86,8 +87,8 @@ export const ACCESS_ROUTES: Route[] = [
   }),
 ];
 
-function sessionOf({ project, scope, actor }: Caller): Session {
-  return { project, canWrite: scope === "admin", keyName: actor.kind === "key" ? actor.name : null };
+function sessionOf({ project, scope, actor }: Caller, { serverJudge }: Service): Session {
+  return { project, canWrite: scope === "admin", judge: serverJudge?.model, keyName: actor.kind === "key" ? actor.name : null };
 }
 
 function cookieOptions(req: Request): CookieOptions {

@@ -1,4 +1,5 @@
 import { Review } from "@headwater/model";
+import { reviewOnRequest } from "../../judge/on-request.ts";
 import { jsonRoute, type Route } from "../route.ts";
 
 export const REVIEW_ROUTE: Route = jsonRoute({
@@ -8,5 +9,5 @@ export const REVIEW_ROUTE: Route = jsonRoute({
   scope: "admin",
   summary: "Have the server's judge review a run now, unless it has. Its findings join the report.",
   gives: Review,
-  answer: ({ service, params }) => service.review(params.id),
+  answer: ({ service, params }) => reviewOnRequest(service, params.id),
 });
