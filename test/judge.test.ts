@@ -38,7 +38,9 @@ describe("in the command", () => {
     const first = await cli("analyze", ...flags, "--fail-on", "high", "--json", file);
     expect([first.status, JSON.parse(first.stdout).findings[0].basis]).toEqual([1, "model"]);
     const { stdout } = await cli("analyze", ...flags, file);
-    expect(stdout).toMatch(/\(high, model\).*Step 1: “Refund only delivered orders”.*The judge scripted found 1 fault/s);
+    expect(stdout).toMatch(
+      /\(high, model\).*Step 1: “Refund only delivered orders”.*The judge scripted found 1 fault/s,
+    );
     expect([model.requests.length, readdirSync(flags[2]).length]).toEqual([1, 1]);
     expect(model.requests[0].text).toMatch(/My token is REDACTED_/);
   });
@@ -61,14 +63,24 @@ describe("in the command", () => {
     const file = saved("early.json", earlyRefund());
     const { stdout } = await cli("policy", "draft", file);
     expect(stdout).toMatch(/# From: You are a shop's clerk.*# Broken in 1 of the 1 run/s);
-    const { findings } = JSON.parse((await cli("analyze", "--json", "--policy", saved("policy.yaml", stdout), file)).stdout);
+    const { findings } = JSON.parse(
+      (await cli("analyze", "--json", "--policy", saved("policy.yaml", stdout), file)).stdout,
+    );
     expect(findings[0]).toMatchObject({ basis: "policy", check: "Refunds early - effects: {}" });
   });
 });
 
 describe("on a server", () => {
   let service: Awaited<ReturnType<typeof startService>>;
-  const flags = (tokens) => ["--judge", "--judge-quiet-seconds", "0", "--judge-sample", "0", "--judge-daily-tokens", tokens];
+  const flags = (tokens) => [
+    "--judge",
+    "--judge-quiet-seconds",
+    "0",
+    "--judge-sample",
+    "0",
+    "--judge-daily-tokens",
+    tokens,
+  ];
   const args = flags("100000");
   beforeAll(async () => {
     service = await startService({ args, env: judgeEnv(model) });
@@ -88,7 +100,10 @@ describe("on a server", () => {
     expect(await reviewed(failed)).toMatchObject({ chosen: "pointed", rate: 1, faults: 1 });
     expect((await report(failed)).attribution).toMatchObject({ judgedBy: "scripted", verdict: "likely-cause" });
 
-    model.answer = ({ system }) => (system.startsWith("You file") ? { incidents: [1] } : { faults: [{ ...EARLY_REFUND, title: "Pays back too soon" }] });
+    model.answer = ({ system }) =>
+      system.startsWith("You file")
+        ? { incidents: [1] }
+        : { faults: [{ ...EARLY_REFUND, title: "Pays back too soon" }] };
     const disliked = await add(earlyRefund("ORD-1002"));
     await post(`runs/${disliked}/scores`, { name: "thumbs", score: 0 });
     await reviewed(disliked);
@@ -104,7 +119,9 @@ describe("on a server", () => {
   });
 
   test("blame and policy draft take a stored run", async () => {
-    const blamed = JSON.parse((await cli("blame", quiet, "--failed", "--judge", "--json", "--url", service.url)).stdout);
+    const blamed = JSON.parse(
+      (await cli("blame", quiet, "--failed", "--judge", "--json", "--url", service.url)).stdout,
+    );
     const event = blamed.events.find(({ step }) => step === 6).id;
     expect(blamed.judge).toEqual({ model: "scripted", event, reason: CAUSE.reason });
     expect(blamed.attribution.suspects[0].event).toBe(event);
@@ -153,6 +170,9 @@ describe("on a server", () => {
     args.splice(0, args.length, ...flags("5000"));
     await service.start();
     const refused = await post(`runs/${quiet}/review`);
-    expect([refused.status, (await refused.json()).detail]).toEqual([429, expect.stringContaining("used 4500 of today's 5000")]);
+    expect([refused.status, (await refused.json()).detail]).toEqual([
+      429,
+      expect.stringContaining("used 4500 of today's 5000"),
+    ]);
   });
 });

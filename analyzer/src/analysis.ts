@@ -134,7 +134,13 @@ export function follow(runId: string, options: Partial<RunOptions> = {}): Follow
   };
 }
 
-function analysisOf(runId: string, run: Run, notes: TraceRecord[], scores: SentScore[], options: Circumstances): Analysis {
+function analysisOf(
+  runId: string,
+  run: Run,
+  notes: TraceRecord[],
+  scores: SentScore[],
+  options: Circumstances,
+): Analysis {
   const { events, steps } = run;
   const annotations = readAnnotations(notes.filter(isAnnotation));
   const latest = latestOpinion(notes);
@@ -222,7 +228,10 @@ function analysisOf(runId: string, run: Run, notes: TraceRecord[], scores: SentS
         worst: worst(),
         attribution: byEvidence(),
         findings: found(),
-        measured: measure({ ...run, drift: drifted(), findings: shown().filter((one) => !isDismissed(one)) }, described),
+        measured: measure(
+          { ...run, drift: drifted(), findings: shown().filter((one) => !isDismissed(one)) },
+          described,
+        ),
       }),
     trial: () => ({ run: described, passed: hasPassed(described.status), traits: traitKeys(run) }),
     outline: () => outline(run, described),

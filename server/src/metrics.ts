@@ -84,8 +84,17 @@ export function createMetrics(readings: Readings): Metrics {
     deadLetters: counter("headwater_dead_letters_total", "Kafka messages that could not be stored."),
     analyses: counterBy("headwater_analyses_total", "Background analyses of runs.", "result", ["ok", "failed"]),
     alerts: counterBy("headwater_alerts_total", "Tries to post an alert.", "result", ["sent", "retried", "abandoned"]),
-    judgeReviews: counterBy("headwater_judge_reviews_total", "Tries to have the judge review a run.", "result", ["ok", "failed", "over-budget"]),
-    judgeClaims: counterBy("headwater_judge_claims_total", "The judge's claims, by whether their quotes were found.", "result", ["kept", "dropped"]),
+    judgeReviews: counterBy("headwater_judge_reviews_total", "Tries to have the judge review a run.", "result", [
+      "ok",
+      "failed",
+      "over-budget",
+    ]),
+    judgeClaims: counterBy(
+      "headwater_judge_claims_total",
+      "The judge's claims, by whether their quotes were found.",
+      "result",
+      ["kept", "dropped"],
+    ),
     judgeTokens: counterBy("headwater_judge_tokens_total", "Tokens spent on the judge.", "kind", ["input", "output"]),
     questions: counterBy(
       "headwater_questions_total",

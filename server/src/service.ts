@@ -34,7 +34,10 @@ const CHANGE_WAIT_MS = 15_000;
 
 /** What Headwater does for one project, apart from HTTP. */
 export interface Service
-  extends Pick<Instance, "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access" | "serverJudge"> {
+  extends Pick<
+    Instance,
+    "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access" | "serverJudge"
+  > {
   store: Store;
   sealLog: SealLog;
   /** Resolves once the entry is in the signed log. That can never be erased, so `details` must hold no text from a trace. */

@@ -16,7 +16,14 @@ export function mcpCommand(version: string): Command {
       const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");
       const { serverAndFiles } = await import("../mcp-source.ts");
       const source = serverAndFiles(options.url, await analyzeOptionsOf(options));
-      const review = (run: string) => callApi(options.url, { path: `runs/${encodeURIComponent(run.toWellFormed())}/review`, body: "", reply: Review });
-      await createMcpServer(options.judge ? { ...source, review } : source, version).connect(new StdioServerTransport());
+      const review = (run: string) =>
+        callApi(options.url, {
+          path: `runs/${encodeURIComponent(run.toWellFormed())}/review`,
+          body: "",
+          reply: Review,
+        });
+      await createMcpServer(options.judge ? { ...source, review } : source, version).connect(
+        new StdioServerTransport(),
+      );
     });
 }

@@ -26,7 +26,14 @@ import { type StorageFlags, signingSecrets, storageOf, withQueryCaps, withStorag
 import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
 
-interface ServeOptions extends LimitOptions, RedactionFlags, StorageFlags, KafkaFlags, AccessFlags, AnalysisFlags, ServerJudgeFlags {
+interface ServeOptions
+  extends LimitOptions,
+    RedactionFlags,
+    StorageFlags,
+    KafkaFlags,
+    AccessFlags,
+    AnalysisFlags,
+    ServerJudgeFlags {
   roles?: ServerRole[];
   host: string;
   port: number;

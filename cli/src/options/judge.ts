@@ -46,7 +46,8 @@ export function judgeOf(flags: Omit<JudgeFlags, "judge">): Judge {
     );
   const key = process.env.HEADWATER_JUDGE_KEY?.trim() || undefined;
   // Checked here, because fetch's own complaint would quote the key.
-  if (key && /[^!-~]/.test(key)) throw new InputError("HEADWATER_JUDGE_KEY holds a character that a header cannot carry.");
+  if (key && /[^!-~]/.test(key))
+    throw new InputError("HEADWATER_JUDGE_KEY holds a character that a header cannot carry.");
   return {
     url,
     model,
@@ -69,7 +70,12 @@ export function withServerJudge(command: Command): Command {
   return withGroup(withJudge(withGroup(command, JUDGE_HEADING, [onOrOff])), JUDGE_HEADING, [
     setting("--judge-sample <share>", "how many to review of the runs that nothing points at", fraction, 0.05),
     setting("--judge-daily-tokens <n>", "the most to spend in a day of UTC", wholeNumber(1), 2_000_000),
-    setting("--judge-quiet-seconds <n>", "how long after its last record a run is reviewed", wholeNumber(0, 43_200), 120),
+    setting(
+      "--judge-quiet-seconds <n>",
+      "how long after its last record a run is reviewed",
+      wholeNumber(0, 43_200),
+      120,
+    ),
   ]);
 }
 

@@ -26,8 +26,12 @@ export function coverageWords({ judge, pointed, sampled, asked, estimatedFaulted
   if (!judge && reviewed === 0) return undefined;
   return [
     `The judge has reviewed ${reviewed.toLocaleString("en-US")} of ${plural(runs, "finished run")}, and faults ${total("faulted").toLocaleString("en-US")}.`,
-    reviewed < runs && estimatedFaulted !== null && `Going by those, it would fault about ${estimatedFaulted.toLocaleString("en-US")} of them all.`,
-    judge && judge.tokensToday >= judge.dailyTokens * NEARLY && `It has used ${Math.floor((100 * judge.tokensToday) / judge.dailyTokens)}% of today's tokens.`,
+    reviewed < runs &&
+      estimatedFaulted !== null &&
+      `Going by those, it would fault about ${estimatedFaulted.toLocaleString("en-US")} of them all.`,
+    judge &&
+      judge.tokensToday >= judge.dailyTokens * NEARLY &&
+      `It has used ${Math.floor((100 * judge.tokensToday) / judge.dailyTokens)}% of today's tokens.`,
   ]
     .filter(Boolean)
     .join(" ");

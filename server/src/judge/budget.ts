@@ -37,7 +37,9 @@ export class Budget {
       };
       const completion = await complete(prompt).catch(async (error) => {
         // An answer that came too late is paid for all the same.
-        await (error instanceof ModelError && error.fault === "timeout" ? settle(expected, ANSWER_TOKENS) : settle(0, 0));
+        await (error instanceof ModelError && error.fault === "timeout"
+          ? settle(expected, ANSWER_TOKENS)
+          : settle(0, 0));
         throw error;
       });
       const { text, inputTokens = expected, outputTokens = Math.ceil(text.length / CHARACTERS_A_TOKEN) } = completion;

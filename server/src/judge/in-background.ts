@@ -22,7 +22,10 @@ interface Parts {
   log: Logger;
 }
 
-export async function reviewContinually({ judge, database, reviewerOf, log }: Parts, signal: AbortSignal): Promise<void> {
+export async function reviewContinually(
+  { judge, database, reviewerOf, log }: Parts,
+  signal: AbortSignal,
+): Promise<void> {
   const setAside = new LRUCache<string, { project: string; id: string }>(SET_ASIDE);
   const pollMs = Math.min(1000 * judge.quietSeconds + 500, LONGEST_POLL_MS);
   const before = (ms: number): bigint => BigInt(Date.now() - ms) * 1_000_000n;
@@ -71,5 +74,7 @@ const BUSY_MS = 500;
 
 /** An answer may quote the trace, and no erasure reaches a log. */
 function summaryOf(error: unknown): string {
-  return error instanceof ModelError && error.fault === "answer" ? "The judge's answer could not be used." : (error as Error).message;
+  return error instanceof ModelError && error.fault === "answer"
+    ? "The judge's answer could not be used."
+    : (error as Error).message;
 }

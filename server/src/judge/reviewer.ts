@@ -41,7 +41,8 @@ export class Reviewer {
 
   /** A run that this model has reviewed as it stands costs nothing more. */
   review(run: StoredRun, chosen: Opinion["chosen"], signal?: AbortSignal): Promise<void> {
-    const work = this.#underWay.get(run.id) ?? this.#counted(run, chosen, signal).finally(() => this.#underWay.delete(run.id));
+    const work =
+      this.#underWay.get(run.id) ?? this.#counted(run, chosen, signal).finally(() => this.#underWay.delete(run.id));
     this.#underWay.set(run.id, work);
     return work;
   }
@@ -62,7 +63,11 @@ export class Reviewer {
     if (earlier?.isCurrent && earlier.model === judge.model) return;
     const asked = await askRun(questions, run, { ask: "reviewRequests", query: { room: roomOf(judge) } });
     const complete = budget.meter(completer(judge, signal));
-    const opinion = await review(asked, complete, { model: judge.model, chosen, rate: chosen === "sampled" ? judge.sample : 1 });
+    const opinion = await review(asked, complete, {
+      model: judge.model,
+      chosen,
+      rate: chosen === "sampled" ? judge.sample : 1,
+    });
 
     await this.#filing(async () => {
       const { faults } = opinion.claims;
@@ -79,7 +84,11 @@ export class Reviewer {
   }
 
   async #titles(owner: { agent?: string; service?: string }): Promise<string[]> {
-    const { incidents } = await this.parts.intake.store.search.incidents({ ...owner, finding: "opinion", limit: MOST_TITLES });
+    const { incidents } = await this.parts.intake.store.search.incidents({
+      ...owner,
+      finding: "opinion",
+      limit: MOST_TITLES,
+    });
     return incidents.flatMap(({ signature, title }) => (signature.reason === "opinion" ? title : []));
   }
 }

@@ -20,7 +20,9 @@ export function createMcpServer(source: Source, version: string): McpServer {
   const server = new McpServer({ name: "headwater", version }, { instructions: INSTRUCTIONS });
   const optional = [...(source.runsInFile ? [FILE_TOOL] : []), ...(source.review ? [REVIEW_TOOL] : [])];
   for (const tool of [...optional, ...ACROSS_TOOLS, ...RUN_TOOLS]) {
-    const annotations = tool.spends ? { destructiveHint: false, idempotentHint: true } : { readOnlyHint: true, openWorldHint: false };
+    const annotations = tool.spends
+      ? { destructiveHint: false, idempotentHint: true }
+      : { readOnlyHint: true, openWorldHint: false };
     server.registerTool(
       tool.name,
       { description: tool.description, inputSchema: tool.input, annotations },

@@ -26,7 +26,8 @@ const hopLine = ({ text, writer, origin }: Hop): object => ({
 
 export const REVIEW_TOOL = tool({
   name: "review_run",
-  description: "Have the server's judge, a language model, review a stored run. It costs tokens, unless the run has been reviewed as it stands. get_run then gives its findings.",
+  description:
+    "Have the server's judge, a language model, review a stored run. It costs tokens, unless the run has been reviewed as it stands. get_run then gives its findings.",
   input: z.strictObject({ run }),
   spends: true,
   forMore: "get_run gives the findings.",
@@ -59,7 +60,11 @@ export const RUN_TOOLS: Tool[] = [
         verdict: attribution?.summary ?? `${whatIsKnown(gaps)} shows no failure.`,
         review: reviewWords(review),
         findings: new Paged(
-          findings.map(({ events, quotes, ...finding }) => ({ ...finding, steps: events.map(handle), quotes: quotes?.map(({ event, text }) => ({ step: handle(event), text })) })),
+          findings.map(({ events, quotes, ...finding }) => ({
+            ...finding,
+            steps: events.map(handle),
+            quotes: quotes?.map(({ event, text }) => ({ step: handle(event), text })),
+          })),
           offset,
         ),
         effects: new Paged(

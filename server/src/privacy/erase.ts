@@ -105,8 +105,14 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
 async function eraseOpinions(parts: ErasingParts, traces: StoredTrace[]): Promise<void> {
   const levelOf = (copy: Copy): Level => (isOpinionCopy(copy) ? ERASED.content : ERASED.nothing);
   for (const batch of inBatches(traces, ERASED_AT_ONCE)) {
-    const doomed = await parts.intake.store.eraser.plan(batch.map(({ id }) => id), levelOf);
-    await carryOut(parts, doomed.filter(({ replacement }) => replacement));
+    const doomed = await parts.intake.store.eraser.plan(
+      batch.map(({ id }) => id),
+      levelOf,
+    );
+    await carryOut(
+      parts,
+      doomed.filter(({ replacement }) => replacement),
+    );
   }
 }
 

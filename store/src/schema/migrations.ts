@@ -258,7 +258,13 @@ const MIGRATIONS: Change[][] = [
       key: "expires_at, id",
     },
 
-    { name: "judge_spend", columns: "day UInt32, id UUID, tokens Int64", engine: "ReplacingMergeTree", key: "day, id", backup: "never" },
+    {
+      name: "judge_spend",
+      columns: "day UInt32, id UUID, tokens Int64",
+      engine: "ReplacingMergeTree",
+      key: "day, id",
+      backup: "never",
+    },
 
     // The content of large traces, in blocks that hold all the copies of a long history. ADD COLUMN would ignore the sizes.
     // What such a trace brought before it was large is spread thinly over many granules, which then share a block too.

@@ -55,7 +55,10 @@ export async function countReviews({ engine, project }: Scope, scope: RunScope):
     return { runs, reviewed, faulted };
   });
   const isKnown = groups.every(({ runs, reviewed }) => reviewed >= Math.min(runs, FEWEST_REVIEWS));
-  const estimate = groups.reduce((sum, { runs, reviewed, faulted }) => sum + (faulted && (runs * faulted) / reviewed), 0);
+  const estimate = groups.reduce(
+    (sum, { runs, reviewed, faulted }) => sum + (faulted && (runs * faulted) / reviewed),
+    0,
+  );
   const [pointed, sampled, asked] = groups;
   return { pointed, sampled, asked, estimatedFaulted: isKnown ? Math.round(estimate) : null };
 }

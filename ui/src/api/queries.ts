@@ -4,6 +4,7 @@ import {
   type ExportFormat,
   type Facets,
   type ImportResult,
+  isUnfinished,
   type NamedRun,
   type Report,
   type Run,
@@ -21,7 +22,6 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { searchOf } from "../url/search.ts";
-import { isUnfinished } from "@headwater/model";
 import { type Api, Refusal, request } from "./request.ts";
 
 const LIVE_REFRESH_MS = 2_000;

@@ -1,8 +1,7 @@
-import { plural, whatIsKnown } from "@headwater/model";
+import { isUnfinished, plural, whatIsKnown } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Badge, StatusBadge } from "../parts/badge.tsx";
 import { duration, moment } from "../words/format.ts";
-import { isUnfinished } from "@headwater/model";
 import { EventLink } from "./event-link.tsx";
 import { type RunScope, useRun } from "./run-context.ts";
 

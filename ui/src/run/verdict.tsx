@@ -67,7 +67,10 @@ export function Verdict({ attribution }: { attribution: Attribution }): ReactNod
             ))}
           </ol>
           {moreSuspects}
-          <p className="muted">Suspects are inferred{attribution.judgedBy && ", and the first is a model's choice"}. Scores rank them, and are not probabilities.</p>
+          <p className="muted">
+            Suspects are inferred{attribution.judgedBy && ", and the first is a model's choice"}. Scores rank them, and
+            are not probabilities.
+          </p>
         </section>
       )}
       {(contaminated.length > 0 || lastingEffects.length > 0 || lastCheckpoint) && (

@@ -1,5 +1,5 @@
 import "./state.css";
-import { lasting, plural, type Report, type RunState } from "@headwater/model";
+import { isUnfinished, lasting, plural, type Report, type RunState } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useRunState } from "../api/queries.ts";
 import { Badge, Inferred } from "../parts/badge.tsx";
@@ -9,7 +9,6 @@ import { Loaded } from "../parts/states.tsx";
 import { EventLink, EventLinks } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
 import { decimal, moment, sentenceCase } from "../words/format.ts";
-import { isUnfinished } from "@headwater/model";
 
 const AWAITED = { event: "an event", time: "a set time", human: "a person", unknown: "something that it did not name" };
 const LEASE_TONES = { live: "good", expired: "warn", revoked: "bad" } as const;

@@ -1,4 +1,12 @@
-import { isoTime, type ListEntries, type RunEvent, runHandle, WHY_PARTS, type Why } from "@headwater/model";
+import {
+  isoTime,
+  isUnfinished,
+  type ListEntries,
+  type RunEvent,
+  runHandle,
+  WHY_PARTS,
+  type Why,
+} from "@headwater/model";
 import type { ReactNode } from "react";
 import { Inferred } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
@@ -7,7 +15,6 @@ import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { runHref } from "../url/run-url.ts";
 import { eventLine, eventTitle, hasTime } from "../words/events.ts";
-import { isUnfinished } from "@headwater/model";
 import { ArgumentsTable } from "./arguments-table.tsx";
 import { Part } from "./why-report.tsx";
 

@@ -19,4 +19,3 @@ export const RUN_STATUS_TONES: Record<RunStatus, Tone> = {
 };
 
 export const RUN_STATUSES = Object.keys(RUN_STATUS_TONES) as RunStatus[];
-

@@ -25,7 +25,8 @@ type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: 
  */
 export function causesOf(run: Run, failure: Attribution | null, firm: Finding[], agent: string): RunFacts["causes"] {
   const surface = failure && findEvent(run, failure.surface);
-  const suspect = failure && (clearCause(failure) ?? (firm.some(({ basis }) => basis !== "model") ? undefined : ownError(failure)));
+  const suspect =
+    failure && (clearCause(failure) ?? (firm.some(({ basis }) => basis !== "model") ? undefined : ownError(failure)));
   const began = suspect ? [ofSuspect(run, suspect, firm)] : [];
   const explained =
     suspect && !began[0].finding ? [suspect.event, ...suspect.evidence] : began[0]?.finding?.events.slice(0, 1);

@@ -245,7 +245,8 @@ const CASES = {
 };
 
 // The judge's findings are tested with the judge.
-test("every rule has a case", () => expect([...Object.keys(CASES), "opinion"].sort()).toEqual(FINDING_RULES.toSorted()));
+test("every rule has a case", () =>
+  expect([...Object.keys(CASES), "opinion"].sort()).toEqual(FINDING_RULES.toSorted()));
 
 describe.each(Object.entries(CASES))("%s", (rule, [step, [shown, nearMiss]]) => {
   const found = (records) => {

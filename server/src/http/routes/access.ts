@@ -4,8 +4,8 @@ import { z } from "zod";
 import { bearerOf } from "../../access/access.ts";
 import type { Caller } from "../../access/caller.ts";
 import { SESSION_MS } from "../../access/sessions.ts";
-import { sessionIn } from "../admit.ts";
 import type { Service } from "../../service.ts";
+import { sessionIn } from "../admit.ts";
 import { jsonRoute, type Route } from "../route.ts";
 
 export const ACCESS_ROUTES: Route[] = [
@@ -88,7 +88,12 @@ export const ACCESS_ROUTES: Route[] = [
 ];
 
 function sessionOf({ project, scope, actor }: Caller, { serverJudge }: Service): Session {
-  return { project, canWrite: scope === "admin", judge: serverJudge?.model, keyName: actor.kind === "key" ? actor.name : null };
+  return {
+    project,
+    canWrite: scope === "admin",
+    judge: serverJudge?.model,
+    keyName: actor.kind === "key" ? actor.name : null,
+  };
 }
 
 function cookieOptions(req: Request): CookieOptions {
