@@ -104,7 +104,7 @@ test("old runs stay silent when they are analysed again under a new rule and pol
   await expectRuns(["new"]);
 });
 
-test("an incident is posted for its first run only, and a provisional finding only if it lasts", async () => {
+test("each incident is posted for its first run only, and a provisional finding only if it lasts", async () => {
   const { hook, service, expectRuns } = await setUp([
     { name: "failures", on: "incident", webhook: HOOK },
     { name: "holes", on: "finding", rule: "missing-events", webhook: HOOK },
@@ -114,14 +114,16 @@ test("an incident is posted for its first run only, and a provisional finding on
   const otherRoot = otlpSpan({ traceId: root.traceId, at: 5 });
   await sendSpans(service, [child(), otherRoot]);
   expect((await service.json("/api/v1/runs")).runs[0].counts.findings).toBe(1);
-  await sendSpans(service, [root, ...refundRun("first")]);
+  await sendSpans(service, [root, ...refundRun("first"), ...paidTwice("first")]);
   await service.json("/api/v1/runs");
   await sendSpans(service, refundRun("second"));
   await service.json("/api/v1/runs");
   const traceId = newTraceId();
   await sendSpans(service, [child({ traceId }), otlpSpan({ traceId, at: 5 })]);
-  await expectRuns(["first", traceId]);
-  expect(hook.posts[0].text).toMatch(/a new incident.*refund_order/s);
+  await expectRuns(["first", "first", traceId]);
+  const texts = hook.posts.map(({ text }) => text);
+  for (const words of [/a new incident.*refund_order/s, /a new incident.*send_payment.*repeats/s])
+    expect(texts).toContainEqual(expect.stringMatching(words));
 });
 
 test("a dismissed finding is no occurrence, and each incident of a run is one", () => {

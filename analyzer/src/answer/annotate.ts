@@ -49,7 +49,7 @@ function onFinding(run: Run, { findings, annotations }: Said, given: NewAnnotati
   const at = last && BigInt(last.at) >= BigInt(now) ? `${BigInt(last.at) + 1n}` : now;
   const annotation = { at, event: found.events.at(0), verdict, finding: found.rule, check: found.check, by, note };
   const home = run.withId(found.events[0]) ?? run.events[0];
-  return { annotation, record: toRecord(annotation, home.span.traceId, found.basis === "policy") };
+  return { annotation, record: toRecord(annotation, home.span.traceId) };
 }
 
 /** The one that is named in full, or else the only one that fits, or else the only one of those that is not low. */

@@ -99,7 +99,6 @@ const LISTINGS: Listing[] = [
   [AMOUNTS, ...details("loop.budget budget.limit budget.before budget.after")],
   [ID, ...details("annotation.event run.rerunOf")],
   [CODE_NAME, ...details("annotation.cause annotation.class annotation.verdict annotation.finding")],
-  [SETTING, ...details("annotation.policyCheck")],
   [FIGURE, SCORE.score],
   [NUMBER, ...details("annotation.score")],
 

@@ -3,7 +3,7 @@ import { causesOf } from "../../answer/facts/cause.ts";
 import { bundleReport } from "../../bundle-report.ts";
 import { LOSSES } from "../../testing/erase.ts";
 import { declared, explain, nanos, spanId } from "../../testing/spans.ts";
-import { effect, intent } from "../../testing/words.ts";
+import { effect } from "../../testing/words.ts";
 import { sourceRecords, withFeedback } from "./feedback.ts";
 
 const constraints = [
@@ -16,7 +16,7 @@ const run = (records) => explain(records, { policies });
 const draft = (records, given, ms = 0) =>
   run(records).ask("draftAnnotation", { given: { by: "kim", ...given }, atNanos: nanos(ms) });
 /** All at the same moment, which must not blur their order. */
-const said = (records, ...words) => words.reduce((all, given) => [...all, draft(all, given).record], records);
+const said = (records, ...words) => words.reduce((all, given) => all.concat(draft(all, given).record), records);
 const dismiss = (check) => ({ verdict: "dismissed", check });
 const titles = (records) =>
   run(records)
@@ -56,24 +56,18 @@ test("the same word again stores nothing, and a finding must be named without do
   expect(() => draft(refunded, { ...dismiss(), finding: "busy-wait" })).toThrow("no such finding");
 });
 
-test("a word holds as the run grows, for its own finding alone, and after the content is erased", () => {
-  const [word] = said(refunded, { ...dismiss("No refunds"), note: "For Ann Lee." }).slice(-1);
-  const grown = [...declared([effect("refund"), effect("refund", { again: true })]), word];
-  for (const records of [grown, grown.map(LOSSES.content)]) {
-    const found = run(records).findings.filter(({ check }) => check === "No refunds");
-    expect(found.map(({ feedback }) => feedback?.verdict)).toEqual(["dismissed", undefined]);
-  }
-  expect(JSON.stringify(LOSSES.content(word))).not.toMatch(/Ann|kim/);
+test("a word holds as the run grows, for its own finding alone", () => {
+  const { record } = draft(refunded, dismiss("No refunds"));
+  const { findings } = run([...declared([effect("refund"), effect("refund", { again: true })]), record]);
+  const found = findings.filter(({ check }) => check === "No refunds");
+  expect(found.map(({ feedback }) => feedback?.verdict)).toEqual(["dismissed", undefined]);
 });
 
-test("a check's name is content where the agent declared it", () => {
-  const records = declared([
-    intent({ constraints: [{ name: "Spare Ann", when: { tool: "refund" } }] }),
-    effect("refund"),
+test("erasure takes the name, the note and the check, and leaves the verdict", () => {
+  const { record } = draft(refunded, { ...dismiss("No refunds"), note: "For Ann Lee." });
+  expect(run([...refunded, LOSSES.content(record)]).annotations).toEqual([
+    { at: nanos(0), by: "someone", event: spanId(1), verdict: "dismissed", finding: "constraint-broken" },
   ]);
-  const given = { by: "kim", ...dismiss("Spare Ann") };
-  const { record } = explain(records).ask("draftAnnotation", { given, atNanos: nanos(0) });
-  expect(JSON.stringify(LOSSES.content(record))).not.toContain("Ann");
 });
 
 test("a bundle shows who dismissed a finding, from its records alone", () => {
