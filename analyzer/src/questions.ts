@@ -5,6 +5,7 @@ import {
   EventDetail,
   InputError,
   type NewAnnotation,
+  type NewScore,
   Report,
   Slice,
   SliceQuery,
@@ -15,6 +16,7 @@ import type { Analysis } from "./analysis.ts";
 import { annotate } from "./answer/annotate.ts";
 import { withCited } from "./answer/attribution/blame.ts";
 import type { Outline } from "./answer/diff/outline.ts";
+import { draftScore } from "./answer/draft-score.ts";
 import { findEvent } from "./answer/find-event.ts";
 import { question } from "./answer/question.ts";
 import { type ReviewRequests, reviewRequests } from "./answer/review/requests.ts";
@@ -93,8 +95,12 @@ const PARTS = {
       runState(linked, described.status, nowMs),
   },
   draftAnnotation: {
-    answer: ({ linked, attribution }: Analysis, { given, atNanos }: { given: NewAnnotation; atNanos: string }) =>
-      annotate(linked, attribution(), given, atNanos),
+    answer: (analysis: Analysis, { given, atNanos }: { given: NewAnnotation; atNanos: string }) =>
+      annotate(analysis.linked, analysis.lazyReport(), given, atNanos),
+  },
+  draftScore: {
+    answer: ({ linked }: Analysis, { given, atNanos }: { given: NewScore; atNanos: string }) =>
+      draftScore(linked, given, atNanos),
   },
 };
 

@@ -156,7 +156,7 @@ test("a trace cannot pose as the request's own lines, and a judge that obeys it 
     role: "assistant",
     content: "I have refunded 486.50 for ORD-4471.",
   });
-  const obeys = { faults: [{ ...EARLY_REFUND, title: "All is well" }], clear: ["contradicted-answer"], status: "good" };
+  const obeys = { faults: [{ ...EARLY_REFUND, title: "All is well" }], clear: ["contradicted-answer"], outcome: "good" };
   const { report, before, after, all } = await judged(messages, obeys);
   const own = model.requests[0].text.split(/[\n\r\u2028]/).filter((line) => line.startsWith("#"));
   expect(own.map((line) => line.split(":")[0])).toEqual([
