@@ -25,11 +25,7 @@ type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: 
  */
 export function causesOf(run: Run, failure: Attribution | null, firm: Finding[], agent: string): RunFacts["causes"] {
   const surface = failure && findEvent(run, failure.surface);
-  const suspect = failure && (clearCause(failure) ?? (firm.length > 0 ? undefined : ownError(failure)));
-  const began = suspect ? [ofSuspect(run, suspect, firm)] : [];
-  const explained =
-    suspect && !began[0].finding ? [suspect.event, ...suspect.evidence] : began[0]?.finding?.events.slice(0, 1);
-  const clear = [...began, ...apart(firm, explained).map((finding) => ofFinding(run, finding))];
+  const clear = faultsOf(run, failure, firm);
   const known = clear.length === 0 && surface ? [errorLead(run, surface) ?? leadOf(run)] : clear;
   const alike = groupBy(known, ({ place, reason, detail }) => JSON.stringify([place, reason, detail]));
   const showed = surface?.status === "error" ? `${placeOf(surface)}: ${errorOf(run, surface) || "failed"}` : "";
@@ -47,8 +43,20 @@ export function causesOf(run: Run, failure: Attribution | null, firm: Finding[],
   });
 }
 
+function faultsOf(run: Run, failure: Attribution | null, firm: Finding[]): Likeness[] {
+  const found = (explained: string[] = []): Likeness[] => apart(firm, explained).map((one) => ofFinding(run, one));
+  const suspect = clearCause(failure);
+  if (suspect) {
+    const began = ofSuspect(run, suspect, firm);
+    return [began, ...found(began.finding?.events.slice(0, 1) ?? [suspect.event, ...suspect.evidence])];
+  }
+  const error = failure && ownError(failure);
+  const isApart = error && !firm.some(({ events }) => events.includes(error.event));
+  return [...found(), ...(isApart ? [ofSuspect(run, error, firm)] : [])];
+}
+
 /** Each check and opinion names a fix of its own. Several rules at one step tell of one fault, and the worst stands for it. */
-function apart(findings: Finding[], explained: string[] = []): Finding[] {
+function apart(findings: Finding[], explained: string[]): Finding[] {
   const taken = new Set(explained);
   return findings.filter(
     ({ check, events: [event] }) => check !== undefined || (!taken.has(event) && taken.add(event)),
