@@ -124,7 +124,7 @@ function isAddition(issue: z.core.$ZodIssue): boolean {
   return issue.code === "unrecognized_keys" || (issue.code === "invalid_value" && typeof issue.input === "string");
 }
 
-export function jsonOrNothing(text: string): unknown {
+function jsonOrNothing(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -13,7 +13,7 @@ export interface Endpoint {
   timeoutSeconds: number;
 }
 
-export interface Prompt {
+interface Prompt {
   system: string;
   text: string;
 }

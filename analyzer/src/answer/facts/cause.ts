@@ -51,7 +51,7 @@ function faultsOf(run: Run, failure: Attribution | null, firm: Finding[]): Liken
     return [began, ...found(began.finding?.events.slice(0, 1) ?? [suspect.event, ...suspect.evidence])];
   }
   const error = failure && ownError(failure);
-  const isApart = error && !firm.some(({ events }) => events.includes(error.event));
+  const isApart = error && !firm.some(({ basis, events }) => basis !== "model" && events.includes(error.event));
   return [...found(), ...(isApart ? [ofSuspect(run, error, firm)] : [])];
 }
 
