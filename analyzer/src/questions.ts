@@ -5,6 +5,7 @@ import {
   EventDetail,
   InputError,
   type NewAnnotation,
+  type NewScore,
   Report,
   Slice,
   SliceQuery,
@@ -16,6 +17,7 @@ import { annotate } from "./answer/annotate.ts";
 import { withCited } from "./answer/attribution/blame.ts";
 import { brief } from "./answer/attribution/brief.ts";
 import type { Outline } from "./answer/diff/outline.ts";
+import { draftScore } from "./answer/draft-score.ts";
 import { findEvent } from "./answer/find-event.ts";
 import { question } from "./answer/question.ts";
 import { runState } from "./answer/state/run-state.ts";
@@ -83,8 +85,12 @@ const PARTS = {
       runState(linked, described.status, nowMs),
   },
   draftAnnotation: {
-    answer: ({ linked, attribution }: Analysis, { given, atNanos }: { given: NewAnnotation; atNanos: string }) =>
-      annotate(linked, attribution(), given, atNanos),
+    answer: (analysis: Analysis, { given, atNanos }: { given: NewAnnotation; atNanos: string }) =>
+      annotate(analysis.linked, analysis.lazyReport(), given, atNanos),
+  },
+  draftScore: {
+    answer: ({ linked }: Analysis, { given, atNanos }: { given: NewScore; atNanos: string }) =>
+      draftScore(linked, given, atNanos),
   },
 };
 

@@ -254,7 +254,7 @@ test("a finding is confirmed or dismissed in one step, on an incident and in its
 
   await page.goto("/incidents");
   await follow("send_payment is carried out twice");
-  await shows("2 effects came of the steps at fault, by send_payment.");
+  await shows("2 effects stemmed from the steps at fault, as recorded or inferred: send_payment.");
   await button("Dismiss").dblclick();
   await shows("0 confirmed, 1 dismissed");
   expect(await region(page, "Newest runs").getByRole("listitem").count()).toBe(1);

@@ -83,7 +83,14 @@ export function Feedback({ run, finding }: { run: string; finding: Finding }): R
             maxLength={200}
             defaultValue={name}
           />
-          <input type="text" name="note" aria-label="Note" placeholder="Note" maxLength={10_000} />
+          <input
+            type="text"
+            name="note"
+            aria-label="Note"
+            placeholder="Note"
+            maxLength={10_000}
+            defaultValue={feedback.note}
+          />
           <button type="submit">Save</button>
         </form>
       )}

@@ -39,7 +39,7 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
           </p>
         ))}
         {signature.clear && <Changed id={id} scope={scope} />}
-        {signature.clear && examples[0] && <Reach runId={handleOf(examples[0])} runs={runs} />}
+        {signature.clear && !examples[0].finding && <Reach runId={handleOf(examples[0])} runs={runs} />}
       </Section>
       <Section title="Newest runs">
         <ul className="incident-examples">
@@ -94,7 +94,7 @@ function Changed({
             <p>
               {runs.length < total && `In the newest ${plural(runs.length, "run")}: `}
               {effects.length > 0
-                ? `${plural(effects.length, "effect")} came of the steps at fault, by ${listed([...new Set(effects.map(({ name }) => name))])}.`
+                ? `${plural(effects.length, "effect")} stemmed from the steps at fault, as recorded or inferred: ${listed([...new Set(effects.map(({ name }) => name))])}.`
                 : "No recorded effect depends on the steps at fault."}{" "}
               {touched.length > 0 && `They touched ${listed(touched, 6)}. `}
               <Link href={`/blast-radius${searchOf(subject)}`}>See the whole blast radius</Link>

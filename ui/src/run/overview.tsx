@@ -41,10 +41,10 @@ export function Overview(): ReactNode {
           {view.whole ? "Loading the rest…" : <Link href={href({ whole: true })}>Load them all</Link>}
         </p>
       )}
+      {report.findings.length > 0 && <Findings findings={report.findings} />}
       <Scores />
       <Annotations />
       <Effects effects={report.effects} />
-      {report.findings.length > 0 && <Findings findings={report.findings} />}
       <Gaps gaps={report.gaps} />
       <About />
     </div>

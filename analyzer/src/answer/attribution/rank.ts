@@ -1,4 +1,4 @@
-import { groupBy } from "@headwater/model";
+import { groupBy, isDismissed } from "@headwater/model";
 import { maxBy } from "../../common/collections.ts";
 import { classOfError } from "../../judge/error-class.ts";
 import { walk } from "../../link/graph/graph.ts";
@@ -94,7 +94,7 @@ export function pointsOf({ signal, strength }: SignalClue): number {
 }
 
 export function rank(failure: Failure): Ranked[] {
-  return gatherClues(failure)
+  return gatherClues({ ...failure, findings: failure.findings.filter((finding) => !isDismissed(finding)) })
     .map((clues) => ({
       clues: clues.sort((a, b) => pointsOf(b) - pointsOf(a)),
       event: clues[0].event,

@@ -70,6 +70,14 @@ test("erasure takes the name, the note and the check, and leaves the verdict", (
   ]);
 });
 
+test("a dismissed finding is no cause of a failure, and an unexplained error keeps its own incident", () => {
+  const failed = (records) => explain(records, { policies, failed: true }).facts().causes[0].signature.reason;
+  expect(failed(refunded)).toBe("check");
+  expect(failed(said(refunded, dismiss("No refunds"), dismiss("Leave money alone")))).toBe("first-effect");
+  const crashed = declared([effect("refund"), effect("notify", {}, {}, { error: "Down." })]);
+  expect(titles(crashed)).toEqual([...titles(refunded), "notify fails, unrecovered: Down."]);
+});
+
 test("a bundle shows who dismissed a finding, from its records alone", () => {
   const inputs = { policies: policies.map((policy) => JSON.stringify(policy)) };
   const { report } = bundleReport("run", said(refunded, dismiss("No refunds")), inputs, null);

@@ -1,4 +1,4 @@
-import { capitalized, type FailureClass, type Finding, isDismissed, stepName } from "@headwater/model";
+import { capitalized, type FailureClass, type Finding, stepName } from "@headwater/model";
 import { unique } from "../../../common/collections.ts";
 import { quoted } from "../../../link/phrases.ts";
 import type { Run } from "../../../link/run.ts";
@@ -34,7 +34,7 @@ export const finding: Signal = (failure, earlier) => {
       (found.severity === "high" || (found.severity === "medium" && found.rule in CLASSES)) &&
       failure.withId(found.events[0]);
     // The signal of invented values has counted that one.
-    if (!subject || found.rule === MADE_UP || isDismissed(found)) return [];
+    if (!subject || found.rule === MADE_UP) return [];
     const clue = clueOf(failure, found, subject, origins);
     const isAside = failure.surface.status === "error" && !failure.upstream.has(subject);
     if (isAside) return { ...clue, strength: ASIDE, isProof: false };
