@@ -28,9 +28,9 @@ export function occurrencesOf(summary: RunSummary, { findings, causes }: RunFact
   }));
   // A failure with no clear cause is only a lead, and not an incident to wake anyone for.
   const clear = causes.filter(({ signature }) => signature.clear);
-  const incidents = clear.map(({ signature, event, finding }, at): Occurrence => {
+  const incidents = clear.map(({ signature, event, finding }): Occurrence => {
     const incident = incidentId(signature);
-    const message = at > 0 && finding ? finding.message : headline;
+    const message = finding?.message ?? headline;
     return { ...run, id: incident, message, event, provisional: true, incident };
   });
   return [...found, ...incidents];

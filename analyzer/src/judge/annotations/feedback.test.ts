@@ -74,7 +74,9 @@ test("a dismissed finding is no cause of a failure, and an unexplained error kee
   const failed = (records) => explain(records, { policies, failed: true }).facts().causes[0].signature.reason;
   expect(failed(refunded)).toBe("check");
   expect(failed(said(refunded, dismiss("No refunds"), dismiss("Leave money alone")))).toBe("first-effect");
-  const crashed = declared([effect("refund"), effect("notify", {}, {}, { error: "Down." })]);
+  const crashed = declared([effect("refund"), effect("notify", {}, {}, { error: "Down." })], {
+    "headwater.run.status": "failed",
+  });
   expect(titles(crashed)).toEqual([...titles(refunded), "notify fails, unrecovered: Down."]);
 });
 
