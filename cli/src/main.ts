@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { analyzeCommand } from "./commands/analyze.ts";
 import { annotateCommand } from "./commands/annotate.ts";
@@ -39,6 +40,11 @@ const program = new Command("headwater")
   .exitOverride()
   .showHelpAfterError("Add --help to see the usage.")
   .configureOutput({ outputError: (text, write) => write(cleanLines(text)) });
+
+// Node's `fetch` parses replies in WebAssembly. V8 would go on to optimise that, and the command could not end before.
+program.hook("preSubcommand", (_, command) => {
+  if (command.name() !== "serve") setFlagsFromString("--liftoff-only");
+});
 
 const commands = [
   serveCommand(distDir, version),

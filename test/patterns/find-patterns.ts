@@ -47,6 +47,7 @@ export async function findPatterns() {
   }
   vi.resetModules();
   vi.stubGlobal("RegExp", new Proxy(RegExp, { construct }));
+  vi.stubGlobal("Proxy", new Proxy(Proxy, { construct: usedAtOnce }));
   try {
     for (const file of buildsIn.keys()) await load(file);
     await buildTheRest();
@@ -54,6 +55,13 @@ export async function findPatterns() {
     vi.unstubAllGlobals();
   }
   return { patterns, unseen: [...buildsIn].filter(([, left]) => left > 0).map(([file]) => file) };
+}
+
+/** A pattern of phrases is a proxy, and is built only when it is used. */
+function usedAtOnce(Real, args) {
+  const proxy = new Real(...args);
+  if (args[0] === RegExp.prototype) void proxy.source;
+  return proxy;
 }
 
 function sourcesIn(folder) {

@@ -14,6 +14,10 @@ const SETTINGS = Object.entries({
   max_query_size: 2 ** 30,
   // At the default of 50, this alone is a fifth of what an idle server does.
   memory_worker_period_ms: 1000,
+  // The third use of an expression would wait for it to be compiled, which takes several times as long as most queries.
+  compile_expressions: 0,
+  compile_aggregate_expressions: 0,
+  compile_sort_description: 0,
 }).map((pair) => `--${pair.join("=")}`);
 
 /** A session runs one statement at a time, so each kind of work that must not wait for another has its own. */

@@ -46,12 +46,13 @@ export async function outlast(list: () => Promise<string[]>, signal?: AbortSigna
 
 async function namesIn(engine: Engine, system: string, name: string, condition: string): Promise<string[]> {
   const { cluster } = engine;
+  const database = cluster ? literal(await databaseOf(engine)) : "currentDatabase()";
   const onOneNode = `SELECT concat(toString(serverUUID()), table, ${name}) AS id FROM system.${system}
-    WHERE database = {database:String} AND table IN {tables:Array(String)} AND ${condition}`;
+    WHERE database = ${database} AND table IN {tables:Array(String)} AND ${condition}`;
   const rows = await select<{ id: string }>(
     engine,
     cluster ? `SELECT id FROM clusterAllReplicas('${cluster}', view(${onOneNode}))` : onOneNode,
-    { database: await databaseOf(engine), tables: TABLES.map((table) => (cluster ? `${table}_local` : table)) },
+    { tables: TABLES.map((table) => (cluster ? `${table}_local` : table)) },
   );
   return rows.map((row) => row.id);
 }

@@ -2,7 +2,7 @@ import { searchForm } from "@headwater/model";
 
 /** Scripts in which a word may touch the next. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/u;
-/** V8 takes long to build a class of all three, and every process builds these patterns as it starts. */
+/** V8 takes long to build a class of all three. */
 const LETTER = String.raw`(?:\p{L}|\p{M}|\p{N})`;
 const ENDING = String.raw`[\p{L}\p{M}\p{N}]*`;
 const STEM = /^[\p{L}\p{M}\p{N}]+\*$/u;
@@ -37,7 +37,18 @@ export function anyOf(list: string): string {
   return `(?:${[`(?<!${LETTER})(?:${spaced.join("|")})(?!${LETTER})`, ...unspaced].join("|")})`;
 }
 
-export const pattern = (source: string, flags = ""): RegExp => new RegExp(source, `u${flags}`);
+/** It is built when it is first used. All of them together would take a sixth of every process's start. */
+export function pattern(source: string, flags = ""): RegExp {
+  let regex: RegExp | undefined;
+  const built = (): RegExp => (regex ??= new RegExp(source, `u${flags}`));
+  return new Proxy(RegExp.prototype, {
+    get(_, name) {
+      const member = Reflect.get(built(), name);
+      return typeof member === "function" ? member.bind(regex) : member;
+    },
+    set: (_, name, value) => Reflect.set(built(), name, value),
+  });
+}
 
 export interface Sentence {
   text: string;
