@@ -19,11 +19,12 @@ const FAILED_WRITES = "WriteBufferFromFileDescriptorWriteFailed";
 async function counts(session: Session, paths: string[]): Promise<(name: string) => number> {
   // Asking for `_state` also shows the parts that have their name, and are not yet committed.
   // Senders wait for this, and a subquery or an aggregate would double its time.
+  const names = paths.filter(isPart).map((path) => literal(basename(path)));
+  const ofParts = `UNION ALL SELECT path, bytes_on_disk FROM system.parts WHERE _state != '' AND name IN [${names}]`;
   const rows = await rowsOf<{ key: string; count: string }>(
     session,
     `SELECT event AS key, value AS count FROM system.events WHERE event = '${FAILED_WRITES}'
-    UNION ALL SELECT path, bytes_on_disk FROM system.parts
-    WHERE _state != '' AND name IN [${paths.map((path) => literal(basename(path)))}] SETTINGS max_threads = 1`,
+    ${names.length > 0 ? ofParts : ""} SETTINGS max_threads = 1`,
   );
   const found = new Map(rows.map(({ key, count }) => [key, Number(count)]));
   return (key) => found.get(key) ?? 0;
