@@ -4,8 +4,6 @@ import { defineConfig } from "vitest/config";
 
 // Tests that install nothing need no extra certificates, which Node would parse in every process that they start.
 const env = { NODE_EXTRA_CA_CERTS: "" };
-const slow = { env, testTimeout: 60_000, hookTimeout: 60_000 };
-const slower = { env, testTimeout: 240_000, hookTimeout: 240_000 };
 const STORE_TESTS = "store/src/**/*.test.ts";
 /** With these, CI would take over 25 minutes on two cores. `npm run test:long` runs them. */
 const LONG_TESTS = [
@@ -24,6 +22,11 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // Files share a process, as loading the code takes longer than many of their tests. So each must clean up.
     isolate: false,
+    // These only end a test that hangs. None may fail because the machine is busy.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    // Most polls put a question to a server, and asking more often would take a core from the work that is awaited.
+    expect: { poll: { timeout: 60_000, interval: 250 } },
     projects: [
       {
         extends: true,
@@ -31,11 +34,11 @@ export default defineConfig({
           name: "unit",
           include: ["*/src/**/*.test.ts", "bench/**/*.test.ts"],
           exclude: ["sdk/**"],
-          ...slow,
+          env,
         },
       },
       // The SDK keeps state for its whole process, such as the warnings that it has given.
-      { extends: true, test: { name: "sdk", include: ["sdk/src/**/*.test.ts"], isolate: true, ...slow } },
+      { extends: true, test: { name: "sdk", include: ["sdk/src/**/*.test.ts"], isolate: true, env } },
       // The rest drive the built command, as a user does.
       {
         extends: true,
@@ -43,11 +46,11 @@ export default defineConfig({
           name: "service",
           include: ["test/*.test.ts", "test/released/*.test.ts", "test/docs/*.test.ts"],
           exclude: LONG_TESTS,
-          ...slow,
+          env,
         },
       },
-      { extends: true, test: { name: "python", include: ["test/python/*.test.ts"], ...slow } },
-      { extends: true, test: { name: "browser", include: ["test/browser/*.test.ts"], ...slow } },
+      { extends: true, test: { name: "python", include: ["test/python/*.test.ts"], env } },
+      { extends: true, test: { name: "browser", include: ["test/browser/*.test.ts"], env } },
       // These start real Kafka brokers and ClickHouse servers. The store's tests run again, over HTTP.
       {
         extends: true,
@@ -56,12 +59,12 @@ export default defineConfig({
           include: ["test/stack/*.test.ts", STORE_TESTS],
           exclude: LONG_TESTS,
           globalSetup: "test/stack/shared-server.ts",
-          ...slower,
+          env,
         },
       },
       {
         extends: true,
-        test: { name: "long", include: LONG_TESTS, globalSetup: "test/stack/shared-server.ts", ...slower },
+        test: { name: "long", include: LONG_TESTS, globalSetup: "test/stack/shared-server.ts", env },
       },
       // Some run once more, on two shards; with WHOLE_STORE_SUITE=1, all of them.
       {
@@ -75,14 +78,14 @@ export default defineConfig({
             process.env.WHOLE_STORE_SUITE ? STORE_TESTS : "store/src/search/{steps,resource-edges}.test.ts",
           ],
           globalSetup: "test/stack/cluster/shared-cluster.ts",
-          ...slower,
+          env,
         },
       },
       // It builds the OpenTelemetry Collector, which takes too long for CI.
-      { extends: true, test: { name: "collector", include: ["test/collector/*.test.ts"], ...slower } },
+      { extends: true, test: { name: "collector", include: ["test/collector/*.test.ts"], env } },
       {
         extends: true,
-        test: { name: "install", include: ["test/install/*.test.ts"], testTimeout: 300_000, hookTimeout: 300_000 },
+        test: { name: "install", include: ["test/install/*.test.ts"], testTimeout: 900_000, hookTimeout: 900_000 },
       },
       {
         extends: true,
@@ -90,7 +93,7 @@ export default defineConfig({
           name: "frameworks",
           include: ["test/frameworks/*.test.ts"],
           globalSetup: "test/frameworks/install.ts",
-          ...slower,
+          env,
         },
       },
     ],

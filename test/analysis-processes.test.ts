@@ -86,7 +86,7 @@ test("a run over a cap is marked, and is not tried again until the caps change",
 test("runs that take for ever hold up no summary or question, and their processes end with the server", async () => {
   const { command } = faultyBuild();
   const secret = "0123456789abcdef".repeat(4);
-  const service = await started({ command, env: { HEADWATER_SECRET: secret } });
+  const service = await started({ command, args: ["--max-list-wait-seconds", "3"], env: { HEADWATER_SECRET: secret } });
   const large = (id, traceId = newTraceId()) => Array.from({ length: 3001 }, () => inRun(id, { traceId }));
   await sendSpans(service, [inRun("hangs 1"), inRun("hangs 2"), inRun("first")]);
   for (let times = 0; times < 3; times++) ask(service, "hangs 1").catch(() => {});

@@ -15,21 +15,25 @@ test("a run whose heartbeats stop becomes lost with no new record, across a rest
   const service = await startService();
   context.onTestFinished(() => service.stop());
   const status = async (id) => (await service.json(`/api/v1/runs/${id}/report`)).run.status;
-  const announce = (id) => {
+  const [HEARTBEAT_MS, MISSED] = [2500, 3];
+  /** Gives the statuses that the run may have when that is called. On a slow machine, it is rightly lost by then. */
+  const announce = async (id) => {
     const attributes = {
       "headwater.kind": "run",
       "headwater.announces": "00000000000000a1",
-      "headwater.heartbeat_ms": 2500,
+      "headwater.heartbeat_ms": HEARTBEAT_MS,
     };
-    return sendSpans(service, [inRun(id, attributes, { seconds: 0 })]);
+    const lostAt = Date.now() + MISSED * HEARTBEAT_MS;
+    await sendSpans(service, [inRun(id, attributes, { seconds: 0 })]);
+    return () => expect.toBeOneOf(Date.now() < lostAt ? ["running"] : ["running", "lost"]);
   };
 
-  await announce("before");
-  expect(await statuses(service)).toEqual({ before: "running" });
+  const before = await announce("before");
+  expect(await statuses(service)).toEqual({ before: before() });
   await service.kill("SIGKILL");
   await service.start();
-  await announce("after");
-  expect([await status("after"), (await statuses(service)).after]).toEqual(["running", "running"]);
+  const after = await announce("after");
+  expect([await status("after"), (await statuses(service)).after]).toEqual([after(), after()]);
 
   await expect.poll(() => statuses(service), PATIENTLY).toEqual({ before: "lost", after: "lost" });
   expect(await status("after")).toBe("lost");

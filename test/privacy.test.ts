@@ -8,7 +8,7 @@ import { filesHolding, newMarker, tablesHolding } from "./support/on-disk.ts";
 import { newDataDir, runHeadwater, startService } from "./support/service.ts";
 import { otlpRequest, otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
 
-const SOON = { timeout: 30_000, interval: 100 };
+const SOON = { timeout: 60_000 };
 const env = {};
 let service: Awaited<ReturnType<typeof startService>>;
 /** It refuses every alert, so that they stay pending. */

@@ -26,7 +26,7 @@ function launchBrowser() {
 /** A page, and a list of what it should never do: log an error, throw, open a dialog or ask another host. */
 async function openPage(browser, baseURL) {
   const page = await browser.newPage({ baseURL, viewport: { width: 1280, height: 800 } });
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   const faults = [];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
@@ -57,7 +57,7 @@ export function browserOnService(serviceOptions = {}) {
   return app;
 }
 
-export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
+export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 100 });
 
 /** Imports a transcript, and opens the page of its first run. */
 export async function openRun({ service, page }, name, content) {

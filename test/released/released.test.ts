@@ -20,7 +20,7 @@ import { expectSpoolDelivered, RELEASES } from "./releases.ts";
 import { payingRun, send } from "./traffic.ts";
 import { startWebhook } from "./webhook.ts";
 
-const SOON = { timeout: 50_000, interval: 100 };
+const SOON = { timeout: 50_000 };
 /** Of an attribute that Headwater does not know. */
 const UNKNOWN_VALUE = "9007199254740993";
 

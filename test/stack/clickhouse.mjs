@@ -12,6 +12,11 @@ ctypes.CDLL(sys.argv[1]).chdb_query_cmdline(len(args), (ctypes.c_char_p * len(ar
 const SERVE =
   "SYSTEM START LISTEN HTTP; SELECT sleepEachRow(1) FROM system.numbers SETTINGS max_block_size=1 FORMAT Null";
 
+/** For tables as small as the tests', compiling takes longer than it saves. */
+const NO_COMPILING = ["expressions", "aggregate_expressions", "sort_description"]
+  .map((what) => `<compile_${what}>0</compile_${what}>`)
+  .join("");
+
 function library() {
   const packages = fileURLToPath(new URL("../../node_modules/@chdb", import.meta.url));
   return readdirSync(packages)
@@ -35,7 +40,7 @@ export async function startClickHouse({
   const file = join(folder, "config.xml");
   writeFileSync(
     file,
-    `<clickhouse>${config}<users_config>${file}</users_config><profiles><default/></profiles>
+    `<clickhouse>${config}<users_config>${file}</users_config><profiles><default>${NO_COMPILING}</default></profiles>
       <users><default><password/></default>${users}</users></clickhouse>`,
   );
   const serve = tcpPort ? [`--tcp_port=${tcpPort}`, `--query=SYSTEM START LISTEN TCP; ${SERVE}`] : [`--query=${SERVE}`];

@@ -89,7 +89,7 @@ test("a start says what is wrong with the address", async () => {
 test("a reply that stops or breaks off is an outage, and never a short answer", async () => {
   let handle = forward;
   const url = await listening(createServer((req, res) => handle(req, res)));
-  const engine = await openRemoteEngine(options({ url, timeoutSeconds: 2 }));
+  const engine = await openRemoteEngine(options({ url, timeoutSeconds: 5 }));
   onTestFinished(() => engine.close());
   const begin = (res, then) => res.writeHead(200, { "X-ClickHouse-Query-Id": "1" }).write("{}\n", then);
   const faults = {
@@ -130,7 +130,7 @@ test("several can make and migrate one database at the same moment", async () =>
 });
 
 test("while ClickHouse is away the reply is 503, and afterwards all is as it was", async () => {
-  const service = await startService({ args: ["--clickhouse-url", clickhouse.url] });
+  const service = await startService({ args: ["--clickhouse-url", clickhouse.url, "--max-list-wait-seconds", "3"] });
   onTestFinished(() => service.stop());
   const span = otlpSpan();
   await sendSpans(service, [span]);

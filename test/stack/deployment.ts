@@ -6,7 +6,7 @@ import { startKafka } from "./kafka.mjs";
 
 export { metric } from "../support/metric.ts";
 
-export const PATIENTLY = { timeout: 60_000, interval: 200 };
+export const PATIENTLY = { timeout: 60_000, interval: 400 };
 
 /** One broker and one ClickHouse server for a test file. */
 export function useStack() {

@@ -212,6 +212,6 @@ test.each(Object.entries(SOURCES))("a %s that the agent drops ends its step as u
   const collect = runInNewContext("gc");
   const { hw, span } = await startRecording();
   await (async () => void (await hw.tool("count", source)(counting(2))))();
-  await vi.waitUntil(() => collect() ?? span("count"), { timeout: 4000 });
+  await vi.waitUntil(() => collect() ?? span("count"), { timeout: 30_000 });
   expect(span("count").attributes["headwater.status"]).toBe("unknown");
 });

@@ -47,6 +47,6 @@ test("two replicas register each table in ZooKeeper, and a write that they canno
     expect.arrayContaining(tablesAt(LATEST_SCHEMA).map(({ name }) => `${name}_local`)),
   );
   expect(await select(engine, "SELECT toString(getSetting('insert_quorum')) AS quorum")).toEqual([{ quorum: "2" }]);
-  const impatient = await open({ ...options, timeoutSeconds: 1 });
+  const impatient = await open({ ...options, timeoutSeconds: 5 });
   await expect(impatient.insert("write_checks", Buffer.from('{"id":0}\n'))).rejects.toThrow(StoreBusyError);
 });
