@@ -13,6 +13,19 @@ const LONG_TESTS = [
   "test/stack/kafka-topics.test.ts",
   "test/stack/moving.test.ts",
 ];
+const REDACTION_TEST = "collector/src/redaction/text.test.ts";
+const SERVICE_TESTS = ["test/*.test.ts", "test/released/*.test.ts", "test/docs/*.test.ts"];
+/** Those that show most for their time. */
+const CORE_TESTS = [
+  "test/{analyzer-version,api,cli-files,ingest,logs,patterns,surface}.test.ts",
+  "test/docs/pages.test.ts",
+];
+/** `npm test` runs the core, and `npm run test:service` the rest, which any new file joins. */
+const SERVICE_PARTS = {
+  all: { include: SERVICE_TESTS, exclude: LONG_TESTS },
+  core: { include: CORE_TESTS },
+  rest: { include: SERVICE_TESTS, exclude: [...LONG_TESTS, ...CORE_TESTS] },
+};
 
 export default defineConfig({
   // The SDK's package.json names its built files. Here, as in tsconfig.json, its source stands in for them.
@@ -33,22 +46,16 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["*/src/**/*.test.ts", "bench/**/*.test.ts"],
-          exclude: ["sdk/**"],
+          exclude: ["sdk/**", REDACTION_TEST],
           env,
         },
       },
+      // It redacts megabytes, which takes several times as long in a process that has run the other files.
+      { extends: true, test: { name: "redaction", include: [REDACTION_TEST], isolate: true, env } },
       // The SDK keeps state for its whole process, such as the warnings that it has given.
       { extends: true, test: { name: "sdk", include: ["sdk/src/**/*.test.ts"], isolate: true, env } },
       // The rest drive the built command, as a user does.
-      {
-        extends: true,
-        test: {
-          name: "service",
-          include: ["test/*.test.ts", "test/released/*.test.ts", "test/docs/*.test.ts"],
-          exclude: LONG_TESTS,
-          env,
-        },
-      },
+      { extends: true, test: { name: "service", ...SERVICE_PARTS[process.env.SERVICE_PART ?? "all"], env } },
       { extends: true, test: { name: "python", include: ["test/python/*.test.ts"], env } },
       { extends: true, test: { name: "browser", include: ["test/browser/*.test.ts"], env } },
       // These start real Kafka brokers and ClickHouse servers. The store's tests run again, over HTTP.
