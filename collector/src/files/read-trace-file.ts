@@ -9,14 +9,21 @@ import { atif } from "./formats/atif.ts";
 import { chat } from "./formats/chat.ts";
 import { claudeCode } from "./formats/claude-code.ts";
 import { codex } from "./formats/codex.ts";
+import { geminiTelemetry } from "./formats/gemini-telemetry.ts";
 import { jaeger } from "./formats/jaeger.ts";
 import { langfuse } from "./formats/langfuse.ts";
+import { langsmith } from "./formats/langsmith.ts";
+import { mlflow } from "./formats/mlflow.ts";
+import { openAiAgents } from "./formats/openai-agents.ts";
 import { otlpJson } from "./formats/otlp-json.ts";
 import { otlpProtobuf } from "./formats/otlp-protobuf.ts";
+import { phoenix } from "./formats/phoenix.ts";
 import { spanDump } from "./formats/span-dump.ts";
+import { zipkin } from "./formats/zipkin.ts";
 
+const SPAN_FORMATS = [jaeger, langfuse, langsmith, mlflow, openAiAgents, phoenix, zipkin, geminiTelemetry, spanDump];
 /** The first that matches reads the file, so the loosest shapes come last. */
-const FORMATS: Format[] = [otlpJson, atif, claudeCode, codex, jaeger, langfuse, spanDump, chat];
+const FORMATS: Format[] = [otlpJson, atif, claudeCode, codex, ...SPAN_FORMATS, chat];
 
 const WARNINGS_SHOWN = 20;
 const ZSTD = Buffer.from("28b52ffd", "hex");

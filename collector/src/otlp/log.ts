@@ -54,7 +54,7 @@ export function readLog(message: unknown, { resource, scope }: Sender, limits: L
 }
 
 /** It follows from what was sent, so a second delivery gives the same record. */
-function madeUpTraceId(record: TraceRecord): string {
+export function madeUpTraceId(record: TraceRecord): string {
   const key = runKeyOf(record);
   if (key.rank !== NO_RUN_KEY) return digest({ run: key.id }).slice(0, 32);
   return record.name === "" ? "" : digest({ ...record, ...originDigests(record) }).slice(0, 32);

@@ -1,9 +1,11 @@
 // OTLP's scalar types, as protobufjs decodes them and as senders spell them in JSON.
+import { createHash } from "node:crypto";
 import { expected, FieldError } from "../fields.ts";
 
 const HEX = /^[0-9a-f]*$/i;
 const ZEROS = /^0*$/;
 const BASE64 = /^[\w+/-]+={0,2}$/;
+const AGENTS_ID = /^(?:trace|span)_([0-9a-f]{24}|[0-9a-f]{32})$/;
 const INTEGER = /^-?\d{1,40}$/;
 const PLAIN_NANOS = /^[1-9]\d{0,18}$/;
 
@@ -13,6 +15,8 @@ export function optionalId(value: unknown, bytes: number, path: string): string 
   if (value == null || (value as ArrayLike<unknown>).length === 0) return "";
   const hex = hexOf(value);
   if (hex !== undefined && ZEROS.test(hex)) return "";
+  // The OpenAI Agents SDK makes span ids of 12 bytes, and bridges to OpenTelemetry pass them on.
+  if (bytes === 8 && hex?.length === 24) return createHash("sha256").update(hex).digest("hex").slice(0, 16);
   if (hex?.length !== bytes * 2) throw expected(path, `${bytes} bytes (${bytes * 2} hex digits)`, value);
   return hex;
 }
@@ -27,6 +31,8 @@ function hexOf(value: unknown): string | undefined {
   if (Buffer.isBuffer(value)) return value.toString("hex");
   if (typeof value !== "string") return undefined;
   if (HEX.test(value)) return value.toLowerCase();
+  const bare = AGENTS_ID.exec(value)?.[1];
+  if (bare) return bare;
   return BASE64.test(value) ? Buffer.from(value, "base64").toString("hex") : undefined;
 }
 

@@ -1,6 +1,7 @@
 import type { Role } from "@headwater/model";
 import type { Message } from "../dialects/messages.ts";
 import { ancestorOf, type Event } from "../event.ts";
+import { isLoggedStep } from "../events/logged-steps.ts";
 import { hasOwnInput } from "./bare-requests.ts";
 
 const RESULT =
@@ -25,6 +26,8 @@ export interface Place {
 /** Who wrote a new message in the user's voice. Frameworks use it to brief, to relay, to nudge and to chain calls. */
 export function speakerOf(message: Message, { host, traceHasRequest, follows, answeredBy }: Place): Role {
   if (host.delegation || isResultInWords(message) || RELAYED.test(message.text)) return "agent";
+  // Its source logs what the person says, and this is not among that.
+  if (isLoggedStep(host)) return "agent";
   // The call that answered it was sent other words, and those opened the round.
   if (answeredBy?.prompt) return "agent";
   if (!traceHasRequest) return "person";

@@ -2,12 +2,15 @@ import type { TraceRecord, Usage } from "@headwater/model";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
 import type { Dialect, Reading } from "./dialect.ts";
+import { geminiCli, isFromGeminiCli } from "./gemini-cli.ts";
 import { genAi } from "./gen-ai.ts";
 import { genAiEvents } from "./gen-ai-events.ts";
 import { googleAdk } from "./google-adk.ts";
 import { headwater } from "./headwater.ts";
 import { unwrapLangChain } from "./lang-chain.ts";
 import { langfuse } from "./langfuse.ts";
+import { liteLlm } from "./lite-llm.ts";
+import { mlflow } from "./mlflow.ts";
 import { openInference } from "./open-inference.ts";
 import { openLlmetry } from "./open-llmetry.ts";
 import { pydanticAi } from "./pydantic-ai.ts";
@@ -21,18 +24,20 @@ const DIALECTS: Dialect[] = [
   codex,
   googleAdk,
   vercelAi,
+  liteLlm,
   genAi,
   pydanticAi,
   openInference,
   openLlmetry,
   langfuse,
+  mlflow,
   genAiEvents,
   spanStatus,
 ];
 
 export function readSpan(span: TraceRecord): Reading {
   const reading: Reading = {};
-  for (const dialect of DIALECTS) {
+  for (const dialect of isFromGeminiCli(span) ? [geminiCli, spanStatus] : DIALECTS) {
     const more = dialect(span, reading);
     if (more) fillReading(reading, more);
   }

@@ -7,6 +7,7 @@ import { type Event, markInferred, newEvent, parentIdOf, survivorOf } from "../e
 import type { Gaps } from "../gaps.ts";
 import { announcedId, type SpanCopies, spanKey } from "./distinct-spans.ts";
 import type { Entry } from "./entries.ts";
+import { preferLoggedSteps } from "./logged-steps.ts";
 import { endPauses } from "./pauses.ts";
 import type { LogEvent } from "./read-logs.ts";
 import { renest } from "./renest.ts";
@@ -61,6 +62,7 @@ export function readEvents(entries: Stream<Entry>, gaps: Gaps): ReadEvents {
     parentKey = { traceId: "", id: "" };
     return batch.map((entry) => awaitCauses(read(entry)));
   });
+  preferLoggedSteps(spans);
   const events = foldTwins(linkParents(spans, bySpan, gaps));
   findUnmarkedTools(events);
   endPauses(events);

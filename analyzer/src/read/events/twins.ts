@@ -1,7 +1,9 @@
+import type { TraceRecord } from "@headwater/model";
 import { amend, reconsider, type Stream } from "../../common/flow.ts";
 import { greatest } from "../../common/numbers.ts";
 import { UndoableMap } from "../../common/undo.ts";
 import { eventName } from "../dialects/fields.ts";
+import { promptIdOf } from "../dialects/gemini-cli.ts";
 import { fillReading } from "../dialects/index.ts";
 import { type Event, isFromSdk, survivorOf } from "../event.ts";
 import { CLOCK_TOLERANCE } from "./record-gaps.ts";
@@ -18,7 +20,7 @@ export function foldTwins(events: Stream<Event>): Stream<Event> {
       const a = earlier && survivorOf(earlier);
       const b = survivorOf(event);
       if (!a || a === b || !isSeenAgain(a, b, mark)) latest.set(mark, event);
-      else if (isLog(a) && !isLog(b)) fold(b, a);
+      else if (isLog(a) && (!isLog(b) || (a.start === a.end && mark.startsWith("prompt")))) fold(b, a);
       else fold(a, b);
     }
   });
@@ -82,16 +84,19 @@ function isSameCall(outer: Event, inner: Event): boolean {
 }
 
 /** What two records of one call would share, wherever they sit. */
-function marksOf({ kind, callId, responseId, usage }: Event): string[] {
+function marksOf({ kind, callId, responseId, usage, span }: Event): string[] {
   if (kind === "tool") return callId ? [`call ${callId}`] : [];
   if (kind !== "model") return [];
+  const promptId = promptIdOf(span);
+  if (promptId) return [`prompt ${promptId}`];
   const tokens = usage?.inputTokens ? [`tokens ${usage.inputTokens} ${usage.outputTokens}`] : [];
   return responseId ? [`response ${responseId}`, ...tokens] : tokens;
 }
 
 /** Ids get reused and counts coincide, so the two must also come from different sources at the same time. */
 function isSeenAgain(a: Event, b: Event, mark: string): boolean {
-  if (sameSource(a, b) || answersDiffer(a, b)) return false;
+  if (sameSource(a.span, b.span) || answersDiffer(a, b)) return false;
+  if (mark.startsWith("prompt")) return beginTogether(a, b);
   const overlap = Math.min(Number(a.end - b.start), Number(b.end - a.start));
   if (isLog(a) || isLog(b)) return overlap > -LOG_DELAY;
   if (!mark.startsWith("tokens")) return overlap > -CLOCK_TOLERANCE;
@@ -102,7 +107,14 @@ function isSeenAgain(a: Event, b: Event, mark: string): boolean {
 /** How long after a call its log record may be written. */
 const LOG_DELAY = 1e9;
 
-function sameSource({ span: a }: Event, { span: b }: Event): boolean {
+/** A call has one record of each sort, and the next call for the same prompt may begin at once. */
+function beginTogether(a: Event, b: Event): boolean {
+  const [ofA, ofB] = [a, b].map(({ span, folded = [] }) => [span, ...folded]);
+  const isRepeated = ofA.some((one) => ofB.some((other) => sameSource(one, other)));
+  return !isRepeated && Math.abs(Number(a.start - b.start)) < LOG_DELAY;
+}
+
+function sameSource(a: TraceRecord, b: TraceRecord): boolean {
   return a.signal === b.signal && a.scope.name === b.scope.name && eventName(a, "") === eventName(b, "");
 }
 

@@ -2,9 +2,11 @@ import { isObject, type Json, type JsonObject, type Limits, setKey, type TraceRe
 import { type Fields, joinPath, list, mapList, object, text, within } from "../../fields.ts";
 import { limitResource } from "../../limits.ts";
 import { optionalId, requiredId } from "../../otlp/scalars.ts";
-import { type Item, itemsOf, readItem } from "../documents.ts";
-import type { Document, Format } from "../format.ts";
-import { plainAttributes, readMicroseconds, SpanList, spanKindOf, statusCodeOf } from "../span-files.ts";
+import { type Item, readItem } from "../documents.ts";
+import type { Format } from "../format.ts";
+import { padded, takeOtelTags, takeTag } from "../otel-tags.ts";
+import { plainAttributes, readMicroseconds, SpanList, spanKindOf } from "../span-files.ts";
+import { rowsOf } from "../span-rows.ts";
 
 export const jaeger: Format = {
   name: "jaeger",
@@ -12,7 +14,7 @@ export const jaeger: Format = {
   whole: false,
 
   matches: (documents) =>
-    tracesOf(documents).some(({ value }) => isObject(value) && "traceID" in value && "spans" in value),
+    rowsOf(documents, ["data"]).some(({ value }) => isObject(value) && "traceID" in value && "spans" in value),
 
   read(documents, context) {
     const spans = new SpanList(context);
@@ -28,18 +30,10 @@ export const jaeger: Format = {
         );
       });
     };
-    for (const trace of tracesOf(documents)) readItem(trace, () => readTrace(trace));
+    for (const trace of rowsOf(documents, ["data"])) readItem(trace, () => readTrace(trace));
     return spans.runs();
   },
 };
-
-function tracesOf(documents: Document[]): Item[] {
-  return itemsOf(documents).flatMap((item) =>
-    isObject(item.value) && Array.isArray(item.value.data)
-      ? item.value.data.map((value, index) => ({ value, line: item.line, path: joinPath(item.path, `data[${index}]`) }))
-      : item,
-  );
-}
 
 function readProcess(value: unknown, limits: Limits): JsonObject {
   const { serviceName, tags } = object(value);
@@ -55,14 +49,8 @@ function readSpan(span: Fields, resources: Map<unknown, JsonObject>, limits: Lim
   }).filter(({ link }) => link.spanId !== "");
   const parent = references.find(({ refType, link }) => refType === "CHILD_OF" && link.traceId === traceId);
 
-  // Jaeger keeps as tags what OTLP has fields for.
   const attributes = readTags(span.tags, "tags", limits);
-  const take = (key: string): string => {
-    const value = attributes[key];
-    delete attributes[key];
-    return typeof value === "string" ? value : "";
-  };
-  const stated = statusCodeOf(take("otel.status_code"));
+  const { status, scope } = takeOtelTags(attributes);
   const start = readMicroseconds(span.startTime, "startTime");
   return {
     signal: "span",
@@ -70,17 +58,11 @@ function readSpan(span: Fields, resources: Map<unknown, JsonObject>, limits: Lim
     spanId: requiredId(padded(span.spanID, 16), 8, "spanID"),
     parentSpanId: parent?.link.spanId ?? optionalId(padded(span.parentSpanID, 16), 8, "parentSpanID"),
     name: text(span.operationName, "operationName"),
-    kind: spanKindOf(take("span.kind")),
+    kind: spanKindOf(takeTag(attributes, "span.kind")),
     start: `${start}`,
     end: `${start + readMicroseconds(span.duration, "duration")}`,
-    status: {
-      code: attributes.error === true || attributes.error === "true" ? "error" : stated,
-      message: take("otel.status_description"),
-    },
-    scope: {
-      name: take("otel.scope.name") || take("otel.library.name"),
-      version: take("otel.scope.version") || take("otel.library.version"),
-    },
+    status: attributes.error === true || attributes.error === "true" ? { ...status, code: "error" } : status,
+    scope,
     attributes,
     events: mapList(span.logs, "logs", (item) => {
       const { timestamp, fields } = object(item);
@@ -94,11 +76,6 @@ function readSpan(span: Fields, resources: Map<unknown, JsonObject>, limits: Lim
       ? within("process", () => readProcess(span.process, limits))
       : (resources.get(span.processID) ?? {}),
   };
-}
-
-/** Jaeger leaves out an id's leading zeros. */
-function padded(id: unknown, digits: number): unknown {
-  return typeof id === "string" ? id.padStart(digits, "0") : id;
 }
 
 function readTags(tags: unknown, path: string, limits: Limits): JsonObject {

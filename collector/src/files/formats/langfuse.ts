@@ -7,11 +7,12 @@ import {
   type TraceRecord,
   unwrapJson,
 } from "@headwater/model";
-import { joinPath, object, text } from "../../fields.ts";
+import { object, text } from "../../fields.ts";
 import { limitResource } from "../../limits.ts";
 import { type Item, itemsOf } from "../documents.ts";
 import type { Document, Format } from "../format.ts";
 import { asHexId, plainAttributes, readTime, SpanList } from "../span-files.ts";
+import { bareSpan, membersOf, withoutNulls } from "../span-rows.ts";
 
 /** Each observation becomes the span that Langfuse's own SDK would send for it, with the attributes that it came with. */
 export const langfuse: Format = {
@@ -56,12 +57,7 @@ function tracesOf(documents: Document[]): Trace[] {
     const listed = value[key] ?? trace.observations;
     if (!Array.isArray(listed) || !(listed.some(isObservation) || (listed.length === 0 && "projectId" in trace)))
       return [];
-    const observations = listed.map((member, index) => ({
-      value: member,
-      line,
-      path: joinPath(path, `${key}[${index}]`),
-    }));
-    return { line, path, trace, observations };
+    return { line, path, trace, observations: membersOf(item, key, listed) };
   });
 }
 
@@ -110,26 +106,19 @@ function readObservation(observation: JsonObject, trace: JsonObject, limits: Lim
     }),
     [ATTR.inventedTime]: endTime || type === "EVENT" ? undefined : "duration",
   };
-  const attributes = {
-    ...opened(sent),
-    ...Object.fromEntries(Object.entries(own).filter(([, value]) => value != null)),
-  };
+  const attributes = { ...opened(sent), ...withoutNulls(own) };
   const start = readTime(observation.startTime, "startTime");
   const failed = observation.level === "ERROR";
   return {
-    signal: "span",
+    ...bareSpan(),
     traceId: asHexId(observation.traceId ?? trace.id, 32, "traceId"),
     spanId: asHexId(observation.id, 16, "id"),
     parentSpanId: parent ? asHexId(parent, 16, "parentObservationId") : "",
     name: text(observation.name, "name"),
-    kind: 0,
     start: `${start}`,
     end: `${readTime(endTime ?? observation.lastSeen, "endTime") || start}`,
     status: { code: failed ? "error" : "unset", message: text(observation.statusMessage, "statusMessage") },
     attributes: plainAttributes(attributes, "metadata", limits),
-    events: [],
-    links: [],
-    dropped: 0,
     resource: limitResource(plainAttributes(opened(resourceAttributes), "metadata", limits), limits),
     scope: { name: text(opened(scope).name, "scope.name"), version: text(opened(scope).version, "scope.version") },
   };

@@ -1,42 +1,20 @@
 import { isObject, type Json, type JsonObject, type Limits, type TraceRecord } from "@headwater/model";
-import { type Fields, joinPath, mapList, object, text } from "../../fields.ts";
+import { type Fields, mapList, object, text } from "../../fields.ts";
 import { limitResource } from "../../limits.ts";
 import { readAttributes } from "../../otlp/attributes.ts";
 import { optionalId, requiredId } from "../../otlp/scalars.ts";
-import { STATUS_CODES } from "../../otlp/span.ts";
-import { type Item, itemsOf } from "../documents.ts";
-import type { Document, Format } from "../format.ts";
-import { plainAttributes, readMicroseconds, readTime, SpanList, spanKindOf, statusCodeOf } from "../span-files.ts";
+import { type Sender, STATUS_CODES } from "../../otlp/span.ts";
+import { plainAttributes, readMicroseconds, readTime, spanKindOf, statusCodeOf } from "../span-files.ts";
+import { spanRows } from "../span-rows.ts";
 
 /** Spans as an OpenTelemetry SDK holds or prints them. No standard names their fields, so each has several names. */
-export const spanDump: Format = {
+export const spanDump = spanRows({
   name: "span-dump",
   description: 'spans as OpenTelemetry SDKs print them (a list, bare or under "spans", or one after another)',
-  whole: false,
-
-  matches: (documents) =>
-    spansOf(documents).some(
-      ({ value }) => isObject(value) && "name" in value && idsOf(value).every((id) => id != null),
-    ),
-
-  read(documents, context) {
-    const spans = new SpanList(context);
-    for (const item of spansOf(documents)) spans.add(item, () => readSpan(object(item.value), context.limits));
-    return spans.runs();
-  },
-};
-
-function spansOf(documents: Document[]): Item[] {
-  return itemsOf(documents).flatMap((item) =>
-    isObject(item.value) && Array.isArray(item.value.spans)
-      ? item.value.spans.map((value, index) => ({
-          value,
-          line: item.line,
-          path: joinPath(item.path, `spans[${index}]`),
-        }))
-      : item,
-  );
-}
+  under: ["spans", "data"],
+  isRow: (row) => "name" in row && idsOf(row).every((id) => id != null),
+  read: readDumpedSpan,
+});
 
 /** Of a span, a link or a bare context. */
 function idsOf(holder: Fields): [trace: unknown, span: unknown] {
@@ -46,7 +24,7 @@ function idsOf(holder: Fields): [trace: unknown, span: unknown] {
   return [trace_id ?? traceId, span_id ?? spanId ?? ("duration" in holder ? id : undefined)];
 }
 
-function readSpan(span: Fields, limits: Limits): TraceRecord {
+export function readDumpedSpan(span: Fields, limits: Limits): TraceRecord {
   const [traceId, spanId] = idsOf(span);
   // Python holds ids as integers. A span id could be read either way, so the longer trace id decides.
   const isDecimal = typeof traceId === "number" || (typeof traceId === "string" && /^(?!.{32}$)\d+$/.test(traceId));
@@ -64,11 +42,9 @@ function readSpan(span: Fields, limits: Limits): TraceRecord {
     ? span.status
     : { code: span.status ?? span.status_code, message: span.status_message };
   const code = "status_code" in status ? status.status_code : status.code;
-  const start = readTime(span.start_time ?? span.startTime ?? span.startTimeUnixNano ?? span.timestamp, "start_time");
-  const end = span.end_time ?? span.endTime ?? span.endTimeUnixNano;
-  const scope = [span.scope, span.instrumentation_scope, span.instrumentationScope, span.instrumentationLibrary].find(
-    isObject,
-  );
+  const began = span.start_time ?? span.startTime ?? span.startTimeUnixNano ?? span.start_time_unix_nano;
+  const start = readTime(began ?? span.timestamp, "start_time");
+  const end = span.end_time ?? span.endTime ?? span.endTimeUnixNano ?? span.end_time_unix_nano;
   const attributesOf = (holder: Fields): JsonObject =>
     Array.isArray(holder.attributes)
       ? readAttributes(holder.attributes, limits)
@@ -92,7 +68,7 @@ function readSpan(span: Fields, limits: Limits): TraceRecord {
     attributes: attributesOf(span),
     events: mapList(span.events ?? span.span_events, "events", (item) => {
       const event = object(item);
-      const time = readTime(event.timestamp ?? event.time ?? event.timeUnixNano, "timestamp");
+      const time = readTime(event.timestamp ?? event.time ?? event.timeUnixNano ?? event.time_unix_nano, "timestamp");
       return { time: `${time}`, name: text(event.name ?? event.event_name, "name"), attributes: attributesOf(event) };
     }),
     links: mapList(span.links, "links", (item) => {
@@ -104,7 +80,15 @@ function readSpan(span: Fields, limits: Limits): TraceRecord {
       };
     }),
     dropped: Number.isSafeInteger(dropped) ? (dropped as number) : 0,
-    resource: limitResource(plainAttributes(resourceOf(span.resource), "resource", limits), limits),
+    ...senderOf(span, limits),
+  };
+}
+
+export function senderOf(record: Fields, limits: Limits): Sender {
+  const { instrumentation_scope, instrumentationScope, instrumentationLibrary } = record;
+  const scope = [record.scope, instrumentation_scope, instrumentationScope, instrumentationLibrary].find(isObject);
+  return {
+    resource: limitResource(plainAttributes(resourceOf(record.resource), "resource", limits), limits),
     scope: { name: text(scope?.name, "scope.name"), version: text(scope?.version, "scope.version") },
   };
 }

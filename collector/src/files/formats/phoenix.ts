@@ -1,0 +1,52 @@
+import { fieldsOf, isObject, type Json, type JsonObject, label, setKey, unwrapJson } from "@headwater/model";
+import { checkDepth } from "../../limits.ts";
+import type { Item } from "../documents.ts";
+import { spanRows } from "../span-rows.ts";
+import { readDumpedSpan } from "./span-dump.ts";
+
+const KIND = /^(?:LLM|EMBEDDING|CHAIN|RETRIEVER|RERANKER|TOOL|AGENT|GUARDRAIL|EVALUATOR|PROMPT|UNKNOWN)$/;
+const SPAN_ID = "context.span_id";
+/** OpenInference sends these as one value, whatever they hold. */
+const WHOLE = /(?:^|\.)(?:metadata|json_schema|\w*parameters|arguments|value|(?:in|out)put\.messages)$/;
+
+/** Phoenix nests the attributes that it was sent, and takes the kind out of them. This puts both back. */
+export const phoenix = spanRows({
+  name: "phoenix",
+  description: "Phoenix spans (its dataframe, or from its API)",
+  under: ["data", "spans"],
+  isRow: (row) => SPAN_ID in row || (isObject(row.context) && KIND.test(`${label(row.span_kind)}`)),
+  spansOf: (rows) => rows.flatMap((row) => (isObject(fieldsOf(row.value)[SPAN_ID]) ? rowsOfColumns(row) : row)),
+
+  read(row, limits) {
+    // A dataframe has every column in every row.
+    const span = Object.fromEntries(Object.entries(row).filter(([, value]) => value !== null && value !== "NaN"));
+    const attributes: JsonObject = {};
+    for (const [key, value] of Object.entries(span)) {
+      if (!/^attributes(?:\.|$)/.test(key)) continue;
+      checkDepth(value, limits);
+      flatten(key.slice("attributes.".length), key === "attributes" ? unwrapJson(value) : value, attributes);
+    }
+    if (span.span_kind && span.span_kind !== "UNKNOWN") attributes["openinference.span.kind"] ??= span.span_kind;
+    const context = span.context ?? { trace_id: span["context.trace_id"], span_id: span[SPAN_ID] };
+    return readDumpedSpan({ ...span, context, attributes }, limits);
+  },
+});
+
+function flatten(key: string, value: Json, attributes: JsonObject): void {
+  const holdsFields = isObject(value) || (Array.isArray(value) && value.some(isObject));
+  if (holdsFields && !WHOLE.test(key)) {
+    for (const [name, inner] of Object.entries(value)) flatten(key ? `${key}.${name}` : name, inner, attributes);
+  } else if (value !== null) setKey(attributes, key, value);
+}
+
+/** Unless told otherwise, pandas writes a dataframe column by column. */
+function rowsOfColumns({ value, line }: Item): Item[] {
+  const rows = new Map<string, JsonObject>();
+  for (const [column, cells] of Object.entries(fieldsOf(value))) {
+    for (const [index, cell] of Object.entries(fieldsOf(cells))) {
+      if (!rows.has(index)) rows.set(index, {});
+      setKey(rows.get(index) as JsonObject, column, cell);
+    }
+  }
+  return Array.from(rows.values(), (row, at) => ({ value: row, line, path: `[${at}]` }));
+}
