@@ -40,7 +40,7 @@ export const langsmith = spanRows({
     const isModel = type === "LLM" || type === "EMBEDDING";
     const attributes = withoutNulls({
       "openinference.span.kind": type,
-      "input.value": type === "LLM" ? opened(run.inputs) : unboxed(opened(run.inputs), "input"),
+      "input.value": type === "LLM" ? promptIn(opened(run.inputs)) : unboxed(opened(run.inputs), "input"),
       "output.value": type === "LLM" ? replyIn(outputs) : unboxed(outputs, "output", "outputs"),
       "tool.id": extra.tool_call_id,
       [GEN_AI.conversationId]: metadata.conversation_id,
@@ -116,6 +116,11 @@ function unboxed(fields: JsonObject, ...keys: string[]): Json | undefined {
   const names = Object.keys(fields);
   if (names.length === 0) return undefined;
   return names.length === 1 && keys.includes(names[0]) ? fields[names[0]] : fields;
+}
+
+/** A text model is sent a batch, which nearly always holds one prompt. */
+function promptIn(inputs: JsonObject): Json {
+  return Array.isArray(inputs.prompts) && inputs.prompts.length === 1 ? inputs.prompts[0] : inputs;
 }
 
 function replyIn(outputs: JsonObject): Json | undefined {
