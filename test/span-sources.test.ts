@@ -181,7 +181,7 @@ describe("OpenAI Agents", () => {
       parentSpanId: spell(parent_id),
     }));
     expect(ids(bridged)).toEqual(ids(spans));
-    expect(ids(request(bridged))).toEqual(ids(spans));
+    expect(ids(request(...bridged))).toEqual(ids(spans));
   });
 });
 
