@@ -108,7 +108,10 @@ describe("LangSmith", () => {
     ["a tree whose children are listed too", { runs: [{ ...root, child_runs: children }, ...children] }],
     ["a bulk export", [root, ...children].map(asText)],
     ["ends before starts", rows.toReversed()],
-    ["runs placed by dotted_order", [root, ...children].map((run) => ({ ...unplaced(run), dotted_order: run.dotted_order }))],
+    [
+      "runs placed by dotted_order",
+      [root, ...children].map((run) => ({ ...unplaced(run), dotted_order: run.dotted_order })),
+    ],
   ])("is read as %s", (_, file) => {
     expect(told(recordsOf(file))).toEqual(PARCELS);
   });
@@ -163,7 +166,9 @@ describe("OpenAI Agents", () => {
       ended_at: `2026-01-01T00:00:0${second + 1}Z`,
       span_data: { type: "agent", name },
     });
-    const [root, ...agents] = recordsOf({ data: [{ ...trace, group_id: "chat-7" }, agent("desk", 1), agent("billing", 2)] });
+    const [root, ...agents] = recordsOf({
+      data: [{ ...trace, group_id: "chat-7" }, agent("desk", 1), agent("billing", 2)],
+    });
     expect(root).toMatchObject({ name: "Agent workflow", start: agents[0].start, end: agents[1].end });
     expect(agents.map(({ parentSpanId }) => parentSpanId)).toEqual([root.spanId, root.spanId]);
     expect(root.attributes["gen_ai.conversation.id"]).toBe("chat-7");
@@ -206,7 +211,11 @@ describe("Zipkin", () => {
 
 describe("LiteLLM", () => {
   const [first, second, host] = recordsOf(fixture("litellm-parcels.jsonl"));
-  const own = (raw, attributes) => ({ ...raw, name: "litellm_request", attributes: { ...host.attributes, ...attributes } });
+  const own = (raw, attributes) => ({
+    ...raw,
+    name: "litellm_request",
+    attributes: { ...host.attributes, ...attributes },
+  });
 
   test("reads the calls of a reply from a span of its own, with no raw request", () => {
     const asks = own(first, {
