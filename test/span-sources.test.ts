@@ -224,10 +224,9 @@ describe("LiteLLM", () => {
       "gen_ai.response.finish_reasons": '["tool_calls"]',
       "gen_ai.response.id": "chatcmpl-1",
       "metadata.usage_object": "{'prompt_tokens': 1000, 'completion_tokens': 120, 'prompt_tokens_details': None}",
-      "gen_ai.cost.total_cost": 0.25,
     });
-    const records = [asks, own(second, { "gen_ai.cost.total_cost": 0.5 }), { ...host, attributes: {} }];
-    expect(told(records)).toEqual({ ...PARCELS, cost: 0.75 });
+    const records = [asks, own(second, {}), { ...host, attributes: {} }];
+    expect(told(records)).toEqual(PARCELS);
   });
 
   test("says that calls may be missing where only the last is left on the program's span", () => {
