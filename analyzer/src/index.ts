@@ -13,3 +13,4 @@ export { fits } from "./common/patterns.ts";
 export { FINDING_RULES } from "./judge/findings/index.ts";
 export { CheckedPolicy } from "./link/checks/checked-policy.ts";
 export { type Answer, answer, QUESTIONS, type Question } from "./questions.ts";
+export { marksOf } from "./read/call-marks.ts";

@@ -14,6 +14,7 @@ export * from "./plumbing/json.ts";
 export * from "./plumbing/moment.ts";
 export * from "./plumbing/text.ts";
 export * from "./records/attributes.ts";
+export * from "./records/call-marks.ts";
 export * from "./records/content-keys.ts";
 export * from "./records/erasure-notice.ts";
 export * from "./records/limits.ts";

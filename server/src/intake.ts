@@ -1,3 +1,5 @@
+import { createHmac } from "node:crypto";
+import { marksOf } from "@headwater/analyzer";
 import { createRedactor, type RedactionOptions } from "@headwater/collector";
 import { markIfClaimed, type TraceRecord } from "@headwater/model";
 import type { Store, StoredRecord } from "@headwater/store";
@@ -17,9 +19,13 @@ export interface Intake {
 
 export function intakeOf(store: Store, redaction?: RedactionOptions): Intake {
   const redactor = createRedactor(store.key("redaction"), redaction);
+  // Marks outlast the erasure of content, so they are keyed.
+  const marksKey = store.key("call-marks");
+  const digest = (text: string): string => createHmac("sha256", marksKey).update(text).digest("hex");
   return {
     store: searchedByToken(store, redactor),
-    prepare: (arrived) => arrived.map((record) => store.prepare(record, markIfClaimed(redactor.record(record)))),
+    prepare: (arrived) =>
+      arrived.map((record) => store.prepare(record, markIfClaimed(redactor.record(record)), marksOf(record, digest))),
     prepareOwn: (notices) => notices.map((record) => store.prepare(record, redactor.record(record))),
     tokensOf: (value) => [redactor.text(value), ...redactor.tokensOf(value)],
     redact: redactor.text,

@@ -36,8 +36,8 @@ export interface Store {
   project: string;
   /** The same in every process that has the secret. */
   key(purpose: string, otherSecret?: string): KeyObject;
-  /** Touches no table. `kept` is what redaction has left of the record. */
-  prepare(arrived: TraceRecord, kept?: TraceRecord): StoredRecord;
+  /** Touches no table. `kept` is what redaction has left of the record, and `marks` join it to other calls. */
+  prepare(arrived: TraceRecord, kept?: TraceRecord, marks?: string): StoredRecord;
   /** Resolves once the records are on disk. Writing a record again changes nothing that can be read. */
   write(records: StoredRecord[]): Promise<void>;
   /** A mark in the order of writes: whatever is read after this call reflects every write up to it. */
@@ -96,7 +96,7 @@ export function projectStore(
     project,
     eraser,
     key,
-    prepare: (arrived, kept = arrived) => storedRecord(recordKeys, arrived, kept),
+    prepare: (arrived, kept = arrived, marks = undefined) => storedRecord(recordKeys, arrived, kept, marks),
     write: eraser.write,
     writtenThrough: () => writer.writtenThrough(),
     damagedParts: () => scope.engine.damagedParts?.() ?? [],

@@ -7,9 +7,19 @@ import { isPause } from "../read/events/pauses.ts";
 /** A run that declares no end has settled after this much silence. */
 const QUIET_MS = 30_000;
 const MISSED_HEARTBEATS = 3;
+/** OTLP's span kind. */
+const SERVER = 2;
 
 const isWaiting = ({ status }: Event): boolean => status === "waiting";
 const isRoot = ({ span }: Event): boolean => span.signal === "span" && span.parentSpanId === "";
+/** A server's span is a root as far as its own service goes: its parent is the caller's. */
+const isOrphan = ({ span, parent }: Event): boolean => span.signal === "span" && !parent && span.kind !== SERVER;
+
+/** A model call that is a root is one turn of a loop that has no span. */
+function asksForTools({ kind, reply, finishReason }: Event): boolean {
+  if (kind !== "model") return false;
+  return reply ? reply.calls.length > reply.results.length : /tool|function/i.test(finishReason ?? "");
+}
 
 export interface StatusNow {
   status: RunStatus;
@@ -39,6 +49,9 @@ export function standingOf({ events, ofKind, where }: Run, hasFailed: boolean, s
   const ended: RunStatus =
     declared && declared !== "completed" ? declared : hasFailed ? "failed" : paused ? "waiting" : "completed";
   // A root span leaves last, so while it is missing the trace may still be going.
-  const rootHasEnded = where(isRoot).some(({ span }) => span.traceId === latestTrace);
-  return until(whole || rootHasEnded ? 0 : QUIET_MS, "running", ended);
+  const root = where(isRoot).findLast(({ span }) => span.traceId === latestTrace);
+  if (whole || (root && !asksForTools(root))) return until(0, "running", ended);
+  // Silence cannot tell an agent that died from a slow call. Log records have no root to wait for.
+  const isCutShort = root !== undefined || where(isOrphan).some(({ span }) => span.traceId === latestTrace);
+  return until(QUIET_MS, "running", isCutShort && ended === "completed" ? "unknown" : ended);
 }

@@ -1,18 +1,9 @@
 import { encodeOtlpJson } from "@headwater/collector";
-import {
-  betterRunKey,
-  ImportResult,
-  InputError,
-  LimitError,
-  plural,
-  type RunKey,
-  runKeyOf,
-  type TraceRecord,
-} from "@headwater/model";
+import { ImportResult, InputError, LimitError, plural, RunVotes, type TraceRecord } from "@headwater/model";
 import type { Command } from "commander";
 import { callApi, NoServerError } from "../client.ts";
 import { reportFailure } from "../failure.ts";
-import { readEach } from "../files/read-runs.ts";
+import { MARKER, readEach } from "../files/read-runs.ts";
 import { TERMINAL } from "../files/trace-files.ts";
 import { type LimitOptions, limitsOf, type ServerFlags, serverCommand, withLimits } from "../options/common.ts";
 import { importStory } from "../stories/import.ts";
@@ -40,7 +31,7 @@ async function importFiles(files: string[], options: ImportOptions): Promise<Imp
   const progress = startProgress();
   const total = { records: 0, newRecords: 0, warnings: [] as string[] };
   // The server names the runs of each chunk alone, but a trace's run key may come in another chunk.
-  const runKeys = new Map<string, RunKey>();
+  const votes = new RunVotes(MARKER);
   for await (const { path: file, batches, place } of readEach(files, limitsOf(options), TERMINAL)) {
     const records = batches.flatMap((batch) => batch.records);
     const which = place[1] > 1 ? ` (file ${place.join(" of ")})` : "";
@@ -54,15 +45,12 @@ async function importFiles(files: string[], options: ImportOptions): Promise<Imp
         total.newRecords += result.newRecords;
         total.warnings.push(...result.warnings);
         for (const warning of result.warnings) tell(`warning: ${warning}`);
-        for (const record of stored) {
-          const key = runKeyOf(record);
-          runKeys.set(record.traceId, betterRunKey(runKeys.get(record.traceId) ?? key, key));
-        }
+        for (const record of stored) votes.add(record);
       }
       sent += chunk.length;
     }
   }
-  return { runIds: [...new Set([...runKeys.values()].map(({ id }) => id))], ...total };
+  return { runIds: [...new Set(votes.runIdsByTrace().values())], ...total };
 }
 
 function* chunksOf(records: TraceRecord[]): Generator<TraceRecord[]> {

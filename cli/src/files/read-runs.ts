@@ -1,5 +1,7 @@
 import { constants } from "node:buffer";
+import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { marksOf } from "@headwater/analyzer";
 import { readTraceFile, UnknownFormatError, whatIsRead } from "@headwater/collector";
 import {
   ATTR,
@@ -8,6 +10,7 @@ import {
   InputError,
   type Limits,
   listed,
+  type Marker,
   runKeyOf,
   type TraceRecord,
 } from "@headwater/model";
@@ -32,6 +35,8 @@ export interface Listener {
   tell(message: string): void;
   failed(error: unknown): void;
 }
+
+export const MARKER: Marker = (record) => marksOf(record, (text) => createHash("sha256").update(text).digest("hex"));
 
 const SKIPPED_SHOWN = 5;
 
@@ -83,8 +88,8 @@ export async function* readEach(names: string[], limits: Limits, listener: Liste
 export async function* readRuns(names: string[], limits: Limits, listener: Listener): AsyncGenerator<FileRun> {
   const parts: Part[] = [];
   for await (const { path, folder, batches } of readEach(names, limits, listener)) {
-    for (const [at, run] of runsOf(path, batches).entries()) {
-      if (batches[at].whole) yield run;
+    for (const run of runsOf(path, batches)) {
+      if (batches[0].whole) yield run;
       else parts.push({ run, source: folder ?? path });
     }
   }
@@ -99,20 +104,29 @@ interface Part {
 function joined(all: Part[]): FileRun[] {
   const partOf = new Map<TraceRecord, Part>();
   for (const part of all) for (const record of part.run.records) partOf.set(record, part);
-  return Array.from(groupRuns([...partOf.keys()]), ([id, records]) => {
+  return Array.from(groupRuns([...partOf.keys()], MARKER), ([id, records]) => {
     const parts = [...new Set(records.map((record) => partOf.get(record) as Part))];
     const files = [...new Set(parts.map(({ source }) => source))];
-    return parts.length === 1 ? parts[0].run : { id, records, files, choice: files.length === 1 ? id : undefined };
+    const isAsRead = parts.length === 1 && parts[0].run.records.length === records.length;
+    return isAsRead ? parts[0].run : { id, records, files, choice: files.length === 1 ? id : undefined };
   });
 }
 
 export function runsOf(file: string, batches: Batch[]): FileRun[] {
-  const runs = batches.map(
-    ({ records }, index): FileRun => ({
-      id: records.map(runKeyOf).reduce(betterRunKey).id,
+  const groups = batches[0].whole
+    ? batches.map(({ records }) => [records.map(runKeyOf).reduce(betterRunKey).id, records] as const)
+    : [
+        ...groupRuns(
+          batches.flatMap(({ records }) => records),
+          MARKER,
+        ),
+      ];
+  const runs = groups.map(
+    ([id, records], index): FileRun => ({
+      id,
       records,
       files: [file],
-      choice: batches.length > 1 ? `${index}` : undefined,
+      choice: groups.length > 1 ? `${index}` : undefined,
     }),
   );
   const byTask = new Map<unknown, FileRun[]>();

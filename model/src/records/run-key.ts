@@ -1,4 +1,6 @@
+import { append, groupBy } from "../plumbing/group-by.ts";
 import { ATTR } from "./attributes.ts";
+import { firstCalls, type MarkedRecord, markedCall } from "./call-marks.ts";
 import type { TraceRecord } from "./record.ts";
 import { namesRun } from "./structure.ts";
 import { RUN_KEYS } from "./structure-keys.ts";
@@ -29,19 +31,34 @@ export function betterRunKey(a: RunKey, b: RunKey): RunKey {
   return a.id <= b.id ? a : b;
 }
 
-/** Records by the id of their run. */
-export function groupRuns(records: TraceRecord[]): Map<string, TraceRecord[]> {
-  const keys = new Map<string, RunKey>();
-  for (const record of records) {
+/** Gives a record's marks, as `writeMarks` writes them. */
+export type Marker = (record: TraceRecord) => string | undefined;
+
+/** Which run each trace is in, as its records come. With no `Marker`, calls are not joined by their history. */
+export class RunVotes {
+  readonly #keys = new Map<string, RunKey>();
+  readonly #marked = new Map<string, MarkedRecord[]>();
+
+  constructor(private readonly marksOf?: Marker) {}
+
+  add(record: TraceRecord): void {
     const key = runKeyOf(record);
-    keys.set(record.traceId, betterRunKey(keys.get(record.traceId) ?? key, key));
+    this.#keys.set(record.traceId, betterRunKey(this.#keys.get(record.traceId) ?? key, key));
+    const marks = this.marksOf?.(record);
+    if (marks) append(this.#marked, record.traceId, { marks, start: key.start });
   }
-  const runs = new Map<string, TraceRecord[]>();
-  for (const record of records) {
-    const { id } = keys.get(record.traceId) as RunKey;
-    const run = runs.get(id);
-    if (run) run.push(record);
-    else runs.set(id, [record]);
+
+  runIdsByTrace(): Map<string, string> {
+    const isNamed = (traceId: string): boolean => this.#keys.get(traceId)?.rank !== NO_RUN_KEY;
+    const firsts = firstCalls(Array.from(this.#marked, ([id, records]) => markedCall(id, records, isNamed(id))));
+    return new Map(Array.from(this.#keys, ([traceId, { id }]) => [traceId, firsts.get(traceId) ?? id]));
   }
-  return runs;
+}
+
+/** Records by the id of their run. */
+export function groupRuns(records: TraceRecord[], marksOf?: Marker): Map<string, TraceRecord[]> {
+  const votes = new RunVotes(marksOf);
+  for (const record of records) votes.add(record);
+  const runIds = votes.runIdsByTrace();
+  return groupBy(records, ({ traceId }) => runIds.get(traceId) as string);
 }

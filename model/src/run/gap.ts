@@ -17,6 +17,7 @@ export const Gap = z.object({
     "parent-cycle",
     "several-roots",
     "several-run-ids",
+    "joined-by-history",
     "edge-cycle",
     "clock-skew",
     "missing-time",

@@ -3,7 +3,7 @@ import { createHmac, type KeyObject } from "node:crypto";
 import { ERASED, recordHash, STAND_IN_MARK, sha256 } from "@headwater/audit";
 import { ATTR, hasForm, joinRecord, NO_RUN_KEY, RUN_KEYS, STRUCTURE, sameJson, splitRecord } from "@headwater/model";
 import type { WrittenRecord } from "../records/record-rows.ts";
-import { FILING_COLUMNS, type Filing, macOf, REPLACED } from "../records/stored-record.ts";
+import { FILING_COLUMNS, type Filing, MARKED, macOf, REPLACED } from "../records/stored-record.ts";
 
 /** A row, with the hash of its content in place of that. */
 export interface HashedRow extends Filing {
@@ -22,8 +22,8 @@ export function isOutdated(structure: string): boolean {
 }
 
 /** Whether the row names a run by free text, such as an email address. That may stay only as the id of its trace's run. */
-export function votesWithText({ run_key }: Filing): boolean {
-  return !hasForm(STRUCTURE.patterns.id, run_key);
+export function votesWithText({ run_key, run_key_rank }: Filing): boolean {
+  return run_key_rank !== MARKED && !hasForm(STRUCTURE.patterns.id, run_key);
 }
 
 export function withoutContent(row: HashedRow, macKey: KeyObject): WrittenRecord {

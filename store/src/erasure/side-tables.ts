@@ -1,8 +1,9 @@
 // The other tables in which a trace's text can stand. A run's id is such text.
 
 import { inPieces, jsonRows, type Scope, select } from "../engine/engine.ts";
+import { EACH_KEY } from "../records/stored-record.ts";
 import { wellFormedRows } from "../runs/derived-rows.ts";
-import { nextGeneration, retireRuns } from "../runs/run-summaries.ts";
+import { BY_SUMMARY, nextGeneration, retireRuns } from "../runs/run-summaries.ts";
 import type { Fence } from "./fence.ts";
 import { listOf, mutate, piecesOf } from "./mutations.ts";
 
@@ -58,7 +59,7 @@ export async function deleteOutdatedKeys(scope: Scope, filed: TraceKey[], stamp:
   const { engine, project } = scope;
   const live = await select<TraceKey>(
     engine,
-    `SELECT DISTINCT trace_id, arrayJoin([trace_id, run_key]) AS key FROM records FINAL
+    `SELECT DISTINCT trace_id, ${EACH_KEY} AS key FROM records FINAL
     WHERE ${OURS} AND trace_id IN {traceIds:Array(String)}`,
     { project, traceIds: [...new Set(filed.map((row) => row.trace_id))] },
   );
@@ -69,5 +70,13 @@ export async function deleteOutdatedKeys(scope: Scope, filed: TraceKey[], stamp:
     .filter((row) => outdated.has(row.trace_id))
     .map((row) => ({ project, ...row, written_at: `${stamp}` }));
   if (renewed.length > 0) await engine.insert("trace_keys", jsonRows(renewed));
-  await mutate(scope, "trace_keys", `trace_id IN ${listOf([...outdated])} AND written_at < ${stamp}`);
+  // No record carries the id of a run of joined calls. It is no text, and a later erasure needs it.
+  const remaining = new Set(renewed.map((row) => row.trace_id));
+  const isNeeded =
+    remaining.size > 0 ? `written_at = ${BY_SUMMARY} AND trace_id IN ${listOf([...remaining])}` : "false";
+  await mutate(
+    scope,
+    "trace_keys",
+    `trace_id IN ${listOf([...outdated])} AND written_at < ${stamp} AND NOT (${isNeeded})`,
+  );
 }

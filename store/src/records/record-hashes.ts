@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { ERASED, type HashedRecord } from "@headwater/audit";
 import { OF_TRACES, type Params, type Scope, select } from "../engine/engine.ts";
 import { CONTENT, CONTENT_BYTES } from "./record-columns.ts";
-import { FILING_COLUMNS, type Filing, macOf } from "./stored-record.ts";
+import { EACH_KEY, FILING_COLUMNS, type Filing, macOf } from "./stored-record.ts";
 
 /** Each page reads the text of much of the next, so this holds what a busy server takes in between two seals. */
 const PAGE_ROWS = 15_000;
@@ -95,7 +95,7 @@ export function recordHashes({ engine, project }: Scope, macKey: KeyObject): Rec
     },
 
     hidden(traceIds) {
-      const KEYS = `SELECT DISTINCT trace_id, arrayJoin([trace_id, run_key]) AS key FROM records FINAL
+      const KEYS = `SELECT DISTINCT trace_id, ${EACH_KEY} AS key FROM records FINAL
         WHERE ${OF_TRACES} AND erased < ${ERASED.everything}`;
       return traceIdsFrom(
         `SELECT DISTINCT trace_id FROM (${KEYS}) WHERE (trace_id, key) NOT IN (

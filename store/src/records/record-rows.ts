@@ -1,7 +1,7 @@
 // What one write adds to `records` and `trace_keys`.
 import type { Engine } from "../engine/engine.ts";
 import { tsvJson, tsvRow, tsvText } from "../engine/tsv.ts";
-import type { StoredRecord } from "./stored-record.ts";
+import { keysOf, type StoredRecord } from "./stored-record.ts";
 
 /** What an erasure leaves of a record keeps the time at which that was received. */
 export type WrittenRecord = StoredRecord & { received_at?: string };
@@ -32,8 +32,8 @@ export function recordRows(project: string, written: WrittenRecord[], stamp: str
   const records = written.map((record) => {
     const { trace_id, received_at = stamp } = record;
     const runKey = tsvText(record.run_key);
-    for (const key of [trace_id, runKey])
-      if (!keys.has(trace_id + key)) keys.set(trace_id + key, tsvRow([owner, stamp, trace_id, key]));
+    for (const key of keysOf(record))
+      if (!keys.has(trace_id + key)) keys.set(trace_id + key, tsvRow([owner, stamp, trace_id, tsvText(key)]));
     const [content, bulk] = large.has(trace_id) ? ["", record.content] : [record.content, ""];
     const texts = [record.structure, content, bulk].map(tsvJson);
     return tsvRow([owner, received_at, runKey, ...texts, ...AS_THEY_ARE.map((column) => record[column])]);

@@ -1,6 +1,15 @@
 import { createHmac, type KeyObject } from "node:crypto";
 import { ERASED, recordHash } from "@headwater/audit";
-import { isErasureNotice, isNote, NO_RUN_KEY, runKeyOf, splitRecord, TraceRecord } from "@headwater/model";
+import {
+  GIVES,
+  isErasureNotice,
+  isNote,
+  NO_RUN_KEY,
+  RESENDS,
+  runKeyOf,
+  splitRecord,
+  TraceRecord,
+} from "@headwater/model";
 import { z } from "zod";
 import { timeColumn } from "../engine/time.ts";
 import { identityOf } from "./record-identity.ts";
@@ -42,6 +51,19 @@ export type Filing = Pick<StoredRecord, (typeof FILING_COLUMNS)[number]>;
 
 /** The `run_key_rank` of a row that was erased whole in favour of a stand-in. Only seals and bundles need such a row. */
 export const REPLACED = NO_RUN_KEY - 1;
+/** The `run_key_rank` of a row that names no run, and whose `run_key` holds the marks of a model call instead. */
+export const MARKED = NO_RUN_KEY - 2;
+
+const MARK = `[${GIVES}${RESENDS}][0-9a-f]+`;
+
+/** What `trace_keys` files a row's trace under. */
+export function keysOf({ trace_id, run_key, run_key_rank }: Filing): string[] {
+  return [trace_id, ...(run_key_rank === MARKED ? (run_key.match(new RegExp(MARK, "g")) ?? []) : [run_key])];
+}
+
+/** `keysOf`, in SQL: a row for each. */
+export const EACH_KEY = `arrayJoin(arrayPushFront(
+  if(run_key_rank = ${MARKED}, extractAll(run_key, '${MARK}'), [run_key]), trace_id))`;
 
 export interface RecordKeys {
   digest: KeyObject;
@@ -49,8 +71,8 @@ export interface RecordKeys {
 }
 
 /** `kept` is what may be stored of the record that `arrived`. */
-export function storedRecord(keys: RecordKeys, arrived: TraceRecord, kept: TraceRecord): StoredRecord {
-  const runKey = runKeyOf(kept);
+export function storedRecord(keys: RecordKeys, arrived: TraceRecord, kept: TraceRecord, marks?: string): StoredRecord {
+  const runKey = marks ? { id: marks, rank: MARKED } : runKeyOf(kept);
   const identity = identityOf(arrived, keys.digest);
   const { structure, content } = splitRecord(kept);
   const row = {

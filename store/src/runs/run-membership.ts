@@ -1,14 +1,26 @@
 // Which traces make up a run. `trace_keys` only says where to look; the stored records decide.
 import { createHash } from "node:crypto";
-import { betterRunKey, groupBy, type RunKey } from "@headwater/model";
+import {
+  betterRunKey,
+  firstCalls,
+  groupBy,
+  type MarkedCall,
+  type MarkedRecord,
+  markedCall,
+  NO_RUN_KEY,
+  type RunKey,
+} from "@headwater/model";
 import { inPieces, OF_TRACES, type Scope, select } from "../engine/engine.ts";
-import { REPLACED } from "../records/stored-record.ts";
+import { MARKED, REPLACED } from "../records/stored-record.ts";
+import { kinUnder, marksIn } from "./joined-calls.ts";
 import { type Vote, votesUnder } from "./votes.ts";
 
 export interface StoredTrace {
   id: string;
   runId: string;
-  /** Every run that it belongs to now, or may have belonged to earlier. */
+  /** Its marks, by which it may be joined to other calls. */
+  call?: MarkedCall;
+  /** Every run that its records name. */
   keys: string[];
   records: number;
   /** The sum of its records' `erased`. */
@@ -23,6 +35,8 @@ export interface StoredTrace {
 export interface StoredRun extends Pick<StoredTrace, "readable" | "through"> {
   id: string;
   traceIds: string[];
+  /** Those that are in it only by the history that they resend. */
+  joined: string[];
   records: number;
   erasedLevels: number;
   receivedAt: bigint;
@@ -30,22 +44,57 @@ export interface StoredRun extends Pick<StoredTrace, "readable" | "through"> {
   revision: string;
 }
 
-/** The traces that have one of these as their id, or as the run key of some record. */
-export async function tracesUnder(scope: Scope, keys: string[]): Promise<StoredTrace[]> {
-  const traces = await inPieces(keys, async (piece) =>
-    [...(await votesUnder(scope, piece))].map(([id, votes]) => countVotes(id, votes)),
+/** The traces that have one of these as their id, or as the run key of some record, and the calls that may join them. */
+export async function tracesUnder(scope: Scope, keys: string[], changed = new Set<string>()): Promise<StoredTrace[]> {
+  const traces = new Map<string, StoredTrace>();
+  const [seen, crowded] = [new Set(keys), new Set<string>()];
+  const unseen = (all: string[]): string[] => all.filter((key) => !seen.has(key) && seen.add(key));
+  for (let wanted = keys; wanted.length > 0; ) {
+    const found = await inPieces(wanted, async (piece) =>
+      [...(await votesUnder(scope, piece))].map(([id, votes]) => countVotes(id, votes)),
+    );
+    for (const trace of found) traces.set(trace.id, trace);
+    const marks = found.flatMap(({ call }) => (call?.isRoot ? marksIn(call) : []));
+    const kin = await kinUnder(scope, unseen(marks), changed);
+    for (const mark of kin.crowded) crowded.add(mark);
+    wanted = unseen(kin.traceIds).filter((id) => !traces.has(id));
+  }
+  const all = [...traces.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+  const firsts = firstCalls(
+    all.flatMap(({ call }) => call ?? []),
+    crowded,
   );
-  const distinct = new Map(traces.map((trace) => [trace.id, trace]));
-  return [...distinct.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+  for (const trace of all) trace.runId = firsts.get(trace.id) ?? trace.runId;
+  return all;
+}
+
+interface Touch {
+  runId: string;
+  traceId: string;
 }
 
 /** Not only each trace's run: a late key may have taken the trace away from any of the others that it names. */
-export function runsTouchedBy(
-  { engine, project }: Scope,
-  traces: string[],
-): Promise<{ runId: string; traceId: string }[]> {
-  const sql = `SELECT DISTINCT run_key AS runId, trace_id AS traceId FROM records WHERE ${OF_TRACES}`;
-  return inPieces(traces, (traceIds) => select(engine, sql, { project, traceIds }));
+export async function runsTouchedBy(scope: Scope, traces: string[]): Promise<Touch[]> {
+  const { engine, project } = scope;
+  const sql = `SELECT DISTINCT run_key_rank = ${MARKED} AS isMarked, if(isMarked, trace_id, run_key) AS runId,
+    trace_id AS traceId FROM records WHERE ${OF_TRACES}`;
+  const named = await inPieces(traces, (traceIds) =>
+    select<Touch & { isMarked: number }>(engine, sql, { project, traceIds }),
+  );
+  const marked = named.flatMap(({ isMarked, traceId }) => (isMarked ? traceId : []));
+  return [...named.map(({ runId, traceId }) => ({ runId, traceId })), ...(await joinsTouchedBy(scope, marked))];
+}
+
+/** A call may join or part its kin, and one that came before the call that it follows has been a run of its own. */
+async function joinsTouchedBy(scope: Scope, traceIds: string[]): Promise<Touch[]> {
+  const changed = new Set(traceIds);
+  const traces = await tracesUnder(scope, traceIds, changed);
+  const given = new Set(traces.flatMap(({ id, call }) => (changed.has(id) && call?.gives) || []));
+  return traces.flatMap(({ id, runId, call }) => {
+    const traceId = changed.has(id) ? id : traceIds[0];
+    const runIds = call?.resends.some(({ mark }) => given.has(mark)) ? [runId, id] : [runId];
+    return runIds.map((runId) => ({ runId, traceId }));
+  });
 }
 
 /** Those of the runs that exist now. */
@@ -61,6 +110,7 @@ export function runOf(id: string, traces: StoredTrace[]): StoredRun {
   return {
     id,
     traceIds: traces.map((trace) => trace.id),
+    joined: traces.flatMap((trace) => (trace.keys.includes(id) ? [] : trace.id)),
     records: traces.reduce((sum, trace) => sum + trace.records, 0),
     erasedLevels: traces.reduce((sum, trace) => sum + trace.erasedLevels, 0),
     receivedAt: traces.map((trace) => trace.receivedAt).reduce(later),
@@ -75,12 +125,17 @@ export function runOf(id: string, traces: StoredTrace[]): StoredRun {
 
 /** The winner is picked here and not in SQL, so that the model's rule is the only one. */
 function countVotes(id: string, votes: Vote[]): StoredTrace {
-  const keys = votes.map(
-    (vote): RunKey => ({ rank: vote.run_key_rank, start: BigInt(vote.first_start), id: vote.run_key }),
-  );
+  const marked: MarkedRecord[] = [];
+  const keys = votes.map(({ run_key, run_key_rank: rank, first_start }): RunKey => {
+    const start = BigInt(first_start);
+    if (rank === MARKED) marked.push({ marks: run_key, start });
+    return rank === MARKED ? { rank: NO_RUN_KEY, start, id } : { rank, start, id: run_key };
+  });
+  const best = keys.reduce(betterRunKey);
   return {
     id,
-    runId: keys.reduce(betterRunKey).id,
+    runId: best.id,
+    call: marked.length > 0 ? markedCall(id, marked, best.rank < MARKED) : undefined,
     keys: [...new Set(keys.map((key) => key.id))],
     records: votes.reduce((sum, vote) => sum + Number(vote.records), 0),
     erasedLevels: votes.reduce((sum, vote) => sum + Number(vote.levels), 0),

@@ -70,9 +70,21 @@ export async function saveSummaries(scope: Scope, summaries: SummarisedRun[]): P
       received_at: `${run.receivedAt}`,
     })),
   );
+  await fileJoinedCalls(scope, summaries);
   await saveSteps(false);
   await engine.insert("runs", wellFormedRows(runs));
   await saveSteps(true);
+}
+
+/** The `written_at` of a key that a summary filed. It tells of no write of records. */
+export const BY_SUMMARY = 0;
+
+/** An erasure finds what was derived from a trace by its keys, and a joined call's records do not name its run. */
+async function fileJoinedCalls({ engine, project }: Scope, summaries: SummarisedRun[]): Promise<void> {
+  const rows = summaries.flatMap(({ run }) =>
+    run.joined.map((trace_id) => ({ project, key: run.id, trace_id, written_at: BY_SUMMARY })),
+  );
+  if (rows.length > 0) await engine.insert("trace_keys", jsonRows(rows));
 }
 
 const NOTES = { spectrum: "spectrum", refusal: "refusal", view: "toJSONString(first_view)" };
@@ -105,7 +117,7 @@ export async function retireRuns({ engine, project }: Scope, runIds: string[], g
 }
 
 export interface Backlog {
-  /** Traces that no summary holds, or that one holds as they were earlier, as another analyzer read them, or in part. */
+  /** Traces that no summary holds, or two, or that one holds as they were earlier, as another analyzer read them, or in part. */
   traceIds: string[];
   reviews: { runId: string; reviewAt: number }[];
 }
@@ -120,7 +132,7 @@ export async function findBacklog({ engine, project }: Scope, stamp: Stamp): Pro
     `SELECT trace_id FROM (
       SELECT trace_id, max(written_at) AS written FROM trace_keys WHERE project = {project:String} GROUP BY trace_id
     ) AS writes LEFT JOIN (
-      SELECT arrayJoin(trace_ids) AS trace_id, min(if(${isSound}, covers, 0)) AS covered
+      SELECT arrayJoin(trace_ids) AS trace_id, if(count() > 1, 0, min(if(${isSound}, covers, 0))) AS covered
       FROM ${LIVE_RUNS} GROUP BY trace_id
     ) AS summaries USING trace_id
     WHERE written > covered ORDER BY written DESC`,

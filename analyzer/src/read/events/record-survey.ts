@@ -1,8 +1,20 @@
-import { ATTR, append, isErasureNotice, oneLine, plural, type TraceRecord } from "@headwater/model";
+import {
+  ATTR,
+  append,
+  isErasureNotice,
+  NO_RUN_KEY,
+  oneLine,
+  plural,
+  runKeyOf,
+  type TraceRecord,
+} from "@headwater/model";
 import { compare, unique } from "../../common/collections.ts";
 import { amount, text } from "../dialects/fields.ts";
 import type { Gaps } from "../gaps.ts";
 import { isBlank, lostToErasure } from "./erasures.ts";
+
+const JOINED =
+  "No root span or session id ties these model calls together. That they are one run is inferred from the replies that each resends.";
 
 /** What a run's records show as a set, whatever events they make. */
 export class RecordSurvey {
@@ -11,6 +23,7 @@ export class RecordSurvey {
   /** The traces whose root is there, and is more than its ids. */
   readonly rooted = new Set<string>();
   private readonly runIds = new Set<string | undefined>();
+  private namesRun = false;
   private readonly sequences = new Map<string, number[]>();
 
   add(records: TraceRecord[]): void {
@@ -18,6 +31,7 @@ export class RecordSurvey {
       const { attributes, signal, parentSpanId } = record;
       if (lostToErasure(record) || isErasureNotice(record)) this.erasures.push(record);
       if (signal === "span" && parentSpanId === "" && !isBlank(record)) this.rooted.add(record.traceId);
+      this.namesRun ||= runKeyOf(record).rank !== NO_RUN_KEY;
       this.runIds.add(text(attributes[ATTR.runId]));
       const [stream, number] = [text(attributes[ATTR.stream]), amount(attributes[ATTR.sequence])];
       if (stream && number !== undefined) append(this.sequences, stream, number);
@@ -34,6 +48,7 @@ export class RecordSurvey {
     const runIds = unique([...this.runIds]).sort();
     const message = `One trace holds several run ids (${oneLine(runIds.join(", "), 200)}). They are read as one run.`;
     if (runIds.length > 1) gaps.add("several-run-ids", message);
+    if (this.rooted.size > 1 && !this.namesRun) gaps.add("joined-by-history", JOINED);
   }
 }
 

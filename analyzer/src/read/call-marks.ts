@@ -1,0 +1,103 @@
+import {
+  type CallMarks,
+  canonicalJson,
+  type Json,
+  NO_RUN_KEY,
+  runKeyOf,
+  type TraceRecord,
+  writeMarks,
+} from "@headwater/model";
+import { eventName, isMasked, object, text } from "./dialects/fields.ts";
+import { readSpan } from "./dialects/index.ts";
+import { type Message, readReply } from "./dialects/messages.ts";
+
+/** Gives hex digits. */
+type Digest = (text: string) => string;
+
+const MARK_LENGTH = 20;
+const SENDER = ["service.name", "service.instance.id", "host.name", "process.pid"];
+const USER = ["user.id", "enduser.id", "traceloop.association.properties.user_id"];
+
+/**
+ * The marks by which `firstCalls` joins a record's trace to others, if it has any. They are stored, so a change here
+ * parts the calls of a conversation that is under way.
+ */
+export function marksOf(record: TraceRecord, digest: Digest): string | undefined {
+  const isSpan = record.signal === "span";
+  const event = isSpan ? undefined : eventName(record, "gen_ai.");
+  if (!(isSpan ? record.parentSpanId === "" : event) || runKeyOf(record).rank !== NO_RUN_KEY) return undefined;
+  const markOf = (...parts: (Json | undefined)[]): string => digest(canonicalJson(parts)).slice(0, MARK_LENGTH);
+  const isMessage = event === "choice" || event === "assistant.message";
+  const marks = isMessage ? marksOfMessage(record, event === "choice", markOf) : marksOfCall(record, markOf);
+  return (marks && writeMarks(marks)) || undefined;
+}
+
+type MarkOf = (...parts: (Json | undefined)[]) => string;
+
+/** A message that is a log record of its own shows no history, so only an id can mark it. */
+function marksOfMessage({ body }: TraceRecord, isChoice: boolean, markOf: MarkOf): CallMarks {
+  const message = isChoice ? { ...object(body), ...object(object(body).message) } : object(body);
+  const marks = randomIdOf(readReply({ ...message, role: "assistant" })).map((id) => markOf(id));
+  return { isRoot: false, gives: isChoice ? marks : [], resends: isChoice ? [] : marks.map((mark) => ({ mark })) };
+}
+
+/** A reply is marked by its id, which outlasts a trimmed history, and by all that was said up to it. */
+function marksOfCall(record: TraceRecord, markOf: MarkOf): CallMarks | undefined {
+  const { kind, embeds, prompt, reply, responseId } = readSpan(record);
+  if (kind !== "model" || embeds) return undefined;
+  const { attributes, resource } = record;
+  const messages = prompt?.() ?? [];
+  const sender = markOf(...SENDER.map((key) => resource[key]), ...USER.map((key) => attributes[key]));
+
+  // With no history, or with a part of it hidden, the words of two conversations could be alike.
+  const isWhole = messages.length > 0 && !messages.some(({ text }) => isMasked(text));
+  const histories = [sender];
+  for (const message of reply ? [...messages, reply] : messages)
+    histories.push(markOf(histories.at(-1), wordsOf(message)));
+  const byWords = (at: number): string[] => (isWhole ? [histories[at + 1]] : []);
+
+  const replies = messages.flatMap(({ role }, at) => (role === "assistant" ? at : [])).reverse();
+  const said = messages.slice((replies[0] ?? -1) + 1).flatMap(({ role, text }) => (role === "user" && text) || []);
+  const next = said.length > 0 ? markOf(said) : undefined;
+  const resends: CallMarks["resends"] = [];
+  // The last reply, the one before, the fourth, the eighth: few marks, and few steps from any call to the first.
+  for (let back = 1; back <= replies.length; back *= 2) {
+    const at = replies[back - 1];
+    const ids = randomIdOf(messages[at]).map((id) => markOf(id));
+    if (back === 1) {
+      resends.push(...ids.map((mark) => ({ mark, next })));
+      resends.push(...byWords(at).map((mark) => ({ mark, next: histories[messages.length] })));
+    } else resends.push(...(ids.length > 0 ? ids : byWords(at)).map((mark) => ({ mark })));
+  }
+  const gives = reply ? [...randomIdOf(reply).map((id) => markOf(id)), ...byWords(messages.length)] : [];
+
+  // With the Responses API, the provider may keep the history.
+  const ofResponse = (id: string): string => markOf(id, looksRandom(id) ? "" : sender);
+  const [own, previous] = [responseId ?? text(object(attributes["output.value"]).id), previousResponseOf(record)];
+  if (own?.startsWith("resp")) gives.push(ofResponse(own));
+  if (previous) resends.push({ mark: ofResponse(previous), next });
+  return { isRoot: record.signal === "span", gives, resends };
+}
+
+function previousResponseOf({ attributes }: TraceRecord): string | undefined {
+  const stated = attributes["gen_ai.request.previous_response.id"] ?? attributes["gen_ai.request.previous_response_id"];
+  const parameters = object(attributes["llm.invocation_parameters"]);
+  return text(stated ?? parameters.previous_response_id);
+}
+
+/** Loops often drop the text of a reply that makes calls, and make up ids that the provider left out. */
+function wordsOf({ role, text, calls, results }: Message): Json {
+  const asked = calls.map((call) => [call.name, call.arguments ?? null]);
+  return [role, calls.length > 0 ? asked : text.trim(), results.map(({ output }) => output)];
+}
+
+function randomIdOf(reply: Message | undefined): string[] {
+  const id = reply?.calls[0]?.id;
+  return id && looksRandom(id) ? [id] : [];
+}
+
+/** Unlike `call_1` and `functions.refund:0`, which many conversations hold. */
+function looksRandom(id: string): boolean {
+  const runs = id.match(/[a-z\d]{8,}/gi) ?? [];
+  return runs.some((run) => run.length >= 20 || (/\d/.test(run) && /[a-z]/i.test(run)));
+}
