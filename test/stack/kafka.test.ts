@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { Consumer, Producer } from "@platformatic/kafka";
 import { expect, onTestFinished, test } from "vitest";
 import { SECRETS, TOKEN } from "../../collector/src/testing/secrets.ts";
+import { bareCalls, refundChat } from "../support/bare-calls.ts";
 import { makeKey, withKey } from "../support/keys.ts";
 import { filesHolding, newMarker, tablesHolding } from "../support/on-disk.ts";
 import { runHeadwater, startService } from "../support/service.ts";
@@ -77,6 +78,13 @@ test("roles in separate processes share the work, and answer as one embedded pro
     const lag = `headwater_consumer_lag_messages{topic="${headwater.name}.${topic}"}`;
     await expect.poll(() => Promise.all(workers.map((one) => metric(one, lag))), PATIENTLY).toEqual([0, 0]);
   }
+
+  // Calls with no root span are joined, though they come last first and go to different partitions.
+  const calls = bareCalls(refundChat("A-1"));
+  for (const call of calls.toReversed()) await sendSpans(collector, [call]);
+  const joined = async () =>
+    (await api.json("/api/v1/runs?limit=500")).runs.flatMap(({ id, counts }) => (runs.has(id) ? [] : [[id, counts]]));
+  await expect.poll(joined, PATIENTLY).toMatchObject([[calls[0].traceId, { modelCalls: 5, effects: 1 }]]);
 
   // What the API writes itself reaches an analyzer too.
   await api.importFile("one.json", otlpRequest([inRun("imported")]));

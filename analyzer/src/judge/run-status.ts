@@ -49,9 +49,9 @@ export function standingOf({ events, ofKind, where }: Run, hasFailed: boolean, s
   const ended: RunStatus =
     declared && declared !== "completed" ? declared : hasFailed ? "failed" : paused ? "waiting" : "completed";
   // A root span leaves last, so while it is missing the trace may still be going.
-  const root = where(isRoot).findLast(({ span }) => span.traceId === latestTrace);
-  if (whole || (root && !asksForTools(root))) return until(0, "running", ended);
+  const roots = where(isRoot).filter(({ span }) => span.traceId === latestTrace);
+  if (whole || (roots.length > 0 && !roots.some(asksForTools))) return until(0, "running", ended);
   // Silence cannot tell an agent that died from a slow call. Log records have no root to wait for.
-  const isCutShort = root !== undefined || where(isOrphan).some(({ span }) => span.traceId === latestTrace);
+  const isCutShort = roots.length > 0 || where(isOrphan).some(({ span }) => span.traceId === latestTrace);
   return until(QUIET_MS, "running", isCutShort && ended === "completed" ? "unknown" : ended);
 }

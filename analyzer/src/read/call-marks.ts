@@ -50,7 +50,7 @@ function marksOfCall(record: TraceRecord, markOf: MarkOf): CallMarks | undefined
   const sender = markOf(...SENDER.map((key) => resource[key]), ...USER.map((key) => attributes[key]));
 
   // With no history, or with a part of it hidden, the words of two conversations could be alike.
-  const isWhole = messages.length > 0 && !messages.some(({ text }) => isMasked(text));
+  const isWhole = messages.length > 0 && !messages.some(isHidden);
   const histories = [sender];
   for (const message of reply ? [...messages, reply] : messages)
     histories.push(markOf(histories.at(-1), wordsOf(message)));
@@ -89,6 +89,10 @@ function previousResponseOf({ attributes }: TraceRecord): string | undefined {
 function wordsOf({ role, text, calls, results }: Message): Json {
   const asked = calls.map((call) => [call.name, call.arguments ?? null]);
   return [role, calls.length > 0 ? asked : text.trim(), results.map(({ output }) => output)];
+}
+
+function isHidden({ text, calls, results }: Message): boolean {
+  return isMasked(text) || (text === "" && calls.length + results.length === 0);
 }
 
 function randomIdOf(reply: Message | undefined): string[] {

@@ -1,0 +1,238 @@
+import { analyze } from "@headwater/analyzer";
+import { readTraceFile } from "@headwater/collector";
+import { bareLog, DEFAULT_LIMITS, groupRuns } from "@headwater/model";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { MARKER } from "../cli/src/files/read-runs.ts";
+import { intakeOf } from "../server/src/intake.ts";
+import { select } from "../store/src/engine/engine.ts";
+import { stamp, summarise } from "../store/src/testing/samples.ts";
+import { temporaryEngine } from "../store/src/testing/temporary-store.ts";
+import { bareCall, bareCalls, refundChat, says, user, uses } from "./support/bare-calls.ts";
+import { otlpRequest, otlpSpan } from "./support/spans.ts";
+
+const recordsOf = (spans) =>
+  readTraceFile({ name: "a.json", bytes: Buffer.from(otlpRequest(spans)) }, DEFAULT_LIMITS).batches.flatMap(
+    ({ records }) => records,
+  );
+
+/** A letter for each call, which is the same for the calls of one run. */
+function runsOf(conversations, logs = []) {
+  const runs = [...groupRuns([...recordsOf(conversations.flat()), ...logs], MARKER).values()];
+  const letter = ({ traceId }) =>
+    "abcdefghijklmnop"[runs.findIndex((run) => run.some((one) => one.traceId === traceId))];
+  return conversations.map((calls) => calls.map(letter).join("")).join(" ");
+}
+
+const SCRIPTED = { ids: ["call_1", "call_2"] };
+const GREETING = [user("Hello"), says("Hello! How can I help?")];
+const EXAMPLE = [user("Refund order A-0."), ...uses("refund", { order: "A-0" }, "ok"), says("Done.")];
+const both = (make) => ["A-1", "B-2"].map((order, at) => make(order, at));
+
+const CASES = {
+  "two conversations at once": [both((order, at) => bareCalls(refundChat(order), { at })), "aaaaa bbbbb"],
+  "the same opening words": [
+    both((order, at) => bareCalls(refundChat(order, { request: "Refund me." }), { at })),
+    "aaaaa bbbbb",
+  ],
+  "the same words throughout": [both((_, at) => bareCalls(refundChat("A-1"), { at })), "aaaaa bbbbb"],
+  "a canned reply": [both((order, at) => bareCalls([...GREETING, ...refundChat(order)], { at })), "abbbbb cddddd"],
+  "a canned reply whose call was lost for one user": [
+    both((order, at) => bareCalls([...GREETING, ...refundChat(order)], { at }).slice(at)),
+    "abbbbb ccccc",
+  ],
+  "a greeting that only one user got": [[bareCalls([...GREETING, ...refundChat("A-1")])], "aaaaaa"],
+  "a canned reply to users who are named": [
+    both((order, at) => bareCalls([...GREETING, ...refundChat(order)], { at, attributes: { "user.id": order } })),
+    "aaaaaa bbbbbb",
+  ],
+  "first calls that nothing follows": [both((_, at) => bareCalls(GREETING, { at })), "a b"],
+  "examples in the prompt": [
+    both((order, at) => bareCalls(refundChat(order), { at, sent: (history) => [...EXAMPLE, ...history] })),
+    "aaaaa bbbbb",
+  ],
+  "examples that were copied from a recorded run": [
+    [
+      bareCalls(EXAMPLE, { at: -60 }),
+      ...both((order, at) => bareCalls(refundChat(order), { at, sent: (history) => [...EXAMPLE, ...history] })),
+    ],
+    "aa bbbbb ccccc",
+  ],
+  "scripted ids": [both((order, at) => bareCalls(refundChat(order, SCRIPTED), { at })), "aaaaa bbbbb"],
+  "long ids that repeat": [
+    both((order, at) => bareCalls(refundChat(order, { ids: ["call_8f3a91c2", "call_77b0e4d1"] }), { at })),
+    "aaaaa bbbbb",
+  ],
+  "scripted ids and the same opening words": [
+    both((order, at) => bareCalls(refundChat(order, { ...SCRIPTED, request: "Refund me." }), { at })),
+    "abbbb cdddd",
+  ],
+  "a history that is trimmed": [[bareCalls(refundChat("A-1"), { sent: (history) => history.slice(-4) })], "aaaaa"],
+  "a history that is summarised": [
+    [bareCalls(refundChat("A-1"), { sent: (all) => (all.length > 4 ? [user("So far: A-1."), ...all.slice(5)] : all) })],
+    "aabbb",
+  ],
+  "a call that was lost": [[bareCalls(refundChat("A-1")).toSpliced(2, 1)], "aaaa"],
+  "a session id": [
+    both((order, at) => bareCalls(refundChat(order), { at, attributes: { "session.id": "shared" } })),
+    "aaaaa aaaaa",
+  ],
+  "content that is off": [
+    [[0, 2].map((at) => otlpSpan({ at, attributes: { "openinference.span.kind": "LLM" } }))],
+    "ab",
+  ],
+  "content that is masked": [[bareCalls([user, says, user, says].map((make) => make("__REDACTED__")))], "ab"],
+};
+
+describe("model calls with no root span", () => {
+  test.each(Object.entries(CASES))("%s", (_, [conversations, expected]) => {
+    expect(runsOf(conversations)).toBe(expected);
+  });
+
+  test("a retry stays in its conversation, whether the first try failed or was thrown away", () => {
+    const chat = refundChat("A-1");
+    const tries = [undefined, says("Pardon?")].map((reply) => bareCall(chat.slice(0, 3), reply, 5));
+    expect(runsOf([bareCalls(chat), tries])).toBe("aaaaa aa");
+  });
+
+  test("the Responses API's id of the previous response", () => {
+    const chain = (name, at) =>
+      [0, 1, 2].map((turn) =>
+        bareCall([user("Go on.")], undefined, at + 2 * turn, {
+          "output.value": JSON.stringify({ id: `resp_${name}${turn}`, object: "response", output: [says("Done.")] }),
+          "llm.invocation_parameters": JSON.stringify(turn ? { previous_response_id: `resp_${name}${turn - 1}` } : {}),
+        }),
+      );
+    expect(runsOf(both(chain))).toBe("aaa bbb");
+  });
+
+  test("messages that are log records", () => {
+    const logs = [];
+    const calls = (order) => {
+      const replies = refundChat(order).filter(({ role }) => role === "assistant");
+      return replies.map((message, at) => {
+        const span = otlpSpan({ at, attributes: { "gen_ai.operation.name": "chat" } });
+        const log = (name, body) => logs.push({ ...bareLog(span.traceId), spanId: span.spanId, name, body });
+        for (const earlier of replies.slice(0, at)) log("gen_ai.assistant.message", earlier);
+        log("gen_ai.choice", { index: 0, message });
+        return span;
+      });
+    };
+    expect(runsOf(both(calls), logs)).toBe("aaaaa bbbbb");
+  });
+
+  test("the run has its first call's id, counts one refund, and says that it is inferred", () => {
+    const calls = bareCalls(refundChat("A-1"));
+    const [[id, records]] = groupRuns(recordsOf(calls.toReversed()), MARKER);
+    expect(id).toBe(calls[0].traceId);
+    const analysis = analyze(id, records);
+    expect(analysis.summary().counts).toMatchObject({
+      rounds: 3,
+      modelCalls: 5,
+      toolCalls: 2,
+      effects: 1,
+      findings: 0,
+    });
+    expect(analysis.report().gaps.map(({ kind }) => kind)).toContain("joined-by-history");
+  });
+});
+
+describe("a run with no root", () => {
+  const statuses = (spans) =>
+    [0, 3_600_000].map((silenceMs) => analyze("run", recordsOf(spans), { silenceMs }).summary().status);
+  const calls = bareCalls(refundChat("A-1"));
+
+  test("is completed by a final answer, and never while a tool is asked for", () => {
+    expect(statuses(calls.slice(0, 4))).toEqual(["completed", "completed"]);
+    expect(statuses(calls.slice(0, 3))).toEqual(["running", "unknown"]);
+  });
+
+  test("is not completed while its spans wait for one, unless that is a remote caller's", () => {
+    const orphan = { ...calls[1], parentSpanId: "1".repeat(16) };
+    expect(statuses([orphan])).toEqual(["running", "unknown"]);
+    expect(statuses([{ ...orphan, kind: 2 }])).toEqual(["running", "completed"]);
+  });
+});
+
+describe("in a store", () => {
+  const db = temporaryEngine();
+  const tracesByRun = (runs) => Object.fromEntries(runs.map(([id, traceIds]) => [id, traceIds.toSorted()]));
+
+  test("the runs that each write touches lead to those of a file, in any order and batches", async () => {
+    const names = ["a canned reply", "examples that were copied from a recorded run", "a history that is trimmed"];
+    const arrivals = fc
+      .constantFrom(...names.map((name) => recordsOf(CASES[name][0].flat())))
+      .chain((records) => fc.shuffledSubarray(records, { minLength: records.length }));
+    const property = fc.asyncProperty(arrivals, fc.integer({ min: 2, max: 4 }), async (records, size) => {
+      const store = await db.open();
+      const listed = new Map();
+      for (let at = 0; at < records.length; at += size) {
+        const batch = records.slice(at, at + size);
+        await store.write(intakeOf(store).prepare(batch));
+        const touched = (await store.runsTouchedBy(batch.map(({ traceId }) => traceId))).map(({ runId }) => runId);
+        for (const id of touched) listed.delete(id);
+        for (const run of await store.findRuns([...new Set(touched)])) listed.set(run.id, run.traceIds);
+        const inFile = [...groupRuns(records.slice(0, at + size), MARKER)];
+        expect(tracesByRun([...listed])).toEqual(
+          tracesByRun(inFile.map(([id, run]) => [id, run.map(({ traceId }) => traceId)])),
+        );
+      }
+    });
+    await fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 3) });
+  });
+
+  test("a second user's canned reply parts the first user's call from its run", async () => {
+    const store = await db.open();
+    const [mine, [theirs]] = CASES["a canned reply"][0];
+    await store.write(intakeOf(store).prepare(recordsOf(mine)));
+    expect((await store.resolveRun(mine[5].traceId)).id).toBe(mine[0].traceId);
+    await store.write(intakeOf(store).prepare(recordsOf([theirs])));
+    const touched = new Set((await store.runsTouchedBy([theirs.traceId])).map(({ runId }) => runId));
+    const sizes = (await store.findRuns([...touched])).map(({ records }) => records);
+    expect(sizes.sort()).toEqual([1, 1, 5]);
+  });
+
+  test("a call that was stored without marks is the same record when it comes again", async () => {
+    const store = await db.open();
+    const records = recordsOf(bareCalls(refundChat("A-1")));
+    const traceIds = records.map(({ traceId }) => traceId);
+    await store.put(records);
+    const again = intakeOf(store).prepare(records);
+    expect(await store.unheld(again)).toEqual([]);
+    await store.write(again);
+    const { value } = await store.hashes.of(traceIds, "all").next();
+    expect(value.records.map(({ authentic }) => authentic)).toEqual(Array(5).fill(true));
+    expect(await store.findRuns(traceIds)).toHaveLength(5);
+  });
+
+  test("a crash that leaves a call in two summaries is made good", async () => {
+    const store = await db.open();
+    const [first, second] = recordsOf(bareCalls(refundChat("A-1")));
+    for (const record of [second, first]) {
+      await store.write(intakeOf(store).prepare([record]));
+      await summarise(store, record.traceId);
+    }
+    expect((await store.findBacklog(stamp(1))).traceIds).toEqual([second.traceId]);
+  });
+
+  test("each erasure of a later call takes the run's summary, and only a whole one takes its marks", async () => {
+    const store = await db.open();
+    const records = recordsOf(bareCalls(refundChat("A-1")));
+    const [runId, last] = [records[0].traceId, records[4].traceId];
+    const rows = (sql) => select(db.engine, `${sql} AND project = {project:String}`, { project: store.project });
+    await store.write(intakeOf(store).prepare(records));
+    for (const [level, traces] of [
+      [1, 5],
+      [2, 4],
+    ]) {
+      await summarise(store, runId);
+      await store.eraser.erase(await store.eraser.plan([last], () => level), []);
+      await expect.poll(store.eraser.isDeleting, { timeout: 30_000 }).toBe(false);
+      expect(await rows("SELECT run_id FROM runs WHERE true")).toEqual([]);
+      expect((await store.resolveRun(runId)).traceIds).toHaveLength(traces);
+      expect(await store.hashes.hidden([runId, last])).toEqual([]);
+    }
+    const keys = await rows(`SELECT DISTINCT key FROM trace_keys WHERE trace_id = '${last}'`);
+    expect(keys.map(({ key }) => key).sort()).toEqual([runId, last].sort());
+  });
+});
