@@ -1,7 +1,7 @@
 analyzerVersion: 7
 runs:
   - name: Refund order A17.
-    status: completed
+    status: unknown
     headline: The trace shows no successful effect.
     counts:
       events: 3
@@ -31,9 +31,9 @@ runs:
     gaps: []
     hadItFailed: Marked as failed, with no error at its end (step 3). No clear cause; look first at step 2 (a model call), where the run ended here.
     digests:
-      bundle: 2eb15e6f3c21
-      reports: 142b5f4c381a
-      storedRows: d1063846f806
+      bundle: 2f32f084708a
+      reports: 06721edd7e3e
+      storedRows: a2a8419190f2
   - name: Remove notes.tmp
     status: completed
     headline: Ran Bash.
