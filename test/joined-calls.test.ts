@@ -147,9 +147,12 @@ describe("a run with no root", () => {
     expect(statuses(calls.slice(0, 3))).toEqual(["running", "unknown"]);
   });
 
-  test("is not completed while its spans wait for one, unless that is a remote caller's", () => {
+  test("is not completed while its spans wait for one, unless they are a server's or one agent's", () => {
     const orphan = { ...calls[1], parentSpanId: "1".repeat(16) };
     expect(statuses([orphan])).toEqual(["running", "unknown"]);
+    const agent = otlpSpan({ parentSpanId: orphan.parentSpanId, attributes: { "openinference.span.kind": "AGENT" } });
+    expect(statuses([agent])).toEqual(["running", "completed"]);
+    expect(statuses([agent, { ...orphan, traceId: agent.traceId }])).toEqual(["running", "unknown"]);
     expect(statuses([{ ...orphan, kind: 2 }])).toEqual(["running", "completed"]);
   });
 });

@@ -52,9 +52,10 @@ export function standingOf({ events, ofKind, where }: Run, hasFailed: boolean, s
   const roots = where(isRoot).filter(({ span }) => span.traceId === latestTrace);
   if (whole || (roots.length > 0 && !roots.some(asksForTools))) return until(0, "running", ended);
   // Silence cannot tell an agent that died from a slow call. Log records have no root to wait for,
-  // and an agent that holds all the rest has ended, whatever called it.
+  // and an agent or workflow that holds all the rest has ended, whatever called it.
   const orphans = where(isOrphan).filter(({ span }) => span.traceId === latestTrace);
-  const isOneAgent = orphans.length === 1 && orphans[0].kind === "agent";
+  const isOneAgent =
+    orphans.length === 1 && ofKind("agent").some((agent) => [agent, agent.parent].includes(orphans[0]));
   const isCutShort = roots.length > 0 || (orphans.length > 0 && !isOneAgent);
   return until(QUIET_MS, "running", isCutShort && ended === "completed" ? "unknown" : ended);
 }

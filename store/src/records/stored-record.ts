@@ -1,15 +1,6 @@
 import { createHmac, type KeyObject } from "node:crypto";
 import { ERASED, recordHash } from "@headwater/audit";
-import {
-  GIVES,
-  isErasureNotice,
-  isNote,
-  NO_RUN_KEY,
-  RESENDS,
-  runKeyOf,
-  splitRecord,
-  TraceRecord,
-} from "@headwater/model";
+import { isErasureNotice, isNote, NO_RUN_KEY, runKeyOf, splitRecord, TraceRecord } from "@headwater/model";
 import { z } from "zod";
 import { timeColumn } from "../engine/time.ts";
 import { identityOf } from "./record-identity.ts";
@@ -54,16 +45,17 @@ export const REPLACED = NO_RUN_KEY - 1;
 /** The `run_key_rank` of a row that names no run, and whose `run_key` holds the marks of a model call instead. */
 export const MARKED = NO_RUN_KEY - 2;
 
-const MARK = `[${GIVES}${RESENDS}][0-9a-f]+`;
+/** After the sign for `GIVES` or `RESENDS`. */
+const MARK = /[<>][0-9a-f]+/g;
 
 /** What `trace_keys` files a row's trace under. */
 export function keysOf({ trace_id, run_key, run_key_rank }: Filing): string[] {
-  return [trace_id, ...(run_key_rank === MARKED ? (run_key.match(new RegExp(MARK, "g")) ?? []) : [run_key])];
+  return [trace_id, ...(run_key_rank === MARKED ? (run_key.match(MARK) ?? []) : [run_key])];
 }
 
 /** `keysOf`, in SQL: a row for each. */
 export const EACH_KEY = `arrayJoin(arrayPushFront(
-  if(run_key_rank = ${MARKED}, extractAll(run_key, '${MARK}'), [run_key]), trace_id))`;
+  if(run_key_rank = ${MARKED}, extractAll(run_key, '${MARK.source}'), [run_key]), trace_id))`;
 
 export interface RecordKeys {
   digest: KeyObject;
