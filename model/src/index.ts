@@ -19,6 +19,7 @@ export * from "./providers/content.ts";
 export * from "./providers/messages.ts";
 export * from "./providers/usage.ts";
 export * from "./records/attributes.ts";
+export * from "./records/call-marks.ts";
 export * from "./records/content-keys.ts";
 export * from "./records/erasure-notice.ts";
 export * from "./records/limits.ts";
