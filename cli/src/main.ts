@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { analyzeCommand } from "./commands/analyze.ts";
-import { annotateCommand } from "./commands/annotate.ts";
+import { annotateCommand, confirmCommand, dismissCommand } from "./commands/annotate.ts";
 import { auditCommand } from "./commands/audit.ts";
 import { backupCommand, restoreCommand } from "./commands/backup.ts";
 import { blameCommand } from "./commands/blame.ts";
@@ -16,11 +16,12 @@ import { eraseCommand } from "./commands/erase.ts";
 import { exportCommand } from "./commands/export.ts";
 import { holdsCommand } from "./commands/holds.ts";
 import { importCommand } from "./commands/import.ts";
-import { incidentsCommand } from "./commands/incidents.ts";
+import { incidentsCommand, trackRecordCommand } from "./commands/incidents.ts";
 import { keysCommand } from "./commands/keys.ts";
 import { mcpCommand } from "./commands/mcp.ts";
 import { retentionCommand } from "./commands/retention.ts";
 import { runsCommand } from "./commands/runs.ts";
+import { scoreCommand } from "./commands/score.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { impactCommand, sliceCommand } from "./commands/slice.ts";
 import { stepsCommand } from "./commands/steps.ts";
@@ -53,11 +54,15 @@ const commands = [
   runsCommand(),
   stepsCommand(),
   incidentsCommand(),
+  trackRecordCommand(),
   blastRadiusCommand(),
   resourceEdgesCommand(),
   whyCommand(),
   blameCommand(),
+  confirmCommand(),
+  dismissCommand(),
   annotateCommand(),
+  scoreCommand(),
   sliceCommand(),
   impactCommand(),
   exportCommand(),
