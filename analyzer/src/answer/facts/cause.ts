@@ -64,7 +64,9 @@ function apart(findings: Finding[], explained: string[]): Finding[] {
 }
 
 /** An error that nothing earlier explains may not be where the run went wrong, but it is one problem wherever it recurs. */
-function ownError({ surface, suspects: [first] }: Attribution): Suspect | undefined {
+function ownError({ surface, suspects }: Attribution): Suspect | undefined {
+  // A finding that is no clear cause of it has an incident of its own.
+  const first = suspects.find(({ signals }) => signals.some((signal) => signal !== "finding"));
   return first?.event === surface && first.signals[0] === "unrecovered-error" ? first : undefined;
 }
 
