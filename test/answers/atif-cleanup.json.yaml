@@ -38,5 +38,5 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 8). No clear cause; look first at step 7 (execute_bash), where the agent changed something.
     digests:
       bundle: 0e5641adf778
-      reports: f3ff0a5c0110
-      storedRows: 1157de787f7a
+      reports: 7952a559eda7
+      storedRows: 659af764bda5

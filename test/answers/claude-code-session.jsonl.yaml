@@ -43,5 +43,5 @@ runs:
     hadItFailed: Step 11 (Bash) failed with "1 failing". No clear cause; look first at step 9 (finder's model call), where the agent stated "src/parse-date.ts" with no recorded source, and later steps drew on it.
     digests:
       bundle: 6554928ed378
-      reports: cbd15f840bb5
-      storedRows: 77eace8edec0
+      reports: b1f01a665b76
+      storedRows: f71a6d6f64e7

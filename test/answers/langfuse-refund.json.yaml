@@ -33,5 +33,5 @@ runs:
     hadItFailed: Step 3 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
       bundle: c9ef6ef07d05
-      reports: abd6ed9885e5
-      storedRows: 42994d8f3a77
+      reports: 45190a5dd461
+      storedRows: a3935efe4f18

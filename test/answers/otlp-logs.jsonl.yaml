@@ -32,8 +32,8 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 3). No clear cause; look first at step 2 (a model call), where the run ended here.
     digests:
       bundle: 2f32f084708a
-      reports: 06721edd7e3e
-      storedRows: a2a8419190f2
+      reports: 16a432f07439
+      storedRows: 15074f696f2d
   - name: Remove notes.tmp
     status: completed
     headline: Ran Bash.
@@ -68,8 +68,8 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 4). No clear cause; look first at that same step, where the agent changed something.
     digests:
       bundle: 75e67cdb7549
-      reports: fa5f0b8a1363
-      storedRows: 58c7ca2c8739
+      reports: b4147bd22ef2
+      storedRows: 35f56ada4ade
   - name: What is in src?
     status: completed
     headline: The trace shows no successful effect.
@@ -99,5 +99,5 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 3). No clear cause; look first at step 2 (a model call), where the run ended here.
     digests:
       bundle: db639ae5831b
-      reports: 1e61471e64ad
-      storedRows: 90a538a767c0
+      reports: 66ee4d59d8cf
+      storedRows: 44936fdf4c9f

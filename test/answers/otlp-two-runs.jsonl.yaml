@@ -26,8 +26,8 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 0). The trace shows no cause.
     digests:
       bundle: a2c0d8931c4d
-      reports: edb7c541b95a
-      storedRows: a887e957dbd8
+      reports: 702c74b466cb
+      storedRows: 8ffcddc63b52
   - name: second é 注文 😀
     status: completed
     headline: The trace shows no successful effect.
@@ -55,5 +55,5 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 0). The trace shows no cause.
     digests:
       bundle: e8c02c82fc8e
-      reports: 76a68c7af084
-      storedRows: c246c995fc6a
+      reports: ecbe5256025f
+      storedRows: 67b25f60d5cb

@@ -11,7 +11,8 @@ import {
 /** A model's title, without what differs when it gives the same one again. */
 export const plainTitle = (title: string): string => withoutFullStop(title).toLowerCase();
 
-export const withoutFullStop = (title: string): string => oneLine(title, 200).replace(/[\s.!?…:;,。！？]+$/u, "");
+export const withoutFullStop = (title: string): string =>
+  oneLine(title, 200).replace(/(?<![ .!?…:;,。！？])[ .!?…:;,。！？]+$/u, "");
 
 /** It stays the same as the run grows, which a finding's message and later events do not. */
 export function findingName(rule: string | undefined, check = "", event = ""): string {
