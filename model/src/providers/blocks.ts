@@ -174,7 +174,7 @@ function resultPart(block: JsonObject, output: Json | undefined): ResultPart {
 }
 
 export function isMarkedFailed(result: JsonObject): boolean {
-  return (result.is_error ?? result.isError) === true || result.status === "error";
+  return (result.is_error ?? result.isError) === true || result.status === "error" || result.status === "failed";
 }
 
 /** A block's own `id` may be another than that of its call. */

@@ -149,7 +149,27 @@ export function openResponse(response: Json): Json | Json[] {
   const held = [choice.message, choice.content, fieldsOf(unwrapJson(choice.output)).message].find(
     (message) => isObject(message) && isMessage(message),
   );
+  if (isObject(held) && response.automatic_function_calling_history) return withCallsRun(response, held);
   return held ?? (isObject(first) ? { role: "assistant", content: first.text ?? "" } : response);
+}
+
+/** Gemini's SDK runs functions itself, and lists them after the messages that it was given. */
+function withCallsRun(response: JsonObject, answer: JsonObject): Json[] {
+  const history = listOf(response.automatic_function_calling_history).filter(isObject);
+  const holds = (message: JsonObject, kind: MessagePart["type"]): boolean =>
+    messageParts(usualMessage(message)).some(({ type }) => type === kind);
+  const run = history.slice(
+    history.findLastIndex((message) => message.role === "user" && !holds(message, "result")) + 1,
+  );
+  // The answer of a stream repeats the calls.
+  const parts =
+    run.length > 0 && holds(answer, "text")
+      ? listOf(answer.parts).filter((part) => blockParts(part)[0]?.type !== "call")
+      : answer.parts;
+  return [
+    ...run.map((message) => (message.role === "user" ? { ...message, role: "tool" } : message)),
+    { ...answer, parts },
+  ];
 }
 
 /** Instrumentations may write a list as JSON text. */

@@ -20,7 +20,7 @@ export interface TokenCounts {
 export interface Billed extends TokenCounts {
   /** As its source states it. */
   costUsd?: number;
-  /** Absent for the standard one. */
+  /** `standard`, or the provider's name for another. */
   tier?: string;
   /** What an advisor used during the call, by model. The call's own counts leave it out. */
   otherModels?: Record<string, TokenCounts>;
@@ -36,7 +36,9 @@ export function responseUsage(response: Json | undefined): Billed {
   const billed = readUsage(
     fields.usage ?? fields.usage_metadata ?? fields.usageMetadata ?? about.token_usage ?? about.usage,
   );
-  billed.tier ??= tierOf(fields.service_tier ?? fieldsOf(fields.serviceTier).type ?? about.service_tier);
+  billed.tier ??= tierOf(
+    fields.service_tier ?? fieldsOf(fields.serviceTier).type ?? fields.serviceTier ?? about.service_tier,
+  );
   return billed;
 }
 
@@ -45,7 +47,7 @@ export function readUsage(usage: Json | undefined): Billed {
   const billed: Billed = {
     ...readCounts(fields),
     costUsd: countOf(fields.cost),
-    tier: tierOf(fields.speed) ?? tierOf(fields.service_tier ?? fields.trafficType ?? fields.traffic_type),
+    tier: tierOf(fields.speed, fields.service_tier ?? fields.serviceTier ?? fields.trafficType ?? fields.traffic_type),
   };
   // Anthropic's totals count the iterations of type `message` alone. An advisor's and a compaction's are billed too.
   for (const iteration of Array.isArray(fields.iterations) ? fields.iterations.filter(isObject) : []) {
@@ -61,10 +63,15 @@ export function readUsage(usage: Json | undefined): Billed {
   return billed;
 }
 
-/** A provider's name for a service tier, in lower case, or undefined for the one that list prices are for. */
-export function tierOf(stated: Json | undefined): string | undefined {
-  const tier = typeof stated === "string" ? stated.toLowerCase().replace(/^on_demand_/, "") : "";
-  return /^(?:|auto|default|standard(?:_only)?|on_demand|\w*unspecified)$/.test(tier) ? undefined : tier;
+export const STANDARD_TIER = "standard";
+
+/** The tier that a provider's settings name, in lower case. Any other outranks the standard one. */
+export function tierOf(...stated: (Json | undefined)[]): string | undefined {
+  const tiers = stated
+    .map((tier) => (typeof tier === "string" ? tier.toLowerCase().replace(/^on_demand_/, "") : ""))
+    .filter((tier) => !/^(?:|auto|\w*unspecified)$/.test(tier));
+  const other = tiers.find((tier) => !/^(?:default|normal|standard(?:_only)?|on_demand)$/.test(tier));
+  return other ?? (tiers.length > 0 ? STANDARD_TIER : undefined);
 }
 
 export function usageAttributes(billed: Billed): Record<string, Json | undefined> {
@@ -76,7 +83,7 @@ export function usageAttributes(billed: Billed): Record<string, Json | undefined
     [ATTR.cacheWrite1hTokens]: billed.cacheWrite1h || undefined,
     [ATTR.inputAudioTokens]: billed.inputAudio || undefined,
     [ATTR.outputAudioTokens]: billed.outputAudio || undefined,
-    [ATTR.serviceTier]: billed.tier,
+    [ATTR.serviceTier]: billed.tier === STANDARD_TIER ? undefined : billed.tier,
     [ATTR.otherModels]: billed.otherModels && canonicalJson(billed.otherModels),
     [ATTR.cost]: billed.costUsd,
   };
@@ -101,28 +108,37 @@ function readCounts(usage: JsonObject): TokenCounts {
   const input = given === undefined ? undefined : given + (isCounted ? 0 : cached) + (first("tooluseprompt") ?? 0);
   const thoughts = first("thoughts");
   const output = thoughts === undefined || total === (input ?? 0) + (answer ?? 0) ? answer : (answer ?? 0) + thoughts;
-  return withRestOfTotal(
-    {
-      input,
-      output,
-      cacheRead,
-      cacheWrite,
-      cacheWrite1h: first("cachecreation.ephemeral1hinput"),
-      inputAudio: first("in.audio"),
-      outputAudio: first("out.audio"),
-    },
+  const tokens = {
+    input,
+    output,
+    cacheRead,
+    cacheWrite,
+    cacheWrite1h: first("cachecreation.ephemeral1hinput"),
+    inputAudio: first("in.audio"),
+    outputAudio: first("out.audio"),
+  };
+  // Gemini's copy of OpenAI's API shows its reasoning only in the total.
+  const rest = restOfTotal(
+    tokens,
     total,
+    first("out.reasoning", "reasoning", "reasoningoutput"),
+    counts.has("completion"),
   );
+  return rest?.side ? addCounts(tokens, { [rest.side]: rest.tokens }) : tokens;
 }
 
-/** What a total has beyond the input and output is the cache, if it is just as large, and else reasoning. */
-export function withRestOfTotal(counts: TokenCounts, total: number | undefined): TokenCounts {
-  const { input, output, cacheRead = 0, cacheWrite = 0 } = counts;
-  if (total === undefined || input === undefined || output === undefined) return counts;
-  const rest = total - input - output;
-  if (rest <= 0) return counts;
-  const isCache = [cacheRead + cacheWrite, cacheRead, cacheWrite].includes(rest);
-  return isCache ? { ...counts, input: input + rest } : { ...counts, output: output + rest };
+/** What a total has beyond the input and the output, and which of them left it out, if that can be told. */
+export function restOfTotal(
+  { input, output, cacheRead = 0, cacheWrite = 0 }: TokenCounts,
+  total: number | undefined,
+  reasoning: number | undefined,
+  mayHideReasoning: boolean,
+): { tokens: number; side?: "input" | "output" } | undefined {
+  if (total === undefined || input === undefined || output === undefined || total <= input + output) return undefined;
+  const tokens = total - input - output;
+  if (tokens === reasoning) return { tokens, side: "output" };
+  if ([cacheRead + cacheWrite, cacheRead, cacheWrite].includes(tokens)) return { tokens, side: "input" };
+  return { tokens, side: mayHideReasoning && !reasoning ? "output" : undefined };
 }
 
 /** `prompt_tokens`, `promptTokens` and `promptTokenCount` are all `prompt`. The details of each side are under `in.` and `out.`. */

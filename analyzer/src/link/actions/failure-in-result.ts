@@ -1,11 +1,12 @@
-import { isObject, type Json, oneLine } from "@headwater/model";
+import { contentText, isObject, type Json, type JsonObject, oneLine, unwrapJson } from "@headwater/model";
 import { textOf } from "../../read/payloads.ts";
 import { CUT_OFF, TIMED_OUT } from "./no-answer.ts";
+import { openPrinted } from "./printed-value.ts";
 
 const OPENS_WITH_FAILURE =
   /^\W{0,3}(?:(?:\w*(?:error|exception)|fatal|failed|failure)\s*[:!]|error (?:executing|calling|running|while|in|code|occurred|\d)|an (?:unexpected )?error (?:has )?occurred|failed to |traceback \(most recent|<tool_use_error>|permission denied|command (?:failed|timed out))/i;
 const EXIT_CODE =
-  /(?:^|\n|\[|\b(?:process|command|then) )(?:exit ?code|exit|exit status|exited with (?:exit )?(?:code|status)|(?:exited|finished) with (?:\w+ )?exit code)[: ]+(-?\d+)/i;
+  /(?:^|\n|\[|\b(?:process|command|then) )(?:exit[ _]?code|return[ _]?code|exit|exit status|exited with (?:exit )?(?:code|status)|(?:exited|finished) with (?:\w+ )?exit code)[: ]+(-?\d+)/i;
 const ERROR_IN_OTHER_LANGUAGES =
   /^\W{0,3}(?:fehler|erreur|errore|erro|fout|błąd|hata|ошибка|помилка|خطأ|错误|錯誤|失败|エラー|오류)\s*[:：]/iu;
 const HTTP_ERROR =
@@ -23,14 +24,27 @@ const TRACEBACK = /^Traceback \(most recent call last\):/m;
 const ERROR_KEY = /^(?:fault|fehler|erreur|errore|erro|fout|error_?(?:message|code)|错误|エラー)$/i;
 const NOT_CARRIED_OUT =
   /^(?:screened|checked|completed|executed|processed|fetched|loaded|ran|found)$|(?:ado|ada|iert)$/;
+const TAGGED_EXIT_CODE = /^<(?:return|exit)_?code>(-?\d+)</;
+const EXIT_CODE_KEY = /^(?:exit_?(?:code|status)|return_?code|rc)$/i;
+/** An MCP result, as Python prints it. */
+const PRINTED_AS_FAILED = /\bcontent=\[.*\bis_?error=True\b/is;
+/** The keys of a reply that are not those of a record. */
+const ENVELOPE_KEY =
+  /^(?:ok|success|status|(?:status_?|error_?)?(?:code|message|type|details?)|errors?|reason|hint|retryable|timestamp|request_?id|tool(?:_?name)?|is_?error|_?meta|jsonrpc)$/i;
+/** These hold a tool's whole reply. */
+const WRAPPER_KEY = /^(?:result|response|output|outcome|content|body|structured_?content|raw_?output)$/i;
 /** Statuses and codes stand at either end of a long output. */
 const EDGE = 400;
 
 /** Many tools fail only in words. Gives those words, or undefined if the result shows no failure. */
-export function failureInResult(result: Json | undefined, onlyReads: boolean): string | undefined {
-  if (isObject(result)) return failureInFields(result, onlyReads);
+export function failureInResult(given: Json | undefined, onlyReads: boolean): string | undefined {
+  const result = typeof given === "string" ? openPrinted(given) : given;
+  if (Array.isArray(result)) return failureInList(result, onlyReads);
+  if (isObject(result)) return failureInFields(result, onlyReads) ?? failureInside(result, onlyReads);
   if (typeof result !== "string") return undefined;
   const head = result.slice(0, EDGE).trimStart();
+  if (/^(?:meta=|CallToolResult\()/.test(head) && PRINTED_AS_FAILED.test(result.slice(0, 10 * EDGE)))
+    return oneLine(result, 300);
   if (OPENS_WITH_FAILURE.test(head)) return TRACEBACK.test(head) ? lastLine(result) : oneLine(result, 300);
   const isOneLine = result.length < 160 && !result.includes("\n");
   if (ERROR_IN_OTHER_LANGUAGES.test(head) || (isOneLine && HTTP_ERROR.test(head))) return oneLine(result, 300);
@@ -40,13 +54,45 @@ export function failureInResult(result: Json | undefined, onlyReads: boolean): s
   // A file or page that was read may well tell of a failure elsewhere.
   if (onlyReads) return undefined;
   if (result.length < EDGE && SAYS_NOT_DONE.test(head)) return oneLine(result, 300);
-  const code = (EXIT_CODE.exec(head) ?? EXIT_CODE.exec(result.slice(-EDGE)))?.[1];
+  const code = (TAGGED_EXIT_CODE.exec(head) ?? EXIT_CODE.exec(head) ?? EXIT_CODE.exec(result.slice(-EDGE)))?.[1];
   if (code === "0") return undefined;
   if (TRACEBACK.test(result)) return lastLine(result);
   return code === undefined && !(result.length < EDGE && PROGRAM_ERROR.test(result)) ? undefined : oneLine(result, 300);
 }
 
-function failureInFields(fields: Record<string, Json>, onlyReads: boolean): string | undefined {
+/** A list is blocks of text, or the results of several commands. Any other holds records, whose statuses are their own. */
+function failureInList(items: Json[], onlyReads: boolean): string | undefined {
+  const [first] = items;
+  if (!isObject(first)) return undefined;
+  if (first.type === "text" && items.length === 1) return failureInResult(unwrapJson(contentText(first)), onlyReads);
+  const failed = "stdout" in first && items.find((item) => isObject(item) && exitCodeOf(item) !== 0);
+  return failed ? failureInResult(failed, onlyReads) : undefined;
+}
+
+function failureInside(fields: JsonObject, onlyReads: boolean): string | undefined {
+  const values = Object.values(fields);
+  if (values.length === 1 && typeof values[0] === "string") return failureInResult(unwrapJson(values[0]), onlyReads);
+  const held = ownKeysOf(fields);
+  if (!held.every((key) => WRAPPER_KEY.test(key))) return undefined;
+  const replies = held.map((key) => fields[key]).filter((reply) => typeof reply === "object");
+  return replies.map((reply) => failureInResult(reply, onlyReads)).find((failure) => failure !== undefined);
+}
+
+function ownKeysOf(fields: JsonObject): string[] {
+  return Object.keys(fields).filter(
+    (key) => !ENVELOPE_KEY.test(key) && hasContent(fields[key]) && !(key === "id" && "jsonrpc" in fields),
+  );
+}
+
+function exitCodeOf(fields: JsonObject): number {
+  for (const holder of [fields, fields.metadata, fields.outcome].filter(isObject)) {
+    const code = holder[Object.keys(holder).find((key) => EXIT_CODE_KEY.test(key)) ?? ""];
+    if (typeof code === "number" || (typeof code === "string" && /^-?\d{1,3}$/.test(code))) return Number(code);
+  }
+  return 0;
+}
+
+function failureInFields(fields: JsonObject, onlyReads: boolean): string | undefined {
   const {
     errors,
     message = fields.msg ??
@@ -63,13 +109,9 @@ function failureInFields(fields: Record<string, Json>, onlyReads: boolean): stri
     code = fields.errcode ?? fields.codigo,
   } = fields;
   const error = fields.error ?? Object.entries(fields).find(([key]) => ERROR_KEY.test(key))?.[1];
-  const exitCode =
-    fields.exit_code ??
-    fields.exitCode ??
-    fields.returncode ??
-    (isObject(fields.metadata) ? fields.metadata.exit_code : 0);
   // A record that was looked up may carry an error of its own, among many other fields.
-  const isEnvelope = !onlyReads || (Object.keys(fields).length <= 3 && fields.id === undefined);
+  const isEnvelope =
+    !onlyReads || (Object.keys(fields).length <= 3 && fields.id === undefined) || ownKeysOf(fields).length === 0;
   const httpStatus = fields.status_code ?? fields.statusCode ?? (isEnvelope ? fields.status : undefined);
   const failed =
     fields.isError === true ||
@@ -84,17 +126,13 @@ function failureInFields(fields: Record<string, Json>, onlyReads: boolean): stri
           Object.entries(fields).some(([key, value]) => value === false && NOT_CARRIED_OUT.test(key))) ||
         fields.success === false ||
         fields.ok === false ||
-        fields.status === "error")) ||
+        /^error$/i.test(textOf(fields.status)))) ||
     (!onlyReads && typeof fields.status === "string" && FAILED_STATUS.test(fields.status)) ||
-    (!onlyReads && typeof exitCode === "number" && exitCode !== 0) ||
+    (!onlyReads && exitCodeOf(fields) !== 0) ||
     (typeof httpStatus === "number" && httpStatus >= 400 && httpStatus < 600);
-  if (failed)
-    return oneLine(
-      textOf([error, message, stderr, output, content].find((said) => hasContent(said) && said !== true) ?? fields),
-      300,
-    );
-  const values = Object.values(fields);
-  return values.length === 1 && typeof values[0] === "string" ? failureInResult(values[0], onlyReads) : undefined;
+  if (!failed) return undefined;
+  const said = [error, message, stderr, output, content].find((words) => hasContent(words) && words !== true);
+  return oneLine(Array.isArray(said) ? contentText(said) : textOf(said ?? fields), 300);
 }
 
 function hasContent(value: Json | undefined): boolean {

@@ -4,13 +4,18 @@ import { assign, push, UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { addEdge, type Edge } from "../../read/edge.ts";
 import { type Event, isAction, isStep } from "../../read/event.ts";
 import { NOT_FOUND } from "./no-answer.ts";
+import { isSameJob } from "./same-job.ts";
+
+/** How many failures of one tool on one target are looked through for the one that a call tries again. */
+const LOOK_BACK = 16;
 
 /**
- * A call that follows a failed call of the same tool on the same target is a retry, and if it succeeds, the
+ * A call that follows a failed call of the same tool, and does the same job, is a retry, and if it succeeds, the
  * failures before it are recovered.
  */
 export function inferRetries(events: Stream<Event>): void {
-  const failedOnTarget = new UndoableMap<string, Event>();
+  const failedOnTarget = new UndoableMap<string, Event[]>();
+  const retried = new UndoableSet<Event>();
   const lastCall = new UndoableMap<string, Event>();
   events.each((event) => {
     if (!isAction(event) && event.kind !== "model") return;
@@ -18,18 +23,23 @@ export function inferRetries(events: Stream<Event>): void {
     // A call that was given nothing to do tries nothing again.
     if (isAction(event) && event.input === undefined && lastCall.get(tool)?.input !== undefined) return;
     const key = `${tool} ${event.target ?? ""}`;
-    const failed =
-      (failedOnTarget.size > 0 ? failedOnTarget.get(key) : undefined) ?? corrected(lastCall.get(tool), event);
+    const isTriedAgain = (earlier: Event | undefined): boolean =>
+      earlier !== undefined &&
+      !retried.has(earlier) &&
+      (!event.requestedBy || earlier.requestedBy !== event.requestedBy) &&
+      (event.kind === "model" || isSameJob(earlier, event));
+    const onTarget = (failedOnTarget.size > 0 && failedOnTarget.get(key)?.slice(-LOOK_BACK)) || [];
+    const failed = [missedLookup(lastCall.get(tool), event), ...onTarget].findLast(isTriedAgain);
     lastCall.set(tool, event);
-    if (failed && (!event.requestedBy || failed.requestedBy !== event.requestedBy)) {
+    if (failed) {
       amend(event, { retryOf: failed, attempt: (failed.attempt ?? 1) + 1 });
       const same = sameJson(failed.input, event.input);
       addEdge(failed, event, "lineage", { confidence: same ? 0.95 : 0.75, relation: "retry-of" });
-      failedOnTarget.delete(`${tool} ${failed.target ?? ""}`);
+      retried.add(failed);
       for (let earlier: Event | undefined = failed; earlier && event.status === "ok"; earlier = earlier.retryOf)
         note(earlier, { recoveredBy: event });
     }
-    if (event.status === "error") failedOnTarget.set(key, event);
+    if (event.status === "error") failedOnTarget.append(key, event);
   });
 }
 
@@ -38,8 +48,8 @@ function note(event: Event, found: Partial<Pick<Event, "recoveredBy" | "retryOf"
   assign(event, found);
 }
 
-/** A lookup of something that does not exist, followed at once by a lookup of something else. */
-function corrected(previous: Event | undefined, event: Event): Event | undefined {
+/** A lookup just before, of something that does not exist. Its target may have been misspelled. */
+function missedLookup(previous: Event | undefined, event: Event): Event | undefined {
   const atOnce = previous && (event.step ?? 0) - (previous.step ?? 0) <= 4;
   return atOnce && previous.status === "error" && !previous.effect && NOT_FOUND.test(previous.error ?? "")
     ? previous

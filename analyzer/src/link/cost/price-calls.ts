@@ -1,26 +1,37 @@
 import { oneLine } from "@headwater/model";
 import { amend, type Stream } from "../../common/flow.ts";
+import { UndoableMap } from "../../common/undo.ts";
 import { type Event, markInferred } from "../../read/event.ts";
 import type { Gaps } from "../../read/gaps.ts";
 import { listPrice } from "./list-price.ts";
 
 /** Gives a cost to each model call that states none, and reports what the run's totals lack. */
 export function priceCalls(events: Stream<Event>, gaps: Gaps): void {
+  const doubts = new UndoableMap<Event, string>();
   events.each((call) => {
-    const costUsd = isBilled(call) && !hasCost(call) ? listPrice(call) : undefined;
-    if (costUsd === undefined) return;
-    amend(call, { usage: { ...call.usage, costUsd } });
+    if (!isBilled(call) || hasCost(call)) return;
+    const { usd, doubt } = listPrice(call);
+    if (doubt) doubts.set(call, doubt);
+    if (usd === undefined) return;
+    amend(call, { usage: { ...call.usage, costUsd: usd } });
     markInferred(call, "cost");
   });
   const someCounted = events.some((call) => isBilled(call) && hasTokens(call));
   const somePriced = events.some((call) => isBilled(call) && hasCost(call));
   events.each((call) => {
     if (!isBilled(call)) return;
+    const lack = (message: string): void => gaps.add("missing-usage", message, call);
+    if (call.usage?.isOfLastRequest)
+      lack("Only the last request of {n} has its tokens recorded, so the run's totals are too low.");
+    if (call.usage?.fallsShort)
+      lack("The stated total of {n} is more than input and output, so the run's totals are too low.");
+    const doubt = doubts.get(call);
     if (someCounted && !hasTokens(call)) {
-      gaps.add("missing-usage", "No tokens are recorded for {n}, so the run's totals are too low.", call);
-    } else if (somePriced && !hasCost(call)) {
-      const model = oneLine(call.model ?? "an unnamed model", 60);
-      gaps.add("missing-usage", `The cost of {n} (${model}) is not known, so the run has no total cost.`, call);
+      lack("No tokens are recorded for {n}, so the run's totals are too low.");
+    } else if (doubt || (somePriced && !hasCost(call))) {
+      const cost = `The cost of {n} (${oneLine(call.model ?? "an unnamed model", 60)})`;
+      if (hasCost(call)) lack(`${cost} may be too high: ${doubt}.`);
+      else lack(`${cost} is not known, so the run has no total cost${doubt ? `: ${doubt}` : ""}.`);
     }
   });
 }

@@ -1,5 +1,6 @@
 import type { Usage } from "@headwater/model";
 import { plusKnown } from "../../common/numbers.ts";
+import { type CallUsage, usageFrom } from "../../read/dialects/usage.ts";
 import { type Event, isAction } from "../../read/event.ts";
 import type { Survey } from "../surveys.ts";
 import { hasCost, isBilled } from "./price-calls.ts";
@@ -18,11 +19,15 @@ export class UsageSum {
     this.lacksCost ||= isBilled(event) && !hasCost(event);
     if (!usage) return;
     if (kind === "model" || isAction(event)) this.costUsd = plusKnown(this.costUsd, usage.costUsd);
-    if (kind !== "model") return;
+    if (kind === "model") this.count(usage);
+  }
+
+  private count(usage: CallUsage): void {
     this.inputTokens = plusKnown(this.inputTokens, usage.inputTokens);
     this.outputTokens = plusKnown(this.outputTokens, usage.outputTokens);
     this.cacheReadTokens = plusKnown(this.cacheReadTokens, usage.cacheReadTokens);
     this.cacheWriteTokens = plusKnown(this.cacheWriteTokens, usage.cacheWriteTokens);
+    if (usage.otherModels) for (const counts of Object.values(usage.otherModels)) this.count(usageFrom(counts));
   }
 
   /** The cost is null unless every model call has one, since a part must not pass for the whole. */

@@ -1,7 +1,11 @@
+import { sameJson } from "@headwater/model";
 import { pop, UndoableMap, UndoableSet } from "../../common/undo.ts";
 import type { ToolResult } from "../dialects/messages.ts";
-import type { Event } from "../event.ts";
-import { leavesOf } from "../payloads.ts";
+import { type Event, markInferred } from "../event.ts";
+import { leavesOf, textOf } from "../payloads.ts";
+
+/** Among more calls than this that were asked for together, their order alone tells which a result answers. */
+const MAX_RIVALS = 64;
 
 /** Tool calls whose results no model has been shown yet. */
 export class OpenCalls {
@@ -16,12 +20,28 @@ export class OpenCalls {
     if (tool.callId) this.queues.append(`id ${tool.callId}`, tool);
   }
 
-  /** The nearest open call that `result` can answer. Of calls asked for together, the first. */
-  take(result: Pick<ToolResult, "id" | "name">): Event | undefined {
-    const tool = this.nearest(`id ${result.id}`) ?? this.nearest(result.name ? `name ${result.name}` : "any");
-    if (!tool || (result.id && tool.callId && tool.callId !== result.id)) return undefined;
-    this.taken.add(tool);
+  /** The nearest open call that `result` can answer. `isFresh` if no earlier prompt held it. */
+  take(result: ToolResult, isFresh: boolean): Event | undefined {
+    const tool = this.nearest(`id ${result.id}`) ?? this.withoutId(result, isFresh);
+    if (tool) this.taken.add(tool);
     return tool;
+  }
+
+  /** Of calls asked for together: the one that recorded this result, or else the first. */
+  private withoutId({ id, name, output }: ToolResult, isFresh: boolean): Event | undefined {
+    const first = this.nearest(name ? `name ${name}` : "any");
+    const together = this.byAsker.get(first?.requestedBy) ?? [];
+    const mayAnswer = (tool: Event): boolean =>
+      !this.taken.has(tool) &&
+      (!name || tool.name === name) &&
+      (!id || !tool.callId || (isFresh && styleOf(id) !== styleOf(tool.callId)));
+    if (!first?.requestedBy || together.length > MAX_RIVALS) return first && mayAnswer(first) ? first : undefined;
+    const rivals = together.filter(mayAnswer);
+    const recorded = rivals.find((tool) => tool.output !== undefined && sameJson(tool.output, output));
+    if (recorded || !id || !rivals[0]?.callId) return recorded ?? rivals[0];
+    // Where results have ids, they may be sent in any order. These ids match nothing, so the pairing is a guess.
+    if (rivals.length > 1) for (const tool of rivals) if (tool.output === undefined) markInferred(tool, "status");
+    return namedIn(textOf(output), rivals) ?? rivals[0];
   }
 
   /** The open calls of `model`, if `report` can be their result: it quotes each, or one call alone lacks its own. */
@@ -42,4 +62,18 @@ export class OpenCalls {
     while (together && queue[at - 1]?.requestedBy === together && !this.taken.has(queue[at - 1])) at--;
     return queue[at];
   }
+}
+
+/** A Responses call has two ids, `fc_…` and `call_…`. An instrumentation may record one on the call, and the other on its result. */
+function styleOf(id: string): string | undefined {
+  return /^[a-z]{2,7}(?=[_-])/i.exec(id)?.[0];
+}
+
+/** The one call whose arguments a result repeats more of than any other's. */
+function namedIn(result: string, calls: Event[]): Event | undefined {
+  const repeated = calls.map(
+    ({ input }) => leavesOf(input).filter(({ value }) => `${value}`.length > 2 && result.includes(`${value}`)).length,
+  );
+  const most = Math.max(...repeated);
+  return repeated.indexOf(most) === repeated.lastIndexOf(most) ? calls[repeated.indexOf(most)] : undefined;
 }

@@ -122,7 +122,8 @@ class PromptReader {
 
   private readResult(host: Event, result: ToolResult, key: string, fresh: boolean): void {
     const call = { id: result.id, name: result.name ?? "tool" };
-    const tool = this.open.take(result) ?? (fresh && this.add(toolInside(host, this.suffix(), host.start, call)));
+    const tool =
+      this.open.take(result, fresh) ?? (fresh && this.add(toolInside(host, this.suffix(), host.start, call)));
     if (!tool) return;
     this.said.append(key, tool);
     giveResult(tool, result);

@@ -77,7 +77,10 @@ export function pairToolCalls(events: Stream<Event>): Stream<Event> {
     const sameId = nearestOpen(open.get(`id ${event.callId}`), event);
     const request = sameId ?? nearestOpen(open.get(`name ${event.name}`), event);
     const model = lastModel.get(event.thread);
+    const handoff = request ? undefined : handoffAskedFor(event, (model && requestsOf.get(model)) ?? []);
+    if (handoff) amend(event, { name: handoff.call.name, input: handoff.call.arguments });
     if (request) pair(request, event, sameId ? undefined : 0.9);
+    else if (handoff) pair(handoff, event, 0.9);
     else if (model && mayHaveAsked(model, event)) noteRequest(model, event, 0.6);
   });
 
@@ -92,6 +95,18 @@ export function pairToolCalls(events: Stream<Event>): Stream<Event> {
   return events.map((batch) => flatMap(batch, withUnrunCalls));
 }
 
+/**
+ * The OpenAI Agents SDK names a handoff's span after the agent, and its tool `transfer_to_` that agent unless told
+ * otherwise. It runs the other calls first.
+ */
+function handoffAskedFor({ name }: Event, requests: Request[]): Request | undefined {
+  if (!name.startsWith("handoff to ")) return undefined;
+  const plain = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, "");
+  const open = requests.filter(({ tool }) => !tool);
+  const usual = plain(name.replace("handoff", "transfer"));
+  return open.find(({ call }) => plain(call.name) === usual) ?? (open.length === 1 ? open[0] : undefined);
+}
+
 export function noteRequest(model: Event, tool: Event, confidence?: number): void {
   reconsider(model);
   amend(tool, { requestedBy: model });
@@ -103,12 +118,14 @@ function pair(request: Request, tool: Event, confidence?: number): void {
   fillIn(request, tool, confidence);
 }
 
-function fillIn({ model, call }: Request, tool: Event, confidence?: number): Event {
+function fillIn({ model, call, place }: Request, tool: Event, confidence?: number): Event {
   noteRequest(model, tool, confidence);
   const input = tool.input === undefined || isRetelling(tool.input, call.arguments) ? call.arguments : tool.input;
   amend(tool, { callId: tool.callId ?? call.id, input, actor: tool.actor ?? model.actor });
   // The provider ran this tool itself, so the reply holds its result too.
-  const result = model.reply?.results.find(({ id }) => id === call.id);
+  const { calls = [], results = [] } = model.reply ?? {};
+  const hasId = ({ id }: { id?: string }): boolean => id === call.id;
+  const result = results.length > 0 && results.filter(hasId)[calls.slice(0, place).filter(hasId).length];
   if (result) giveResult(tool, result);
   return tool;
 }

@@ -1,7 +1,7 @@
 import { GEN_AI, type Json } from "@headwater/model";
 import type { Dialect } from "./dialect.ts";
 import { lazyPrompt } from "./exchange.ts";
-import { amount, object, payload, text, total } from "./fields.ts";
+import { object, payload, text } from "./fields.ts";
 import { readReply } from "./messages.ts";
 
 /** Early versions state what a span is only in its name. */
@@ -30,7 +30,6 @@ export const googleAdk: Dialect = ({ name, attributes }) => {
   }
   if (name !== "call_llm" || !field("invocation_id")) return undefined;
   const response = object(field("llm_response"));
-  const counts = object(response.usage_metadata ?? response.usageMetadata);
   const refusal = text(response.error_message ?? response.error_code);
   return {
     kind: "model",
@@ -38,10 +37,5 @@ export const googleAdk: Dialect = ({ name, attributes }) => {
     reply: readReply(response.content),
     status: refusal ? "error" : undefined,
     error: refusal,
-    usage: {
-      inputTokens: amount(counts.prompt_token_count),
-      outputTokens: total(counts.candidates_token_count, counts.thoughts_token_count),
-      cacheReadTokens: amount(counts.cached_content_token_count),
-    },
   };
 };

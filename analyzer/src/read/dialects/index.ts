@@ -1,4 +1,4 @@
-import type { TraceRecord, Usage } from "@headwater/model";
+import type { TraceRecord } from "@headwater/model";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
 import type { Dialect, Reading } from "./dialect.ts";
@@ -6,13 +6,14 @@ import { genAi } from "./gen-ai.ts";
 import { genAiEvents } from "./gen-ai-events.ts";
 import { googleAdk } from "./google-adk.ts";
 import { headwater } from "./headwater.ts";
-import { unwrapLangChain } from "./lang-chain.ts";
 import { langfuse } from "./langfuse.ts";
 import { openInference } from "./open-inference.ts";
 import { openLlmetry } from "./open-llmetry.ts";
 import { pydanticAi } from "./pydantic-ai.ts";
 import { spanStatus } from "./span-status.ts";
+import { completeUsage } from "./usage.ts";
 import { vercelAi } from "./vercel-ai.ts";
+import { unwrapCall } from "./wrappings.ts";
 
 /** A span may speak several dialects at once. For each field, the first that knows it wins. */
 const DIALECTS: Dialect[] = [
@@ -36,8 +37,9 @@ export function readSpan(span: TraceRecord): Reading {
     const more = dialect(span, reading);
     if (more) fillReading(reading, more);
   }
-  unwrapLangChain(reading);
-  if (reading.usage) includeCache(reading.usage);
+  unwrapCall(reading);
+  if (reading.kind === "model" || reading.usage?.inputTokens != null)
+    reading.usage = completeUsage(reading.usage ?? {}, span.attributes, reading.model);
   return reading;
 }
 
@@ -50,10 +52,4 @@ export function fillReading(reading: Reading, other: Reading): void {
 
 function fill<T extends object>(target: T, source: T): void {
   for (const key in source) if (source[key] !== undefined) target[key] ??= source[key];
-}
-
-/** Some emitters pass on Anthropic's input count, which leaves the cache out. It shows when the cache is the larger. */
-function includeCache(usage: Partial<Usage>): void {
-  const cached = (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0);
-  if (typeof usage.inputTokens === "number" && cached > usage.inputTokens) usage.inputTokens += cached;
 }

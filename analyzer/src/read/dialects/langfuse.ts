@@ -1,7 +1,8 @@
-import type { EventKind, JsonObject, Usage } from "@headwater/model";
+import { type EventKind, type JsonObject, readUsage } from "@headwater/model";
 import type { Dialect } from "./dialect.ts";
 import { readExchange } from "./exchange.ts";
 import { amount, object, text, total } from "./fields.ts";
+import { type CallUsage, usageFrom } from "./usage.ts";
 
 const KINDS = new Map<unknown, EventKind>([
   ["generation", "model"],
@@ -19,17 +20,23 @@ export const langfuse: Dialect = ({ attributes }, known) => {
   const kind = known.kind ?? KINDS.get(type);
   const embeds = known.embeds ?? (type === "embedding" || undefined);
   const input = field("input") ?? (kind === "model" ? undefined : attributes["langfuse.trace.input"]);
+  const costs = object(field("cost_details"));
   return {
     kind,
     embeds,
     ...(embeds ? {} : readExchange(kind, input, field("output"))),
     model: text(field("model.name")),
-    usage: { ...readUsage(object(field("usage_details"))), costUsd: amount(object(field("cost_details")).total) },
+    usage: {
+      ...readCounts(object(field("usage_details"))),
+      costUsd: amount(costs.total) ?? total(...Object.values(costs)),
+    },
   };
 };
 
 /** Langfuse counts cache and reasoning tokens apart from `input` and `output`, unless the total shows otherwise. */
-function readUsage(counts: JsonObject): Partial<Usage> {
+function readCounts(counts: JsonObject): CallUsage {
+  // Its SDKs may pass on the provider's own object.
+  if (Object.keys(counts).some((key) => /_details$|token_?count$/i.test(key))) return usageFrom(readUsage(counts));
   const sum = (pattern: RegExp): number | undefined =>
     total(...Object.keys(counts).flatMap((key) => (pattern.test(key) ? counts[key] : [])));
   const input = sum(/^(?:input|(?:input|prompt)_tokens|promptTokens)$/);
@@ -41,5 +48,7 @@ function readUsage(counts: JsonObject): Partial<Usage> {
     outputTokens: isApart ? allOutput : output,
     cacheReadTokens: sum(/cache_read|cached/),
     cacheWriteTokens: sum(/cache_(?:creation|write)/),
+    inputAudio: sum(/^input_audio/),
+    outputAudio: sum(/^output_audio/),
   };
 }

@@ -147,13 +147,13 @@ function addCall(message: Message, call: ToolCall): void {
 }
 
 /** Blocks of text are opened. A list of strings or of records is the tool's own data. */
-function outputOf(output: Json | undefined): Json {
-  const isTyped = (item: Json): boolean => isObject(item) && item.type !== undefined;
-  if (!Array.isArray(output) || !(output.some(isTyped) || (output.length === 1 && typeof output[0] === "string")))
-    return payload(output) ?? null;
-  const parts = flatMap(output, blockParts);
+export function outputOf(output: Json | undefined): Json {
+  const [only] = Array.isArray(output) && output.length === 1 ? output : [];
+  const given = payload(typeof only === "string" ? only : output) ?? null;
+  if (!Array.isArray(given) || !given.some((item) => isObject(item) && item.type !== undefined)) return given;
+  const parts = flatMap(given, blockParts);
   const texts = parts.map((part) => (part.type === "text" || part.type === "media" ? part.content : undefined));
-  return texts.includes(undefined) ? output : (payload(joinText(texts)) ?? null);
+  return texts.includes(undefined) ? given : (payload(joinText(texts)) ?? null);
 }
 
 export function joinText(pieces: (string | undefined)[]): string {

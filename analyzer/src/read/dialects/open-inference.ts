@@ -34,12 +34,9 @@ export const openInference: Dialect = ({ attributes, dropped }, known) => {
   if (kind !== "model" && kind !== "agent") return exchange;
 
   const actor = text(attributes["agent.name"] ?? (kind === "agent" ? attributes["graph.node.id"] : undefined));
-  const sent = (): Json[] => flattened(attributes, "llm.input_messages").map(toMessage);
   // On an agent, the LangChain instrumentation lists only the first message of the whole history.
   const listed = kind === "model" && Object.keys(attributes).some((key) => key.startsWith("llm.input_messages."));
-  const prompt = listed
-    ? () => withCalls(readMessages(sent()), exchange.prompt)
-    : lazyPrompt(attributes["llm.prompts"]);
+  const prompt = listed ? () => readSent(attributes, exchange.prompt) : lazyPrompt(attributes["llm.prompts"]);
   const answers = flattened(attributes, "llm.output_messages").map(toMessage);
   const reply = readReply(answers);
   return {
@@ -49,21 +46,45 @@ export const openInference: Dialect = ({ attributes, dropped }, known) => {
     ...readUsage(attributes),
     // A long list overruns the sender's limit on attributes, while the raw request is one attribute.
     prompt: dropped > 0 && exchange.prompt?.().length ? exchange.prompt : (prompt ?? exchange.prompt),
-    reply: reply && (hasCalls(reply) || !hasCalls(exchange.reply)) ? reply : exchange.reply,
+    reply: reply && !tellsMoreOfTools(exchange.reply ? [exchange.reply] : [], [reply]) ? reply : exchange.reply,
     turns: nonEmpty(answers),
     toolDefinitions: nonEmpty(flattened(attributes, "llm.tools").map((tool) => object(tool["tool.json_schema"]))),
   };
 };
 
-/** The LangChain.js instrumentation lists only those calls that are in OpenAI's own shape. The raw request has all. */
-function withCalls(listed: Message[], raw: Reading["prompt"]): Message[] {
-  if (listed.some(hasCalls) || listed.every(({ results }) => results.length === 0)) return listed;
+const MARKS_FAILURE = /"(?:is_error|isError)": ?true|"status": ?"(?:error|failed)"/;
+
+/**
+ * The flattened messages have no place for a result's failure. Some instrumentations list only the last result of a
+ * message, as the user's words, or only those calls that are in OpenAI's own shape. The raw request has all.
+ */
+function readSent(attributes: JsonObject, raw: Reading["prompt"]): Message[] {
+  const flat = flattened(attributes, "llm.input_messages");
+  const listed = readMessages(flat.map(toMessage));
+  const isWhole = countOf(listed, "calls") === countOf(listed, "results") && !flat.some(isResultAsUser);
+  if (isWhole && !MARKS_FAILURE.test(text(attributes["input.value"]) ?? "")) return listed;
   const whole = raw?.() ?? [];
-  return whole.some(hasCalls) ? whole : listed;
+  if (tellsMoreOfTools(whole, listed) || (flat.some(isResultAsUser) && countOf(whole, "results") > 0)) {
+    const hasSystem = whole.some(({ role }) => role === "system");
+    return hasSystem ? whole : [...listed.filter(({ role }) => role === "system"), ...whole];
+  }
+  const failed = new Set(whole.flatMap(({ results }) => results).map(({ id, failed }) => failed && id));
+  for (const { results } of listed)
+    for (const result of results) result.failed ||= result.id !== undefined && failed.has(result.id);
+  return listed;
 }
 
-function hasCalls(message: Message | undefined): boolean {
-  return Boolean(message?.calls.length);
+function tellsMoreOfTools(raw: Message[], listed: Message[]): boolean {
+  const [calls, results] = (["calls", "results"] as const).map((what) => countOf(raw, what) - countOf(listed, what));
+  return calls >= 0 && results >= 0 && calls + results > 0;
+}
+
+function countOf(messages: Message[], what: "calls" | "results"): number {
+  return messages.reduce((count, message) => count + message[what].length, 0);
+}
+
+function isResultAsUser(flat: JsonObject): boolean {
+  return flat["message.role"] === "user" && flat["message.tool_call_id"] !== undefined;
 }
 
 function readUsage(attributes: JsonObject): Reading {
@@ -90,7 +111,7 @@ function toMessage(flat: JsonObject): Json {
   const parts = contents.map((part) => text(part["message_content.text"])).filter(Boolean);
   const isRepeated = parts.length > 0 && ["", "\n"].some((glue) => parts.join(glue) === flat["message.content"]);
   return {
-    role: flat["message.role"] ?? null,
+    role: isResultAsUser(flat) ? "tool" : (flat["message.role"] ?? null),
     name: flat["message.name"] ?? null,
     tool_call_id: flat["message.tool_call_id"] ?? null,
     content: [
