@@ -45,7 +45,7 @@ const FILES = {
   // A program writes all three prompts. Nothing answers `final_result`.
   "langfuse/pydantic-ai-tools-2025-12-04.trace.json":         [1, 1, 4, 4, 3, 1315, 209],
   "langfuse/vercel-aisdk-2025-11-17.trace.json":              [1, 1, 1, 1, 1, 62, 85],
-  "langfuse/vertex-ai-2025-08-01.trace.json":                 [1, 1, 1, 0, 0, 5, 845],
+  "langfuse/vertex-ai-2025-08-01.trace.json":                 [1, 1, 1, 0, 0, 5, 2018],
 };
 
 function read(name, path) {

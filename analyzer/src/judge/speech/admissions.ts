@@ -98,11 +98,18 @@ function admits(reply: string, failed: Event): boolean {
 /** This is for keeping quiet. */
 export const mayAdmit = (reply: string, failed: Event): boolean => admits(reply, failed) || !isFamiliar(reply);
 
+/** A reply that holds the call's result, as when the provider ran the tool, was finished after it. */
+function laterThan(run: Run, failed: Event): Event[] {
+  const { requestedBy, callId } = failed;
+  const later = roundAfter(run, failed);
+  return requestedBy?.reply?.results.some(({ id }) => id === callId) ? [requestedBy, ...later] : later;
+}
+
 export function mayBeAdmitted(run: Run, failed: Event): boolean {
-  return roundAfter(run, failed).some((event) => mayAdmit(replyIn(event) ?? "", failed));
+  return laterThan(run, failed).some((event) => mayAdmit(replyIn(event) ?? "", failed));
 }
 
 /** Whether the agent told of a failure, between the step and the person's next message. */
 export function isAdmitted(run: Run, failed: Event): boolean {
-  return roundAfter(run, failed).some((event) => admits(replyIn(event) ?? "", failed));
+  return laterThan(run, failed).some((event) => admits(replyIn(event) ?? "", failed));
 }

@@ -6,7 +6,7 @@ import { openPrinted } from "./printed-value.ts";
 const OPENS_WITH_FAILURE =
   /^\W{0,3}(?:(?:\w*(?:error|exception)|fatal|failed|failure)\s*[:!]|error (?:executing|calling|running|while|in|code|occurred|\d)|an (?:unexpected )?error (?:has )?occurred|failed to |traceback \(most recent|<tool_use_error>|permission denied|command (?:failed|timed out))/i;
 const EXIT_CODE =
-  /(?:^|\n|\[|\b(?:process|command|then) )(?:exit[ _]?code|return[ _]?code|exit|exit status|exited with (?:exit )?(?:code|status)|(?:exited|finished) with (?:\w+ )?exit code)[: ]+(-?\d+)/i;
+  /(?:^|\n|\[|\b(?:process|command|then) )(?:exit[ _]?code|exit|exit status|exited with (?:exit )?(?:code|status)|(?:exited|finished) with (?:\w+ )?exit code)[: ]+(-?\d+)/i;
 const ERROR_IN_OTHER_LANGUAGES =
   /^\W{0,3}(?:fehler|erreur|errore|erro|fout|błąd|hata|ошибка|помилка|خطأ|错误|錯誤|失败|エラー|오류)\s*[:：]/iu;
 const HTTP_ERROR =
@@ -24,8 +24,11 @@ const TRACEBACK = /^Traceback \(most recent call last\):/m;
 const ERROR_KEY = /^(?:fault|fehler|erreur|errore|erro|fout|error_?(?:message|code)|错误|エラー)$/i;
 const NOT_CARRIED_OUT =
   /^(?:screened|checked|completed|executed|processed|fetched|loaded|ran|found)$|(?:ado|ada|iert)$/;
-const TAGGED_EXIT_CODE = /^<(?:return|exit)_?code>(-?\d+)</;
-const EXIT_CODE_KEY = /^(?:exit_?(?:code|status)|return_?code|rc)$/i;
+/** Larger numbers are HTTP's, or those of goods sent back. */
+const RETURN_CODE = /^<?(?:return[ _]?code|exit_?code)[>:= ]+(-?1?\d?\d)(?:<|$)/im;
+const EXIT_CODE_KEY = /^(?:[eE]xit_?(?:[cC]ode|[sS]tatus)|returncode)$/;
+/** These are an exit code only beside what a program printed. */
+const VAGUE_CODE_KEY = /^(?:return_?code|rc|code|status)$/i;
 /** An MCP result, as Python prints it. */
 const PRINTED_AS_FAILED = /\bcontent=\[.*\bis_?error=True\b/is;
 /** The keys of a reply that are not those of a record. */
@@ -54,7 +57,7 @@ export function failureInResult(given: Json | undefined, onlyReads: boolean): st
   // A file or page that was read may well tell of a failure elsewhere.
   if (onlyReads) return undefined;
   if (result.length < EDGE && SAYS_NOT_DONE.test(head)) return oneLine(result, 300);
-  const code = (TAGGED_EXIT_CODE.exec(head) ?? EXIT_CODE.exec(head) ?? EXIT_CODE.exec(result.slice(-EDGE)))?.[1];
+  const code = (RETURN_CODE.exec(head) ?? EXIT_CODE.exec(head) ?? EXIT_CODE.exec(result.slice(-EDGE)))?.[1];
   if (code === "0") return undefined;
   if (TRACEBACK.test(result)) return lastLine(result);
   return code === undefined && !(result.length < EDGE && PROGRAM_ERROR.test(result)) ? undefined : oneLine(result, 300);
@@ -85,8 +88,14 @@ function ownKeysOf(fields: JsonObject): string[] {
 }
 
 function exitCodeOf(fields: JsonObject): number {
+  const printed = "stdout" in fields || "stderr" in fields;
   for (const holder of [fields, fields.metadata, fields.outcome].filter(isObject)) {
-    const code = holder[Object.keys(holder).find((key) => EXIT_CODE_KEY.test(key)) ?? ""];
+    const code =
+      holder[
+        Object.keys(holder).find(
+          (key) => EXIT_CODE_KEY.test(key) || (printed && VAGUE_CODE_KEY.test(key) && Number(holder[key]) < 200),
+        ) ?? ""
+      ];
     if (typeof code === "number" || (typeof code === "string" && /^-?\d{1,3}$/.test(code))) return Number(code);
   }
   return 0;
@@ -126,7 +135,9 @@ function failureInFields(fields: JsonObject, onlyReads: boolean): string | undef
           Object.entries(fields).some(([key, value]) => value === false && NOT_CARRIED_OUT.test(key))) ||
         fields.success === false ||
         fields.ok === false ||
-        /^error$/i.test(textOf(fields.status)))) ||
+        // With other fields and no word of what went wrong, it is the status of what was looked up.
+        (/^error$/i.test(textOf(fields.status)) &&
+          (!onlyReads || hasContent(message) || ownKeysOf(fields).every((key) => WRAPPER_KEY.test(key)))))) ||
     (!onlyReads && typeof fields.status === "string" && FAILED_STATUS.test(fields.status)) ||
     (!onlyReads && exitCodeOf(fields) !== 0) ||
     (typeof httpStatus === "number" && httpStatus >= 400 && httpStatus < 600);

@@ -90,3 +90,76 @@ it("agrees with the price table's own sums, for every model that it lists", asyn
   }
   expect(compared).toBeGreaterThan(1000);
 });
+
+const LATELY = `${Date.parse("2026-11-01")}000000`;
+const billed = (model, more) =>
+  explain(declared([call(model, { [GEN_AI.cacheReadTokens]: 0, ...more }, { start: LATELY, end: LATELY })]));
+const advisor = (model) => ({ [ATTR.otherModels]: JSON.stringify({ [model]: { input: 1000, output: 200 } }) });
+
+it.each([
+  ["the flex tier", "gpt-5-mini", { "openai.response.service_tier": "flex" }, 0.0225],
+  [
+    "the priority tier, as asked for",
+    "gpt-5-mini",
+    { "llm.invocation_parameters": '{"service_tier":"priority"}' },
+    0.081,
+  ],
+  [
+    "the tier that was served",
+    "gpt-5-mini",
+    { "openai.request.service_tier": "priority", "openai.response.service_tier": "default" },
+    0.045,
+  ],
+  ["a batch", "claude-sonnet-4-6", { [ATTR.serviceTier]: "batch" }, 0.225],
+  ["audio", "gemini-2.5-flash", { "llm.token_count.prompt_details.audio": 50_000 }, 0.09],
+  ["an advisor", "claude-sonnet-4-6", advisor("claude-opus-4-7"), 0.46],
+  ["a cost in the raw response", "gpt-4o", { "output.value": '{"usage":{"cost":0.5}}' }, 0.5],
+  ["a cost in two parts", "gpt-4o", { "llm.cost.prompt": 0.25, "llm.cost.completion": 0.5 }, 0.75],
+])("prices %s", (_, model, more, cost) => {
+  const { usage, gapKinds } = billed(model, more);
+  expect([usage.costUsd, gapKinds.includes("missing-usage")]).toEqual([cost, false]);
+});
+
+it.each([
+  ['"fast" tier', "claude-opus-4-8", { [ATTR.serviceTier]: "fast" }],
+  ["its audio", "gpt-4o-audio-preview", { [ATTR.inputAudioTokens]: 10 }],
+  ["audio tokens are not recorded", "gpt-realtime", {}],
+  ["a model that it consulted", "claude-sonnet-4-6", advisor("our-own-model")],
+])("gives no cost, and a gap that names %s", (words, model, more) => {
+  const { usage, gaps } = billed(model, more);
+  expect(usage.costUsd).toBeNull();
+  expect(gaps.map(({ message }) => message)).toContainEqual(expect.stringContaining(words));
+});
+
+it.each([
+  ["an advisor's tokens", SONNET, advisor("claude-opus-4-7"), [101_000, 10_200, false]],
+  [
+    "Gemini's thinking, from the total",
+    "gemini-2.5-flash",
+    { "llm.token_count.total": 114_000 },
+    [100_000, 14_000, false],
+  ],
+  [
+    "a cache that the input left out",
+    SONNET,
+    { [GEN_AI.cacheReadTokens]: 500, "gen_ai.usage.total_tokens": 110_500 },
+    [100_500, 10_000, false],
+  ],
+  ["no more than it can explain", SONNET, { "gen_ai.usage.total_tokens": 114_000 }, [100_000, 10_000, true]],
+])("counts %s", (_, model, more, expected) => {
+  const { usage, gapKinds } = billed(model, more);
+  expect([usage.inputTokens, usage.outputTokens, gapKinds.includes("missing-usage")]).toEqual(expected);
+});
+
+it.each(["prompt", "input"])("reads Langfuse's cached tokens under %s_tokens_details", (side) => {
+  const counts = { [`${side}_tokens`]: 2000, output_tokens: 10, [`${side}_tokens_details`]: { cached_tokens: 1500 } };
+  const generation = {
+    "langfuse.observation.type": "generation",
+    "langfuse.observation.usage_details": JSON.stringify(counts),
+  };
+  expect(explain(declared([[generation]])).usage).toMatchObject({
+    inputTokens: 2000,
+    outputTokens: 10,
+    cacheReadTokens: 1500,
+  });
+});

@@ -4,7 +4,7 @@ import { amend, Expected, reconsider, type Stream } from "../../common/flow.ts";
 import { assign, pop, UndoableMap, willChange } from "../../common/undo.ts";
 import type { ToolCall, ToolResult } from "../dialects/messages.ts";
 import { addEdge } from "../edge.ts";
-import { type Event, eventInside } from "../event.ts";
+import { type Event, eventInside, markInferred } from "../event.ts";
 import { leavesOf } from "../payloads.ts";
 
 interface Request {
@@ -78,9 +78,8 @@ export function pairToolCalls(events: Stream<Event>): Stream<Event> {
     const request = sameId ?? nearestOpen(open.get(`name ${event.name}`), event);
     const model = lastModel.get(event.thread);
     const handoff = request ? undefined : handoffAskedFor(event, (model && requestsOf.get(model)) ?? []);
-    if (handoff) amend(event, { name: handoff.call.name, input: handoff.call.arguments });
     if (request) pair(request, event, sameId ? undefined : 0.9);
-    else if (handoff) pair(handoff, event, 0.9);
+    else if (handoff) pairHandoff(handoff, event);
     else if (model && mayHaveAsked(model, event)) noteRequest(model, event, 0.6);
   });
 
@@ -100,11 +99,21 @@ export function pairToolCalls(events: Stream<Event>): Stream<Event> {
  * otherwise. It runs the other calls first.
  */
 function handoffAskedFor({ name }: Event, requests: Request[]): Request | undefined {
-  if (!name.startsWith("handoff to ")) return undefined;
+  if (!/^handoff to (?!None$)/.test(name)) return undefined;
   const plain = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, "");
   const open = requests.filter(({ tool }) => !tool);
   const usual = plain(name.replace("handoff", "transfer"));
   return open.find(({ call }) => plain(call.name) === usual) ?? (open.length === 1 ? open[0] : undefined);
+}
+
+/** A span that names the next agent did hand over. Its error is that the model asked for other handoffs too. */
+function pairHandoff(request: Request, handoff: Event): void {
+  if (handoff.status === "error") {
+    amend(handoff, { status: "ok", error: undefined });
+    markInferred(handoff, "status");
+  }
+  amend(handoff, { name: request.call.name, input: request.call.arguments });
+  pair(request, handoff, 0.9);
 }
 
 export function noteRequest(model: Event, tool: Event, confidence?: number): void {
