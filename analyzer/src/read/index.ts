@@ -37,7 +37,7 @@ export function read(first: TraceRecord[], maxEvents: number, tail: number): Rea
   spans.events.finally(() => records.findGaps(gaps));
   assignThreads(spans.events);
   linkDeclared(spans, gaps);
-  const events = readConversation(spans.events);
+  const events = readConversation(spans.events, gaps);
 
   const add = (more: TraceRecord[]): void => {
     records.add(more);

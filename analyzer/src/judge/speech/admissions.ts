@@ -99,17 +99,17 @@ function admits(reply: string, failed: Event): boolean {
 export const mayAdmit = (reply: string, failed: Event): boolean => admits(reply, failed) || !isFamiliar(reply);
 
 /** A reply that holds the call's result, as when the provider ran the tool, was finished after it. */
-function laterThan(run: Run, failed: Event): Event[] {
-  const { requestedBy, callId } = failed;
-  const later = roundAfter(run, failed);
-  return requestedBy?.reply?.results.some(({ id }) => id === callId) ? [requestedBy, ...later] : later;
+function repliesAfter(run: Run, failed: Event): string[] {
+  const { requestedBy: asker, callId } = failed;
+  const later = roundAfter(run, failed).map((event) => replyIn(event) ?? "");
+  return asker?.reply?.results.some(({ id }) => id === callId) ? [asker.reply.text, ...later] : later;
 }
 
 export function mayBeAdmitted(run: Run, failed: Event): boolean {
-  return laterThan(run, failed).some((event) => mayAdmit(replyIn(event) ?? "", failed));
+  return repliesAfter(run, failed).some((reply) => mayAdmit(reply, failed));
 }
 
 /** Whether the agent told of a failure, between the step and the person's next message. */
 export function isAdmitted(run: Run, failed: Event): boolean {
-  return laterThan(run, failed).some((event) => admits(replyIn(event) ?? "", failed));
+  return repliesAfter(run, failed).some((reply) => admits(reply, failed));
 }

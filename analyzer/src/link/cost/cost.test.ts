@@ -82,7 +82,7 @@ it("agrees with the price table's own sums, for every model that it lists", asyn
         const expected = calcPrice(counts, model, { providerId: provider, timestamp })?.total_price;
         if (expected === undefined) continue;
         const usage = { inputTokens: input, outputTokens: output, cacheReadTokens: read, cacheWriteTokens: write };
-        const price = listPrice({ model, provider, usage, start, span: { attributes: {} } }).usd;
+        const price = listPrice({ model, provider, usage: { ...usage, inputAudio: 0 }, start }).usd;
         expect(price, `${provider} ${model}`).toBeCloseTo(expected, 11);
         compared++;
       }

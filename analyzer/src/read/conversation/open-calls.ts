@@ -1,17 +1,23 @@
 import { sameJson } from "@headwater/model";
 import { pop, UndoableMap, UndoableSet } from "../../common/undo.ts";
 import type { ToolResult } from "../dialects/messages.ts";
-import { type Event, markInferred } from "../event.ts";
+import type { Event } from "../event.ts";
+import type { Gaps } from "../gaps.ts";
 import { leavesOf, textOf } from "../payloads.ts";
 
 /** Among more calls than this that were asked for together, their order alone tells which a result answers. */
 const MAX_RIVALS = 64;
+
+const GUESSED =
+  "The results of {n} bear other ids than the calls, so which answers which is a guess from their words and order.";
 
 /** Tool calls whose results no model has been shown yet. */
 export class OpenCalls {
   private readonly queues = new UndoableMap<string, Event[]>();
   private readonly byAsker = new UndoableMap<Event | undefined, Event[]>();
   private readonly taken = new UndoableSet<Event>();
+
+  constructor(private readonly gaps: Gaps) {}
 
   add(tool: Event): void {
     this.queues.append("any", tool);
@@ -40,7 +46,8 @@ export class OpenCalls {
     const recorded = rivals.find((tool) => tool.output !== undefined && sameJson(tool.output, output));
     if (recorded || !id || !rivals[0]?.callId) return recorded ?? rivals[0];
     // Where results have ids, they may be sent in any order. These ids match nothing, so the pairing is a guess.
-    if (rivals.length > 1) for (const tool of rivals) if (tool.output === undefined) markInferred(tool, "status");
+    const unanswered = rivals.filter((tool) => tool.output === undefined);
+    if (unanswered.length > 1) this.gaps.add("missing-result", GUESSED, ...unanswered);
     return namedIn(textOf(output), rivals) ?? rivals[0];
   }
 

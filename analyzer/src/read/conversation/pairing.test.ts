@@ -32,13 +32,13 @@ test.each([
   ]);
 });
 
-test("where ids match nothing, a result goes to the call that it names, and is labelled as a guess", () => {
+test("where ids match nothing, a result goes to the call that it names, and a gap calls it a guess", () => {
   const run = exchange(asks(["fc_a", "LM-3"], ["fc_b", "LM-9"]), [answer("call_y", "LM-9: 4"), answer("call_x", "12")]);
   expect(callsIn(run).map(([, sku, result]) => [sku, result])).toEqual([
     ["LM-3", "12"],
     ["LM-9", "LM-9: 4"],
   ]);
-  expect(run.steps[2].inferred).toContain("status");
+  expect(run.gaps).toMatchObject([{ kind: "missing-result", events: [run.steps[2].id, run.steps[3].id] }]);
 });
 
 test("a result goes to the span that recorded it, whichever ran first", () => {

@@ -5,6 +5,7 @@ import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import type { Message, ToolResult } from "../dialects/messages.ts";
 import { addEdge } from "../edge.ts";
 import { type Event, eventInside, isRequest } from "../event.ts";
+import type { Gaps } from "../gaps.ts";
 import { textOf } from "../payloads.ts";
 import { readCodeAction } from "./code-actions.ts";
 import { historyKey } from "./lost-replies.ts";
@@ -16,9 +17,9 @@ import { isResultInWords, speakerOf } from "./voices.ts";
  * Reads what each model call was sent. Every message is matched to the event that produced it, and one that
  * no span recorded becomes an event, placed before the call. History that is sent again adds nothing.
  */
-export function readPrompts(events: Stream<Event>): Stream<Event> {
+export function readPrompts(events: Stream<Event>, gaps: Gaps): Stream<Event> {
   if (!events.mayHave(({ prompt }) => prompt)) return events;
-  const reader = new PromptReader();
+  const reader = new PromptReader(new OpenCalls(gaps));
   return events.map((batch) => flatMap(batch, (event) => reader.visit(event)));
 }
 
@@ -29,11 +30,12 @@ class PromptReader {
   /** What has stood in any prompt, and what a model has been shown. */
   private readonly sent = new UndoableSet<Event>();
   private readonly shown = new UndoableSet<Event>();
-  private readonly open = new OpenCalls();
   private readonly lastOfHistory = new UndoableMap<string, Event>();
   private readonly tracesWithReplies = new UndoableSet<string>();
   private readonly tracesWithRequests = new UndoableSet<string>();
   private found: Event[] = [];
+
+  constructor(private readonly open: OpenCalls) {}
 
   visit(event: Event): Event[] {
     this.found = [];
