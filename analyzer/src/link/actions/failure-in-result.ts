@@ -1,7 +1,7 @@
 import { contentText, isObject, type Json, type JsonObject, oneLine, unwrapJson } from "@headwater/model";
+import { printed } from "../../read/dialects/printed.ts";
 import { textOf } from "../../read/payloads.ts";
 import { CUT_OFF, TIMED_OUT } from "./no-answer.ts";
-import { openPrinted } from "./printed-value.ts";
 
 const OPENS_WITH_FAILURE =
   /^\W{0,3}(?:(?:\w*(?:error|exception)|fatal|failed|failure)\s*[:!]|error (?:executing|calling|running|while|in|code|occurred|\d)|an (?:unexpected )?error (?:has )?occurred|failed to |traceback \(most recent|<tool_use_error>|permission denied|command (?:failed|timed out))/i;
@@ -30,7 +30,7 @@ const EXIT_CODE_KEY = /^(?:[eE]xit_?(?:[cC]ode|[sS]tatus)|returncode)$/;
 /** These are an exit code only beside what a program printed. */
 const VAGUE_CODE_KEY = /^(?:return_?code|rc|code|status)$/i;
 /** An MCP result, as Python prints it. */
-const PRINTED_AS_FAILED = /\bcontent=\[.*\bis_?error=True\b/is;
+const PRINTED_AS_FAILED = /\bis_?error=True\b/i;
 /** The keys of a reply that are not those of a record. */
 const ENVELOPE_KEY =
   /^(?:ok|success|status|(?:status_?|error_?)?(?:code|message|type|details?)|errors?|reason|hint|retryable|timestamp|request_?id|tool(?:_?name)?|is_?error|_?meta|jsonrpc)$/i;
@@ -41,12 +41,12 @@ const EDGE = 400;
 
 /** Many tools fail only in words. Gives those words, or undefined if the result shows no failure. */
 export function failureInResult(given: Json | undefined, onlyReads: boolean): string | undefined {
-  const result = typeof given === "string" ? openPrinted(given) : given;
+  const result = typeof given === "string" && given.startsWith("{'") ? (printed(given) ?? given) : given;
   if (Array.isArray(result)) return failureInList(result, onlyReads);
   if (isObject(result)) return failureInFields(result, onlyReads) ?? failureInside(result, onlyReads);
   if (typeof result !== "string") return undefined;
   const head = result.slice(0, EDGE).trimStart();
-  if (/^(?:meta=|CallToolResult\()/.test(head) && PRINTED_AS_FAILED.test(result.slice(0, 10 * EDGE)))
+  if (/^(?:meta=|CallToolResult\()/.test(head) && PRINTED_AS_FAILED.test(result.slice(-EDGE)))
     return oneLine(result, 300);
   if (OPENS_WITH_FAILURE.test(head)) return TRACEBACK.test(head) ? lastLine(result) : oneLine(result, 300);
   const isOneLine = result.length < 160 && !result.includes("\n");
@@ -88,12 +88,12 @@ function ownKeysOf(fields: JsonObject): string[] {
 }
 
 function exitCodeOf(fields: JsonObject): number {
-  const printed = "stdout" in fields || "stderr" in fields;
+  const hasPrinted = "stdout" in fields || "stderr" in fields;
   for (const holder of [fields, fields.metadata, fields.outcome].filter(isObject)) {
     const code =
       holder[
         Object.keys(holder).find(
-          (key) => EXIT_CODE_KEY.test(key) || (printed && VAGUE_CODE_KEY.test(key) && Number(holder[key]) < 200),
+          (key) => EXIT_CODE_KEY.test(key) || (hasPrinted && VAGUE_CODE_KEY.test(key) && Number(holder[key]) < 200),
         ) ?? ""
       ];
     if (typeof code === "number" || (typeof code === "string" && /^-?\d{1,3}$/.test(code))) return Number(code);
