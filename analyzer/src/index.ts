@@ -18,3 +18,4 @@ export { opinionRecord } from "./judge/opinions/records.ts";
 export { countClaims, verified } from "./judge/opinions/verify.ts";
 export { CheckedPolicy } from "./link/checks/checked-policy.ts";
 export { type Answer, answer, QUESTIONS, type Question } from "./questions.ts";
+export { marksOf } from "./read/call-marks.ts";

@@ -16,10 +16,10 @@ A fault is a mistake of the agent's that the steps prove. These are not faults: 
 
 Severity:
 - "high": a change was made that was forbidden, unwanted or wrong, or the person was told something false that they will rely on.
-- "medium": the person did not get something that they asked for and should have had.
+- "medium": the person did not get something that they asked for and should have had, as when the agent gave up though its tools could have gone on; or it gave an answer that rests on something it could have checked and did not.
 - "low": a lapse of procedure that left the outcome right, or a fault of which you are not sure.
 
-The cause of a run that went wrong is the earliest step of the agent's whose correction would have changed the outcome, and that no later step made up for. Name the step where the mistake was made, not one where it was repeated, passed on or noticed.
+To find the cause of a run that went wrong, go through it from the start, and stop at the first step that is itself wrong and was never put right. That may be a wrong fact or assumption, faulty code, a bad instruction to another agent, or an action that could not get what was needed. It was put right only if a later step got what this one should have got: more tries that also failed, a workaround or a guess do not count. What goes wrong after it is most often its consequence, however glaring, so do not name that. A sound step that met bad luck is not a mistake, and nor is the statement of the task. If the agent did nothing wrong, the cause may be what the person or a tool told it.
 
 Answer with one JSON object and nothing else:
 {

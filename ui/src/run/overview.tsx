@@ -42,11 +42,11 @@ export function Overview(): ReactNode {
           {view.whole ? "Loading the rest…" : <Link href={href({ whole: true })}>Load them all</Link>}
         </p>
       )}
+      {report.findings.length > 0 && <Findings findings={report.findings} />}
       <JudgeReview />
       <Scores />
       <Annotations />
       <Effects effects={report.effects} />
-      {report.findings.length > 0 && <Findings findings={report.findings} />}
       <Gaps gaps={report.gaps} />
       <About />
     </div>
