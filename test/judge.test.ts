@@ -62,7 +62,7 @@ describe("in the command", () => {
     model.answer = () => ({ goals: [{ name: "Serve customers", source: "You are a shop's clerk" }], constraints });
     const file = saved("early.json", earlyRefund());
     const { stdout } = await cli("policy", "draft", file);
-    expect(stdout).toMatch(/# From: You are a shop's clerk.*# Broken in 1 of the 1 run/s);
+    expect(stdout).toMatch(/# From: You are a shop's clerk.*called in 1 run. It is broken in 1/s);
     const { findings } = JSON.parse(
       (await cli("analyze", "--json", "--policy", saved("policy.yaml", stdout), file)).stdout,
     );

@@ -33,7 +33,8 @@ const comment = (lines: string[]): string =>
 function notesOn({ part, when, source, runs: { applied, broken, unknown }, example }: TriedRule): string[] {
   if (!when) return [`From: ${source}`];
   if (applied === 0) return ["Not tried: no run calls this tool."];
-  if (part === "nonGoals") return [`${plural(applied, "run")} call this tool.`];
-  const counts = `Broken in ${broken} of the ${plural(applied, "run")} that call this tool${unknown > 0 ? `, and unknown in ${unknown}` : ""}.`;
+  const called = `Its tool is called in ${plural(applied, "run")}.`;
+  if (part === "nonGoals") return [called];
+  const counts = `${called} It is broken in ${broken}${unknown > 0 ? `, and unknown in ${unknown}` : ""}.`;
   return example ? [counts, `For one: ${example}`] : [counts];
 }

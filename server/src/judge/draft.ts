@@ -80,7 +80,7 @@ function troublesOf({ rules, rejected }: Draft): { rule: string; trouble: string
     ...rejected.map(({ name, why }) => ({ rule: name, trouble: why })),
     ...rules.flatMap(({ name, runs: { applied, broken, unknown }, doubt, example }) => {
       if (2 * unknown > applied) return { rule: name, trouble: `Unknown in ${unknown} of ${applied} runs. ${doubt}` };
-      return broken > 1 && 2 * broken > applied
+      return broken > 2 && 2 * broken > applied
         ? { rule: name, trouble: `Broken in ${broken} of ${applied} runs. ${example}` }
         : [];
     }),
