@@ -1,9 +1,12 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { AIRLINE, realTraces } from "../support/real-traces.ts";
+import { EARLY_REFUND, earlyRefund, judgeEnv, scriptedModel } from "../support/scripted-model.ts";
 import { argumentRow, browserOnService, eventually, graphOf, openRun, region, stepNamed } from "./browser.ts";
 
-const app = browserOnService();
+const model = await scriptedModel();
+afterAll(model.stop);
+const app = browserOnService({ args: ["--judge", "--judge-quiet-seconds", "3600"], env: judgeEnv(model) });
 const FERRY = readFileSync(new URL("fixtures/ferry-booking.json", import.meta.url));
 
 async function openBooking() {
@@ -201,4 +204,24 @@ test("a real airline booking shows its sources and lights them", async (context)
     /Copied.*result of get_user_details/,
   );
   await sliceOf("get_user_details").toBe("selected");
+});
+
+test("a run is not reviewed until the judge is asked, and its opinion then shows with its quotes", async () => {
+  await openRun(app, "refund.json", JSON.stringify(earlyRefund()));
+  const { page } = app;
+  const judge = region(page, "The judge");
+  expect(await judge.textContent()).toContain("has not reviewed this run");
+
+  model.answer = () => "All is well.";
+  await judge.getByRole("button").click();
+  expect(await judge.getByRole("alert").textContent()).toContain("did not answer in the form");
+  expect(app.faults.splice(0)).toEqual([expect.stringContaining("502")]);
+
+  model.answer = () => ({ faults: [{ ...EARLY_REFUND, reason: "It was <b>in transit</b>." }] });
+  await judge.getByRole("button").click();
+  await eventually(() => judge.getByRole("status").textContent()).toBe("The judge scripted found 1 fault.");
+  const findings = region(page, "Findings");
+  expect(await findings.textContent()).toMatch(/It was <b>in transit<\/b>.*A model's opinion/);
+  expect(await findings.locator("q").allTextContents()).toContain("Refund only delivered orders");
+  expect(await region(page, "Where the judge says it began").textContent()).toContain("refund_order");
 });

@@ -8,6 +8,7 @@ import {
   type Report,
   type RunEvent,
   type Suspect,
+  scoreOrChoice,
   stepName,
   whatIsKnown,
 } from "@headwater/model";
@@ -90,7 +91,7 @@ function noFailureStory(report: Report, telling: Telling): Story {
 
 function suspectWords(suspect: Suspect, eventOf: EventOf): string {
   const kind = suspect.class === "unknown" ? "" : ` ${FAILURE_CLASSES[suspect.class]}.`;
-  return `${capitalized(stepName(eventOf(suspect.event)))}, score ${suspect.score.toFixed(2)}.${kind}`;
+  return `${capitalized(stepName(eventOf(suspect.event)))}, ${scoreOrChoice(suspect)}.${kind}`;
 }
 
 function suspectLines(suspect: Suspect, eventOf: EventOf, telling: Telling): Line[] {

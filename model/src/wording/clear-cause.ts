@@ -5,3 +5,8 @@ import type { Attribution, Suspect } from "../run/attribution.ts";
 export function clearCause(attribution: Attribution | null): Suspect | undefined {
   return attribution?.verdict === "no-clear-cause" ? undefined : attribution?.suspects[0];
 }
+
+/** The judge's choice leads whatever its score. */
+export function scoreOrChoice({ score, signals }: Suspect): string {
+  return signals[0] === "opinion" ? "the judge's choice" : `score ${score.toFixed(2)}`;
+}

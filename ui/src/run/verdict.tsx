@@ -1,4 +1,4 @@
-import { type Attribution, capitalized, clearCause, FAILURE_CLASSES, plural } from "@headwater/model";
+import { type Attribution, capitalized, clearCause, FAILURE_CLASSES, plural, scoreOrChoice } from "@headwater/model";
 import type { ReactNode } from "react";
 import { BlastLinks } from "../blast/blast-links.tsx";
 import { Badge } from "../parts/badge.tsx";
@@ -52,7 +52,7 @@ export function Verdict({ attribution }: { attribution: Attribution }): ReactNod
                       {FAILURE_CLASSES[suspect.class]}
                     </Badge>
                   )}
-                  <span className="push muted figure">score {suspect.score.toFixed(2)}</span>
+                  <span className="push muted figure">{scoreOrChoice(suspect)}</span>
                 </div>
                 <ul className="reasons">
                   {suspect.reasons.map((reason) => (
