@@ -9,7 +9,7 @@ import { select } from "../store/src/engine/engine.ts";
 import { stamp, summarise } from "../store/src/testing/samples.ts";
 import { temporaryEngine } from "../store/src/testing/temporary-store.ts";
 import { bareCall, bareCalls, refundChat, says, user, uses } from "./support/bare-calls.ts";
-import { otlpRequest, otlpSpan } from "./support/spans.ts";
+import { otlpRequest, otlpSpan, toolSpan } from "./support/spans.ts";
 
 const recordsOf = (spans) =>
   readTraceFile({ name: "a.json", bytes: Buffer.from(otlpRequest(spans)) }, DEFAULT_LIMITS).batches.flatMap(
@@ -104,6 +104,19 @@ describe("model calls with no root span", () => {
         }),
       );
     expect(runsOf(both(chain))).toBe("aaa bbb");
+  });
+
+  test("a result alone, where the provider keeps the history, and a tool's own span go by the call's id", () => {
+    const [asks, result] = uses("refund", { order: "A-1" }, "ok");
+    const attributes = { "gen_ai.tool.call.id": result.tool_call_id };
+    const spans = [
+      bareCall([user("Refund A-1.")], asks, 0),
+      toolSpan("refund", { order: "A-1" }, "ok", { at: 2, attributes }),
+      bareCall([result], says("Done."), 4),
+    ];
+    expect(runsOf([spans])).toBe("aaa");
+    expect(analyze("run", recordsOf(spans)).summary()).toMatchObject({ status: "completed", counts: { effects: 1 } });
+    expect(analyze("run", recordsOf(spans.slice(0, 2))).summary().status).toBe("unknown");
   });
 
   test("messages that are log records", () => {

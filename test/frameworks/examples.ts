@@ -5,7 +5,6 @@ import { expect, onTestFinished, vi } from "vitest";
 import { ROOT, start } from "../support/process.ts";
 
 const FOLDER = join(ROOT, "examples", "frameworks");
-const PYTHON = join(FOLDER, "python", ".venv", "bin", "python");
 
 /** Whatever the developer's shell holds, no framework reports to its maker. */
 const NO_TELEMETRY = {
@@ -14,6 +13,9 @@ const NO_TELEMETRY = {
   LANGCHAIN_TRACING: "false",
   LANGCHAIN_TRACING_V2: "false",
   OPENAI_API_KEY: "",
+  HF_HUB_DISABLE_TELEMETRY: "1",
+  HF_HUB_OFFLINE: "1",
+  AWS_EC2_METADATA_DISABLED: "true",
 };
 
 /** Compiling a framework takes many times as long as running its example, so it is done once, whatever the shell says. */
@@ -35,12 +37,14 @@ function edited(file, edits) {
 }
 
 /** Starts an example, and follows the one run that it must make. */
-export async function startExample(service, file, edits = [], variables = {}) {
+export async function startExample(service, file, edits = [], variables = {}, venv = ".venv") {
   const listRuns = async () => (await service.json("/api/v1/runs?limit=100")).runs;
   const earlier = new Set((await listRuns()).map(({ id }) => id));
   const path = edits.length > 0 ? edited(file, edits) : join(FOLDER, file);
-  const [command, ...args] = file.endsWith(".py") ? [PYTHON, path] : [process.execPath, "--import", "tsx", path];
-  const env = { ...NO_TELEMETRY, ...KEEP_BYTECODE, ...variables, HEADWATER_URL: service.url };
+  const python = join(FOLDER, "python", venv, "bin", "python");
+  const [command, ...args] = file.endsWith(".py") ? [python, path] : [process.execPath, "--import", "tsx", path];
+  const address = { HEADWATER_URL: service.url, OTEL_EXPORTER_OTLP_ENDPOINT: service.url };
+  const env = { ...NO_TELEMETRY, ...KEEP_BYTECODE, ...variables, ...address };
   const { child, output, ended } = start(command, args, { cwd: dirname(path), env, stdin: "pipe" });
   onTestFinished(() => void child.kill());
 

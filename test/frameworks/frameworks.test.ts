@@ -5,6 +5,7 @@ import { ROOT, run } from "../support/process.ts";
 import { startService } from "../support/service.ts";
 import { storedRecords } from "../support/telemetry.ts";
 import { sourceOf, startExample } from "./examples.ts";
+import { testRefunds } from "./refunds.ts";
 
 let service: Awaited<ReturnType<typeof startService>>;
 beforeAll(async () => {
@@ -227,6 +228,11 @@ describe.each(FRAMEWORKS)("$name", (framework) => {
     },
   );
 });
+
+describe.each([
+  { name: "the openai SDK, with no root span", file: "python/openai_loop.py", gaps: ["joined-by-history"] },
+  { name: "an MCP client and server", file: "python/mcp_client.py" },
+])("$name", (example) => testRefunds(() => service, example));
 
 test("the context of the OpenAI Agents SDK for TypeScript is not recorded", async () => {
   const script = `

@@ -7,16 +7,21 @@ function run(folder, command, ...args) {
   execFileSync(command, args, { cwd: join(ROOT, folder), stdio: "inherit" });
 }
 
+const PYTHON = "examples/frameworks/python";
+
+export function installPython(venv, requirements) {
+  const quickly = ["--quiet", "--no-compile", "--disable-pip-version-check"];
+  run(PYTHON, "python3", "-m", "venv", venv);
+  run(PYTHON, `${venv}/bin/pip`, "install", ...quickly, "-r", requirements, "-e", join(ROOT, "sdk/python"));
+}
+
 export function setup() {
   const typescript = "examples/frameworks/typescript";
   run("sdk", "npm", "run", "--silent", "prepack");
   run(typescript, "npm", "ci", "--prefer-offline", "--ignore-scripts");
   run(typescript, join(ROOT, "node_modules/.bin/tsc"));
 
-  const python = "examples/frameworks/python";
-  const quickly = ["--quiet", "--no-compile", "--disable-pip-version-check"];
-  run(python, "python3", "-m", "venv", ".venv");
-  run(python, ".venv/bin/pip", "install", ...quickly, "-r", "requirements.txt", "-e", join(ROOT, "sdk/python"));
-  run(python, ".venv/bin/ruff", "check", "--no-cache");
-  run(python, ".venv/bin/ruff", "format", "--check", "--no-cache");
+  installPython(".venv", "requirements.txt");
+  run(PYTHON, ".venv/bin/ruff", "check", "--no-cache");
+  run(PYTHON, ".venv/bin/ruff", "format", "--check", "--no-cache");
 }

@@ -15,6 +15,8 @@ import { type Message, readReply } from "./dialects/messages.ts";
 type Digest = (text: string) => string;
 
 const MARK_LENGTH = 20;
+/** Of one reply. */
+const MOST_CALLS = 32;
 const SENDER = ["service.name", "service.instance.id", "host.name", "process.pid"];
 const USER = ["user.id", "enduser.id", "traceloop.association.properties.user_id"];
 
@@ -37,13 +39,18 @@ type MarkOf = (...parts: (Json | undefined)[]) => string;
 /** A message that is a log record of its own shows no history, so only an id can mark it. */
 function marksOfMessage({ body }: TraceRecord, isChoice: boolean, markOf: MarkOf): CallMarks {
   const message = isChoice ? { ...object(body), ...object(object(body).message) } : object(body);
-  const marks = randomIdOf(readReply({ ...message, role: "assistant" })).map((id) => markOf(id));
+  const marks = idMarks(readReply({ ...message, role: "assistant" })?.calls, markOf, isChoice ? MOST_CALLS : 1);
   return { isRoot: false, gives: isChoice ? marks : [], resends: isChoice ? [] : marks.map((mark) => ({ mark })) };
 }
 
 /** A reply is marked by its id, which outlasts a trimmed history, and by all that was said up to it. */
 function marksOfCall(record: TraceRecord, markOf: MarkOf): CallMarks | undefined {
-  const { kind, embeds, prompt, reply, responseId } = readSpan(record);
+  const { kind, embeds, prompt, reply, responseId, callId } = readSpan(record);
+  const isRoot = record.signal === "span";
+  const answers = (calls: { id?: string }[]): CallMarks["resends"] => idMarks(calls, markOf).map((mark) => ({ mark }));
+  // A tool that is traced in such a loop is a trace of its own too.
+  const asked = kind === "tool" ? answers([{ id: callId }]) : [];
+  if (asked.length > 0) return { isRoot, gives: [], resends: asked };
   if (kind !== "model" || embeds) return undefined;
   const { attributes, resource } = record;
   const messages = prompt?.() ?? [];
@@ -63,20 +70,21 @@ function marksOfCall(record: TraceRecord, markOf: MarkOf): CallMarks | undefined
   // The last reply, the one before, the fourth, the eighth: few marks, and few steps from any call to the first.
   for (let back = 1; back <= replies.length; back *= 2) {
     const at = replies[back - 1];
-    const ids = randomIdOf(messages[at]).map((id) => markOf(id));
+    const ids = idMarks(messages[at].calls, markOf);
     if (back === 1) {
       resends.push(...ids.map((mark) => ({ mark, next })));
       resends.push(...byWords(at).map((mark) => ({ mark, next: histories[messages.length] })));
     } else resends.push(...(ids.length > 0 ? ids : byWords(at)).map((mark) => ({ mark })));
   }
-  const gives = reply ? [...randomIdOf(reply).map((id) => markOf(id)), ...byWords(messages.length)] : [];
+  const gives = reply ? [...idMarks(reply.calls, markOf, MOST_CALLS), ...byWords(messages.length)] : [];
 
   // With the Responses API, the provider may keep the history.
   const ofResponse = (id: string): string => markOf(id, looksRandom(id) ? "" : sender);
   const [own, previous] = [responseId ?? text(object(attributes["output.value"]).id), previousResponseOf(record)];
   if (own?.startsWith("resp")) gives.push(ofResponse(own));
   if (previous) resends.push({ mark: ofResponse(previous), next });
-  return { isRoot: record.signal === "span", gives, resends };
+  if (replies.length === 0) resends.push(...answers(messages.flatMap(({ results }) => results)));
+  return { isRoot, gives, resends };
 }
 
 function previousResponseOf({ attributes }: TraceRecord): string | undefined {
@@ -95,9 +103,8 @@ function isHidden({ text, calls, results }: Message): boolean {
   return isMasked(text) || (text === "" && calls.length + results.length === 0);
 }
 
-function randomIdOf(reply: Message | undefined): string[] {
-  const id = reply?.calls[0]?.id;
-  return id && looksRandom(id) ? [id] : [];
+function idMarks(calls: { id?: string }[] | undefined, markOf: MarkOf, most = 1): string[] {
+  return calls?.slice(0, most).flatMap(({ id }) => (id && looksRandom(id) ? markOf(id) : [])) ?? [];
 }
 
 /** Unlike `call_1` and `functions.refund:0`, which many conversations hold. */
