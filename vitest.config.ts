@@ -103,6 +103,10 @@ export default defineConfig({
           env,
         },
       },
+      {
+        extends: true,
+        test: { name: "frameworks-more", include: ["test/frameworks/more/*.test.ts"], env, hookTimeout: 900_000 },
+      },
     ],
   },
 });
