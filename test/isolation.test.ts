@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { ROUTES } from "../server/src/http/routes/index.ts";
 import { ADMIN_KEY, exportOverGrpc, firstKey, makeKey, withKey } from "./support/keys.ts";
 import { EXAMPLES, markedLog, markedRun, mcpRequest, TOOL_EXAMPLES, traceOf } from "./support/route-examples.ts";
+import { judgeEnv, scriptedModel } from "./support/scripted-model.ts";
 import { newDataDir, startService } from "./support/service.ts";
 import { otlpRequest, sendSpans } from "./support/spans.ts";
 
@@ -17,6 +18,7 @@ const BOTH_WAYS = [
 const TOO_WEAK = { ingest: ["read"], read: ["ingest"], admin: ["ingest", "read"] };
 
 let service: Awaited<ReturnType<typeof startService>>;
+let model: Awaited<ReturnType<typeof scriptedModel>>;
 /** What bravo was told while alpha had no runs. */
 const toldAlone = {};
 
@@ -44,12 +46,13 @@ const names = (which) => ROUTES.filter((route) => which(EXAMPLES[route.name] ?? 
 const READS = names((example) => !example.lands && !example.fixed);
 
 beforeAll(async () => {
+  model = await scriptedModel();
   const dataDir = newDataDir();
   bravo.keys.admin = await firstKey(["--data", dataDir], "bravo", "bravo's admin");
   service = await startService({
     dataDir,
-    args: ["--auth", "required", "--api-requests-per-second", "0"],
-    env: { HEADWATER_ADMIN_KEY: ADMIN_KEY },
+    args: ["--auth", "required", "--api-requests-per-second", "0", "--judge", "--judge-quiet-seconds", "3600"],
+    env: { HEADWATER_ADMIN_KEY: ADMIN_KEY, ...judgeEnv(model) },
   });
   for (const side of [bravo, alpha]) {
     const make = (scope) => makeKey(service, side.keys.admin, scope, `${side.marker}'s ${scope}`);
@@ -69,7 +72,7 @@ beforeAll(async () => {
     if (side === bravo) for (const name of READS) if (EXAMPLES[name]) toldAlone[name] = await call(name, bravo);
   }
 });
-afterAll(() => service.stop());
+afterAll(() => service.stop().then(model.stop));
 
 test("every route has an example in support/route-examples.ts, and so has every tool that the server lists", async () => {
   expect(Object.keys(EXAMPLES).sort()).toEqual(names(() => true).sort());

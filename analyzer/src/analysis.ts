@@ -1,11 +1,12 @@
 import {
-  type Annotation,
   type Attribution,
   type BlameQuery,
   type Diff,
   type Effect,
   type EventDetail,
+  type Finding,
   isAnnotation,
+  isDismissed,
   isNote,
   NotFoundError,
   type Policy,
@@ -36,13 +37,17 @@ import { hasPassed, measure } from "./answer/measures/measures.ts";
 import { type Trial, traitKeys } from "./answer/measures/traits.ts";
 import { slicer } from "./answer/slices/slice.ts";
 import { why } from "./answer/why/why.ts";
-import { count, flatMap, lazyMap } from "./common/collections.ts";
+import { count, flatMap, lazyMap, unique } from "./common/collections.ts";
 import { once } from "./common/once.ts";
+import { withFeedback } from "./judge/annotations/feedback.ts";
 import { judgementOf } from "./judge/annotations/judgement.ts";
 import { readAnnotations } from "./judge/annotations/records.ts";
+import { hasLowScore, placeScores, type SentScore, scoresIn } from "./judge/annotations/scores.ts";
 import { Drifting } from "./judge/drift/drift.ts";
 import { findings } from "./judge/findings/index.ts";
 import { silenceUntilOverdue } from "./judge/findings/missed-wake-up.ts";
+import { latestOpinion } from "./judge/opinions/records.ts";
+import { borneOut, reviewOf } from "./judge/opinions/verify.ts";
 import { standingOf } from "./judge/run-status.ts";
 import { findSurface } from "./judge/surface.ts";
 import { authorityOf } from "./link/authority/standing.ts";
@@ -80,6 +85,7 @@ const TAIL = 256;
 export interface Analysis {
   linked: Run;
   described: Report["run"];
+  findings(): Finding[];
   attribution(): Attribution | null;
   /** By default, the same, or else that of the worst finding. */
   blame(query: BlameQuery): Attribution | null;
@@ -119,32 +125,50 @@ export type Follower = (records: TraceRecord[], circumstances?: Circumstances) =
 export function follow(runId: string, options: Partial<RunOptions> = {}): Follower {
   const run = new GrowingRun({ tail: TAIL, ...options });
   const notes: TraceRecord[] = [];
+  const scores: SentScore[] = [];
   return (records, circumstances = {}) => {
+    for (const record of records) scores.push(...scoresIn(record));
     notes.push(...records.filter(isNote));
     const recorded = records.filter((record) => !isNote(record));
-    return analysisOf(runId, run.add(recorded), readAnnotations(notes.filter(isAnnotation)), circumstances);
+    return analysisOf(runId, run.add(recorded), notes, scores, circumstances);
   };
 }
 
-function analysisOf(runId: string, run: Run, annotations: Annotation[], options: Circumstances): Analysis {
+function analysisOf(
+  runId: string,
+  run: Run,
+  notes: TraceRecord[],
+  scores: SentScore[],
+  options: Circumstances,
+): Analysis {
   const { events, steps } = run;
+  const annotations = readAnnotations(notes.filter(isAnnotation));
+  const latest = latestOpinion(notes);
+  const opinion = latest && borneOut(latest, run);
   const judgement = judgementOf(annotations, events);
   const outcome = options.failed ? "failed" : judgement.outcome;
   const surface = outcome === "good" ? undefined : findSurface(run, outcome === "failed");
   const { silenceMs = Number.POSITIVE_INFINITY } = options;
   const { status, changesAtSilenceMs } = standingOf(run, surface !== undefined, silenceMs);
   const described = describeRun(runId, run, outcome === "good" && status === "failed" ? "completed" : status);
+  if (described.traceIds.length === 0) described.traceIds = unique(scores.map(({ traceId }) => traceId)).sort();
   const drifted = once(() => new Drifting(run));
-  const found = once(() => findings({ ...run, drift: drifted(), silenceMs }));
-  const judged = once(() => withCitations({ ...run, findings: found(), spectrum: options.spectrum }, found()));
-  const attribution = once(() => (surface ? attribute(judged(), surface, judgement.cause) : null));
+  const found = once(() => withFeedback(findings({ ...run, drift: drifted(), silenceMs, opinion }), annotations));
+  // The judge only adds its own findings, and its lead in blame. The graph, the measures and the incident stay.
+  const shown = once(() => found().filter(({ basis }) => basis !== "model"));
+  const judged = once(() => withCitations({ ...run, findings: found(), spectrum: options.spectrum, opinion }, shown()));
+  const byEvidence = once(() =>
+    surface ? attribute({ ...judged(), opinion: undefined }, surface, judgement.cause) : null,
+  );
+  const attribution = once(() => (surface && opinion ? attribute(judged(), surface, judgement.cause) : byEvidence()));
+  const review = opinion && reviewOf(opinion, run, surface?.event);
   // A person who says that the outcome was good has looked.
   const worst = once(() => (outcome === "good" ? undefined : worstFinding(found(), described.status)));
-  const graph = once(() => withCitations(judged(), citationsOf(attribution()?.suspects ?? [])));
+  const graph = once(() => withCitations(judged(), citationsOf(byEvidence()?.suspects ?? [])));
   const slices = once(() => slicer(graph(), () => surface?.event ?? lastEffect(run)));
   const mark = once(() => markSteps(graph(), versionOf(run)));
   const failure = (): { cause: Event; surface: Event } | undefined => {
-    const cause = events.find(({ id }) => id === attribution()?.suspects[0]?.event);
+    const cause = events.find(({ id }) => id === byEvidence()?.suspects[0]?.event);
     return surface && cause && { cause, surface: surface.event };
   };
   const reportWith = <Events, Edges>(events: Events, edges: Edges) => ({
@@ -161,11 +185,14 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     findings: found(),
     gaps: run.gaps.list(),
     annotations,
+    review,
+    scores: placeScores(run, scores),
   });
 
   return {
     linked: run,
     described,
+    findings: found,
     attribution,
     blame: (query) => blame(judged(), query, attribution),
     policy: run.policy,
@@ -175,7 +202,12 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     summary: () => ({
       ...described,
       attention: worst()?.severity,
-      headline: attribution()?.summary ?? worst()?.message ?? describeEffects(run),
+      headline:
+        attribution()?.summary ??
+        worst()?.message ??
+        (events.length === 0 && scores.length > 0 ? ONLY_SCORES : describeEffects(run)),
+      hasLowScore: hasLowScore(run, scores, annotations),
+      review,
       counts: {
         events: events.length,
         steps: steps.length,
@@ -194,9 +226,12 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
       facts(graph(), since ? stepsChanged(run, since, mark()) : steps, {
         described,
         worst: worst(),
-        attribution: attribution(),
+        attribution: byEvidence(),
         findings: found(),
-        measured: measure({ ...run, drift: drifted(), findings: found() }, described),
+        measured: measure(
+          { ...run, drift: drifted(), findings: shown().filter((one) => !isDismissed(one)) },
+          described,
+        ),
       }),
     trial: () => ({ run: described, passed: hasPassed(described.status), traits: traitKeys(run) }),
     outline: () => outline(run, described),
@@ -217,6 +252,8 @@ function analysisOf(runId: string, run: Run, annotations: Annotation[], options:
     },
   };
 }
+
+const ONLY_SCORES = "Only a score has come under this id, and no step of the run.";
 
 const rounds = distinct(({ round }) => round);
 

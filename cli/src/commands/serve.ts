@@ -19,13 +19,21 @@ import {
   wholeNumber,
   withLimits,
 } from "../options/common.ts";
+import { judgeNotice, type ServerJudgeFlags, serverJudgeOf, withServerJudge } from "../options/judge.ts";
 import { type KafkaFlags, kafkaOf, withKafka } from "../options/kafka.ts";
 import { type RedactionFlags, redactionOf, withRedaction } from "../options/redaction.ts";
 import { type StorageFlags, signingSecrets, storageOf, withQueryCaps, withStorage } from "../options/storage.ts";
 import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
 
-interface ServeOptions extends LimitOptions, RedactionFlags, StorageFlags, KafkaFlags, AccessFlags, AnalysisFlags {
+interface ServeOptions
+  extends LimitOptions,
+    RedactionFlags,
+    StorageFlags,
+    KafkaFlags,
+    AccessFlags,
+    AnalysisFlags,
+    ServerJudgeFlags {
   roles?: ServerRole[];
   host: string;
   port: number;
@@ -44,6 +52,7 @@ Variables with no flag:
   HEADWATER_SECRET           the store's secret, the same in every process (default: the file "secret" in --data)
   HEADWATER_SIGNING_SECRETS  what seals are signed with, the newest first (default: the store's secret)
   HEADWATER_ADMIN_KEY        an admin key of the project "default", which is not stored
+  HEADWATER_JUDGE_KEY        the key for --judge-url
   HEADWATER_LOG_LEVEL        error, warn, debug or silent (default: "warn")`;
 
 export function serveCommand(distDir: string, version: string): Command {
@@ -62,6 +71,7 @@ export function serveCommand(distDir: string, version: string): Command {
   withRedaction(command);
   withQueryCaps(command);
   withAnalysisCaps(command);
+  withServerJudge(command);
   return withLimits(withKafka(withStorage(withAccess(command))), [
     "requestBytes",
     "valueBytes",
@@ -74,7 +84,10 @@ export function serveCommand(distDir: string, version: string): Command {
     const grpc = grpcOf(options, command.getOptionValueSource("grpcPort") !== "default");
     const policies = options.policy === undefined ? [] : await readYamlFile(options.policy, CheckedPolicy);
     const alerts = options.alerts === undefined ? [] : await readAlerts(options.alerts);
+    const judge = serverJudgeOf(options);
+    if (judge) tell(judgeNotice(judge));
     const server = await startServer({
+      judge,
       host,
       port,
       grpc,

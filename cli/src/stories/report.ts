@@ -2,14 +2,17 @@ import {
   capitalized,
   type Effect,
   listed,
+  needsAttention,
   oneLine,
   plural,
   type Report,
   type RunEvent,
+  reviewWords,
   stepName,
+  withFeedbackWords,
 } from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
-import { annotationsSection } from "./annotations.ts";
+import { annotationsSection, scoresSection } from "./annotations.ts";
 import {
   bullet,
   capped,
@@ -31,18 +34,25 @@ export function reportStory(report: Report, telling: Telling): Story {
   const { attribution, effects, findings } = report;
   const eventOf = eventIndex(report.events);
   const effectLines = capped(effects, 8, telling, (effect) => describeEffect(effect, eventOf(effect.event), telling));
-  const findingLines = capped(findings, 5, telling, ({ severity, basis, message, advice }) =>
-    bullet(`${message} ${advice} (${severity}, ${basis})`, severity === "low" ? undefined : "bad"),
-  );
+  const findingLines = capped(findings, 5, telling, (finding) => {
+    const { severity, basis, message, advice, quotes = [] } = finding;
+    const marks = withFeedbackWords(finding, severity, basis);
+    return [
+      bullet(`${message} ${advice} (${marks})`, needsAttention(finding) ? "bad" : undefined),
+      ...quotes.map(({ event, text }) => indented(`Step ${eventOf(event).step}: “${oneLine(text, 300)}”`, "quiet", 2)),
+    ];
+  });
   return [
     [runHeading(report.run), { text: sizeOf(report) }],
     section(marked("What went wrong", !attribution?.namedBy), attribution ? [indented(attribution.summary)] : []),
     section("Findings", findingLines),
+    report.review ? [{ text: reviewWords(report.review) }] : [],
     section("What it tried to change", [
       ...(effects.length > 0 ? effectLines : [indented("Nothing, as far as the trace shows.")]),
       ...unclassifiedLines(report, telling),
     ]),
     section("Drift", driftLines(report, eventOf)),
+    scoresSection(report, telling),
     annotationsSection(report, telling),
     gapsSection(report.gaps, telling),
     nextSection(nextSteps(report, eventOf, telling), telling),

@@ -9,6 +9,7 @@ import {
   isErasureNotice,
   type JsonObject,
   noticeRecord,
+  OPINION,
   oneLine,
   type TraceRecord,
 } from "@headwater/model";
@@ -85,6 +86,7 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
     );
   }
   if (confirm) {
+    await eraseOpinions(parts, [...runs.values()].flat());
     // Even with nothing found, since an earlier try may have been cut short.
     await resume(parts);
     await store.eraser.offDisk();
@@ -98,6 +100,23 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
   const damagedParts = store.damagedParts().length || undefined;
   return { done: confirm, runs: runs.size, runIds, ...counts, ...target.found, matches, damagedParts };
 }
+
+/** An opinion may quote any record of its run, and may have been stored since the erasure was planned. */
+async function eraseOpinions(parts: ErasingParts, traces: StoredTrace[]): Promise<void> {
+  const levelOf = (copy: Copy): Level => (isOpinionCopy(copy) ? ERASED.content : ERASED.nothing);
+  for (const batch of inBatches(traces, ERASED_AT_ONCE)) {
+    const doomed = await parts.intake.store.eraser.plan(
+      batch.map(({ id }) => id),
+      levelOf,
+    );
+    await carryOut(
+      parts,
+      doomed.filter(({ replacement }) => replacement),
+    );
+  }
+}
+
+const isOpinionCopy = ({ annotation, structure }: Copy): boolean => annotation && structure.includes(`"${OPINION}"`);
 
 async function runTarget(store: Store, { run = "", everything }: ErasureRequest): Promise<Target> {
   const { traceIds } = await store.resolveRun(run, { whole: true });

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { type CauseSignature, type RunFacts, type RunSummary, type Spectrum, searchForm } from "@headwater/model";
 import { timeColumn } from "../engine/time.ts";
+import { reviewColumns } from "../search/reviews.ts";
 import type { StoredRun } from "./run-membership.ts";
 import { bearingOn, MOST_TRAITS } from "./spectrum.ts";
 import { type Amendment, type WrittenSteps, withSteps } from "./step-edition.ts";
@@ -30,7 +31,16 @@ interface Circumstances {
   mayGrow?: boolean;
 }
 
-const NO_FACTS: RunFacts = { steps: [], findings: [], cause: null, models: [], measures: {}, progress: [], traits: [] };
+const NO_FACTS: RunFacts = {
+  steps: [],
+  findings: [],
+  sources: [],
+  causes: [],
+  models: [],
+  measures: {},
+  progress: [],
+  traits: [],
+};
 
 export function derivedRows(
   project: string,
@@ -43,7 +53,10 @@ export function derivedRows(
   const count = before ? summary.counts.steps : facts.steps.length;
   const { written, changed } = withSteps(facts.steps, count, { before, mayGrow });
   const edition = { project, run_id: run.id, generation: `${generation}`, edition: written.edition };
-  const listedAt = timeColumn(summary.start ?? `${run.receivedAt}`);
+  // A score is no sign of life, but it may come before anything else of its run.
+  const listedAt = timeColumn(summary.start ?? `${run.receivedAt || run.through}`);
+  const [cause] = facts.causes;
+  const incidents = facts.causes.map(({ signature }) => incidentId(signature));
   const rows = {
     run: {
       ...edition,
@@ -56,6 +69,8 @@ export function derivedRows(
       source_index: Number.isSafeInteger(summary.source?.index) ? summary.source?.index : 0,
       status: summary.status,
       attention: summary.attention !== undefined,
+      low_score: summary.hasLowScore,
+      ...reviewColumns(summary),
       service: summary.service,
       agent: summary.agent,
       task: summary.task,
@@ -66,11 +81,14 @@ export function derivedRows(
       measures: Object.fromEntries(Object.entries(facts.measures).filter(([, value]) => Number.isFinite(value))),
       progress: facts.progress,
       traits: facts.traits.slice(0, MOST_TRAITS + 1),
-      incident: facts.cause ? incidentId(facts.cause.signature) : "",
+      sources: facts.sources.map(({ check = "", model = "", ...record }) => ({ ...record, check, model })),
+      incident: incidents[0] ?? "",
+      incidents,
       lookalike: facts.lookalike && incidentId(facts.lookalike),
-      clear_cause: facts.cause?.signature.clear,
-      surface: facts.cause?.surface,
-      cause: facts.cause ? JSON.stringify(facts.cause) : "",
+      clear_cause: cause?.signature.clear,
+      surface: cause?.surface,
+      causes: facts.causes.map(({ flagged: _, ...shown }) => JSON.stringify(shown)),
+      flagged: facts.causes.map(({ flagged }) => flagged),
       text: searchForm([summary.name, run.id, summary.headline].join("\n")),
       summary: JSON.stringify(summary),
       spectrum: spectrum && JSON.stringify({ ...bearingOn(facts.traits, spectrum), revision: run.revision }),

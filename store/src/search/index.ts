@@ -6,9 +6,11 @@ import type {
   IncidentList,
   ResourceEdge,
   ResourceEdges,
+  RunScope,
   RunSearch,
   StepFilter,
   StepPage,
+  TrackRecord,
   UnseenRuns,
 } from "@headwater/model";
 import type { Scope } from "../engine/engine.ts";
@@ -17,14 +19,18 @@ import { findBlastRadius } from "./blast-radius.ts";
 import { countFacets } from "./facets.ts";
 import { listIncidents } from "./incidents.ts";
 import { findResourceEdges } from "./resource-edges.ts";
+import { countReviews } from "./reviews.ts";
 import { listSteps } from "./steps.ts";
+import { countTrackRecord } from "./track-record.ts";
 import { countUnseenRuns } from "./unseen-runs.ts";
 
 /** Questions across runs, answered from the derived tables. A run is named as `resolveRun` takes it. */
 export interface Search {
+  reviews(scope: RunScope): ReturnType<typeof countReviews>;
   facets(search: RunSearch): Promise<Facets>;
   steps(filter: StepFilter): Promise<StepPage>;
   incidents(filter: IncidentFilter): Promise<IncidentList>;
+  trackRecord(query: RunScope & { limit?: number }): Promise<TrackRecord>;
   blastRadius(query: BlastQuery, spellings: string[]): Promise<BlastRadius>;
   resourceEdges(run: string, limit?: number): Promise<ResourceEdges>;
   /** The edges into these steps of the run with exactly this id. */
@@ -40,9 +46,11 @@ export function searchIn(scope: Scope): Search {
       return withUnseenRuns(listSteps(scope, filter), countUnseenRuns(scope, filter));
     },
     incidents: (filter) => listIncidents(scope, filter),
+    trackRecord: (query) => countTrackRecord(scope, query),
     // What depends on a consumer is traced through content, whatever was consumed.
     blastRadius: (query, spellings) =>
       withUnseenRuns(findBlastRadius(scope, query, spellings), countUnseenRuns(scope, query, true)),
+    reviews: (query) => countReviews(scope, query),
     resourceEdges: async (run, limit) => findResourceEdges(scope, [await idOf(run)], limit),
     async edgesInto(id, steps) {
       return (
