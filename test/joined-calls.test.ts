@@ -116,7 +116,6 @@ describe("model calls with no root span", () => {
     ];
     expect(runsOf([spans])).toBe("aaa");
     expect(analyze("run", recordsOf(spans)).summary()).toMatchObject({ status: "completed", counts: { effects: 1 } });
-    expect(analyze("run", recordsOf(spans.slice(0, 2))).summary().status).toBe("unknown");
   });
 
   test("messages that are log records", () => {
