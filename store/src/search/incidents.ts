@@ -72,7 +72,7 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
       arrayMap(example -> example.3,
         groupArraySortedIf(${MOST_EXAMPLES})((bitNot(ended_at), source_index, run_id), inside)) AS examples
     FROM ${LIVE_RUNS} AND ${isCounted} GROUP BY id HAVING runs > 0
-    ORDER BY runs DESC, latest DESC, id LIMIT {limit:UInt32} BY clear`,
+    ORDER BY runs DESC, latest DESC, countIf(inside AND incident = id) DESC, id LIMIT {limit:UInt32} BY clear`,
     { ...params, middle, limit },
   );
   const described = await describe(

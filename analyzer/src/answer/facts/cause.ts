@@ -20,14 +20,14 @@ import { titleOf } from "./title.ts";
 type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: Event; finding?: Finding };
 
 /**
- * The cause of the run's failure, and each kind of fault among the findings for which it needs attention.
+ * The cause of the run's failure, and the faults among the findings for which it needs attention.
  * A finding files a run under the same incident whether the run failed or not.
  */
 export function causesOf(run: Run, failure: Attribution | null, firm: Finding[], agent: string): RunFacts["causes"] {
   const surface = failure && findEvent(run, failure.surface);
   const clear = faultsOf(run, failure, firm);
   const known = clear.length === 0 && surface ? [errorLead(run, surface) ?? leadOf(run)] : clear;
-  const alike = groupBy(known, ({ place, reason, detail }) => JSON.stringify([place, reason, detail]));
+  const alike = groupBy(known, kindOf);
   const showed = surface?.status === "error" ? `${placeOf(surface)}: ${errorOf(run, surface) || "failed"}` : "";
   return Array.from(alike.values(), (faults) => {
     const [{ event, finding, ...likeness }] = faults;
@@ -43,25 +43,23 @@ export function causesOf(run: Run, failure: Attribution | null, firm: Finding[],
   });
 }
 
+/**
+ * Each check and opinion names a fix of its own. One fault sets off many of our rules, so of those only the cause
+ * of the failure is filed, or else the worst, with its repeats.
+ */
 function faultsOf(run: Run, failure: Attribution | null, firm: Finding[]): Likeness[] {
-  const found = (explained: string[] = []): Likeness[] => apart(firm, explained).map((one) => ofFinding(run, one));
+  const found = firm.map((finding) => ofFinding(run, finding));
   const suspect = clearCause(failure);
-  if (suspect) {
-    const began = ofSuspect(run, suspect, firm);
-    return [began, ...found(began.finding?.events.slice(0, 1) ?? [suspect.event, ...suspect.evidence])];
-  }
+  const began = suspect && ofSuspect(run, suspect, firm);
+  const chief = began ?? found.find(({ reason }) => reason === "finding");
+  const filed = found.filter((fault) => fault.reason !== "finding" || (chief && kindOf(fault) === kindOf(chief)));
+  if (began) return [began, ...filed];
   const error = failure && ownError(failure);
   const isApart = error && !firm.some(({ basis, events }) => basis !== "model" && events.includes(error.event));
-  return [...found(), ...(isApart ? [ofSuspect(run, error, firm)] : [])];
+  return isApart ? [...filed, ofSuspect(run, error, firm)] : filed;
 }
 
-/** Each check and opinion names a fix of its own. Several rules at one step tell of one fault, and the worst stands for it. */
-function apart(findings: Finding[], explained: string[]): Finding[] {
-  const taken = new Set(explained);
-  return findings.filter(
-    ({ check, events: [event] }) => check !== undefined || (!taken.has(event) && taken.add(event)),
-  );
-}
+const kindOf = ({ place, reason, detail }: Likeness): string => JSON.stringify([place, reason, detail]);
 
 /** An error that nothing earlier explains may not be where the run went wrong, but it is one problem wherever it recurs. */
 function ownError({ surface, suspects }: Attribution): Suspect | undefined {

@@ -80,6 +80,13 @@ test("a dismissed finding is no cause of a failure, and an unexplained error kee
   expect(titles(crashed)).toEqual([...titles(refunded), "notify fails, unrecovered: Down."]);
 });
 
+test("of our own rules only the worst is filed, with its repeats", () => {
+  const { linked } = explain(declared([effect("pay"), effect("pay"), effect("notify")]));
+  const found = (rule, step) => ({ rule, events: [spanId(step)] });
+  const firm = [found("gate-bypassed", 1), found("blind-retry", 3), found("gate-bypassed", 2)];
+  expect(causesOf(linked, null, firm, "clerk")).toMatchObject([{ flagged: [spanId(1), spanId(2)] }]);
+});
+
 test("a bundle shows who dismissed a finding, from its records alone", () => {
   const inputs = { policies: policies.map((policy) => JSON.stringify(policy)) };
   const { report } = bundleReport("run", said(refunded, dismiss("No refunds")), inputs, null);
