@@ -22,7 +22,7 @@ export function IncidentsPage(): ReactNode {
   const { incident: chosen, ...scope } = filters.values;
   const query = useAcross("incidents", { ...scope, limit: MOST_GROUPS });
   const { tool: _, ...runScope } = scope;
-  const { data: coverage } = useAcross("reviews", runScope);
+  const { data: coverage } = useAcross("reviews", query.isSuccess ? runScope : undefined);
   const hrefOf = (incident?: string): string => filters.href({ incident });
 
   function body(list: IncidentList): ReactNode {
