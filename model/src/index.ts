@@ -22,6 +22,7 @@ export * from "./records/attributes.ts";
 export * from "./records/call-marks.ts";
 export * from "./records/content-keys.ts";
 export * from "./records/erasure-notice.ts";
+export * from "./records/handshake.ts";
 export * from "./records/limits.ts";
 export * from "./records/record.ts";
 export * from "./records/record-parts.ts";

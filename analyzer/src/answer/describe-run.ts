@@ -46,8 +46,10 @@ const firsts: Survey<{ request?: Event; agent?: string }> = (events) => {
   return found;
 };
 
-/** What a run that did not fail changed, in one line. */
+/** What a run that did not fail changed, in one line, or why that is not known. */
 export function describeEffects({ where, gaps }: Run): string {
+  const unread = gaps.all().find(({ kind }) => kind === "nothing-read");
+  if (unread) return unread.message;
   const done = groupBy(
     where(isEffect).filter(({ status }) => status === "ok"),
     (event) => oneLine(event.name, 60),

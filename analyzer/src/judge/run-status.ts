@@ -27,7 +27,7 @@ export interface StatusNow {
   changesAtSilenceMs: number | null;
 }
 
-export function standingOf({ events, ofKind, where }: Run, hasFailed: boolean, silenceMs: number): StatusNow {
+export function standingOf({ events, ofKind, where, gaps }: Run, hasFailed: boolean, silenceMs: number): StatusNow {
   if (events.length === 0) return { status: "unknown", changesAtSilenceMs: null };
   const until = (ms: number, before: RunStatus, after: RunStatus): StatusNow =>
     silenceMs < ms ? { status: before, changesAtSilenceMs: ms } : { status: after, changesAtSilenceMs: null };
@@ -46,8 +46,9 @@ export function standingOf({ events, ofKind, where }: Run, hasFailed: boolean, s
     pause !== undefined &&
     pause.span.traceId === latestTrace &&
     !where(isRequest).some(({ index }) => index > pause.index);
+  const otherwise = gaps.has("nothing-read") ? "unknown" : "completed";
   const ended: RunStatus =
-    declared && declared !== "completed" ? declared : hasFailed ? "failed" : paused ? "waiting" : "completed";
+    declared && declared !== "completed" ? declared : hasFailed ? "failed" : paused ? "waiting" : otherwise;
   // A root span leaves last, so while it is missing the trace may still be going.
   const roots = where(isRoot).filter(({ span }) => span.traceId === latestTrace);
   if (whole || (roots.length > 0 && !roots.some(asksForTools))) return until(0, "running", ended);

@@ -13,6 +13,7 @@ import { findEventGaps } from "./events/record-gaps.ts";
 import { RecordSurvey } from "./events/record-survey.ts";
 import { assignThreads } from "./events/threads.ts";
 import { Gaps } from "./gaps.ts";
+import { findNothingRead } from "./nothing-read.ts";
 
 export interface Read {
   events: Stream<Event>;
@@ -38,6 +39,7 @@ export function read(first: TraceRecord[], maxEvents: number, tail: number): Rea
   assignThreads(spans.events);
   linkDeclared(spans, gaps);
   const events = readConversation(spans.events);
+  events.finally(() => records.erasures.length === 0 && findNothingRead(events.items, gaps));
 
   const add = (more: TraceRecord[]): void => {
     records.add(more);

@@ -1,5 +1,5 @@
 // Trace files as a command takes them: runs are picked by flag, and trouble is told on the terminal.
-import { abbreviates, InputError, type Limits } from "@headwater/model";
+import { abbreviates, InputError, isHandshake, type Limits } from "@headwater/model";
 import { reportFailure } from "../failure.ts";
 import { tell } from "../terminal/output.ts";
 import { isFolder } from "./find-files.ts";
@@ -20,7 +20,7 @@ export async function readRunsOf(name: string, limits: Limits): Promise<FileRun[
 }
 
 export function pickRun(name: string, runs: FileRun[], wanted: string | undefined, flag: string): FileRun {
-  const found = wanted === undefined ? runs.length === 1 && runs[0] : findRun(runs, wanted);
+  const found = wanted === undefined ? onlyRun(runs) : findRun(runs, wanted);
   if (found) return found;
   if (runs.length === 0) throw new InputError(`${name} holds no run that could be read.`);
   if (runs.length === 1) throw new InputError(`${name} holds one run, which is not "${wanted}"; leave out ${flag}.`);
@@ -28,6 +28,11 @@ export function pickRun(name: string, runs: FileRun[], wanted: string | undefine
   throw new InputError(
     `${name} holds ${runs.length} runs${problem}; choose one with ${flag}, by id or by index (0 to ${runs.length - 1}).`,
   );
+}
+
+function onlyRun(runs: FileRun[]): FileRun | undefined {
+  const real = runs.length === 1 ? runs : runs.filter(({ records }) => !isHandshake(records));
+  return real.length === 1 ? real[0] : undefined;
 }
 
 function findRun(runs: FileRun[], wanted: string): FileRun | undefined {

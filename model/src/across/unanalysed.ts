@@ -5,3 +5,6 @@ export const UNANALYSED = "This run could not be analysed";
 export function isUnanalysed({ status, headline }: { status: string; headline: string }): boolean {
   return status === "unknown" && headline.startsWith(UNANALYSED);
 }
+
+/** The headline of records that are no run. They are stored, and listed only among the runs of unknown status. */
+export const ONLY_HANDSHAKE = "This is only an MCP handshake: nothing was called or read.";

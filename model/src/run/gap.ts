@@ -3,6 +3,7 @@ import { z } from "zod";
 /** Something that the trace lacks or gets wrong, and that could change an answer. */
 export const Gap = z.object({
   kind: z.enum([
+    "nothing-read",
     "missing-parent",
     "missing-cause",
     "missing-result",
