@@ -148,6 +148,10 @@ describe("Phoenix", () => {
     ["records", rows],
     ["columns", columns],
     ["Python's JSON, with NaN for what a row lacks", jsonLines(rows).replaceAll(":null", ":NaN")],
+    [
+      "its first form, with UUIDs",
+      jsonLines(rows.map(nested)).replace(/(?<=_id":"\w{8})(?=\w{8})/g, "-0000-4000-8000-"),
+    ],
     ["the API's reply", { data: rows.map(nested), next_cursor: null }],
   ])("is read as %s", (_, file) => {
     expect(told(recordsOf(file))).toEqual(PARCELS);

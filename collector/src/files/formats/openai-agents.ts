@@ -23,7 +23,8 @@ export const openAiAgents = spanRows({
   isRow: (row) => row.object === "trace.span" || ("span_data" in row && "trace_id" in row),
 
   spansOf(rows) {
-    const isTrace = ({ value }: Item): boolean => "workflow_name" in fieldsOf(value);
+    const isTrace = ({ value }: Item): boolean =>
+      fieldsOf(value).object === "trace" || "workflow_name" in fieldsOf(value);
     const traces = new Map(rows.filter(isTrace).map(({ value }) => [fieldsOf(value).id, fieldsOf(value)]));
     const spans = rows.filter((row) => !isTrace(row));
     return [...groupBy(spans, ({ value }) => fieldsOf(value).trace_id)].flatMap(([id, ofTrace]) => {

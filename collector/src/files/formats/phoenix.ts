@@ -1,6 +1,7 @@
 import { fieldsOf, isObject, type Json, type JsonObject, label, setKey, unwrapJson } from "@headwater/model";
 import { checkDepth } from "../../limits.ts";
 import type { Item } from "../documents.ts";
+import { asHexId } from "../span-files.ts";
 import { spanRows } from "../span-rows.ts";
 import { readDumpedSpan } from "./span-dump.ts";
 
@@ -27,10 +28,16 @@ export const phoenix = spanRows({
       flatten(key.slice("attributes.".length), key === "attributes" ? unwrapJson(value) : value, attributes);
     }
     if (span.span_kind && span.span_kind !== "UNKNOWN") attributes["openinference.span.kind"] ??= span.span_kind;
-    const context = span.context ?? { trace_id: span["context.trace_id"], span_id: span[SPAN_ID] };
-    return readDumpedSpan({ ...span, context, attributes }, limits);
+    const { trace_id = span["context.trace_id"], span_id = span[SPAN_ID] } = fieldsOf(span.context);
+    const context = { trace_id: withoutUuid(trace_id, 32), span_id: withoutUuid(span_id, 16) };
+    return readDumpedSpan({ ...span, context, parent_id: withoutUuid(span.parent_id, 16), attributes }, limits);
   },
 });
+
+/** Phoenix's own tracer, before it took up OpenTelemetry's, made UUIDs. */
+function withoutUuid(id: Json | undefined, digits: number): Json | undefined {
+  return typeof id === "string" && id.includes("-") ? asHexId(id, digits, "") : id;
+}
 
 function flatten(key: string, value: Json, attributes: JsonObject): void {
   const holdsFields = isObject(value) || (Array.isArray(value) && value.some(isObject));
