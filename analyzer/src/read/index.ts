@@ -6,7 +6,7 @@ import { readConversation } from "./conversation/index.ts";
 import type { Event } from "./event.ts";
 import { linkDeclared } from "./events/declared-edges.ts";
 import { Entries } from "./events/entries.ts";
-import { findErasureGaps, isLeftByErasure } from "./events/erasures.ts";
+import { findErasureGaps, isBlank, isLeftByErasure } from "./events/erasures.ts";
 import { foldHeartbeat } from "./events/heartbeats.ts";
 import { readEvents } from "./events/read-events.ts";
 import { findEventGaps } from "./events/record-gaps.ts";
@@ -38,8 +38,8 @@ export function read(first: TraceRecord[], maxEvents: number, tail: number): Rea
   spans.events.finally(() => records.findGaps(gaps));
   assignThreads(spans.events);
   linkDeclared(spans, gaps);
-  const events = readConversation(spans.events);
-  events.finally(() => records.erasures.length === 0 && findNothingRead(events.items, gaps));
+  const events = readConversation(spans.events, gaps);
+  events.finally(() => records.erasures.some(isBlank) || findNothingRead(events.items, gaps));
 
   const add = (more: TraceRecord[]): void => {
     records.add(more);
