@@ -14,7 +14,7 @@ async function started(options) {
   return service;
 }
 
-const inRun = (id, rest = {}) => otlpSpan({ attributes: { "headwater.run.id": id }, ...rest });
+const inRun = (id, rest = {}) => otlpSpan({ attributes: { "headwater.kind": "run", "headwater.run.id": id }, ...rest });
 const listed = async (service, field = "status") =>
   Object.fromEntries((await service.json("/api/v1/runs")).runs.map((run) => [run.id, run[field]]));
 const ask = async (service, id, what = "report") => (await service.fetch(`/api/v1/runs/${id}/${what}`)).json();

@@ -160,10 +160,10 @@ describe("structure", () => {
     const parent = otlpSpan({ seconds: 5 });
     const child = otlpSpan({ traceId: parent.traceId, parentSpanId: parent.spanId, at: 1 });
     await sendSpans(service, [child]);
-    expect(gapsOf(await ask(child.traceId, "report"))).toEqual(["missing-parent"]);
+    expect(gapsOf(await ask(child.traceId, "report"))).toEqual(["missing-parent", "nothing-read"]);
     expect(await listed(child.traceId)).toHaveLength(1);
     await sendSpans(service, [parent]);
-    expect(gapsOf(await ask(child.traceId, "report"))).toEqual([]);
+    expect(gapsOf(await ask(child.traceId, "report"))).toEqual(["nothing-read"]);
   });
 
   /** The reports of the same spans, sent one by one forwards and backwards. */

@@ -71,7 +71,7 @@ test.for(Object.entries(FILES))("%s", ([name, expected], context) => {
   for (const { records, events, run } of runs) {
     const kept = events.flatMap(({ source }) => [source.spanId, ...(source.foldedSpanIds ?? [])]);
     expect(new Set(kept)).toEqual(new Set(records.map(({ spanId }) => spanId)));
-    expect(run.status).toBe("completed");
+    expect(run.status).toBe(events.some(({ step }) => step) ? "completed" : "unknown");
   }
 });
 

@@ -227,12 +227,13 @@ describe("LiteLLM", () => {
       "gen_ai.output.messages": '[{"role": "assistant", "parts": [], "finish_reason": "tool_calls"}]',
       "gen_ai.response.finish_reasons": '["tool_calls"]',
       "gen_ai.response.id": "chatcmpl-1",
+      "gen_ai.cost.total_cost": 0.25,
       "gen_ai.usage.total_tokens": 1120,
       "gen_ai.cost.total_cost": 0.00049,
       "metadata.usage_object": "{'prompt_tokens': 1000, 'completion_tokens': 120, 'prompt_tokens_details': None}",
     });
-    const records = [asks, own(second, {}), { ...host, attributes: {} }];
-    expect(told(records)).toEqual(PARCELS);
+    const records = [asks, own(second, { "gen_ai.cost.total_cost": 0.5 }), { ...host, attributes: {} }];
+    expect(told(records)).toEqual({ ...PARCELS, cost: 0.75 });
   });
 
   test("says that calls may be missing where only the last is left on the program's span", () => {

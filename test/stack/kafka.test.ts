@@ -19,7 +19,7 @@ const ALL = "collector,writer,analyzer,api";
 
 const statuses = async (api) =>
   Object.fromEntries((await api.json("/api/v1/runs")).runs.map((run) => [run.id, run.status]));
-const inRun = (id, rest = {}) => otlpSpan({ attributes: { "headwater.run.id": id }, ...rest });
+const inRun = (id, rest = {}) => otlpSpan({ attributes: { "headwater.kind": "run", "headwater.run.id": id }, ...rest });
 
 async function produce(topic, values, { headers = {}, compression = "none" } = {}) {
   const producer = new Producer({ clientId: "test", bootstrapBrokers: [stack.kafka.brokers], compression });

@@ -83,6 +83,7 @@ test("oddities are reported as gaps", () => {
     "dropped-attributes",
     "invalid-attribute",
     "missing-parent",
+    "nothing-read",
     "sequence-hole",
     "several-roots",
   ]);
