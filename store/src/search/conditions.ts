@@ -42,9 +42,10 @@ const OF_RUNS: Conditions<RunSearch> = {
   since: "ended_at >= {since:UInt64}",
   until: "listed_at < {until:UInt64}",
   status: "status = {status:String}",
-  incident: "incident = {incident:String}",
+  incident: "has(incidents, {incident:String})",
   tool: "arrayExists(name -> match(name, {tool:String}), tools)",
   attention: "attention = {attention:Bool}",
+  lowScore: "low_score = {lowScore:Bool}",
   finding: "has(findings, {finding:String})",
 };
 
