@@ -20,6 +20,14 @@ async function metric(line) {
   return Number(lines.find((text) => text.startsWith(`${line} `))?.slice(line.length) ?? 0);
 }
 
+test("an MCP handshake is stored, and is no run of the list", async () => {
+  const greeting = otlpSpan({ name: "initialize", attributes: { "mcp.method.name": "initialize" } });
+  await sendSpans(service, [greeting]);
+  const [list, facets] = await Promise.all(["runs", "facets"].map((path) => service.json(`/api/v1/${path}`)));
+  expect([list.total, facets.total]).toEqual([3, 3]);
+  expect((await service.json(`/api/v1/runs/${greeting.traceId}/report`)).events).toHaveLength(1);
+});
+
 test("the list shows runs straight after the 200, filtered and in pages", async () => {
   const first = RunPage.parse(await service.json("/api/v1/runs?limit=2&status="));
   const second = await service.json(`/api/v1/runs?limit=2&cursor=${first.nextCursor}`);

@@ -3,6 +3,7 @@ import { isHandshake, ONLY_HANDSHAKE } from "@headwater/model";
 import { describe, expect, test } from "vitest";
 import { withoutHandshakes } from "../cli/src/files/handshakes.ts";
 import { pickRun } from "../cli/src/files/trace-files.ts";
+import { reportStory } from "../cli/src/stories/report.ts";
 import { recordsOf } from "../collector/src/testing/files.ts";
 
 /** The first is the root of the rest. */
@@ -35,6 +36,12 @@ describe("a run from which no step could be read", () => {
       '2 records. Names: "answer" and "think { n }". Scopes: acme.tracer. Attributes: acme.* and url.*.',
     );
     expect(analysis.report().gaps).toEqual([{ kind: "nothing-read", message: headline, events: [] }]);
+  });
+
+  test("opens its story with that, and does not say that nothing was changed", () => {
+    const report = analyze("run", trace(root)).report();
+    const lines = reportStory(report, { command: (name) => name }).flat();
+    expect(lines.map(({ text }) => text)).toEqual(['Run "answer": unknown', report.gaps[0].message]);
   });
 
   test("has still failed if its root did", () => {

@@ -1,6 +1,7 @@
 // The fixtures are what each tool wrote of one scripted conversation, cut down. Phoenix's is a dataframe of Zipkin's spans.
 import { analyze, follow } from "@headwater/analyzer";
 import { encodeOtlpDocument } from "@headwater/collector";
+import { splitRecord } from "@headwater/model";
 import { describe, expect, test } from "vitest";
 import { fixture, jsonLines, read, recordsOf } from "../collector/src/testing/files.ts";
 import { request } from "../collector/src/testing/otlp.ts";
@@ -56,6 +57,15 @@ describe.each(FIXTURES)("%s", (name, format) => {
   test("gives each call once, with its result and its tokens", () => {
     expect([file.format, file.warnings, file.batches.length]).toEqual([format, [], 1]);
     expect(told(records)).toEqual(name === GEMINI ? BY_GEMINI : PARCELS);
+  });
+
+  test("keeps its model calls and tokens without its content, and none of its words", () => {
+    const left = records.map((record) => ({ ...record, ...JSON.parse(splitRecord(record).structure) }));
+    expect(told(left)).toMatchObject({ modelCalls: 2, tokens: PARCELS.tokens, cost: told(records).cost });
+    expect(JSON.stringify(left)).not.toMatch(/P-1|Leeds|carrier|p1\.txt/);
+    // It shows its tool calls only in messages.
+    if (!name.startsWith("litellm"))
+      expect(told(left).tools).toEqual(told(records).tools.map((tool) => tool.replace(/ \S+ /, "  ")));
   });
 
   test("gives the same report when its records come one by one", () => {
@@ -229,7 +239,6 @@ describe("LiteLLM", () => {
       "gen_ai.response.id": "chatcmpl-1",
       "gen_ai.cost.total_cost": 0.25,
       "gen_ai.usage.total_tokens": 1120,
-      "gen_ai.cost.total_cost": 0.00049,
       "metadata.usage_object": "{'prompt_tokens': 1000, 'completion_tokens': 120, 'prompt_tokens_details': None}",
     });
     const records = [asks, own(second, { "gen_ai.cost.total_cost": 0.5 }), { ...host, attributes: {} }];

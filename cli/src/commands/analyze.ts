@@ -3,6 +3,7 @@ import { InputError, needsAttention, plural } from "@headwater/model";
 import { Command, Option } from "commander";
 import { FAILED, reportFailure } from "../failure.ts";
 import { analyzeFileRun } from "../files/file-analysis.ts";
+import { withoutHandshakes } from "../files/handshakes.ts";
 import { type FileRun, readRuns } from "../files/read-runs.ts";
 import { readOneRun, TERMINAL } from "../files/trace-files.ts";
 import { limitsOf } from "../options/common.ts";
@@ -38,7 +39,9 @@ async function* analyzeFiles(files: string[], options: AnalyzeFlags): Analyses {
   const limits = limitsOf(options);
   const settings = await analyzeOptionsOf(options);
   const runs =
-    options.run === undefined ? readRuns(files, limits, TERMINAL) : [await readOneRun(files[0], options.run, limits)];
+    options.run === undefined
+      ? withoutHandshakes(readRuns(files, limits, TERMINAL), TERMINAL)
+      : [await readOneRun(files[0], options.run, limits)];
   for await (const run of runs) {
     try {
       // With no --run, --failed is said of them all, so none is a passing trial.

@@ -38,18 +38,23 @@ export function reportStory(report: Report, telling: Telling): Story {
     const marks = withFeedbackWords(finding, severity, basis);
     return bullet(`${message} ${advice} (${marks})`, needsAttention(finding) ? "bad" : undefined);
   });
+  const unread = report.gaps.find(({ kind }) => kind === "nothing-read");
+  const noEffects = unread ? [] : [indented("Nothing, as far as the trace shows.")];
   return [
-    [runHeading(report.run), { text: sizeOf(report) }],
+    [runHeading(report.run), unread ? { text: unread.message, tone: "doubt" } : { text: sizeOf(report) }],
     section(marked("What went wrong", !attribution?.namedBy), attribution ? [indented(attribution.summary)] : []),
     section("Findings", findingLines),
     section("What it tried to change", [
-      ...(effects.length > 0 ? effectLines : [indented("Nothing, as far as the trace shows.")]),
+      ...(effects.length > 0 ? effectLines : noEffects),
       ...unclassifiedLines(report, telling),
     ]),
     section("Drift", driftLines(report, eventOf)),
     scoresSection(report, telling),
     annotationsSection(report, telling),
-    gapsSection(report.gaps, telling),
+    gapsSection(
+      report.gaps.filter((gap) => gap !== unread),
+      telling,
+    ),
     nextSection(nextSteps(report, eventOf, telling), telling),
   ];
 }

@@ -6,5 +6,5 @@ export function isUnanalysed({ status, headline }: { status: string; headline: s
   return status === "unknown" && headline.startsWith(UNANALYSED);
 }
 
-/** The headline of records that are no run. They are stored, and listed only among the runs of unknown status. */
+/** The headline of records that are no run. They are stored, and open by their id, but are not listed. */
 export const ONLY_HANDSHAKE = "This is only an MCP handshake: nothing was called or read.";

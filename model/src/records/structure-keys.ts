@@ -6,6 +6,7 @@ import { KNOWN_LABEL, SCORE } from "./score-attributes.ts";
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.replaceAll(" ", "|")})$`);
 /** As JSON text. */
 const listOf = ({ source }: RegExp): RegExp => new RegExp(`^\\[(?:"${source.slice(1, -1)}"(?:, ?)?)*\\]$`);
+const maybeQuoted = ({ source }: RegExp): RegExp => new RegExp(`^"?${source.slice(1, -1)}"?$`);
 const under = (prefix: string, names: string): string[] => names.split(" ").map((name) => `${prefix}.${name}`);
 const details = (paths: string): string[] =>
   paths.split(" ").map((path) => detailAttribute(...(path.split(".") as [string, string])));
@@ -17,6 +18,8 @@ const FIGURE = new RegExp(`${FLAG.source}|${NUMBER.source}`);
 const MOMENT = /^\d{4}-\d\d-\d\dT[\d:.]{5,18}(?:Z|[-+]\d\d:\d\d)$/;
 /** A JSON object of numbers by their unit. */
 const AMOUNTS = /^\{(?:[-+.\de{}:, ]|null|"[A-Za-z_][\w.-]{0,63}":|"(?:TOKENS|CHARACTERS)"(?!:))*\}$/;
+/** The same, as Python prints it. */
+const PRINTED_AMOUNTS = /^\{(?:[-+.\de{}:, ]|None|'[A-Za-z_]\w{0,63}':|'(?:standard|priority|batch)'(?!:))*\}$/;
 const ID = /^(?!.*:\/\/)[\w.:|#$/+=-]{1,256}$/;
 const VERSION = /^[\w.+-]{0,128}$/;
 const MODEL = /^(?!.*(?::\/\/|\w@[\w-]+\.[A-Za-z]))[\w.:/@+-]{1,200}(?: [\w.()-]{1,20}){0,3}$/;
@@ -48,6 +51,10 @@ export const RUN_KEYS = [
 const KINDS =
   "run round attempt loop agent branch input output model tool validation claim memory intent plan lease approval " +
   "wait world checkpoint resume handoff recovery outcome other";
+
+/** LiteLLM puts each field of a provider's response under the provider's name. */
+const ofProviders = (field: string): string[] =>
+  "openai azure anthropic bedrock openrouter groq mistral deepseek".split(" ").map((name) => `llm.${name}.${field}`);
 
 type Listing = [form: RegExp, ...keys: string[]];
 
@@ -158,6 +165,28 @@ const LISTINGS: Listing[] = [
   [MODEL, "langfuse.observation.model.name"],
   [AMOUNTS, ...under("langfuse.observation", "usage_details cost_details")],
 
+  // MLflow
+  [maybeQuoted(CODE_NAME), "mlflow.spanType"],
+  [maybeQuoted(MODEL), ...under("mlflow.llm", "model provider")],
+  [maybeQuoted(ID), "tool_call_id"],
+  [AMOUNTS, "mlflow.chat.tokenUsage", "mlflow.llm.cost"],
+
+  // LiteLLM
+  [ID, "litellm.call_id"],
+  [NUMBER, "gen_ai.cost.total_cost"],
+  [MODEL, ...ofProviders("model")],
+  [oneOf("list response chat\\.completion"), ...ofProviders("object")],
+  [PRINTED_AMOUNTS, "metadata.usage_object", ...ofProviders("usage")],
+
+  // MCP
+  [/^[A-Za-z]{1,20}(?:\/[A-Za-z_]{1,30}){0,2}$/, "mcp.method.name"],
+
+  // Gemini CLI
+  [ID, "prompt_id", "gen_ai.prompt.name", "gen_ai.tool.call_id"],
+  [NAME, "function_name"],
+  [FLAG, "interactive"],
+  [NUMBER, "cached_content_token_count", "thoughts_token_count", "tool_token_count", "total_token_count"],
+
   // Claude Code and Codex
   [oneOf("accept reject[a-z_]* [Aa]pproved[A-Za-z_]* [Dd]enied[a-z_]* [Aa]bort[a-z]*"), "decision"],
   [oneOf("[Cc]onfig hook [Uu]ser user_(?:permanent|temporary|abort|reject)"), "source"],
@@ -212,12 +241,12 @@ export const STRUCTURE = {
     "logfire.json_schema": "{}",
   } as Record<string, string>,
   /** Where other dialects say what a span is. A tool or an agent may have its name in the span's alone. */
-  kindKeys: ["openinference.span.kind", "traceloop.span.kind", "langfuse.observation.type"],
+  kindKeys: ["openinference.span.kind", "traceloop.span.kind", "langfuse.observation.type", "mlflow.spanType"],
   patterns: {
     name: NAME,
     codeName: CODE_NAME,
     id: ID,
-    namedKind: oneOf("tool TOOL agent AGENT"),
+    namedKind: maybeQuoted(oneOf("tool TOOL agent AGENT")),
     /** The span names that conventions make from an operation and a model, a tool or an agent. */
     conventionalName: new RegExp(
       `^(?:(?:${OPERATIONS}|agent_run|tool_call|tool_response|invocation|running tool:) ` +

@@ -61,7 +61,7 @@ export const CONTENT = {
         ai.prompt ai.prompt.messages ai.prompt.tools ai.response.text ai.response.object ai.response.toolCalls
         ai.result.text ai.result.object ai.result.toolCalls gcp.vertex.agent.llm_request gcp.vertex.agent.llm_response
         events final_result langfuse.observation.input langfuse.observation.output langfuse.trace.input
-        role finish_reason`),
+        mlflow.spanInputs mlflow.spanOutputs mlflow.chat.tools role finish_reason`),
     ],
   },
   /** A list that is flattened into keys is known only if each part of the key is, since a key may hold data. */

@@ -1,6 +1,14 @@
 // A run's summary and facts as rows. A long run has many, so this is made to run in an analysis process.
+
 import { createHash } from "node:crypto";
-import { type CauseSignature, type RunFacts, type RunSummary, type Spectrum, searchForm } from "@headwater/model";
+import {
+  type CauseSignature,
+  ONLY_HANDSHAKE,
+  type RunFacts,
+  type RunSummary,
+  type Spectrum,
+  searchForm,
+} from "@headwater/model";
 import { timeColumn } from "../engine/time.ts";
 import type { StoredRun } from "./run-membership.ts";
 import { bearingOn, MOST_TRAITS } from "./spectrum.ts";
@@ -68,6 +76,7 @@ export function derivedRows(
       source_index: Number.isSafeInteger(summary.source?.index) ? summary.source?.index : 0,
       status: summary.status,
       attention: summary.attention !== undefined,
+      handshake: summary.headline === ONLY_HANDSHAKE,
       low_score: summary.hasLowScore,
       service: summary.service,
       agent: summary.agent,

@@ -273,6 +273,7 @@ const MIGRATIONS: Change[][] = [
       "refusal String CODEC(ZSTD(1))",
       "attention Bool",
       "low_score Bool",
+      "handshake Bool",
       // `incident` is the first of `incidents`. The defaults serve older rows until they are rebuilt.
       "incidents Array(String) DEFAULT if(incident = '', [], [incident]) CODEC(ZSTD(1))",
       "causes Array(String) DEFAULT if(cause = '', [], [cause]) CODEC(ZSTD(3))",

@@ -83,7 +83,7 @@ const liveRunsAmong = (rows: string, times?: string): string =>
 /** What to read FROM. Like the next, it ends in a WHERE clause. */
 export function matchingRuns(filter: RunSearch, times?: string): string {
   const inRange = `${ALL_RUNS} AND ${runConditions({ since: filter.since, until: filter.until })}`;
-  return `${liveRunsAmong(inRange, times)} AND ${runConditions(filter, times)}`;
+  return `${liveRunsAmong(inRange, times)} AND NOT handshake AND ${runConditions(filter, times)}`;
 }
 
 export function matchingSteps(filter: StepSearch, times?: string): string {
