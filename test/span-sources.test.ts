@@ -65,7 +65,11 @@ describe.each(FIXTURES)("%s", (name, format) => {
     expect(JSON.stringify(left)).not.toMatch(/P-1|Leeds|carrier|p1\.txt/);
     // It shows its tool calls only in messages.
     if (!name.startsWith("litellm"))
-      expect(told(left).tools).toEqual(told(records).tools.map((tool) => tool.replace(/ \S+ /, "  ")));
+      expect(told(left).tools).toEqual(
+        told(records)
+          .tools.map((tool) => tool.replace(/ \S+ /, "  "))
+          .sort(),
+      );
   });
 
   test("gives the same report when its records come one by one", () => {

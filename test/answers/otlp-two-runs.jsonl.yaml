@@ -1,36 +1,8 @@
 analyzerVersion: 7
 runs:
   - name: first
-    status: completed
-    headline: The trace shows no successful effect.
-    counts:
-      events: 1
-      steps: 0
-      rounds: 0
-      modelCalls: 0
-      toolCalls: 0
-      effects: 0
-      errors: 0
-      findings: 0
-      gaps: 0
-    usage:
-      inputTokens: null
-      outputTokens: null
-      cacheReadTokens: null
-      cacheWriteTokens: null
-      costUsd: null
-    steps: []
-    arguments: []
-    findings: []
-    gaps: []
-    hadItFailed: Marked as failed, with no error at its end (step 0). The trace shows no cause.
-    digests:
-      bundle: a2c0d8931c4d
-      reports: 702c74b466cb
-      storedRows: 8ffcddc63b52
-  - name: second é 注文 😀
-    status: completed
-    headline: The trace shows no successful effect.
+    status: unknown
+    headline: 'No model call, tool call or message could be read from 1 record. Names: "first". Scopes: shop. Attributes: none. The agent may not be instrumented, or its dialect may be unknown.'
     counts:
       events: 1
       steps: 0
@@ -51,9 +23,39 @@ runs:
     arguments: []
     findings: []
     gaps:
-      - The times of 1 event are missing, or end before they start.
+      - 'No model call, tool call or message could be read from 1 record. Names: "first". Scopes: shop. Attributes: none. The agent may not be instrumented, or its dialect may be unknown.'
     hadItFailed: Marked as failed, with no error at its end (step 0). The trace shows no cause.
     digests:
-      bundle: e8c02c82fc8e
-      reports: ecbe5256025f
-      storedRows: 67b25f60d5cb
+      bundle: 72bc5029917f
+      reports: b6840c914b9e
+      storedRows: 43c92849564d
+  - name: second é 注文 😀
+    status: unknown
+    headline: 'No model call, tool call or message could be read from 1 record. Names: "second é 注文 😀". Scopes: none. Attributes: paid and share. The agent may not be instrumented, or its dialect may be unknown.'
+    counts:
+      events: 1
+      steps: 0
+      rounds: 0
+      modelCalls: 0
+      toolCalls: 0
+      effects: 0
+      errors: 0
+      findings: 0
+      gaps: 2
+    usage:
+      inputTokens: null
+      outputTokens: null
+      cacheReadTokens: null
+      cacheWriteTokens: null
+      costUsd: null
+    steps: []
+    arguments: []
+    findings: []
+    gaps:
+      - The times of 1 event are missing, or end before they start.
+      - 'No model call, tool call or message could be read from 1 record. Names: "second é 注文 😀". Scopes: none. Attributes: paid and share. The agent may not be instrumented, or its dialect may be unknown.'
+    hadItFailed: Marked as failed, with no error at its end (step 0). The trace shows no cause.
+    digests:
+      bundle: 04865f4119ab
+      reports: e32d9eab2b06
+      storedRows: b195fdda58f8
