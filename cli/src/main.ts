@@ -19,6 +19,7 @@ import { importCommand } from "./commands/import.ts";
 import { incidentsCommand, trackRecordCommand } from "./commands/incidents.ts";
 import { keysCommand } from "./commands/keys.ts";
 import { mcpCommand } from "./commands/mcp.ts";
+import { policyCommand } from "./commands/policy.ts";
 import { retentionCommand } from "./commands/retention.ts";
 import { runsCommand } from "./commands/runs.ts";
 import { scoreCommand } from "./commands/score.ts";
@@ -63,6 +64,7 @@ const commands = [
   dismissCommand(),
   annotateCommand(),
   scoreCommand(),
+  policyCommand(),
   sliceCommand(),
   impactCommand(),
   exportCommand(),

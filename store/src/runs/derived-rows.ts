@@ -10,6 +10,7 @@ import {
   searchForm,
 } from "@headwater/model";
 import { timeColumn } from "../engine/time.ts";
+import { reviewColumns } from "../search/reviews.ts";
 import type { StoredRun } from "./run-membership.ts";
 import { bearingOn, MOST_TRAITS } from "./spectrum.ts";
 import { type Amendment, type WrittenSteps, withSteps } from "./step-edition.ts";
@@ -78,6 +79,7 @@ export function derivedRows(
       attention: summary.attention !== undefined,
       handshake: summary.headline === ONLY_HANDSHAKE,
       low_score: summary.hasLowScore,
+      ...reviewColumns(summary),
       service: summary.service,
       agent: summary.agent,
       task: summary.task,

@@ -258,6 +258,14 @@ const MIGRATIONS: Change[][] = [
       key: "expires_at, id",
     },
 
+    {
+      name: "judge_spend",
+      columns: "day UInt32, id UUID, tokens Int64",
+      engine: "ReplacingMergeTree",
+      key: "day, id",
+      backup: "never",
+    },
+
     // The content of large traces, in blocks that hold all the copies of a long history. ADD COLUMN would ignore the sizes.
     // What such a trace brought before it was large is spread thinly over many granules, which then share a block too.
     addColumns("records", ["bulk String CODEC(ZSTD(3, 25))"]),
@@ -272,6 +280,8 @@ const MIGRATIONS: Change[][] = [
       "spectrum String CODEC(ZSTD(1))",
       "refusal String CODEC(ZSTD(1))",
       "attention Bool",
+      "judge_group LowCardinality(String)",
+      "judge_verdict LowCardinality(String)",
       "low_score Bool",
       "handshake Bool",
       // `incident` is the first of `incidents`. The defaults serve older rows until they are rebuilt.

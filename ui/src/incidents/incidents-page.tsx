@@ -1,5 +1,5 @@
 import "./incidents.css";
-import { type Incident, type IncidentList, incidentTotals, plural, recordWords } from "@headwater/model";
+import { coverageWords, type Incident, type IncidentList, incidentTotals, plural, recordWords } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { FilterForm } from "../across/filter-form.tsx";
@@ -21,6 +21,8 @@ export function IncidentsPage(): ReactNode {
   // An incident is picked from the whole list, since its trend is measured against all the traffic.
   const { incident: chosen, ...scope } = filters.values;
   const query = useAcross("incidents", { ...scope, limit: MOST_GROUPS });
+  const { tool: _, ...runScope } = scope;
+  const { data: coverage } = useAcross("reviews", runScope);
   const hrefOf = (incident?: string): string => filters.href({ incident });
 
   function body(list: IncidentList): ReactNode {
@@ -47,6 +49,7 @@ export function IncidentsPage(): ReactNode {
       <Loaded query={query} what="the incidents">
         {body}
       </Loaded>
+      {coverage && !chosen && <p className="muted">{coverageWords(coverage)}</p>}
     </Screen>
   );
 }

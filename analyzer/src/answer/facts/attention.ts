@@ -3,8 +3,10 @@ import { type Finding, needsAttention, type RunStatus } from "@headwater/model";
 /** Those for which the run needs attention, the worst first. Drift only sums up others, and a live run may yet undo one. */
 export function firmFindings(findings: Finding[], status: RunStatus): Finding[] {
   const firm = findings.filter((finding) => needsAttention(finding) && !(finding.provisional && status === "running"));
-  const own = firm.filter(({ rule }) => rule !== "drift");
-  return own.length > 0 ? own : firm;
+  const shown = firm.filter(({ basis }) => basis !== "model");
+  const own = shown.filter(({ rule }) => rule !== "drift");
+  // What the trace shows comes before what a model makes of it.
+  return [...(own.length > 0 ? own : shown), ...firm.filter(({ basis }) => basis === "model")];
 }
 
 export const worstFinding = (findings: Finding[], status: RunStatus): Finding | undefined =>
