@@ -13,7 +13,7 @@ const engine = temporaryEngine();
 async function cohortsOf(runs) {
   const store = await engine.open();
   const summaries = runs.map((records) => {
-    const run = { id: randomUUID(), traceIds: [], receivedAt: 1n };
+    const run = { id: randomUUID(), traceIds: [], joined: [], receivedAt: 1n };
     const analysis = analyze(run.id, records);
     const { rows } = derivedRows(store.project, 1n, run, analysis.summary(), analysis.facts());
     return { run, rows, stamp: stamp(1), covers: 0n, reviewAt: null };
