@@ -69,7 +69,7 @@ export const STANDARD_TIER = "standard";
 export function tierOf(...stated: (Json | undefined)[]): string | undefined {
   const tiers = stated
     .map((tier) => (typeof tier === "string" ? tier.toLowerCase().replace(/^on_demand_/, "") : ""))
-    .filter((tier) => !/^(?:|auto|\w*unspecified)$/.test(tier));
+    .filter((tier) => /^[a-z]/.test(tier) && tier !== "auto" && !tier.endsWith("unspecified"));
   const other = tiers.find((tier) => !/^(?:default|normal|standard(?:_only)?|on_demand)$/.test(tier));
   return other ?? (tiers.length > 0 ? STANDARD_TIER : undefined);
 }

@@ -55,7 +55,8 @@ export function readUsage(result: unknown): Usage {
         ? count(usage.prompt_tokens ?? usage.inputTokens)
         : uncached + (cacheReadTokens ?? 0) + (cacheWriteTokens ?? 0),
     outputTokens: count(usage.output_tokens ?? usage.completion_tokens ?? usage.outputTokens),
-    cacheReadTokens: cacheReadTokens ?? count(fieldsOf(usage.prompt_tokens_details).cached_tokens),
+    cacheReadTokens:
+      cacheReadTokens ?? count(fieldsOf(usage.prompt_tokens_details ?? usage.input_tokens_details).cached_tokens),
     cacheWriteTokens,
   };
 }

@@ -97,3 +97,9 @@ test("an unknown shape is kept whole, or picked apart by the options", async () 
     0.5,
   ]);
 });
+
+test("the cached tokens of a Responses call are part of its input", async () => {
+  const usage = { input_tokens: 10, output_tokens: 2, input_tokens_details: { cached_tokens: 4 } };
+  const { attributes } = await recordCall({ model: "m1", messages: [] }, { usage });
+  expect(attributes).toMatchObject({ "gen_ai.usage.input_tokens": 10, "gen_ai.usage.cache_read.input_tokens": 4 });
+});

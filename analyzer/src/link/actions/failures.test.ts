@@ -77,6 +77,7 @@ test.each([
   ["get_weather", { city: "Oslo", timeout: "5s" }, "busy", { city: "Oslo", timeout: "30s" }],
   ["get_weather", { city: "Lisbno" }, "not found", { city: "Lisbon" }],
   ["get_weather", { city: "Oslo", day: "1 May" }, "invalid date", { city: "Oslo", day: "2026-05-01" }],
+  ["get_rota", { day: "1 May" }, "bad date format", { day: "2026-05-01" }],
   ["get_order", { order_id: "W2378156" }, "not found", { order_id: "#W2378156" }],
   ["refund", { order_id: "A-100", amount: 90 }, "too much", { order_id: "A-100", amount: 40 }],
   ["python", { code: "1/0" }, "division by zero", { code: "print(1)" }],

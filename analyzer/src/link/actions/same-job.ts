@@ -7,6 +7,8 @@ import { NOT_FOUND } from "./no-answer.ts";
 /** The call was turned down for how it was written, so the next is bound to differ. */
 const BADLY_PUT =
   /invalid|malformed|must be|expected|required|unsupported|not supported|validation|syntax|pars(?:e|ing)\b/i;
+/** Where nothing else stays the same, "invalid" may mean that the thing does not exist. */
+const BADLY_FORMED = /format|syntax|pars(?:e|ing)\b/i;
 /** These say how a job is done, and not to what. */
 const SETTING =
   /^(?:timeout|limit|max|retry|retries|attempt|idempotency|force|format|mode|method|description|reason|note|token)$/;
@@ -39,7 +41,7 @@ export function isSameJob(failed: Event, later: Event): boolean {
   return changed.every(({ key, was, now }) => {
     if (CODE.test(key) || (key === "" && /[\n(]/.test(was))) return true;
     if (isProse(was) && isProse(now)) return keepsSomething || sharesMostWords(was, now);
-    return keepsSomething && BADLY_PUT.test(failed.error ?? "");
+    return (keepsSomething ? BADLY_PUT : BADLY_FORMED).test(failed.error ?? "");
   });
 }
 

@@ -113,7 +113,8 @@ it.each([
   ["a batch", "claude-sonnet-4-6", { [ATTR.serviceTier]: "batch" }, 0.225],
   ["audio", "gemini-2.5-flash", { "llm.token_count.prompt_details.audio": 50_000 }, 0.09],
   ["an advisor", "claude-sonnet-4-6", advisor("claude-opus-4-7"), 0.46],
-  ["a cost in the raw response", "gpt-4o", { "output.value": '{"usage":{"cost":0.5}}' }, 0.5],
+  ["a cost in the raw response", "gpt-4o", { "output.value": '{"choices":[],"usage":{"cost":0.5}}' }, 0.5],
+  ["an answer that is about a cost", "gpt-4o", { "output.value": '{"service_tier":"gold","usage":{"cost":45}}' }, 0.35],
   ["a cost in two parts", "gpt-4o", { "llm.cost.prompt": 0.25, "llm.cost.completion": 0.5 }, 0.75],
 ])("prices %s", (_, model, more, cost) => {
   const { usage, gapKinds } = billed(model, more);

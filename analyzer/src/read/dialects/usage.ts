@@ -113,9 +113,13 @@ export function completeUsage(usage: CallUsage, attributes: JsonObject, model = 
   };
 }
 
+/** An output with none of these is the model's own structured answer, in which `usage` may mean anything. */
+const RESPONSE_KEYS = ["choices", "candidates", "generations", "role", "object", "stopReason", "usage_metadata", "lc"];
+
 /** Vercel keeps the provider's own usage under the provider's name. */
-function rawResponse(response: Json | undefined, attributes: JsonObject): JsonObject {
-  if (response !== undefined) return object(response);
+function rawResponse(output: Json | undefined, attributes: JsonObject): JsonObject {
+  const response = object(output);
+  if (RESPONSE_KEYS.some((key) => key in response)) return response;
   return Object.values(object(attributes["ai.response.providerMetadata"])).find(isObject) ?? {};
 }
 

@@ -41,7 +41,8 @@ def read_usage(given: object) -> Usage:
         # Anthropic leaves the cache out of its input count.
         total += (cache_read or 0) + (cache_write or 0)
     if cache_read is None:
-        cache_read = _count(_fields(usage.get("prompt_tokens_details")), "cached_tokens")
+        details = usage.get("prompt_tokens_details") or usage.get("input_tokens_details")
+        cache_read = _count(_fields(details), "cached_tokens")
     return Usage(
         input_tokens=total,
         output_tokens=_count(usage, "output_tokens", "completion_tokens"),
