@@ -17,7 +17,7 @@ import type {
 } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import { type Caller, nameOf } from "./access/caller.ts";
-import { Questions } from "./analysis/questions.ts";
+import type { Questions } from "./analysis/questions.ts";
 import { askRun } from "./ask-run.ts";
 import { type ExportedBundle, exportBundle } from "./audit/export-bundle.ts";
 import type { SealLog } from "./audit/seal-log.ts";
@@ -34,7 +34,10 @@ const CHANGE_WAIT_MS = 15_000;
 
 /** What Headwater does for one project, apart from HTTP. */
 export interface Service
-  extends Pick<Instance, "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access"> {
+  extends Pick<
+    Instance,
+    "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access" | "serverJudge"
+  > {
   store: Store;
   sealLog: SealLog;
   /** Resolves once the entry is in the signed log. That can never be erased, so `details` must hold no text from a trace. */
@@ -82,7 +85,7 @@ function createService(
   instance: Instance,
 ): Omit<Service, "listRuns" | "search" | "cohorts"> {
   const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
-  const questions = new Questions(store, instance.workers, instance.settings, metrics);
+  const questions = instance.questionsOf(store.project);
   const sealLog = instance.sealLogOf(store.project);
   const listed = async (): Promise<void> => pipeline.analyzer?.settle(CHANGE_WAIT_MS, [store.project]);
   let samples: Promise<string[]> | undefined;
@@ -117,6 +120,7 @@ function createService(
     log,
     checkReady,
     access,
+    serverJudge: instance.serverJudge,
     store,
     sealLog,
     logAccess: (caller, action, details) => logAccess(sealLog, caller.actor, action, details),

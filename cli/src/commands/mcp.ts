@@ -1,4 +1,6 @@
+import { Review } from "@headwater/model";
 import { Command, Option } from "commander";
+import { callApi } from "../client.ts";
 import { urlOption } from "../options/common.ts";
 import { analyzeOptionsOf, type SubjectOptions } from "../subject.ts";
 
@@ -8,11 +10,20 @@ export function mcpCommand(version: string): Command {
     .addOption(urlOption())
     .addOption(new Option("--failed", "the runs in files had a wrong outcome, though nothing raised an error"))
     .addOption(new Option("--policy <file>", "a YAML policy to hold the runs in files to"))
-    .action(async (options: SubjectOptions) => {
+    .option("--judge", "let the client have the server's judge review a stored run, which costs tokens")
+    .action(async (options: SubjectOptions & { judge?: boolean }) => {
       const { createMcpServer } = await import("@headwater/server/mcp");
       const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");
       const { serverAndFiles } = await import("../mcp-source.ts");
       const source = serverAndFiles(options.url, await analyzeOptionsOf(options));
-      await createMcpServer(source, version).connect(new StdioServerTransport());
+      const review = (run: string) =>
+        callApi(options.url, {
+          path: `runs/${encodeURIComponent(run.toWellFormed())}/review`,
+          body: "",
+          reply: Review,
+        });
+      await createMcpServer(options.judge ? { ...source, review } : source, version).connect(
+        new StdioServerTransport(),
+      );
     });
 }

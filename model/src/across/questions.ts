@@ -7,6 +7,7 @@ import { AccessPage, HoldList, Retention } from "../service/privacy.ts";
 import { BlastQuery, BlastRadius, ResourceEdges } from "./blast-radius.ts";
 import { CohortFilter, Comparison, ComparisonQuery, Scorecard, Survival } from "./cohorts.ts";
 import { IncidentFilter, IncidentList } from "./incidents.ts";
+import { Coverage } from "./reviews.ts";
 import { Facets, PAGING, RunScope, RunSearch, StepFilter, StepPage } from "./search.ts";
 import { TrackRecord } from "./track-record.ts";
 
@@ -57,6 +58,12 @@ export const SERVER_QUESTIONS = {
     summary: "For each rule, check and judge: how many findings it gave, and how many people confirmed and dismissed.",
     query: RunScope.extend({ limit: PAGING.limit }),
     gives: TrackRecord,
+  },
+  coverage: {
+    path: "reviews",
+    summary: "How many of the finished runs the judge has reviewed and faulted, and its tokens today.",
+    query: RunScope,
+    gives: Coverage,
   },
   blastRadius: {
     path: "blast-radius",

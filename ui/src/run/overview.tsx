@@ -11,6 +11,7 @@ import { Link } from "wouter";
 import { runExportUrl } from "../api/queries.ts";
 import { useBlame } from "../api/windows.ts";
 import { Feedback, SourceRecord } from "../findings/feedback.tsx";
+import { JudgeReview, Quotes } from "../findings/opinion.tsx";
 import { Badge, Inferred } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
 import { FindingBadges } from "../parts/finding-badges.tsx";
@@ -42,6 +43,7 @@ export function Overview(): ReactNode {
         </p>
       )}
       {report.findings.length > 0 && <Findings findings={report.findings} />}
+      <JudgeReview />
       <Scores />
       <Annotations />
       <Effects effects={report.effects} />
@@ -147,7 +149,8 @@ function Findings({ findings }: { findings: Finding[] }): ReactNode {
       <ul className="entries">
         {shown.map((finding) => (
           <li key={finding.message + finding.events}>
-            <FindingBadges {...finding} /> {finding.message} <EventLinks ids={finding.events} />
+            <FindingBadges {...finding} /> {finding.message} {!finding.quotes && <EventLinks ids={finding.events} />}
+            <Quotes finding={finding} />
             <p className="muted">{finding.advice}</p>
             <Feedback run={run} finding={finding} />
             <SourceRecord finding={finding} />
