@@ -137,6 +137,12 @@ const LISTINGS: Listing[] = [
   [NUMBER, ...under("gen_ai.usage", "cache_write.input_tokens cache_write_input_tokens details.cache_write_tokens")],
   [NUMBER, ...under("gen_ai.usage", "cache_creation.input_tokens cache_creation_input_tokens")],
   [NUMBER, ...under("gen_ai.usage", "reasoning.output_tokens reasoning_tokens cost input_cost output_cost")],
+  [NUMBER, ...under("gen_ai.usage.details", "input_audio_tokens output_audio_tokens")],
+  [NUMBER, ...under("anthropic.usage", "cache_creation.ephemeral_1h_input_tokens")],
+  [NUMBER, ...under("anthropic.usage.compaction", "input_tokens output_tokens")],
+  [CODE_NAME, ...under("openai", "request.service_tier response.service_tier"), "anthropic.response.service_tier"],
+  [CODE_NAME, ...under("gen_ai.openai", "request.service_tier response.service_tier")],
+  [oneOf("success error"), "gen_ai.tool.status", "tool.status"],
 
   // OpenInference
   [CODE_NAME, "openinference.span.kind", "llm.finish_reason"],
@@ -144,9 +150,11 @@ const LISTINGS: Listing[] = [
   [NAME, "tool.name", "agent.name", "graph.node.id"],
   [ID, "tool.id", "tool_call.id"],
   [NUMBER, ...under("llm.token_count", "prompt completion total completion_details.reasoning"), "llm.cost.total"],
-  [NUMBER, ...under("llm.token_count.prompt_details", "cache_read cache_write")],
+  [NUMBER, ...under("llm.token_count.prompt_details", "cache_read cache_write audio")],
+  [NUMBER, "llm.token_count.completion_details.audio", ...under("llm.cost", "prompt completion")],
 
   // OpenLLMetry
+  [NUMBER, "llm.usage.total_tokens"],
   [CODE_NAME, "traceloop.span.kind", "llm.request.type"],
   [NAME, "traceloop.entity.name"],
 
@@ -156,7 +164,7 @@ const LISTINGS: Listing[] = [
   [NAME, ...under("ai", "toolCall.name telemetry.functionId")],
   [ID, ...under("ai", "toolCall.id response.id")],
   [NUMBER, ...under("ai.usage", "inputTokens outputTokens promptTokens completionTokens tokens totalTokens")],
-  [NUMBER, ...under("ai.usage", "cachedInputTokens inputTokenDetails.cacheReadTokens inputTokenDetails.cacheWriteTokens")],
+  [NUMBER, ...under("ai.usage", "reasoningTokens cachedInputTokens inputTokenDetails.cacheReadTokens inputTokenDetails.cacheWriteTokens")],
 
   // Google ADK
   [ID, ...under("gcp.vertex.agent", "invocation_id event_id")],
@@ -200,6 +208,7 @@ const LISTINGS: Listing[] = [
   [NAME, "tool_name"],
   [ID, "tool_use_id", "call_id", "request_id"],
   [FLAG, "success"],
+  [oneOf("fast normal standard"), "speed"],
   [NUMBER, "event.sequence", "duration_ms", "cost_usd", "input_tokens", "output_tokens", "cache_read_tokens"],
   [NUMBER, "cache_creation_tokens", "input_token_count", "output_token_count", "cached_token_count"],
 ];
