@@ -6,6 +6,7 @@ import { KNOWN_LABEL, SCORE } from "./score-attributes.ts";
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.replaceAll(" ", "|")})$`);
 /** As JSON text. */
 const listOf = ({ source }: RegExp): RegExp => new RegExp(`^\\[(?:"${source.slice(1, -1)}"(?:, ?)?)*\\]$`);
+const maybeQuoted = ({ source }: RegExp): RegExp => new RegExp(`^"?${source.slice(1, -1)}"?$`);
 const under = (prefix: string, names: string): string[] => names.split(" ").map((name) => `${prefix}.${name}`);
 const details = (paths: string): string[] =>
   paths.split(" ").map((path) => detailAttribute(...(path.split(".") as [string, string])));
@@ -17,6 +18,8 @@ const FIGURE = new RegExp(`${FLAG.source}|${NUMBER.source}`);
 const MOMENT = /^\d{4}-\d\d-\d\dT[\d:.]{5,18}(?:Z|[-+]\d\d:\d\d)$/;
 /** A JSON object of numbers by their unit. */
 const AMOUNTS = /^\{(?:[-+.\de{}:, ]|null|"[A-Za-z_][\w.-]{0,63}":|"(?:TOKENS|CHARACTERS)"(?!:))*\}$/;
+/** The same, as Python prints it. */
+const PRINTED_AMOUNTS = /^\{(?:[-+.\de{}:, ]|None|'[A-Za-z_]\w{0,63}':|'(?:standard|priority|batch)'(?!:))*\}$/;
 const ID = /^(?!.*:\/\/)[\w.:|#$/+=-]{1,256}$/;
 const VERSION = /^[\w.+-]{0,128}$/;
 const MODEL = /^(?!.*(?::\/\/|\w@[\w-]+\.[A-Za-z]))[\w.:/@+-]{1,200}(?: [\w.()-]{1,20}){0,3}$/;
@@ -48,6 +51,10 @@ export const RUN_KEYS = [
 const KINDS =
   "run round attempt loop agent branch input output model tool validation claim memory intent plan lease approval " +
   "wait world checkpoint resume handoff recovery outcome other";
+
+/** LiteLLM puts each field of a provider's response under the provider's name. */
+const ofProviders = (field: string): string[] =>
+  "openai azure anthropic bedrock openrouter groq mistral deepseek".split(" ").map((name) => `llm.${name}.${field}`);
 
 type Listing = [form: RegExp, ...keys: string[]];
 
@@ -130,6 +137,12 @@ const LISTINGS: Listing[] = [
   [NUMBER, ...under("gen_ai.usage", "cache_write.input_tokens cache_write_input_tokens details.cache_write_tokens")],
   [NUMBER, ...under("gen_ai.usage", "cache_creation.input_tokens cache_creation_input_tokens")],
   [NUMBER, ...under("gen_ai.usage", "reasoning.output_tokens reasoning_tokens cost input_cost output_cost")],
+  [NUMBER, ...under("gen_ai.usage.details", "input_audio_tokens output_audio_tokens")],
+  [NUMBER, ...under("anthropic.usage", "cache_creation.ephemeral_1h_input_tokens")],
+  [NUMBER, ...under("anthropic.usage.compaction", "input_tokens output_tokens")],
+  [CODE_NAME, ...under("openai", "request.service_tier response.service_tier"), "anthropic.response.service_tier"],
+  [CODE_NAME, ...under("gen_ai.openai", "request.service_tier response.service_tier")],
+  [oneOf("success error"), "gen_ai.tool.status", "tool.status"],
 
   // OpenInference
   [CODE_NAME, "openinference.span.kind", "llm.finish_reason"],
@@ -137,9 +150,11 @@ const LISTINGS: Listing[] = [
   [NAME, "tool.name", "agent.name", "graph.node.id"],
   [ID, "tool.id", "tool_call.id"],
   [NUMBER, ...under("llm.token_count", "prompt completion total completion_details.reasoning"), "llm.cost.total"],
-  [NUMBER, ...under("llm.token_count.prompt_details", "cache_read cache_write")],
+  [NUMBER, ...under("llm.token_count.prompt_details", "cache_read cache_write audio")],
+  [NUMBER, "llm.token_count.completion_details.audio", ...under("llm.cost", "prompt completion")],
 
   // OpenLLMetry
+  [NUMBER, "llm.usage.total_tokens"],
   [CODE_NAME, "traceloop.span.kind", "llm.request.type"],
   [NAME, "traceloop.entity.name"],
 
@@ -149,7 +164,7 @@ const LISTINGS: Listing[] = [
   [NAME, ...under("ai", "toolCall.name telemetry.functionId")],
   [ID, ...under("ai", "toolCall.id response.id")],
   [NUMBER, ...under("ai.usage", "inputTokens outputTokens promptTokens completionTokens tokens totalTokens")],
-  [NUMBER, ...under("ai.usage", "cachedInputTokens inputTokenDetails.cacheReadTokens inputTokenDetails.cacheWriteTokens")],
+  [NUMBER, ...under("ai.usage", "reasoningTokens cachedInputTokens inputTokenDetails.cacheReadTokens inputTokenDetails.cacheWriteTokens")],
 
   // Google ADK
   [ID, ...under("gcp.vertex.agent", "invocation_id event_id")],
@@ -163,6 +178,28 @@ const LISTINGS: Listing[] = [
   [MODEL, "langfuse.observation.model.name"],
   [AMOUNTS, ...under("langfuse.observation", "usage_details cost_details")],
 
+  // MLflow
+  [maybeQuoted(CODE_NAME), "mlflow.spanType"],
+  [maybeQuoted(MODEL), ...under("mlflow.llm", "model provider")],
+  [maybeQuoted(ID), "tool_call_id"],
+  [AMOUNTS, "mlflow.chat.tokenUsage", "mlflow.llm.cost"],
+
+  // LiteLLM
+  [ID, "litellm.call_id"],
+  [NUMBER, "gen_ai.cost.total_cost"],
+  [MODEL, ...ofProviders("model")],
+  [oneOf("list response chat\\.completion"), ...ofProviders("object")],
+  [PRINTED_AMOUNTS, "metadata.usage_object", ...ofProviders("usage")],
+
+  // MCP
+  [/^[A-Za-z]{1,20}(?:\/[A-Za-z_]{1,30}){0,2}$/, "mcp.method.name"],
+
+  // Gemini CLI
+  [ID, "prompt_id", "gen_ai.prompt.name", "gen_ai.tool.call_id"],
+  [NAME, "function_name"],
+  [FLAG, "interactive"],
+  [NUMBER, "cached_content_token_count", "thoughts_token_count", "tool_token_count", "total_token_count"],
+
   // Claude Code and Codex
   [oneOf("accept reject[a-z_]* [Aa]pproved[A-Za-z_]* [Dd]enied[a-z_]* [Aa]bort[a-z]*"), "decision"],
   [oneOf("[Cc]onfig hook [Uu]ser user_(?:permanent|temporary|abort|reject)"), "source"],
@@ -171,6 +208,7 @@ const LISTINGS: Listing[] = [
   [NAME, "tool_name"],
   [ID, "tool_use_id", "call_id", "request_id"],
   [FLAG, "success"],
+  [oneOf("fast normal standard"), "speed"],
   [NUMBER, "event.sequence", "duration_ms", "cost_usd", "input_tokens", "output_tokens", "cache_read_tokens"],
   [NUMBER, "cache_creation_tokens", "input_token_count", "output_token_count", "cached_token_count"],
 ];
@@ -217,12 +255,12 @@ export const STRUCTURE = {
     "logfire.json_schema": "{}",
   } as Record<string, string>,
   /** Where other dialects say what a span is. A tool or an agent may have its name in the span's alone. */
-  kindKeys: ["openinference.span.kind", "traceloop.span.kind", "langfuse.observation.type"],
+  kindKeys: ["openinference.span.kind", "traceloop.span.kind", "langfuse.observation.type", "mlflow.spanType"],
   patterns: {
     name: NAME,
     codeName: CODE_NAME,
     id: ID,
-    namedKind: oneOf("tool TOOL agent AGENT"),
+    namedKind: maybeQuoted(oneOf("tool TOOL agent AGENT")),
     /** The span names that conventions make from an operation and a model, a tool or an agent. */
     conventionalName: new RegExp(
       `^(?:(?:${OPERATIONS}|agent_run|tool_call|tool_response|invocation|running tool:) ` +

@@ -1,6 +1,14 @@
 // A run's summary and facts as rows. A long run has many, so this is made to run in an analysis process.
+
 import { createHash } from "node:crypto";
-import { type CauseSignature, type RunFacts, type RunSummary, type Spectrum, searchForm } from "@headwater/model";
+import {
+  type CauseSignature,
+  ONLY_HANDSHAKE,
+  type RunFacts,
+  type RunSummary,
+  type Spectrum,
+  searchForm,
+} from "@headwater/model";
 import { timeColumn } from "../engine/time.ts";
 import { reviewColumns } from "../search/reviews.ts";
 import type { StoredRun } from "./run-membership.ts";
@@ -69,6 +77,7 @@ export function derivedRows(
       source_index: Number.isSafeInteger(summary.source?.index) ? summary.source?.index : 0,
       status: summary.status,
       attention: summary.attention !== undefined,
+      handshake: summary.headline === ONLY_HANDSHAKE,
       low_score: summary.hasLowScore,
       ...reviewColumns(summary),
       service: summary.service,
