@@ -72,8 +72,8 @@ test.each(sessions)("%s", async (command, ...shown) => {
 
 test("of the new dialect's attributes, only the one that was listed is structure", async () => {
   const { structureOfAttributes } = await import(join(clone, "model/src/records/structure.ts"));
-  const [{ attributes }] = JSON.parse(read(clone, "mlflow.json"));
-  expect(structureOfAttributes(attributes)).toEqual({ "mlflow.spanType": '"TOOL"' });
+  const [{ attributes }] = JSON.parse(read(clone, "acme.json"));
+  expect(structureOfAttributes(attributes)).toEqual({ "acme.step": "action" });
 });
 
 test("docs/findings.md has a row for each rule", () => {
