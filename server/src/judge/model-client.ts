@@ -1,6 +1,7 @@
 // Asks a language model at the address that the operator gave, and nowhere else.
 import { oneLine } from "@headwater/model";
 import type { LanguageModel } from "ai";
+import type { Dispatcher } from "undici";
 
 export const PROTOCOLS = ["openai", "anthropic"] as const;
 
@@ -68,14 +69,17 @@ export function completer(endpoint: Endpoint, signal?: AbortSignal): Complete {
   };
 }
 
+let dispatcher: Dispatcher | undefined;
+
 /** The library is loaded only now, since most commands and servers ask no model. */
 async function modelAt({ url: baseURL, model, key, protocol }: Endpoint): Promise<LanguageModel> {
   // It would print them among the results.
   globalThis.AI_SDK_LOG_WARNINGS = false;
-  const settings = {
-    baseURL,
-    fetch: (...[to, init]: Parameters<typeof fetch>) => fetch(to, { ...init, redirect: "error" }),
-  };
+  const undici = await import("undici");
+  // Node's own `fetch` gives up after five minutes, which a model on a small machine may need.
+  dispatcher ??= new undici.Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  const send = (to: string, init: object) => undici.fetch(to, { ...init, dispatcher, redirect: "error" });
+  const settings = { baseURL, fetch: send as unknown as typeof fetch };
   if (protocol === "anthropic") {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
     // With none, it would send ANTHROPIC_API_KEY, which was not meant for this address.
