@@ -145,7 +145,10 @@ describe("model calls with no root span", () => {
       effects: 1,
       findings: 0,
     });
-    expect(analysis.report().gaps.map(({ kind }) => kind)).toContain("joined-by-history");
+    // The notice of an erasure names the run too, but only as it was inferred.
+    const notice = { ...bareLog(calls[4].traceId), name: "headwater.erasure", attributes: { "headwater.run.id": id } };
+    for (const all of [records, [...records, notice]])
+      expect(analyze(id, all).report().gaps.map(({ kind }) => kind)).toContain("joined-by-history");
   });
 });
 

@@ -31,7 +31,7 @@ export class RecordSurvey {
       const { attributes, signal, parentSpanId } = record;
       if (lostToErasure(record) || isErasureNotice(record)) this.erasures.push(record);
       if (signal === "span" && parentSpanId === "" && !isBlank(record)) this.rooted.add(record.traceId);
-      this.namesRun ||= runKeyOf(record).rank !== NO_RUN_KEY;
+      this.namesRun ||= runKeyOf(record).rank !== NO_RUN_KEY && !isErasureNotice(record);
       this.runIds.add(text(attributes[ATTR.runId]));
       const [stream, number] = [text(attributes[ATTR.stream]), amount(attributes[ATTR.sequence])];
       if (stream && number !== undefined) append(this.sequences, stream, number);
