@@ -283,6 +283,7 @@ const MIGRATIONS: Change[][] = [
       "judge_group LowCardinality(String)",
       "judge_verdict LowCardinality(String)",
       "low_score Bool",
+      "handshake Bool",
       // `incident` is the first of `incidents`. The defaults serve older rows until they are rebuilt.
       "incidents Array(String) DEFAULT if(incident = '', [], [incident]) CODEC(ZSTD(1))",
       "causes Array(String) DEFAULT if(cause = '', [], [cause]) CODEC(ZSTD(3))",
