@@ -116,6 +116,7 @@ describe("model calls with no root span", () => {
     ];
     expect(runsOf([spans])).toBe("aaa");
     expect(analyze("run", recordsOf(spans)).summary()).toMatchObject({ status: "completed", counts: { effects: 1 } });
+    expect(analyze("run", recordsOf(spans.slice(0, 2))).summary().status).toBe("unknown");
   });
 
   test("messages that are log records", () => {
@@ -148,7 +149,11 @@ describe("model calls with no root span", () => {
     // The notice of an erasure names the run too, but only as it was inferred.
     const notice = { ...bareLog(calls[4].traceId), name: "headwater.erasure", attributes: { "headwater.run.id": id } };
     for (const all of [records, [...records, notice]])
-      expect(analyze(id, all).report().gaps.map(({ kind }) => kind)).toContain("joined-by-history");
+      expect(
+        analyze(id, all)
+          .report()
+          .gaps.map(({ kind }) => kind),
+      ).toContain("joined-by-history");
   });
 });
 

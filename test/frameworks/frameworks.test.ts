@@ -231,6 +231,7 @@ describe.each(FRAMEWORKS)("$name", (framework) => {
 
 describe.each([
   { name: "the openai SDK, with no root span", file: "python/openai_loop.py", gaps: ["joined-by-history"] },
+  { name: "an MCP client and server", file: "python/mcp_client.py" },
 ])("$name", (example) => testRefunds(() => service, example));
 
 test("the context of the OpenAI Agents SDK for TypeScript is not recorded", async () => {

@@ -15,9 +15,9 @@ const isRoot = ({ span }: Event): boolean => span.signal === "span" && span.pare
 /** A server's span is a root as far as its own service goes: its parent is the caller's. */
 const isOrphan = ({ span, parent }: Event): boolean => span.signal === "span" && !parent && span.kind !== SERVER;
 
-/** A model call that is a root is one turn of a loop that has no span. */
-function asksForTools({ kind, reply, finishReason }: Event): boolean {
-  if (kind !== "model") return false;
+/** In a loop that has no span, each call is a root. The loop goes on after a request for a tool, and after the tool. */
+function isMidLoop({ kind, reply, finishReason, requestedBy, span }: Event): boolean {
+  if (kind !== "model") return requestedBy !== undefined && requestedBy.span.traceId !== span.traceId;
   return reply ? reply.calls.length > reply.results.length : /tool|function/i.test(finishReason ?? "");
 }
 
@@ -51,7 +51,7 @@ export function standingOf({ events, ofKind, where, gaps }: Run, hasFailed: bool
     declared && declared !== "completed" ? declared : hasFailed ? "failed" : paused ? "waiting" : otherwise;
   // A root span leaves last, so while it is missing the trace may still be going.
   const roots = where(isRoot).filter(({ span }) => span.traceId === latestTrace);
-  if (whole || (roots.length > 0 && !roots.some(asksForTools))) return until(0, "running", ended);
+  if (whole || (roots.length > 0 && !roots.some(isMidLoop))) return until(0, "running", ended);
   // Silence cannot tell an agent that died from a slow call. Log records have no root to wait for,
   // and an agent or workflow that holds all the rest has ended, whatever called it.
   const orphans = where(isOrphan).filter(({ span }) => span.traceId === latestTrace);
