@@ -171,7 +171,10 @@ describe("a run with no root", () => {
     const orphan = { ...calls[1], parentSpanId: "1".repeat(16) };
     expect(statuses([orphan])).toEqual(["running", "unknown"]);
     const agent = otlpSpan({ parentSpanId: orphan.parentSpanId, attributes: { "openinference.span.kind": "AGENT" } });
-    expect(statuses([agent])).toEqual(["running", "completed"]);
+    expect(statuses([agent, { ...calls[1], traceId: agent.traceId, parentSpanId: agent.spanId }])).toEqual([
+      "running",
+      "completed",
+    ]);
     expect(statuses([agent, { ...orphan, traceId: agent.traceId }])).toEqual(["running", "unknown"]);
     expect(statuses([{ ...orphan, kind: 2 }])).toEqual(["running", "completed"]);
   });
