@@ -3,6 +3,8 @@ import {
   BlameQuery,
   Brief,
   EventDetail,
+  FileHistory,
+  FileQuery,
   InputError,
   type NewAnnotation,
   Report,
@@ -16,6 +18,7 @@ import { annotate } from "./answer/annotate.ts";
 import { withCited } from "./answer/attribution/blame.ts";
 import { brief } from "./answer/attribution/brief.ts";
 import type { Outline } from "./answer/diff/outline.ts";
+import { fileHistory } from "./answer/files/file-history.ts";
 import { findEvent } from "./answer/find-event.ts";
 import { question } from "./answer/question.ts";
 import { runState } from "./answer/state/run-state.ts";
@@ -36,6 +39,13 @@ export const QUESTIONS = {
     query: z.strictObject({ event: z.string().optional() }),
     gives: Why,
     answer: (analysis, { event }) => analysis.why(event),
+  }),
+  fileHistory: question({
+    path: "file-history",
+    summary: "The edits that wrote a file or a line, the request and errors behind each, and the checks after.",
+    query: FileQuery,
+    gives: FileHistory,
+    answer: ({ linked }, { file }) => fileHistory(linked, file),
   }),
   blame: question({
     path: "blame",

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { API, type Ask } from "@headwater/analyzer";
-import { InputError, LimitError, Problem } from "@headwater/model";
+import { InputError, LimitError, NotFoundError, Problem } from "@headwater/model";
 import { type ZodType, z } from "zod";
 import { OutsideError } from "./errors.ts";
 
@@ -111,7 +111,7 @@ function readReply<T>(url: string, status: number, text: string, reply: ZodType<
     if (status === 409 && detail) throw new OutsideError(detail);
     if (status === 401 || status === 403)
       throw new NoServerError(detail ?? `${url} refused access (status ${status}). Check HEADWATER_API_KEY.`);
-    if (detail) throw new InputError(detail);
+    if (detail) throw new (status === 404 ? NotFoundError : InputError)(detail);
   }
   throw new NoServerError(
     `What answers at ${url} is not a Headwater server of this version (status ${status}); check --url.`,

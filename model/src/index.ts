@@ -35,6 +35,7 @@ export * from "./run/event.ts";
 export * from "./run/event-ref.ts";
 export * from "./run/expansion.ts";
 export * from "./run/export-format.ts";
+export * from "./run/file-history.ts";
 export * from "./run/gap.ts";
 export * from "./run/horizon.ts";
 export * from "./run/opinion.ts";

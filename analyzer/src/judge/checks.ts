@@ -3,6 +3,7 @@
 import { remembered } from "../common/remembered.ts";
 import { runsCommand, shellCommandOf } from "../link/actions/access.ts";
 import { NOT_CODE } from "../link/actions/check-edges.ts";
+import { essentialInput } from "../link/actions/essentials.ts";
 import { failingLines, failureInCheck } from "../link/actions/failure-in-check.ts";
 import { verbOf } from "../link/actions/verbs.ts";
 import { type Event, isAction } from "../read/event.ts";
@@ -59,7 +60,7 @@ export function covers(passed: Event, failed: Event): boolean {
     return (
       passed.name === failed.name || /\b(?:ci|pipeline)\b/.test(nameWords(`${passed.name} ${failed.name}`).join(" "))
     );
-  const [call, failedCall] = [textOf(passed.input), textOf(failed.input)];
+  const [call, failedCall] = [textOf(essentialInput(passed)), textOf(essentialInput(failed))];
   const isOfKind =
     familyOf(passed) === familyOf(failed) ||
     (familyOf(failed) === "test" && /Tests run: [1-9]/.test(textOf(passed.output))) ||

@@ -2,10 +2,15 @@ import { canonicalJson, type Json } from "@headwater/model";
 import type { Stream } from "../common/flow.ts";
 import { push, UndoableMap } from "../common/undo.ts";
 import type { Event } from "../read/event.ts";
+import { essentialInput, essentialResult } from "./actions/essentials.ts";
 
 /** For each step, the first with the same name, input, output and error. Any other event stands for itself. */
 export function firstAlike(events: Stream<Event>): Event[] {
-  const partsOf = ({ name, input, output, error }: Event): (Json | undefined)[] => [name, input, output, error];
+  const partsOf = (event: Event): (Json | undefined)[] => [
+    event.name,
+    essentialInput(event),
+    ...essentialResult(event),
+  ];
   const byHash = new UndoableMap<number, Event | "several">();
   const byText = new UndoableMap<string, Event>();
   const firstLike = (event: Event): Event => {

@@ -1,8 +1,9 @@
-import { ATTR, type EventSource, oneLine, type RunEvent, STEP_NAME_LENGTH } from "@headwater/model";
+import { ATTR, type EventSource, isObject, oneLine, type RunEvent, STEP_NAME_LENGTH } from "@headwater/model";
 import { unique } from "../common/collections.ts";
 import { position } from "../read/dialects/fields.ts";
 import type { Event } from "../read/event.ts";
 import { textOf } from "../read/payloads.ts";
+import { FILE_KEY } from "./actions/access.ts";
 import { usageOf } from "./cost/usage.ts";
 
 const PREVIEW_LENGTH = 200;
@@ -13,6 +14,7 @@ export function toRunEvent(event: Event): RunEvent {
     id: event.id,
     kind: event.kind,
     name,
+    subject: event.subject,
     status: event.status,
     step: event.step,
     parent: event.parent?.id,
@@ -44,7 +46,7 @@ export function toRunEvent(event: Event): RunEvent {
 
 /** What a list of events shows of each. */
 export function captionOf(event: Event): Pick<RunEvent, "name" | "preview" | "error" | "recovered"> {
-  const said = textOf(speaks(event) ? event.output : event.input);
+  const said = textOf(speaks(event) ? event.output : subjectFirst(event));
   const calls = said ? undefined : event.reply?.calls.map((call) => call.name).join(", ");
   return {
     name: oneLine(event.name, STEP_NAME_LENGTH),
@@ -52,6 +54,12 @@ export function captionOf(event: Event): Pick<RunEvent, "name" | "preview" | "er
     error: event.error && oneLine(event.error, PREVIEW_LENGTH),
     recovered: event.status === "error" ? event.recoveredBy !== undefined : undefined,
   };
+}
+
+/** A file's path would otherwise be lost behind its content. */
+function subjectFirst({ input, subject }: Event): Event["input"] {
+  const key = subject && isObject(input) && Object.keys(input).find((key) => FILE_KEY.test(key));
+  return key ? { [key]: input[key], ...input } : input;
 }
 
 function speaks({ kind }: Event): boolean {

@@ -63,6 +63,10 @@ interface Linked {
   effect?: Pick<Effect, "basis" | "reason" | "reversibility">;
   /** What an action acts on, which a retry shares. */
   target?: string;
+  /** Its command or file, in short. */
+  subject?: string;
+  /** The ids of its files before they were resolved against the working directory. */
+  asWritten?: string[];
   attempt?: number;
   retryOf?: Event;
   recoveredBy?: Event;
@@ -116,6 +120,8 @@ function eventOf({ id, ordinal, span, start, end }: Identity, reading: Reading):
     request: undefined,
     loop: undefined,
     target: undefined,
+    subject: undefined,
+    asWritten: undefined,
     attempt: undefined,
     retryOf: undefined,
     recoveredBy: undefined,

@@ -51,7 +51,7 @@ export function whyStory(why: Why, telling: Telling): Story {
   ];
 }
 
-function statementLine({ text, inferred }: Statement): Line {
+export function statementLine({ text, inferred }: Statement): Line {
   return bullet(marked(text, inferred));
 }
 

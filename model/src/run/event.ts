@@ -61,6 +61,8 @@ export const RunEvent = z.object({
   id: z.string(),
   kind: EventKind,
   name: z.string(),
+  /** The command that it ran, or the file that it worked on, in short. */
+  subject: z.string().optional(),
   status: EventStatus,
   /** Its 1-based place among the run's steps. Containers and plumbing are not steps. */
   step: z.int().optional(),

@@ -9,7 +9,7 @@ import type { Evidence } from "../run/edge.ts";
 import type { RunEvent } from "../run/event.ts";
 import type { Gap } from "../run/gap.ts";
 
-type Named = Pick<RunEvent, "step" | "kind" | "name" | "role" | "actor">;
+type Named = Pick<RunEvent, "step" | "kind" | "name" | "subject" | "role" | "actor">;
 
 /** "step 12 (get_order)" */
 export function stepName(event: Named): string {
@@ -17,10 +17,10 @@ export function stepName(event: Named): string {
   return `${event.kind === "other" ? "span" : event.kind} "${oneLine(event.name, 60)}"`;
 }
 
-function labelOf({ kind, role, actor, name }: Named): string {
+function labelOf({ kind, role, actor, name, subject }: Named): string {
   if (kind === "model") return actor ? `${oneLine(actor, 40)}'s model call` : "a model call";
   if (kind === "output") return "the reply";
-  if (kind !== "input") return oneLine(name, 60);
+  if (kind !== "input") return oneLine(name, 60) + (subject ? `: ${subject}` : "");
   if (role === "system") return "the instructions";
   return role === "agent" ? "an agent's message" : `${oneLine(actor ?? "the person", 40)}'s message`;
 }

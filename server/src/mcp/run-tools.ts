@@ -2,6 +2,7 @@
 import {
   BlameQuery,
   eventRefText,
+  FileQuery,
   type Hop,
   isoTime,
   type Json,
@@ -13,7 +14,7 @@ import {
 } from "@headwater/model";
 import { z } from "zod";
 import { Paged } from "./bounded.ts";
-import { eventName, gapLines, handles, offset, run, stepLine, type Tool, tool } from "./tool.ts";
+import { eventName, gapLines, type Handle, handles, offset, run, stepLine, type Tool, tool } from "./tool.ts";
 
 const PARTS = ["input", "output", "records"] as const;
 
@@ -22,6 +23,9 @@ const hopLine = ({ text, writer, origin }: Hop): object => ({
   inferred: true,
   run: eventRefText({ run: writer.run, event: origin ?? writer.event }),
 });
+
+const told = ({ statements }: { statements: Statement[] }, handle: (id: string) => Handle): object[] =>
+  statements.map(({ events, ...statement }) => ({ ...statement, steps: events.map(handle) }));
 
 export const RUN_TOOLS: Tool[] = [
   tool({
@@ -107,8 +111,6 @@ export const RUN_TOOLS: Tool[] = [
     async answer({ ask }, { run, event, offset }) {
       const why = await ask("why", runAndEvent(run, event?.toString()));
       const handle = handles(why.events);
-      const told = ({ statements }: { statements: Statement[] }): object[] =>
-        statements.map(({ events, ...statement }) => ({ ...statement, steps: events.map(handle) }));
       const origins = why.arguments.map(({ origin, alternatives, derivation, ...argument }) => ({
         ...argument,
         origin: origin && handle(origin),
@@ -119,9 +121,32 @@ export const RUN_TOOLS: Tool[] = [
         step: handle(why.event),
         summary: why.summary,
         arguments: new Paged(origins, offset),
-        ...Object.fromEntries(WHY_PARTS.map(([part]) => [part, told(why[part])])),
+        ...Object.fromEntries(WHY_PARTS.map(([part]) => [part, told(why[part], handle)])),
         acrossRuns: why.acrossRuns?.map(hopLine),
         gaps: gapLines(why.gaps),
+      };
+    },
+  }),
+
+  tool({
+    name: "file_history",
+    description:
+      "The edits that wrote a file, or one line of it, with the request and errors behind each, and the checks after.",
+    input: FileQuery.extend({ run, offset }),
+    forMore: "Ask about one line, or call why on one edit.",
+    async answer({ ask }, { run, file, offset }) {
+      const history = await ask("fileHistory", { run, file });
+      const handle = handles(history.events);
+      const edits = history.edits.map((edit) => ({
+        step: handle(edit.event),
+        summary: edit.summary,
+        statements: told(edit, handle),
+      }));
+      return {
+        summary: history.summary,
+        statements: told(history, handle),
+        edits: new Paged(edits, offset),
+        gaps: gapLines(history.gaps),
       };
     },
   }),

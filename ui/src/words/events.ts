@@ -12,7 +12,7 @@ export function eventTitle(event: RunEvent): string {
     case "model":
       return event.actor ?? "Model";
     default:
-      return event.name;
+      return event.subject ? `${event.name}: ${event.subject}` : event.name;
   }
 }
 

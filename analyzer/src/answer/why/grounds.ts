@@ -78,7 +78,7 @@ function others(documents: { from: Event; names: string[] }[]): Statement {
   return inferred(`Also retrieved for it: ${listed(names, 10)}.`, ...unique(documents.map(({ from }) => from)));
 }
 
-function answered({ from, evidence }: Edge): Statement {
+export function answered({ from, evidence }: Edge): Statement {
   const file = evidence?.[0].value;
   const lines = complaintOf(from).split("\n");
   const at = file ? lines.findIndex((line) => line.includes(file)) : -1;

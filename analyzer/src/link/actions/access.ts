@@ -2,6 +2,8 @@ import { isObject, type Json, type JsonObject } from "@headwater/model";
 import { remembered } from "../../common/remembered.ts";
 import type { Event } from "../../read/event.ts";
 import { type Leaf, leavesOf, nameWords } from "../../read/payloads.ts";
+import { inFolder } from "../files/paths.ts";
+import { replacementsIn } from "../files/replacements.ts";
 import { isMemoryTool, memoriesOf } from "./memory.ts";
 import { shellAccess } from "./shell.ts";
 import { sqlAccess } from "./sql.ts";
@@ -22,17 +24,21 @@ export interface Access {
   searches?: boolean;
   /** What it acts on, which a retry shares. */
   target?: string;
+  /** The line that it hands to a shell, and the folder to which that changes. */
+  command?: string;
+  movesTo?: string;
 }
 
 const SHELL_TOOL =
   /\b(?:bash|shell|sh|zsh|terminal|cmd|exec|command|powershell|console|consola|konsole|cli)\b|^(?:run|execute|ejecutar|executar|executer|ausfuehren)$/;
 const DRY_RUN = /^(?:dry[-_]?run|preview|simulate|validate_?only|vorschau|anteprima|simular|simulation)$/i;
 const COMMAND_KEY = /^(?:command|cmd|program)$/;
-const FILE_KEY =
-  /^(?:(?:file|notebook|target)[_ ]?)?(?:path|file|filename|name|pfad|datei|ruta|archivo|chemin|fichier|caminho|arquivo)$/i;
+export const FILE_KEY =
+  /^(?:(?:file|notebook|target|absolute|relative)[_ ]?)?(?:path|file|filename|name|pfad|datei|ruta|archivo|chemin|fichier|caminho|arquivo)$/i;
 const RECIPIENT_KEY =
   /^(?:to|recipient|payee|beneficiary|(?:to_?)?(?:account|address|user)|iban|card|email|phone|username|customer|channel|host)$/i;
-const PATCHED_FILE = /^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ b\/)(.+)$/gm;
+export const PATCH_KEY = /^(?:patch|patch_?text|diff|input|)$/i;
+const PATCHED_FILE = /^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to): |\+\+\+ b\/)(.+)$/gm;
 
 const namesShell = remembered((name) => SHELL_TOOL.test(nameWords(name).join(" ")));
 const RUNS = /^(?:run|exec|execute|ausfuehren|ejecutar|lancer|executer|rodar|executar|esegui)$/;
@@ -50,13 +56,18 @@ export function accessOf(event: Event): Access {
 
   if (isDryRun(event)) return { reads: [], writes: [], fetches: true };
   const command = shellCommandOf(event);
-  if (command !== undefined && !command.includes("*** Begin Patch")) return shellAccess(command);
+  if (command !== undefined && !command.includes("*** Begin Patch")) return { ...shellAccess(command), command };
   const statement = field(/^(?:sql|q|query|statement|)$/i);
   const sql = statement && sqlAccess(statement);
   if (sql) return { ...sql, target: sql.writes[0] ?? sql.reads[0], fetches: !sql.change };
-  const patch = command ?? field(/^(?:patch|diff|input|)$/i);
-  const patched = patch ? Array.from(patch.matchAll(PATCHED_FILE), (match) => `file:${match[1].trim()}`) : [];
-  if (patched.length > 0) return { reads: patched, writes: patched, change: "it applies a patch", target: patched[0] };
+  const patch = command ?? field(PATCH_KEY);
+  const folder = (command && shellAccess(command.split("*** Begin Patch")[0]).movesTo) ?? "";
+  const patched = Array.from(
+    patch?.matchAll(PATCHED_FILE) ?? [],
+    ([, path]) => `file:${inFolder(folder, path.trim())}`,
+  );
+  if (patched.length > 0)
+    return { reads: patched, writes: patched, change: "it applies a patch", target: patched[0], command };
 
   const method = field(/^(?:http_?)?method$/i) ?? `${event.span.attributes["http.request.method"] ?? ""}`;
   const operation = verbOf(field(/^(?:command|action|operation)$/i) ?? "") ?? verbOf(event.name);
@@ -75,6 +86,8 @@ export function accessOf(event: Event): Access {
     };
   }
   const resources = resource ? [resource] : [];
+  if (!writes && resource?.startsWith("file:") && replacementsIn(event.input).length > 0)
+    return { reads: resources, writes: resources, change: "it replaces text in a file", target: resource };
   if (!writes)
     return {
       reads: resources,

@@ -6,6 +6,8 @@ import { UndoableSet } from "../../common/undo.ts";
 import { list, object, text } from "../../read/dialects/fields.ts";
 import { type Event, isAction, markInferred } from "../../read/event.ts";
 import { nameWords, textOf } from "../../read/payloads.ts";
+import { subjectOf } from "../files/subject.ts";
+import { type Folders, folderOf, followShell, noteFolder, resolved } from "../files/working-directory.ts";
 import { readToolLists } from "../tool-lists.ts";
 import { type Access, accessOf, runsCommand } from "./access.ts";
 import { failureInCheck } from "./failure-in-check.ts";
@@ -27,14 +29,18 @@ export function readActions(events: Stream<Event>, byPolicy: Policy["effects"]):
   const unclassified = new UndoableSet<string>();
   const hints = toolHints(events);
   const rulings = Object.entries(byPolicy ?? {});
+  const folders: Folders = { session: "", shell: "" };
   events.each((event) => {
+    noteFolder(folders, event);
     const verdict = event.details?.validation?.verdict;
     if (verdict === "fail" || (event.kind === "outcome" && event.details?.outcome?.verdict === "bad"))
       amend(event, { status: "error" });
     if (event.kind === "memory" && !event.reads && !event.writes) nameMemories(event);
     if (!isAction(event)) return;
 
-    const access = event.kind === "tool" ? accessOf(event) : { reads: [], writes: [] };
+    const access: Access = event.kind === "tool" ? accessOf(event) : { reads: [], writes: [] };
+    const folder = folderOf(folders, event, access);
+    followShell(folders, event, access, folder);
     const ruled = event.kind === "tool" ? rulings.find(([tool]) => fits(tool, event.name))?.[1] : undefined;
     const hint = hints.get(event.name);
     amend(event, {
@@ -44,10 +50,11 @@ export function readActions(events: Stream<Event>, byPolicy: Policy["effects"]):
           : ruled === "none"
             ? undefined
             : { basis: "policy", reason: "the policy says so", reversibility: ruled },
-      target: event.details?.effect?.target ?? access.target,
+      target: event.details?.effect?.target ?? (access.target && resolved(folder, access.target)),
+      subject: subjectOf(access, folder),
       reads: event.reads ?? event.details?.validation?.checked,
     });
-    if (!event.reads && !event.writes) inferResources(event, access);
+    if (!event.reads && !event.writes) inferResources(event, access, folder);
     if (access.checks && !event.effect) {
       amend(event, { kind: "validation" });
       markInferred(event, "kind");
@@ -58,7 +65,7 @@ export function readActions(events: Stream<Event>, byPolicy: Policy["effects"]):
     const isDeclared = event.details?.effect || event.span.attributes[ATTR.stream] !== undefined;
     if (isUnclear && event.input !== undefined && !hint?.readOnlyHint && !isDeclared) unclassified.add(event.name);
     readEnding(event, access);
-  });
+  }, folders);
   return unclassified;
 }
 
@@ -126,12 +133,13 @@ function changeReported(
   return ACKNOWLEDGES.test(word) ? `its result says "${word}"` : undefined;
 }
 
-function inferResources(event: Event, access: Access): void {
+function inferResources(event: Event, access: Access, folder: string): void {
   const resources = (ids: string[]): Resource[] | undefined =>
-    ids.length > 0 ? (ids.length > 1 ? unique(ids) : ids).map((id) => ({ id })) : undefined;
+    ids.length > 0 ? unique(ids.map((id) => resolved(folder, id))).map((id) => ({ id })) : undefined;
   // A declared effect writes what it names, whatever its verb.
   const writes = event.effect && resources(access.change ? access.writes : access.reads);
-  amend(event, { reads: resources(access.reads), writes });
+  const asWritten = [...access.reads, ...access.writes].filter((id) => id !== resolved(folder, id));
+  amend(event, { reads: resources(access.reads), writes, asWritten: asWritten.length > 0 ? asWritten : undefined });
   if (event.reads || event.writes) markInferred(event, "resources");
 }
 

@@ -4,6 +4,7 @@ import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import type { Event } from "../../read/event.ts";
 import { leavesOf, nameWords, textOf } from "../../read/payloads.ts";
 import { anyOf, pattern, plainWords } from "../turns/phrase-list.ts";
+import { essentialInput } from "./essentials.ts";
 import { CUT_OFF, TIMED_OUT } from "./no-answer.ts";
 import { verbOf } from "./verbs.ts";
 
@@ -41,11 +42,11 @@ export function isUnanswered(event: Event): boolean {
 
 /** A call's tool and arguments, its idempotency key aside. */
 export function callOf(event: Event): string {
-  const { name, input } = event;
+  const input = essentialInput(event);
   const fields = isObject(input)
     ? Object.fromEntries(Object.entries(input).filter(([key]) => !isIdempotencyKey(key, event)))
     : input;
-  return `${name} ${canonicalJson(fields)}`;
+  return `${event.name} ${canonicalJson(fields)}`;
 }
 
 const UNDOES = /^(?:cancel|delete|remove|refund|revert|rollback|void|revoke|destroy|drop|close|disable|stop)$/;

@@ -1,5 +1,6 @@
 import { parse } from "shell-quote";
 import { wordSet } from "../../common/collections.ts";
+import { inFolder } from "../files/paths.ts";
 import type { Access } from "./access.ts";
 import { sqlAccess } from "./sql.ts";
 
@@ -48,7 +49,7 @@ export function shellAccess(line: string): Access {
     const operands = rest.filter((word) => !word.startsWith("-") && !/^\d+$/.test(word) && !outputs.includes(word));
     const read = [...from];
     const written = [...into];
-    if (program === "cd") folder = operands[0] ? inFolder(folder, operands[0]) : "";
+    if (program === "cd") folder = inFolder(folder, rest.includes("-") ? "$OLDPWD" : (operands[0] ?? "~"));
     else if (TEST_RUN.test(words.join(" "))) access.checks = true;
     else if (["cp", "mv", "ln"].includes(program)) {
       read.push(...operands.slice(0, -1));
@@ -71,6 +72,8 @@ export function shellAccess(line: string): Access {
     access.searches = /^(?:grep|egrep|rg)$/.test(program);
     access.target ??= program === "cd" ? undefined : [program, operands[0]].join(" ").trim();
   }
+  // A subshell's folder ends with it.
+  if (folder && !/\(\s*cd /.test(line)) access.movesTo = folder;
   return access;
 }
 
@@ -100,11 +103,6 @@ function changeBy(program: string, rest: string[], operands: string[]): string |
     rest.join(" "),
   );
   return program === "curl" && sends ? "it sends data with curl" : undefined;
-}
-
-function inFolder(folder: string, path: string): string {
-  const relative = path.replace(/^(?:\.\/)+/, "");
-  return folder === "" || /^[/~]/.test(path) ? relative : `${folder.replace(/\/$/, "")}/${relative}`;
 }
 
 function commandsIn(line: string): Command[] {

@@ -124,9 +124,10 @@ export function numberOf(value: Scalar): number {
   return amount?.type === "number" ? (/^\D{0,4}-/.test(value) ? -1 : 1) * +amount.canonical : Number.NaN;
 }
 
-/** An inferred id is matched with and without its prefix: `file:/etc/hosts` and `/etc/hosts`. */
-export function resourcesOf({ reads = [], writes = [], target }: Event): string[] {
-  return [...reads, ...writes, ...(target ? [{ id: target }] : [])].flatMap(({ id }) => [id, withoutPrefix(id)]);
+/** An inferred id is matched with and without its prefix: `file:/etc/hosts` and `/etc/hosts`. A path also as written. */
+export function resourcesOf({ reads = [], writes = [], target, asWritten = [] }: Event): string[] {
+  const ids = [...reads, ...writes].map(({ id }) => id).concat(target ?? [], asWritten);
+  return ids.flatMap((id) => [id, withoutPrefix(id)]);
 }
 
 export function withoutPrefix(resource: string): string {

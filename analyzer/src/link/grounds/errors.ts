@@ -6,6 +6,7 @@ import { addEdge } from "../../read/edge.ts";
 import { type Event, isAction, isError, isRequest } from "../../read/event.ts";
 import { leavesOf } from "../../read/payloads.ts";
 import { runsCommand } from "../actions/access.ts";
+import { nameOfFile, pathsOf } from "../files/paths.ts";
 import { wasInHand } from "./records.ts";
 import { proseOf } from "./sentences.ts";
 
@@ -18,9 +19,7 @@ export function complaintOf({ error, output }: Event): string {
 const runsCode = (event: Event): boolean => event.kind === "validation" || runsCommand(event);
 
 /** The names of the files that it wrote, without their folders. */
-function filesOf({ writes = [] }: Event): string[] {
-  return writes.flatMap(({ id }) => (id.startsWith("file:") ? id.slice(Math.max(id.lastIndexOf("/") + 1, 5)) : []));
-}
+const filesOf = ({ writes }: Event): string[] => pathsOf(writes).map(nameOfFile);
 
 const MAX_NAMES = 200;
 

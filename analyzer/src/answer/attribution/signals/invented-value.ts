@@ -8,8 +8,8 @@ import type { Signal } from "./signal.ts";
 export const MADE_UP = "ungrounded-argument";
 
 /** An agent may name its own files, and a name that an edit went through with was no bad guess. */
-const namesEditedFile = ({ effect, target, status }: Event, text: string): boolean =>
-  effect !== undefined && status === "ok" && target === `file:${text.replace(/^\.\//, "")}`;
+const namesEditedFile = ({ effect, target, asWritten = [], status }: Event, text: string): boolean =>
+  effect !== undefined && status === "ok" && [target, ...asWritten].includes(`file:${text.replace(/^\.\//, "")}`);
 
 /** A specific value with no source, which an action then ran on. The blame goes to where it was first stated. */
 export const inventedValue: Signal = function* ({ candidates, uses, surface, findings }) {
