@@ -85,7 +85,7 @@ export function mayHaveChanged(event: Event, path: string): boolean {
   if (command === undefined || command.includes("*** Begin Patch")) return false;
   const [line] = command.split("<<");
   const isNamed = command.includes(nameOfFile(path));
-  const namesOthers = !isNamed && / [\w/.-]+\w\.[a-z]{1,4}(?: |$)/.test(line) && !/\*|patch|apply/.test(line);
+  const namesOthers = !isNamed && / [\w/.-]{0,200}\w\.[a-z]{1,4}(?: |$)/.test(line) && !/\*|patch|apply/.test(line);
   const movesFolder = /\b(?:rm|mv|cp) /.test(line) && pathsOf(event.writes).some((one) => path.startsWith(`${one}/`));
   const isScript = EDITS_IN_PLACE.test(/^cat /.test(line) ? "" : command) && (isNamed || /\*\.|xargs|-exec/.test(line));
   return movesFolder || isScript || (REWRITES.test(line) && !namesOthers);
