@@ -20,7 +20,7 @@ const REPORT =
 
 /** A check that the agent ran, by any command or tool, or one whose result it looked up. */
 export function isCheck(event: Event): boolean {
-  if (event.kind !== "tool") return event.kind === "validation";
+  if (event.kind !== "tool") return event.kind === "validation" && !event.purpose;
   if (!event.effect && namesCheck(event.name)) return true;
   const readsOnly =
     verbOf(event.name)?.writes === false ||

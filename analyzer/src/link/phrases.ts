@@ -13,6 +13,7 @@ export function ending(event: Event): string {
   if (recovery?.result === "partial") return "worked only in part";
   if (recovery?.result === "failed" && event.status === "ok") return "failed";
   if (event.status === "error") return event.error ? `failed with ${quoted(event.error)}` : "failed";
+  if (event.status === "ok" && event.details?.validation?.verdict === "inconclusive") return "gave no verdict";
   if (event.status === "ok") return event.kind === "validation" ? "passed" : "succeeded";
   if (event.status === "waiting") return "is waiting";
   return event.status === "running" ? "started, and its outcome is unknown" : "has no recorded outcome";

@@ -1,7 +1,7 @@
 import { ATTR, type EventSource, isObject, oneLine, type RunEvent, STEP_NAME_LENGTH } from "@headwater/model";
 import { unique } from "../common/collections.ts";
 import { position } from "../read/dialects/fields.ts";
-import type { Event } from "../read/event.ts";
+import { type Event, isMetered } from "../read/event.ts";
 import { textOf } from "../read/payloads.ts";
 import { FILE_KEY } from "./actions/access.ts";
 import { usageOf } from "./cost/usage.ts";
@@ -37,7 +37,7 @@ export function toRunEvent(event: Event): RunEvent {
     effect: event.effect ? true : undefined,
     reads: event.reads,
     writes: event.writes,
-    usage: event.kind === "model" || event.usage?.costUsd !== undefined ? usageOf([event]) : undefined,
+    usage: isMetered(event) || event.usage?.costUsd !== undefined ? usageOf([event]) : undefined,
     details: event.details,
     inferred: event.inferred?.slice(),
     source: sourceOf(event),

@@ -4,6 +4,7 @@ import {
   type Effect,
   type EventKind,
   type EventStatus,
+  type Json,
   type RunEvent,
   type TraceRecord,
 } from "@headwater/model";
@@ -45,6 +46,8 @@ interface Placed {
   delegation?: Event;
   /** For a tool call: the model call that asked for it. */
   requestedBy?: Event;
+  /** It is no model call of the agent's, and its tokens count all the same. */
+  metered?: boolean;
   /** The edges into it, in the order in which they were found. The `link` floor adds to them. */
   causes: readonly Edge[];
 }
@@ -67,6 +70,8 @@ interface Linked {
   subject?: string;
   /** The ids of its files before they were resolved against the working directory. */
   asWritten?: string[];
+  /** The places in a retriever's result of the documents that went no further, and the result without them. */
+  dropped?: { by: Event; places: number[]; rest: Json };
   attempt?: number;
   retryOf?: Event;
   recoveredBy?: Event;
@@ -138,6 +143,9 @@ function eventOf({ id, ordinal, span, start, end }: Identity, reading: Reading):
     prompt: reading.prompt,
     turns: reading.turns,
     embeds: reading.embeds,
+    purpose: reading.purpose,
+    metered: undefined,
+    dropped: undefined,
     finishReason: reading.finishReason,
     toolDefinitions: reading.toolDefinitions,
     partOfParent: reading.partOfParent,
@@ -179,6 +187,10 @@ export function isRequest(event: Event): boolean {
 }
 
 export const isFromSdk = ({ span }: Pick<Event, "span">): boolean => span.attributes[ATTR.stream] !== undefined;
+/** Whether its tokens are its own. A wrapper repeats its children's. */
+export const isMetered = (event: Event): boolean => event.kind === "model" || event.metered === true;
+/** As much of its output as was passed on. */
+export const resultOf = (event: Event): Json | undefined => event.dropped?.rest ?? event.output;
 export const isEffect = (event: Event): boolean => event.effect !== undefined;
 export const isError = (event: Event): boolean => event.status === "error";
 /** A step that says more of itself than a framework's would. */

@@ -4,6 +4,7 @@ import type { TraceRecord } from "@headwater/model";
 import { Flow, Stream } from "../common/flow.ts";
 import { readConversation } from "./conversation/index.ts";
 import type { Event } from "./event.ts";
+import { setAside } from "./events/asides.ts";
 import { linkDeclared } from "./events/declared-edges.ts";
 import { Entries } from "./events/entries.ts";
 import { findErasureGaps, isLeftByErasure } from "./events/erasures.ts";
@@ -35,6 +36,7 @@ export function read(first: TraceRecord[], maxEvents: number, tail: number): Rea
   spans.events.finally(() => findErasureGaps(spans.events.items, records.erasures, gaps));
   findEventGaps(spans.events, gaps);
   spans.events.finally(() => records.findGaps(gaps));
+  setAside(spans.events);
   assignThreads(spans.events);
   linkDeclared(spans, gaps);
   const events = readConversation(spans.events);

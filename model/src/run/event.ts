@@ -10,6 +10,7 @@ export const EventKind = z.enum([
   "input",
   "output",
   "model",
+  "embedding",
   "tool",
   "validation",
   "claim",

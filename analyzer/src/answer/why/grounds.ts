@@ -10,7 +10,8 @@ import {
   type Why,
 } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
-import { documentsOf } from "../../link/grounds/documents.ts";
+import { retrievedBy } from "../../link/grounds/documents.ts";
+import { ownDocuments } from "../../link/grounds/retrievals.ts";
 import { complaintOf, QUOTES_WORDS } from "../../link/grounds/errors.ts";
 import { sentencesOn } from "../../link/grounds/instructions.ts";
 import { subjectsOf } from "../../link/grounds/records.ts";
@@ -46,7 +47,7 @@ export function grounds(run: Run, event: Event): Why["grounds"] {
     rules.length > 1
       ? `Of the ${rules.length} sentences of the instructions that speak of it, the closest is`
       : "The instructions speak of it:";
-  const documents = retrievals.flatMap(({ from }) => documentsOf(from).map((document) => ({ from, ...document })));
+  const documents = retrievals.flatMap(({ from }) => ownDocuments(from).map((document) => ({ from, ...document })));
   return {
     records: ids(records.map(({ from }) => from)),
     errors: ids(errors.map(({ from }) => from)),
@@ -62,12 +63,14 @@ export function grounds(run: Run, event: Event): Why["grounds"] {
         const what = told.length > 0 ? `, which gave ${told.join(", ")}` : "";
         return inferred(`The agent had read about ${oneLine(subject, 80)} at ${stepName(from)}${what}.`, from);
       }),
-      ...documents.slice(0, MAX_DOCUMENTS).map(({ from, names, text }) => {
-        const name = `${quoted(names[0], 80)}${names[1] ? ` (${oneLine(names[1], 80)})` : ""}`;
-        const words = quoted(text.length <= 200 ? text : sentenceAbout(text, deed), 200);
-        return inferred(`The document ${name} was retrieved for it at ${stepName(from)}: ${words}`, from);
+      ...documents.slice(0, MAX_DOCUMENTS).map(({ from, names, version, text }) => {
+        const about = [...names.slice(1).map((name) => oneLine(name, 80)), ...(version ? [`version ${version}`] : [])];
+        const name = `${quoted(names[0], 80)}${about.length > 0 ? ` (${about.join(", ")})` : ""}`;
+        const words = text ? `: ${quoted(text.length <= 200 ? text : sentenceAbout(text, deed), 200)}` : ".";
+        return inferred(`The document ${name} was retrieved for it at ${stepName(from)}${words}`, from);
       }),
       ...(documents.length > MAX_DOCUMENTS ? [others(documents.slice(MAX_DOCUMENTS))] : []),
+      ...retrievals.flatMap(({ from }) => droppedOf(from, event)),
       ...(instructions ? [inferred(`${lead} ${quoted(rule, 300)}`, instructions)] : []),
     ],
   };
@@ -76,6 +79,15 @@ export function grounds(run: Run, event: Event): Why["grounds"] {
 function others(documents: { from: Event; names: string[] }[]): Statement {
   const names = documents.map(({ names }) => quoted(names[0], 60));
   return inferred(`Also retrieved for it: ${listed(names, 10)}.`, ...unique(documents.map(({ from }) => from)));
+}
+
+function droppedOf(retrieval: Event, event: Event): Statement[] {
+  const { dropped } = retrieval;
+  if (!dropped) return [];
+  const gone = retrievedBy(retrieval).filter(({ at }) => dropped.places.includes(at));
+  const names = listed(gone.map(({ names }) => quoted(names[0], 60)), 10);
+  const by = dropped.by === event ? "it" : stepName(dropped.by);
+  return [inferred(`Of what ${stepName(retrieval)} found, ${by} dropped ${names}.`, retrieval, dropped.by)];
 }
 
 export function answered({ from, evidence }: Edge): Statement {

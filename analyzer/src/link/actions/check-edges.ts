@@ -1,6 +1,7 @@
 import type { Stream } from "../../common/flow.ts";
 import { addEdge } from "../../read/edge.ts";
-import type { Event } from "../../read/event.ts";
+import { type Event, isRequest } from "../../read/event.ts";
+import { leavesOf, textOf } from "../../read/payloads.ts";
 
 const MAX_EDITS = 16;
 /** Tests seldom read prose, logs, tables or pictures. */
@@ -22,5 +23,17 @@ export function linkChecks(events: Stream<Event>): void {
       for (const { edit, file } of now.edits)
         addEdge(edit, event, "evidence", { confidence: 0.6, relation: "verifies", evidence: [{ value: file }] });
     }
+  }, now);
+}
+
+/** Links a guardrail or an evaluator to the latest message or answer, if it was handed that. */
+export function linkJudged(events: Stream<Event>): void {
+  const now: { said?: Event } = { said: undefined };
+  events.each((event) => {
+    if (isRequest(event) || (event.kind === "model" && event.output)) now.said = event;
+    if (event.kind !== "validation" || !event.purpose || !now.said) return;
+    const words = textOf(now.said.output ?? now.said.input).trim();
+    if (words && leavesOf(event.input).some(({ value }) => `${value}`.includes(words)))
+      addEdge(now.said, event, "evidence", { confidence: 0.9, relation: "verifies" });
   }, now);
 }

@@ -1,43 +1,78 @@
-import { isObject, type Json, type JsonObject, oneLine, unwrapJson } from "@headwater/model";
+import { isObject, type Json, type JsonObject, oneLine, type Resource } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
-import { amend, type Stream } from "../../common/flow.ts";
 import { remembered } from "../../common/remembered.ts";
-import { addEdge } from "../../read/edge.ts";
-import { type Event, isRequest } from "../../read/event.ts";
-import { textOf } from "../../read/payloads.ts";
+import { object } from "../../read/dialects/fields.ts";
+import type { Event } from "../../read/event.ts";
+import { nameWords } from "../../read/payloads.ts";
 
 export interface Document {
-  /** Its id, and the file or page that it came from. It has at least one. */
+  /** Its id, and the document, file or page that it came from. With none of those, its title or first words. */
   names: string[];
+  isNamed: boolean;
+  version?: string;
+  /** Empty if the trace has only its id. */
   text: string;
+  /** Its place in the result. */
+  at: number;
 }
 
 const TEXT_KEYS = ["document.content", "page_content", "pageContent", "content", "text", "chunk", "passage", "snippet"];
-const ID_KEYS = ["document.id", "id", "doc_id", "document_id"];
-const SOURCE_KEYS = ["source", "file_name", "filename", "url"];
+const ID_KEYS = ["document.id", "id", "id_", "node_id"];
+const WHOLE_KEYS = ["doc_id", "document_id", "ref_doc_id"];
+const SOURCE_KEYS = ["source", "file_name", "filename", "url", "uri", "doc_uri", "file_path"];
+const VERSION_KEYS = ["version", "revision", "etag", "updated_at", "last_modified", "last_modified_date"];
 /** Only a retriever gives these. Any other list of texts counts only if it was searched for. */
-const RETRIEVED_KEYS = ["document.content", "page_content", "pageContent", "score"];
-const searches = remembered((name) => /search|retriev|rerank|knowledge/i.test(name));
-const MAX_DOCUMENTS = 50;
+const RETRIEVED_KEYS = ["document.id", "document.content", "page_content", "pageContent", "score"];
+const MAX_DOCUMENTS = 1000;
 
-/** What a search or a retriever gave. */
-export function documentsOf({ kind, effect, status, name, output }: Event): Document[] {
+const searches = remembered((name) => /search|retriev|rerank|knowledge/i.test(name));
+const readsResource = remembered((name) => /^(?=.*\b(?:read|access|fetch)\b).*\bresources?\b/.test(nameWords(name).join(" ")));
+
+export const itemsOf = (output: Json | undefined): Json[] | undefined =>
+  [output, ...(isObject(output) ? Object.values(output) : [])].find((value) => Array.isArray(value));
+
+/** What a search, a retriever or the read of an MCP resource passed on. */
+export function documentsOf(event: Event): Document[] {
+  return retrievedBy(event).filter(({ at }) => !event.dropped?.places.includes(at));
+}
+
+/** The same, with those that were dropped afterwards. */
+export function retrievedBy(event: Event): Document[] {
+  const { kind, effect, status, name, input, output, purpose } = event;
   if (kind !== "tool" || effect || status !== "ok") return [];
-  const items = isObject(output) ? Object.values(output).find(Array.isArray) : output;
-  if (!Array.isArray(items) || !isObject(items[0])) return [];
+  if (isObject(input) && typeof input.uri === "string" && readsResource(name)) {
+    const [content = {}] = (itemsOf(output) ?? itemsOf(object(output).result) ?? [output]).map(object);
+    const text = typeof output === "string" ? output : (content.text ?? "");
+    return [documentIn({ ...content, text, id: input.uri }, 0)];
+  }
+  const items = itemsOf(output);
+  if (!items || !isObject(items[0])) return [];
   const [first] = items;
-  if (!searches(name) && !RETRIEVED_KEYS.some((key) => key in first)) return [];
+  if (!purpose && !searches(name) && !RETRIEVED_KEYS.some((key) => key in first)) return [];
+  // Of other results with ids and scores, such as a list of players, a name alone does not make documents.
+  const mayLackText = purpose || "document.id" in first || ("score" in first && /retriev|query/i.test(name));
   return items
     .slice(0, MAX_DOCUMENTS)
-    .filter(isObject)
-    .flatMap((item) => {
-      const text = firstOf(item, TEXT_KEYS);
-      if (!text) return [];
-      const about: Json = unwrapJson(item["document.metadata"] ?? item.metadata ?? null);
-      const source = firstOf(isObject(about) ? { ...item, ...about } : item, SOURCE_KEYS);
-      const names = unique([firstOf(item, ID_KEYS), source]).map((name) => oneLine(name, 400));
-      return { names: names.length > 0 ? names : [oneLine(firstOf(item, ["title"]) ?? text, 60)], text };
-    });
+    .map((item, at) => documentIn(object(item), at))
+    .filter(({ text, isNamed }) => text !== "" || (isNamed && mayLackText));
+}
+
+function documentIn(item: JsonObject, at: number): Document {
+  const own = { ...item, ...object(item.node ?? item.kwargs) };
+  const about = object(own["document.metadata"] ?? own.metadata ?? own.payload);
+  const fields = { ...own, ...about };
+  const text = firstOf(own, TEXT_KEYS) ?? firstOf(about, TEXT_KEYS) ?? "";
+  const id = firstOf(own, ID_KEYS) ?? firstOf(about, ID_KEYS);
+  const names = unique([id, firstOf(fields, WHOLE_KEYS), firstOf(fields, SOURCE_KEYS)]).map((one) => oneLine(one, 400));
+  const isNamed = names.length > 0;
+  const version = firstOf(fields, VERSION_KEYS);
+  return {
+    names: isNamed ? names : [oneLine(firstOf(fields, ["title"]) ?? text, 60)],
+    isNamed,
+    version: version && oneLine(version, 100),
+    text,
+    at,
+  };
 }
 
 function firstOf(item: JsonObject, keys: string[]): string | undefined {
@@ -47,50 +82,13 @@ function firstOf(item: JsonObject, keys: string[]): string | undefined {
   return value === undefined ? undefined : `${value}`;
 }
 
-const MAX_RETRIEVALS = 4;
-const OPENING = 60;
-
-interface Retrieval {
-  event: Event;
-  names: string[];
-  /** Enough of each document to know it again in a prompt. */
-  openings: string[];
-  isShown: boolean;
+export function resourcesOfDocuments(documents: Document[]): Resource[] {
+  const all = documents.flatMap(({ names, version }) => names.map((name) => ({ id: `document:${name}`, version })));
+  return [...new Map(all.map((resource) => [`${resource.id} ${resource.version}`, resource])).values()];
 }
 
-/** Makes each retrieved document a resource, and links a retrieval to the answers and effects of the round that saw it. */
-export function linkDocuments(events: Stream<Event>): void {
-  const now: { retrievals: Retrieval[] } = { retrievals: [] };
-  events.each((event) => {
-    const documents = documentsOf(event);
-    if (documents.length > 0) {
-      const names = unique(documents.flatMap(({ names }) => names));
-      amend(event, { reads: [...(event.reads ?? []), ...names.map((name) => ({ id: `document:${name}` }))] });
-      const openings = documents.map(({ text }) => text.trim().split("\n", 1)[0].slice(0, OPENING));
-      now.retrievals = [...now.retrievals, { event, names, openings, isShown: false }].slice(-MAX_RETRIEVALS);
-    }
-    if (now.retrievals.length === 0) return;
-    // A pipeline retrieves before it sends the person's question to a model.
-    if (isRequest(event)) now.retrievals = now.retrievals.filter(({ isShown }) => !isShown);
-    const isModel = event.kind === "model" && !event.embeds;
-    for (const retrieval of now.retrievals) {
-      const isNews = isModel && shows(event, retrieval);
-      retrieval.isShown ||= isNews;
-      if (!retrieval.isShown || !(event.effect || (isModel && !event.reply?.calls.length))) continue;
-      addEdge(retrieval.event, event, "grounds", {
-        confidence: isNews ? 0.9 : 0.6,
-        relation: "draws-on",
-        evidence: retrieval.names.slice(0, 4).map((value) => ({ value })),
-      });
-    }
-  }, now);
-}
+/** Without the spacing and escapes that change when a text is pasted into a prompt. */
+export const plainText = (text: string): string => text.replace(/\\[nrt]|[\s\\"']/g, "");
 
-/** It was given the result, or a message that a document was pasted into. With no prompt on record, we presume so. */
-function shows(model: Event, { event, openings, isShown }: Retrieval): boolean {
-  const seen = model.causes.flatMap(({ kind, from }) => (kind === "context" ? from : []));
-  if (seen.length === 0) return !isShown && !event.requestedBy && model.delegation === event.delegation;
-  return seen.some(
-    (from) => from === event || (from.kind === "input" && openings.some((words) => textOf(from.input).includes(words))),
-  );
-}
+/** Enough of a document to know it again. */
+export const openingOf = ({ text }: Document): string => plainText(text.trim().slice(0, 200)).slice(0, 50);

@@ -2,7 +2,7 @@
 import type { Stream } from "../../common/flow.ts";
 import type { Event } from "../../read/event.ts";
 import type { Use } from "../values/use.ts";
-import { linkDocuments } from "./documents.ts";
+import { linkDocuments } from "./retrievals.ts";
 import { linkAnsweredErrors, linkQuotedEdits } from "./errors.ts";
 import { linkInstructions } from "./instructions.ts";
 import { linkRecords } from "./records.ts";

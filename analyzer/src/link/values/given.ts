@@ -1,5 +1,5 @@
 import { once } from "../../common/once.ts";
-import type { Event } from "../../read/event.ts";
+import { type Event, resultOf } from "../../read/event.ts";
 import { leavesOf, textOf } from "../../read/payloads.ts";
 import { type DayWord, dayWordsIn } from "./day-words.ts";
 import { type Measure, measuresIn } from "./measures.ts";
@@ -38,7 +38,7 @@ interface Readings {
 }
 
 function readingsOf(event: Event): Readings {
-  const payload = event.output ?? (event.kind === "input" || event.kind === "world" ? event.input : undefined);
+  const payload = resultOf(event) ?? (event.kind === "input" || event.kind === "world" ? event.input : undefined);
   const isShort = textOf(payload).length <= (event.role === "system" ? MAX_INSTRUCTIONS : MAX_TEXT);
   const leaves = (isShort ? leavesOf(payload) : []).map(({ path, key, value }): Spot => {
     const text = `${value ?? ""}`;

@@ -1,6 +1,6 @@
 import { append } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
-import type { Event } from "../../read/event.ts";
+import { type Event, resultOf } from "../../read/event.ts";
 import { leavesOf, textOf } from "../../read/payloads.ts";
 import type { Operand, Terms } from "./derive.ts";
 import { fieldAt, MONEY, recordAt, unitAt } from "./labels.ts";
@@ -41,7 +41,7 @@ const ITEM_OF_LIST = /\/([a-z_]{4,}?)s?\/(\d\d?)(?:\/|$)/i;
 /** The quantities in something that was given to the agent. */
 export function operandsGiven(event: Event): GivenOperands {
   const operands: GivenOperands = { ...NONE, numbers: [], rates: [], dates: [], offsets: [], prices: new Map() };
-  const payload = event.kind === "input" ? event.input : event.output;
+  const payload = event.kind === "input" ? event.input : resultOf(event);
   if (textOf(payload).length > MAX_TEXT) return operands;
   const columns = new Map<string, Operand[]>();
   const lengths = new Map<string, number>();

@@ -3,7 +3,7 @@ import { unique } from "../../common/collections.ts";
 import { reconsider, type Stream } from "../../common/flow.ts";
 import { once } from "../../common/once.ts";
 import { push, UndoableMap, willChange } from "../../common/undo.ts";
-import type { Event } from "../../read/event.ts";
+import { type Event, resultOf } from "../../read/event.ts";
 import { lostToErasure } from "../../read/events/erasures.ts";
 import type { Gaps } from "../../read/gaps.ts";
 import { leavesOf, nameWords } from "../../read/payloads.ts";
@@ -106,7 +106,7 @@ class Tracer {
   receive(event: Event): void {
     this.now.contentIsMissing ||= lacksContent(event) || lostContent(event);
     const given =
-      event.kind === "input" || event.kind === "world" ? (event.output ?? event.input) : (event.output ?? event.error);
+      event.kind === "input" || event.kind === "world" ? (event.output ?? event.input) : (resultOf(event) ?? event.error);
     const stated = event.kind === "input" ? undefined : statedBy(event);
     this.holdings.record(event, given, "given", stated);
     if (event.kind === "intent") this.holdings.record(event, event.details?.intent?.contract?.goals, "given");

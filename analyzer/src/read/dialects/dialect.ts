@@ -31,6 +31,8 @@ export interface Reading {
   turns?: Json;
   /** An embedding has no reply, and asks for nothing. */
   embeds?: boolean;
+  /** For a reranker, a guardrail or an evaluator. */
+  purpose?: "reranks" | "guards" | "evaluates";
   finishReason?: string;
   toolDefinitions?: Json;
 

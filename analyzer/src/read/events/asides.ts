@@ -1,0 +1,22 @@
+import { amend, type Stream } from "../../common/flow.ts";
+import { UndoableSet } from "../../common/undo.ts";
+import type { Event } from "../event.ts";
+
+/** These libraries make the agent's own model call from inside the guardrail. */
+const WRAPS_THE_AGENT = /guardrails/i;
+
+/** An embedding is no turn of the agent's, and nor is the model that an evaluator or a guardrail asks. Both are paid for. */
+export function setAside(events: Stream<Event>): void {
+  const judging = new UndoableSet<Event | undefined>();
+  events.each((event) => {
+    const { kind, purpose, parent, span } = event;
+    if (judging.size > 0 && judging.has(parent)) {
+      judging.add(event);
+      if (kind === "validation") return;
+      const said = { prompt: undefined, reply: undefined, actor: undefined };
+      amend(event, { kind: "other", metered: kind === "model", ...said });
+    } else if (kind === "model" && event.embeds) amend(event, { kind: "embedding", metered: true });
+    else if (purpose === "reranks") amend(event, { metered: event.usage?.inputTokens != null });
+    else if (purpose && !WRAPS_THE_AGENT.test(span.scope.name)) judging.add(event);
+  });
+}
