@@ -11,10 +11,10 @@ import {
 } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 import { retrievedBy } from "../../link/grounds/documents.ts";
-import { ownDocuments } from "../../link/grounds/retrievals.ts";
 import { complaintOf, QUOTES_WORDS } from "../../link/grounds/errors.ts";
 import { sentencesOn } from "../../link/grounds/instructions.ts";
 import { subjectsOf } from "../../link/grounds/records.ts";
+import { ownDocuments } from "../../link/grounds/retrievals.ts";
 import { byOverlap, proseOf, sentenceAbout, stemsOf } from "../../link/grounds/sentences.ts";
 import { quoted } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
@@ -47,7 +47,8 @@ export function grounds(run: Run, event: Event): Why["grounds"] {
     rules.length > 1
       ? `Of the ${rules.length} sentences of the instructions that speak of it, the closest is`
       : "The instructions speak of it:";
-  const documents = retrievals.flatMap(({ from }) => ownDocuments(from).map((document) => ({ from, ...document })));
+  const found = retrievals.flatMap(({ from }) => ownDocuments(from).map((document) => ({ from, ...document })));
+  const documents = [...new Map(found.map((document) => [`${document.names} ${document.text}`, document])).values()];
   return {
     records: ids(records.map(({ from }) => from)),
     errors: ids(errors.map(({ from }) => from)),
@@ -85,7 +86,10 @@ function droppedOf(retrieval: Event, event: Event): Statement[] {
   const { dropped } = retrieval;
   if (!dropped) return [];
   const gone = retrievedBy(retrieval).filter(({ at }) => dropped.places.includes(at));
-  const names = listed(gone.map(({ names }) => quoted(names[0], 60)), 10);
+  const names = listed(
+    gone.map(({ names }) => quoted(names[0], 60)),
+    10,
+  );
   const by = dropped.by === event ? "it" : stepName(dropped.by);
   return [inferred(`Of what ${stepName(retrieval)} found, ${by} dropped ${names}.`, retrieval, dropped.by)];
 }

@@ -3,7 +3,7 @@
 import { anyOf, pattern, plainWords } from "../../link/turns/phrase-list.ts";
 import { type Quantity, quantitiesIn } from "../../link/values/quantities.ts";
 import { spelledNumbersIn } from "../../link/values/spelled-numbers.ts";
-import type { Event } from "../../read/event.ts";
+import { type Event, resultOf } from "../../read/event.ts";
 import { leavesOf, nameWords, perResult } from "../../read/payloads.ts";
 
 export interface Figure extends Pick<Quantity, "type" | "canonical"> {
@@ -92,8 +92,8 @@ export function figuresIn(text: string, key = ""): Figure[] {
 
 const NAMES_PLACE = /(?:^|_)(?:id|url|page|rule|section|sec|ref|doc)$/i;
 
-export const figuresOf = perResult(({ output, input, kind }: Event): Figure[] =>
-  leavesOf(kind === "input" ? input : output)
+export const figuresOf = perResult((event: Event): Figure[] =>
+  leavesOf(event.kind === "input" ? event.input : resultOf(event))
     .slice(0, MAX_FIGURES)
     .flatMap(({ key, value }) => (value === null || NAMES_PLACE.test(key) ? [] : figuresIn(`${value}`, key))),
 );

@@ -38,7 +38,8 @@ export function readActions(events: Stream<Event>, byPolicy: Policy["effects"]):
     if (event.kind === "memory" && !event.reads && !event.writes) nameMemories(event);
     if (!isAction(event)) return;
 
-    const access: Access = event.kind === "tool" && !event.purpose ? accessOf(event) : { reads: [], writes: [], fetches: !!event.purpose };
+    const access: Access =
+      event.kind === "tool" && !event.purpose ? accessOf(event) : { reads: [], writes: [], fetches: !!event.purpose };
     const folder = folderOf(folders, event, access);
     followShell(folders, event, access, folder);
     const ruled = event.kind === "tool" ? rulings.find(([tool]) => fits(tool, event.name))?.[1] : undefined;

@@ -26,7 +26,9 @@ const RETRIEVED_KEYS = ["document.id", "document.content", "page_content", "page
 const MAX_DOCUMENTS = 1000;
 
 const searches = remembered((name) => /search|retriev|rerank|knowledge/i.test(name));
-const readsResource = remembered((name) => /^(?=.*\b(?:read|access|fetch)\b).*\bresources?\b/.test(nameWords(name).join(" ")));
+const readsResource = remembered((name) =>
+  /^(?=.*\b(?:read|access|fetch)\b).*\bresources?\b/.test(nameWords(name).join(" ")),
+);
 
 export const itemsOf = (output: Json | undefined): Json[] | undefined =>
   [output, ...(isObject(output) ? Object.values(output) : [])].find((value) => Array.isArray(value));

@@ -3,8 +3,8 @@ import { amend, type Stream } from "../../common/flow.ts";
 import { addEdge } from "../../read/edge.ts";
 import { type Event, isRequest } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
-import { isAmong, reranks } from "./rerankers.ts";
 import { type Document, documentsOf, openingOf, plainText, resourcesOfDocuments } from "./documents.ts";
+import { isAmong, reranks } from "./rerankers.ts";
 
 const MAX_RETRIEVALS = 8;
 

@@ -106,7 +106,9 @@ class Tracer {
   receive(event: Event): void {
     this.now.contentIsMissing ||= lacksContent(event) || lostContent(event);
     const given =
-      event.kind === "input" || event.kind === "world" ? (event.output ?? event.input) : (resultOf(event) ?? event.error);
+      event.kind === "input" || event.kind === "world"
+        ? (event.output ?? event.input)
+        : (resultOf(event) ?? event.error);
     const stated = event.kind === "input" ? undefined : statedBy(event);
     this.holdings.record(event, given, "given", stated);
     if (event.kind === "intent") this.holdings.record(event, event.details?.intent?.contract?.goals, "given");

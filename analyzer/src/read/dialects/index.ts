@@ -12,9 +12,9 @@ import { openInference } from "./open-inference.ts";
 import { openLlmetry } from "./open-llmetry.ts";
 import { pydanticAi } from "./pydantic-ai.ts";
 import { retrieval } from "./retrieval.ts";
-import { verdicts } from "./verdicts.ts";
 import { spanStatus } from "./span-status.ts";
 import { vercelAi } from "./vercel-ai.ts";
+import { verdicts } from "./verdicts.ts";
 
 /** A span may speak several dialects at once. For each field, the first that knows it wins. */
 const DIALECTS: Dialect[] = [

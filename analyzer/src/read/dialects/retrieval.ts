@@ -12,7 +12,9 @@ export function statedKindOf(attributes: JsonObject): string | undefined {
 }
 
 export const retrieval: Dialect = (span, known) =>
-  known.kind ? undefined : (readReranker(span) ?? readResource(span) ?? readVectorQuery(span));
+  known.kind
+    ? undefined
+    : (readReranker(span) ?? readPostprocessor(span) ?? readResource(span) ?? readVectorQuery(span));
 
 function readReranker({ attributes, dropped }: TraceRecord): Reading | undefined {
   const operation = attributes["ai.operationId"] ?? attributes[GEN_AI.operation] ?? attributes["llm.request.type"];
@@ -31,6 +33,18 @@ function readReranker({ attributes, dropped }: TraceRecord): Reading | undefined
     input: payload(attributes["reranker.query"]),
     output: isWhole ? kept.map((document) => (isObject(document) ? document : { text: document ?? "" })) : undefined,
   };
+}
+
+const NODE = /^<?NodeWithScore\(node=\w+\(id_='?([^'),]+)/;
+
+/** LlamaIndex traces most rerankers and filters as plain steps, which give only the ids of the nodes that are left. */
+function readPostprocessor({ name, attributes }: TraceRecord): Reading | undefined {
+  const nodes = name.endsWith("postprocess_nodes") && payload(attributes["output.value"]);
+  if (!Array.isArray(nodes)) return undefined;
+  const ids = nodes.flatMap((node) => NODE.exec(text(node) ?? "")?.[1] ?? []);
+  const input = object(object(attributes["input.value"]).query_bundle).query_str;
+  const output = ids.length === nodes.length ? ids.map((id) => ({ id })) : nodes;
+  return { kind: "tool", purpose: "reranks", input, output };
 }
 
 function readResource({ attributes, name }: TraceRecord): Reading | undefined {

@@ -5,7 +5,7 @@ import type { Event } from "../event.ts";
 /** These libraries make the agent's own model call from inside the guardrail. */
 const WRAPS_THE_AGENT = /guardrails/i;
 
-/** An embedding is no turn of the agent's, and nor is the model that an evaluator or a guardrail asks. Both are paid for. */
+/** An embedding is no turn of the agent's, nor is a call that a reranker or a check makes. They are still paid for. */
 export function setAside(events: Stream<Event>): void {
   const judging = new UndoableSet<Event | undefined>();
   events.each((event) => {
@@ -16,7 +16,7 @@ export function setAside(events: Stream<Event>): void {
       const said = { prompt: undefined, reply: undefined, actor: undefined };
       amend(event, { kind: "other", metered: kind === "model", ...said });
     } else if (kind === "model" && event.embeds) amend(event, { kind: "embedding", metered: true });
-    else if (purpose === "reranks") amend(event, { metered: event.usage?.inputTokens != null });
     else if (purpose && !WRAPS_THE_AGENT.test(span.scope.name)) judging.add(event);
+    if (purpose === "reranks" && event.usage?.inputTokens != null) amend(event, { metered: true });
   });
 }
