@@ -2,7 +2,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { HEADWATER, REFUNDS } from "./support/process.ts";
+import { HEADWATER, REFUNDS, run as runProcess } from "./support/process.ts";
 import { startService } from "./support/service.ts";
 import { sendSpans, toolSpan } from "./support/spans.ts";
 
@@ -13,8 +13,18 @@ beforeAll(async () => {
   service = await startService();
   await service.json("/api/ui/samples", { method: "POST" });
   await sendSpans(service, [toolSpan("read_page", {}, PAGE, { attributes: { "session.id": "long" } })]);
+  const written = { file_path: "/app/src/a.ts", content: "one\ntwo\n" };
+  await sendSpans(service, [toolSpan("Write", written, "ok", { attributes: { "session.id": "coding" } })]);
 });
 afterAll(() => service.stop());
+
+const LINE_2 = 'Line 2 of /app/src/a.ts, "two", was written by step 1 (Write: /app/src/a.ts).';
+
+test("the command takes what names no step for a file, as the tool does", async () => {
+  const why = (what) => runProcess(process.execPath, [HEADWATER, "why", "coding", what, "--url", service.url]);
+  expect((await why("src/a.ts:2")).stdout).toContain(LINE_2);
+  expect(await why("b.ts")).toMatchObject({ status: 2, stderr: expect.stringContaining("writes to /app/src/a.ts") });
+});
 
 describe.each([
   [
@@ -50,6 +60,13 @@ describe.each([
     expect((await ask("why", { run, event: "issue_refund" })).summary).toContain("took 284.15 as the total");
     const { steps } = await ask("slice", { run, without: 7 });
     expect(steps).toContainEqual(expect.objectContaining({ name: "issue_refund", whatIf: "would-not-occur" }));
+  });
+
+  test("a line of a file is traced to its edit", async () => {
+    expect(await ask("file_history", { run: "coding", file: "a.ts:2" })).toMatchObject({
+      summary: LINE_2,
+      edits: [{ step: 1 }],
+    });
   });
 
   test("its incident, its blast radius and its difference from the good run are found", async () => {

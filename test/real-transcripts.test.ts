@@ -59,6 +59,22 @@ describe("real transcripts", () => {
     expect(figuresOf(jsonLines(stdout))).toEqual(figures);
   });
 
+  it("finds the build that failed four times, and the edits that wrote a page", async (context) => {
+    const cwd = realTraces(context, "claude-code");
+    const ask = async (command, ...more) => {
+      const args = [HEADWATER, command, "fe5e1c67-53e7-4862-81ae-d0e013e3270b.jsonl", ...more, "--json"];
+      return JSON.parse((await run(process.execPath, args, { cwd })).stdout);
+    };
+    const { findings, expansion } = await ask("analyze");
+    const builds = findings.find(({ rule }) => rule === "blind-retry").events;
+    expect(builds).toHaveLength(4);
+    expect(expansion.wasted).toEqual(expect.arrayContaining(builds.slice(1)));
+    const { edits } = await ask("why", "src/app/page.tsx");
+    expect(edits).toMatchObject([{}, { checks: builds }]);
+    const { worldState } = await ask("why", edits[1].event);
+    expect(worldState.observations.filter(({ overwrittenBy }) => overwrittenBy)).toEqual([]);
+  });
+
   it("keeps unrelated trajectories apart, though they share a session id", async (context) => {
     const cwd = realTraces(context, "atif");
     const { stdout } = await run(process.execPath, [HEADWATER, "analyze", "--json", ...readdirSync(cwd)], { cwd });
