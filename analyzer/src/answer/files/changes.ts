@@ -57,7 +57,7 @@ export function changeOf(event: Event, path: string): Change {
 const namesPart = (input: JsonObject): boolean =>
   Object.entries(input).some(([key, value]) => PART.test(key) && value !== null && value !== false);
 
-const HERE_DOCUMENT = /^(.*?)<< ?(["']?)(\w{1,40})\2(.*)\n((?:.*\n)*?)\3$/gm;
+const HERE_DOCUMENT = /<< ?(["']?)(\w{1,40})\1/;
 
 /** Only `cat` with a here-document shows what it wrote. */
 function shellChange(command: string, path: string): Change {
@@ -66,11 +66,22 @@ function shellChange(command: string, path: string): Change {
       .length;
   if (writesTo(command) !== 1) return UNSEEN;
   if (/^rm [^;&|\n]+$/.test(command)) return { kind: "delete" };
-  for (const [, start, quote, , end, text] of command.matchAll(HERE_DOCUMENT)) {
-    const opening = `${start.split(/&&|;/).at(-1)} ${end.split(/&&|;/)[0]}`.trim();
+  const lines = command.split("\n");
+  for (let at = 0; at < lines.length; at++) {
+    const [marker, quote, word] = HERE_DOCUMENT.exec(lines[at]) ?? [];
+    if (!marker) continue;
+    const end = lines.indexOf(word, at + 1);
+    if (end < 0) break;
+    const [above, below] = lines[at].split(marker);
+    const opening = `${above.split(/&&|;/).at(-1)} ${below.split(/&&|;/)[0]}`.trim();
+    const text = lines
+      .slice(at + 1, end)
+      .map((line) => `${line}\n`)
+      .join("");
     const isLiteral = quote !== "" || !/[$`\\]/.test(text);
     if (/^cat +>>? ?\S+$/.test(opening) && writesTo(opening) === 1 && isLiteral)
       return { kind: opening.includes(">>") ? "append" : "write", text };
+    at = end;
   }
   return UNSEEN;
 }

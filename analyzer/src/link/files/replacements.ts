@@ -9,7 +9,6 @@ export interface Replacement {
 const BEFORE = /^(?:old_?(?:string|str|text|content)|search|find)$/i;
 const AFTER = /^(?:new_?(?:string|str|text|content)|replace|replacement)$/i;
 const EVERYWHERE = /^(?:replace_?all|allow_multiple)$/i;
-const BLOCK = /^[<-]{3,9} SEARCH\n([\s\S]*?)^={3,9}\n([\s\S]*?)^[>+]{3,9} REPLACE$/gm;
 
 export const fieldOf = (fields: JsonObject, key: RegExp): Json | undefined =>
   fields[Object.keys(fields).find((name) => key.test(name)) ?? ""];
@@ -17,8 +16,7 @@ export const fieldOf = (fields: JsonObject, key: RegExp): Json | undefined =>
 /** What an editor was told to replace, whatever its name: one pair of texts, a list of them, or SEARCH blocks. */
 export function replacementsIn(input: Json | undefined): Replacement[] {
   if (!isObject(input)) return [];
-  if (typeof input.diff === "string")
-    return Array.from(input.diff.matchAll(BLOCK), ([, before, after]) => ({ before, after, everywhere: false }));
+  if (typeof input.diff === "string") return blocksIn(input.diff);
   const edits = Array.isArray(input.edits) ? input.edits : [input];
   const pairs = edits.filter(isObject).flatMap((edit) => {
     const before = fieldOf(edit, BEFORE);
@@ -27,4 +25,12 @@ export function replacementsIn(input: Json | undefined): Replacement[] {
     return typeof before === "string" && typeof after === "string" ? { before, after, everywhere } : [];
   });
   return pairs.length === edits.length ? pairs : [];
+}
+
+function blocksIn(diff: string): Replacement[] {
+  const blocks = diff.split(/^[<-]{3,9} SEARCH\n/m).slice(1);
+  const pairs = blocks.map((block) => block.split(/^[>+]{3,9} REPLACE$/m)[0].split(/^={3,9}\n/m));
+  return pairs.every(({ length }) => length === 2)
+    ? pairs.map(([before, after]) => ({ before, after, everywhere: false }))
+    : [];
 }
