@@ -39,7 +39,7 @@ export function read(first: TraceRecord[], maxEvents: number, tail: number): Rea
   setAside(spans.events);
   assignThreads(spans.events);
   linkDeclared(spans, gaps);
-  const events = readConversation(spans.events);
+  const events = readConversation(spans.events, gaps);
 
   const add = (more: TraceRecord[]): void => {
     records.add(more);
