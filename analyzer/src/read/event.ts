@@ -188,7 +188,8 @@ export function isRequest(event: Event): boolean {
 
 export const isFromSdk = ({ span }: Pick<Event, "span">): boolean => span.attributes[ATTR.stream] !== undefined;
 /** Whether its tokens are its own. A wrapper repeats its children's. */
-export const isMetered = (event: Event): boolean => event.kind === "model" || event.metered === true;
+export const isMetered = (event: Event): boolean =>
+  event.kind === "model" || event.kind === "embedding" || !!event.metered;
 /** As much of its output as was passed on. */
 export const resultOf = (event: Event): Json | undefined => event.dropped?.rest ?? event.output;
 export const isEffect = (event: Event): boolean => event.effect !== undefined;

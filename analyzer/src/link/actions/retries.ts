@@ -3,6 +3,7 @@ import { amend, type Stream } from "../../common/flow.ts";
 import { assign, push, UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { addEdge, type Edge } from "../../read/edge.ts";
 import { type Event, isAction, isStep } from "../../read/event.ts";
+import { essentialInput } from "./essentials.ts";
 import { NOT_FOUND } from "./no-answer.ts";
 import { isSameJob } from "./same-job.ts";
 
@@ -18,7 +19,7 @@ export function inferRetries(events: Stream<Event>): void {
   const retried = new UndoableSet<Event>();
   const lastCall = new UndoableMap<string, Event>();
   events.each((event) => {
-    if (!isAction(event) && event.kind !== "model") return;
+    if (!isAction(event) && event.kind !== "model" && event.kind !== "embedding") return;
     const tool = event.kind === "model" ? `model ${event.thread?.id}` : `tool ${event.name}`;
     // A call that was given nothing to do tries nothing again.
     if (isAction(event) && event.input === undefined && lastCall.get(tool)?.input !== undefined) return;
@@ -33,7 +34,7 @@ export function inferRetries(events: Stream<Event>): void {
     lastCall.set(tool, event);
     if (failed) {
       amend(event, { retryOf: failed, attempt: (failed.attempt ?? 1) + 1 });
-      const same = sameJson(failed.input, event.input);
+      const same = sameJson(essentialInput(failed), essentialInput(event));
       addEdge(failed, event, "lineage", { confidence: same ? 0.95 : 0.75, relation: "retry-of" });
       retried.add(failed);
       for (let earlier: Event | undefined = failed; earlier && event.status === "ok"; earlier = earlier.retryOf)

@@ -1,7 +1,7 @@
 import { oneLine } from "@headwater/model";
 import { amend, type Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";
-import { type Event, markInferred } from "../../read/event.ts";
+import { type Event, isMetered, markInferred } from "../../read/event.ts";
 import type { Gaps } from "../../read/gaps.ts";
 import { listPrice } from "./list-price.ts";
 
@@ -38,7 +38,7 @@ export function priceCalls(events: Stream<Event>, gaps: Gaps): void {
 
 /** A call that failed before it used a token is free. */
 export function isBilled(event: Event): boolean {
-  return event.kind === "model" && (event.status !== "error" || hasTokens(event));
+  return isMetered(event) && (event.status !== "error" || hasTokens(event));
 }
 
 function hasTokens({ usage }: Event): boolean {

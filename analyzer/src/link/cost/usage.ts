@@ -1,7 +1,7 @@
 import type { Usage } from "@headwater/model";
 import { plusKnown } from "../../common/numbers.ts";
 import { type CallUsage, usageFrom } from "../../read/dialects/usage.ts";
-import { type Event, isAction } from "../../read/event.ts";
+import { type Event, isAction, isMetered } from "../../read/event.ts";
 import type { Survey } from "../surveys.ts";
 import { hasCost, isBilled } from "./price-calls.ts";
 
@@ -15,11 +15,11 @@ export class UsageSum {
   private lacksCost = false;
 
   add(event: Event): void {
-    const { kind, usage } = event;
+    const { usage } = event;
     this.lacksCost ||= isBilled(event) && !hasCost(event);
     if (!usage) return;
-    if (kind === "model" || isAction(event)) this.costUsd = plusKnown(this.costUsd, usage.costUsd);
-    if (kind === "model") this.count(usage);
+    if (isMetered(event) || isAction(event)) this.costUsd = plusKnown(this.costUsd, usage.costUsd);
+    if (isMetered(event)) this.count(usage);
   }
 
   private count(usage: CallUsage): void {

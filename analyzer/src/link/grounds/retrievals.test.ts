@@ -97,6 +97,10 @@ describe("what is dropped does not feed the answer", () => {
         ],
       ],
     ],
+    [
+      "MLflow",
+      [both, [{ "mlflow.spanType": '"RERANKER"', "mlflow.spanOutputs": JSON.stringify([{ page_content: NEW.text }]) }]],
+    ],
     ["a retriever around another", [retriever([NEW], { ms: 1900 }), retriever([OLD, NEW], { parent: 1 })]],
   ])("%s", (_, steps) => {
     const run = explain(declared([...steps, model(NEW.text, "A month. Quote RET-48213.")]));

@@ -8,7 +8,7 @@ export function recoverReplies(events: Stream<Event>): void {
   const waiting = new UndoableMap<string, { model: Event; length: number; last: string }>();
   events.each((event) => {
     if (event.kind !== "model" || !event.prompt) return;
-    const isLost = !event.reply && !event.embeds && event.status !== "error";
+    const isLost = !event.reply && event.status !== "error";
     if (!isLost && waiting.size === 0) return;
     const prompt = event.prompt();
     const history = historyKey(prompt);

@@ -41,7 +41,7 @@ class PromptReader {
     this.found = [];
     if (event.kind === "input") this.said.append(textKey(event.role === "system", textOf(event.input)), event);
     if (event.kind === "tool") this.open.add(event);
-    if (event.prompt && !event.embeds && (event.kind === "model" || event.kind === "agent")) {
+    if (event.prompt && (event.kind === "model" || event.kind === "agent")) {
       this.read(event, event.prompt());
     }
     if (event.kind === "model") {

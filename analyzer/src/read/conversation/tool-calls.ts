@@ -66,7 +66,7 @@ export function pairToolCalls(events: Stream<Event>): Stream<Event> {
   const open = new UndoableMap<string, Request[]>();
   const lastModel = new UndoableMap<Event | undefined, Event>();
   events.each((event) => {
-    if (event.kind === "model" && !event.embeds) lastModel.set(event.thread, event);
+    if (event.kind === "model") lastModel.set(event.thread, event);
     // Reversed, so that the end of a list holds the first call of the latest model call.
     for (const request of requestsOf.get(event)?.toReversed() ?? []) {
       if (request.tool) continue;

@@ -15,7 +15,7 @@ export function setAside(events: Stream<Event>): void {
       if (kind === "validation") return;
       const said = { prompt: undefined, reply: undefined, actor: undefined };
       amend(event, { kind: "other", metered: kind === "model", ...said });
-    } else if (kind === "model" && event.embeds) amend(event, { kind: "embedding", metered: true });
+    } else if (kind === "model" && event.embeds) amend(event, { kind: "embedding" });
     else if (purpose && !WRAPS_THE_AGENT.test(span.scope.name)) judging.add(event);
     if (purpose === "reranks" && event.usage?.inputTokens != null) amend(event, { metered: true });
   });

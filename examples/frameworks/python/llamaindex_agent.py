@@ -6,9 +6,9 @@ from llama_index.embeddings.openai_like import OpenAILikeEmbedding
 from llama_index.llms.openai_like import OpenAILike
 from openinference.instrumentation.llama_index import LlamaIndexInstrumentor  # Headwater
 
-import scripted_api
+import scripted_retrieval_api
 
-api = {"api_base": scripted_api.start("You can send furniture back for 30 days."), "api_key": "none"}
+api = {"api_base": scripted_retrieval_api.start("You can send furniture back for 30 days."), "api_key": "none"}
 Settings.llm = OpenAILike(model="scripted", is_chat_model=True, **api)
 Settings.embed_model = OpenAILikeEmbedding(model_name="scripted", **api)
 

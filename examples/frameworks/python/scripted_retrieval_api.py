@@ -1,4 +1,4 @@
-"""Stands in for OpenAI's API, on loopback."""
+"""Stands in for OpenAI's API, on loopback: it embeds, ranks documents and streams an answer."""
 
 import json
 import re
