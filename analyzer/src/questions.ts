@@ -7,6 +7,7 @@ import {
   FileQuery,
   InputError,
   type NewAnnotation,
+  type NewScore,
   Report,
   Slice,
   SliceQuery,
@@ -18,7 +19,11 @@ import { annotate } from "./answer/annotate.ts";
 import { withCited } from "./answer/attribution/blame.ts";
 import { brief } from "./answer/attribution/brief.ts";
 import type { Outline } from "./answer/diff/outline.ts";
+<<<<<<< HEAD
 import { fileHistory } from "./answer/files/file-history.ts";
+=======
+import { draftScore } from "./answer/draft-score.ts";
+>>>>>>> main
 import { findEvent } from "./answer/find-event.ts";
 import { question } from "./answer/question.ts";
 import { runState } from "./answer/state/run-state.ts";
@@ -93,8 +98,12 @@ const PARTS = {
       runState(linked, described.status, nowMs),
   },
   draftAnnotation: {
-    answer: ({ linked, attribution }: Analysis, { given, atNanos }: { given: NewAnnotation; atNanos: string }) =>
-      annotate(linked, attribution(), given, atNanos),
+    answer: (analysis: Analysis, { given, atNanos }: { given: NewAnnotation; atNanos: string }) =>
+      annotate(analysis.linked, analysis.lazyReport(), given, atNanos),
+  },
+  draftScore: {
+    answer: ({ linked }: Analysis, { given, atNanos }: { given: NewScore; atNanos: string }) =>
+      draftScore(linked, given, atNanos),
   },
 };
 

@@ -12,15 +12,19 @@ import {
   type IncidentFilter,
   type IncidentList,
   type NewAnnotation,
+  type NewScore,
   type Report,
   type RunFilter,
   type RunPage,
+  type RunScope,
+  Score,
   type Scorecard,
   type Slice,
   type SliceQuery,
   type StepFilter,
   type StepPage,
   type Survival,
+  type TrackRecord,
   type Why,
 } from "@headwater/model";
 import { askServer, callApi } from "../client.ts";
@@ -34,9 +38,12 @@ export interface Client {
   blame(run: string, query?: BlameQuery): Promise<Attribution | null>;
   slice(run: string, query?: SliceQuery): Promise<Slice>;
   event(run: string, event: string | number): Promise<EventDetail>;
+  /** With a `verdict`, it confirms or dismisses a finding. */
   annotate(run: string, annotation: NewAnnotation): Promise<Annotation>;
+  score(run: string, score: NewScore): Promise<Score>;
   diff(a: string, b: string): Promise<Diff>;
   incidents(filter?: IncidentFilter): Promise<IncidentList>;
+  trackRecord(scope?: RunScope): Promise<TrackRecord>;
   blastRadius(query: BlastQuery): Promise<BlastRadius>;
   compare(query: ComparisonQuery): Promise<Comparison>;
   survival(filter?: CohortFilter): Promise<Survival>;
@@ -63,8 +70,16 @@ export function createClient(options: { url: string; apiKey?: string }): Client 
         reply: Annotation,
         apiKey,
       }),
+    score: (run, score) =>
+      callApi(url, {
+        path: `runs/${encodeURIComponent(run)}/scores`,
+        body: JSON.stringify(score),
+        reply: Score,
+        apiKey,
+      }),
     diff: (run, other) => ask("diff", { run, other }),
     incidents: (filter = {}) => ask("incidents", filter),
+    trackRecord: (scope = {}) => ask("trackRecord", scope),
     blastRadius: (query) => ask("blastRadius", query),
     compare: (query) => ask("compare", query),
     survival: (filter = {}) => ask("survival", filter),
