@@ -32,7 +32,7 @@ export function markedRun(run, marker) {
     tool(1, `find_${marker}`, { customer: marker }, order, {
       attributes: { [failed ? "headwater.reads" : "headwater.writes"]: resources, "headwater.effect.target": marker },
     }),
-    tool(2, "refund_order", order, { by: marker }, { status }),
+    tool(2, "refund_order", order, { by: marker }, { status, attributes: { "headwater.writes": JSON.stringify([{ id: `file:${marker}/orders.csv` }]) } }),
   ];
 }
 
@@ -58,6 +58,7 @@ export const EXAMPLES = {
   getResourceEdges: { url: `${RUN}/resource-edges` },
   getReport: { url: `${RUN}/report` },
   getBlame: { url: `${RUN}/blame?event=refund_order` },
+  getFileHistory: { url: `${RUN}/file-history?file=orders.csv` },
   getWhy: { url: `${RUN}/why?event=refund_order` },
   getSlice: { url: `${RUN}/slice?causes=refund_order` },
   exportSlice: { url: `${RUN}/slice/mermaid?causes=refund_order` },
@@ -150,6 +151,7 @@ export const TOOL_EXAMPLES = {
   get_run: { run: "{run}" },
   blame: { run: "{run}" },
   why: { run: "{run}", event: "refund_order" },
+  file_history: { run: "{run}", file: "orders.csv" },
   slice: { run: "{run}", causes: "refund_order" },
   get_event: { run: "{run}", event: "refund_order" },
 };

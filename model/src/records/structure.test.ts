@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { DETAIL_GROUPS } from "../run/details.ts";
 import { EdgeKind, Relation } from "../run/edge.ts";
-import { EventKind, EventStatus, Role } from "../run/event.ts";
+import { DeclaredKind, EventStatus, Role } from "../run/event.ts";
 import { ATTR, detailAttribute } from "./attributes.ts";
 import { structureOfAttributes } from "./structure.ts";
 
@@ -12,7 +12,7 @@ test("every value of our own enumerations is structure", () => {
     Object.entries(shape).map(([field, schema]) => [detailAttribute(group, field), schema.unwrap()]),
   );
   const schemas = [
-    [ATTR.kind, EventKind],
+    [ATTR.kind, DeclaredKind],
     [ATTR.status, EventStatus],
     [ATTR.role, Role],
     [ATTR.edgeKind, EdgeKind],

@@ -30,6 +30,9 @@ export const EventKind = z.enum([
 ]);
 export type EventKind = z.infer<typeof EventKind>;
 
+/** Those that `headwater.kind` takes. An embedding is known by its dialect's own attributes. */
+export const DeclaredKind = EventKind.exclude(["embedding"]);
+
 export const EventStatus = z.enum(["ok", "error", "waiting", "running", "unknown"]);
 export type EventStatus = z.infer<typeof EventStatus>;
 

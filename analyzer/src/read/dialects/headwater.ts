@@ -3,7 +3,7 @@ import {
   DETAIL_GROUPS,
   type Details,
   detailAttribute,
-  EventKind,
+  DeclaredKind,
   EventStatus,
   GEN_AI,
   type Json,
@@ -49,7 +49,7 @@ export const headwater: Dialect = ({ attributes }) => {
     details[detail.group][detail.field] = value;
   }
 
-  const kind = read(ATTR.kind, EventKind);
+  const kind = read(ATTR.kind, DeclaredKind);
   const cost = amount(attributes[ATTR.cost]);
   return {
     kind,
