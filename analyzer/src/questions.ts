@@ -19,11 +19,8 @@ import { annotate } from "./answer/annotate.ts";
 import { withCited } from "./answer/attribution/blame.ts";
 import { brief } from "./answer/attribution/brief.ts";
 import type { Outline } from "./answer/diff/outline.ts";
-<<<<<<< HEAD
 import { fileHistory } from "./answer/files/file-history.ts";
-=======
 import { draftScore } from "./answer/draft-score.ts";
->>>>>>> main
 import { findEvent } from "./answer/find-event.ts";
 import { question } from "./answer/question.ts";
 import { runState } from "./answer/state/run-state.ts";

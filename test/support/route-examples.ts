@@ -32,7 +32,13 @@ export function markedRun(run, marker) {
     tool(1, `find_${marker}`, { customer: marker }, order, {
       attributes: { [failed ? "headwater.reads" : "headwater.writes"]: resources, "headwater.effect.target": marker },
     }),
-    tool(2, "refund_order", order, { by: marker }, { status, attributes: { "headwater.writes": JSON.stringify([{ id: `file:${marker}/orders.csv` }]) } }),
+    tool(
+      2,
+      "refund_order",
+      order,
+      { by: marker },
+      { status, attributes: { "headwater.writes": JSON.stringify([{ id: `file:${marker}/orders.csv` }]) } },
+    ),
   ];
 }
 

@@ -1,9 +1,9 @@
 import {
   ATTR,
   DETAIL_GROUPS,
+  DeclaredKind,
   type Details,
   detailAttribute,
-  DeclaredKind,
   EventStatus,
   GEN_AI,
   type Json,
