@@ -1,4 +1,4 @@
-import type { IncidentFilter, RunScope } from "@headwater/model";
+import { coverageWords, type IncidentFilter, type RunScope } from "@headwater/model";
 import type { Command } from "commander";
 import { askServer } from "../client.ts";
 import { type ServerFlags, wholeNumber } from "../options/common.ts";
@@ -17,7 +17,10 @@ export function incidentsCommand(): Command {
       const flags = Object.entries(filter).flatMap(([name, value]) =>
         value === true ? `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}` : [`--${name}`, `${value}`],
       );
-      await (json ? printJson(list) : printStory(incidentsStory(list, flags, suggestAt(url))));
+      if (json) return printJson(list);
+      const { since, until, service, agent, task } = query;
+      const text = coverageWords(await askServer(url)("coverage", { since, until, service, agent, task }));
+      await printStory([...incidentsStory(list, flags, suggestAt(url)), text ? [{ text }] : []]);
     });
 }
 

@@ -7,6 +7,7 @@ import {
   plural,
   type Report,
   type RunEvent,
+  reviewWords,
   stepName,
   withFeedbackWords,
 } from "@headwater/model";
@@ -34,14 +35,18 @@ export function reportStory(report: Report, telling: Telling): Story {
   const eventOf = eventIndex(report.events);
   const effectLines = capped(effects, 8, telling, (effect) => describeEffect(effect, eventOf(effect.event), telling));
   const findingLines = capped(findings, 5, telling, (finding) => {
-    const { severity, basis, message, advice } = finding;
+    const { severity, basis, message, advice, quotes = [] } = finding;
     const marks = withFeedbackWords(finding, severity, basis);
-    return bullet(`${message} ${advice} (${marks})`, needsAttention(finding) ? "bad" : undefined);
+    return [
+      bullet(`${message} ${advice} (${marks})`, needsAttention(finding) ? "bad" : undefined),
+      ...quotes.map(({ event, text }) => indented(`Step ${eventOf(event).step}: “${oneLine(text, 300)}”`, "quiet", 2)),
+    ];
   });
   return [
     [runHeading(report.run), { text: sizeOf(report) }],
     section(marked("What went wrong", !attribution?.namedBy), attribution ? [indented(attribution.summary)] : []),
     section("Findings", findingLines),
+    report.review ? [{ text: reviewWords(report.review) }] : [],
     section("What it tried to change", [
       ...(effects.length > 0 ? effectLines : [indented("Nothing, as far as the trace shows.")]),
       ...unclassifiedLines(report, telling),

@@ -6,6 +6,7 @@ import {
   type Hop,
   isoTime,
   type Json,
+  reviewWords,
   runAndEvent,
   SliceQuery,
   type Statement,
@@ -27,6 +28,16 @@ const hopLine = ({ text, writer, origin }: Hop): object => ({
 const told = ({ statements }: { statements: Statement[] }, handle: (id: string) => Handle): object[] =>
   statements.map(({ events, ...statement }) => ({ ...statement, steps: events.map(handle) }));
 
+export const REVIEW_TOOL = tool({
+  name: "review_run",
+  description:
+    "Have the server's judge, a language model, review a stored run. It costs tokens, unless the run has been reviewed as it stands. get_run then gives its findings.",
+  input: z.strictObject({ run }),
+  spends: true,
+  forMore: "get_run gives the findings.",
+  answer: async ({ review }, { run }) => ({ review: reviewWords(await review?.(run)) }),
+});
+
 export const RUN_TOOLS: Tool[] = [
   tool({
     name: "get_run",
@@ -41,6 +52,7 @@ export const RUN_TOOLS: Tool[] = [
         effects,
         annotations,
         gaps,
+        review,
         usage,
         run: about,
       } = await ask("report", { run });
@@ -50,8 +62,13 @@ export const RUN_TOOLS: Tool[] = [
         ...{ name, status, service, agent, start: start && isoTime(start), end: end && isoTime(end), usage },
         steps: events.filter((event) => event.step).length,
         verdict: attribution?.summary ?? `${whatIsKnown(gaps)} shows no failure.`,
+        review: reviewWords(review),
         findings: new Paged(
-          findings.map(({ events, ...finding }) => ({ ...finding, steps: events.map(handle) })),
+          findings.map(({ events, quotes, ...finding }) => ({
+            ...finding,
+            steps: events.map(handle),
+            quotes: quotes?.map(({ event, text }) => ({ step: handle(event), text })),
+          })),
           offset,
         ),
         effects: new Paged(
@@ -72,7 +89,7 @@ export const RUN_TOOLS: Tool[] = [
   tool({
     name: "blame",
     description:
-      "Where a failure showed, and the ranked steps where it may have begun, with evidence. It also explains any `finding` or `event`, and by default the worst finding of a run that did not fail. The ranking is inferred, and a score is not a probability. `named-cause` means that a person chose the first suspect.",
+      "Where a failure showed, and the ranked steps where it may have begun, with evidence. It also explains any `finding` or `event`, and by default the worst finding of a run that did not fail. The ranking is inferred, and a score is not a probability. `named-cause` means that a person chose the first suspect, and `judgedBy` that a model did.",
     input: BlameQuery.extend({ run, event: eventName.optional() }),
     forMore: "slice with `impact` set to the suspect lists all that it led to.",
     async answer({ ask }, { run, event, ...query }) {

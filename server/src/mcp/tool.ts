@@ -1,19 +1,23 @@
 import type { Ask } from "@headwater/analyzer";
-import { type Gap, isUnanalysed, type RunEvent, type RunSummary } from "@headwater/model";
+import { type Gap, isUnanalysed, type Review, type RunEvent, type RunSummary } from "@headwater/model";
 import { z } from "zod";
 
 /** Where the tools get their answers: the service itself, or a client of it that can also read files. */
 export interface Source {
   ask: Ask;
+  /** Absent if the caller may not spend on the judge. */
+  review?(run: string): Promise<Review>;
   /** Each `id` is what `ask` takes to mean that run. A server never reads its own files for a caller. */
   runsInFile?(path: string): Promise<RunSummary[]>;
 }
 
-/** One line of the table that both transports serve. None changes anything. */
+/** One line of the table that both transports serve. */
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;
   input: Input;
+  /** It sends a run to the judge. No other tool changes anything. */
+  spends?: boolean;
   /** How to get the rest of a list that was cut. */
   forMore: string;
   answer(source: Source, input: z.infer<Input>): Promise<object>;

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { type CauseSignature, type RunFacts, type RunSummary, type Spectrum, searchForm } from "@headwater/model";
 import { timeColumn } from "../engine/time.ts";
+import { reviewColumns } from "../search/reviews.ts";
 import type { StoredRun } from "./run-membership.ts";
 import { bearingOn, MOST_TRAITS } from "./spectrum.ts";
 import { type Amendment, type WrittenSteps, withSteps } from "./step-edition.ts";
@@ -69,6 +70,7 @@ export function derivedRows(
       status: summary.status,
       attention: summary.attention !== undefined,
       low_score: summary.hasLowScore,
+      ...reviewColumns(summary),
       service: summary.service,
       agent: summary.agent,
       task: summary.task,

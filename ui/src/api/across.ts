@@ -2,6 +2,7 @@ import type {
   BlastRadius,
   Cohorts,
   Comparison,
+  Coverage,
   Diff,
   IncidentList,
   Scorecard,
@@ -17,6 +18,7 @@ interface Answers {
   steps: StepPage;
   incidents: IncidentList;
   "blast-radius": BlastRadius;
+  reviews: Coverage;
   cohorts: Cohorts;
   compare: Comparison;
   survival: Survival;

@@ -10,12 +10,14 @@ import { MCP_ROUTE } from "./mcp.ts";
 import { PRIVACY_ROUTES } from "./privacy.ts";
 import { PROBE_ROUTES } from "./probe.ts";
 import { QUESTION_ROUTES } from "./questions.ts";
+import { REVIEW_ROUTE } from "./review.ts";
 
 export const ROUTES: Route[] = [
   ...INGEST_ROUTES,
   ...QUESTION_ROUTES,
   ...EXPORT_ROUTES,
   ...ANNOTATION_ROUTES,
+  REVIEW_ROUTE,
   ...ACCESS_ROUTES,
   ...AUDIT_ROUTES,
   ...PRIVACY_ROUTES,
