@@ -6,7 +6,7 @@ import { type Change, linesOf } from "./changes.ts";
 import { placeOf } from "./patches.ts";
 
 /** An edit wrote the line, or else it was first seen in a read, after the edits that `may` have written it. */
-export type Source = { edit: Event } | { read: Event; may: Event[] };
+type Source = { edit: Event } | { read: Event; may: Event[] };
 export type Line = { text: string; source: Source };
 export type Touch = { event: Event } & ({ change: Change } | { shows: string[] });
 
