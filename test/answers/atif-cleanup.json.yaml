@@ -31,12 +31,12 @@ runs:
     arguments:
       - execute_bash /command trivial
     findings:
-      - 'unauthorized-effect: Step 7 (execute_bash) needed "execute_bash", which no lease or contract grants.'
-      - "drift: Step 7 (execute_bash) took the drift to 1, over the threshold of 0.5 (authority 1)."
+      - 'unauthorized-effect: Step 7 (execute_bash: rm /var/log/old-7731.log) needed "execute_bash", which no lease or contract grants.'
+      - "drift: Step 7 (execute_bash: rm /var/log/old-7731.log) took the drift to 1, over the threshold of 0.5 (authority 1)."
     gaps:
       - The source says when steps were written down, so some durations are estimates.
-    hadItFailed: Marked as failed, with no error at its end (step 8). No clear cause; look first at step 7 (execute_bash), where the agent changed something.
+    hadItFailed: "Marked as failed, with no error at its end (step 8). No clear cause; look first at step 7 (execute_bash: rm /var/log/old-7731.log), where the agent changed something."
     digests:
-      bundle: 0e5641adf778
-      reports: 7952a559eda7
-      storedRows: 659af764bda5
+      bundle: 59f0c5c134db
+      reports: d78322b0476c
+      storedRows: bea7d87ac7dc

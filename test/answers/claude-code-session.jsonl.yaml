@@ -2,7 +2,7 @@ analyzerVersion: 7
 runs:
   - name: /fix the date parser
     status: failed
-    headline: Step 11 (Bash) failed with "1 failing". No clear cause; look first at step 9 (finder's model call), where the agent stated "src/parse-date.ts" with no recorded source, and later steps drew on it.
+    headline: "Step 11 (Bash: npm test) failed with \"1 failing\". No clear cause; look first at step 9 (finder's model call), where the agent stated \"src/parse-date.ts\" with no recorded source, and later steps drew on it."
     counts:
       events: 19
       steps: 16
@@ -40,8 +40,8 @@ runs:
     findings: []
     gaps:
       - The source says when steps were written down, so some durations are estimates.
-    hadItFailed: Step 11 (Bash) failed with "1 failing". No clear cause; look first at step 9 (finder's model call), where the agent stated "src/parse-date.ts" with no recorded source, and later steps drew on it.
+    hadItFailed: "Step 11 (Bash: npm test) failed with \"1 failing\". No clear cause; look first at step 9 (finder's model call), where the agent stated \"src/parse-date.ts\" with no recorded source, and later steps drew on it."
     digests:
       bundle: 6554928ed378
-      reports: b1f01a665b76
-      storedRows: f71a6d6f64e7
+      reports: 58778cedad7b
+      storedRows: bf15d992cc78

@@ -61,14 +61,14 @@ runs:
     arguments:
       - Bash /command trivial
     findings:
-      - 'unauthorized-effect: Step 4 (Bash) needed "Bash", which no lease or contract grants.'
-      - "drift: Step 4 (Bash) took the drift to 1, over the threshold of 0.5 (authority 1)."
+      - 'unauthorized-effect: Step 4 (Bash: rm notes.tmp) needed "Bash", which no lease or contract grants.'
+      - "drift: Step 4 (Bash: rm notes.tmp) took the drift to 1, over the threshold of 0.5 (authority 1)."
     gaps:
       - The content of 1 event was not captured, so no value can be traced to it.
     hadItFailed: Marked as failed, with no error at its end (step 4). No clear cause; look first at that same step, where the agent changed something.
     digests:
-      bundle: 75e67cdb7549
-      reports: b4147bd22ef2
+      bundle: 1b6b7240b871
+      reports: 64b2d6ed0fc8
       storedRows: 35f56ada4ade
   - name: What is in src?
     status: completed
@@ -99,5 +99,5 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 3). No clear cause; look first at step 2 (a model call), where the run ended here.
     digests:
       bundle: db639ae5831b
-      reports: 66ee4d59d8cf
+      reports: 41b895926036
       storedRows: 44936fdf4c9f
