@@ -1,9 +1,9 @@
 import {
   ATTR,
   DETAIL_GROUPS,
+  DeclaredKind,
   type Details,
   detailAttribute,
-  EventKind,
   EventStatus,
   GEN_AI,
   type Json,
@@ -49,7 +49,7 @@ export const headwater: Dialect = ({ attributes }) => {
     details[detail.group][detail.field] = value;
   }
 
-  const kind = read(ATTR.kind, EventKind);
+  const kind = read(ATTR.kind, DeclaredKind);
   const cost = amount(attributes[ATTR.cost]);
   return {
     kind,

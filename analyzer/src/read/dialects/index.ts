@@ -13,14 +13,17 @@ import { mlflow } from "./mlflow.ts";
 import { openInference } from "./open-inference.ts";
 import { openLlmetry } from "./open-llmetry.ts";
 import { pydanticAi } from "./pydantic-ai.ts";
+import { retrieval } from "./retrieval.ts";
 import { spanStatus } from "./span-status.ts";
 import { completeUsage } from "./usage.ts";
 import { vercelAi } from "./vercel-ai.ts";
+import { verdicts } from "./verdicts.ts";
 import { unwrapCall } from "./wrappings.ts";
 
 /** A span may speak several dialects at once. For each field, the first that knows it wins. */
 const DIALECTS: Dialect[] = [
   headwater,
+  retrieval,
   claudeCode,
   codex,
   googleAdk,
@@ -33,6 +36,7 @@ const DIALECTS: Dialect[] = [
   langfuse,
   mlflow,
   genAiEvents,
+  verdicts,
   spanStatus,
 ];
 
