@@ -116,6 +116,7 @@ describe("model calls with no root span", () => {
     ];
     expect(runsOf([spans])).toBe("aaa");
     expect(analyze("run", recordsOf(spans)).summary()).toMatchObject({ status: "completed", counts: { effects: 1 } });
+    expect(analyze("run", recordsOf(spans.slice(0, 2))).summary().status).toBe("unknown");
   });
 
   test("messages that are log records", () => {
@@ -145,7 +146,14 @@ describe("model calls with no root span", () => {
       effects: 1,
       findings: 0,
     });
-    expect(analysis.report().gaps.map(({ kind }) => kind)).toContain("joined-by-history");
+    // The notice of an erasure names the run too, but only as it was inferred.
+    const notice = { ...bareLog(calls[4].traceId), name: "headwater.erasure", attributes: { "headwater.run.id": id } };
+    for (const all of [records, [...records, notice]])
+      expect(
+        analyze(id, all)
+          .report()
+          .gaps.map(({ kind }) => kind),
+      ).toContain("joined-by-history");
   });
 });
 
@@ -163,7 +171,10 @@ describe("a run with no root", () => {
     const orphan = { ...calls[1], parentSpanId: "1".repeat(16) };
     expect(statuses([orphan])).toEqual(["running", "unknown"]);
     const agent = otlpSpan({ parentSpanId: orphan.parentSpanId, attributes: { "openinference.span.kind": "AGENT" } });
-    expect(statuses([agent])).toEqual(["running", "completed"]);
+    expect(statuses([agent, { ...calls[1], traceId: agent.traceId, parentSpanId: agent.spanId }])).toEqual([
+      "running",
+      "completed",
+    ]);
     expect(statuses([agent, { ...orphan, traceId: agent.traceId }])).toEqual(["running", "unknown"]);
     expect(statuses([{ ...orphan, kind: 2 }])).toEqual(["running", "completed"]);
   });

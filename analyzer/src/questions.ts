@@ -3,6 +3,8 @@ import {
   BlameQuery,
   Brief,
   EventDetail,
+  FileHistory,
+  FileQuery,
   InputError,
   type NewAnnotation,
   type NewScore,
@@ -17,6 +19,7 @@ import { annotate } from "./answer/annotate.ts";
 import { withCited } from "./answer/attribution/blame.ts";
 import type { Outline } from "./answer/diff/outline.ts";
 import { draftScore } from "./answer/draft-score.ts";
+import { fileHistory } from "./answer/files/file-history.ts";
 import { findEvent } from "./answer/find-event.ts";
 import { question } from "./answer/question.ts";
 import { type ReviewRequests, reviewRequests } from "./answer/review/requests.ts";
@@ -46,6 +49,13 @@ export const QUESTIONS = {
     query: z.strictObject({ event: z.string().optional() }),
     gives: Why,
     answer: (analysis, { event }) => analysis.why(event),
+  }),
+  fileHistory: question({
+    path: "file-history",
+    summary: "The edits that wrote a file or a line, the request and errors behind each, and the checks after.",
+    query: FileQuery,
+    gives: FileHistory,
+    answer: ({ linked }, { file }) => fileHistory(linked, file),
   }),
   blame: question({
     path: "blame",

@@ -10,6 +10,7 @@ export const EventKind = z.enum([
   "input",
   "output",
   "model",
+  "embedding",
   "tool",
   "validation",
   "claim",
@@ -28,6 +29,9 @@ export const EventKind = z.enum([
   "other",
 ]);
 export type EventKind = z.infer<typeof EventKind>;
+
+/** Those that `headwater.kind` takes. An embedding is known by its dialect's own attributes. */
+export const DeclaredKind = EventKind.exclude(["embedding"]);
 
 export const EventStatus = z.enum(["ok", "error", "waiting", "running", "unknown"]);
 export type EventStatus = z.infer<typeof EventStatus>;
@@ -61,6 +65,8 @@ export const RunEvent = z.object({
   id: z.string(),
   kind: EventKind,
   name: z.string(),
+  /** The command that it ran, or the file that it worked on, in short. */
+  subject: z.string().optional(),
   status: EventStatus,
   /** Its 1-based place among the run's steps. Containers and plumbing are not steps. */
   step: z.int().optional(),
