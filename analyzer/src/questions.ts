@@ -31,8 +31,10 @@ const BRIEF_CHARACTERS = 200_000;
 
 /** The judge is asked for the cause of what `blame` would explain. With none, of the run's failure, if it has one. */
 function forReview(analysis: Analysis, { blame, room }: { blame?: BlameQuery; room: number }): ReviewRequests {
-  const { surface = "" } = (blame ? analysis.blame(blame) : analysis.attribution()) ?? {};
-  return reviewRequests(analysis.linked, analysis.findings(), analysis.linked.withId(surface), room);
+  const failure = analysis.attribution();
+  const event = analysis.linked.withId((blame ? analysis.blame(blame) : failure)?.surface ?? "");
+  const isFailure = event?.id === failure?.surface || Boolean(blame?.failed && !blame.event && !blame.finding);
+  return reviewRequests(analysis.linked, analysis.findings(), event && { event, isFailure }, room);
 }
 
 /** Each is served under /api/v1/runs/{id}, and can be asked by any command or MCP tool, of a file or a server. */

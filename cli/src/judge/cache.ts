@@ -1,9 +1,8 @@
 // The judge's answers about files are kept, so that to ask again costs nothing.
-import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Complete, Completion, Judge } from "@headwater/server/judge";
+import { type Complete, type Completion, type Judge, promptKey } from "@headwater/server/judge";
 import { tell } from "../terminal/output.ts";
 
 export const defaultCache = (): string =>
@@ -12,19 +11,14 @@ export const defaultCache = (): string =>
 /** Answers are kept only once `use` has made something of them, so that nonsense is asked for again. */
 export async function withCache<Result>(
   folder: string | undefined,
-  { url, model }: Judge,
+  judge: Judge,
   complete: Complete,
   use: (complete: Complete) => Promise<Result>,
 ): Promise<Result> {
   if (folder === undefined) return use(complete);
   const fresh = new Map<string, Completion>();
   const result = await use(async (prompt) => {
-    const file = join(
-      folder,
-      `${createHash("sha256")
-        .update(JSON.stringify([url, model, prompt]))
-        .digest("hex")}.json`,
-    );
+    const file = join(folder, `${promptKey(judge, prompt)}.json`);
     const kept: Completion | undefined = await readFile(file, "utf8")
       .then(JSON.parse)
       .catch(() => undefined);

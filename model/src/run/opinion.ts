@@ -21,7 +21,7 @@ export const Reviewed = z.object({
   chosen: z.enum(["pointed", "sampled", "asked"]),
   /** The chance that a run like it had of being chosen. */
   rate: z.number(),
-  /** How many steps the run had, and how many of them the judge was not shown. */
+  /** How many steps the run had, and how many of them the judge was not shown whole. */
   steps: z.int(),
   unreadSteps: z.int(),
   /** The failure whose cause it was asked for. */

@@ -9,9 +9,9 @@ export function reviewWords(review: Review | undefined): string {
   const judge = `The judge ${oneLine(model, 100)}`;
   if (faults === null) return `${judge} reviewed this run, and what it said has been erased.`;
   return [
-    `${judge} found ${faults === 0 ? "nothing that needs attention" : plural(faults, "fault")}.`,
+    `${judge} found ${faults === 0 ? (droppedClaims > 0 ? "no fault that stands" : "nothing that needs attention") : plural(faults, "fault")}.`,
     !isCurrent && `It read the run as it stood at step ${steps}, and the run has changed since.`,
-    unreadSteps > 0 && `The run is too long for it, so it did not read ${plural(unreadSteps, "step")}.`,
+    unreadSteps > 0 && `The run is too long for it, so it read ${plural(unreadSteps, "step")} in part or not at all.`,
     droppedClaims > 0 &&
       `${plural(droppedClaims, "claim")} of its did not quote the trace rightly, and ${droppedClaims === 1 ? "was" : "were"} thrown out.`,
   ]

@@ -1,4 +1,4 @@
-import { oneLine, unwrapJson } from "@headwater/model";
+import { unwrapJson } from "@headwater/model";
 import type { z } from "zod";
 import { type Completion, ModelError } from "./model-client.ts";
 
@@ -7,5 +7,5 @@ export function jsonAnswer<Answer>({ text }: Completion, schema: z.ZodType<Answe
   const said = text.split("</think>").at(-1) ?? "";
   const answer = schema.safeParse(unwrapJson(said.slice(said.search(/\{\s*"/), said.lastIndexOf("}") + 1)));
   if (answer.success) return answer.data;
-  throw new ModelError(`The judge did not answer in the form that was asked for: ${oneLine(text, 200)}`, "answer");
+  throw new ModelError("The judge did not answer in the form that was asked for.", "answer", text);
 }

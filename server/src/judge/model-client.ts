@@ -32,11 +32,13 @@ export class ModelError extends Error {
   override name = "ModelError";
   readonly status = 502;
 
+  /** What the endpoint `said` may quote the trace, so a log gets only the `summary`. */
   constructor(
-    message: string,
+    readonly summary: string,
     readonly fault: "endpoint" | "timeout" | "request" | "answer",
+    said = "",
   ) {
-    super(message);
+    super(said ? `${summary} It said: ${oneLine(said, 300)}` : summary);
   }
 }
 
@@ -58,13 +60,13 @@ export function completer(endpoint: Endpoint, signal?: AbortSignal): Complete {
       const { statusCode, message } = (RetryError.isInstance(thrown) ? thrown.lastError : thrown) as Error & {
         statusCode?: number;
       };
-      const said = oneLine(key ? message.replaceAll(key, "…") : message, 300);
-      const isRefusal = REFUSALS.includes(statusCode ?? 0);
+      const said = key ? message.replaceAll(key, "…") : message;
+      if (statusCode === undefined)
+        throw new ModelError(`The judge at ${url} cannot be used (${oneLine(said, 100)}).`, "endpoint");
+      const isRefusal = REFUSALS.includes(statusCode);
       const hint = isRefusal ? " If the request was too long for the model, lower --judge-context-tokens." : "";
-      throw new ModelError(
-        `The judge at ${url} gave no answer${statusCode ? ` (status ${statusCode})` : ""}: ${said.replace(/\.?$/, ".")}${hint}`,
-        isRefusal ? "request" : "endpoint",
-      );
+      const summary = `The judge at ${url} gave no answer (status ${statusCode}).${hint}`;
+      throw new ModelError(summary, isRefusal ? "request" : "endpoint", said);
     }
   };
 }

@@ -97,14 +97,20 @@ test("a stored claim counts only while the run bears it out", async () => {
 });
 
 test.each([
-  ["all its claims are dropped", { faults: UNFOUNDED }, "answer", /6 claims, and none quoted/],
+  ["all its claims are dropped", { faults: UNFOUNDED }, "answer", /6 claims of the judge's did not quote/],
+  [
+    "only a minor claim stands",
+    { faults: [UNFOUNDED[0], { ...EARLY_REFUND, severity: "low" }] },
+    "answer",
+    /1 claim of/,
+  ],
   ["it answers in prose", "It looks fine.", "answer", /not answer in the form/],
   ["it answers another question", { step: 4 }, "answer", /not answer in the form/],
   [
     "it refuses the key",
     { status: 401, body: '{"error":{"message":"bad key sk-1"}}' },
     "endpoint",
-    /status 401\): bad key …/,
+    /status 401.*bad key …/,
   ],
   ["it stays rate-limited", { status: 429, body: "" }, "endpoint", /status 429/],
   [
@@ -135,8 +141,9 @@ test("it waits out a rate limit, gives up on silence, and follows no redirect", 
 
 test.each([
   [0.9, "likely-cause"],
+  ["90", "likely-cause"],
   [0.4, "no-clear-cause"],
-])("with a confidence of %d, its cause leads the suspects as %s", async (confidence, verdict) => {
+])("with a confidence of %j, its cause leads the suspects as %s", async (confidence, verdict) => {
   const cause = { step: 4, quote: "get_order order", reason: "It misread the order.", confidence };
   const { report, before, after, stepOf } = await judged(earlyRefund(), { faults: [], cause }, { failed: true });
   const [first, ...others] = report.attribution.suspects;
@@ -147,6 +154,26 @@ test.each([
   ]);
   expect(others).toEqual(before.attribution().suspects.filter(({ event }) => event !== first.event));
   expect(after.facts().causes).toEqual(before.facts().causes);
+});
+
+test("an unsure judge does not displace a cause that the trace proves, and none names a step after the one asked about", async () => {
+  const messages = earlyRefund().with(-1, { role: "assistant", content: "I have emailed you a receipt." });
+  const cause = { step: 4, quote: "get_order order", reason: "Perhaps.", confidence: 0.3 };
+  const { report, before } = await judged(messages, { faults: [], cause }, { failed: true });
+  expect([report.attribution.verdict, report.attribution]).toEqual(["likely-cause", before.attribution()]);
+
+  const records = recordsOf(earlyRefund());
+  const asked = answer(analyze("run", records), {
+    ask: "reviewRequests",
+    query: { blame: { event: "2" }, room: 100_000 },
+  });
+  expect(asked.requests[0].text).toContain("may or may not be wrong");
+  model.answer = () => ({ faults: [], cause: { ...cause, confidence: 1 } });
+  const opinion = await review(asked, completer(judge()), { model: "scripted", chosen: "asked", rate: 1 });
+  expect(opinion.claims.cause).toBeDefined();
+  expect(
+    analyze("run", [...records, opinionRecord(opinion, asked.traceId)]).blame({ event: "2" }).judgedBy,
+  ).toBeUndefined();
 });
 
 test("a trace cannot pose as the request's own lines, and a judge that obeys it changes no other finding", async () => {
@@ -198,6 +225,11 @@ describe("a run that does not fit", () => {
     expect(model.requests.length).toBeGreaterThan(2);
     for (const { text } of model.requests) expect(text.length).toBeLessThanOrEqual(8000);
     expect(report.review).toMatchObject({ faults: 1, unreadSteps: 0, inputTokens: 700 * model.requests.length });
+  });
+
+  test("says that a step was shortened", async () => {
+    const messages = earlyRefund().with(5, { role: "tool", tool_call_id: "b", content: "refunded ".repeat(2000) });
+    expect((await judged(messages, { faults: [] }, { room: 8000 })).report.review.unreadSteps).toBe(1);
   });
 
   test("costs at most eight requests, and says what was not read", async () => {

@@ -1,6 +1,6 @@
 // Asks the judge about one run, and keeps the claims that the trace bears out.
 import { countClaims, type ReviewRequests, verified } from "@headwater/analyzer";
-import { type Claims, type Opinion, oneLine, plural, type Quote } from "@headwater/model";
+import { type Claims, needsAttention, type Opinion, oneLine, plural, type Quote } from "@headwater/model";
 import { z } from "zod";
 import { jsonAnswer } from "./json-answer.ts";
 import { type Complete, type Completion, type Endpoint, ModelError } from "./model-client.ts";
@@ -31,20 +31,29 @@ const Fault = z.object({
   at: Cited,
   against: z.array(Cited).min(1).max(10),
 });
-const Cause = Cited.extend({ reason: Reason, confidence: z.number().min(0).max(1).catch(0) });
+const Chance = z.coerce
+  .number()
+  .min(0)
+  .max(100)
+  .transform((chance) => (chance > 1 ? chance / 100 : chance));
+const Cause = Cited.extend({ reason: Reason, confidence: Chance.catch(0) });
+const Minor = z.object({ severity: z.literal("low") });
 /** A claim of the wrong form is dropped by itself. */
 const Answer = z.object({ faults: z.array(z.unknown()), cause: z.unknown().optional() });
 
-/** It made claims, and none stood. */
+/** None of the claims that matter stood. */
 export class UnfoundedError extends ModelError {
   constructor(readonly dropped: number) {
-    super(`The judge made ${plural(dropped, "claim")}, and none quoted the trace rightly.`, "answer");
+    super(
+      `${plural(dropped, "claim")} of the judge's did not quote the trace rightly, and no other that matters is left.`,
+      "answer",
+    );
   }
 }
 
 type Choice = Pick<Opinion, "model" | "chosen" | "rate">;
 
-/** Throws a `ModelError` unless every request gets an answer, and some claim stands if any is made. */
+/** Throws a `ModelError` unless every request gets an answer, and some claim that matters stands if any is made. */
 export async function review(
   asked: ReviewRequests,
   complete: Complete,
@@ -62,7 +71,8 @@ export async function review(
   const droppedClaims = answers.reduce((sum, { made, claims }) => sum + made - countClaims(claims), 0);
   const claims = joined(answers.map((answer) => answer.claims));
   // To call that run fine would be a wrong answer.
-  if (droppedClaims > 0 && countClaims(claims) === 0) throw new UnfoundedError(droppedClaims);
+  if (answers.some(({ accuses }) => accuses) && !claims.cause && !claims.faults.some(needsAttention))
+    throw new UnfoundedError(droppedClaims);
   const total = (kind: "inputTokens" | "outputTokens"): number | undefined =>
     completions.some((one) => one[kind] === undefined)
       ? undefined
@@ -79,7 +89,11 @@ export async function review(
 
 type Shown = ReviewRequests["requests"][number]["shown"];
 
-function claimsIn(completion: Completion, shown: Shown, wantsCause: boolean): { made: number; claims: Claims } {
+function claimsIn(
+  completion: Completion,
+  shown: Shown,
+  wantsCause: boolean,
+): { made: number; accuses: boolean; claims: Claims } {
   const answer = jsonAnswer(completion, Answer);
   const [faults, cause] = [answer.faults.slice(0, MOST_FAULTS), wantsCause ? answer.cause : undefined];
   const quoteOf = ({ step, quote }: z.infer<typeof Cited>): Quote => ({
@@ -95,6 +109,7 @@ function claimsIn(completion: Completion, shown: Shown, wantsCause: boolean): { 
   };
   return {
     made: faults.length + (cause ? 1 : 0),
+    accuses: Boolean(cause) || faults.some((fault) => !Minor.safeParse(fault).success),
     claims: verified(claims, (event) => shown.find((one) => one.event === event)?.text),
   };
 }

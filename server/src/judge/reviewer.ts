@@ -2,6 +2,7 @@
 import { countClaims, opinionRecord } from "@headwater/analyzer";
 import { needsAttention, type Opinion } from "@headwater/model";
 import type { StoredRun } from "@headwater/store";
+import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import type { Questions } from "../analysis/questions.ts";
 import { askRun } from "../ask-run.ts";
@@ -9,7 +10,8 @@ import type { Intake } from "../intake.ts";
 import type { Metrics } from "../metrics.ts";
 import { type Budget, BudgetError } from "./budget.ts";
 import { filed } from "./filing.ts";
-import { completer } from "./model-client.ts";
+import { type Complete, type Completion, completer, ModelError } from "./model-client.ts";
+import { promptKey } from "./prompt-key.ts";
 import { type Judge, review, roomOf, UnfoundedError } from "./review.ts";
 
 export interface JudgeOptions extends Judge {
@@ -37,6 +39,9 @@ export class Reviewer {
   /** One at a time, so that two runs with one new fault do not begin two incidents. */
   readonly #filing = pLimit(1);
 
+  /** By run: the answers for the first windows of a review that was cut short, so that they are not bought again. */
+  readonly #paid = new LRUCache<string, Map<string, Completion>>({ max: 100, ttl: 86_400_000 });
+
   constructor(private readonly parts: Parts) {}
 
   /** A run that this model has reviewed as it stands costs nothing more. */
@@ -52,8 +57,10 @@ export class Reviewer {
     await this.#review(run, chosen, signal).catch((error) => {
       judgeReviews.inc({ result: error instanceof BudgetError ? "over-budget" : "failed" });
       if (error instanceof UnfoundedError) judgeClaims.inc({ result: "dropped" }, error.dropped);
+      if (error instanceof ModelError && error.fault === "answer") this.#paid.delete(run.id);
       throw error;
     });
+    this.#paid.delete(run.id);
   }
 
   async #review(run: StoredRun, chosen: Opinion["chosen"], signal?: AbortSignal): Promise<void> {
@@ -63,7 +70,7 @@ export class Reviewer {
     if (earlier?.isCurrent && earlier.model === judge.model) return;
     const asked = await askRun(questions, run, { ask: "reviewRequests", query: { room: roomOf(judge) } });
     const complete = budget.meter(completer(judge, signal));
-    const opinion = await review(asked, complete, {
+    const opinion = await review(asked, this.#resuming(run, complete), {
       model: judge.model,
       chosen,
       rate: chosen === "sampled" ? judge.sample : 1,
@@ -81,6 +88,16 @@ export class Reviewer {
     metrics.judgeReviews.inc({ result: "ok" });
     metrics.judgeClaims.inc({ result: "kept" }, countClaims(opinion.claims));
     metrics.judgeClaims.inc({ result: "dropped" }, opinion.droppedClaims);
+  }
+
+  #resuming({ id }: StoredRun, complete: Complete): Complete {
+    const paid = this.#paid.get(id) ?? new Map<string, Completion>();
+    return async (prompt) => {
+      const key = promptKey(this.parts.judge, prompt);
+      const completion = paid.get(key) ?? (await complete(prompt));
+      this.#paid.set(id, paid.set(key, completion));
+      return completion;
+    };
   }
 
   async #titles(owner: { agent?: string; service?: string }): Promise<string[]> {

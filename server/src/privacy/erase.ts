@@ -66,6 +66,8 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
     });
   }
 
+  // First too, since a request that is repeated after a crash may no longer find the subject, and so these runs.
+  if (confirm && subject) await eraseOpinions(parts, [...runs.values()].flat());
   const counts = { content: 0, everything: 0, forged: 0 };
   for (const batch of inBatches(target.traces, ERASED_AT_ONCE)) {
     const ids = batch.map(({ id }) => id);

@@ -9,10 +9,12 @@ type Group = "pointed" | "sampled" | "asked";
 /** A run's columns for these queries. A reviewed run stays in the group that it was chosen from. */
 export function reviewColumns({ status, attention, hasLowScore, counts, review }: RunSummary): object {
   const isFinished = !isUnfinished(status) && counts.steps > 0;
+  // A review whose words have been erased is neither clean nor due.
+  const isCounted = isFinished && review?.faults !== null;
   const isPointed = attention !== undefined || status === "failed" || hasLowScore || counts.errors > 0;
   const current = review?.isCurrent ? review : undefined;
   return {
-    judge_group: isFinished ? (current?.chosen ?? (isPointed ? "pointed" : "sampled")) : "",
+    judge_group: isCounted ? (current?.chosen ?? (isPointed ? "pointed" : "sampled")) : "",
     judge_verdict: current ? (current.faults ? "faulted" : "reviewed") : "",
   };
 }

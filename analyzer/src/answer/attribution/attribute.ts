@@ -29,11 +29,15 @@ interface Subject extends Surface {
 export function attribute(judged: Judged, subject: Subject, named?: NamedCause): Attribution {
   const { event: surface, reason, finding } = subject;
   const failure = failureOf(judged, surface);
-  const opinion = judged.opinion && !named ? judgedCause(judged, judged.opinion, surface, finding) : undefined;
   const isOwn = finding?.basis === "model";
   const all = isOwn ? [] : finding ? ledBy(finding, failure) : rank(failure);
   // The true cause may have shown only in what was erased.
   const clear = isClear(all, subject, failure) && !judged.gaps.has("content-erased");
+  const said = judged.opinion && !named ? judgedCause(judged, judged.opinion, surface, finding) : undefined;
+  // A guess does not displace proof, and what came after a step did not lead to it.
+  const isOutweighed =
+    (clear && !said?.isSure && !isOwn) || ((finding || subject.isAsked) && said && said.event.index > surface.index);
+  const opinion = isOutweighed ? undefined : said;
   const kept = withoutFiller(all, clear);
   const led = opinion ? leadWithJudged(opinion, kept) : kept;
   const ranked = named ? leadWith(named, kept, MAX_SUSPECTS) : led.slice(0, MAX_SUSPECTS);

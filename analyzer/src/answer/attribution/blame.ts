@@ -21,7 +21,11 @@ export function blame(run: Judged, query: BlameQuery, ofFailure: () => Attributi
   const event = query.event === undefined ? undefined : findEvent(run, query.event);
   const findings = run.findings.filter(({ events }) => events.length > 0 && (!event || events[0] === event.id));
   const ofFinding = (finding: Finding): Attribution =>
-    attribute(run, { event: findEvent(run, finding.events[0]), reason: finding.basis === "model" ? "the judge faults it" : `it has the finding ${finding.rule}`, finding });
+    attribute(run, {
+      event: findEvent(run, finding.events[0]),
+      reason: finding.basis === "model" ? "the judge faults it" : `it has the finding ${finding.rule}`,
+      finding,
+    });
 
   if (query.finding !== undefined) return ofFinding(findingNamed(findings, query.finding));
   const worst = findings.find(needsAttention);

@@ -12,6 +12,7 @@ export interface ShownStep {
   text: string;
   /** Those, under a heading. */
   block: string;
+  isShortened: boolean;
 }
 
 const SPEAKERS: Record<string, string> = {
@@ -30,8 +31,16 @@ export function shownSteps(run: Run, longest: number): ShownStep[] {
   const toolLists = new Set<string>();
   return run.steps.flatMap((event) => {
     const isNew = toolLists.size < toolLists.add(textOf(event.toolDefinitions)).size;
-    const text = shortened(isNew ? textOfStep(event) : textWithoutTools(event), longest);
-    return text === "" ? [] : { event, text, block: `## Step ${event.step}: ${heading(run, event)}\n${marked(text)}` };
+    const whole = isNew ? textOfStep(event) : textWithoutTools(event);
+    const text = shortened(whole, longest);
+    return text === ""
+      ? []
+      : {
+          event,
+          text,
+          isShortened: text !== whole,
+          block: `## Step ${event.step}: ${heading(run, event)}\n${marked(text)}`,
+        };
   });
 }
 

@@ -1,9 +1,21 @@
 // Models copy words well and punctuation badly, so a quote is matched by its words, and is then taken from the trace.
 import { TOKEN_PREFIX } from "@headwater/model";
 
-/** A number keeps its sign and separators, so 48.65 is not 4865. Scripts with no spaces go by the character. */
-const WORD =
-  /(?:(?<![\p{L}\p{N}])-)?\p{N}+(?:[.,]\p{N}+)*|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|\\[nrt]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+/gu;
+const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}]";
+const LETTERS = `(?:(?!${UNSPACED})[\\p{L}\\p{M}])+`;
+const WORD = new RegExp(
+  [
+    // So 48.65 is not 4865, and -$20 is not $20.
+    "(?:(?<![\\p{L}\\p{N}])[-−]\\p{Sc}?)?\\p{N}+(?:[.,]\\p{N}+)*",
+    "[<>≤≥≠]|!=",
+    // An escape in JSON, which is passed over.
+    "\\\\[nrt]",
+    UNSPACED,
+    // So "can" is not the start of "can't".
+    `${LETTERS}(?:['’]${LETTERS})?`,
+  ].join("|"),
+  "gu",
+);
 /** Where the model left words out, or redaction did. */
 const GAP = new RegExp(`\\.{3}|…|(?:${Object.values(TOKEN_PREFIX).join("|")})\\w+`);
 /** What a gap hides is shown too, since it may be a "not". */
@@ -12,19 +24,25 @@ const LONGEST_QUOTE = 1200;
 /** Each word, with a space on either side, and where the words lie in the text. */
 function wordsOf(text: string): { line: string; found: RegExpExecArray[] } {
   const found = Array.from(text.matchAll(WORD)).filter(([word]) => word[0] !== "\\");
-  return { line: ` ${found.map(([word]) => `${word.toLowerCase()} `).join("")}`, found };
+  return { line: ` ${found.map(([word]) => `${plain(word)} `).join("")}`, found };
 }
+
+const plain = (word: string): string =>
+  word
+    .toLowerCase()
+    .replace("’", "'")
+    .replace(/^[-−]\p{Sc}?/u, "-");
 
 const countOf = (line: string): number => line.split(" ").length - 2;
 
-/** The words of the text that the quote stands for, if it has them all, in order. One word alone proves nothing. */
+/** The words of the text that the quote stands for, if it has them all, in order. Lone words prove nothing. */
 export function findQuote(text: string, quote: string): string | undefined {
   const { line, found } = wordsOf(text);
   const parts = quote
     .split(GAP)
     .map((part) => wordsOf(part).line)
     .filter((part) => part !== " ");
-  if (parts.length === 0 || countOf(parts.join("").replaceAll("  ", " ")) < Math.min(2, found.length)) return undefined;
+  if (!parts.some((part) => countOf(part) >= Math.min(2, found.length))) return undefined;
 
   let end = 0;
   for (const part of parts) {
