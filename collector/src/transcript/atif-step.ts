@@ -1,8 +1,9 @@
 // One step of an ATIF trajectory: what was said, the calls that it made, and what they returned.
-import { canonicalJson, contentText, type Json, type JsonObject, unwrapJson } from "@headwater/model";
+import { contentText, type Json, type JsonObject, unwrapJson } from "@headwater/model";
 import { expected, mapList, object, quote, within } from "../fields.ts";
 import { countOf, fieldsOf, label, timeOf } from "./loose-fields.ts";
 import type { Call, Input, Part, Result, Step, SubAgent, Usage } from "./transcript.ts";
+import { functionTagsIn, tagsIn, toCall } from "./written-calls.ts";
 
 interface Setting {
   speaker: Input["role"];
@@ -54,15 +55,9 @@ function readCall({ tool_call_id: id, function_name: name, arguments: given }: J
   return toCall(name, given ?? {}, label(id));
 }
 
-function toCall(name: string, given: Json, id?: string): Call {
-  return { type: "tool_call", id, name, arguments: typeof given === "string" ? given : canonicalJson(given) };
-}
-
 /** Agents without function calling write their calls in the reply: as tags, or as keystrokes for a terminal. */
 function callsInText(text: string): Call[] {
-  const tagged = tagsIn(text, "function").map(([name, body]) =>
-    toCall(name, Object.fromEntries(tagsIn(body, "parameter"))),
-  );
+  const tagged = functionTagsIn(text);
   if (tagged.length > 0) return tagged;
   const { commands } = fieldsOf(unwrapJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)));
   const typed = Array.isArray(commands)
@@ -70,12 +65,6 @@ function callsInText(text: string): Call[] {
     : tagsIn(text, "keystrokes").map(([, keys]) => keys);
   // One screen comes back for all the commands, so they are one call.
   return typed.some(Boolean) ? [toCall("terminal", { keystrokes: typed.join("") })] : [];
-}
-
-/** The name and the body of each `<tag=name>body</tag>`. A stop sequence may have cut the closing tag off. */
-function tagsIn(text: string, tag: string): [string, string][] {
-  const [, ...pieces] = text.split(new RegExp(`<${tag}[= ]?([^<>]{0,200})>`));
-  return pieces.flatMap((name, at) => (at % 2 === 0 ? [[name, pieces[at + 1].split(`</${tag}>`)[0]]] : []));
 }
 
 /** A result belongs to a call of its own step. One that names none takes the first that no result names. */

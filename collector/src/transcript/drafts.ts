@@ -17,12 +17,15 @@ export interface Draft extends SpanContent {
   sequence?: number;
   /** Rises whenever a longer file would change the span. */
   revision: number;
+  copied?: boolean;
   agents?: SubAgent[];
 }
 
 const ROOT = "root";
 /** Room in the sequence for the calls of one reply. */
 const PER_MESSAGE = 1000;
+/** A rise in a revision that never overtakes that of a later message. */
+export const SMALL_REVISION = 2 ** -12;
 
 /** In the order of the conversation, with a sub-agent's steps straight after the call that started it. */
 export function draftsOf(transcript: Transcript): Draft[] {
@@ -55,20 +58,24 @@ export function draftsOf(transcript: Transcript): Draft[] {
   add(thread(ROOT, transcript.steps));
   for (const id of transcript.agents?.keys() ?? []) add(agent({ id }));
   if (!transcript.steps) return drafts;
-  return [{ ...rootSpan(transcript), ...extentOf(drafts), key: ROOT }, ...drafts];
+  const extent = extentOf(drafts);
+  const revision = Math.max(extent.revision, (transcript.lastMessage ?? -1) + 1);
+  return [{ ...rootSpan(transcript), ...extent, revision, key: ROOT }, ...drafts];
 }
 
 function stepDrafts(parent: string, steps: Step[], transcript: Transcript, uniqueId: (id: string) => string): Draft[] {
   const results = pairResults(steps);
   const paired = new Set(results.values());
   let previous: bigint | undefined;
-  return steps.flatMap((step, position): Draft[] => {
-    const { time, message = -1, lastMessage = message } = step;
+  let position = 0;
+  return steps.flatMap((step): Draft[] => {
+    const { time, message = -1, lastMessage = message, additions = 0, copied } = step;
+    const revisionAt = (last: number): number => last + 1 + (additions + (transcript.mended ? 1 : 0)) * SMALL_REVISION;
     const before = previous;
     previous = time;
-    const key = `${parent} ${step.id ?? position}`;
+    const key = `${parent} ${step.id ?? position++}`;
     const sequence = (message + 1) * PER_MESSAGE;
-    const place = { key, parent, start: time, end: time, sequence, revision: lastMessage + 1 };
+    const place = { key, parent, start: time, end: time, sequence, revision: revisionAt(lastMessage), copied };
     const tool = (call: Call | undefined, result: Result | undefined): Draft => {
       const start = call?.time ?? time;
       const end = latest(start, result?.time);
@@ -78,7 +85,7 @@ function stepDrafts(parent: string, steps: Step[], transcript: Transcript, uniqu
         start,
         end,
         estimated: !call || result?.time === undefined,
-        revision: Math.max(result?.message ?? 0, message) + 1,
+        revision: revisionAt(Math.max(result?.lastMessage ?? result?.message ?? 0, message)),
         agents: [...(call?.agents ?? []), ...(result?.agents ?? [])],
       };
     };

@@ -9,7 +9,9 @@ export interface SpanContent {
   error?: string;
 }
 
-export function rootSpan({ name = "conversation", actor, task, tools, score, failed }: Transcript): SpanContent {
+export function rootSpan(transcript: Transcript): SpanContent {
+  const { name = "conversation", actor, task, tools, score, failed, directory, totals = {} } = transcript;
+  const stated = usageAttributes(totals);
   const attributes = {
     [ATTR.kind]: "run",
     [ATTR.actor]: actor,
@@ -17,6 +19,8 @@ export function rootSpan({ name = "conversation", actor, task, tools, score, fai
     [GEN_AI.toolDefinitions]: tools,
     [detailAttribute("run", "status")]: failed ? "failed" : undefined,
     [detailAttribute("outcome", "score")]: score,
+    "process.working_directory": directory,
+    ...stated,
   };
   return { name, attributes };
 }

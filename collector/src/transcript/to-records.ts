@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { ATTR, canonicalJson, GEN_AI, type JsonObject, type Limits, type TraceRecord } from "@headwater/model";
+import { ATTR, canonicalJson, GEN_AI, type Json, type JsonObject, type Limits, type TraceRecord } from "@headwater/model";
 import { newTally } from "../crowding.ts";
 import { limitRecord } from "../limits.ts";
+import { asCopiedContext } from "./copied-history.ts";
 import { type Draft, draftsOf } from "./drafts.ts";
 import type { Step, Transcript } from "./transcript.ts";
 
@@ -16,7 +17,7 @@ export function transcriptsToRecords(transcripts: Transcript[], limits: Limits):
   return transcripts.map((transcript) => {
     const steps = [transcript.steps ?? [], ...(transcript.agents?.values() ?? [])].flat();
     for (const step of steps) tally("records", step.kind === "result" ? 0 : 1 + countCalls(step));
-    const digest = digestOf(transcript);
+    const digest = digestOf(transcript.content);
     const copy = transcript.grows ? 0 : (copies.get(digest) ?? 0);
     copies.set(digest, copy + 1);
     const traceId = (copy === 0 ? digest : sha256(`${digest}:${copy}`)).slice(0, 32);
@@ -29,7 +30,7 @@ function countCalls(step: Step): number {
 }
 
 /** A session's UUID serves as it is, so that its owner can find the run. */
-function digestOf({ content }: Transcript): string {
+function digestOf(content: Json): string {
   const isUuid = typeof content === "string" && UUID.test(content) && /[1-9a-f]/.test(content);
   return isUuid ? content.replaceAll("-", "") : sha256(canonicalJson(content));
 }
@@ -39,7 +40,7 @@ function toRecords(traceId: string, transcript: Transcript, limits: Limits): Tra
   const drafts = draftsOf(transcript);
   const hasClock = drafts.some(({ start }) => start !== undefined);
   const timesOf = clock(drafts, transcript.stepsBefore ?? 0);
-  const runId = transcript.runKey && sha256(canonicalJson(transcript.runKey)).slice(0, 32);
+  const runId = transcript.runKey && digestOf(transcript.runKey).slice(0, 32);
   const resource = {};
   const scope = { name: "headwater.transcript", version: "" };
   return drafts.map((draft, index) => {
@@ -68,7 +69,7 @@ function toRecords(traceId: string, transcript: Transcript, limits: Limits): Tra
       resource,
       scope,
     };
-    return limitRecord(record, limits);
+    return limitRecord(draft.copied ? asCopiedContext(record) : record, limits);
   });
 }
 

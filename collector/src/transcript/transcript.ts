@@ -20,6 +20,14 @@ export interface Transcript {
   tools?: string;
   score?: number;
   failed?: boolean;
+  /** The working directory. */
+  directory?: string;
+  /** What the file states for the whole run. It may count calls that state nothing, or that are not listed. */
+  totals?: Usage;
+  /** The place of a line after the last step that told of the whole run. */
+  lastMessage?: number;
+  /** Release 0.1.0 made other spans of the same lines. These replace them. */
+  mended?: boolean;
   /** How many steps to leave room for before the first, where times have to be invented. */
   stepsBefore?: number;
   /** The main agent's. Absent if the file holds only sub-agents. */
@@ -35,6 +43,10 @@ interface Placed {
   message?: number;
   /** The place of a later message that added to it. */
   lastMessage?: number;
+  /** Rises when a longer file adds to it in its place. */
+  additions?: number;
+  /** It happened in an earlier session, from which this one was forked. */
+  copied?: boolean;
   /** When it was written down, in nanoseconds. For a reply, its last part. */
   time?: bigint;
   /** In a file that grows: what tells it from the agent's other steps, in every copy of the file. */

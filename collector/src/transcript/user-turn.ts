@@ -32,3 +32,12 @@ export function voicesOf(texts: string[], harnessTag: RegExp, speaker: Input["ro
 function openingTag(text: string): string | undefined {
   return /^<([\w-]+)[ >]/.exec(text)?.[1];
 }
+
+/** Other harnesses put the person's words in a tag, and all around it is their own. */
+export function splitAtTags(text: string, tag: string): Voice[] {
+  const pieces = text.split(new RegExp(`</?(?:${tag})(?: [^<>]{0,100})?>`));
+  return (["system", "person"] as const).flatMap((role, side) => {
+    const said = pieces.filter((_, at) => at % 2 === side).map((piece) => piece.trim());
+    return said.some(Boolean) ? { role, text: said.filter(Boolean).join("\n") } : [];
+  });
+}

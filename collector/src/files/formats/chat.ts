@@ -12,9 +12,10 @@ import { newTally } from "../../crowding.ts";
 import { FieldError, mapList, within } from "../../fields.ts";
 import { checkDepth } from "../../limits.ts";
 import { readMessage } from "../../transcript/chat-message.ts";
-import { fieldsOf, label } from "../../transcript/loose-fields.ts";
+import { fieldsOf, label, scoreOf } from "../../transcript/loose-fields.ts";
 import { transcriptsToRecords } from "../../transcript/to-records.ts";
 import type { Reply, Step, Transcript } from "../../transcript/transcript.ts";
+import { withWrittenCalls } from "../../transcript/written-calls.ts";
 import { type Item, itemsOf, labelled, lineLabel, readItem } from "../documents.ts";
 import type { Document, FileContext, Format } from "../format.ts";
 
@@ -37,9 +38,15 @@ export const chat: Format = {
       ? [readMessageLines(documents, context)]
       : runsOf(documents).map((item) => readItem(item, (run) => readRun(run, context)));
     if (transcripts.every(({ steps }) => !steps?.length)) throw new InputError("the file holds no messages");
-    return transcriptsToRecords(transcripts, context.limits);
+    return transcriptsToRecords(transcripts.map(withTaggedCalls), context.limits);
   },
 };
+
+/** Such a chat has an id of its own, so that it does not clash with what release 0.1.0 made of it. */
+function withTaggedCalls(chat: Transcript): Transcript {
+  const steps = withWrittenCalls(chat.steps ?? []);
+  return steps === chat.steps ? chat : { ...chat, content: ["written calls", chat.content], steps };
+}
 
 function isMessage(value: Json): boolean {
   return hasRole(value) && listKeyOf(value as JsonObject) === undefined;
@@ -131,11 +138,4 @@ function joinItems(messages: Json[], steps: Step[][]): Step[] {
     open = first?.kind === "reply" ? first : undefined;
     return own;
   });
-}
-
-/** Tools that export tables write a reward as text, or as true and false. */
-function scoreOf(reward: Json | undefined): number | undefined {
-  const spelled = typeof reward === "boolean" || (typeof reward === "string" && reward.trim() !== "");
-  const score = spelled ? Number(reward) : reward;
-  return Number.isFinite(score) ? (score as number) + 0 : undefined;
 }
