@@ -7,18 +7,18 @@ import { labelled, parseDocuments } from "./documents.ts";
 import { type FileContext, type Format, UnknownFormatError } from "./format.ts";
 import { atif } from "./formats/atif.ts";
 import { chat } from "./formats/chat.ts";
-import { claudeCode } from "./formats/claude-code.ts";
-import { codex } from "./formats/codex.ts";
 import { jaeger } from "./formats/jaeger.ts";
 import { langfuse } from "./formats/langfuse.ts";
 import { otlpJson } from "./formats/otlp-json.ts";
 import { otlpProtobuf } from "./formats/otlp-protobuf.ts";
 import { spanDump } from "./formats/span-dump.ts";
+import { TRANSCRIPTS } from "./formats/transcripts.ts";
 
 /** The first that matches reads the file, so the loosest shapes come last. */
-const FORMATS: Format[] = [otlpJson, atif, claudeCode, codex, jaeger, langfuse, spanDump, chat];
+const FORMATS: Format[] = [otlpJson, atif, ...TRANSCRIPTS, jaeger, langfuse, spanDump, chat];
 
 const WARNINGS_SHOWN = 20;
+const ZIP = Buffer.from("PK\x03\x04");
 const ZSTD = Buffer.from("28b52ffd", "hex");
 
 interface TraceFile {
@@ -66,6 +66,11 @@ function textOf(bytes: Uint8Array, { warn }: FileContext): string {
   // The OpenTelemetry Collector puts a length before each compressed request.
   if ([0, 4].some((at) => ZSTD.equals(bytes.subarray(at, at + 4)))) {
     throw new InputError("it is compressed with zstd; only gzip is unpacked here");
+  }
+  if (ZIP.equals(bytes.subarray(0, 4))) {
+    throw new InputError(
+      "it is a zip archive. Unpack it, or if it is an Inspect log, run: inspect log convert FILE --to json --output-dir FOLDER",
+    );
   }
   const { text, damaged } = decodeText(bytes);
   if (text.trim() === "") throw new InputError("the file is empty");

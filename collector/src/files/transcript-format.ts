@@ -16,8 +16,7 @@ interface TranscriptFormat extends Omit<Format, "matches" | "read"> {
 export function transcriptFormat({ marks, read, ...about }: TranscriptFormat): Format {
   return {
     ...about,
-    matches: (documents) =>
-      documents.some(({ value }) => [value].flat().some((item) => isObject(item) && marks(item))),
+    matches: (documents) => documents.some(({ value }) => [value].flat().some((item) => isObject(item) && marks(item))),
     read(documents, context) {
       for (const { value, line } of documents) labelled(lineLabel(line), () => checkDepth(value, context.limits));
       const transcripts = read(documents, context).filter(({ steps }) => steps?.length);

@@ -6,13 +6,15 @@ import {
   type Json,
   type JsonObject,
   oneLine,
+  readUsage,
   unwrapJson,
 } from "@headwater/model";
 import { mapList } from "../fields.ts";
 import type { FileContext } from "../files/format.ts";
 import { isCall, readBlocks } from "./chat-message.ts";
-import { countOf, fieldsOf, label, timeOf } from "./loose-fields.ts";
-import type { Call, Input, Part, Reply, Result, Step, SubAgent, Usage } from "./transcript.ts";
+import { countOf, fieldsOf, label, objectsOf, timeOf } from "./loose-fields.ts";
+import { failedCall } from "./steps.ts";
+import type { Call, Input, Part, Reply, Result, Step, SubAgent } from "./transcript.ts";
 import { voicesOf } from "./user-turn.ts";
 
 const HARNESS_TAG = /^(?:(?:local-)?command|system|bash|task|teammate|user|session|ide)[-_]/;
@@ -20,11 +22,12 @@ const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]$/;
 /** The model of a reply that Claude Code wrote itself. */
 const SYNTHETIC = "<synthetic>";
 
-type Place = { id: string; message: number; time?: bigint };
+type Place = { id: string; message: number; time?: bigint; copied?: boolean };
 
 /** The steps of one agent in a Claude Code transcript. Lines of other types hold nothing that a model saw. */
 export class ClaudeThread {
   readonly steps: Step[] = [];
+  mended = false;
   private readonly replies = new Map<string, Reply>();
   private readonly openCalls = new Map<string | undefined, Call>();
   /** A slash command is a request only if a model goes on to answer it, as it does `/init` and not `/clear`. */
@@ -36,10 +39,12 @@ export class ClaudeThread {
   ) {}
 
   read(line: JsonObject, index: number): void {
-    const place = { id: label(line.uuid) ?? `${index}`, message: index, time: timeOf(line.timestamp) };
+    const copied = "sessionId" in fieldsOf(line.forkedFrom);
+    const place = { id: label(line.uuid) ?? `${index}`, message: index, time: timeOf(line.timestamp), copied };
     if (line.type === "assistant") this.readReply(line, place);
     else if (line.type === "user") this.readUser(line, place);
     else if (line.type === "attachment") this.readAttachment(fieldsOf(line.attachment), place);
+    else if (line.subtype === "api_error" || line.subtype === "api_retry") this.readRetry(line, place);
   }
 
   /** Gives a sub-agent to the open call that its first line names, or whose prompt that line repeats. */
@@ -76,13 +81,23 @@ export class ClaudeThread {
       reply.model = label(message.model);
       reply.responseId = label(message.id);
       // A copy of an early line may come after the last, which alone has the full count.
-      const usage = usageOf(fieldsOf(message.usage), line.costUSD);
+      const usage = { ...readUsage(message.usage), costUsd: countOf(line.costUSD) };
+      const iterations = objectsOf(fieldsOf(message.usage).iterations);
+      this.mended ||= usage.tier !== undefined || iterations.some(({ type }) => type !== "message");
       if ((usage.output ?? 0) >= (reply.usage?.output ?? 0)) reply.usage = usage;
     }
     for (const result of results) this.steps.push(result);
     if (this.command && !reply.scripted)
       Object.assign(this.command, { role: this.speaker, lastMessage: place.message });
     this.command = undefined;
+  }
+
+  /** A request that failed, and that Claude Code will send again. */
+  private readRetry({ error, error_status }: JsonObject, place: Place): void {
+    const { status = error_status, error: body, cause = error } = fieldsOf(error);
+    const reason = fieldsOf(fieldsOf(body).error ?? body).message ?? cause;
+    this.steps.push(failedCall(`API Error: ${contentText(status)} ${contentText(reason)}`, place));
+    this.mended = true;
   }
 
   private readUser(line: JsonObject, place: Place): void {
@@ -155,19 +170,4 @@ function between(tag: string, text: string): string | undefined {
   const start = text.indexOf(`<${tag}>`);
   const end = text.lastIndexOf(`</${tag}>`);
   return start < 0 || end < start ? undefined : text.slice(start + `<${tag}>`.length, end);
-}
-
-/** Anthropic's own input count leaves the cache out. */
-function usageOf(usage: JsonObject, cost: Json | undefined): Usage {
-  const uncached = countOf(usage.input_tokens);
-  const cacheRead = countOf(usage.cache_read_input_tokens);
-  const cacheWrite = countOf(usage.cache_creation_input_tokens);
-  return {
-    input: uncached === undefined ? undefined : uncached + (cacheRead ?? 0) + (cacheWrite ?? 0),
-    output: countOf(usage.output_tokens),
-    cacheRead,
-    cacheWrite,
-    cacheWrite1h: countOf(fieldsOf(usage.cache_creation).ephemeral_1h_input_tokens),
-    costUsd: countOf(cost),
-  };
 }

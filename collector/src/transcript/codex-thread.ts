@@ -4,18 +4,24 @@ import {
   canonicalJson,
   contentText,
   type JsonObject,
+  readUsage,
   reasoningText,
   type TokenCounts,
+  tierOf,
   unwrapJson,
 } from "@headwater/model";
 import { isCall, readCall } from "./chat-message.ts";
 import { countOf, fieldsOf, label, timeOf } from "./loose-fields.ts";
+import { failedCall } from "./steps.ts";
 import type { Call, Input, Part, Reply, Result, Step, Usage } from "./transcript.ts";
 import { voicesOf } from "./user-turn.ts";
 
 const HARNESS_TAG = /^(?:skill|\w+_(?:context|instructions|notification|aborted|command|action|plugins|prompt))$/;
 const PROJECT_NOTES = /^# AGENTS\.md instructions/;
 const SPAWN = "spawn_agent";
+/** How Codex tells the model that it did not carry out a call. */
+const REFUSAL =
+  /^(?:apply_patch verification failed|invalid patch|patch rejected|(?:exec )?command rejected|rejected by user|aborted by user|failed in sandbox|unsupported (?:custom tool )?call|(?:exec_command|write_stdin|unified exec) failed|execution error|Wall time: [\d.]+ seconds\naborted by user)/;
 
 type Place = { message: number; time?: bigint };
 
@@ -26,7 +32,14 @@ type Place = { message: number; time?: bigint };
 export class CodexThread {
   readonly steps: Step[] = [];
   private readonly spawns = new Map<string | undefined, Call>();
+  mended = false;
+  /** An event may tell of a call's failure before its result or after. */
+  private readonly failedCalls = new Set<string | undefined>();
+  private readonly results = new Map<string | undefined, Result>();
   private model?: string;
+  private tier?: string;
+  /** Tokens that are recorded for a response, but that no running total has counted. */
+  private unclaimed?: Usage;
   /** The reply that further items may belong to. A rollout marks no reply's end, but follows it with a token count. */
   private open?: Reply;
   private uncounted?: Reply;
@@ -47,8 +60,12 @@ export class CodexThread {
     else if (line.type === "event_msg") this.readEvent(payload, place);
     else if (line.type === "turn_context") {
       this.model = label(payload.model) ?? this.model;
+      this.readTier(payload);
       if (this.open?.parts.length) this.open = undefined;
-    } else if (line.type === "compacted") {
+    } else if (line.type === "token_usage_record") this.record(readUsage(payload.usage), place);
+    else if (line.type === "compacted") {
+      if (this.unclaimed) this.insert({ kind: "reply", ...place, model: this.model, usage: this.unclaimed, parts: [] });
+      this.unclaimed = undefined;
       this.say({ role: "agent", name: COMPACTION, text: contentText(payload.message) }, place);
     }
   }
@@ -94,22 +111,63 @@ export class CodexThread {
     const callId = label(item.call_id);
     const text = contentText(item.output ?? item.tools);
     const result: Result = { kind: "result", ...place, callId, text, isError: false };
+    this.results.set(callId, result);
+    if (this.failedCalls.has(callId) || REFUSAL.test(text)) this.fail(callId, place);
     const spawn = this.spawns.get(callId);
     if (spawn && !spawn.agents) {
       const answer = unwrapJson(text);
       const { agent_id: id, nickname } = fieldsOf(answer);
       if (typeof id === "string") result.agents = [{ id, name: label(nickname) }];
       // A spawn that is refused answers in plain words.
-      else result.isError = typeof answer === "string";
+      else result.isError ||= typeof answer === "string";
     }
     this.steps.push(result);
   }
 
   private readEvent(event: JsonObject, place: Place): void {
     if (event.type === "token_count") this.count(fieldsOf(event.info), place);
+    if (event.type === "thread_settings_applied") this.readTier(fieldsOf(event.thread_settings));
+    const ended = fieldsOf(event.item ?? event);
+    if (hasFailed(ended)) this.fail(label(ended.call_id ?? ended.id), place);
+    this.readError(event, place);
     const spawn = this.spawns.get(label(event.call_id));
     const id = label(event.new_thread_id ?? event.agent_thread_id);
     if (spawn && id !== undefined) spawn.agents = [{ id, name: label(event.new_agent_nickname) }];
+  }
+
+  /** A turn that ends in an error says so again as it completes. */
+  private readError(event: JsonObject, place: Place): void {
+    const isError = event.type === "error" || event.type === "stream_error";
+    const error = isError ? event : event.type === "task_complete" ? fieldsOf(event.error) : {};
+    const text = [error.message, error.additional_details].map(contentText).join(" ").trim();
+    const last = this.steps.at(-1);
+    if (text !== "" && (isError || !(last?.kind === "reply" && last.error)))
+      this.insert(failedCall(text, place, this.model));
+  }
+
+  private readTier(settings: JsonObject): void {
+    if ("service_tier" in settings) this.tier = tierOf(settings.service_tier);
+    this.mended ||= this.tier !== undefined;
+  }
+
+  private fail(callId: string | undefined, { message }: Place): void {
+    const result = this.results.get(callId);
+    if (result) Object.assign(result, { isError: true, lastMessage: message });
+    this.failedCalls.add(callId);
+    this.mended = true;
+  }
+
+  /** A call that left no item. Its own id keeps the others' places as they are. */
+  private insert(reply: Reply): void {
+    this.steps.push({ ...reply, id: `line ${reply.message}` });
+    this.mended = true;
+  }
+
+  /** The running total leaves out a compaction, and a reply whose turn was cut short. */
+  private record(usage: Usage, { message }: Place): void {
+    const billed = { ...usage, tier: this.tier };
+    if (this.uncounted && !this.uncounted.usage) Object.assign(this.uncounted, { usage: billed, lastMessage: message });
+    else this.unclaimed = billed;
   }
 
   /** Totals are cumulative, and are repeated when only the rate limits have changed. */
@@ -122,7 +180,8 @@ export class CodexThread {
     // Some versions write a reply's count before its items.
     const reply = this.uncounted ?? this.begin(place);
     const last = usageOf(fieldsOf(info.last_token_usage));
-    reply.usage = last.input ? last : difference(total, before);
+    reply.usage = { ...(last.input ? last : difference(total, before)), tier: this.tier };
+    this.unclaimed = undefined;
     reply.lastMessage = place.message;
     this.uncounted = undefined;
     this.open = reply.parts.length === 0 ? reply : undefined;
@@ -150,6 +209,19 @@ export class CodexThread {
     this.open = undefined;
     if (said.role === this.speaker) this.uncounted = undefined;
   }
+}
+
+/** Of the event that ends a call. A command's exit code is in its result, where the analyzer weighs it. */
+function hasFailed({ type, success, status, result }: JsonObject): boolean {
+  const { Err: error, Ok: answer } = fieldsOf(result);
+  const isCommand = type === "exec_command_end" || type === "CommandExecution";
+  return (
+    success === false ||
+    status === "declined" ||
+    (status === "failed" && !isCommand) ||
+    error != null ||
+    fieldsOf(answer).isError === true
+  );
 }
 
 function usageOf(tokens: JsonObject): Usage {

@@ -42,7 +42,12 @@ export class SharedHistory {
       const print = fingerprintOf(record);
       if (print === undefined) continue;
       const id = threadOf(record);
-      const thread = this.threads.get(id) ?? { id, isMain: record.parentSpanId === root, steps: new Map(), sharesCalls: false };
+      const thread = this.threads.get(id) ?? {
+        id,
+        isMain: record.parentSpanId === root,
+        steps: new Map(),
+        sharesCalls: false,
+      };
       this.threads.set(id, thread);
       if (thread.steps.has(print)) continue;
       thread.steps.set(print, BigInt(record.end));
@@ -62,7 +67,9 @@ export class SharedHistory {
       const first = holders.reduce((a, b) => (this.comesFirst(a, b) ? a : b));
       // As sessions go on, the choice may change. The later one must then replace the earlier in all of them.
       const parted = holders.filter((holder) => this.partingOf(holder) !== undefined).length;
-      return first === thread ? revised(record, parted > 1 ? 4 * parted : 0) : revised(asCopiedContext(record), 4 * parted);
+      return first === thread
+        ? revised(record, parted > 1 ? 4 * parted : 0)
+        : revised(asCopiedContext(record), 4 * parted);
     });
   }
 

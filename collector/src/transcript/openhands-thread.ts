@@ -1,4 +1,12 @@
-import { COMPACTION, canonicalJson, contentText, type Json, type JsonObject, openResponse, responseUsage } from "@headwater/model";
+import {
+  COMPACTION,
+  canonicalJson,
+  contentText,
+  type Json,
+  type JsonObject,
+  openResponse,
+  responseUsage,
+} from "@headwater/model";
 import { countOf, fieldsOf, label, objectsOf, timeOf } from "./loose-fields.ts";
 import { announcement, failedCall, type Place, wordsOf } from "./steps.ts";
 import type { Call, Input, Part, Reply, Step } from "./transcript.ts";
@@ -31,7 +39,8 @@ export class OpenHandsThread {
   private readSdkEvent(event: JsonObject, place: Place): void {
     const { kind, source, llm_response_id: response } = event;
     const callId = label(event.tool_call_id);
-    if (kind === "SystemPromptEvent") this.say("system", contentText([event.system_prompt, event.dynamic_context ?? []].flat()), place);
+    if (kind === "SystemPromptEvent")
+      this.say("system", contentText([event.system_prompt, event.dynamic_context ?? []].flat()), place);
     else if (kind === "MessageEvent") {
       const { content, reasoning_content } = fieldsOf(event.llm_message);
       if (source === "agent") this.add(response, wordsOf(contentText(reasoning_content), textOf(content)), place);
@@ -44,13 +53,19 @@ export class OpenHandsThread {
       if (call.name === "finish") this.finish(call, fieldsOf(event.action).message, place);
     } else if (kind === "ObservationEvent") {
       const seen = fieldsOf(event.observation);
-      this.answer(callId, textOf(seen.content ?? seen.output ?? seen), seen.is_error === true || !!seen.error || this.hasBadExit(seen), place);
+      this.answer(
+        callId,
+        textOf(seen.content ?? seen.output ?? seen),
+        seen.is_error === true || !!seen.error || this.hasBadExit(seen),
+        place,
+      );
     } else if (kind === "AgentErrorEvent" || kind === "UserRejectObservation") {
       this.answer(callId, contentText(event.error ?? event.rejection_reason), true, place);
     } else if (kind === "Condensation") {
       if (this.metered.has(response)) this.add(response, [], { ...place, id: `${place.id} call` });
       this.say("agent", contentText(event.summary), place, COMPACTION);
-    } else if (kind === "ConversationErrorEvent") this.stop(`${contentText(event.code)}: ${contentText(event.detail)}`, place);
+    } else if (kind === "ConversationErrorEvent")
+      this.stop(`${contentText(event.code)}: ${contentText(event.detail)}`, place);
   }
 
   private readAction(event: JsonObject, { thought, ...args }: JsonObject, place: Place): void {
@@ -67,7 +82,11 @@ export class OpenHandsThread {
       const { function_name: name, tool_call_id: id, model_response } = fieldsOf(event.tool_call_metadata);
       const response = fieldsOf(model_response);
       const made = objectsOf(fieldsOf(openResponse(response)).tool_calls).find((call) => call.id === id);
-      const call = toCall(label(name) ?? action, fieldsOf(made?.function).arguments ?? args, label(id) ?? `${place.id}`);
+      const call = toCall(
+        label(name) ?? action,
+        fieldsOf(made?.function).arguments ?? args,
+        label(id) ?? `${place.id}`,
+      );
       this.calls.set(event.id, call);
       const reply = this.add(response.id, [...wordsOf("", contentText(thought)), call], place);
       reply.model ??= label(response.model);
@@ -80,7 +99,8 @@ export class OpenHandsThread {
     const call = this.calls.get(cause);
     const isError = observation === "error" || observation === "user_rejected" || this.hasBadExit(extras);
     if (observation === "agent_state_changed") {
-      if (extras.agent_state === "error") this.stop(contentText(extras.reason) || "The agent stopped with an error.", place);
+      if (extras.agent_state === "error")
+        this.stop(contentText(extras.reason) || "The agent stopped with an error.", place);
     } else if (observation === "recall") this.say("system", canonicalJson(extras), place);
     else if (call) this.answer(call.id, contentText(content), isError, place);
     else if (observation !== "null") this.say("system", contentText(content), place);
@@ -97,7 +117,14 @@ export class OpenHandsThread {
     const key = label(response) ?? place.message;
     const known = this.replies.get(key);
     const metered = this.metered.get(key);
-    const reply = known ?? { kind: "reply", ...place, ...metered, additions: metered ? 1 : 0, responseId: label(response), parts: [] };
+    const reply = known ?? {
+      kind: "reply",
+      ...place,
+      ...metered,
+      additions: metered ? 1 : 0,
+      responseId: label(response),
+      parts: [],
+    };
     if (!known) this.steps.push(reply);
     this.replies.set(key, reply);
     for (const part of parts) reply.parts.push(part.type === "tool_call" ? { ...part, time: place.time } : part);
@@ -123,7 +150,8 @@ export class OpenHandsThread {
   }
 
   private say(role: Input["role"], text: string, place: Place, name?: string): void {
-    if (text !== "") this.steps.push({ kind: "input", ...place, role: STAND_IN.test(text) ? "system" : role, name, text });
+    if (text !== "")
+      this.steps.push({ kind: "input", ...place, role: STAND_IN.test(text) ? "system" : role, name, text });
   }
 }
 

@@ -11,7 +11,6 @@ export interface SpanContent {
 
 export function rootSpan(transcript: Transcript): SpanContent {
   const { name = "conversation", actor, task, tools, score, failed, directory, totals = {} } = transcript;
-  const stated = usageAttributes(totals);
   const attributes = {
     [ATTR.kind]: "run",
     [ATTR.actor]: actor,
@@ -20,7 +19,7 @@ export function rootSpan(transcript: Transcript): SpanContent {
     [detailAttribute("run", "status")]: failed ? "failed" : undefined,
     [detailAttribute("outcome", "score")]: score,
     "process.working_directory": directory,
-    ...stated,
+    ...usageAttributes(totals),
   };
   return { name, attributes };
 }

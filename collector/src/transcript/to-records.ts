@@ -1,5 +1,13 @@
 import { createHash } from "node:crypto";
-import { ATTR, canonicalJson, GEN_AI, type Json, type JsonObject, type Limits, type TraceRecord } from "@headwater/model";
+import {
+  ATTR,
+  canonicalJson,
+  GEN_AI,
+  type Json,
+  type JsonObject,
+  type Limits,
+  type TraceRecord,
+} from "@headwater/model";
 import { newTally } from "../crowding.ts";
 import { limitRecord } from "../limits.ts";
 import { asCopiedContext } from "./copied-history.ts";

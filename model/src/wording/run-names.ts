@@ -2,7 +2,7 @@
 import { oneLine } from "../plumbing/text.ts";
 
 export const SHORTEST_PREFIX = 6;
-export const TRACE_FILE_NAME = /\.(json|jsonl|ndjson|pb|binpb|gz)$/i;
+export const TRACE_FILE_NAME = /\.(json|jsonl|ndjson|traj|eval|pb|binpb|gz)$/i;
 
 const LONGEST_HANDLE = 200;
 const GENERATED_ID = /^(?:[0-9a-f]{16,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$/i;

@@ -1,9 +1,10 @@
-import { InputError, isObject, type Json, type JsonObject } from "@headwater/model";
+import { InputError, isObject, type Json, type JsonObject, readUsage } from "@headwater/model";
 import { checkDepth } from "../../limits.ts";
 import { ClaudeThread } from "../../transcript/claude-thread.ts";
-import { label } from "../../transcript/loose-fields.ts";
+import { countOf, label } from "../../transcript/loose-fields.ts";
+import { totalOf } from "../../transcript/steps.ts";
 import { transcriptsToRecords } from "../../transcript/to-records.ts";
-import type { Transcript } from "../../transcript/transcript.ts";
+import type { Transcript, Usage } from "../../transcript/transcript.ts";
 import { itemsOf, labelled, lineLabel } from "../documents.ts";
 import type { FileContext, Format } from "../format.ts";
 
@@ -17,7 +18,7 @@ export const claudeCode: Format = {
   read(documents, context) {
     const sessions = new Map<string, Session>();
     for (const [index, { value, line }] of itemsOf(documents).entries()) {
-      if (!isObject(value) || (typeof value.uuid !== "string" && !isTurn(value))) continue;
+      if (!isObject(value) || (typeof value.uuid !== "string" && !isTurn(value) && !totalsIn(value))) continue;
       const id = sessionIdOf(value) ?? [...sessions.keys()].at(-1);
       if (id === undefined) continue;
       const session = sessions.get(id) ?? new Session(id, context);
@@ -45,12 +46,21 @@ function isBookkeeping(line: Json): boolean {
   return isObject(line) && ((line.type === "summary" && "leafUuid" in line) || line.type === "file-history-snapshot");
 }
 
+/** The bill so far. It also counts the calls that Claude Code makes for itself. */
+function totalsIn(line: JsonObject): Usage | undefined {
+  const costUsd = countOf(line.total_cost_usd ?? line.totalCostUSD);
+  if (!costUsd) return undefined;
+  const models = isObject(line.modelUsage) ? Object.values(line.modelUsage) : [line.usage];
+  return { ...totalOf(models.map(readUsage)), costUsd };
+}
+
 /** Sorts a session's lines into the main agent's and each sub-agent's. */
 class Session {
   private readonly main: ClaudeThread;
   private readonly agents = new Map<string, ClaudeThread>();
   /** By a line's uuid: its sub-agent, if any. */
   private readonly agentOfLine = new Map<Json | undefined, string | undefined>();
+  private stated: Pick<Transcript, "totals" | "lastMessage"> = {};
 
   constructor(
     private readonly id: string,
@@ -62,6 +72,9 @@ class Session {
   read(line: JsonObject, index: number): void {
     // Resuming a session may write its earlier lines again.
     if (line.uuid !== undefined && this.agentOfLine.has(line.uuid)) return;
+    const totals = totalsIn(line);
+    if (totals) this.stated = { totals, lastMessage: index };
+    else if (line.type === "assistant") this.stated = {};
     checkDepth([line.message, line.attachment], this.context.limits);
     const agent = this.agentOf(line);
     if (line.uuid !== undefined) this.agentOfLine.set(line.uuid, agent);
@@ -74,6 +87,8 @@ class Session {
       content: this.id,
       grows: true,
       actor: "Claude Code",
+      ...this.stated,
+      mended: [this.main, ...this.agents.values()].some(({ mended }) => mended),
       steps: this.main.steps.length > 0 ? this.main.steps : undefined,
       agents: new Map(speaking.map(([id, { steps }]) => [id, steps])),
     };

@@ -11,10 +11,14 @@ import { mapItems, transcriptFormat } from "../transcript-format.ts";
 
 const PERSON_TAG = "task|feedback|answer|user_message|user_input";
 /** The tools with which the model speaks to the person, and the argument that holds its words. */
-const SPEECH = new Map(Object.entries({ attempt_completion: "result", ask_followup_question: "question", plan_mode_respond: "response" }));
+const SPEECH = new Map(
+  Object.entries({ attempt_completion: "result", ask_followup_question: "question", plan_mode_respond: "response" }),
+);
 const RESULT_HEADING = /^\[(\w+)(?: [^\n]{0,2000}?|[^\]]{0,20000}')?\] Result:\s*/;
-const HARNESS_BLOCK = /^\s*(?:<environment_details>|<explicit_instructions|<hook_context|\[ERROR\]|\[TASK RESUMPTION\]|# (?:task_progress|TODO LIST))/;
-const FAILURE = /^(?:The tool execution failed|The user denied this operation|Skipping tool|Tool \[\w+\] was not executed|Command failed with exit code)/;
+const HARNESS_BLOCK =
+  /^\s*(?:<environment_details>|<explicit_instructions|<hook_context|\[ERROR\]|\[TASK RESUMPTION\]|# (?:task_progress|TODO LIST))/;
+const FAILURE =
+  /^(?:The tool execution failed|The user denied this operation|Skipping tool|Tool \[\w+\] was not executed|Command failed with exit code)/;
 /** In any other result, such a tag is part of a file or a page. */
 const WITH_FEEDBACK = /^(?:The user (?:denied|approved|has provided|provided)|Command is still running)/;
 const DIRECTORY = /^# Current (?:Working|Workspace) Directory \((.+)\) Files/m;
@@ -46,7 +50,11 @@ function readTask(messages: Json, path: string, context: FileContext): Transcrip
     const place = { message, time: epochTimeOf(turn.ts) };
     if (turn.role !== "assistant") return readUser(turn, calls, place, context);
     const { modelId, id } = fieldsOf(turn.modelInfo);
-    const reply = { ...replyOf([turn], place, context), model: label(modelId ?? id), usage: usageOf(fieldsOf(turn.metrics)) };
+    const reply = {
+      ...replyOf([turn], place, context),
+      model: label(modelId ?? id),
+      usage: usageOf(fieldsOf(turn.metrics)),
+    };
     if (!reply.parts.some(isCall)) reply.parts = [...reply.parts, ...xmlCallsIn(textIn(reply))];
     calls = reply.parts.filter(isCall);
     return [reply, ...calls.flatMap((call) => speechOf(call, place))];
@@ -90,10 +98,15 @@ function readUser(turn: JsonObject, calls: Call[], place: Place, context: FileCo
   const answers = results.filter((result) => isSpeech(result) || WITH_FEEDBACK.test(result.text));
   const voices = [
     ...answers.flatMap(({ text }) => splitAtTags(text, PERSON_TAG).filter(({ role }) => role === "person")),
-    ...texts.flatMap((text) => (/^\s*<(?:environment_details|file_content)/.test(text) ? { role: "system", text } : splitAtTags(text, PERSON_TAG))),
+    ...texts.flatMap((text) =>
+      /^\s*<(?:environment_details|file_content)/.test(text) ? { role: "system", text } : splitAtTags(text, PERSON_TAG),
+    ),
   ];
   // Later versions leave a person's words bare.
-  const isBare = results.length === 0 && voices.every(({ role }) => role === "system") && !texts.some((text) => HARNESS_BLOCK.test(text) || text.startsWith("<"));
+  const isBare =
+    results.length === 0 &&
+    voices.every(({ role }) => role === "system") &&
+    !texts.some((text) => HARNESS_BLOCK.test(text) || text.startsWith("<"));
   const inputs = (["system", "person"] as const).flatMap((role): Step[] => {
     const text = voices.flatMap((voice) => (voice.role === role ? voice.text : [])).join("\n");
     return text === "" ? [] : [{ kind: "input", ...place, role: isBare ? "person" : role, text }];

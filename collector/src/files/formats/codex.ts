@@ -16,6 +16,9 @@ interface Rollout {
   isCopying: boolean;
 }
 
+/** Where turns have no ids, copies are told by their times: they are written in one burst. In nanoseconds. */
+const COPYING_PAUSE = 500_000_000n;
+
 export const codex: Format = {
   name: "codex",
   description: "Codex rollouts",
@@ -26,7 +29,6 @@ export const codex: Format = {
 
   read(documents, context) {
     const lines = itemsOf(documents);
-    // Without turn ids, a fork's copied lines cannot be told from its own.
     const hasTurnIds = lines
       .map(({ value }) => fieldsOf(value))
       .every((line) => line.type !== "turn_context" || turnIdOf(line));
@@ -37,15 +39,16 @@ export const codex: Format = {
         const fields = fieldsOf(value);
         const meta = metaOf(value, index);
         const rollout = rollouts.at(-1);
+        const pause = (timeOf(fields.timestamp) ?? 0n) - (timeOf(fieldsOf(lines[index - 1]?.value).timestamp) ?? 0n);
         if (meta && meta.id !== rollout?.id && meta.id !== rollout?.meta.forked_from_id && !rollout?.isCopying) {
           const thread = new CodexThread(parentOf(meta) === undefined ? "person" : "agent");
           thread.instruct(meta, index, timeOf(fields.timestamp));
-          rollouts.push({ id: `${meta.id}`, meta, thread, isCopying: hasTurnIds && meta.forked_from_id != null });
+          rollouts.push({ id: `${meta.id}`, meta, thread, isCopying: meta.forked_from_id != null });
         } else if (!rollout) {
           throw new InputError("a Codex rollout must start with its session_meta line");
         } else {
           // Ids are UUIDv7, which sort by time, so the thread's own turns are those after its id.
-          if ((turnIdOf(fields) ?? "") >= rollout.id) rollout.isCopying = false;
+          if (hasTurnIds ? (turnIdOf(fields) ?? "") >= rollout.id : pause > COPYING_PAUSE) rollout.isCopying = false;
           if (rollout.isCopying) rollout.thread.readCopy(fields, index);
           else rollout.thread.read(fields, index);
         }
@@ -90,6 +93,7 @@ function transcriptsOf(rollouts: Rollout[]): Transcript[] {
       agents: new Map(),
     };
     sessions.set(content, session);
+    session.mended ||= thread.mended;
     if (parent === undefined) session.steps = thread.steps;
     else session.agents?.set(id, thread.steps);
   }

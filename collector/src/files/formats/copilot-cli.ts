@@ -75,7 +75,11 @@ class Session {
       case "user.message": {
         const source = label(data.source) ?? "user";
         const isTyped = source === "user" && data.isAutopilotContinuation !== true;
-        const voices = voicesOf([text], HARNESS_TAG, isTyped ? speaker : source.startsWith("agent") ? "agent" : "system");
+        const voices = voicesOf(
+          [text],
+          HARNESS_TAG,
+          isTyped ? speaker : source.startsWith("agent") ? "agent" : "system",
+        );
         return voices.map((voice) => ({ kind: "input", ...place, id: `${place.id} ${voice.role}`, ...voice }));
       }
       case "system.message":
@@ -99,7 +103,9 @@ class Session {
     const key = label(data.apiCallId) ?? `${place.id}`;
     const known = this.replies.get(key);
     const reply: Reply = known ?? { kind: "reply", ...place, model: label(data.model) ?? this.model, parts: [] };
-    const calls = objectsOf(data.toolRequests).map((call) => toCall(label(call.name) ?? "tool", call.arguments, label(call.toolCallId)));
+    const calls = objectsOf(data.toolRequests).map((call) =>
+      toCall(label(call.name) ?? "tool", call.arguments, label(call.toolCallId)),
+    );
     for (const call of calls) this.calls.set(call.id, call);
     reply.parts = [...reply.parts, ...wordsOf(contentText(data.reasoningText), contentText(data.content)), ...calls];
     reply.responseId = label(data.apiCallId ?? data.messageId);
@@ -111,7 +117,13 @@ class Session {
   }
 
   private readCompaction({ summaryContent, compactionTokensUsed: used }: JsonObject, place: Place): Step[] {
-    const summary: Step = { kind: "input", ...place, role: "agent", name: COMPACTION, text: contentText(summaryContent) };
+    const summary: Step = {
+      kind: "input",
+      ...place,
+      role: "agent",
+      name: COMPACTION,
+      text: contentText(summaryContent),
+    };
     if (!isObject(used)) return [summary];
     const model = label(used.model) ?? this.model;
     return [{ kind: "reply", ...place, id: `${place.id} call`, model, usage: tokensIn(used), parts: [] }, summary];

@@ -7,9 +7,11 @@ import { toCall } from "../../transcript/written-calls.ts";
 import { mapItems, transcriptFormat } from "../transcript-format.ts";
 
 const HARNESS_TAG = /^(?:session|hook|loaded)_context$/;
-const HARNESS_WORDS = /^(?:System: |Please continue\.$|This is the Gemini CLI\.|Here is (?:the user's editor|a summary of changes in the user's editor) context)/;
+const HARNESS_WORDS =
+  /^(?:System: |Please continue\.$|This is the Gemini CLI\.|Here is (?:the user's editor|a summary of changes in the user's editor) context)/;
 /** Those that no model answers. */
-const OWN_COMMAND = /^\/(?:about|auth|chat|clear|compress|exit|help|mcp|memory|model|quit|resume|rewind|settings|stats|theme|tools)(?: |$)/;
+const OWN_COMMAND =
+  /^\/(?:about|auth|chat|clear|compress|exit|help|mcp|memory|model|quit|resume|rewind|settings|stats|theme|tools)(?: |$)/;
 /** What follows is the text of the files that the person named with `@`. */
 const REFERENCED_FILES = "--- Content from referenced files ---";
 const DIRECTORY = /(?:\*\*Workspace Directories:\*\*\s+- |working in the directory: )(.+)/;
@@ -94,7 +96,9 @@ function readUser(text: string, speaker: Input["role"] | undefined, place: Place
 }
 
 function readReply(turn: JsonObject, place: Place): Step[] {
-  const thoughts = objectsOf(turn.thoughts).map(({ subject, description }) => `${contentText(subject)}\n${contentText(description)}`);
+  const thoughts = objectsOf(turn.thoughts).map(
+    ({ subject, description }) => `${contentText(subject)}\n${contentText(description)}`,
+  );
   const calls = objectsOf(turn.toolCalls);
   const results = calls.flatMap((call) => resultOf(call, place));
   return [
@@ -121,5 +125,15 @@ function resultOf({ id, name, status, result, resultDisplay, timestamp }: JsonOb
   const { response } = answers.find((answer) => answer.id === id) ?? answers[0] ?? {};
   const { output, error } = fieldsOf(response);
   const text = contentText(error ?? output ?? response ?? result ?? resultDisplay);
-  return [{ kind: "result", message, time: timeOf(timestamp), callId: label(id), name: label(name), text, isError: isError || !!error }];
+  return [
+    {
+      kind: "result",
+      message,
+      time: timeOf(timestamp),
+      callId: label(id),
+      name: label(name),
+      text,
+      isError: isError || !!error,
+    },
+  ];
 }

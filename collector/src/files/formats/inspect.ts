@@ -1,5 +1,4 @@
-import { contentText, isObject, type Json, type JsonObject, readUsage } from "@headwater/model";
-import { InputError } from "@headwater/model";
+import { contentText, InputError, isObject, type Json, type JsonObject, readUsage } from "@headwater/model";
 import { mapList, object } from "../../fields.ts";
 import { readMessage } from "../../transcript/chat-message.ts";
 import { countOf, fieldsOf, label, objectsOf, scoreOf, timeOf } from "../../transcript/loose-fields.ts";
@@ -40,12 +39,14 @@ function readSample(sample: JsonObject, about: JsonObject, context: FileContext)
   if (steps[0]) steps[0].time ??= timeOf(events[0]?.timestamp);
   const last = events.findLast(({ event }) => event === "model");
   if (last?.error) steps.push(failedCall(contentText(last.error), { message: steps.length, time: endOf(last) }));
-  if (unlisted > 0) context.warn("a sample's messages leave out some model calls, such as a sub-agent's; only their tokens are read");
+  if (unlisted > 0)
+    context.warn("a sample's messages leave out some model calls, such as a sub-agent's; only their tokens are read");
 
   const [first] = Object.values(fieldsOf(sample.scores));
   const { value } = fieldsOf(first ?? sample.score);
   const score = GRADES.get(value) ?? scoreOf(value);
-  const spent = calls.length > 0 ? calls.map(({ output }) => fieldsOf(output).usage) : Object.values(fieldsOf(sample.model_usage));
+  const spent =
+    calls.length > 0 ? calls.map(({ output }) => fieldsOf(output).usage) : Object.values(fieldsOf(sample.model_usage));
   return {
     content: ["inspect", about.run_id ?? null, sample.id ?? null, sample.epoch ?? null, messages],
     task: [about.task, sample.id].flatMap((part) => label(part) ?? []).join(" "),
@@ -65,7 +66,8 @@ function agentEvents(events: JsonObject[]): JsonObject[] {
 
 /** Long texts are kept once, apart from the messages. */
 function withAttachments(value: Json, attachments: JsonObject): Json {
-  if (typeof value === "string") return (value.startsWith(ATTACHMENT) && label(attachments[value.slice(ATTACHMENT.length)])) || value;
+  if (typeof value === "string")
+    return (value.startsWith(ATTACHMENT) && label(attachments[value.slice(ATTACHMENT.length)])) || value;
   if (Array.isArray(value)) return value.map((item) => withAttachments(item, attachments));
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withAttachments(item, attachments)]));
@@ -75,7 +77,9 @@ function readTurn(turn: JsonObject, message: number, context: FileContext): Step
   const { role, source, content = "", error } = turn;
   if (role === "tool") {
     const text = contentText(fieldsOf(error).message ?? content);
-    return [{ kind: "result", message, callId: label(turn.tool_call_id), name: label(turn.function), text, isError: !!error }];
+    return [
+      { kind: "result", message, callId: label(turn.tool_call_id), name: label(turn.function), text, isError: !!error },
+    ];
   }
   const calls = objectsOf(turn.tool_calls).map(({ function: name, ...call }) => ({ ...call, name }));
   return readMessage({ role, content, tool_calls: calls }, message, context).map((step) => {

@@ -1,4 +1,12 @@
-import { contentText, isObject, type Json, type JsonObject, openResponse, responseUsage, unwrapJson } from "@headwater/model";
+import {
+  contentText,
+  isObject,
+  type Json,
+  type JsonObject,
+  openResponse,
+  responseUsage,
+  unwrapJson,
+} from "@headwater/model";
 import { mapList, object } from "../../fields.ts";
 import { isCall } from "../../transcript/chat-message.ts";
 import { countOf, epochTimeOf, fieldsOf, label, objectsOf } from "../../transcript/loose-fields.ts";
@@ -66,7 +74,8 @@ class Thread {
     const reply = this.billed(turn, extra.response ?? turn, extra, place);
     if (!reply.parts.some(isCall)) {
       const listed = objectsOf(extra.actions).map(({ command }) => command);
-      for (const command of "actions" in extra ? listed : commandIn(textIn(reply))) reply.parts.push(toCall("bash", { command }));
+      for (const command of "actions" in extra ? listed : commandIn(textIn(reply)))
+        reply.parts.push(toCall("bash", { command }));
     }
     this.waiting = reply.parts.filter(isCall).reverse();
     return reply;
@@ -90,7 +99,8 @@ class Thread {
   private answer(turn: JsonObject, text: string, place: Place): Step[] {
     const call = this.waiting.pop();
     if (!call) return [];
-    const code = fieldsOf(turn.extra).returncode ?? RETURN_CODE.exec(text)?.[1] ?? fieldsOf(unwrapJson(text)).returncode;
+    const code =
+      fieldsOf(turn.extra).returncode ?? RETURN_CODE.exec(text)?.[1] ?? fieldsOf(unwrapJson(text)).returncode;
     const isError = code == null ? NOT_FINISHED.test(text) : Number(code) !== 0;
     return [{ kind: "result", ...place, callId: label(turn.tool_call_id ?? turn.call_id) ?? call.id, text, isError }];
   }

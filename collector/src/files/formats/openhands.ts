@@ -25,7 +25,11 @@ export const openHands = transcriptFormat({
 function isEvent(event: JsonObject): boolean {
   const { source, kind, action, observation } = event;
   if (!/^(?:user|agent|environment|hook)$/.test(label(source) ?? "") || !("timestamp" in event)) return false;
-  return typeof action === "string" ? "args" in event : typeof observation === "string" ? "extras" in event : /Event$|^Condensation|Observation$/.test(label(kind) ?? "");
+  return typeof action === "string"
+    ? "args" in event
+    : typeof observation === "string"
+      ? "extras" in event
+      : /Event$|^Condensation|Observation$/.test(label(kind) ?? "");
 }
 
 /** The earliest versions list pairs of an action and its observation. */

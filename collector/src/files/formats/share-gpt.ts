@@ -25,7 +25,9 @@ export const shareGpt = transcriptFormat({
 
 function readRun(run: JsonObject, context: FileContext): Transcript {
   const { conversations, system, tools } = run;
-  const turns = mapList(conversations, "conversations", (turn, at) => readTurn(object(turn) as JsonObject, at, context));
+  const turns = mapList(conversations, "conversations", (turn, at) =>
+    readTurn(object(turn) as JsonObject, at, context),
+  );
   const prompt: Step[] = system ? [{ kind: "input", role: "system", text: contentText(system) }] : [];
   const score = scoreOf(run.reward);
   return {

@@ -9,7 +9,8 @@ import type { FileContext } from "../format.ts";
 import { mapItems, transcriptFormat } from "../transcript-format.ts";
 
 /** Any other action is for the shell. */
-const OWN_COMMAND = /^(?:open|goto|scroll_(?:up|down)|create|edit|insert|search_(?:dir|file)|find_file|submit|str_replace_editor)(?=\s|$)/;
+const OWN_COMMAND =
+  /^(?:open|goto|scroll_(?:up|down)|create|edit|insert|search_(?:dir|file)|find_file|submit|str_replace_editor)(?=\s|$)/;
 const REFUSAL =
   /^\s*(?:Your proposed edit has introduced new syntax error|Your edit was not applied|No replacement was performed|No file open|Your bash command contained syntax errors|The path \S+ does not exist|File \S+ not found|The command '[^\n]{0,500}' was cancelled)/;
 
@@ -18,7 +19,8 @@ export const sweAgent = transcriptFormat({
   description: "SWE-agent trajectories",
   whole: true,
   marks: (run) =>
-    ("environment" in run || "history" in run) && objectsOf(run.trajectory).some((step) => "action" in step && "observation" in step),
+    ("environment" in run || "history" in run) &&
+    objectsOf(run.trajectory).some((step) => "action" in step && "observation" in step),
   read: (documents, context) => mapItems(documents, (run) => readRun(run, context)),
 });
 
@@ -78,7 +80,8 @@ function readStep(step: JsonObject, turn: JsonObject | undefined, message: numbe
 
 function callOf(command: string, { open_file: open }: JsonObject): Call {
   const name = OWN_COMMAND.exec(command)?.[0] ?? "bash";
-  if (name === "open" || name === "create") return toCall(name, { command, path: command.split(/\s+/)[1]?.replace(/^["']|["']$/g, "") });
+  if (name === "open" || name === "create")
+    return toCall(name, { command, path: command.split(/\s+/)[1]?.replace(/^["']|["']$/g, "") });
   const isOnOpenFile = /^(?:edit|insert|goto|scroll)/.test(name) && label(open) && open !== "n/a";
   return toCall(name, isOnOpenFile ? { command, path: open } : { command });
 }
