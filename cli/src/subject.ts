@@ -5,6 +5,7 @@ import { InputError, looksLikePath, TRACE_FILE_NAME } from "@headwater/model";
 import { Command, Option } from "commander";
 import { askServer, runLink } from "./client.ts";
 import { analyzeFileRun, askAnalysis } from "./files/file-analysis.ts";
+import { STANDARD_INPUT } from "./files/file-bytes.ts";
 import type { FileRun } from "./files/read-runs.ts";
 import { readOneRun } from "./files/trace-files.ts";
 import { readYamlFile } from "./files/yaml-file.ts";
@@ -61,7 +62,7 @@ export function subjectCommand(name: string): Command {
 
 export function withSubject(command: Command): Command {
   return withRunOptions(command)
-    .argument("<run|file>", "a run's id on the server, or the start of a UUID or hex id; or a trace file or folder")
+    .argument("<run|file>", "a run's id on the server, or the start of a UUID or hex id; or a trace file or folder, or - for standard input")
     .addOption(urlOption());
 }
 
@@ -88,7 +89,7 @@ export function show(json: unknown, story: () => Story, options: { json?: boolea
 
 /** A mistyped file name should be told as that, and not as a run that the server lacks. */
 export function namesFile(name: string): boolean {
-  return looksLikePath(name) || existsSync(name);
+  return name === STANDARD_INPUT || looksLikePath(name) || existsSync(name);
 }
 
 export async function analyzeOptionsOf({ failed, maxEvents, policy }: FileOptions): Promise<AnalyzeOptions> {

@@ -10,3 +10,4 @@ export { encodeOtlpDocument, encodeOtlpJson } from "./otlp/encode-json.ts";
 export { decodeUnlabelled } from "./otlp/unlabelled.ts";
 export { createRedactor, type Redactor } from "./redaction/redactor.ts";
 export { type RedactionOptions, RedactionRules } from "./redaction/settings.ts";
+export { SharedHistory } from "./transcript/copied-history.ts";

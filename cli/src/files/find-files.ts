@@ -2,8 +2,7 @@ import { open, readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { startsLikeTraceFile } from "@headwater/collector";
 import { TRACE_FILE_NAME } from "@headwater/model";
-
-/** A file with such a name is meant to hold data, so a fault in it is reported and not passed over. */
+import { eventFilesIn, STANDARD_INPUT, STATE_FILE } from "./file-bytes.ts";
 
 const HEAD_BYTES = 4096;
 
@@ -34,18 +33,22 @@ export async function findFiles(names: string[]): Promise<{ files: FoundFile[]; 
     seen.add(real);
     const entries = stats?.isDirectory() ? await readdir(path).catch(() => undefined) : undefined;
     if (!entries) return void files.push({ path, folder });
+    if (eventFilesIn(path, entries).length > 0) return void files.push({ path, folder });
     for (const entry of entries.sort()) {
       if (entry.startsWith(".") || entry === "node_modules") skipped.push(join(path, entry));
-      else await visit(join(path, entry), folder ?? path);
+      else if (entry !== STATE_FILE || !entries.includes("events")) await visit(join(path, entry), folder ?? path);
     }
   }
 
-  for (const name of names) await visit(name);
+  for (const name of new Set(names)) {
+    if (name === STANDARD_INPUT) files.push({ path: name });
+    else await visit(name);
+  }
   return { files, skipped };
 }
 
 export async function isFolder(path: string): Promise<boolean> {
-  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
+  return path !== STANDARD_INPUT && ((await stat(path).catch(() => undefined))?.isDirectory() ?? false);
 }
 
 async function startsLikeTrace(path: string): Promise<boolean> {

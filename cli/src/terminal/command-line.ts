@@ -21,7 +21,7 @@ function program(): string[] {
 
 /** A command of ours, ready to paste. */
 export function commandLine(name: string, operands: string[] = [], flags: string[] = []): string {
-  const looksLikeFlag = operands.some((operand) => operand.startsWith("-"));
+  const looksLikeFlag = operands.some((operand) => /^-./.test(operand));
   const rest = looksLikeFlag ? [...flags, "--", ...operands] : [...operands, ...flags];
   return [...program(), name, ...rest].map(shellQuote).join(" ");
 }

@@ -2,7 +2,7 @@ import { InputError, isObject, type JsonObject } from "@headwater/model";
 import { object } from "../fields.ts";
 import { checkDepth } from "../limits.ts";
 import { transcriptsToRecords } from "../transcript/to-records.ts";
-import type { Transcript } from "../transcript/transcript.ts";
+import type { Step, Transcript } from "../transcript/transcript.ts";
 import { itemsOf, labelled, lineLabel, readItem } from "./documents.ts";
 import type { Document, FileContext, Format } from "./format.ts";
 
@@ -21,9 +21,16 @@ export function transcriptFormat({ marks, read, ...about }: TranscriptFormat): F
       for (const { value, line } of documents) labelled(lineLabel(line), () => checkDepth(value, context.limits));
       const transcripts = read(documents, context).filter(({ steps }) => steps?.length);
       if (transcripts.length === 0) throw new InputError(`it is one of ${about.description}, but holds no messages`);
+      for (const { steps = [] } of transcripts) rank(steps);
       return transcriptsToRecords(transcripts, context.limits);
     },
   };
+}
+
+function rank(steps: Step[]): void {
+  for (const [at, step] of steps.entries()) {
+    if (at > 0 && steps[at - 1].message === step.message) step.rank = (steps[at - 1].rank ?? 0) + 1;
+  }
 }
 
 /** Reads each of a file's objects. A fault is told with its place. */

@@ -22,8 +22,9 @@ export interface Draft extends SpanContent {
 }
 
 const ROOT = "root";
-/** Room in the sequence for the calls of one reply. */
+/** Room in the sequence for the steps of one message, and for the calls of one reply. */
 const PER_MESSAGE = 1000;
+const PER_STEP = 100;
 /** A rise in a revision that never overtakes that of a later message. */
 export const SMALL_REVISION = 2 ** -12;
 
@@ -74,7 +75,7 @@ function stepDrafts(parent: string, steps: Step[], transcript: Transcript, uniqu
     const before = previous;
     previous = time;
     const key = `${parent} ${step.id ?? position++}`;
-    const sequence = (message + 1) * PER_MESSAGE;
+    const sequence = (message + 1) * PER_MESSAGE + Math.min(step.rank ?? 0, 9) * PER_STEP;
     const place = { key, parent, start: time, end: time, sequence, revision: revisionAt(lastMessage), copied };
     const tool = (call: Call | undefined, result: Result | undefined): Draft => {
       const start = call?.time ?? time;

@@ -43,6 +43,8 @@ interface Placed {
   message?: number;
   /** The place of a later message that added to it. */
   lastMessage?: number;
+  /** Where one message gives several steps: how many of them come before it. */
+  rank?: number;
   /** Rises when a longer file adds to it in its place. */
   additions?: number;
   /** It happened in an earlier session, from which this one was forked. */
