@@ -24,19 +24,20 @@ function outline({ events }) {
 const lacks = ({ gaps }) => gaps.filter(({ kind }) => kind !== "invented-time").map(({ message }) => message);
 
 describe.each([
-  ["gemini-cli-session.jsonl", "system person model read_file! read_file model", "completed", 0.000675],
-  ["copilot-cli-events.jsonl", "person model bash! view system model", "completed", null],
-  ["cline-history.json", "system person model read_file! system model read_file model attempt_completion output", "completed", 0.03],
-  ["openhands-events.json", "person model execute_bash! execute_bash model finish output", "completed", 0.04],
-  ["openhands-sdk-events.jsonl", "system person model terminal! terminal model", "completed", 0.04],
+  ["gemini-cli-session.jsonl", "system person model read_file! read_file model", undefined, 0.000675],
+  ["copilot-cli-events.jsonl", "person model bash! view system model", undefined, null],
+  ["cline-history.json", "system person model read_file! system model read_file model attempt_completion output", undefined, 0.03],
+  ["openhands-events.json", "person model execute_bash! execute_bash model finish output", undefined, 0.04],
+  ["openhands-sdk-events.jsonl", "system person model terminal! terminal model", undefined, 0.04],
   ["swe-agent.traj", "system system person model bash model edit! output", "failed", 0.04],
-  ["mini-swe-agent.json", "system person model bash! model system model bash", "completed", 0.04],
+  ["mini-swe-agent.json", "system person model bash! model system model bash", undefined, 0.04],
   ["inspect-log.json", "person model timetable! timetable system model", "failed", 0.00063],
   ["tau2-results.json", "system output person model timetable! timetable model", "failed", 0.04],
 ])("%s", (name, steps, status, costUsd) => {
   it("gives its steps, outcome, tokens and cost", () => {
     const report = reportOf(fixture(name));
-    expect([outline(report), report.run.status, report.expansion.rounds.length]).toEqual([steps, status, 1]);
+    expect([outline(report), report.expansion.rounds.length]).toEqual([steps, 1]);
+    expect(recordsOf(fixture(name))[0].attributes["headwater.run.status"]).toBe(status);
     expect(report.usage).toMatchObject({ inputTokens: 300, outputTokens: 30, costUsd });
     expect(read(fixture(name)).warnings).toEqual([]);
   });

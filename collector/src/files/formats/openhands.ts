@@ -57,7 +57,8 @@ function readRun(events: JsonObject[], about: JsonObject): Transcript {
     failed: score === 0 || thread.failed || contentText(about.error) !== "",
     directory: label(fieldsOf(about.workspace).working_dir) ?? thread.directory,
     totals: totalOf(spent.map(accumulated)),
-    lastMessage: events.length,
+    // Counts may come after the last event.
+    lastMessage: events.length - (meters.length > 0 ? 0.5 : 1),
     steps: thread.steps,
   };
 }
