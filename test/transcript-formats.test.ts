@@ -26,7 +26,12 @@ const lacks = ({ gaps }) => gaps.filter(({ kind }) => kind !== "invented-time").
 describe.each([
   ["gemini-cli-session.jsonl", "system person model read_file! read_file model", undefined, 0.000675],
   ["copilot-cli-events.jsonl", "person model bash! view system model", undefined, null],
-  ["cline-history.json", "system person model read_file! system model read_file model attempt_completion output", undefined, 0.03],
+  [
+    "cline-history.json",
+    "system person model read_file! system model read_file model attempt_completion output",
+    undefined,
+    0.03,
+  ],
   ["openhands-events.json", "person model execute_bash! execute_bash model finish output", undefined, 0.04],
   ["openhands-sdk-events.jsonl", "system person model terminal! terminal model", undefined, 0.04],
   ["swe-agent.traj", "system system person model bash model edit! output", "failed", 0.04],
@@ -122,7 +127,9 @@ it("Cline: takes feedback for the person's, but not such a tag in a file", () =>
   const user = (text) => ({ role: "user", content: [{ type: "text", text }] });
   const history = JSON.parse(fixture("cline-history.json"));
   history[4] = user("[read_file for 'ferry.txt'] Result:\n<feedback>Sink it.</feedback>");
-  history.push(user("[attempt_completion] Result:\nThe user has provided feedback.\n<feedback>\nAnd back?\n</feedback>"));
+  history.push(
+    user("[attempt_completion] Result:\nThe user has provided feedback.\n<feedback>\nAnd back?\n</feedback>"),
+  );
   const typed = reportOf(history).events.filter(({ role }) => role === "person");
   expect(typed.map(({ preview }) => preview)).toEqual(["When does the ferry leave?", "And back?"]);
 });
@@ -162,7 +169,10 @@ describe("Codex", () => {
   const output = (output) => line("response_item", { type: "custom_tool_call_output", call_id: "c", output });
   const usage = (input_tokens) => ({ input_tokens, output_tokens: 10 });
   const count = (total, last) =>
-    line("event_msg", { type: "token_count", info: { total_token_usage: usage(total), last_token_usage: usage(last) } });
+    line("event_msg", {
+      type: "token_count",
+      info: { total_token_usage: usage(total), last_token_usage: usage(last) },
+    });
 
   it.each([
     [[output("apply_patch verification failed: no such lines")]],
@@ -227,8 +237,14 @@ describe("Claude Code", () => {
 
   it("counts a fork's copied history once, in either order", () => {
     const [parent, child] = [session("p", history), session("c", [...history, ...turn(20)])];
-    expect(counts(together(parent, child))).toEqual([[2000, 1], [1000, 0]]);
-    expect(counts(together(child, parent))).toEqual([[1000, 0], [2000, 1]]);
+    expect(counts(together(parent, child))).toEqual([
+      [2000, 1],
+      [1000, 0],
+    ]);
+    expect(counts(together(child, parent))).toEqual([
+      [1000, 0],
+      [2000, 1],
+    ]);
     expect(together(parent, child)).toEqual(expect.arrayContaining(recordsOf(parent)));
   });
 
@@ -236,7 +252,10 @@ describe("Claude Code", () => {
     const child = session("c", [...history, ...turn(20)]);
     const first = together(session("p", history), child);
     const stored = [...recordsOf(child), ...first, ...together(session("p", [...history, ...turn(30)]), child)];
-    expect(counts(stored)).toEqual([[3000, 1], [1000, 0]]);
+    expect(counts(stored)).toEqual([
+      [3000, 1],
+      [1000, 0],
+    ]);
     expect(reportsOf(stored).flatMap(lacks)).toEqual([]);
   });
 

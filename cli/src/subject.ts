@@ -62,7 +62,10 @@ export function subjectCommand(name: string): Command {
 
 export function withSubject(command: Command): Command {
   return withRunOptions(command)
-    .argument("<run|file>", "a run's id on the server, or the start of a UUID or hex id; or a trace file or folder, or - for standard input")
+    .argument(
+      "<run|file>",
+      "a run's id on the server, or the start of a UUID or hex id; or a trace file or folder, or - for standard input",
+    )
     .addOption(urlOption());
 }
 

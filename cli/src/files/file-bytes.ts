@@ -31,14 +31,17 @@ export function bytesOf(name: string): Promise<Buffer> {
 /** OpenHands writes each event to a numbered file. Gives those of a folder's entries, in order. */
 export function eventFilesIn(folder: string, entries: string[]): string[] {
   const isNamed = basename(resolve(folder)) === "events";
-  const events = entries.filter((name) => /^event[-_]\d+[-_][\da-f-]{8,}\.json$/.test(name) || (isNamed && /^\d+\.json$/.test(name)));
+  const events = entries.filter(
+    (name) => /^event[-_]\d+[-_][\da-f-]{8,}\.json$/.test(name) || (isNamed && /^\d+\.json$/.test(name)),
+  );
   return events.sort(new Intl.Collator("en", { numeric: true }).compare);
 }
 
 async function joinedEvents(folder: string): Promise<Buffer> {
   const state = await readFile(join(folder, "..", STATE_FILE), "utf8").catch(() => "{}");
   const events: string[] = [];
-  for (const name of eventFilesIn(folder, await readdir(folder))) events.push(await readFile(join(folder, name), "utf8"));
+  for (const name of eventFilesIn(folder, await readdir(folder)))
+    events.push(await readFile(join(folder, name), "utf8"));
   // A file to a line, so that a fault is told by its place among them.
   return Buffer.from([...events, state].map((text) => text.replace(/[\r\n]/g, " ")).join("\n"));
 }

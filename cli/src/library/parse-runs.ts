@@ -1,4 +1,4 @@
-import { InputError, DEFAULT_LIMITS } from "@headwater/model";
+import { DEFAULT_LIMITS, InputError } from "@headwater/model";
 import { batchesIn, runsOf } from "../files/read-runs.ts";
 import type { RecordedRun } from "./analysis.ts";
 
@@ -9,7 +9,8 @@ export function parseRuns(
   content: object | string,
   { onWarning = () => {} }: { onWarning?: (message: string) => void } = {},
 ): RecordedRun[] {
-  const bytes = content instanceof Uint8Array ? content : Buffer.from(typeof content === "string" ? content : jsonOf(content));
+  const bytes =
+    content instanceof Uint8Array ? content : Buffer.from(typeof content === "string" ? content : jsonOf(content));
   return runsOf(NAME, batchesIn({ name: NAME, bytes }, DEFAULT_LIMITS, onWarning));
 }
 

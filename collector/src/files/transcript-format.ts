@@ -1,4 +1,4 @@
-import { InputError, isObject, type JsonObject } from "@headwater/model";
+import { InputError, isObject, type JsonObject, plural } from "@headwater/model";
 import { object } from "../fields.ts";
 import { checkDepth } from "../limits.ts";
 import { transcriptsToRecords } from "../transcript/to-records.ts";
@@ -19,8 +19,11 @@ export function transcriptFormat({ marks, read, ...about }: TranscriptFormat): F
     matches: (documents) => documents.some(({ value }) => [value].flat().some((item) => isObject(item) && marks(item))),
     read(documents, context) {
       for (const { value, line } of documents) labelled(lineLabel(line), () => checkDepth(value, context.limits));
-      const transcripts = read(documents, context).filter(({ steps }) => steps?.length);
+      const all = read(documents, context);
+      const transcripts = all.filter(({ steps }) => steps?.length);
       if (transcripts.length === 0) throw new InputError(`it is one of ${about.description}, but holds no messages`);
+      const empty = all.length - transcripts.length;
+      if (empty > 0) context.warn(`left out for holding no messages: ${plural(empty, "run")}`);
       for (const { steps = [] } of transcripts) rank(steps);
       return transcriptsToRecords(transcripts, context.limits);
     },

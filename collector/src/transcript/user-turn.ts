@@ -34,10 +34,11 @@ function openingTag(text: string): string | undefined {
 }
 
 /** Other harnesses put the person's words in a tag, and all around it is their own. */
-export function splitAtTags(text: string, tag: string): Voice[] {
-  const pieces = text.split(new RegExp(`</?(?:${tag})(?: [^<>]{0,100})?>`));
-  return (["system", "person"] as const).flatMap((role, side) => {
-    const said = pieces.filter((_, at) => at % 2 === side).map((piece) => piece.trim());
-    return said.some(Boolean) ? { role, text: said.filter(Boolean).join("\n") } : [];
-  });
+export function splitAtTag(text: string, names: string): Voice[] {
+  const opening = new RegExp(`<(${names})(?: [^<>]{0,100})?>`).exec(text);
+  if (!opening) return [{ role: "system", text: text.trim() }];
+  const [said, ...after] = text.slice(opening.index + opening[0].length).split(`</${opening[1]}>`);
+  const around = [text.slice(0, opening.index), ...after].join("\n").trim();
+  const typed: Voice = { role: "person", text: said.trim() };
+  return around === "" ? [typed] : [{ role: "system", text: around }, typed];
 }

@@ -4,7 +4,7 @@ import { isCall, readBlocks } from "../../transcript/chat-message.ts";
 import { countOf, epochTimeOf, fieldsOf, label, objectsOf } from "../../transcript/loose-fields.ts";
 import { announcement, type Place, replyOf } from "../../transcript/steps.ts";
 import type { Call, Result, Step, Transcript, Usage } from "../../transcript/transcript.ts";
-import { splitAtTags } from "../../transcript/user-turn.ts";
+import { splitAtTag } from "../../transcript/user-turn.ts";
 import { textIn, toCall } from "../../transcript/written-calls.ts";
 import type { FileContext } from "../format.ts";
 import { mapItems, transcriptFormat } from "../transcript-format.ts";
@@ -14,7 +14,7 @@ const PERSON_TAG = "task|feedback|answer|user_message|user_input";
 const SPEECH = new Map(
   Object.entries({ attempt_completion: "result", ask_followup_question: "question", plan_mode_respond: "response" }),
 );
-const RESULT_HEADING = /^\[(\w+)(?: [^\n]{0,2000}?|[^\]]{0,20000}')?\] Result:\s*/;
+const RESULT_HEADING = /^\[(\w+)(?: .{0,20000}?)?\] Result:\s*/s;
 const HARNESS_BLOCK =
   /^\s*(?:<environment_details>|<explicit_instructions|<hook_context|\[ERROR\]|\[TASK RESUMPTION\]|# (?:task_progress|TODO LIST))/;
 const FAILURE =
@@ -28,7 +28,7 @@ export const cline = transcriptFormat({
   name: "cline",
   description: "Cline task histories",
   whole: true,
-  marks: (item) => isClines(item) || objectsOf(item.messages).some((turn) => "modelInfo" in turn),
+  marks: (item) => isClines(item) || objectsOf(item.messages).some(isClines),
 
   read(documents, context) {
     const items = mapItems(documents, (item) => item);
@@ -97,9 +97,9 @@ function readUser(turn: JsonObject, calls: Call[], place: Place, context: FileCo
   const isSpeech = ({ name, callId }: Result): boolean => SPEECH.has(name ?? names.get(callId) ?? "");
   const answers = results.filter((result) => isSpeech(result) || WITH_FEEDBACK.test(result.text));
   const voices = [
-    ...answers.flatMap(({ text }) => splitAtTags(text, PERSON_TAG).filter(({ role }) => role === "person")),
+    ...answers.flatMap(({ text }) => splitAtTag(text, PERSON_TAG).filter(({ role }) => role === "person")),
     ...texts.flatMap((text) =>
-      /^\s*<(?:environment_details|file_content)/.test(text) ? { role: "system", text } : splitAtTags(text, PERSON_TAG),
+      /^\s*<(?:environment_details|file_content)/.test(text) ? { role: "system", text } : splitAtTag(text, PERSON_TAG),
     ),
   ];
   // Later versions leave a person's words bare.

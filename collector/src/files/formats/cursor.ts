@@ -3,7 +3,7 @@ import { readMessage } from "../../transcript/chat-message.ts";
 import { fieldsOf } from "../../transcript/loose-fields.ts";
 import { announcement } from "../../transcript/steps.ts";
 import type { Step } from "../../transcript/transcript.ts";
-import { splitAtTags } from "../../transcript/user-turn.ts";
+import { splitAtTag } from "../../transcript/user-turn.ts";
 import type { FileContext } from "../format.ts";
 import { mapItems, transcriptFormat } from "../transcript-format.ts";
 
@@ -32,6 +32,6 @@ function readLine({ role, message: said, type, error }: JsonObject, message: num
   if (!isObject(said)) return [];
   return readMessage({ ...said, role: role ?? null }, message, context).flatMap((step): Step[] => {
     if (step.kind !== "input" || !step.text.includes("<user_query>")) return [step];
-    return splitAtTags(step.text, "user_query").map((voice) => ({ ...step, ...voice }));
+    return splitAtTag(step.text, "user_query").map((voice) => ({ ...step, ...voice }));
   });
 }

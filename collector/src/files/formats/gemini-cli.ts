@@ -50,27 +50,30 @@ function isHeader(line: JsonObject): boolean {
 function readSession({ header, messages }: Session): Transcript {
   const turns = [...messages.values()];
   const speaker = header.kind === "subagent" ? "agent" : "person";
+  const texts = turns.map((turn) => textsOf(turn).join("\n").trim());
+  const firstPlaces = new Map(texts.map((text, at) => [text, at] as const).reverse());
   // After a summary, the turns that are kept are written again under new ids, and those replies name no model.
-  let isCopy = false;
+  let isRewritten = false;
   const steps = turns.toReversed().map((turn, back) => {
     const message = turns.length - 1 - back;
     const place = { message, id: label(turn.id), time: timeOf(turn.timestamp) };
-    const text = textsOf(turn).join("\n");
+    const text = texts[message];
     if (turn.type === "gemini") {
-      isCopy = Array.isArray(turn.content) && !turn.model && !turn.tokens && !turn.toolCalls;
-      return isCopy ? [] : readReply(turn, place);
+      isRewritten = Array.isArray(turn.content) && !turn.model && !turn.tokens && !turn.toolCalls;
+      return isRewritten ? [] : readReply(turn, place);
     }
     if (turn.type === "error" && text.includes("API Error")) return [failedCall(text, place)];
-    return turn.type === "user" ? readUser(text.trim(), isCopy ? undefined : speaker, place) : [];
+    const isCopy = isRewritten && firstPlaces.get(text) !== message;
+    return turn.type === "user" && !isCopy ? readUser(text, speaker, place) : [];
   });
-  const opening = turns.slice(0, 1).flatMap(textsOf).join("\n");
+
   return {
     // A session goes on in a new file when its history is cleared.
     content: ["gemini-cli", header.sessionId, header.startTime ?? null],
     runKey: /\d{2}/.test(contentText(header.sessionId)) ? header.sessionId : undefined,
     grows: true,
     actor: "Gemini CLI",
-    directory: DIRECTORY.exec(opening)?.[1],
+    directory: DIRECTORY.exec(texts[0] ?? "")?.[1],
     steps: steps.reverse().flat(),
   };
 }
@@ -82,12 +85,11 @@ function textsOf(turn: JsonObject): string[] {
     .flatMap((part) => (part.type === "text" || part.type === "media" ? part.content : []));
 }
 
-/** With no speaker, the turn is a copy. */
-function readUser(text: string, speaker: Input["role"] | undefined, place: Place): Step[] {
+function readUser(text: string, speaker: Input["role"], place: Place): Step[] {
   const said = (role: Input["role"], text: string, name?: string): Step[] =>
     text === "" ? [] : [{ kind: "input", ...place, id: place.id && `${place.id} ${role}`, role, name, text }];
-  if (text.includes("<state_snapshot>") && !speaker) return said("agent", text, COMPACTION);
-  if (!speaker) return [];
+  if (text.endsWith("</state_snapshot>")) return said("agent", text, COMPACTION);
+
   if (HARNESS_WORDS.test(text) || OWN_COMMAND.test(text)) return said("system", text);
   const [typed, ...files] = text.split(REFERENCED_FILES);
   const voices = voicesOf(typed.split(/(?=<hook_context>)/), HARNESS_TAG, speaker);

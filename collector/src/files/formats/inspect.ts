@@ -16,9 +16,10 @@ export const inspect = transcriptFormat({
   name: "inspect",
   description: "Inspect logs in JSON",
   whole: true,
-  marks: (log) => "version" in log && "task" in fieldsOf(log.eval),
+  marks: (log) => isSample(log) || ("version" in log && "task" in fieldsOf(log.eval)),
   read: (documents, context) =>
     mapItems(documents, (log) => {
+      if (isSample(log)) return readSample(log, {}, context);
       if (!log.samples) throw new InputError("this Inspect log has only its header, and no samples");
       return mapList(log.samples, "samples", (sample) =>
         readSample(object(sample) as JsonObject, fieldsOf(log.eval), context),
@@ -26,11 +27,22 @@ export const inspect = transcriptFormat({
     }).flat(),
 });
 
+/** An unpacked `.eval` has a file for each. */
+function isSample(item: JsonObject): boolean {
+  return ["epoch", "target", "messages", "events"].every((key) => key in item);
+}
+
 function readSample(sample: JsonObject, about: JsonObject, context: FileContext): Transcript {
   const events = agentEvents(objectsOf(sample.events ?? fieldsOf(sample.transcript).events));
   const calls = events.filter(({ event, error }) => event === "model" && !error);
   const messages = withAttachments(sample.messages ?? [], fieldsOf(sample.attachments));
-  const steps = mapList(messages, "messages", (turn, at) => readTurn(object(turn) as JsonObject, at, context)).flat();
+  const task = objectsOf(messages).findIndex(({ role }) => role === "user");
+  const steps = mapList(messages, "messages", (item, at) => {
+    const turn = object(item) as JsonObject;
+    // A solver urges the model on in the user's voice.
+    const isSolvers = turn.role === "user" && !turn.source && at > task;
+    return readTurn(isSolvers ? { ...turn, role: "system" } : turn, at, context);
+  }).flat();
 
   const replies = steps.filter((step) => step.kind === "reply");
   const unlisted = matchCalls(replies, calls);
@@ -60,7 +72,8 @@ function readSample(sample: JsonObject, about: JsonObject, context: FileContext)
 
 /** Those before the scoring. */
 function agentEvents(events: JsonObject[]): JsonObject[] {
-  const scoring = events.findIndex(({ type }) => type === "scorers" || type === "scorer");
+  const scorers = events.findIndex(({ type }) => type === "scorers");
+  const scoring = scorers < 0 ? events.findIndex(({ type }) => type === "scorer") : scorers;
   return scoring < 0 ? events : events.slice(0, scoring);
 }
 
@@ -82,12 +95,10 @@ function readTurn(turn: JsonObject, message: number, context: FileContext): Step
     ];
   }
   const calls = objectsOf(turn.tool_calls).map(({ function: name, ...call }) => ({ ...call, name }));
-  return readMessage({ role, content, tool_calls: calls }, message, context).map((step) => {
-    // A sample's input may hold answers as examples.
-    if (step.kind === "reply") return { ...step, id: label(turn.id), scripted: source === "input" };
-    // A solver urges the model on in the user's voice.
-    return step.kind === "input" && !source && message > 1 ? { ...step, role: "system" } : step;
-  });
+  // A sample's input may hold answers as examples.
+  return readMessage({ role, content, tool_calls: calls }, message, context).map((step) =>
+    step.kind === "reply" ? { ...step, id: label(turn.id), scripted: source === "input" } : step,
+  );
 }
 
 /** Gives each reply the time and tokens of its call. One that a solver rewrote has a new id, and takes the next call. */

@@ -25,9 +25,20 @@ export const miniSweAgent = transcriptFormat({
   name: "mini-swe-agent",
   description: "mini-swe-agent trajectories",
   whole: true,
-  marks: (run) => label(run.trajectory_format)?.startsWith("mini-swe-agent") || "mini_version" in fieldsOf(run.info),
-  read: (documents, context) => mapItems(documents, (run) => readRun(run, context)),
+  marks: (run) =>
+    label(run.trajectory_format)?.startsWith("mini-swe-agent") || objectsOf(run.messages ?? [run]).some(isOutput),
+
+  read(documents, context) {
+    // The first versions save only the list of messages.
+    const messages = mapItems(documents, (item) => item);
+    if (messages.some((item) => "role" in item)) return [readRun({ messages }, context)];
+    return mapItems(documents, (run) => readRun(run, context));
+  },
 });
+
+function isOutput({ role, content }: JsonObject): boolean {
+  return role === "user" && label(objectsOf(content)[0]?.text ?? content)?.startsWith("<returncode>") === true;
+}
 
 function readRun(run: JsonObject, context: FileContext): Transcript {
   const { exit_status: exit, model_stats, config } = fieldsOf(run.info);

@@ -40,7 +40,9 @@ function eventsIn(run: JsonObject): JsonObject[] {
 function readRun(events: JsonObject[], about: JsonObject): Transcript {
   const update = events.findLast(({ key }) => key === "stats" || key === "full_state");
   const stats = fieldsOf(about.stats ?? fieldsOf(update?.value).stats ?? update?.value);
-  const meters = [about.metrics, ...Object.values(fieldsOf(stats.usage_to_metrics))].filter(isObject);
+  const meters = [about.metrics, ...Object.values(fieldsOf(stats.usage_to_metrics ?? stats.service_to_metrics))].filter(
+    isObject,
+  );
   const thread = new OpenHandsThread(new Map(meters.flatMap(callsOf)));
   for (const [index, event] of events.entries()) thread.read(event, index);
 

@@ -19,7 +19,7 @@ export const shareGpt = transcriptFormat({
   name: "sharegpt",
   description: "ShareGPT conversations",
   whole: true,
-  marks: (run) => objectsOf(run.conversations).some((turn) => "from" in turn || ("role" in turn && !run.messages)),
+  marks: (run) => !run.messages && objectsOf(run.conversations).some((turn) => "from" in turn || "role" in turn),
   read: (documents, context) => mapItems(documents, (run) => readRun(run, context)),
 });
 

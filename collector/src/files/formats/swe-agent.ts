@@ -26,7 +26,8 @@ export const sweAgent = transcriptFormat({
 
 /** `trajectory` has every action and what it gave. `history` adds the prompts, and the calls as the model made them. */
 function readRun(run: JsonObject, context: FileContext): Transcript {
-  const history = objectsOf(run.history);
+  const [first = {}] = objectsOf(run.trajectory);
+  const history = objectsOf(run.history ?? first.query ?? first.messages);
   const firstReply = history.findIndex(({ role, is_demo }) => role === "assistant" && !is_demo);
   const prompts = history.slice(0, firstReply < 0 ? undefined : firstReply).map(
     ({ role, content, is_demo }, message): Step => ({
@@ -54,7 +55,7 @@ function readRun(run: JsonObject, context: FileContext): Transcript {
     task: label(fieldsOf(config.problem_statement).id),
     model: label(fieldsOf(fieldsOf(config.agent).model).name),
     failed: label(exit)?.startsWith("submitted") === false,
-    directory: label(stateOf(objectsOf(run.trajectory)[0] ?? {}).working_dir),
+    directory: label(stateOf(first).working_dir),
     totals: {
       input: countOf(stats.tokens_sent) || undefined,
       output: countOf(stats.tokens_received) || undefined,
@@ -67,6 +68,9 @@ function readRun(run: JsonObject, context: FileContext): Transcript {
 function readStep(step: JsonObject, turn: JsonObject | undefined, message: number, context: FileContext): Step[] {
   const action = actionOf(step);
   const thought = contentText(step.thought);
+  const response = contentText(step.response);
+  if (action === "" && response !== "" && response !== thought)
+    return [{ kind: "reply", message, parts: wordsOf("", response) }];
   // The harness ends a run that is over a limit with a step of its own.
   if (action === "" || /^exit_\w+$/.test(action)) return announcement(thought || action, { message });
   const made = turn ? replyOf([turn], { message }, context).parts.filter(isCall) : [];

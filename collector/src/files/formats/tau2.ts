@@ -32,7 +32,7 @@ function readSimulation(run: JsonObject, info: JsonObject, context: FileContext)
   const policy = contentText(run.policy ?? environment.policy);
   const prompt: Step[] = policy === "" ? [] : [{ kind: "input", role: "system", text: policy }];
   const turns = mapList(run.messages, "messages", (turn, at) => readTurn(object(turn) as JsonObject, at, context));
-  if (turns.length === 0) context.warn("a simulation with no messages was left out");
+
   const score = scoreOf(fieldsOf(run.reward_info).reward);
   return {
     content: ["tau2", run.id ?? null, run.messages ?? null],
