@@ -3,8 +3,9 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { fixture } from "../collector/src/testing/files.ts";
 import { toProtobuf } from "../collector/src/testing/otlp.ts";
-import { closedUrl, HEADWATER, jsonLines, run, scratchFolder } from "./support/process.ts";
+import { closedUrl, HEADWATER, jsonLines, run, scratchFolder, start } from "./support/process.ts";
 import { startService } from "./support/service.ts";
 import { otlpRequest, refundRun } from "./support/spans.ts";
 
@@ -73,4 +74,25 @@ test("a folder with no traces is an error that lists what is read", async () => 
     status: 2,
     stderr: expect.stringMatching(/error: other: no trace file is there\. Headwater reads OTLP JSON/),
   });
+});
+
+test("a folder of events is one run, and a fork's history counts once", async () => {
+  const events = fixture("openhands-sdk-events.jsonl").trim().split("\n");
+  const session = fixture("claude-code-session.jsonl");
+  write({
+    "agents/a/base_state.json": events.pop(),
+    ...Object.fromEntries(events.map((event, at) => [`agents/a/events/event-${at + 8}-0a1b2c3d.json`, event])),
+    "agents/b.traj": fixture("swe-agent.traj"),
+    "agents/c.jsonl": session,
+    "agents/d.jsonl": session.replaceAll("5b1f0c52", "6b1f0c52"),
+  });
+  const { stdout, stderr } = await headwater("analyze", "--json", "agents");
+  const tokens = jsonLines(stdout).map(({ usage }) => usage.inputTokens);
+  expect([tokens, stderr]).toEqual([[300, 300, expect.any(Number), null], ""]);
+});
+
+test("- stands for standard input", async () => {
+  const { child, ended } = start(process.execPath, [HEADWATER, "why", "-", "timetable"], { ...options, stdin: "pipe" });
+  child.stdin.end(fixture("share-gpt.json"));
+  expect(await ended).toMatchObject({ status: 0, stdout: expect.stringContaining("timetable") });
 });

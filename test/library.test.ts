@@ -5,7 +5,8 @@ import * as headwater from "../dist/library.js";
 import { jsonLines, REFUNDS, ROOT, run, scratchFolder } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 
-const { analyze, createClient, diff, exportSlice, InputError, readPolicies, readRuns, sliceToGraph } = headwater;
+const { analyze, createClient, diff, exportSlice, InputError, parseRuns, readPolicies, readRuns, sliceToGraph } =
+  headwater;
 const scratch = scratchFolder();
 afterAll(scratch.remove);
 
@@ -21,7 +22,9 @@ test("it exports these names, loads no database or web server, and leaves the pr
     console.log(JSON.stringify({ names, loaded, listeners: process.stdout.listenerCount("error") }));`;
   const { stdout } = await run(process.execPath, ["--input-type=module", "-e", program], { cwd: ROOT });
   const { names, loaded, listeners } = JSON.parse(stdout);
-  expect(names.join(" ")).toBe("InputError analyze createClient diff exportSlice readPolicies readRuns sliceToGraph");
+  expect(names.join(" ")).toBe(
+    "InputError analyze createClient diff exportSlice parseRuns readPolicies readRuns sliceToGraph",
+  );
   expect(loaded).toContain("graphology");
   expect(loaded).not.toMatch(/node_modules.(chdb|express|commander)\b/);
   expect(listeners).toBe(0);
@@ -42,6 +45,13 @@ test("a slice becomes a graph, and two runs are compared", async () => {
   expect(exportSlice(slice, "graphml")).toContain("<graphml");
   expect(bad.why(2).event).toBe(bad.event(2).event.id);
   expect([diff(good, good).firstDivergence, diff(good, bad).firstDivergence]).toEqual([null, expect.any(Object)]);
+});
+
+test("messages in memory are analysed as their file is", async () => {
+  const messages = [{ role: "user", content: "Refund A17." }];
+  const [[inMemory], [inFile]] = [parseRuns(messages), await readRuns(written("m.json", JSON.stringify(messages)))];
+  expect(analyze(inMemory).report().events).toEqual(analyze(inFile).report().events);
+  expect(() => parseRuns([{ role: "user", content: 1n }])).toThrow(InputError);
 });
 
 test("bad input is thrown, with its cause", async () => {

@@ -3,7 +3,8 @@ import { InputError } from "@headwater/model";
 import type { Source } from "@headwater/server/mcp";
 import { askServer } from "./client.ts";
 import { analyzeFileRun } from "./files/file-analysis.ts";
-import { readRuns } from "./library/analysis.ts";
+import { STANDARD_INPUT } from "./files/file-bytes.ts";
+import { type RecordedRun, readRuns } from "./library/analysis.ts";
 import { namesFile } from "./subject.ts";
 
 /** A run in a file is named `PATH#INDEX`. Files are read at each question, since an agent may still be writing them. */
@@ -12,7 +13,7 @@ export function serverAndFiles(url: string, options: AnalyzeOptions): Source {
   async function inFile(run: string): Promise<Analysis | undefined> {
     const [, path = run, index] = /^(.*)#(\d+)$/s.exec(run) ?? [];
     if (!namesFile(path)) return undefined;
-    const runs = await readRuns(path);
+    const runs = await runsIn(path);
     const found = index === undefined ? runs.length === 1 && runs[0] : runs[Number(index)];
     if (!found) throw new InputError(`"${run}" does not pick out one run. find_runs_in_file lists those in ${path}.`);
     return analyzeFileRun(found, options);
@@ -33,9 +34,14 @@ export function serverAndFiles(url: string, options: AnalyzeOptions): Source {
   return {
     ask: async (name, input) => ((await fromFiles(name, input)) as never) ?? askServer(url)(name, input),
     runsInFile: async (path) =>
-      (await readRuns(path)).map((run, index) => ({
+      (await runsIn(path)).map((run, index) => ({
         ...analyzeFileRun(run, options).summary(),
         id: `${path}#${index}`,
       })),
   };
+}
+
+/** Standard input carries the protocol here. */
+function runsIn(path: string): Promise<RecordedRun[]> {
+  return readRuns(path === STANDARD_INPUT ? `./${path}` : path);
 }

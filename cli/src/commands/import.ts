@@ -19,7 +19,7 @@ const CHUNK_LENGTH = 2 ** 21;
 export function importCommand(): Command {
   return withLimits(serverCommand("import"), ["valueBytes", "valueDepth"])
     .description("send trace files to the server")
-    .argument("<file...>", "trace files, or folders of them")
+    .argument("<file...>", "trace files, folders of them, or - for standard input")
     .action(async (files: string[], options: ImportOptions) => {
       const result = await importFiles(files, options);
       clearStatus();

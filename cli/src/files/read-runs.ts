@@ -1,8 +1,7 @@
 import { constants } from "node:buffer";
 import { createHash } from "node:crypto";
-import { readFile } from "node:fs/promises";
 import { marksOf } from "@headwater/analyzer";
-import { readTraceFile, UnknownFormatError, whatIsRead } from "@headwater/collector";
+import { readTraceFile, SharedHistory, UnknownFormatError, whatIsRead } from "@headwater/collector";
 import {
   ATTR,
   betterRunKey,
@@ -14,6 +13,7 @@ import {
   runKeyOf,
   type TraceRecord,
 } from "@headwater/model";
+import { bytesOf, STANDARD_INPUT } from "./file-bytes.ts";
 import { type FoundFile, findFiles } from "./find-files.ts";
 
 type Batch = ReturnType<typeof readTraceFile>["batches"][number];
@@ -40,21 +40,23 @@ export const MARKER: Marker = (record) => marksOf(record, (text) => createHash("
 
 const SKIPPED_SHOWN = 5;
 
-const READ_FAILURES: Record<string, string> = {
-  ENOENT: "there is no such file",
-  ENOTDIR: "there is no such file",
-  ELOOP: "it is a link that leads back to itself",
-  EACCES: "permission to read it is denied",
-};
+/** Sessions wait until all files are read. Past this many records, they are dropped and read again. */
+const MOST_RECORDS_HELD = 50_000;
 
 export async function readBatches(file: string, limits: Limits, { tell }: Listener): Promise<Batch[]> {
-  const bytes = await readFile(file).catch(({ code = "", message }: NodeJS.ErrnoException) => {
-    throw new InputError(`${file}: ${READ_FAILURES[code] ?? message}.`);
-  });
+  return batchesIn(
+    { name: file === STANDARD_INPUT ? "standard input" : file, bytes: await bytesOf(file) },
+    limits,
+    tell,
+  );
+}
+
+export function batchesIn(file: { name: string; bytes: Uint8Array }, limits: Limits, tell: Listener["tell"]): Batch[] {
   // The request limit protects a server. A file here is bounded only by the longest text that Node can hold.
-  const read = readTraceFile({ name: file, bytes }, { ...limits, requestBytes: constants.MAX_STRING_LENGTH });
+  const read = readTraceFile(file, { ...limits, requestBytes: constants.MAX_STRING_LENGTH });
   for (const warning of read.warnings) tell(`warning: ${warning}`);
-  if (read.batches.every(({ records }) => records.length === 0)) throw new InputError(`${file}: it holds no runs.`);
+  if (read.batches.every(({ records }) => records.length === 0))
+    throw new InputError(`${file.name}: it holds no runs.`);
   return read.batches;
 }
 
@@ -64,13 +66,21 @@ interface ReadFile extends FoundFile {
   place: [number, number];
 }
 
-/** Reads files and folders. */
+/** Reads files and folders. Sessions come last, since one may start with a copy of another. */
 export async function* readEach(names: string[], limits: Limits, listener: Listener): AsyncGenerator<ReadFile> {
   const { files, skipped } = await findFiles(names);
   let unrelated = 0;
-  for (const [at, file] of files.entries()) {
+  let done = 0;
+  let held = 0;
+  const history = new SharedHistory();
+  const sessions: { file: FoundFile; batches?: Batch[] }[] = [];
+  for (const file of files) {
     try {
-      yield { ...file, batches: await readBatches(file.path, limits, listener), place: [at + 1, files.length] };
+      const batches = await readBatches(file.path, limits, listener);
+      const shared = batches.filter(({ records }) => history.note(records));
+      for (const { records } of shared) held += records.length;
+      if (shared.length === 0) yield { ...file, batches, place: [++done, files.length] };
+      else sessions.push({ file, batches: held <= MOST_RECORDS_HELD || files.length === 1 ? batches : undefined });
     } catch (error) {
       if (file.folder === undefined || !(error instanceof UnknownFormatError)) listener.failed(error);
       else {
@@ -78,6 +88,11 @@ export async function* readEach(names: string[], limits: Limits, listener: Liste
         unrelated++;
       }
     }
+  }
+  for (const { file, batches } of sessions) {
+    const read = batches ?? (await readBatches(file.path, limits, { ...listener, tell() {} }).catch(listener.failed));
+    const counted = read?.map((batch) => ({ ...batch, records: history.countOnce(batch.records) }));
+    if (counted) yield { ...file, batches: counted, place: [++done, files.length] };
   }
   if (skipped.length > 0)
     listener.tell(`note: skipped as hidden or not traces: ${listed(skipped.sort(), SKIPPED_SHOWN)}.`);

@@ -31,3 +31,4 @@ export {
   readRuns,
 } from "./analysis.ts";
 export { type Client, createClient } from "./client.ts";
+export { parseRuns } from "./parse-runs.ts";
