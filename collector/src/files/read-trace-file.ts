@@ -7,15 +7,22 @@ import { labelled, parseDocuments } from "./documents.ts";
 import { type FileContext, type Format, UnknownFormatError } from "./format.ts";
 import { atif } from "./formats/atif.ts";
 import { chat } from "./formats/chat.ts";
+import { geminiTelemetry } from "./formats/gemini-telemetry.ts";
 import { jaeger } from "./formats/jaeger.ts";
 import { langfuse } from "./formats/langfuse.ts";
+import { langsmith } from "./formats/langsmith.ts";
+import { mlflow } from "./formats/mlflow.ts";
+import { openAiAgents } from "./formats/openai-agents.ts";
 import { otlpJson } from "./formats/otlp-json.ts";
 import { otlpProtobuf } from "./formats/otlp-protobuf.ts";
+import { phoenix } from "./formats/phoenix.ts";
 import { spanDump } from "./formats/span-dump.ts";
 import { TRANSCRIPTS } from "./formats/transcripts.ts";
+import { zipkin } from "./formats/zipkin.ts";
 
+const SPAN_FORMATS = [jaeger, langfuse, langsmith, mlflow, openAiAgents, phoenix, zipkin, geminiTelemetry, spanDump];
 /** The first that matches reads the file, so the loosest shapes come last. */
-const FORMATS: Format[] = [otlpJson, atif, ...TRANSCRIPTS, jaeger, langfuse, spanDump, chat];
+const FORMATS: Format[] = [otlpJson, atif, ...TRANSCRIPTS, ...SPAN_FORMATS, chat];
 
 const WARNINGS_SHOWN = 20;
 const ZIP = Buffer.from("PK\x03\x04");
