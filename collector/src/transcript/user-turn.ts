@@ -33,9 +33,9 @@ function openingTag(text: string): string | undefined {
   return /^<([\w-]+)[ >]/.exec(text)?.[1];
 }
 
-/** Other harnesses put the person's words in a tag, and all around it is their own. */
-export function splitAtTag(text: string, names: string): Voice[] {
-  const opening = new RegExp(`<(${names})(?: [^<>]{0,100})?>`).exec(text);
+/** Other harnesses put the person's words in a tag, and all around it is their own. The pattern captures its name. */
+export function splitAtTag(text: string, tag: RegExp): Voice[] {
+  const opening = tag.exec(text);
   if (!opening) return [{ role: "system", text: text.trim() }];
   const [said, ...after] = text.slice(opening.index + opening[0].length).split(`</${opening[1]}>`);
   const around = [text.slice(0, opening.index), ...after].join("\n").trim();

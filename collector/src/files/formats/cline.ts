@@ -9,7 +9,7 @@ import { textIn, toCall } from "../../transcript/written-calls.ts";
 import type { FileContext } from "../format.ts";
 import { mapItems, transcriptFormat } from "../transcript-format.ts";
 
-const PERSON_TAG = "task|feedback|answer|user_message|user_input";
+const PERSON_TAG = /<(task|feedback|answer|user_message|user_input)(?: [^<>]{0,100})?>/;
 /** The tools with which the model speaks to the person, and the argument that holds its words. */
 const SPEECH = new Map(
   Object.entries({ attempt_completion: "result", ask_followup_question: "question", plan_mode_respond: "response" }),

@@ -32,6 +32,6 @@ function readLine({ role, message: said, type, error }: JsonObject, message: num
   if (!isObject(said)) return [];
   return readMessage({ ...said, role: role ?? null }, message, context).flatMap((step): Step[] => {
     if (step.kind !== "input" || !step.text.includes("<user_query>")) return [step];
-    return splitAtTag(step.text, "user_query").map((voice) => ({ ...step, ...voice }));
+    return splitAtTag(step.text, /<(user_query)>/).map((voice) => ({ ...step, ...voice }));
   });
 }
