@@ -1,4 +1,5 @@
 import { blockParts, blocksOf, COMPACTION, contentText, type Json, type JsonObject, readUsage } from "@headwater/model";
+import { quote } from "../../fields.ts";
 import { fieldsOf, label, objectsOf, timeOf } from "../../transcript/loose-fields.ts";
 import { failedCall, type Place, wordsOf } from "../../transcript/steps.ts";
 import type { Input, Result, Step, Transcript } from "../../transcript/transcript.ts";
@@ -6,6 +7,8 @@ import { voicesOf } from "../../transcript/user-turn.ts";
 import { toCall } from "../../transcript/written-calls.ts";
 import { mapItems, transcriptFormat } from "../transcript-format.ts";
 
+/** The last three are only shown on the screen. */
+const KNOWN_TYPES = new Set<Json>(["user", "gemini", "error", "warning", "info"]);
 const HARNESS_TAG = /^(?:session|hook|loaded)_context$/;
 const HARNESS_WORDS =
   /^(?:System: |Please continue\.$|This is the Gemini CLI\.|Here is (?:the user's editor|a summary of changes in the user's editor) context)/;
@@ -29,7 +32,7 @@ export const geminiCli = transcriptFormat({
   marks: isHeader,
 
   /** A session is one object, or a line for each change. What a rewind or a summary took back did happen, and stays. */
-  read(documents) {
+  read(documents, { warn }) {
     const sessions: Session[] = [];
     mapItems(documents, (line) => {
       if (isHeader(line)) sessions.push({ header: line, messages: new Map() });
@@ -39,6 +42,9 @@ export const geminiCli = transcriptFormat({
         if (!messages?.has(turn.id)) messages?.set(turn.id ?? messages.size, turn);
       }
     });
+    for (const { type } of sessions.flatMap(({ messages }) => [...messages.values()])) {
+      if (!KNOWN_TYPES.has(type)) warn(`messages of type ${quote(contentText(type))} are not known, and were left out`);
+    }
     return sessions.map(readSession);
   },
 });
