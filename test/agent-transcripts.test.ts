@@ -48,7 +48,8 @@ describe("Claude Code", () => {
     ).toEqual(["Agent/historian/agent", "Agent/historian/model", "Task/finder/agent", "Task/finder/model"]);
     expect(report.usage).toMatchObject({ inputTokens: 5000, outputTokens: 100, cacheReadTokens: 4500 });
     expect(report.events.find(({ name }) => name === "Bash")).toMatchObject({ kind: "validation", status: "error" });
-    expect(gapKinds(report)).toEqual(["invented-time"]);
+    // The call that compacted its history is not in the file.
+    expect(gapKinds(report)).toEqual(["invented-time", "missing-usage"]);
   });
 
   it("shows a sub-agent's file alone, and says that its parent is missing", () => {
