@@ -1,4 +1,13 @@
-import { type Annotation, isoTime, listed, type Report, stepName } from "@headwater/model";
+import {
+  type Annotation,
+  isoTime,
+  listed,
+  oneLine,
+  type Report,
+  type Score,
+  scoreWords,
+  stepName,
+} from "@headwater/model";
 import { type Paragraph, section } from "../terminal/story.ts";
 import { bullet, capped, type Telling } from "./parts.ts";
 
@@ -11,13 +20,35 @@ export function annotationsSection({ annotations, events }: Report, telling: Tel
   return section("What people said", lines);
 }
 
-export function annotationWords({ at, by, cause, score, note }: Annotation, event: string | undefined): string {
+export function annotationWords(annotation: Annotation, event: string | undefined): string {
+  const { at, by, cause, score, note, verdict, finding, check } = annotation;
+  const named = `the finding ${finding}${check ? ` "${check}"` : ""}${event ? ` at ${event}` : ""}`;
   const target = event ?? "the run";
   const mark = event ? undefined : score === 0 ? "failed" : score === 1 ? "good" : undefined;
   const deeds = [
+    ...(verdict ? [`${verdict === "withdrawn" ? "took back the word on" : verdict} ${named}`] : []),
     ...(cause ? [cause === "confirmed" ? `confirmed ${target} as the cause` : `corrected the cause to ${target}`] : []),
     ...(score === undefined ? [] : [`scored ${target} ${score}${mark ? ` (${mark})` : ""}`]),
   ];
   const time = isoTime(at).slice(0, 16).replace("T", " ");
   return `${by}, ${time} UTC, ${listed(deeds) || `noted on ${target}`}${note ? `: ${note}` : "."}`;
+}
+
+/** The low ones first. */
+export function scoresSection({ scores, events }: Report, telling: Telling): Paragraph {
+  const lines = capped(
+    scores.toSorted((a, b) => Number(b.isLow) - Number(a.isLow)),
+    5,
+    telling,
+    (score) => {
+      const event = events.find(({ id }) => id === score.event);
+      return bullet(scoreLine(score, event && stepName(event)), score.isLow ? "bad" : undefined);
+    },
+  );
+  return section("Scores", lines);
+}
+
+export function scoreLine(score: Score, event: string | undefined): string {
+  const why = score.explanation ? ` ${oneLine(score.explanation, 500)}` : "";
+  return `${scoreWords(score)}${score.isLow ? " (low)" : ""}, for ${event ?? "the run"}.${why}`;
 }

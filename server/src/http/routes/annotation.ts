@@ -1,4 +1,4 @@
-import { Annotation, NewAnnotation } from "@headwater/model";
+import { Annotation, NewAnnotation, NewScore, Score } from "@headwater/model";
 import { jsonRoute, type Route } from "../route.ts";
 
 export const ANNOTATION_ROUTES: Route[] = [
@@ -7,9 +7,20 @@ export const ANNOTATION_ROUTES: Route[] = [
     method: "post",
     path: "/api/v1/runs/{id}/annotations",
     scope: "admin",
-    summary: "Confirm or correct a run's cause, or add a note or a score. The report lists them.",
+    summary:
+      "Confirm or dismiss a finding, confirm or correct a run's cause, or add a note or a score. The report lists them.",
     body: { schema: NewAnnotation, noun: "annotation", example: '{ "by": "kim", "note": "Checked." }' },
     gives: Annotation,
     answer: ({ service, params, body }) => service.annotate(params.id, body),
+  }),
+  jsonRoute({
+    name: "scoreRun",
+    method: "post",
+    path: "/api/v1/runs/{id}/scores",
+    scope: "admin",
+    summary: "Add an outcome or a named score, such as a thumbs-down or an evaluator's result. The report lists them.",
+    body: { schema: NewScore, noun: "score", example: '{ "name": "feedback", "label": "thumbs_down" }' },
+    gives: Score,
+    answer: ({ service, params, body }) => service.score(params.id, body),
   }),
 ];
