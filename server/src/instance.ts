@@ -7,11 +7,14 @@ import type { Logger } from "pino";
 import type { Access } from "./access/access.ts";
 import type { AlertOptions } from "./alerts/alerts.ts";
 import { Analyzer } from "./analysis/analyzer.ts";
+import { Questions } from "./analysis/questions.ts";
 import type { Settings } from "./analysis/tasks.ts";
 import { closeTiers, Workers } from "./analysis/workers.ts";
 import { SealLog } from "./audit/seal-log.ts";
 import { sealContinually } from "./audit/sealer.ts";
 import { type Intake, intakeOf } from "./intake.ts";
+import type { JudgeOptions } from "./judge/reviewer.ts";
+import { type ServerJudge, serverJudge } from "./judge/server-judge.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
 import { perProject } from "./per-project.ts";
 import { directPipeline } from "./pipeline/direct.ts";
@@ -31,6 +34,7 @@ export interface InstanceSettings {
   limits: Limits;
   analysisCaps?: Partial<Caps>;
   listWaitMs: number;
+  judge?: JudgeOptions;
   /** The address at which users reach it, as in the links that alerts carry. By default, the one that it listens on. */
   publicUrl?: string;
   redaction?: RedactionOptions;
@@ -54,6 +58,8 @@ interface InstanceOptions extends InstanceSettings {
 export interface Instance extends InstanceOptions {
   database: Database;
   intakeOf(project: string): Intake;
+  questionsOf(project: string): Questions;
+  serverJudge?: ServerJudge;
   sealLogOf(project: string): SealLog;
   erasingIn(project: string): ErasingParts;
   pipeline: Pipeline;
@@ -92,7 +98,19 @@ export async function startInstance(database: Database, options: InstanceOptions
     ]);
   const withKeys = async (): Promise<string[]> => [...new Set((await database.keys.all()).map((key) => key.project))];
   const retain = (project: string, signal: AbortSignal): Promise<void> => applyRetention(erasingIn(project), signal);
+  const questionsOf = perProject((project) => new Questions(database.project(project), workers, settings, metrics));
+  const judge =
+    options.judge &&
+    serverJudge(options.judge, {
+      ...{ database, questionsOf, metrics, log },
+      intakeOf: (project) => parts.intakeOf(project),
+      async announce(project, traceId) {
+        await pipeline.announce(database.project(project), [traceId]);
+        await pipeline.analyzer?.settle(options.listWaitMs, [project]);
+      },
+    });
   const leadersDuties = [
+    ...(judge ? [judge.duty] : []),
     inRounds({ what: "Logging changes to keys", everyMs: 60_000, projects: withKeys, act: logKeys }, log),
     inRounds({ what: "Retention", everyMs: 3_600_000, projects: database.projects, act: retain }, log),
     (signal: AbortSignal) =>
@@ -114,6 +132,8 @@ export async function startInstance(database: Database, options: InstanceOptions
     ...options,
     database,
     intakeOf: parts.intakeOf,
+    questionsOf,
+    serverJudge: judge,
     sealLogOf,
     erasingIn,
     pipeline,

@@ -6,13 +6,14 @@ import { readConversation } from "./conversation/index.ts";
 import type { Event } from "./event.ts";
 import { linkDeclared } from "./events/declared-edges.ts";
 import { Entries } from "./events/entries.ts";
-import { findErasureGaps, isLeftByErasure } from "./events/erasures.ts";
+import { findErasureGaps, isBlank, isLeftByErasure } from "./events/erasures.ts";
 import { foldHeartbeat } from "./events/heartbeats.ts";
 import { readEvents } from "./events/read-events.ts";
 import { findEventGaps } from "./events/record-gaps.ts";
 import { RecordSurvey } from "./events/record-survey.ts";
 import { assignThreads } from "./events/threads.ts";
 import { Gaps } from "./gaps.ts";
+import { findNothingRead } from "./nothing-read.ts";
 
 export interface Read {
   events: Stream<Event>;
@@ -38,6 +39,7 @@ export function read(first: TraceRecord[], maxEvents: number, tail: number): Rea
   assignThreads(spans.events);
   linkDeclared(spans, gaps);
   const events = readConversation(spans.events, gaps);
+  events.finally(() => records.erasures.some(isBlank) || findNothingRead(events.items, gaps));
 
   const add = (more: TraceRecord[]): void => {
     records.add(more);

@@ -38,6 +38,8 @@ export type KeyList = z.infer<typeof KeyList>;
 export const Session = z.object({
   project: z.string(),
   canWrite: z.boolean(),
+  /** The model that can be asked to review a run. */
+  judge: z.string().optional(),
   /** Null if no key was needed, and none was given. */
   keyName: z.string().nullable(),
 });

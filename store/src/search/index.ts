@@ -19,12 +19,14 @@ import { findBlastRadius } from "./blast-radius.ts";
 import { countFacets } from "./facets.ts";
 import { listIncidents } from "./incidents.ts";
 import { findResourceEdges } from "./resource-edges.ts";
+import { countReviews } from "./reviews.ts";
 import { listSteps } from "./steps.ts";
 import { countTrackRecord } from "./track-record.ts";
 import { countUnseenRuns } from "./unseen-runs.ts";
 
 /** Questions across runs, answered from the derived tables. A run is named as `resolveRun` takes it. */
 export interface Search {
+  reviews(scope: RunScope): ReturnType<typeof countReviews>;
   facets(search: RunSearch): Promise<Facets>;
   steps(filter: StepFilter): Promise<StepPage>;
   incidents(filter: IncidentFilter): Promise<IncidentList>;
@@ -48,6 +50,7 @@ export function searchIn(scope: Scope): Search {
     // What depends on a consumer is traced through content, whatever was consumed.
     blastRadius: (query, spellings) =>
       withUnseenRuns(findBlastRadius(scope, query, spellings), countUnseenRuns(scope, query, true)),
+    reviews: (query) => countReviews(scope, query),
     resourceEdges: async (run, limit) => findResourceEdges(scope, [await idOf(run)], limit),
     async edgesInto(id, steps) {
       return (

@@ -11,6 +11,7 @@ import { useRun } from "../run/run-context.ts";
 import { useList } from "../run/use-list.tsx";
 import { sentenceCase } from "../words/format.ts";
 import { Feedback, SourceRecord } from "./feedback.tsx";
+import { JudgeReview, Quotes } from "./opinion.tsx";
 
 export function FindingsView(): ReactNode {
   const { findingGroups, totals } = useRun();
@@ -34,6 +35,7 @@ export function FindingsView(): ReactNode {
       {findingGroups.map((group) => (
         <RuleFindings key={group.entries[0].rule + group.entries[0].severity} group={group} />
       ))}
+      <JudgeReview />
       <Gaps gaps={gaps} />
       {gaps.length < totals.gaps && <p>Further gaps: {moreGaps}</p>}
     </Sheet>
@@ -59,7 +61,7 @@ function RuleFindings({ group }: { group: Opening["findingGroups"][number] }): R
               {finding.message} {finding.basis === "inferred" && <Inferred />}{" "}
               <FindingBadges provisional={finding.provisional} />
             </p>
-            <EventLinks ids={finding.events} />
+            {finding.quotes ? <Quotes finding={finding} /> : <EventLinks ids={finding.events} />}
             <Feedback run={runHandle(report.run)} finding={finding} />
             <SourceRecord finding={finding} />
           </li>

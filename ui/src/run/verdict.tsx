@@ -17,7 +17,7 @@ export function Verdict({ attribution }: { attribution: Attribution }): ReactNod
     <>
       <div className="ends">
         <End
-          title={attribution.namedBy ? "Where a person says it began" : "Where it likely began"}
+          title={`Where ${attribution.namedBy ? "a person says it" : attribution.judgedBy ? "the judge says it" : "it likely"} began`}
           tone={cause ? "warn" : "plain"}
           event={cause?.event}
         >
@@ -67,7 +67,10 @@ export function Verdict({ attribution }: { attribution: Attribution }): ReactNod
             ))}
           </ol>
           {moreSuspects}
-          <p className="muted">Suspects are inferred. Scores rank them, and are not probabilities.</p>
+          <p className="muted">
+            Suspects are inferred{attribution.judgedBy && ", and the first is a model's choice"}. Scores rank them, and
+            are not probabilities.
+          </p>
         </section>
       )}
       {(contaminated.length > 0 || lastingEffects.length > 0 || lastCheckpoint) && (
