@@ -279,6 +279,12 @@ describe("Claude Code", () => {
     expect(billed({ speed: "fast" }).usage.costUsd).not.toBe(0.0045);
   });
 
+  it("gives the same records whether or not the standard tier is named", () => {
+    const records = (more) =>
+      recordsOf(session("s", [asks(10), answers(11, "Yes.", { usage: { ...usage, ...more } })]));
+    expect(records({ service_tier: "standard", speed: "standard" })).toEqual(records({}));
+  });
+
   it("takes the bill that a session states, unless it went on after it", () => {
     const bill = { type: "result", total_cost_usd: 0.5, modelUsage: { m: { inputTokens: 2500, outputTokens: 250 } } };
     expect(reportOf(session("s", [...history, bill])).usage).toMatchObject({ inputTokens: 2500, costUsd: 0.5 });

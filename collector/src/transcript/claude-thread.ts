@@ -7,6 +7,7 @@ import {
   type JsonObject,
   oneLine,
   readUsage,
+  STANDARD_TIER,
   unwrapJson,
 } from "@headwater/model";
 import { mapList } from "../fields.ts";
@@ -83,7 +84,8 @@ export class ClaudeThread {
       // A copy of an early line may come after the last, which alone has the full count.
       const usage = { ...readUsage(message.usage), costUsd: countOf(line.costUSD) };
       const iterations = objectsOf(fieldsOf(message.usage).iterations);
-      this.mended ||= usage.tier !== undefined || iterations.some(({ type }) => type !== "message");
+      this.mended ||=
+        (usage.tier ?? STANDARD_TIER) !== STANDARD_TIER || iterations.some(({ type }) => type !== "message");
       if ((usage.output ?? 0) >= (reply.usage?.output ?? 0)) reply.usage = usage;
     }
     for (const result of results) this.steps.push(result);

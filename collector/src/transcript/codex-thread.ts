@@ -6,6 +6,7 @@ import {
   type JsonObject,
   readUsage,
   reasoningText,
+  STANDARD_TIER,
   type TokenCounts,
   tierOf,
   unwrapJson,
@@ -147,7 +148,7 @@ export class CodexThread {
 
   private readTier(settings: JsonObject): void {
     if ("service_tier" in settings) this.tier = tierOf(settings.service_tier);
-    this.mended ||= this.tier !== undefined;
+    this.mended ||= (this.tier ?? STANDARD_TIER) !== STANDARD_TIER;
   }
 
   private fail(callId: string | undefined, { message }: Place): void {

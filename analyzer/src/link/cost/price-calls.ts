@@ -4,6 +4,7 @@ import { UndoableMap } from "../../common/undo.ts";
 import { type Event, isMetered, markInferred } from "../../read/event.ts";
 import type { Gaps } from "../../read/gaps.ts";
 import { listPrice } from "./list-price.ts";
+import { statedTotals, tellOfUncountedSummaries, tellOfUnpricedTotals } from "./transcript-totals.ts";
 
 /** Gives a cost to each model call that states none, and reports what the run's totals lack. */
 export function priceCalls(events: Stream<Event>, gaps: Gaps): void {
@@ -18,6 +19,10 @@ export function priceCalls(events: Stream<Event>, gaps: Gaps): void {
   });
   const someCounted = events.some((call) => isBilled(call) && hasTokens(call));
   const somePriced = events.some((call) => isBilled(call) && hasCost(call));
+  const hasTotalTokens = events.some((event) => statedTotals(event)?.inputTokens != null);
+  const hasTotalCost = events.some((event) => statedTotals(event)?.costUsd != null);
+  if (hasTotalTokens && !hasTotalCost) tellOfUnpricedTotals(events, gaps);
+  if (someCounted && !hasTotalTokens) tellOfUncountedSummaries(events, gaps);
   events.each((call) => {
     if (!isBilled(call)) return;
     const lack = (message: string): void => gaps.add("missing-usage", message, call);
@@ -26,9 +31,11 @@ export function priceCalls(events: Stream<Event>, gaps: Gaps): void {
     if (call.usage?.fallsShort)
       lack("The stated total of {n} is more than input and output, so the run's totals are too low.");
     const doubt = doubts.get(call);
-    if (someCounted && !hasTokens(call)) {
+    if (hasTotalTokens && call.usage?.inputTokens == null) {
+      lack("Tokens are stated only for the whole run, and not for {n}.");
+    } else if (someCounted && !hasTokens(call)) {
       lack("No tokens are recorded for {n}, so the run's totals are too low.");
-    } else if (doubt || (somePriced && !hasCost(call))) {
+    } else if (!hasTotalCost && (doubt || (somePriced && !hasCost(call)))) {
       const cost = `The cost of {n} (${oneLine(call.model ?? "an unnamed model", 60)})`;
       if (hasCost(call)) lack(`${cost} may be too high: ${doubt}.`);
       else lack(`${cost} is not known, so the run has no total cost${doubt ? `: ${doubt}` : ""}.`);

@@ -4,6 +4,7 @@ import { type CallUsage, usageFrom } from "../../read/dialects/usage.ts";
 import { type Event, isAction, isMetered } from "../../read/event.ts";
 import type { Survey } from "../surveys.ts";
 import { hasCost, isBilled } from "./price-calls.ts";
+import { statedTotals } from "./transcript-totals.ts";
 
 /** Wrappers repeat their children's tokens, so only model calls count. */
 export class UsageSum {
@@ -13,10 +14,17 @@ export class UsageSum {
   private cacheWriteTokens: number | null = null;
   private costUsd: number | null = null;
   private lacksCost = false;
+  private stated?: UsageSum = undefined;
 
   add(event: Event): void {
     const { usage } = event;
     this.lacksCost ||= isBilled(event) && !hasCost(event);
+    const totals = statedTotals(event);
+    if (totals) {
+      this.stated ??= new UsageSum();
+      this.stated.count(totals);
+      this.stated.costUsd = plusKnown(this.stated.costUsd, totals.costUsd);
+    }
     if (!usage) return;
     if (isMetered(event) || isAction(event)) this.costUsd = plusKnown(this.costUsd, usage.costUsd);
     if (isMetered(event)) this.count(usage);
@@ -30,8 +38,19 @@ export class UsageSum {
     if (usage.otherModels) for (const counts of Object.values(usage.otherModels)) this.count(usageFrom(counts));
   }
 
-  /** The cost is null unless every model call has one, since a part must not pass for the whole. */
+  /** What a transcript states for the whole run comes first, unless its calls show that it leaves some out. */
   total(): Usage {
+    const calls = this.ofCalls();
+    const stated = this.stated?.ofCalls();
+    if (!stated) return calls;
+    const beyond = (stated.inputTokens ?? calls.inputTokens ?? 0) - (calls.inputTokens ?? 0);
+    if (beyond < 0) return calls;
+    const costUsd = stated.costUsd ?? (beyond > 0 ? null : calls.costUsd);
+    return { ...(stated.inputTokens === null ? calls : stated), costUsd };
+  }
+
+  /** The cost is null unless every model call has one, since a part must not pass for the whole. */
+  private ofCalls(): Usage {
     const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd } = this;
     const cost = this.lacksCost || costUsd === null ? null : Number(costUsd.toPrecision(9));
     return { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd: cost };
