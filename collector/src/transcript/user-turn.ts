@@ -32,3 +32,13 @@ export function voicesOf(texts: string[], harnessTag: RegExp, speaker: Input["ro
 function openingTag(text: string): string | undefined {
   return /^<([\w-]+)[ >]/.exec(text)?.[1];
 }
+
+/** Other harnesses put the person's words in a tag, and all around it is their own. The pattern captures its name. */
+export function splitAtTag(text: string, tag: RegExp): Voice[] {
+  const opening = tag.exec(text);
+  if (!opening) return [{ role: "system", text: text.trim() }];
+  const [said, ...after] = text.slice(opening.index + opening[0].length).split(`</${opening[1]}>`);
+  const around = [text.slice(0, opening.index), ...after].join("\n").trim();
+  const typed: Voice = { role: "person", text: said.trim() };
+  return around === "" ? [typed] : [{ role: "system", text: around }, typed];
+}
