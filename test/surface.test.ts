@@ -6,9 +6,9 @@ import { RedactionRules } from "@headwater/collector";
 import {
   ATTR,
   DETAIL_GROUPS,
+  DeclaredKind,
   detailAttribute,
   EdgeKind,
-  EventKind,
   GEN_AI,
   Policy,
   Relation,
@@ -140,7 +140,7 @@ test("MCP tools", async () => {
 
 test("attributes", () => {
   const choices = {
-    [ATTR.kind]: EventKind,
+    [ATTR.kind]: DeclaredKind,
     [ATTR.role]: Role,
     [ATTR.edgeKind]: EdgeKind,
     [ATTR.edgeRelation]: Relation,

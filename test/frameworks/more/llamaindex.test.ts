@@ -24,8 +24,8 @@ async function usersOf(query) {
 
 test("a streamed answer rests on the document that the reranker kept, and is not flagged", async () => {
   const { report, why } = await ask();
-  // The reranker's model call is paid for too.
-  expect(report).toMatchObject({ attribution: null, findings: [], usage: { inputTokens: 208, outputTokens: 40 } });
+  // The reranker's model call is paid for too. The instrumentation records no tokens for an embedding.
+  expect(report).toMatchObject({ attribution: null, findings: [], usage: { inputTokens: 200, outputTokens: 40 } });
   expect(report.events.filter(({ kind }) => kind === "embedding")).toHaveLength(1);
   expect(why.grounds.documents).toMatchObject([{ resource: "document:returns-2026" }]);
   expect(await usersOf({ resource: "*returns*", version: "2026" })).toContain(report.run.id);
