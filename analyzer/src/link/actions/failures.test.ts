@@ -94,3 +94,9 @@ test("each of several failures is recovered by its own retry", () => {
   );
   expect(run.steps.map(({ recovered }) => recovered)).toEqual([true, false, undefined]);
 });
+
+test("a search that finds nothing has not failed, however its code is spelled", () => {
+  for (const result of ["<returncode>1</returncode>", { returncode: 1, stdout: "" }]) {
+    expect(explain(declared([tool("bash", sh("rg needle"), result)])).steps[0].status).toBe("ok");
+  }
+});

@@ -19,7 +19,7 @@ import { verbOf } from "./verbs.ts";
 /** Unlike `shipped` or `cancelled`, these are seldom the status of a record that was looked up. */
 const ACKNOWLEDGES =
   /^(?:201 )?(?:created|submitted|saved|stored|updated|applied|recorded|logged|routed|queued|sent|posted|filed)[.!]?$/i;
-const FOUND_NOTHING = /exit(?:ed with)?[ _]code\W{1,3}1\b/i;
+const FOUND_NOTHING = /(?:exit(?:ed with)?|return)[ _]?code\W{1,3}1\b/i;
 
 /**
  * Works out what each action did, where the trace does not say: its effect, its resources, and how it ended.
