@@ -9,7 +9,8 @@ export interface SpanContent {
   error?: string;
 }
 
-export function rootSpan({ name = "conversation", actor, task, tools, score, failed }: Transcript): SpanContent {
+export function rootSpan(transcript: Transcript): SpanContent {
+  const { name = "conversation", actor, task, tools, score, failed, directory, totals = {} } = transcript;
   const attributes = {
     [ATTR.kind]: "run",
     [ATTR.actor]: actor,
@@ -17,6 +18,8 @@ export function rootSpan({ name = "conversation", actor, task, tools, score, fai
     [GEN_AI.toolDefinitions]: tools,
     [detailAttribute("run", "status")]: failed ? "failed" : undefined,
     [detailAttribute("outcome", "score")]: score,
+    "process.working_directory": directory,
+    ...usageAttributes(totals),
   };
   return { name, attributes };
 }
