@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { Alerts } from "../server/src/alerts/alerts.ts";
 import { occurrencesOf } from "../server/src/alerts/occurrences.ts";
 import { scratchFolder } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
@@ -135,6 +136,34 @@ test("a dismissed finding is no occurrence, and each incident of a run is one", 
     "c",
     "d",
   ]);
+});
+
+test("an opinion is not posted for a step that the same rule has called someone to", async () => {
+  const saved = [];
+  const store = {
+    arm: async (watches) => Object.fromEntries(watches.map((watch) => [watch, 0])),
+    dueForReview: async () => [],
+    raised: async (rule) => saved.filter((alert) => alert.rule === rule),
+    save: async (alerts) => saved.push(...alerts),
+  };
+  const all = { name: "all", on: "finding", webhook: "http://127.0.0.1/" };
+  const rules = [all, { ...all, name: "judge", rule: ["opinion"] }];
+  const alerts = new Alerts({ rules, publicUrl: "" }, store, { mayPost: () => false, log: console });
+  const found = (rule, step, severity, more) => ({ rule, events: [step], severity, message: "", advice: "", ...more });
+  const run = { id: "r", traceIds: ["t"], receivedAt: 1n };
+  const raise = (findings) =>
+    alerts.raise([{ run, occurrences: occurrencesOf({ name: "" }, { findings, causes: [] }) }], 0);
+
+  await raise([found("a", "1", "high"), found("b", "2", "medium")]);
+  await raise([
+    found("a", "1", "high", { feedback: { verdict: "dismissed" } }),
+    found("b", "2", "medium"),
+    ...["1", "2", "3"].map((step) => found("opinion", step, "high", { basis: "model" })),
+  ]);
+  await alerts.stop();
+  const posted = (name) => saved.filter(({ rule }) => rule === name).map(({ occurrence }) => occurrence);
+  expect(posted("all")).toEqual(["a 1", "b 2", "opinion 2", "opinion 3"]);
+  expect(posted("judge")).toEqual(["opinion 1", "opinion 2", "opinion 3"]);
 });
 
 test.each([

@@ -107,6 +107,15 @@ describe("on a server", () => {
     const disliked = await add(earlyRefund("ORD-1002"));
     await post(`runs/${disliked}/scores`, { name: "thumbs", score: 0 });
     await reviewed(disliked);
+    const asked = { method: "POST", ...mcpRequest("tools/call", { name: "get_run", arguments: { run: disliked } }) };
+    expect(JSON.parse((await service.json("/mcp", asked)).result.content[0].text.split("\n")[1]).data).toMatchObject({
+      verdict: "The trace shows no failure, but see its findings.",
+      scores: [{ name: "thumbs", score: 0, isLow: true }],
+    });
+    expect(await service.json(`/api/v1/runs/${disliked}/why`)).toMatchObject({
+      summary: expect.stringMatching(/^Step 6 .* The judge scripted faults .* That is a model's opinion\./),
+      findings: { statements: [{ text: expect.stringContaining("a model's opinion)"), inferred: true }] },
+    });
     expect((await service.json("/api/v1/incidents")).incidents).toMatchObject([{ title: EARLY_REFUND.title, runs: 2 }]);
     expect((await report(quiet)).review).toBeUndefined();
     expect(await service.json("/api/v1/reviews")).toMatchObject({

@@ -86,6 +86,8 @@ export interface Analysis {
   linked: Run;
   described: Report["run"];
   findings(): Finding[];
+  /** The finding for which the run needs attention, if it does. */
+  worst(): Finding | undefined;
   attribution(): Attribution | null;
   /** By default, the same, or else that of the worst finding. */
   blame(query: BlameQuery): Attribution | null;
@@ -193,6 +195,7 @@ function analysisOf(
     linked: run,
     described,
     findings: found,
+    worst,
     attribution,
     blame: (query) => blame(judged(), query, attribution),
     policy: run.policy,

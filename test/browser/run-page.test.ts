@@ -211,6 +211,8 @@ test("a run is not reviewed until the judge is asked, and its opinion then shows
   const { page } = app;
   const judge = region(page, "The judge");
   expect(await judge.textContent()).toContain("has not reviewed this run");
+  const header = () => eventually(() => page.locator(".run-header").textContent());
+  await header().not.toContain("Needs attention");
 
   model.answer = () => "All is well.";
   await judge.getByRole("button").click();
@@ -224,4 +226,7 @@ test("a run is not reviewed until the judge is asked, and its opinion then shows
   expect(await findings.textContent()).toMatch(/It was <b>in transit<\/b>.*A model's opinion/);
   expect(await findings.locator("q").allTextContents()).toContain("Refund only delivered orders");
   expect(await region(page, "Where the judge says it began").textContent()).toContain("refund_order");
+  await header().toMatch(/Completed.*Needs attention.*The judge scripted faults step 6/);
+  await findings.getByRole("button", { name: "Dismiss", exact: true }).click();
+  await header().not.toMatch(/Needs attention|The judge/);
 });

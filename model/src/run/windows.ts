@@ -18,6 +18,8 @@ export const Opening = z.object({
   /** Null if the report is whole. Otherwise its lists stop at this length, and it has only the events that it cites first. */
   cutAt: z.int().nullable(),
   totals: z.object({ events: z.int(), steps: z.int(), effects: z.int(), gaps: z.int(), rounds: z.int() }),
+  /** The finding for which the run needs attention, if it does. */
+  worst: Finding.optional(),
   /** The first few findings of each rule and severity, and how many there are. The most severe come first. */
   findingGroups: z.array(z.object({ entries: z.array(Finding), total: z.int() })),
   /** The most effective and wasted steps, together, of any round. */

@@ -116,6 +116,7 @@ export class Alerts {
       const seen = new Set(earlier.map(({ occurrence }) => occurrence));
       for (const occurrence of occurrences) {
         if (seen.has(occurrence.id) || seen.size >= MOST_PER_RUN) continue;
+        if (occurrence.echoes?.some((id) => seen.has(id))) continue;
         if (occurrence.incident && (await this.store.hadIncident(occurrence.incident, since, run.id))) continue;
         seen.add(occurrence.id);
         const key = { rule, subject: subjects[0], occurrence: occurrence.id };

@@ -1,9 +1,8 @@
 import { FINDING_RULES, fits } from "@headwater/analyzer";
 import { DEFAULT_PROJECT, Finding, ProjectName } from "@headwater/model";
 import { z } from "zod";
-import type { Occurrence } from "./occurrences.ts";
+import { type Occurrence, SEVERITIES } from "./occurrences.ts";
 
-const SEVERITIES = Finding.shape.severity.options;
 const oneOrMore = <T extends z.ZodType>(item: T) => z.preprocess((value) => [value].flat(), z.array(item).min(1));
 
 /** No message here may quote the address, which is a secret. */

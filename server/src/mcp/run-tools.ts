@@ -6,6 +6,7 @@ import {
   type Hop,
   isoTime,
   type Json,
+  needsAttention,
   reviewWords,
   runAndEvent,
   SliceQuery,
@@ -41,7 +42,7 @@ export const REVIEW_TOOL = tool({
 export const RUN_TOOLS: Tool[] = [
   tool({
     name: "get_run",
-    description: "A run's verdict, its findings, what it changed and what people said of it. Start here.",
+    description: "A run's verdict, its findings, what it changed, its scores and what people said of it. Start here.",
     input: z.strictObject({ run, offset }),
     forMore: "slice lists steps, a page at a time.",
     async answer({ ask }, { run, offset }) {
@@ -51,6 +52,7 @@ export const RUN_TOOLS: Tool[] = [
         findings,
         effects,
         annotations,
+        scores,
         gaps,
         review,
         usage,
@@ -58,10 +60,11 @@ export const RUN_TOOLS: Tool[] = [
       } = await ask("report", { run });
       const handle = handles(events);
       const { name, status, service, agent, start, end } = about;
+      const flagged = findings.some(needsAttention) ? ", but see its findings" : "";
       return {
         ...{ name, status, service, agent, start: start && isoTime(start), end: end && isoTime(end), usage },
         steps: events.filter((event) => event.step).length,
-        verdict: attribution?.summary ?? `${whatIsKnown(gaps)} shows no failure.`,
+        verdict: attribution?.summary ?? `${whatIsKnown(gaps)} shows no failure${flagged}.`,
         review: reviewWords(review),
         findings: new Paged(
           findings.map(({ events, quotes, ...finding }) => ({
@@ -79,6 +82,16 @@ export const RUN_TOOLS: Tool[] = [
           annotations
             .toReversed()
             .map(({ at, event, ...said }) => ({ ...said, at: isoTime(at), step: event && handle(event) })),
+          offset,
+        ),
+        scores: new Paged(
+          scores
+            .toSorted((a, b) => Number(b.isLow) - Number(a.isLow))
+            .map(({ at, event, ...score }) => ({
+              ...score,
+              at: at === "0" ? null : isoTime(at),
+              step: event && handle(event),
+            })),
           offset,
         ),
         gaps: gapLines(gaps),

@@ -1,6 +1,7 @@
 import { isUnfinished, plural, whatIsKnown } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Badge, StatusBadge } from "../parts/badge.tsx";
+import { SEVERITY_TONES } from "../parts/finding-badges.tsx";
 import { duration, moment } from "../words/format.ts";
 import { EventLink } from "./event-link.tsx";
 import { type RunScope, useRun } from "./run-context.ts";
@@ -10,7 +11,8 @@ const EFFECTS_NAMED = 4;
 /** The run's name and its answer in a sentence. It stays in view whatever is selected. */
 export function RunHeader(): ReactNode {
   const scope = useRun();
-  const { report } = scope;
+  const { report, worst } = scope;
+  const verdict = report.attribution?.summary ?? worst?.message;
   return (
     <header className="run-header">
       <div className="row">
@@ -18,10 +20,11 @@ export function RunHeader(): ReactNode {
           {report.run.name}
         </h1>
         <StatusBadge status={report.run.status} />
+        {worst && <Badge tone={SEVERITY_TONES[worst.severity]}>Needs attention</Badge>}
         <span className="muted push facts">{factsOf(scope).join(" · ")}</span>
       </div>
-      {report.attribution && <p className="verdict">{report.attribution.summary}</p>}
-      <p className={report.attribution ? "muted" : "verdict"}>
+      {verdict && <p className="verdict">{verdict}</p>}
+      <p className={verdict ? "muted" : "verdict"}>
         <EffectsSentence {...scope} />
       </p>
     </header>

@@ -7,9 +7,9 @@ export function findingsPart(found: Finding[]): Why["findings"] {
   return {
     rules: unique(found.map(({ rule }) => rule)),
     statements: found.map(({ message, severity, basis, events, feedback }) => ({
-      text: `${message} (${withFeedbackWords({ feedback }, severity)})`,
+      text: `${message} (${withFeedbackWords({ feedback }, severity, ...(basis === "model" ? ["a model's opinion"] : []))})`,
       events: events.slice(0, MAX_CITED),
-      inferred: basis === "inferred",
+      inferred: basis === "inferred" || basis === "model",
     })),
   };
 }

@@ -27,10 +27,12 @@ export function summarize(run: Run, event: Event, { origin, args, findings, grou
   if (event.kind === "input") return `${subject} said ${quoted(event.input)}`;
   const standing = run.authority.standings.get(event);
   const breached = standing && breach(run, standing, event);
+  const grave = findings.filter(({ severity }) => severity !== "low");
   // Drift only sums up other findings.
-  const worst = findings.find(
-    ({ rule, severity }) => severity !== "low" && rule !== "drift" && !(breached && OF_AUTHORITY.has(rule)),
+  const worst = grave.find(
+    ({ rule, basis }) => basis !== "model" && rule !== "drift" && !(breached && OF_AUTHORITY.has(rule)),
   );
+  const opinion = grave.find(({ basis }) => basis === "model");
   const answered = run.withId(grounds.errors.at(-1) ?? "");
   return [
     worst?.message.replace(` ${RESTS_ON_REMAINS}`, ""),
@@ -38,6 +40,7 @@ export function summarize(run: Run, event: Event, { origin, args, findings, grou
     breached ?? origin,
     answered && `It answers the failure of ${stepName(answered)} [inferred].`,
     standing && doubt(standing),
+    opinion && `${opinion.message.replace(` ${RESTS_ON_REMAINS}`, "")} That is a model's opinion.`,
     !worst && grounding(args),
     run.erased && RESTS_ON_REMAINS,
   ]

@@ -7,7 +7,7 @@ export const LONGEST_LIST = 50;
 const FIRST_FINDINGS = 5;
 const STRETCHES = 200;
 
-export function opening(report: Report, steps: RunEvent[]): Opening {
+export function opening(report: Report, steps: RunEvent[], worst: Finding | undefined): Opening {
   const {
     events,
     effects,
@@ -27,6 +27,7 @@ export function opening(report: Report, steps: RunEvent[]): Opening {
       gaps: gaps.length,
       rounds: rounds.length,
     },
+    worst: shortened(worst),
     findingGroups: findingGroups(findings),
     largestRound: rounds.reduce((most, round) => Math.max(most, round.effectiveEvents + round.wastedEvents), 0),
     stretches: Array.from({ length: Math.ceil(steps.length / size) }, (_, at) =>

@@ -68,7 +68,7 @@ export const WINDOWS = {
     path: "opening",
     summary: "A run's report, abridged if the run is large.",
     gives: Opening,
-    answer: perAnalysis((analysis) => opening(report(analysis), steps(analysis))),
+    answer: perAnalysis((analysis) => opening(report(analysis), steps(analysis), analysis.worst())),
   }),
   listPage: question({
     path: "list",
