@@ -33,7 +33,7 @@ describe("in the command", () => {
   test("analyze asks only with --judge, sends no secret, and asks once for the same run", async () => {
     const secret = `ghp_${"a1B2c3".repeat(6)}`;
     const file = saved("secret.json", earlyRefund("ORD-4471", `My token is ${secret}. Refund`));
-    expect(JSON.parse((await cli("analyze", "--json", file)).stdout).review).toBeUndefined();
+    expect(JSON.parse((await cli("analyze", "--json", file)).stdout).review).toBeNull();
     const flags = ["--judge", "--judge-cache", join(folder.path, "cache")];
     const first = await cli("analyze", ...flags, "--fail-on", "high", "--json", file);
     expect([first.status, JSON.parse(first.stdout).findings[0].basis]).toEqual([1, "model"]);
@@ -108,7 +108,7 @@ describe("on a server", () => {
     await post(`runs/${disliked}/scores`, { name: "thumbs", score: 0 });
     await reviewed(disliked);
     expect((await service.json("/api/v1/incidents")).incidents).toMatchObject([{ title: EARLY_REFUND.title, runs: 2 }]);
-    expect((await report(quiet)).review).toBeUndefined();
+    expect((await report(quiet)).review).toBeNull();
     expect(await service.json("/api/v1/reviews")).toMatchObject({
       judge: { tokensToday: 3 * 750 },
       pointed: { runs: 2, reviewed: 2, faulted: 2 },

@@ -185,7 +185,7 @@ function analysisOf(
     findings: found(),
     gaps: run.gaps.list(),
     annotations,
-    review,
+    review: review ?? null,
     scores: placeScores(run, scores),
   });
 

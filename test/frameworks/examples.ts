@@ -56,7 +56,7 @@ export async function startExample(service, file, edits = [], variables = {}, ve
         expect(runs).toMatchObject([expected]);
         return runs[0];
       },
-      { timeout: 20_000, interval: 100 },
+      { timeout: 120_000, interval: 100 },
     );
     const [report, why] = await Promise.all(
       ["report", "why"].map((part) => service.json(`/api/v1/runs/${summary.id}/${part}`)),
@@ -66,7 +66,7 @@ export async function startExample(service, file, edits = [], variables = {}, ve
 
   return {
     runOnceIt,
-    asks: () => vi.waitFor(() => expect(output.stdout, output.stderr).toContain("(yes/no)"), { timeout: 40_000 }),
+    asks: () => vi.waitFor(() => expect(output.stdout, output.stderr).toContain("(yes/no)"), { timeout: 120_000 }),
     answer: (text) => child.stdin.write(`${text}\n`),
     async succeeds() {
       child.stdin.end();

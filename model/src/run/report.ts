@@ -71,8 +71,8 @@ export const Report = z.object({
   /** Oldest first. */
   annotations: z.array(Annotation),
   scores: z.array(Score),
-  /** Absent if the judge has not reviewed the run. */
-  review: Review.optional(),
+  /** Null if the judge has not reviewed the run. */
+  review: Review.nullable(),
 });
 export type Report = z.infer<typeof Report>;
 
@@ -84,7 +84,7 @@ export const RunSummary = Run.extend({
   headline: z.string(),
   /** One of its scores is low, a person scored it under 0.5, or its agent recorded a bad outcome. */
   hasLowScore: z.boolean().default(false),
-  review: Report.shape.review,
+  review: Review.optional(),
   counts: z.object({
     events: z.int(),
     steps: z.int(),

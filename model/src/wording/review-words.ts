@@ -3,7 +3,7 @@ import { oneLine, plural } from "../plumbing/text.ts";
 import type { Review } from "../run/opinion.ts";
 
 /** What the judge made of a run. No review is never taken for a clean one. */
-export function reviewWords(review: Review | undefined): string {
+export function reviewWords(review?: Review | null): string {
   if (!review) return "The judge has not reviewed this run.";
   const { model, faults, isCurrent, steps, unreadSteps, droppedClaims } = review;
   const judge = `The judge ${oneLine(model, 100)}`;

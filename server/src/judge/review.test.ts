@@ -194,7 +194,7 @@ test("a trace cannot pose as the request's own lines, and a judge that obeys it 
 
   const plain = before.report();
   expect(plain.findings).not.toEqual([]);
-  expect({ ...report, review: undefined, findings: report.findings.filter(({ basis }) => basis !== "model") }).toEqual(
+  expect({ ...report, review: null, findings: report.findings.filter(({ basis }) => basis !== "model") }).toEqual(
     plain,
   );
   expect(after.summary().headline).toBe(before.summary().headline);
