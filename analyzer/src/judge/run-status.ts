@@ -51,7 +51,7 @@ export function standingOf({ events, ofKind, where, gaps }: Run, hasFailed: bool
     declared && declared !== "completed" ? declared : hasFailed ? "failed" : paused ? "waiting" : otherwise;
   // A root span leaves last, so while it is missing the trace may still be going.
   const roots = where(isRoot).filter(({ span }) => span.traceId === latestTrace);
-  if (whole || (roots.length > 0 && !roots.some(isMidLoop))) return until(0, "running", ended);
+  if (whole || (roots.length > 0 && !isMidLoop(roots[roots.length - 1]))) return until(0, "running", ended);
   // Silence cannot tell an agent that died from a slow call. Log records have no root to wait for,
   // and an agent or workflow that holds all the rest has ended, whatever called it.
   const orphans = where(isOrphan).filter(({ span }) => span.traceId === latestTrace);

@@ -73,12 +73,20 @@ function failureInList(items: Json[], onlyReads: boolean): string | undefined {
 }
 
 function failureInside(fields: JsonObject, onlyReads: boolean): string | undefined {
+  // A lookup that says it worked holds a record or a file, which may tell of a failure elsewhere.
+  if (onlyReads && (fields.success === true || fields.ok === true || isWholeText(fields))) return undefined;
   const values = Object.values(fields);
   if (values.length === 1 && typeof values[0] === "string") return failureInResult(unwrapJson(values[0]), onlyReads);
   const held = ownKeysOf(fields);
   if (!held.every((key) => WRAPPER_KEY.test(key))) return undefined;
   const replies = held.map((key) => fields[key]).filter((reply) => typeof reply === "object");
   return replies.map((reply) => failureInResult(reply, onlyReads)).find((failure) => failure !== undefined);
+}
+
+/** Many MCP servers leave `isError` false beside one line of error, but not beside several lines of prose. */
+function isWholeText({ isError, content }: JsonObject): boolean {
+  const text = isError === false && content ? unwrapJson(contentText(content)) : undefined;
+  return typeof text === "string" && text.trim().includes("\n");
 }
 
 function ownKeysOf(fields: JsonObject): string[] {
@@ -90,12 +98,9 @@ function ownKeysOf(fields: JsonObject): string[] {
 function exitCodeOf(fields: JsonObject): number {
   const hasPrinted = "stdout" in fields || "stderr" in fields;
   for (const holder of [fields, fields.metadata, fields.outcome].filter(isObject)) {
-    const code =
-      holder[
-        Object.keys(holder).find(
-          (key) => EXIT_CODE_KEY.test(key) || (hasPrinted && VAGUE_CODE_KEY.test(key) && Number(holder[key]) < 200),
-        ) ?? ""
-      ];
+    const keys = Object.keys(holder);
+    const isVague = (key: string): boolean => hasPrinted && VAGUE_CODE_KEY.test(key) && Number(holder[key]) < 200;
+    const code = holder[keys.find((key) => EXIT_CODE_KEY.test(key)) ?? keys.find(isVague) ?? ""];
     if (typeof code === "number" || (typeof code === "string" && /^-?\d{1,3}$/.test(code))) return Number(code);
   }
   return 0;

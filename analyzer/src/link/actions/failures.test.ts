@@ -23,6 +23,7 @@ test.each([
   ["a nested status", "get_stock", { result: { status: "ERROR", message: "shut" } }],
   ["a wide envelope", "get_stock", { success: false, error: "shut", data: null, request_id: "r1", retryable: true }],
   ["a return code", "run", { stdout: "", stderr: "", return_code: "2" }],
+  ["an exit code after a vaguer key", "run", { status: 0, code: "", stdout: "", exit_code: 1 }],
   ["a return code in tags", "run", "<returncode>127</returncode>\n<output>sh: nope</output>"],
   ["a shell's outcome", "run", [{ stdout: "", stderr: "no", outcome: { type: "exit", exit_code: 3 } }]],
 ])("a failure is read from %s", (_, name, output) => {
@@ -43,6 +44,9 @@ test.each([
   ["a search that finds the word", "search", { content: text("3 pages mention error: see below"), isError: false }],
   ["hits that open with the word", "search", [...text("Error: codes and what they mean"), ...text("More")]],
   ["a printed record", "get_order", "{'id': 7, 'status': 'failed', 'error': 'card expired', 'paid': False}"],
+  ["a failed job that was found", "get_job", { success: true, result: { job: "j1", error: "out of memory" } }],
+  ["a link that was checked", "check_link", { ok: true, result: { url: "/a", status_code: 404 } }],
+  ["a log that was read", "read_file", { isError: false, content: text("ERROR: disk full\nINFO: retry ok\n") }],
   ["a job's exit code", "get_job", { job: "nightly", exit_code: 1 }],
   ["the code of a return of goods", "create_return", { return_code: 101, label: "sent" }],
   ["that code in words", "create_return", "Return code: 4821"],
