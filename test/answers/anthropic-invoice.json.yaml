@@ -37,5 +37,5 @@ runs:
     hadItFailed: Step 5 (pay) failed. It likely began at that same step, where the agent came up with "12345678901234567890", which nothing before it had supplied.
     digests:
       bundle: 30e88e02600e
-      reports: 1d76947a8f10
+      reports: d50bc2df839f
       storedRows: 71ccd17c1650

@@ -38,5 +38,5 @@ runs:
     hadItFailed: "Marked as failed, with no error at its end (step 8). No clear cause; look first at step 7 (execute_bash: rm /var/log/old-7731.log), where the agent changed something."
     digests:
       bundle: 59f0c5c134db
-      reports: d78322b0476c
+      reports: 0dc5d9f9f59b
       storedRows: bea7d87ac7dc

@@ -43,5 +43,5 @@ runs:
     hadItFailed: "Step 11 (Bash: npm test) failed with \"1 failing\". No clear cause; look first at step 9 (finder's model call), where the agent stated \"src/parse-date.ts\" with no recorded source, and later steps drew on it."
     digests:
       bundle: 6554928ed378
-      reports: 58778cedad7b
+      reports: 89a447a8999f
       storedRows: bf15d992cc78

@@ -34,5 +34,5 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 7). No clear cause; look first at step 3 (Codex's model call), where it produced something that the failure depends on.
     digests:
       bundle: ade4e51d9a1c
-      reports: 2678fe6f1ec2
+      reports: 92fb81f1f74a
       storedRows: 147b64063164

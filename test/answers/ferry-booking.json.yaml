@@ -46,5 +46,5 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 13). It likely began at step 12 (book_crossing), 1 step earlier, where the agent came up with "VCH-99173", which nothing before it had supplied.
     digests:
       bundle: 732aa3f9b422
-      reports: 4b6ba0cf777c
+      reports: 7ac7427f00e0
       storedRows: 9423239e1e41

@@ -29,5 +29,5 @@ runs:
     hadItFailed: Step 1 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
       bundle: b21772a2e9cc
-      reports: 0e7b7e98586a
+      reports: 95306488ff44
       storedRows: 72c744cbbba8

@@ -33,5 +33,5 @@ runs:
     hadItFailed: Step 3 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
       bundle: c9ef6ef07d05
-      reports: 45190a5dd461
+      reports: b89ca14fd3b1
       storedRows: a3935efe4f18

@@ -37,5 +37,5 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 5). No clear cause; look first at step 3 (support's model call), where the agent acted before the failure, with no recorded link to it.
     digests:
       bundle: 95a100900e9c
-      reports: 5b71cf082ee1
+      reports: cd83bfce410a
       storedRows: 9748d7dfc833

@@ -1,7 +1,7 @@
 analyzerVersion: 7
 runs:
   - name: Refund order A17.
-    status: unknown
+    status: completed
     headline: The trace shows no successful effect.
     counts:
       events: 3
@@ -31,9 +31,9 @@ runs:
     gaps: []
     hadItFailed: Marked as failed, with no error at its end (step 3). No clear cause; look first at step 2 (a model call), where the run ended here.
     digests:
-      bundle: 2f32f084708a
-      reports: 16a432f07439
-      storedRows: 15074f696f2d
+      bundle: 2eb15e6f3c21
+      reports: 3fb13b4e5b11
+      storedRows: a764aa68bafc
   - name: Remove notes.tmp
     status: completed
     headline: Ran Bash.
@@ -68,7 +68,7 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 4). No clear cause; look first at that same step, where the agent changed something.
     digests:
       bundle: 1b6b7240b871
-      reports: 64b2d6ed0fc8
+      reports: a5b57c72e8e8
       storedRows: 35f56ada4ade
   - name: What is in src?
     status: completed
@@ -99,5 +99,5 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 3). No clear cause; look first at step 2 (a model call), where the run ended here.
     digests:
       bundle: db639ae5831b
-      reports: 41b895926036
+      reports: f1e103236a11
       storedRows: 44936fdf4c9f

@@ -27,7 +27,7 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 0). The trace shows no cause.
     digests:
       bundle: 72bc5029917f
-      reports: b6840c914b9e
+      reports: b3dfabf0fb0d
       storedRows: 43c92849564d
   - name: second é 注文 😀
     status: unknown
@@ -57,5 +57,5 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 0). The trace shows no cause.
     digests:
       bundle: 04865f4119ab
-      reports: e32d9eab2b06
+      reports: a1d70ceeecec
       storedRows: b195fdda58f8

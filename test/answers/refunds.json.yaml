@@ -39,7 +39,7 @@ runs:
     hadItFailed: Marked as failed, with no error at its end (step 6). No clear cause; look first at step 5 (refund_payment), where the agent changed something.
     digests:
       bundle: 3cc7cd10aaf9
-      reports: e680ccb46ba7
+      reports: 720bf31a8820
       storedRows: 77c9da5fb336
   - name: Please refund order ORD-55190. The lamp never came.
     status: failed
@@ -82,5 +82,5 @@ runs:
     hadItFailed: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent came up with "card_8815573", which nothing before it had supplied.'
     digests:
       bundle: 771cc8879eb5
-      reports: f2efc8b558f2
+      reports: 8d412871dc1d
       storedRows: 6ba3da3cc64f
