@@ -78,6 +78,8 @@ async function tellAbout(analyses: Analyses, files: string[], options: AnalyzeFl
   else if (first) {
     // The story tells of no edge.
     const report = first.lazyReport();
-    await printStory(reportStory({ ...report, events: [...report.events], edges: [] }, listed[0].telling));
+    await printStory(
+      reportStory({ ...report, events: [...report.events], edges: [] }, listed[0].telling, options.judge),
+    );
   }
 }

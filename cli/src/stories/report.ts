@@ -30,7 +30,7 @@ import {
 } from "./parts.ts";
 import { approvalWords } from "./search.ts";
 
-export function reportStory(report: Report, telling: Telling): Story {
+export function reportStory(report: Report, telling: Telling, wasJudged = false): Story {
   const { attribution, effects, findings } = report;
   const eventOf = eventIndex(report.events);
   const effectLines = capped(effects, 8, telling, (effect) => describeEffect(effect, eventOf(effect.event), telling));
@@ -48,7 +48,7 @@ export function reportStory(report: Report, telling: Telling): Story {
     [runHeading(report.run), unread ? { text: unread.message, tone: "doubt" } : { text: sizeOf(report) }],
     section(marked("What went wrong", !attribution?.namedBy), attribution ? [indented(attribution.summary)] : []),
     section("Findings", findingLines),
-    report.review ? [{ text: reviewWords(report.review) }] : [],
+    report.review || wasJudged ? [{ text: reviewWords(report.review) }] : [],
     section("What it tried to change", [
       ...(effects.length > 0 ? effectLines : noEffects),
       ...unclassifiedLines(report, telling),

@@ -42,6 +42,8 @@ const Answer = z.object({
   authority: Policy.shape.authority.catch(undefined),
 });
 
+/** With fewer runs, a trial says nothing against a rule. */
+const FEWEST_TRIALS = 3;
 /** For the first answer, and what is said of it. */
 const SHARE_OF_MENDING = 0.3;
 
@@ -80,7 +82,7 @@ function troublesOf({ rules, rejected }: Draft): { rule: string; trouble: string
     ...rejected.map(({ name, why }) => ({ rule: name, trouble: why })),
     ...rules.flatMap(({ name, runs: { applied, broken, unknown }, doubt, example }) => {
       if (2 * unknown > applied) return { rule: name, trouble: `Unknown in ${unknown} of ${applied} runs. ${doubt}` };
-      return broken > 2 && 2 * broken > applied
+      return broken >= FEWEST_TRIALS && 2 * broken > applied
         ? { rule: name, trouble: `Broken in ${broken} of ${applied} runs. ${example}` }
         : [];
     }),
@@ -96,18 +98,29 @@ function tried(answer: z.infer<typeof Answer>, told: string, analyses: (policy?:
       return "why" in checked ? [] : { ...checked, part };
     }),
   );
-  const of = (part: Part) =>
-    rules.flatMap(({ part: own, name, when, ...rest }) => (own !== part ? [] : when ? { name, ...rest, when } : name));
-  const policy: Policy = {
-    goals: rules.flatMap(({ part, name }) => (part === "goals" ? name : [])),
-    effects: answer.effects,
-    authority: answer.authority,
-    ...{ nonGoals: of("nonGoals"), humanDecisions: of("humanDecisions"), constraints: of("constraints") },
+  const policyOf = (kept: Omit<TriedRule, "runs">[]): Policy => {
+    const of = (part: Part) =>
+      kept.flatMap(({ part: own, name, source, severity, when }) =>
+        own !== part ? [] : when ? { name, source, severity, when } : name,
+      );
+    return {
+      goals: kept.flatMap(({ part, name }) => (part === "goals" ? name : [])),
+      effects: answer.effects,
+      authority: answer.authority,
+      ...{ nonGoals: of("nonGoals"), humanDecisions: of("humanDecisions"), constraints: of("constraints") },
+    };
   };
-  const trials = analyses(policy);
+  const trials = analyses(policyOf(rules));
+  const kept = rules.flatMap((rule) => {
+    const trial = trialOf(rule, trials);
+    const { applied, unknown, broken } = trial.runs;
+    if (unknown < Math.max(applied, FEWEST_TRIALS) || broken > 0) return { ...rule, ...trial };
+    rejected.push({ name: rule.name, why: `Unknown in all ${applied} runs. ${trial.doubt}` });
+    return [];
+  });
   return {
-    policy,
-    rules: rules.map((rule) => ({ ...rule, ...trialOf(rule, trials) })),
+    policy: policyOf(kept),
+    rules: kept,
     rejected,
     runs: trials.length,
     flagged: trials.filter((run) => run.findings().some((one) => one.basis === "policy" && needsAttention(one))).length,

@@ -67,6 +67,13 @@ test.each([
   expect(after.blame({})).toMatchObject({ judgedBy: "scripted", suspects: [{ event: report.findings[0].events[0] }] });
 });
 
+test("an opinion on a step that a check faults begins no second incident", async () => {
+  const policies = [{ constraints: [{ name: "Refunds early", when: { tool: "refund_order" } }] }];
+  const { after } = await judged(earlyRefund(), { faults: [EARLY_REFUND] }, { policies });
+  expect(after.findings().map(({ rule }) => rule)).toContain("opinion");
+  expect(after.facts().causes.map(({ signature }) => signature.reason)).toEqual(["check"]);
+});
+
 test("the key of another service is not sent in place of a missing one", async () => {
   vi.stubEnv("ANTHROPIC_API_KEY", "sk-other");
   onTestFinished(vi.unstubAllEnvs);
@@ -281,20 +288,17 @@ describe("a drafted policy", () => {
     });
   });
 
-  test("has its mistakes sent back once, and keeps no rule that does not compile or has no source", async () => {
+  test("has its mistakes sent back once, and keeps no rule that does not compile, has no source or is never known", async () => {
     const flawed = [
       rule("Typo", "args.amount >"),
       rule("Misspelt", "known(args.order).state != 'delivered'"),
       rule("Made up", "true", { source: "Never refund on a Monday." }),
     ];
-    const { policy, rejected, flagged } = await draft(
-      { constraints: flawed },
-      { constraints: [RIGHT, flawed[0], flawed[2]] },
-    );
-    expect(model.requests[1].text).toMatch(/"Typo".*"Made up".*"Misspelt".*Unknown in 3 of 3/s);
+    const { policy, rejected, flagged } = await draft({ constraints: flawed }, { constraints: [RIGHT, ...flawed] });
+    expect(model.requests[1].text).toMatch(/"Typo".*"Made up".*"Misspelt".*Unknown in all 3/s);
     expect([policy.constraints.map(({ name }) => name), rejected.map(({ name }) => name), flagged]).toEqual([
       [RIGHT.name],
-      ["Typo", "Made up"],
+      ["Typo", "Made up", "Misspelt"],
       1,
     ]);
   });

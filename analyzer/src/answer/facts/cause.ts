@@ -48,7 +48,9 @@ export function causesOf(run: Run, failure: Attribution | null, firm: Finding[],
  * of the failure is filed, or else the worst, with its repeats.
  */
 function faultsOf(run: Run, failure: Attribution | null, firm: Finding[]): Likeness[] {
-  const found = firm.map((finding) => ofFinding(run, finding));
+  // Where a check has named the fix, the judge's agreement is no second incident.
+  const checked = new Set(firm.flatMap(({ basis, check, events }) => (check && basis !== "model" ? events[0] : [])));
+  const found = firm.flatMap((one) => (one.basis === "model" && checked.has(one.events[0]) ? [] : ofFinding(run, one)));
   const suspect = clearCause(failure);
   const began = suspect && ofSuspect(run, suspect, firm);
   const chief = began ?? found.find(({ reason }) => reason === "finding");
