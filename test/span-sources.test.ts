@@ -105,6 +105,18 @@ describe("MLflow", () => {
     expect(records[0].attributes["session.id"]).toBe("chat-7");
   });
 
+  test("prices a LangChain call by the model in its settings", () => {
+    const attributes = {
+      "mlflow.spanType": '"CHAT_MODEL"',
+      "mlflow.chat.tokenUsage": '{"input_tokens": 1000, "output_tokens": 100}',
+      invocation_params: '{"model": "gpt-4o-mini"}',
+    };
+    expect(told(recordsOf({ info: trace.info, data: { spans: [{ ...spans[0], attributes }] } })).cost).toBeCloseTo(
+      0.00021,
+      8,
+    );
+  });
+
   test("is read over OTLP", () => {
     expect(told(recordsOf(encodeOtlpDocument(recordsOf({ spans }))))).toEqual(PARCELS);
   });
@@ -251,6 +263,29 @@ describe("LiteLLM", () => {
 
   test("says that calls may be missing where only the last is left on the program's span", () => {
     expect(told([host])).toMatchObject({ modelCalls: 1, gaps: expect.arrayContaining(["content-not-captured"]) });
+  });
+
+  test("reads a logging payload with its reply, tokens and cost, or its failure", () => {
+    const payload = {
+      id: "chatcmpl-1",
+      call_type: "acompletion",
+      startTime: 1772445600.5,
+      endTime: 1772445601.5,
+      response_cost: 0.25,
+      messages: [{ role: "user", content: "Where is P-1?" }],
+      response: {
+        choices: [{ message: { role: "assistant", content: "In Leeds." } }],
+        usage: { prompt_tokens: 90, completion_tokens: 5, prompt_tokens_details: { cached_tokens: 64 } },
+      },
+    };
+    expect(told(recordsOf(payload))).toMatchObject({
+      modelCalls: 1,
+      answer: "In Leeds.",
+      tokens: [90, 5, 64],
+      cost: 0.25,
+    });
+    const refused = { ...payload, status: "failure", error_str: "429", response: {}, response_cost: 0 };
+    expect(told(recordsOf(refused)).status).toBe("failed");
   });
 
   test("reads text as Python prints it", () => {

@@ -81,6 +81,34 @@ it("Cursor: tells the person's words from the harness's, and does not invent a r
   expect(outline(reportOf(fixture("cursor-transcript.jsonl")))).toBe("system person model Read? model");
 });
 
+it("Cursor: reads the calls and results of stream-json", () => {
+  const says = (role, text, more = {}) => ({
+    type: role,
+    message: { role, content: [{ type: "text", text }] },
+    ...more,
+  });
+  const call = (subtype, tool, result) => ({
+    type: "tool_call",
+    subtype,
+    call_id: tool,
+    tool_call: { [`${tool}ToolCall`]: { args: { path: "ferry.txt" }, result } },
+  });
+  const lines = [
+    says("user", "When does the ferry leave?"),
+    says("assistant", "Looking."),
+    call("started", "read"),
+    call("started", "ls"),
+    call("completed", "ls", { rejected: { reason: "" } }),
+    call("completed", "read", { success: { content: "07:40" } }),
+    says("assistant", "At 07", { timestamp_ms: 1772445600000 }),
+    says("assistant", "At 07:40."),
+    { type: "result", subtype: "success", is_error: false },
+  ];
+  const report = reportOf(jsonLines(lines.map((line) => ({ ...line, session_id: "s1" }))));
+  expect(outline(report)).toBe("person model read ls! model");
+  expect(report.events.at(-1).preview).toBe("At 07:40.");
+});
+
 describe("Gemini CLI", () => {
   const lines = valuesOf("gemini-cli-session.jsonl");
 
@@ -146,6 +174,19 @@ describe("calls that are written as text", () => {
     expect(outline(report)).toBe("system person model routes model timetable model");
     expect(report.events.find(({ name }) => name === "timetable").preview).toContain("ferry");
     expect(() => read([{ conversations: [{ from: "robot" }] }])).toThrow("[0].conversations[0].from must be");
+  });
+
+  it.each([
+    [2, "person model timetable timetable!"],
+    [1, "person model timetable"],
+  ])("ShareGPT: %i calls that one list answers", (count, steps) => {
+    const calls = Array.from({ length: count }, (_, day) => ({ name: "timetable", arguments: { day } }));
+    const conversations = [
+      { from: "human", value: "When does the ferry leave?" },
+      { from: "function_call", value: JSON.stringify(calls) },
+      { from: "observation", value: JSON.stringify([{ leaves: "07:40" }, { error: "no such day" }]) },
+    ];
+    expect(outline(reportOf([{ conversations }]))).toBe(steps);
   });
 
   it("in a chat, only where one is answered", () => {

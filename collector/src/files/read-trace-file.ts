@@ -11,6 +11,7 @@ import { geminiTelemetry } from "./formats/gemini-telemetry.ts";
 import { jaeger } from "./formats/jaeger.ts";
 import { langfuse } from "./formats/langfuse.ts";
 import { langsmith } from "./formats/langsmith.ts";
+import { liteLlm } from "./formats/litellm.ts";
 import { mlflow } from "./formats/mlflow.ts";
 import { openAiAgents } from "./formats/openai-agents.ts";
 import { otlpJson } from "./formats/otlp-json.ts";
@@ -20,7 +21,18 @@ import { spanDump } from "./formats/span-dump.ts";
 import { TRANSCRIPTS } from "./formats/transcripts.ts";
 import { zipkin } from "./formats/zipkin.ts";
 
-const SPAN_FORMATS = [jaeger, langfuse, langsmith, mlflow, openAiAgents, phoenix, zipkin, geminiTelemetry, spanDump];
+const SPAN_FORMATS = [
+  jaeger,
+  langfuse,
+  langsmith,
+  liteLlm,
+  mlflow,
+  openAiAgents,
+  phoenix,
+  zipkin,
+  geminiTelemetry,
+  spanDump,
+];
 /** The first that matches reads the file, so the loosest shapes come last. */
 const FORMATS: Format[] = [otlpJson, atif, ...TRANSCRIPTS, ...SPAN_FORMATS, chat];
 

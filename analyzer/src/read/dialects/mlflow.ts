@@ -34,12 +34,16 @@ export const mlflow: Dialect = ({ name, attributes }, known) => {
   const response = encoded(outputs);
   const given = responseUsage(response);
   const billed = given.input === undefined ? readUsage(field("mlflow.chat.tokenUsage") ?? field("usage")) : given;
+  // LangChain's response names no model at its top.
+  const settings = fieldsOf(field("invocation_params"));
   return {
     kind,
     embeds,
     prompt: embeds || !lazyPrompt(inputs) ? undefined : () => readPrompt(encoded(inputs)),
     reply: embeds ? undefined : readReply(response),
-    model: text(field("mlflow.llm.model") ?? fieldsOf(response).model ?? field("model")),
+    model: text(
+      field("mlflow.llm.model") ?? fieldsOf(response).model ?? field("model") ?? settings.model ?? settings.model_name,
+    ),
     provider: text(field("mlflow.llm.provider")),
     toolDefinitions: attributes["mlflow.chat.tools"],
     usage: {

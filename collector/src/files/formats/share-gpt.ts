@@ -1,6 +1,6 @@
-import { canonicalJson, contentText, type Json, type JsonObject } from "@headwater/model";
+import { canonicalJson, contentText, type Json, type JsonObject, unwrapJson } from "@headwater/model";
 import { expected, mapList, object } from "../../fields.ts";
-import { readMessage } from "../../transcript/chat-message.ts";
+import { isCall, readMessage } from "../../transcript/chat-message.ts";
 import { label, objectsOf, scoreOf } from "../../transcript/loose-fields.ts";
 import type { Step, Transcript } from "../../transcript/transcript.ts";
 import { jsonCallsIn, withWrittenCalls } from "../../transcript/written-calls.ts";
@@ -37,8 +37,20 @@ function readRun(run: JsonObject, context: FileContext): Transcript {
     tools: tools ? (label(tools) ?? canonicalJson(tools)) : undefined,
     score,
     failed: score === 0,
-    steps: withWrittenCalls([...prompt, ...turns.flat()]),
+    steps: withWrittenCalls([...prompt, ...withResultsApart(turns.flat())]),
   };
+}
+
+/** Turns must alternate, so calls made together are answered by one observation that lists their results. */
+function withResultsApart(steps: Step[]): Step[] {
+  return steps.flatMap((step, at) => {
+    const asked = steps[at - 1];
+    if (step.kind !== "result" || asked?.kind !== "reply" || steps[at + 1]?.kind === "result") return step;
+    const results = unwrapJson(step.text);
+    const isOneEach =
+      Array.isArray(results) && results.length > 1 && results.length === asked.parts.filter(isCall).length;
+    return isOneEach ? results.map((result) => ({ ...step, text: contentText(result) })) : step;
+  });
 }
 
 function readTurn(turn: JsonObject, message: number, context: FileContext): Step[] {

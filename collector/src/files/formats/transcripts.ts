@@ -4,6 +4,7 @@ import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
 import { copilotCli } from "./copilot-cli.ts";
 import { cursor } from "./cursor.ts";
+import { cursorStream } from "./cursor-stream.ts";
 import { geminiCli } from "./gemini-cli.ts";
 import { inspect } from "./inspect.ts";
 import { miniSweAgent } from "./mini-swe-agent.ts";
@@ -14,6 +15,7 @@ import { tau2 } from "./tau2.ts";
 
 /** The files of particular agents and benchmarks. */
 export const TRANSCRIPTS: Format[] = [
+  cursorStream,
   claudeCode,
   codex,
   geminiCli,
