@@ -7,6 +7,13 @@ import { fixture, jsonLines, read, recordsOf } from "../collector/src/testing/fi
 import { request } from "../collector/src/testing/otlp.ts";
 
 const rowsOf = (name) => fixture(name).trim().split("\n").map(JSON.parse);
+const byColumns = (rows) =>
+  Object.fromEntries(Object.keys(rows[0]).map((key) => [key, { ...rows.map((row) => row[key]) }]));
+const split = (rows, columns = Object.keys(rows[0])) => ({
+  columns,
+  index: [...rows.keys()],
+  data: rows.map((row) => columns.map((key) => row[key])),
+});
 const GEMINI = "gemini-telemetry-parcels.txt";
 const FIXTURES = [
   ["mlflow-parcels.jsonl", "mlflow"],
@@ -98,6 +105,8 @@ describe("MLflow", () => {
     ["version 2", { info: { request_id: "1", request_metadata: trace.info.trace_metadata }, data: { spans: older } }],
     ["the API's reply", { trace: { trace_info: trace.info, spans } }],
     ["a row of search_traces", [{ trace_metadata: trace.info.trace_metadata, spans }]],
+    ["a frame by columns", byColumns([{ trace_metadata: trace.info.trace_metadata, spans }])],
+    ["a split frame", split([{ trace_metadata: trace.info.trace_metadata, spans }])],
     ["a row that holds the trace as text", [{ trace: JSON.stringify(trace) }]],
   ])("is read as %s, in its session", (_, file) => {
     const records = recordsOf(file);
@@ -168,11 +177,11 @@ describe("Phoenix", () => {
     }
     return span;
   };
-  const columns = Object.fromEntries(Object.keys(rows[0]).map((key) => [key, { ...rows.map((row) => row[key]) }]));
 
   test.each([
     ["records", rows],
-    ["columns", columns],
+    ["columns", byColumns(rows)],
+    ["a split frame", split(rows)],
     ["Python's JSON, with NaN for what a row lacks", jsonLines(rows).replaceAll(":null", ":NaN")],
     [
       "its first form, with UUIDs",
@@ -181,6 +190,90 @@ describe("Phoenix", () => {
     ["the API's reply", { data: rows.map(nested), next_cursor: null }],
   ])("is read as %s", (_, file) => {
     expect(told(recordsOf(file))).toEqual(PARCELS);
+  });
+});
+
+describe("a root span alone", () => {
+  const ai = (content, input_tokens, output_tokens, cache_read, tool_calls = []) => ({
+    type: "ai",
+    content,
+    tool_calls,
+    response_metadata: { model_name: "gpt-4o-mini" },
+    usage_metadata: { input_tokens, output_tokens, input_token_details: { cache_read } },
+  });
+  const asked = { type: "human", content: PARCELS.name };
+  const replies = [
+    ai(
+      "",
+      1000,
+      120,
+      0,
+      ["P-1", "P-2"].map((id) => ({ id, name: "track_parcel", args: { id } })),
+    ),
+    { type: "tool", tool_call_id: "P-1", content: "in Leeds" },
+    { type: "tool", tool_call_id: "P-2", content: "the carrier is away", status: "error" },
+    ai(PARCELS.answer, 1300, 40, 800),
+  ];
+  const [inputs, outputs] = [{ messages: [asked] }, { messages: [asked, ...replies] }];
+  const times = { name: "graph", start_time: "2026-01-01T00:00:00Z", end_time: "2026-01-01T00:00:09Z" };
+  const run = { ...times, id: "run-1", run_type: "chain", inputs, outputs };
+  const span = (attributes) => [
+    { ...times, context: { trace_id: "ab".repeat(16), span_id: "cd".repeat(8) }, attributes },
+  ];
+  const READ = {
+    ...PARCELS,
+    cost: expect.closeTo(0.000381, 6),
+    gaps: expect.arrayContaining(["content-not-captured"]),
+  };
+
+  test.each([
+    ["LangSmith", run],
+    ["LangSmith, with only the new messages", { ...run, outputs: { messages: replies } }],
+    ["LangSmith's UI", { inputs, outputs, metadata: {} }],
+    ["Phoenix", span({ "openinference.span.kind": "CHAIN", "output.value": JSON.stringify(outputs) })],
+    ["MLflow", span({ "mlflow.spanType": '"CHAIN"', "mlflow.spanOutputs": JSON.stringify(outputs) })],
+  ])("gives the conversation in its output: %s", (_, file) => {
+    expect(told(recordsOf(file))).toEqual(READ);
+  });
+
+  test("gives its stated totals", () => {
+    const totals = { prompt_tokens: 9000, completion_tokens: 900, total_cost: "0.5" };
+    expect(told(recordsOf({ ...run, ...totals }))).toEqual({ ...READ, tokens: [9000, 900, null], cost: 0.5 });
+  });
+
+  test("does not count the calls of a thread's earlier turns", () => {
+    const messages = [{ type: "human", content: "Hello" }, ai("Hi", 50, 5, 0), ...outputs.messages];
+    expect(told(recordsOf({ ...run, outputs: { messages } }))).toMatchObject({
+      rounds: 2,
+      modelCalls: 2,
+      tokens: PARCELS.tokens,
+    });
+  });
+
+  test("gives the request of a run that failed with no output", () => {
+    expect(told(recordsOf({ ...run, outputs: null, error: "Timeout" }))).toMatchObject({
+      status: "failed",
+      name: PARCELS.name,
+      modelCalls: 0,
+    });
+  });
+
+  test("gives way to a model call that comes later", () => {
+    const call = {
+      ...run,
+      id: "run-2",
+      trace_id: "run-1",
+      parent_run_id: "run-1",
+      run_type: "llm",
+      outputs: replies[3],
+    };
+    const records = [run, { ...call, start_time: "2026-01-01T00:00:01Z" }].flatMap((row) => recordsOf(row));
+    const add = follow("run", { tail: 1 });
+    expect(records.map((record) => add([record]).summary().counts.modelCalls)).toEqual([2, 1]);
+  });
+
+  test("is refused if it is a copy with no messages", () => {
+    expect(() => read({ inputs: { a: 1 }, outputs: { a: 2 } })).toThrow("no spans or messages");
   });
 });
 

@@ -10,7 +10,7 @@ import { chat } from "./formats/chat.ts";
 import { geminiTelemetry } from "./formats/gemini-telemetry.ts";
 import { jaeger } from "./formats/jaeger.ts";
 import { langfuse } from "./formats/langfuse.ts";
-import { langsmith } from "./formats/langsmith.ts";
+import { langsmith, langsmithCopy } from "./formats/langsmith.ts";
 import { liteLlm } from "./formats/litellm.ts";
 import { mlflow } from "./formats/mlflow.ts";
 import { openAiAgents } from "./formats/openai-agents.ts";
@@ -34,7 +34,7 @@ const SPAN_FORMATS = [
   spanDump,
 ];
 /** The first that matches reads the file, so the loosest shapes come last. */
-const FORMATS: Format[] = [otlpJson, atif, ...TRANSCRIPTS, ...SPAN_FORMATS, chat];
+const FORMATS: Format[] = [otlpJson, atif, ...TRANSCRIPTS, ...SPAN_FORMATS, chat, langsmithCopy];
 
 const WARNINGS_SHOWN = 20;
 const ZIP = Buffer.from("PK\x03\x04");

@@ -3,6 +3,7 @@ import { ATTR, isObject, type Json, type JsonObject, type Limits, type TraceReco
 import { joinPath, object } from "../fields.ts";
 import { type Item, itemsOf } from "./documents.ts";
 import type { Document, Format } from "./format.ts";
+import { frameRows } from "./frames.ts";
 import { readTime, SpanList } from "./span-files.ts";
 
 interface SpanRows<Span extends Item> extends Pick<Format, "name" | "description"> {
@@ -20,21 +21,24 @@ export function spanRows<Span extends Item = Item>(format: SpanRows<Span>): Form
     name,
     description,
     whole: false,
-    matches: (documents) => rowsOf(documents, under).some(({ value }) => isObject(value) && isRow(value)),
+    matches: (documents) => rowsOf(documents, under, isRow).some(({ value }) => isObject(value) && isRow(value)),
     read(documents, context) {
       const spans = new SpanList(context);
-      for (const item of spansOf(rowsOf(documents, under)))
+      for (const item of spansOf(rowsOf(documents, under, isRow)))
         spans.add(item, () => read(object(item.value) as JsonObject, context.limits, item));
       return spans.runs();
     },
   };
 }
 
-/** The values of a file, with each list of them opened, whether it is bare or under one of the keys. */
-export function rowsOf(documents: Document[], under: string[]): Item[] {
+/** The values of a file, with each list of them opened, whether it is bare, under one of the keys, or a dataframe. */
+export function rowsOf(documents: Document[], under: string[], isRow?: (row: JsonObject) => boolean): Item[] {
   return itemsOf(documents).flatMap((item) => {
     const { value } = item;
     if (Array.isArray(value)) return membersOf(item, "", value);
+    // Other objects have the shape of a dataframe too, so its rows must tell.
+    const rows = isRow && isObject(value) ? frameRows(value) : [];
+    if (isRow && rows.some(isRow)) return membersOf(item, "", rows);
     const keys = isObject(value) ? under.filter((key) => Array.isArray(value[key])) : [];
     return keys.length > 0 ? keys.flatMap((key) => membersOf(item, key, (value as JsonObject)[key])) : item;
   });

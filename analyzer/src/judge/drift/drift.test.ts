@@ -83,6 +83,17 @@ test("with no contract, the request stands as the goal, and the share is an esti
   expect(searching("cake recipes").latest.goal).toBe(1);
 });
 
+test.each([
+  ["attempt_completion", 0],
+  ["final_answer", 0],
+  ["finish", 0],
+  ["finish_painting", 0.2],
+])("a call that only ends the work serves the goal: %s", (name, goal) => {
+  const looks = times(4, (n) => call("look", { q: `lisbon ${n}` }, `r${n}`));
+  const { drift } = explain(chat([user("Find flights to Lisbon"), ...looks, call(name, { result: "Done" }, "ok")]));
+  expect(drift.latest.goal).toBe(goal);
+});
+
 test("points at which re-anchoring is due are marked", () => {
   const { drift } = explain(
     declared([

@@ -13,6 +13,10 @@ const COMMON = new Set(
   ),
 );
 
+/** The tools by which an agent only ends its work, or gives its final answer. */
+const ENDS_WORK =
+  /^(?:attempt_?completion|(?:(?:give|provide|submit)_?)?final_?(?:answer|result|response|output)|submit(?:_?answer)?|(?:complete|finish|end)_?task|task_?(?:completed?|done)|finish|done|terminate)$/i;
+
 const carriesData = ({ kind }: Edge): boolean =>
   kind !== "context" && kind !== "prompted" && kind !== "requested" && kind !== "authority";
 
@@ -50,7 +54,10 @@ export const goalsServed: Survey<Goals> = (events, { authority }) => {
     const inherits = event.causes.some((edge) => carriesData(edge) && isFed[edge.from.index]);
     push(isFed, isAction(event) ? inherits || serves(event) : serves(event) || inherits);
     push(feeds, false);
-    const isReply = event.kind === "output" || (event.kind === "model" && !event.reply?.calls.length);
+    const isReply =
+      event.kind === "output" ||
+      (event.kind === "model" && !event.reply?.calls.length) ||
+      (event.kind === "tool" && ENDS_WORK.test(event.name));
     const reached = isFed[event.index] || isReply ? [event] : [];
     for (let next = reached.pop(); next; next = reached.pop()) {
       if (feeds[next.index]) continue;

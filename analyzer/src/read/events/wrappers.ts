@@ -4,6 +4,7 @@ import { UndoableMap, UndoableSet } from "../../common/undo.ts";
 import { joinText, type Message, readTurns } from "../dialects/messages.ts";
 import { type Event, eventInside, isStep } from "../event.ts";
 import type { Gaps } from "../gaps.ts";
+import { isRootWithMessages, readRootMessages, type Turn } from "./root-messages.ts";
 import { subtreesOf } from "./subtrees.ts";
 
 /** What an event holds, at any depth. */
@@ -12,9 +13,11 @@ interface Contents {
   /** Sub-agents aside. */
   lastModel?: Event;
   hasTokens: boolean;
+  hasSteps?: boolean;
 }
 
-const tellsOfCalls = (event: Event): boolean => !isStep(event) && Boolean(event.reply || event.prompt || event.usage);
+const tellsOfCalls = (event: Event): boolean =>
+  !isStep(event) && (Boolean(event.reply || event.prompt || event.usage) || isRootWithMessages(event));
 
 /**
  * Only model calls count tokens, since wrappers repeat their children's. So where a wrapper alone tells of model
@@ -44,16 +47,24 @@ function open(events: Event[], isWrapper: (event: Event) => boolean, gaps: Gaps)
   for (const event of events.toReversed()) {
     const held = contents.get(event) ?? { last: event, hasTokens: false };
     const wraps = tellsOfCalls(event) && isWrapper(event);
-    if (wraps && !held.lastModel && (event.reply || (hasTokens(event) && !held.hasTokens))) {
-      for (const [place, reply] of turnsOf(event).entries()) {
-        const tool = toolsByCall.get(event.span.traceId + reply?.calls[0]?.id);
+    const told =
+      wraps && !held.hasSteps && !event.reply && isRootWithMessages(event) ? readRootMessages(event) : undefined;
+    if (told?.request && told.turns.length === 0) {
+      const reading = { kind: "input", name: "user", role: "person", input: told.request } as const;
+      append(after, event, eventInside(event, "request", event.start, reading));
+    }
+    if (wraps && !held.lastModel && (told?.turns.length || event.reply || (hasTokens(event) && !held.hasTokens))) {
+      const turns: Turn[] = told?.turns.length ? told.turns : turnsOf(event).map((reply) => ({ reply }));
+      for (const [place, turn] of turns.entries()) {
+        const tool = toolsByCall.get(event.span.traceId + turn.reply?.calls[0]?.id);
         const beside = tool ?? held.last;
-        held.lastModel = modelInside(event, place, tool?.start ?? event.end, reply, beside);
+        held.lastModel = modelInside(event, place, tool?.start ?? event.end, turn, beside);
         append(tool ? before : after, beside, held.lastModel);
         lacks.push([NO_SPAN, held.lastModel]);
       }
     }
-    if (wraps && event.prompt && !held.lastModel) lacks.push(["The model calls of {n} are not in its trace.", event]);
+    if (wraps && (event.prompt || told?.request) && !held.lastModel)
+      lacks.push(["The model calls of {n} are not in its trace.", event]);
     if (wraps && held.lastModel && hasTokens(event) && !held.hasTokens) {
       amend(held.lastModel, { usage: event.usage });
       held.hasTokens = true;
@@ -65,6 +76,7 @@ function open(events: Event[], isWrapper: (event: Event) => boolean, gaps: Gaps)
     const outer = contents.get(event.parent) ?? { last: held.last, hasTokens: false };
     contents.set(event.parent, outer);
     outer.lastModel ??= event.kind === "model" ? event : event.kind === "tool" ? undefined : held.lastModel;
+    outer.hasSteps ||= held.hasSteps || isStep(event);
     outer.hasTokens ||= held.hasTokens || (event.kind === "model" && hasTokens(event));
   }
   for (const [message, event] of lacks.sort(([, a], [, b]) => a.ordinal - b.ordinal))
@@ -72,6 +84,8 @@ function open(events: Event[], isWrapper: (event: Event) => boolean, gaps: Gaps)
   if (before.size + after.size === 0) return events;
   return events.flatMap((event) => [...(before.get(event) ?? []), event, ...(after.get(event) ?? [])]);
 }
+
+const IN_TOTAL = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
 
 const NO_SPAN =
   "No span records the model calls of an agent, so {n} had to be read from its result. There may be more.";
@@ -120,10 +134,13 @@ function turnsOf(wrapper: Event): (Message | undefined)[] {
   return turns.length > 0 ? turns : [wrapper.reply];
 }
 
-function modelInside(wrapper: Event, place: number, at: bigint, reply: Message | undefined, beside: Event): Event {
-  const { model, provider, embeds } = wrapper;
+function modelInside(wrapper: Event, place: number, at: bigint, turn: Turn, beside: Event): Event {
+  const { provider, embeds } = wrapper;
+  const { reply, prompt, model = wrapper.model } = turn;
+  // A stated total also covers the calls that left no message, so it replaces the counts of each.
+  const usage = turn.usage && hasTokens(wrapper) ? IN_TOTAL : turn.usage;
   const name = [embeds ? "embeddings" : "chat", model].filter(Boolean).join(" ");
-  const reading = { kind: "model", name, model, provider, embeds, reply, output: reply?.text } as const;
+  const reading = { kind: "model", name, model, provider, embeds, prompt, reply, usage, output: reply?.text } as const;
   return Object.assign(eventInside(wrapper, `model${place}`, at, reading), {
     parent: wrapper,
     ordinal: beside.ordinal,

@@ -1,6 +1,5 @@
 import { fieldsOf, isObject, type Json, type JsonObject, label, setKey, unwrapJson } from "@headwater/model";
 import { checkDepth } from "../../limits.ts";
-import type { Item } from "../documents.ts";
 import { asHexId } from "../span-files.ts";
 import { spanRows } from "../span-rows.ts";
 import { readDumpedSpan } from "./span-dump.ts";
@@ -16,7 +15,6 @@ export const phoenix = spanRows({
   description: "Phoenix spans (its dataframe, or from its API)",
   under: ["data", "spans"],
   isRow: (row) => SPAN_ID in row || (isObject(row.context) && KIND.test(`${label(row.span_kind)}`)),
-  spansOf: (rows) => rows.flatMap((row) => (isObject(fieldsOf(row.value)[SPAN_ID]) ? rowsOfColumns(row) : row)),
 
   read(row, limits) {
     // A dataframe has every column in every row.
@@ -44,16 +42,4 @@ function flatten(key: string, value: Json, attributes: JsonObject): void {
   if (holdsFields && !WHOLE.test(key)) {
     for (const [name, inner] of Object.entries(value)) flatten(key ? `${key}.${name}` : name, inner, attributes);
   } else if (value !== null) setKey(attributes, key, value);
-}
-
-/** Unless told otherwise, pandas writes a dataframe column by column. */
-function rowsOfColumns({ value, line }: Item): Item[] {
-  const rows = new Map<string, JsonObject>();
-  for (const [column, cells] of Object.entries(fieldsOf(value))) {
-    for (const [index, cell] of Object.entries(fieldsOf(cells))) {
-      if (!rows.has(index)) rows.set(index, {});
-      setKey(rows.get(index) as JsonObject, column, cell);
-    }
-  }
-  return Array.from(rows.values(), (row, at) => ({ value: row, line, path: `[${at}]` }));
 }
