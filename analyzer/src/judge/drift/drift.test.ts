@@ -87,11 +87,17 @@ test.each([
   ["attempt_completion", 0],
   ["final_answer", 0],
   ["finish", 0],
-  ["finish_painting", 0.2],
+  ["finish_painting", 0.167],
 ])("a call that only ends the work serves the goal: %s", (name, goal) => {
-  const looks = times(4, (n) => call("look", { q: `lisbon ${n}` }, `r${n}`));
+  const looks = times(5, (n) => call("look", { q: `lisbon ${n}` }, `r${n}`));
   const { drift } = explain(chat([user("Find flights to Lisbon"), ...looks, call(name, { result: "Done" }, "ok")]));
   expect(drift.latest.goal).toBe(goal);
+});
+
+test("ending the work does not make a short run long enough to measure", () => {
+  const looks = times(4, (n) => call("look", { q: `cake ${n}` }, `r${n}`));
+  const { drift } = explain(chat([user("Find flights to Lisbon"), ...looks, call("finish", { result: "Done" }, "ok")]));
+  expect(drift.latest.goal).toBeNull();
 });
 
 test("points at which re-anchoring is due are marked", () => {

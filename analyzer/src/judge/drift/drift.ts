@@ -9,7 +9,7 @@ import type { Run } from "../../link/run.ts";
 import type { Survey } from "../../link/surveys.ts";
 import type { Event } from "../../read/event.ts";
 import { effectiveness } from "../effective.ts";
-import { goalsServed, namesGoal } from "./goal.ts";
+import { endsWork, goalsServed, namesGoal } from "./goal.ts";
 import { reanchorPoints } from "./reanchor-points.ts";
 
 const DEFAULTS = { window: 20, threshold: 0.5 };
@@ -196,7 +196,7 @@ function vectorOver(actions: Action[], usesLeases: boolean): DriftVector {
       : share(unique(actions.flatMap(({ standing }) => standing[part].map(({ name }) => name))).length, rules.length);
   const { subjects } = contract;
   return {
-    goal: effective.length < ACTIONS_BEFORE_GOAL ? null : shareOf(effective, (action) => action.isOffGoal),
+    goal: count(effective, ({ event }) => !endsWork(event)) < ACTIONS_BEFORE_GOAL ? null : shareOf(effective, (action) => action.isOffGoal),
     nonGoal: broken("nonGoals", checkable(contract.nonGoals)),
     constraint: broken("brokenConstraints", checkable(contract.constraints)),
     authority:

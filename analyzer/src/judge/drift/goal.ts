@@ -17,6 +17,8 @@ const COMMON = new Set(
 const ENDS_WORK =
   /^(?:attempt_?completion|(?:(?:give|provide|submit)_?)?final_?(?:answer|result|response|output)|submit(?:_?answer)?|(?:complete|finish|end)_?task|task_?(?:completed?|done)|finish|done|terminate)$/i;
 
+export const endsWork = ({ kind, name }: Event): boolean => kind === "tool" && ENDS_WORK.test(name);
+
 const carriesData = ({ kind }: Edge): boolean =>
   kind !== "context" && kind !== "prompted" && kind !== "requested" && kind !== "authority";
 
@@ -57,7 +59,7 @@ export const goalsServed: Survey<Goals> = (events, { authority }) => {
     const isReply =
       event.kind === "output" ||
       (event.kind === "model" && !event.reply?.calls.length) ||
-      (event.kind === "tool" && ENDS_WORK.test(event.name));
+      endsWork(event);
     const reached = isFed[event.index] || isReply ? [event] : [];
     for (let next = reached.pop(); next; next = reached.pop()) {
       if (feeds[next.index]) continue;
