@@ -196,7 +196,10 @@ function vectorOver(actions: Action[], usesLeases: boolean): DriftVector {
       : share(unique(actions.flatMap(({ standing }) => standing[part].map(({ name }) => name))).length, rules.length);
   const { subjects } = contract;
   return {
-    goal: count(effective, ({ event }) => !endsWork(event)) < ACTIONS_BEFORE_GOAL ? null : shareOf(effective, (action) => action.isOffGoal),
+    goal:
+      count(effective, ({ event }) => !endsWork(event)) < ACTIONS_BEFORE_GOAL
+        ? null
+        : shareOf(effective, (action) => action.isOffGoal),
     nonGoal: broken("nonGoals", checkable(contract.nonGoals)),
     constraint: broken("brokenConstraints", checkable(contract.constraints)),
     authority:

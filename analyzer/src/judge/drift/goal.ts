@@ -57,9 +57,7 @@ export const goalsServed: Survey<Goals> = (events, { authority }) => {
     push(isFed, isAction(event) ? inherits || serves(event) : serves(event) || inherits);
     push(feeds, false);
     const isReply =
-      event.kind === "output" ||
-      (event.kind === "model" && !event.reply?.calls.length) ||
-      endsWork(event);
+      event.kind === "output" || (event.kind === "model" && !event.reply?.calls.length) || endsWork(event);
     const reached = isFed[event.index] || isReply ? [event] : [];
     for (let next = reached.pop(); next; next = reached.pop()) {
       if (feeds[next.index]) continue;
