@@ -2,7 +2,7 @@ import { get } from "node:http";
 import { EventDetail, Problem, Report, RunPage, Slice, Why } from "@headwater/model";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startService } from "./support/service.ts";
-import { otlpSpan, refundRun, sendSpans } from "./support/spans.ts";
+import { otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
 
 const RUN_ID = "ticket 48/12?%'é.json";
 const RUN = `/api/v1/runs/${encodeURIComponent(RUN_ID)}`;
@@ -121,10 +121,13 @@ test("the OpenAPI description has the schemas, and each GET in it answers", asyn
   const statuses = schema.properties.run.properties.status.anyOf;
   expect(statuses).toEqual([{ type: "string", enum: expect.arrayContaining(["failed"]) }, { type: "string" }]);
   const rival = { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "rival" };
-  await sendSpans(service, [otlpSpan({ attributes: rival })]);
+  const writer = otlpSpan({ attributes: rival });
+  const inWriter = { traceId: writer.traceId, parentSpanId: writer.spanId };
+  await sendSpans(service, [writer, toolSpan("write_file", { path: "notes.txt", content: "hi" }, "ok", inWriter)]);
   const needed = { "/api/v1/blast-radius": "?tool=refund_order", "/api/v1/compare": "?by=agent&a=clerk&b=rival" };
   for (const path of Object.keys(paths).filter((name) => paths[name].get)) {
     const filled = path
+      .replace("{id}/file-history", `${writer.traceId}/file-history?file=notes.txt`)
       .replace(/\{(?:id|other)\}/g, spans[0].traceId)
       .replace("{event}", "1")
       .replace("{format}", "gexf");
