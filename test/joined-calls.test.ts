@@ -3,9 +3,14 @@ import { readTraceFile } from "@headwater/collector";
 import { bareLog, DEFAULT_LIMITS, groupRuns } from "@headwater/model";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { GrowingRun } from "../analyzer/src/link/growing-run.ts";
 import { MARKER } from "../cli/src/files/read-runs.ts";
+import { SealLog } from "../server/src/audit/seal-log.ts";
 import { intakeOf } from "../server/src/intake.ts";
-import { select } from "../store/src/engine/engine.ts";
+import { erase } from "../server/src/privacy/erase.ts";
+import { rulesEditor } from "../server/src/privacy/rules.ts";
+import { jsonRows, select } from "../store/src/engine/engine.ts";
+import { kinUnder } from "../store/src/runs/joined-calls.ts";
 import { stamp, summarise } from "../store/src/testing/samples.ts";
 import { temporaryEngine } from "../store/src/testing/temporary-store.ts";
 import { bareCall, bareCalls, refundChat, says, user, uses } from "./support/bare-calls.ts";
@@ -29,7 +34,34 @@ const GREETING = [user("Hello"), says("Hello! How can I help?")];
 const EXAMPLE = [user("Refund order A-0."), ...uses("refund", { order: "A-0" }, "ok"), says("Done.")];
 const both = (make) => ["A-1", "B-2"].map((order, at) => make(order, at));
 
+/** A recorded run, and users whose prompts quote it under other instructions. */
+const quoting = (example, orders, optionsOf = () => ({})) => [
+  bareCalls(example, { at: -60, ...optionsOf("staff") }),
+  ...orders.map((order, at) => {
+    const { request, attributes } = optionsOf(order);
+    const sent = (history) => [{ role: "system", content: "Do as in the example." }, ...example, ...history];
+    return bareCalls(refundChat(order, { request }).slice(0, 4), { at, sent, attributes });
+  }),
+];
+const named = (id) => ({ attributes: { "user.id": id } });
+const withClock = (history) => [{ role: "system", content: `It is 9:${10 + history.length}.` }, ...history];
+
 const CASES = {
+  "a copied example under other instructions": [quoting(EXAMPLE, ["A-1", "B-2", "C-3"]), "aa bb cc dd"],
+  "a copied example of several turns": [quoting([...EXAMPLE, user("Thanks."), says("Bye.")], ["A-1", "B-2"]), "aaa bb cc"],
+  "a copied example and one other user": [quoting(EXAMPLE, ["A-1"], named), "aa bb"],
+  "a copied example of nobody's, and users who say the same": [
+    quoting(EXAMPLE, ["A-1", "B-2"], (id) => (id === "staff" ? {} : { ...named(id), request: "Refund me." })),
+    "aa bb cc",
+  ],
+  "a copied example, and users who open alike": [
+    quoting(EXAMPLE, ["A-1", "B-2"], () => ({ request: "Refund me." })),
+    "aa bb cc",
+  ],
+  "the time in the system prompt": [
+    [bareCalls([...EXAMPLE, ...["a", "b", "c"].flatMap((word) => [user(word), says(word)])], { sent: withClock })],
+    "aaaaa",
+  ],
   "two conversations at once": [both((order, at) => bareCalls(refundChat(order), { at })), "aaaaa bbbbb"],
   "the same opening words": [
     both((order, at) => bareCalls(refundChat(order, { request: "Refund me." }), { at })),
@@ -89,6 +121,15 @@ describe("model calls with no root span", () => {
     expect(runsOf(conversations)).toBe(expected);
   });
 
+  test("the marks of two conversations do not show that they hold the same message", () => {
+    const [mine, theirs] = both((order) =>
+      recordsOf(bareCalls([user(order), ...uses("get_order", {}, order), user("Yes."), says("Done.")], named("kim"))).flatMap((record) =>
+        MARKER(record).match(/[0-9a-f]{20}/g),
+      ),
+    );
+    expect(mine.filter((digest) => theirs.includes(digest))).toEqual([]);
+  });
+
   test("a retry stays in its conversation, whether the first try failed or was thrown away", () => {
     const chat = refundChat("A-1");
     const tries = [undefined, says("Pardon?")].map((reply) => bareCall(chat.slice(0, 3), reply, 5));
@@ -121,17 +162,48 @@ describe("model calls with no root span", () => {
 
   test("messages that are log records", () => {
     const logs = [];
-    const calls = (order) => {
-      const replies = refundChat(order).filter(({ role }) => role === "assistant");
+    const repliesOf = (messages) => messages.filter(({ role }) => role === "assistant");
+    const calls = (chat, example = []) => {
+      const replies = repliesOf(chat);
       return replies.map((message, at) => {
-        const span = otlpSpan({ at, attributes: { "gen_ai.operation.name": "chat" } });
+        const span = otlpSpan({ at: example.length + at, attributes: { "gen_ai.operation.name": "chat" } });
         const log = (name, body) => logs.push({ ...bareLog(span.traceId), spanId: span.spanId, name, body });
-        for (const earlier of replies.slice(0, at)) log("gen_ai.assistant.message", earlier);
+        for (const earlier of [...repliesOf(example), ...replies.slice(0, at)]) log("gen_ai.assistant.message", earlier);
         log("gen_ai.choice", { index: 0, message });
         return span;
       });
     };
-    expect(runsOf(both(calls), logs)).toBe("aaaaa bbbbb");
+    expect(runsOf(both((order) => calls(refundChat(order))), logs)).toBe("aaaaa bbbbb");
+    logs.length = 0;
+    const quoted = [calls(EXAMPLE), ...both((order) => calls(refundChat(order), EXAMPLE))];
+    expect(runsOf(quoted, logs)).toBe("ab ccccc ddddd");
+  });
+
+  describe("calls that the first prompt holds", () => {
+    const chat = [...refundChat("A-1"), user("Bye."), says("Goodbye.")];
+    const calls = bareCalls(chat);
+    const countsOf = (spans) => analyze("run", recordsOf(spans)).summary().counts;
+
+    test("are no effects of a conversation's later part", () => {
+      const title = bareCall([...chat.slice(0, 8), user("Give this chat a title.")], says("A refund"), 15);
+      expect(runsOf([calls, [title]])).toBe("aaaabb c");
+      expect(countsOf(calls.slice(0, 4))).toMatchObject({ effects: 1, findings: 0 });
+      expect(countsOf(calls.slice(4))).toMatchObject({ effects: 0, findings: 0 });
+    });
+
+    test("stay effects where it brings their result, or where one call is all that was recorded", () => {
+      expect(countsOf(calls.slice(3)).effects).toBe(1);
+      expect(countsOf(calls.slice(5)).effects).toBe(1);
+    });
+
+    test("are read alike as the run grows", () => {
+      const growing = new GrowingRun({ tail: 1 });
+      const [first, second] = recordsOf(calls.slice(4));
+      const effects = [[first, { ...bareLog(first.traceId), spanId: first.spanId }], [second]].map(
+        (records) => growing.add(records).steps.filter(({ effect }) => effect).length,
+      );
+      expect(effects).toEqual([1, 0]);
+    });
   });
 
   test("the run has its first call's id, counts one refund, and says that it is inferred", () => {
@@ -167,6 +239,17 @@ describe("a run with no root", () => {
     expect(statuses(calls.slice(0, 3))).toEqual(["running", "unknown"]);
   });
 
+  test.each([
+    ["llm.invocation_parameters", { tool_choice: { type: "function", function: { name: "Person" } } }, "completed"],
+    ["llm.invocation_parameters", { function_call: { name: "Person" } }, "completed"],
+    ["input.value", { messages: [user("Kim, 41")], tool_choice: { type: "tool", name: "Person" } }, "completed"],
+    ["ai.prompt.toolChoice", { type: "tool", toolName: "Person" }, "completed"],
+    ["llm.invocation_parameters", { tool_choice: "required" }, "unknown"],
+  ])("that ends on a tool call, with %s %j, is %s", (key, request, status) => {
+    const [reply] = uses("Person", { name: "Kim", age: 41 }, "");
+    expect(statuses([bareCall([user("Kim, 41")], reply, 0, { [key]: JSON.stringify(request) })])[1]).toBe(status);
+  });
+
   test("is not completed while its spans wait for one, unless they are a server's or one agent's", () => {
     const orphan = { ...calls[1], parentSpanId: "1".repeat(16) };
     expect(statuses([orphan])).toEqual(["running", "unknown"]);
@@ -185,7 +268,7 @@ describe("in a store", () => {
   const tracesByRun = (runs) => Object.fromEntries(runs.map(([id, traceIds]) => [id, traceIds.toSorted()]));
 
   test("the runs that each write touches lead to those of a file, in any order and batches", async () => {
-    const names = ["a canned reply", "examples that were copied from a recorded run", "a history that is trimmed"];
+    const names = ["a canned reply", "examples that were copied from a recorded run", "a history that is trimmed", "a copied example, and users who open alike"];
     const arrivals = fc
       .constantFrom(...names.map((name) => recordsOf(CASES[name][0].flat())))
       .chain((records) => fc.shuffledSubarray(records, { minLength: records.length }));
@@ -216,6 +299,43 @@ describe("in a store", () => {
     const touched = new Set((await store.runsTouchedBy([theirs.traceId])).map(({ runId }) => runId));
     const sizes = (await store.findRuns([...touched])).map(({ records }) => records);
     expect(sizes.sort()).toEqual([1, 1, 5]);
+  });
+
+  test("an erasure or a hold by a run's id reaches the calls that have since been parted from it", async () => {
+    const store = await db.open();
+    const [mine, theirs] = CASES["a canned reply"][0];
+    const run = mine[0].traceId;
+    await store.write(intakeOf(store).prepare(recordsOf(mine)));
+    await summarise(store, run);
+    await store.write(intakeOf(store).prepare(recordsOf(theirs)));
+    const parts = { intake: intakeOf(store), sealLog: new SealLog(store, []), announce: async () => {} };
+    expect(await erase(parts, { run }, "kim")).toMatchObject({ content: 6, runIds: [run, mine[1].traceId].sort() });
+    const hold = await rulesEditor(store, parts.sealLog, "kim").hold(run, "Case 114");
+    expect(hold.traceIds.toSorted()).toEqual(mine.map(({ traceId }) => traceId).sort());
+  });
+
+  test("a mark that is filed without end is read only in part, and hides no other", async () => {
+    const { project } = await db.open();
+    const filed = (key, length) => Array.from({ length }, (_, at) => ({ project, key, trace_id: key + at, written_at: 1 }));
+    await db.engine.insert("trace_keys", jsonRows([filed(">a", 1), filed(">b", 5000), filed(">c", 1), filed("<c", 1)].flat()));
+    const kin = await kinUnder({ engine: db.engine, project }, ["c", "b", "a"], new Set());
+    expect(kin).toEqual({ traceIds: [">a0", ">c0", "<c0"], crowded: ["b"] });
+  });
+
+  test("a late call that ends a fork retires the run that the fork had made", async () => {
+    const store = await db.open();
+    const chat = refundChat("A-1");
+    const [first, second] = bareCalls(chat, { sent: withClock });
+    const asks = uses("get_order", {}, "ok");
+    const [late, after] = bareCalls([...chat.slice(0, 3), user("Wait."), ...asks, says("Done.")], { at: 20 }).slice(1);
+    const other = bareCall(withClock([...chat.slice(0, 3), user("Stop.")]), says("Stopped."), 40);
+    await store.write(intakeOf(store).prepare(recordsOf([first, second, after, other])));
+    expect((await store.resolveRun(other.traceId)).id).toBe(other.traceId);
+    // With its own earlier words trimmed, it shows no fork.
+    const trimmed = { ...bareCall(chat.slice(1, 3), asks[0], 28), traceId: late.traceId };
+    await store.write(intakeOf(store).prepare(recordsOf([trimmed])));
+    expect((await store.resolveRun(other.traceId)).id).toBe(first.traceId);
+    expect((await store.runsTouchedBy([late.traceId])).map(({ runId }) => runId)).toContain(other.traceId);
   });
 
   test("a call that was stored without marks is the same record when it comes again", async () => {

@@ -10,6 +10,7 @@ import { type Reading, readColumns, unheldRecords } from "./records/record-reade
 import type { RecordWriter } from "./records/record-writer.ts";
 import { type SealLogTable, sealLogTable } from "./records/seal-log.ts";
 import { REPLACED, type StoredRecord, storedRecord } from "./records/stored-record.ts";
+import { onceJoinedTo } from "./runs/joined-calls.ts";
 import { type Naming, resolveRun } from "./runs/resolve-run.ts";
 import { findRuns, runsTouchedBy, type StoredRun, type StoredTrace, tracesUnder } from "./runs/run-membership.ts";
 import {
@@ -53,6 +54,7 @@ export interface Store {
   findTraces(traceIds: string[]): Promise<StoredTrace[]>;
   runsTouchedBy(traceIds: string[]): Promise<{ runId: string; traceId: string }[]>;
   findRuns(runIds: string[]): Promise<StoredRun[]>;
+  onceJoinedTo(runIds: string[]): Promise<string[]>;
   resolveRun(reference: string, naming?: Naming): Promise<StoredRun>;
 
   /** Ask before looking up the runs. Of two summaries or retirements of a run, the greater generation stands. */
@@ -109,6 +111,7 @@ export function projectStore(
     findTraces: (traceIds) => tracesUnder(scope, traceIds),
     runsTouchedBy: (traceIds) => runsTouchedBy(scope, traceIds),
     findRuns: (runIds) => findRuns(scope, runIds),
+    onceJoinedTo: (runIds) => onceJoinedTo(scope, runIds),
     resolveRun: (reference, naming) => resolveRun(scope, reference, naming),
     nextGeneration: () => nextGeneration(scope),
     saveSummaries: (summaries) =>

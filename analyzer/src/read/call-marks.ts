@@ -3,6 +3,7 @@ import {
   canonicalJson,
   type Json,
   NO_RUN_KEY,
+  type Resend,
   runKeyOf,
   type TraceRecord,
   writeMarks,
@@ -47,14 +48,17 @@ function marksOfMessage({ body }: TraceRecord, isChoice: boolean, markOf: MarkOf
 function marksOfCall(record: TraceRecord, markOf: MarkOf): CallMarks | undefined {
   const { kind, embeds, prompt, reply, responseId, callId } = readSpan(record);
   const isRoot = record.signal === "span";
-  const answers = (calls: { id?: string }[]): CallMarks["resends"] => idMarks(calls, markOf).map((mark) => ({ mark }));
+  const { attributes, resource } = record;
+  // The user is in every mark, so that no call goes on from another user's.
+  const user = USER.map((key) => attributes[key]).find((id) => id || id === 0);
+  const ofUser: MarkOf = user === undefined ? markOf : (...parts) => markOf(...parts, `${user}`);
+  const answers = (calls: { id?: string }[]): CallMarks["resends"] => idMarks(calls, ofUser).map((mark) => ({ mark }));
   // A tool that is traced in such a loop is a trace of its own too.
   const asked = kind === "tool" ? answers([{ id: callId }]) : [];
   if (asked.length > 0) return { isRoot, gives: [], resends: asked };
   if (kind !== "model" || embeds) return undefined;
-  const { attributes, resource } = record;
   const messages = prompt?.() ?? [];
-  const sender = markOf(...SENDER.map((key) => resource[key]), ...USER.map((key) => attributes[key]));
+  const sender = ofUser(...SENDER.map((key) => resource[key]));
 
   // With no history, or with a part of it hidden, the words of two conversations could be alike.
   const isWhole = messages.length > 0 && !messages.some(isHidden);
@@ -64,25 +68,39 @@ function marksOfCall(record: TraceRecord, markOf: MarkOf): CallMarks | undefined
   const byWords = (at: number): string[] => (isWhole ? [histories[at + 1]] : []);
 
   const replies = messages.flatMap(({ role }, at) => (role === "assistant" ? at : [])).reverse();
-  const said = messages.slice((replies[0] ?? -1) + 1).flatMap(({ role, text }) => (role === "user" && text) || []);
-  const next = said.length > 0 ? markOf(said) : undefined;
-  const resends: CallMarks["resends"] = [];
-  // The last reply, the one before, the fourth, the eighth: few marks, and few steps from any call to the first.
-  for (let back = 1; back <= replies.length; back *= 2) {
-    const at = replies[back - 1];
-    const ids = idMarks(messages[at].calls, markOf);
-    if (back === 1) {
-      resends.push(...ids.map((mark) => ({ mark, next })));
-      resends.push(...byWords(at).map((mark) => ({ mark, next: histories[messages.length] })));
-    } else resends.push(...(ids.length > 0 ? ids : byWords(at)).map((mark) => ({ mark })));
-  }
-  const gives = reply ? [...idMarks(reply.calls, markOf, MOST_CALLS), ...byWords(messages.length)] : [];
+  const endOf = (back: number): number => replies[back - 2] ?? messages.length;
+  const saidAfter = replies.map((at, place) =>
+    messages.slice(at + 1, endOf(place + 1)).flatMap(({ role, text }) => (role === "user" && text) || []),
+  );
+  // Two conversations part in the first turn after a reply or, if both quote it, in the last. The mark is in each
+  // digest, which outlasts an erasure, so that equal messages cannot be matched.
+  const goingOn = (mark: string, said: string[][]): Resend => {
+    const turns = said.filter((turn) => turn.length > 0).reverse();
+    if (turns.length === 0) return { mark };
+    return { mark, next: { 1: markOf(mark, turns.slice(0, 1)), [turns.length]: markOf(mark, turns) } };
+  };
+  // Words fail where the system prompt holds the time.
+  const newestWithId = replies.findIndex((at) => messages[at].calls.slice(0, 1).some(({ id }) => id && looksRandom(id)));
+  const resends = replies.flatMap((at, place): Resend[] => {
+    const back = place + 1;
+    // The last reply, the one before, the fourth, the eighth: few marks, and few steps from any call to the first.
+    if (!Number.isInteger(Math.log2(back)) && place !== newestWithId) return [];
+    const ids = idMarks(messages[at].calls, ofUser).map((mark) => goingOn(mark, saidAfter.slice(0, back)));
+    const next = { 1: histories[endOf(back)], [back]: histories[messages.length] };
+    return back > 1 && ids.length > 0 ? ids : [...ids, ...byWords(at).map((mark) => ({ mark, next }))];
+  });
+  const gives = reply ? [...idMarks(reply.calls, ofUser, MOST_CALLS), ...byWords(messages.length)] : [];
+  // A tool's own span may not name the user.
+  if (user !== undefined) gives.push(...idMarks(reply?.calls, markOf, MOST_CALLS));
 
   // With the Responses API, the provider may keep the history.
-  const ofResponse = (id: string): string => markOf(id, looksRandom(id) ? "" : sender);
+  const ofResponse = (id: string): string => ofUser(id, looksRandom(id) ? "" : sender);
   const [own, previous] = [responseId ?? text(object(attributes["output.value"]).id), previousResponseOf(record)];
   if (own?.startsWith("resp")) gives.push(ofResponse(own));
-  if (previous) resends.push({ mark: ofResponse(previous), next });
+  if (previous) {
+    const said = messages.flatMap(({ role, text }) => (role === "user" && text) || []);
+    resends.push(goingOn(ofResponse(previous), [said]));
+  }
   if (replies.length === 0) resends.push(...answers(messages.flatMap(({ results }) => results)));
   return { isRoot, gives, resends };
 }

@@ -46,6 +46,8 @@ interface Placed {
   delegation?: Event;
   /** For a tool call: the model call that asked for it. */
   requestedBy?: Event;
+  /** For a tool call: it was made and answered before the run began, so it is no effect of this run. */
+  madeEarlier?: boolean;
   /** It is no model call of the agent's, and its tokens count all the same. */
   metered?: boolean;
   /** The edges into it, in the order in which they were found. The `link` floor adds to them. */
@@ -145,6 +147,7 @@ function eventOf({ id, ordinal, span, start, end }: Identity, reading: Reading):
     embeds: reading.embeds,
     purpose: reading.purpose,
     metered: undefined,
+    madeEarlier: undefined,
     dropped: undefined,
     finishReason: reading.finishReason,
     toolDefinitions: reading.toolDefinitions,

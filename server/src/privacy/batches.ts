@@ -12,3 +12,9 @@ export async function runsOf(store: Store, traceIds: string[]): Promise<Map<stri
   for (const trace of await store.findTraces([...runs.keys()])) runs.get(trace.runId)?.push(trace);
   return runs;
 }
+
+/** A later call can part a run of joined calls. Whoever names that run means those that have left it too. */
+export async function namedRun(store: Store, reference: string): Promise<{ id: string; traceIds: string[] }> {
+  const { id, traceIds } = await store.resolveRun(reference, { whole: true });
+  return { id, traceIds: [...new Set([...traceIds, ...(await store.onceJoinedTo([id, reference]))])] };
+}

@@ -17,7 +17,7 @@ import type { Copy, Doomed, Level, Store, StoredTrace } from "@headwater/store";
 import { inBatches } from "../in-batches.ts";
 import type { Intake } from "../intake.ts";
 import { accessDraft } from "./access-log.ts";
-import { ERASED_AT_ONCE, runsOf } from "./batches.ts";
+import { ERASED_AT_ONCE, namedRun, runsOf } from "./batches.ts";
 import { carryOut, type ErasingParts, resume } from "./carry-out.ts";
 import { type Finder, wholeMention } from "./mentions.ts";
 import { holdOn, type Rules, readRules, tokenOf } from "./rules.ts";
@@ -121,7 +121,7 @@ async function eraseOpinions(parts: ErasingParts, traces: StoredTrace[]): Promis
 const isOpinionCopy = ({ annotation, structure }: Copy): boolean => annotation && structure.includes(`"${OPINION}"`);
 
 async function runTarget(store: Store, { run = "", everything }: ErasureRequest): Promise<Target> {
-  const { traceIds } = await store.resolveRun(run, { whole: true });
+  const { traceIds } = await namedRun(store, run);
   const level = everything ? ERASED.everything : ERASED.content;
   return {
     what: everything ? "everything" : "content",

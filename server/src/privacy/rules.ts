@@ -14,6 +14,7 @@ import {
 import type { Store, StoredTrace } from "@headwater/store";
 import type { SealLog } from "../audit/seal-log.ts";
 import { accessDraft } from "./access-log.ts";
+import { namedRun } from "./batches.ts";
 
 /** `runToken` stands for the run's id, which is text from a trace. */
 type PlacedHold = Hold & { runToken: string | null };
@@ -87,7 +88,7 @@ export function rulesEditor(store: Store, log: SealLog, by: string) {
   return {
     retain: (retention: Retention): Promise<unknown> => append(RULE_ACTIONS.retain, retention),
     async hold(reference: string | undefined, reason: string): Promise<Hold> {
-      const run = reference === undefined ? undefined : await store.resolveRun(reference, { whole: true });
+      const run = reference === undefined ? undefined : await namedRun(store, reference);
       const details = { traceIds: run?.traceIds ?? null, runToken: run ? tokenOf(store, run.id) : null, reason };
       return standing(await append(RULE_ACTIONS.hold, details));
     },

@@ -1,10 +1,20 @@
 // Finds the other calls of a conversation that has no root span, by the marks that `trace_keys` files them under.
-import { GIVES, type MarkedCall, MOST_RESENDS, RESENDS } from "@headwater/model";
+import { GIVES, groupBy, type MarkedCall, MOST_RESENDS, RESENDS } from "@headwater/model";
 import { inPieces, type Scope, select } from "../engine/engine.ts";
+import { BY_SUMMARY } from "./run-summaries.ts";
+
+/** More than `MOST_RESENDS`. */
+const ROWS_AT_ONCE = 2000;
+
+interface Row {
+  key: string;
+  trace_id: string;
+  written_at: string;
+}
 
 interface Filed {
   key: string;
-  /** The first written. */
+  /** The first written, of the `ROWS_AT_ONCE` at most that are read. */
   traces: string[];
 }
 
@@ -32,13 +42,34 @@ export const marksIn = ({ gives, resends }: MarkedCall): string[] => [...gives, 
 
 const markOf = ({ key }: Filed): string => key.slice(1);
 
+/** A canned opening or a health probe is filed without end, so the rest of a key that fills a page is skipped. */
 function filedUnder({ engine, project }: Scope, sign: string, marks: string[], most: number): Promise<Filed[]> {
-  const sql = `SELECT key, arrayMap(row -> row.2, groupArraySorted(${most})((written, trace_id))) AS traces FROM (
-      SELECT key, trace_id, min(written_at) AS written FROM trace_keys
-      WHERE project = {project:String} AND key IN {keys:Array(String)} GROUP BY key, trace_id
-    ) GROUP BY key`;
+  const sql = `SELECT key, trace_id, written_at FROM trace_keys
+    WHERE project = {project:String} AND key IN {keys:Array(String)}
+    ORDER BY project, key, trace_id LIMIT 1 BY key, trace_id LIMIT ${ROWS_AT_ONCE}`;
+  const filedOf = ([key, rows]: [string, Row[]]): Filed => {
+    rows.sort((a, b) => Number(BigInt(a.written_at) - BigInt(b.written_at)));
+    return { key, traces: rows.slice(0, most).map((row) => row.trace_id) };
+  };
+  async function read(keys: string[]): Promise<Filed[]> {
+    if (keys.length === 0) return [];
+    const rows = await select<Row>(engine, sql, { project, keys });
+    const filed = [...groupBy(rows, (row) => row.key)].map(filedOf);
+    if (rows.length < ROWS_AT_ONCE) return filed;
+    // The last key may have been cut short.
+    const known = filed.length > 1 ? filed.slice(0, -1) : filed;
+    const through = known[known.length - 1].key;
+    return [...known, ...(await read(keys.filter((key) => key > through)))];
+  }
   return inPieces(
     marks.map((mark) => sign + mark),
-    (keys) => select<Filed>(engine, sql, { project, keys }),
+    read,
   );
+}
+
+/** The traces that were ever summarised as joined calls of these runs, wherever they are now. */
+export async function onceJoinedTo({ engine, project }: Scope, runIds: string[]): Promise<string[]> {
+  const sql = `SELECT DISTINCT trace_id FROM trace_keys
+    WHERE project = {project:String} AND key IN {runIds:Array(String)} AND written_at = ${BY_SUMMARY}`;
+  return (await select<{ trace_id: string }>(engine, sql, { project, runIds })).map((row) => row.trace_id);
 }

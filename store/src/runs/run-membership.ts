@@ -45,7 +45,16 @@ export interface StoredRun extends Pick<StoredTrace, "readable" | "through"> {
 }
 
 /** The traces that have one of these as their id, or as the run key of some record, and the calls that may join them. */
-export async function tracesUnder(scope: Scope, keys: string[], changed = new Set<string>()): Promise<StoredTrace[]> {
+export async function tracesUnder(scope: Scope, keys: string[]): Promise<StoredTrace[]> {
+  return (await walk(scope, keys, new Set())).traces;
+}
+
+interface Walk {
+  traces: StoredTrace[];
+  crowded: Set<string>;
+}
+
+async function walk(scope: Scope, keys: string[], changed: Set<string>): Promise<Walk> {
   const traces = new Map<string, StoredTrace>();
   const [seen, crowded] = [new Set(keys), new Set<string>()];
   const unseen = (all: string[]): string[] => all.filter((key) => !seen.has(key) && seen.add(key));
@@ -65,7 +74,7 @@ export async function tracesUnder(scope: Scope, keys: string[], changed = new Se
     crowded,
   );
   for (const trace of all) trace.runId = firsts.get(trace.id) ?? trace.runId;
-  return all;
+  return { traces: all, crowded };
 }
 
 interface Touch {
@@ -85,14 +94,19 @@ export async function runsTouchedBy(scope: Scope, traces: string[]): Promise<Tou
   return [...named.map(({ runId, traceId }) => ({ runId, traceId })), ...(await joinsTouchedBy(scope, marked))];
 }
 
-/** A call may join or part its kin, and one that came before the call that it follows has been a run of its own. */
+/** A call may join or part its kin, and each that followed no other until then has been a run of its own. */
 async function joinsTouchedBy(scope: Scope, traceIds: string[]): Promise<Touch[]> {
   const changed = new Set(traceIds);
-  const traces = await tracesUnder(scope, traceIds, changed);
+  const { traces, crowded } = await walk(scope, traceIds, changed);
   const given = new Set(traces.flatMap(({ id, call }) => (changed.has(id) && call?.gives) || []));
+  const before = firstCalls(
+    traces.flatMap(({ id, call }) => (!changed.has(id) && call) || []),
+    new Set([...crowded].filter((mark) => !given.has(mark))),
+  );
   return traces.flatMap(({ id, runId, call }) => {
     const traceId = changed.has(id) ? id : traceIds[0];
-    const runIds = call?.resends.some(({ mark }) => given.has(mark)) ? [runId, id] : [runId];
+    const wasFirst = call?.isRoot && (!before.has(id) || call.resends.some(({ mark }) => given.has(mark)));
+    const runIds = wasFirst && id !== runId ? [runId, id] : [runId];
     return runIds.map((runId) => ({ runId, traceId }));
   });
 }

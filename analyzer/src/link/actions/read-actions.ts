@@ -42,7 +42,8 @@ export function readActions(events: Stream<Event>, byPolicy: Policy["effects"]):
       event.kind === "tool" && !event.purpose ? accessOf(event) : { reads: [], writes: [], fetches: !!event.purpose };
     const folder = folderOf(folders, event, access);
     followShell(folders, event, access, folder);
-    const ruled = event.kind === "tool" ? rulings.find(([tool]) => fits(tool, event.name))?.[1] : undefined;
+    const byRule = event.kind === "tool" ? rulings.find(([tool]) => fits(tool, event.name))?.[1] : undefined;
+    const ruled = event.madeEarlier ? "none" : byRule;
     const hint = hints.get(event.name);
     amend(event, {
       effect:

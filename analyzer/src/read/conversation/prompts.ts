@@ -17,9 +17,9 @@ import { isResultInWords, speakerOf } from "./voices.ts";
  * Reads what each model call was sent. Every message is matched to the event that produced it, and one that
  * no span recorded becomes an event, placed before the call. History that is sent again adds nothing.
  */
-export function readPrompts(events: Stream<Event>, gaps: Gaps): Stream<Event> {
+export function readPrompts(events: Stream<Event>, gaps: Gaps, isJoined: boolean): Stream<Event> {
   if (!events.mayHave(({ prompt }) => prompt)) return events;
-  const reader = new PromptReader(new OpenCalls(gaps));
+  const reader = new PromptReader(new OpenCalls(gaps), isJoined);
   return events.map((batch) => flatMap(batch, (event) => reader.visit(event)));
 }
 
@@ -35,7 +35,7 @@ class PromptReader {
   private readonly tracesWithRequests = new UndoableSet<string>();
   private found: Event[] = [];
 
-  constructor(private readonly open: OpenCalls) {}
+  constructor(private readonly open: OpenCalls, private readonly isJoined: boolean) {}
 
   visit(event: Event): Event[] {
     this.found = [];
@@ -77,7 +77,7 @@ class PromptReader {
       }
       if (message.role === "assistant") {
         const key = this.replyKey(message);
-        if (isNew(key)) this.readUnknownReply(host, message, key);
+        if (isNew(key)) this.readUnknownReply(host, message, key, place === lastReply);
         follows = this.said.get(key)?.at(-1);
         this.show(follows, host);
       } else if (message.text.trim() !== "") {
@@ -142,13 +142,16 @@ class PromptReader {
   }
 
   /** Before the trace's first model call, this is a turn that was not traced. After it, a framework's rewording. */
-  private readUnknownReply(host: Event, message: Message, key: string): void {
+  private readUnknownReply(host: Event, message: Message, key: string, isLast: boolean): void {
     if (this.tracesWithReplies.has(host.span.traceId) || (message.text === "" && message.calls.length === 0)) return;
     const reading = { kind: "output", name: "earlier reply", output: message.text } as const;
     const output = this.add(eventInside(host, this.suffix(), host.start, reading));
     this.said.append(key, output);
+    // A conversation in parts would count its effects in each. The last reply's results are in no earlier part.
+    const madeEarlier = this.isJoined && this.tracesWithReplies.size === 0 && !isLast;
     for (const call of message.calls) {
       const tool = this.add(toolInside(host, this.suffix(), host.start, call));
+      if (madeEarlier) amend(tool, { madeEarlier });
       noteRequest(output, tool);
       this.open.add(tool);
     }

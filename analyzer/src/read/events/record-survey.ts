@@ -14,7 +14,7 @@ import type { Gaps } from "../gaps.ts";
 import { isBlank, lostToErasure } from "./erasures.ts";
 
 const JOINED =
-  "No root span or session id ties these model calls together. That they are one run is inferred from the replies that each resends.";
+  "No root span or session id ties these model calls together. That they are one run is inferred from the replies that each resends. Calls that stand answered in the first prompt are not counted as its effects.";
 
 /** What a run's records show as a set, whatever events they make. */
 export class RecordSurvey {
@@ -38,6 +38,11 @@ export class RecordSurvey {
     }
   }
 
+  /** Only the history that they resend ties its traces together. */
+  get isJoined(): boolean {
+    return this.rooted.size > 1 && !this.namesRun;
+  }
+
   findGaps(gaps: Gaps): void {
     const fates = this.erasures.some(isBlank) ? "erased, lost, or still open" : "lost, or still open";
     for (const [stream, numbers] of [...this.sequences].sort(([a], [b]) => compare(a, b))) {
@@ -48,7 +53,7 @@ export class RecordSurvey {
     const runIds = unique([...this.runIds]).sort();
     const message = `One trace holds several run ids (${oneLine(runIds.join(", "), 200)}). They are read as one run.`;
     if (runIds.length > 1) gaps.add("several-run-ids", message);
-    if (this.rooted.size > 1 && !this.namesRun) gaps.add("joined-by-history", JOINED);
+    if (this.isJoined) gaps.add("joined-by-history", JOINED);
   }
 }
 
