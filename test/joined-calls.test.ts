@@ -48,7 +48,10 @@ const withClock = (history) => [{ role: "system", content: `It is 9:${10 + histo
 
 const CASES = {
   "a copied example under other instructions": [quoting(EXAMPLE, ["A-1", "B-2", "C-3"]), "aa bb cc dd"],
-  "a copied example of several turns": [quoting([...EXAMPLE, user("Thanks."), says("Bye.")], ["A-1", "B-2"]), "aaa bb cc"],
+  "a copied example of several turns": [
+    quoting([...EXAMPLE, user("Thanks."), says("Bye.")], ["A-1", "B-2"]),
+    "aaa bb cc",
+  ],
   "a copied example and one other user": [quoting(EXAMPLE, ["A-1"], named), "aa bb"],
   "a copied example of nobody's, and users who say the same": [
     quoting(EXAMPLE, ["A-1", "B-2"], (id) => (id === "staff" ? {} : { ...named(id), request: "Refund me." })),
@@ -123,9 +126,9 @@ describe("model calls with no root span", () => {
 
   test("the marks of two conversations do not show that they hold the same message", () => {
     const [mine, theirs] = both((order) =>
-      recordsOf(bareCalls([user(order), ...uses("get_order", {}, order), user("Yes."), says("Done.")], named("kim"))).flatMap((record) =>
-        MARKER(record).match(/[0-9a-f]{20}/g),
-      ),
+      recordsOf(
+        bareCalls([user(order), ...uses("get_order", {}, order), user("Yes."), says("Done.")], named("kim")),
+      ).flatMap((record) => MARKER(record).match(/[0-9a-f]{20}/g)),
     );
     expect(mine.filter((digest) => theirs.includes(digest))).toEqual([]);
   });
@@ -168,12 +171,18 @@ describe("model calls with no root span", () => {
       return replies.map((message, at) => {
         const span = otlpSpan({ at: example.length + at, attributes: { "gen_ai.operation.name": "chat" } });
         const log = (name, body) => logs.push({ ...bareLog(span.traceId), spanId: span.spanId, name, body });
-        for (const earlier of [...repliesOf(example), ...replies.slice(0, at)]) log("gen_ai.assistant.message", earlier);
+        for (const earlier of [...repliesOf(example), ...replies.slice(0, at)])
+          log("gen_ai.assistant.message", earlier);
         log("gen_ai.choice", { index: 0, message });
         return span;
       });
     };
-    expect(runsOf(both((order) => calls(refundChat(order))), logs)).toBe("aaaaa bbbbb");
+    expect(
+      runsOf(
+        both((order) => calls(refundChat(order))),
+        logs,
+      ),
+    ).toBe("aaaaa bbbbb");
     logs.length = 0;
     const quoted = [calls(EXAMPLE), ...both((order) => calls(refundChat(order), EXAMPLE))];
     expect(runsOf(quoted, logs)).toBe("ab ccccc ddddd");
@@ -268,7 +277,12 @@ describe("in a store", () => {
   const tracesByRun = (runs) => Object.fromEntries(runs.map(([id, traceIds]) => [id, traceIds.toSorted()]));
 
   test("the runs that each write touches lead to those of a file, in any order and batches", async () => {
-    const names = ["a canned reply", "examples that were copied from a recorded run", "a history that is trimmed", "a copied example, and users who open alike"];
+    const names = [
+      "a canned reply",
+      "examples that were copied from a recorded run",
+      "a history that is trimmed",
+      "a copied example, and users who open alike",
+    ];
     const arrivals = fc
       .constantFrom(...names.map((name) => recordsOf(CASES[name][0].flat())))
       .chain((records) => fc.shuffledSubarray(records, { minLength: records.length }));
@@ -316,8 +330,12 @@ describe("in a store", () => {
 
   test("a mark that is filed without end is read only in part, and hides no other", async () => {
     const { project } = await db.open();
-    const filed = (key, length) => Array.from({ length }, (_, at) => ({ project, key, trace_id: key + at, written_at: 1 }));
-    await db.engine.insert("trace_keys", jsonRows([filed(">a", 1), filed(">b", 5000), filed(">c", 1), filed("<c", 1)].flat()));
+    const filed = (key, length) =>
+      Array.from({ length }, (_, at) => ({ project, key, trace_id: key + at, written_at: 1 }));
+    await db.engine.insert(
+      "trace_keys",
+      jsonRows([filed(">a", 1), filed(">b", 5000), filed(">c", 1), filed("<c", 1)].flat()),
+    );
     const kin = await kinUnder({ engine: db.engine, project }, ["c", "b", "a"], new Set());
     expect(kin).toEqual({ traceIds: [">a0", ">c0", "<c0"], crowded: ["b"] });
   });

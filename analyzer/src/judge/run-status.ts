@@ -1,6 +1,6 @@
-import { ATTR, type RunStatus } from "@headwater/model";
+import { ATTR, type JsonObject, type RunStatus } from "@headwater/model";
 import type { Run } from "../link/run.ts";
-import { amount } from "../read/dialects/fields.ts";
+import { amount, object } from "../read/dialects/fields.ts";
 import { type Event, isRequest } from "../read/event.ts";
 import { isPause } from "../read/events/pauses.ts";
 
@@ -9,16 +9,28 @@ const QUIET_MS = 30_000;
 const MISSED_HEARTBEATS = 3;
 /** OTLP's span kind. */
 const SERVER = 2;
+const REQUESTS = ["llm.invocation_parameters", "langfuse.observation.model.parameters", "input.value"];
 
 const isWaiting = ({ status }: Event): boolean => status === "waiting";
-const isRoot = ({ span }: Event): boolean => span.signal === "span" && span.parentSpanId === "";
+const isRoot = ({ span, inferred }: Event): boolean =>
+  span.signal === "span" && span.parentSpanId === "" && !inferred?.includes("event");
 /** A server's span is a root as far as its own service goes: its parent is the caller's. */
 const isOrphan = ({ span, parent }: Event): boolean => span.signal === "span" && !parent && span.kind !== SERVER;
 
 /** In a loop that has no span, each call is a root. The loop goes on after a request for a tool, and after the tool. */
 function isMidLoop({ kind, reply, finishReason, requestedBy, span }: Event): boolean {
   if (kind !== "model") return requestedBy !== undefined && requestedBy.span.traceId !== span.traceId;
+  if (forcesTool(span.attributes)) return false;
   return reply ? reply.calls.length > reply.results.length : /tool|function/i.test(finishReason ?? "");
+}
+
+/** A request that names the tool to call is after its arguments, as structured output. Nothing will run it. */
+function forcesTool(attributes: JsonObject): boolean {
+  const requests = REQUESTS.map((key) => object(attributes[key]));
+  const choices = requests.map((request) => request.tool_choice ?? request.function_call);
+  return [...choices, attributes["ai.prompt.toolChoice"]]
+    .map(object)
+    .some((choice) => choice.name ?? choice.toolName ?? object(choice.function).name);
 }
 
 export interface StatusNow {

@@ -80,7 +80,9 @@ function marksOfCall(record: TraceRecord, markOf: MarkOf): CallMarks | undefined
     return { mark, next: { 1: markOf(mark, turns.slice(0, 1)), [turns.length]: markOf(mark, turns) } };
   };
   // Words fail where the system prompt holds the time.
-  const newestWithId = replies.findIndex((at) => messages[at].calls.slice(0, 1).some(({ id }) => id && looksRandom(id)));
+  const newestWithId = replies.findIndex((at) =>
+    messages[at].calls.slice(0, 1).some(({ id }) => id && looksRandom(id)),
+  );
   const resends = replies.flatMap((at, place): Resend[] => {
     const back = place + 1;
     // The last reply, the one before, the fourth, the eighth: few marks, and few steps from any call to the first.

@@ -66,7 +66,7 @@ function isAboutWork({ kind, voice }: Claim, isOrdered: boolean, calls: Event[],
 function mayBe(call: Event, { kind, voice, sentence }: Claim, all: Claim[], reply: Event, last?: Event): boolean {
   // The last call of a round may be the deed, however little its name and result say.
   const isLast = isUnclassified(call) && call === last && leavesOf(call.input).length > 0;
-  if (!mayAct(call) && !runsCommand(call) && !isLast && textOf(call.input).length < MAX_LOOKUP) {
+  if (!mayAct(call) && !call.madeEarlier && !runsCommand(call) && !isLast && textOf(call.input).length < MAX_LOOKUP) {
     const request = saidIn(reply.request);
     if (kind.name.test(plainWords(request)))
       return showsDone(call, kind, true) && (voice !== "own" || /\bwe\b/i.test(sentence));

@@ -35,7 +35,10 @@ class PromptReader {
   private readonly tracesWithRequests = new UndoableSet<string>();
   private found: Event[] = [];
 
-  constructor(private readonly open: OpenCalls, private readonly isJoined: boolean) {}
+  constructor(
+    private readonly open: OpenCalls,
+    private readonly isJoined: boolean,
+  ) {}
 
   visit(event: Event): Event[] {
     this.found = [];
