@@ -46,7 +46,7 @@ const wentOn = atEach(
   (event) => (mayAct(event) ? event.status === "ok" : replyIn(event)),
   (step, run) => {
     const before = roundBefore(run, step, NEAR).filter(
-      (event) => isAction(event) && event.delegation === step.delegation,
+      (event) => isAction(event) && !event.madeEarlier && event.delegation === step.delegation,
     );
     const couldBeSeen = ({ effect, name, requestedBy }: Event): boolean =>
       !effect && (name !== step.name || !!step.effect) && (!requestedBy || requestedBy !== step.requestedBy);
