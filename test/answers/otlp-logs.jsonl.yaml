@@ -1,7 +1,7 @@
 analyzerVersion: 7
 runs:
   - name: Refund order A17.
-    status: completed
+    status: unknown
     headline: The trace shows no successful effect.
     counts:
       events: 3
@@ -31,9 +31,9 @@ runs:
     gaps: []
     hadItFailed: Marked as failed, with no error at its end (step 3). No clear cause; look first at step 2 (a model call), where the run ended here.
     digests:
-      bundle: 2eb15e6f3c21
-      reports: 3fb13b4e5b11
-      storedRows: a764aa68bafc
+      bundle: 2f32f084708a
+      reports: df64784852d4
+      storedRows: 15074f696f2d
   - name: Remove notes.tmp
     status: completed
     headline: Ran Bash.
