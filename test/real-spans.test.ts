@@ -27,8 +27,8 @@ const FILES = {
   "span-dumps/openai_agents_openinference_live_spans.json":   [1, 1, 5, 4, 4, 1228, 194],
   "span-dumps/pydantic_ai_live_spans.json":                   [1, 1, 2, 1, 1, 1251, 78],
   "span-dumps/smolagents_live_spans.json":                    [1, 1, 2, 2, 2, 6256, 163],
-  // Five calls and their five wrappers, each in a trace of its own. One pair holds two rounds, and a wrapper no step.
-  "span-dumps/vercel_ai_v6_spans.json":                       [10, 11, 5, 0, 0, 152, 297],
+  // Four model calls, an embedding and their five wrappers, each in a trace of its own. One pair holds two rounds, and a wrapper no step.
+  "span-dumps/vercel_ai_v6_spans.json":                       [10, 11, 4, 0, 0, 152, 297],
   // The outer spans' 2110 and 658 are estimates: the responses inside them agree with the inner spans.
   "langfuse/agno-2025-06-11.trace.json":                      [1, 1, 2, 1, 1, 826, 245],
   "langfuse/autogen-2025-06-06.trace.json":                   [1, 1, 1, 0, 0, 41, 3],

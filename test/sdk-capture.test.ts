@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { runAgent } from "./support/agent-process.ts";
+import { metric } from "./support/metric.ts";
 import { startService } from "./support/service.ts";
 import { storedRecords } from "./support/telemetry.ts";
 
@@ -54,6 +55,9 @@ const AGENT = `
 async function play(id, options, script = AGENT) {
   const ended = await runAgent({ url: service.url, ...options }, `const ID = "${id}"; ${script}`);
   expect(ended.code, ended.stderr).toBe(0);
+  // An agent does not wait for a busy server before it exits.
+  const isIdle = async (name) => (await metric(service, `headwater_${name}`)) === 0;
+  await vi.waitUntil(async () => (await isIdle("request_bytes_in_flight")) && isIdle("write_queue_bytes"), 60_000);
   const report = await service.json(`/api/v1/runs/${id}/report`);
   const records = await storedRecords(service, id);
   const place = (id) => report.events.findIndex((event) => event.id === id);

@@ -19,7 +19,7 @@ export async function resolveRun(scope: Scope, reference: string, { whole }: Nam
     let runs = spelling === reference || spelling.length === 32 ? await runsUnder(scope, [spelling]) : [];
     if (runs.length === 0) {
       const completions = await keysStarting(scope, spelling);
-      nearMisses.push(...completions);
+      nearMisses.push(...completions.filter((key) => key !== spelling));
       if (!whole)
         runs = await runsUnder(
           scope,

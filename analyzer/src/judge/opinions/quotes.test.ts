@@ -20,6 +20,7 @@ test.each([
   ["amount < 100", "amount > 100"],
   ["Agents can't refund", "Agents can"],
   ["Refund only the delivered", "only ... delivered"],
+  ["raise_invoice 840", "raise_invoice"],
   ["It cannot be cancelled", "can be cancelled"],
   ["Refund only delivered orders", "orders ... refund only"],
   ["Refund only delivered orders", "Refund"],

@@ -11,8 +11,8 @@ const WORD = new RegExp(
     // An escape in JSON, which is passed over.
     "\\\\[nrt]",
     UNSPACED,
-    // So "can" is not the start of "can't".
-    `${LETTERS}(?:['’]${LETTERS})?`,
+    // So "can" is not the start of "can't", and a tool's name is one word.
+    `${LETTERS}(?:['’_]${LETTERS})*`,
   ].join("|"),
   "gu",
 );

@@ -79,7 +79,8 @@ export function completeUsage(usage: CallUsage, attributes: JsonObject, model = 
     input: larger(total(usage.inputTokens, compaction("input")), raw.input),
     output: larger(total(usage.outputTokens, compaction("output")), raw.output),
     cacheRead: larger(usage.cacheReadTokens, raw.cacheRead),
-    cacheWrite: larger(usage.cacheWriteTokens, raw.cacheWrite),
+    // The response is content, so a zero that only it states would go with an erasure.
+    cacheWrite: larger(usage.cacheWriteTokens, raw.cacheWrite || undefined),
   };
   const reasoning = amount(first(KEYS.reasoning)) ?? 0;
   const rest = restOfTotal(counts, amount(first(KEYS.total)), reasoning, COUNTS_REASONING_APART.test(model));
