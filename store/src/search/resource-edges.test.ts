@@ -16,4 +16,8 @@ test.each([2, 150])("a run has an edge for each of its %i resources, with the in
   const { incoming, outgoing } = await store.search.resourceEdges("reader");
   expect([incoming.length, outgoing.length]).toEqual([count, 0]);
   expect((await store.search.resourceEdges("writer")).outgoing).toEqual(incoming);
+  expect([await store.search.edgesInto("reader", [1]), await store.search.edgesInto("reader", [2])]).toEqual([
+    incoming,
+    [],
+  ]);
 });

@@ -63,7 +63,7 @@ export async function findResourceEdges(
     places: places.map(placeKey),
     numbers: places.map(([, step]) => String(step)),
   };
-  const ownSteps = `${stepsWhere("run_id IN {runs:Array(String)}")} AND ${only ? "step IN {numbers:Array(UInt32)}" : 1}`;
+  const ownSteps = `${stepsWhere("run_id IN {runs:Array(String)}")} AND ${only ? "step IN CAST({numbers:Array(String)} AS Array(UInt32))" : 1}`;
   const [{ untimed, ...resources }] = await select<Record<Kind, string[]> & { untimed: number }>(
     scope.engine,
     `SELECT groupUniqArrayArray(${MOST_INDEXED + 1})(${idsOf("reads")}) AS reads,
