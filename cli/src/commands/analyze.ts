@@ -51,7 +51,7 @@ async function* analyzeFiles(files: string[], options: AnalyzeFlags): Analyses {
       // With no --run, --failed is said of them all, so none is a passing trial.
       const allFailed = options.failed && options.run === undefined;
       const analysis = analyzeFileRun(allFailed ? { ...run, trials: [] } : run, settings);
-      const findings = options.failOn ? analysis.lazyReport().findings.filter(needsAttention) : [];
+      const findings = options.failOn ? analysis.findings().filter(needsAttention) : [];
       if (findings.some(({ severity }) => severity === "high" || severity === options.failOn))
         process.exitCode ||= FAILED;
       yield { run, analysis };

@@ -36,8 +36,7 @@ export function blameCommand(): Command {
     .action(async (name: string, given: string | undefined, options: BlameOptions) => {
       const named = runAndEvent(name, given);
       const isFile = namesFile(named.run);
-      // What a server has stored is not copied to the cache, where no erasure would reach it.
-      const judge = options.judge && (await localJudge(isFile ? options : { ...options, judgeCache: "off" }));
+      const judge = options.judge && (await localJudge(options, { ofStoredRuns: !isFile }));
       const query = { event: named.event, finding: options.finding, failed: options.failed };
       const subject = await openSubject(named.run, { ...options, failed: options.failed && isFile });
       const blame = await subject.ask("blame", query);

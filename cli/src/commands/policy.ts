@@ -32,8 +32,7 @@ export function policyCommand(): Command {
 }
 
 async function draft(files: string[], flags: DraftFlags): Promise<void> {
-  // What a server has stored is not copied to the cache, where no erasure would reach it.
-  const { judge, redacted, asking } = await localJudge(files.length > 0 ? flags : { ...flags, judgeCache: "off" });
+  const { judge, redacted, asking } = await localJudge(flags, { ofStoredRuns: files.length === 0 });
   const all: FileRun[] = [];
   for await (const run of runsOf(files, flags)) all.push({ ...run, records: redacted(run.records) });
   const analysed = (runs: FileRun[], policy?: Policy) =>

@@ -34,11 +34,12 @@ export interface LocalJudge {
   asking<Result>(use: (complete: Complete) => Promise<Result>): Promise<Result>;
 }
 
-export async function localJudge(flags: LocalJudgeFlags): Promise<LocalJudge> {
+/** What a server has stored is not copied to the cache, where no erasure would reach it. */
+export async function localJudge(flags: LocalJudgeFlags, { ofStoredRuns = false } = {}): Promise<LocalJudge> {
   const judge = judgeOf(flags);
   const complete = completer(judge);
   const redaction = await redactionOf({ redaction: flags.redaction, storeReasoning: "off" });
-  const folder = flags.judgeCache === "off" ? undefined : (flags.judgeCache ?? defaultCache());
+  const folder = ofStoredRuns || flags.judgeCache === "off" ? undefined : (flags.judgeCache ?? defaultCache());
   return {
     judge,
     redacted(records) {

@@ -81,11 +81,7 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
     if (!doomed.some(({ level }) => level === ERASED.everything)) continue;
     // An erasure of content that ran at the same time may have made stand-ins for these records.
     const ofStandIn = (copy: Copy): Level => (isStandIn(copy) ? target.levelOf(copy) : ERASED.nothing);
-    const late = await store.eraser.plan(ids, ofStandIn);
-    await carryOut(
-      parts,
-      late.filter(({ replacement }) => replacement),
-    );
+    await eraseLeftovers(parts, ids, ofStandIn);
   }
   if (confirm) {
     await eraseOpinions(parts, [...runs.values()].flat());
@@ -106,16 +102,21 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
 /** An opinion may quote any record of its run, and may have been stored since the erasure was planned. */
 async function eraseOpinions(parts: ErasingParts, traces: StoredTrace[]): Promise<void> {
   const levelOf = (copy: Copy): Level => (isOpinionCopy(copy) ? ERASED.content : ERASED.nothing);
-  for (const batch of inBatches(traces, ERASED_AT_ONCE)) {
-    const doomed = await parts.intake.store.eraser.plan(
+  for (const batch of inBatches(traces, ERASED_AT_ONCE))
+    await eraseLeftovers(
+      parts,
       batch.map(({ id }) => id),
       levelOf,
     );
-    await carryOut(
-      parts,
-      doomed.filter(({ replacement }) => replacement),
-    );
-  }
+}
+
+/** It passes over what has been erased already, and leaves no notice of its own. */
+async function eraseLeftovers(parts: ErasingParts, traceIds: string[], levelOf: Target["levelOf"]): Promise<void> {
+  const doomed = await parts.intake.store.eraser.plan(traceIds, levelOf);
+  await carryOut(
+    parts,
+    doomed.filter(({ replacement }) => replacement),
+  );
 }
 
 const isOpinionCopy = ({ annotation, structure }: Copy): boolean => annotation && structure.includes(`"${OPINION}"`);

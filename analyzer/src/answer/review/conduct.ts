@@ -26,9 +26,10 @@ export function conductOf(runs: Run[], room: number): Conduct {
     const own = samples.get(name) ?? new Map<string, string>();
     samples.set(name, own);
     const slot = status === "ok" ? `${Math.min(SAMPLES_A_TOOL, own.size + 1)}` : status;
+    if (own.has(slot)) continue;
     const [given, got] = [textOf(input), textOf(output) || (error ?? "")].map((text) => shortened(text, SAMPLE_LENGTH));
     const heading = `## ${nameOf(name)}${effect ? ", which seems to change something" : ""}${status === "error" ? ", failing" : ""}`;
-    if (!own.has(slot)) own.set(slot, `${heading}\n${marked(`args: ${given}\nresult: ${got}`)}`);
+    own.set(slot, `${heading}\n${marked(`args: ${given}\nresult: ${got}`)}`);
   }
 
   const told = shortened([...instructions.slice(0, 3), ...toolLists.slice(0, 1)].join("\n\n"), room * 0.6);

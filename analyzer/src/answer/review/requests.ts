@@ -2,7 +2,7 @@
 import { type Finding, needsAttention, oneLine } from "@headwater/model";
 import type { Run } from "../../link/run.ts";
 import type { Event } from "../../read/event.ts";
-import { marked, type ShownStep, shownSteps } from "./shown-steps.ts";
+import { fitIn, marked, type ShownStep, shownSteps } from "./shown-steps.ts";
 import { type Window, windowsOf } from "./windows.ts";
 
 export interface ReviewRequests {
@@ -54,8 +54,7 @@ const hasContent = ({ input, output }: Event): boolean => Boolean(input || outpu
 
 function fitted(run: Run, room: number): ShownStep[] {
   const whole = shownSteps(run, room);
-  const size = whole.reduce((sum, { block }) => sum + block.length + 2, 0);
-  return size <= room ? whole : shownSteps(run, room * SHARE_OF_ONE_STEP);
+  return fitIn(whole, room) ? whole : shownSteps(run, room * SHARE_OF_ONE_STEP);
 }
 
 function textOf({ own, shown }: Window, isWhole: boolean, run: Run, findings: Finding[], subject?: Subject): string {

@@ -15,6 +15,12 @@ export interface ShownStep {
   isShortened: boolean;
 }
 
+/** In characters, with the blank line after it. */
+export const sizeOf = ({ block }: ShownStep): number => block.length + 2;
+
+export const fitIn = (steps: ShownStep[], room: number): boolean =>
+  steps.reduce((sum, step) => sum + sizeOf(step), 0) <= room;
+
 const SPEAKERS: Record<string, string> = {
   system: "instructions to the agent",
   person: "the person",

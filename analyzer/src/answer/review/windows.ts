@@ -1,7 +1,7 @@
 // A run that does not fit in one request is given a stretch at a time, each with the earlier steps that it rests on.
 import { isStrong } from "../../read/edge.ts";
 import type { Event } from "../../read/event.ts";
-import type { ShownStep } from "./shown-steps.ts";
+import { fitIn, type ShownStep, sizeOf } from "./shown-steps.ts";
 
 export interface Window {
   /** The steps to be judged. */
@@ -14,11 +14,9 @@ export interface Window {
 const MOST_WINDOWS = 8;
 const SHARE_OF_CONTEXT = 0.35;
 
-const sizeOf = ({ block }: ShownStep): number => block.length + 2;
-
 /** `room` is in characters. Of too many windows, those with the most `weight` are kept. */
 export function windowsOf(steps: ShownStep[], room: number, weight: (event: Event) => number): Window[] {
-  if (steps.reduce((sum, step) => sum + sizeOf(step), 0) <= room) return [{ own: steps, shown: steps }];
+  if (fitIn(steps, room)) return [{ own: steps, shown: steps }];
   const stretches = cut(steps, room * (1 - SHARE_OF_CONTEXT));
   const weights = new Map(stretches.map((own) => [own, own.reduce((sum, { event }) => sum + weight(event), 0)]));
   const heaviest = stretches.toSorted((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0)).slice(0, MOST_WINDOWS);
