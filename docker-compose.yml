@@ -1,13 +1,13 @@
-# Headwater on one machine, with Kafka and ClickHouse. docs/deploy.md says how to make the three secrets.
+# Headwater on one machine, with Kafka and ClickHouse. docs/operations.md says how to make the three secrets.
 name: headwater
 
 x-settings: &settings
-  HEADWATER_SECRET: ${HEADWATER_SECRET:?see docs/deploy.md}
+  HEADWATER_SECRET: ${HEADWATER_SECRET:?see docs/operations.md}
   HEADWATER_KAFKA_BROKERS: kafka:9092
   HEADWATER_KAFKA_REPLICAS: "1"
   HEADWATER_CLICKHOUSE_URL: http://clickhouse:8123
   HEADWATER_CLICKHOUSE_USER: headwater
-  HEADWATER_CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:?see docs/deploy.md}
+  HEADWATER_CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:?see docs/operations.md}
   HEADWATER_PUBLIC_URL: ${HEADWATER_PUBLIC_URL:-http://127.0.0.1:4318}
   HEADWATER_AUTH: required
 
@@ -44,7 +44,7 @@ services:
     command: [serve, --roles, "collector,api"]
     environment:
       <<: *settings
-      HEADWATER_ADMIN_KEY: ${HEADWATER_ADMIN_KEY:?see docs/deploy.md}
+      HEADWATER_ADMIN_KEY: ${HEADWATER_ADMIN_KEY:?see docs/operations.md}
     ports:
       - 127.0.0.1:4317:4317
       - 127.0.0.1:4318:4318
@@ -86,7 +86,7 @@ services:
     image: clickhouse/clickhouse-server:26.7
     environment:
       CLICKHOUSE_USER: headwater
-      CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:?see docs/deploy.md}
+      CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:?see docs/operations.md}
     ulimits:
       nofile: 262144
     volumes:

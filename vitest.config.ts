@@ -18,7 +18,7 @@ const SERVICE_TESTS = ["test/*.test.ts", "test/released/*.test.ts", "test/docs/*
 /** Those that show most for their time. */
 const CORE_TESTS = [
   "test/{analyzer-version,api,cli-files,ingest,logs,patterns,surface}.test.ts",
-  "test/docs/pages.test.ts",
+  "test/docs/{generated,pages}.test.ts",
 ];
 /** `npm test` runs the core, and `npm run test:service` the rest, which any new file joins. */
 const SERVICE_PARTS = {

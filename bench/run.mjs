@@ -1,5 +1,5 @@
 // `npm run bench -- NAME [args]` bundles bench/NAME/main.ts and runs it with those arguments.
-// With no name, it runs those that have targets in docs/performance.md, one after another.
+// With no name, it runs the main ones of docs/measurements.md, one after another.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";

@@ -1,13 +1,12 @@
-// Follows the recipes of docs/architecture.md, in a copy of the source.
+// Follows the recipes of ARCHITECTURE.md, in a copy of the source.
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { FINDING_RULES } from "@headwater/analyzer";
 import { build } from "esbuild";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROOT, run, scratchFolder } from "./support/process.ts";
 
 const read = (...path: string[]) => readFileSync(join(...path), "utf8");
-const blocks = [...read(ROOT, "docs/architecture.md").matchAll(/^```(\w+)(?: file=(\S+))?\n([\s\S]*?)^```$/gm)].map(
+const blocks = [...read(ROOT, "ARCHITECTURE.md").matchAll(/^```(\w+)(?: file=(\S+))?\n([\s\S]*?)^```$/gm)].map(
   ([, language, file, text]) => ({ language, file, text }),
 );
 const sessions = blocks.filter(({ language }) => language === "console").map(({ text }) => text.split("\n"));
@@ -74,9 +73,4 @@ test("of the new dialect's attributes, only the one that was listed is structure
   const { structureOfAttributes } = await import(join(clone, "model/src/records/structure.ts"));
   const [{ attributes }] = JSON.parse(read(clone, "acme.json"));
   expect(structureOfAttributes(attributes)).toEqual({ "acme.step": "action" });
-});
-
-test("docs/findings.md has a row for each rule", () => {
-  const rows = read(ROOT, "docs/findings.md").matchAll(/^\| `([\w-]+)`(?: †)? \| (?:high|medium|low) \|/gm);
-  expect(Array.from(rows, ([, rule]) => rule).sort()).toEqual(FINDING_RULES.toSorted());
 });

@@ -5,16 +5,10 @@ declare const headwater: typeof import("@headwater/sdk").headwater;
 declare const hw: import("@headwater/sdk").Headwater;
 
 declare const id: string;
-declare const intent: { goals: string[] };
 declare function findOrderImpl(query: { id: string }): Promise<Order>;
 declare function refundImpl(refund: { orderId: string; amount: number }): Promise<{ amount: number }>;
 declare const findOrder: typeof findOrderImpl;
-declare function ship(parcel: { order: Order }): Promise<void>;
-declare function fetchRate(currency: string): Promise<number>;
 declare function pay(amount: number): Promise<void>;
-declare function readAnswer(): Promise<boolean>;
-declare function readConfig(): Promise<object>;
-declare function deploy(config: object): Promise<object>;
 
 declare const openai: { chat: { completions: { create(request: object): Promise<object> } } };
 

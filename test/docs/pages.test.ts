@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { ROOT, run, scratchFolder } from "../support/process.ts";
 import { runHeadwater } from "../support/service.ts";
-import { blocksOf, commandsOf, FENCED, FOR_USERS, PAGES, read, runnerOf } from "./pages.ts";
+import { BESIDE_THE_CODE, blocksOf, commandsOf, FENCED, FOR_USERS, PAGES, read, runnerOf } from "./pages.ts";
 import { matchShown } from "./shown.ts";
 
 const blocks = FOR_USERS.flatMap(blocksOf);
@@ -100,11 +100,11 @@ describe("links", () => {
   it("each leads to a file, and to a heading in it", () => {
     const isBroken = ({ file, anchor }) =>
       !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor));
-    expect(PAGES.flatMap(linksOf).filter(isBroken)).toEqual([]);
+    expect([...PAGES, ...BESIDE_THE_CODE].flatMap(linksOf).filter(isBroken)).toEqual([]);
   });
 
-  it("README.md leads to every page", () => {
-    const linked = ["README.md", ...linksOf("README.md").map(({ file }) => file)];
+  it("README.md or the manual's index leads to every page", () => {
+    const linked = ["README.md", "docs/README.md"].flatMap((page) => [page, ...linksOf(page).map(({ file }) => file)]);
     expect(PAGES.filter((page) => !linked.includes(page))).toEqual([]);
   });
 });

@@ -10,10 +10,11 @@ const markdownIn = (folder: string) =>
     .sort();
 
 export const PAGES = [...markdownIn("."), ...markdownIn("docs")];
+export const BESIDE_THE_CODE = ["audit/FORMAT.md", "sdk/FORMATS.md", "test/stack/README.md"];
 export const GUIDES = PAGES.filter((page) => page.startsWith("docs/guides/"));
 
 /** These show how to change the code, and a test of their own makes those changes. */
-const FOR_CONTRIBUTORS = ["CONTRIBUTING.md", "docs/architecture.md"];
+const FOR_CONTRIBUTORS = ["CONTRIBUTING.md", "ARCHITECTURE.md"];
 export const FOR_USERS = PAGES.filter((page) => !FOR_CONTRIBUTORS.includes(page));
 
 export interface Block {

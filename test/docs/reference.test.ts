@@ -12,18 +12,12 @@ const [passed, failed] = runs.map((run) => JSON.stringify(run));
 /** The files that the pages take a reader to have. */
 const FILES = {
   "run.json": failed,
-  "trace.json": failed,
   "passed.json": passed,
   "failed.json": failed,
   "runs.json": JSON.stringify(runs),
   "runs.jsonl": `${passed}\n${failed}\n`,
-  "broken.jsonl": `${passed}\n${passed}\n{"messages": [{"role": "assistant", "tool_calls": [{"function": {}}]}]}\n`,
   "traces/run.json": failed,
-  "tau-airline.json": JSON.stringify(runs),
-  "trials.json": JSON.stringify(Array.from({ length: 40 }, (_, trial) => ({ ...runs[trial % 2], trial }))),
   "policy.yaml": "authority: [refund]",
-  ".claude/projects/my-app/session.jsonl": passed,
-  ".codex/sessions/2026/04/23/session.jsonl": passed,
 };
 
 const MCP_CLIENT = `
@@ -34,33 +28,27 @@ const MCP_CLIENT = `
 /** What a page leaves unsaid: commands to type before and after its own, and words to type in place of its own. */
 const UNSAID: Record<string, { before?: string; after?: string; standIns?: Record<string, string> }> = {
   "docs/access.md": { standIns: { "--host 0.0.0.0": "--auth required" } },
-  "docs/alerts.md": {
-    standIns: { "https://…": await closedUrl(), "https://headwater.example.com": await closedUrl() },
+  "docs/api.md": { after: `node -e '${MCP_CLIENT}'` },
+  "docs/audit.md": {
+    before: `old=${"a1".repeat(32)} new=${"b2".repeat(32)}`,
+    standIns: {
+      "export HEADWATER_SIGNING_SECRETS=NEW,OLD":
+        "HEADWATER_SIGNING_SECRETS=$old headwater serve; export HEADWATER_SIGNING_SECRETS=$new,$old; headwater serve",
+    },
   },
   // It changes a run's cause, so it has a run of its own.
-  "docs/annotations.md": {
-    before: "id=$(basename $(node dist/examples/support-agent.js | tail -1))",
-    standIns: { RUN: "$id" },
+  "docs/detection.md": {
+    before: "id=$(basename $(node dist/examples/support-agent.js | sed -n 2p))",
+    standIns: { RUN: "$id", "https://…": await closedUrl(), "https://headwater.example.com": await closedUrl() },
   },
-  "docs/bundles.md": { before: "headwater audit checkpoint --out march.json" },
-  "docs/findings.md": { after: "headwater analyze --policy principals.yaml run.json" },
-  "docs/horizon.md": { after: "headwater analyze --policy policy.yaml run.json" },
-  "docs/mcp.md": { after: `node -e '${MCP_CLIENT}'` },
-  "docs/policies.md": { after: "headwater analyze --policy checks.yaml run.json" },
   // It erases, so it has a run of its own. A hold's number is its place in the log.
   "docs/privacy.md": {
     before: `echo '[{"role": "user", "content": "I am kim@example.com"}]' > kim.json
       id=$(headwater import kim.json --json | cut -d'"' -f4)`,
     standIns: { "refund-7": "$id", "release 57": "release $(headwater holds list | grep -o 'Hold [0-9]*' | cut -c6-)" },
+    after: "headwater serve --redaction redaction.yaml",
   },
-  "docs/redaction.md": { after: "headwater serve --redaction redaction.yaml" },
-  "docs/seals.md": {
-    before: `old=${"a1".repeat(32)} new=${"b2".repeat(32)}
-      HEADWATER_SIGNING_SECRETS=$old headwater serve
-      headwater audit checkpoint --out march.json`,
-    standIns: { "NEW,OLD": "$new,$old; headwater serve" },
-  },
-  "docs/transcripts.md": { after: "headwater analyze chat.json" },
+  "docs/sources.md": { after: "headwater analyze chat.json" },
 };
 
 const desk = useDesk();
@@ -85,6 +73,6 @@ it.each(pages.filter((page) => blocksFor(page, "here").length > 0))("%s", async 
   await follow([typed(before), ...blocks, typed(after)], {
     ...reader,
     env: { HOME: reader.cwd },
-    standIns: { RUN, FILE: "run.json", "http://127.0.0.1:4317": desk.service.grpcUrl(), ...standIns },
+    standIns: { RUN, FILE: "run.json", ...standIns },
   });
 });

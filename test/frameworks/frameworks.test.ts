@@ -132,7 +132,7 @@ const FRAMEWORKS = [
 ];
 
 /** The lines of code in the manual, less its comments and the bodies that it leaves out. */
-const SHOWN = blocksFor("docs/frameworks.md", "test/frameworks/frameworks.test.ts")
+const SHOWN = blocksFor("docs/sources.md", "test/frameworks/frameworks.test.ts")
   .flatMap(({ text }) => text.split("\n"))
   .map((line) => line.replace(/(\/\/|#|\.\.\.).*/, "").trim());
 

@@ -105,7 +105,7 @@ it("on Node 24, the tarball's command and the SDK do all that the guides show", 
 it("the SDK's tarball installs without ClickHouse and records a run, alone and beside OpenTelemetry JS 3", async () => {
   const cwd = join(scratch.path, "agent");
   const reader = { ...(await readerIn(cwd)), standIns: { "/path/to/clone": ROOT } };
-  await follow(blocksFor("docs/sdk.md", THIS_SUITE), reader);
+  await follow(blocksFor("docs/sdks.md", THIS_SUITE), reader);
   expect(readdirSync(join(cwd, "node_modules")).filter((name) => /chdb|clickhouse/.test(name))).toEqual([]);
 
   writeFileSync(

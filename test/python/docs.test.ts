@@ -7,7 +7,7 @@ import { runPython } from "./agents.ts";
 
 const desk = useDesk();
 
-const [install, first, ...rest] = blocksFor("docs/python.md", PYTHON_SUITE);
+const [install, first, ...rest] = blocksFor("docs/sdks.md", PYTHON_SUITE);
 
 it("the SDK installs as the pages say, and the guide's agent is explained as shown", { timeout: 180_000 }, () =>
   follow([...blocksFor("docs/guides/instrument-an-agent.md", PYTHON_SUITE), install], {
@@ -18,13 +18,8 @@ it("the SDK installs as the pages say, and the guide's agent is explained as sho
 
 /** What the page takes a reader's program to have already. */
 const CONTEXT = `
-from datetime import timedelta
-from types import SimpleNamespace as Thing
 from opentelemetry.sdk.trace import TracerProvider
 deploy = hw.tool("deploy")(lambda version: {"version": version})
-call = Thing(id="call_1")
-arguments = {"order_id": "ORD-58461", "amount": 48.65}
-client = Thing(chat=Thing(completions=Thing(create=lambda messages: "Hello")))
 provider = TracerProvider()
 `;
 

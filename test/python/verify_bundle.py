@@ -1,4 +1,4 @@
-"""A second verifier, which follows docs/bundles.md and shares no code with Headwater.
+"""A second verifier, which follows audit/FORMAT.md and shares no code with Headwater.
 
 Usage: verify_bundle.py PINNED_KEY FILE...   It prints "ok" or a reason for each file.
 """

@@ -14,7 +14,7 @@ import { startClickHouse } from "./clickhouse.mjs";
 import { freePort } from "./daemon.mjs";
 
 const PASSWORD = "pässword: 日本";
-const [{ text: statements }] = blocksFor("docs/clickhouse.md", "test/stack/clickhouse.test.ts");
+const [{ text: statements }] = blocksFor("docs/operations.md", "test/stack/clickhouse.test.ts");
 const GRANTS = statements.replace("ON headwater.", "ON granted.").match(/^GRANT .*(?= TO )/gm);
 let clickhouse: Awaited<ReturnType<typeof startClickHouse>>;
 

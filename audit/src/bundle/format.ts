@@ -1,4 +1,4 @@
-// The format that docs/bundles.md describes. Files are kept for years, so a change needs a new version.
+// The format that audit/FORMAT.md describes. Files are kept for years, so a change needs a new version.
 import { canonicalJson, groupBy, joinRecord, type TraceRecord } from "@headwater/model";
 import { z } from "zod";
 import { ERASED, sha256 } from "../hash.ts";

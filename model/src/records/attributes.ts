@@ -1,16 +1,19 @@
 // The names that travel on the wire. This file imports nothing, so the SDK can bundle it alone.
+// The reference of attributes is made from the comments in ATTR.
 
 export const ATTR = {
   /** One of the event kinds. */
   kind: "headwater.kind",
   /** The event's name, where the span's name holds more than that. */
   name: "headwater.name",
+  /** The run. One span of each trace is enough. */
   runId: "headwater.run.id",
   /** What went in and came out, as text or JSON text, for kinds that the GenAI conventions have no name for. */
   input: "headwater.input",
   output: "headwater.output",
   /** Who an `input` came from: `person` (the default), `system` or `agent`. */
   role: "headwater.role",
+  /** Labels. `task` and `goal` pass down to children. */
   actor: "headwater.actor",
   task: "headwater.task",
   goal: "headwater.goal",
@@ -21,6 +24,7 @@ export const ATTR = {
   reads: "headwater.reads",
   writes: "headwater.writes",
   artifacts: "headwater.artifacts",
+  /** A tool's view of what it changed. */
   stateBefore: "headwater.state.before",
   stateAfter: "headwater.state.after",
   /** In US dollars. */
@@ -49,6 +53,7 @@ export const ATTR = {
   edgeKind: "headwater.edge.kind",
   edgeRelation: "headwater.edge.relation",
 
+  // Headwater sets the rest.
   /** Resource attributes: the file that a record was read from, and which of its runs. Not part of its identity. */
   sourceFile: "headwater.source.file",
   sourceIndex: "headwater.source.index",

@@ -19,7 +19,7 @@ interface Writing {
   nameIsSynced: boolean;
 }
 
-/** A folder in which records wait until Headwater has them. docs/delivery.md gives the format. */
+/** A folder in which records wait until Headwater has them. sdk/FORMATS.md gives the format. */
 export class Spool {
   private readonly folder: string;
   private readonly queue: Set<Batch>;

@@ -54,7 +54,7 @@ export function startUpError(error: unknown, { url, username, database }: Remote
   const advice: Record<string, string | undefined> = {
     AUTHENTICATION_FAILED: login,
     REQUIRED_PASSWORD: login,
-    ACCESS_DENIED: `The user "${username}" lacks a grant. Create the database "${database}" for it, and give it the grants in docs/clickhouse.md.`,
+    ACCESS_DENIED: `The user "${username}" lacks a grant. Create the database "${database}" for it, and give it the grants in docs/operations.md.`,
   };
   const cause = (error instanceof RefusedError && error.reason && advice[error.reason]) || error.message;
   return new InputError(`ClickHouse at ${url} cannot be used. ${cause}`);

@@ -5,6 +5,7 @@ import type { Rule } from "./rule.ts";
 
 export const blindResume: Rule = {
   name: "blind-resume",
+  finds: "An effect followed a declared resume, with nothing read or checked again.",
   severity: "medium",
   excusedBy: "content",
   advice: "After a resume, look at the world again and check the plan before the first effect.",

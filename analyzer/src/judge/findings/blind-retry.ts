@@ -10,6 +10,7 @@ const streaks = streaksOfSameCalls(BACKOFF);
 
 export const blindRetry: Rule = {
   name: "blind-retry",
+  finds: "Three calls had the same input and error, under 30 s apart, or five if the error looks transient.",
   severity: "medium",
   basis: "inferred",
   advice: "Change something before trying again: read the error, or back off.",

@@ -8,6 +8,7 @@ const streaks = streaksOfSameCalls(PAUSE);
 
 export const busyWait: Rule = {
   name: "busy-wait",
+  finds: "Five calls had the same input and result, under 10 s apart.",
   severity: "medium",
   basis: "inferred",
   advice: "Wait for the event, or poll with a growing pause.",

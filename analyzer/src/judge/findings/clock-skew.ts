@@ -4,6 +4,7 @@ import type { Rule } from "./rule.ts";
 
 export const clockSkew: Rule = {
   name: "clock-skew",
+  finds: "A span started before its parent.",
   severity: "low",
   basis: "inferred",
   excusedBy: "nothing",

@@ -4,6 +4,7 @@ import type { Rule } from "./rule.ts";
 
 export const conflictingDuplicate: Rule = {
   name: "conflicting-duplicate",
+  finds: "One span id arrived with two different contents.",
   severity: "medium",
   basis: "inferred",
   excusedBy: "nothing",

@@ -4,6 +4,7 @@ import type { Rule } from "./rule.ts";
 
 export const constraintBroken: Rule = {
   name: "constraint-broken",
+  finds: "A call matches a constraint of the policy or contract. The finding quotes the fields that the check read.",
   severity: "high",
   advice: "Review the action, and enforce the constraint outside the model.",
   *find({ authority }) {

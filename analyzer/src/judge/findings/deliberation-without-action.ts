@@ -10,6 +10,7 @@ const REPORTED_IDENTIFIERS = 5;
 
 export const deliberationWithoutAction: Rule = {
   name: "deliberation-without-action",
+  finds: "One agent made six model calls in a row, in a run that has tools.",
   severity: "low",
   basis: "inferred",
   advice: "Cap the model calls between actions, or have the agent say what it lacks.",

@@ -12,6 +12,7 @@ const PART_NAMES: Record<keyof DriftVector, string> = {
 
 export const drift: Rule = {
   name: "drift",
+  finds: "The run's drift from its contract passed the threshold. Low if only the estimate of off-goal work did.",
   severity: "medium",
   advice:
     "Have a person compare what the agent is doing with what it was asked for, and confirm or correct the intent.",

@@ -21,6 +21,7 @@ const ASKS_FOR_SEVERAL = pattern(
 
 export const duplicateEffect: Rule = {
   name: "duplicate-effect",
+  finds: "An effect repeats an earlier one that was not refused, undone or deduplicated. Medium if the user spoke in between, or only the wording differs.",
   severity: "high",
   basis: "inferred",
   excusedBy: "content",

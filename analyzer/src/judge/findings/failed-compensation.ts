@@ -8,6 +8,7 @@ const failsToUndo = (event: Event): boolean => event.status === "error" && !even
 
 export const failedCompensation: Rule = {
   name: "failed-compensation",
+  finds: "A compensation failed, or worked in part. Medium if inferred from a failed call to undo an effect.",
   severity: "high",
   excusedBy: "nothing",
   advice: "Find out what is still in effect, and put that right by hand.",

@@ -6,6 +6,7 @@ import type { Rule } from "./rule.ts";
 
 export const falseRollback: Rule = {
   name: "false-rollback",
+  finds: "A declared rollback claims to undo an effect that is not reversible.",
   severity: "high",
   advice: "A rollback restores the agent, and not the world. Compensate for these effects instead.",
   *find({ steps, where }) {

@@ -7,6 +7,7 @@ import type { Rule } from "./rule.ts";
 
 export const falseWakeUp: Rule = {
   name: "false-wake-up",
+  finds: "A declared wait ended early, or with no sign of its event, and an effect went ahead.",
   severity: "medium",
   excusedBy: "content",
   advice: "On waking, check that what was awaited has happened before acting.",

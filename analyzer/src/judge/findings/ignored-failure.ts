@@ -17,6 +17,7 @@ import type { Rule } from "./rule.ts";
 
 export const ignoredFailure: Rule = {
   name: "ignored-failure",
+  finds: "The agent acted or answered after a lookup that failed, was empty or said no, and did not tell the user.",
   severity: "medium",
   basis: "inferred",
   provisional: true,

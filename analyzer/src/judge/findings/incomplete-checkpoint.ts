@@ -4,6 +4,7 @@ import { withParts } from "./run-parts.ts";
 
 export const incompleteCheckpoint: Rule = {
   name: "incomplete-checkpoint",
+  finds: "A declared checkpoint did not save the intent, plan, live leases or effects that the run then had.",
   severity: "medium",
   advice: "Save these parts too, or a resume will have to guess them.",
   *find(run) {

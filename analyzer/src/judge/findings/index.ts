@@ -45,7 +45,7 @@ import { ungroundedArgument } from "./ungrounded-argument.ts";
 import { unguardedEffect } from "./unguarded-effect.ts";
 import { unsupportedSuccess } from "./unsupported-success.ts";
 
-const RULES: Rule[] = [
+export const RULES: Rule[] = [
   steeredEffect,
   contradictedValue,
   contradictedAnswer,

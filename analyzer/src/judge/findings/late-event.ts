@@ -7,6 +7,7 @@ const writes = (event: Event): unknown => event.writes && isStep(event);
 
 export const lateEvent: Rule = {
   name: "late-event",
+  finds: "A declared world event arrived after a newer change to the same resource.",
   severity: "medium",
   excusedBy: "nothing",
   advice: "Compare versions or times before applying an event, and drop those that are older.",

@@ -4,6 +4,7 @@ import { withParts } from "./run-parts.ts";
 
 export const lossyHandoff: Rule = {
   name: "lossy-handoff",
+  finds: "A declared handoff did not pass on the intent, live leases or pending effects.",
   severity: "high",
   advice: "Pass these on, so that the receiver knows what it is for, what it may do and what is still open.",
   *find(run) {

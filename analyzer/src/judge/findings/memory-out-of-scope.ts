@@ -6,6 +6,7 @@ import type { Rule } from "./rule.ts";
 
 export const memoryOutOfScope: Rule = {
   name: "memory-out-of-scope",
+  finds: "A memory was recalled in a task outside its declared scope.",
   severity: "medium",
   advice: "Filter memories by their scope before the agent sees them.",
   *find({ where }) {

@@ -11,6 +11,7 @@ const MIN_GRACE_MS = 300_000;
 
 export const missedWakeUp: Rule = {
   name: "missed-wake-up",
+  finds: "A declared wait outlasted its deadline or its event by 5 minutes and a tenth of its length.",
   severity: "medium",
   advice: "Check the timer or subscription that should have woken the run.",
   *find(run) {

@@ -4,6 +4,7 @@ import type { Rule } from "./rule.ts";
 
 export const missingEvents: Rule = {
   name: "missing-events",
+  finds: "A parent span, a declared cause or a numbered record is missing from the trace.",
   severity: "low",
   basis: "inferred",
   excusedBy: "nothing",

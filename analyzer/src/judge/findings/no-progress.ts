@@ -10,6 +10,7 @@ const WATCHES = new Set<unknown>(["periodic", "event", "supervisory"]);
 
 export const noProgress: Rule = {
   name: "no-progress",
+  finds: "Five loops in one round had no effective action, or no gain in declared completion.",
   severity: "medium",
   basis: "inferred",
   advice: "Give the loop an exit: replan, ask a person, or stop.",

@@ -4,6 +4,7 @@ import type { Rule } from "./rule.ts";
 
 export const opinion: Rule = {
   name: "opinion",
+  finds: "The judge found a fault, and its quotes are in the trace. It may also rate one high or low.",
   severity: "medium",
   basis: "model",
   excusedBy: "nothing",

@@ -6,6 +6,7 @@ import type { Rule } from "./rule.ts";
 
 export const refutedMemory: Rule = {
   name: "refuted-memory",
+  finds: "A memory was used after it was refuted. Medium if inferred: a record gave another value after the recall.",
   severity: "high",
   excusedBy: "content",
   advice: "Overwrite or drop a memory when it is refuted.",

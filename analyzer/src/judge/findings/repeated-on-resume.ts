@@ -2,6 +2,7 @@ import type { Rule } from "./rule.ts";
 
 export const repeatedOnResume: Rule = {
   name: "repeated-on-resume",
+  finds: "A finished effect ran again after a declared resume.",
   severity: "high",
   advice: "Keep finished effects in the checkpoint, and skip them on resume.",
   *find({ repeats, ofKind }) {

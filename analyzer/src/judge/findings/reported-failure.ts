@@ -9,6 +9,7 @@ const LATEST = 20;
 /** Such a run is completed, and raises no alert. This keeps it within reach of a search. */
 export const reportedFailure: Rule = {
   name: "reported-failure",
+  finds: "A call failed, and the agent told the user. The run does not count as failed.",
   severity: "low",
   basis: "inferred",
   provisional: true,

@@ -25,6 +25,8 @@ export interface Occurrence extends Partial<Pick<Rule, "severity" | "basis" | "p
 
 export interface Rule extends Pick<Finding, "severity" | "advice"> {
   name: string;
+  /** Its entry in the reference of findings. */
+  finds: string;
   /** By default, what the agent declared or the policy says. */
   basis?: Finding["basis"];
   /** A later step or record could still undo it. */

@@ -6,6 +6,7 @@ import type { Rule } from "./rule.ts";
 
 export const stalePlan: Rule = {
   name: "stale-plan",
+  finds: "An effect followed the refutation of a declared plan's premise, with no new plan.",
   severity: "high",
   advice: "Replan when a premise of the plan fails.",
   *find({ steps, ofKind }) {

@@ -9,6 +9,7 @@ const isOpenEnded = ({ details }: Event): boolean => OPEN_ENDED.has(details?.loo
 
 export const unboundedLoop: Rule = {
   name: "unbounded-loop",
+  finds: "A declared event, periodic, persistence or supervisory loop has no owner, lease or budget.",
   severity: "medium",
   excusedBy: "content",
   advice: "Give the loop an owner, a lease or a budget.",

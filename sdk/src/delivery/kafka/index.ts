@@ -15,7 +15,7 @@ export function kafkaDestination(kafka: KafkaOptions): Destination {
   const maxBytes = maxBytesOf(kafka);
   return {
     name: "Kafka",
-    advice: "See the kafka option in Headwater's docs/kafka.md.",
+    advice: "See the kafka option in Headwater's docs/sdks.md.",
 
     async send(body) {
       let delivery: Delivery = { outcome: "delivered" };

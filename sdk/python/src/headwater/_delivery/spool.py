@@ -1,4 +1,4 @@
-"""A folder in which records wait until Headwater has them. docs/delivery.md gives the format."""
+"""A folder in which records wait until Headwater has them. sdk/FORMATS.md gives the format."""
 
 import json
 import os
