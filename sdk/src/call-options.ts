@@ -39,7 +39,7 @@ export interface ToolOptions<Args extends unknown[], Result = unknown> extends L
 export interface ModelOptions<Args extends unknown[], Result> extends Labels {
   /** Such as `openai` or `anthropic`. */
   provider?: string;
-  /** Picks the prompt, the messages or `{ messages, system? }`. By default, the first argument. */
+  /** Picks the prompt, the messages or `{ messages, system?, tools? }`. By default, the first argument. */
   input?: (...args: Args) => unknown;
   /** Picks the reply: a text, a message or a chat completion. By default, the result. */
   output?: (result: Result) => unknown;

@@ -47,7 +47,7 @@ test("an SRE goes from an incident to its cause and its blast radius in three cl
 test("a lead stands apart from the causes, and a bad filter is explained", async () => {
   const { page } = app;
   await page.goto("/incidents");
-  await shows("3 of 6 runs failed: 2 with a likely cause or a finding, and 1 with neither.");
+  await shows("3 of 9 runs failed: 2 with a likely cause or a finding, and 1 with neither.");
   await follow("cancel_order", region(page, "Leads"));
   await shows("A lead, not a cause");
   await page.getByLabel("Since").fill("soon");
@@ -123,7 +123,7 @@ test("survival and the scorecard show the server's figures", async () => {
   const { page, service } = app;
   const { errors, curve } = await service.json("/api/v1/survival");
   await page.goto("/survival");
-  await shows(`${errors} of 6 runs met an error`);
+  await shows(`${errors} of 9 runs met an error`);
   await page.getByText("The curve as a table").click();
   const steps = page.locator("details tbody td:first-child");
   expect(await steps.allTextContents()).toEqual(curve.map(({ step }) => `${step}`));

@@ -16,12 +16,13 @@ const listOf = (value: unknown): unknown[] =>
   value === undefined || value === null ? [] : Array.isArray(value) ? value : [value];
 const count = (value: unknown): number | undefined => (typeof value === "number" ? value : undefined);
 
-export function readRequest(request: unknown): { system?: unknown[]; messages?: Message[] } {
+export function readRequest(request: unknown): { system?: unknown[]; messages?: Message[]; tools?: unknown } {
   if (request === undefined) return {};
-  const { messages = request, system } = fieldsOf(request);
+  const { messages = request, system, tools } = fieldsOf(request);
   return {
     system: system ? listOf(system).map(toPart) : undefined,
     messages: listOf(messages).map((message) => toMessage(message, "user")),
+    tools,
   };
 }
 

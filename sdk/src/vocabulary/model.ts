@@ -26,7 +26,11 @@ export function model<F extends AnyFunction>(
       common: options,
       spanKind: SpanKind.CLIENT,
       attributes: { [GEN_AI.requestModel]: name, [GEN_AI.provider]: provider },
-      content: { [GEN_AI.systemInstructions]: request?.system, [GEN_AI.inputMessages]: request?.messages },
+      content: {
+        [GEN_AI.systemInstructions]: request?.system,
+        [GEN_AI.inputMessages]: request?.messages,
+        [GEN_AI.toolDefinitions]: request?.tools,
+      },
       fromItems: (items) => new Chunks(items),
       onResult: (step, returned) => {
         const chunks = returned instanceof Chunks ? returned : undefined;

@@ -25,6 +25,7 @@ def read_request(given: object) -> Json:
     return {
         "gen_ai.system_instructions": [_part(part) for part in _list(fields.get("system"))] or None,
         "gen_ai.input.messages": None if request is None else messages,
+        "gen_ai.tool.definitions": fields.get("tools"),
     }
 
 

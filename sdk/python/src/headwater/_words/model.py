@@ -56,6 +56,6 @@ def _request(call: Call, options: ModelOptions) -> object:
     if "input" in options or not isinstance(arguments, dict):
         return arguments
     if "messages" in arguments:
-        return {"messages": arguments["messages"], "system": arguments.get("system")}
+        return {key: arguments.get(key) for key in ("messages", "system", "tools")}
     named = (arguments[key] for key in ("input", "prompt") if key in arguments)
     return next(named, None) or next(iter(call.values()), None)
