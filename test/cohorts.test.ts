@@ -1,6 +1,7 @@
 // From records, through the analyzer and a real ClickHouse, to the figures over many runs.
 import { randomUUID } from "node:crypto";
 import { analyze, comparisonOf, scorecardOf, survivalOf } from "@headwater/analyzer";
+import { isoTime } from "@headwater/model";
 import { derivedRows } from "@headwater/store";
 import { expect, test } from "vitest";
 import { declared, nanos, tool } from "../analyzer/src/testing/spans.ts";
@@ -10,7 +11,7 @@ import { temporaryEngine } from "../store/src/testing/temporary-store.ts";
 
 const engine = temporaryEngine();
 
-async function cohortsOf(runs) {
+async function storeOf(runs) {
   const store = await engine.open();
   const summaries = runs.map((records) => {
     const run = { id: randomUUID(), traceIds: [], joined: [], receivedAt: 1n };
@@ -21,8 +22,10 @@ async function cohortsOf(runs) {
   // A run that is analysed again must still count once.
   await store.saveSummaries(summaries);
   await store.saveSummaries(summaries);
-  return store.cohorts;
+  return store;
 }
+
+const cohortsOf = async (runs) => (await storeOf(runs)).cohorts;
 
 const survival = async (runs) => survivalOf(await (await cohortsOf(runs)).survivalCounts({}));
 const reads = (length) => Array.from({ length }, (_, page) => tool("get_page", { page }, `page ${page}`));
@@ -189,4 +192,31 @@ test("learning counts the causes that grew rarer", async () => {
     }));
   const { lines } = await scores(["get_a", "get_a", "get_b", undefined, "get_b", "get_c"].map(onDay));
   expect(lines.learning).toBe("1/2");
+});
+
+test("a range of time holds the same runs in the list, the histogram, incidents, survival, the scorecard and cohorts", async () => {
+  const at = (time) => `${Date.parse(`2026-05-${time}Z`)}000000`;
+  const lasting = (start, end) =>
+    declared([fails()], details({ run: { version: "v1" } })).map((one) => ({ ...one, start: at(start), end: at(end) }));
+  const store = await storeOf([
+    lasting("18T10:00", "18T11:00"),
+    lasting("19T23:00", "20T01:00"),
+    lasting("20T12:00", "20T12:01"),
+    lasting("21T00:00", "21T00:01"),
+  ]);
+  for (const until of ["2026-05-20", "2026-05-21"]) {
+    const day = { since: "2026-05-20", until };
+    expect([
+      (await store.listRuns(day)).total,
+      (await store.search.facets(day)).total,
+      (await store.search.incidents(day)).runs,
+      survivalOf(await store.cohorts.survivalCounts(day)).runs,
+      (await store.cohorts.agentTotals(day))[0].runs,
+      (await store.cohorts.values(day)).version[0].runs,
+    ]).toEqual([2, 2, 2, 2, 2, 2]);
+  }
+  const bars = (await store.search.facets({})).histogram.filter(({ runs, ongoing }) => runs + ongoing.runs > 0);
+  expect(bars.some(({ ongoing }) => ongoing.failed > 0)).toBe(true);
+  for (const { start, end, runs, ongoing } of bars)
+    expect((await store.listRuns({ since: isoTime(start), until: isoTime(end) })).total).toBe(runs + ongoing.runs);
 });

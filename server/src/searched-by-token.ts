@@ -4,7 +4,7 @@ import type { Store } from "@headwater/store";
 /** A search for a redacted value looks for its token too. Records from before its rule hold the value itself. */
 export function searchedByToken(store: Store, redactor: Redactor): Store {
   const { text, tokensOf } = redactor;
-  const { search } = store;
+  const { search, cohorts } = store;
   const asStored = <Query extends { text?: string; resource?: string }>(query: Query): Query => ({
     ...query,
     redacted: { text: query.text && text(query.text), resource: query.resource && text(query.resource) },
@@ -13,6 +13,12 @@ export function searchedByToken(store: Store, redactor: Redactor): Store {
     ...store,
     until: (signal) => searchedByToken(store.until(signal), redactor),
     listRuns: (filter) => store.listRuns(asStored(filter)),
+    cohorts: {
+      values: (filter) => cohorts.values(asStored(filter)),
+      matchTasks: (query) => cohorts.matchTasks(asStored(query)),
+      survivalCounts: (filter) => cohorts.survivalCounts(asStored(filter)),
+      agentTotals: (filter) => cohorts.agentTotals(asStored(filter)),
+    },
     search: {
       ...search,
       facets: (query) => search.facets(asStored(query)),

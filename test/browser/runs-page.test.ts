@@ -111,10 +111,10 @@ test("runs are narrowed by a facet, by a brushed range of time, and to the lost 
 test("a mistyped time stays in its form, and Back leaves a list as open as it was", async () => {
   const { page, service } = app;
   await page.goto("/");
-  await page.getByLabel("Since (UTC)").fill("soon");
+  await page.getByLabel("Since", { exact: true }).fill("soon");
   await page.keyboard.press("Enter");
   await shows('"soon" is not a time');
-  expect(await page.getByLabel("Since (UTC)").inputValue()).toBe("soon");
+  expect(await page.getByLabel("Since", { exact: true }).inputValue()).toBe("soon");
 
   const tasks = [..."abcdefg"].map((task_id) => chat(`task ${task_id}`, { task_id }));
   await service.importFile("tasks.json", JSON.stringify(tasks));

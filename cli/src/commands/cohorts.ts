@@ -2,7 +2,8 @@
 import { type CohortFilter, CohortKey } from "@headwater/model";
 import { Argument, type Command } from "commander";
 import { askServer } from "../client.ts";
-import { allOption, notEmpty, type ServerFlags, serverCommand } from "../options/common.ts";
+import { allOption, notEmpty, type ServerFlags } from "../options/common.ts";
+import { RUN_FILTERS, searchCommand } from "../options/search.ts";
 import { comparisonStory } from "../stories/comparison.ts";
 import { scorecardStory } from "../stories/scorecard.ts";
 import { survivalStory } from "../stories/survival.ts";
@@ -10,14 +11,7 @@ import { show } from "../subject.ts";
 
 type CohortOptions = CohortFilter & ServerFlags & { all?: boolean };
 
-function cohortCommand(name: string): Command {
-  const command = serverCommand(name);
-  for (const key of CohortKey.options) command.option(`--${key} <name>`, `only runs with this ${key}`, notEmpty);
-  return command
-    .option("--since <time>", "only runs from this time on: 2h, a date, or ISO 8601")
-    .option("--until <time>", "only runs before this time")
-    .addOption(allOption());
-}
+const cohortCommand = (name: string): Command => searchCommand(name, RUN_FILTERS).addOption(allOption());
 
 export function compareCommand(): Command {
   return cohortCommand("compare")

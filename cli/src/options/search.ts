@@ -13,8 +13,8 @@ export function suggestAt(url: string): Suggest {
 /** An empty value is refused: the API would ignore it, and an unset shell variable would then match everything. */
 export function searchCommand(name: string, filters: Record<string, string>): Command {
   const all = {
-    "--since <time>": "from this time on: 2h, 2026-05-20, or ISO 8601",
-    "--until <time>": "before this time",
+    "--since <time>": "from this time on: 2h, 2026-05-20, or ISO 8601, in UTC unless it has an offset",
+    "--until <time>": "before this time; the same date as --since means that whole day",
     "--service <name>": "only this service's runs",
     "--agent <name>": "only this agent's runs",
     "--task <task>": "only runs of this task",
@@ -29,6 +29,8 @@ export function searchCommand(name: string, filters: Record<string, string>): Co
 }
 
 export const RUN_FILTERS = {
+  "--model <name>": "only runs that called this model",
+  "--version <name>": "only runs of this version of the agent",
   "--tool <name>": "only runs that called this tool; * stands for any text",
   "--resource <id>": "only runs that read or wrote this file, record or URL",
   "--attention": "only runs with a finding of high or medium severity, whatever their status",

@@ -1,15 +1,8 @@
 // Figures over many runs: two cohorts side by side, survival, and the scorecard.
 import { z } from "zod";
+import { RunSearch } from "./search.ts";
 
-export const CohortFilter = z.strictObject({
-  service: z.string().optional(),
-  agent: z.string().optional(),
-  model: z.string().optional(),
-  version: z.string().optional(),
-  /** As people type them: `2h`, a date, or ISO 8601. */
-  since: z.string().optional(),
-  until: z.string().optional(),
-});
+export const CohortFilter = RunSearch;
 export type CohortFilter = z.infer<typeof CohortFilter>;
 
 export const CohortKey = z.enum(["model", "service", "version", "agent"]);

@@ -17,10 +17,14 @@ export const PageTotal = z.object({
 });
 export type PageTotal = z.infer<typeof PageTotal>;
 
-/** What narrows any question across runs. Times are as `parseMoment` reads them. */
+/** What narrows any question across runs. Times are as `timeRange` reads them. */
 export const RunScope = z.strictObject({
-  since: optionalText,
-  until: optionalText,
+  since: optionalText.describe(
+    "The start of a range of time: an age such as 2h, a date, or ISO 8601, in UTC unless it has an offset. A run is in the range if it was under way then, and a step if it started then.",
+  ),
+  until: optionalText.describe(
+    "The end of the range, which is not part of it. The same date, minute or second in since and until means all of it.",
+  ),
   service: optionalText,
   agent: optionalText,
   task: optionalText,
@@ -30,6 +34,8 @@ export type RunScope = z.infer<typeof RunScope>;
 /** A run matches if it meets every part that is given. In a tool or a resource, `*` stands for any text. */
 export const RunSearch = RunScope.extend({
   status: RunStatus.optional(),
+  model: optionalText.describe("Only runs that called this model."),
+  version: optionalText.describe("Only runs of this version of the agent."),
   tool: optionalText,
   finding: optionalText,
   /** Whether it has a finding of high or medium severity. */
@@ -43,7 +49,17 @@ export const RunSearch = RunScope.extend({
 export type RunSearch = z.infer<typeof RunSearch>;
 
 /** Buckets of equal width, oldest first, with the empty ones. Each is `[start, end)`. */
-export const Histogram = z.array(z.object({ start: nanos, end: nanos, runs: z.int(), failed: z.int() }));
+export const Histogram = z.array(
+  z.object({
+    start: nanos,
+    end: nanos,
+    /** Those that started in it. The first bucket also has those that were under way at `since`. */
+    runs: z.int(),
+    failed: z.int(),
+    /** Those of earlier buckets that were still under way. A search for the bucket's range finds them too. */
+    ongoing: z.object({ runs: z.int(), failed: z.int() }),
+  }),
+);
 export type Histogram = z.infer<typeof Histogram>;
 
 export const Facet = z.enum(["status", "service", "agent", "task", "tool", "finding"]);

@@ -10,15 +10,13 @@ import {
   listed,
   type MatchedTasks,
   oneLine,
-  parseMoment,
   runHandle,
   type SurvivalCounts,
   type TaskSide,
   type Totals,
 } from "@headwater/model";
 import { type Params, type Scope, select } from "../engine/engine.ts";
-import { timeColumn } from "../engine/time.ts";
-import { LIVE_RUNS } from "../runs/derived-tables.ts";
+import { matchingRuns, paramsOf } from "./conditions.ts";
 
 export interface CohortQueries {
   values(filter: CohortFilter): Promise<Cohorts>;
@@ -52,24 +50,8 @@ export function cohortQueries(scope: Scope): CohortQueries {
 }
 
 function within({ engine, project }: Scope, filter: CohortFilter): Ask {
-  const bound: Params = { project };
-  const conditions = ["mapContains(measures, 'steps')"];
-  for (const key of CohortKey.options) {
-    const value = filter[key];
-    if (value === undefined) continue;
-    bound[key] = value.toWellFormed();
-    conditions.push(`has(${VALUES[key]}, {${key}:String})`);
-  }
-  for (const [key, relation] of [
-    ["since", ">="],
-    ["until", "<"],
-  ] as const) {
-    const moment = filter[key];
-    if (moment === undefined) continue;
-    bound[key] = timeColumn(`${parseMoment(moment, Date.now())}`);
-    conditions.push(`listed_at ${relation} {${key}:UInt64}`);
-  }
-  const cohort = `WITH cohort AS (SELECT * FROM ${LIVE_RUNS} AND ${conditions.join(" AND ")})`;
+  const bound = paramsOf(project, filter);
+  const cohort = `WITH cohort AS (SELECT * FROM ${matchingRuns(filter)} AND mapContains(measures, 'steps'))`;
   return (sql, params) => select(engine, `${cohort} ${sql}`, { ...bound, ...params });
 }
 

@@ -1,5 +1,5 @@
 // Filters as SQL. Users' text reaches a query only as a bound param.
-import { InputError, oneLine, parseMoment, type RunSearch, STEP_NAME_LENGTH, type StepSearch } from "@headwater/model";
+import { oneLine, type RunSearch, STEP_NAME_LENGTH, type StepSearch, timeRange } from "@headwater/model";
 import type { Params } from "../engine/engine.ts";
 import { timeColumn } from "../engine/time.ts";
 import { ALL_RUNS, ALL_STEPS, LIVE_RUNS, NOT_REPLACED, stepsOf } from "../runs/derived-tables.ts";
@@ -42,6 +42,8 @@ const OF_RUNS: Conditions<RunSearch> = {
   since: "ended_at >= {since:UInt64}",
   until: "listed_at < {until:UInt64}",
   status: "status = {status:String}",
+  model: "has(models, {model:String})",
+  version: "version = {version:String}",
   incident: "has(incidents, {incident:String})",
   tool: "arrayExists(name -> match(name, {tool:String}), tools)",
   attention: "attention = {attention:Bool}",
@@ -130,24 +132,21 @@ function given<Filter>(conditions: Conditions<Filter>, filter: Filter): string[]
   );
 }
 
-const moment = (typed: string): string => timeColumn(`${parseMoment(typed, Date.now())}`);
 const wildcard = (pattern: string): string => pattern.replace(/[\\^$.|?+()[\]{}]/g, "\\$&").replace(/\*+/g, ".*");
 
 const BINDINGS: Record<string, (typed: string) => string> = {
-  since: moment,
-  until: moment,
   // A name is stored on one line, and cut.
   tool: (typed) => `(?s)^${wildcard(oneLine(typed, STEP_NAME_LENGTH))}$`,
 };
 
 export function paramsOf(project: string, filter: (RunSearch | StepSearch) & Redacted): Params {
-  const { text, resource, redacted, ...plain } = filter;
+  const { text, resource, redacted, since, until, ...plain } = filter;
   const params: Record<string, string> = { project };
   for (const [name, value] of Object.entries(plain)) {
     if (value !== undefined) params[name] = (BINDINGS[name] ?? String)(`${value}`.toWellFormed());
   }
-  if (params.since && params.until && BigInt(params.since) > BigInt(params.until)) {
-    throw new InputError('"since" is later than "until". A time such as 2h counts back from now.');
+  for (const [end, at] of Object.entries(timeRange({ since, until }, Date.now()))) {
+    if (at !== undefined) params[end] = timeColumn(`${at}`);
   }
   const resources = spellings(filter, "resource");
   return {

@@ -16,7 +16,9 @@ const VALUES: Record<Facet, string> = {
   finding: "findings",
 };
 
-type Counts = Record<`of_${Facet}`, Pairs> & { grid: Grid; runs: number[]; failed: number[] };
+/** How many runs started in each bucket, and how many ended. */
+type Turnover = [started: number[], ended: number[]];
+type Counts = Record<`of_${Facet}`, Pairs> & { grid: Grid } & Record<"runs" | "failed", Turnover>;
 
 export async function countFacets({ engine, project }: Scope, search: RunSearch): Promise<Facets> {
   const params = paramsOf(project, search);
@@ -28,13 +30,15 @@ export async function countFacets({ engine, project }: Scope, search: RunSearch)
       `${commonest(VALUES[facet], MOST_VALUES + 1, runConditions({ ...chosen, [facet]: undefined }))} AS of_${facet}`,
   );
   const isChosen = runConditions(chosen);
-  const inBuckets = (condition: string): string =>
+  const inBuckets = (time: string, condition: string): string =>
     `CAST(arrayReduce('countResample(0, ${MOST_BUCKETS}, 1)',
-      arrayMap(time -> ${bucketOf("time")}, groupArrayIf(listed_at, ${condition}))) AS Array(UInt32))`;
+      arrayMap(time -> ${bucketOf("time")}, groupArrayIf(${time}, ${condition}))) AS Array(UInt32))`;
+  const turnover = (condition: string): string =>
+    `[${inBuckets("listed_at", condition)}, ${inBuckets("greatest(listed_at, ended_at)", condition)}]`;
   const [{ grid, runs, failed, ...found }] = await select<Counts>(
     engine,
-    `SELECT ${counts}, ${gridOf("listed_at", params, isChosen)}, ${inBuckets(isChosen)} AS runs,
-      ${inBuckets(`${isChosen} AND status = 'failed'`)} AS failed
+    `SELECT ${counts}, ${gridOf("listed_at", params, isChosen)}, ${turnover(isChosen)} AS runs,
+      ${turnover(`${isChosen} AND status = 'failed'`)} AS failed
     FROM ${matchingRuns(shared)}`,
     params,
   );
@@ -44,10 +48,19 @@ export async function countFacets({ engine, project }: Scope, search: RunSearch)
       .filter(({ value }) => value !== "")
       .slice(0, MOST_VALUES),
   ]);
-  const total = runs.reduce((sum, count) => sum + count, 0);
+  const total = sum(runs[0]);
   return {
     total,
     facets: Object.fromEntries(facets),
-    histogram: total === 0 ? [] : bucketsIn(grid).map((span, at) => ({ ...span, runs: runs[at], failed: failed[at] })),
+    histogram: (total === 0 ? [] : bucketsIn(grid)).map((span, at) => ({
+      ...span,
+      runs: runs[0][at],
+      failed: failed[0][at],
+      ongoing: { runs: ongoingAt(at, runs), failed: ongoingAt(at, failed) },
+    })),
   };
 }
+
+const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
+const ongoingAt = (at: number, [started, ended]: Turnover): number =>
+  sum(started.slice(0, at)) - sum(ended.slice(0, at));

@@ -3,6 +3,7 @@ import { Fragment, type ReactNode } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { Filters } from "../url/filters.ts";
+import { shownRange, typedRange } from "../url/time-range.ts";
 
 export const COHORT_FILTERS = ["since", "until", "service", "agent", "model", "version"] as const;
 
@@ -12,8 +13,6 @@ const HINTS: Record<string, string> = {
   tool: "refund*",
   resource: "prices.csv",
 };
-
-const LABELS: Record<string, string> = { since: "Since (UTC)", until: "Until (UTC)" };
 
 interface Props<K extends string> {
   filters: Filters<K>;
@@ -34,21 +33,24 @@ export function FilterForm<K extends string>({
 }: Props<K>): ReactNode {
   const hrefWith = (value: (name: K) => string): string =>
     filters.href(Object.fromEntries(fields.map((name) => [name, value(name)])) as Record<K | "cursor", string>);
+  const shown = { ...filters.values, ...shownRange(filters.values) };
   return (
     <form
       className="filter-form"
       onSubmit={(sent) => {
         sent.preventDefault();
-        const typed = new FormData(sent.currentTarget);
-        navigate(hrefWith((name) => String(typed.get(name)).trim()));
+        const form = new FormData(sent.currentTarget);
+        const typed = Object.fromEntries(fields.map((name) => [name, String(form.get(name)).trim()]));
+        const zoned: Record<string, string | undefined> = { ...typed, ...typedRange(typed) };
+        navigate(hrefWith((name) => zoned[name] ?? ""));
       }}
     >
       {fields.map((name) => (
         <Fragment key={`${name}=${filters.values[name]}`}>
           {name === breakAt && <hr />}
           <label>
-            {LABELS[name] ?? capitalized(name)}
-            <input type="text" size={12} name={name} defaultValue={filters.values[name]} placeholder={HINTS[name]} />
+            {capitalized(name)}
+            <input type="text" size={12} name={name} defaultValue={shown[name]} placeholder={HINTS[name]} />
           </label>
         </Fragment>
       ))}

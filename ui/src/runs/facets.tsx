@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import { FilterForm } from "../across/filter-form.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import type { Filters } from "../url/filters.ts";
+import { shownRange } from "../url/time-range.ts";
 import { RUN_STATUS_TONES } from "../words/runs.ts";
 
 const FACETS = ["service", "agent", "tool", "finding", "task"] as const;
@@ -38,12 +39,13 @@ export function Glance({ statuses, filters }: { statuses: Tally; filters: RunFil
 export function ActiveFilters({ filters }: { filters: RunFilters }): ReactNode {
   const active = NARROWING.filter((name) => filters.values[name]);
   if (active.length === 0) return null;
+  const shown = { ...filters.values, ...shownRange(filters.values) };
   return (
     <nav className="row wrap" aria-label="Filters in use">
       {active.map((name) => (
         <Link key={name} className="run-chip" data-tone="info" href={filters.href({ [name]: undefined })}>
           <span className="unseen">Remove </span>
-          {capitalized(name)}: {filters.values[name]} <span aria-hidden>×</span>
+          {capitalized(name)}: {shown[name]} <span aria-hidden>×</span>
         </Link>
       ))}
     </nav>

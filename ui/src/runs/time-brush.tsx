@@ -10,7 +10,14 @@ export function TimeBrush({ buckets, onChoose }: Props): ReactNode {
   // Held as times, since the buckets may be refreshed in mid-drag.
   const [drag, setDrag] = useState<{ from: Histogram[number]; to: Histogram[number] }>();
   if (buckets.length === 0) return null;
-  const most = Math.max(...buckets.map(({ runs }) => runs), 1);
+  // A bar holds what a search for its range would find.
+  const bars = buckets.map(({ runs, failed, ongoing, ...span }) => ({
+    ...span,
+    ongoing,
+    runs: runs + ongoing.runs,
+    failed: failed + ongoing.failed,
+  }));
+  const most = Math.max(...bars.map(({ runs }) => runs), 1);
   const scale = scaleLinear([0, most], [6, 100]);
   const height = (runs: number): number => (runs > 0 ? scale(runs) : 0);
   const [first, last] = drag ? [drag.from, drag.to].sort((a, b) => Number(a.start) - Number(b.start)) : [];
@@ -25,10 +32,8 @@ export function TimeBrush({ buckets, onChoose }: Props): ReactNode {
 
   const head = drag ? buckets.findLastIndex(({ start }) => BigInt(start) <= BigInt(drag.to.start)) : buckets.length - 1;
   const held = buckets.filter(brushed);
-  const tally = `${plural(
-    sum(held, ({ runs }) => runs),
-    "run",
-  )}, ${sum(held, ({ failed }) => failed)} failed`;
+  const found = (count: "runs" | "failed"): number => (held[0]?.ongoing[count] ?? 0) + sum(held, (one) => one[count]);
+  const tally = `${plural(found("runs"), "run")}, ${found("failed")} failed`;
 
   function choose(): void {
     setDrag(undefined);
@@ -75,7 +80,7 @@ export function TimeBrush({ buckets, onChoose }: Props): ReactNode {
         onPointerUp={({ button }) => button === 0 && choose()}
       >
         <svg viewBox={`0 0 ${buckets.length} 100`} preserveAspectRatio="none" aria-hidden="true">
-          {buckets.map((bucket, at) => (
+          {bars.map((bucket, at) => (
             <g key={bucket.start}>
               <title>{`${moment(bucket.start)}: ${plural(bucket.runs, "run")}, ${bucket.failed} failed`}</title>
               <rect className={brushed(bucket) ? "brushed" : "clear"} x={at} width={1} height={100} />

@@ -22,8 +22,8 @@ export const DIMENSIONS: Record<string, Field[]> = {
   ],
   Counterfactual: [{ name: "without", label: "Without", hint: STEP, takes: "event" }],
   Time: [
-    { name: "since", label: "Since (UTC)", hint: "2h, or a date" },
-    { name: "until", label: "Until (UTC)", hint: "30m, or a date" },
+    { name: "since", label: "Since", hint: "2h, or a date" },
+    { name: "until", label: "Until", hint: "30m, or a date" },
   ],
   Task: [
     { name: "goal", label: "Goal", offers: ({ goal }) => [goal] },

@@ -1,9 +1,12 @@
 import { type FormEvent, type ReactNode, useId, useMemo, useState } from "react";
 import { useRun } from "../run/run-context.ts";
+import { shownRange, typedRange } from "../url/time-range.ts";
 import { DIMENSIONS, type Field } from "./dimensions.ts";
 
 const MOST_SUGGESTIONS = 100;
 const FIELDS = Object.values(DIMENSIONS).flat();
+
+type Times = Partial<Record<Field["name"], string>>;
 
 /** The dimensions in use are open. Nothing is asked until the form is sent, so each query is one step of history. */
 export function SliceForm({ query }: { query: URLSearchParams }): ReactNode {
@@ -19,11 +22,15 @@ export function SliceForm({ query }: { query: URLSearchParams }): ReactNode {
     if (inUse.length > 0) setChosen(inUse);
   }
 
+  const times: Times = { ...shownRange(Object.fromEntries(query)) };
   const send = (submit: FormEvent<HTMLFormElement>): void => {
     submit.preventDefault();
     const typed = new FormData(submit.currentTarget);
+    const zoned: Times = {
+      ...typedRange({ since: `${typed.get("since") ?? ""}`, until: `${typed.get("until") ?? ""}` }),
+    };
     const pairs = FIELDS.flatMap(({ name, takes }) => {
-      const text = `${typed.get(name) ?? ""}`;
+      const text = zoned[name] ?? `${typed.get(name) ?? ""}`;
       return (takes === "list" ? text.split(",") : [text]).map((value) => [name, value.trim()]);
     });
     go({ slice: `${new URLSearchParams(pairs.filter(([, value]) => value !== ""))}` });
@@ -46,7 +53,7 @@ export function SliceForm({ query }: { query: URLSearchParams }): ReactNode {
         {Object.entries(DIMENSIONS)
           .flatMap(([dimension, fields]) => (open.has(dimension) ? fields : []))
           .map((field) => (
-            <Input key={field.name} field={field} given={query.getAll(field.name).join(", ")} />
+            <Input key={field.name} field={field} given={times[field.name] ?? query.getAll(field.name).join(", ")} />
           ))}
         <button type="submit" className="primary">
           Slice

@@ -1,4 +1,4 @@
-import { capitalized, type Json, lasting } from "@headwater/model";
+import { capitalized, type Json, lasting, localTime } from "@headwater/model";
 
 export function decimal(figure: number | null): string | null {
   return figure?.toLocaleString("en", { maximumFractionDigits: Math.abs(figure) < 1 ? 4 : 2 }) ?? null;
@@ -9,24 +9,9 @@ export function sentenceCase(name: string): string {
   return capitalized(name.replaceAll("-", " "));
 }
 
-const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long", hourCycle: "h23" });
-
-export function moment(nanos: string): string {
-  return MOMENT.format(Number(BigInt(nanos) / 1_000_000n));
-}
-
-const BRIEF = new Intl.DateTimeFormat(undefined, {
-  month: "short",
-  day: "numeric",
-  hour: "2-digit",
-  minute: "2-digit",
-  timeZoneName: "short",
-  hourCycle: "h23",
-});
-
-export function briefMoment(nanos: string): string {
-  return BRIEF.format(Number(BigInt(nanos) / 1_000_000n));
-}
+/** Either can be pasted into Since or Until, and into a command. */
+export const moment = (nanos: string): string => localTime(nanos);
+export const briefMoment = (nanos: string): string => localTime(nanos, "minute");
 
 export function duration(startNanos: string, endNanos: string): string {
   return lasting(Number(BigInt(endNanos) - BigInt(startNanos)) / 1e6);

@@ -1,4 +1,4 @@
-import { InputError, parseMoment, type SliceQuery } from "@headwater/model";
+import { InputError, type SliceQuery, timeRange } from "@headwater/model";
 import { greatest } from "../../common/numbers.ts";
 import { fits } from "../../common/patterns.ts";
 import { subjectsOf } from "../../judge/drift/drift.ts";
@@ -17,7 +17,7 @@ const time: Dimension = ({ since, until }, { events }) => {
   const timed = events.filter(hasRealTime);
   if (timed.length === 0) throw new InputError("The run's source holds no real times, so it cannot be sliced by time.");
   const endMs = greatest(timed.map(({ end }) => Number(end / 1_000_000n)));
-  const [from, to] = [since, until].map((typed) => (typed === undefined ? undefined : parseMoment(typed, endMs)));
+  const { since: from, until: to } = timeRange({ since, until }, endMs);
   return [
     hasRealTime,
     from !== undefined && (({ start }) => start >= from),
