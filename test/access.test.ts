@@ -172,7 +172,7 @@ describe("on loopback", () => {
   afterAll(() => service.stop());
 
   test("no key is needed, but one that is given is checked, and chooses the project", async () => {
-    expect(await service.json("/api/ui/session")).toEqual({ project: "default", canWrite: true, keyName: null });
+    expect(await service.json("/api/ui/session")).toMatchObject({ project: "default", scope: "admin", keyName: null });
     expect(await withKey(service, payments).json("/api/ui/session")).toMatchObject({ project: "payments" });
     for (const authorization of ["Bearer hw_wrong", payments])
       expect(await statusOf(service, { authorization })).toBe(401);

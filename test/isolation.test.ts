@@ -15,7 +15,12 @@ const BOTH_WAYS = [
   [alpha, bravo],
   [bravo, alpha],
 ];
-const TOO_WEAK = { ingest: ["read"], read: ["ingest"], admin: ["ingest", "read"] };
+const TOO_WEAK = {
+  ingest: ["read", "review"],
+  read: ["ingest"],
+  review: ["ingest", "read"],
+  admin: ["ingest", "read", "review"],
+};
 
 let service: Awaited<ReturnType<typeof startService>>;
 let model: Awaited<ReturnType<typeof scriptedModel>>;
@@ -56,7 +61,7 @@ beforeAll(async () => {
   });
   for (const side of [bravo, alpha]) {
     const make = (scope) => makeKey(service, side.keys.admin, scope, `${side.marker}'s ${scope}`);
-    for (const scope of ["ingest", "read"]) side.keys[scope] = (await make(scope)).key;
+    for (const scope of ["ingest", "read", "review"]) side.keys[scope] = (await make(scope)).key;
     side.spareId = (await make("admin")).id;
     const runs = ["passed", "failed", ...(side === alpha ? ["lone"] : [])];
     await sendSpans(

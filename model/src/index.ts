@@ -64,6 +64,7 @@ export * from "./service/privacy.ts";
 export * from "./service/project.ts";
 export * from "./service/server-roles.ts";
 export * from "./service/topics.ts";
+export * from "./wording/callers.ts";
 export * from "./wording/clear-cause.ts";
 export * from "./wording/figures.ts";
 export * from "./wording/findings.ts";

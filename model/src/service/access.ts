@@ -6,7 +6,8 @@ import { ProjectName } from "./project.ts";
 export const AUTH_MODES = ["auto", "required", "off"] as const;
 export type AuthMode = (typeof AUTH_MODES)[number];
 
-export const KeyScope = z.enum(["ingest", "read", "admin"]);
+/** `review` includes `read`, and `admin` includes all the others. */
+export const KeyScope = z.enum(["ingest", "read", "review", "admin"]);
 export type KeyScope = z.infer<typeof KeyScope>;
 
 export const NewKey = z.strictObject({
@@ -37,6 +38,8 @@ export type KeyList = z.infer<typeof KeyList>;
 /** Who the server takes a browser for. */
 export const Session = z.object({
   project: z.string(),
+  scope: KeyScope,
+  /** May annotate, and ask the judge. */
   canWrite: z.boolean(),
   /** The model that can be asked to review a run. */
   judge: z.string().optional(),

@@ -1,4 +1,12 @@
-import { AccessError, type ApiKey, type AuthMode, DEFAULT_PROJECT, InputError, type KeyScope } from "@headwater/model";
+import {
+  AccessError,
+  type ApiKey,
+  type AuthMode,
+  allows,
+  DEFAULT_PROJECT,
+  InputError,
+  KeyScope,
+} from "@headwater/model";
 import type { Database } from "@headwater/store";
 import type { Caller } from "./caller.ts";
 import { Keyring } from "./keyring.ts";
@@ -77,8 +85,8 @@ export async function openAccess(database: Database, options: AccessOptions, onL
       return { actor: { kind: onLoopback ? "loopback" : "anonymous" }, project: DEFAULT_PROJECT, scope: "admin" };
 
     const { id, name, project, scope } = key;
-    if (scope !== needed && scope !== "admin") {
-      const wanted = needed === "admin" ? "admin" : `${needed} or admin`;
+    if (!allows(scope, needed)) {
+      const wanted = KeyScope.options.filter((held) => allows(held, needed)).join(" or ");
       const advice = `An admin makes one with \`headwater keys create NAME --scope ${needed}\`.`;
       throw new AccessError(403, `That needs a key with the scope ${wanted}, and yours has ${scope}. ${advice}`);
     }

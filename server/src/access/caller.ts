@@ -12,7 +12,7 @@ export interface Caller {
   scope: Scope;
 }
 
-/** As the access log gives it. */
+/** The name to record for whoever did something. No caller can choose it, and `callerName` shortens it for reading. */
 export function nameOf(actor: Actor): string {
   return actor.kind === "key" ? `key ${actor.id} (${actor.name})` : actor.kind;
 }

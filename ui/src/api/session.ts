@@ -1,4 +1,4 @@
-import type { Session } from "@headwater/model";
+import { allows, type KeyScope, type Session } from "@headwater/model";
 import { type QueryFunctionContext, useQuery } from "@tanstack/react-query";
 import { request } from "./request.ts";
 
@@ -16,6 +16,9 @@ async function readSession({ client, queryKey }: QueryFunctionContext): Promise<
   if (before.project !== session.project || before.keyName !== session.keyName) location.reload();
   return session;
 }
+
+/** Whether to offer a control that needs this scope. False until the server has said. */
+export const useMay = (needed: KeyScope): boolean => allows(useSession()?.scope ?? "public", needed);
 
 export const useIsReadOnly = (): boolean => useSession()?.canWrite === false;
 

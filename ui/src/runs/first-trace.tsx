@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { makeSamples } from "../api/queries.ts";
-import { useIsReadOnly, useSession } from "../api/session.ts";
+import { useMay, useSession } from "../api/session.ts";
 
 const SDKS = [
   {
@@ -34,7 +34,7 @@ with hw.run("first run"):
 /** What an empty install shows. */
 export function FirstTrace(): ReactNode {
   const samples = useMutation({ mutationFn: makeSamples });
-  const isReadOnly = useIsReadOnly();
+  const isReadOnly = !useMay("admin");
   const hasKey = Boolean(useSession()?.keyName);
   return (
     <div className="first-trace">

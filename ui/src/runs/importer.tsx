@@ -2,7 +2,7 @@ import { canTravel, type ImportResult, plural } from "@headwater/model";
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
 import { importFile, queryClient } from "../api/queries.ts";
-import { useIsReadOnly } from "../api/session.ts";
+import { useMay } from "../api/session.ts";
 import { runHref } from "../url/run-url.ts";
 
 type Outcome = { result: ImportResult } | { error: string };
@@ -13,7 +13,7 @@ let lastId = 0;
 /** Imports the files that are picked with its button or dropped anywhere on the page. Its notices end with `path`. */
 export function useImporter(path: string): { button: ReactNode; notices: ReactNode } {
   const picker = useRef<HTMLInputElement>(null);
-  const isReadOnly = useIsReadOnly();
+  const isReadOnly = !useMay("admin");
   const [imports, setImports] = useState<Import[]>([]);
   const importEach = useCallback(async (files: File[]) => {
     const added = files.map((file) => ({ id: ++lastId, file }));

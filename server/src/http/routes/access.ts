@@ -1,4 +1,4 @@
-import { AccessError, ApiKey, CreatedKey, KeyList, NewKey, ProjectName, Session } from "@headwater/model";
+import { AccessError, ApiKey, allows, CreatedKey, KeyList, NewKey, ProjectName, Session } from "@headwater/model";
 import type { CookieOptions, Request } from "express";
 import { z } from "zod";
 import { bearerOf } from "../../access/access.ts";
@@ -90,7 +90,8 @@ export const ACCESS_ROUTES: Route[] = [
 function sessionOf({ project, scope, actor }: Caller, { serverJudge }: Service): Session {
   return {
     project,
-    canWrite: scope === "admin",
+    scope: scope as Session["scope"],
+    canWrite: allows(scope, "review"),
     judge: serverJudge?.model,
     keyName: actor.kind === "key" ? actor.name : null,
   };

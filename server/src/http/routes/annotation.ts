@@ -6,7 +6,7 @@ export const ANNOTATION_ROUTES: Route[] = [
     name: "annotateRun",
     method: "post",
     path: "/api/v1/runs/{id}/annotations",
-    scope: "admin",
+    scope: "review",
     summary:
       "Confirm or dismiss a finding, confirm or correct a run's cause, or add a note or a score. The report lists them.",
     body: { schema: NewAnnotation, noun: "annotation", example: '{ "by": "kim", "note": "Checked." }' },
@@ -17,7 +17,7 @@ export const ANNOTATION_ROUTES: Route[] = [
     name: "scoreRun",
     method: "post",
     path: "/api/v1/runs/{id}/scores",
-    scope: "admin",
+    scope: "review",
     summary: "Add an outcome or a named score, such as a thumbs-down or an evaluator's result. The report lists them.",
     body: { schema: NewScore, noun: "score", example: '{ "name": "feedback", "label": "thumbs_down" }' },
     gives: Score,

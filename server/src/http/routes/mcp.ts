@@ -1,3 +1,4 @@
+import { allows } from "@headwater/model";
 import { askOf } from "../../answers.ts";
 import { reviewOnRequest } from "../../judge/on-request.ts";
 import type { Route } from "../route.ts";
@@ -14,7 +15,7 @@ export const MCP_ROUTE: Route = {
     // Loaded on first use, since most servers are never asked.
     const { createMcpServer } = await import("../../mcp/index.ts");
     const { StreamableHTTPServerTransport } = await import("@modelcontextprotocol/sdk/server/streamableHttp.js");
-    const maySpend = caller.scope === "admin" && service.serverJudge !== undefined;
+    const maySpend = allows(caller.scope, "review") && service.serverJudge !== undefined;
     const review = maySpend ? (run: string) => reviewOnRequest(service, run) : undefined;
     const server = createMcpServer({ ask: askOf(service), review }, service.version);
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });

@@ -6,7 +6,7 @@ export const REVIEW_ROUTE: Route = jsonRoute({
   name: "reviewRun",
   method: "post",
   path: "/api/v1/runs/{id}/review",
-  scope: "admin",
+  scope: "review",
   summary: "Have the server's judge review a run now, unless it has. Its findings join the report.",
   gives: Review,
   answer: ({ service, params }) => reviewOnRequest(service, params.id),

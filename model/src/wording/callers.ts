@@ -1,0 +1,26 @@
+// Who may do what, and how those who did something are named. The interface reads this too.
+import type { KeyScope } from "../service/access.ts";
+
+const ALLOWED: Record<KeyScope, KeyScope[]> = {
+  ingest: ["ingest"],
+  read: ["read"],
+  review: ["read", "review"],
+  admin: ["ingest", "read", "review", "admin"],
+};
+
+export const allows = (held: KeyScope | "public", needed: KeyScope): boolean =>
+  held !== "public" && ALLOWED[held].includes(needed);
+
+const WITHOUT_KEY: Record<string, string> = {
+  loopback: "a local user with no key",
+  anonymous: "someone with no key",
+  operator: "the operator",
+};
+
+/** For reading: "Kim Lee" from "user https://sso.example.com 00u1 (Kim Lee)", and "the key ci" from "key 3f2a (ci)". */
+export function callerName(recorded: string): string {
+  const person = /^user \S+ \S+ \((.*)\)$/.exec(recorded)?.[1];
+  const key = /^key \S+ \((.*)\)$/.exec(recorded)?.[1];
+  if (key) return `the key ${key}`;
+  return person ?? (Object.hasOwn(WITHOUT_KEY, recorded) ? WITHOUT_KEY[recorded] : recorded);
+}
