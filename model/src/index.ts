@@ -1,3 +1,4 @@
+export * from "./across/attribute-index.ts";
 export * from "./across/blast-radius.ts";
 export * from "./across/cohorts.ts";
 export * from "./across/facts.ts";
@@ -8,6 +9,7 @@ export * from "./across/reviews.ts";
 export * from "./across/search.ts";
 export * from "./across/track-record.ts";
 export * from "./across/trail.ts";
+export * from "./across/trends.ts";
 export * from "./across/unanalysed.ts";
 export * from "./plumbing/checked.ts";
 export * from "./plumbing/errors.ts";

@@ -51,6 +51,7 @@ export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" |
   state: (service, { run }) => service.ask(run, { ask: "state", query: { nowMs: Date.now() } }),
   diff: async (service, { run, other }) =>
     service.ask(run, { ask: "diff", query: await askRun(service, other, { ask: "outline" }) }),
+  trends: async (service, query) => (await service.search()).trends(query),
   compare: async (service, query) => comparisonOf(query, await (await service.cohorts()).matchTasks(query)),
   survival: async (service, filter) => survivalOf(await (await service.cohorts()).survivalCounts(filter)),
   scorecard: async (service, filter) => scorecardOf(await (await service.cohorts()).agentTotals(filter)),

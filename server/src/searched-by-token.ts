@@ -5,9 +5,10 @@ import type { Store } from "@headwater/store";
 export function searchedByToken(store: Store, redactor: Redactor): Store {
   const { text, tokensOf } = redactor;
   const { search, cohorts } = store;
+  const formsOf = (value: string): string[] => [text(value), ...tokensOf(value.trim())];
   const asStored = <Query extends { text?: string; resource?: string }>(query: Query): Query => ({
     ...query,
-    redacted: { text: query.text && text(query.text), resource: query.resource && text(query.resource) },
+    redacted: { text: query.text && text(query.text), resource: query.resource && text(query.resource), formsOf },
   });
   return {
     ...store,
@@ -22,13 +23,11 @@ export function searchedByToken(store: Store, redactor: Redactor): Store {
     search: {
       ...search,
       facets: (query) => search.facets(asStored(query)),
+      trends: (query) => search.trends(asStored(query)),
       steps: (filter) => search.steps(asStored(filter)),
       incidents: (filter) => search.incidents(asStored(filter)),
       blastRadius: (query, spellings) =>
-        search.blastRadius(asStored(query), [
-          ...spellings,
-          ...(query.value ? [text(query.value), ...tokensOf(query.value.trim())] : []),
-        ]),
+        search.blastRadius(asStored(query), [...spellings, ...(query.value ? formsOf(query.value) : [])]),
     },
   };
 }

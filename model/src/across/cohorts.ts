@@ -12,7 +12,16 @@ export type CohortKey = z.infer<typeof CohortKey>;
 export const Cohorts = z.record(CohortKey, z.array(z.object({ value: z.string(), runs: z.int() })));
 export type Cohorts = z.infer<typeof Cohorts>;
 
-export const ComparisonQuery = CohortFilter.extend({ by: CohortKey, a: z.string(), b: z.string() });
+export const ComparisonQuery = CohortFilter.extend({
+  by: CohortKey,
+  a: z.string(),
+  b: z.string(),
+  limit: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("How many tasks to list, 200 by default. The figures are over all of them."),
+});
 export type ComparisonQuery = z.infer<typeof ComparisonQuery>;
 
 const figure = z.number().nullable();
@@ -44,7 +53,7 @@ export const TaskSide = z.object({
   /** How many of the runs have a cost. */
   priced: z.int(),
   durationMs: figure,
-  /** A run to open, or to diff: a failed one if there is any. */
+  /** A run to open, or to diff: one that passed if this cohort won the task, or else one that failed if there is any. */
   example: z.string(),
 });
 export type TaskSide = z.infer<typeof TaskSide>;
@@ -75,8 +84,9 @@ export const Comparison = z.object({
   /** The two-sided sign test of wins against losses. */
   pValue: figure,
   differences: z.record(z.enum(["passRate", "costUsd", "steps", "durationMs"]), Difference.nullable()),
-  /** Up to 200, those whose pass rates differ most first. */
+  /** Up to `limit`, those whose pass rates differ most first. */
   tasks: z.array(z.object({ task: z.string(), a: TaskSide, b: TaskSide })),
+  omittedTasks: z.int(),
 });
 export type Comparison = z.infer<typeof Comparison>;
 
@@ -90,7 +100,7 @@ export const Survival = z.object({
   runs: z.int(),
   /** Runs that met an unrecovered error. The rest are censored. */
   errors: z.int(),
-  /** Of the censored runs, those that failed all the same. The curve does not see them. */
+  /** Of the censored runs, those that failed all the same, were partially completed or expired. The curve does not see them. */
   failedWithoutError: z.int(),
   /** The first step at which the curve is at or under a half. */
   medianSteps: z.int().nullable(),
@@ -130,5 +140,7 @@ export const Scorecard = z.object({
       capabilities: z.array(ScoreLine),
     }),
   ),
+  /** Those past the 200 busiest. */
+  omittedAgents: z.int(),
 });
 export type Scorecard = z.infer<typeof Scorecard>;

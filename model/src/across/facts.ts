@@ -91,6 +91,21 @@ export type Cause = z.infer<typeof Cause> & {
  */
 export type ErasureLoss = "content" | "effects" | "records" | "root";
 
+/** What some calls of one model or tool used. Both names are empty where the trace does not say whose it was. */
+export interface Spending {
+  model: string;
+  tool: string;
+  /** When the first began, or "0". */
+  at: string;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  costUsd: number | null;
+  unpricedCalls: number;
+  unpricedTokens: number;
+  /** Calls whose tokens are not recorded. */
+  uncountedCalls: number;
+}
+
 export interface RunFacts {
   erased?: ErasureLoss;
   steps: StepFacts[];
@@ -103,6 +118,10 @@ export interface RunFacts {
   /** The agent's version. */
   version?: string;
   models: string[];
+  user?: string;
+  /** Each is `KEY=VALUE`, or says what was left out: see `ANY_ATTRIBUTE`. */
+  attributes: string[];
+  spending: Spending[];
   /** Figures by name. One that the trace cannot support is left out. */
   measures: Record<string, number>;
   /** Each change in its declared progress. */

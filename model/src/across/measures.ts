@@ -11,8 +11,11 @@ export interface Spectrum {
   traits: [trait: string, passed: number, failed: number][];
 }
 
+/** With a run that passed and one that failed, if it has them. */
+export type MatchedSide = Omit<TaskSide, "example"> & { passing?: string; failing?: string };
+
 export interface MatchedTasks {
-  tasks: { task: string; a: TaskSide; b: TaskSide }[];
+  tasks: { task: string; a: MatchedSide; b: MatchedSide }[];
   /** All the runs of each cohort, matched or not. */
   runs: { a: number; b: number };
 }
@@ -34,4 +37,6 @@ export interface AgentTotals {
   agent: string;
   runs: number;
   totals: Totals;
+  /** How many there are, listed or not. */
+  agents: number;
 }

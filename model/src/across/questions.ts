@@ -10,6 +10,7 @@ import { IncidentFilter, IncidentList } from "./incidents.ts";
 import { Coverage } from "./reviews.ts";
 import { Facets, PAGING, RunScope, RunSearch, StepFilter, StepPage } from "./search.ts";
 import { TrackRecord } from "./track-record.ts";
+import { TrendQuery, Trends } from "./trends.ts";
 
 /** What a question takes and gives. Its route, its part of the OpenAPI description and its client are made from this. */
 export interface QuestionForm<Path extends string = string, Query = unknown, Output = unknown> {
@@ -30,12 +31,18 @@ export type OutputOf<Form extends QuestionForm> = z.infer<Form["gives"]>;
 
 /** The questions that need more than one run's analysis: other runs, the signed log, or the clock. Paths are under /api/v1. */
 export const SERVER_QUESTIONS = {
-  runs: { path: "runs", operation: "listRuns", summary: "List runs, newest first.", query: RunFilter, gives: RunPage },
+  runs: {
+    path: "runs",
+    operation: "listRuns",
+    summary: "List runs, newest first, or by cost, duration or tokens.",
+    query: RunFilter,
+    gives: RunPage,
+  },
   facets: {
     path: "facets",
     operation: "countFacets",
     summary:
-      "How many of the matching runs have each status, service, agent, task, tool and finding, and when they ran.",
+      "How many of the matching runs have each status, service, agent, task, tool, finding, model, user and version, and when they ran.",
     query: RunSearch,
     gives: Facets,
   },
@@ -84,6 +91,13 @@ export const SERVER_QUESTIONS = {
     gives: RunState,
   },
   diff: { path: "runs/{run}/diff/{other}", summary: "Two runs' steps side by side, and where they part.", gives: Diff },
+  trends: {
+    path: "trends",
+    summary:
+      "Cost, tokens, latency, runs, error rate and finding rate over time, by agent, service, model, tool, user or version.",
+    query: TrendQuery,
+    gives: Trends,
+  },
   compare: {
     path: "compare",
     operation: "compareCohorts",

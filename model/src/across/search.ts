@@ -36,6 +36,15 @@ export const RunSearch = RunScope.extend({
   status: RunStatus.optional(),
   model: optionalText.describe("Only runs that called this model."),
   version: optionalText.describe("Only runs of this version of the agent."),
+  user: optionalText.describe(
+    "Only runs for this user, as `user.id`, `enduser.id` or a framework's like attribute has it.",
+  ),
+  attribute: z
+    .union([z.string(), z.array(z.string()).max(20)])
+    .optional()
+    .describe(
+      "KEY=VALUE. Only runs with this attribute on a resource or on any span. With several, runs that have them all.",
+    ),
   tool: optionalText,
   finding: optionalText,
   /** Whether it has a finding of high or medium severity. */
@@ -47,6 +56,14 @@ export const RunSearch = RunScope.extend({
   text: optionalText,
 });
 export type RunSearch = z.infer<typeof RunSearch>;
+
+export const RunSort = z.enum(["newest", "cost", "duration", "tokens"]);
+export type RunSort = z.infer<typeof RunSort>;
+
+export const UnsearchedRuns = z.object({
+  /** Runs that a filter on an attribute left out, but that may have it: they have too many values to index, or no analysis. */
+  unsearchedRuns: z.int(),
+});
 
 /** Buckets of equal width, oldest first, with the empty ones. Each is `[start, end)`. */
 export const Histogram = z.array(
@@ -62,7 +79,7 @@ export const Histogram = z.array(
 );
 export type Histogram = z.infer<typeof Histogram>;
 
-export const Facet = z.enum(["status", "service", "agent", "task", "tool", "finding"]);
+export const Facet = z.enum(["status", "service", "agent", "task", "tool", "finding", "model", "user", "version"]);
 export type Facet = z.infer<typeof Facet>;
 
 /** The commonest values first. */

@@ -1,16 +1,30 @@
 // The shapes of the HTTP API that are not a run's own answers.
 import { z } from "zod";
-import { PAGING, PageTotal, RunSearch } from "../across/search.ts";
+import { PAGING, PageTotal, RunSearch, RunSort, UnsearchedRuns } from "../across/search.ts";
 import { nanos } from "../records/record.ts";
 import { RunSummary } from "../run/report.ts";
 
-export const RunFilter = RunSearch.extend(PAGING);
+export const RunFilter = RunSearch.extend({
+  sort: RunSort.optional().describe(
+    "Newest first by default, or else the greatest first. Runs that lack the figure come last.",
+  ),
+  ...PAGING,
+});
 export type RunFilter = z.infer<typeof RunFilter>;
 
-/** Newest first: by `start`, or by `receivedAt` for a run with no real times. */
+/** Unless sorted, newest first: by `start`, or by `receivedAt` for a run with no real times. */
 export const RunPage = z.object({
-  runs: z.array(RunSummary.extend({ receivedAt: nanos, incident: z.string().optional() })),
+  runs: z.array(
+    RunSummary.extend({
+      receivedAt: nanos,
+      incident: z.string().optional(),
+      user: z.string().optional(),
+      /** The cost of those of its calls that have a price, which is what `sort` goes by. `usage.costUsd` needs them all. */
+      pricedUsd: z.number().nullable(),
+    }),
+  ),
   ...PageTotal.shape,
+  ...UnsearchedRuns.shape,
   nextCursor: z.string().nullable(),
 });
 export type RunPage = z.infer<typeof RunPage>;

@@ -2,6 +2,7 @@
 
 import { createHash } from "node:crypto";
 import {
+  ANY_ATTRIBUTE,
   type CauseSignature,
   ONLY_HANDSHAKE,
   type RunFacts,
@@ -45,6 +46,8 @@ const NO_FACTS: RunFacts = {
   sources: [],
   causes: [],
   models: [],
+  attributes: [ANY_ATTRIBUTE],
+  spending: [],
   measures: {},
   progress: [],
   traits: [],
@@ -85,6 +88,9 @@ export function derivedRows(
       task: summary.task,
       version: facts.version,
       models: facts.models,
+      user: facts.user,
+      attributes: facts.attributes,
+      spending: facts.spending.map((line) => ({ ...line, at: timeColumn(line.at) })),
       tools: [...new Set(written.tools)].filter((name) => name !== undefined),
       findings: [...new Set(facts.findings.map(({ rule }) => rule))],
       measures: Object.fromEntries(Object.entries(facts.measures).filter(([, value]) => Number.isFinite(value))),

@@ -291,6 +291,11 @@ const MIGRATIONS: Change[][] = [
       `sources Array(Tuple(rule String, check String, model String, findings UInt32, confirmed UInt32, dismissed UInt32))
         CODEC(ZSTD(1))`,
       "replaced Array(Tuple(UInt64, UInt32)) CODEC(ZSTD(1))",
+      "user String CODEC(ZSTD(1))",
+      "attributes Array(String) DEFAULT ['*'] CODEC(ZSTD(3))",
+      `spending Array(Tuple(model LowCardinality(String), tool LowCardinality(String), at UInt64,
+        inputTokens Nullable(Float64), outputTokens Nullable(Float64), costUsd Nullable(Float64),
+        unpricedCalls UInt32, unpricedTokens Float64, uncountedCalls UInt32)) CODEC(ZSTD(1))`,
     ]),
 
     (cluster) => [`ALTER TABLE ${storedTable("steps", cluster)} DROP INDEX IF EXISTS by_number`],

@@ -8,11 +8,11 @@ import {
   HorizonPart,
   InputError,
   listed,
+  type MatchedSide,
   type MatchedTasks,
   oneLine,
   runHandle,
   type SurvivalCounts,
-  type TaskSide,
   type Totals,
 } from "@headwater/model";
 import { type Params, type Scope, select } from "../engine/engine.ts";
@@ -43,7 +43,7 @@ const TOTALS = "sumMap(CAST(measures, 'Map(String, Float64)'))";
 export function cohortQueries(scope: Scope): CohortQueries {
   return {
     values: async (filter) => values(within(scope, filter)),
-    matchTasks: async (query) => matchTasks(within(scope, query), query),
+    matchTasks: async (query) => matchTasks(within(scope, query), within(scope, {}), query),
     survivalCounts: async (filter) => survivalCounts(within(scope, filter)),
     agentTotals: async (filter) => agentTotals(within(scope, filter)),
   };
@@ -64,35 +64,39 @@ async function values(ask: Ask): Promise<Cohorts> {
   return Object.fromEntries(await Promise.all(CohortKey.options.map(async (key) => [key, await valuesOf(ask, key)])));
 }
 
-async function matchTasks(ask: Ask, query: ComparisonQuery): Promise<MatchedTasks> {
+async function matchTasks(ask: Ask, askOfAll: Ask, query: ComparisonQuery): Promise<MatchedTasks> {
   const { by } = query;
   if (query.a === query.b) throw new InputError(`Give two different values of ${by} to compare.`);
   const params = { a: query.a.toWellFormed(), b: query.b.toWellFormed() };
   const [inA, inB] = ["a", "b"].map((side) => `has(${VALUES[by]}, {${side}:String})`);
-  const [runs] = await ask<MatchedTasks["runs"]>(
-    `SELECT toUInt32(countIf(${inA})) AS a, toUInt32(countIf(${inB})) AS b FROM cohort`,
-    params,
-  );
-  const absent = (["a", "b"] as const).find((side) => runs[side] === 0);
+  const sizes = `SELECT toUInt32(countIf(${inA})) AS a, toUInt32(countIf(${inB})) AS b FROM cohort`;
+  const [runs] = await ask<MatchedTasks["runs"]>(sizes, params);
+  // A cohort that the filters have emptied is no mistake of whoever asks.
+  const [anywhere] = runs.a > 0 && runs.b > 0 ? [runs] : await askOfAll<MatchedTasks["runs"]>(sizes, params);
+  const absent = (["a", "b"] as const).find((side) => anywhere[side] === 0);
   if (absent) {
-    const known = (await valuesOf(ask, by)).map(({ value }) => `"${oneLine(value, 60)}"`);
+    const known = (await valuesOf(askOfAll, by)).map(({ value }) => `"${oneLine(value, 60)}"`);
     const others = known.length > 0 ? `The runs have ${listed(known, 10)}.` : `None records its ${by}.`;
     throw new InputError(`No run has the ${by} "${oneLine(query[absent], 60)}". ${others}`);
   }
   const known = (name: string): string => `if(mapContains(measures, '${name}'), measures['${name}'], NULL)`;
   // A run that called both models belongs to neither cohort.
-  const sides = await ask<TaskSide & { task: string; isB: boolean; traceId: string }>(
+  const sides = await ask<
+    MatchedSide & { task: string; isB: boolean } & Record<"worst" | "best", [id: string, traceId: string]>
+  >(
     `SELECT task, toBool(${inB}) AS isB, ${RUNS} AS runs, sum(measures['passed']) AS passed, avg(measures['steps']) AS steps,
       avg(${known("costUsd")}) AS costUsd, toUInt32(count(${known("costUsd")})) AS priced,
-      avg(${known("durationMs")}) AS durationMs, argMin(run_id, (measures['passed'], run_id)) AS example,
-      argMin(trace_ids[1], (measures['passed'], run_id)) AS traceId
+      avg(${known("durationMs")}) AS durationMs,
+      argMin([run_id, trace_ids[1]], (measures['passed'], run_id)) AS worst,
+      argMin([run_id, trace_ids[1]], (-measures['passed'], run_id)) AS best
     FROM cohort WHERE task != '' AND ${JUDGED} AND ${inA} != ${inB}
     GROUP BY task, isB QUALIFY count() OVER (PARTITION BY task) = 2 ORDER BY task, isB`,
     params,
   );
-  const figures = sides.map(({ task: _task, isB: _isB, traceId, ...side }) => ({
+  const figures = sides.map(({ task: _task, isB: _isB, worst, best, ...side }) => ({
     ...side,
-    example: runHandle({ id: side.example, traceId }),
+    passing: side.passed > 0 ? runHandle({ id: best[0], traceId: best[1] }) : undefined,
+    failing: side.passed < side.runs ? runHandle({ id: worst[0], traceId: worst[1] }) : undefined,
   }));
   return {
     runs,
@@ -123,10 +127,10 @@ async function survivalCounts(ask: Ask): Promise<SurvivalCounts> {
 
 async function agentTotals(ask: Ask): Promise<AgentTotals[]> {
   const [agents, learning] = await Promise.all([
-    ask<AgentTotals>(`SELECT service, agent, ${RUNS} AS runs, ${TOTALS} AS totals FROM cohort
+    ask<AgentTotals>(`SELECT service, agent, ${RUNS} AS runs, ${TOTALS} AS totals, toUInt32(count() OVER ()) AS agents FROM cohort
       GROUP BY service, agent ORDER BY runs DESC, service, agent LIMIT ${VALUES_SHOWN}`),
     // The halves are of one size. Only runs with real times have an order.
-    ask<Omit<AgentTotals, "runs">>(
+    ask<Omit<AgentTotals, "runs" | "agents">>(
       `SELECT service, agent, map('learning', toFloat64(countIf(later < earlier)), 'learning/of', toFloat64(count())) AS totals FROM (
         SELECT service, agent, incident, countIf(2 * place <= total) AS earlier, countIf(2 * (place - 1) >= total) AS later FROM (
           SELECT service, agent, incident, clear_cause AS clear,

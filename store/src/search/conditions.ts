@@ -1,5 +1,14 @@
 // Filters as SQL. Users' text reaches a query only as a bound param.
-import { oneLine, type RunSearch, STEP_NAME_LENGTH, type StepSearch, timeRange } from "@headwater/model";
+import {
+  InputError,
+  isIndexedKey,
+  LONGEST_ATTRIBUTE,
+  oneLine,
+  type RunSearch,
+  STEP_NAME_LENGTH,
+  type StepSearch,
+  timeRange,
+} from "@headwater/model";
 import type { Params } from "../engine/engine.ts";
 import { timeColumn } from "../engine/time.ts";
 import { ALL_RUNS, ALL_STEPS, LIVE_RUNS, NOT_REPLACED, stepsOf } from "../runs/derived-tables.ts";
@@ -9,10 +18,26 @@ import type { Reach } from "./windows.ts";
 
 type Conditions<Filter> = Partial<Record<keyof Filter, string>>;
 
-/** A filter may carry what redaction makes of its text and resource. A row that holds either spelling matches. */
+/** A filter may carry what redaction makes of its values. A row that holds any of the spellings matches. */
 export interface Redacted {
-  redacted?: Pick<RunSearch, "text" | "resource">;
+  redacted?: Pick<RunSearch, "text" | "resource"> & { formsOf?(value: string): string[] };
 }
+
+/** Refuses one that no run is indexed by, since to find nothing would be a wrong answer. */
+export function attributesIn({ attribute = [] }: RunSearch): { key: string; value: string }[] {
+  return [attribute].flat().map((pair) => {
+    const [, key, value] = /^([^=]+)=(.+)$/s.exec(pair.toWellFormed()) ?? [];
+    if (!key) throw new InputError(`Give an attribute as KEY=VALUE, and not as "${oneLine(pair, 60)}".`);
+    if (pair.length > LONGEST_ATTRIBUTE || !isIndexedKey(key)) {
+      throw new InputError(
+        `An attribute of over ${LONGEST_ATTRIBUTE} characters, or with a numbered key such as a message's, is not indexed. Search for its text instead.`,
+      );
+    }
+    return { key: key.trim(), value: value.trim() };
+  });
+}
+
+export const hasAttribute = (at: number): string => `hasAny(attributes, {attribute${at}:Array(String)})`;
 
 function spellings(filter: (RunSearch | StepSearch) & Redacted, name: "text" | "resource"): string[] {
   return [...new Set([filter[name], filter.redacted?.[name]].flatMap((one) => one?.toWellFormed() ?? []))];
@@ -44,6 +69,7 @@ const OF_RUNS: Conditions<RunSearch> = {
   status: "status = {status:String}",
   model: "has(models, {model:String})",
   version: "version = {version:String}",
+  user: "has({users:Array(String)}, user)",
   incident: "has(incidents, {incident:String})",
   tool: "arrayExists(name -> match(name, {tool:String}), tools)",
   attention: "attention = {attention:Bool}",
@@ -53,7 +79,8 @@ const OF_RUNS: Conditions<RunSearch> = {
 
 /** Conditions on a row of `runs`. Like all that follow, they need `paramsOf` the filter. `times` is a `List`'s. */
 export function runConditions(filter: RunSearch, times?: string): string {
-  const own = [...(times ? [times] : []), ...given(OF_RUNS, filter)];
+  const attributes = attributesIn(filter).map((_, at) => hasAttribute(at));
+  const own = [...(times ? [times] : []), ...given(OF_RUNS, filter), ...attributes];
   const steps = stepsOfRuns(own);
   const { inRun, inStep } = textOf(filter);
   const bySteps: Conditions<RunSearch> = {
@@ -140,7 +167,16 @@ const BINDINGS: Record<string, (typed: string) => string> = {
 };
 
 export function paramsOf(project: string, filter: (RunSearch | StepSearch) & Redacted): Params {
-  const { text, resource, redacted, since, until, ...plain } = filter;
+  const {
+    text,
+    resource,
+    redacted,
+    since,
+    until,
+    user,
+    attribute,
+    ...plain
+  }: typeof filter & Pick<RunSearch, "user" | "attribute"> = filter;
   const params: Record<string, string> = { project };
   for (const [name, value] of Object.entries(plain)) {
     if (value !== undefined) params[name] = (BINDINGS[name] ?? String)(`${value}`.toWellFormed());
@@ -149,9 +185,17 @@ export function paramsOf(project: string, filter: (RunSearch | StepSearch) & Red
     if (at !== undefined) params[end] = timeColumn(`${at}`);
   }
   const resources = spellings(filter, "resource");
+  const forms = (value: string): string[] => [value, ...(redacted?.formsOf?.(value) ?? [])];
   return {
     ...params,
     ...textOf(filter).params,
+    ...(user !== undefined && { users: forms(user.toWellFormed()) }),
+    ...Object.fromEntries(
+      attributesIn({ attribute }).map(({ key, value }, at) => [
+        `attribute${at}`,
+        forms(value).map((one) => `${key}=${one}`),
+      ]),
+    ),
     ...(resources.length > 0 && {
       resource: `(?s)^(?:${RESOURCE_PREFIXES.join("|")})(?:${resources.map(wildcard).join("|")})$`,
       resourceIds: resources.flatMap((id) => RESOURCE_PREFIXES.map((prefix) => prefix + id)),

@@ -14,6 +14,9 @@ const VALUES: Record<Facet, string> = {
   task: "[task]",
   tool: "tools",
   finding: "findings",
+  model: "models",
+  user: "[user]",
+  version: "[version]",
 };
 
 /** How many runs started in each bucket, and how many ended. */
@@ -23,8 +26,8 @@ type Counts = Record<`of_${Facet}`, Pairs> & { grid: Grid } & Record<"runs" | "f
 export async function countFacets({ engine, project }: Scope, search: RunSearch): Promise<Facets> {
   const params = paramsOf(project, search);
   // All are counted in one pass, over the runs that meet the filters which no facet ignores.
-  const { status, service, agent, task, tool, finding, ...shared } = search;
-  const chosen = { status, service, agent, task, tool, finding };
+  const { status, service, agent, task, tool, finding, model, user, version, ...shared } = search;
+  const chosen = { status, service, agent, task, tool, finding, model, user, version };
   const counts = Facet.options.map(
     (facet) =>
       `${commonest(VALUES[facet], MOST_VALUES + 1, runConditions({ ...chosen, [facet]: undefined }))} AS of_${facet}`,

@@ -11,6 +11,8 @@ import type {
   StepFilter,
   StepPage,
   TrackRecord,
+  TrendQuery,
+  Trends,
   UnseenRuns,
 } from "@headwater/model";
 import type { Scope } from "../engine/engine.ts";
@@ -22,6 +24,7 @@ import { findResourceEdges } from "./resource-edges.ts";
 import { countReviews } from "./reviews.ts";
 import { listSteps } from "./steps.ts";
 import { countTrackRecord } from "./track-record.ts";
+import { countTrends } from "./trends.ts";
 import { countUnseenRuns } from "./unseen-runs.ts";
 
 /** Questions across runs, answered from the derived tables. A run is named as `resolveRun` takes it. */
@@ -31,6 +34,7 @@ export interface Search {
   steps(filter: StepFilter): Promise<StepPage>;
   incidents(filter: IncidentFilter): Promise<IncidentList>;
   trackRecord(query: RunScope & { limit?: number }): Promise<TrackRecord>;
+  trends(query: TrendQuery): Promise<Trends>;
   blastRadius(query: BlastQuery, spellings: string[]): Promise<BlastRadius>;
   resourceEdges(run: string, limit?: number): Promise<ResourceEdges>;
   /** The edges into these steps of the run with exactly this id. */
@@ -47,6 +51,7 @@ export function searchIn(scope: Scope): Search {
     },
     incidents: (filter) => listIncidents(scope, filter),
     trackRecord: (query) => countTrackRecord(scope, query),
+    trends: (query) => countTrends(scope, query),
     // What depends on a consumer is traced through content, whatever was consumed.
     blastRadius: (query, spellings) =>
       withUnseenRuns(findBlastRadius(scope, query, spellings), countUnseenRuns(scope, query, true)),

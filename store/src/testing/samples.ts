@@ -43,7 +43,8 @@ export async function summaryOf(
   const [run] = await store.findRuns([runId]);
   const counts = { steps: 1, errors: 0 };
   const summary = { id: runId, name: "run", status: "completed", headline: "", start: null, counts, ...fields };
-  const allFacts = { steps: [], findings: [], sources: [], causes: [], models: [], measures: {}, traits: [], ...facts };
+  const lists = { steps: [], findings: [], sources: [], causes: [], models: [], spending: [], traits: [] };
+  const allFacts = { ...lists, measures: {}, ...facts };
   const { rows, written } = derivedRows(store.project, generation, run, summary, allFacts, { before, mayGrow: true });
   return { run, rows, written, stamp: stamp(analyzerVersion), covers, reviewAt };
 }

@@ -1,11 +1,14 @@
 import type { Attribution, Finding, Report, RunFacts } from "@headwater/model";
+import { plusKnown, sumKnown } from "../../common/numbers.ts";
 import { sourceRecords } from "../../judge/annotations/feedback.ts";
 import type { Run } from "../../link/run.ts";
 import { distinct } from "../../link/surveys.ts";
 import { text } from "../../read/dialects/fields.ts";
 import type { Event } from "../../read/event.ts";
 import { firmFindings } from "./attention.ts";
+import { attributesOf } from "./attributes.ts";
 import { causesOf, lookalikeOf } from "./cause.ts";
+import { spendingOf } from "./spending.ts";
 import { stepFacts } from "./steps.ts";
 
 interface Answers {
@@ -33,6 +36,9 @@ export function facts(
   const version = versionOf(run);
   const agent = described.agent ?? described.service ?? "";
   const firm = worst ? firmFindings(findings, described.status) : [];
+  const spending = spendingOf(run);
+  const pricedUsd = sumKnown(spending.map(({ costUsd }) => costUsd));
+  const tokens = sumKnown(spending.map(({ inputTokens, outputTokens }) => plusKnown(inputTokens, outputTokens)));
   return {
     steps: stepFacts(run, steps, version),
     erased: run.erased,
@@ -41,7 +47,16 @@ export function facts(
     causes: causesOf(run, described.status === "failed" ? attribution : null, firm, agent),
     lookalike: described.status === "completed" ? lookalikeOf(run, agent) : undefined,
     version,
-    models: [...run.survey(models)],
+    models: [...new Set([...run.survey(models), ...spending.map(({ model }) => model)])].filter(Boolean),
+    ...attributesOf(run),
+    spending,
     ...measured,
+    measures: {
+      ...measured.measures,
+      ...(pricedUsd !== null && { pricedUsd: Number(pricedUsd.toPrecision(9)) }),
+      ...(tokens !== null && { tokens }),
+      // The judge reads only some runs, so a rate that counted its findings would follow its sample.
+      flagged: Number(firm.some(({ basis }) => basis !== "model")),
+    },
   };
 }

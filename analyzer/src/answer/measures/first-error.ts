@@ -1,4 +1,4 @@
-import { canonicalJson, type HazardTrigger, type RunStatus } from "@headwater/model";
+import { canonicalJson, GEN_AI, type HazardTrigger, type RunStatus } from "@headwater/model";
 import { count } from "../../common/collections.ts";
 import { UndoableMap } from "../../common/undo.ts";
 import { mayHaveTakenEffect } from "../../judge/lasting.ts";
@@ -25,13 +25,17 @@ export interface Lifetime {
 /** An outcome is a verdict on the run, and no step of the agent's. */
 const isOwnStep = (event: Event): boolean => isStep(event) && event.kind !== "outcome";
 
+/** The SDKs give the status of an error to a run that was only marked as failed. An error's message may not be captured. */
+const isCrash = ({ parent, step, error, span }: Event): boolean =>
+  !parent && !step && (!!error || span.status.code === "error") && span.attributes[GEN_AI.errorType] !== "run_failed";
+
 export function lifetimeOf(run: Run, status: RunStatus): Lifetime {
   const own = run.where(isOwnStep);
   const faults = run.where(isError).filter((event) => isUnrecovered(event) && !OUT_OF_BUDGET.test(event.error ?? ""));
   const fault = faults.find(isOwnStep);
   const first = fault ? (fault.step ?? 0) - 1 - count(run.ofKind("outcome"), ({ index }) => index < fault.index) : -1;
   if (first < 0) {
-    const crashed = status === "failed" && faults.some((event) => !event.parent && !event.step && event.error);
+    const crashed = status === "failed" && faults.some(isCrash);
     return { stepsAtRisk: own.length, metError: crashed };
   }
   // An unfinished run may yet recover, and a stop breaks off the step that was under way.

@@ -36,7 +36,7 @@ export function measure(
     costUsd: run.survey(runUsage).total().costUsd,
     durationMs: start && end ? Number(BigInt(end) - BigInt(start)) / 1e6 : null,
     ...lifetime,
-    failedWithoutError: status === "failed" && !lifetime.metError,
+    failedWithoutError: passed === false && !lifetime.metError,
     declaresProgress: progress.length > 0,
     depth: run.survey(runDepth).greatest,
     validationDistance: slowestCheck?.steps,

@@ -21,5 +21,6 @@ export function scorecardOf(agents: AgentTotals[]): Scorecard {
         capabilities: CAPABILITIES.map(scored),
       };
     }),
+    omittedAgents: (agents[0]?.agents ?? 0) - agents.length,
   };
 }

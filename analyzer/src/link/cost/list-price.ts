@@ -27,15 +27,23 @@ export interface Price {
 export function listPrice(call: Event): Price {
   const { model, provider, usage = {} } = call;
   if (!model || SELF_HOSTED.test(provider ?? "")) return {};
-  const time = hasRealTime(call) ? Number(call.start / 1_000_000n) : UNDATED;
-  const price = priceOf(model, provider, time, usage);
-  for (const [other, counts] of Object.entries(usage.otherModels ?? {})) {
-    const { usd } = priceOf(other, provider, time, usageFrom(counts));
+  const price = priceOf(model, provider, timeOf(call), usage);
+  for (const { usd } of consultedBy(call)) {
     if (usd === undefined) return { doubt: "no price is listed for a model that it consulted" };
     if (price.usd !== undefined) price.usd += usd;
   }
   return price;
 }
+
+/** The other models that a call used, each with its tokens and their list price. */
+export function consultedBy(call: Event): { model: string; usage: CallUsage; usd?: number }[] {
+  return Object.entries(call.usage?.otherModels ?? {}).map(([model, counts]) => {
+    const usage = usageFrom(counts);
+    return { model, usage, usd: priceOf(model, call.provider, timeOf(call), usage).usd };
+  });
+}
+
+const timeOf = (call: Event): number => (hasRealTime(call) ? Number(call.start / 1_000_000n) : UNDATED);
 
 function priceOf(model: string, provider: string | undefined, time: number, usage: CallUsage): Price {
   if (usage.inputTokens == null) return {};
