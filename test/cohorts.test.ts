@@ -220,3 +220,44 @@ test("a range of time holds the same runs in the list, the histogram, incidents,
   for (const { start, end, runs, ongoing } of bars)
     expect((await store.listRuns({ since: isoTime(start), until: isoTime(end) })).total).toBe(runs + ongoing.runs);
 });
+
+const trial = (version, task, status) =>
+  declared(reads(1), { "headwater.task": task, ...details({ run: { version, status } }) });
+
+test("a task that one side won is shown by a run that passed, and no difference in pass rates is over 100 points", async () => {
+  const store = await storeOf([
+    ...[trial("v1", "a", "failed"), trial("v2", "a", "failed"), trial("v2", "a", "completed")],
+    ...[trial("v1", "b", "failed"), trial("v2", "b", "completed")],
+    ...[trial("v1", "c", "completed"), trial("v1", "c", "failed"), trial("v2", "c", "failed")],
+  ]);
+  const compare = async (more) => {
+    const query = { by: "version", a: "v1", b: "v2", ...more };
+    return comparisonOf(query, await store.cohorts.matchTasks(query));
+  };
+  const { tasks, differences } = await compare({});
+  const { runs } = await store.listRuns({});
+  const statusOf = ({ example }) => runs.find(({ id }) => id === example).status;
+  expect(tasks.map(({ task, a, b }) => `${task} ${statusOf(a)} ${statusOf(b)}`)).toEqual([
+    "b failed completed",
+    "a failed completed",
+    "c completed failed",
+  ]);
+  expect(differences.passRate.meanInterval).toEqual({ low: -1, high: 1 });
+  expect(await compare({ limit: 1 })).toMatchObject({ matchedTasks: 3, tasks: [{ task: "b" }], omittedTasks: 2 });
+  expect((await compare({ task: "b", status: "failed" })).summary).toMatch(/^No run of v2 meets the filters/);
+});
+
+test("a failure with no error counts the same however it was recorded, and so does a crash", async () => {
+  const raised = (type, message) =>
+    declared(reads(1), { ...ended("failed"), "error.type": type }).map((record, at) =>
+      at === 0 ? { ...record, status: { code: "error", message } } : record,
+    );
+  const { errors, failedWithoutError, success } = await survival([
+    ...["failed", "partially-completed", "expired"].map((status) => declared(reads(1), ended(status))),
+    raised("run_failed", "The agent marked the run as failed."),
+    raised("TypeError", "x is not a function"),
+    raised(undefined, ""),
+  ]);
+  expect([errors, failedWithoutError]).toEqual([2, 4]);
+  expect(success.boundaries).toMatchObject([{ numerator: 0, denominator: 6 }]);
+});

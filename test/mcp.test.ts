@@ -47,6 +47,13 @@ describe.each([
   const ask = async (tool, input) => (await call(tool, input)).data;
   const supportRun = async (status) => (await ask("find_runs", { status, tool: "issue_refund" })).runs[0].run;
 
+  test("trends and the list agree on the runs of a tool", async () => {
+    const { groups, periods } = await ask("trends", { by: "tool", metric: "runs", limit: 20 });
+    const { runs, overTime } = groups.find(({ value }) => value === "issue_refund");
+    expect(overTime).toHaveLength(periods.length);
+    expect((await ask("find_runs", { tool: "issue_refund", sort: "tokens" })).runs).toHaveLength(runs);
+  });
+
   test("the support agent's failed run is debugged down to the misread step", async () => {
     const run = await supportRun("failed");
     expect((await ask("get_run", { run })).verdict).toContain("It likely began at step 7");

@@ -42,7 +42,11 @@ test("secrets that come by any way in are in no table, and a search still finds 
   const [traceId, password, address] = [newTraceId(), noise(14), "kim@example.com"];
   await sendSpans(service, [
     toolSpan("get_account", {}, { to: address, password, key: SECRETS.stripe }, { traceId }),
-    toolSpan("send_mail", { to: address, password, note: "by-http" }, "sent", { traceId, at: 2 }),
+    toolSpan("send_mail", { to: address, password, note: "by-http" }, "sent", {
+      traceId,
+      at: 2,
+      attributes: { "user.id": address },
+    }),
   ]);
   const { logs } = await recordedCall(`by-grpc ${SECRETS.gitHub}`);
   expect(await exportWith(new OTLPLogExporter({ url: service.grpcUrl() }), logs)).toEqual({ code: 0 });
@@ -50,7 +54,13 @@ test("secrets that come by any way in are in no table, and a search still finds 
   const body = JSON.stringify({ by: "kim", note: `by-annotation ${SECRETS.slack}` });
   await service.json(`/api/v1/runs/${traceId}/annotations`, { method: "POST", body });
 
-  for (const query of [`runs?text=${address}`, `blast-radius?value=${address}`, `blast-radius?value=${password}`])
+  for (const query of [
+    `runs?text=${address}`,
+    `blast-radius?value=${address}`,
+    `blast-radius?value=${password}`,
+    `runs?user=${address}`,
+    `runs?attribute=user.id=${address}`,
+  ])
     expect((await service.json(`/api/v1/${query}`)).runs, query).toHaveLength(1);
   expect((await service.json(`/api/v1/steps?text=${SECRETS.stripe}`)).total).toBe(1);
 

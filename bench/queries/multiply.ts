@@ -44,6 +44,8 @@ function changes({ digits, age }: Copy, slot: bigint): Record<string, Record<str
       listed_at: moved("listed_at"),
       ended_at: moved("ended_at"),
       step_hours: `arrayDistinct([${hourOf("listed_at")}, ${hourOf("ended_at")}])`,
+      spending: `arrayMap(line -> (line.1, line.2, ${moved("line.3")}, line.4, line.5, line.6, line.7, line.8, line.9), spending)`,
+      attributes: `arrayMap(pair -> if(match(pair, 'id='), ${renamed("pair")}, pair), attributes)`,
       text: renamed("text"),
       summary: replacing(retimed, "run_id", key.run_id),
     },

@@ -81,6 +81,17 @@ export async function questions(
       "A run's edges to others": (n) => path(`runs/${nth(seedRunIds, n)}/resource-edges`),
       "Blast radius of a file's version": (n) => path("blast-radius", { resource: prices(n), version: "v1" }),
       "Blast radius of a value": (n) => path("blast-radius", { value: order(3, n) }),
+      "Runs by cost": (n) => path("runs", { sort: nth(["cost", "duration", "tokens"], n) }),
+      "Runs by an attribute": (n) => path("runs", { attribute: `headwater.task=task-${n % TASKS}` }),
+      "Runs by model": (n) => path("runs", { model: nth(MODELS, n) }),
+      Trends: (n) => path("trends", { since: `${DAYS + n}d` }),
+      ...Object.fromEntries(
+        ["agent", "model", "tool"].map((by) => [
+          `Trends by ${by}`,
+          (n: number) => path("trends", { by, since: `${DAYS + n}d` }),
+        ]),
+      ),
+      "Trends of a day by tool": (n) => path("trends", { by: "tool", since: `${24 + n}h` }),
       Cohorts: () => "/api/ui/cohorts",
       "Comparing two models": (n) => path("compare", { by: "model", a: MODELS[0], b: MODELS[1], agent: agent(n) }),
       Survival: () => path("survival"),

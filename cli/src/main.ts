@@ -26,6 +26,7 @@ import { scoreCommand } from "./commands/score.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { impactCommand, sliceCommand } from "./commands/slice.ts";
 import { stepsCommand } from "./commands/steps.ts";
+import { trendsCommand } from "./commands/trends.ts";
 import { whyCommand } from "./commands/why.ts";
 import { reportFailure } from "./failure.ts";
 import { cleanLines } from "./terminal/clean.ts";
@@ -53,6 +54,7 @@ const commands = [
   analyzeCommand(),
   importCommand(),
   runsCommand(),
+  trendsCommand(),
   stepsCommand(),
   incidentsCommand(),
   trackRecordCommand(),

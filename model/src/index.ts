@@ -76,4 +76,5 @@ export * from "./wording/run-names.ts";
 export * from "./wording/scores.ts";
 export * from "./wording/step-csv.ts";
 export * from "./wording/touched.ts";
+export * from "./wording/trend-words.ts";
 export * from "./wording/unfinished.ts";

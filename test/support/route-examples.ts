@@ -78,6 +78,7 @@ export const EXAMPLES = {
   getDiff: { url: "/api/v1/runs/passed/diff/{run}" },
   getCohorts: { url: "/api/ui/cohorts" },
   compareCohorts: { url: "/api/v1/compare?by=version&a=old&b=new" },
+  getTrends: { url: "/api/v1/trends?by=tool", figures: true },
   getSurvival: { url: "/api/v1/survival", figures: true },
   getScorecard: { url: "/api/v1/scorecard" },
 

@@ -11,6 +11,8 @@ import { show } from "../subject.ts";
 
 type CohortOptions = CohortFilter & ServerFlags & { all?: boolean };
 
+const ALL_TASKS = Number.MAX_SAFE_INTEGER;
+
 const cohortCommand = (name: string): Command => searchCommand(name, RUN_FILTERS).addOption(allOption());
 
 export function compareCommand(): Command {
@@ -20,7 +22,7 @@ export function compareCommand(): Command {
     .argument("<a>", "the baseline", notEmpty)
     .argument("<b>", "the one to judge against it", notEmpty)
     .action(async (by: CohortKey, a: string, b: string, { url, json, all = false, ...filter }: CohortOptions) => {
-      const comparison = await askServer(url)("compare", { ...filter, by, a, b });
+      const comparison = await askServer(url)("compare", { ...filter, by, a, b, limit: all ? ALL_TASKS : undefined });
       await show(comparison, () => comparisonStory(comparison, { all }, url), { json });
     });
 }

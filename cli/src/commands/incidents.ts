@@ -15,7 +15,9 @@ export function incidentsCommand(): Command {
       const list = await askServer(url)("incidents", query);
       const { limit: _, incident: __, ...filter } = query;
       const flags = Object.entries(filter).flatMap(([name, value]) =>
-        value === true ? `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}` : [`--${name}`, `${value}`],
+        value === true
+          ? `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`
+          : [value].flat().flatMap((one) => [`--${name}`, `${one}`]),
       );
       if (json) return printJson(list);
       const { since, until, service, agent, task } = query;

@@ -25,6 +25,8 @@ import {
   type StepPage,
   type Survival,
   type TrackRecord,
+  type TrendQuery,
+  type Trends,
   type Why,
 } from "@headwater/model";
 import { askServer, callApi } from "../client.ts";
@@ -45,6 +47,7 @@ export interface Client {
   incidents(filter?: IncidentFilter): Promise<IncidentList>;
   trackRecord(scope?: RunScope): Promise<TrackRecord>;
   blastRadius(query: BlastQuery): Promise<BlastRadius>;
+  trends(query?: TrendQuery): Promise<Trends>;
   compare(query: ComparisonQuery): Promise<Comparison>;
   survival(filter?: CohortFilter): Promise<Survival>;
   scorecard(filter?: CohortFilter): Promise<Scorecard>;
@@ -81,6 +84,7 @@ export function createClient(options: { url: string; apiKey?: string }): Client 
     incidents: (filter = {}) => ask("incidents", filter),
     trackRecord: (scope = {}) => ask("trackRecord", scope),
     blastRadius: (query) => ask("blastRadius", query),
+    trends: (query = {}) => ask("trends", query),
     compare: (query) => ask("compare", query),
     survival: (filter = {}) => ask("survival", filter),
     scorecard: (filter = {}) => ask("scorecard", filter),

@@ -18,6 +18,7 @@ export type {
   Slice,
   SliceQuery,
   Survival,
+  Trends,
   Why,
 } from "@headwater/model";
 export { InputError } from "@headwater/model";

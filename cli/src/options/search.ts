@@ -1,4 +1,5 @@
 // The flags of the commands that ask across runs.
+import { RunStatus } from "@headwater/model";
 import { type Command, Option } from "commander";
 import { commandLine } from "../terminal/command-line.ts";
 import { notEmpty, serverCommand, urlFlags } from "./common.ts";
@@ -21,16 +22,23 @@ export function searchCommand(name: string, filters: Record<string, string>): Co
     ...filters,
   };
   const command = serverCommand(name);
-  for (const [flags, description] of Object.entries(all))
-    command.addOption(
-      flags.includes("<") ? new Option(flags, description).argParser(notEmpty) : new Option(flags, description),
-    );
+  for (const [flags, description] of Object.entries(all)) {
+    const option = new Option(flags, description);
+    if (flags.includes("=")) option.argParser((pair, earlier: string[] = []) => [...earlier, notEmpty(pair)]);
+    else if (flags.includes("<")) option.argParser(notEmpty);
+    command.addOption(option);
+  }
   return command;
 }
+
+export const statusOption = (): Option =>
+  new Option("--status <status>", "only runs with this status").choices(RunStatus.options);
 
 export const RUN_FILTERS = {
   "--model <name>": "only runs that called this model",
   "--version <name>": "only runs of this version of the agent",
+  "--user <id>": "only runs for this user, by user.id, enduser.id or a framework's like attribute",
+  "--attribute <key=value>": "only runs with this attribute on a resource or on any span; may be given again",
   "--tool <name>": "only runs that called this tool; * stands for any text",
   "--resource <id>": "only runs that read or wrote this file, record or URL",
   "--attention": "only runs with a finding of high or medium severity, whatever their status",

@@ -1,11 +1,9 @@
-import { type Comparison, figure, intervalText, lasting, oneLine, percent, plural } from "@headwater/model";
+import { type Comparison, dollars, figure, intervalText, lasting, oneLine, percent, plural } from "@headwater/model";
 import { urlFlags } from "../options/common.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { table } from "../terminal/table.ts";
-import { capped, type Listing, suggestions } from "./parts.ts";
-
-const dollars = (usd: number): string => `${usd < 0 ? "-" : ""}$${figure(Math.abs(usd))}`;
+import { type Listing, room, suggestions } from "./parts.ts";
 
 const FIGURES: [keyof Comparison["differences"], label: string, write: (value: number) => string][] = [
   ["passRate", "Passed", percent],
@@ -35,16 +33,18 @@ export function comparisonStory(comparison: Comparison, listing: Listing, url: s
   });
   const heading = ["", "Tasks", "A", "B", "Mean", "95% interval", "Median", "95% interval"];
   const differing = tasks.filter(({ a, b }) => a.passed * b.runs !== b.passed * a.runs);
+  const shown = differing.slice(0, room(5, listing));
+  const unshown = comparison.wins + comparison.losses - shown.length;
   return [
     [{ text: pValue === null ? summary : `${summary} (Sign test: p = ${figure(pValue)}.)`, tone: "strong" }],
     [cohortLine("A", a), cohortLine("B", b)],
     section("For each run, with the difference as B minus A", rows.length > 0 ? table([heading, ...rows]) : []),
-    section(
-      "Tasks that differ most",
-      capped(differing, 5, listing, ({ task, a, b }) =>
+    section("Tasks that differ most", [
+      ...shown.map(({ task, a, b }) =>
         indented(`${oneLine(task, 60)}: A passed ${a.passed} of ${a.runs}, and B ${b.passed} of ${b.runs}`),
       ),
-    ),
+      ...(unshown > 0 ? [indented(`… and ${figure(unshown)} more (--all shows them)`, "quiet")] : []),
+    ]),
     suggestions(
       "Next",
       differing

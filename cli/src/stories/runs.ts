@@ -1,4 +1,18 @@
-import { isoTime, isUnanalysed, listed, oneLine, type PageTotal, plural, type RunSummary } from "@headwater/model";
+import {
+  costWords,
+  isoTime,
+  isUnanalysed,
+  lasting,
+  listed,
+  oneLine,
+  type PageTotal,
+  plural,
+  type RunPage,
+  type RunSort,
+  type RunSummary,
+  tokensIn,
+  totalWords,
+} from "@headwater/model";
 import { urlFlags } from "../options/common.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { indented, type Line, type Story } from "../terminal/story.ts";
@@ -41,8 +55,11 @@ export function fileRunsStory(runs: AnalysedRun[], files: string[], wasJudged = 
   ];
 }
 
-export function storedRunsStory(runs: RunSummary[], list: { count: PageTotal; url: string; filtered: boolean }): Story {
-  const { count, url, filtered } = list;
+export function storedRunsStory(
+  runs: RunPage["runs"],
+  list: { count: PageTotal; url: string; filtered: boolean; sort?: RunSort },
+): Story {
+  const { count, url, filtered, sort = "newest" } = list;
   if (runs.length === 0 && filtered) return [[{ text: "No run matches." }]];
   if (runs.length === 0) {
     const next: Suggestion[] = [
@@ -52,9 +69,15 @@ export function storedRunsStory(runs: RunSummary[], list: { count: PageTotal; ur
     return [[{ text: "The server holds no runs yet.", tone: "strong" }], suggestions("Next", next)];
   }
   const chosen = runs.find(wentWrong) ?? runs[0];
+  const noun = filtered ? "matching run" : "run";
+  const part = runs.length < count.total ? `The first ${runs.length} (--limit shows more) of ` : "";
   return [
-    [listHeading(runs.length, count, filtered ? "matching run" : "run")],
-    runs.flatMap((run) => runLines(run, runLabel(run))),
+    [
+      sort === "newest"
+        ? listHeading(runs.length, count, noun)
+        : { text: `${part}${totalWords(count, noun)}, by ${sort}, greatest first.`, tone: "strong" },
+    ],
+    runs.flatMap((run) => runLines(run, runLabel(run), SORTED_BY[sort](run))),
     suggestions("Next", [
       firstQuestion(chosen, (name) => commandLine(name, [runOperand(chosen)], urlFlags(url))),
       ["In the browser", url],
@@ -71,8 +94,15 @@ function firstQuestion(run: RunSummary, command: (name: string) => string): Sugg
     : ["Why the first run did what it did", command("why")];
 }
 
-function runLines(run: RunSummary, handle: string): Line[] {
-  const facts = [statusWords(run)];
+const SORTED_BY: Record<RunSort, (run: RunPage["runs"][number]) => string | undefined> = {
+  newest: () => undefined,
+  cost: (run) => costWords(run) ?? "no known cost",
+  duration: ({ start, end }) => (start && end ? lasting(Number(BigInt(end) - BigInt(start)) / 1e6) : "no times"),
+  tokens: ({ usage }) => (tokensIn(usage) === null ? "no known tokens" : plural(tokensIn(usage) ?? 0, "token")),
+};
+
+function runLines(run: RunSummary, handle: string, figure?: string): Line[] {
+  const facts = [...(figure ? [figure] : []), statusWords(run)];
   if (run.attention) facts.push("needs attention");
   if (!isUnanalysed(run)) facts.push(plural(run.counts.steps, "step"));
   if (run.start !== null) facts.push(isoTime(run.start).replace(/\.\d+/, ""));

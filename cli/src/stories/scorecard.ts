@@ -5,11 +5,17 @@ import { type Listing, room } from "./parts.ts";
 
 type Agent = Scorecard["agents"][number];
 
-export function scorecardStory({ agents }: Scorecard, listing: Listing): Story {
+export function scorecardStory({ agents, omittedAgents }: Scorecard, listing: Listing): Story {
   if (agents.length === 0) return [[{ text: "No run matches." }]];
   const shown = agents.slice(0, room(5, listing));
   const more = `… and ${plural(agents.length - shown.length, "more agent")} (--all shows them)`;
-  return [...shown.flatMap(agentStory), shown.length < agents.length ? [{ text: more, tone: "quiet" }] : []];
+  return [
+    ...shown.flatMap(agentStory),
+    shown.length < agents.length ? [{ text: more, tone: "quiet" }] : [],
+    omittedAgents > 0
+      ? [{ text: `Left out: ${plural(omittedAgents, "agent")} with fewer runs. Name one with --agent.`, tone: "doubt" }]
+      : [],
+  ];
 }
 
 function agentStory({ service, agent, runs, rates, timeToRecover, capabilities }: Agent): Story {

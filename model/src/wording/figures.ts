@@ -18,6 +18,17 @@ export function figure(value: number): string {
   );
 }
 
+/** To the cent, or to three significant digits below a dollar. */
+export function dollars(usd: number): string {
+  const digits = usd !== 0 && Math.abs(usd) < 1 ? { minimumSignificantDigits: 2, maximumSignificantDigits: 3 } : {};
+  return usd.toLocaleString("en", { style: "currency", currency: "USD", ...digits });
+}
+
+/** "1.25M". */
+export function roughly(count: number): string {
+  return count.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
+}
+
 export function outOf({ numerator, denominator }: { numerator: number; denominator: number }): string {
   return `${figure(numerator)} of ${figure(denominator)}`;
 }

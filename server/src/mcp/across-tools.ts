@@ -7,7 +7,13 @@ import {
   RunFilter,
   runHandle,
   type StepSummary,
+  splitWords,
   type TouchedRun,
+  TREND_MEASURES,
+  type TrendFigures,
+  TrendQuery,
+  type TrendSeries,
+  trendGaps,
 } from "@headwater/model";
 import { z } from "zod";
 import { Paged } from "./bounded.ts";
@@ -20,12 +26,50 @@ const SMALLER_PAGE = "Call again with a smaller limit or a narrower query.";
 export const ACROSS_TOOLS: Tool[] = [
   tool({
     name: "find_runs",
-    description: `Lists the server's runs, newest first. If \`totalIsLowerBound\`, at least \`total\` match. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
+    description: `Lists the server's runs, newest first, or with \`sort\` the costliest, longest or largest first. If \`totalIsLowerBound\`, at least \`total\` match. ${TIMES} For the next page, pass \`nextCursor\` as \`cursor\`.`,
     input: RunFilter.extend({ limit }),
     forMore: SMALLER_PAGE,
     async answer({ ask }, filter) {
       const page = await ask("runs", filter);
-      return { ...page, runs: page.runs.map(runLine) };
+      return {
+        ...page,
+        runs: page.runs.map(({ user, usage, pricedUsd, ...run }) => ({
+          ...runLine({ ...run, usage }),
+          user,
+          ...(filter.sort && {
+            usage,
+            pricedUsd,
+            start: run.start && isoTime(run.start),
+            end: run.end && isoTime(run.end),
+          }),
+        })),
+      };
+    },
+  }),
+
+  tool({
+    name: "trends",
+    description: `Cost, tokens, latency, runs, error rate and finding rate, in all and \`by\` agent, service, model, tool, user or version. \`overTime\` gives \`metric\` (for latency, p95 in ms) for each of the periods that begin at \`periods\`. Null is unknown, and \`gaps\` says what is left out. find_runs takes the same filters. ${TIMES}`,
+    input: TrendQuery.extend({ limit: limit.default(8) }),
+    forMore: "Call again with a smaller limit or a longer interval.",
+    async answer({ ask }, query) {
+      const trends = await ask("trends", query);
+      const { metric = "cost" } = query;
+      const { of } = TREND_MEASURES[metric === "latency" ? "p95" : metric];
+      const line = ({ total, points }: TrendSeries): TrendFigures & { overTime: (number | null)[] } => ({
+        ...total,
+        overTime: points.map(of).map((value) => value && Number(value.toPrecision(5))),
+      });
+      const { by, periods, all, groups, other } = trends;
+      return {
+        metric,
+        note: splitWords(by),
+        gaps: trendGaps(trends),
+        all: line(all),
+        other: other && { groups: other.groups, ...line(other) },
+        groups: groups.map((group) => ({ value: group.value, ...line(group) })),
+        periods: periods.map(({ start }) => isoTime(start)),
+      };
     },
   }),
 
