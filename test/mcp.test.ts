@@ -104,7 +104,7 @@ describe.each([
   test("every tool only reads, and files are read on stdio alone", async () => {
     const { tools } = await client.listTools();
     expect(tools.map(({ annotations }) => annotations.readOnlyHint)).toEqual(
-      Array(name === "stdio" ? 11 : 10).fill(true),
+      Array(name === "stdio" ? 12 : 11).fill(true),
     );
     if (name === "HTTP") return expect((await call("get_run", { run: `${REFUNDS}#1` })).error).toContain("No run");
     const { runs } = await ask("find_runs_in_file", { path: REFUNDS });

@@ -38,4 +38,4 @@ runs:
     digests:
       bundle: 30e88e02600e
       reports: d50bc2df839f
-      storedRows: 71ccd17c1650
+      storedRows: 37726834a100

@@ -44,4 +44,4 @@ runs:
     digests:
       bundle: 6554928ed378
       reports: 89a447a8999f
-      storedRows: bf15d992cc78
+      storedRows: 6f191667ea9e

@@ -35,4 +35,4 @@ runs:
     digests:
       bundle: ade4e51d9a1c
       reports: 92fb81f1f74a
-      storedRows: 147b64063164
+      storedRows: 51becd572352

@@ -38,4 +38,4 @@ runs:
     digests:
       bundle: 95a100900e9c
       reports: cd83bfce410a
-      storedRows: 9748d7dfc833
+      storedRows: b8a04295267f

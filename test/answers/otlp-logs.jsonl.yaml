@@ -33,7 +33,7 @@ runs:
     digests:
       bundle: 2f32f084708a
       reports: df64784852d4
-      storedRows: 15074f696f2d
+      storedRows: c7240579677a
   - name: Remove notes.tmp
     status: completed
     headline: Ran Bash.
@@ -69,7 +69,7 @@ runs:
     digests:
       bundle: 1b6b7240b871
       reports: a5b57c72e8e8
-      storedRows: 35f56ada4ade
+      storedRows: a92df400f828
   - name: What is in src?
     status: completed
     headline: The trace shows no successful effect.
@@ -100,4 +100,4 @@ runs:
     digests:
       bundle: db639ae5831b
       reports: f1e103236a11
-      storedRows: 44936fdf4c9f
+      storedRows: 2c72f733f46e

@@ -69,6 +69,6 @@ export function localTime(nanos: string, to: "minute" | "second" | "fraction" = 
   const wall = new Date(ms + ahead * UNIT_MS.m).toJSON()?.replace("T", " ");
   if (!wall) return "";
   const offset = new Date(Math.abs(ahead) * UNIT_MS.m).toJSON().slice(11, 16);
-  const fraction = to === "fraction" ? `.${nanos.padStart(9, "0").slice(-9)}`.replace(/\.?0*$/, "") : "";
+  const fraction = to === "fraction" ? `.${nanos.padStart(9, "0").slice(-9)}`.replace(/\.?0{1,9}$/, "") : "";
   return `${wall.slice(0, to === "minute" ? -8 : -5)}${fraction} ${ahead === 0 ? "UTC" : (ahead > 0 ? "+" : "-") + offset}`;
 }
