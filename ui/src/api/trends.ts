@@ -1,0 +1,37 @@
+import type { Cohorts, Comparison, Scorecard, Survival, Trends } from "@headwater/model";
+import { keepPreviousData, skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { searchOf } from "../url/search.ts";
+import { request } from "./request.ts";
+
+type Query = Parameters<typeof searchOf>[0];
+
+interface Parts {
+  cohorts: Cohorts;
+  compare: Comparison;
+  survival: Survival;
+  scorecard: Scorecard;
+}
+
+/** Each of these reads every run in its range, and changes slowly. */
+const REFRESH_MS = 60_000;
+
+export function useTrends(query: Query): UseQueryResult<Trends> {
+  const path = `/trends${searchOf({ ...query, timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone })}`;
+  return useQuery({
+    queryKey: ["runs", path],
+    queryFn: ({ signal }) => request<Trends>(path, { signal }),
+    placeholderData: keepPreviousData,
+    refetchInterval: REFRESH_MS,
+  });
+}
+
+/** Asks unless `query` is absent. */
+export function usePart<Route extends keyof Parts>(route: Route, query?: Query): UseQueryResult<Parts[Route]> {
+  const path = query && `/${route}${searchOf(query)}`;
+  const api = route === "cohorts" ? "ui" : "v1";
+  return useQuery({
+    queryKey: ["runs", path],
+    queryFn: path ? ({ signal }) => request<Parts[Route]>(path, { signal }, api) : skipToken,
+    refetchInterval: REFRESH_MS,
+  });
+}
