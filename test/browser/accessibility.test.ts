@@ -89,7 +89,7 @@ describe("with the samples", { timeout: 5 * MINUTES }, () => {
       `/incidents?incident=${showcase.incident}`,
       "/blast-radius?tool=deploy_production",
       `/diff?a=${showcase.failed}&b=${showcase.completed}`,
-      "/?service=release-agent&status=failed",
+      "/runs?service=release-agent&status=failed",
       "/runs/live?view=state",
       "/runs/live?view=audit",
     ]) {

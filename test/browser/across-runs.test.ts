@@ -189,7 +189,7 @@ test("a total that is a lower bound is shown as one, and its facets wait to be a
   page.on("request", (request) => request.url().includes("/facets") && counted.push(request));
   await page.goto("/effects?tool=cancel_order");
   await shows("At least 1 attempt to change something.");
-  await page.goto("/?text=ORD-7731");
+  await page.goto("/runs?text=ORD-7731");
   await shows("2 of at least 2 runs");
   expect(counted).toEqual([]);
   await page.getByRole("button", { name: "Count them" }).click();

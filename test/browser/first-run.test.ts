@@ -8,7 +8,7 @@ describe("an engineer", () => {
 
   test("runs the snippet that the empty install shows, sees the run appear, and opens it", async () => {
     const { page } = app;
-    await page.goto("/");
+    await page.goto("/runs");
     await page.getByText("TypeScript", { exact: true }).click();
     const contents = await page.locator("details[open] pre").last().innerText();
     // In place of installing the packed SDK, the import is pointed at its source.
@@ -40,6 +40,7 @@ describe("a visitor", () => {
     await page.goto("/");
     await page.getByText(`OTEL_EXPORTER_OTLP_ENDPOINT=${service.url}`).waitFor();
     await page.getByRole("button", { name: "Add sample runs" }).click();
+    await page.getByRole("link", { name: "Runs", exact: true }).click();
     await page
       .getByRole("list", { name: "Runs" })
       .getByRole("link", { name: /^Failed/ })

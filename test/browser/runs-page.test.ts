@@ -16,7 +16,7 @@ const rows = () => app.page.getByRole("list", { name: "Runs" }).getByRole("link"
 
 test("new runs appear unasked, and can be filtered and paged, with Back", async () => {
   const { page, service } = app;
-  await page.goto("/");
+  await page.goto("/runs");
   await shows("No runs yet");
   const many = Array.from({ length: 59 }, (_, at) => chat(`topic ${at}`));
   await service.importFile("many.json", JSON.stringify(many));
@@ -81,7 +81,7 @@ test("runs are narrowed by a facet, by a brushed range of time, and to the lost 
     otlpSpan({ name, at: hour * 3600, attributes: { "headwater.kind": "run", "headwater.run.id": name, ...more } });
   const silent = { "headwater.announces": "00000000000000aa", "headwater.heartbeat_ms": 300 };
   await sendSpans(service, [run("dawn", 0), run("morning", 2), run("dusk", 12, silent)]);
-  await page.goto("/");
+  await page.goto("/runs");
   await region(page, "Service").getByRole("link", { name: "shop 3" }).click();
   await eventually(() => rows().count()).toBe(3);
 
@@ -95,7 +95,7 @@ test("runs are narrowed by a facet, by a brushed range of time, and to the lost 
   await page.getByRole("link", { name: "Remove Since" }).click();
   await eventually(() => rows().count()).toBe(2);
 
-  await page.goto("/?service=shop");
+  await page.goto("/runs?service=shop");
   await bars.waitFor();
   await page.getByRole("link", { name: "Remove Service" }).focus();
   for (const key of ["Tab", "Home", "Shift+End", "Shift+ArrowLeft"]) await page.keyboard.press(key);
@@ -103,14 +103,14 @@ test("runs are narrowed by a facet, by a brushed range of time, and to the lost 
   await page.keyboard.press("Enter");
   await eventually(() => rows().locator("strong").allTextContents()).toEqual(["morning", "dawn"]);
 
-  await page.goto("/");
+  await page.goto("/runs");
   await page.getByRole("link", { name: "1 lost" }).click();
   await eventually(() => rows().allTextContents()).toEqual([expect.stringMatching(/^Lost/)]);
 });
 
 test("a mistyped time stays in its form, and Back leaves a list as open as it was", async () => {
   const { page, service } = app;
-  await page.goto("/");
+  await page.goto("/runs");
   await page.getByLabel("Since", { exact: true }).fill("soon");
   await page.keyboard.press("Enter");
   await shows('"soon" is not a time');
@@ -118,7 +118,7 @@ test("a mistyped time stays in its form, and Back leaves a list as open as it wa
 
   const tasks = [..."abcdefg"].map((task_id) => chat(`task ${task_id}`, { task_id }));
   await service.importFile("tasks.json", JSON.stringify(tasks));
-  await page.goto("/");
+  await page.goto("/runs");
   expect(app.faults.splice(0).filter((fault) => !fault.includes("400"))).toEqual([]);
   await region(page, "Task").getByRole("button", { name: "Show 2 more" }).click();
   await rows().first().click();

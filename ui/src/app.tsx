@@ -16,20 +16,30 @@ import { SurvivalPage } from "./survival/survival-page.tsx";
 import { runIdIn } from "./url/run-url.ts";
 import { recall, remember } from "./url/visit.ts";
 
-/** The server must list each path too, so that a link to it loads the page. */
+const PLACES = [
+  { path: "/", name: "Inbox" },
+  { path: "/runs", name: "Runs" },
+  { path: "/effects", name: "Effects" },
+  { path: "/trends", name: "Trends" },
+];
+
+/** Each page, and the place that it belongs to. The server must list each path too, so that a link to it loads the page. */
 const SCREENS = [
-  { path: "/", name: "Runs", Page: RunsPage },
-  { path: "/incidents", name: "Incidents", Page: IncidentsPage },
-  { path: "/blast-radius", name: "Blast radius", Page: BlastPage },
-  { path: "/effects", name: "Effects", Page: LedgerPage },
-  { path: "/diff", name: "Diff", Page: DiffPage },
-  { path: "/compare", name: "Cohorts", Page: ComparePage },
-  { path: "/survival", name: "Survival", Page: SurvivalPage },
-  { path: "/scorecard", name: "Scorecard", Page: ScorecardPage },
+  { path: "/", place: "Inbox", Page: IncidentsPage },
+  { path: "/incidents", place: "Inbox", Page: IncidentsPage },
+  { path: "/blast-radius", place: "Inbox", Page: BlastPage },
+  { path: "/runs", place: "Runs", Page: RunsPage },
+  { path: "/diff", place: "Runs", Page: DiffPage },
+  { path: "/effects", place: "Effects", Page: LedgerPage },
+  { path: "/trends", place: "Trends", Page: ScorecardPage },
+  { path: "/compare", place: "Trends", Page: ComparePage },
+  { path: "/survival", place: "Trends", Page: SurvivalPage },
+  { path: "/scorecard", place: "Trends", Page: ScorecardPage },
 ];
 
 export function App(): ReactNode {
   const path = usePathname();
+  const { place, page } = screenAt(path);
   const importer = useImporter(path);
   const main = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
@@ -42,30 +52,36 @@ export function App(): ReactNode {
           <img src="/icon.svg" alt="" width={20} height={20} />
           Headwater
         </Link>
-        {SCREENS.map((screen) => (
-          <Link key={screen.path} href={screen.path} aria-current={path === screen.path ? "page" : undefined}>
-            {screen.name}
-          </Link>
-        ))}
-        {importer.button}
-        <SessionControls />
+        <div className="places">
+          {PLACES.map(({ path: href, name }) => (
+            <Link key={href} href={href} aria-current={name === place && (path === href ? "page" : "true")}>
+              {name}
+            </Link>
+          ))}
+        </div>
+        <div className="account">
+          {importer.button}
+          <SessionControls />
+        </div>
       </nav>
       {importer.notices}
       <main ref={main} onScroll={({ currentTarget }) => remember("scroll", currentTarget.scrollTop)}>
-        <Boundary key={path}>{pageAt(path)}</Boundary>
+        <Boundary key={path}>{page}</Boundary>
       </main>
     </div>
   );
 }
 
-function pageAt(path: string): ReactNode {
+function screenAt(path: string): { place?: string; page: ReactNode } {
   const screen = SCREENS.find((screen) => screen.path === path);
-  if (screen) return <screen.Page />;
+  if (screen) return { place: screen.place, page: <screen.Page /> };
   const runId = runIdIn(path);
-  if (runId !== undefined) return <RunPage runId={runId} />;
-  return (
-    <Empty title="There is no page at this address">
-      <Link href="/">Go to the runs</Link>
-    </Empty>
-  );
+  if (runId !== undefined) return { place: "Runs", page: <RunPage runId={runId} /> };
+  return {
+    page: (
+      <Empty title="There is no page at this address">
+        <Link href="/">Go to the inbox</Link>
+      </Empty>
+    ),
+  };
 }

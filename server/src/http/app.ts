@@ -12,11 +12,13 @@ import { ROUTES } from "./routes/index.ts";
 
 const UI_PATHS = [
   "/",
+  "/runs",
   "/runs/:id",
   "/incidents",
   "/blast-radius",
   "/effects",
   "/diff",
+  "/trends",
   "/compare",
   "/survival",
   "/scorecard",

@@ -22,7 +22,7 @@ export function IncidentDetail({ incident, scope }: { incident: Incident; scope:
       <Section title={title}>
         <p className="row wrap">
           <Badge tone={signature.clear ? "warn" : "plain"}>{labelOf(signature)}</Badge>
-          <Link href={`/${searchOf({ ...scope, incident: id })}`}>{plural(runs, "run")}</Link>
+          <Link href={`/runs${searchOf({ ...scope, incident: id })}`}>{plural(runs, "run")}</Link>
           {signature.agent && <span>of {signature.agent}</span>}
           <span className="muted">
             First {seen} {moment(firstSeen)}, last {seen} {moment(lastSeen)}. {alikeText(incident)}

@@ -8,6 +8,7 @@ import { useAcross } from "../api/across.ts";
 import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
+import { FirstTrace } from "../runs/first-trace.tsx";
 import { useFilters } from "../url/filters.ts";
 import { moment } from "../words/format.ts";
 import { IncidentDetail } from "./incident-detail.tsx";
@@ -26,6 +27,7 @@ export function IncidentsPage(): ReactNode {
   const hrefOf = (incident?: string): string => filters.href({ incident });
 
   function body(list: IncidentList): ReactNode {
+    if (list.runs === 0 && Object.keys(filters.values).length === 0) return <FirstTrace />;
     if (!chosen) return <Groups list={list} hrefOf={hrefOf} />;
     const incident = [...list.incidents, ...list.leads].find(({ id }) => id === chosen);
     if (incident) return <IncidentDetail incident={incident} scope={scope} />;
@@ -60,7 +62,7 @@ function Groups({ list, hrefOf }: { list: IncidentList; hrefOf(id: string): stri
     return (
       <Empty title={runs === 0 ? "No run matches" : `No failure in ${plural(runs, "run")}`}>
         Runs that failed or need attention are grouped here by their cause. Widen the filters, or{" "}
-        <Link href="/">add runs</Link>.
+        <Link href="/runs">add runs</Link>.
       </Empty>
     );
   }

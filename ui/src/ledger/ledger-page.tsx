@@ -45,7 +45,7 @@ export function LedgerPage(): ReactNode {
     if (page.total === 0) {
       return (
         <Empty title="No effect matches">
-          An effect is a step that tried to change the world. Widen the filters, or <Link href="/">add runs</Link>.
+          An effect is a step that tried to change the world. Widen the filters, or <Link href="/runs">add runs</Link>.
         </Empty>
       );
     }
@@ -64,7 +64,7 @@ export function LedgerPage(): ReactNode {
         <section className="ledger screen-section card" aria-label="Ledger">
           <p className="muted">
             An approval counts as required only where the contract or a policy says so. Open an effect for its audit
-            record, or see <Link href="/?finding=gate-bypassed">the runs that went ahead without a yes</Link>.
+            record, or see <Link href="/runs?finding=gate-bypassed">the runs that went ahead without a yes</Link>.
           </p>
           <Table columns={["Effect", "Outcome", "Authority", "Run"]}>
             {page.steps.map((step) => (

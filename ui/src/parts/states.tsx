@@ -20,7 +20,7 @@ function Failure({ title, error, retry }: { title: string; error: Error; retry()
         <button type="button" onClick={retry}>
           Try again
         </button>
-        <Link href="/">Go to the runs</Link>
+        <Link href="/runs">Go to the runs</Link>
       </p>
     </div>
   );

@@ -22,7 +22,7 @@ const SWITCHES = [
 ] as const;
 
 export function RunsPage(): ReactNode {
-  const filters = useFilters("/", RUN_FILTERS);
+  const filters = useFilters("/runs", RUN_FILTERS);
   const { cursor, ...search } = filters.values;
   const runs = useRuns(filters.values);
   // The server may answer in turn, so the list goes first. What was too much for it to count waits to be asked for.
@@ -45,7 +45,7 @@ export function RunsPage(): ReactNode {
     if (runs.isPlaceholderData) return null;
     return (
       <Empty title="No run matches">
-        <Link href="/">Clear the filters</Link>
+        <Link href="/runs">Clear the filters</Link>
       </Empty>
     );
   }

@@ -20,7 +20,7 @@ export function ScorecardPage(): ReactNode {
             agents.map((card) => <AgentCard key={JSON.stringify([card.service, card.agent])} card={card} />)
           ) : (
             <Empty title="No run matches">
-              Widen the filters, or <Link href="/">add runs</Link>.
+              Widen the filters, or <Link href="/runs">add runs</Link>.
             </Empty>
           )
         }

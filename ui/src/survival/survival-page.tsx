@@ -30,7 +30,7 @@ export function SurvivalPage(): ReactNode {
             <SurvivalReport survival={survival} />
           ) : (
             <Empty title="No run matches">
-              Widen the filters, or <Link href="/">add runs</Link>.
+              Widen the filters, or <Link href="/runs">add runs</Link>.
             </Empty>
           )
         }
