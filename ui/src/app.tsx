@@ -2,7 +2,6 @@ import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { Link } from "wouter";
 import { usePathname } from "wouter/use-browser-location";
 import { BlastPage } from "./blast/blast-page.tsx";
-import { ComparePage } from "./compare/compare-page.tsx";
 import { DiffPage } from "./diff/diff-page.tsx";
 import { IncidentsPage } from "./incidents/incidents-page.tsx";
 import { LedgerPage } from "./ledger/ledger-page.tsx";
@@ -10,9 +9,8 @@ import { Boundary, Empty } from "./parts/states.tsx";
 import { RunPage } from "./run/run-page.tsx";
 import { useImporter } from "./runs/importer.tsx";
 import { RunsPage } from "./runs/runs-page.tsx";
-import { ScorecardPage } from "./scorecard/scorecard-page.tsx";
 import { SessionControls } from "./session/sign-in.tsx";
-import { SurvivalPage } from "./survival/survival-page.tsx";
+import { MovedToTrends, TrendsPage } from "./trends/trends-page.tsx";
 import { runIdIn } from "./url/run-url.ts";
 import { recall, remember } from "./url/visit.ts";
 
@@ -31,10 +29,10 @@ const SCREENS = [
   { path: "/runs", place: "Runs", Page: RunsPage },
   { path: "/diff", place: "Runs", Page: DiffPage },
   { path: "/effects", place: "Effects", Page: LedgerPage },
-  { path: "/trends", place: "Trends", Page: ScorecardPage },
-  { path: "/compare", place: "Trends", Page: ComparePage },
-  { path: "/survival", place: "Trends", Page: SurvivalPage },
-  { path: "/scorecard", place: "Trends", Page: ScorecardPage },
+  { path: "/trends", place: "Trends", Page: TrendsPage },
+  { path: "/compare", place: "Trends", Page: () => <MovedToTrends part="cohorts" /> },
+  { path: "/survival", place: "Trends", Page: () => <MovedToTrends part="survival" /> },
+  { path: "/scorecard", place: "Trends", Page: () => <MovedToTrends part="scorecard" /> },
 ];
 
 export function App(): ReactNode {

@@ -10,6 +10,7 @@ export interface Measure {
   write(value: number): string;
   /** Whether the figure leaves out something that is not known. */
   isPartial?(figures: TrendFigures): boolean;
+  isCount?: boolean;
 }
 
 export const tokensIn = ({
@@ -25,10 +26,16 @@ export const TREND_MEASURES = {
     write: dollars,
     isPartial: ({ unpricedCalls, unpricedTokens }) => unpricedCalls + unpricedTokens > 0,
   },
-  tokens: { label: "Tokens", of: tokensIn, write: roughly, isPartial: ({ uncountedCalls }) => uncountedCalls > 0 },
+  tokens: {
+    label: "Tokens",
+    of: tokensIn,
+    write: roughly,
+    isCount: true,
+    isPartial: ({ uncountedCalls }) => uncountedCalls > 0,
+  },
   p50: { label: "Latency p50", of: ({ p50Ms }) => p50Ms, write: lasting },
   p95: { label: "Latency p95", of: ({ p95Ms }) => p95Ms, write: lasting },
-  runs: { label: "Runs", of: ({ runs }) => runs, write: figure },
+  runs: { label: "Runs", of: ({ runs }) => runs, write: figure, isCount: true },
   errors: { label: "Error rate", of: ({ errorRate }) => errorRate.value, write: (share) => percent(share) },
   findings: { label: "Finding rate", of: ({ findingRate }) => findingRate.value, write: (share) => percent(share) },
 } satisfies Record<string, Measure>;

@@ -38,6 +38,7 @@ const VALUES: Record<CohortKey, string> = {
 };
 const RUNS = "toUInt32(count())";
 const JUDGED = "mapContains(measures, 'passed')";
+const CAN_BE_PAIRED = `task != '' AND ${JUDGED}`;
 const TOTALS = "sumMap(CAST(measures, 'Map(String, Float64)'))";
 
 export function cohortQueries(scope: Scope): CohortQueries {
@@ -55,13 +56,15 @@ function within({ engine, project }: Scope, filter: CohortFilter): Ask {
   return (sql, params) => select(engine, `${cohort} ${sql}`, { ...bound, ...params });
 }
 
-function valuesOf(ask: Ask, key: CohortKey): Promise<Cohorts[CohortKey]> {
-  return ask(`SELECT arrayJoin(${VALUES[key]}) AS value, ${RUNS} AS runs FROM cohort WHERE value != ''
+function valuesOf(ask: Ask, key: CohortKey, condition = "1"): Promise<Cohorts[CohortKey]> {
+  return ask(`SELECT arrayJoin(${VALUES[key]}) AS value, ${RUNS} AS runs FROM cohort WHERE value != '' AND ${condition}
     GROUP BY value ORDER BY runs DESC, value LIMIT ${VALUES_SHOWN}`);
 }
 
 async function values(ask: Ask): Promise<Cohorts> {
-  return Object.fromEntries(await Promise.all(CohortKey.options.map(async (key) => [key, await valuesOf(ask, key)])));
+  return Object.fromEntries(
+    await Promise.all(CohortKey.options.map(async (key) => [key, await valuesOf(ask, key, CAN_BE_PAIRED)])),
+  );
 }
 
 async function matchTasks(ask: Ask, askOfAll: Ask, query: ComparisonQuery): Promise<MatchedTasks> {
@@ -89,7 +92,7 @@ async function matchTasks(ask: Ask, askOfAll: Ask, query: ComparisonQuery): Prom
       avg(${known("durationMs")}) AS durationMs,
       argMin([run_id, trace_ids[1]], (measures['passed'], run_id)) AS worst,
       argMin([run_id, trace_ids[1]], (-measures['passed'], run_id)) AS best
-    FROM cohort WHERE task != '' AND ${JUDGED} AND ${inA} != ${inB}
+    FROM cohort WHERE ${CAN_BE_PAIRED} AND ${inA} != ${inB}
     GROUP BY task, isB QUALIFY count() OVER (PARTITION BY task) = 2 ORDER BY task, isB`,
     params,
   );

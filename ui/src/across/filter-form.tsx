@@ -5,8 +5,6 @@ import { navigate } from "wouter/use-browser-location";
 import type { Filters } from "../url/filters.ts";
 import { shownRange, typedRange } from "../url/time-range.ts";
 
-export const COHORT_FILTERS = ["since", "until", "service", "agent", "model", "version"] as const;
-
 const HINTS: Record<string, string> = {
   since: "2h or a date",
   until: "now",

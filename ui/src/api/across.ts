@@ -1,15 +1,4 @@
-import type {
-  BlastRadius,
-  Cohorts,
-  Comparison,
-  Coverage,
-  Diff,
-  IncidentList,
-  Scorecard,
-  StepPage,
-  Survival,
-  TrackRecord,
-} from "@headwater/model";
+import type { BlastRadius, Coverage, Diff, IncidentList, StepPage, TrackRecord } from "@headwater/model";
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { searchOf } from "../url/search.ts";
 import { request } from "./request.ts";
@@ -19,10 +8,6 @@ interface Answers {
   incidents: IncidentList;
   "blast-radius": BlastRadius;
   reviews: Coverage;
-  cohorts: Cohorts;
-  compare: Comparison;
-  survival: Survival;
-  scorecard: Scorecard;
 }
 
 const REFRESH_MS = 15_000;
@@ -33,10 +18,9 @@ export function useAcross<R extends keyof Answers>(
   query: Parameters<typeof searchOf>[0] | undefined,
 ): UseQueryResult<Answers[R]> {
   const path = query && `/${route}${searchOf(query)}`;
-  const api = route === "cohorts" ? "ui" : "v1";
   return useQuery({
     queryKey: ["runs", path],
-    queryFn: path ? ({ signal }) => request<Answers[R]>(path, { signal }, api) : skipToken,
+    queryFn: path ? ({ signal }) => request<Answers[R]>(path, { signal }) : skipToken,
     refetchInterval: REFRESH_MS,
   });
 }

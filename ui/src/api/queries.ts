@@ -53,7 +53,7 @@ export function refreshAnswers({ id, status }: Run): void {
   queryClient.invalidateQueries({ queryKey: ["report", id], exact: true }, options);
 }
 
-export function useRuns(filter: Record<string, string>): UseQueryResult<RunPage> {
+export function useRuns(filter: Parameters<typeof searchOf>[0]): UseQueryResult<RunPage> {
   return useQuery({
     queryKey: ["runs", filter],
     queryFn: async ({ signal }) => {
@@ -66,7 +66,7 @@ export function useRuns(filter: Record<string, string>): UseQueryResult<RunPage>
 }
 
 /** Unless `enabled`, they are counted only by `refetch`. */
-export function useFacets(filter: Record<string, string>, enabled: boolean): UseQueryResult<Facets> {
+export function useFacets(filter: Parameters<typeof searchOf>[0], enabled: boolean): UseQueryResult<Facets> {
   return useQuery({
     queryKey: ["runs", "facets", filter],
     queryFn: ({ signal }) => request<Facets>(`/facets${searchOf(filter)}`, { signal }),

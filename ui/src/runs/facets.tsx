@@ -3,15 +3,12 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { FilterForm } from "../across/filter-form.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
-import type { Filters } from "../url/filters.ts";
-import { shownRange } from "../url/time-range.ts";
+import type { RunFilters } from "../url/run-filters.ts";
 import { RUN_STATUS_TONES } from "../words/runs.ts";
+import { AddFilter } from "./run-filters.tsx";
 
-const FACETS = ["service", "agent", "tool", "finding", "task"] as const;
-const TYPED = ["since", "until", "resource"] as const;
-const NARROWING = [...FACETS, ...TYPED, "incident"] as const;
-export const RUN_FILTERS = [...NARROWING, "text", "status", "attention", "lowScore", "cursor"] as const;
-type RunFilters = Filters<(typeof RUN_FILTERS)[number]>;
+const FACETS = ["service", "agent", "version", "model", "tool", "finding", "user", "task"] as const;
+const TIMES = ["since", "until"] as const;
 
 const WATCHED = ["running", "waiting", "lost", "failed"] as const;
 /** These want watching too, but are too rare to show as zeros. */
@@ -36,22 +33,6 @@ export function Glance({ statuses, filters }: { statuses: Tally; filters: RunFil
   );
 }
 
-export function ActiveFilters({ filters }: { filters: RunFilters }): ReactNode {
-  const active = NARROWING.filter((name) => filters.values[name]);
-  if (active.length === 0) return null;
-  const shown = { ...filters.values, ...shownRange(filters.values) };
-  return (
-    <nav className="row wrap" aria-label="Filters in use">
-      {active.map((name) => (
-        <Link key={name} className="run-chip" data-tone="info" href={filters.href({ [name]: undefined })}>
-          <span className="unseen">Remove </span>
-          {capitalized(name)}: {shown[name]} <span aria-hidden>×</span>
-        </Link>
-      ))}
-    </nav>
-  );
-}
-
 interface PanelProps {
   facets?: Facets["facets"];
   error: Error | null;
@@ -62,7 +43,8 @@ interface PanelProps {
 export function FacetPanel({ facets, error, filters, children }: PanelProps): ReactNode {
   return (
     <aside className="run-facets" aria-label="Facets">
-      <FilterForm filters={filters} fields={TYPED} />
+      <FilterForm filters={filters} fields={TIMES} />
+      <AddFilter filters={filters} />
       {children}
       {error && (
         <p className="notice" data-tone="warn" role="alert">

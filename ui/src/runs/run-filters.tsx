@@ -69,7 +69,11 @@ export function ActiveFilters({ filters, but }: { filters: RunFilters; but: RunF
     ...Object.entries({ ...single, ...shownRange(single) })
       .filter(([name, value]) => value && !but.includes(name as RunFilterName))
       .map(([name, value]) => [name, value, filters.href({ [name]: undefined })]),
-    ...attribute.map((pair) => ["attribute", pair, filters.href({ attribute: attribute.filter((one) => one !== pair) })]),
+    ...attribute.map((pair) => [
+      "attribute",
+      pair,
+      filters.href({ attribute: attribute.filter((one) => one !== pair) }),
+    ]),
   ];
   if (chips.length === 0) return null;
   return (

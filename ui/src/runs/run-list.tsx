@@ -1,17 +1,22 @@
-import { isUnanalysed, type RunPage, runHandle } from "@headwater/model";
+import { costWords, isUnanalysed, type RunPage, roughly, runHandle, tokensIn } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge, StatusBadge } from "../parts/badge.tsx";
 import { SEVERITY_TONES } from "../parts/finding-badges.tsx";
+import { useWidth } from "../parts/use-width.ts";
 import { VirtualRows } from "../parts/virtual-rows.tsx";
 import { runHref } from "../url/run-url.ts";
 import { briefMoment, duration, moment } from "../words/format.ts";
 
 const COUNTS = ["steps", "effects", "errors"] as const;
+/** Below this width a row has no columns, and its figures go on a line of their own. */
+const NARROW = 820;
 
 export function RunList({ runs }: { runs: RunPage["runs"] }): ReactNode {
+  const [frame, width] = useWidth();
+  const isNarrow = width > 0 && width < NARROW;
   return (
-    <div className="run-list card">
+    <div ref={frame} className="run-list card" data-narrow={isNarrow}>
       <div className="run-row heading" aria-hidden>
         <span>Status</span>
         <span>Run</span>
@@ -20,9 +25,10 @@ export function RunList({ runs }: { runs: RunPage["runs"] }): ReactNode {
             {name}
           </span>
         ))}
+        <span className="figure">Cost</span>
         <span className="figure">Started</span>
       </div>
-      <VirtualRows label="Runs" rows={runs} rowHeight={62}>
+      <VirtualRows label="Runs" rows={runs} rowHeight={isNarrow ? 84 : 62}>
         {(run) => <RunRow run={run} />}
       </VirtualRows>
     </div>
@@ -30,6 +36,7 @@ export function RunList({ runs }: { runs: RunPage["runs"] }): ReactNode {
 }
 
 function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
+  const tokens = tokensIn(run.usage);
   return (
     <Link href={runHref(runHandle(run))} className="run-row">
       <span>
@@ -39,7 +46,7 @@ function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
         <span className="clip">
           {run.attention && <Badge tone={SEVERITY_TONES[run.attention]}>Needs attention</Badge>}{" "}
           {run.hasLowScore && <Badge tone="warn">Low score</Badge>} <strong>{run.name}</strong>{" "}
-          <span className="muted">{run.agent ?? run.service}</span>
+          <span className="muted">{[run.agent ?? run.service, run.user].filter(Boolean).join(" · ")}</span>
         </span>
         <span className="run-headline muted" title={run.headline}>
           {run.headline}
@@ -51,13 +58,17 @@ function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
           <span className="unseen"> {name}</span>
         </span>
       ))}
+      <span className="run-cost lines figure">
+        <span>{costWords(run) ?? (tokens !== null && <span className="muted">No price</span>)}</span>{" "}
+        <span className="muted">{tokens !== null && `${roughly(tokens)} tokens`}</span>
+      </span>
       {run.start ? (
-        <span className="lines figure">
+        <span className="run-time lines figure">
           <span>{moment(run.start)}</span>
           <span className="muted">{run.end && duration(run.start, run.end)}</span>
         </span>
       ) : (
-        <span className="lines figure muted">
+        <span className="run-time lines figure muted">
           <span>No times in the source</span>
           <span title={moment(run.receivedAt)}>received {briefMoment(run.receivedAt)}</span>
         </span>

@@ -1,6 +1,6 @@
 import "../across/across.css";
 import "./runs.css";
-import type { RunPage } from "@headwater/model";
+import { type RunPage, unsearchedWords } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
@@ -8,11 +8,13 @@ import { Pager } from "../across/pager.tsx";
 import { useFacets, useRuns } from "../api/queries.ts";
 import { SearchBox } from "../parts/search-box.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { useFilters } from "../url/filters.ts";
+import { useRunFilters } from "../url/run-filters.ts";
+import { oneOf, searchOf } from "../url/search.ts";
 import { sentenceCase } from "../words/format.ts";
 import { RUN_STATUSES } from "../words/runs.ts";
-import { ActiveFilters, FacetPanel, Glance, RUN_FILTERS } from "./facets.tsx";
+import { FacetPanel, Glance } from "./facets.tsx";
 import { FirstTrace } from "./first-trace.tsx";
+import { ActiveFilters } from "./run-filters.tsx";
 import { RunList } from "./run-list.tsx";
 import { TimeBrush } from "./time-brush.tsx";
 
@@ -21,16 +23,23 @@ const SWITCHES = [
   ["lowScore", "Low score"],
 ] as const;
 
+const OWN = ["sort", "cursor"] as const;
+const SORTS = ["cost", "duration", "tokens"] as const;
+const ORDERS = { cost: "highest cost first", duration: "longest first", tokens: "most tokens first" };
+
 export function RunsPage(): ReactNode {
-  const filters = useFilters("/runs", RUN_FILTERS);
-  const { cursor, ...search } = filters.values;
-  const runs = useRuns(filters.values);
+  const filters = useRunFilters("/runs", OWN);
+  const { search } = filters;
+  const { cursor } = filters.values;
+  const sort = oneOf(SORTS, filters.values.sort ?? null);
+  const runs = useRuns({ ...search, sort, cursor });
+  const unsearched = unsearchedWords(runs.data?.unsearchedRuns ?? 0);
   // The server may answer in turn, so the list goes first. What was too much for it to count waits to be asked for.
   const isUncounted = runs.data?.totalIsLowerBound === true;
   const counts = useFacets(search, runs.isSuccess && !runs.isPlaceholderData && !isUncounted);
   const facets = isUncounted && counts.isPlaceholderData ? undefined : counts.data;
 
-  const emptyInstall = runs.data?.total === 0 && !runs.isPlaceholderData && Object.keys(filters.values).length === 0;
+  const emptyInstall = runs.data?.total === 0 && !runs.isPlaceholderData && !filters.isNarrowed;
 
   function list(page: RunPage): ReactNode {
     if (page.runs.length > 0) {
@@ -38,7 +47,7 @@ export function RunsPage(): ReactNode {
         <>
           {facets && <TimeBrush buckets={facets.histogram} onChoose={(range) => navigate(filters.href(range))} />}
           <RunList key={filters.href({ cursor })} runs={page.runs} />
-          <Pager filters={filters} page={page} shown={page.runs.length} noun="run" />
+          <Pager filters={filters} page={page} shown={page.runs.length} noun="run" order={sort && ORDERS[sort]} />
         </>
       );
     }
@@ -72,6 +81,18 @@ export function RunsPage(): ReactNode {
             </option>
           ))}
         </select>
+        <select
+          aria-label="Sort"
+          value={sort ?? ""}
+          onChange={({ target }) => navigate(filters.href({ sort: target.value }))}
+        >
+          <option value="">Newest first</option>
+          {SORTS.map((name) => (
+            <option key={name} value={name}>
+              {sentenceCase(ORDERS[name])}
+            </option>
+          ))}
+        </select>
         {SWITCHES.map(([name, label]) => (
           <label key={name} className="row">
             <input
@@ -90,13 +111,19 @@ export function RunsPage(): ReactNode {
       ) : (
         <div className="runs-body">
           <div className="runs-found">
-            <ActiveFilters filters={filters} />
+            <ActiveFilters filters={filters} but={["text", "status", "attention", "lowScore"]} />
+            {unsearched && (
+              <p className="notice" data-tone="warn">
+                {unsearched}
+              </p>
+            )}
             <Loaded query={runs} what="the runs">
               {list}
             </Loaded>
           </div>
           {/* A fault that the list shares is told there. */}
           <FacetPanel facets={facets?.facets} error={runs.error ? null : counts.error} filters={filters}>
+            <Link href={`/trends${searchOf(search)}`}>Trends of these runs</Link>
             {isUncounted && (
               <p className="muted">
                 Counting all these runs may take a while.{" "}

@@ -37,7 +37,8 @@ const BASES: Record<MeasureName, (figures: TrendFigures, noun: string) => string
 
 const NOTES: Partial<Record<MeasureName, string>> = {
   cost: "Where a trace states no cost, it is the model's list price.",
-  findings: "The share of runs with a finding of high or medium severity. The judge reads a sample, so its findings do not count.",
+  findings:
+    "The share of runs with a finding of high or medium severity. The judge reads a sample, so its findings do not count.",
 };
 
 interface Props {
@@ -59,7 +60,12 @@ export function OverTime({ trends, name, filters, children }: Props): ReactNode 
     <>
       <nav className="trend-totals" aria-label="Measures">
         {MEASURES.map(([key, one]) => (
-          <Link key={key} className="card" href={filters.href({ measure: key })} aria-current={key === name ? "page" : undefined}>
+          <Link
+            key={key}
+            className="card"
+            href={filters.href({ measure: key })}
+            aria-current={key === name ? "page" : undefined}
+          >
             <span className="muted">{one.label}</span> <strong>{measureText(one, trends.all.total)}</strong>{" "}
             <small className="muted">{BASES[key](trends.all.total, noun)}</small>
           </Link>
@@ -92,7 +98,9 @@ export function OverTime({ trends, name, filters, children }: Props): ReactNode 
             {plural(Math.min(100, trends.other.groups + trends.groups.length), trends.by ?? "")}
           </Link>
         )}
-        <p className="muted">{[isKnown && NOTES[name], splitWords(trends.by), ...trendGaps(trends)].filter(Boolean).join(" ")}</p>
+        <p className="muted">
+          {[isKnown && NOTES[name], splitWords(trends.by), ...trendGaps(trends)].filter(Boolean).join(" ")}
+        </p>
         {isKnown && (
           <details>
             <summary>The chart as a table</summary>

@@ -1,5 +1,13 @@
 // What the chart and the tables share: the series to show, and the runs behind each figure.
-import { groupName, isoTime, localTime, type MeasureName, otherName, type TrendSeries, type Trends } from "@headwater/model";
+import {
+  groupName,
+  isoTime,
+  localTime,
+  type MeasureName,
+  otherName,
+  type TrendSeries,
+  type Trends,
+} from "@headwater/model";
 import type { RunFilters } from "../url/run-filters.ts";
 import { searchOf } from "../url/search.ts";
 
@@ -25,7 +33,9 @@ export function seriesOf(trends: Trends): Series[] {
     colour: `var(--series-${at < COLOURS ? at + 1 : "other"})`,
     filter: value === null ? null : { [by]: value },
   }));
-  return other ? [...named, { ...other, name: otherName(by, other.groups), colour: "var(--series-other)", filter: null }] : named;
+  return other
+    ? [...named, { ...other, name: otherName(by, other.groups), colour: "var(--series-other)", filter: null }]
+    : named;
 }
 
 export const isOfCalls = ({ by }: Trends): boolean => by === "model" || by === "tool";

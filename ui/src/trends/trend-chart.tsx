@@ -3,8 +3,8 @@ import { cumsum, line, max, minIndex, scaleLinear, sum } from "d3";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
+import { useWidth } from "../parts/use-width.ts";
 import { type Period, periodWords, type RunsHref, type Series } from "./series.ts";
-import { useWidth } from "./use-width.ts";
 
 const [HEIGHT, TOP, BOTTOM, RIGHT] = [260, 10, 24, 6];
 const LETTER = 7;
@@ -36,7 +36,10 @@ export function TrendChart({ periods, series, measure, isStacked, unitFor, hrefO
   const unit = unitFor(most);
   const scale = scaleLinear([0, most / unit], [HEIGHT - BOTTOM, TOP]).nice(4);
   const y = (value: number): number => scale(value / unit);
-  const ticks = scale.ticks(4).map((tick) => tick * unit).filter((tick) => !measure.isCount || Number.isInteger(tick));
+  const ticks = scale
+    .ticks(4)
+    .map((tick) => tick * unit)
+    .filter((tick) => !measure.isCount || Number.isInteger(tick));
   const left = LETTER * (max(ticks, (tick) => measure.write(tick).length) ?? 0) + 10;
   const x = scaleLinear([0, periods.length], [left, Math.max(left, width - RIGHT)]);
   const band = x(1) - x(0);
@@ -128,7 +131,13 @@ export function TrendChart({ periods, series, measure, isStacked, unitFor, hrefO
                 if (value === null || top === null) return null;
                 const radius = point?.period === at && point.series === one ? 5 : Math.min(3, band / 3);
                 return isStacked ? (
-                  <rect key={start} x={x(at + 0.5) - barWidth / 2} width={barWidth} y={y(top)} height={y(0) - y(value)} />
+                  <rect
+                    key={start}
+                    x={x(at + 0.5) - barWidth / 2}
+                    width={barWidth}
+                    y={y(top)}
+                    height={y(0) - y(value)}
+                  />
                 ) : (
                   <circle key={start} cx={x(at + 0.5)} cy={y(value)} r={radius} />
                 );
@@ -143,7 +152,9 @@ export function TrendChart({ periods, series, measure, isStacked, unitFor, hrefO
             <strong>{reading(point)}</strong>
             {isStacked && series.length > 1 && <span>of {measure.write(sum(values[point.period]))}</span>}
             <span className="muted">{periodWords(periods[point.period])}</span>
-            <Link href={href(point)}>{series[point.series].filter ? "See these runs" : "See all the period's runs"}</Link>
+            <Link href={href(point)}>
+              {series[point.series].filter ? "See these runs" : "See all the period's runs"}
+            </Link>
           </>
         ) : (
           <span className="muted">Choose a point to see its runs.</span>

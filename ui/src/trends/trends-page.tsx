@@ -27,7 +27,13 @@ export function TrendsPage(): ReactNode {
   const filters = useRunFilters("/trends", OWN);
   const { split, interval, limit, since, until } = filters.values;
   const chosen = oneOf(MEASURES, filters.values.measure ?? null);
-  const query = useTrends({ ...filters.search, by: split, metric: split && chosen && metricOf(chosen), interval, limit });
+  const query = useTrends({
+    ...filters.search,
+    by: split,
+    metric: split && chosen && metricOf(chosen),
+    interval,
+    limit,
+  });
   const controls = (
     <div className="row wrap">
       <Choice label="Split by" name="split" none="Nothing" values={SPLITS} filters={filters} />
@@ -101,7 +107,10 @@ function Choice({ label, name, none, values, filters }: ChoiceProps): ReactNode 
   return (
     <label className="trend-choice">
       <span className="muted">{label}</span>
-      <select value={filters.values[name] ?? ""} onChange={({ target }) => navigate(filters.href({ [name]: target.value }))}>
+      <select
+        value={filters.values[name] ?? ""}
+        onChange={({ target }) => navigate(filters.href({ [name]: target.value }))}
+      >
         <option value="">{none}</option>
         {values.map((value) => (
           <option key={value} value={value}>

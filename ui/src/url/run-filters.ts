@@ -1,12 +1,10 @@
 import type { Filters } from "./filters.ts";
 import { searchOf, useSearchAs } from "./search.ts";
 
-/** Those that a chip shows. */
-export const NARROWING = [
-  ...["since", "until", "service", "agent", "model", "tool", "user", "version"],
-  ...["finding", "task", "resource", "incident"],
+const OF_RUNS = [
+  ...(["since", "until", "service", "agent", "model", "tool", "user", "version", "finding", "task"] as const),
+  ...(["resource", "incident", "text", "status", "attention", "lowScore"] as const),
 ] as const;
-const OF_RUNS = [...NARROWING, "text", "status", "attention", "lowScore"] as const;
 
 export type RunFilterName = (typeof OF_RUNS)[number];
 type Values<K extends string> = Partial<Record<K, string>>;
@@ -24,7 +22,9 @@ const asGiven = (params: URLSearchParams): URLSearchParams => params;
 export function useRunFilters<K extends string>(path: string, own: readonly K[]): RunFilters<K> {
   const params = useSearchAs(asGiven);
   const valuesOf = <Name extends string>(names: readonly Name[]): Values<Name> =>
-    Object.fromEntries(names.filter((name) => params.get(name)).map((name) => [name, params.get(name)])) as Values<Name>;
+    Object.fromEntries(
+      names.filter((name) => params.get(name)).map((name) => [name, params.get(name)]),
+    ) as Values<Name>;
   const search = { ...valuesOf(OF_RUNS), attribute: params.getAll("attribute").filter(Boolean) };
   return {
     path,

@@ -1,25 +1,34 @@
-import { type Comparison, figure, intervalText, lasting, percent, plural, type TaskSide } from "@headwater/model";
+import {
+  type Comparison,
+  dollars,
+  figure,
+  intervalText,
+  lasting,
+  percent,
+  plural,
+  type TaskSide,
+} from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { Section, Table } from "../across/screen.tsx";
+import { Table } from "../across/screen.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { runHref } from "../url/run-url.ts";
 import { searchOf } from "../url/search.ts";
+import { Piece } from "./part.tsx";
 
 const MEASURES: [key: keyof Comparison["differences"], name: string, text: (value: number) => string][] = [
   ["passRate", "Pass rate", percent],
-  ["costUsd", "Cost", (usd) => `${figure(usd)} USD`],
+  ["costUsd", "Cost", dollars],
   ["steps", "Steps", figure],
   ["durationMs", "Time", lasting],
 ];
 
 export function ComparisonReport({ comparison }: { comparison: Comparison }): ReactNode {
-  const { a, b, summary, matchedTasks, differences } = comparison;
-  const [tasks, more] = useFirstFew(comparison.tasks, 20, "tasks");
+  const { a, b, matchedTasks, omittedTasks, differences } = comparison;
+  const [tasks, more] = useFirstFew(comparison.tasks, 10, "tasks");
   const sides = [`#A: ${a.value}`, `#B: ${b.value}`];
   return (
     <>
-      <p className="screen-answer">{summary}</p>
       <p className="muted">
         {a.leftOut + b.leftOut > 0 &&
           `Left out: ${plural(a.leftOut, "run")} of A and ${plural(b.leftOut, "run")} of B, which share no task or neither passed nor failed. `}
@@ -27,7 +36,7 @@ export function ComparisonReport({ comparison }: { comparison: Comparison }): Re
       </p>
       {matchedTasks > 0 && (
         <>
-          <Section
+          <Piece
             title="Means"
             note="Each task weighs the same. Where the interval holds 0, chance could explain the difference."
           >
@@ -52,8 +61,8 @@ export function ComparisonReport({ comparison }: { comparison: Comparison }): Re
                 );
               })}
             </Table>
-          </Section>
-          <Section title="Tasks" note="Those whose pass rates differ most come first.">
+          </Piece>
+          <Piece title="Tasks" note={`${plural(matchedTasks, "task")}. Those whose pass rates differ most come first.`}>
             <Table columns={["Task", ...sides, "#Passed more often", "#Where they part"]}>
               {tasks.map(({ task, a, b }) => (
                 <tr key={task}>
@@ -67,8 +76,14 @@ export function ComparisonReport({ comparison }: { comparison: Comparison }): Re
                 </tr>
               ))}
             </Table>
-            {more}
-          </Section>
+            {more ||
+              (omittedTasks > 0 && (
+                <p className="muted">
+                  {plural(omittedTasks, "more task")} count in the figures. <code>headwater compare --all</code> lists
+                  them.
+                </p>
+              ))}
+          </Piece>
         </>
       )}
     </>

@@ -1,14 +1,16 @@
 import { percent, plural, type Survival } from "@headwater/model";
 import { area, curveStepAfter, line, scaleLinear } from "d3";
 import type { ReactNode } from "react";
+import { useWidth } from "../parts/use-width.ts";
 
-const [WIDTH, HEIGHT] = [1200, 300];
+const HEIGHT = 260;
 const START = { step: 0, survival: 1, interval: null };
 type Point = Pick<Survival["curve"][number], "step" | "survival" | "interval">;
 
 export function SurvivalChart({ survival: { curve, progress } }: { survival: Survival }): ReactNode {
+  const [frame, width] = useWidth();
   const last = curve.at(-1) ?? START;
-  const x = scaleLinear([0, Math.max(last.step, 1)], [48, WIDTH - 24]);
+  const x = scaleLinear([0, Math.max(last.step, 1)], [48, width - 24]);
   const y = scaleLinear([0, 1], [HEIGHT - 40, 12]);
   const points = [START, ...curve];
   const steps = line().curve(curveStepAfter);
@@ -24,29 +26,25 @@ export function SurvivalChart({ survival: { curve, progress } }: { survival: Sur
   ];
   const endings = curve.filter(({ censored }) => censored > 0);
   return (
-    <figure className="survival-chart">
-      <svg
-        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
-        role="img"
-        aria-label={`Survival is ${percent(last.survival)} at step ${last.step}`}
-      >
+    <figure ref={frame} className="trend-chart">
+      <svg height={HEIGHT} role="img" aria-label={`Survival is ${percent(last.survival)} at step ${last.step}`}>
         {y.ticks(5).map((share) => (
           <g key={share} transform={`translate(0 ${y(share)})`}>
-            <line x1={x(0)} x2={WIDTH - 24} />
+            <line x1={x(0)} x2={width - 24} />
             <text x={x(0) - 8} dy="0.32em" textAnchor="end">
               {percent(share)}
             </text>
           </g>
         ))}
         {x
-          .ticks(10)
+          .ticks(width / 100)
           .filter(Number.isInteger)
           .map((step) => (
             <text key={step} x={x(step)} y={y(0) + 18} textAnchor="middle">
               {step}
             </text>
           ))}
-        <text x={WIDTH / 2} y={HEIGHT - 4} textAnchor="middle">
+        <text x={width / 2} y={HEIGHT - 4} textAnchor="middle">
           Steps
         </text>
         <path className="survival-band" d={band(points) ?? ""} />

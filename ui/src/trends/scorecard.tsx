@@ -1,35 +1,49 @@
-import { capitalized, figure, outOf, percent, plural, type Scorecard, type ScoreLine } from "@headwater/model";
+import { capitalized, figure, listed, outOf, percent, plural, type Scorecard, type ScoreLine } from "@headwater/model";
 import type { ReactNode } from "react";
-import { Link } from "wouter";
-import { COHORT_FILTERS, FilterForm } from "../across/filter-form.tsx";
-import { Screen, Section, Table } from "../across/screen.tsx";
-import { useAcross } from "../api/across.ts";
-import { Empty, Loaded } from "../parts/states.tsx";
-import { useFilters } from "../url/filters.ts";
+import { Table } from "../across/screen.tsx";
+import { usePart } from "../api/trends.ts";
+import { Loaded } from "../parts/states.tsx";
+import type { RunFilters } from "../url/run-filters.ts";
 import { sentenceCase } from "../words/format.ts";
+import { Part, Piece, Unfilled } from "./part.tsx";
 
-export function ScorecardPage(): ReactNode {
-  const filters = useFilters("/scorecard", COHORT_FILTERS);
-  const query = useAcross("scorecard", filters.values);
+type Card = Scorecard["agents"][number];
+
+const countedIn = ({ rates, capabilities }: Card): ScoreLine[] =>
+  [...rates, ...capabilities].filter(({ value }) => value !== null);
+
+export function ScorecardPart({ filters }: { filters: RunFilters<"part"> }): ReactNode {
+  const query = usePart("scorecard", filters.search);
+  function found({ agents, omittedAgents }: Scorecard): ReactNode {
+    const cards = agents.filter((card) => countedIn(card).length > 0);
+    if (cards.length === 0) {
+      return (
+        <Unfilled name="scorecard">
+          gives each agent's rates of duplicate effects, recoveries and approvals, once runs have effects or errors, or
+          a policy applies.
+        </Unfilled>
+      );
+    }
+    const names = [...new Set(cards.flatMap(countedIn).map(({ name }) => name.replaceAll("-", " ")))];
+    return (
+      <Part name="scorecard" answer={`For ${plural(cards.length, "agent")}: ${listed(names, 4)}.`} filters={filters}>
+        {cards.map((card) => (
+          <AgentCard key={JSON.stringify([card.service, card.agent])} card={card} />
+        ))}
+        {omittedAgents > 0 && (
+          <p className="muted">Left out: {plural(omittedAgents, "agent")} with fewer runs. Filter by one to see it.</p>
+        )}
+      </Part>
+    );
+  }
   return (
-    <Screen title="Scorecard">
-      <FilterForm filters={filters} fields={COHORT_FILTERS} />
-      <Loaded query={query} what="the scorecard">
-        {({ agents }) =>
-          agents.length > 0 ? (
-            agents.map((card) => <AgentCard key={JSON.stringify([card.service, card.agent])} card={card} />)
-          ) : (
-            <Empty title="No run matches">
-              Widen the filters, or <Link href="/runs">add runs</Link>.
-            </Empty>
-          )
-        }
-      </Loaded>
-    </Screen>
+    <Loaded query={query} what="the scorecard">
+      {found}
+    </Loaded>
   );
 }
 
-function AgentCard({ card }: { card: Scorecard["agents"][number] }): ReactNode {
+function AgentCard({ card }: { card: Card }): ReactNode {
   const { service, agent, runs, rates, capabilities } = card;
   const { steps } = card.timeToRecover;
   const uncounted = [...rates, ...capabilities].filter(({ value }) => value === null);
@@ -38,7 +52,7 @@ function AgentCard({ card }: { card: Scorecard["agents"][number] }): ReactNode {
       ? ""
       : ` Recovery took a mean of ${figure(steps.value)} steps, over ${plural(steps.denominator, "error")}.`;
   return (
-    <Section
+    <Piece
       title={[service, agent].filter(Boolean).join(" · ") || "Runs that name no agent"}
       note={`${plural(runs, "run")}.${recovery}`}
     >
@@ -52,7 +66,7 @@ function AgentCard({ card }: { card: Scorecard["agents"][number] }): ReactNode {
           Most need declared events or a policy: {uncounted.map(({ name }) => name.replaceAll("-", " ")).join(", ")}.
         </details>
       )}
-    </Section>
+    </Piece>
   );
 }
 

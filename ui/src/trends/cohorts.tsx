@@ -1,46 +1,55 @@
 import { type CohortKey, type Cohorts, capitalized, plural } from "@headwater/model";
 import { type ReactNode, useEffect } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { FilterForm } from "../across/filter-form.tsx";
-import { Screen } from "../across/screen.tsx";
-import { useAcross } from "../api/across.ts";
-import { Empty, Loaded } from "../parts/states.tsx";
-import { type Filters, useFilters } from "../url/filters.ts";
+import { usePart } from "../api/trends.ts";
+import { Loaded } from "../parts/states.tsx";
+import type { RunFilters } from "../url/run-filters.ts";
 import { oneOf } from "../url/search.ts";
 import { ComparisonReport } from "./comparison-report.tsx";
+import { Part, Unfilled } from "./part.tsx";
 
 const KEYS: CohortKey[] = ["version", "model", "service", "agent"];
-const FIELDS = ["since", "until", "service", "agent"] as const;
+/** The page lists them a few at a time, and says how many more there are. */
+const MOST_TASKS = 2000;
 
-export function ComparePage(): ReactNode {
-  const filters = useFilters("/compare", [...FIELDS, "by", "a", "b"]);
-  const { by, a, b, ...scope } = filters.values;
-  const query = useAcross("cohorts", scope);
+type Filters = RunFilters<"part" | "by" | "a" | "b">;
+
+export function CohortsPart({ filters }: { filters: Filters }): ReactNode {
+  const query = usePart("cohorts", filters.search);
   return (
-    <Screen title="Cohorts">
-      <FilterForm filters={filters} fields={FIELDS} />
-      <Loaded query={query} what="the cohorts">
-        {(cohorts) => <Chosen cohorts={cohorts} filters={filters} />}
-      </Loaded>
-    </Screen>
+    <Loaded query={query} what="the cohorts">
+      {(cohorts) =>
+        filters.values.by || KEYS.some((key) => cohorts[key].length > 1) ? (
+          <Chosen cohorts={cohorts} filters={filters} />
+        ) : (
+          <Unfilled name="cohorts">
+            appear when runs of two versions, models, services or agents have task labels, so that they can be paired.
+          </Unfilled>
+        )
+      }
+    </Loaded>
   );
 }
 
-function Chosen({ cohorts, filters }: { cohorts: Cohorts; filters: Filters<"by" | "a" | "b"> }): ReactNode {
+function Chosen({ cohorts, filters }: { cohorts: Cohorts; filters: Filters }): ReactNode {
   const { values } = filters;
+  const isOpen = values.part === "cohorts";
   const by = oneOf(KEYS, values.by ?? null) ?? KEYS.find((key) => cohorts[key].length > 1) ?? KEYS[0];
   const commonestBut = (taken?: string): string | undefined => cohorts[by].find(({ value }) => value !== taken)?.value;
   const a = values.a ?? commonestBut(values.b);
   const chosen = { by, a, b: values.b ?? commonestBut(a) };
   const ready = chosen.a && chosen.b && chosen.a !== chosen.b;
-  const query = useAcross("compare", ready ? { ...values, ...chosen } : undefined);
+  const query = usePart("compare", ready ? { ...filters.search, ...chosen, limit: MOST_TASKS } : undefined);
   // The defaults shift as runs arrive, and a link must go on comparing the same two.
-  const unpinned = ready && !(values.by && values.a && values.b) ? filters.href(chosen) : undefined;
+  const unpinned = isOpen && ready && !(values.by && values.a && values.b) ? filters.href(chosen) : undefined;
   useEffect(() => {
     if (unpinned) navigate(unpinned, { replace: true });
   }, [unpinned]);
+  const answer = ready
+    ? (query.data?.summary ?? query.error?.message ?? "Comparing…")
+    : `A comparison needs two different ${by}s, with runs of the same tasks.`;
   return (
-    <>
+    <Part name="cohorts" answer={answer} filters={filters}>
       <div className="filter-form">
         <label>
           Compare by
@@ -59,7 +68,9 @@ function Chosen({ cohorts, filters }: { cohorts: Cohorts; filters: Filters<"by" 
               value={chosen[side] ?? ""}
               onChange={({ target }) => navigate(filters.href({ ...chosen, [side]: target.value }))}
             >
-              {!cohorts[by].some(({ value }) => value === chosen[side]) && <option>{chosen[side]}</option>}
+              {!cohorts[by].some(({ value }) => value === chosen[side]) && (
+                <option value={chosen[side] ?? ""}>{chosen[side]}</option>
+              )}
               {cohorts[by].map(({ value, runs }) => (
                 <option key={value} value={value}>
                   {value} ({plural(runs, "run")})
@@ -69,15 +80,7 @@ function Chosen({ cohorts, filters }: { cohorts: Cohorts; filters: Filters<"by" 
           </label>
         ))}
       </div>
-      {ready ? (
-        <Loaded query={query} what="the comparison">
-          {(comparison) => <ComparisonReport comparison={comparison} />}
-        </Loaded>
-      ) : (
-        <Empty title={`A comparison needs two different ${by}s`}>
-          Choose two, or record the same tasks with another {by}. Runs are paired by their task label.
-        </Empty>
-      )}
-    </>
+      {ready && query.data && <ComparisonReport comparison={query.data} />}
+    </Part>
   );
 }
