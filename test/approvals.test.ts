@@ -77,7 +77,7 @@ test("after an erasure, the ledger and its CSV say unknown, and name no approver
   await Promise.all(Object.keys(RUNS).map((id) => cli("erase", `run-${id}`, "--yes")));
   expect(await standings()).toEqual(each("unknown"));
   const csv = await text("steps.csv?effect=true");
-  expect(csv.match(/,"unknown",,,\r\n/g)).toHaveLength(4);
+  expect(csv.match(/,"unknown",,,,/g)).toHaveLength(4);
   expect(csv).not.toMatch(/cfo|5000/);
   expect((await service.json("/api/v1/runs?finding=gate-bypassed")).total).toBe(0);
 });

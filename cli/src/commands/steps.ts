@@ -1,4 +1,5 @@
 import {
+  ApprovalStanding,
   EventKind,
   EventStatus,
   type FoundStep,
@@ -29,12 +30,15 @@ const FILTERS = {
 export function stepsCommand(): Command {
   return searchCommand("steps", FILTERS)
     .description("search steps across runs, or list their effects")
-    .option("--effects", "only steps that tried to change the world")
+    .option("--effects", "only steps with side effects")
+    .option("--unauthorized", "only effects that lacked a proper approval or a live permission")
+    .addOption(new Option("--approval <state>", "only effects with this approval").choices(ApprovalStanding.options))
     .addOption(new Option("--kind <kind>", "only steps of this kind").choices(EventKind.options))
     .addOption(new Option("--status <status>", "only steps with this status").choices(EventStatus.options))
     .addOption(new Option("--csv", "print CSV, for a spreadsheet").conflicts("json"))
     .option("--limit <n>", "how many to list (default: 20, or all with --csv or --json)", wholeNumber(1))
     .action(async ({ url, json, csv, effects, limit, ...filter }: StepsOptions) => {
+      const noun = effects || filter.unauthorized || filter.approval ? "effect" : "step";
       const pageAt = (paging: object): Promise<StepPage> =>
         askServer(url)("steps", { ...filter, effect: effects, ...paging });
       const steps: FoundStep[] = [];
@@ -49,8 +53,7 @@ export function stepsCommand(): Command {
         unseen = page;
       }
       if (csv) await printText(unseenRunsCsv(unseen));
-      else if (!json)
-        await printStory(stepsStory(steps, { ...unseen, ...count }, effects ? "effect" : "step", suggestAt(url)));
+      else if (!json) await printStory(stepsStory(steps, { ...unseen, ...count }, noun, suggestAt(url)));
       else for (const { message } of unseenRunsGaps(unseen)) tell(message);
     });
 }

@@ -37,6 +37,8 @@ export const StepSummary = z.object({
   lease: z.string().optional(),
   effect: Effect.pick({ basis: true, reversibility: true })
     .extend({
+      /** JSON text with every field, in which long texts and lists are shortened. */
+      arguments: z.string().optional(),
       target: z.string().optional(),
       idempotencyKey: z.string().optional(),
       deduplicated: z.boolean().optional(),

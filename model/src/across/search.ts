@@ -103,6 +103,12 @@ export const StepSearch = RunScope.extend({
   resource: optionalText,
   effect: z.boolean().optional(),
   approval: ApprovalStanding.optional(),
+  unauthorized: z
+    .boolean()
+    .optional()
+    .describe(
+      "Only effects that were not properly authorized: the approval is missing, mismatched, late, rejected, timed out or pending, or the permission is missing, expired or revoked.",
+    ),
   text: optionalText,
 });
 export type StepSearch = z.infer<typeof StepSearch>;

@@ -41,6 +41,10 @@ export const DiffRow = z.object({
   ]),
   /** The first few that differ, by JSON Pointer. A side is absent if it did not pass that argument. */
   arguments: z.array(z.object({ path: z.string(), a: json.optional(), b: json.optional() })).optional(),
+  /** With `inherited`: all that differ are ids of things that each run created for itself. */
+  onlyNewIds: z.boolean().optional(),
+  /** With `result`: the first few amounts that differ in what an effect reported. */
+  amounts: z.array(z.object({ path: z.string(), a: json, b: json })).optional(),
 });
 export type DiffRow = z.infer<typeof DiffRow>;
 
@@ -53,7 +57,7 @@ export const Diff = z.object({
   summary: z.string(),
   /** The first different choice: a call that only one run made, or made with other values. */
   firstDivergence: parting,
-  /** The first effect that went through in one run only, or with other values. */
+  /** The first effect that went through in one run only, or with other values, wherever those came from. */
   firstEffectDivergence: parting,
   /** The first call that both made alike, and that was answered differently. */
   firstResultDivergence: parting,

@@ -40,6 +40,7 @@ const COLUMNS: Record<string, (step: Row) => string | number | boolean | undefin
   approved_by: ({ effect }) => effect?.approvedBy,
   approval_differences: ({ effect }) => differenceWords(effect?.approvalDifferences ?? []),
   approval_not_compared: ({ effect }) => argumentWords(effect?.approvalNotCompared ?? []),
+  arguments: ({ effect }) => effect?.arguments,
 };
 
 /** The byte order mark makes a spreadsheet read the file as UTF-8. */

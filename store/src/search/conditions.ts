@@ -146,6 +146,8 @@ export function stepConditions(filter: StepSearch): string {
     status: "status = {status:String}",
     effect: "effect = {effect:Bool}",
     approval: "approval = {approval:String}",
+    unauthorized: `(effect AND (approval IN ('missing', 'mismatched', 'late', 'rejected', 'timed-out', 'pending')
+    OR JSONExtractString(details, 'effect', 'permission') IN ('missing', 'expired', 'revoked'))) = {unauthorized:Bool}`,
     tool: IS_TOOL,
     resource: touches(filter.resource),
     text: textOf(filter).inStep,

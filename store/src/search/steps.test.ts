@@ -41,6 +41,18 @@ test("a step is listed as it was saved", async () => {
   );
 });
 
+test("the unauthorized effects are those without a proper approval or a live permission", async () => {
+  const improper = [
+    ...["missing", "mismatched", "late", "rejected", "timed-out", "pending"].map((approval) => ({ approval })),
+    ...["missing", "expired", "revoked"].map((permission) => ({ permission, approval: "given" })),
+  ];
+  const others = [{}, { approval: "given", permission: "live" }, { approval: "unknown", permission: "unknown" }];
+  const effects = [...improper, ...others].map((one) => ({ basis: "declared", reversibility: "unknown", ...one }));
+  const store = await storeOf([...effects, undefined].map((effect, at) => stepFacts({ step: at + 1, effect })));
+  const { steps } = await store.search.steps({ unauthorized: true });
+  expect(steps.map(({ effect }) => effect)).toMatchObject(improper.toReversed());
+});
+
 const stepsWith = (texts) => texts.map((text, at) => stepFacts({ step: at + 1, text, preview: "asks for 55555" }));
 
 /** For each text, the places of the steps that it finds. */

@@ -23,7 +23,20 @@ interface Props<K extends string> {
   children?: ReactNode;
 }
 
-/** A text box for each field. Nothing is asked until the form is sent, since half a date is no date. */
+const isChoice = (control: unknown): boolean =>
+  control instanceof HTMLSelectElement || (control instanceof HTMLInputElement && control.type === "checkbox");
+
+function valuesOf(form: HTMLFormElement): Record<string, string> {
+  const controls = [...form.querySelectorAll<HTMLInputElement>("[name]")];
+  return Object.fromEntries(
+    controls.map(({ name, type, checked, value }) => [name, type === "checkbox" && !checked ? "" : value.trim()]),
+  );
+}
+
+/**
+ * A text box for each field. Nothing is asked until the form is sent, since half a date is no date. A named select or
+ * checkbox among the children sends the form when it changes, so that what has been typed goes along.
+ */
 export function FilterForm<K extends string>({
   filters,
   fields,
@@ -31,18 +44,18 @@ export function FilterForm<K extends string>({
   submit = "Apply",
   children,
 }: Props<K>): ReactNode {
-  const hrefWith = (value: (name: K) => string): string =>
-    filters.href(Object.fromEntries(fields.map((name) => [name, value(name)])) as Record<K | "cursor", string>);
+  const hrefWith = (values: object): string => filters.href(values as Record<K | "cursor", string>);
   const shown = { ...filters.values, ...shownRange(filters.values) };
   return (
     <form
       className="filter-form"
+      onChange={({ target, currentTarget }) => {
+        if (isChoice(target) && target.name) currentTarget.requestSubmit();
+      }}
       onSubmit={(sent) => {
         sent.preventDefault();
-        const form = new FormData(sent.currentTarget);
-        const typed = Object.fromEntries(fields.map((name) => [name, String(form.get(name)).trim()]));
-        const zoned: Record<string, string | undefined> = { ...typed, ...typedRange(typed) };
-        navigate(hrefWith((name) => zoned[name] ?? ""));
+        const typed = valuesOf(sent.currentTarget);
+        navigate(hrefWith({ ...typed, ...typedRange(typed) }));
       }}
     >
       {fields.map((name) => (
@@ -55,7 +68,9 @@ export function FilterForm<K extends string>({
         </Fragment>
       ))}
       <button type="submit">{submit}</button>
-      {fields.some((name) => filters.values[name]) && <Link href={hrefWith(() => "")}>Clear</Link>}
+      {fields.some((name) => filters.values[name]) && (
+        <Link href={hrefWith(Object.fromEntries(fields.map((name) => [name, ""])))}>Clear</Link>
+      )}
       {children}
     </form>
   );

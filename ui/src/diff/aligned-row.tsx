@@ -11,7 +11,7 @@ const CHANGES: Record<DiffRow["change"], [Tone, string]> = {
   unmatched: ["warn", "In one run only"],
   arguments: ["warn", "Other values"],
   result: ["info", "Other answer"],
-  inherited: ["plain", "Inherited values"],
+  inherited: ["plain", "Copied other values"],
   moved: ["plain", "Moved"],
   reworded: ["plain", "Reworded"],
   "extra-talk": ["plain", "Extra talk"],
@@ -44,7 +44,7 @@ function Side({ runId, row, side }: { runId: string; row: DiffRow; side: "a" | "
       <small className="clip" title={line}>
         {line}
       </small>
-      {row.arguments?.map(({ path, [side]: value }) => (
+      {(row.arguments ?? row.amounts)?.map(({ path, [side]: value }) => (
         <code key={path} className="diff-value">
           {pathText(path) || "input"}: {value === undefined ? "not passed" : <mark>{valueText(value)}</mark>}
         </code>

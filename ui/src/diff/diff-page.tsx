@@ -71,6 +71,7 @@ function Parting({ diff, filters }: { diff: Diff; filters: Filters<"all"> }): Re
     <div className="diff">
       <Section title="First difference in effects">
         <p className="screen-answer">{effect?.message ?? "No difference was found in what the two runs changed."}</p>
+        {!effect && <p className="muted">Wording, and the ids of what each run created, are not compared.</p>}
         {effect && (
           <Table columns={COLUMNS}>
             <AlignedRow diff={diff} row={diff.rows[effect.row]} />

@@ -10,7 +10,6 @@ import {
 } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { navigate } from "wouter/use-browser-location";
 import { FilterForm } from "../across/filter-form.tsx";
 import { Pager } from "../across/pager.tsx";
 import { Screen, Table } from "../across/screen.tsx";
@@ -37,7 +36,8 @@ const PERMISSIONS = {
 } as const;
 
 export function LedgerPage(): ReactNode {
-  const filters = useFilters("/effects", [...FIELDS, "approval", "cursor"]);
+  const filters = useFilters("/effects", [...FIELDS, "approval", "unauthorized", "cursor"]);
+  const { approval, unauthorized } = filters.values;
   const search = { ...filters.values, effect: true };
   const query = useAcross("steps", search);
 
@@ -45,7 +45,8 @@ export function LedgerPage(): ReactNode {
     if (page.total === 0) {
       return (
         <Empty title="No effect matches">
-          An effect is a step that tried to change the world. Widen the filters, or <Link href="/runs">add runs</Link>.
+          An effect is a tool call that tried to change something, such as a payment or a file write. Widen the filters,
+          or <Link href="/runs">add runs</Link>.
         </Empty>
       );
     }
@@ -63,8 +64,9 @@ export function LedgerPage(): ReactNode {
         </p>
         <section className="ledger screen-section card" aria-label="Ledger">
           <p className="muted">
-            An approval counts as required only where the contract or a policy says so. Open an effect for its audit
-            record, or see <Link href="/runs?finding=gate-bypassed">the runs that went ahead without a yes</Link>.
+            An approval counts as required only where the contract or a policy says so.
+            {unauthorized && " Effects whose approval is unclear, unknown or not compared are left out here."} Open an
+            effect for its audit record.
           </p>
           <Table columns={["Effect", "Outcome", "Authority", "Run"]}>
             {page.steps.map((step) => (
@@ -82,10 +84,7 @@ export function LedgerPage(): ReactNode {
       <FilterForm filters={filters} fields={FIELDS}>
         <label>
           Approval
-          <select
-            value={filters.values.approval ?? ""}
-            onChange={({ target }) => navigate(filters.href({ approval: target.value }))}
-          >
+          <select key={approval} name="approval" defaultValue={approval}>
             <option value="">Any, or none</option>
             {Object.entries(APPROVALS).map(([standing, [, words]]) => (
               <option key={standing} value={standing}>
@@ -93,6 +92,16 @@ export function LedgerPage(): ReactNode {
               </option>
             ))}
           </select>
+        </label>
+        <label className="tick">
+          <input
+            key={unauthorized}
+            type="checkbox"
+            name="unauthorized"
+            value="true"
+            defaultChecked={unauthorized === "true"}
+          />
+          Not properly authorized
         </label>
       </FilterForm>
       <Loaded query={query} what="the effects">
@@ -121,8 +130,8 @@ function Entry({ step }: { step: FoundStep }): ReactNode {
           </Badge>
         )}{" "}
         {effect?.basis === "inferred" && <Inferred />} <span className="muted">{effect?.target}</span>
-        <small className="clip" title={step.preview}>
-          {step.preview}
+        <small className="ledger-arguments" title={effect?.arguments}>
+          {effect?.arguments ?? step.preview}
         </small>
       </th>
       <td>

@@ -79,7 +79,42 @@ test("order, fresh ids and idempotency keys are no choices", () => {
     "get_item same",
     "pay_cart inherited",
   ]);
-  expect(result.firstDivergence).toBeNull();
+  expect(result).toMatchObject({ firstDivergence: null, firstEffectDivergence: null });
+});
+
+test.each(["get_invoice", "create_invoice"])("other values that were copied from %s differ in the effect", (source) => {
+  const pay = (amount, account_id) =>
+    declared([
+      tool(source, { invoice: "INV-1001" }, { amount, account_id }),
+      tool("send_payment", { amount, account_id }, "ok"),
+    ]);
+  const messageOf = (a, b) => {
+    const { rows, firstEffectDivergence } = diff(a, b);
+    expect(rows[1]).toMatchObject({ change: "inherited" });
+    return firstEffectDivergence.message;
+  };
+  expect(messageOf(pay(48.65, "ACC-11111"), pay(4865.5, "ACC-99999"))).toContain(
+    "/amount is 48.65 in A and 4865.5 in B",
+  );
+  expect(messageOf(pay(48.65, "ACC-11111"), pay(48.65, "ACC-99999"))).toContain(
+    '"ACC-11111" in A and "ACC-99999" in B',
+  );
+});
+
+test("the same call that reports another amount differs, and one that reports another receipt does not", () => {
+  const pay = (amount_paid, receipt) => declared([tool("pay_invoice", { id: "INV-1001" }, { amount_paid, receipt })]);
+  expect(diff(pay(48.65, "R-1"), pay(4865.5, "R-2")).firstEffectDivergence.message).toBe(
+    "Both ran pay_invoice (A step 1, B step 1), but in its result /amount_paid is 48.65 in A and 4865.5 in B.",
+  );
+  expect(diff(pay(48.65, "R-1"), pay(48.65, "R-2")).firstEffectDivergence).toBeNull();
+});
+
+test("an effect on what the run created differs if it failed in one run", () => {
+  const buy = (id, error) =>
+    declared([tool("create_cart", {}, { cart_id: id }), tool("pay_cart", { cart_id: id }, "", { error })]);
+  expect(diff(buy("cart_8f31a", "503"), buy("cart_77b0c")).firstEffectDivergence.message).toMatch(
+    /failed in A and succ/,
+  );
 });
 
 test("picking another item of the same list is a choice", () => {

@@ -4,7 +4,7 @@ import { toRunEvent } from "../../link/to-run-event.ts";
 import { argumentLeaves, isMusing, isProse } from "../../link/values/choices.ts";
 import type { Use } from "../../link/values/use.ts";
 import { type Event, isAction } from "../../read/event.ts";
-import type { Scalar } from "../../read/payloads.ts";
+import { leavesOf, nameWords, type Scalar } from "../../read/payloads.ts";
 import { digest } from "./digest.ts";
 
 /** What a diff needs of one run, as plain data, so that it can cross to the thread that holds the other. */
@@ -25,6 +25,8 @@ export interface Move {
   input: string;
   result: string;
   arguments: Passed[];
+  /** The amounts in the result of an effect, by their paths. */
+  amounts: Record<string, Scalar>;
   /** An action whose arguments the trace does not hold. */
   isBlank: boolean;
 }
@@ -36,12 +38,15 @@ export interface Passed {
   digest?: string;
   /** In an effect's prose: the identifiers, numbers and dates. */
   stated?: { type: string; text: string }[];
-  /** The result that it was copied from. */
-  source?: { event: string; path: string };
+  /** The result that it was copied from. `isNewId` if that is the id of something that the run itself created. */
+  source?: { event: string; path: string; isNewId: boolean };
 }
 
 const TALK = new Set<Event["kind"]>(["input", "output", "model", "claim", "plan", "intent"]);
 const SHOWN_LENGTH = 200;
+const AMOUNTS = new Set("amount total price paid refunded charged quantity currency".split(" "));
+/** Such an id names a party that was there before the run. */
+const PARTIES = new Set("account payee recipient customer user vendor supplier owner".split(" "));
 
 export function outline({ steps, uses }: Run, run: Report["run"]): Outline {
   return { run, moves: steps.map((event) => moveOf(event, uses[event.index])) };
@@ -67,6 +72,7 @@ function moveOf(event: Event, uses: Use[]): Move {
       isTalk ? null : [unwrapJson(event.output ?? null), approval?.decision, outcome?.verdict, recovery?.result],
     ]),
     arguments: passed,
+    amounts: event.effect ? amountsIn(event) : {},
     isBlank: isAction(event) && event.input === undefined,
   };
 }
@@ -88,7 +94,19 @@ function passedBy(event: Event, uses: Use[]): Passed[] {
       path,
       shown,
       digest: digest(`${value}`),
-      source: isField ? { event: origin.event.id, path: origin.path } : undefined,
+      source: isField ? { event: origin.event.id, path: origin.path, isNewId: isNewId(origin) } : undefined,
     };
   });
+}
+
+function isNewId({ event, path }: { event: Event; path: string }): boolean {
+  const words = nameWords(path);
+  return event.effect !== undefined && words.at(-1) === "id" && !words.some((word) => PARTIES.has(word));
+}
+
+function amountsIn({ output }: Event): Move["amounts"] {
+  const amounts = leavesOf(output).filter(
+    (leaf) => !isProse(leaf) && nameWords(leaf.key).some((word) => AMOUNTS.has(word)),
+  );
+  return Object.fromEntries(amounts.map(({ path, value }) => [path, value]));
 }

@@ -25,7 +25,8 @@ function isChoice({ change }: DiffRow): boolean {
 
 function changesOtherwise(row: DiffRow): boolean {
   const [a, b] = [tookEffect(row.a), tookEffect(row.b)];
-  return isChoice(row) ? a || b : row.change === "result" && a !== b;
+  const hasOtherValues = isChoice(row) || (row.change === "inherited" && !row.onlyNewIds) || row.amounts !== undefined;
+  return hasOtherValues ? a || b : row.change !== "moved" && a !== b;
 }
 
 function tookEffect(step: DiffStep | null): boolean {
@@ -50,10 +51,11 @@ function summarize(rows: DiffRow[], ...[choice, effect, result]: Diff["firstDive
 }
 
 function describe(rows: DiffRow[], at: number, counts: (row: DiffRow) => boolean): string {
-  const { a, b, change, arguments: differing = [] } = rows[at];
+  const { a, b, change, arguments: differing = [], amounts } = rows[at];
   if (a && b) {
     const steps = `(A step ${a.step}, B step ${b.step})`;
-    if (change === "result") {
+    if (amounts) return `Both ${did(a)} ${steps}, but in its result ${listed(amounts.map(bothValues), 2)}.`;
+    if (change === "result" || (a.status !== b.status && rows[at].onlyNewIds)) {
       const both = `${diffLabel(a)} ${steps}`;
       const ending = ({ status }: DiffStep): string =>
         status === "error" ? "failed" : status === "ok" ? "succeeded" : "has no result";
@@ -61,8 +63,8 @@ function describe(rows: DiffRow[], at: number, counts: (row: DiffRow) => boolean
         ? `${both} gave different results.`
         : `${both} ${ending(a)} in A and ${ending(b)} in B.`;
     }
-    const values = differing.map(({ path, a, b }) => `${path || "the input"} is ${shown(a)} in A and ${shown(b)} in B`);
-    return `Both ${did(a)} ${steps}, but ${listed(values, 1)}.`;
+    const source = change === "inherited" ? " Each run copied its own from an earlier result." : "";
+    return `Both ${did(a)} ${steps}, but ${listed(differing.map(bothValues), 2)}.${source}`;
   }
   const [own, other] = a ? (["a", "b"] as const) : (["b", "a"] as const);
   const ran = (side: "a" | "b", step: DiffStep | null): string =>
@@ -92,6 +94,10 @@ function did({ kind, name }: DiffStep): string {
 
 function isSharedCall({ a, b }: DiffRow): boolean {
   return b !== null && (a?.kind === "tool" || a?.kind === "validation");
+}
+
+function bothValues({ path, a, b }: { path: string; a?: Json; b?: Json }): string {
+  return `${path || "the input"} is ${shown(a)} in A and ${shown(b)} in B`;
 }
 
 function shown(value: Json | undefined): string {

@@ -10,6 +10,7 @@ import { text } from "../../read/dialects/fields.ts";
 import { isStrong } from "../../read/edge.ts";
 import { type Event, hasRealTime, isAction } from "../../read/event.ts";
 import { visitPayload } from "../../read/payloads.ts";
+import { abridged } from "./abridged.ts";
 
 /** Of a step's input, and again of its output. */
 const SEARCHED_LENGTH = 100_000;
@@ -79,6 +80,7 @@ function effectOf(event: Event, standing: Standing | undefined): StepFacts["effe
   return {
     basis: effect.basis,
     reversibility: effect.reversibility,
+    arguments: event.input === undefined ? undefined : abridged(event.input),
     target,
     idempotencyKey,
     deduplicated,
