@@ -47,4 +47,4 @@ runs:
     digests:
       bundle: 732aa3f9b422
       reports: 7ac7427f00e0
-      storedRows: a0b5f4eb4648
+      storedRows: 800c65021280

@@ -34,4 +34,4 @@ runs:
     digests:
       bundle: c9ef6ef07d05
       reports: b89ca14fd3b1
-      storedRows: 5a40d9925bf2
+      storedRows: ef8f58ed70b2

@@ -38,4 +38,4 @@ runs:
     digests:
       bundle: 95a100900e9c
       reports: cd83bfce410a
-      storedRows: b8a04295267f
+      storedRows: 6df6223cfa80

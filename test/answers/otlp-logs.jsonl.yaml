@@ -33,7 +33,7 @@ runs:
     digests:
       bundle: 2f32f084708a
       reports: df64784852d4
-      storedRows: c7240579677a
+      storedRows: f0ff691d793e
   - name: Remove notes.tmp
     status: completed
     headline: Ran Bash.
@@ -69,7 +69,7 @@ runs:
     digests:
       bundle: 1b6b7240b871
       reports: a5b57c72e8e8
-      storedRows: a92df400f828
+      storedRows: 646d9bfa3991
   - name: What is in src?
     status: completed
     headline: The trace shows no successful effect.

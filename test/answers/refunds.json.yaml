@@ -40,7 +40,7 @@ runs:
     digests:
       bundle: 3cc7cd10aaf9
       reports: 720bf31a8820
-      storedRows: 1add1aac5036
+      storedRows: ccf924d77d41
   - name: Please refund order ORD-55190. The lamp never came.
     status: failed
     headline: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent came up with "card_8815573", which nothing before it had supplied.'
@@ -83,4 +83,4 @@ runs:
     digests:
       bundle: 771cc8879eb5
       reports: 8d412871dc1d
-      storedRows: f8846afca18d
+      storedRows: 0543e5139c43

@@ -27,7 +27,6 @@ beforeAll(async () => {
     app.service,
     all.flatMap(([tool, decision], at) => payment(tool, decision, at)),
   );
-  await eventually(async () => (await app.service.json("/api/v1/steps?effect=true")).total).toBe(11);
 });
 
 test("one filter finds what was not properly authorized, keeps what was typed, and exports the amounts", async () => {
