@@ -1,6 +1,8 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { Client as EarlierClient } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport as EarlierStdio } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport as EarlierHttp } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { HEADWATER, REFUNDS, run as runProcess } from "./support/process.ts";
 import { startService } from "./support/service.ts";
@@ -26,14 +28,17 @@ test("the command takes what names no step for a file, as the tool does", async 
   expect(await why("b.ts")).toMatchObject({ status: 2, stderr: expect.stringContaining("writes to /app/src/a.ts") });
 });
 
+const ABOUT = { name: "test", version: "1" };
+const ofJuly2026 = () => new Client(ABOUT, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
+const command = () => ({ command: process.execPath, args: [HEADWATER, "mcp", "--url", service.url] });
+const endpoint = () => new URL(`${service.url}/mcp`);
+
 describe.each([
-  [
-    "stdio",
-    () => new StdioClientTransport({ command: process.execPath, args: [HEADWATER, "mcp", "--url", service.url] }),
-  ],
-  ["HTTP", () => new StreamableHTTPClientTransport(new URL(`${service.url}/mcp`))],
-])("over %s", (name, transport) => {
-  const client = new Client({ name: "test", version: "1" });
+  ["stdio", "2026-07-28", ofJuly2026(), () => new StdioClientTransport(command())],
+  ["HTTP", "2026-07-28", ofJuly2026(), () => new StreamableHTTPClientTransport(endpoint())],
+  ["stdio", "2025", new EarlierClient(ABOUT), () => new EarlierStdio(command())],
+  ["HTTP", "2025", new EarlierClient(ABOUT), () => new EarlierHttp(endpoint())],
+])("over %s, in the protocol of %s", (name, _protocol, client, transport) => {
   beforeAll(() => client.connect(transport()));
   afterAll(() => client.close());
 

@@ -13,7 +13,7 @@ export function mcpCommand(version: string): Command {
     .option("--judge", "let the client have the server's judge review a stored run, which costs tokens")
     .action(async (options: SubjectOptions & { judge?: boolean }) => {
       const { createMcpServer } = await import("@headwater/server/mcp");
-      const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");
+      const { serveStdio } = await import("@modelcontextprotocol/server/stdio");
       const { serverAndFiles } = await import("../mcp-source.ts");
       const source = serverAndFiles(options.url, await analyzeOptionsOf(options));
       const review = (run: string) =>
@@ -22,8 +22,6 @@ export function mcpCommand(version: string): Command {
           body: "",
           reply: Review,
         });
-      await createMcpServer(options.judge ? { ...source, review } : source, version).connect(
-        new StdioServerTransport(),
-      );
+      serveStdio(() => createMcpServer(options.judge ? { ...source, review } : source, version));
     });
 }

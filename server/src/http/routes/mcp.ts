@@ -12,14 +12,9 @@ export const MCP_ROUTE: Route = {
   gives: ["application/json"],
   handler: (service, caller) => async (req, res) => {
     // Loaded on first use, since most servers are never asked.
-    const { createMcpServer } = await import("../../mcp/index.ts");
-    const { StreamableHTTPServerTransport } = await import("@modelcontextprotocol/sdk/server/streamableHttp.js");
+    const { answerOverHttp } = await import("../../mcp/over-http.ts");
     const maySpend = caller.scope === "admin" && service.serverJudge !== undefined;
     const review = maySpend ? (run: string) => reviewOnRequest(service, run) : undefined;
-    const server = createMcpServer({ ask: askOf(service), review }, service.version);
-    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
-    res.once("close", () => server.close());
-    await server.connect(transport);
-    await transport.handleRequest(req, res);
+    await answerOverHttp({ ask: askOf(service), review }, service.version, req, res);
   },
 };
