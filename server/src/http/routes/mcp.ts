@@ -1,3 +1,4 @@
+import { allows } from "@headwater/model";
 import { askOf } from "../../answers.ts";
 import { reviewOnRequest } from "../../judge/on-request.ts";
 import type { Route } from "../route.ts";
@@ -13,7 +14,7 @@ export const MCP_ROUTE: Route = {
   handler: (service, caller) => async (req, res) => {
     // Loaded on first use, since most servers are never asked.
     const { answerOverHttp } = await import("../../mcp/over-http.ts");
-    const maySpend = caller.scope === "admin" && service.serverJudge !== undefined;
+    const maySpend = allows(caller.scope, "review") && service.serverJudge !== undefined;
     const review = maySpend ? (run: string) => reviewOnRequest(service, run) : undefined;
     await answerOverHttp({ ask: askOf(service), review }, service.version, req, res);
   },
