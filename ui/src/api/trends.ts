@@ -1,5 +1,5 @@
 import type { Cohorts, Comparison, Scorecard, Survival, Trends } from "@headwater/model";
-import { keepPreviousData, skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, skipToken, type UseQueryResult, useIsFetching, useQuery } from "@tanstack/react-query";
 import { searchOf } from "../url/search.ts";
 import { request } from "./request.ts";
 
@@ -32,6 +32,12 @@ export function usePart<Route extends keyof Parts>(route: Route, query?: Query):
   return useQuery({
     queryKey: ["runs", path],
     queryFn: path ? ({ signal }) => request<Parts[Route]>(path, { signal }, api) : skipToken,
+    // A comparison names its cohorts, so an old one would contradict the form above it.
+    placeholderData: route === "compare" ? undefined : keepPreviousData,
     refetchInterval: REFRESH_MS,
   });
 }
+
+/** Whether a question has yet to get its first answer, so that a part may still show the last one's. */
+export const useIsAsking = (): boolean =>
+  useIsFetching({ queryKey: ["runs"], predicate: ({ state }) => state.data === undefined }) > 0;

@@ -9,8 +9,8 @@ import { runHref } from "../url/run-url.ts";
 import { briefMoment, duration, moment } from "../words/format.ts";
 
 const COUNTS = ["steps", "effects", "errors"] as const;
-/** Below this width a row has no columns, and its figures go on a line of their own. */
-const NARROW = 820;
+/** Below this width a row has no columns, and its figures go on lines of their own. */
+const NARROW = 760;
 
 export function RunList({ runs }: { runs: RunPage["runs"] }): ReactNode {
   const [frame, width] = useWidth();
@@ -28,7 +28,7 @@ export function RunList({ runs }: { runs: RunPage["runs"] }): ReactNode {
         <span className="figure">Cost</span>
         <span className="figure">Started</span>
       </div>
-      <VirtualRows label="Runs" rows={runs} rowHeight={isNarrow ? 84 : 62}>
+      <VirtualRows key={`${isNarrow}`} label="Runs" rows={runs} rowHeight={isNarrow ? 104 : 62}>
         {(run) => <RunRow run={run} />}
       </VirtualRows>
     </div>
@@ -46,7 +46,9 @@ function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
         <span className="clip">
           {run.attention && <Badge tone={SEVERITY_TONES[run.attention]}>Needs attention</Badge>}{" "}
           {run.hasLowScore && <Badge tone="warn">Low score</Badge>} <strong>{run.name}</strong>{" "}
-          <span className="muted">{[run.agent ?? run.service, run.user].filter(Boolean).join(" · ")}</span>
+          <span className="muted">
+            {[run.agent ?? run.service, run.user].filter((name) => name && name !== run.name).join(" · ")}
+          </span>
         </span>
         <span className="run-headline muted" title={run.headline}>
           {run.headline}

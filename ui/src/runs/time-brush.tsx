@@ -1,7 +1,9 @@
 import { type Histogram, isoTime, plural } from "@headwater/model";
 import { scaleLinear, sum } from "d3";
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
-import { moment } from "../words/format.ts";
+import { briefMoment, moment } from "../words/format.ts";
+
+const edge = (nanos: string): string => (BigInt(nanos) % 60_000_000_000n === 0n ? briefMoment(nanos) : moment(nanos));
 
 type Props = { buckets: Histogram; onChoose(range: { since: string; until: string }): void };
 
@@ -94,13 +96,13 @@ export function TimeBrush({ buckets, onChoose }: Props): ReactNode {
         </svg>
       </div>
       <figcaption className="muted">
-        <span>{moment((first ?? buckets[0]).start)}</span>
+        <span>{edge((first ?? buckets[0]).start)}</span>
         <span>
           {drag ? `${tally}.` : `Up to ${plural(most, "run")} a bar, the failed ones at its foot.`}{" "}
           <span className="by-pointer">Drag to choose a range.</span>
           <span className="by-keys">← → move, Shift widens, Enter chooses.</span>
         </span>
-        <span>{moment((last ?? buckets[buckets.length - 1]).end)}</span>
+        <span>{edge((last ?? buckets[buckets.length - 1]).end)}</span>
       </figcaption>
     </figure>
   );

@@ -36,8 +36,12 @@ function Chosen({ cohorts, filters }: { cohorts: Cohorts; filters: Filters }): R
   const isOpen = values.part === "cohorts";
   const by = oneOf(KEYS, values.by ?? null) ?? KEYS.find((key) => cohorts[key].length > 1) ?? KEYS[0];
   const commonestBut = (taken?: string): string | undefined => cohorts[by].find(({ value }) => value !== taken)?.value;
-  const a = values.a ?? commonestBut(values.b);
-  const chosen = { by, a, b: values.b ?? commonestBut(a) };
+  const first = values.a ?? commonestBut(values.b);
+  const pair = [first, values.b ?? commonestBut(first)];
+  // Left to itself, the earlier version is the baseline.
+  if (by === "version" && !values.a && !values.b)
+    pair.sort((x = "", y = "") => x.localeCompare(y, "en", { numeric: true }));
+  const chosen = { by, a: pair[0], b: pair[1] };
   const ready = chosen.a && chosen.b && chosen.a !== chosen.b;
   const query = usePart("compare", ready ? { ...filters.search, ...chosen, limit: MOST_TASKS } : undefined);
   // The defaults shift as runs arrive, and a link must go on comparing the same two.

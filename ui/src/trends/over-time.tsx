@@ -25,9 +25,14 @@ const TIME_UNITS = [86_400_000, 3_600_000, 60_000, 1000];
 
 /** What a total rests on. `noun` is what ends, takes time and fails: a run, or a call. */
 const BASES: Record<MeasureName, (figures: TrendFigures, noun: string) => string> = {
-  cost: ({ unpricedCalls }) => (unpricedCalls > 0 ? `${plural(unpricedCalls, "call")} with no price` : "in US dollars"),
-  tokens: ({ inputTokens, outputTokens }) =>
-    inputTokens === null ? "none recorded" : `${roughly(inputTokens)} in, ${roughly(outputTokens ?? 0)} out`,
+  cost: ({ unpricedCalls, costUsd }, noun) =>
+    unpricedCalls > 0
+      ? `${plural(unpricedCalls, "call")} with no price`
+      : costUsd === null
+        ? `none for ${noun}s`
+        : "in US dollars",
+  tokens: ({ inputTokens, outputTokens }, noun) =>
+    inputTokens === null ? `none for ${noun}s` : `${roughly(inputTokens)} in, ${roughly(outputTokens ?? 0)} out`,
   p50: ({ timed }, noun) => `of ${plural(timed, noun)}`,
   p95: ({ timed }, noun) => `of ${plural(timed, noun)}`,
   runs: () => "in this range",
@@ -53,8 +58,9 @@ export function OverTime({ trends, name, filters, children }: Props): ReactNode 
   const measure: Measure = TREND_MEASURES[name];
   const series = seriesOf(trends);
   const hrefOf = runsHref(trends, name, filters);
-  const noun = isOfCalls(trends) ? "call" : "run";
+  const noun = isOfCalls(trends) ? `${trends.by} call` : "run";
   const isLatency = name === "p50" || name === "p95";
+  const isSum = name === "cost" || name === "tokens" || name === "runs";
   const isKnown = series.some(({ total }) => measure.of(total) !== null);
   return (
     <>
@@ -83,15 +89,17 @@ export function OverTime({ trends, name, filters, children }: Props): ReactNode 
           <TrendChart
             periods={trends.periods}
             series={series}
+            whole={wholeOf(trends)}
             measure={measure}
-            isStacked={name === "cost" || name === "tokens" || (name === "runs" && !isOfCalls(trends))}
+            isStacked={isSum && !(name === "runs" && isOfCalls(trends))}
             unitFor={(most) => (isLatency && TIME_UNITS.find((unit) => most >= 2 * unit)) || 1}
+            basisOf={isSum ? undefined : (figures) => BASES[name](figures, noun)}
             hrefOf={hrefOf}
           />
         ) : (
           <p className="muted">{whatWouldFill(name, trends)}</p>
         )}
-        {trends.by && <Groups trends={trends} series={series} hrefOf={hrefOf} />}
+        {trends.by && <Groups trends={trends} series={series} measure={measure} hrefOf={hrefOf} />}
         {trends.other && trends.groups.length < 100 && (
           <Link href={filters.href({ limit: "100" })}>
             List {trends.other.groups + trends.groups.length > 100 ? "the first" : "all"}{" "}
@@ -123,11 +131,15 @@ function whatWouldFill(name: MeasureName, { by }: Trends): string {
 interface TableProps {
   trends: Trends;
   series: Series[];
+  measure: Measure;
   hrefOf: RunsHref;
 }
 
-function Groups({ trends, series, hrefOf }: TableProps): ReactNode {
-  const measures = MEASURES.map(([, one]) => one).filter((one) => one.of(trends.all.total) !== null);
+function Groups({ trends, series, measure: chosen, hrefOf }: TableProps): ReactNode {
+  // A narrow screen shows only the first few.
+  const measures = [...new Set([chosen, ...MEASURES.map(([, one]) => one)])].filter(
+    (one) => one.of(trends.all.total) !== null,
+  );
   return (
     <section className="trend-table" aria-label="Groups">
       <Table columns={[capitalized(trends.by ?? ""), ...measures.map(({ label }) => `#${label}`)]}>
@@ -151,7 +163,7 @@ function Groups({ trends, series, hrefOf }: TableProps): ReactNode {
   );
 }
 
-function Periods({ trends, series, measure, hrefOf }: TableProps & { measure: Measure }): ReactNode {
+function Periods({ trends, series, measure, hrefOf }: TableProps): ReactNode {
   const columns = trends.by ? [wholeOf(trends), ...series] : series;
   return (
     <section className="trend-table" aria-label="Periods">

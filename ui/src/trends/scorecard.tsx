@@ -1,9 +1,11 @@
 import { capitalized, figure, listed, outOf, percent, plural, type Scorecard, type ScoreLine } from "@headwater/model";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { Table } from "../across/screen.tsx";
 import { usePart } from "../api/trends.ts";
 import { Loaded } from "../parts/states.tsx";
 import type { RunFilters } from "../url/run-filters.ts";
+import { searchOf } from "../url/search.ts";
 import { sentenceCase } from "../words/format.ts";
 import { Part, Piece, Unfilled } from "./part.tsx";
 
@@ -28,7 +30,7 @@ export function ScorecardPart({ filters }: { filters: RunFilters<"part"> }): Rea
     return (
       <Part name="scorecard" answer={`For ${plural(cards.length, "agent")}: ${listed(names, 4)}.`} filters={filters}>
         {cards.map((card) => (
-          <AgentCard key={JSON.stringify([card.service, card.agent])} card={card} />
+          <AgentCard key={JSON.stringify([card.service, card.agent])} card={card} filters={filters} />
         ))}
         {omittedAgents > 0 && (
           <p className="muted">Left out: {plural(omittedAgents, "agent")} with fewer runs. Filter by one to see it.</p>
@@ -43,7 +45,7 @@ export function ScorecardPart({ filters }: { filters: RunFilters<"part"> }): Rea
   );
 }
 
-function AgentCard({ card }: { card: Card }): ReactNode {
+function AgentCard({ card, filters }: { card: Card; filters: RunFilters }): ReactNode {
   const { service, agent, runs, rates, capabilities } = card;
   const { steps } = card.timeToRecover;
   const uncounted = [...rates, ...capabilities].filter(({ value }) => value === null);
@@ -54,7 +56,16 @@ function AgentCard({ card }: { card: Card }): ReactNode {
   return (
     <Piece
       title={[service, agent].filter(Boolean).join(" · ") || "Runs that name no agent"}
-      note={`${plural(runs, "run")}.${recovery}`}
+      note={
+        <>
+          <Link
+            href={`/runs${searchOf({ ...filters.search, service: service ?? undefined, agent: agent ?? undefined })}`}
+          >
+            {plural(runs, "run")}
+          </Link>
+          .{recovery}
+        </>
+      }
     >
       <div className="screen-columns">
         <Lines heading="Rate" lines={rates} />

@@ -1,4 +1,4 @@
-import { localTime, type Measure, measureText } from "@headwater/model";
+import { localTime, type Measure, measureText, type TrendFigures } from "@headwater/model";
 import { cumsum, line, max, minIndex, scaleLinear, sum } from "d3";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from "react";
 import { Link } from "wouter";
@@ -12,11 +12,14 @@ const LETTER = 7;
 interface Props {
   periods: Period[];
   series: Series[];
+  whole: Series;
   measure: Measure;
   /** Bars, one on another, for figures that add up. Otherwise lines. */
   isStacked: boolean;
   /** What to cut the axis by, so that its marks are round: 1 for a count, or a unit of time. */
   unitFor(most: number): number;
+  /** What a figure rests on, if it is a rate or a percentile. */
+  basisOf?(figures: TrendFigures): string;
   hrefOf: RunsHref;
 }
 
@@ -26,7 +29,7 @@ interface Point {
 }
 
 /** The pointer and the arrow keys choose a point. A click or Enter opens its runs, while a touch only reads it. */
-export function TrendChart({ periods, series, measure, isStacked, unitFor, hrefOf }: Props): ReactNode {
+export function TrendChart({ periods, series, whole, measure, isStacked, unitFor, basisOf, hrefOf }: Props): ReactNode {
   const [frame, width] = useWidth();
   const [chosen, choose] = useState<Point>();
   const isTouch = useRef(false);
@@ -40,20 +43,25 @@ export function TrendChart({ periods, series, measure, isStacked, unitFor, hrefO
     .ticks(4)
     .map((tick) => tick * unit)
     .filter((tick) => !measure.isCount || Number.isInteger(tick));
-  const left = LETTER * (max(ticks, (tick) => measure.write(tick).length) ?? 0) + 10;
+  const left = LETTER * (max(ticks, (tick) => measure.write(tick).length) ?? 0) + 16;
   const x = scaleLinear([0, periods.length], [left, Math.max(left, width - RIGHT)]);
   const band = x(1) - x(0);
   const barWidth = Math.min(band * 0.8, 80);
 
-  const point = chosen && chosen.period < periods.length && chosen.series < series.length ? chosen : undefined;
-  const href = ({ period, series: one }: Point): string => hrefOf(series[one], periods[period]);
-  const reading = ({ period, series: one }: Point): string =>
-    `${series[one].name}: ${measureText(measure, series[one].points[period]).replace(/^-$/, "none")}`;
+  const choices = isStacked && series.length > 1 ? [...series, whole] : series;
+  const point = chosen && chosen.period < periods.length && chosen.series < choices.length ? chosen : undefined;
+  const href = ({ period, series: one }: Point): string => hrefOf(choices[one], periods[period]);
+  function reading({ period, series: one }: Point): string {
+    const { name, points } = choices[one];
+    const text = measureText(measure, points[period]);
+    return text === "-" ? `${name}: none` : `${name}: ${text}${basisOf ? ` (${basisOf(points[period])})` : ""}`;
+  }
 
   function pointAt({ currentTarget, clientX, clientY }: MouseEvent): Point {
     const box = currentTarget.getBoundingClientRect();
     const period = Math.max(0, Math.min(periods.length - 1, Math.floor(x.invert(clientX - box.left))));
     const value = scale.invert(clientY - box.top) * unit;
+    if (isStacked && value >= sum(values[period])) return { period, series: choices.length - 1 };
     const distances = tops[period].map((top, at) => {
       const own = values[period][at];
       if (top === null || own === null || (isStacked && own === 0)) return Infinity;
@@ -71,8 +79,8 @@ export function TrendChart({ periods, series, measure, isStacked, unitFor, hrefO
       ArrowRight: { period: Math.min(last, from.period + 1) },
       Home: { period: 0 },
       End: { period: last },
-      ArrowUp: { series: (from.series + 1) % series.length },
-      ArrowDown: { series: (from.series + series.length - 1) % series.length },
+      ArrowUp: { series: (from.series + 1) % choices.length },
+      ArrowDown: { series: (from.series + choices.length - 1) % choices.length },
     };
     if (press.key === "Enter") navigate(href(from));
     if (!(press.key in moves)) return;
@@ -114,7 +122,7 @@ export function TrendChart({ periods, series, measure, isStacked, unitFor, hrefO
           ))}
           <TimeAxis periods={periods} x={x} />
           {series.map(({ name, colour }, one) => (
-            <g key={name} color={colour} opacity={point && point.series !== one ? 0.45 : 1}>
+            <g key={name} color={colour} opacity={point && ![one, series.length].includes(point.series) ? 0.45 : 1}>
               {!isStacked && (
                 <path
                   className="trend-line"
@@ -150,10 +158,12 @@ export function TrendChart({ periods, series, measure, isStacked, unitFor, hrefO
         {point ? (
           <>
             <strong>{reading(point)}</strong>
-            {isStacked && series.length > 1 && <span>of {measure.write(sum(values[point.period]))}</span>}
+            {choices !== series && point.series < series.length && (
+              <span>of {measureText(measure, whole.points[point.period])}</span>
+            )}
             <span className="muted">{periodWords(periods[point.period])}</span>
             <Link href={href(point)}>
-              {series[point.series].filter ? "See these runs" : "See all the period's runs"}
+              {choices[point.series].filter ? "See these runs" : "See all the period's runs"}
             </Link>
           </>
         ) : (

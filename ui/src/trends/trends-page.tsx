@@ -5,7 +5,7 @@ import { Link, Redirect } from "wouter";
 import { navigate, useSearch } from "wouter/use-browser-location";
 import { FilterForm } from "../across/filter-form.tsx";
 import { Screen } from "../across/screen.tsx";
-import { useTrends } from "../api/trends.ts";
+import { useIsAsking, useTrends } from "../api/trends.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { ActiveFilters, AddFilter } from "../runs/run-filters.tsx";
 import { type RunFilters, useRunFilters } from "../url/run-filters.ts";
@@ -22,6 +22,7 @@ const RANGES = { "24h": "24 hours", "7d": "7 days", "30d": "30 days" };
 const SPLITS = ["agent", "service", "model", "tool", "user", "version"];
 const INTERVALS = ["minute", "hour", "day", "week"];
 const MEASURES = Object.keys(TREND_MEASURES) as MeasureName[];
+const FIRST_CHOICES = ["cost", "tokens", "p95"] as const;
 
 export function TrendsPage(): ReactNode {
   const filters = useRunFilters("/trends", OWN);
@@ -34,6 +35,7 @@ export function TrendsPage(): ReactNode {
     interval,
     limit,
   });
+  const isAsking = useIsAsking();
   const controls = (
     <div className="row wrap">
       <Choice label="Split by" name="split" none="Nothing" values={SPLITS} filters={filters} />
@@ -53,15 +55,17 @@ export function TrendsPage(): ReactNode {
         </Empty>
       );
     }
-    const usual = trends.all.total.costUsd !== null ? "cost" : "runs";
+    const usual = FIRST_CHOICES.find((name) => TREND_MEASURES[name].of(trends.all.total) !== null) ?? "runs";
     return (
       <div className="trends" aria-busy={query.isPlaceholderData}>
         <OverTime trends={trends} name={chosen ?? usual} filters={filters}>
           {controls}
         </OverTime>
-        <CohortsPart filters={filters} />
-        <SurvivalPart filters={filters} />
-        <ScorecardPart filters={filters} />
+        <div className="trend-parts" aria-busy={isAsking}>
+          <CohortsPart filters={filters} />
+          <SurvivalPart filters={filters} />
+          <ScorecardPart filters={filters} />
+        </div>
       </div>
     );
   }
