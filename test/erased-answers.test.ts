@@ -76,3 +76,30 @@ test("a run whose id cannot travel is listed by a trace id, and a tool is found 
   }
   expect((await cli("why", "x".repeat(30_000))).stderr).toMatch(/too long.*431/s);
 });
+
+test("an erased user is in no trend or filter, and the run counts once until it is erased whole", async () => {
+  const root = otlpSpan({
+    attributes: {
+      "headwater.kind": "run",
+      "headwater.run.id": "spent",
+      "headwater.actor": "spender",
+      "user.id": "ana.ruiz",
+    },
+  });
+  const attributes = { "gen_ai.operation.name": "chat", "gen_ai.usage.input_tokens": 70, tenant: "ruiz-ltd" };
+  await sendSpans(service, [root, otlpSpan({ traceId: root.traceId, parentSpanId: root.spanId, attributes })]);
+  const byUser = async (more = "") =>
+    (await service.json(`/api/v1/trends?by=user&agent=spender${more}`)).groups.map(
+      ({ value, total }) => `${value} ${total.runs} ${total.inputTokens}`,
+    );
+  await expect.poll(byUser).toEqual(["ana.ruiz 1 70"]);
+  const filters = ["--attribute", "tenant=ruiz-ltd", "--attribute", "user.id=ana.ruiz"];
+  expect((await cli("trends", "--by", "user", ...filters)).stdout).toMatch(/no known price.*ana\.ruiz +unknown +70 /s);
+  expect((await cli("runs", "--sort", "tokens", "--user", "ana.ruiz")).stdout).toContain("(70 tokens,");
+
+  await post("erasures", { run: "spent", confirm: true });
+  await expect.poll(byUser).toEqual(["null 1 70"]);
+  expect(await byUser("&attribute=tenant=ruiz-ltd")).toEqual([]);
+  await post("erasures", { run: "spent", everything: true, confirm: true });
+  await expect.poll(byUser).toEqual([]);
+});

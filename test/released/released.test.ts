@@ -81,6 +81,7 @@ describe.each(RELEASES)("$version", ({ path, read }) => {
       expect(await get("holds")).toMatchObject({ holds });
       expect(await get("retention")).toMatchObject(retention);
       await expect.poll(async () => (await get("runs")).runs.map(({ id }) => id).sort(), SOON).toEqual(runs);
+      await expect.poll(() => get("trends"), SOON).toMatchObject({ all: { total: { runs: runs.length } }, unmeasuredRuns: 0 });
       for (const id of runs.filter((one) => one !== "erased")) {
         expect(recordsIn(await exported(project, id))).toEqual(recordsIn(read(`sent/${id}.json`)));
         expect((await get(`runs/${id}/why`)).arguments).toContainEqual(
