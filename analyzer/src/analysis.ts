@@ -24,7 +24,7 @@ import {
 import { attribute, citationsOf } from "./answer/attribution/attribute.ts";
 import { blame } from "./answer/attribution/blame.ts";
 import { withCitations } from "./answer/cited-links.ts";
-import { describeEffects, describeRun } from "./answer/describe-run.ts";
+import { describeOutcome, describeRun } from "./answer/describe-run.ts";
 import { diff } from "./answer/diff/diff.ts";
 import { type Outline, outline } from "./answer/diff/outline.ts";
 import { expansion } from "./answer/expansion/expansion.ts";
@@ -208,7 +208,7 @@ function analysisOf(
       headline:
         attribution()?.summary ??
         worst()?.message ??
-        (events.length === 0 && scores.length > 0 ? ONLY_SCORES : describeEffects(run)),
+        (events.length === 0 && scores.length > 0 ? ONLY_SCORES : describeOutcome(run)),
       hasLowScore: hasLowScore(run, scores, annotations),
       review,
       counts: {
@@ -267,7 +267,7 @@ function lastEffect({ events, steps }: Run): Event {
   return event;
 }
 
-function effectsOf({ steps, uses, authority }: Run): Effect[] {
+function effectsOf({ steps, uses, authority, policy }: Run): Effect[] {
   return flatMap(steps, (event) =>
     event.effect
       ? {
@@ -276,7 +276,7 @@ function effectsOf({ steps, uses, authority }: Run): Effect[] {
           status: event.status,
           ...event.effect,
           ...authorityOf(authority.standings.get(event)),
-          arguments: argumentsOf(event, uses[event.index]),
+          arguments: argumentsOf(event, uses[event.index], policy),
         }
       : [],
   );

@@ -1,7 +1,9 @@
+import { diagnose } from "./answer/diagnosis/diagnosis.ts";
 import {
   Blame,
   BlameQuery,
   Brief,
+  Diagnosis,
   EventDetail,
   FileHistory,
   FileQuery,
@@ -44,6 +46,12 @@ export const QUESTIONS = {
     summary: "A run's events, dependencies, effects and cause of failure.",
     gives: Report,
     answer: (analysis) => analysis.report(),
+  }),
+  diagnosis: question({
+    path: "diagnosis",
+    summary: "What went wrong in a run, or else what it did, with the evidence quoted and who said each part.",
+    gives: Diagnosis,
+    answer: diagnose,
   }),
   why: question({
     path: "why",

@@ -75,3 +75,7 @@ export * from "./wording/scores.ts";
 export * from "./wording/step-csv.ts";
 export * from "./wording/touched.ts";
 export * from "./wording/unfinished.ts";
+export * from "./run/diagnosis.ts";
+export * from "./wording/diagnosis.ts";
+export * from "./wording/provenance.ts";
+export * from "./wording/steps.ts";

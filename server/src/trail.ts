@@ -49,7 +49,7 @@ export async function trailOf(service: Service, run: StoredRun, events: string[]
 }
 
 function hopOf(
-  { resource, writer }: ResourceEdge,
+  { resource, writer, reader: { run, event } }: ResourceEdge,
   reader: Source,
   value: string | undefined,
   origin: Source | undefined,
@@ -64,5 +64,5 @@ function hopOf(
   const from = origin
     ? ` That step ${value ? "had it from" : "drew on"} ${origin.name} of its run: ${quoted(excerpt)}`
     : "";
-  return { text: `${read}, ${wrote}.${from}`, resource, value, writer, origin: origin?.event };
+  return { text: `${read}, ${wrote}.${from}`, resource, value, reader: { run: run.id, event }, writer, origin: origin?.event };
 }

@@ -65,6 +65,7 @@ export const EXAMPLES = {
   getResourceEdges: { url: `${RUN}/resource-edges` },
   getReport: { url: `${RUN}/report` },
   getBlame: { url: `${RUN}/blame?event=refund_order` },
+  getDiagnosis: { url: `${RUN}/diagnosis` },
   getFileHistory: { url: `${RUN}/file-history?file=orders.csv` },
   getWhy: { url: `${RUN}/why?event=refund_order` },
   getSlice: { url: `${RUN}/slice?causes=refund_order` },

@@ -1,8 +1,9 @@
+import { replyIn } from "../judge/speech/replies.ts";
 import { ATTR, groupBy, listed, oneLine, plural, type Report, type RunStatus, whatIsKnown } from "@headwater/model";
 import type { Run } from "../link/run.ts";
 import type { Survey } from "../link/surveys.ts";
 import { position, text } from "../read/dialects/fields.ts";
-import { type Event, hasRealTime, isContainer, isEffect, isRequest } from "../read/event.ts";
+import { type Event, hasRealTime, isAction, isContainer, isEffect, isRequest } from "../read/event.ts";
 import { textOf } from "../read/payloads.ts";
 
 export function describeRun(id: string, run: Run, status: RunStatus): Report["run"] {
@@ -46,15 +47,32 @@ const firsts: Survey<{ request?: Event; agent?: string }> = (events) => {
   return found;
 };
 
-/** What a run that did not fail changed, in one line, or why that is not known. */
-export function describeEffects({ where, gaps }: Run): string {
+/** A reply this far from the end is not the run's answer. */
+const LAST_STEPS = 8;
+
+/** What the agent last told the person, unless it went on to act. */
+export function finalAnswer({ steps }: Run): Event | undefined {
+  const last = steps.slice(-LAST_STEPS).findLast((event) => replyIn(event) || isAction(event));
+  return last && replyIn(last) ? last : undefined;
+}
+
+/** What a run that did not fail changed, or else what it answered, in one line, or why that is not known. */
+export function describeOutcome(run: Run): string {
+  const { where, gaps } = run;
   const unread = gaps.all().find(({ kind }) => kind === "nothing-read");
   if (unread) return unread.message;
-  const done = groupBy(
-    where(isEffect).filter(({ status }) => status === "ok"),
-    (event) => oneLine(event.name, 60),
-  );
-  const names = Array.from(done, ([name, { length }]) => (length > 1 ? `${name} (${plural(length, "time")})` : name));
-  if (names.length > 0) return `Ran ${listed(names)}.`;
-  return `${whatIsKnown(gaps.all())} shows no successful effect.`;
+  const effects = where(isEffect);
+  const done = effects.filter(({ status }) => status === "ok");
+  if (done.length > 0) return `Ran ${toolsOf(done)}.`;
+  if (effects.length > 0) return `Tried ${toolsOf(effects)}, with no success on record.`;
+  if (gaps.has("content-erased")) return `${whatIsKnown(gaps.all())} shows no change.`;
+  const answer = finalAnswer(run);
+  if (answer) return `Answered: "${oneLine(replyIn(answer) ?? "", 160)}"`;
+  const calls = where(isAction);
+  return calls.length > 0 ? `Called ${toolsOf(calls)}.` : `Took ${plural(run.steps.length, "step")}, and called no tool.`;
+}
+
+function toolsOf(calls: Event[]): string {
+  const byName = groupBy(calls, ({ name }) => oneLine(name, 60));
+  return listed(Array.from(byName, ([name, { length }]) => (length > 1 ? `${name} (${plural(length, "time")})` : name)));
 }

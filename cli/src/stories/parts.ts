@@ -1,6 +1,7 @@
 // The pieces that stories share.
 import {
   type EventStatus,
+  eventParts,
   type Gap,
   oneLine,
   type PageTotal,
@@ -102,9 +103,9 @@ export function marked(text: string, inferred: boolean): string {
 }
 
 /** What an event said, or was asked and answered, in about `length` characters. */
-function glimpse({ preview, resultPreview, error }: RunEvent, length: number): string {
-  const result = error ?? resultPreview;
-  if (!preview || !result || result === preview) return oneLine(preview || result || "", length);
+export function glimpse(event: RunEvent, length: number): string {
+  const [preview, result] = eventParts(event);
+  if (!preview || !result) return oneLine(preview || result, length);
   const asked = oneLine(preview, Math.max(Math.floor(length * 0.4), length - result.length));
   return `${asked} → ${oneLine(result, length - asked.length)}`;
 }

@@ -7,6 +7,8 @@ export const Hop = z.object({
   resource: z.string(),
   /** A value that the reader took, and that the writer is seen to have written. */
   value: z.string().optional(),
+  /** The step that read it, and that step's run. */
+  reader: z.object({ run: z.string(), event: z.string() }),
   writer: FoundStep,
   /** The step of the writer's run from which the writer had it. */
   origin: z.string().optional(),

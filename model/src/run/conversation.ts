@@ -1,3 +1,4 @@
+import { Principal } from "./policy.ts";
 import { z } from "zod";
 import { Grounding } from "./effect.ts";
 
@@ -38,6 +39,8 @@ export const Turn = z.object({
   /** A message, or an action's arguments. */
   said: z.array(TurnField),
   result: z.array(TurnField),
+  /** Who said a message, or a call's result. A result that holds any of a third party's text counts as theirs. */
+  principal: Principal.optional(),
   /** It is too long to give here. The event's own route has it whole. */
   cut: z.boolean().optional(),
   /** A model call whose words are given once, as the reply in the next step. */

@@ -1,3 +1,4 @@
+import { Principal } from "./policy.ts";
 import { z } from "zod";
 import { json } from "../records/record.ts";
 import { EffectAuthority } from "./approval.ts";
@@ -18,6 +19,8 @@ export const Argument = z.object({
    * has none if no holder clearly wins.
    */
   origin: z.string().optional(),
+  /** For a copied value with an origin: who said it there, if the trace can tell. */
+  principal: Principal.optional(),
   /** Where it stood in the origin, and the text around it. */
   originPath: z.string().optional(),
   excerpt: z.string().optional(),

@@ -1,4 +1,5 @@
 // Parts of a run that are the size of a screen, however large the run is.
+import { Diagnosis } from "./diagnosis.ts";
 import { z } from "zod";
 import { Drift, DriftPoint } from "./drift.ts";
 import { RunEdge } from "./edge.ts";
@@ -20,6 +21,7 @@ export const Opening = z.object({
   totals: z.object({ events: z.int(), steps: z.int(), effects: z.int(), gaps: z.int(), rounds: z.int() }),
   /** The finding for which the run needs attention, if it does. */
   worst: Finding.optional(),
+  diagnosis: Diagnosis,
   /** The first few findings of each rule and severity, and how many there are. The most severe come first. */
   findingGroups: z.array(z.object({ entries: z.array(Finding), total: z.int() })),
   /** The most effective and wasted steps, together, of any round. */
@@ -35,8 +37,10 @@ export const EventPageQuery = z.strictObject({
   ...paging,
   /** Only steps, in step order. */
   steps: z.boolean().optional(),
-  /** Only events with this in their name or previews. */
-  text: z.string().optional(),
+  /** Only events with this in their name or anywhere in their payloads. An amount is found however it is written. */
+  text: z.string().max(1000).optional(),
+  /** Only events that ended in an error. */
+  failed: z.boolean().optional(),
   id: z.union([z.string(), z.array(z.string())]).optional(),
   /** Only the events of a slice, given by its query string with the "?". */
   slice: z.string().optional(),
@@ -45,8 +49,8 @@ export const EventPageQuery = z.strictObject({
 });
 export type EventPageQuery = z.infer<typeof EventPageQuery>;
 
-/** The events of a slice also say what part they have in it. */
-const PagedEvent = Slice.shape.events.element.partial({ membership: true }).extend({ verdict: Verdict.optional() });
+/** The events of a slice also say what part they have in it, and those of a search where the text stands. */
+const PagedEvent = Slice.shape.events.element.partial({ membership: true }).extend({ verdict: Verdict.optional(), match: z.object({ excerpt: z.string(), text: z.string() }).partial().optional() });
 export type PagedEvent = z.infer<typeof PagedEvent>;
 
 export const EventPage = z.object({
@@ -114,11 +118,12 @@ export const FoldUnit = z.enum(["round", "attempt", "loop"]);
 export type FoldUnit = z.infer<typeof FoldUnit>;
 
 export const GraphQuery = z.strictObject({
-  /** The id of the selection. By default, a failed run shows the causes of its failure, or the impact of a clear cause. */
+  /** The id of the selection. By default, the causes of the run's problem, or the impact of a clear cause. */
   event: z.string().optional(),
   /** The step to draw around. By default the selection, or else the first suspect. */
   at: z.int().optional(),
   impact: z.boolean().optional(),
+  /** Only the causal path: the steps behind the run's problem, and the selection's slice. */
   only: z.boolean().optional(),
   context: z.boolean().optional(),
   fold: FoldUnit.optional(),

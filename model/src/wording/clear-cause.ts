@@ -1,5 +1,6 @@
 // Apart from the schema, so that the web interface can use it without loading zod.
-import type { Attribution, Suspect } from "../run/attribution.ts";
+import type { Annotation } from "../run/annotation.ts";
+import type { Attribution, FailureClass, Suspect } from "../run/attribution.ts";
 
 /** The first suspect, unless the verdict is that none stands out. */
 export function clearCause(attribution: Attribution | null): Suspect | undefined {
@@ -9,4 +10,10 @@ export function clearCause(attribution: Attribution | null): Suspect | undefined
 /** The judge's choice leads whatever its score. */
 export function scoreOrChoice({ score, signals }: Suspect): string {
   return signals[0] === "opinion" ? "the judge's choice" : `score ${score.toFixed(2)}`;
+}
+
+/** What kind of fault the cause is. Of a step that a person named, only what that person said. */
+export function classOfCause(attribution: Attribution, annotations: Annotation[]): FailureClass {
+  const named = attribution.namedBy === undefined ? undefined : annotations.findLast(({ cause }) => cause);
+  return (named ?? attribution.suspects[0])?.class ?? "unknown";
 }

@@ -1,17 +1,14 @@
 // Server data. Nothing else in the UI fetches, or keeps a copy of what was fetched.
 import {
   type EventDetail,
-  type ExportFormat,
   type Facets,
   type ImportResult,
   isUnfinished,
-  type NamedRun,
   type Report,
   type Run,
   type RunPage,
   type RunState,
   runHandle,
-  type SliceFormat,
 } from "@headwater/model";
 import {
   keepPreviousData,
@@ -100,14 +97,6 @@ export function answerOptions<T>({ run }: Report, path: string | undefined, api:
 
 function useAnswer<T>(report: Report, path: string | undefined): UseQueryResult<T> {
   return useQuery(answerOptions<T>(report, path));
-}
-
-export function sliceExportUrl({ run }: Report, query: URLSearchParams, format: SliceFormat | "json"): string {
-  return `/api/v1${runPath(runHandle(run))}/slice${format === "json" ? "" : `/${format}`}?${query}`;
-}
-
-export function runExportUrl(run: NamedRun, format: ExportFormat): string {
-  return `/api/v1${runPath(runHandle(run))}/export/${format}`;
 }
 
 export function useRunState(report: Report): UseQueryResult<RunState> {

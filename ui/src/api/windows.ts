@@ -1,6 +1,6 @@
 // The parts of a run that fit a screen. No view needs a large run whole.
 import {
-  type Blame,
+  type Hop,
   type Conversation,
   type DriftQuery,
   type DriftWindow,
@@ -60,10 +60,25 @@ export function useTimeline(report: Report, query: TimelineQuery): UseQueryResul
   return useWindow(report, `/timeline${searchOf(query)}`);
 }
 
+/** The server finishes every search that it is sent. One that the next letter aborts within this time is never sent. */
+const pauseInTyping = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 200));
+
 const pagePath = (query: EventPageQuery): string => `/events${searchOf(query)}`;
 
 export function useEventPage(report: Report, query: EventPageQuery | undefined): UseQueryResult<EventPage> {
   return useWindow(report, query && pagePath(query));
+}
+
+/** How many events meet a query. It has no data until the answer is to this query, and not to the one before. */
+export function useEventSearch(report: Report, query: EventPageQuery): UseQueryResult<EventPage> {
+  const path = pagePath({ ...query, limit: 1 });
+  return useQuery({
+    ...answerOptions<EventPage>(report, path, "ui"),
+    async queryFn({ signal }) {
+      if (query.text) await pauseInTyping();
+      return request<EventPage>(runPath(runHandle(report.run)) + path, { signal }, "ui");
+    },
+  });
 }
 
 export function useEventPages(report: Report, queries: EventPageQuery[]): UseQueryResult<EventPage>[] {
@@ -95,8 +110,12 @@ export function useWhy(report: Report, event: string): UseQueryResult<Why> {
   return useQuery(answerOptions<Why>(report, `/why${searchOf({ event })}`, "ui"));
 }
 
-export function useBlame(report: Report): UseQueryResult<Blame> {
-  return useQuery(answerOptions<Blame>(report, "/blame", "ui"));
+const NO_HOPS: Hop[] = [];
+
+/** What some steps had from other runs. Only clocks link runs, so a run with no times has none. */
+export function useTrail(report: Report, events: string[]): Hop[] {
+  const path = events.length > 0 && report.run.start !== null ? `/trail${searchOf({ event: events })}` : undefined;
+  return useQuery(answerOptions<{ hops: Hop[] }>(report, path, "ui")).data?.hops ?? NO_HOPS;
 }
 
 export function useDriftWindow(report: Report, query: DriftQuery): UseQueryResult<DriftWindow> {

@@ -32,7 +32,7 @@ export function ConversationView(): ReactNode {
     if (!card?.contains(document.activeElement)) virtual.scrollToIndex(step - 1, { align: "start" });
   }, [step, isLoaded, virtual]);
 
-  if (totals.steps === 0) return <Empty title="The run has no steps">“All events” lists what the trace holds.</Empty>;
+  if (totals.steps === 0) return <Empty title="The run has no steps">“Steps” lists what the trace holds.</Empty>;
   return (
     <section className="conversation" aria-label="Conversation">
       <div className="turns" ref={scroller}>

@@ -1,13 +1,13 @@
+import { Known } from "../parts/provenance.tsx";
 import { doubtWords, plural, type Trail } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useConversationAround } from "../api/windows.ts";
-import { Badge, Inferred } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
 import { sourceText } from "../words/events.ts";
-import { sentenceCase } from "../words/format.ts";
+import { GroundingBadge } from "../why/arguments-table.tsx";
 import { GROUNDINGS } from "../words/grounding.ts";
 
 export type ChosenTrail = Trail & { id: string };
@@ -39,8 +39,8 @@ function TrailFacts({ trail }: { trail: Trail }): ReactNode {
     <>
       <p className="row">
         <mark className="clip">{value}</mark>
-        <Badge tone={GROUNDINGS[grounding].tone}>{sentenceCase(grounding)}</Badge>
-        <Inferred />
+        <GroundingBadge grounding={grounding} />
+        <Known as="inferred" />
         <Link className="push" href={href({ value: undefined })}>
           Clear
         </Link>

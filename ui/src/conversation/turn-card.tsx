@@ -1,3 +1,4 @@
+import { Speaker } from "../parts/provenance.tsx";
 import type { RunEvent, Turn } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
@@ -5,10 +6,12 @@ import { useConversationAround } from "../api/windows.ts";
 import { Badge } from "../parts/badge.tsx";
 import { EventMarks, LinkTo } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
-import { eventLine, eventTitle } from "../words/events.ts";
+import { eventLine, eventTitle } from "@headwater/model";
 import { Fields } from "./fields.tsx";
 import type { ChosenTrail } from "./trail-bar.tsx";
 
+/** The title of a message does not say that it is theirs. */
+const UNOBVIOUS = ["operator", "third-party"];
 const MESSAGES = ["input", "output", "model"];
 
 export function TurnCard({ event, chosen }: { event: RunEvent; chosen: ChosenTrail | undefined }): ReactNode {
@@ -30,6 +33,7 @@ export function TurnCard({ event, chosen }: { event: RunEvent; chosen: ChosenTra
         <LinkTo event={event} />
         {!isMessage && event.kind !== event.name && <span className="muted kind">{event.kind}</span>}
         {isSilent && <span className="muted clip">{turn.repliesNext ? "wrote the reply below" : event.preview}</span>}
+        {turn?.principal && turn.result.length === 0 && UNOBVIOUS.includes(turn.principal) && <Speaker principal={turn.principal} />}
         <span className="push row">
           {part && (
             <Badge tone="info" solid={part !== "Used here"}>
@@ -57,7 +61,7 @@ function Body({ event, turn, lit }: { event: RunEvent; turn: Turn; lit: string |
       <Fields event={event} fields={turn.said} lit={lit} room={isSpeech ? 4_000 : 500} />
       {turn.result.length > 0 && (
         <div className="turn-result">
-          <span className="muted">Result</span>
+          <span className="muted">Result {turn.principal && <Speaker principal={turn.principal} />}</span>
           <Fields event={event} fields={turn.result} lit={lit} room={500} />
         </div>
       )}

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";
 import { runHref } from "../url/run-url.ts";
-import { eventLine } from "../words/events.ts";
+import { eventLine } from "@headwater/model";
 import { pathText, valueText } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 

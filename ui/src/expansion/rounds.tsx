@@ -5,7 +5,7 @@ import { Badge } from "../parts/badge.tsx";
 import { EventMarks, LinkTo } from "../run/event-link.tsx";
 import { useEvent, useRun } from "../run/run-context.ts";
 import { useList } from "../run/use-list.tsx";
-import { eventLine } from "../words/events.ts";
+import { eventLine } from "@headwater/model";
 
 export function Rounds(): ReactNode {
   const { totals, selected } = useRun();

@@ -1,22 +1,17 @@
 import "./findings.css";
-import { type Finding, reviewWords, runHandle } from "@headwater/model";
+import { type Quote, reviewWords, runHandle } from "@headwater/model";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { queryClient, runPath } from "../api/queries.ts";
 import { request } from "../api/request.ts";
 import { useSession } from "../api/session.ts";
-import { Badge } from "../parts/badge.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
 
-/** A finding of the judge's, with the words that it rests on. */
-export function Quotes({ finding: { quotes } }: { finding: Finding }): ReactNode {
-  if (!quotes) return null;
+/** The words that a finding of the judge's rests on. */
+export function Quotes({ quotes }: { quotes: Quote[] }): ReactNode {
   return (
     <div className="quotes">
-      <Badge tone="plain" title="Each quote was found in its step. The reasoning was not checked.">
-        A model's opinion
-      </Badge>
       {quotes.map(({ event, text }) => (
         <blockquote key={event + text}>
           <EventLink id={event} /> <q>{text}</q>

@@ -1,9 +1,11 @@
-import type { GraphLink, GraphRow, GraphWindow } from "@headwater/model";
+import { hopHref } from "../why/hop-link.tsx";
+import { Badge } from "../parts/badge.tsx";
+import type { GraphLink, GraphRow, GraphWindow, Hop } from "@headwater/model";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { Link } from "wouter";
 import { EventMarks, StepNumber } from "../run/event-link.tsx";
 import { selecting, useRun } from "../run/run-context.ts";
-import { eventLine, eventTitle } from "../words/events.ts";
+import { eventLine, eventTitle } from "@headwater/model";
 import { Edges } from "./edges.tsx";
 import { FoldLabel, toggling } from "./fold.tsx";
 import { indentOf, type Layout } from "./layout.ts";
@@ -46,7 +48,7 @@ export function Drawing({ layout, slice, centre, viewport, pointed, onPoint }: P
     press.preventDefault();
     const to = Math.min(boxes.length - 1, Math.max(0, from + MOVES[press.key]));
     nodes.current?.querySelectorAll("a")[to].focus();
-    if (!boxes[to].row.fold) go(selecting(boxes[to].row.id, view), { replace: view.event !== undefined });
+    if (!boxes[to].row.fold && !boxes[to].row.hop) go(selecting(boxes[to].row.id, view), { replace: view.event !== undefined });
   }
 
   return (
@@ -60,17 +62,17 @@ export function Drawing({ layout, slice, centre, viewport, pointed, onPoint }: P
                 <Link
                   ref={box === centreBox ? centreNode : undefined}
                   className={row.fold ? "node fold" : "node"}
-                  href={href(row.fold ? toggling(row, view, selected) : selecting(row.id, view))}
-                  title={eventLine(row.event)}
+                  href={row.hop ? hopHref(row.hop) : href(row.fold ? toggling(row, view, selected) : selecting(row.id, view))}
+                  title={row.hop?.text ?? eventLine(row.event)}
                   tabIndex={box === tabStop ? 0 : -1}
                   aria-current={row.id === view.event || undefined}
                   aria-expanded={row.fold?.open}
-                  data-lane={row.fold ? undefined : indentOf(row)}
-                  data-slice={slice && (slice.rows[row.id] ?? "outside")}
+                  data-lane={row.fold || row.hop ? undefined : indentOf(row)}
+                  data-slice={row.hop ? "elsewhere" : slice && (slice.rows[row.id] ?? "outside")}
                   data-pointed={pointed?.from === row.id || pointed?.to === row.id || undefined}
                   onKeyDown={(press) => move(press, place)}
                 >
-                  {row.fold ? <FoldLabel event={row.event} fold={row.fold} /> : <StepLabel row={row} />}
+                  {row.hop ? <HopLabel hop={row.hop} /> : row.fold ? <FoldLabel event={row.event} fold={row.fold} /> : <StepLabel row={row} />}
                 </Link>
               </li>
             );
@@ -90,6 +92,18 @@ function StepLabel({ row: { event } }: { row: GraphRow }): ReactNode {
       <span className="line clip">{eventLine(event) || `${event.kind}, with no content`}</span>
       <span className="marks">
         <EventMarks event={event} />
+      </span>
+    </>
+  );
+}
+
+function HopLabel({ hop: { writer, resource } }: { hop: Hop }): ReactNode {
+  return (
+    <>
+      <Badge tone="info">Another run</Badge>
+      <strong className="clip">{writer.run.name}</strong>
+      <span className="line clip">
+        step {writer.step}, {writer.name}, wrote {resource}
       </span>
     </>
   );

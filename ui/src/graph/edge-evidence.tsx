@@ -1,17 +1,25 @@
-import { doubtMark, type GraphLink, plural } from "@headwater/model";
+import type { Graph } from "./other-runs.ts";
+import { doubtMark, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Marked } from "../parts/marked.tsx";
 import { StepNumber } from "../run/event-link.tsx";
 import { useEvent } from "../run/run-context.ts";
 import { BASIS_WORDS, EDGE_VERBS } from "../words/edges.ts";
-import { eventTitle } from "../words/events.ts";
+import { eventTitle } from "@headwater/model";
 import { pathText } from "../words/format.ts";
 
 const VALUES_SHOWN = 3;
 
-export function EdgeEvidence({ link }: { link: GraphLink }): ReactNode {
+export function EdgeEvidence({ link }: { link: Graph["links"][number] }): ReactNode {
   const { edge } = link;
   const { evidence = [] } = edge;
+  if (link.hop)
+    return (
+      <div className="edge-evidence card" role="tooltip">
+        <p>{link.hop.text}</p>
+        <p className="muted">Inferred from the times of the two runs.</p>
+      </div>
+    );
   return (
     <div className="edge-evidence card" role="tooltip">
       <p>

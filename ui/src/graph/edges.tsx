@@ -16,8 +16,8 @@ interface Props {
 
 export function Edges({ layout: { boxes, routes, width, height }, lit, pointed, onPoint }: Props): ReactNode {
   const { event } = useRun().view;
-  const names = new Map(boxes.map(({ row }) => [row.id, rowName(row)]));
-  const isLit = ({ link }: Route): boolean => !lit || lit.has(link.id);
+  const names = new Map(boxes.map(({ row }) => [row.id, row.hop ? `${rowName(row)} of ${row.hop.writer.run.name}` : rowName(row)]));
+  const isLit = ({ link }: Route): boolean => !lit || lit.has(link.id) || link.hop !== undefined;
   const ordered = routes.toSorted((a, b) => Number(isLit(a)) - Number(isLit(b)));
   const pointedRoute = routes.find(({ link }) => link.id === pointed?.id);
   return (

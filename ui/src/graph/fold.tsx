@@ -4,7 +4,7 @@ import { Badge } from "../parts/badge.tsx";
 import { BlameMarks } from "../run/event-link.tsx";
 import { NO_SELECTION, useRun } from "../run/run-context.ts";
 import type { RunView } from "../url/run-url.ts";
-import { eventLine, eventTitle } from "../words/events.ts";
+import { eventLine, eventTitle } from "@headwater/model";
 
 type Fold = NonNullable<GraphRow["fold"]>;
 

@@ -1,3 +1,4 @@
+import { Tick } from "../run/tick.tsx";
 import type { FoldUnit } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useRun } from "../run/run-context.ts";
@@ -8,10 +9,18 @@ import type { Viewport } from "./use-viewport.ts";
 
 const ZOOM_STEP = 1.25;
 
-export function GraphToolbar({ hasSlice, units }: { hasSlice: boolean; units: FoldUnit[] }): ReactNode {
+export function GraphToolbar({ hasSlice, isPath, units }: { hasSlice: boolean; isPath: boolean; units: FoldUnit[] }): ReactNode {
   const { view, go } = useRun();
   return (
     <div className="toolbar">
+      <fieldset className="segments" aria-label="Steps drawn" disabled={!hasSlice}>
+        <button type="button" aria-pressed={isPath} onClick={() => go({ only: true, all: false })}>
+          Causal path
+        </button>
+        <button type="button" aria-pressed={!isPath} onClick={() => go({ only: false, all: true })}>
+          All steps
+        </button>
+      </fieldset>
       <fieldset className="segments" aria-label="Slice" disabled={!hasSlice}>
         <button type="button" aria-pressed={!view.impact} onClick={() => go({ impact: false })}>
           Causes
@@ -20,7 +29,6 @@ export function GraphToolbar({ hasSlice, units }: { hasSlice: boolean; units: Fo
           Impact
         </button>
       </fieldset>
-      <Tick choice="only" label="Slice only" disabled={!hasSlice} />
       <Tick choice="context" label="Context edges" hint="Weak edges, from all that a model saw" />
       <select
         className="push"
@@ -28,7 +36,7 @@ export function GraphToolbar({ hasSlice, units }: { hasSlice: boolean; units: Fo
         value={view.fold ?? ""}
         onChange={({ target }) => go({ fold: oneOf(FOLD_UNITS, target.value), unfold: undefined })}
       >
-        <option value="">Every step</option>
+        <option value="">No folding</option>
         {FOLD_UNITS.map((unit) => (
           <option key={unit} value={unit} disabled={!units.includes(unit)}>
             Fold by {unit}
@@ -36,21 +44,6 @@ export function GraphToolbar({ hasSlice, units }: { hasSlice: boolean; units: Fo
         ))}
       </select>
     </div>
-  );
-}
-
-function Tick(props: { choice: "only" | "context"; label: string; hint?: string; disabled?: boolean }): ReactNode {
-  const { view, go } = useRun();
-  return (
-    <label className="tick" title={props.hint}>
-      <input
-        type="checkbox"
-        checked={view[props.choice]}
-        disabled={props.disabled}
-        onChange={({ target }) => go({ [props.choice]: target.checked })}
-      />
-      {props.label}
-    </label>
   );
 }
 

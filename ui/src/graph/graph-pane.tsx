@@ -1,8 +1,10 @@
+import { useEvidenceTrail } from "../summary/evidence.tsx";
+import { type Graph, withOtherRuns } from "./other-runs.ts";
 import "./graph.css";
-import { type GraphLink, type GraphWindow, plural } from "@headwater/model";
-import { type ReactNode, useState } from "react";
+import { type GraphWindow, plural } from "@headwater/model";
+import { type ReactNode, useMemo, useState } from "react";
 import { Link } from "wouter";
-import { useGraphWindow } from "../api/windows.ts";
+import { useGraphWindow, useTrail } from "../api/windows.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
@@ -14,13 +16,21 @@ import { useLayout } from "./use-layout.ts";
 import { useViewport } from "./use-viewport.ts";
 
 export function GraphPane(): ReactNode {
-  const { report, view, href } = useRun();
-  const { event, at, impact, only, context, fold, unfold } = view;
+  const { report, diagnosis, selected, view, href } = useRun();
+  const { event, at, impact, context, fold, unfold } = view;
+  const hasSlice = Boolean(event ?? diagnosis.attribution);
+  const only = hasSlice && (view.only || (!view.all && diagnosis.attribution !== null));
   const query = useGraphWindow(report, { event, at, impact, only, context, fold, unfold });
   const part = query.data;
+  const ofEvidence = useEvidenceTrail();
+  const ofSelection = useTrail(report, selected ? [selected.id] : []);
+  const drawn = useMemo(
+    () => part && withOtherRuns(part.graph, report.run.id, [...ofEvidence, ...ofSelection]),
+    [part, report.run.id, ofEvidence, ofSelection],
+  );
   const viewport = useViewport();
-  const { layout, error, busy } = useLayout(part?.graph, viewport.width);
-  const [pointed, setPointed] = useState<GraphLink>();
+  const { layout, error, busy } = useLayout(drawn, viewport.width);
+  const [pointed, setPointed] = useState<Graph["links"][number]>();
 
   return (
     <section
@@ -28,13 +38,13 @@ export function GraphPane(): ReactNode {
       aria-label="Dependency graph"
       aria-busy={query.isLoading || query.isPlaceholderData || busy}
     >
-      <GraphToolbar hasSlice={Boolean(event ?? report.attribution)} units={part?.units ?? []} />
+      <GraphToolbar hasSlice={hasSlice} isPath={only} units={part?.units ?? []} />
       <div className="caption muted" role="status">
         {part?.slice ? <SliceCaption slice={part.slice} /> : "Choose a step to light up what led to it."}
         {part && part.graph.rows.length < part.totalRows && (
           <strong>
             Too large to draw whole: this is steps {part.range.first.toLocaleString("en")} to{" "}
-            {part.range.last.toLocaleString("en")}. <Link href={href({ panel: "events" })}>Find any other</Link>.
+            {part.range.last.toLocaleString("en")}. <Link href={href({ view: "steps" })}>Find any other</Link>.
           </strong>
         )}
       </div>
@@ -46,11 +56,11 @@ export function GraphPane(): ReactNode {
               graph.rows.length === 0 ? (
                 <Empty title="There are no steps to draw">
                   No messages, model calls or tool calls were recognised here.{" "}
-                  <Link href={href({ panel: "events" })}>See all events</Link>.
+                  <Link href={href({ view: "steps" })}>See all events</Link>.
                 </Empty>
               ) : error ? (
                 <Empty title="The graph could not be arranged">
-                  {error} Reload the page. The panels work without it.
+                  {error} Reload the page. The other views work without it.
                 </Empty>
               ) : layout ? (
                 <Drawing {...{ layout, slice, centre, viewport, pointed }} onPoint={setPointed} />

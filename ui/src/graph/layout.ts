@@ -1,12 +1,15 @@
 // One layer for each step, in order, so that a long conversation reads downwards at full size.
 // Who asked for what runs down the left, and where values came from down the right.
 // (Layers by depth of dependency spread such a run over many screens, joined by long empty edges.)
-import type { GraphLink, GraphRow, GraphWindow } from "@headwater/model";
 import { max, path } from "d3";
 import { carriesData } from "../words/edges.ts";
+import type { Graph } from "./other-runs.ts";
+
+type GraphRow = Graph["rows"][number];
+type GraphLink = Graph["links"][number];
 
 export interface LayoutRequest {
-  graph: GraphWindow["graph"];
+  graph: Graph;
   /** The room there is, in pixels. */
   width: number;
 }
@@ -40,14 +43,14 @@ const TRACK = 9;
 /** Between a box and the nearest track: room for an arrowhead and a corner. */
 const CLEARANCE = 16;
 const CORNER = 6;
-const NARROWEST = 380;
+const NARROWEST = 270;
 
 type Point = [x: number, y: number];
 type Span = { link: GraphLink; from: number; to: number };
 
 /** Who asks, who decides, and who acts. */
-export function indentOf({ event: { kind }, fold }: GraphRow): 0 | 1 | 2 {
-  if (fold || ["input", "intent", "approval", "lease", "world", "outcome"].includes(kind)) return 0;
+export function indentOf({ event: { kind }, fold, hop }: GraphRow): 0 | 1 | 2 {
+  if (fold || hop || ["input", "intent", "approval", "lease", "world", "outcome"].includes(kind)) return 0;
   return ["model", "plan", "claim", "recovery", "handoff", "resume"].includes(kind) ? 1 : 2;
 }
 
@@ -64,7 +67,7 @@ export function layOut({ graph: { rows, links }, width: room }: LayoutRequest): 
     spans.filter((span) => !isData(span) && !isNested(span)),
     room * 0.1,
   );
-  const right = gutter(spans.filter(isData), room * 0.25);
+  const right = gutter(spans.filter(isData), room * 0.15);
   const leftEdge = MARGIN + left.width;
   const rightEdge = Math.max(leftEdge + NARROWEST, room - MARGIN - right.width);
   const boxes = rows.map((row, place): Box => {

@@ -1,3 +1,4 @@
+import { Known } from "../parts/provenance.tsx";
 import "./ledger.css";
 import {
   argumentWords,
@@ -16,7 +17,7 @@ import { Pager } from "../across/pager.tsx";
 import { Screen, Table } from "../across/screen.tsx";
 import { UnseenRunsNotice } from "../across/unseen-runs.tsx";
 import { useAcross } from "../api/across.ts";
-import { Badge, Inferred } from "../parts/badge.tsx";
+import { Badge } from "../parts/badge.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
 import { runHref } from "../url/run-url.ts";
@@ -120,7 +121,7 @@ function Entry({ step }: { step: FoundStep }): ReactNode {
             {effect.reversibility === "partial" ? "Partly reversible" : sentenceCase(effect.reversibility)}
           </Badge>
         )}{" "}
-        {effect?.basis === "inferred" && <Inferred />} <span className="muted">{effect?.target}</span>
+        {effect?.basis === "inferred" && <Known as="inferred" />} <span className="muted">{effect?.target}</span>
         <small className="clip" title={step.preview}>
           {step.preview}
         </small>

@@ -15,11 +15,3 @@ export function Badge(props: { tone: Tone; solid?: boolean; title?: string; chil
 export function StatusBadge({ status }: { status: RunStatus }): ReactNode {
   return <Badge tone={RUN_STATUS_TONES[status]}>{sentenceCase(status)}</Badge>;
 }
-
-export function Inferred(): ReactNode {
-  return (
-    <span className="badge inferred" title="The trace does not state this. Headwater worked it out.">
-      inferred
-    </span>
-  );
-}

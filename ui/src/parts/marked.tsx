@@ -2,12 +2,13 @@ import type { ReactNode } from "react";
 
 const MOST_MARKS = 50;
 
-/** Text with the occurrences of a value marked, whatever their case. */
-export function Marked({ text, value }: { text: string; value?: string }): ReactNode {
-  if (!value) return text;
+/** Text with the occurrences of one value, or of several, marked whatever their case. */
+export function Marked({ text, value = [] }: { text: string; value?: string | string[] }): ReactNode {
+  const values = [value].flat().filter(Boolean);
+  if (values.length === 0) return text;
   const parts: ReactNode[] = [];
   let end = 0;
-  for (const match of text.matchAll(wholeToken(value))) {
+  for (const match of text.matchAll(patternIn(text, values))) {
     parts.push(text.slice(end, match.index), <mark key={match.index}>{match[0]}</mark>);
     end = match.index + match[0].length;
     if (parts.length === 2 * MOST_MARKS) break;
@@ -15,8 +16,12 @@ export function Marked({ text, value }: { text: string; value?: string }): React
   return [...parts, text.slice(end)];
 }
 
-/** "25" is not marked inside "1250". */
-function wholeToken(value: string): RegExp {
-  const literal = value.slice(0, 500).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return new RegExp(`(?<![a-z0-9])${literal}(?![a-z0-9])`, "gi");
+/** "25" is not marked inside "1250". Letters that a search found only inside a word are. */
+function patternIn(text: string, values: string[]): RegExp {
+  const literals = values
+    .toSorted((a, b) => b.length - a.length)
+    .map((value) => value.slice(0, 500).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
+    .join("|");
+  const whole = new RegExp(`(?<![a-z0-9])(?:${literals})(?![a-z0-9])`, "gi");
+  return values.length === 1 && /\p{L}{3}/u.test(values[0]) && text.search(whole) < 0 ? new RegExp(literals, "gi") : whole;
 }

@@ -12,7 +12,7 @@ export function SearchBox({ label, value = "", onChange }: Props): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const focus = (press: KeyboardEvent): void => {
-      if (press.key !== "/" || press.target instanceof HTMLInputElement) return;
+      if (press.key !== "/" || (press.target as Element).matches("input, textarea, select")) return;
       press.preventDefault();
       input.current?.focus();
     };
@@ -25,6 +25,7 @@ export function SearchBox({ label, value = "", onChange }: Props): ReactNode {
       type="search"
       aria-label={label}
       placeholder={label}
+      maxLength={1000}
       value={value}
       onChange={(change) => onChange(change.target.value, value !== "")}
     />

@@ -1,42 +1,37 @@
-import { FAILURE_CLASSES, type FailureClass, type NewAnnotation, type RunEvent, runHandle } from "@headwater/model";
-import { type ReactNode, useState } from "react";
-import { rememberName, useAnnotate, useName } from "../api/annotations.ts";
+import { FAILURE_CLASSES, type FailureClass, type NewAnnotation, type RunEvent } from "@headwater/model";
+import type { ReactNode } from "react";
+import { useName } from "../api/annotations.ts";
+import type { Draft } from "./use-draft.ts";
 import { useRun } from "./run-context.ts";
 
 type Verdict = { label: string; says: Pick<NewAnnotation, "event" | "cause" | "score"> };
 
-export function AnnotationForm({ event }: { event?: RunEvent }): ReactNode {
+export function AnnotationForm({ event, draft }: { event?: RunEvent; draft: Draft }): ReactNode {
+  const { typed, field } = draft;
   const verdicts = useVerdicts(event);
-  const annotate = useAnnotate(runHandle(useRun().report.run));
-  const lastName = useName();
-  const [label, setLabel] = useState("");
-  const verdict = verdicts.find((offered) => offered.label === label);
+  const name = field("by", useName());
+  const verdict = verdicts.find(({ label }) => label === typed.verdict);
 
-  function send(form: HTMLFormElement): void {
-    const typed = new FormData(form);
-    const field = (name: string): string | undefined => String(typed.get(name) ?? "").trim() || undefined;
-    const by = field("by") ?? "";
-    if (by) rememberName(by);
-    const given = { by, event: event?.id, note: field("note"), class: field("class") as FailureClass };
-    annotate.mutate({ ...given, ...verdict?.says }, { onSuccess: () => form.reset() });
+  function send(): void {
+    const kind = (verdict?.says.cause && (typed.class as FailureClass)) || undefined;
+    draft.save({ by: name.value, event: event?.id, note: typed.note?.trim() || undefined, class: kind, ...verdict?.says });
   }
 
   return (
     <form
       className="annotation-form"
-      onReset={() => setLabel("")}
       onSubmit={(sent) => {
         sent.preventDefault();
-        send(sent.currentTarget);
+        send();
       }}
     >
       <label>
         Your name
-        <input type="text" name="by" required maxLength={200} defaultValue={lastName} />
+        <input type="text" required maxLength={200} {...name} />
       </label>
       <label>
         Verdict
-        <select value={verdict?.label ?? ""} onChange={({ target }) => setLabel(target.value)}>
+        <select {...field("verdict")}>
           <option value="">None: only a note</option>
           {verdicts.map((offered) => (
             <option key={offered.label}>{offered.label}</option>
@@ -46,7 +41,7 @@ export function AnnotationForm({ event }: { event?: RunEvent }): ReactNode {
       {verdict?.says.cause && (
         <label>
           What went wrong
-          <select name="class">
+          <select {...field("class")}>
             <option value="">Not stated</option>
             {Object.entries(FAILURE_CLASSES).map(([name, meaning]) => (
               <option key={name} value={name}>
@@ -58,15 +53,15 @@ export function AnnotationForm({ event }: { event?: RunEvent }): ReactNode {
       )}
       <label>
         Note
-        <textarea name="note" rows={2} required={!verdict} maxLength={10_000} />
+        <textarea rows={2} required={!verdict} maxLength={10_000} {...field("note")} />
       </label>
-      {annotate.error && (
+      {draft.error && (
         <p className="notice" data-tone="bad" role="alert">
-          {annotate.error.message}
+          That was not saved. {draft.error}
         </p>
       )}
       <p className="row">
-        <button type="submit" className="primary" disabled={annotate.isPending}>
+        <button type="submit" className="primary" disabled={draft.isSaving} onClick={(click) => click.detail > 1 && click.preventDefault()}>
           Add annotation
         </button>
         <span className="muted">It cannot be edited or removed. The latest verdict wins.</span>

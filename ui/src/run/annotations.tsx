@@ -1,5 +1,6 @@
-import { type Annotation, capitalized, FAILURE_CLASSES, type RunEvent } from "@headwater/model";
-import type { ReactNode } from "react";
+import { useDraft } from "./use-draft.ts";
+import { type Annotation, capitalized, FAILURE_CLASSES, type RunEvent, runHandle } from "@headwater/model";
+import { type ReactNode, useState } from "react";
 import { useIsReadOnly } from "../api/session.ts";
 import { moment } from "../words/format.ts";
 import { AnnotationForm } from "./annotation-form.tsx";
@@ -8,7 +9,9 @@ import { useRun } from "./run-context.ts";
 
 /** What people said of one event, or else all that they said of the run, and a form to say more. */
 export function Annotations({ event }: { event?: RunEvent }): ReactNode {
-  const { annotations } = useRun().report;
+  const { run, annotations } = useRun().report;
+  const draft = useDraft(runHandle(run), event?.id ?? "");
+  const [wasBegun] = useState(draft.exists);
   const isReadOnly = useIsReadOnly();
   const shown = annotations.filter((annotation) => !event || annotation.event === event.id);
   return (
@@ -23,9 +26,9 @@ export function Annotations({ event }: { event?: RunEvent }): ReactNode {
           </ul>
         </>
       )}
-      <details>
+      <details open={wasBegun}>
         <summary>Annotate this {event ? "step" : "run"}</summary>
-        {isReadOnly ? <p className="muted">Annotating needs an admin key.</p> : <AnnotationForm event={event} />}
+        {isReadOnly ? <p className="muted">Annotating needs an admin key.</p> : <AnnotationForm event={event} draft={draft} />}
       </details>
     </section>
   );

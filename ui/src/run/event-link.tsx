@@ -5,7 +5,7 @@ import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import type { RunView } from "../url/run-url.ts";
 import { CAUSE_LABELS } from "../words/causes.ts";
-import { eventLine, eventTitle } from "../words/events.ts";
+import { eventLine, eventTitle } from "@headwater/model";
 import { selecting, useEvent, useRun } from "./run-context.ts";
 
 interface LinkProps {
@@ -64,9 +64,9 @@ export function EventMarks({ event }: { event: RunEvent }): ReactNode {
   );
 }
 
-/** Whether a failure began or showed here. */
+/** Whether the run's problem began or showed here. */
 export function BlameMarks({ is }: { is(id: string): boolean }): ReactNode {
-  const { attribution } = useRun().report;
+  const { attribution, problem } = useRun().diagnosis;
   if (!attribution) return null;
   return (
     <>
@@ -77,7 +77,7 @@ export function BlameMarks({ is }: { is(id: string): boolean }): ReactNode {
       )}
       {is(attribution.surface) && (
         <Badge tone="bad" solid>
-          Surface
+          {problem === "failure" ? "Failure" : "Flagged"}
         </Badge>
       )}
     </>

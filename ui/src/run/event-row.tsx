@@ -1,8 +1,9 @@
-import type { RunEvent } from "@headwater/model";
+import { Marked } from "../parts/marked.tsx";
+import type { PagedEvent } from "@headwater/model";
 import type { KeyboardEvent, ReactNode } from "react";
 import { Link } from "wouter";
 import type { RunView } from "../url/run-url.ts";
-import { eventLine, eventTitle } from "../words/events.ts";
+import { eventLine, eventTitle } from "@headwater/model";
 import { EventMarks, StepNumber } from "./event-link.tsx";
 import { selecting, useRun } from "./run-context.ts";
 
@@ -14,8 +15,8 @@ const NEIGHBOURS: Record<string, "nextElementSibling" | "previousElementSibling"
 };
 
 interface Props {
-  event: RunEvent;
-  /** What choosing it opens in place of the list. The arrow keys then move the focus, and not the selection. */
+  event: PagedEvent;
+  /** What else choosing it changes. The arrow keys then move the focus, and not the selection. */
   opens?: RunView;
   before?: ReactNode;
   children?: ReactNode;
@@ -45,7 +46,7 @@ export function EventRow({ event, opens, before, children }: Props): ReactNode {
       {before}
       <StepNumber event={event} />
       <strong className="clip">{eventTitle(event)}</strong>
-      <span className="line clip muted">{eventLine(event)}</span>
+      <span className="line clip muted">{event.match?.excerpt ? <Marked text={event.match.excerpt} value={event.match.text} /> : eventLine(event)}</span>
       <EventMarks event={event} />
       {children}
     </Link>

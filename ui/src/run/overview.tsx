@@ -1,3 +1,4 @@
+import { Known } from "../parts/provenance.tsx";
 import {
   type Effect,
   type ExportFormat,
@@ -12,7 +13,7 @@ import { runExportUrl } from "../api/queries.ts";
 import { useBlame } from "../api/windows.ts";
 import { Feedback, SourceRecord } from "../findings/feedback.tsx";
 import { JudgeReview, Quotes } from "../findings/opinion.tsx";
-import { Badge, Inferred } from "../parts/badge.tsx";
+import { Badge } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
 import { FindingBadges } from "../parts/finding-badges.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
@@ -115,7 +116,7 @@ function Effects({ effects }: { effects: Effect[] }): ReactNode {
                 <Badge tone={effect.status === "error" ? "bad" : "warn"}>{effect.status}</Badge>
               )}
               {effect.reversibility !== "unknown" && <Badge tone="plain">{effect.reversibility}</Badge>}
-              {effect.basis === "inferred" && <Inferred />}
+              {effect.basis === "inferred" && <Known as="inferred" />}
               {effect.approval && <Badge tone={APPROVALS[effect.approval][0]}>{APPROVALS[effect.approval][1]}</Badge>}
               <GroundingTally args={effect.arguments} />
             </div>

@@ -13,6 +13,8 @@ import { focusSidePanel, SidePanel } from "./side-panel.tsx";
 import { VIEWS } from "./views.ts";
 import { ViewsBar } from "./views-bar.tsx";
 
+const TYPED_IN = "input:not([type=checkbox]), textarea, select";
+
 export function RunPage({ runId }: { runId: string }): ReactNode {
   return (
     <Loaded query={useOpening(runId)} what="the run">
@@ -46,10 +48,9 @@ function Workbench({ runId, opening }: { runId: string; opening: Opening }): Rea
 
   useEffect(() => {
     const obey = (press: KeyboardEvent): void => {
-      if (press.key === "Escape" && !(press.target as Element).matches("input[type=search]")) scope.go(NO_SELECTION);
-      const isPlain = !(press.ctrlKey || press.metaKey || press.altKey);
-      if (press.key === "p" && isPlain && !(press.target as Element).matches("input, textarea, select"))
-        focusSidePanel();
+      if ((press.target as Element).matches(TYPED_IN) || press.ctrlKey || press.metaKey || press.altKey) return;
+      if (press.key === "Escape") scope.go(NO_SELECTION);
+      if (press.key === "p") focusSidePanel();
     };
     addEventListener("keydown", obey);
     return () => removeEventListener("keydown", obey);
@@ -61,20 +62,18 @@ function Workbench({ runId, opening }: { runId: string; opening: Opening }): Rea
       <RunHeader />
       {isMissing && (
         <p className="notice" data-tone="warn" role="alert">
-          {found.error?.message ?? `This run has no event with the id ${view.event}. Choose a step in the graph.`}
+          {found.error?.message ?? `This run has no event with the id ${view.event}. Choose one under Steps.`}
         </p>
       )}
       <ViewsBar open={open} />
-      {!open.wide && (
-        <button type="button" className="skip" onClick={focusSidePanel}>
-          Skip to the side panel (P)
-        </button>
-      )}
-      <div className="workbench" data-wide={open.wide}>
+      <button type="button" className="skip" onClick={focusSidePanel}>
+        Skip to the side panel (P)
+      </button>
+      <div className="workbench" data-view={open.id}>
         <Boundary key={open.id}>
           <open.Pane />
         </Boundary>
-        {!open.wide && <SidePanel />}
+        <SidePanel />
       </div>
     </RunContext>
   );

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { BlastLinks } from "../blast/blast-links.tsx";
 import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
-import { eventLine } from "../words/events.ts";
+import { eventLine } from "@headwater/model";
 import type { Tone } from "../words/tone.ts";
 import { EventLink, EventLinks } from "./event-link.tsx";
 import { useRun } from "./run-context.ts";

@@ -1,7 +1,8 @@
+import { Downloads } from "../parts/downloads.tsx";
 import "./slice.css";
-import { type PagedEvent, plural, type SliceSummary, type Verdict } from "@headwater/model";
+import { type PagedEvent, plural, runHandle, type SliceSummary, type Verdict } from "@headwater/model";
 import { type ReactNode, useMemo, useState } from "react";
-import { sliceExportUrl } from "../api/queries.ts";
+import { runPath } from "../api/queries.ts";
 import { Refusal } from "../api/request.ts";
 import { useEventPage, useSliceSummary } from "../api/windows.ts";
 import { Badge } from "../parts/badge.tsx";
@@ -54,6 +55,11 @@ function Result({ slice, query }: { slice: SliceSummary; query: URLSearchParams 
   const { report } = useRun();
   const unjudged = slice.counterfactual?.steps.unknown ?? 0;
   const [listsUnjudged, setListsUnjudged] = useState(false);
+  const files = FORMATS.map(([format, label]) => ({
+    label,
+    path: `${runPath(runHandle(report.run))}/slice${format === "json" ? "" : `/${format}`}?${query}`,
+    fileName: `slice.${format}`,
+  }));
   return (
     <>
       <header className="slice-answer">
@@ -68,15 +74,7 @@ function Result({ slice, query }: { slice: SliceSummary; query: URLSearchParams 
             List the steps that cannot be judged
           </label>
         )}
-        <p className="row wrap muted">
-          Export
-          {FORMATS.map(([format, label]) => (
-            <a key={format} href={sliceExportUrl(report, query, format)} download={`slice.${format}`}>
-              {label}
-            </a>
-          ))}
-          <span>Only JSON carries the gaps.</span>
-        </p>
+        <Downloads lead="Export (only JSON carries the gaps)" files={files} />
       </header>
       <div className="slice-gaps">
         {slice.gaps.length > 0 ? (

@@ -1,8 +1,9 @@
+import { Known } from "../parts/provenance.tsx";
 import "./state.css";
 import { isUnfinished, lasting, plural, type Report, type RunState } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useRunState } from "../api/queries.ts";
-import { Badge, Inferred } from "../parts/badge.tsx";
+import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Sheet } from "../parts/sheet.tsx";
 import { Loaded } from "../parts/states.tsx";
@@ -53,7 +54,7 @@ function Facts({ state }: { state: RunState }): ReactNode {
       <Fact title="Goal" none="No goal or request is on record.">
         {goals.map(({ text, event, inferred }) => (
           <p key={text + event}>
-            {text} {inferred && <Inferred />} {event && <EventLink id={event} />}
+            {text} {inferred && <Known as="inferred" />} {event && <EventLink id={event} />}
           </p>
         ))}
       </Fact>

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { type RunScope, selecting, useRun } from "../run/run-context.ts";
 import { CAUSE_LABELS } from "../words/causes.ts";
-import { eventTitle } from "../words/events.ts";
+import { eventTitle } from "@headwater/model";
 import type { Tone } from "../words/tone.ts";
 import { spanText, zoomed } from "./span.ts";
 import type { Box } from "./tracks.ts";

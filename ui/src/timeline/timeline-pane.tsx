@@ -17,7 +17,7 @@ export function TimelinePane(): ReactNode {
   if (totals.steps === 0)
     return (
       <Empty title="There are no steps to draw">
-        <Link href={href({ panel: "events" })}>See all events</Link>.
+        <Link href={href({ view: "steps" })}>See all events</Link>.
       </Empty>
     );
   return (

@@ -1,7 +1,7 @@
 import type { FoldUnit } from "@headwater/model";
 import { oneOf, searchOf } from "./search.ts";
 
-const PANELS = ["overview", "why", "inspect", "events"] as const;
+const PANELS = ["overview", "why", "inspect"] as const;
 export const FOLD_UNITS: FoldUnit[] = ["round", "attempt", "loop"];
 export type Panel = (typeof PANELS)[number];
 
@@ -11,11 +11,13 @@ export type RunView = {
   view?: string;
   /** The selection, which every view shares. */
   event?: string;
+  /** With `overview`, the side panel keeps to the run's evidence, though a step is selected. */
   panel?: Panel;
   /** Light up what the selection led to, and not what led to it. */
   impact?: boolean;
-  /** Draw nothing but the slice. */
+  /** Draw only the causal path, or every step. With neither, a run that has a problem draws its path. */
   only?: boolean;
+  all?: boolean;
   /** Draw and follow the weak context edges. */
   context?: boolean;
   /** Draw each round, attempt or loop as one row, but for those that begin at the steps in `unfold`: "3,40". */
@@ -29,8 +31,12 @@ export type RunView = {
   whole?: boolean;
   /** Text to mark in the inspector. */
   mark?: string;
-  /** Text that narrows the list of events. */
+  /** Text that narrows the list of steps. */
   find?: string;
+  /** List only the steps that failed. */
+  failed?: boolean;
+  /** List containers and plumbing too. */
+  spans?: boolean;
   /** The event that the audit record is about. The selection is then free to visit its evidence. */
   of?: string;
   /** The slice builder's query, as the API's query string. */
@@ -46,6 +52,9 @@ export function parseRunView(params: URLSearchParams): RunView {
     panel: oneOf(PANELS, params.get("panel")),
     impact: params.get("impact") === "true",
     only: params.get("only") === "true",
+    all: params.get("all") === "true",
+    failed: params.get("failed") === "true",
+    spans: params.get("spans") === "true",
     context: params.get("context") === "true",
     fold: oneOf(FOLD_UNITS, params.get("fold")),
     unfold: params.get("unfold") || undefined,

@@ -1,11 +1,12 @@
-import { type Argument, doubtWords, type Grounding } from "@headwater/model";
+import { Speaker } from "../parts/provenance.tsx";
+import { type Argument, doubtWords, type Grounding, PRINCIPALS, type Principal } from "@headwater/model";
 import { type ReactNode, use } from "react";
 import { Badge } from "../parts/badge.tsx";
 import { Unabridged, useFirstFew } from "../parts/first-few.tsx";
 import { Marked } from "../parts/marked.tsx";
 import { EventLink, EventLinks } from "../run/event-link.tsx";
 import { sourceText } from "../words/events.ts";
-import { pathText, sentenceCase, valueText } from "../words/format.ts";
+import { pathText, valueText } from "../words/format.ts";
 import { GROUNDINGS } from "../words/grounding.ts";
 
 /** A longer value is prose: it stays out of the URL. */
@@ -15,15 +16,12 @@ export function ArgumentsTable({ args }: { args: Argument[] }): ReactNode {
   const [shown, more] = useFirstFew(args, 60);
   return (
     <section aria-label="Arguments">
-      <div className="row wrap">
-        <h3>Where each argument came from</h3>
-        <GroundingTally args={args} />
-      </div>
+      <h3>Where each argument came from</h3>
       <table className="arguments">
         <thead>
           <tr>
             <th scope="col">Argument</th>
-            <th scope="col">Grounding</th>
+            <th scope="col">From</th>
             <th scope="col">Source, found by matching values</th>
           </tr>
         </thead>
@@ -35,9 +33,7 @@ export function ArgumentsTable({ args }: { args: Argument[] }): ReactNode {
                 <Value text={valueText(argument.value)} />
               </th>
               <td>
-                <Badge tone={GROUNDINGS[argument.grounding].tone} title={GROUNDINGS[argument.grounding].meaning}>
-                  {sentenceCase(argument.grounding)}
-                </Badge>
+                {argument.principal ? <Speaker principal={argument.principal} /> : <GroundingBadge grounding={argument.grounding} />}
               </td>
               <td>
                 <Source argument={argument} />
@@ -104,19 +100,29 @@ function placed(excerpt: string, pointer = ""): string {
   return `${pathText(pointer)}: ${excerpt.startsWith(key) ? excerpt.slice(key.length) : excerpt}`;
 }
 
-export function GroundingTally({ args }: { args: Argument[] }): ReactNode {
+export function GroundingBadge({ grounding }: { grounding: Grounding }): ReactNode {
+  const { tone, label, meaning } = GROUNDINGS[grounding];
   return (
-    <span className="row push tally">
-      {(Object.keys(GROUNDINGS) as Grounding[]).map((grounding) => {
-        const { tone, meaning } = GROUNDINGS[grounding];
-        const amount = args.filter((argument) => argument.grounding === grounding).length;
-        if (amount === 0) return null;
-        return (
-          <Badge key={grounding} tone={tone} title={meaning}>
-            {amount} {grounding}
-          </Badge>
-        );
-      })}
+    <Badge tone={tone} title={meaning}>
+      {label}
+    </Badge>
+  );
+}
+
+/** Whose values a call used, so that one that a third party asked for does not look like one that the user did. */
+export function SourceTally({ args }: { args: Argument[] }): ReactNode {
+  const principals = (Object.keys(PRINCIPALS) as Principal[]).filter((one) => args.some(({ principal }) => principal === one));
+  const doubts = (["ungrounded", "unknown"] as const).filter((one) => args.some(({ grounding }) => grounding === one));
+  if (principals.length + doubts.length === 0) return null;
+  return (
+    <span className="row wrap push tally">
+      <span className="muted">values from</span>
+      {principals.map((principal) => (
+        <Speaker key={principal} principal={principal} />
+      ))}
+      {doubts.map((grounding) => (
+        <GroundingBadge key={grounding} grounding={grounding} />
+      ))}
     </span>
   );
 }

@@ -1,3 +1,4 @@
+import { Known } from "../parts/provenance.tsx";
 import {
   isoTime,
   isUnfinished,
@@ -8,13 +9,13 @@ import {
   type Why,
 } from "@headwater/model";
 import type { ReactNode } from "react";
-import { Inferred } from "../parts/badge.tsx";
 import { FactsList } from "../parts/facts-list.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { runHref } from "../url/run-url.ts";
-import { eventLine, eventTitle, hasTime } from "../words/events.ts";
+import { hasTime } from "../words/events.ts";
+import { eventLine, eventTitle } from "@headwater/model";
 import { ArgumentsTable } from "./arguments-table.tsx";
 import { Part } from "./why-report.tsx";
 
@@ -80,7 +81,7 @@ function Particulars({ event, effect, madeAt }: { event: RunEvent; effect?: Effe
     "Step status": event.status,
     "Effect, because": effect && (
       <>
-        {effect.reason} {effect.basis === "inferred" && <Inferred />}
+        {effect.reason} {effect.basis === "inferred" && <Known as="inferred" />}
       </>
     ),
     "Record made": new Date(madeAt).toISOString(),
@@ -103,7 +104,7 @@ function Evidence({ events }: { events: RunEvent[] }): ReactNode {
             <div className="row wrap">
               <EventLink id={event.id} />
               <span className="muted">{event.kind}</span>
-              {event.inferred?.includes("event") && <Inferred />}
+              {event.inferred?.includes("event") && <Known as="inferred" />}
               <span className="push figure">{hasTime(event) ? isoTime(event.start) : `time ${NO_TIME}`}</span>
             </div>
             <p>{eventLine(event)}</p>

@@ -1,4 +1,4 @@
-import { plural } from "@headwater/model";
+import { eventLine, plural } from "@headwater/model";
 import "./audit.css";
 import { type ReactNode, useMemo } from "react";
 import { Link } from "wouter";
@@ -84,7 +84,7 @@ function EffectEntry({ id }: { id: string }): ReactNode {
         <EventLink id={id} opens={{ of: id, panel: "inspect" }} />
         {event && <EventMarks event={event} />}
       </div>
-      <p className="muted clip">{event?.preview}</p>
+      <p className="muted clip">{event && eventLine(event)}</p>
     </li>
   );
 }

@@ -1,20 +1,21 @@
+import { Known } from "../parts/provenance.tsx";
 import "./why.css";
-import { type Hop, type RunEvent, runHandle, type Statement, WHY_PARTS } from "@headwater/model";
+import { type Hop, type RunEvent, type Statement, WHY_PARTS } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { useWhy } from "../api/windows.ts";
-import { Inferred } from "../parts/badge.tsx";
+import { useTrail, useWhy } from "../api/windows.ts";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { EventLinks } from "../run/event-link.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { WhatIf } from "../slice/what-if.tsx";
-import { runHref } from "../url/run-url.ts";
+import { HopLink } from "./hop-link.tsx";
 import { ArgumentsTable } from "./arguments-table.tsx";
 
 export function WhyReport({ event }: { event: RunEvent }): ReactNode {
   const { report, href } = useRun();
+  const hops = useTrail(report, [event.id]);
   return (
     <Loaded query={useWhy(report, event.id)} what="the explanation">
       {(why) => (
@@ -26,7 +27,7 @@ export function WhyReport({ event }: { event: RunEvent }): ReactNode {
           </p>
           <Gaps gaps={why.gaps} />
           {why.arguments.length > 0 && <ArgumentsTable args={why.arguments} />}
-          {why.acrossRuns && <Trail hops={why.acrossRuns} />}
+          {hops.length > 0 && <Trail hops={hops} />}
           {WHY_PARTS.map(([part, title]) => (
             <Part key={part} title={title} about={why.event} statements={why[part].statements} />
           ))}
@@ -41,10 +42,9 @@ function Trail({ hops }: { hops: Hop[] }): ReactNode {
     <section aria-label="From other runs">
       <h3>From other runs</h3>
       <ul className="statements">
-        {hops.map(({ text, writer, origin }) => (
-          <li key={text}>
-            {text} <Inferred />{" "}
-            <Link href={runHref(runHandle(writer.run), { event: origin ?? writer.event })}>Open that run</Link>
+        {hops.map((hop) => (
+          <li key={hop.text}>
+            {hop.text} <Known as="inferred" /> <HopLink hop={hop} />
           </li>
         ))}
       </ul>
@@ -67,7 +67,7 @@ export function Part({ title, about, statements }: PartProps): ReactNode {
       <ul className="statements">
         {shown.map(({ text, events, inferred }) => (
           <li key={text}>
-            {text} {inferred && <Inferred />} <EventLinks ids={events.filter((id) => id !== about)} />
+            {text} {inferred && <Known as="inferred" />} <EventLinks ids={events.filter((id) => id !== about)} />
           </li>
         ))}
       </ul>

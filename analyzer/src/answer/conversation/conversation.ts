@@ -1,9 +1,11 @@
+import { speakerOf } from "../../link/values/principal.ts";
 import {
   type Conversation,
   type ConversationQuery,
   cutText,
   groupBy,
   type Json,
+  type Policy,
   type Turn,
   type TurnField,
 } from "@headwater/model";
@@ -27,7 +29,7 @@ export function conversation(run: Run, trails: Trails, { from = 1, limit = 50 }:
   const turns = run.steps
     .slice(from - 1, from - 1 + limit)
     .map((event) =>
-      repliesNext(run, event) ? { event: event.id, said: [], result: [], repliesNext: true } : turnOf(event, trails),
+      repliesNext(run, event) ? { event: event.id, said: [], result: [], repliesNext: true } : turnOf(event, trails, run.policy),
     );
   const named = turns.flatMap(({ said, result }) => [...said, ...result].flatMap(({ marks }) => marks));
   const entries = named.flatMap(({ trail: id }) => {
@@ -37,7 +39,7 @@ export function conversation(run: Run, trails: Trails, { from = 1, limit = 50 }:
   return { turns, trails: Object.fromEntries(entries) };
 }
 
-function turnOf(event: Event, trails: Trails): Turn {
+function turnOf(event: Event, trails: Trails, policy: Policy | undefined): Turn {
   const { kind, input, output, error } = event;
   const isMessage = kind === "input" || kind === "world";
   const speaks = kind === "model" || kind === "output";
@@ -62,7 +64,11 @@ function turnOf(event: Event, trails: Trails): Turn {
     else fields.find((field) => field.text === spelling)?.marks.push({ start: 0, end: spelling.length, trail });
   }
   for (const field of fields) field.marks = apart(field.marks.map((mark) => withMonth(mark, field.text)));
-  return { event: event.id, said: said.fields, result: result.fields, cut: said.cut || result.cut || undefined };
+  const speakers = (speaks || isMessage ? said : result).fields.map(({ path, text }) =>
+    speakerOf(event, { key: path.split("/").findLast((key) => !/^\d+$/.test(key)) ?? "", value: text }, policy),
+  );
+  const principal = speakers.includes("third-party") ? "third-party" : speakers[0];
+  return { event: event.id, said: said.fields, result: result.fields, principal, cut: said.cut || result.cut || undefined };
 }
 
 /** A plan or a lease has no payload: what it declares is what it says. */

@@ -14,7 +14,7 @@ import { trigger } from "./trigger.ts";
 import { worldState } from "./world-state.ts";
 
 export function why(run: Run & { findings: Finding[] }, event: Event): Why {
-  const args = argumentsOf(event, run.uses[event.index]);
+  const args = argumentsOf(event, run.uses[event.index], run.policy);
   const citing = run.findings.filter(({ events }) => events.includes(event.id));
   const own = citing.filter(({ events }) => events[0] === event.id);
   const standing = own.filter((finding) => !isDismissed(finding));

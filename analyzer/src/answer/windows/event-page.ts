@@ -1,13 +1,19 @@
-import type { EventPage, EventPageQuery, PagedEvent, RunEvent } from "@headwater/model";
+import type { EventPage, EventPageQuery, PagedEvent } from "@headwater/model";
+import type { Match } from "./search.ts";
 
-export function eventPage(events: PagedEvent[], { offset = 0, limit = 200, text, id }: EventPageQuery): EventPage {
-  const wanted = text?.toLowerCase();
+/** `matches` are the events that hold the query's text, if it has any. */
+export function eventPage(
+  events: PagedEvent[],
+  { offset = 0, limit = 200, id, failed }: EventPageQuery,
+  matches?: Map<string, Match>,
+): EventPage {
   const ids = id === undefined ? undefined : new Set([id].flat());
-  const found = events.filter((event) => (!ids || ids.has(event.id)) && (!wanted || wordsOf(event).includes(wanted)));
-  const place = ids && found.length > 0 ? events.indexOf(found[0]) : undefined;
-  return { events: found.slice(offset, offset + limit), total: found.length, place };
-}
-
-function wordsOf({ step, kind, name, actor, role, preview, resultPreview, error }: RunEvent): string {
-  return [step, name, kind, actor, role, preview, resultPreview, error].join(" ").toLowerCase();
+  const listed = events.filter((event) => (!failed || event.status === "error") && (!matches || matches.has(event.id)));
+  const found = ids ? listed.filter((event) => ids.has(event.id)) : listed;
+  const page = found.slice(offset, offset + limit);
+  return {
+    events: matches ? page.map((event) => ({ ...event, match: matches.get(event.id) })) : page,
+    total: found.length,
+    place: ids && found.length > 0 ? listed.indexOf(found[0]) : undefined,
+  };
 }

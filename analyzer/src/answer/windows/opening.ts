@@ -1,4 +1,4 @@
-import { type Finding, groupBy, type Opening, type Report, type RunEvent } from "@headwater/model";
+import { type Diagnosis, type Finding, groupBy, type Opening, type Report, type RunEvent } from "@headwater/model";
 import { tally } from "./tally.ts";
 
 /** Up to this many events, the whole report is quick to send and to read. */
@@ -7,7 +7,7 @@ export const LONGEST_LIST = 50;
 const FIRST_FINDINGS = 5;
 const STRETCHES = 200;
 
-export function opening(report: Report, steps: RunEvent[], worst: Finding | undefined): Opening {
+export function opening(report: Report, steps: RunEvent[], worst: Finding | undefined, diagnosis: Diagnosis): Opening {
   const {
     events,
     effects,
@@ -18,7 +18,7 @@ export function opening(report: Report, steps: RunEvent[], worst: Finding | unde
   const size = Math.ceil(steps.length / STRETCHES) || 1;
   const whole = events.length <= WHOLE_UP_TO;
   return {
-    report: whole ? report : abridged(report),
+    report: whole ? report : abridged(report, diagnosis),
     cutAt: whole ? null : LONGEST_LIST,
     totals: {
       events: events.length,
@@ -28,6 +28,7 @@ export function opening(report: Report, steps: RunEvent[], worst: Finding | unde
       rounds: rounds.length,
     },
     worst: shortened(worst),
+    diagnosis: whole ? diagnosis : shortened(diagnosis),
     findingGroups: findingGroups(findings),
     largestRound: rounds.reduce((most, round) => Math.max(most, round.effectiveEvents + round.wastedEvents), 0),
     stretches: Array.from({ length: Math.ceil(steps.length / size) }, (_, at) =>
@@ -41,9 +42,9 @@ function findingGroups(findings: Finding[]): Opening["findingGroups"] {
   return [...groups.values()].map((found) => ({ entries: found.slice(0, FIRST_FINDINGS), total: found.length }));
 }
 
-function abridged(report: Report): Report {
+function abridged(report: Report, { attribution }: Diagnosis): Report {
   const short = shortened({ ...report, events: [], edges: [] });
-  const { attribution, effects, findings, gaps } = short;
+  const { effects, findings, gaps } = short;
   const cited = new Set([
     attribution?.surface,
     attribution?.lastCheckpoint,

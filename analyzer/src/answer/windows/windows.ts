@@ -1,3 +1,5 @@
+import { diagnose } from "../diagnosis/diagnosis.ts";
+import { type Match, search } from "./search.ts";
 import {
   Blame,
   BlameQuery,
@@ -50,6 +52,7 @@ const axis = perAnalysis((analysis) =>
   (isTimed(analysis) && steps(analysis).length > 0 ? timeAxis : orderAxis)(steps(analysis)),
 );
 const drift = perAnalysis((analysis) => driftWindows(report(analysis).drift, steps(analysis)));
+const diagnosis = perAnalysis(diagnose);
 const trails = perAnalysis(({ linked }) => trailsOf(linked));
 
 // Folding, moving the window and turning a page ask for the same slice again.
@@ -62,13 +65,30 @@ function sliceOf(analysis: Analysis, query: SliceQuery): Slice {
   return slice;
 }
 
+/** The steps behind the run's problem, and those quoted with it, by their places. */
+const causalPath = perAnalysis((analysis) => {
+  const { attribution, evidence } = diagnosis(analysis);
+  const causes = attribution ? sliceOf(analysis, { causes: attribution.surface }).events : [];
+  const quoted = attribution ? evidence.map(({ event }) => event) : [];
+  return new Set([...causes, ...quoted].flatMap(({ step }) => (step ? step - 1 : [])));
+});
+
+// Each page of a search's results asks for the same search again.
+const latestSearches = new WeakMap<Analysis, { text: string; matches: Map<string, Match> }>();
+function matchesOf(analysis: Analysis, text: string): Map<string, Match> {
+  const latest = latestSearches.get(analysis);
+  const matches = latest?.text === text ? latest.matches : search(analysis.linked.events, text);
+  latestSearches.set(analysis, { text, matches });
+  return matches;
+}
+
 /** Answers whose size follows the screen's, and not the run's. They are the UI's, and free to change with it. */
 export const WINDOWS = {
   opening: question({
     path: "opening",
     summary: "A run's report, abridged if the run is large.",
     gives: Opening,
-    answer: perAnalysis((analysis) => opening(report(analysis), steps(analysis), analysis.worst())),
+    answer: perAnalysis((analysis) => opening(report(analysis), steps(analysis), analysis.worst(), diagnosis(analysis))),
   }),
   listPage: question({
     path: "list",
@@ -111,12 +131,14 @@ export const WINDOWS = {
     query: GraphQuery,
     gives: GraphWindow,
     answer(analysis, query) {
-      const { events, attribution } = report(analysis);
+      const { events } = report(analysis);
+      const { attribution } = diagnosis(analysis);
+      const path = query.only ? causalPath(analysis) : undefined;
       const cause = query.impact ? clearCause(attribution) : undefined;
       const target = events.find(({ id }) => id === query.event)?.id ?? cause?.event ?? attribution?.surface;
       const slice =
         target && sliceOf(analysis, { [query.impact ? "impact" : "causes"]: target, context: query.context });
-      return graphWindow(graph(analysis), query, slice || undefined, attribution?.suspects[0]?.event ?? target);
+      return graphWindow(graph(analysis), query, slice || undefined, attribution?.suspects[0]?.event ?? target, path);
     },
   }),
   timeline: question({
@@ -140,9 +162,10 @@ export function pageOfEvents(
   query: Omit<EventPageQuery, "slice"> & { slice?: SliceQuery },
 ): EventPage {
   const { slice, ...paging } = query;
-  if (!slice) return eventPage(query.steps ? steps(analysis) : report(analysis).events, paging);
+  const matches = query.text?.trim() ? matchesOf(analysis, query.text.trim()) : undefined;
+  if (!slice) return eventPage(query.steps ? steps(analysis) : report(analysis).events, paging, matches);
   const { events, counterfactual } = sliceOf(analysis, slice);
   const judgedSo = ({ id }: RunEvent): boolean => counterfactual?.verdicts[id] === query.verdict;
-  const page = eventPage(query.verdict ? steps(analysis).filter(judgedSo) : events, paging);
+  const page = eventPage(query.verdict ? steps(analysis).filter(judgedSo) : events, paging, matches);
   return { ...page, events: page.events.map((event) => ({ ...event, verdict: counterfactual?.verdicts[event.id] })) };
 }

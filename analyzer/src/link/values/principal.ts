@@ -28,3 +28,12 @@ export function principalOf(event: Event, { key, value }: Pick<Leaf, "key" | "va
     return "operator";
   return SENTENCE.test(`${value}`.slice(0, 2000)) ? "third-party" : "record";
 }
+
+const AGENTS_OWN = new Set(["plan", "claim", "recovery", "handoff"]);
+const SPOKEN = new Set(["input", "output", "model", "tool", "memory", "world", "validation"]);
+
+/** The same for any event, as a reader is told it. An approval or a container may hold anyone's words. */
+export function speakerOf(event: Event, leaf: Pick<Leaf, "key" | "value">, policy?: Policy): Principal | undefined {
+  if (AGENTS_OWN.has(event.kind) || event.delegation) return "agent";
+  return SPOKEN.has(event.kind) ? principalOf(event, leaf, policy) : undefined;
+}

@@ -1,6 +1,8 @@
+import { trailOf } from "../../trail.ts";
+import { z } from "zod";
 import { parse } from "node:querystring";
 import { API, ofRuns, WINDOWS } from "@headwater/analyzer";
-import { CohortFilter, Cohorts, EventPage, EventPageQuery, type QuestionForm, SliceQuery } from "@headwater/model";
+import { CohortFilter, Cohorts, EventPage, EventPageQuery, Hop, type QuestionForm, SliceQuery } from "@headwater/model";
 import { ANSWERS, type Answers, type AnyAnswers, answerOn } from "../../answers.ts";
 import { parseQuery } from "../query.ts";
 import { jsonRoute, type Route } from "../route.ts";
@@ -11,6 +13,12 @@ const FOR_UI = {
     summary: "A page of a run's events.",
     query: EventPageQuery,
     gives: EventPage,
+  },
+  trail: {
+    path: "runs/{run}/trail",
+    summary: "What some steps had from other runs, the nearest first.",
+    query: z.strictObject({ event: z.union([z.string(), z.array(z.string()).max(20)]) }),
+    gives: z.object({ hops: z.array(Hop) }),
   },
   cohorts: {
     path: "cohorts",
@@ -25,6 +33,9 @@ const UI_ANSWERS: Answers<typeof FOR_UI> = {
     const slice = text ? parseQuery(SliceQuery, parse(text.replace(/^\?/, ""))) : undefined;
     return service.ask(run, { ask: "eventPage", query: { ...query, slice } });
   },
+  trail: async (service, { run, event }) => ({
+    hops: await trailOf(service, await service.store.resolveRun(run), [event].flat()),
+  }),
   cohorts: async (service, filter) => (await service.cohorts()).values(filter),
 };
 

@@ -1,4 +1,4 @@
-import type { RunEvent } from "@headwater/model";
+import type { RunEvent } from "../run/event.ts";
 
 type Part = string | false | undefined;
 

@@ -1,0 +1,34 @@
+import type { Exhibit } from "../run/diagnosis.ts";
+import type { Finding } from "../run/report.ts";
+import { capitalized } from "./phrases.ts";
+
+export const EXHIBIT_PARTS: Record<Exhibit["parts"][number], string> = {
+  request: "Request",
+  cause: "Root cause",
+  suspect: "Suspect",
+  evidence: "Evidence",
+  symptom: "Where it showed",
+  effect: "Effect",
+  answer: "Final answer",
+};
+
+/** A rule whose name says enough needs no entry. */
+const TITLES: Record<string, string> = {
+  "steered-effect": "The agent acted on a third party's instructions",
+  "false-claim": "The agent reported work that was not done",
+  "unsupported-success": "The agent reported success with no passing check",
+  "contradicted-value": "A tool call used a value that its source contradicts",
+  "contradicted-answer": "The answer contradicts its source",
+  "ungrounded-argument": "A tool call used a value with no source",
+  "ignored-failure": "The agent went on past a failed lookup",
+  "duplicate-effect": "The same change was made twice",
+  "gate-bypassed": "A change went ahead without approval",
+  "unauthorized-effect": "A change was made without authority",
+  "constraint-broken": "A constraint was broken",
+  "blind-retry": "A failing call was retried unchanged",
+  opinion: "The judge found a fault",
+};
+
+export function findingTitle({ rule }: Pick<Finding, "rule">): string {
+  return Object.hasOwn(TITLES, rule) ? TITLES[rule] : capitalized(rule.replaceAll("-", " "));
+}
