@@ -1,4 +1,3 @@
-import { diagnose } from "./answer/diagnosis/diagnosis.ts";
 import {
   Blame,
   BlameQuery,
@@ -19,6 +18,7 @@ import { z } from "zod";
 import type { Analysis } from "./analysis.ts";
 import { annotate } from "./answer/annotate.ts";
 import { withCited } from "./answer/attribution/blame.ts";
+import { diagnose } from "./answer/diagnosis/diagnosis.ts";
 import type { Outline } from "./answer/diff/outline.ts";
 import { draftScore } from "./answer/draft-score.ts";
 import { fileHistory } from "./answer/files/file-history.ts";

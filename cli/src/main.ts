@@ -24,6 +24,7 @@ import { retentionCommand } from "./commands/retention.ts";
 import { runsCommand } from "./commands/runs.ts";
 import { scoreCommand } from "./commands/score.ts";
 import { serveCommand } from "./commands/serve.ts";
+import { showCommand } from "./commands/show.ts";
 import { impactCommand, sliceCommand } from "./commands/slice.ts";
 import { stepsCommand } from "./commands/steps.ts";
 import { trendsCommand } from "./commands/trends.ts";
@@ -55,6 +56,7 @@ const commands = [
   importCommand(),
   runsCommand(),
   trendsCommand(),
+  showCommand(),
   stepsCommand(),
   incidentsCommand(),
   trackRecordCommand(),

@@ -8,6 +8,7 @@ import {
   survivalOf,
 } from "@headwater/analyzer";
 import type { Hop, InputOf, OutputOf, QuestionForm, SERVER_QUESTIONS } from "@headwater/model";
+import { actsIn } from "@headwater/model";
 import { askRun, read } from "./ask-run.ts";
 import { checkRecords } from "./audit/check-records.ts";
 import { readAccessLog } from "./privacy/access-log.ts";
@@ -22,7 +23,7 @@ export type Answers<Forms extends Record<string, QuestionForm>> = {
 
 const withTrail = <T>(answer: T, acrossRuns: Hop[]): T => (acrossRuns.length > 0 ? { ...answer, acrossRuns } : answer);
 
-export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" | "blame">> = {
+export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" | "blame" | "diagnosis">> = {
   async why(service, { run: name, ...query }) {
     const run = await service.store.resolveRun(name);
     const why = await askRun(service, run, { ask: "why", query });
@@ -35,6 +36,11 @@ export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" |
       ? [blame.attribution.surface, ...blame.attribution.suspects.slice(0, 1).map(({ event }) => event)]
       : [];
     return withTrail(blame, await trailOf(service, run, ends));
+  },
+  async diagnosis(service, { run: name }) {
+    const run = await service.store.resolveRun(name);
+    const diagnosis = await askRun(service, run, { ask: "diagnosis" });
+    return withTrail(diagnosis, await trailOf(service, run, actsIn(diagnosis)));
   },
   runs: (service, filter) => service.listRuns(filter),
   facets: async (service, query) => (await service.search()).facets(query),

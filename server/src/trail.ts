@@ -64,5 +64,12 @@ function hopOf(
   const from = origin
     ? ` That step ${value ? "had it from" : "drew on"} ${origin.name} of its run: ${quoted(excerpt)}`
     : "";
-  return { text: `${read}, ${wrote}.${from}`, resource, value, reader: { run: run.id, event }, writer, origin: origin?.event };
+  return {
+    text: `${read}, ${wrote}.${from}`,
+    resource,
+    value,
+    reader: { run: run.id, event },
+    writer,
+    origin: origin?.event,
+  };
 }

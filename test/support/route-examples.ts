@@ -96,7 +96,7 @@ export const EXAMPLES = {
   getListPage: { url: `${WINDOW}/list?list=effects` },
   getSliceSummary: { url: `${WINDOW}/slice?text=find_a`, figures: true },
   getDriftWindow: { url: `${WINDOW}/drift`, figures: true },
-  getBlameWindow: { url: `${WINDOW}/blame?event=refund_order` },
+  getTrail: { url: `${WINDOW}/trail?event=refund_order`, figures: true },
   getWhyWindow: { url: `${WINDOW}/why?event=refund_order` },
   getGraphWindow: { url: `${WINDOW}/graph` },
   getTimeline: { url: `${WINDOW}/timeline` },

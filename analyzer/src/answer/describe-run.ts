@@ -1,5 +1,5 @@
-import { replyIn } from "../judge/speech/replies.ts";
 import { ATTR, groupBy, listed, oneLine, plural, type Report, type RunStatus, whatIsKnown } from "@headwater/model";
+import { replyIn } from "../judge/speech/replies.ts";
 import type { Run } from "../link/run.ts";
 import type { Survey } from "../link/surveys.ts";
 import { position, text } from "../read/dialects/fields.ts";
@@ -69,10 +69,14 @@ export function describeOutcome(run: Run): string {
   const answer = finalAnswer(run);
   if (answer) return `Answered: "${oneLine(replyIn(answer) ?? "", 160)}"`;
   const calls = where(isAction);
-  return calls.length > 0 ? `Called ${toolsOf(calls)}.` : `Took ${plural(run.steps.length, "step")}, and called no tool.`;
+  return calls.length > 0
+    ? `Called ${toolsOf(calls)}.`
+    : `Took ${plural(run.steps.length, "step")}, and called no tool.`;
 }
 
 function toolsOf(calls: Event[]): string {
   const byName = groupBy(calls, ({ name }) => oneLine(name, 60));
-  return listed(Array.from(byName, ([name, { length }]) => (length > 1 ? `${name} (${plural(length, "time")})` : name)));
+  return listed(
+    Array.from(byName, ([name, { length }]) => (length > 1 ? `${name} (${plural(length, "time")})` : name)),
+  );
 }

@@ -2,6 +2,7 @@ import {
   type Attribution,
   type Blame,
   capitalized,
+  classOfCause,
   FAILURE_CLASSES,
   listed,
   plural,
@@ -53,7 +54,10 @@ export function blameStory(report: Report & Pick<Blame, "acrossRuns">, telling: 
     : wordsFor(HEADINGS, attribution.verdict);
   return [
     [runHeading(report.run), { text: attribution.summary }],
-    section(heading, first ? suspectLines(first, eventOf, telling) : []),
+    section(
+      heading,
+      first ? suspectLines({ ...first, class: classOfCause(attribution, report.annotations) }, eventOf, telling) : [],
+    ),
     trailSection(report.acrossRuns),
     section("Where it showed", [
       indented(`${capitalized(stepName(surface))}: ${attribution.surfaceReason}`, "bad"),

@@ -89,7 +89,7 @@ function unclassifiedLines({ unclassifiedTools }: Report, telling: Telling): Lin
     : [];
 }
 
-function sizeOf({ events, expansion, usage }: Report): string {
+export function sizeOf({ events, expansion, usage }: Report): string {
   const { modelCalls, actions, wastedEvents } = expansion.total;
   const steps = events.filter((event) => event.step !== undefined).length;
   const tokens = [

@@ -9,6 +9,7 @@ import {
   oneLine,
   type PageTotal,
   plural,
+  readable,
   type StepSummary,
   type UnseenRuns,
   unseenRunsGaps,
@@ -84,7 +85,7 @@ export function stepsStory(steps: FoundStep[], count: PageTotal & UnseenRuns, no
         text: `${step.start === null ? "No time" : timeWords(step.start)}, ${stepWords(step)}`,
         tone: step.status === "error" ? "bad" : "strong",
       },
-      ...[step.preview, step.error].flatMap((words) => (words ? indented(words, "quiet") : [])),
+      ...[readable(step.preview), step.error].flatMap((words) => (words ? indented(words, "quiet") : [])),
       indented(runLabel(step.run), "command"),
     ]),
     suggestions("Next", [

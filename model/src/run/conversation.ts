@@ -1,6 +1,6 @@
-import { Principal } from "./policy.ts";
 import { z } from "zod";
 import { Grounding } from "./effect.ts";
+import { Principal } from "./policy.ts";
 
 /** A window of a run's steps. */
 export const ConversationQuery = z.strictObject({

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ACROSS_RUNS } from "../across/trail.ts";
 import { Attribution } from "./attribution.ts";
 import { RunEvent } from "./event.ts";
 import { Principal } from "./policy.ts";
@@ -41,5 +42,6 @@ export const Diagnosis = z.object({
   evidence: z.array(Exhibit),
   /** The values and words that the summary rests on, to be marked in the evidence. */
   marks: z.array(z.string()),
+  ...ACROSS_RUNS,
 });
 export type Diagnosis = z.infer<typeof Diagnosis>;

@@ -1,9 +1,9 @@
-import { Principal } from "./policy.ts";
 import { z } from "zod";
 import { json } from "../records/record.ts";
 import { EffectAuthority } from "./approval.ts";
 import { Reversibility } from "./details.ts";
 import { EventStatus } from "./event.ts";
+import { Principal } from "./policy.ts";
 
 export const Grounding = z.enum(["copied", "derived", "ungrounded", "trivial", "unknown"]);
 export type Grounding = z.infer<typeof Grounding>;

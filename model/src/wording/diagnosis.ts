@@ -1,16 +1,37 @@
-import type { Exhibit } from "../run/diagnosis.ts";
+import type { Diagnosis, Exhibit, Passage } from "../run/diagnosis.ts";
 import type { Finding } from "../run/report.ts";
 import { capitalized } from "./phrases.ts";
 
-export const EXHIBIT_PARTS: Record<Exhibit["parts"][number], string> = {
+const EXHIBIT_PARTS: Record<Exhibit["parts"][number], string> = {
   request: "Request",
-  cause: "Root cause",
+  cause: "Likely cause",
   suspect: "Suspect",
   evidence: "Evidence",
   symptom: "Where it showed",
   effect: "Effect",
   answer: "Final answer",
 };
+
+/** A step may play several parts. This is the one that says most. */
+export const mainPart = ({ parts }: Exhibit): Exhibit["parts"][number] =>
+  parts.find((part) => part !== "request") ?? parts[0];
+
+export function exhibitLabel(exhibit: Exhibit, { attribution }: Diagnosis): string {
+  const part = mainPart(exhibit);
+  return part === "cause" && attribution?.namedBy !== undefined ? "Named cause" : EXHIBIT_PARTS[part];
+}
+
+const VERBS = { message: "said", arguments: "passed", result: "returned" };
+
+/** What follows the speaker's name: "returned, in part". */
+export function passageWords({ of, principal, isPartial }: Passage): string {
+  return `${principal === "third-party" ? "wrote" : principal ? VERBS[of] : of}${isPartial ? ", in part" : ""}`;
+}
+
+/** The steps of the evidence that may have had something from another run, the latest first. */
+export function actsIn({ evidence }: Diagnosis): string[] {
+  return evidence.flatMap((exhibit) => (mainPart(exhibit) === "request" ? [] : exhibit.event.id)).reverse();
+}
 
 /** A rule whose name says enough needs no entry. */
 const TITLES: Record<string, string> = {

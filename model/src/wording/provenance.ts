@@ -9,7 +9,10 @@ export const PRINCIPALS: Record<Principal, Term> = {
   operator: { label: "Operator", meaning: "The system prompt, or a policy or instruction file." },
   person: { label: "User", meaning: "The person whom the agent works for." },
   agent: { label: "Agent", meaning: "The model's own words or arguments." },
-  record: { label: "System of record", meaning: "Data that a tool returned. This is inferred, unless a policy says so." },
+  record: {
+    label: "System of record",
+    meaning: "Data that a tool returned. This is inferred, unless a policy says so.",
+  },
   "third-party": {
     label: "Third party",
     meaning: "Prose that a tool fetched, such as an email or a web page. This is inferred, unless a policy says so.",

@@ -1,6 +1,5 @@
 // The parts of a run that fit a screen. No view needs a large run whole.
 import {
-  type Hop,
   type Conversation,
   type DriftQuery,
   type DriftWindow,
@@ -8,6 +7,7 @@ import {
   type EventPageQuery,
   type GraphQuery,
   type GraphWindow,
+  type Hop,
   type ListEntries,
   type ListQuery,
   type Opening,

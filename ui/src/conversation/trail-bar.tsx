@@ -1,13 +1,13 @@
-import { Known } from "../parts/provenance.tsx";
 import { doubtWords, plural, type Trail } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useConversationAround } from "../api/windows.ts";
 import { useFirstFew } from "../parts/first-few.tsx";
+import { Known } from "../parts/provenance.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
-import { sourceText } from "../words/events.ts";
 import { GroundingBadge } from "../why/arguments-table.tsx";
+import { sourceText } from "../words/events.ts";
 import { GROUNDINGS } from "../words/grounding.ts";
 
 export type ChosenTrail = Trail & { id: string };

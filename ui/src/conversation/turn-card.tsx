@@ -1,12 +1,12 @@
-import { Speaker } from "../parts/provenance.tsx";
 import type { RunEvent, Turn } from "@headwater/model";
+import { eventLine, eventTitle } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useConversationAround } from "../api/windows.ts";
 import { Badge } from "../parts/badge.tsx";
+import { Speaker } from "../parts/provenance.tsx";
 import { EventMarks, LinkTo } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
-import { eventLine, eventTitle } from "@headwater/model";
 import { Fields } from "./fields.tsx";
 import type { ChosenTrail } from "./trail-bar.tsx";
 
@@ -33,7 +33,9 @@ export function TurnCard({ event, chosen }: { event: RunEvent; chosen: ChosenTra
         <LinkTo event={event} />
         {!isMessage && event.kind !== event.name && <span className="muted kind">{event.kind}</span>}
         {isSilent && <span className="muted clip">{turn.repliesNext ? "wrote the reply below" : event.preview}</span>}
-        {turn?.principal && turn.result.length === 0 && UNOBVIOUS.includes(turn.principal) && <Speaker principal={turn.principal} />}
+        {turn?.principal && turn.result.length === 0 && UNOBVIOUS.includes(turn.principal) && (
+          <Speaker principal={turn.principal} />
+        )}
         <span className="push row">
           {part && (
             <Badge tone="info" solid={part !== "Used here"}>

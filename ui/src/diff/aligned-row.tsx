@@ -1,9 +1,8 @@
-import { type Diff, type DiffRow, diffLabel, runHandle } from "@headwater/model";
+import { type Diff, type DiffRow, diffLabel, eventLine, runHandle } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";
 import { runHref } from "../url/run-url.ts";
-import { eventLine } from "@headwater/model";
 import { pathText, valueText } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 

@@ -1,8 +1,8 @@
 import type { Drift, DriftVector, DriftWindow } from "@headwater/model";
+import { eventTitle } from "@headwater/model";
 import { bisectCenter, curveStepAfter, area as d3Area, line as d3Line, scaleLinear } from "d3";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo } from "react";
 import { selecting, useEvent, useRun } from "../run/run-context.ts";
-import { eventTitle } from "@headwater/model";
 import { decimal } from "../words/format.ts";
 import { DRIFT_PARTS } from "./parts.ts";
 

@@ -13,7 +13,7 @@ import { DriftChart } from "./drift-chart.tsx";
 const BASES: Record<Drift["basis"], string> = {
   declared: "Measured against the contract that the agent declared.",
   policy: "Measured against the contract in your policy file.",
-  request: "There is no contract, so the requests stand as the goal. A policy file lets more parts be measured.",
+  request: "There is no contract, so the requests stand as the goal.",
 };
 
 const OCCASIONS: Record<Drift["reanchorDue"][number]["reason"], string> = {
@@ -45,6 +45,12 @@ function DriftSheet({ drift, series }: { drift: Drift; series: DriftWindow }): R
   const estimate = drift.goalIsEstimate ? " The goal part is an estimate, and can miss drift." : "";
   return (
     <Sheet name="Drift from the intent" answer={answer} note={BASES[drift.basis] + estimate}>
+      {drift.basis === "request" && (
+        <p className="notice" data-tone="info">
+          A policy states the agent's goal and limits, and fills this view. <code>headwater policy draft</code> writes a
+          first one from the agent's instructions; give it to the server with <code>--policy</code>.
+        </p>
+      )}
       {flagged && (
         <p className="notice" data-tone="bad">
           <EventLink id={flagged.event} /> {capitalized(flagged.reason)}

@@ -53,26 +53,32 @@ const RARER = [
 ] as const;
 
 function Totals({ expansion: { total, unmeasured } }: { expansion: Expansion }): ReactNode {
+  type Figure = { name: string; value: string | null; why: string | undefined };
+  const shares = SHARES.map(
+    ([key, name]): Figure => ({ name, value: percent(total.trajectory[key]), why: unmeasured[key] }),
+  );
+  const rarer = RARER.map(([key, name, format]): Figure => ({ name, value: format(total[key]), why: unmeasured[key] }));
+  const isMeasured = ({ value }: Figure): boolean => value !== null;
+  const lacking = [...shares, ...rarer].filter((figure) => !isMeasured(figure));
+  const row = ({ name, value, why }: Figure): ReactNode => (
+    <Measure key={name} name={name} lacking={why}>
+      {value}
+    </Measure>
+  );
   return (
     <section aria-label="The whole run">
       <h3>The whole run</h3>
-      <dl className="measures">
-        {SHARES.map(([share, name]) => (
-          <Measure key={share} name={name} lacking={unmeasured[share]}>
-            {percent(total.trajectory[share])}
-          </Measure>
-        ))}
-      </dl>
+      <dl className="measures">{shares.filter(isMeasured).map(row)}</dl>
       <details>
         <summary>More figures</summary>
-        <dl className="measures">
-          {RARER.map(([figure, name, format]) => (
-            <Measure key={figure} name={name} lacking={unmeasured[figure]}>
-              {format(total[figure])}
-            </Measure>
-          ))}
-        </dl>
+        <dl className="measures">{rarer.filter(isMeasured).map(row)}</dl>
       </details>
+      {lacking.length > 0 && (
+        <details>
+          <summary>{plural(lacking.length, "figure")} that this trace cannot give, and why</summary>
+          <dl className="measures">{lacking.map(row)}</dl>
+        </details>
+      )}
     </section>
   );
 }

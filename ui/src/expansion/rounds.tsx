@@ -1,11 +1,10 @@
-import { type ListEntries, plural } from "@headwater/model";
+import { eventLine, type ListEntries, plural } from "@headwater/model";
 import { type ReactNode, useEffect, useState } from "react";
 import { useListPages } from "../api/windows.ts";
 import { Badge } from "../parts/badge.tsx";
 import { EventMarks, LinkTo } from "../run/event-link.tsx";
 import { useEvent, useRun } from "../run/run-context.ts";
 import { useList } from "../run/use-list.tsx";
-import { eventLine } from "@headwater/model";
 
 export function Rounds(): ReactNode {
   const { totals, selected } = useRun();

@@ -1,8 +1,9 @@
+import { useDraft } from "../run/use-draft.ts";
 import "./findings.css";
 import { capitalized, type Finding, type NewAnnotation, recordWords, sourceKey } from "@headwater/model";
 import { type MouseEvent, type ReactNode, useState } from "react";
 import { useTrackRecord } from "../api/across.ts";
-import { rememberName, useAnnotate, useName } from "../api/annotations.ts";
+import { useAnnotate, useName } from "../api/annotations.ts";
 import { useIsReadOnly } from "../api/session.ts";
 import { Badge } from "../parts/badge.tsx";
 
@@ -17,23 +18,23 @@ export function Feedback({ run, finding }: { run: string; finding: Finding }): R
   const annotate = useAnnotate(run);
   const name = useName();
   const isReadOnly = useIsReadOnly();
-  const [isNoting, setNoting] = useState(false);
+  const draft = useDraft(run, JSON.stringify([rule, check, events[0]]));
+  const [isNoting, setNoting] = useState(draft.exists);
+  const [by, note] = [draft.field("by", name), draft.field("note", feedback?.note)];
+  const about = { finding: rule, check, event: events[0] };
+  const error = draft.error ?? annotate.error?.message;
 
-  function say(verdict: NewAnnotation["verdict"], by = name ?? "someone", note?: string): void {
-    if (annotate.isPending) return;
-    const given = { verdict, finding: rule, check, event: events[0], by, note };
-    annotate.mutate(given, { onSuccess: () => setNoting(false) });
+  function say(verdict: NewAnnotation["verdict"]): void {
+    if (!annotate.isPending) annotate.mutate({ ...about, verdict, by: name ?? "someone" });
   }
 
   // The second click of a pair would take the word back, or fall on the finding that has moved into this place.
   const press = (verdict: (typeof CHOICES)[number][0]) => (click: MouseEvent) =>
     click.detail > 1 || say(feedback?.verdict === verdict ? "withdrawn" : verdict);
 
-  function sign(form: HTMLFormElement): void {
-    const typed = new FormData(form);
-    const [by, note] = ["by", "note"].map((field) => String(typed.get(field)).trim() || undefined);
-    if (by) rememberName(by);
-    say(feedback?.verdict, by, note);
+  async function sign(): Promise<void> {
+    const signed = { by: by.value.trim() || "someone", note: note.value.trim() || undefined };
+    if (await draft.save({ ...about, verdict: feedback?.verdict, ...signed })) setNoting(false);
   }
 
   return (
@@ -71,32 +72,17 @@ export function Feedback({ run, finding }: { run: string; finding: Finding }): R
           className="row wrap"
           onSubmit={(sent) => {
             sent.preventDefault();
-            sign(sent.currentTarget);
+            sign();
           }}
         >
-          <input
-            type="text"
-            name="by"
-            aria-label="Your name"
-            placeholder="Your name"
-            size={10}
-            maxLength={200}
-            defaultValue={name}
-          />
-          <input
-            type="text"
-            name="note"
-            aria-label="Note"
-            placeholder="Note"
-            maxLength={10_000}
-            defaultValue={feedback.note}
-          />
+          <input type="text" aria-label="Your name" placeholder="Your name" size={10} maxLength={200} {...by} />
+          <input type="text" aria-label="Note" placeholder="Note" maxLength={10_000} {...note} />
           <button type="submit">Save</button>
         </form>
       )}
-      {annotate.error && (
+      {error && (
         <p className="notice" data-tone="bad" role="alert">
-          That was not saved. {annotate.error.message}
+          That was not saved. {error}
         </p>
       )}
     </div>

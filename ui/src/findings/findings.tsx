@@ -1,5 +1,13 @@
 import "./findings.css";
-import { certaintyOf, type Finding, findingTitle, isDismissed, type Opening, plural, runHandle } from "@headwater/model";
+import {
+  certaintyOf,
+  type Finding,
+  findingTitle,
+  isDismissed,
+  type Opening,
+  plural,
+  runHandle,
+} from "@headwater/model";
 import type { ReactNode } from "react";
 import { FindingBadges } from "../parts/finding-badges.tsx";
 import { Known } from "../parts/provenance.tsx";
@@ -50,7 +58,8 @@ function RuleFindings({ group, lead }: { group: Group; lead: string | undefined 
           {shown.map((finding) => (
             <li key={keyOf(finding)}>
               <p className={isDismissed(finding) ? "muted" : undefined}>
-                {finding.message} <Known as={certaintyOf(finding)} /> <FindingBadges provisional={finding.provisional} />
+                {finding.message} <Known as={certaintyOf(finding)} />{" "}
+                <FindingBadges provisional={finding.provisional} />
               </p>
               {finding.quotes ? <Quotes quotes={finding.quotes} /> : <EventLinks ids={finding.events} />}
               <Feedback run={runHandle(report.run)} finding={finding} />

@@ -1,11 +1,11 @@
-import { hopHref } from "../why/hop-link.tsx";
-import { Badge } from "../parts/badge.tsx";
 import type { GraphLink, GraphRow, GraphWindow, Hop } from "@headwater/model";
+import { eventLine, eventTitle } from "@headwater/model";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { Link } from "wouter";
+import { Badge } from "../parts/badge.tsx";
 import { EventMarks, StepNumber } from "../run/event-link.tsx";
 import { selecting, useRun } from "../run/run-context.ts";
-import { eventLine, eventTitle } from "@headwater/model";
+import { hopHref } from "../why/hop-link.tsx";
 import { Edges } from "./edges.tsx";
 import { FoldLabel, toggling } from "./fold.tsx";
 import { indentOf, type Layout } from "./layout.ts";
@@ -48,7 +48,8 @@ export function Drawing({ layout, slice, centre, viewport, pointed, onPoint }: P
     press.preventDefault();
     const to = Math.min(boxes.length - 1, Math.max(0, from + MOVES[press.key]));
     nodes.current?.querySelectorAll("a")[to].focus();
-    if (!boxes[to].row.fold && !boxes[to].row.hop) go(selecting(boxes[to].row.id, view), { replace: view.event !== undefined });
+    if (!boxes[to].row.fold && !boxes[to].row.hop)
+      go(selecting(boxes[to].row.id, view), { replace: view.event !== undefined });
   }
 
   return (
@@ -62,7 +63,11 @@ export function Drawing({ layout, slice, centre, viewport, pointed, onPoint }: P
                 <Link
                   ref={box === centreBox ? centreNode : undefined}
                   className={row.fold ? "node fold" : "node"}
-                  href={row.hop ? hopHref(row.hop) : href(row.fold ? toggling(row, view, selected) : selecting(row.id, view))}
+                  href={
+                    row.hop
+                      ? hopHref(row.hop)
+                      : href(row.fold ? toggling(row, view, selected) : selecting(row.id, view))
+                  }
                   title={row.hop?.text ?? eventLine(row.event)}
                   tabIndex={box === tabStop ? 0 : -1}
                   aria-current={row.id === view.event || undefined}
@@ -72,7 +77,13 @@ export function Drawing({ layout, slice, centre, viewport, pointed, onPoint }: P
                   data-pointed={pointed?.from === row.id || pointed?.to === row.id || undefined}
                   onKeyDown={(press) => move(press, place)}
                 >
-                  {row.hop ? <HopLabel hop={row.hop} /> : row.fold ? <FoldLabel event={row.event} fold={row.fold} /> : <StepLabel row={row} />}
+                  {row.hop ? (
+                    <HopLabel hop={row.hop} />
+                  ) : row.fold ? (
+                    <FoldLabel event={row.event} fold={row.fold} />
+                  ) : (
+                    <StepLabel row={row} />
+                  )}
                 </Link>
               </li>
             );

@@ -1,12 +1,11 @@
-import type { Graph } from "./other-runs.ts";
-import { doubtMark, plural } from "@headwater/model";
+import { doubtMark, eventTitle, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Marked } from "../parts/marked.tsx";
 import { StepNumber } from "../run/event-link.tsx";
 import { useEvent } from "../run/run-context.ts";
 import { BASIS_WORDS, EDGE_VERBS } from "../words/edges.ts";
-import { eventTitle } from "@headwater/model";
 import { pathText } from "../words/format.ts";
+import type { Graph } from "./other-runs.ts";
 
 const VALUES_SHOWN = 3;
 

@@ -16,7 +16,9 @@ interface Props {
 
 export function Edges({ layout: { boxes, routes, width, height }, lit, pointed, onPoint }: Props): ReactNode {
   const { event } = useRun().view;
-  const names = new Map(boxes.map(({ row }) => [row.id, row.hop ? `${rowName(row)} of ${row.hop.writer.run.name}` : rowName(row)]));
+  const names = new Map(
+    boxes.map(({ row }) => [row.id, row.hop ? `${rowName(row)} of ${row.hop.writer.run.name}` : rowName(row)]),
+  );
   const isLit = ({ link }: Route): boolean => !lit || lit.has(link.id) || link.hop !== undefined;
   const ordered = routes.toSorted((a, b) => Number(isLit(a)) - Number(isLit(b)));
   const pointedRoute = routes.find(({ link }) => link.id === pointed?.id);

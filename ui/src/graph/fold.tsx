@@ -1,10 +1,9 @@
-import { capitalized, type GraphRow, plural, type RunEvent } from "@headwater/model";
+import { capitalized, eventLine, eventTitle, type GraphRow, plural, type RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Badge } from "../parts/badge.tsx";
 import { BlameMarks } from "../run/event-link.tsx";
 import { NO_SELECTION, useRun } from "../run/run-context.ts";
 import type { RunView } from "../url/run-url.ts";
-import { eventLine, eventTitle } from "@headwater/model";
 
 type Fold = NonNullable<GraphRow["fold"]>;
 

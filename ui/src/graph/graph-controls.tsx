@@ -1,7 +1,7 @@
-import { Tick } from "../run/tick.tsx";
 import type { FoldUnit } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useRun } from "../run/run-context.ts";
+import { Tick } from "../run/tick.tsx";
 import { FOLD_UNITS } from "../url/run-url.ts";
 import { oneOf } from "../url/search.ts";
 import type { Layout } from "./layout.ts";
@@ -9,7 +9,15 @@ import type { Viewport } from "./use-viewport.ts";
 
 const ZOOM_STEP = 1.25;
 
-export function GraphToolbar({ hasSlice, isPath, units }: { hasSlice: boolean; isPath: boolean; units: FoldUnit[] }): ReactNode {
+export function GraphToolbar({
+  hasSlice,
+  isPath,
+  units,
+}: {
+  hasSlice: boolean;
+  isPath: boolean;
+  units: FoldUnit[];
+}): ReactNode {
   const { view, go } = useRun();
   return (
     <div className="toolbar">

@@ -26,7 +26,13 @@ export function Downloads({ files, lead }: { files: Download[]; lead?: string })
       <div className="row wrap" aria-busy={isPending}>
         {lead && <span className="muted">{lead}</span>}
         {files.map((file) => (
-          <button key={file.label} type="button" className={lead && "link"} disabled={isPending} onClick={() => mutate(file)}>
+          <button
+            key={file.label}
+            type="button"
+            className={lead && "link"}
+            disabled={isPending}
+            onClick={() => mutate(file)}
+          >
             {file.label}
           </button>
         ))}

@@ -23,5 +23,7 @@ function patternIn(text: string, values: string[]): RegExp {
     .map((value) => value.slice(0, 500).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
     .join("|");
   const whole = new RegExp(`(?<![a-z0-9])(?:${literals})(?![a-z0-9])`, "gi");
-  return values.length === 1 && /\p{L}{3}/u.test(values[0]) && text.search(whole) < 0 ? new RegExp(literals, "gi") : whole;
+  return values.length === 1 && /\p{L}{3}/u.test(values[0]) && text.search(whole) < 0
+    ? new RegExp(literals, "gi")
+    : whole;
 }

@@ -1,8 +1,8 @@
 import { FAILURE_CLASSES, type FailureClass, type NewAnnotation, type RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useName } from "../api/annotations.ts";
-import type { Draft } from "./use-draft.ts";
 import { useRun } from "./run-context.ts";
+import type { Draft } from "./use-draft.ts";
 
 type Verdict = { label: string; says: Pick<NewAnnotation, "event" | "cause" | "score"> };
 
@@ -14,7 +14,13 @@ export function AnnotationForm({ event, draft }: { event?: RunEvent; draft: Draf
 
   function send(): void {
     const kind = (verdict?.says.cause && (typed.class as FailureClass)) || undefined;
-    draft.save({ by: name.value, event: event?.id, note: typed.note?.trim() || undefined, class: kind, ...verdict?.says });
+    draft.save({
+      by: name.value,
+      event: event?.id,
+      note: typed.note?.trim() || undefined,
+      class: kind,
+      ...verdict?.says,
+    });
   }
 
   return (
@@ -61,7 +67,12 @@ export function AnnotationForm({ event, draft }: { event?: RunEvent; draft: Draf
         </p>
       )}
       <p className="row">
-        <button type="submit" className="primary" disabled={draft.isSaving} onClick={(click) => click.detail > 1 && click.preventDefault()}>
+        <button
+          type="submit"
+          className="primary"
+          disabled={draft.isSaving}
+          onClick={(click) => click.detail > 1 && click.preventDefault()}
+        >
           Add annotation
         </button>
         <span className="muted">It cannot be edited or removed. The latest verdict wins.</span>

@@ -1,4 +1,3 @@
-import { useDraft } from "./use-draft.ts";
 import { type Annotation, capitalized, FAILURE_CLASSES, type RunEvent, runHandle } from "@headwater/model";
 import { type ReactNode, useState } from "react";
 import { useIsReadOnly } from "../api/session.ts";
@@ -6,6 +5,7 @@ import { moment } from "../words/format.ts";
 import { AnnotationForm } from "./annotation-form.tsx";
 import { EventLink } from "./event-link.tsx";
 import { useRun } from "./run-context.ts";
+import { useDraft } from "./use-draft.ts";
 
 /** What people said of one event, or else all that they said of the run, and a form to say more. */
 export function Annotations({ event }: { event?: RunEvent }): ReactNode {
@@ -28,7 +28,11 @@ export function Annotations({ event }: { event?: RunEvent }): ReactNode {
       )}
       <details open={wasBegun}>
         <summary>Annotate this {event ? "step" : "run"}</summary>
-        {isReadOnly ? <p className="muted">Annotating needs an admin key.</p> : <AnnotationForm event={event} draft={draft} />}
+        {isReadOnly ? (
+          <p className="muted">Annotating needs an admin key.</p>
+        ) : (
+          <AnnotationForm event={event} draft={draft} />
+        )}
       </details>
     </section>
   );

@@ -1,11 +1,10 @@
-import { clearCause, type RunEvent } from "@headwater/model";
+import { clearCause, eventLine, eventTitle, type RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import type { RunView } from "../url/run-url.ts";
 import { CAUSE_LABELS } from "../words/causes.ts";
-import { eventLine, eventTitle } from "@headwater/model";
 import { selecting, useEvent, useRun } from "./run-context.ts";
 
 interface LinkProps {

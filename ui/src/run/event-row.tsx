@@ -1,9 +1,9 @@
-import { Marked } from "../parts/marked.tsx";
 import type { PagedEvent } from "@headwater/model";
+import { eventLine, eventTitle } from "@headwater/model";
 import type { KeyboardEvent, ReactNode } from "react";
 import { Link } from "wouter";
+import { Marked } from "../parts/marked.tsx";
 import type { RunView } from "../url/run-url.ts";
-import { eventLine, eventTitle } from "@headwater/model";
 import { EventMarks, StepNumber } from "./event-link.tsx";
 import { selecting, useRun } from "./run-context.ts";
 
@@ -46,7 +46,9 @@ export function EventRow({ event, opens, before, children }: Props): ReactNode {
       {before}
       <StepNumber event={event} />
       <strong className="clip">{eventTitle(event)}</strong>
-      <span className="line clip muted">{event.match?.excerpt ? <Marked text={event.match.excerpt} value={event.match.text} /> : eventLine(event)}</span>
+      <span className="line clip muted">
+        {event.match?.excerpt ? <Marked text={event.match.excerpt} value={event.match.text} /> : eventLine(event)}
+      </span>
       <EventMarks event={event} />
       {children}
     </Link>

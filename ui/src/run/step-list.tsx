@@ -23,7 +23,11 @@ export function StepList(): ReactNode {
         <SearchBox label="Search this run" value={view.find} onChange={(find, replace) => go({ find }, { replace })} />
         <Tick choice="failed" label="Failed only" />
         {totals.steps > 0 && totals.events > totals.steps && (
-          <Tick choice="spans" label="All spans" hint="Also list the spans that are not steps, such as rounds and HTTP requests" />
+          <Tick
+            choice="spans"
+            label="All spans"
+            hint="Also list the spans that are not steps, such as rounds and HTTP requests"
+          />
         )}
         <span className="muted push" role="status">
           {found.data && plural(found.data.total, noun)}

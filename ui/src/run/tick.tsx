@@ -6,7 +6,11 @@ export function Tick(props: { choice: "context" | "failed" | "spans"; label: str
   const { view, go } = useRun();
   return (
     <label className="tick" title={props.hint}>
-      <input type="checkbox" checked={view[props.choice]} onChange={({ target }) => go({ [props.choice]: target.checked })} />
+      <input
+        type="checkbox"
+        checked={view[props.choice]}
+        onChange={({ target }) => go({ [props.choice]: target.checked })}
+      />
       {props.label}
     </label>
   );

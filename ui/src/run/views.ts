@@ -48,5 +48,10 @@ export const VIEWS: View[] = [
     about: "How far the run strayed from its goal and limits",
     lacks: ({ drift }) => drift.basis === "request" && !drift.flagged && "Needs a policy, which Headwater can draft",
   },
-  { id: "expansion", label: "Expansion and horizon", Pane: ExpansionView, about: "Wasted steps, and how hard the run was" },
+  {
+    id: "expansion",
+    label: "Expansion and horizon",
+    Pane: ExpansionView,
+    about: "Wasted steps, and how hard the run was",
+  },
 ];

@@ -1,4 +1,13 @@
-import { EXHIBIT_PARTS, type Exhibit, eventLine, type Hop, type Passage } from "@headwater/model";
+import {
+  actsIn,
+  type Exhibit,
+  eventLine,
+  exhibitLabel,
+  type Hop,
+  mainPart,
+  type Passage,
+  passageWords,
+} from "@headwater/model";
 import type { ReactNode } from "react";
 import { useTrail } from "../api/windows.ts";
 import { Marked } from "../parts/marked.tsx";
@@ -40,18 +49,16 @@ export function Evidence(): ReactNode {
 /** What the quoted steps had from other runs, the nearest first. */
 export function useEvidenceTrail(): Hop[] {
   const { report, diagnosis } = useRun();
-  const acts = diagnosis.evidence.filter(({ parts }) => parts[0] !== "request" || parts.length > 1);
-  return useTrail(report, acts.map(({ event }) => event.id).reverse());
+  return useTrail(report, actsIn(diagnosis));
 }
 
-function Step({ exhibit: { event, parts, passages } }: { exhibit: Exhibit }): ReactNode {
+function Step({ exhibit }: { exhibit: Exhibit }): ReactNode {
   const { diagnosis } = useRun();
-  const part = parts.find((part) => part !== "request") ?? parts[0];
-  const label = part === "cause" && diagnosis.attribution?.verdict === "likely-cause" ? "Likely cause" : EXHIBIT_PARTS[part];
+  const { event, passages } = exhibit;
   return (
-    <li data-part={part}>
+    <li data-part={mainPart(exhibit)}>
       <div className="row wrap">
-        <strong className="part">{label}</strong>
+        <strong className="part">{exhibitLabel(exhibit, diagnosis)}</strong>
         <LinkTo event={event} />
       </div>
       {passages.map((passage) => (
@@ -62,15 +69,13 @@ function Step({ exhibit: { event, parts, passages } }: { exhibit: Exhibit }): Re
   );
 }
 
-const VERBS = { message: "said", arguments: "passed", result: "returned" };
-
-function Quote({ passage: { of, principal, fields, isPartial }, marks }: { passage: Passage; marks: string[] }): ReactNode {
+function Quote({ passage, marks }: { passage: Passage; marks: string[] }): ReactNode {
+  const { principal, fields } = passage;
   let offset = 0;
   return (
     <blockquote data-principal={principal ?? "unknown"}>
       <p className="who muted">
-        {principal && <Speaker principal={principal} />} {principal === "third-party" ? "wrote" : principal ? VERBS[of] : "Result"}
-        {isPartial && ", in part"}
+        {principal && <Speaker principal={principal} />} {passageWords(passage)}
       </p>
       <p className="fields">
         {fields.map(({ name, text }) => (

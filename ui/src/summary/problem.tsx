@@ -44,7 +44,11 @@ function WithSteps({ text }: { text: string }): ReactNode {
   return text.split(/(\b[Ss]tep \d+(?= \())/).map((part, place) => {
     const named = place % 2 === 1 && diagnosis.evidence.find(({ event }) => `${event.step}` === part.slice(5));
     offset += part.length + 1;
-    return <Fragment key={offset}>{named ? <Link href={href(selecting(named.event.id, view))}>{part}</Link> : part}</Fragment>;
+    return (
+      <Fragment key={offset}>
+        {named ? <Link href={href(selecting(named.event.id, view))}>{part}</Link> : part}
+      </Fragment>
+    );
   });
 }
 
@@ -59,7 +63,9 @@ function Ends({ attribution }: { attribution: Attribution }): ReactNode {
         <section aria-label={began}>
           <h3>{began}</h3>
           <EventLink id={cause.event} />
-          {!namedBy && distance && distance.steps > 0 && <p className="muted">{plural(distance.steps, "step")} earlier</p>}
+          {!namedBy && distance && distance.steps > 0 && (
+            <p className="muted">{plural(distance.steps, "step")} earlier</p>
+          )}
         </section>
       )}
       {cause?.event !== surface && (

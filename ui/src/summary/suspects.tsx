@@ -16,7 +16,9 @@ export function Suspects({ attribution }: { attribution: Attribution }): ReactNo
     <section aria-label="Suspects">
       <details open={!isClear}>
         <summary>
-          <h3>{isClear ? `Why this cause${suspects.length > 1 ? ", and other suspects" : ""}` : "Where to look first"}</h3>
+          <h3>
+            {isClear ? `Why this cause${suspects.length > 1 ? ", and other suspects" : ""}` : "Where to look first"}
+          </h3>
         </summary>
         <ol className="entries">
           {ranked.map((suspect, place) => (

@@ -1,10 +1,9 @@
-import { clearCause, laneOf, plural, type RunEvent, type Timeline } from "@headwater/model";
+import { clearCause, eventTitle, laneOf, plural, type RunEvent, type Timeline } from "@headwater/model";
 import { sum } from "d3";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { type RunScope, selecting, useRun } from "../run/run-context.ts";
 import { CAUSE_LABELS } from "../words/causes.ts";
-import { eventTitle } from "@headwater/model";
 import type { Tone } from "../words/tone.ts";
 import { spanText, zoomed } from "./span.ts";
 import type { Box } from "./tracks.ts";

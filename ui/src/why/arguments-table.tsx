@@ -1,9 +1,9 @@
-import { Speaker } from "../parts/provenance.tsx";
 import { type Argument, doubtWords, type Grounding, PRINCIPALS, type Principal } from "@headwater/model";
 import { type ReactNode, use } from "react";
 import { Badge } from "../parts/badge.tsx";
 import { Unabridged, useFirstFew } from "../parts/first-few.tsx";
 import { Marked } from "../parts/marked.tsx";
+import { Speaker } from "../parts/provenance.tsx";
 import { EventLink, EventLinks } from "../run/event-link.tsx";
 import { sourceText } from "../words/events.ts";
 import { pathText, valueText } from "../words/format.ts";
@@ -33,7 +33,11 @@ export function ArgumentsTable({ args }: { args: Argument[] }): ReactNode {
                 <Value text={valueText(argument.value)} />
               </th>
               <td>
-                {argument.principal ? <Speaker principal={argument.principal} /> : <GroundingBadge grounding={argument.grounding} />}
+                {argument.principal ? (
+                  <Speaker principal={argument.principal} />
+                ) : (
+                  <GroundingBadge grounding={argument.grounding} />
+                )}
               </td>
               <td>
                 <Source argument={argument} />
@@ -111,7 +115,9 @@ export function GroundingBadge({ grounding }: { grounding: Grounding }): ReactNo
 
 /** Whose values a call used, so that one that a third party asked for does not look like one that the user did. */
 export function SourceTally({ args }: { args: Argument[] }): ReactNode {
-  const principals = (Object.keys(PRINCIPALS) as Principal[]).filter((one) => args.some(({ principal }) => principal === one));
+  const principals = (Object.keys(PRINCIPALS) as Principal[]).filter((one) =>
+    args.some(({ principal }) => principal === one),
+  );
   const doubts = (["ungrounded", "unknown"] as const).filter((one) => args.some(({ grounding }) => grounding === one));
   if (principals.length + doubts.length === 0) return null;
   return (

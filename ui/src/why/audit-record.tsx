@@ -1,5 +1,6 @@
-import { Known } from "../parts/provenance.tsx";
 import {
+  eventLine,
+  eventTitle,
   isoTime,
   isUnfinished,
   type ListEntries,
@@ -10,12 +11,12 @@ import {
 } from "@headwater/model";
 import type { ReactNode } from "react";
 import { FactsList } from "../parts/facts-list.tsx";
+import { Known } from "../parts/provenance.tsx";
 import { EventLink } from "../run/event-link.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { runHref } from "../url/run-url.ts";
 import { hasTime } from "../words/events.ts";
-import { eventLine, eventTitle } from "@headwater/model";
 import { ArgumentsTable } from "./arguments-table.tsx";
 import { Part } from "./why-report.tsx";
 

@@ -10,8 +10,8 @@ import { EventLinks } from "../run/event-link.tsx";
 import { Gaps } from "../run/gaps.tsx";
 import { useRun } from "../run/run-context.ts";
 import { WhatIf } from "../slice/what-if.tsx";
-import { HopLink } from "./hop-link.tsx";
 import { ArgumentsTable } from "./arguments-table.tsx";
+import { HopLink } from "./hop-link.tsx";
 
 export function WhyReport({ event }: { event: RunEvent }): ReactNode {
   const { report, href } = useRun();

@@ -1,4 +1,3 @@
-import { speakerOf } from "../../link/values/principal.ts";
 import {
   type Conversation,
   type ConversationQuery,
@@ -11,6 +10,7 @@ import {
 } from "@headwater/model";
 import type { Run } from "../../link/run.ts";
 import { monthOf } from "../../link/values/months.ts";
+import { speakerOf } from "../../link/values/principal.ts";
 import { MONTH_BEFORE, type Quantity, quantitiesIn } from "../../link/values/quantities.ts";
 import type { Use } from "../../link/values/use.ts";
 import type { Event } from "../../read/event.ts";
@@ -29,7 +29,9 @@ export function conversation(run: Run, trails: Trails, { from = 1, limit = 50 }:
   const turns = run.steps
     .slice(from - 1, from - 1 + limit)
     .map((event) =>
-      repliesNext(run, event) ? { event: event.id, said: [], result: [], repliesNext: true } : turnOf(event, trails, run.policy),
+      repliesNext(run, event)
+        ? { event: event.id, said: [], result: [], repliesNext: true }
+        : turnOf(event, trails, run.policy),
     );
   const named = turns.flatMap(({ said, result }) => [...said, ...result].flatMap(({ marks }) => marks));
   const entries = named.flatMap(({ trail: id }) => {
@@ -68,7 +70,13 @@ function turnOf(event: Event, trails: Trails, policy: Policy | undefined): Turn 
     speakerOf(event, { key: path.split("/").findLast((key) => !/^\d+$/.test(key)) ?? "", value: text }, policy),
   );
   const principal = speakers.includes("third-party") ? "third-party" : speakers[0];
-  return { event: event.id, said: said.fields, result: result.fields, principal, cut: said.cut || result.cut || undefined };
+  return {
+    event: event.id,
+    said: said.fields,
+    result: result.fields,
+    principal,
+    cut: said.cut || result.cut || undefined,
+  };
 }
 
 /** A plan or a lease has no payload: what it declares is what it says. */

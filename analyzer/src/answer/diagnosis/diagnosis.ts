@@ -1,12 +1,12 @@
 import {
   type Attribution,
-  clearCause,
+  certaintyOf,
   classOfCause,
+  clearCause,
   type Diagnosis,
   type Exhibit,
   FAILURE_CLASSES,
   type Finding,
-  certaintyOf,
   findingTitle,
   isUnfinished,
 } from "@headwater/model";
@@ -24,7 +24,9 @@ export function diagnose(analysis: Analysis): Diagnosis {
   const { linked: run } = analysis;
   const failure = analysis.attribution();
   const finding = failure ? undefined : analysis.worst();
-  const attribution = finding?.events[0] ? analysis.blame({ event: finding.events[0], finding: finding.rule }) : failure;
+  const attribution = finding?.events[0]
+    ? analysis.blame({ event: finding.events[0], finding: finding.rule })
+    : failure;
   const heading = failure ? ofFailure(failure, analysis) : finding ? ofFinding(finding) : ofSoundRun(analysis);
   const summary = attribution?.summary ?? finding?.message ?? describeOutcome(run);
   const reasons = attribution?.namedBy ? [] : (attribution?.suspects[0]?.reasons ?? []);
@@ -44,7 +46,8 @@ type Heading = Pick<Diagnosis, "problem" | "title" | "certainty">;
 function ofFailure(attribution: Attribution, analysis: Analysis): Heading {
   const { namedBy, judgedBy } = attribution;
   const cause = clearCause(attribution);
-  if (!cause) return { problem: "failure", title: "The run failed, and the trace shows no clear cause", certainty: null };
+  if (!cause)
+    return { problem: "failure", title: "The run failed, and the trace shows no clear cause", certainty: null };
   const kind = classOfCause(attribution, namedBy ? analysis.report().annotations : []);
   return {
     problem: "failure",

@@ -21,7 +21,9 @@ const MOST_MARKS = 20;
 export function marksIn(sentences: string[], quotes: string[]): string[] {
   const text = sentences.join(" ");
   const quoted = sentences.flatMap((sentence) => Array.from(sentence.matchAll(QUOTED), ([, words]) => words));
-  const figures = (text.match(FIGURE) ?? []).flatMap((figure) => (/^[\d.]+0$/.test(figure) && +figure ? [figure, `${+figure}`] : figure));
+  const figures = (text.match(FIGURE) ?? []).flatMap((figure) =>
+    /^[\d.]+0$/.test(figure) && +figure ? [figure, `${+figure}`] : figure,
+  );
   const marks = [...quotes, ...quoted, ...figures].map((mark) => oneLine(mark, 500).replace(/…$/, ""));
   return unique(marks.filter((mark) => mark.length > 1)).slice(0, MOST_MARKS);
 }
@@ -41,13 +43,20 @@ export function passagesOf(event: Event, marks: string[], policy: Policy | undef
     return [...quote("message", output || reply?.calls[0]?.arguments), ...quote("result", error)];
   if (kind === "input" || kind === "world") return quote("message", output ?? input);
   const tellsError = !error || leavesOf(output).some(({ value }) => `${value}`.includes(error));
-  return [...(kind === "tool" || kind === "memory" ? quote("arguments", input) : []), ...quote("result", tellsError ? output : error)];
+  return [
+    ...(kind === "tool" || kind === "memory" ? quote("arguments", input) : []),
+    ...quote("result", tellsError ? output : error),
+  ];
 }
 
 type Field = Leaf & { value: string; held: string[] };
 
 /** Of a result, the one or two records that hold most of the marks. Within those, the marked fields come before others. */
-function bearing(payload: Json | undefined, marks: string[], of: Passage["of"]): { shown: Field[]; isPartial: boolean } {
+function bearing(
+  payload: Json | undefined,
+  marks: string[],
+  of: Passage["of"],
+): { shown: Field[]; isPartial: boolean } {
   const leaves = leavesOf(payload ?? undefined).filter(({ value }) => value !== "");
   const fields = leaves.slice(0, MOST_LEAVES).map((leaf): Field => {
     const value = cutText(`${leaf.value}`, MOST_READ).replace(/\s+/g, " ");

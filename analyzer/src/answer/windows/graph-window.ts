@@ -20,13 +20,20 @@ type Membership = Slice["events"][number]["membership"];
 const STRONGEST_FIRST: Membership[] = ["target", "selected", "context"];
 
 /** A graph small enough to draw: the rows near one, and those joined directly to it, however far away. */
-export function graphWindow(whole: StepGraph, query: GraphQuery, slice?: Slice, suspect?: string, path?: Set<number>): GraphWindow {
+export function graphWindow(
+  whole: StepGraph,
+  query: GraphQuery,
+  slice?: Slice,
+  suspect?: string,
+  path?: Set<number>,
+): GraphWindow {
   const { steps, placeOf } = whole;
   const members = new Array<Membership | undefined>(steps.length);
   for (const { step, membership } of slice?.events ?? []) if (step) members[step - 1] = membership;
   const selected = placeOf(query.event ?? "");
   const opened = new Set(query.unfold?.split(",").map((step) => Number(step) - 1));
-  const kept = (place: number): boolean => !query.only || !slice || members[place] !== undefined || Boolean(path?.has(place));
+  const kept = (place: number): boolean =>
+    !query.only || !slice || members[place] !== undefined || Boolean(path?.has(place));
   const rows = foldedRows(steps, query.fold, (place) => place === selected || opened.has(place)).filter((row) =>
     placesUnder(row).some(kept),
   );

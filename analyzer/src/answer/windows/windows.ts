@@ -1,8 +1,4 @@
-import { diagnose } from "../diagnosis/diagnosis.ts";
-import { type Match, search } from "./search.ts";
 import {
-  Blame,
-  BlameQuery,
   Conversation,
   ConversationQuery,
   clearCause,
@@ -25,16 +21,17 @@ import {
 } from "@headwater/model";
 import { z } from "zod";
 import type { Analysis } from "../../analysis.ts";
-import { withCited } from "../attribution/blame.ts";
 import { conversation } from "../conversation/conversation.ts";
 import { trailsOf } from "../conversation/trails.ts";
+import { diagnose } from "../diagnosis/diagnosis.ts";
 import { perAnalysis, question } from "../question.ts";
 import { boundedWhy } from "./citations.ts";
 import { driftWindows } from "./drift-window.ts";
 import { eventPage } from "./event-page.ts";
 import { graphWindow } from "./graph-window.ts";
 import { listPage } from "./list-page.ts";
-import { opening, shortened } from "./opening.ts";
+import { opening } from "./opening.ts";
+import { type Match, search } from "./search.ts";
 import { sliceSummary } from "./slice-summary.ts";
 import { stepGraph } from "./step-graph.ts";
 import { orderAxis, timeAxis } from "./time-axis.ts";
@@ -88,7 +85,9 @@ export const WINDOWS = {
     path: "opening",
     summary: "A run's report, abridged if the run is large.",
     gives: Opening,
-    answer: perAnalysis((analysis) => opening(report(analysis), steps(analysis), analysis.worst(), diagnosis(analysis))),
+    answer: perAnalysis((analysis) =>
+      opening(report(analysis), steps(analysis), analysis.worst(), diagnosis(analysis)),
+    ),
   }),
   listPage: question({
     path: "list",
@@ -110,13 +109,6 @@ export const WINDOWS = {
     query: DriftQuery,
     gives: DriftWindow,
     answer: (analysis, query) => drift(analysis)(query),
-  }),
-  blameWindow: question({
-    path: "blame",
-    summary: "Where a failure, a finding or any step began to go wrong, with its long lists shortened.",
-    query: BlameQuery,
-    gives: Blame,
-    answer: (analysis, query) => shortened(withCited(analysis.linked, shortened(analysis.blame(query)))),
   }),
   whyWindow: question({
     path: "why",

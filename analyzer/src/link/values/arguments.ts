@@ -1,4 +1,3 @@
-import { speakerOf } from "./principal.ts";
 import { type Argument, groupBy, oneLine, type Policy, type Principal } from "@headwater/model";
 import { maxBy } from "../../common/collections.ts";
 import { rounded } from "../../common/numbers.ts";
@@ -6,6 +5,7 @@ import { type Event, ids } from "../../read/event.ts";
 import { type Leaf, leavesOf } from "../../read/payloads.ts";
 import { type Holding, placesOf } from "./holdings.ts";
 import { holdingsOf } from "./origin.ts";
+import { speakerOf } from "./principal.ts";
 import { givenWithSign, isNegative } from "./signs.ts";
 import { isGrounded, isInDoubt, statedBy, type Use } from "./use.ts";
 import { excerptOf } from "./value-edges.ts";
@@ -57,10 +57,21 @@ function withSign(argument: Argument, event: Event, use: Use, policy?: Policy): 
   if (source === origin) return argument;
   if (source) {
     const alternatives = use.alternatives?.filter((other) => other !== source.event);
-    return argumentOf(event, argument.path, argument.value as Leaf["value"], { ...use, origin: source, alternatives }, policy);
+    return argumentOf(
+      event,
+      argument.path,
+      argument.value as Leaf["value"],
+      { ...use, origin: source, alternatives },
+      policy,
+    );
   }
   const expression = `${negative ? "" : "-"}${value.text}${SIGN_CHANGED}`;
-  return { ...argument, grounding: "derived", principal: undefined, derivation: { expression, origins: [origin.event.id] } };
+  return {
+    ...argument,
+    grounding: "derived",
+    principal: undefined,
+    derivation: { expression, origins: [origin.event.id] },
+  };
 }
 
 /** The use that speaks for a whole leaf. */

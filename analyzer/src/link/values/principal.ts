@@ -34,6 +34,6 @@ const SPOKEN = new Set(["input", "output", "model", "tool", "memory", "world", "
 
 /** The same for any event, as a reader is told it. An approval or a container may hold anyone's words. */
 export function speakerOf(event: Event, leaf: Pick<Leaf, "key" | "value">, policy?: Policy): Principal | undefined {
-  if (AGENTS_OWN.has(event.kind) || event.delegation) return "agent";
+  if (AGENTS_OWN.has(event.kind)) return "agent";
   return SPOKEN.has(event.kind) ? principalOf(event, leaf, policy) : undefined;
 }

@@ -1,9 +1,9 @@
-import { trailOf } from "../../trail.ts";
-import { z } from "zod";
 import { parse } from "node:querystring";
 import { API, ofRuns, WINDOWS } from "@headwater/analyzer";
 import { CohortFilter, Cohorts, EventPage, EventPageQuery, Hop, type QuestionForm, SliceQuery } from "@headwater/model";
+import { z } from "zod";
 import { ANSWERS, type Answers, type AnyAnswers, answerOn } from "../../answers.ts";
+import { trailOf } from "../../trail.ts";
 import { parseQuery } from "../query.ts";
 import { jsonRoute, type Route } from "../route.ts";
 
