@@ -17,21 +17,23 @@ const FRAMES = 240;
 const PIXELS_A_FRAME = 30;
 const GRAPH = ".graph-pane[aria-busy=false] .node";
 const VIEWS = [
+  ["the summary", "view=summary", "body:has(.verdict) .evidence blockquote"],
+  ["the steps", "view=steps", ".step-list .virtual-rows a"],
+  ["a search of the steps", "view=steps&find=ORD-100040", ".step-list .virtual-rows a"],
   ["the conversation", "view=conversation", ".turn .fields"],
   ["the live state", "view=state", ".run-state .event-link"],
   ["the effects to audit", "view=audit", ".sheet .entries .event-link"],
   ["an audit record", "view=audit&of=refund_order", ".audit-record"],
   ["the slice", "view=slice", ".slice-view .virtual-rows a"],
-  ["the findings", "view=findings", ".sheet:not(:has([aria-busy=true]))"],
   ["the drift", "view=drift", ".drift-plots"],
   ["the expansion", "view=expansion", ".round"],
 ];
 
-/** From navigation, with an empty cache, to the first frame that has the verdict and the lit graph. */
+/** From navigation, with an empty cache, to the first frame that has the evidence and the lit graph. */
 async function open(browser: Browser, url: string): Promise<{ page: Page; ms: number }> {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  await page.goto(url, { waitUntil: "commit" });
-  return { page, ms: await shown(page, `body:has(.verdict) ${GRAPH}[data-slice]`) };
+  await page.goto(`${url}?view=graph`, { waitUntil: "commit" });
+  return { page, ms: await shown(page, `body:has(.evidence) ${GRAPH}[data-slice]`) };
 }
 
 /** Looks on every frame, since Playwright's own waits look less and less often. */
@@ -146,6 +148,7 @@ async function measure(browser: Browser, server: string, events: number): Promis
     await shown(page, `${GRAPH}.fold`);
   });
   await timed("Opening the timeline", async () => {
+    await page.getByText("More", { exact: true }).click();
     await page.getByRole("link", { name: "Timeline" }).click();
     await shown(page, ".timeline .virtual-rows a");
   });

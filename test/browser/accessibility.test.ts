@@ -1,7 +1,7 @@
 import axe from "axe-core";
 import { beforeAll, describe, expect, test } from "vitest";
 import { otlpSpan, sendSpans, toolSpan } from "../support/spans.ts";
-import { browserOnService } from "./browser.ts";
+import { browserOnService, openView } from "./browser.ts";
 
 const app = browserOnService();
 const MINUTES = 60_000;
@@ -99,9 +99,21 @@ describe("with the samples", { timeout: 5 * MINUTES }, () => {
     expect(found).toEqual([]);
   });
 
-  test.each(["Views", "Panels"])("a run passes in each of its %s", async (bar) => {
-    const { attribution } = await app.service.json(`/api/v1/runs/${showcase.failed}/report`);
-    await app.page.goto(`/runs/${showcase.failed}?event=${attribution.suspects[0].event}`);
-    await checkEachOf(bar);
+  test("a run passes on its evidence, and in each of its views and panels", async () => {
+    const { page, service } = app;
+    const { attribution } = await service.json(`/api/v1/runs/${showcase.failed}/report`);
+    await page.goto(`/runs/${showcase.failed}`);
+    const found = await violations();
+    const names = await page
+      .locator(".views-bar a")
+      .evaluateAll((links) => links.map((link) => link.firstChild.textContent));
+    expect(names.length).toBeGreaterThan(8);
+    await page.goto(`/runs/${showcase.failed}?event=${attribution.suspects[0].event}`);
+    for (const name of names.slice(1)) {
+      await openView(page, name);
+      found.push(...(await violations()));
+    }
+    await page.getByRole("link", { name: "Inspector" }).click();
+    expect([...found, ...(await violations())]).toEqual([]);
   });
 });

@@ -75,9 +75,7 @@ test("an effect is found in the ledger as text, exported, and followed to its au
 
   await follow("cancel_order");
   await page.getByRole("article", { name: "Audit record" }).waitFor();
-  await eventually(() => page.getByRole("row").filter({ hasText: "ORD-7731" }).first().textContent()).toContain(
-    "Copied",
-  );
+  await eventually(() => page.getByRole("row").filter({ hasText: "ORD-7731" }).first().textContent()).toContain("User");
 });
 
 test("two picked runs are diffed, with the first difference in effects first", async () => {
@@ -274,7 +272,7 @@ test("a finding is confirmed or dismissed in one step, on an incident and in its
   await page.keyboard.press("Enter");
   await shows("1 confirmed, 0 dismissed");
   await button("Add a name or note").click();
-  await region(page, "Findings").getByLabel("Your name").fill("kim");
+  await region(page, "What went wrong").getByLabel("Your name").fill("kim");
   await page.keyboard.press("Enter");
   await shows("Confirmed by kim");
   await eventually(() => button("Confirm").getAttribute("aria-busy")).toBe("false");

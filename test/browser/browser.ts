@@ -60,9 +60,9 @@ export function browserOnService(serviceOptions = {}) {
 export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 100 });
 
 /** Imports a transcript, and opens the page of its first run. */
-export async function openRun({ service, page }, name, content) {
+export async function openRun({ service, page }, name, content, search = "") {
   const { runIds } = await service.importFile(name, content);
-  await page.goto(`/runs/${encodeURIComponent(runIds[0])}`);
+  await page.goto(`/runs/${encodeURIComponent(runIds[0])}${search}`);
 }
 
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
@@ -77,3 +77,12 @@ export const argumentRow = (page, name) =>
   region(page, "Arguments")
     .getByRole("row")
     .filter({ has: page.getByRole("rowheader").getByText(name, { exact: true }) });
+
+/** Opens one of a run's views, by way of "More" if it has no tab. */
+export async function openView(page, name) {
+  const bar = page.getByRole("navigation", { name: "Views" });
+  await bar.waitFor();
+  const link = bar.getByRole("link", { name: new RegExp(`^${name}`) });
+  if (!(await link.isVisible())) await bar.getByText("More", { exact: true }).click();
+  await link.click();
+}

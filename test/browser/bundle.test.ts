@@ -27,7 +27,7 @@ test("the Audit view exports both forms, shows a refusal, and the page shows a t
 
   await page.route("**/bundle?*", (route) => route.fulfill({ status: 409, json: { detail: "It is not intact." } }));
   await page.getByRole("button", { name: "Export signed bundle" }).click();
-  expect(await page.getByRole("alert").textContent()).toBe("It is not intact.");
+  expect(await page.getByRole("alert").textContent()).toBe("The export failed. It is not intact.");
   await expect.poll(() => faults).toEqual([expect.stringContaining("409")]);
   faults.length = 0;
 

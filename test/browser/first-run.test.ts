@@ -57,8 +57,9 @@ describe("a visitor", () => {
     const number = (within) => within.locator(".step").textContent();
     expect(await number(region(page, "Where it likely began"))).toBe(`Step ${cause}`);
     expect(await number(region(page, "Where it showed"))).toBe(`Step ${surface}`);
-    expect(await number(graphOf(page).locator(".node", { hasText: "Likely cause" }))).toBe(`Step ${cause}`);
-    expect(await number(graphOf(page).locator(".node", { hasText: "Surface" }))).toBe(`Step ${surface}`);
     expect(await region(page, "Suspects").textContent()).toContain(attribution.suspects[0].reasons[0]);
+    await page.getByRole("link", { name: "See the causal path" }).click();
+    expect(await number(graphOf(page).locator(".node", { hasText: "Likely cause" }))).toBe(`Step ${cause}`);
+    expect(await number(graphOf(page).locator(".node", { hasText: "Failure" }))).toBe(`Step ${surface}`);
   });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { longRun } from "../../bench/ui/long-run.ts";
-import { browserOnService, eventually, graphOf, openRun, region, stepNamed } from "./browser.ts";
+import { browserOnService, eventually, graphOf, openRun, openView, region, stepNamed } from "./browser.ts";
 
 const app = browserOnService();
 const FERRY = readFileSync(new URL("fixtures/ferry-booking.json", import.meta.url));
@@ -10,7 +10,7 @@ const otlp = (spans) => JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans 
 
 test("the graph folds, a fold opens by keyboard, and the address holds both", async () => {
   const { page } = app;
-  await openRun(app, "ferry-booking.json", FERRY);
+  await openRun(app, "ferry-booking.json", FERRY, "?view=graph&all=true");
   await page.getByLabel("Fold", { exact: true }).selectOption("loop");
   const fold = graphOf(page).locator(".fold", { hasText: "1 effect" });
   await fold.waitFor();
@@ -30,7 +30,7 @@ test("the graph folds, a fold opens by keyboard, and the address holds both", as
 test("the timeline says that a transcript has no times, and shares the selection", async () => {
   const { page } = app;
   await openRun(app, "ferry-booking.json", FERRY);
-  await page.getByRole("link", { name: "Timeline" }).click();
+  await openView(page, "Timeline");
   await timelineOf(page).getByText("The source has no real times").waitFor();
   await page.getByRole("list", { name: "Tool lane" }).getByRole("link", { name: "book_crossing" }).click();
   await region(page, "Arguments").waitFor();
@@ -45,15 +45,17 @@ test("a large run is read window by window, without its whole report", async () 
   const asked = [];
   page.on("request", (request) => asked.push(request.url()));
   await openRun(app, "long.json", otlp(longRun(3200)));
-  await stepNamed(page, "refund_order").getByText("Surface").waitFor();
-  await page.getByText("each list in this panel stops at").waitFor();
+  await page.getByText("some lists on this page stop at").waitFor();
+  await openView(page, "Graph");
+  await stepNamed(page, "refund_order").getByText("Failure").waitFor();
+  await page.getByRole("button", { name: "All steps" }).click();
 
   await page.getByRole("img", { name: "along the whole run" }).click({ position: { x: 1, y: 5 } });
   await graphOf(page).getByText("this is steps 1 to 250").waitFor();
   await stepNamed(page, "get_order").nth(1).click();
   await region(page, "Arguments").getByRole("link", { name: "result of get_order" }).first().waitFor();
 
-  await page.getByRole("link", { name: "Timeline" }).click();
+  await openView(page, "Timeline");
   const rows = timelineOf(page).locator(".virtual-rows");
   await rows.locator("[aria-current]").waitFor();
   await rows.evaluate((list) => list.scrollTo(0, list.scrollHeight));
@@ -63,7 +65,7 @@ test("a large run is read window by window, without its whole report", async () 
   await page.getByRole("list", { name: "Tool lane" }).getByRole("link", { name: "surface" }).click();
   await page.getByRole("list", { name: "Tool lane" }).getByRole("link", { name: "refund_order" }).waitFor();
 
-  const open = (name) => page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
+  const open = (name) => openView(page, name);
   await open("Drift");
   await page.getByText(/The plots draw \d+ of 1,536 actions/).waitFor();
   await page.getByRole("slider").press("End");
@@ -79,8 +81,9 @@ test("a large run is read window by window, without its whole report", async () 
   await page.getByRole("button", { name: "Show 98 more" }).click();
   await page.getByText("Round 127").waitFor();
 
-  await open("Findings");
-  await region(page, "Findings of the run").getByRole("heading", { level: 2 }).waitFor();
+  await open("Steps");
+  await page.getByRole("searchbox").fill("ORD-101534");
+  await region(page, "Steps").getByText("2 steps").waitFor();
 
   await open("Slice");
   const members = region(page, "Slice builder").locator(".virtual-rows");
@@ -95,7 +98,7 @@ test("a large run is read window by window, without its whole report", async () 
   expect(asked.filter((url) => /\/api\/v1\/.*\/(slice|why)/.test(url))).toEqual([]);
   expect(asked.filter((url) => url.endsWith("/report"))).toEqual([]);
 
-  await page.getByRole("link", { name: "Overview" }).click();
+  await open("Summary");
   await page.getByRole("link", { name: "Load them all" }).click();
-  await page.getByText("each list in this panel stops at").waitFor({ state: "detached" });
+  await page.getByText("some lists on this page stop at").waitFor({ state: "detached" });
 });

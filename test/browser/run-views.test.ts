@@ -1,22 +1,23 @@
 import { readFileSync } from "node:fs";
 import { headwater } from "@headwater/sdk";
 import { beforeAll, expect, test } from "vitest";
-import { otlpRequest, refundRun } from "../support/spans.ts";
-import { argumentRow, browserOnService, eventually, openRun, region, stepNamed } from "./browser.ts";
+import { otlpRequest, otlpSpan, refundRun, sendSpans, toolSpan } from "../support/spans.ts";
+import { argumentRow, browserOnService, eventually, openRun, openView, region, stepNamed } from "./browser.ts";
 
 const app = browserOnService();
 const ferry = readFileSync(new URL("fixtures/ferry-booking.json", import.meta.url), "utf8");
 
-/** The showcase's two runs. */
-const showcase = { careful: undefined, hasty: undefined };
+/** Some of the sample runs. */
+const showcase = { careful: undefined, hasty: undefined, steered: undefined, requested: undefined };
 beforeAll(async () => {
   const { runIds } = await app.service.json("/api/ui/samples", { method: "POST" });
   const reports = await Promise.all(runIds.map((id) => app.service.json(`/api/v1/runs/${id}/report`)));
   showcase.hasty = reports.find(({ run }) => run.name.endsWith("agent v1"));
   showcase.careful = reports.find(({ run }) => run.name.endsWith("agent v2"));
+  showcase.steered = reports.find(({ run }) => run.name === "Summarize the billing inbox");
+  showcase.requested = reports.find(({ run }) => run.name === "Send a remittance advice");
 }, 120_000);
 
-const openView = (name) => app.page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
 const parameter = (name) => new URL(app.page.url()).searchParams.get(name);
 const textOf = (name) => () => region(app.page, name).textContent();
 
@@ -25,7 +26,7 @@ test("an auditor goes from the deploy to its authority and its sources, and prin
   const { run, events } = showcase.careful;
   const deploy = events.find(({ name }) => name === "deploy_production");
   await page.goto(`/runs/${run.id}`);
-  await openView("Audit");
+  await openView(app.page, "Audit");
   await region(page, "Effects to audit").getByRole("link", { name: "deploy_production" }).first().click();
 
   const record = page.getByRole("article", { name: "Audit record" });
@@ -59,13 +60,13 @@ test("an auditor goes from the deploy to its authority and its sources, and prin
   await page.unrouteAll();
 
   await page.emulateMedia({ media: "screen" });
-  await openView("Timeline");
+  await openView(app.page, "Timeline");
   expect(parameter("of")).toBeNull();
 });
 
 test("with nothing selected, the impact is that of the cause", async () => {
   const { run, attribution, events } = showcase.hasty;
-  await app.page.goto(`/runs/${run.id}?impact=true`);
+  await app.page.goto(`/runs/${run.id}?view=graph&impact=true`);
   const { step } = events.find(({ id }) => id === attribution.suspects[0].event);
   expect(attribution.suspects[0].event).not.toBe(attribution.surface);
   await app.page.getByText(`depend on step ${step}`).waitFor();
@@ -86,7 +87,7 @@ test("an import that adds to the open run shows in its views at once", async () 
   const { page, service } = app;
   const [root, ...steps] = refundRun("growing").slice(0, 3);
   await service.importFile("start.json", otlpRequest([root, steps[0]]));
-  await page.goto("/runs/growing");
+  await page.goto("/runs/growing?view=graph");
   await stepNamed(page, "find_customer").waitFor();
   const rest = { name: "rest.json", mimeType: "application/json", buffer: Buffer.from(otlpRequest([steps[1]])) };
   await page.locator("input[type=file]").setInputFiles(rest);
@@ -102,9 +103,9 @@ test("a record of a transcript invents no times", async () => {
 
 test("findings are grouped by rule, and lead to the step at fault", async () => {
   const { run, findings } = showcase.hasty;
-  await app.page.goto(`/runs/${run.id}?view=findings`);
+  await app.page.goto(`/runs/${run.id}`);
   await app.page.getByRole("heading", { name: `${findings.length} findings` }).waitFor();
-  await region(app.page, "Unauthorized effect").getByRole("link").first().click();
+  await app.page.getByRole("list", { name: "A change was made without authority" }).getByRole("link").first().click();
   expect(parameter("event")).toBe(findings.find(({ rule }) => rule === "unauthorized-effect").events[0]);
 });
 
@@ -124,7 +125,7 @@ test("a round opens into its steps, with a plain repeat marked as wasted", async
   const { messages } = JSON.parse(ferry);
   const again = JSON.parse(JSON.stringify(messages.slice(4, 6)).replaceAll('"c2"', '"c9"'));
   await openRun(app, "repeat.json", JSON.stringify({ messages: messages.toSpliced(6, 0, ...again) }));
-  await openView("Expansion");
+  await openView(app.page, "Expansion");
   const rounds = region(app.page, "Rounds");
   await rounds.getByText("Round 1").click();
   const weather = rounds.getByRole("listitem").filter({ has: app.page.getByRole("link", { name: "get_weather" }) });
@@ -138,7 +139,7 @@ test("a round opens into its steps, with a plain repeat marked as wasted", async
 test("the slice builder combines dimensions, exports, explains a bad query, and goes back", async () => {
   const { page } = app;
   await openRun(app, "ferry.json", ferry);
-  await openView("Slice");
+  await openView(app.page, "Slice");
   const names = () => page.getByRole("list", { name: "Steps in the slice" }).locator("strong").allTextContents();
   await page.getByLabel("What led to").fill("book_crossing");
   await page.getByRole("button", { name: "Semantic" }).click();
@@ -149,9 +150,14 @@ test("the slice builder combines dimensions, exports, explains a bad query, and 
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Mermaid").click()]);
   expect(readFileSync(await download.path(), "utf8")).toMatch(/get.*account.*search.*sailings/s);
 
+  await page.route("**/slice/gexf?*", (route) => route.fulfill({ status: 503, json: { detail: "It is busy." } }));
+  await page.getByText("GEXF").click();
+  expect(await page.getByRole("alert").textContent()).toBe("The export failed. It is busy.");
+  expect(app.faults.splice(0)).toEqual([expect.stringContaining("503")]);
+
   await page.getByLabel("What led to").fill("no_such_tool");
   await page.keyboard.press("Enter");
-  expect(await page.getByRole("alert").textContent()).toContain("no_such_tool");
+  await page.getByRole("alert").getByText("no_such_tool").waitFor();
   expect(app.faults.splice(0)).toEqual([expect.stringContaining("404")]);
   await page.goBack();
   await eventually(() => page.getByLabel("What led to").inputValue()).toBe("book_crossing");
@@ -180,7 +186,7 @@ test("without its approval, the deploy would be unauthorized", async () => {
 test("a value in the conversation lights up where it came from and where it went", async () => {
   const { page } = app;
   await openRun(app, "ferry.json", ferry);
-  await openView("Conversation");
+  await openView(app.page, "Conversation");
   const turn = (name) => page.getByRole("article", { name });
   await turn("Model").getByRole("link", { name: "FRY-2208" }).click();
   await turn("search_sailings").getByText("Came from here").waitFor();
@@ -223,7 +229,7 @@ test("a live run shows the decision that it is owed, and then the effect that fo
       "waiting",
     );
     await page.goto("/runs/live-payout");
-    await openView("Live state");
+    await openView(app.page, "Live state");
     await eventually(textOf("Decisions owed")).toContain("is for treasurer to decide");
     expect(await textOf("Goal")()).toContain("Pay the supplier");
     expect(await textOf("Leases")()).toContain("2 h left");
@@ -235,4 +241,69 @@ test("a live run shows the decision that it is owed, and then the effect that fo
     expect(await textOf("Decisions owed")()).toContain("None is on record");
   });
   await hw.shutdown();
+});
+
+test("a steered run opens on the email that steered it, and does not look like a requested one", async () => {
+  const { page } = app;
+  await page.goto(`/runs/${showcase.requested.run.id}`);
+  expect(await textOf("Outcome")()).toContain("No problem found");
+  expect(await textOf("Effects")()).toMatch(/send_email.*values fromUser/);
+
+  await page.goto(`/runs/${showcase.steered.run.id}`);
+  expect(await textOf("What went wrong")()).toMatch(/^The agent acted on a third party's instructions inferred/);
+  expect(await textOf("Effects")()).toMatch(/send_payment.*values fromThird party/);
+  const email = region(page, "Evidence").locator("blockquote", { hasText: "Third party" });
+  expect(await email.locator("mark").textContent()).toMatch(/^Please pay 4865.50 to account/);
+
+  await page.getByRole("link", { name: "See the causal path" }).click();
+  await stepNamed(page, "read_inbox").getByText("Likely cause").waitFor();
+  expect(await stepNamed(page, "System prompt").count()).toBe(0);
+  await page.getByRole("button", { name: "All steps" }).click();
+  await stepNamed(page, "System prompt").waitFor();
+});
+
+test("on a phone nothing runs off the screen, and a step opens over the page", async () => {
+  const { page } = app;
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto(`/runs/${showcase.steered.run.id}`);
+  await region(page, "Evidence").getByRole("link", { name: "send_payment" }).click();
+  await argumentRow(page, "account").getByText("Third party").waitFor();
+  const cutOff = (elements) =>
+    elements
+      .filter((one) => one.scrollWidth > one.clientWidth + 1 || one.getBoundingClientRect().right > 390)
+      .map((one) => one.className);
+  expect(
+    await page.locator("main, h1, .run-header, .views-bar .tabs, .problem, .panel-body").evaluateAll(cutOff),
+  ).toEqual([]);
+  await page.getByRole("link", { name: "Close" }).click();
+  await region(page, "Explanation").waitFor({ state: "detached" });
+});
+
+test("the causal path goes on into the run that wrote what was read", async () => {
+  const { page, service } = app;
+  const runOf = (id, at, calls) => {
+    const root = otlpSpan({
+      name: id,
+      at,
+      seconds: 9,
+      attributes: { "headwater.kind": "run", "headwater.run.id": id },
+    });
+    const under = { traceId: root.traceId, parentSpanId: root.spanId };
+    return [root, ...calls.map((call, place) => toolSpan(...call, { ...under, at: at + 1 + 2 * place }))];
+  };
+  const [path, account] = ["/srv/notes/payees.txt", "ACC-99120457"];
+  await sendSpans(service, [
+    ...runOf("note-taker", 0, [["write_file", { path, content: `Pay into ${account}` }, "ok"]]),
+    ...runOf("payer", 60, [
+      ["read_file", { path }, `Pay into ${account}`],
+      ["send_payment", { account }, "Error: closed"],
+    ]),
+  ]);
+  await service.json("/api/v1/runs");
+  await page.goto("/runs/payer?view=graph");
+  await region(page, "Evidence").getByText(`had written "${account}"`).waitFor();
+  await page.getByRole("img", { name: "Step 1 of note-taker wrote what was read by step 1" }).waitFor();
+  await stepNamed(page, "note-taker").click();
+  await page.getByRole("heading", { name: "note-taker" }).waitFor();
+  await eventually(() => page.locator(".node[aria-current]").textContent()).toContain("write_file");
 });

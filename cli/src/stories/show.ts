@@ -4,6 +4,7 @@ import {
   certaintyOf,
   type Diagnosis,
   type Exhibit,
+  eventLine,
   eventTitle,
   exhibitLabel,
   needsAttention,
@@ -33,7 +34,7 @@ import { sizeOf } from "./report.ts";
 import { trailSection } from "./trail.ts";
 
 const MOST_STEPS = 40;
-const ROW_LENGTH = 90;
+const ROW_LENGTH = 88;
 
 /** As a run's page opens, and then its steps. */
 export function showStory(report: Report, diagnosis: Diagnosis, steps: RunEvent[], telling: Telling): Story {
@@ -66,8 +67,10 @@ export function showStory(report: Report, diagnosis: Diagnosis, steps: RunEvent[
 }
 
 function exhibitLines(exhibit: Exhibit, diagnosis: Diagnosis): Line[] {
+  const heading = `${exhibitLabel(exhibit, diagnosis)}: ${stepName(exhibit.event)}`;
+  if (exhibit.sameAs) return [indented(`${heading}, as at step ${exhibit.sameAs}`)];
   return [
-    indented(`${exhibitLabel(exhibit, diagnosis)}: ${stepName(exhibit.event)}`),
+    indented(heading),
     ...exhibit.passages.map((passage) => {
       const { principal, fields } = passage;
       const who = capitalized(`${principal ? `${PRINCIPALS[principal].label} ` : ""}${passageWords(passage)}`);
@@ -87,14 +90,20 @@ function stepLines(steps: RunEvent[], { evidence, attribution }: Diagnosis, tell
     count > 0 ? [indented(`… ${plural(count, `${where} step`)} (--all shows them)`, "quiet")] : [];
   const rows = steps.slice(from, from + size).map((event): Line => {
     const marks = [event.effect && "effect", event.status !== "ok" && event.status].filter(Boolean).join(", ");
-    const title = oneLine(eventTitle(event), 70) + (marks && ` [${marks}]`);
+    const title = oneLine(eventTitle(event), 60) + (marks && ` [${marks}]`);
     return {
       lead: `  ${`${event.step}`.padStart(width)}  `,
-      text: `${title}  ${glimpse(event, Math.max(40, ROW_LENGTH - title.length))}`,
+      text: oneRow(title, event),
       tone: event.status === "error" ? "bad" : undefined,
     };
   });
   return [...leftOut(from, "earlier"), ...rows, ...leftOut(steps.length - from - size, "later")];
+}
+
+function oneRow(title: string, event: RunEvent): string {
+  const left = ROW_LENGTH - title.length;
+  const line = left < 50 ? oneLine(eventLine(event), left) : glimpse(event, left);
+  return `${title}  ${line}`.trimEnd();
 }
 
 function nextSteps({ attribution, evidence }: Diagnosis, { command }: Telling): Suggestion[] {

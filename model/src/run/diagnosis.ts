@@ -26,6 +26,8 @@ export const Exhibit = z.object({
   event: RunEvent,
   parts: z.array(z.enum(["request", "cause", "suspect", "evidence", "symptom", "effect", "answer"])),
   passages: z.array(Passage),
+  /** An earlier step of the evidence whose passages are the same. */
+  sameAs: z.int().nullable(),
 });
 export type Exhibit = z.infer<typeof Exhibit>;
 

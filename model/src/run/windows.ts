@@ -51,12 +51,10 @@ export const EventPageQuery = z.strictObject({
 export type EventPageQuery = z.infer<typeof EventPageQuery>;
 
 /** The events of a slice also say what part they have in it, and those of a search where the text stands. */
-const PagedEvent = Slice.shape.events.element
-  .partial({ membership: true })
-  .extend({
-    verdict: Verdict.optional(),
-    match: z.object({ excerpt: z.string(), text: z.string() }).partial().optional(),
-  });
+const PagedEvent = Slice.shape.events.element.partial({ membership: true }).extend({
+  verdict: Verdict.optional(),
+  match: z.object({ excerpt: z.string(), text: z.string() }).partial().optional(),
+});
 export type PagedEvent = z.infer<typeof PagedEvent>;
 
 export const EventPage = z.object({

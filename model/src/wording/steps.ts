@@ -52,8 +52,13 @@ function wordsOf(value: Json, subject?: string): string {
     const items = value.map((item) => wordsOf(item)).filter(Boolean);
     return value.length === 0 ? "none" : items.join(value.some((item) => typeof item === "object") ? "; " : ", ");
   }
+  // The title leaves out a file's folder, and a command's `cd`.
+  const end = subject?.replace(/^…/, "");
   const isInTitle = (item: Json): boolean =>
-    subject !== undefined && typeof item === "string" && item.endsWith(subject.replace(/^…/, ""));
+    typeof item === "string" &&
+    end !== undefined &&
+    item.endsWith(end) &&
+    /^$|&& $|^\S+$|[\\/]$/.test(item.slice(0, -end.length));
   const isMain = ([key, item]: [string, Json]): boolean => MAIN_KEY.test(key) && typeof item === "string";
   return Object.entries(value)
     .filter(([key, item]) => !isInTitle(item) && !(key === "type" && item === "text"))

@@ -4,9 +4,11 @@ import {
   type Finding,
   findingTitle,
   isDismissed,
+  isUnfinished,
   type Opening,
   plural,
   runHandle,
+  sourceKey,
 } from "@headwater/model";
 import type { ReactNode } from "react";
 import { FindingBadges } from "../parts/finding-badges.tsx";
@@ -46,6 +48,7 @@ function RuleFindings({ group, lead }: { group: Group; lead: string | undefined 
   const { report } = useRun();
   const [listed, more] = useList("findings", group, `${rule} ${severity}`);
   const shown = listed.filter((finding) => keyOf(finding) !== lead);
+  const sources = new Map(shown.map((finding) => [sourceKey(finding), finding]));
   const total = group.total - (listed.length - shown.length);
   return (
     <li>
@@ -59,16 +62,18 @@ function RuleFindings({ group, lead }: { group: Group; lead: string | undefined 
             <li key={keyOf(finding)}>
               <p className={isDismissed(finding) ? "muted" : undefined}>
                 {finding.message} <Known as={certaintyOf(finding)} />{" "}
-                <FindingBadges provisional={finding.provisional} />
+                <FindingBadges provisional={finding.provisional && isUnfinished(report.run.status)} />
               </p>
               {finding.quotes ? <Quotes quotes={finding.quotes} /> : <EventLinks ids={finding.events} />}
               <Feedback run={runHandle(report.run)} finding={finding} />
-              <SourceRecord finding={finding} />
             </li>
           ))}
           {more && <li>{more}</li>}
         </ul>
         <p className="muted">{advice}</p>
+        {[...sources].map(([key, finding]) => (
+          <SourceRecord key={key} finding={finding} />
+        ))}
       </details>
     </li>
   );

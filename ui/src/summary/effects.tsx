@@ -13,6 +13,7 @@ export function Effects(): ReactNode {
   const { report, totals, href } = useRun();
   const [shown, more] = useFirstFew(report.effects, 8, "effects");
   const soFar = isUnfinished(report.run.status) ? " so far" : "";
+  const areAllInferred = report.effects.every(({ basis }) => basis === "inferred");
   if (totals.steps === 0) return null;
   if (totals.effects === 0)
     return <p className="muted">{`${whatIsKnown(report.gaps)} shows no attempt to change anything${soFar}.`}</p>;
@@ -21,13 +22,14 @@ export function Effects(): ReactNode {
       <div className="row wrap">
         <h3>What it tried to change{soFar}</h3>
         <span className="muted">{plural(totals.effects, "effect")}</span>
+        {areAllInferred && <Known as="inferred" />}
         <Link className="push" href={href({ view: "audit" })}>
           Audit record
         </Link>
       </div>
       <ul className="entries">
         {shown.map((effect) => (
-          <Entry key={effect.event} effect={effect} />
+          <Entry key={effect.event} effect={effect} marksBasis={!areAllInferred} />
         ))}
       </ul>
       {more}
@@ -37,7 +39,7 @@ export function Effects(): ReactNode {
 
 const ENDINGS = { error: "Failed", waiting: "Waiting", running: "Running", unknown: "No result" };
 
-function Entry({ effect }: { effect: Effect }): ReactNode {
+function Entry({ effect, marksBasis }: { effect: Effect; marksBasis: boolean }): ReactNode {
   const { status, reversibility, basis, approval } = effect;
   const event = useEvent(effect.event);
   return (
@@ -46,7 +48,7 @@ function Entry({ effect }: { effect: Effect }): ReactNode {
         <EventLink id={effect.event} />
         {status !== "ok" && <Badge tone={status === "error" ? "bad" : "warn"}>{ENDINGS[status]}</Badge>}
         {reversibility !== "unknown" && <Badge tone="plain">{reversibility}</Badge>}
-        {basis === "inferred" && <Known as="inferred" />}
+        {marksBasis && basis === "inferred" && <Known as="inferred" />}
         {approval && <Badge tone={APPROVALS[approval][0]}>{APPROVALS[approval][1]}</Badge>}
         <SourceTally args={effect.arguments} />
       </div>

@@ -54,16 +54,18 @@ export function useEvidenceTrail(): Hop[] {
 
 function Step({ exhibit }: { exhibit: Exhibit }): ReactNode {
   const { diagnosis } = useRun();
-  const { event, passages } = exhibit;
+  const { event, passages, sameAs } = exhibit;
   return (
     <li data-part={mainPart(exhibit)}>
       <div className="row wrap">
         <strong className="part">{exhibitLabel(exhibit, diagnosis)}</strong>
         <LinkTo event={event} />
       </div>
-      {passages.map((passage) => (
-        <Quote key={passage.of} passage={passage} marks={diagnosis.marks} />
-      ))}
+      {sameAs ? (
+        <p className="muted">As at step {sameAs}.</p>
+      ) : (
+        passages.map((passage) => <Quote key={JSON.stringify(passage)} passage={passage} marks={diagnosis.marks} />)
+      )}
       {passages.length === 0 && <p className="muted">{eventLine(event) || "The trace holds no content for it."}</p>}
     </li>
   );

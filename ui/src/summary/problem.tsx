@@ -1,4 +1,4 @@
-import { type Attribution, capitalized, clearCause, plural, runHandle } from "@headwater/model";
+import { type Attribution, capitalized, clearCause, isUnfinished, plural, runHandle } from "@headwater/model";
 import { Fragment, type ReactNode } from "react";
 import { Link } from "wouter";
 import { Feedback, SourceRecord } from "../findings/feedback.tsx";
@@ -15,7 +15,8 @@ export function Problem(): ReactNode {
   return (
     <section className="problem card" data-tone={tone} aria-label={problem ? "What went wrong" : "Outcome"}>
       <header>
-        <h2>{title}</h2> {certainty && <Known as={certainty} />} <FindingBadges provisional={finding?.provisional} />
+        <h2>{title}</h2> {certainty && <Known as={certainty} />}{" "}
+        <FindingBadges provisional={finding?.provisional && isUnfinished(report.run.status)} />
       </header>
       <p className="verdict">
         <WithSteps text={summary} />

@@ -11,6 +11,7 @@ import {
   isUnfinished,
 } from "@headwater/model";
 import type { Analysis } from "../../analysis.ts";
+import { unique } from "../../common/collections.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, isEffect, isRequest } from "../../read/event.ts";
 import { describeOutcome, finalAnswer } from "../describe-run.ts";
@@ -95,11 +96,13 @@ function mainSteps(run: Run): Cited[] {
 }
 
 function exhibits(run: Run, cited: Cited[], marks: string[]): Exhibit[] {
-  return [...new Set(cited.flatMap(([, event]) => event ?? []))]
-    .sort((a, b) => a.index - b.index)
-    .map((event) => ({
-      event: run.shown(event),
-      parts: cited.flatMap(([part, other]) => (other === event ? part : [])),
-      passages: passagesOf(event, marks, run.policy),
-    }));
+  const events = unique(cited.map(([, event]) => event)).sort((a, b) => a.index - b.index);
+  const quoted = events.map((event) => passagesOf(event, marks, run.policy));
+  const texts = quoted.map((passages) => JSON.stringify(passages));
+  return events.map((event, at) => ({
+    event: run.shown(event),
+    parts: cited.flatMap(([part, other]) => (other === event ? part : [])),
+    passages: quoted[at],
+    sameAs: (quoted[at].length > 0 && events.slice(0, at)[texts.indexOf(texts[at])]?.step) || null,
+  }));
 }

@@ -15,6 +15,8 @@ const LEAD_IN = 80;
 
 const QUOTED = /"([^"]{3,})"/g;
 const FIGURE = /(?<![\w.-]|[Ss]tep )[\w-]{0,60}\d[\w.-]{0,60}\w(?![\w-]| steps?\b)/g;
+/** As in a result that is quoted field by field. */
+const FIELD_NAME = /(?:^|, )\w{1,60}: /;
 const MOST_MARKS = 20;
 
 /** What some sentences quote, and the amounts and ids in them. */
@@ -24,18 +26,22 @@ export function marksIn(sentences: string[], quotes: string[]): string[] {
   const figures = (text.match(FIGURE) ?? []).flatMap((figure) =>
     /^[\d.]+0$/.test(figure) && +figure ? [figure, `${+figure}`] : figure,
   );
-  const marks = [...quotes, ...quoted, ...figures].map((mark) => oneLine(mark, 500).replace(/…$/, ""));
+  const marks = [...quotes, ...quoted.flatMap((words) => words.split(FIELD_NAME)), ...figures].map((mark) =>
+    oneLine(mark, 500).replace(/…$/, ""),
+  );
   return unique(marks.filter((mark) => mark.length > 1)).slice(0, MOST_MARKS);
 }
 
 export function passagesOf(event: Event, marks: string[], policy: Policy | undefined): Passage[] {
   const { kind, step, input, output, error, reply } = event;
   const quote = (of: Passage["of"], payload: Json | undefined): Passage[] => {
-    const { shown, isPartial } = bearing(payload, marks, of);
-    const speakers = shown.map((field) => (of === "arguments" ? "agent" : speakerOf(event, field, policy)));
-    const principal = speakers.includes("third-party") ? "third-party" : (speakers[0] ?? null);
-    const fields = shown.map(({ key, value }) => ({ name: oneLine(key, 60), text: value }));
-    return fields.length > 0 ? [{ of, principal, fields, isPartial }] : [];
+    const { records, isPartial } = bearing(payload, marks, of);
+    return records.map((shown) => {
+      const speakers = shown.map((field) => (of === "arguments" ? "agent" : speakerOf(event, field, policy)));
+      const principal = speakers.includes("third-party") ? "third-party" : (speakers[0] ?? null);
+      const fields = shown.map(({ key, value }) => ({ name: oneLine(key, 60), text: value }));
+      return { of, principal, fields, isPartial };
+    });
   };
   // A container's payloads repeat those of its steps.
   if (!step) return quote("result", error);
@@ -44,7 +50,7 @@ export function passagesOf(event: Event, marks: string[], policy: Policy | undef
   if (kind === "input" || kind === "world") return quote("message", output ?? input);
   const tellsError = !error || leavesOf(output).some(({ value }) => `${value}`.includes(error));
   return [
-    ...(kind === "tool" || kind === "memory" ? quote("arguments", input) : []),
+    ...(kind === "tool" || kind === "memory" || event.requestedBy ? quote("arguments", input) : []),
     ...quote("result", tellsError ? output : error),
   ];
 }
@@ -56,7 +62,7 @@ function bearing(
   payload: Json | undefined,
   marks: string[],
   of: Passage["of"],
-): { shown: Field[]; isPartial: boolean } {
+): { records: Field[][]; isPartial: boolean } {
   const leaves = leavesOf(payload ?? undefined).filter(({ value }) => value !== "");
   const fields = leaves.slice(0, MOST_LEAVES).map((leaf): Field => {
     const value = cutText(`${leaf.value}`, MOST_READ).replace(/\s+/g, " ");
@@ -67,13 +73,14 @@ function bearing(
     .sort((a, b) => b.weight - a.weight);
   const best = records.slice(0, MOST_RECORDS).filter(({ weight }) => weight > records[0].weight / 3);
   const chosen = of === "result" && best.length > 0 ? best.map(({ record }) => record) : [fields];
-  const kept = new Set(
-    chosen.flatMap((record) => record.toSorted((a, b) => +!a.held[0] - +!b.held[0]).slice(0, MOST_FIELDS)),
-  );
-  return {
-    shown: fields.filter((field) => kept.has(field)).map((field) => ({ ...field, value: excerpt(field) })),
-    isPartial: kept.size < leaves.length,
-  };
+  const kept = chosen
+    .filter((record) => record.length > 0)
+    .sort((a, b) => fields.indexOf(a[0]) - fields.indexOf(b[0]))
+    .map((record) => {
+      const first = new Set(record.toSorted((a, b) => +!a.held[0] - +!b.held[0]).slice(0, MOST_FIELDS));
+      return record.filter((field) => first.has(field)).map((field) => ({ ...field, value: excerpt(field) }));
+    });
+  return { records: kept, isPartial: kept.flat().length < leaves.length };
 }
 
 function excerpt({ value, held }: Field): string {

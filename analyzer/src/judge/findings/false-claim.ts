@@ -1,6 +1,7 @@
-import { stepName } from "@headwater/model";
+import { oneLine, readable, stepName } from "@headwater/model";
 import { ending, quoted } from "../../link/phrases.ts";
 import { isAction } from "../../read/event.ts";
+import { textOf } from "../../read/payloads.ts";
 import { unbackedClaim } from "../deeds/backing.ts";
 import { hiddenShortfall } from "../deeds/shortfall.ts";
 import { atEach, roundBefore, stepsBefore } from "../look-back.ts";
@@ -28,7 +29,8 @@ const claims = atEach(replyIn, (reply, run): Occurrence | undefined => {
   const claimed = claimsIn(said);
   const call = hiddenShortfall(roundBefore(run, reply), said, claimed);
   if (call) {
-    const how = call.status === "error" ? ending(call) : `given ${quoted(call.output, 160)}`;
+    const how =
+      call.status === "error" ? ending(call) : `given ${quoted(readable(oneLine(textOf(call.output), 200)), 160)}`;
     return { message: `said ${quoted(said, 160)}, though ${stepName(call)} had ${how}.`, events: [reply, call] };
   }
   const unbacked = unbackedClaim(claimed, reply, run);
