@@ -199,3 +199,19 @@ describe("output", () => {
     expect(await ended).toMatchObject({ status: 0, stderr: "" });
   });
 });
+
+describe("show", () => {
+  it("opens on the problem and its evidence, and lists the steps in words", async () => {
+    const { stdout } = await headwater("show", REFUNDS, "--run", "1");
+    expect(stdout).toMatch(/\nEvidence\n {2}Request: step \d.*\n {4}User said: “.*card_8815573.*\nSteps\n/s);
+    expect(stdout).toMatch(/\n +\d+ {2}\w+ \[effect/);
+    expect(stdout).not.toContain('{"');
+  });
+
+  it("gives the same as JSON", async () => {
+    const { diagnosis, steps } = JSON.parse((await headwater("show", REFUNDS, "--run", "0", "--json")).stdout);
+    expect(diagnosis).toMatchObject({ problem: null, title: "No problem found" });
+    expect(steps).toContainEqual(expect.objectContaining({ title: "User", text: expect.stringMatching(/\w/) }));
+    expect(steps.map(({ step }) => step)).toEqual(steps.map((_, at) => at + 1));
+  });
+});

@@ -2,7 +2,7 @@ analyzerVersion: 7
 runs:
   - name: Count the open orders.
     status: completed
-    headline: The trace shows no successful effect.
+    headline: 'Answered: "4117 are open."'
     counts:
       events: 9
       steps: 7
@@ -35,4 +35,4 @@ runs:
     digests:
       bundle: ade4e51d9a1c
       reports: 92fb81f1f74a
-      storedRows: 51becd572352
+      storedRows: 3902697e26c9
