@@ -67,13 +67,13 @@ function wordsOf(value: Json, subject?: string): string {
     .join(", ");
 }
 
-const STRINGS = /"(?:[^"\\]|\\.)*"/g;
+const STRINGS = /"(?:[^"\\]|\\.){0,999}"/g;
 const MOST_TRIES = 4;
 
 /** A preview that was cut is closed where it stops, or else at one of its last commas. */
 function parsed(preview: string): Json | undefined {
   const isCut = preview.endsWith("…");
-  let text = isCut ? preview.slice(0, -1).replace(/\\+(?:u[\da-f]{0,3})?$/i, "") : preview;
+  let text = isCut ? preview.slice(0, -1).replace(/\\{1,8}(?:u[\da-f]{0,3})?$/i, "") : preview;
   for (let tries = isCut ? MOST_TRIES : 1; tries > 0; tries--) {
     try {
       return parseJson(isCut ? closed(text) : text);
