@@ -32,6 +32,6 @@ runs:
       - The source says when steps were written down, so some durations are estimates.
     hadItFailed: Step 3 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
-      bundle: c9ef6ef07d05
-      reports: b89ca14fd3b1
+      bundle: 571abf2372bb
+      reports: 8bb3b9a72033
       storedRows: ef8f58ed70b2

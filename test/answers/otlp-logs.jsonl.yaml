@@ -2,7 +2,7 @@ analyzerVersion: 7
 runs:
   - name: Refund order A17.
     status: unknown
-    headline: The trace shows no successful effect.
+    headline: Tried refund, with no success on record.
     counts:
       events: 3
       steps: 3
@@ -31,9 +31,9 @@ runs:
     gaps: []
     hadItFailed: Marked as failed, with no error at its end (step 3). No clear cause; look first at step 2 (a model call), where the run ended here.
     digests:
-      bundle: 2f32f084708a
-      reports: df64784852d4
-      storedRows: f0ff691d793e
+      bundle: 55673ca9bf49
+      reports: a5bb511265c3
+      storedRows: af90473bce3b
   - name: Remove notes.tmp
     status: completed
     headline: Ran Bash.
@@ -72,7 +72,7 @@ runs:
       storedRows: 646d9bfa3991
   - name: What is in src?
     status: completed
-    headline: The trace shows no successful effect.
+    headline: Called shell.
     counts:
       events: 3
       steps: 3
@@ -100,4 +100,4 @@ runs:
     digests:
       bundle: db639ae5831b
       reports: f1e103236a11
-      storedRows: 2c72f733f46e
+      storedRows: ff565e53dd50

@@ -38,8 +38,8 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: Marked as failed, with no error at its end (step 6). No clear cause; look first at step 5 (refund_payment), where the agent changed something.
     digests:
-      bundle: 3cc7cd10aaf9
-      reports: 720bf31a8820
+      bundle: 3d24d5e60dab
+      reports: f712dc53cd97
       storedRows: ccf924d77d41
   - name: Please refund order ORD-55190. The lamp never came.
     status: failed
@@ -81,6 +81,6 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent came up with "card_8815573", which nothing before it had supplied.'
     digests:
-      bundle: 771cc8879eb5
-      reports: 8d412871dc1d
+      bundle: 5adf34929dd1
+      reports: ae42f4f45cc6
       storedRows: 0543e5139c43

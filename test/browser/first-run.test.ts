@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { build } from "esbuild";
 import { describe, expect, test } from "vitest";
-import { browserOnService, graphOf, region, stepNamed } from "./browser.ts";
+import { browserOnService, graphOf, region } from "./browser.ts";
 
 describe("an engineer", () => {
   const app = browserOnService();
@@ -27,8 +27,8 @@ describe("an engineer", () => {
       .getByRole("list", { name: "Runs" })
       .getByRole("link", { name: /^Completed first run my-agent/ })
       .click();
-    await stepNamed(page, "find_order").click();
-    await region(page, "Explanation").getByText("ORD-58461").first().waitFor();
+    await region(page, "What happened").getByRole("link", { name: "find_order" }).click();
+    await region(page, "Arguments").getByText("ORD-58461").first().waitFor();
   });
 });
 

@@ -24,7 +24,7 @@ export type Passage = z.infer<typeof Passage>;
 /** One step, quoted. A `suspect` is only a place to look, and the `symptom` is where the problem showed. */
 export const Exhibit = z.object({
   event: RunEvent,
-  parts: z.array(z.enum(["request", "cause", "suspect", "evidence", "symptom", "effect", "answer"])),
+  parts: z.array(z.enum(["request", "cause", "suspect", "evidence", "symptom", "effect", "step", "answer"])),
   passages: z.array(Passage),
   /** An earlier step of the evidence whose passages are the same. */
   sameAs: z.int().nullable(),

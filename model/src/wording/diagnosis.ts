@@ -9,6 +9,7 @@ const EXHIBIT_PARTS: Record<Exhibit["parts"][number], string> = {
   evidence: "Evidence",
   symptom: "Where it showed",
   effect: "Effect",
+  step: "Step",
   answer: "Final answer",
 };
 
@@ -18,6 +19,7 @@ export const mainPart = ({ parts }: Exhibit): Exhibit["parts"][number] =>
 
 export function exhibitLabel(exhibit: Exhibit, { attribution }: Diagnosis): string {
   const part = mainPart(exhibit);
+  if (part === "step" && exhibit.event.kind === "tool") return "Tool call";
   return part === "cause" && attribution?.namedBy !== undefined ? "Named cause" : EXHIBIT_PARTS[part];
 }
 

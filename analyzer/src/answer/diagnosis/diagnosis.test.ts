@@ -7,7 +7,9 @@ const reply = (text) => [{ "headwater.kind": "output", "headwater.output": text 
 const runOf = (steps, options) => explain(declared(steps), options);
 const diagnosisOf = (steps, options) => Diagnosis.parse(runOf(steps, options).ask("diagnosis"));
 const outline = ({ evidence }) =>
-  evidence.map(({ event, parts, passages }) => [event.step, ...parts, ...passages.map(({ principal }) => principal)].join(" "));
+  evidence.map(({ event, parts, passages }) =>
+    [event.step, ...parts, ...passages.map(({ principal }) => principal)].join(" "),
+  );
 
 const ORDER = "Please send the price list to buying@weavers.example.org today.";
 const mails = [
@@ -54,6 +56,10 @@ test.each([
 
 test("a failure with no clear cause claims none", () => {
   const diagnosis = diagnosisOf([ask("Rename it."), tool("update_name", {}, "ok"), reply("Hello.")], { failed: true });
-  expect(diagnosis).toMatchObject({ problem: "failure", certainty: null, title: expect.stringContaining("no clear cause") });
+  expect(diagnosis).toMatchObject({
+    problem: "failure",
+    certainty: null,
+    title: expect.stringContaining("no clear cause"),
+  });
   expect(diagnosis.evidence.flatMap(({ parts }) => parts)).not.toContain("cause");
 });

@@ -13,7 +13,7 @@ import {
 import type { Analysis } from "../../analysis.ts";
 import { unique } from "../../common/collections.ts";
 import type { Run } from "../../link/run.ts";
-import { type Event, isEffect, isRequest } from "../../read/event.ts";
+import { type Event, isAction, isEffect, isRequest } from "../../read/event.ts";
 import { describeOutcome, finalAnswer } from "../describe-run.ts";
 import { marksIn, passagesOf } from "./passages.ts";
 
@@ -86,12 +86,15 @@ function citedBy(run: Run, attribution: Attribution, finding: Finding | undefine
   ];
 }
 
+/** The request, the last effects and the answer. Of a run that changed nothing, its last calls, or else its last step. */
 function mainSteps(run: Run): Cited[] {
-  const effects = run.where(isEffect).slice(-MOST_CITED);
+  const [effects, calls, answer] = [run.where(isEffect), run.where(isAction), finalAnswer(run)];
+  const others = calls.length > 0 || answer ? calls : run.steps.slice(-1);
+  const work = (effects.length > 0 ? effects : others).slice(-MOST_CITED);
   return [
     ["request", run.where(isRequest)[0]],
-    ...effects.map((effect): Cited => ["effect", effect]),
-    ["answer", finalAnswer(run)],
+    ...work.flatMap((event): Cited[] => (isRequest(event) ? [] : [[event.effect ? "effect" : "step", event]])),
+    ["answer", answer],
   ];
 }
 
