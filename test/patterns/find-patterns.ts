@@ -18,6 +18,8 @@ async function buildTheRest() {
   (await load("collector/src/index.ts")).createRedactor(createSecretKey(Buffer.alloc(32)));
   (await load("server/src/privacy/mentions.ts")).finderOf("Kim O'Neil");
   (await load("ui/src/parts/marked.tsx")).Marked({ text: "", value: "12.5" });
+  (await load("ui/src/parts/marked.tsx")).Marked({ text: "", value: "order" });
+  for (const text of ["order", "$4,865.50"]) (await load("analyzer/src/answer/windows/search.ts")).search([], text);
 }
 
 /** `unseen` are the files with a `new RegExp` that never ran. */
