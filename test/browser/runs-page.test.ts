@@ -126,3 +126,48 @@ test("a mistyped time stays in its form, and Back leaves a list as open as it wa
   await page.goBack();
   await eventually(() => region(page, "Task").getByRole("link").count()).toBe(7);
 });
+
+test("a point of a trend leads to its runs, and a time is typed and pasted in the reader's zone", async () => {
+  const { page, service } = app;
+  const call = (name, hour, model, usd) =>
+    otlpSpan({
+      at: hour * 3600,
+      attributes: {
+        ...{ "gen_ai.operation.name": "chat", "gen_ai.request.model": model, "headwater.cost_usd": usd },
+        ...{ "user.id": name, tenant: "north" },
+      },
+    });
+  // In Los Angeles the first three are on 14 November, and in UTC only the first is.
+  await sendSpans(service, [
+    call("ana", 0, "big", 2),
+    call("bo", 3, "big", 5),
+    call("cy", 4, "small", 1),
+    call("di", 30, "big", 3),
+  ]);
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("Emulation.setTimezoneOverride", { timezoneId: "America/Los_Angeles" });
+  const users = async () => (await rows().allTextContents()).map((row) => /· (ana|bo|cy|di)/.exec(row)?.[1]);
+
+  await page.goto("/trends?split=model&interval=day");
+  await page.getByLabel("Value").fill("tenant=north");
+  await page.keyboard.press("Enter");
+  await eventually(() => region(page, "Groups").getByRole("rowheader").allTextContents()).toEqual(["big", "small"]);
+  await shows("Cohorts appear when");
+  const chart = page.getByRole("slider", { name: "Cost over time" });
+  await chart.press("Home");
+  expect(await chart.getAttribute("aria-valuetext")).toBe(
+    "big: $7.00, 2023-11-14 00:00 -08:00 to 2023-11-15 00:00 -08:00",
+  );
+  await chart.press("Enter");
+  await eventually(users).toEqual(["bo", "ana"]);
+
+  await page.goto("/runs?attribute=tenant%3Dnorth");
+  async function between(time) {
+    for (const end of ["Since", "Until"]) await page.getByLabel(end, { exact: true }).fill(time);
+    await page.keyboard.press("Enter");
+  }
+  await between("2023-11-14");
+  await eventually(users).toEqual(["cy", "bo", "ana"]);
+  await between(await rows().nth(1).locator(".run-time > span").first().textContent());
+  await eventually(users).toEqual(["bo"]);
+});

@@ -155,6 +155,7 @@ export const EXAMPLES = {
 /** By tool name, the arguments of a call whose answer holds the marker. */
 export const TOOL_EXAMPLES = {
   find_runs: {},
+  trends: { by: "agent" },
   incidents: {},
   blast_radius: { tool: "refund_order" },
   diff: { a: "passed", b: "{run}" },

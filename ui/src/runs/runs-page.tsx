@@ -7,6 +7,7 @@ import { navigate } from "wouter/use-browser-location";
 import { Pager } from "../across/pager.tsx";
 import { useFacets, useRuns } from "../api/queries.ts";
 import { SearchBox } from "../parts/search-box.tsx";
+import { Searching } from "../parts/searching.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useRunFilters } from "../url/run-filters.ts";
 import { oneOf, searchOf } from "../url/search.ts";
@@ -117,6 +118,7 @@ export function RunsPage(): ReactNode {
                 {unsearched}
               </p>
             )}
+            <Searching query={runs} />
             <Loaded query={runs} what="the runs">
               {list}
             </Loaded>
