@@ -148,7 +148,7 @@ test("a point of a trend leads to its runs, and a time is typed and pasted in th
   await browser.send("Emulation.setTimezoneOverride", { timezoneId: "America/Los_Angeles" });
   const users = async () => (await rows().allTextContents()).map((row) => /· (ana|bo|cy|di)/.exec(row)?.[1]);
 
-  await page.goto("/trends?split=model&interval=day");
+  await page.goto("/trends?split=model&interval=day&until=2023-11-20");
   await page.getByLabel("Value").fill("tenant=north");
   await page.keyboard.press("Enter");
   await eventually(() => region(page, "Groups").getByRole("rowheader").allTextContents()).toEqual(["big", "small"]);

@@ -15,8 +15,11 @@ interface Parts {
 /** Each of these reads every run in its range, and changes slowly. */
 const REFRESH_MS = 60_000;
 
+/** A browser that cannot tell its zone keeps UTC. */
+const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone?.replace("Etc/Unknown", "UTC");
+
 export function useTrends(query: Query): UseQueryResult<Trends> {
-  const path = `/trends${searchOf({ ...query, timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone })}`;
+  const path = `/trends${searchOf({ ...query, timeZone: TIME_ZONE })}`;
   return useQuery({
     queryKey: ["runs", path],
     queryFn: ({ signal }) => request<Trends>(path, { signal }),
