@@ -62,6 +62,7 @@ export * from "./service/access.ts";
 export * from "./service/api.ts";
 export * from "./service/audit.ts";
 export * from "./service/bundle.ts";
+export * from "./service/people.ts";
 export * from "./service/privacy.ts";
 export * from "./service/project.ts";
 export * from "./service/server-roles.ts";

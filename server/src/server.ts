@@ -55,7 +55,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   };
   const access = await openAccess(database, options, isLoopback(ip)).catch(abandon);
   const servesData = roles.includes("collector") || roles.includes("api");
-  if (servesData && access.keysNeeded && !access.keyring.hasLiveKey()) await abandon(noKeysError(host));
+  if (servesData && access.keysNeeded && !access.signOn && !access.keyring.hasLiveKey())
+    await abandon(noKeysError(host));
   const url = await listen(server, ip, port, "--port").catch(abandon);
   const notYet: RequestListener = (_req, res) => res.writeHead(503, { "Retry-After": "1" }).end();
   server.on("request", notYet);

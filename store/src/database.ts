@@ -7,6 +7,7 @@ import { migrate } from "./schema/migrations.ts";
 import { type EndedSessions, endedSessions } from "./service/ended-sessions.ts";
 import { type JudgeSpend, judgeSpend } from "./service/judge-spend.ts";
 import { type KeyTable, keyTable } from "./service/keys.ts";
+import { type PersonSessions, personSessions } from "./service/person-sessions.ts";
 import { adoptSecret, checkSecret } from "./service/secret.ts";
 import { projectStore, type Store } from "./store.ts";
 
@@ -16,6 +17,7 @@ export interface Database {
   /** Those that hold records. */
   projects(): Promise<string[]>;
   keys: KeyTable;
+  personSessions: PersonSessions;
   endedSessions: EndedSessions;
   judgeSpend: JudgeSpend;
   arrivals: Arrivals;
@@ -56,6 +58,7 @@ export async function openDatabase(engine: Engine, options: DatabaseOptions): Pr
       return rows.map((row) => row.project);
     },
     keys: keyTable(engine),
+    personSessions: personSessions(engine),
     endedSessions: endedSessions(engine),
     judgeSpend: judgeSpend(engine),
     arrivals: arrivals(engine),

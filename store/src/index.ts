@@ -21,5 +21,6 @@ export type { WrittenSteps } from "./runs/step-edition.ts";
 export type { Search } from "./search/index.ts";
 export type { AlertStore, StoredAlert } from "./service/alerts.ts";
 export { type KeyTable, openKeyTable, type StoredKey } from "./service/keys.ts";
+export type { StoredSession } from "./service/person-sessions.ts";
 export { checkSecret, fingerprintOf, WrongSecretError } from "./service/secret.ts";
 export type { Store } from "./store.ts";

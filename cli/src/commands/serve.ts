@@ -49,11 +49,12 @@ const STOP_MS = 27_000;
 
 const VARIABLES = `
 Variables with no flag:
-  HEADWATER_SECRET           the store's secret, the same in every process (default: the file "secret" in --data)
-  HEADWATER_SIGNING_SECRETS  what seals are signed with, the newest first (default: the store's secret)
-  HEADWATER_ADMIN_KEY        an admin key of the project "default", which is not stored
-  HEADWATER_JUDGE_KEY        the key for --judge-url
-  HEADWATER_LOG_LEVEL        error, warn, debug or silent (default: "warn")`;
+  HEADWATER_SECRET              the store's secret, the same in every process (default: the file "secret" in --data)
+  HEADWATER_SIGNING_SECRETS     what seals are signed with, the newest first (default: the store's secret)
+  HEADWATER_ADMIN_KEY           an admin key of the project "default", which is not stored
+  HEADWATER_OIDC_CLIENT_SECRET  the secret for --oidc-client-id (default: none, as for a public client)
+  HEADWATER_JUDGE_KEY           the key for --judge-url
+  HEADWATER_LOG_LEVEL           error, warn, debug or silent (default: "warn")`;
 
 export function serveCommand(distDir: string, version: string): Command {
   const command = new Command("serve")
@@ -92,7 +93,7 @@ export function serveCommand(distDir: string, version: string): Command {
       port,
       grpc,
       ...storage,
-      ...accessOf(options),
+      ...(await accessOf(options)),
       roles: options.roles,
       kafka: kafkaOf(options),
       distDir,

@@ -3,18 +3,19 @@ import { AUTH_MODES, type AuthMode, InputError } from "@headwater/model";
 import type { ServerOptions } from "@headwater/server";
 import type { Command } from "commander";
 import { oneOf, setting, wholeNumber, withGroup } from "./common.ts";
+import { type SignOnFlags, signOnOf, signOnOptions } from "./sign-on.ts";
 
-export interface AccessFlags {
+export interface AccessFlags extends SignOnFlags {
   auth: AuthMode;
   ingestRequestsPerSecond: number;
   apiRequestsPerSecond: number;
 }
 
 export function withAccess(command: Command): Command {
-  return withGroup(command, "Access:", [
+  withGroup(command, "Access:", [
     setting(
       "--auth <auto|required|off>",
-      "whether keys are needed; auto: except on loopback",
+      "whether a key or a sign-in is needed; auto: except on loopback",
       oneOf(AUTH_MODES),
       "auto",
     ),
@@ -24,11 +25,19 @@ export function withAccess(command: Command): Command {
       wholeNumber(0),
       1000,
     ),
-    setting("--api-requests-per-second <n>", "the same for all other requests", wholeNumber(0), 100),
+    setting(
+      "--api-requests-per-second <n>",
+      "the same for all other requests, and for each person",
+      wholeNumber(0),
+      100,
+    ),
   ]);
+  return withGroup(command, "Single sign-on, by OpenID Connect:", signOnOptions());
 }
 
-export function accessOf(flags: AccessFlags): Pick<ServerOptions, "auth" | "adminKey" | "rates"> {
+export async function accessOf(
+  flags: AccessFlags,
+): Promise<Pick<ServerOptions, "auth" | "adminKey" | "signOn" | "rates">> {
   const adminKey = process.env.HEADWATER_ADMIN_KEY?.trim();
   if (adminKey && !/^[!-~]{32,}$/.test(adminKey))
     throw new InputError(
@@ -37,6 +46,7 @@ export function accessOf(flags: AccessFlags): Pick<ServerOptions, "auth" | "admi
   return {
     auth: flags.auth,
     adminKey,
+    signOn: await signOnOf(flags),
     rates: { ingest: flags.ingestRequestsPerSecond, api: flags.apiRequestsPerSecond },
   };
 }

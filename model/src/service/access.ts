@@ -24,6 +24,8 @@ export const ApiKey = z.object({
   project: z.string(),
   scope: KeyScope,
   createdAt: z.iso.datetime(),
+  /** As the access log names them. */
+  createdBy: z.string().optional(),
   revokedAt: z.iso.datetime().nullable(),
 });
 export type ApiKey = z.infer<typeof ApiKey>;
@@ -38,13 +40,16 @@ export type KeyList = z.infer<typeof KeyList>;
 /** Who the server takes a browser for. */
 export const Session = z.object({
   project: z.string(),
+  /** All that this browser can switch to. */
+  projects: z.array(z.string()),
   scope: KeyScope,
   /** May annotate, and ask the judge. */
   canWrite: z.boolean(),
   /** The model that can be asked to review a run. */
   judge: z.string().optional(),
-  /** Null if no key was needed, and none was given. */
+  /** Both are null if no sign-in was needed, and none was made. */
   keyName: z.string().nullable(),
+  person: z.object({ name: z.string(), subject: z.string(), email: z.string().nullable() }).nullable(),
 });
 export type Session = z.infer<typeof Session>;
 

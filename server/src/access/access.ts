@@ -7,18 +7,21 @@ import {
   InputError,
   KeyScope,
 } from "@headwater/model";
-import type { Database } from "@headwater/store";
+import type { Database, StoredSession } from "@headwater/store";
 import type { Caller } from "./caller.ts";
 import { Keyring } from "./keyring.ts";
+import { admitPerson } from "./people.ts";
 import { rateLimit } from "./rate-limit.ts";
 import { openSessions, type Sessions } from "./sessions.ts";
+import type { Provider, SignOnOptions } from "./sign-on.ts";
 
 export interface AccessOptions {
   /** By default, `auto`. */
   auth?: AuthMode;
   /** An admin key of the default project. */
   adminKey?: string;
-  /** Requests a second for each key, in this process. Without a figure, there is no limit. */
+  signOn?: SignOnOptions;
+  /** Requests a second for each key or person, in this process. Without a figure, there is no limit. */
   rates?: { ingest?: number; api?: number };
 }
 
@@ -26,6 +29,9 @@ interface Credentials {
   /** The header of that name. It counts for more than a session. */
   authorization?: string;
   session?: string;
+  /** Whose that session is, as `sessions.personOf` says, and the project that they have chosen. */
+  person?: StoredSession;
+  project?: string;
   /** A proxy passed the request on, so that it comes from loopback says nothing of who sent it. */
   isProxied?: boolean;
 }
@@ -37,6 +43,7 @@ export interface Access {
   trustsLoopback: boolean;
   keyring: Keyring;
   sessions: Sessions;
+  signOn?: SignOnOptions & { provider: Provider };
   /** Throws an `AccessError` unless the caller has this scope, and is within its rate. */
   admit(credentials: Credentials, scope: KeyScope): Caller;
 }
@@ -50,9 +57,16 @@ export const bearerOf = (authorization = ""): string | undefined => /^Bearer +([
 
 export async function openAccess(database: Database, options: AccessOptions, onLoopback: boolean): Promise<Access> {
   const { auth = "auto", rates = {} } = options;
-  const keysNeeded = auth === "required" || (auth === "auto" && !onLoopback);
+  // Single sign-on under https means a proxy, and a proxy need not leave any mark on a request.
+  const isLocal = onLoopback && !options.signOn?.publicUrl.startsWith("https:");
+  const keysNeeded = auth === "required" || (auth === "auto" && !isLocal);
+  // Most servers have no single sign-on, and need not load its client.
+  const signOn = options.signOn && {
+    ...options.signOn,
+    provider: (await import("./sign-on.ts")).providerOf(options.signOn),
+  };
   const keyring = await Keyring.open(database.keys, options.adminKey);
-  const sessions = await openSessions(database, keyring);
+  const sessions = await openSessions(database, keyring, signOn);
   const limits = { ingest: rateLimit(rates.ingest ?? 0), api: rateLimit(rates.api ?? 0) };
 
   function keyOf({ authorization, session }: Credentials): ApiKey | undefined {
@@ -74,6 +88,12 @@ export async function openAccess(database: Database, options: AccessOptions, onL
   }
 
   function admit(credentials: Credentials, needed: KeyScope): Caller {
+    const { person, authorization } = credentials;
+    if (person && !bearerOf(authorization)) {
+      const caller = admitPerson(person, signOn?.rules ?? [], credentials.project, needed);
+      checkRate(`person ${person.subject}`, needed, "You are over your");
+      return caller;
+    }
     const key = keyOf(credentials);
     if (!key && keysNeeded) throw new AccessError(401, `This server needs a key. ${HOW_TO_SEND}`);
     if (!key && credentials.isProxied && auth === "auto")
@@ -90,16 +110,20 @@ export async function openAccess(database: Database, options: AccessOptions, onL
       const advice = `An admin makes one with \`headwater keys create NAME --scope ${needed}\`.`;
       throw new AccessError(403, `That needs a key with the scope ${wanted}, and yours has ${scope}. ${advice}`);
     }
+    checkRate(id, needed, "This key is over its");
+    return { actor: { kind: "key", id, name }, project, scope };
+  }
+
+  function checkRate(id: string, needed: KeyScope, whose: string): void {
     const kind = needed === "ingest" ? "ingest" : "api";
     if (rates[kind] && !limits[kind](id))
       throw new AccessError(
         429,
-        `This key is over its rate of ${rates[kind]} a second. Try again in a second, or raise --${kind}-requests-per-second.`,
+        `${whose} rate of ${rates[kind]} a second. Try again in a second, or raise --${kind}-requests-per-second.`,
       );
-    return { actor: { kind: "key", id, name }, project, scope };
   }
 
-  return { keysNeeded, trustsLoopback: onLoopback && !keysNeeded, keyring, sessions, admit };
+  return { keysNeeded, trustsLoopback: onLoopback && !keysNeeded, keyring, sessions, signOn, admit };
 }
 
 export function noKeysError(host: string): InputError {

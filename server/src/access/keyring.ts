@@ -125,6 +125,6 @@ function described(text: string, { name, scope }: NewKey, project: string, creat
   };
 }
 
-function shown({ hash: _, createdBy: _created, revokedBy: _revoked, ...key }: StoredKey): ApiKey {
+function shown({ hash: _, revokedBy: _revoked, ...key }: StoredKey): ApiKey {
   return key;
 }

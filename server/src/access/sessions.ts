@@ -1,50 +1,89 @@
-import { createHmac, hash, timingSafeEqual } from "node:crypto";
-import { type ApiKey, DEFAULT_PROJECT } from "@headwater/model";
-import type { Database } from "@headwater/store";
+import { createHmac, hash, randomBytes, timingSafeEqual } from "node:crypto";
+import { type ApiKey, DEFAULT_PROJECT, type Identity } from "@headwater/model";
+import { type Database, StoreBusyError, type StoredSession } from "@headwater/store";
+import { LRUCache } from "lru-cache";
 import type { Keyring } from "./keyring.ts";
+import type { SignOnOptions } from "./sign-on.ts";
 
-export const SESSION_MS = 12 * 3_600_000;
+export const KEY_SESSION_MS = 12 * 3_600_000;
+const PERSON = "person_";
+/** How long another replica of the store may take to have a new session's row. */
+const SPREAD_MS = 10_000;
 
-/** A session is a key's id and an end, signed, so any process that has the secret can check it. Only sign-outs are stored. */
+/**
+ * A session's cookie is its holder and an end, signed, so any process that has the secret can check it. The holder is a
+ * key's id, or a random one whose row says who the person is. A session that ends early is stored as ended.
+ */
 export interface Sessions {
   /** Browsers share cookies among a host's ports, so each store has a name of its own. */
   cookieName: string;
   begin(keyId: string, project: string): string;
-  keyOf(session: string): ApiKey | undefined;
+  beginFor(person: Identity, lifeMs: number): Promise<string>;
+  keyOf(cookie: string): ApiKey | undefined;
+  /** The store is asked only for a well-signed cookie that this process has not seen. */
+  personOf(cookie: string): Promise<StoredSession | undefined>;
+  /** Those in force, newest first. */
+  ofPeople(): Promise<StoredSession[]>;
+  end(session: { id: string; expiresAtMs: number }): Promise<void>;
   /** Ends every copy of it. Anything but a session in force is ignored. */
-  end(session: string): Promise<void>;
+  signOut(cookie: string): Promise<void>;
   /** Learns of the sessions that other processes have ended. */
   refresh(): Promise<void>;
 }
 
-export async function openSessions(database: Database, keyring: Keyring): Promise<Sessions> {
+export async function openSessions(database: Database, keyring: Keyring, signOn?: SignOnOptions): Promise<Sessions> {
   const ended = new Set<string>();
+  const people = new LRUCache<string, StoredSession>({ max: 10_000 });
   const sign = (project: string, text: string): string =>
     createHmac("sha256", database.project(project).key("session")).update(text).digest("hex");
+  // Another provider's groups are not these rules' groups, so its sessions end with the setting.
+  const signForPerson = (claim: string): string =>
+    sign(DEFAULT_PROJECT, `${claim} ${signOn?.issuer} ${signOn?.clientId}`);
 
-  function read(session: string): { id: string; key: ApiKey; endMs: number } | undefined {
-    const [, claim, keyId = "", end, signature] = /^((\w+)\.(\d+))\.([0-9a-f]{64})$/.exec(session) ?? [];
-    const [key, endMs] = [keyring.withId(keyId), Number(end)];
-    if (!key || endMs <= Date.now()) return undefined;
-    if (!timingSafeEqual(Buffer.from(signature), Buffer.from(sign(key.project, claim)))) return undefined;
-    return { id: hash("sha256", session), key, endMs };
+  function inForce(cookie: string): { id: string; expiresAtMs: number; holder: string; key?: ApiKey } | undefined {
+    const [, claim, holder = "", end, signature] = /^((\w+)\.(\d+))\.([0-9a-f]{64})$/.exec(cookie) ?? [];
+    const key = keyring.withId(holder);
+    const due = key ? sign(key.project, claim) : holder.startsWith(PERSON) && signForPerson(claim);
+    if (!due || !timingSafeEqual(Buffer.from(signature), Buffer.from(due))) return undefined;
+    const [id, expiresAtMs] = [hash("sha256", cookie), Number(end)];
+    return ended.has(id) || expiresAtMs <= Date.now() ? undefined : { id, expiresAtMs, holder, key };
   }
 
   const sessions: Sessions = {
     cookieName: `headwater_${sign(DEFAULT_PROJECT, "cookie name").slice(0, 8)}`,
     begin(keyId, project) {
-      const claim = `${keyId}.${Date.now() + SESSION_MS}`;
+      const claim = `${keyId}.${Date.now() + KEY_SESSION_MS}`;
       return `${claim}.${sign(project, claim)}`;
     },
-    keyOf(session) {
-      const found = read(session);
-      return found && !ended.has(found.id) ? found.key : undefined;
+    async beginFor(person, lifeMs) {
+      const beganAtMs = Date.now();
+      const expiresAtMs = beganAtMs + lifeMs;
+      const claim = `${PERSON}${beganAtMs}_${randomBytes(16).toString("hex")}.${expiresAtMs}`;
+      const cookie = `${claim}.${signForPerson(claim)}`;
+      await database.personSessions.add({ ...person, id: hash("sha256", cookie), beganAtMs, expiresAtMs });
+      return cookie;
     },
-    async end(session) {
-      const found = read(session);
-      if (!found || ended.has(found.id)) return;
-      await database.endedSessions.add(found.id, found.endMs);
-      ended.add(found.id);
+    keyOf: (cookie) => inForce(cookie)?.key,
+    async personOf(cookie) {
+      const found = inForce(cookie);
+      if (!found || found.key) return undefined;
+      const session = people.get(found.id) ?? (await database.personSessions.withId(found.id));
+      if (session) people.set(found.id, session);
+      else if (Date.now() - Number(found.holder.split("_")[1]) < SPREAD_MS)
+        throw new StoreBusyError("Your sign-in has not reached this server yet. Try again in a second.");
+      return session;
+    },
+    async ofPeople() {
+      await sessions.refresh();
+      return (await database.personSessions.all()).filter(({ id }) => !ended.has(id));
+    },
+    async end({ id, expiresAtMs }) {
+      await database.endedSessions.add(id, expiresAtMs);
+      ended.add(id);
+    },
+    async signOut(cookie) {
+      const found = inForce(cookie);
+      if (found) await sessions.end(found);
     },
     async refresh() {
       for (const id of await database.endedSessions.all()) ended.add(id);

@@ -18,6 +18,7 @@ const UI_PATHS = [
   "/blast-radius",
   "/effects",
   "/diff",
+  "/admin",
   "/trends",
   "/compare",
   "/survival",
@@ -73,7 +74,7 @@ export function createApp(instance: Instance, services: Services, guards: Reques
 function serve({ scope, handler }: Route, { access, alerts }: Instance, services: Services): RequestHandler {
   return async (req, res, next) => {
     try {
-      const caller = admit(req, scope, access, alerts.publicUrl);
+      const caller = await admit(req, scope, access, alerts.publicUrl);
       const asker = new AbortController();
       res.once("close", () => res.writableFinished || asker.abort(new HttpError(499, "The client has gone.")));
       await handler(services(caller.project, asker.signal), caller)(req, res, next);

@@ -12,7 +12,7 @@ const PATH_PARAMETERS: Record<string, string> = {
 
 export function describeApi(routes: Route[]): Record<string, unknown> {
   const paths: Record<string, object> = {};
-  const promised = routes.filter(({ path }) => !path.startsWith("/api/ui/"));
+  const promised = routes.filter(({ path }) => !/^\/(api\/ui|auth)\//.test(path));
   for (const route of promised) paths[route.path] = { ...paths[route.path], [route.method]: operation(route) };
   return {
     openapi: "3.1.0",

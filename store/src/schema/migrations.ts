@@ -257,6 +257,16 @@ const MIGRATIONS: Change[][] = [
       engine: "ReplacingMergeTree",
       key: "expires_at, id",
     },
+    // The rows name people, so they go once they have expired. After a restore, people sign in again.
+    {
+      name: "person_sessions",
+      columns: `id String, issuer String, subject String, name String, email String, groups Array(String),
+        began_at UInt64, expires_at UInt64`,
+      engine: "ReplacingMergeTree",
+      key: "id",
+      ttl: "toDateTime(intDiv(expires_at, 1000) + 1)",
+      backup: "never",
+    },
 
     {
       name: "judge_spend",

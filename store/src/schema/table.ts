@@ -13,6 +13,8 @@ export interface Table {
   shardKey?: string;
   /** Data-skipping indexes, each as it would follow `INDEX`. */
   indexes?: string[];
+  /** When a row is deleted, as it would follow `TTL`. */
+  ttl?: string;
   settings?: Record<string, number>;
   /**
    * A backup reads tables one after another, those declared later first. `last` is for a table whose rows are written
@@ -51,7 +53,7 @@ export function createTable(table: Table, cluster: string | undefined): string[]
   const { name, columns, key, shardKey = key, indexes = [] } = table;
   const settings = Object.entries({ ...DURABLE, ...(cluster ? REPLICATED : {}), ...table.settings });
   const stored = `CREATE TABLE IF NOT EXISTS ${storedTable(name, cluster)} (${[columns, ...indexes].join(", INDEX ")})
-    ENGINE = ${cluster ? "Replicated" : ""}${table.engine} ORDER BY (${key})
+    ENGINE = ${cluster ? "Replicated" : ""}${table.engine} ORDER BY (${key})${table.ttl ? ` TTL ${table.ttl}` : ""}
     SETTINGS ${settings.map((setting) => setting.join(" = ")).join(", ")}`;
   if (!cluster) return [stored];
   return [

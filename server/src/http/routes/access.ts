@@ -1,11 +1,5 @@
-import { AccessError, ApiKey, allows, CreatedKey, KeyList, NewKey, ProjectName, Session } from "@headwater/model";
-import type { CookieOptions, Request } from "express";
+import { ApiKey, CreatedKey, KeyList, NewKey, ProjectName } from "@headwater/model";
 import { z } from "zod";
-import { bearerOf } from "../../access/access.ts";
-import type { Caller } from "../../access/caller.ts";
-import { SESSION_MS } from "../../access/sessions.ts";
-import type { Service } from "../../service.ts";
-import { sessionIn } from "../admit.ts";
 import { jsonRoute, type Route } from "../route.ts";
 
 export const ACCESS_ROUTES: Route[] = [
@@ -38,67 +32,4 @@ export const ACCESS_ROUTES: Route[] = [
     gives: ApiKey,
     answer: ({ service, caller, params }) => service.access.keyring.revoke(caller, params.keyId),
   }),
-  jsonRoute({
-    name: "getSession",
-    method: "get",
-    path: "/api/ui/session",
-    scope: "read",
-    summary: "Who the server takes this browser for.",
-    gives: Session,
-    answer: async ({ caller, service }) => sessionOf(caller, service),
-  }),
-  jsonRoute({
-    name: "getSignInTerms",
-    method: "get",
-    path: "/api/ui/sign-in",
-    scope: "public",
-    summary: "Whether a browser can go on without a key.",
-    gives: z.object({ keysNeeded: z.boolean() }),
-    answer: async ({ service }) => ({ keysNeeded: service.access.keysNeeded }),
-  }),
-  jsonRoute({
-    name: "signIn",
-    method: "post",
-    path: "/api/ui/sign-in",
-    scope: "read",
-    summary: "Trade the key in the Authorization header for a cookie.",
-    gives: Session,
-    async answer({ service, caller, req, res }) {
-      // If a session could begin another, it would never end.
-      if (caller.actor.kind !== "key" || !bearerOf(req.headers.authorization))
-        throw new AccessError(401, 'To sign in, send a key as "Authorization: Bearer KEY".');
-      const { cookieName, begin } = service.access.sessions;
-      res.cookie(cookieName, begin(caller.actor.id, caller.project), { ...cookieOptions(req), maxAge: SESSION_MS });
-      return sessionOf(caller, service);
-    },
-  }),
-  jsonRoute({
-    name: "signOut",
-    method: "post",
-    path: "/api/ui/sign-out",
-    scope: "public",
-    summary: "End the session, for every copy of its cookie.",
-    gives: z.object({}),
-    async answer({ service, req, res }) {
-      await service.access.sessions.end(sessionIn(req, service.access) ?? "");
-      res.clearCookie(service.access.sessions.cookieName, cookieOptions(req));
-      return {};
-    },
-  }),
 ];
-
-function sessionOf({ project, scope, actor }: Caller, { serverJudge }: Service): Session {
-  return {
-    project,
-    scope: scope as Session["scope"],
-    canWrite: allows(scope, "review"),
-    judge: serverJudge?.model,
-    keyName: actor.kind === "key" ? actor.name : null,
-  };
-}
-
-function cookieOptions(req: Request): CookieOptions {
-  // TLS ends at a proxy. Whoever lies about it harms only their own cookie.
-  const secure = [req.get("origin"), req.get("x-forwarded-proto")].some((value) => value?.startsWith("https"));
-  return { httpOnly: true, sameSite: "strict", secure };
-}

@@ -11,6 +11,8 @@ import { PRIVACY_ROUTES } from "./privacy.ts";
 import { PROBE_ROUTES } from "./probe.ts";
 import { QUESTION_ROUTES } from "./questions.ts";
 import { REVIEW_ROUTE } from "./review.ts";
+import { SESSION_ROUTES } from "./sessions.ts";
+import { SIGN_ON_ROUTES } from "./sign-on.ts";
 
 export const ROUTES: Route[] = [
   ...INGEST_ROUTES,
@@ -19,6 +21,8 @@ export const ROUTES: Route[] = [
   ...ANNOTATION_ROUTES,
   REVIEW_ROUTE,
   ...ACCESS_ROUTES,
+  ...SESSION_ROUTES,
+  ...SIGN_ON_ROUTES,
   ...AUDIT_ROUTES,
   ...PRIVACY_ROUTES,
   ...PROBE_ROUTES,
