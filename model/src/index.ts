@@ -75,6 +75,7 @@ export * from "./wording/figures.ts";
 export * from "./wording/findings.ts";
 export * from "./wording/lanes.ts";
 export * from "./wording/phrases.ts";
+export * from "./wording/privacy-words.ts";
 export * from "./wording/review-words.ts";
 export * from "./wording/run-names.ts";
 export * from "./wording/scores.ts";

@@ -16,7 +16,7 @@ import type {
   TraceRecord,
 } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
-import { type Caller, nameOf } from "./access/caller.ts";
+import { authorOf, type Caller, nameOf } from "./access/caller.ts";
 import type { Questions } from "./analysis/questions.ts";
 import { askRun } from "./ask-run.ts";
 import { type ExportedBundle, exportBundle } from "./audit/export-bundle.ts";
@@ -53,9 +53,9 @@ export interface Service
   search(): Promise<Search>;
   ask: Questions["ask"];
   exportRun: Questions["export"];
-  exportBundle(run: string, query: BundleQuery): Promise<ExportedBundle>;
+  exportBundle(caller: Caller, run: string, query: BundleQuery): Promise<ExportedBundle>;
   /** Resolves once the annotation is durable. */
-  annotate(run: string, given: NewAnnotation): Promise<Annotation>;
+  annotate(caller: Caller, run: string, given: NewAnnotation): Promise<Annotation>;
   score(run: string, given: NewScore): Promise<Score>;
   erase(caller: Caller, request: ErasureRequest): Promise<Erasure>;
 }
@@ -81,7 +81,7 @@ export function servicesOf(instance: Instance): Services {
 }
 
 function createService(
-  { store, prepare, redact }: Intake,
+  { store, prepare, prepareOwn, redact }: Intake,
   instance: Instance,
 ): Omit<Service, "listRuns" | "search" | "cohorts"> {
   const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
@@ -168,13 +168,15 @@ function createService(
 
     ask: (run, question) => questions.ask(run, question),
     exportRun: (run, format) => questions.export(run, format),
-    exportBundle: (run, query) => exportBundle({ store, sealLog, questions, settings: instance.settings }, run, query),
+    exportBundle: ({ actor }, run, query) =>
+      exportBundle({ store, sealLog, questions, settings: instance.settings, by: nameOf(actor) }, run, query),
 
-    async annotate(reference, given) {
+    async annotate({ actor }, reference, typed) {
+      const given = { ...typed, ...authorOf(actor, typed.by) };
       const { id: run } = await store.resolveRun(reference, { whole: true });
       const query = { given, atNanos: `${Date.now()}000000` };
       const draft = await askRun(questions, run, { ask: "draftAnnotation", query });
-      if (draft.record) await writeNow(prepare([draft.record]));
+      if (draft.record) await writeNow(prepareOwn([draft.record]));
       const { by, note } = draft.annotation;
       return { ...draft.annotation, by: redact(by), note: note && redact(note) };
     },

@@ -1,6 +1,7 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { Link } from "wouter";
 import { usePathname } from "wouter/use-browser-location";
+import { AdminPage } from "./admin/admin-page.tsx";
 import { BlastPage } from "./blast/blast-page.tsx";
 import { ComparePage } from "./compare/compare-page.tsx";
 import { DiffPage } from "./diff/diff-page.tsx";
@@ -11,7 +12,7 @@ import { RunPage } from "./run/run-page.tsx";
 import { useImporter } from "./runs/importer.tsx";
 import { RunsPage } from "./runs/runs-page.tsx";
 import { ScorecardPage } from "./scorecard/scorecard-page.tsx";
-import { SessionControls } from "./session/sign-in.tsx";
+import { SessionControls } from "./session/session-controls.tsx";
 import { SurvivalPage } from "./survival/survival-page.tsx";
 import { runIdIn } from "./url/run-url.ts";
 import { recall, remember } from "./url/visit.ts";
@@ -35,6 +36,7 @@ const SCREENS = [
   { path: "/compare", place: "Trends", Page: ComparePage },
   { path: "/survival", place: "Trends", Page: SurvivalPage },
   { path: "/scorecard", place: "Trends", Page: ScorecardPage },
+  { path: "/admin", place: "Admin", Page: AdminPage },
 ];
 
 export function App(): ReactNode {

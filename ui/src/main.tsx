@@ -6,7 +6,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/queries.ts";
 import { App } from "./app.tsx";
-import { SignedIn } from "./session/sign-in.tsx";
+import { SignedIn } from "./session/signed-in.tsx";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

@@ -22,10 +22,13 @@ export interface DraftAnnotation {
   record?: TraceRecord;
 }
 
+/** The server adds `caller`, which no request may hold. */
+export type Given = NewAnnotation & Pick<Annotation, "caller">;
+
 type Said = Pick<Report, "attribution" | "findings" | "annotations">;
 
 /** Step numbers and suspects can change as records come, so the event is fixed by its id now. */
-export function annotate(run: Run, said: Said, given: NewAnnotation, at: string): DraftAnnotation {
+export function annotate(run: Run, said: Said, given: Given, at: string): DraftAnnotation {
   if (run.events.length === 0) throw new InputError("The run has no events to annotate.");
   if (given.verdict) return onFinding(run, said, given, at);
   const leading = said.attribution?.suspects[0]?.event;
@@ -38,16 +41,26 @@ export function annotate(run: Run, said: Said, given: NewAnnotation, at: string)
   return { annotation, record: toRecord(annotation, (event ?? run.events[0]).span.traceId) };
 }
 
-function onFinding(run: Run, { findings, annotations }: Said, given: NewAnnotation, now: string): DraftAnnotation {
+function onFinding(run: Run, { findings, annotations }: Said, given: Given, now: string): DraftAnnotation {
   const found = findingMeant(run, oneOfEachName(findings), given);
-  const { by, verdict, note } = given;
+  const { by, caller, verdict, note } = given;
   const last = annotations.findLast(
     ({ finding, check, event }) => findingName(finding, check, event) === nameOf(found),
   );
-  if (last && last.verdict === verdict && last.by === by && (!note || note === last.note)) return { annotation: last };
+  const isSame = last?.by === by && last.caller === caller && last.verdict === verdict;
+  if (isSame && (!note || note === last.note)) return { annotation: last };
   // The latest word must win, even if the last one came from a clock that is ahead.
   const at = last && BigInt(last.at) >= BigInt(now) ? `${BigInt(last.at) + 1n}` : now;
-  const annotation = { at, event: found.events.at(0), verdict, finding: found.rule, check: found.check, by, note };
+  const annotation = {
+    at,
+    event: found.events.at(0),
+    verdict,
+    finding: found.rule,
+    check: found.check,
+    by,
+    caller,
+    note,
+  };
   const home = run.withId(found.events[0]) ?? run.events[0];
   return { annotation, record: toRecord(annotation, home.span.traceId) };
 }

@@ -39,6 +39,8 @@ export const Bundle = z.strictObject({
     run: z.string(),
     event: z.string().nullable(),
     time: z.iso.datetime(),
+    /** Who exported it, as the access log names them. Release 0.1.0 did not say. */
+    by: z.string().optional(),
     /** Of a bundle that was made as a web page. */
     page: z.strictObject({ layout: z.int(), hash: hex(64) }).nullable(),
   }),

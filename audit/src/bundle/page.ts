@@ -55,6 +55,7 @@ export function renderPage({ about, analysis, report, traces, key }: Contents & 
     Records: `${records} in ${plural(traces.length, "trace")}${erased > 0 ? `; ${erased} erased, wholly or in part` : ""}`,
     "Stand-ins": standIns > 0 ? standInNotice(standIns) : undefined,
     Exported: `${about.time}, with version ${analysis.version} of the analyzer`,
+    "Exported by": about.by,
     "Signing key": html`<code>${key}</code>`,
   };
   const contents = why.map((one, at) => html`<li><a href="#why-${at}">${whyTitle(one)}</a></li>`);

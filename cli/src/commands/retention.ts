@@ -1,4 +1,4 @@
-import { checked, InputError, plural, Retention } from "@headwater/model";
+import { checked, InputError, Retention, retentionWords, shortens } from "@headwater/model";
 import { type Command, InvalidArgumentError } from "commander";
 import { askServer, callApi } from "../client.ts";
 import { type ServerFlags, serverCommand } from "../options/common.ts";
@@ -27,28 +27,15 @@ export function retentionCommand(): Command {
           structureDays: chosen(structureDays, retention.structureDays),
         };
         const wanted = checked(Retention, given, "retention");
-        const [before, after] = [retention, wanted].map(lifetimes);
-        if (!yes && after.some((lifetime, at) => lifetime < before[at]))
+        if (!yes && shortens(wanted, retention))
           throw new InputError(
-            `That would keep ${described(wanted)}. What is older goes for good. To set it, add --yes.`,
+            `That would keep ${retentionWords(wanted)}. What is older goes for good. To set it, add --yes.`,
           );
         retention = await callApi(url, { path: "retention", body: JSON.stringify(wanted), reply: Retention });
       }
-      await show(retention, () => [[{ text: `This project keeps ${described(retention)}.` }]], { json });
+      await show(retention, () => [[{ text: `This project keeps ${retentionWords(retention)}.` }]], { json });
     });
 }
-
-/** In days, of content and of structure. Content goes with the structure at the latest. */
-function lifetimes({ contentDays, structureDays }: Retention): number[] {
-  return [Math.min(contentDays ?? Infinity, structureDays ?? Infinity), structureDays ?? Infinity];
-}
-
-function described(retention: Retention): string {
-  const [content, structure] = lifetimes(retention).map(span);
-  return `content ${content}, and structure ${structure}`;
-}
-
-const span = (count: number): string => (count === Infinity ? "for ever" : `for ${plural(count, "day")}`);
 
 function days(text: string): Days {
   if (text === "forever") return text;

@@ -1,9 +1,5 @@
-import { type AccessEntry, type AccessPage, type Json, plural } from "@headwater/model";
+import { type AccessEntry, type AccessPage, accessFacts } from "@headwater/model";
 import { indented, type Line, type Story } from "../terminal/story.ts";
-
-const MOST_IDS = 3;
-/** They are there for the server and for checks. `--json` shows them. */
-const NOT_FOR_PEOPLE = ["mac", "runToken", "rulesRead"];
 
 export function accessStory({ entries, unsound, next }: AccessPage): Story {
   return [
@@ -16,20 +12,8 @@ export function accessStory({ entries, unsound, next }: AccessPage): Story {
   ];
 }
 
-function entryLines({ sequence, time, action, by, details }: AccessEntry): Line[] {
-  const facts = Object.entries(details).flatMap(([name, value]) => factOf(name, value) ?? []);
-  return [
-    { text: `${sequence}  ${time}  ${action}  by ${by}` },
-    ...(facts.length > 0 ? [indented(facts.join(", "), "quiet")] : []),
-  ];
-}
-
-function factOf(name: string, value: Json): string | undefined {
-  if (NOT_FOR_PEOPLE.includes(name)) return undefined;
-  const kept = /^(content|structure)Days$/.exec(name)?.[1];
-  if (kept) return `${kept} is kept for ${value === null ? "ever" : plural(Number(value), "day")}`;
-  if (value === null) return name === "traceIds" ? "the whole project" : undefined;
-  if (!Array.isArray(value)) return `${name} ${JSON.stringify(value)}`;
-  const rest = value.length > MOST_IDS ? ` and ${value.length - MOST_IDS} more` : "";
-  return value.length > 0 ? `${name} ${value.slice(0, MOST_IDS).join(" ")}${rest}` : undefined;
+function entryLines(entry: AccessEntry): Line[] {
+  const { sequence, time, action, by } = entry;
+  const facts = accessFacts(entry);
+  return [{ text: `${sequence}  ${time}  ${action}  by ${by}` }, ...(facts ? [indented(facts, "quiet")] : [])];
 }

@@ -1,5 +1,6 @@
 import {
   type Annotation,
+  authorWords,
   isoTime,
   listed,
   oneLine,
@@ -21,7 +22,7 @@ export function annotationsSection({ annotations, events }: Report, telling: Tel
 }
 
 export function annotationWords(annotation: Annotation, event: string | undefined): string {
-  const { at, by, cause, score, note, verdict, finding, check } = annotation;
+  const { at, cause, score, note, verdict, finding, check } = annotation;
   const named = `the finding ${finding}${check ? ` "${check}"` : ""}${event ? ` at ${event}` : ""}`;
   const target = event ?? "the run";
   const mark = event ? undefined : score === 0 ? "failed" : score === 1 ? "good" : undefined;
@@ -31,7 +32,7 @@ export function annotationWords(annotation: Annotation, event: string | undefine
     ...(score === undefined ? [] : [`scored ${target} ${score}${mark ? ` (${mark})` : ""}`]),
   ];
   const time = isoTime(at).slice(0, 16).replace("T", " ");
-  return `${by}, ${time} UTC, ${listed(deeds) || `noted on ${target}`}${note ? `: ${note}` : "."}`;
+  return `${authorWords(annotation)}, ${time} UTC, ${listed(deeds) || `noted on ${target}`}${note ? `: ${note}` : "."}`;
 }
 
 /** The low ones first. */

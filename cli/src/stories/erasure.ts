@@ -1,24 +1,24 @@
-import { damageWarning, type Erasure, type ErasureRequest, oneLine, plural } from "@headwater/model";
+import {
+  damageWarning,
+  type Erasure,
+  type ErasureRequest,
+  erasesNothing,
+  erasureWords,
+  NOT_REACHED,
+  oneLine,
+  plural,
+} from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 
 export function erasureStory(erasure: Erasure, request: ErasureRequest): Story {
-  const { done, runs, runIds, content, everything, forged, passedOver = [], tied = [], damagedParts } = erasure;
+  const { done, runs, runIds, passedOver = [], tied = [], damagedParts } = erasure;
   const unreached: Line[] = damagedParts ? [{ text: damageWarning(damagedParts), tone: "bad" }] : [];
   const notMatched = section(
     "Not matched, since the subject is only a part of them",
     passedOver.map(({ value, records }) => indented(`${value}, in ${plural(records, "record")}`)),
   );
-  if (content + everything + forged === 0) {
-    const text = request.run
-      ? "The run has nothing of that kind left to erase."
-      : "No record was found to mention the subject, as it is spelled here.";
-    return [[{ text }], notMatched, unreached];
-  }
-  const losses = [
-    content > 0 && `the content of ${plural(content, "record")}`,
-    everything > 0 && `all but the ids of ${plural(everything, "record")}`,
-    forged > 0 && `${plural(forged, "row")} that did not come through Headwater`,
-  ].filter(Boolean);
+  const text = erasureWords(erasure, request);
+  if (erasesNothing(erasure)) return [[{ text }], notMatched, unreached];
   const notes = [
     request.run &&
       !request.everything &&
@@ -28,18 +28,11 @@ export function erasureStory(erasure: Erasure, request: ErasureRequest): Story {
     request.subject &&
       "Only this value is looked for. Other records of these runs stay, and may hold other details of the subject.",
     done
-      ? `It is ${damagedParts ? "out of the tables" : "off the disk"}. Copies in Kafka, backups, bundles and other exports, SDK spools and sent alerts are not reached.`
+      ? `It is ${damagedParts ? "out of the tables" : "off the disk"}. ${NOT_REACHED}`
       : "Nothing was erased. It cannot be undone; to go ahead, add --yes.",
   ];
   return [
-    [
-      {
-        text: `${done ? "Erased" : "This would erase"} ${losses.join(", and ")}, in ${plural(runs, "run")}.`,
-        tone: "strong",
-      },
-      ...runIds.map((id) => indented(oneLine(id, 200))),
-      ...more(runs - runIds.length),
-    ],
+    [{ text, tone: "strong" }, ...runIds.map((id) => indented(oneLine(id, 200))), ...more(runs - runIds.length)],
     section("What matched", matchLines(erasure)),
     notMatched,
     section(

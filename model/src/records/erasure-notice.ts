@@ -5,6 +5,7 @@ import { bareLog, type TraceRecord } from "./record.ts";
 
 /** The record's event name, and the prefix of its attributes. */
 const ERASURE = "headwater.erasure";
+export const ERASED_BY = `${ERASURE}.by`;
 
 const ErasureNotice = z.object({
   what: z.enum(["content", "everything", "subject"]),

@@ -11,11 +11,20 @@ export function isAnnotation(record: TraceRecord): boolean {
   return record.signal === "log" && (record.name === ANNOTATION || record.attributes["event.name"] === ANNOTATION);
 }
 
+export const CALLER_ATTRIBUTE = `${ANNOTATION}.caller`;
+
+/** Anyone can write a file, so only the server's own annotations say who sent them. */
+export function withoutCaller(record: TraceRecord): TraceRecord {
+  if (!(CALLER_ATTRIBUTE in record.attributes)) return record;
+  const { [CALLER_ATTRIBUTE]: claimed, ...attributes } = record.attributes;
+  return { ...record, attributes: { ...attributes, [`${CALLER_ATTRIBUTE}_claimed`]: claimed } };
+}
+
 /** A note is about a run, and not part of it: it is no event, and no sign of life. */
 export const isNote = (record: TraceRecord): boolean => isAnnotation(record) || isOpinion(record) || isScore(record);
 
 const said = {
-  /** A name, as given. Nothing checks it. */
+  /** A name, as given. For a person who has signed in, the server puts their own in its place. */
   by: z.string().trim().min(1).max(200),
   /** Of a cause. */
   class: FailureClass.optional(),
@@ -41,6 +50,8 @@ export const Annotation = z.object({
   /** The failure began at `event`, which was or was not the first suspect when the person said so. */
   cause: z.enum(["confirmed", "corrected"]).optional(),
   ...said,
+  /** Who the server took the sender for, as the access log names them. Absent if it came in a file, or from 0.1.0. */
+  caller: z.string().optional(),
 });
 export type Annotation = z.infer<typeof Annotation>;
 

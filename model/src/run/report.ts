@@ -46,7 +46,7 @@ export const Finding = z.object({
   /** The first is the one at fault. */
   events: z.array(z.string()),
   /** The latest word of a person on it. */
-  feedback: Annotation.pick({ by: true, at: true, note: true })
+  feedback: Annotation.pick({ by: true, caller: true, at: true, note: true })
     .extend({ verdict: z.enum(["confirmed", "dismissed"]) })
     .optional(),
 });

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { plural } from "../plumbing/text.ts";
 
 /** A JSON text, and the Ed25519 signature of its UTF-8 bytes in hex. The text names the key. */
 export const Signed = z.object({ statement: z.string(), signature: z.string() });
@@ -33,10 +32,6 @@ export const AuditProblem = z.object({
   sequence: z.number().optional(),
 });
 export type AuditProblem = z.infer<typeof AuditProblem>;
-
-export const damageWarning = (parts: number): string =>
-  `The store has set aside ${plural(parts, "damaged part")}, so records may be missing, and no erasure reaches what ` +
-  "lies there. The server's log names the folders when it starts.";
 
 export const RecordCounts = z.object({
   traces: z.int(),

@@ -1,4 +1,6 @@
 // Who may do what, and how those who did something are named. The interface reads this too.
+
+import { oneLine } from "../plumbing/text.ts";
 import type { KeyScope } from "../service/access.ts";
 
 const ALLOWED: Record<KeyScope, KeyScope[]> = {
@@ -23,4 +25,13 @@ export function callerName(recorded: string): string {
   const key = /^key \S+ \((.*)\)$/.exec(recorded)?.[1];
   if (key) return `the key ${key}`;
   return person ?? (Object.hasOwn(WITHOUT_KEY, recorded) ? WITHOUT_KEY[recorded] : recorded);
+}
+
+/** The identity provider vouched for the name, where any other was only typed. */
+export const isSignedIn = (caller: string | undefined): boolean => caller?.startsWith("user ") ?? false;
+
+/** Who said something. A typed name is always marked, so that it cannot pass for a verified one. */
+export function authorWords({ by, caller = "" }: { by: string; caller?: string }): string {
+  if (isSignedIn(caller)) return `${callerName(caller)} (signed in)`;
+  return `${oneLine(by, 60)} (name not verified${caller.startsWith("key ") ? `, with ${callerName(caller)}` : ""})`;
 }

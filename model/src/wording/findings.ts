@@ -1,7 +1,9 @@
 // What every surface takes a finding to mean, and how they speak of people's word on it.
+
 import type { Source, SourceRecord } from "../across/track-record.ts";
 import { oneLine, plural } from "../plumbing/text.ts";
 import type { Finding } from "../run/report.ts";
+import { authorWords } from "./callers.ts";
 
 export const isDismissed = ({ feedback }: Pick<Finding, "feedback">): boolean => feedback?.verdict === "dismissed";
 
@@ -11,7 +13,7 @@ export const needsAttention = (finding: Pick<Finding, "severity" | "feedback">):
 
 /** "medium, inferred, dismissed by kim", where the first two were given. */
 export function withFeedbackWords({ feedback }: Pick<Finding, "feedback">, ...words: string[]): string {
-  return [...words, ...(feedback ? [`${feedback.verdict} by ${oneLine(feedback.by, 60)}`] : [])].join(", ");
+  return [...words, ...(feedback ? [`${feedback.verdict} by ${authorWords(feedback)}`] : [])].join(", ");
 }
 
 /** A judge makes up its titles, so its findings go by the model. */

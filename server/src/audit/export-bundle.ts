@@ -21,6 +21,8 @@ interface Parts {
   sealLog: SealLog;
   questions: Questions;
   settings: Settings;
+  /** Who asked for it. */
+  by: string;
 }
 
 export interface ExportedBundle {
@@ -72,7 +74,13 @@ async function gather(
     .map(({ row: { statement, signature } }) => ({ statement, signature }));
   const policies = settings.policies.map((policy) => JSON.stringify(policy));
   const task = {
-    about: { project: store.project, run: run.id, event: query.event ?? null, time: new Date().toISOString() },
+    about: {
+      project: store.project,
+      run: run.id,
+      event: query.event ?? null,
+      time: new Date().toISOString(),
+      by: parts.by,
+    },
     format: query.format,
     inputs: { maxEvents: settings.maxEvents, silenceMs, policies },
     keys,

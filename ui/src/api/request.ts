@@ -17,9 +17,21 @@ export async function request<T>(path: string, init?: RequestInit, api: Api = "v
   return (await send(path, init, api)).json();
 }
 
+export const post = <T>(path: string, body?: object, api?: Api): Promise<T> =>
+  request(path, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) }, api);
+
+let shownProject: string | undefined;
+
+/** From now on, the public API is asked about this project alone, whichever another tab may switch to. */
+export function pinProject(project: string): void {
+  shownProject = project;
+}
+
 /** Gives only a response that succeeded. */
 export async function send(path: string, init?: RequestInit, api: Api = "v1"): Promise<Response> {
-  const response = await fetch(`/api/${api}${path}`, init).catch((cause) => {
+  const headers = new Headers(init?.headers);
+  if (shownProject && api === "v1") headers.set("x-headwater-project", shownProject);
+  const response = await fetch(`/api/${api}${path}`, { ...init, headers }).catch((cause) => {
     throw new Error("The server does not answer. Check that Headwater is still running.", { cause });
   });
   if (response.ok) return response;

@@ -1,4 +1,13 @@
-import { type Attribution, capitalized, type Finding, oneLine, plural, type Suspect, stepName } from "@headwater/model";
+import {
+  type Attribution,
+  authorWords,
+  capitalized,
+  type Finding,
+  oneLine,
+  plural,
+  type Suspect,
+  stepName,
+} from "@headwater/model";
 import { unique } from "../../common/collections.ts";
 import { rounded } from "../../common/numbers.ts";
 import type { NamedCause } from "../../judge/annotations/judgement.ts";
@@ -172,9 +181,9 @@ function summarize(
   named?: NamedCause,
 ): string {
   if (named) {
-    const { by, cause, note } = named.annotation;
+    const { cause, note } = named.annotation;
     const verb = cause === "confirmed" ? "confirmed" : "says";
-    return `${showed} A person, ${oneLine(by, 60)}, ${verb} that it began at ${stepName(named.event)}${note ? `: “${oneLine(note, 200)}”` : "."}`;
+    return `${showed} A person, ${authorWords(named.annotation)}, ${verb} that it began at ${stepName(named.event)}${note ? `: “${oneLine(note, 200)}”` : "."}`;
   }
   if (!first) return `${showed} The trace shows no cause.`;
   if (first.event === surface && finding) return showed;

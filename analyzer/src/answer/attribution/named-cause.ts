@@ -1,4 +1,4 @@
-import { oneLine } from "@headwater/model";
+import { authorWords, oneLine } from "@headwater/model";
 import type { NamedCause } from "../../judge/annotations/judgement.ts";
 import type { Ranked, SignalClue } from "./rank.ts";
 
@@ -9,7 +9,7 @@ const ANNOTATION_SIGNAL = { name: "annotation", weight: 0, showsFault: true, fin
 export function leadWith({ event, annotation }: NamedCause, ranked: Ranked[], most: number): Ranked[] {
   const own = ranked.find((suspect) => suspect.event === event);
   const note = annotation.note ? `: “${oneLine(annotation.note, 200)}”` : "";
-  const reason = `a person, ${oneLine(annotation.by, 60)}, ${annotation.cause === "confirmed" ? "confirmed" : "named"} this as the cause${note}`;
+  const reason = `a person, ${authorWords(annotation)}, ${annotation.cause === "confirmed" ? "confirmed" : "named"} this as the cause${note}`;
   const clue: SignalClue = { event, reason, strength: 1, signal: ANNOTATION_SIGNAL };
   // The ranker's signs of a fault stay first, so that confirming a cause does not move the run to another incident.
   const clues = own?.clues[0].signal.showsFault ? [...own.clues, clue] : [clue, ...(own?.clues ?? [])];

@@ -24,9 +24,12 @@ export const nameOf = ({ rule, check, events }: Finding): string => findingName(
 /** Marks each finding with the latest word on it. */
 export function withFeedback(findings: Finding[], annotations: Annotation[]): Finding[] {
   const latest = new Map<string, Finding["feedback"]>();
-  for (const { finding, check, event, verdict, by, at, note } of annotations) {
+  for (const { finding, check, event, verdict, by, caller, at, note } of annotations) {
     if (!verdict) continue;
-    latest.set(findingName(finding, check, event), verdict === "withdrawn" ? undefined : { verdict, by, at, note });
+    latest.set(
+      findingName(finding, check, event),
+      verdict === "withdrawn" ? undefined : { verdict, by, caller, at, note },
+    );
   }
   if (latest.size === 0) return findings;
   return findings.map((finding) => {

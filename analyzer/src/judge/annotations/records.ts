@@ -2,7 +2,7 @@
 import { ANNOTATION, Annotation, bareLog, type TraceRecord } from "@headwater/model";
 import { compare } from "../../common/collections.ts";
 
-const FIELDS = ["by", "event", "cause", "class", "score", "verdict", "finding", "check"] as const;
+const FIELDS = ["by", "caller", "event", "cause", "class", "score", "verdict", "finding", "check"] as const;
 
 /** It names no run, so it stays with its trace wherever a late run key takes that. */
 export function toRecord(annotation: Annotation, traceId: string): TraceRecord {

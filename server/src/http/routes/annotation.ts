@@ -11,7 +11,7 @@ export const ANNOTATION_ROUTES: Route[] = [
       "Confirm or dismiss a finding, confirm or correct a run's cause, or add a note or a score. The report lists them.",
     body: { schema: NewAnnotation, noun: "annotation", example: '{ "by": "kim", "note": "Checked." }' },
     gives: Annotation,
-    answer: ({ service, params, body }) => service.annotate(params.id, body),
+    answer: ({ service, caller, params, body }) => service.annotate(caller, params.id, body),
   }),
   jsonRoute({
     name: "scoreRun",

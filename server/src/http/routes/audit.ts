@@ -15,7 +15,7 @@ export const AUDIT_ROUTES: Route[] = [
     gives: ["application/octet-stream"],
     handler: (service, caller) => async (req, res) => {
       const { format, event } = parseQuery(BundleQuery, req.query);
-      const { bytes, traceIds } = await service.exportBundle(`${req.params.id}`, { format, event });
+      const { bytes, traceIds } = await service.exportBundle(caller, `${req.params.id}`, { format, event });
       await service.logAccess(caller, "export", { format: `bundle-${format}`, traceIds });
       res.set("Cache-Control", "no-store").attachment(`bundle.${format}`).type("application/octet-stream").end(bytes);
     },
