@@ -1,7 +1,10 @@
-// No project can see another's data. Every route and MCP tool is tried, with the requests in support/route-examples.ts.
+// No project can see another's data. Every route and MCP tool is tried, by keys and by people, with
+// the requests in support/route-examples.ts.
 import { status } from "@grpc/grpc-js";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { createApp } from "../server/src/http/app.ts";
 import { ROUTES } from "../server/src/http/routes/index.ts";
+import { signOn, startIdentityProvider } from "./support/identity-provider.ts";
 import { ADMIN_KEY, exportOverGrpc, firstKey, makeKey, withKey } from "./support/keys.ts";
 import { EXAMPLES, markedLog, markedRun, mcpRequest, TOOL_EXAMPLES, traceOf } from "./support/route-examples.ts";
 import { judgeEnv, scriptedModel } from "./support/scripted-model.ts";
@@ -9,8 +12,8 @@ import { newDataDir, startService } from "./support/service.ts";
 import { otlpRequest, sendSpans } from "./support/spans.ts";
 
 // Alpha is the default project, which is where a route that forgot its caller would look.
-const alpha = { marker: "alpha", project: "default", keys: { admin: ADMIN_KEY } };
-const bravo = { marker: "bravo", project: "bravo", keys: {} };
+const alpha = { marker: "alpha", project: "default", keys: { admin: ADMIN_KEY }, people: {} };
+const bravo = { marker: "bravo", project: "bravo", keys: {}, people: {} };
 const BOTH_WAYS = [
   [alpha, bravo],
   [bravo, alpha],
@@ -21,19 +24,47 @@ const TOO_WEAK = {
   review: ["ingest", "read"],
   admin: ["ingest", "read", "review"],
 };
+const MAY = { viewer: ["read"], reviewer: ["read", "review"], admin: ["ingest", "read", "review", "admin"] };
+const ROLES = Object.keys(MAY);
 
+const accounts = { nobody: { groups: ["staff"] }, both: { groups: ["alpha-admin", "bravo-viewer"] } };
+for (const { marker } of [alpha, bravo]) {
+  for (const role of ROLES) accounts[`${marker}-${role}`] = { groups: [`${marker}-${role}`] };
+  accounts[`${marker}-spare`] = { groups: [`${marker}-viewer`] };
+}
+const rules = [alpha, bravo].flatMap(({ marker, project }) =>
+  ROLES.map((role) => ({ group: `${marker}-${role}`, project, role })),
+);
+
+let provider: Awaited<ReturnType<typeof startIdentityProvider>>;
 let service: Awaited<ReturnType<typeof startService>>;
 let model: Awaited<ReturnType<typeof scriptedModel>>;
 /** What bravo was told while alpha had no runs. */
 const toldAlone = {};
 
-/** `key` is by default the weakest that the route takes. */
-async function call(name, side, { key = undefined, example = EXAMPLES[name], ...values } = {}) {
+/** `key` is by default the weakest that the route takes, and is not sent with a `cookie`. */
+async function call(
+  name,
+  side,
+  { key = undefined, cookie = "", headers = {}, example = EXAMPLES[name], ...values } = {},
+) {
   const { method, scope } = ROUTES.find((route) => route.name === name);
-  const fields = { run: "failed", marker: side.marker, keyId: side.spareId, hold: side.holdId, ...values };
-  const fill = (text) => text?.replace(/\{(run|marker|keyId|hold)\}/g, (_, field) => fields[field]);
-  const init = { method, headers: example.headers, body: fill(example.body) };
-  const response = await withKey(service, key ?? side.keys[scope]).fetch(fill(example.url), init);
+  const fields = {
+    run: "failed",
+    marker: side.marker,
+    project: side.project,
+    keyId: side.spareId,
+    hold: side.holdId,
+    ...values,
+  };
+  const fill = (text) => text?.replace(/\{(run|marker|project|keyId|hold)\}/g, (_, field) => fields[field]);
+  const init = {
+    method,
+    redirect: "manual",
+    headers: { ...example.headers, ...headers, cookie },
+    body: fill(example.body),
+  };
+  const response = await withKey(service, cookie ? "" : (key ?? side.keys[scope])).fetch(fill(example.url), init);
   return { status: response.status, text: await response.text() };
 }
 
@@ -48,20 +79,23 @@ const callTool = (name, side, values = {}) =>
   });
 
 const names = (which) => ROUTES.filter((route) => which(EXAMPLES[route.name] ?? {}, route)).map(({ name }) => name);
+const GUARDED = ROUTES.filter(({ scope }) => scope !== "public").map(({ name, scope }) => [name, scope]);
 const READS = names((example) => !example.lands && !example.fixed);
 
 beforeAll(async () => {
   model = await scriptedModel();
+  provider = await startIdentityProvider({ publicUrl: "https://headwater.example.test", accounts, rules });
   const dataDir = newDataDir();
   bravo.keys.admin = await firstKey(["--data", dataDir], "bravo", "bravo's admin");
   service = await startService({
     dataDir,
     args: ["--auth", "required", "--api-requests-per-second", "0", "--judge", "--judge-quiet-seconds", "3600"],
-    env: { HEADWATER_ADMIN_KEY: ADMIN_KEY, ...judgeEnv(model) },
+    env: { HEADWATER_ADMIN_KEY: ADMIN_KEY, ...judgeEnv(model), ...provider.env() },
   });
   for (const side of [bravo, alpha]) {
     const make = (scope) => makeKey(service, side.keys.admin, scope, `${side.marker}'s ${scope}`);
     for (const scope of ["ingest", "read", "review"]) side.keys[scope] = (await make(scope)).key;
+    for (const role of [...ROLES, "spare"]) side.people[role] = await signOn(service, `${side.marker}-${role}`);
     side.spareId = (await make("admin")).id;
     const runs = ["passed", "failed", ...(side === alpha ? ["lone"] : [])];
     await sendSpans(
@@ -77,7 +111,7 @@ beforeAll(async () => {
     if (side === bravo) for (const name of READS) if (EXAMPLES[name]) toldAlone[name] = await call(name, bravo);
   }
 });
-afterAll(() => service.stop().then(model.stop));
+afterAll(() => service.stop().then(model.stop).then(provider.stop));
 
 test("every route has an example in support/route-examples.ts, and so has every tool that the server lists", async () => {
   expect(Object.keys(EXAMPLES).sort()).toEqual(names(() => true).sort());
@@ -86,19 +120,30 @@ test("every route has an example in support/route-examples.ts, and so has every 
   expect(Object.keys(TOOL_EXAMPLES).sort()).toEqual(listed.sort());
 });
 
+test("no route is served but those of the table, the interface's pages and a refusal of metrics", () => {
+  const served = createApp({ distDir: "" }, undefined, []).router.stack.flatMap(({ route }) => route?.path ?? []);
+  const others = served.filter((path) => !ROUTES.some((route) => route.path.replace(/\{(\w+)\}/g, ":$1") === path));
+  expect(others.filter((path) => /^\/(api|auth|v1|mcp)\b/.test(path))).toEqual(["/v1/metrics"]);
+});
+
 test("only these routes need no key, and a read key can change nothing", () => {
   const open = names((_, { scope }) => scope === "public");
-  expect(open.sort()).toEqual(["checkAlive", "checkReady", "getMetrics", "getSignInTerms", "signOut"]);
+  expect(open.sort()).toEqual([
+    "beginSignOn",
+    "checkAlive",
+    "checkReady",
+    "finishSignOn",
+    "getMetrics",
+    "getSignInTerms",
+    "signOut",
+  ]);
   expect(names(({ lands }, { scope }) => lands && scope === "read")).toEqual([]);
 });
 
-test.each(ROUTES.filter(({ scope }) => scope !== "public").map(({ name, scope }) => [name, scope]))(
-  "%s refuses no key, an unknown key, and one without the scope %s",
-  async (name, scope) => {
-    for (const key of ["", "hw_unknown"]) expect((await call(name, bravo, { key })).status).toBe(401);
-    for (const weak of TOO_WEAK[scope]) expect((await call(name, bravo, { key: bravo.keys[weak] })).status).toBe(403);
-  },
-);
+test.each(GUARDED)("%s refuses no key, an unknown key, and one without the scope %s", async (name, scope) => {
+  for (const key of ["", "hw_unknown"]) expect((await call(name, bravo, { key })).status).toBe(401);
+  for (const weak of TOO_WEAK[scope]) expect((await call(name, bravo, { key: bravo.keys[weak] })).status).toBe(403);
+});
 
 test.each(READS)("%s shows each project its own, and nothing of the other's", async (name) => {
   const texts = [];
@@ -150,6 +195,61 @@ test("an admin can neither list, make nor revoke another project's keys", async 
   }
 });
 
+describe("people", () => {
+  const wishing = (cookie, { project }) => `${cookie}; ${cookie.split("=")[0]}_project=${project}`;
+  const others = { nobody: "", both: "" };
+  beforeAll(async () => {
+    for (const name of Object.keys(others)) others[name] = await signOn(service, name);
+  });
+
+  /** The project that a request is let into, or the status of its refusal. It names another, so it changes nothing. */
+  async function admittedTo(name, cookie) {
+    const { status, text } = await call(name, bravo, { cookie, headers: { "x-headwater-project": "another" } });
+    return status === 409 ? /is now in (\w+)/.exec(text)[1] : status;
+  }
+
+  test.each(GUARDED)(
+    "%s lets in only the roles that have the scope %s, each to its own project",
+    async (name, scope) => {
+      const due = (role, { project }) => (MAY[role].includes(scope) ? project : 403);
+      for (const role of ROLES)
+        expect(await admittedTo(name, wishing(bravo.people[role], alpha))).toBe(due(role, bravo));
+      expect(await admittedTo(name, wishing(others.both, alpha))).toBe(due("admin", alpha));
+      expect(await admittedTo(name, wishing(others.both, bravo))).toBe(due("viewer", bravo));
+      expect(await admittedTo(name, others.nobody)).toBe(403);
+      expect(await admittedTo(name, bravo.people.admin.replace(".", "0."))).toBe(401);
+    },
+  );
+
+  // A key is the only thing that can be traded for a session.
+  test.each(READS.filter((name) => name !== "signIn"))(
+    "%s shows a person nothing of the other project",
+    async (name) => {
+      const { scope } = ROUTES.find((route) => route.name === name);
+      const cookie = wishing(bravo.people[ROLES.find((role) => MAY[role].includes(scope))], alpha);
+      expect(await call(name, bravo, { cookie })).toEqual({ status: 200, text: expect.not.stringContaining("alpha") });
+    },
+  );
+
+  test("nobody switches to a project without a role there, or ends the session of someone who has none in theirs", async () => {
+    const cookie = bravo.people.admin;
+    expect((await call("switchProject", alpha, { cookie })).status).toBe(403);
+    const [{ id }] = JSON.parse(await look(alpha, "/api/v1/sessions")).sessions.filter((one) => one.subject !== "both");
+    for (const body of [{ id }, { subject: "alpha-admin" }, { subject: "nobody" }]) {
+      const example = { url: "/api/v1/sessions/end", body: JSON.stringify(body) };
+      expect((await call("endSessions", bravo, { cookie, example })).status).toBe(404);
+    }
+    expect(await look(bravo, "/api/v1/sessions")).not.toMatch(/alpha|default/);
+  });
+
+  test("the judge is offered over MCP to a reviewer, and not to a viewer", async () => {
+    const example = { url: "/mcp", ...mcpRequest("tools/list", {}) };
+    const listed = async (role) => (await call("callMcp", bravo, { cookie: bravo.people[role], example })).text;
+    expect(await listed("reviewer")).toContain('"review_run"');
+    expect(await listed("viewer")).not.toContain('"review_run"');
+  });
+});
+
 describe("a write changes its own project, and not the other", () => {
   async function landsInBravo(url, write) {
     const before = [await look(alpha, url), await look(bravo, url)];
@@ -178,5 +278,6 @@ describe("a write changes its own project, and not the other", () => {
 });
 
 test.each(names(({ fixed }) => fixed))("after all that, %s holds nothing of any project's", async (name) => {
-  expect(await call(name, bravo)).toEqual({ status: 200, text: expect.not.stringMatching(/alpha|bravo|\blone\b/) });
+  const { status = 200 } = EXAMPLES[name];
+  expect(await call(name, bravo)).toEqual({ status, text: expect.not.stringMatching(/alpha|bravo|\blone\b/) });
 });

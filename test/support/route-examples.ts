@@ -50,7 +50,7 @@ const JSON_TYPE = { "content-type": "application/json" };
  * By route name. `{run}` and `{marker}` are filled in. A reply must hold its own project's marker, unless it is:
  * - `figures`: it has no text of a run's, and must differ between the projects;
  * - `names: "project"`: it must hold the project's name instead;
- * - `fixed`: the same for every project;
+ * - `fixed`: the same for every project, with this `status` if it is not 200;
  * - a write: `lands` is a request whose reply it changes, in the caller's project alone.
  */
 export const EXAMPLES = {
@@ -104,10 +104,14 @@ export const EXAMPLES = {
   callMcp: { url: "/mcp", ...mcpRequest("tools/call", { name: "find_runs", arguments: {} }) },
   listKeys: { url: "/api/v1/keys" },
   getSession: { url: "/api/ui/session" },
+  switchProject: { url: "/api/ui/project", body: '{ "project": "{project}" }', names: "project" },
+  listSessions: { url: "/api/v1/sessions" },
   signIn: { url: "/api/ui/sign-in" },
 
   getOpenApi: { url: "/api/v1/openapi.json", fixed: true },
   getSignInTerms: { url: "/api/ui/sign-in", fixed: true },
+  beginSignOn: { url: "/auth/sign-in", fixed: true, status: 303 },
+  finishSignOn: { url: "/auth/callback?code=a&state=b", fixed: true, status: 303 },
   signOut: { url: "/api/ui/sign-out", fixed: true },
   checkAlive: { url: "/healthz", fixed: true },
   checkReady: { url: "/readyz", fixed: true },
@@ -139,6 +143,7 @@ export const EXAMPLES = {
   reviewRun: { url: `${RUN}/review`, lands: `${RUN}/report` },
   createKey: { url: "/api/v1/keys", body: '{ "name": "made by {marker}", "scope": "read" }', lands: "/api/v1/keys" },
   revokeKey: { url: "/api/v1/keys/{keyId}/revoke", lands: "/api/v1/keys" },
+  endSessions: { url: "/api/v1/sessions/end", body: '{ "subject": "{marker}-spare" }', lands: "/api/v1/sessions" },
   rotateSigningKey: { url: "/api/v1/audit/rotate", lands: "/api/v1/audit/log" },
   setRetention: {
     url: "/api/v1/retention",
