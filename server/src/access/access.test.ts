@@ -1,7 +1,7 @@
 import { createSecretKey } from "node:crypto";
 import { afterEach, expect, test, vi } from "vitest";
 import { openAccess } from "./access.ts";
-import { SESSION_MS } from "./sessions.ts";
+import { KEY_SESSION_MS } from "./sessions.ts";
 
 afterEach(() => vi.useRealTimers());
 
@@ -53,7 +53,7 @@ test("a session ends on time, and can be neither lengthened nor moved to another
   const session = sessions.begin(made.id, "shop");
   for (const altered of [session.replace(".", ".9"), session.replace(made.id, admin.id), `${session}0`, "x"])
     expect(() => admit({ session: altered }, "read")).toThrow("Sign in again");
-  vi.advanceTimersByTime(SESSION_MS - 1);
+  vi.advanceTimersByTime(KEY_SESSION_MS - 1);
   expect(admit({ session }, "read").project).toBe("shop");
   vi.advanceTimersByTime(1);
   expect(() => admit({ session }, "read")).toThrow("Sign in again");

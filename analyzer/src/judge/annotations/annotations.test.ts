@@ -38,7 +38,9 @@ test("a corrected cause leads, as a person's, and the ranker's suspects follow",
   const before = explain(failing).attribution;
   const run = explain(annotated(failing, { event: "get_rates", cause: true, class: "world", note: "Old rates." }));
   expect(run.attribution).toMatchObject({ verdict: "named-cause", namedBy: "kim", distance: { steps: 2 } });
-  expect(run.attribution.summary).toContain("A person, kim, says that it began at step 1 (get_rates): “Old rates.”");
+  expect(run.attribution.summary).toContain(
+    "A person, kim (name not verified), says that it began at step 1 (get_rates): “Old rates.”",
+  );
   const [first, ...rest] = run.attribution.suspects;
   expect([first.class, first.signals[0]]).toEqual(["world", "annotation"]);
   expect(rest).toEqual(before.suspects.filter(({ event }) => event !== first.event));

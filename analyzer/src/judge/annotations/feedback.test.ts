@@ -90,7 +90,7 @@ test("of our own rules only the worst is filed, with its repeats", () => {
 test("a bundle shows who dismissed a finding, from its records alone", () => {
   const inputs = { policies: policies.map((policy) => JSON.stringify(policy)) };
   const { report } = bundleReport("run", said(refunded, dismiss("No refunds")), inputs, null);
-  expect(report.why[0].findings.statements[0].text).toContain("(high, dismissed by kim)");
+  expect(report.why[0].findings.statements[0].text).toContain("(high, dismissed by kim (name not verified))");
 });
 
 test("opinions are one incident by their title, and have a record by their model", () => {
