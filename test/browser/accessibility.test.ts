@@ -1,40 +1,14 @@
-import axe from "axe-core";
 import { beforeAll, describe, expect, test } from "vitest";
 import { otlpSpan, sendSpans, toolSpan } from "../support/spans.ts";
 import { browserOnService, openView } from "./browser.ts";
+import { settled, violations } from "./violations.ts";
 
 const app = browserOnService();
 const MINUTES = 60_000;
 
-const settled = () =>
-  app.page.waitForFunction(() => document.querySelector("h1") && !document.querySelector(".loading, [aria-busy=true]"));
-
-/** The serious and critical violations on the open page, with its folds opened, in light and in dark. */
-async function violations() {
-  const { page } = app;
-  await settled();
-  await page.locator("details").evaluateAll((folds) => {
-    for (const fold of folds) fold.setAttribute("open", "");
-  });
-  await settled();
-  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
-  const found = [];
-  // Only the rules about colour can tell dark from light.
-  for (const [colorScheme, runOnly] of [["light"], ["dark", ["color-contrast", "link-in-text-block"]]]) {
-    await page.emulateMedia({ colorScheme });
-    const options = JSON.stringify({ runOnly, preload: false, resultTypes: ["violations"] });
-    const result = await page.evaluate(`axe.run(${options}).then(({ violations }) => ({ violations }))`);
-    for (const { id, impact, nodes } of result.violations) {
-      if (impact !== "serious" && impact !== "critical") continue;
-      found.push(`${id} at ${page.url()} in ${colorScheme}: ${nodes[0].html}\n${nodes[0].failureSummary}`);
-    }
-  }
-  return found;
-}
-
 /** Follows each link of a bar, so that a new screen or view is checked without being listed here. */
 async function checkEachOf(bar) {
-  await settled();
+  await settled(app.page);
   const links = app.page.getByRole("navigation", { name: bar, exact: true }).getByRole("link");
   const names = await links.allTextContents();
   expect(names.length).toBeGreaterThan(2);
@@ -43,7 +17,7 @@ async function checkEachOf(bar) {
     const link = links.filter({ hasText: name }).first();
     await link.click();
     await link.and(app.page.locator("[aria-current=page]")).waitFor();
-    found.push(...(await violations()));
+    found.push(...(await violations(app.page)));
   }
   expect(found).toEqual([]);
 }
@@ -52,9 +26,15 @@ test("the empty install passes, and a planted fault does not", async () => {
   const { page } = app;
   await page.goto("/");
   await page.getByText("No runs yet").waitFor();
-  expect(await violations()).toEqual([]);
+  expect(await violations(app.page)).toEqual([]);
   await page.locator("main").evaluate((main) => main.append(document.createElement("button")));
-  expect(await violations()).toEqual([expect.stringContaining("button-name")]);
+  expect(await violations(app.page)).toEqual([expect.stringContaining("button-name")]);
+});
+
+// With people signed in, and its dialogs open, it is checked in sign-on.test.ts.
+test("each section of the admin's page passes", async () => {
+  await app.page.goto("/admin");
+  await checkEachOf("Admin");
 });
 
 describe("with the samples", { timeout: 5 * MINUTES }, () => {
@@ -94,7 +74,7 @@ describe("with the samples", { timeout: 5 * MINUTES }, () => {
       "/runs/live?view=audit",
     ]) {
       await app.page.goto(path);
-      found.push(...(await violations()));
+      found.push(...(await violations(app.page)));
     }
     expect(found).toEqual([]);
   });
@@ -103,7 +83,7 @@ describe("with the samples", { timeout: 5 * MINUTES }, () => {
     const { page, service } = app;
     const { attribution } = await service.json(`/api/v1/runs/${showcase.failed}/report`);
     await page.goto(`/runs/${showcase.failed}`);
-    const found = await violations();
+    const found = await violations(app.page);
     const names = await page
       .locator(".views-bar a")
       .evaluateAll((links) => links.map((link) => link.firstChild.textContent));
@@ -111,9 +91,9 @@ describe("with the samples", { timeout: 5 * MINUTES }, () => {
     await page.goto(`/runs/${showcase.failed}?event=${attribution.suspects[0].event}`);
     for (const name of names.slice(1)) {
       await openView(page, name);
-      found.push(...(await violations()));
+      found.push(...(await violations(app.page)));
     }
     await page.getByRole("link", { name: "Inspector" }).click();
-    expect([...found, ...(await violations())]).toEqual([]);
+    expect([...found, ...(await violations(app.page))]).toEqual([]);
   });
 });

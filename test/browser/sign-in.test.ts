@@ -5,7 +5,7 @@ import { browserOnService } from "./browser.ts";
 
 const app = browserOnService({ args: ["--auth", "required"], env: { HEADWATER_ADMIN_KEY: ADMIN_KEY } });
 
-test("a reader signs in, is told what needs more, and is asked again once the key is revoked", async () => {
+test("a reader signs in, is offered nothing that needs more, and is asked again once the key is revoked", async () => {
   const { page, service } = app;
   const reader = await makeKey(service, ADMIN_KEY, "read");
   const button = (name) => page.getByRole("button", { name, exact: true });
@@ -21,8 +21,7 @@ test("a reader signs in, is told what needs more, and is asked again once the ke
   await signIn(reader.key);
   await page.getByRole("navigation", { name: "Main" }).getByText("Project default").waitFor();
   await page.getByText("Authorization=Bearer%20YOUR_INGEST_KEY").waitFor();
-  for (const name of ["Import needs an admin key", "Add sample runs"])
-    expect(await button(name).isDisabled()).toBe(true);
+  for (const name of ["Import a file", "Add sample runs"]) expect(await button(name).count()).toBe(0);
   expect(await page.evaluate("[document.cookie, localStorage.length]")).toEqual(["", 0]);
 
   await withKey(service, ADMIN_KEY).json(`/api/v1/keys/${reader.id}/revoke`, { method: "POST" });
@@ -34,7 +33,7 @@ test("a reader signs in, is told what needs more, and is asked again once the ke
   const other = await makeKey(service, ADMIN_KEY, "read");
   await page.request.post("/api/ui/sign-in", { headers: { authorization: `Bearer ${other.key}` } });
   await Promise.all([page.waitForEvent("load"), page.evaluate("dispatchEvent(new Event('visibilitychange'))")]);
-  await button("Import needs an admin key").waitFor();
+  await page.getByText("Only an admin can add them.").waitFor();
 
   await button("Sign out").click();
   await page.getByLabel("API key").waitFor();

@@ -125,6 +125,12 @@ test("an alert's link survives the sign-in and chooses its project, and a review
   await annotate({ by: "Kim Lee", note: "Mine." });
   const { annotations } = await asKey().json("/api/v1/runs/refund-7/report");
   expect(annotations).toMatchObject([{ by: "Rae bIto/b", caller: `user ${provider.url} rae (Rae bIto/b)` }]);
+  await page.getByText("Annotate this run").click();
+  expect(await page.getByLabel("Your name").count()).toBe(0);
+  await page.getByLabel("Note").fill("By the form.");
+  await button(page, "Add annotation").click();
+  const said = region(page, "Annotations").getByRole("listitem").filter({ hasText: "By the form." });
+  await said.getByText("signed in").waitFor();
 
   await header(page).getByLabel("Project").selectOption("shop");
   await header(page).getByText("(viewer)").waitFor();
@@ -134,6 +140,24 @@ test("an alert's link survives the sign-in and chooses its project, and a review
   await page.getByText("You are not an admin of the project shop").waitFor();
   await page.goto("/runs/refund-7?project=payments");
   await page.getByText("to which you have no access").waitFor();
+});
+
+test("a name that came with a key or in a file is not verified, whatever it says, and a viewer is offered no form", async () => {
+  await sendSpans(asKey(), refundRun("typed"));
+  const post = (path, body) => asKey().json(`/api/v1/${path}`, { method: "POST", body });
+  const { caller } = await post("runs/typed/annotations", JSON.stringify({ by: "Kim Lee", note: "Typed." }));
+  expect(caller).toMatch(/^key \w+ \(HEADWATER_ADMIN_KEY\)$/);
+  const exported = await (await asKey().fetch("/api/v1/runs/typed/export/otlp")).text();
+  await post("import", exported.replace(caller, `user ${provider.url} ${KIM} (Kim Lee)`).replace("Typed.", "Forged."));
+  const { annotations } = await asKey().json("/api/v1/runs/typed/report");
+  expect(Object.fromEntries(annotations.map((one) => [one.note, one.caller ?? null]))).toEqual({
+    "Typed.": caller,
+    "Forged.": null,
+  });
+
+  const page = await signIn("val", "/runs/typed");
+  await eventually(() => region(page, "Annotations").getByText("name not verified").count()).toBe(2);
+  expect(await page.getByText("Annotate this run").or(button(page, "Dismiss")).count()).toBe(0);
 });
 
 test("a person with no role is told so, is not let in by an unverified address, and can use another account", async () => {

@@ -43,8 +43,6 @@ export const Session = z.object({
   /** All that this browser can switch to. */
   projects: z.array(z.string()),
   scope: KeyScope,
-  /** May annotate, and ask the judge. */
-  canWrite: z.boolean(),
   /** The model that can be asked to review a run. */
   judge: z.string().optional(),
   /** Both are null if no sign-in was needed, and none was made. */

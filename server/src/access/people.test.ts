@@ -96,7 +96,7 @@ test("a return address is a page of this site", () => {
 });
 
 describe("sessions", () => {
-  /** With tables in memory, since these cases need another time, another setting or a replica that lags. */
+  /** With tables in memory, since these cases need another time or another setting. */
   function store() {
     const rows = [];
     const personSessions = {
@@ -133,17 +133,6 @@ describe("sessions", () => {
     vi.advanceTimersByTime(999);
     expect(await sessions.personOf(cookie)).toMatchObject(KIM);
     vi.advanceTimersByTime(1);
-    expect(await sessions.personOf(cookie)).toBeUndefined();
-  });
-
-  test("one whose row has not come yet is asked to wait, and one whose row is gone has ended", async () => {
-    const { open, rows } = store();
-    const { sessions } = await open();
-    vi.useFakeTimers();
-    const cookie = await sessions.beginFor(KIM, 3_600_000);
-    rows.pop();
-    await expect(sessions.personOf(cookie)).rejects.toThrow("Try again");
-    vi.advanceTimersByTime(10_000);
     expect(await sessions.personOf(cookie)).toBeUndefined();
   });
 

@@ -1,14 +1,12 @@
 import { createHmac, hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { type ApiKey, DEFAULT_PROJECT, type Identity } from "@headwater/model";
-import { type Database, StoreBusyError, type StoredSession } from "@headwater/store";
+import type { Database, StoredSession } from "@headwater/store";
 import { LRUCache } from "lru-cache";
 import type { Keyring } from "./keyring.ts";
 import type { SignOnOptions } from "./sign-on.ts";
 
 export const KEY_SESSION_MS = 12 * 3_600_000;
 const PERSON = "person_";
-/** How long another replica of the store may take to have a new session's row. */
-const SPREAD_MS = 10_000;
 
 /**
  * A session's cookie is its holder and an end, signed, so any process that has the secret can check it. The holder is a
@@ -40,13 +38,13 @@ export async function openSessions(database: Database, keyring: Keyring, signOn?
   const signForPerson = (claim: string): string =>
     sign(DEFAULT_PROJECT, `${claim} ${signOn?.issuer} ${signOn?.clientId}`);
 
-  function inForce(cookie: string): { id: string; expiresAtMs: number; holder: string; key?: ApiKey } | undefined {
+  function inForce(cookie: string): { id: string; expiresAtMs: number; key?: ApiKey } | undefined {
     const [, claim, holder = "", end, signature] = /^((\w+)\.(\d+))\.([0-9a-f]{64})$/.exec(cookie) ?? [];
     const key = keyring.withId(holder);
     const due = key ? sign(key.project, claim) : holder.startsWith(PERSON) && signForPerson(claim);
     if (!due || !timingSafeEqual(Buffer.from(signature), Buffer.from(due))) return undefined;
     const [id, expiresAtMs] = [hash("sha256", cookie), Number(end)];
-    return ended.has(id) || expiresAtMs <= Date.now() ? undefined : { id, expiresAtMs, holder, key };
+    return ended.has(id) || expiresAtMs <= Date.now() ? undefined : { id, expiresAtMs, key };
   }
 
   const sessions: Sessions = {
@@ -58,7 +56,7 @@ export async function openSessions(database: Database, keyring: Keyring, signOn?
     async beginFor(person, lifeMs) {
       const beganAtMs = Date.now();
       const expiresAtMs = beganAtMs + lifeMs;
-      const claim = `${PERSON}${beganAtMs}_${randomBytes(16).toString("hex")}.${expiresAtMs}`;
+      const claim = `${PERSON}${randomBytes(16).toString("hex")}.${expiresAtMs}`;
       const cookie = `${claim}.${signForPerson(claim)}`;
       await database.personSessions.add({ ...person, id: hash("sha256", cookie), beganAtMs, expiresAtMs });
       return cookie;
@@ -69,8 +67,6 @@ export async function openSessions(database: Database, keyring: Keyring, signOn?
       if (!found || found.key) return undefined;
       const session = people.get(found.id) ?? (await database.personSessions.withId(found.id));
       if (session) people.set(found.id, session);
-      else if (Date.now() - Number(found.holder.split("_")[1]) < SPREAD_MS)
-        throw new StoreBusyError("Your sign-in has not reached this server yet. Try again in a second.");
       return session;
     },
     async ofPeople() {

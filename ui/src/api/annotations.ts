@@ -22,8 +22,11 @@ const NAME = "headwater.name";
 /** So that a person who goes through many runs types their name once. */
 export const rememberName = (name: string): void => localStorage.setItem(NAME, name);
 
-/** The name that was last typed here, or else that of the key. */
+/** That of the person who has signed in, or the one that was last typed here, or else that of the key. */
 export function useName(): string | undefined {
-  const keyName = useSession()?.keyName;
-  return localStorage.getItem(NAME) ?? keyName ?? undefined;
+  const { person, keyName } = useSession() ?? {};
+  return person?.name ?? localStorage.getItem(NAME) ?? keyName ?? undefined;
 }
+
+/** A person who has signed in cannot give another name. */
+export const useTypesName = (): boolean => !useSession()?.person;

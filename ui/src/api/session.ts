@@ -23,8 +23,6 @@ async function readSession({ client, queryKey }: QueryFunctionContext): Promise<
 /** Whether to offer a control that needs this scope. False until the server has said. */
 export const useMay = (needed: KeyScope): boolean => allows(useSession()?.scope ?? "public", needed);
 
-export const useIsReadOnly = (): boolean => useSession()?.canWrite === false;
-
 export function useSignInTerms(): UseQueryResult<SignInTerms> {
   return useQuery({ queryKey: ["sign-in"], queryFn: () => request<SignInTerms>("/sign-in", undefined, "ui") });
 }

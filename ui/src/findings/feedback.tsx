@@ -3,9 +3,10 @@ import "./findings.css";
 import { capitalized, type Finding, type NewAnnotation, recordWords, sourceKey } from "@headwater/model";
 import { type MouseEvent, type ReactNode, useState } from "react";
 import { useTrackRecord } from "../api/across.ts";
-import { useAnnotate, useName } from "../api/annotations.ts";
-import { useIsReadOnly } from "../api/session.ts";
+import { useAnnotate, useName, useTypesName } from "../api/annotations.ts";
+import { useMay } from "../api/session.ts";
 import { Badge } from "../parts/badge.tsx";
+import { authorName, Verification } from "../session/author.tsx";
 
 const CHOICES = [
   ["confirmed", "Confirm"],
@@ -17,7 +18,8 @@ export function Feedback({ run, finding }: { run: string; finding: Finding }): R
   const { rule, check, events, feedback } = finding;
   const annotate = useAnnotate(run);
   const name = useName();
-  const isReadOnly = useIsReadOnly();
+  const typesName = useTypesName();
+  const mayAnnotate = useMay("review");
   const draft = useDraft(run, JSON.stringify([rule, check, events[0]]));
   const [isNoting, setNoting] = useState(draft.exists);
   const [by, note] = [draft.field("by", name), draft.field("note", feedback?.note)];
@@ -40,7 +42,7 @@ export function Feedback({ run, finding }: { run: string; finding: Finding }): R
   return (
     <div className="feedback">
       <div className="row wrap">
-        {!isReadOnly &&
+        {mayAnnotate &&
           CHOICES.map(([verdict, label]) => (
             <button
               key={verdict}
@@ -56,13 +58,14 @@ export function Feedback({ run, finding }: { run: string; finding: Finding }): R
         <span role="status" className="clip">
           {feedback && (
             <Badge tone={feedback.verdict === "confirmed" ? "bad" : "plain"}>
-              {capitalized(feedback.verdict)} by {feedback.by}
+              {capitalized(feedback.verdict)} by {authorName(feedback)}
             </Badge>
           )}
         </span>
-        {feedback && !isReadOnly && (
+        {feedback && <Verification said={feedback} />}
+        {feedback && mayAnnotate && (
           <button type="button" className="link" aria-expanded={isNoting} onClick={() => setNoting(!isNoting)}>
-            Add a name or note
+            {typesName ? "Add a name or note" : "Add a note"}
           </button>
         )}
       </div>
@@ -75,7 +78,9 @@ export function Feedback({ run, finding }: { run: string; finding: Finding }): R
             sign();
           }}
         >
-          <input type="text" aria-label="Your name" placeholder="Your name" size={10} maxLength={200} {...by} />
+          {typesName && (
+            <input type="text" aria-label="Your name" placeholder="Your name" size={10} maxLength={200} {...by} />
+          )}
           <input type="text" aria-label="Note" placeholder="Note" maxLength={10_000} {...note} />
           <button type="submit">Save</button>
         </form>

@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { queryClient, runPath } from "../api/queries.ts";
 import { request } from "../api/request.ts";
-import { useSession } from "../api/session.ts";
+import { useMay, useSession } from "../api/session.ts";
 import { EventLink } from "../run/event-link.tsx";
 import { useRun } from "../run/run-context.ts";
 
@@ -24,7 +24,8 @@ export function Quotes({ quotes }: { quotes: Quote[] }): ReactNode {
 /** It takes no room on a server that has no judge, unless the run came with a review. */
 export function JudgeReview(): ReactNode {
   const { run, review } = useRun().report;
-  const { judge, canWrite } = useSession() ?? {};
+  const judge = useSession()?.judge;
+  const mayAsk = useMay("review");
   const asking = useMutation({
     mutationFn: () => request(`${runPath(runHandle(run))}/review`, { method: "POST" }),
     onSuccess: () => queryClient.invalidateQueries(),
@@ -34,7 +35,7 @@ export function JudgeReview(): ReactNode {
     <section aria-label="The judge">
       <h3>The judge</h3>
       <p role="status">{asking.isPending ? `${judge} is reading the run…` : reviewWords(review)}</p>
-      {judge && canWrite && !(review?.isCurrent && review.model === judge) && (
+      {judge && mayAsk && !(review?.isCurrent && review.model === judge) && (
         <button type="button" disabled={asking.isPending} onClick={() => asking.mutate()}>
           Send it to {judge} for review
         </button>

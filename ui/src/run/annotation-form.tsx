@@ -1,6 +1,6 @@
 import { FAILURE_CLASSES, type FailureClass, type NewAnnotation, type RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
-import { useName } from "../api/annotations.ts";
+import { useName, useTypesName } from "../api/annotations.ts";
 import { useRun } from "./run-context.ts";
 import type { Draft } from "./use-draft.ts";
 
@@ -10,6 +10,7 @@ export function AnnotationForm({ event, draft }: { event?: RunEvent; draft: Draf
   const { typed, field } = draft;
   const verdicts = useVerdicts(event);
   const name = field("by", useName());
+  const typesName = useTypesName();
   const verdict = verdicts.find(({ label }) => label === typed.verdict);
 
   function send(): void {
@@ -31,10 +32,12 @@ export function AnnotationForm({ event, draft }: { event?: RunEvent; draft: Draf
         send();
       }}
     >
-      <label>
-        Your name
-        <input type="text" required maxLength={200} {...name} />
-      </label>
+      {typesName && (
+        <label>
+          Your name
+          <input type="text" required maxLength={200} {...name} />
+        </label>
+      )}
       <label>
         Verdict
         <select {...field("verdict")}>

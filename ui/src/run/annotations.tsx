@@ -1,6 +1,7 @@
 import { type Annotation, capitalized, FAILURE_CLASSES, type RunEvent, runHandle } from "@headwater/model";
 import { type ReactNode, useState } from "react";
-import { useIsReadOnly } from "../api/session.ts";
+import { useMay } from "../api/session.ts";
+import { authorName, Verification } from "../session/author.tsx";
 import { moment } from "../words/format.ts";
 import { AnnotationForm } from "./annotation-form.tsx";
 import { EventLink } from "./event-link.tsx";
@@ -12,7 +13,7 @@ export function Annotations({ event }: { event?: RunEvent }): ReactNode {
   const { run, annotations } = useRun().report;
   const draft = useDraft(runHandle(run), event?.id ?? "");
   const [wasBegun] = useState(draft.exists);
-  const isReadOnly = useIsReadOnly();
+  const mayAnnotate = useMay("review");
   const shown = annotations.filter((annotation) => !event || annotation.event === event.id);
   return (
     <section aria-label="Annotations">
@@ -26,24 +27,23 @@ export function Annotations({ event }: { event?: RunEvent }): ReactNode {
           </ul>
         </>
       )}
-      <details open={wasBegun}>
-        <summary>Annotate this {event ? "step" : "run"}</summary>
-        {isReadOnly ? (
-          <p className="muted">Annotating needs an admin key.</p>
-        ) : (
+      {mayAnnotate && (
+        <details open={wasBegun}>
+          <summary>Annotate this {event ? "step" : "run"}</summary>
           <AnnotationForm event={event} draft={draft} />
-        )}
-      </details>
+        </details>
+      )}
     </section>
   );
 }
 
 function Entry({ annotation }: { annotation: Annotation }): ReactNode {
-  const { by, at, event, note } = annotation;
+  const { at, event, note } = annotation;
   return (
     <li>
       <div className="row wrap">
-        <strong className="clip">{by}</strong>
+        <strong className="clip">{authorName(annotation)}</strong>
+        <Verification said={annotation} />
         {event && <EventLink id={event} />}
         <span className="push muted">{moment(at)}</span>
       </div>

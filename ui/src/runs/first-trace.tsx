@@ -34,8 +34,9 @@ with hw.run("first run"):
 /** What an empty install shows. */
 export function FirstTrace(): ReactNode {
   const samples = useMutation({ mutationFn: makeSamples });
-  const isReadOnly = !useMay("admin");
-  const hasKey = Boolean(useSession()?.keyName);
+  const isAdmin = useMay("admin");
+  const { keyName, person } = useSession() ?? {};
+  const hasKey = Boolean(keyName ?? person);
   return (
     <div className="first-trace">
       <h2>No runs yet</h2>
@@ -45,15 +46,13 @@ export function FirstTrace(): ReactNode {
       <section className="card">
         <h3>Look at a sample</h3>
         <p>This runs the example agents on the server, with a scripted model. It needs no model key and no network.</p>
-        <button
-          type="button"
-          className="primary"
-          disabled={isReadOnly || samples.isPending}
-          onClick={() => samples.mutate()}
-        >
-          {samples.isPending ? "Running the examples…" : "Add sample runs"}
-        </button>
-        {isReadOnly && <p className="muted">Adding samples needs an admin key.</p>}
+        {isAdmin ? (
+          <button type="button" className="primary" disabled={samples.isPending} onClick={() => samples.mutate()}>
+            {samples.isPending ? "Running the examples…" : "Add sample runs"}
+          </button>
+        ) : (
+          <p className="muted">Only an admin can add them.</p>
+        )}
         {samples.error && (
           <p className="notice" data-tone="bad" role="alert">
             {samples.error.message}

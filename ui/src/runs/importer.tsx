@@ -13,7 +13,7 @@ let lastId = 0;
 /** Imports the files that are picked with its button or dropped anywhere on the page. Its notices end with `path`. */
 export function useImporter(path: string): { button: ReactNode; notices: ReactNode } {
   const picker = useRef<HTMLInputElement>(null);
-  const isReadOnly = !useMay("admin");
+  const mayImport = useMay("admin");
   const [imports, setImports] = useState<Import[]>([]);
   const importEach = useCallback(async (files: File[]) => {
     const added = files.map((file) => ({ id: ++lastId, file }));
@@ -35,10 +35,10 @@ export function useImporter(path: string): { button: ReactNode; notices: ReactNo
   useEffect(() => {
     if (pending.length === 0) setImports([]);
   }, [path]);
-  const button = (
+  const button = mayImport && (
     <>
-      <button type="button" className="push" disabled={isReadOnly} onClick={() => picker.current?.click()}>
-        {isReadOnly ? "Import needs an admin key" : "Import a file"}
+      <button type="button" className="push" onClick={() => picker.current?.click()}>
+        Import a file
       </button>
       <input
         ref={picker}
@@ -54,7 +54,7 @@ export function useImporter(path: string): { button: ReactNode; notices: ReactNo
   );
   const notices = (
     <div className="imports" role="status">
-      {dragging && <div className="drop-target">{isReadOnly ? "Import needs an admin key" : "Drop to import"}</div>}
+      {dragging && <div className="drop-target">{mayImport ? "Drop to import" : "Only an admin can import"}</div>}
       {pending.length > 0 && (
         <p className="notice" data-tone="info">
           Importing {pending.map(({ file }) => file.name).join(", ")}…

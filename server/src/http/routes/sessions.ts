@@ -1,6 +1,5 @@
 import {
   AccessError,
-  allows,
   NotFoundError,
   type PersonSession,
   ProjectName,
@@ -136,7 +135,6 @@ function sessionOf({ project, scope, actor }: Caller, { access, serverJudge }: S
     project,
     projects: person ? [...rolesOf(person, access.signOn?.rules ?? []).keys()] : [project],
     scope: scope as Session["scope"],
-    canWrite: allows(scope, "review"),
     judge: serverJudge?.model,
     keyName: actor.kind === "key" ? actor.name : null,
     person: person ? { name: person.name, subject: person.subject, email: person.email || null } : null,
