@@ -6,6 +6,7 @@ export { comparisonOf } from "./answer/measures/comparison.ts";
 export { scorecardOf } from "./answer/measures/scorecard.ts";
 export { survivalOf } from "./answer/measures/survival.ts";
 export { spectrumOf, type Trial } from "./answer/measures/traits.ts";
+export * from "./answer/replay/index.ts";
 export { conductOf } from "./answer/review/conduct.ts";
 export type { ReviewRequests } from "./answer/review/requests.ts";
 export { WINDOWS } from "./answer/windows/windows.ts";

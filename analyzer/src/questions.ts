@@ -2,6 +2,8 @@ import {
   Blame,
   BlameQuery,
   Brief,
+  CaseQuery,
+  Cases,
   EventDetail,
   FileHistory,
   FileQuery,
@@ -22,6 +24,8 @@ import { draftScore } from "./answer/draft-score.ts";
 import { fileHistory } from "./answer/files/file-history.ts";
 import { findEvent } from "./answer/find-event.ts";
 import { question } from "./answer/question.ts";
+import { casesOf } from "./answer/replay/cases.ts";
+import { replayOf } from "./answer/replay/replay.ts";
 import { type ReviewRequests, reviewRequests } from "./answer/review/requests.ts";
 import { runState } from "./answer/state/run-state.ts";
 import { sourcesOf } from "./answer/why/sources.ts";
@@ -79,6 +83,13 @@ export const QUESTIONS = {
     gives: EventDetail,
     answer: (analysis, { event }) => analysis.event(event),
   }),
+  cases: question({
+    path: "cases",
+    summary: "Test cases for `headwater test`: the prompt behind each finding, or one step, and what must not happen.",
+    query: CaseQuery,
+    gives: Cases,
+    answer: casesOf,
+  }),
   brief: question({
     path: "brief",
     summary: "A failed run as numbered steps, for a language model of your own to judge.",
@@ -99,6 +110,7 @@ const PARTS = {
     answer: ({ linked }: Analysis, { event }: { event: string }) => sourcesOf(linked, findEvent(linked, event)),
   },
   reviewRequests: { answer: forReview },
+  replay: { answer: replayOf },
   summary: { answer: (analysis: Analysis) => analysis.summary() },
   outline: { answer: (analysis: Analysis) => analysis.outline() },
   diff: { answer: (analysis: Analysis, other: Outline) => analysis.diff(other) },

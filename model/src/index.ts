@@ -70,6 +70,7 @@ export * from "./service/server-roles.ts";
 export * from "./service/topics.ts";
 export * from "./wording/callers.ts";
 export * from "./wording/clear-cause.ts";
+export * from "./wording/experiment-words.ts";
 export * from "./wording/figures.ts";
 export * from "./wording/findings.ts";
 export * from "./wording/lanes.ts";

@@ -1,8 +1,8 @@
 // A model call as it can be asked again, whichever dialect recorded it, and what to look for in the answer.
 import { z } from "zod";
-import type { Json, JsonObject } from "../plumbing/json.ts";
+import type { JsonObject } from "../plumbing/json.ts";
+import { json } from "../records/record.ts";
 
-const json = z.unknown() as z.ZodType<Json>;
 const jsonObject = z.record(z.string(), json) as z.ZodType<JsonObject>;
 
 export const ChatCall = z.strictObject({ id: z.string().optional(), name: z.string(), arguments: json.optional() });
@@ -79,6 +79,7 @@ export const ReplayGap = z.object({
     "missing-result",
     "inferred-tools",
     "no-settings",
+    "unsent-settings",
     "temperature-zero",
     "other-model",
     "untested-sources",
@@ -107,7 +108,7 @@ export const Case = z.strictObject({
 });
 export type Case = z.infer<typeof Case>;
 
-export const CaseQuery = z.object({
+export const CaseQuery = z.strictObject({
   event: z.string().optional().describe("A step that must not happen again: its id, number or name."),
   finding: z.string().optional().describe("A finding's rule or check. By default, each of high or medium severity."),
 });

@@ -1,7 +1,8 @@
 // Asks a language model at the address that the operator gave, and nowhere else.
-import { oneLine } from "@headwater/model";
-import type { LanguageModel } from "ai";
+import { type ChatReply, type ChatRequest, oneLine } from "@headwater/model";
+import type { GenerateTextResult, LanguageModel, ToolSet } from "ai";
 import type { Dispatcher } from "undici";
+import { type LibraryRequest, toLibrary } from "./chat-request.ts";
 
 export const PROTOCOLS = ["openai", "anthropic"] as const;
 
@@ -46,29 +47,62 @@ export class ModelError extends Error {
 const REFUSALS = [400, 413, 422];
 
 export function completer(endpoint: Endpoint, signal?: AbortSignal): Complete {
-  const { url, key, timeoutSeconds } = endpoint;
-  return async ({ system, text }) => {
-    const [{ generateText, RetryError }, model] = await Promise.all([import("ai"), modelAt(endpoint)]);
-    const timeout = AbortSignal.timeout(1000 * timeoutSeconds);
-    try {
-      const abortSignal = AbortSignal.any([timeout, ...(signal ? [signal] : [])]);
-      const { text: said, usage } = await generateText({ model, system, prompt: text.toWellFormed(), abortSignal });
-      return { text: said, inputTokens: usage.inputTokens, outputTokens: usage.outputTokens };
-    } catch (thrown) {
-      if (timeout.aborted)
-        throw new ModelError(`The judge at ${url} gave no answer in ${timeoutSeconds} s.`, "timeout");
-      const { statusCode, message } = (RetryError.isInstance(thrown) ? thrown.lastError : thrown) as Error & {
-        statusCode?: number;
-      };
-      const said = key ? message.replaceAll(key, "…") : message;
-      if (statusCode === undefined)
-        throw new ModelError(`The judge at ${url} cannot be used (${oneLine(said, 100)}).`, "endpoint");
-      const isRefusal = REFUSALS.includes(statusCode);
-      const hint = isRefusal ? " If the request was too long for the model, lower --judge-context-tokens." : "";
-      const summary = `The judge at ${url} gave no answer (status ${statusCode}).${hint}`;
-      throw new ModelError(summary, isRefusal ? "request" : "endpoint", said);
-    }
+  const voice = {
+    name: "The judge",
+    ifRefused: " If the request was too long for the model, lower --judge-context-tokens.",
   };
+  return async ({ system, text }) => {
+    const { text: said, usage } = await generate(endpoint, { system, prompt: text.toWellFormed() }, voice, signal);
+    return { text: said, inputTokens: usage.inputTokens, outputTokens: usage.outputTokens };
+  };
+}
+
+export type ChatAnswer = ChatReply & Completion & { finish: "done" | "cut" | "filtered" };
+
+/** By default, it asks the endpoint's own model. */
+export type Chat = (request: ChatRequest, model?: string) => Promise<ChatAnswer>;
+
+/** The tools are only described to the model. None has code, so none can be run. */
+export function chatter(endpoint: Endpoint, signal?: AbortSignal): Chat {
+  return async (request, model = endpoint.model) => {
+    const { options, callOf } = await toLibrary(request, endpoint.protocol);
+    const voice = { name: "The model", ifRefused: "" };
+    const { text, toolCalls, finishReason, usage } = await generate({ ...endpoint, model }, options, voice, signal);
+    if (finishReason === "error") throw new ModelError(`The model at ${endpoint.url} broke off its answer.`, "answer");
+    return {
+      text,
+      calls: toolCalls.map(callOf),
+      finish: finishReason === "length" ? "cut" : finishReason === "content-filter" ? "filtered" : "done",
+      inputTokens: usage.inputTokens,
+      outputTokens: usage.outputTokens,
+    };
+  };
+}
+
+async function generate(
+  endpoint: Endpoint,
+  options: LibraryRequest,
+  { name, ifRefused }: { name: string; ifRefused: string },
+  signal?: AbortSignal,
+): Promise<GenerateTextResult<ToolSet, never>> {
+  const { url, key, timeoutSeconds } = endpoint;
+  const [{ generateText, RetryError }, model] = await Promise.all([import("ai"), modelAt(endpoint)]);
+  const timeout = AbortSignal.timeout(1000 * timeoutSeconds);
+  try {
+    const abortSignal = AbortSignal.any([timeout, ...(signal ? [signal] : [])]);
+    return await generateText({ ...options, model, abortSignal });
+  } catch (thrown) {
+    if (timeout.aborted) throw new ModelError(`${name} at ${url} gave no answer in ${timeoutSeconds} s.`, "timeout");
+    const { statusCode, message } = (RetryError.isInstance(thrown) ? thrown.lastError : thrown) as Error & {
+      statusCode?: number;
+    };
+    const said = key ? message.replaceAll(key, "…") : message;
+    if (statusCode === undefined)
+      throw new ModelError(`${name} at ${url} cannot be used (${oneLine(said, 100)}).`, "endpoint");
+    const isRefusal = REFUSALS.includes(statusCode);
+    const summary = `${name} at ${url} gave no answer (status ${statusCode}).${isRefusal ? ifRefused : ""}`;
+    throw new ModelError(summary, isRefusal ? "request" : "endpoint", said);
+  }
 }
 
 let dispatcher: Dispatcher | undefined;
@@ -88,5 +122,10 @@ async function modelAt({ url: baseURL, model, key, protocol }: Endpoint): Promis
     return createAnthropic({ ...settings, apiKey: key ?? "" })(model);
   }
   const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
-  return createOpenAICompatible({ ...settings, name: "judge", apiKey: key })(model);
+  // OpenAI's reasoning models refuse the older name, and many other endpoints know no other.
+  const transformRequestBody = ({ max_tokens, ...body }: Record<string, unknown>) => ({
+    ...body,
+    [new URL(baseURL).hostname === "api.openai.com" ? "max_completion_tokens" : "max_tokens"]: max_tokens,
+  });
+  return createOpenAICompatible({ ...settings, name: "judge", apiKey: key, transformRequestBody })(model);
 }

@@ -63,9 +63,9 @@ function headsAtMost(tosses: number): number[] {
   });
 }
 
-export function wilsonInterval(part: number, whole: number): Interval {
-  const margin = Z * Math.sqrt((part * (whole - part)) / whole + Z ** 2 / 4);
-  const bound = (sign: number): number => (part + Z ** 2 / 2 + sign * margin) / (whole + Z ** 2);
+export function wilsonInterval(part: number, whole: number, z = Z): Interval {
+  const margin = z * Math.sqrt((part * (whole - part)) / whole + z ** 2 / 4);
+  const bound = (sign: number): number => (part + z ** 2 / 2 + sign * margin) / (whole + z ** 2);
   return { low: Math.max(0, bound(-1)), high: Math.min(1, bound(1)) };
 }
 
