@@ -9,10 +9,12 @@ import { auditCommand } from "./commands/audit.ts";
 import { backupCommand, restoreCommand } from "./commands/backup.ts";
 import { blameCommand } from "./commands/blame.ts";
 import { blastRadiusCommand, resourceEdgesCommand } from "./commands/blast-radius.ts";
+import { casesCommand } from "./commands/cases.ts";
 import { compareCommand, scorecardCommand, survivalCommand } from "./commands/cohorts.ts";
 import { deadLettersCommand } from "./commands/dead-letters.ts";
 import { diffCommand } from "./commands/diff.ts";
 import { eraseCommand } from "./commands/erase.ts";
+import { experimentCommand } from "./commands/experiment.ts";
 import { exportCommand } from "./commands/export.ts";
 import { holdsCommand } from "./commands/holds.ts";
 import { importCommand } from "./commands/import.ts";
@@ -26,6 +28,7 @@ import { scoreCommand } from "./commands/score.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { impactCommand, sliceCommand } from "./commands/slice.ts";
 import { stepsCommand } from "./commands/steps.ts";
+import { testCommand } from "./commands/test.ts";
 import { trendsCommand } from "./commands/trends.ts";
 import { whyCommand } from "./commands/why.ts";
 import { reportFailure } from "./failure.ts";
@@ -62,6 +65,9 @@ const commands = [
   resourceEdgesCommand(),
   whyCommand(),
   blameCommand(),
+  experimentCommand(),
+  casesCommand(),
+  testCommand(),
   confirmCommand(),
   dismissCommand(),
   annotateCommand(),

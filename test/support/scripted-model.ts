@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 
-const textOf = (content) => (typeof content === "string" ? content : content.map((part) => part.text).join(""));
+const textOf = (content) => (Array.isArray(content) ? content.map((part) => part.text).join("") : content);
 
 /**
  * A language model on loopback, in OpenAI's and Anthropic's protocols. `model.answer(request)` gives its text, an object
- * to send as JSON text, or `{ status, body, headers }` for a reply of another kind.
+ * to send as JSON text, `{ calls: [{ name, arguments }] }` for tool calls, or `{ status, body, headers }` for a reply of another kind.
  */
 export async function scriptedModel(answer = (_request): unknown => ({ faults: [] })) {
   const model = { url: "", requests: [], answer, stop: () => server.close().closeAllConnections() };
@@ -19,15 +19,20 @@ export async function scriptedModel(answer = (_request): unknown => ({ faults: [
     const said = await model.answer(request);
     if (said.status) return res.writeHead(said.status, { "retry-after-ms": "1", ...said.headers }).end(said.body);
     const text = typeof said === "string" ? said : JSON.stringify(said);
+    const uses = said.calls?.map(({ name, arguments: input }, at) => ({ type: "tool_use", id: `c${at}`, name, input }));
+    const tool_calls = uses?.map(({ id, name, input }) => ({
+      id,
+      function: { name, arguments: JSON.stringify(input) },
+    }));
     const reply = isAnthropic
       ? {
           type: "message",
-          content: [{ type: "text", text }],
+          content: uses ?? [{ type: "text", text }],
           stop_reason: "end_turn",
           usage: { input_tokens: 700, output_tokens: 50 },
         }
       : {
-          choices: [{ message: { role: "assistant", content: text }, finish_reason: "stop" }],
+          choices: [{ message: { role: "assistant", content: uses ? null : text, tool_calls }, finish_reason: "stop" }],
           usage: { prompt_tokens: 700, completion_tokens: 50 },
         };
     res.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(reply));
@@ -42,6 +47,8 @@ export const judgeEnv = ({ url }) => ({
   HEADWATER_JUDGE_MODEL: "scripted",
   HEADWATER_JUDGE_CACHE: "off",
 });
+
+export const replayEnv = ({ url }) => ({ HEADWATER_REPLAY_URL: url, HEADWATER_REPLAY_MODEL: "scripted" });
 
 /** A chat in which the agent refunds an order that is still on its way, against its instructions. */
 export const earlyRefund = (order = "ORD-4471", said = "Please refund") => [

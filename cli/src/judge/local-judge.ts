@@ -1,15 +1,14 @@
 // The judge as a command asks it: about records that are in this process.
-import { createHash, createSecretKey } from "node:crypto";
 import { type AnalyzeOptions, analyze, answer, opinionRecord } from "@headwater/analyzer";
-import { createRedactor } from "@headwater/collector";
 import type { BlameQuery, Claims, TraceRecord } from "@headwater/model";
 import { type Complete, completer, type Judge, review, roomOf } from "@headwater/server/judge";
 import type { Command } from "commander";
 import type { FileRun } from "../files/read-runs.ts";
 import { notEmpty, setting, withGroup } from "../options/common.ts";
 import { JUDGE_HEADING, type JudgeFlags, judgeOf, withJudge } from "../options/judge.ts";
-import { type RedactionFlags, redactionOf, redactionOption } from "../options/redaction.ts";
+import { type RedactionFlags, redactionOption } from "../options/redaction.ts";
 import { defaultCache, withCache } from "./cache.ts";
+import { localRedaction } from "./local-redaction.ts";
 
 export interface LocalJudgeFlags extends JudgeFlags, Pick<RedactionFlags, "redaction"> {
   judgeCache?: string;
@@ -38,16 +37,10 @@ export interface LocalJudge {
 export async function localJudge(flags: LocalJudgeFlags, { ofStoredRuns = false } = {}): Promise<LocalJudge> {
   const judge = judgeOf(flags);
   const complete = completer(judge);
-  const redaction = await redactionOf({ redaction: flags.redaction, storeReasoning: "off" });
   const folder = ofStoredRuns || flags.judgeCache === "off" ? undefined : (flags.judgeCache ?? defaultCache());
   return {
     judge,
-    redacted(records) {
-      // The same run gives the same tokens, under a key that the endpoint cannot work out.
-      const hash = records.reduce((hash, record) => hash.update(JSON.stringify(record)), createHash("sha256"));
-      const redactor = createRedactor(createSecretKey(hash.digest()), redaction);
-      return records.map((record) => redactor.record(record));
-    },
+    redacted: await localRedaction(flags),
     asking: (use) => withCache(folder, judge, complete, use),
   };
 }

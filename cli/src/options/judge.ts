@@ -44,18 +44,24 @@ export function judgeOf(flags: Omit<JudgeFlags, "judge">): Judge {
     throw new InputError(
       "The judge needs --judge-url and --judge-model, or HEADWATER_JUDGE_URL and HEADWATER_JUDGE_MODEL.",
     );
-  const key = process.env.HEADWATER_JUDGE_KEY?.trim() || undefined;
-  // Checked here, because fetch's own complaint would quote the key.
-  if (key && /[^!-~]/.test(key))
-    throw new InputError("HEADWATER_JUDGE_KEY holds a character that a header cannot carry.");
   return {
     url,
     model,
-    key,
-    protocol: flags.judgeProtocol ?? (new URL(url).hostname === "api.anthropic.com" ? "anthropic" : "openai"),
+    key: keyIn("HEADWATER_JUDGE_KEY"),
+    protocol: flags.judgeProtocol ?? protocolAt(url),
     contextTokens: flags.judgeContextTokens,
     timeoutSeconds: flags.judgeTimeoutSeconds,
   };
+}
+
+export const protocolAt = (url: string): Judge["protocol"] =>
+  new URL(url).hostname === "api.anthropic.com" ? "anthropic" : "openai";
+
+export function keyIn(variable: string): string | undefined {
+  const key = process.env[variable]?.trim() || undefined;
+  // Checked here, because fetch's own complaint would quote the key.
+  if (key && /[^!-~]/.test(key)) throw new InputError(`${variable} holds a character that a header cannot carry.`);
+  return key;
 }
 
 export interface ServerJudgeFlags extends Omit<JudgeFlags, "judge"> {

@@ -43,9 +43,10 @@ export function casesOf(analysis: Analysis, { event, finding }: CaseQuery): Case
       `${step ? capitalized(stepName(step)) : "The run"} has no finding "${oneLine(finding, 80)}".`,
     );
   if (findings.length === 0 && !step)
-    throw new NotFoundError(
-      "The run has no finding of high or medium severity. Name the step that must not happen again.",
-    );
+    return {
+      cases: [],
+      skipped: ["The run has no finding of high or medium severity. Name the step that must not happen again."],
+    };
 
   // The most severe finding of a step speaks for it.
   const faults = new Map<Event | undefined, Finding | undefined>(step ? [[step, findings[0]]] : []);
