@@ -4,6 +4,7 @@ import {
   Brief,
   CaseQuery,
   Cases,
+  Diagnosis,
   EventDetail,
   FileHistory,
   FileQuery,
@@ -19,6 +20,7 @@ import { z } from "zod";
 import type { Analysis } from "./analysis.ts";
 import { annotate } from "./answer/annotate.ts";
 import { withCited } from "./answer/attribution/blame.ts";
+import { diagnose } from "./answer/diagnosis/diagnosis.ts";
 import type { Outline } from "./answer/diff/outline.ts";
 import { draftScore } from "./answer/draft-score.ts";
 import { fileHistory } from "./answer/files/file-history.ts";
@@ -48,6 +50,12 @@ export const QUESTIONS = {
     summary: "A run's events, dependencies, effects and cause of failure.",
     gives: Report,
     answer: (analysis) => analysis.report(),
+  }),
+  diagnosis: question({
+    path: "diagnosis",
+    summary: "What went wrong in a run, or else what it did, with the evidence quoted and who said each part.",
+    gives: Diagnosis,
+    answer: diagnose,
   }),
   why: question({
     path: "why",
