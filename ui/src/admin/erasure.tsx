@@ -12,7 +12,7 @@ import { type ReactNode, useState } from "react";
 import { Section } from "../across/screen.tsx";
 import { runPath } from "../api/queries.ts";
 import { post } from "../api/request.ts";
-import { Inferred } from "../parts/badge.tsx";
+import { Known } from "../parts/provenance.tsx";
 import { Failed } from "../session/sign-in.tsx";
 import { AskFirst, Form, Item } from "./parts.tsx";
 
@@ -142,7 +142,7 @@ function Outcome({ erasure, request }: { erasure: Erasure; request: ErasureReque
       >
         {tied.map(({ kind, value, records }) => (
           <li key={kind + value}>
-            {kind} <bdi>{value}</bdi>, in {plural(records, "record")} <Inferred />
+            {kind} <bdi>{value}</bdi>, in {plural(records, "record")} <Known as="inferred" />
           </li>
         ))}
       </Listing>
