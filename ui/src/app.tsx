@@ -1,6 +1,7 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { Link } from "wouter";
 import { usePathname } from "wouter/use-browser-location";
+import { AdminPage } from "./admin/admin-page.tsx";
 import { BlastPage } from "./blast/blast-page.tsx";
 import { DiffPage } from "./diff/diff-page.tsx";
 import { IncidentsPage } from "./incidents/incidents-page.tsx";
@@ -9,7 +10,7 @@ import { Boundary, Empty } from "./parts/states.tsx";
 import { RunPage } from "./run/run-page.tsx";
 import { useImporter } from "./runs/importer.tsx";
 import { RunsPage } from "./runs/runs-page.tsx";
-import { SessionControls } from "./session/sign-in.tsx";
+import { SessionControls } from "./session/session-controls.tsx";
 import { MovedToTrends, TrendsPage } from "./trends/trends-page.tsx";
 import { runIdIn } from "./url/run-url.ts";
 import { recall, remember } from "./url/visit.ts";
@@ -33,6 +34,7 @@ const SCREENS = [
   { path: "/compare", place: "Trends", Page: () => <MovedToTrends part="cohorts" /> },
   { path: "/survival", place: "Trends", Page: () => <MovedToTrends part="survival" /> },
   { path: "/scorecard", place: "Trends", Page: () => <MovedToTrends part="scorecard" /> },
+  { path: "/admin", place: "Admin", Page: AdminPage },
 ];
 
 export function App(): ReactNode {
