@@ -44,7 +44,7 @@ export function TrendChart({ periods, series, whole, measure, isStacked, unitFor
     .map((tick) => tick * unit)
     .filter((tick) => !measure.isCount || Number.isInteger(tick));
   const left = LETTER * (max(ticks, (tick) => measure.write(tick).length) ?? 0) + 16;
-  const x = scaleLinear([0, periods.length], [left, Math.max(left, width - RIGHT)]);
+  const x = scaleLinear([0, periods.length], [left, Math.max(left + 1, width - RIGHT)]);
   const band = x(1) - x(0);
   const barWidth = Math.min(band * 0.8, 80);
 
