@@ -150,7 +150,7 @@ test("the ledger and its CSV say that an effect went ahead after a refusal", asy
   expect(await region(page, "Ledger").textContent()).toMatch(/send_payment.*Approval rejected/);
   const csv = await service.fetch(await page.getByRole("link", { name: "Export as CSV" }).getAttribute("href"));
   expect(await csv.text()).toMatch(
-    /,approval,approved_by,approval_differences,approval_not_compared\r\n.*"send_payment".*,"rejected",,,\r\n$/,
+    /,approval,approved_by,approval_differences,approval_not_compared,arguments\r\n.*"send_payment".*,"rejected",,,,.*\r\n$/,
   );
 });
 
@@ -174,7 +174,7 @@ test("the ledger and its CSV quote both values where the yes was to another paym
   const words = "amount was 90 in the request and 900 in the effect";
   expect(await region(page, "Ledger").textContent()).toMatch(new RegExp(`Approved for other values.*${words}`));
   const csv = await service.fetch(await page.getByRole("link", { name: "Export as CSV" }).getAttribute("href"));
-  expect(await csv.text()).toContain(`,"mismatched",,"${words}",\r\n`);
+  expect(await csv.text()).toContain(`,"mismatched",,"${words}",,"{""amount"":900}"\r\n`);
 });
 
 test("a total that is a lower bound is shown as one, and its facets wait to be asked for", async () => {

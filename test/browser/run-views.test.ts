@@ -105,6 +105,7 @@ test("findings are grouped by rule, and lead to the step at fault", async () => 
   const { run, findings } = showcase.hasty;
   await app.page.goto(`/runs/${run.id}`);
   await app.page.getByRole("heading", { name: `${findings.length} findings` }).waitFor();
+  await app.page.getByText("A change was made without authority").click();
   await app.page.getByRole("list", { name: "A change was made without authority" }).getByRole("link").first().click();
   expect(parameter("event")).toBe(findings.find(({ rule }) => rule === "unauthorized-effect").events[0]);
 });

@@ -59,9 +59,11 @@ function wordsOf(value: Json, subject?: string): string {
     end !== undefined &&
     item.endsWith(end) &&
     /^$|&& $|^\S+$|[\\/]$/.test(item.slice(0, -end.length));
+  // A command too long for the title is told by its description, if it has one.
+  const isDescribed = (key: string): boolean => key === "command" && end !== undefined && "description" in value;
   const isMain = ([key, item]: [string, Json]): boolean => MAIN_KEY.test(key) && typeof item === "string";
   return Object.entries(value)
-    .filter(([key, item]) => !isInTitle(item) && !(key === "type" && item === "text"))
+    .filter(([key, item]) => !isInTitle(item) && !isDescribed(key) && !(key === "type" && item === "text"))
     .sort((a, b) => +isMain(b) - +isMain(a))
     .map((entry) => (isMain(entry) ? wordsOf(entry[1]) : `${entry[0]}: ${wordsOf(entry[1]) || "none"}`))
     .join(", ");

@@ -21,6 +21,9 @@ import { Quotes } from "./opinion.tsx";
 
 type Group = Opening["findingGroups"][number];
 
+/** With more findings than this, each rule is one line until it is opened. */
+const FEW = 4;
+
 const keyOf = ({ rule, message, events }: Finding): string => JSON.stringify([rule, message, events[0]]);
 
 /** Every finding but the one that the summary opens on, by rule, the most severe first. */
@@ -35,14 +38,19 @@ export function Findings(): ReactNode {
       <h3>{plural(total, lead ? "other finding" : "finding")}</h3>
       <ul className="entries">
         {groups.map((group) => (
-          <RuleFindings key={group.entries[0].rule + group.entries[0].severity} group={group} lead={lead} />
+          <RuleFindings
+            key={group.entries[0].rule + group.entries[0].severity}
+            group={group}
+            lead={lead}
+            isOpen={total <= FEW}
+          />
         ))}
       </ul>
     </section>
   );
 }
 
-function RuleFindings({ group, lead }: { group: Group; lead: string | undefined }): ReactNode {
+function RuleFindings({ group, lead, isOpen }: { group: Group; lead: string | undefined; isOpen: boolean }): ReactNode {
   const [first] = group.entries;
   const { rule, severity, advice } = first;
   const { report } = useRun();
@@ -52,7 +60,7 @@ function RuleFindings({ group, lead }: { group: Group; lead: string | undefined 
   const total = group.total - (listed.length - shown.length);
   return (
     <li>
-      <details className="finding-group" open={severity !== "low"}>
+      <details className="finding-group" open={isOpen && severity !== "low"}>
         <summary>
           <strong>{findingTitle(first)}</strong> <FindingBadges severity={severity} />{" "}
           {total > 1 && <span className="muted">{plural(total, "time")}</span>}

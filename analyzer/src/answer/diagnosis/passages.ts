@@ -10,6 +10,8 @@ const MOST_READ = 200_000;
 const MOST_RECORDS = 2;
 const MOST_FIELDS = 6;
 const FIELD_LENGTH = 300;
+/** Of a call's field that the diagnosis does not speak of. */
+const ASIDE_LENGTH = 120;
 /** How much of a long text stands before the words that matter. */
 const LEAD_IN = 80;
 
@@ -78,12 +80,13 @@ function bearing(
     .sort((a, b) => fields.indexOf(a[0]) - fields.indexOf(b[0]))
     .map((record) => {
       const first = new Set(record.toSorted((a, b) => +!a.held[0] - +!b.held[0]).slice(0, MOST_FIELDS));
-      return record.filter((field) => first.has(field)).map((field) => ({ ...field, value: excerpt(field) }));
+      return record.filter((field) => first.has(field)).map((field) => ({ ...field, value: excerpt(field, of) }));
     });
   return { records: kept, isPartial: kept.flat().length < leaves.length };
 }
 
-function excerpt({ value, held }: Field): string {
+function excerpt({ value, held }: Field, of: Passage["of"]): string {
+  if (held.length === 0 && of !== "message") return oneLine(value, ASIDE_LENGTH);
   const at = value.indexOf(maxBy(held, ({ length }) => length) ?? "");
   if (value.length <= FIELD_LENGTH || at <= LEAD_IN) return oneLine(value, FIELD_LENGTH);
   const rest = value.slice(cutText(value, at - LEAD_IN).length);

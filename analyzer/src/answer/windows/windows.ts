@@ -66,7 +66,7 @@ function sliceOf(analysis: Analysis, query: SliceQuery): Slice {
 const causalPath = perAnalysis((analysis) => {
   const { attribution, evidence } = diagnosis(analysis);
   const causes = attribution ? sliceOf(analysis, { causes: attribution.surface }).events : [];
-  const quoted = attribution ? evidence.map(({ event }) => event) : [];
+  const quoted = attribution ? evidence.flatMap(({ event, parts }) => (parts[0] === "answer" ? [] : event)) : [];
   return new Set([...causes, ...quoted].flatMap(({ step }) => (step ? step - 1 : [])));
 });
 
