@@ -62,7 +62,7 @@ test("a large run is read window by window, without its whole report", async () 
   await rows.getByText("refund_order").waitFor();
   expect(await rows.getByRole("listitem").count()).toBeLessThan(100);
 
-  await page.getByRole("list", { name: "Tool lane" }).getByRole("link", { name: "surface" }).click();
+  await page.getByRole("list", { name: "Tool lane" }).getByRole("link", { name: "where it showed" }).click();
   await page.getByRole("list", { name: "Tool lane" }).getByRole("link", { name: "refund_order" }).waitFor();
 
   const open = (name) => openView(page, name);

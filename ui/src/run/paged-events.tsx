@@ -1,11 +1,13 @@
 import type { EventPageQuery, RunEvent } from "@headwater/model";
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef } from "react";
+import { type KeyboardEvent, memo, type ReactNode, useCallback, useEffect, useRef } from "react";
 import { useEventPages } from "../api/windows.ts";
 import { useRun } from "./run-context.ts";
+import { useIsNarrow } from "./use-narrow.ts";
 
 const PAGE = 200;
-const ROW_HEIGHT = 30;
+/** On a narrow screen a row has two lines. */
+const ROW_HEIGHT = { wide: 30, narrow: 50 };
 
 interface Props {
   label: string;
@@ -27,10 +29,13 @@ function leaveOnTab({ key, shiftKey, currentTarget }: KeyboardEvent): void {
 /** A list of any length that fetches and mounts only the rows in view. */
 export function PagedEvents({ label, query, total, reveal, children }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
+  const height = ROW_HEIGHT[useIsNarrow() ? "narrow" : "wide"];
   const virtual = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
+    estimateSize: () => height,
+    // A new function makes it place the rows again.
+    getItemKey: useCallback((index: number) => index * height, [height]),
     overscan: 12,
   });
   useEffect(() => {
@@ -52,7 +57,7 @@ export function PagedEvents({ label, query, total, reveal, children }: Props): R
           const { data, error } = pages[numbers.indexOf(Math.floor(index / PAGE))];
           const event = data?.events[index % PAGE];
           return (
-            <li key={index} aria-posinset={index + 1} aria-setsize={total} style={{ top: start, height: ROW_HEIGHT }}>
+            <li key={index} aria-posinset={index + 1} aria-setsize={total} style={{ top: start, height }}>
               {event ? (
                 <Row event={event} draw={children} />
               ) : (

@@ -12,8 +12,10 @@ export function RunHeader(): ReactNode {
     <header className="run-header">
       <div className="row wrap">
         <h1 title={report.run.name}>{report.run.name}</h1>
-        <StatusBadge status={report.run.status} />
-        {worst && <Badge tone={SEVERITY_TONES[worst.severity]}>Needs attention</Badge>}
+        <span className="row">
+          <StatusBadge status={report.run.status} />
+          {worst && <Badge tone={SEVERITY_TONES[worst.severity]}>Needs attention</Badge>}
+        </span>
       </div>
       <ul className="facts muted">
         {factsOf(scope).map((fact) => (

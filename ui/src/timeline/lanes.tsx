@@ -15,8 +15,7 @@ const LANES: Record<Lane, string> = {
 const TRACK_HEIGHT = 20;
 /** In pixels. */
 const NARROWEST_MARK = { plain: 6, signed: 12 };
-/** As a share of the width. */
-const NARROWEST_LABEL = 0.05;
+const NARROWEST_LABEL = 28;
 
 const CLOCK = new Intl.DateTimeFormat(undefined, {
   hour: "2-digit",
@@ -54,7 +53,7 @@ export function Lanes({ timeline: { marks, folds, ticks, timed } }: { timeline: 
       <div className="folds">
         {folds.map((fold) => (
           <span key={fold.from} style={boxOf(fold)} title={`${lasting(fold.ms)}, folded`}>
-            {shareOf(fold.to) - shareOf(fold.from) > NARROWEST_LABEL && lasting(fold.ms)}
+            {(shareOf(fold.to) - shareOf(fold.from)) * width > NARROWEST_LABEL && lasting(fold.ms)}
           </span>
         ))}
       </div>

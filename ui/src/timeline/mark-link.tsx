@@ -12,7 +12,7 @@ export type Mark = Timeline["marks"][number];
 type Sign = { symbol: string; word: string; tone: Tone };
 
 /** What sets some marks apart, the weightiest first. */
-export function signsOf(marks: Mark[], { report: { attribution }, events, view }: RunScope): Sign[] {
+export function signsOf(marks: Mark[], { diagnosis: { attribution }, events, view }: RunScope): Sign[] {
   const holds = (other: RunEvent | undefined): boolean =>
     marks.some(
       ({ event, steps, lane, lastStep }) =>
@@ -27,7 +27,7 @@ export function signsOf(marks: Mark[], { report: { attribution }, events, view }
   const effects = sum(marks, (mark) => mark.effects);
   const signs: (Sign | false)[] = [
     isCause && { symbol: "★", word: CAUSE_LABELS[attribution.verdict].toLowerCase(), tone: "warn" },
-    holds(events.get(attribution?.surface ?? "")) && { symbol: "▲", word: "surface", tone: "bad" },
+    holds(events.get(attribution?.surface ?? "")) && { symbol: "▲", word: "where it showed", tone: "bad" },
     errors > 0 && { symbol: "✕", word: plural(errors, "error"), tone: "bad" },
     effects > 0 && { symbol: "◆", word: plural(effects, "effect"), tone: "effect" },
   ];

@@ -64,8 +64,8 @@ function Toolbar({ timeline, span }: { timeline: Timeline; span: Span }): ReactN
             </button>
           ))}
         </fieldset>
-        <span className="push muted row">
-          {["◆ effect", "✕ error", `★ ${cause}`, "▲ surface"].map((sign) => (
+        <span className="push muted row wrap">
+          {["◆ effect", "✕ error", `★ ${cause}`, "▲ where it showed"].map((sign) => (
             <span key={sign}>{sign}</span>
           ))}
         </span>

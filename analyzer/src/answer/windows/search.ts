@@ -5,7 +5,7 @@ import { visitPayload } from "../../read/payloads.ts";
 
 /** "$4,865.50", "284.15 €" */
 const AMOUNT = /^\p{Sc}? ?(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))? ?\p{Sc}?$/u;
-const LEAD_IN = 30;
+const LEAD_IN = 20;
 
 /** The typed text as it stands, or else, for an amount, that number however it is written. */
 function patternOf(typed: string): RegExp {
