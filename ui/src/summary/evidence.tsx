@@ -27,7 +27,7 @@ export function Evidence(): ReactNode {
     <section className="evidence" aria-label={title}>
       <header>
         <h2>{title}</h2>
-        <p className="muted">Quoted from the trace. Choose a step to see why it happened.</p>
+        <p className="muted">Quoted from the trace. Who wrote a tool's result is inferred.</p>
       </header>
       <ol>
         {hops.toReversed().map((hop) => (
