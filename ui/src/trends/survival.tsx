@@ -35,11 +35,13 @@ export function SurvivalPart({ filters }: { filters: RunFilters<"part"> }): Reac
   );
 }
 
-function answerOf({ runs, errors, medianSteps, failedWithoutError }: Survival): string {
+function answerOf({ runs, errors, medianSteps, curve, failedWithoutError }: Survival): string {
+  const median = curve.find(({ step }) => step === medianSteps);
   return [
     `${figure(errors)} of ${plural(runs, "run")} met an error that was never recovered.`,
-    medianSteps !== null && `The chance of meeting one reaches a half at step ${medianSteps}.`,
-    failedWithoutError > 0 && `${figure(failedWithoutError)} failed with no such error.`,
+    median &&
+      `The chance of meeting one is a half or more by step ${median.step}, which ${plural(median.atRisk, "run")} reached.`,
+    failedWithoutError > 0 && `Another ${figure(failedWithoutError)} failed with no such error.`,
   ]
     .filter(Boolean)
     .join(" ");

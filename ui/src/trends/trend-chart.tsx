@@ -144,7 +144,7 @@ export function TrendChart({ periods, series, whole, measure, isStacked, unitFor
                     x={x(at + 0.5) - barWidth / 2}
                     width={barWidth}
                     y={y(top)}
-                    height={y(0) - y(value)}
+                    height={value && Math.max(1, y(0) - y(value) - 1)}
                   />
                 ) : (
                   <circle key={start} cx={x(at + 0.5)} cy={y(value)} r={radius} />
