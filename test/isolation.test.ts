@@ -30,8 +30,8 @@ const toldAlone = {};
 /** `key` is by default the weakest that the route takes. */
 async function call(name, side, { key = undefined, example = EXAMPLES[name], ...values } = {}) {
   const { method, scope } = ROUTES.find((route) => route.name === name);
-  const fields = { run: "failed", marker: side.marker, keyId: side.spareId, hold: side.holdId, ...values };
-  const fill = (text) => text?.replace(/\{(run|marker|keyId|hold)\}/g, (_, field) => fields[field]);
+  const fields = { run: "failed", marker: side.marker, keyId: side.spareId, hold: side.holdId, incident: side.incidentId, ...values };
+  const fill = (text) => text?.replace(/\{(run|marker|keyId|hold|incident)\}/g, (_, field) => fields[field]);
   const init = { method, headers: example.headers, body: fill(example.body) };
   const response = await withKey(service, key ?? side.keys[scope]).fetch(fill(example.url), init);
   return { status: response.status, text: await response.text() };
@@ -73,6 +73,7 @@ beforeAll(async () => {
     const post = (url, body) =>
       withKey(service, side.keys.admin).json(url, { method: "POST", body: JSON.stringify(body) });
     side.holdId = (await post("/api/v1/holds", { run: "failed", reason: side.marker })).id;
+    side.incidentId = JSON.parse(await look(side, "/api/v1/incidents")).incidents[0].id;
     await post("/api/v1/retention", { contentDays: 30 + runs.length, structureDays: null });
     if (side === bravo) for (const name of READS) if (EXAMPLES[name]) toldAlone[name] = await call(name, bravo);
   }

@@ -41,10 +41,15 @@ export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" |
   steps: async (service, filter) => (await service.search()).steps(filter),
   incidents: async (service, filter) => (await service.search()).incidents(filter),
   trackRecord: async (service, query) => (await service.search()).trackRecord(query),
-  coverage: async (service, scope) => ({
-    judge: (await service.serverJudge?.standing()) ?? null,
-    ...(await (await service.search()).reviews(scope)),
-  }),
+  async coverage({ search, serverJudge, store }, scope) {
+    const { checks, reviews } = await search();
+    return {
+      checks: await checks(scope),
+      judge: (await serverJudge?.standing()) ?? null,
+      judgeFailure: serverJudge ? await store.judgeHealth.lastFailure() : null,
+      ...(await reviews(scope)),
+    };
+  },
   blastRadius: async (service, query) =>
     (await service.search()).blastRadius(query, query.value === undefined ? [] : spellingsOf(query.value)),
   resourceEdges: async (service, { run, limit }) => (await service.search()).resourceEdges(run, limit),

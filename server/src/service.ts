@@ -14,6 +14,8 @@ import type {
   RunPage,
   Score,
   TraceRecord,
+  Triage,
+  TriageRequest,
 } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import { type Caller, nameOf } from "./access/caller.ts";
@@ -28,6 +30,7 @@ import { traceIdsOf } from "./pipeline/pipeline.ts";
 import { logAccess } from "./privacy/access-log.ts";
 import { erase } from "./privacy/erase.ts";
 import { runSamples } from "./samples.ts";
+import { triage } from "./triage.ts";
 
 /** Whoever imports or erases expects the next list to show it. */
 const CHANGE_WAIT_MS = 15_000;
@@ -57,6 +60,7 @@ export interface Service
   /** Resolves once the annotation is durable. */
   annotate(run: string, given: NewAnnotation): Promise<Annotation>;
   score(run: string, given: NewScore): Promise<Score>;
+  triage(caller: Caller, incident: string, request: TriageRequest): Promise<Triage | null>;
   erase(caller: Caller, request: ErasureRequest): Promise<Erasure>;
 }
 
@@ -178,6 +182,9 @@ function createService(
       const { by, note } = draft.annotation;
       return { ...draft.annotation, by: redact(by), note: note && redact(note) };
     },
+
+    triage: (caller, incident, request) =>
+      triage(store, incident, { ...request, by: request.by && redact(request.by) }, nameOf(caller.actor)),
 
     async score(reference, given) {
       const { id: run } = await store.resolveRun(reference, { whole: true });

@@ -31,7 +31,9 @@ import { type Search, searchIn } from "./search/index.ts";
 import { type DueReviews, findDueReviews } from "./search/reviews.ts";
 import { listRuns } from "./search/runs.ts";
 import { type AlertStore, alertStore } from "./service/alerts.ts";
+import { type JudgeHealth, judgeHealth } from "./service/judge-health.ts";
 import { deriveKey } from "./service/secret.ts";
+import { type TriageStore, triageStore } from "./service/triage.ts";
 
 /** One project's data. Nothing here reads or writes another's. */
 export interface Store {
@@ -75,6 +77,8 @@ export interface Store {
   until(signal: AbortSignal): Store;
 
   alerts: AlertStore;
+  triage: TriageStore;
+  judgeHealth: JudgeHealth;
   seals: SealLogTable;
   hashes: RecordHashes;
   eraser: Eraser;
@@ -125,6 +129,8 @@ export function projectStore(
     findBacklog: (stamp) => findBacklog(scope, stamp),
     dueReviews: (due) => findDueReviews(scope, due),
     alerts: alertStore(scope, fence),
+    triage: triageStore(scope),
+    judgeHealth: judgeHealth(scope),
     seals: sealLogTable(scope),
     hashes: recordHashes(scope, recordKeys.mac),
     spectrumFor: (attempt) => spectrumFor(scope, attempt),

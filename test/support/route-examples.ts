@@ -135,6 +135,11 @@ export const EXAMPLES = {
     body: '{ "by": "kim", "note": "Noted by {marker}." }',
     lands: `${RUN}/report`,
   },
+  triageIncident: {
+    url: "/api/v1/incidents/{incident}/triage",
+    body: '{ "action": "confirm", "by": "{marker}" }',
+    lands: "/api/v1/incidents",
+  },
   scoreRun: { url: `${RUN}/scores`, body: '{ "name": "by {marker}", "score": 0 }', lands: `${RUN}/report` },
   reviewRun: { url: `${RUN}/review`, lands: `${RUN}/report` },
   createKey: { url: "/api/v1/keys", body: '{ "name": "made by {marker}", "scope": "read" }', lands: "/api/v1/keys" },

@@ -56,7 +56,7 @@ async function save(name: string, given: string | undefined, options: AnnotateOp
   await show(annotation, () => [[{ text: annotationWords(annotation, target) }]], { json });
 }
 
-function userName(): string {
+export function userName(): string {
   try {
     return userInfo().username;
   } catch {

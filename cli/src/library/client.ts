@@ -27,6 +27,8 @@ import {
   type TrackRecord,
   type TrendQuery,
   type Trends,
+  type TriageRequest,
+  TriageResult,
   type Why,
 } from "@headwater/model";
 import { askServer, callApi } from "../client.ts";
@@ -45,6 +47,8 @@ export interface Client {
   score(run: string, score: NewScore): Promise<Score>;
   diff(a: string, b: string): Promise<Diff>;
   incidents(filter?: IncidentFilter): Promise<IncidentList>;
+  /** Confirms, dismisses or reopens an incident, marks it as fixed, or undoes one of these. */
+  triage(incident: string, request: TriageRequest): Promise<TriageResult>;
   trackRecord(scope?: RunScope): Promise<TrackRecord>;
   blastRadius(query: BlastQuery): Promise<BlastRadius>;
   trends(query?: TrendQuery): Promise<Trends>;
@@ -82,6 +86,13 @@ export function createClient(options: { url: string; apiKey?: string }): Client 
       }),
     diff: (run, other) => ask("diff", { run, other }),
     incidents: (filter = {}) => ask("incidents", filter),
+    triage: (incident, request) =>
+      callApi(url, {
+        path: `incidents/${encodeURIComponent(incident)}/triage`,
+        body: JSON.stringify(request),
+        reply: TriageResult,
+        apiKey,
+      }),
     trackRecord: (scope = {}) => ask("trackRecord", scope),
     blastRadius: (query) => ask("blastRadius", query),
     trends: (query = {}) => ask("trends", query),

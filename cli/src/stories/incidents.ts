@@ -1,4 +1,12 @@
 import {
+  type Coverage,
+  coverageLines,
+  incidentCostWords,
+  judgeFailureWords,
+  standingWords,
+  type TriageRequest,
+  type TriageResult,
+  triageWords,
   type Incident,
   type IncidentList,
   incidentTotals,
@@ -18,7 +26,10 @@ import { sparkline, timeWords } from "./search.ts";
 export function incidentsStory(list: IncidentList, flags: string[], suggest: Suggest): Story {
   const { runs, incidents, leads, omitted } = list;
   const [first] = [...incidents, ...leads];
-  if (!first) return [[{ text: runs === 0 ? "No run matches." : `No incident among ${plural(runs, "run")}.` }]];
+  const { open, fixed, dismissed } = list.states;
+  const states = `${open} open, ${fixed} fixed and ${dismissed} dismissed (--state lists each).`;
+  if (runs === 0) return [[{ text: "No run matches." }]];
+  if (!first) return [[{ text: open + fixed + dismissed > 0 ? states : `No incident among ${plural(runs, "run")}.` }]];
   const heading = incidentTotals(list);
   const untimed = [...incidents, ...leads].some((incident) => incident.untimed > 0);
   return [
@@ -38,15 +49,34 @@ export function incidentsStory(list: IncidentList, flags: string[], suggest: Sug
       : [],
     ...leads.map(groupLines),
     [
-      ...(omitted > 0 ? [`${plural(omitted, "smaller group")} left out (--limit shows more).`] : []),
+      ...(fixed + dismissed > 0 ? [states] : []),
+      ...(omitted > 0 ? [`${plural(omitted, "lesser group")} left out (--limit shows more).`] : []),
       ...(untimed ? ["Runs with no real times are placed by when they were received, and show no trend."] : []),
     ].map((text) => ({ text, tone: "quiet" })),
     suggestions("Next", [
       ["The runs of the first group", suggest("runs", [], ["--incident", first.id, ...flags])],
       ["What its faults changed", suggest("blast-radius", [], ["--incident", first.id])],
       ["Where its newest run went wrong", suggest("blame", [runOperand(newestRun(first))])],
+      ["Once it is fixed", suggest("incidents", [], ["--fix", first.id])],
     ]),
   ];
+}
+
+export function coverageStory(coverage: Coverage): Story {
+  const failure = judgeFailureWords(coverage, timeWords);
+  if (coverage.checks.runs === 0) return [];
+  return [
+    [
+      { text: "What was checked", tone: "strong" },
+      ...coverageLines(coverage).map(({ by, text, isGap }) => indented(`${by}: ${text}`, isGap ? "doubt" : undefined)),
+      ...(failure ? [indented(failure, "bad")] : []),
+    ],
+  ];
+}
+
+export function triageStory(action: TriageRequest["action"], { triage }: TriageResult): Story {
+  const standing = triage ? triageWords(triage, timeWords) : "It is open.";
+  return [[{ text: action === "undo" ? `Undone. ${standing}` : standing }]];
 }
 
 const newestRun = ({ examples: [{ runId, traceId }] }: Incident): NamedRun => ({ id: runId, traceId });
@@ -54,10 +84,13 @@ const newestRun = ({ examples: [{ runId, traceId }] }: Incident): NamedRun => ({
 function groupLines(incident: Incident): Paragraph {
   const { id, title, signature, runs, completedAlike, surfaces, tasks, examples } = incident;
   const shown = surfaces.map((surface) => ({ ...surface, value: surface.value || "no error" }));
+  const cost = incidentCostWords(incident);
   const facts = [
+    standingWords(incident, timeWords),
     signature.reason === "opinion" && "This is a model's opinion.",
     signature.agent && `Agent: ${oneLine(signature.agent, 80)}`,
     incident.untimed < runs && timesOf(incident),
+    cost && `Model cost of these runs: ${cost}`,
     completedAlike === 0 && "No completed run was like this.",
     completedAlike && `${runs} of the ${plural(runs + completedAlike, "run")} like this failed.`,
     surfaces.some(({ value }) => value) &&
@@ -66,7 +99,7 @@ function groupLines(incident: Incident): Paragraph {
     ...incident.trackRecord.map(recordWords),
   ];
   return [
-    { lead: `${id}  `, text: `${plural(runs, "run")}: ${title}`, tone: signature.clear ? "bad" : "doubt" },
+    { lead: `${id}  `, text: `${plural(runs, "run")}${incident.status === "reopened" ? ", reopened" : ""}: ${title}`, tone: signature.clear ? "bad" : "doubt" },
     ...facts.flatMap((fact) => (fact ? indented(fact) : [])),
     ...(signature.clear ? [indented(`Newest: ${oneLine(examples[0].headline, 300)}`, "quiet")] : []),
     indented(runLabel(newestRun(incident)), "command"),

@@ -4,15 +4,40 @@ import { Finding } from "../run/report.ts";
 import { Cause } from "./facts.ts";
 import { PAGING, RunSearch, Tally } from "./search.ts";
 import { SourceRecord } from "./track-record.ts";
+import { Triage } from "./triage.ts";
 
-export const IncidentFilter = RunSearch.omit({ status: true }).extend({ limit: PAGING.limit });
+/** The three lists that an incident can be in. `open` is the inbox. */
+export const IncidentState = z.enum(["open", "fixed", "dismissed"]);
+export type IncidentState = z.infer<typeof IncidentState>;
+
+export const IncidentFilter = RunSearch.omit({ status: true }).extend({
+  limit: PAGING.limit,
+  state: z
+    .enum([...IncidentState.options, "all"])
+    .optional()
+    .describe("Which incidents to list. By default the open ones, or any if `incident` is given."),
+});
 export type IncidentFilter = z.infer<typeof IncidentFilter>;
 
 /** Runs that failed or need attention, with one signature. A run counts at its end or, with no real times, when it was received. */
 export const Incident = Cause.pick({ signature: true, title: true }).extend({
   /** A digest of the signature, so it is the same in any range and on any server. */
   id: z.string(),
+  /**
+   * `reopened`: a run that started after the fix has the fault. `maybe-back`: one with no times has arrived since, so
+   * that cannot be told. Both are open, and so is `confirmed`.
+   */
+  status: z.enum([...Triage.shape.state.options, "reopened", "maybe-back"]),
+  /** The last that anyone said of it. */
+  triage: Triage.nullable(),
+  /** Of the worst of its findings. Null if it is no finding. */
+  severity: Finding.shape.severity.nullable(),
   runs: z.int(),
+  /** How many of its runs failed. */
+  failed: z.int(),
+  /** What its runs spent on models, as far as that is known, and how many of them are not priced in full. */
+  costUsd: z.number().nullable(),
+  unpricedRuns: z.int(),
   /** For a lead other than an error: the completed runs that fit it too. The more there are, the less it says. */
   completedAlike: z.int().nullable(),
   /** Over all stored runs, whatever the filter. */
@@ -20,7 +45,7 @@ export const Incident = Cause.pick({ signature: true, title: true }).extend({
   lastSeen: nanos,
   /** How many of its runs have no real times. */
   untimed: z.int(),
-  /** Its share of the runs in the later half of the range, against the earlier. Null if that cannot be told. */
+  /** Whether both its count and its share of its own agent's runs have changed. Null if that cannot be told. */
   trend: z.enum(["rising", "falling", "no-clear-change"]).nullable(),
   /** Its runs in each of the list's buckets. */
   series: z.array(z.int()),
@@ -49,7 +74,12 @@ export const IncidentList = z.object({
   failed: z.int(),
   flagged: z.int(),
   unexplained: z.int(),
-  /** Groups with a likely cause or a finding, the largest first. A run may be in several. */
+  /** How many groups are in each state, whichever was asked for. */
+  states: z.record(IncidentState, z.int()),
+  /**
+   * Groups with a likely cause or a finding. A run may be in several. The reopened come first, and then the worst:
+   * a run weighs 10 if the finding is of high severity, 3 if the run failed, and otherwise 1.
+   */
   incidents: z.array(Incident),
   /** Groups of the unexplained runs, by what they have in common. That is a place to look, and not a cause. */
   leads: z.array(Incident),

@@ -56,7 +56,7 @@ export const SERVER_QUESTIONS = {
   incidents: {
     path: "incidents",
     operation: "listIncidents",
-    summary: "Runs that failed or need attention, grouped by their cause.",
+    summary: "Runs that failed or need attention, grouped by their cause, worst first.",
     query: IncidentFilter,
     gives: IncidentList,
   },
@@ -68,7 +68,7 @@ export const SERVER_QUESTIONS = {
   },
   coverage: {
     path: "reviews",
-    summary: "How many of the finished runs the judge has reviewed and faulted, and its tokens today.",
+    summary: "How many runs the rules and policies have checked, how many the judge has reviewed and faulted, and whether it is failing.",
     query: RunScope,
     gives: Coverage,
   },

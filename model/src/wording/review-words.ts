@@ -19,22 +19,54 @@ export function reviewWords(review?: Review | null): string {
     .join(" ");
 }
 
-/** Undefined if no judge has anything to do with these runs. */
-export function coverageWords({ judge, pointed, sampled, asked, estimatedFaulted }: Coverage): string | undefined {
-  const total = (count: "runs" | "reviewed" | "faulted"): number => pointed[count] + sampled[count] + asked[count];
-  const [runs, reviewed] = [total("runs"), total("reviewed")];
-  if (!judge && reviewed === 0) return undefined;
+export interface CoverageLine {
+  by: string;
+  text: string;
+  /** It tells of runs in which a fault would have been missed. */
+  isGap?: boolean;
+}
+
+const count = (number: number): string => number.toLocaleString("en-US");
+
+/** What was checked, and by what. What was not checked is never taken for fine. */
+export function coverageLines(coverage: Coverage): CoverageLine[] {
+  const { runs, checked, withoutContent, unfinished, unanalysed, underPolicy } = coverage.checks;
+  const gap = (by: string, number: number, text: string): CoverageLine[] =>
+    number > 0 ? [{ by, text: `${plural(number, "run")} ${text}`, isGap: true }] : [];
   return [
-    `The judge has reviewed ${reviewed.toLocaleString("en-US")} of ${plural(runs, "finished run")}, and faults ${total("faulted").toLocaleString("en-US")}.`,
+    { by: "Rules", text: `Checked ${count(checked)} of ${plural(runs, "run")} in full.` },
+    ...gap("No content", withoutContent, "could not be checked in full, since messages or results are missing."),
+    ...gap("Not analysed", unanalysed, "could not be checked at all."),
+    ...(unfinished > 0 ? [{ by: "Unfinished", text: `${plural(unfinished, "run")} checked only so far.` }] : []),
+    {
+      by: "Policy",
+      text: underPolicy > 0 ? `Checked ${plural(underPolicy, "run")}.` : "No policy's checks apply to these runs.",
+    },
+    { by: "Judge", text: judgeWords(coverage) },
+  ];
+}
+
+function judgeWords({ judge, pointed, sampled, asked, estimatedFaulted }: Coverage): string {
+  const total = (name: "runs" | "reviewed" | "faulted"): number => pointed[name] + sampled[name] + asked[name];
+  const [runs, reviewed] = [total("runs"), total("reviewed")];
+  if (!judge && reviewed === 0) return "It is off, so no model has reviewed these runs.";
+  return [
+    `It has reviewed ${count(reviewed)} of ${plural(runs, "finished run")}, and faults ${count(total("faulted"))}.`,
     reviewed < runs &&
-      estimatedFaulted !== null &&
-      `Going by those, it would fault about ${estimatedFaulted.toLocaleString("en-US")} of them all.`,
+      (estimatedFaulted === null
+        ? "It says nothing about the rest."
+        : `Going by those, it would fault about ${count(estimatedFaulted)} of them all.`),
     judge &&
       judge.tokensToday >= judge.dailyTokens * NEARLY &&
       `It has used ${Math.floor((100 * judge.tokensToday) / judge.dailyTokens)}% of today's tokens.`,
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+export function judgeFailureWords({ judgeFailure }: Coverage, write: (nanos: string) => string): string | undefined {
+  if (!judgeFailure) return undefined;
+  return `The judge's endpoint is failing, so runs are not being reviewed. Last try, ${write(judgeFailure.at)}: ${judgeFailure.reason}`;
 }
 
 const NEARLY = 0.8;

@@ -7,7 +7,7 @@ import { receivedAtMs } from "../analysis/tasks.ts";
 import type { Metrics } from "../metrics.ts";
 import { Courier } from "./courier.ts";
 import { messageOf } from "./message.ts";
-import type { Occurrence } from "./occurrences.ts";
+import { afterTriage, type Occurrence } from "./occurrences.ts";
 import { type AlertRule, matches } from "./rules.ts";
 
 /** Longer than exporters wait between batches. */
@@ -69,9 +69,11 @@ export class Alerts {
 
   async #raise(analysed: Analysed[], analysedAt: number): Promise<Map<string, number>> {
     const reviews = new Map<string, number>();
+    if (this.options.rules.length === 0) return reviews;
+    const triaged = await this.#triaged(analysed);
     for (const [at, since] of (await this.#since).entries()) {
       const rule = this.options.rules[at];
-      const matched = analysed
+      const matched = triaged
         .map(({ run, occurrences }) => ({ run, occurrences: occurrences.filter((one) => matches(rule, one)) }))
         .filter(({ occurrences }) => occurrences.length > 0);
       const ready = (await this.#news(matched, since)).map(({ run, occurrences }) => {
@@ -88,6 +90,15 @@ export class Alerts {
       if (alerts.length > 0) this.#couriers[at].wake();
     }
     return reviews;
+  }
+
+  async #triaged(analysed: Analysed[]): Promise<Analysed[]> {
+    const incidents = analysed.flatMap(({ occurrences }) => occurrences.flatMap(({ incident }) => incident ?? []));
+    const said = await this.store.triageOf([...new Set(incidents)]);
+    return analysed.map(({ run, occurrences }) => ({
+      run,
+      occurrences: occurrences.flatMap((one) => afterTriage(one, said, run.receivedAt)),
+    }));
   }
 
   /** A run from before the rule is news only if time has changed it, as when a wake-up falls overdue. */
@@ -115,13 +126,14 @@ export class Alerts {
       const earlier = [...raised, ...alerts].filter(({ subject }) => subjects.includes(subject));
       const seen = new Set(earlier.map(({ occurrence }) => occurrence));
       for (const occurrence of occurrences) {
-        if (seen.has(occurrence.id) || seen.size >= MOST_PER_RUN) continue;
+        const { incident, isBack } = occurrence;
+        if (seen.has(occurrence.id) || (!incident && seen.size >= MOST_PER_RUN)) continue;
         if (occurrence.echoes?.some((id) => seen.has(id))) continue;
-        if (occurrence.incident && (await this.store.hadIncident(occurrence.incident, since, run.id))) continue;
+        if (incident && !isBack && (earlier.length > 0 || (await this.store.hadIncident(incident, since, run.id)))) continue;
         seen.add(occurrence.id);
         const key = { rule, subject: subjects[0], occurrence: occurrence.id };
         const { publicUrl } = this.options;
-        const isLast = seen.size === MOST_PER_RUN;
+        const isLast = !incident && seen.size === MOST_PER_RUN;
         const body = messageOf(occurrence, { id: digest(key), rule, run, publicUrl, isLast });
         alerts.push({ ...key, state: "pending", body, raisedAt: now, attempts: 0, dueAt: now });
       }

@@ -12,17 +12,20 @@ interface Posting {
 
 /** The JSON that is posted: `text` for Slack and its like, and `headwater` for programs. */
 export function messageOf(occurrence: Occurrence, { id, rule, run, publicUrl, isLast }: Posting): string {
-  const { finding, incident, event, name, service, agent, message } = occurrence;
-  // A finding is explained by what led to it. An incident's event is its cause, so there the slice runs forward.
-  const view = event && `?${new URLSearchParams({ event, only: "true", ...(incident && { impact: "true" }) })}`;
-  const link = `${publicUrl}/runs/${encodeURIComponent(runHandle(run))}${view ?? ""}`;
+  const { finding, incident, filedUnder, isBack, event, name, service, agent, message } = occurrence;
+  const view = event && `?${new URLSearchParams({ event, ...(finding && { only: "true" }) })}`;
+  const runLink = `${publicUrl}/runs/${encodeURIComponent(runHandle(run))}${view ?? ""}`;
+  const incidentLink = (incident ?? filedUnder) && `${publicUrl}/incidents?incident=${incident ?? filedUnder}`;
+  const toRun = `<${escaped(runLink)}|${finding ? "Open the run" : "Open the root cause"}>`;
+  const toIncident = incidentLink && `<${escaped(incidentLink)}|Open the incident>`;
+  const news = isBack ? "an incident that was marked as fixed is back" : "a new incident";
   const owner = agent ?? service;
   const lines = [
-    `*${escaped(rule)}*: ${finding ? `${finding.rule} (${finding.severity})` : "a new incident"}`,
+    `*${escaped(rule)}*: ${finding ? `${finding.rule} (${finding.severity})` : news}`,
     `In ${quoted(name, 120)}${owner ? ` by ${quoted(owner, 60)}` : ""}: ${quoted(message, 700)}`,
     ...(finding ? [escaped(finding.advice)] : []),
     ...(isLast ? ["This rule will post no more about this run."] : []),
-    `<${escaped(link)}|Open the slice>`,
+    (finding ? [toRun, toIncident] : [toIncident, toRun]).filter(Boolean).join(" · "),
   ];
   const headwater = {
     id,
@@ -32,7 +35,8 @@ export function messageOf(occurrence: Occurrence, { id, rule, run, publicUrl, is
     rule: finding?.rule,
     severity: finding?.severity,
     incident,
-    link,
+    reopened: isBack,
+    link: finding ? runLink : incidentLink,
   };
   return JSON.stringify({ text: lines.join("\n"), unfurl_links: false, headwater });
 }

@@ -54,10 +54,11 @@ export class Reviewer {
 
   async #counted(run: StoredRun, chosen: Opinion["chosen"], signal?: AbortSignal): Promise<void> {
     const { judgeReviews, judgeClaims } = this.parts.metrics;
-    await this.#review(run, chosen, signal).catch((error) => {
+    await this.#review(run, chosen, signal).catch(async (error) => {
       judgeReviews.inc({ result: error instanceof BudgetError ? "over-budget" : "failed" });
       if (error instanceof UnfoundedError) judgeClaims.inc({ result: "dropped" }, error.dropped);
       if (error instanceof ModelError && error.fault === "answer") this.#paid.delete(run.id);
+      if (error instanceof ModelError && !signal?.aborted) await this.#noteHealth(error);
       throw error;
     });
     this.#paid.delete(run.id);
@@ -85,9 +86,17 @@ export class Reviewer {
       await store.eraser.unlessErased([run], () => store.write(records));
       await announce(asked.traceId);
     });
+    await this.#noteHealth();
     metrics.judgeReviews.inc({ result: "ok" });
     metrics.judgeClaims.inc({ result: "kept" }, countClaims(opinion.claims));
     metrics.judgeClaims.inc({ result: "dropped" }, opinion.droppedClaims);
+  }
+
+  /** Every reader of the project sees the reason, so it leaves out the address. */
+  #noteHealth(error?: ModelError): Promise<void> {
+    const { intake, judge } = this.parts;
+    const isDown = error?.fault === "endpoint" || error?.fault === "timeout";
+    return intake.store.judgeHealth.note(isDown ? error.summary.replace(` at ${judge.url}`, "") : undefined);
   }
 
   #resuming({ id }: StoredRun, complete: Complete): Complete {
@@ -104,6 +113,7 @@ export class Reviewer {
     const { incidents } = await this.parts.intake.store.search.incidents({
       ...owner,
       finding: "opinion",
+      state: "all",
       limit: MOST_TITLES,
     });
     return incidents.flatMap(({ signature, title }) => (signature.reason === "opinion" ? title : []));

@@ -145,6 +145,7 @@ export const FILE_TOOL = tool({
 function incidentLine({
   id,
   title,
+  status,
   runs,
   completedAlike,
   trend,
@@ -155,5 +156,5 @@ function incidentLine({
 }: Incident): object {
   const [first, last] = [firstSeen, lastSeen].map(isoTime);
   const newest = examples.map(({ runId, traceId, event }) => ({ run: runHandle({ id: runId, traceId }), event }));
-  return { id, title, runs, completedAlike, trend, firstSeen: first, lastSeen: last, surfaces, examples: newest };
+  return { id, title, status, runs, completedAlike, trend, firstSeen: first, lastSeen: last, surfaces, examples: newest };
 }

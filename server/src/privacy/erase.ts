@@ -85,6 +85,8 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
   }
   if (confirm) {
     await eraseOpinions(parts, [...runs.values()].flat());
+    const { finder } = target;
+    if (finder) await store.triage.forgetNames((name) => Boolean(wholeMention(finder, name)));
     // Even with nothing found, since an earlier try may have been cut short.
     await resume(parts);
     await store.eraser.offDisk();

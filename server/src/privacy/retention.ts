@@ -29,6 +29,8 @@ export async function applyRetention(parts: ErasingParts, signal: AbortSignal): 
         await expire(parts, { part, days, cutoffMs }, batch, runs, signal);
     };
     for await (const ids of tracesBefore(store, cutoffMs, part, signal)) await expireDue(ids);
+    if ((await readRules(store)).holds.every(({ traceIds }) => traceIds))
+      await store.triage.forgetNames((_, at) => at < nanos(cutoffMs));
     if (part === "content") await narrowRemains(store, expireDue, signal);
   }
   // Last, since a record that no list names can be sealed again, and would then be missed once it was deleted.

@@ -266,6 +266,23 @@ const MIGRATIONS: Change[][] = [
       backup: "never",
     },
 
+    // What people have said of incidents. To take a word back is to write its row again, with `undone_at`.
+    {
+      name: "triage",
+      columns: `project LowCardinality(String), incident String, at UInt64, state LowCardinality(String), fixed_at UInt64,
+        seen_run UInt64, caller String, name String, undone_at UInt64, undone_by String`,
+      engine: "ReplacingMergeTree(undone_at)",
+      key: "project, incident, at",
+    },
+
+    {
+      name: "judge_health",
+      columns: "project String, at UInt64, reason String",
+      engine: "ReplacingMergeTree(at)",
+      key: "project",
+      backup: "never",
+    },
+
     // The content of large traces, in blocks that hold all the copies of a long history. ADD COLUMN would ignore the sizes.
     // What such a trace brought before it was large is spread thinly over many granules, which then share a block too.
     addColumns("records", ["bulk String CODEC(ZSTD(3, 25))"]),
@@ -287,6 +304,7 @@ const MIGRATIONS: Change[][] = [
       // `incident` is the first of `incidents`. The defaults serve older rows until they are rebuilt.
       "incidents Array(String) DEFAULT if(incident = '', [], [incident]) CODEC(ZSTD(1))",
       "causes Array(String) DEFAULT if(cause = '', [], [cause]) CODEC(ZSTD(3))",
+      "grave_incidents Array(String) CODEC(ZSTD(1))",
       "flagged Array(Array(String)) CODEC(ZSTD(1))",
       `sources Array(Tuple(rule String, check String, model String, findings UInt32, confirmed UInt32, dismissed UInt32))
         CODEC(ZSTD(1))`,

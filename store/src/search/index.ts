@@ -21,7 +21,7 @@ import { findBlastRadius } from "./blast-radius.ts";
 import { countFacets } from "./facets.ts";
 import { listIncidents } from "./incidents.ts";
 import { findResourceEdges } from "./resource-edges.ts";
-import { countReviews } from "./reviews.ts";
+import { countChecks, countReviews } from "./reviews.ts";
 import { listSteps } from "./steps.ts";
 import { countTrackRecord } from "./track-record.ts";
 import { countTrends } from "./trends.ts";
@@ -30,6 +30,7 @@ import { countUnseenRuns } from "./unseen-runs.ts";
 /** Questions across runs, answered from the derived tables. A run is named as `resolveRun` takes it. */
 export interface Search {
   reviews(scope: RunScope): ReturnType<typeof countReviews>;
+  checks(scope: RunScope): ReturnType<typeof countChecks>;
   facets(search: RunSearch): Promise<Facets>;
   steps(filter: StepFilter): Promise<StepPage>;
   incidents(filter: IncidentFilter): Promise<IncidentList>;
@@ -55,6 +56,7 @@ export function searchIn(scope: Scope): Search {
     // What depends on a consumer is traced through content, whatever was consumed.
     blastRadius: (query, spellings) =>
       withUnseenRuns(findBlastRadius(scope, query, spellings), countUnseenRuns(scope, query, true)),
+    checks: (query) => countChecks(scope, query),
     reviews: (query) => countReviews(scope, query),
     resourceEdges: async (run, limit) => findResourceEdges(scope, [await idOf(run)], limit),
     async edgesInto(id, steps) {

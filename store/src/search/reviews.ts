@@ -1,5 +1,5 @@
-// Which runs the judge should review, and how many it has.
-import { type Coverage, isUnfinished, type RunScope, type RunSummary } from "@headwater/model";
+// Which runs the judge should review, and how many it and the rules have checked.
+import { type Coverage, isUnfinished, type RunScope, RunStatus, type RunSummary } from "@headwater/model";
 import { type Scope, select } from "../engine/engine.ts";
 import { LIVE_RUNS } from "../runs/derived-tables.ts";
 import { matchingRuns, paramsOf } from "./conditions.ts";
@@ -45,7 +45,7 @@ export function findDueReviews({ engine, project }: Scope, due: DueReviews): Pro
 /** With fewer, a group's rate says too little. */
 const FEWEST_REVIEWS = 10;
 
-export async function countReviews({ engine, project }: Scope, scope: RunScope): Promise<Omit<Coverage, "judge">> {
+export async function countReviews({ engine, project }: Scope, scope: RunScope): Promise<Pick<Coverage, Group | "estimatedFaulted">> {
   const rows = await select<Coverage[Group] & { name: string }>(
     engine,
     `SELECT judge_group AS name, toUInt32(count()) AS runs, toUInt32(countIf(judge_verdict != '')) AS reviewed,
@@ -63,4 +63,19 @@ export async function countReviews({ engine, project }: Scope, scope: RunScope):
   );
   const [pointed, sampled, asked] = groups;
   return { pointed, sampled, asked, estimatedFaulted: isKnown ? Math.round(estimate) : null };
+}
+
+export async function countChecks({ engine, project }: Scope, scope: RunScope): Promise<Coverage["checks"]> {
+  const counts = ["checked", "withoutContent", "unfinished", "unanalysed"].map(
+    (kind) => `toUInt32(countIf(kind = '${kind}')) AS ${kind}`,
+  );
+  const [checks] = await select<Coverage["checks"]>(
+    engine,
+    `WITH multiIf(NOT mapContains(measures, 'lacksContent'), 'unanalysed', measures['lacksContent'] = 1, 'withoutContent',
+      status IN ('${RunStatus.options.filter(isUnfinished).join("', '")}'), 'unfinished', 'checked') AS kind
+    SELECT toUInt32(count()) AS runs, ${counts},
+      toUInt32(countIf(kind = 'checked' AND measures['underPolicy'] = 1)) AS underPolicy FROM ${matchingRuns(scope)}`,
+    paramsOf(project, scope),
+  );
+  return checks;
 }

@@ -4,6 +4,7 @@ import { inPieces, type Scope, select } from "../engine/engine.ts";
 import type { Fence } from "../erasure/fence.ts";
 import { wellFormedRows } from "../runs/derived-rows.ts";
 import { LIVE_RUNS } from "../runs/derived-tables.ts";
+import { type TriageStore, triageStore } from "./triage.ts";
 
 interface AlertKey {
   rule: string;
@@ -32,6 +33,7 @@ export interface AlertStore {
   oldestPending(rule: string): Promise<StoredAlert | undefined>;
   /** Those of the runs whose stored summary has been overtaken by silence. */
   dueForReview(runIds: string[]): Promise<string[]>;
+  triageOf: TriageStore["standing"];
   /** Whether another run, last heard of before that time, belongs to the incident. */
   hadIncident(incident: string, before: number, exceptRun: string): Promise<boolean>;
 }
@@ -86,6 +88,8 @@ export function alertStore({ engine, project }: Scope, fence: Fence): AlertStore
       const rows = await inPieces(runIds, (ids) => select<{ run_id: string }>(engine, sql, { project, ids, now }));
       return rows.map((row) => row.run_id);
     },
+
+    triageOf: triageStore({ engine, project }).standing,
 
     async hadIncident(incident, before, exceptRun) {
       const sql = `SELECT 1 FROM ${LIVE_RUNS} AND has(incidents, {incident:String}) AND run_id != {exceptRun:String}

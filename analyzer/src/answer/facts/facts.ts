@@ -19,6 +19,10 @@ interface Answers {
   measured: Pick<RunFacts, "measures" | "progress" | "traits">;
 }
 
+/** With one of these gaps, a fault may lie in what the rules could not read. */
+const UNREAD = ["nothing-read", "content-not-captured", "content-erased", "event-limit"] as const;
+const RULES = ["constraints", "nonGoals", "humanDecisions"] as const;
+
 const models = distinct(({ step, model }) => (step ? model : undefined));
 
 const versionIn = ({ details }: Event): string | undefined => details?.run?.version;
@@ -57,6 +61,8 @@ export function facts(
       ...(tokens !== null && { tokens }),
       // The judge reads only some runs, so a rate that counted its findings would follow its sample.
       flagged: Number(firm.some(({ basis }) => basis !== "model")),
+      lacksContent: Number(UNREAD.some((kind) => run.gaps.has(kind))),
+      underPolicy: Number(RULES.some((part) => run.policy?.[part]?.length)),
     },
   };
 }

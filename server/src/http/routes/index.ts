@@ -11,12 +11,14 @@ import { PRIVACY_ROUTES } from "./privacy.ts";
 import { PROBE_ROUTES } from "./probe.ts";
 import { QUESTION_ROUTES } from "./questions.ts";
 import { REVIEW_ROUTE } from "./review.ts";
+import { TRIAGE_ROUTE } from "./triage.ts";
 
 export const ROUTES: Route[] = [
   ...INGEST_ROUTES,
   ...QUESTION_ROUTES,
   ...EXPORT_ROUTES,
   ...ANNOTATION_ROUTES,
+  TRIAGE_ROUTE,
   REVIEW_ROUTE,
   ...ACCESS_ROUTES,
   ...AUDIT_ROUTES,
