@@ -4,7 +4,8 @@ import { usePathname } from "wouter/use-browser-location";
 import { BlastPage } from "./blast/blast-page.tsx";
 import { ComparePage } from "./compare/compare-page.tsx";
 import { DiffPage } from "./diff/diff-page.tsx";
-import { IncidentsPage } from "./incidents/incidents-page.tsx";
+import { InboxPage } from "./inbox/inbox-page.tsx";
+import { IncidentPage } from "./inbox/incident-page.tsx";
 import { LedgerPage } from "./ledger/ledger-page.tsx";
 import { Boundary, Empty } from "./parts/states.tsx";
 import { RunPage } from "./run/run-page.tsx";
@@ -25,8 +26,8 @@ const PLACES = [
 
 /** Each page, and the place that it belongs to. The server must list each path too, so that a link to it loads the page. */
 const SCREENS = [
-  { path: "/", place: "Inbox", Page: IncidentsPage },
-  { path: "/incidents", place: "Inbox", Page: IncidentsPage },
+  { path: "/", place: "Inbox", Page: InboxPage },
+  { path: "/incidents", place: "Inbox", Page: IncidentPage },
   { path: "/blast-radius", place: "Inbox", Page: BlastPage },
   { path: "/runs", place: "Runs", Page: RunsPage },
   { path: "/diff", place: "Runs", Page: DiffPage },

@@ -12,6 +12,7 @@ import { useFirstFew } from "../parts/first-few.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
 import { runHref } from "../url/run-url.ts";
+import { searchOf } from "../url/search.ts";
 import { moment, sentenceCase } from "../words/format.ts";
 import { SUBJECT_KINDS, subjectText } from "./subject.ts";
 
@@ -64,9 +65,18 @@ export function BlastPage(): ReactNode {
     );
   }
 
+  const form = <FilterForm filters={filters} fields={FIELDS} breakAt="since" submit="Find" />;
   return (
     <Screen title="Blast radius">
-      <FilterForm filters={filters} fields={FIELDS} breakAt="since" submit="Find" />
+      {asked ? (
+        <details className="blast-form">
+          <summary>Change what is traced, or the filters</summary>
+          {form}
+        </details>
+      ) : (
+        form
+      )}
+      {values.incident && <OfIncident id={values.incident} />}
       {asked ? (
         <Loaded query={query} what="the blast radius">
           {body}
@@ -74,12 +84,23 @@ export function BlastPage(): ReactNode {
       ) : (
         <Empty title="What was bad?">
           Give just one resource, value, tool, lease or incident, to see the runs that used it and the effects that
-          followed. Or start from <Link href="/incidents">an incident</Link>.
+          followed. Or start from <Link href="/">an incident</Link>.
         </Empty>
       )}
     </Screen>
   );
 }
+
+function OfIncident({ id }: { id: string }): ReactNode {
+  const title = useAcross("incidents", { incident: id }).data?.incidents[0]?.title;
+  return (
+    <p>
+      Incident: <Link href={`/incidents${searchOf({ incident: id })}`}>{title ?? id}</Link>
+    </p>
+  );
+}
+
+const COLUMNS = ["Run", "Used it at", "Effects that depend on it", "Effects that only came later"];
 
 function TouchedRuns({
   runs,
@@ -90,7 +111,7 @@ function TouchedRuns({
 }): ReactNode {
   return (
     <section className="blast-runs screen-section card" aria-label={label}>
-      <Table columns={["Run", "Used it at", "Effects that depend on it", "Effects that only came later"]}>
+      <Table columns={COLUMNS}>
         {runs.map(({ run, consumers, dependentEffects, laterEffects, via }) => (
           <tr key={`${run.id} ${consumers[0]?.step}`}>
             <th scope="row">
@@ -105,9 +126,11 @@ function TouchedRuns({
                 </small>
               )}
             </th>
-            <Steps runId={runHandle(run)} steps={consumers} />
-            <Steps runId={runHandle(run)} steps={dependentEffects} />
-            <Steps runId={runHandle(run)} steps={laterEffects} />
+            {[consumers, dependentEffects, laterEffects].map((steps, at) => (
+              <td key={COLUMNS[at + 1]} data-label={COLUMNS[at + 1]}>
+                <Steps runId={runHandle(run)} steps={steps} />
+              </td>
+            ))}
           </tr>
         ))}
       </Table>
@@ -121,9 +144,9 @@ function TouchedRuns({
 
 function Steps({ runId, steps }: { runId: string; steps: StepSummary[] }): ReactNode {
   const [shown, more] = useFirstFew(steps, 4, `${runId} ${steps[0]?.event}`);
-  if (steps.length === 0) return <td className="muted">None</td>;
+  if (steps.length === 0) return <span className="muted">None</span>;
   return (
-    <td>
+    <>
       <ul>
         {shown.map(({ event, step, name, status, effect }) => (
           <li key={event}>
@@ -136,6 +159,6 @@ function Steps({ runId, steps }: { runId: string; steps: StepSummary[] }): React
         ))}
       </ul>
       {more}
-    </td>
+    </>
   );
 }
