@@ -30,7 +30,14 @@ const toldAlone = {};
 /** `key` is by default the weakest that the route takes. */
 async function call(name, side, { key = undefined, example = EXAMPLES[name], ...values } = {}) {
   const { method, scope } = ROUTES.find((route) => route.name === name);
-  const fields = { run: "failed", marker: side.marker, keyId: side.spareId, hold: side.holdId, incident: side.incidentId, ...values };
+  const fields = {
+    run: "failed",
+    marker: side.marker,
+    keyId: side.spareId,
+    hold: side.holdId,
+    incident: side.incidentId,
+    ...values,
+  };
   const fill = (text) => text?.replace(/\{(run|marker|keyId|hold|incident)\}/g, (_, field) => fields[field]);
   const init = { method, headers: example.headers, body: fill(example.body) };
   const response = await withKey(service, key ?? side.keys[scope]).fetch(fill(example.url), init);

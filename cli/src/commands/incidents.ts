@@ -12,9 +12,9 @@ import { askServer, callApi } from "../client.ts";
 import { notEmpty, type ServerFlags, wholeNumber } from "../options/common.ts";
 import { RUN_FILTERS, searchCommand, suggestAt } from "../options/search.ts";
 import { coverageStory, incidentsStory, triageStory } from "../stories/incidents.ts";
-import { userName } from "./annotate.ts";
 import { trackRecordStory } from "../stories/track-record.ts";
 import { printJson, printStory } from "../terminal/output.ts";
+import { userName } from "./annotate.ts";
 
 const ACTIONS = {
   confirm: "say that this incident is real; it stays in the inbox",
@@ -31,7 +31,10 @@ export function incidentsCommand(): Command {
   const command = searchCommand("incidents", RUN_FILTERS)
     .description("list the incidents, worst first, or confirm one, dismiss it or mark it as fixed")
     .addOption(
-      new Option("--state <state>", "which incidents to list (default: open)").choices([...IncidentState.options, "all"]),
+      new Option("--state <state>", "which incidents to list (default: open)").choices([
+        ...IncidentState.options,
+        "all",
+      ]),
     )
     .option("--limit <n>", "how many incidents to list, and how many leads", wholeNumber(1, 1000), 20);
   for (const action of actions) {

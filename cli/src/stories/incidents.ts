@@ -1,20 +1,20 @@
 import {
   type Coverage,
   coverageLines,
-  incidentCostWords,
-  judgeFailureWords,
-  standingWords,
-  type TriageRequest,
-  type TriageResult,
-  triageWords,
   type Incident,
   type IncidentList,
+  incidentCostWords,
   incidentTotals,
+  judgeFailureWords,
   type NamedRun,
   oneLine,
   plural,
   recordWords,
+  standingWords,
   type Tally,
+  type TriageRequest,
+  type TriageResult,
+  triageWords,
 } from "@headwater/model";
 import type { Suggest } from "../options/search.ts";
 import { indented, type Paragraph, type Story } from "../terminal/story.ts";
@@ -99,7 +99,11 @@ function groupLines(incident: Incident): Paragraph {
     ...incident.trackRecord.map(recordWords),
   ];
   return [
-    { lead: `${id}  `, text: `${plural(runs, "run")}${incident.status === "reopened" ? ", reopened" : ""}: ${title}`, tone: signature.clear ? "bad" : "doubt" },
+    {
+      lead: `${id}  `,
+      text: `${plural(runs, "run")}${incident.status === "reopened" ? ", reopened" : ""}: ${title}`,
+      tone: signature.clear ? "bad" : "doubt",
+    },
     ...facts.flatMap((fact) => (fact ? indented(fact) : [])),
     ...(signature.clear ? [indented(`Newest: ${oneLine(examples[0].headline, 300)}`, "quiet")] : []),
     indented(runLabel(newestRun(incident)), "command"),

@@ -68,7 +68,8 @@ export const SERVER_QUESTIONS = {
   },
   coverage: {
     path: "reviews",
-    summary: "How many runs the rules and policies have checked, how many the judge has reviewed and faulted, and whether it is failing.",
+    summary:
+      "How many runs the rules and policies have checked, how many the judge has reviewed and faulted, and whether it is failing.",
     query: RunScope,
     gives: Coverage,
   },

@@ -108,7 +108,7 @@ export class Alerts {
     return analysed.filter((one) => !isOld(one) || due.has(one.run.id));
   }
 
-  async #unraised({ name: rule }: AlertRule, analysed: Analysed[], since: number): Promise<StoredAlert[]> {
+  async #unraised({ name: rule, project }: AlertRule, analysed: Analysed[], since: number): Promise<StoredAlert[]> {
     // An incident is its own subject. The findings of a run share its traces.
     const concerned = analysed.flatMap(({ run, occurrences }) =>
       Array.from(
@@ -129,12 +129,13 @@ export class Alerts {
         const { incident, isBack } = occurrence;
         if (seen.has(occurrence.id) || (!incident && seen.size >= MOST_PER_RUN)) continue;
         if (occurrence.echoes?.some((id) => seen.has(id))) continue;
-        if (incident && !isBack && (earlier.length > 0 || (await this.store.hadIncident(incident, since, run.id)))) continue;
+        if (incident && !isBack && (earlier.length > 0 || (await this.store.hadIncident(incident, since, run.id))))
+          continue;
         seen.add(occurrence.id);
         const key = { rule, subject: subjects[0], occurrence: occurrence.id };
         const { publicUrl } = this.options;
         const isLast = !incident && seen.size === MOST_PER_RUN;
-        const body = messageOf(occurrence, { id: digest(key), rule, run, publicUrl, isLast });
+        const body = messageOf(occurrence, { id: digest(key), rule, project, run, publicUrl, isLast });
         alerts.push({ ...key, state: "pending", body, raisedAt: now, attempts: 0, dueAt: now });
       }
     }

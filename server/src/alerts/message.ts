@@ -4,6 +4,7 @@ import type { Occurrence } from "./occurrences.ts";
 interface Posting {
   id: string;
   rule: string;
+  project: string;
   run: NamedRun;
   publicUrl: string;
   /** The rule will post nothing more about this run. */
@@ -11,11 +12,15 @@ interface Posting {
 }
 
 /** The JSON that is posted: `text` for Slack and its like, and `headwater` for programs. */
-export function messageOf(occurrence: Occurrence, { id, rule, run, publicUrl, isLast }: Posting): string {
+export function messageOf(occurrence: Occurrence, { id, rule, project, run, publicUrl, isLast }: Posting): string {
   const { finding, incident, filedUnder, isBack, event, name, service, agent, message } = occurrence;
-  const view = event && `?${new URLSearchParams({ event, ...(finding && { only: "true" }) })}`;
-  const runLink = `${publicUrl}/runs/${encodeURIComponent(runHandle(run))}${view ?? ""}`;
-  const incidentLink = (incident ?? filedUnder) && `${publicUrl}/incidents?incident=${incident ?? filedUnder}`;
+  // Someone with several projects may be in another.
+  const linkTo = (path: string, query: Record<string, string>): string =>
+    `${publicUrl}${path}?${new URLSearchParams({ ...query, project })}`;
+  const view = { ...(event && { event }), ...(event && finding && { only: "true" }) };
+  const runLink = linkTo(`/runs/${encodeURIComponent(runHandle(run))}`, view);
+  const incidentId = incident ?? filedUnder;
+  const incidentLink = incidentId && linkTo("/incidents", { incident: incidentId });
   const toRun = `<${escaped(runLink)}|${finding ? "Open the run" : "Open the root cause"}>`;
   const toIncident = incidentLink && `<${escaped(incidentLink)}|Open the incident>`;
   const news = isBack ? "an incident that was marked as fixed is back" : "a new incident";

@@ -156,5 +156,16 @@ function incidentLine({
 }: Incident): object {
   const [first, last] = [firstSeen, lastSeen].map(isoTime);
   const newest = examples.map(({ runId, traceId, event }) => ({ run: runHandle({ id: runId, traceId }), event }));
-  return { id, title, status, runs, completedAlike, trend, firstSeen: first, lastSeen: last, surfaces, examples: newest };
+  return {
+    id,
+    title,
+    status,
+    runs,
+    completedAlike,
+    trend,
+    firstSeen: first,
+    lastSeen: last,
+    surfaces,
+    examples: newest,
+  };
 }

@@ -22,6 +22,7 @@ import { carryOut, type ErasingParts, resume } from "./carry-out.ts";
 import { type Finder, wholeMention } from "./mentions.ts";
 import { holdOn, type Rules, readRules, tokenOf } from "./rules.ts";
 import { findSubject, type Sightings, subjectFinder } from "./subject.ts";
+import { forgetTriageNames } from "./triage-names.ts";
 
 const MOST_LISTED = 100;
 
@@ -86,7 +87,7 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
   if (confirm) {
     await eraseOpinions(parts, [...runs.values()].flat());
     const { finder } = target;
-    if (finder) await store.triage.forgetNames((name) => Boolean(wholeMention(finder, name)));
+    if (finder) await forgetTriageNames(store, (name) => Boolean(wholeMention(finder, name)));
     // Even with nothing found, since an earlier try may have been cut short.
     await resume(parts);
     await store.eraser.offDisk();

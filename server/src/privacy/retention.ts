@@ -7,6 +7,7 @@ import { accessDraft } from "./access-log.ts";
 import { ERASED_AT_ONCE, runsOf, TRACES_AT_ONCE } from "./batches.ts";
 import { carryOut, type ErasingParts, resume } from "./carry-out.ts";
 import { holdOn, readRules } from "./rules.ts";
+import { forgetTriageNames } from "./triage-names.ts";
 
 const DAY_MS = 86_400_000;
 const BY = "retention";
@@ -29,8 +30,7 @@ export async function applyRetention(parts: ErasingParts, signal: AbortSignal): 
         await expire(parts, { part, days, cutoffMs }, batch, runs, signal);
     };
     for await (const ids of tracesBefore(store, cutoffMs, part, signal)) await expireDue(ids);
-    if ((await readRules(store)).holds.every(({ traceIds }) => traceIds))
-      await store.triage.forgetNames((_, at) => at < nanos(cutoffMs));
+    await forgetTriageNames(store, (_, at) => at < nanos(cutoffMs));
     if (part === "content") await narrowRemains(store, expireDue, signal);
   }
   // Last, since a record that no list names can be sealed again, and would then be missed once it was deleted.

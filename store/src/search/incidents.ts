@@ -130,7 +130,13 @@ async function overviewOf({ engine }: Scope, search: RunSearch, counted: string,
 }
 
 /** The worst of each list. Runs outside the search count only towards when an incident was seen, and whether it is back. */
-function findGroups({ engine }: Scope, search: RunSearch, counted: string, params: Params, grid: Grid): Promise<Group[]> {
+function findGroups(
+  { engine }: Scope,
+  search: RunSearch,
+  counted: string,
+  params: Params,
+  grid: Grid,
+): Promise<Group[]> {
   const count = (condition: string): string => `toUInt32(countIf(inside AND ${condition}))`;
   const isGrave = "has(grave_incidents, id)";
   // No run starts after it has arrived, whatever its clock says.

@@ -45,7 +45,10 @@ export function findDueReviews({ engine, project }: Scope, due: DueReviews): Pro
 /** With fewer, a group's rate says too little. */
 const FEWEST_REVIEWS = 10;
 
-export async function countReviews({ engine, project }: Scope, scope: RunScope): Promise<Pick<Coverage, Group | "estimatedFaulted">> {
+export async function countReviews(
+  { engine, project }: Scope,
+  scope: RunScope,
+): Promise<Pick<Coverage, Group | "estimatedFaulted">> {
   const rows = await select<Coverage[Group] & { name: string }>(
     engine,
     `SELECT judge_group AS name, toUInt32(count()) AS runs, toUInt32(countIf(judge_verdict != '')) AS reviewed,

@@ -11,7 +11,8 @@ export interface JudgeHealth {
 
 export function judgeHealth({ engine, project }: Scope): JudgeHealth {
   return {
-    note: (reason = "") => engine.insert("judge_health", wellFormedRows([{ project, at: `${Date.now()}000000`, reason }])),
+    note: (reason = "") =>
+      engine.insert("judge_health", wellFormedRows([{ project, at: `${Date.now()}000000`, reason }])),
     async lastFailure() {
       const sql = "SELECT at, reason FROM judge_health FINAL WHERE project = {project:String}";
       const [last] = await select<JudgeFailure>(engine, sql, { project });

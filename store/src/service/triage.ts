@@ -25,7 +25,10 @@ const TRIAGE_COLUMNS = "state, at, nullIf(fixed_at, 0) AS fixedAt, caller, nullI
 export function triageStore(scope: Scope): TriageStore {
   const { engine, project } = scope;
   const write = (incident: string, { state, at, fixedAt, caller }: Triage, more: object): Promise<void> =>
-    engine.insert("triage", wellFormedRows([{ project, incident, at, state, fixed_at: fixedAt ?? 0, caller, ...more }]));
+    engine.insert(
+      "triage",
+      wellFormedRows([{ project, incident, at, state, fixed_at: fixedAt ?? 0, caller, ...more }]),
+    );
   return {
     async standing(all) {
       const sql = `SELECT incident, ${TRIAGE_COLUMNS} FROM ${SAID} AND incident IN {incidents:Array(String)} ORDER BY at`;

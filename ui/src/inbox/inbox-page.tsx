@@ -68,7 +68,15 @@ export function InboxPage(): ReactNode {
   );
 }
 
-function Quiet({ list: { runs, states }, state, search }: { list: List; state: IncidentState; search: Search }): ReactNode {
+function Quiet({
+  list: { runs, states },
+  state,
+  search,
+}: {
+  list: List;
+  state: IncidentState;
+  search: Search;
+}): ReactNode {
   if (runs === 0) return <Empty title="No run matches">Widen the filters.</Empty>;
   if (state !== "open") {
     const deed = state === "fixed" ? "mark as fixed stays here until it comes back" : "dismiss can be found here";

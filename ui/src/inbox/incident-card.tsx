@@ -91,7 +91,9 @@ function basisOf({ signature: { clear, reason }, examples: [{ finding }] }: Inci
   if (!clear) return undefined;
   if (reason === "annotation") return "named by a person";
   if (!finding) return "likely cause";
-  return { inferred: "inferred", model: "a model's opinion", policy: "policy check", declared: undefined }[finding.basis];
+  return { inferred: "inferred", model: "a model's opinion", policy: "policy check", declared: undefined }[
+    finding.basis
+  ];
 }
 
 function Trend({ incident: { trend, series, untimed, runs } }: { incident: Incident }): ReactNode {

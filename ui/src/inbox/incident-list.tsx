@@ -1,4 +1,4 @@
-import { type Incident, type IncidentList as List, type IncidentState, plural } from "@headwater/model";
+import { type Incident, type IncidentState, type IncidentList as List, plural } from "@headwater/model";
 import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
 import { recall, remember } from "../url/visit.ts";

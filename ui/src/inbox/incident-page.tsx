@@ -106,13 +106,13 @@ function Changed({ id, search }: { id: string; search: Search }): ReactNode {
         const effects = runs.flatMap((run) => run.dependentEffects).filter(({ status }) => status !== "error");
         const touched = touchedBy(effects);
         return (
-            <p>
-              {runs.length < total && `In the newest ${plural(runs.length, "run")}: `}
-              {effects.length > 0
-                ? `${plural(effects.length, "effect")} stemmed from the steps at fault, as recorded or inferred: ${listed([...new Set(effects.map(({ name }) => name))])}.`
-                : "No recorded effect depends on the steps at fault."}{" "}
-              {touched.length > 0 && `They touched ${listed(touched, 6)}. `}
-</p>
+          <p>
+            {runs.length < total && `In the newest ${plural(runs.length, "run")}: `}
+            {effects.length > 0
+              ? `${plural(effects.length, "effect")} stemmed from the steps at fault, as recorded or inferred: ${listed([...new Set(effects.map(({ name }) => name))])}.`
+              : "No recorded effect depends on the steps at fault."}{" "}
+            {touched.length > 0 && `They touched ${listed(touched, 6)}. `}
+          </p>
         );
       }}
     </Loaded>

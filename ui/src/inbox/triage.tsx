@@ -137,7 +137,13 @@ export function TriageBar(props: { triaging: Triaging; status?: Incident["status
   const { triaging, status, isList } = props;
   const actions = triaging.mayTriage && status ? actionsFor(status) : [];
   const legend = [
-    ...(isList ? [["j", "Next"], ["k", "Previous"], ["Enter", "Open"]] : []),
+    ...(isList
+      ? [
+          ["j", "Next"],
+          ["k", "Previous"],
+          ["Enter", "Open"],
+        ]
+      : []),
     ...actions.map((action) => [ACTIONS[action].key, ACTIONS[action].label]),
     ...(triaging.mayTriage ? [["u", "Undo"]] : []),
     ["r", "Root cause"],
