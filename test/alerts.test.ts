@@ -47,6 +47,20 @@ async function setUp(rules) {
   return { hook, service, env, expectRuns, restart };
 }
 
+/** Alerts that are raised and never posted. `said` is the triage, by incident. */
+function inMemory(rules) {
+  const [saved, said] = [[], new Map()];
+  const store = {
+    arm: async (watches) => Object.fromEntries(watches.map((watch) => [watch, 0])),
+    dueForReview: async () => [],
+    hadIncident: async () => false,
+    triageOf: async () => said,
+    raised: async (rule) => saved.filter((alert) => alert.rule === rule),
+    save: async (alerts) => saved.push(...alerts),
+  };
+  return { saved, said, alerts: new Alerts({ rules, publicUrl: "" }, store, { mayPost: () => false, log: console }) };
+}
+
 function paidTwice(runId, tool = "send_payment") {
   const traceId = newTraceId();
   const attributes = { "session.id": runId };
@@ -64,7 +78,7 @@ test("a finding is posted once, across redelivery, a late run key and a restart"
   await sendSpans(service, spans);
   await expectRuns(["first"]);
   const [{ text, headwater }] = hook.posts;
-  expect(headwater.link).toBe(`https://hw.example.com/runs/first?event=${spans[1].spanId}&only=true`);
+  expect(headwater.link).toBe(`https://hw.example.com/runs/first?event=${spans[1].spanId}&only=true&project=default`);
   expect(text).toContain("&lt;!channel&gt;");
   expect(text.split("\n").slice(0, -1).join()).not.toMatch(/[<>]|@here|:\/\/|evil\.example/);
 
@@ -125,6 +139,51 @@ test("each incident is posted for its first run only, and a provisional finding 
   const texts = hook.posts.map(({ text }) => text);
   for (const words of [/a new incident.*refund_order/s, /a new incident.*send_payment.*repeats/s])
     expect(texts).toContainEqual(expect.stringMatching(words));
+
+  const { incident, link } = hook.posts.find(({ text }) => text.includes("repeats")).headwater;
+  expect(link).toBe(`https://hw.example.com/incidents?incident=${incident}&project=default`);
+  const { stdout } = await runHeadwater(["incidents", "--fix", incident, "--by", "kim", "--url", service.url]);
+  expect(stdout).toMatch(/^Marked as fixed by kim/);
+  const nanos = `${Date.now()}000000`;
+  const again = paidTwice("again").map((span, at) => {
+    const time = `${BigInt(nanos) + BigInt(at + 1) * 1000n}`;
+    return { ...span, startTimeUnixNano: time, endTimeUnixNano: `${BigInt(time) + 500n}` };
+  });
+  await sendSpans(service, [...paidTwice("late"), ...again]);
+  await expectRuns(["first", "first", traceId, "again"]);
+  expect(hook.posts[3]).toMatchObject({ text: expect.stringContaining("marked as fixed is back"), headwater: { incident, reopened: true } });
+});
+
+test("a dismissed incident is silent, and a fixed one is posted once for each fix that fails", async () => {
+  const { saved, said, alerts } = inMemory([
+    { name: "incidents", on: "incident" },
+    { name: "findings", on: "finding" },
+  ]);
+  const twice = { rule: "duplicate-effect", events: ["e"], severity: "high", message: "", advice: "" };
+  const signature = { clear: true, detail: twice.rule };
+  const causes = [{ signature, finding: twice, flagged: ["e"] }];
+  const [{ incident }] = occurrencesOf({}, { findings: [], causes });
+  /** The rules that post about a run that started at this time. */
+  async function postedFor(start, findings = []) {
+    const run = { id: newTraceId(), traceIds: [newTraceId()], receivedAt: 1000n };
+    const before = saved.length;
+    await alerts.raise([{ run, occurrences: occurrencesOf({ name: "", start }, { findings, causes }) }], Date.now());
+    return saved.slice(before).map(({ rule, occurrence }) => (rule === "findings" ? occurrence : rule));
+  }
+
+  said.set(incident, { state: "dismissed", fixedAt: null });
+  expect(await postedFor("1", [twice, { ...twice, rule: "steered-effect" }])).toEqual(["steered-effect e"]);
+  // More often than one run may alert.
+  for (let fix = 10; fix < 260; fix += 10) {
+    said.set(incident, { state: "fixed", fixedAt: `${fix}` });
+    const starts = [`${fix - 1}`, null, `${fix + 1}`, `${fix + 2}`];
+    const posts = [];
+    for (const start of starts) posts.push(await postedFor(start));
+    expect(posts).toEqual([[], [], ["incidents"], []]);
+  }
+  said.set(incident, { state: "open", fixedAt: null });
+  expect(await postedFor("900", [twice])).toEqual(["duplicate-effect e"]);
+  await alerts.stop();
 });
 
 test("a dismissed finding is no occurrence, and each incident of a run is one", () => {
@@ -139,16 +198,10 @@ test("a dismissed finding is no occurrence, and each incident of a run is one", 
 });
 
 test("an opinion is not posted for a step that the same rule has called someone to", async () => {
-  const saved = [];
-  const store = {
-    arm: async (watches) => Object.fromEntries(watches.map((watch) => [watch, 0])),
-    dueForReview: async () => [],
-    raised: async (rule) => saved.filter((alert) => alert.rule === rule),
-    save: async (alerts) => saved.push(...alerts),
-  };
-  const all = { name: "all", on: "finding", webhook: "http://127.0.0.1/" };
-  const rules = [all, { ...all, name: "judge", rule: ["opinion"] }];
-  const alerts = new Alerts({ rules, publicUrl: "" }, store, { mayPost: () => false, log: console });
+  const { saved, alerts } = inMemory([
+    { name: "all", on: "finding" },
+    { name: "judge", on: "finding", rule: ["opinion"] },
+  ]);
   const found = (rule, step, severity, more) => ({ rule, events: [step], severity, message: "", advice: "", ...more });
   const run = { id: "r", traceIds: ["t"], receivedAt: 1n };
   const raise = (findings) =>

@@ -6,9 +6,9 @@ import { Loaded } from "../parts/states.tsx";
 import { briefMoment } from "../words/format.ts";
 
 /** So that a quiet inbox is not taken for more than it is. */
-export function Checked({ coverage }: { coverage: UseQueryResult<Coverage> }): ReactNode {
+export function Checked({ coverage, note }: { coverage: UseQueryResult<Coverage>; note?: string }): ReactNode {
   return (
-    <Section title="What was checked">
+    <Section title="What was checked" note={note}>
       <Loaded query={coverage} what="what was checked">
         {(known) => (
           <dl className="checked">

@@ -1,6 +1,6 @@
 import "../across/across.css";
 import "./inbox.css";
-import { capitalized, type IncidentState, type IncidentList as List, plural } from "@headwater/model";
+import { capitalized, type IncidentState, incidentTotals, type IncidentList as List, plural } from "@headwater/model";
 import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
 import { FilterForm } from "../across/filter-form.tsx";
@@ -60,7 +60,7 @@ export function InboxPage(): ReactNode {
               {...{ list, state, search }}
               whenEmpty={<Quiet {...{ list, state, search }} />}
             />
-            {hasRuns && <Checked coverage={coverage} />}
+            {hasRuns && <Checked coverage={coverage} note={list.failed + list.flagged > 0 ? incidentTotals(list) : undefined} />}
           </div>
         )}
       </Loaded>

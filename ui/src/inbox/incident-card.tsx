@@ -41,9 +41,9 @@ export function IncidentCard({ incident, heading, search, triaging }: Props): Re
           {failed > 0 && failed < runs && <small>{failed.toLocaleString("en")} failed</small>}
         </p>
         <Trend incident={incident} />
-        <p title="What these runs spent on models">
-          {cost}
-          <small>{cost ? "model cost" : "Cost unknown"}</small>
+        <p title={cost ? "What these runs spent on models" : "These runs record no priced tokens"}>
+          {cost ?? <span className="muted">Unknown</span>}
+          <small>model cost</small>
         </p>
       </div>
       <div className="incident-evidence">
@@ -109,7 +109,7 @@ function Trend({ incident: { trend, series, untimed, runs } }: { incident: Incid
           <path d={bars.join("")} />
         </svg>
       )}
-      <small>{untimed === runs ? "No times recorded" : trend ? sentenceCase(trend) : "No trend yet"}</small>
+      <small>{untimed === runs ? "No times" : trend ? sentenceCase(trend) : "No trend yet"}</small>
     </p>
   );
 }

@@ -45,7 +45,8 @@ export function causesOf(run: Run, failure: Attribution | null, firm: Finding[],
 
 /**
  * Each check and opinion names a fix of its own. One fault sets off many of our rules, so of those only the cause
- * of the failure is filed, or else the worst, with its repeats.
+ * of the failure is filed, or else the worst, with its repeats. A grave finding about other steps is filed too, or
+ * to dismiss the first incident would hide it.
  */
 function faultsOf(run: Run, failure: Attribution | null, firm: Finding[]): Likeness[] {
   // Where a check has named the fix, the judge's agreement is no second incident.
@@ -54,7 +55,15 @@ function faultsOf(run: Run, failure: Attribution | null, firm: Finding[]): Liken
   const suspect = clearCause(failure);
   const began = suspect && ofSuspect(run, suspect, firm);
   const chief = began ?? found.find(({ reason }) => reason === "finding");
-  const filed = found.filter((fault) => fault.reason !== "finding" || (chief && kindOf(fault) === kindOf(chief)));
+  const kinds = new Set(chief && [kindOf(chief)]);
+  const told = new Set([...(chief?.finding?.events ?? []), ...(suspect ? [suspect.event, ...suspect.evidence] : [])]);
+  for (const fault of found) {
+    const { severity, events = [] } = fault.finding ?? {};
+    if (fault.reason !== "finding" || severity !== "high") continue;
+    if (!events.some((id) => told.has(id))) kinds.add(kindOf(fault));
+    for (const id of events) told.add(id);
+  }
+  const filed = found.filter((fault) => fault.reason !== "finding" || kinds.has(kindOf(fault)));
   if (began) return [began, ...filed];
   const error = failure && ownError(failure);
   const isApart = error && !firm.some(({ basis, events }) => basis !== "model" && events.includes(error.event));

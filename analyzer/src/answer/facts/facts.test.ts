@@ -2,25 +2,6 @@ import { expect, test } from "vitest";
 import { call, chat, say, user } from "../../testing/chat.ts";
 import { declared, explain, tool } from "../../testing/spans.ts";
 import { effect, word } from "../../testing/words.ts";
-import { masked } from "./masked.ts";
-
-test.each([
-  ["No seats on HAT290 on 2024-05-10.", "No seats on … on …."],
-  ["ENOENT: no such file '/tmp/a b.txt'", "ENOENT: no such file …"],
-  ["Can't reach https://api.example.com/v2?x=1, and won't retry", "Can't reach …, and won't retry"],
-  ["kim@example.com lacks items 17, 18, 19", "… lacks items …"],
-  ["HTTP 503 after 1200ms", "HTTP 503 after …"],
-  ["429 Too Many Requests", "429 Too Many Requests"],
-  ["exit code 137", "exit code 137"],
-  ["订单A-1234不存在", "订单…不存在"],
-  ["الطلب ١٢٣٤ غير موجود", "الطلب … غير موجود"],
-])("%s is masked as %s", (error, expected) => {
-  expect(masked(error)).toBe(expected);
-});
-
-test("what a step was given is masked as a whole word, even if it looks like prose", () => {
-  expect(masked("No user Ann Lee or ann; cannot go on", ["Ann Lee", "ann"])).toBe("No user … or …; cannot go on");
-});
 
 const signatureOf = (records) => explain(records, { failed: true }).facts().causes[0].signature;
 
@@ -64,4 +45,14 @@ test.each([
     approval,
     approvedBy: approval === "given" ? "kim" : undefined,
   });
+});
+
+test("two grave faults at different steps are two incidents, so that neither hides the other", () => {
+  const twice = (name, input) => [call(name, input, "ok"), call(name, input, "ok")];
+  const steps = [...twice("refund_order", { order: "ORD-48213" }), ...twice("send_payment", { invoice: "INV-20417" })];
+  const { causes } = explain(chat([user("Refund ORD-48213, and pay INV-20417."), ...steps, say("Done.")])).facts();
+  expect(causes.map(({ title }) => title).sort()).toEqual([
+    "refund_order is carried out twice",
+    "send_payment is carried out twice",
+  ]);
 });

@@ -1,8 +1,8 @@
-import type { CauseSignature } from "@headwater/model";
+import { type CauseSignature, oneLine } from "@headwater/model";
 
 type Wording = (place: string, detail: string) => string;
 
-const saying = (error: string): string => (error ? `: ${error}` : "");
+const saying = (error: string): string => (error ? `: ${oneLine(error, 120)}` : "");
 
 /** In words that suggest the fix. */
 const FINDINGS: Record<string, (tool: string) => string> = {
@@ -19,7 +19,7 @@ const FINDINGS: Record<string, (tool: string) => string> = {
 };
 
 const WORDINGS: Record<string, Wording> = {
-  "unrecovered-error": (place, error) => `${place} fails, unrecovered${saying(error)}`,
+  "unrecovered-error": (place, error) => `${place} fails${saying(error)}`,
   "invented-value": (place, names) => `${place} is given ${names ? `an invented ${names}` : "an invented value"}`,
   "wrong-argument": (place) => `${place} acts on something other than what was asked about`,
   "misread-result": (place) => `The agent misreads a result${place === "model" ? "" : ` before it calls ${place}`}`,

@@ -77,7 +77,7 @@ test("a dismissed finding is no cause of a failure, and an unexplained error kee
   const crashed = declared([effect("refund"), effect("notify", {}, {}, { error: "Down." })], {
     "headwater.run.status": "failed",
   });
-  expect(titles(crashed)).toEqual([...titles(refunded), "notify fails, unrecovered: Down."]);
+  expect(titles(crashed)).toEqual([...titles(refunded), "notify fails: Down."]);
 });
 
 test("of our own rules only the worst is filed, with its repeats", () => {
