@@ -175,6 +175,13 @@ describe("on a server", () => {
     expect(await reviewed(await add({ reward: 0, messages: earlyRefund("ORD-1006") }))).toMatchObject({ faults: 0 });
     expect(await metric(service, 'headwater_judge_reviews_total{result="failed"}')).toBe(2);
 
+    const failure = async () => (await service.json("/api/v1/reviews")).judgeFailure;
+    await expect.poll(failure, { timeout: 30_000 }).toBeNull();
+    model.answer = () => ({ status: 401, body: "" });
+    expect((await post(`runs/${quiet}/review`)).status).toBe(502);
+    expect(await failure()).toMatchObject({ reason: "The judge gave no answer (status 401)." });
+    expect((await cli("incidents", "--url", service.url)).stdout).toContain("The judge's endpoint is failing");
+
     await service.kill();
     args.splice(0, args.length, ...flags("5000"));
     await service.start();

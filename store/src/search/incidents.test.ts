@@ -23,7 +23,10 @@ let added = 0;
 async function add(store, runs) {
   const ids = runs.map(() => `run-${++added}`);
   await store.put(ids.map((id) => span({ attributes: { [ATTR.runId]: id } })));
-  await store.saveSummaries(await Promise.all(ids.map((id, at) => summaryOf(store, id, runs[at]))));
+  // Two queries for all of them, in place of two each.
+  const [stored, generation] = [await store.findRuns(ids), await store.nextGeneration()];
+  const asked = { ...store, nextGeneration: () => generation, findRuns: ([id]) => stored.filter((one) => one.id === id) };
+  await store.saveSummaries(await Promise.all(ids.map((id, at) => summaryOf(asked, id, runs[at]))));
   return ids;
 }
 
