@@ -108,6 +108,5 @@ test("the worst come first with their cost, a fix holds until a later run, and o
   expect(await listed({ state: "fixed" })).toEqual(["many fixed"]);
 
   await triage.forgetNames((name, at) => name === "kim" && at < clock);
-  const names = async () => (await triage.history(idOf("many"))).map(({ by }) => by);
-  await expect.poll(names, { timeout: 60_000 }).toEqual([null, null, null, "kim"]);
+  expect((await triage.history(idOf("many"))).map(({ by }) => by)).toEqual([null, null, null, "kim"]);
 });

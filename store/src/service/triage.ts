@@ -1,9 +1,11 @@
 // Everything that people have said of incidents. The latest that was not taken back stands.
 import type { Triage } from "@headwater/model";
 import { inPieces, type Scope, select } from "../engine/engine.ts";
-import { mutate, piecesOf } from "../erasure/mutations.ts";
+import { literal } from "../engine/literals.ts";
+import { piecesOf } from "../erasure/mutations.ts";
 import { wellFormedRows } from "../runs/derived-rows.ts";
 import { LIVE_RUNS } from "../runs/derived-tables.ts";
+import { storedTable } from "../schema/table.ts";
 
 export interface TriageStore {
   standing(incidents: string[]): Promise<Map<string, Triage>>;
@@ -14,7 +16,7 @@ export interface TriageStore {
   /** `seenRun` is the mark of the run that the person looked at. */
   add(incident: string, triage: Triage, seenRun?: string): Promise<void>;
   takeBack(incident: string, triage: Triage, caller: string): Promise<void>;
-  /** Starts to take typed names off the disk. */
+  /** Blanks typed names. */
   forgetNames(isDoomed: (name: string, at: bigint) => boolean): Promise<void>;
 }
 
@@ -22,8 +24,7 @@ export const SAID = "triage FINAL WHERE project = {project:String} AND undone_at
 export const RUN_MARK = "sipHash64(run_id)";
 const TRIAGE_COLUMNS = "state, at, nullIf(fixed_at, 0) AS fixedAt, caller, nullIf(name, '') AS `by`";
 
-export function triageStore(scope: Scope): TriageStore {
-  const { engine, project } = scope;
+export function triageStore({ engine, project }: Scope): TriageStore {
   const write = (incident: string, { state, at, fixedAt, caller }: Triage, more: object): Promise<void> =>
     engine.insert(
       "triage",
@@ -58,8 +59,13 @@ export function triageStore(scope: Scope): TriageStore {
       // Without FINAL, since a row that was taken back may still be on the disk.
       const sql = "SELECT name, at FROM triage WHERE project = {project:String} AND name != ''";
       const named = await select<{ name: string; at: string }>(engine, sql, { project });
-      for (const piece of piecesOf(named.filter(({ name, at }) => isDoomed(name, BigInt(at)))))
-        await mutate(scope, "triage", `at IN (${piece.map(({ at }) => BigInt(at))})`, "UPDATE name = ''");
+      // ClickHouse keeps a mutation's text, so it names the rows by their times.
+      for (const piece of piecesOf(named.filter(({ name, at }) => isDoomed(name, BigInt(at))))) {
+        await engine.command(
+          `ALTER TABLE ${storedTable("triage", engine.cluster)} UPDATE name = ''
+          WHERE project = ${literal(project)} AND at IN (${piece.map(({ at }) => BigInt(at))}) SETTINGS mutations_sync = 2`,
+        );
+      }
     },
   };
 }

@@ -1,7 +1,8 @@
-import { alikeWords, type Incident, incidentCostWords, plural, standingWords } from "@headwater/model";
+import { alikeWords, type Certainty, certaintyOf, type Incident, incidentCostWords, plural, standingWords } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";
+import { Known } from "../parts/provenance.tsx";
 import { briefMoment, moment, sentenceCase } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 import { blastHref, causeHref, runsHref, type Search } from "./links.ts";
@@ -28,7 +29,7 @@ export function IncidentCard({ incident, heading, search, triaging }: Props): Re
         <p className="incident-about">
           {STATUSES[status]}
           <Badge tone={tone}>{label}</Badge>
-          {basisOf(incident) && <span className="badge inferred">{basisOf(incident)}</span>}
+          {signature.clear && <Known as={certaintyOfIncident(incident)} />}
           {signature.agent && <bdi>{signature.agent}</bdi>}
           <span title={moment(lastSeen)}>
             {untimed === runs ? "Received" : "Last seen"} {ago(lastSeen)}
@@ -86,14 +87,9 @@ function gravityOf({ signature, severity }: Incident): [label: string, Tone] {
   return [`${sentenceCase(severity)} severity`, severity === "high" ? "bad" : "warn"];
 }
 
-/** How it is known, unless the trace itself states it. */
-function basisOf({ signature: { clear, reason }, examples: [{ finding }] }: Incident): string | undefined {
-  if (!clear) return undefined;
-  if (reason === "annotation") return "named by a person";
-  if (!finding) return "likely cause";
-  return { inferred: "inferred", model: "a model's opinion", policy: "policy check", declared: undefined }[
-    finding.basis
-  ];
+function certaintyOfIncident({ signature, examples: [{ finding }] }: Incident): Certainty {
+  if (finding) return certaintyOf(finding);
+  return signature.reason === "annotation" ? "person" : "inferred";
 }
 
 function Trend({ incident: { trend, series, untimed, runs } }: { incident: Incident }): ReactNode {
