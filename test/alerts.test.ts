@@ -151,7 +151,10 @@ test("each incident is posted for its first run only, and a provisional finding 
   });
   await sendSpans(service, [...paidTwice("late"), ...again]);
   await expectRuns(["first", "first", traceId, "again"]);
-  expect(hook.posts[3]).toMatchObject({ text: expect.stringContaining("marked as fixed is back"), headwater: { incident, reopened: true } });
+  expect(hook.posts[3]).toMatchObject({
+    text: expect.stringContaining("marked as fixed is back"),
+    headwater: { incident, reopened: true },
+  });
 });
 
 test("a dismissed incident is silent, and a fixed one is posted once for each fix that fails", async () => {

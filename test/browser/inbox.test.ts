@@ -106,7 +106,9 @@ test("on a phone, an incident is fixed from an alert's link, and only a later ru
   await eventually(() => rows().first().textContent()).toMatch(/^close_ticket.*Reopened.*started after the fix/);
   expect(await overflow()).toBe(0);
   await rows().first().getByRole("link", { name: "Blast radius" }).click();
-  const step = region(page, "Touched runs").getByRole("link", { name: /close_ticket$/ }).last();
+  const step = region(page, "Touched runs")
+    .getByRole("link", { name: /close_ticket$/ })
+    .last();
   expect((await step.boundingBox()).height).toBeLessThan(25);
   expect(await overflow()).toBe(0);
 });

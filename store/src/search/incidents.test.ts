@@ -13,7 +13,9 @@ const idOf = (fault) => incidentId(signatureOf(fault));
 /** A run that starts at an hour, or has no times, with the finding `fault` if that is given. */
 function run(at, fault, { agent = "clerk", severity = "medium", feedback, measures = {}, ...more } = {}) {
   const finding = { rule: fault, severity, message: fault, feedback };
-  const causes = fault ? [{ signature: signatureOf(fault, agent), title: fault, event: "e", finding, flagged: [] }] : [];
+  const causes = fault
+    ? [{ signature: signatureOf(fault, agent), title: fault, event: "e", finding, flagged: [] }]
+    : [];
   const sources = fault ? [{ rule: fault, findings: 1, confirmed: feedback ? 1 : 0, dismissed: 0 }] : [];
   const start = at === null ? null : hour(at);
   return { agent, start, end: start, traceIds: ["t"], facts: { causes, sources, measures }, ...more };
@@ -25,7 +27,11 @@ async function add(store, runs) {
   await store.put(ids.map((id) => span({ attributes: { [ATTR.runId]: id } })));
   // Two queries for all of them, in place of two each.
   const [stored, generation] = [await store.findRuns(ids), await store.nextGeneration()];
-  const asked = { ...store, nextGeneration: () => generation, findRuns: ([id]) => stored.filter((one) => one.id === id) };
+  const asked = {
+    ...store,
+    nextGeneration: () => generation,
+    findRuns: ([id]) => stored.filter((one) => one.id === id),
+  };
   await store.saveSummaries(await Promise.all(ids.map((id, at) => summaryOf(asked, id, runs[at]))));
   return ids;
 }

@@ -60,7 +60,9 @@ export function InboxPage(): ReactNode {
               {...{ list, state, search }}
               whenEmpty={<Quiet {...{ list, state, search }} />}
             />
-            {hasRuns && <Checked coverage={coverage} note={list.failed + list.flagged > 0 ? incidentTotals(list) : undefined} />}
+            {hasRuns && (
+              <Checked coverage={coverage} note={list.failed + list.flagged > 0 ? incidentTotals(list) : undefined} />
+            )}
           </div>
         )}
       </Loaded>

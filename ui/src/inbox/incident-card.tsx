@@ -1,4 +1,12 @@
-import { alikeWords, type Certainty, certaintyOf, type Incident, incidentCostWords, plural, standingWords } from "@headwater/model";
+import {
+  alikeWords,
+  type Certainty,
+  certaintyOf,
+  type Incident,
+  incidentCostWords,
+  plural,
+  standingWords,
+} from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";

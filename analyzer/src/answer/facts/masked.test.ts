@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import recorded from "./client-errors.json" with { type: "json" };
 import { masked } from "./masked.ts";
 
 test.each([
@@ -16,7 +16,10 @@ test.each([
   ["Refused with 'insufficient_funds'", "Refused with 'insufficient_funds'"],
   ['{"error":{"code":23505,"message":"Order 17 exists"},"user":"ann","took":41}', "23505; Order … exists"],
   ['{"error":"{\\"code\\":\\"expired\\",\\"card\\":\\"visa\\"}"}', "expired"],
-  [`Traceback (most recent call last):\n${'  File "a.py", line 3\n    go()\n'.repeat(90)}OSError: full`, "OSError: full"],
+  [
+    `Traceback (most recent call last):\n${'  File "a.py", line 3\n    go()\n'.repeat(90)}OSError: full`,
+    "OSError: full",
+  ],
   ["exit code 137", "exit code 137"],
   ["订单A-1234不存在", "订单…不存在"],
   ["الطلب ١٢٣٤ غير موجود", "الطلب … غير موجود"],
@@ -28,11 +31,9 @@ test("what a step was given is masked as a whole word, even if it looks like pro
   expect(masked("No user Ann Lee or ann; cannot go on", ["Ann Lee", "ann"])).toBe("No user … or …; cannot go on");
 });
 
-const { clients } = JSON.parse(readFileSync(new URL("client-errors.json", import.meta.url), "utf8"));
-
 test("each fault of a real client is one incident, and no other fault's", () => {
   const [split, merged] = [[], []];
-  for (const [client, { faults }] of Object.entries(clients)) {
+  for (const [client, { faults }] of Object.entries(recorded.clients)) {
     const seen = new Set();
     for (const [fault, errors] of Object.entries(faults)) {
       expect(errors).toHaveLength(3);

@@ -28,7 +28,8 @@ const SYMBOL = /^(?:[a-z]+(?:_[a-z]+)+|[A-Z]+(?:_[A-Z]+)+|[a-zA-Z_.]*(?:Error|Ex
 const HTTP_STATUS = /^(?:4[0-3]\d|451|5[0-2]\d)$/;
 const REASON_PHRASE =
   /^[\s,:(-]{1,3}(?:Bad|Unauthori[sz]ed|Payment Required|Forbidden|Not [A-Z]|Method Not|Request [A-Z]|Conflict|Gone|Precondition|Payload|Unprocessable|Too Many|Internal|Service|Gateway|Client Error|Server Error|error\b)/;
-const BEFORE_STATUS = /(?:^|\b(?:returned|responded|answered|response|got|received|with|failed|HTTP\/[\d.]{1,3})\W{1,3})$/i;
+const BEFORE_STATUS =
+  /(?:^|\b(?:returned|responded|answered|response|got|received|with|failed|HTTP\/[\d.]{1,3})\W{1,3})$/i;
 const BEFORE_CODE = /(?:\b(?:http|exit|signal)|status|code|error|exception)\W{0,3}$/i;
 const BEFORE_LONG_CODE = /(?:errno|sqlstate|error.?code|["']code["'])\W{0,3}$/i;
 /** An id that happens to have no digit, or a key that is starred out. */
@@ -59,7 +60,10 @@ function maskedPieces(text: string, given: string[]): string {
     const before = text.slice(Math.max(0, at - 60), at);
     const after = text.slice(at + piece.length, at + piece.length + 30);
     if (quote === undefined && !/^[“「«]/.test(piece)) return maskedToken(piece, before, after, given);
-    const inner = piece.slice(1, -1).replace(/\\(["'\\])/g, "$1").replaceAll("\\n", " ");
+    const inner = piece
+      .slice(1, -1)
+      .replace(/\\(["'\\])/g, "$1")
+      .replaceAll("\\n", " ");
     if (/[{,] ?$/.test(before) && /^ ?:/.test(after)) return KEY;
     if (given.includes(inner) || !isTelling(inner, before)) return MASK;
     const kept = maskedPieces(inner, given);
@@ -71,7 +75,9 @@ function isTelling(quoted: string, before: string): boolean {
   const field = fieldIn(before);
   if (field) return TELLING_FIELD.test(field);
   const isStatusLine = HTTP_STATUS.test(quoted.slice(0, 3)) && REASON_PHRASE.test(quoted.slice(3));
-  return isStatusLine || SYMBOL.test(quoted) || TELLING_WORD.test(before) || EXCEPTION.test(before) || quoted.startsWith("{");
+  return (
+    isStatusLine || SYMBOL.test(quoted) || TELLING_WORD.test(before) || EXCEPTION.test(before) || quoted.startsWith("{")
+  );
 }
 
 const fieldIn = (before: string): string | undefined => FIELD.exec(before)?.slice(1).find(Boolean);
@@ -99,7 +105,12 @@ const KEY = "\t";
 /** Of JSON or a dict, only what its telling fields say is left. */
 function withoutPunctuationOfData(text: string): string {
   if (!text.includes(KEY)) return text;
-  const [lead, ...values] = text.split(KEY).map((part) => part.replace(/^ ?:|[{}[\]]/g, "").replace(/\.?, ?$/, "").trim());
+  const [lead, ...values] = text.split(KEY).map((part) =>
+    part
+      .replace(/^ ?:|[{}[\]]/g, "")
+      .replace(/\.?, ?$/, "")
+      .trim(),
+  );
   const said = values.filter((value) => !["", MASK, "null", "None", "error"].includes(value));
   return `${lead} ${[...new Set(said)].join("; ") || MASK}`;
 }
