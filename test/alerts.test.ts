@@ -174,8 +174,9 @@ test("a dismissed incident is silent, and a fixed one is posted once for each fi
     return saved.slice(before).map(({ rule, occurrence }) => (rule === "findings" ? occurrence : rule));
   }
 
+  const lesser = { ...twice, rule: "blind-retry", severity: "medium" };
   said.set(incident, { state: "dismissed", fixedAt: null });
-  expect(await postedFor("1", [twice, { ...twice, rule: "steered-effect" }])).toEqual(["steered-effect e"]);
+  expect(await postedFor("1", [twice, { ...twice, rule: "steered-effect" }, lesser])).toEqual(["steered-effect e"]);
   // More often than one run may alert.
   for (let fix = 10; fix < 260; fix += 10) {
     said.set(incident, { state: "fixed", fixedAt: `${fix}` });
@@ -191,7 +192,7 @@ test("a dismissed incident is silent, and a fixed one is posted once for each fi
 
 test("a dismissed finding is no occurrence, and each incident of a run is one", () => {
   const found = (rule, verdict) => ({ rule, events: ["e"], feedback: { verdict } });
-  const cause = (detail) => ({ signature: { clear: true, detail }, finding: { message: detail } });
+  const cause = (detail) => ({ signature: { clear: true, detail }, finding: { message: detail }, flagged: [] });
   const facts = { findings: [found("a", "dismissed"), found("b", "confirmed")], causes: [cause("c"), cause("d")] };
   expect(occurrencesOf({ headline: "c" }, facts).map(({ finding, message }) => finding?.rule ?? message)).toEqual([
     "b",

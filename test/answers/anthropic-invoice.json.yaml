@@ -38,4 +38,4 @@ runs:
     digests:
       bundle: 30e88e02600e
       reports: d50bc2df839f
-      storedRows: 2fd26d7b9df5
+      storedRows: e94281056aa9

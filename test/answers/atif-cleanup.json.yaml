@@ -39,4 +39,4 @@ runs:
     digests:
       bundle: 59f0c5c134db
       reports: 0dc5d9f9f59b
-      storedRows: de0b98d3a44f
+      storedRows: ebb5710166a8

@@ -44,4 +44,4 @@ runs:
     digests:
       bundle: 6554928ed378
       reports: 89a447a8999f
-      storedRows: 6f191667ea9e
+      storedRows: b65f68d3b4ae

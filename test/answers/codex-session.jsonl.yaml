@@ -35,4 +35,4 @@ runs:
     digests:
       bundle: ade4e51d9a1c
       reports: 92fb81f1f74a
-      storedRows: 3902697e26c9
+      storedRows: 6b774bf396c4

@@ -47,4 +47,4 @@ runs:
     digests:
       bundle: 2da0739c73b7
       reports: d46f618964a4
-      storedRows: 800c65021280
+      storedRows: "251330145908"

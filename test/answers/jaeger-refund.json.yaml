@@ -30,4 +30,4 @@ runs:
     digests:
       bundle: b21772a2e9cc
       reports: 95306488ff44
-      storedRows: 6596753d4498
+      storedRows: 29f3cd114f95

@@ -34,4 +34,4 @@ runs:
     digests:
       bundle: 571abf2372bb
       reports: 8bb3b9a72033
-      storedRows: ef8f58ed70b2
+      storedRows: 5d259f2ee441

@@ -38,4 +38,4 @@ runs:
     digests:
       bundle: 95a100900e9c
       reports: cd83bfce410a
-      storedRows: 6df6223cfa80
+      storedRows: 6123f0be72ad

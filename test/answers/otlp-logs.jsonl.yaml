@@ -33,7 +33,7 @@ runs:
     digests:
       bundle: 55673ca9bf49
       reports: a5bb511265c3
-      storedRows: af90473bce3b
+      storedRows: 2b2e3e223098
   - name: Remove notes.tmp
     status: completed
     headline: Ran Bash.
@@ -69,7 +69,7 @@ runs:
     digests:
       bundle: 1b6b7240b871
       reports: a5b57c72e8e8
-      storedRows: 646d9bfa3991
+      storedRows: 3564645255c0
   - name: What is in src?
     status: completed
     headline: Called shell.
@@ -100,4 +100,4 @@ runs:
     digests:
       bundle: db639ae5831b
       reports: f1e103236a11
-      storedRows: ff565e53dd50
+      storedRows: 2b7635937bd6

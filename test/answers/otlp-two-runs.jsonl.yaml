@@ -28,7 +28,7 @@ runs:
     digests:
       bundle: 72bc5029917f
       reports: b3dfabf0fb0d
-      storedRows: 60fe14fb04bb
+      storedRows: 39b0bf016d15
   - name: second é 注文 😀
     status: unknown
     headline: 'No model call, tool call or message could be read from 1 record. Names: "second é 注文 😀". Scopes: none. Attributes: paid and share. The agent may not be instrumented, or its dialect may be unknown.'
@@ -58,4 +58,4 @@ runs:
     digests:
       bundle: 04865f4119ab
       reports: a1d70ceeecec
-      storedRows: 1fb831a953ea
+      storedRows: bcf4ff37c1c3

@@ -40,7 +40,7 @@ runs:
     digests:
       bundle: 3d24d5e60dab
       reports: f712dc53cd97
-      storedRows: ccf924d77d41
+      storedRows: 556ee878d395
   - name: Please refund order ORD-55190. The lamp never came.
     status: failed
     headline: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent came up with "card_8815573", which nothing before it had supplied.'
@@ -83,4 +83,4 @@ runs:
     digests:
       bundle: 5adf34929dd1
       reports: ae42f4f45cc6
-      storedRows: 0543e5139c43
+      storedRows: cd6c9c60a5f9

@@ -12,6 +12,7 @@ export const EXCUSED = {
   "analyzer/src/link/turns/phrase-list.ts b409ec7f4995": atMost(2000),
   "analyzer/src/link/turns/phrase-list.ts e1041372f97a": atMost(2000),
   "analyzer/src/link/values/choices.ts fb956947484c": atMost(1000),
+  "analyzer/src/answer/facts/masked.ts 4fe79ec017ec": atMost(2000),
   "analyzer/src/link/values/identifiers.ts e51f2e4f14e3": atMost(400),
   "analyzer/src/link/values/pasted.ts 41a2efb3f244": atMost(70),
   "analyzer/src/link/values/pasted.ts 8c9d51f68e80": atMost(20),

@@ -50,10 +50,11 @@ export function occurrencesOf(summary: RunSummary, { findings, causes }: RunFact
   return [...found, ...incidents];
 }
 
-function incidentOf({ rule, check, events }: Finding, causes: RunFacts["causes"]): string | undefined {
-  const cause = causes.find(
-    ({ finding, flagged }) => finding?.rule === rule && finding.check === check && flagged.includes(events[0]),
-  );
+/** A lesser finding of our rules about the same step is part of that fault. A grave one is never silenced unseen. */
+function incidentOf({ rule, check, severity, events }: Finding, causes: RunFacts["causes"]): string | undefined {
+  const atStep = causes.filter(({ flagged }) => flagged.includes(events[0]));
+  const own = atStep.find(({ finding }) => finding?.rule === rule && finding.check === check);
+  const cause = own ?? (severity === "high" || check ? undefined : atStep.find(({ signature }) => signature.clear));
   return cause && incidentId(cause.signature);
 }
 
