@@ -2,7 +2,7 @@
 import type { Incident } from "../across/incidents.ts";
 import type { Triage } from "../across/triage.ts";
 import { plural } from "../plumbing/text.ts";
-import { callerName } from "./callers.ts";
+import { authorWords, callerName } from "./callers.ts";
 import { dollars } from "./figures.ts";
 
 type Write = (nanos: string) => string;
@@ -17,7 +17,7 @@ const DONE: Record<Triage["state"], string> = {
 /** Who said what, and when. */
 export function triageWords({ state, at, fixedAt, caller, by }: Triage, write: Write): string {
   const asOf = fixedAt && write(fixedAt) !== write(at) ? `, as of ${write(fixedAt)}` : "";
-  return `${DONE[state]} by ${by ? `${by} (${callerName(caller)})` : callerName(caller)} at ${write(at)}${asOf}.`;
+  return `${DONE[state]} by ${by ? authorWords({ by, caller }) : callerName(caller)} at ${write(at)}${asOf}.`;
 }
 
 /** Why it stands where it does. Undefined if nobody has said anything of it. */

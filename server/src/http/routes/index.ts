@@ -11,6 +11,8 @@ import { PRIVACY_ROUTES } from "./privacy.ts";
 import { PROBE_ROUTES } from "./probe.ts";
 import { QUESTION_ROUTES } from "./questions.ts";
 import { REVIEW_ROUTE } from "./review.ts";
+import { SESSION_ROUTES } from "./sessions.ts";
+import { SIGN_ON_ROUTES } from "./sign-on.ts";
 import { TRIAGE_ROUTE } from "./triage.ts";
 
 export const ROUTES: Route[] = [
@@ -21,6 +23,8 @@ export const ROUTES: Route[] = [
   TRIAGE_ROUTE,
   REVIEW_ROUTE,
   ...ACCESS_ROUTES,
+  ...SESSION_ROUTES,
+  ...SIGN_ON_ROUTES,
   ...AUDIT_ROUTES,
   ...PRIVACY_ROUTES,
   ...PROBE_ROUTES,
