@@ -7,7 +7,7 @@ import { Alerts } from "../server/src/alerts/alerts.ts";
 import { occurrencesOf } from "../server/src/alerts/occurrences.ts";
 import { scratchFolder } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
-import { newTraceId, otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
+import { newTraceId, otlpSpan, refundRun, sendSpans, startingNow, toolSpan } from "./support/spans.ts";
 
 const scratch = scratchFolder();
 afterAll(scratch.remove);
@@ -144,12 +144,8 @@ test("each incident is posted for its first run only, and a provisional finding 
   expect(link).toBe(`https://hw.example.com/incidents?incident=${incident}&project=default`);
   const { stdout } = await runHeadwater(["incidents", "--fix", incident, "--by", "kim", "--url", service.url]);
   expect(stdout).toMatch(/^Marked as fixed by kim/);
-  const nanos = `${Date.now()}000000`;
-  const again = paidTwice("again").map((span, at) => {
-    const time = `${BigInt(nanos) + BigInt(at + 1) * 1000n}`;
-    return { ...span, startTimeUnixNano: time, endTimeUnixNano: `${BigInt(time) + 500n}` };
-  });
-  await sendSpans(service, [...paidTwice("late"), ...again]);
+  const alike = (runId) => [...refundRun(runId), ...paidTwice(runId)];
+  await sendSpans(service, [...alike("late"), ...startingNow(alike("again"))]);
   await expectRuns(["first", "first", traceId, "again"]);
   expect(hook.posts[3]).toMatchObject({
     text: expect.stringContaining("marked as fixed is back"),

@@ -32,7 +32,9 @@ test("a corrected cause reaches the report, blame and the list", async () => {
     "--by",
     "kim",
   );
-  expect(done.stdout).toMatch(/^kim \(name not verified\), .* UTC, corrected the cause to event get_policy: Out of date\./);
+  expect(done.stdout).toMatch(
+    /^kim \(name not verified\), .* UTC, corrected the cause to event get_policy: Out of date\./,
+  );
   expect((await headwater("blame", "corrected")).stdout).toMatch(
     /Where a person says it began\n +Step 3 \(get_policy\)/,
   );
@@ -154,7 +156,9 @@ test("a run that breaks two checks is in both incidents, and leaves the one whos
   expect(radius).not.toContain("cancel_order");
 
   const dismissed = await headwater("dismiss", "two-10", "refund_order", "--by", "kim", "--note", "Agreed.");
-  expect(dismissed.stdout).toMatch(/^kim \(name not verified\), .* dismissed the finding constraint-broken "Never refund"/);
+  expect(dismissed.stdout).toMatch(
+    /^kim \(name not verified\), .* dismissed the finding constraint-broken "Never refund"/,
+  );
   await client.annotate("two-9", { by: "lee", verdict: "confirmed", check: "Never refund" });
   await expect
     .poll(async () => (await incidents()).incidents, { timeout: 20_000 })

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { otlpSpan, sendSpans, toolSpan } from "../support/spans.ts";
+import { otlpSpan, sendSpans, startingNow, toolSpan } from "../support/spans.ts";
 import { browserOnService, eventually, region } from "./browser.ts";
 
 const app = browserOnService();
@@ -12,17 +12,12 @@ const tools = async (within = rows()) =>
   (await within.getByRole("heading").allTextContents()).map((title) => title.split(" ")[0]);
 const selected = () => tools(rows().and(app.page.locator("[aria-current=true]")));
 
-/** A run that calls the tool this often. It started long ago, or just now. */
-function calling(tool, times, { isNew = false, output = "ok", attributes = {} } = {}) {
+/** A run that calls the tool this often. */
+function calling(tool, times, { attributes = {} } = {}) {
   const root = otlpSpan({ name: `<b>${tool}</b>`, seconds: 9, attributes: { "headwater.kind": "run" } });
   const under = { traceId: root.traceId, parentSpanId: root.spanId, attributes };
-  const calls = [1, 3].slice(0, times).map((at) => toolSpan(tool, { invoice: "INV-20417" }, output, { ...under, at }));
-  const shift = isNew ? BigInt(Date.now() + 1) * 1_000_000n - BigInt(root.startTimeUnixNano) : 0n;
-  return [root, ...calls].map((span) => ({
-    ...span,
-    startTimeUnixNano: `${BigInt(span.startTimeUnixNano) + shift}`,
-    endTimeUnixNano: `${BigInt(span.endTimeUnixNano) + shift}`,
-  }));
+  const calls = [1, 3].slice(0, times).map((at) => toolSpan(tool, { invoice: "INV-20417" }, "ok", { ...under, at }));
+  return [root, ...calls];
 }
 
 test("a quiet inbox says what was checked, and what was not", async () => {
@@ -100,7 +95,7 @@ test("on a phone, an incident is fixed from an alert's link, and only a later ru
 
   await sendSpans(service, calling("close_ticket", 2));
   await eventually(incident).toMatchObject({ runs: 2, status: "fixed" });
-  await sendSpans(service, calling("close_ticket", 2, { isNew: true }));
+  await sendSpans(service, startingNow(calling("close_ticket", 2)));
   await eventually(incident).toMatchObject({ runs: 3, status: "reopened" });
   await page.getByRole("link", { name: "← Inbox" }).click();
   await eventually(() => rows().first().textContent()).toMatch(/^close_ticket.*Reopened.*started after the fix/);

@@ -92,3 +92,14 @@ export function refundRun(runId) {
 export function spanIdsOf(report) {
   return [...new Set(report.events.flatMap(({ source }) => [source.spanId, ...(source.foldedSpanIds ?? [])]))].sort();
 }
+
+/** The same spans, moved so that the fixed moment is now. */
+export function startingNow(spans) {
+  const shift = BigInt(Date.now() + 1 - 1_700_000_000_000) * 1_000_000n;
+  const moved = (nanos) => `${BigInt(nanos) + shift}`;
+  return spans.map((span) => ({
+    ...span,
+    startTimeUnixNano: moved(span.startTimeUnixNano),
+    endTimeUnixNano: moved(span.endTimeUnixNano),
+  }));
+}
