@@ -27,11 +27,10 @@ beforeAll(async () => {
   await app.service.importFile("trials.json", JSON.stringify(trials));
 }, 120_000);
 
-test("an SRE goes from an incident to its cause and its blast radius in three clicks", async () => {
+test("an SRE goes from an incident to its cause and its blast radius in two clicks", async () => {
   const { page } = app;
-  await page.goto("/incidents");
-  await follow("deploy_production relies on something that has since changed", region(page, "Likely causes"));
-  await follow("Open the cause");
+  await page.goto("/");
+  await follow("Root cause", page.getByRole("listitem").filter({ hasText: "deploy_production relies on something" }));
   expect(await region(page, "Where it likely began").textContent()).toContain("deploy_production");
   await follow(/^Runs that read \S+config at version/, region(page, "Blast radius"));
 
@@ -46,10 +45,10 @@ test("an SRE goes from an incident to its cause and its blast radius in three cl
 
 test("a lead stands apart from the causes, and a bad filter is explained", async () => {
   const { page } = app;
-  await page.goto("/incidents");
+  await page.goto("/");
   await shows("3 of 9 runs failed: 2 with a likely cause or a finding, and 1 with neither.");
-  await follow("cancel_order", region(page, "Leads"));
-  await shows("A lead, not a cause");
+  await page.getByRole("list", { name: "Leads" }).getByText("No clear cause").waitFor();
+  await page.getByRole("button", { name: "Filter" }).click();
   await page.getByLabel("Since").fill("soon");
   await page.keyboard.press("Enter");
   await shows('"soon" is not a time');
@@ -250,10 +249,10 @@ test("a finding is confirmed or dismissed in one step, on an incident and in its
     (await service.json(`/api/v1/runs/${id}/report`)).annotations.map(({ verdict }) => verdict);
   const button = (name) => page.getByRole("button", { name, exact: true }).first();
 
-  await page.goto("/incidents");
+  await page.goto("/");
   await follow("send_payment is carried out twice");
   await shows("2 effects stemmed from the steps at fault, as recorded or inferred: send_payment.");
-  await button("Dismiss").dblclick();
+  await region(page, "Newest runs").getByRole("button", { name: "Dismiss" }).first().dblclick();
   await shows("0 confirmed, 1 dismissed");
   expect(await region(page, "Newest runs").getByRole("listitem").count()).toBe(1);
   expect([await words("newer"), await words("older")]).toEqual([["dismissed"], []]);

@@ -52,14 +52,14 @@ test("new runs appear unasked, and can be filtered and paged, with Back", async 
 
 test("a dropped file is imported once, and a bad file is named without costing the good one", async () => {
   const { page } = app;
-  await page.goto("/incidents");
+  await page.goto("/");
   const text = JSON.stringify(chat("herons"));
   const dataTransfer = await page.evaluateHandle((text) => {
     const transfer = new DataTransfer();
     transfer.items.add(new File([text], "herons.json"));
     return transfer;
   }, text);
-  await page.getByRole("heading", { name: "Incidents", exact: true }).dispatchEvent("drop", { dataTransfer });
+  await page.getByRole("heading", { name: "Inbox", exact: true }).dispatchEvent("drop", { dataTransfer });
   await shows("Imported 1 run from herons.json");
 
   const file = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(content) });
