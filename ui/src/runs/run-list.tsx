@@ -71,8 +71,8 @@ function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
         </span>
       ) : (
         <span className="run-time lines figure muted">
-          <span>No times of its own; received</span>
-          <span>{briefMoment(run.receivedAt)}</span>
+          <span>No times in the source</span>
+          <span title={moment(run.receivedAt)}>received {briefMoment(run.receivedAt)}</span>
         </span>
       )}
     </Link>
