@@ -127,7 +127,7 @@ test("an alert's link survives the sign-in and chooses its project, and a review
   expect(annotations).toMatchObject([{ by: "Rae bIto/b", caller: `user ${provider.url} rae (Rae bIto/b)` }]);
   await page.getByText("Annotate this run").click();
   expect(await page.getByLabel("Your name").count()).toBe(0);
-  await page.getByLabel("Note").fill("By the form.");
+  await page.getByRole("textbox", { name: "Note" }).fill("By the form.");
   await button(page, "Add annotation").click();
   const said = region(page, "Annotations").getByRole("listitem").filter({ hasText: "By the form." });
   await said.getByText("signed in").waitFor();
