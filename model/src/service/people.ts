@@ -22,7 +22,8 @@ const text = z.string("Give one text, in quotes if it looks like a number").trim
 /** One line of the file that `--oidc-roles` names. */
 export const RoleRule = z
   .strictObject({
-    group: text.optional(),
+    // A name that is copied from the provider's console may come with no-break spaces.
+    group: text.overwrite((name) => name.replaceAll("\u00a0", " ")).optional(),
     email: text.regex(/^[^@*\s]+@[^@*\s]+$/, "Give one whole address").optional(),
     subject: text.optional(),
     // Not `nullish`: a project that was left blank must not turn into another.

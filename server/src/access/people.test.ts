@@ -73,6 +73,10 @@ test.each([
   { group: "a", projects: ["shop"], role: "admin" },
 ])("the rule %j is refused", (rule) => expect(RoleRule.safeParse(rule).success).toBe(false));
 
+test("a group's name may be pasted with a no-break space", () => {
+  expect(RoleRule.parse({ group: "Site\u00a0admins", role: "admin" }).group).toBe("Site admins");
+});
+
 test("a return address is a page of this site", () => {
   const page = "/runs/a%2Fb?event=1&project=shop";
   expect([page, SITE + page].map((asked) => pageOnSite(asked, SITE))).toEqual([page, page]);
