@@ -63,13 +63,16 @@ describe("with the samples", { timeout: 5 * MINUTES }, () => {
     await checkEachOf("Main");
   });
 
-  test("an incident, a blast radius, a diff, a filtered list and an unfinished run pass", async () => {
+  test("an incident, a blast radius, a diff, a filtered list, the parts of trends and an unfinished run pass", async () => {
     const found = [];
     for (const path of [
       `/incidents?incident=${showcase.incident}`,
       "/blast-radius?tool=deploy_production",
       `/diff?a=${showcase.failed}&b=${showcase.completed}`,
       "/runs?service=release-agent&status=failed",
+      "/trends?part=cohorts&split=tool",
+      "/trends?part=survival&split=agent&measure=runs",
+      "/trends?part=scorecard&service=release-agent",
       "/runs/live?view=state",
       "/runs/live?view=audit",
     ]) {
