@@ -59,7 +59,8 @@ describe("where keys are required", () => {
     const listed = await run(["keys", "list", "--json"], ADMIN_KEY);
     const [, entry] = JSON.parse(listed.stdout).keys;
     const fields = { name: "kim's laptop", project: "default", scope: "read", revokedAt: null };
-    expect(entry).toEqual({ ...fields, id: expect.any(String), createdAt: expect.any(String) });
+    const createdBy = expect.stringContaining("HEADWATER_ADMIN_KEY");
+    expect(entry).toEqual({ ...fields, createdBy, id: expect.any(String), createdAt: expect.any(String) });
 
     const refused = await run(["import", REFUNDS], key);
     expect(refused).toMatchObject({ status: 2, stderr: expect.stringMatching(/^error: .*--scope admin`\.\n$/) });
