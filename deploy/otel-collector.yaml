@@ -11,18 +11,26 @@ receivers:
 exporters:
   otlp_http:
     endpoint: ${env:HEADWATER_URL:-http://127.0.0.1:4318}
-    headers:
+    headers: &headers
       # Headwater takes an empty token for no key.
       authorization: Bearer ${env:HEADWATER_API_KEY:-}
     # Short, so that the agent hears of a failure before it stops waiting, and tries again itself.
     retry_on_failure: &retry { initial_interval: 500ms, max_interval: 2s, max_elapsed_time: 5s }
-    sending_queue:
+    sending_queue: &queue
       wait_for_result: true
       # With no least size it only splits, so one agent's bad request fails no other's.
       batch:
         sizer: bytes
         min_size: 0
         max_size: ${env:HEADWATER_MAX_REQUEST_BYTES:-67108864}
+
+  otlp_grpc:
+    endpoint: ${env:HEADWATER_GRPC:-127.0.0.1:4317}
+    # Headwater's gRPC port has no TLS. Take this line out if a proxy in front of it has.
+    tls: { insecure: true }
+    headers: *headers
+    retry_on_failure: *retry
+    sending_queue: *queue
 
   # For a writer that has --kafka-otlp-topics otlp_spans=default,otlp_logs=default
   kafka:
@@ -39,6 +47,6 @@ exporters:
 
 service:
   pipelines:
-    # To go through Kafka, put it in the place of otlp_http.
+    # To use gRPC or Kafka, put otlp_grpc or kafka in the place of otlp_http.
     traces: { receivers: [otlp], exporters: [otlp_http] }
     logs: { receivers: [otlp], exporters: [otlp_http] }

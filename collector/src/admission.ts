@@ -1,7 +1,5 @@
 // Bounds the memory that requests take, from their first byte until they are answered.
-import { createGunzip, createInflate } from "node:zlib";
 import type { Limits } from "@headwater/model";
-import { gunzipError } from "./gunzip-error.ts";
 
 /** What others can hold beside one request of the largest size. */
 const SPARE_BYTES = 32 * 2 ** 20;
@@ -74,21 +72,4 @@ export class Admission {
     take(ENTRY_BYTES);
     return { expect, take, watch, release };
   }
-}
-
-/** A small body may unpack to a large one, so that is counted as it grows. */
-export async function unpack(body: Buffer, how: "gzip" | "deflate", share: Share, limits: Limits): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of (how === "gzip" ? createGunzip : createInflate)({ chunkSize: 2 ** 16 }).end(body)) {
-      size += chunk.length;
-      if (size > limits.requestBytes) throw Object.assign(new RangeError(), { code: "ERR_BUFFER_TOO_LARGE" });
-      share.take(chunk.length);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw error instanceof UnavailableError ? error : gunzipError(error, "the request", limits);
-  }
-  return Buffer.concat(chunks);
 }

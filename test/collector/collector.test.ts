@@ -105,6 +105,46 @@ describe("over HTTP", () => {
   });
 });
 
+describe.each([
+  ["otlp_http", ["none", "gzip", "zlib", "deflate", "zstd", "snappy", "x-snappy-framed", "lz4"]],
+  ["otlp_grpc", ["none", "gzip", "zstd", "snappy"]],
+])("with the exporter %s", (exporter, compressions) => {
+  const key = randomBytes(32).toString("hex");
+  const limit = 6_000_000;
+  let service: Awaited<ReturnType<typeof startService>>;
+  beforeAll(async () => {
+    const env = { HEADWATER_ADMIN_KEY: key, HEADWATER_AUTH: "required", HEADWATER_MAX_REQUEST_BYTES: `${limit}` };
+    service = await startService({ env });
+    return () => service.stop();
+  });
+  const startWith = (compression, apiKey = key) =>
+    startCollector(
+      { HEADWATER_URL: service.url, HEADWATER_GRPC: new URL(service.grpcUrl()).host, HEADWATER_API_KEY: apiKey },
+      {
+        [`exporters::${exporter}::compression`]: compression,
+        "service::pipelines::traces::exporters": [exporter],
+        "service::pipelines::logs::exporters": [exporter],
+      },
+    );
+
+  test.each(compressions)("%s arrives whole, and the limit holds after decompression", async (compression) => {
+    const collector = await startWith(compression);
+    const [traceId, result] = [newTraceId(), `${noise(2000)} ${"The order was paid. ".repeat(200)}`];
+    const filler = reads(Array(5).fill(1_000_000));
+    expect(await collector.send([...filler, toolSpan("read", {}, result, { traceId })])).toMatchObject(STORED);
+    expect(await collector.post("logs", logs([10]))).toMatchObject(STORED);
+    const bundle = await withKey(service, key).json(`/api/v1/runs/${traceId}/bundle`);
+    expect(bundle.traces[0].entries[0].records[0].content).toContain(result);
+
+    const refused = await collector.send([toolSpan("read", {}, "x".repeat(2 * limit))]);
+    expect(refused.text).toMatch(compression === "none" ? /limit|larger than max/ : /over the limit .* after decomp/);
+  });
+
+  test("the agent hears of a wrong key", async () => {
+    expect(await (await startWith("gzip", "wrong")).send([otlpSpan()])).toMatchObject({ status: 401 });
+  });
+});
+
 describe("through Kafka", () => {
   const stack = useStack();
 
@@ -125,7 +165,7 @@ describe("through Kafka", () => {
     return { collector, traces, stored: async () => Number(await headwater.sql("SELECT count() FROM records")) };
   }
 
-  test.each(["lz4", "snappy", "zstd", "gzip"])("a batch over the message limit is split, in %s", async (codec) => {
+  test.each(["none", "lz4", "snappy", "zstd", "gzip"])("a batch over the message limit is split, in %s", async (codec) => {
     const { collector, stored } = await startBoth({ "exporters::kafka::producer::compression": codec });
     const sizes = [980_000, ...Array(30).fill(100_000)];
     expect(await collector.send(reads(sizes))).toMatchObject(STORED);

@@ -10,6 +10,7 @@ import (
 	"go.opentelemetry.io/collector/confmap/provider/envprovider"
 	"go.opentelemetry.io/collector/confmap/provider/fileprovider"
 	"go.opentelemetry.io/collector/confmap/provider/yamlprovider"
+	"go.opentelemetry.io/collector/exporter/otlpexporter"
 	"go.opentelemetry.io/collector/exporter/otlphttpexporter"
 	"go.opentelemetry.io/collector/otelcol"
 	"go.opentelemetry.io/collector/receiver/otlpreceiver"
@@ -18,7 +19,7 @@ import (
 
 func factories() (all otelcol.Factories, _ error) {
 	all.Receivers, _ = otelcol.MakeFactoryMap(otlpreceiver.NewFactory())
-	all.Exporters, _ = otelcol.MakeFactoryMap(otlphttpexporter.NewFactory(), kafkaexporter.NewFactory())
+	all.Exporters, _ = otelcol.MakeFactoryMap(otlphttpexporter.NewFactory(), otlpexporter.NewFactory(), kafkaexporter.NewFactory())
 	all.Telemetry = otelconftelemetry.NewFactory()
 	return all, nil
 }

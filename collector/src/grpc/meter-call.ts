@@ -3,7 +3,8 @@
 import type { ServerHttp2Stream } from "node:http2";
 import type { ServerInterceptingCallInterface, StatusObject } from "@grpc/grpc-js";
 import type { Limits } from "@headwater/model";
-import { type Admission, unpack } from "../admission.ts";
+import type { Admission } from "../admission.ts";
+import { isEncoding, unpack } from "../unpack.ts";
 
 interface Internals {
   stream: ServerHttp2Stream;
@@ -49,7 +50,7 @@ export function meterCall(
   });
   const decompress = internals.decompressMessage.bind(call);
   internals.decompressMessage = (framed, encoding) =>
-    encoding === "gzip" || encoding === "deflate"
+    isEncoding(encoding)
       ? unpack(framed.subarray(FRAME_BYTES), encoding, share, limits).catch((error) => Promise.reject(statusOf(error)))
       : decompress(framed, encoding);
 }

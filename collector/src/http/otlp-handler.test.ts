@@ -124,7 +124,7 @@ describe.each([
   it.each([
     [400, "{oops", {}, /not valid (JSON|OTLP protobuf)/],
     [400, "{}", { "content-encoding": "gzip" }, /not valid gzip/],
-    [415, "{}", { "content-encoding": "br" }, /must be gzip/],
+    [415, "{}", { "content-encoding": "br" }, /one of gzip, deflate/],
   ])("%i for %s with %j", async (status, body, headers, words) => {
     const { post } = await start();
     const reply = { message: expect.stringMatching(words) };

@@ -1,9 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import { finished } from "node:stream";
 import { InputError, LimitError, type Limits } from "@headwater/model";
-import { type Admission, type Share, unpack } from "../admission.ts";
+import type { Admission, Share } from "../admission.ts";
 import { quote } from "../fields.ts";
 import { describeBytes } from "../limits.ts";
+import { ENCODINGS, isEncoding, unpack } from "../unpack.ts";
 
 export class UnsupportedMediaError extends InputError {}
 
@@ -17,13 +18,13 @@ export async function withBody<Result>(
   use: (body: Buffer) => Promise<Result>,
 ): Promise<Result> {
   const encoding = req.headers["content-encoding"]?.trim().toLowerCase() || "identity";
-  if (encoding !== "identity" && encoding !== "gzip") {
-    throw new UnsupportedMediaError(`Content-Encoding must be gzip or absent, not ${quote(encoding)}`);
+  if (encoding !== "identity" && !isEncoding(encoding)) {
+    throw new UnsupportedMediaError(`Content-Encoding must be absent or one of ${ENCODINGS.join(", ")}, not ${quote(encoding)}`);
   }
   const share = admission.enter();
   try {
     const body = await receive(req, share, limits.requestBytes);
-    return await use(encoding === "gzip" ? await unpack(body, encoding, share, limits) : body);
+    return await use(encoding === "identity" ? body : await unpack(body, encoding, share, limits));
   } finally {
     share.release();
   }

@@ -2,7 +2,7 @@ import { DEFAULT_LIMITS, InputError } from "@headwater/model";
 import { crc32c, createRecordsBatch } from "@platformatic/kafka";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { CODECS } from "./codecs.ts";
+import { CODECS } from "../codecs.ts";
 import { batchOf, messagesIn, splitBatches } from "./record-batch.ts";
 
 const HEADER_BYTES = 61;

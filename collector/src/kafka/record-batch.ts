@@ -3,7 +3,7 @@ import { InputError, type Limits } from "@headwater/model";
 import { crc32c, IS_COMPRESSED, IS_CONTROL, Reader, readRecord } from "@platformatic/kafka";
 import { allowance, mostOf } from "../crowding.ts";
 import { describeBytes } from "../limits.ts";
-import { CODECS } from "./codecs.ts";
+import { CODECS } from "../codecs.ts";
 import type { Message } from "./message.ts";
 
 /** Where the header's fields are. */
