@@ -10,6 +10,9 @@ x-settings: &settings
   HEADWATER_CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:?see docs/deploy.md}
   HEADWATER_PUBLIC_URL: ${HEADWATER_PUBLIC_URL:-http://127.0.0.1:4318}
   HEADWATER_AUTH: required
+  # An RFC 3161 authority that time-stamps the audit log. With none, nothing is sent.
+  HEADWATER_TSA_URL: ${HEADWATER_TSA_URL:-}
+  HEADWATER_TSA_CREDENTIALS: ${HEADWATER_TSA_CREDENTIALS:-}
 
 x-service: &service
   restart: unless-stopped

@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 
 // Tests that install nothing need no extra certificates, which Node would parse in every process that they start.
 const env = { NODE_EXTRA_CA_CERTS: "" };
-const STORE_TESTS = "{store/src/**/*,test/trends}.test.ts";
+const STORE_TESTS = "{store/src/**/*,test/trends,test/time-stamps-log}.test.ts";
 /** With these, CI would take over 25 minutes on two cores. `npm run test:long` runs them. */
 const LONG_TESTS = [
   "test/analysis-processes.test.ts",

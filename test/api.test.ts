@@ -1,6 +1,10 @@
+import { once } from "node:events";
 import { get } from "node:http";
+import { connect } from "node:net";
 import { EventDetail, Problem, Report, RunPage, Slice, Why } from "@headwater/model";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { ROUTES } from "../server/src/http/routes/index.ts";
+import { EXAMPLES } from "./support/route-examples.ts";
 import { startService } from "./support/service.ts";
 import { otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
 
@@ -160,4 +164,22 @@ test("the samples are made by running the examples", async () => {
 
 test("none of that was worth a log line", () => {
   expect(service.stderr()).not.toContain('"level"');
+});
+
+test("a client that disconnects is no error, on any route", async () => {
+  const before = service.stderr();
+  const { port, host } = new URL(service.url);
+  for (const { name, method } of ROUTES) {
+    if (!EXAMPLES[name]?.url || !["get", "post"].includes(method)) continue;
+    // One that reads goes before its answer. One that writes goes in the middle of its body.
+    if (method === "post" && !EXAMPLES[name].body) continue;
+    const path = EXAMPLES[name].url.replace("{run}", encodeURIComponent(RUN_ID));
+    const rest = method === "get" ? "\r\n" : "Content-Type: application/json\r\nContent-Length: 99\r\n\r\n{";
+    const socket = connect(Number(port), "127.0.0.1").on("error", () => {});
+    socket.resume().end(`${method.toUpperCase()} ${path} HTTP/1.1\r\nHost: ${host}\r\n${rest}`);
+    await once(socket, "close");
+  }
+  await (await service.fetch("/api/v1/steps.csv")).text();
+  await service.json(`${RUN}/bundle`);
+  expect(service.stderr().slice(before.length)).toBe("");
 });

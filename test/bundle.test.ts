@@ -1,12 +1,15 @@
+import { execSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { readCheckpoint } from "../cli/src/audit/checkpoint-file.ts";
 import { verifyBundle } from "../cli/src/audit/verify-bundle.ts";
 import { openEmbeddedEngine } from "../store/src/index.ts";
 import { awkwardRun } from "./support/bundles.ts";
 import { runHeadwater, startService } from "./support/service.ts";
 import { newTraceId, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
+import { serveAuthority, testAuthority } from "./support/time-stamps.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "headwater-bundles-"));
 const file = (name) => join(folder, name);
@@ -17,13 +20,20 @@ const written = (name, text) => {
 const spans = awkwardRun("awkward");
 
 let service: Awaited<ReturnType<typeof startService>>;
+const authority = testAuthority(folder);
+let tsa: Awaited<ReturnType<typeof serveAuthority>>;
 beforeAll(async () => {
+  tsa = await serveAuthority(() => 503);
   const policies = [{ service: "another-team" }, { service: "shop", effects: { get_policy: "irreversible" } }];
-  service = await startService({ args: ["--policy", written("policy.yaml", JSON.stringify(policies))] });
+  service = await startService({
+    args: ["--policy", written("policy.yaml", JSON.stringify(policies))],
+    env: { HEADWATER_TSA_URL: tsa.url, HEADWATER_TSA_EVERY_SECONDS: "1" },
+  });
   await sendSpans(service, spans);
 });
 afterAll(async () => {
   await service.stop();
+  tsa.close();
   rmSync(folder, { recursive: true });
 });
 
@@ -47,7 +57,9 @@ test("a run is exported at once, with every effect and its own policy alone, and
 
   const { status, stdout } = await verify(file("run.json"));
   expect(status).toBe(0);
-  expect(stdout).toMatch(/NOT pinned.*7 records in 2 traces.*is the same.*Anyone could have made/s);
+  expect(stdout).toMatch(
+    /NOT pinned.*7 records in 2 traces.*is the same.*Anyone could have made.*not yet time-stamped/s,
+  );
 });
 
 test("a checkpoint from before a rotation pins a page about one effect", async () => {
@@ -98,6 +110,36 @@ test("while records arrive, each bundle verifies and holds all that were acknowl
     going = false;
     await sending;
   }
+});
+
+test("once the authority is back, the run is stamped, and the command and OpenSSL both check that", async () => {
+  const metrics = async () => (await service.fetch("/metrics")).text();
+  await expect.poll(metrics).toMatch(/headwater_time_stamps_total\{result="failed"\} [1-9]/);
+  await expect.poll(service.stderr).toContain("The time-stamping authority gave no reply: HTTP status 503.");
+  tsa.answer = authority.reply;
+  await expect.poll(metrics).toMatch(/headwater_time_stamps_total\{result="stamped"\} [1-9]/);
+  tsa.answer = () => 503;
+
+  await service.json("/api/v1/runs/awkward/annotations", {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ by: "auditor", note: "Added later." }),
+  });
+  const page = written("stamped.html", await (await service.fetch("/api/v1/runs/awkward/bundle?format=html")).text());
+  const pin = ["--tsa-cert", authority.file("root.pem")];
+  const [verified, early, checked, taken] = await Promise.all([
+    verify(page, ...pin),
+    verify(page, ...pin, "--existed-by", "1h"),
+    audit("check", "--json", ...pin),
+    audit("stamps", page, "--out", file("the stamps")),
+  ]);
+  expect(verified.stdout).toMatch(/7 records, under.*existed\s+by.*CN=signer.*after the last.*NOT stamped.*1 record/s);
+  expect([verified.status, early.status]).toEqual([0, 1]);
+  expect(JSON.parse(checked.stdout)).toMatchObject({ intact: true, stamps: { times: { first: expect.any(String) } } });
+  const command = taken.stdout.replace("ROOT.pem", pin[1]);
+  expect(execSync(command, { encoding: "utf8", stdio: "pipe" })).toContain("Verification: OK");
+  const kept = readCheckpoint(readFileSync(file("the stamps/stamp-1.checkpoint.json"), "utf8"), "It");
+  expect(kept.project).toBe("default");
 });
 
 test("a run whose record or seal was changed in the store is refused, and the problem is named", async () => {

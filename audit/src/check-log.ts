@@ -20,7 +20,10 @@ export class LogCheck {
   /** How many entries so far are about retention or holds. */
   #rules = 0;
 
-  constructor(private readonly checkpoints: Checkpoint[]) {}
+  constructor(
+    private readonly checkpoints: Checkpoint[],
+    private readonly onSound: (entry: Entry, hash: string) => void = () => {},
+  ) {}
 
   /** It throws at an entry from a later release, since no verdict could be trusted from there on. */
   add(row: LogRow): void {
@@ -49,6 +52,7 @@ export class LogCheck {
     }
     if (entry.type === "headwater.access/1") this.#checkRulesRead(entry);
     this.notices.add(entry);
+    this.onSound(entry, hash);
     if (this.keys.at(-1) !== entry.key) this.keys.push(entry.key);
     this.#keyInOffice = entry.type === "headwater.key/1" ? entry.next : entry.key;
     this.#head = hash;

@@ -4,12 +4,14 @@ export {
   type Bundle,
   type BundleProblem,
   type BundleRecord,
+  type BundleStamp,
   type BundleTrace,
   countRecords,
   recordsOf,
 } from "./bundle/format.ts";
 export { PAGE_LAYOUT, renderPage } from "./bundle/page.ts";
 export { readBundle } from "./bundle/read.ts";
+export { type Covered, coverageOf, coveredCount, STAMP_LIMIT, waitWords } from "./bundle/stamp-coverage.ts";
 export { pointerTo } from "./bundle/strict-json.ts";
 export { type Contents, writeBundle } from "./bundle/write.ts";
 export { checkErasures, hasExpired, isRecentErasure, SHORTEST_RETENTION_MS } from "./check-erasures.ts";
@@ -27,6 +29,7 @@ export {
 } from "./hash.ts";
 export { keyChain, unacceptedHandover } from "./key-chain.ts";
 export { standInNotice } from "./log-notices.ts";
+export { MerkleTree, merkleRoot } from "./merkle.ts";
 export { openSigned, readStatement, type Signer, signerOf, signStatement } from "./signing.ts";
 export {
   AnyEntry,
@@ -35,6 +38,7 @@ export {
   Entry,
   fromLaterRelease,
   RULE_ACTIONS,
+  readStamp,
   SUBJECTS,
   subjectOf,
 } from "./statements.ts";

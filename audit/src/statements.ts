@@ -1,6 +1,7 @@
 // What Headwater signs. The text that was signed is kept as it is, so no reader has to write JSON the same way.
-import { oneLine } from "@headwater/model";
+import { oneLine, Signed } from "@headwater/model";
 import { z } from "zod";
+import { openSigned } from "./signing.ts";
 
 const hex64 = z.string().regex(/^[0-9a-f]{64}$/);
 const traceId = z.string().regex(/^[0-9a-f]{32}$/);
@@ -47,9 +48,19 @@ const Access = z.object({
   details: z.record(z.string(), z.json()),
 });
 
-export const Entry = z.discriminatedUnion("type", [Seal, Key, Expiry, Erasure, Access]);
+/** An outside authority's RFC 3161 token, in base64, for the text of a checkpoint. `stampedAt` repeats its time. */
+const Stamp = z.object({
+  type: z.literal("headwater.stamp/1"),
+  ...logged,
+  checkpoint: Signed,
+  token: z.base64(),
+  stampedAt: z.iso.datetime(),
+});
+
+export const Entry = z.discriminatedUnion("type", [Seal, Key, Expiry, Erasure, Access, Stamp]);
 export type Entry = z.infer<typeof Entry>;
 export type SealEntry = z.infer<typeof Seal>;
+export type StampEntry = z.infer<typeof Stamp>;
 export type KeyEntry = z.infer<typeof Key>;
 
 /** What the entries of every release have. A signed one that is this and no `Entry` is from a later release. */
@@ -65,14 +76,25 @@ export type Draft<Kind = Entry> = Kind extends Entry ? Omit<Kind, keyof typeof l
 export const Checkpoint = z.object({ type: z.literal("headwater.checkpoint/1"), ...signed, size: place, head: hex64 });
 export type Checkpoint = z.infer<typeof Checkpoint>;
 
+/** `root` is of the Merkle tree whose leaves are the hashes of the entries from `from` on. It shows one without the rest. */
+export const StampedCheckpoint = Checkpoint.extend({ from: place, root: hex64 });
+
+/** A time stamp's entry and its checkpoint, if the keys that they name have signed them. */
+export function readStamp(row: Signed): { entry: StampEntry; covers: z.infer<typeof StampedCheckpoint> } | undefined {
+  const entry = openSigned(Stamp, row);
+  const covers = entry && openSigned(StampedCheckpoint, entry.checkpoint);
+  return covers && { entry, covers };
+}
+
 export function fromLaterRelease({ sequence, type }: z.infer<typeof AnyEntry>): string {
   return `Entry ${sequence} of the log was written by a newer Headwater (${oneLine(type, 60)}). Upgrade.`;
 }
 
-export const SUBJECTS = { keys: "keys", access: "access" };
+export const SUBJECTS = { keys: "keys", access: "access", stamps: "stamps" };
 
 /** What an entry is filed under. */
 export function subjectOf(entry: Draft): string {
   if ("trace" in entry) return entry.trace;
+  if (entry.type === "headwater.stamp/1") return SUBJECTS.stamps;
   return entry.type === "headwater.key/1" ? SUBJECTS.keys : SUBJECTS.access;
 }

@@ -21,6 +21,10 @@ settings: {}
 #  HEADWATER_KAFKA_REPLICAS: "3"
 #  HEADWATER_KAFKA_USER: "headwater"
 #  HEADWATER_KAFKA_CA: "/etc/headwater/kafka-ca.pem"
+# An RFC 3161 authority that time-stamps the audit log. The analyzers send it only hashes. If it wants a user and a
+# password, put HEADWATER_TSA_CREDENTIALS in the Secret.
+#  HEADWATER_TSA_URL: "https://tsa.example.com/tsr"
+#  HEADWATER_TSA_CERT: "/etc/headwater/tsa-root.pem"
 
 # Writers or analyzers beyond the topics' partitions, 12 by default, stand idle.
 roles:

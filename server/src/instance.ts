@@ -10,8 +10,10 @@ import { Analyzer } from "./analysis/analyzer.ts";
 import { Questions } from "./analysis/questions.ts";
 import type { Settings } from "./analysis/tasks.ts";
 import { closeTiers, Workers } from "./analysis/workers.ts";
+import { ChainCheck } from "./audit/chain-check.ts";
 import { SealLog } from "./audit/seal-log.ts";
 import { sealContinually } from "./audit/sealer.ts";
+import { type StampedLog, type StampingOptions, stamping } from "./audit/stamper.ts";
 import { type Intake, intakeOf } from "./intake.ts";
 import type { JudgeOptions } from "./judge/reviewer.ts";
 import { type ServerJudge, serverJudge } from "./judge/server-judge.ts";
@@ -40,6 +42,7 @@ export interface InstanceSettings {
   redaction?: RedactionOptions;
   /** What signing keys are derived from, the newest first. The store's secret serves after them. */
   signingSecrets?: string[];
+  stamping?: StampingOptions;
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
   distDir: string;
   version: string;
@@ -61,6 +64,7 @@ export interface Instance extends InstanceOptions {
   questionsOf(project: string): Questions;
   serverJudge?: ServerJudge;
   sealLogOf(project: string): SealLog;
+  chainOf(project: string): ChainCheck;
   erasingIn(project: string): ErasingParts;
   pipeline: Pipeline;
   settings: Settings;
@@ -85,6 +89,12 @@ export async function startInstance(database: Database, options: InstanceOptions
     analysisLagMs: () => pipeline.analyzer?.lagMs() ?? 0,
   });
   const sealLogOf = perProject((project) => new SealLog(database.project(project), options.signingSecrets ?? []));
+  const chainOf = perProject((project) => new ChainCheck(database.project(project), sealLogOf(project)));
+  const logOf = (project: string): StampedLog => ({
+    store: database.project(project),
+    sealLog: sealLogOf(project),
+    chain: chainOf(project),
+  });
   const erasingIn = (project: string): ErasingParts => {
     const intake = parts.intakeOf(project);
     return { intake, sealLog: sealLogOf(project), announce: (traceIds) => pipeline.announce(intake.store, traceIds) };
@@ -111,6 +121,7 @@ export async function startInstance(database: Database, options: InstanceOptions
     });
   const leadersDuties = [
     ...(judge ? [judge.duty] : []),
+    ...(options.stamping ? [stamping(options.stamping, { projects: database.projects, logOf, metrics, log })] : []),
     inRounds({ what: "Logging changes to keys", everyMs: 60_000, projects: withKeys, act: logKeys }, log),
     inRounds({ what: "Retention", everyMs: 3_600_000, projects: database.projects, act: retain }, log),
     (signal: AbortSignal) =>
@@ -135,6 +146,7 @@ export async function startInstance(database: Database, options: InstanceOptions
     questionsOf,
     serverJudge: judge,
     sealLogOf,
+    chainOf,
     erasingIn,
     pipeline,
     settings,

@@ -5,6 +5,7 @@ export interface Metrics {
   records: Counter<"result">;
   overloads: Counter<"reason">;
   sealing: Counter<"result">;
+  timeStamps: Counter<"result">;
   written: Counter;
   deadLetters: Counter;
   requests: Histogram<"method" | "route" | "status">;
@@ -80,6 +81,10 @@ export function createMetrics(readings: Readings): Metrics {
       "result",
       ["sealed-trace", "refused-record", "stuck"],
     ),
+    timeStamps: counterBy("headwater_time_stamps_total", "Tries to have the audit log time-stamped.", "result", [
+      "stamped",
+      "failed",
+    ]),
     written: counter("headwater_written_records_total", "Records that a writer took from Kafka to the store."),
     deadLetters: counter("headwater_dead_letters_total", "Kafka messages that could not be stored."),
     analyses: counterBy("headwater_analyses_total", "Background analyses of runs.", "result", ["ok", "failed"]),

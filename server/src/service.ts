@@ -87,6 +87,7 @@ function createService(
   const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
   const questions = instance.questionsOf(store.project);
   const sealLog = instance.sealLogOf(store.project);
+  const chain = instance.chainOf(store.project);
   const listed = async (): Promise<void> => pipeline.analyzer?.settle(CHANGE_WAIT_MS, [store.project]);
   let samples: Promise<string[]> | undefined;
 
@@ -168,7 +169,8 @@ function createService(
 
     ask: (run, question) => questions.ask(run, question),
     exportRun: (run, format) => questions.export(run, format),
-    exportBundle: (run, query) => exportBundle({ store, sealLog, questions, settings: instance.settings }, run, query),
+    exportBundle: (run, query) =>
+      exportBundle({ store, sealLog, chain, questions, settings: instance.settings }, run, query),
 
     async annotate(reference, given) {
       const { id: run } = await store.resolveRun(reference, { whole: true });

@@ -7,6 +7,7 @@ import { awkwardRun, withSortedKeys } from "../support/bundles.ts";
 import { FIRST_KEY, resigned, SAMPLE } from "../support/sample-bundle.ts";
 import { startService } from "../support/service.ts";
 import { sendSpans } from "../support/spans.ts";
+import { stampedSample, testAuthority } from "../support/time-stamps.ts";
 import { PYTHON } from "./agents.ts";
 
 const VERIFIER = fileURLToPath(new URL("verify_bundle.py", import.meta.url));
@@ -24,10 +25,13 @@ beforeAll(async () => {
 });
 afterAll(() => service.stop());
 
-function verdicts(pinned, texts) {
+function verdicts(pinned, texts, env = {}) {
   const files = texts.map((_, at) => join(service.dataDir, `bundle-${at}`));
   for (const [at, file] of files.entries()) writeFileSync(file, texts[at]);
-  const { stdout, stderr } = spawnSync(PYTHON, [VERIFIER, pinned, ...files], { encoding: "utf8" });
+  const { stdout, stderr } = spawnSync(PYTHON, [VERIFIER, pinned, ...files], {
+    encoding: "utf8",
+    env: { ...process.env, ...env },
+  });
   expect(stderr).toBe("");
   return stdout.trim().split("\n");
 }
@@ -72,4 +76,17 @@ test("it takes erased and expired records, and does not take the signer's word f
     "a handover that was not accepted",
   ];
   expect(verdicts(FIRST_KEY, texts)).toEqual(["ok", ...reasons]);
+});
+
+test("it follows a time stamp from the seals to the authority's root", () => {
+  const authority = testAuthority(service.dataDir);
+  const texts = [
+    stampedSample(authority),
+    stampedSample(authority, ([stamp]) => stamp.seals[0].path.reverse()),
+    stampedSample(authority, ([first, second]) => Object.assign(first, { token: second.token })),
+  ];
+  const [good, ...bad] = verdicts(FIRST_KEY, texts, { TSA_ROOT: authority.file("root.pem") });
+  const stated = JSON.parse(texts[0]).stamps.map(({ time }) => Date.parse(time) - 1000);
+  expect(good.split(" ").slice(1).map(Date.parse)).toEqual(stated);
+  expect(bad).toEqual(["a stamp's path", "a stamp's token"]);
 });

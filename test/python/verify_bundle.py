@@ -1,14 +1,20 @@
 """A second verifier, which follows docs/bundles.md and shares no code with Headwater.
 
 Usage: verify_bundle.py PINNED_KEY FILE...   It prints "ok" or a reason for each file.
+If TSA_ROOT names a certificate in PEM, OpenSSL checks each time stamp against it, and their times follow the "ok".
 """
 
 from __future__ import annotations
 
+import base64
 import hashlib
 import json
+import os
 import re
+import subprocess
 import sys
+import tempfile
+from datetime import datetime, timezone
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -96,11 +102,48 @@ def check_trace(trace: dict[str, Any], keys: list[Any], project: str) -> None:
         need(len(leaves) == entry["records"] and merkle(leaves).hex() == entry["root"], "a seal's root")
 
 
+def path_root(leaf: str, index: int, size: int, path: list[str]) -> bytes:
+    need(0 <= index < size and bool(path) == (size > 1), "a stamp's path")
+    if size == 1:
+        return merkle([leaf])
+    split, neighbour = 1 << (size - 1).bit_length() - 1, bytes.fromhex(path[-1])
+    if index < split:
+        return hashlib.sha256(b"\1" + path_root(leaf, index, split, path[:-1]) + neighbour).digest()
+    return hashlib.sha256(b"\1" + neighbour + path_root(leaf, index - split, size - split, path[:-1])).digest()
+
+
+def check_stamp(stamp: dict[str, Any], seals: dict[int, str], keys: list[str], project: str) -> None:
+    checkpoint = opened(stamp["checkpoint"], project)
+    need(checkpoint["type"] == "headwater.checkpoint/1" and checkpoint["key"] in keys, "a stamp's checkpoint")
+    first, size = checkpoint["from"], checkpoint["size"]
+    for seal in stamp["seals"]:
+        place = int(seal["sequence"])
+        root = path_root(sha(seals.pop(place)), place - first, size - first, seal["path"])
+        need(root.hex() == checkpoint["root"], "a stamp's path")
+
+
+def authoritys_time(stamp: dict[str, Any], root: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        token = Path(folder, "token")
+        token.write_bytes(base64.b64decode(stamp["token"], validate=True))
+
+        def openssl(*words: str) -> str:
+            done = subprocess.run(["openssl", "ts", *words, "-token_in", "-in", token], capture_output=True, text=True)
+            need(done.returncode == 0, "a stamp's token")
+            return done.stdout
+
+        stated = re.findall(r"Time stamp: (\w+ +\d+ [\d:]+)\S* (\d+)", openssl("-reply", "-text"))[0]
+        time = datetime.strptime(" ".join(stated), "%b %d %H:%M:%S %Y").replace(tzinfo=timezone.utc)
+        digest = sha(stamp["checkpoint"]["statement"])
+        openssl("-verify", "-digest", digest, "-CAfile", root, "-attime", str(int(time.timestamp())))
+        return time.isoformat()
+
+
 def ascending(values: list[Any]) -> bool:
     return values == sorted(set(values))
 
 
-def verify(text: str, pinned: str) -> None:
+def verify(text: str, pinned: str, root: str | None) -> list[str]:
     page = None
     if not text.lstrip().startswith("{"):
         start = text.index(OPENING) + len(OPENING)
@@ -108,8 +151,9 @@ def verify(text: str, pinned: str) -> None:
         text, page = text[start:end], re.sub("\r\n?", "\n", text[:start] + text[end:]).rstrip(" \t\n") + "\n"
     bundle = json.loads(text, object_pairs_hook=members, parse_float=number, parse_int=number)
     need(bundle["format"] in ("headwater.bundle/1", "headwater.bundle/2"), "an unknown format")
-    need(set(bundle) == {"format", *SECTIONS, "hashes", "key", "signature"}, "the members")
-    need(bundle["hashes"] == {name: sha(canonical(bundle[name])) for name in SECTIONS}, "a section's hash")
+    sections = [*SECTIONS, "stamps"] if "stamps" in bundle else SECTIONS
+    need(set(bundle) == {"format", *sections, "hashes", "key", "signature"}, "the members")
+    need(bundle["hashes"] == {name: sha(canonical(bundle[name])) for name in sections}, "a section's hash")
     signed = canonical({name: bundle[name] for name in ["format", "hashes", "key"]})
     check_signature(bundle["key"], signed, bundle["signature"])
     need(page is None or sha(page) == bundle["about"]["page"]["hash"], "the page")
@@ -128,13 +172,20 @@ def verify(text: str, pinned: str) -> None:
     for trace in bundle["traces"]:
         check_trace(trace, keys, project)
 
+    statements = [entry["statement"] for trace in bundle["traces"] for entry in trace["entries"] if entry["records"]]
+    seals = {json.loads(statement)["sequence"]: statement for statement in statements}
+    stamps = bundle.get("stamps", [])
+    for stamp in stamps:
+        check_stamp(stamp, seals, in_office, project)
+    return [authoritys_time(stamp, root) for stamp in stamps] if root else []
+
 
 if __name__ == "__main__":
     failed = False
     for name in sys.argv[2:]:
         try:
-            verify(Path(name).read_bytes().decode("utf-8-sig"), sys.argv[1])
-            print("ok")
+            text = Path(name).read_bytes().decode("utf-8-sig")
+            print("ok", *verify(text, sys.argv[1], os.environ.get("TSA_ROOT")))
         except (ValueError, LookupError, TypeError, InvalidSignature) as error:
             print(str(error) or "a signature")
             failed = True

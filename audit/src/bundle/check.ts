@@ -3,7 +3,7 @@ import { isSignedBy } from "../signing.ts";
 import { checkSeals } from "./check-seals.ts";
 import { type Bundle, type BundleProblem, SECTIONS, sectionHash, signedText } from "./format.ts";
 
-/** All that can be checked with no analyzer. `page` is the web page that the bundle came in, without the bundle. */
+/** All that can be checked with no analyzer, but for the time stamps. `page` is the web page that the bundle came in, without the bundle. */
 export function checkBundle(bundle: Bundle, page?: string): { keys: string[]; problems: BundleProblem[] } {
   const { keys, problems } = checkSeals(bundle.about.project, bundle);
   for (const name of SECTIONS) {

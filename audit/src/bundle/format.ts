@@ -6,9 +6,10 @@ import { readStatement } from "../signing.ts";
 import { Entry } from "../statements.ts";
 
 export const FORMAT = "headwater.bundle/2";
-/** A bundle of version 1 is one of version 2 that has no stand-ins, and none of a content text's optional parts. */
+/** A bundle of version 1 is one of version 2 that has no stand-ins, no time stamps, and none of a content text's optional parts. */
 export const FORMATS = ["headwater.bundle/1", FORMAT] as const;
-export const SECTIONS = ["about", "analysis", "report", "keys", "traces"] as const;
+/** Only a run that has been stamped has the last. */
+export const SECTIONS = ["about", "analysis", "report", "keys", "traces", "stamps"] as const;
 
 const hex = (length: number) => z.string().regex(new RegExp(`^[0-9a-f]{${length}}$`), `Expected ${length} hex digits`);
 const anyObject = z.record(z.string(), z.unknown());
@@ -32,6 +33,15 @@ const BundleTrace = z.strictObject({
 });
 export type BundleTrace = z.infer<typeof BundleTrace>;
 
+/** An RFC 3161 token for the checkpoint's statement, and the Merkle path to its root from each seal that it covers. */
+const BundleStamp = z.strictObject({
+  checkpoint: z.strictObject(signed),
+  token: z.base64(),
+  time: z.iso.datetime(),
+  seals: z.array(z.strictObject({ sequence: z.int(), path: z.array(hex(64)) })).min(1),
+});
+export type BundleStamp = z.infer<typeof BundleStamp>;
+
 export const Bundle = z.strictObject({
   format: z.enum(FORMATS),
   about: z.strictObject({
@@ -46,7 +56,8 @@ export const Bundle = z.strictObject({
   report: anyObject,
   keys: z.array(z.strictObject(signed)).min(1),
   traces: z.array(BundleTrace).min(1),
-  hashes: z.record(z.enum(SECTIONS), hex(64)),
+  stamps: z.array(BundleStamp).min(1).optional(),
+  hashes: z.partialRecord(z.enum(SECTIONS), hex(64)),
   key: hex(64),
   signature: hex(128),
 });
@@ -58,7 +69,8 @@ export interface BundleProblem {
   message: string;
 }
 
-export const sectionHash = (section: unknown): string => sha256(canonicalJson(section));
+export const sectionHash = (section: unknown): string | undefined =>
+  section === undefined ? undefined : sha256(canonicalJson(section));
 
 export function signedText({ format, hashes, key }: Pick<Bundle, "format" | "hashes" | "key">): string {
   return canonicalJson({ format, hashes, key });

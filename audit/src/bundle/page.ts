@@ -7,6 +7,7 @@ import { Entry } from "../statements.ts";
 import { EMPTY_SLOT } from "./embedding.ts";
 import { type BundleTrace, countRecords } from "./format.ts";
 import { html, Markup } from "./markup.ts";
+import { stampSection } from "./page-stamps.ts";
 import { gapList, whySection, whyTitle } from "./page-why.ts";
 import type { Contents } from "./write.ts";
 
@@ -42,7 +43,7 @@ dt, .quiet { color: #565e68 }
 const POLICY = `default-src 'none'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; base-uri 'none'; form-action 'none'`;
 
 /** With an empty slot for the bundle. */
-export function renderPage({ about, analysis, report, traces, key }: Contents & { key: string }): string {
+export function renderPage({ about, analysis, report, traces, stamps, key }: Contents & { key: string }): string {
   const { run, gaps, why } = report;
   const { records, erased, standIns } = countRecords(traces);
   const facts = {
@@ -83,7 +84,7 @@ ${gaps.length > 0 ? gapList(gaps) : html`<p class="quiet">None was found.</p>`}
 ${why.map(whySection)}<h2>Seals</h2>
 <table><thead><tr><th>Trace</th><th>Sealed</th><th>Merkle root</th></tr></thead>
 ${traces.map(sealRows)}</table>
-</main>
+${stampSection({ stamps, traces })}</main>
 ${new Markup(EMPTY_SLOT)}
 </body>
 </html>

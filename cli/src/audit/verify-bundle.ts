@@ -1,5 +1,31 @@
-import { type BundleProblem, checkBundle, countRecords, readBundle, standInNotice } from "@headwater/audit";
+import type { X509Certificate } from "node:crypto";
+import {
+  type Bundle,
+  type BundleProblem,
+  type Covered,
+  checkBundle,
+  countRecords,
+  coverageOf,
+  coveredCount,
+  readBundle,
+  standInNotice,
+} from "@headwater/audit";
+import { checkBundleStamps } from "@headwater/audit/stamps";
 import { type Recomputed, recompute } from "./recompute.ts";
+
+export interface BundleTimes {
+  /** Both are null unless a certificate that you pinned vouches for the stamp. */
+  stamps: (Covered & { existedBy: string | null; authority: string | null })[];
+  /** What no stamp covers, if anything. */
+  unstamped: Covered | null;
+}
+
+interface TimeDemands {
+  /** Of the time-stamping authorities that are trusted. */
+  certificates?: X509Certificate[];
+  /** Every record must have been stamped by then. */
+  existedBy?: string;
+}
 
 export interface Verification {
   verified: boolean;
@@ -18,25 +44,35 @@ export interface Verification {
   pinnedKey: string | null;
   /** The report is worked out again only from records that have passed. */
   report: Recomputed["report"] | "not-checked";
+  /** Null unless it is verified. */
+  times: BundleTimes | null;
   problems: BundleProblem[];
   notices: string[];
 }
 
-export function verifyBundle(text: string, name: string, pinned: string[]): Verification {
+export function verifyBundle(
+  text: string,
+  name: string,
+  pinned: string[],
+  { certificates = [], existedBy }: TimeDemands = {},
+): Verification {
   const reading = readBundle(text, name);
   if ("problems" in reading)
-    return { verified: false, pinnedKey: null, report: "not-checked", ...reading, notices: [] };
+    return { verified: false, pinnedKey: null, report: "not-checked", times: null, ...reading, notices: [] };
   const { bundle, page } = reading;
   const { keys, problems: changes } = checkBundle(bundle, page);
   // A report that was changed is worked out all the same, to say where.
   const again = changes.every(({ at }) => at === "/report") ? recompute(bundle, page) : undefined;
-  const problems = [...changes, ...(again?.problems ?? [])];
+  const stamps = checkBundleStamps(bundle, keys, certificates);
+  const problems = [...changes, ...stamps.problems, ...(again?.problems ?? [])];
   const pinnedKey = keys.findLast((key) => pinned.includes(key)) ?? null;
   if (pinned.length > 0 && pinnedKey === null) {
     const message =
       "The bundle's key is none that you pinned, and none of yours handed over to it. If it was exported before a rotation, pin the key of that time.";
     problems.push({ at: "/key", message });
   }
+  const times = timesOf(bundle, certificates.length > 0 ? stamps.authorities : undefined);
+  if (existedBy !== undefined && problems.length === 0) problems.push(...tooLate(times, existedBy));
   const { project, run, event, time } = bundle.about;
   const { records, erased, standIns } = countRecords(bundle.traces);
   const notices = [...(again?.notices ?? []), ...(standIns > 0 ? [standInNotice(standIns)] : [])];
@@ -55,7 +91,30 @@ export function verifyBundle(text: string, name: string, pinned: string[]): Veri
     },
     pinnedKey: verified ? pinnedKey : null,
     report: again?.report ?? "not-checked",
+    times: verified ? times : null,
     problems,
     notices: verified ? notices : [],
   };
+}
+
+function timesOf(bundle: Bundle, trusted: string[] | undefined): BundleTimes {
+  const { stamped, unstamped } = coverageOf(bundle);
+  const stamps = (bundle.stamps ?? []).map(({ time }, at) => ({
+    existedBy: trusted ? time : null,
+    authority: trusted?.[at] ?? null,
+    ...stamped[at],
+  }));
+  return { stamps, unstamped: unstamped.seals.length > 0 ? unstamped : null };
+}
+
+function tooLate({ stamps, unstamped }: BundleTimes, deadline: string): BundleProblem[] {
+  const unproven = (covered: Covered, why: string): BundleProblem => ({
+    at: "/stamps",
+    message: `Nothing shows that ${coveredCount(covered)} existed by ${deadline}: ${why}.`,
+  });
+  const late = stamps.filter(({ existedBy }) => existedBy === null || Date.parse(existedBy) > Date.parse(deadline));
+  return [
+    ...late.map((stamp) => unproven(stamp, `the time stamp is of ${stamp.existedBy ?? "no pinned authority"}`)),
+    ...(unstamped ? [unproven(unstamped, "there is no time stamp")] : []),
+  ];
 }

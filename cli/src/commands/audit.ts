@@ -1,14 +1,15 @@
 import { existsSync, statSync } from "node:fs";
-import { InputError } from "@headwater/model";
+import { InputError, isoTime, timeRange } from "@headwater/model";
 import { Command, Option } from "commander";
 import { z } from "zod";
-import { checkStore } from "../audit/check-store.ts";
 import { readCheckpoint, readPinnedKey } from "../audit/checkpoint-file.ts";
-import { verifyBundle } from "../audit/verify-bundle.ts";
+import { extractStamps } from "../audit/extract-stamps.ts";
 import { askServer, callApi, download } from "../client.ts";
+import { readCertificates } from "../files/certificate-file.ts";
 import { writeOut } from "../files/out-file.ts";
 import { readText } from "../files/text-file.ts";
 import { jsonOption, type ServerFlags, urlOption, wholeNumber } from "../options/common.ts";
+import { pinnedAuthorityOption } from "../options/time-stamps.ts";
 import { accessStory } from "../stories/access-log.ts";
 import { auditCheckStory } from "../stories/audit-check.ts";
 import { auditVerifyStory } from "../stories/audit-verify.ts";
@@ -16,21 +17,37 @@ import { show } from "../subject.ts";
 import { commandLine } from "../terminal/command-line.ts";
 import { printText, tell } from "../terminal/output.ts";
 
+interface VerifyFlags {
+  key?: string[];
+  tsaCert?: string[];
+  existedBy?: string;
+  json?: boolean;
+}
+
 export function auditCommand(): Command {
   const audit = new Command("audit").description("check that the record is intact, and export evidence");
 
   audit
     .command("check")
-    .description("check every record against its seal, and every seal against the log")
+    .description("check every record against its seal, and every seal and time stamp against the log")
     .option("--checkpoint <file...>", "checkpoints made earlier, which the log must still hold")
+    .addOption(pinnedAuthorityOption())
     .addOption(urlOption())
     .addOption(jsonOption())
-    .action(async ({ url, json, checkpoint = [] }: ServerFlags & { checkpoint?: string[] }) => {
-      const kept = checkpoint.map((file) => readCheckpoint(readText(file), file));
-      const result = await checkStore(url, kept);
-      await show(result, () => auditCheckStory(result), { json });
-      if (!result.intact) process.exitCode = 1;
-    });
+    .action(
+      async ({
+        url,
+        json,
+        checkpoint = [],
+        tsaCert = [],
+      }: ServerFlags & { checkpoint?: string[]; tsaCert?: string[] }) => {
+        const { checkStore } = await import("../audit/check-store.ts");
+        const kept = checkpoint.map((file) => readCheckpoint(readText(file), file));
+        const result = await checkStore(url, kept, tsaCert.flatMap(readCertificates));
+        await show(result, () => auditCheckStory(result), { json });
+        if (!result.intact) process.exitCode = 1;
+      },
+    );
 
   audit
     .command("checkpoint")
@@ -100,12 +117,33 @@ export function auditCommand(): Command {
     .description("check a bundle, with no server")
     .argument("<file>", "what `headwater audit export` wrote, as JSON or HTML")
     .option("--key <key...>", "public keys that you trust: each in hex, or a file that holds one, or a checkpoint")
+    .addOption(pinnedAuthorityOption())
+    .option("--existed-by <time>", "fail unless every record was time-stamped by then, such as 2026-05-20 14:30 (UTC)")
     .addOption(jsonOption())
-    .action(async (file: string, { key = [], json }: { key?: string[]; json?: boolean }) => {
+    .action(async (file: string, { key = [], tsaCert = [], existedBy, json }: VerifyFlags) => {
+      if (existedBy !== undefined && tsaCert.length === 0)
+        throw new InputError("--existed-by needs --tsa-cert, since anyone can make a time stamp.");
+      const { verifyBundle } = await import("../audit/verify-bundle.ts");
+      const { until } = timeRange({ until: existedBy }, Date.now());
+      const demands = {
+        certificates: tsaCert.flatMap(readCertificates),
+        existedBy: until === undefined ? undefined : isoTime(`${until}`),
+      };
       const pinned = key.map(readPinnedKey);
-      const result = verifyBundle(readText(file), file, pinned);
+      const result = verifyBundle(readText(file), file, pinned, demands);
       await show(result, () => auditVerifyStory(result), { json });
       if (!result.verified) process.exitCode = 1;
+    });
+
+  audit
+    .command("stamps")
+    .description("take the time stamps out of a bundle, and print the OpenSSL command that checks each")
+    .argument("<file>", "what `headwater audit export` wrote, as JSON or HTML")
+    .requiredOption("--out <folder>", "where to write each token, the bytes that it stamps, and its checkpoint")
+    .action(async (file: string, { out }: { out: string }) => {
+      const commands = await extractStamps(readText(file), file, out);
+      tell("Nothing was checked. OpenSSL checks the tokens, and `headwater audit verify` that they cover the records.");
+      await printText(`${commands.join("\n")}\n`);
     });
 
   return audit;

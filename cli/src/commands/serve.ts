@@ -23,6 +23,7 @@ import { judgeNotice, type ServerJudgeFlags, serverJudgeOf, withServerJudge } fr
 import { type KafkaFlags, kafkaOf, withKafka } from "../options/kafka.ts";
 import { type RedactionFlags, redactionOf, withRedaction } from "../options/redaction.ts";
 import { type StorageFlags, signingSecrets, storageOf, withQueryCaps, withStorage } from "../options/storage.ts";
+import { type StampingFlags, stampingOf, withStamping } from "../options/time-stamps.ts";
 import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
 
@@ -33,6 +34,7 @@ interface ServeOptions
     KafkaFlags,
     AccessFlags,
     AnalysisFlags,
+    StampingFlags,
     ServerJudgeFlags {
   roles?: ServerRole[];
   host: string;
@@ -53,6 +55,7 @@ Variables with no flag:
   HEADWATER_SIGNING_SECRETS  what seals are signed with, the newest first (default: the store's secret)
   HEADWATER_ADMIN_KEY        an admin key of the project "default", which is not stored
   HEADWATER_JUDGE_KEY        the key for --judge-url
+  HEADWATER_TSA_CREDENTIALS  user:password, if the authority at --tsa-url wants them
   HEADWATER_LOG_LEVEL        error, warn, debug or silent (default: "warn")`;
 
 export function serveCommand(distDir: string, version: string): Command {
@@ -72,6 +75,7 @@ export function serveCommand(distDir: string, version: string): Command {
   withQueryCaps(command);
   withAnalysisCaps(command);
   withServerJudge(command);
+  withStamping(command);
   return withLimits(withKafka(withStorage(withAccess(command))), [
     "requestBytes",
     "valueBytes",
@@ -101,6 +105,7 @@ export function serveCommand(distDir: string, version: string): Command {
       alerts,
       redaction: await redactionOf(options),
       signingSecrets: signingSecrets(),
+      stamping: stampingOf(options),
       publicUrl,
       limits: limitsOf(options),
       analysisCaps: analysisCapsOf(options),

@@ -3,9 +3,13 @@ import { decodeText } from "@headwater/collector";
 import { InputError } from "@headwater/model";
 
 /** In whichever Unicode encoding it was saved. */
-export function readText(file: string): string {
+export const readText = (file: string): string => reading(file, () => decodeText(readFileSync(file)).text);
+
+export const readBytes = (file: string): Buffer => reading(file, () => readFileSync(file));
+
+function reading<Content>(file: string, read: () => Content): Content {
   try {
-    return decodeText(readFileSync(file)).text;
+    return read();
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw new InputError(`${file} cannot be read: ${code === "ENOENT" ? "there is no such file" : (code ?? message)}.`);

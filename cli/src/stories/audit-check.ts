@@ -1,9 +1,10 @@
 import { listed, plural } from "@headwater/model";
 import type { StoreCheck } from "../audit/check-store.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
+import { logStampLines } from "./time-stamps.ts";
 
 export function auditCheckStory(check: StoreCheck): Story {
-  const { intact, entries, keys, checkpoints, records, problems, notices } = check;
+  const { intact, entries, keys, checkpoints, stamps, records, problems, notices } = check;
   const verdict: Line = intact
     ? { text: "The record is intact.", tone: "strong" }
     : { text: `The record is NOT intact: ${plural(problems.length, "problem")}.`, tone: "bad" };
@@ -27,6 +28,7 @@ export function auditCheckStory(check: StoreCheck): Story {
       "Problems",
       problems.map(({ message }) => indented(message)),
     ),
+    section("Time stamps", logStampLines(stamps)),
     section(
       "Notices",
       notices.map((notice) => indented(notice, "doubt")),

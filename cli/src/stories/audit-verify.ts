@@ -1,14 +1,15 @@
 import { oneLine, plural } from "@headwater/model";
 import type { Verification } from "../audit/verify-bundle.ts";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
+import { bundleStampLines } from "./time-stamps.ts";
 
 const MOST_SHOWN = 20;
 const LIMIT =
   "This shows what the key's holder sealed. It does not show that the agent told the truth, or that no trace or late record was left out.";
 
 export function auditVerifyStory(result: Verification): Story {
-  const { verified, bundle, pinnedKey, report, problems, notices } = result;
-  if (!verified || !bundle) {
+  const { verified, bundle, pinnedKey, report, times, problems, notices } = result;
+  if (!verified || !bundle || !times) {
     const lines = problems
       .slice(0, MOST_SHOWN)
       .map(({ at, message }) => indented(at ? `${oneLine(at, 200)}: ${message}` : message));
@@ -33,6 +34,7 @@ export function auditVerifyStory(result: Verification): Story {
   return [
     [verdict, ...facts.map((text) => ({ text }))],
     [{ text: pinnedKey ? LIMIT : warning, tone: "doubt" }],
+    section("Time stamps", bundleStampLines(times)),
     section(
       "Notices",
       notices.map((notice) => indented(notice, "doubt")),

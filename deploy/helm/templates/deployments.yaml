@@ -47,6 +47,9 @@ spec:
             - { name: {{ quote $name }}, value: {{ quote $value }} }
             {{- end }}
             {{- $secrets := list "HEADWATER_SECRET" "HEADWATER_CLICKHOUSE_PASSWORD" "HEADWATER_KAFKA_PASSWORD" }}
+            {{- if eq $role "analyzer" }}
+            {{- $secrets = append $secrets "HEADWATER_TSA_CREDENTIALS" }}
+            {{- end }}
             {{- range ternary (append $secrets "HEADWATER_ADMIN_KEY") $secrets $hasService }}
             - name: {{ . }}
               valueFrom:

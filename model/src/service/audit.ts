@@ -23,6 +23,7 @@ export const AuditProblem = z.object({
     "hidden-rule",
     "missing-seal",
     "bad-seal",
+    "bad-stamp",
     "rewritten-history",
     "damaged-store",
   ]),

@@ -22,6 +22,7 @@ export interface BundleTask {
   format: BundleQuery["format"];
   inputs: BundleInputs;
   keys: Signed[];
+  stamps: Contents["stamps"];
   /** The log's entries about the run's traces. */
   entries: FiledEntry[];
   publicKey: string;
@@ -37,7 +38,7 @@ type BundleReply =
 
 /** The records may include some that came after the entries. */
 export function buildBundle(task: BundleTask, records: RawRecords): BundleReply {
-  const { about, keys } = task;
+  const { about, keys, stamps } = task;
   const blank = randomBytes(64).toString("hex");
   let signed = "";
   const sign = (text: string): string => {
@@ -53,7 +54,11 @@ export function buildBundle(task: BundleTask, records: RawRecords): BundleReply 
     const { report, inputs } = bundleReport(about.run, recordsOf(traces), task.inputs, about.event);
     const event = about.event === null ? null : report.why[0].event;
     const analysis = { version: ANALYZER_VERSION, inputs };
-    const text = writeBundle({ about: { ...about, event }, analysis, report, keys, traces }, signer, task.format);
+    const text = writeBundle(
+      { about: { ...about, event }, analysis, report, keys, traces, stamps },
+      signer,
+      task.format,
+    );
     return { kind: "file", bytes: new TextEncoder().encode(text), signed, blank };
   } catch (error) {
     if (error instanceof NotFoundError) return { kind: "no-such-event", message: error.message };

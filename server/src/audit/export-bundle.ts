@@ -1,3 +1,4 @@
+import type { FiledEntry } from "@headwater/audit";
 import { type BundleQuery, LimitError, NotFoundError, plural } from "@headwater/model";
 import type { RawRecords, Store, StoredRun } from "@headwater/store";
 import type { Questions } from "../analysis/questions.ts";
@@ -6,7 +7,9 @@ import { quietRunOf, type Settings } from "../analysis/tasks.ts";
 import type { Worker } from "../analysis/workers.ts";
 import { HttpError } from "../http/problem.ts";
 import type { BundleTask } from "./build-bundle.ts";
+import { BrokenChainError, type ChainCheck } from "./chain-check.ts";
 import { checkTraces } from "./check-records.ts";
+import { stampsOver } from "./run-stamps.ts";
 import type { SealLog } from "./seal-log.ts";
 import { sealTraces } from "./seal-traces.ts";
 import { trustedKeys } from "./trusted-keys.ts";
@@ -19,6 +22,7 @@ const PROBLEMS_NAMED = 10;
 interface Parts {
   store: Store;
   sealLog: SealLog;
+  chain: ChainCheck;
   questions: Questions;
   settings: Settings;
 }
@@ -38,7 +42,8 @@ export async function exportBundle(parts: Parts, reference: string, query: Bundl
     const { task, records, sign } = await gather(parts, run, query, worker);
     // After the reading, so that it vouches for what was read. Only it can tell a true erasure from a feigned one.
     await checkStored(store, traceIds);
-    return { reply: await worker.call("bundle", task, records), sign };
+    const stamps = await stampsInSoundLog(parts, task.entries);
+    return { reply: await worker.call("bundle", { ...task, stamps }, records), sign };
   });
   if (reply.kind === "not-intact") throw refusal(reply.problems);
   if (reply.kind === "expiring")
@@ -56,7 +61,7 @@ async function gather(
   run: StoredRun,
   query: BundleQuery,
   worker: Worker,
-): Promise<{ task: BundleTask; records: RawRecords; sign(text: string): string }> {
+): Promise<{ task: Omit<BundleTask, "stamps">; records: RawRecords; sign(text: string): string }> {
   const { store, sealLog, settings } = parts;
   const entries = await store.seals.filedUnder(run.traceIds);
   const records = await readFor(worker, MOST_BYTES, (mostBytes) =>
@@ -86,6 +91,17 @@ async function checkStored(store: Store, traceIds: string[]): Promise<void> {
   for (let from = 0; from < traceIds.length; from += TRACES_AT_ONCE) {
     const { problems } = await checkTraces(store, traceIds.slice(from, from + TRACES_AT_ONCE));
     if (problems.length > 0) throw refusal(problems.map(({ message }) => message));
+  }
+}
+
+async function stampsInSoundLog({ store, chain }: Parts, entries: FiledEntry[]): Promise<BundleTask["stamps"]> {
+  try {
+    const stamps = await stampsOver(store, entries, await chain.soundSize());
+    return stamps.length > 0 ? stamps : undefined;
+  } catch (error) {
+    if (!(error instanceof BrokenChainError)) throw error;
+    const advice = "`headwater audit check` lists every problem.";
+    throw new HttpError(409, `The audit log is not intact, so no bundle was made. ${error.message} ${advice}`);
   }
 }
 
