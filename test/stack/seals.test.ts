@@ -205,6 +205,11 @@ test("an export takes a copied entry as one, and refuses a key that poses as the
   const bundle = ([{ traceId }]) => server.fetch(`/api/v1/runs/${traceId}/bundle`);
   await sql("INSERT INTO seals SELECT * FROM seals WHERE sequence = 2");
   expect((await bundle(second)).status).toBe(200);
+  await sql("DELETE FROM seals WHERE sequence = 1");
+  expect(await (await bundle(second)).json()).toMatchObject({
+    status: 409,
+    detail: expect.stringContaining("The audit log is not intact, so no bundle was made. Entry 1 is missing"),
+  });
 
   const { project, time, key } = JSON.parse(await sql("SELECT statement FROM seals WHERE sequence = 0 FORMAT Raw"));
   const poser = signerOf(randomBytes(32));
