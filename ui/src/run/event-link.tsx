@@ -1,11 +1,10 @@
-import { clearCause, type RunEvent } from "@headwater/model";
+import { clearCause, eventLine, eventTitle, type RunEvent } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import type { RunView } from "../url/run-url.ts";
 import { CAUSE_LABELS } from "../words/causes.ts";
-import { eventLine, eventTitle } from "../words/events.ts";
 import { selecting, useEvent, useRun } from "./run-context.ts";
 
 interface LinkProps {
@@ -64,9 +63,9 @@ export function EventMarks({ event }: { event: RunEvent }): ReactNode {
   );
 }
 
-/** Whether a failure began or showed here. */
+/** Whether the run's problem began or showed here. */
 export function BlameMarks({ is }: { is(id: string): boolean }): ReactNode {
-  const { attribution } = useRun().report;
+  const { attribution, problem } = useRun().diagnosis;
   if (!attribution) return null;
   return (
     <>
@@ -77,7 +76,7 @@ export function BlameMarks({ is }: { is(id: string): boolean }): ReactNode {
       )}
       {is(attribution.surface) && (
         <Badge tone="bad" solid>
-          Surface
+          {problem === "failure" ? "Failure" : "Flagged"}
         </Badge>
       )}
     </>
