@@ -28,6 +28,8 @@ exporters:
     endpoint: ${env:HEADWATER_GRPC:-127.0.0.1:4317}
     # Headwater's gRPC port has no TLS. Take this line out if a proxy in front of it has.
     tls: { insecure: true }
+    # As long as over HTTP. Headwater answers only once the spans are on disk.
+    timeout: 30s
     headers: *headers
     retry_on_failure: *retry
     sending_queue: *queue
