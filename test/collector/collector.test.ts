@@ -162,7 +162,7 @@ describe("through Kafka", () => {
         ...settings,
       },
     );
-    return { collector, traces, stored: async () => Number(await headwater.sql("SELECT count() FROM records")) };
+    return { collector, traces, stored: async () => Number(await headwater.sql("SELECT count() FROM records FINAL")) };
   }
 
   test.each(["none", "lz4", "snappy", "zstd", "gzip"])("a batch over the message limit is split, in %s", async (codec) => {
