@@ -135,7 +135,7 @@ describe("stamping", () => {
 describe("the check of the chain", () => {
   test("reads only what is new, takes a row that is there twice, and still finds a later fork of an old entry", async () => {
     const log = await newLog(3);
-    const links = vi.spyOn(log.store.chain, "links");
+    const links = vi.spyOn(log.store.hashes.chain, "links");
     await log.chain.soundSize();
     await log.grow(2);
     expect([await log.chain.soundSize(), await log.chain.soundSize()]).toEqual([6, 6]);

@@ -4,7 +4,6 @@ import type { Engine, Scope } from "./engine/engine.ts";
 import { until } from "./engine/query-caps.ts";
 import type { Fence } from "./erasure/fence.ts";
 import { type Eraser, eraserIn } from "./erasure/index.ts";
-import { type LogChain, logChain } from "./records/log-chain.ts";
 import { PART_COLUMNS, RAW_COLUMNS, type RawRecords } from "./records/record-columns.ts";
 import { type RecordHashes, recordHashes } from "./records/record-hashes.ts";
 import { type Reading, readColumns, unheldRecords } from "./records/record-reader.ts";
@@ -77,7 +76,6 @@ export interface Store {
 
   alerts: AlertStore;
   seals: SealLogTable;
-  chain: LogChain;
   hashes: RecordHashes;
   eraser: Eraser;
 }
@@ -128,7 +126,6 @@ export function projectStore(
     dueReviews: (due) => findDueReviews(scope, due),
     alerts: alertStore(scope, fence),
     seals: sealLogTable(scope),
-    chain: logChain(scope),
     hashes: recordHashes(scope, recordKeys.mac),
     spectrumFor: (attempt) => spectrumFor(scope, attempt),
     runsWithOldEvidence: (tasks) => runsWithOldEvidence(scope, tasks),

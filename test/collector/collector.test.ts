@@ -165,13 +165,16 @@ describe("through Kafka", () => {
     return { collector, traces, stored: async () => Number(await headwater.sql("SELECT count() FROM records FINAL")) };
   }
 
-  test.each(["none", "lz4", "snappy", "zstd", "gzip"])("a batch over the message limit is split, in %s", async (codec) => {
-    const { collector, stored } = await startBoth({ "exporters::kafka::producer::compression": codec });
-    const sizes = [980_000, ...Array(30).fill(100_000)];
-    expect(await collector.send(reads(sizes))).toMatchObject(STORED);
-    expect(await collector.post("logs", logs(sizes))).toMatchObject(STORED);
-    await expect.poll(stored, PATIENTLY).toBe(2 * sizes.length);
-  });
+  test.each(["none", "lz4", "snappy", "zstd", "gzip"])(
+    "a batch over the message limit is split, in %s",
+    async (codec) => {
+      const { collector, stored } = await startBoth({ "exporters::kafka::producer::compression": codec });
+      const sizes = [980_000, ...Array(30).fill(100_000)];
+      expect(await collector.send(reads(sizes))).toMatchObject(STORED);
+      expect(await collector.post("logs", logs(sizes))).toMatchObject(STORED);
+      await expect.poll(stored, PATIENTLY).toBe(2 * sizes.length);
+    },
+  );
 
   test("the agent hears of a span that is larger than a message, and the others are stored", async () => {
     const { collector, stored } = await startBoth();

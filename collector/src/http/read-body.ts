@@ -19,7 +19,9 @@ export async function withBody<Result>(
 ): Promise<Result> {
   const encoding = req.headers["content-encoding"]?.trim().toLowerCase() || "identity";
   if (encoding !== "identity" && !isEncoding(encoding)) {
-    throw new UnsupportedMediaError(`Content-Encoding must be absent or one of ${ENCODINGS.join(", ")}, not ${quote(encoding)}`);
+    throw new UnsupportedMediaError(
+      `Content-Encoding must be absent or one of ${ENCODINGS.join(", ")}, not ${quote(encoding)}`,
+    );
   }
   const share = admission.enter();
   try {

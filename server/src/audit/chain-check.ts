@@ -36,7 +36,7 @@ export class ChainCheck {
       const end = Checkpoint.parse(JSON.parse((await this.log.checkpoint()).statement));
       const known = await this.#stillChecked();
       // Counted first, so that a row which comes during the reading is noticed next time.
-      const rows = await this.store.chain.rowsBefore(end.size);
+      const rows = await this.store.hashes.chain.rowsBefore(end.size);
       let { head } = known;
       for (let from = known.size; from < end.size; from += LINKS_AT_ONCE)
         head = await this.#follow(head, from, Math.min(from + LINKS_AT_ONCE, end.size));
@@ -49,14 +49,14 @@ export class ChainCheck {
   async #stillChecked(): Promise<Checked> {
     const [known, now] = [this.#checked, Date.now()];
     const isFresh = known && now - known.since < TRUSTED_MS;
-    if (isFresh && (await this.store.chain.rowsBefore(known.size)) === known.rows) return known;
+    if (isFresh && (await this.store.hashes.chain.rowsBefore(known.size)) === known.rows) return known;
     this.#checked = undefined;
     return { size: 0, head: "", rows: 0, since: now };
   }
 
   /** Gives the hash of the last. */
   async #follow(before: string, from: number, to: number): Promise<string> {
-    const links = await this.store.chain.links(from, to);
+    const links = await this.store.hashes.chain.links(from, to);
     let head = before;
     for (let place = from; place < to; place++) {
       const [link, next] = [links[place - from], links[place - from + 1]];

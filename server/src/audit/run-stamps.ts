@@ -13,13 +13,13 @@ export async function stampsOver(store: Store, entries: FiledEntry[], end: numbe
   waiting.sort((a, b) => a.sequence - b.sequence);
   const stamps: BundleStamp[] = [];
   while (waiting.length > 0) {
-    const row = await store.chain.stampOver(waiting[0].sequence, end);
+    const row = await store.hashes.chain.stampOver(waiting[0].sequence, end);
     if (!row) break;
     const stamp = readStamp(row);
     const mismatch = new BrokenChainError(`The time stamp in entry ${row.sequence} does not fit the log.`);
     if (!stamp) throw mismatch;
     const { from, size, root } = stamp.covers;
-    const hashes = (await store.chain.links(from, size)).map(({ hash }) => hash);
+    const hashes = (await store.hashes.chain.links(from, size)).map(({ hash }) => hash);
     const tree = new MerkleTree(hashes);
     const own = waiting.filter(({ sequence }) => sequence < size);
     if (tree.root !== root || own.some(({ sequence, statement }) => hashes[sequence - from] !== sha256(statement)))

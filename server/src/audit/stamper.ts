@@ -59,11 +59,11 @@ export async function stampIfDue(
   const isBehind = last !== undefined && from - last.covers.from >= mostEntries;
   // Either way, so that a clock that was once ahead does not stop it.
   if (last && !isBehind && Math.abs(Date.now() - Date.parse(last.entry.time)) < everyMs) return false;
-  if (!(await store.chain.hasNews(from))) return false;
+  if (!(await store.hashes.chain.hasNews(from))) return false;
 
   const size = Math.min(await chain.soundSize(), from + mostEntries);
   if (size <= from) return false;
-  const hashes = (await store.chain.links(from, size)).map(({ hash }) => hash);
+  const hashes = (await store.hashes.chain.links(from, size)).map(({ hash }) => hash);
   // A stamp over the wrong hashes could never be taken back.
   if (hashes.length !== size - from) throw new BrokenChainError(`Entries ${from} to ${size - 1} changed just now.`);
   const checkpoint = signStatement(await sealLog.signer(), {

@@ -1,8 +1,10 @@
 // Records as seals see them. ClickHouse works out their hashes, so that their text need not leave it.
+
 import type { KeyObject } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { ERASED, type HashedRecord } from "@headwater/audit";
 import { OF_TRACES, type Params, type Scope, select } from "../engine/engine.ts";
+import { type LogChain, logChain } from "./log-chain.ts";
 import { CONTENT, CONTENT_BYTES } from "./record-columns.ts";
 import { EACH_KEY, FILING_COLUMNS, type Filing, macOf } from "./stored-record.ts";
 
@@ -19,6 +21,8 @@ export const RECORD_HASH = `if(erased = ${ERASED.everything} AND structure = '' 
   ${sha256(CONTENT_HASH, "structure")})`;
 
 export interface RecordHashes {
+  /** Those of the log's entries. */
+  chain: LogChain;
   /** In pages, and in the order of the table's key. At most 1,000 traces. */
   of(traceIds: string[], which: "all" | "unsealed"): AsyncGenerator<{ records: HashedRecord[]; more: boolean }>;
   /** The digests of erased records beside which a copy with more text lies. No read gives such a copy. */
@@ -40,6 +44,8 @@ export function recordHashes({ engine, project }: Scope, macKey: KeyObject): Rec
   const traceIdsFrom = async (sql: string, params: Params): Promise<string[]> =>
     (await select<{ trace_id: string }>(engine, sql, { project, ...params })).map((row) => row.trace_id);
   return {
+    chain: logChain(scope),
+
     async *of(traceIds, which) {
       const sql = `SELECT ${FILING_COLUMNS.join()}, received_at, mac, ${RECORD_HASH} AS hash FROM records FINAL
         WHERE ${OF_TRACES} AND (trace_id, span_id, digest) > ({trace:String}, {span:String}, {digest:String})
