@@ -1,5 +1,4 @@
 // Records as seals see them. ClickHouse works out their hashes, so that their text need not leave it.
-
 import type { KeyObject } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { ERASED, type HashedRecord } from "@headwater/audit";
@@ -44,7 +43,7 @@ export function recordHashes({ engine, project }: Scope, macKey: KeyObject): Rec
   const traceIdsFrom = async (sql: string, params: Params): Promise<string[]> =>
     (await select<{ trace_id: string }>(engine, sql, { project, ...params })).map((row) => row.trace_id);
   return {
-    chain: logChain(scope),
+    chain: logChain({ engine, project }),
 
     async *of(traceIds, which) {
       const sql = `SELECT ${FILING_COLUMNS.join()}, received_at, mac, ${RECORD_HASH} AS hash FROM records FINAL
