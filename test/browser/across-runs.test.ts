@@ -27,11 +27,10 @@ beforeAll(async () => {
   await app.service.importFile("trials.json", JSON.stringify(trials));
 }, 120_000);
 
-test("an SRE goes from an incident to its cause and its blast radius in three clicks", async () => {
+test("an SRE goes from an incident to its cause and its blast radius in two clicks", async () => {
   const { page } = app;
-  await page.goto("/incidents");
-  await follow("deploy_production relies on something that has since changed", region(page, "Likely causes"));
-  await follow("Open the cause");
+  await page.goto("/");
+  await follow("Root cause", page.getByRole("listitem").filter({ hasText: "deploy_production relies on something" }));
   expect(await region(page, "Where it likely began").textContent()).toContain("deploy_production");
   await follow(/^Runs that read \S+config at version/, region(page, "Blast radius"));
 
@@ -46,10 +45,10 @@ test("an SRE goes from an incident to its cause and its blast radius in three cl
 
 test("a lead stands apart from the causes, and a bad filter is explained", async () => {
   const { page } = app;
-  await page.goto("/incidents");
+  await page.goto("/");
   await shows("3 of 9 runs failed: 2 with a likely cause or a finding, and 1 with neither.");
-  await follow("cancel_order", region(page, "Leads"));
-  await shows("A lead, not a cause");
+  await page.getByRole("list", { name: "Leads" }).getByText("No clear cause").waitFor();
+  await page.getByRole("button", { name: "Filter" }).click();
   await page.getByLabel("Since").fill("soon");
   await page.keyboard.press("Enter");
   await shows('"soon" is not a time');
@@ -106,7 +105,7 @@ test("two versions are compared, and a task leads to a diff", async () => {
   const { page } = app;
   await page.goto("/compare");
   await shows("v2 won 1, tied 0 and lost 0 against v1");
-  expect(new URL(page.url()).search).toBe("?by=version&a=v1&b=v2");
+  expect(new URL(page.url()).search).toBe("?part=cohorts&by=version&a=v1&b=v2");
   const cells = (name) => page.getByRole("row", { name }).getByRole("cell").allTextContents();
   expect(await cells(/^Pass rate/)).toEqual(["0%", "100%", "+100 points", "cannot tell", "1"]);
   expect(await cells(/^Release checkout/)).toEqual(["0 of 1 passed", "1 of 1 passed", "B", "Diff two runs"]);
@@ -150,7 +149,7 @@ test("the ledger and its CSV say that an effect went ahead after a refusal", asy
   expect(await region(page, "Ledger").textContent()).toMatch(/send_payment.*Approval rejected/);
   const csv = await service.fetch(await page.getByRole("link", { name: "Export as CSV" }).getAttribute("href"));
   expect(await csv.text()).toMatch(
-    /,approval,approved_by,approval_differences,approval_not_compared\r\n.*"send_payment".*,"rejected",,,\r\n$/,
+    /,approval,approved_by,approval_differences,approval_not_compared,arguments\r\n.*"send_payment".*,"rejected",,,,.*\r\n$/,
   );
 });
 
@@ -174,7 +173,7 @@ test("the ledger and its CSV quote both values where the yes was to another paym
   const words = "amount was 90 in the request and 900 in the effect";
   expect(await region(page, "Ledger").textContent()).toMatch(new RegExp(`Approved for other values.*${words}`));
   const csv = await service.fetch(await page.getByRole("link", { name: "Export as CSV" }).getAttribute("href"));
-  expect(await csv.text()).toContain(`,"mismatched",,"${words}",\r\n`);
+  expect(await csv.text()).toContain(`,"mismatched",,"${words}",,"{""amount"":900}"\r\n`);
 });
 
 test("a total that is a lower bound is shown as one, and its facets wait to be asked for", async () => {
@@ -250,10 +249,10 @@ test("a finding is confirmed or dismissed in one step, on an incident and in its
     (await service.json(`/api/v1/runs/${id}/report`)).annotations.map(({ verdict }) => verdict);
   const button = (name) => page.getByRole("button", { name, exact: true }).first();
 
-  await page.goto("/incidents");
+  await page.goto("/");
   await follow("send_payment is carried out twice");
   await shows("2 effects stemmed from the steps at fault, as recorded or inferred: send_payment.");
-  await button("Dismiss").dblclick();
+  await region(page, "Newest runs").getByRole("button", { name: "Dismiss" }).first().dblclick();
   await shows("0 confirmed, 1 dismissed");
   expect(await region(page, "Newest runs").getByRole("listitem").count()).toBe(1);
   expect([await words("newer"), await words("older")]).toEqual([["dismissed"], []]);
