@@ -14,6 +14,8 @@ import type {
   RunPage,
   Score,
   TraceRecord,
+  Triage,
+  TriageRequest,
 } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import { authorOf, type Caller, nameOf } from "./access/caller.ts";
@@ -28,6 +30,7 @@ import { traceIdsOf } from "./pipeline/pipeline.ts";
 import { logAccess } from "./privacy/access-log.ts";
 import { erase } from "./privacy/erase.ts";
 import { runSamples } from "./samples.ts";
+import { triage } from "./triage.ts";
 
 /** Whoever imports or erases expects the next list to show it. */
 const CHANGE_WAIT_MS = 15_000;
@@ -57,6 +60,7 @@ export interface Service
   /** Resolves once the annotation is durable. */
   annotate(caller: Caller, run: string, given: NewAnnotation): Promise<Annotation>;
   score(run: string, given: NewScore): Promise<Score>;
+  triage(caller: Caller, incident: string, request: TriageRequest): Promise<Triage | null>;
   erase(caller: Caller, request: ErasureRequest): Promise<Erasure>;
 }
 
@@ -87,6 +91,7 @@ function createService(
   const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
   const questions = instance.questionsOf(store.project);
   const sealLog = instance.sealLogOf(store.project);
+  const chain = instance.chainOf(store.project);
   const listed = async (): Promise<void> => pipeline.analyzer?.settle(CHANGE_WAIT_MS, [store.project]);
   let samples: Promise<string[]> | undefined;
 
@@ -169,7 +174,7 @@ function createService(
     ask: (run, question) => questions.ask(run, question),
     exportRun: (run, format) => questions.export(run, format),
     exportBundle: ({ actor }, run, query) =>
-      exportBundle({ store, sealLog, questions, settings: instance.settings, by: nameOf(actor) }, run, query),
+      exportBundle({ store, sealLog, chain, questions, settings: instance.settings, by: nameOf(actor) }, run, query),
 
     async annotate({ actor }, reference, typed) {
       const given = { ...typed, ...authorOf(actor, typed.by) };
@@ -180,6 +185,9 @@ function createService(
       const { by, note } = draft.annotation;
       return { ...draft.annotation, by: redact(by), note: note && redact(note) };
     },
+
+    triage: (caller, incident, request) =>
+      triage(store, incident, { ...request, by: request.by && redact(request.by) }, nameOf(caller.actor)),
 
     async score(reference, given) {
       const { id: run } = await store.resolveRun(reference, { whole: true });

@@ -4,6 +4,7 @@ import type { Occurrence } from "./occurrences.ts";
 interface Posting {
   id: string;
   rule: string;
+  project: string;
   run: NamedRun;
   publicUrl: string;
   /** The rule will post nothing more about this run. */
@@ -11,18 +12,25 @@ interface Posting {
 }
 
 /** The JSON that is posted: `text` for Slack and its like, and `headwater` for programs. */
-export function messageOf(occurrence: Occurrence, { id, rule, run, publicUrl, isLast }: Posting): string {
-  const { finding, incident, event, name, service, agent, message } = occurrence;
-  // A finding is explained by what led to it. An incident's event is its cause, so there the slice runs forward.
-  const view = event && `?${new URLSearchParams({ event, only: "true", ...(incident && { impact: "true" }) })}`;
-  const link = `${publicUrl}/runs/${encodeURIComponent(runHandle(run))}${view ?? ""}`;
+export function messageOf(occurrence: Occurrence, { id, rule, project, run, publicUrl, isLast }: Posting): string {
+  const { finding, incident, filedUnder, isBack, event, name, service, agent, message } = occurrence;
+  // Someone with several projects may be in another.
+  const linkTo = (path: string, query: Record<string, string>): string =>
+    `${publicUrl}${path}?${new URLSearchParams({ ...query, project })}`;
+  const view = { ...(event && { event }), ...(event && finding && { only: "true" }) };
+  const runLink = linkTo(`/runs/${encodeURIComponent(runHandle(run))}`, view);
+  const incidentId = incident ?? filedUnder;
+  const incidentLink = incidentId && linkTo("/incidents", { incident: incidentId });
+  const toRun = `<${escaped(runLink)}|${finding ? "Open the run" : "Open the root cause"}>`;
+  const toIncident = incidentLink && `<${escaped(incidentLink)}|Open the incident>`;
+  const news = isBack ? "an incident that was marked as fixed is back" : "a new incident";
   const owner = agent ?? service;
   const lines = [
-    `*${escaped(rule)}*: ${finding ? `${finding.rule} (${finding.severity})` : "a new incident"}`,
+    `*${escaped(rule)}*: ${finding ? `${finding.rule} (${finding.severity})` : news}`,
     `In ${quoted(name, 120)}${owner ? ` by ${quoted(owner, 60)}` : ""}: ${quoted(message, 700)}`,
     ...(finding ? [escaped(finding.advice)] : []),
     ...(isLast ? ["This rule will post no more about this run."] : []),
-    `<${escaped(link)}|Open the slice>`,
+    (finding ? [toRun, toIncident] : [toIncident, toRun]).filter(Boolean).join(" · "),
   ];
   const headwater = {
     id,
@@ -32,7 +40,8 @@ export function messageOf(occurrence: Occurrence, { id, rule, run, publicUrl, is
     rule: finding?.rule,
     severity: finding?.severity,
     incident,
-    link,
+    reopened: isBack,
+    link: finding ? runLink : incidentLink,
   };
   return JSON.stringify({ text: lines.join("\n"), unfurl_links: false, headwater });
 }
