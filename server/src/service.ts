@@ -91,6 +91,7 @@ function createService(
   const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
   const questions = instance.questionsOf(store.project);
   const sealLog = instance.sealLogOf(store.project);
+  const chain = instance.chainOf(store.project);
   const listed = async (): Promise<void> => pipeline.analyzer?.settle(CHANGE_WAIT_MS, [store.project]);
   let samples: Promise<string[]> | undefined;
 
@@ -173,7 +174,7 @@ function createService(
     ask: (run, question) => questions.ask(run, question),
     exportRun: (run, format) => questions.export(run, format),
     exportBundle: ({ actor }, run, query) =>
-      exportBundle({ store, sealLog, questions, settings: instance.settings, by: nameOf(actor) }, run, query),
+      exportBundle({ store, sealLog, chain, questions, settings: instance.settings, by: nameOf(actor) }, run, query),
 
     async annotate({ actor }, reference, typed) {
       const given = { ...typed, ...authorOf(actor, typed.by) };
