@@ -2,6 +2,9 @@ import {
   Blame,
   BlameQuery,
   Brief,
+  CaseQuery,
+  Cases,
+  Diagnosis,
   EventDetail,
   FileHistory,
   FileQuery,
@@ -17,11 +20,14 @@ import { z } from "zod";
 import type { Analysis } from "./analysis.ts";
 import { annotate } from "./answer/annotate.ts";
 import { withCited } from "./answer/attribution/blame.ts";
+import { diagnose } from "./answer/diagnosis/diagnosis.ts";
 import type { Outline } from "./answer/diff/outline.ts";
 import { draftScore } from "./answer/draft-score.ts";
 import { fileHistory } from "./answer/files/file-history.ts";
 import { findEvent } from "./answer/find-event.ts";
 import { question } from "./answer/question.ts";
+import { casesOf } from "./answer/replay/cases.ts";
+import { replayOf } from "./answer/replay/replay.ts";
 import { type ReviewRequests, reviewRequests } from "./answer/review/requests.ts";
 import { runState } from "./answer/state/run-state.ts";
 import { sourcesOf } from "./answer/why/sources.ts";
@@ -44,6 +50,12 @@ export const QUESTIONS = {
     summary: "A run's events, dependencies, effects and cause of failure.",
     gives: Report,
     answer: (analysis) => analysis.report(),
+  }),
+  diagnosis: question({
+    path: "diagnosis",
+    summary: "What went wrong in a run, or else what it did, with the evidence quoted and who said each part.",
+    gives: Diagnosis,
+    answer: diagnose,
   }),
   why: question({
     path: "why",
@@ -79,6 +91,13 @@ export const QUESTIONS = {
     gives: EventDetail,
     answer: (analysis, { event }) => analysis.event(event),
   }),
+  cases: question({
+    path: "cases",
+    summary: "Test cases for `headwater test`: the prompt behind each finding, or one step, and what must not happen.",
+    query: CaseQuery,
+    gives: Cases,
+    answer: casesOf,
+  }),
   brief: question({
     path: "brief",
     summary: "A failed run as numbered steps, for a language model of your own to judge.",
@@ -99,6 +118,7 @@ const PARTS = {
     answer: ({ linked }: Analysis, { event }: { event: string }) => sourcesOf(linked, findEvent(linked, event)),
   },
   reviewRequests: { answer: forReview },
+  replay: { answer: replayOf },
   summary: { answer: (analysis: Analysis) => analysis.summary() },
   outline: { answer: (analysis: Analysis) => analysis.outline() },
   diff: { answer: (analysis: Analysis, other: Outline) => analysis.diff(other) },

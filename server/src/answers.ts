@@ -8,6 +8,7 @@ import {
   survivalOf,
 } from "@headwater/analyzer";
 import type { Hop, InputOf, OutputOf, QuestionForm, SERVER_QUESTIONS } from "@headwater/model";
+import { actsIn } from "@headwater/model";
 import { askRun, read } from "./ask-run.ts";
 import { checkRecords } from "./audit/check-records.ts";
 import { readAccessLog } from "./privacy/access-log.ts";
@@ -22,7 +23,7 @@ export type Answers<Forms extends Record<string, QuestionForm>> = {
 
 const withTrail = <T>(answer: T, acrossRuns: Hop[]): T => (acrossRuns.length > 0 ? { ...answer, acrossRuns } : answer);
 
-export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" | "blame">> = {
+export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" | "blame" | "diagnosis">> = {
   async why(service, { run: name, ...query }) {
     const run = await service.store.resolveRun(name);
     const why = await askRun(service, run, { ask: "why", query });
@@ -36,15 +37,25 @@ export const ANSWERS: Answers<typeof SERVER_QUESTIONS & Pick<typeof API, "why" |
       : [];
     return withTrail(blame, await trailOf(service, run, ends));
   },
+  async diagnosis(service, { run: name }) {
+    const run = await service.store.resolveRun(name);
+    const diagnosis = await askRun(service, run, { ask: "diagnosis" });
+    return withTrail(diagnosis, await trailOf(service, run, actsIn(diagnosis)));
+  },
   runs: (service, filter) => service.listRuns(filter),
   facets: async (service, query) => (await service.search()).facets(query),
   steps: async (service, filter) => (await service.search()).steps(filter),
   incidents: async (service, filter) => (await service.search()).incidents(filter),
   trackRecord: async (service, query) => (await service.search()).trackRecord(query),
-  coverage: async (service, scope) => ({
-    judge: (await service.serverJudge?.standing()) ?? null,
-    ...(await (await service.search()).reviews(scope)),
-  }),
+  async coverage({ search, serverJudge, store }, scope) {
+    const { checks, reviews } = await search();
+    return {
+      checks: await checks(scope),
+      judge: (await serverJudge?.standing()) ?? null,
+      judgeFailure: serverJudge ? await store.judgeHealth.lastFailure() : null,
+      ...(await reviews(scope)),
+    };
+  },
   blastRadius: async (service, query) =>
     (await service.search()).blastRadius(query, query.value === undefined ? [] : spellingsOf(query.value)),
   resourceEdges: async (service, { run, limit }) => (await service.search()).resourceEdges(run, limit),

@@ -14,9 +14,11 @@ import type {
   RunPage,
   Score,
   TraceRecord,
+  Triage,
+  TriageRequest,
 } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
-import { type Caller, nameOf } from "./access/caller.ts";
+import { authorOf, type Caller, nameOf } from "./access/caller.ts";
 import type { Questions } from "./analysis/questions.ts";
 import { askRun } from "./ask-run.ts";
 import { type ExportedBundle, exportBundle } from "./audit/export-bundle.ts";
@@ -28,6 +30,7 @@ import { traceIdsOf } from "./pipeline/pipeline.ts";
 import { logAccess } from "./privacy/access-log.ts";
 import { erase } from "./privacy/erase.ts";
 import { runSamples } from "./samples.ts";
+import { triage } from "./triage.ts";
 
 /** Whoever imports or erases expects the next list to show it. */
 const CHANGE_WAIT_MS = 15_000;
@@ -53,10 +56,11 @@ export interface Service
   search(): Promise<Search>;
   ask: Questions["ask"];
   exportRun: Questions["export"];
-  exportBundle(run: string, query: BundleQuery): Promise<ExportedBundle>;
+  exportBundle(caller: Caller, run: string, query: BundleQuery): Promise<ExportedBundle>;
   /** Resolves once the annotation is durable. */
-  annotate(run: string, given: NewAnnotation): Promise<Annotation>;
+  annotate(caller: Caller, run: string, given: NewAnnotation): Promise<Annotation>;
   score(run: string, given: NewScore): Promise<Score>;
+  triage(caller: Caller, incident: string, request: TriageRequest): Promise<Triage | null>;
   erase(caller: Caller, request: ErasureRequest): Promise<Erasure>;
 }
 
@@ -81,12 +85,13 @@ export function servicesOf(instance: Instance): Services {
 }
 
 function createService(
-  { store, prepare, redact }: Intake,
+  { store, prepare, prepareOwn, redact }: Intake,
   instance: Instance,
 ): Omit<Service, "listRuns" | "search" | "cohorts"> {
   const { version, limits, metrics, log, checkReady, access, pipeline } = instance;
   const questions = instance.questionsOf(store.project);
   const sealLog = instance.sealLogOf(store.project);
+  const chain = instance.chainOf(store.project);
   const listed = async (): Promise<void> => pipeline.analyzer?.settle(CHANGE_WAIT_MS, [store.project]);
   let samples: Promise<string[]> | undefined;
 
@@ -168,16 +173,21 @@ function createService(
 
     ask: (run, question) => questions.ask(run, question),
     exportRun: (run, format) => questions.export(run, format),
-    exportBundle: (run, query) => exportBundle({ store, sealLog, questions, settings: instance.settings }, run, query),
+    exportBundle: ({ actor }, run, query) =>
+      exportBundle({ store, sealLog, chain, questions, settings: instance.settings, by: nameOf(actor) }, run, query),
 
-    async annotate(reference, given) {
+    async annotate({ actor }, reference, typed) {
+      const given = { ...typed, ...authorOf(actor, typed.by) };
       const { id: run } = await store.resolveRun(reference, { whole: true });
       const query = { given, atNanos: `${Date.now()}000000` };
       const draft = await askRun(questions, run, { ask: "draftAnnotation", query });
-      if (draft.record) await writeNow(prepare([draft.record]));
+      if (draft.record) await writeNow(prepareOwn([draft.record]));
       const { by, note } = draft.annotation;
       return { ...draft.annotation, by: redact(by), note: note && redact(note) };
     },
+
+    triage: (caller, incident, request) =>
+      triage(store, incident, { ...request, by: request.by && redact(request.by) }, nameOf(caller.actor)),
 
     async score(reference, given) {
       const { id: run } = await store.resolveRun(reference, { whole: true });

@@ -50,7 +50,7 @@ const JSON_TYPE = { "content-type": "application/json" };
  * By route name. `{run}` and `{marker}` are filled in. A reply must hold its own project's marker, unless it is:
  * - `figures`: it has no text of a run's, and must differ between the projects;
  * - `names: "project"`: it must hold the project's name instead;
- * - `fixed`: the same for every project;
+ * - `fixed`: the same for every project, with this `status` if it is not 200;
  * - a write: `lands` is a request whose reply it changes, in the caller's project alone.
  */
 export const EXAMPLES = {
@@ -65,6 +65,7 @@ export const EXAMPLES = {
   getResourceEdges: { url: `${RUN}/resource-edges` },
   getReport: { url: `${RUN}/report` },
   getBlame: { url: `${RUN}/blame?event=refund_order` },
+  getDiagnosis: { url: `${RUN}/diagnosis` },
   getFileHistory: { url: `${RUN}/file-history?file=orders.csv` },
   getWhy: { url: `${RUN}/why?event=refund_order` },
   getSlice: { url: `${RUN}/slice?causes=refund_order` },
@@ -72,6 +73,7 @@ export const EXAMPLES = {
   exportRunProv: { url: `${RUN}/export/prov` },
   exportRunOtlp: { url: `${RUN}/export/otlp` },
   exportRunEffects: { url: `${RUN}/export/csv` },
+  getCases: { url: `${RUN}/cases?event=refund_order` },
   getBrief: { url: `${RUN}/brief` },
   getEvent: { url: `${RUN}/events/refund_order` },
   getState: { url: `${RUN}/state`, changesWithTime: true },
@@ -95,7 +97,7 @@ export const EXAMPLES = {
   getListPage: { url: `${WINDOW}/list?list=effects` },
   getSliceSummary: { url: `${WINDOW}/slice?text=find_a`, figures: true },
   getDriftWindow: { url: `${WINDOW}/drift`, figures: true },
-  getBlameWindow: { url: `${WINDOW}/blame?event=refund_order` },
+  getTrail: { url: `${WINDOW}/trail?event=refund_order`, figures: true },
   getWhyWindow: { url: `${WINDOW}/why?event=refund_order` },
   getGraphWindow: { url: `${WINDOW}/graph` },
   getTimeline: { url: `${WINDOW}/timeline` },
@@ -104,10 +106,14 @@ export const EXAMPLES = {
   callMcp: { url: "/mcp", ...mcpRequest("tools/call", { name: "find_runs", arguments: {} }) },
   listKeys: { url: "/api/v1/keys" },
   getSession: { url: "/api/ui/session" },
+  switchProject: { url: "/api/ui/project", body: '{ "project": "{project}" }', names: "project" },
+  listSessions: { url: "/api/v1/sessions" },
   signIn: { url: "/api/ui/sign-in" },
 
   getOpenApi: { url: "/api/v1/openapi.json", fixed: true },
   getSignInTerms: { url: "/api/ui/sign-in", fixed: true },
+  beginSignOn: { url: "/auth/sign-in", fixed: true, status: 303 },
+  finishSignOn: { url: "/auth/callback?code=a&state=b", fixed: true, status: 303 },
   signOut: { url: "/api/ui/sign-out", fixed: true },
   checkAlive: { url: "/healthz", fixed: true },
   checkReady: { url: "/readyz", fixed: true },
@@ -135,10 +141,16 @@ export const EXAMPLES = {
     body: '{ "by": "kim", "note": "Noted by {marker}." }',
     lands: `${RUN}/report`,
   },
+  triageIncident: {
+    url: "/api/v1/incidents/{incident}/triage",
+    body: '{ "action": "confirm", "by": "{marker}" }',
+    lands: "/api/v1/incidents",
+  },
   scoreRun: { url: `${RUN}/scores`, body: '{ "name": "by {marker}", "score": 0 }', lands: `${RUN}/report` },
   reviewRun: { url: `${RUN}/review`, lands: `${RUN}/report` },
   createKey: { url: "/api/v1/keys", body: '{ "name": "made by {marker}", "scope": "read" }', lands: "/api/v1/keys" },
   revokeKey: { url: "/api/v1/keys/{keyId}/revoke", lands: "/api/v1/keys" },
+  endSessions: { url: "/api/v1/sessions/end", body: '{ "subject": "{marker}-spare" }', lands: "/api/v1/sessions" },
   rotateSigningKey: { url: "/api/v1/audit/rotate", lands: "/api/v1/audit/log" },
   setRetention: {
     url: "/api/v1/retention",
@@ -154,6 +166,7 @@ export const EXAMPLES = {
 /** By tool name, the arguments of a call whose answer holds the marker. */
 export const TOOL_EXAMPLES = {
   find_runs: {},
+  trends: { by: "agent" },
   incidents: {},
   blast_radius: { tool: "refund_order" },
   diff: { a: "passed", b: "{run}" },

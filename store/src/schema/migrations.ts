@@ -257,12 +257,39 @@ const MIGRATIONS: Change[][] = [
       engine: "ReplacingMergeTree",
       key: "expires_at, id",
     },
+    // The rows name people, so they go once they have expired. After a restore, people sign in again.
+    {
+      name: "person_sessions",
+      columns: `id String, issuer String, subject String, name String, email String, groups Array(String),
+        began_at UInt64, expires_at UInt64`,
+      engine: "ReplacingMergeTree",
+      key: "id",
+      ttl: "toDateTime(intDiv(expires_at, 1000) + 1)",
+      backup: "never",
+    },
 
     {
       name: "judge_spend",
       columns: "day UInt32, id UUID, tokens Int64",
       engine: "ReplacingMergeTree",
       key: "day, id",
+      backup: "never",
+    },
+
+    // What people have said of incidents. To take a word back is to write its row again, with `undone_at`.
+    {
+      name: "triage",
+      columns: `project LowCardinality(String), incident String, at UInt64, state LowCardinality(String), fixed_at UInt64,
+        seen_run UInt64, caller String, name String, undone_at UInt64, undone_by String`,
+      engine: "ReplacingMergeTree(undone_at)",
+      key: "project, incident, at",
+    },
+
+    {
+      name: "judge_health",
+      columns: "project String, at UInt64, reason String",
+      engine: "ReplacingMergeTree(at)",
+      key: "project",
       backup: "never",
     },
 
@@ -287,6 +314,7 @@ const MIGRATIONS: Change[][] = [
       // `incident` is the first of `incidents`. The defaults serve older rows until they are rebuilt.
       "incidents Array(String) DEFAULT if(incident = '', [], [incident]) CODEC(ZSTD(1))",
       "causes Array(String) DEFAULT if(cause = '', [], [cause]) CODEC(ZSTD(3))",
+      "grave_incidents Array(String) CODEC(ZSTD(1))",
       "flagged Array(Array(String)) CODEC(ZSTD(1))",
       `sources Array(Tuple(rule String, check String, model String, findings UInt32, confirmed UInt32, dismissed UInt32))
         CODEC(ZSTD(1))`,

@@ -1,9 +1,8 @@
-import { type Diff, type DiffRow, diffLabel, runHandle } from "@headwater/model";
+import { type Diff, type DiffRow, diffLabel, eventLine, runHandle } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";
 import { runHref } from "../url/run-url.ts";
-import { eventLine } from "../words/events.ts";
 import { pathText, valueText } from "../words/format.ts";
 import type { Tone } from "../words/tone.ts";
 
@@ -11,7 +10,7 @@ const CHANGES: Record<DiffRow["change"], [Tone, string]> = {
   unmatched: ["warn", "In one run only"],
   arguments: ["warn", "Other values"],
   result: ["info", "Other answer"],
-  inherited: ["plain", "Inherited values"],
+  inherited: ["plain", "Copied other values"],
   moved: ["plain", "Moved"],
   reworded: ["plain", "Reworded"],
   "extra-talk": ["plain", "Extra talk"],
@@ -44,7 +43,7 @@ function Side({ runId, row, side }: { runId: string; row: DiffRow; side: "a" | "
       <small className="clip" title={line}>
         {line}
       </small>
-      {row.arguments?.map(({ path, [side]: value }) => (
+      {(row.arguments ?? row.amounts)?.map(({ path, [side]: value }) => (
         <code key={path} className="diff-value">
           {pathText(path) || "input"}: {value === undefined ? "not passed" : <mark>{valueText(value)}</mark>}
         </code>

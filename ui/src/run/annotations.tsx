@@ -1,15 +1,19 @@
-import { type Annotation, capitalized, FAILURE_CLASSES, type RunEvent } from "@headwater/model";
-import type { ReactNode } from "react";
-import { useIsReadOnly } from "../api/session.ts";
+import { type Annotation, capitalized, FAILURE_CLASSES, type RunEvent, runHandle } from "@headwater/model";
+import { type ReactNode, useState } from "react";
+import { useMay } from "../api/session.ts";
+import { authorName, Verification } from "../session/author.tsx";
 import { moment } from "../words/format.ts";
 import { AnnotationForm } from "./annotation-form.tsx";
 import { EventLink } from "./event-link.tsx";
 import { useRun } from "./run-context.ts";
+import { useDraft } from "./use-draft.ts";
 
 /** What people said of one event, or else all that they said of the run, and a form to say more. */
 export function Annotations({ event }: { event?: RunEvent }): ReactNode {
-  const { annotations } = useRun().report;
-  const isReadOnly = useIsReadOnly();
+  const { run, annotations } = useRun().report;
+  const draft = useDraft(runHandle(run), event?.id ?? "");
+  const [wasBegun] = useState(draft.exists);
+  const mayAnnotate = useMay("review");
   const shown = annotations.filter((annotation) => !event || annotation.event === event.id);
   return (
     <section aria-label="Annotations">
@@ -23,20 +27,23 @@ export function Annotations({ event }: { event?: RunEvent }): ReactNode {
           </ul>
         </>
       )}
-      <details>
-        <summary>Annotate this {event ? "step" : "run"}</summary>
-        {isReadOnly ? <p className="muted">Annotating needs an admin key.</p> : <AnnotationForm event={event} />}
-      </details>
+      {mayAnnotate && (
+        <details open={wasBegun}>
+          <summary>Annotate this {event ? "step" : "run"}</summary>
+          <AnnotationForm event={event} draft={draft} />
+        </details>
+      )}
     </section>
   );
 }
 
 function Entry({ annotation }: { annotation: Annotation }): ReactNode {
-  const { by, at, event, note } = annotation;
+  const { at, event, note } = annotation;
   return (
     <li>
       <div className="row wrap">
-        <strong className="clip">{by}</strong>
+        <strong className="clip">{authorName(annotation)}</strong>
+        <Verification said={annotation} />
         {event && <EventLink id={event} />}
         <span className="push muted">{moment(at)}</span>
       </div>

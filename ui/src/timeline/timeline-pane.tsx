@@ -17,7 +17,7 @@ export function TimelinePane(): ReactNode {
   if (totals.steps === 0)
     return (
       <Empty title="There are no steps to draw">
-        <Link href={href({ panel: "events" })}>See all events</Link>.
+        <Link href={href({ view: "steps" })}>See all events</Link>.
       </Empty>
     );
   return (
@@ -64,8 +64,8 @@ function Toolbar({ timeline, span }: { timeline: Timeline; span: Span }): ReactN
             </button>
           ))}
         </fieldset>
-        <span className="push muted row">
-          {["◆ effect", "✕ error", `★ ${cause}`, "▲ surface"].map((sign) => (
+        <span className="push muted row wrap">
+          {["◆ effect", "✕ error", `★ ${cause}`, "▲ where it showed"].map((sign) => (
             <span key={sign}>{sign}</span>
           ))}
         </span>
