@@ -13,7 +13,7 @@ export async function addSamples(url: string, packageFolder = ROOT, path: string
   const statuses = async () => (await listed()).map(({ status }) => status).sort();
   // On a busy machine the list may be behind.
   await vi.waitFor(
-    async () => expect(await statuses()).toEqual(["completed", "completed", "failed", "failed"]),
+    async () => expect(await statuses()).toEqual([...Array(5).fill("completed"), "failed", "failed"]),
     30_000,
   );
   return (await listed()).find(({ name }) => name === "ticket 4812").id;
