@@ -20,13 +20,18 @@ export async function runSamples(
 ): Promise<string[]> {
   // Only the examples are told the path, so no other user of this machine can write to the project.
   const path = `/${randomUUID()}`;
-  const handle = otlpHttpHandler({ signal: "traces", ...receiver });
+  // They are stored afterwards: an example waits only a few seconds for an answer, and a busy store may take longer.
+  const sent: TraceRecord[] = [];
+  const accept = async (records: TraceRecord[]): Promise<void> => void sent.push(...records);
+  const handle = otlpHttpHandler({ signal: "traces", ...receiver, accept });
   const server = createServer((req, res) => {
     if (req.url === `${path}/v1/traces`) handle(req, res).catch(() => res.destroy());
     else res.writeHead(404).end();
   });
   try {
-    return await runExamples(examplesDir, (await listen(server, "127.0.0.1", 0, "--port")) + path);
+    const runIds = await runExamples(examplesDir, (await listen(server, "127.0.0.1", 0, "--port")) + path);
+    await receiver.accept(sent);
+    return runIds;
   } finally {
     server.close().closeAllConnections();
   }
