@@ -96,7 +96,7 @@ describe("with the samples", { timeout: 5 * MINUTES }, () => {
       await openView(page, name);
       found.push(...(await violations(app.page)));
     }
-    await page.getByRole("link", { name: "Inspector" }).click();
+    await page.getByRole("link", { name: "Inspector" }).press("Enter");
     expect([...found, ...(await violations(app.page))]).toEqual([]);
   });
 });
