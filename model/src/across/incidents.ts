@@ -60,6 +60,8 @@ export const Incident = Cause.pick({ signature: true, title: true }).extend({
       name: z.string(),
       headline: z.string(),
       event: z.string(),
+      /** Whether this is the chief fault of the run, which may be in other incidents too. */
+      isChief: z.boolean(),
       finding: Finding.optional(),
     }),
   ),

@@ -90,12 +90,13 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
         series: spans.map((_, at) => buckets[at] ?? 0),
         surfaces: tally(group.surfaces),
         tasks: tally(group.tasks).filter(({ value }) => value !== ""),
-        examples: examples.map(({ run, cause }) => ({
+        examples: examples.map(({ run, cause, isChief }) => ({
           runId: run.id,
           traceId: traceIdOf(run),
           name: run.name,
           headline: cause.finding?.message ?? run.headline,
           event: cause.event,
+          isChief,
           finding: cause.finding,
         })),
         trackRecord: [...keys].flatMap((key) => records.get(key) ?? []),
@@ -171,7 +172,7 @@ function findGroups(
 async function describe(
   { engine, project }: Scope,
   runIds: string[],
-): Promise<Map<string, { run: RunSummary; cause: Cause }>> {
+): Promise<Map<string, { run: RunSummary; cause: Cause; isChief: boolean }>> {
   const sql = `SELECT run_id, summary, incidents, causes FROM ${LIVE_RUNS} AND run_id IN {ids:Array(String)}`;
   const rows = await inPieces([...new Set(runIds)], (ids) =>
     select<Record<"run_id" | "summary", string> & Record<"incidents" | "causes", string[]>>(engine, sql, {
@@ -181,7 +182,10 @@ async function describe(
   );
   return new Map(
     rows.flatMap(({ run_id, summary, incidents, causes }) =>
-      incidents.map((id, at) => [`${id} ${run_id}`, { run: JSON.parse(summary), cause: JSON.parse(causes[at]) }]),
+      incidents.map((id, at) => [
+        `${id} ${run_id}`,
+        { run: JSON.parse(summary), cause: JSON.parse(causes[at]), isChief: at === 0 },
+      ]),
     ),
   );
 }

@@ -7,6 +7,7 @@ import { Pager } from "../across/pager.tsx";
 import { Screen, Table } from "../across/screen.tsx";
 import { UnseenRunsNotice } from "../across/unseen-runs.tsx";
 import { useAcross } from "../api/across.ts";
+import { SCOPE_FIELDS } from "../inbox/links.ts";
 import { Badge, StatusBadge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
@@ -16,7 +17,7 @@ import { searchOf } from "../url/search.ts";
 import { moment, sentenceCase } from "../words/format.ts";
 import { SUBJECT_KINDS, subjectText } from "./subject.ts";
 
-const FIELDS = [...SUBJECT_KINDS, "version", "since", "until", "service", "agent", "task"] as const;
+const FIELDS = [...SUBJECT_KINDS, "version", ...SCOPE_FIELDS] as const;
 
 export function BlastPage(): ReactNode {
   const filters = useFilters("/blast-radius", [...FIELDS, "cursor"]);
@@ -69,7 +70,7 @@ export function BlastPage(): ReactNode {
   return (
     <Screen title="Blast radius">
       {asked ? (
-        <details className="blast-form">
+        <details className="blast-form" open={SCOPE_FIELDS.some((name) => values[name])}>
           <summary>Change what is traced, or the filters</summary>
           {form}
         </details>

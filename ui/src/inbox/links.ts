@@ -12,8 +12,9 @@ export type Example = Incident["examples"][number];
 export const scopeOf = ({ tool: _, ...scope }: Search): Omit<Search, "tool"> => scope;
 export const handleOf = ({ runId, traceId }: Example): string => runHandle({ id: runId, traceId });
 
+/** A run's overview explains its chief fault. Any other is explained at its step. */
 export const causeHref = (example: Example): string =>
-  runHref(handleOf(example), { event: example.event, panel: "overview" });
+  runHref(handleOf(example), { event: example.event, panel: example.isChief ? "overview" : "why" });
 export const incidentHref = ({ id }: Incident, search: Search): string =>
   `/incidents${searchOf({ incident: id, ...search })}`;
 export const runsHref = ({ id }: Incident, search: Search): string => `/runs${searchOf({ incident: id, ...search })}`;

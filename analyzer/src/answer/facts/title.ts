@@ -1,8 +1,10 @@
-import { type CauseSignature, oneLine } from "@headwater/model";
+import { type CauseSignature, EventKind, findingTitle, oneLine } from "@headwater/model";
 
 type Wording = (place: string, detail: string) => string;
 
 const saying = (error: string): string => (error ? `: ${oneLine(error, 120)}` : "");
+
+const isKind = (place: string): boolean => place === "" || EventKind.safeParse(place).success;
 
 /** In words that suggest the fix. */
 const FINDINGS: Record<string, (tool: string) => string> = {
@@ -10,7 +12,8 @@ const FINDINGS: Record<string, (tool: string) => string> = {
   "contradicted-value": (tool) => `${tool} is given a value that the record or request contradicts`,
   "contradicted-answer": (tool) => `The agent misstates what ${tool} gave`,
   "false-claim": (tool) => `The agent reports work that ${tool === "a call" ? "no call did" : `${tool} did not do`}`,
-  "unsupported-success": (tool) => `The agent reports success with no passing check after ${tool}`,
+  "unsupported-success": (tool) =>
+    `The agent reports success with no passing check${isKind(tool) ? "" : ` after ${tool}`}`,
   "ignored-failure": (tool) => `The agent goes on past a lookup that gave no answer (${tool})`,
   "duplicate-effect": (tool) => `${tool} is carried out twice`,
   "ungrounded-argument": (tool) => `${tool} is given a value from nowhere`,
@@ -27,7 +30,8 @@ const WORDINGS: Record<string, Wording> = {
   "tripped-on": (place) => `${place} does work that a later step fails on`,
   "quoted-edit": (place) => `${place} makes a change that a later error quotes`,
   finding: (place, rule) =>
-    FINDINGS[rule]?.(place === "model" ? "a call" : place) ?? `Has the finding ${rule} at ${place}`,
+    FINDINGS[rule]?.(place === "model" ? "a call" : place) ??
+    findingTitle({ rule }) + (isKind(place) ? "" : ` (${place})`),
   check: (place, name) => `${name} (${place})`,
   annotation: (place) => `A person named ${place} as the cause`,
 
