@@ -47,7 +47,7 @@ test("a lead stands apart from the causes, and a bad filter is explained", async
   const { page } = app;
   await page.goto("/");
   await shows("3 of 9 runs failed: 2 with a likely cause or a finding, and 1 with neither.");
-  await page.getByRole("list", { name: "Leads" }).getByText("No clear cause").waitFor();
+  await page.getByRole("list", { name: "Leads" }).getByText("No clear cause", { exact: true }).waitFor();
   await page.getByRole("button", { name: "Filter" }).click();
   await page.getByLabel("Since").fill("soon");
   await page.keyboard.press("Enter");
