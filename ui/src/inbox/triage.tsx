@@ -9,7 +9,7 @@ import { useMay, useSession } from "../api/session.ts";
 import { postTriage } from "../api/triage.ts";
 import { blastHref, causeHref, handleOf, type Search } from "./links.ts";
 
-export const ACTIONS = {
+const ACTIONS = {
   confirm: { key: "c", label: "Confirm", done: "Confirmed", means: "It is real, and stays in the inbox." },
   dismiss: {
     key: "d",
@@ -25,9 +25,9 @@ export const ACTIONS = {
   },
   reopen: { key: "o", label: "Reopen", done: "Reopened", means: "It is back in the inbox." },
 };
-export type Action = keyof typeof ACTIONS;
+type Action = keyof typeof ACTIONS;
 
-export function actionsFor(status: Incident["status"]): Action[] {
+function actionsFor(status: Incident["status"]): Action[] {
   if (status === "dismissed" || status === "fixed") return ["reopen"];
   return status === "confirmed" ? ["dismiss", "fix"] : ["confirm", "dismiss", "fix"];
 }
