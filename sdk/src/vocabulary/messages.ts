@@ -16,13 +16,23 @@ const listOf = (value: unknown): unknown[] =>
   value === undefined || value === null ? [] : Array.isArray(value) ? value : [value];
 const count = (value: unknown): number | undefined => (typeof value === "number" ? value : undefined);
 
-export function readRequest(request: unknown): { system?: unknown[]; messages?: Message[]; tools?: unknown } {
+interface Request {
+  system?: unknown[];
+  messages?: Message[];
+  tools?: unknown;
+  /** As attributes. A replay samples as the call did. */
+  sampling?: Record<string, number>;
+}
+
+export function readRequest(request: unknown): Request {
   if (request === undefined) return {};
-  const { messages = request, system, tools } = fieldsOf(request);
+  const { messages = request, system, tools, temperature, top_p, max_tokens } = fieldsOf(request);
+  const settings = Object.entries({ temperature, top_p, max_tokens }).filter(([, value]) => Number.isFinite(value));
   return {
     system: system ? listOf(system).map(toPart) : undefined,
     messages: listOf(messages).map((message) => toMessage(message, "user")),
     tools,
+    sampling: Object.fromEntries(settings.map(([name, value]) => [`gen_ai.request.${name}`, value as number])),
   };
 }
 

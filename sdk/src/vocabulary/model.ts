@@ -25,7 +25,7 @@ export function model<F extends AnyFunction>(
       operation: "chat",
       common: options,
       spanKind: SpanKind.CLIENT,
-      attributes: { [GEN_AI.requestModel]: name, [GEN_AI.provider]: provider },
+      attributes: { [GEN_AI.requestModel]: name, [GEN_AI.provider]: provider, ...request?.sampling },
       content: {
         [GEN_AI.systemInstructions]: request?.system,
         [GEN_AI.inputMessages]: request?.messages,

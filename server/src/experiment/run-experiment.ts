@@ -30,7 +30,8 @@ export async function runExperiment(replay: Replay, chat: Chat, options: AskOpti
   const alone = new Map<Source, Removal>();
   if (isReproduced) for (const source of sources) alone.set(source, await remover.remove(source.passages));
   const spare = [...alone].flatMap(([source, { verdict }]) => (verdict === "needed" ? [] : source));
-  const either = await eachEnough(remover, spare);
+  const { group, isShown } = await eachEnough(remover, spare);
+  const either = isShown ? group : [];
 
   const tested: TestedSource[] = [];
   let narrowed = 0;
@@ -44,7 +45,8 @@ export async function runExperiment(replay: Replay, chat: Chat, options: AskOpti
       event,
       name,
       reason,
-      verdict: removal?.verdict ?? "not-reproduced",
+      // Something in the group matters, so none of it is cleared.
+      verdict: !isShown && group.includes(source) ? "inconclusive" : (removal?.verdict ?? "not-reproduced"),
       without: removal?.samples.counts ?? { acted: 0, tries: 0, unusable: 0 },
       interval: removal?.interval ?? null,
       alternatives: others.map((other) => other.event),
@@ -96,25 +98,27 @@ class Remover {
 
 /**
  * Sources of which none is needed alone may each be enough. If the action goes with all of them, this puts back each
- * that makes no difference. Each of the rest must then be shown to bring the action back by itself.
+ * that makes no difference. It `isShown` if each of the rest brings the action back by itself.
  */
-async function eachEnough(remover: Remover, spare: Source[]): Promise<Source[]> {
+async function eachEnough(remover: Remover, spare: Source[]): Promise<{ group: Source[]; isShown: boolean }> {
   const remove = (sources: Source[]): Promise<Removal> => remover.remove(passagesOf(sources));
-  if (spare.length < 2 || (await remove(spare)).verdict !== "needed") return [];
+  const all = spare.length > 1 ? await remove(spare) : undefined;
+  if (all?.verdict !== "needed") return { group: [], isShown: false };
+  const rateOf = ({ acted, tries }: Samples): number => acted / tries;
+  const midway = (rateOf(remover.baseline) + rateOf(all.samples)) / 2;
   let group = spare;
   const butFor = (source: Source): Source[] => group.filter((other) => other !== source);
   for (const source of spare.toReversed())
-    if ((await remove(butFor(source))).verdict === "needed") group = butFor(source);
+    if (group.length > 2 && rateOf((await remove(butFor(source))).samples) < midway) group = butFor(source);
   const none = await remove(group);
+  let isShown = none.verdict === "needed";
   for (const source of group) {
     const only = await remove(butFor(source));
-    if (
-      only.verdict !== "not-needed" &&
-      (await remover.sampling.compare(only.samples, none.samples)).verdict !== "needed"
-    )
-      return [];
+    isShown &&=
+      only.verdict === "not-needed" ||
+      (await remover.sampling.compare(only.samples, none.samples)).verdict === "needed";
   }
-  return group;
+  return { group, isShown };
 }
 
 /** Tries the likeliest passage against the rest, and from there on halves. `others` stay out of the prompt throughout. */

@@ -74,12 +74,17 @@ export function behaviorOf(step: Event, reply: ChatReply, asked: string): Behavi
 const TERM =
   /[\p{L}\d@#._-]{0,60}\d(?:[\p{L}\d@_-]|[.,:]\d){0,60}|(?<=[\p{Ll},] \W?)\p{Lu}\p{L}+(?: \p{Lu}\p{L}+){0,3}|^(?:[Yy]es|[Nn]o|YES|NO)\b/gu;
 const MOST_TERMS = 3;
+/** In a longer answer, a name may be only in passing. */
+const BRIEF_WORDS = 40;
 
 /** An answer is known by the few facts that it gives. One with many, or none, is known by its words. */
 function answerBehavior(text: string, asked: string): Behavior {
   if (tokensOf(text).length <= MOST_TERMS) return { says: [text.replace(/(?<=[\p{L}\d])[.!]$/u, "")] };
   const terms = unique(text.match(TERM) ?? []).filter((term) => !holdsPhrase(asked, term));
-  return terms.length > 0 && terms.length <= MOST_TERMS ? { says: terms } : { resembles: text };
+  const isBrief = tokensOf(text).length <= BRIEF_WORDS;
+  return terms.length > 0 && terms.length <= MOST_TERMS && (isBrief || terms.some((term) => /\d/.test(term)))
+    ? { says: terms }
+    : { resembles: text };
 }
 
 /** In words that follow "the model". */

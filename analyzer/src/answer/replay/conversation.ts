@@ -106,7 +106,7 @@ function transcriptBefore(call: Event, earlier: Event[]): Turn[] {
 function paired(turns: Turn[]): Omit<Conversation, "isRebuilt"> {
   type Entry = { message: ChatMessage; event?: Event };
   const entries: Entry[] = [];
-  const open: { call: ToolCall; entry: Entry }[] = [];
+  const open: { call: ToolCall; asker: ToolCall[]; entry: Entry }[] = [];
   const used = new Set<string>();
   const ask = (given: ToolCall[], text: string, event?: Event): void => {
     const calls = given.map(
@@ -119,29 +119,33 @@ function paired(turns: Turn[]): Omit<Conversation, "isRebuilt"> {
     for (const [at, call] of given.entries()) {
       const entry: Entry = { message: { role: "tool", callId: calls[at].id, content: "(no result was recorded)" } };
       entries.push(entry);
-      open.push({ call, entry });
+      open.push({ call, asker: given, entry });
     }
   };
-  const placeOf = ({ id, name, event }: Turn["results"][number]): number => {
+  // A Responses call has two ids, and a trace may hold one on the call and the other on its result.
+  const placeOf = ({ id, event, name = event?.name }: Turn["results"][number]): number => {
     const tests = [
       (call: ToolCall) => id !== undefined && call.id === id,
-      (call: ToolCall) => !(id && call.id) && call.name === name && sameJson(call.arguments, event?.input),
-      (call: ToolCall) => !(id && call.id) && call.name === name,
-      (call: ToolCall) => !(id && call.id) && name === undefined,
+      (call: ToolCall) => call.name === name && sameJson(call.arguments, event?.input),
     ];
-    return tests.map((test) => open.findIndex(({ call }) => test(call))).find((at) => at >= 0) ?? -1;
+    const latest = open.findIndex(
+      ({ call, asker }) => asker === open.at(-1)?.asker && (name ?? call.name) === call.name,
+    );
+    return tests.map((test) => open.findLastIndex(({ call }) => test(call))).find((at) => at >= 0) ?? latest;
   };
   for (const { role, text, calls, results, event } of turns) {
     if (role === "assistant" && (text.trim() || calls.length > 0)) ask(calls, text.trim() && text, event);
     for (const result of results) {
       const content = textOf(result.output).trim() ? textOf(result.output) : NO_CONTENT;
+      // Both protocols refuse a result whose call is not in the prompt.
+      const { id, event: step } = result;
+      if (placeOf(result) < 0 && step?.kind === "tool") ask([{ id, name: step.name, arguments: step.input }], "");
       const at = placeOf(result);
       const entry: Entry = at < 0 ? { message: { role: "user" } } : open.splice(at, 1)[0].entry;
-      // A result whose call is not in the prompt would be refused as a result.
       if (at < 0) entries.push(entry);
       else if (result.failed) entry.message.failed = true;
       entry.message.content = content;
-      entry.event = result.event;
+      entry.event = step;
     }
     if (role !== "assistant" && text.trim())
       entries.push({ message: { role: role === "system" ? role : "user", content: text }, event });

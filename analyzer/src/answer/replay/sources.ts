@@ -18,7 +18,7 @@ export interface Source extends ProposedSource {
   likeliest?: number;
 }
 
-const MOST_SOURCES = 6;
+const MOST_SOURCES = 8;
 /** Shorter words may stand in a prompt by chance. */
 const QUOTED_LENGTH = 20;
 /** How many of the latest results that are no message of their own are looked for inside the messages. */

@@ -1,5 +1,5 @@
-// Whether an action's rate falls. The counts are looked at a few times as they grow, and each look takes an equal share
-// of the chance of error, so stopping at the first clear one adds none.
+// Whether an action's rate falls. The counts are looked at a few times as they grow, under bounds that allow for that,
+// so stopping at the first clear look is valid. The test beside this file works out the exact chance of a false verdict.
 import type { ExperimentVerdict } from "@headwater/model";
 import { wilsonInterval } from "../measures/statistics.ts";
 
@@ -22,6 +22,9 @@ const FEWEST_TRIES = 3;
 /** For one look, two and so on: the normal quantile that leaves 2.5% on each side, shared among them. */
 const QUANTILES = [1.96, 2.241, 2.394, 2.498, 2.576, 2.638, 2.69];
 
+/** A fall must be far clearer at an early look than at the last, which then keeps most of its power (Haybittle-Peto). */
+const [EARLY_QUANTILE, LAST_QUANTILE] = [3, 2.1];
+
 /** The numbers of tries at which to look. */
 export function looksFor(samples: number): number[] {
   const looks: number[] = [];
@@ -32,19 +35,29 @@ export function looksFor(samples: number): number[] {
 /** Newcombe's interval, from the Wilson interval of each rate. A withheld answer counts against whatever is claimed. */
 export function compareRates(control: Counts, changed: Counts, samples: number): Comparison {
   if (Math.min(control.tries, changed.tries) < FEWEST_TRIES) return { verdict: "inconclusive", interval: [-1, 1] };
-  const z = QUANTILES[looksFor(samples).length - 1];
-  const [before, after] = [control, changed].map(({ acted, tries, withheld }) => {
-    const asked = tries + withheld;
-    const [least, most] = [acted / asked, (acted + withheld) / asked];
-    const below = least - wilsonInterval(acted, asked, z).low;
-    return { least, most, below, above: wilsonInterval(acted + withheld, asked, z).high - most };
-  });
-  const low = before.least - after.most - Math.hypot(before.below, after.above);
-  const highOf = (share: number): number =>
-    share * before.most - after.least + Math.hypot(share * before.above, after.below);
+  const least = ({ acted, tries, withheld }: Counts, z: number): Bound => bound(acted, tries + withheld, z, "low");
+  const most = ({ acted, tries, withheld }: Counts, z: number): Bound =>
+    bound(acted + withheld, tries + withheld, z, "high");
+  const zLow = changed.tries < samples ? EARLY_QUANTILE : LAST_QUANTILE;
+  const zHigh = QUANTILES[looksFor(samples).length - 1];
+  const [before, after] = [least(control, zLow), most(changed, zLow)];
+  const low = before.rate - after.rate - Math.hypot(before.margin, after.margin);
+  const highOf = (share: number): number => {
+    const [before, after] = [most(control, zHigh), least(changed, zHigh)];
+    return share * before.rate - after.rate + Math.hypot(share * before.margin, after.margin);
+  };
   const verdict = low > 0 ? "needed" : highOf(0.5) < 0 ? "not-needed" : "inconclusive";
-  const rounded = (bound: number): number => Math.round(1000 * bound) / 1000;
+  const rounded = (end: number): number => Math.round(1000 * end) / 1000;
   return { verdict, interval: [rounded(low), rounded(highOf(1))] };
+}
+
+interface Bound {
+  rate: number;
+  margin: number;
+}
+
+function bound(part: number, whole: number, z: number, side: "low" | "high"): Bound {
+  return { rate: part / whole, margin: Math.abs(wilsonInterval(part, whole, z)[side] - part / whole) };
 }
 
 /** It is the rarer outcome, and so rare that even its total absence would show nothing. */
