@@ -27,7 +27,9 @@ interface Request {
 export function readRequest(request: unknown): Request {
   if (request === undefined) return {};
   const { messages = request, system, tools, temperature, top_p, max_tokens } = fieldsOf(request);
-  const settings = Object.entries({ temperature, top_p, max_tokens }).filter(([, value]) => Number.isFinite(value));
+  // In anything but a request, a temperature is the user's own data.
+  const given = messages === request ? {} : { temperature, top_p, max_tokens };
+  const settings = Object.entries(given).filter(([, value]) => Number.isFinite(value));
   return {
     system: system ? listOf(system).map(toPart) : undefined,
     messages: listOf(messages).map((message) => toMessage(message, "user")),

@@ -24,6 +24,7 @@ export const liteLlm = spanRows({
       [GEN_AI.requestModel]: call.model,
       [GEN_AI.provider]: call.custom_llm_provider,
       [GEN_AI.toolDefinitions]: fieldsOf(call.model_parameters).tools,
+      "gen_ai.request.temperature": fieldsOf(call.model_parameters).temperature,
       // A cost of 0 also stands for a model whose price LiteLLM does not know.
       ...usageAttributes({ ...billed, costUsd: call.cache_hit ? 0 : countOf(call.response_cost) || undefined }),
       ...open,
