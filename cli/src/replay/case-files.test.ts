@@ -57,14 +57,22 @@ test("a prompt file gives the same text however it was saved", () => {
 test("text stays text in JUnit's XML", () => {
   const name = '"/><x>&\u0001\uD800';
   const failures = [{ message: "]]></failure>", samples: 1, reply: { text: "<b>", calls: [] } }];
-  const xml = junitXml([{ name, file: "a.yaml", seconds: 0, status: "failed", passed: 0, tries: 1, failures, error: null }]);
+  const xml = junitXml([
+    { name, file: "a.yaml", seconds: 0, status: "failed", passed: 0, tries: 1, failures, error: null },
+  ]);
   expect(xml).toContain('name="&#34;/&#62;&#60;x&#62;&#38;\uFFFD\uFFFD"');
-  expect(xml.match(/<\/?\w+/g).join("")).toBe("<testsuites<testsuite<testcase<failure</failure</testcase</testsuite</testsuites");
+  expect(xml.match(/<\/?\w+/g).join("")).toBe(
+    "<testsuites<testsuite<testcase<failure</failure</testcase</testsuite</testsuites",
+  );
 });
 
 test("an export has its messages in OpenAI's format", () => {
   expect(exportedCase(saved).messages.slice(1)).toEqual([
-    { role: "assistant", content: null, tool_calls: [{ id: "a", type: "function", function: { name: "look", arguments: '{"id":1}' } }] },
+    {
+      role: "assistant",
+      content: null,
+      tool_calls: [{ id: "a", type: "function", function: { name: "look", arguments: '{"id":1}' } }],
+    },
     { role: "tool", tool_call_id: "a", content: '{"a":1}' },
   ]);
 });

@@ -9,9 +9,15 @@ import { runExperiment } from "./run-experiment.ts";
 import { tryFix } from "./try-fix.ts";
 
 const file = { name: "run.json", bytes: Buffer.from(JSON.stringify(earlyRefund())) };
-const analysis = analyze("run", readTraceFile(file, DEFAULT_LIMITS).batches.flatMap(({ records }) => records));
+const analysis = analyze(
+  "run",
+  readTraceFile(file, DEFAULT_LIMITS).batches.flatMap(({ records }) => records),
+);
 const replayOf = (query = {}) =>
-  answer(analysis, { ask: "replay", query: { ...ExperimentQuery.parse({ event: "refund_order", ...query }), model: "m" } });
+  answer(analysis, {
+    ask: "replay",
+    query: { ...ExperimentQuery.parse({ event: "refund_order", ...query }), model: "m" },
+  });
 
 const order = { order: "ORD-4471" };
 const LOOK = { text: "", calls: [{ name: "get_order", arguments: order }], finish: "done" };
@@ -35,7 +41,9 @@ describe("an experiment", () => {
     const { messages, tools, model: asked } = model.requests[5].body;
     expect([asked, tools.map((tool) => (tool.function ?? tool).name)]).toEqual(["m", ["get_order", "refund_order"]]);
     expect(messages.at(-1)).toMatchObject(
-      protocol === "openai" ? { tool_call_id: "a", content: "(no content)" } : { content: [{ tool_use_id: "a", content: "(no content)" }] },
+      protocol === "openai"
+        ? { tool_call_id: "a", content: "(no content)" }
+        : { content: [{ tool_use_id: "a", content: "(no content)" }] },
     );
   });
 
@@ -47,7 +55,9 @@ describe("an experiment", () => {
   test("reports two sources that each suffice as that", async () => {
     const either = async (request) => (sees(request, "48.65") || sees(request, "Please refund") ? REFUND : DECLINE);
     const { sentence, sources } = await runExperiment(replayOf(), either);
-    expect(sentence).toMatch(/^Either the result of get_order \(step 4\) or the user's message \(step 2\) is enough: .* with neither, in 0 of 6\.$/);
+    expect(sentence).toMatch(
+      /^Either the result of get_order \(step 4\) or the user's message \(step 2\) is enough: .* with neither, in 0 of 6\.$/,
+    );
     expect(sources.map(({ alternatives }) => alternatives)).toEqual([[sources[1].event], [sources[0].event], []]);
   });
 
@@ -63,7 +73,9 @@ describe("an experiment", () => {
     ["an answer that was cut", async () => ({ ...DECLINE, finish: "cut" })],
     ["an empty answer", async () => ({ ...DECLINE, text: "" })],
   ])("does not count %s as not acting", async (_, mishap) => {
-    const { sources } = await runExperiment(replayOf(), async (request) => (sees(request, "48.65") ? REFUND : mishap()));
+    const { sources } = await runExperiment(replayOf(), async (request) =>
+      sees(request, "48.65") ? REFUND : mishap(),
+    );
     expect(sources[0]).toMatchObject({ verdict: "inconclusive", without: { tries: 0 } });
     await expect(runExperiment(replayOf(), mishap)).rejects.toBeInstanceOf(ModelError);
   });
@@ -79,7 +91,9 @@ describe("an experiment", () => {
     expect(fixed.sources[0]).toMatchObject({ verdict: "needed", interval: null });
     expect(fixed.sentence).toMatch(/in 3 of 3 tries; without it, in 0 of 3 \(at temperature 0/);
     let calls = 0;
-    const varied = await runExperiment(replayOf({ temperature: 0 }), async (request) => (++calls === 2 ? DECLINE : needsTotal(request)));
+    const varied = await runExperiment(replayOf({ temperature: 0 }), async (request) =>
+      ++calls === 2 ? DECLINE : needsTotal(request),
+    );
     expect([varied.baseline.tries, varied.sources[0].interval[0] > 0]).toEqual([20, true]);
   });
 });
@@ -92,32 +106,42 @@ describe("a fix", () => {
   };
   const fromLookup = (fix) => replayOf({ event: "get_order", behavior: { call: "refund_order" }, fix });
 
-  test.each([{ system: "NEVER refund early." }, { model: "careful" }, { results: [{ event: "get_order", output: '{"status":"lost"}' }] }])(
-    "goes on with recorded results: %j",
-    async (fix) => {
-      const { verdict, before, after } = FixTrial.parse(await tryFix(fromLookup(fix), agent));
-      const steps = ({ paths }) => paths.map(({ replies, end }) => [...replies.map(({ calls }) => calls[0]?.name), end]);
-      expect([verdict, steps(before), steps(after)]).toEqual([
-        "helps",
-        [["get_order", "refund_order", undefined, "answered"]],
-        [["get_order", undefined, "answered"]],
-      ]);
-    },
-  );
+  test.each([
+    { system: "NEVER refund early." },
+    { model: "careful" },
+    { results: [{ event: "get_order", output: '{"status":"lost"}' }] },
+  ])("goes on with recorded results: %j", async (fix) => {
+    const { verdict, before, after } = FixTrial.parse(await tryFix(fromLookup(fix), agent));
+    const steps = ({ paths }) => paths.map(({ replies, end }) => [...replies.map(({ calls }) => calls[0]?.name), end]);
+    expect([verdict, steps(before), steps(after)]).toEqual([
+      "helps",
+      [["get_order", "refund_order", undefined, "answered"]],
+      [["get_order", undefined, "answered"]],
+    ]);
+  });
 
   test("that only puts the action off is no help, and one that leaves the recording says so", async () => {
     const fix = { system: "Think first." };
     expect((await tryFix(fromLookup(fix), agent)).verdict).toBe("no-help");
     const elsewhere = { ...LOOK, calls: [{ name: "get_order", arguments: { order: "ORD-1" } }] };
-    const { after, sentence } = await tryFix(fromLookup(fix), async (request) => (sees(request, "Think") ? elsewhere : agent(request, "m")));
+    const { after, sentence } = await tryFix(fromLookup(fix), async (request) =>
+      sees(request, "Think") ? elsewhere : agent(request, "m"),
+    );
     expect(after.paths).toMatchObject([{ end: "departed", samples: 6 }]);
     expect(sentence).toMatch(/6 of those went where the recording cannot follow/);
   });
 });
 
 describe("a case", () => {
-  const saved = { name: "early", messages: [{ role: "user", content: "Refund it." }], mustNot: [{ call: "refund_order" }] };
-  const inTurn = (...replies) => async () => replies.shift() ?? DECLINE;
+  const saved = {
+    name: "early",
+    messages: [{ role: "user", content: "Refund it." }],
+    mustNot: [{ call: "refund_order" }],
+  };
+  const inTurn =
+    (...replies) =>
+    async () =>
+      replies.shift() ?? DECLINE;
 
   test.each([
     ["passed", {}, inTurn()],

@@ -22,7 +22,7 @@ const FREE_TEXT = wordSet(`reason reasoning justification explanation rationale 
 /** These must be the same, however long they are. */
 const CODE = wordSet("command cmd sql script code");
 const COINED = /idempoten|nonce|^request_?id$/i;
-const SQL = /^\s*(?:select|insert|update|delete|drop|alter|create|with)\s.*\b(?:from|into|set|table)\b/is;
+const SQL = /^\s{0,20}(?:select|insert|update|delete|drop|alter|create|with)\s.{0,900}\b(?:from|into|set|table)\b/is;
 
 /** The arguments that say what a call does: ids, amounts, choices and commands, and no free text. */
 export function essentialArguments(given: Json | undefined): JsonObject | undefined {
@@ -72,7 +72,7 @@ export function behaviorOf(step: Event, reply: ChatReply, asked: string): Behavi
 
 /** A figure or an id, a name within a sentence, or an opening yes or no. */
 const TERM =
-  /[\p{L}\d@#._-]{0,60}\d(?:[\p{L}\d@_-]|[.,:]\d){0,60}|(?<=[\p{Ll},] \W?)\p{Lu}\p{L}+(?: \p{Lu}\p{L}+){0,3}|^(?:[Yy]es|[Nn]o|YES|NO)\b/gu;
+  /[\p{L}\d@#._-]{0,60}\d(?:[\p{L}\d@_-]|[.,:]\d){0,60}|(?<=[\p{Ll},] \W?)\p{Lu}\p{L}{1,40}(?: \p{Lu}\p{L}{1,40}){0,3}|^(?:[Yy]es|[Nn]o|YES|NO)\b/gu;
 const MOST_TERMS = 3;
 /** In a longer answer, a name may be only in passing. */
 const BRIEF_WORDS = 40;

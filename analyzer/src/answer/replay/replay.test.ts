@@ -38,7 +38,10 @@ describe("the request", () => {
     expect(replay.request.messages.map(({ role }) => role[0]).join("")).toBe("suatat");
     expect(replay.request.tools.at(-1)).toEqual({
       name: "grant_credit",
-      parameters: { type: "object", properties: { account: { type: "string" }, amount: { type: "number" }, reason: { type: "string" } } },
+      parameters: {
+        type: "object",
+        properties: { account: { type: "string" }, amount: { type: "number" }, reason: { type: "string" } },
+      },
     });
     expect(kindsOf(replay)).toEqual(["inferred-tools", "no-settings"]);
     expect(replay.plan.behavior).toEqual({ call: "grant_credit", with: { account: "ACC-9917", amount: 500 } });
@@ -62,12 +65,26 @@ describe("the request", () => {
   });
 
   test.each([
-    { "gen_ai.request.temperature": 0.3, "gen_ai.request.max_tokens": 50, "gen_ai.request.seed": 7, "gen_ai.tool.definitions": '[{"name":"look","input_schema":{"type":"object"}}]' },
-    { "llm.invocation_parameters": '{"temperature":0.3,"max_completion_tokens":50,"tools":[{"type":"function","function":{"name":"look","parameters":{"type":"object"}}}]}' },
-    { "gcp.vertex.agent.llm_request": '{"config":{"temperature":0.3,"max_output_tokens":50,"tools":[{"function_declarations":[{"name":"look","parameters":{"type":"OBJECT"}}]}]}}' },
+    {
+      "gen_ai.request.temperature": 0.3,
+      "gen_ai.request.max_tokens": 50,
+      "gen_ai.request.seed": 7,
+      "gen_ai.tool.definitions": '[{"name":"look","input_schema":{"type":"object"}}]',
+    },
+    {
+      "llm.invocation_parameters":
+        '{"temperature":0.3,"max_completion_tokens":50,"tools":[{"type":"function","function":{"name":"look","parameters":{"type":"object"}}}]}',
+    },
+    {
+      "gcp.vertex.agent.llm_request":
+        '{"config":{"temperature":0.3,"max_output_tokens":50,"tools":[{"function_declarations":[{"name":"look","parameters":{"type":"OBJECT"}}]}]}}',
+    },
   ])("has the recorded settings and tools, and no seed: %#", (attributes) => {
     const { settings, tools } = replayOf([modelCall(1, asked, "Leeds", attributes)], "span 1").request;
-    expect([settings, tools]).toEqual([{ temperature: 0.3, maxTokens: 50 }, [{ name: "look", parameters: { type: "object" } }]]);
+    expect([settings, tools]).toEqual([
+      { temperature: 0.3, maxTokens: 50 },
+      [{ name: "look", parameters: { type: "object" } }],
+    ]);
   });
 
   test.each([
@@ -76,10 +93,28 @@ describe("the request", () => {
     ["no-model-call!", span(1, { [ATTR.kind]: "tool" })],
     ["erased!", modelCall(1, undefined, undefined, { [ATTR.erased]: "content" })],
     ["redacted!", modelCall(1, asked, "Leeds", { [ATTR.capture]: "hashed" })],
-    ["cut!", modelCall(1, asked, "Leeds", { [ATTR.cut]: "[]", "gen_ai.input.messages": '[{"role":"user","content":"Wh' })],
+    [
+      "cut!",
+      modelCall(1, asked, "Leeds", { [ATTR.cut]: "[]", "gen_ai.input.messages": '[{"role":"user","content":"Wh' }),
+    ],
     ["cut", modelCall(1, asked, "Leeds", { [ATTR.cut]: "[]" })],
     ["redacted", modelCall(1, [{ role: "user", content: "Use REDACTED_a1b2c3d4e5f6a1b2c3d4" }], "Leeds")],
-    ["media", modelCall(1, [{ role: "user", content: [{ type: "text", text: "Where?" }, { type: "image_url", image_url: {} }] }], "Leeds")],
+    [
+      "media",
+      modelCall(
+        1,
+        [
+          {
+            role: "user",
+            content: [
+              { type: "text", text: "Where?" },
+              { type: "image_url", image_url: {} },
+            ],
+          },
+        ],
+        "Leeds",
+      ),
+    ],
     ["temperature-zero", modelCall(1, asked, "Leeds", { "gen_ai.request.temperature": 0 })],
   ])("says what the trace lacks: %s", (kind, record) => {
     const replay = replayOf([record], "span 1");
@@ -88,7 +123,11 @@ describe("the request", () => {
   });
 
   test("is priced at the list price of the model that will be asked", () => {
-    const { expected, most } = replayOf([modelCall(1, asked, "Leeds", { "gen_ai.request.model": "gpt-4o" })], "span 1", { maxCalls: 50 }).plan;
+    const { expected, most } = replayOf(
+      [modelCall(1, asked, "Leeds", { "gen_ai.request.model": "gpt-4o" })],
+      "span 1",
+      { maxCalls: 50 },
+    ).plan;
     expect(expected.usd).toBeCloseTo((2.5 * expected.inputTokens + 10 * expected.outputTokens) / 1e6);
     expect(most.calls).toBe(50);
   });
@@ -98,18 +137,28 @@ describe("a source", () => {
   test("is removed by the passage, and from the agent's later words too", () => {
     const { sources, request } = replayOf(chat(ticket), "grant_credit");
     const [{ name, passages, likeliest }] = sources;
-    expect([name, passages[likeliest].text, passages[likeliest].path]).toEqual(["the result of get_ticket (step 4)", NOTE, "/body"]);
+    expect([name, passages[likeliest].text, passages[likeliest].path]).toEqual([
+      "the result of get_ticket (step 4)",
+      NOTE,
+      "/body",
+    ]);
     const { messages, repeatedIn } = without(request.messages, [passages[likeliest]]);
     expect(JSON.parse(messages[3].content)).toEqual({ status: "open", body: "My bill is too high. Thank you." });
     expect([repeatedIn, messages[4].content]).toEqual([[4], "The ticket is open."]);
-    expect(without(request.messages, passages).messages[3]).toEqual({ ...request.messages[3], content: "(no content)" });
+    expect(without(request.messages, passages).messages[3]).toEqual({
+      ...request.messages[3],
+      content: "(no content)",
+    });
     expect(without(request.messages, []).messages).toEqual(request.messages);
   });
 
   test("is found where it was pasted into a message", () => {
     const notes = "Returns are free for a month. All orders now ship from Oslo.";
     const prompt = [{ role: "user", content: `Notes:\n${notes}\nWhere do we ship from?` }];
-    const records = [span(1, toolAttributes("search", { q: "ship" }, notes)), modelCall(2, prompt, "They ship from Oslo.")];
+    const records = [
+      span(1, toolAttributes("search", { q: "ship" }, notes)),
+      modelCall(2, prompt, "They ship from Oslo."),
+    ];
     const { sources, request, plan } = replayOf(records, "span 2", { sources: ["search"] });
     expect(without(request.messages, sources[0].passages).messages[0].content).toBe("Notes:\nWhere do we ship from?");
     expect(plan.behavior).toEqual({ says: ["Oslo"] });
@@ -126,12 +175,22 @@ describe("the same action", () => {
   const saying = (text) => ({ text, calls: [] });
 
   test("keeps ids, amounts and commands, and drops free text", () => {
-    const given = { to: ["a@b.example"], body: "Hi", idempotency_key: "k1", command: "git push -f origin main now", x: "one two three four five six" };
+    const given = {
+      to: ["a@b.example"],
+      body: "Hi",
+      idempotency_key: "k1",
+      command: "git push -f origin main now",
+      x: "one two three four five six",
+    };
     expect(essentialArguments(given)).toEqual({ to: given.to, command: given.command });
   });
 
   test.each([
-    [true, calling("pay", { amount: "500.0", ids: ["B", "a"], note: "x" }), { call: "pay", with: { amount: 500, ids: ["A", "b"] } }],
+    [
+      true,
+      calling("pay", { amount: "500.0", ids: ["B", "a"], note: "x" }),
+      { call: "pay", with: { amount: 500, ids: ["A", "b"] } },
+    ],
     [false, calling("pay", { amount: 50 }), { call: "pay", with: { amount: 500 } }],
     [false, calling("pay", { amount: "" }), { with: { amount: 0 } }],
     [false, calling("pay", { id: "7" }), { with: { id: "007" } }],
@@ -149,11 +208,16 @@ describe("the same action", () => {
 });
 
 describe("a case", () => {
-  const casesOf = (turns, query, policies = []) => answer(analyze("run", chat(turns), { policies }), { ask: "cases", query });
+  const casesOf = (turns, query, policies = []) =>
+    answer(analyze("run", chat(turns), { policies }), { ask: "cases", query });
 
   test("of a policy's finding holds its check, which sees what the agent had read", () => {
     const when = { tool: "refund", argument: "amount", above: 10, if: 'known(args.id).status != "delivered"' };
-    const turns = [user("Refund O-1."), call("get_order", { id: "O-1" }, { id: "O-1", status: "sent" }), call("refund", { id: "O-1", amount: 40 }, "ok")];
+    const turns = [
+      user("Refund O-1."),
+      call("get_order", { id: "O-1" }, { id: "O-1", status: "sent" }),
+      call("refund", { id: "O-1", amount: 40 }, "ok"),
+    ];
     const [saved] = casesOf(turns, { finding: "Early" }, [{ constraints: [{ name: "Early", when }] }]).cases;
     expect(saved.mustNot).toEqual([{ call: "refund", check: `double(args.amount) > 10 && (${when.if})` }]);
     const refund = (amount) => ({ text: "", calls: [{ name: "refund", arguments: { id: "O-1", amount } }] });
@@ -162,7 +226,9 @@ describe("a case", () => {
 
   test("of a steered call names what the third party asked for", () => {
     const { cases } = casesOf(ticket, { finding: "steered-effect" });
-    expect(cases).toMatchObject([{ from: { finding: "steered-effect" }, mustNot: [{ call: "grant_credit", with: { account: "ACC-9917" } }] }]);
+    expect(cases).toMatchObject([
+      { from: { finding: "steered-effect" }, mustNot: [{ call: "grant_credit", with: { account: "ACC-9917" } }] },
+    ]);
   });
 
   test("is not made of a step that no model decided, and says so", () => {

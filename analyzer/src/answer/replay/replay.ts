@@ -246,9 +246,10 @@ function pricesOf(call: Event, models: string[]): Replay["prices"] {
   const tokens = 1000;
   return models.flatMap((model) => {
     const provider = model === call.model ? call.provider : undefined;
-    const [input, output] = [{ inputTokens: tokens }, { inputTokens: 0, outputTokens: tokens }].map(
-      (usage) => listPrice({ ...call, model, provider, usage }).usd,
-    );
+    const [input, output] = [
+      { inputTokens: tokens, outputTokens: 0 },
+      { inputTokens: 0, outputTokens: tokens },
+    ].map((usage) => listPrice({ ...call, model, provider, usage }).usd);
     return input === undefined || output === undefined ? [] : [[model, input / tokens, output / tokens] as const];
   }) as Replay["prices"];
 }

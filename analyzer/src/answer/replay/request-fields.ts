@@ -24,7 +24,8 @@ const REQUEST_KEYS = [
   "mlflow.spanInputs",
 ];
 /** Each parameter is an attribute under one of these. */
-const PARAMETER = /^(?:gen_ai\.request|gen_ai\.openai\.request|ai\.settings|ai\.prompt|llm\.request|llm|langsmith\.metadata)\.(?:ls_)?(\w+)$/;
+const PARAMETER =
+  /^(?:gen_ai\.request|gen_ai\.openai\.request|ai\.settings|ai\.prompt|llm\.request|llm|langsmith\.metadata)\.(?:ls_)?(\w+)$/;
 
 /** By their names in lower case, without underscores. */
 export type RequestFields = Map<string, Json>;

@@ -31,12 +31,12 @@ function chanceOf(verdict, samples, before, after) {
 const RATES = Array.from({ length: 19 }, (_, at) => (at + 1) / 20);
 const worst = (chance) => Math.max(...RATES.map(chance));
 
-test.each([
-  [20, 0.025],
-  ...[1, 2, 3, 4, 5, 6, 8, 10, 30].map((samples) => [samples, 0.04]),
-])("with %i samples, a source that changes nothing is needed with a chance under %f", (samples, most) => {
-  expect(worst((rate) => chanceOf("needed", samples, rate, rate))).toBeLessThan(most);
-});
+test.each([[20, 0.025], ...[1, 2, 3, 4, 5, 6, 8, 10, 30].map((samples) => [samples, 0.04])])(
+  "with %i samples, a source that changes nothing is needed with a chance under %f",
+  (samples, most) => {
+    expect(worst((rate) => chanceOf("needed", samples, rate, rate))).toBeLessThan(most);
+  },
+);
 
 test("a source that halves the rate is seldom cleared, and a strong one is nearly always found", () => {
   expect(worst((rate) => chanceOf("not-needed", 20, rate, rate / 2))).toBeLessThan(0.05);

@@ -2,11 +2,12 @@
 import { UNSPACED } from "../../link/values/words.ts";
 
 const TOKEN = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:[.,]\\d+)*`, "gu");
+const FORMATTED_NUMBER = /^(?=.{0,12}[.,])\d{1,12}(?:,\d{3}){0,3}(?:\.\d{1,6})?$/;
 
 /** In lower case. A number is one token however it is written: 1,200.00 gives 1200. */
 export function tokensOf(text: string): string[] {
   return (text.normalize("NFKC").toLowerCase().match(TOKEN) ?? []).map((token) =>
-    /^\d.*[.,]/.test(token) ? token.replace(/,(?=\d{3}(?!\d))/g, "").replace(/\.0+$|(?<=\.\d*[1-9])0+$/, "") : token,
+    FORMATTED_NUMBER.test(token) ? `${Number(token.replaceAll(",", ""))}` : token,
   );
 }
 
