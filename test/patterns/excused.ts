@@ -47,5 +47,4 @@ export const NOT_BUILT = {
     "A value's letters with short gaps, or at most four letters against one word.",
   "collector/src/redaction/settings.ts": "The operator writes these.",
   "collector/src/transcript/written-calls.ts": "A fixed tag, and a repeat of at most 200.",
-  "server/src/http/admit.ts": "It meets a header, which Node keeps under 16 KiB.",
 };
