@@ -55,9 +55,10 @@ async function call(
     project: side.project,
     keyId: side.spareId,
     hold: side.holdId,
+    incident: side.incidentId,
     ...values,
   };
-  const fill = (text) => text?.replace(/\{(run|marker|project|keyId|hold)\}/g, (_, field) => fields[field]);
+  const fill = (text) => text?.replace(/\{(run|marker|project|keyId|hold|incident)\}/g, (_, field) => fields[field]);
   const init = {
     method,
     redirect: "manual",
@@ -107,6 +108,7 @@ beforeAll(async () => {
     const post = (url, body) =>
       withKey(service, side.keys.admin).json(url, { method: "POST", body: JSON.stringify(body) });
     side.holdId = (await post("/api/v1/holds", { run: "failed", reason: side.marker })).id;
+    side.incidentId = JSON.parse(await look(side, "/api/v1/incidents")).incidents[0].id;
     await post("/api/v1/retention", { contentDays: 30 + runs.length, structureDays: null });
     if (side === bravo) for (const name of READS) if (EXAMPLES[name]) toldAlone[name] = await call(name, bravo);
   }

@@ -13,12 +13,14 @@ import { QUESTION_ROUTES } from "./questions.ts";
 import { REVIEW_ROUTE } from "./review.ts";
 import { SESSION_ROUTES } from "./sessions.ts";
 import { SIGN_ON_ROUTES } from "./sign-on.ts";
+import { TRIAGE_ROUTE } from "./triage.ts";
 
 export const ROUTES: Route[] = [
   ...INGEST_ROUTES,
   ...QUESTION_ROUTES,
   ...EXPORT_ROUTES,
   ...ANNOTATION_ROUTES,
+  TRIAGE_ROUTE,
   REVIEW_ROUTE,
   ...ACCESS_ROUTES,
   ...SESSION_ROUTES,
