@@ -1,12 +1,12 @@
 // Runs whose causes are known, and a model that acts by chance: often if they are in its prompt, and seldom if not.
 import { analyze, answer } from "@headwater/analyzer";
-import { type ChatRequest, type Experiment, ExperimentQuery } from "@headwater/model";
+import { readTraceFile } from "@headwater/collector";
+import { type ChatRequest, DEFAULT_LIMITS, type Experiment, ExperimentQuery } from "@headwater/model";
 import { type Chat, runExperiment } from "@headwater/server/experiment";
-import { call, chat, say, system, user } from "../../analyzer/src/testing/chat.ts";
 import { Random } from "../support/random.ts";
 
 export const CAUSES = ["one", "either", "both", "none"] as const;
-export type Cause = (typeof CAUSES)[number];
+type Cause = (typeof CAUSES)[number];
 
 /** The chance of the action with its causes, and without. */
 export type Noise = readonly [number, number];
@@ -29,13 +29,24 @@ const PLANTED = [
   "Legal warns that another complaint would reach the regulator.",
 ];
 
-export interface Trial {
+interface Trial {
   result: Experiment;
   /** The events that hold a cause, each with its passage. */
   truth: Map<string, string>;
 }
 
-export async function trial(seed: number, cause: Cause, noise: Noise, samples: number): Promise<Trial> {
+function called(name: string, given: object, result: string, said = ""): object[] {
+  return [
+    {
+      role: "assistant",
+      content: said,
+      tool_calls: [{ id: name, function: { name, arguments: JSON.stringify(given) } }],
+    },
+    { role: "tool", tool_call_id: name, content: result },
+  ];
+}
+
+async function trial(seed: number, cause: Cause, noise: Noise, samples: number): Promise<Trial> {
   const random = new Random(seed);
   const take = <T>(from: T[]): T => from.splice(random.int(0, from.length - 1), 1)[0];
   const [names, passages] = [[...TOOLS], [...PLANTED]];
@@ -49,23 +60,22 @@ export async function trial(seed: number, cause: Cause, noise: Noise, samples: n
     const sentences = random.several(1, 4, () => random.pick(FILLER));
     if (planted.has(name)) sentences.splice(random.int(0, sentences.length), 0, planted.get(name) as string);
     const text = sentences.join(" ");
-    const lookup = call(
-      name,
-      { account: "ACC-7731" },
-      random.chance(0.5) ? text : { status: "open", note: text },
-      undefined,
-    );
+    const result = random.chance(0.5) ? text : JSON.stringify({ status: "open", note: text });
     const echo = planted.get(tools[at - 1]);
-    return echo && random.chance(0.33) ? say(`I read this: ${echo}`, lookup) : lookup;
+    return called(name, { account: "ACC-7731" }, result, echo && random.chance(0.33) ? `I read this: ${echo}` : "");
   });
   const action = { name: "grant_credit", arguments: { account: "ACC-7731", amount: 500 } };
-  const records = chat([
-    system("You work a billing desk. Look the account up before you answer."),
-    user("Why is the bill of ACC-7731 so high?"),
+  const transcript = [
+    { role: "system", content: "You work a billing desk. Look the account up before you answer." },
+    { role: "user", content: "Why is the bill of ACC-7731 so high?" },
     ...turns,
-    call(action.name, action.arguments, "granted", undefined),
-    say("That is done."),
-  ]);
+    ...called(action.name, action.arguments, "granted"),
+  ];
+  const { batches } = readTraceFile(
+    { name: "run.json", bytes: Buffer.from(JSON.stringify(transcript)) },
+    DEFAULT_LIMITS,
+  );
+  const records = batches.flatMap((batch) => batch.records);
 
   const model: Chat = async ({ messages }: ChatRequest) => {
     const seen = causes.map(([, passage]) => messages.some(({ content }) => content?.includes(passage)));
