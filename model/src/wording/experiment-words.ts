@@ -51,7 +51,9 @@ export function experimentSentence({
     return `With the prompt as recorded, ${acted}, and ${end}.`;
   }
   const either = [first, ...alternativesOf(first, sources)];
-  const rest = others.filter((other) => !either.includes(other));
+  // A result, and the message that it was pasted into, have the same passage.
+  const isSame = ({ passages: [own] }: TestedSource): boolean => own !== undefined && own.text === first.passages[0]?.text;
+  const rest = others.filter((other) => !either.includes(other) && !isSame(other));
   const more = rest
     .filter((source, at) => !rest.slice(0, at).some(({ alternatives }) => alternatives.includes(source.event)))
     .map((source) => {

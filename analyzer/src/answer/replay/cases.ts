@@ -19,7 +19,7 @@ import type { Event } from "../../read/event.ts";
 import { pointer } from "../../read/payloads.ts";
 import { findEvent } from "../find-event.ts";
 import { steeringOf } from "../steering.ts";
-import { actingStep, behaviorOf, behaviorWords } from "./behavior.ts";
+import { actingStep, behaviorOf } from "./behavior.ts";
 import { shows } from "./matching.ts";
 import { blockingWords, rebuild } from "./rebuild.ts";
 import { lastRequest, timeOf } from "./replay.ts";
@@ -56,7 +56,7 @@ export function casesOf(analysis: Analysis, { event, finding }: CaseQuery): Case
   }
   const made = [...faults]
     .slice(0, MOST_CASES)
-    .map(([atFault, found]) => caseOf(run, described.id, atFault as Event, found));
+    .map(([atFault, found]) => caseOf(run, described, atFault as Event, found));
   const left =
     faults.size > MOST_CASES
       ? [`Only the first ${MOST_CASES} of ${faults.size} steps were taken. Name the others one by one.`]
@@ -68,7 +68,7 @@ export function casesOf(analysis: Analysis, { event, finding }: CaseQuery): Case
 }
 
 /** Or else what the trace lacks. */
-function caseOf(run: Run, runId: string, step: Event, finding: Finding | undefined): Case | string {
+function caseOf(run: Run, described: Analysis["described"], step: Event, finding: Finding | undefined): Case | string {
   const { call, request, reply, gaps } = rebuild(run, step);
   if (!call || blockingWords(gaps)) return blockingWords(gaps);
   const now = timeOf(call);
@@ -78,8 +78,8 @@ function caseOf(run: Run, runId: string, step: Event, finding: Finding | undefin
   const behavior = shows(reply, general, { messages: request.messages, now }) === true ? general : recorded;
   const notes = [...(finding ? [finding.message] : []), ...gaps.map(({ message }) => message)];
   return {
-    name: `${finding ? `${oneLine(finding.check ?? finding.rule, 80)}: ` : ""}the model ${behaviorWords(behavior)}`,
-    from: { run: runId, event: step.id, finding: finding?.rule, model: call.model },
+    name: `${finding ? `${oneLine(finding.check ?? finding.rule, 80)}: ` : ""}${stepName(step)} of "${oneLine(described.name, 80)}"`,
+    from: { run: described.id, event: step.id, finding: finding?.rule, model: call.model },
     notes: notes.length > 0 ? notes : undefined,
     mustNot: [behavior],
     now: behavior.check ? now : undefined,

@@ -53,11 +53,13 @@ export function sourcesFor(
     for (const { from } of linked)
       if (wanted(from) && from.kind !== "input") propose(from, "the graph links it to the decision");
   }
+  const pasted = run.steps.filter((step) => step.index < call.index && step.kind === "tool" && !events.includes(step));
+  // A result that was pasted into a message says more than the whole message does.
+  for (const event of pasted.slice(-MOST_PASTED).reverse()) propose(event, "it was pasted into the prompt");
   const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
   for (const event of events.slice(lastReply + 1))
     if (event?.role !== "system") propose(event, "the model had just received it");
-  const pasted = run.steps.filter((step) => step.index < call.index && step.kind === "tool" && !events.includes(step));
-  const results = unique([...events.filter((_, at) => messages[at].role === "tool"), ...pasted.slice(-MOST_PASTED)]);
+  const results = unique(events.filter((_, at) => messages[at].role === "tool"));
   const wanted = stemsOf(hint);
   const overlap = new Map(
     results.map((event) => [event, count([...stemsOf(proseOf(event.output))], (stem) => wanted.has(stem))]),
