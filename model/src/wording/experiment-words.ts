@@ -52,7 +52,8 @@ export function experimentSentence({
   }
   const either = [first, ...alternativesOf(first, sources)];
   // A result, and the message that it was pasted into, have the same passage.
-  const isSame = ({ passages: [own] }: TestedSource): boolean => own !== undefined && own.text === first.passages[0]?.text;
+  const isSame = ({ passages: [own] }: TestedSource): boolean =>
+    own !== undefined && own.text === first.passages[0]?.text;
   const rest = others.filter((other) => !either.includes(other) && !isSame(other));
   const more = rest
     .filter((source, at) => !rest.slice(0, at).some(({ alternatives }) => alternatives.includes(source.event)))
