@@ -1,4 +1,5 @@
 # Headwater on one machine, with Kafka and ClickHouse. docs/deploy.md says how to make the three secrets.
+# For single sign-on, add deploy/compose.sign-on.yml.
 name: headwater
 
 x-settings: &settings

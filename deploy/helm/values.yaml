@@ -11,10 +11,24 @@ kafkaBrokers: ""
 clickhouseUrl: ""
 
 # Required. A Secret of yours with HEADWATER_SECRET and, as needed, HEADWATER_ADMIN_KEY,
-# HEADWATER_CLICKHOUSE_PASSWORD and HEADWATER_KAFKA_PASSWORD.
+# HEADWATER_CLICKHOUSE_PASSWORD, HEADWATER_KAFKA_PASSWORD and HEADWATER_OIDC_CLIENT_SECRET.
 secretName: ""
 # A Secret of yours whose keys become files in /etc/headwater: certificates, a policy, alert rules.
 filesSecretName: ""
+
+# Single sign-on by OpenID Connect, which only the API pods need. It is on once there is an issuer, and needs an ingress
+# with TLS or HEADWATER_PUBLIC_URL. Register PUBLIC_URL/auth/callback with the provider, and put the client's secret in
+# the Secret above. A change of the roles restarts the API pods, and holds for the sessions in force.
+oidc:
+  issuer: ""
+  clientId: ""
+  groupsClaim: groups
+  # By default openid, profile and email, and groups if the provider offers it.
+  scopes: []
+  sessionHours: 12
+  roles: []
+#    - { group: platform, role: admin }
+#    - { group: support, project: shop, role: reviewer }
 
 # Any other variable that `headwater serve --help` lists, for every role. Quote the values.
 settings: {}

@@ -1,6 +1,8 @@
 {{- $secretName := required "Set secretName." .Values.secretName }}
 {{- range $role, $own := .Values.roles }}
 {{- $hasService := has $role (list "collector" "api") }}
+{{- $oidc := $.Values.oidc | default dict }}
+{{- $signsOn := and (eq $role "api") (not (empty $oidc.issuer)) }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -22,6 +24,9 @@ spec:
         app.kubernetes.io/component: {{ $role }}
       annotations:
         {{- $scrape := dict "prometheus.io/scrape" "true" "prometheus.io/port" "4318" "prometheus.io/path" "/metrics" }}
+        {{- if $signsOn }}
+        {{- $_ := set $scrape "checksum/roles" (toJson $oidc.roles | sha256sum) }}
+        {{- end }}
         {{- mergeOverwrite $scrape $.Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       # 5 s to leave the Service, 20 s for the requests in flight, and the rest for the last writes.
@@ -49,6 +54,17 @@ spec:
             {{- $secrets := list "HEADWATER_SECRET" "HEADWATER_CLICKHOUSE_PASSWORD" "HEADWATER_KAFKA_PASSWORD" }}
             {{- if eq $role "analyzer" }}
             {{- $secrets = append $secrets "HEADWATER_TSA_CREDENTIALS" }}
+            {{- end }}
+            {{- if $signsOn }}
+            - { name: HEADWATER_OIDC_ISSUER, value: {{ quote $oidc.issuer }} }
+            - { name: HEADWATER_OIDC_CLIENT_ID, value: {{ required "Set oidc.clientId." $oidc.clientId | quote }} }
+            - { name: HEADWATER_OIDC_GROUPS_CLAIM, value: {{ $oidc.groupsClaim | default "groups" | quote }} }
+            - { name: HEADWATER_OIDC_SESSION_HOURS, value: {{ $oidc.sessionHours | default 12 | quote }} }
+            - { name: HEADWATER_OIDC_ROLES, value: /etc/headwater-oidc/roles.json }
+            {{- with $oidc.scopes }}
+            - { name: HEADWATER_OIDC_SCOPES, value: {{ join "," . | quote }} }
+            {{- end }}
+            {{- $secrets = append $secrets "HEADWATER_OIDC_CLIENT_SECRET" }}
             {{- end }}
             {{- range ternary (append $secrets "HEADWATER_ADMIN_KEY") $secrets $hasService }}
             - name: {{ . }}
@@ -87,8 +103,15 @@ spec:
             {{- if $.Values.filesSecretName }}
             - { name: files, mountPath: /etc/headwater, readOnly: true }
             {{- end }}
+            {{- if $signsOn }}
+            - { name: roles, mountPath: /etc/headwater-oidc, readOnly: true }
+            {{- end }}
       volumes:
         - { name: tmp, emptyDir: {} }
+        {{- if $signsOn }}
+        - name: roles
+          configMap: { name: {{ include "headwater.name" $ }}-roles }
+        {{- end }}
         {{- with $.Values.filesSecretName }}
         - name: files
           secret: { secretName: {{ quote . }}, defaultMode: 288 } # 0440
