@@ -119,9 +119,10 @@ export function serveCommand(distDir: string, version: string): Command {
           "Every other process needs it. Keep a copy: the store does not open without it.",
       );
     const stopped = stopSignal();
-    await printStory(welcomeStory(server, storage.clickhouse?.url ?? storage.dataDir, options.roles)).catch(
-      reportFailure,
-    );
+    const signOnAt = options.oidcIssuer && publicUrl;
+    await printStory(
+      welcomeStory({ ...server, signOnAt }, storage.clickhouse?.url ?? storage.dataDir, options.roles),
+    ).catch(reportFailure);
     await stopped;
     tell("Stopping: finishing the requests in flight.");
     setTimeout(giveUp, STOP_MS).unref();

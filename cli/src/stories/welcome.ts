@@ -6,7 +6,7 @@ import type { Paragraph, Story } from "../terminal/story.ts";
 import { suggestions } from "./parts.ts";
 
 export function welcomeStory(
-  { url, grpcUrl, keysNeeded }: { url: string; grpcUrl?: string; keysNeeded: boolean },
+  { url, grpcUrl, keysNeeded, signOnAt }: { url: string; grpcUrl?: string; keysNeeded: boolean; signOnAt?: string },
   storedIn: string,
   roles: readonly ServerRole[] = SERVER_ROLES,
 ): Story {
@@ -19,6 +19,8 @@ export function welcomeStory(
     ...grpc,
     { text: `Runs are stored in ${storedIn}`, tone: "quiet" },
   ];
+  if (signOnAt)
+    return [ready(`People sign in at ${signOnAt}. The identity provider must allow ${signOnAt}/auth/callback.`)];
   if (keysNeeded)
     return [ready("It needs API keys. Open that address and sign in with one, to see your runs and how to send more.")];
   const curl = ["curl", `${url}/v1/traces`, "-H", "content-type: application/json", "-d", firstTrace()];

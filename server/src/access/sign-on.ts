@@ -19,7 +19,7 @@ export interface SignOnOptions {
 }
 
 /** What the browser keeps while it is away at the provider. */
-export interface Attempt {
+interface Attempt {
   state: string;
   nonce: string;
   verifier: string;
