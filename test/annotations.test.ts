@@ -33,7 +33,7 @@ test("a corrected cause reaches the report, blame and the list", async () => {
     "kim",
   );
   expect(done.stdout).toMatch(
-    /^kim \(name not verified\), .* UTC, corrected the cause to event get_policy: Out of date\./,
+    /^kim \(name not verified\), .* UTC, corrected the cause to event get_policy: Out\sof\sdate\./,
   );
   expect((await headwater("blame", "corrected")).stdout).toMatch(
     /Where a person says it began\n +Step 3 \(get_policy\)/,
@@ -157,7 +157,7 @@ test("a run that breaks two checks is in both incidents, and leaves the one whos
 
   const dismissed = await headwater("dismiss", "two-10", "refund_order", "--by", "kim", "--note", "Agreed.");
   expect(dismissed.stdout).toMatch(
-    /^kim \(name not verified\), .* dismissed the finding constraint-broken "Never refund"/,
+    /^kim \(name not verified\), .* dismissed the finding constraint-broken "Never\srefund"/,
   );
   await client.annotate("two-9", { by: "lee", verdict: "confirmed", check: "Never refund" });
   await expect
