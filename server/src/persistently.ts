@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "@headwater/model";
 import type { Logger } from "pino";
 
-const FIRST_PAUSE_MS = 200;
+const SHORTEST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 3000;
 
 /** Waits out an outage. It throws only if the signal stops it, or for an `InputError`, which waiting would not mend. */
@@ -11,13 +11,20 @@ export async function persistently<Result>(
   act: () => Promise<Result>,
   { log, signal }: { log: Logger; signal: AbortSignal },
 ): Promise<Result> {
-  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+  let failedAt: number | undefined;
+  for (let loggedAt = Number.NEGATIVE_INFINITY; ; ) {
     try {
       return await act();
     } catch (err) {
       if (signal.aborted || err instanceof InputError) throw err;
-      log.error({ err }, `${what} failed, and will be tried again.`);
+      if (performance.now() - loggedAt >= LONGEST_PAUSE_MS) {
+        loggedAt = performance.now();
+        log.error({ err }, `${what} failed, and will be tried again.`);
+      }
     }
-    await sleep(pause, undefined, { signal });
+    failedAt ??= performance.now();
+    // So a pause adds at most a twentieth to an outage.
+    const pause = Math.max(SHORTEST_PAUSE_MS, (performance.now() - failedAt) / 20);
+    await sleep(Math.min(pause, LONGEST_PAUSE_MS), undefined, { signal });
   }
 }

@@ -3,7 +3,8 @@
 import { isIP } from "node:net";
 import { InputError } from "@headwater/model";
 import { Admin, type BaseOptions, type GenericError, type SASLOptions } from "@platformatic/kafka";
-import { answerWithin, severable } from "./deadline.ts";
+import { answerWithin } from "./deadline.ts";
+import { withFailover } from "./failover.ts";
 
 export interface KafkaConnection {
   /** Each as `host:port`. */
@@ -38,8 +39,9 @@ export async function asAdmin<Result>(
   act: (admin: Admin) => Promise<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
-  const admin = new Admin(clientOptions(connection));
-  const sever = severable(admin);
+  const options = clientOptions(connection);
+  const admin = new Admin(options);
+  const sever = withFailover(admin, options);
   signal?.addEventListener("abort", sever);
   try {
     return await answerWithin(ADMIN_MS, act(admin));
@@ -63,7 +65,7 @@ function adviceOn(failure: string, { tls, sasl }: KafkaConnection): string {
   if (/altnames/.test(failure)) return "Their certificate is for another name. Check --kafka-brokers.";
   if (/certificate/.test(failure) && !/alert/.test(failure))
     return "Their certificate is not trusted. Give its authority with --kafka-ca.";
-  if (/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|timed out/.test(failure))
+  if (/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|timed out|did not answer/.test(failure))
     return "Check that Kafka is up, and that --kafka-brokers has its address.";
   if (!/closed|alert|ECONNRESET|EPIPE/.test(failure)) return "Check --kafka-*.";
   // A broker that dislikes a client hangs up, and gives no reason.

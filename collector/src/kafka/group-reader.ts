@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Limits } from "@headwater/model";
 import { type ClusterTopicMetadata, Consumer } from "@platformatic/kafka";
-import { clientOptions, type KafkaConnection, kafkaError } from "./cluster.ts";
-import { answerWithin, severable } from "./deadline.ts";
-import { describeTopic, fetchFrom, type Offsets } from "./fetch.ts";
+import { clientOptions, hasKafkaError, type KafkaConnection, kafkaError } from "./cluster.ts";
+import { answerWithin, NoAnswerError } from "./deadline.ts";
+import { withFailover } from "./failover.ts";
+import { describeTopic, type Fetched, fetchFrom, type Offsets } from "./fetch.ts";
 import type { Received } from "./message.ts";
 import { partitionOf } from "./publisher.ts";
 import { reassemble, receivedFrom } from "./received.ts";
@@ -46,6 +47,8 @@ interface Member {
   /** The topic as it was when this member last asked to join. */
   joinedTo?: ClusterTopicMetadata;
   failure?: unknown;
+  /** When its fetches began to fail. */
+  stalledAt?: number;
   seat?: Seat;
 }
 
@@ -65,10 +68,14 @@ const IDLE_MS = 100;
 const BRIEF_MS = 2000;
 /** Beyond a session, which is as long as a join can hold up a connection. */
 const PATIENCE_MS = 10_000;
+/** By default, a cluster replaces a leader sooner. */
+const ELECTION_MS = 20_000;
 
 /** A member of a consumer group that reads one topic a batch at a time, and commits only when told to. */
 export class GroupReader {
   #member: Member | undefined;
+  /** Of a member that lost touch with the group. Under a new id, it would have to wait out its own old session. */
+  #lostId: string | null = null;
 
   constructor(
     private readonly connection: KafkaConnection,
@@ -89,7 +96,7 @@ export class GroupReader {
       await this.#ask(this.#join(member));
       const seat = await this.#seat(member);
       const from = seat.position;
-      const fetched = await this.#ask(fetchFrom(member.consumer, topic, from));
+      const fetched = await this.#fetch(member, from);
       if (from.size === 0) await sleep(5 * IDLE_MS);
       const next = new Map(from);
       for (const one of fetched) if (one.next !== undefined) next.set(one.partition, one.next);
@@ -107,8 +114,7 @@ export class GroupReader {
         commit: async (upTo = next) => (await this.#commit(member, seat, upTo)) && this.#stillOwns(member, owned),
       };
     } catch (error) {
-      await this.close();
-      throw kafkaError(error);
+      throw this.#fail(error);
     } finally {
       signal?.removeEventListener("abort", hurry);
       clearTimeout(cutOff);
@@ -140,10 +146,43 @@ export class GroupReader {
   async close(): Promise<void> {
     const member = this.#member;
     if (!member) return;
+    if (member.failure) return void this.#fail(member.failure);
     this.#member = undefined;
-    member.failure ??= new Error("This reader has left its group.");
+    member.failure = new Error("This reader has left its group.");
     await answerWithin(BRIEF_MS, member.consumer.close()).catch(() => {});
+    // The client forgets its id only once the group has let it go.
+    this.#lostId = member.consumer.memberId;
     member.sever();
+  }
+
+  /** Drops the client, and keeps its place in the group for the next. */
+  #fail(error: unknown): Error {
+    const member = this.#member;
+    if (member) {
+      this.#member = undefined;
+      this.#lostId = member.consumer.memberId;
+      member.failure ??= error;
+      member.sever();
+      // With no connection left, this only stops its heartbeats.
+      member.consumer.close().catch(() => {});
+    }
+    return kafkaError(error);
+  }
+
+  /** Gives nothing while a partition gets another leader. That is no reason for the group to share out its work anew. */
+  async #fetch(member: Member, from: Offsets): Promise<Fetched[]> {
+    try {
+      const fetched = await this.#ask(fetchFrom(member.consumer, this.options.topic, from));
+      member.stalledAt = undefined;
+      return fetched;
+    } catch (error) {
+      member.stalledAt ??= performance.now();
+      const isOverdue = error instanceof NoAnswerError || performance.now() - member.stalledAt > ELECTION_MS;
+      if (isOverdue || member.failure || hasKafkaError(error, "OFFSET_OUT_OF_RANGE")) throw error;
+      member.consumer.clearMetadata();
+      await sleep(2 * IDLE_MS);
+      return [];
+    }
   }
 
   #ask<Result>(asking: Promise<Result>): Promise<Result> {
@@ -153,15 +192,17 @@ export class GroupReader {
   /** A new client each time, since one never looks for its group's coordinator again. */
   #newMember(): Member {
     const { group, topic, sessionMs } = this.options;
+    const options = clientOptions(this.connection);
     const consumer = new Consumer({
-      ...clientOptions(this.connection),
+      ...options,
       groupId: group,
       sessionTimeout: sessionMs,
       rebalanceTimeout: sessionMs,
       heartbeatInterval: Math.min(1000, Math.floor(sessionMs / 4)),
       requestTimeout: sessionMs + 2 * PATIENCE_MS,
     });
-    const member: Member = { consumer, sever: severable(consumer) };
+    consumer.memberId = this.#lostId;
+    const member: Member = { consumer, sever: withFailover(consumer, options) };
     this.#member = member;
     const fail = (error: unknown): void => {
       member.failure = error;
@@ -226,8 +267,7 @@ export class GroupReader {
         yield await this.#ask(reassemble(consumer, message, this.options.limits));
       }
     } catch (error) {
-      await this.close();
-      throw kafkaError(error);
+      throw this.#fail(error);
     }
   }
 

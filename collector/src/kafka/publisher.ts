@@ -1,6 +1,7 @@
 import { defaultPartitioner, ProduceAcks, type ProduceResult, Producer } from "@platformatic/kafka";
 import { clientOptions, type KafkaConnection, kafkaError } from "./cluster.ts";
-import { answerWithin, NoAnswerError, severable } from "./deadline.ts";
+import { answerWithin, NoAnswerError } from "./deadline.ts";
+import { withFailover } from "./failover.ts";
 import { type Message, PIECE_HEADER, PIECES_HEADER } from "./message.ts";
 
 /** A broker's default limit is 1 MiB, and it holds for all that one request brings to a partition. */
@@ -72,15 +73,17 @@ export class Publisher {
       value,
       headers: new Map(Object.entries(headers).map(([name, text]) => [Buffer.from(name), Buffer.from(text)])),
     }));
-    return this.#ask((producer) => producer.send({ messages }));
+    // Given here, since the client overlooks a producer's own `acks`, and would wait for the leader alone.
+    return this.#ask((producer) => producer.send({ messages, acks: ProduceAcks.ALL }));
   }
 
   async #ask<Result>(act: (producer: Producer) => Promise<Result>): Promise<Result> {
     if (this.#closed) throw new Error("Kafka: The publisher is closed.");
     if (!this.#client) {
       // Not idempotent: a record that arrives twice is stored once anyway.
-      const producer = new Producer({ ...clientOptions(this.connection), acks: ProduceAcks.ALL, compression: "lz4" });
-      this.#client = { producer, sever: severable(producer) };
+      const options = clientOptions(this.connection);
+      const producer = new Producer({ ...options, compression: "lz4" });
+      this.#client = { producer, sever: withFailover(producer, options) };
     }
     const client = this.#client;
     try {
