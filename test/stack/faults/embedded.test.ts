@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { startService } from "../../support/service.ts";
 import { smallDisk } from "../small-disk.ts";
-import { retryingClient, seeded } from "./traffic.ts";
+import { retryingClient, seeded } from "../traffic.ts";
 import { expectUndisturbed, SEED } from "./verdict.ts";
 
 const FAULTS = 9;

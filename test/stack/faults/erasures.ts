@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { otlpRequest, otlpSpan, toolSpan } from "../../support/spans.ts";
-import { seeded } from "./traffic.ts";
+import { seeded } from "../traffic.ts";
 import { allRuns, eventually, SEED } from "./verdict.ts";
 
 const MARK = "CUSTOMER-";

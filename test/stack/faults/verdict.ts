@@ -2,7 +2,7 @@
 import { expect, onTestFinished } from "vitest";
 import { runHeadwater, startService } from "../../support/service.ts";
 import { sendSpans, spanIdsOf } from "../../support/spans.ts";
-import { chapter } from "./traffic.ts";
+import { chapter } from "../traffic.ts";
 
 export const SEED = process.env.FAULTS_SEED ?? "1";
 

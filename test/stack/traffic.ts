@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { otlpRequest, otlpSpan, toolSpan } from "../../support/spans.ts";
+import { otlpRequest, otlpSpan, toolSpan } from "../support/spans.ts";
 
 /** The same seed gives the same numbers. */
 export function seeded(seed) {
@@ -73,7 +73,7 @@ export function retryingClient(seed, service) {
     return sending;
   }
 
-  const timer = setInterval(() => underWay.size < 4 && sendNext(), 400);
+  const timer = setInterval(() => underWay.size < 4 && sendNext(), 200);
   const client = {
     chapters: 0,
     requests: [],
