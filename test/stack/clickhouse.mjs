@@ -17,6 +17,9 @@ const NO_COMPILING = ["expressions", "aggregate_expressions", "sort_description"
   .map((what) => `<compile_${what}>0</compile_${what}>`)
   .join("");
 
+/** Where the embedded engine's defaults are not a server's. */
+const AS_A_SERVER = "<mutations_sync>0</mutations_sync>";
+
 function library() {
   const packages = fileURLToPath(new URL("../../node_modules/@chdb", import.meta.url));
   return readdirSync(packages)
@@ -40,7 +43,7 @@ export async function startClickHouse({
   const file = join(folder, "config.xml");
   writeFileSync(
     file,
-    `<clickhouse>${config}<users_config>${file}</users_config><profiles><default>${NO_COMPILING}</default></profiles>
+    `<clickhouse>${config}<users_config>${file}</users_config><profiles><default>${NO_COMPILING}${AS_A_SERVER}</default></profiles>
       <users><default><password/></default>${users}</users></clickhouse>`,
   );
   const serve = tcpPort ? [`--tcp_port=${tcpPort}`, `--query=SYSTEM START LISTEN TCP; ${SERVE}`] : [`--query=${SERVE}`];

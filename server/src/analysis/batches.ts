@@ -1,4 +1,4 @@
-import { OvertakenError, type Store, type StoredRun, type SummarisedRun } from "@headwater/store";
+import { OvertakenError, type Store, type StoredRun, type SummarisedRun, TooLargeError } from "@headwater/store";
 import { inBatches } from "../in-batches.ts";
 import type { Reviews } from "./reviews.ts";
 import type { RunQueue } from "./run-queue.ts";
@@ -77,7 +77,10 @@ export class Batches {
         0,
       );
     } catch (error) {
-      this.#retryLater(runIds, error);
+      if (!(error instanceof TooLargeError) || runs.length > 1) return this.#retryLater(runIds, error);
+      // It stays behind, so the next start finds it.
+      this.parts.report(error);
+      queue.release(runIds);
     }
   }
 

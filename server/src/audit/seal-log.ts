@@ -16,7 +16,7 @@ import {
   subjectOf,
 } from "@headwater/audit";
 import { InputError, type LogRow, type Signed } from "@headwater/model";
-import type { Store } from "@headwater/store";
+import { type Store, StoreBusyError } from "@headwater/store";
 import pLimit from "p-limit";
 
 const MOST_TRIES = 20;
@@ -49,7 +49,7 @@ interface Head {
 
 /**
  * Adds to a project's log. Any process may: the store takes only one entry at each place, so one that loses a race,
- * or wakes from a long pause, reads the log again and cannot fork it.
+ * wakes from a long pause or has read from a replica that is behind, reads the log again and cannot fork it.
  */
 export class SealLog {
   /** It never goes back, so entries that are removed while this process runs stay missing for a check to find. */
@@ -99,22 +99,27 @@ export class SealLog {
   }
 
   async #append(compose: (head: Head) => Promise<Addition[]> | Addition[]): Promise<void> {
-    // A token can be spent with no entry to show for it, by a crash or by the entry's removal. Then the next is used.
+    // Only a token that is known to be void gives way to another for the same place.
     let spent = { size: -1, tokens: 0 };
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       const head = await this.#readHead();
       const opening = { type: "headwater.key/1", next: head.signer.publicKey, generation: 0 } as const;
       const additions: Addition[] = [...(head.size === 0 ? [{ draft: opening }] : []), ...(await compose(head))];
       if (additions.length === 0) return;
-      spent = { size: head.size, tokens: spent.size === head.size ? spent.tokens + 1 : 0 };
+      if (spent.size !== head.size) spent = { size: head.size, tokens: 0 };
       const rows = await this.#rows(head, additions);
-      if (!(await this.store.seals.insertOnce(rows, `${head.size}:${spent.tokens}`))) continue;
       const { signer = head.signer, draft } = additions[additions.length - 1];
+      const isRival = (row: LogRow): boolean => isSignedBy(head.signer, row) || isSignedBy(signer, row);
+      const insertion = await this.store.seals.insertOnce(rows, `${head.size}:${spent.tokens}`, isRival);
+      if (insertion === "void") spent.tokens++;
+      if (insertion === "void" || insertion === "lost") continue;
+      // Ours may be only the start of a rival's insert, and no token guards a place within that.
+      if (insertion === "followed") return void (await this.#readHead());
       const generation = draft.type === "headwater.key/1" ? draft.generation : head.generation;
       this.#head = { size: head.size + rows.length, hash: sha256(rows[rows.length - 1].statement), signer, generation };
       return;
     }
-    throw new Error("Other processes kept adding to the seal log first.");
+    throw new StoreBusyError("Other processes kept adding to the seal log first.");
   }
 
   async #rows(head: Head, additions: Addition[]): Promise<FiledEntry[]> {
@@ -143,10 +148,7 @@ export class SealLog {
     // A handover may come between the two reads, and is then the newest entry that is known.
     const { handover, ...office } = await this.#office();
     const newestFirst = [...rows, ...(handover ? [handover] : [])].sort((a, b) => b.sequence - a.sequence);
-    const last = newestFirst.find((row) => {
-      const entry = openSigned(AnyEntry, row);
-      return entry?.key === office.signer.publicKey && entry.sequence === row.sequence;
-    });
+    const last = newestFirst.find((row) => isSignedBy(office.signer, row));
     // It may mean something that this release would go against, such as another way of handing over.
     if (last && !readStatement(Entry, last.statement))
       throw new LogStuckError(fromLaterRelease(AnyEntry.parse(JSON.parse(last.statement))));
@@ -178,4 +180,9 @@ export class SealLog {
   #signer(secret: string | undefined, generation: number): Signer {
     return signerOf(this.store.key(`signing-key ${generation}`, secret).export());
   }
+}
+
+function isSignedBy({ publicKey }: Signer, row: LogRow): boolean {
+  const entry = openSigned(AnyEntry, row);
+  return entry?.key === publicKey && entry.sequence === row.sequence;
 }

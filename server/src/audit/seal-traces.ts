@@ -1,6 +1,6 @@
 import { type HashedRecord, hasExpired, isStandIn, rootOf, SHORTEST_RETENTION_MS } from "@headwater/audit";
 import { groupBy } from "@headwater/model";
-import type { Store } from "@headwater/store";
+import { type Store, TooLargeError } from "@headwater/store";
 import type { Addition, SealLog } from "./seal-log.ts";
 
 const TRACES_AT_ONCE = 500;
@@ -16,6 +16,8 @@ export async function sealTraces(
   { spared = false } = {},
 ): Promise<HashedRecord[]> {
   const refused = new Map<string, HashedRecord>();
+  /** An insert into the log cannot go in parts, so if a proxy refuses one, fewer records are sealed at a time. */
+  let most = Number.POSITIVE_INFINITY;
 
   /** For the first page that has something to seal. */
   async function nextSeals(some: string[]): Promise<{ additions: Addition[]; more: boolean }> {
@@ -23,7 +25,8 @@ export async function sealTraces(
       for (const record of records.filter(({ authentic }) => !authentic))
         refused.set(record.traceId + record.spanId + record.digest, record);
       const authentic = records.filter((record) => record.authentic);
-      const due = spared ? authentic : await withoutExpired(store, authentic);
+      const all = spared ? authentic : await withoutExpired(store, authentic);
+      const due = all.slice(0, most);
       if (due.length === 0) continue;
       const parts = await store.seals.countsUnder([...new Set(due.map(({ traceId }) => traceId))]);
       const additions = [...groupBy(due, (record) => record.traceId + isStandIn(record)).values()].map(
@@ -35,18 +38,25 @@ export async function sealTraces(
           return { draft: isStandIn(own[0]) ? { ...seal, standIns: true } : seal, records: own };
         },
       );
-      return { additions, more };
+      return { additions, more: more || due.length < all.length };
     }
     return { additions: [], more: false };
   }
 
   for (let from = 0; from < traceIds.length; from += TRACES_AT_ONCE) {
     for (let more = true; more; ) {
-      await log.append(async () => {
-        const next = await nextSeals(traceIds.slice(from, from + TRACES_AT_ONCE));
-        more = next.more;
-        return next.additions;
-      });
+      let count = 0;
+      try {
+        await log.append(async () => {
+          const next = await nextSeals(traceIds.slice(from, from + TRACES_AT_ONCE));
+          more = next.more;
+          count = next.additions.flatMap(({ records = [] }) => records).length;
+          return next.additions;
+        });
+      } catch (error) {
+        if (!(error instanceof TooLargeError) || count < 2) throw error;
+        [most, more] = [count >> 1, true];
+      }
     }
   }
   return [...refused.values()];

@@ -1,10 +1,22 @@
 // ClickHouse's errors can quote rows and bound values, so only their code is passed on.
 import { constants } from "node:os";
+import { LimitError } from "@headwater/model";
 import { StoreBusyError } from "../records/record-writer.ts";
 
 /** ClickHouse is away, or cannot work just now. A write may or may not have been made, and can be tried again. */
 export class StoreUnavailableError extends StoreBusyError {
   override name = "StoreUnavailableError";
+}
+
+/** A proxy's 413. To send the same again is of no use. */
+export class TooLargeError extends LimitError {
+  override name = "TooLargeError";
+  constructor(bytes: number) {
+    super(
+      `A proxy in front of ClickHouse refused a request of ${bytes} bytes as too large (HTTP 413). ` +
+        "Raise its limit, which in nginx is client_max_body_size.",
+    );
+  }
 }
 
 /** ClickHouse refused a statement. `reason` is its name for the error, if that is one of those below. */
@@ -31,6 +43,8 @@ const PASSING: Record<string, string | undefined> = {
   252: "TOO_MANY_PARTS",
   279: "ALL_CONNECTION_TRIES_FAILED",
   285: "TOO_FEW_LIVE_REPLICAS",
+  286: "UNSATISFIED_QUORUM_FOR_PREVIOUS_WRITE",
+  289: "REPLICA_IS_NOT_IN_QUORUM",
   319: "UNKNOWN_STATUS_OF_INSERT",
   341: "UNFINISHED",
   369: "ALL_REPLICAS_ARE_STALE",

@@ -24,9 +24,14 @@ export const COMMON_SETTINGS: Settings = {
 export interface Engine {
   /** The cluster that the tables are spread over, if any. */
   cluster?: string;
+  /** Whether several nodes hold the same rows. The embedded engine has no such question. */
+  isReplicated?(): Promise<boolean>;
   /** Runs a statement that takes no values and returns nothing. */
   command(sql: string): Promise<void>;
-  /** Takes JSONEachRow. Once this resolves, the rows are on disk. */
+  /**
+   * Takes JSONEachRow. Once this resolves, the rows are on disk. They go in parts if a proxy wants that, unless they
+   * have an `insert_deduplication_token`.
+   */
   insert(table: string, rows: Buffer, settings?: Settings): Promise<void>;
   /** For rows that a sender waits for. It takes `tsvRow`s, and waits behind no `insert`. */
   insertPromptly(table: string, columns: readonly string[], rows: Buffer): Promise<void>;

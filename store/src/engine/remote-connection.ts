@@ -1,8 +1,10 @@
 // Requests to a ClickHouse server. None waits for ever, and no error quotes data.
+import { STATUS_CODES } from "node:http";
 import { Agent } from "node:https";
 import { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 import type { Params, Settings } from "./engine.ts";
-import { engineError, StoreUnavailableError } from "./engine-errors.ts";
+import { engineError, RefusedError, StoreUnavailableError, TooLargeError } from "./engine-errors.ts";
 import { withLiterals } from "./literals.ts";
 
 export interface ConnectionOptions {
@@ -40,7 +42,7 @@ const GRACE_SECONDS = 5;
 const NOT_CLICKHOUSE = "The reply is not from ClickHouse's HTTP interface.";
 
 export async function connect(options: ConnectionOptions, database: string): Promise<Connection> {
-  const { createClient, ClickHouseError, ClickHouseLogLevel } = await import("@clickhouse/client");
+  const { createClient, ClickHouseLogLevel } = await import("@clickhouse/client");
   const { username, password, ca, timeoutSeconds } = options;
   const { origin, pathname, protocol } = new URL(options.url);
   const client = createClient({
@@ -58,8 +60,8 @@ export async function connect(options: ConnectionOptions, database: string): Pro
   });
 
   function explain(error: unknown): Error {
-    if (error instanceof StoreUnavailableError) return error;
-    if (error instanceof ClickHouseError) return engineError(error.message, error.code);
+    if (error instanceof StoreUnavailableError || error instanceof RefusedError || error instanceof TooLargeError)
+      return error;
     const { code } = error as NodeJS.ErrnoException;
     if (!code || code.startsWith("HPE_")) return new StoreUnavailableError(NOT_CLICKHOUSE);
     const advice = /CERT|SIGNATURE/.test(code) ? " Its certificate is not trusted: see --clickhouse-ca." : "";
@@ -77,13 +79,18 @@ export async function connect(options: ConnectionOptions, database: string): Pro
         query: sql,
         query_params: params,
         clickhouse_settings: settings,
+        // The client's own errors lack the HTTP status, which is all that a proxy tells.
+        ignore_error_response: true,
         abort_signal: signal ? AbortSignal.any([signal, abandon.signal]) : abandon.signal,
         ...(rows && { values: Readable.from([rows], { objectMode: false }) }),
       });
-      const { stream, summary, response_headers: headers } = await within(seconds, request);
-      if (headers["x-clickhouse-query-id"]) return { summary, chunks: chunksOf(stream, seconds) };
+      const { stream, summary, response_headers: headers, http_status_code: status } = await within(seconds, request);
+      const code = headers["x-clickhouse-exception-code"];
+      if (code) throw engineError(await within(seconds, text(stream)), `${Number(code)}`);
+      if (status === 200 && headers["x-clickhouse-query-id"]) return { summary, chunks: chunksOf(stream, seconds) };
       stream.destroy();
-      throw new StoreUnavailableError(NOT_CLICKHOUSE);
+      if (status === 413) throw new TooLargeError(rows?.length ?? Buffer.byteLength(sql));
+      throw new StoreUnavailableError(`${NOT_CLICKHOUSE} Its status is ${status} ${STATUS_CODES[`${status}`] ?? ""}.`);
     } catch (error) {
       abandon.abort();
       throw explain(error);

@@ -1,9 +1,10 @@
 import { InputError } from "@headwater/model";
 import { onCluster } from "../schema/table.ts";
-import { clusterSettings } from "./cluster.ts";
+import { consistentSettings, hasReplicatedTables } from "./consistency.ts";
 import { COMMON_SETTINGS, type Engine, type Settings, select } from "./engine.ts";
 import { RefusedError, StoreUnavailableError } from "./engine-errors.ts";
 import { type Connection, type ConnectionOptions, connect, type Statement } from "./remote-connection.ts";
+import { splittingInserts } from "./split-inserts.ts";
 import { TSV_SETTINGS } from "./tsv.ts";
 import { allRows, finished, streamedRows } from "./whole-replies.ts";
 
@@ -29,7 +30,7 @@ export async function openRemoteEngine(options: RemoteOptions, { create = true }
     await checkVersion(greeter);
     const settings = {
       ...COMMON_SETTINGS,
-      ...(cluster && (await clusterSettings(greeter, cluster))),
+      ...(await consistentSettings(greeter, cluster)),
       insert_quorum_timeout: timeoutSeconds * 1000,
       http_write_exception_in_output_format: 0,
     };
@@ -39,7 +40,8 @@ export async function openRemoteEngine(options: RemoteOptions, { create = true }
       if (!create) throw new InputError(`ClickHouse at ${options.url} has no database "${database}".`);
       await outside.command(`CREATE DATABASE IF NOT EXISTS ${identifier(database)}${onCluster(cluster)}`);
     }
-    return { ...engineOn(await connect(options, database), settings), cluster };
+    const engine = engineOn(await connect(options, database), settings);
+    return { ...engine, cluster, isReplicated: () => hasReplicatedTables(engine) };
   } catch (error) {
     throw startUpError(error, options);
   } finally {
@@ -57,7 +59,7 @@ export function startUpError(error: unknown, { url, username, database }: Remote
     ACCESS_DENIED: `The user "${username}" lacks a grant. Create the database "${database}" for it, and give it the grants in docs/clickhouse.md.`,
   };
   const cause = (error instanceof RefusedError && error.reason && advice[error.reason]) || error.message;
-  return new InputError(`ClickHouse at ${url} cannot be used. ${cause}`);
+  return new InputError(`ClickHouse at ${url} cannot be used. ${cause}`, { cause: error });
 }
 
 function engineOn(connection: Connection, common: Settings = {}): Engine {
@@ -66,11 +68,16 @@ function engineOn(connection: Connection, common: Settings = {}): Engine {
     settings: { ...common, ...statement.settings },
   });
   const run = async (statement: Statement): Promise<void> => void (await finished(connection, withCommon(statement)));
+  const inParts = splittingInserts();
+  const insert = (sql: string, all: Buffer, settings: Settings = {}): Promise<void> =>
+    settings.insert_deduplication_token
+      ? run({ sql, rows: all, settings: { ...settings, deduplicate_insert: "enable" } })
+      : inParts(all, (rows) => run({ sql, rows, settings }));
   return {
     command: (sql) => run({ sql }),
-    insert: (table, rows, settings) => run({ sql: `INSERT INTO ${table} FORMAT JSONEachRow`, rows, settings }),
+    insert: (table, rows, settings) => insert(`INSERT INTO ${table} FORMAT JSONEachRow`, rows, settings),
     insertPromptly: (table, columns, rows) =>
-      run({ sql: `INSERT INTO ${table} (${columns.join()}) FORMAT TSV`, rows, settings: TSV_SETTINGS }),
+      insert(`INSERT INTO ${table} (${columns.join()}) FORMAT TSV`, rows, TSV_SETTINGS),
     query: (sql, params, format, settings, signal) =>
       allRows(
         connection,

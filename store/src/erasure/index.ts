@@ -8,7 +8,7 @@ import type { StoredRun } from "../runs/run-membership.ts";
 import { expiredLists, lastSeals, tracesBefore } from "./ages.ts";
 import { allTexts, type Copy, type Doomed, deleteCopies, planErasure } from "./copies.ts";
 import type { Fence } from "./fence.ts";
-import { listOf, mutate, oldParts, outlast, piecesOf, unfinishedMutations } from "./mutations.ts";
+import { listOf, mutate, mutationsApplied, oldParts, outlast, piecesOf, unfinishedMutations } from "./mutations.ts";
 import { deleteDerived, deleteOutdatedKeys, filedKeys } from "./side-tables.ts";
 import { beginSweep, endSweep, hasEnded, NARROWING, openSweeps, type Sweep } from "./sweeps.ts";
 import { admissible, checkNotErasedSince, erasedDigests, isRevision, tombstonesFor } from "./tombstones.ts";
@@ -54,7 +54,7 @@ interface ErasureLog {
 
 export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKey: KeyObject): Eraser {
   const { engine, project } = scope;
-  const applied = (signal?: AbortSignal): Promise<void> => outlast(() => unfinishedMutations(engine), signal);
+  const applied = (signal?: AbortSignal): Promise<void> => mutationsApplied(engine, signal, ["records"]);
 
   const plan: Eraser["plan"] = (traceIds, levelOf) => planErasure(scope, macKey, traceIds, levelOf);
 
@@ -151,7 +151,7 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
     },
 
     async offDisk(signal) {
-      await applied(signal);
+      await mutationsApplied(engine, signal);
       await outlast(() => oldParts(engine), signal);
     },
 
@@ -165,7 +165,7 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
       const traces = await expiredLists(scope);
       for (const piece of piecesOf(traces.flatMap(({ places }) => places)))
         await mutate(scope, "seals", `sequence IN (${piece.map(BigInt)})`, "UPDATE span_ids = [], digests = []");
-      if (traces.length > 0) await applied(signal);
+      if (traces.length > 0) await mutationsApplied(engine, signal, ["seals"]);
       return traces.map(({ subject }) => subject);
     },
 

@@ -32,6 +32,19 @@ export async function mutate(
   await engine.command(`ALTER TABLE ${stored} ${change} WHERE project = ${literal(project)} AND ${condition}`);
 }
 
+/** Waits until the mutations of these tables that have begun so far are done, on every replica. */
+export async function mutationsApplied(
+  engine: Engine,
+  signal?: AbortSignal,
+  tables: readonly (typeof TABLES)[number][] = TABLES,
+): Promise<void> {
+  await outlast(() => unfinishedMutations(engine), signal);
+  if (!(await engine.isReplicated?.())) return;
+  // The node that was asked may not have heard of one yet. They are applied in order, so this one comes after them all.
+  for (const table of tables)
+    await engine.command(`ALTER TABLE ${storedTable(table, engine.cluster)} DELETE WHERE 0 SETTINGS mutations_sync = 2`);
+}
+
 export const unfinishedMutations = (engine: Engine): Promise<string[]> =>
   namesIn(engine, "mutations", "mutation_id", "NOT is_done");
 

@@ -1,3 +1,4 @@
+import { LimitError } from "@headwater/model";
 import { type Engine, select } from "../engine/engine.ts";
 import { nowNanos } from "../engine/time.ts";
 import type { Fence } from "../erasure/fence.ts";
@@ -86,18 +87,24 @@ export class RecordWriter {
   async #flush(): Promise<void> {
     while (this.#queue.length > 0) {
       const writes = this.#queue.splice(0);
-      try {
-        await this.options.fence.pass(async (erasing) =>
-          insertRecordRows(this.engine, await this.#withoutErased(writes, erasing)),
-        );
-        for (const write of writes) write.resolve();
-      } catch (error) {
-        for (const write of writes) write.reject(error);
-      }
+      await this.#insert(writes);
       for (const write of writes) this.queuedBytes -= write.bytes;
       this.#lastEnded = writes[writes.length - 1].stamp;
     }
     this.#flushing = undefined;
+  }
+
+  async #insert(writes: Write[]): Promise<void> {
+    try {
+      await this.options.fence.pass(async (erasing) =>
+        insertRecordRows(this.engine, await this.#withoutErased(writes, erasing)),
+      );
+      for (const write of writes) write.resolve();
+    } catch (error) {
+      // Only the sender of a record that is too large is to be told so, since it will drop what it sent.
+      if (error instanceof LimitError && writes.length > 1) for (const write of writes) await this.#insert([write]);
+      else for (const write of writes) write.reject(error);
+    }
   }
 
   /** A record that is sent again after its erasure would be hidden, but its text would be back on the disk. */

@@ -1,18 +1,29 @@
 // The table that holds each project's append-only log.
+import { setTimeout as sleep } from "node:timers/promises";
 import { type FiledEntry, SUBJECTS } from "@headwater/audit";
 import type { LogPage, LogRow } from "@headwater/model";
 import { inPieces, jsonRows, type Scope, select } from "../engine/engine.ts";
+import { StoreUnavailableError } from "../engine/engine-errors.ts";
 
 const PAGE_ROWS = 5000;
 const ROW = "toFloat64(sequence) AS sequence, subject, statement, signature";
 const OURS = "seals WHERE project = {project:String}";
+/** How long an insert may take to show on a server. Its reads are asked to be fresh, but a fork could never be undone. */
+const SHOWS_WITHIN_MS = 3000;
+const POLL_MS = 100;
+
+/**
+ * `stored`: the rows are there, whoever put them. `followed`: so they are, and more after them. `lost`: a rival has
+ * their place. `void`: the token was spent with no entry to show for it, by a crash or by the entry's removal.
+ */
+type Insertion = "stored" | "followed" | "lost" | "void";
 
 export interface SealLogTable {
   /**
    * Stores all the rows or none: none if another insert has used the token. So of two that append at one place with
-   * the place as their token, only one is stored. True if the rows are there, whoever put them.
+   * the place as their token, only one is stored. `isRival` tells a true entry from a row that was slipped in.
    */
-  insertOnce(rows: FiledEntry[], token: string): Promise<boolean>;
+  insertOnce(rows: FiledEntry[], token: string, isRival?: (row: LogRow) => boolean): Promise<Insertion>;
   /** The last rows from that place on, the newest first. */
   newest(from: number, most: number): Promise<LogRow[]>;
   /** In order. Rows that are the same in every column count as one. */
@@ -31,14 +42,27 @@ export function sealLogTable({ engine, project }: Scope): SealLogTable {
   const under = <Row>(sql: string, all: string[]): Promise<Row[]> =>
     inPieces(all, (subjects) => select<Row>(engine, sql, { project, subjects }));
   return {
-    async insertOnce(rows, token) {
+    async insertOnce(rows, token, isRival = () => true) {
       const columns = rows.map(({ spanIds, ...row }) => ({ project, ...row, span_ids: spanIds }));
       await engine.insert("seals", jsonRows(columns), { insert_deduplication_token: `${project}:${token}` });
-      // A rival may begin with the very same entries, in the same millisecond. Only the last vouches for them all.
-      const { subject, sequence, signature } = rows[rows.length - 1];
-      const sql = `SELECT 1 FROM ${OURS}
-        AND subject = {subject:String} AND sequence = {sequence:UInt64} AND signature = {signature:String}`;
-      return (await select(engine, sql, { project, subject, sequence, signature })).length > 0;
+      const [first, last] = [rows[0], rows[rows.length - 1]];
+      const places = { first: first.sequence, last: last.sequence, next: last.sequence + 1 };
+      const sql = `SELECT ${ROW} FROM ${OURS} AND seals.sequence IN ({first:UInt64}, {last:UInt64}, {next:UInt64})`;
+      const deadline = performance.now() + (engine.isReplicated ? SHOWS_WITHIN_MS : 0);
+      for (let isLate = false; !isLate; await sleep(POLL_MS)) {
+        isLate = performance.now() >= deadline;
+        const found = await select<LogRow>(engine, sql, { project, ...places });
+        const hasRivalAt = (place: number): boolean => found.some((row) => row.sequence === place && isRival(row));
+        // A rival may begin with the very same entries, in the same millisecond. Only the last vouches for them all.
+        if (found.some((row) => row.sequence === places.last && row.signature === last.signature))
+          return hasRivalAt(places.next) ? "followed" : "stored";
+        if (hasRivalAt(places.first)) return "lost";
+      }
+      // Replicas commit a token with its rows, so there a crash cannot part them, and a late entry is the likelier cause.
+      if (!(await engine.isReplicated?.())) return "void";
+      throw new StoreUnavailableError(
+        `Entry ${places.first} of the seal log was written, but cannot be read. A replica is behind, or the entry was removed.`,
+      );
     },
 
     newest(from, most) {

@@ -2,7 +2,7 @@
 import { decodeUnlabelled } from "@headwater/collector";
 import type { Batch, Message, Publisher, Received } from "@headwater/collector/kafka";
 import { append, InputError, type Limits } from "@headwater/model";
-import type { Store, StoredRecord } from "@headwater/store";
+import { type Store, type StoredRecord, TooLargeError } from "@headwater/store";
 import type { Logger } from "pino";
 import { openTracesOf } from "../../analysis/open-traces.ts";
 import type { Intake } from "../../intake.ts";
@@ -15,6 +15,11 @@ import { FORMATS, HEADERS, projectOf, readRecordLines } from "./messages.ts";
 /** A batch that unpacks to more than this is written in parts. */
 const PART_BYTES = 16 * 2 ** 20;
 const MESSAGE_COST_BYTES = 512;
+
+interface Decoded {
+  message: Received;
+  records: StoredRecord[];
+}
 
 interface WriterParts {
   intakeOf(project: string): Intake;
@@ -45,26 +50,25 @@ export async function writeBatch(batch: Batch, parts: WriterParts, boundProject?
 }
 
 async function writeMessages(messages: Received[], parts: WriterParts): Promise<void> {
-  const { intakeOf, announce, metrics } = parts;
-  const byProject = new Map<string, StoredRecord[][]>();
+  const { intakeOf, announce } = parts;
+  const byProject = new Map<string, Decoded[]>();
   const deadLetters: Message[] = [];
   for (const message of messages) {
     try {
       if (message.damage) throw new InputError(message.damage);
       const project = projectOf(message);
       const { records, fault } = recordsOf(message, intakeOf(project), parts.limits);
-      append(byProject, project, records);
+      append(byProject, project, { message, records });
       if (fault) deadLetters.push(deadLetter(message, `The rest of it was stored, but ${fault}`, parts));
     } catch (error) {
       // Nothing here depends on the store, so whatever fails would fail again.
       deadLetters.push(deadLetter(message, (error as Error).message, parts));
     }
   }
-  for (const [project, lists] of byProject) {
+  for (const [project, decoded] of byProject) {
     const { store } = intakeOf(project);
-    const records = lists.flat();
-    await persistently("Writing records", () => store.write(records), parts);
-    metrics.written.inc(records.length);
+    const records = decoded.flatMap((one) => one.records);
+    deadLetters.push(...(await write(store, decoded, parts)));
     await persistently(
       "Announcing changed runs",
       () => announce(store, traceIdsOf(records), openTracesOf(records)),
@@ -72,6 +76,22 @@ async function writeMessages(messages: Received[], parts: WriterParts): Promise<
     );
   }
   await sendDeadLetters(deadLetters, parts);
+}
+
+/** Gives a dead letter for each message with a record that a proxy will not let through. */
+async function write(store: Store, decoded: Decoded[], parts: WriterParts): Promise<Message[]> {
+  const records = decoded.flatMap((one) => one.records);
+  try {
+    await persistently("Writing records", () => store.write(records), parts);
+    parts.metrics.written.inc(records.length);
+    return [];
+  } catch (error) {
+    if (!(error instanceof TooLargeError)) throw error;
+    if (decoded.length === 1) return [deadLetter(decoded[0].message, error.message, parts)];
+    const second = decoded.length >> 1;
+    const letters = await write(store, decoded.slice(0, second), parts);
+    return [...letters, ...(await write(store, decoded.slice(second), parts))];
+  }
 }
 
 /** For messages that could not even be read. */
