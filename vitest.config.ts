@@ -8,9 +8,11 @@ const STORE_TESTS = "{store/src/**/*,test/trends}.test.ts";
 /** With these, CI would take over 25 minutes on two cores. `npm run test:long` runs them. */
 const LONG_TESTS = [
   "test/analysis-processes.test.ts",
+  "test/stack/failover.test.ts",
   "test/stack/faults/*.test.ts",
   "test/stack/kafka-clients.test.ts",
   "test/stack/kafka-topics.test.ts",
+  "test/stack/lagging-roles.test.ts",
   "test/stack/moving.test.ts",
 ];
 const REDACTION_TEST = "collector/src/redaction/text.test.ts";

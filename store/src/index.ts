@@ -5,6 +5,7 @@ export { type Database, openDatabase } from "./database.ts";
 export { DirectoryInUseError, openEmbeddedEngine } from "./embedded/embedded-engine.ts";
 export type { Engine } from "./engine/engine.ts";
 export { StoreUnavailableError, TooLargeError } from "./engine/engine-errors.ts";
+export { lateEngine } from "./engine/late-engine.ts";
 export type { QueryCaps } from "./engine/query-caps.ts";
 export { openRemoteEngine, type RemoteOptions, startUpError } from "./engine/remote-engine.ts";
 export type { Copy, Doomed, Level } from "./erasure/copies.ts";

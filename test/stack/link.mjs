@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 
-/** A TCP proxy to a port on loopback, which stands for the network on the way there. `onSent` sees what clients send. */
-export async function startLink(port, onSent = () => {}) {
+/** A TCP proxy to a port on loopback, which stands for the network on the way there. */
+export async function startLink(port) {
   const sockets = new Set();
   let state = "up";
   /** What a black hole has swallowed, in order. */
@@ -15,7 +15,6 @@ export async function startLink(port, onSent = () => {}) {
   const server = createServer({ noDelay: true }, (near) => {
     if (state === "refusing") return near.resetAndDestroy();
     const far = connect({ port, host: "127.0.0.1", noDelay: true });
-    near.on("data", onSent);
     for (const [from, to] of [
       [near, far],
       [far, near],

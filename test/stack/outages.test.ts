@@ -1,16 +1,20 @@
-import { expect, onTestFinished, test } from "vitest";
-import { otlpRequest, otlpSpan, sendSpans } from "../support/spans.ts";
+import { Socket } from "node:net";
+import { ensureTopics, lastMessage, Publisher } from "@headwater/collector/kafka";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { closedUrl } from "../support/process.ts";
+import { otlpRequest, otlpSpan, sendSpans, toolSpan } from "../support/spans.ts";
 import { deployment, metric, PATIENTLY, useStack } from "./deployment.ts";
+import { startLink } from "./link.mjs";
 
 const stack = useStack();
 const ALL = "collector,writer,analyzer,api";
 
 const inRun = (id) => otlpSpan({ attributes: { "headwater.run.id": id } });
 const listed = async (api) => (await api.json("/api/v1/runs")).runs.map((run) => run.id).sort();
-const post = (service, spans) =>
+const post = (service, spans, key = "") =>
   service.fetch("/v1/traces", {
     method: "POST",
-    headers: { "content-type": "application/json" },
+    headers: { "content-type": "application/json", authorization: `Bearer ${key}` },
     body: otlpRequest(spans),
   });
 
@@ -63,6 +67,69 @@ test("with a broker that hangs, senders and probes are answered, a stop ends, an
   stack.kafka.signal("SIGCONT");
   await expect.poll(async () => (await post(service, [inRun("after")])).status, PATIENTLY).toBe(200);
   await expect.poll(() => listed(service), PATIENTLY).toEqual(["after", "before"]);
+});
+
+test("a broker that hangs is passed over, and a write asks for all in-sync replicas", async () => {
+  const [hung, topic] = [await startLink(Number(stack.kafka.brokers.split(":")[1])), "acks"];
+  onTestFinished(hung.stop);
+  hung.blackHole();
+  const connection = { brokers: [hung.address, stack.kafka.brokers] };
+  await ensureTopics(connection, [{ name: topic, partitions: 1 }]);
+  const publisher = new Publisher(connection);
+  onTestFinished(() => publisher.close());
+  const write = vi.spyOn(Socket.prototype, "write");
+  onTestFinished(() => write.mockRestore());
+  const message = { key: Buffer.from("key"), value: Buffer.from("value"), headers: {} };
+  await expect.poll(() => publisher.publish(topic, [message]).then(() => "sent", String), PATIENTLY).toBe("sent");
+
+  const PRODUCE = 0;
+  const requests = write.mock.calls.map(([bytes]) => bytes).filter((bytes) => Buffer.isBuffer(bytes));
+  const produce = requests.find((bytes) => bytes.includes("headwater") && bytes.readInt16BE(4) === PRODUCE);
+  // After the client's id come no tagged fields and no transaction's id, a byte each.
+  expect(produce.readInt16BE(produce.indexOf("headwater") + "headwater".length + 2)).toBe(-1);
+});
+
+test("the API starts and is ready while it can only read", async () => {
+  const headwater = deployment(stack);
+  const api = await headwater.start("api", { HEADWATER_KAFKA_BROKERS: new URL(await closedUrl()).host });
+  await headwater.sql("DROP TABLE write_checks");
+  expect([(await api.fetch("/readyz")).status, await listed(api)]).toEqual([200, []]);
+  await headwater.sql(`DROP DATABASE ${headwater.name}`);
+  expect((await api.fetch("/readyz")).status).toBe(503);
+});
+
+test("a collector starts without ClickHouse, admits by the keys as they last were, and redacts", async () => {
+  const link = await startLink(Number(new URL(stack.clickhouse.url).port));
+  onTestFinished(link.stop);
+  const [admin, token] = ["hw_".padEnd(67, "a"), `ghp_${"aB3dE6gH9".repeat(4)}`];
+  const headwater = deployment(stack, { HEADWATER_AUTH: "required" });
+  const cutOff = { HEADWATER_CLICKHOUSE_URL: `http://${link.address}` };
+  const refusal = async (env = {}) =>
+    (await headwater.run(["serve", "--port=0", "--roles=collector"], { ...cutOff, ...env })).stderr;
+  link.refuse();
+  expect(await refusal()).toContain("has no copy of the keys yet");
+
+  const rest = await headwater.start("writer,api", { HEADWATER_ADMIN_KEY: admin });
+  const headers = { authorization: `Bearer ${admin}`, "content-type": "application/json" };
+  const create = (name) =>
+    rest.json("/api/v1/keys", { method: "POST", headers, body: JSON.stringify({ name, scope: "ingest" }) });
+  const revoke = ({ id }) => rest.json(`/api/v1/keys/${id}`, { method: "DELETE", headers });
+  const [live, revoked] = [await create("live"), await create("revoked")];
+  await revoke(revoked);
+  const copy = async () => `${(await lastMessage({ brokers: [stack.kafka.brokers] }, `${headwater.name}.keys`))?.value}`;
+  await expect.poll(copy, PATIENTLY).toContain('"revokedAt":"');
+  expect(await refusal({ HEADWATER_SECRET: "b".repeat(64) })).toContain("was not made with this HEADWATER_SECRET");
+
+  const collector = await headwater.start("collector", cutOff);
+  const statusWith = async (key) => (await post(collector, [toolSpan("push", { text: token }, "ok")], key)).status;
+  expect((await collector.fetch("/readyz")).status).toBe(200);
+  expect(await Promise.all([live.key, revoked.key, "hw_unknown", ""].map(statusWith))).toEqual([200, 401, 401, 401]);
+  await expect.poll(() => headwater.sql("SELECT content FROM records"), PATIENTLY).toContain("text");
+  expect(await headwater.sql("SELECT * FROM records")).not.toContain(token);
+
+  link.heal();
+  await revoke(live);
+  await expect.poll(() => statusWith(live.key), PATIENTLY).toBe(401);
 });
 
 test("SIGTERM ends every role well when ClickHouse is down, and when Kafka is too", async () => {

@@ -32,6 +32,10 @@ export function kafkaError(error: unknown): Error {
 
 export const hasKafkaError = (error: unknown, id: string): boolean => !!(error as GenericError).findBy?.("apiId", id);
 
+/** No broker answers, as opposed to one that refuses. */
+export class KafkaAwayError extends InputError {}
+
+const UNREACHABLE = /ECONNREFUSED|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN|timed out|did not answer/;
 const ADMIN_MS = 120_000;
 
 export async function asAdmin<Result>(
@@ -48,7 +52,8 @@ export async function asAdmin<Result>(
   } catch (error) {
     const brokers = connection.brokers.join(", ");
     const { message } = kafkaError(error);
-    throw new InputError(`The brokers at ${brokers} cannot be used (${message}). ${adviceOn(message, connection)}`);
+    const Refusal = UNREACHABLE.test(message) ? KafkaAwayError : InputError;
+    throw new Refusal(`The brokers at ${brokers} cannot be used (${message}). ${adviceOn(message, connection)}`);
   } finally {
     signal?.removeEventListener("abort", sever);
     sever();
@@ -65,7 +70,7 @@ function adviceOn(failure: string, { tls, sasl }: KafkaConnection): string {
   if (/altnames/.test(failure)) return "Their certificate is for another name. Check --kafka-brokers.";
   if (/certificate/.test(failure) && !/alert/.test(failure))
     return "Their certificate is not trusted. Give its authority with --kafka-ca.";
-  if (/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|timed out|did not answer/.test(failure))
+  if (UNREACHABLE.test(failure))
     return "Check that Kafka is up, and that --kafka-brokers has its address.";
   if (!/closed|alert|ECONNRESET|EPIPE/.test(failure)) return "Check --kafka-*.";
   // A broker that dislikes a client hangs up, and gives no reason.

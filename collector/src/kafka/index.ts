@@ -1,5 +1,6 @@
-export type { KafkaConnection } from "./cluster.ts";
+export { KafkaAwayError, type KafkaConnection } from "./cluster.ts";
 export { type Batch, GroupReader, type Term } from "./group-reader.ts";
+export { lastMessage } from "./last-message.ts";
 export type { Message, Received } from "./message.ts";
 export { MESSAGE_BYTES, Publisher } from "./publisher.ts";
 export { batchOf, messagesIn } from "./record-batch.ts";

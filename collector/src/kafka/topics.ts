@@ -12,6 +12,8 @@ export interface TopicPlan {
   partitions: number;
   /** Kafka is to drop nothing from it. `trimTopic` does that, once it is read. */
   keepUntilRead?: boolean;
+  /** Kafka is to keep only the last message of each key. */
+  compacted?: boolean;
   /** If it exists, it is somebody else's. */
   foreign?: boolean;
 }
@@ -22,12 +24,14 @@ const UNTIL_READ = [
   { name: "retention.ms", value: UNTIL_READ_MS },
   { name: "retention.bytes", value: "-1" },
 ];
+const COMPACTED = { name: "cleanup.policy", value: "compact" };
 const USUAL_REPLICAS = 3;
 
 /** Makes those that do not exist. Gives a warning for each thing about the others that could lose messages. */
 export function ensureTopics(
   connection: KafkaConnection & { replicas?: number },
   plans: TopicPlan[],
+  signal?: AbortSignal,
 ): Promise<string[]> {
   return asAdmin(connection, async (admin) => {
     const existing = await admin.listTopics();
@@ -38,7 +42,7 @@ export function ensureTopics(
       else if (!plan.foreign) warnings.push(...(await review(admin, plan, replicas)));
     }
     return warnings;
-  });
+  }, signal);
 }
 
 export const listTopics = (connection: KafkaConnection): Promise<string[]> =>
@@ -62,9 +66,9 @@ async function clustersReplicas(admin: Admin): Promise<number> {
   return Number(described[0]?.configs[0]?.value ?? USUAL_REPLICAS);
 }
 
-async function create(admin: Admin, { name, partitions, keepUntilRead }: TopicPlan, replicas: number): Promise<void> {
+async function create(admin: Admin, { name, partitions, keepUntilRead, compacted }: TopicPlan, replicas: number): Promise<void> {
   const inSync = { name: "min.insync.replicas", value: `${Math.min(replicas, 2)}` };
-  const configs = [inSync, ...(keepUntilRead ? UNTIL_READ : [])];
+  const configs = [inSync, ...(keepUntilRead ? UNTIL_READ : []), ...(compacted ? [COMPACTED] : [])];
   await admin.createTopics({ topics: [name], partitions, replicas, configs }).catch((error) => {
     if (!hasKafkaError(error, "TOPIC_ALREADY_EXISTS")) throw error;
   });

@@ -16,12 +16,13 @@ export class Fence {
 
   private constructor(
     private readonly engine: Engine,
-    private readonly shared: boolean,
+    readonly shared: boolean,
   ) {}
 
   static async open(engine: Engine, shared: boolean): Promise<Fence> {
     const fence = new Fence(engine, shared);
-    await fence.#read();
+    // One that is shared reads before its first write.
+    if (!shared) await fence.#read();
     return fence;
   }
 

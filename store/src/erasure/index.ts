@@ -2,6 +2,7 @@ import type { KeyObject } from "node:crypto";
 import { ERASED } from "@headwater/audit";
 import type { Signed } from "@headwater/model";
 import type { Scope } from "../engine/engine.ts";
+import { recordHashes } from "../records/record-hashes.ts";
 import type { RecordWriter } from "../records/record-writer.ts";
 import type { StoredRecord } from "../records/stored-record.ts";
 import type { StoredRun } from "../runs/run-membership.ts";
@@ -115,12 +116,17 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
     async write(given) {
       const records = given.some(isRevision) ? await admissible(scope, macKey, given) : given;
       const startedAt = performance.now();
-      await writer.write(project, records);
-      if (!fence.mayHaveMissed(performance.now() - startedAt)) return;
+      const hasErased = await writer.write(project, records);
+      const wasSlow = fence.mayHaveMissed(performance.now() - startedAt);
+      if (!wasSlow && !(hasErased && fence.shared)) return;
       // Before it counts as written, so that Kafka's offset stays behind until the text is gone again.
       const erased = await erasedDigests(scope, records);
       const traceIds = new Set(records.filter(({ digest }) => erased.has(digest)).map((record) => record.trace_id));
-      for (const piece of piecesOf([...traceIds], TRACES_AT_ONCE)) await finishAsTheyStand(await begin(piece));
+      for (const piece of piecesOf([...traceIds], TRACES_AT_ONCE)) {
+        // An earlier try may have been the slow one, and have landed though its writer failed or died.
+        const isBack = wasSlow || (await recordHashes(scope, macKey).shadowed(piece)).size > 0;
+        if (isBack) await finishAsTheyStand(await begin(piece));
+      }
     },
 
     admissible: (records) => admissible(scope, macKey, records),

@@ -16,7 +16,8 @@ interface Write extends RecordRows {
   project: string;
   given: WrittenRecord[];
   large: Set<string>;
-  resolve(): void;
+  hasErased?: boolean;
+  resolve(hasErased: boolean): void;
   reject(error: unknown): void;
 }
 
@@ -51,15 +52,16 @@ export class RecordWriter {
     return new RecordWriter(engine, options, BigInt(stamp));
   }
 
-  async write(project: string, records: WrittenRecord[]): Promise<void> {
-    if (records.length === 0) return;
+  /** True if some were left out, as they have been erased. */
+  async write(project: string, records: WrittenRecord[]): Promise<boolean> {
+    if (records.length === 0) return false;
     // A write that finds room is taken whole, so one larger than the queue still gets through.
     if (this.queuedBytes >= this.options.maxQueuedBytes) throw new StoreBusyError("The store's write queue is full.");
     const stamp = this.#nextStamp();
     const large = this.#largeTraces.after(project, records);
     const rows = recordRows(project, records, `${stamp}`, large);
     this.queuedBytes += rows.bytes;
-    await new Promise<void>((resolve, reject) => {
+    return new Promise((resolve, reject) => {
       this.#queue.push({ stamp, project, given: records, large, ...rows, resolve, reject });
       this.#flushing ??= this.#flush();
     });
@@ -99,7 +101,7 @@ export class RecordWriter {
       await this.options.fence.pass(async (erasing) =>
         insertRecordRows(this.engine, await this.#withoutErased(writes, erasing)),
       );
-      for (const write of writes) write.resolve();
+      for (const write of writes) write.resolve(write.hasErased === true);
     } catch (error) {
       // Only the sender of a record that is too large is to be told so, since it will drop what it sent.
       if (error instanceof LimitError && writes.length > 1) for (const write of writes) await this.#insert([write]);
@@ -119,6 +121,7 @@ export class RecordWriter {
       const digests = erased.get(write.project);
       if (!digests?.size) return write;
       const kept = write.given.filter(({ digest, content }) => content === "" || !digests.has(digest));
+      write.hasErased = kept.length < write.given.length;
       return recordRows(write.project, kept, `${write.stamp}`, write.large);
     });
   }

@@ -1,8 +1,9 @@
 import { UnavailableError } from "@headwater/collector";
-import { ensureTopics, Publisher } from "@headwater/collector/kafka";
+import { ensureTopics, KafkaAwayError, Publisher } from "@headwater/collector/kafka";
 import { topicsOf } from "@headwater/model";
 import { type Store, StoreBusyError } from "@headwater/store";
 import type { Pipeline, PipelineParts } from "../pipeline.ts";
+import { keepKeysCopied } from "./key-copy.ts";
 import { recordMessages, runMessages } from "./messages.ts";
 import type { KafkaOptions } from "./options.ts";
 import { GROUPS, readerOf, readTopic } from "./read-topic.ts";
@@ -23,7 +24,11 @@ export async function kafkaPipeline(kafka: KafkaOptions, parts: PipelineParts): 
     { name: topics.runs, partitions },
     { name: topics.deadLetters, partitions: 1, keepUntilRead: true },
     ...otlpTopics.map(({ topic }) => ({ name: topic, partitions, keepUntilRead: true, foreign: true })),
-  ]);
+  ]).catch((error) => {
+    // The API answers questions without Kafka, and the other roles make the topics.
+    if (error instanceof KafkaAwayError && roles.every((role) => role === "api")) return [error.message];
+    throw error;
+  });
   for (const warning of warnings) log.warn(warning);
   const publisher = new Publisher(kafka);
   const stopping = new AbortController();
@@ -50,6 +55,8 @@ export async function kafkaPipeline(kafka: KafkaOptions, parts: PipelineParts): 
     loops.push(readTopic(reader, (batch) => writeBatch(batch, writer, project), writer).then(() => reader.close()));
   }
   if (roles.includes("writer")) loops.push(keepTrimming(kafka, { log, signal }));
+  // Not among the loops: it has nothing to finish, so a stop need not wait for a store that hangs.
+  if (roles.includes("collector") || roles.includes("api")) void keepKeysCopied(kafka, { database, log, signal });
 
   const analyzer = roles.includes("analyzer") ? parts.makeAnalyzer(handOver) : undefined;
   if (analyzer) {
@@ -84,9 +91,11 @@ export async function kafkaPipeline(kafka: KafkaOptions, parts: PipelineParts): 
     },
 
     async checkReady() {
-      await publisher.checkReachable(topics.records);
       // A collector goes on taking records while ClickHouse is away.
-      if (!roles.includes("collector")) await database.checkWritable();
+      if (roles.includes("collector")) return publisher.checkReachable(topics.records);
+      // Any read will do. A write needs every replica, so one restart would take all copies of the API out at once.
+      if (roles.includes("api")) return void (await database.keys.all());
+      await Promise.all([publisher.checkReachable(topics.records), database.checkWritable()]);
     },
 
     async close() {

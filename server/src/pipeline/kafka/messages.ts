@@ -9,6 +9,8 @@ export const HEADERS = {
   project: "headwater-project",
   /** On a run's notice, if the change left the run open. Release 0.1.0 neither sets nor reads it. */
   open: "headwater-open",
+  /** On a copy of the keys. */
+  mac: "headwater-mac",
   /** Only dead letters have these two. */
   reason: "headwater-reason",
   origin: "headwater-origin",
@@ -23,6 +25,8 @@ export const FORMATS = {
   otlp: "otlp",
   /** A run's id. */
   run: "run/1",
+  /** A `KeyCopy`, in JSON. */
+  keys: "keys/1",
   /** A Kafka record batch that could not be decoded: of one of our topics, or of a topic of OTLP. */
   batch: "batch/1",
   otlpBatch: "otlp-batch/1",
