@@ -31,31 +31,35 @@ test("records that only their leader has are not acknowledged", async () => {
   expect(await post(collector, newSpans())).toBe(503);
 });
 
-test.for(["SIGSTOP", "SIGKILL"])("every role goes on after %s of any one broker", { timeout: 900_000 }, async (signal) => {
-  const { kafka } = stack;
-  const headwater = deployment(stack);
-  const front = await headwater.start("collector,api");
-  await Promise.all([headwater.start("writer,analyzer"), headwater.start("writer,analyzer")]);
-  const acknowledged = [];
-  async function sendAndList(collector) {
-    const spans = newSpans();
-    await eventually(() => post(collector, spans), "nothing is acknowledged").toBe(200);
-    acknowledged.push(...spans.map(({ traceId }) => traceId));
-    await eventually(async () => (await allRuns(front)).map(({ id }) => id).sort()).toEqual(acknowledged.sort());
-  }
-  await sendAndList(front);
-
-  for (const part of PARTS) {
-    await untilInSync(kafka, headwater.name);
-    const broker = await brokerThatIs(part, kafka, headwater.name);
-    broker.signal(signal);
-    try {
-      const starting = part === "first-listed broker" ? headwater.start("collector") : undefined;
-      await sendAndList(front);
-      if (starting) await starting.then(sendAndList);
-    } finally {
-      await (signal === "SIGSTOP" ? broker.signal("SIGCONT") : broker.kill().then(broker.start));
+test.for(["SIGSTOP", "SIGKILL"])(
+  "every role goes on after %s of any one broker",
+  { timeout: 900_000 },
+  async (signal) => {
+    const { kafka } = stack;
+    const headwater = deployment(stack);
+    const front = await headwater.start("collector,api");
+    await Promise.all([headwater.start("writer,analyzer"), headwater.start("writer,analyzer")]);
+    const acknowledged = [];
+    async function sendAndList(collector) {
+      const spans = newSpans();
+      await eventually(() => post(collector, spans), "nothing is acknowledged").toBe(200);
+      acknowledged.push(...spans.map(({ traceId }) => traceId));
+      await eventually(async () => (await allRuns(front)).map(({ id }) => id).sort()).toEqual(acknowledged.sort());
     }
-  }
-  await untilInSync(kafka, headwater.name);
-});
+    await sendAndList(front);
+
+    for (const part of PARTS) {
+      await untilInSync(kafka, headwater.name);
+      const broker = await brokerThatIs(part, kafka, headwater.name);
+      broker.signal(signal);
+      try {
+        const starting = part === "first-listed broker" ? headwater.start("collector") : undefined;
+        await sendAndList(front);
+        if (starting) await starting.then(sendAndList);
+      } finally {
+        await (signal === "SIGSTOP" ? broker.signal("SIGCONT") : broker.kill().then(broker.start));
+      }
+    }
+    await untilInSync(kafka, headwater.name);
+  },
+);

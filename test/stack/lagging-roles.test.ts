@@ -6,7 +6,9 @@ import { eventually, expectUndisturbed, SEED } from "./faults/verdict.ts";
 import { startKafka } from "./kafka.mjs";
 import { retryingClient } from "./traffic.ts";
 
-test("on two nodes 300 ms apart, runs are listed whole, seals verify and erasures hold", { timeout: 900_000 }, async () => {
+test("on two nodes 300 ms apart, runs are listed whole, seals verify and erasures hold", {
+  timeout: 900_000,
+}, async () => {
   const [kafka, clickhouse] = await Promise.all([startKafka(), startLaggingNodes(300)]);
   onTestFinished(() => Promise.all([kafka.stop(), clickhouse.stop()]));
   const headwater = deployment({ kafka, clickhouse }, { HEADWATER_KAFKA_SESSION_SECONDS: "15" });

@@ -9,7 +9,8 @@ export async function startLink(port) {
   let held = [];
   const pass = (deliver) => (state === "silent" ? held.push(deliver) : deliver());
   const reset = () => {
-    for (const socket of sockets) socket.connecting || socket.writableEnded ? socket.destroy() : socket.resetAndDestroy();
+    for (const socket of sockets)
+      socket.connecting || socket.writableEnded ? socket.destroy() : socket.resetAndDestroy();
   };
 
   const server = createServer({ noDelay: true }, (near) => {

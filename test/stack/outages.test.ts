@@ -113,10 +113,11 @@ test("a collector starts without ClickHouse, admits by the keys as they last wer
   const headers = { authorization: `Bearer ${admin}`, "content-type": "application/json" };
   const create = (name) =>
     rest.json("/api/v1/keys", { method: "POST", headers, body: JSON.stringify({ name, scope: "ingest" }) });
-  const revoke = ({ id }) => rest.json(`/api/v1/keys/${id}`, { method: "DELETE", headers });
+  const revoke = ({ id }) => rest.json(`/api/v1/keys/${id}/revoke`, { method: "POST", headers });
   const [live, revoked] = [await create("live"), await create("revoked")];
   await revoke(revoked);
-  const copy = async () => `${(await lastMessage({ brokers: [stack.kafka.brokers] }, `${headwater.name}.keys`))?.value}`;
+  const copy = async () =>
+    `${(await lastMessage({ brokers: [stack.kafka.brokers] }, `${headwater.name}.keys`))?.value}`;
   await expect.poll(copy, PATIENTLY).toContain('"revokedAt":"');
   expect(await refusal({ HEADWATER_SECRET: "b".repeat(64) })).toContain("was not made with this HEADWATER_SECRET");
 

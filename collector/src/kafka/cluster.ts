@@ -70,8 +70,7 @@ function adviceOn(failure: string, { tls, sasl }: KafkaConnection): string {
   if (/altnames/.test(failure)) return "Their certificate is for another name. Check --kafka-brokers.";
   if (/certificate/.test(failure) && !/alert/.test(failure))
     return "Their certificate is not trusted. Give its authority with --kafka-ca.";
-  if (UNREACHABLE.test(failure))
-    return "Check that Kafka is up, and that --kafka-brokers has its address.";
+  if (UNREACHABLE.test(failure)) return "Check that Kafka is up, and that --kafka-brokers has its address.";
   if (!/closed|alert|ECONNRESET|EPIPE/.test(failure)) return "Check --kafka-*.";
   // A broker that dislikes a client hangs up, and gives no reason.
   const wants = [

@@ -33,16 +33,20 @@ export function ensureTopics(
   plans: TopicPlan[],
   signal?: AbortSignal,
 ): Promise<string[]> {
-  return asAdmin(connection, async (admin) => {
-    const existing = await admin.listTopics();
-    const replicas = connection.replicas ?? (await clustersReplicas(admin));
-    const warnings: string[] = [];
-    for (const plan of plans) {
-      if (!existing.includes(plan.name)) await create(admin, plan, replicas);
-      else if (!plan.foreign) warnings.push(...(await review(admin, plan, replicas)));
-    }
-    return warnings;
-  }, signal);
+  return asAdmin(
+    connection,
+    async (admin) => {
+      const existing = await admin.listTopics();
+      const replicas = connection.replicas ?? (await clustersReplicas(admin));
+      const warnings: string[] = [];
+      for (const plan of plans) {
+        if (!existing.includes(plan.name)) await create(admin, plan, replicas);
+        else if (!plan.foreign) warnings.push(...(await review(admin, plan, replicas)));
+      }
+      return warnings;
+    },
+    signal,
+  );
 }
 
 export const listTopics = (connection: KafkaConnection): Promise<string[]> =>
@@ -66,7 +70,11 @@ async function clustersReplicas(admin: Admin): Promise<number> {
   return Number(described[0]?.configs[0]?.value ?? USUAL_REPLICAS);
 }
 
-async function create(admin: Admin, { name, partitions, keepUntilRead, compacted }: TopicPlan, replicas: number): Promise<void> {
+async function create(
+  admin: Admin,
+  { name, partitions, keepUntilRead, compacted }: TopicPlan,
+  replicas: number,
+): Promise<void> {
   const inSync = { name: "min.insync.replicas", value: `${Math.min(replicas, 2)}` };
   const configs = [inSync, ...(keepUntilRead ? UNTIL_READ : []), ...(compacted ? [COMPACTED] : [])];
   await admin.createTopics({ topics: [name], partitions, replicas, configs }).catch((error) => {

@@ -29,7 +29,8 @@ export async function consistentSettings(engine: Engine, cluster: string | undef
 }
 
 export async function hasReplicatedTables(engine: Engine): Promise<boolean> {
-  const sql = "SELECT 1 FROM system.tables WHERE database = currentDatabase() AND match(engine, '^(Replicated|Shared)')";
+  const sql =
+    "SELECT 1 FROM system.tables WHERE database = currentDatabase() AND match(engine, '^(Replicated|Shared)')";
   return (await select(engine, sql)).length > 0;
 }
 

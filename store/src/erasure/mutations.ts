@@ -42,7 +42,9 @@ export async function mutationsApplied(
   if (!(await engine.isReplicated?.())) return;
   // The node that was asked may not have heard of one yet. They are applied in order, so this one comes after them all.
   for (const table of tables)
-    await engine.command(`ALTER TABLE ${storedTable(table, engine.cluster)} DELETE WHERE 0 SETTINGS mutations_sync = 2`);
+    await engine.command(
+      `ALTER TABLE ${storedTable(table, engine.cluster)} DELETE WHERE 0 SETTINGS mutations_sync = 2`,
+    );
 }
 
 export const unfinishedMutations = (engine: Engine): Promise<string[]> =>

@@ -24,7 +24,11 @@ export async function startLaggingNodes(lagMs) {
     // Not strictly in turn, or a write and the read after it would never meet.
     const own = [0, 1, 1, 0, 1][turn++ % 5];
     const ask = async (at) => {
-      const reply = await fetch(nodes[at].url + url, { method: "POST", body, headers: { "accept-encoding": "identity" } });
+      const reply = await fetch(nodes[at].url + url, {
+        method: "POST",
+        body,
+        headers: { "accept-encoding": "identity" },
+      });
       return { status: reply.status, headers: reply.headers, body: Buffer.from(await reply.arrayBuffer()) };
     };
     if (!/^(INSERT|ALTER|CREATE|TRUNCATE|OPTIMIZE)/.test(sql)) {

@@ -29,7 +29,11 @@ export function keepErasing({ collector, api, sql }) {
     const [run, traceId, parentSpanId, subject] = [`visit-${runIds.size}`, hex(16), hex(8), MARK + hex(8)];
     runIds.add(run);
     traceIds.add(traceId);
-    const attributes = { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "host", "headwater.run.id": run };
+    const attributes = {
+      "gen_ai.operation.name": "invoke_agent",
+      "gen_ai.agent.name": "host",
+      "headwater.run.id": run,
+    };
     const spans = [
       otlpSpan({ traceId, spanId: parentSpanId, name: "host", seconds: 9, attributes }),
       ...[1, 2, 3].map((at) => toolSpan("greet", { subject }, { subject }, { traceId, parentSpanId, at })),

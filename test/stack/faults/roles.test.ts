@@ -7,8 +7,8 @@ import { startThreeBrokers } from "../kafka.mjs";
 import { brokerThatIs, PARTS, untilInSync } from "../kafka-parts.mjs";
 import { startLink } from "../link.mjs";
 import { smallDisk } from "../small-disk.ts";
-import { keepErasing } from "./erasures.ts";
 import { retryingClient, seeded } from "../traffic.ts";
+import { keepErasing } from "./erasures.ts";
 import { eventually, expectUndisturbed, idsOf, SEED } from "./verdict.ts";
 
 const FAULTS = Number(process.env.FAULTS ?? 40);

@@ -21,7 +21,7 @@ export const PROBE_ROUTES: Route[] = [
     path: "/readyz",
     scope: "public",
     role: "any",
-    summary: 
+    summary:
       "This process can take traffic. Without Kafka, the store takes a write. With it, a collector needs only Kafka, " +
       "the API only a read of the store, and a writer or an analyzer both Kafka and a write.",
     gives: Health,

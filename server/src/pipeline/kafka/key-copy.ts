@@ -18,7 +18,10 @@ export interface KeyCopy {
 
 /** Under the store's secret. So nobody can add a key by writing to Kafka, and a collector learns that its secret is right. */
 const macOf = (database: Database, topic: string, value: Buffer): string =>
-  createHmac("sha256", database.project(DEFAULT_PROJECT).key("key-copy")).update(`${topic}\n`).update(value).digest("hex");
+  createHmac("sha256", database.project(DEFAULT_PROJECT).key("key-copy"))
+    .update(`${topic}\n`)
+    .update(value)
+    .digest("hex");
 
 /** Sends a copy at first and after each change, until the signal. One that overtakes a newer copy is soon followed by that. */
 export async function keepKeysCopied(
@@ -53,7 +56,10 @@ export async function keepKeysCopied(
 
 async function copyOf(database: Database): Promise<KeyCopy> {
   const keys = (await database.keys.all()).map((key) => ({ ...key, name: key.id, createdBy: "", revokedBy: "" }));
-  return { keys: keys.sort((a, b) => (a.id < b.id ? -1 : 1)), endedSessions: (await database.endedSessions.all()).sort() };
+  return {
+    keys: keys.sort((a, b) => (a.id < b.id ? -1 : 1)),
+    endedSessions: (await database.endedSessions.all()).sort(),
+  };
 }
 
 /** The newest copy, or why there is none to go by. It asks nothing of the store. */
@@ -62,7 +68,9 @@ export async function copiedKeys(kafka: KafkaOptions, database: Database): Promi
   const message = await lastMessage(kafka, topic);
   if (message?.headers[HEADERS.format] !== FORMATS.keys)
     return `${topic} has no copy of the keys yet. A collector or an API process makes one once it has reached ClickHouse.`;
-  const [given, due] = [message.headers[HEADERS.mac] ?? "", macOf(database, topic, message.value)].map((mac) => Buffer.from(mac));
+  const [given, due] = [message.headers[HEADERS.mac] ?? "", macOf(database, topic, message.value)].map((mac) =>
+    Buffer.from(mac),
+  );
   if (given.length === due.length && timingSafeEqual(given, due)) return JSON.parse(`${message.value}`);
   return `the copy of the keys in ${topic} was not made with this HEADWATER_SECRET.`;
 }
