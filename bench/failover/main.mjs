@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { startClickHouse } from "../../test/stack/clickhouse.mjs";
 import { DEFAULT_TIMES, startThreeBrokers } from "../../test/stack/kafka.mjs";
-import { brokerThatIs, PARTS, untilInSync } from "../../test/stack/kafka-parts.mjs";
+import { brokerThatIs, isDropped, PARTS, untilInSync } from "../../test/stack/kafka-parts.mjs";
 
 const HEADWATER = process.argv[2] ?? fileURLToPath(new URL("../../dist/headwater.js", import.meta.url));
 const PATIENCE_SECONDS = 45;
@@ -72,9 +72,14 @@ try {
       await timeRequest(url);
       const broker = await brokerThatIs(part, kafka, "headwater");
       broker.signal(fault === "hangs" ? "SIGSTOP" : "SIGKILL");
-      const [times, started] = await Promise.all([timeRequest(url), timeStart()]);
+      const [dropped, times, started] = await Promise.all([
+        secondsUntil(() => isDropped(broker, kafka), performance.now()),
+        timeRequest(url),
+        part === PARTS[0] ? timeStart() : undefined,
+      ]);
       const load = +loadavg()[0].toFixed(1);
-      console.log(`The ${part} ${fault}:`, JSON.stringify({ ...times, "a new collector is ready, s": started, load }));
+      const figures = { "dropped by Kafka, s": dropped, ...times, "a new collector is ready, s": started, load };
+      console.log(`The ${part} ${fault}:`, JSON.stringify(figures));
       await (fault === "hangs" ? broker.signal("SIGCONT") : broker.kill().then(broker.start));
     }
   }

@@ -34,6 +34,12 @@ export async function brokerThatIs(part, kafka, prefix) {
   return kafka.nodes.find((node) => node.id === id);
 }
 
+/** Whether the other brokers have given up on this one, and so have chosen new leaders. */
+export async function isDropped(broker, { nodes }) {
+  const brokers = nodes.find((node) => node !== broker).fromClients.address;
+  return asAdmin({ brokers }, async (admin) => !(await admin.metadata({ topics: [] })).brokers.has(broker.id));
+}
+
 /** Resolves once all three have caught up, so that the next fault is the only one. */
 export async function untilInSync(kafka, prefix) {
   for (const deadline = Date.now() + IN_SYNC_MS; Date.now() < deadline; await sleep(300)) {

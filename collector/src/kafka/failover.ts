@@ -40,7 +40,6 @@ export function withFailover(client: Base<BaseOptions>, options: BaseOptions): (
   };
 
   let watches = 0;
-  let watching: Promise<void> | undefined;
   async function watch(): Promise<void> {
     if (++watches % WATCHES_A_TURN === 0) lookout.turn();
     await lookout.survey().catch(() => {});
@@ -49,14 +48,12 @@ export function withFailover(client: Base<BaseOptions>, options: BaseOptions): (
       client.clearMetadata();
       connection.socket?.destroy();
     }
-    watching = undefined;
+    timer.refresh();
   }
-  const timer = setInterval(() => {
-    watching ??= watch();
-  }, WATCH_MS).unref();
+  const timer = setTimeout(watch, WATCH_MS).unref();
 
   return () => {
-    clearInterval(timer);
+    clearTimeout(timer);
     lookout.close();
     severClient();
   };

@@ -42,13 +42,14 @@ export async function expectUndisturbed(api, client, leftOut = new Set()) {
   expect(reported.sort()).toEqual(idsOf(client.acknowledged()));
   expect(client.refusals.filter((status) => status !== 503 && status !== "no answer")).toEqual([]);
 
-  const check = async () => JSON.parse((await runHeadwater(["audit", "check", "--json", "--url", api.url])).stdout);
+  let audit: { problems: unknown[]; records: { unsealed: number }; entries: number };
+  async function isChecked() {
+    audit = JSON.parse((await runHeadwater(["audit", "check", "--json", "--url", api.url])).stdout);
+    return audit.problems.length > 0 || audit.records.unsealed === 0;
+  }
   // A record whose insert was slow is sealed by a second pass, five minutes later.
   const patiently = { timeout: 420_000, interval: 15_000, message: "records are not sealed" };
-  let audit = await check();
-  expect(audit.problems).toEqual([]);
-  if (audit.records.unsealed > 0)
-    await expect.poll(async () => (audit = await check()).records.unsealed, patiently).toBe(0);
+  await expect.poll(isChecked, patiently).toBe(true);
   expect(audit.problems).toEqual([]);
   return { runs: expected.runs.length, spans: reported.length, entries: audit.entries };
 }
