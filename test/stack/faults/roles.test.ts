@@ -1,6 +1,6 @@
 // `npm run faults` runs this at length. The seed fixes the spans, the faults and their times, but not how they interleave.
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFailed, onTestFinished, test } from "vitest";
 import { startClickHouse } from "../clickhouse.mjs";
 import { deployment, metric } from "../deployment.ts";
 import { startThreeBrokers } from "../kafka.mjs";
@@ -12,9 +12,10 @@ import { keepErasing } from "./erasures.ts";
 import { eventually, expectUndisturbed, idsOf, SEED } from "./verdict.ts";
 
 const FAULTS = Number(process.env.FAULTS ?? 40);
-const MOST_AT_ONCE = 10;
+const [FEWEST_AT_ONCE, MOST_AT_ONCE] = [3, 12];
 /** Over a broker's session and a member's, which are 3 s here. */
 const LONGEST_MS = 5000;
+const SLOW_MS = 40_000;
 
 /** Each gives a function that ends it. */
 const pause = (victim) => () => {
@@ -123,15 +124,25 @@ test(`${FAULTS} faults lose nothing, change no answer and undo no erasure (seed 
     await untilInSync(kafka, headwater.name);
   }
 
+  function showLogs() {
+    for (const [roles, { service }] of Object.entries(processes)) {
+      const lines = service.stderr().trimEnd().split("\n").slice(-3);
+      console.log(`  The ${roles}'s log ends:\n${lines.map((line) => `    ${line.slice(0, 300)}\n`).join("")}`);
+    }
+  }
+  onTestFailed(showLogs);
+
   const { below, shuffled } = seeded(`${SEED} roles`);
   const [startedAt, tally] = [Date.now(), {}];
+  const seconds = () => Math.round((Date.now() - startedAt) / 1000);
   await recovered();
   for (let done = 0; done < FAULTS; ) {
     const broker = await brokerThatIs(PARTS[below(PARTS.length)], kafka, headwater.name).catch(() => undefined);
     const [ofKafka, ...others] = targetsOf(stack, broker ?? kafka.nodes[0]);
     // Kafka is one target among many, but the one with the most ways to fail.
     const targets = [...(below(3) ? [ofKafka] : []), ...shuffled(others)];
-    const round = targets.slice(0, Math.min(1 + below(MOST_AT_ONCE), FAULTS - done)).map((faults) => {
+    const count = FEWEST_AT_ONCE + below(MOST_AT_ONCE - FEWEST_AT_ONCE + 1);
+    const round = targets.slice(0, Math.min(count, FAULTS - done)).map((faults) => {
       const [name, , begin] = shuffled(faults.flatMap((fault) => Array(fault[1]).fill(fault)))[0];
       return { name, begin, afterMs: below(1000), forMs: 100 + below(LONGEST_MS) };
     });
@@ -145,9 +156,10 @@ test(`${FAULTS} faults lose nothing, change no answer and undo no erasure (seed 
       }),
     );
     done += round.length;
-    const seconds = Math.round((Date.now() - startedAt) / 1000);
-    console.log(`${done} of ${FAULTS}, at ${seconds} s: ${round.map(({ name }) => name).join("; ")}`);
-    await recovered();
+    console.log(`${done} of ${FAULTS}, at ${seconds()} s: ${round.map(({ name }) => name).join("; ")}`);
+    const slow = setTimeout(showLogs, SLOW_MS);
+    await recovered().finally(() => clearTimeout(slow));
+    console.log(`  All that was acknowledged is stored, at ${seconds()} s.`);
   }
   await Promise.all([client.finish(), erasures.finish()]);
   await recovered();
