@@ -46,7 +46,7 @@ export function chapter(seed, number) {
 }
 
 /** Sends chapter after chapter, each request until it is acknowledged and never after: that would hide a loss. */
-export function retryingClient(seed, service) {
+export function retryingClient(seed, service, everyMs = 200) {
   const waiting = [];
   const underWay = new Set();
   let stopped = false;
@@ -73,7 +73,7 @@ export function retryingClient(seed, service) {
     return sending;
   }
 
-  const timer = setInterval(() => underWay.size < 4 && sendNext(), 200);
+  const timer = setInterval(() => underWay.size < 4 && sendNext(), everyMs);
   const client = {
     chapters: 0,
     requests: [],

@@ -99,7 +99,7 @@ test(`${FAULTS} faults lose nothing, change no answer and undo no erasure (seed 
   const stack = await startAll();
   const { kafka, headwater, processes } = stack;
   const [collector, api] = [processes.collector.service, processes.api.service];
-  const client = retryingClient(SEED, collector);
+  const client = retryingClient(SEED, collector, 600);
   onTestFinished(client.stop);
   const erasures = keepErasing({ collector, api, sql: headwater.sql });
   onTestFinished(erasures.stop);
