@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { build } from "esbuild";
 import { describe, expect, test } from "vitest";
-import { browserOnService, graphOf, region, stepNamed } from "./browser.ts";
+import { browserOnService, graphOf, region } from "./browser.ts";
 
 describe("an engineer", () => {
   const app = browserOnService();
@@ -27,8 +27,8 @@ describe("an engineer", () => {
       .getByRole("list", { name: "Runs" })
       .getByRole("link", { name: /^Completed first run my-agent/ })
       .click();
-    await stepNamed(page, "find_order").click();
-    await region(page, "Explanation").getByText("ORD-58461").first().waitFor();
+    await region(page, "What happened").getByRole("link", { name: "find_order" }).click();
+    await region(page, "Arguments").getByText("ORD-58461").first().waitFor();
   });
 });
 
@@ -57,8 +57,9 @@ describe("a visitor", () => {
     const number = (within) => within.locator(".step").textContent();
     expect(await number(region(page, "Where it likely began"))).toBe(`Step ${cause}`);
     expect(await number(region(page, "Where it showed"))).toBe(`Step ${surface}`);
-    expect(await number(graphOf(page).locator(".node", { hasText: "Likely cause" }))).toBe(`Step ${cause}`);
-    expect(await number(graphOf(page).locator(".node", { hasText: "Surface" }))).toBe(`Step ${surface}`);
     expect(await region(page, "Suspects").textContent()).toContain(attribution.suspects[0].reasons[0]);
+    await page.getByRole("link", { name: "See the causal path" }).click();
+    expect(await number(graphOf(page).locator(".node", { hasText: "Likely cause" }))).toBe(`Step ${cause}`);
+    expect(await number(graphOf(page).locator(".node", { hasText: "Failure" }))).toBe(`Step ${surface}`);
   });
 });
