@@ -6,6 +6,7 @@ import { seeded } from "../traffic.ts";
 import { allRuns, eventually, SEED } from "./verdict.ts";
 
 const MARK = "CUSTOMER-";
+const AT_ONCE = 2;
 
 export function keepErasing({ collector, api, sql }) {
   const { hex, below } = seeded(`${SEED} erasures`);
@@ -51,9 +52,11 @@ export function keepErasing({ collector, api, sql }) {
     await send();
   }
 
-  const erasing = (async () => {
-    while (state === "going") await eraseOne();
-  })();
+  const erasing = Promise.all(
+    Array.from({ length: AT_ONCE }, async () => {
+      while (state === "going") await eraseOne();
+    }),
+  );
 
   return {
     runIds,

@@ -115,13 +115,16 @@ test(`${FAULTS} faults lose nothing, change no answer and undo no erasure (seed 
       isAcknowledged = true;
     });
     await eventually(() => isAcknowledged, "nothing is acknowledged").toBe(true);
+    await allStored();
+    await untilInSync(kafka, headwater.name);
+  }
+  async function allStored() {
     const acknowledged = idsOf(client.acknowledged());
     const missing = async () => {
       const held = new Set(await stored());
       return acknowledged.filter((id) => !held.has(id));
     };
     await eventually(missing, "acknowledged spans are not stored").toEqual([]);
-    await untilInSync(kafka, headwater.name);
   }
 
   function showLogs() {
@@ -162,7 +165,7 @@ test(`${FAULTS} faults lose nothing, change no answer and undo no erasure (seed 
     console.log(`  All that was acknowledged is stored, at ${seconds()} s.`);
   }
   await Promise.all([client.finish(), erasures.finish()]);
-  await recovered();
+  await allStored();
 
   for (const [topic, role] of Object.entries({ records: "writer", runs: "analyzer" })) {
     const lag = `headwater_consumer_lag_messages{topic="${headwater.name}.${topic}"}`;
