@@ -4,6 +4,7 @@ import { InputError, type Policy, SERVER_ROLES, type ServerRole } from "@headwat
 import { type AccessOptions, noKeysError, openAccess } from "./access/access.ts";
 import { watchKeys } from "./access/watch-keys.ts";
 import type { AlertRule } from "./alerts/rules.ts";
+import { openCollectorStorage } from "./collector-storage.ts";
 import { diskHealth } from "./disk-health.ts";
 import { serveUntilDrained } from "./drain.ts";
 import { type GrpcListener, listenForGrpc } from "./grpc.ts";
@@ -46,7 +47,10 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     );
   const ip = await addressOf(host);
   const { onDiskFault, report } = diskHealth(log);
-  const database = await openStorage({ ...options, onDiskFault }, kafka !== undefined);
+  const database =
+    kafka && roles.every((role) => role === "collector")
+      ? await openCollectorStorage(options, kafka, log)
+      : await openStorage({ ...options, onDiskFault }, kafka !== undefined);
   const server = createServer();
   const abandon = async (error: unknown): Promise<never> => {
     server.close().closeAllConnections();

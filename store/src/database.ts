@@ -43,11 +43,20 @@ export interface DatabaseOptions {
 
 /** Brings the schema up to date. Once it is open, the database owns the engine. */
 export async function openDatabase(engine: Engine, options: DatabaseOptions): Promise<Database> {
-  const { secret, shared = false, maxQueuedBytes = 64 * 2 ** 20 } = options;
+  await prepareStore(engine, options.secret);
+  return databaseOn(engine, options);
+}
+
+export async function prepareStore(engine: Engine, secret: string): Promise<void> {
   // Before any migration, so that a start that is refused leaves the store as it was.
   const hasSecret = await checkSecret(engine, secret);
   await migrate(engine);
   if (!hasSecret) await adoptSecret(engine, secret);
+}
+
+/** For a store that is prepared. If it is `shared`, this asks nothing of the engine. */
+export async function databaseOn(engine: Engine, options: DatabaseOptions): Promise<Database> {
+  const { secret, shared = false, maxQueuedBytes = 64 * 2 ** 20 } = options;
   const fence = await Fence.open(engine, shared);
   const writer = await RecordWriter.open(engine, { fence, shared, maxQueuedBytes });
   const acrossRuns = options.caps ? capped(engine, options.caps) : engine;

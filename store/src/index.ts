@@ -1,7 +1,7 @@
 export { backUp } from "./backup/back-up.ts";
 export type { Manifest } from "./backup/manifest.ts";
 export { restore, verifyBackup } from "./backup/restore.ts";
-export { type Database, openDatabase } from "./database.ts";
+export { type Database, databaseOn, openDatabase, prepareStore } from "./database.ts";
 export { DirectoryInUseError, openEmbeddedEngine } from "./embedded/embedded-engine.ts";
 export type { Engine } from "./engine/engine.ts";
 export { StoreUnavailableError, TooLargeError } from "./engine/engine-errors.ts";

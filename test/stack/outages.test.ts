@@ -5,6 +5,7 @@ import { closedUrl } from "../support/process.ts";
 import { otlpRequest, otlpSpan, sendSpans, toolSpan } from "../support/spans.ts";
 import { deployment, metric, PATIENTLY, useStack } from "./deployment.ts";
 import { startLink } from "./link.mjs";
+import { startNginx } from "./nginx.mjs";
 
 const stack = useStack();
 const ALL = "collector,writer,analyzer,api";
@@ -131,6 +132,18 @@ test("a collector starts without ClickHouse, admits by the keys as they last wer
   link.heal();
   await revoke(live);
   await expect.poll(() => statusWith(live.key), PATIENTLY).toBe(401);
+});
+
+test("a record that a proxy finds too large becomes a dead letter, and holds up no other", async () => {
+  const proxy = await startNginx(stack.clickhouse.url, { maxBodyBytes: 50_000 });
+  onTestFinished(() => proxy.stop());
+  const headwater = deployment(stack, { HEADWATER_CLICKHOUSE_URL: proxy.url });
+  const service = await headwater.start("collector,writer");
+  await sendSpans(service, [inRun("before"), toolSpan("read", {}, "word ".repeat(20_000)), inRun("after")]);
+  await expect.poll(() => metric(service, "headwater_dead_letters_total"), PATIENTLY).toBe(1);
+  expect(await headwater.sql("SELECT DISTINCT run_key FROM records ORDER BY run_key")).toBe("after\nbefore");
+  const letter = await lastMessage({ brokers: [stack.kafka.brokers] }, `${headwater.name}.dead-letters`);
+  expect(letter.headers["headwater-reason"]).toContain("HTTP 413");
 });
 
 test("SIGTERM ends every role well when ClickHouse is down, and when Kafka is too", async () => {

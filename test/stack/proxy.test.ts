@@ -3,10 +3,13 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
-import { openRemoteEngine, StoreUnavailableError } from "@headwater/store";
+import { openDatabase, openRemoteEngine, StoreUnavailableError } from "@headwater/store";
 import { afterAll, beforeAll, expect, inject, onTestFinished, test } from "vitest";
+import { SealLog } from "../../server/src/audit/seal-log.ts";
+import { sealTraces } from "../../server/src/audit/seal-traces.ts";
+import { span } from "../../store/src/testing/samples.ts";
 import { newDatabase } from "../../store/src/testing/temporary-store.ts";
-import { scratchFolder } from "../support/process.ts";
+import { closedUrl, scratchFolder } from "../support/process.ts";
 import { runHeadwater, startService } from "../support/service.ts";
 import { newTraceId, sendSpans, toolSpan } from "../support/spans.ts";
 import { startNginx } from "./nginx.mjs";
@@ -43,8 +46,8 @@ function cutting(which) {
   });
 }
 
-async function behindNginx(url) {
-  const proxy = await startNginx(url);
+async function behindNginx(url, options = {}) {
+  const proxy = await startNginx(url, options);
   onTestFinished(() => proxy.stop());
   return proxy.url;
 }
@@ -85,6 +88,28 @@ test.each(["JSONEachRow", "TabSeparatedRaw"])("a result in %s that lacks a row i
   expect(`${await read()}`.split("\n")).toHaveLength(4);
   cutting(() => true);
   await expect(read()).rejects.toThrow("broke off");
+});
+
+test("what a proxy finds too large goes in parts, and a record that cannot is refused as such, alone", async () => {
+  const engine = await engineAt(await behindNginx(inject("clickhouse").url, { maxBodyBytes: 10_000 }));
+  const store = (await openDatabase(engine, { secret: "for tests" })).project("default");
+  const traceId = newTraceId();
+  const small = Array.from({ length: 150 }, () => store.prepare(span({ traceId })));
+  const large = store.prepare(span({ attributes: { text: "x".repeat(3_000_000) } }));
+  // The second and third share an insert.
+  const writes = await Promise.allSettled([small.slice(0, 1), [large], small.slice(1)].map(store.write));
+  const refusal = { name: "TooLargeError", message: expect.stringMatching(/proxy.*HTTP 413/) };
+  expect(writes).toMatchObject([{ status: "fulfilled" }, { reason: refusal }, { status: "fulfilled" }]);
+  expect(await store.findTraces([traceId, large.trace_id])).toMatchObject([{ id: traceId, records: 150 }]);
+
+  await sealTraces(store, new SealLog(store, []), [traceId]);
+  const seals = await store.seals.filedUnder([traceId]);
+  expect(seals.length).toBeGreaterThan(1);
+  expect(seals.flatMap(({ digests }) => digests).sort()).toEqual(small.map(({ digest }) => digest).sort());
+});
+
+test("a proxy that cannot reach ClickHouse is an outage, with the proxy's status", async () => {
+  await expect(engineAt(await behindNginx(await closedUrl()))).rejects.toThrow("502 Bad Gateway");
 });
 
 test("a backup that lacks a row fails, and leaves nothing that could be restored", async () => {
