@@ -94,13 +94,13 @@ test("what a proxy finds too large goes in parts, and a record that cannot is re
   const engine = await engineAt(await behindNginx(inject("clickhouse").url, { maxBodyBytes: 10_000 }));
   const store = (await openDatabase(engine, { secret: "for tests" })).project("default");
   const traceId = newTraceId();
-  const small = Array.from({ length: 150 }, () => store.prepare(span({ traceId })));
+  const small = Array.from({ length: 300 }, () => store.prepare(span({ traceId })));
   const large = store.prepare(span({ attributes: { text: "x".repeat(3_000_000) } }));
   // The second and third share an insert.
   const writes = await Promise.allSettled([small.slice(0, 1), [large], small.slice(1)].map(store.write));
   const refusal = { name: "TooLargeError", message: expect.stringMatching(/proxy.*HTTP 413/) };
   expect(writes).toMatchObject([{ status: "fulfilled" }, { reason: refusal }, { status: "fulfilled" }]);
-  expect(await store.findTraces([traceId, large.trace_id])).toMatchObject([{ id: traceId, records: 150 }]);
+  expect(await store.findTraces([traceId, large.trace_id])).toMatchObject([{ id: traceId, records: 300 }]);
 
   await sealTraces(store, new SealLog(store, []), [traceId]);
   const seals = await store.seals.filedUnder([traceId]);
