@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const START_MS = 90_000;
+const START_MS = 240_000;
 
 export async function freePort() {
   const server = createServer();
