@@ -2,7 +2,7 @@ import { TooLargeError } from "./engine-errors.ts";
 
 const NEWLINE = 10;
 
-export type Send = (rows: Buffer) => Promise<void>;
+type Send = (rows: Buffer) => Promise<void>;
 
 /**
  * Gives a function that sends rows, a line each, in parts if a proxy refuses them whole. If a row is too large even

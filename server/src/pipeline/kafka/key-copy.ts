@@ -10,7 +10,7 @@ import type { KafkaOptions } from "./options.ts";
 
 const PAUSE_MS = 2000;
 
-export interface KeyCopy {
+interface KeyCopy {
   /** Their hashes, and no names, which erasure could not reach here. */
   keys: StoredKey[];
   endedSessions: string[];
