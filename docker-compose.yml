@@ -1,4 +1,5 @@
 # Headwater on one machine, with Kafka and ClickHouse. docs/deploy.md says how to make the three secrets.
+# For single sign-on, add deploy/compose.sign-on.yml.
 name: headwater
 
 x-settings: &settings
@@ -10,6 +11,9 @@ x-settings: &settings
   HEADWATER_CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:?see docs/deploy.md}
   HEADWATER_PUBLIC_URL: ${HEADWATER_PUBLIC_URL:-http://127.0.0.1:4318}
   HEADWATER_AUTH: required
+  # An RFC 3161 authority that time-stamps the audit log. With none, nothing is sent.
+  HEADWATER_TSA_URL: ${HEADWATER_TSA_URL:-}
+  HEADWATER_TSA_CREDENTIALS: ${HEADWATER_TSA_CREDENTIALS:-}
 
 x-service: &service
   restart: unless-stopped

@@ -141,6 +141,11 @@ export const EXAMPLES = {
     body: '{ "by": "kim", "note": "Noted by {marker}." }',
     lands: `${RUN}/report`,
   },
+  triageIncident: {
+    url: "/api/v1/incidents/{incident}/triage",
+    body: '{ "action": "confirm", "by": "{marker}" }',
+    lands: "/api/v1/incidents",
+  },
   scoreRun: { url: `${RUN}/scores`, body: '{ "name": "by {marker}", "score": 0 }', lands: `${RUN}/report` },
   reviewRun: { url: `${RUN}/review`, lands: `${RUN}/report` },
   createKey: { url: "/api/v1/keys", body: '{ "name": "made by {marker}", "scope": "read" }', lands: "/api/v1/keys" },
@@ -161,6 +166,7 @@ export const EXAMPLES = {
 /** By tool name, the arguments of a call whose answer holds the marker. */
 export const TOOL_EXAMPLES = {
   find_runs: {},
+  trends: { by: "agent" },
   incidents: {},
   blast_radius: { tool: "refund_order" },
   diff: { a: "passed", b: "{run}" },
