@@ -1,4 +1,13 @@
-import { type Diff, type DiffRow, type DiffStep, diffLabel, oneLine, plural, type Run } from "@headwater/model";
+import {
+  type Diff,
+  type DiffRow,
+  type DiffStep,
+  diffLabel,
+  oneLine,
+  plural,
+  type Run,
+  readable,
+} from "@headwater/model";
 import { indented, type Line, type Story, section } from "../terminal/story.ts";
 import { bullet, capped, type Listing, statusWords } from "./parts.ts";
 import { wordsFor } from "./words-for.ts";
@@ -67,11 +76,11 @@ function rowLines(row: DiffRow, isParting: boolean): Line[] {
         `${path}: ${[a, b].map((value) => oneLine(JSON.stringify(value) ?? "absent", 60)).join(" | ")}`,
     ) ??
     (change === "result"
-      ? [a, b].map((side, at) => `${"AB"[at]}: ${oneLine(side?.error ?? side?.resultPreview ?? "", 160)}`)
+      ? [a, b].map((side, at) => `${"AB"[at]}: ${oneLine(readable(side?.error ?? side?.resultPreview ?? ""), 160)}`)
       : undefined) ??
     (change === "reworded"
-      ? [a, b].map((side, at) => `${"AB"[at]}: ${oneLine(side?.preview ?? "", 80)}`)
-      : [oneLine(step.preview, 80)]);
+      ? [a, b].map((side, at) => `${"AB"[at]}: ${oneLine(readable(side?.preview ?? ""), 80)}`)
+      : [oneLine(readable(step.preview), 80)]);
   const isChoice = change === "arguments" || change === "unmatched";
   return [
     {

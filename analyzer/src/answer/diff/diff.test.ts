@@ -83,10 +83,10 @@ test("order, fresh ids and idempotency keys are no choices", () => {
 });
 
 test.each(["get_invoice", "create_invoice"])("other values that were copied from %s differ in the effect", (source) => {
-  const pay = (amount, account_id) =>
+  const pay = (amount, beneficiary_id) =>
     declared([
-      tool(source, { invoice: "INV-1001" }, { amount, account_id }),
-      tool("send_payment", { amount, account_id }, "ok"),
+      tool(source, { invoice: "INV-1001" }, { amount, beneficiary_id }),
+      tool("send_payment", { amount, beneficiary_id }, "ok"),
     ]);
   const messageOf = (a, b) => {
     const { rows, firstEffectDivergence } = diff(a, b);

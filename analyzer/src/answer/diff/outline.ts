@@ -45,8 +45,7 @@ export interface Passed {
 const TALK = new Set<Event["kind"]>(["input", "output", "model", "claim", "plan", "intent"]);
 const SHOWN_LENGTH = 200;
 const AMOUNTS = new Set("amount total price paid refunded charged quantity currency".split(" "));
-/** Such an id names a party that was there before the run. */
-const PARTIES = new Set("account payee recipient customer user vendor supplier owner".split(" "));
+const CREATES = new Set("create open new start add make book place insert upload".split(" "));
 
 export function outline({ steps, uses }: Run, run: Report["run"]): Outline {
   return { run, moves: steps.map((event) => moveOf(event, uses[event.index])) };
@@ -99,9 +98,11 @@ function passedBy(event: Event, uses: Use[]): Passed[] {
   });
 }
 
+/** Such as `id` or `cart_id` from `create_cart`. Any other id in a result names what was there before. */
 function isNewId({ event, path }: { event: Event; path: string }): boolean {
-  const words = nameWords(path);
-  return event.effect !== undefined && words.at(-1) === "id" && !words.some((word) => PARTIES.has(word));
+  const [tool, field] = [nameWords(event.name), nameWords(path)];
+  const isOwn = field.at(-1) === "id" && field.slice(0, -1).every((word) => tool.includes(word));
+  return isOwn && tool.some((word) => CREATES.has(word));
 }
 
 function amountsIn({ output }: Event): Move["amounts"] {

@@ -60,7 +60,9 @@ function faultsOf(run: Run, failure: Attribution | null, firm: Finding[]): Liken
   for (const fault of found) {
     const { severity, events = [] } = fault.finding ?? {};
     if (fault.reason !== "finding" || severity !== "high") continue;
-    if (!events.some((id) => told.has(id))) kinds.add(kindOf(fault));
+    // One text can steer several effects, and each is a harm of its own.
+    const own = fault.finding?.rule === "steered-effect" ? events.slice(0, 1) : events;
+    if (!own.some((id) => told.has(id))) kinds.add(kindOf(fault));
     for (const id of events) told.add(id);
   }
   const filed = found.filter((fault) => fault.reason !== "finding" || kinds.has(kindOf(fault)));
