@@ -54,7 +54,7 @@ export const ExperimentPlan = Decision.extend({
   /** False if one of the gaps is blocking. */
   replayable: z.boolean(),
   sources: z.array(ProposedSource),
-  /** If the answers are clear, and at the very most. */
+  /** Typically, and at the very most. */
   expected: Spend,
   most: Spend,
 });

@@ -95,8 +95,8 @@ export function replayOf(analysis: Analysis, query: ReplayQuery): Replay {
 
   const full = temperature === 0 ? Math.min(samples, TRIES_AT_ZERO) : samples;
   const first = looksFor(full)[0];
-  // Each source, the unneeded ones together, and a passage and the rest of the one that is needed.
-  const expected = trial ? (full + first) * trial.recorded.length : full + first * (sources.length + 3);
+  // Each source takes about two looks, and the search for a passage about six more.
+  const expected = trial ? (full + first) * trial.recorded.length : full + first * (2 * sources.length + 6);
   const most = Math.min(maxCalls, samples * (trial ? 2 * trial.steps : 2 * sources.length + 2 + MOST_PASSAGE_TESTS));
   const spend = (calls: number): Spend =>
     spendOf(isReplayable ? Math.min(calls, most) : 0, rebuilt, prices, unique([model, fix?.model]));
