@@ -2,13 +2,14 @@ import type { KeyObject } from "node:crypto";
 import { ERASED } from "@headwater/audit";
 import type { Signed } from "@headwater/model";
 import type { Scope } from "../engine/engine.ts";
+import { recordHashes } from "../records/record-hashes.ts";
 import type { RecordWriter } from "../records/record-writer.ts";
 import type { StoredRecord } from "../records/stored-record.ts";
 import type { StoredRun } from "../runs/run-membership.ts";
 import { expiredLists, lastSeals, tracesBefore } from "./ages.ts";
 import { allTexts, type Copy, type Doomed, deleteCopies, planErasure } from "./copies.ts";
 import type { Fence } from "./fence.ts";
-import { listOf, mutate, oldParts, outlast, piecesOf, unfinishedMutations } from "./mutations.ts";
+import { listOf, mutate, mutationsApplied, oldParts, outlast, piecesOf, unfinishedMutations } from "./mutations.ts";
 import { deleteDerived, deleteOutdatedKeys, filedKeys } from "./side-tables.ts";
 import { beginSweep, endSweep, hasEnded, NARROWING, openSweeps, type Sweep } from "./sweeps.ts";
 import { admissible, checkNotErasedSince, erasedDigests, isRevision, tombstonesFor } from "./tombstones.ts";
@@ -54,7 +55,7 @@ interface ErasureLog {
 
 export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKey: KeyObject): Eraser {
   const { engine, project } = scope;
-  const applied = (signal?: AbortSignal): Promise<void> => outlast(() => unfinishedMutations(engine), signal);
+  const applied = (signal?: AbortSignal): Promise<void> => mutationsApplied(engine, signal, ["records"]);
 
   const plan: Eraser["plan"] = (traceIds, levelOf) => planErasure(scope, macKey, traceIds, levelOf);
 
@@ -115,12 +116,17 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
     async write(given) {
       const records = given.some(isRevision) ? await admissible(scope, macKey, given) : given;
       const startedAt = performance.now();
-      await writer.write(project, records);
-      if (!fence.mayHaveMissed(performance.now() - startedAt)) return;
+      const hasErased = await writer.write(project, records);
+      const wasSlow = fence.mayHaveMissed(performance.now() - startedAt);
+      if (!wasSlow && !(hasErased && fence.shared)) return;
       // Before it counts as written, so that Kafka's offset stays behind until the text is gone again.
       const erased = await erasedDigests(scope, records);
       const traceIds = new Set(records.filter(({ digest }) => erased.has(digest)).map((record) => record.trace_id));
-      for (const piece of piecesOf([...traceIds], TRACES_AT_ONCE)) await finishAsTheyStand(await begin(piece));
+      for (const piece of piecesOf([...traceIds], TRACES_AT_ONCE)) {
+        // An earlier try may have been the slow one, and have landed though its writer failed or died.
+        const isBack = wasSlow || (await recordHashes(scope, macKey).shadowed(piece)).size > 0;
+        if (isBack) await finishAsTheyStand(await begin(piece));
+      }
     },
 
     admissible: (records) => admissible(scope, macKey, records),
@@ -151,7 +157,7 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
     },
 
     async offDisk(signal) {
-      await applied(signal);
+      await mutationsApplied(engine, signal);
       await outlast(() => oldParts(engine), signal);
     },
 
@@ -165,7 +171,7 @@ export function eraserIn(scope: Scope, writer: RecordWriter, fence: Fence, macKe
       const traces = await expiredLists(scope);
       for (const piece of piecesOf(traces.flatMap(({ places }) => places)))
         await mutate(scope, "seals", `sequence IN (${piece.map(BigInt)})`, "UPDATE span_ids = [], digests = []");
-      if (traces.length > 0) await applied(signal);
+      if (traces.length > 0) await mutationsApplied(engine, signal, ["seals"]);
       return traces.map(({ subject }) => subject);
     },
 
