@@ -57,7 +57,7 @@ export function completer(endpoint: Endpoint, signal?: AbortSignal): Complete {
   };
 }
 
-export type ChatAnswer = ChatReply & Completion & { finish: "done" | "cut" | "filtered" };
+type ChatAnswer = ChatReply & Completion & { finish: "done" | "cut" | "filtered" };
 
 /** By default, it asks the endpoint's own model. */
 export type Chat = (request: ChatRequest, model?: string) => Promise<ChatAnswer>;

@@ -14,4 +14,4 @@ export {
   withSystemPrompt,
 } from "./replay.ts";
 export type { Source } from "./sources.ts";
-export { type Comparison, type Counts, compareRates, isSeldom, looksFor } from "./statistics.ts";
+export { type Counts, compareRates, isSeldom, looksFor } from "./statistics.ts";

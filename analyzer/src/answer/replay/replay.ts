@@ -33,7 +33,7 @@ import { looksFor } from "./statistics.ts";
 export type ReplayQuery = ExperimentQuery & { model?: string };
 
 /** It answers a call of this tool that has these arguments, once. */
-export interface RecordedResult {
+interface RecordedResult {
   call: string;
   with: Json;
   output: string;

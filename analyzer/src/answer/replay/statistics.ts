@@ -10,7 +10,7 @@ export interface Counts {
   withheld: number;
 }
 
-export interface Comparison {
+interface Comparison {
   verdict: Exclude<ExperimentVerdict, "not-reproduced">;
   interval: [low: number, high: number];
 }
