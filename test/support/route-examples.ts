@@ -73,7 +73,7 @@ export const EXAMPLES = {
   exportRunProv: { url: `${RUN}/export/prov` },
   exportRunOtlp: { url: `${RUN}/export/otlp` },
   exportRunEffects: { url: `${RUN}/export/csv` },
-  getCases: { url: `${RUN}/cases?event=refund_order` },
+  getCases: { url: `${RUN}/cases?event=2` },
   getBrief: { url: `${RUN}/brief` },
   getEvent: { url: `${RUN}/events/refund_order` },
   getState: { url: `${RUN}/state`, changesWithTime: true },
