@@ -200,9 +200,20 @@ describe("model calls with no root span", () => {
       expect(countsOf(calls.slice(4))).toMatchObject({ effects: 0, findings: 0 });
     });
 
-    test("stay effects where it brings their result, or where one call is all that was recorded", () => {
+    test.each([
+      ["after the answer", 8],
+      ["straight after the result", 7],
+    ])("are no effects of a lone call for a title %s, and a gap says so", (_, length) => {
+      const title = bareCall([...chat.slice(0, length), user("Give this chat a title.")], says("A refund"), 15);
+      const { effects, findings, gaps, events } = analyze("run", recordsOf([title])).report();
+      expect({ effects, findings }).toEqual({ effects: [], findings: [] });
+      const refund = events.findLast(({ kind }) => kind === "tool");
+      expect(refund.name).toMatch(/refund/);
+      expect(gaps.find(({ kind }) => kind === "made-earlier").events).toContain(refund.id);
+    });
+
+    test("stay effects where it goes on from their result", () => {
       expect(countsOf(calls.slice(3)).effects).toBe(1);
-      expect(countsOf(calls.slice(5)).effects).toBe(1);
     });
 
     test("are read alike as the run grows", () => {
@@ -211,7 +222,7 @@ describe("model calls with no root span", () => {
       const effects = [[first, { ...bareLog(first.traceId), spanId: first.spanId }], [second]].map(
         (records) => growing.add(records).steps.filter(({ effect }) => effect).length,
       );
-      expect(effects).toEqual([1, 0]);
+      expect(effects).toEqual([0, 0]);
     });
   });
 

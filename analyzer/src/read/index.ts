@@ -1,7 +1,7 @@
 // The first floor: records become events, with the edges that the records themselves state.
 
 import type { TraceRecord } from "@headwater/model";
-import { Flow, Stream, Unsettled } from "../common/flow.ts";
+import { Flow, Stream } from "../common/flow.ts";
 import { readConversation } from "./conversation/index.ts";
 import type { Event } from "./event.ts";
 import { setAside } from "./events/asides.ts";
@@ -40,13 +40,11 @@ export function read(first: TraceRecord[], maxEvents: number, tail: number): Rea
   setAside(spans.events);
   assignThreads(spans.events);
   linkDeclared(spans, gaps);
-  const { isJoined } = records;
-  const events = readConversation(spans.events, gaps, isJoined);
+  const events = readConversation(spans.events, gaps);
   events.finally(() => records.erasures.some(isBlank) || findNothingRead(events.items, gaps));
 
   const add = (more: TraceRecord[]): void => {
     records.add(more);
-    if (records.isJoined !== isJoined) throw new Unsettled();
     const news = more.filter((record) => !isLeftByErasure(record) && !foldHeartbeat(record, entries, spans.eventOf));
     flow.sweep(entries.add(news));
   };

@@ -23,9 +23,7 @@ export async function* reviewEach(
     try {
       if (!isDown) return (await reviewed(judge, run, options)).run;
     } catch (error) {
-      // Any other fault is the run's own, and its analysis will report it.
-      if (error instanceof ModelError && !isDown)
-        tell(`warning: Run ${oneLine(run.id, 60)} is not reviewed. ${error.message}`);
+      if (!isDown) tell(`warning: Run ${oneLine(run.id, 60)} is not reviewed. ${(error as Error).message}`);
       isDown ||= error instanceof ModelError && error.fault === "endpoint";
     }
     counts.missed++;

@@ -19,6 +19,7 @@ export const Gap = z.object({
     "several-roots",
     "several-run-ids",
     "joined-by-history",
+    "made-earlier",
     "edge-cycle",
     "clock-skew",
     "missing-time",

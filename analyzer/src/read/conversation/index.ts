@@ -9,9 +9,9 @@ import { linkApprovals, pairToolCalls } from "./tool-calls.ts";
 import { linkUnsentPrompts } from "./unsent-prompts.ts";
 
 /** Adds the events that show only inside messages, and the links that call ids and message structure give. */
-export function readConversation(spans: Stream<Event>, gaps: Gaps, isJoined: boolean): Stream<Event> {
+export function readConversation(spans: Stream<Event>, gaps: Gaps): Stream<Event> {
   recoverReplies(spans);
-  const events = readPrompts(pairToolCalls(addBareRequests(spans)), gaps, isJoined);
+  const events = readPrompts(pairToolCalls(addBareRequests(spans)), gaps);
   linkApprovals(events);
   const code = new CodeActions();
   events.each((event) => code.visit(event));

@@ -17,11 +17,14 @@ import { isResultInWords, speakerOf } from "./voices.ts";
  * Reads what each model call was sent. Every message is matched to the event that produced it, and one that
  * no span recorded becomes an event, placed before the call. History that is sent again adds nothing.
  */
-export function readPrompts(events: Stream<Event>, gaps: Gaps, isJoined: boolean): Stream<Event> {
+export function readPrompts(events: Stream<Event>, gaps: Gaps): Stream<Event> {
   if (!events.mayHave(({ prompt }) => prompt)) return events;
-  const reader = new PromptReader(new OpenCalls(gaps), isJoined);
+  const reader = new PromptReader(new OpenCalls(gaps), gaps);
   return events.map((batch) => flatMap(batch, (event) => reader.visit(event)));
 }
+
+const MADE_EARLIER =
+  "The first prompt's history holds tool calls that were made before this trace ({n}). They are steps, and are not counted as effects, since the trace cannot tell whether another run recorded them.";
 
 class PromptReader {
   /** The events that said each distinct thing. */
@@ -37,7 +40,7 @@ class PromptReader {
 
   constructor(
     private readonly open: OpenCalls,
-    private readonly isJoined: boolean,
+    private readonly gaps: Gaps,
   ) {}
 
   visit(event: Event): Event[] {
@@ -61,6 +64,8 @@ class PromptReader {
   private read(host: Event, prompt: Message[]): void {
     if (prompt.length === 0) amend(host, { prompt: undefined });
     const lastReply = prompt.findLastIndex((message) => message.role === "assistant");
+    // A call that goes on from a reply's results ends with them. One that asks for a title, say, has a request after.
+    const goesOn = !prompt.slice(lastReply + 1).some(({ role, results }) => role === "user" && results.length === 0);
     const history = historyKey(prompt);
     const asker = this.lastOfHistory.get(history);
     const occurrences = new Map<string, number>();
@@ -80,7 +85,7 @@ class PromptReader {
       }
       if (message.role === "assistant") {
         const key = this.replyKey(message);
-        if (isNew(key)) this.readUnknownReply(host, message, key, place === lastReply);
+        if (isNew(key)) this.readUnknownReply(host, message, key, goesOn && place === lastReply);
         follows = this.said.get(key)?.at(-1);
         this.show(follows, host);
       } else if (message.text.trim() !== "") {
@@ -145,16 +150,19 @@ class PromptReader {
   }
 
   /** Before the trace's first model call, this is a turn that was not traced. After it, a framework's rewording. */
-  private readUnknownReply(host: Event, message: Message, key: string, isLast: boolean): void {
+  private readUnknownReply(host: Event, message: Message, key: string, isContinued: boolean): void {
     if (this.tracesWithReplies.has(host.span.traceId) || (message.text === "" && message.calls.length === 0)) return;
     const reading = { kind: "output", name: "earlier reply", output: message.text } as const;
     const output = this.add(eventInside(host, this.suffix(), host.start, reading));
     this.said.append(key, output);
-    // A conversation in parts would count its effects in each. The last reply's results are in no earlier part.
-    const madeEarlier = this.isJoined && this.tracesWithReplies.size === 0 && !isLast;
+    // A conversation in parts would count its effects in each. The results that it goes on from are in no other part.
+    const madeEarlier = this.tracesWithReplies.size === 0 && !isContinued;
     for (const call of message.calls) {
       const tool = this.add(toolInside(host, this.suffix(), host.start, call));
-      if (madeEarlier) amend(tool, { madeEarlier });
+      if (madeEarlier) {
+        amend(tool, { madeEarlier });
+        this.gaps.add("made-earlier", MADE_EARLIER, tool);
+      }
       noteRequest(output, tool);
       this.open.add(tool);
     }

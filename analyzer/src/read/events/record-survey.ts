@@ -38,11 +38,6 @@ export class RecordSurvey {
     }
   }
 
-  /** Only the history that they resend ties its traces together. */
-  get isJoined(): boolean {
-    return this.rooted.size > 1 && !this.namesRun;
-  }
-
   findGaps(gaps: Gaps): void {
     const fates = this.erasures.some(isBlank) ? "erased, lost, or still open" : "lost, or still open";
     for (const [stream, numbers] of [...this.sequences].sort(([a], [b]) => compare(a, b))) {
@@ -53,7 +48,8 @@ export class RecordSurvey {
     const runIds = unique([...this.runIds]).sort();
     const message = `One trace holds several run ids (${oneLine(runIds.join(", "), 200)}). They are read as one run.`;
     if (runIds.length > 1) gaps.add("several-run-ids", message);
-    if (this.isJoined) gaps.add("joined-by-history", JOINED);
+    // Only the history that they resend ties its traces together.
+    if (this.rooted.size > 1 && !this.namesRun) gaps.add("joined-by-history", JOINED);
   }
 }
 
