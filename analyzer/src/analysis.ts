@@ -13,6 +13,7 @@ import {
   type Report,
   type RunEdge,
   type RunEvent,
+  type RunExperiments,
   type RunFacts,
   type RunSummary,
   type Slice,
@@ -36,6 +37,7 @@ import { horizon } from "./answer/horizon/horizon.ts";
 import { hasPassed, measure } from "./answer/measures/measures.ts";
 import { type Trial, traitKeys } from "./answer/measures/traits.ts";
 import { slicer } from "./answer/slices/slice.ts";
+import { testedEdges, testsOf } from "./answer/tested/tests.ts";
 import { why } from "./answer/why/why.ts";
 import { count, flatMap, lazyMap, unique } from "./common/collections.ts";
 import { once } from "./common/once.ts";
@@ -44,6 +46,7 @@ import { judgementOf } from "./judge/annotations/judgement.ts";
 import { readAnnotations } from "./judge/annotations/records.ts";
 import { hasLowScore, placeScores, type SentScore, scoresIn } from "./judge/annotations/scores.ts";
 import { Drifting } from "./judge/drift/drift.ts";
+import { readExperiments } from "./judge/experiments.ts";
 import { findings } from "./judge/findings/index.ts";
 import { silenceUntilOverdue } from "./judge/findings/missed-wake-up.ts";
 import { latestOpinion } from "./judge/opinions/records.ts";
@@ -109,6 +112,7 @@ export interface Analysis {
   /** By default, the causes of the failure, or else of the last effect. */
   slice(query: SliceQuery): Slice;
   event(event: string): EventDetail;
+  experiments(): Pick<RunExperiments, "experiments" | "erased">;
   /** Of the policies that were given, the one that applies. */
   policy: Policy | undefined;
   /** The silence at which the answers would change with no new record. */
@@ -162,11 +166,19 @@ function analysisOf(
   const byEvidence = once(() =>
     surface ? attribute({ ...judged(), opinion: undefined }, surface, judgement.cause) : null,
   );
-  const attribution = once(() => (surface && opinion ? attribute(judged(), surface, judgement.cause) : byEvidence()));
+  // Experiments add their links and their say in blame. The findings, the measures and the incident stay.
+  const stored = readExperiments(notes);
+  const tests = once(() => testsOf(run, stored.experiments));
+  const tested = once(() =>
+    tests().length > 0 ? withCitations({ ...judged(), tests: tests() }, [], testedEdges(tests())) : judged(),
+  );
+  const attribution = once(() =>
+    surface && (opinion || tests().length > 0) ? attribute(tested(), surface, judgement.cause) : byEvidence(),
+  );
   const review = opinion && reviewOf(opinion, run, surface?.event);
   // A person who says that the outcome was good has looked.
   const worst = once(() => (outcome === "good" ? undefined : worstFinding(found(), described.status)));
-  const graph = once(() => withCitations(judged(), citationsOf(byEvidence()?.suspects ?? [])));
+  const graph = once(() => withCitations(tested(), citationsOf(byEvidence()?.suspects ?? [])));
   const slices = once(() => slicer(graph(), () => surface?.event ?? lastEffect(run)));
   const mark = once(() => markSteps(graph(), versionOf(run)));
   const failure = (): { cause: Event; surface: Event } | undefined => {
@@ -197,7 +209,7 @@ function analysisOf(
     findings: found,
     worst,
     attribution,
-    blame: (query) => blame(judged(), query, attribution),
+    blame: (query) => blame(tested(), query, attribution),
     policy: run.policy,
     changesAtSilenceMs: changesAtSilenceMs ?? silenceUntilOverdue(run, silenceMs),
     report: () => reportWith(events.map(run.shown), graph().edges().map(toRunEdge)),
@@ -239,7 +251,8 @@ function analysisOf(
     trial: () => ({ run: described, passed: hasPassed(described.status), traits: traitKeys(run) }),
     outline: () => outline(run, described),
     diff: (other) => diff(outline(run, described), other),
-    why: (reference) => why(judged(), reference === undefined ? lastEffect(run) : findEvent(run, reference)),
+    why: (reference) => why(tested(), reference === undefined ? lastEffect(run) : findEvent(run, reference), stored.experiments),
+    experiments: () => stored,
     slice: (query) => slices()(query),
     event(reference) {
       const event = findEvent(run, reference);

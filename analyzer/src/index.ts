@@ -15,6 +15,7 @@ export { bundleReport } from "./bundle-report.ts";
 export { fits } from "./common/patterns.ts";
 export { FINDING_RULES } from "./judge/findings/index.ts";
 export { findQuote } from "./judge/opinions/quotes.ts";
+export { experimentRecord } from "./judge/experiments.ts";
 export { opinionRecord } from "./judge/opinions/records.ts";
 export { countClaims, verified } from "./judge/opinions/verify.ts";
 export { CheckedPolicy } from "./link/checks/checked-policy.ts";

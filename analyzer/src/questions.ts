@@ -119,6 +119,7 @@ const PARTS = {
   },
   reviewRequests: { answer: forReview },
   replay: { answer: replayOf },
+  experiments: { answer: (analysis: Analysis) => analysis.experiments() },
   summary: { answer: (analysis: Analysis) => analysis.summary() },
   outline: { answer: (analysis: Analysis) => analysis.outline() },
   diff: { answer: (analysis: Analysis, other: Outline) => analysis.diff(other) },

@@ -102,8 +102,14 @@ export async function analyzeOptionsOf({ failed, maxEvents, policy }: FileOption
 }
 
 async function fileSubject(run: FileRun, options: FileOptions): Promise<AskedRun> {
-  const analysis = analyzeFileRun(run, await analyzeOptionsOf(options));
-  return { ...fileTelling(run, options), ask: askAnalysis(analysis), inFile: run };
+  const settings = await analyzeOptionsOf(options);
+  // Not before it is asked, since a command that calls a model analyses the run in its own way.
+  let answer: AskedRun["ask"] | undefined;
+  const ask: AskedRun["ask"] = async (name, query) => {
+    answer ??= askAnalysis(analyzeFileRun(run, settings));
+    return answer(name, query);
+  };
+  return { ...fileTelling(run, options), ask, inFile: run };
 }
 
 export function fileTelling({ id, files, choice }: Omit<FileRun, "records">, options: FileOptions): Telling {

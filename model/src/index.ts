@@ -59,6 +59,7 @@ export * from "./run/report.ts";
 export * from "./run/run-state.ts";
 export * from "./run/score.ts";
 export * from "./run/slice.ts";
+export * from "./run/stored-experiment.ts";
 export * from "./run/why.ts";
 export * from "./run/windows.ts";
 export * from "./service/access.ts";

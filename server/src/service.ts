@@ -15,6 +15,7 @@ import type {
   Score,
   TraceRecord,
 } from "@headwater/model";
+import { isExperiment, plural } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import { authorOf, type Caller, nameOf } from "./access/caller.ts";
 import type { Questions } from "./analysis/questions.ts";
@@ -36,7 +37,7 @@ const CHANGE_WAIT_MS = 15_000;
 export interface Service
   extends Pick<
     Instance,
-    "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access" | "serverJudge"
+    "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access" | "serverJudge" | "experimenter"
   > {
   store: Store;
   sealLog: SealLog;
@@ -121,6 +122,7 @@ function createService(
     checkReady,
     access,
     serverJudge: instance.serverJudge,
+    experimenter: instance.experimenter,
     store,
     sealLog,
     logAccess: (caller, action, details) => logAccess(sealLog, caller.actor, action, details),
@@ -133,11 +135,17 @@ function createService(
     async importFile(file) {
       const { slices, warnings } = await questions.parseFile(file, limits);
       const records: StoredRecord[] = [];
+      let claimed = 0;
       for (const slice of slices) {
-        records.push(...prepare(deserialize(slice)));
+        const arrived: TraceRecord[] = deserialize(slice);
+        const kept = arrived.filter((record) => !isExperiment(record));
+        claimed += arrived.length - kept.length;
+        records.push(...prepare(kept));
         // Redaction needs the server's keys, so it is done here, and senders get their turn in between.
         await setImmediate();
       }
+      if (claimed > 0)
+        warnings.push(`Left out ${plural(claimed, "experiment")}: a server stores only the results that it measured itself.`);
       const newRecords = await writeNow(records);
       await listed();
       // The store knows better than the file: a trace's run key may have come in another.

@@ -17,17 +17,23 @@ export interface Citation {
 
 const CONFIDENCE = 0.8;
 
-export function withCitations<Given extends Run>(run: Given, citations: Citation[]): Given {
+/** The `tested` links are added as they are, even beside another between the same steps. */
+export function withCitations<Given extends Run>(run: Given, citations: Citation[], tested: Edge[] = []): Given {
   const copy = (links?: Map<Event, Edge[]>) => new Map(Array.from(links ?? [], ([event, own]) => [event, [...own]]));
   const cited = { causes: copy(run.cited?.causes), impact: copy(run.cited?.impact) };
   const graph = { ...run, cited };
+  const add = (edge: Edge): void => {
+    append(cited.causes, edge.to, edge);
+    append(cited.impact, edge.from, edge);
+  };
+  tested.forEach(add);
   for (const { events, rule } of citations) {
     const [to, ...others] = events.map(run.withId);
     for (const from of others) {
       // What came later shows the fault, and is no ground of it.
       if (!to || !from || from.index >= to.index) continue;
       if (linksOf(graph, to, "causes").some((edge) => edge.from === from && isStrong(edge))) continue;
-      const edge: Edge = {
+      add({
         from,
         to,
         kind: "grounds",
@@ -35,9 +41,7 @@ export function withCitations<Given extends Run>(run: Given, citations: Citation
         confidence: CONFIDENCE,
         relation: "judged-against",
         evidence: [{ value: rule }],
-      };
-      append(cited.causes, to, edge);
-      append(cited.impact, from, edge);
+      });
     }
   }
   if (cited.causes.size === 0) return run;

@@ -1,6 +1,6 @@
 import { type Attribution, type BlameQuery, runAndEvent } from "@headwater/model";
 import type { Command } from "commander";
-import { analyzeFileRun } from "../files/file-analysis.ts";
+import { analyzeFileRun, askAnalysis } from "../files/file-analysis.ts";
 import { type LocalJudge, type LocalJudgeFlags, localJudge, reviewed, withLocalJudge } from "../judge/local-judge.ts";
 import { storedRun } from "../judge/stored-run.ts";
 import { limitsOf } from "../options/common.ts";
@@ -39,12 +39,14 @@ export function blameCommand(): Command {
       const judge = options.judge && (await localJudge(options, { ofStoredRuns: !isFile }));
       const query = { event: named.event, finding: options.finding, failed: options.failed };
       const subject = await openSubject(named.run, { ...options, failed: options.failed && isFile });
-      const blame = await subject.ask("blame", query);
       const asked = judge ? askJudge(judge, subject, named.run, query, options) : undefined;
       // The evidence is shown even if the judge fails.
       const judged = await asked?.catch(() => undefined);
-      const { attribution, acrossRuns } = judged?.attribution?.judgedBy ? { ...judged, acrossRuns: undefined } : blame;
-      const report = { ...(await subject.ask("report", {})), attribution, acrossRuns };
+      const { ask } = judged && isFile ? judged : subject;
+      const { attribution, acrossRuns } = judged?.attribution?.judgedBy
+        ? { ...judged, acrossRuns: undefined }
+        : await ask("blame", query);
+      const report = { ...(await ask("report", {})), attribution, acrossRuns };
       const { run, events, gaps } = report;
       await show(
         { run, attribution, acrossRuns, judge: judged?.opinion, events, gaps },
@@ -61,7 +63,7 @@ async function askJudge(
   name: string,
   query: BlameQuery,
   options: BlameOptions,
-): Promise<{ attribution: Attribution | null; opinion: Opinion }> {
+): Promise<{ attribution: Attribution | null; opinion: Opinion; ask: AskedRun["ask"] }> {
   const settings = await analyzeOptionsOf(options);
   const { run, claims } = await reviewed(
     judge,
@@ -69,8 +71,9 @@ async function askJudge(
     settings,
     query,
   );
-  const attribution = analyzeFileRun(run, settings).blame(query);
+  const analysis = analyzeFileRun(run, settings);
+  const attribution = analysis.blame(query);
   const reason = (claims.cause ?? claims.faults[0])?.reason ?? "It found no step at fault.";
   const event = attribution?.judgedBy ? attribution.suspects[0].event : null;
-  return { attribution, opinion: { model: judge.judge.model, event, reason } };
+  return { attribution, opinion: { model: judge.judge.model, event, reason }, ask: askAnalysis(analysis) };
 }

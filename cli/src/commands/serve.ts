@@ -22,6 +22,7 @@ import {
 import { judgeNotice, type ServerJudgeFlags, serverJudgeOf, withServerJudge } from "../options/judge.ts";
 import { type KafkaFlags, kafkaOf, withKafka } from "../options/kafka.ts";
 import { type RedactionFlags, redactionOf, withRedaction } from "../options/redaction.ts";
+import { replayNotice, type ServerReplayFlags, serverReplayOf, withServerReplay } from "../options/replay.ts";
 import { type StorageFlags, signingSecrets, storageOf, withQueryCaps, withStorage } from "../options/storage.ts";
 import { welcomeStory } from "../stories/welcome.ts";
 import { printStory, tell } from "../terminal/output.ts";
@@ -33,6 +34,7 @@ interface ServeOptions
     KafkaFlags,
     AccessFlags,
     AnalysisFlags,
+    ServerReplayFlags,
     ServerJudgeFlags {
   roles?: ServerRole[];
   host: string;
@@ -54,6 +56,7 @@ Variables with no flag:
   HEADWATER_ADMIN_KEY           an admin key of the project "default", which is not stored
   HEADWATER_OIDC_CLIENT_SECRET  the secret for --oidc-client-id (default: none, as for a public client)
   HEADWATER_JUDGE_KEY           the key for --judge-url
+  HEADWATER_REPLAY_KEY       the key for --replay-url
   HEADWATER_LOG_LEVEL           error, warn, debug or silent (default: "warn")`;
 
 export function serveCommand(distDir: string, version: string): Command {
@@ -73,6 +76,7 @@ export function serveCommand(distDir: string, version: string): Command {
   withQueryCaps(command);
   withAnalysisCaps(command);
   withServerJudge(command);
+  withServerReplay(command);
   return withLimits(withKafka(withStorage(withAccess(command))), [
     "requestBytes",
     "valueBytes",
@@ -87,7 +91,10 @@ export function serveCommand(distDir: string, version: string): Command {
     const alerts = options.alerts === undefined ? [] : await readAlerts(options.alerts);
     const judge = serverJudgeOf(options);
     if (judge) tell(judgeNotice(judge));
+    const replay = serverReplayOf(options);
+    if (replay) tell(replayNotice(replay));
     const server = await startServer({
+      replay,
       judge,
       host,
       port,

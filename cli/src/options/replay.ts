@@ -1,9 +1,10 @@
 // The flags that say which model a recorded decision is put to again. A trace never says where.
-import { InputError } from "@headwater/model";
+import { InputError, plural } from "@headwater/model";
+import type { ServerOptions } from "@headwater/server";
 import type { Endpoint } from "@headwater/server/experiment";
 import { PROTOCOLS } from "@headwater/server/judge";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { httpUrl, notEmpty, oneOf, setting, wholeNumber, withGroup } from "./common.ts";
+import { commaList, httpUrl, notEmpty, oneOf, setting, wholeNumber, withGroup } from "./common.ts";
 import { keyIn, protocolAt } from "./judge.ts";
 
 export interface ReplayFlags {
@@ -16,8 +17,10 @@ export interface ReplayFlags {
 
 const baseUrl = httpUrl("https://api.openai.com/v1", "The key goes in HEADWATER_REPLAY_KEY.");
 
+const HEADING = "The model that is asked again, in experiments:";
+
 export function withReplay(command: Command): Command {
-  return withGroup(command, "The model that is asked again:", [
+  return withGroup(command, HEADING, [
     setting("--replay-url <url>", "its base URL; its key is HEADWATER_REPLAY_KEY", baseUrl, undefined),
     setting("--replay-model <name>", "the model to ask, which is usually the agent's own", notEmpty, undefined),
     setting(
@@ -44,6 +47,32 @@ export function replayEndpointOf(flags: ReplayFlags): Endpoint {
     protocol: replayProtocol ?? protocolAt(url),
     timeoutSeconds,
   };
+}
+
+export interface ServerReplayFlags extends ReplayFlags {
+  replayOtherModels?: string[];
+  replayDailyTokens: number;
+}
+
+export function withServerReplay(command: Command): Command {
+  return withGroup(withReplay(command), HEADING, [
+    setting("--replay-other-models <name,...>", "other models there that a fix may try", commaList(notEmpty), undefined),
+    setting("--replay-daily-tokens <n>", "the most to spend in a day of UTC", wholeNumber(1), 5_000_000),
+  ]);
+}
+
+export function serverReplayOf(flags: ServerReplayFlags): ServerOptions["replay"] {
+  const { replayOtherModels: otherModels = [], replayDailyTokens: dailyTokens, replayConcurrency: concurrency } = flags;
+  if (!flags.replayUrl && !flags.replayModel) return undefined;
+  return { ...replayEndpointOf(flags), otherModels, dailyTokens, concurrency };
+}
+
+/** What the server will send, and where. */
+export function replayNotice({ model, url, dailyTokens }: NonNullable<ServerOptions["replay"]>): string {
+  return (
+    `Experiments are on. When a reviewer or an admin starts one, a run's prompts, as stored after redaction, go to the ` +
+    `model ${model} at ${url}, up to ${plural(dailyTokens, "token")} a day.`
+  );
 }
 
 export const temperatureOption = (): Option =>

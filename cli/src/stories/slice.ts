@@ -137,6 +137,7 @@ const EDGE_ORDER = Object.keys(EDGE_WORDS);
 function edgeWords({ kind, basis, relation, evidence = [] }: RunEdge, from: RunEvent): string {
   const values = [...new Set(evidence.map((item) => `"${oneLine(item.value, 30)}"${doubtMark(item)}`))];
   const verb = kind === "value" && values.length > 0 ? `takes ${listed(values, 2)} from` : relationWords(relation);
+  if (basis === "experiment") return `needed ${stepName(from)} [tested]`;
   return marked(`${verb ?? wordsFor(EDGE_WORDS, kind)} ${stepName(from)}`, basis === "inferred");
 }
 

@@ -38,6 +38,7 @@ export function whyStory(why: Why, telling: Telling): Story {
   return [
     [{ text: why.summary, tone: "strong" }],
     part("Findings", why.findings),
+    part("What experiments show", why.experiments),
     part("What set it off", why.trigger),
     part("On what grounds", why.grounds),
     section("Where its values came from [inferred by matching values]", argumentLines(why.arguments, eventOf, telling)),

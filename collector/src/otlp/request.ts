@@ -1,4 +1,4 @@
-import { isAnnotation, isObject, isOpinion, type Limits, plural, type TraceRecord } from "@headwater/model";
+import { isAnnotation, isExperiment, isObject, isOpinion, type Limits, plural, type TraceRecord } from "@headwater/model";
 import { type CountMore, newTally } from "../crowding.ts";
 import { FieldError, type Fields, joinPath, list, mapList, object, text, under, within } from "../fields.ts";
 import { limitResource } from "../limits.ts";
@@ -20,6 +20,7 @@ export interface Decoded {
 }
 
 const FAULTS_SHOWN = 3;
+const NO_EXPERIMENTS = "is the result of an experiment, which only the server that ran it can store";
 const NO_ANNOTATIONS = "is an annotation or an opinion, which only an admin can make, through the API or an import";
 
 /** The JSON keys of each level come with the usual one first. Scopes were instrumentation libraries before OTLP 0.15. */
@@ -81,6 +82,7 @@ export function decodeRequest(
           const record = shape.read(items[index], origin, limits);
           if (record && !takesAnnotations && (isAnnotation(record) || isOpinion(record)))
             throw new FieldError("", NO_ANNOTATIONS);
+          if (record && !takesAnnotations && isExperiment(record)) throw new FieldError("", NO_EXPERIMENTS);
           if (record) decoded.records.push(sharingWith(decoded.records.at(-1), record));
           else decoded.strays++;
         } catch (error) {

@@ -44,6 +44,8 @@ export const Attribution = z.object({
   namedBy: z.string().optional(),
   /** The model that chose the first suspect. The verdict is then its opinion. */
   judgedBy: z.string().optional(),
+  /** The run's own model, if an experiment on it bears out the first suspect. */
+  testedOn: z.string().optional(),
   /** The verdict in a sentence or two. */
   summary: z.string(),
   suspects: z.array(Suspect),

@@ -15,8 +15,8 @@ export const EdgeKind = z.enum([
 ]);
 export type EdgeKind = z.infer<typeof EdgeKind>;
 
-/** Stated by the agent; read from call ids and message structure; or worked out from content. */
-export const Basis = z.enum(["declared", "protocol", "inferred"]);
+/** Stated by the agent; read from call ids and message structure; worked out from content; or shown by an experiment. */
+export const Basis = z.enum(["declared", "protocol", "inferred", "experiment"]);
 export type Basis = z.infer<typeof Basis>;
 
 export const Relation = z.enum([

@@ -17,6 +17,8 @@ export const Why = z.object({
   summary: z.string(),
   /** Those that cite the event, with its own first. */
   findings: part({ rules: z.array(z.string()) }),
+  /** Those that replayed this decision, or removed this event as a source of another. */
+  experiments: part({}),
   trigger: part({ event: maybeEvent, decidedBy: maybeEvent }),
   arguments: z.array(Argument),
   /** The lookups of its target, the errors that it answers, the documents retrieved for it, and its instructions. */

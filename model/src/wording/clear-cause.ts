@@ -7,8 +7,9 @@ export function clearCause(attribution: Attribution | null): Suspect | undefined
   return attribution?.verdict === "no-clear-cause" ? undefined : attribution?.suspects[0];
 }
 
-/** The judge's choice leads whatever its score. */
+/** The judge's choice, or a needed source, leads whatever its score. */
 export function scoreOrChoice({ score, signals }: Suspect): string {
+  if (signals[0] === "experiment") return "tested";
   return signals[0] === "opinion" ? "the judge's choice" : `score ${score.toFixed(2)}`;
 }
 

@@ -81,3 +81,16 @@ export function fixSentence(trial: Omit<FixTrial, "sentence">): string {
   const open = unfinished > 0 ? `, though ${unfinished} of those went where the recording cannot follow` : "";
   return `As recorded, the model ${action} ${inTries(before)}; with ${change}, in ${outOfTries(after)}${doubt}${open}${sampleWords(interval)}.`;
 }
+
+/** Whether it shows anything, either way. */
+export function isSettled(result: Experiment | FixTrial): boolean {
+  const verdicts = "change" in result ? [result.verdict] : result.sources.map(({ verdict }) => verdict);
+  return verdicts.some((verdict) => verdict !== "inconclusive" && verdict !== "not-reproduced");
+}
+
+/** Undefined if the run's own model was asked. */
+export function otherModelWords({ gaps, model, recordedModel }: Experiment | FixTrial): string | undefined {
+  if (!gaps.some(({ kind }) => kind === "other-model")) return undefined;
+  const own = recordedModel ? `not the run's own ${oneLine(recordedModel, 80)}` : "which may not be the run's own model";
+  return `on ${oneLine(model, 80)}, ${own}`;
+}

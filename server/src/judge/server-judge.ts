@@ -29,7 +29,10 @@ interface Parts {
 export function serverJudge(judge: JudgeOptions, parts: Parts): ServerJudge {
   const { database, metrics, log } = parts;
   const { model, sample, dailyTokens } = judge;
-  const budget = new Budget(database.judgeSpend, dailyTokens, metrics);
+  const budget = new Budget(database.judgeSpend, "judge", dailyTokens, (input, output) => {
+    metrics.judgeTokens.inc({ kind: "input" }, input);
+    metrics.judgeTokens.inc({ kind: "output" }, output);
+  });
   const reviewerOf = perProject(
     (project) =>
       new Reviewer({

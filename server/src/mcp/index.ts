@@ -3,6 +3,7 @@ import { oneLine } from "@headwater/model";
 import { McpServer } from "@modelcontextprotocol/server";
 import { ACROSS_TOOLS, FILE_TOOL } from "./across-tools.ts";
 import { bounded } from "./bounded.ts";
+import { experimentTools } from "./experiment-tools.ts";
 import { REVIEW_TOOL, RUN_TOOLS } from "./run-tools.ts";
 import type { Source } from "./tool.ts";
 
@@ -20,10 +21,10 @@ export function createMcpServer(source: Source, version: string): McpServer {
   // The tools never change, so no client need hold a stream open to hear of it.
   const capabilities = { tools: { listChanged: false } };
   const server = new McpServer({ name: "headwater", version }, { instructions: INSTRUCTIONS, capabilities });
-  const optional = [...(source.runsInFile ? [FILE_TOOL] : []), ...(source.review ? [REVIEW_TOOL] : [])];
+  const optional = [...(source.runsInFile ? [FILE_TOOL] : []), ...(source.review ? [REVIEW_TOOL] : []), ...(source.experiments ? experimentTools(source.experiments) : [])];
   for (const tool of [...optional, ...ACROSS_TOOLS, ...RUN_TOOLS]) {
     const annotations = tool.spends
-      ? { destructiveHint: false, idempotentHint: true }
+      ? { destructiveHint: false, idempotentHint: tool === REVIEW_TOOL }
       : { readOnlyHint: true, openWorldHint: false };
     server.registerTool(
       tool.name,

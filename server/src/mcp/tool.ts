@@ -1,12 +1,20 @@
 import type { Ask } from "@headwater/analyzer";
-import { type Gap, isUnanalysed, type Review, type RunEvent, type RunSummary } from "@headwater/model";
+import { type ExperimentJob, type ExperimentPlan, type ExperimentQuery, type Gap, isUnanalysed, type Review, type RunEvent, type RunExperiments, type RunSummary } from "@headwater/model";
 import { z } from "zod";
+
+export interface Experiments {
+  plan(run: string, query: ExperimentQuery): Promise<ExperimentPlan>;
+  start(run: string, query: ExperimentQuery): Promise<ExperimentJob>;
+  list(run: string): Promise<RunExperiments>;
+}
 
 /** Where the tools get their answers: the service itself, or a client of it that can also read files. */
 export interface Source {
   ask: Ask;
   /** Absent if the caller may not spend on the judge. */
   review?(run: string): Promise<Review>;
+  /** Absent if the caller may not spend on them, or the server has no model to ask. */
+  experiments?: Experiments;
   /** Each `id` is what `ask` takes to mean that run. A server never reads its own files for a caller. */
   runsInFile?(path: string): Promise<RunSummary[]>;
 }
@@ -16,7 +24,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;
   input: Input;
-  /** It sends a run to the judge. No other tool changes anything. */
+  /** It sends a run to a model. No other tool changes anything. */
   spends?: boolean;
   /** How to get the rest of a list that was cut. */
   forMore: string;

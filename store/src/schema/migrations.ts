@@ -270,7 +270,7 @@ const MIGRATIONS: Change[][] = [
 
     {
       name: "judge_spend",
-      columns: "day UInt32, id UUID, tokens Int64",
+      columns: "day UInt32, id UUID, purpose LowCardinality(String), tokens Int64",
       engine: "ReplacingMergeTree",
       key: "day, id",
       backup: "never",

@@ -53,6 +53,6 @@ test("the runs that are due come most suspect first, and the estimate weighs eac
     [1, -300],
     [2, 5],
   ])
-    await spend.add(day, tokens);
-  expect([await spend.on(1), await spend.on(3)]).toEqual([1500, 0]);
+    await spend.add(day, "judge", tokens);
+  expect([await spend.on(1, "judge"), await spend.on(3, "judge"), await spend.on(1, "replay")]).toEqual([1500, 0, 0]);
 });

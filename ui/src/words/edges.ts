@@ -18,6 +18,7 @@ export const BASIS_WORDS: Record<Basis, string> = {
   declared: "Declared by the agent",
   protocol: "Read from call ids and message structure",
   inferred: "Inferred",
+  experiment: "Tested, by asking the model again without this source",
 };
 
 export function carriesData(kind: EdgeKind): boolean {

@@ -28,7 +28,7 @@ export function diagnose(analysis: Analysis): Diagnosis {
   const attribution = finding?.events[0]
     ? analysis.blame({ event: finding.events[0], finding: finding.rule })
     : failure;
-  const heading = failure ? ofFailure(failure, analysis) : finding ? ofFinding(finding) : ofSoundRun(analysis);
+  const heading = failure ? ofFailure(failure, analysis) : finding ? ofFinding(finding, attribution) : ofSoundRun(analysis);
   const summary = attribution?.summary ?? finding?.message ?? describeOutcome(run);
   const reasons = attribution?.namedBy ? [] : (attribution?.suspects[0]?.reasons ?? []);
   const marks = heading.problem ? marksIn([summary, ...reasons], finding?.quotes?.map(({ text }) => text) ?? []) : [];
@@ -45,7 +45,7 @@ export function diagnose(analysis: Analysis): Diagnosis {
 type Heading = Pick<Diagnosis, "problem" | "title" | "certainty">;
 
 function ofFailure(attribution: Attribution, analysis: Analysis): Heading {
-  const { namedBy, judgedBy } = attribution;
+  const { namedBy, judgedBy, testedOn } = attribution;
   const cause = clearCause(attribution);
   if (!cause)
     return { problem: "failure", title: "The run failed, and the trace shows no clear cause", certainty: null };
@@ -53,12 +53,14 @@ function ofFailure(attribution: Attribution, analysis: Analysis): Heading {
   return {
     problem: "failure",
     title: kind === "unknown" ? "The run failed" : FAILURE_CLASSES[kind],
-    certainty: namedBy ? "person" : judgedBy ? "model" : "inferred",
+    certainty: namedBy ? "person" : testedOn ? "tested" : judgedBy ? "model" : "inferred",
   };
 }
 
-function ofFinding(finding: Finding): Heading {
-  return { problem: "finding", title: findingTitle(finding), certainty: certaintyOf(finding) };
+function ofFinding(finding: Finding, attribution: Attribution | null): Heading {
+  // An experiment that points at another source does not bear the finding out.
+  const isTested = attribution?.testedOn && finding.events.includes(attribution.suspects[0].event);
+  return { problem: "finding", title: findingTitle(finding), certainty: isTested ? "tested" : certaintyOf(finding) };
 }
 
 /** Finding nothing says little of a run that did not complete, or that was not seen. */

@@ -1,9 +1,10 @@
-import { type Finding, isDismissed, type Why } from "@headwater/model";
+import { isDismissed, type StoredExperiment, type Why } from "@headwater/model";
 import { unique } from "../../common/collections.ts";
-import type { Run } from "../../link/run.ts";
 import { argumentsOf } from "../../link/values/arguments.ts";
 import type { Event } from "../../read/event.ts";
+import type { Judged } from "../attribution/signals/signal.ts";
 import { authorization } from "./authorization.ts";
+import { experimentsPart } from "./experiments.ts";
 import { findingsPart } from "./findings.ts";
 import { grounds } from "./grounds.ts";
 import { idempotency } from "./idempotency.ts";
@@ -13,7 +14,7 @@ import { summarize } from "./summary.ts";
 import { trigger } from "./trigger.ts";
 import { worldState } from "./world-state.ts";
 
-export function why(run: Run & { findings: Finding[] }, event: Event): Why {
+export function why(run: Judged, event: Event, experiments: StoredExperiment[]): Why {
   const args = argumentsOf(event, run.uses[event.index], run.policy);
   const citing = run.findings.filter(({ events }) => events.includes(event.id));
   const own = citing.filter(({ events }) => events[0] === event.id);
@@ -21,7 +22,8 @@ export function why(run: Run & { findings: Finding[] }, event: Event): Why {
   const { origin, ...setOff } = trigger(run, event, standing);
   const given = grounds(run, event);
   const parts = {
-    findings: findingsPart(unique([...own, ...citing])),
+    findings: findingsPart(run, unique([...own, ...citing])),
+    experiments: experimentsPart(run, event, experiments, run.tests ?? []),
     trigger: setOff,
     grounds: given,
     priorAttempts: priorAttempts(run, event),

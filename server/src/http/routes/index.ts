@@ -4,6 +4,7 @@ import { jsonRoute, type Route } from "../route.ts";
 import { ACCESS_ROUTES } from "./access.ts";
 import { ANNOTATION_ROUTES } from "./annotation.ts";
 import { AUDIT_ROUTES } from "./audit.ts";
+import { EXPERIMENT_ROUTES } from "./experiments.ts";
 import { EXPORT_ROUTES } from "./export.ts";
 import { INGEST_ROUTES } from "./ingest.ts";
 import { MCP_ROUTE } from "./mcp.ts";
@@ -20,6 +21,7 @@ export const ROUTES: Route[] = [
   ...EXPORT_ROUTES,
   ...ANNOTATION_ROUTES,
   REVIEW_ROUTE,
+  ...EXPERIMENT_ROUTES,
   ...ACCESS_ROUTES,
   ...SESSION_ROUTES,
   ...SIGN_ON_ROUTES,

@@ -1,6 +1,8 @@
 import { allows } from "@headwater/model";
 import { askOf } from "../../answers.ts";
+import { listExperiments, planExperiment, startExperiment } from "../../experiment/on-request.ts";
 import { reviewOnRequest } from "../../judge/on-request.ts";
+import type { Experiments } from "../../mcp/tool.ts";
 import type { Route } from "../route.ts";
 
 export const MCP_ROUTE: Route = {
@@ -14,8 +16,14 @@ export const MCP_ROUTE: Route = {
   handler: (service, caller) => async (req, res) => {
     // Loaded on first use, since most servers are never asked.
     const { answerOverHttp } = await import("../../mcp/over-http.ts");
-    const maySpend = allows(caller.scope, "review") && service.serverJudge !== undefined;
-    const review = maySpend ? (run: string) => reviewOnRequest(service, run) : undefined;
-    await answerOverHttp({ ask: askOf(service), review }, service.version, req, res);
+    const maySpend = allows(caller.scope, "review");
+    const review = maySpend && service.serverJudge ? (run: string) => reviewOnRequest(service, run) : undefined;
+    const onServer: Experiments = {
+      plan: (run, query) => planExperiment(service, run, query),
+      start: (run, query) => startExperiment(service, caller, run, query),
+      list: (run) => listExperiments(service, run),
+    };
+    const experiments = maySpend && service.experimenter ? onServer : undefined;
+    await answerOverHttp({ ask: askOf(service), review, experiments }, service.version, req, res);
   },
 };

@@ -2,11 +2,13 @@ import type { FailureClass, Finding, Opinion, Spectrum } from "@headwater/model"
 import type { Reach } from "../../../link/graph/reach.ts";
 import type { Run } from "../../../link/run.ts";
 import type { Event } from "../../../read/event.ts";
+import type { Test } from "../../tested/tests.ts";
 
 export interface Judged extends Run {
   findings: Finding[];
   spectrum?: Spectrum;
   opinion?: Opinion;
+  tests?: Test[];
 }
 
 /** A failed run, as the signals see it. */

@@ -10,7 +10,7 @@ export function toMermaid(graph: SliceGraph): string {
   });
   const edges = graph.mapEdges(
     (_, { label, basis, evidence }, from, to) =>
-      `  ${names.get(from)} ${basis === "inferred" ? "-.->" : "-->"}|${quoted(`${evidence ?? label}`)}| ${names.get(to)}`,
+      `  ${names.get(from)} ${basis === "inferred" ? "-.->" : basis === "experiment" ? "==>" : "-->"}|${quoted(`${evidence ?? label}`)}| ${names.get(to)}`,
   );
   return ["flowchart TD", ...nodes, ...edges, ""].join("\n");
 }

@@ -1,0 +1,38 @@
+import { ExperimentJob, ExperimentQuery, PlannedExperiment, RunExperiments } from "@headwater/model";
+import { listExperiments, planExperiment, startExperiment } from "../../experiment/on-request.ts";
+import { jsonRoute, type Route } from "../route.ts";
+
+const BODY = { schema: ExperimentQuery, noun: "experiment", example: '{ "event": "6" }' };
+
+export const EXPERIMENT_ROUTES: Route[] = [
+  jsonRoute({
+    name: "planExperiment",
+    method: "post",
+    path: "/api/v1/runs/{id}/experiments/plan",
+    scope: "read",
+    summary: "What an experiment would try, its expected cost, and what the trace lacks. It calls no model.",
+    body: BODY,
+    gives: PlannedExperiment,
+    answer: ({ service, params, body }) => planExperiment(service, params.id, body),
+  }),
+  jsonRoute({
+    name: "startExperiment",
+    method: "post",
+    path: "/api/v1/runs/{id}/experiments",
+    scope: "review",
+    summary:
+      "Start asking the server's replay model a decision again, without each source or with a fix. It answers at once, and a repeated request joins the first.",
+    body: BODY,
+    gives: ExperimentJob,
+    answer: ({ service, caller, params, body }) => startExperiment(service, caller, params.id, body),
+  }),
+  jsonRoute({
+    name: "listExperiments",
+    method: "get",
+    path: "/api/v1/runs/{id}/experiments",
+    scope: "read",
+    summary: "A run's stored experiments, the progress of those under way, and what is left of the day's budget.",
+    gives: RunExperiments,
+    answer: ({ service, params }) => listExperiments(service, params.id),
+  }),
+];
