@@ -1,11 +1,12 @@
 import { answer, blockingWords } from "@headwater/analyzer";
-import { checked, ExperimentQuery, InputError, runAndEvent } from "@headwater/model";
+import { checked, type Experiment, type ExperimentPlan, ExperimentQuery, type FixTrial, InputError, runAndEvent } from "@headwater/model";
 import { chatter, runExperiment, tryFix } from "@headwater/server/experiment";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { FAILED } from "../failure.ts";
 import { notEmpty, wholeNumber, withGroup } from "../options/common.ts";
 import { redactionOption } from "../options/redaction.ts";
 import { type ReplayFlags, replayEndpointOf, temperatureOption, withReplay } from "../options/replay.ts";
+import { experimentsOn } from "../replay/on-server.ts";
 import { readPromptFile } from "../replay/prompt-file.ts";
 import { replayedRun } from "../replay/replayed-run.ts";
 import { costWords, experimentStory, fixStory, planStory } from "../stories/experiment.ts";
@@ -17,6 +18,7 @@ interface ExperimentOptions extends SubjectOptions, ReplayFlags {
   samples: number;
   maxCalls: number;
   dryRun?: boolean;
+  local?: boolean;
   temperature?: number;
   source?: string[];
   call?: string;
@@ -42,6 +44,7 @@ export function experimentCommand(): Command {
     .description("ask the model a recorded decision again, without each of its sources or with a fix; no tool is run")
     .argument("[event]", "the decision: a tool call, a model call or an answer, by its step number, name or id")
     .option("--dry-run", "show the sources, the expected cost and what the trace lacks, and call no model")
+    .option("--local", "ask the model from here, even if the run's server has one; the result is then not stored")
     .option("--samples <n>", "the most times to ask each version of the prompt", wholeNumber(1, 200), 20)
     .option("--max-calls <n>", "the most model calls to make in all", wholeNumber(1), 300)
     .option(
@@ -70,27 +73,50 @@ export function experimentCommand(): Command {
   return withReplay(command).action(async (name: string, given: string | undefined, options: ExperimentOptions) => {
     const { run, event } = runAndEvent(name, given);
     if (event === undefined) throw new InputError("Name the decision to test, by its step number, name or id.");
-    const query = { ...queryOf(event, options), model: options.replayModel };
-    const analysis = await replayedRun(await openSubject(run, options), run, options);
-    const replay = answer(analysis, { ask: "replay", query });
-    const { plan } = replay;
+    const { plan, ready } = await prepare(run, queryOf(event, options), options);
     if (!plan.replayable) {
       if (options.dryRun && options.json) await show(plan, () => [], options);
       throw new InputError(`This decision cannot be replayed. ${blockingWords(plan.gaps)}`);
     }
     if (options.dryRun) return show(plan, () => planStory(plan), options);
 
-    const chat = chatter(replayEndpointOf(options));
+    const carryOut = ready();
     tell(costWords(plan));
     const progress = startProgress();
-    const asking = {
-      concurrency: options.replayConcurrency,
-      onProgress: (calls: number) => progress(`Model call ${calls}`),
-    };
-    const result = await (query.fix ? tryFix : runExperiment)(replay, chat, asking).finally(clearStatus);
+    const result = await carryOut((calls) => progress(`Model call ${calls}`)).finally(clearStatus);
     await show(result, () => ("change" in result ? fixStory(result) : experimentStory(result)), options);
     if (result.stopped) process.exitCode = FAILED;
   });
+}
+
+interface Prepared {
+  plan: ExperimentPlan;
+  /** It checks that there is a model to ask, which a dry run does not need. */
+  ready(): (onProgress: (calls: number) => void) => Promise<Experiment | FixTrial>;
+}
+
+async function prepare(run: string, query: ExperimentQuery, options: ExperimentOptions): Promise<Prepared> {
+  const subject = await openSubject(run, options);
+  const server = subject.inFile || options.local ? undefined : await experimentsOn(options.url, run);
+  if (server)
+    return {
+      plan: await server.plan(query),
+      ready() {
+        tell("The server asks its own model, and stores the result. To ask yours instead, add --local.");
+        return (onProgress) => server.run(query, onProgress);
+      },
+    };
+  const analysis = await replayedRun(subject, run, options);
+  const replay = answer(analysis, { ask: "replay", query: { ...query, model: options.replayModel } });
+  return {
+    plan: replay.plan,
+    ready() {
+      const chat = chatter(replayEndpointOf(options));
+      if (!subject.inFile) tell("The result will not be stored: a server keeps only what it measured itself.");
+      const concurrency = options.replayConcurrency;
+      return (onProgress) => (query.fix ? tryFix : runExperiment)(replay, chat, { concurrency, onProgress });
+    },
+  };
 }
 
 function queryOf(event: string, options: ExperimentOptions): ExperimentQuery {

@@ -4,6 +4,7 @@ import { mkdir, readdir, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { mistakeInBehavior } from "@headwater/analyzer";
 import { Case, InputError } from "@headwater/model";
+import { caseText } from "@headwater/server/experiment";
 import { isFolder } from "../files/find-files.ts";
 import { readYamlFile } from "../files/yaml-file.ts";
 
@@ -60,7 +61,6 @@ async function yamlFilesIn(folder: string): Promise<string[]> {
 
 /** The same decision always gets the same file. One that is there may have been edited, and is left as it is. */
 export async function saveCase(folder: string, saved: Case): Promise<{ file: string; isNew: boolean }> {
-  const { stringify } = await import("yaml");
   const words = [saved.from?.finding, saved.mustNot?.[0].call ?? "answer"].filter(Boolean).join("-");
   const digest = createHash("sha256")
     .update(JSON.stringify([saved.from?.run, saved.from?.event]))
@@ -76,7 +76,7 @@ export async function saveCase(folder: string, saved: Case): Promise<{ file: str
     throw new InputError(`${file} cannot be written (${error.code}).`);
   };
   await mkdir(folder, { recursive: true }).catch(fail);
-  const text = stringify(saved, { lineWidth: 0, blockQuote: "literal", aliasDuplicateObjects: false });
+  const text = await caseText(saved);
   const isNew = await writeFile(file, text, { flag: "wx" }).then(
     () => true,
     (error) => error.code !== "EEXIST" && fail(error),

@@ -3,6 +3,7 @@ import { nanos, type TraceRecord } from "../records/record.ts";
 import { FailureClass } from "./attribution.ts";
 import { isOpinion } from "./opinion.ts";
 import { isScore } from "./score.ts";
+import { isExperiment } from "./stored-experiment.ts";
 
 /** The event name of the log record that carries an annotation, and the prefix of its attributes. */
 export const ANNOTATION = "headwater.annotation";
@@ -21,7 +22,7 @@ export function withoutCaller(record: TraceRecord): TraceRecord {
 }
 
 /** A note is about a run, and not part of it: it is no event, and no sign of life. */
-export const isNote = (record: TraceRecord): boolean => isAnnotation(record) || isOpinion(record) || isScore(record);
+export const isNote = (record: TraceRecord): boolean => isAnnotation(record) || isOpinion(record) || isExperiment(record) || isScore(record);
 
 const said = {
   /** A name, as given. For a person who has signed in, the server puts their own in its place. */

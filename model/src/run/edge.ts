@@ -41,6 +41,7 @@ export const Relation = z.enum([
   "falls-under",
   "quotes",
   "judged-against",
+  "needed-for",
 ]);
 export type Relation = z.infer<typeof Relation>;
 

@@ -55,5 +55,7 @@ export type RunExperiments = z.infer<typeof RunExperiments>;
 export const PlannedExperiment = ExperimentPlan.extend({
   /** The recorded system prompt, which a fix starts from. */
   system: z.string().nullable(),
+  /** The sources that are results of tool calls, which a fix may correct. */
+  results: ExperimentPlan.shape.sources,
 });
 export type PlannedExperiment = z.infer<typeof PlannedExperiment>;

@@ -10,12 +10,12 @@ import {
   oneLine,
   type ReplayTerms,
 } from "@headwater/model";
-import { OvertakenError, type StoredRun } from "@headwater/store";
+import { type Database, OvertakenError, type StoredRun } from "@headwater/store";
 import type { Logger } from "pino";
 import type { Questions } from "../analysis/questions.ts";
 import { askRun } from "../ask-run.ts";
 import type { Intake } from "../intake.ts";
-import { type Budget, BudgetError } from "../judge/budget.ts";
+import { Budget, BudgetError } from "../judge/budget.ts";
 import { type Chat, chatter, type Endpoint, ModelError } from "../judge/model-client.ts";
 import { persistently } from "../persistently.ts";
 import { runExperiment } from "./run-experiment.ts";
@@ -29,7 +29,7 @@ export interface ReplayOptions extends Endpoint {
 }
 
 interface Parts {
-  budget: Budget;
+  database: Database;
   intakeOf(project: string): Intake;
   questionsOf(project: string): Questions;
   /** Resolves once lists show the change to this trace, if this process makes them. */
@@ -55,16 +55,19 @@ const MOST_AT_ONCE = 8;
 /** One endpoint, and one budget, serve all projects. */
 export class Experimenter {
   readonly #entries = new Set<Entry>();
+  readonly #budget: Budget;
   readonly #stopping = new AbortController();
 
   constructor(
     readonly options: ReplayOptions,
     private readonly parts: Parts,
-  ) {}
+  ) {
+    this.#budget = new Budget(parts.database.judgeSpend, "replay", options.dailyTokens);
+  }
 
   async terms(): Promise<ReplayTerms> {
     const { model, otherModels, dailyTokens } = this.options;
-    return { model, otherModels, dailyTokens, tokensToday: await this.parts.budget.usedToday() };
+    return { model, otherModels, dailyTokens, tokensToday: await this.#budget.usedToday() };
   }
 
   jobsOf(project: string, run: string): ExperimentJob[] {
@@ -87,7 +90,7 @@ export class Experimenter {
       .update(canonicalJson(JSON.parse(JSON.stringify([project, run.id, { ...query, event }]))))
       .digest("hex");
     // Half an experiment shows nothing, and is paid for all the same.
-    if (!this.#earlier(key)) await this.parts.budget.check(expected.inputTokens + expected.outputTokens);
+    if (!this.#earlier(key)) await this.#budget.check(expected.inputTokens + expected.outputTokens);
     const earlier = this.#earlier(key);
     if (earlier) return earlier.job;
     if ([...this.#entries].filter(({ job }) => job.state === "running").length >= MOST_AT_ONCE)
@@ -124,9 +127,9 @@ export class Experimenter {
   }
 
   async #carryOut({ project, job }: Entry, run: StoredRun, replay: Replay, by: string): Promise<void> {
-    const { budget, intakeOf, announce, log } = this.parts;
+    const { intakeOf, announce, log } = this.parts;
     const { signal } = this.#stopping;
-    const ask = budget.meterChat(chatter(this.options, signal));
+    const ask = this.#budget.meterChat(chatter(this.options, signal));
     const chat: Chat = async (request, model) => {
       signal.throwIfAborted();
       return ask(request, model);
@@ -138,7 +141,7 @@ export class Experimenter {
 
     const { store, prepareOwn } = intakeOf(project);
     const stored = { id: job.id, at: `${Date.now()}000000`, by, result };
-    const records = prepareOwn([experimentRecord(stored, replay.traceId)]);
+    const records = prepareOwn([experimentRecord(stored, run.traceIds[0])]);
     const write = async (): Promise<void> => {
       // It quotes the run, which may have been erased meanwhile.
       await store.eraser
@@ -146,7 +149,7 @@ export class Experimenter {
         .catch((error) => {
           throw error instanceof OvertakenError ? new InputError("The run was erased during the experiment.") : error;
         });
-      await announce(project, replay.traceId);
+      await announce(project, run.traceIds[0]);
     };
     await persistently("Storing an experiment", write, { log, signal });
   }

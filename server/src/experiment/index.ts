@@ -3,3 +3,4 @@ export { type Chat, chatter, type Endpoint } from "../judge/model-client.ts";
 export { type CaseResult, runCase } from "./run-case.ts";
 export { runExperiment } from "./run-experiment.ts";
 export { tryFix } from "./try-fix.ts";
+export { caseText } from "./case-text.ts";

@@ -12,10 +12,11 @@ import type { Service } from "../service.ts";
 
 export async function planExperiment(service: Service, run: string, query: ExperimentQuery): Promise<PlannedExperiment> {
   const model = service.experimenter?.options.model;
-  const { plan, request } = await askRun(service, run, { ask: "replay", query: { ...query, model } });
+  const { plan, request, events } = await askRun(service, run, { ask: "replay", query: { ...query, model } });
   const opening = request.messages.findIndex(({ role }) => role !== "system");
   const system = request.messages.slice(0, Math.max(0, opening)).map(({ content }) => content);
-  return { ...plan, system: system.join("\n\n") || null };
+  const results = plan.sources.filter(({ event }) => request.messages[events.indexOf(event)]?.role === "tool");
+  return { ...plan, system: system.join("\n\n") || null, results };
 }
 
 export async function startExperiment(

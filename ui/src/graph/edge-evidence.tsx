@@ -1,9 +1,9 @@
-import { doubtMark, eventTitle, plural } from "@headwater/model";
+import { capitalized, doubtMark, eventTitle, plural } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Marked } from "../parts/marked.tsx";
 import { StepNumber } from "../run/event-link.tsx";
 import { useEvent } from "../run/run-context.ts";
-import { BASIS_WORDS, EDGE_VERBS } from "../words/edges.ts";
+import { BASIS_WORDS, verbOf } from "../words/edges.ts";
 import { pathText } from "../words/format.ts";
 import type { Graph } from "./other-runs.ts";
 
@@ -22,14 +22,15 @@ export function EdgeEvidence({ link }: { link: Graph["links"][number] }): ReactN
   return (
     <div className="edge-evidence card" role="tooltip">
       <p>
-        <Named id={edge.from} /> {EDGE_VERBS[edge.kind]} <Named id={edge.to} />
-        {edge.relation && ` (${edge.relation.replaceAll("-", " ")})`}
+        <Named id={edge.from} /> {verbOf(edge)} <Named id={edge.to} />
+        {edge.relation && edge.basis !== "experiment" && ` (${edge.relation.replaceAll("-", " ")})`}
       </p>
       <p className="muted">
         {BASIS_WORDS[edge.basis]}
         {edge.basis === "inferred" && `, with confidence ${edge.confidence.toFixed(2)}`}.
       </p>
-      {evidence.slice(0, VALUES_SHOWN).map(({ value, toPath, excerpt, oneOf }) => (
+      {edge.basis === "experiment" && <p>{capitalized(`${evidence[0]?.value}`)}.</p>}
+      {edge.basis !== "experiment" && evidence.slice(0, VALUES_SHOWN).map(({ value, toPath, excerpt, oneOf }) => (
         <div key={value + toPath}>
           <p className="clip">
             <code>{value}</code>

@@ -1,7 +1,7 @@
 import { capitalized, type GraphLink, type RunEdge } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useRun } from "../run/run-context.ts";
-import { carriesData, EDGE_VERBS } from "../words/edges.ts";
+import { carriesData, verbOf } from "../words/edges.ts";
 import { rowName } from "./fold.tsx";
 import type { Layout, Route } from "./layout.ts";
 
@@ -47,7 +47,7 @@ export function Edges({ layout: { boxes, routes, width, height }, lit, pointed, 
             key={link.id}
             role="img"
             className="edge"
-            aria-label={capitalized(`${names.get(link.from)} ${EDGE_VERBS[link.edge.kind]} ${names.get(link.to)}`)}
+            aria-label={capitalized(`${names.get(link.from)} ${verbOf(link.edge)} ${names.get(link.to)}`)}
             // Only the selection's own edges are tab stops: there can be hundreds.
             tabIndex={link.from === event || link.to === event ? 0 : undefined}
             onMouseEnter={() => onPoint(link)}

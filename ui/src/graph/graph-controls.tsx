@@ -65,6 +65,7 @@ export function GraphFooter({ viewport, layout }: { viewport: Viewport; layout: 
     <div className="toolbar legend">
       <Key look="control" basis="declared" label="Recorded" />
       <Key look="control" basis="inferred" label="Inferred" />
+      <Key look="control" basis="experiment" label="Tested" />
       <Key look="data" basis="inferred" label="Carries a value" />
       <fieldset className="segments push" aria-label="Zoom">
         <button type="button" aria-label="Zoom out" onClick={() => zoomTo(scale / ZOOM_STEP)}>

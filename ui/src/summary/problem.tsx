@@ -1,6 +1,7 @@
 import { type Attribution, capitalized, clearCause, isUnfinished, plural, runHandle } from "@headwater/model";
 import { Fragment, type ReactNode } from "react";
 import { Link } from "wouter";
+import { Experiments } from "../experiments/experiments.tsx";
 import { Feedback, SourceRecord } from "../findings/feedback.tsx";
 import { FindingBadges, SEVERITY_TONES } from "../parts/finding-badges.tsx";
 import { Known } from "../parts/provenance.tsx";
@@ -33,6 +34,7 @@ export function Problem(): ReactNode {
           </div>
         </>
       )}
+      {attribution && <Experiments key={attribution.surface} event={attribution.surface} finding={finding?.rule} />}
       {!problem && <Checked />}
     </section>
   );

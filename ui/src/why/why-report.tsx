@@ -4,6 +4,7 @@ import { type Hop, type RunEvent, type Statement, WHY_PARTS } from "@headwater/m
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useTrail, useWhy } from "../api/windows.ts";
+import { Experiments } from "../experiments/experiments.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { EventLinks } from "../run/event-link.tsx";
@@ -25,6 +26,7 @@ export function WhyReport({ event }: { event: RunEvent }): ReactNode {
             <Link href={href({ view: "audit", of: event.id })}>Open as a record to print</Link>
             <WhatIf event={event.id} />
           </p>
+          {event.step !== undefined && event.kind !== "input" && <Experiments key={event.id} event={event.id} />}
           <Gaps gaps={why.gaps} />
           {why.arguments.length > 0 && <ArgumentsTable args={why.arguments} />}
           {hops.length > 0 && <Trail hops={hops} />}

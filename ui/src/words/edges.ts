@@ -1,4 +1,4 @@
-import type { Basis, EdgeKind } from "@headwater/model";
+import type { Basis, EdgeKind, RunEdge } from "@headwater/model";
 
 /** Each reads from cause to consequence. */
 export const EDGE_VERBS: Record<EdgeKind, string> = {
@@ -13,6 +13,9 @@ export const EDGE_VERBS: Record<EdgeKind, string> = {
   declared: "was depended on by",
   context: "was seen by",
 };
+
+export const verbOf = ({ kind, basis }: RunEdge): string =>
+  basis === "experiment" ? "was found needed for" : EDGE_VERBS[kind];
 
 export const BASIS_WORDS: Record<Basis, string> = {
   declared: "Declared by the agent",

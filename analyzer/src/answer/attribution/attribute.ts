@@ -18,6 +18,7 @@ import { ending } from "../../link/phrases.ts";
 import type { Run } from "../../link/run.ts";
 import { type Event, ids, isRequest, isStep } from "../../read/event.ts";
 import { type Citation, withCitations } from "../cited-links.ts";
+import { type Retested, retested } from "../tested/suspects.ts";
 import { type JudgedCause, judgedCause, leadWithJudged } from "./judged-cause.ts";
 import { leadWith } from "./named-cause.ts";
 import { failureOf, pointsOf, type Ranked, rank } from "./rank.ts";
@@ -46,10 +47,16 @@ export function attribute(judged: Judged, subject: Subject, named?: NamedCause):
   // A guess does not displace proof, and what came after a step did not lead to it.
   const isOutweighed =
     (clear && !said?.isSure && !isOwn) || ((finding || subject.isAsked) && said && said.event.index > surface.index);
-  const opinion = isOutweighed ? undefined : said;
+  const heard = isOutweighed ? undefined : said;
   const kept = withoutFiller(all, clear);
-  const led = opinion ? leadWithJudged(opinion, kept) : kept;
-  const ranked = named ? leadWith(named, kept, MAX_SUSPECTS) : led.slice(0, MAX_SUSPECTS);
+  const untested = heard ? leadWithJudged(heard, kept) : kept;
+  const tested = retested(untested, judged.tests ?? [], surface, clear && !heard);
+  const led = tested.ranked;
+  // What was said of the first suspect no longer holds, if a test has put another first or counts against it.
+  const isUpset = !named && (led[0]?.event !== untested[0]?.event || tested.doubt !== undefined);
+  const opinion = isUpset ? undefined : heard;
+  const isLikely = tested.isBorneOut || (!isUpset && (opinion?.isSure ?? clear));
+  const ranked = named ? leadWith(named, led, MAX_SUSPECTS) : led.slice(0, MAX_SUSPECTS);
   const described = ranked.map(toSuspect);
   const run = withCitations(judged, citationsOf(described));
   const upstream = run === judged ? failure.upstream : walk(run, [surface], "causes");
@@ -62,15 +69,20 @@ export function attribute(judged: Judged, subject: Subject, named?: NamedCause):
     (event) => isTrustedCheckpoint(event) && event.index < (cause ?? surface).index,
   );
   const tainted = cause ? walk(run, [cause], "impact").events : [];
+  const verdictWords = (): string => {
+    const showed = opening(run, subject);
+    if (opinion) return isOwn ? showed : `${showed} ${inItsOpinion(opinion)}`;
+    if (!isUpset && !(tested.lead && !clear && !named)) return summarize(showed, subject, untested[0], clear, steps, named);
+    return isLikely ? `${showed} It likely began at ${stepName(cause)}.` : `${showed} No clear cause.`;
+  };
   return {
     surface: surface.id,
     surfaceReason: reason,
-    verdict: named ? "named-cause" : (opinion?.isSure ?? clear) ? "likely-cause" : "no-clear-cause",
+    verdict: named ? "named-cause" : isLikely ? "likely-cause" : "no-clear-cause",
     namedBy: named?.annotation.by,
     judgedBy: opinion?.model,
-    summary: opinion
-      ? `${opening(run, subject)}${isOwn ? "" : ` ${inItsOpinion(opinion)}`}`
-      : summarize(opening(run, subject), subject, first, clear, steps, named),
+    testedOn: !named && tested.isBorneOut ? tested.lead?.ownModel : undefined,
+    summary: [verdictWords(), ...testWords(tested)].join(" "),
     suspects,
     distance: cause ? { steps, edges: suspects[0].path.length > 0 ? suspects[0].path.length - 1 : null } : null,
     contaminated: ids(
@@ -166,6 +178,10 @@ function opening(run: Run, { event: surface, finding, isAsked }: Subject): strin
     return `Marked as failed, with no error at its end (step ${surface.step ?? 0}).`;
   const inner = innerError(run, surface);
   return `${capitalized(stepName(surface))} ${ending(surface)}.${inner ? ` Inside it, ${stepName(inner)} ${ending(inner)}.` : ""}`;
+}
+
+function testWords({ lead, doubt }: Retested): string[] {
+  return [lead, doubt].flatMap((test) => (test ? `For ${stepName(test.source)}, ${test.words}.` : []));
 }
 
 function inItsOpinion({ model, event, reason, isSure }: JudgedCause): string {

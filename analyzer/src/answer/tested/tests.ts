@@ -103,6 +103,7 @@ export function testedEdges(tests: Test[]): Edge[] {
       kind: "grounds",
       basis: "experiment",
       confidence: 1,
+      relation: "needed-for",
       evidence: [{ value: words, excerpt: passage, oneOf: alternatives.length > 0 ? alternatives.length + 1 : undefined }],
     }));
 }

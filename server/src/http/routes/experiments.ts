@@ -1,5 +1,8 @@
-import { ExperimentJob, ExperimentQuery, PlannedExperiment, RunExperiments } from "@headwater/model";
+import { CaseQuery, ExperimentJob, ExperimentQuery, InputError, PlannedExperiment, RunExperiments } from "@headwater/model";
+import { askRun } from "../../ask-run.ts";
+import { caseText } from "../../experiment/case-text.ts";
 import { listExperiments, planExperiment, startExperiment } from "../../experiment/on-request.ts";
+import { parseQuery } from "../query.ts";
 import { jsonRoute, type Route } from "../route.ts";
 
 const BODY = { schema: ExperimentQuery, noun: "experiment", example: '{ "event": "6" }' };
@@ -35,4 +38,20 @@ export const EXPERIMENT_ROUTES: Route[] = [
     gives: RunExperiments,
     answer: ({ service, params }) => listExperiments(service, params.id),
   }),
+  {
+    name: "exportCase",
+    method: "get",
+    path: "/api/v1/runs/{id}/case",
+    scope: "read",
+    summary: "The case for a step or a finding, by default the worst, as the YAML file that `headwater test` runs.",
+    query: CaseQuery,
+    gives: ["application/yaml"],
+    handler: (service) => async (req, res) => {
+      const query = parseQuery(CaseQuery, req.query) as CaseQuery;
+      const { cases, skipped } = await askRun(service, `${req.params.id}`, { ask: "cases", query });
+      if (cases.length === 0) throw new InputError(skipped.join(" "));
+      res.attachment("case.yaml").set("Cache-Control", "no-store").type("application/yaml");
+      res.send(await caseText(cases[0]));
+    },
+  },
 ];
