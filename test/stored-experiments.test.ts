@@ -85,7 +85,11 @@ test("the command has the server run it, and a result that a client sends is nev
   const [traceId] = (await service.json(`/api/v1/runs/${run}/report`)).run.traceIds;
   const claim = { stringValue: JSON.stringify({ ...experiments[0], id: "claimed" }) };
   const body = JSON.stringify(logsRequest({ traceId, timeUnixNano: "1", eventName: EXPERIMENT, body: claim }));
-  const sent = await service.fetch("/v1/logs", { method: "POST", headers: { "content-type": "application/json" }, body });
+  const sent = await service.fetch("/v1/logs", {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body,
+  });
   expect(await sent.text()).toContain("only the server that ran it");
   expect((await service.importFile("claim.json", body)).warnings.join()).toContain("Left out 1 experiment");
   expect((await list(run)).experiments).toEqual(experiments);
@@ -115,7 +119,11 @@ test("a result that comes after its run was erased is not stored", async () => {
     return steeredAnswer(request);
   };
   await post(`runs/${run}/experiments`, QUICK);
-  expect(await ended(run)).toMatchObject({ experiments: [], erased: 0, jobs: [{ error: expect.stringMatching(/erased/) }] });
+  expect(await ended(run)).toMatchObject({
+    experiments: [],
+    erased: 0,
+    jobs: [{ error: expect.stringMatching(/erased/) }],
+  });
 });
 
 test("a server that is stopped keeps the answers that it has paid for", async () => {

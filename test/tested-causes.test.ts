@@ -22,7 +22,16 @@ function stored(verdicts, { event = "8", alternatives = {}, ...changes } = {}) {
     return { ...source, ...rest, without, verdict: verdicts[step], alternatives: alternatives[step] ?? [] };
   });
   const baseline = { acted: 10, tries: 10, unusable: 0 };
-  const result = { ...plan, model: "own", gaps: [], sources, baseline, spent: plan.expected, stopped: null, ...changes };
+  const result = {
+    ...plan,
+    model: "own",
+    gaps: [],
+    sources,
+    baseline,
+    spent: plan.expected,
+    stopped: null,
+    ...changes,
+  };
   const content = { by: "key 1 (ci)", result: { ...result, sentence: experimentSentence(result) } };
   return experimentRecord({ id: `e${++made}`, at: `${made}`, ...content }, records[0].traceId);
 }

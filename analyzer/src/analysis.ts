@@ -251,7 +251,8 @@ function analysisOf(
     trial: () => ({ run: described, passed: hasPassed(described.status), traits: traitKeys(run) }),
     outline: () => outline(run, described),
     diff: (other) => diff(outline(run, described), other),
-    why: (reference) => why(tested(), reference === undefined ? lastEffect(run) : findEvent(run, reference), stored.experiments),
+    why: (reference) =>
+      why(tested(), reference === undefined ? lastEffect(run) : findEvent(run, reference), stored.experiments),
     experiments: () => stored,
     slice: (query) => slices()(query),
     event(reference) {

@@ -145,7 +145,9 @@ function createService(
         await setImmediate();
       }
       if (claimed > 0)
-        warnings.push(`Left out ${plural(claimed, "experiment")}: a server stores only the results that it measured itself.`);
+        warnings.push(
+          `Left out ${plural(claimed, "experiment")}: a server stores only the results that it measured itself.`,
+        );
       const newRecords = await writeNow(records);
       await listed();
       // The store knows better than the file: a trace's run key may have come in another.

@@ -20,7 +20,9 @@ export function whyTitle({ event, events }: Why): string {
 }
 
 export function whySection(why: Why, index: number): Markup {
-  const parts = WHY_PARTS.filter(([part]) => part !== "experiments" || why.experiments.statements.length > 0).map(([part, title]) => html`<h3>${title}</h3>${statementList(why[part].statements)}\n`);
+  const parts = WHY_PARTS.filter(([part]) => part !== "experiments" || why.experiments.statements.length > 0).map(
+    ([part, title]) => html`<h3>${title}</h3>${statementList(why[part].statements)}\n`,
+  );
   return html`<section id="why-${index}">
 <h2>${whyTitle(why)}</h2>
 <p class="lead">${why.summary}</p>

@@ -1,5 +1,13 @@
 import { answer, blockingWords } from "@headwater/analyzer";
-import { checked, type Experiment, type ExperimentPlan, ExperimentQuery, type FixTrial, InputError, runAndEvent } from "@headwater/model";
+import {
+  checked,
+  type Experiment,
+  type ExperimentPlan,
+  ExperimentQuery,
+  type FixTrial,
+  InputError,
+  runAndEvent,
+} from "@headwater/model";
 import { chatter, runExperiment, tryFix } from "@headwater/server/experiment";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { FAILED } from "../failure.ts";

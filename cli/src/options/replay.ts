@@ -56,7 +56,12 @@ export interface ServerReplayFlags extends ReplayFlags {
 
 export function withServerReplay(command: Command): Command {
   return withGroup(withReplay(command), HEADING, [
-    setting("--replay-other-models <name,...>", "other models there that a fix may try", commaList(notEmpty), undefined),
+    setting(
+      "--replay-other-models <name,...>",
+      "other models there that a fix may try",
+      commaList(notEmpty),
+      undefined,
+    ),
     setting("--replay-daily-tokens <n>", "the most to spend in a day of UTC", wholeNumber(1), 5_000_000),
   ]);
 }

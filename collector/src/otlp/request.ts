@@ -1,4 +1,12 @@
-import { isAnnotation, isExperiment, isObject, isOpinion, type Limits, plural, type TraceRecord } from "@headwater/model";
+import {
+  isAnnotation,
+  isExperiment,
+  isObject,
+  isOpinion,
+  type Limits,
+  plural,
+  type TraceRecord,
+} from "@headwater/model";
 import { type CountMore, newTally } from "../crowding.ts";
 import { FieldError, type Fields, joinPath, list, mapList, object, text, under, within } from "../fields.ts";
 import { limitResource } from "../limits.ts";

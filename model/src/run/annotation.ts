@@ -22,7 +22,8 @@ export function withoutCaller(record: TraceRecord): TraceRecord {
 }
 
 /** A note is about a run, and not part of it: it is no event, and no sign of life. */
-export const isNote = (record: TraceRecord): boolean => isAnnotation(record) || isOpinion(record) || isExperiment(record) || isScore(record);
+export const isNote = (record: TraceRecord): boolean =>
+  isAnnotation(record) || isOpinion(record) || isExperiment(record) || isScore(record);
 
 const said = {
   /** A name, as given. For a person who has signed in, the server puts their own in its place. */

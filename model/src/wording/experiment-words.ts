@@ -91,6 +91,8 @@ export function isSettled(result: Experiment | FixTrial): boolean {
 /** Undefined if the run's own model was asked. */
 export function otherModelWords({ gaps, model, recordedModel }: Experiment | FixTrial): string | undefined {
   if (!gaps.some(({ kind }) => kind === "other-model")) return undefined;
-  const own = recordedModel ? `not the run's own ${oneLine(recordedModel, 80)}` : "which may not be the run's own model";
+  const own = recordedModel
+    ? `not the run's own ${oneLine(recordedModel, 80)}`
+    : "which may not be the run's own model";
   return `on ${oneLine(model, 80)}, ${own}`;
 }

@@ -10,7 +10,11 @@ import { type Caller, nameOf } from "../access/caller.ts";
 import { askRun } from "../ask-run.ts";
 import type { Service } from "../service.ts";
 
-export async function planExperiment(service: Service, run: string, query: ExperimentQuery): Promise<PlannedExperiment> {
+export async function planExperiment(
+  service: Service,
+  run: string,
+  query: ExperimentQuery,
+): Promise<PlannedExperiment> {
   const model = service.experimenter?.options.model;
   const { plan, request, events } = await askRun(service, run, { ask: "replay", query: { ...query, model } });
   const opening = request.messages.findIndex(({ role }) => role !== "system");

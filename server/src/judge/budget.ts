@@ -38,7 +38,9 @@ export class Budget {
 
   meter(complete: Complete): Complete {
     return (prompt) =>
-      this.#metered(Math.ceil((prompt.system.length + prompt.text.length) / CHARACTERS_A_TOKEN), () => complete(prompt));
+      this.#metered(Math.ceil((prompt.system.length + prompt.text.length) / CHARACTERS_A_TOKEN), () =>
+        complete(prompt),
+      );
   }
 
   meterChat(chat: Chat): Chat {

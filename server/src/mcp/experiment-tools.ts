@@ -76,5 +76,16 @@ function resultLine({ id, by, result }: StoredExperiment): object {
         };
   const limits = gaps.map(({ message }) => message);
   const conclusive = isSettled(result);
-  return { id, event, sentence, conclusive, ...details, model, limits, spent: spendWords(spent), stopped, by: callerName(by) };
+  return {
+    id,
+    event,
+    sentence,
+    conclusive,
+    ...details,
+    model,
+    limits,
+    spent: spendWords(spent),
+    stopped,
+    by: callerName(by),
+  };
 }

@@ -21,7 +21,11 @@ export function createMcpServer(source: Source, version: string): McpServer {
   // The tools never change, so no client need hold a stream open to hear of it.
   const capabilities = { tools: { listChanged: false } };
   const server = new McpServer({ name: "headwater", version }, { instructions: INSTRUCTIONS, capabilities });
-  const optional = [...(source.runsInFile ? [FILE_TOOL] : []), ...(source.review ? [REVIEW_TOOL] : []), ...(source.experiments ? experimentTools(source.experiments) : [])];
+  const optional = [
+    ...(source.runsInFile ? [FILE_TOOL] : []),
+    ...(source.review ? [REVIEW_TOOL] : []),
+    ...(source.experiments ? experimentTools(source.experiments) : []),
+  ];
   for (const tool of [...optional, ...ACROSS_TOOLS, ...RUN_TOOLS]) {
     const annotations = tool.spends
       ? { destructiveHint: false, idempotentHint: tool === REVIEW_TOOL }

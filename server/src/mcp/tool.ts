@@ -1,5 +1,15 @@
 import type { Ask } from "@headwater/analyzer";
-import { type ExperimentJob, type ExperimentPlan, type ExperimentQuery, type Gap, isUnanalysed, type Review, type RunEvent, type RunExperiments, type RunSummary } from "@headwater/model";
+import {
+  type ExperimentJob,
+  type ExperimentPlan,
+  type ExperimentQuery,
+  type Gap,
+  isUnanalysed,
+  type Review,
+  type RunEvent,
+  type RunExperiments,
+  type RunSummary,
+} from "@headwater/model";
 import { z } from "zod";
 
 export interface Experiments {

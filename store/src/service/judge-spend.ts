@@ -11,10 +11,12 @@ export interface JudgeSpend {
 export function judgeSpend(engine: Engine): JudgeSpend {
   return {
     async on(day, purpose) {
-      const sql = "SELECT sum(tokens) AS tokens FROM judge_spend FINAL WHERE day = {day:UInt32} AND purpose = {purpose:String}";
+      const sql =
+        "SELECT sum(tokens) AS tokens FROM judge_spend FINAL WHERE day = {day:UInt32} AND purpose = {purpose:String}";
       return Number((await select<{ tokens: string }>(engine, sql, { day, purpose }))[0].tokens);
     },
     // By its id, an insert that is tried twice counts once.
-    add: (day, purpose, tokens) => engine.insert("judge_spend", jsonRows([{ day, purpose, id: crypto.randomUUID(), tokens }])),
+    add: (day, purpose, tokens) =>
+      engine.insert("judge_spend", jsonRows([{ day, purpose, id: crypto.randomUUID(), tokens }])),
   };
 }

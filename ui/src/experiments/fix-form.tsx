@@ -67,7 +67,11 @@ function Fields({ plan, ...offer }: Offer & { plan: PlannedExperiment }): ReactN
         <Plan asked={{ event: plan.event, fix }} {...offer} />
       ) : (
         <p>
-          <button type="button" disabled={Object.values(fix).every((part) => part === undefined)} onClick={() => setPriced(draft)}>
+          <button
+            type="button"
+            disabled={Object.values(fix).every((part) => part === undefined)}
+            onClick={() => setPriced(draft)}
+          >
             Show the expected cost
           </button>
         </p>

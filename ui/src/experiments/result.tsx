@@ -34,8 +34,8 @@ export function Result({ stored: { at, by, result } }: { stored: StoredExperimen
       )}
       <Limits gaps={result.gaps} />
       <p className="muted">
-        Started by {callerName(by)}, and ended at {isoTime(at).slice(0, 16).replace("T", " ")} UTC. Asked {result.model}:{" "}
-        {spendWords(result.spent)}.
+        Started by {callerName(by)}, and ended at {isoTime(at).slice(0, 16).replace("T", " ")} UTC. Asked {result.model}
+        : {spendWords(result.spent)}.
       </p>
     </article>
   );
@@ -81,7 +81,11 @@ function Counts({ experiment: { baseline, sources } }: { experiment: Experiment 
   );
 }
 
-const ENDS = { answered: "", departed: "The recording has no result for this call.", limit: "The replay stopped here." };
+const ENDS = {
+  answered: "",
+  departed: "The recording has no result for this call.",
+  limit: "The replay stopped here.",
+};
 const MOST_PATHS = 3;
 
 function Sides({ trial: { change, before, after } }: { trial: FixTrial }): ReactNode {

@@ -30,19 +30,20 @@ export function EdgeEvidence({ link }: { link: Graph["links"][number] }): ReactN
         {edge.basis === "inferred" && `, with confidence ${edge.confidence.toFixed(2)}`}.
       </p>
       {edge.basis === "experiment" && <p>{capitalized(`${evidence[0]?.value}`)}.</p>}
-      {edge.basis !== "experiment" && evidence.slice(0, VALUES_SHOWN).map(({ value, toPath, excerpt, oneOf }) => (
-        <div key={value + toPath}>
-          <p className="clip">
-            <code>{value}</code>
-            {doubtMark({ value, oneOf })} {toPath && <span className="muted">used as {pathText(toPath)}</span>}
-          </p>
-          {excerpt && (
-            <p className="excerpt">
-              <Marked text={excerpt} value={value} />
+      {edge.basis !== "experiment" &&
+        evidence.slice(0, VALUES_SHOWN).map(({ value, toPath, excerpt, oneOf }) => (
+          <div key={value + toPath}>
+            <p className="clip">
+              <code>{value}</code>
+              {doubtMark({ value, oneOf })} {toPath && <span className="muted">used as {pathText(toPath)}</span>}
             </p>
-          )}
-        </div>
-      ))}
+            {excerpt && (
+              <p className="excerpt">
+                <Marked text={excerpt} value={value} />
+              </p>
+            )}
+          </div>
+        ))}
       {evidence.length > VALUES_SHOWN && <p className="muted">and {evidence.length - VALUES_SHOWN} more</p>}
       {link.count > 1 && (
         <p className="muted">This line stands for {plural(link.count, "edge")}. Unfold to see each.</p>

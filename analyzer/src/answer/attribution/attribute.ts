@@ -72,7 +72,8 @@ export function attribute(judged: Judged, subject: Subject, named?: NamedCause):
   const verdictWords = (): string => {
     const showed = opening(run, subject);
     if (opinion) return isOwn ? showed : `${showed} ${inItsOpinion(opinion)}`;
-    if (!isUpset && !(tested.lead && !clear && !named)) return summarize(showed, subject, untested[0], clear, steps, named);
+    if (!isUpset && !(tested.lead && !clear && !named))
+      return summarize(showed, subject, untested[0], clear, steps, named);
     return isLikely ? `${showed} It likely began at ${stepName(cause)}.` : `${showed} No clear cause.`;
   };
   return {

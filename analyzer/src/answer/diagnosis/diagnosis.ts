@@ -28,7 +28,11 @@ export function diagnose(analysis: Analysis): Diagnosis {
   const attribution = finding?.events[0]
     ? analysis.blame({ event: finding.events[0], finding: finding.rule })
     : failure;
-  const heading = failure ? ofFailure(failure, analysis) : finding ? ofFinding(finding, attribution) : ofSoundRun(analysis);
+  const heading = failure
+    ? ofFailure(failure, analysis)
+    : finding
+      ? ofFinding(finding, attribution)
+      : ofSoundRun(analysis);
   const summary = attribution?.summary ?? finding?.message ?? describeOutcome(run);
   const reasons = attribution?.namedBy ? [] : (attribution?.suspects[0]?.reasons ?? []);
   const marks = heading.problem ? marksIn([summary, ...reasons], finding?.quotes?.map(({ text }) => text) ?? []) : [];

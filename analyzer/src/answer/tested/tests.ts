@@ -104,6 +104,8 @@ export function testedEdges(tests: Test[]): Edge[] {
       basis: "experiment",
       confidence: 1,
       relation: "needed-for",
-      evidence: [{ value: words, excerpt: passage, oneOf: alternatives.length > 0 ? alternatives.length + 1 : undefined }],
+      evidence: [
+        { value: words, excerpt: passage, oneOf: alternatives.length > 0 ? alternatives.length + 1 : undefined },
+      ],
     }));
 }

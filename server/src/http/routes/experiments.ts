@@ -1,4 +1,11 @@
-import { CaseQuery, ExperimentJob, ExperimentQuery, InputError, PlannedExperiment, RunExperiments } from "@headwater/model";
+import {
+  CaseQuery,
+  ExperimentJob,
+  ExperimentQuery,
+  InputError,
+  PlannedExperiment,
+  RunExperiments,
+} from "@headwater/model";
 import { askRun } from "../../ask-run.ts";
 import { caseText } from "../../experiment/case-text.ts";
 import { listExperiments, planExperiment, startExperiment } from "../../experiment/on-request.ts";
