@@ -106,7 +106,7 @@ test("two versions are compared, and a task leads to a diff", async () => {
   const { page } = app;
   await page.goto("/compare");
   await shows("v2 won 1, tied 0 and lost 0 against v1");
-  expect(new URL(page.url()).search).toBe("?by=version&a=v1&b=v2");
+  expect(new URL(page.url()).search).toBe("?part=cohorts&by=version&a=v1&b=v2");
   const cells = (name) => page.getByRole("row", { name }).getByRole("cell").allTextContents();
   expect(await cells(/^Pass rate/)).toEqual(["0%", "100%", "+100 points", "cannot tell", "1"]);
   expect(await cells(/^Release checkout/)).toEqual(["0 of 1 passed", "1 of 1 passed", "B", "Diff two runs"]);
