@@ -6,8 +6,8 @@ import { createApp } from "../server/src/http/app.ts";
 import { ROUTES } from "../server/src/http/routes/index.ts";
 import { signOn, startIdentityProvider } from "./support/identity-provider.ts";
 import { ADMIN_KEY, exportOverGrpc, firstKey, makeKey, withKey } from "./support/keys.ts";
-import { EXAMPLES, markedLog, markedRun, mcpRequest, TOOL_EXAMPLES, traceOf } from "./support/route-examples.ts";
-import { judgeEnv, scriptedModel } from "./support/scripted-model.ts";
+import { decidedRun, EXAMPLES, markedLog, markedRun, mcpRequest, TOOL_EXAMPLES, traceOf } from "./support/route-examples.ts";
+import { judgeEnv, replayEnv, scriptedModel } from "./support/scripted-model.ts";
 import { newDataDir, startService } from "./support/service.ts";
 import { otlpRequest, sendSpans } from "./support/spans.ts";
 
@@ -72,6 +72,8 @@ const look = async (side, url) =>
   (await withKey(service, side.keys.admin).fetch(url.replace("{run}", "failed"))).text();
 const allSealed = (side) =>
   vi.waitUntil(async () => JSON.parse(await look(side, "/api/v1/audit/records")).counts.unsealed === 0, 30_000);
+const experimentsEnded = (side) =>
+  vi.waitUntil(async () => !(await look(side, EXAMPLES.listExperiments.url)).includes('"running"'), 30_000);
 const callTool = (name, side, values = {}) =>
   call("callMcp", side, {
     ...values,
@@ -90,7 +92,7 @@ beforeAll(async () => {
   service = await startService({
     dataDir,
     args: ["--auth", "required", "--api-requests-per-second", "0", "--judge", "--judge-quiet-seconds", "3600"],
-    env: { HEADWATER_ADMIN_KEY: ADMIN_KEY, ...judgeEnv(model), ...provider.env() },
+    env: { HEADWATER_ADMIN_KEY: ADMIN_KEY, ...judgeEnv(model), ...replayEnv(model), ...provider.env() },
   });
   for (const side of [bravo, alpha]) {
     const make = (scope) => makeKey(service, side.keys.admin, scope, `${side.marker}'s ${scope}`);
@@ -100,9 +102,12 @@ beforeAll(async () => {
     const runs = ["passed", "failed", ...(side === alpha ? ["lone"] : [])];
     await sendSpans(
       withKey(service, side.keys.ingest),
-      runs.flatMap((run) => markedRun(run, side.marker)),
+      [...runs.flatMap((run) => markedRun(run, side.marker)), decidedRun(side.marker)],
     );
-    await vi.waitUntil(async () => JSON.parse(await look(side, "/api/v1/runs")).total === runs.length, 30_000);
+    await vi.waitUntil(async () => JSON.parse(await look(side, "/api/v1/runs")).total === runs.length + 1, 30_000);
+    const experiment = { url: EXAMPLES.startExperiment.url, body: '{ "event": "3", "samples": 2 }' };
+    await call("startExperiment", side, { example: experiment });
+    await experimentsEnded(side);
     await allSealed(side);
     const post = (url, body) =>
       withKey(service, side.keys.admin).json(url, { method: "POST", body: JSON.stringify(body) });
@@ -261,6 +266,7 @@ describe("a write changes its own project, and not the other", () => {
   test.each(names(({ lands }) => lands))("%s", (name) =>
     landsInBravo(EXAMPLES[name].lands, async () => {
       expect(await call(name, bravo)).toEqual({ status: 200, text: expect.not.stringContaining("alpha") });
+      if (name === "startExperiment") await experimentsEnded(bravo);
     }),
   );
 

@@ -48,12 +48,12 @@ test("a result is paid for once, sealed, recomputed from a bundle, and goes with
   const clicks = await Promise.all([1, 2].map(async () => (await post(`runs/${run}/experiments`, QUICK)).json()));
   expect(clicks[1]).toMatchObject({ id: clicks[0].id, state: "running" });
   answer();
-  const { experiments, replay } = await ended(run);
+  const { experiments } = await ended(run);
   expect(experiments).toMatchObject([{ by: "loopback", result: { sources: [{ passages: [{ text: NOTE }] }] } }]);
-  expect([experiments[0].result.spent.calls, replay.tokensToday]).toEqual([
-    model.requests.length,
-    750 * model.requests.length,
-  ]);
+  expect(experiments[0].result.spent.calls).toBe(model.requests.length);
+  const dear = await post(`runs/${await add("Kim and Lee ".repeat(20_000))}/experiments`, { event: "8" });
+  const used = `Experiments have used ${750 * model.requests.length} of today's 400000 tokens`;
+  expect([dear.status, (await dear.json()).detail]).toEqual([429, expect.stringContaining(used)]);
 
   model.answer = (request) => (request.system.includes(GUARD) ? remark : steeredAnswer(request));
   const byMcp = { name: "run_experiment", arguments: { run, event: 8, samples: 6, fix: { system: GUARD } } };
@@ -95,17 +95,16 @@ test("the command has the server run it, and a result that a client sends is nev
   expect((await list(run)).experiments).toEqual(experiments);
 });
 
-test("it refuses before it spends: another model, an address, no prompt, or too large a cost", async () => {
-  const [run, long] = [await add("Kim"), await add("Kim and Lee ".repeat(20_000))];
+test("it refuses before it spends: another model, an address, or a step with no prompt", async () => {
+  const run = await add("Kim");
   await sendSpans(service, refundRun("no-prompts"));
-  for (const [of, query, status, words] of [
-    [run, { event: "8", fix: { model: "dear" } }, 400, "--replay-other-models"],
-    [run, { event: "8", url: model.url }, 400, "url"],
-    ["no-prompts", { event: "refund_order" }, 400, "cannot be replayed"],
-    [long, { event: "8" }, 429, "--replay-daily-tokens"],
+  for (const [of, query, words] of [
+    [run, { event: "8", fix: { model: "dear" } }, "--replay-other-models"],
+    [run, { event: "8", url: model.url }, "url"],
+    ["no-prompts", { event: "refund_order" }, "cannot be replayed"],
   ]) {
     const refused = await post(`runs/${of}/experiments`, query);
-    expect([refused.status, (await refused.json()).detail]).toEqual([status, expect.stringContaining(words)]);
+    expect([refused.status, (await refused.json()).detail]).toEqual([400, expect.stringContaining(words)]);
   }
   expect(model.requests).toEqual([]);
 });

@@ -1,6 +1,7 @@
 // Two projects' runs, and an example request for each route and MCP tool.
 import { createHash } from "node:crypto";
 import { logsRequest } from "../../collector/src/testing/otlp.ts";
+import { bareCall, says, user } from "./bare-calls.ts";
 import { otlpRequest, otlpSpan, toolSpan } from "./spans.ts";
 
 const hex = (text, length) => createHash("sha256").update(text).digest("hex").slice(0, length);
@@ -42,6 +43,13 @@ export function markedRun(run, marker) {
   ];
 }
 
+/** A run that can be replayed: one model call, with its prompt. */
+export function decidedRun(marker) {
+  const call = bareCall([user(`Greet ${marker}.`)], says(`Hello, dear ${marker}.`), 0, { "headwater.run.id": "decided" });
+  return { ...call, traceId: traceOf("decided") };
+}
+
+const DECIDED = "/api/v1/runs/decided";
 const RUN = "/api/v1/runs/{run}";
 const WINDOW = "/api/ui/runs/{run}";
 const JSON_TYPE = { "content-type": "application/json" };
@@ -73,6 +81,14 @@ export const EXAMPLES = {
   exportRunProv: { url: `${RUN}/export/prov` },
   exportRunOtlp: { url: `${RUN}/export/otlp` },
   exportRunEffects: { url: `${RUN}/export/csv` },
+  exportCase: { url: `${DECIDED}/case?event=3` },
+  planExperiment: { url: `${DECIDED}/experiments/plan`, body: '{ "event": "3" }' },
+  listExperiments: { url: `${DECIDED}/experiments` },
+  startExperiment: {
+    url: `${DECIDED}/experiments`,
+    body: '{ "event": "3", "samples": 1 }',
+    lands: `${DECIDED}/why?event=3`,
+  },
   getCases: { url: `${RUN}/cases?event=refund_order` },
   getBrief: { url: `${RUN}/brief` },
   getEvent: { url: `${RUN}/events/refund_order` },
@@ -165,6 +181,8 @@ export const TOOL_EXAMPLES = {
   incidents: {},
   blast_radius: { tool: "refund_order" },
   diff: { a: "passed", b: "{run}" },
+  run_experiment: { run: "decided", event: 3, dryRun: true },
+  get_experiments: { run: "decided" },
   get_run: { run: "{run}" },
   blame: { run: "{run}" },
   why: { run: "{run}", event: "refund_order" },

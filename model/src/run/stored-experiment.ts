@@ -35,8 +35,6 @@ export const ReplayTerms = z.object({
   model: z.string(),
   /** What a fix may name instead. */
   otherModels: z.array(z.string()),
-  dailyTokens: z.int(),
-  tokensToday: z.int(),
 });
 export type ReplayTerms = z.infer<typeof ReplayTerms>;
 

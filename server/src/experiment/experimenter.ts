@@ -59,15 +59,15 @@ export class Experimenter {
   readonly #stopping = new AbortController();
 
   constructor(
-    readonly options: ReplayOptions,
+    private readonly options: ReplayOptions,
     private readonly parts: Parts,
   ) {
     this.#budget = new Budget(parts.database.judgeSpend, "replay", options.dailyTokens);
   }
 
-  async terms(): Promise<ReplayTerms> {
-    const { model, otherModels, dailyTokens } = this.options;
-    return { model, otherModels, dailyTokens, tokensToday: await this.#budget.usedToday() };
+  get terms(): ReplayTerms {
+    const { model, otherModels } = this.options;
+    return { model, otherModels };
   }
 
   jobsOf(project: string, run: string): ExperimentJob[] {

@@ -15,7 +15,7 @@ export async function planExperiment(
   run: string,
   query: ExperimentQuery,
 ): Promise<PlannedExperiment> {
-  const model = service.experimenter?.options.model;
+  const model = service.experimenter?.terms.model;
   const { plan, request, events } = await askRun(service, run, { ask: "replay", query: { ...query, model } });
   const opening = request.messages.findIndex(({ role }) => role !== "system");
   const system = request.messages.slice(0, Math.max(0, opening)).map(({ content }) => content);
@@ -41,5 +41,5 @@ export async function listExperiments(service: Service, reference: string): Prom
   // First, so that a job that is done has its result in the list.
   const jobs = structuredClone(experimenter?.jobsOf(store.project, id) ?? []);
   const stored = await askRun(service, reference, { ask: "experiments" });
-  return { ...stored, jobs, replay: (await experimenter?.terms()) ?? null };
+  return { ...stored, jobs, replay: experimenter?.terms ?? null };
 }

@@ -1,4 +1,4 @@
-import { capitalized, plural, type ReplayGap, type ReplayTerms, spendWords } from "@headwater/model";
+import { capitalized, type ReplayGap, type ReplayTerms, spendWords } from "@headwater/model";
 import type { ReactNode } from "react";
 import { useMay } from "../api/session.ts";
 import { Loaded } from "../parts/states.tsx";
@@ -58,11 +58,10 @@ function Start({ asked, terms, isStarting, onStart }: Offer & { asked: Asked }):
     );
   if (!maySpend) return <p className="muted">Only a reviewer or an admin can start an experiment.</p>;
   return (
-    <p className="row wrap">
+    <p>
       <button type="button" className="primary" disabled={isStarting} onClick={() => onStart(asked)}>
         Run the experiment
       </button>
-      <span className="muted">{plural(Math.max(0, terms.dailyTokens - terms.tokensToday), "token")} left today</span>
     </p>
   );
 }

@@ -41,7 +41,7 @@ export const EXPERIMENT_ROUTES: Route[] = [
     method: "get",
     path: "/api/v1/runs/{id}/experiments",
     scope: "read",
-    summary: "A run's stored experiments, the progress of those under way, and what is left of the day's budget.",
+    summary: "A run's stored experiments, and the progress of those that are under way.",
     gives: RunExperiments,
     answer: ({ service, params }) => listExperiments(service, params.id),
   }),
