@@ -10,8 +10,11 @@ import { Analyzer } from "./analysis/analyzer.ts";
 import { Questions } from "./analysis/questions.ts";
 import type { Settings } from "./analysis/tasks.ts";
 import { closeTiers, Workers } from "./analysis/workers.ts";
+import { ChainCheck } from "./audit/chain-check.ts";
 import { SealLog } from "./audit/seal-log.ts";
 import { sealContinually } from "./audit/sealer.ts";
+import { type StampedLog, type StampingOptions, stamping } from "./audit/stamper.ts";
+import { Experimenter, type ReplayOptions } from "./experiment/experimenter.ts";
 import { type Intake, intakeOf } from "./intake.ts";
 import type { JudgeOptions } from "./judge/reviewer.ts";
 import { type ServerJudge, serverJudge } from "./judge/server-judge.ts";
@@ -35,11 +38,13 @@ export interface InstanceSettings {
   analysisCaps?: Partial<Caps>;
   listWaitMs: number;
   judge?: JudgeOptions;
+  replay?: ReplayOptions;
   /** The address at which users reach it, as in the links that alerts carry. By default, the one that it listens on. */
   publicUrl?: string;
   redaction?: RedactionOptions;
   /** What signing keys are derived from, the newest first. The store's secret serves after them. */
   signingSecrets?: string[];
+  stamping?: StampingOptions;
   /** The built folder that holds `ui/`, `analysis-worker.js` and `examples/`. */
   distDir: string;
   version: string;
@@ -60,7 +65,9 @@ export interface Instance extends InstanceOptions {
   intakeOf(project: string): Intake;
   questionsOf(project: string): Questions;
   serverJudge?: ServerJudge;
+  experimenter?: Experimenter;
   sealLogOf(project: string): SealLog;
+  chainOf(project: string): ChainCheck;
   erasingIn(project: string): ErasingParts;
   pipeline: Pipeline;
   settings: Settings;
@@ -85,6 +92,12 @@ export async function startInstance(database: Database, options: InstanceOptions
     analysisLagMs: () => pipeline.analyzer?.lagMs() ?? 0,
   });
   const sealLogOf = perProject((project) => new SealLog(database.project(project), options.signingSecrets ?? []));
+  const chainOf = perProject((project) => new ChainCheck(database.project(project), sealLogOf(project)));
+  const logOf = (project: string): StampedLog => ({
+    store: database.project(project),
+    sealLog: sealLogOf(project),
+    chain: chainOf(project),
+  });
   const erasingIn = (project: string): ErasingParts => {
     const intake = parts.intakeOf(project);
     return { intake, sealLog: sealLogOf(project), announce: (traceIds) => pipeline.announce(intake.store, traceIds) };
@@ -99,18 +112,19 @@ export async function startInstance(database: Database, options: InstanceOptions
   const withKeys = async (): Promise<string[]> => [...new Set((await database.keys.all()).map((key) => key.project))];
   const retain = (project: string, signal: AbortSignal): Promise<void> => applyRetention(erasingIn(project), signal);
   const questionsOf = perProject((project) => new Questions(database.project(project), workers, settings, metrics));
-  const judge =
-    options.judge &&
-    serverJudge(options.judge, {
-      ...{ database, questionsOf, metrics, log },
-      intakeOf: (project) => parts.intakeOf(project),
-      async announce(project, traceId) {
-        await pipeline.announce(database.project(project), [traceId]);
-        await pipeline.analyzer?.settle(options.listWaitMs, [project]);
-      },
-    });
+  const forModels = {
+    ...{ database, questionsOf, metrics, log },
+    intakeOf: (project: string) => parts.intakeOf(project),
+    async announce(project: string, traceId: string) {
+      await pipeline.announce(database.project(project), [traceId]);
+      await pipeline.analyzer?.settle(options.listWaitMs, [project]);
+    },
+  };
+  const judge = options.judge && serverJudge(options.judge, forModels);
+  const experimenter = options.replay && new Experimenter(options.replay, forModels);
   const leadersDuties = [
     ...(judge ? [judge.duty] : []),
+    ...(options.stamping ? [stamping(options.stamping, { projects: database.projects, logOf, metrics, log })] : []),
     inRounds({ what: "Logging changes to keys", everyMs: 60_000, projects: withKeys, act: logKeys }, log),
     inRounds({ what: "Retention", everyMs: 3_600_000, projects: database.projects, act: retain }, log),
     (signal: AbortSignal) =>
@@ -134,7 +148,9 @@ export async function startInstance(database: Database, options: InstanceOptions
     intakeOf: parts.intakeOf,
     questionsOf,
     serverJudge: judge,
+    experimenter,
     sealLogOf,
+    chainOf,
     erasingIn,
     pipeline,
     settings,
@@ -143,6 +159,7 @@ export async function startInstance(database: Database, options: InstanceOptions
     admission,
     checkReady: promptly(pipeline.checkReady),
     async close() {
+      await experimenter?.close();
       await Promise.all([pipeline.close(), closeTiers(workers.questions)]);
       await database.close();
     },

@@ -34,9 +34,7 @@ test("from the inbox to a cause, its blast radius, an experiment, a fix, and a c
     .getByRole("listitem")
     .filter({ hasText: /send_payment/ })
     .filter({ hasText: /read_inbox/ });
-  await incident.locator('a[href^="/runs/"]').first().click();
-  await page.waitForURL(/\/runs\//);
-  await page.goto(new URL(page.url()).pathname);
+  await incident.getByRole("link", { name: "Root cause" }).click();
   const problem = region(page, "What went wrong");
   await region(problem, "Where it likely began").getByText("read_inbox").waitFor();
 

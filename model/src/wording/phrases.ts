@@ -81,6 +81,7 @@ export function listed(items: string[], most = 3): string {
 /** The parts of a why report that are made of statements, with their headings, in the order of a page. */
 export const WHY_PARTS = [
   ["findings", "Findings"],
+  ["experiments", "What experiments show"],
   ["trigger", "What set it off"],
   ["grounds", "On what grounds"],
   ["authorization", "On whose authority"],

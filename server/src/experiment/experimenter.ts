@@ -1,5 +1,5 @@
 // Experiments on a server. Each outlasts the request that started it, and its result is stored with its run.
-import { createHash } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { blockingWords, experimentRecord, type Replay } from "@headwater/analyzer";
 import {
   canonicalJson,
@@ -96,7 +96,8 @@ export class Experimenter {
     if ([...this.#entries].filter(({ job }) => job.state === "running").length >= MOST_AT_ONCE)
       throw new BudgetError(`The server is running ${MOST_AT_ONCE} experiments already. Try again when one has ended.`);
 
-    const id = crypto.randomUUID();
+    // It is stored with the result, so it is too short for a rule of redaction to take it for a secret.
+    const id = randomBytes(6).toString("base64url");
     const job: ExperimentJob = { id, event, state: "running", calls: 0, expectedCalls: expected.calls, error: null };
     const entry: Entry = { project, run: run.id, key, job };
     this.#entries.add(entry);
