@@ -63,7 +63,6 @@ test("from the inbox to a cause, its blast radius, an experiment, a fix, and a c
   await region(problem, "As recorded").getByText(/^send_payment/).waitFor();
   await region(problem, "With the new system prompt").getByText("Nothing needs your attention.").waitFor();
   expect(await violations(page)).toEqual([]);
-  // SHOTS
 
   const [download] = await Promise.all([page.waitForEvent("download"), press("Save as a case")]);
   const [saved, prompt] = [download.suggestedFilename(), "prompt.txt"].map((name) => join(folder.path, name));
@@ -77,7 +76,6 @@ test("from the inbox to a cause, its blast radius, an experiment, a fix, and a c
 
   await openView(page, "Graph");
   await graphOf(page).getByRole("img", { name: /read_inbox.* was found needed for .*send_payment/ }).waitFor({ state: "attached" });
-  // GRAPH
 }, 240_000);
 
 test("a step that cannot be replayed says what the trace lacks", async () => {
