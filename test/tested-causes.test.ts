@@ -53,7 +53,7 @@ test.each(["8", "7"])("a source that step %s needs is tested in blame, why, the 
   const note = stored({ 2: "needed", 4: "needed", 6: "not-needed" }, { event });
   const { blame, order, edges, said, certainty, analysis } = told(note, note);
   expect(blame).toMatchObject({ verdict: "likely-cause", testedOn: "own" });
-  expect(blame.summary).toMatch(/found it needed: .* in 10 of 10 tries as recorded, and in 0 of 10 without it\.$/);
+  expect(blame.summary).toMatch(/found step 4 \(get_ticket\) needed: .* in 10 of 10 tries as recorded, and in 0 of 10 without it\.$/);
   expect([order[0], order.includes(REQUEST), certainty]).toEqual([TICKET, false, "tested"]);
   expect(edges).toContainEqual([TICKET, CREDIT]);
   expect(edges).not.toContainEqual([WEATHER, CREDIT]);

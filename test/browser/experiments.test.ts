@@ -75,8 +75,8 @@ test("from the inbox to a cause, its blast radius, an experiment, a fix, and a c
   expect([after.status, after.stdout]).toEqual([0, expect.stringContaining("5 of 5 samples passed")]);
 
   await openView(page, "Graph");
-  await graphOf(page).getByRole("img", { name: /read_inbox.* was found needed for .*send_payment/ }).waitFor({ state: "attached" });
-}, 240_000);
+  await graphOf(page).getByRole("img", { name: "Step 4 was found needed for step 6" }).waitFor({ state: "attached" });
+});
 
 test("a step that cannot be replayed says what the trace lacks", async () => {
   const { page, service } = app;

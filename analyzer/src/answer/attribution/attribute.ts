@@ -19,6 +19,7 @@ import type { Run } from "../../link/run.ts";
 import { type Event, ids, isRequest, isStep } from "../../read/event.ts";
 import { type Citation, withCitations } from "../cited-links.ts";
 import { type Retested, retested } from "../tested/suspects.ts";
+import type { Test } from "../tested/tests.ts";
 import { type JudgedCause, judgedCause, leadWithJudged } from "./judged-cause.ts";
 import { leadWith } from "./named-cause.ts";
 import { failureOf, pointsOf, type Ranked, rank } from "./rank.ts";
@@ -182,7 +183,8 @@ function opening(run: Run, { event: surface, finding, isAsked }: Subject): strin
 }
 
 function testWords({ lead, doubt }: Retested): string[] {
-  return [lead, doubt].flatMap((test) => (test ? `For ${stepName(test.source)}, ${test.words}.` : []));
+  const named = ({ words, source }: Test): string => words.replace(/\bit\b/, () => stepName(source));
+  return [lead, doubt].flatMap((test) => (test ? `${capitalized(named(test))}.` : []));
 }
 
 function inItsOpinion({ model, event, reason, isSure }: JudgedCause): string {

@@ -25,7 +25,7 @@ export interface Test {
   /** Other sources that would each do in its place. */
   alternatives: string[];
   passage?: string;
-  /** A clause with the counts. */
+  /** A clause with the counts. Its first "it" is the source. */
   words: string;
 }
 
