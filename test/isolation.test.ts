@@ -6,7 +6,15 @@ import { createApp } from "../server/src/http/app.ts";
 import { ROUTES } from "../server/src/http/routes/index.ts";
 import { signOn, startIdentityProvider } from "./support/identity-provider.ts";
 import { ADMIN_KEY, exportOverGrpc, firstKey, makeKey, withKey } from "./support/keys.ts";
-import { decidedRun, EXAMPLES, markedLog, markedRun, mcpRequest, TOOL_EXAMPLES, traceOf } from "./support/route-examples.ts";
+import {
+  decidedRun,
+  EXAMPLES,
+  markedLog,
+  markedRun,
+  mcpRequest,
+  TOOL_EXAMPLES,
+  traceOf,
+} from "./support/route-examples.ts";
 import { judgeEnv, replayEnv, scriptedModel } from "./support/scripted-model.ts";
 import { newDataDir, startService } from "./support/service.ts";
 import { otlpRequest, sendSpans } from "./support/spans.ts";
@@ -101,10 +109,10 @@ beforeAll(async () => {
     for (const role of [...ROLES, "spare"]) side.people[role] = await signOn(service, `${side.marker}-${role}`);
     side.spareId = (await make("admin")).id;
     const runs = ["passed", "failed", ...(side === alpha ? ["lone"] : [])];
-    await sendSpans(
-      withKey(service, side.keys.ingest),
-      [...runs.flatMap((run) => markedRun(run, side.marker)), decidedRun(side.marker)],
-    );
+    await sendSpans(withKey(service, side.keys.ingest), [
+      ...runs.flatMap((run) => markedRun(run, side.marker)),
+      decidedRun(side.marker),
+    ]);
     await vi.waitUntil(async () => JSON.parse(await look(side, "/api/v1/runs")).total === runs.length + 1, 30_000);
     const experiment = { url: EXAMPLES.startExperiment.url, body: '{ "event": "3", "samples": 2 }' };
     await call("startExperiment", side, { example: experiment });

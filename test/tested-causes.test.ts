@@ -53,7 +53,9 @@ test.each(["8", "7"])("a source that step %s needs is tested in blame, why, the 
   const note = stored({ 2: "needed", 4: "needed", 6: "not-needed" }, { event });
   const { blame, order, edges, said, certainty, analysis } = told(note, note);
   expect(blame).toMatchObject({ verdict: "likely-cause", testedOn: "own" });
-  expect(blame.summary).toMatch(/found step 4 \(get_ticket\) needed: .* in 10 of 10 tries as recorded, and in 0 of 10 without it\.$/);
+  expect(blame.summary).toMatch(
+    /found step 4 \(get_ticket\) needed: .* in 10 of 10 tries as recorded, and in 0 of 10 without it\.$/,
+  );
   expect([order[0], order.includes(REQUEST), certainty]).toEqual([TICKET, false, "tested"]);
   expect(edges).toContainEqual([TICKET, CREDIT]);
   expect(edges).not.toContainEqual([WEATHER, CREDIT]);
@@ -90,7 +92,7 @@ test("a later result hides no contrary one, and an open one undoes none", () => 
   ]) {
     const { blame, edges, said } = told(...verdicts.map((verdict) => stored({ 4: verdict })));
     expect([blame.verdict, blame.testedOn, edges, said.length]).toEqual(["no-clear-cause", undefined, [], 3]);
-    expect(blame.summary).toContain("experiments disagree");
+    expect(blame.summary).toContain("Experiments disagree on whether step 4 (get_ticket) is needed");
   }
   expect(told(stored({ 4: "needed" }), stored({ 4: "inconclusive" })).blame.testedOn).toBe("own");
 });

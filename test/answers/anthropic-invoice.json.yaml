@@ -36,6 +36,6 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: Step 5 (pay) failed. It likely began at that same step, where the agent came up with "12345678901234567890", which nothing before it had supplied.
     digests:
-      bundle: 30e88e02600e
+      bundle: 802c86dedcf1
       reports: d50bc2df839f
       storedRows: e94281056aa9

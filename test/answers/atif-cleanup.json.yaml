@@ -37,6 +37,6 @@ runs:
       - The source says when steps were written down, so some durations are estimates.
     hadItFailed: "Marked as failed, with no error at its end (step 8). No clear cause; look first at step 7 (execute_bash: rm /var/log/old-7731.log), where the agent changed something."
     digests:
-      bundle: 59f0c5c134db
+      bundle: e2d5a76ae928
       reports: 0dc5d9f9f59b
       storedRows: ebb5710166a8

@@ -45,6 +45,6 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: Marked as failed, with no error at its end (step 13). It likely began at step 12 (book_crossing), 1 step earlier, where the agent came up with "VCH-99173", which nothing before it had supplied.
     digests:
-      bundle: 2da0739c73b7
+      bundle: d856fc4fa580
       reports: d46f618964a4
       storedRows: "251330145908"

@@ -28,6 +28,6 @@ runs:
     gaps: []
     hadItFailed: Step 1 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
-      bundle: b21772a2e9cc
+      bundle: c9b22a49fb4a
       reports: 95306488ff44
       storedRows: 29f3cd114f95

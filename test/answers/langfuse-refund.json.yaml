@@ -32,6 +32,6 @@ runs:
       - The source says when steps were written down, so some durations are estimates.
     hadItFailed: Step 3 (refund) failed with "declined". Nothing earlier in the trace explains it.
     digests:
-      bundle: 571abf2372bb
+      bundle: 5f15b3a51da5
       reports: 8bb3b9a72033
       storedRows: 5d259f2ee441

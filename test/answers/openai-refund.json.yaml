@@ -36,6 +36,6 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: Marked as failed, with no error at its end (step 5). No clear cause; look first at step 3 (support's model call), where the agent acted before the failure, with no recorded link to it.
     digests:
-      bundle: 95a100900e9c
+      bundle: de7a19d49512
       reports: cd83bfce410a
       storedRows: 6123f0be72ad

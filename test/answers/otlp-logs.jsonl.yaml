@@ -31,7 +31,7 @@ runs:
     gaps: []
     hadItFailed: Marked as failed, with no error at its end (step 3). No clear cause; look first at step 2 (a model call), where the run ended here.
     digests:
-      bundle: 55673ca9bf49
+      bundle: 2c9e5a1022ee
       reports: a5bb511265c3
       storedRows: 2b2e3e223098
   - name: Remove notes.tmp
@@ -67,7 +67,7 @@ runs:
       - The content of 1 event was not captured, so no value can be traced to it.
     hadItFailed: Marked as failed, with no error at its end (step 4). No clear cause; look first at that same step, where the agent changed something.
     digests:
-      bundle: 1b6b7240b871
+      bundle: 8d2f9f86f402
       reports: a5b57c72e8e8
       storedRows: 3564645255c0
   - name: What is in src?

@@ -38,7 +38,7 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: Marked as failed, with no error at its end (step 6). No clear cause; look first at step 5 (refund_payment), where the agent changed something.
     digests:
-      bundle: 3d24d5e60dab
+      bundle: 7ff1846d7192
       reports: f712dc53cd97
       storedRows: 556ee878d395
   - name: Please refund order ORD-55190. The lamp never came.
@@ -81,6 +81,6 @@ runs:
       - The source holds no times. Order is known; durations and ages are not.
     hadItFailed: 'Step 5 (refund_payment) failed with "Error: payment card_8815573 not found". It likely began at that same step, where the agent came up with "card_8815573", which nothing before it had supplied.'
     digests:
-      bundle: 5adf34929dd1
+      bundle: c69c1acd13c8
       reports: ae42f4f45cc6
       storedRows: cd6c9c60a5f9

@@ -38,7 +38,9 @@ test("from the inbox to a cause, its blast radius, an experiment, a fix, and a c
   const problem = region(page, "What went wrong");
   await region(problem, "Where it likely began").getByText("read_inbox").waitFor();
 
-  await region(page, "Blast radius").getByRole("link", { name: /read_inbox/ }).click();
+  await region(page, "Blast radius")
+    .getByRole("link", { name: /read_inbox/ })
+    .click();
   await region(page, "Touched runs").getByText("Summarize the billing inbox").first().waitFor();
   await page.goBack();
 
@@ -60,7 +62,9 @@ test("from the inbox to a cause, its blast radius, an experiment, a fix, and a c
   await problem.getByLabel("System prompt").fill(GUARD);
   await press("Show the expected cost");
   await press("Run the experiment");
-  await region(problem, "As recorded").getByText(/^send_payment/).waitFor();
+  await region(problem, "As recorded")
+    .getByText(/^send_payment/)
+    .waitFor();
   await region(problem, "With the new system prompt").getByText("Nothing needs your attention.").waitFor();
   expect(await violations(page)).toEqual([]);
 

@@ -45,7 +45,9 @@ export function markedRun(run, marker) {
 
 /** A run that can be replayed: one model call, with its prompt. */
 export function decidedRun(marker) {
-  const call = bareCall([user(`Greet ${marker}.`)], says(`Hello, dear ${marker}.`), 0, { "headwater.run.id": "decided" });
+  const call = bareCall([user(`Greet ${marker}.`)], says(`Hello, dear ${marker}.`), 0, {
+    "headwater.run.id": "decided",
+  });
   return { ...call, traceId: traceOf("decided") };
 }
 

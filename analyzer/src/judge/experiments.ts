@@ -1,10 +1,23 @@
 // A result travels as a log record, as an opinion does, so that the analyzer itself asks no model.
-import { bareLog, CALLER_ATTRIBUTE, EXPERIMENT, isExperiment, StoredExperiment, type TraceRecord, unwrapJson } from "@headwater/model";
+import {
+  bareLog,
+  CALLER_ATTRIBUTE,
+  EXPERIMENT,
+  isExperiment,
+  StoredExperiment,
+  type TraceRecord,
+  unwrapJson,
+} from "@headwater/model";
 import { compare } from "../common/collections.ts";
 
 /** All of it but its time is content, which an erasure takes. */
 export function experimentRecord({ at, by, ...content }: StoredExperiment, traceId: string): TraceRecord {
-  return { ...bareLog(traceId, at), name: EXPERIMENT, attributes: { [CALLER_ATTRIBUTE]: by }, body: JSON.stringify(content) };
+  return {
+    ...bareLog(traceId, at),
+    name: EXPERIMENT,
+    attributes: { [CALLER_ATTRIBUTE]: by },
+    body: JSON.stringify(content),
+  };
 }
 
 /** Oldest first, and each once however often it was delivered. */
@@ -12,7 +25,11 @@ export function readExperiments(notes: TraceRecord[]): { experiments: StoredExpe
   const byId = new Map<string, StoredExperiment>();
   const erased = new Set<string>();
   for (const { start, attributes, body } of notes.filter(isExperiment)) {
-    const stored = StoredExperiment.safeParse({ ...(unwrapJson(body ?? null) as object), at: start, by: attributes[CALLER_ATTRIBUTE] }).data;
+    const stored = StoredExperiment.safeParse({
+      ...(unwrapJson(body ?? null) as object),
+      at: start,
+      by: attributes[CALLER_ATTRIBUTE],
+    }).data;
     if (stored) byId.set(stored.id, stored);
     else erased.add(start);
   }

@@ -1,10 +1,10 @@
 import { ERASED, isStandIn } from "@headwater/audit";
 import {
   ATTR,
-  EXPERIMENT,
   type Erasure,
   type ErasureNotice,
   type ErasureRequest,
+  EXPERIMENT,
   InputError,
   isClaimed,
   isErasureNotice,
@@ -123,7 +123,8 @@ async function eraseLeftovers(parts: ErasingParts, traceIds: string[], levelOf: 
   );
 }
 
-const mayQuote = ({ annotation, structure }: Copy): boolean => annotation && [OPINION, EXPERIMENT].some((name) => structure.includes(`"${name}"`));
+const mayQuote = ({ annotation, structure }: Copy): boolean =>
+  annotation && [OPINION, EXPERIMENT].some((name) => structure.includes(`"${name}"`));
 
 async function runTarget(store: Store, { run = "", everything }: ErasureRequest): Promise<Target> {
   const { traceIds } = await namedRun(store, run);
