@@ -148,6 +148,8 @@ describe("on a server", () => {
     expect(model.requests.length).toBe(1);
 
     const bundle = saved("run.bundle.json", await (await service.fetch(`/api/v1/runs/${run}/bundle`)).text());
+    const page = await (await service.fetch(`/api/v1/runs/${run}/bundle?format=html`)).text();
+    expect(page).toMatch(/<li>[^<]*It quotes step 1 [^<]*“Refund only delivered orders”/);
     const verified = await cli("audit", "verify", bundle, "--json");
     expect([verified.status, verified.stdout]).toEqual([0, expect.not.stringContaining("could not")]);
     expect(filesHolding(folder.path, remark)).toEqual(["run.bundle.json"]);

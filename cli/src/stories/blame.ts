@@ -49,9 +49,11 @@ export function blameStory(report: Report & Pick<Blame, "acrossRuns">, telling: 
   const otherLines = capped(others, 2, telling, (suspect) =>
     bullet([suspectWords(suspect, eventOf), ...suspect.reasons.slice(0, room(1, telling))].join(" ")),
   );
-  const heading = attribution.judgedBy
-    ? "Where the judge says it began (a model's opinion)"
-    : wordsFor(HEADINGS, attribution.verdict);
+  const heading = attribution.testedOn
+    ? "Where it likely began (tested)"
+    : attribution.judgedBy
+      ? "Where the judge says it began (a model's opinion)"
+      : wordsFor(HEADINGS, attribution.verdict);
   return [
     [runHeading(report.run), { text: attribution.summary }],
     section(

@@ -102,7 +102,7 @@ export const RUN_TOOLS: Tool[] = [
   tool({
     name: "blame",
     description:
-      "Where a failure showed, and the ranked steps where it may have begun, with evidence. It also explains any `finding` or `event`, and by default the worst finding of a run that did not fail. The ranking is inferred, and a score is not a probability. `named-cause` means that a person chose the first suspect, and `judgedBy` that a model did.",
+      "Where a failure showed, and the ranked steps where it may have begun, with evidence. It also explains any `finding` or `event`, and by default the worst finding of a run that did not fail. The ranking is inferred, and a score is not a probability. `named-cause` means that a person chose the first suspect, `judgedBy` that a model did, and `testedOn` that an experiment bears it out.",
     input: BlameQuery.extend({ run, event: eventName.optional() }),
     forMore: "slice with `impact` set to the suspect lists all that it led to.",
     async answer({ ask }, { run, event, ...query }) {

@@ -8,7 +8,7 @@ const cited = (ids: string[]): ReactNode => ids.length > 0 && <EventLinks ids={i
 
 /** Folded where a cause stands out, since the summary has given its reason. */
 export function Suspects({ attribution }: { attribution: Attribution }): ReactNode {
-  const { suspects, namedBy, judgedBy, contaminated, lastingEffects, lastCheckpoint } = attribution;
+  const { suspects, namedBy, judgedBy, testedOn, contaminated, lastingEffects, lastCheckpoint } = attribution;
   const [ranked, more] = useFirstFew(suspects, 3, "suspects");
   const isClear = clearCause(attribution) !== undefined;
   if (suspects.length === 0) return null;
@@ -35,6 +35,7 @@ export function Suspects({ attribution }: { attribution: Attribution }): ReactNo
         />
         <p className="muted">
           Suspects are inferred{judgedBy && ", and the first is a model's choice"}
+          {testedOn && ", and an experiment bears out the first"}
           {namedBy && ", but for the first, which a person chose"}. Scores rank them, and are not probabilities.
         </p>
       </details>
