@@ -188,8 +188,6 @@ export const TOOL_EXAMPLES = {
   incidents: {},
   blast_radius: { tool: "refund_order" },
   diff: { a: "passed", b: "{run}" },
-  run_experiment: { run: "decided", event: 3, dryRun: true },
-  get_experiments: { run: "decided" },
   get_run: { run: "{run}" },
   blame: { run: "{run}" },
   why: { run: "{run}", event: "refund_order" },

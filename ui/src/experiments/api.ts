@@ -13,6 +13,7 @@ import { request } from "../api/request.ts";
 export type Asked = Partial<ExperimentQuery> & { event: string };
 
 const POLL_MS = 700;
+const RETRY_MS = 5000;
 
 const pathOf = (run: Run): string => `${runPath(runHandle(run))}/experiments`;
 
@@ -31,8 +32,11 @@ export function useExperiments(run: Run, awaited?: string): UseQueryResult<RunEx
         client.invalidateQueries({ predicate: (query) => query.queryKey[0] !== "experiments" });
       return now;
     },
-    refetchInterval: ({ state: { data } }) =>
-      data && (data.jobs.some(({ state }) => state === "running") || isUnlisted(data, awaited)) && POLL_MS,
+    refetchInterval: ({ state: { data } }) => {
+      // A first answer that failed may have hidden an experiment under way.
+      if (!data) return RETRY_MS;
+      return (data.jobs.some(({ state }) => state === "running") || isUnlisted(data, awaited)) && POLL_MS;
+    },
   });
 }
 
