@@ -4,6 +4,7 @@ import {
   type Erasure,
   type ErasureNotice,
   type ErasureRequest,
+  EXPERIMENT,
   InputError,
   isClaimed,
   isErasureNotice,
@@ -68,7 +69,7 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
   }
 
   // First too, since a request that is repeated after a crash may no longer find the subject, and so these runs.
-  if (confirm && subject) await eraseOpinions(parts, [...runs.values()].flat());
+  if (confirm && subject) await eraseQuoters(parts, [...runs.values()].flat());
   const counts = { content: 0, everything: 0, forged: 0 };
   for (const batch of inBatches(target.traces, ERASED_AT_ONCE)) {
     const ids = batch.map(({ id }) => id);
@@ -85,7 +86,7 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
     await eraseLeftovers(parts, ids, ofStandIn);
   }
   if (confirm) {
-    await eraseOpinions(parts, [...runs.values()].flat());
+    await eraseQuoters(parts, [...runs.values()].flat());
     const { finder } = target;
     if (finder) await forgetTriageNames(store, (name) => Boolean(wholeMention(finder, name)));
     // Even with nothing found, since an earlier try may have been cut short.
@@ -102,9 +103,9 @@ export async function erase(parts: ErasingParts, request: ErasureRequest, by: st
   return { done: confirm, runs: runs.size, runIds, ...counts, ...target.found, matches, damagedParts };
 }
 
-/** An opinion may quote any record of its run, and may have been stored since the erasure was planned. */
-async function eraseOpinions(parts: ErasingParts, traces: StoredTrace[]): Promise<void> {
-  const levelOf = (copy: Copy): Level => (isOpinionCopy(copy) ? ERASED.content : ERASED.nothing);
+/** An opinion or an experiment may quote any record of its run, and may have been stored since the erasure was planned. */
+async function eraseQuoters(parts: ErasingParts, traces: StoredTrace[]): Promise<void> {
+  const levelOf = (copy: Copy): Level => (mayQuote(copy) ? ERASED.content : ERASED.nothing);
   for (const batch of inBatches(traces, ERASED_AT_ONCE))
     await eraseLeftovers(
       parts,
@@ -122,7 +123,8 @@ async function eraseLeftovers(parts: ErasingParts, traceIds: string[], levelOf: 
   );
 }
 
-const isOpinionCopy = ({ annotation, structure }: Copy): boolean => annotation && structure.includes(`"${OPINION}"`);
+const mayQuote = ({ annotation, structure }: Copy): boolean =>
+  annotation && [OPINION, EXPERIMENT].some((name) => structure.includes(`"${name}"`));
 
 async function runTarget(store: Store, { run = "", everything }: ErasureRequest): Promise<Target> {
   const { traceIds } = await namedRun(store, run);

@@ -47,7 +47,7 @@ export function AuditRecord({ why, effect, madeAt }: { why: Why; effect?: Effect
       {WHY_PARTS.map(([part, title]) =>
         why[part].statements.length > 0 ? (
           <Part key={part} title={title} about={why.event} statements={why[part].statements} />
-        ) : (
+        ) : part === "experiments" ? null : (
           <Blank key={part} title={title}>
             The trace shows nothing on this.
           </Blank>

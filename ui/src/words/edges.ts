@@ -1,4 +1,4 @@
-import type { Basis, EdgeKind } from "@headwater/model";
+import type { Basis, EdgeKind, RunEdge } from "@headwater/model";
 
 /** Each reads from cause to consequence. */
 export const EDGE_VERBS: Record<EdgeKind, string> = {
@@ -14,10 +14,14 @@ export const EDGE_VERBS: Record<EdgeKind, string> = {
   context: "was seen by",
 };
 
+export const verbOf = ({ kind, basis }: RunEdge): string =>
+  basis === "experiment" ? "was found needed for" : EDGE_VERBS[kind];
+
 export const BASIS_WORDS: Record<Basis, string> = {
   declared: "Declared by the agent",
   protocol: "Read from call ids and message structure",
   inferred: "Inferred",
+  experiment: "Tested, by asking the model again without this source",
 };
 
 export function carriesData(kind: EdgeKind): boolean {
