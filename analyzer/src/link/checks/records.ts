@@ -14,7 +14,11 @@ function idOf(fields: JsonObject): string | undefined {
 }
 
 /** Where a result holds an id twice, the outer record counts. */
-export function recordsIn({ input, output, effect }: Pick<Event, "input" | "output" | "effect">): Map<string, JsonObject> {
+export function recordsIn({
+  input,
+  output,
+  effect,
+}: Pick<Event, "input" | "output" | "effect">): Map<string, JsonObject> {
   const records = new Map<string, JsonObject>();
   const result = unwrapJson(output ?? null);
   // A lookup need not repeat the id that it was asked for.
