@@ -14,6 +14,7 @@ const LONG_TESTS = [
   "test/stack/kafka-topics.test.ts",
   "test/stack/lagging-roles.test.ts",
   "test/stack/moving.test.ts",
+  "test/stack/unreachable-store.test.ts",
 ];
 const REDACTION_TEST = "collector/src/redaction/text.test.ts";
 const SERVICE_TESTS = ["test/*.test.ts", "test/released/*.test.ts", "test/docs/*.test.ts"];
