@@ -14,6 +14,7 @@ import { ChainCheck } from "./audit/chain-check.ts";
 import { SealLog } from "./audit/seal-log.ts";
 import { sealContinually } from "./audit/sealer.ts";
 import { type StampedLog, type StampingOptions, stamping } from "./audit/stamper.ts";
+import { Experimenter, type ReplayOptions } from "./experiment/experimenter.ts";
 import { type Intake, intakeOf } from "./intake.ts";
 import type { JudgeOptions } from "./judge/reviewer.ts";
 import { type ServerJudge, serverJudge } from "./judge/server-judge.ts";
@@ -37,6 +38,7 @@ export interface InstanceSettings {
   analysisCaps?: Partial<Caps>;
   listWaitMs: number;
   judge?: JudgeOptions;
+  replay?: ReplayOptions;
   /** The address at which users reach it, as in the links that alerts carry. By default, the one that it listens on. */
   publicUrl?: string;
   redaction?: RedactionOptions;
@@ -63,6 +65,7 @@ export interface Instance extends InstanceOptions {
   intakeOf(project: string): Intake;
   questionsOf(project: string): Questions;
   serverJudge?: ServerJudge;
+  experimenter?: Experimenter;
   sealLogOf(project: string): SealLog;
   chainOf(project: string): ChainCheck;
   erasingIn(project: string): ErasingParts;
@@ -109,16 +112,16 @@ export async function startInstance(database: Database, options: InstanceOptions
   const withKeys = async (): Promise<string[]> => [...new Set((await database.keys.all()).map((key) => key.project))];
   const retain = (project: string, signal: AbortSignal): Promise<void> => applyRetention(erasingIn(project), signal);
   const questionsOf = perProject((project) => new Questions(database.project(project), workers, settings, metrics));
-  const judge =
-    options.judge &&
-    serverJudge(options.judge, {
-      ...{ database, questionsOf, metrics, log },
-      intakeOf: (project) => parts.intakeOf(project),
-      async announce(project, traceId) {
-        await pipeline.announce(database.project(project), [traceId]);
-        await pipeline.analyzer?.settle(options.listWaitMs, [project]);
-      },
-    });
+  const forModels = {
+    ...{ database, questionsOf, metrics, log },
+    intakeOf: (project: string) => parts.intakeOf(project),
+    async announce(project: string, traceId: string) {
+      await pipeline.announce(database.project(project), [traceId]);
+      await pipeline.analyzer?.settle(options.listWaitMs, [project]);
+    },
+  };
+  const judge = options.judge && serverJudge(options.judge, forModels);
+  const experimenter = options.replay && new Experimenter(options.replay, forModels);
   const leadersDuties = [
     ...(judge ? [judge.duty] : []),
     ...(options.stamping ? [stamping(options.stamping, { projects: database.projects, logOf, metrics, log })] : []),
@@ -145,6 +148,7 @@ export async function startInstance(database: Database, options: InstanceOptions
     intakeOf: parts.intakeOf,
     questionsOf,
     serverJudge: judge,
+    experimenter,
     sealLogOf,
     chainOf,
     erasingIn,
@@ -155,6 +159,7 @@ export async function startInstance(database: Database, options: InstanceOptions
     admission,
     checkReady: promptly(pipeline.checkReady),
     async close() {
+      await experimenter?.close();
       await Promise.all([pipeline.close(), closeTiers(workers.questions)]);
       await database.close();
     },

@@ -17,6 +17,7 @@ import type {
   Triage,
   TriageRequest,
 } from "@headwater/model";
+import { isExperiment, plural } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import { authorOf, type Caller, nameOf } from "./access/caller.ts";
 import type { Questions } from "./analysis/questions.ts";
@@ -39,7 +40,7 @@ const CHANGE_WAIT_MS = 15_000;
 export interface Service
   extends Pick<
     Instance,
-    "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access" | "serverJudge"
+    "version" | "limits" | "admission" | "metrics" | "log" | "checkReady" | "access" | "serverJudge" | "experimenter"
   > {
   store: Store;
   sealLog: SealLog;
@@ -126,6 +127,7 @@ function createService(
     checkReady,
     access,
     serverJudge: instance.serverJudge,
+    experimenter: instance.experimenter,
     store,
     sealLog,
     logAccess: (caller, action, details) => logAccess(sealLog, caller.actor, action, details),
@@ -138,11 +140,19 @@ function createService(
     async importFile(file) {
       const { slices, warnings } = await questions.parseFile(file, limits);
       const records: StoredRecord[] = [];
+      let claimed = 0;
       for (const slice of slices) {
-        records.push(...prepare(deserialize(slice)));
+        const arrived: TraceRecord[] = deserialize(slice);
+        const kept = arrived.filter((record) => !isExperiment(record));
+        claimed += arrived.length - kept.length;
+        records.push(...prepare(kept));
         // Redaction needs the server's keys, so it is done here, and senders get their turn in between.
         await setImmediate();
       }
+      if (claimed > 0)
+        warnings.push(
+          `Left out ${plural(claimed, "experiment")}: a server stores only the results that it measured itself.`,
+        );
       const newRecords = await writeNow(records);
       await listed();
       // The store knows better than the file: a trace's run key may have come in another.

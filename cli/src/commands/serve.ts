@@ -22,6 +22,7 @@ import {
 import { judgeNotice, type ServerJudgeFlags, serverJudgeOf, withServerJudge } from "../options/judge.ts";
 import { type KafkaFlags, kafkaOf, withKafka } from "../options/kafka.ts";
 import { type RedactionFlags, redactionOf, withRedaction } from "../options/redaction.ts";
+import { replayNotice, type ServerReplayFlags, serverReplayOf, withServerReplay } from "../options/replay.ts";
 import { type StorageFlags, signingSecrets, storageOf, withQueryCaps, withStorage } from "../options/storage.ts";
 import { type StampingFlags, stampingOf, withStamping } from "../options/time-stamps.ts";
 import { welcomeStory } from "../stories/welcome.ts";
@@ -34,6 +35,7 @@ interface ServeOptions
     KafkaFlags,
     AccessFlags,
     AnalysisFlags,
+    ServerReplayFlags,
     StampingFlags,
     ServerJudgeFlags {
   roles?: ServerRole[];
@@ -56,6 +58,7 @@ Variables with no flag:
   HEADWATER_ADMIN_KEY           an admin key of the project "default", which is not stored
   HEADWATER_OIDC_CLIENT_SECRET  the secret for --oidc-client-id (default: none, as for a public client)
   HEADWATER_JUDGE_KEY           the key for --judge-url
+  HEADWATER_REPLAY_KEY          the key for --replay-url
   HEADWATER_TSA_CREDENTIALS     user:password, if the authority at --tsa-url wants them
   HEADWATER_LOG_LEVEL           error, warn, debug or silent (default: "warn")`;
 
@@ -76,6 +79,7 @@ export function serveCommand(distDir: string, version: string): Command {
   withQueryCaps(command);
   withAnalysisCaps(command);
   withServerJudge(command);
+  withServerReplay(command);
   withStamping(command);
   return withLimits(withKafka(withStorage(withAccess(command))), [
     "requestBytes",
@@ -91,7 +95,10 @@ export function serveCommand(distDir: string, version: string): Command {
     const alerts = options.alerts === undefined ? [] : await readAlerts(options.alerts);
     const judge = serverJudgeOf(options);
     if (judge) tell(judgeNotice(judge));
+    const replay = serverReplayOf(options);
+    if (replay) tell(replayNotice(replay));
     const server = await startServer({
+      replay,
       judge,
       host,
       port,
