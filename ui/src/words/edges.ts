@@ -1,7 +1,7 @@
 import type { Basis, EdgeKind, RunEdge } from "@headwater/model";
 
 /** Each reads from cause to consequence. */
-export const EDGE_VERBS: Record<EdgeKind, string> = {
+const EDGE_VERBS: Record<EdgeKind, string> = {
   prompted: "prompted",
   requested: "asked for",
   value: "gave a value to",
