@@ -13,6 +13,7 @@ export { WINDOWS } from "./answer/windows/windows.ts";
 export { API, type Ask, ofRuns } from "./ask.ts";
 export { bundleReport } from "./bundle-report.ts";
 export { fits } from "./common/patterns.ts";
+export { experimentRecord } from "./judge/experiments.ts";
 export { FINDING_RULES } from "./judge/findings/index.ts";
 export { findQuote } from "./judge/opinions/quotes.ts";
 export { opinionRecord } from "./judge/opinions/records.ts";

@@ -4,6 +4,7 @@ import { jsonRoute, type Route } from "../route.ts";
 import { ACCESS_ROUTES } from "./access.ts";
 import { ANNOTATION_ROUTES } from "./annotation.ts";
 import { AUDIT_ROUTES } from "./audit.ts";
+import { EXPERIMENT_ROUTES } from "./experiments.ts";
 import { EXPORT_ROUTES } from "./export.ts";
 import { INGEST_ROUTES } from "./ingest.ts";
 import { MCP_ROUTE } from "./mcp.ts";
@@ -22,6 +23,7 @@ export const ROUTES: Route[] = [
   ...ANNOTATION_ROUTES,
   TRIAGE_ROUTE,
   REVIEW_ROUTE,
+  ...EXPERIMENT_ROUTES,
   ...ACCESS_ROUTES,
   ...SESSION_ROUTES,
   ...SIGN_ON_ROUTES,
