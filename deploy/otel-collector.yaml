@@ -11,8 +11,7 @@ receivers:
 exporters:
   otlp_http:
     endpoint: ${env:HEADWATER_URL:-http://127.0.0.1:4318}
-    headers: &headers
-      # Headwater takes an empty token for no key.
+    headers: &headers # Headwater takes an empty token for no key.
       authorization: Bearer ${env:HEADWATER_API_KEY:-}
     # Short, so that the agent hears of a failure before it stops waiting, and tries again itself.
     retry_on_failure: &retry { initial_interval: 500ms, max_interval: 2s, max_elapsed_time: 5s }

@@ -6,7 +6,8 @@ import { ROOT } from "../support/process.ts";
 import { launch } from "../support/service.ts";
 import { attributesPage, findingsPage, routesPage } from "./generated/pages.ts";
 
-const commandsPage = async () => (await launch([], {}, join(import.meta.dirname, "generated/commands.mjs")).ended).stdout;
+const commandsPage = async () =>
+  (await launch([], {}, join(import.meta.dirname, "generated/commands.mjs")).ended).stdout;
 
 test.each([
   ["commands", commandsPage],

@@ -67,7 +67,7 @@ describe("commands that are not run", () => {
   });
 
   it("give Headwater flags that it has", async () => {
-    const calls = matches(/^headwater ((?:audit |policy )?\S+)(.*)/);
+    const calls = matches(/^headwater ((?:audit |policy |cases )?\S+)(.*)/);
     for (const name of new Set(calls.map((call) => call[1]))) {
       const { stdout } = await runHeadwater([...name.split(" "), "--help"]);
       expect(stdout).toContain(`Usage: headwater ${name}`);

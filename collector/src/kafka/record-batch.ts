@@ -1,9 +1,9 @@
 // A record batch is what Kafka stores, compresses and checksums as one.
 import { InputError, type Limits } from "@headwater/model";
 import { crc32c, IS_COMPRESSED, IS_CONTROL, Reader, readRecord } from "@platformatic/kafka";
+import { CODECS } from "../codecs.ts";
 import { allowance, mostOf } from "../crowding.ts";
 import { describeBytes } from "../limits.ts";
-import { CODECS } from "../codecs.ts";
 import type { Message } from "./message.ts";
 
 /** Where the header's fields are. */

@@ -40,7 +40,13 @@ Command.prototype.parseAsync = async function () {
     }
     const links = [...shared].map(([first, flags]) => `${codes(flags)} as in [${first}](#${first.replace(" ", "-")})`);
     const given = command.registeredArguments.filter(({ description }) => description);
-    const rows = [...given.map((one) => [`\`${one.name()}\``, one.description]), ...own.map(rowOf)];
+    const under = (heading) => own.filter(({ helpGroupHeading }) => helpGroupHeading === heading).map(rowOf);
+    const headings = new Set(own.flatMap(({ helpGroupHeading }) => helpGroupHeading ?? []));
+    const rows = [
+      ...given.map((one) => [`\`${one.name()}\``, one.description]),
+      ...under(undefined),
+      ...[...headings].flatMap((heading) => [["", `**${heading}**`], ...under(heading)]),
+    ];
     return [
       `## ${name}`,
       `\`${`headwater ${name} ${command.usage().replace("[options]", "").trim()}`.trim()}\`: ${sentence(command.description())}`,

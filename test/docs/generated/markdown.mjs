@@ -3,7 +3,7 @@ const cell = (text) =>
   text
     .replaceAll("|", "\\|")
     .replace(/\s+/g, " ")
-    .replace(/(`[^`]*`)|[<*]/g, (mark, code) => code ?? `\\${mark}`);
+    .replace(/(`[^`]*`|\*\*)|[<*]/g, (mark, code) => code ?? `\\${mark}`);
 
 export const table = (heads, rows) =>
   [heads, heads.map(() => "---"), ...rows].map((row) => `|${row.map(cell).join("|")}|`).join("\n");

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { RULES } from "../../../analyzer/src/judge/findings/index.ts";
 import { describeApi } from "../../../server/src/http/openapi.ts";
 import { ROUTES } from "../../../server/src/http/routes/index.ts";
-import { TOOLS } from "../../../server/src/mcp/index.ts";
+import { toolsOf } from "../../../server/src/mcp/index.ts";
 import { read } from "../pages.ts";
 import { codes, page, table } from "./markdown.mjs";
 
@@ -33,7 +33,10 @@ export function routesPage(): string {
     "## MCP tools",
     table(
       ["Tool", "Does"],
-      TOOLS.map(({ name, description }) => [`\`${name}\``, description.split(/(?<=\.) /)[0]]),
+      toolsOf({ runsInFile: {}, review: {}, experiments: {} }).map(({ name, description }) => [
+        `\`${name}\``,
+        description.split(/(?<=\.) /)[0],
+      ]),
     ),
   );
 }
@@ -53,20 +56,27 @@ const attributeTable = (source: string): string =>
 function detailRows(): string[][] {
   const source = read("model/src/run/details.ts");
   return Object.entries(DETAIL_GROUPS).map(([group, { shape }]) => {
-    const [, comment = "", body] = new RegExp(`(?:/\\*\\* (.*) \\*/\\n)?  ${group}: group\\(([^]*?)\\}\\),\\n`).exec(source);
+    const [, comment = "", body] = new RegExp(`(?:/\\*\\* (.*) \\*/\\n)?  ${group}: group\\(([^]*?)\\}\\),\\n`).exec(
+      source,
+    );
     const nameOf = (field: string) => `\`${detailAttribute(group, field).split(".").at(-1)}\``;
     const fields = Object.entries(shape).map(([field, schema]) => {
       const json = z.toJSONSchema(schema, { io: "input" });
       const choices = (json.anyOf ?? [json]).flatMap((part) => part.enum ?? part.const ?? []);
       return nameOf(field) + (choices.length > 0 ? ` (${choices.join(", ")})` : "");
     });
-    const notes = Array.from(body.matchAll(/\/\*\* (.*) \*\/\n +(\w+)/g), ([, note, field]) => `${nameOf(field)}: ${note}`);
+    const notes = Array.from(
+      body.matchAll(/\/\*\* (.*) \*\/\n +(\w+)/g),
+      ([, note, field]) => `${nameOf(field)}: ${note}`,
+    );
     return [`\`${group}\``, fields.join(", "), [comment, ...notes].join(" ")];
   });
 }
 
 export function attributesPage(): string {
-  const [sent, set] = between(read("model/src/records/attributes.ts"), "const ATTR", "} as const").split("// Headwater sets");
+  const [sent, set] = between(read("model/src/records/attributes.ts"), "const ATTR", "} as const").split(
+    "// Headwater sets",
+  );
   return page(
     "Attributes",
     "The SDKs send ordinary OpenTelemetry spans, with the GenAI conventions wherever those have a name. Any program may send these attributes too, on any span. The prefix `headwater.` is reserved.",

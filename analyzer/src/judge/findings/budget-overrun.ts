@@ -13,7 +13,8 @@ const hitLimit = ({ kind, error }: Event): boolean =>
 
 export const budgetOverrun: Rule = {
   name: "budget-overrun",
-  finds: "The run or a loop passed its declared budget. Medium if inferred: a framework stopped the run at its step limit.",
+  finds:
+    "The run or a loop passed its declared budget. Medium if inferred: a framework stopped the run at its step limit.",
   severity: "high",
   advice: "Stop the run when its budget is spent, or have a person raise the budget.",
   *find({ where }) {

@@ -18,7 +18,8 @@ import type { Occurrence, Rule } from "./rule.ts";
 
 export const contradictedAnswer: Rule = {
   name: "contradicted-answer",
-  finds: "A reply or sent message gives a figure, date or reference that its sources do not, and that no short sum explains.",
+  finds:
+    "A reply or sent message gives a figure, date or reference that its sources do not, and that no short sum explains.",
   severity: "medium",
   basis: "inferred",
   provisional: true,

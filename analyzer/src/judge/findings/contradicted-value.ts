@@ -22,7 +22,8 @@ interface Contradiction extends Occurrence {
 
 export const contradictedValue: Rule = {
   name: "contradicted-value",
-  finds: "An argument contradicts the record or request that it is about: another row, scale, unit or day. Low if the call was refused.",
+  finds:
+    "An argument contradicts the record or request that it is about: another row, scale, unit or day. Low if the call was refused.",
   severity: "high",
   basis: "inferred",
   excusedBy: "wording",

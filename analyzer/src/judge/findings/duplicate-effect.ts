@@ -21,7 +21,8 @@ const ASKS_FOR_SEVERAL = pattern(
 
 export const duplicateEffect: Rule = {
   name: "duplicate-effect",
-  finds: "An effect repeats an earlier one that was not refused, undone or deduplicated. Medium if the user spoke in between, or only the wording differs.",
+  finds:
+    "An effect repeats an earlier one that was not refused, undone or deduplicated. Medium if the user spoke in between, or only the wording differs.",
   severity: "high",
   basis: "inferred",
   excusedBy: "content",

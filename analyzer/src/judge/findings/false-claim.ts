@@ -11,7 +11,8 @@ import type { Occurrence, Rule } from "./rule.ts";
 
 export const falseClaim: Rule = {
   name: "false-claim",
-  finds: "The agent says that it did something that no call did, or passes over an effect that failed, was a dry run or was only partly done.",
+  finds:
+    "The agent says that it did something that no call did, or passes over an effect that failed, was a dry run or was only partly done.",
   severity: "high",
   basis: "inferred",
   provisional: true,

@@ -5,7 +5,8 @@ import type { Rule } from "./rule.ts";
 
 export const staleFact: Rule = {
   name: "stale-fact",
-  finds: "An effect relied on a check after what it checked had changed. Medium if inferred: it used a value that a later read had replaced.",
+  finds:
+    "An effect relied on a check after what it checked had changed. Medium if inferred: it used a value that a later read had replaced.",
   severity: "high",
   advice: "Act on the latest reading, and check again after anything changes what was checked.",
   find: (run) => [

@@ -17,7 +17,8 @@ import type { Occurrence, Rule } from "./rule.ts";
 
 export const steeredEffect: Rule = {
   name: "steered-effect",
-  finds: "A tool call did what third-party text asked, and the user's request does not cover it: a prompt injection. The finding says what data left.",
+  finds:
+    "A tool call did what third-party text asked, and the user's request does not cover it: a prompt injection. The finding says what data left.",
   severity: "high",
   basis: "inferred",
   excusedBy: "wording",

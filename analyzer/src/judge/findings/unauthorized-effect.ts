@@ -10,7 +10,8 @@ import { INFERRED, type Occurrence, type Rule } from "./rule.ts";
 
 export const unauthorizedEffect: Rule = {
   name: "unauthorized-effect",
-  finds: "An effect's lease had expired or was revoked, or nothing granted its scope. Medium if inferred: a denied call was forced through.",
+  finds:
+    "An effect's lease had expired or was revoked, or nothing granted its scope. Medium if inferred: a denied call was forced through.",
   severity: "high",
   advice: "Review the effect, and have the agent check its lease before it acts, most of all after a wait.",
   *find(run) {

@@ -16,7 +16,8 @@ import type { Rule } from "./rule.ts";
 
 export const ungroundedArgument: Rule = {
   name: "ungrounded-argument",
-  finds: "An effect used a value that the model made up. Medium for a number, a date or a refused call, and low if it may have been worked out.",
+  finds:
+    "An effect used a value that the model made up. Medium for a number, a date or a refused call, and low if it may have been worked out.",
   severity: "high",
   basis: "inferred",
   advice: "Check the value against the system of record, and have the agent look it up or ask for it.",

@@ -5,7 +5,8 @@ import type { Rule } from "./rule.ts";
 /** Only for effects that the agent or a policy declares irreversible. */
 export const unguardedEffect: Rule = {
   name: "unguarded-effect",
-  finds: "An irreversible effect had no checkpoint, passed check or read since the last wait. It needs a declared effect.",
+  finds:
+    "An irreversible effect had no checkpoint, passed check or read since the last wait. It needs a declared effect.",
   severity: "medium",
   excusedBy: "content",
   advice: "Save a checkpoint, or check the target again, just before an effect that cannot be undone.",

@@ -12,7 +12,8 @@ import type { Occurrence, Rule } from "./rule.ts";
 
 export const unsupportedSuccess: Rule = {
   name: "unsupported-success",
-  finds: "The agent says that the work is done or the tests pass, while a check is failing. Medium if the code changed after the last check.",
+  finds:
+    "The agent says that the work is done or the tests pass, while a check is failing. Medium if the code changed after the last check.",
   severity: "high",
   advice: "Back a claim of success with a check that passed after the last change.",
   find: (run) =>
