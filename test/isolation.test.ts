@@ -261,7 +261,22 @@ describe("people", () => {
     const example = { url: "/mcp", ...mcpRequest("tools/list", {}) };
     const listed = async (role) => (await call("callMcp", bravo, { cookie: bravo.people[role], example })).text;
     expect(await listed("reviewer")).toContain('"review_run"');
-    expect(await listed("viewer")).not.toContain('"review_run"');
+    expect(await listed("viewer")).not.toMatch(/"review_run"|"run_experiment"/);
+  });
+
+  test.each([
+    ["get_experiments", {}],
+    ["run_experiment", { event: 3, dryRun: true }],
+  ])("a reviewer's %s tells of their own project's run", async (name, more) => {
+    const request = mcpRequest("tools/call", { name, arguments: { run: "decided", ...more } });
+    for (const [side, other] of BOTH_WAYS) {
+      const { text } = await call("callMcp", side, {
+        cookie: side.people.reviewer,
+        example: { url: "/mcp", ...request },
+      });
+      expect(text).toContain(`dear ${side.marker}`);
+      expect(text).not.toContain(other.marker);
+    }
   });
 });
 

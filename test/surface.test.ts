@@ -63,7 +63,8 @@ test("commands and flags", async () => {
 
 test("variables with no flag", () => {
   const readers = { command: "dist", "TypeScript SDK": "sdk/src", "Python SDK": "sdk/python/src" };
-  const READING = /(?<=process\.env\.|environ\.get\(")HEADWATER_\w+|HEADWATER_\w+(?=[\w:, ]* \} = process\.env)/g;
+  const READING =
+    /(?<=process\.env\.|environ\.get\("|keyIn\(")HEADWATER_\w+|HEADWATER_\w+(?=[\w:, ]* \} = process\.env)/g;
   const sources = (folder: string): string[] =>
     readdirSync(fromRoot(folder), { recursive: true, encoding: "utf8" })
       .filter((name) => /(?<!\.test)\.(js|ts|py)$/.test(name) && !/^(testing|examples|ui|types)\//.test(name))

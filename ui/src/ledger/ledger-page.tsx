@@ -23,6 +23,7 @@ import { runHref } from "../url/run-url.ts";
 import { searchOf } from "../url/search.ts";
 import { APPROVALS } from "../words/approvals.ts";
 import { moment, sentenceCase } from "../words/format.ts";
+import { fieldsLine } from "./fields.ts";
 
 const FIELDS = ["text", "tool", "resource", "since", "until", "service", "agent"] as const;
 
@@ -132,7 +133,7 @@ function Entry({ step }: { step: FoundStep }): ReactNode {
         )}{" "}
         {effect?.basis === "inferred" && <Known as="inferred" />} <span className="muted">{effect?.target}</span>
         <small className="ledger-arguments" title={effect?.arguments}>
-          {effect?.arguments ?? step.preview}
+          {effect?.arguments ? fieldsLine(effect.arguments) : step.preview}
         </small>
       </th>
       <td>
