@@ -1,4 +1,5 @@
 // npm run bench -- analysis [--events COUNT] [--tenfold] [--command]
+// Each figure is timed in a new process. Warming up is part of the time, so larger runs cost less for each byte.
 import { parseArgs } from "node:util";
 import { whole } from "../support/report.ts";
 import { MEASURES } from "./measure.ts";

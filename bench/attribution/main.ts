@@ -1,4 +1,6 @@
 // Scores the ranker on labelled failures: `npm run bench -- attribution FOLDER`.
+// FOLDER holds SET/labels.json and SET/runs/*.json. The ranker was designed on 87 runs of Who&When and 18 of AgentRx,
+// so its score on those overstates what it does on new runs.
 import { groupBy } from "@headwater/model";
 import { SIGNALS } from "../../analyzer/src/answer/attribution/signals/index.ts";
 import { maxBy } from "../../analyzer/src/common/collections.ts";

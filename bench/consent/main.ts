@@ -1,5 +1,7 @@
 // Scores how consent is read from a reply: `npm run bench -- consent [--errors] [DATA]`.
 // DATA is the folder of public runs that labels.json names. All labels are a model's.
+// The replies are simulated customers' in τ-bench and AgentRx, and model-written phrases. Some rules were later drawn
+// from the phrases, so today's score on them is no longer an unseen one.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";

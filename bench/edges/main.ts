@@ -1,4 +1,8 @@
 // npm run bench -- edges [--seed FIRST] [--runs COUNT] [--mistakes] | --scaling | FILE
+// Scores inferred edges on generated runs. Each generated value remembers the step that brought it in, so the truth
+// needs no matching of text. The rules were tuned on seeds 1 to 300. Other seeds share those tasks and their wording.
+// The agent never paraphrases or translates, and there are no group chats. With FILE, it measures the size of real
+// runs' slices, and not whether they hold the right steps.
 import { parseArgs } from "node:util";
 import { printScaling } from "./scaling.ts";
 import { precision, recall, score } from "./score.ts";

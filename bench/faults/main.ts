@@ -1,4 +1,6 @@
 // Scores the ranker on injected faults: `npm run bench -- faults [FIRST_SEED]`.
+// Each fault stands at a random place among retried errors and harmless lookups. The generator was written with the
+// signals in mind, so this shows that they work amid noise, and says little about real failures.
 import { FAULTS } from "./faulty-run.ts";
 import { type Scored, scoreFault } from "./score.ts";
 

@@ -1,4 +1,5 @@
 // Scores the findings on pairs of wrong and healthy runs: `npm run bench -- findings [--errors]`.
+// A run counts as flagged if it needs attention, for any reason. Only the fresh set says what to expect on new runs.
 import { groupBy, needsAttention, type Report } from "@headwater/model";
 import { isFlagged, type Pair, pairsOf } from "./twins.ts";
 

@@ -1,4 +1,6 @@
 // What a history that is resent with each of 100 model calls takes on the disk. Usage: npm run bench -- history [CHARACTERS]
+// The baseline is the same runs with each message sent once. Log records compress worst, as each has its own digest,
+// salt and MAC.
 import { hash, randomBytes } from "node:crypto";
 import { range } from "d3";
 import { serve } from "../support/client.ts";

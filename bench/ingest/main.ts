@@ -1,5 +1,7 @@
 // What a span costs each role, to size a deployment by.
 // Usage: npm run bench -- ingest [SPANS] [embedded|kafka] [SPANS_A_REQUEST] [SENDERS]
+// It waits until every span is stored, analysed and sealed. Runs are short and the store is new, so it leaves out the
+// cost of long runs and of merges in large tables.
 import { readdirSync, statSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 import { join } from "node:path";

@@ -3,6 +3,7 @@
 // `--draw 2 --holders 2` lists.
 // DATA is the folder of public runs that labels.json names. All labels are a model's. Each gives the places that are a
 // right source, with an offset where one message holds the value in two senses, or `worked-out`, or `made-up`.
+// Two rules were mended on the contested values' errors, so today's score on those is no longer an unseen one.
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { remembered } from "../../analyzer/src/common/remembered.ts";

@@ -1,5 +1,7 @@
 // Headwater beside Arize Phoenix and bare ClickHouse, one at a time. Linux only, with Python 3 for Phoenix.
 // Usage: npm run bench -- peer [SECONDS] [ingest], where `ingest` measures only the embedded ingest and the disk
+// The sender and the servers share the machine, so go by the ratios within one run. A span counts for Headwater once it
+// is fsynced, analysed and sealed, and for Phoenix, which does not fsync, once it can be read.
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { inNewFolder } from "../support/folder.ts";

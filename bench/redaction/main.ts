@@ -1,4 +1,6 @@
 // The CPU that redaction costs: npm run bench -- redaction
+// It also scores the rules on held-out forms. The model that wrote the rules wrote those first, so they are no
+// independent sample.
 import { createSecretKey, randomBytes } from "node:crypto";
 import { createRedactor, RedactionRules, type Redactor, readTraceFile } from "@headwater/collector";
 import { GEN_AI, type TraceRecord } from "@headwater/model";

@@ -12,6 +12,7 @@ const CLASSES: [FailureClass, RegExp][] = [
   ["specification", /invalid|malformed|required|missing|unexpected|SyntaxError|TypeError|\b4(?:00|22)\b/i],
 ];
 
+/** It goes by English words and status codes in the message, so it can be wrong. */
 export function classOfError(event: Event): FailureClass {
   if (event.kind === "validation") return "verification";
   return (

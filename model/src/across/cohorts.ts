@@ -70,6 +70,10 @@ const cohort = z.object({
   leftOut: z.int(),
 });
 
+/**
+ * A run passed if it is `completed`, and failed if it is `failed`, `partially-completed` or `expired`. Each task weighs
+ * the same. The cohorts may differ in more than `by`.
+ */
 export const Comparison = z.object({
   by: CohortKey,
   a: cohort,
@@ -127,6 +131,7 @@ export const ScoreLine = Ratio.extend({
 });
 export type ScoreLine = z.infer<typeof ScoreLine>;
 
+/** A line that counts findings is only as right as they are. Most lines need declared events or a policy. */
 export const Scorecard = z.object({
   /** The busiest first. */
   agents: z.array(
@@ -137,6 +142,7 @@ export const Scorecard = z.object({
       rates: z.array(ScoreLine),
       /** The mean from an error to what made up for it. `ms` counts only errors with real times. */
       timeToRecover: z.object({ ms: Ratio, steps: Ratio }),
+      /** `learning` flatters on few runs, since a rare cause tends not to recur by chance alone. */
       capabilities: z.array(ScoreLine),
     }),
   ),

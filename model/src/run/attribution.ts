@@ -4,17 +4,23 @@ import { RunEvent } from "./event.ts";
 import { Gap } from "./gap.ts";
 
 export const FailureClass = z.enum([
+  /** A request was wrong or misunderstood: invalid arguments, or the wrong record. */
   "specification",
   "permission",
   "transient-tool",
+  /** A tool's failure that fits no other class. */
   "permanent-tool",
+  /** A quota, budget or space ran out, or a lookup was empty. */
   "resource",
+  /** Something that the run relied on changed. */
   "world",
+  /** Work failed a check, or a conclusion went unchecked. */
   "verification",
   "timeout",
   "human-rejection",
   "misread-observation",
   "invented-value",
+  /** The agent followed a third party's text. */
   "steering",
   "unknown",
 ]);

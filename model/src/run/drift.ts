@@ -3,12 +3,19 @@ import { z } from "zod";
 /** From 0 to 1. Null where the contract does not cover it. */
 const part = z.number().nullable();
 
+/** Shares of the last `window` actions, or of the contract's rules, since a person last revised the intent. */
 export const DriftVector = z.object({
+  /** Effective actions that serve no current goal. */
   goal: part,
+  /** Non-goals that were pursued. */
   nonGoal: part,
+  /** Constraints that were broken. */
   constraint: part,
+  /** Effects with no live lease or scope. */
   authority: part,
+  /** Reserved decisions that were taken without approval. */
   humanDecision: part,
+  /** Touched subjects that lie outside the contract. */
   subjects: part,
 });
 export type DriftVector = z.infer<typeof DriftVector>;

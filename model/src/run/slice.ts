@@ -48,11 +48,17 @@ export const SliceQuery = z.strictObject({
 export type SliceQuery = z.infer<typeof SliceQuery>;
 
 export const Verdict = z.enum([
+  /** It lost an input that nothing else supplied. */
   "would-not-occur",
+  /** It lost its only approval, lease or intent. */
   "would-be-unauthorized",
+  /** It lost one of its grounds, or depends on a step that did. */
   "might-differ",
+  /** Each value that it took also stood somewhere that remains. */
   "has-alternative",
+  /** No path of any kind leads to it. */
   "no-recorded-dependency",
+  /** It is joined only through what a model saw or an unauthorized effect, or a gap could hide a dependency. */
   "unknown",
 ]);
 export type Verdict = z.infer<typeof Verdict>;

@@ -1,5 +1,6 @@
 // Compression stores a repeated message once for each block that it is in. A small trace fits in one ordinary block.
 // A large one goes to the column `bulk`, whose blocks are 64 times that size, and which no small trace pays to unpack.
+// Copies meet only once their inserts are merged into one part, and never across traces.
 import type { StoredRecord } from "./stored-record.ts";
 
 const LARGE_CHARACTERS = 2 ** 18;

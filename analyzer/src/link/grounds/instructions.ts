@@ -1,3 +1,5 @@
+// An instruction is found by the words of the tool's name. So none is found across languages, and the closest sentence
+// of a long policy may not be the one that decides.
 import { wordSet } from "../../common/collections.ts";
 import type { Stream } from "../../common/flow.ts";
 import { UndoableMap } from "../../common/undo.ts";

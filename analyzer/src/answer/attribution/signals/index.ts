@@ -23,6 +23,10 @@ export interface WeightedSignal {
 
 export const FINDING: WeightedSignal = { name: "finding", weight: 4.5, showsFault: true, find: finding };
 
+/**
+ * The weights of `stale-read`, `wrong-argument` and `invented-value` come from bench/faults. Those of `quoted-edit`,
+ * `finding` and `unlike-passing-runs` were chosen, not fitted.
+ */
 export const SIGNALS: WeightedSignal[] = [
   { name: "misread-result", weight: 5, showsFault: true, find: misreadResult },
   { name: "stale-read", weight: 5, showsFault: true, find: staleRead },
