@@ -2,12 +2,14 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { headwater as sdk } from "@headwater/sdk";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { analyze } from "../cli/src/library/analysis.ts";
 import { createClient } from "../cli/src/library/client.ts";
+import { parseRuns } from "../cli/src/library/parse-runs.ts";
 import { logsRequest } from "../collector/src/testing/otlp.ts";
 import { SECRETS } from "../collector/src/testing/secrets.ts";
 import { scratchFolder } from "./support/process.ts";
 import { runHeadwater, startService } from "./support/service.ts";
-import { otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
+import { otlpRequest, otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
 
 let service: Awaited<ReturnType<typeof startService>>;
 beforeAll(async () => {
@@ -98,6 +100,27 @@ test("an annotation is rejected in OTLP, and taken from a file", async () => {
   expect(await annotations()).toEqual([]);
   await service.importFile("notes.json", body);
   expect(await annotations()).toHaveLength(2);
+});
+
+test("a file cannot say that someone who was signed in annotated, scored or erased a run", () => {
+  const span = otlpSpan();
+  const kim = "user https://sso.example.test 00u1 (Kim Lee)";
+  const attributes = Object.entries({
+    "headwater.annotation.by": "Kim Lee",
+    "headwater.annotation.caller": kim,
+    "headwater.erasure.what": "content",
+    "headwater.erasure.by": kim,
+    "headwater.erasure.reason": "",
+  }).map(([key, stringValue]) => ({ key, value: { stringValue } }));
+  const logRecords = ["headwater.annotation", "gen_ai.evaluation.result", "headwater.erasure"].map((eventName) => ({
+    ...{ traceId: span.traceId, timeUnixNano: "1", eventName, attributes },
+  }));
+  const [run] = parseRuns(
+    `${otlpRequest([span])}\n${JSON.stringify({ resourceLogs: [{ scopeLogs: [{ logRecords }] }] })}`,
+  );
+  const { annotations, scores, gaps } = analyze(run).report();
+  expect([...annotations, ...scores].map(({ caller }) => caller)).toEqual([undefined, undefined]);
+  expect(gaps.find(({ message }) => message.includes("Kim Lee")).message).toContain("By a sender's word alone, not");
 });
 
 test("the reply to an annotation is what was stored", async () => {
@@ -220,6 +243,10 @@ test("scores come by the SDK, OTLP, the API and the command, and are no steps or
     outcome: [true, order],
   });
   expect(scores).toContainEqual(stored);
+  expect(scores.flatMap(({ name, caller }) => (caller ? `${name} ${caller}` : []))).toEqual([
+    "by_api loopback",
+    "outcome loopback",
+  ]);
   expect(JSON.stringify(scores)).not.toContain("Ann");
   await expect
     .poll(async () => (await client.runs({ lowScore: true })).runs, { timeout: 20_000 })

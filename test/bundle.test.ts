@@ -156,6 +156,29 @@ test("a run whose record or seal was changed in the store is refused, and the pr
   expect(seal).toEqual({ status: 1, stdout: "", stderr: expect.stringContaining(`trace ${traceId} was changed`) });
 });
 
+test("a broken log stops exports until an admin acknowledges it, and then the bundles of earlier runs say so", async () => {
+  await sendThenExport("earlier");
+  await service.kill("SIGTERM");
+  const engine = await openEmbeddedEngine(service.dataDir);
+  await engine.command("ALTER TABLE seals DELETE WHERE sequence = 1 SETTINGS mutations_sync = 2");
+  await engine.close();
+  await service.start();
+  const page = async (run) => (await service.fetch(`/api/v1/runs/${run}/bundle?format=html`)).text();
+  expect(await page("earlier")).toContain("`headwater audit acknowledge`");
+  expect((await audit("acknowledge", "--reason", "A <b>disk</b> failed.")).stdout).toContain("Entry 1 is missing");
+
+  await sendSpans(service, refundRun("later"));
+  const [earlier, later] = [await page("earlier"), await page("later")];
+  expect(earlier).toMatch(/<dt>Broken log.*Entry 1 is missing.*A &lt;b&gt;disk/);
+  expect([earlier, later].map((text) => verifyBundle(text, "It", []))).toMatchObject([
+    { verified: true, notices: [expect.stringMatching(/Entry 1 is missing.*by loopback.*disk/)] },
+    { verified: true, notices: [] },
+  ]);
+  const { problems, notices } = JSON.parse((await audit("check", "--json")).stdout);
+  expect(problems).toContainEqual(expect.objectContaining({ kind: "missing-seal", sequence: 1 }));
+  expect(notices).toEqual([expect.stringContaining("was acknowledged")]);
+});
+
 async function sendThenExport(run) {
   const sent = refundRun(run);
   await sendSpans(service, sent);

@@ -257,6 +257,15 @@ describe("people", () => {
     expect(await look(bravo, "/api/v1/sessions")).not.toMatch(/alpha|default/);
   });
 
+  test("an admin ends a session in their own project, and in no other", async () => {
+    const example = { url: "/api/v1/sessions/end", body: '{ "subject": "both" }' };
+    expect((await call("endSessions", bravo, { example })).status).toBe(200);
+    const { text } = await call("getSession", alpha, { cookie: wishing(others.both, bravo) });
+    expect(JSON.parse(text)).toMatchObject({ project: "default", projects: ["default"] });
+    expect((await call("endSessions", alpha, { example })).status).toBe(200);
+    expect((await call("getSession", alpha, { cookie: others.both })).status).toBe(401);
+  });
+
   test("the judge is offered over MCP to a reviewer, and not to a viewer", async () => {
     const example = { url: "/mcp", ...mcpRequest("tools/list", {}) };
     const listed = async (role) => (await call("callMcp", bravo, { cookie: bravo.people[role], example })).text;

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
-import { LogCheck, readStamp, sha256, signStatement } from "../audit/src/index.ts";
+import { ACKNOWLEDGE_BREAK, LogCheck, readStamp, sha256, signStatement } from "../audit/src/index.ts";
 import { LogStamps, stampRequest } from "../audit/src/stamps/index.ts";
 import { ChainCheck } from "../server/src/audit/chain-check.ts";
 import { stampsOver } from "../server/src/audit/run-stamps.ts";
@@ -49,6 +49,8 @@ function checked(rows, certificates = ROOT) {
   return { problems: [...log.finish(), ...stamps.problems], ...stamps.summary };
 }
 
+const soundSize = async ({ chain }) => (await chain.soundPart()).size;
+
 describe("stamping", () => {
   test("is done when the log has grown and the time has come, and only a hash leaves", async () => {
     const log = await newLog(2);
@@ -76,7 +78,7 @@ describe("stamping", () => {
     const log = await newLog(6);
     while (await log.stamp({ most: 3, everyMs: 3_600_000 }));
     await log.grow(1);
-    const stamps = await stampsOver(log.store, await log.store.seals.filedUnder([TRACE]), await log.chain.soundSize());
+    const stamps = await stampsOver(log.store, await log.store.seals.filedUnder([TRACE]), await log.chain.soundPart());
     expect(stamps.map(({ seals }) => seals.map(({ sequence }) => sequence))).toEqual([[1, 2], [3, 4, 5], [6]]);
     expect(checked(await log.rows())).toMatchObject({ problems: [], count: 3, unstamped: 1 });
   });
@@ -136,21 +138,21 @@ describe("the check of the chain", () => {
   test("reads only what is new, takes a row that is there twice, and still finds a later fork of an old entry", async () => {
     const log = await newLog(3);
     const links = vi.spyOn(log.store.hashes.chain, "links");
-    await log.chain.soundSize();
+    await soundSize(log);
     await log.grow(2);
-    expect([await log.chain.soundSize(), await log.chain.soundSize()]).toEqual([6, 6]);
+    expect([await soundSize(log), await soundSize(log)]).toEqual([6, 6]);
     expect(links.mock.calls).toEqual([
       [0, 4],
       [4, 6],
     ]);
     const [, row] = await log.rows();
     await log.insert(row);
-    expect(await log.chain.soundSize()).toBe(6);
+    expect(await soundSize(log)).toBe(6);
     await log.insert({
       ...row,
       ...signStatement(await log.sealLog.signer(), { ...JSON.parse(row.statement), part: 9 }),
     });
-    await expect(log.chain.soundSize()).rejects.toThrow("The log is forked: it has two entries 1.");
+    await expect(log.chain.soundPart()).rejects.toThrow("The log is forked: it has two entries 1.");
     await expect(log.stamp()).rejects.toThrow("forked");
   });
 
@@ -162,6 +164,67 @@ describe("the check of the chain", () => {
     const [, row] = await log.rows();
     const signed = signStatement(await log.sealLog.signer(), { ...JSON.parse(row.statement), sequence });
     await log.insert({ ...row, ...signed, sequence });
-    await expect(log.chain.soundSize()).rejects.toThrow(message);
+    await expect(log.chain.soundPart()).rejects.toThrow(message);
+  });
+});
+
+describe("a break that an admin has acknowledged", () => {
+  const stampedSeals = async ({ store, chain }) =>
+    (await stampsOver(store, await store.seals.filedUnder([TRACE]), await chain.soundPart())).map(({ seals }) =>
+      seals.map(({ sequence }) => sequence),
+    );
+  const remove = ({ store }, place) =>
+    context.engine.command(
+      `ALTER TABLE seals DELETE WHERE project = '${store.project}' AND sequence = ${place} SETTINGS mutations_sync = 2`,
+    );
+  const stray = (log, sequence, subject) => log.insert({ sequence, subject, statement: "{}", signature: "" });
+
+  test.each([
+    ["a hole", (log) => remove(log, 3), "Entry 3 is missing from the log."],
+    ["a stray stamp", (log) => stray(log, 4, "stamps"), "The log is forked: it has two entries 4."],
+  ])("stops no later stamp, keeps the earlier ones that fit, and is still reported: %s", async (_, harm, problem) => {
+    const log = await newLog(1);
+    await log.stamp();
+    await log.grow(2);
+    expect(await log.chain.acknowledge("us", "Too early.")).toBeNull();
+    await harm(log);
+    await expect(log.stamp()).rejects.toThrow(problem);
+    const known = await log.chain.acknowledge("us", "A replica lagged.");
+    expect(known).toMatchObject({ entry: 5, by: "us", problem, reason: "A replica lagged." });
+    await log.grow(1);
+    expect(await log.stamp()).toBe(true);
+    expect(await new ChainCheck(log.store, log.sealLog).soundPart()).toEqual({ start: 6, size: 8, knownBreak: known });
+    expect(await stampedSeals(log)).toEqual([[1], [6]]);
+    const { problems, count } = checked(await log.rows());
+    expect([problems.length, count]).toEqual([1, 2]);
+
+    await remove(log, 6);
+    await expect(log.chain.soundPart()).rejects.toThrow("Entry 6 is missing");
+  });
+
+  test("costs a run only the stamp that it lies under", async () => {
+    const log = await newLog(2);
+    await log.stamp();
+    await remove(log, 2);
+    await log.chain.acknowledge("us", "Lost.");
+    expect(await stampedSeals(log)).toEqual([]);
+  });
+
+  test("counts only if the signed chain leads back to the acknowledgement", async () => {
+    const log = await newLog(3);
+    const [, , row] = await log.rows();
+    await remove(log, 1);
+    const claim = {
+      type: "headwater.access/1",
+      action: ACKNOWLEDGE_BREAK,
+      by: "us",
+      details: { problem: "", reason: "" },
+    };
+    await log.insert({
+      ...row,
+      subject: "access",
+      statement: JSON.stringify({ ...JSON.parse(row.statement), ...claim }),
+    });
+    await expect(log.chain.soundPart()).rejects.toThrow("Entry 3 does not follow");
   });
 });

@@ -6,8 +6,8 @@ import { verifyBundle } from "../cli/src/audit/verify-bundle.ts";
 import { readCertificates } from "../cli/src/files/certificate-file.ts";
 import { auditVerifyStory } from "../cli/src/stories/audit-verify.ts";
 import { scratchFolder } from "./support/process.ts";
-import { FIRST, SAMPLE, SECOND, STRANGER, seal } from "./support/sample-bundle.ts";
-import { ISSUES, STAMPS, stampedSample, testAuthority } from "./support/time-stamps.ts";
+import { FIRST, resigned, SAMPLE, SECOND, STRANGER, seal } from "./support/sample-bundle.ts";
+import { ISSUES, inventTrace, STAMPS, stampedSample, testAuthority } from "./support/time-stamps.ts";
 
 const folder = scratchFolder();
 afterAll(() => folder.remove());
@@ -156,6 +156,26 @@ describe("a bundle", () => {
       times: null,
       problems: [{ at: `/stamps/0/${part}`, message: expect.stringContaining(cause) }],
     });
+  });
+
+  test("has no record that is neither stamped nor said to be unstamped, whatever place its seal claims", () => {
+    const invented = (sequence) =>
+      stampedSample(authority, (_, contents) => {
+        inventTrace(contents, sequence);
+        // So that the report is taken as signed.
+        contents.analysis.version = 1;
+      });
+    expect(verify(invented(6)).problems).toMatchObject([
+      { at: "/stamps/1/seals/0", message: expect.stringContaining("more than one seal") },
+    ]);
+    // A log that 0.1.0 forked gives such a bundle.
+    expect(verify(invented(7)).times.unstamped.records).toBe(2);
+
+    const emptied = resigned((contents) => {
+      contents.traces = [{ id: B, entries: contents.traces[1].entries.slice(0, 2) }];
+      contents.analysis.version = 1;
+    });
+    expect(verify(emptied, { existedBy: second }).problems).toMatchObject([{ at: "/traces" }]);
   });
 
   test("fails if anyone else takes its stamps out, or adds some", () => {

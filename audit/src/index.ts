@@ -28,6 +28,7 @@ export {
   sha256,
 } from "./hash.ts";
 export { keyChain, unacceptedHandover } from "./key-chain.ts";
+export { ACKNOWLEDGE_BREAK, acknowledgementWords, KnownBreak, knownBreakIn, knownBreakNotice } from "./known-break.ts";
 export { standInNotice } from "./log-notices.ts";
 export { MerkleTree, merkleRoot } from "./merkle.ts";
 export { openSigned, readStatement, type Signer, signerOf, signStatement } from "./signing.ts";

@@ -1,5 +1,6 @@
-// What a sound log tells of erasures that an auditor should know, though nobody has tampered.
+// What a log tells that an auditor should know, beside its problems.
 import { plural } from "@headwater/model";
+import { acknowledgementWords, knownBreakIn } from "./known-break.ts";
 import type { Entry } from "./statements.ts";
 
 type Access = Extract<Entry, { action: string }>;
@@ -12,10 +13,13 @@ export const standInNotice = (count: number): string =>
 export class LogNotices {
   #standIns = 0;
   #unfinished: Access[] = [];
+  readonly #breaks: string[] = [];
 
   add(entry: Entry): void {
     if (entry.type === "headwater.seal/1" && entry.standIns) this.#standIns += entry.records;
     if (entry.type !== "headwater.access/1") return;
+    const known = knownBreakIn(entry);
+    if (known) this.#breaks.push(acknowledgementWords(known));
     if (entry.action === "erasure.begin") this.#unfinished.push(entry);
     if (entry.action === "erasure.finish") this.#finish(entry);
   }
@@ -39,7 +43,7 @@ export class LogNotices {
         `The erasure of ${"subject" in entry.details ? "a subject" : `the run of trace ${tracesOf(entry)[0]}`} that ` +
         `began at ${entry.time}, in entry ${entry.sequence}, has not finished. Unless it is still under way, run it again.`,
     );
-    return this.#standIns > 0 ? [...unfinished, standInNotice(this.#standIns)] : unfinished;
+    return [...this.#breaks, ...unfinished, ...(this.#standIns > 0 ? [standInNotice(this.#standIns)] : [])];
   }
 }
 

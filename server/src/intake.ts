@@ -9,7 +9,7 @@ import { searchedByToken } from "./searched-by-token.ts";
 export interface Intake {
   store: Store;
   prepare(arrived: TraceRecord[]): StoredRecord[];
-  /** For what this server writes in a caller's name: annotations, and the notices of an erasure. */
+  /** For what this server writes in a caller's name: annotations, scores, and the notices of an erasure. */
   prepareOwn(records: TraceRecord[]): StoredRecord[];
   /** What redaction may have stored in place of a value. */
   tokensOf(value: string): string[];

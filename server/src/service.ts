@@ -17,11 +17,12 @@ import type {
   Triage,
   TriageRequest,
 } from "@headwater/model";
-import { isExperiment, plural } from "@headwater/model";
+import { CALLER_ATTRIBUTE, isExperiment, plural } from "@headwater/model";
 import { type Search, type Store, StoreBusyError, type StoredRecord, StoreUnavailableError } from "@headwater/store";
 import { authorOf, type Caller, nameOf } from "./access/caller.ts";
 import type { Questions } from "./analysis/questions.ts";
 import { askRun } from "./ask-run.ts";
+import type { ChainCheck } from "./audit/chain-check.ts";
 import { type ExportedBundle, exportBundle } from "./audit/export-bundle.ts";
 import type { SealLog } from "./audit/seal-log.ts";
 import type { Instance } from "./instance.ts";
@@ -44,6 +45,7 @@ export interface Service
   > {
   store: Store;
   sealLog: SealLog;
+  chain: ChainCheck;
   /** Resolves once the entry is in the signed log. That can never be erased, so `details` must hold no text from a trace. */
   logAccess(caller: Caller, action: string, details: JsonObject): Promise<void>;
   /** Resolves once the records are durable. */
@@ -60,7 +62,7 @@ export interface Service
   exportBundle(caller: Caller, run: string, query: BundleQuery): Promise<ExportedBundle>;
   /** Resolves once the annotation is durable. */
   annotate(caller: Caller, run: string, given: NewAnnotation): Promise<Annotation>;
-  score(run: string, given: NewScore): Promise<Score>;
+  score(caller: Caller, run: string, given: NewScore): Promise<Score>;
   triage(caller: Caller, incident: string, request: TriageRequest): Promise<Triage | null>;
   erase(caller: Caller, request: ErasureRequest): Promise<Erasure>;
 }
@@ -130,6 +132,7 @@ function createService(
     experimenter: instance.experimenter,
     store,
     sealLog,
+    chain,
     logAccess: (caller, action, details) => logAccess(sealLog, caller.actor, action, details),
 
     ingest(arrived) {
@@ -196,17 +199,23 @@ function createService(
       return { ...draft.annotation, by: redact(by), note: note && redact(note) };
     },
 
-    triage: (caller, incident, request) =>
-      triage(store, incident, { ...request, by: request.by && redact(request.by) }, nameOf(caller.actor)),
+    triage({ actor }, incident, request) {
+      const { by, caller } = authorOf(actor, request.by ?? "");
+      return triage(store, incident, { ...request, by: redact(by) || undefined }, caller, (action, details) =>
+        logAccess(sealLog, actor, action, details),
+      );
+    },
 
-    async score(reference, given) {
+    async score({ actor }, reference, given) {
       const { id: run } = await store.resolveRun(reference, { whole: true });
       const query = { given, atNanos: `${Date.now()}000000` };
       const { score, record } = await askRun(questions, run, { ask: "draftScore", query });
-      await writeNow(prepare([record]));
+      const caller = nameOf(actor);
+      await writeNow(prepareOwn([{ ...record, attributes: { ...record.attributes, [CALLER_ATTRIBUTE]: caller } }]));
       const { name, label, explanation } = score;
       return {
         ...score,
+        caller,
         name: redact(name),
         label: label && redact(label),
         explanation: explanation && redact(explanation),

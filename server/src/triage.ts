@@ -1,14 +1,24 @@
-import { InputError, NotFoundError, oneLine, type Triage, type TriageRequest, timeRange } from "@headwater/model";
+import {
+  InputError,
+  isoTime,
+  type JsonObject,
+  NotFoundError,
+  oneLine,
+  type Triage,
+  type TriageRequest,
+  timeRange,
+} from "@headwater/model";
 import type { Store } from "@headwater/store";
 
 const STATES = { confirm: "confirmed", dismiss: "dismissed", fix: "fixed", reopen: "open" } as const;
 
-/** Records what someone says of an incident. Gives what stands afterwards. */
+/** Records what someone says of an incident. It is logged first, so nothing is done with no trail. Gives what stands afterwards. */
 export async function triage(
   store: Store,
   incident: string,
   { action, run, fixedAt, undoes, by }: TriageRequest,
   caller: string,
+  log: (action: string, details: JsonObject) => Promise<void>,
 ): Promise<Triage | null> {
   const history = await store.triage.history(incident);
   if (history.length === 0 && !(await store.triage.markOfRun(incident)))
@@ -16,6 +26,7 @@ export async function triage(
   if (action === "undo") {
     const undone = history.findLast(({ at }) => at === (undoes ?? at));
     if (!undone) throw new InputError(`Incident ${incident} has nothing to undo.`);
+    await log("incident.undo", { incident, state: undone.state, saidAt: isoTime(undone.at) });
     await store.triage.takeBack(incident, undone, caller);
     return history.findLast((said) => said !== undone) ?? null;
   }
@@ -30,7 +41,10 @@ export async function triage(
     caller,
     by: by ?? null,
   };
-  await store.triage.add(incident, said, run === undefined ? undefined : await markOf(store, incident, run));
+  const seenRun = run === undefined ? undefined : await markOf(store, incident, run);
+  // A typed name stays out, since the log can never be erased.
+  await log(`incident.${action}`, { incident, ...(said.fixedAt && { fixedAt: isoTime(said.fixedAt) }) });
+  await store.triage.add(incident, said, seenRun);
   return said;
 }
 

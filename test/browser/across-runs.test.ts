@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { otlpSpan, sendSpans, toolSpan } from "../support/spans.ts";
-import { browserOnService, eventually, region } from "./browser.ts";
+import { browserOnService, eventually, region, saved } from "./browser.ts";
 
 const app = browserOnService();
 const shows = (text) => app.page.getByText(text).first().waitFor();
@@ -65,11 +64,7 @@ test("an effect is found in the ledger as text, exported, and followed to its au
   await shows("1 attempt to change something.");
   expect(await region(page, "Ledger").textContent()).toContain("<b>ORD-7731</b>");
 
-  const downloading = page.waitForEvent("download");
-  await follow("Export as CSV");
-  const [, ...rows] = readFileSync(await (await downloading).path(), "utf8")
-    .trim()
-    .split("\r\n");
+  const [, ...rows] = (await saved(page, "Export as CSV")).trim().split("\r\n");
   expect(rows).toEqual([expect.stringContaining('"cancel_order"')]);
 
   await follow("cancel_order");
@@ -147,8 +142,8 @@ test("the ledger and its CSV say that an effect went ahead after a refusal", asy
   await page.getByRole("combobox").selectOption("rejected");
   await shows("1 attempt to change something.");
   expect(await region(page, "Ledger").textContent()).toMatch(/send_payment.*Approval rejected/);
-  const csv = await service.fetch(await page.getByRole("link", { name: "Export as CSV" }).getAttribute("href"));
-  expect(await csv.text()).toMatch(
+  const csv = await saved(page, "Export as CSV");
+  expect(csv).toMatch(
     /,approval,approved_by,approval_differences,approval_not_compared,arguments\r\n.*"send_payment".*,"rejected",,,,.*\r\n$/,
   );
 });
@@ -172,8 +167,8 @@ test("the ledger and its CSV quote both values where the yes was to another paym
   await shows("1 attempt to change something.");
   const words = "amount was 90 in the request and 900 in the effect";
   expect(await region(page, "Ledger").textContent()).toMatch(new RegExp(`Approved for other values.*${words}`));
-  const csv = await service.fetch(await page.getByRole("link", { name: "Export as CSV" }).getAttribute("href"));
-  expect(await csv.text()).toContain(`,"mismatched",,"${words}",,"{""amount"":900}"\r\n`);
+  const csv = await saved(page, "Export as CSV");
+  expect(csv).toContain(`,"mismatched",,"${words}",,"{""amount"":900}"\r\n`);
 });
 
 test("a total that is a lower bound is shown as one, and its facets wait to be asked for", async () => {

@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { verifyBundle } from "../../cli/src/audit/verify-bundle.ts";
 import { awkwardRun } from "../support/bundles.ts";
 import { sendSpans } from "../support/spans.ts";
-import { browserOnService } from "./browser.ts";
+import { browserOnService, saved } from "./browser.ts";
 
 const app = browserOnService();
 
@@ -11,18 +10,14 @@ test("the Audit view exports both forms, shows a refusal, and the page shows a t
   const { page, service, faults } = app;
   const spans = awkwardRun("awkward");
   await sendSpans(service, spans);
-  async function saved(name) {
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name }).click()]);
-    return readFileSync(await download.path(), "utf8");
-  }
   await page.goto("/runs/awkward?view=audit");
-  expect(verifyBundle(await saved("Export signed bundle"), "It", [])).toMatchObject({
+  expect(verifyBundle(await saved(page, "Export signed bundle"), "It", [])).toMatchObject({
     verified: true,
     bundle: { event: null },
   });
   await page.getByRole("region", { name: "Effects to audit" }).getByRole("link", { name: "send_payment" }).click();
   await page.getByRole("article", { name: "Audit record" }).waitFor();
-  const html = await saved("Export as a web page");
+  const html = await saved(page, "Export as a web page");
   expect(verifyBundle(html, "It", [])).toMatchObject({ verified: true, bundle: { event: spans.at(-1).spanId } });
 
   await page.route("**/bundle?*", (route) => route.fulfill({ status: 409, json: { detail: "It is not intact." } }));

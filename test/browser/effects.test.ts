@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { otlpSpan, sendSpans, toolSpan } from "../support/spans.ts";
-import { browserOnService, eventually, region } from "./browser.ts";
+import { browserOnService, eventually, region, saved } from "./browser.ts";
 
 const app = browserOnService();
 
@@ -30,7 +30,7 @@ beforeAll(async () => {
 });
 
 test("one filter finds what was not properly authorized, keeps what was typed, and exports the amounts", async () => {
-  const { page, service } = app;
+  const { page } = app;
   await page.setViewportSize({ width: 390, height: 800 });
   await page.goto("/effects");
   await page.getByLabel("Tool").fill("send_payment");
@@ -39,8 +39,8 @@ test("one filter finds what was not properly authorized, keeps what was typed, a
   expect(await region(page, "Ledger").textContent()).not.toContain("Approval given");
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 
-  const csv = await service.fetch(await page.getByRole("link", { name: "Export as CSV" }).getAttribute("href"));
-  expect((await csv.text()).match(/""amount"":4865\.5\}"\r\n/g)).toHaveLength(2);
+  const csv = await saved(page, "Export as CSV");
+  expect(csv.match(/""amount"":4865\.5\}"\r\n/g)).toHaveLength(2);
 
   await page.getByLabel("Tool").fill("send_*");
   await page.getByLabel("Approval").selectOption("rejected");

@@ -134,4 +134,11 @@ test("a request that makes no sense is refused with its reason, and changes noth
   await post("erasures", { subject: "maria.koch", confirm: true });
   const erased = (await service.json(`/api/v1/incidents?incident=${id}`)).incidents[0];
   expect(erased.triage).toMatchObject({ state: "dismissed", caller: "loopback", by: null });
+  await post(`incidents/${id}/triage`, { action: "undo" });
+  const { entries } = await service.json("/api/v1/audit/access");
+  expect(entries.filter(({ details }) => details.incident === id)).toMatchObject([
+    { action: "incident.undo", by: "loopback", details: { state: "dismissed" } },
+    { action: "incident.dismiss", by: "loopback" },
+  ]);
+  expect(JSON.stringify(entries)).not.toContain("maria");
 });

@@ -330,6 +330,9 @@ test("a session that is ended in one process ends in another, which goes by its 
   expect(await violations(admin)).toEqual([]);
   await eventually(() => statusAt(other, two)).toBe(401);
   expect(await statusAt(other, one)).toBe(200);
+  // Kim is no admin of the shop.
+  expect(await second.evaluate(async () => (await (await fetch("/api/ui/session")).json()).projects)).toEqual(["shop"]);
+  await second.evaluate(async () => (await fetch("/api/ui/sign-out", { method: "POST" })).ok);
   await link(header(second), "Runs").click();
   await signOnLink(second).waitFor();
 

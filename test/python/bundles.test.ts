@@ -7,7 +7,7 @@ import { awkwardRun, withSortedKeys } from "../support/bundles.ts";
 import { FIRST_KEY, resigned, SAMPLE } from "../support/sample-bundle.ts";
 import { startService } from "../support/service.ts";
 import { sendSpans } from "../support/spans.ts";
-import { stampedSample, testAuthority } from "../support/time-stamps.ts";
+import { inventTrace, stampedSample, testAuthority } from "../support/time-stamps.ts";
 import { PYTHON } from "./agents.ts";
 
 const VERIFIER = fileURLToPath(new URL("verify_bundle.py", import.meta.url));
@@ -84,9 +84,10 @@ test("it follows a time stamp from the seals to the authority's root", () => {
     stampedSample(authority),
     stampedSample(authority, ([stamp]) => stamp.seals[0].path.reverse()),
     stampedSample(authority, ([first, second]) => Object.assign(first, { token: second.token })),
+    stampedSample(authority, (_, contents) => inventTrace(contents, 6)),
   ];
   const [good, ...bad] = verdicts(FIRST_KEY, texts, { TSA_ROOT: authority.file("root.pem") });
   const stated = JSON.parse(texts[0]).stamps.map(({ time }) => Date.parse(time) - 1000);
   expect(good.split(" ").slice(1).map(Date.parse)).toEqual(stated);
-  expect(bad).toEqual(["a stamp's path", "a stamp's token"]);
+  expect(bad).toEqual(["a stamp's path", "a stamp's token", "two seals at a stamped place"]);
 });

@@ -112,13 +112,15 @@ def path_root(leaf: str, index: int, size: int, path: list[str]) -> bytes:
     return hashlib.sha256(b"\1" + neighbour + path_root(leaf, index - split, size - split, path[:-1])).digest()
 
 
-def check_stamp(stamp: dict[str, Any], seals: dict[int, str], keys: list[str], project: str) -> None:
+def check_stamp(stamp: dict[str, Any], seals: dict[int, list[str]], keys: list[str], project: str) -> None:
     checkpoint = opened(stamp["checkpoint"], project)
     need(checkpoint["type"] == "headwater.checkpoint/1" and checkpoint["key"] in keys, "a stamp's checkpoint")
     first, size = checkpoint["from"], checkpoint["size"]
     for seal in stamp["seals"]:
         place = int(seal["sequence"])
-        root = path_root(sha(seals.pop(place)), place - first, size - first, seal["path"])
+        statement, *rivals = seals.pop(place)
+        need(not rivals, "two seals at a stamped place")
+        root = path_root(sha(statement), place - first, size - first, seal["path"])
         need(root.hex() == checkpoint["root"], "a stamp's path")
 
 
@@ -173,7 +175,9 @@ def verify(text: str, pinned: str, root: str | None) -> list[str]:
         check_trace(trace, keys, project)
 
     statements = [entry["statement"] for trace in bundle["traces"] for entry in trace["entries"] if entry["records"]]
-    seals = {json.loads(statement)["sequence"]: statement for statement in statements}
+    seals: dict[int, list[str]] = {}
+    for statement in statements:
+        seals.setdefault(json.loads(statement)["sequence"], []).append(statement)
     stamps = bundle.get("stamps", [])
     for stamp in stamps:
         check_stamp(stamp, seals, in_office, project)

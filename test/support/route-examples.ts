@@ -170,6 +170,7 @@ export const EXAMPLES = {
   revokeKey: { url: "/api/v1/keys/{keyId}/revoke", lands: "/api/v1/keys" },
   endSessions: { url: "/api/v1/sessions/end", body: '{ "subject": "{marker}-spare" }', lands: "/api/v1/sessions" },
   rotateSigningKey: { url: "/api/v1/audit/rotate", lands: "/api/v1/audit/log" },
+  acknowledgeBreak: { url: "/api/v1/audit/acknowledge", body: '{ "reason": "{marker}" }', fixed: true },
   setRetention: {
     url: "/api/v1/retention",
     body: '{ "contentDays": 9, "structureDays": 90 }',

@@ -8,7 +8,7 @@ import { buffer } from "node:stream/consumers";
 import { MerkleTree, sha256, signStatement } from "../../audit/src/index.ts";
 import { checkToken, stampRequest, tokenInReply } from "../../audit/src/stamps/index.ts";
 import { readCertificates } from "../../cli/src/files/certificate-file.ts";
-import { resigned, SECOND } from "./sample-bundle.ts";
+import { resigned, SECOND, seal } from "./sample-bundle.ts";
 
 export const ISSUES = "basicConstraints=critical,CA:true\nkeyUsage=keyCertSign";
 export const STAMPS = "extendedKeyUsage=critical,timeStamping";
@@ -72,6 +72,12 @@ export function stampedSample(authority, change = (_stamps, _contents) => {}, fo
     },
     { form },
   );
+}
+
+/** Adds a trace whose seal claims the place of the seal in that entry. */
+export function inventTrace({ traces }, sequence) {
+  const id = "0".repeat(31).concat("1");
+  traces.unshift({ id, entries: [seal(SECOND, sequence, id, 1, traces[0].entries[1].records)] });
 }
 
 function stampOver(authority, { statement }, from, size) {

@@ -2,6 +2,7 @@
 import { canonicalJson, groupBy, joinRecord, type TraceRecord } from "@headwater/model";
 import { z } from "zod";
 import { ERASED, sha256 } from "../hash.ts";
+import { KnownBreak } from "../known-break.ts";
 import { readStatement } from "../signing.ts";
 import { Entry } from "../statements.ts";
 
@@ -51,6 +52,8 @@ export const Bundle = z.strictObject({
     time: z.iso.datetime(),
     /** Who exported it, as the access log names them. Release 0.1.0 did not say. */
     by: z.string().optional(),
+    /** Only if the run has a seal from before the latest entry that acknowledges a break in the log. */
+    knownBreak: KnownBreak.optional(),
     /** Of a bundle that was made as a web page. */
     page: z.strictObject({ layout: z.int(), hash: hex(64) }).nullable(),
   }),

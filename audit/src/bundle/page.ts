@@ -1,6 +1,7 @@
 // The bundle as a page to read and print. It runs no script and loads nothing.
 import { hash } from "node:crypto";
 import { isoTime, plural } from "@headwater/model";
+import { knownBreakNotice } from "../known-break.ts";
 import { standInNotice } from "../log-notices.ts";
 import { readStatement } from "../signing.ts";
 import { Entry } from "../statements.ts";
@@ -55,6 +56,7 @@ export function renderPage({ about, analysis, report, traces, stamps, key }: Con
     Explains: about.event === null ? `every effect that was found: ${why.length}` : "one chosen step of the run",
     Records: `${records} in ${plural(traces.length, "trace")}${erased > 0 ? `; ${erased} erased, wholly or in part` : ""}`,
     "Stand-ins": standIns > 0 ? standInNotice(standIns) : undefined,
+    "Broken log": about.knownBreak && html`<strong>${knownBreakNotice(about.knownBreak)}</strong>`,
     Exported: `${about.time}, with version ${analysis.version} of the analyzer`,
     "Exported by": about.by,
     "Signing key": html`<code>${key}</code>`,

@@ -1,5 +1,5 @@
 // Which of a bundle's records each of its time stamps is said to cover. It checks nothing.
-import { isoTime, lasting, plural } from "@headwater/model";
+import { groupBy, isoTime, lasting, plural } from "@headwater/model";
 import { z } from "zod";
 import { readStatement } from "../signing.ts";
 import { Entry, type SealEntry } from "../statements.ts";
@@ -21,27 +21,28 @@ export interface Covered {
   ended: { first: string; last: string } | null;
 }
 
-/** Those that hold records. */
-export function sealsOf(traces: BundleTrace[]): Seal[] {
-  return traces.flatMap(({ entries }) =>
+/** Those that hold records, by their place in the log. A forked log, or a forger, can put several at one place. */
+export function sealsByPlace(traces: BundleTrace[]): Map<number, Seal[]> {
+  const seals = traces.flatMap(({ entries }) =>
     entries.flatMap(({ statement, records }) => {
       const entry = readStatement(Entry, statement);
       return entry?.type === "headwater.seal/1" && records.length > 0 ? { entry, statement, records } : [];
     }),
   );
+  return groupBy(seals, ({ entry }) => entry.sequence);
 }
 
 export function coverageOf({ stamps = [], traces }: Pick<Bundle, "stamps" | "traces">): {
   stamped: Covered[];
   unstamped: Covered;
 } {
-  const left = new Map(sealsOf(traces).map((seal) => [seal.entry.sequence, seal]));
+  const left = sealsByPlace(traces);
   const stamped = stamps.map(({ seals }) => {
-    const own = seals.flatMap(({ sequence }) => left.get(sequence) ?? []);
+    const own = seals.map(({ sequence }) => left.get(sequence) ?? []).flatMap((all) => (all.length === 1 ? all : []));
     for (const { entry } of own) left.delete(entry.sequence);
     return covered(own);
   });
-  return { stamped, unstamped: covered([...left.values()]) };
+  return { stamped, unstamped: covered([...left.values()].flat()) };
 }
 
 const Ending = z.object({ end: z.string().regex(/^[1-9]\d{0,19}$/) });

@@ -1,6 +1,6 @@
 import type { X509Certificate } from "node:crypto";
 import type { Bundle, BundleProblem, BundleStamp } from "../bundle/format.ts";
-import { sealsOf } from "../bundle/stamp-coverage.ts";
+import { sealsByPlace } from "../bundle/stamp-coverage.ts";
 import { sha256 } from "../hash.ts";
 import { rootOfPath } from "../merkle.ts";
 import { openSigned } from "../signing.ts";
@@ -16,7 +16,7 @@ export function checkBundleStamps(
   keys: string[],
   pinned: X509Certificate[],
 ): { authorities: string[]; problems: BundleProblem[] } {
-  const waiting = new Map(sealsOf(traces).map(({ entry, statement }) => [entry.sequence, statement]));
+  const waiting = sealsByPlace(traces);
   const [authorities, problems]: [string[], BundleProblem[]] = [[], []];
 
   function check(stamp: BundleStamp, fault: (part: string, words: string) => void): void {
@@ -27,11 +27,11 @@ export function checkBundleStamps(
     }
     const { from, size, root } = checkpoint;
     for (const [at, { sequence, path }] of stamp.seals.entries()) {
-      const statement = waiting.get(sequence);
+      const [seal, rival] = waiting.get(sequence) ?? [];
       waiting.delete(sequence);
-      if (statement === undefined)
-        fault(`seals/${at}`, `names entry ${sequence}, which is no seal of these records, or is named twice`);
-      else if (rootOfPath(sha256(statement), sequence - from, size - from, path) !== root)
+      if (!seal) fault(`seals/${at}`, `names entry ${sequence}, which is no seal of these records, or is named twice`);
+      else if (rival) fault(`seals/${at}`, `names entry ${sequence}, and more than one seal claims to be that entry`);
+      else if (rootOfPath(sha256(seal.statement), sequence - from, size - from, path) !== root)
         fault(`seals/${at}`, `does not cover the seal in entry ${sequence}: its path leads to another root`);
     }
     try {

@@ -1,5 +1,6 @@
 import type { X509Certificate } from "node:crypto";
 import type { AuditProblem } from "@headwater/model";
+import { knownBreakIn } from "../known-break.ts";
 import { merkleRoot } from "../merkle.ts";
 import { openSigned } from "../signing.ts";
 import { type Entry, type StampEntry, StampedCheckpoint } from "../statements.ts";
@@ -33,7 +34,8 @@ export class LogStamps {
   constructor(private readonly pinned: X509Certificate[]) {}
 
   add(entry: Entry, hash: string): void {
-    // After a hole, which the log's own check reports, no root can be worked out.
+    // After a hole, which the log's own check reports, no root can be worked out until the chain starts anew.
+    if (knownBreakIn(entry)) this.#size = entry.sequence;
     if (entry.sequence !== this.#size) return;
     const isStamp = entry.type === "headwater.stamp/1";
     if (isStamp) this.problems.push(...this.#check(entry));

@@ -7,6 +7,7 @@ import {
   countRecords,
   coverageOf,
   coveredCount,
+  knownBreakNotice,
   readBundle,
   standInNotice,
 } from "@headwater/audit";
@@ -73,9 +74,13 @@ export function verifyBundle(
   }
   const times = timesOf(bundle, certificates.length > 0 ? stamps.authorities : undefined);
   if (existedBy !== undefined && problems.length === 0) problems.push(...tooLate(times, existedBy));
-  const { project, run, event, time } = bundle.about;
+  const { project, run, event, time, knownBreak } = bundle.about;
   const { records, erased, standIns } = countRecords(bundle.traces);
-  const notices = [...(again?.notices ?? []), ...(standIns > 0 ? [standInNotice(standIns)] : [])];
+  const notices = [
+    ...(knownBreak ? [knownBreakNotice(knownBreak)] : []),
+    ...(again?.notices ?? []),
+    ...(standIns > 0 ? [standInNotice(standIns)] : []),
+  ];
   const verified = problems.length === 0;
   return {
     verified,
@@ -112,6 +117,10 @@ function tooLate({ stamps, unstamped }: BundleTimes, deadline: string): BundlePr
     at: "/stamps",
     message: `Nothing shows that ${coveredCount(covered)} existed by ${deadline}: ${why}.`,
   });
+  if (stamps.length === 0 && !unstamped)
+    return [
+      { at: "/traces", message: `The bundle holds no record, so it shows nothing to have existed by ${deadline}.` },
+    ];
   const late = stamps.filter(({ existedBy }) => existedBy === null || Date.parse(existedBy) > Date.parse(deadline));
   return [
     ...late.map((stamp) => unproven(stamp, `the time stamp is of ${stamp.existedBy ?? "no pinned authority"}`)),

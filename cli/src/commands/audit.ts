@@ -1,4 +1,5 @@
 import { existsSync, statSync } from "node:fs";
+import { acknowledgementWords, KnownBreak } from "@headwater/audit";
 import { InputError, isoTime, timeRange } from "@headwater/model";
 import { Command, Option } from "commander";
 import { z } from "zod";
@@ -85,6 +86,22 @@ export function auditCommand(): Command {
       const { key } = await callApi(url, { path: "audit/rotate", body: "", reply: z.object({ key: z.hex() }) });
       tell("The old key has named this one as its successor. Earlier seals stay valid.");
       await printText(`${key}\n`);
+    });
+
+  audit
+    .command("acknowledge")
+    .description("put a hole or a fork in the log on record, so that exports and time stamps go on")
+    .requiredOption("--reason <text>", "what is known of it; this is never erased, and bundles of earlier runs show it")
+    .addOption(urlOption())
+    .action(async ({ url, reason }: { url: string; reason: string }) => {
+      const reply = z.object({ acknowledged: KnownBreak.nullable() });
+      const body = JSON.stringify({ reason });
+      const { acknowledged } = await callApi(url, { path: "audit/acknowledge", body, reply });
+      if (!acknowledged) return tell("The log's chain has no new break, so nothing was added.");
+      await printText(`${acknowledgementWords(acknowledged)}\n`);
+      tell(
+        "Exports and time stamps now check the log from that entry on. `headwater audit check` still reports the break.",
+      );
     });
 
   audit

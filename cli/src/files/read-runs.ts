@@ -7,11 +7,14 @@ import {
   betterRunKey,
   groupRuns,
   InputError,
+  isErasureNotice,
   type Limits,
   listed,
   type Marker,
+  markIfClaimed,
   runKeyOf,
   type TraceRecord,
+  withoutCaller,
 } from "@headwater/model";
 import { bytesOf, STANDARD_INPUT } from "./file-bytes.ts";
 import { type FoundFile, findFiles } from "./find-files.ts";
@@ -57,8 +60,12 @@ export function batchesIn(file: { name: string; bytes: Uint8Array }, limits: Lim
   for (const warning of read.warnings) tell(`warning: ${warning}`);
   if (read.batches.every(({ records }) => records.length === 0))
     throw new InputError(`${file.name}: it holds no runs.`);
-  return read.batches;
+  return read.batches.map((batch) => ({ ...batch, records: batch.records.map(unvouched) }));
 }
+
+/** Anyone can write a file, so it cannot vouch for who annotated, scored or erased a run. */
+const unvouched = (record: TraceRecord): TraceRecord =>
+  withoutCaller(isErasureNotice(record) ? markIfClaimed(record) : record);
 
 interface ReadFile extends FoundFile {
   batches: Batch[];

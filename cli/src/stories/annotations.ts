@@ -7,6 +7,7 @@ import {
   type Report,
   type Score,
   scoreWords,
+  senderWords,
   stepName,
 } from "@headwater/model";
 import { type Paragraph, section } from "../terminal/story.ts";
@@ -51,5 +52,6 @@ export function scoresSection({ scores, events }: Report, telling: Telling): Par
 
 export function scoreLine(score: Score, event: string | undefined): string {
   const why = score.explanation ? ` ${oneLine(score.explanation, 500)}` : "";
-  return `${scoreWords(score)}${score.isLow ? " (low)" : ""}, for ${event ?? "the run"}.${why}`;
+  const sender = senderWords(score.caller);
+  return `${scoreWords(score)}${score.isLow ? " (low)" : ""}, for ${event ?? "the run"}${sender ? `, from ${sender}` : ""}.${why}`;
 }

@@ -25,12 +25,7 @@ export function bundleStampLines({ stamps, unstamped }: BundleTimes): Line[] {
     ];
   });
   const later = unstamped
-    ? [
-        indented(
-          `NOT stamped, since they came later: ${coveredCount(unstamped)}, under ${sealWords(unstamped)}.`,
-          "doubt",
-        ),
-      ]
+    ? [indented(`NOT stamped: ${coveredCount(unstamped)}, under ${sealWords(unstamped)}.`, "doubt")]
     : [];
   if (proven.length === 0) {
     const unpinned = `The bundle has ${plural(stamps.length, "time stamp")}, which anyone could have made, so no time is claimed. ${PIN}`;

@@ -19,6 +19,8 @@ export const Score = z.object({
   explanation: z.string().optional(),
   /** By its label, or by a `score` that is false or under 0.5. A `value` is never taken to be low. */
   isLow: z.boolean(),
+  /** Who the server took the sender for, as the access log names them. Absent if it came by OTLP or in a file. */
+  caller: z.string().optional(),
 });
 export type Score = z.infer<typeof Score>;
 

@@ -28,7 +28,13 @@ export function personName({
   email,
 }: Pick<PersonSession, "issuer" | "subject" | "name" | "email">): string {
   const [from, id] = [issuer, subject].map((text) => text.replace(/[\s%]/g, encodeURIComponent));
-  return `user ${from} ${id} (${email && email !== name ? `${name} <${email}>` : name})`;
+  return `user ${from} ${id} (${shownName(name, email)})`;
+}
+
+/** People choose their names, so only an address that the provider verified stands in angle brackets. */
+function shownName(name: string, email: string | null): string {
+  if (email) return name === email ? `<${email}>` : `${name} <${email}>`;
+  return name.normalize("NFKC").includes("@") ? `${name}, address not verified` : name;
 }
 
 /** Who says something. A person who signed in goes by their own name, whatever was typed. */

@@ -43,7 +43,9 @@ describe("what a provider says", () => {
   test.each([
     [{}, "00u1 (00u1)"],
     [{ name: " ", preferred_username: "kim" }, "00u1 (kim)"],
-    [{ name: "Lee <lee@example.com>\n\u202e" }, "00u1 (Lee lee@example.com)"],
+    [{ name: "Lee <lee@example.com>\n\u202e" }, "00u1 (Lee lee@example.com, address not verified)"],
+    [{ email: "kim@example.com", email_verified: true }, "00u1 (<kim@example.com>)"],
+    [{ name: "kim@example.com" }, "00u1 (kim@example.com, address not verified)"],
     [{ name: "Kim", sub: "a b%20 (Lee)" }, "a%20b%2520%20(Lee) (Kim)"],
   ])("neither a name nor a subject can pass for another's: %j", (claims, recorded) => {
     const person = identityIn({ ...TOKEN, ...claims }, {}, "groups");
@@ -105,10 +107,13 @@ describe("sessions", () => {
     const rows = [];
     const personSessions = {
       add: async (row) => rows.push(row),
+      all: async () => rows,
       withId: vi.fn(async (id) => rows.find((row) => row.id === id)),
     };
     const project = (name) => ({ key: (purpose) => createSecretKey(Buffer.from(name + purpose)) });
-    const database = { keys: { all: async () => [] }, endedSessions: { all: async () => [] }, personSessions, project };
+    const ends = [];
+    const endedSessions = { all: async () => ends, add: vi.fn(async (id) => ends.push(id)) };
+    const database = { keys: { all: async () => [] }, endedSessions, personSessions, project };
     const signOn = {
       issuer: TOKEN.iss,
       clientId: "a",
@@ -117,7 +122,7 @@ describe("sessions", () => {
     };
     const open = (changes = {}, options = {}) =>
       openAccess(database, { signOn: changes && { ...signOn, ...changes }, ...options }, true);
-    return { rows, personSessions, open };
+    return { rows, personSessions, endedSessions, open };
   }
 
   test("one ends on time and with its provider, and a forged one costs no query", async () => {
@@ -138,6 +143,20 @@ describe("sessions", () => {
     expect(await sessions.personOf(cookie)).toMatchObject(KIM);
     vi.advanceTimersByTime(1);
     expect(await sessions.personOf(cookie)).toBeUndefined();
+  });
+
+  test("one ends here even if the store fails, and everywhere once that is back", async () => {
+    const { open, endedSessions } = store();
+    const [{ sessions }, other] = [await open(), await open()];
+    const cookie = await sessions.beginFor(KIM, 3_600_000);
+    endedSessions.add.mockRejectedValueOnce(new Error("Down.")).mockRejectedValueOnce(new Error("Still down."));
+    await expect(sessions.signOut(cookie)).rejects.toThrow("Down.");
+    expect(await sessions.personOf(cookie)).toBeUndefined();
+    await expect(sessions.signOut(cookie)).rejects.toThrow("Still down.");
+    expect(await sessions.ofPeople()).toHaveLength(1);
+    await sessions.refresh();
+    await other.sessions.refresh();
+    expect([await sessions.ofPeople(), await other.sessions.personOf(cookie)]).toEqual([[], undefined]);
   });
 
   test("loopback needs no sign-in, unless the public address shows that a proxy is in front", async () => {

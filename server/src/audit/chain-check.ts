@@ -1,4 +1,12 @@
-import { Checkpoint } from "@headwater/audit";
+import {
+  ACKNOWLEDGE_BREAK,
+  Checkpoint,
+  Entry,
+  type KnownBreak,
+  knownBreakIn,
+  readStatement,
+  sha256,
+} from "@headwater/audit";
 import type { Store } from "@headwater/store";
 import pLimit from "p-limit";
 import type { SealLog } from "./seal-log.ts";
@@ -10,16 +18,26 @@ const TRUSTED_MS = 3_600_000;
 /** Its message is a sentence that names the place. */
 export class BrokenChainError extends Error {}
 
-interface Checked {
+export const WAY_ON = "If the log cannot be restored, an admin can go on with `headwater audit acknowledge`.";
+
+/** The entries from `start` up to `size` are one chain. */
+export interface SoundPart {
+  start: number;
   size: number;
+  /** It is acknowledged in the entry before `start`. */
+  knownBreak?: KnownBreak;
+}
+
+interface Checked extends SoundPart {
   head: string;
   rows: number;
   since: number;
 }
 
 /**
- * Checks that the log is one unbroken chain of hashes. It ends on an entry that the key in office signed, which so
- * vouches for all the others. After the first time it reads only what is new, unless older rows have come or gone.
+ * Checks that the log is one unbroken chain of hashes, from its start or from the last acknowledged break. It ends on an
+ * entry that the key in office signed, which so vouches for all the others, and for the acknowledgement. After the first
+ * time it reads only what is new, unless older rows have come or gone.
  */
 export class ChainCheck {
   #checked: Checked | undefined;
@@ -30,20 +48,45 @@ export class ChainCheck {
     private readonly log: SealLog,
   ) {}
 
-  /** Gives the log's length, or throws a `BrokenChainError`. */
-  soundSize(): Promise<number> {
+  /** It reaches to the log's end, or this throws a `BrokenChainError`. */
+  soundPart(): Promise<SoundPart> {
     return this.#inTurn(async () => {
       const end = Checkpoint.parse(JSON.parse((await this.log.checkpoint()).statement));
-      const known = await this.#stillChecked();
+      const known = await this.#pastBreaks(await this.#stillChecked(), end.size);
       // Counted first, so that a row which comes during the reading is noticed next time.
       const rows = await this.store.hashes.chain.rowsBefore(end.size);
       let { head } = known;
       for (let from = known.size; from < end.size; from += LINKS_AT_ONCE)
         head = await this.#follow(head, from, Math.min(from + LINKS_AT_ONCE, end.size));
       if (head !== end.head) throw new BrokenChainError(`Entry ${end.size - 1} is not the one that was signed.`);
-      this.#checked = { size: end.size, head, rows, since: known.since };
-      return end.size;
+      this.#checked = { ...known, size: end.size, head, rows };
+      return { start: known.start, size: end.size, knownBreak: known.knownBreak };
     });
+  }
+
+  /** Has the chain start anew, after a signed entry that names the break. Null, and nothing is added, if there is none. */
+  async acknowledge(by: string, reason: string): Promise<KnownBreak | null> {
+    // Another process may have found an edit that this one's last reading came too early for.
+    this.#checked = undefined;
+    try {
+      await this.soundPart();
+      return null;
+    } catch (error) {
+      if (!(error instanceof BrokenChainError)) throw error;
+      const details = { problem: error.message, reason };
+      await this.log.append(() => [{ draft: { type: "headwater.access/1", action: ACKNOWLEDGE_BREAK, by, details } }]);
+      return (await this.soundPart()).knownBreak ?? null;
+    }
+  }
+
+  async #pastBreaks(known: Checked, end: number): Promise<Checked> {
+    const row = await this.store.hashes.chain.lastAcknowledgement(known.size, end);
+    if (!row) return known;
+    const knownBreak = knownBreakIn(readStatement(Entry, row.statement));
+    if (knownBreak?.entry !== row.sequence)
+      throw new BrokenChainError(`Entry ${row.sequence} was changed or slipped in.`);
+    const start = row.sequence + 1;
+    return { ...known, start, size: start, head: sha256(row.statement), knownBreak };
   }
 
   async #stillChecked(): Promise<Checked> {
@@ -51,7 +94,7 @@ export class ChainCheck {
     const isFresh = known && now - known.since < TRUSTED_MS;
     if (isFresh && (await this.store.hashes.chain.rowsBefore(known.size)) === known.rows) return known;
     this.#checked = undefined;
-    return { size: 0, head: "", rows: 0, since: now };
+    return { start: 0, size: 0, head: "", rows: 0, since: now };
   }
 
   /** Gives the hash of the last. */

@@ -1,4 +1,4 @@
-import type { FiledEntry } from "@headwater/audit";
+import type { FiledEntry, KnownBreak } from "@headwater/audit";
 import { type BundleQuery, LimitError, NotFoundError, plural } from "@headwater/model";
 import type { RawRecords, Store, StoredRun } from "@headwater/store";
 import type { Questions } from "../analysis/questions.ts";
@@ -7,7 +7,7 @@ import { quietRunOf, type Settings } from "../analysis/tasks.ts";
 import type { Worker } from "../analysis/workers.ts";
 import { HttpError } from "../http/problem.ts";
 import type { BundleTask } from "./build-bundle.ts";
-import { BrokenChainError, type ChainCheck } from "./chain-check.ts";
+import { BrokenChainError, type ChainCheck, WAY_ON } from "./chain-check.ts";
 import { checkTraces } from "./check-records.ts";
 import { stampsOver } from "./run-stamps.ts";
 import type { SealLog } from "./seal-log.ts";
@@ -44,8 +44,9 @@ export async function exportBundle(parts: Parts, reference: string, query: Bundl
     const { task, records, sign } = await gather(parts, run, query, worker);
     // After the reading, so that it vouches for what was read. Only it can tell a true erasure from a feigned one.
     await checkStored(store, traceIds);
-    const stamps = await stampsInSoundLog(parts, task.entries);
-    return { reply: await worker.call("bundle", { ...task, stamps }, records), sign };
+    const { stamps, ...ofLog } = await checkLog(parts, task.entries);
+    const about = { ...task.about, ...ofLog };
+    return { reply: await worker.call("bundle", { ...task, about, stamps }, records), sign };
   });
   if (reply.kind === "not-intact") throw refusal(reply.problems);
   if (reply.kind === "expiring")
@@ -102,13 +103,18 @@ async function checkStored(store: Store, traceIds: string[]): Promise<void> {
   }
 }
 
-async function stampsInSoundLog({ store, chain }: Parts, entries: FiledEntry[]): Promise<BundleTask["stamps"]> {
+async function checkLog(
+  { store, chain }: Parts,
+  entries: FiledEntry[],
+): Promise<{ stamps: BundleTask["stamps"]; knownBreak?: KnownBreak }> {
   try {
-    const stamps = await stampsOver(store, entries, await chain.soundSize());
-    return stamps.length > 0 ? stamps : undefined;
+    const sound = await chain.soundPart();
+    const stamps = await stampsOver(store, entries, sound);
+    const isTouched = entries.some(({ sequence }) => sequence < sound.start);
+    return { stamps: stamps.length > 0 ? stamps : undefined, ...(isTouched && { knownBreak: sound.knownBreak }) };
   } catch (error) {
     if (!(error instanceof BrokenChainError)) throw error;
-    const advice = "`headwater audit check` lists every problem.";
+    const advice = `\`headwater audit check\` lists every problem. ${WAY_ON}`;
     throw new HttpError(409, `The audit log is not intact, so no bundle was made. ${error.message} ${advice}`);
   }
 }

@@ -5,13 +5,14 @@ import type { Logger } from "pino";
 import type { Metrics } from "../metrics.ts";
 import { inRounds } from "../privacy/duties.ts";
 import { type Authority, AuthorityError, stampOf } from "./authority.ts";
-import { BrokenChainError, type ChainCheck } from "./chain-check.ts";
+import { BrokenChainError, type ChainCheck, WAY_ON } from "./chain-check.ts";
 import type { SealLog } from "./seal-log.ts";
 
 /** How often it looks for what is due, and so how soon a failure is tried again. */
 const ROUND_MS = 30_000;
 /** An export reads the hashes of all the entries under a stamp, so a long stretch gets several stamps. */
 const MOST_ENTRIES = 20_000;
+const STRAYS_LOOKED_PAST = 10;
 
 export interface StampingOptions extends Authority {
   /** The least time between two stamps of one project. */
@@ -41,7 +42,8 @@ export function stamping(options: StampingOptions, parts: StamperParts): (signal
       if (signal.aborted) return;
       metrics.timeStamps.inc({ result: "failed" });
       if (!(error instanceof AuthorityError || error instanceof BrokenChainError)) throw error;
-      log.error({ project }, `The log was not time-stamped, and that will be tried again. ${error.message}`);
+      const cause = error instanceof BrokenChainError ? `${error.message} ${WAY_ON}` : error.message;
+      log.error({ project }, `The log was not time-stamped, and that will be tried again. ${cause}`);
     }
   }
   return inRounds({ what: "Time stamping", everyMs: Math.min(options.everyMs, ROUND_MS), projects, act }, log);
@@ -55,13 +57,15 @@ export async function stampIfDue(
   mostEntries = MOST_ENTRIES,
 ): Promise<boolean> {
   const last = await lastStamp(store);
-  const from = last?.covers.size ?? 0;
-  const isBehind = last !== undefined && from - last.covers.from >= mostEntries;
+  const stamped = last?.covers.size ?? 0;
+  const isBehind = last !== undefined && stamped - last.covers.from >= mostEntries;
   // Either way, so that a clock that was once ahead does not stop it.
   if (last && !isBehind && Math.abs(Date.now() - Date.parse(last.entry.time)) < everyMs) return false;
-  if (!(await store.hashes.chain.hasNews(from))) return false;
+  if (!(await store.hashes.chain.hasNews(stamped))) return false;
 
-  const size = Math.min(await chain.soundSize(), from + mostEntries);
+  const sound = await chain.soundPart();
+  const from = Math.max(stamped, sound.start);
+  const size = Math.min(sound.size, from + mostEntries);
   if (size <= from) return false;
   const hashes = (await store.hashes.chain.links(from, size)).map(({ hash }) => hash);
   // A stamp over the wrong hashes could never be taken back.
@@ -81,9 +85,9 @@ export async function stampIfDue(
   return isKept;
 }
 
+/** It looks past rows that were changed or slipped in, which are for the check of the chain to find. */
 async function lastStamp(store: Store): Promise<ReturnType<typeof readStamp>> {
-  const [row] = await store.seals.newestUnder(SUBJECTS.stamps, Number.MAX_SAFE_INTEGER, 1);
-  const stamp = row && readStamp(row);
-  if (row && !stamp) throw new BrokenChainError(`The time stamp in entry ${row.sequence} was changed or slipped in.`);
-  return stamp;
+  const rows = await store.seals.newestUnder(SUBJECTS.stamps, Number.MAX_SAFE_INTEGER, STRAYS_LOOKED_PAST);
+  const row = rows.find(readStamp);
+  return row && readStamp(row);
 }

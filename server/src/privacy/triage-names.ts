@@ -1,7 +1,7 @@
 import type { Store } from "@headwater/store";
 import { readRules } from "./rules.ts";
 
-/** A name that was typed with a word on an incident belongs to no run, so only a hold on the whole project keeps it. */
+/** The name of whoever triaged an incident belongs to no run, so only a hold on the whole project keeps it. */
 export async function forgetTriageNames(store: Store, isDoomed: (name: string, at: bigint) => boolean): Promise<void> {
   const { holds } = await readRules(store);
   if (holds.every(({ traceIds }) => traceIds)) await store.triage.forgetNames(isDoomed);

@@ -23,6 +23,14 @@ const BEHIND_ONE_ADDRESS: Settings = {
   insert_quorum_parallel: 0,
 };
 
+/**
+ * Shutting someone out must not wait for a replica. These tables only grow, and every process polls them. No insert into
+ * them may have a quorum, not even a restore's: a sequentially consistent read ends at the last one that had.
+ */
+const WITHOUT_QUORUM = ["api_keys", "ended_sessions"];
+
+export const insertSettings = (table: string): Settings => (WITHOUT_QUORUM.includes(table) ? { insert_quorum: 0 } : {});
+
 /** The settings under which many nodes keep the promises of one. Throws for a cluster that is laid out so that it cannot. */
 export async function consistentSettings(engine: Engine, cluster: string | undefined): Promise<Settings> {
   return { ...ON_ANY_SERVER, ...(cluster ? await clusterSettings(engine, cluster) : BEHIND_ONE_ADDRESS) };

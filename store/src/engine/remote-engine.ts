@@ -1,6 +1,6 @@
 import { InputError } from "@headwater/model";
 import { onCluster } from "../schema/table.ts";
-import { consistentSettings, hasReplicatedTables } from "./consistency.ts";
+import { consistentSettings, hasReplicatedTables, insertSettings } from "./consistency.ts";
 import { COMMON_SETTINGS, type Engine, type Settings, select } from "./engine.ts";
 import { RefusedError, StoreUnavailableError } from "./engine-errors.ts";
 import { type Connection, type ConnectionOptions, connect, type Statement } from "./remote-connection.ts";
@@ -75,7 +75,8 @@ function engineOn(connection: Connection, common: Settings = {}): Engine {
       : inParts(all, (rows) => run({ sql, rows, settings }));
   return {
     command: (sql) => run({ sql }),
-    insert: (table, rows, settings) => insert(`INSERT INTO ${table} FORMAT JSONEachRow`, rows, settings),
+    insert: (table, rows, settings) =>
+      insert(`INSERT INTO ${table} FORMAT JSONEachRow`, rows, { ...insertSettings(table), ...settings }),
     insertPromptly: (table, columns, rows) =>
       insert(`INSERT INTO ${table} (${columns.join()}) FORMAT TSV`, rows, TSV_SETTINGS),
     query: (sql, params, format, settings, signal) =>

@@ -11,7 +11,7 @@ const PATIENCE_MINUTES = 60;
 const MOST_WAITING = 50;
 /** So many ids of each of two kinds fit in a statement. */
 const IDS_AT_ONCE = 3000;
-const TABLES = ["records", "trace_keys", "seals", "runs", "steps", "alerts"] as const;
+const TABLES = ["records", "trace_keys", "seals", "runs", "steps", "alerts", "triage"] as const;
 
 /** A mutation takes no bound values. */
 export const listOf = (texts: string[]): string => `(${[...new Set(texts)].map(literal).join()})`;

@@ -1,5 +1,5 @@
 // Reads the seal log as a chain of hashes, which costs far less than its statements.
-import { SUBJECTS } from "@headwater/audit";
+import { ACKNOWLEDGE_BREAK, SUBJECTS } from "@headwater/audit";
 import type { LogRow } from "@headwater/model";
 import { type Scope, select } from "../engine/engine.ts";
 
@@ -23,6 +23,8 @@ export interface LogChain {
   hasNews(from: number): Promise<boolean>;
   /** The earliest time stamp's entry that covers the entry at `place`, among those before `end`. */
   stampOver(place: number, end: number): Promise<LogRow | undefined>;
+  /** The last entry from one place up to another that says that it acknowledges a break. */
+  lastAcknowledgement(from: number, to: number): Promise<LogRow | undefined>;
 }
 
 export function logChain({ engine, project }: Scope): LogChain {
@@ -49,6 +51,14 @@ export function logChain({ engine, project }: Scope): LogChain {
         AND JSONExtractUInt(JSONExtractString(statement, 'checkpoint', 'statement'), 'size') > {from:UInt64}
         ORDER BY seals.sequence LIMIT 1`;
       return (await select<LogRow>(engine, sql, { project, subject: SUBJECTS.stamps, from, to }))[0];
+    },
+
+    async lastAcknowledgement(from, to) {
+      const sql = `SELECT toFloat64(sequence) AS sequence, subject, statement, signature FROM ${OURS}
+        AND subject = {subject:String} AND ${BETWEEN} AND JSONExtractString(statement, 'action') = {action:String}
+        ORDER BY seals.sequence DESC LIMIT 1`;
+      const params = { project, subject: SUBJECTS.access, action: ACKNOWLEDGE_BREAK, from, to };
+      return (await select<LogRow>(engine, sql, params))[0];
     },
   };
 }

@@ -1,5 +1,6 @@
 import { ATTR } from "@headwater/model";
 import { expect, test } from "vitest";
+import { select } from "../engine/engine.ts";
 import { incidentId } from "../runs/derived-rows.ts";
 import { span, summaryOf } from "../testing/samples.ts";
 import { temporaryEngine } from "../testing/temporary-store.ts";
@@ -115,4 +116,17 @@ test("the worst come first with their cost, a fix holds until a later run, and o
 
   await triage.forgetNames((name, at) => name === "kim" && at < clock);
   expect((await triage.history(idOf("many"))).map(({ by }) => by)).toEqual([null, null, null, "kim"]);
+});
+
+test("a person's name and address are forgotten where they triaged, and where they took that back", async () => {
+  const store = await db.open();
+  const [kim, lee] = ["Kim", "Lee"].map((name) => `user https://sso.example.test 1 (${name} <${name}@example.com>)`);
+  const said = (at, caller, by) => ({ state: "dismissed", at, fixedAt: null, caller, by });
+  await store.triage.add("a", said("1", kim, "Kim"));
+  await store.triage.add("a", said("2", lee, "Lee"));
+  await store.triage.takeBack("a", said("3", kim, "Kim"), kim);
+  await store.triage.forgetNames((name) => name.includes("Kim@example.com"));
+  expect(await store.triage.history("a")).toEqual([said("1", "erased", null), said("2", lee, "Lee")]);
+  const sql = "SELECT * FROM triage WHERE project = {project:String}";
+  expect(JSON.stringify(await select(db.engine, sql, { project: store.project }))).not.toContain("Kim");
 });

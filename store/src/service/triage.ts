@@ -1,5 +1,5 @@
 // Everything that people have said of incidents. The latest that was not taken back stands.
-import type { Triage } from "@headwater/model";
+import { ERASED_CALLER, isNamed, isSignedIn, type Triage } from "@headwater/model";
 import { inPieces, type Scope, select } from "../engine/engine.ts";
 import { literal } from "../engine/literals.ts";
 import { piecesOf } from "../erasure/mutations.ts";
@@ -16,9 +16,11 @@ export interface TriageStore {
   /** `seenRun` is the mark of the run that the person looked at. */
   add(incident: string, triage: Triage, seenRun?: string): Promise<void>;
   takeBack(incident: string, triage: Triage, caller: string): Promise<void>;
-  /** Blanks typed names. */
+  /** Blanks the names of people and keys: the one that was typed, and those of who said it and who took it back. */
   forgetNames(isDoomed: (name: string, at: bigint) => boolean): Promise<void>;
 }
+
+type Names = Record<"name" | "at" | "caller" | "undone_at" | "undone_by", string>;
 
 export const SAID = "triage FINAL WHERE project = {project:String} AND undone_at = 0";
 export const RUN_MARK = "sipHash64(run_id)";
@@ -57,14 +59,25 @@ export function triageStore({ engine, project }: Scope): TriageStore {
 
     async forgetNames(isDoomed) {
       // Without FINAL, since a row that was taken back may still be on the disk.
-      const sql = "SELECT name, at FROM triage WHERE project = {project:String} AND name != ''";
-      const named = await select<{ name: string; at: string }>(engine, sql, { project });
-      // ClickHouse keeps a mutation's text, so it names the rows by their times.
-      for (const piece of piecesOf(named.filter(({ name, at }) => isDoomed(name, BigInt(at))))) {
-        await engine.command(
-          `ALTER TABLE ${storedTable("triage", engine.cluster)} UPDATE name = ''
-          WHERE project = ${literal(project)} AND at IN (${piece.map(({ at }) => BigInt(at))}) SETTINGS mutations_sync = 2`,
-        );
+      const sql = "SELECT name, at, caller, undone_at, undone_by FROM triage WHERE project = {project:String}";
+      const rows = await select<Names>(engine, sql, { project });
+      const goes = (caller: string, at: string): boolean => isNamed(caller) && isDoomed(caller, BigInt(at));
+      // A person's name stands beside their address, so it goes with that.
+      const losesName = ({ name, at, caller }: Names): boolean =>
+        name !== "" && (isDoomed(name, BigInt(at)) || (isSignedIn(caller) && goes(caller, at)));
+      const changes: [string, (row: Names) => boolean][] = [
+        ["name = ''", losesName],
+        [`caller = '${ERASED_CALLER}'`, ({ caller, at }) => goes(caller, at)],
+        [`undone_by = '${ERASED_CALLER}'`, ({ undone_by, undone_at }) => goes(undone_by, undone_at)],
+      ];
+      for (const [change, isDue] of changes) {
+        // ClickHouse keeps a mutation's text, so it names the rows by their times.
+        for (const piece of piecesOf(rows.filter(isDue))) {
+          await engine.command(
+            `ALTER TABLE ${storedTable("triage", engine.cluster)} UPDATE ${change}
+            WHERE project = ${literal(project)} AND at IN (${piece.map(({ at }) => BigInt(at))}) SETTINGS mutations_sync = 2`,
+          );
+        }
       }
     },
   };

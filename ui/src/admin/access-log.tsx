@@ -9,7 +9,7 @@ export function AccessLog(): ReactNode {
   return (
     <Section
       title="Access log"
-      note="Exports, erasures, ended sessions, and changes to retention, holds and keys, newest first. Reading a run is not logged."
+      note="Exports, erasures, ended sessions, and changes to incidents, retention, holds and keys, newest first. Reading a run is not logged."
     >
       <Entries />
     </Section>

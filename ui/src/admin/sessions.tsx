@@ -41,14 +41,15 @@ export function Sessions(): ReactNode {
 
 function Person({ sessions }: { sessions: PersonSession[] }): ReactNode {
   const [{ name, email, subject, role }] = sessions;
+  const reach = sessions.some(({ isCurrent }) => isCurrent) ? "every project" : "this project";
   const endAll = (
     <AskFirst
       label="End all sessions"
-      title={`Sign ${name} out everywhere?`}
+      title={`Sign ${name} out of ${reach}?`}
       verb={`End ${plural(sessions.length, "session")}`}
       act={() => post("/sessions/end", { subject })}
     >
-      They are signed out of every project, in every browser. {CAN_RETURN}
+      They are signed out of {reach}, in every browser. {CAN_RETURN}
     </AskFirst>
   );
   return (
@@ -78,7 +79,7 @@ function Person({ sessions }: { sessions: PersonSession[] }): ReactNode {
               verb="End session"
               act={() => post("/sessions/end", { id })}
             >
-              That browser is signed out of every project. {CAN_RETURN}
+              That browser is signed out of {reach}. {CAN_RETURN}
             </AskFirst>
           }
         >

@@ -17,6 +17,7 @@ import { Screen, Table } from "../across/screen.tsx";
 import { UnseenRunsNotice } from "../across/unseen-runs.tsx";
 import { useAcross } from "../api/across.ts";
 import { Badge } from "../parts/badge.tsx";
+import { Downloads } from "../parts/downloads.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
 import { runHref } from "../url/run-url.ts";
@@ -53,16 +54,20 @@ export function LedgerPage(): ReactNode {
     }
     return (
       <>
-        <p className="row">
+        <div className="row wrap">
           <span className="screen-answer">{capitalized(totalWords(page, "attempt"))} to change something.</span>
-          <a
-            className="push"
-            href={`/api/v1/steps.csv${searchOf({ ...search, cursor: undefined })}`}
-            download="effects.csv"
-          >
-            Export as CSV
-          </a>
-        </p>
+          <div className="push">
+            <Downloads
+              files={[
+                {
+                  label: "Export as CSV",
+                  path: `/steps.csv${searchOf({ ...search, cursor: undefined })}`,
+                  fileName: "effects.csv",
+                },
+              ]}
+            />
+          </div>
+        </div>
         <section className="ledger screen-section card" aria-label="Ledger">
           <p className="muted">
             An approval counts as required only where the contract or a policy says so.

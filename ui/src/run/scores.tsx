@@ -1,4 +1,4 @@
-import { scoreWords } from "@headwater/model";
+import { scoreWords, senderWords } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Badge } from "../parts/badge.tsx";
 import { useFirstFew } from "../parts/first-few.tsx";
@@ -21,6 +21,7 @@ export function Scores(): ReactNode {
               <strong className="clip">{scoreWords(score)}</strong>
               {score.isLow && <Badge tone="bad">Low</Badge>}
               {score.event && <EventLink id={score.event} />}
+              {senderWords(score.caller) && <bdi className="muted">From {senderWords(score.caller)}</bdi>}
               {score.at !== "0" && <span className="push muted">{moment(score.at)}</span>}
             </div>
             {score.explanation && <p className="annotation-note">{score.explanation}</p>}

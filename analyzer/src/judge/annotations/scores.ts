@@ -1,5 +1,6 @@
 import {
   type Annotation,
+  CALLER_ATTRIBUTE,
   GEN_AI,
   groupBy,
   isScore,
@@ -28,14 +29,17 @@ const LOW_BELOW = 0.5;
 /** The record itself may be one, and so may any of a span's events. */
 export function scoresIn(record: TraceRecord): SentScore[] {
   const { traceId, spanId } = record;
-  const sent = (attributes: JsonObject, at: string, about: string): SentScore => ({
-    score: readScore(attributes, at),
+  const sent = (attributes: JsonObject, at: string, about: string, caller?: string): SentScore => ({
+    score: { ...readScore(attributes, at), ...(caller && { caller }) },
     traceId,
     spanId: text(attributes[SCORE.event]) ?? about,
     responseId: text(attributes[GEN_AI.responseId]),
   });
-  if (isScore(record))
-    return [sent(record.attributes, record.start, record.signal === "span" ? record.parentSpanId : spanId)];
+  if (isScore(record)) {
+    const about = record.signal === "span" ? record.parentSpanId : spanId;
+    // Only here, since a sender's claim is not taken out of a span's events.
+    return [sent(record.attributes, record.start, about, text(record.attributes[CALLER_ATTRIBUTE]))];
+  }
   return record.events.filter(isScore).map(({ attributes, time }) => sent(attributes, time, spanId));
 }
 

@@ -21,6 +21,6 @@ export const ANNOTATION_ROUTES: Route[] = [
     summary: "Add an outcome or a named score, such as a thumbs-down or an evaluator's result. The report lists them.",
     body: { schema: NewScore, noun: "score", example: '{ "name": "feedback", "label": "thumbs_down" }' },
     gives: Score,
-    answer: ({ service, params, body }) => service.score(params.id, body),
+    answer: ({ service, caller, params, body }) => service.score(caller, params.id, body),
   }),
 ];

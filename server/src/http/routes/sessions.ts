@@ -38,19 +38,29 @@ export const SESSION_ROUTES: Route[] = [
     method: "post",
     path: "/api/v1/sessions/end",
     scope: "admin",
-    summary: "End one session, or all of one person's, and list those that were ended. The person can sign in again.",
+    summary:
+      "End one session, or all of one person's, in this project, and list those that were ended. Your own end in " +
+      "every project. The person can sign in again.",
     body: { schema: SessionsToEnd, noun: "request", example: '{ "subject": "00u1a2b3c4" }' },
     gives: SessionList,
     async answer({ service, caller, body }) {
-      const all = await sessionsIn(service, caller);
-      const sessions = all.filter(({ id, subject }) => id === body.id || subject === body.subject);
+      const { actor, project } = caller;
+      const rules = service.access.signOn?.rules ?? [];
+      const named = (await service.access.sessions.ofPeople()).filter(
+        (one) => (one.id === body.id || one.subject === body.subject) && rolesOf(one, rules).has(project),
+      );
+      const sessions = named.flatMap((session) => shownTo(caller, session, rules) ?? []);
       if (sessions.length === 0) throw new NotFoundError("No such session is in force in this project.");
-      for (const { id, expiresAt } of sessions)
-        await service.access.sessions.end({ id, expiresAtMs: Date.parse(expiresAt) });
+      const ends = named.map((session) => {
+        const isOwn = actor.kind === "person" && actor.subject === session.subject;
+        // One with no other role ends wholly, or a later rule could bring it back.
+        return service.access.sessions.end(session, isOwn || rolesOf(session, rules).size === 1 ? undefined : project);
+      });
       // Shutting someone out must not wait for the log, or fail with it.
-      await service
+      const logged = service
         .logAccess(caller, "session.end", { of: personName(sessions[0]), sessions: sessions.length })
         .catch((err) => service.log.error({ err }, "The end of a session is not in the access log."));
+      await Promise.all([...ends, logged]);
       return { sessions };
     },
   }),
