@@ -17,9 +17,14 @@ import { startNginx } from "./nginx.mjs";
 let nginx: Awaited<ReturnType<typeof startNginx>>;
 /** Whether the reply to this statement loses its last line, as if ClickHouse had died. */
 let isCut = (_sql) => false;
+/** By table, the quorum that its last insert asked for. */
+const quorums = {};
 
 const cutter = createServer(async (req, res) => {
   const sent = Buffer.concat(await req.toArray());
+  const asked = new URLSearchParams(req.url.split("?")[1]);
+  const table = /^INSERT INTO (\w+)/.exec(asked.get("query") ?? `${sent.subarray(0, 99)}`)?.[1];
+  if (table) quorums[table] = asked.get("insert_quorum");
   const onward = request(inject("clickhouse").url + req.url, { method: req.method, headers: req.headers }).end(sent);
   const [reply] = await once(onward, "response");
   const { "transfer-encoding": _, "content-length": __, ...headers } = reply.headers;
@@ -68,6 +73,13 @@ async function serviceWithSteps(count) {
   await expect.poll(async () => (await service.json("/api/v1/steps")).total, { timeout: 60_000 }).toBe(count);
   return { service, args };
 }
+
+test("keys and the ends of sessions wait for no other replica, as other rows do", async () => {
+  const engine = await engineAt(nginx.url);
+  await openDatabase(engine, { secret: "for tests" });
+  for (const table of ["api_keys", "ended_sessions"]) await engine.insert(table, Buffer.from('{"id":"a"}\n'));
+  expect(quorums).toMatchObject({ api_keys: "0", ended_sessions: "0", migrations: "auto" });
+});
 
 test("an error in the middle of a streamed result is not taken for its end", async () => {
   const engine = await engineAt(await behindNginx(inject("clickhouse").url));

@@ -9,7 +9,7 @@ import type { SignOnOptions } from "./sign-on.ts";
 export const KEY_SESSION_MS = 12 * 3_600_000;
 const PERSON = "person_";
 
-export interface OpenSession extends StoredSession {
+interface OpenSession extends StoredSession {
   /** The projects whose admins have ended it. */
   endedIn?: string[];
 }
