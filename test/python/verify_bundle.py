@@ -1,4 +1,4 @@
-"""A second verifier, which follows docs/bundles.md and shares no code with Headwater.
+"""A second verifier, which follows audit/FORMAT.md and shares no code with Headwater.
 
 Usage: verify_bundle.py PINNED_KEY FILE...   It prints "ok" or a reason for each file.
 If TSA_ROOT names a certificate in PEM, OpenSSL checks each time stamp against it, and their times follow the "ok".
