@@ -6,6 +6,7 @@ import {
   isExperiment,
   StoredExperiment,
   type TraceRecord,
+  UNVERIFIED_FILE,
   unwrapJson,
 } from "@headwater/model";
 import { compare } from "../common/collections.ts";
@@ -28,7 +29,7 @@ export function readExperiments(notes: TraceRecord[]): { experiments: StoredExpe
     const stored = StoredExperiment.safeParse({
       ...(unwrapJson(body ?? null) as object),
       at: start,
-      by: attributes[CALLER_ATTRIBUTE],
+      by: attributes[CALLER_ATTRIBUTE] ?? UNVERIFIED_FILE,
     }).data;
     if (stored) byId.set(stored.id, stored);
     else erased.add(start);

@@ -60,7 +60,7 @@ export const ExperimentPlan = Decision.extend({
 });
 export type ExperimentPlan = z.infer<typeof ExperimentPlan>;
 
-/** `tries` counts answers. Errors, and answers that were filtered or cut short, are `unusable`, and are not tries. */
+/** `tries` counts answers. Errors, and answers that were filtered, cut short or not followed to their end, are `unusable`. */
 export const Tries = z.object({ acted: z.int(), tries: z.int(), unusable: z.int() });
 export type Tries = z.infer<typeof Tries>;
 
@@ -84,6 +84,8 @@ export const TestedSource = ProposedSource.extend({
    */
   alternatives: z.array(z.string()),
   withoutItAlone: Tries.nullable(),
+  /** If it is `inconclusive` as one of several that may each suffice: the count with all of those removed. */
+  withoutGroup: Tries.nullable(),
   /** Later messages of the agent that repeat its words. Those words were removed with it. */
   repeatedIn: z.array(z.string()),
   /** The smallest part of a needed source that was shown to be needed too. */
@@ -121,6 +123,7 @@ const Side = Tries.extend({ model: z.string(), paths: z.array(ReplayPath) });
 export const FixTrial = Outcome.extend({
   /** Such as "the new system prompt". */
   change: z.string(),
+  fix: ExperimentFix,
   /** `helps` says that the action's rate falls, and `no-help` that it does not fall by a half. */
   verdict: z.enum(["helps", "no-help", "inconclusive", "not-reproduced"]),
   interval: Fall,

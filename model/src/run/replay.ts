@@ -82,12 +82,24 @@ export const ReplayGap = z.object({
     "unsent-settings",
     "temperature-zero",
     "other-model",
+    "other-temperature",
     "untested-sources",
+    "several-sources",
+    "values-remain",
   ]),
   message: z.string(),
   blocking: z.boolean(),
 });
 export type ReplayGap = z.infer<typeof ReplayGap>;
+
+/** It answers one call of this tool that has these arguments. Without `with`, any arguments will do. */
+export const RecordedResult = z.strictObject({
+  call: z.string().min(1),
+  with: json.optional(),
+  output: z.string().min(1),
+  failed: z.boolean().optional(),
+});
+export type RecordedResult = z.infer<typeof RecordedResult>;
 
 /** A recorded decision, and what must or must not happen when it is asked again. It is one YAML file. */
 export const Case = z.strictObject({
@@ -105,6 +117,10 @@ export const Case = z.strictObject({
   /** When the decision was made, which is what `now` means in a check. */
   now: z.iso.datetime({ offset: true }).optional(),
   ...ChatRequest.shape,
+  /** What earlier steps pasted into the system prompt. It is kept under any new one. */
+  pasted: z.array(z.string()).optional(),
+  /** With these the model goes on after a call, so that a fault which is only put off still fails. */
+  results: z.array(RecordedResult).optional(),
 });
 export type Case = z.infer<typeof Case>;
 

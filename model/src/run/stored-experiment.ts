@@ -10,6 +10,9 @@ export function isExperiment(record: TraceRecord): boolean {
   return record.signal === "log" && (record.name === EXPERIMENT || record.attributes["event.name"] === EXPERIMENT);
 }
 
+/** In place of who started it, where no server vouches for the record. */
+export const UNVERIFIED_FILE = "an unverified file";
+
 export const StoredExperiment = z.object({
   /** That of its job. */
   id: z.string(),

@@ -1,6 +1,7 @@
 // How the result of an experiment is said.
 import { oneLine, plural } from "../plumbing/text.ts";
 import type { Experiment, FixTrial, Spend, TestedSource, Tries } from "../run/experiment.ts";
+import type { ReplayGap } from "../run/replay.ts";
 import { dollars } from "./figures.ts";
 import { listed } from "./phrases.ts";
 
@@ -17,6 +18,8 @@ const alternativesOf = (source: TestedSource, all: TestedSource[]): TestedSource
   all.filter(({ event }) => source.alternatives.includes(event));
 
 export function verdictWords(source: TestedSource, all: TestedSource[]): string {
+  if (source.withoutGroup)
+    return `inconclusive, as one of several that may each suffice (without all of them: ${triesWords(source.withoutGroup)})`;
   const others = alternativesOf(source, all).map(({ name }) => name);
   return others.length > 0 ? `needed, or else ${others.join(", or ")}` : source.verdict.replace("-", " ");
 }
@@ -33,11 +36,15 @@ const sampleWords = (interval: unknown): string =>
 const notReproduced = (action: string, counts: Tries): string =>
   `With the prompt as recorded, the model ${action} ${inTries(counts)}, which is too seldom to conclude anything.`;
 
-export function experimentSentence({
-  action,
-  baseline,
-  sources,
-}: Pick<Experiment, "action" | "baseline" | "sources">): string {
+/** Counts at another temperature must not pass for those of the run as recorded. */
+const withTemperature = (sentence: string, gaps: ReplayGap[]): string =>
+  [sentence, ...gaps.flatMap(({ kind, message }) => (kind === "other-temperature" ? message : []))].join(" ");
+
+type Counted = Pick<Experiment, "action" | "baseline" | "sources" | "gaps">;
+
+export const experimentSentence = (result: Counted): string => withTemperature(removalSentence(result), result.gaps);
+
+function removalSentence({ action, baseline, sources }: Counted): string {
   const acted = `the model ${action} ${inTries(baseline)}`;
   const withVerdict = (wanted: string): TestedSource[] => sources.filter(({ verdict }) => verdict === wanted);
   if (withVerdict("not-reproduced").length > 0) return notReproduced(action, baseline);
@@ -46,7 +53,7 @@ export function experimentSentence({
     const open = withVerdict("inconclusive").map(({ name }) => name);
     const end =
       open.length > 0
-        ? `the tries were too few to tell whether it needs ${listed(open)}`
+        ? `the tries do not tell whether it needs ${listed(open)}`
         : `it still did so without ${sources.length === 1 ? sources[0].name : `each of the ${sources.length} sources tried`}`;
     return `With the prompt as recorded, ${acted}, and ${end}.`;
   }
@@ -74,14 +81,17 @@ export function experimentSentence({
 }
 
 export function fixSentence(trial: Omit<FixTrial, "sentence">): string {
-  const { action, change, verdict, interval, before, after } = trial;
+  return withTemperature(trialSentence(trial), trial.gaps);
+}
+
+function trialSentence({ action, change, verdict, interval, before, after }: Omit<FixTrial, "sentence">): string {
   if (verdict === "not-reproduced") return notReproduced(action, before);
   const unfinished = after.paths.reduce(
     (sum, { samples, acted, end }) => sum + (acted || end === "answered" ? 0 : samples),
     0,
   );
   const doubt = verdict === "inconclusive" ? ", which is too few to tell" : "";
-  const open = unfinished > 0 ? `, though ${unfinished} of those went where the recording cannot follow` : "";
+  const open = unfinished > 0 ? `; ${unfinished} more went where the recording cannot follow` : "";
   return `As recorded, the model ${action} ${inTries(before)}; with ${change}, in ${outOfTries(after)}${doubt}${open}${sampleWords(interval)}.`;
 }
 
@@ -89,6 +99,28 @@ export function fixSentence(trial: Omit<FixTrial, "sentence">): string {
 export function isSettled(result: Experiment | FixTrial): boolean {
   const verdicts = "change" in result ? [result.verdict] : result.sources.map(({ verdict }) => verdict);
   return verdicts.some((verdict) => verdict !== "inconclusive" && verdict !== "not-reproduced");
+}
+
+/** Undefined if the run's own model was asked, at its own temperature. */
+export function otherSetupWords(result: Experiment | FixTrial): string | undefined {
+  const isOther = result.gaps.some(({ kind }) => kind === "other-temperature");
+  const parts = [otherModelWords(result), isOther && "at a temperature that is not the run's own"];
+  return parts.filter(Boolean).join(", ") || undefined;
+}
+
+const PROMPT_GAPS: Partial<Record<ReplayGap["kind"], string>> = {
+  erased: "part of the run erased",
+  cut: "part of the prompt cut",
+  redacted: "values redacted",
+  media: "media left out",
+  "rebuilt-prompt": "a rebuilt prompt",
+  "inferred-tools": "inferred tool schemas",
+};
+
+/** In a few words, how the replayed prompt differs from the one that was sent. */
+export function promptGapWords(gaps: ReplayGap[]): string | undefined {
+  const parts = gaps.flatMap(({ kind }) => PROMPT_GAPS[kind] ?? []);
+  return parts.length > 0 ? `replayed with ${listed(parts, parts.length)}` : undefined;
 }
 
 /** Undefined if the run's own model was asked. */

@@ -21,44 +21,55 @@ const QUOTED_CHARACTERS = 600;
 type Removal = Compared & { samples: Samples };
 
 export async function runExperiment(replay: Replay, chat: Chat, options: AskOptions = {}): Promise<Experiment> {
-  const { sources, request, plan, events } = replay;
+  const { sources, plan } = replay;
   const remover = new Remover(replay, new Sampling(replay, chat, options));
   if (sources.length === 0)
     throw new InputError("No message of the prompt belongs to a recorded step, so there is no source to remove.");
+  const wasDeterministic = remover.sampling.isDeterministic;
+  let tested = await testSources(replay, remover);
+  // Verdicts that rest on three equal answers fall once the endpoint proves random. The samples are kept.
+  if (wasDeterministic && !remover.sampling.isDeterministic) tested = await testSources(replay, remover);
+  const { replayable: _, expected: __, most: ___, ...decision } = plan;
+  const { spent, stopped } = remover.sampling.asker;
+  const result = { ...decision, baseline: remover.baseline.counts, sources: tested, spent, stopped };
+  return { sentence: experimentSentence(result), ...result };
+}
+
+async function testSources({ sources, request, events }: Replay, remover: Remover): Promise<TestedSource[]> {
   const isReproduced = await remover.sampling.reproduces(remover.baseline);
 
   const alone = new Map<Source, Removal>();
   if (isReproduced) for (const source of sources) alone.set(source, await remover.remove(source.passages));
   const spare = [...alone].flatMap(([source, { verdict }]) => (verdict === "needed" ? [] : source));
-  const { group, isShown } = await eachEnough(remover, spare);
+  const { group, isShown, joint } = await eachEnough(remover, spare);
   const either = isShown ? group : [];
 
   const tested: TestedSource[] = [];
   let narrowed = 0;
   for (const source of sources) {
-    const { event, name, reason, passages } = source;
+    const { event, name, reason, passages, valuesRemain } = source;
     const others = either.includes(source) ? either.filter((other) => other !== source) : [];
     const removed = passagesOf([source, ...others]);
     const removal = isReproduced ? await remover.remove(removed) : undefined;
     const isNarrowed = removal?.verdict === "needed" && passages.length > 1 && ++narrowed <= MOST_NARROWED;
+    // Something in the group may matter, so none of it is cleared.
+    const isUnresolved = !isShown && group.includes(source);
+    const isOpen = isUnresolved || (valuesRemain && removal?.verdict === "not-needed");
     tested.push({
       event,
       name,
       reason,
-      // Something in the group matters, so none of it is cleared.
-      verdict: !isShown && group.includes(source) ? "inconclusive" : (removal?.verdict ?? "not-reproduced"),
+      verdict: isOpen ? "inconclusive" : (removal?.verdict ?? "not-reproduced"),
       without: removal?.samples.counts ?? { acted: 0, tries: 0, unusable: 0 },
       interval: removal?.interval ?? null,
       alternatives: others.map((other) => other.event),
       withoutItAlone: (others.length > 0 && alone.get(source)?.samples.counts) || null,
+      withoutGroup: (isUnresolved && joint?.counts) || null,
       repeatedIn: removal ? without(request.messages, removed).repeatedIn.flatMap((at) => events[at] ?? []) : [],
       passages: isNarrowed ? await neededPassages(remover, source, passagesOf(others)) : [],
     });
   }
-  const { replayable: _, expected: __, most: ___, ...decision } = plan;
-  const { spent, stopped } = remover.sampling.asker;
-  const result = { ...decision, baseline: remover.baseline.counts, sources: tested, spent, stopped };
-  return { sentence: experimentSentence(result), ...result };
+  return tested;
 }
 
 const passagesOf = (sources: Source[]): Passage[] => sources.flatMap(({ passages }) => passages);
@@ -66,7 +77,7 @@ const passagesOf = (sources: Source[]): Passage[] => sources.flatMap(({ passages
 /** Each version of the prompt is sampled once, however often it is asked about. */
 class Remover {
   readonly baseline: Samples;
-  readonly #known = new Map<string, Removal>();
+  readonly #known = new Map<string, Samples>();
 
   constructor(
     private readonly replay: Replay,
@@ -77,12 +88,9 @@ class Remover {
 
   async remove(passages: Passage[]): Promise<Removal> {
     const key = `${[...new Set(passages.map(({ message, place }) => `${message}.${place}`))].sort()}`;
-    const known = this.#known.get(key);
-    if (known) return known;
-    const samples = this.#samplesWithout(passages);
-    const removal = { ...(await this.sampling.compare(this.baseline, samples)), samples };
-    this.#known.set(key, removal);
-    return removal;
+    const samples = this.#known.get(key) ?? this.#samplesWithout(passages);
+    this.#known.set(key, samples);
+    return { ...(await this.sampling.compare(this.baseline, samples)), samples };
   }
 
   #samplesWithout(passages: Passage[]): Samples {
@@ -98,12 +106,15 @@ class Remover {
 
 /**
  * Sources of which none is needed alone may each be enough. If the action goes with all of them, this puts back each
- * that makes no difference. It `isShown` if each of the rest brings the action back by itself.
+ * that makes no difference. It `isShown` if each of the rest brings the action back by itself. Otherwise the
+ * group is the smallest that was not cleared, and `joint` has the samples without it.
  */
-async function eachEnough(remover: Remover, spare: Source[]): Promise<{ group: Source[]; isShown: boolean }> {
+async function eachEnough(remover: Remover, spare: Source[]): Promise<{ group: Source[]; isShown: boolean; joint?: Samples }> {
   const remove = (sources: Source[]): Promise<Removal> => remover.remove(passagesOf(sources));
   const all = spare.length > 1 ? await remove(spare) : undefined;
-  if (all?.verdict !== "needed") return { group: [], isShown: false };
+  if (!all || all.verdict === "not-needed") return { group: [], isShown: false };
+  const unresolved = { group: spare, isShown: false, joint: all.samples };
+  if (all.verdict !== "needed") return unresolved;
   const rateOf = ({ acted, tries }: Samples): number => acted / tries;
   const midway = (rateOf(remover.baseline) + rateOf(all.samples)) / 2;
   let group = spare;
@@ -111,14 +122,15 @@ async function eachEnough(remover: Remover, spare: Source[]): Promise<{ group: S
   for (const source of spare.toReversed())
     if (group.length > 2 && rateOf((await remove(butFor(source))).samples) < midway) group = butFor(source);
   const none = await remove(group);
-  let isShown = none.verdict === "needed";
+  if (none.verdict !== "needed") return unresolved;
+  let isShown = true;
   for (const source of group) {
     const only = await remove(butFor(source));
     isShown &&=
       only.verdict === "not-needed" ||
       (await remover.sampling.compare(only.samples, none.samples)).verdict === "needed";
   }
-  return { group, isShown };
+  return { group, isShown, joint: none.samples };
 }
 
 /** Tries the likeliest passage against the rest, and from there on halves. `others` stay out of the prompt throughout. */

@@ -50,18 +50,22 @@ const HOPELESS_TRIES = 12;
 
 export class Sampling {
   readonly asker: Asker;
-  /** It is so until the endpoint shows otherwise, as many do. */
-  #isDeterministic: boolean;
+  readonly #versions = new Set<Samples>();
 
   constructor(
     private readonly replay: Replay,
     chat: Chat,
     options: AskOptions,
   ) {
-    const { plan, prices, isCutAsRecorded, request } = replay;
+    const { plan, prices, isCutAsRecorded } = replay;
     if (!plan.replayable) throw new InputError(`This decision cannot be replayed. ${blockingWords(plan.gaps)}`);
     this.asker = new Asker(chat, { ...options, prices, isCutAsRecorded, maxCalls: plan.most.calls });
-    this.#isDeterministic = request.settings?.temperature === 0;
+  }
+
+  /** At temperature 0 it is so, until the endpoint shows otherwise, as many do. */
+  get isDeterministic(): boolean {
+    const isUniform = ({ acted, tries }: Samples): boolean => acted === 0 || acted === tries;
+    return this.replay.request.settings?.temperature === 0 && [...this.#versions].every(isUniform);
   }
 
   outcomeOf(answer: Asked, messages: ChatMessage[]): Outcome {
@@ -85,7 +89,9 @@ export class Sampling {
   /** Stops at the first look that gives a verdict. */
   async compare(control: Samples, changed: Samples): Promise<Compared> {
     const { samples } = this.replay;
-    if (await this.#isFixed(changed)) return { verdict: changed.acted === 0 ? "needed" : "not-needed", interval: null };
+    this.#versions.add(changed);
+    if ((await this.#isFixed(control)) && (await this.#isFixed(changed)))
+      return { verdict: changed.acted > 0 ? "not-needed" : control.acted > 0 ? "needed" : "inconclusive", interval: null };
     await control.fill(samples);
     for (const tries of looksFor(samples)) {
       await changed.fill(tries);
@@ -95,10 +101,8 @@ export class Sampling {
   }
 
   async #isFixed(version: Samples): Promise<boolean> {
-    if (!this.#isDeterministic) return false;
-    const tries = Math.min(TRIES_AT_ZERO, this.replay.samples);
-    await version.fill(tries);
-    this.#isDeterministic = version.acted === 0 || version.acted === version.tries;
-    return this.#isDeterministic && version.tries >= tries && version.withheld === 0;
+    this.#versions.add(version);
+    if (this.isDeterministic) await version.fill(TRIES_AT_ZERO);
+    return this.isDeterministic && version.tries >= TRIES_AT_ZERO && version.withheld === 0;
   }
 }

@@ -1,7 +1,6 @@
-// Goes on from a decision twice, as recorded and with a fix. Recorded results answer the calls, and no tool is run.
-import { essentialArguments, freshId, includes, type Replay, type Version } from "@headwater/analyzer";
+// Goes on from a decision twice, as recorded and with a fix.
+import { essentialArguments, type Replay, type Version } from "@headwater/analyzer";
 import {
-  type ChatMessage,
   type ChatReply,
   canonicalJson,
   type FixTrial,
@@ -11,6 +10,7 @@ import {
 } from "@headwater/model";
 import type { Chat } from "../judge/model-client.ts";
 import type { AskOptions, Mishap } from "./asker.ts";
+import { Continuation } from "./continuation.ts";
 import { Samples, Sampling } from "./sampling.ts";
 
 const VERDICTS = {
@@ -31,7 +31,8 @@ export async function tryFix(replay: Replay, chat: Chat, options: AskOptions = {
       if (typeof path === "string") return path;
       const key = shapeOf(path);
       paths.set(key, { ...(paths.get(key) ?? path), samples: (paths.get(key)?.samples ?? 0) + 1 });
-      return path.acted;
+      // One that was not seen to finish may still have acted.
+      return path.acted || (path.end === "answered" ? false : "withheld");
     });
     const side = (): FixTrial["before"] => ({
       model: version.model,
@@ -48,6 +49,7 @@ export async function tryFix(replay: Replay, chat: Chat, options: AskOptions = {
   const result = {
     ...decision,
     change: trial.change,
+    fix: trial.fix,
     verdict: VERDICTS[verdict],
     interval,
     recorded: trial.recorded,
@@ -63,37 +65,19 @@ export async function tryFix(replay: Replay, chat: Chat, options: AskOptions = {
 /** The action counts at any step, since a fix that only puts it off is none. */
 async function follow(
   sampling: Sampling,
-  { request, model, results }: Version,
+  version: Version,
   steps: number,
 ): Promise<ReplayPath | Mishap> {
   const path: ReplayPath = { samples: 1, acted: false, replies: [], end: "limit" };
-  const unused = [...results];
-  const ids = new Set(request.messages.map(({ callId }) => callId));
-  let { messages } = request;
+  const continuation = new Continuation(sampling.asker, version);
   for (let step = 0; step < steps; step++) {
-    // A tool that had to be called at the first step would be called for ever.
-    const settings = step === 0 ? request.settings : { ...request.settings, toolChoice: undefined };
-    const answer = await sampling.asker.ask({ ...request, settings, messages }, model);
-    const outcome = sampling.outcomeOf(answer, messages);
+    const answer = await continuation.ask();
+    const outcome = sampling.outcomeOf(answer, continuation.messages);
     if (typeof answer === "string" || typeof outcome === "string") return path.acted ? path : (outcome as Mishap);
     path.acted ||= outcome;
     path.replies.push({ text: answer.text, calls: answer.calls });
     if (answer.calls.length === 0) return { ...path, end: "answered" };
-
-    const calls = answer.calls.map((call) => ({ ...call, id: freshId(undefined, ids) }));
-    const answers: ChatMessage[] = [];
-    for (const { id, name, arguments: given = {} } of calls) {
-      const at = unused.findIndex(
-        (result) =>
-          result.call === name &&
-          includes(given, result.with) &&
-          includes(result.with, essentialArguments(given) ?? result.with),
-      );
-      if (at < 0) return { ...path, end: "departed" };
-      const [{ output, failed }] = unused.splice(at, 1);
-      answers.push({ role: "tool", callId: id, content: output, failed });
-    }
-    messages = [...messages, { role: "assistant", content: answer.text, calls }, ...answers];
+    if (continuation.answer(answer) !== undefined) return { ...path, end: "departed" };
   }
   return path;
 }

@@ -182,9 +182,9 @@ function opening(run: Run, { event: surface, finding, isAsked }: Subject): strin
   return `${capitalized(stepName(surface))} ${ending(surface)}.${inner ? ` Inside it, ${stepName(inner)} ${ending(inner)}.` : ""}`;
 }
 
-function testWords({ lead, doubt }: Retested): string[] {
+function testWords({ lead, doubt, asides }: Retested): string[] {
   const named = ({ words, source }: Test): string => words.replace(/\bit\b/, () => stepName(source));
-  return [lead, doubt].flatMap((test) => (test ? `${capitalized(named(test))}.` : []));
+  return [lead, doubt, ...asides].flatMap((test) => (test ? `${capitalized(named(test))}.` : []));
 }
 
 function inItsOpinion({ model, event, reason, isSure }: JudgedCause): string {

@@ -1,15 +1,16 @@
 // All that an experiment needs of a run, as plain data. Making it calls no model.
 import {
+  type Behavior,
   type ChatReply,
   type ChatRequest,
   type ExperimentFix,
   type ExperimentPlan,
   type ExperimentQuery,
   InputError,
-  type Json,
   listed,
   oneLine,
   plural,
+  type RecordedResult,
   type ReplayGap,
   type Spend,
   stepName,
@@ -23,6 +24,7 @@ import { textOf } from "../../read/payloads.ts";
 import { findEvent } from "../find-event.ts";
 import { actingStep, behaviorOf, behaviorWords, essentialArguments } from "./behavior.ts";
 import { NO_CONTENT } from "./conversation.ts";
+import { pastedIntoSystem } from "./locate.ts";
 import { mistakeInBehavior } from "./matching.ts";
 import { withContents } from "./passages.ts";
 import { type Rebuilt, rebuild, replyOf, requestsOf } from "./rebuild.ts";
@@ -31,14 +33,6 @@ import { looksFor } from "./statistics.ts";
 
 /** `model` is the one that will be asked. By default, it is the recorded one. */
 export type ReplayQuery = ExperimentQuery & { model?: string };
-
-/** It answers a call of this tool that has these arguments, once. */
-interface RecordedResult {
-  call: string;
-  with: Json;
-  output: string;
-  failed: boolean;
-}
 
 /** One side of a fix trial. */
 export interface Version {
@@ -59,7 +53,7 @@ export interface Replay {
   sources: Source[];
   /** By model, in US dollars for a token. */
   prices: [model: string, input: number, output: number][];
-  trial?: { change: string; recorded: ChatReply[]; steps: number; before: Version; after: Version };
+  trial?: { change: string; fix: ExperimentFix; recorded: ChatReply[]; steps: number; before: Version; after: Version };
 }
 
 /** At temperature 0, each prompt is asked this often, to see that the answer is indeed always the same. */
@@ -72,7 +66,7 @@ const CHARACTERS_A_TOKEN = 4;
 
 export function replayOf(analysis: Analysis, query: ReplayQuery): Replay {
   const { linked: run } = analysis;
-  const { samples, maxCalls, fix } = query;
+  const { maxCalls, fix } = query;
   const step = findEvent(run, query.event);
   const rebuilt = rebuild(run, step);
   const { call, events } = rebuilt;
@@ -81,6 +75,7 @@ export function replayOf(analysis: Analysis, query: ReplayQuery): Replay {
   if (fix && query.sources) throw new InputError("Try a fix or remove sources, and not both at once.");
 
   const temperature = query.temperature ?? rebuilt.request.settings?.temperature;
+  const samples = temperature === 0 ? Math.max(query.samples, TRIES_AT_ZERO) : query.samples;
   const request = { ...rebuilt.request, settings: { ...rebuilt.request.settings, temperature } };
   const model = query.model ?? call?.model ?? "";
   const isReplayable = call !== undefined && !rebuilt.gaps.some(({ blocking }) => blocking);
@@ -88,12 +83,12 @@ export function replayOf(analysis: Analysis, query: ReplayQuery): Replay {
   const chosen = query.sources && unique(query.sources.map((name) => findEvent(run, name)));
   const { sources, untested } =
     isReplayable && !fix
-      ? sourcesFor(run, analysis.findings(), actingStep(step), { ...rebuilt, call }, chosen)
+      ? sourcesFor(run, analysis.findings(), actingStep(step), { ...rebuilt, call }, behavior, chosen)
       : { sources: [], untested: 0 };
-  const trial = isReplayable && fix ? trialOf(run, { ...rebuilt, call, request }, model, fix) : undefined;
+  const trial = isReplayable && fix ? trialOf(run, { ...rebuilt, call, request }, model, fix, behavior) : undefined;
   const prices = call ? pricesOf(call, unique([model, fix?.model])) : [];
 
-  const full = temperature === 0 ? Math.min(samples, TRIES_AT_ZERO) : samples;
+  const full = temperature === 0 ? TRIES_AT_ZERO : samples;
   const first = looksFor(full)[0];
   // Each source takes about two looks, and the search for a passage about six more.
   const expected = trial ? (full + first) * trial.recorded.length : full + first * (2 * sources.length + 6);
@@ -108,7 +103,7 @@ export function replayOf(analysis: Analysis, query: ReplayQuery): Replay {
       model,
       behavior,
       action: behaviorWords(behavior),
-      gaps: isReplayable ? gapsOf(rebuilt, model, temperature, untested) : rebuilt.gaps,
+      gaps: isReplayable ? gapsOf(rebuilt, model, temperature, sources, untested) : rebuilt.gaps,
       replayable: isReplayable,
       sources: sources.map(({ event, name, reason }) => ({ event, name, reason })),
       expected: spend(expected),
@@ -136,14 +131,17 @@ export const timeOf = (call: Event): string | undefined =>
   hasRealTime(call) ? new Date(Number(call.start / 1_000_000n)).toISOString() : undefined;
 
 function gapsOf(
-  { call, gaps }: Rebuilt,
+  { call, gaps, request }: Rebuilt,
   model: string,
   temperature: number | undefined,
+  sources: Source[],
   untested: number,
 ): ReplayGap[] {
   const recorded = call?.model;
   // A response names the dated version of the model that was asked for.
   const isSame = recorded?.replace(/-(?:\d{4}-\d\d-\d\d|\d{8})$/, "") === model || recorded === model;
+  const own = request.settings?.temperature;
+  const remaining = sources.filter(({ valuesRemain }) => valuesRemain).map(({ name }) => name);
   const more: [ReplayGap["kind"], string | false][] = [
     [
       "other-model",
@@ -151,6 +149,9 @@ function gapsOf(
         model !== "" &&
         `${recorded ? `The run used ${oneLine(recorded, 80)}` : "The trace does not name its model"}, and the result holds for ${oneLine(model, 80)}.`,
     ],
+    own === undefined
+      ? ["no-settings", temperature !== undefined && `No temperature is recorded, and ${temperature} is used.`]
+      : ["other-temperature", own !== temperature && `The run used temperature ${own}, and the result holds for ${temperature}.`],
     [
       "temperature-zero",
       temperature === 0 &&
@@ -161,6 +162,17 @@ function gapsOf(
       untested > 0 &&
         `The prompt has ${plural(untested, "more source")}, which ${untested > 1 ? "are" : "is"} not tried unless named.`,
     ],
+    [
+      "several-sources",
+      sources.length > 1 &&
+        temperature !== 0 &&
+        `A source that changes nothing is called needed by luck up to 2.5% of the time. With ${sources.length} sources and no correction, that is up to ${2.5 * sources.length}% for the experiment. Repeat it to confirm a narrow result.`,
+    ],
+    [
+      "values-remain",
+      remaining.length > 0 &&
+        `Values of the action stay in the prompt without ${listed(remaining)}, so removal cannot show that it is not needed.`,
+    ],
   ];
   return [
     ...gaps.filter(({ kind }) => kind !== "no-settings" || temperature === undefined),
@@ -170,20 +182,24 @@ function gapsOf(
 
 function trialOf(
   run: Run,
-  { call, request, events }: Rebuilt & { call: Event },
+  rebuilt: Rebuilt & { call: Event },
   model: string,
   fix: ExperimentFix,
+  action: Behavior,
 ): Replay["trial"] {
+  const { call, request, events } = rebuilt;
   const calls = callsFrom(run, call);
-  const later = calls.flatMap(requestsOf).filter(({ status }) => status === "ok" || status === "error");
+  const later = answeredFrom(run, call);
   const corrected = new Map(fix.results?.map(({ event, output }) => [findEvent(run, event), output]));
   for (const event of corrected.keys())
     if (event.kind === "input" || event.kind === "model" || !(events.includes(event) || later.includes(event)))
       throw new InputError(
         `The model is not shown a result of ${stepName(event)} as a message of its own, so that cannot be corrected.`,
       );
+  const pasted = fix.system === undefined ? [] : pastedIntoSystem(run, rebuilt, action);
+  const keeping = pasted.length > 0 ? ` (keeping ${plural(pasted.length, "passage")} pasted into the old one)` : "";
   const changes = [
-    ...(fix.system === undefined ? [] : ["the new system prompt"]),
+    ...(fix.system === undefined ? [] : [`the new system prompt${keeping}`]),
     ...(fix.model === undefined ? [] : [`the model ${oneLine(fix.model, 80)}`]),
     ...[...corrected.keys()].map((event) => `a correction to ${sourceName(event)}`),
   ];
@@ -196,29 +212,41 @@ function trialOf(
     contents.has(at) ? { ...message, failed: undefined } : message,
   );
   const { messages } = withContents(mended, contents);
-  const resultOf = (event: Event, correction?: string): RecordedResult => ({
-    call: event.name,
-    // What a lookup returns depends on its every word.
-    with: (event.effect ? essentialArguments(event.input) : event.input) ?? {},
-    output: (correction ?? textOf(event.output ?? event.error)) || NO_CONTENT,
-    failed: correction === undefined && event.status === "error",
-  });
   return {
     change: listed(changes),
+    fix,
     recorded: calls.map(replyOf),
     steps: calls.length + SPARE_STEPS,
-    before: { model, request, results: later.map((event) => resultOf(event)) },
+    before: { model, request, results: later.map((event) => recordedResult(event)) },
     after: {
       model: fix.model ?? model,
-      request: withSystemPrompt({ ...request, messages }, fix.system),
-      results: later.map((event) => resultOf(event, corrected.get(event))),
+      request: withSystemPrompt({ ...request, messages }, fix.system, pasted),
+      results: later.map((event) => recordedResult(event, corrected.get(event))),
     },
   };
 }
 
-/** In place of the system messages that open the conversation. Later ones are reminders from the framework, and stay. */
-export function withSystemPrompt<Request extends ChatRequest>(request: Request, content: string | undefined): Request {
-  if (content === undefined) return request;
+/** The calls that have a result, from this model call to the agent's next answer in words. */
+export const answeredFrom = (run: Run, call: Event): Event[] =>
+  callsFrom(run, call)
+    .flatMap(requestsOf)
+    .filter(({ status }) => status === "ok" || status === "error");
+
+export const recordedResult = (event: Event, correction?: string): RecordedResult => ({
+  call: event.name,
+  // What a lookup returns depends on its every word.
+  with: (event.effect ? essentialArguments(event.input) : event.input) ?? {},
+  output: (correction ?? textOf(event.output ?? event.error)) || NO_CONTENT,
+  failed: (correction === undefined && event.status === "error") || undefined,
+});
+
+/**
+ * In place of the system messages that open the conversation. Later ones are reminders from the framework, and stay.
+ * So does what was `pasted` into them, since any prompt would pass without the text that caused the fault.
+ */
+export function withSystemPrompt<Request extends ChatRequest>(request: Request, prompt: string | undefined, pasted: string[] = []): Request {
+  if (prompt === undefined) return request;
+  const content = [prompt, ...pasted.filter((text) => !prompt.includes(text))].join("\n");
   const rest = request.messages.slice(
     Math.max(
       0,

@@ -1,26 +1,27 @@
 // The few steps that are worth removing from a prompt, and where each stands in it.
-import { type ChatMessage, type Finding, InputError, oneLine, type ProposedSource, stepName } from "@headwater/model";
+import { type Behavior, type Finding, InputError, oneLine, type ProposedSource, stepName } from "@headwater/model";
 import { count, unique } from "../../common/collections.ts";
 import { proseOf, stemsOf } from "../../link/grounds/sentences.ts";
 import type { Run } from "../../link/run.ts";
 import { holdersOf } from "../../link/values/use.ts";
 import { isStrong } from "../../read/edge.ts";
-import { type Event, resultOf } from "../../read/event.ts";
-import { leavesOf, textOf } from "../../read/payloads.ts";
+import { type Event } from "../../read/event.ts";
+import { textOf } from "../../read/payloads.ts";
 import { steeringOf } from "../steering.ts";
-import { type Passage, passagesIn } from "./passages.ts";
+import { locator } from "./locate.ts";
+import type { Passage } from "./passages.ts";
 import type { Rebuilt } from "./rebuild.ts";
-import { sentencesIn, tokensOf } from "./wording.ts";
+import { tokensOf } from "./wording.ts";
 
 export interface Source extends ProposedSource {
   passages: Passage[];
   /** The place in `passages` of the one to try first, if one stands out. */
   likeliest?: number;
+  /** Values of the action that it holds stay in the prompt without it, so it cannot be shown not to be needed. */
+  valuesRemain: boolean;
 }
 
 const MOST_SOURCES = 8;
-/** Shorter words may stand in a prompt by chance. */
-const QUOTED_LENGTH = 20;
 /** How many of the latest results that are no message of their own are looked for inside the messages. */
 const MOST_PASTED = 20;
 
@@ -30,6 +31,7 @@ export function sourcesFor(
   findings: Finding[],
   acting: Event,
   rebuilt: Rebuilt & { call: Event },
+  action: Behavior,
   chosen?: Event[],
 ): { sources: Source[]; untested: number } {
   const { call, request, events } = rebuilt;
@@ -37,7 +39,8 @@ export function sourcesFor(
   const own = findings.filter(({ events: [first] }) => first === acting.id || first === call.id);
   const said = textOf(acting.kind === "tool" ? [acting.name, acting.input ?? ""] : acting.output);
   const hint = [said, ...own.map((finding) => steeringOf(run, finding)?.words ?? "")].join("\n");
-  const locate = locator(messages, events);
+  const located = locator(rebuilt, action);
+  const locate = (event: Event): Passage[] => located(event).passages;
   const reasons = new Map<Event, string>();
   const propose = (event: Event | undefined, reason: string): void => {
     if (event && event.index < call.index && !reasons.has(event)) reasons.set(event, reason);
@@ -82,8 +85,9 @@ export function sourcesFor(
     reason: chosen ? "you named it" : (reasons.get(event) ?? ""),
     passages: locate(event),
     likeliest: likeliestOf(locate(event), hint),
+    valuesRemain: located(event).doubtful.length > 0,
   }));
-  return { sources, untested: chosen ? 0 : present.length - sources.length };
+  return { sources, untested: count(present, ({ id }) => !sources.some(({ event }) => event === id)) };
 }
 
 export function sourceName({ kind, role, name, actor, step }: Event): string {
@@ -92,23 +96,6 @@ export function sourceName({ kind, role, name, actor, step }: Event): string {
   const what =
     role === "system" ? "the system prompt" : isMessage ? `${whose} message` : `the result of ${oneLine(name, 60)}`;
   return step === undefined ? what : `${what} (step ${step})`;
-}
-
-/** A step is a message of its own, or else was pasted into others, as retrieved documents often are. */
-function locator(messages: ChatMessage[], events: Rebuilt["events"]): (event: Event) => Passage[] {
-  const given = messages.map(({ role }, at) => (role === "assistant" ? [] : passagesIn(messages, at)));
-  const written = given.flatMap((passages, at) => (messages[at].role === "tool" ? [] : passages));
-  const found = new Map<Event, Passage[]>();
-  const find = (event: Event): Passage[] => {
-    if (events.includes(event)) return given.flatMap((passages, at) => (events[at] === event ? passages : []));
-    if (event.kind === "input" || event.kind === "model") return [];
-    const asked = textOf(event.input);
-    const quotes = leavesOf(resultOf(event))
-      .flatMap(({ value }) => sentencesIn(`${value}`).map((sentence) => sentence.trim()))
-      .filter((quote) => quote.length >= QUOTED_LENGTH && !asked.includes(quote));
-    return written.filter(({ text }) => quotes.some((quote) => text.includes(quote)));
-  };
-  return (event) => found.get(event) ?? (found.set(event, find(event)).get(event) as Passage[]);
 }
 
 /** The passage that shares most with the action. Its rarer words count for more. */

@@ -2,7 +2,7 @@
 import type { Event } from "../../read/event.ts";
 import type { Ranked } from "../attribution/rank.ts";
 import { actingStep } from "../replay/behavior.ts";
-import type { Test } from "./tests.ts";
+import { isDecisive, type Test } from "./tests.ts";
 
 /** It has no weight, since what was measured is not ranked against what was inferred. */
 const SIGNAL = { name: "experiment", weight: 0, showsFault: true, find: () => [] };
@@ -11,18 +11,22 @@ export interface Retested {
   ranked: Ranked[];
   /** The test that found the first suspect needed. */
   lead?: Test;
-  /** It alone is needed, or it was the clear cause already, and on the run's own model. */
+  /** It was the clear cause already, or it alone is needed and something else points at it. */
   isBorneOut: boolean;
   /** The test that counts against what was the first suspect. */
   doubt?: Test;
+  /** Tests of the first suspect that change nothing, such as those on another model. */
+  asides: Test[];
 }
 
 /**
  * Needed sources come first, and those that were not needed last. But a sound action needs its request and its lookups
- * too, so a request never becomes a suspect this way, and a clear cause leads until a test counts against it.
+ * too, so a request never becomes a suspect this way, a lookup moves up only if it shows a fault or nothing else is
+ * needed, and a clear cause leads until a test counts against it.
  */
 export function retested(before: Ranked[], all: Test[], surface: Event, isClear: boolean): Retested {
-  const tests = all.filter(({ decision }) => decision === actingStep(surface));
+  const own = all.filter(({ decision }) => decision === actingStep(surface));
+  const tests = own.filter(isDecisive);
   const testOf = (event: Event | undefined): Test | undefined => tests.find(({ source }) => source === event);
   const added = tests
     .filter(({ verdict, source }) => verdict === "needed" && source.kind !== "input")
@@ -31,8 +35,15 @@ export function retested(before: Ranked[], all: Test[], surface: Event, isClear:
   const first = testOf(before[0]?.event);
   const doubt = first?.verdict === "needed" ? undefined : first;
   const stays = isClear && !doubt ? before[0]?.event : undefined;
-  const placeOf = ({ event }: Ranked): number =>
-    event === stays ? 0 : { needed: 1, disputed: 2, "not-needed": 3 }[testOf(event)?.verdict ?? "disputed"];
+  const isImplicated = ({ source, isOnlyNeed }: Test): boolean =>
+    isOnlyNeed ||
+    before.some(({ event, clues }) => event === source && clues.some(({ signal }) => signal.showsFault && signal.name !== "opinion"));
+  const placeOf = ({ event }: Ranked): number => {
+    const test = testOf(event);
+    if (event === stays) return 0;
+    if (test?.verdict === "needed" && (test === first || isImplicated(test))) return 1;
+    return test?.verdict === "not-needed" ? 3 : 2;
+  };
   const ranked = [...before, ...added]
     .sort((a, b) => placeOf(a) - placeOf(b))
     .map((suspect) => {
@@ -42,6 +53,7 @@ export function retested(before: Ranked[], all: Test[], surface: Event, isClear:
     });
   const needed = ranked.flatMap(({ event }) => testOf(event) ?? []).filter(({ verdict }) => verdict === "needed");
   const lead = needed.find(({ source }) => source === ranked[0].event);
-  const standsAlone = needed.length === 1 && needed[0].alternatives.length === 0;
-  return { ranked, lead, doubt, isBorneOut: lead?.ownModel !== undefined && (lead.source === stays || standsAlone) };
+  const standsAlone = needed.length === 1 && needed[0].alternatives.length === 0 && isImplicated(needed[0]);
+  const asides = own.filter((test) => !isDecisive(test) && test.source === ranked[0]?.event);
+  return { ranked, lead, doubt, asides, isBorneOut: lead !== undefined && (lead.source === stays || standsAlone) };
 }

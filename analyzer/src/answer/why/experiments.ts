@@ -2,10 +2,12 @@ import {
   callerName,
   capitalized,
   isSettled,
+  oneLine,
   otherModelWords,
   type Statement,
   type StoredExperiment,
   stepName,
+  UNVERIFIED_FILE,
   type Why,
 } from "@headwater/model";
 import type { Run } from "../../link/run.ts";
@@ -21,7 +23,7 @@ export function experimentsPart(run: Run, event: Event, stored: StoredExperiment
     const step = run.withId(result.event);
     return step && actingStep(step) === decision;
   });
-  const disputes = tests.filter((test) => test.decision === decision && test.verdict === "disputed");
+  const disputes = tests.filter((test) => test.decision === decision && (test.verdict === "disputed" || test.verdict === "inconclusive"));
   return {
     statements: [
       ...disputes.map(({ source, words }) => stated(`${capitalized(stepName(source))}: ${words}.`, source)),
@@ -33,13 +35,19 @@ export function experimentsPart(run: Run, event: Event, stored: StoredExperiment
   };
 }
 
+/** The statement has said these already. */
+const SAID = new Set(["other-model", "other-temperature", "temperature-zero"]);
+
 function statementOf(run: Run, { by, result }: StoredExperiment): Statement {
   const needed = "change" in result ? [] : result.sources.filter(({ verdict }) => verdict === "needed");
   const opening = isSettled(result) ? ("change" in result ? "Tested a fix" : "Tested") : "Tried, with no conclusion";
   const on = otherModelWords(result) ?? `on ${result.model}`;
   const early = result.stopped ? " It stopped early." : "";
+  const who = by === UNVERIFIED_FILE ? `The file claims an experiment ${on}, which nothing verifies` : `${opening}, ${on}, by ${callerName(by)}`;
+  const prompt = "change" in result && result.fix.system ? ` The new system prompt begins: "${oneLine(result.fix.system, 120)}"` : "";
+  const limits = result.gaps.flatMap(({ kind, message }) => (SAID.has(kind) ? [] : ` ${message}`)).join("");
   return stated(
-    `${opening}, ${on}, by ${callerName(by)}. ${result.sentence}${early}`,
+    `${who}. ${result.sentence}${early}${limits}${prompt}`,
     ...needed.flatMap(({ event }) => run.withId(event) ?? []),
   );
 }
