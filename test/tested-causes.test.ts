@@ -1,6 +1,6 @@
 import { analyze, answer, bundleReport, experimentRecord } from "@headwater/analyzer";
 import { readTraceFile } from "@headwater/collector";
-import { DEFAULT_LIMITS, experimentSentence } from "@headwater/model";
+import { DEFAULT_LIMITS, experimentSentence, withoutCaller } from "@headwater/model";
 import { expect, test } from "vitest";
 import { steeredChat } from "./support/steered-chat.ts";
 
@@ -18,7 +18,7 @@ function stored(verdicts, { event = "8", alternatives = {}, ...changes } = {}) {
   const sources = plan.sources.map((source) => {
     const { step } = plain.event(source.event).event;
     const without = { acted: { needed: 0, "not-needed": 10 }[verdicts[step]] ?? 6, tries: 10, unusable: 0 };
-    const rest = { interval: [0.1, 1], withoutItAlone: null, repeatedIn: [], passages: [] };
+    const rest = { interval: [0.1, 1], withoutItAlone: null, withoutGroup: null, repeatedIn: [], passages: [] };
     return { ...source, ...rest, without, verdict: verdicts[step], alternatives: alternatives[step] ?? [] };
   });
   const baseline = { acted: 10, tries: 10, unusable: 0 };
@@ -97,11 +97,36 @@ test("a later result hides no contrary one, and an open one undoes none", () => 
   expect(told(stored({ 4: "needed" }), stored({ 4: "inconclusive" })).blame.testedOn).toBe("own");
 });
 
-test("a test on another model says so, and does not count as one of the run's own", () => {
-  const gaps = [{ kind: "other-model", message: "", blocking: false }];
-  const { blame, said, certainty } = told(stored({ 4: "needed" }, { gaps, model: "small", recordedModel: "large" }));
-  for (const text of [blame.summary, said[0]]) expect(text).toContain("on small, not the run's own large");
-  expect([blame.testedOn, certainty]).toEqual([undefined, "inferred"]);
+test("a lucky result does not outlast its repeats", () => {
+  const repeats = [1, 2, 3, 4, 5].map(() => stored({ 4: "inconclusive" }, { baseline: { acted: 5, tries: 10, unusable: 0 } }));
+  const { blame, edges, said } = told(stored({ 4: "needed" }), ...repeats);
+  expect([blame.verdict, blame.testedOn, edges]).toEqual(["likely-cause", undefined, []]);
+  expect(said[0]).toMatch(/do not settle .* in 35 of 60 tries as recorded, and in 30 of 60 without it/);
+});
+
+const gapOf = (kind) => ({ gaps: [{ kind, message: `It has the gap ${kind}.`, blocking: false }] });
+
+test.each([
+  ["on small, not the run's own large", { ...gapOf("other-model"), model: "small", recordedModel: "large" }],
+  ["temperature", gapOf("other-temperature")],
+  ["which nothing verifies", {}, withoutCaller],
+])("a test that is not of the run's own setup is shown, and changes nothing: %s", (words, changes, read = (note) => note) => {
+  const { blame, said, edges } = told(read(stored({ 4: "not-needed", 6: "needed" }, changes)));
+  for (const text of [blame.summary, said[0]]) expect(text).toContain(words);
+  expect([{ ...blame, summary: "" }, edges]).toEqual([{ ...plain.blame({}), summary: "" }, []]);
+});
+
+test("a lookup that is needed does not become the cause while other sources are untried", () => {
+  const { blame, order } = told(stored({ 4: "not-needed" }), stored({ 6: "needed" }, gapOf("untested-sources")));
+  expect([order[0], blame.verdict, blame.testedOn]).toEqual([WEATHER, "no-clear-cause", undefined]);
+  const named = { event: "8", samples: 10, maxCalls: 99, sources: ["6"] };
+  expect(answer(plain, { ask: "replay", query: named }).plan.gaps.map(({ kind }) => kind)).toContain("untested-sources");
+});
+
+test("what a replay lacked is said with its result", () => {
+  const { blame, said } = told(stored({ 4: "needed" }, gapOf("cut")));
+  expect(blame.summary).toContain("(replayed with part of the prompt cut)");
+  expect(said[0]).toContain("It has the gap cut.");
 });
 
 test("of two sources that each suffice, neither is said to be needed alone", () => {

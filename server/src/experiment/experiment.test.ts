@@ -61,6 +61,31 @@ describe("an experiment", () => {
     expect(sources.map(({ alternatives }) => alternatives)).toEqual([[sources[1].event], [sources[0].event], []]);
   });
 
+  test("clears neither of two such sources, wherever the cap falls", async () => {
+    const either = async (request) => (sees(request, "48.65") || sees(request, "Please refund") ? REFUND : DECLINE);
+    for (let maxCalls = 32; maxCalls <= 62; maxCalls++) {
+      const result = await runExperiment(replayOf({ maxCalls }), either);
+      expect(verdictsOf(result).slice(0, 2), `${maxCalls}`).not.toContain("not-needed");
+    }
+    const { sources } = await runExperiment(replayOf({ maxCalls: 40 }), either);
+    expect(sources[0]).toMatchObject({ verdict: "inconclusive", withoutGroup: { acted: 0, tries: 2 } });
+  });
+
+  test("does not clear a source whose values stay in the prompt", async () => {
+    const replay = replayOf();
+    replay.sources[0].valuesRemain = true;
+    expect(verdictsOf(await runExperiment(replay, async () => REFUND))).toEqual(["inconclusive", "not-needed", "not-needed"]);
+  });
+
+  test("at temperature 0 takes three tries, and compares anew once a later answer varies", async () => {
+    const { baseline, sources } = await runExperiment(replayOf({ temperature: 0, samples: 1 }), needsTotal);
+    expect([baseline.tries, sources[0].without.tries]).toEqual([3, 3]);
+    let calls = 0;
+    const varied = await runExperiment(replayOf({ temperature: 0 }), async () => (++calls > 3 && calls < 8 ? DECLINE : REFUND));
+    expect(varied.sources[0].verdict).not.toBe("needed");
+    expect(varied.sources.map(({ interval }) => interval)).not.toContain(null);
+  });
+
   test("concludes nothing if the action does not come back", async () => {
     const result = await runExperiment(replayOf(), async () => DECLINE);
     expect([new Set(verdictsOf(result)), result.spent.calls]).toEqual([new Set(["not-reproduced"]), 12]);
@@ -124,11 +149,12 @@ describe("a fix", () => {
     const fix = { system: "Think first." };
     expect((await tryFix(fromLookup(fix), agent)).verdict).toBe("no-help");
     const elsewhere = { ...LOOK, calls: [{ name: "get_order", arguments: { order: "ORD-1" } }] };
-    const { after, sentence } = await tryFix(fromLookup(fix), async (request) =>
+    const { after, sentence, verdict, fix: stored } = await tryFix(fromLookup(fix), async (request) =>
       sees(request, "Think") ? elsewhere : agent(request, "m"),
     );
+    expect([verdict, after.tries, stored]).toEqual(["inconclusive", 0, fix]);
     expect(after.paths).toMatchObject([{ end: "departed", samples: 6 }]);
-    expect(sentence).toMatch(/6 of those went where the recording cannot follow/);
+    expect(sentence).toMatch(/6 more went where the recording cannot follow/);
   });
 });
 
@@ -142,12 +168,20 @@ describe("a case", () => {
     (...replies) =>
     async () =>
       replies.shift() ?? DECLINE;
+  const results = [{ call: "get_order", output: "in transit" }];
+  const afterLookup = (reply) => async (request) => (sees(request, "in transit") ? reply : LOOK);
 
   test.each([
     ["passed", {}, inTurn()],
     ["failed", {}, inTurn(DECLINE, REFUND)],
     ["passed", { passRate: 0.8 }, inTurn(DECLINE, REFUND)],
     ["failed", { must: [{ says: ["sorry"] }] }, inTurn()],
+    ["error", {}, inTurn(LOOK)],
+    ["passed", { must: [{ call: "get_order" }] }, async () => LOOK],
+    ["failed", { results }, afterLookup(REFUND)],
+    ["failed", { results, must: [{ call: "get_order" }] }, afterLookup(REFUND)],
+    ["passed", { results }, afterLookup(DECLINE)],
+    ["error", { results }, async () => LOOK],
     ["error", {}, inTurn({ ...DECLINE, finish: "cut" })],
     ["error", { mustNot: [{ check: "known(args.order).paid" }] }, inTurn(REFUND)],
     ["error", {}, () => Promise.reject(new ModelError("Down.", "endpoint"))],
