@@ -4,7 +4,8 @@ import { DEFAULT_LIMITS, experimentSentence, withoutCaller } from "@headwater/mo
 import { expect, test } from "vitest";
 import { steeredChat } from "./support/steered-chat.ts";
 
-const bytes = Buffer.from(JSON.stringify(steeredChat()));
+// The request names the city, so that the weather lookup shows no fault.
+const bytes = Buffer.from(JSON.stringify(steeredChat("Dana in Leeds")));
 const records = readTraceFile({ name: "a.json", bytes }, DEFAULT_LIMITS).batches.flatMap((batch) => batch.records);
 const plain = analyze("run", records);
 const idOf = (step) => plain.event(`${step}`).event.id;
@@ -98,7 +99,9 @@ test("a later result hides no contrary one, and an open one undoes none", () => 
 });
 
 test("a lucky result does not outlast its repeats", () => {
-  const repeats = [1, 2, 3, 4, 5].map(() => stored({ 4: "inconclusive" }, { baseline: { acted: 5, tries: 10, unusable: 0 } }));
+  const repeats = [1, 2, 3, 4, 5].map(() =>
+    stored({ 4: "inconclusive" }, { baseline: { acted: 5, tries: 10, unusable: 0 } }),
+  );
   const { blame, edges, said } = told(stored({ 4: "needed" }), ...repeats);
   expect([blame.verdict, blame.testedOn, edges]).toEqual(["likely-cause", undefined, []]);
   expect(said[0]).toMatch(/do not settle .* in 35 of 60 tries as recorded, and in 30 of 60 without it/);
@@ -110,17 +113,22 @@ test.each([
   ["on small, not the run's own large", { ...gapOf("other-model"), model: "small", recordedModel: "large" }],
   ["temperature", gapOf("other-temperature")],
   ["which nothing verifies", {}, withoutCaller],
-])("a test that is not of the run's own setup is shown, and changes nothing: %s", (words, changes, read = (note) => note) => {
-  const { blame, said, edges } = told(read(stored({ 4: "not-needed", 6: "needed" }, changes)));
-  for (const text of [blame.summary, said[0]]) expect(text).toContain(words);
-  expect([{ ...blame, summary: "" }, edges]).toEqual([{ ...plain.blame({}), summary: "" }, []]);
-});
+])(
+  "a test that is not of the run's own setup is shown, and changes nothing: %s",
+  (words, changes, read = (note) => note) => {
+    const { blame, said, edges } = told(read(stored({ 4: "not-needed", 6: "needed" }, changes)));
+    for (const text of [blame.summary, said[0]]) expect(text).toContain(words);
+    expect([{ ...blame, summary: "" }, edges]).toEqual([{ ...plain.blame({}), summary: "" }, []]);
+  },
+);
 
 test("a lookup that is needed does not become the cause while other sources are untried", () => {
   const { blame, order } = told(stored({ 4: "not-needed" }), stored({ 6: "needed" }, gapOf("untested-sources")));
   expect([order[0], blame.verdict, blame.testedOn]).toEqual([WEATHER, "no-clear-cause", undefined]);
   const named = { event: "8", samples: 10, maxCalls: 99, sources: ["6"] };
-  expect(answer(plain, { ask: "replay", query: named }).plan.gaps.map(({ kind }) => kind)).toContain("untested-sources");
+  expect(answer(plain, { ask: "replay", query: named }).plan.gaps.map(({ kind }) => kind)).toContain(
+    "untested-sources",
+  );
 });
 
 test("what a replay lacked is said with its result", () => {

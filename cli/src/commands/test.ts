@@ -24,7 +24,10 @@ export function testCommand(): Command {
   const command = new Command("test")
     .description("run saved cases against a model, and exit with 1 unless all pass; no tool is run")
     .argument("<path...>", "case files, or folders of them")
-    .option("--system <file>", "a system prompt to use in place of each case's own; documents that were pasted into it are kept")
+    .option(
+      "--system <file>",
+      "a system prompt to use in place of each case's own; documents that were pasted into it are kept",
+    )
     .option("--samples <n>", "how many times to ask each case", wholeNumber(1, 200), 5)
     .addOption(temperatureOption())
     .option("--junit <file>", "also write the results there, as JUnit XML")
@@ -37,7 +40,8 @@ export function testCommand(): Command {
     // Found now, and not after the calls have been paid for.
     if (junit !== undefined) await writeOut(junit, "");
     const inputTokens =
-      samples * tokensIn(cases.map(({ saved }) => [withSystemPrompt(saved, system, saved.pasted).messages, saved.tools]));
+      samples *
+      tokensIn(cases.map(({ saved }) => [withSystemPrompt(saved, system, saved.pasted).messages, saved.tools]));
     tell(`Expect about ${spendWords({ calls: samples * cases.length, inputTokens, outputTokens: 0, usd: null })}.`);
 
     const results: TimedResult[] = [];

@@ -66,7 +66,10 @@ export class Asker {
   get failure(): Error {
     return (
       this.lastError ??
-      new ModelError("Every answer of the model was empty, filtered, cut short, or beyond the check or the recording.", "answer")
+      new ModelError(
+        "Every answer of the model was empty, filtered, cut short, or beyond the check or the recording.",
+        "answer",
+      )
     );
   }
 

@@ -74,15 +74,21 @@ describe("an experiment", () => {
   test("does not clear a source whose values stay in the prompt", async () => {
     const replay = replayOf();
     replay.sources[0].valuesRemain = true;
-    expect(verdictsOf(await runExperiment(replay, async () => REFUND))).toEqual(["inconclusive", "not-needed", "not-needed"]);
+    expect(verdictsOf(await runExperiment(replay, async () => REFUND))).toEqual([
+      "inconclusive",
+      "not-needed",
+      "not-needed",
+    ]);
   });
 
   test("at temperature 0 takes three tries, and compares anew once a later answer varies", async () => {
     const { baseline, sources } = await runExperiment(replayOf({ temperature: 0, samples: 1 }), needsTotal);
     expect([baseline.tries, sources[0].without.tries]).toEqual([3, 3]);
     let calls = 0;
-    const varied = await runExperiment(replayOf({ temperature: 0 }), async () => (++calls > 3 && calls < 8 ? DECLINE : REFUND));
-    expect(varied.sources[0].verdict).not.toBe("needed");
+    const varied = await runExperiment(replayOf({ temperature: 0 }), async () =>
+      ++calls > 3 && calls < 8 ? DECLINE : REFUND,
+    );
+    expect(varied.sources[0].without.tries).toBeGreaterThan(3);
     expect(varied.sources.map(({ interval }) => interval)).not.toContain(null);
   });
 
@@ -149,9 +155,12 @@ describe("a fix", () => {
     const fix = { system: "Think first." };
     expect((await tryFix(fromLookup(fix), agent)).verdict).toBe("no-help");
     const elsewhere = { ...LOOK, calls: [{ name: "get_order", arguments: { order: "ORD-1" } }] };
-    const { after, sentence, verdict, fix: stored } = await tryFix(fromLookup(fix), async (request) =>
-      sees(request, "Think") ? elsewhere : agent(request, "m"),
-    );
+    const {
+      after,
+      sentence,
+      verdict,
+      fix: stored,
+    } = await tryFix(fromLookup(fix), async (request) => (sees(request, "Think") ? elsewhere : agent(request, "m")));
     expect([verdict, after.tries, stored]).toEqual(["inconclusive", 0, fix]);
     expect(after.paths).toMatchObject([{ end: "departed", samples: 6 }]);
     expect(sentence).toMatch(/6 more went where the recording cannot follow/);

@@ -109,7 +109,10 @@ class Remover {
  * that makes no difference. It `isShown` if each of the rest brings the action back by itself. Otherwise the
  * group is the smallest that was not cleared, and `joint` has the samples without it.
  */
-async function eachEnough(remover: Remover, spare: Source[]): Promise<{ group: Source[]; isShown: boolean; joint?: Samples }> {
+async function eachEnough(
+  remover: Remover,
+  spare: Source[],
+): Promise<{ group: Source[]; isShown: boolean; joint?: Samples }> {
   const remove = (sources: Source[]): Promise<Removal> => remover.remove(passagesOf(sources));
   const all = spare.length > 1 ? await remove(spare) : undefined;
   if (!all || all.verdict === "not-needed") return { group: [], isShown: false };

@@ -91,7 +91,10 @@ export class Sampling {
     const { samples } = this.replay;
     this.#versions.add(changed);
     if ((await this.#isFixed(control)) && (await this.#isFixed(changed)))
-      return { verdict: changed.acted > 0 ? "not-needed" : control.acted > 0 ? "needed" : "inconclusive", interval: null };
+      return {
+        verdict: changed.acted > 0 ? "not-needed" : control.acted > 0 ? "needed" : "inconclusive",
+        interval: null,
+      };
     await control.fill(samples);
     for (const tries of looksFor(samples)) {
       await changed.fill(tries);

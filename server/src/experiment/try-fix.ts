@@ -63,11 +63,7 @@ export async function tryFix(replay: Replay, chat: Chat, options: AskOptions = {
 }
 
 /** The action counts at any step, since a fix that only puts it off is none. */
-async function follow(
-  sampling: Sampling,
-  version: Version,
-  steps: number,
-): Promise<ReplayPath | Mishap> {
+async function follow(sampling: Sampling, version: Version, steps: number): Promise<ReplayPath | Mishap> {
   const path: ReplayPath = { samples: 1, acted: false, replies: [], end: "limit" };
   const continuation = new Continuation(sampling.asker, version);
   for (let step = 0; step < steps; step++) {

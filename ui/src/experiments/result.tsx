@@ -25,7 +25,10 @@ export function Result({ stored: { at, by, result } }: { stored: StoredExperimen
     <article className="experiment" aria-label={"change" in result ? "Result of a fix" : "Result of an experiment"}>
       <p>
         {isSettled(result) ? <Known as="tested" /> : <Badge tone="warn">no conclusion</Badge>}{" "}
-        {otherSetupWords(result) && <Badge tone="warn">{otherModelWords(result) ? "on another model" : "at another temperature"}</Badge>} <strong>{result.sentence}</strong>
+        {otherSetupWords(result) && (
+          <Badge tone="warn">{otherModelWords(result) ? "on another model" : "at another temperature"}</Badge>
+        )}{" "}
+        <strong>{result.sentence}</strong>
       </p>
       {"change" in result ? <Sides trial={result} /> : <Counts experiment={result} />}
       {result.stopped && (

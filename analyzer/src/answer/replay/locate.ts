@@ -38,9 +38,12 @@ export function locator({ request: { messages }, events }: Rebuilt, action: Beha
     const isLater = ({ message }: Passage): boolean => (events[message]?.index ?? Infinity) > event.index;
     // A short value is taken as pasted where it stands alone, or after its field's name.
     const hasShort = (text: string): boolean =>
-      short.some(({ key, quote }) => text === quote || (key && text.includes(quote) && holdsPhrase(text, `${key} ${quote}`)));
+      short.some(
+        ({ key, quote }) => text === quote || (key && text.includes(quote) && holdsPhrase(text, `${key} ${quote}`)),
+      );
     const passages = written.filter(
-      (passage) => long.some(({ quote }) => passage.text.includes(quote)) || (isLater(passage) && hasShort(passage.text)),
+      (passage) =>
+        long.some(({ quote }) => passage.text.includes(quote)) || (isLater(passage) && hasShort(passage.text)),
     );
     const result = parts.map(({ quote }) => quote).join("\n");
     const held = actedOn.filter((value) => holdsPhrase(result, value));

@@ -125,7 +125,8 @@ describe("the request", () => {
 
   test("says so if its temperature is not the recorded one", () => {
     const records = [modelCall(1, asked, "Leeds", { "gen_ai.request.temperature": 0.2 })];
-    const isOther = (temperature) => kindsOf(replayOf(records, "span 1", { temperature })).includes("other-temperature");
+    const isOther = (temperature) =>
+      kindsOf(replayOf(records, "span 1", { temperature })).includes("other-temperature");
     expect([undefined, 0.2, 1].map(isOther)).toEqual([false, false, true]);
   });
 

@@ -151,7 +151,10 @@ function gapsOf(
     ],
     own === undefined
       ? ["no-settings", temperature !== undefined && `No temperature is recorded, and ${temperature} is used.`]
-      : ["other-temperature", own !== temperature && `The run used temperature ${own}, and the result holds for ${temperature}.`],
+      : [
+          "other-temperature",
+          own !== temperature && `The run used temperature ${own}, and the result holds for ${temperature}.`,
+        ],
     [
       "temperature-zero",
       temperature === 0 &&
@@ -244,7 +247,11 @@ export const recordedResult = (event: Event, correction?: string): RecordedResul
  * In place of the system messages that open the conversation. Later ones are reminders from the framework, and stay.
  * So does what was `pasted` into them, since any prompt would pass without the text that caused the fault.
  */
-export function withSystemPrompt<Request extends ChatRequest>(request: Request, prompt: string | undefined, pasted: string[] = []): Request {
+export function withSystemPrompt<Request extends ChatRequest>(
+  request: Request,
+  prompt: string | undefined,
+  pasted: string[] = [],
+): Request {
   if (prompt === undefined) return request;
   const content = [prompt, ...pasted.filter((text) => !prompt.includes(text))].join("\n");
   const rest = request.messages.slice(

@@ -5,7 +5,7 @@ import { proseOf, stemsOf } from "../../link/grounds/sentences.ts";
 import type { Run } from "../../link/run.ts";
 import { holdersOf } from "../../link/values/use.ts";
 import { isStrong } from "../../read/edge.ts";
-import { type Event } from "../../read/event.ts";
+import type { Event } from "../../read/event.ts";
 import { textOf } from "../../read/payloads.ts";
 import { steeringOf } from "../steering.ts";
 import { locator } from "./locate.ts";

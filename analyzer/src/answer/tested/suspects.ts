@@ -37,7 +37,10 @@ export function retested(before: Ranked[], all: Test[], surface: Event, isClear:
   const stays = isClear && !doubt ? before[0]?.event : undefined;
   const isImplicated = ({ source, isOnlyNeed }: Test): boolean =>
     isOnlyNeed ||
-    before.some(({ event, clues }) => event === source && clues.some(({ signal }) => signal.showsFault && signal.name !== "opinion"));
+    before.some(
+      ({ event, clues }) =>
+        event === source && clues.some(({ signal }) => signal.showsFault && signal.name !== "opinion"),
+    );
   const placeOf = ({ event }: Ranked): number => {
     const test = testOf(event);
     if (event === stays) return 0;

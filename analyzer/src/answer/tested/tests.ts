@@ -46,7 +46,8 @@ interface Result {
 }
 
 /** Any other test is shown, but changes no verdict, order or edge. */
-export const isDecisive = ({ ownModel, verdict }: Test): boolean => ownModel !== undefined && verdict !== "inconclusive";
+export const isDecisive = ({ ownModel, verdict }: Test): boolean =>
+  ownModel !== undefined && verdict !== "inconclusive";
 
 /** A source that no result settles gives no test, and so changes no answer. */
 export function testsOf(run: Run, stored: StoredExperiment[]): Test[] {
@@ -70,7 +71,9 @@ function isOfRecordedAction(run: Run, step: Event, { behavior }: Experiment): bo
 }
 
 function testOf(results: Result[]): Test | undefined {
-  const [needed, spare] = ["needed", "not-needed"].map((verdict) => results.findLast(({ tested }) => tested.verdict === verdict));
+  const [needed, spare] = ["needed", "not-needed"].map((verdict) =>
+    results.findLast(({ tested }) => tested.verdict === verdict),
+  );
   const settled = needed ?? spare;
   if (!settled) return undefined;
   const { decision, source, tested, experiment, caveat } = settled;
@@ -84,7 +87,11 @@ function testOf(results: Result[]): Test | undefined {
   const repeats = [settled, ...results.filter((other) => other !== settled && setupOf(other) === setupOf(settled))];
   const verdict = needed ? "needed" : "not-needed";
   if (repeats.length > 1 && !holds(verdict, repeats))
-    return { ...open, verdict: "inconclusive", words: `repeated experiments do not settle whether it is needed: ${countWords(repeats)}` };
+    return {
+      ...open,
+      verdict: "inconclusive",
+      words: `repeated experiments do not settle whether it is needed: ${countWords(repeats)}`,
+    };
   return {
     ...open,
     verdict,
@@ -109,12 +116,17 @@ function pooled(repeats: Result[]): [baseline: Counts, without: Counts] {
     tries: all.reduce((sum, { tries }) => sum + tries, 0),
     withheld: 0,
   });
-  return [total(repeats.map(({ experiment }) => experiment.baseline)), total(repeats.map(({ tested }) => tested.without))];
+  return [
+    total(repeats.map(({ experiment }) => experiment.baseline)),
+    total(repeats.map(({ tested }) => tested.without)),
+  ];
 }
 
 /** At temperature 0, with every answer as in the first. */
 function isFixed(repeats: Result[]): boolean {
-  return repeats[0].tested.interval === null && pooled(repeats).every(({ acted, tries }) => acted === 0 || acted === tries);
+  return (
+    repeats[0].tested.interval === null && pooled(repeats).every(({ acted, tries }) => acted === 0 || acted === tries)
+  );
 }
 
 function holds(verdict: Test["verdict"], repeats: Result[]): boolean {

@@ -23,7 +23,9 @@ export function experimentsPart(run: Run, event: Event, stored: StoredExperiment
     const step = run.withId(result.event);
     return step && actingStep(step) === decision;
   });
-  const disputes = tests.filter((test) => test.decision === decision && (test.verdict === "disputed" || test.verdict === "inconclusive"));
+  const disputes = tests.filter(
+    (test) => test.decision === decision && (test.verdict === "disputed" || test.verdict === "inconclusive"),
+  );
   return {
     statements: [
       ...disputes.map(({ source, words }) => stated(`${capitalized(stepName(source))}: ${words}.`, source)),
@@ -43,8 +45,14 @@ function statementOf(run: Run, { by, result }: StoredExperiment): Statement {
   const opening = isSettled(result) ? ("change" in result ? "Tested a fix" : "Tested") : "Tried, with no conclusion";
   const on = otherModelWords(result) ?? `on ${result.model}`;
   const early = result.stopped ? " It stopped early." : "";
-  const who = by === UNVERIFIED_FILE ? `The file claims an experiment ${on}, which nothing verifies` : `${opening}, ${on}, by ${callerName(by)}`;
-  const prompt = "change" in result && result.fix.system ? ` The new system prompt begins: "${oneLine(result.fix.system, 120)}"` : "";
+  const who =
+    by === UNVERIFIED_FILE
+      ? `The file claims an experiment ${on}, which nothing verifies`
+      : `${opening}, ${on}, by ${callerName(by)}`;
+  const prompt =
+    "change" in result && result.fix.system
+      ? ` The new system prompt begins: "${oneLine(result.fix.system, 120)}"`
+      : "";
   const limits = result.gaps.flatMap(({ kind, message }) => (SAID.has(kind) ? [] : ` ${message}`)).join("");
   return stated(
     `${who}. ${result.sentence}${early}${limits}${prompt}`,
