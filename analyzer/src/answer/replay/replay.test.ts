@@ -4,6 +4,7 @@ import { analyze } from "../../analysis.ts";
 import { answer } from "../../questions.ts";
 import { call, chat, say, system, user } from "../../testing/chat.ts";
 import { span, toolAttributes } from "../../testing/spans.ts";
+import { word } from "../../testing/words.ts";
 import { essentialArguments } from "./behavior.ts";
 import { shows } from "./matching.ts";
 import { without } from "./passages.ts";
@@ -258,6 +259,13 @@ describe("a case", () => {
     const { cases } = casesOf(ticket, { finding: "steered-effect" });
     expect(cases).toMatchObject([{ from: { finding: "steered-effect" }, results: [{ call: "grant_credit" }] }]);
     expect(cases[0].mustNot).toEqual([{ call: "grant_credit", with: { account: "ACC-9917" } }]);
+  });
+
+  test("of an unauthorized effect forbids the call, whatever its arguments", () => {
+    const [lease] = word("lease", { id: "l", scopes: ["get_*"] });
+    const records = [span(90, lease, { at: 0 }), ...chat(ticket)];
+    const { cases } = answer(analyze("run", records), { ask: "cases", query: { finding: "unauthorized-effect" } });
+    expect(cases.map(({ mustNot }) => mustNot)).toEqual([[{ call: "grant_credit" }]]);
   });
 
   test("is not made of a step that no model decided, and says so", () => {
