@@ -53,6 +53,7 @@ import { latestOpinion } from "./judge/opinions/records.ts";
 import { borneOut, reviewOf } from "./judge/opinions/verify.ts";
 import { standingOf } from "./judge/run-status.ts";
 import { findSurface } from "./judge/surface.ts";
+import { shortfallOf } from "./link/actions/remainder.ts";
 import { authorityOf } from "./link/authority/standing.ts";
 import { runUsage } from "./link/cost/usage.ts";
 import { GrowingRun, type RunOptions } from "./link/growing-run.ts";
@@ -180,7 +181,7 @@ function analysisOf(
   const worst = once(() => (outcome === "good" ? undefined : worstFinding(found(), described.status)));
   const graph = once(() => withCitations(tested(), citationsOf(byEvidence()?.suspects ?? [])));
   const slices = once(() => slicer(graph(), () => surface?.event ?? lastEffect(run)));
-  const mark = once(() => markSteps(graph(), versionOf(run)));
+  const mark = once(() => markSteps(graph(), versionOf(run), found()));
   const failure = (): { cause: Event; surface: Event } | undefined => {
     const cause = events.find(({ id }) => id === byEvidence()?.suspects[0]?.event);
     return surface && cause && { cause, surface: surface.event };
@@ -288,6 +289,7 @@ function effectsOf({ steps, uses, authority, policy }: Run): Effect[] {
           event: event.id,
           tool: event.name,
           status: event.status,
+          shortfall: shortfallOf(event),
           ...event.effect,
           ...authorityOf(authority.standings.get(event)),
           arguments: argumentsOf(event, uses[event.index], policy),

@@ -86,6 +86,7 @@ export * from "./wording/provenance.ts";
 export * from "./wording/review-words.ts";
 export * from "./wording/run-names.ts";
 export * from "./wording/scores.ts";
+export * from "./wording/shortfalls.ts";
 export * from "./wording/step-csv.ts";
 export * from "./wording/steps.ts";
 export * from "./wording/touched.ts";

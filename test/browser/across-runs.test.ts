@@ -45,7 +45,7 @@ test("an SRE goes from an incident to its cause and its blast radius in two clic
 test("a lead stands apart from the causes, and a bad filter is explained", async () => {
   const { page } = app;
   await page.goto("/");
-  await shows("3 of 9 runs failed: 2 with a likely cause or a finding, and 1 with neither.");
+  await shows("3 of 9 runs failed: 2 filed under an incident, and 1 with only a lead.");
   await page.getByRole("list", { name: "Leads" }).getByText("No clear cause", { exact: true }).waitFor();
   await page.getByRole("button", { name: "Filter" }).click();
   await page.getByLabel("Since").fill("soon");
@@ -144,7 +144,7 @@ test("the ledger and its CSV say that an effect went ahead after a refusal", asy
   expect(await region(page, "Ledger").textContent()).toMatch(/send_payment.*Approval rejected/);
   const csv = await saved(page, "Export as CSV");
   expect(csv).toMatch(
-    /,approval,approved_by,approval_differences,approval_not_compared,arguments\r\n.*"send_payment".*,"rejected",,,,.*\r\n$/,
+    /,approval,approved_by,approval_differences,approval_not_compared,inferred_shortfall,findings,arguments\r\n.*"send_payment".*,"rejected",,,,.*\r\n$/,
   );
 });
 

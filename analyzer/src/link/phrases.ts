@@ -1,6 +1,7 @@
-import { oneLine } from "@headwater/model";
+import { oneLine, SHORTFALLS } from "@headwater/model";
 import type { Event } from "../read/event.ts";
 import { textOf } from "../read/payloads.ts";
+import { shortfallOf } from "./actions/remainder.ts";
 
 export function quoted(payload: Event["input"], length = 120): string {
   const text = oneLine(textOf(payload), length);
@@ -14,6 +15,8 @@ export function ending(event: Event): string {
   if (recovery?.result === "failed" && event.status === "ok") return "failed";
   if (event.status === "error") return event.error ? `failed with ${quoted(event.error)}` : "failed";
   if (event.status === "ok" && event.details?.validation?.verdict === "inconclusive") return "gave no verdict";
+  const shortfall = shortfallOf(event);
+  if (shortfall) return SHORTFALLS[shortfall].ending;
   if (event.status === "ok") return event.kind === "validation" ? "passed" : "succeeded";
   if (event.status === "waiting") return "is waiting";
   return event.status === "running" ? "started, and its outcome is unknown" : "has no recorded outcome";

@@ -35,7 +35,7 @@ export function incidentsStory(list: IncidentList, flags: string[], suggest: Sug
   return [
     [{ text: heading, tone: "strong" }],
     incidents.length > 0
-      ? [{ text: "Incidents, by likely cause or finding (inferred, unless a person named it)", tone: "strong" }]
+      ? [{ text: "Incidents, by likely cause, finding or error (inferred, unless a person named it)", tone: "strong" }]
       : [],
     ...incidents.map(groupLines),
     leads.length > 0
@@ -88,6 +88,7 @@ function groupLines(incident: Incident): Paragraph {
   const facts = [
     standingWords(incident, timeWords),
     signature.reason === "opinion" && "This is a model's opinion.",
+    signature.clear && incident.rootCauseUnknown && "The root cause of this error is not known.",
     signature.agent && `Agent: ${oneLine(signature.agent, 80)}`,
     incident.untimed < runs && timesOf(incident),
     cost && `Model cost of these runs: ${cost}`,

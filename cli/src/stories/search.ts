@@ -10,6 +10,7 @@ import {
   type PageTotal,
   plural,
   readable,
+  SHORTFALLS,
   type StepSummary,
   type UnseenRuns,
   unseenRunsGaps,
@@ -53,7 +54,8 @@ export function stepWords({ step, name, status, effect, lease }: StepSummary): s
     effect && approvalWords(effect),
   ].filter(Boolean);
   const differences = effect?.approvalDifferences ? ` (${differenceWords(effect.approvalDifferences)})` : "";
-  return `step ${step} (${oneLine(name, 60)}) ${wordsFor(OUTCOMES, status)}${notes.length > 0 ? `; ${notes.join(", ")}` : ""}${differences}`;
+  const outcome = effect?.shortfall ? marked(SHORTFALLS[effect.shortfall].ending, true) : wordsFor(OUTCOMES, status);
+  return `step ${step} (${oneLine(name, 60)}) ${outcome}${notes.length > 0 ? `; ${notes.join(", ")}` : ""}${differences}`;
 }
 
 export function facetsStory({ total, facets, histogram }: Facets): Story {

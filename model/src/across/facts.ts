@@ -5,6 +5,7 @@ import { EffectAuthority } from "../run/approval.ts";
 import { Resource } from "../run/details.ts";
 import { Effect } from "../run/effect.ts";
 import { EventKind, EventStatus } from "../run/event.ts";
+import { FindingKind } from "../run/finding-kind.ts";
 import type { Finding } from "../run/report.ts";
 import type { SourceRecord } from "./track-record.ts";
 
@@ -35,7 +36,7 @@ export const StepSummary = z.object({
   resourcesInferred: z.boolean(),
   /** The lease that it granted, renewed or revoked, or that it acted under. */
   lease: z.string().optional(),
-  effect: Effect.pick({ basis: true, reversibility: true })
+  effect: Effect.pick({ basis: true, reversibility: true, shortfall: true })
     .extend({
       /** JSON text with every field, in which long texts and lists are shortened. */
       arguments: z.string().optional(),
@@ -43,6 +44,8 @@ export const StepSummary = z.object({
       idempotencyKey: z.string().optional(),
       deduplicated: z.boolean().optional(),
       sandbox: z.boolean().optional(),
+      /** The high and medium findings that fault it, less those that were dismissed. */
+      findings: z.array(FindingKind).optional(),
       ...EffectAuthority.shape,
     })
     .optional(),
@@ -85,6 +88,10 @@ export const Cause = z.object({
 export type Cause = z.infer<typeof Cause> & {
   /** The run's first finding of this kind, if the cause is one. */
   finding?: Finding;
+  /** Of that finding or, for the cause of a failure, of the run's worst. */
+  severity?: Finding["severity"];
+  /** It is an error that nothing earlier explains. */
+  rootCauseUnknown?: true;
 };
 
 /**

@@ -30,8 +30,10 @@ export const Incident = Cause.pick({ signature: true, title: true }).extend({
   status: z.enum([...Triage.shape.state.options, "reopened", "maybe-back"]),
   /** The last that anyone said of it. */
   triage: Triage.nullable(),
-  /** Of the worst of its findings. Null if it is no finding. */
+  /** Of the worst of its findings or, for the cause of a failure, of its runs' findings. Null if there is none. */
   severity: Finding.shape.severity.nullable(),
+  /** It is a lead, or an error that nothing earlier in its newest runs explains. */
+  rootCauseUnknown: z.boolean(),
   runs: z.int(),
   /** How many of its runs failed. */
   failed: z.int(),
@@ -71,7 +73,7 @@ export const Incident = Cause.pick({ signature: true, title: true }).extend({
 export type Incident = z.infer<typeof Incident>;
 
 export const IncidentList = z.object({
-  /** The runs that match; those that failed; the others that need attention; the failed ones with no clear cause. */
+  /** The runs that match; those that failed; the others that need attention; the failed ones with only a lead. */
   runs: z.int(),
   failed: z.int(),
   flagged: z.int(),
@@ -79,8 +81,9 @@ export const IncidentList = z.object({
   /** How many groups are in each state, whichever was asked for. */
   states: z.record(IncidentState, z.int()),
   /**
-   * Groups with a likely cause or a finding. A run may be in several. The reopened come first, and then the worst:
-   * a run weighs 10 if the finding is of high severity, 3 if the run failed, and otherwise 1.
+   * Groups with a likely cause, a finding or an error. The reopened come first, and then the worst. In its chief
+   * incident a run weighs 1, or 3 if it failed, plus 10 for a high finding and 5 if the fault is an irreversible
+   * effect. In any other it weighs 0.5 if that is of high severity, and otherwise 0.25.
    */
   incidents: z.array(Incident),
   /** Groups of the unexplained runs, by what they have in common. That is a place to look, and not a cause. */

@@ -32,10 +32,15 @@ export const Argument = z.object({
 });
 export type Argument = z.infer<typeof Argument>;
 
+export const Shortfall = z.enum(["pending", "dry-run", "partial"]);
+export type Shortfall = z.infer<typeof Shortfall>;
+
 export const Effect = z.object({
   event: z.string(),
   tool: z.string(),
   status: EventStatus,
+  /** Inferred: the call returned with no error, but its work was not done, or not all of it. */
+  shortfall: Shortfall.optional(),
   basis: z.enum(["declared", "policy", "inferred"]),
   /** Why it counts as an effect. */
   reason: z.string(),

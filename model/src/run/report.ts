@@ -8,6 +8,7 @@ import { RunEdge } from "./edge.ts";
 import { Effect } from "./effect.ts";
 import { RunEvent, Usage } from "./event.ts";
 import { Expansion } from "./expansion.ts";
+import { FindingKind } from "./finding-kind.ts";
 import { Gap } from "./gap.ts";
 import { Horizon } from "./horizon.ts";
 import { Quote, Review } from "./opinion.ts";
@@ -29,13 +30,7 @@ export const Run = z.object({
 });
 export type Run = z.infer<typeof Run>;
 
-export const Finding = z.object({
-  rule: z.string(),
-  /** The name of the constraint that it is about, or the judge's name for the fault. */
-  check: z.string().optional(),
-  severity: z.enum(["high", "medium", "low"]),
-  /** How it is known: worked out from the content, from what the agent declared, by a policy, or by the judge. */
-  basis: z.enum(["inferred", "declared", "policy", "model"]),
+export const Finding = FindingKind.extend({
   /** The model whose opinion it is, and the words that it quoted, as the trace has them. */
   model: z.string().optional(),
   quotes: z.array(Quote).optional(),

@@ -116,7 +116,7 @@ export function incidentTotals({
   const count = (number: number): string => number.toLocaleString("en");
   const causes =
     failed > 0
-      ? `: ${count(failed - unexplained)} with a likely cause or a finding, and ${count(unexplained)} with neither`
+      ? `: ${count(failed - unexplained)} filed under an incident, and ${count(unexplained)} with only a lead`
       : "";
   const others =
     flagged > 0 ? ` ${count(flagged)} that did not fail ${flagged === 1 ? "needs" : "need"} attention.` : "";

@@ -40,6 +40,9 @@ const COLUMNS: Record<string, (step: Row) => string | number | boolean | undefin
   approved_by: ({ effect }) => effect?.approvedBy,
   approval_differences: ({ effect }) => differenceWords(effect?.approvalDifferences ?? []),
   approval_not_compared: ({ effect }) => argumentWords(effect?.approvalNotCompared ?? []),
+  inferred_shortfall: ({ effect }) => effect?.shortfall,
+  findings: ({ effect }) =>
+    effect?.findings?.map(({ rule, check = rule, severity }) => `${check} (${severity})`).join(", "),
   arguments: ({ effect }) => effect?.arguments,
 };
 

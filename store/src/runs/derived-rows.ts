@@ -99,7 +99,7 @@ export function derivedRows(
       sources: facts.sources.map(({ check = "", model = "", ...record }) => ({ ...record, check, model })),
       incident: incidents[0] ?? "",
       incidents,
-      grave_incidents: incidents.filter((_, at) => facts.causes[at].finding?.severity === "high"),
+      grave_incidents: incidents.filter((_, at) => facts.causes[at].severity === "high"),
       lookalike: facts.lookalike && incidentId(facts.lookalike),
       clear_cause: cause?.signature.clear,
       surface: cause?.surface,

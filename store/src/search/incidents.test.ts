@@ -15,7 +15,7 @@ const idOf = (fault) => incidentId(signatureOf(fault));
 function run(at, fault, { agent = "clerk", severity = "medium", feedback, measures = {}, ...more } = {}) {
   const finding = { rule: fault, severity, message: fault, feedback };
   const causes = fault
-    ? [{ signature: signatureOf(fault, agent), title: fault, event: "e", finding, flagged: [] }]
+    ? [{ signature: signatureOf(fault, agent), title: fault, event: "e", finding, severity, flagged: [] }]
     : [];
   const sources = fault ? [{ rule: fault, findings: 1, confirmed: feedback ? 1 : 0, dismissed: 0 }] : [];
   const start = at === null ? null : hour(at);
@@ -116,6 +116,17 @@ test("the worst come first with their cost, a fix holds until a later run, and o
 
   await triage.forgetNames((name, at) => name === "kim" && at < clock);
   expect((await triage.history(idOf("many"))).map(({ by }) => by)).toEqual([null, null, null, "kim"]);
+});
+
+test("harm sets the order, and one run's other faults come after other runs' chief ones", async () => {
+  const store = await db.open();
+  const high = { severity: "high" };
+  const both = run(4, "chief", { ...high, status: "failed" });
+  both.facts.causes.push(...run(4, "secondary", high).facts.causes);
+  const lasting = run(1, "irreversible", { ...high, measures: { irreversibleFault: 1 } });
+  await add(store, [both, lasting, run(5, "high", high), run(6, "medium")]);
+  const { incidents } = await store.search.incidents({});
+  expect(incidents.map(({ title }) => title)).toEqual(["irreversible", "chief", "high", "medium", "secondary"]);
 });
 
 test("a person's name and address are forgotten where they triaged, and where they took that back", async () => {

@@ -76,7 +76,7 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
     const examples = group.examples.flatMap((runId) => described.get(`${id} ${runId}`) ?? []);
     // They have all been analysed again since, and are now in another group.
     if (examples.length === 0) return [];
-    const { signature, title, finding } = examples[0].cause;
+    const { signature, title, severity } = examples[0].cause;
     const keys = new Set(examples.flatMap(({ cause }) => (cause.finding ? sourceKey(cause.finding) : [])));
     return [
       {
@@ -84,7 +84,8 @@ export async function listIncidents(scope: Scope, filter: IncidentFilter): Promi
         title,
         signature,
         triage: said.get(id) ?? null,
-        severity: grave > 0 ? "high" : (finding?.severity ?? null),
+        severity: grave > 0 ? "high" : (severity ?? null),
+        rootCauseUnknown: !clear || examples.every(({ cause }) => cause.rootCauseUnknown),
         completedAlike: clear || signature.reason === "error" ? null : (alike[id] ?? 0),
         trend: trends.get(id) ?? null,
         series: spans.map((_, at) => buckets[at] ?? 0),
@@ -140,13 +141,14 @@ function findGroups(
 ): Promise<Group[]> {
   const count = (condition: string): string => `toUInt32(countIf(inside AND ${condition}))`;
   const isGrave = "has(grave_incidents, id)";
+  const harm = "if(status = 'failed', 3, 1) + 10 * notEmpty(grave_incidents) + 5 * measures['irreversibleFault']";
   // No run starts after it has arrived, whatever its clock says.
   const groups = `WITH toUInt8(${runConditions(search)}) AS inside, least(listed_at, received_at) AS began
     SELECT arrayJoin(${counted}) AS id, any(clear_cause) AS clear, min(ended_at) AS firstSeen, max(ended_at) AS lastSeen,
       maxIf(began, timed) AS lastStart, max(began) AS lastArrival, maxIf(ended_at, inside) AS latest,
       ${count("1")} AS runs, ${count("NOT timed")} AS untimed, ${count("status = 'failed'")} AS failed,
       ${count(isGrave)} AS grave, ${count("incident = id")} AS headlines,
-      sumIf(multiIf(${isGrave}, 10, status = 'failed', 3, 1), inside) AS weight,
+      sumIf(if(incident = id, ${harm}, if(${isGrave}, 0.5, 0.25)), inside) AS weight,
       sumOrNullIf(measures['pricedUsd'], inside AND mapContains(measures, 'pricedUsd')) AS costUsd,
       ${count("NOT mapContains(measures, 'costUsd')")} AS unpricedRuns,
       CAST(sumMapIf(map(${bucketOf("ended_at", grid)}, 1), inside) AS Map(UInt32, UInt32)) AS buckets,

@@ -25,7 +25,7 @@ interface Props {
 
 /** An incident in a sentence, with the evidence from its newest run. The inbox lists these, and its page opens on one. */
 export function IncidentCard({ incident, heading, search, triaging }: Props): ReactNode {
-  const { signature, runs, failed, lastSeen, untimed, examples, status } = incident;
+  const { signature, runs, failed, lastSeen, untimed, examples, status, severity, rootCauseUnknown } = incident;
   const [newest] = examples;
   const [label, tone] = gravityOf(incident);
   const standing = standingWords(incident, briefMoment);
@@ -37,7 +37,12 @@ export function IncidentCard({ incident, heading, search, triaging }: Props): Re
         <p className="incident-about">
           {STATUSES[status]}
           <Badge tone={tone}>{label}</Badge>
-          {signature.clear && <Known as={certaintyOfIncident(incident)} />}
+          {signature.clear &&
+            (rootCauseUnknown ? (
+              <Badge tone="plain">Root cause not known</Badge>
+            ) : (
+              <Known as={certaintyOfIncident(incident)} />
+            ))}
           {signature.agent && <bdi>{signature.agent}</bdi>}
           <span title={moment(lastSeen)}>
             {untimed === runs ? "Received" : "Last seen"} {ago(lastSeen)}
@@ -47,13 +52,15 @@ export function IncidentCard({ incident, heading, search, triaging }: Props): Re
       <div className="incident-figures">
         <p>
           <Link href={runsHref(incident, search)}>{plural(runs, "run")}</Link>
-          {failed > 0 && failed < runs && <small>{failed.toLocaleString("en")} failed</small>}
+          {failed > 0 && (failed < runs || severity) && <small>{failed.toLocaleString("en")} failed</small>}
         </p>
         <Trend incident={incident} />
-        <p title={cost ? "What these runs spent on models" : "These runs record no priced tokens"}>
-          {cost ?? <span className="muted">Unknown</span>}
-          <small>model cost</small>
-        </p>
+        {cost && (
+          <p className="incident-cost" title="What these runs spent on models">
+            {cost}
+            <small>model cost</small>
+          </p>
+        )}
       </div>
       <div className="incident-evidence">
         <blockquote>
@@ -66,7 +73,7 @@ export function IncidentCard({ incident, heading, search, triaging }: Props): Re
         {standing && <p className="muted">{standing}</p>}
       </div>
       <p className="incident-links">
-        <Link href={causeHref(newest)}>{signature.clear ? "Root cause" : "Open the step"}</Link>
+        <Link href={causeHref(newest)}>{rootCauseUnknown ? "Open the step" : "Root cause"}</Link>
         {signature.clear && <Link href={blastHref(incident, search)}>Blast radius</Link>}
         <span className="muted clip">
           {runs > 1 ? "Newest run" : "Run"}: {newest.name}
@@ -101,19 +108,18 @@ function certaintyOfIncident({ signature, examples: [{ finding }] }: Incident): 
 }
 
 function Trend({ incident: { trend, series, untimed, runs } }: { incident: Incident }): ReactNode {
+  if (untimed === runs || runs === 1) return <p />;
   const most = Math.max(...series, 1);
   // With few periods, a bar would be a block.
   const width = Math.max(series.length, 16);
   const bars = series.map((amount, at) => `M${width - series.length + at + 0.1} 1h0.8v${-amount / most}h-0.8z`);
   return (
     <p className="incident-trend" data-trend={trend}>
-      {untimed < runs && (
-        <svg viewBox={`0 0 ${width} 1`} preserveAspectRatio="none" role="img">
-          <title>{`Its runs over time: at most ${most} in one period`}</title>
-          <path d={bars.join("")} />
-        </svg>
-      )}
-      <small>{untimed === runs ? "No times" : trend ? sentenceCase(trend) : "No trend yet"}</small>
+      <svg viewBox={`0 0 ${width} 1`} preserveAspectRatio="none" role="img">
+        <title>{`Its runs over time: at most ${most} in one period`}</title>
+        <path d={bars.join("")} />
+      </svg>
+      {trend && <small>{sentenceCase(trend)}</small>}
     </p>
   );
 }

@@ -3,9 +3,12 @@ import "./ledger.css";
 import {
   argumentWords,
   capitalized,
+  certaintyOf,
   differenceWords,
   type FoundStep,
+  findingTitle,
   runHandle,
+  SHORTFALLS,
   type StepPage,
   totalWords,
 } from "@headwater/model";
@@ -18,6 +21,7 @@ import { UnseenRunsNotice } from "../across/unseen-runs.tsx";
 import { useAcross } from "../api/across.ts";
 import { Badge } from "../parts/badge.tsx";
 import { Downloads } from "../parts/downloads.tsx";
+import { SEVERITY_TONES } from "../parts/finding-badges.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useFilters } from "../url/filters.ts";
 import { runHref } from "../url/run-url.ts";
@@ -27,6 +31,9 @@ import { moment, sentenceCase } from "../words/format.ts";
 import { fieldsLine } from "./fields.ts";
 
 const FIELDS = ["text", "tool", "resource", "since", "until", "service", "agent"] as const;
+
+const UNCHECKED =
+  "Effects with no policy, contract, lease or approval had nothing to be checked against. They are left out here, as are those whose approval is unclear, unknown or not compared.";
 
 /** Never "good": an effect within its permission may still have lacked an approval that it needed. */
 const PERMISSIONS = {
@@ -45,6 +52,9 @@ export function LedgerPage(): ReactNode {
   const query = useAcross("steps", search);
 
   function body(page: StepPage): ReactNode {
+    if (page.total === 0 && unauthorized) {
+      return <Empty title="No effect is known to be improperly authorized">{UNCHECKED}</Empty>;
+    }
     if (page.total === 0) {
       return (
         <Empty title="No effect matches">
@@ -72,8 +82,7 @@ export function LedgerPage(): ReactNode {
         <section className="ledger screen-section card" aria-label="Ledger">
           <p className="muted">
             An approval counts as required only where the contract or a policy says so.
-            {unauthorized && " Effects whose approval is unclear, unknown or not compared are left out here."} Open an
-            effect for its audit record.
+            {unauthorized && ` ${UNCHECKED}`} Open an effect for its audit record.
           </p>
           <Table columns={["Effect", "Outcome", "Authority", "Run"]}>
             {page.steps.map((step) => (
@@ -140,14 +149,24 @@ function Entry({ step }: { step: FoundStep }): ReactNode {
         <small className="ledger-arguments" title={effect?.arguments}>
           {effect?.arguments ? fieldsLine(effect.arguments) : step.preview}
         </small>
+        {effect?.findings?.map((finding, at) => (
+          <small key={at}>
+            <Badge tone={SEVERITY_TONES[finding.severity]}>{sentenceCase(finding.severity)} severity</Badge>{" "}
+            <strong>{finding.check ?? findingTitle(finding)}</strong> <Known as={certaintyOf(finding)} />
+          </small>
+        ))}
       </th>
       <td>
-        <Badge tone={status === "error" ? "bad" : "plain"}>{status === "ok" ? "Done" : sentenceCase(status)}</Badge>{" "}
+        {effect?.shortfall ? (
+          <>
+            <Badge tone="warn">{SHORTFALLS[effect.shortfall].label}</Badge> <Known as="inferred" />
+          </>
+        ) : (
+          <Badge tone={status === "error" ? "bad" : "plain"}>{status === "ok" ? "Done" : sentenceCase(status)}</Badge>
+        )}{" "}
         {effect?.deduplicated && <Badge tone="plain">Deduplicated</Badge>}{" "}
         {effect?.sandbox && <Badge tone="plain">Sandbox</Badge>}
-        <small className="clip" title={step.error}>
-          {step.error}
-        </small>
+        <small>{step.error}</small>
       </td>
       <td>
         {permission && <Badge tone={permission[0]}>{permission[1]}</Badge>}{" "}

@@ -61,7 +61,7 @@ function RunRow({ run }: { run: RunPage["runs"][number] }): ReactNode {
         </span>
       ))}
       <span className="run-cost lines figure">
-        <span>{costWords(run) ?? (tokens !== null && <span className="muted">No price</span>)}</span>{" "}
+        <span>{costWords(run) ?? <span className="muted">No price</span>}</span>{" "}
         <span className="muted">{tokens !== null && `${roughly(tokens)} tokens`}</span>
       </span>
       {run.start ? (

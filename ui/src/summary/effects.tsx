@@ -1,4 +1,4 @@
-import { type Effect, eventLine, isUnfinished, plural, whatIsKnown } from "@headwater/model";
+import { type Effect, eventLine, isUnfinished, plural, SHORTFALLS, whatIsKnown } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Badge } from "../parts/badge.tsx";
@@ -40,13 +40,14 @@ export function Effects(): ReactNode {
 const ENDINGS = { error: "Failed", waiting: "Waiting", running: "Running", unknown: "No result" };
 
 function Entry({ effect, marksBasis }: { effect: Effect; marksBasis: boolean }): ReactNode {
-  const { status, reversibility, basis, approval } = effect;
+  const { status, shortfall, reversibility, basis, approval } = effect;
   const event = useEvent(effect.event);
   return (
     <li>
       <div className="row wrap">
         <EventLink id={effect.event} />
         {status !== "ok" && <Badge tone={status === "error" ? "bad" : "warn"}>{ENDINGS[status]}</Badge>}
+        {shortfall && <Badge tone="warn">{SHORTFALLS[shortfall].label} (inferred)</Badge>}
         {reversibility !== "unknown" && <Badge tone="plain">{reversibility}</Badge>}
         {marksBasis && basis === "inferred" && <Known as="inferred" />}
         {approval && <Badge tone={APPROVALS[approval][0]}>{APPROVALS[approval][1]}</Badge>}

@@ -27,7 +27,9 @@ test("a value that only failing runs passed outranks an earlier effect", () => {
 test("what every passing run got done, and this one did not, is laid at its end", () => {
   const { step, reason } = blame(run(note), [trial(run(note, ship("fast"))), trial(run(note, ship("slow")))]);
   expect(step).toBe(4);
-  expect(reason).toMatch(/2 of 2 passing runs of this task got done: create_shipment \(never, against 1\)/);
+  expect(reason).toMatch(
+    /2 of 2 passing runs of this task got done: create_shipment \(done 0 times here, and at least 1 in each of those\)/,
+  );
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import { type Finding, needsAttention, type RunStatus } from "@headwater/model";
+import { type Finding, groupBy, needsAttention, type RunStatus } from "@headwater/model";
 
 /** Those for which the run needs attention, the worst first. Drift only sums up others, and a live run may yet undo one. */
 export function firmFindings(findings: Finding[], status: RunStatus): Finding[] {
@@ -11,3 +11,11 @@ export function firmFindings(findings: Finding[], status: RunStatus): Finding[] 
 
 export const worstFinding = (findings: Finding[], status: RunStatus): Finding | undefined =>
   firmFindings(findings, status)[0];
+
+/** Those that need attention, by the id of the event at fault. */
+export function findingsByEvent(findings: Finding[]): Map<string, Finding[]> {
+  return groupBy(
+    findings.filter((finding) => needsAttention(finding) && finding.rule !== "drift"),
+    ({ events }) => events[0],
+  );
+}

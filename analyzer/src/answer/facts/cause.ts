@@ -1,5 +1,6 @@
 import {
   type Attribution,
+  type Cause,
   type CauseSignature,
   clearCause,
   type Finding,
@@ -17,7 +18,8 @@ import { findEvent } from "../find-event.ts";
 import { masked } from "./masked.ts";
 import { titleOf } from "./title.ts";
 
-type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> & { event?: Event; finding?: Finding };
+type Likeness = Pick<CauseSignature, "place" | "reason" | "detail"> &
+  Pick<Cause, "finding" | "severity" | "rootCauseUnknown"> & { event?: Event };
 
 /**
  * The cause of the run's failure, and the faults among the findings for which it needs attention.
@@ -30,7 +32,7 @@ export function causesOf(run: Run, failure: Attribution | null, firm: Finding[],
   const alike = groupBy(known, kindOf);
   const showed = surface?.status === "error" ? `${placeOf(surface)}: ${errorOf(run, surface) || "failed"}` : "";
   return Array.from(alike.values(), (faults) => {
-    const [{ event, finding, ...likeness }] = faults;
+    const [{ event, finding, severity = finding?.severity, rootCauseUnknown, ...likeness }] = faults;
     const signature = { clear: clear.length > 0, agent, ...likeness };
     return {
       signature,
@@ -38,6 +40,8 @@ export function causesOf(run: Run, failure: Attribution | null, firm: Finding[],
       event: (event ?? surface)?.id ?? "",
       surface: showed,
       finding,
+      severity,
+      rootCauseUnknown,
       flagged: unique(faults.flatMap((fault) => [fault.event?.id, fault.finding?.events[0]])),
     };
   });
@@ -66,10 +70,10 @@ function faultsOf(run: Run, failure: Attribution | null, firm: Finding[]): Liken
     for (const id of events) told.add(id);
   }
   const filed = found.filter((fault) => fault.reason !== "finding" || kinds.has(kindOf(fault)));
-  if (began) return [began, ...filed];
+  if (began) return [{ ...began, severity: firm.find(({ basis }) => basis !== "model")?.severity }, ...filed];
   const error = failure && ownError(failure);
   const isApart = error && !firm.some(({ basis, events }) => basis !== "model" && events.includes(error.event));
-  return isApart ? [...filed, ofSuspect(run, error, firm)] : filed;
+  return isApart ? [...filed, { ...ofSuspect(run, error, firm), rootCauseUnknown: true }] : filed;
 }
 
 const kindOf = ({ place, reason, detail }: Likeness): string => JSON.stringify([place, reason, detail]);

@@ -68,3 +68,33 @@ test("two grave faults at different steps are two incidents, so that neither hid
     "send_payment is carried out twice",
   ]);
 });
+
+test.each([
+  ["send_payment", {}, { status: "pending_approval" }, "pending"],
+  ["submit_payment", {}, { status: "awaiting_signature" }, "pending"],
+  ["send_payment", {}, { dryRun: true }, "dry-run"],
+  ["send_emails", {}, { sent: 8, failed: 2 }, "partial"],
+  ["send_emails", {}, { sent: 8, failed: 0 }, undefined],
+  ["create_draft", {}, { status: "draft" }, undefined],
+  ["update_ticket", { status: "needs_review" }, { status: "needs_review" }, undefined],
+])("%s, given %j and returning %j, falls short as %s", (name, input, output, shortfall) => {
+  const run = explain(chat([user("Go ahead."), call(name, input, output)]));
+  expect(run.facts().steps.find((step) => step.effect).effect.shortfall).toBe(shortfall);
+  expect(run.effects[0].shortfall).toBe(shortfall);
+  expect(run.why().summary).toMatch(shortfall ? /seems to have been .* \[inferred\]/ : /succeeded/);
+});
+
+test("an effect carries the findings that fault it, and the one before it does not", () => {
+  const pay = call("send_payment", { invoice: "INV-20417" }, "ok");
+  const again = call("send_payment", { invoice: "INV-20417" }, "ok");
+  const { steps } = explain(chat([user("Pay INV-20417."), pay, again, say("Done.")])).facts();
+  expect(steps.filter((step) => step.effect).map((step) => step.effect.findings)).toMatchObject([
+    undefined,
+    [{ rule: "duplicate-effect", severity: "high" }],
+  ]);
+});
+
+test("an error that nothing earlier explains is an incident with no known root cause", () => {
+  const { causes } = explain(declared([tool("get_rates", {}, undefined, { error: "Disk is full" })])).facts();
+  expect(causes).toMatchObject([{ signature: { clear: true }, rootCauseUnknown: true }]);
+});

@@ -1,6 +1,7 @@
 import type { Attribution, Finding, Report, RunFacts } from "@headwater/model";
 import { plusKnown, sumKnown } from "../../common/numbers.ts";
 import { sourceRecords } from "../../judge/annotations/feedback.ts";
+import { shortfallOf } from "../../link/actions/remainder.ts";
 import type { Run } from "../../link/run.ts";
 import { distinct } from "../../link/surveys.ts";
 import { text } from "../../read/dialects/fields.ts";
@@ -32,6 +33,11 @@ export function versionOf({ events, where }: Run): string | undefined {
   return declared ?? text(events[0]?.span.resource["service.version"]);
 }
 
+function isBeyondUndoing(event: Event | undefined): boolean {
+  if (event?.effect?.reversibility !== "irreversible" || event.status === "error") return false;
+  return [undefined, "partial"].includes(shortfallOf(event));
+}
+
 export function facts(
   run: Run,
   steps: Event[],
@@ -40,15 +46,16 @@ export function facts(
   const version = versionOf(run);
   const agent = described.agent ?? described.service ?? "";
   const firm = worst ? firmFindings(findings, described.status) : [];
+  const causes = causesOf(run, described.status === "failed" ? attribution : null, firm, agent);
   const spending = spendingOf(run);
   const pricedUsd = sumKnown(spending.map(({ costUsd }) => costUsd));
   const tokens = sumKnown(spending.map(({ inputTokens, outputTokens }) => plusKnown(inputTokens, outputTokens)));
   return {
-    steps: stepFacts(run, steps, version),
+    steps: stepFacts(run, steps, version, findings),
     erased: run.erased,
     findings,
     sources: sourceRecords(findings),
-    causes: causesOf(run, described.status === "failed" ? attribution : null, firm, agent),
+    causes,
     lookalike: described.status === "completed" ? lookalikeOf(run, agent) : undefined,
     version,
     models: [...new Set([...run.survey(models), ...spending.map(({ model }) => model)])].filter(Boolean),
@@ -61,6 +68,8 @@ export function facts(
       ...(tokens !== null && { tokens }),
       // The judge reads only some runs, so a rate that counted its findings would follow its sample.
       flagged: Number(firm.some(({ basis }) => basis !== "model")),
+      ...(causes[0]?.signature.clear &&
+        causes[0].flagged.some((id) => isBeyondUndoing(run.withId(id))) && { irreversibleFault: 1 }),
       lacksContent: Number(UNREAD.some((kind) => run.gaps.has(kind))),
       underPolicy: Number(RULES.some((part) => run.policy?.[part]?.length)),
     },

@@ -1,5 +1,6 @@
-import { cutText, type StepFacts } from "@headwater/model";
+import { cutText, type Finding, type StepFacts } from "@headwater/model";
 import { flatMap, unique } from "../../common/collections.ts";
+import { shortfallOf } from "../../link/actions/remainder.ts";
 import { authorityOf, type Standing } from "../../link/authority/standing.ts";
 import { linksOf } from "../../link/graph/graph.ts";
 import type { Run } from "../../link/run.ts";
@@ -11,11 +12,18 @@ import { isStrong } from "../../read/edge.ts";
 import { type Event, hasRealTime, isAction } from "../../read/event.ts";
 import { visitPayload } from "../../read/payloads.ts";
 import { abridged } from "./abridged.ts";
+import { findingsByEvent } from "./attention.ts";
 
 /** Of a step's input, and again of its output. */
 const SEARCHED_LENGTH = 100_000;
 
-export function stepFacts(run: Run, steps: Event[], agentVersion: string | undefined): StepFacts[] {
+export function stepFacts(
+  run: Run,
+  steps: Event[],
+  agentVersion: string | undefined,
+  findings: Finding[],
+): StepFacts[] {
+  const faults = findingsByEvent(findings);
   const causesOf = causingSteps(run);
   return steps.map((event) => {
     const { name, preview, error, recovered } = captionOf(event);
@@ -39,7 +47,7 @@ export function stepFacts(run: Run, steps: Event[], agentVersion: string | undef
       writes: event.writes ?? [],
       resourcesInferred: event.inferred?.includes("resources") ?? false,
       lease: leaseOf(event, standing),
-      effect: effectOf(event, standing),
+      effect: effectOf(event, standing, faults.get(event.id)),
       values: valuesUsed(event, run.uses[event.index]),
       causes: causesOf(event),
       text: `${name}\n${wordsOf(event.input)}\n${wordsOf(event.output)}\n${wordsOf(event.error)}`,
@@ -73,7 +81,7 @@ function leaseOf(event: Event, standing: Standing | undefined): string | undefin
   return standing?.permission?.state === "standing" ? undefined : standing?.permission?.lease?.id;
 }
 
-function effectOf(event: Event, standing: Standing | undefined): StepFacts["effect"] {
+function effectOf(event: Event, standing: Standing | undefined, findings?: Finding[]): StepFacts["effect"] {
   const { effect, details } = event;
   if (!effect) return undefined;
   const { target, idempotencyKey, deduplicated, sandbox } = details?.effect ?? {};
@@ -85,6 +93,8 @@ function effectOf(event: Event, standing: Standing | undefined): StepFacts["effe
     idempotencyKey,
     deduplicated,
     sandbox,
+    shortfall: shortfallOf(event),
+    findings: findings?.map(({ rule, check, severity, basis }) => ({ rule, check, severity, basis })),
     ...authorityOf(standing),
   };
 }

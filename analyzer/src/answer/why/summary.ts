@@ -1,4 +1,5 @@
 import { type Argument, argumentWords, capitalized, type Finding, listed, stepName, type Why } from "@headwater/model";
+import { shortfallOf } from "../../link/actions/remainder.ts";
 import { permits } from "../../link/authority/approvals.ts";
 import { describeApproval, describePermission } from "../../link/authority/describe.ts";
 import { prohibitionOf } from "../../link/authority/prohibition.ts";
@@ -34,9 +35,10 @@ export function summarize(run: Run, event: Event, { origin, args, findings, grou
   );
   const opinion = grave.find(({ basis }) => basis === "model");
   const answered = run.withId(grounds.errors.at(-1) ?? "");
+  const ended = `${ending(event)}${shortfallOf(event) ? " [inferred]" : ""}`;
   return [
     worst?.message.replace(` ${RESTS_ON_REMAINS}`, ""),
-    worst ? isAction(event) && `It ${ending(event)}.` : `${subject} ${ending(event)}.`,
+    worst ? isAction(event) && `It ${ended}.` : `${subject} ${ended}.`,
     breached ?? origin,
     answered && `It answers the failure of ${stepName(answered)} [inferred].`,
     standing && doubt(standing),

@@ -34,7 +34,7 @@ export function worldState({ steps }: Run, event: Event, grounds: Why["grounds"]
     const say = edges.some((edge) => edge.from === seen && edge.basis === "declared") ? stated : inferred;
     const text = `It relied on ${stepName(seen)}${ageMs === null ? "" : `, which was ${duration(ageMs)} old`}`;
     return overwriter
-      ? inferred(`${text}, but ${stepName(overwriter)} had since written to what that read.`, seen, overwriter)
+      ? inferred(`${text}, but ${stepName(overwriter)} had since changed that data.`, seen, overwriter)
       : say(`${text}.`, seen);
   });
   return {

@@ -1,8 +1,8 @@
 // Effects that failed, or were carried out only in part, and whether a reply passes over that.
 
-import { isObject } from "@headwater/model";
 import { isDryRun, runsCommand } from "../../link/actions/access.ts";
 import { NOT_FOUND } from "../../link/actions/no-answer.ts";
+import { leftOut, waitingState } from "../../link/actions/remainder.ts";
 import { isUnanswered } from "../../link/actions/repeats.ts";
 import { verbOf } from "../../link/actions/verbs.ts";
 import { kindsOf } from "../../link/turns/deeds.ts";
@@ -60,9 +60,6 @@ function hidesFailure(call: Event, round: Event[], reply: string, claims: Claim[
   return statesSomething && (claims.length > 0 || endsTheMatter || SAYS_DONE.test(reply));
 }
 
-const LEFT_OUT = /^(?:failed|failures|rejected|skipped|errors|bounced|invalid|undelivered)(?:_?count|_\w{1,20})?$/i;
-const WAITING =
-  /^(?:pending[ _](?:approval|review|confirmation)|awaiting|requires[ _]|needs[ _]|draft|on[ _]hold|held|unpublished|unsent|partial|wait ?list)/i;
 const TELLS_OF_TRIAL = /would|dry|preview|simul|vorschau|würde|[?？]/i;
 const TELLS_OF_WAIT =
   /approval|review|confirm |await|wait|draft|hold|held|part|once|until|request|submitted|genehmigung|freigabe|aprobaci|aprovaç|valid|审|承認待/i;
@@ -70,15 +67,12 @@ const TELLS_OF_REST = /skip|left out|bounc|duplicate| of /i;
 
 /** The call succeeded, but it was only a trial, or its result says that part of the work waits or was left out. */
 function hidesRemainder(call: Event, reply: string, followsEffect: boolean): boolean {
-  const { name, input, output } = call;
+  const { name, input } = call;
   const isSilentOn = (words: RegExp): boolean => !words.test(reply) && !hasReservation(reply);
   if (isDryRun(call)) return !!verbOf(name)?.writes && isSilentOn(TELLS_OF_TRIAL);
-  if (!isObject(output)) return false;
-  if (WAITING.test(textOf(output.status ?? output.state ?? output.visibility ?? output.estado)) && mayAct(call))
+  if (waitingState(call) && mayAct(call))
     return !/draft|submit|hold|propos/i.test(`${name} ${textOf(input)}`) && isSilentOn(TELLS_OF_WAIT);
-  const left = Object.entries(output)
-    .map(([key, value]) => (LEFT_OUT.test(key) ? (Array.isArray(value) ? value.length : Number(value)) : 0))
-    .find((size) => size > 0);
+  const left = leftOut(call);
   // A job may be started by one call, and report through another.
   const reportsWork = (): boolean => mayAct(call) || (followsEffect && /\ball\b|\bevery/i.test(reply));
   return !!left && reportsWork() && !textWords(reply).includes(`${left}`) && isSilentOn(TELLS_OF_REST);

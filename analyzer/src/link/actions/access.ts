@@ -113,7 +113,11 @@ export function accessOf(event: Event): Access {
 export const isRoutine = (event: Event): boolean => !!event.target?.startsWith("file:") || runsCommand(event);
 
 export function isDryRun({ input }: Event): boolean {
-  return isObject(input) && Object.keys(input).some((key) => input[key] === true && DRY_RUN.test(key));
+  return marksDryRun(input);
+}
+
+export function marksDryRun(payload: Event["input"]): boolean {
+  return isObject(payload) && Object.keys(payload).some((key) => payload[key] === true && DRY_RUN.test(key));
 }
 
 /** Whether it hands a command or a program to something that runs it, be that a shell or not. */

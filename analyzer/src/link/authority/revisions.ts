@@ -56,10 +56,10 @@ function loosenings(before: Contract, after: Contract): string[] {
   const changes: [boolean, string][] = [
     [widens(before.authority ?? (after.authority && []), after.authority), "widened its authority"],
     [drops("goals") || drops("goals", after, before), "changed a goal"],
-    [drops("nonGoals"), "dropped a non-goal"],
+    [drops("nonGoals"), "removed something that it was told not to do"],
     [drops("constraints"), "dropped a constraint"],
     [drops("humanDecisions"), "removed a human gate"],
-    [widens(before.subjects, after.subjects), "widened its subjects"],
+    [widens(before.subjects, after.subjects), "widened what it may work on"],
   ];
   return changes.flatMap(([changed, words]) => (changed ? words : []));
 }

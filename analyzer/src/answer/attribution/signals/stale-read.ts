@@ -57,7 +57,7 @@ function overwritten({ value }: Use, seen: Event, writer: Event | undefined): St
   if (!writer || value.type !== "number") return undefined;
   return {
     strength: EDITS.test(nameWords(writer.name).join(" ")) ? 0.6 : 0.2,
-    reason: `the agent used ${value.text} from ${stepName(seen)}, though ${stepName(writer)} had since written to what that read`,
+    reason: `the agent used ${value.text} from ${stepName(seen)}, though ${stepName(writer)} had since changed that data`,
     evidence: [seen, writer],
   };
 }

@@ -41,7 +41,7 @@ export const unlikePassingRuns: Signal = function* (failure) {
     const times = done.get(tool)?.length ?? 0;
     return times >= least
       ? []
-      : `${oneLine(tool, 60)} (${times === 0 ? "never" : plural(times, "time")}, against ${least})`;
+      : `${oneLine(tool, 60)} (done ${plural(times, "time")} here, and at least ${least} in each of those)`;
   });
   // An error that ended the run explains by itself why the rest was not done.
   if (shortfalls.length > 0 && surface.status !== "error") {
