@@ -8,6 +8,7 @@ import {
   type Report,
   type RunEvent,
   reviewWords,
+  SHORTFALLS,
   stepName,
   withFeedbackWords,
 } from "@headwater/model";
@@ -108,7 +109,8 @@ export function sizeOf({ events, expansion, usage }: Report): string {
 function describeEffect(effect: Effect, event: RunEvent, telling: Telling): Line[] {
   const reversibility = effect.reversibility === "unknown" ? "" : ` (${effect.reversibility})`;
   const approval = effect.approval ? `; ${approvalWords(effect)}` : "";
-  const text = `${capitalized(stepName(event))} ${outcomeWords(event)}${reversibility}${approval}`;
+  const outcome = effect.shortfall ? marked(SHORTFALLS[effect.shortfall].ending, true) : outcomeWords(event);
+  const text = `${capitalized(stepName(event))} ${outcome}${reversibility}${approval}`;
   const ungrounded = effect.arguments
     .filter(({ grounding }) => grounding === "ungrounded")
     .map(({ path, value }) => `${path.slice(1)} = ${oneLine(JSON.stringify(value), 40)}`);
