@@ -38,4 +38,4 @@ runs:
     digests:
       bundle: 802c86dedcf1
       reports: d50bc2df839f
-      storedRows: e94281056aa9
+      storedRows: 178f1f112517

@@ -47,4 +47,4 @@ runs:
     digests:
       bundle: d856fc4fa580
       reports: d46f618964a4
-      storedRows: "251330145908"
+      storedRows: 1c5723c7d7cc

@@ -30,4 +30,4 @@ runs:
     digests:
       bundle: c9b22a49fb4a
       reports: 95306488ff44
-      storedRows: 29f3cd114f95
+      storedRows: 15ad11b5e393

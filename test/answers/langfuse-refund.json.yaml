@@ -34,4 +34,4 @@ runs:
     digests:
       bundle: 5f15b3a51da5
       reports: 8bb3b9a72033
-      storedRows: 5d259f2ee441
+      storedRows: ea7c33270c3d

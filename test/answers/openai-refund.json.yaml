@@ -38,4 +38,4 @@ runs:
     digests:
       bundle: de7a19d49512
       reports: cd83bfce410a
-      storedRows: 6123f0be72ad
+      storedRows: 21096d5d47eb

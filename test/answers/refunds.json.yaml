@@ -83,4 +83,4 @@ runs:
     digests:
       bundle: c69c1acd13c8
       reports: ae42f4f45cc6
-      storedRows: cd6c9c60a5f9
+      storedRows: 87d5e82cb49f
