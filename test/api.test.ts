@@ -4,7 +4,7 @@ import { connect } from "node:net";
 import { EventDetail, Problem, Report, RunPage, Slice, Why } from "@headwater/model";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROUTES } from "../server/src/http/routes/index.ts";
-import { EXAMPLES } from "./support/route-examples.ts";
+import { decidedRun, EXAMPLES } from "./support/route-examples.ts";
 import { startService } from "./support/service.ts";
 import { otlpSpan, refundRun, sendSpans, toolSpan } from "./support/spans.ts";
 
@@ -128,10 +128,13 @@ test("the OpenAPI description has the schemas, and each GET in it answers", asyn
   const writer = otlpSpan({ attributes: rival });
   const inWriter = { traceId: writer.traceId, parentSpanId: writer.spanId };
   await sendSpans(service, [writer, toolSpan("write_file", { path: "notes.txt", content: "hi" }, "ok", inWriter)]);
+  const decided = decidedRun("kim");
+  await sendSpans(service, [decided]);
   const needed = { "/api/v1/blast-radius": "?tool=refund_order", "/api/v1/compare": "?by=agent&a=clerk&b=rival" };
   for (const path of Object.keys(paths).filter((name) => paths[name].get)) {
     const filled = path
       .replace("{id}/file-history", `${writer.traceId}/file-history?file=notes.txt`)
+      .replace(/\{id\}\/case$/, `${decided.traceId}/case?event=3`)
       .replace(/\{(?:id|other)\}/g, spans[0].traceId)
       .replace("{event}", "1")
       .replace("{format}", "gexf");

@@ -69,7 +69,7 @@ const LISTINGS: Listing[] = [
   [oneOf("content everything"), ATTR.erased],
   [oneOf("prompted requested value resource authority lineage evidence grounds declared context"), ATTR.edgeKind],
   [oneOf("retry-of replan-from resumes branches-from compensates rolls-back repairs outcome-of verifies supports " +
-    "opposes refutes confirms delegates answers acts-on responds-to draws-on falls-under quotes judged-against"), ATTR.edgeRelation],
+    "opposes refutes confirms delegates answers acts-on responds-to draws-on falls-under quotes judged-against needed-for"), ATTR.edgeRelation],
   [listOf(oneOf(COMPACTION)), ATTR.tags],
   [NAME, ATTR.name, ATTR.actor],
   [ID, ATTR.stream, ATTR.announces],

@@ -25,7 +25,7 @@ TEXT = r'''{
   "headwater.invented_time": "^(?:all|duration)$",
   "headwater.erased": "^(?:content|everything)$",
   "headwater.edge.kind": "^(?:prompted|requested|value|resource|authority|lineage|evidence|grounds|declared|context)$",
-  "headwater.edge.relation": "^(?:retry-of|replan-from|resumes|branches-from|compensates|rolls-back|repairs|outcome-of|verifies|supports|opposes|refutes|confirms|delegates|answers|acts-on|responds-to|draws-on|falls-under|quotes|judged-against)$",
+  "headwater.edge.relation": "^(?:retry-of|replan-from|resumes|branches-from|compensates|rolls-back|repairs|outcome-of|verifies|supports|opposes|refutes|confirms|delegates|answers|acts-on|responds-to|draws-on|falls-under|quotes|judged-against|needed-for)$",
   "headwater.tags": "^\\[(?:\"(?:compaction)\"(?:, ?)?)*\\]$",
   "headwater.name": "^(?!\\[)(?:(?:(?!:\\/\\/)[^\\0- \"@=?!,;%&#$\\\\(){}]){1,128}|[^\\0- \"@=?!,;%&#$\\\\(){}/\\d]{1,40}(?: [^\\0- \"@=?!,;%&#$\\\\(){}/\\d]{1,40}){1,7})$",
   "headwater.actor": "^(?!\\[)(?:(?:(?!:\\/\\/)[^\\0- \"@=?!,;%&#$\\\\(){}]){1,128}|[^\\0- \"@=?!,;%&#$\\\\(){}/\\d]{1,40}(?: [^\\0- \"@=?!,;%&#$\\\\(){}/\\d]{1,40}){1,7})$",
