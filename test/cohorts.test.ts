@@ -197,7 +197,11 @@ test("learning counts the causes that grew rarer", async () => {
 test("a range of time holds the same runs in the list, the histogram, incidents, survival, the scorecard and cohorts", async () => {
   const at = (time) => `${Date.parse(`2026-05-${time}Z`)}000000`;
   const lasting = (start, end) =>
-    declared([fails()], details({ run: { version: "v1" } })).map((one) => ({ ...one, start: at(start), end: at(end) }));
+    declared([fails()], { "headwater.task": "stock", ...details({ run: { version: "v1" } }) }).map((one) => ({
+      ...one,
+      start: at(start),
+      end: at(end),
+    }));
   const store = await storeOf([
     lasting("18T10:00", "18T11:00"),
     lasting("19T23:00", "20T01:00"),
