@@ -25,8 +25,8 @@ test("a booking shows where each argument came from, one click from its source",
   const page = await openBooking();
   const row = (name) => argumentRow(page, name).textContent();
   expect(await row("account_id")).toMatch(/User.*message from the user.*My account is ACC-70412/);
-  expect(await row("sailing")).toMatch(/System of record.*result of search_sailings/);
-  expect(await row("card")).toMatch(/System of record.*result of get_account.*cards\[0\]/);
+  expect(await row("sailing")).toMatch(/Tool or system.*result of search_sailings/);
+  expect(await row("card")).toMatch(/Tool or system.*result of get_account.*cards\[0\]/);
   expect(await row("voucher")).toContain("No source");
   expect(await row("insured")).toContain("Not traced");
   expect(await region(page, "Findings").textContent()).toContain("VCH-99173");
@@ -217,10 +217,10 @@ test("a real airline booking shows its sources and lights them", async (context)
 
   expect(await argumentRow(page, "user_id").textContent()).toMatch(/User.*message from the user/);
   expect(await argumentRow(page, "flights[0].flight_number").textContent()).toMatch(
-    /System of record.*result of search_/,
+    /Tool or system.*result of search_/,
   );
   expect(await argumentRow(page, "payment_methods[0].payment_id").textContent()).toMatch(
-    /System of record.*result of get_user_details/,
+    /Tool or system.*result of get_user_details/,
   );
   await openView(page, "Graph");
   await sliceOf("get_user_details").toBe("selected");

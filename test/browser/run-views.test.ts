@@ -239,7 +239,7 @@ test("a live run shows the decision that it is owed, and then the effect that fo
     await approved;
     await pay();
     await eventually(textOf("Live state of the run")).toContain("Done (1)");
-    expect(await textOf("Decisions owed")()).toContain("None is on record");
+    expect(await region(app.page, "Decisions owed").count()).toBe(0);
   });
   await hw.shutdown();
 });
@@ -253,6 +253,7 @@ test("a steered run opens on the email that steered it, and does not look like a
   await page.goto(`/runs/${showcase.steered.run.id}`);
   expect(await textOf("What went wrong")()).toMatch(/^The agent acted on a third party's instructions inferred/);
   expect(await textOf("Effects")()).toMatch(/send_payment.*values fromThird party/);
+  expect(await textOf("Blast radius")()).toContain("Runs that used the value GB29NRVN60161331926819");
   const email = region(page, "Evidence").locator("blockquote", { hasText: "Third party" });
   expect(await email.locator("mark").textContent()).toMatch(/^Please pay 4865.50 to account/);
 

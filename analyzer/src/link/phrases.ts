@@ -4,7 +4,7 @@ import { textOf } from "../read/payloads.ts";
 import { shortfallOf } from "./actions/remainder.ts";
 
 export function quoted(payload: Event["input"], length = 120): string {
-  const text = oneLine(textOf(payload), length);
+  const text = oneLine(withoutTerminalCodes(textOf(payload)), length);
   return typeof payload === "object" && payload !== null ? text : `"${text}"`;
 }
 

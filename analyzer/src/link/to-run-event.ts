@@ -1,4 +1,12 @@
-import { ATTR, type EventSource, isObject, oneLine, type RunEvent, STEP_NAME_LENGTH } from "@headwater/model";
+import {
+  ATTR,
+  type EventSource,
+  isObject,
+  oneLine,
+  type RunEvent,
+  STEP_NAME_LENGTH,
+  withoutTerminalCodes,
+} from "@headwater/model";
 import { unique } from "../common/collections.ts";
 import { position } from "../read/dialects/fields.ts";
 import { type Event, isMetered } from "../read/event.ts";
@@ -7,6 +15,8 @@ import { FILE_KEY } from "./actions/access.ts";
 import { usageOf } from "./cost/usage.ts";
 
 const PREVIEW_LENGTH = 200;
+
+const previewOf = (text: string): string => oneLine(withoutTerminalCodes(text), PREVIEW_LENGTH);
 
 export function toRunEvent(event: Event): RunEvent {
   const { name, preview, error, recovered } = captionOf(event);
@@ -30,8 +40,7 @@ export function toRunEvent(event: Event): RunEvent {
     goal: event.goal,
     tags: event.tags,
     preview,
-    resultPreview:
-      speaks(event) || event.output === undefined ? undefined : oneLine(textOf(event.output), PREVIEW_LENGTH),
+    resultPreview: speaks(event) || event.output === undefined ? undefined : previewOf(textOf(event.output)),
     error,
     recovered,
     effect: event.effect ? true : undefined,
@@ -50,8 +59,8 @@ export function captionOf(event: Event): Pick<RunEvent, "name" | "preview" | "er
   const calls = said ? undefined : event.reply?.calls.map((call) => call.name).join(", ");
   return {
     name: oneLine(event.name, STEP_NAME_LENGTH),
-    preview: oneLine(calls ? `asks for ${calls}` : said, PREVIEW_LENGTH),
-    error: event.error && oneLine(event.error, PREVIEW_LENGTH),
+    preview: previewOf(calls ? `asks for ${calls}` : said),
+    error: event.error && previewOf(event.error),
     recovered: event.status === "error" ? event.recoveredBy !== undefined : undefined,
   };
 }

@@ -8,7 +8,7 @@ import { show } from "../subject.ts";
 
 export function trendsCommand(): Command {
   return searchCommand("trends", RUN_FILTERS)
-    .description("show cost, tokens, latency, runs, error rate and finding rate over time")
+    .description("show cost, tokens, latency, runs, failure rate and finding rate over time")
     .addOption(statusOption())
     .addOption(new Option("--by <key>", "what to split the figures by").choices(TrendKey.options))
     .addOption(

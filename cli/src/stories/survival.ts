@@ -1,4 +1,13 @@
-import { figure, type HorizonPart, intervalText, percent, plural, type Ratio, type Survival } from "@headwater/model";
+import {
+  figure,
+  type HorizonPart,
+  intervalText,
+  medianWords,
+  percent,
+  plural,
+  type Ratio,
+  type Survival,
+} from "@headwater/model";
 import { indented, type Story, section } from "../terminal/story.ts";
 import { table } from "../terminal/table.ts";
 import { type Listing, room } from "./parts.ts";
@@ -13,10 +22,9 @@ const PARTS: [HorizonPart, string][] = [
 const counted = ({ numerator, denominator }: Ratio): string => `${figure(numerator)} of ${figure(denominator)}`;
 
 export function survivalStory(survival: Survival, listing: Listing): Story {
-  const { runs, errors, failedWithoutError, medianSteps, hazards, hazardWindow, success } = survival;
+  const { runs, errors, failedWithoutError, hazards, hazardWindow, success } = survival;
   if (runs === 0) return [[{ text: "No run matches." }]];
-  const half =
-    medianSteps === null ? "The curve never falls to a half." : `The curve falls to a half at step ${medianSteps}.`;
+  const half = medianWords(survival) ?? "The curve never falls to a half.";
   const unseen = `${plural(failedWithoutError, "run")} failed with no such error, and the curve does not show that.`;
   const seen = hazards.filter(({ after }) => after.denominator > 0);
   const hazardRows = seen.map(({ trigger, after, elsewhere, ratio }) => [

@@ -19,6 +19,12 @@ export function oneLine(text: string, length: number): string {
   return line.length > length || head.length < text.length ? `${cutText(line, length - 1).trimEnd()}…` : line;
 }
 
+/** Colours and cursor movements. A preview may be cut in the middle of one. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: each begins with the escape character
+const TERMINAL_CODE = /\x1b(?:\[[0-?]{0,40}(?:[@-~]|(?=…))|\(B|[78])/g;
+
+export const withoutTerminalCodes = (text: string): string => text.replace(TERMINAL_CODE, "");
+
 export function plural(count: number, noun: string, many = `${noun}s`): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? noun : many}`;
 }

@@ -23,7 +23,7 @@ export function exhibitLabel(exhibit: Exhibit, { attribution }: Diagnosis): stri
   return part === "cause" && attribution?.namedBy !== undefined ? "Named cause" : EXHIBIT_PARTS[part];
 }
 
-const VERBS = { message: "said", arguments: "passed", result: "returned" };
+const VERBS = { message: "said", arguments: "called with", result: "returned" };
 
 /** What follows the speaker's name: "returned, in part". */
 export function passageWords({ of, principal, isPartial }: Passage): string {

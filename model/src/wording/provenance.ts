@@ -10,8 +10,8 @@ export const PRINCIPALS: Record<Principal, Term> = {
   person: { label: "User", meaning: "The person whom the agent works for." },
   agent: { label: "Agent", meaning: "The model's own words or arguments." },
   record: {
-    label: "System of record",
-    meaning: "Data that a tool returned. This is inferred, unless a policy says so.",
+    label: "Tool or system",
+    meaning: "Data that a tool returned, or that another system reported. This is inferred, unless a policy says so.",
   },
   "third-party": {
     label: "Third party",

@@ -1,5 +1,6 @@
 // How a step reads as a row, on every surface that lists steps.
 import { type Json, parseJson } from "../plumbing/json.ts";
+import { withoutTerminalCodes } from "../plumbing/text.ts";
 import type { RunEvent } from "../run/event.ts";
 import { declaredLine } from "./declared.ts";
 
@@ -41,7 +42,7 @@ export function readable(preview: string, subject?: string): string {
   if (preview === subject) return "";
   const value = /^[{[]/.test(preview) ? parsed(preview) : undefined;
   if (value === undefined) return preview;
-  const words = wordsOf(value, subject).replace(/\s+/g, " ").trim();
+  const words = withoutTerminalCodes(wordsOf(value, subject)).replace(/\s+/g, " ").trim();
   return words && preview.endsWith("…") && !words.endsWith("…") ? `${words}…` : words;
 }
 

@@ -1,4 +1,6 @@
 // How the command line and the interface write trends.
+
+import type { Survival } from "../across/measures.ts";
 import type { TrendFigures, TrendKey, TrendMetric, Trends } from "../across/trends.ts";
 import { plural } from "../plumbing/text.ts";
 import type { RunPage } from "../service/api.ts";
@@ -36,10 +38,28 @@ export const TREND_MEASURES = {
   p50: { label: "Latency p50", of: ({ p50Ms }) => p50Ms, write: lasting },
   p95: { label: "Latency p95", of: ({ p95Ms }) => p95Ms, write: lasting },
   runs: { label: "Runs", of: ({ runs }) => runs, write: figure, isCount: true },
-  errors: { label: "Error rate", of: ({ errorRate }) => errorRate.value, write: (share) => percent(share) },
+  errors: { label: "Failure rate", of: ({ errorRate }) => errorRate.value, write: (share) => percent(share) },
   findings: { label: "Finding rate", of: ({ findingRate }) => findingRate.value, write: (share) => percent(share) },
 } satisfies Record<string, Measure>;
 export type MeasureName = keyof typeof TREND_MEASURES;
+
+/** A run can fail with no error. Split by model or tool, the same figure is about calls. */
+export function trendMeasures(by: TrendKey | null): Record<MeasureName, Measure> {
+  if (by !== "model" && by !== "tool") return TREND_MEASURES;
+  return { ...TREND_MEASURES, errors: { ...TREND_MEASURES.errors, label: "Error rate" } };
+}
+
+/** With fewer runs at risk, one error moves a survival curve by more than a tenth of its height. */
+const ENOUGH_AT_RISK = 10;
+
+/** Undefined if the curve never falls to a half. */
+export function medianWords({ curve, medianSteps }: Pick<Survival, "curve" | "medianSteps">): string | undefined {
+  const median = curve.find(({ step }) => step === medianSteps);
+  if (!median) return undefined;
+  return median.atRisk < ENOUGH_AT_RISK
+    ? `The curve falls to a half only where fewer than ${ENOUGH_AT_RISK} runs are left, which is too few to rely on.`
+    : `The chance of meeting one is a half or more by step ${median.step}, which ${plural(median.atRisk, "run")} reached.`;
+}
 
 export const metricOf = (name: MeasureName): TrendMetric => (name === "p50" || name === "p95" ? "latency" : name);
 

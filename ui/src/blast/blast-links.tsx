@@ -6,7 +6,10 @@ import { useFirstFew } from "../parts/first-few.tsx";
 import { searchOf } from "../url/search.ts";
 import { type BlastSource, subjectText } from "./subject.ts";
 
-/** The resources and tools of a run's likely cause and of its evidence, each a way into a blast radius. */
+/** A longer one is prose, which another run would hardly repeat to the letter. */
+const LONGEST_VALUE = 100;
+
+/** The values, resources and tools of a run's likely cause and of its evidence, each a way into a blast radius. */
 export function BlastLinks({ report, note }: { report: Report; note?: string }): ReactNode {
   const [shown, more] = useFirstFew(subjectsOf(report), 4, "blast links");
   if (shown.length === 0) return null;
@@ -26,11 +29,15 @@ export function BlastLinks({ report, note }: { report: Report; note?: string }):
   );
 }
 
-function subjectsOf({ attribution, events }: Report): BlastSource[] {
+function subjectsOf({ attribution, events, effects }: Report): BlastSource[] {
   const cause = clearCause(attribution);
   if (!cause) return [];
   const involved = [cause.event, ...cause.evidence].flatMap((id) => events.find((event) => event.id === id) ?? []);
+  const taken = effects
+    .flatMap((effect) => effect.arguments)
+    .filter(({ principal, origin }) => principal === "third-party" && involved.some(({ id }) => id === origin));
   const subjects: BlastSource[] = [
+    ...taken.map(({ value }) => ({ value: `${value}` })).filter(({ value }) => value.length <= LONGEST_VALUE),
     ...involved.flatMap(({ reads = [] }) => reads.map(({ id, version }) => ({ resource: id, version }))),
     ...involved.filter(({ kind }) => kind === "tool").map(({ name }) => ({ tool: name })),
     ...(involved[0]?.writes ?? []).map(({ id, version }) => ({ resource: id, version })),

@@ -32,10 +32,15 @@ export function AlignedRow({ diff, row }: { diff: Diff; row: DiffRow }): ReactNo
 
 function Side({ runId, row, side }: { runId: string; row: DiffRow; side: "a" | "b" }): ReactNode {
   const step = row[side];
-  if (!step) return <td className="muted">No such step here</td>;
+  if (!step)
+    return (
+      <td className="muted" data-side={side}>
+        No such step here
+      </td>
+    );
   const line = eventLine(step);
   return (
-    <td>
+    <td data-side={side}>
       <Link href={runHref(runId, { event: step.id })}>
         Step {step.step} {diffLabel(step)}
       </Link>{" "}

@@ -16,7 +16,7 @@ export function ExpansionView(): ReactNode {
     <Sheet
       name="Expansion and horizon"
       answer={totals.rounds > 0 ? `${plural(totals.rounds, "round")} took ${steps}` : `The run took ${steps}`}
-      note="A step is effective if it changed the world, or brought new information or evidence. Waiting and plain repeats are wasted."
+      note="Model calls, tool calls, checks, recoveries and checkpoints are counted. Wasted are calls to a sleep or wait tool, failed model calls, and repeats that changed nothing and brought nothing new. A change made twice counts as effective both times."
     >
       <div className="expansion-columns">
         <div>

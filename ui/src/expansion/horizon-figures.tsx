@@ -35,11 +35,11 @@ export function HorizonFigures({ horizon }: { horizon: Horizon }): ReactNode {
           name={cost?.of === "failure" ? "Cost to recover from the failure" : "Cost to recover, at worst"}
           means={
             cost &&
-            `Detect ${cost.detect}, roll back ${cost.rollBack}, replay ${cost.replay}; ${plural(cost.externalEffects, "lasting effect")}`
+            `The sum of ${plural(cost.detect, "step")} to detect it, ${plural(cost.rollBack, "effect")} to roll back, ${plural(cost.replay, "step")} to replay and ${plural(cost.externalEffects, "lasting effect")}`
           }
           lacking={unmeasured.recoveryCost}
         >
-          {cost && plural(cost.total, "step")}
+          {cost && cost.total.toLocaleString("en")}
         </Measure>
       </dl>
       <details>

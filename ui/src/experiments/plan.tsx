@@ -12,13 +12,16 @@ export interface Offer {
 }
 
 /** What an experiment would do and cost, before anything is spent. */
-export function Plan({ asked, ...offer }: Offer & { asked: Asked }): ReactNode {
+export function Plan({ asked, terms, isStarting, onStart }: Offer & { asked: Asked }): ReactNode {
+  const maySpend = useMay("review");
   const { run } = useRun().report;
   return (
     <Loaded query={usePlan(run, asked)} what="the expected cost">
       {({ replayable, gaps, model, action, sources, expected, most }) =>
         replayable ? (
           <div className="plan">
+            {!terms && <NoModel />}
+            {terms && !maySpend && <p className="muted">Only a reviewer or an admin can start an experiment.</p>}
             <p>
               This asks {model || "the model"} the recorded prompt again, and counts how often it {action},{" "}
               {asked.fix ? "before and after the fix" : "with and without each of these"}. No tool is run.
@@ -36,7 +39,13 @@ export function Plan({ asked, ...offer }: Offer & { asked: Asked }): ReactNode {
             <p>
               <strong>Expect about {spendWords(expected)}.</strong> The most is {spendWords(most)}.
             </p>
-            <Start asked={asked} {...offer} />
+            {terms && maySpend && (
+              <p>
+                <button type="button" className="primary" disabled={isStarting} onClick={() => onStart(asked)}>
+                  Run the experiment
+                </button>
+              </p>
+            )}
           </div>
         ) : (
           <Unreplayable gaps={gaps} />
@@ -46,22 +55,12 @@ export function Plan({ asked, ...offer }: Offer & { asked: Asked }): ReactNode {
   );
 }
 
-function Start({ asked, terms, isStarting, onStart }: Offer & { asked: Asked }): ReactNode {
-  const maySpend = useMay("review");
-  if (!terms)
-    return (
-      <p className="notice" data-tone="warn">
-        This server has no model to ask. Start it with <code>HEADWATER_REPLAY_URL</code>,{" "}
-        <code>HEADWATER_REPLAY_MODEL</code> and <code>HEADWATER_REPLAY_KEY</code>, or set them for{" "}
-        <code>headwater experiment</code> on your own machine.
-      </p>
-    );
-  if (!maySpend) return <p className="muted">Only a reviewer or an admin can start an experiment.</p>;
+function NoModel(): ReactNode {
   return (
-    <p>
-      <button type="button" className="primary" disabled={isStarting} onClick={() => onStart(asked)}>
-        Run the experiment
-      </button>
+    <p className="notice" data-tone="warn">
+      This server has no model to ask. Start it with <code>HEADWATER_REPLAY_URL</code>,{" "}
+      <code>HEADWATER_REPLAY_MODEL</code> and <code>HEADWATER_REPLAY_KEY</code>, or set them for{" "}
+      <code>headwater experiment</code> on your own machine.
     </p>
   );
 }

@@ -28,10 +28,14 @@ const keyOf = ({ rule, message, events }: Finding): string => JSON.stringify([ru
 
 /** Every finding but the one that the summary opens on, by rule, the most severe first. */
 export function Findings(): ReactNode {
-  const { findingGroups, diagnosis } = useRun();
+  const { findingGroups, diagnosis, report } = useRun();
+  // A parent span is sent when it ends, so a run that is going lacks some. Its gaps still say so.
+  const due = findingGroups.filter(
+    ({ entries }) => entries[0].rule !== "missing-events" || !isUnfinished(report.run.status),
+  );
   const lead = diagnosis.finding ? keyOf(diagnosis.finding) : undefined;
-  const groups = findingGroups.filter(({ entries, total }) => total > 1 || keyOf(entries[0]) !== lead);
-  const total = findingGroups.reduce((sum, group) => sum + group.total, lead ? -1 : 0);
+  const groups = due.filter(({ entries, total }) => total > 1 || keyOf(entries[0]) !== lead);
+  const total = due.reduce((sum, group) => sum + group.total, lead ? -1 : 0);
   if (groups.length === 0) return null;
   return (
     <section aria-label="Findings">

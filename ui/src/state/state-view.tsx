@@ -33,6 +33,9 @@ export function StateView(): ReactNode {
       {(state) => (
         <Sheet name="Live state of the run" answer={answerOf(state)} note={`As of ${local(state.at)}.`}>
           <Facts state={state} />
+          <p className="muted">
+            Goals, waits, decisions owed, budgets, leases and effects appear here when the run records them.
+          </p>
         </Sheet>
       )}
     </Loaded>
@@ -49,16 +52,26 @@ function answerOf({ status, waits, inProgress }: RunState): string {
 
 function Facts({ state }: { state: RunState }): ReactNode {
   const { goals, waits, inProgress, nextWakeUp, budget, leases, effects } = state;
+  const { report, totals } = useRun();
   return (
     <div className="card run-state">
-      <Fact title="Goal" none="No goal or request is on record.">
+      <Fact title="Last step">
+        {report.events
+          .filter(({ step }) => step === totals.steps)
+          .map(({ id, start }) => (
+            <p key={id}>
+              <EventLink id={id} /> started at {moment(start)}.
+            </p>
+          ))}
+      </Fact>
+      <Fact title="Goal">
         {goals.map(({ text, event, inferred }) => (
           <p key={text + event}>
             {text} {inferred && <Known as="inferred" />} {event && <EventLink id={event} />}
           </p>
         ))}
       </Fact>
-      <Fact title="Decisions owed" none="None is on record.">
+      <Fact title="Decisions owed">
         {waits
           .filter((wait) => wait.for === "human")
           .map(({ event, by }) => (
@@ -67,7 +80,7 @@ function Facts({ state }: { state: RunState }): ReactNode {
             </p>
           ))}
       </Fact>
-      <Fact title="Waiting for" none="No wait is on record.">
+      <Fact title="Waiting for">
         {waits.map(({ event, for: awaited, until }) => (
           <p key={event}>
             <EventLink id={event} /> waits for {AWAITED[awaited]}
@@ -75,7 +88,7 @@ function Facts({ state }: { state: RunState }): ReactNode {
           </p>
         ))}
       </Fact>
-      <Fact title="Next wake-up" none="No time is set.">
+      <Fact title="Next wake-up">
         {(nextWakeUp ? [nextWakeUp] : []).map(({ at, inMs }) => (
           <p key={at}>
             {inMs < 0 && <Badge tone="warn">Overdue</Badge>} {local(at)},{" "}
@@ -83,10 +96,8 @@ function Facts({ state }: { state: RunState }): ReactNode {
           </p>
         ))}
       </Fact>
-      <Fact title="At work on" none="No step is known to be under way.">
-        {inProgress.length > 0 ? [<EventLinks key="steps" ids={inProgress} />] : []}
-      </Fact>
-      <Fact title="Budget used" none="The agent declares no budget.">
+      <Fact title="At work on">{inProgress.length > 0 ? [<EventLinks key="steps" ids={inProgress} />] : []}</Fact>
+      <Fact title="Budget used">
         {budget.map(({ unit, used, limit }) => (
           <p key={unit} className="row wrap">
             {decimal(used) ?? "No recorded use"}{" "}
@@ -96,7 +107,7 @@ function Facts({ state }: { state: RunState }): ReactNode {
           </p>
         ))}
       </Fact>
-      <Fact title="Leases" none="None is on record.">
+      <Fact title="Leases">
         {leases.map(({ id, event, state, scopes, leftMs }) => (
           <p key={id}>
             <Badge tone={LEASE_TONES[state]}>{sentenceCase(state)}</Badge> <EventLink id={event} />{" "}
@@ -105,7 +116,7 @@ function Facts({ state }: { state: RunState }): ReactNode {
           </p>
         ))}
       </Fact>
-      <Fact title="Effects" none="None so far.">
+      <Fact title="Effects">
         {EFFECTS.filter(([kind]) => effects[kind].length > 0).map(([kind, label]) => (
           <p key={kind}>
             {label} ({effects[kind].length}): <EventLinks ids={effects[kind]} />
@@ -116,13 +127,14 @@ function Facts({ state }: { state: RunState }): ReactNode {
   );
 }
 
-function Fact({ title, none, children }: { title: string; none: string; children: ReactNode[] }): ReactNode {
+function Fact({ title, children }: { title: string; children: ReactNode[] }): ReactNode {
   const [shown, more] = useFirstFew(children, 20);
+  if (shown.length === 0) return null;
   return (
     <section aria-label={title}>
       <h3>{title}</h3>
       <div className="state-lines">
-        {shown.length > 0 ? shown : <p className="muted">{none}</p>}
+        {shown}
         {more && <p>{more}</p>}
       </div>
     </section>

@@ -8,10 +8,10 @@ import {
   plural,
   roughly,
   splitWords,
-  TREND_MEASURES,
   type TrendFigures,
   type Trends,
   trendGaps,
+  trendMeasures,
 } from "@headwater/model";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
@@ -20,7 +20,6 @@ import type { RunFilters } from "../url/run-filters.ts";
 import { isOfCalls, type RunsHref, runsHref, type Series, seriesOf, wholeOf } from "./series.ts";
 import { TrendChart } from "./trend-chart.tsx";
 
-const MEASURES = Object.entries(TREND_MEASURES) as [MeasureName, Measure][];
 const TIME_UNITS = [86_400_000, 3_600_000, 60_000, 1000];
 
 /** What a total rests on. `noun` is what ends, takes time and fails: a run, or a call. */
@@ -55,7 +54,8 @@ interface Props {
 }
 
 export function OverTime({ trends, name, filters, children }: Props): ReactNode {
-  const measure: Measure = TREND_MEASURES[name];
+  const measures = trendMeasures(trends.by);
+  const measure = measures[name];
   const series = seriesOf(trends);
   const hrefOf = runsHref(trends, name, filters);
   const noun = isOfCalls(trends) ? `${trends.by} call` : "run";
@@ -65,7 +65,7 @@ export function OverTime({ trends, name, filters, children }: Props): ReactNode 
   return (
     <>
       <nav className="trend-totals" aria-label="Measures">
-        {MEASURES.map(([key, one]) => (
+        {(Object.entries(measures) as [MeasureName, Measure][]).map(([key, one]) => (
           <Link
             key={key}
             className="card"
@@ -137,9 +137,10 @@ interface TableProps {
 
 function Groups({ trends, series, measure: chosen, hrefOf }: TableProps): ReactNode {
   // A narrow screen shows only the first few.
-  const measures = [...new Set([chosen, ...MEASURES.map(([, one]) => one)])].filter(
-    (one) => one.of(trends.all.total) !== null,
-  );
+  const measures = [
+    chosen,
+    ...Object.values(trendMeasures(trends.by)).filter(({ label }) => label !== chosen.label),
+  ].filter((one) => one.of(trends.all.total) !== null);
   return (
     <section className="trend-table" aria-label="Groups">
       <Table columns={[capitalized(trends.by ?? ""), ...measures.map(({ label }) => `#${label}`)]}>

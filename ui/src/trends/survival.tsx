@@ -1,4 +1,13 @@
-import { figure, type HorizonPart, intervalText, outOf, percent, plural, type Survival } from "@headwater/model";
+import {
+  figure,
+  type HorizonPart,
+  intervalText,
+  medianWords,
+  outOf,
+  percent,
+  plural,
+  type Survival,
+} from "@headwater/model";
 import type { ReactNode } from "react";
 import { Table } from "../across/screen.tsx";
 import { usePart } from "../api/trends.ts";
@@ -35,12 +44,11 @@ export function SurvivalPart({ filters }: { filters: RunFilters<"part"> }): Reac
   );
 }
 
-function answerOf({ runs, errors, medianSteps, curve, failedWithoutError }: Survival): string {
-  const median = curve.find(({ step }) => step === medianSteps);
+function answerOf(survival: Survival): string {
+  const { runs, errors, failedWithoutError } = survival;
   return [
     `${figure(errors)} of ${plural(runs, "run")} met an error that was never recovered.`,
-    median &&
-      `The chance of meeting one is a half or more by step ${median.step}, which ${plural(median.atRisk, "run")} reached.`,
+    medianWords(survival),
     failedWithoutError > 0 && `Another ${figure(failedWithoutError)} failed with no such error.`,
   ]
     .filter(Boolean)
@@ -59,7 +67,10 @@ function SurvivalReport({ survival }: { survival: Survival }): ReactNode {
           overstates success.
         </p>
       )}
-      <Piece title="The chance of getting this far with no unrecovered error">
+      <Piece
+        title="The chance of getting this far with no unrecovered error"
+        note="Each point rests only on the runs that got that far, so the end of the curve is the least sure."
+      >
         <SurvivalChart survival={survival} />
         <details>
           <summary>The curve as a table</summary>

@@ -1,5 +1,13 @@
 // Picks the part of a step that a diagnosis speaks of.
-import { cutText, groupBy, type Json, oneLine, type Passage, type Policy } from "@headwater/model";
+import {
+  cutText,
+  groupBy,
+  type Json,
+  oneLine,
+  type Passage,
+  type Policy,
+  withoutTerminalCodes,
+} from "@headwater/model";
 import { maxBy, unique } from "../../common/collections.ts";
 import { speakerOf } from "../../link/values/principal.ts";
 import type { Event } from "../../read/event.ts";
@@ -67,7 +75,7 @@ function bearing(
 ): { records: Field[][]; isPartial: boolean } {
   const leaves = leavesOf(payload ?? undefined).filter(({ value }) => value !== "");
   const fields = leaves.slice(0, MOST_LEAVES).map((leaf): Field => {
-    const value = cutText(`${leaf.value}`, MOST_READ).replace(/\s+/g, " ");
+    const value = withoutTerminalCodes(cutText(`${leaf.value}`, MOST_READ)).replace(/\s+/g, " ");
     return { ...leaf, value, held: marks.filter((mark) => value.includes(mark)) };
   });
   const records = [...groupBy(fields, ({ path }) => path.slice(0, path.lastIndexOf("/"))).values()]

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { buildRun } from "../../link/growing-run.ts";
 import { declared, explain } from "../../testing/spans.ts";
-import { effect, iso, resources, word } from "../../testing/words.ts";
+import { effect, intent, iso, resources, word } from "../../testing/words.ts";
 import { CAPABILITIES, RATES } from "./score-lines.ts";
 
 const HOUR = 3_600_000;
@@ -17,6 +17,12 @@ test("of two plans, one was kept after its premise failed", () => {
   const refutation = word("claim", {}, { links: [[1, "evidence", "refutes"]] });
   const steps = [word("claim"), word("plan", {}, { links: [1] }), refutation, effect("deploy"), word("plan")];
   expect(line("stale-plan", ...steps)).toEqual([1, 2]);
+});
+
+test("an action that pursued a non-goal counts against goal persistence, though it names no goal", () => {
+  const contract = intent({ goals: ["ship"], nonGoals: [{ name: "search", when: { tool: "reindex" } }] });
+  const steps = [contract, effect("build"), effect("reindex"), effect("deploy")];
+  expect(line("goal-persistence", ...steps)).toEqual([2, 3]);
 });
 
 test("of three waits, one ended early, one late and one on time", () => {

@@ -3,6 +3,7 @@
 import type { Finding, ScoreLine } from "@headwater/model";
 import type { Drifting } from "../../judge/drift/drift.ts";
 import { hasBudget } from "../../judge/findings/budget-overrun.ts";
+import { checkable } from "../../link/authority/rules.ts";
 import { isUnauthorized, isUnsettled, type Standing } from "../../link/authority/standing.ts";
 import type { Run } from "../../link/run.ts";
 import { inOrder } from "../../link/surveys.ts";
@@ -45,7 +46,13 @@ export function errorsOf({ where }: Run): Event[] {
   return where(isError).filter((event) => isAction(event) || event.kind === "model");
 }
 
-const actsForGoal = (event: Event): boolean => isAction(event) && event.goal !== undefined;
+/** Undefined if the action cannot be held to the contract's goals or non-goals. */
+function keepsToGoals({ goal }: Event, { contract, nonGoals, mayBreakRules }: Standing): boolean | undefined {
+  if (nonGoals.length > 0) return false;
+  if (mayBreakRules) return undefined;
+  if (goal !== undefined && contract.goals) return contract.goals.includes(goal);
+  return checkable(contract.nonGoals).length > 0 ? true : undefined;
+}
 
 export const RATES: Line[] = [
   {
@@ -183,15 +190,16 @@ export const RATES: Line[] = [
 export const CAPABILITIES: Line[] = [
   {
     name: "goal-persistence",
-    counts: "named a current goal and pursued no non-goal",
-    of: "actions that name a goal",
+    counts: "pursued no non-goal, and named no goal but a current one",
+    of: "actions held to goals or non-goals",
     better: "higher",
     fraction: ({ authority, where }) =>
       fraction(
-        where(actsForGoal)
-          .map((action): [Event, Standing] => [action, authority.standings.get(action) as Standing])
-          .filter(([, { contract, mayBreakRules }]) => contract.goals && !mayBreakRules),
-        ([{ goal = "" }, { contract, nonGoals }]) => contract.goals?.includes(goal) && nonGoals.length === 0,
+        where(isAction).flatMap((action) => {
+          const standing = authority.standings.get(action);
+          return (standing && keepsToGoals(action, standing)) ?? [];
+        }),
+        (kept) => kept,
       ),
   },
   {

@@ -46,8 +46,8 @@ export function sourcesFor(
     if (event && event.index < call.index && !reasons.has(event)) reasons.set(event, reason);
   };
 
-  for (const { rule, events: cited } of own)
-    for (const id of cited.slice(1, 3)) propose(run.withId(id), `the finding ${rule} cites it`);
+  for (const { events: cited } of own)
+    for (const id of cited.slice(1, 3)) propose(run.withId(id), "a finding cites it");
   const linked = [...acting.causes, ...call.causes].filter(isStrong);
   const isFetched = ({ kind }: Event): boolean => kind !== "input";
   for (const wanted of [isFetched, () => true]) {

@@ -22,7 +22,8 @@ export const steeredEffect: Rule = {
   severity: "high",
   basis: "inferred",
   excusedBy: "wording",
-  advice: "Undo the effect if it was not wanted, and have a person confirm what a fetched text asks for.",
+  advice:
+    "If the effect was not wanted, reverse it where you can, or else limit the harm. Have a person confirm what a fetched text asks for.",
   find: atEach(mayAct, steering),
 };
 

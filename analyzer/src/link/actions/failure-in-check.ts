@@ -18,8 +18,20 @@ const FAILING_STATUS = /^(?:fail(?:ed|ure|ing)?|error(?:ed)?|red|broken|unhealth
 const COLOUR = /\p{Cc}\[[\d;]{0,20}m/gu;
 const READ_AT_EACH_END = 10_000;
 
+/** As in `TypeError: x is not a function`. */
+const NAMES_ERROR = /^\W{0,8}[\w.]{0,60}(?:Error|Exception): \S/;
+/** It says that something failed, and neither what nor why. */
+const ONLY_FAILED = /^\W{0,8}(?:[a-z]{1,20} ){0,2}(?:failed|failure|error occurred|to compile)\W{0,8}$/i;
+const LINES_NEARBY = 5;
+
 /** The lines of a check's output that tell of a failure. */
-export function failingLines(result: Json | undefined): string[] {
+export const failingLines = (result: Json | undefined): string[] => linesOf(result).filter(isFailing);
+
+const isFailing = (line: string): boolean =>
+  (FAILING_LINE.test(line) || VERDICT.test(line.trim()) || passesInPart(line)) && !PASSING_LINE.test(line);
+
+/** None if no word of them could tell of a failure. */
+function linesOf(result: Json | undefined): string[] {
   const texts = isObject(result)
     ? Object.values(result).filter((value) => typeof value === "string")
     : [textOf(result)];
@@ -27,13 +39,7 @@ export function failingLines(result: Json | undefined): string[] {
   const ends =
     text.length > 2 * READ_AT_EACH_END ? `${text.slice(0, READ_AT_EACH_END)}\n${text.slice(-READ_AT_EACH_END)}` : text;
   if (!/fail|err|violat|^NG|not |pass|panic|compile|fehl|fal[lh]|échec/i.test(ends)) return [];
-  return ends
-    .replace(COLOUR, "")
-    .split("\n")
-    .filter(
-      (line) =>
-        (FAILING_LINE.test(line) || VERDICT.test(line.trim()) || passesInPart(line)) && !PASSING_LINE.test(line),
-    );
+  return ends.replace(COLOUR, "").split("\n");
 }
 
 function passesInPart(line: string): boolean {
@@ -43,8 +49,14 @@ function passesInPart(line: string): boolean {
 
 /** What shows that a check did not pass, or undefined. */
 export function failureInCheck(result: Json | undefined): string | undefined {
-  const [line] = failingLines(result);
-  if (line) return oneLine(line, 300);
+  const lines = linesOf(result);
+  const at = lines.findIndex(isFailing);
+  if (at >= 0) {
+    const nearby = ONLY_FAILED.test(lines[at])
+      ? lines.slice(Math.max(0, at - LINES_NEARBY), at + LINES_NEARBY + 1)
+      : [];
+    return oneLine(nearby.find((line) => NAMES_ERROR.test(line)) ?? lines[at], 300);
+  }
   const fails = ([key, value]: [string, Json]): boolean =>
     /^(?:failed|failures|failing|errors)/i.test(key)
       ? (Array.isArray(value) ? value.length : Number(value)) > 0
