@@ -1,4 +1,4 @@
-import { oneLine, SHORTFALLS } from "@headwater/model";
+import { oneLine, SHORTFALLS, withoutTerminalCodes } from "@headwater/model";
 import type { Event } from "../read/event.ts";
 import { textOf } from "../read/payloads.ts";
 import { shortfallOf } from "./actions/remainder.ts";

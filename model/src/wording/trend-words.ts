@@ -1,6 +1,6 @@
 // How the command line and the interface write trends.
 
-import type { Survival } from "../across/measures.ts";
+import type { Survival } from "../across/cohorts.ts";
 import type { TrendFigures, TrendKey, TrendMetric, Trends } from "../across/trends.ts";
 import { plural } from "../plumbing/text.ts";
 import type { RunPage } from "../service/api.ts";

@@ -39,7 +39,7 @@ export function HorizonFigures({ horizon }: { horizon: Horizon }): ReactNode {
           }
           lacking={unmeasured.recoveryCost}
         >
-          {cost && cost.total.toLocaleString("en")}
+          {cost ? cost.total.toLocaleString("en") : null}
         </Measure>
       </dl>
       <details>
