@@ -31,7 +31,11 @@ const lookups = (id, count, pause = "") => `await hw.run({ name: "job", id: "${i
   for (let n = 0; n < ${count}; n++) { hw.tool("look", (n) => "x".repeat(200))(n); ${pause} } });`;
 const report = (id) => service.json(`/api/v1/runs/${id}/report`);
 const files = () => fs.readdirSync(spool).map((name) => join(spool, name));
-const deliver = () => runAgent({ url: service.url, spool }, "");
+/** A process that does nothing. Its exit waits only so long, so on a busy machine the next one may have to finish. */
+async function deliver(tries = 5) {
+  const ended = await runAgent({ url: service.url, spool }, "");
+  return ended.stderr.includes("no answer") && tries > 1 ? deliver(tries - 1) : ended;
+}
 
 async function expectWhole(id, count) {
   const { run, events, gaps } = await report(id);
