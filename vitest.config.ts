@@ -7,7 +7,8 @@ const env = { NODE_EXTRA_CA_CERTS: "" };
 const STORE_TESTS = "{store/src/**/*,test/trends,test/time-stamps-log}.test.ts";
 /** With these, CI would take over 25 minutes on two cores. `npm run test:long` runs them. */
 const LONG_TESTS = [
-  "test/analysis-processes.test.ts",
+  "test/{analysis-processes,fuzz,growing-runs,privacy-remains}.test.ts",
+  "test/stack/disk-faults.test.ts",
   "test/stack/failover.test.ts",
   "test/stack/faults/*.test.ts",
   "test/stack/kafka-clients.test.ts",
@@ -83,7 +84,7 @@ export default defineConfig({
           name: "cluster",
           include: [
             "test/stack/cluster/*.test.ts",
-            "test/stack/moving.test.ts",
+            ...(process.env.WHOLE_STORE_SUITE ? ["test/stack/moving.test.ts"] : []),
             "store/src/erasure/*.test.ts",
             process.env.WHOLE_STORE_SUITE ? STORE_TESTS : "store/src/search/{steps,resource-edges}.test.ts",
           ],

@@ -114,7 +114,7 @@ describe("on a server", () => {
     return () => service.stop();
   });
 
-  test("the OTLP file is redacted, and `analyze` gives the server's report but for its source", async () => {
+  test("the OTLP file is redacted, and `analyze` gives the server's report but for its source and who vouches", async () => {
     const file = join(service.dataDir, "run.json");
     expect(await headwater("export", RUN, "--format", "otlp", "--out", file)).toMatchObject({ status: 0, stdout: "" });
     expect(readFileSync(file, "utf8")).toContain("CONCEALED_");
@@ -122,7 +122,8 @@ describe("on a server", () => {
     const report = await service.json(`${PATH}/report`);
     expect(report.annotations).toHaveLength(1);
     const analysed = JSON.parse((await headwater("analyze", file, "--json")).stdout);
-    expect(analysed).toEqual({ ...report, run: { ...report.run, source: { file, index: 0 } } });
+    const annotations = [{ ...report.annotations[0], caller: undefined }];
+    expect(analysed).toEqual({ ...report, annotations, run: { ...report.run, source: { file, index: 0 } } });
     const overwriting = await headwater("export", file, "--format", "csv", "--out", file);
     expect(overwriting).toMatchObject({ status: 2, stderr: expect.stringContaining("would overwrite") });
     expect((await headwater("export", file, "--format", "csv")).stdout).toBe(await exported("csv"));

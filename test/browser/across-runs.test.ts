@@ -168,7 +168,7 @@ test("the ledger and its CSV quote both values where the yes was to another paym
   const words = "amount was 90 in the request and 900 in the effect";
   expect(await region(page, "Ledger").textContent()).toMatch(new RegExp(`Approved for other values.*${words}`));
   const csv = await saved(page, "Export as CSV");
-  expect(csv).toContain(`,"mismatched",,"${words}",,"{""amount"":900}"\r\n`);
+  expect(csv).toContain(`,"mismatched",,"${words}",,,"gate-bypassed (high)","{""amount"":900}"\r\n`);
 });
 
 test("a total that is a lower bound is shown as one, and its facets wait to be asked for", async () => {

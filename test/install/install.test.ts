@@ -39,9 +39,12 @@ async function expectInterface(url) {
   expect(script.headers.get("content-type")).toContain("javascript");
 }
 
+/** The install by git URL and the guides on Node 24 do not fit in CI. */
+const isWhole = process.env.WHOLE_INSTALL_SUITE !== undefined;
+
 describe.each([
   ["tarball", fromTarball, () => pack(scratch.path)],
-  ["git URL", fromGit, () => clone],
+  ...(isWhole ? [["git URL", fromGit, () => clone]] : []),
 ])("installed from a %s", (name, command, source) => {
   const cwd = join(scratch.path, name);
   const headwater = join(cwd, "node_modules", ".bin", "headwater");
@@ -84,7 +87,7 @@ describe.each([
 });
 
 // It uses the install from above, since a second one would be slow.
-it("on Node 24, the tarball's command and the SDK do all that the guides show", async () => {
+it.runIf(isWhole)("on Node 24, the tarball's command and the SDK do all that the guides show", async () => {
   const path = [await installNode(24, join(scratch.path, "node")), join(scratch.path, "tarball/node_modules/.bin")];
   const env = { PATH: [...path, process.env.PATH].join(delimiter) };
   expect(await succeed("node", ["--version"], { env })).toMatch(/^v24\./);
