@@ -159,7 +159,9 @@ async function measure(browser: Browser, server: string, events: number): Promis
 }
 
 execFileSync(process.execPath, ["scripts/ensure-built.mjs"], { stdio: "inherit" });
-const onPath = process.env.PATH?.split(delimiter).map((folder) => join(folder, "chromium"));
+const onPath = process.env.PATH?.split(delimiter).flatMap((folder) =>
+  ["chromium", "chromium-headless-shell"].map((name) => join(folder, name)),
+);
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM_PATH ?? onPath?.find((path) => existsSync(path)),
   args: ["--disable-gpu"],
