@@ -1,6 +1,7 @@
 // This folder is all that knows the client library. It is not kafkajs, whose idle connections take a twentieth of a
 // core, and which reads no batch compressed with snappy or lz4.
 import { isIP } from "node:net";
+import { createSecureContext } from "node:tls";
 import { InputError } from "@headwater/model";
 import { Admin, type BaseOptions, type GenericError, type SASLOptions } from "@platformatic/kafka";
 import { answerWithin } from "./deadline.ts";
@@ -48,6 +49,8 @@ export async function asAdmin<Result>(
   const sever = withFailover(admin, options);
   signal?.addEventListener("abort", sever);
   try {
+    // A key that does not fit fails before there is a socket, and the client would wait for one.
+    if (connection.tls) createSecureContext(connection.tls);
     return await answerWithin(ADMIN_MS, act(admin));
   } catch (error) {
     const brokers = connection.brokers.join(", ");
