@@ -1,9 +1,10 @@
 // The flags that say which model is the judge. Nothing is sent to it unless a command is told to ask it.
 import { InputError, plural } from "@headwater/model";
 import type { ServerOptions } from "@headwater/server";
-import { type Judge, PROTOCOLS } from "@headwater/server/judge";
+import type { Judge } from "@headwater/server/judge";
 import type { Command } from "commander";
-import { fraction, httpUrl, notEmpty, oneOf, setting, wholeNumber, withGroup } from "./common.ts";
+import { fraction, oneOf, setting, wholeNumber, withGroup } from "./common.ts";
+import { endpointOptions, keyIn, protocolAt } from "./endpoint.ts";
 
 export interface JudgeFlags {
   judge?: boolean;
@@ -16,25 +17,15 @@ export interface JudgeFlags {
 
 export const JUDGE_HEADING = "The judge, a language model:";
 
-const baseUrl = httpUrl("https://api.openai.com/v1", "The key goes in HEADWATER_JUDGE_KEY.");
-
 export function withJudge(command: Command): Command {
   return withGroup(command, JUDGE_HEADING, [
-    setting("--judge-url <url>", "its base URL; its key is HEADWATER_JUDGE_KEY", baseUrl, undefined),
-    setting("--judge-model <name>", "the model to ask", notEmpty, undefined),
-    setting(
-      "--judge-protocol <name>",
-      "openai or anthropic (default: anthropic only at api.anthropic.com)",
-      oneOf(PROTOCOLS),
-      undefined,
-    ),
+    ...endpointOptions("judge", "the model to ask"),
     setting(
       "--judge-context-tokens <n>",
       "how much it can read; a longer run is given in parts",
       wholeNumber(4000),
       120_000,
     ),
-    setting("--judge-timeout-seconds <n>", "how long to wait for one answer", wholeNumber(1, 86_400), 300),
   ]);
 }
 
@@ -52,16 +43,6 @@ export function judgeOf(flags: Omit<JudgeFlags, "judge">): Judge {
     contextTokens: flags.judgeContextTokens,
     timeoutSeconds: flags.judgeTimeoutSeconds,
   };
-}
-
-export const protocolAt = (url: string): Judge["protocol"] =>
-  new URL(url).hostname === "api.anthropic.com" ? "anthropic" : "openai";
-
-export function keyIn(variable: string): string | undefined {
-  const key = process.env[variable]?.trim() || undefined;
-  // Checked here, because fetch's own complaint would quote the key.
-  if (key && /[^!-~]/.test(key)) throw new InputError(`${variable} holds a character that a header cannot carry.`);
-  return key;
 }
 
 export interface ServerJudgeFlags extends Omit<JudgeFlags, "judge"> {

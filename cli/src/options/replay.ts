@@ -2,10 +2,9 @@
 import { InputError, plural } from "@headwater/model";
 import type { ServerOptions } from "@headwater/server";
 import type { Endpoint } from "@headwater/server/experiment";
-import { PROTOCOLS } from "@headwater/server/judge";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { commaList, httpUrl, notEmpty, oneOf, setting, wholeNumber, withGroup } from "./common.ts";
-import { keyIn, protocolAt } from "./judge.ts";
+import { commaList, notEmpty, setting, wholeNumber, withGroup } from "./common.ts";
+import { endpointOptions, keyIn, protocolAt } from "./endpoint.ts";
 
 export interface ReplayFlags {
   replayUrl?: string;
@@ -15,21 +14,11 @@ export interface ReplayFlags {
   replayConcurrency: number;
 }
 
-const baseUrl = httpUrl("https://api.openai.com/v1", "The key goes in HEADWATER_REPLAY_KEY.");
-
 const HEADING = "The model that is asked again, in experiments:";
 
 export function withReplay(command: Command): Command {
   return withGroup(command, HEADING, [
-    setting("--replay-url <url>", "its base URL; its key is HEADWATER_REPLAY_KEY", baseUrl, undefined),
-    setting("--replay-model <name>", "the model to ask, which is usually the agent's own", notEmpty, undefined),
-    setting(
-      "--replay-protocol <name>",
-      "openai or anthropic (default: anthropic only at api.anthropic.com)",
-      oneOf(PROTOCOLS),
-      undefined,
-    ),
-    setting("--replay-timeout-seconds <n>", "how long to wait for one answer", wholeNumber(1, 86_400), 300),
+    ...endpointOptions("replay", "the model to ask, which is usually the agent's own"),
     setting("--replay-concurrency <n>", "how many calls to make at once", wholeNumber(1, 64), 4),
   ]);
 }
